@@ -1,0 +1,1 @@
+"""Finds, installs and launches the engine, and talks to the running game."""

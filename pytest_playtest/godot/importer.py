@@ -1,0 +1,134 @@
+"""Has the engine import a private copy of a game, and judges the outcome."""
+
+import json
+import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pytest_playtest.errors import SetupError
+from pytest_playtest.godot.cache import Say, remove
+from pytest_playtest.godot.config_file import append_config, read_config, strings_in
+from pytest_playtest.godot.engine import Engine
+from pytest_playtest.godot.process import GameProcess
+from pytest_playtest.godot.profile import Profile
+from pytest_playtest.godot.project import PROJECT_FILE, Project
+from pytest_playtest.keys import without_secrets
+
+_DEFAULT_SECONDS = 600
+_PLUGINS = "editor_plugins/enabled"
+_IMPORTER_SIGNS = (
+    b"ImportPlugin",
+    b"_import_plugin",
+    b"_importer_plugin",
+    b"GLTFDocumentExtension",
+)
+_MAY_NAME_ASSETS = (".gd", ".tscn", ".tres", ".godot")
+
+
+class ImportFailed(SetupError):
+    """The engine could not import the game."""
+
+
+def import_game(folder: Path, project: Project, engine: Engine, log: Path, say: Say) -> None:
+    """Import `folder`, which is a copy of the project."""
+    seconds = _time_limit()
+    command = [str(engine.path), "--headless", "--path", str(folder), "--import"]
+    if project.uses_csharp:
+        command.append("--build-solutions")
+    plugins = [
+        path for path in strings_in(project.setting(_PLUGINS) or "") if _imports(folder, path)
+    ]
+
+    say(f"Importing {project.name}")
+    with _only_plugins(folder, plugins):
+        process = _run(command, folder, log, seconds)
+        # An importer that needs imported files of its own works only the second time.
+        plugin_stumbled = plugins and b"ERROR" in log.read_bytes()
+        if process.status() != 0 or plugin_stumbled:
+            process = _run(command, folder, log, seconds)
+
+    evidence = f"Open the game in the editor to see why, or read {log}"
+    if process.status() != 0:
+        raise ImportFailed(
+            f"The import of {project.name} failed: Godot ended with status {process.status()}.\n"
+            f"{process.tail(10)}\n{evidence}"
+        )
+    for asset in _broken_assets(folder):
+        if user := _file_that_names(folder, asset):
+            raise ImportFailed(
+                f"The import of {project.name} failed: Godot cannot read {asset}, which {user} "
+                f"uses. The file may be damaged, or a Git LFS pointer. {evidence}"
+            )
+        say(f"Godot could not import {asset}; no scene or script names it")
+
+
+def _time_limit() -> float:
+    text = os.environ.get("PLAYTEST_IMPORT_TIMEOUT") or str(_DEFAULT_SECONDS)
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise SetupError(f"PLAYTEST_IMPORT_TIMEOUT is {text!r}. Set it to a number of seconds.")
+    return seconds
+
+
+def _imports(folder: Path, plugin: str) -> bool:
+    """Whether an editor plugin takes part in importing. Others might even go online."""
+    addon = (folder / plugin.removeprefix("res://")).parent
+    scripts = (path for path in addon.rglob("*") if path.suffix in (".gd", ".cs"))
+    return any(sign in text for text in map(Path.read_bytes, scripts) for sign in _IMPORTER_SIGNS)
+
+
+@contextmanager
+def _only_plugins(folder: Path, plugins: list[str]) -> Iterator[None]:
+    # The editor does not read override.cfg. Restoring the file also undoes the editor's own edits.
+    file = folder / PROJECT_FILE
+    original = file.read_bytes()
+    names = ", ".join(json.dumps(plugin, ensure_ascii=False) for plugin in plugins)
+    append_config(file, {_PLUGINS: f"PackedStringArray({names})"})
+    try:
+        yield
+    finally:
+        file.write_bytes(original)
+
+
+def _run(command: list[str], folder: Path, log: Path, seconds: float) -> GameProcess:
+    profile = Profile(log.with_name("import-profile"))
+    remove(profile.path)
+    environment = without_secrets(os.environ) | profile.environment()
+    for desktop in ("DISPLAY", "WAYLAND_DISPLAY"):
+        environment.pop(desktop, None)
+    process = GameProcess(command, environment, log, folder)
+    try:
+        if process.wait(seconds) is None:
+            stack = process.stuck_stack()
+            where = " It was in {}:{} ({}).".format(*stack[0]) if stack else ""
+            raise ImportFailed(
+                f"The import did not end within {seconds:g} s.{where} Look for a @tool script or "
+                "an importer that never returns; if the game is just large, raise "
+                f"PLAYTEST_IMPORT_TIMEOUT. Godot's output is in {log}"
+            )
+    finally:
+        process.stop()
+        remove(profile.path)
+    return process
+
+
+def _broken_assets(folder: Path) -> list[str]:
+    return [
+        "res://" + sidecar.relative_to(folder).with_suffix("").as_posix()
+        for sidecar in sorted(folder.rglob("*.import"))
+        if sidecar.is_file()
+        and sidecar.with_suffix("").is_file()
+        and read_config(sidecar).get("remap/valid") == "false"
+    ]
+
+
+def _file_that_names(folder: Path, asset: str) -> str | None:
+    for file in sorted(folder.rglob("*")):
+        if file.suffix in _MAY_NAME_ASSETS and os.fsencode(f'{asset}"') in file.read_bytes():
+            return "res://" + file.relative_to(folder).as_posix()
+    return None
