@@ -48,6 +48,8 @@ class Thing(Frozen):
     costs: Amounts = {}
     """What must be had, and is used up."""
     gives: Amounts = {}
+    once: bool = False
+    """Whether the offer is gone after it has been taken."""
     hand: str = ""
     via: tuple[str, ...] = ()
     """The buttons or replies to choose after using it, in order."""
