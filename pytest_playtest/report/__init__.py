@@ -1,0 +1,22 @@
+"""A run's summary and reports. All of them are functions of its events alone."""
+
+from pytest_playtest.report.comparison import Comparison, compare
+from pytest_playtest.report.markdown import summary_table
+from pytest_playtest.report.reader import read_run
+from pytest_playtest.report.record import RunRecord
+from pytest_playtest.report.text import clock, terminal_safe
+from pytest_playtest.report.writer import PAGE_FILE, REPORT_FILE, SUMMARY_FILE, write_reports
+
+__all__ = [
+    "PAGE_FILE",
+    "REPORT_FILE",
+    "SUMMARY_FILE",
+    "Comparison",
+    "RunRecord",
+    "clock",
+    "compare",
+    "read_run",
+    "summary_table",
+    "terminal_safe",
+    "write_reports",
+]

@@ -1,0 +1,130 @@
+"""relatorio.md, and the table of several runs for a CI job's page."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pytest_playtest.model import Summary
+from pytest_playtest.report import sections
+from pytest_playtest.report.record import RunRecord, where
+from pytest_playtest.report.route_map import RouteMap
+from pytest_playtest.report.sections import Table
+from pytest_playtest.report.text import (
+    clock,
+    dollars,
+    markdown_safe,
+    one_line,
+    speed,
+    terminal_safe,
+)
+
+
+def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> str:
+    """The text of relatorio.md."""
+    blocks = [
+        f"# Playthrough: {markdown_safe(record.started.name)}",
+        *_verdict(record, summary),
+        *_errors(record),
+        *_section(sections.notes(record, "finding")),
+        *_section(sections.stages(record)),
+        *_not_reached(record),
+        *_section(sections.chapters(record), "The adapter names no chapters."),
+        *_section(sections.actions(record)),
+        *_section(sections.stuck_points(record)),
+        *_section(sections.lulls(record)),
+        *_section(sections.ladder(record)),
+        *_section(sections.escalations(record), None),
+        *_section(sections.manual_spans(record)),
+        *_section(sections.areas(record)),
+        *_maps(maps),
+        *_pictures(record),
+        *_section(sections.slowest_frames(record), None),
+        *(block for table in sections.lesser_notes(record) for block in _section(table, None)),
+        *_section(sections.timeline(record)),
+        *_section(sections.particulars(record, summary)),
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def summary_table(runs: Iterable[tuple[str, Summary | None]]) -> str:
+    """A Markdown table of named runs, then their diagnoses. None is a run that left no summary."""
+    rows: list[tuple[object, ...]] = []
+    diagnoses: list[str] = []
+    for name, run in runs:
+        if run is None:
+            rows.append(("Lost", name, "left no summary", "", "", "", ""))
+            continue
+        played = clock(run.gameplay_seconds), speed(run.gameplay_seconds, run.wall_seconds)
+        stage = run.stages[-1] if run.stages else ""
+        rows.append(
+            (sections.verdict(run), name, run.stop, stage, *played, dollars(run.estimated_usd))
+        )
+        if run.diagnosis:
+            diagnoses += [f"### {markdown_safe(one_line(name))}", _fenced(run.diagnosis)]
+    headings = "Result", "Playthrough", "Stop", "Stage", ">Game time", ">Speed", ">Cost"
+    return "\n\n".join([*_section(Table("Playthroughs", headings).fill(rows)), *diagnoses]) + "\n"
+
+
+def _verdict(record: RunRecord, summary: Summary) -> Iterator[str]:
+    yield "## Verdict"
+    why = f"{sections.stop_sentence(summary)} ({markdown_safe(one_line(summary.stop))})."
+    yield f"**{sections.verdict(summary)}.** {why} {sections.damage(record)}".rstrip()
+    if summary.diagnosis:
+        yield _fenced(summary.diagnosis)
+    figures = sections.figures(record, summary)
+    yield "\n".join(f"- {label}: {markdown_safe(value)}" for label, value in figures)
+
+
+def _errors(record: RunRecord) -> Iterator[str]:
+    yield "## Script errors"
+    for errored in (*record.errors, *record.allowed_errors):
+        error = errored.error
+        yield f"At {clock(errored.elapsed)}{', allowed' if errored.allowed else ''}:"
+        calls = (f"  {one_line(call)}" for call in error.stack)
+        yield _fenced("\n".join([one_line(f"{where(error)}: {error.message}", 2000), *calls]))
+    if not (record.errors or record.allowed_errors):
+        yield "None."
+
+
+def _not_reached(record: RunRecord) -> Iterator[str]:
+    if missing := sections.not_reached(record):
+        yield f"Not reached: {markdown_safe(one_line(', '.join(missing), 2000))}."
+
+
+def _maps(maps: list[RouteMap]) -> Iterator[str]:
+    yield "## Route map"
+    if not maps:
+        yield "The player went nowhere."
+        return
+    yield "The route darkens from the ring to the dot. Stuck points are red and numbered."
+    for route_map in maps:
+        yield f"### Area: {markdown_safe(route_map.title)}"
+        yield f"![Route map]({route_map.file})"
+
+
+def _pictures(record: RunRecord) -> Iterator[str]:
+    yield "## Screenshots"
+    lines = [
+        f"- [{p.file}]({p.file}) at {clock(p.elapsed)}, {p.why}: {markdown_safe(one_line(p.stage))}"
+        for p in sections.pictures(record)
+    ]
+    yield "\n".join(lines) or markdown_safe(sections.why_no_pictures(record))
+
+
+def _section(table: Table, if_empty: str | None = "None.") -> Iterator[str]:
+    if not table.rows:
+        yield from (f"## {table.title}", if_empty) if if_empty else ()
+        return
+    yield f"## {table.title}"
+    lines = [
+        [heading.removeprefix(">") for heading in table.headings],
+        ["---:" if heading.startswith(">") else "---" for heading in table.headings],
+        *(map(markdown_safe, row) for row in table.rows),
+    ]
+    yield "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    if table.remark:
+        yield markdown_safe(table.remark)
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * (max(map(len, re.findall("`+", text + " ``"))) + 1)
+    return f"{fence}text\n{terminal_safe(text)}\n{fence}"

@@ -1,0 +1,125 @@
+"""relatorio.html: one page for a reviewer, with no scripts and nothing to fetch."""
+
+import base64
+import io
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_playtest.model import Summary
+from pytest_playtest.report import sections
+from pytest_playtest.report.bounded import spread
+from pytest_playtest.report.record import RunRecord, where
+from pytest_playtest.report.route_map import RouteMap
+from pytest_playtest.report.rows import Picture
+from pytest_playtest.report.text import clock, one_line, terminal_safe
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+_MOST_FRAMES = 24
+_MOST_STUCK_FRAMES = 6
+_MOST_LANES = 40
+_LAST_DECISIONS = 6
+_LARGEST_EMBEDDED = 160_000
+"""A screenshot of more bytes than this is scaled down."""
+
+
+@dataclass
+class Lane:
+    """One stage on the timeline. Places are percentages of the run's length."""
+
+    name: str
+    seconds: float
+    bars: list[tuple[float, float]]
+    stuck: list[float]
+    last: bool
+
+
+def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folder: Path) -> str:
+    """The text of the page, with the folder's screenshots inside it."""
+    chosen = _choose_frames(sections.pictures(record))
+    film = [(picture, data) for picture in chosen if (data := _embed(folder / picture.file))]
+    return _template().render(
+        record=record,
+        summary=summary,
+        sections=sections,
+        diagnosis=record.ended.diagnosis if record.ended else None,
+        lanes=_lanes(record),
+        maps=maps,
+        film=film,
+        last_decisions=[moment for moment in record.timeline if moment.level][-_LAST_DECISIONS:],
+    )
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(clock=clock, line=one_line, lines=terminal_safe, where=where)
+    return environment.get_template("page.html.jinja")
+
+
+def _lanes(record: RunRecord) -> list[Lane]:
+    def place(elapsed: float) -> float:
+        return round(100 * elapsed / max(record.elapsed, 0.001), 2)
+
+    stages = list(record.stages.values())
+    # Of many stages, the one the run ended in and then the longest are shown.
+    ranked = sorted(stages, key=lambda stage: (stage is not record.stage, -stage.seconds))
+    shown = {stage.name for stage in ranked[:_MOST_LANES]}
+    visits = list(pairwise([*record.visits, (record.elapsed, "")]))
+    lanes = []
+    for stage in (stage for stage in stages if stage.name in shown):
+        spans = [(start, end) for (start, name), (end, _) in visits if name == stage.name]
+        if record.visits.count > len(visits):
+            spans = [(stage.entered, stage.entered + stage.seconds)]
+        name = one_line(stage.name)
+        stuck = [place(point.elapsed) for point in record.stuck if point.stage == name]
+        bars = [(place(start), place(end - start)) for start, end in spans]
+        lanes.append(Lane(name, stage.seconds, bars, stuck, stage is record.stage))
+    return lanes
+
+
+def _choose_frames(pictures: list[Picture]) -> list[Picture]:
+    """The last picture, then those of stuck points, of new stages, and the rest, as room allows."""
+    earlier, chosen = pictures[:-1], pictures[-1:]
+    for why, most in ("stuck", _MOST_STUCK_FRAMES), ("stage", _MOST_FRAMES), ("periodic", 8):
+        room = min(most, _MOST_FRAMES - len(chosen))
+        chosen += spread([picture for picture in earlier if picture.why == why], room)
+    return [picture for picture in pictures if picture in chosen]
+
+
+def _embed(path: Path) -> str:
+    """The JPEG in base 64, or nothing if it is missing or is no JPEG."""
+    try:
+        if path.is_symlink() or not path.is_file():
+            return ""
+        small = path.stat().st_size <= _LARGEST_EMBEDDED
+        jpeg = path.read_bytes() if small else _scaled_down(path)
+    except OSError:
+        return ""
+    return base64.b64encode(jpeg).decode() if jpeg.startswith(b"\xff\xd8") else ""
+
+
+def _scaled_down(path: Path) -> bytes:
+    from PIL import Image
+
+    jpeg = io.BytesIO()
+    try:
+        with Image.open(path, formats=["JPEG"]) as image:
+            image.thumbnail((640, 640), Image.Resampling.BILINEAR, reducing_gap=1)
+            image.save(jpeg, "JPEG", quality=75)
+    except Image.DecompressionBombError:
+        return b""
+    return jpeg.getvalue()

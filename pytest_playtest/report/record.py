@@ -1,0 +1,277 @@
+"""Folds a run's events, one at a time and in bounded memory, into what the reports need."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pytest_playtest import events
+from pytest_playtest.model import ScriptError, Stop, Summary
+from pytest_playtest.report.bounded import OTHERS, Ends, Tally, Thinned
+from pytest_playtest.report.route import Route
+from pytest_playtest.report.rows import (
+    Effort,
+    Moment,
+    Note,
+    Picture,
+    Rung,
+    Span,
+    Stage,
+    StuckPoint,
+    describe_changes,
+)
+from pytest_playtest.report.text import one_line, tame
+
+RUNNING = "running"
+"""The `stop` of a run whose log has no closing line."""
+LULL_SECONDS = 30
+_MOST_LULLS = 20
+_MOST_ERRORS = 200
+_MOST_STAGES = 10_000
+
+
+class RunRecord:
+    """A run so far. Give it each event in order; it can be read at any time."""
+
+    def __init__(self) -> None:
+        self.started = events.Started(
+            run_id="", name="", started="", version="", seed=0, mode="", budget_usd=0
+        )
+        self.launched: events.Launched | None = None
+        self.ended: events.Ended | None = None
+        self.elapsed = 0.0
+        self.frames = 0
+        self.wanted = ""
+        self.stage = Stage("")
+        """The current one."""
+        self.stages: Tally[Stage] = Tally(_MOST_STAGES, lambda name: Stage(name, "", self.elapsed))
+        self.visits: Thinned[tuple[float, str]] = Thinned(400)
+        self.efforts: Tally[Effort] = Tally(2000, Effort)
+        self.timeline: Ends[Moment] = Ends(100, 300)
+        self.stuck: Ends[StuckPoint] = Ends(50, 50)
+        self.stuck_kinds: Tally[StuckPoint | None] = Tally(2000, lambda _: None)
+        """The first stuck point of each signal, stage and area."""
+        self.pictures: Tally[Thinned[Picture]] = Tally(8, lambda _: Thinned(40))
+        self.errors: list[events.Errored] = []
+        self.allowed_errors: list[events.Errored] = []
+        self.notes: Tally[Tally[Note]] = Tally(20, lambda _: Tally(100, Note))
+        self.rungs: Tally[Rung] = Tally(8, Rung)
+        self.escalations: Ends[events.Escalated] = Ends(25, 25)
+        self.manual: Ends[Span] = Ends(25, 25)
+        self.route = Route()
+        self.damaged_lines = 0
+        self._lulls: list[Span] = []
+        self._last_best = (0.0, "the launch")
+        self._decision: Moment | None = None
+        self._decided_in: Stage | None = None
+        self._areas: Tally[None] = Tally(_MOST_STAGES, lambda _: None)
+        self._gameplay_seconds = 0.0
+        self._digest = ""
+
+    def add(self, event: events.Event) -> None:
+        """Take the next event."""
+        now = max(self.elapsed, tame(event.elapsed))
+        self.stage.seconds += now - self.elapsed
+        self.elapsed, self.frames = now, max(self.frames, event.frame)
+        if handle := _HANDLERS.get(type(event)):
+            handle(self, event)
+
+    def summary(self) -> Summary:
+        """The content of resumo.json. Until the closing line, `stop` is "running"."""
+        started, ended, rungs = self.started, self.ended, self.rungs.values()
+        diagnosis = ended.diagnosis if ended else None
+        stop = ended.stop if ended else RUNNING
+        endings = (self.launched.endings or self.story[-1:]) if self.launched else ()
+        return Summary(
+            stop=stop,
+            mode=started.mode,
+            decisions=sum(rung.decisions for rung in rungs),
+            estimated_usd=round(sum(rung.usd for rung in rungs), 9),
+            budget_usd=started.budget_usd,
+            gameplay_seconds=round(ended.gameplay_seconds if ended else self._gameplay_seconds, 3),
+            implemented_story_completed=stop == Stop.STORY_COMPLETED
+            or any(ending in self.stages for ending in endings),
+            format=started.format,
+            seed=started.seed,
+            frames=self.frames,
+            wall_seconds=round(ended.wall_seconds, 3) if ended else 0,
+            api_calls=sum(rung.calls for rung in rungs),
+            stages=tuple(name for name in self.stages if name != OTHERS),
+            script_errors=tuple(errored.error for errored in self.errors),
+            diagnosis=diagnosis.text if diagnosis else None,
+            run_id=started.run_id,
+            passed=bool(ended and ended.passed),
+            category=diagnosis.category.value if diagnosis else None,
+            assisted=bool(self.manual.count)
+            or any(rung.decisions for rung in rungs if rung.level != "deterministic"),
+            findings=tuple(self.notes.get("finding", ())),
+            areas=tuple(name for name in self._areas if name not in ("", OTHERS)),
+            distance=round(self.route.distance, 1),
+            digest=self._digest,
+        )
+
+    @property
+    def story(self) -> tuple[str, ...]:
+        """The stages that every player passes, if the adapter lists them."""
+        return self.launched.stages if self.launched else ()
+
+    def lulls(self) -> list[Span]:
+        """The longest spans without progress, in order of time, with one that is still open."""
+        since, best = self._last_best
+        spans = [*self._lulls, Span(since, self.elapsed, best)]
+        spans = sorted(spans, key=lambda span: -span.seconds)[:_MOST_LULLS]
+        return sorted((s for s in spans if s.seconds >= LULL_SECONDS), key=lambda s: s.start)
+
+    def _on_start(self, event: events.Started) -> None:
+        self.started = event
+
+    def _on_launch(self, event: events.Launched) -> None:
+        self.launched = event
+
+    def _on_want(self, event: events.Wanted) -> None:
+        self.wanted = one_line(event.wanted)
+        self._mark(f"wanted: {self.wanted}")
+
+    def _on_observation(self, event: events.Observed) -> None:
+        seen = event.observation
+        self._gameplay_seconds = seen.gameplay_seconds
+        self._digest = seen.digest or self._digest
+        self._areas[seen.area]
+        if seen.stage == self.stage.name and not self.stage.chapter:
+            self.stage.chapter = one_line(seen.chapter)
+
+    def _on_decision(self, event: events.Decided) -> None:
+        self.rungs[event.level].decisions += 1
+        self._decision = Moment(
+            self.elapsed, one_line(event.choice), one_line(event.rationale), event.level
+        )
+        self._decided_in = self.stage
+        self.timeline.add(self._decision)
+
+    def _on_outcome(self, event: events.Acted) -> None:
+        action = one_line(event.action)
+        # An action that ends a stage belongs to that stage, not to the one that it opened.
+        stage, moment = self._decided_in or self.stage, self._decision
+        if not (self._decided_in and moment):
+            moment = Moment(self.elapsed, action)
+            self.timeline.add(moment)
+        self._decided_in = None
+        said = f'"{one_line(" / ".join(event.said), 160)}"' if event.said else ""
+        details = (one_line(event.detail), said, describe_changes(event.changes))
+        moment.result, moment.detail = one_line(event.result), "; ".join(filter(None, details))
+
+        effort = self.efforts[action]
+        effort.count += 1
+        effort.failed += moment.failed
+        effort.seconds += tame(event.seconds)
+        stage.actions += 1
+        stage.last_result = self.elapsed
+        if stage.first_result is None:
+            stage.first_result = self.elapsed
+        if event.slowest_frame_wall_ms > stage.slowest_frame_wall_ms:
+            stage.slowest_frame_wall_ms = tame(event.slowest_frame_wall_ms)
+            stage.slowest_action = action
+
+    def _on_progress(self, event: events.Progressed) -> None:
+        self.stage.progress += 1
+        self._new_best(one_line(event.what))
+
+    def _on_stage(self, event: events.StageEntered) -> None:
+        if event.stage and event.stage not in self.stages:
+            self._new_best(f"stage {one_line(event.stage)}")
+        self.stage = self.stages[event.stage] if event.stage else Stage("")
+        self.stage.chapter = self.stage.chapter or one_line(event.chapter)
+        self.visits.add((self.elapsed, self.stage.name))
+        self._mark(f"stage: {one_line(event.stage)}")
+
+    def _on_route(self, event: events.Walked) -> None:
+        self._areas[event.area]
+        self.route.add(event)
+
+    def _on_screenshot(self, event: events.Pictured) -> None:
+        picture = Picture(self.elapsed, event.file, event.why, self.stage.name, self._decision)
+        self.pictures[event.why].add(picture)
+
+    def _on_stuck(self, event: events.Stuck) -> None:
+        at = event.position
+        point = StuckPoint(
+            number=self.stuck.count + 1,
+            elapsed=self.elapsed,
+            signal=one_line(event.signal),
+            reason=one_line(event.reason),
+            stage=one_line(event.stage or self.stage.name),
+            area=event.area,
+            point=(tame(at[0]), tame(at[-1])) if at else None,
+        )
+        self.stuck.add(point)
+        self.stage.stuck += 1
+        kind = "\n".join((point.signal, point.stage, one_line(point.area)))
+        if self.stuck_kinds[kind] is None and kind in self.stuck_kinds:
+            self.stuck_kinds[kind] = point
+        self._mark(f"stuck point {point.number}: {point.signal}", point.reason)
+
+    def _on_error(self, event: events.Errored) -> None:
+        kept = self.allowed_errors if event.allowed else self.errors
+        if len(kept) < _MOST_ERRORS:
+            kept.append(event)
+        label = "allowed script error" if event.allowed else "script error"
+        self._mark(f"{label}: {one_line(where(event.error))}", one_line(event.error.message))
+
+    def _on_note(self, event: events.Noted) -> None:
+        note = self.notes[event.topic][one_line(event.text, 1000)]
+        note.first = note.first if note.count else self.elapsed
+        note.count += 1
+
+    def _on_call(self, event: events.Called) -> None:
+        rung = self.rungs[event.level]
+        rung.calls += 1
+        rung.usd += tame(event.usd)
+        rung.tokens += int(tame(event.input_tokens or 0) + tame(event.output_tokens or 0))
+        rung.model = one_line(event.model)
+        if event.error is not None:
+            rung.failed_calls += 1
+            rung.last_error = one_line(event.error)
+
+    def _on_escalation(self, event: events.Escalated) -> None:
+        self.escalations.add(event)
+
+    def _on_manual(self, event: events.Handled) -> None:
+        since = min(max(event.since, 0), self.elapsed)
+        self.manual.add(Span(since, self.elapsed, describe_changes(event.changes)))
+        self._mark("a person handed back the controls")
+
+    def _on_end(self, event: events.Ended) -> None:
+        self.ended = event
+        self._mark(f"end: {one_line(event.stop)}")
+
+    def _mark(self, what: str, why: str = "") -> None:
+        self.timeline.add(Moment(self.elapsed, what, why))
+
+    def _new_best(self, what: str) -> None:
+        if self.elapsed - self._last_best[0] >= LULL_SECONDS:
+            self._lulls = self.lulls()
+        self._last_best = (self.elapsed, what)
+
+
+def where(error: ScriptError) -> str:
+    """The error's file and line."""
+    return f"{error.file}:{error.line}" if error.file else "an unknown script"
+
+
+_HANDLERS: dict[type[events.Event], Callable[[RunRecord, Any], None]] = {
+    events.Started: RunRecord._on_start,
+    events.Launched: RunRecord._on_launch,
+    events.Wanted: RunRecord._on_want,
+    events.Observed: RunRecord._on_observation,
+    events.Decided: RunRecord._on_decision,
+    events.Acted: RunRecord._on_outcome,
+    events.Progressed: RunRecord._on_progress,
+    events.StageEntered: RunRecord._on_stage,
+    events.Walked: RunRecord._on_route,
+    events.Pictured: RunRecord._on_screenshot,
+    events.Stuck: RunRecord._on_stuck,
+    events.Errored: RunRecord._on_error,
+    events.Noted: RunRecord._on_note,
+    events.Called: RunRecord._on_call,
+    events.Escalated: RunRecord._on_escalation,
+    events.Handled: RunRecord._on_manual,
+    events.Ended: RunRecord._on_end,
+}

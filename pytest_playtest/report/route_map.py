@@ -1,0 +1,151 @@
+"""Lays out each area's route as a map, and draws it as a PNG. The page draws the same as SVG."""
+
+import io
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pytest_playtest.report.record import RunRecord
+from pytest_playtest.report.route import Area, Point
+from pytest_playtest.report.rows import StuckPoint
+from pytest_playtest.report.text import one_line
+
+_MOST_MAPS = 12
+_WIDTH = 720
+_HEIGHTS = 300, 540
+_MARGIN = 44
+_SHADES = "#9ecae1", "#7fb6da", "#609fd0", "#4387c2", "#2b6fb0", "#1b5799", "#12407c", "#0b2c5c"
+_PAPER, _GRID, _INK, _RED = "#fbfbf9", "#e6e7e3", "#5b6470", "#c62f2f"
+_MARK_RADIUS = 11
+
+Pixel = tuple[int, int]
+
+
+@dataclass
+class Mark:
+    """Stuck points that lie too close together to be drawn apart."""
+
+    at: Pixel
+    points: list[StuckPoint]
+
+    @property
+    def label(self) -> str:
+        """The first one's number, and a plus if there are more."""
+        return f"{self.points[0].number}{'+' if len(self.points) > 1 else ''}"
+
+
+@dataclass
+class RouteMap:
+    """An area's route in pixels."""
+
+    title: str
+    file: str
+    area: Area
+    size: Pixel
+    grid: float
+    """The side of a grid square in pixels."""
+    legend: str
+    lines: list[tuple[str, list[Pixel]]]
+    """Each with its colour, which darkens along the route."""
+    ends: list[Pixel]
+    """Where the route began and ended, if there is one."""
+    marks: list[Mark]
+
+
+def lay_out(record: RunRecord) -> list[RouteMap]:
+    """Maps in order of first visit. Of many areas, those with trouble or most walking are kept."""
+    stuck = [point for point in record.stuck if point.point]
+    areas = dict(record.route.areas)
+    areas |= {point.area: Area(point.area) for point in stuck if point.area not in areas}
+    troubled = {point.area: point.number for point in stuck}
+    ranked = sorted(areas, key=lambda name: (-troubled.get(name, 0), -areas[name].distance))
+    chosen = set(ranked[:_MOST_MAPS])
+    return [
+        _map(area, number, [point for point in stuck if point.area == name])
+        for number, (name, area) in enumerate(areas.items(), 1)
+        if name in chosen and (area.distance or name in troubled)
+    ]
+
+
+def _map(area: Area, number: int, stuck: list[StuckPoint]) -> RouteMap:
+    strokes = area.strokes()
+    places = [point for stroke in strokes for point in stroke]
+    xs, ys = zip(*places, *(point.point for point in stuck if point.point), strict=True)
+    wide, high = max(max(xs) - min(xs), 1), max(max(ys) - min(ys), 1)
+    scale = min((_WIDTH - 2 * _MARGIN) / wide, (_HEIGHTS[1] - 2 * _MARGIN) / high)
+    height = max(round(high * scale) + 2 * _MARGIN, _HEIGHTS[0])
+    middle_x, middle_y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+
+    def pixel(point: Point) -> Pixel:
+        x, y = (point[0] - middle_x) * scale, (point[1] - middle_y) * scale
+        return round(_WIDTH / 2 + x), round(height / 2 + y)
+
+    square = _round_length(40 / scale)
+    return RouteMap(
+        title=one_line(area.name, 80) or "(unnamed)",
+        file=f"rota_{number:02}.png",
+        area=area,
+        size=(_WIDTH, height),
+        grid=square * scale,
+        legend=f"1 square = {square:g} unit{'' if square == 1 else 's'}",
+        lines=_shaded([[pixel(point) for point in stroke] for stroke in strokes]),
+        ends=[pixel(places[0]), pixel(places[-1])] if places else [],
+        marks=_marks([(pixel(point.point), point) for point in stuck if point.point]),
+    )
+
+
+def _round_length(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next((power * step for step in (1, 2, 5) if power * step >= least), power * 10)
+
+
+def _shaded(strokes: list[list[Pixel]]) -> list[tuple[str, list[Pixel]]]:
+    steps = [step for stroke in strokes for step in pairwise(stroke) if step[0] != step[1]]
+    lines: list[tuple[str, list[Pixel]]] = []
+    for index, (start, end) in enumerate(steps):
+        shade = _SHADES[index * len(_SHADES) // len(steps)]
+        if not lines or lines[-1][0] != shade or lines[-1][1][-1] != start:
+            lines.append((shade, [start]))
+        lines[-1][1].append(end)
+    return lines
+
+
+def _marks(stuck: list[tuple[Pixel, StuckPoint]]) -> list[Mark]:
+    marks: list[Mark] = []
+    for at, point in stuck:
+        near = next((mark for mark in marks if math.dist(mark.at, at) < 2 * _MARK_RADIUS), None)
+        if near:
+            near.points.append(point)
+        else:
+            marks.append(Mark(at, [point]))
+    return marks
+
+
+def draw_png(route_map: RouteMap) -> bytes:
+    """The map as a picture. It holds no game text, since the built-in font has few letters."""
+    from PIL import Image, ImageDraw, ImageFont
+
+    width, height = route_map.size
+    image = Image.new("P", route_map.size, _PAPER)
+    draw = ImageDraw.Draw(image)
+    font = ImageFont.load_default(13)
+
+    def disc(at: Pixel, radius: int, fill: str, outline: str) -> None:
+        box = at[0] - radius, at[1] - radius, at[0] + radius, at[1] + radius
+        draw.ellipse(box, fill, outline, width=2)
+
+    for index in range(1, int(width / route_map.grid) + 1):
+        offset = round(index * route_map.grid)
+        draw.line((offset, 0, offset, height), _GRID)
+        draw.line((0, offset, width, offset), _GRID)
+    for shade, line in route_map.lines:
+        draw.line(line, shade, width=3)
+    for end, fill in zip(route_map.ends, (_PAPER, _SHADES[-1]), strict=False):
+        disc(end, 6, fill, _SHADES[-1])
+    for mark in route_map.marks:
+        disc(mark.at, _MARK_RADIUS + len(mark.label), _RED, _PAPER)
+        draw.text(mark.at, mark.label, _PAPER, font, anchor="mm")
+    draw.text((10, height - 22), route_map.legend, _INK, font)
+    png = io.BytesIO()
+    image.save(png, "PNG", compress_level=3, bits=8)
+    return png.getvalue()

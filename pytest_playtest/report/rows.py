@@ -1,0 +1,135 @@
+"""What a record keeps of a run's events."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from pydantic_core import to_json
+
+from pytest_playtest.model import Result
+from pytest_playtest.report.route import Point
+from pytest_playtest.report.text import one_line
+
+_FAILED_RESULTS = frozenset(result.value for result in Result if result.failed)
+_MOST_CHANGES = 4
+
+
+@dataclass
+class Stage:
+    """All visits to one stage."""
+
+    name: str
+    chapter: str = ""
+    entered: float = 0
+    seconds: float = 0
+    first_result: float | None = None
+    last_result: float | None = None
+    actions: int = 0
+    progress: int = 0
+    stuck: int = 0
+    slowest_frame_wall_ms: float = 0
+    slowest_action: str = ""
+
+
+@dataclass
+class Effort:
+    """All runs of one action."""
+
+    action: str
+    count: int = 0
+    failed: int = 0
+    seconds: float = 0
+
+
+@dataclass
+class Moment:
+    """A line of the timeline: a decision with what came of it, or something that happened."""
+
+    elapsed: float
+    what: str
+    why: str = ""
+    level: str = ""
+    """Empty unless it is a decision."""
+    result: str = ""
+    detail: str = ""
+
+    @property
+    def failed(self) -> bool:
+        """Whether it is a decision that came to nothing."""
+        return self.result in _FAILED_RESULTS
+
+
+@dataclass
+class Picture:
+    """A screenshot, with the decision that led to it."""
+
+    elapsed: float
+    file: str
+    why: str
+    stage: str
+    decision: Moment | None
+
+
+@dataclass
+class StuckPoint:
+    """A place where the rules got nowhere."""
+
+    number: int
+    elapsed: float
+    signal: str
+    reason: str
+    stage: str
+    area: str
+    point: Point | None
+
+
+@dataclass
+class Span:
+    """A stretch of game time."""
+
+    start: float
+    end: float
+    about: str
+
+    @property
+    def seconds(self) -> float:
+        """Its length."""
+        return self.end - self.start
+
+
+@dataclass
+class Note:
+    """A remark, however often it was made."""
+
+    text: str
+    first: float = 0
+    count: int = 0
+
+
+@dataclass
+class Rung:
+    """What one level of the ladder did and cost."""
+
+    level: str
+    decisions: int = 0
+    calls: int = 0
+    failed_calls: int = 0
+    tokens: int = 0
+    usd: float = 0
+    model: str = ""
+    last_error: str = ""
+
+
+def describe_changes(changes: dict[str, tuple[Any, Any]]) -> str:
+    """The first few changed variables, worded alike for live values and for those read back."""
+
+    def show(value: Any) -> str:
+        return one_line(to_json(value, inf_nan_mode="null").decode(), 40)
+
+    words = [
+        f"{one_line(name, 60)} {show(before)} → {show(after)}"
+        for name, (before, after) in islice(changes.items(), _MOST_CHANGES)
+    ]
+    if len(changes) > len(words):
+        words.append(f"{len(changes) - len(words)} more")
+    return ", ".join(words)

@@ -1,0 +1,309 @@
+"""What the reports say, as plain text. Markdown and HTML only lay it out."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from statistics import median
+
+from pytest_playtest.model import Stop, Summary
+from pytest_playtest.report.bounded import Ends
+from pytest_playtest.report.record import LULL_SECONDS, RUNNING, RunRecord
+from pytest_playtest.report.rows import Moment, Picture, Stage
+from pytest_playtest.report.text import clock, counted, dollars, one_line, speed
+
+_MOST_STAGE_ROWS = 300
+_MOST_ROWS = 40
+_PICTURE_NAME = re.compile(r"[\w-][\w.-]{0,200}\.jpg", re.ASCII)
+_STOPS: dict[str, str] = {
+    Stop.STAGE_REACHED: "The bot got where it was sent",
+    Stop.STORY_COMPLETED: "The story was played to an ending",
+    Stop.BLOCKED: "The bot could get no further",
+    Stop.SCRIPT_ERROR: "One of the game's scripts raised an error",
+    Stop.DURATION: "The game time allowed ran out",
+    Stop.BUDGET: "The budget ran out",
+    Stop.USER_STOP: "The run was stopped from outside",
+    Stop.HANG: "The game hung",
+    Stop.CRASH: "The game crashed",
+    Stop.GAME_QUIT: "The game quit",
+    Stop.ADAPTER_ERROR: "The adapter went wrong",
+    Stop.SETUP_ERROR: "The game could not be played as it is set up",
+    Stop.CHECK_FAILED: "A check in the test did not hold",
+    RUNNING: "The log has no closing line: the run is still going, or it was killed",
+}
+_NOTE_TITLES = {
+    "finding": "Findings",
+    "warning": "Engine warnings",
+    "stand_in": "Stand-ins",
+    "inferred": "Inferred about the game",
+    "checkpoint": "Checkpoints",
+    "replay": "Replay",
+}
+
+
+@dataclass
+class Table:
+    """A titled table. A heading that starts with ">" is of a column of figures."""
+
+    title: str
+    headings: tuple[str, ...]
+    rows: list[tuple[str, ...]] = field(default_factory=list)
+    remark: str = ""
+
+    def fill(self, rows: Iterable[tuple[object, ...]], most: int | None = None) -> "Table":
+        """Take the rows, or the first so many, and say how many were left out."""
+        every = list(rows)
+        self.rows = [tuple(one_line(str(cell), 1000) for cell in row) for row in every[:most]]
+        return self.omitting(len(every) - len(self.rows))
+
+    def omitting(self, count: int) -> "Table":
+        """Say that some rows are only in the log."""
+        if count:
+            self.remark = f"{self.remark} {count:,} more in eventos.jsonl.".strip()
+        return self
+
+
+def verdict(summary: Summary) -> str:
+    """The result in one word."""
+    if summary.passed:
+        return "Passed"
+    return {RUNNING: "Unfinished", Stop.USER_STOP: "Stopped"}.get(summary.stop, "Failed")
+
+
+def stop_sentence(summary: Summary) -> str:
+    """Why the run ended, without a full stop."""
+    return _STOPS.get(summary.stop, "The run ended")
+
+
+def furthest(record: RunRecord) -> str:
+    """The furthest point of the story that was reached."""
+    story = record.story
+    places = [place for place, name in enumerate(story, 1) if name in record.stages]
+    if places:
+        return f"{one_line(story[places[-1] - 1], 80)} ({places[-1]} of {len(story)})"
+    return one_line(next(reversed(record.stages), "no stage"), 80)
+
+
+def figures(record: RunRecord, summary: Summary) -> list[tuple[str, str]]:
+    """The few figures that head a report."""
+    pace = speed(record.elapsed, summary.wall_seconds)
+    return [
+        ("Furthest point", furthest(record)),
+        ("Game time", clock(summary.gameplay_seconds)),
+        ("Wall time", f"{summary.wall_seconds:,.1f} s ({pace})" if pace else "not known"),
+        ("Decisions", f"{summary.decisions:,}"),
+        ("Stuck points", f"{record.stuck.count:,}"),
+        ("Cost", f"{dollars(summary.estimated_usd)} of {dollars(summary.budget_usd)}"),
+    ]
+
+
+def particulars(record: RunRecord, summary: Summary) -> Table:
+    """What was played, with what, and how to tell it from another run."""
+    started, launched = record.started, record.launched
+    rows = [
+        ("Run", started.run_id),
+        ("Started", started.started),
+        ("Wanted", record.wanted),
+        ("Seed", str(started.seed)),
+        ("Mode", started.mode + (", assisted" if summary.assisted else "")),
+        ("Frames", f"{summary.frames:,}"),
+        ("Last state", summary.digest),
+        ("pytest-playtest", started.version),
+    ]
+    if launched:
+        rows += [
+            ("Game", launched.game),
+            ("Sources", launched.fingerprint),
+            ("Godot", launched.godot),
+            ("Display", launched.display),
+        ]
+    return Table("This run", ("Item", "Value")).fill(row for row in rows if row[1])
+
+
+def damage(record: RunRecord) -> str:
+    """A warning if part of the log could not be read."""
+    count = record.damaged_lines
+    return f"{counted(count, 'line')} of eventos.jsonl could not be read." if count else ""
+
+
+def not_reached(record: RunRecord) -> list[str]:
+    """The stages of the story that were not seen."""
+    return [one_line(name, 80) for name in record.story if name not in record.stages]
+
+
+def stages(record: RunRecord) -> Table:
+    """Each stage seen, in order."""
+
+    def row(stage: Stage) -> tuple[object, ...]:
+        results = (
+            "" if at is None else clock(at) for at in (stage.first_result, stage.last_result)
+        )
+        spent = f"{stage.seconds:,.1f}"
+        return stage.name, clock(stage.entered), *results, spent, stage.actions, stage.progress
+
+    headings = ">Entered", ">First result", ">Last result", ">Seconds", ">Actions", ">Progress"
+    table = Table("Stages", ("Stage", *headings), remark=_pace(record))
+    return table.fill(map(row, record.stages.values()), _MOST_STAGE_ROWS)
+
+
+def _pace(record: RunRecord) -> str:
+    left = [stage for stage in record.stages.values() if stage is not record.stage]
+    if not left:
+        return ""
+    slowest = max(left, key=lambda stage: stage.seconds)
+    return (
+        f"Pace: {counted(len(record.stages), 'stage')} in {clock(record.elapsed)}; the median "
+        f"took {median(stage.seconds for stage in left):,.1f} s and the longest, "
+        f"{one_line(slowest.name, 80)}, {slowest.seconds:,.1f} s. Progress counts new bests."
+    )
+
+
+def chapters(record: RunRecord) -> Table:
+    """Progress by chapter, if the adapter names chapters."""
+    grouped: dict[str, list[Stage]] = {}
+    for stage in record.stages.values():
+        if stage.chapter:
+            grouped.setdefault(stage.chapter, []).append(stage)
+    headings = "Chapter", ">Entered", ">Seconds", ">Stages", ">Actions", ">Stuck", "Last stage"
+    rows = (
+        (
+            chapter,
+            clock(group[0].entered),
+            f"{sum(stage.seconds for stage in group):,.1f}",
+            len(group),
+            sum(stage.actions for stage in group),
+            sum(stage.stuck for stage in group),
+            group[-1].name,
+        )
+        for chapter, group in grouped.items()
+    )
+    return Table("Progress by chapter", headings).fill(rows, _MOST_STAGE_ROWS)
+
+
+def actions(record: RunRecord) -> Table:
+    """The actions that took the most time."""
+    efforts = sorted(record.efforts.values(), key=lambda effort: (-effort.seconds, -effort.count))
+    rows = ((e.action, f"{e.count:,}", f"{e.failed:,}", f"{e.seconds:,.1f}") for e in efforts)
+    table = Table("Actions by count and time", ("Action", ">Count", ">Failed", ">Seconds"))
+    return table.fill(rows, _MOST_ROWS)
+
+
+def stuck_points(record: RunRecord) -> Table:
+    """Each stuck point, numbered as on the maps."""
+    rows = (
+        (
+            stuck.number,
+            clock(stuck.elapsed),
+            stuck.stage,
+            stuck.area + (" ({:.1f}, {:.1f})".format(*stuck.point) if stuck.point else ""),
+            stuck.signal,
+            stuck.reason,
+        )
+        for stuck in record.stuck
+    )
+    table = Table("Stuck points", (">No.", ">Time", "Stage", "Place", "Signal", "Reason"))
+    return table.fill(rows).omitting(record.stuck.left_out)
+
+
+def lulls(record: RunRecord) -> Table:
+    """The longest spans without a new best."""
+    rows = [(clock(s.start), clock(s.end), f"{s.seconds:,.0f}", s.about) for s in record.lulls()]
+    headings = ">From", ">To", ">Seconds", "Last progress before it"
+    remark = f"The longest spans of {LULL_SECONDS} s or more with no new best." if rows else ""
+    return Table("Spans without progress", headings, remark=remark).fill(rows)
+
+
+def ladder(record: RunRecord) -> Table:
+    """Who decided how often, and at what cost."""
+    rungs = record.rungs.values()
+    rows = (
+        (r.level, r.model, f"{r.decisions:,}", r.calls, r.failed_calls, r.tokens, dollars(r.usd))
+        for r in rungs
+    )
+    headings = "Level", "Model", ">Decisions", ">Calls", ">Failed", ">Tokens", ">Cost"
+    errors = (f"Last error from {r.level}: {r.last_error}" for r in rungs if r.last_error)
+    return Table("The ladder", headings, remark=" ".join(errors)).fill(rows)
+
+
+def escalations(record: RunRecord) -> Table:
+    """Each time that a level of the ladder was tried."""
+    rows = (
+        (
+            clock(tried.elapsed),
+            tried.level,
+            "; ".join(tried.signals),
+            ", ".join(tried.plan),
+            tried.result,
+            "yes" if tried.helped else "no",
+            dollars(tried.usd),
+        )
+        for tried in record.escalations
+    )
+    table = Table("Escalations", (">Time", "Level", "Why", "Plan", "Result", "Helped", ">Cost"))
+    return table.fill(rows).omitting(record.escalations.left_out)
+
+
+def manual_spans(record: RunRecord) -> Table:
+    """When a person had the controls."""
+    rows = ((clock(s.start), clock(s.end), f"{s.seconds:,.1f}", s.about) for s in record.manual)
+    table = Table("Manual spans", (">From", ">To", ">Seconds", "What changed"))
+    return table.fill(rows).omitting(record.manual.left_out)
+
+
+def areas(record: RunRecord) -> Table:
+    """The ground covered in each area."""
+    walked = record.route.areas.values()
+    rows = ((a.name, a.visits, f"{a.seconds:,.1f}", f"{a.distance:,.1f}") for a in walked)
+    total = f"{record.route.distance:,.1f} of the game's units in {counted(len(walked), 'area')}."
+    headings = "Area", ">Visits", ">Seconds", ">Distance"
+    table = Table("Areas and ground covered", headings, remark=total if walked else "")
+    return table.fill(rows, _MOST_ROWS)
+
+
+def slowest_frames(record: RunRecord) -> Table:
+    """The stages with the slowest single frames."""
+    timed = (stage for stage in record.stages.values() if stage.slowest_frame_wall_ms)
+    rows = (
+        (stage.name, f"{stage.slowest_frame_wall_ms:,.1f}", stage.slowest_action)
+        for stage in sorted(timed, key=lambda stage: -stage.slowest_frame_wall_ms)
+    )
+    return Table("Slowest frames by stage", ("Stage", ">Wall ms", "During")).fill(rows, _MOST_ROWS)
+
+
+def notes(record: RunRecord, topic: str) -> Table:
+    """The remarks on one topic."""
+    kept = record.notes[topic].values() if topic in record.notes else ()
+    rows = ((clock(note.first), f"{note.count:,}", note.text) for note in kept)
+    return Table(_NOTE_TITLES[topic], (">First", ">Times", "Note")).fill(rows)
+
+
+def lesser_notes(record: RunRecord) -> list[Table]:
+    """The remarks on every topic but findings."""
+    return [notes(record, topic) for topic in _NOTE_TITLES if topic != "finding"]
+
+
+def timeline(record: RunRecord) -> Table:
+    """The start and the end of the run, decision by decision."""
+    rows: list[tuple[object, ...]] = [
+        (clock(m.elapsed), m.what, m.level, m.why, m.result, m.detail) for m in record.timeline
+    ]
+    _mark_gap(rows, record.timeline)
+    return Table("Timeline", (">Time", "What", "Level", "Why", "Result", "Effect")).fill(rows)
+
+
+def _mark_gap(rows: list[tuple[object, ...]], series: Ends[Moment]) -> None:
+    if series.left_out:
+        gap = f"… {series.left_out:,} more in eventos.jsonl"
+        rows.insert(len(series.first), ("", gap, "", "", "", ""))
+
+
+def pictures(record: RunRecord) -> list[Picture]:
+    """The screenshots that were kept, in order. A name that leaves the run folder is dropped."""
+    every = (picture for kept in record.pictures.values() for picture in kept)
+    named = {p.file: p for p in every if _PICTURE_NAME.fullmatch(p.file)}
+    return sorted(named.values(), key=lambda picture: (picture.elapsed, picture.file))
+
+
+def why_no_pictures(record: RunRecord) -> str:
+    """What to say in place of screenshots."""
+    reason = record.launched.why_no_pictures if record.launched else None
+    return f"None: {one_line(reason)}" if reason else "None."
