@@ -32,6 +32,7 @@ func _on_page_turned() -> void:
 	show()
 	Widgets.clear(_replies)
 	_more.text = ""
+	_more.visible = Dialogue.replies.is_empty()
 	_speaker.text = Dialogue.speaker
 	_text.text = Dialogue.text
 	_text.visible_ratio = 0.0

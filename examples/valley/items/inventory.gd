@@ -47,9 +47,9 @@ func hold(item: String) -> void:
 	changed.emit()
 
 
-## Eats the food in hand, if there is any.
+## Eats the food in hand, but only when hurt, so that an errand's loaf cannot be lost.
 func eat() -> void:
-	if Items.HEALING.has(hand):
+	if Items.HEALING.has(hand) and Vitals.health < Vitals.MAX_HEALTH:
 		Vitals.heal(Items.HEALING[hand])
 		exchange({hand: 1}, {})
 

@@ -22,8 +22,8 @@ var _noise := FastNoiseLite.new()
 
 func _ready() -> void:
 	if not _shared:
-		_noise.frequency = 0.03
-		_noise.fractal_octaves = 3
+		_noise.frequency = 0.02
+		_noise.fractal_octaves = 2
 		_shared = _build()
 	mesh = _shared
 
@@ -65,4 +65,4 @@ func _get_height(point: Vector2, variation: float) -> float:
 	var from_river := absf(point.y + 50.0 - 5.0 * cos(point.x / 22.0))
 	height -= 1.8 * (1.0 - smoothstep(2.5, 6.0, from_river))
 	var outside := point.distance_to(point.clamp(FLOOR.position, FLOOR.end))
-	return height + minf(outside, 32.0) * (0.75 + variation) * smoothstep(4.0, 30.0, from_river)
+	return height + minf(outside, 32.0) * (0.62 + variation * 0.6) * smoothstep(4.0, 30.0, from_river)
