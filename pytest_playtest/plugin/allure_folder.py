@@ -1,0 +1,62 @@
+"""The files that the host adds to Allure's results folder."""
+
+import json
+import re
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_playtest.model import Category
+
+_CATEGORIES = (*Category, "interrupted")
+
+
+def results_folder(config: pytest.Config) -> Path | None:
+    """The folder named by --alluredir."""
+    named = getattr(config.option, "allure_report_dir", None)
+    return config.invocation_params.dir / named if named else None
+
+
+def write_unfinished(folder: Path, identity: Mapping[str, Any], run_folder: str) -> Path:
+    """Write the result that stands until a test's own is in, and for good if its process dies."""
+    message = (
+        "interrupted: the playthrough never finished, because its pytest process or worker died. "
+        f"The events so far are in {run_folder}"
+    )
+    name = str(uuid.uuid4())
+    result = {
+        **identity,
+        "uuid": name,
+        "stop": identity["start"],
+        "status": "broken",
+        "statusDetails": {"message": message},
+    }
+    file = folder / f"{name}-result.json"
+    file.write_text(json.dumps(result), encoding="utf-8")
+    return file
+
+
+def write_categories(folder: Path) -> None:
+    """Sort failures by the start of their message, unless the user has categories of their own.
+
+    Allure 2 finds categories.json by itself. Allure 3 needs `--config FOLDER/allurerc.json`.
+    """
+    statuses = ["failed", "broken"]
+    patterns = {str(name): f"^{re.sub(r'[^a-z ]', '.', name)}:" for name in _CATEGORIES}
+    second = [
+        {"name": name, "matchedStatuses": statuses, "messageRegex": f"{pattern}.*"}
+        for name, pattern in patterns.items()
+    ]
+    third = [
+        {"name": name, "matchers": {"statuses": statuses, "message": pattern}}
+        for name, pattern in patterns.items()
+    ]
+    for name, content in (
+        ("categories.json", second),
+        ("allurerc.json", {"name": "Playthroughs", "categories": {"rules": third}}),
+    ):
+        if not (folder / name).exists():
+            (folder / name).write_text(json.dumps(content, indent=2), encoding="utf-8")

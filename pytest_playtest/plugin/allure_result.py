@@ -1,0 +1,141 @@
+"""Puts a playthrough into its test's Allure result. Without --alluredir it does nothing."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pytest
+from allure_commons.model2 import Label, Status, StatusDetails, TestStepResult
+from allure_commons.utils import now, represent, uuid4
+
+from pytest_playtest.errors import SetupError
+from pytest_playtest.events import Event, Pictured, StageEntered
+from pytest_playtest.model import Category, Summary
+from pytest_playtest.progress import clock, printable
+
+# A stage that flickers, or a run of many hours, must not make the report too heavy to open.
+_MOST_STEPS = 300
+_MOST_PERIODIC_PICTURES = 60
+# Allure shows these types in the page, and others only as downloads.
+_TYPES = {
+    ".html": "text/html",
+    ".md": "text/plain",
+    ".json": "application/json",
+    ".jsonl": "text/plain",
+    ".log": "text/plain",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".svg": "image/svg+xml",
+}
+
+
+@dataclass
+class _Step:
+    title: str
+    start: int
+    pictures: list[str] = field(default_factory=list)
+
+
+def head_with_diagnosis(config: pytest.Config, error: Exception) -> None:
+    """Drop the exception's name from the message, so that the category comes first."""
+    _, result = _current(config)
+    if result and result.statusDetails and not result.statusDetails.message.startswith("XFAIL"):
+        text = printable(str(error))
+        if isinstance(error, SetupError) and not text.startswith(Category.SETUP):
+            text = f"{Category.SETUP}: {text}"
+        result.statusDetails = StatusDetails(message=text)
+
+
+class AllureResult:
+    """Collects a step for each stage while the run goes on, and adds them at its end."""
+
+    def __init__(self, item: pytest.Item, folder: Path) -> None:
+        self._item = item
+        self._folder = folder
+        self._reporter, self._result = _current(item.config)
+        self._steps: list[_Step] = []
+        self._in_steps: set[str] = set()
+        self._periodic = 0
+
+    def identity(self) -> dict[str, Any] | None:
+        """The fields by which Allure knows this test, for a result written in its absence."""
+        if self._result is None:
+            return None
+        from allure_commons.model2 import Parameter
+        from allure_pytest import utils
+
+        values = getattr(getattr(self._item, "callspec", None), "params", {})
+        parameters = [Parameter(name=name, value=represent(v)) for name, v in values.items()]
+        full_name = utils.allure_full_name(self._item)
+        self._result.historyId = utils.get_history_id(full_name, parameters, values)
+        labels = utils.allure_suite_labels(self._item)
+        return {
+            "name": self._item.name,
+            "fullName": full_name,
+            "historyId": self._result.historyId,
+            "start": self._result.start,
+            "labels": [{"name": name, "value": value} for name, value in labels],
+        }
+
+    def follow(self, event: Event) -> None:
+        """Note a stage or a screenshot."""
+        if isinstance(event, StageEntered) and len(self._steps) < _MOST_STEPS:
+            title = f"{printable(event.stage)} (from {clock(event.elapsed)})"
+            self._steps.append(_Step(title, now()))
+        elif isinstance(event, Pictured) and event.why != "end" and self._steps:
+            self._in_steps.add(event.file)
+            self._periodic += event.why == "periodic"
+            if event.why != "periodic" or self._periodic <= _MOST_PERIODIC_PICTURES:
+                self._steps[-1].pictures.append(event.file)
+
+    def add(self, summary: Summary) -> None:
+        """Add the steps and the run folder's files."""
+        if self._result is None:
+            return
+        ends = [step.start for step in self._steps[1:]] + [now()]
+        for step, end in zip(self._steps, ends, strict=False):
+            failed = step is self._steps[-1] and not summary.passed
+            status = Status.FAILED if failed else Status.PASSED
+            uuid = uuid4()
+            step_result = TestStepResult(name=step.title, start=step.start)
+            self._reporter.start_step(self._result.uuid, uuid, step_result)
+            for name in step.pictures:
+                self._attach(self._folder / name, uuid)
+            self._reporter.stop_step(uuid, stop=end, status=status)
+        for suffix in _TYPES:
+            for file in sorted(self._folder.glob(f"*{suffix}")):
+                if file.name not in self._in_steps:
+                    self._attach(file, self._result.uuid)
+        if summary.assisted:
+            self._result.labels.append(Label(name="tag", value="assisted"))
+            cost = f"{summary.api_calls} API calls, ${summary.estimated_usd:.4f}"
+            note = TestStepResult(name=f"Assisted: the rules had help ({cost})", start=now())
+            note.stop, note.status = note.start, Status.PASSED
+            self._result.steps.insert(0, note)
+
+    def interrupt(self) -> None:
+        """Mark the test as cut off. Left alone, Allure would record it as passed."""
+        if self._result is not None:
+            self._result.status = Status.BROKEN
+            self._result.stop = now()
+            message = f"interrupted: the playthrough was stopped early. See {self._folder}"
+            self._result.statusDetails = StatusDetails(message=message)
+
+    def _attach(self, file: Path, parent: str) -> None:
+        if file.is_file():
+            self._reporter.attach_file(
+                uuid4(),
+                str(file),
+                name=file.name,
+                attachment_type=_TYPES.get(file.suffix),
+                extension=file.suffix.lstrip("."),
+                parent_uuid=parent,
+            )
+
+
+def _current(config: pytest.Config) -> tuple[Any, Any]:
+    """Allure's reporter and the running test's result, which its public API cannot reach."""
+    listener = config.pluginmanager.get_plugin("allure_listener")
+    if listener is None:
+        return None, None
+    return listener.allure_logger, listener.allure_logger.get_test(None)

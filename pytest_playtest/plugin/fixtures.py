@@ -1,0 +1,71 @@
+"""The fixtures. A conftest can override any of the public ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from pytest_playtest.errors import SetupError
+from pytest_playtest.plugin.options import options_of_test
+from pytest_playtest.plugin.runner import RUNNER
+
+if TYPE_CHECKING:
+    from pytest_playtest import Bot, Game, Profile
+    from pytest_playtest.playthrough import Playthrough
+
+
+@pytest.fixture
+def playtest_options() -> Mapping[str, Any]:
+    """Options for the tests of one folder, such as {"game": path}. Override it in a conftest."""
+    return {}
+
+
+@pytest.fixture
+def playtest_variant(request: pytest.FixtureRequest) -> Mapping[str, Any]:
+    """This test's style and seed, where its marker lists several."""
+    return getattr(request, "param", {})
+
+
+@pytest.fixture
+def _playthrough(
+    request: pytest.FixtureRequest,
+    playtest_options: Mapping[str, Any],
+    playtest_variant: Mapping[str, Any],
+) -> Iterator[Playthrough]:
+    chosen = options_of_test(request.node, playtest_options, playtest_variant)
+    play = request.config.stash[RUNNER].begin(request.node, chosen)
+    yield play.run
+    play.finish(None)  # Only matters if the test itself never ran, as with --setup-only.
+
+
+@pytest.fixture
+def profile(_playthrough: Playthrough) -> Profile:
+    """A fresh folder for the game's saves and settings, inside the run folder."""
+    return _playthrough.new_profile()
+
+
+@pytest.fixture
+def game(_playthrough: Playthrough, profile: Profile) -> Game:
+    """The running game, which waits for the bot. `game.observation` is what it shows now."""
+    from pytest_playtest.godot.profile import Profile
+
+    if not isinstance(profile, Profile):
+        raise SetupError(
+            f"The `profile` fixture gave a {type(profile).__name__}. An override must return the "
+            "profile that it was given, or pytest_playtest.Profile(folder)."
+        )
+    return _playthrough.launch(profile)
+
+
+@pytest.fixture
+def bot(request: pytest.FixtureRequest, _playthrough: Playthrough, game: Game) -> Bot:
+    """The player: `reach(stage)`, `until(predicate)`, `always(name, predicate)`, `explore()`."""
+    answers = request.node.ihook.pytest_playtest_rules()
+    if not all(isinstance(rules, list | tuple) and all(map(callable, rules)) for rules in answers):
+        raise SetupError(
+            "pytest_playtest_rules must return a list of functions, each of which takes "
+            "(observation, memory) and returns a Decision or None."
+        )
+    return _playthrough.new_bot(game, rules=[rule for rules in answers for rule in rules])

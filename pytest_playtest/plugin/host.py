@@ -1,0 +1,153 @@
+"""The plugin's part in the process that has the terminal: it briefs runners and gathers results."""
+
+from __future__ import annotations
+
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from pytest_playtest.errors import SetupError
+from pytest_playtest.plugin.options import options_of_session, root_of
+from pytest_playtest.plugin.workers import Briefing, Channel, Message
+
+if TYPE_CHECKING:
+    from pytest_playtest.plugin.results import Results
+
+_DURATIONS = "playtest/durations"
+_STOP_SECONDS = 10
+
+
+class _Direct:
+    """The channel from a runner in the host's own process."""
+
+    def __init__(self, receive: Callable[[Message], None]) -> None:
+        self._receive = receive
+
+    def send(self, item: Message) -> None:
+        self._receive(item)
+
+    def setcallback(self, callback: Callable[[Message], None]) -> None:
+        """Nothing comes back: Ctrl-C reaches such a runner by itself."""
+
+
+class Host:
+    """Checks the options, shares out the total budget, and reports at the end."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._resources = ExitStack()
+        config.add_cleanup(self._resources.close)
+        # Each worker's messages arrive on a thread of their own.
+        self._changed = threading.Condition()
+        self._channels: dict[str, Channel] = {}
+        self._results: Results | None = None
+        self._local_part = 1.0
+        self._catches_sigterm = False
+        try:
+            self._chosen = {} if config.option.help else options_of_session(config)
+        except SetupError as error:
+            raise pytest.UsageError(str(error)) from None
+
+    def own_briefing(self) -> Briefing:
+        """For the runner in this process, which has the tests when there are no workers."""
+        channel = _Direct(lambda message: self._receive("", message))
+        return Briefing(channel, self._chosen.get("total_budget"), self._ledger)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_setupnodes(self, specs: list[Any]) -> None:
+        """Workers on this machine share one ledger, with their part of the total."""
+        self._local_part = sum(not _is_remote(spec) for spec in specs) / max(len(specs), 1)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        """Brief a worker, and open a channel to it."""
+        worker, workers = node.gateway.id, node.workerinput["workercount"]
+        remote = _is_remote(node.gateway.spec)
+        total = self._chosen.get("total_budget")
+        if total is not None and remote:
+            # What a dead worker spent is not known, so its replacement gets nothing.
+            total = total / workers if len(self._channels) < workers else 0.0
+        elif total is not None:
+            total *= self._local_part
+        channel = self._channels[worker] = node.gateway.newchannel()
+        channel.setcallback(lambda message: self._receive(worker, message))
+        ledger = None if remote else self._ledger
+        briefing = Briefing(channel, total, ledger, remote, self._durations)
+        node.workerinput["playtest"] = briefing._asdict()
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any, error: object) -> None:
+        """Give up on the playthrough of a worker that died."""
+        if error is not None and self._results:
+            self._receive(node.gateway.id, ("died", None))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Make way for pytest's own output."""
+        if self._results is None:
+            return
+        with self._changed:
+            self._results.terminal.clear()
+        if not self._catches_sigterm:
+            from pytest_playtest.interrupts import sigterm_as_interrupt
+
+            self._catches_sigterm = True
+            self._resources.enter_context(sigterm_as_interrupt())
+
+    @pytest.hookimpl(tryfirst=True)  # Before xdist cuts its workers off.
+    def pytest_sessionfinish(self) -> None:
+        """Let interrupted workers hand in their runs, and write what holds for all tests."""
+        results = self._results
+        if results is None:
+            return
+        with self._changed:
+            for worker in results.under_way.keys() & self._channels.keys():
+                with suppress(OSError):
+                    self._channels[worker].send(("stop", None))
+            self._changed.wait_for(lambda: not any(results.under_way), _STOP_SECONDS)
+            results.close(self._chosen.get("summary"))
+            finished = (row for row in results.rows if row.verdict in ("passed", "failed"))
+            durations = {row.test: row.wall_seconds for row in finished}
+        if durations and hasattr(self._config, "cache"):
+            self._config.cache.set(_DURATIONS, self._durations | durations)
+
+    def pytest_terminal_summary(self) -> None:
+        """Show the table of playthroughs."""
+        if self._results:
+            self._results.terminal.summarize(self._results.rows, self._results.remarks)
+
+    @cached_property
+    def _ledger(self) -> str | None:
+        if self._chosen.get("total_budget") is None:
+            return None
+        folder = self._resources.enter_context(tempfile.TemporaryDirectory(prefix="playtest-"))
+        return str(Path(folder, "ledger"))
+
+    @cached_property
+    def _durations(self) -> dict[str, float]:
+        kept = self._config.cache.get(_DURATIONS, {}) if hasattr(self._config, "cache") else {}
+        if not isinstance(kept, dict):
+            return {}
+        return {test: value for test, value in kept.items() if isinstance(value, int | float)}
+
+    def _receive(self, worker: str, message: Message) -> None:
+        with self._changed:
+            if self._results is None:
+                from pytest_playtest.options import OUTPUT
+                from pytest_playtest.plugin.results import Results
+
+                output = self._chosen.get("output") or root_of(self._config) / OUTPUT
+                self._results = Results(self._config, output)
+            self._results.receive(worker, message)
+            self._changed.notify_all()
+
+
+def _is_remote(spec: Any) -> bool:
+    """Whether a worker may have folders of its own."""
+    return not spec.popen or bool(spec.chdir or spec.via)

@@ -1,0 +1,112 @@
+"""One test's playthrough, as the terminal, JUnit and Allure get to know of it."""
+
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_playtest.events import Called, Decided, Event, Launched, StageEntered
+from pytest_playtest.model import Summary
+from pytest_playtest.options import make_settings
+from pytest_playtest.playthrough import Playthrough
+from pytest_playtest.plugin.allure_result import AllureResult
+from pytest_playtest.plugin.options import command_to_repeat, root_of
+from pytest_playtest.plugin.workers import Row
+
+_PULSE_SECONDS = 0.4
+_PROPERTY_LENGTH = 4000
+
+
+class Play:
+    """Follows a run from its test's set-up to its verdict. `tell` reaches the host."""
+
+    def __init__(
+        self, item: pytest.Item, chosen: Mapping[str, Any], tell: Callable[[str, Any], None]
+    ) -> None:
+        self._item = item
+        self._tell = tell
+        self._baseline: Path | None = chosen.get("baseline")
+        self._finished = False
+        self._began = self._last_pulse = time.monotonic()
+        self.must_stop = False
+        """Set from another thread when the host was interrupted."""
+        settings = make_settings(root_of(item.config), chosen)
+        self.run = Playthrough(settings, item.nodeid, say=self._say, again=command_to_repeat(item))
+        self.row = Row(item.nodeid, folder=str(self.run.folder))
+        self._allure = AllureResult(item, self.run.folder)
+        self.run.log.listen(self._follow)
+        self.run.log.listen(self._allure.follow)
+        self.run.on_pulse = self._pulse
+        tell("began", (tuple(self.row), self._allure.identity()))
+
+    def finish(self, error: BaseException | None) -> str | None:
+        """End the run, once. Return why the test must fail, if it does not know yet."""
+        if self._finished:
+            return None
+        self._finished = True
+        skipped = isinstance(error, pytest.skip.Exception)
+        summary = self.run.finish(None if skipped else error)
+        self.row = self.row._replace(
+            game_seconds=self.run.log.elapsed,
+            wall_seconds=summary.wall_seconds,
+            usd=summary.estimated_usd,
+            assisted=summary.assisted,
+            diagnosis=summary.diagnosis or "",
+        )
+        self._item.user_properties += _properties(summary, self.run.folder)
+        self._allure.add(summary)
+        if error is not None:
+            return None
+        return summary.diagnosis if not summary.passed else None
+
+    def abandon(self, error: BaseException) -> None:
+        """End a run whose test will get no report, as after Ctrl-C."""
+        self.finish(error)
+        if self.row.verdict == "unfinished":
+            self.row = self.row._replace(verdict="interrupted")
+            self._allure.interrupt()
+
+    def note(self, report: pytest.TestReport) -> None:
+        """Take the verdict from pytest, which has the last word on it."""
+        if report.when == "call" or not report.passed:
+            verdict = "xfailed" if report.skipped and hasattr(report, "wasxfail") else report.outcome
+            diagnosis = self.row.diagnosis or (report.longreprtext if report.failed else "")
+            self.row = self.row._replace(verdict=verdict, diagnosis=diagnosis)
+
+    def _say(self, text: str) -> None:
+        self._tell("say", text)
+
+    def _follow(self, event: Event) -> None:
+        if isinstance(event, Launched) and event.why_no_pictures:
+            self._tell("remark", f"No screenshots: {event.why_no_pictures}")
+        elif isinstance(event, StageEntered):
+            self.row = self.row._replace(stage=event.stage)
+        elif isinstance(event, Called):
+            self.row = self.row._replace(usd=self.row.usd + event.usd)
+            self._tell("pulse", tuple(self.row))
+        elif isinstance(event, Decided):
+            self._pulse(event.elapsed, self.row.stage)
+
+    def _pulse(self, elapsed: float, stage: str) -> None:
+        if self._finished:
+            return
+        if self.must_stop:
+            raise KeyboardInterrupt
+        now = time.monotonic()
+        if now - self._last_pulse >= _PULSE_SECONDS:
+            self._last_pulse = now
+            wall = now - self._began
+            self.row = self.row._replace(stage=stage, game_seconds=elapsed, wall_seconds=wall)
+            self._tell("pulse", tuple(self.row))
+
+
+def _properties(summary: Summary, folder: Path) -> list[tuple[str, object]]:
+    """The summary as JUnit properties. Only plain values can travel from a worker."""
+    plain = summary.model_dump(mode="json", exclude_none=True)
+    plain["script_errors"] = [f"{e.file}:{e.line}: {e.message}" for e in summary.script_errors]
+    return [
+        (name, ", ".join(map(str, value))[:_PROPERTY_LENGTH] if isinstance(value, list) else value)
+        for name, value in (plain | {"folder": str(folder)}).items()
+    ]

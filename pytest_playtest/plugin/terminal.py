@@ -1,0 +1,70 @@
+"""What the plugin writes to pytest's terminal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+
+import pytest
+
+from pytest_playtest.plugin.tables import terminal_table
+from pytest_playtest.plugin.workers import Row
+from pytest_playtest.progress import ProgressLine, describe, printable
+
+_COLOURS = {"passed": "green", "skipped": "yellow", "xfailed": "yellow"}
+
+
+class Terminal:
+    """Writes past pytest's capture, and keeps out of the way of pytest's own lines."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._reporter = config.pluginmanager.get_plugin("terminalreporter")
+        self._progress = ProgressLine()
+        self._said: set[str] = set()
+
+    def say(self, text: str) -> None:
+        """Show a line at once, unless another test or worker has said the same."""
+        if self._reporter and text not in self._said:
+            self._said.add(text)
+            with self._own_line():
+                self._progress.say(f"playtest: {text}")
+
+    def show_progress(self, rows: Sequence[Row]) -> None:
+        """Show how far the playthroughs under way have come, if they are taking long."""
+        if self._reporter and self._progress.is_due(max(row.wall_seconds for row in rows)):
+            parts = (
+                describe(row.test.rpartition("::")[2], row.stage, row.game_seconds, row.wall_seconds)
+                for row in rows
+            )
+            with self._own_line():
+                self._progress.show(" | ".join(parts))
+
+    def clear(self) -> None:
+        """Take the progress line away."""
+        self._progress.clear()
+
+    def summarize(self, rows: Sequence[Row], remarks: Iterable[str]) -> None:
+        """Show the closing table."""
+        if not self._reporter:
+            return
+        if rows:
+            self._reporter.section("playthroughs")
+            headings, *lines = terminal_table(rows, self._config.invocation_params.dir)
+            self._reporter.write_line(headings, bold=True)
+            for row, line in zip(rows, lines, strict=True):
+                self._reporter.write_line(line, **{_COLOURS.get(row.verdict, "red"): True})
+        if len(rows) > 1 and (spent := sum(row.usd for row in rows)):
+            self._reporter.write_line(f"Spent in all: ${spent:.4f}")
+        for remark in remarks:
+            self._reporter.write_line(printable(remark))
+
+    @contextmanager
+    def _own_line(self) -> Iterator[None]:
+        capture = self._config.pluginmanager.get_plugin("capturemanager")
+        with capture.global_and_fixture_disabled() if capture else nullcontext():
+            writer = self._config.get_terminal_writer()
+            if self._reporter:
+                self._reporter.ensure_newline()
+            if writer.width_of_current_line:
+                writer.line()
+            writer.flush()
+            yield

@@ -1,0 +1,84 @@
+"""Tells a terminal or a CI log how a long run is getting on."""
+
+import re
+import shutil
+import sys
+import time
+import unicodedata
+
+_QUIET_SECONDS = 2
+_LOG_EVERY_SECONDS = 10
+_CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class ProgressLine:
+    """One line that is rewritten on a terminal, and added now and then to a log."""
+
+    def __init__(self) -> None:
+        self._on_terminal = False
+        self._last = 0.0
+
+    def is_due(self, wall_seconds: float) -> bool:
+        """Whether a run that has taken this long should be shown now."""
+        return wall_seconds >= _QUIET_SECONDS and (
+            self._on_terminal or time.monotonic() - self._last >= _LOG_EVERY_SECONDS
+        )
+
+    def show(self, text: str) -> None:
+        """Replace the line."""
+        self._last = time.monotonic()
+        self._on_terminal = sys.stdout.isatty()
+        if not self._on_terminal:
+            self.say(text)
+            return
+        width = shutil.get_terminal_size().columns - 1
+        text = printable(text).replace("\n", " ")[:width]
+        while columns(text) > width:
+            text = text[:-1]
+        _write(f"\r\x1b[K{text}\r")
+
+    def say(self, text: str) -> None:
+        """Write a line that stays."""
+        self.clear()
+        _write(printable(text) + "\n")
+
+    def clear(self) -> None:
+        """Take the line off a terminal."""
+        if self._on_terminal:
+            _write("\x1b[K")
+
+
+def describe(name: str, stage: str, game_seconds: float, wall_seconds: float) -> str:
+    """A run under way, in a few words."""
+    pace = speed(game_seconds, wall_seconds)
+    return f"{name}: at {stage or 'the start'}, {clock(game_seconds)} of game time, {pace}"
+
+
+def clock(seconds: float) -> str:
+    """Minutes and seconds, such as "04:12"."""
+    return "{:02}:{:02}".format(*divmod(int(seconds), 60))
+
+
+def speed(game_seconds: float, wall_seconds: float) -> str:
+    """How many times faster than real time, such as "52x"."""
+    if not wall_seconds:
+        return "-"
+    ratio = game_seconds / wall_seconds
+    return f"{ratio:.0f}x" if ratio >= 10 else f"{ratio:.1f}x"
+
+
+def printable(text: str) -> str:
+    """A game's text without the codes that would steer a terminal. Line ends stay."""
+    return _CONTROL.sub("", text)
+
+
+def columns(text: str) -> int:
+    """The width of text on a terminal."""
+    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
+    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
+
+
+def _write(text: str) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
+    sys.stdout.flush()
