@@ -1,0 +1,80 @@
+extends ResourceFormatLoader
+## Holds the end of a frame until the threaded loads that it asked for are done.
+##
+## Requests cannot be listed, but every loader is asked about a path when its load starts. The
+## launcher leaves the engine one thread for background tasks, so once an empty task has had its
+## turn, the loads that were queued before it have started. This loader itself loads nothing.
+
+const PATIENCE_MSEC := 10_000
+## The bits of an instance id above these count the objects ever made.
+const SLOT_BITS := 24
+
+var _objects_made := 0
+var _task := -1
+var _started: Array[String] = []
+var _lock := Mutex.new()
+
+
+func _recognize_path(path: String, _type: StringName) -> bool:
+	if OS.get_thread_caller_id() != OS.get_main_thread_id():
+		_lock.lock()
+		_started.append(path)
+		_lock.unlock()
+	return false
+
+
+func finish() -> void:
+	# A load that outlasted our patience is left to end by itself.
+	if _task != -1 and not _await_task(0):
+		return
+	# A request makes an object, so a frame that made none needs no wait.
+	if not _were_objects_made():
+		return
+	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
+	_task = WorkerThreadPool.add_task(OS.get_process_id)
+	if not _await_task(deadline):
+		return
+	var paths := _take_started()
+	while not paths.is_empty():
+		for path: String in paths:
+			_await(_is_loaded.bind(path), deadline)
+			var uid := ResourceLoader.get_resource_uid(path)
+			if uid != ResourceUID.INVALID_ID:
+				_await(_is_loaded.bind(ResourceUID.id_to_text(uid)), deadline)
+		paths = _take_started()
+
+
+func _take_started() -> Array[String]:
+	_lock.lock()
+	var paths := _started
+	_started = []
+	_lock.unlock()
+	return paths
+
+
+func _is_loaded(path: String) -> bool:
+	return ResourceLoader.load_threaded_get_status(path) != ResourceLoader.THREAD_LOAD_IN_PROGRESS
+
+
+func _await_task(deadline: int) -> bool:
+	if not _await(WorkerThreadPool.is_task_completed.bind(_task), deadline):
+		return false
+	WorkerThreadPool.wait_for_task_completion(_task)
+	_task = -1
+	return true
+
+
+func _await(done: Callable, deadline: int) -> bool:
+	while not done.call():
+		if Time.get_ticks_msec() >= deadline:
+			return false
+		# The load may itself be waiting for the renderer, which only this thread drives.
+		RenderingServer.force_sync()
+		OS.delay_usec(10)
+	return true
+
+
+func _were_objects_made() -> bool:
+	var before := _objects_made
+	_objects_made = RefCounted.new().get_instance_id() >> SLOT_BITS
+	return _objects_made != before + 1

@@ -1,0 +1,75 @@
+extends Node
+## Does what the engine would do on a screen at real speed, counted in frames.
+##
+## Each part looks only at the nodes of its own kind, which it is handed as they enter the tree,
+## so the size of the rest of the game costs nothing per frame.
+
+const Drawing := preload("drawing.gd")
+const Loads := preload("loads.gd")
+const Notifiers := preload("notifiers.gd")
+const Seeds := preload("seeds.gd")
+const Sounds := preload("sounds.gd")
+const LAST := 2147483647
+
+var _rig: RefCounted
+var _seeds: Seeds
+var _sounds: Sounds
+var _notifiers: Notifiers
+var _drawing: Drawing
+var _loads: Loads
+var _told: Dictionary[String, bool] = {}
+var _untold: Array[String] = []
+
+
+func _init(rig: RefCounted, config: Dictionary) -> void:
+	name = "StandIns"
+	_rig = rig
+	process_mode = PROCESS_MODE_ALWAYS
+	# After the game, as drawing is, and before the bot looks.
+	process_priority = LAST - 1
+	if not config.get("stand_ins", true):
+		process_mode = PROCESS_MODE_DISABLED
+		return
+	var mentions: Array = config.get("mentions", [])
+	_seeds = Seeds.new(rig.tree, int(config.get("seed", 0)), _tell)
+	_seeds.process_priority = LAST
+	add_child(_seeds)
+	_sounds = Sounds.new("get_playback_position" in mentions, _tell)
+	_notifiers = Notifiers.new("is_on_screen" in mentions, _tell)
+	_drawing = Drawing.new("frame_pre_draw" in mentions, _tell)
+	if config.get("holds_loads", false):
+		_loads = Loads.new()
+		ResourceLoader.add_resource_format_loader(_loads, true)
+		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(_loads))
+		_tell("A frame that asks for a threaded load is held until the load is done.")
+	if "frame_pre_draw" not in mentions:
+		RenderingServer.frame_pre_draw.connect(_notifiers.keep_from_renderer)
+	rig.tree.node_added.connect(_on_node_added)
+
+
+func _process(_delta: float) -> void:
+	_sounds.advance()
+	_notifiers.check()
+	_drawing.announce()
+	if _loads != null:
+		_loads.finish()
+	for text: String in _untold:
+		_rig.noted.emit("stand_in", text)
+	_untold.clear()
+
+
+func _on_node_added(node: Node) -> void:
+	if node is AudioStreamPlayer or node is AudioStreamPlayer2D or node is AudioStreamPlayer3D:
+		_sounds.watch(node)
+	elif node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
+		_notifiers.watch(node)
+	elif node is SubViewport:
+		_notifiers.watch_viewport(node)
+	if node.get_script() != null and not get_parent().is_ancestor_of(node):
+		_seeds.watch(node)
+
+
+func _tell(text: String) -> void:
+	if not _told.has(text):
+		_told[text] = true
+		_untold.append(text)
