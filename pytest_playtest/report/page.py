@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 _MOST_FRAMES = 24
 _MOST_STUCK_FRAMES = 6
 _MOST_LANES = 40
-_LAST_DECISIONS = 6
 _LARGEST_EMBEDDED = 160_000
 """A screenshot of more bytes than this is scaled down."""
 
@@ -43,6 +42,7 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
     chosen = _choose_frames(sections.pictures(record))
     film = [(picture, data) for picture in chosen if (data := _embed(folder / picture.file))]
     return _template().render(
+        style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
         record=record,
         summary=summary,
         sections=sections,
@@ -50,7 +50,6 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
         lanes=_lanes(record),
         maps=maps,
         film=film,
-        last_decisions=[moment for moment in record.timeline if moment.level][-_LAST_DECISIONS:],
     )
 
 
@@ -67,6 +66,7 @@ def _template() -> "Template":
         keep_trailing_newline=True,
     )
     environment.filters.update(clock=clock, line=one_line, lines=terminal_safe, where=where)
+    environment.filters["coordinates"] = lambda points: " ".join(f"{x},{y}" for x, y in points)
     return environment.get_template("page.html.jinja")
 
 

@@ -73,6 +73,8 @@ class Route:
 
     def _step(self, area: Area, point: Point) -> None:
         length = math.dist(self._at, point)
+        if not length:
+            return
         if self._doubted:
             # Only the step after a long one tells setting off from being teleported.
             (reached, doubted), self._doubted = self._doubted, None
@@ -82,7 +84,7 @@ class Route:
                 self._begin_stroke(area, reached)
         if length > _JUMP * self._longest_step:
             self._doubted = point, length
-        elif length:
+        else:
             self._walk(area, point, length)
 
     def _walk(self, area: Area, point: Point, length: float) -> None:

@@ -17,6 +17,7 @@ _MARGIN = 44
 _SHADES = "#9ecae1", "#7fb6da", "#609fd0", "#4387c2", "#2b6fb0", "#1b5799", "#12407c", "#0b2c5c"
 _PAPER, _GRID, _INK, _RED = "#fbfbf9", "#e6e7e3", "#5b6470", "#c62f2f"
 _MARK_RADIUS = 11
+_LEAST_SQUARE = 40
 
 Pixel = tuple[int, int]
 
@@ -33,6 +34,11 @@ class Mark:
         """The first one's number, and a plus if there are more."""
         return f"{self.points[0].number}{'+' if len(self.points) > 1 else ''}"
 
+    @property
+    def radius(self) -> int:
+        """Of a disc that holds the label."""
+        return _MARK_RADIUS + 2 * (len(self.label) - 1)
+
 
 @dataclass
 class RouteMap:
@@ -42,8 +48,8 @@ class RouteMap:
     file: str
     area: Area
     size: Pixel
-    grid: float
-    """The side of a grid square in pixels."""
+    grid: list[int]
+    """Where the grid's lines are, across and down."""
     legend: str
     lines: list[tuple[str, list[Pixel]]]
     """Each with its colour, which darkens along the route."""
@@ -80,13 +86,13 @@ def _map(area: Area, number: int, stuck: list[StuckPoint]) -> RouteMap:
         x, y = (point[0] - middle_x) * scale, (point[1] - middle_y) * scale
         return round(_WIDTH / 2 + x), round(height / 2 + y)
 
-    square = _round_length(40 / scale)
+    square = _round_length(_LEAST_SQUARE / scale)
     return RouteMap(
         title=one_line(area.name, 80) or "(unnamed)",
         file=f"rota_{number:02}.png",
         area=area,
         size=(_WIDTH, height),
-        grid=square * scale,
+        grid=[round(line * square * scale) for line in range(1, _WIDTH // _LEAST_SQUARE + 1)],
         legend=f"1 square = {square:g} unit{'' if square == 1 else 's'}",
         lines=_shaded([[pixel(point) for point in stroke] for stroke in strokes]),
         ends=[pixel(places[0]), pixel(places[-1])] if places else [],
@@ -134,8 +140,7 @@ def draw_png(route_map: RouteMap) -> bytes:
         box = at[0] - radius, at[1] - radius, at[0] + radius, at[1] + radius
         draw.ellipse(box, fill, outline, width=2)
 
-    for index in range(1, int(width / route_map.grid) + 1):
-        offset = round(index * route_map.grid)
+    for offset in route_map.grid:
         draw.line((offset, 0, offset, height), _GRID)
         draw.line((0, offset, width, offset), _GRID)
     for shade, line in route_map.lines:
@@ -143,7 +148,7 @@ def draw_png(route_map: RouteMap) -> bytes:
     for end, fill in zip(route_map.ends, (_PAPER, _SHADES[-1]), strict=False):
         disc(end, 6, fill, _SHADES[-1])
     for mark in route_map.marks:
-        disc(mark.at, _MARK_RADIUS + len(mark.label), _RED, _PAPER)
+        disc(mark.at, mark.radius, _RED, _PAPER)
         draw.text(mark.at, mark.label, _PAPER, font, anchor="mm")
     draw.text((10, height - 22), route_map.legend, _INK, font)
     png = io.BytesIO()

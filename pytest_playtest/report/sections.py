@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from pytest_playtest.model import Stop, Summary
-from pytest_playtest.report.bounded import Ends
 from pytest_playtest.report.record import LULL_SECONDS, RUNNING, RunRecord
 from pytest_playtest.report.rows import Moment, Picture, Stage
 from pytest_playtest.report.text import clock, counted, dollars, one_line, speed
 
 _MOST_STAGE_ROWS = 300
 _MOST_ROWS = 40
+_LAST_DECISIONS = 6
 _PICTURE_NAME = re.compile(r"[\w-][\w.-]{0,200}\.jpg", re.ASCII)
 _STOPS: dict[str, str] = {
     Stop.STAGE_REACHED: "The bot got where it was sent",
@@ -283,17 +283,28 @@ def lesser_notes(record: RunRecord) -> list[Table]:
 
 def timeline(record: RunRecord) -> Table:
     """The start and the end of the run, decision by decision."""
-    rows: list[tuple[object, ...]] = [
-        (clock(m.elapsed), m.what, m.level, m.why, m.result, m.detail) for m in record.timeline
-    ]
-    _mark_gap(rows, record.timeline)
-    return Table("Timeline", (">Time", "What", "Level", "Why", "Result", "Effect")).fill(rows)
+    table = _moments("Timeline", record.timeline)
+    if left_out := record.timeline.left_out:
+        gap = "", f"… {left_out:,} more in eventos.jsonl", "", "", "", ""
+        table.rows.insert(len(record.timeline.first), gap)
+    return table
 
 
-def _mark_gap(rows: list[tuple[object, ...]], series: Ends[Moment]) -> None:
-    if series.left_out:
-        gap = f"… {series.left_out:,} more in eventos.jsonl"
-        rows.insert(len(series.first), ("", gap, "", "", "", ""))
+def last_decisions(record: RunRecord) -> Table:
+    """What the bot did just before the end."""
+    decisions = [moment for moment in record.timeline if moment.level]
+    return _moments("Last decisions", decisions[-_LAST_DECISIONS:])
+
+
+def _moments(title: str, moments: Iterable[Moment]) -> Table:
+    rows = [(clock(m.elapsed), m.what, m.level, m.why, m.result, m.detail) for m in moments]
+    return Table(title, (">Time", "What", "Level", "Why", "Result", "Effect"), list(rows))
+
+
+def appendix(record: RunRecord, summary: Summary) -> list[Table]:
+    """The tables that the page keeps folded."""
+    tables = [table(record) for table in (stages, actions, lulls, areas)]
+    return [*tables, *lesser_notes(record), timeline(record), particulars(record, summary)]
 
 
 def pictures(record: RunRecord) -> list[Picture]:

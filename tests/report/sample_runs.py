@@ -7,9 +7,20 @@ from PIL import Image
 from pytest_playtest import events
 from pytest_playtest.log import EventLog
 from pytest_playtest.model import Category, Diagnosis, Observation, ScriptError
-from pytest_playtest.report import RunRecord
+from pytest_playtest.report import RunRecord, write_reports
 
 STORY = ("title", "gate", "mill", "bridge", "farm")
+HOSTILE = (
+    "</pre></title><script>x()</script><marquee>\"'&amp; | *a* _b_ ~~c~~ [d](e) ![f](g) \\"
+    "\n```\n# h\r\n- i {{ 7*7 }} http://127.0.0.1/ \x1b[31m ação 你好 `"
+)
+
+
+def written(record, folder):
+    """Write the reports, and give the content of each by its name."""
+    write_reports(record, folder)
+    names = ("resumo.json", "relatorio.*", "rota_*")
+    return {path.name: path.read_bytes() for name in names for path in folder.glob(name)}
 
 
 class Run:
