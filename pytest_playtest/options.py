@@ -119,6 +119,17 @@ def checked(name: str, value: Any, source: str, base: Path) -> Any:
     raise SetupError(f"{source} cannot be {shown}{problem}. It takes {option.takes}.")
 
 
+def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    """The later value wins, but repeatable options add up, with the later ones first in line."""
+    merged = {**below, **above}
+    for name in below.keys() & above.keys():
+        if name == "env":
+            merged[name] = below[name] | above[name]
+        elif OPTIONS[name].kind == "lines":
+            merged[name] = above[name] + below[name]
+    return merged
+
+
 def make_settings(root: Path, chosen: Mapping[str, Any]) -> Settings:
     """Complete checked options with the defaults, some of which are looked for under `root`."""
     from pytest_playtest.godot.project import find_project

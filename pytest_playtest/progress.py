@@ -1,14 +1,14 @@
 """Tells a terminal or a CI log how a long run is getting on."""
 
-import re
 import shutil
 import sys
 import time
 import unicodedata
 
+from pytest_playtest.report.text import clock, one_line, speed, terminal_safe
+
 _QUIET_SECONDS = 2
 _LOG_EVERY_SECONDS = 10
-_CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class ProgressLine:
@@ -32,7 +32,7 @@ class ProgressLine:
             self.say(text)
             return
         width = shutil.get_terminal_size().columns - 1
-        text = printable(text).replace("\n", " ")[:width]
+        text = one_line(text, width)
         while columns(text) > width:
             text = text[:-1]
         _write(f"\r\x1b[K{text}\r")
@@ -40,7 +40,7 @@ class ProgressLine:
     def say(self, text: str) -> None:
         """Write a line that stays."""
         self.clear()
-        _write(printable(text) + "\n")
+        _write(terminal_safe(text) + "\n")
 
     def clear(self) -> None:
         """Take the line off a terminal."""
@@ -52,24 +52,6 @@ def describe(name: str, stage: str, game_seconds: float, wall_seconds: float) ->
     """A run under way, in a few words."""
     pace = speed(game_seconds, wall_seconds)
     return f"{name}: at {stage or 'the start'}, {clock(game_seconds)} of game time, {pace}"
-
-
-def clock(seconds: float) -> str:
-    """Minutes and seconds, such as "04:12"."""
-    return "{:02}:{:02}".format(*divmod(int(seconds), 60))
-
-
-def speed(game_seconds: float, wall_seconds: float) -> str:
-    """How many times faster than real time, such as "52x"."""
-    if not wall_seconds:
-        return "-"
-    ratio = game_seconds / wall_seconds
-    return f"{ratio:.0f}x" if ratio >= 10 else f"{ratio:.1f}x"
-
-
-def printable(text: str) -> str:
-    """A game's text without the codes that would steer a terminal. Line ends stay."""
-    return _CONTROL.sub("", text)
 
 
 def columns(text: str) -> int:

@@ -11,7 +11,7 @@ from allure_commons.utils import now, represent, uuid4
 from pytest_playtest.errors import SetupError
 from pytest_playtest.events import Event, Pictured, StageEntered
 from pytest_playtest.model import Category, Summary
-from pytest_playtest.progress import clock, printable
+from pytest_playtest.report.text import clock, dollars, one_line, terminal_safe
 
 # A stage that flickers, or a run of many hours, must not make the report too heavy to open.
 _MOST_STEPS = 300
@@ -40,7 +40,7 @@ def head_with_diagnosis(config: pytest.Config, error: Exception) -> None:
     """Drop the exception's name from the message, so that the category comes first."""
     _, result = _current(config)
     if result and result.statusDetails and not result.statusDetails.message.startswith("XFAIL"):
-        text = printable(str(error))
+        text = terminal_safe(str(error))
         if isinstance(error, SetupError) and not text.startswith(Category.SETUP):
             text = f"{Category.SETUP}: {text}"
         result.statusDetails = StatusDetails(message=text)
@@ -80,7 +80,7 @@ class AllureResult:
     def follow(self, event: Event) -> None:
         """Note a stage or a screenshot."""
         if isinstance(event, StageEntered) and len(self._steps) < _MOST_STEPS:
-            title = f"{printable(event.stage)} (from {clock(event.elapsed)})"
+            title = f"{one_line(event.stage)} (from {clock(event.elapsed)})"
             self._steps.append(_Step(title, now()))
         elif isinstance(event, Pictured) and event.why != "end" and self._steps:
             self._in_steps.add(event.file)
@@ -108,7 +108,7 @@ class AllureResult:
                     self._attach(file, self._result.uuid)
         if summary.assisted:
             self._result.labels.append(Label(name="tag", value="assisted"))
-            cost = f"{summary.api_calls} API calls, ${summary.estimated_usd:.4f}"
+            cost = f"{summary.api_calls} API calls, {dollars(summary.estimated_usd)}"
             note = TestStepResult(name=f"Assisted: the rules had help ({cost})", start=now())
             note.stop, note.status = note.start, Status.PASSED
             self._result.steps.insert(0, note)

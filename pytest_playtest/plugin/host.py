@@ -51,6 +51,7 @@ class Host:
         self._catches_sigterm = False
         try:
             self._chosen = {} if config.option.help else options_of_session(config)
+            self._check_keys()
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
 
@@ -135,6 +136,17 @@ class Host:
         if not isinstance(kept, dict):
             return {}
         return {test: value for test, value in kept.items() if isinstance(value, int | float)}
+
+    def _check_keys(self) -> None:
+        """Say at once that a level lacks its key, unless remote workers bring their own."""
+        asked = {name: self._chosen[name] for name in ("mode", "assist") if name in self._chosen}
+        elsewhere = any("popen" not in spec for spec in getattr(self._config.option, "tx", ()))
+        if asked and not elsewhere:
+            from pytest_playtest.ladder import check_keys
+            from pytest_playtest.options import make_settings
+
+            root = root_of(self._config)
+            check_keys(make_settings(root, {"game": root, **self._chosen}))
 
     def _receive(self, worker: str, message: Message) -> None:
         with self._changed:

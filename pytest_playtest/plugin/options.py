@@ -11,7 +11,7 @@ from typing import Any, Literal
 import pytest
 
 from pytest_playtest.errors import SetupError
-from pytest_playtest.options import OPTIONS, checked
+from pytest_playtest.options import OPTIONS, checked, overlaid
 
 MARKER_HELP = (
     "playtest(**options): set options for one playthrough, such as choices=['Stay']. "
@@ -63,7 +63,7 @@ def root_of(config: pytest.Config) -> Path:
 def options_of_session(config: pytest.Config) -> dict[str, Any]:
     """What the ini file and the command line say, checked."""
     ini, typed = _read(config)
-    return _overlaid(ini, typed)
+    return overlaid(ini, typed)
 
 
 def options_of_test(
@@ -73,7 +73,7 @@ def options_of_test(
     ini, typed = _read(item.config)
     root = root_of(item.config)
     conftest = _checked_all(from_conftest, "playtest_options", root)
-    chosen = _overlaid(_capped(ini, conftest), typed)
+    chosen = overlaid(_capped(ini, conftest), typed)
     for marked in [*_markers(item), variant]:
         single = {k: v for k, v in marked.items() if not (k in variant and _is_varied(k, v))}
         chosen = _capped(chosen, _checked_all(single, _MARKER, root))
@@ -165,22 +165,11 @@ def _checked_all(given: Mapping[str, Any], source: str, root: Path) -> dict[str,
     return {name: checked(name, v, f"{name} in {source}", root) for name, v in given.items()}
 
 
-def _overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    """The later value wins, but repeatable options add up, with the later ones first in line."""
-    merged = {**below, **above}
-    for name in below.keys() & above.keys():
-        if name == "env":
-            merged[name] = below[name] | above[name]
-        elif OPTIONS[name].kind == "lines":
-            merged[name] = above[name] + below[name]
-    return merged
-
-
 def _capped(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
     """The same for options set in test code, which can lower the budget but never raise it."""
     from pytest_playtest.settings import Settings
 
-    merged = _overlaid(below, above)
+    merged = overlaid(below, above)
     if "budget" in above:
         cap = below.get("budget", Settings.model_fields["budget"].default)
         merged["budget"] = min(cap, above["budget"])

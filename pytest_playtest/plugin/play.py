@@ -7,11 +7,13 @@ from typing import Any
 
 import pytest
 
+from pytest_playtest.dashboard import send_summary
 from pytest_playtest.events import Called, Decided, Event, Launched, StageEntered
 from pytest_playtest.model import Summary
 from pytest_playtest.options import make_settings
 from pytest_playtest.playthrough import Playthrough
 from pytest_playtest.plugin.allure_result import AllureResult
+from pytest_playtest.plugin.baseline import against_baseline
 from pytest_playtest.plugin.options import command_to_repeat, root_of
 from pytest_playtest.plugin.workers import Row
 
@@ -57,9 +59,16 @@ class Play:
         )
         self._item.user_properties += _properties(summary, self.run.folder)
         self._allure.add(summary)
+        if warning := send_summary(summary, self.run.settings.root):
+            self._tell("remark", warning)
+        worse = None
+        if self._baseline and self.run.record.launched and not skipped:
+            remark, worse = against_baseline(self._baseline, self.run.record)
+            if remark:
+                self._tell("remark", remark)
         if error is not None:
             return None
-        return summary.diagnosis if not summary.passed else None
+        return worse if summary.passed else summary.diagnosis
 
     def abandon(self, error: BaseException) -> None:
         """End a run whose test will get no report, as after Ctrl-C."""
@@ -71,7 +80,9 @@ class Play:
     def note(self, report: pytest.TestReport) -> None:
         """Take the verdict from pytest, which has the last word on it."""
         if report.when == "call" or not report.passed:
-            verdict = "xfailed" if report.skipped and hasattr(report, "wasxfail") else report.outcome
+            verdict = (
+                "xfailed" if report.skipped and hasattr(report, "wasxfail") else report.outcome
+            )
             diagnosis = self.row.diagnosis or (report.longreprtext if report.failed else "")
             self.row = self.row._replace(verdict=verdict, diagnosis=diagnosis)
 

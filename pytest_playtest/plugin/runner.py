@@ -43,7 +43,9 @@ class Runner:
         if total is not None and self._ledger is None:
             folder = self._resources.enter_context(tempfile.TemporaryDirectory(prefix="playtest-"))
             self._ledger = Path(folder, "ledger")
-        self._play = Play(item, {**chosen, "total_budget": total, "ledger": self._ledger}, self._tell)
+        self._play = Play(
+            item, {**chosen, "total_budget": total, "ledger": self._ledger}, self._tell
+        )
         return self._play
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

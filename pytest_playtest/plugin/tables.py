@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_playtest.plugin.workers import Row
-from pytest_playtest.progress import clock, columns, printable, speed
+from pytest_playtest.progress import columns
+from pytest_playtest.report.text import (
+    clock,
+    dollars,
+    markdown_safe,
+    one_line,
+    speed,
+    terminal_safe,
+)
 
 _HEADINGS = ("test", "result", "stage", "game time", "speed", "cost", "folder")
 _FIGURES = range(3, 6)
@@ -35,13 +43,15 @@ def markdown_table(rows: Sequence[Row]) -> str:
     passed = sum(row.verdict == "passed" for row in rows)
     rule = ["--:" if place in _FIGURES else "---" for place in range(len(_HEADINGS))]
     lines = ["", f"### Playthroughs: {passed} of {len(rows)} passed", ""]
-    cells = [[_escaped(cell) for cell in _cells(row, Path(Path(row.folder).name))] for row in rows]
+    cells = [
+        [markdown_safe(cell) for cell in _cells(row, Path(Path(row.folder).name))] for row in rows
+    ]
     lines += [f"| {' | '.join(line)} |" for line in (_HEADINGS, rule, *cells)]
     failures = [row for row in rows if row.verdict == "failed" and row.diagnosis]
     for row in failures[:_MOST_DIAGNOSES]:
-        text = printable(row.diagnosis[:_DIAGNOSIS_LENGTH])
+        text = terminal_safe(row.diagnosis[:_DIAGNOSIS_LENGTH])
         fence = "```" + max(re.findall("`+", text), key=len, default="")
-        lines += ["", f"**{_escaped(row.test)}**", "", f"{fence}text", text, fence]
+        lines += ["", f"**{markdown_safe(row.test)}**", "", f"{fence}text", text, fence]
     return "\n".join(lines) + "\n"
 
 
@@ -49,15 +59,10 @@ def _cells(row: Row, folder: Path) -> tuple[str, ...]:
     cells = (
         row.test,
         f"{row.verdict}, assisted" if row.assisted else row.verdict,
-        row.stage[:_STAGE_LENGTH] or "-",
+        one_line(row.stage, _STAGE_LENGTH) or "-",
         clock(row.game_seconds),
         speed(row.game_seconds, row.wall_seconds),
-        f"${row.usd:.4f}" if row.usd else "$0",
+        dollars(row.usd),
         str(folder),
     )
-    return tuple(printable(cell).replace("\n", " ") for cell in cells)
-
-
-def _escaped(text: str) -> str:
-    """Text that Markdown shows as it is. An underscore inside a word means nothing there."""
-    return re.sub(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
+    return tuple(terminal_safe(cell).replace("\n", " ") for cell in cells)

@@ -7,7 +7,8 @@ import pytest
 
 from pytest_playtest.plugin.tables import terminal_table
 from pytest_playtest.plugin.workers import Row
-from pytest_playtest.progress import ProgressLine, describe, printable
+from pytest_playtest.progress import ProgressLine, describe
+from pytest_playtest.report.text import dollars, terminal_safe
 
 _COLOURS = {"passed": "green", "skipped": "yellow", "xfailed": "yellow"}
 
@@ -32,7 +33,9 @@ class Terminal:
         """Show how far the playthroughs under way have come, if they are taking long."""
         if self._reporter and self._progress.is_due(max(row.wall_seconds for row in rows)):
             parts = (
-                describe(row.test.rpartition("::")[2], row.stage, row.game_seconds, row.wall_seconds)
+                describe(
+                    row.test.rpartition("::")[2], row.stage, row.game_seconds, row.wall_seconds
+                )
                 for row in rows
             )
             with self._own_line():
@@ -53,9 +56,9 @@ class Terminal:
             for row, line in zip(rows, lines, strict=True):
                 self._reporter.write_line(line, **{_COLOURS.get(row.verdict, "red"): True})
         if len(rows) > 1 and (spent := sum(row.usd for row in rows)):
-            self._reporter.write_line(f"Spent in all: ${spent:.4f}")
+            self._reporter.write_line(f"Spent in all: {dollars(spent)}")
         for remark in remarks:
-            self._reporter.write_line(printable(remark))
+            self._reporter.write_line(terminal_safe(remark))
 
     @contextmanager
     def _own_line(self) -> Iterator[None]:

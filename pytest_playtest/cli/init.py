@@ -1,0 +1,102 @@
+"""`playtest init`."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pytest_playtest.cli.shared import path_argument, say
+from pytest_playtest.errors import SetupError
+from pytest_playtest.options import ADAPTER, OUTPUT, PLAYTHROUGHS
+
+if TYPE_CHECKING:
+    from pytest_playtest.cli.survey import Survey
+
+
+@click.command("init")
+@click.argument("game", required=False, type=path_argument)
+@click.option(
+    "--editor", is_flag=True, help="also add the addon that puts TEST on the editor's Play"
+)
+def command(game: Path | None, editor: bool) -> None:
+    """Write a starter adapter, a first test and a CI job for GAME.
+
+    No file is overwritten, and Godot neither imports nor exports any of them.
+    """
+    from pytest_playtest.cli.survey import survey
+    from pytest_playtest.godot.project import Project, find_project
+
+    project = Project.open(game or find_project(Path.cwd()))
+    found = survey(project)
+    say(f"{found.name}, in {project.folder}")
+    say(f"  autoloads  {', '.join(found.autoloads) or 'none'}")
+    say(f"  actions    {', '.join(found.actions) or 'only the built-in ones'}")
+    say(f"  player     {found.player or 'not found; name it in player() in the adapter'}")
+    say(
+        f"  dialogue   {found.dialogue_addon or 'no known addon; it is inferred from the screen'}\n"
+    )
+    for file, text in _starter_files(project.folder, found).items():
+        say(f"  {'wrote' if _write_new(file, text) else 'kept ':<6} {_shown(file)}")
+    if editor:
+        _add_editor_addon(project.folder)
+    steps = [] if project.folder == Path.cwd() else [f"cd {shlex.quote(_shown(project.folder))}"]
+    say("\n  ".join(["\nNext:", *steps, f"pytest {PLAYTHROUGHS}/", "playtest check"]))
+
+
+def _add_editor_addon(game: Path) -> None:
+    raise SetupError("The editor addon is not part of this build.")
+
+
+def _starter_files(game: Path, found: Survey) -> dict[Path, str]:
+    from pytest_playtest.cli.pytest_config import find_config
+
+    # GitHub reads workflows only at the top of a repository.
+    top = next((folder for folder in (game, *game.parents) if (folder / ".git").exists()), game)
+    inside = game.relative_to(top).as_posix()
+    return {
+        game / PLAYTHROUGHS / ".gdignore": "",
+        game / PLAYTHROUGHS / ".gitignore": "__pycache__/\n",
+        game / PLAYTHROUGHS / ADAPTER: _filled("adapter.gd", game=found),
+        game / PLAYTHROUGHS / "test_first.py": _filled("test_first.py"),
+        find_config(game)[0] or game / "pytest.ini": _filled("pytest.ini"),
+        game / OUTPUT / ".gdignore": "",
+        game / OUTPUT / ".gitignore": "*\n",
+        top / ".github/workflows/playtest.yml": _filled("workflow.yml", folder=inside),
+    }
+
+
+def _filled(template: str, **values: object) -> str:
+    import jinja2
+
+    from pytest_playtest.report.text import one_line
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "starter"),
+        undefined=jinja2.StrictUndefined,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+    )
+    environment.filters["line"] = one_line
+    return environment.get_template(f"{template}.jinja").render(values)
+
+
+def _write_new(file: Path, text: str) -> bool:
+    if file.exists() or file.is_symlink():
+        return False
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("x", encoding="utf-8", newline="\n") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot write {file}: {error.strerror}. Put that right and run `playtest init` again."
+        ) from None
+    return True
+
+
+def _shown(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

@@ -1,0 +1,67 @@
+"""`playtest prune`."""
+
+import json
+import time
+from pathlib import Path
+
+import click
+
+from pytest_playtest.cli.shared import path_argument, say
+from pytest_playtest.errors import SetupError
+from pytest_playtest.options import OUTPUT
+
+_KEEP = 20
+_DAY_SECONDS = 86_400
+
+
+@click.command("prune")
+@click.argument("output", required=False, type=path_argument)
+@click.option(
+    "--keep",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help=f"spare the N newest runs (default: {_KEEP}, or none with --older-than)",
+)
+@click.option(
+    "--older-than", type=click.IntRange(min=0), metavar="DAYS", help="spare the younger runs"
+)
+@click.option("--dry-run", is_flag=True, help="only list what would be deleted")
+def command(output: Path | None, keep: int | None, older_than: int | None, dry_run: bool) -> None:
+    """Delete old run folders from OUTPUT, and nothing else."""
+    from pytest_playtest.cli.pytest_config import tests_of
+    from pytest_playtest.godot.cache import remove
+    from pytest_playtest.report.text import counted
+    from pytest_playtest.runs import runs_in
+
+    if output is None:
+        root, configured = tests_of(None, Path.cwd())
+        output = Path(configured.get("output", root / OUTPUT))
+    if not output.is_dir():
+        raise SetupError(f"There is no folder {output}. Name the one that holds the run folders.")
+    if keep is None:
+        keep = _KEEP if older_than is None else 0
+    try:
+        runs = [folder for folder, _ in runs_in(output)]
+        old = [folder for folder in runs[keep:] if _may_go(folder, older_than or 0)]
+        for folder in old:
+            say(str(folder))
+            if not dry_run:
+                remove(folder)
+    except OSError as error:
+        raise SetupError(f"Cannot prune {output}: {error}. Check its permissions.") from None
+    done = "Would delete" if dry_run else "Deleted"
+    say(f"{done} {counted(len(old), 'run')}, leaving {len(runs) - len(old)}.")
+
+
+def _may_go(folder: Path, days: int) -> bool:
+    """A run with no verdict may be going on still, so it gets a day's grace."""
+    from pytest_playtest.log import EVENTS_FILE
+    from pytest_playtest.report.record import RUNNING
+    from pytest_playtest.report.writer import SUMMARY_FILE
+
+    try:
+        ended = json.loads((folder / SUMMARY_FILE).read_bytes())["stop"] != RUNNING
+    except (OSError, ValueError, LookupError, TypeError):
+        ended = False
+    idle = time.time() - (folder / EVENTS_FILE).stat().st_mtime
+    return max(idle, 0) >= max(days, 0 if ended else 1) * _DAY_SECONDS

@@ -1,0 +1,150 @@
+"""What the commands that play have in common: their options, and the frame around a run."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from pytest_playtest.errors import PlaythroughFailed, SetupError
+from pytest_playtest.options import OPTIONS, OUTPUT, checked, make_settings, overlaid
+
+if TYPE_CHECKING:
+    from pytest_playtest.playthrough import Playthrough
+    from pytest_playtest.settings import Settings
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+ENGINE = ("godot", "install")
+PLAYING = (
+    *("adapter", *ENGINE, "output", "display", "pace", "seed", "hang_seconds", "language"),
+    *("style", "choices", "allow_errors", "stand_ins", "env"),
+)
+ASKING = ("mode", "assist", "budget", "price", "learned", "promote")
+
+path_argument = click.Path(path_type=Path, readable=False)
+
+
+def say(text: str, *, err: bool = False) -> None:
+    """Print text that may be a game's, on any terminal."""
+    from pytest_playtest.report.text import terminal_safe
+
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    click.echo(terminal_safe(text).encode(encoding, "backslashreplace").decode(encoding), err=err)
+
+
+def with_options(*names: str) -> Callable[[F], F]:
+    """Give a command these options. `--seed` may be written `--playtest-seed` too, as in pytest."""
+
+    def decorate(function: F) -> F:
+        for name in reversed(names):
+            function = _click_option(name)(function)
+        return function
+
+    return decorate
+
+
+def settings_for(game: Path | None, typed: Mapping[str, Any]) -> Settings:
+    """The settings that pytest would use for this game, with the options typed on top."""
+    from pytest_playtest.cli.pytest_config import tests_of
+
+    here = Path.cwd()
+    chosen = {
+        name: checked(name, value, f"--{OPTIONS[name].dashed}", here)
+        for name, value in {**typed, "game": game}.items()
+        if value not in (None, ())
+    }
+    root, configured = tests_of(chosen.get("game"), here)
+    configured.pop("total_budget", None)
+    # A game that is only pointed at is left as it was found.
+    output = (root if here.is_relative_to(root) else here) / OUTPUT
+    return make_settings(root, overlaid({"output": output, **configured}, chosen))
+
+
+@contextmanager
+def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
+    """A run whose folder is written however it ends. Raises PlaythroughFailed if it failed."""
+    from pytest_playtest.dashboard import send_summary
+    from pytest_playtest.ladder import check_keys
+    from pytest_playtest.playthrough import Playthrough
+    from pytest_playtest.progress import ProgressLine, describe
+
+    check_keys(settings)
+    progress, began = ProgressLine(), time.monotonic()
+
+    def pulse(elapsed: float, stage: str) -> None:
+        wall = time.monotonic() - began
+        if progress.is_due(wall):
+            progress.show(describe(name, stage, elapsed, wall))
+
+    run = Playthrough(settings, name, say=progress.say, again=_command_to_repeat())
+    run.on_pulse = pulse
+    error = None
+    try:
+        yield run
+    except BaseException as raised:
+        error = raised
+        raise
+    finally:
+        progress.clear()
+        summary = run.finish(error)
+        if not isinstance(error, SetupError):
+            launched = run.record.launched
+            if launched and launched.why_no_pictures:
+                say(f"No screenshots: {launched.why_no_pictures}")
+            say(f"Run folder: {run.folder}")
+        if warning := send_summary(summary, settings.root):
+            say(warning, err=True)
+    if not summary.passed:
+        raise PlaythroughFailed(summary.diagnosis or summary.stop)
+
+
+def _command_to_repeat() -> str:
+    context = click.get_current_context()
+    words = ["playtest", str(context.info_name)]
+    for parameter in context.command.params:
+        name = str(parameter.name)
+        value = context.params.get(name)
+        typed = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
+        if not typed or name in ("seed", "display", "env"):
+            continue
+        if isinstance(parameter, click.Argument):
+            words.append(str(value))
+        elif isinstance(value, bool):
+            words.append((parameter.opts if value else parameter.secondary_opts)[0])
+        else:
+            values = value if isinstance(value, tuple) else [value]
+            words += [f"{parameter.opts[0]}={each}" for each in values]
+    return shlex.join(words)
+
+
+class _Option(click.Option):
+    """An option whose help shows only its short name."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str]:
+        flags = " / ".join(self.opts[:1] + self.secondary_opts[:1])
+        return f"{flags} {self.metavar or ''}".strip(), self.help or ""
+
+
+def _click_option(name: str) -> Callable[[F], F]:
+    option = OPTIONS[name]
+    switch = option.kind == "bool"
+    flags = [
+        f"{prefix}{option.dashed}" + (f"/{prefix}no-{option.dashed}" if switch else "")
+        for prefix in ("--", "--playtest-")
+    ]
+    return click.option(
+        *flags,
+        name,
+        cls=_Option,
+        default=None,
+        multiple=option.kind == "lines",
+        metavar=option.metavar or None,
+        help=option.help,
+    )
