@@ -1,0 +1,70 @@
+"""What tokens cost, in whole nano-dollars so that sums are exact."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+NANO = 10**9
+# A service adds tokens of its own to a request.
+_MARGIN_TOKENS = 1000
+_MOST_CREDIBLE_TOKENS = 10**9
+
+
+class Usage(NamedTuple):
+    """The tokens of one request. The cached and written ones are part of the input."""
+
+    input: int
+    output: int
+    cached: int = 0
+    written: int = 0
+
+    @classmethod
+    def reported(
+        cls, sent: object, received: object, cached: object = 0, written: object = 0
+    ) -> "Usage | None":
+        """A server's figures, or None if they are missing or cannot be true."""
+        counts = [
+            count
+            for count in (sent, received, cached or 0, written or 0)
+            if type(count) is int and 0 <= count <= _MOST_CREDIBLE_TOKENS
+        ]
+        if len(counts) < len(cls._fields):
+            return None
+        usage = cls(*counts)
+        return usage if usage.input >= max(usage.cached + usage.written, 1) else None
+
+
+@dataclass(frozen=True)
+class Price:
+    """A model's price: the one that the user stated, else the one in genai-prices."""
+
+    model: str
+    stated: tuple[float, float] | None = None
+
+    def is_known(self) -> bool:
+        """Whether requests can be costed. A listed model may have no price per token."""
+        try:
+            return self.stated is not None or self.of(Usage(1000, 1000)) > 0
+        except LookupError:
+            return False
+
+    def of(self, usage: Usage) -> int:
+        """The cost of a request."""
+        if self.stated is not None:
+            per_input, per_output = (Decimal(str(dollars)) for dollars in self.stated)
+            return math.ceil((usage.input * per_input + usage.output * per_output) * NANO / 10**6)
+        import genai_prices
+
+        tokens = genai_prices.Usage(
+            input_tokens=usage.input,
+            output_tokens=usage.output,
+            cache_read_tokens=usage.cached or None,
+            cache_write_tokens=usage.written or None,
+        )
+        return math.ceil(genai_prices.calc_price(tokens, self.model).total_price * NANO)
+
+    def at_worst(self, request_bytes: int, output_tokens: int) -> int:
+        """The most that a request can cost: no token is shorter than a byte."""
+        tokens = request_bytes + _MARGIN_TOKENS
+        return max(self.of(Usage(tokens, output_tokens, written=count)) for count in (0, tokens))
