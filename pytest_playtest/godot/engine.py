@@ -57,7 +57,7 @@ def find_engine(explicit: Path | None, *, install: bool, say: Say) -> Engine:
         except EngineError as error:
             passed_over += f"{error} "
 
-    if cached := installed_engine():
+    if (cached := installed_engine()) and _works(cached):
         return _examine(cached)
     if not install or os.environ.get("PLAYTEST_NO_INSTALL", "") not in ("", "0"):
         raise EngineError(
@@ -66,7 +66,15 @@ def find_engine(explicit: Path | None, *, install: bool, say: Say) -> Engine:
         )
     if passed_over:
         say(passed_over.strip())
-    return _examine(install_engine(say))
+    return _examine(install_engine(say, works=_works))
+
+
+def _works(program: Path) -> bool:
+    try:
+        _examine(program)
+    except EngineError:
+        return False
+    return True
 
 
 def _named(path: Path, source: str) -> Engine:

@@ -5,6 +5,7 @@ import platform
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from pytest_playtest.errors import SetupError
@@ -18,7 +19,6 @@ from pytest_playtest.godot.cache import (
     remove,
     write_record,
 )
-from pytest_playtest.keys import without_secrets
 
 _SYSTEM_PACKAGES = (
     "xvfb",
@@ -52,11 +52,11 @@ def installed_engine() -> Path | None:
     return program if whole and os.access(program, os.X_OK) else None
 
 
-def install_engine(say: Say) -> Path:
-    """Install the engine unless another run just did, and return the program."""
+def install_engine(say: Say, works: Callable[[Path], bool] = Path.exists) -> Path:
+    """Install the engine unless another run just left one that works, and return the program."""
     folder = _engine_folder()
     with explaining_disk_errors(), locked(folder, say, "installing Godot"):
-        if program := installed_engine():
+        if (program := installed_engine()) and works(program):
             return program
         remove(folder)
         folder.mkdir()
@@ -88,7 +88,7 @@ def install_system_packages(say: Say) -> None:
         apt.insert(0, "sudo")
 
     def run(*arguments: str) -> int:
-        environment = without_secrets(os.environ)
+        environment = install_debian.apt_environment()
         return subprocess.call([*apt, *arguments], stdout=subprocess.DEVNULL, env=environment)
 
     say("Installing Xvfb, OpenGL and fonts with apt")

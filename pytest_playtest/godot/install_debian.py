@@ -87,6 +87,12 @@ def choose_mirror(addresses: str, codename: str) -> str:
     return max(candidates, key=likeness)
 
 
+def apt_environment() -> dict[str, str]:
+    """No secrets but the proxy's address, which may hold the password that apt needs."""
+    proxies = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
+    return without_secrets(os.environ) | proxies
+
+
 def _download(work: Path) -> list[Path]:
     codename = platform.freedesktop_os_release().get("VERSION_CODENAME", "")
     mirror = choose_mirror(_run(work, "apt-get", "update", "--print-uris"), codename)
@@ -133,7 +139,7 @@ def _find_patchelf() -> str:
 
 def _run(work: Path, *command: str | Path) -> str:
     log = work / "step.log"
-    process = GameProcess([str(part) for part in command], without_secrets(os.environ), log, work)
+    process = GameProcess([str(part) for part in command], apt_environment(), log, work)
     try:
         status = process.wait(_STEP_SECONDS)
     finally:

@@ -99,7 +99,7 @@ def _refresh(
         return sources, stamps
 
     remove(record_file)
-    must_import = import_key(sources) != import_key(known)
+    must_import = import_key(sources, stamps) != import_key(known, stamps)
     _sync(master, project.folder, known, sources)
     if must_import:
         _drop_leftovers(master, sources)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -130,6 +131,7 @@ def _read_settings(folder: Path) -> dict[str, str]:
             f"{folder} is not a Godot project: it has no {PROJECT_FILE}.{hint} {_CURE}"
         )
     try:
+        _check_readable(folder / PROJECT_FILE)
         settings = read_config(folder / PROJECT_FILE)
         if (folder / OVERRIDE_FILE).is_file():
             settings |= read_config(folder / OVERRIDE_FILE)
@@ -141,7 +143,23 @@ def _read_settings(folder: Path) -> dict[str, str]:
             f"{folder} is a Godot 3 project, and only Godot 4 games can be played. "
             "Open it in Godot 4 to convert it."
         )
-    return settings
+    return settings | _for_this_system(settings)
+
+
+def _check_readable(file: Path) -> None:
+    content = file.read_bytes()
+    if b"\0" in content:
+        raise ProjectError(f"{file} is not UTF-8 text. Save it as UTF-8, or restore it.")
+    if re.search(rb"^<{7} .*^={7}", content, re.MULTILINE | re.DOTALL):
+        raise ProjectError(f"{file} holds a merge conflict. Resolve it.")
+
+
+def _for_this_system(settings: Mapping[str, str]) -> dict[str, str]:
+    """The values of keys such as "config/name.linux" that apply here. The first one wins."""
+    system = {"win32": ["windows"], "darwin": ["macos"]}.get(sys.platform, ["linux", "linuxbsd"])
+    tags = {*system, "pc", "debug", "editor", "editor_runtime"}
+    tagged = (key.rpartition(".") for key in reversed(list(settings)))
+    return {name: settings[f"{name}.{tag}"] for name, _, tag in tagged if name and tag in tags}
 
 
 def _section(settings: Mapping[str, str], name: str) -> dict[str, str]:

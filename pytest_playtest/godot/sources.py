@@ -14,10 +14,11 @@ from pytest_playtest.godot.cache import cache_folder
 _TOOL_FOLDERS = frozenset(
     {"__pycache__", "node_modules", "allure-report", "allure-results", "playtest-runs"}
 )
-# A virtualenv, a conda environment and a run folder, whatever they are called.
-_TOOL_MARKS = ("pyvenv.cfg", "conda-meta", "eventos.jsonl")
+# A virtualenv, a conda environment, a run folder and Godot's own cache, whatever they are called.
+_TOOL_MARKS = ("pyvenv.cfg", "conda-meta", "eventos.jsonl", "global_script_class_cache.cfg")
+_ALLURE_FILE = re.compile(r"[0-9a-f-]{36}-(?:result|container|attachment)\.")
 # Files that lie among a game's own and mean nothing to Godot, unless an addon imports them.
-_NOT_RESOURCES = (".py", ".md", ".toml", ".ini", ".xml", ".yml", ".yaml", ".log", ".txt")
+_NOT_RESOURCES = (".py", ".md", ".toml", ".ini", ".xml", ".yml", ".yaml", ".log", ".txt", ".json")
 _DECLARATION = re.compile(rb"^.*(?:\bclass_name\b|\bextends\b|@icon|@abstract).*$", re.MULTILINE)
 # A file this new could change again without its times showing it.
 _SETTLED_NS = 2_000_000_000
@@ -38,7 +39,8 @@ class Source(NamedTuple):
 
 def is_tool_folder(name: str, contents: Collection[str]) -> bool:
     """Whether a folder belongs to a tool, such as Git, Python or ourselves, and to no game."""
-    return _has_tool_name(name) or any(mark in contents for mark in _TOOL_MARKS)
+    marked = any(mark in contents for mark in _TOOL_MARKS) or any(map(_ALLURE_FILE.match, contents))
+    return marked or _has_tool_name(name)
 
 
 def read_sources(game: Path, known: Mapping[str, Source]) -> dict[str, Source]:
@@ -72,14 +74,15 @@ def fingerprint(sources: Mapping[str, Source]) -> str:
     )
 
 
-def import_key(sources: Mapping[str, Source]) -> str:
-    """Stays the same for as long as an import stays good."""
+def import_key(sources: Mapping[str, Source], imported: Collection[str] = ()) -> str:
+    """Stays the same for as long as an import stays good. `imported` is what the last one left."""
+    present = {*sources, *imported}
     return _combined(
         {
             name: source.outline
             for name, source in sources.items()
             if not source.ignored
-            and (not name.endswith(_NOT_RESOURCES) or f"{name}.import" in sources)
+            and (not name.endswith(_NOT_RESOURCES) or f"{name}.import" in present)
         }
     )
 
