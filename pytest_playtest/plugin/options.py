@@ -135,11 +135,11 @@ def _read(config: pytest.Config) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def _markers(item: pytest.Item) -> list[Mapping[str, Any]]:
     """Their options, from the module's to those of one `pytest.param`."""
-    marks = list(item.iter_markers("playtest"))
+    marks = list(item.iter_markers("playtest"))[::-1]
     if any(mark.args for mark in marks):
         raise SetupError(f"{_MARKER} takes only named options, such as seed=3.")
     of_param = getattr(getattr(item, "callspec", None), "marks", ())
-    return [mark.kwargs for mark in sorted(reversed(marks), key=lambda mark: mark in of_param)]
+    return [mark.kwargs for mark in sorted(marks, key=lambda mark: mark in of_param)]
 
 
 def _is_varied(name: str, value: Any) -> bool:

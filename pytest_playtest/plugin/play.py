@@ -13,7 +13,7 @@ from pytest_playtest.model import Summary
 from pytest_playtest.options import make_settings
 from pytest_playtest.playthrough import Playthrough
 from pytest_playtest.plugin.allure_result import AllureResult
-from pytest_playtest.plugin.baseline import against_baseline
+from pytest_playtest.plugin.baseline import check_against
 from pytest_playtest.plugin.options import command_to_repeat, root_of
 from pytest_playtest.plugin.workers import Row
 
@@ -61,14 +61,16 @@ class Play:
         self._allure.add(summary)
         if warning := send_summary(summary, self.run.settings.root):
             self._tell("remark", warning)
-        worse = None
-        if self._baseline and self.run.record.launched and not skipped:
-            remark, worse = against_baseline(self._baseline, self.run.record)
+        if error is not None or summary.passed:
+            return None
+        return summary.diagnosis or summary.stop
+
+    def compare_with_baseline(self) -> None:
+        """Fail a run that is worse than the last green one, so it never becomes the baseline."""
+        if self._baseline and self.run.record.launched:
+            remark = check_against(self._baseline, self.run.record)
             if remark:
                 self._tell("remark", remark)
-        if error is not None:
-            return None
-        return worse if summary.passed else summary.diagnosis
 
     def abandon(self, error: BaseException) -> None:
         """End a run whose test will get no report, as after Ctrl-C."""

@@ -33,7 +33,7 @@ class Results:
         self._handlers: dict[str, Callable[[str, Any], object]] = {
             "say": lambda _, text: self.terminal.say(text),
             "remark": lambda _, text: self.remarks.setdefault(text),
-            "failure": lambda *_: None,  # It needs the categories, even with no run to show.
+            "refused": self._refused,
             "began": self._began,
             "pulse": self._pulse,
             "ended": self._ended,
@@ -67,6 +67,10 @@ class Results:
                     file.write(markdown_table(self.rows))
         except OSError as error:
             self.remarks[f"Some results could not be written: {error}"] = None
+
+    def _refused(self, _: str, data: Any) -> None:
+        test, reason = data
+        self.rows.append(Row(test, "error", diagnosis=reason))
 
     def _began(self, worker: str, data: Any) -> None:
         fields, identity = data

@@ -69,7 +69,7 @@ class Runner:
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, None, None]:
-        """A game that breaks as it starts has failed the test; the test's set-up is not at fault."""
+        """A game that breaks as it starts has failed the test, whose set-up is not at fault."""
         self._hand_in()  # A plugin that reruns tests does so within one protocol.
         try:
             yield
@@ -89,6 +89,8 @@ class Runner:
                 del item.stash[_FAILED_AT_LAUNCH]
                 raise failure
             yield
+            if self._play:
+                self._play.compare_with_baseline()
         except BaseException as error:
             if self._play:
                 self._play.finish(error)
@@ -117,7 +119,8 @@ class Runner:
             from pytest_playtest.plugin.allure_result import head_with_diagnosis
 
             head_with_diagnosis(self._config, error)
-            self._tell("failure", None)
+            if self._play is None:
+                self._tell("refused", (report.nodeid, str(error)))
         if self._play:
             self._play.note(report)
         return report

@@ -47,7 +47,7 @@ def markdown_table(rows: Sequence[Row]) -> str:
         [markdown_safe(cell) for cell in _cells(row, Path(Path(row.folder).name))] for row in rows
     ]
     lines += [f"| {' | '.join(line)} |" for line in (_HEADINGS, rule, *cells)]
-    failures = [row for row in rows if row.verdict == "failed" and row.diagnosis]
+    failures = [row for row in rows if row.verdict in ("failed", "error") and row.diagnosis]
     for row in failures[:_MOST_DIAGNOSES]:
         text = terminal_safe(row.diagnosis[:_DIAGNOSIS_LENGTH])
         fence = "```" + max(re.findall("`+", text), key=len, default="")
@@ -63,6 +63,6 @@ def _cells(row: Row, folder: Path) -> tuple[str, ...]:
         clock(row.game_seconds),
         speed(row.game_seconds, row.wall_seconds),
         dollars(row.usd),
-        str(folder),
+        str(folder) if row.folder else "-",
     )
     return tuple(terminal_safe(cell).replace("\n", " ") for cell in cells)

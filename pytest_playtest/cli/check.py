@@ -1,0 +1,101 @@
+"""`playtest check`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pytest_playtest.cli import shared
+from pytest_playtest.options import checked
+
+if TYPE_CHECKING:
+    from pytest_playtest.model import Goal, Observation
+
+_SECONDS = 30
+_MOST_NAMED = 12
+
+
+@click.command("check")
+@click.argument("game", required=False, type=shared.path_argument)
+@click.option(
+    *("--duration", "--playtest-duration", "duration"),
+    metavar="S",
+    default=str(_SECONDS),
+    help=f"how many game seconds to play for (default: {_SECONDS})",
+)
+@shared.with_options(*shared.PLAYING)
+def command(game: Path | None, duration: str, **typed: Any) -> None:
+    """Show what the bot sees in GAME, and check the adapter.
+
+    It plays for a short while, and then again to see whether the game repeats.
+    """
+    from pytest_playtest.model import Action
+
+    seconds = checked("duration", duration, "--duration", Path.cwd())
+    free = {"mode": "robot", "assist": ""}
+    settings = shared.settings_for(game, {**typed, **free, "duration": seconds})
+    _show("Checking", {"game": settings.game, "adapter": settings.adapter or "none"})
+    with shared.playing(settings, "playtest check") as run:
+        live = run.launch(run.new_profile())
+        _show("At the start, the bot sees", _described(live.observation))
+        run.new_bot(live, rules=[]).explore(game_seconds=seconds)
+        _show(f"After {seconds:g} game seconds", _described(live.observation))
+        evidence = live.do(Action(skill="check")).evidence
+        _show("It inferred", evidence.get("inferred", {}))
+        if settings.adapter:
+            mistakes = "\n".join(evidence.get("mistakes", ())) or "none found"
+            _show(
+                "The adapter", {"has": ", ".join(evidence.get("methods", ())), "mistakes": mistakes}
+            )
+    if evidence.get("mistakes"):
+        click.get_current_context().exit(1)
+
+
+def _described(seen: Observation) -> dict[str, object]:
+    def amounts(stock: Mapping[str, Any]) -> str:
+        return _listed(f"{k} {v:g}" if type(v) is float else f"{k} {v}" for k, v in stock.items())
+
+    return {
+        "stage": seen.stage,
+        "quest": seen.quest,
+        "scene": seen.scene,
+        "area": seen.area,
+        "mode": f"{seen.mode}, paused" if seen.paused else seen.mode,
+        "player": seen.position and f"at {tuple(round(axis, 1) for axis in seen.position)}",
+        "passable": _listed(seen.passable),
+        "goals": _listed(map(_goal, seen.goals)) or "none",
+        "things": _listed(thing.name or thing.id for thing in seen.things),
+        "items": amounts(seen.items),
+        "hand": seen.hand,
+        "meters": amounts(seen.meters | seen.clock),
+        "facts": amounts(seen.facts),
+        "interface": seen.interface,
+        "options": _listed(f"{o.label} (avoided)" if o.avoid else o.label for o in seen.options),
+        "text": _listed([f"{seen.speaker}: {seen.text}" if seen.speaker else seen.text]),
+    }
+
+
+def _goal(goal: Goal) -> str:
+    nearest = [thing.name or thing.id for thing in goal.targets[:1]]
+    return " ".join([goal.kind, *([goal.text] if goal.text else nearest or goal.needs)])
+
+
+def _listed(names: Iterable[str]) -> str:
+    from pytest_playtest.report.text import one_line
+
+    every = list(names)
+    more = f" and {len(every) - _MOST_NAMED} more" if len(every) > _MOST_NAMED else ""
+    return ", ".join(one_line(name, 120) for name in every[:_MOST_NAMED]) + more
+
+
+def _show(title: str, rows: Mapping[str, object]) -> None:
+    filled = {label: str(value) for label, value in rows.items() if value}
+    width = max([9, *map(len, filled)])
+    indent = "\n" + " " * (width + 4)
+    lines = [
+        f"  {label:<{width}}  {indent.join(text.splitlines())}" for label, text in filled.items()
+    ]
+    shared.say("\n".join([title, *(lines or ["  nothing"]), ""]))
