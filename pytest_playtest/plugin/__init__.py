@@ -37,10 +37,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     """Check the options, and give this process its part."""
     config.addinivalue_line("markers", MARKER_HELP)
-    if hasattr(config, "workerinput"):
+    if from_host := getattr(config, "workerinput", {}).get("playtest"):
         # The controller has cleaned already; a replacement worker would delete the results so far.
         config.option.clean_alluredir = False
-        briefing = Briefing(**config.workerinput["playtest"])
+        briefing = Briefing(**from_host)
     else:
         host = Host(config)
         config.pluginmanager.register(host, "playtest-host")

@@ -2,7 +2,6 @@
 
 import argparse
 import itertools
-import os
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
@@ -98,9 +97,9 @@ def parametrize_variants(metafunc: pytest.Metafunc) -> None:
 
 def command_to_repeat(item: pytest.Item) -> str:
     """The command that runs this one test again, from the same folder."""
-    words = ["pytest", item.config.cwd_relative_nodeid(item.nodeid)]
-    if not Path(item.config.invocation_params.dir, words[1].partition("::")[0]).is_file():
-        words[1] = f"{os.fspath(item.path)}::{item.nodeid.partition('::')[2]}"
+    here = item.config.invocation_params.dir
+    file = item.path.relative_to(here) if item.path.is_relative_to(here) else item.path
+    words = ["pytest", f"{file.as_posix()}::{item.nodeid.partition('::')[2]}"]
     for option in OPTIONS.values():
         value = item.config.getoption(f"playtest_{option.name}")
         if value is None or option.name in _NOT_REPEATED:
@@ -125,7 +124,7 @@ def _read(config: pytest.Config) -> tuple[dict[str, Any], dict[str, Any]]:
                     continue
             try:
                 value = config.getini(key)
-            except (TypeError, ValueError) as error:
+            except (TypeError, ValueError, pytest.UsageError) as error:
                 raise SetupError(f"{key} takes {option.takes}: {error}") from None
             if value not in (None, ""):
                 ini[name] = checked(name, value, key, root_of(config))

@@ -29,7 +29,9 @@ class Runner:
         self._play: Play | None = None
         self._resources = ExitStack()
         self._ledger = Path(briefing.ledger) if briefing.ledger else None
-        self._sent_home: set[str] = set()
+        # What an earlier session left on a remote worker stays there.
+        results = getattr(config.option, "allure_report_dir", None) if briefing.remote else None
+        self._sent_home = {file.name for file in Path(results).glob("*")} if results else set()
         config.add_cleanup(self._resources.close)
         briefing.channel.setcallback(self._hear)
 

@@ -25,7 +25,7 @@ _DIAGNOSIS_LENGTH = 4000
 
 def terminal_table(rows: Sequence[Row], here: Path) -> list[str]:
     """A line of headings, then a line for each row."""
-    table = [_HEADINGS]
+    table: list[tuple[str, ...]] = [_HEADINGS]
     for row in rows:
         folder = Path(row.folder)
         table.append(_cells(row, folder.relative_to(here) if here in folder.parents else folder))

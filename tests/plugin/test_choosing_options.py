@@ -165,7 +165,9 @@ def test_the_nearer_source_wins_but_test_code_never_raises_the_budget(tale):
 
 
 def test_the_manuals_examples_pass(tale):
-    tests, *conftest = re.findall(r"```python\n(.*?)```", (DOCS / "options.md").read_text(), re.S)
+    tests, *conftest = re.findall(
+        r"```python\n(.*?)```", (DOCS / "options.md").read_text(), re.DOTALL
+    )
     tale.write("test_manual.py", tests)
     tale.write("conftest.py", "\n".join(conftest))
     result = tale.pytest("-k", "test_reaches_the_end or wanderer-seed1")

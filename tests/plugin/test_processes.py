@@ -153,7 +153,7 @@ def test_a_long_run_shows_its_progress_on_a_terminal(tale):
     process = tale.start_pytest(stdout=theirs)
     os.close(theirs)
     shown = b""
-    with suppress(OSError), open(ours, "rb", buffering=0) as screen:
+    with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as screen:
         while more := screen.read(4096):
             shown += more
     assert process.wait() == 0, shown

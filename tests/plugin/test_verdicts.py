@@ -131,9 +131,9 @@ def test_each_failure_falls_in_one_allure_category(played):
     expected = {"test_blocked": "story blocked", "test_misspelt": "set-up"}
     for name, category in expected.items():
         message = played.allure(name)["statusDetails"]["message"]
-        assert [c["name"] for c in second if re.fullmatch(c["messageRegex"], message, re.S)] == [
-            category
-        ]
+        assert [
+            c["name"] for c in second if re.fullmatch(c["messageRegex"], message, re.DOTALL)
+        ] == [category]
         assert [c["name"] for c in third if re.search(c["matchers"]["message"], message)] == [
             category
         ]
