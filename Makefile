@@ -5,23 +5,34 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-.PHONY: play test lint engine
+# What the tests run besides Godot. Each program has the name of its Debian package.
+MISSING = $(strip $(foreach tool,chromium git xdotool,$(if $(shell command -v $(tool)),,$(tool))))
+APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive \
+	apt-get -qq -o DPkg::Lock::Timeout=120
+
+.PHONY: play test lint engine tools
 
 play: engine
-	$(BIN)/pytest playthroughs/ -n auto --alluredir allure-results
+	$(BIN)/pytest playthroughs/ -n auto --alluredir allure-results --clean-alluredir
 
-test: engine
+test: engine tools
 	$(BIN)/pytest tests/ -n 2
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	find . -name '.?*' -prune -o -name playtest-runs -prune -o -name '*.gd' -exec $(BIN)/gdlint {} +
+	find . \( -name '.?*' -o -name playtest-runs \) -prune -o -name '*.gd' -exec $(BIN)/gdlint {} +
 	$(BIN)/mypy
 
-# System packages are touched only when Xvfb is missing, through sudo unless this is root.
+# System packages are touched only when Xvfb is missing. Without them the game plays headless.
 engine: $(INSTALLED)
-	$(BIN)/playtest install $(if $(shell command -v Xvfb),,--with-deps)
+	command -v Xvfb >/dev/null || $(BIN)/playtest install --with-deps \
+		|| echo "Going on without screenshots."
+	$(BIN)/playtest install
+
+tools: engine
+	$(if $(MISSING),$(APT) update; $(APT) install -y --no-install-recommends $(MISSING) >/dev/null \
+		|| { echo "The tests need these programs: $(MISSING)"; exit 1; })
 
 # Debian's Python cannot put pip in a virtualenv by itself, so the system's pip does it there.
 $(INSTALLED): pyproject.toml

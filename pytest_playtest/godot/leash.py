@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -112,6 +113,14 @@ class Leash:
             self._group.kill()
             raise
         self._group.adopt(self.process.pid)
+        # Popen.wait polls when it is given a time limit, and notices an exit up to 50 ms late.
+        self._reaper = threading.Thread(target=self.process.wait, daemon=True)
+        self._reaper.start()
+
+    def wait(self, seconds: float) -> int | None:
+        """The exit status, or None if the program still runs after this long."""
+        self._reaper.join(seconds)
+        return self.process.returncode
 
     def stop(self) -> None:
         """Ask the whole group to end, then make it. A second call does nothing."""
@@ -120,8 +129,7 @@ class Leash:
         self._stopped = True
         try:
             self._group.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                self.process.wait(_GRACE_SECONDS)
+            self.wait(_GRACE_SECONDS)
         finally:
             self._group.kill()
             self.process.kill()  # It may have left the group.

@@ -59,11 +59,9 @@ class GameProcess:
 
     def wait(self, seconds: float) -> int | None:
         """The status, after waiting at most this long. Once there is one, the log is complete."""
-        try:
-            status = self._leash.process.wait(seconds)
-        except subprocess.TimeoutExpired:
-            return None
-        self.stop()
+        status = self._leash.wait(seconds)
+        if status is not None:
+            self.stop()
         return status
 
     def stop(self) -> None:
