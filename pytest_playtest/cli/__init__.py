@@ -11,6 +11,7 @@ from pytest_playtest.interrupts import sigterm_as_interrupt
 
 _COMMANDS = (
     "install", "demo", "init", "check", "explore", "dev", "report", "replay", "compare", "prune",
+    "promote",
 )  # fmt: skip
 
 

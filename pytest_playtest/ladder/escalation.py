@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from pytest_playtest.events import Escalated, Event, Handled, Wanted
+from pytest_playtest.events import Escalated, Event, Handled, Progressed, Wanted
 from pytest_playtest.ladder import learned
 from pytest_playtest.ladder.access import SERVICES, Helper, access_to, levels_on
 from pytest_playtest.ladder.adviser import Adviser
@@ -62,6 +62,7 @@ class Ladder:
         """The levels that are done with this stuck point, and why."""
         self._turn: tuple[Adviser, _Turn] | None = None
         self._trail: Trail | None = None
+        self._news = ""
         log.listen(self._notice)
 
     @property
@@ -118,10 +119,10 @@ class Ladder:
     def progressed(self) -> None:
         """There is a new best: keep what led to it, and hand back to the rules."""
         self._recall.progressed()
-        trail = self._trail
+        trail, news, self._news = self._trail, self._news, ""
         helped = bool(self._turn and self._turn[1].taken)
         self._start_over("progress" if helped else "no longer needed", helped)
-        if helped and trail and not self._standalone and (lesson := trail.lesson()):
+        if helped and trail and not self._standalone and (lesson := trail.lesson(news)):
             self._lessons.append(lesson)
             learned.save(self._log.folder / learned.PLANS_FILE, self._lessons)
 
@@ -175,8 +176,11 @@ class Ladder:
             time.sleep(PULSE_SECONDS)
 
     def _notice(self, event: Event) -> None:
-        """No level gets the credit for what a person, or the next `reach`, goes on to do."""
-        if isinstance(event, Handled | Wanted):
+        if isinstance(event, Progressed):
+            self._news = self._news or event.what
+            self._recall.saw(event.what)
+        elif isinstance(event, Handled | Wanted):
+            # No level gets the credit for what a person, or the next `reach`, goes on to do.
             self._recall.interrupt()
             result = "a person took over" if isinstance(event, Handled) else "no longer needed"
             self._start_over(result, helped=False)

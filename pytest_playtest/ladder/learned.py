@@ -42,6 +42,8 @@ class Lesson(Frozen):
     stage: str
     area: str = ""
     steps: tuple[Step, ...] = Field(min_length=1)
+    led_to: str = ""
+    """The progress, as the log words it."""
 
 
 class _File(Frozen):

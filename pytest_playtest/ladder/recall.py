@@ -24,12 +24,15 @@ class Recall:
 
     def __init__(self, lessons: Sequence[Lesson], log: EventLog) -> None:
         self.dropped: list[Lesson] = []
-        self._lessons = lessons
+        self._usable = list(lessons)
         self._log = log
         self._unplayed = list(lessons)
         self._steps: deque[Step] = deque()
         self._on_trial: Lesson | None = None
         self._joined: set[Lesson] = set()
+        self._latest: Lesson | None = None
+        self._broken_off: set[Lesson] = set()
+        self._proven: set[Lesson] = set()
 
     def before_rules(self, describe: Callable[[], Situation], seen: Observation) -> Decision | None:
         """The next step of the plan under way, or the first of one made for this situation."""
@@ -41,9 +44,7 @@ class Recall:
         situation = describe()
         for lesson in due:
             if lesson.wanted == situation.wanted and _decision(lesson.steps[0], situation):
-                self._unplayed.remove(lesson)
-                self._steps = deque(lesson.steps)
-                return self._next(situation)
+                return self._play(lesson, 0, situation)
         return None
 
     def when_stuck(self, situation: Situation) -> Decision | None:
@@ -54,21 +55,23 @@ class Recall:
             return None
         if self._on_trial:
             self._drop(self._on_trial)
-        for lesson in self._lessons:
-            if lesson in self.dropped or not _is_here(lesson, situation.observation):
-                continue
+        for lesson in [plan for plan in self._usable if _is_here(plan, situation.observation)]:
             starts = [n for n, step in enumerate(lesson.steps) if _decision(step, situation)]
             if starts and starts[0] == 0:
                 self._on_trial = lesson
-            elif starts and lesson not in self._joined:
+                return self._play(lesson, 0, situation)
+            if starts and lesson not in self._joined:
                 # The rules stuck halfway through its conversation, which has to be finished.
                 self._joined.add(lesson)
-            else:
-                continue
-            self._unplayed = [other for other in self._unplayed if other != lesson]
-            self._steps = deque(lesson.steps[starts[0] :])
-            return self._next(situation)
+                return self._play(lesson, starts[0], situation)
+            if lesson in self._broken_off:
+                self._drop(lesson)
         return None
+
+    def saw(self, progress: str) -> None:
+        """A plan that has done its job is not to blame for a later stuck point nearby."""
+        if self._latest and self._latest.led_to == progress:
+            self._proven.add(self._latest)
 
     def progressed(self) -> None:
         """A plan plays on through progress, since in a fresh run all its lines are new."""
@@ -80,17 +83,27 @@ class Recall:
         self._steps.clear()
         self.progressed()
 
+    def _play(self, lesson: Lesson, start: int, situation: Situation) -> Decision | None:
+        self._unplayed = [other for other in self._unplayed if other != lesson]
+        self._latest = lesson
+        self._steps = deque(lesson.steps[start:])
+        return self._next(situation)
+
     def _next(self, situation: Situation) -> Decision | None:
         if self._steps and (decision := _decision(self._steps[0], situation)):
             self._steps.popleft()
             return decision
-        if has_a_choice(situation.observation):
+        if self._steps and self._latest and has_a_choice(situation.observation):
+            self._broken_off.add(self._latest)
             self._steps.clear()
         return None
 
     def _drop(self, lesson: Lesson) -> None:
-        self.dropped.append(lesson)
+        self._usable = [other for other in self._usable if other != lesson]
         self._on_trial = None
+        if lesson in self._proven:
+            return
+        self.dropped.append(lesson)
         steps = ", ".join(step.do for step in lesson.steps)
         text = f'The promoted plan for stage "{lesson.stage}" no longer works: {steps}'
         self._log.write(Noted(topic="finding", text=text))

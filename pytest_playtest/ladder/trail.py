@@ -38,7 +38,7 @@ class Trail:
                 return attempt.outcome.result.failed
         return False
 
-    def lesson(self) -> Lesson | None:
+    def lesson(self, led_to: str) -> Lesson | None:
         """The trail as a plan, less the paging that the rules do anyway."""
         taken = [
             (seen, decision.action)
@@ -49,4 +49,6 @@ class Trail:
             return None
         steps = without_wrong_tries([Step.of(seen, action) for seen, action in taken])
         start = taken[0][0]
-        return Lesson(wanted=self._wanted, stage=start.stage, area=start.area, steps=steps)
+        return Lesson(
+            wanted=self._wanted, stage=start.stage, area=start.area, steps=steps, led_to=led_to
+        )

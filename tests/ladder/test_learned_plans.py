@@ -1,0 +1,143 @@
+"""A plan is paid for once."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from click.testing import CliRunner
+from paper_riddle import ANSWERS, Run, foolish, wise
+
+from pytest_playtest.cli import main
+from pytest_playtest.errors import SetupError
+from pytest_playtest.events import Noted
+from pytest_playtest.ladder import learned
+
+SOLUTION = ["use:Stone", *(f"choose:{answer}" for answer in ANSWERS.values())]
+CHANGED = ANSWERS | {"What runs but never walks?": "A fox"}
+
+
+def plans_in(path):
+    return [[step.do for step in plan.steps] for plan in learned.load(path)]
+
+
+@pytest.fixture
+def promoted(servers, tmp_path):
+    """The file after Jev has floundered and GPT has solved the riddle."""
+    path = tmp_path / "meus testes é" / "learned.json"
+    servers["jev"].answer, servers["gpt"].answer = foolish("jev"), wise("gpt")
+    with Run(tmp_path, assist=["jev", "gpt"], learned=path, promote=True) as run:
+        assert run.play()
+    return path
+
+
+def test_the_file_holds_the_solution_and_nothing_else(promoted):
+    answers = [
+        {"mode": "dialogue", "at": question, "do": f"choose:{answer}"}
+        for question, answer in ANSWERS.items()
+    ]
+    plan = {"wanted": "solved", "stage": "meadow", "steps": [{"do": "use:Stone"}, *answers]}
+    plan["led_to"] = "the door opened"
+    assert json.loads(promoted.read_text()) == {"format": 1, "plans": [plan]}
+    assert list(promoted.parent.iterdir()) == [promoted]
+
+
+def test_a_promoted_plan_is_free_even_with_help_at_hand(promoted, tmp_path):
+    promoted.write_bytes(b"\xef\xbb\xbf" + promoted.read_bytes().replace(b"\n", b"\r\n"))
+    with Run(tmp_path, assist=["jev"], learned=promoted) as run:
+        assert run.play()
+    assert run.calls == run.escalations == []
+    assert {attempt.decision.level for attempt in run.recent} == {"deterministic"}
+
+
+def test_a_plan_plays_on_through_the_new_lines_that_it_meets(promoted, tmp_path):
+    with Run(tmp_path, learned=promoted) as run:
+        run.do(run.ladder.recall(run.situation, run.situation().observation))
+        run.ladder.progressed()
+        assert run.play()
+    assert len(run.recent) == 5
+
+
+def test_a_test_that_wants_something_else_uses_it_only_when_stuck(promoted, tmp_path):
+    with Run(tmp_path, learned=promoted, wanted="farm") as run:
+        assert run.ladder.recall(run.situation, run.situation().observation) is None
+        run.by_rule("use:Stone", "advance", "choose:A boot")
+        assert run.play()
+
+
+def test_another_stage_costs_no_description(promoted, tmp_path):
+    with Run(tmp_path, learned=promoted) as run:
+        run.stage = "cellar"
+        assert run.ladder.recall(pytest.fail, run.situation().observation) is None
+        assert not run.play()
+
+
+@pytest.mark.parametrize("answers", [CHANGED, {"What is new?": "A drum"}])
+def test_a_plan_that_no_longer_works_is_dropped_from_use(promoted, tmp_path, answers):
+    with Run(tmp_path, answers=answers, learned=promoted) as run:
+        assert not run.play()
+    assert ["no longer works" in e.text for e in run.events if isinstance(e, Noted)] == [True]
+    assert run.ladder.status == "a promoted plan no longer works; Jev and GPT are off"
+    assert plans_in(promoted) == [SOLUTION]
+
+
+def test_a_plan_that_worked_is_not_blamed_for_the_next_stuck_point(promoted, tmp_path):
+    with Run(tmp_path, learned=promoted, promote=True) as run:
+        assert run.play()
+        run.stage, run.answers = "meadow", CHANGED
+        assert not run.play()
+    assert run.ladder.status == "Jev and GPT are off"
+    assert plans_in(promoted) == [SOLUTION]
+
+
+def test_promoting_replaces_a_dropped_plan(promoted, servers, tmp_path):
+    servers["jev"].answer = foolish("jev")
+    boots = dict.fromkeys(ANSWERS, "A boot")
+    with Run(tmp_path, answers=boots, assist=["jev"], learned=promoted, promote=True) as run:
+        assert run.play()
+    assert plans_in(promoted) == [["use:Stone", *["choose:A boot"] * 3]]
+
+
+@pytest.mark.parametrize("first_answer", ["A river", "A boot"])
+def test_a_plan_begun_halfway_through_a_conversation_is_whole(servers, tmp_path, first_answer):
+    servers["jev"].answer = wise("jev")
+    with Run(tmp_path, assist=["jev"], learned=tmp_path / "learned.json") as run:
+        run.by_rule("use:Well", "use:Stone", "advance", f"choose:{first_answer}")
+        assert run.play()
+    assert plans_in(run.folder / "plans.json") == [SOLUTION]
+    assert not (tmp_path / "learned.json").exists()
+
+
+def test_an_earlier_run_can_be_promoted_without_paying_again(servers, tmp_path, monkeypatch):
+    servers["jev"].answer = wise("jev")
+    with Run(tmp_path, assist=["jev"]) as run:
+        run.play()
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(main, ["promote", str(run.folder)]).exit_code == 0
+    assert plans_in(tmp_path / "playthroughs" / "learned.json") == [SOLUTION]
+    assert CliRunner().invoke(main, ["promote", str(tmp_path)]).exit_code == 2
+
+
+def test_workers_do_not_lose_each_others_plans(tmp_path):
+    path = tmp_path / "learned.json"
+    lessons = [
+        learned.Lesson(wanted="end", stage=f"{number:02}", steps=[learned.Step(do="use:Lever")])
+        for number in range(12)
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda lesson: learned.promote(path, [lesson]), lessons[::-1] * 2))
+    assert learned.load(path) == tuple(lessons)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("<<<<<<< HEAD", "line 1"),
+        ("[]", "the top level"),
+        ('{"format": 2, "plans": 5}', "Upgrade"),
+        ('{"format": 1, "plans": [{"wanted": "a", "stage": "b", "steps": []}]}', "plans.0.steps"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_reason(tmp_path, content, words):
+    (tmp_path / "learned.json").write_text(content)
+    with pytest.raises(SetupError, match=words):
+        learned.load(tmp_path / "learned.json")
