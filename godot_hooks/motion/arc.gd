@@ -1,0 +1,82 @@
+extends RefCounted
+## One kind of jump: how its keys are pressed, and the height it was measured to have on each frame.
+
+const Body := preload("body.gd")
+const LONGEST_FLIGHT := 240
+
+var label: String
+## The frame on which the key is let go, and on which it is pressed again (or -1).
+var release := LONGEST_FLIGHT
+var second := -1
+var peak := 0.0
+var apex := 0
+## Whether a ceiling cut it short.
+var cramped := false
+
+var _heights := PackedFloat32Array([0.0])
+
+
+func _init(name: String, release_on := LONGEST_FLIGHT, second_on := -1) -> void:
+	label = name
+	release = release_on
+	second = second_on
+
+
+## Holds or releases the key as this jump needs on one of its frames.
+func work_key(rig: RefCounted, action: String, frame: int) -> void:
+	if frame < release or (second >= 0 and frame >= second):
+		rig.hands.hold(action)
+	else:
+		rig.hands.release(action)
+
+
+## Jumps on the spot.
+func measure(rig: RefCounted, body: Body, action: String) -> void:
+	var floor_height := body.at().y
+	for frame: int in LONGEST_FLIGHT:
+		work_key(rig, action, frame)
+		await rig.frame
+		var rise := body.at().y - floor_height
+		if peak > 0.0 and body.grounded() or (peak == 0.0 and frame > 20) or not body.alive():
+			break
+		_heights.append(rise)
+		cramped = cramped or (body.is_character() and body.node.is_on_ceiling())
+		if rise > maxf(peak, body.radius * 0.05):
+			peak = rise
+			apex = frame + 1
+	rig.hands.release(action)
+	await rig.frames(3)
+	_extend(body.radius)
+
+
+func height(frame: int) -> float:
+	return _heights[mini(frame, _heights.size() - 1)]
+
+
+## The first frame at or above this height.
+func rises_to(level: float) -> int:
+	for frame: int in apex:
+		if _heights[frame] >= level:
+			return frame
+	return apex
+
+
+## The frame on which it comes down through this height.
+func falls_to(level: float) -> int:
+	var frame := apex
+	while frame < _heights.size() - 1 and _heights[frame] > level:
+		frame += 1
+	return frame
+
+
+## Carries the fall on below where it was seen to end.
+func _extend(radius: float) -> void:
+	if _heights.size() < 4:
+		return
+	var fall := _heights[-2] - _heights[-1]
+	var gain := maxf(fall - (_heights[-3] - _heights[-2]), 0.0)
+	if fall < radius * 0.01:
+		gain = 2.0 * peak / maxi(apex * apex, 1)
+	while _heights.size() < LONGEST_FLIGHT:
+		fall += gain
+		_heights.append(_heights[-1] - fall)

@@ -1,0 +1,173 @@
+extends RefCounted
+## The player's body, in 2D or 3D, and what it would hit if it were elsewhere. It moves nothing.
+##
+## A position is that of the middle of the body's soles, or of its middle when seen from above.
+
+const Places := preload("places.gd")
+const Zone := preload("zone.gd")
+## Sizes for a player with no collision shape.
+const PLAIN_RADIUS_2D := 8.0
+const PLAIN_RADIUS_3D := 0.4
+
+var node: Node
+var view: Places.View
+## Whether the physics engine stops it at walls.
+var solid := false
+## Whether it needs ground under it.
+var falls := false
+var radius := 1.0
+## The larger of its two half widths.
+var girth := 1.0
+var height := 0.0
+var round_soled := true
+## The steepest ground it stands on, in radians.
+var max_slope := PI / 4.0
+## From the node's origin to its position.
+var offset := Vector3.ZERO
+
+## What the last [method sweep] or [method ray] found.
+var travel: Vector3
+var normal: Vector3
+var point: Vector3
+var collider: Object
+
+var _last := Vector3.ZERO
+var _pose: Variant
+var _rid: RID
+var _motion: RefCounted
+var _result: RefCounted
+var _ray: RefCounted
+var _space: Object
+
+
+func _init(player: Node, game_view: Places.View) -> void:
+	node = mover_of(player)
+	view = game_view
+	solid = node is PhysicsBody2D or node is PhysicsBody3D
+	var is_3d := view == Places.View.SPACE
+	_motion = PhysicsTestMotionParameters3D.new() if is_3d else PhysicsTestMotionParameters2D.new()
+	_result = PhysicsTestMotionResult3D.new() if is_3d else PhysicsTestMotionResult2D.new()
+	_ray = PhysicsRayQueryParameters3D.new() if is_3d else PhysicsRayQueryParameters2D.new()
+	measure()
+
+
+## The node that really moves: the player, or the one character body directly under it.
+static func mover_of(player: Node) -> Node:
+	if not (player is PhysicsBody2D or player is PhysicsBody3D):
+		for child: Node in player.get_children():
+			if child is CharacterBody2D or child is CharacterBody3D:
+				return child
+	return player
+
+
+## Reads the shape again, since games resize and swap shapes.
+func measure() -> void:
+	var is_3d := view == Places.View.SPACE
+	var zone := Zone.new(view, node)
+	_space = (node.get_world_3d() if is_3d else node.get_world_2d()).direct_space_state
+	solid = (node is PhysicsBody2D or node is PhysicsBody3D) and zone.extent() > 0.0
+	radius = PLAIN_RADIUS_3D if is_3d else PLAIN_RADIUS_2D
+	girth = radius
+	height = 0.0 if view == Places.View.TOP_DOWN else radius * 4.0
+	if zone.extent() > 0.0:
+		_fit(zone)
+	if solid:
+		_pose = node.global_transform
+		_rid = node.get_rid()
+		_ray.exclude = [_rid]
+		_ray.collision_mask = node.collision_mask
+	if is_character():
+		max_slope = node.floor_max_angle
+	falls = solid and view != Places.View.TOP_DOWN
+
+
+func alive() -> bool:
+	return is_instance_valid(node) and node.is_inside_tree()
+
+
+func is_character() -> bool:
+	return alive() and (node is CharacterBody2D or node is CharacterBody3D)
+
+
+## Where it is, or last was.
+func at() -> Vector3:
+	if is_instance_valid(node) and node.is_inside_tree():
+		_last = Places.to_space(node.global_position, view) + offset
+	return _last
+
+
+func grounded() -> bool:
+	if not falls or not alive():
+		return true
+	if is_character() and node.is_on_floor():
+		return true
+	var resting: bool = not is_character() or absf(node.velocity.y) < radius * 0.01
+	return resting and sweep(at() + Vector3.UP * radius * 0.1, Vector3.DOWN * radius * 0.2)
+
+
+## Whether the body would hit something on this straight move.
+func sweep(from: Vector3, motion: Vector3) -> bool:
+	travel = motion
+	if not solid or not alive():
+		return false
+	_pose.origin = Places.to_game(from - offset, view)
+	_motion.from = _pose
+	if view == Places.View.SPACE:
+		_motion.motion = motion
+		if not PhysicsServer3D.body_test_motion(_rid, _motion, _result):
+			return false
+	else:
+		_motion.motion = Places.to_game(motion, view)
+		if not PhysicsServer2D.body_test_motion(_rid, _motion, _result):
+			return false
+	travel = motion * _result.get_collision_safe_fraction()
+	normal = Places.to_space(_result.get_collision_normal(), view)
+	point = Places.to_space(_result.get_collision_point(), view)
+	collider = _result.get_collider()
+	return true
+
+
+## Whether a thin line meets anything that would stop the body.
+func ray(from: Vector3, to: Vector3) -> bool:
+	if not solid:
+		return false
+	_ray.from = Places.to_game(from, view)
+	_ray.to = Places.to_game(to, view)
+	var hit: Dictionary = _space.intersect_ray(_ray)
+	if hit.is_empty():
+		return false
+	normal = Places.to_space(hit.normal, view)
+	point = Places.to_space(hit.position, view)
+	collider = hit.collider
+	return true
+
+
+## The solid thing that holds this point, if any; or with [param areas], the trigger.
+func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
+	var is_3d := view == Places.View.SPACE
+	var query: RefCounted = (
+		PhysicsPointQueryParameters3D.new() if is_3d else PhysicsPointQueryParameters2D.new()
+	)
+	query.position = Places.to_game(place, view)
+	query.collision_mask = mask if mask != 0 else _ray.collision_mask
+	query.collide_with_areas = areas
+	query.collide_with_bodies = not areas
+	var found: Object = null
+	for hit: Dictionary in _space.intersect_point(query, 8):
+		var other := hit.collider as Node
+		if other == null or other == node or node.is_ancestor_of(other):
+			continue
+		if found == null or other.is_greater_than(found):
+			found = other
+	return found
+
+
+func _fit(zone: Zone) -> void:
+	var size := zone.parts[0].half * 2.0 if zone.parts.size() == 1 else zone.bounds.size
+	var depth := size.x if view == Places.View.SIDE else size.z
+	radius = maxf(minf(size.x, depth) / 2.0, zone.extent() * 0.1)
+	girth = maxf(size.x, depth) / 2.0
+	height = zone.bounds.size.y
+	round_soled = zone.parts[0].curved
+	var soles := zone.bounds.get_center() + Vector3.DOWN * height / 2.0
+	offset = soles - Places.to_space(node.global_position, view)

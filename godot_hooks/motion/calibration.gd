@@ -1,0 +1,361 @@
+extends RefCounted
+## Finds out how the player moves by pressing keys briefly and watching.
+
+const Body := preload("body.gd")
+const Gait := preload("gait.gd")
+const Ground := preload("ground.gd")
+const Keys := preload("keys.gd")
+const Places := preload("places.gd")
+const Pointer := preload("pointer.gd")
+const OPPOSITE := {"right": "left", "left": "right", "down": "up", "up": "down"}
+const ON_SCREEN := {
+	"right": Vector3.RIGHT, "left": Vector3.LEFT, "down": Vector3.BACK, "up": Vector3.FORWARD
+}
+## Frames to hold a key before deciding that it does nothing: at first, and for a game that
+## spends a moment turning the player round.
+const PATIENCE: Array[int] = [3, 16]
+## A grid step may show in the position only when its animation ends.
+const LONGEST_STEP := 45
+## Where a step shows at once, its key can be held until it does.
+const LONGEST_PRESS := 24
+const LONGEST_FALL := 150
+const LOOK_PIXELS := 20.0
+
+
+## What one press did.
+class Trial:
+	var shift := Vector3.ZERO
+	## The last frame's movement while the key was down, and the movement after that.
+	var pace := 0.0
+	var coasted := 0.0
+	var furthest := 0.0
+	var turned := 0.0
+	var held := 0
+	var frames := 0
+
+
+var _rig: RefCounted
+var _body: Body
+var _gait := Gait.new()
+var _wanted: String
+var _tiny: float
+var _patience := 0
+var _fell := false
+
+
+func _init(rig: RefCounted) -> void:
+	_rig = rig
+	_wanted = rig.settings.get("movement", "")
+	_gait.view = Places.View.SPACE if rig.player is Node3D else Places.View.TOP_DOWN
+	_body = Body.new(rig.player, _gait.view)
+	_tiny = _body.radius * 0.002
+
+
+## The gait, or null if nothing moves the player just now.
+func run() -> Gait:
+	await _come_to_rest()
+	for patience: int in PATIENCE:
+		_patience = patience
+		if _wanted != "click":
+			for keys: Dictionary in Keys.direction_sets(_rig, _gait.view == Places.View.SPACE):
+				if _body.alive() and await _try_keys(keys):
+					return _finished()
+		if patience == PATIENCE[0] and _wanted in ["", "click"] and await _try_clicks():
+			return _finished()
+	return null
+
+
+func _finished() -> Gait:
+	if not _body.alive():
+		return null
+	if _rig.settings.has("speed"):
+		_gait.pace = float(_rig.settings.speed) / 60.0
+	return _gait
+
+
+func _come_to_rest() -> void:
+	var start := _body.at()
+	var still := 0
+	for _frame: int in LONGEST_FALL:
+		var before := _body.at()
+		await _rig.frame
+		var rests := _body.at().distance_to(before) < _tiny
+		still = still + 1 if rests or (_body.is_character() and _body.node.is_on_floor()) else 0
+		if still >= 2:
+			break
+	_fell = _body.at().z - start.z > _body.radius * 0.1
+
+
+func _try_keys(keys: Dictionary) -> bool:
+	_gait.actions = keys.duplicate()
+	_note_yaws()
+	var across := await _try_axis("right")
+	if _gait.style == Gait.Style.GRID:
+		return true
+	var turns := _gait.turn_rate != 0.0
+	var along := Vector3.ZERO
+	if _wanted != "side":
+		_note_yaws()
+		along = await _try_axis("down")
+	if (across == Vector3.ZERO and along == Vector3.ZERO) or not _body.alive():
+		return false
+	if _gait.style == Gait.Style.GRID:
+		return true
+	if _gait.view != Places.View.SPACE and along == Vector3.ZERO and _looks_side_on():
+		_gait.view = Places.View.SIDE
+		_gait.right = Vector3.RIGHT * signf(across.x)
+	elif _gait.view == Places.View.SPACE and along == Vector3.ZERO and _has_room("up"):
+		# Nothing but left and right: the other pair is in a later set, or the game is a lane.
+		if _gait.actions.up == "move_forward" and InputMap.has_action("move_up"):
+			return false
+		_set_axes(across, along)
+	else:
+		_set_axes(across, along)
+		_gait.strafes = not turns
+		await _try_diagonal()
+	_gait.actions.merge({"jump": Keys.for_role(_rig, "jump"), "run": Keys.for_role(_rig, "run")})
+	if _gait.view == Places.View.SPACE and _body.alive():
+		await _find_frame()
+	return true
+
+
+func _note_yaws() -> void:
+	if _body.alive():
+		for frame: Gait.Frame in Gait.Frame.values():
+			_gait.yaws[frame] = Gait.yaw_of(_body.node, frame)
+
+
+func _looks_side_on() -> bool:
+	if _wanted != "":
+		return _wanted == "side"
+	return _fell or _body.sweep(_body.at(), Vector3.BACK * _body.radius * 0.5)
+
+
+func _set_axes(across: Vector3, along: Vector3) -> void:
+	_gait.right = across if across != Vector3.ZERO else Vector3.UP.cross(along)
+	_gait.down = along if along != Vector3.ZERO else across.cross(Vector3.UP)
+	if _gait.view == Places.View.SPACE and absf(_gait.right.dot(_gait.down)) > 0.1:
+		_gait.right = Vector3.UP.cross(_gait.down)
+
+
+## Where the key is expected to lead, going by the camera.
+func _expected(role: String) -> Vector3:
+	return ON_SCREEN[role].rotated(Vector3.UP, Gait.yaw_of(_body.node, Gait.Frame.CAMERA))
+
+
+func _has_room(role: String) -> bool:
+	return _room(_expected(role)) >= _body.radius * 2.0
+
+
+## How far the player can go this way, up to a few radii, with no wall, edge or trigger.
+func _room(heading: Vector3) -> float:
+	var ground := Ground.new(_body)
+	var from := _body.at()
+	var end := ground.walk(from, from + heading * _body.radius * 6.0)
+	var room := 0.0 if end == Ground.End.DROPPED else from.distance_to(ground.stop)
+	var waist := Vector3.UP * _body.height * 0.5
+	for radii: float in [2.0, 4.0]:
+		var trigger := _body.thing_at(from + heading * _body.radius * radii + waist, true, -1)
+		if trigger != null and trigger != _body.thing_at(from + waist, true, -1):
+			room = minf(room, _body.radius * (radii - 1.0))
+	return room
+
+
+## Tries a key and its opposite, out and back. Returns the direction of [param role], or zero.
+func _try_axis(role: String) -> Vector3:
+	if not _body.alive():
+		return Vector3.ZERO
+	var order: Array[String] = [role, OPPOSITE[role]]
+	if _room(_expected(order[1])) > _room(_expected(role)) + _tiny:
+		order.reverse()
+	for key: String in order:
+		var out := await _press(_gait.actions[key], 3, true)
+		if out.shift.length() < maxf(_tiny * 4.0, out.furthest * 0.3):
+			if key == "up" and out.furthest > _body.radius * 0.5:
+				_gait.actions["jump"] = _gait.actions.up
+			elif role == "right" and absf(out.turned) > 0.01:
+				_gait.turn_rate = out.turned / out.held * (1.0 if key == "left" else -1.0)
+				_gait.actions.merge({"turn_left": _gait.actions.left, "turn_right": _gait.actions.right})
+				break
+			continue
+		var back := await _press(_gait.actions[OPPOSITE[key]], 1, false)
+		var heading := out.shift.normalized() * (1.0 if key == role else -1.0)
+		if _is_grid(out, back):
+			_adopt_grid(out if back.shift.length() < _tiny else back, heading, role)
+		elif out.pace > _gait.pace:
+			_gait.pace = out.pace
+			_gait.coast = out.coasted / out.pace
+		return heading
+	return Vector3.ZERO
+
+
+## Two presses of unlike length that move the player equally far are steps on a grid.
+func _is_grid(out: Trial, back: Trial) -> bool:
+	if _wanted != "":
+		return _wanted == "grid"
+	var ratio := out.shift.length() / maxf(back.shift.length(), _tiny)
+	var at_once := out.pace == 0.0 or out.pace > out.shift.length() * 0.99
+	if at_once or absf(ratio - 1.0) < 0.002:
+		return out.shift.length() > _body.radius * 0.9
+	var whole := absf(ratio - roundf(ratio)) < 0.002 and back.shift.length() > _body.radius * 1.9
+	return whole and back.coasted > back.shift.length() * 0.4 and back.pace >= out.pace * 0.99
+
+
+func _adopt_grid(step: Trial, heading: Vector3, role: String) -> void:
+	_gait.style = Gait.Style.GRID
+	_gait.cell = float(_rig.settings.get("cell", step.shift.length()))
+	_gait.press_frames = _patience if step.pace == 0.0 else LONGEST_PRESS
+	_gait.step_frames = maxi(step.frames, 1)
+	_gait.pace = _gait.cell / _gait.step_frames
+	_gait.diagonals = false
+	_set_axes(heading if role == "right" else Vector3.ZERO, heading if role == "down" else Vector3.ZERO)
+	if _gait.view == Places.View.TOP_DOWN and absf(heading.x * heading.z) > 0.1:
+		# An isometric grid's other axis is the mirror image, not the perpendicular.
+		var mirrored := Vector3(-heading.x, 0.0, heading.z)
+		_gait.down = mirrored * signf(mirrored.z) if role == "right" else heading
+		_gait.right = heading if role == "right" else mirrored * signf(mirrored.x)
+
+
+## Holds an action until the player moves and [param extra] frames more, then waits for rest.
+## With [param to_full_pace], it holds on while the player gathers speed and has room.
+func _press(action: String, extra: int, to_full_pace: bool) -> Trial:
+	var trial := Trial.new()
+	if not _rig.hands.can(action) or not _body.alive():
+		return trial
+	var start := _body.at()
+	var yaw := Gait.yaw_of(_body.node, Gait.Frame.BODY)
+	var moving := 0
+	_rig.hands.hold(action)
+	while trial.held < 40 and (moving > 0 or trial.held < _patience):
+		var step := await _step()
+		var gaining := step.length() > trial.pace * 1.03
+		trial.held += 1
+		trial.furthest = maxf(trial.furthest, _body.at().distance_to(start))
+		trial.pace = maxf(trial.pace, step.length() if step.length() > _tiny else 0.0)
+		moving += 1 if trial.pace > 0.0 else 0
+		if moving > extra:
+			var roomy := gaining and to_full_pace and trial.furthest < _body.radius * 3.0
+			if not roomy or _room(step.normalized()) < _body.radius * 2.0:
+				break
+	_rig.hands.release(action)
+	var released := _body.at()
+	await _watch(trial, start)
+	trial.shift = Places.flat(_body.at() - start)
+	trial.coasted = Places.flat(_body.at() - released).length()
+	if _body.alive():
+		trial.turned = angle_difference(yaw, Gait.yaw_of(_body.node, Gait.Frame.BODY))
+	return trial
+
+
+func _watch(trial: Trial, start: Vector3) -> void:
+	var slow_to_show := not _body.solid or _wanted == "grid"
+	var still := 0
+	trial.frames = trial.held
+	for frame: int in LONGEST_FALL:
+		var step := await _step()
+		trial.furthest = maxf(trial.furthest, _body.at().distance_to(start))
+		if step.length() > maxf(_tiny, trial.pace * 0.03):
+			still = 0
+			trial.frames = trial.held + frame + 1
+		else:
+			still += 1
+		if still >= (LONGEST_STEP if slow_to_show and trial.furthest < _tiny else 3):
+			return
+
+
+## One frame's movement on the level, less that of any platform underfoot.
+func _step() -> Vector3:
+	var before := _body.at()
+	await _rig.frame
+	var step := _body.at() - before
+	if _body.is_character():
+		step -= Places.to_space(_body.node.get_platform_velocity(), _gait.view) / 60.0
+	return Places.flat(step)
+
+
+func _try_diagonal() -> void:
+	_gait.diagonals = _wanted != "four_way"
+	if _wanted != "" or _gait.view == Places.View.SPACE:
+		return
+	var best := Vector2.ONE
+	var most := -1.0
+	for signs: Vector2 in [Vector2(1, 1), Vector2(-1, -1), Vector2(1, -1), Vector2(-1, 1)]:
+		var room := _room((_gait.right * signs.x + _gait.down * signs.y).normalized())
+		if room > most + _tiny:
+			most = room
+			best = signs
+	var pair: Array[String] = [
+		_gait.actions.right if best.x > 0.0 else _gait.actions.left,
+		_gait.actions.down if best.y > 0.0 else _gait.actions.up,
+	]
+	pair.map(_rig.hands.hold)
+	await _rig.frames(_patience)
+	var step := (await _step()).normalized()
+	pair.map(_rig.hands.release)
+	await _rig.frame
+	var straight := maxf(absf(step.dot(_gait.right)), absf(step.dot(_gait.down))) > 0.98
+	_gait.diagonals = not straight and step != Vector3.ZERO
+
+
+func _find_frame() -> void:
+	var camera := _body.node.get_viewport().get_camera_3d()
+	var with_camera := camera != null and _gait.right.dot(_expected("right")) > 0.97
+	_gait.frame = Gait.Frame.CAMERA if with_camera else Gait.Frame.WORLD
+	if _wanted in ["camera", "world"]:
+		_gait.frame = Gait.Frame.CAMERA if _wanted == "camera" else Gait.Frame.WORLD
+	if not _gait.strafes:
+		_gait.frame = Gait.Frame.BODY
+	if camera == null:
+		return
+	var eye := camera.global_position - _body.at()
+	var in_head := Places.flat(eye).length() < _body.girth * 1.5 and eye.y < _body.height * 1.5
+	_gait.first_person = _wanted == "first_person" or (_wanted == "" and in_head)
+	if _gait.first_person:
+		_gait.frame = Gait.Frame.CAMERA
+		await _try_looking(camera)
+
+
+func _try_looking(camera: Camera3D) -> void:
+	var before := camera.global_rotation
+	_rig.hands.look(Vector2.ONE * LOOK_PIXELS)
+	await _rig.frames(6)
+	if not is_instance_valid(camera):
+		return
+	var after := camera.global_rotation
+	var turned := Vector2(angle_difference(before.y, after.y), after.x - before.x)
+	_rig.hands.look(Vector2.ONE * -LOOK_PIXELS)
+	await _rig.frame
+	if absf(turned.x) > 0.0005:
+		_gait.look = turned / LOOK_PIXELS
+	elif _gait.turn_rate == 0.0:
+		for role: String in ["turn_left", "turn_right"]:
+			_gait.actions[role] = Keys.for_role(_rig, role)
+		var trial := await _press(_gait.actions.turn_left, 0, false)
+		_gait.turn_rate = trial.turned / maxi(trial.held, 1)
+
+
+func _try_clicks() -> bool:
+	var buttons: Array[String] = [Keys.for_role(_rig, "click"), "mouse:1", "mouse:2"]
+	for button: String in buttons.slice(0, 1) if _rig.controls.has("click") else buttons:
+		if button == "" or not _body.alive():
+			continue
+		var heading := Vector3.RIGHT
+		for role: String in ON_SCREEN:
+			if _room(_expected(role)) > _room(heading) + _tiny:
+				heading = _expected(role)
+		for way: Vector3 in [heading, -heading]:
+			var start := _body.at()
+			var spot: Variant = Pointer.spot(_body, start + way * _body.radius * 5.0)
+			if spot == null:
+				continue
+			await _rig.click(spot, button, true)
+			var trial := Trial.new()
+			for _frame: int in 8:
+				trial.pace = maxf(trial.pace, (await _step()).length())
+			await _watch(trial, start)
+			if (_body.at() - start).dot(way) > _body.radius * 0.5:
+				_gait.style = Gait.Style.CLICK
+				_gait.actions = {"click": button}
+				_gait.pace = maxf(trial.pace, _body.radius * 0.05)
+				return true
+	return false

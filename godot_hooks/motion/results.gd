@@ -1,0 +1,40 @@
+extends RefCounted
+## The answers that the walker gives.
+
+
+static func done(detail := "Arrived.", evidence := {}) -> Dictionary:
+	return {"result": "done", "detail": detail, "evidence": evidence}
+
+
+static func gone(what := "target") -> Dictionary:
+	return {"result": "gone", "detail": "The %s is no longer there." % what, "evidence": {}}
+
+
+static func immobile() -> Dictionary:
+	return {"result": "immobile", "detail": "No direction moves the player.", "evidence": {}}
+
+
+static func roamed_out(covered: float) -> Dictionary:
+	var detail := "No ground within reach is left to visit."
+	return {"result": "unreachable", "detail": detail, "evidence": {"covered": covered}}
+
+
+static func unreachable(evidence: Dictionary) -> Dictionary:
+	return {"result": "unreachable", "detail": _explain(evidence), "evidence": evidence}
+
+
+static func _explain(evidence: Dictionary) -> String:
+	if evidence.has("inside"):
+		return "The player is inside %s." % evidence.inside
+	if evidence.has("falling"):
+		return "The player is falling, with no ground below."
+	if evidence.has("trap"):
+		return "The bot found no way back from a drop; it can reach %s." % evidence.trap.reachable
+	if evidence.has("ability"):
+		var ability: Dictionary = evidence.ability
+		ability = ability.merged({"unit": "degrees" if ability.what == "slope" else "units"})
+		return "The {what} at {obstacle} takes {takes} {unit}; the best measured is {best}.".format(
+			ability
+		)
+	var cause := ", with %s in the way" % evidence.blocker if evidence.has("blocker") else ""
+	return "The bot found no way nearer than %s units%s." % [evidence.get("gap", "?"), cause]

@@ -1,0 +1,343 @@
+extends RefCounted
+## A* over the ground, which tests an edge only when it is the most promising one left.
+##
+## It takes long strides in the open and short ones where a long one fails. Where a short one
+## fails although the line itself is clear, it feels sideways for a gap.
+
+enum Edge { LONG, SHORT, DIRECT, FALL, JUMP }
+
+const Goal := preload("goal.gd")
+const Ground := preload("ground.gd")
+const Places := preload("places.gd")
+const Route := preload("route.gd")
+## Cells in a long stride.
+const LONG := 4
+const GREED := 1.15
+const MOST_TESTS := 30000
+## Once a place will do, this many more edges are tried for a better one.
+const AFTERTHOUGHT := 120
+## What a zone to keep out of adds to an edge, in cells.
+const TRESPASS := 400.0
+const INDEX_BITS := 22
+const COMPASS: Array[Vector3] = [
+	Vector3(1, 0, 0),
+	Vector3(-1, 0, 0),
+	Vector3(0, 0, 1),
+	Vector3(0, 0, -1),
+	Vector3(1, 0, 1),
+	Vector3(-1, 0, 1),
+	Vector3(1, 0, -1),
+	Vector3(-1, 0, -1),
+]
+
+## Every place reached.
+var places := PackedVector3Array()
+## The index of the place nearest the goal.
+var closest := 0
+## Whether everything within reach was searched.
+var exhausted := false
+## Edges that failed: {from, heading, end, blocker, contact, facing, narrow}.
+var failures: Array[Dictionary] = []
+var most_tests := MOST_TESTS
+## Finds jumps, if the body has any. See jumps.gd.
+var jumps: RefCounted
+## The deepest drop that can be climbed back.
+var safe_drop := 0.0
+var headings: Array[Vector3]
+
+var _ground: Ground
+var _goal: Goal
+var _cell: float
+var _origin: Vector3
+var _reached: Dictionary[Vector3i, int] = {}
+var _parents := PackedInt32Array()
+var _costs := PackedFloat32Array()
+var _arrivals: Array[Array] = []
+var _refined: Dictionary[int, bool] = {}
+## Negated priorities with an edge's index in the low bits, so that the best is last.
+var _open := PackedInt64Array()
+var _edges: Array[Array] = []
+var _one_way: Array[Array] = []
+var _least := INF
+var _found := -1
+var _fallback := -1
+var _fallback_gap := INF
+
+
+func _init(ground: Ground, goal: Goal) -> void:
+	_ground = ground
+	_goal = goal
+	_cell = ground.cell
+	headings = COMPASS.slice(0, 2) if ground.body.view == Places.View.SIDE else COMPASS
+	safe_drop = ground.step_height
+
+
+## The route to the goal, or failing that to the nearest place that needs no one-way drop.
+func run(from: Vector3) -> Route:
+	_origin = from
+	_arrive(-1, from, 0.0, [])
+	var tests := 0
+	var limit := most_tests
+	var safest := -1
+	while _found < 0 and tests < limit:
+		if (_open.is_empty() or tests > most_tests >> 1) and not _one_way.is_empty():
+			if _fallback >= 0:
+				break
+			safest = closest if safest < 0 else safest
+			for edge: Array in _one_way:
+				_push(edge)
+			_one_way.clear()
+		if _open.is_empty():
+			exhausted = true
+			break
+		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
+		_open.resize(_open.size() - 1)
+		tests += _try(edge)
+		if _fallback >= 0 and limit == most_tests:
+			limit = mini(tests + AFTERTHOUGHT, limit - 1)
+	var last := _found if _found >= 0 else _fallback
+	var route := _route_to(last if last >= 0 else (safest if safest >= 0 else closest))
+	route.complete = last >= 0
+	return route
+
+
+## Whether the search has been to this place's cell.
+func has(place: Vector3) -> bool:
+	var key := _key(place)
+	if _reached.has(key):
+		return true
+	if not _ground.body.falls:
+		return false
+	for level: int in [-1, 1]:
+		var other: int = _reached.get(key + Vector3i(0, level, 0), -1)
+		if other >= 0 and absf(places[other].y - place.y) < _cell:
+			return true
+	return false
+
+
+## Whether the search has been within a long stride of this place, with a clear walk between.
+func is_near(place: Vector3) -> bool:
+	for cells: int in [1, LONG]:
+		for heading: Vector3 in [Vector3.ZERO] + headings:
+			var other := snap(place, cells) + heading * _cell * cells
+			if has(other) and _ground.joins(place, other):
+				return true
+	return false
+
+
+## The middle of the cell that holds a place.
+func snap(place: Vector3, cells := 1) -> Vector3:
+	var on_lattice := _origin + (place - _origin).snappedf(_cell * cells)
+	return Vector3(on_lattice.x, place.y, on_lattice.z)
+
+
+func _key(place: Vector3) -> Vector3i:
+	return Vector3i(((place - _origin) / _cell).round())
+
+
+## An edge is [kind, parent, end, cost so far, legs or null].
+func _push(edge: Array) -> void:
+	var estimate: float = edge[3] + GREED * _goal.estimate(edge[2])
+	var entry := -((int(estimate / _cell * 64.0) << INDEX_BITS) | _edges.size())
+	_edges.append(edge)
+	_open.insert(_open.bsearch(entry), entry)
+
+
+func _offer(kind: Edge, parent: int, to: Vector3, extra := 0.0) -> void:
+	_push([kind, parent, to, _costs[parent] + places[parent].distance_to(to) + extra, null])
+
+
+func _arrive(parent: int, place: Vector3, cost: float, legs: Array, final := false) -> void:
+	var gap := _goal.gap(place)
+	var known := has(place)
+	if known and gap > 0.0 and not final and gap >= _least:
+		return
+	var index := places.size()
+	places.append(place)
+	_parents.append(parent)
+	_costs.append(cost)
+	_arrivals.append(legs)
+	if gap < _least:
+		_least = gap
+		closest = index
+	if gap <= 0.0 or final:
+		_found = index
+	elif gap < _fallback_gap and gap < _cell * 12.0 + _goal.extent() and _goal.will_do(place):
+		_fallback = index
+		_fallback_gap = gap
+	if _found < 0 and not known:
+		_reached[_key(place)] = index
+		_expand(index, gap)
+
+
+func _expand(index: int, gap: float) -> void:
+	var place := places[index]
+	var hub := snap(place, LONG)
+	if gap < _cell * LONG * 2.0:
+		_push([Edge.DIRECT, index, _goal.origin, _costs[index] + maxf(gap, 0.0), null])
+	if not has(hub):
+		_offer(Edge.LONG, index, hub)
+	for heading: Vector3 in headings:
+		var to := hub + heading * (_cell * LONG)
+		if not _reached.has(_key(to)):
+			_offer(Edge.LONG, index, to)
+	if jumps != null:
+		_offer_jumps(index, false)
+
+
+func _refine(index: int) -> void:
+	if _refined.has(index):
+		return
+	_refined[index] = true
+	var middle := snap(places[index])
+	for heading: Vector3 in headings:
+		var to := middle + heading * _cell
+		if not _reached.has(_key(to)):
+			_offer(Edge.SHORT, index, to)
+	if jumps != null:
+		_offer_jumps(index, true)
+
+
+func _offer_jumps(index: int, at_rim: bool) -> void:
+	for leap: RefCounted in jumps.candidates(places[index], at_rim, self, _goal):
+		var cost: float = _costs[index] + leap.cost
+		var edge := [Edge.JUMP, index, _goal.origin if leap.grabs else leap.landing, cost, leap]
+		if places[index].y - leap.landing.y > safe_drop:
+			_one_way.append(edge)
+		else:
+			_push(edge)
+
+
+## Tests one edge, and returns roughly how much work that was.
+func _try(edge: Array) -> int:
+	var kind: Edge = edge[0]
+	var parent: int = edge[1]
+	var to: Vector3 = edge[2]
+	var from := places[parent]
+	if kind == Edge.JUMP:
+		return _try_jump(edge)
+	if kind == Edge.DIRECT:
+		to = _goal.aim(from)
+	elif has(to):
+		return 0
+	if kind == Edge.FALL:
+		_arrive(parent, to, edge[3], edge[4])
+		return 0
+	var end := _ground.walk(from, to)
+	var stop := _ground.stop
+	if end == Ground.End.ARRIVED:
+		_walked(parent, [Route.Leg.new(stop)])
+		return 1
+	if end == Ground.End.DROPPED and kind != Edge.LONG:
+		var cost := _costs[parent] + from.distance_to(stop) + _cell * 2.0
+		var fall := [Edge.FALL, parent, stop, cost, [Route.Leg.new(stop, Route.Kind.DROP)]]
+		if from.y - stop.y > maxf(safe_drop, _cell):
+			_one_way.append(fall)
+		else:
+			_push(fall)
+	_failed(kind, parent, to, end)
+	return 2
+
+
+func _failed(kind: Edge, parent: int, to: Vector3, end: Ground.End) -> void:
+	var from := places[parent]
+	var stop := _ground.stop
+	var heading := Places.flat(to - from).normalized()
+	var touches := end == Ground.End.WALL and _goal.owns(_ground.blocker)
+	if kind == Edge.DIRECT or touches:
+		if end != Ground.End.DROPPED:
+			_walked(parent, [Route.Leg.new(stop)])
+		_refine(parent)
+	elif kind == Edge.LONG:
+		var clear := Places.flat(stop - from).length()
+		if end == Ground.End.DROPPED:
+			clear -= _cell + _ground.body.girth * 1.2
+		var short := snap(from + heading * (clear - _cell * 0.5))
+		if clear < _cell * 2.0:
+			_refine(parent)
+		elif not has(short):
+			_offer(Edge.SHORT, parent, short)
+	else:
+		var failure := {
+			"from": from,
+			"heading": heading,
+			"end": end,
+			"blocker": _ground.blocker,
+			"contact": _ground.contact,
+			"facing": _ground.facing,
+			"narrow": false,
+		}
+		failures.append(failure)
+		if end == Ground.End.WALL and headings.size() > 2:
+			failure.narrow = _squeeze(parent, to)
+		_refine(parent)
+
+
+## Looks for a line beside a blocked one. Returns whether there is an opening, but too narrow.
+func _squeeze(parent: int, to: Vector3) -> bool:
+	var body := _ground.body
+	var from := places[parent]
+	var heading := Places.flat(to - snap(from)).normalized()
+	var stride := heading * (heading.dot(to - from) + body.radius * 0.2)
+	var eye := Vector3(from.x, _ground.contact.y, from.z)
+	var sight := heading * (maxf(heading.dot(_ground.contact - from), 0.0) + body.radius)
+	if _ground.blocker == null or body.ray(eye, eye + sight):
+		return false
+	var aside := heading.cross(Vector3.UP) * body.radius * 0.1
+	if aside.dot(_ground.contact - from) > 0.0:
+		aside = -aside
+	for side: Vector3 in [aside, -aside]:
+		var first := -1
+		var last := -1
+		for count: int in 12:
+			if not _ground.joins(from + side * count, from + side * count + stride):
+				if first >= 0:
+					break
+				continue
+			first = count if first < 0 else first
+			last = count
+			if last - first >= 4:
+				break
+		var mouth := from + side * (first + last) / 2.0
+		if first >= 0 and _ground.joins(from, mouth) and _ground.joins(mouth, mouth + stride):
+			var kind := Route.Kind.SQUEEZE if last - first < 4 else Route.Kind.WALK
+			_walked(parent, [Route.Leg.new(mouth), Route.Leg.new(_ground.stop, kind)])
+			return false
+	return true
+
+
+func _walked(parent: int, legs: Array) -> void:
+	var from := places[parent]
+	var to: Vector3 = legs[-1].to
+	var cost := _costs[parent] + from.distance_to(to)
+	if not _ground.shunned.is_empty() and _ground.trespasses(from, to) and _goal.gap(to) > 0.0:
+		_push([Edge.FALL, parent, to, cost + _cell * TRESPASS, legs])
+		_refine(parent)
+	else:
+		_arrive(parent, to, cost, legs)
+
+
+func _try_jump(edge: Array) -> int:
+	var leap: RefCounted = edge[4]
+	if not leap.grabs and has(leap.landing):
+		return 0
+	if jumps.solve(leap, _goal):
+		var legs := [Route.Leg.new(leap.takeoff), Route.Leg.new(leap.landing, Route.Kind.JUMP, leap)]
+		_arrive(edge[1], leap.landing, edge[3], legs, leap.grabs)
+	return 8
+
+
+func _route_to(last: int) -> Route:
+	var route := Route.new(_origin)
+	var index := last
+	while index > 0:
+		var legs := _arrivals[index]
+		for leg: int in range(legs.size() - 1, -1, -1):
+			route.legs.append(legs[leg])
+		var fall := places[_parents[index]].y - places[index].y
+		if legs[-1].kind >= Route.Kind.DROP and fall > maxf(safe_drop, _cell):
+			route.one_way = true
+		index = _parents[index]
+	route.legs.reverse()
+	route.straighten(_ground)
+	return route

@@ -1,0 +1,200 @@
+extends RefCounted
+## Chooses, frame by frame, the direction keys that keep the player on a line.
+
+const Body := preload("body.gd")
+const Gait := preload("gait.gd")
+const Places := preload("places.gd")
+## Right and down, for each way of holding the keys; the four straight ones first.
+const CHORDS: Array[Vector2] = [
+	Vector2(1, 0),
+	Vector2(-1, 0),
+	Vector2(0, 1),
+	Vector2(0, -1),
+	Vector2(1, 1),
+	Vector2(-1, 1),
+	Vector2(1, -1),
+	Vector2(-1, -1),
+]
+## The most that the view is turned in one frame, in radians.
+const FASTEST_TURN := 0.25
+## Frames between comparisons of where the keys should lead with where they do.
+const REVIEW_FRAMES := 12
+
+## The player's movement on the last frame.
+var velocity := Vector3.ZERO
+
+var _rig: RefCounted
+var _gait: Gait
+var _body: Body
+var _headings: Array[Vector3] = []
+var _chord := -1
+var _held_for := 0
+var _twist := 0.0
+var _before := Vector3.ZERO
+var _seen_on := -1
+var _running := false
+var _doubts := 0
+
+
+func _init(rig: RefCounted, gait: Gait, body: Body) -> void:
+	_rig = rig
+	_gait = gait
+	_body = body
+	var count := 2 if gait.view == Places.View.SIDE else (8 if gait.diagonals else 4)
+	for chord: Vector2 in CHORDS.slice(0, count):
+		_headings.append((gait.right * chord.x + gait.down * chord.y).normalized())
+
+
+## One frame of following the line to [param to], straying from it by about [param tolerance].
+func along(from: Vector3, to: Vector3, tolerance: float) -> void:
+	var here := _observe()
+	var ahead := here + velocity * _gait.coast
+	var left := Places.flat(to - ahead)
+	var course := Places.flat(to - from).normalized()
+	var remaining := left.dot(course)
+	if remaining < maxf(tolerance, _gait.pace) * 1.5 or _headings.size() == 2:
+		_head(left)
+		return
+	var stray := left - course * remaining
+	var slant := 0.48 if _gait.diagonals else 1.1
+	if _gait.look.x != 0.0 or not _gait.strafes:
+		_head(course + (stray / _body.radius).limit_length(1.0))
+	elif stray.length() > tolerance:
+		_head(course + stray.normalized() * slant)
+	elif _chord < 0 or _heading(_chord).dot(course) < (0.68 if _gait.diagonals else 0.1):
+		_head(course)
+	else:
+		_press(_chord)
+
+
+## One frame of making for a point, so as to come to rest on it.
+func toward(to: Vector3) -> void:
+	var left := Places.flat(to - _observe() - velocity * _gait.coast)
+	if left.length() < _gait.pace * 0.6:
+		_press(-1)
+	else:
+		_head(left, 0.03)
+
+
+## One frame of pushing this way.
+func push(heading: Vector3) -> void:
+	_observe()
+	_head(heading)
+
+
+## One frame of turning the view toward a direction. Returns the angle left, or 0 if it can't turn.
+func turn(direction: Vector3, with_pitch := false) -> float:
+	if not _body.alive():
+		return 0.0
+	var forward := (-_gait.down).rotated(Vector3.UP, _gait.twist(_body.node, _gait.frame))
+	var yaw := forward.signed_angle_to(Places.flat(direction), Vector3.UP)
+	if _gait.look.x != 0.0:
+		var camera := _body.node.get_viewport().get_camera_3d()
+		var pitch := 0.0
+		if with_pitch and _gait.look.y != 0.0 and camera != null:
+			pitch = asin(direction.normalized().y) - camera.global_rotation.x
+		var angles := (Vector2(yaw, pitch) * 0.7).limit_length(FASTEST_TURN)
+		if angles.length() > 0.004:
+			_rig.hands.look(angles / Vector2(_gait.look.x, _gait.look.y if pitch != 0.0 else 1.0))
+		return Vector2(yaw, pitch).length()
+	if _gait.turn_rate == 0.0:
+		return 0.0
+	var frames := yaw / _gait.turn_rate
+	_hold("turn_left", frames > 0.6)
+	_hold("turn_right", frames < -0.6)
+	return absf(yaw) if absf(frames) > 0.6 else 0.0
+
+
+func run(on: bool) -> void:
+	_running = on
+	_hold("run", on)
+
+
+func halt() -> void:
+	_press(-1)
+	run(false)
+	if _gait.turn_rate != 0.0:
+		_hold("turn_left", false)
+		_hold("turn_right", false)
+
+
+func _observe() -> Vector3:
+	var here := _body.at()
+	var now := Engine.get_process_frames()
+	if now != _seen_on:
+		velocity = Places.flat(here - _before) if now == _seen_on + 1 else Vector3.ZERO
+		if now != _seen_on + 1:
+			_chord = -1
+		_before = here
+		_seen_on = now
+	if _gait.frame != Gait.Frame.WORLD and _body.alive():
+		_twist = _gait.twist(_body.node, _gait.frame)
+	return here
+
+
+func _heading(chord: int) -> Vector3:
+	return _headings[chord] if _twist == 0.0 else _headings[chord].rotated(Vector3.UP, _twist)
+
+
+func _head(wanted: Vector3, loyalty := 0.0) -> void:
+	if _gait.look.x != 0.0 or not _gait.strafes:
+		var angle := turn(wanted)
+		if not _gait.strafes:
+			_hold("up", angle < 0.3)
+			return
+	var direction := wanted.normalized().rotated(Vector3.UP, -_twist)
+	var best := -1
+	var best_fit := 0.0
+	for chord: int in _headings.size():
+		var fit := _headings[chord].dot(direction) + (loyalty if chord == _chord else 0.0)
+		if fit > best_fit:
+			best = chord
+			best_fit = fit
+	_press(best)
+
+
+func _press(chord: int) -> void:
+	if chord == _chord and chord >= 0:
+		_held_for += 1
+		if _held_for % REVIEW_FRAMES == 0 and _held_for > _gait.coast * 3.0:
+			_review()
+		if _held_for % 4 != 0:
+			return
+	else:
+		_held_for = 0
+	_chord = chord
+	var keys := CHORDS[chord] if chord >= 0 else Vector2.ZERO
+	if _gait.strafes:
+		_hold("right", keys.x > 0.0)
+		_hold("left", keys.x < 0.0)
+	if _gait.view != Places.View.SIDE:
+		_hold("down", keys.y > 0.0)
+		_hold("up", keys.y < 0.0)
+
+
+func _hold(role: String, down: bool) -> void:
+	var action: String = _gait.actions.get(role, "")
+	if down:
+		_rig.hands.hold(action)
+	else:
+		_rig.hands.release(action)
+
+
+## A short trial can't show the top speed, nor tell camera from world while the two agree.
+func _review() -> void:
+	if not _body.is_character() or _body.node.is_on_wall() or velocity.length() < _gait.pace * 0.5:
+		return
+	if _body.falls and not _body.node.is_on_floor():
+		return
+	if not _running and _chord < 4 and not _rig.settings.has("speed"):
+		_gait.pace = lerpf(_gait.pace, minf(velocity.length(), _gait.pace * 2.0), 0.5)
+	if _gait.view != Places.View.SPACE or _heading(_chord).angle_to(velocity) < 0.3:
+		_doubts = 0
+		return
+	_doubts += 1
+	for frame: Gait.Frame in Gait.Frame.values():
+		var twist := _gait.twist(_body.node, frame)
+		if _doubts >= 2 and _headings[_chord].rotated(Vector3.UP, twist).angle_to(velocity) < 0.12:
+			_gait.frame = frame
+			_twist = twist
+			return

@@ -1,0 +1,72 @@
+extends "stage.gd"
+## A side view. One jump rises about 64 pixels and carries about 100.
+
+const SPEED := 150.0
+const GRAVITY := 1200.0
+const JUMP := 400.0
+
+var _spare_jump := false
+var _lift: Node2D
+var _lift_path: Array[Vector2] = []
+var _time := 0.0
+
+
+func _physics_process(delta: float) -> void:
+	_time += delta
+	if _lift != null:
+		_lift.position = _lift_path[0].lerp(_lift_path[1], 0.5 + 0.5 * sin(_time))
+	var body := player as CharacterBody2D
+	_spare_jump = _spare_jump or (body.is_on_floor() and style == "double")
+	body.velocity.y += GRAVITY * delta
+	if Input.is_action_just_pressed("jump") and (body.is_on_floor() or _spare_jump):
+		_spare_jump = _spare_jump and body.is_on_floor()
+		body.velocity.y = -JUMP
+	elif Input.is_action_just_released("jump") and body.velocity.y < 0.0:
+		body.velocity.y *= 0.5
+	var wanted := Input.get_axis("move_left", "move_right") * SPEED
+	body.velocity.x = move_toward(body.velocity.x, wanted, 1500.0 * delta)
+	body.move_and_slide()
+
+
+func _begin(end: Vector2) -> void:
+	player = place(CharacterBody2D.new(), "Player", Vector2(60, 260), Vector2(16, 28))
+	goal(end)
+	block(Vector2(-20, 0), Vector2(0, 400))
+	block(Vector2(0, 300), Vector2(200, 400), "Floor")
+
+
+func _level_course() -> void:
+	_begin(Vector2(560, 110))
+	block(Vector2(120, 260), Vector2(140, 300), "Hurdle")
+	block(Vector2(270, 300), Vector2(330, 320))
+	block(Vector2(380, 260), Vector2(600, 320))
+	block(Vector2(500, 208), Vector2(600, 212), "Shelf").get_child(0).one_way_collision = true
+
+
+func _level_coin_over_gap() -> void:
+	_begin(Vector2(235, 225))
+	block(Vector2(270, 300), Vector2(400, 400))
+
+
+func _level_ledge() -> void:
+	_begin(Vector2(300, 205))
+	block(Vector2(200, 220), Vector2(400, 400), "Ledge")
+
+
+func _level_chasm() -> void:
+	_begin(Vector2(400, 285))
+	block(Vector2(330, 300), Vector2(500, 400), "FarSide")
+
+
+func _level_ferry() -> void:
+	_begin(Vector2(720, 285))
+	block(Vector2(640, 300), Vector2(800, 400))
+	_lift = place(AnimatableBody2D.new(), "Ferry", Vector2(420, 305), Vector2(70, 10))
+	_lift_path = [Vector2(260, 305), Vector2(580, 305)]
+
+
+func _level_lift() -> void:
+	_begin(Vector2(380, 45))
+	block(Vector2(300, 60), Vector2(450, 400))
+	_lift = place(AnimatableBody2D.new(), "Lift", Vector2(250, 190), Vector2(70, 10))
+	_lift_path = [Vector2(250, 305), Vector2(250, 75)]
