@@ -1,30 +1,31 @@
 class_name RiddleStone
 extends Interactable
-## Asks a riddle. The right answer opens the shrine; too many wrong ones seal it for good.
+## Asks riddles in a row, and says only at the end whether all were answered well.
 
-const MAX_MISSES := 2
-
-## The answers on offer.
+## The answers on offer, the same for each riddle.
 @export var replies: Array[Reply] = []
 
-@export var _answer := ""
+## Each riddle, with the id of its answer.
+@export var _riddles: Dictionary[String, String] = {}
 
 
-## Whether the riddle can still be answered.
+## Whether the riddles are still to be solved.
 func is_asking() -> bool:
-	return not Flags.has("riddle_solved") and not Flags.has("riddle_failed")
+	return not Flags.has("riddle_solved")
 
 
 func _use() -> void:
 	if not is_asking():
 		Dialogue.say(self, ["The stone is silent."])
 		return
-	var reply: Reply = await Dialogue.say(self, lines, replies)
-	if reply.id == _answer:
+	var all_right := true
+	var opening := lines
+	for riddle in _riddles:
+		var reply: Reply = await Dialogue.say(self, opening + PackedStringArray([riddle]), replies)
+		all_right = all_right and reply.id == _riddles[riddle]
+		opening = []
+	if all_right:
 		Flags.raise("riddle_solved")
 		Dialogue.say(self, ["Well answered. The shrine is open."])
-	elif Flags.raise("riddle_misses") < MAX_MISSES:
-		Dialogue.say(self, ["Wrong. You may answer once more."])
 	else:
-		Flags.raise("riddle_failed")
-		Dialogue.say(self, ["Wrong again. The shrine is sealed for ever."])
+		Dialogue.say(self, ["Not all three were right. Try again when you like."])
