@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from pytest_playtest.errors import PlaythroughFailed, SetupError
-from pytest_playtest.plugin.workers import Briefing, Message, longest_first
+from pytest_playtest.plugin.workers import Briefing, Message, longest_first, plays
 
 if TYPE_CHECKING:
     from pytest_playtest.plugin.play import Play
@@ -75,9 +75,10 @@ class Runner:
         self._hand_in()  # A plugin that reruns tests does so within one protocol.
         try:
             yield
-        except PlaythroughFailed as failure:
-            item.stash[_FAILED_AT_LAUNCH] = failure
         except BaseException as error:
+            if self._play and isinstance(error, PlaythroughFailed):
+                item.stash[_FAILED_AT_LAUNCH] = error
+                return
             if self._play:
                 self._play.finish(error)
             raise
@@ -102,22 +103,21 @@ class Runner:
 
     @pytest.hookimpl(wrapper=True, trylast=True, specname="pytest_runtest_makereport")
     def pytest_runtest_makereport_first(
-        self, call: pytest.CallInfo[None]
+        self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """Show our errors as their message alone, before other plugins copy the traceback."""
         report = yield
-        if call.excinfo and call.excinfo.errisinstance((PlaythroughFailed, SetupError)):
-            report.longrepr = str(call.excinfo.value)
+        if error := self._explained_error(item, call):
+            report.longrepr = str(error)
         return report
 
     @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_runtest_makereport")
     def pytest_runtest_makereport_last(
-        self, call: pytest.CallInfo[None]
+        self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """Note the verdict, after other plugins have had their say."""
         report = yield
-        error = call.excinfo.value if call.excinfo else None
-        if isinstance(error, PlaythroughFailed | SetupError):
+        if error := self._explained_error(item, call):
             from pytest_playtest.plugin.allure_result import head_with_diagnosis
 
             head_with_diagnosis(self._config, error)
@@ -131,6 +131,12 @@ class Runner:
     def pytest_sessionfinish(self) -> None:
         """Hand in a playthrough that was interrupted."""
         self._hand_in()
+
+    def _explained_error(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Exception | None:
+        error = call.excinfo.value if call.excinfo else None
+        if isinstance(error, PlaythroughFailed | SetupError) and (self._play or plays(item)):
+            return error
+        return None
 
     def _hand_in(self) -> None:
         play, self._play = self._play, None

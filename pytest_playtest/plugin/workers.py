@@ -47,14 +47,18 @@ class Row(NamedTuple):
     diagnosis: str = ""
 
 
+def plays(item: pytest.Item) -> bool:
+    """Whether a test asks for a playthrough."""
+    return "_playthrough" in getattr(item, "fixturenames", ())
+
+
 def longest_first(
     items: list[pytest.Item], durations: Mapping[str, float], workers: int, chunk_limit: int | None
 ) -> list[pytest.Item]:
     """Order tests so that each worker starts on a long playthrough. New ones count as long."""
 
     def seconds(item: pytest.Item) -> float:
-        plays = "_playthrough" in getattr(item, "fixturenames", ())
-        return durations.get(item.nodeid, math.inf if plays else 0)
+        return durations.get(item.nodeid, math.inf if plays(item) else 0)
 
     ranked = sorted(items, key=seconds, reverse=True)
     if len(ranked) < 2 * workers:
