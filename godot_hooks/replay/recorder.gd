@@ -1,0 +1,97 @@
+extends Node
+## Records a run's input by frame, with its stages and samples of its state.
+
+const Hands := preload("../hands.gd")
+const Inputs := preload("inputs.gd")
+const Rig := preload("../rig.gd")
+const Tape := preload("tape.gd")
+
+const SAMPLE_FRAMES := 30
+const LAST := 2147483647
+
+var _rig: Rig
+var _config: Dictionary
+var _tape: Tape
+var _inputs := Inputs.new()
+var _sample_frames: int
+var _speed := "fast"
+var _window := Vector2i.ZERO
+
+
+func _init(rig: Rig, config: Dictionary) -> void:
+	name = "Recorder"
+	_rig = rig
+	_config = config
+	_sample_frames = config.get("sample_frames", SAMPLE_FRAMES)
+	process_priority = LAST
+	if not config.has("recording"):
+		process_mode = PROCESS_MODE_DISABLED
+
+
+func _enter_tree() -> void:
+	if not _config.has("recording"):
+		return
+	_tape = Tape.new(_config["recording"], _rig)
+	_rig.hands.sent.connect(_on_sent)
+	_rig.hands.warped.connect(_on_warped)
+	get_parent().commanded.connect(_on_commanded)
+	if _config.get("panel", false):
+		_rig.tree.root.window_input.connect(_on_window_input)
+
+
+## Runs just after the driver, which is where a replay takes its samples too.
+func _process(_delta: float) -> void:
+	_tape.frame = _rig.now()
+	var staged := _tape.note_stage(_rig.senses.stage())
+	# While the bot waits on the wall clock, the very frame on which the wait ends matters.
+	if staged or _speed == "wait" or _tape.frame % _sample_frames == 0:
+		_tape.sample(_rig.player)
+	var speed := "wait" if _rig.real_time else "real" if get_parent().real_time else "fast"
+	if speed != _speed:
+		_speed = speed
+		_tape.write({"speed": speed, "wall": Time.get_ticks_msec()})
+	if _rig.tree.root.size != _window:
+		_window = _rig.tree.root.size
+		_tape.write({"window": [_window.x, _window.y]})
+
+
+func _exit_tree() -> void:
+	if _tape == null:
+		return
+	var player: Node = _rig.player if is_instance_valid(_rig.player) else null
+	_tape.write({"last": true})
+	_tape.sample(player)
+	if _config.get("thorough", false):
+		_tape.write({"world": _tape.snapshot.whole()})
+	_tape.close(_rig.senses.stage(), _rig.adapter.script_node)
+
+
+func _on_sent(event: InputEvent) -> void:
+	_tape.frame = _rig.now()
+	_write_input(event)
+
+
+func _on_warped(position: Vector2) -> void:
+	_tape.frame = _rig.now()
+	_tape.write({"warp": [position.x, position.y]})
+
+
+## Python has just been told what the adapter says.
+func _on_commanded(_command: Dictionary) -> void:
+	_tape.write({"look": true})
+
+
+## A person's event arrives at the start of a frame, as ours of the frame before do.
+func _on_window_input(event: InputEvent) -> void:
+	if event.has_meta(Hands.MARK):
+		return
+	var hovered := _rig.tree.root.gui_get_hovered_control()
+	if event is InputEventMouseButton and hovered != null and get_parent().is_ancestor_of(hovered):
+		return
+	_write_input(event)
+
+
+func _write_input(event: InputEvent) -> void:
+	var fields := _inputs.encode(event)
+	if not fields.is_empty():
+		_tape.write({"input": fields})
