@@ -10,7 +10,7 @@ from pytest_playtest.errors import PlaythroughFailed, SetupError
 
 if TYPE_CHECKING:
     from pytest_playtest.bot import Bot
-    from pytest_playtest.godot.game import Game
+    from pytest_playtest.game import Game
     from pytest_playtest.godot.profile import Profile
     from pytest_playtest.model import Action, Decision, Mode, Observation, Summary
     from pytest_playtest.policy.memory import Memory
@@ -29,7 +29,7 @@ __all__ = [
     "Summary",
 ]
 
-_HOMES = {"Bot": "bot", "Game": "godot.game", "Memory": "policy.memory", "Profile": "godot.profile"}
+_HOMES = {"Bot": "bot", "Game": "game", "Memory": "policy.memory", "Profile": "godot.profile"}
 
 
 def __getattr__(name: str) -> Any:

@@ -9,14 +9,15 @@ import pytest
 
 from pytest_playtest.dashboard import send_summary
 from pytest_playtest.events import Called, Decided, Event, Launched, StageEntered
-from pytest_playtest.model import Summary
+from pytest_playtest.model import Stop, Summary
 from pytest_playtest.options import make_settings
 from pytest_playtest.playthrough import Playthrough
 from pytest_playtest.plugin.allure_result import AllureResult
-from pytest_playtest.plugin.baseline import check_against
+from pytest_playtest.plugin.baseline import hold_to_baseline
 from pytest_playtest.plugin.options import command_to_repeat, root_of
 from pytest_playtest.plugin.workers import Row
 
+_BLOCKED = (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET)
 _PULSE_SECONDS = 0.4
 _PROPERTY_LENGTH = 4000
 
@@ -61,16 +62,15 @@ class Play:
         self._allure.add(summary)
         if warning := send_summary(summary, self.run.settings.root):
             self._tell("remark", warning)
-        if error is not None or summary.passed:
-            return None
-        return summary.diagnosis or summary.stop
+        # These were raised to the test, which caught them: it may be proving that a gate holds.
+        caught = summary.stop in _BLOCKED and not summary.script_errors
+        return None if error is not None or caught else summary.diagnosis
 
     def compare_with_baseline(self) -> None:
-        """Fail a run that is worse than the last green one, so it never becomes the baseline."""
-        if self._baseline and self.run.record.launched:
-            remark = check_against(self._baseline, self.run.record)
-            if remark:
-                self._tell("remark", remark)
+        """Hold the run to the last green one."""
+        played = self.run.record.launched
+        if self._baseline and played and (remark := hold_to_baseline(self.run, self._baseline)):
+            self._tell("remark", remark)
 
     def abandon(self, error: BaseException) -> None:
         """End a run whose test will get no report, as after Ctrl-C."""

@@ -13,6 +13,7 @@ import pytest
 
 from pytest_playtest.log import EVENTS_FILE
 from pytest_playtest.plugin.allure_folder import results_folder
+from pytest_playtest.run_folder import make_output_folder
 
 Tell = Callable[[str, Any], None]
 
@@ -65,10 +66,7 @@ class Inbox:
 
     def deliver_run(self, output: Path, name: str) -> Path:
         """Make the files a run folder under `output`, overwriting none."""
-        output.mkdir(parents=True, exist_ok=True)
-        (output / ".gdignore").touch()
-        if not (output / ".gitignore").exists():
-            (output / ".gitignore").write_text("*\n", encoding="utf-8")
+        make_output_folder(output)
         name = Path(name).name
         folder = output / name
         for number in itertools.count(2):

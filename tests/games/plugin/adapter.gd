@@ -7,7 +7,7 @@ func stage() -> String:
 
 
 func stages() -> Array:
-	return ["title", "middle", "end"]
+	return ["title", "end"]
 
 
 func goals() -> Array:
