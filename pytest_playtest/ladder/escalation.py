@@ -55,7 +55,8 @@ class Ladder:
         accesses = [access_to(level, settings) for level in levels_on(settings)]
         keys, budget = [access.key for access in accesses], Budget(settings)
         self._advisers = [_ADVISERS[each.level](each, keys, budget, log) for each in accesses]
-        self._lessons: list[learned.Lesson] = []
+        self._lessons: dict[learned.Lesson, bool] = {}
+        """The plans that helped, and whether the progress was firm."""
         self._lost: dict[Helper, str] = {}
         """The levels that are no use for the rest of the run, and why."""
         self._tried: dict[Helper, str] = {}
@@ -64,6 +65,11 @@ class Ladder:
         self._trail: Trail | None = None
         self._news = ""
         log.listen(self._notice)
+
+    @property
+    def has_help(self) -> bool:
+        """Whether there is any model or promoted plan to ask."""
+        return bool(self._advisers) or self._recall.has_plans
 
     @property
     def out_of_money(self) -> bool:
@@ -116,24 +122,35 @@ class Ladder:
         self._trail = None
         return None
 
-    def progressed(self) -> None:
-        """There is a new best: keep what led to it, and hand back to the rules."""
+    def progressed(self, *, firm: bool = True) -> None:
+        """There is a new best: keep what led to it, and hand back to the rules.
+
+        One that is not `firm`, such as a new line, may turn out to have led nowhere.
+        """
         self._recall.progressed()
         trail, news, self._news = self._trail, self._news, ""
         helped = bool(self._turn and self._turn[1].taken)
         self._start_over("progress" if helped else "no longer needed", helped)
         if helped and trail and not self._standalone and (lesson := trail.lesson(news)):
-            self._lessons.append(lesson)
-            learned.save(self._log.folder / learned.PLANS_FILE, self._lessons)
+            self._keep(lesson, firm)
 
     def close(self) -> None:
         """Log what was under way, and promote the run's plans if that was asked for."""
         self._end_turn("the run ended first", helped=False)
         for adviser in self._advisers:
             adviser.close()
-        lessons, self._lessons = self._lessons, []
+        lessons, self._lessons = list(self._lessons), {}
         if self._settings.promote and self._settings.learned and (lessons or self._recall.dropped):
             learned.promote(self._settings.learned, lessons, self._recall.dropped)
+
+    def _keep(self, lesson: learned.Lesson, firm: bool) -> None:
+        """Starting over in the same way shows that an earlier, lesser gain led nowhere."""
+        self._lessons = {
+            earlier: was_firm
+            for earlier, was_firm in self._lessons.items()
+            if was_firm or earlier.opening != lesson.opening
+        } | {lesson: firm}
+        learned.save(self._log.folder / learned.PLANS_FILE, list(self._lessons))
 
     def _consult(self, adviser: Adviser, turn: _Turn, briefing: Briefing) -> Decision | str:
         """The level's next step, or why it has none."""

@@ -45,6 +45,11 @@ class Lesson(Frozen):
     led_to: str = ""
     """The progress, as the log words it."""
 
+    @property
+    def opening(self) -> tuple[str, str, Step]:
+        """Where and how it begins."""
+        return self.stage, self.area, self.steps[0]
+
 
 class _File(Frozen):
     format: int

@@ -34,6 +34,11 @@ class Recall:
         self._broken_off: set[Lesson] = set()
         self._proven: set[Lesson] = set()
 
+    @property
+    def has_plans(self) -> bool:
+        """Whether any plan is still in use."""
+        return bool(self._usable)
+
     def before_rules(self, describe: Callable[[], Situation], seen: Observation) -> Decision | None:
         """The next step of the plan under way, or the first of one made for this situation."""
         if self._steps:

@@ -107,6 +107,16 @@ def test_a_plan_begun_halfway_through_a_conversation_is_whole(servers, tmp_path,
     assert not (tmp_path / "learned.json").exists()
 
 
+def test_a_new_line_on_the_way_leaves_no_plan_of_its_own(servers, tmp_path):
+    servers["jev"].answer = wise("jev")
+    with Run(tmp_path, assist=["jev"]) as run:
+        run.do(run.ladder.ask(run.situation()))
+        run.ladder.progressed(firm=False)
+        run.by_rule("advance", "choose:A boot")
+        assert run.play()
+    assert plans_in(run.folder / "plans.json") == [SOLUTION]
+
+
 def test_an_earlier_run_can_be_promoted_without_paying_again(servers, tmp_path, monkeypatch):
     servers["jev"].answer = wise("jev")
     with Run(tmp_path, assist=["jev"]) as run:
