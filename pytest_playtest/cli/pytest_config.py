@@ -38,7 +38,8 @@ def tests_of(game: Path | None, here: Path) -> tuple[Path, dict[str, Any]]:
                 if keys.get(key := f"playtest_{name}") not in (None, "")
                 and name not in ABOUT_RESULTS
             }
-    return here if game is None or game.is_relative_to(here) else game, {}
+    # The root is where .env is read, and an adapter in `here` would be another game's.
+    return game if game and (here / PLAYTHROUGHS).is_dir() else here, {}
 
 
 def find_config(folder: Path) -> tuple[Path | None, dict[str, Any]]:

@@ -33,7 +33,8 @@ NOTES_ITS_BUDGET = """
 """
 SERVER = """
 import execnet.gateway_base, execnet.script.socketserver as server
-listener = server.bind_and_listen(("127.0.0.1", 0), execnet.gateway_base.get_execmodel("thread"))
+server.execmodel = execnet.gateway_base.get_execmodel("thread")
+listener = server.bind_and_listen(("127.0.0.1", 0), server.execmodel)
 print(listener.getsockname()[1], flush=True)
 server.startserver(listener, loop=False)
 """
