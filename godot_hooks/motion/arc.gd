@@ -1,7 +1,7 @@
 extends RefCounted
 ## One kind of jump: how its keys are pressed, and the height it was measured to have on each frame.
 
-const Body := preload("body.gd")
+const PtBody := preload("body.gd")
 const LONGEST_FLIGHT := 240
 
 var label: String
@@ -31,19 +31,21 @@ func work_key(rig: RefCounted, action: String, frame: int) -> void:
 
 
 ## Jumps on the spot.
-func measure(rig: RefCounted, body: Body, action: String) -> void:
-	var floor_height := body.at().y
+func measure(rig: RefCounted, body: PtBody, action: String) -> void:
+	var start := body.at()
 	for frame: int in LONGEST_FLIGHT:
 		work_key(rig, action, frame)
 		await rig.frame
-		var rise := body.at().y - floor_height
+		var rise := body.at().y - start.y
 		if peak > 0.0 and body.grounded() or (peak == 0.0 and frame > 20) or not body.alive():
 			break
 		_heights.append(rise)
-		cramped = cramped or (body.is_character() and body.node.is_on_ceiling())
 		if rise > maxf(peak, body.radius * 0.05):
 			peak = rise
 			apex = frame + 1
+	cramped = body.sweep(
+		start + Vector3.UP * peak * 0.5, Vector3.UP * (peak * 0.6 + body.radius * 0.2)
+	)
 	rig.hands.release(action)
 	await rig.frames(3)
 	_extend(body.radius)

@@ -2,10 +2,10 @@ extends RefCounted
 ## What is known of one area of a grid game. A cell is taken to be free until something shows
 ## otherwise: a collider, the adapter, a bump, or bumps on other cells with the same tile.
 
-const Body := preload("body.gd")
-const Gait := preload("gait.gd")
-const Ground := preload("ground.gd")
-const Places := preload("places.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGround := preload("ground.gd")
+const PtPlaces := preload("places.gd")
 const STEPS: Dictionary[String, Vector2i] = {
 	"right": Vector2i.RIGHT, "left": Vector2i.LEFT, "down": Vector2i.DOWN, "up": Vector2i.UP
 }
@@ -22,7 +22,7 @@ var bumped: Dictionary[Vector2i, int] = {}
 var closest: Vector2i
 var colliders: Dictionary[Vector2i, Object] = {}
 
-var _ground: Ground
+var _ground: PtGround
 var _lattice: Transform2D
 var _layers: Array[Node] = []
 var _mask := 0
@@ -31,14 +31,14 @@ var _tiles: Dictionary[String, int] = {}
 var _kinds: Dictionary[Vector2i, String] = {}
 
 
-func _init(gait: Gait, ground: Ground) -> void:
+func _init(gait: PtGait, ground: PtGround) -> void:
 	var axes := [gait.right * gait.cell, gait.down * gait.cell, ground.body.at()]
 	axes = axes.map(func(axis: Vector3) -> Vector2: return Vector2(axis.x, axis.z))
 	_lattice = Transform2D(axes[0], axes[1], axes[2])
 
 
 ## Looks at the scene afresh.
-func survey(ground: Ground) -> void:
+func survey(ground: PtGround) -> void:
 	_ground = ground
 	var player := ground.body.node
 	_layers.clear()
@@ -80,7 +80,10 @@ func kind_of(cell: Vector2i) -> String:
 				kind += "%d%s" % [layer.get_cell_source_id(at), layer.get_cell_atlas_coords(at)]
 				continue
 			for index: int in layer.get_layers_count():
-				kind += "%d%s" % [layer.get_cell_source_id(index, at), layer.get_cell_atlas_coords(index, at)]
+				kind += (
+					"%d%s"
+					% [layer.get_cell_source_id(index, at), layer.get_cell_atlas_coords(index, at)]
+				)
 		_kinds[cell] = kind
 	return _kinds[cell]
 
@@ -118,7 +121,7 @@ func cost(from: Vector2i, to: Vector2i) -> float:
 	var body := _ground.body
 	var trespass := 50.0 if _ground.trespasses(end, end + Vector3.UP * 0.001, 0.0) else 0.0
 	if _ground.permit.is_valid():
-		var ends := [start - body.offset, end - body.offset].map(Places.to_game.bind(body.view))
+		var ends := [start - body.offset, end - body.offset].map(PtPlaces.to_game.bind(body.view))
 		return 1.0 + trespass if _ground.permit.call(ends) else INF
 	if body.solid or _mask != 0:
 		var collider := body.thing_at(end + Vector3.UP * body.height * 0.5, false, _mask)

@@ -3,14 +3,14 @@ extends RefCounted
 ##
 ## A position is that of the middle of the body's soles, or of its middle when seen from above.
 
-const Places := preload("places.gd")
-const Zone := preload("zone.gd")
+const PtPlaces := preload("places.gd")
+const PtZone := preload("zone.gd")
 ## Sizes for a player with no collision shape.
 const PLAIN_RADIUS_2D := 8.0
 const PLAIN_RADIUS_3D := 0.4
 
 var node: Node
-var view: Places.View
+var view: PtPlaces.PtView
 ## Whether the physics engine stops it at walls.
 var solid := false
 ## Whether it needs ground under it.
@@ -40,11 +40,11 @@ var _ray: RefCounted
 var _space: Object
 
 
-func _init(player: Node, game_view: Places.View) -> void:
+func _init(player: Node, game_view: PtPlaces.PtView) -> void:
 	node = mover_of(player)
 	view = game_view
 	solid = node is PhysicsBody2D or node is PhysicsBody3D
-	var is_3d := view == Places.View.SPACE
+	var is_3d := view == PtPlaces.PtView.SPACE
 	_motion = PhysicsTestMotionParameters3D.new() if is_3d else PhysicsTestMotionParameters2D.new()
 	_result = PhysicsTestMotionResult3D.new() if is_3d else PhysicsTestMotionResult2D.new()
 	_ray = PhysicsRayQueryParameters3D.new() if is_3d else PhysicsRayQueryParameters2D.new()
@@ -62,23 +62,23 @@ static func mover_of(player: Node) -> Node:
 
 ## Reads the shape again, since games resize and swap shapes.
 func measure() -> void:
-	var is_3d := view == Places.View.SPACE
-	var zone := Zone.new(view, node)
+	var is_3d := view == PtPlaces.PtView.SPACE
+	var zone := PtZone.new(view, node)
 	_space = (node.get_world_3d() if is_3d else node.get_world_2d()).direct_space_state
 	solid = (node is PhysicsBody2D or node is PhysicsBody3D) and zone.extent() > 0.0
 	radius = PLAIN_RADIUS_3D if is_3d else PLAIN_RADIUS_2D
 	girth = radius
-	height = 0.0 if view == Places.View.TOP_DOWN else radius * 4.0
+	height = 0.0 if view == PtPlaces.PtView.TOP_DOWN else radius * 4.0
 	if zone.extent() > 0.0:
 		_fit(zone)
 	if solid:
 		_pose = node.global_transform
 		_rid = node.get_rid()
-		_ray.exclude = [_rid]
+		overlook([])
 		_ray.collision_mask = node.collision_mask
 	if is_character():
 		max_slope = node.floor_max_angle
-	falls = solid and view != Places.View.TOP_DOWN
+	falls = solid and view != PtPlaces.PtView.TOP_DOWN
 
 
 func alive() -> bool:
@@ -92,7 +92,7 @@ func is_character() -> bool:
 ## Where it is, or last was.
 func at() -> Vector3:
 	if is_instance_valid(node) and node.is_inside_tree():
-		_last = Places.to_space(node.global_position, view) + offset
+		_last = PtPlaces.to_space(node.global_position, view) + offset
 	return _last
 
 
@@ -110,19 +110,19 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 	travel = motion
 	if not solid or not alive():
 		return false
-	_pose.origin = Places.to_game(from - offset, view)
+	_pose.origin = PtPlaces.to_game(from - offset, view)
 	_motion.from = _pose
-	if view == Places.View.SPACE:
+	if view == PtPlaces.PtView.SPACE:
 		_motion.motion = motion
 		if not PhysicsServer3D.body_test_motion(_rid, _motion, _result):
 			return false
 	else:
-		_motion.motion = Places.to_game(motion, view)
+		_motion.motion = PtPlaces.to_game(motion, view)
 		if not PhysicsServer2D.body_test_motion(_rid, _motion, _result):
 			return false
 	travel = motion * _result.get_collision_safe_fraction()
-	normal = Places.to_space(_result.get_collision_normal(), view)
-	point = Places.to_space(_result.get_collision_point(), view)
+	normal = PtPlaces.to_space(_result.get_collision_normal(), view)
+	point = PtPlaces.to_space(_result.get_collision_point(), view)
 	collider = _result.get_collider()
 	return true
 
@@ -131,24 +131,24 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 func ray(from: Vector3, to: Vector3) -> bool:
 	if not solid:
 		return false
-	_ray.from = Places.to_game(from, view)
-	_ray.to = Places.to_game(to, view)
+	_ray.from = PtPlaces.to_game(from, view)
+	_ray.to = PtPlaces.to_game(to, view)
 	var hit: Dictionary = _space.intersect_ray(_ray)
 	if hit.is_empty():
 		return false
-	normal = Places.to_space(hit.normal, view)
-	point = Places.to_space(hit.position, view)
+	normal = PtPlaces.to_space(hit.normal, view)
+	point = PtPlaces.to_space(hit.position, view)
 	collider = hit.collider
 	return true
 
 
 ## The solid thing that holds this point, if any; or with [param areas], the trigger.
 func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
-	var is_3d := view == Places.View.SPACE
+	var is_3d := view == PtPlaces.PtView.SPACE
 	var query: RefCounted = (
 		PhysicsPointQueryParameters3D.new() if is_3d else PhysicsPointQueryParameters2D.new()
 	)
-	query.position = Places.to_game(place, view)
+	query.position = PtPlaces.to_game(place, view)
 	query.collision_mask = mask if mask != 0 else _ray.collision_mask
 	query.collide_with_areas = areas
 	query.collide_with_bodies = not areas
@@ -162,12 +162,39 @@ func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
 	return found
 
 
-func _fit(zone: Zone) -> void:
+## The game's own position for a player whose feet are here, as a target to walk to.
+func as_target(feet: Vector3) -> Variant:
+	return PtPlaces.to_game(feet - PtPlaces.flat(offset), view)
+
+
+## The bodies that could be moving platforms.
+func platforms() -> Array[Node]:
+	if not falls or not alive():
+		return []
+	var kind := "AnimatableBody3D" if view == PtPlaces.PtView.SPACE else "AnimatableBody2D"
+	var found := node.get_viewport().find_children("*", kind, true, false)
+	return found.filter(
+		func(other: Node) -> bool: return other.collision_layer & node.collision_mask
+	)
+
+
+## Leaves these bodies out of sweeps and rays, until the next [method measure].
+func overlook(bodies: Array) -> void:
+	var rids: Array[RID] = []
+	for other: Variant in bodies:
+		if is_instance_valid(other):
+			rids.append(other.get_rid())
+	_motion.exclude_bodies = rids
+	rids.append(_rid)
+	_ray.exclude = rids
+
+
+func _fit(zone: PtZone) -> void:
 	var size := zone.parts[0].half * 2.0 if zone.parts.size() == 1 else zone.bounds.size
-	var depth := size.x if view == Places.View.SIDE else size.z
+	var depth := size.x if view == PtPlaces.PtView.SIDE else size.z
 	radius = maxf(minf(size.x, depth) / 2.0, zone.extent() * 0.1)
 	girth = maxf(size.x, depth) / 2.0
 	height = zone.bounds.size.y
 	round_soled = zone.parts[0].curved
 	var soles := zone.bounds.get_center() + Vector3.DOWN * height / 2.0
-	offset = soles - Places.to_space(node.global_position, view)
+	offset = soles - PtPlaces.to_space(node.global_position, view)

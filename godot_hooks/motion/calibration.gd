@@ -1,12 +1,12 @@
 extends RefCounted
 ## Finds out how the player moves by pressing keys briefly and watching.
 
-const Body := preload("body.gd")
-const Gait := preload("gait.gd")
-const Ground := preload("ground.gd")
-const Keys := preload("keys.gd")
-const Places := preload("places.gd")
-const Pointer := preload("pointer.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGround := preload("ground.gd")
+const PtKeys := preload("keys.gd")
+const PtPlaces := preload("places.gd")
+const PtPointer := preload("pointer.gd")
 const OPPOSITE := {"right": "left", "left": "right", "down": "up", "up": "down"}
 const ON_SCREEN := {
 	"right": Vector3.RIGHT, "left": Vector3.LEFT, "down": Vector3.BACK, "up": Vector3.FORWARD
@@ -23,11 +23,13 @@ const LOOK_PIXELS := 20.0
 
 
 ## What one press did.
-class Trial:
+class PtTrial:
 	var shift := Vector3.ZERO
 	## The last frame's movement while the key was down, and the movement after that.
 	var pace := 0.0
 	var coasted := 0.0
+	## The pace that it was tending to.
+	var top_pace := 0.0
 	var furthest := 0.0
 	var turned := 0.0
 	var held := 0
@@ -35,8 +37,8 @@ class Trial:
 
 
 var _rig: RefCounted
-var _body: Body
-var _gait := Gait.new()
+var _body: PtBody
+var _gait := PtGait.new()
 var _wanted: String
 var _tiny: float
 var _patience := 0
@@ -46,18 +48,20 @@ var _fell := false
 func _init(rig: RefCounted) -> void:
 	_rig = rig
 	_wanted = rig.settings.get("movement", "")
-	_gait.view = Places.View.SPACE if rig.player is Node3D else Places.View.TOP_DOWN
-	_body = Body.new(rig.player, _gait.view)
+	_gait.view = PtPlaces.PtView.SPACE if rig.player is Node3D else PtPlaces.PtView.TOP_DOWN
+	_body = PtBody.new(rig.player, _gait.view)
 	_tiny = _body.radius * 0.002
 
 
 ## The gait, or null if nothing moves the player just now.
-func run() -> Gait:
+func run() -> PtGait:
 	await _come_to_rest()
 	for patience: int in PATIENCE:
 		_patience = patience
 		if _wanted != "click":
-			for keys: Dictionary in Keys.direction_sets(_rig, _gait.view == Places.View.SPACE):
+			for keys: Dictionary in PtKeys.direction_sets(
+				_rig, _gait.view == PtPlaces.PtView.SPACE
+			):
 				if _body.alive() and await _try_keys(keys):
 					return _finished()
 		if patience == PATIENCE[0] and _wanted in ["", "click"] and await _try_clicks():
@@ -65,7 +69,7 @@ func run() -> Gait:
 	return null
 
 
-func _finished() -> Gait:
+func _finished() -> PtGait:
 	if not _body.alive():
 		return null
 	if _rig.settings.has("speed"):
@@ -90,7 +94,7 @@ func _try_keys(keys: Dictionary) -> bool:
 	_gait.actions = keys.duplicate()
 	_note_yaws()
 	var across := await _try_axis("right")
-	if _gait.style == Gait.Style.GRID:
+	if _gait.style == PtGait.PtStyle.GRID:
 		return true
 	var turns := _gait.turn_rate != 0.0
 	var along := Vector3.ZERO
@@ -99,12 +103,12 @@ func _try_keys(keys: Dictionary) -> bool:
 		along = await _try_axis("down")
 	if (across == Vector3.ZERO and along == Vector3.ZERO) or not _body.alive():
 		return false
-	if _gait.style == Gait.Style.GRID:
+	if _gait.style == PtGait.PtStyle.GRID:
 		return true
-	if _gait.view != Places.View.SPACE and along == Vector3.ZERO and _looks_side_on():
-		_gait.view = Places.View.SIDE
+	if _gait.view != PtPlaces.PtView.SPACE and along == Vector3.ZERO and _looks_side_on():
+		_gait.view = PtPlaces.PtView.SIDE
 		_gait.right = Vector3.RIGHT * signf(across.x)
-	elif _gait.view == Places.View.SPACE and along == Vector3.ZERO and _has_room("up"):
+	elif _gait.view == PtPlaces.PtView.SPACE and along == Vector3.ZERO and _has_room("up"):
 		# Nothing but left and right: the other pair is in a later set, or the game is a lane.
 		if _gait.actions.up == "move_forward" and InputMap.has_action("move_up"):
 			return false
@@ -113,16 +117,18 @@ func _try_keys(keys: Dictionary) -> bool:
 		_set_axes(across, along)
 		_gait.strafes = not turns
 		await _try_diagonal()
-	_gait.actions.merge({"jump": Keys.for_role(_rig, "jump"), "run": Keys.for_role(_rig, "run")})
-	if _gait.view == Places.View.SPACE and _body.alive():
+	_gait.actions.merge(
+		{"jump": PtKeys.for_role(_rig, "jump"), "run": PtKeys.for_role(_rig, "run")}
+	)
+	if _gait.view == PtPlaces.PtView.SPACE and _body.alive():
 		await _find_frame()
 	return true
 
 
 func _note_yaws() -> void:
 	if _body.alive():
-		for frame: Gait.Frame in Gait.Frame.values():
-			_gait.yaws[frame] = Gait.yaw_of(_body.node, frame)
+		for frame: PtGait.PtFrame in PtGait.PtFrame.values():
+			_gait.yaws[frame] = PtGait.yaw_of(_body.node, frame)
 
 
 func _looks_side_on() -> bool:
@@ -134,13 +140,13 @@ func _looks_side_on() -> bool:
 func _set_axes(across: Vector3, along: Vector3) -> void:
 	_gait.right = across if across != Vector3.ZERO else Vector3.UP.cross(along)
 	_gait.down = along if along != Vector3.ZERO else across.cross(Vector3.UP)
-	if _gait.view == Places.View.SPACE and absf(_gait.right.dot(_gait.down)) > 0.1:
+	if _gait.view == PtPlaces.PtView.SPACE and absf(_gait.right.dot(_gait.down)) > 0.1:
 		_gait.right = Vector3.UP.cross(_gait.down)
 
 
 ## Where the key is expected to lead, going by the camera.
 func _expected(role: String) -> Vector3:
-	return ON_SCREEN[role].rotated(Vector3.UP, Gait.yaw_of(_body.node, Gait.Frame.CAMERA))
+	return ON_SCREEN[role].rotated(Vector3.UP, PtGait.yaw_of(_body.node, PtGait.PtFrame.CAMERA))
 
 
 func _has_room(role: String) -> bool:
@@ -149,10 +155,10 @@ func _has_room(role: String) -> bool:
 
 ## How far the player can go this way, up to a few radii, with no wall, edge or trigger.
 func _room(heading: Vector3) -> float:
-	var ground := Ground.new(_body)
+	var ground := PtGround.new(_body)
 	var from := _body.at()
 	var end := ground.walk(from, from + heading * _body.radius * 6.0)
-	var room := 0.0 if end == Ground.End.DROPPED else from.distance_to(ground.stop)
+	var room := 0.0 if end == PtGround.PtEnd.DROPPED else from.distance_to(ground.stop)
 	var waist := Vector3.UP * _body.height * 0.5
 	for radii: float in [2.0, 4.0]:
 		var trigger := _body.thing_at(from + heading * _body.radius * radii + waist, true, -1)
@@ -175,22 +181,24 @@ func _try_axis(role: String) -> Vector3:
 				_gait.actions["jump"] = _gait.actions.up
 			elif role == "right" and absf(out.turned) > 0.01:
 				_gait.turn_rate = out.turned / out.held * (1.0 if key == "left" else -1.0)
-				_gait.actions.merge({"turn_left": _gait.actions.left, "turn_right": _gait.actions.right})
+				_gait.actions.merge(
+					{"turn_left": _gait.actions.left, "turn_right": _gait.actions.right}
+				)
 				break
 			continue
 		var back := await _press(_gait.actions[OPPOSITE[key]], 1, false)
 		var heading := out.shift.normalized() * (1.0 if key == role else -1.0)
 		if _is_grid(out, back):
 			_adopt_grid(out if back.shift.length() < _tiny else back, heading, role)
-		elif out.pace > _gait.pace:
-			_gait.pace = out.pace
+		elif out.top_pace > _gait.pace:
+			_gait.pace = out.top_pace
 			_gait.coast = out.coasted / out.pace
 		return heading
 	return Vector3.ZERO
 
 
 ## Two presses of unlike length that move the player equally far are steps on a grid.
-func _is_grid(out: Trial, back: Trial) -> bool:
+func _is_grid(out: PtTrial, back: PtTrial) -> bool:
 	if _wanted != "":
 		return _wanted == "grid"
 	var ratio := out.shift.length() / maxf(back.shift.length(), _tiny)
@@ -201,15 +209,17 @@ func _is_grid(out: Trial, back: Trial) -> bool:
 	return whole and back.coasted > back.shift.length() * 0.4 and back.pace >= out.pace * 0.99
 
 
-func _adopt_grid(step: Trial, heading: Vector3, role: String) -> void:
-	_gait.style = Gait.Style.GRID
+func _adopt_grid(step: PtTrial, heading: Vector3, role: String) -> void:
+	_gait.style = PtGait.PtStyle.GRID
 	_gait.cell = float(_rig.settings.get("cell", step.shift.length()))
 	_gait.press_frames = _patience if step.pace == 0.0 else LONGEST_PRESS
 	_gait.step_frames = maxi(step.frames, 1)
 	_gait.pace = _gait.cell / _gait.step_frames
 	_gait.diagonals = false
-	_set_axes(heading if role == "right" else Vector3.ZERO, heading if role == "down" else Vector3.ZERO)
-	if _gait.view == Places.View.TOP_DOWN and absf(heading.x * heading.z) > 0.1:
+	_set_axes(
+		heading if role == "right" else Vector3.ZERO, heading if role == "down" else Vector3.ZERO
+	)
+	if _gait.view == PtPlaces.PtView.TOP_DOWN and absf(heading.x * heading.z) > 0.1:
 		# An isometric grid's other axis is the mirror image, not the perpendicular.
 		var mirrored := Vector3(-heading.x, 0.0, heading.z)
 		_gait.down = mirrored * signf(mirrored.z) if role == "right" else heading
@@ -218,17 +228,23 @@ func _adopt_grid(step: Trial, heading: Vector3, role: String) -> void:
 
 ## Holds an action until the player moves and [param extra] frames more, then waits for rest.
 ## With [param to_full_pace], it holds on while the player gathers speed and has room.
-func _press(action: String, extra: int, to_full_pace: bool) -> Trial:
-	var trial := Trial.new()
+func _press(action: String, extra: int, to_full_pace: bool) -> PtTrial:
+	var trial := PtTrial.new()
 	if not _rig.hands.can(action) or not _body.alive():
 		return trial
 	var start := _body.at()
-	var yaw := Gait.yaw_of(_body.node, Gait.Frame.BODY)
+	var yaw := PtGait.yaw_of(_body.node, PtGait.PtFrame.BODY)
 	var moving := 0
+	var gain := 0.0
 	_rig.hands.hold(action)
 	while trial.held < 40 and (moving > 0 or trial.held < _patience):
 		var step := await _step()
 		var gaining := step.length() > trial.pace * 1.03
+		var easing := (step.length() - trial.pace) / maxf(gain, _tiny)
+		gain = step.length() - trial.pace
+		trial.top_pace = maxf(trial.pace, step.length())
+		if gain > 0.0 and easing < 0.96 and moving > 1:
+			trial.top_pace += minf(gain * easing / (1.0 - easing), trial.top_pace * 2.0)
 		trial.held += 1
 		trial.furthest = maxf(trial.furthest, _body.at().distance_to(start))
 		trial.pace = maxf(trial.pace, step.length() if step.length() > _tiny else 0.0)
@@ -240,14 +256,14 @@ func _press(action: String, extra: int, to_full_pace: bool) -> Trial:
 	_rig.hands.release(action)
 	var released := _body.at()
 	await _watch(trial, start)
-	trial.shift = Places.flat(_body.at() - start)
-	trial.coasted = Places.flat(_body.at() - released).length()
+	trial.shift = PtPlaces.flat(_body.at() - start)
+	trial.coasted = PtPlaces.flat(_body.at() - released).length()
 	if _body.alive():
-		trial.turned = angle_difference(yaw, Gait.yaw_of(_body.node, Gait.Frame.BODY))
+		trial.turned = angle_difference(yaw, PtGait.yaw_of(_body.node, PtGait.PtFrame.BODY))
 	return trial
 
 
-func _watch(trial: Trial, start: Vector3) -> void:
+func _watch(trial: PtTrial, start: Vector3) -> void:
 	var slow_to_show := not _body.solid or _wanted == "grid"
 	var still := 0
 	trial.frames = trial.held
@@ -269,13 +285,13 @@ func _step() -> Vector3:
 	await _rig.frame
 	var step := _body.at() - before
 	if _body.is_character():
-		step -= Places.to_space(_body.node.get_platform_velocity(), _gait.view) / 60.0
-	return Places.flat(step)
+		step -= PtPlaces.to_space(_body.node.get_platform_velocity(), _gait.view) / 60.0
+	return PtPlaces.flat(step)
 
 
 func _try_diagonal() -> void:
 	_gait.diagonals = _wanted != "four_way"
-	if _wanted != "" or _gait.view == Places.View.SPACE:
+	if _wanted != "" or _gait.view == PtPlaces.PtView.SPACE:
 		return
 	var best := Vector2.ONE
 	var most := -1.0
@@ -300,18 +316,18 @@ func _try_diagonal() -> void:
 func _find_frame() -> void:
 	var camera := _body.node.get_viewport().get_camera_3d()
 	var with_camera := camera != null and _gait.right.dot(_expected("right")) > 0.97
-	_gait.frame = Gait.Frame.CAMERA if with_camera else Gait.Frame.WORLD
+	_gait.frame = PtGait.PtFrame.CAMERA if with_camera else PtGait.PtFrame.WORLD
 	if _wanted in ["camera", "world"]:
-		_gait.frame = Gait.Frame.CAMERA if _wanted == "camera" else Gait.Frame.WORLD
+		_gait.frame = PtGait.PtFrame.CAMERA if _wanted == "camera" else PtGait.PtFrame.WORLD
 	if not _gait.strafes:
-		_gait.frame = Gait.Frame.BODY
+		_gait.frame = PtGait.PtFrame.BODY
 	if camera == null:
 		return
 	var eye := camera.global_position - _body.at()
-	var in_head := Places.flat(eye).length() < _body.girth * 1.5 and eye.y < _body.height * 1.5
+	var in_head := PtPlaces.flat(eye).length() < _body.girth * 1.5 and eye.y < _body.height * 1.5
 	_gait.first_person = _wanted == "first_person" or (_wanted == "" and in_head)
 	if _gait.first_person:
-		_gait.frame = Gait.Frame.CAMERA
+		_gait.frame = PtGait.PtFrame.CAMERA
 		await _try_looking(camera)
 
 
@@ -329,13 +345,13 @@ func _try_looking(camera: Camera3D) -> void:
 		_gait.look = turned / LOOK_PIXELS
 	elif _gait.turn_rate == 0.0:
 		for role: String in ["turn_left", "turn_right"]:
-			_gait.actions[role] = Keys.for_role(_rig, role)
+			_gait.actions[role] = PtKeys.for_role(_rig, role)
 		var trial := await _press(_gait.actions.turn_left, 0, false)
 		_gait.turn_rate = trial.turned / maxi(trial.held, 1)
 
 
 func _try_clicks() -> bool:
-	var buttons: Array[String] = [Keys.for_role(_rig, "click"), "mouse:1", "mouse:2"]
+	var buttons: Array[String] = [PtKeys.for_role(_rig, "click"), "mouse:1", "mouse:2"]
 	for button: String in buttons.slice(0, 1) if _rig.controls.has("click") else buttons:
 		if button == "" or not _body.alive():
 			continue
@@ -345,16 +361,16 @@ func _try_clicks() -> bool:
 				heading = _expected(role)
 		for way: Vector3 in [heading, -heading]:
 			var start := _body.at()
-			var spot: Variant = Pointer.spot(_body, start + way * _body.radius * 5.0)
+			var spot: Variant = PtPointer.spot(_body, start + way * _body.radius * 5.0)
 			if spot == null:
 				continue
 			await _rig.click(spot, button, true)
-			var trial := Trial.new()
+			var trial := PtTrial.new()
 			for _frame: int in 8:
 				trial.pace = maxf(trial.pace, (await _step()).length())
 			await _watch(trial, start)
 			if (_body.at() - start).dot(way) > _body.radius * 0.5:
-				_gait.style = Gait.Style.CLICK
+				_gait.style = PtGait.PtStyle.CLICK
 				_gait.actions = {"click": button}
 				_gait.pace = maxf(trial.pace, _body.radius * 0.05)
 				return true

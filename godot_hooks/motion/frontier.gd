@@ -1,13 +1,13 @@
 extends "goal.gd"
 ## The goal of roaming: any ground that the player has not been near.
 
-const Trail := preload("trail.gd")
+const PtTrail := preload("trail.gd")
 
-var _trail: Trail
+var _trail: PtTrail
 
 
-func _init(body: Body, trail: Trail) -> void:
-	super(body, Places.to_game(body.at(), body.view))
+func _init(body: PtBody, trail: PtTrail) -> void:
+	super(body, PtPlaces.to_game(body.at(), body.view))
 	_trail = trail
 
 

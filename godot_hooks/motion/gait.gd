@@ -1,15 +1,15 @@
 extends RefCounted
 ## How the player moves, as found by trying.
 
-enum Style { KEYS, GRID, CLICK }
+enum PtStyle { KEYS, GRID, CLICK }
 ## What the direction keys are relative to.
-enum Frame { WORLD, CAMERA, BODY }
+enum PtFrame { WORLD, CAMERA, BODY }
 
-const Places := preload("places.gd")
+const PtPlaces := preload("places.gd")
 
-var style := Style.KEYS
-var view := Places.View.TOP_DOWN
-var frame := Frame.WORLD
+var style := PtStyle.KEYS
+var view := PtPlaces.PtView.TOP_DOWN
+var frame := PtFrame.WORLD
 ## The action for each direction, and for "jump", "run", "click", "turn_left" and "turn_right".
 var actions: Dictionary = {}
 ## Where "right" and "down" took the player, in world terms, when they were tried.
@@ -38,27 +38,27 @@ var jumps_tried := false
 var step_height := 0.0
 
 
-static func yaw_of(node: Node, of_frame: Frame) -> float:
-	if of_frame == Frame.WORLD or not node is Node3D:
+static func yaw_of(node: Node, of_frame: PtFrame) -> float:
+	if of_frame == PtFrame.WORLD or not node is Node3D:
 		return 0.0
-	var turned: Node3D = node if of_frame == Frame.BODY else node.get_viewport().get_camera_3d()
+	var turned: Node3D = node if of_frame == PtFrame.BODY else node.get_viewport().get_camera_3d()
 	return 0.0 if turned == null else atan2(-turned.global_basis.x.z, turned.global_basis.x.x)
 
 
 ## How far the directions have turned since they were tried.
-func twist(node: Node, of_frame: Frame) -> float:
+func twist(node: Node, of_frame: PtFrame) -> float:
 	return yaw_of(node, of_frame) - yaws[of_frame]
 
 
 ## The word for this way of moving in the adapter's settings.
 func movement() -> String:
-	if style != Style.KEYS:
-		return "grid" if style == Style.GRID else "click"
-	if view == Places.View.SPACE:
+	if style != PtStyle.KEYS:
+		return "grid" if style == PtStyle.GRID else "click"
+	if view == PtPlaces.PtView.SPACE:
 		if first_person or not strafes:
 			return "first_person"
-		return "world" if frame == Frame.WORLD else "camera"
-	if view == Places.View.SIDE:
+		return "world" if frame == PtFrame.WORLD else "camera"
+	if view == PtPlaces.PtView.SIDE:
 		return "side"
 	return "top_down" if diagonals else "four_way"
 
@@ -73,7 +73,7 @@ func describe() -> Dictionary:
 		"movement controls": ", ".join(used),
 		"speed": "%s units a second" % String.num(pace * 60.0, 1),
 	}
-	if style == Style.GRID:
+	if style == PtStyle.GRID:
 		facts["cell"] = "%s units" % String.num(cell, 2)
 	elif coast >= 1.5:
 		facts["inertia"] = "coasts %s units" % String.num(coast * pace, 2)

@@ -4,9 +4,9 @@ extends RefCounted
 ## There are two standards: [method gap] is where the player should get to, and [method will_do]
 ## is what is accepted when something solid leaves no way nearer.
 
-const Body := preload("body.gd")
-const Places := preload("places.gd")
-const Zone := preload("zone.gd")
+const PtBody := preload("body.gd")
+const PtPlaces := preload("places.gd")
+const PtZone := preload("zone.gd")
 ## A solid round a plain marker is taken to be the thing itself up to this many body radii wide.
 const LARGEST_PROP := 12.0
 
@@ -16,16 +16,17 @@ var origin: Vector3
 ## Whether the player touched it in mid-air.
 var touched := false
 
-var _body: Body
+var _body: PtBody
 var _within: float
-var _trigger: Zone
-var _solid: Zone
+var _trigger: PtZone
+var _area: Variant
+var _solid: PtZone
 var _solids: Array[Object] = []
 var _is_node: bool
 
 
 ## [param within] is 0 to infer it.
-func _init(body: Body, wanted: Variant, within := 0.0) -> void:
+func _init(body: PtBody, wanted: Variant, within := 0.0) -> void:
 	_body = body
 	target = wanted
 	_within = within
@@ -34,7 +35,7 @@ func _init(body: Body, wanted: Variant, within := 0.0) -> void:
 
 
 func exists() -> bool:
-	return Places.position_of(target) != null
+	return PtPlaces.position_of(target) != null
 
 
 ## Whether it is one particular place.
@@ -62,15 +63,18 @@ func measure() -> void:
 	if not exists():
 		return
 	origin = _locate()
+	var at_trigger := _trigger != null and gap(_body.at()) < _body.girth * 2.0
 	_trigger = null
-	_solid = Zone.new(_body.view)
+	_solid = PtZone.new(_body.view)
 	_solids.clear()
 	if not _is_node:
 		return
 	_collect(target, 0)
+	# A collectable often switches its shape off at the first touch.
+	touched = touched or (at_trigger and _trigger == null)
 	if _solids.is_empty() and _trigger == null and _body.solid:
 		var holder := _body.thing_at(origin + Vector3.UP * _body.height * 0.3)
-		var size := Zone.new(_body.view, holder).extent()
+		var size := PtZone.new(_body.view, holder).extent()
 		if size > 0.0 and size < _body.radius * LARGEST_PROP:
 			_solids.append(holder)
 			_solid.add(holder)
@@ -98,7 +102,7 @@ func gap(feet: Vector3) -> float:
 	if touch == INF:
 		return inside
 	# A wide area round a solid thing may be its sight, not its reach, so go right up to it.
-	var middle := Places.flat(_trigger.bounds.get_center() - feet).length() - _body.radius
+	var middle := PtPlaces.flat(_trigger.bounds.get_center() - feet).length() - _body.radius
 	return maxf(_trigger.gap(feet, _body.height, -_body.radius * 0.5), minf(touch, middle))
 
 
@@ -121,6 +125,15 @@ func brushes(feet: Vector3) -> bool:
 	return gap(feet) <= 0.0
 
 
+## False if the target is an area that would notice the player, and does not.
+func is_felt() -> bool:
+	if _trigger == null or _within > 0.0 or not _solids.is_empty() or not _body.solid:
+		return true
+	if not is_instance_valid(_area) or not _body.alive() or not _area.monitoring:
+		return true
+	return not _area.collision_mask & _body.node.collision_layer or _area.overlaps_body(_body.node)
+
+
 ## Whether this collider is the target or a part of it.
 func owns(collider: Object) -> bool:
 	return collider in _solids
@@ -141,14 +154,14 @@ func middle() -> Vector3:
 
 
 func _locate() -> Vector3:
-	var place: Variant = Places.position_of(target)
+	var place: Variant = PtPlaces.position_of(target)
 	if place == null:
 		return origin
-	return Places.to_space(place, _body.view) + Places.flat(_body.offset)
+	return PtPlaces.to_space(place, _body.view) + PtPlaces.flat(_body.offset)
 
 
 func _point_gap(feet: Vector3, reach: float) -> float:
-	var across := Places.flat(origin - feet).length() - reach
+	var across := PtPlaces.flat(origin - feet).length() - reach
 	var slack := maxf(reach * 0.5, _body.radius)
 	var up := maxf(origin.y - feet.y - _body.height, feet.y - origin.y) - slack
 	if up <= 0.0 or not _body.falls:
@@ -160,9 +173,10 @@ func _collect(node: Node, depth: int) -> void:
 	if node == _body.node:
 		return
 	if node is Area2D or node is Area3D:
-		var zone := Zone.new(_body.view, node)
+		var zone := PtZone.new(_body.view, node)
 		if not zone.parts.is_empty() and (_trigger == null or zone.extent() < _trigger.extent()):
 			_trigger = zone
+			_area = node
 		if depth == 0 and _trigger != null:
 			return
 	elif node is PhysicsBody2D or node is PhysicsBody3D:

@@ -1,15 +1,15 @@
 extends RefCounted
 ## Says where a straight walk would end: along the flat, up ramps, over edges and into walls.
 
-enum End { ARRIVED, DROPPED, WALL, VOID }
+enum PtEnd { ARRIVED, DROPPED, WALL, VOID }
 
-const Body := preload("body.gd")
-const Places := preload("places.gd")
-const Zone := preload("zone.gd")
+const PtBody := preload("body.gd")
+const PtPlaces := preload("places.gd")
+const PtZone := preload("zone.gd")
 ## A fall of more than this many body radii counts as a void.
 const DEEPEST := 80.0
 
-var body: Body
+var body: PtBody
 ## The spacing of the finest search, and of looks at the floor.
 var cell: float
 ## The highest step that the game was seen to lift the player over.
@@ -17,7 +17,7 @@ var step_height := 0.0
 ## Places that stopped the player although physics showed nothing there.
 var bumps := PackedVector3Array()
 ## Zones to keep out of where possible.
-var shunned: Array[Zone] = []
+var shunned: Array[PtZone] = []
 ## The adapter's passable(from, to), if it has one.
 var permit := Callable()
 
@@ -32,7 +32,7 @@ var _min_up: float
 var _climb: float
 
 
-func _init(player: Body) -> void:
+func _init(player: PtBody) -> void:
 	body = player
 	refresh()
 
@@ -45,30 +45,30 @@ func refresh() -> void:
 
 
 ## Walks toward [param to], whose height is ignored. A walk ends at its first drop.
-func walk(from: Vector3, to: Vector3) -> End:
-	var motion := Places.flat(to - from)
+func walk(from: Vector3, to: Vector3) -> PtEnd:
+	var motion := PtPlaces.flat(to - from)
 	blocker = null
 	stop = from
 	if (permit.is_valid() or not bumps.is_empty()) and _forbidden(from, motion):
 		contact = from + motion.limit_length(body.radius)
 		facing = -motion.normalized()
-		return End.WALL
+		return PtEnd.WALL
 	if body.falls:
 		return _follow_floor(from, motion)
 	if body.sweep(from, motion):
 		return _hit(from)
 	stop = from + motion
-	return End.ARRIVED
+	return PtEnd.ARRIVED
 
 
 ## Whether a straight walk gets to this very place, height included.
 func joins(from: Vector3, to: Vector3) -> bool:
-	return walk(from, to) == End.ARRIVED and absf(stop.y - to.y) <= cell
+	return walk(from, to) == PtEnd.ARRIVED and absf(stop.y - to.y) <= cell
 
 
 ## Whether a straight walk passes through a zone to keep out of.
 func trespasses(from: Vector3, to: Vector3, girths := 1.5) -> bool:
-	for zone: Zone in shunned:
+	for zone: PtZone in shunned:
 		var margin := body.girth * girths
 		var along := 0.0
 		var length := from.distance_to(to)
@@ -108,22 +108,22 @@ func _forbidden(from: Vector3, motion: Vector3) -> bool:
 	var count := maxi(ceili(motion.length() / cell), 1)
 	for index: int in count:
 		var start := from + motion * index / count - body.offset
-		var ends := [start, start + motion / count].map(Places.to_game.bind(body.view))
+		var ends := [start, start + motion / count].map(PtPlaces.to_game.bind(body.view))
 		if not permit.call(ends):
 			return true
 	return false
 
 
-func _hit(from: Vector3) -> End:
+func _hit(from: Vector3) -> PtEnd:
 	stop = from + body.travel - body.travel.limit_length(_skin)
 	blocker = body.collider
 	contact = body.point
 	facing = body.normal
-	return End.WALL
+	return PtEnd.WALL
 
 
 ## Rays are cheap and sweeps are not, so each stretch of even ground gets a single sweep.
-func _follow_floor(from: Vector3, motion: Vector3) -> End:
+func _follow_floor(from: Vector3, motion: Vector3) -> PtEnd:
 	var count := maxi(ceili(motion.length() / cell - 0.01), 1)
 	var stride := motion / count
 	var done := 0
@@ -141,11 +141,11 @@ func _follow_floor(from: Vector3, motion: Vector3) -> End:
 				return _hit(start)
 			stop = start.lerp(end, maxf(clear, 0.0) / even)
 			done += maxi(clear, 0)
-		var ending := _feel(stop, Places.flat(from + stride * (done + 1) - stop))
-		if ending != End.ARRIVED:
+		var ending := _feel(stop, PtPlaces.flat(from + stride * (done + 1) - stop))
+		if ending != PtEnd.ARRIVED:
 			return ending
 		done += 1
-	return End.ARRIVED
+	return PtEnd.ARRIVED
 
 
 ## How many strides lie on one straight incline. Leaves the last of them in [member contact].
@@ -167,7 +167,7 @@ func _even_strides(from: Vector3, stride: Vector3, most: int) -> int:
 
 
 ## One stride, as move_and_slide would take it.
-func _feel(from: Vector3, stride: Vector3) -> End:
+func _feel(from: Vector3, stride: Vector3) -> PtEnd:
 	var here := from + Vector3.UP * _skin
 	var left := stride
 	for slide: int in 4:
@@ -176,20 +176,20 @@ func _feel(from: Vector3, stride: Vector3) -> End:
 		if not is_floor(body.normal) or slide == 3:
 			break
 		here += body.travel + Vector3.UP * _skin * 0.5
-		left = Places.flat(left - body.travel)
+		left = PtPlaces.flat(left - body.travel)
 		left.y = maxf(-left.dot(body.normal) / body.normal.y, 0.0)
 	_hit(here + Vector3.DOWN * _skin)
 	if step_height > 0.0 and not body.sweep(from + Vector3.UP * (step_height + _skin), stride):
 		return _settle(from, from + stride + Vector3.UP * (step_height + _skin), stride)
-	return End.WALL
+	return PtEnd.WALL
 
 
-func _settle(from: Vector3, above: Vector3, stride: Vector3) -> End:
+func _settle(from: Vector3, above: Vector3, stride: Vector3) -> PtEnd:
 	var near := _climb + maxf(above.y - from.y, 0.0)
 	if has_floor(above, body.radius, near + body.radius * 0.5):
 		var soles := standing()
 		stop = above + body.travel if body.sweep(above, Vector3.DOWN * near) else soles
-		return End.ARRIVED
+		return PtEnd.ARRIVED
 	# The body rolls off an edge only once all of it is past.
 	stop = from
 	var clear := stride.normalized() * body.girth * 1.2
@@ -197,11 +197,11 @@ func _settle(from: Vector3, above: Vector3, stride: Vector3) -> End:
 	if has_floor(beyond, body.radius, _climb) and body.sweep(above, Vector3.DOWN * near):
 		if is_floor(body.normal):
 			stop = above + body.travel
-			return End.ARRIVED
+			return PtEnd.ARRIVED
 	if not body.sweep(beyond, Vector3.DOWN * body.radius * DEEPEST):
-		return End.VOID
+		return PtEnd.VOID
 	var landing := beyond + body.travel
 	if from.y - landing.y < _skin * 2.0 or not has_floor(landing, body.radius, _climb):
-		return End.VOID
+		return PtEnd.VOID
 	stop = landing
-	return End.DROPPED
+	return PtEnd.DROPPED

@@ -1,18 +1,19 @@
 extends RefCounted
 ## One trip to one goal: plan, follow, and plan again until there, or until nothing is left to try.
 
-const Body := preload("body.gd")
-const Gait := preload("gait.gd")
-const Goal := preload("goal.gd")
-const Ground := preload("ground.gd")
-const Navigator := preload("navigator.gd")
-const Obstacles := preload("obstacles.gd")
-const Pilot := preload("pilot.gd")
-const Places := preload("places.gd")
-const Results := preload("results.gd")
-const Route := preload("route.gd")
-const Trail := preload("trail.gd")
-const Status := Pilot.Status
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtLifts := preload("lifts.gd")
+const PtNavigator := preload("navigator.gd")
+const PtObstacles := preload("obstacles.gd")
+const PtPilot := preload("pilot.gd")
+const PtPlaces := preload("places.gd")
+const PtResults := preload("results.gd")
+const PtRoute := preload("route.gd")
+const PtTrail := preload("trail.gd")
+const PtStatus := PtPilot.PtStatus
 ## Setbacks allowed since the player last got nearer than ever.
 const MOST_SETBACKS := 8
 ## Unseen walls that may be found by walking into them.
@@ -25,34 +26,38 @@ const MOST_WAITS := 5
 ## A way of more than this many frames' walk is run.
 const LONG_WAY := 60.0
 
-var navigator: Navigator
-var pilot: Pilot
+var navigator: PtNavigator
+var pilot: PtPilot
 ## True, false, or null to run where the way is long.
 var runs: Variant = null
 
 var _rig: RefCounted
-var _gait: Gait
-var _ground: Ground
-var _body: Body
-var _trail: Trail
-var _goal: Goal
+var _gait: PtGait
+var _ground: PtGround
+var _body: PtBody
+var _trail: PtTrail
+var _goal: PtGoal
+var _lifts: PtLifts
 var _setbacks := 0
 var _waits := 0
 var _stuck_at := Vector3.INF
 
 
-func _init(rig: RefCounted, gait: Gait, ground: Ground, steering: RefCounted, trail: Trail) -> void:
+func _init(
+	rig: RefCounted, gait: PtGait, ground: PtGround, steering: RefCounted, trail: PtTrail
+) -> void:
 	_rig = rig
 	_gait = gait
 	_ground = ground
 	_body = ground.body
 	_trail = trail
-	navigator = Navigator.new(rig, gait, ground)
-	pilot = Pilot.new(rig, gait, _body, steering, trail)
+	_lifts = PtLifts.new(rig, gait, _body, steering)
+	navigator = PtNavigator.new(rig, gait, ground)
+	pilot = PtPilot.new(rig, gait, _body, steering, trail)
 
 
 ## [param nudge] is a coroutine that says whether the player can move at all.
-func travel(goal: Goal, nudge: Callable, planned: Route = null) -> Dictionary:
+func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionary:
 	_goal = goal
 	pilot.goal = goal
 	var least := INF
@@ -63,7 +68,7 @@ func travel(goal: Goal, nudge: Callable, planned: Route = null) -> Dictionary:
 		result = _verdict()
 		if not result.is_empty():
 			break
-		if not landed or Obstacles.placement(_body).has("inside") and not await nudge.call():
+		if not landed or PtObstacles.placement(_body).has("inside") and not await nudge.call():
 			return _given_up()
 		var route := planned if planned != null else await navigator.plan(goal)
 		planned = null
@@ -81,28 +86,33 @@ func travel(goal: Goal, nudge: Callable, planned: Route = null) -> Dictionary:
 ## The result if the trip is over, or else {}.
 func _verdict() -> Dictionary:
 	if pilot.satisfied or _goal.touched:
-		return Results.done()
+		return PtResults.done()
 	if not _body.alive():
-		return Results.gone("player")
+		return PtResults.gone("player")
 	if not _goal.exists():
 		var taken := _goal.gap(_body.at()) < _body.girth * 3.0
-		return Results.done("The target vanished on contact.") if taken else Results.gone()
+		return PtResults.done("The target vanished on contact.") if taken else PtResults.gone()
 	_goal.measure()
-	return Results.done() if _goal.gap(_body.at()) <= 0.0 else {}
+	return PtResults.done() if _goal.gap(_body.at()) <= 0.0 else {}
 
 
-func _after(status: Status, route: Route, nudge: Callable) -> Dictionary:
+func _after(status: PtStatus, route: PtRoute, nudge: Callable) -> Dictionary:
 	var result := _verdict()
-	if not result.is_empty() or status == Status.OUTDATED:
+	if not result.is_empty() or status == PtStatus.OUTDATED:
 		return result
-	if status != Status.ASTRAY and route.complete and _goal.will_do(_body.at()):
-		return Results.done()
+	if (
+		status != PtStatus.ASTRAY
+		and route.complete
+		and _goal.will_do(_body.at())
+		and _goal.is_felt()
+	):
+		return PtResults.done()
 	_setbacks += 1
 	if navigator.borrowed:
 		navigator.trusts_others = false
-	elif status == Status.STUCK:
+	elif status == PtStatus.STUCK:
 		return await _unstick(nudge)
-	elif status == Status.ENDED and not route.complete:
+	elif status == PtStatus.ENDED and not route.complete:
 		return await _insist()
 	await pilot.wait(1)
 	return {}
@@ -111,11 +121,13 @@ func _after(status: Status, route: Route, nudge: Callable) -> Dictionary:
 ## The player stopped where the plan said it would not.
 func _unstick(nudge: Callable) -> Dictionary:
 	var here := _body.at()
-	var explained := _body.sweep(here + Vector3.UP * _body.height * 0.05, pilot.heading * _body.radius)
+	var explained := _body.sweep(
+		here + Vector3.UP * _body.height * 0.05, pilot.heading * _body.radius
+	)
 	if not explained and not await nudge.call():
 		await pilot.wait(30)
 		if not pilot.satisfied and _body.alive() and not await nudge.call():
-			return Results.immobile()
+			return PtResults.immobile()
 		return {}
 	if not explained or here.distance_to(_stuck_at) < _body.radius:
 		_ground.bumps.append(here + pilot.heading * _body.radius * 1.1)
@@ -128,34 +140,34 @@ func _unstick(nudge: Callable) -> Dictionary:
 ## The search found no way, but it can't know of doors that open, bodies that give way or steps
 ## that the game's script climbs. So the player goes up to the obstacle and tries.
 func _insist() -> Dictionary:
-	var obstacles := Obstacles.new(_gait, _ground, navigator.search, _goal)
+	var obstacles := PtObstacles.new(_gait, _ground, navigator, _goal)
 	var watched := obstacles.blockers()
 	var poses := watched.map(_pose_of)
 	var before := _body.at()
 	var aim := _goal.aim(before)
-	if _ground.walk(before, before.move_toward(aim, _ground.cell * 2.0)) == Ground.End.WALL:
+	if _ground.walk(before, before.move_toward(aim, _ground.cell * 2.0)) == PtGround.PtEnd.WALL:
 		var wall := _ground.contact
-		var inward := -Places.flat(_ground.facing).normalized()
-		await pilot.press_on(before + inward * _ground.cell * 3.0, 20 + int(_ground.cell / _gait.pace))
+		var inward := -PtPlaces.flat(_ground.facing).normalized()
+		await pilot.press_on(
+			before + inward * _ground.cell * 3.0, 20 + int(_ground.cell / _gait.pace)
+		)
 		if (_body.at() - wall).dot(inward) > 0.0:
 			var rise := _body.at().y - before.y
 			if _body.falls and rise > _gait.step_height and rise < _body.height:
 				_gait.step_height = rise + _body.radius * 0.1
 				_ground.step_height = _gait.step_height
 			return {}
-	var lively := watched.any(_can_move) or _has_moving_floors()
+	if _body.falls and await _lifts.ride(_goal, navigator, pilot):
+		return {}
+	var lively := watched.slice(0, 2).any(_can_move)
 	for _look: int in WAIT_FRAMES / 15 if lively else 1:
-		if await pilot.wait(15 if lively else 1) != Status.ENDED:
+		if await pilot.wait(15 if lively else 1) != PtStatus.ENDED:
 			return {}
 		if watched.map(_pose_of) != poses and _waits < MOST_WAITS:
 			_waits += 1
 			await pilot.wait(30 * _waits)
 			return {}
 	return _given_up()
-
-
-func _has_moving_floors() -> bool:
-	return false
 
 
 func _can_move(collider: Variant) -> bool:
@@ -169,18 +181,22 @@ func _can_move(collider: Variant) -> bool:
 
 ## Something that changes when a collider moves, opens or goes.
 func _pose_of(collider: Variant) -> Array:
-	if Places.position_of(collider) == null:
+	if PtPlaces.position_of(collider) == null:
 		return []
-	var bounds := Goal.Zone.new(_body.view, collider).bounds
+	var bounds := PtGoal.PtZone.new(_body.view, collider).bounds
 	var layer: Variant = collider.get("collision_layer")
 	return [layer, (bounds.position / _body.radius).round(), (bounds.size / _body.radius).round()]
 
 
 func _given_up() -> Dictionary:
-	var evidence := Obstacles.placement(_body)
+	var evidence := PtObstacles.placement(_body)
 	if evidence.is_empty() and navigator.search != null and _body.alive():
-		evidence = Obstacles.new(_gait, _ground, navigator.search, _goal).evidence(_trail)
+		evidence = PtObstacles.new(_gait, _ground, navigator, _goal).evidence(_trail)
+	if _lifts.exist():
+		# What moving platforms allow is not known well enough to blame the level.
+		evidence.erase("trap")
+		evidence.erase("ability")
 	var here := _body.at()
-	evidence.merge({"closest": Places.to_array(here - _body.offset, _body.view)})
+	evidence.merge({"closest": PtPlaces.to_array(here - _body.offset, _body.view)})
 	evidence.merge({"gap": snappedf(here.distance_to(_goal.origin), 0.01)})
-	return Results.unreachable(evidence)
+	return PtResults.unreachable(evidence)

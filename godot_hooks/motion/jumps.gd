@@ -1,12 +1,12 @@
 extends RefCounted
 ## Finds jumps for the search, by flying the measured arcs through the level with sweeps.
 
-const Arc := preload("arc.gd")
-const Body := preload("body.gd")
-const Gait := preload("gait.gd")
-const Goal := preload("goal.gd")
-const Ground := preload("ground.gd")
-const Places := preload("places.gd")
+const PtArc := preload("arc.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtPlaces := preload("places.gd")
 ## Frames in one sweep of a flight.
 const STRIDE := 3
 ## Plans count on this share of the measured speed.
@@ -16,27 +16,38 @@ const DEPTH := 4.0
 const SIDES: Array[Vector3] = [Vector3.RIGHT, Vector3.LEFT, Vector3.BACK, Vector3.FORWARD]
 
 
-class Leap:
+class PtLeap:
 	var takeoff: Vector3
 	var landing: Vector3
 	var cost: float
 	## Whether its purpose is to touch the goal on the way.
 	var grabs := false
-	var arc: Arc
+	var arc: PtArc
 	## Frames of going straight up before steering.
 	var delay := 0
+	## Where its run-up starts, if it has one.
+	var run_up := Vector3.INF
+	var is_urgent := false
+
+	## The same leap made at once from wherever the player is, with all it has.
+	func hurried(from: Vector3, best: PtArc) -> PtLeap:
+		takeoff = from
+		arc = best
+		delay = 0
+		is_urgent = true
+		return self
 
 
-var _gait: Gait
-var _ground: Ground
-var _body: Body
-var _best: Arc
+var _gait: PtGait
+var _ground: PtGround
+var _body: PtBody
+var _best: PtArc
 var _cell: float
 var _floors: Dictionary[Vector3i, PackedFloat32Array] = {}
 var _reaches: Dictionary[int, float] = {}
 
 
-func _init(gait: Gait, ground: Ground) -> void:
+func _init(gait: PtGait, ground: PtGround) -> void:
 	_gait = gait
 	_ground = ground
 	_body = ground.body
@@ -45,14 +56,14 @@ func _init(gait: Gait, ground: Ground) -> void:
 
 
 ## Tries a held jump, a tapped one and a second in mid-air, and keeps those that differ.
-static func measure(rig: RefCounted, gait: Gait, body: Body) -> void:
+static func measure(rig: RefCounted, gait: PtGait, body: PtBody) -> void:
 	var action: String = gait.actions.jump
-	var full := Arc.new("jump")
+	var full := PtArc.new("jump")
 	await full.measure(rig, body, action)
 	var arcs := []
 	if full.peak > 0.0:
-		var double := Arc.new("double jump", full.apex - 1, full.apex + 1)
-		var short := Arc.new("short jump", maxi(full.apex >> 2, 2))
+		var double := PtArc.new("double jump", full.apex - 1, full.apex + 1)
+		var short := PtArc.new("short jump", maxi(full.apex >> 2, 2))
 		await short.measure(rig, body, action)
 		await double.measure(rig, body, action)
 		arcs = [short, full] if short.peak > 0.0 and short.peak < full.peak * 0.85 else [full]
@@ -68,16 +79,16 @@ static func measure(rig: RefCounted, gait: Gait, body: Body) -> void:
 func reach(rise: float) -> float:
 	var level := ceili(rise / _cell * 4.0)
 	if not _reaches.has(level):
-		var frames := _best.falls_to(level * _cell / 4.0) - _gait.coast
-		_reaches[level] = maxf(frames, 0.0) * _gait.pace * CAUTION
+		var frames := _best.falls_to(level * _cell / 4.0)
+		_reaches[level] = frames * _gait.pace * CAUTION
 	return _reaches[level] if rise < _best.peak else 0.0
 
 
 ## Jumps from a place that may be worth testing. Only from a rim do they go down or across.
-func candidates(from: Vector3, at_rim: bool, search: RefCounted, goal: Goal) -> Array[Leap]:
-	var leaps: Array[Leap] = []
+func candidates(from: Vector3, at_rim: bool, search: RefCounted, goal: PtGoal) -> Array[PtLeap]:
+	var leaps: Array[PtLeap] = []
 	var headings: Array[Vector3] = search.headings.duplicate()
-	var toward := Places.flat(goal.aim(from) - from)
+	var toward := PtPlaces.flat(goal.aim(from) - from)
 	if headings.size() > 2 and toward.length() > _cell:
 		headings.append(toward.normalized())
 	for heading: Vector3 in headings:
@@ -89,15 +100,15 @@ func candidates(from: Vector3, at_rim: bool, search: RefCounted, goal: Goal) -> 
 
 
 ## Finds a way to make the leap, and fills it in.
-func solve(leap: Leap, goal: Goal) -> bool:
+func solve(leap: PtLeap, goal: PtGoal) -> bool:
 	var starts: Array[Vector3] = [leap.takeoff]
 	var brink := _brink(leap)
 	if brink != leap.takeoff:
 		starts.append(brink)
-	for arc: Arc in _gait.arcs:
+	for arc: PtArc in _gait.arcs:
 		for start: Vector3 in starts:
 			var rise := leap.landing.y - start.y
-			var across := Places.flat(leap.landing - start).length()
+			var across := PtPlaces.flat(leap.landing - start).length()
 			var spare := arc.falls_to(rise) - _gait.coast - across / (_gait.pace * CAUTION)
 			# A lesser jump is used only when it is plainly enough.
 			var margin := 0.0 if arc == _best else 0.15
@@ -114,14 +125,27 @@ func solve(leap: Leap, goal: Goal) -> bool:
 					leap.arc = arc
 					leap.delay = delay
 					return true
-	return false
+	return _solve_running(leap, brink, goal)
+
+
+func _solve_running(leap: PtLeap, brink: Vector3, goal: PtGoal) -> bool:
+	var across := PtPlaces.flat(leap.landing - brink)
+	if _gait.coast < 1.0 or across.length() > reach(leap.landing.y - brink.y) + _cell:
+		return false
+	var back := brink - across.normalized() * (_gait.pace * _gait.coast * 2.0 + _body.radius)
+	if not _ground.joins(brink, back):
+		return false
+	leap.run_up = back
+	leap.takeoff = brink
+	leap.arc = _best
+	return _flies(brink, leap, _best, 0, goal)
 
 
 func _scan(
-	from: Vector3, heading: Vector3, at_rim: bool, search: RefCounted, leaps: Array[Leap]
+	from: Vector3, heading: Vector3, at_rim: bool, search: RefCounted, leaps: Array[PtLeap]
 ) -> void:
 	var stride := heading.length() * _cell
-	var furthest := reach(-_best.peak if at_rim else 0.0) + _cell
+	var furthest := reach(-_best.peak) + _cell if at_rim else _cell * 4.5
 	# The floor that could simply be walked along, until it breaks off.
 	var walked := from.y
 	var offered := PackedFloat32Array()
@@ -145,7 +169,7 @@ func _scan(
 		walked = carried
 
 
-func _add_grabs(from: Vector3, toward: Vector3, leaps: Array[Leap]) -> void:
+func _add_grabs(from: Vector3, toward: Vector3, leaps: Array[PtLeap]) -> void:
 	var under := from + toward
 	var furthest := reach(-_best.peak)
 	var onward := toward.normalized() * _cell
@@ -164,12 +188,14 @@ func _add_grabs(from: Vector3, toward: Vector3, leaps: Array[Leap]) -> void:
 		under += onward
 
 
-func _leap(from: Vector3, landing: Vector3) -> Leap:
-	var leap := Leap.new()
+func _leap(from: Vector3, landing: Vector3) -> PtLeap:
+	var leap := PtLeap.new()
 	leap.takeoff = from
 	leap.landing = landing
-	leap.cost = from.distance_to(landing) * 1.2 + _cell * 4.0
-	for side: Vector3 in SIDES.slice(0, 2) if _body.view == Places.View.SIDE else SIDES:
+	# Two easy jumps are better than one at the limit.
+	var strain := Places.flat(landing - from).length() / maxf(reach(landing.y - from.y), _cell)
+	leap.cost = from.distance_to(landing) * (1.2 + pow(strain, 3.0)) + _cell * 4.0
+	for side: Vector3 in SIDES.slice(0, 2) if _body.view == PtPlaces.PtView.SIDE else SIDES:
 		var beside := landing + side * _cell
 		beside.y = from.y
 		var safe := false
@@ -199,8 +225,8 @@ func _floors_at(place: Vector3, remembered := true) -> PackedFloat32Array:
 
 
 ## The last firm footing on the way to the landing.
-func _brink(leap: Leap) -> Vector3:
-	var step := Places.flat(leap.landing - leap.takeoff).normalized() * _body.radius * 0.25
+func _brink(leap: PtLeap) -> Vector3:
+	var step := PtPlaces.flat(leap.landing - leap.takeoff).normalized() * _body.radius * 0.25
 	var brink := leap.takeoff
 	for _step: int in 12:
 		if not _ground.has_floor(brink + step * 1.5, _body.radius * 0.3, _body.radius * 0.3):
@@ -209,19 +235,19 @@ func _brink(leap: Leap) -> Vector3:
 	return leap.takeoff
 
 
-func _flies(start: Vector3, leap: Leap, arc: Arc, delay: int, goal: Goal) -> bool:
+func _flies(start: Vector3, leap: PtLeap, arc: PtArc, delay: int, goal: PtGoal) -> bool:
 	var here := start + Vector3.UP * _body.radius * 0.05
-	var speed := 0.0
+	var speed := _gait.pace * 0.9 if leap.run_up.is_finite() else 0.0
 	var frame := 0
 	var elapsed := 0
 	var touched := not leap.grabs
-	while frame < Arc.LONGEST_FLIGHT and (frame < arc.apex or here.y > leap.landing.y - _cell):
+	while frame < PtArc.LONGEST_FLIGHT and (frame < arc.apex or here.y > leap.landing.y - _cell):
 		var across := 0.0
 		for tick: int in STRIDE:
 			if elapsed + tick >= delay:
 				speed += (_gait.pace * CAUTION - speed) / (1.0 + _gait.coast)
 				across += speed
-		var motion := Places.flat(leap.landing - here).limit_length(across)
+		var motion := PtPlaces.flat(leap.landing - here).limit_length(across)
 		motion.y = arc.height(frame + STRIDE) - arc.height(frame)
 		frame += STRIDE
 		elapsed += STRIDE

@@ -16,13 +16,54 @@ const WORDS := {
 }
 ## Words that may stand beside those without changing the meaning.
 const FILLERS: Array[String] = [
-	"move", "movement", "walk", "go", "strafe", "player", "character", "char", "input", "game",
-	"key", "dir", "direction", "action", "mv", "p", "p1", "player1", "1", "0", "pc", "kb"
+	"move",
+	"movement",
+	"walk",
+	"go",
+	"strafe",
+	"player",
+	"character",
+	"char",
+	"input",
+	"game",
+	"key",
+	"dir",
+	"direction",
+	"action",
+	"mv",
+	"p",
+	"p1",
+	"player1",
+	"1",
+	"0",
+	"pc",
+	"kb"
 ]
 ## Words that show a direction to be for something other than walking.
 const OTHER_USES: Array[String] = [
-	"ui", "camera", "cam", "look", "aim", "turn", "rotate", "menu", "scroll", "zoom", "shoot",
-	"attack", "click", "mouse", "page", "pick", "lean", "tab", "2", "p2", "3", "4", "cursor"
+	"ui",
+	"camera",
+	"cam",
+	"look",
+	"aim",
+	"turn",
+	"rotate",
+	"menu",
+	"scroll",
+	"zoom",
+	"shoot",
+	"attack",
+	"click",
+	"mouse",
+	"page",
+	"pick",
+	"lean",
+	"tab",
+	"2",
+	"p2",
+	"3",
+	"4",
+	"cursor"
 ]
 
 

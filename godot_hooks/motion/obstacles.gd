@@ -1,30 +1,37 @@
 extends RefCounted
 ## Explains a search that failed: what was in the way, and by how much.
 
-const Body := preload("body.gd")
-const Gait := preload("gait.gd")
-const Goal := preload("goal.gd")
-const Ground := preload("ground.gd")
-const Places := preload("places.gd")
-const Search := preload("search.gd")
-const Trail := preload("trail.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtNavigator := preload("navigator.gd")
+const PtPlaces := preload("places.gd")
+const PtSearch := preload("search.gd")
+const PtTrail := preload("trail.gd")
 const MOST_BLOCKERS := 6
 ## How many of the failed edges nearest the goal are looked at closely.
 const MOST_EXAMINED := 400
+## How many suspects are checked by a search from their far side, and how long each is.
+const MOST_SUSPECTS := 5
+const SUSPECT_TESTS := 800
 ## A slope up to this many degrees over the limit is just beyond it; a steeper one is a wall.
 const NEAR_SLOPE := 20.0
 ## A ledge or gap up to this many times the best jump is just beyond it.
 const NEAR_JUMP := 1.6
 
-var _gait: Gait
-var _ground: Ground
-var _body: Body
-var _search: Search
-var _goal: Goal
+var _gait: PtGait
+var _ground: PtGround
+var _body: PtBody
+var _navigator: PtNavigator
+var _search: PtSearch
+var _goal: PtGoal
 var _failures: Array[Dictionary] = []
 
 
-func _init(gait: Gait, ground: Ground, search: Search, goal: Goal) -> void:
+func _init(gait: PtGait, ground: PtGround, navigator: PtNavigator, goal: PtGoal) -> void:
+	var search := navigator.search
+	_navigator = navigator
 	_gait = gait
 	_ground = ground
 	_body = ground.body
@@ -39,21 +46,27 @@ func _init(gait: Gait, ground: Ground, search: Search, goal: Goal) -> void:
 
 
 ## {inside: path} if the player is stuck in a body, {falling: true} if over a void, or else {}.
-static func placement(body: Body) -> Dictionary:
+static func placement(body: PtBody) -> Dictionary:
 	if not body.solid or not body.alive():
 		return {}
 	var here := body.at()
 	var holder := body.thing_at(here + Vector3.UP * body.height * 0.5)
 	if holder != null and not _lets_through(body, here):
-		return {"inside": Places.path_of(holder)}
-	var depth := Vector3.DOWN * body.radius * Ground.DEEPEST * 10.0
-	if not body.grounded() and not body.ray(here, here + depth) and not body.sweep(here, depth / 10.0):
+		return {"inside": PtPlaces.path_of(holder)}
+	var depth := Vector3.DOWN * body.radius * PtGround.DEEPEST * 10.0
+	if (
+		not body.grounded()
+		and not body.ray(here, here + depth)
+		and not body.sweep(here, depth / 10.0)
+	):
 		return {"falling": true}
 	return {}
 
 
-static func _lets_through(body: Body, here: Vector3) -> bool:
-	return body.view == Places.View.SIDE and not body.sweep(here, Vector3.UP * body.radius * 0.1)
+static func _lets_through(body: PtBody, here: Vector3) -> bool:
+	return (
+		body.view == PtPlaces.PtView.SIDE and not body.sweep(here, Vector3.UP * body.radius * 0.1)
+	)
 
 
 ## The colliders that best explain the failure, the likeliest first.
@@ -71,12 +84,12 @@ func blockers() -> Array[Object]:
 	return found
 
 
-func evidence(trail: Trail) -> Dictionary:
+func evidence(trail: PtTrail) -> Dictionary:
 	var closest := _search.places[_search.closest]
 	var facts := {
 		"closest": _as_array(closest),
 		"gap": snappedf(closest.distance_to(_goal.origin), 0.01),
-		"blockers": blockers().map(Places.path_of),
+		"blockers": blockers().map(PtPlaces.path_of),
 	}
 	if not facts.blockers.is_empty():
 		facts["blocker"] = facts.blockers[0]
@@ -89,70 +102,96 @@ func evidence(trail: Trail) -> Dictionary:
 	return facts
 
 
-## What closes a way through: a thing with unreached ground right behind it. The smallest such
-## thing, at a gap if there is one, is more likely a gate or a stray prop than the wall it stands in.
+## What closes a way through: a thing with unreached ground right behind it, which leads on. A small
+## one, most of all at a gap, is likelier to be a gate or a stray prop than the wall it stands in.
 func _opening() -> Object:
 	var sizes: Dictionary[Object, float] = {}
-	var best: Object = null
-	var least := INF
+	var suspects: Dictionary[Object, Dictionary] = {}
 	for failure: Dictionary in _failures:
 		var blocker: Variant = failure.blocker
 		if not is_instance_valid(blocker) or _goal.owns(blocker):
 			continue
 		if not sizes.has(blocker):
-			var extent := Goal.Zone.new(_body.view, blocker).extent()
+			var extent := PtGoal.PtZone.new(_body.view, blocker).extent()
 			sizes[blocker] = extent if extent > 0.0 else _body.radius * 200.0
 		var score: float = sizes[blocker] * (2.0 if failure.narrow else 4.0)
-		score += failure.from.distance_to(_goal.origin)
-		if score < least and _hides_ground(failure, sizes[blocker]):
-			best = blocker
-			least = score
-	return best
+		score += failure.from.distance_to(_goal.origin) * 0.25
+		if not suspects.has(blocker) or score < suspects[blocker].score:
+			var beyond := _ground_behind(failure, sizes[blocker])
+			if beyond.is_finite():
+				suspects[blocker] = {"score": score, "beyond": beyond, "blocker": blocker}
+	return _culprit(suspects.values()).get("blocker")
 
 
-func _hides_ground(failure: Dictionary, size: float) -> bool:
+## The suspect with the lowest score from whose far side the goal can be got nearer.
+func _culprit(suspects: Array) -> Dictionary:
+	var nearest := _search.places[_search.closest].distance_to(_goal.origin)
+	suspects.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.score < b.score)
+	for suspect: Dictionary in suspects.slice(0, MOST_SUSPECTS):
+		var route := _navigator.explore(suspect.beyond, _goal, SUSPECT_TESTS)
+		if route.complete or route.end().distance_to(_goal.origin) < nearest - _ground.cell:
+			return suspect
+	return {}
+
+
+func _ground_behind(failure: Dictionary, size: float) -> Vector3:
 	if failure.heading.dot(-failure.facing) < 0.9:
-		return false
+		return Vector3.INF
 	for depth: float in [_body.radius * 4.0, minf(size, _body.radius * 8.0) * 2.0 + _ground.cell]:
 		var behind: Vector3 = failure.contact + failure.heading * depth
 		behind.y = failure.from.y
-		if _body.thing_at(behind + Vector3.UP * _body.height * 0.5) != null:
-			continue
 		if _body.falls and not _ground.has_floor(behind, _body.height, _body.height * 2.0):
 			continue
-		return not _search.is_near(behind)
-	return false
+		behind = _ground.standing() if _body.falls else behind
+		var waist := Vector3.UP * _body.height * 0.5
+		var hemmed: Vector3 = behind + waist - failure.heading * _body.girth
+		if _body.thing_at(behind + waist) == null and _body.thing_at(hemmed) == null:
+			return Vector3.INF if _search.is_near(behind) else behind
+	return Vector3.INF
 
 
 func _ability() -> Dictionary:
-	var best := {}
-	if not _body.falls:
-		return best
-	for failure: Dictionary in _failures.slice(0, MOST_EXAMINED):
+	var suspects: Dictionary[String, Dictionary] = {}
+	for failure: Dictionary in _failures.slice(0, MOST_EXAMINED if _body.falls else 0):
 		var found := {}
-		if failure.end != Ground.End.WALL:
+		if failure.end != PtGround.PtEnd.WALL:
 			found = _gap(failure)
 		elif failure.blocker != null and _goal.origin.y > failure.from.y + _body.radius * 0.25:
 			found = _slope(failure)
 			found = found if not found.is_empty() else _ledge(failure)
-		if not found.is_empty() and (best.is_empty() or _excess(found) < _excess(best) - 0.02):
-			best = found
-	return best
-
-
-func _excess(ability: Dictionary) -> float:
-	return ability.takes / maxf(ability.best, _body.radius)
+		if found.is_empty() or found.takes <= found.best:
+			continue
+		var name: String = found.what + found.obstacle
+		if not suspects.has(name) or found.score < suspects[name].score - 0.02:
+			suspects[name] = found
+	var culprit := _culprit(suspects.values())
+	culprit.erase("score")
+	culprit.erase("beyond")
+	return culprit
 
 
 func _slope(failure: Dictionary) -> Dictionary:
 	var beyond: Vector3 = failure.contact + failure.heading * _body.radius * 0.5
-	if not _body.ray(beyond + Vector3.UP * _body.radius * 2.0, beyond + Vector3.DOWN * _body.radius):
+	if not _body.ray(
+		beyond + Vector3.UP * _body.radius * 2.0, beyond + Vector3.DOWN * _body.radius
+	):
 		return {}
 	var degrees := rad_to_deg(_body.normal.angle_to(Vector3.UP))
 	var limit := rad_to_deg(_body.max_slope)
 	if degrees <= limit or degrees > limit + NEAR_SLOPE or _body.normal.dot(failure.facing) < 0.98:
 		return {}
-	return _shortfall("slope", _body.collider, degrees, limit)
+	var slope := _shortfall("slope", degrees, limit)
+	var uphill := -PtPlaces.flat(_body.normal).normalized() * _ground.cell
+	for _stride: int in 100:
+		var next: Vector3 = slope.beyond + uphill
+		if not _body.ray(
+			next + Vector3.UP * _ground.cell * 3.0, next + Vector3.DOWN * _ground.cell
+		):
+			break
+		slope.beyond = _body.point
+		if _ground.is_floor(_body.normal):
+			break
+	return slope
 
 
 func _ledge(failure: Dictionary) -> Dictionary:
@@ -165,9 +204,8 @@ func _ledge(failure: Dictionary) -> Dictionary:
 	if _body.thing_at(top) != null or not _ground.has_floor(top, 0.0, top.y - failure.from.y):
 		return {}
 	var takes: float = _body.point.y - failure.from.y
-	if takes < best * 0.9 or _search.is_near(_body.point):
-		return {}
-	return _shortfall("ledge", _body.collider, takes, best)
+	var ledge := _shortfall("ledge", takes, best)
+	return {} if takes <= best or _search.is_near(ledge.beyond) else ledge
 
 
 func _gap(failure: Dictionary) -> Dictionary:
@@ -184,35 +222,41 @@ func _gap(failure: Dictionary) -> Dictionary:
 		place += step
 		if _ground.has_floor(place, peak * NEAR_JUMP, peak):
 			var rise := _body.point.y - brink.y
-			var nearer := _body.point.distance_to(_goal.origin) < brink.distance_to(_goal.origin)
-			if _search.is_near(_body.point) or not nearer:
-				break
-			if rise > peak:
-				return _shortfall("ledge", _body.collider, rise, peak)
-			return _shortfall("gap", _body.collider, place.distance_to(brink), _search.jumps.reach(rise))
+			var found := _shortfall("ledge", rise, peak)
+			if rise < peak:
+				found = _shortfall("gap", place.distance_to(brink), _search.jumps.reach(rise))
+			return {} if _search.is_near(found.beyond) else found
 	return {}
 
 
-func _shortfall(what: String, obstacle: Object, takes: float, best: float) -> Dictionary:
+## Describes the floor that the last ray found, as out of reach by so much.
+func _shortfall(what: String, takes: float, best: float) -> Dictionary:
 	return {
 		"what": what,
-		"obstacle": Places.path_of(obstacle),
+		"obstacle": PtPlaces.path_of(_body.collider),
 		"takes": snappedf(takes, 0.01),
 		"best": snappedf(best, 0.01),
+		"score": takes / maxf(best, _body.radius),
+		"beyond": _body.point,
 	}
 
 
-func _trap(trail: Trail) -> Dictionary:
-	if not _search.exhausted or trail.drops.is_empty():
+func _trap(trail: PtTrail) -> Dictionary:
+	var deep := trail.drops.filter(
+		func(fall: Dictionary) -> bool: return fall.from.y - fall.to.y > _search.safe_drop
+	)
+	if not _search.exhausted or deep.is_empty():
 		return {}
-	var drop := trail.drops[-1]
+	var drop: Dictionary = deep[-1]
 	if _search.is_near(drop.from) or not _search.is_near(drop.to):
 		return {}
 	var box := AABB(_search.places[0], Vector3.ZERO)
 	for place: Vector3 in _search.places:
 		box = box.expand(place)
-	var sides := [box.size.x] if _body.view == Places.View.SIDE else [box.size.x, box.size.z]
-	var words := sides.map(func(side: float) -> String: return String.num(side + _body.girth * 2, 1))
+	var sides := [box.size.x] if _body.view == PtPlaces.PtView.SIDE else [box.size.x, box.size.z]
+	var words := sides.map(
+		func(side: float) -> String: return String.num(side + _body.girth * 2, 1)
+	)
 	return {
 		"position": _as_array(drop.from),
 		"frame": drop.frame,
@@ -221,4 +265,4 @@ func _trap(trail: Trail) -> Dictionary:
 
 
 func _as_array(feet: Vector3) -> Array:
-	return Places.to_array(feet - _body.offset, _body.view)
+	return PtPlaces.to_array(feet - _body.offset, _body.view)

@@ -1,7 +1,7 @@
 extends RefCounted
 ## Follows a route, a frame at a time, and says how that ended.
 
-enum Status {
+enum PtStatus {
 	GOING,
 	## At the goal, or the caller's condition came true.
 	ARRIVED,
@@ -12,20 +12,22 @@ enum Status {
 	ASTRAY,
 	## The target has moved or gone, or the player has.
 	OUTDATED,
+	## The floor is giving way.
+	SINKING,
 }
 
-const Body := preload("body.gd")
-const Gait := preload("gait.gd")
-const Goal := preload("goal.gd")
-const Places := preload("places.gd")
-const Route := preload("route.gd")
-const Trail := preload("trail.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtPlaces := preload("places.gd")
+const PtRoute := preload("route.gd")
+const PtTrail := preload("trail.gd")
 ## Frames without headway before the player wriggles, and before it counts as stuck.
 const SNAGGED := 5
 const STUCK := 22
 const LONGEST_FALL := 300
 
-var goal: Goal
+var goal: PtGoal
 var until := Callable()
 var runs := false
 ## Whether the caller's condition has come true.
@@ -34,14 +36,18 @@ var satisfied := false
 var heading := Vector3.ZERO
 
 var _rig: RefCounted
-var _gait: Gait
-var _body: Body
+var _gait: PtGait
+var _body: PtBody
 var _steering: RefCounted
-var _trail: Trail
+var _trail: PtTrail
 var _ticks := 0
+var _floor: Variant
+var _floor_level := 0.0
 
 
-func _init(rig: RefCounted, gait: Gait, body: Body, steering: RefCounted, trail: Trail) -> void:
+func _init(
+	rig: RefCounted, gait: PtGait, body: PtBody, steering: RefCounted, trail: PtTrail
+) -> void:
 	_rig = rig
 	_gait = gait
 	_body = body
@@ -49,45 +55,56 @@ func _init(rig: RefCounted, gait: Gait, body: Body, steering: RefCounted, trail:
 	_trail = trail
 
 
-func follow(route: Route) -> Status:
+func follow(route: PtRoute) -> PtStatus:
 	var from := route.start
-	for index: int in route.legs.size():
+	var index := 0
+	while index < route.legs.size():
 		var leg := route.legs[index]
-		var next := route.legs[index + 1].kind if index + 1 < route.legs.size() else Route.Kind.WALK
-		var status := Status.GOING
-		if leg.kind == Route.Kind.JUMP:
+		var next := (
+			route.legs[index + 1].kind if index + 1 < route.legs.size() else PtRoute.PtKind.WALK
+		)
+		var status := PtStatus.GOING
+		if leg.kind == PtRoute.PtKind.JUMP:
 			status = await _jump(leg.leap)
 			from = _body.at()
 		else:
-			status = await _walk(from, leg, next != Route.Kind.WALK)
+			var jump := route.next_jump(index)
+			_watch_floor(jump >= 0)
+			status = await _walk(from, leg, next != PtRoute.PtKind.WALK)
 			from = leg.to
-		if status != Status.GOING:
+			if status == PtStatus.SINKING:
+				index = jump
+				status = await _jump(route.legs[jump].leap.hurried(_body.at(), _gait.arcs[-1]))
+				from = _body.at()
+		_watch_floor(false)
+		if status != PtStatus.GOING:
 			return status
-	return Status.ENDED
+		index += 1
+	return PtStatus.ENDED
 
 
 ## Pushes straight at a place for some frames, whatever is in the way.
-func press_on(to: Vector3, frames: int) -> Status:
+func press_on(to: Vector3, frames: int) -> PtStatus:
 	var from := _body.at()
 	_steering.run(false)
 	for _frame: int in frames:
 		_steering.along(from, to, _body.radius * 0.3)
 		await _rig.frame
 		var status := _check(_body.at(), to)
-		if status != Status.GOING:
+		if status != PtStatus.GOING:
 			return status
-	return Status.ENDED
+	return PtStatus.ENDED
 
 
 ## Lets go of the keys and lets frames pass.
-func wait(frames: int) -> Status:
+func wait(frames: int) -> PtStatus:
 	_steering.halt()
 	for _frame: int in frames:
 		await _rig.frame
 		var status := _check(_body.at(), _body.at())
-		if status != Status.GOING:
+		if status != PtStatus.GOING:
 			return status
-	return Status.ENDED
+	return PtStatus.ENDED
 
 
 ## Waits for a fall to end. Returns whether it did.
@@ -107,50 +124,73 @@ func _is_satisfied() -> bool:
 	return satisfied
 
 
-func _check(here: Vector3, to: Vector3) -> Status:
+func _watch_floor(wanted: bool) -> void:
+	var span := Vector3.UP * _body.radius
+	_floor = null
+	if wanted and _body.ray(_body.at() + span, _body.at() - span):
+		_floor = _body.collider
+		_floor_level = _level_of(_floor)
+
+
+func _level_of(node: Variant) -> float:
+	var place: Variant = PtPlaces.position_of(node)
+	return 0.0 if place == null else PtPlaces.to_space(place, _body.view).y
+
+
+func _is_sinking() -> bool:
+	return _floor != null and _level_of(_floor) < _floor_level - _body.radius * 0.2
+
+
+func _check(here: Vector3, to: Vector3) -> PtStatus:
+	if _is_sinking():
+		return PtStatus.SINKING
 	if _is_satisfied():
-		return Status.ARRIVED
+		return PtStatus.ARRIVED
 	_ticks += 1
 	if _ticks % 4 == 0:
 		if not _body.alive() or not goal.exists():
-			return Status.OUTDATED
+			return PtStatus.OUTDATED
 		_trail.note(_body)
 		if goal.drift() > maxf(_body.radius, here.distance_to(goal.origin) * 0.25):
-			return Status.OUTDATED
+			return PtStatus.OUTDATED
 	# Stopping short would leave the player coasting on, so the test looks ahead as far.
 	var rest := here.move_toward(to, _steering.velocity.length() * _gait.coast * 0.5)
-	return Status.ARRIVED if goal.gap(rest) <= 0.0 and _body.grounded() else Status.GOING
+	return PtStatus.ARRIVED if goal.gap(rest) <= 0.0 and _body.grounded() else PtStatus.GOING
 
 
-func _walk(from: Vector3, leg: Route.Leg, exactly: bool) -> Status:
-	var tight := leg.kind == Route.Kind.SQUEEZE
+func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
+	var tight := leg.kind == PtRoute.PtKind.SQUEEZE
 	var tolerance := maxf(_gait.pace * 0.55, _body.radius * (0.05 if tight else 0.35))
-	var course := Places.flat(leg.to - from).normalized()
+	var course := PtPlaces.flat(leg.to - from).normalized()
 	var patience := STUCK + int(_gait.coast * 3.0)
-	if _gait.style == Gait.Style.CLICK or not _gait.strafes:
+	if _gait.style == PtGait.PtStyle.CLICK or not _gait.strafes:
 		patience += 30 if _gait.strafes else int(PI / absf(_gait.turn_rate))
 	var least := INF
 	var idle := 0
-	var status := Status.GOING
+	var status := PtStatus.GOING
 	heading = course
-	while status == Status.GOING:
+	while status == PtStatus.GOING:
 		var here := _body.at()
-		var left := Places.flat(leg.to - here)
+		var left := PtPlaces.flat(leg.to - here)
 		var distance := left.length()
 		var ahead: Vector3 = left - _steering.velocity * _gait.coast
 		var near := maxf(_gait.pace * 0.8, _body.radius * (0.1 if exactly else 0.3))
 		var passed := ahead.dot(course) < _gait.pace * 0.5 and ahead.length() < tolerance * 2.0
-		if ahead.length() < near or (passed and not exactly) or (idle > SNAGGED and distance < near * 2):
+		if (
+			ahead.length() < near
+			or (passed and not exactly)
+			or (idle > SNAGGED and distance < near * 2)
+		):
 			break
 		if distance < least - _gait.pace * 0.1:
 			least = distance
 			idle = 0
 		elif distance > least + _body.radius * 8.0 + _gait.pace * _gait.coast * 2.0:
-			if _gait.style != Gait.Style.CLICK:
-				return Status.ASTRAY
+			if _gait.style != PtGait.PtStyle.CLICK:
+				return PtStatus.ASTRAY
 		idle += 1
 		if idle > patience and not _is_led_round(idle):
-			return Status.STUCK
+			return PtStatus.STUCK
 		_steering.run(runs and not tight and distance > _gait.pace * (4.0 + _gait.coast * 3.0))
 		if idle > SNAGGED + _gait.coast and _can_wriggle():
 			_steering.push(course.rotated(Vector3.UP, 1.0 if (idle + 3) & 4 else -1.0))
@@ -158,7 +198,11 @@ func _walk(from: Vector3, leg: Route.Leg, exactly: bool) -> Status:
 			_steering.along(from, leg.to, tolerance)
 		await _rig.frame
 		status = _check(_body.at(), leg.to)
-	if status == Status.GOING and _body.falls and absf(_body.at().y - leg.to.y) > _body.radius * 2.5:
+	if (
+		status == PtStatus.GOING
+		and _body.falls
+		and absf(_body.at().y - leg.to.y) > _body.radius * 2.5
+	):
 		status = await _come_down(leg)
 	return status
 
@@ -166,45 +210,62 @@ func _walk(from: Vector3, leg: Route.Leg, exactly: bool) -> Status:
 ## A game that finds its own way to a click may set off in the other direction.
 func _is_led_round(idle: int) -> bool:
 	var moving: bool = _steering.velocity.length() > _gait.pace * 0.3
-	return _gait.style == Gait.Style.CLICK and moving and idle < 1200
+	return _gait.style == PtGait.PtStyle.CLICK and moving and idle < 1200
 
 
 func _can_wriggle() -> bool:
-	var free := _gait.style == Gait.Style.KEYS and _gait.strafes and _gait.view != Places.View.SIDE
+	var free := (
+		_gait.style == PtGait.PtStyle.KEYS and _gait.strafes and _gait.view != PtPlaces.PtView.SIDE
+	)
 	return free and _body.solid and _steering.velocity.length() < _gait.pace * 0.9
 
 
-func _come_down(leg: Route.Leg) -> Status:
+func _come_down(leg: PtRoute.PtLeg) -> PtStatus:
 	var onward := heading * _body.radius * 0.3
 	for frame: int in LONGEST_FALL:
 		var level := absf(_body.at().y - leg.to.y) < _body.radius * 2.5
-		if _body.grounded() and (level or frame > 20 or leg.kind != Route.Kind.DROP):
+		if _body.grounded() and (level or frame > 20 or leg.kind != PtRoute.PtKind.DROP):
 			_trail.note(_body)
-			return Status.GOING if level else Status.ASTRAY
+			return PtStatus.GOING if level else PtStatus.ASTRAY
 		_steering.toward(leg.to + onward * (3.0 if _body.grounded() else 1.0))
 		await _rig.frame
 		_is_satisfied()
-	return Status.ASTRAY
+	return PtStatus.ASTRAY
 
 
-## A jump is always seen through to its landing, whatever happens to the goal meanwhile.
-func _jump(leap: RefCounted) -> Status:
+func _line_up(leap: RefCounted) -> void:
 	_steering.run(false)
-	var course := Places.flat(leap.landing - leap.takeoff).normalized()
+	_watch_floor(true)
+	var course := PtPlaces.flat(leap.landing - leap.takeoff).normalized()
+	if leap.run_up.is_finite():
+		for _frame: int in 120:
+			if (leap.takeoff - _body.at() - _steering.velocity).dot(course) <= 0.0 or _is_sinking():
+				return
+			_steering.along(leap.run_up, leap.landing, _body.radius * 0.3)
+			await _rig.frame
 	for _frame: int in 40:
 		var drifting: Vector3 = _steering.velocity
 		if leap.delay == 0 and drifting.dot(course) > 0.0:
 			drifting -= course * drifting.dot(course)
 		if _body.grounded() and drifting.length() * _gait.coast < _body.radius * 0.2:
 			break
+		if _is_sinking():
+			leap.hurried(_body.at(), _gait.arcs[-1])
+			break
 		_steering.toward(leap.takeoff)
 		await _rig.frame
+
+
+## A jump is always seen through to its landing, whatever happens to the goal meanwhile.
+func _jump(leap: RefCounted) -> PtStatus:
+	if not leap.is_urgent:
+		await _line_up(leap)
 	_trail.note(_body)
 	var touched := false
 	var airborne := false
 	for frame: int in LONGEST_FALL:
 		leap.arc.work_key(_rig, _gait.actions.jump, frame)
-		var left := Places.flat(leap.landing - _body.at()).length()
+		var left := PtPlaces.flat(leap.landing - _body.at()).length()
 		if frame < leap.delay:
 			_steering.toward(leap.takeoff)
 		elif left > _body.radius * 2.0 + _gait.pace * _gait.coast:
@@ -212,7 +273,10 @@ func _jump(leap: RefCounted) -> Status:
 		else:
 			_steering.toward(leap.landing)
 		await _rig.frame
-		touched = _is_satisfied() or touched or (leap.grabs and goal.brushes(_body.at()))
+		_is_satisfied()
+		if leap.grabs and not touched:
+			goal.measure()
+			touched = goal.brushes(_body.at()) and goal.is_felt()
 		if _body.grounded() and (airborne or frame > 20):
 			break
 		airborne = airborne or not _body.grounded()
@@ -220,9 +284,9 @@ func _jump(leap: RefCounted) -> Status:
 	_steering.toward(leap.landing)
 	await _rig.frame
 	_trail.note(_body)
-	if touched:
-		goal.touched = true
-		return Status.ARRIVED
+	goal.touched = goal.touched or touched
+	if goal.touched or satisfied:
+		return PtStatus.ARRIVED
 	var off := _body.at() - (leap.landing as Vector3)
 	var landed := absf(off.y) < _body.radius * 1.5 and off.length() < _body.radius * 5.0
-	return Status.GOING if landed else Status.ASTRAY
+	return PtStatus.GOING if landed else PtStatus.ASTRAY

@@ -2,7 +2,7 @@ extends RefCounted
 ## Positions: the game's own, and the one y-up space in which all movement is worked out.
 
 ## How a game's coordinates lie in that space.
-enum View { TOP_DOWN, SIDE, SPACE }
+enum PtView { TOP_DOWN, SIDE, SPACE }
 
 
 ## The Vector2 or Vector3 of a node or point, or null if it has none or has been freed.
@@ -21,20 +21,22 @@ static func position_of(target: Variant) -> Variant:
 	return target.global_position if target is Node2D or target is Node3D else null
 
 
-static func to_space(point: Variant, view: View) -> Vector3:
+static func to_space(point: Variant, view: PtView) -> Vector3:
 	if point is Vector3:
 		return point
-	return Vector3(point.x, -point.y, 0.0) if view == View.SIDE else Vector3(point.x, 0.0, point.y)
+	return (
+		Vector3(point.x, -point.y, 0.0) if view == PtView.SIDE else Vector3(point.x, 0.0, point.y)
+	)
 
 
-static func to_game(point: Vector3, view: View) -> Variant:
-	if view == View.SPACE:
+static func to_game(point: Vector3, view: PtView) -> Variant:
+	if view == PtView.SPACE:
 		return point
-	return Vector2(point.x, -point.y if view == View.SIDE else point.z)
+	return Vector2(point.x, -point.y if view == PtView.SIDE else point.z)
 
 
 ## A point as the game's coordinates in a JSON array.
-static func to_array(point: Vector3, view: View) -> Array:
+static func to_array(point: Vector3, view: PtView) -> Array:
 	var own: Variant = to_game(point, view)
 	var numbers := [snappedf(own.x, 0.01), snappedf(own.y, 0.01)]
 	return numbers + [snappedf(own.z, 0.01)] if own is Vector3 else numbers

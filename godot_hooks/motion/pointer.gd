@@ -1,9 +1,9 @@
 extends RefCounted
 ## Steering for a game in which the player walks to where the mouse is clicked.
 
-const Body := preload("body.gd")
-const Gait := preload("gait.gd")
-const Places := preload("places.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtPlaces := preload("places.gd")
 ## Clicks keep this share of the screen away from its edges.
 const BORDER := 0.04
 const FEWEST_FRAMES := 6
@@ -13,14 +13,14 @@ const MOST_FRAMES := 60
 var velocity := Vector3.ZERO
 
 var _rig: RefCounted
-var _gait: Gait
-var _body: Body
+var _gait: PtGait
+var _body: PtBody
 var _wanted := Vector3.INF
 var _since := MOST_FRAMES
 var _before := Vector3.ZERO
 
 
-func _init(rig: RefCounted, gait: Gait, body: Body) -> void:
+func _init(rig: RefCounted, gait: PtGait, body: PtBody) -> void:
 	_rig = rig
 	_gait = gait
 	_body = body
@@ -28,7 +28,7 @@ func _init(rig: RefCounted, gait: Gait, body: Body) -> void:
 
 ## Where to click for a place on the ground, or for the furthest point toward it that is on
 ## screen and under no button. Null if there is none.
-static func spot(body: Body, place: Vector3) -> Variant:
+static func spot(body: PtBody, place: Vector3) -> Variant:
 	if not body.alive():
 		return null
 	var viewport := body.node.get_viewport()
@@ -41,7 +41,11 @@ static func spot(body: Body, place: Vector3) -> Variant:
 			var root := body.node.get_tree().root
 			if viewport == root:
 				return point
-			return root.get_screen_transform().affine_inverse() * viewport.get_screen_transform() * point
+			return (
+				root.get_screen_transform().affine_inverse()
+				* viewport.get_screen_transform()
+				* point
+			)
 	return null
 
 
@@ -50,9 +54,9 @@ static func _covers(button: Control, point: Vector2) -> bool:
 	return button.is_visible_in_tree() and rect.has_point(point)
 
 
-static func _on_screen(body: Body, place: Vector3) -> Vector2:
-	if body.view != Places.View.SPACE:
-		return body.node.get_canvas_transform() * Places.to_game(place - body.offset, body.view)
+static func _on_screen(body: PtBody, place: Vector3) -> Vector2:
+	if body.view != PtPlaces.PtView.SPACE:
+		return body.node.get_canvas_transform() * PtPlaces.to_game(place - body.offset, body.view)
 	var camera := body.node.get_viewport().get_camera_3d()
 	if camera == null or camera.is_position_behind(place):
 		return -Vector2.ONE

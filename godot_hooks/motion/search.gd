@@ -4,12 +4,12 @@ extends RefCounted
 ## It takes long strides in the open and short ones where a long one fails. Where a short one
 ## fails although the line itself is clear, it feels sideways for a gap.
 
-enum Edge { LONG, SHORT, DIRECT, FALL, JUMP }
+enum PtEdge { LONG, SHORT, DIRECT, FALL, JUMP }
 
-const Goal := preload("goal.gd")
-const Ground := preload("ground.gd")
-const Places := preload("places.gd")
-const Route := preload("route.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtPlaces := preload("places.gd")
+const PtRoute := preload("route.gd")
 ## Cells in a long stride.
 const LONG := 4
 const GREED := 1.15
@@ -18,6 +18,8 @@ const MOST_TESTS := 30000
 const AFTERTHOUGHT := 120
 ## What a zone to keep out of adds to an edge, in cells.
 const TRESPASS := 400.0
+## Looking round a rim for landings is about as much work as this many tests.
+const SCAN_TESTS := 8
 const INDEX_BITS := 22
 const COMPASS: Array[Vector3] = [
 	Vector3(1, 0, 0),
@@ -45,8 +47,8 @@ var jumps: RefCounted
 var safe_drop := 0.0
 var headings: Array[Vector3]
 
-var _ground: Ground
-var _goal: Goal
+var _ground: PtGround
+var _goal: PtGoal
 var _cell: float
 var _origin: Vector3
 var _reached: Dictionary[Vector3i, int] = {}
@@ -64,16 +66,16 @@ var _fallback := -1
 var _fallback_gap := INF
 
 
-func _init(ground: Ground, goal: Goal) -> void:
+func _init(ground: PtGround, goal: PtGoal) -> void:
 	_ground = ground
 	_goal = goal
 	_cell = ground.cell
-	headings = COMPASS.slice(0, 2) if ground.body.view == Places.View.SIDE else COMPASS
+	headings = COMPASS.slice(0, 2) if ground.body.view == PtPlaces.PtView.SIDE else COMPASS
 	safe_drop = ground.step_height
 
 
 ## The route to the goal, or failing that to the nearest place that needs no one-way drop.
-func run(from: Vector3) -> Route:
+func run(from: Vector3) -> PtRoute:
 	_origin = from
 	_arrive(-1, from, 0.0, [])
 	var tests := 0
@@ -92,7 +94,9 @@ func run(from: Vector3) -> Route:
 			break
 		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
 		_open.resize(_open.size() - 1)
+		var refined := _refined.size()
 		tests += _try(edge)
+		tests += (_refined.size() - refined) * (0 if jumps == null else SCAN_TESTS)
 		if _fallback >= 0 and limit == most_tests:
 			limit = mini(tests + AFTERTHOUGHT, limit - 1)
 	var last := _found if _found >= 0 else _fallback
@@ -103,24 +107,15 @@ func run(from: Vector3) -> Route:
 
 ## Whether the search has been to this place's cell.
 func has(place: Vector3) -> bool:
-	var key := _key(place)
-	if _reached.has(key):
-		return true
-	if not _ground.body.falls:
-		return false
-	for level: int in [-1, 1]:
-		var other: int = _reached.get(key + Vector3i(0, level, 0), -1)
-		if other >= 0 and absf(places[other].y - place.y) < _cell:
-			return true
-	return false
+	return _index_of(place) >= 0
 
 
 ## Whether the search has been within a long stride of this place, with a clear walk between.
 func is_near(place: Vector3) -> bool:
 	for cells: int in [1, LONG]:
 		for heading: Vector3 in [Vector3.ZERO] + headings:
-			var other := snap(place, cells) + heading * _cell * cells
-			if has(other) and _ground.joins(place, other):
+			var other := _index_of(snap(place, cells) + heading * _cell * cells)
+			if other >= 0 and _ground.joins(places[other], place):
 				return true
 	return false
 
@@ -129,6 +124,18 @@ func is_near(place: Vector3) -> bool:
 func snap(place: Vector3, cells := 1) -> Vector3:
 	var on_lattice := _origin + (place - _origin).snappedf(_cell * cells)
 	return Vector3(on_lattice.x, place.y, on_lattice.z)
+
+
+func _index_of(place: Vector3) -> int:
+	var key := _key(place)
+	var index: int = _reached.get(key, -1)
+	if index >= 0 or not _ground.body.falls:
+		return index
+	for level: int in [-1, 1]:
+		var other: int = _reached.get(key + Vector3i(0, level, 0), -1)
+		if other >= 0 and absf(places[other].y - place.y) < _cell:
+			return other
+	return -1
 
 
 func _key(place: Vector3) -> Vector3i:
@@ -143,7 +150,7 @@ func _push(edge: Array) -> void:
 	_open.insert(_open.bsearch(entry), entry)
 
 
-func _offer(kind: Edge, parent: int, to: Vector3, extra := 0.0) -> void:
+func _offer(kind: PtEdge, parent: int, to: Vector3, extra := 0.0) -> void:
 	_push([kind, parent, to, _costs[parent] + places[parent].distance_to(to) + extra, null])
 
 
@@ -174,13 +181,13 @@ func _expand(index: int, gap: float) -> void:
 	var place := places[index]
 	var hub := snap(place, LONG)
 	if gap < _cell * LONG * 2.0:
-		_push([Edge.DIRECT, index, _goal.origin, _costs[index] + maxf(gap, 0.0), null])
+		_push([PtEdge.DIRECT, index, _goal.origin, _costs[index] + maxf(gap, 0.0), null])
 	if not has(hub):
-		_offer(Edge.LONG, index, hub)
+		_offer(PtEdge.LONG, index, hub)
 	for heading: Vector3 in headings:
 		var to := hub + heading * (_cell * LONG)
 		if not _reached.has(_key(to)):
-			_offer(Edge.LONG, index, to)
+			_offer(PtEdge.LONG, index, to)
 	if jumps != null:
 		_offer_jumps(index, false)
 
@@ -193,7 +200,7 @@ func _refine(index: int) -> void:
 	for heading: Vector3 in headings:
 		var to := middle + heading * _cell
 		if not _reached.has(_key(to)):
-			_offer(Edge.SHORT, index, to)
+			_offer(PtEdge.SHORT, index, to)
 	if jumps != null:
 		_offer_jumps(index, true)
 
@@ -201,7 +208,7 @@ func _refine(index: int) -> void:
 func _offer_jumps(index: int, at_rim: bool) -> void:
 	for leap: RefCounted in jumps.candidates(places[index], at_rim, self, _goal):
 		var cost: float = _costs[index] + leap.cost
-		var edge := [Edge.JUMP, index, _goal.origin if leap.grabs else leap.landing, cost, leap]
+		var edge := [PtEdge.JUMP, index, _goal.origin if leap.grabs else leap.landing, cost, leap]
 		if places[index].y - leap.landing.y > safe_drop:
 			_one_way.append(edge)
 		else:
@@ -210,27 +217,29 @@ func _offer_jumps(index: int, at_rim: bool) -> void:
 
 ## Tests one edge, and returns roughly how much work that was.
 func _try(edge: Array) -> int:
-	var kind: Edge = edge[0]
+	var kind: PtEdge = edge[0]
 	var parent: int = edge[1]
 	var to: Vector3 = edge[2]
 	var from := places[parent]
-	if kind == Edge.JUMP:
+	if kind == PtEdge.JUMP:
 		return _try_jump(edge)
-	if kind == Edge.DIRECT:
+	if kind == PtEdge.DIRECT:
 		to = _goal.aim(from)
 	elif has(to):
 		return 0
-	if kind == Edge.FALL:
+	if kind == PtEdge.FALL:
 		_arrive(parent, to, edge[3], edge[4])
 		return 0
 	var end := _ground.walk(from, to)
 	var stop := _ground.stop
-	if end == Ground.End.ARRIVED:
-		_walked(parent, [Route.Leg.new(stop)])
+	if end == PtGround.PtEnd.ARRIVED:
+		_walked(parent, [PtRoute.PtLeg.new(stop)])
 		return 1
-	if end == Ground.End.DROPPED and kind != Edge.LONG:
+	if end == PtGround.PtEnd.DROPPED and kind != PtEdge.LONG:
 		var cost := _costs[parent] + from.distance_to(stop) + _cell * 2.0
-		var fall := [Edge.FALL, parent, stop, cost, [Route.Leg.new(stop, Route.Kind.DROP)]]
+		var fall := [
+			PtEdge.FALL, parent, stop, cost, [PtRoute.PtLeg.new(stop, PtRoute.PtKind.DROP)]
+		]
 		if from.y - stop.y > maxf(safe_drop, _cell):
 			_one_way.append(fall)
 		else:
@@ -239,24 +248,24 @@ func _try(edge: Array) -> int:
 	return 2
 
 
-func _failed(kind: Edge, parent: int, to: Vector3, end: Ground.End) -> void:
+func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> void:
 	var from := places[parent]
 	var stop := _ground.stop
-	var heading := Places.flat(to - from).normalized()
-	var touches := end == Ground.End.WALL and _goal.owns(_ground.blocker)
-	if kind == Edge.DIRECT or touches:
-		if end != Ground.End.DROPPED:
-			_walked(parent, [Route.Leg.new(stop)])
+	var heading := PtPlaces.flat(to - from).normalized()
+	var touches := end == PtGround.PtEnd.WALL and _goal.owns(_ground.blocker)
+	if kind == PtEdge.DIRECT or touches:
+		if end != PtGround.PtEnd.DROPPED:
+			_walked(parent, [PtRoute.PtLeg.new(stop)])
 		_refine(parent)
-	elif kind == Edge.LONG:
-		var clear := Places.flat(stop - from).length()
-		if end == Ground.End.DROPPED:
+	elif kind == PtEdge.LONG:
+		var clear := PtPlaces.flat(stop - from).length()
+		if end == PtGround.PtEnd.DROPPED:
 			clear -= _cell + _ground.body.girth * 1.2
 		var short := snap(from + heading * (clear - _cell * 0.5))
 		if clear < _cell * 2.0:
 			_refine(parent)
 		elif not has(short):
-			_offer(Edge.SHORT, parent, short)
+			_offer(PtEdge.SHORT, parent, short)
 	else:
 		var failure := {
 			"from": from,
@@ -268,7 +277,7 @@ func _failed(kind: Edge, parent: int, to: Vector3, end: Ground.End) -> void:
 			"narrow": false,
 		}
 		failures.append(failure)
-		if end == Ground.End.WALL and headings.size() > 2:
+		if end == PtGround.PtEnd.WALL and headings.size() > 2:
 			failure.narrow = _squeeze(parent, to)
 		_refine(parent)
 
@@ -277,7 +286,7 @@ func _failed(kind: Edge, parent: int, to: Vector3, end: Ground.End) -> void:
 func _squeeze(parent: int, to: Vector3) -> bool:
 	var body := _ground.body
 	var from := places[parent]
-	var heading := Places.flat(to - snap(from)).normalized()
+	var heading := PtPlaces.flat(to - snap(from)).normalized()
 	var stride := heading * (heading.dot(to - from) + body.radius * 0.2)
 	var eye := Vector3(from.x, _ground.contact.y, from.z)
 	var sight := heading * (maxf(heading.dot(_ground.contact - from), 0.0) + body.radius)
@@ -289,7 +298,8 @@ func _squeeze(parent: int, to: Vector3) -> bool:
 	for side: Vector3 in [aside, -aside]:
 		var first := -1
 		var last := -1
-		for count: int in 12:
+		body.sweep(from + Vector3.UP * body.height * 0.05, side * 12.0)
+		for count: int in mini(floori(body.travel.length() / side.length()) + 1, 12):
 			if not _ground.joins(from + side * count, from + side * count + stride):
 				if first >= 0:
 					break
@@ -300,8 +310,8 @@ func _squeeze(parent: int, to: Vector3) -> bool:
 				break
 		var mouth := from + side * (first + last) / 2.0
 		if first >= 0 and _ground.joins(from, mouth) and _ground.joins(mouth, mouth + stride):
-			var kind := Route.Kind.SQUEEZE if last - first < 4 else Route.Kind.WALK
-			_walked(parent, [Route.Leg.new(mouth), Route.Leg.new(_ground.stop, kind)])
+			var kind := PtRoute.PtKind.SQUEEZE if last - first < 4 else PtRoute.PtKind.WALK
+			_walked(parent, [PtRoute.PtLeg.new(mouth), PtRoute.PtLeg.new(_ground.stop, kind)])
 			return false
 	return true
 
@@ -311,7 +321,7 @@ func _walked(parent: int, legs: Array) -> void:
 	var to: Vector3 = legs[-1].to
 	var cost := _costs[parent] + from.distance_to(to)
 	if not _ground.shunned.is_empty() and _ground.trespasses(from, to) and _goal.gap(to) > 0.0:
-		_push([Edge.FALL, parent, to, cost + _cell * TRESPASS, legs])
+		_push([PtEdge.FALL, parent, to, cost + _cell * TRESPASS, legs])
 		_refine(parent)
 	else:
 		_arrive(parent, to, cost, legs)
@@ -322,20 +332,23 @@ func _try_jump(edge: Array) -> int:
 	if not leap.grabs and has(leap.landing):
 		return 0
 	if jumps.solve(leap, _goal):
-		var legs := [Route.Leg.new(leap.takeoff), Route.Leg.new(leap.landing, Route.Kind.JUMP, leap)]
+		var start: Vector3 = leap.run_up if leap.run_up.is_finite() else leap.takeoff
+		var legs := [
+			PtRoute.PtLeg.new(start), PtRoute.PtLeg.new(leap.landing, PtRoute.PtKind.JUMP, leap)
+		]
 		_arrive(edge[1], leap.landing, edge[3], legs, leap.grabs)
 	return 8
 
 
-func _route_to(last: int) -> Route:
-	var route := Route.new(_origin)
+func _route_to(last: int) -> PtRoute:
+	var route := PtRoute.new(_origin)
 	var index := last
 	while index > 0:
 		var legs := _arrivals[index]
 		for leg: int in range(legs.size() - 1, -1, -1):
 			route.legs.append(legs[leg])
 		var fall := places[_parents[index]].y - places[index].y
-		if legs[-1].kind >= Route.Kind.DROP and fall > maxf(safe_drop, _cell):
+		if legs[-1].kind >= PtRoute.PtKind.DROP and fall > maxf(safe_drop, _cell):
 			route.one_way = true
 		index = _parents[index]
 	route.legs.reverse()

@@ -1,9 +1,9 @@
 extends RefCounted
 ## Chooses, frame by frame, the direction keys that keep the player on a line.
 
-const Body := preload("body.gd")
-const Gait := preload("gait.gd")
-const Places := preload("places.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtPlaces := preload("places.gd")
 ## Right and down, for each way of holding the keys; the four straight ones first.
 const CHORDS: Array[Vector2] = [
 	Vector2(1, 0),
@@ -24,8 +24,8 @@ const REVIEW_FRAMES := 12
 var velocity := Vector3.ZERO
 
 var _rig: RefCounted
-var _gait: Gait
-var _body: Body
+var _gait: PtGait
+var _body: PtBody
 var _headings: Array[Vector3] = []
 var _chord := -1
 var _held_for := 0
@@ -33,14 +33,15 @@ var _twist := 0.0
 var _before := Vector3.ZERO
 var _seen_on := -1
 var _running := false
+var _steady := false
 var _doubts := 0
 
 
-func _init(rig: RefCounted, gait: Gait, body: Body) -> void:
+func _init(rig: RefCounted, gait: PtGait, body: PtBody) -> void:
 	_rig = rig
 	_gait = gait
 	_body = body
-	var count := 2 if gait.view == Places.View.SIDE else (8 if gait.diagonals else 4)
+	var count := 2 if gait.view == PtPlaces.PtView.SIDE else (8 if gait.diagonals else 4)
 	for chord: Vector2 in CHORDS.slice(0, count):
 		_headings.append((gait.right * chord.x + gait.down * chord.y).normalized())
 
@@ -49,8 +50,8 @@ func _init(rig: RefCounted, gait: Gait, body: Body) -> void:
 func along(from: Vector3, to: Vector3, tolerance: float) -> void:
 	var here := _observe()
 	var ahead := here + velocity * _gait.coast
-	var left := Places.flat(to - ahead)
-	var course := Places.flat(to - from).normalized()
+	var left := PtPlaces.flat(to - ahead)
+	var course := PtPlaces.flat(to - from).normalized()
 	var remaining := left.dot(course)
 	if remaining < maxf(tolerance, _gait.pace) * 1.5 or _headings.size() == 2:
 		_head(left)
@@ -69,7 +70,7 @@ func along(from: Vector3, to: Vector3, tolerance: float) -> void:
 
 ## One frame of making for a point, so as to come to rest on it.
 func toward(to: Vector3) -> void:
-	var left := Places.flat(to - _observe() - velocity * _gait.coast)
+	var left := PtPlaces.flat(to - _observe() - velocity * _gait.coast)
 	if left.length() < _gait.pace * 0.6:
 		_press(-1)
 	else:
@@ -87,7 +88,7 @@ func turn(direction: Vector3, with_pitch := false) -> float:
 	if not _body.alive():
 		return 0.0
 	var forward := (-_gait.down).rotated(Vector3.UP, _gait.twist(_body.node, _gait.frame))
-	var yaw := forward.signed_angle_to(Places.flat(direction), Vector3.UP)
+	var yaw := forward.signed_angle_to(PtPlaces.flat(direction), Vector3.UP)
 	if _gait.look.x != 0.0:
 		var camera := _body.node.get_viewport().get_camera_3d()
 		var pitch := 0.0
@@ -122,12 +123,14 @@ func _observe() -> Vector3:
 	var here := _body.at()
 	var now := Engine.get_process_frames()
 	if now != _seen_on:
-		velocity = Places.flat(here - _before) if now == _seen_on + 1 else Vector3.ZERO
+		var earlier := velocity
+		velocity = PtPlaces.flat(here - _before) if now == _seen_on + 1 else Vector3.ZERO
+		_steady = absf(velocity.length() - earlier.length()) < velocity.length() * 0.005
 		if now != _seen_on + 1:
 			_chord = -1
 		_before = here
 		_seen_on = now
-	if _gait.frame != Gait.Frame.WORLD and _body.alive():
+	if _gait.frame != PtGait.PtFrame.WORLD and _body.alive():
 		_twist = _gait.twist(_body.node, _gait.frame)
 	return here
 
@@ -167,7 +170,7 @@ func _press(chord: int) -> void:
 	if _gait.strafes:
 		_hold("right", keys.x > 0.0)
 		_hold("left", keys.x < 0.0)
-	if _gait.view != Places.View.SIDE:
+	if _gait.view != PtPlaces.PtView.SIDE:
 		_hold("down", keys.y > 0.0)
 		_hold("up", keys.y < 0.0)
 
@@ -186,13 +189,13 @@ func _review() -> void:
 		return
 	if _body.falls and not _body.node.is_on_floor():
 		return
-	if not _running and _chord < 4 and not _rig.settings.has("speed"):
+	if _steady and not _running and _chord < 4 and not _rig.settings.has("speed"):
 		_gait.pace = lerpf(_gait.pace, minf(velocity.length(), _gait.pace * 2.0), 0.5)
-	if _gait.view != Places.View.SPACE or _heading(_chord).angle_to(velocity) < 0.3:
+	if _gait.view != PtPlaces.PtView.SPACE or _heading(_chord).angle_to(velocity) < 0.3:
 		_doubts = 0
 		return
 	_doubts += 1
-	for frame: Gait.Frame in Gait.Frame.values():
+	for frame: PtGait.PtFrame in PtGait.PtFrame.values():
 		var twist := _gait.twist(_body.node, frame)
 		if _doubts >= 2 and _headings[_chord].rotated(Vector3.UP, twist).angle_to(velocity) < 0.12:
 			_gait.frame = frame

@@ -1,35 +1,35 @@
 extends RefCounted
 ## Takes the player of a grid game to places, a cell at a time.
 
-const Board := preload("board.gd")
-const Body := preload("body.gd")
-const Gait := preload("gait.gd")
-const Goal := preload("goal.gd")
-const Ground := preload("ground.gd")
-const Places := preload("places.gd")
-const Results := preload("results.gd")
+const PtBoard := preload("board.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtPlaces := preload("places.gd")
+const PtResults := preload("results.gd")
 const MOST_BUMPS := 60
 const MOST_STEPS := 2000
 ## How long the game may take to accept a key again after a bump.
 const RECOVERY := 24
 
-var board: Board
+var board: PtBoard
 
 var _rig: RefCounted
-var _gait: Gait
-var _body: Body
+var _gait: PtGait
+var _body: PtBody
 ## A step whose end was not seen, because it began a conversation, say: [from, to].
 var _unfinished: Array[Vector2i] = []
 
 
-func _init(rig: RefCounted, gait: Gait, ground: Ground) -> void:
+func _init(rig: RefCounted, gait: PtGait, ground: PtGround) -> void:
 	_rig = rig
 	_gait = gait
-	board = Board.new(gait, ground)
+	board = PtBoard.new(gait, ground)
 
 
 ## Call before each use.
-func prepare(ground: Ground) -> void:
+func prepare(ground: PtGround) -> void:
 	_body = ground.body
 	board.survey(ground)
 	if not _unfinished.is_empty() and _here() == _unfinished[0]:
@@ -38,17 +38,17 @@ func prepare(ground: Ground) -> void:
 	board.walked[_here()] = true
 
 
-func travel(goal: Goal, within: float, until: Callable, attempt: int) -> Dictionary:
+func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dictionary:
 	var began: int = _rig.now()
 	var bumps := 0
 	var cells: Array[Vector2i] = []
 	var aimed_at := Vector2i.MAX
 	for _step: int in MOST_STEPS:
 		if until.is_valid() and until.call():
-			return Results.done()
+			return PtResults.done()
 		if not _body.alive() or not goal.exists():
 			var taken := _body.alive() and (_here() - aimed_at).length() <= 1.0
-			return Results.done("The target vanished on contact.") if taken else Results.gone()
+			return PtResults.done("The target vanished on contact.") if taken else PtResults.gone()
 		goal.measure()
 		var target := board.cell_of(goal.aim(_body.at()))
 		if target != aimed_at or cells.size() < 2 or cells[0] != _here():
@@ -57,7 +57,7 @@ func travel(goal: Goal, within: float, until: Callable, attempt: int) -> Diction
 			if cells.is_empty() and board.forget(began):
 				cells = _plan(goal, target, within, attempt)
 		if cells.size() == 1:
-			return Results.done()
+			return PtResults.done()
 		if cells.is_empty() or bumps >= MOST_BUMPS:
 			break
 		if await step(cells[1] - cells[0]):
@@ -66,11 +66,11 @@ func travel(goal: Goal, within: float, until: Callable, attempt: int) -> Diction
 		bumps += 1
 		if board.walked.has(cells[1]) and not await nudge():
 			board.forget(_rig.now() + 1)
-			return Results.immobile()
+			return PtResults.immobile()
 		cells.clear()
 	if bumps > 0 and board.closest == _here() and not await nudge():
-		return Results.immobile()
-	return Results.unreachable(_evidence(goal))
+		return PtResults.immobile()
+	return PtResults.unreachable(_evidence(goal))
 
 
 func roam() -> Dictionary:
@@ -81,13 +81,13 @@ func roam() -> Dictionary:
 		if cells.is_empty() and board.forget(began - 3600):
 			continue
 		if cells.is_empty():
-			return Results.roamed_out(1.0)
+			return PtResults.roamed_out(1.0)
 		for index: int in cells.size() - 1:
 			if not await step(cells[index + 1] - cells[index]):
 				break
 		if board.walked.size() >= entered + 3 or not _body.alive():
 			break
-	return Results.done("Walked to new ground.", {"covered": board.walked.size()})
+	return PtResults.done("Walked to new ground.", {"covered": board.walked.size()})
 
 
 ## Steps or bumps toward a place.
@@ -100,8 +100,8 @@ func face(place: Vector3) -> void:
 ## One frame of walking toward a place.
 func steer(place: Vector3) -> void:
 	var wanted := _toward(board.cell_of(place) - _here())
-	for role: String in Board.STEPS:
-		if Board.STEPS[role] == wanted and _rig.now() % 8 != 0:
+	for role: String in PtBoard.STEPS:
+		if PtBoard.STEPS[role] == wanted and _rig.now() % 8 != 0:
 			_rig.hands.hold(_gait.actions[role])
 		else:
 			_rig.hands.release(_gait.actions[role])
@@ -111,7 +111,7 @@ func steer(place: Vector3) -> void:
 func nudge() -> bool:
 	var from := _here()
 	for known: bool in [true, false]:
-		for offset: Vector2i in Board.STEPS.values():
+		for offset: Vector2i in PtBoard.STEPS.values():
 			if board.walked.has(from + offset) == known and await _press(offset):
 				await _press(-offset)
 				return true
@@ -120,8 +120,8 @@ func nudge() -> bool:
 
 func passable() -> Array[String]:
 	var free: Array[String] = []
-	for role: String in Board.STEPS:
-		if board.cost(_here(), _here() + Board.STEPS[role]) < 20.0:
+	for role: String in PtBoard.STEPS:
+		if board.cost(_here(), _here() + PtBoard.STEPS[role]) < 20.0:
 			free.append(role)
 	return free
 
@@ -144,7 +144,7 @@ func step(offset: Vector2i) -> bool:
 
 
 func _press(offset: Vector2i) -> bool:
-	var action: String = _gait.actions[Board.STEPS.find_key(offset)]
+	var action: String = _gait.actions[PtBoard.STEPS.find_key(offset)]
 	var start := _body.at()
 	var tiny := _gait.cell * 0.001
 	var held := 0
@@ -156,7 +156,7 @@ func _press(offset: Vector2i) -> bool:
 	for frame: int in _gait.step_frames * 3 + 10:
 		var before := _body.at()
 		await _rig.frame
-		var gone := Places.flat(_body.at() - start).length()
+		var gone := PtPlaces.flat(_body.at() - start).length()
 		if gone < tiny and held + frame > _gait.step_frames + 4:
 			break
 		if absf(gone - _gait.cell) < tiny or (gone > _gait.cell * 0.9 and before == _body.at()):
@@ -172,10 +172,10 @@ func _toward(offset: Vector2i) -> Vector2i:
 	return offset.sign() * (Vector2i.RIGHT if absi(offset.x) >= absi(offset.y) else Vector2i.DOWN)
 
 
-func _plan(goal: Goal, target: Vector2i, within: float, attempt: int) -> Array[Vector2i]:
+func _plan(goal: PtGoal, target: Vector2i, within: float, attempt: int) -> Array[Vector2i]:
 	var cells: Array[Vector2i] = []
 	if attempt > 0:
-		var side: Vector2i = Board.STEPS.values()[(attempt - 1) % 4]
+		var side: Vector2i = PtBoard.STEPS.values()[(attempt - 1) % 4]
 		cells = _find(target + side, 0)
 	var reach := int(within / _gait.cell + 0.01)
 	if cells.is_empty() and (reach > 0 or within > 0.0 or goal.can_be_entered()):
@@ -195,10 +195,10 @@ func _unexplored(cell: Vector2i) -> float:
 	return 1.0 if board.walked.has(cell) else 0.0
 
 
-func _evidence(goal: Goal) -> Dictionary:
+func _evidence(goal: PtGoal) -> Dictionary:
 	var closest := board.place_of(board.closest)
 	var evidence := {
-		"closest": Places.to_array(closest - _body.offset, _body.view),
+		"closest": PtPlaces.to_array(closest - _body.offset, _body.view),
 		"gap": snappedf(closest.distance_to(goal.origin), 0.01),
 		"blockers": [],
 	}
@@ -208,7 +208,7 @@ func _evidence(goal: Goal) -> Dictionary:
 			return a.distance_squared_to(board.closest) < b.distance_squared_to(board.closest)
 	)
 	for cell: Vector2i in cells:
-		var path := Places.path_of(board.colliders[cell])
+		var path := PtPlaces.path_of(board.colliders[cell])
 		if evidence.blockers.size() < 6 and not path in evidence.blockers:
 			evidence.blockers.append(path)
 			evidence.merge({"blocker": path})

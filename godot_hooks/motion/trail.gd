@@ -1,7 +1,7 @@
 extends RefCounted
 ## Where the player has been in one area, and the drops it took there.
 
-const Body := preload("body.gd")
+const PtBody := preload("body.gd")
 ## The side of one patch of ground, in body radii.
 const PATCH := 8.0
 
@@ -19,7 +19,7 @@ func _init(radius: float) -> void:
 	_size = radius * PATCH
 
 
-func note(body: Body) -> void:
+func note(body: PtBody) -> void:
 	if not body.grounded():
 		_airborne = true
 		return

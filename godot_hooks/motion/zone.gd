@@ -1,12 +1,12 @@
 extends RefCounted
 ## The room that a collision object takes up: footprints on the ground, each with a span of height.
 
-const Places := preload("places.gd")
+const PtPlaces := preload("places.gd")
 const ENDLESS := 1.0e6
 
 
 ## One shape's footprint: a turned rectangle with rounded corners, cut by any further edges.
-class Part:
+class PtPart:
 	var centre: Vector3
 	var half: Vector3
 	var turn := Basis.IDENTITY
@@ -24,13 +24,13 @@ class Part:
 		return result
 
 
-var parts: Array[Part] = []
+var parts: Array[PtPart] = []
 var bounds := AABB()
 
-var _view: Places.View
+var _view: PtPlaces.PtView
 
 
-func _init(view: Places.View, object: Object = null) -> void:
+func _init(view: PtPlaces.PtView, object: Object = null) -> void:
 	_view = view
 	if object != null:
 		add(object)
@@ -54,7 +54,7 @@ func add(object: Object) -> void:
 ## How far a body standing at [param feet] is from being [param depth] inside; 0 or less if it is.
 func gap(feet: Vector3, height: float, depth: float) -> float:
 	var least := INF
-	for part: Part in parts:
+	for part: PtPart in parts:
 		var across := part.distance(feet) + minf(depth, 0.5 * minf(part.half.x, part.half.z))
 		var tall := part.half.y * (0.6 if part.curved else 1.0)
 		var rise := part.centre.y - feet.y
@@ -66,14 +66,16 @@ func gap(feet: Vector3, height: float, depth: float) -> float:
 ## The point well inside the zone that is nearest to [param from].
 func entry(from: Vector3, depth: float) -> Vector3:
 	var nearest := parts[0]
-	for part: Part in parts:
+	for part: PtPart in parts:
 		if part.distance(from) < nearest.distance(from):
 			nearest = part
 	if not nearest.edges.is_empty():
 		return nearest.centre
 	var room := (nearest.half - Vector3.ONE * maxf(depth, nearest.rounding)).maxf(0.0)
 	room.y = 0.0
-	return nearest.centre + nearest.turn * ((from - nearest.centre) * nearest.turn).clamp(-room, room)
+	return (
+		nearest.centre + nearest.turn * ((from - nearest.centre) * nearest.turn).clamp(-room, room)
+	)
 
 
 ## Half the longer side of the whole footprint.
@@ -81,41 +83,41 @@ func extent() -> float:
 	return 0.5 * maxf(bounds.size.x, bounds.size.z)
 
 
-func _keep(part: Part) -> void:
+func _keep(part: PtPart) -> void:
 	var box := Transform3D(part.turn, part.centre) * AABB(-part.half, part.half * 2.0)
 	bounds = box if parts.is_empty() else bounds.merge(box)
-	if _view == Places.View.SIDE:
+	if _view == PtPlaces.PtView.SIDE:
 		part.half.z = ENDLESS
 	elif part.curved:
 		part.rounding = minf(part.half.x, part.half.z)
 	parts.append(part)
 
 
-func _part_2d(shape: Shape2D, placed: Transform2D) -> Part:
-	var part := Part.new()
-	var angle := placed.get_rotation() if _view == Places.View.TOP_DOWN else 0.0
+func _part_2d(shape: Shape2D, placed: Transform2D) -> PtPart:
+	var part := PtPart.new()
+	var angle := placed.get_rotation() if _view == PtPlaces.PtView.TOP_DOWN else 0.0
 	var rect := placed.rotated(-angle) * shape.get_rect()
 	part.turn = Basis(Vector3.UP, -angle)
-	part.centre = Places.to_space(rect.get_center().rotated(angle), _view)
-	part.half = Places.to_space(rect.size / 2.0, _view).abs()
+	part.centre = PtPlaces.to_space(rect.get_center().rotated(angle), _view)
+	part.half = PtPlaces.to_space(rect.size / 2.0, _view).abs()
 	part.curved = shape is CircleShape2D or shape is CapsuleShape2D
-	if shape is ConvexPolygonShape2D and _view == Places.View.TOP_DOWN:
+	if shape is ConvexPolygonShape2D and _view == PtPlaces.PtView.TOP_DOWN:
 		_cut(part, placed * (shape as ConvexPolygonShape2D).points)
 	return part
 
 
-func _cut(part: Part, corners: PackedVector2Array) -> void:
+func _cut(part: PtPart, corners: PackedVector2Array) -> void:
 	var middle := Vector3.ZERO
 	for corner: Vector2 in corners:
-		middle += Places.to_space(corner, _view) / corners.size()
+		middle += PtPlaces.to_space(corner, _view) / corners.size()
 	for index: int in corners.size():
 		var side := (corners[index] - corners[index - 1]).orthogonal().normalized()
-		var edge := Plane(Places.to_space(side, _view), Places.to_space(corners[index], _view))
+		var edge := Plane(PtPlaces.to_space(side, _view), PtPlaces.to_space(corners[index], _view))
 		part.edges.append(-edge if edge.is_point_over(middle) else edge)
 
 
-func _part_3d(shape: Shape3D, placed: Transform3D) -> Part:
-	var part := Part.new()
+func _part_3d(shape: Shape3D, placed: Transform3D) -> PtPart:
+	var part := PtPart.new()
 	part.curved = shape is SphereShape3D or shape is CapsuleShape3D
 	var size := Vector3.ZERO
 	if shape is BoxShape3D:
@@ -124,7 +126,9 @@ func _part_3d(shape: Shape3D, placed: Transform3D) -> Part:
 		size = Vector3.ONE * shape.radius * 2.0
 	elif shape is CapsuleShape3D or shape is CylinderShape3D:
 		size = Vector3(shape.radius * 2.0, shape.height, shape.radius * 2.0)
-	var box := AABB(-size / 2.0, size) if size != Vector3.ZERO else shape.get_debug_mesh().get_aabb()
+	var box := (
+		AABB(-size / 2.0, size) if size != Vector3.ZERO else shape.get_debug_mesh().get_aabb()
+	)
 	part.turn = Basis(Vector3.UP, atan2(-placed.basis.x.z, placed.basis.x.x))
 	box = Transform3D(part.turn.transposed()) * placed * box
 	part.centre = part.turn * box.get_center()

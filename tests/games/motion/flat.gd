@@ -17,7 +17,8 @@ func _physics_process(delta: float) -> void:
 		wanted = player.velocity.lerp(wanted * 1.5, delta * 3.0)
 	player.velocity = wanted
 	var before: Vector2 = player.position
-	player.move_and_slide()
+	if style != "frozen":
+		player.move_and_slide()
 	if style == "fenced" and Rect2(190, 120, 20, 120).has_point(player.position):
 		player.position = before
 
@@ -40,8 +41,6 @@ func _direction() -> Vector2:
 		"click":
 			var far: bool = _clicked != null and player.position.distance_to(_clicked) > 2.0
 			keys = player.position.direction_to(_clicked) if far else Vector2.ZERO
-		"frozen":
-			keys = Vector2.ZERO
 	return keys
 
 
@@ -108,7 +107,24 @@ func _level_hazard() -> void:
 func _level_buried() -> void:
 	_level_open()
 	block(Vector2(0, 0), Vector2(300, 360), "Rock")
-	style = "frozen"
+
+
+func _level_runaway() -> void:
+	_level_open()
+	create_tween().tween_property(get_node("Goal"), "position", Vector2(400, 30), 3.0)
+
+
+func _level_vanishing() -> void:
+	_level_open()
+	get_tree().create_timer(1.0).timeout.connect(get_node("Goal").queue_free)
+
+
+func _level_sliding_door() -> void:
+	_level_open()
+	_divide(150.0, 210.0)
+	var door := block(Vector2(300, 150), Vector2(330, 210), "Door")
+	var mat := place(Area2D.new(), "Mat", Vector2(280, 180), Vector2(20, 50))
+	mat.body_entered.connect(door.queue_free.unbind(1), CONNECT_ONE_SHOT)
 
 
 func _level_statue() -> void:
@@ -121,7 +137,9 @@ func _level_mesh() -> void:
 	var source := NavigationMeshSourceGeometryData2D.new()
 	var mesh := NavigationPolygon.new()
 	mesh.agent_radius = 12.0
-	source.add_traversable_outline([Vector2(0, 0), Vector2(640, 0), Vector2(640, 360), Vector2(0, 360)])
+	source.add_traversable_outline(
+		[Vector2(0, 0), Vector2(640, 0), Vector2(640, 360), Vector2(0, 360)]
+	)
 	# The mesh leaves out the upper way round, so the way taken shows whether it was used.
 	for rect: Rect2 in [Rect2(180, 0, 130, 90), Rect2(300, 80, 10, 200), Rect2(180, 270, 130, 10)]:
 		var corners := [Vector2(0, 0), Vector2(1, 0), Vector2(1, 1), Vector2(0, 1)]

@@ -18,7 +18,9 @@ func _physics_process(delta: float) -> void:
 			body.rotate_y(-keys.x * 3.0 * delta)
 			wanted = body.basis.z * keys.y
 		"click":
-			wanted = Vector3.ZERO if _clicked == null else (_clicked - body.position) * Vector3(1, 0, 1)
+			wanted = (
+				Vector3.ZERO if _clicked == null else (_clicked - body.position) * Vector3(1, 0, 1)
+			)
 			wanted = wanted.normalized() if wanted.length() > 0.1 else Vector3.ZERO
 		"world":
 			_camera.rotation.y += delta * 0.5 if body.position.length() > 3.0 else 0.0

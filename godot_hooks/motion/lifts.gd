@@ -1,0 +1,195 @@
+extends RefCounted
+## Moving platforms: watches where they go, and rides one that leads nearer to the goal.
+
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtNavigator := preload("navigator.gd")
+const PtPilot := preload("pilot.gd")
+const PtPlaces := preload("places.gd")
+const PtRoute := preload("route.gd")
+const PtZone := preload("zone.gd")
+const SAMPLE_FRAMES := 6
+## How long a platform is given to start moving, and to come round again.
+const LONGEST_PAUSE := 120
+const LONGEST_ROUND := 1500
+const MOST_TESTS := 3000
+
+
+class PtLift:
+	var node: Node
+	## From its origin to the middle of its top.
+	var deck: Vector3
+	var half_width: float
+	var track := PackedVector3Array()
+	var has_left := false
+	var has_returned := false
+
+
+var _rig: RefCounted
+var _gait: PtGait
+var _body: PtBody
+var _steering: RefCounted
+var _lifts: Array[PtLift] = []
+var _watched := false
+
+
+func _init(rig: RefCounted, gait: PtGait, body: PtBody, steering: RefCounted) -> void:
+	_rig = rig
+	_gait = gait
+	_body = body
+	_steering = steering
+
+
+## Whether any were seen to move.
+func exist() -> bool:
+	return not _lifts.is_empty()
+
+
+## After a search has failed, tries a ride. Returns whether the player set out on one.
+func ride(goal: PtGoal, navigator: PtNavigator, pilot: PtPilot) -> bool:
+	var reached := navigator.search.places
+	var nearest := reached[navigator.search.closest].distance_to(goal.origin)
+	if not _watched:
+		await _watch(pilot)
+	for lift: PtLift in _lifts:
+		var boarding := _boarding(lift, reached)
+		if boarding.is_empty() or not _body.alive() or not is_instance_valid(lift.node):
+			continue
+		var onward := _onward(lift, goal, navigator, nearest)
+		if onward == null:
+			continue
+		var stop := PtGoal.new(_body, _body.as_target(boarding[0]), _body.radius * 0.3)
+		pilot.goal = stop
+		var status := await pilot.follow(await navigator.plan(stop))
+		pilot.goal = goal
+		if (
+			status in [PtPilot.PtStatus.ARRIVED, PtPilot.PtStatus.ENDED]
+			and await _board(lift, boarding[1])
+		):
+			if await _stay_on(lift, onward.start):
+				await pilot.follow(onward)
+		return true
+	return false
+
+
+func _watch(pilot: PtPilot) -> void:
+	_watched = true
+	for platform: Node in _body.platforms():
+		var lift := PtLift.new()
+		var bounds := PtZone.new(_body.view, platform).bounds
+		lift.node = platform
+		lift.deck = bounds.get_center() + Vector3.UP * bounds.size.y / 2.0 - _top(lift)
+		lift.half_width = bounds.size.x / 2.0
+		_lifts.append(lift)
+	for frame: int in range(0, LONGEST_ROUND, SAMPLE_FRAMES):
+		for lift: PtLift in _lifts:
+			_sample(lift)
+		if frame > LONGEST_PAUSE:
+			_lifts = _lifts.filter(func(lift: PtLift) -> bool: return lift.has_left)
+		if _lifts.all(func(lift: PtLift) -> bool: return lift.has_returned):
+			break
+		await pilot.wait(SAMPLE_FRAMES)
+	_body.overlook(_lifts.map(func(lift: PtLift) -> Variant: return lift.node))
+
+
+## A round is over when the platform is back where it was, going the way it went.
+func _sample(lift: PtLift) -> void:
+	var top := _top(lift)
+	var track := lift.track
+	if not track.is_empty() and not lift.has_returned:
+		var away := top.distance_to(track[0])
+		if lift.has_left and away < maxf(top.distance_to(track[-1]), _body.radius * 0.2):
+			lift.has_returned = (top - track[-1]).dot(track[1] - track[0]) >= 0.0
+		lift.has_left = lift.has_left or away > _body.radius * 2.0
+	lift.track.append(top)
+
+
+func _top(lift: PtLift) -> Vector3:
+	var place: Variant = PtPlaces.position_of(lift.node)
+	return Vector3.INF if place == null else PtPlaces.to_space(place, _body.view) + lift.deck
+
+
+## [where to wait, where the platform comes nearest to that], or [].
+func _boarding(lift: PtLift, reached: PackedVector3Array) -> Array[Vector3]:
+	var peak: float = _body.radius * 0.2 if _gait.arcs.is_empty() else _gait.arcs[-1].peak * 0.8
+	var bounds := AABB(lift.track[0], Vector3.ZERO)
+	for top: Vector3 in lift.track:
+		bounds = bounds.expand(top)
+	var best: Array[Vector3] = []
+	var least := INF
+	var near := bounds.grow(lift.half_width + peak * 4.0 + _body.radius * 4.0)
+	for place: Vector3 in Array(reached).filter(near.has_point):
+		for top: Vector3 in lift.track:
+			var across := PtPlaces.flat(top - place).length()
+			var clear := across > lift.half_width + _body.girth or top.y <= place.y
+			if clear and top.y - place.y < peak and top.distance_to(place) < least:
+				if across < lift.half_width * 0.5 + _carry(top.y - place.y):
+					best = [place, top]
+					least = top.distance_to(place)
+	return best
+
+
+## How far the player can safely get onto something this much higher.
+func _carry(rise: float) -> float:
+	if _gait.arcs.is_empty():
+		return _body.radius * 6.0
+	return (_gait.arcs[-1].falls_to(rise) - _gait.coast) * _gait.pace * 0.85
+
+
+## The route on from the best place to get off, if that leads nearer than the player can get now.
+func _onward(lift: PtLift, goal: PtGoal, navigator: PtNavigator, nearest: float) -> PtRoute:
+	var ends: Array[Vector3] = [lift.track[0], lift.track[0], lift.track[0]]
+	for index: int in 3:
+		var from := goal.origin if index == 0 else ends[index - 1]
+		for top: Vector3 in lift.track:
+			if (top.distance_to(from) < ends[index].distance_to(from)) == (index == 0):
+				ends[index] = top
+	var best: PtRoute = null
+	for top: Vector3 in ends:
+		var route := navigator.explore(top, goal, MOST_TESTS)
+		var left := 0.0 if route.complete else route.end().distance_to(goal.origin)
+		if not route.legs.is_empty() and left < nearest - _body.radius * 2.0:
+			best = route
+			nearest = left
+	return best
+
+
+func _board(lift: PtLift, berth: Vector3) -> bool:
+	var arc: RefCounted = null if _gait.arcs.is_empty() else _gait.arcs[-1]
+	var flight: int = 4 if arc == null else arc.falls_to(berth.y - _body.at().y)
+	var waiting_at := _body.at()
+	if not await _wait_for(lift, berth, flight * 0.5, func() -> Vector3: return waiting_at):
+		return false
+	for frame: int in flight * 2 + 30:
+		if arc != null:
+			arc.work_key(_rig, _gait.actions.jump, frame)
+		_steering.toward(_top(lift) if is_instance_valid(lift.node) else berth)
+		await _rig.frame
+		if frame > 4 and _body.is_character() and _body.node.is_on_floor() and arc != null:
+			break
+	_rig.hands.release(_gait.actions.get("jump", ""))
+	return _body.at().distance_to(_top(lift)) < lift.half_width + _body.girth
+
+
+func _stay_on(lift: PtLift, until: Vector3) -> bool:
+	return await _wait_for(lift, until, 0.0, _top.bind(lift))
+
+
+## Keeps to a spot until the platform is [param lead] frames from a point of its track.
+func _wait_for(lift: PtLift, point: Vector3, lead: float, spot: Callable) -> bool:
+	var before := _top(lift)
+	for _frame: int in LONGEST_ROUND:
+		await _rig.frame
+		var top := _top(lift)
+		if not top.is_finite() or not _body.alive():
+			break
+		var step := top - before
+		before = top
+		if (top + step * lead).distance_to(point) < maxf(_body.radius * 0.5, step.length() * 2.0):
+			return true
+		if PtPlaces.flat(spot.call() - _body.at()).length() > _body.radius * 0.5:
+			_steering.push(PtPlaces.flat(spot.call() - _body.at()))
+		else:
+			_steering.halt()
+	return false
