@@ -13,7 +13,6 @@ const PtPlaces := preload("places.gd")
 const PtResults := preload("results.gd")
 const PtRoute := preload("route.gd")
 const PtTrail := preload("trail.gd")
-const PtStatus := PtPilot.PtStatus
 ## Setbacks allowed since the player last got nearer than ever.
 const MOST_SETBACKS := 8
 ## Unseen walls that may be found by walking into them.
@@ -96,12 +95,12 @@ func _verdict() -> Dictionary:
 	return PtResults.done() if _goal.gap(_body.at()) <= 0.0 else {}
 
 
-func _after(status: PtStatus, route: PtRoute, nudge: Callable) -> Dictionary:
+func _after(status: PtPilot.PtStatus, route: PtRoute, nudge: Callable) -> Dictionary:
 	var result := _verdict()
-	if not result.is_empty() or status == PtStatus.OUTDATED:
+	if not result.is_empty() or status == PtPilot.PtStatus.OUTDATED:
 		return result
 	if (
-		status != PtStatus.ASTRAY
+		status != PtPilot.PtStatus.ASTRAY
 		and route.complete
 		and _goal.will_do(_body.at())
 		and _goal.is_felt()
@@ -110,9 +109,9 @@ func _after(status: PtStatus, route: PtRoute, nudge: Callable) -> Dictionary:
 	_setbacks += 1
 	if navigator.borrowed:
 		navigator.trusts_others = false
-	elif status == PtStatus.STUCK:
+	elif status == PtPilot.PtStatus.STUCK:
 		return await _unstick(nudge)
-	elif status == PtStatus.ENDED and not route.complete:
+	elif status == PtPilot.PtStatus.ENDED and not route.complete:
 		return await _insist()
 	await pilot.wait(1)
 	return {}
@@ -161,7 +160,7 @@ func _insist() -> Dictionary:
 		return {}
 	var lively := watched.slice(0, 2).any(_can_move)
 	for _look: int in WAIT_FRAMES / 15 if lively else 1:
-		if await pilot.wait(15 if lively else 1) != PtStatus.ENDED:
+		if await pilot.wait(15 if lively else 1) != PtPilot.PtStatus.ENDED:
 			return {}
 		if watched.map(_pose_of) != poses and _waits < MOST_WAITS:
 			_waits += 1

@@ -193,7 +193,7 @@ func _leap(from: Vector3, landing: Vector3) -> PtLeap:
 	leap.takeoff = from
 	leap.landing = landing
 	# Two easy jumps are better than one at the limit.
-	var strain := Places.flat(landing - from).length() / maxf(reach(landing.y - from.y), _cell)
+	var strain := PtPlaces.flat(landing - from).length() / maxf(reach(landing.y - from.y), _cell)
 	leap.cost = from.distance_to(landing) * (1.2 + pow(strain, 3.0)) + _cell * 4.0
 	for side: Vector3 in SIDES.slice(0, 2) if _body.view == PtPlaces.PtView.SIDE else SIDES:
 		var beside := landing + side * _cell
