@@ -39,6 +39,7 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
     settings = shared.settings_for(game, {**typed, **free, "duration": seconds})
     _show("Checking", {"game": settings.game, "adapter": settings.adapter or "none"})
     with shared.playing(settings, "playtest check") as run:
+        run.hooks |= {"thorough": True, "sample_frames": 1 if seconds <= _SECONDS else 30}
         live = run.launch(run.new_profile())
         _show("At the start, the bot sees", _described(live.observation))
         run.new_bot(live, rules=[]).explore(game_seconds=seconds)

@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -64,7 +65,9 @@ def test_init_writes_a_test_that_passes_and_leaves_git_only_what_is_worth_keepin
     job = yaml.safe_load((folder.path / ".github/workflows/playtest.yml").read_text())
     assert job["jobs"]["play"]["defaults"]["run"]["working-directory"] == "game"
 
-    result = folder.pytest("game/playthroughs/", "--playtest-display=headless")
+    shutil.rmtree(game / "playtest-runs")  # As in a fresh clone, where Allure's folder comes first.
+    allure = "--alluredir=game/playtest-runs/allure-results"
+    result = folder.pytest("game/playthroughs/", "--playtest-display=headless", allure)
     assert result.returncode == 0, result.stdout
     listing = ["git", "ls-files", "--others", "--exclude-standard"]
     assert set(subprocess.check_output(listing, cwd=game, text=True).split()) == {
