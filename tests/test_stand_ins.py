@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pytest_playtest import playthrough
 from pytest_playtest.events import Noted
 from pytest_playtest.model import Action
 from pytest_playtest.report.reader import read_events
@@ -36,6 +37,12 @@ def test_a_wait_on_the_engine_ends_and_is_logged_once(play, game, noted):
         run.bot.reach("done")
     assert run.summary.passed
     assert len([text for text in notes(run) if noted in text]) == 1
+
+
+def test_a_wait_on_the_wall_clock_is_no_stall(play):
+    with play("stand_ins/wall_clock", ADAPTER) as run:
+        run.bot.reach("done")
+    assert run.summary.passed
 
 
 def test_a_threaded_load_takes_no_frames_of_its_own(play):
@@ -81,8 +88,6 @@ def test_notifiers_enablers_and_random_numbers_follow_frames_and_seed(play):
 
 
 def test_the_game_is_the_same_whether_or_not_frames_are_drawn(play, monkeypatch):
-    from pytest_playtest import playthrough
-
     headless, _ = screen(play)
     assert screen(play, display="virtual")[0] == headless
 

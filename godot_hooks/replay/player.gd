@@ -1,17 +1,17 @@
 extends Node
 ## Takes the driver's place in a replay: it follows a file of cues, and records what comes of them.
 
-const Adapter := preload("../adapter/adapter.gd")
-const Camera := preload("../camera.gd")
-const Hands := preload("../hands.gd")
-const Inputs := preload("inputs.gd")
-const Link := preload("../link.gd")
-const Pacer := preload("../pacer.gd")
-const Rig := preload("../rig.gd")
-const Senses := preload("../senses/senses.gd")
-const Snapshot := preload("snapshot.gd")
-const StandIns := preload("../stand_ins/stand_ins.gd")
-const Tape := preload("tape.gd")
+const PtAdapter := preload("../adapter/adapter.gd")
+const PtCamera := preload("../camera.gd")
+const PtHands := preload("../hands.gd")
+const PtInputs := preload("inputs.gd")
+const PtLink := preload("../link.gd")
+const PtPacer := preload("../pacer.gd")
+const PtRig := preload("../rig.gd")
+const PtSenses := preload("../senses/senses.gd")
+const PtSnapshot := preload("snapshot.gd")
+const PtStandIns := preload("../stand_ins/stand_ins.gd")
+const PtTape := preload("tape.gd")
 
 const DEFERRED_ROUNDS := 3
 const LAST := 2147483647
@@ -20,16 +20,15 @@ const ASKED_MEANWHILE: Dictionary[String, int] = {"area": 4, "mode": 4, "goals":
 
 var _config: Dictionary
 var _errors: Logger
-var _link: Link
-var _rig: Rig
-var _tape: Tape
-var _camera: Camera
-var _pacer := Pacer.new()
-var _inputs := Inputs.new()
+var _link: PtLink
+var _rig: PtRig
+var _tape: PtTape
+var _camera: PtCamera
+var _pacer := PtPacer.new()
+var _inputs := PtInputs.new()
 var _blind: bool
 var _cues: FileAccess
 var _cue := {}
-var _ending := Node.new()
 var _last_address := []
 var _pictures: Array[String] = []
 var _hold_msec := 0
@@ -45,21 +44,19 @@ func _init(tree: SceneTree, config: Dictionary, errors: Logger) -> void:
 	_config = config
 	_errors = errors
 	_blind = config["replay"]["blind"]
-	_link = Link.new(int(config["port"]), config["token"])
-	_rig = Rig.new(tree)
-	_rig.adapter = Adapter.new("" if _blind else config["adapter"], self)
-	_rig.senses = Senses.new(_rig, self, errors)
-	_tape = Tape.new(config["recording"], _rig)
-	_camera = Camera.new(tree.root, config["folder"], config["draws"] and config["replay"]["shoot"])
+	_link = PtLink.new(int(config["port"]), config["token"])
+	_rig = PtRig.new(tree)
+	_rig.adapter = PtAdapter.new("" if _blind else config["adapter"], self)
+	_rig.senses = PtSenses.new(_rig, self, errors)
+	_tape = PtTape.new(config["recording"], _rig)
+	_camera = PtCamera.new(
+		tree.root, config["folder"], config["draws"] and config["replay"]["shoot"]
+	)
 	_camera.pictured.connect(_on_pictured)
 	_pacer.watched = config["replay"]["watched"]
 	_cues = FileAccess.open(config["replay"]["cues"], FileAccess.READ)
 	_next_cue()
-	add_child(StandIns.new(_rig, config))
-	# The last child leaves the tree first, while the game and the adapter are still there.
-	_ending.name = "Ending"
-	_ending.tree_exiting.connect(_take_leave)
-	add_child(_ending)
+	add_child(PtStandIns.new(_rig, config))
 
 
 func _ready() -> void:
@@ -68,9 +65,16 @@ func _ready() -> void:
 		_rig.adapter.ask(method)
 
 
+func _exit_tree() -> void:
+	if not _stopped:
+		_tape.close("", _rig.adapter.script_node)
+		_pass_on_errors()
+		_link.send("quit", {})
+
+
 ## Keeps a watcher's mouse and keys from the game's handlers.
 func _input(event: InputEvent) -> void:
-	if not event.has_meta(Hands.MARK):
+	if not event.has_meta(PtHands.MARK):
 		get_viewport().set_input_as_handled()
 
 
@@ -104,7 +108,7 @@ func _follow(cue: Dictionary) -> void:
 	elif cue.has("warp"):
 		_rig.hands.warp_pointer(Vector2(cue["warp"][0], cue["warp"][1]))
 	elif cue.has("sample"):
-		_tape.sample(Snapshot.node_at(_rig.tree.root, cue["sample"]))
+		_tape.sample(PtSnapshot.node_at(_rig.tree.root, cue["sample"]))
 	elif cue.has("last_sample"):
 		_last_address = cue["last_sample"]
 	elif cue.has("window"):
@@ -116,7 +120,7 @@ func _follow(cue: Dictionary) -> void:
 	elif cue.has("real_time"):
 		_pacer.real_time = cue["real_time"]
 	elif cue.has("hold_msec"):
-		_hold_msec = cue["hold_msec"]
+		_hold_msec += int(cue["hold_msec"])
 	elif cue.has("stop"):
 		_stopped = true
 
@@ -142,8 +146,8 @@ func _look_briefly() -> void:
 
 
 func _look() -> void:
-	for method: String in Adapter.METHODS:
-		if Adapter.METHODS[method] == 0 and method not in ["controls", "settings", "skills"]:
+	for method: String in PtAdapter.METHODS:
+		if PtAdapter.METHODS[method] == 0 and method not in ["controls", "settings", "skills"]:
 			_rig.adapter.ask(method)
 
 
@@ -159,7 +163,7 @@ func _after_deferred_calls(rounds: int, looks: int) -> void:
 	_pictures.clear()
 	_end_frame()
 	if _stopped:
-		get_tree().quit()
+		_finish()
 
 
 func _end_frame() -> void:
@@ -172,22 +176,19 @@ func _end_frame() -> void:
 		var until := Time.get_ticks_msec() + _hold_msec
 		_hold_msec = 0
 		while Time.get_ticks_msec() < until:
-			OS.delay_msec(10)
+			OS.delay_msec(1)
 			_link.pulse()
 
 
-func _take_leave() -> void:
-	_pass_on_errors()
-	_tape.write({"last": true})
-	_tape.sample(Snapshot.node_at(_rig.tree.root, _last_address))
-	if _config.get("thorough", false):
-		_tape.write({"world": _tape.snapshot.whole()})
+func _finish() -> void:
+	var player := PtSnapshot.node_at(_rig.tree.root, _last_address)
+	_tape.sample_last(player, _config.get("thorough", false))
 	if _blind:
-		_rig.adapter = Adapter.new(_config["adapter"], _ending)
+		_rig.adapter = PtAdapter.new(_config["adapter"], self)
 	_tape.close(_rig.senses.stage(), _rig.adapter.script_node)
-	if _blind and _rig.adapter.script_node != null:
-		_rig.adapter.script_node.free()
-	_link.send("finished" if _stopped else "quit", {})
+	_pass_on_errors()
+	_link.send("finished", {})
+	get_tree().quit()
 
 
 func _next_cue() -> void:

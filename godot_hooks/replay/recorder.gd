@@ -1,24 +1,24 @@
 extends Node
 ## Records a run's input by frame, with its stages and samples of its state.
 
-const Hands := preload("../hands.gd")
-const Inputs := preload("inputs.gd")
-const Rig := preload("../rig.gd")
-const Tape := preload("tape.gd")
+const PtHands := preload("../hands.gd")
+const PtInputs := preload("inputs.gd")
+const PtRig := preload("../rig.gd")
+const PtTape := preload("tape.gd")
 
 const SAMPLE_FRAMES := 30
 const LAST := 2147483647
 
-var _rig: Rig
+var _rig: PtRig
 var _config: Dictionary
-var _tape: Tape
-var _inputs := Inputs.new()
+var _tape: PtTape
+var _inputs := PtInputs.new()
 var _sample_frames: int
 var _speed := "fast"
 var _window := Vector2i.ZERO
 
 
-func _init(rig: Rig, config: Dictionary) -> void:
+func _init(rig: PtRig, config: Dictionary) -> void:
 	name = "Recorder"
 	_rig = rig
 	_config = config
@@ -31,10 +31,11 @@ func _init(rig: Rig, config: Dictionary) -> void:
 func _enter_tree() -> void:
 	if not _config.has("recording"):
 		return
-	_tape = Tape.new(_config["recording"], _rig)
+	_tape = PtTape.new(_config["recording"], _rig)
 	_rig.hands.sent.connect(_on_sent)
 	_rig.hands.warped.connect(_on_warped)
 	get_parent().commanded.connect(_on_commanded)
+	get_parent().finished.connect(_on_finished)
 	if _config.get("panel", false):
 		_rig.tree.root.window_input.connect(_on_window_input)
 
@@ -55,14 +56,14 @@ func _process(_delta: float) -> void:
 		_tape.write({"window": [_window.x, _window.y]})
 
 
+## When the game quits by itself, its scene may have left the tree already.
 func _exit_tree() -> void:
-	if _tape == null:
-		return
-	var player: Node = _rig.player if is_instance_valid(_rig.player) else null
-	_tape.write({"last": true})
-	_tape.sample(player)
-	if _config.get("thorough", false):
-		_tape.write({"world": _tape.snapshot.whole()})
+	if _tape != null:
+		_tape.close("", _rig.adapter.script_node)
+
+
+func _on_finished() -> void:
+	_tape.sample_last(_rig.player, _config.get("thorough", false))
 	_tape.close(_rig.senses.stage(), _rig.adapter.script_node)
 
 
@@ -83,7 +84,7 @@ func _on_commanded(_command: Dictionary) -> void:
 
 ## A person's event arrives at the start of a frame, as ours of the frame before do.
 func _on_window_input(event: InputEvent) -> void:
-	if event.has_meta(Hands.MARK):
+	if event.has_meta(PtHands.MARK):
 		return
 	var hovered := _rig.tree.root.gui_get_hovered_control()
 	if event is InputEventMouseButton and hovered != null and get_parent().is_ancestor_of(hovered):

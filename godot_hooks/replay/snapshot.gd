@@ -1,13 +1,13 @@
 extends "../senses/variables.gd"
 ## The game's state as a replay compares it. No adapter is asked, as a blind replay has none.
 
-const Places := preload("../motion/places.gd")
+const PtPlaces := preload("../motion/places.gd")
 
 const MOST_NODES := 3000
 const MOST_VALUES := 20_000
 
 
-func _init(rig: Rig) -> void:
+func _init(rig: PtRig) -> void:
 	super(rig, rig.senses.variables._errors)
 
 
@@ -19,7 +19,7 @@ func brief(player: Node) -> Dictionary:
 	_rig.player = found
 	values["scene"] = _rig.senses.scene()
 	values["paused"] = _rig.tree.paused
-	values["player's position"] = Plain.position(Places.position_of(player))
+	values["player's position"] = PtPlain.position(PtPlaces.position_of(player))
 	return values
 
 
@@ -33,7 +33,7 @@ func whole() -> Dictionary:
 		var parent: Array = queue[next]
 		next += 1
 		for node: Node in parent[0].get_children().slice(0, MOST_NODES - queue.size() + 1):
-			var name: String = Plain.name_of(node)
+			var name: String = PtPlain.name_of(node)
 			if name != node.name:
 				name += "[%d]" % node.get_index(false)
 			queue.append([node, parent[1].path_join(name)])
@@ -48,7 +48,7 @@ func memory_of(adapter: Node) -> String:
 	if adapter != null:
 		for property: Dictionary in adapter.get_property_list():
 			if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
-				kept[property["name"]] = Plain.data(adapter.get(property["name"]))
+				kept[property["name"]] = PtPlain.data(adapter.get(property["name"]))
 	return JSON.stringify(kept).md5_text().left(12)
 
 
@@ -75,7 +75,7 @@ func _read_whole(node: Node, path: String, values: Dictionary) -> void:
 	_read_node(node, path, values)
 	if node is Node2D or node is Node3D:
 		if node.position:
-			values[path + ".position"] = Plain.position(node.position)
+			values[path + ".position"] = PtPlain.position(node.position)
 	elif node is Label or node is RichTextLabel:
 		values[path + ".text"] = node.text.left(LONGEST_TEXT)
 	if (node is CanvasItem or node is Node3D or node is CanvasLayer) and not node.visible:

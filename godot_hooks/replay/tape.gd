@@ -3,22 +3,22 @@ extends RefCounted
 ##
 ## Every line is flushed, since a hang or a crash is what most needs replaying.
 
-const Rig := preload("../rig.gd")
-const Snapshot := preload("snapshot.gd")
+const PtRig := preload("../rig.gd")
+const PtSnapshot := preload("snapshot.gd")
 
 const FORMAT := 1
 
 ## The frame that lines are written for.
 var frame := 0
-var snapshot: Snapshot
+var snapshot: PtSnapshot
 
 var _file: FileAccess
 var _state := {}
 var _stage := ""
 
 
-func _init(path: String, rig: Rig) -> void:
-	snapshot = Snapshot.new(rig)
+func _init(path: String, rig: PtRig) -> void:
+	snapshot = PtSnapshot.new(rig)
 	_file = FileAccess.open(path, FileAccess.WRITE)
 	write({"format": FORMAT})
 
@@ -48,8 +48,20 @@ func sample(player: Node) -> void:
 		if typeof(value) != typeof(before) or value != before:
 			changed[name] = value
 	_state = state
-	write({"player": Snapshot.address_of(player), "state": changed})
+	write(
+		{"player": PtSnapshot.address_of(player), "state": changed, "wall": Time.get_ticks_msec()}
+	)
 
 
+## Samples the last frame. A [param thorough] recording takes in every node.
+func sample_last(player: Node, thorough: bool) -> void:
+	write({"last": true})
+	sample(player)
+	if thorough:
+		write({"world": snapshot.whole()})
+
+
+## Writes the last line. Anything after it is dropped.
 func close(stage: String, adapter: Node) -> void:
 	write({"end": stage if not stage.is_empty() else _stage, "memory": snapshot.memory_of(adapter)})
+	_file = null

@@ -3,9 +3,9 @@ extends RefCounted
 ##
 ## Those in view or near it are checked on every frame, and those far from it take turns.
 
-enum Place { FAR, NEAR, IN_VIEW }
+enum PtPlace { FAR, NEAR, IN_VIEW }
 
-const Turns := preload("turns.gd")
+const PtTurns := preload("turns.gd")
 const FAR_ONES_PER_FRAME := 32
 ## In 3D, near is within this share of the distance from the camera. In 2D it is half a screen.
 const NEAR_SLOPE := 0.25
@@ -21,7 +21,7 @@ const ENABLED_MODES: Array[Node.ProcessMode] = [
 
 
 ## One notifier's stay in the tree.
-class Watched:
+class PtWatched:
 	var node: Node
 	var in_view := false
 	var gone := false
@@ -32,7 +32,7 @@ class Watched:
 
 
 var _near := []
-var _far := Turns.new()
+var _far := PtTurns.new()
 var _viewports: Array[SubViewport] = []
 var _frusta: Dictionary[Camera3D, Array] = {}
 var _answers: Dictionary[String, GDScript] = {}
@@ -48,7 +48,7 @@ func _init(is_asked: bool, tell: Callable) -> void:
 
 func watch(node: Node) -> void:
 	_tell.call("On-screen notifiers and enablers follow the camera without frames being drawn.")
-	var watched := Watched.new()
+	var watched := PtWatched.new()
 	watched.node = node
 	node.tree_exiting.connect(watched.leave, CONNECT_ONE_SHOT)
 	_near.append(watched)
@@ -65,7 +65,7 @@ func watch_viewport(viewport: SubViewport) -> void:
 
 ## Call it before a real draw.
 func keep_from_renderer() -> void:
-	for watched: Watched in _near + _far.all():
+	for watched: PtWatched in _near + _far.all():
 		if not watched.gone:
 			_take_from_renderer(watched)
 
@@ -74,19 +74,19 @@ func check() -> void:
 	_frusta.clear()
 	var due := _near + _far.take(FAR_ONES_PER_FRAME)
 	_near = []
-	for watched: Watched in due:
+	for watched: PtWatched in due:
 		if watched.gone:
 			continue
 		var place := _place(watched)
-		if place == Place.FAR:
+		if place == PtPlace.FAR:
 			_far.add(watched)
 		else:
 			_near.append(watched)
-		if watched.in_view != (place == Place.IN_VIEW):
+		if watched.in_view != (place == PtPlace.IN_VIEW):
 			_change(watched)
 
 
-func _change(watched: Watched) -> void:
+func _change(watched: PtWatched) -> void:
 	var node := watched.node
 	watched.in_view = not watched.in_view
 	if _is_asked:
@@ -100,35 +100,35 @@ func _change(watched: Watched) -> void:
 		target.process_mode = enabled if watched.in_view else Node.PROCESS_MODE_DISABLED
 
 
-func _place(watched: Watched) -> Place:
+func _place(watched: PtWatched) -> PtPlace:
 	var node := watched.node
 	var flat := node is VisibleOnScreenNotifier2D
 	if flat and node.rect != watched.rect:
 		_take_from_renderer(watched)
 	if not node.is_visible_in_tree():
-		return Place.FAR
+		return PtPlace.FAR
 	var own := node.get_viewport()
 	var place := _place_2d(node, own, node.get_canvas_transform()) if flat else _place_3d(node, own)
 	for other: SubViewport in _viewports:
 		if flat and other.find_world_2d().canvas == node.get_canvas():
-			place = maxi(place, _place_2d(node, other, other.canvas_transform)) as Place
+			place = maxi(place, _place_2d(node, other, other.canvas_transform)) as PtPlace
 		elif not flat and other.find_world_3d() == node.get_world_3d():
-			place = maxi(place, _place_3d(node, other)) as Place
+			place = maxi(place, _place_3d(node, other)) as PtPlace
 	return place
 
 
-func _place_2d(node: VisibleOnScreenNotifier2D, viewport: Viewport, view: Transform2D) -> Place:
+func _place_2d(node: VisibleOnScreenNotifier2D, viewport: Viewport, view: Transform2D) -> PtPlace:
 	var screen := viewport.get_visible_rect()
 	var area := view * node.global_transform * node.rect
 	if screen.intersects(area, true):
-		return Place.IN_VIEW
-	return Place.NEAR if screen.grow(screen.size.x / 2.0).intersects(area, true) else Place.FAR
+		return PtPlace.IN_VIEW
+	return PtPlace.NEAR if screen.grow(screen.size.x / 2.0).intersects(area, true) else PtPlace.FAR
 
 
-func _place_3d(node: VisibleOnScreenNotifier3D, viewport: Viewport) -> Place:
+func _place_3d(node: VisibleOnScreenNotifier3D, viewport: Viewport) -> PtPlace:
 	var camera := viewport.get_camera_3d()
 	if camera == null or camera.cull_mask & node.layers == 0:
-		return Place.FAR
+		return PtPlace.FAR
 	if not _frusta.has(camera):
 		_frusta[camera] = camera.get_frustum()
 	var box := node.global_transform * node.aabb
@@ -136,13 +136,13 @@ func _place_3d(node: VisibleOnScreenNotifier3D, viewport: Viewport) -> Place:
 	for plane: Plane in _frusta[camera]:
 		outside = maxf(outside, plane.distance_to(box.get_support(-plane.normal)))
 	if outside <= 0.0:
-		return Place.IN_VIEW
+		return PtPlace.IN_VIEW
 	var distance := camera.global_position.distance_to(box.get_center())
-	return Place.NEAR if outside < distance * NEAR_SLOPE else Place.FAR
+	return PtPlace.NEAR if outside < distance * NEAR_SLOPE else PtPlace.FAR
 
 
 ## Otherwise a screenshot would set it off as well. Setting a 2D one's rect hands it back.
-func _take_from_renderer(watched: Watched) -> void:
+func _take_from_renderer(watched: PtWatched) -> void:
 	var node := watched.node
 	if node is VisibleOnScreenNotifier2D:
 		watched.rect = node.rect

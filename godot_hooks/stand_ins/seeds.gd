@@ -1,9 +1,9 @@
 extends Node
 ## Makes random numbers follow from the run's seed, even in a game that calls randomize().
 
-enum Moment { PHYSICS, PROCESS, AFTER_BOT, AFTER_RANDOMIZE, GENERATOR }
+enum PtMoment { PHYSICS, PROCESS, AFTER_BOT, AFTER_RANDOMIZE, GENERATOR }
 
-const Turns := preload("turns.gd")
+const PtTurns := preload("turns.gd")
 ## A seed taken from the clock fills 64 bits. A smaller one was chosen by the game, and is kept.
 const LARGEST_CHOSEN_SEED := 1 << 40
 const GENERATORS_PER_FRAME := 32
@@ -14,7 +14,7 @@ var _declaration := RegEx.create_from_string("(\\w+)\\s*(?::?=|:)\\s*RandomNumbe
 ## For each script, the names of its generators, and whether it calls randomize().
 var _members: Dictionary[Script, PackedStringArray] = {}
 var _randomizes: Dictionary[Script, bool] = {}
-var _holders := Turns.new()
+var _holders := PtTurns.new()
 var _unloaded_classes: Array[String] = []
 var _randomized := 0
 var _seeded := 0
@@ -33,7 +33,7 @@ func _init(tree: SceneTree, run_seed: int, tell: Callable) -> void:
 
 ## Runs after the bot, whose looking at the game must not use up the game's numbers.
 func _process(_delta: float) -> void:
-	seed(_number(Moment.AFTER_BOT, Engine.get_process_frames()))
+	seed(_number(PtMoment.AFTER_BOT, Engine.get_process_frames()))
 
 
 ## Takes a scripted node that has just entered the tree.
@@ -52,11 +52,11 @@ func watch(node: Node) -> void:
 
 
 func _on_physics_frame() -> void:
-	seed(_number(Moment.PHYSICS, Engine.get_physics_frames()))
+	seed(_number(PtMoment.PHYSICS, Engine.get_physics_frames()))
 
 
 func _on_process_frame() -> void:
-	seed(_number(Moment.PROCESS, Engine.get_process_frames()))
+	seed(_number(PtMoment.PROCESS, Engine.get_process_frames()))
 	for id: int in _holders.take(GENERATORS_PER_FRAME):
 		var holder := instance_from_id(id)
 		if holder != null:
@@ -68,13 +68,13 @@ func _on_process_frame() -> void:
 func _settle(node: Node) -> void:
 	if _randomizes.get(node.get_script(), false):
 		_randomized += 1
-		seed(_number(Moment.AFTER_RANDOMIZE, _randomized))
+		seed(_number(PtMoment.AFTER_RANDOMIZE, _randomized))
 	_seed_members(node)
 
 
 func _seed_members(holder: Object) -> void:
 	for member: String in _members.get(holder.get_script(), PackedStringArray()):
-		if _seed_generator(holder.get(member), _number(Moment.GENERATOR, _seeded)):
+		if _seed_generator(holder.get(member), _number(PtMoment.GENERATOR, _seeded)):
 			_seeded += 1
 
 
@@ -85,7 +85,7 @@ func _seed_static_generators() -> void:
 		var script: Script = load(path)
 		for found: RegExMatch in _declaration.search_all(script.source_code):
 			var member := found.get_string(1)
-			_seed_generator(script.get(member), _number(Moment.GENERATOR, hash(path + member)))
+			_seed_generator(script.get(member), _number(PtMoment.GENERATOR, hash(path + member)))
 
 
 func _seed_generator(value: Variant, new_seed: int) -> bool:
@@ -112,5 +112,5 @@ func _read(script: Script) -> void:
 	_randomizes[script] = source.contains("randomize(")
 
 
-func _number(moment: Moment, count: int) -> int:
+func _number(moment: PtMoment, count: int) -> int:
 	return hash(Vector3i(_seed, moment, count))

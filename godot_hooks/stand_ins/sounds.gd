@@ -4,7 +4,7 @@ extends RefCounted
 ## The mixer runs on the wall clock, so by itself it would end a sound late in a fast run, and early
 ## in one that waits for the bot. Where nobody can listen it is stopped altogether.
 
-const Turns := preload("turns.gd")
+const PtTurns := preload("turns.gd")
 ## No signal tells of play(), so silent players are asked in turn.
 const IDLE_ONES_PER_FRAME := 128
 const FRAME := 1.0 / 60.0
@@ -15,7 +15,7 @@ const START_STEP := 0.05
 
 
 ## What one player is playing.
-class Playing:
+class PtPlaying:
 	var playback_id := 0
 	var frames := 0
 	## The last frame on which it had not been stopped.
@@ -30,8 +30,8 @@ class Playing:
 ## Players, by instance id.
 var _known: Dictionary[int, bool] = {}
 var _busy := []
-var _idle := Turns.new()
-var _playing: Dictionary[int, Playing] = {}
+var _idle := PtTurns.new()
+var _playing: Dictionary[int, PtPlaying] = {}
 var _silent := AudioServer.get_driver_name() == "Dummy"
 var _speed := 1.0
 var _keeps_positions: bool
@@ -96,7 +96,7 @@ func _advance_player(player: Node, id: int) -> void:
 
 
 ## Whether one of the overlapped sounds ended.
-func _advance_earlier(sound: Playing, step: float) -> bool:
+func _advance_earlier(sound: PtPlaying, step: float) -> bool:
 	var before := sound.earlier.size()
 	for index: int in range(before - 1, -1, -1):
 		sound.earlier[index] -= step
@@ -105,12 +105,12 @@ func _advance_earlier(sound: Playing, step: float) -> bool:
 	return sound.earlier.size() < before
 
 
-func _follow(player: Node, id: int) -> Playing:
+func _follow(player: Node, id: int) -> PtPlaying:
 	var playback_id: int = player.get_stream_playback().get_instance_id()
-	var last: Playing = _playing.get(id)
+	var last: PtPlaying = _playing.get(id)
 	if last != null and last.playback_id == playback_id:
 		return last
-	var sound := Playing.new()
+	var sound := PtPlaying.new()
 	sound.playback_id = playback_id
 	sound.position = floorf(player.get_playback_position() / START_STEP + 0.001) * START_STEP
 	sound.length = _length(player.stream)

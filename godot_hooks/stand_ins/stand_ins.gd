@@ -4,19 +4,19 @@ extends Node
 ## Each part looks only at the nodes of its own kind, which it is handed as they enter the tree,
 ## so the size of the rest of the game costs nothing per frame.
 
-const Drawing := preload("drawing.gd")
-const Loads := preload("loads.gd")
-const Notifiers := preload("notifiers.gd")
-const Seeds := preload("seeds.gd")
-const Sounds := preload("sounds.gd")
+const PtDrawing := preload("drawing.gd")
+const PtLoads := preload("loads.gd")
+const PtNotifiers := preload("notifiers.gd")
+const PtSeeds := preload("seeds.gd")
+const PtSounds := preload("sounds.gd")
 const LAST := 2147483647
 
 var _rig: RefCounted
-var _seeds: Seeds
-var _sounds: Sounds
-var _notifiers: Notifiers
-var _drawing: Drawing
-var _loads: Loads
+var _seeds: PtSeeds
+var _sounds: PtSounds
+var _notifiers: PtNotifiers
+var _drawing: PtDrawing
+var _loads: PtLoads
 var _told: Dictionary[String, bool] = {}
 var _untold: Array[String] = []
 
@@ -31,14 +31,14 @@ func _init(rig: RefCounted, config: Dictionary) -> void:
 		process_mode = PROCESS_MODE_DISABLED
 		return
 	var mentions: Array = config.get("mentions", [])
-	_seeds = Seeds.new(rig.tree, int(config.get("seed", 0)), _tell)
+	_seeds = PtSeeds.new(rig.tree, int(config.get("seed", 0)), _tell)
 	_seeds.process_priority = LAST
 	add_child(_seeds)
-	_sounds = Sounds.new("get_playback_position" in mentions, _tell)
-	_notifiers = Notifiers.new("is_on_screen" in mentions, _tell)
-	_drawing = Drawing.new("frame_pre_draw" in mentions, _tell)
+	_sounds = PtSounds.new("get_playback_position" in mentions, _tell)
+	_notifiers = PtNotifiers.new("is_on_screen" in mentions, _tell)
+	_drawing = PtDrawing.new("frame_pre_draw" in mentions, _tell)
 	if config.get("holds_loads", false):
-		_loads = Loads.new()
+		_loads = PtLoads.new()
 		ResourceLoader.add_resource_format_loader(_loads, true)
 		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(_loads))
 		_tell("A frame that asks for a threaded load is held until the load is done.")

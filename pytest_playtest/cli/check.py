@@ -33,6 +33,7 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
     It plays for a short while, and then again to see whether the game repeats.
     """
     from pytest_playtest.model import Action
+    from pytest_playtest.replay.fairness import Finding, prove_fair
 
     seconds = checked("duration", duration, "--duration", Path.cwd())
     free = {"mode": "robot", "assist": ""}
@@ -51,7 +52,10 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
             _show(
                 "The adapter", {"has": ", ".join(evidence.get("methods", ())), "mistakes": mistakes}
             )
-    if evidence.get("mistakes"):
+    proof = prove_fair(run.folder, settings, shared.say)
+    repeats = "yes: " if proof.finding is Finding.FAIR else "no: "
+    _show("Played again with no bot", {"same": repeats + proof.headline, **dict(proof.lines)})
+    if evidence.get("mistakes") or proof.finding is Finding.UNFAIR:
         click.get_current_context().exit(1)
 
 

@@ -27,6 +27,8 @@ class Staging:
     thorough: bool = False
     keeps_time: bool = False
     """Whether the game can tell real time, so that the run's slow frames must be slow again."""
+    dawdles: bool = False
+    """Whether to spend at least as long between samples as the run did."""
     ends_itself: bool = False
     """Whether the run ended with the game's hang, crash or quit."""
     last_frame: int = 0
@@ -60,11 +62,14 @@ def _frame(cue: Cue) -> int:
 
 
 def _recorded(lines: Iterable[Line], staging: Staging) -> Iterator[Cue]:
-    closing = False
+    closing, wall = False, None
     for line in lines:
         closing |= line.last
         if line.state is not None:
             yield {"frame": line.frame, "last_sample" if closing else "sample": line.player}
+            if staging.dawdles and wall is not None:
+                yield {"frame": line.frame, "hold_msec": min(line.wall - wall, _LONGEST_LEAD_MSEC)}
+            wall = line.wall
         elif line.speed is not None:
             watching = staging.watch_from is not None and line.frame >= staging.watch_from
             if staging.keeps_time and not watching:

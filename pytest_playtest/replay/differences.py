@@ -59,7 +59,7 @@ class Track:
         return track
 
     def samples(self) -> Iterator[Line]:
-        """The samples of state, but for the one taken as the game closed."""
+        """The samples of state, but for the one that ends the run."""
         closing = False
         for line in self.recording.lines():
             self.frame, closing = line.frame, closing or line.last
@@ -91,8 +91,9 @@ def differences(first: Recording, second: Recording, *, stages: bool) -> list[Di
     found = _first_other_stage(one, other) if stages else []
     if unechoed or (one.end and (not other.end or one.frame != other.frame)):
         found.append(Difference(other.frame, LENGTH, str(one.frame), str(other.frame)))
-    elif one.end and other.end and one.last_sample and other.last_sample:
-        states.add(one.last_sample, other.last_sample)
+    elif one.end and other.end:
+        if one.last_sample and other.last_sample:
+            states.add(one.last_sample, other.last_sample)
         if one.world is not None and other.world is not None:
             found += _deep_differences(one.frame, one.world, other.world)
         if one.end.end != other.end.end:

@@ -20,6 +20,7 @@ from pytest_playtest.settings import Settings
 
 _BLIND_REPLAYS = 3
 _SIGHTED_REPLAYS = 2
+_MOST_NAMED = 3
 
 
 class Finding(StrEnum):
@@ -97,16 +98,23 @@ class _Trial:
         if self._settings.adapter and steady:
             if done := self._done_by_adapter(blind, steady):
                 return _unfair(done, "the adapter changes the game", self._settings.adapter)
-            by_chance = any(differences(blind[0], other, stages=False) for other in blind[1:])
             shallow = [it for it in steady if not it.deep]
-            if shallow and not by_chance and not self._staging.keeps_time:
+            if shallow and self._repeats_exactly(blind):
                 culprit = "something other than input changed the game: a skill, or the adapter"
-                return _unfair(shallow[0], culprit, self._settings.adapter)
+                return _unfair(shallow, culprit, self._settings.adapter)
         return self._unrepeatable(found[0], arrived=arrived)
 
-    def _replay(self, *, blind: bool) -> Recording:
-        staging = replace(self._staging, blind=blind)
+    def _replay(self, *, blind: bool, dawdles: bool = False) -> Recording:
+        staging = replace(self._staging, blind=blind, dawdles=dawdles)
         return play_back(self._run, self._settings, staging, self._scratch, self._say).recording
+
+    def _repeats_exactly(self, blind: list[Recording]) -> bool:
+        """Whether the replays agree on everything, even with one as slow as the run was."""
+        if any(differences(blind[0], other, stages=False) for other in blind[1:]):
+            return False
+        if not self._staging.keeps_time:
+            return True
+        return not differences(blind[0], self._replay(blind=True, dawdles=True), stages=False)
 
     def _remembers(self, blind: Recording) -> bool:
         ends = [Track.of(recording).end for recording in (self._run, blind)]
@@ -114,8 +122,8 @@ class _Trial:
 
     def _done_by_adapter(
         self, blind: list[Recording], steady: list[Difference]
-    ) -> Difference | None:
-        """The first of the steady differences that merely asking the adapter brings about."""
+    ) -> list[Difference]:
+        """Those of the steady differences that merely asking the adapter brings about."""
         done: list[Difference] | None = None
         for _ in range(_SIGHTED_REPLAYS):
             sighted = self._replay(blind=False)
@@ -123,9 +131,9 @@ class _Trial:
                 found = differences(sighted, recording, stages=False)
                 done = found if done is None else _shared(done, found)
             if not done:
-                return None
+                return []
         names = {it.name for it in done or ()}
-        return next((it for it in steady if it.name in names), None)
+        return [it for it in steady if it.name in names]
 
     def _unrepeatable(self, first: Difference, *, arrived: bool) -> Proof:
         lines = [("differs", first.told()), ("source", likely_sources(self._suspects, first.name))]
@@ -143,9 +151,9 @@ def _shared(ones: list[Difference], others: list[Difference]) -> list[Difference
     return [it for it in ones if it in also]
 
 
-def _unfair(difference: Difference, headline: str, adapter: Path) -> Proof:
+def _unfair(found: list[Difference], headline: str, adapter: Path) -> Proof:
     lines = (
-        ("differs", difference.told(second="a replay of its input with no adapter")),
+        ("differs", "\n".join(it.told(second="the blind replay") for it in found[:_MOST_NAMED])),
         ("cure", f"make {adapter} only read the game, and its skills only press keys"),
     )
     return Proof(Finding.UNFAIR, headline, lines, arrived=False)

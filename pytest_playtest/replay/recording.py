@@ -37,7 +37,7 @@ class Line(Frozen):
     wall: int = Field(default=0, ge=0)
     """Milliseconds since launch."""
     last: bool = False
-    """The lines that follow were written as the game closed."""
+    """The lines that follow were written at the run's orderly end."""
     world: dict[str, Any] | None = None
     end: str | None = None
     """The last stage."""

@@ -58,17 +58,23 @@ def tells_time(suspects: Iterable[Suspect]) -> bool:
 
 def likely_sources(suspects: Iterable[Suspect], value: str) -> str:
     """The lines most likely to have made this value differ, one to a line of text."""
-    variable = re.sub(r"\[.*?\]", "", value).rpartition(".")[2]
+    owner, _, variable = re.sub(r"\[.*?\]", "", value).rpartition(".")
     named = re.compile(rf"\b{re.escape(variable)}\b")
+    node = _squashed(owner.partition(".")[0].rpartition("/")[2])
 
-    def distance(suspect: Suspect) -> tuple[bool, bool, bool]:
+    def distance(suspect: Suspect) -> tuple[bool, ...]:
         in_line, in_script = named.search(suspect.code), named.search(suspect.script)
-        return "/addons/" in suspect.file, not in_script, not in_line
+        is_owner = _squashed(Path(suspect.file).stem) == node
+        return "/addons/" in suspect.file, not is_owner, not in_script, not in_line
 
     ranked = sorted(suspects, key=distance)
     nearest = [it for it in ranked if distance(it) == distance(ranked[0])][:_MOST_NAMED]
     lines = [f"{it.source}, at {it.file}:{it.line}" for it in nearest]
     return "\n".join(lines) or "none found: no script has its own generator, a clock or a thread"
+
+
+def _squashed(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def _scripts(game: Path) -> Iterator[tuple[str, str]]:

@@ -15,7 +15,6 @@ var typed := ""
 var clicked := ""
 
 var _player := CharacterBody2D.new()
-var _twist := OS.get_environment("TWIST")
 
 
 func _ready() -> void:
@@ -54,7 +53,7 @@ func _physics_process(_delta: float) -> void:
 
 func _ring() -> void:
 	luck = randi()
-	match _twist:
+	match OS.get_environment("TWIST"):
 		"error":
 			get_node_or_null("Clapper").call("swing")
 		"hang":

@@ -1,0 +1,3 @@
+extends "yard.gd"
+
+var began := Time.get_ticks_usec()
