@@ -51,6 +51,10 @@ func holds(action: String) -> bool:
 	return _held.has(action)
 
 
+func holds_any() -> bool:
+	return not _held.is_empty()
+
+
 ## Presses again what a person's key, or the window's loss of focus, let go of.
 func restore() -> void:
 	for action: String in _held:

@@ -7,12 +7,12 @@ extends RefCounted
 ## Something worked out about the game, or noticed in it, for the log.
 signal noted(topic: String, text: String)
 
-const Hands := preload("hands.gd")
+const PtHands := preload("hands.gd")
 const FPS := 60
 const TAP_FRAMES := 2
 
 var tree: SceneTree
-var hands: Hands
+var hands: PtHands
 ## Await this to let one frame pass.
 var frame: Signal
 ## The adapter's answers: see adapter/adapter.gd.
@@ -27,11 +27,17 @@ var player: Node
 var controls: Dictionary = {}
 ## The adapter's settings(), which override what the hooks would infer.
 var settings: Dictionary = {}
+## The running skill's result, should the game move on before the skill returns one.
+var if_interrupted: Dictionary = {}
+## Set by a skill that must not be interrupted by a change of stage, area or mode.
+var firm := false
+## Set by a skill that needs its frames to pass at real speed.
+var real_time := false
 
 
 func _init(scene_tree: SceneTree) -> void:
 	tree = scene_tree
-	hands = Hands.new(tree.root)
+	hands = PtHands.new(tree.root)
 
 
 ## Frames since launch.

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Position = tuple[float, ...]
 """In the game's own units: (x, y) in 2D, (x, y, z) in 3D."""
@@ -58,6 +58,8 @@ class Thing(Frozen):
     action: str = ""
     """The input action to use it with, if not the usual one."""
     avoid: bool = False
+    discovered: bool = False
+    """True for one that the hooks found and the adapter does not list."""
 
 
 class Goal(Frozen):
@@ -131,6 +133,9 @@ class Observation(Frozen):
     speaker: str = ""
     text: str = ""
     """The dialogue line, or the words on the open menu."""
+    surveyed: bool = False
+    """Whether `things` includes what the hooks found by themselves."""
+    routines: dict[str, tuple[tuple[str, str], ...]] = Field(default={}, exclude=True)
     digest: str = ""
     """Equal whenever the game's state is."""
 

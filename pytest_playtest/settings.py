@@ -1,10 +1,12 @@
 """Everything that can be set for one playthrough, however it was started."""
 
+import os
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
+from pytest_playtest.keys import without_secrets
 from pytest_playtest.model import Frozen
 
 MAX_BUDGET_USD = 0.50
@@ -52,3 +54,9 @@ class Settings(Frozen):
     learned: Path | None = None
     """The file of promoted plans."""
     promote: bool = False
+
+    def for_the_log(self) -> dict[str, Any]:
+        """As JSON data, less any variable in `env` that is or holds a secret."""
+        safe = without_secrets(os.environ | self.env)
+        env = {name: value for name, value in self.env.items() if name in safe}
+        return self.model_dump(mode="json") | {"env": env}

@@ -1,0 +1,82 @@
+extends SceneTree
+## The entry point, given to Godot with -s. It is compiled before the game's autoloads and classes
+## exist and under the game's own warning settings, so it names nothing and loads the rest later.
+##
+## A game's class or autoload hides a type of ours with the same name, so ours all begin with Pt.
+
+const CONFIG_VARIABLE: String = "PLAYTEST_HOOKS"
+const WARNINGS: String = "debug/gdscript/warnings/enable"
+
+var _config: Dictionary = {}
+var _errors: Logger
+
+
+func _init() -> void:
+	_config = JSON.parse_string(OS.get_environment(CONFIG_VARIABLE))
+	OS.unset_environment(CONFIG_VARIABLE)
+	_refuse_a_real_profile()
+	var run_seed: float = _config["seed"]
+	seed(int(run_seed))
+	_errors = _load_quietly("errors.gd").new()
+	OS.add_logger(_errors)
+
+
+func _initialize() -> void:
+	var _connected: int = root.tree_entered.connect(_shape_window, CONNECT_ONE_SHOT)
+	var warned: bool = _set_warnings(false)
+	var entry: String = _config["entry"]
+	var errors_before: int = _errors.get("script_errors")
+	var script: GDScript = _load_quietly(entry)
+	if _errors.get("script_errors") > errors_before:
+		_die("The hooks do not compile in this project. Please report it, with this output.")
+	var driver: Node = script.new(self, _config, _errors)
+	warned = _set_warnings(warned)
+	var main_scene: String = ProjectSettings.get_setting_with_override("application/run/main_scene")
+	var packed: PackedScene = load(main_scene)
+	if packed != null:
+		var scene: Node = packed.instantiate()
+		root.add_child(scene)
+		current_scene = scene
+	root.add_child(driver, false, Node.INTERNAL_MODE_BACK)
+
+
+## Quitting would still start the autoloads, and one of them might save.
+func _refuse_a_real_profile() -> void:
+	var profile: String = _config["profile"]
+	if not OS.get_user_data_dir().simplify_path().begins_with(profile.simplify_path()):
+		_die("Refusing to play: user:// is %s, outside the profile." % OS.get_user_data_dir())
+
+
+func _die(reason: String) -> void:
+	printerr(reason)
+	var _killed: Error = OS.kill(OS.get_process_id())
+
+
+## Headless, the window is 64 pixels wide, and popups must be inside it to take our input.
+func _shape_window() -> void:
+	root.gui_embed_subwindows = true
+	if DisplayServer.get_name() != "headless":
+		return
+	var size: Vector2i = Vector2i.ZERO
+	for axis: int in 2:
+		var side: String = ["width", "height"][axis]
+		size[axis] = ProjectSettings.get_setting("display/window/size/window_%s_override" % side)
+		if size[axis] <= 0:
+			size[axis] = ProjectSettings.get_setting("display/window/size/viewport_%s" % side)
+	root.size = size
+
+
+func _load_quietly(file: String) -> GDScript:
+	var own: Script = get_script()
+	var warned: bool = _set_warnings(false)
+	var script: GDScript = load(own.resource_path.get_base_dir().path_join(file))
+	warned = _set_warnings(warned)
+	return script
+
+
+## A project may make any warning an error, but that is meant for its own scripts.
+func _set_warnings(enabled: bool) -> bool:
+	var before: bool = ProjectSettings.get_setting(WARNINGS, true)
+	ProjectSettings.set_setting(WARNINGS, enabled)
+	ProjectSettings.settings_changed.emit()
+	return before

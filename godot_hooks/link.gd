@@ -1,0 +1,58 @@
+extends RefCounted
+## The connection to Python: JSON messages, each after its length, and the events that go with them.
+
+const PULSE_MSEC := 500
+
+var _peer := StreamPeerTCP.new()
+var _events: Array[Dictionary] = []
+var _last_sent := 0
+
+
+func _init(port: int, token: String) -> void:
+	_peer.connect_to_host("127.0.0.1", port)
+	while _peer.poll() == OK and _peer.get_status() == StreamPeerTCP.STATUS_CONNECTING:
+		OS.delay_usec(200)
+	_peer.set_no_delay(true)
+	_peer.put_data(token.to_utf8_buffer())
+
+
+## Queues a line for the run's log.
+func report(kind: String, event: Dictionary) -> void:
+	event["kind"] = kind
+	event["frame"] = Engine.get_process_frames()
+	_events.append(event)
+
+
+## Shows Python that frames are still passing, now and then.
+func pulse() -> void:
+	if Time.get_ticks_msec() - _last_sent >= PULSE_MSEC:
+		send("pulse", {})
+
+
+func send(type: String, message: Dictionary) -> void:
+	message["type"] = type
+	message["frame"] = Engine.get_process_frames()
+	message["events"] = _events
+	_events = []
+	var body := JSON.stringify(message, "", false).to_utf8_buffer()
+	var packet := PackedByteArray([0, 0, 0, 0])
+	packet.encode_u32(0, body.size())
+	_last_sent = Time.get_ticks_msec()
+	if _peer.put_data(packet + body) != OK:
+		_abandon()
+
+
+## Blocks the whole game until the next command.
+func receive() -> Dictionary:
+	return JSON.parse_string(_read(_read(4).decode_u32(0)).get_string_from_utf8())
+
+
+func _read(count: int) -> PackedByteArray:
+	var answer := _peer.get_data(count)
+	if answer[0] != OK:
+		_abandon()
+	return answer[1]
+
+
+func _abandon() -> void:
+	OS.kill(OS.get_process_id())

@@ -1,0 +1,154 @@
+extends RefCounted
+## Finds what a player might go to or use in a game that lists nothing: triggers, people and doors.
+
+const PtRig := preload("../rig.gd")
+
+const MOST_THINGS := 300
+const VERBS: Array[String] = ["interact", "_interact", "on_interact", "talk", "use", "activate"]
+const TRIGGERS: Array[String] = ["body_entered", "area_entered", "input_event"]
+## A scene with more nodes than this is a piece of the level, not one thing.
+const LARGEST_THING := 80
+
+var _rig: PtRig
+var _nodes: Dictionary[Node, Dictionary] = {}
+var _searched: Array = []
+var _exit := RegEx.create_from_string("(?i)door|portal|exit|transition|warp|teleport|stairs")
+var _leads := RegEx.create_from_string("(?i)level|scene|map|room|destination")
+var _harm := RegEx.create_from_string("(?i)kill|death|dead|hazard|spike|lava|damage|pit\\b")
+
+
+func _init(rig: PtRig) -> void:
+	_rig = rig
+
+
+## What copies of one thing have in common.
+static func kind_of(node: Node) -> String:
+	var script: Script = node.get_script()
+	var file := node.scene_file_path
+	if file.is_empty() and script != null:
+		file = script.resource_path
+	return node.get_class() if file.is_empty() else file.get_file().get_basename()
+
+
+## The nearest of them, less those whose ids are listed already.
+func things(listed: Array) -> Array[Dictionary]:
+	_search(_rig.tree.get_node_count())
+	var found: Array[Dictionary] = []
+	for node: Variant in _nodes:
+		if _is_here(node):
+			var thing: Dictionary = _rig.senses.describe(node)
+			if not thing.is_empty() and not listed.has(thing["id"]):
+				found.append(thing.merged(_nodes[node]))
+	found.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.distance < b.distance)
+	return found.slice(0, MOST_THINGS)
+
+
+## Exits and hazards that the way to [param target] should keep out of.
+func to_avoid(target: Variant) -> Array[Node]:
+	var avoided: Array[Node] = []
+	_search(-1)
+	for node: Variant in _nodes:
+		if _is_here(node) and (_nodes[node].has("to") or _nodes[node].has("avoid")):
+			avoided.append(node)
+	for thing: Variant in _rig.adapter.list("things"):
+		if thing is Dictionary and (thing.has("to") or thing.get("avoid")):
+			if _is_here(thing.get("node")) and not avoided.has(thing["node"]):
+				avoided.append(thing["node"])
+	if target is Node:
+		avoided.assign(avoided.filter(func(it: Node) -> bool: return not _related(it, target)))
+	return avoided
+
+
+## The variables of an exit that should name where it leads, with their values.
+func destinations(node: Node) -> Dictionary:
+	var found := {}
+	for property: Dictionary in node.get_property_list():
+		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE and _leads.search(property["name"]):
+			if property["type"] == TYPE_STRING or property["hint_string"] == "PackedScene":
+				var value: Variant = node.get(property["name"])
+				found[property["name"]] = value.resource_path if value is Resource else value
+	return found
+
+
+## Searches again in a new area, and also when [param node_count] is given and has changed.
+func _search(node_count: int) -> void:
+	var place := [_rig.senses.area(), _rig.tree.current_scene]
+	if _searched.slice(0, 2) == place and node_count in [-1, _searched[2]]:
+		return
+	_searched = place + [_rig.tree.get_node_count()]
+	_nodes = {}
+	var player := _rig.player
+	var flat := player is Node2D
+	var root := _rig.tree.root
+	var kind := "CollisionObject2D" if flat else "CollisionObject3D"
+	var candidates := root.find_children("*", kind, true, false).filter(_responds)
+	for other: Node in player.get_parent().get_children():
+		if other.is_class("Node2D" if flat else "Node3D") and _is_pawn(other):
+			candidates.append(other)
+	for candidate: Node in candidates:
+		var node := _whole(candidate)
+		if not _related(node, player) and not _nodes.has(node):
+			_nodes[node] = _traits(node)
+
+
+func _responds(body: Node) -> bool:
+	if VERBS.any(body.has_method) or VERBS.any(body.get_parent().has_method):
+		return true
+	if body is Area2D or body is Area3D:
+		return body.get_script() != null or TRIGGERS.any(body.has_connections)
+	var fixed := body is StaticBody2D or body is StaticBody3D
+	return body.get_script() != null and (not fixed or _whole(body).get_child_count() < 12)
+
+
+## In a game without physics, the things to meet are the player's scripted siblings.
+func _is_pawn(node: Node) -> bool:
+	var bodiless := not (_rig.player is CollisionObject2D or _rig.player is CollisionObject3D)
+	if node is Camera2D or node is Camera3D or node is TileMapLayer or node.get_script() == null:
+		return false
+	return bodiless or VERBS.any(node.has_method)
+
+
+## The person, chest or door that a body or trigger is part of.
+func _whole(part: Node) -> Node:
+	var whole := part
+	var parent := part.get_parent()
+	var holds: bool = parent is PhysicsBody2D or parent is PhysicsBody3D
+	if (holds or VERBS.any(parent.has_method)) and _is_one_thing(parent):
+		whole = parent
+	elif _is_one_thing(part.owner):
+		whole = part.owner
+	# A trigger far from the middle of its scene is a place of its own.
+	var apart: float = whole.global_position.distance_to(part.global_position)
+	return whole if apart < _rig.walker.speed() else part
+
+
+func _is_one_thing(node: Node) -> bool:
+	if node == null or not node.is_class("Node2D" if _rig.player is Node2D else "Node3D"):
+		return false
+	if node.is_ancestor_of(_rig.player) or node.get_child_count() > LARGEST_THING:
+		return false
+	return node.find_children("*", "", true, false).size() <= LARGEST_THING
+
+
+func _traits(node: Node) -> Dictionary:
+	var traits := {"discovered": true}
+	var names := "%s %s" % [node.name, kind_of(node)]
+	if _harm.search(names) != null:
+		traits["avoid"] = true
+	elif _exit.search(names) != null or destinations(node).values().any(_is_scene_file):
+		traits["to"] = ""
+	return traits
+
+
+func _is_scene_file(value: Variant) -> bool:
+	return value is String and (value.ends_with("scn") or value.begins_with("uid://"))
+
+
+func _related(one: Node, other: Node) -> bool:
+	return one == other or one.is_ancestor_of(other) or other.is_ancestor_of(one)
+
+
+func _is_here(node: Variant) -> bool:
+	if not is_instance_valid(node) or not node is Node or not node.is_inside_tree():
+		return false
+	return (node is Node2D or node is Node3D) and node.is_visible_in_tree()

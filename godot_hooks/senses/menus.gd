@@ -1,0 +1,185 @@
+extends RefCounted
+## Lists what can be chosen on screen, and tells a menu from buttons that are always there.
+
+const PtPlain := preload("../plain.gd")
+const PtRig := preload("../rig.gd")
+const PtScreen := preload("screen.gd")
+const PtShapes := preload("../adapter/shapes.gd")
+
+const MOST_OPTIONS := 200
+const SIGNALS: Array[String] = ["pressed", "button_up", "button_down"]
+
+var _rig: PtRig
+var _screen: PtScreen
+var _hud: Dictionary[String, bool] = {}
+var _by_id: Dictionary[String, Dictionary] = {}
+var _handlers: Dictionary[String, bool] = {}
+var _final := RegEx.create_from_string("\\bquit\\(|shell_open|NOTIFICATION_WM_CLOSE_REQUEST")
+
+
+func _init(rig: PtRig, screen: PtScreen) -> void:
+	_rig = rig
+	_screen = screen
+
+
+func is_open() -> bool:
+	for control: Node in _screen.controls:
+		if not _hud.has(_key(control)) and _screen.shows(control):
+			return true
+	return not drawn().is_empty()
+
+
+## The player walks about with these on screen, so they are no menu.
+func mark_as_hud() -> void:
+	for control: Node in _screen.controls:
+		if _screen.shows(control):
+			_hud[_key(control)] = true
+
+
+## A menu that the game draws by hand: {"options": [text], "cursor": index}, or {}.
+func drawn() -> Dictionary:
+	var menu: Dictionary = _rig.adapter.table("menu") if _rig.adapter.has("menu") else {}
+	if menu.is_empty():
+		return {}
+	var options := PtShapes.texts(_rig.adapter, 'menu()["options"]', menu.get("options"))
+	var cursor := PtShapes.number(_rig.adapter, 'menu()["cursor"]', menu.get("cursor"))
+	return {"options": options, "cursor": int(cursor)} if options else {}
+
+
+## {"node", "index"} for an option of the last observation. A drawn one has no node.
+func find(id: String) -> Dictionary:
+	return _by_id.get(id, {})
+
+
+func observe() -> Dictionary:
+	_by_id.clear()
+	var options: Array[Dictionary] = []
+	var shown := _reachable()
+	for control: Node in shown:
+		options.append_array(_options_of(control))
+	var menu := drawn()
+	for index: int in menu.get("options", []).size():
+		var option := {"id": "menu#%d" % index, "text": menu["options"][index]}
+		option["focused"] = index == menu["cursor"]
+		_by_id[option["id"]] = {"index": index}
+		options.append(option)
+	var avoided: Array[String] = _rig.adapter.names("avoid")
+	for option: Dictionary in options:
+		if option["text"] in avoided or option.get("name", "") in avoided:
+			option["avoid"] = true
+	var seen := {"options": options.slice(0, MOST_OPTIONS)}
+	shown.assign(shown.filter(func(control: Node) -> bool: return not _hud.has(_key(control))))
+	if not shown.is_empty():
+		seen["interface"] = _holder(shown)
+	if not shown.is_empty() or _rig.senses.mode() != "world":
+		seen["text"] = "\n".join(_screen.texts()).left(PtPlain.LONGEST_TEXT)
+	return seen
+
+
+## Stands for what is on screen, so that a change can be noticed.
+func signature() -> Array:
+	_screen.refresh()
+	var marks := [drawn()]
+	for control: Node in _screen.controls:
+		if _screen.shows(control):
+			marks.append([control.get_instance_id(), control.get("disabled")])
+	return marks
+
+
+## In reading order. A popup keeps input from everything under it.
+func _reachable() -> Array[Node]:
+	var shown: Array[Node] = []
+	shown.assign(_screen.controls.keys().filter(_screen.shows))
+	var windows := _rig.tree.root.get_embedded_subwindows()
+	windows.reverse()
+	for window: Window in windows:
+		var inside := shown.filter(func(it: Node) -> bool: return it.get_window() == window)
+		if (window.exclusive or window.popup_window) and not inside.is_empty():
+			shown.assign(inside)
+			break
+	shown.sort_custom(func(a: Node, b: Node) -> bool: return b.is_greater_than(a))
+	return shown
+
+
+func _options_of(node: Node) -> Array[Dictionary]:
+	var id: String = _rig.senses.id_of(node)
+	var common := {"hud": _hud.has(_key(node)), "name": PtPlain.name_of(node)}
+	if node is PopupMenu or node is ItemList or node is TabBar:
+		return _items_of(node, id, common)
+	_by_id[id] = {"node": node}
+	var option := common.merged({"id": id, "focused": node.has_focus(), "text": _caption(node)})
+	if node is LineEdit or node is TextEdit:
+		var text: String = node.atr(node.placeholder_text)
+		option.merge({"kind": "field", "text": text, "value": node.text.left(200)}, true)
+		option["disabled"] = not node.editable
+	elif node is BaseButton:
+		option.merge({"disabled": node.disabled, "avoid": _leaves_the_game(node)})
+		if node is OptionButton or node is CheckBox or node is CheckButton or node is MenuButton:
+			option.merge({"kind": "setting", "value": str(node.button_pressed)})
+	return [option]
+
+
+func _items_of(list: Node, id: String, common: Dictionary) -> Array[Dictionary]:
+	var items: Array[Dictionary] = []
+	var tabs := list is TabBar
+	for index: int in mini(list.tab_count if tabs else list.item_count, MOST_OPTIONS):
+		if list is PopupMenu and list.is_item_separator(index):
+			continue
+		var item := common.merged({"id": "%s#%d" % [id, index], "kind": "item"})
+		item["text"] = list.atr(list.get_tab_title(index) if tabs else list.get_item_text(index))
+		item["disabled"] = list.is_tab_disabled(index) if tabs else list.is_item_disabled(index)
+		_by_id[item["id"]] = {"node": list, "index": index}
+		items.append(item)
+	return items
+
+
+func _caption(control: Control) -> String:
+	var words: Array[String] = [_screen.text_of(control)]
+	if words[0].is_empty():
+		for label: Node in _screen.labels:
+			if control.is_ancestor_of(label):
+				words.append(_screen.text_of(label))
+	var caption := " ".join(words).strip_edges()
+	return control.atr(control.tooltip_text) if caption.is_empty() else caption
+
+
+## Whatever a button is called, its handler shows whether it quits or opens a browser.
+func _leaves_the_game(button: BaseButton) -> bool:
+	if button is LinkButton and not button.uri.is_empty():
+		return true
+	for name: String in SIGNALS:
+		for connection: Dictionary in button.get_signal_connection_list(name):
+			var handler: Callable = connection["callable"]
+			if handler.is_valid() and _is_final(handler.get_object(), handler.get_method()):
+				return true
+	return false
+
+
+func _is_final(owner: Object, method: String) -> bool:
+	var script: Script = owner.get_script() if owner != null else null
+	if script == null:
+		return method in ["quit", "shell_open"]
+	var key := "%d:%s" % [script.get_instance_id(), method]
+	if not _handlers.has(key):
+		var body := script.source_code.get_slice("func %s(" % method, 1).get_slice("\nfunc ", 0)
+		# A handler that branches may serve several buttons, so it proves nothing.
+		var branches := "\tmatch " in body or "\telif " in body
+		var found := "func %s(" % method in script.source_code
+		_handlers[key] = found and not branches and _final.search(body) != null
+	return _handlers[key]
+
+
+func _holder(shown: Array[Node]) -> String:
+	var holder := shown[0].get_parent()
+	while not holder.is_ancestor_of(shown[-1]):
+		holder = holder.get_parent()
+	while holder.get_script() == null and holder.scene_file_path.is_empty():
+		if holder is CanvasLayer or holder is Window:
+			break
+		holder = holder.get_parent()
+	return PtPlain.name_of(holder)
+
+
+## The same for a button and for its copy after the scene has been loaded again.
+func _key(control: Node) -> String:
+	return "%s/%s" % [control.get_parent().name, control.name]

@@ -1,0 +1,69 @@
+extends RefCounted
+## Finds the player's node: the adapter's, else by group, by name, or as the only character body.
+
+const PtRig := preload("../rig.gd")
+
+const GROUPS: Array[String] = ["player", "Player", "PLAYER", "players", "Players"]
+
+var _rig: PtRig
+var _named: Array = []
+var _bodies: Array = []
+var _found: Node
+var _stale := true
+
+
+func _init(rig: PtRig) -> void:
+	_rig = rig
+	rig.tree.node_added.connect(_notice)
+
+
+func find() -> Node:
+	if _rig.adapter.has("player"):
+		return _rig.adapter.node("player")
+	if _stale or not _is_here(_found):
+		_stale = false
+		_found = _search()
+	return _found
+
+
+func _notice(node: Node) -> void:
+	if node is Node2D or node is Node3D:
+		if node.name.nocasecmp_to("player") == 0:
+			_named.append(node)
+			_stale = true
+		elif node is CharacterBody2D or node is CharacterBody3D:
+			_bodies.append(node)
+			_stale = true
+
+
+func _search() -> Node:
+	_named = _named.filter(_is_here)
+	_bodies = _bodies.filter(_is_here)
+	for group: String in GROUPS:
+		var member := _best(_rig.tree.get_nodes_in_group(group))
+		if member != null:
+			return member
+	if not _named.is_empty():
+		return _best(_named)
+	var likely := _bodies.filter(func(body: Node) -> bool: return body.name.containsn("player"))
+	if not likely.is_empty():
+		return likely[0]
+	return _bodies[0] if _bodies.size() == 1 else null
+
+
+## Hit boxes and sprites are often in the player's group too, and a body may sit under a holder.
+func _best(candidates: Array) -> Node:
+	var placed := candidates.filter(func(it: Node) -> bool: return it is Node2D or it is Node3D)
+	for node: Node in placed:
+		if node is PhysicsBody2D or node is PhysicsBody3D:
+			return node
+	if placed.is_empty():
+		return null
+	for child: Node in placed[0].get_children():
+		if child is CharacterBody2D or child is CharacterBody3D:
+			return child
+	return placed[0]
+
+
+func _is_here(node: Variant) -> bool:
+	return is_instance_valid(node) and node.is_inside_tree()

@@ -1,0 +1,151 @@
+extends RefCounted
+## Presses a button or picks an item: by mouse, or by keys where the click cannot land.
+
+const PtRig := preload("../rig.gd")
+
+const ANSWER_FRAMES := 30
+const SETTLE_FRAMES := 90
+const MOST_MOVES := 60
+const MOVES: Array[String] = ["ui_focus_next", "ui_down", "ui_right", "ui_up", "ui_left"]
+## Where to try a button whose middle is covered, as fractions of its size.
+const SPOTS: Array[Vector2] = [Vector2(0.5, 0.5), Vector2(0.1, 0.5), Vector2(0.9, 0.5)]
+
+
+func run(rig: PtRig, action: Dictionary) -> Dictionary:
+	var option: Dictionary = rig.senses.menus.find(action["target"])
+	var node: Variant = option.get("node")
+	if option.is_empty() or (option.has("node") and not is_instance_valid(node)):
+		return {"result": "gone", "detail": "it is no longer on screen"}
+	var before := _look(rig)
+	var failure := {}
+	if node == null:
+		await _move_cursor(rig, option["index"])
+	elif node is PopupMenu:
+		await _pick_from_popup(rig, node, option["index"])
+	else:
+		failure = await operate(rig, node, option.get("index", -1))
+	if not failure.is_empty():
+		return failure
+	for _waited: int in ANSWER_FRAMES:
+		if _look(rig) != before:
+			return {"result": "done"}
+		await rig.frame
+	return {"result": "no_effect", "detail": "nothing on screen changed"}
+
+
+## Clicks a Control, or an item of it. Returns {} or why that could not be done.
+static func operate(rig: PtRig, control: Variant, index := -1) -> Dictionary:
+	await _settle(rig, control)
+	var taker: Variant = null
+	for spot: Vector2 in SPOTS if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED else []:
+		if not is_instance_valid(control):
+			return {"result": "gone", "detail": "it is no longer on screen"}
+		var rect := _rect_of(control, index)
+		var point: Vector2 = rig.senses.screen.point_on(control, rect.position + rect.size * spot)
+		rig.hands.point(point)
+		await rig.frame
+		taker = _under_pointer(rig, control)
+		if is_instance_valid(control) and _passes_click(taker, control):
+			rig.if_interrupted = {"result": "done"}
+			await rig.tap("mouse:1", 1)
+			return {}
+	var covering: String = rig.senses.id_of(taker) if is_instance_valid(taker) else ""
+	if index < 0 and await _focus(rig, control):
+		if not covering.is_empty():
+			var text := "%s cannot be clicked, as %s takes the click. Keys worked."
+			rig.noted.emit("finding", text % [rig.senses.id_of(control), covering])
+		rig.if_interrupted = {"result": "done"}
+		if not (control is LineEdit and control.is_editing() or control is TextEdit):
+			await rig.tap("ui_accept")
+		return {}
+	var detail := "%s took the click" % covering if covering else "no Control took the click"
+	return {"result": "covered", "detail": detail, "evidence": {"taken_by": covering}}
+
+
+static func _rect_of(control: Control, index: int) -> Rect2:
+	if control is TabBar:
+		return control.get_tab_rect(index)
+	if control is ItemList:
+		var rect: Rect2 = control.get_item_rect(index)
+		return Rect2(rect.position - Vector2(0, control.get_v_scroll_bar().value), rect.size)
+	return Rect2(Vector2.ZERO, control.size)
+
+
+## Waits for a menu to stop sliding in, and scrolls the Control into view.
+static func _settle(rig: PtRig, control: Variant) -> void:
+	var last := Vector2.INF
+	for _waited: int in SETTLE_FRAMES:
+		if not is_instance_valid(control) or not control.is_inside_tree():
+			return
+		var middle: Vector2 = control.get_global_rect().get_center()
+		var scroller: Node = control.get_parent()
+		while scroller is Control and not scroller is ScrollContainer:
+			scroller = scroller.get_parent()
+		if scroller is ScrollContainer and not scroller.get_global_rect().has_point(middle):
+			var away: Vector2 = middle - scroller.get_global_rect().get_center()
+			var wheel := MOUSE_BUTTON_WHEEL_DOWN if away.x + away.y > 0 else MOUSE_BUTTON_WHEEL_UP
+			var point: Vector2 = rig.senses.screen.point_on(scroller, scroller.size / 2)
+			await rig.click(point, "mouse:%d" % wheel)
+		elif middle.distance_to(last) < 0.5:
+			return
+		last = middle
+		await rig.frame
+
+
+static func _under_pointer(rig: PtRig, control: Variant) -> Control:
+	if not is_instance_valid(control) or not control.is_inside_tree():
+		return null
+	var hovered: Control = control.get_viewport().gui_get_hovered_control()
+	return hovered if hovered != null else rig.tree.root.gui_get_hovered_control()
+
+
+static func _passes_click(taker: Variant, control: Control) -> bool:
+	while taker is Control and taker != control:
+		if taker.mouse_filter == Control.MOUSE_FILTER_STOP and not taker.is_ancestor_of(control):
+			return false
+		taker = taker.get_parent()
+	return taker == control
+
+
+## Moves the focus there by keys, as a player could only if something has it already.
+static func _focus(rig: PtRig, control: Variant) -> bool:
+	for move: String in MOVES:
+		var visited := []
+		while is_instance_valid(control) and control.is_inside_tree():
+			var focused: Control = control.get_viewport().gui_get_focus_owner()
+			if focused == control:
+				return true
+			if focused == null or visited.has(focused) or visited.size() > MOST_MOVES:
+				break
+			visited.append(focused)
+			await rig.tap(move, 1)
+	return false
+
+
+func _pick_from_popup(rig: PtRig, popup: Variant, index: int) -> void:
+	for _move: int in popup.item_count + 1:
+		if is_instance_valid(popup) and popup.get_focused_item() != index:
+			await rig.tap("ui_down", 1)
+	rig.if_interrupted = {"result": "done"}
+	await rig.tap("ui_accept")
+
+
+func _move_cursor(rig: PtRig, index: int) -> void:
+	for pair: Array in [["up", "down"], ["left", "right"]]:
+		var cursor: int = rig.senses.menus.drawn().get("cursor", index)
+		for _move: int in MOST_MOVES:
+			if cursor == index:
+				break
+			var role: String = pair[int(index > cursor)]
+			await rig.tap(rig.controls.get(role, "ui_" + role))
+			await rig.frames(4)
+			var moved: int = rig.senses.menus.drawn().get("cursor", index)
+			if moved == cursor:
+				break
+			cursor = moved
+	rig.if_interrupted = {"result": "done"}
+	await rig.tap(rig.controls.get("advance", "ui_accept"))
+
+
+func _look(rig: PtRig) -> Array:
+	return [rig.senses.menus.signature(), rig.senses.screen.texts()]

@@ -1,0 +1,15 @@
+extends RefCounted
+## Tries to move. What is on screen while the player can do that is not waiting for an answer.
+
+const PtRig := preload("../rig.gd")
+
+
+func run(rig: PtRig, _action: Dictionary) -> Dictionary:
+	rig.firm = true
+	var before := [rig.senses.menus.signature(), rig.senses.dialogue.read()]
+	if rig.player == null or not await rig.walker.nudge():
+		return {"result": "immobile", "detail": "no direction moves the player"}
+	if [rig.senses.menus.signature(), rig.senses.dialogue.read()] == before:
+		rig.senses.menus.mark_as_hud()
+		rig.senses.dialogue.mark_as_idle()
+	return {"result": "done", "detail": "the player moves"}

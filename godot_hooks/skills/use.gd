@@ -1,0 +1,136 @@
+extends RefCounted
+## Goes to a thing and interacts with it, pressing only when the key would go to that thing.
+
+const PtGoto := preload("goto.gd")
+const PtPlaces := preload("../motion/places.gd")
+const PtRig := preload("../rig.gd")
+
+const ANSWER_FRAMES := 36
+const LOOK_EVERY := 6
+const STANDPOINTS := 6
+const LONG_PRESS_FRAMES := 150
+## Over a counter or a fence, in seconds of walking, a thing may still be in reach.
+const ACROSS := 0.4
+
+
+func run(rig: PtRig, action: Dictionary) -> Dictionary:
+	var target: Variant = action["subject"]
+	var attempt := int(action["options"].get("attempt", 0))
+	var walk := await _take_a_stand(rig, action, attempt)
+	if not PtGoto.is_there(target) or rig.player == null:
+		return walk
+	var gap: float = walk.get("evidence", {}).get("gap", INF)
+	if walk["result"] != "done" and gap > rig.walker.speed() * ACROSS:
+		return walk
+	var focus: Node = rig.adapter.node("focus")
+	if focus != null and not _has_focus(rig, target):
+		var rival: String = rig.senses.id_of(focus)
+		var detail := "%s had the focus from every side" % rival
+		return {"result": "no_effect", "detail": detail, "evidence": {"focus": rival}}
+	rig.if_interrupted = {"result": "done"}
+	if action["options"].has("mash"):
+		return await _mash(rig, action)
+	if await _interact(rig, action, attempt):
+		return {"result": "done"}
+	if walk["result"] != "done":
+		return walk
+	return {"result": "no_effect", "detail": "nothing changed", "evidence": {"in_range": true}}
+
+
+func _take_a_stand(rig: PtRig, action: Dictionary, attempt: int) -> Dictionary:
+	var target: Variant = action["subject"]
+	var told: bool = rig.adapter.has("focus") and target is Node
+	var extra := {"until": func() -> bool: return _has_focus(rig, target)} if told else {}
+	var walk := {}
+	for standpoint: int in STANDPOINTS if told else 1:
+		walk = await PtGoto.approach(rig, action, extra.merged({"attempt": attempt + standpoint}))
+		if not PtGoto.is_there(target) or rig.player == null:
+			break
+		if told:
+			await rig.frames(3)
+		if not _has_focus(rig, target) and walk["result"] in ["done", "unreachable"]:
+			# Walking into a thing is how some games interact.
+			rig.if_interrupted = {"result": "done"}
+			await rig.walker.face(target)
+			await rig.frames(2)
+		if _has_focus(rig, target) or walk["result"] != "done":
+			break
+		if rig.adapter.node("focus") == null and standpoint > 0:
+			break
+	return walk
+
+
+func _interact(rig: PtRig, action: Dictionary, attempt: int) -> bool:
+	var target: Variant = action["subject"]
+	var state: Dictionary = rig.senses.variables.read(target)
+	var look := _look(rig, target)
+	for key: String in _keys(rig, action, attempt):
+		if not PtGoto.is_there(target):
+			return true
+		if _is_mouse(key):
+			_aim(rig, target)
+			await rig.frame
+		await rig.tap(key, LONG_PRESS_FRAMES if attempt == 2 else PtRig.TAP_FRAMES)
+		for waited: int in ANSWER_FRAMES / LOOK_EVERY:
+			if _look(rig, target) != look or _changed(rig, state, target):
+				return true
+			await rig.frames(LOOK_EVERY)
+	return false
+
+
+func _keys(rig: PtRig, action: Dictionary, attempt: int) -> Array:
+	var given: String = action["options"].get("action", "")
+	if not given.is_empty():
+		return [given]
+	if attempt == 0:
+		return rig.senses.keys.likely("interact")
+	return rig.senses.keys.all("interact") + ["mouse:1"] + rig.senses.keys.named("attack").slice(0, 1)
+
+
+## Hammers the key as an impatient player would, whatever the game does meanwhile.
+func _mash(rig: PtRig, action: Dictionary) -> Dictionary:
+	rig.firm = true
+	var key: String = _keys(rig, action, 0)[0]
+	var frames: Array[int] = []
+	for gap: float in action["options"]["mash"]:
+		frames.append(rig.now() + 1)
+		await rig.tap(key, 1)
+		await rig.frames(int(gap))
+	return {"result": "done", "evidence": {"mashed": key, "frames": frames}}
+
+
+func _has_focus(rig: PtRig, target: Variant) -> bool:
+	var focus: Node = rig.adapter.node("focus")
+	if focus == null or not is_instance_valid(target):
+		return false
+	return focus == target or focus.is_ancestor_of(target) or target.is_ancestor_of(focus)
+
+
+func _is_mouse(key: String) -> bool:
+	if not InputMap.has_action(key):
+		return key.begins_with("mouse:")
+	return InputMap.action_get_events(key).any(
+		func(event: InputEvent) -> bool: return event is InputEventMouseButton
+	)
+
+
+func _aim(rig: PtRig, target: Variant) -> void:
+	if Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
+		return
+	var place: Variant = PtPlaces.position_of(target)
+	var viewport := rig.player.get_viewport()
+	var camera := viewport.get_camera_3d()
+	if place is Vector2:
+		rig.hands.point(viewport.get_canvas_transform() * place, true)
+	elif camera != null and not camera.is_position_behind(place):
+		rig.hands.point(camera.unproject_position(place), true)
+
+
+func _changed(rig: PtRig, state: Dictionary, target: Variant) -> bool:
+	return not rig.senses.variables.changes(state, target).is_empty()
+
+
+func _look(rig: PtRig, target: Variant) -> Array:
+	var there := PtGoto.is_there(target)
+	var shown: bool = there and (not target is Node or target.is_visible_in_tree())
+	return [shown, rig.senses.screen.heard().duplicate(), rig.senses.menus.signature()]

@@ -1,0 +1,199 @@
+"""A running game: carries out actions in it, and logs all that it reports."""
+
+import re
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from pytest_playtest import events
+from pytest_playtest.assets import hooks_folder
+from pytest_playtest.godot import mishaps
+from pytest_playtest.godot.launch import FPS, Live
+from pytest_playtest.godot.mishaps import Mishap
+from pytest_playtest.godot.wire import Disconnected, Silence
+from pytest_playtest.log import EventLog
+from pytest_playtest.model import Action, Observation, Outcome, Result, ScriptError, Story
+from pytest_playtest.settings import Settings
+
+# Loading a big game and compiling its shaders takes longer than any frame after it.
+_START_SECONDS = 90
+_EXIT_SECONDS = 5
+# What a game does in answer to the last action, such as raising an error, belongs to the run.
+_LAST_FRAMES = Action(skill="wait", options={"seconds": 3 / FPS})
+
+
+class Lockstep:
+    """Our side of the hooks. The game stands still between actions."""
+
+    def __init__(self, live: Live, settings: Settings, log: EventLog) -> None:
+        self.live = live
+        self._settings = settings
+        self._log = log
+        self.observation = Observation()
+        self.story = Story()
+        self.stages: list[str] = []
+        """Each stage that has been seen, even for one frame, in order."""
+        self.stage = ""
+        """The stage as last heard, which is later than `observation` if the game died."""
+        self.mishap: Mishap | None = None
+        self._over = False
+        self._ended: float | None = None
+        self._logged_things: list[str] = []
+        self.extras: dict[str, Any] = {}
+        """Sent along with the next action."""
+        self.on_pulse: Callable[[float, str], None] = lambda _elapsed, _stage: None
+
+    @property
+    def elapsed(self) -> float:
+        """Game seconds since launch, as last heard."""
+        return self._log.elapsed
+
+    def do(self, action: Action) -> Outcome:
+        """Carry out one action. Once the game has failed, nothing more happens."""
+        if self._over or self.mishap:
+            return Outcome(result=Result.GONE, detail="the game has ended")
+        began = self._log.elapsed
+        self.live.wire.send({"action": action.model_dump(), **self.extras})
+        self.extras = {}
+        reply = self._await_reply(self._settings.hang_seconds)
+        outcome = self._outcome_in(reply)
+        acted = events.Acted(
+            action=action.id,
+            seconds=round(self._log.elapsed - began, 3),
+            slowest_frame_wall_ms=reply.get("slowest_ms", 0),
+            **dict(outcome),
+        )
+        self._log.write(acted)
+        self._log_observation()
+        return outcome
+
+    def start(self) -> None:
+        """Wait for the first frame."""
+        live = self.live
+        reply: dict[str, Any] = {}
+        patience = max(_START_SECONDS, self._settings.hang_seconds)
+        try:
+            live.wire.accept(patience, lambda: live.process.status() is None)
+        except (Silence, Disconnected) as trouble:
+            self._lose(trouble, patience)
+        else:
+            reply = self._await_reply(self._settings.hang_seconds * 3)
+        self._outcome_in(reply)
+        launched = events.Launched(
+            game=live.project.name,
+            folder=str(live.project.folder),
+            fingerprint=live.fingerprint,
+            godot=live.engine.version,
+            display=live.display.kind,
+            why_no_pictures=live.display.why_no_pictures,
+            **dict(self.story),
+        )
+        self._log.write(launched)
+        self._log_observation()
+
+    def finish(self) -> None:
+        """Take the last picture, and let the game quit as it would for a player."""
+        if not self._over:
+            self.live.wire.send({"action": _LAST_FRAMES.model_dump(), "finish": True})
+            self._await_reply(self._settings.hang_seconds)
+            self.live.process.wait(_EXIT_SECONDS)
+        self._over = True
+        self._ended = self._ended or time.monotonic()
+
+    @property
+    def wall_seconds(self) -> float:
+        """From the launch until the game's exit, or until now."""
+        return (self._ended or time.monotonic()) - self.live.began
+
+    def _await_reply(self, patience: float) -> dict[str, Any]:
+        # Until the reply has come, an interruption would leave the two sides out of step.
+        self._over = True
+        try:
+            while True:
+                message = self.live.wire.receive(patience)
+                self._take_events(message)
+                if message["type"] != "pulse":
+                    break
+                self.on_pulse(self._log.elapsed, self.stage)
+        except (Silence, Disconnected) as trouble:
+            self._lose(trouble, patience)
+            return {}
+        self._over = message["type"] != "outcome"
+        if message.get("mistakes"):
+            self._fail(mishaps.adapter_error(self._settings.adapter, message["mistakes"]))
+        if message["type"] == "quit":
+            self._fail(mishaps.early_quit(self.live.process))
+        return message
+
+    def _lose(self, trouble: Exception, patience: float) -> None:
+        self._over = True
+        process = self.live.process
+        if isinstance(trouble, Silence):
+            self._fail(mishaps.hang(process, patience))
+        else:
+            self._fail(mishaps.crash(process, str(trouble)))
+
+    def _fail(self, mishap: Mishap) -> None:
+        """Keep the first cause: what follows it is only its effect."""
+        self.mishap = self.mishap or mishap
+
+    def _outcome_in(self, reply: dict[str, Any]) -> Outcome:
+        if not reply:
+            return Outcome(result=Result.GONE, detail="the game has ended")
+        seen = reply["observation"]
+        seen["elapsed"] = self._log.elapsed
+        seen["gameplay_seconds"] = round(seen["gameplay_frames"] / FPS, 3)
+        try:
+            self.observation = Observation.model_validate(seen)
+            self.story = Story.model_validate(reply["story"])
+            return Outcome.model_validate(reply["outcome"])
+        except ValidationError as error:
+            problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
+        self._fail(mishaps.adapter_error(self._settings.adapter, problems))
+        return Outcome(result=Result.GONE)
+
+    def _take_events(self, message: dict[str, Any]) -> None:
+        for fields in message["events"]:
+            self._log.frame = fields["frame"]
+            self._log.elapsed = fields["elapsed"] = round(fields["frame"] / FPS, 3)
+            if fields["kind"] == "error":
+                self._take_error(fields)
+                continue
+            with suppress(ValidationError):
+                self._log.write(events.KINDS[fields["kind"]].model_validate(fields))
+            if fields["kind"] == "stage":
+                self.stage = fields["stage"]
+                self.stages += [self.stage] * (self.stage not in self.stages)
+        self._log.frame = message["frame"]
+        self._log.elapsed = round(message["frame"] / FPS, 3)
+
+    def _take_error(self, fields: dict[str, Any]) -> None:
+        hooks, adapter = hooks_folder().as_posix(), self._settings.adapter
+        calls = [call for call in fields["stack"] if not call.startswith(hooks)]
+        error = ScriptError.model_validate(fields | {"stack": calls})
+        line = f"{error.file}:{error.line}: {error.message}"
+        if not fields["script"]:
+            place = f" ({calls[0]})" if calls else ""
+            self._log.write(events.Noted(topic="warning", text=error.message + place))
+        elif error.file.startswith(hooks):
+            self._log.write(events.Noted(topic="warning", text=f"In playtest's hooks: {line}"))
+        elif adapter and any(
+            place.startswith(adapter.parent.as_posix()) for place in (error.file, *calls)
+        ):
+            self._fail(mishaps.adapter_error(adapter, [line, *calls[:4]]))
+        else:
+            allowed = any(re.search(pattern, line) for pattern in self._settings.allow_errors)
+            self._log.write(events.Errored(error=error, allowed=allowed))
+            if not allowed:
+                self._fail(mishaps.script_error(error))
+
+    def _log_observation(self) -> None:
+        seen = self.observation
+        ids = [thing.id for thing in seen.things]
+        if ids == self._logged_things:
+            seen = seen.model_copy(update={"things": ()})
+        self._logged_things = ids
+        self._log.write(events.Observed(observation=seen))

@@ -1,0 +1,78 @@
+"""The ways in which a game ends a run by itself, each told apart from a broken story."""
+
+from pytest_playtest.godot.process import Frame, GameProcess
+from pytest_playtest.model import Category, ScriptError, Stop
+
+_EXIT_SECONDS = 5
+_DEEPEST = 8
+
+
+class Mishap(Exception):
+    """The game cannot be played on."""
+
+    def __init__(self, stop: Stop, category: Category, kind: str, *lines: tuple[str, str]) -> None:
+        super().__init__(kind)
+        self.stop = stop
+        self.category = category
+        self.kind = kind
+        self.lines = tuple(line for line in lines if line[1])
+
+
+def script_error(error: ScriptError) -> Mishap:
+    """A script of the game failed, to compile or to run."""
+    kind = "parse error" if error.message.startswith("Parse Error") else "script error"
+    cause = f"{error.file}:{error.line}: {error.message}"
+    stack = "\n".join(error.stack[:_DEEPEST])
+    return Mishap(Stop.SCRIPT_ERROR, Category.SCRIPT, kind, ("cause", cause), ("stack", stack))
+
+
+def adapter_error(adapter: object, problems: list[str]) -> Mishap:
+    """The adapter failed, or gave an answer of the wrong shape."""
+    return Mishap(
+        Stop.ADAPTER_ERROR,
+        Category.SETUP,
+        "adapter error",
+        ("cause", "\n".join(problems)),
+        ("cure", f"correct {adapter}; `playtest check` shows what the bot reads from it"),
+    )
+
+
+def hang(process: GameProcess, seconds: float) -> Mishap:
+    """No frame was finished in time. This ends the game, to learn where it was."""
+    stack = process.stuck_stack()
+    place = f", stuck at {stack[0][0]}:{stack[0][1]}" if stack else ""
+    cause = f"the game hung: no frame ended for {seconds:g} s of wall time{place}"
+    cure = "" if stack else "if it is only slow, raise --playtest-hang-seconds"
+    return Mishap(
+        Stop.HANG, Category.ENGINE, "hang", ("cause", cause), _stack(stack), ("cure", cure)
+    )
+
+
+def early_quit(process: GameProcess) -> Mishap:
+    """The game ended itself in good order."""
+    cause = f"the game quit by itself, with status {process.wait(_EXIT_SECONDS)}"
+    return Mishap(Stop.GAME_QUIT, Category.ENGINE, "early quit", ("cause", cause))
+
+
+def crash(process: GameProcess, nonsense: str) -> Mishap:
+    """The connection was lost without a goodbye."""
+    status = None if nonsense else process.wait(_EXIT_SECONDS)
+    output = process.tail(_DEEPEST)
+    if "Refusing to play" in output:
+        cure = "remove the `_sc_` file or the setting that moves user://, so that saves stay safe"
+        lines = (("cause", process.tail(1)), ("cure", cure))
+        return Mishap(Stop.SETUP_ERROR, Category.SETUP, "profile not isolated", *lines)
+    if status is None:
+        cause = f"the game sent {nonsense}" if nonsense else "the game closed its connection"
+    elif status < 0:
+        cause = f"the game crashed or was killed, by signal {-status}"
+    else:
+        cause = f"the game crashed, with status {status}"
+    stack = process.crash_stack()
+    last = _stack(stack) if stack else ("output", output)
+    return Mishap(Stop.CRASH, Category.ENGINE, "crash", ("cause", cause), last)
+
+
+def _stack(frames: list[Frame]) -> tuple[str, str]:
+    calls = [f"{file}:{line} in {function}" for file, line, function in frames[:_DEEPEST]]
+    return "stack", "\n".join(calls)

@@ -1,0 +1,304 @@
+"""Names what is wrong with a story that cannot be played on, from the evidence of the run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pytest_playtest.model import Attempt, Mode, Observation, Result, Thing
+from pytest_playtest.policy.memory import WORLD_SKILLS, Memory, key_for, key_of
+from pytest_playtest.policy.pursuit import Hindrance, describe
+from pytest_playtest.policy.words import find
+from pytest_playtest.report.text import clock
+
+_FPS = 60
+_REPEATS = 3
+_LONGEST_QUOTE = 90
+
+
+class Finding(NamedTuple):
+    """A kind of fault, and the facts that show it."""
+
+    kind: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that is known when the bot gives up. `evidence` is from the `inspect` skill."""
+
+    now: Observation
+    memory: Memory
+    hindrance: Hindrance | None
+    evidence: dict[str, Any]
+
+
+def diagnose(case: Case) -> Finding:
+    """The first explanation that the evidence bears out."""
+    for explain in _EXPLANATIONS:
+        if finding := explain(case):
+            return finding
+    return Finding(
+        "no way found", "the bot found no way on, which does not prove that there is none"
+    )
+
+
+def goal_line(case: Case) -> str:
+    """What was being done, down to the link that failed."""
+    hindrance = case.hindrance
+    if hindrance is None:
+        return "; ".join(describe(goal) for goal in case.now.goals[:3]) or "none is known"
+    first, *links = hindrance.chain
+    areas = _count(len(case.memory.atlas.visited), "area")
+    if hindrance.kind == "missing":
+        links.append(f'nothing seen in {areas} gives "{hindrance.name}"')
+    return f"{first}: {' <- '.join(links)}" if links else first
+
+
+def tried_line(case: Case) -> str:
+    """What was tried since the story last moved."""
+    memory = case.memory
+    tried = {
+        key: attempt
+        for key, attempt in memory.last.items()
+        if attempt.decision.action.skill in (WORLD_SKILLS - {"roam"}) | {"choose", "type"}
+    }
+    if not tried:
+        return "waiting, and the keys that page on"
+    thing = case.hindrance.thing if case.hindrance else None
+    chief = key_for(thing) if thing and key_for(thing) in tried else None
+    chief = chief or max(tried, key=memory.times_lately)
+    attempt = tried[chief]
+    said = f" ({_quote(attempt.outcome.said[-1])})" if attempt.outcome.said else ""
+    words = f"{attempt.decision.action.label} {_count(memory.times_lately(chief), 'time')}{said}"
+    return f"{words}; {_count(len(tried) - 1, 'other thing')}" if len(tried) > 1 else words
+
+
+def _bad_placement(case: Case) -> Finding | None:
+    inside, falling = case.evidence.get("inside"), case.evidence.get("falling")
+    if not (falling or (inside and not case.evidence.get("moves"))):
+        return None
+    cause = f"the player is inside {inside}" if inside else "the player is falling, with no floor"
+    cause += f" at {_place(case.now.position)}"
+    if case.memory.transition:
+        attempt, area = case.memory.transition
+        cause += f", after {attempt.decision.action.id} led from {attempt.before.area} to {area}"
+    else:
+        cause += f", where {case.now.area} put it"
+    return Finding("bad placement", cause)
+
+
+def _endless_animation(case: Case) -> Finding | None:
+    if not case.evidence.get("loops") or (case.evidence.get("moves") and case.hindrance):
+        return None
+    loops = ", ".join(case.evidence["loops"])
+    cause = f"a script awaits the end of the looping animation {loops}\n{_on_screen(case)}"
+    return Finding("endless wait", cause)
+
+
+def _unusable_interface(case: Case) -> Finding | None:
+    now = case.now
+    focus = f"the focus is on {case.evidence.get('focus') or 'nothing'}"
+    wishes = [goal.text for goal in now.goals if goal.kind == "choose"] + case.memory.replies[:1]
+    wanted = [option for wish in wishes if (option := find(now.options, wish))]
+    if now.mode is Mode.WORLD and not wanted:
+        return None
+    attempts = {a.decision.action.target: a for a in case.memory.last.values()}
+    for option in wanted or now.options:
+        name = f'the button "{option.label}" ({option.id})'
+        attempt = attempts.get(option.id)
+        if attempt and attempt.outcome.result is Result.COVERED:
+            cause = f"{name} cannot be pressed: {attempt.outcome.detail}; {focus}"
+        elif option.disabled:
+            cause = f"{name} is disabled; {focus}"
+        elif wanted and attempt and attempt.outcome.result is Result.NO_EFFECT:
+            cause = f"{name} took the click, and nothing changed; {focus}"
+        else:
+            continue
+        return Finding("interface cannot be used", cause)
+    if now.mode is Mode.MENU:
+        shown = ", ".join(f'"{option.label}"' for option in now.options[:8])
+        lacking = f'"{wishes[0]}" is not on screen, and ' if wishes and not wanted else ""
+        cause = f"{lacking}nothing on {now.interface} ({shown}) leads on; {focus}"
+        return Finding("interface cannot be used", cause)
+    return None
+
+
+def _endless_dialogue(case: Case) -> Finding | None:
+    if case.now.mode is not Mode.DIALOGUE:
+        return None
+    lines: list[str] = []
+    for attempt in reversed(case.memory.recent):
+        if attempt.before.mode is not Mode.DIALOGUE:
+            break
+        lines.append(attempt.before.text)
+    distinct = list(dict.fromkeys(reversed(lines)))
+    since = clock(case.memory.progress_at)
+    if len(distinct) > 1 and lines.count(lines[0]) >= _REPEATS and _pages(case):
+        quoted = ", ".join(map(_quote, distinct[-4:]))
+        return Finding("endless wait", f"these lines have been repeating since {since}: {quoted}")
+    cause = f"{_quote(case.now.text)} has been on screen since {since}, and no key moves it on"
+    return Finding("endless wait", f"{cause}\n{_last_interaction(case)}")
+
+
+def _left_paused(case: Case) -> Finding | None:
+    if not case.now.paused:
+        return None
+    cause = "the tree is paused, and nothing on screen unpauses it"
+    if pauser := case.memory.paused_by:
+        cause += f"\nit was paused by {_input(pauser)}"
+    if case.memory.reply:
+        cause += f", and stayed paused after {_input(case.memory.reply)}"
+    return Finding("left paused", cause)
+
+
+def _control_not_returned(case: Case) -> Finding | None:
+    if case.evidence.get("moves", True):
+        return None
+    cause = f"no direction moves the player\n{_last_interaction(case)}"
+    if case.evidence.get("time_scale") == 0:
+        cause += "\nEngine.time_scale is 0"
+    return Finding("control not returned", f"{cause}\n{_on_screen(case)}")
+
+
+def _endless_wait(case: Case) -> Finding | None:
+    if case.now.mode is not Mode.BUSY:
+        return None
+    lacking = (
+        "\nno player was found; if there is one, return it from the adapter's player()"
+        if case.now.position is None
+        else ""
+    )
+    cause = f"the game has been busy since {clock(case.memory.progress_at)}"
+    return Finding("endless wait", f"{cause}\n{_on_screen(case)}{lacking}")
+
+
+def _unobtainable(case: Case) -> Finding | None:
+    hindrance = case.hindrance
+    if hindrance is None or hindrance.attempt:
+        return None
+    areas = ", ".join(case.memory.atlas.visited)
+    name = hindrance.name
+    causes = {
+        "missing": f'nothing that the bot saw in {areas} gives enough "{name}"',
+        "cycle": f'"{name}" can only be had by way of itself, as far as the bot saw in {areas}',
+        "no routine": f'"{name}" did not come to hand; check hand() and the equip routine',
+    }
+    if hindrance.kind in causes:
+        return Finding("prerequisite unobtainable", causes[hindrance.kind])
+    if hindrance.kind == "clock":
+        return Finding("endless wait", f"the clock stands still at {case.now.clock}")
+    if hindrance.kind == "no way":
+        return Finding("no way found", f'no door that the bot tried in {areas} leads to "{name}"')
+    return None
+
+
+def _no_route(case: Case) -> Finding | None:
+    attempt = case.hindrance.attempt if case.hindrance else None
+    if attempt is None or attempt.outcome.result is not Result.UNREACHABLE:
+        return None
+    facts, target = attempt.outcome.evidence, attempt.decision.action.label
+    closest = f"the closest approach was {_place(facts.get('closest'))}"
+    closest += f", {facts['gap']:.3g} away" if facts.get("gap") is not None else ""
+    if trap := facts.get("trap"):
+        cause = (
+            f"the player dropped in at {_place(trap.get('position'))} at "
+            f"{clock(trap.get('frame', 0) / _FPS)}, and the bot found no way back out\n"
+            f"still reachable: {trap.get('reachable')}; {target} is not"
+        )
+        return Finding("trap", cause)
+    if ability := facts.get("ability"):
+        cause = (
+            f"the {ability.get('what')} at {ability.get('obstacle')} takes {ability.get('takes')}, "
+            f"and the best measured is {ability.get('best')}\n{closest} from {target}"
+        )
+        return Finding("beyond movement ability", cause)
+    blocker = f"{facts['blocker']} is in the way" if facts.get("blocker") else attempt.outcome.detail
+    return Finding("route blocked", f"the bot found no way to {target}: {blocker}\n{closest}")
+
+
+def _no_answer(case: Case) -> Finding | None:
+    if case.hindrance is None or case.hindrance.attempt is None or case.hindrance.thing is None:
+        return None
+    attempt, thing = case.hindrance.attempt, case.hindrance.thing
+    times = _count(case.memory.times_lately(key_of(attempt.before, attempt.decision.action)), "time")
+    if exit_fault := _broken_exit(case, thing, times):
+        return exit_fault
+    if attempt.outcome.result is Result.TIMED_OUT:
+        return Finding("no way found", f"{attempt.decision.action.id} ran out of time {times}")
+    verb = "stood there" if thing.do == "goto" else "acted"
+    cause = f"the player was in range of {thing.name} and {verb} {times}, and "
+    if attempt.outcome.said or attempt.outcome.changes:
+        cause += "the story did not move"
+        cause += f"; it said {_quote(attempt.outcome.said[-1])}" if attempt.outcome.said else ""
+    else:
+        cause += "nothing changed"
+    if gives := [name for name in thing.gives if not case.now.stock.get(name)]:
+        return Finding("prerequisite unobtainable", f'{cause}\nit should give "{gives[0]}"')
+    extra = case.evidence.get("trigger") or attempt.outcome.evidence.get("focus")
+    if extra and "focus" in attempt.outcome.evidence:
+        extra = attempt.outcome.detail
+    return Finding("dead trigger", f"{cause}\n{extra}" if extra else cause)
+
+
+def _broken_exit(case: Case, thing: Thing, times: str) -> Finding | None:
+    destinations = case.evidence.get("destinations", {})
+    empty = [name for name, value in destinations.items() if not value]
+    if thing.to is None and (not empty or len(empty) < len(destinations)):
+        return None
+    reached = case.memory.atlas.leads_to.get((thing.area, thing.id), thing.area)
+    expected = f'"{thing.to}"' if thing.to else "another area"
+    cause = f'the exit {thing.name} was entered {times}: expected {expected}, reached "{reached}"'
+    return Finding("broken exit", cause + (f"\nits {empty[0]} is empty" if empty else ""))
+
+
+def _pages(case: Case) -> bool:
+    recent = list(case.memory.recent)[-_REPEATS * 4 :]
+    return any(
+        attempt.decision.action.skill in ("advance", "choose") and not attempt.outcome.result.failed
+        for attempt in recent
+    )
+
+
+def _last_interaction(case: Case) -> str:
+    memory = case.memory
+    if memory.interaction is None:
+        return "there has been no interaction"
+    words = f"the last interaction was {_input(memory.interaction)}"
+    return words + (f', with the reply "{memory.reply.decision.action.label}"' if memory.reply else "")
+
+
+def _on_screen(case: Case) -> str:
+    texts = case.evidence.get("texts", [])[:2]
+    shown = ", ".join(f"{_quote(text)} since {clock(frame / _FPS)}" for text, frame in texts)
+    return f"on screen: {shown or f'{case.now.scene}, unchanged since {clock(case.memory.progress_at)}'}"
+
+
+def _input(attempt: Attempt) -> str:
+    return f"{attempt.decision.action.id} at {clock(attempt.before.elapsed)}"
+
+
+def _place(position: Any) -> str:
+    return f"({', '.join(f'{value:g}' for value in position)})" if position else "an unknown place"
+
+
+def _quote(text: str) -> str:
+    line = " ".join(text.split())
+    return f'"{line[:_LONGEST_QUOTE]}{"..." * (len(line) > _LONGEST_QUOTE)}"'
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+_EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
+    _bad_placement,
+    _endless_animation,
+    _unusable_interface,
+    _endless_dialogue,
+    _left_paused,
+    _control_not_returned,
+    _endless_wait,
+    _unobtainable,
+    _no_route,
+    _no_answer,
+)

@@ -1,0 +1,105 @@
+"""Tells progress from mere change. Progress is a new best, so it cannot go on for ever."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from pytest_playtest.model import Attempt, Mode, Observation
+from pytest_playtest.policy.words import without_digits
+
+# How many new values of one variable count, in one stage: enough to wear down a boss if a goal
+# asked for the action, and too few for a step counter to keep the bot exploring.
+_VALUES_FOR_A_GOAL = 60
+_VALUES_OTHERWISE = 3
+_NEARER_SECONDS = 3
+
+
+class Gain(NamedTuple):
+    """A new best. A firm one is a step of the story; any other is only a reason to try again."""
+
+    what: str
+    firm: bool
+
+
+class Bests:
+    """All that a run has had so far."""
+
+    def __init__(self) -> None:
+        self._seen: set[Hashable] = set()
+        self._bests: dict[Hashable, float] = {}
+        self._values: Counter[Hashable] = Counter()
+        self._restless: set[str] = set()
+
+    def gains(self, attempt: Attempt | None, now: Observation) -> list[Gain]:
+        """What is new since the last call, which was told of all before this attempt."""
+        found = list(self._of_the_story(now))
+        if attempt is not None:
+            found += self._of_the_action(attempt, now)
+        return found
+
+    def _of_the_story(self, now: Observation) -> Iterator[Gain]:
+        if self._is_new("stage", now.stage):
+            yield Gain(f"stage {now.stage}", True)
+        if now.position is not None and self._is_new("area", now.area):
+            yield Gain(f"area {now.area}", True)
+        if now.quest and self._is_new("quest", now.stage, now.quest):
+            yield Gain(f"quest {now.quest}", True)
+        for goal in now.goals:
+            aim = (now.stage, goal.kind, goal.text, goal.label, goal.area, *goal.needs)
+            ids = frozenset(target.id for target in goal.targets)
+            if self._counts((*aim, "goal"), ids, _VALUES_FOR_A_GOAL):
+                yield Gain("a new goal", True)
+            if goal.targets:
+                left = goal.targets[0].distance // _NEARER_SECONDS
+                if self._beats((*aim, goal.targets[0].id), -left):
+                    yield Gain("a shorter way left", False)
+        for name, amount in now.stock.items():
+            known = (now.stage, name) in self._bests or name in now.items
+            if name not in now.clock and self._beats((now.stage, name), amount) and known:
+                yield Gain(f"{name} {amount:g}", name not in now.meters)
+        if now.mode is Mode.DIALOGUE and self._is_new("line", without_digits(now.text)):
+            yield Gain("a new line", False)
+        if now.interface and self._is_new("menu", frozenset(o.name for o in now.options)):
+            yield Gain(f"menu {now.interface}", False)
+
+    def _of_the_action(self, attempt: Attempt, now: Observation) -> Iterator[Gain]:
+        action, outcome, before = attempt.decision.action, attempt.outcome, attempt.before
+        for_a_goal = attempt.decision.rule == "goal"
+        most = _VALUES_FOR_A_GOAL if for_a_goal else _VALUES_OTHERWISE
+        if "steps" in action.options:
+            plan = (before.stage, before.quest, "plan", action.options["for"])
+            if self._beats(plan, -action.options["steps"]):
+                yield Gain("a shorter plan", True)
+        if "until" in action.options and now.clock != before.clock:
+            yield Gain("time passed", False)
+        if action.skill == "choose" and not outcome.result.failed:
+            prompt = without_digits(before.text) if before.mode is Mode.DIALOGUE else ""
+            if self._is_new("choice", prompt, without_digits(action.id)):
+                yield Gain("a new choice", False)
+            if now.interface and self._counts((now.stage, now.interface), now.text, most):
+                yield Gain("the menu changed", False)
+        for text in outcome.said:
+            if self._is_new("line", without_digits(text)):
+                yield Gain("new text", False)
+        for name, (_, value) in outcome.changes.items():
+            if action.skill in ("wait", "roam", "probe"):
+                self._restless.add(name)
+            elif name not in self._restless and self._counts((now.stage, name), repr(value), most):
+                yield Gain(f"{name} is {value}", False)
+
+    def _is_new(self, *mark: Hashable) -> bool:
+        new = mark not in self._seen
+        self._seen.add(mark)
+        return new
+
+    def _beats(self, mark: Hashable, amount: float) -> bool:
+        better = amount > self._bests.get(mark, float("-inf"))
+        if better:
+            self._bests[mark] = amount
+        return better
+
+    def _counts(self, mark: Hashable, value: Hashable, most: int) -> bool:
+        if self._values[mark] >= most or not self._is_new(mark, value):
+            return False
+        self._values[mark] += 1
+        return True
