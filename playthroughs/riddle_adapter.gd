@@ -1,19 +1,12 @@
 extends "adapter.gd"
-## Makes the optional riddle the goal. It says where the stone is, and not what to answer.
+## The same game, for a test of its optional riddle. It says where the stone is, not what to answer.
 
 
 func stage() -> String:
-	if Flags.has("riddle_solved"):
-		return "riddle_solved"
-	return "riddle" if Game.player else super()
-
-
-func stages() -> Array:
-	return ["language", "title", "riddle", "riddle_solved"]
+	return "riddle_solved" if Flags.has("riddle_solved") else super()
 
 
 func goals() -> Array:
-	var stones := get_tree().get_nodes_in_group(Interactable.INTERACTABLES).filter(
-		func(thing: Node) -> bool: return thing is RiddleStone and thing.is_asking()
-	)
-	return stones.map(func(stone: Node) -> Dictionary: return {"use": stone})
+	var things := get_tree().get_nodes_in_group(Interactable.INTERACTABLES)
+	var stones := things.filter(func(thing: Node) -> bool: return thing is RiddleStone)
+	return [{"use": stones, "label": "Answer the stone's riddles"}]
