@@ -1,6 +1,7 @@
 """A pytest plugin whose bot plays Godot 4 games by real input.
 
 The public names load on first use, since pytest imports this package in every project.
+PYTEST_DONT_REWRITE
 """
 
 from importlib import import_module

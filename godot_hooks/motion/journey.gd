@@ -37,6 +37,8 @@ var _body: PtBody
 var _trail: PtTrail
 var _goal: PtGoal
 var _lifts: PtLifts
+var _obstacles: PtObstacles
+var _poses: Array
 var _setbacks := 0
 var _waits := 0
 var _stuck_at := Vector3.INF
@@ -71,6 +73,9 @@ func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionar
 			return _given_up()
 		var route := planned if planned != null else await navigator.plan(goal)
 		planned = null
+		_obstacles = null
+		if not route.complete and _body.alive():
+			route = _toward_obstacle(route)
 		if route.length() < least - _ground.cell:
 			least = route.length()
 			deadline = _rig.now() + int(least / _gait.pace) + LONGEST_CHASE
@@ -80,6 +85,16 @@ func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionar
 		pilot.runs = runs if runs != null else route.length() > _gait.pace * LONG_WAY
 		result = await _after(await pilot.follow(route), route, nudge)
 	return result
+
+
+## With no way through, the player goes as near as it can if that is near, or else to the blocker.
+func _toward_obstacle(nearest: PtRoute) -> PtRoute:
+	_obstacles = PtObstacles.new(_gait, _ground, navigator, _goal)
+	_poses = _obstacles.blockers.map(_pose_of)
+	if _obstacles.gateway < 0 or _goal.gap(nearest.end()) < _ground.cell * 6.0:
+		return nearest
+	var to_gateway := navigator.search.route_to(_obstacles.gateway)
+	return nearest if to_gateway.one_way else to_gateway
 
 
 ## The result if the trip is over, or else {}.
@@ -139,11 +154,11 @@ func _unstick(nudge: Callable) -> Dictionary:
 ## The search found no way, but it can't know of doors that open, bodies that give way or steps
 ## that the game's script climbs. So the player goes up to the obstacle and tries.
 func _insist() -> Dictionary:
-	var obstacles := PtObstacles.new(_gait, _ground, navigator, _goal)
-	var watched := obstacles.blockers()
-	var poses := watched.map(_pose_of)
+	var watched := _obstacles.blockers
 	var before := _body.at()
 	var aim := _goal.aim(before)
+	if _obstacles.gateway >= 0 and _goal.gap(before) >= _ground.cell * 6.0:
+		aim = _obstacles.beyond
 	if _ground.walk(before, before.move_toward(aim, _ground.cell * 2.0)) == PtGround.PtEnd.WALL:
 		var wall := _ground.contact
 		var inward := -PtPlaces.flat(_ground.facing).normalized()
@@ -162,7 +177,7 @@ func _insist() -> Dictionary:
 	for _look: int in WAIT_FRAMES / 15 if lively else 1:
 		if await pilot.wait(15 if lively else 1) != PtPilot.PtStatus.ENDED:
 			return {}
-		if watched.map(_pose_of) != poses and _waits < MOST_WAITS:
+		if watched.map(_pose_of) != _poses and _waits < MOST_WAITS:
 			_waits += 1
 			await pilot.wait(30 * _waits)
 			return {}
@@ -189,13 +204,16 @@ func _pose_of(collider: Variant) -> Array:
 
 func _given_up() -> Dictionary:
 	var evidence := PtObstacles.placement(_body)
-	if evidence.is_empty() and navigator.search != null and _body.alive():
-		evidence = PtObstacles.new(_gait, _ground, navigator, _goal).evidence(_trail)
+	if evidence.is_empty() and _obstacles != null and _body.alive():
+		evidence = _obstacles.evidence(_trail)
 	if _lifts.exist():
 		# What moving platforms allow is not known well enough to blame the level.
 		evidence.erase("trap")
 		evidence.erase("ability")
 	var here := _body.at()
+	if _obstacles == null and evidence.is_empty() and _body.sweep(here, pilot.heading * _body.radius):
+		var blocker := PtPlaces.path_of(_body.collider)
+		evidence = {"blocker": blocker, "blockers": [blocker]}
 	evidence.merge({"closest": PtPlaces.to_array(here - _body.offset, _body.view)})
 	evidence.merge({"gap": snappedf(here.distance_to(_goal.origin), 0.01)})
 	return PtResults.unreachable(evidence)

@@ -20,6 +20,13 @@ const NEAR_SLOPE := 20.0
 ## A ledge or gap up to this many times the best jump is just beyond it.
 const NEAR_JUMP := 1.6
 
+## The index, among the search's places, of the near side of the likeliest blocker; or -1.
+var gateway := -1
+## The ground on its far side.
+var beyond := Vector3.INF
+## The colliders that best explain the failure, the likeliest first.
+var blockers: Array = []
+
 var _gait: PtGait
 var _ground: PtGround
 var _body: PtBody
@@ -43,6 +50,7 @@ func _init(gait: PtGait, ground: PtGround, navigator: PtNavigator, goal: PtGoal)
 	order.sort()
 	for entry: Vector2 in order:
 		_failures.append(search.failures[int(entry.y)])
+	blockers = _find_blockers()
 
 
 ## {inside: path} if the player is stuck in a body, {falling: true} if over a void, or else {}.
@@ -69,27 +77,12 @@ static func _lets_through(body: PtBody, here: Vector3) -> bool:
 	)
 
 
-## The colliders that best explain the failure, the likeliest first.
-func blockers() -> Array[Object]:
-	var found: Array[Object] = []
-	var opening := _opening()
-	if opening != null:
-		found.append(opening)
-	for failure: Dictionary in _failures:
-		var blocker: Variant = failure.blocker
-		if is_instance_valid(blocker) and not blocker in found and not _goal.owns(blocker):
-			found.append(blocker)
-			if found.size() == MOST_BLOCKERS:
-				break
-	return found
-
-
 func evidence(trail: PtTrail) -> Dictionary:
 	var closest := _search.places[_search.closest]
 	var facts := {
 		"closest": _as_array(closest),
 		"gap": snappedf(closest.distance_to(_goal.origin), 0.01),
-		"blockers": blockers().map(PtPlaces.path_of),
+		"blockers": blockers.map(PtPlaces.path_of).filter(func(path: String) -> bool: return path != ""),
 	}
 	if not facts.blockers.is_empty():
 		facts["blocker"] = facts.blockers[0]
@@ -100,6 +93,20 @@ func evidence(trail: PtTrail) -> Dictionary:
 	if not trap.is_empty():
 		facts["trap"] = trap
 	return facts
+
+
+func _find_blockers() -> Array:
+	var found := []
+	var opening := _opening()
+	if opening != null:
+		found.append(opening)
+	for failure: Dictionary in _failures:
+		var blocker: Variant = failure.blocker
+		if is_instance_valid(blocker) and not blocker in found and not _goal.owns(blocker):
+			found.append(blocker)
+			if found.size() == MOST_BLOCKERS:
+				break
+	return found
 
 
 ## What closes a way through: a thing with unreached ground right behind it, which leads on. A small
@@ -117,10 +124,13 @@ func _opening() -> Object:
 		var score: float = sizes[blocker] * (2.0 if failure.narrow else 4.0)
 		score += failure.from.distance_to(_goal.origin) * 0.25
 		if not suspects.has(blocker) or score < suspects[blocker].score:
-			var beyond := _ground_behind(failure, sizes[blocker])
-			if beyond.is_finite():
-				suspects[blocker] = {"score": score, "beyond": beyond, "blocker": blocker}
-	return _culprit(suspects.values()).get("blocker")
+			var behind := _ground_behind(failure, sizes[blocker])
+			if behind.is_finite():
+				suspects[blocker] = failure.merged({"score": score, "beyond": behind})
+	var culprit := _culprit(suspects.values())
+	gateway = culprit.get("index", -1)
+	beyond = culprit.get("beyond", beyond)
+	return culprit.get("blocker")
 
 
 ## The suspect with the lowest score from whose far side the goal can be got nearer.
@@ -171,9 +181,9 @@ func _ability() -> Dictionary:
 
 
 func _slope(failure: Dictionary) -> Dictionary:
-	var beyond: Vector3 = failure.contact + failure.heading * _body.radius * 0.5
+	var ahead: Vector3 = failure.contact + failure.heading * _body.radius * 0.5
 	if not _body.ray(
-		beyond + Vector3.UP * _body.radius * 2.0, beyond + Vector3.DOWN * _body.radius
+		ahead + Vector3.UP * _body.radius * 2.0, ahead + Vector3.DOWN * _body.radius
 	):
 		return {}
 	var degrees := rad_to_deg(_body.normal.angle_to(Vector3.UP))

@@ -38,7 +38,7 @@ var places := PackedVector3Array()
 var closest := 0
 ## Whether everything within reach was searched.
 var exhausted := false
-## Edges that failed: {from, heading, end, blocker, contact, facing, narrow}.
+## Edges that failed: {from, index, heading, end, blocker, contact, facing, narrow}.
 var failures: Array[Dictionary] = []
 var most_tests := MOST_TESTS
 ## Finds jumps, if the body has any. See jumps.gd.
@@ -100,8 +100,25 @@ func run(from: Vector3) -> PtRoute:
 		if _fallback >= 0 and limit == most_tests:
 			limit = mini(tests + AFTERTHOUGHT, limit - 1)
 	var last := _found if _found >= 0 else _fallback
-	var route := _route_to(last if last >= 0 else (safest if safest >= 0 else closest))
+	var route := route_to(last if last >= 0 else (safest if safest >= 0 else closest))
 	route.complete = last >= 0
+	return route
+
+
+## The route to one of [member places].
+func route_to(last: int) -> PtRoute:
+	var route := PtRoute.new(_origin)
+	var index := last
+	while index > 0:
+		var legs := _arrivals[index]
+		for leg: int in range(legs.size() - 1, -1, -1):
+			route.legs.append(legs[leg])
+		var fall := places[_parents[index]].y - places[index].y
+		if legs[-1].kind >= PtRoute.PtKind.DROP and fall > maxf(safe_drop, _cell):
+			route.one_way = true
+		index = _parents[index]
+	route.legs.reverse()
+	route.straighten(_ground)
 	return route
 
 
@@ -269,6 +286,7 @@ func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> voi
 	else:
 		var failure := {
 			"from": from,
+			"index": parent,
 			"heading": heading,
 			"end": end,
 			"blocker": _ground.blocker,
@@ -338,19 +356,3 @@ func _try_jump(edge: Array) -> int:
 		]
 		_arrive(edge[1], leap.landing, edge[3], legs, leap.grabs)
 	return 8
-
-
-func _route_to(last: int) -> PtRoute:
-	var route := PtRoute.new(_origin)
-	var index := last
-	while index > 0:
-		var legs := _arrivals[index]
-		for leg: int in range(legs.size() - 1, -1, -1):
-			route.legs.append(legs[leg])
-		var fall := places[_parents[index]].y - places[index].y
-		if legs[-1].kind >= PtRoute.PtKind.DROP and fall > maxf(safe_drop, _cell):
-			route.one_way = true
-		index = _parents[index]
-	route.legs.reverse()
-	route.straighten(_ground)
-	return route

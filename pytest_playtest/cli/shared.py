@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shlex
 import sys
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -76,10 +75,10 @@ def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
     from pytest_playtest.progress import ProgressLine, describe
 
     check_keys(settings)
-    progress, began = ProgressLine(), time.monotonic()
+    progress = ProgressLine()
 
     def pulse(elapsed: float, stage: str) -> None:
-        wall = time.monotonic() - began
+        wall = run.wall_seconds
         if progress.is_due(wall):
             progress.show(describe(name, stage, elapsed, wall))
 

@@ -6,7 +6,7 @@ process that has the terminal. Both do nothing until a test asks for a playthrou
 
 import pytest
 
-from pytest_playtest.plugin import hookspecs
+from pytest_playtest.plugin import bytecode, hookspecs  # noqa: F401 (bytecode must come first)
 from pytest_playtest.plugin.fixtures import (
     _playthrough,
     bot,

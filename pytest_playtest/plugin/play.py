@@ -32,7 +32,7 @@ class Play:
         self._tell = tell
         self._baseline: Path | None = chosen.get("baseline")
         self._finished = False
-        self._began = self._last_pulse = time.monotonic()
+        self._last_pulse = time.monotonic()
         self.must_stop = False
         """Set from another thread when the host was interrupted."""
         settings = make_settings(root_of(item.config), chosen)
@@ -110,7 +110,7 @@ class Play:
         now = time.monotonic()
         if now - self._last_pulse >= _PULSE_SECONDS:
             self._last_pulse = now
-            wall = now - self._began
+            wall = self.run.wall_seconds
             self.row = self.row._replace(stage=stage, game_seconds=elapsed, wall_seconds=wall)
             self._tell("pulse", tuple(self.row))
 

@@ -122,7 +122,7 @@ def test_explore_passes_a_sound_game_and_fails_on_a_script_error(tale):
 def test_check_shows_what_the_bot_sees_and_that_the_game_repeats(tale):
     result = tale.playtest("check")
     assert result.returncode == 0, result.stdout
-    for seen in (r"stage +title", r"goals +choose Onward", "stage, stages", "The game repeats"):
+    for seen in (r"stage +title", r"goals +choose Onward", "stage, stages", "same +yes"):
         assert re.search(seen, result.stdout), result.stdout
 
 

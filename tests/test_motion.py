@@ -1,0 +1,245 @@
+"""The walker, on tiny games: each way of moving, each kind of path, and each dead end."""
+
+import math
+from contextlib import contextmanager
+
+import pytest
+
+from pytest_playtest.model import Action
+
+
+@pytest.fixture
+def walk(play):
+    """`with walk("game player level") as ask`, where `ask("go")` gives the walker's outcome."""
+
+    @contextmanager
+    def walking(case, adapter="adapter"):
+        game, player, level = case.split()
+        env = {"MOTION_PLAYER": player, "MOTION_LEVEL": level}
+        with play(f"motion/{game}", f"motion/{adapter}.gd", env=env) as run:
+
+            def ask(call, position=None, seconds=120, **options):
+                options["call"] = call
+                action = Action(skill="walker", position=position, seconds=seconds, options=options)
+                return run.game.do(action)
+
+            ask.game = run.game
+            yield ask
+
+    return walking
+
+
+@pytest.fixture
+def go(walk):
+    def going(case, adapter="adapter"):
+        with walk(case, adapter) as ask:
+            return ask("go")
+
+    return going
+
+
+@pytest.mark.parametrize(
+    ("case", "movement"),
+    [
+        ("flat eight cup", "top_down"),
+        ("flat four_way cup", "four_way"),
+        ("flat ice cup", "top_down"),
+        ("flat isometric cup", "top_down"),
+        ("flat arrows cup", "top_down"),
+        ("flat click cup", "click"),
+        ("flat eight corner", "top_down"),
+        ("space orbit cup", "camera"),
+        ("space world cup", "world"),
+        ("space first_person cup", "first_person"),
+        ("space tank cup", "first_person"),
+        ("space click cup", "click"),
+        ("side single course", "side"),
+    ],
+)
+def test_finds_the_way_of_moving_and_gets_there(go, case, movement):
+    outcome = go(case)
+    assert outcome.result == "done"
+    assert outcome.evidence["won"]
+    assert outcome.evidence["movement"] == movement
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "flat box gap",
+        "flat ice gap",
+        "flat eight patrol",
+        "flat eight runaway",
+        "flat eight sliding_door",
+        "flat fenced open",
+        "space camera gap",
+        "space camera upstairs",
+        "space camera drop",
+        "space camera bridge",
+        "space climber step",
+        "space jumper islands",
+        "side single coin_over_gap",
+        "side single ferry",
+        "side single lift",
+        "side double ledge",
+    ],
+)
+def test_finds_a_path(go, case):
+    outcome = go(case)
+    assert outcome.result == "done"
+    assert outcome.evidence["won"]
+
+
+@pytest.mark.parametrize(
+    "case", ["flat eight hazard", "flat eight mesh", "space camera downstairs"]
+)
+def test_keeps_off_hazards_ground_outside_the_mesh_and_needless_drops(go, case):
+    evidence = go(case).evidence
+    assert evidence["won"]
+    assert not evidence["hurt"]
+
+
+@pytest.mark.parametrize(("player", "most_bumps"), [("late", 6), ("snap", 40), ("body", 0)])
+def test_steps_up_to_a_thing_on_a_grid_and_bumps_it(walk, player, most_bumps):
+    with walk(f"grid {player} cup") as ask:
+        arrival = ask("go").evidence
+        assert (arrival["movement"], arrival["won"]) == ("grid", False)
+        assert arrival["bumps"] <= most_bumps
+        assert ask("face").evidence["won"]
+
+
+def test_a_route_is_within_15_percent_of_the_shortest(walk):
+    # Round the cup's upper arm, the shortest way for a body of radius 10 is 500 long.
+    with walk("flat eight cup") as ask:
+        ask("nudge")
+        assert ask("go").evidence["walked"] < 500 * 1.15
+
+
+def test_the_same_game_is_walked_in_the_same_way(go):
+    assert go("flat ice maze").evidence == go("flat ice maze").evidence
+
+
+def test_stops_against_a_solid_thing_and_tries_another_side(walk):
+    with walk("flat eight statue") as ask:
+        sides = []
+        for attempt in range(3):
+            assert ask("go", node="Statue", attempt=attempt).result == "done"
+            x, y = ask.game.observation.position
+            assert 39 < max(abs(x - 410), abs(y - 190)) < 44
+            sides.append((x < 380, x > 440, y < 160, y > 220))
+        assert len(set(sides)) == 3
+
+
+def test_stops_within_the_distance_asked_of_a_point(walk):
+    with walk("flat eight open") as ask:
+        assert ask("go", position=(400, 180), within=100).result == "done"
+        assert 95 < math.dist(ask.game.observation.position, (400, 180)) <= 100
+
+
+def test_aims_the_view_in_first_person(walk):
+    with walk("space first_person lever") as ask:
+        assert ask("go", node="Lever").evidence["sighted"] != "Lever"
+        assert ask("face", node="Lever").evidence["sighted"] == "Lever"
+
+
+def test_carries_on_after_being_cut_off_at_any_point(walk):
+    with walk("side double course") as ask:
+        for seconds in (0.05, 0.15, 0.9, 1.3):
+            assert ask("go", seconds=seconds).result == "timed_out"
+        assert ask("go").evidence["won"]
+
+
+def test_a_target_that_is_freed_is_gone(go):
+    assert go("flat eight vanishing").result == "gone"
+
+
+@pytest.mark.parametrize("case", ["flat eight open", "side single ledge", "grid late cup"])
+def test_a_nudge_ends_near_where_it_began(walk, case):
+    with walk(case) as ask:
+        ask("nudge")
+        before = ask.game.observation.position
+        assert ask("nudge").evidence["moves"]
+        assert ask.game.observation.position == pytest.approx(before, abs=3)
+
+
+def test_roaming_covers_the_ground_and_then_ends(walk):
+    with walk("flat eight gap") as ask:
+        visited = []
+        while (outcome := ask("roam")).result == "done" and len(visited) < 80:
+            visited.append(ask.game.observation.position)
+        assert outcome.result == "unreachable"
+        assert len({(x > 315, y > 180) for x, y in visited}) == 4
+
+
+def test_follows_the_adapters_path(go):
+    evidence = go("flat eight open", "routed").evidence
+    assert evidence["won"]
+    assert evidence["walked"] > 650
+
+
+def test_asks_the_adapter_what_is_passable(walk):
+    with walk("flat fenced open", "told") as ask:
+        assert ask("go").evidence["won"]
+        assert ask.game.observation.frame < 300
+
+
+def test_settings_override_what_would_be_inferred(go):
+    evidence = go("flat eight cup", "four_way").evidence
+    assert evidence["won"]
+    assert (evidence["movement"], evidence["speed"]) == ("four_way", "100.0 units a second")
+
+
+def test_a_player_that_no_key_moves_is_immobile(go):
+    assert go("flat frozen open").result == "immobile"
+
+
+def test_a_blocked_route_names_the_prop_and_the_closest_approach(go):
+    outcome = go("flat eight prop")
+    assert outcome.result == "unreachable"
+    assert outcome.evidence["blocker"] == "/root/Game/Crate"
+    assert outcome.evidence["closest"] == pytest.approx([290, 300], abs=12)
+    assert outcome.evidence["gap"] == pytest.approx(210, abs=12)
+
+
+def test_a_sealed_grid_is_given_up(go):
+    outcome = go("grid late sealed")
+    assert outcome.result == "unreachable"
+    assert outcome.evidence["closest"] == [80, 80]
+
+
+def test_a_one_way_drop_is_named_as_a_trap(walk):
+    with walk("space camera drop") as ask:
+        ask("go")
+        landed = ask.game.observation.frame
+        trap = ask("go", position=(0, 3, 0)).evidence["trap"]
+    assert trap["position"] == pytest.approx([3, 4, 0], abs=1)
+    assert 0 < trap["frame"] < landed
+    assert "units across" in trap["reachable"]
+
+
+@pytest.mark.parametrize(
+    ("case", "fact", "value"),
+    [("flat frozen buried", "inside", "/root/Game/Rock"), ("space camera void", "falling", True)],
+)
+def test_a_bad_placement_is_named(go, case, fact, value):
+    outcome = go(case)
+    assert outcome.result == "unreachable"
+    assert outcome.evidence[fact] == value
+
+
+@pytest.mark.parametrize(
+    ("case", "what", "obstacle", "takes", "best"),
+    [
+        ("side single ledge", "ledge", "Ledge", 80, 70),
+        ("side single chasm", "gap", "FarSide", 130, 100),
+        ("space camera steep", "slope", "Ramp", 50, 45),
+        ("space camera step", "ledge", "Step", 0.3, 0.12),
+    ],
+)
+def test_an_obstacle_just_beyond_the_body_is_measured(go, case, what, obstacle, takes, best):
+    assert go(case).evidence["ability"] == {
+        "what": what,
+        "obstacle": f"/root/Game/{obstacle}",
+        "takes": pytest.approx(takes, rel=0.05),
+        "best": pytest.approx(best, rel=0.05),
+    }
