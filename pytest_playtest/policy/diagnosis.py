@@ -212,7 +212,9 @@ def _no_route(case: Case) -> Finding | None:
             f"and the best measured is {ability.get('best')}\n{closest} from {target}"
         )
         return Finding("beyond movement ability", cause)
-    blocker = f"{facts['blocker']} is in the way" if facts.get("blocker") else attempt.outcome.detail
+    blocker = (
+        f"{facts['blocker']} is in the way" if facts.get("blocker") else attempt.outcome.detail
+    )
     return Finding("route blocked", f"the bot found no way to {target}: {blocker}\n{closest}")
 
 
@@ -220,7 +222,9 @@ def _no_answer(case: Case) -> Finding | None:
     if case.hindrance is None or case.hindrance.attempt is None or case.hindrance.thing is None:
         return None
     attempt, thing = case.hindrance.attempt, case.hindrance.thing
-    times = _count(case.memory.times_lately(key_of(attempt.before, attempt.decision.action)), "time")
+    times = _count(
+        case.memory.times_lately(key_of(attempt.before, attempt.decision.action)), "time"
+    )
     if exit_fault := _broken_exit(case, thing, times):
         return exit_fault
     if attempt.outcome.result is Result.TIMED_OUT:
@@ -264,7 +268,9 @@ def _last_interaction(case: Case) -> str:
     if memory.interaction is None:
         return "there has been no interaction"
     words = f"the last interaction was {_input(memory.interaction)}"
-    return words + (f', with the reply "{memory.reply.decision.action.label}"' if memory.reply else "")
+    return words + (
+        f', with the reply "{memory.reply.decision.action.label}"' if memory.reply else ""
+    )
 
 
 def _on_screen(case: Case) -> str:

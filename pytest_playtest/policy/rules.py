@@ -77,7 +77,9 @@ def wait_out(observation: Observation, memory: Memory) -> Decision | None:
             return Decision(action=_LEARN, rationale="the game may be waiting for a key")
         cause = memory.interaction
         opened = cause and cause.outcome.said and cause.decision.action.skill == "use"
-        unread = opened and not memory.reply and any(t in observation.text for t in cause.outcome.said)  # type: ignore[union-attr]
+        unread = (
+            opened and not memory.reply and any(t in observation.text for t in cause.outcome.said)
+        )  # type: ignore[union-attr]
         if unread and memory.tries(observation, CANCEL) < 1:
             return Decision(action=CANCEL, rationale="what was opened may need closing")
     return _be_patient(memory, _WAITS_WHILE_HELD[:_SHORT_WAITS], "the game has the controls")
