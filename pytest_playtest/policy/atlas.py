@@ -41,22 +41,45 @@ class Atlas:
         """The area that a thing leads to: "" if that is unknown, and None if it is no door."""
         return thing.to or self.leads_to.get((thing.area, thing.id), thing.to)
 
-    def first_door(
+    def hops(self) -> dict[str, int]:
+        """How many doors away each area is, locked or not."""
+        found = {self._here: 0}
+        for door, beyond in self._spread(lambda _: True):
+            found[beyond] = found[door.area] + 1
+        return found
+
+    def route(self, is_goal: Callable[[str], bool], usable: Callable[[Thing], bool]) -> list[Thing]:
+        """The fewest doors from here to another area that is a goal, or none."""
+        entered_by: dict[str, Thing] = {}
+        for door, beyond in self._spread(usable):
+            if is_goal(beyond):
+                doors = [door]
+                while doors[-1].area != self._here:
+                    doors.append(entered_by[doors[-1].area])
+                return doors[::-1]
+            entered_by[beyond] = door
+        return []
+
+    def last_door(
         self, is_goal: Callable[[str], bool], usable: Callable[[Thing], bool]
     ) -> Thing | None:
-        """The door to take from here, on the way through fewest doors to an area that is a goal."""
-        doors = [t for t in self.things() if self.destination(t) is not None and usable(t)]
-        queue: deque[tuple[str, Thing | None]] = deque([(self._here, None)])
+        """The door into the nearest area that is a goal."""
+        return next(reversed(self.route(is_goal, usable)), None)
+
+    first_door = last_door
+
+    def _spread(self, usable: Callable[[Thing], bool]) -> Iterator[tuple[Thing, str]]:
+        """Breadth first from here: each area that can be entered, with the door into it."""
+        queue = deque([self._here])
         reached = {self._here}
         while queue:
-            area, first = queue.popleft()
-            for door in doors:
-                beyond = self.destination(door) or ""
-                if door.area != area or beyond in reached:
+            area = queue.popleft()
+            told = (thing for thing in self._told if thing.area == area)
+            for door in self.visited.get(area, told):
+                beyond = self.destination(door)
+                if beyond is None or beyond in reached or not usable(door):
                     continue
-                if is_goal(beyond):
-                    return first or door
+                yield door, beyond
                 if beyond:
                     reached.add(beyond)
-                    queue.append((beyond, first or door))
-        return None
+                    queue.append(beyond)

@@ -7,6 +7,7 @@ from pytest_playtest.model import Action, Amounts, Attempt, Goal, Observation, R
 from pytest_playtest.policy.actions import step_of, taking, waiting
 from pytest_playtest.policy.memory import TRIES, Memory, key_for
 from pytest_playtest.policy.planner import plan
+from pytest_playtest.policy.recipes import DAY, HOUR, Recipe
 
 _SKILLS = {"use": "use", "at": "goto", "follow": "follow", "defeat": "fight"}
 _DEEPEST = 12
@@ -15,6 +16,7 @@ _MOST_PROVIDERS = 8
 _LONGEST_WAIT = 120
 # Doors are taken again and again on the way to other things.
 _DOOR_TRIES = 12
+_HOURS_IN_A_DAY = 24
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Move:
 
     action: Action
     chain: tuple[str, ...] = ()
+    errand: bool = False
+    """Whether it is for something that a door on the way asks for."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +64,30 @@ def approach(thing: Thing, observation: Observation, memory: Memory) -> Answer:
     return _Pursuit(observation, memory).take(thing, ())
 
 
+def shut_doors(observation: Observation, memory: Memory) -> list[Hindrance]:
+    """What keeps the bot out of each area that it knows a door to and has never seen."""
+    atlas = memory.atlas
+    unseen = [
+        door
+        for door in atlas.things()
+        if (beyond := atlas.destination(door)) and beyond not in atlas.visited and not door.avoid
+    ]
+    answers = [_because(door.name, approach(door, observation, memory)) for door in unseen]
+    return [answer for answer in answers if isinstance(answer, Hindrance)]
+
+
 def _because(reason: str, answer: Answer) -> Answer:
     return replace(answer, chain=(reason, *answer.chain))
+
+
+def _counted(move: Move, steps: float, purpose: str) -> Move:
+    """Note how much of a plan is left, so that getting on with it counts as progress."""
+    options = {"steps": steps, "for": purpose} | move.action.options
+    return replace(move, action=move.action.model_copy(update={"options": options}))
+
+
+def _is_circular(thing: Thing, pending: tuple[Thing, ...]) -> bool:
+    return len(pending) > _DEEPEST or key_for(thing) in map(key_for, pending)
 
 
 class _Pursuit:
@@ -73,10 +99,9 @@ class _Pursuit:
         self._stock = observation.stock
 
     def goal(self, goal: Goal) -> Answer | None:
-        if answer := self._obtain(goal.needs | self._tool(goal.hand, goal.needs), ()):
+        needs = goal.needs | self._tool(goal.hand, goal.needs)
+        if answer := self._get_ready(needs, goal.area or self._now.area, ()):
             return answer
-        if goal.area and goal.area != self._now.area:
-            return self._travel(goal.area, ())
         if not goal.targets:
             if goal.kind != "skill":
                 return self._equip(goal.hand)
@@ -95,17 +120,11 @@ class _Pursuit:
     def take(
         self, thing: Thing, pending: tuple[Thing, ...], options: dict[str, Any] | None = None
     ) -> Answer:
-        if len(pending) > _DEEPEST or any(key_for(thing) == key_for(other) for other in pending):
+        if _is_circular(thing, pending):
             return Hindrance("cycle", name=thing.name or thing.id, thing=thing)
         pending = (*pending, thing)
-        needs = {
-            name: max(thing.needs.get(name, 0), thing.costs.get(name, 0))
-            for name in (*thing.needs, *thing.costs)
-        }
-        if answer := self._obtain(needs | self._tool(thing.hand, needs), pending):
+        if answer := self._get_ready(self._price(thing), thing.area, pending):
             return answer
-        if thing.area != self._now.area:
-            return self._travel(thing.area, pending)
         obstacle = self._clear_the_way(thing, pending)
         if isinstance(obstacle, Move):
             return obstacle
@@ -130,37 +149,96 @@ class _Pursuit:
 
     def _tool(self, hand: str, needs: Amounts) -> Amounts:
         """A tool that `items()` never lists, such as one on a toolbar, needs no getting."""
-        gettable = any(hand in thing.gives for thing in self._memory.atlas.things())
         if not hand or hand == self._now.hand or hand in needs:
             return {}
-        return {} if f"equip:{hand}" in self._now.routines and not gettable else {hand: 1}
+        gettable = (hand in thing.gives for thing in self._memory.atlas.things())
+        return {} if f"equip:{hand}" in self._now.routines and not any(gettable) else {hand: 1}
+
+    def _price(self, thing: Thing) -> Amounts:
+        """All that must be had to take a thing's offer."""
+        needs = {
+            name: max(thing.needs.get(name, 0), thing.costs.get(name, 0))
+            for name in (*thing.needs, *thing.costs)
+        }
+        return needs | self._tool(thing.hand, needs)
+
+    def _has(self, want: Amounts) -> bool:
+        return not Recipe(None, want, {}).lacks(self._stock)
+
+    def _get_ready(self, needs: Amounts, area: str, pending: tuple[Thing, ...]) -> Answer | None:
+        """Have the needs and be in the area. The hour comes last, because it does not keep."""
+        if answer := self._obtain({n: a for n, a in needs.items() if n != HOUR}, pending):
+            return answer
+        hour = needs.get(HOUR, 0)
+        early = not self._has({HOUR: hour})
+        way = self._travel(area, pending) if area != self._now.area else None
+        if not early or isinstance(way, Hindrance) or (way and way.errand):
+            return way
+        answer = self._kill_time(hour + 1, pending) or way or self._wait({HOUR: hour})
+        if isinstance(answer, Hindrance):
+            answer = self._kill_time(_HOURS_IN_A_DAY, pending) or answer
+        reason = f"{HOUR} {self._stock.get(HOUR, 0):g}/{hour:g}"
+        return _because(reason, answer)
+
+    def _kill_time(self, latest: float, pending: tuple[Thing, ...]) -> Move | None:
+        """Use something that moves the clock on, such as a bench, if it stops by `latest`."""
+        for thing in self._offers():
+            then = self._stock.get(HOUR, 0) + thing.gives.get(HOUR, _HOURS_IN_A_DAY)
+            fits = then <= latest and then < _HOURS_IN_A_DAY and DAY not in thing.gives
+            if fits and not thing.costs and isinstance(move := self.take(thing, pending), Move):
+                return _counted(move, _HOURS_IN_A_DAY - then, f"day {self._stock.get(DAY)}")
+        return None
+
+    def _offers(self) -> list[Thing]:
+        """What can be taken as things stand, the nearest first, and then all the rest.
+
+        The order of the rest must not depend on where the player is, or two areas could each
+        send the bot to the other.
+        """
+        hops = self._memory.atlas.hops()
+
+        def rank(thing: Thing) -> tuple[float, ...] | tuple[float, float, str, str]:
+            if self._has(self._price(thing)):
+                return self._failures(thing), 0, hops.get(thing.area, len(hops))
+            return self._failures(thing), 1, thing.area, thing.id
+
+        return sorted((t for t in self._memory.atlas.things() if t.gives and not t.avoid), key=rank)
 
     def _obtain(self, want: Amounts, pending: tuple[Thing, ...]) -> Answer | None:
-        if all(self._stock.get(name, 0) >= amount for name, amount in want.items()):
+        if self._has(want):
             return None
-        offers = [thing for thing in self._memory.atlas.things() if thing.gives and not thing.avoid]
-        offers.sort(key=self._failures)
         offers = [
-            offer if self._tool(offer.hand, {}) else offer.model_copy(update={"hand": ""})
-            for offer in offers
+            offer.model_copy(update={"hand": ""})
+            if offer.hand and not self._tool(offer.hand, {})
+            else offer
+            for offer in self._offers()
         ]
+        meters = self._meter_tops(want, offers)
         hindrance: Hindrance | None = None
         for _ in range(_MOST_PROVIDERS):
-            way = plan(want, self._stock, offers, meters=self._memory.meter_tops)
+            way = plan(want, self._stock, offers, meters=meters)
             if way.missing:
                 kind: Literal["cycle", "missing"] = "cycle" if way.missing.cycle else "missing"
                 return hindrance or Hindrance(kind, (way.chain,), way.missing.name)
-            step = way.steps[0]
+            # An offer sees to its own hour.
+            step = next((step for step in way.steps if HOUR not in step.wait), way.steps[0])
             answer = self._take_step(step.offer, pending) if step.offer else self._wait(step.wait)
             answer = _because(way.chain, answer)
             if isinstance(answer, Move):
-                counted = {"steps": len(way.steps), "for": str(want)} | answer.action.options
-                return replace(answer, action=answer.action.model_copy(update={"options": counted}))
+                return _counted(answer, len(way.steps), str(want))
             hindrance = hindrance or answer
             if step.offer is None:
                 break
             offers.remove(step.offer)
         return hindrance
+
+    def _meter_tops(self, want: Amounts, offers: list[Thing]) -> Amounts:
+        """A meter that has never been seen full is taken to hold whatever is asked of it."""
+        asked = [want, *(amounts for offer in offers for amounts in (offer.needs, offer.costs))]
+        return {
+            name: max(self._memory.meter_tops.get(name, 0), *(a.get(name, 0) for a in asked))
+            for name in self._now.meters
+        }
 
     def _take_step(self, offer: Thing, pending: tuple[Thing, ...]) -> Answer:
         whole = next(t for t in self._memory.atlas.things() if key_for(t) == key_for(offer))
@@ -171,15 +249,41 @@ class _Pursuit:
         return Move(action) if self._memory.tries(self._now, action) < 2 else Hindrance("clock")
 
     def _travel(self, area: str, pending: tuple[Thing, ...]) -> Answer:
+        """Set out only with all that the doors on the way ask for. An open way is preferred."""
+        atlas = self._memory.atlas
         shunned: list[Thing] = []
         hindrance: Hindrance | None = None
-        while door := self._memory.atlas.first_door(area.__eq__, lambda d: d not in shunned):
-            answer = _because(f"go to {area} by {door.name}", self.take(door, pending))
+
+        def allowed(door: Thing) -> bool:
+            return not door.avoid and door not in shunned
+
+        def is_open(door: Thing) -> bool:
+            return allowed(door) and self._has(self._price(door))
+
+        while doors := atlas.route(area.__eq__, is_open) or atlas.route(area.__eq__, allowed):
+            door, answer = self._unlock(doors, pending) or (doors[0], self.take(doors[0], pending))
+            answer = _because(f"go to {area} by {door.name}", answer)
             if isinstance(answer, Move):
                 return answer
             hindrance = hindrance or answer
             shunned.append(door)
         return hindrance or Hindrance("no way", (f"go to {area}",), area)
+
+    def _unlock(
+        self, doors: list[Thing], pending: tuple[Thing, ...]
+    ) -> tuple[Thing, Answer] | None:
+        """The first door that could not be passed, with the tolls before it paid, and its cure."""
+        paid: Amounts = {}
+        for door in doors:
+            price = self._price(door)
+            want = {name: price[name] + paid.get(name, 0) for name in price if name != HOUR}
+            lacking = Recipe(None, want, {}).lacks(self._stock)
+            if lacking and _is_circular(door, pending):
+                return door, Hindrance("cycle", name=lacking[0], thing=door)
+            if answer := self._obtain(want, (*pending, door)):
+                return door, replace(answer, errand=True) if isinstance(answer, Move) else answer
+            paid |= {name: paid.get(name, 0) + cost for name, cost in door.costs.items()}
+        return None
 
     def _clear_the_way(self, thing: Thing, pending: tuple[Thing, ...]) -> Answer | None:
         """A listed thing that barred the last walk, such as a gate, is dealt with first."""
