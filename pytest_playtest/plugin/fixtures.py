@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from pytest_playtest.errors import SetupError
+from pytest_playtest.plugin.bytecode import plain_imports
 from pytest_playtest.plugin.options import options_of_test
 from pytest_playtest.plugin.runner import RUNNER
 
@@ -34,7 +35,8 @@ def _playthrough(
     playtest_options: Mapping[str, Any],
     playtest_variant: Mapping[str, Any],
 ) -> Iterator[Playthrough]:
-    chosen = options_of_test(request.node, playtest_options, playtest_variant)
+    with plain_imports():
+        chosen = options_of_test(request.node, playtest_options, playtest_variant)
     play = request.config.stash[RUNNER].begin(request.node, chosen)
     yield play.run
     play.finish(None)  # Only matters if the test itself never ran, as with --setup-only.

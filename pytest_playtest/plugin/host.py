@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from pytest_playtest.errors import SetupError
+from pytest_playtest.options import OUTPUT
+from pytest_playtest.plugin.bytecode import plain_imports
 from pytest_playtest.plugin.options import options_of_session, root_of
 from pytest_playtest.plugin.workers import Briefing, Channel, Message
 
@@ -50,8 +52,9 @@ class Host:
         self._local_part = 1.0
         self._catches_sigterm = False
         try:
-            self._chosen = {} if config.option.help else options_of_session(config)
-            self._check_keys()
+            with plain_imports():
+                self._chosen = {} if config.option.help else options_of_session(config)
+                self._check_keys()
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
 
@@ -151,8 +154,8 @@ class Host:
     def _receive(self, worker: str, message: Message) -> None:
         with self._changed:
             if self._results is None:
-                from pytest_playtest.options import OUTPUT
-                from pytest_playtest.plugin.results import Results
+                with plain_imports():
+                    from pytest_playtest.plugin.results import Results
 
                 output = self._chosen.get("output") or root_of(self._config) / OUTPUT
                 self._results = Results(self._config, output)

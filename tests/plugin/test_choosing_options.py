@@ -84,6 +84,7 @@ def test_an_unrelated_project_loads_nothing_heavy_and_gains_nothing(folder):
             assert bot == "a chat bot"
             assert not {"pydantic", "httpx", "openai", "PIL", "click", "jinja2"} & set(sys.modules)
             assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
+            assert "playtest" not in repr(sys.meta_path)
         """,
     )
     result = folder.pytest("--no-header", "-p", "no:cacheprovider", "-p", "no:anyio")
