@@ -16,6 +16,7 @@ LARGEST_MESSAGE = 16 * 1024 * 1024
 _LENGTH = struct.Struct("<I")
 _POLL_SECONDS = 0.05
 _MOST_STRANGERS = 32
+_NONSENSE = "something that is not a message"
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
@@ -62,12 +63,17 @@ class Wire:
             self._connected().sendall(_LENGTH.pack(len(body)) + body)
 
     def receive(self, seconds: float) -> dict[str, Any]:
-        """The next message."""
+        """The next message, which has a `type`, a `frame` and `events`."""
         self._connected().settimeout(seconds)
         (length,) = _LENGTH.unpack(self._read(_LENGTH.size))
         if length > LARGEST_MESSAGE:
             raise Disconnected(f"a message of {length} bytes, over the limit of {LARGEST_MESSAGE}")
-        return decode(self._read(length))
+        message = decode(self._read(length))
+        events = message.get("events")
+        sound = isinstance(events, list) and all(_is_dated(event, "kind") for event in events)
+        if not (sound and _is_dated(message, "type")):
+            raise Disconnected(_NONSENSE)
+        return message
 
     def close(self) -> None:
         """Hang up, which ends a game that is waiting."""
@@ -132,5 +138,12 @@ def decode(body: bytes) -> dict[str, Any]:
     except (ValueError, RecursionError):
         message = None
     if not isinstance(message, dict):
-        raise Disconnected("something that is not a message")
+        raise Disconnected(_NONSENSE)
     return message
+
+
+def _is_dated(fields: object, name: str) -> bool:
+    """Whether it is an object that says what it is, under `name`, and when it happened."""
+    if not (isinstance(fields, dict) and isinstance(fields.get(name), str)):
+        return False
+    return isinstance(frame := fields.get("frame"), int) and 0 <= frame < 2**63
