@@ -1,4 +1,4 @@
-"""Opt-in checks against real servers. docs/ladder.md says how to run them."""
+"""Tests against real servers, which run only when this file is named. See docs/ladder.md."""
 
 import os
 import socket
@@ -13,13 +13,10 @@ from pytest_playtest.ladder import environment
 
 LLAMA = os.environ.get("PLAYTEST_TEST_LLAMA_SERVER")
 GGUF = os.environ.get("PLAYTEST_TEST_LLAMA_MODEL")
-PAID = os.environ.get("PLAYTEST_TEST_PAID", "").split(",")
 
 
 @pytest.mark.parametrize("level", ["jev", "gpt"])
 def test_the_real_service_solves_the_riddle(level, tmp_path, pytestconfig, monkeypatch):
-    if level not in PAID:
-        pytest.skip(f"costs up to 2 cents: set PLAYTEST_TEST_PAID={level} and its key")
     name = {"jev": "TYPESAFE_API_KEY", "gpt": "OPENAI_API_KEY"}[level]
     monkeypatch.setenv(name, environment.read(name, pytestconfig.rootpath).get_secret_value())
     with Run(tmp_path, assist=[level], budget=0.02) as run:
@@ -30,7 +27,7 @@ def test_the_real_service_solves_the_riddle(level, tmp_path, pytestconfig, monke
 @pytest.fixture
 def llama(no_keys, monkeypatch):
     if not (LLAMA and GGUF):
-        pytest.skip("set PLAYTEST_TEST_LLAMA_SERVER and PLAYTEST_TEST_LLAMA_MODEL")
+        pytest.fail("Set PLAYTEST_TEST_LLAMA_SERVER and PLAYTEST_TEST_LLAMA_MODEL")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
