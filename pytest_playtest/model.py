@@ -92,6 +92,8 @@ class Option(Frozen):
     focused: bool = False
     avoid: bool = False
     """Whether it quits, deletes or opens a link, as far as the hooks or the adapter can tell."""
+    closes: bool = False
+    """Whether its handler was seen to do no more than close something."""
     hud: bool = False
     """Whether it stays on screen while the player walks about."""
 
@@ -213,6 +215,8 @@ class Attempt(Frozen):
     before: Observation
     decision: Decision
     outcome: Outcome
+    ended: float = 0
+    """When, in game seconds since launch."""
 
 
 class Situation(Frozen):

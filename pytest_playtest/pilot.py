@@ -94,11 +94,11 @@ class Pilot:
         left = max(self._deadline - self._log.elapsed, 0.1)
         if action.seconds > left:
             action = action.model_copy(update={"seconds": left})
-        choice = {"choice": action.id, "details": action}
-        self._log.write(events.Decided(**choice, **decision.model_dump(exclude={"action"})))
+        why = decision.model_dump(exclude={"action"})
+        self._log.write(events.Decided(choice=action.id, details=action, **why))
         outcome = self._game.do(action)
         now = self._game.observation
-        attempt = Attempt(before=before, decision=decision, outcome=outcome)
+        attempt = Attempt(before=before, decision=decision, outcome=outcome, ended=now.elapsed)
         if gains := self.memory.see(now, attempt):
             self._log.write(events.Progressed(what=max(gains, key=lambda gain: gain.firm).what))
             self.ladder.progressed(firm=any(gain.firm for gain in gains))
@@ -148,8 +148,8 @@ class Pilot:
             self._fail(Mishap(Stop.BLOCKED, Category.STORY, "gate does not hold", ("cause", cause)))
         for name, holds in self.invariants:
             if not holds(self._game.observation):
-                cause = ("cause", f'"{name}" no longer holds')
-                self._fail(Mishap(Stop.CHECK_FAILED, Category.STORY, "invariant broken", cause))
+                line = ("cause", f'"{name}" no longer holds')
+                self._fail(Mishap(Stop.CHECK_FAILED, Category.STORY, "invariant broken", line))
 
     def _decide(self) -> Decision | None:
         now = self._game.observation
@@ -214,7 +214,7 @@ class Pilot:
         evidence = self._game.do(Action(skill="inspect", target=target, seconds=10)).evidence
         if self._game.mishap:
             self._fail(self._game.mishap)
-        case = diagnosis.Case(now, self.memory, hindrance, evidence)
+        case = diagnosis.Case(now, self.memory, hindrance, evidence, self._verdict.wanted)
         if stop is Stop.DURATION and self.memory.stuck_since is None:
             cause = f"the limit of {self._deadline:g} game seconds ran out; see --playtest-duration"
             finding = diagnosis.Finding("out of time", cause)

@@ -8,11 +8,13 @@ from pytest_playtest.godot.mishaps import Mishap
 from pytest_playtest.policy.memory import Memory
 from pytest_playtest.report.text import clock
 
-Rerun = Callable[[dict[str, Any]], list[str] | None]
-"""Plays with some settings changed. Gives the order in which things were done, if it passed."""
+Rerun = Callable[[dict[str, Any]], Memory | None]
+"""Plays with some settings changed. Gives what the bot remembers of that run, if it passed."""
 
 _OTHER_SEEDS = 3
 _LONGEST_ORDER = 8
+# A run that takes twice as long as the direct one, and this much more, is stuck too.
+_SLACK_SECONDS = 30
 
 
 def cross_check(mishap: Mishap, memory: Memory, rerun: Rerun) -> Mishap:
@@ -24,10 +26,11 @@ def cross_check(mishap: Mishap, memory: Memory, rerun: Rerun) -> Mishap:
     if passing is None:
         kind, lines = mishap.kind, [("styles", "the direct style fails too")]
     elif style == "wanderer":
-        kind, lines = "order dependence", _orders(memory.order, passing)
+        kind, lines = "order dependence", _orders(memory.order, passing.order)
     else:
         others = [(seed + step) % 2**31 for step in range(1, _OTHER_SEEDS + 1)]
-        failing = [seed, *(other for other in others if rerun({"seed": other}) is None)]
+        limit = passing.story_at * 2 + _SLACK_SECONDS
+        failing = [seed, *(n for n in others if rerun({"seed": n, "duration": limit}) is None)]
         kind, lines = "timing", _mashing(memory, failing, [seed, *others])
     return Mishap(mishap.stop, mishap.category, kind, *mishap.lines, *lines)
 

@@ -16,6 +16,7 @@ from pytest_playtest.report.text import clock
 from pytest_playtest.settings import Settings
 
 _TYPO = 0.75
+_LONGEST_WARNING = 200
 
 
 class Verdict:
@@ -34,7 +35,7 @@ class Verdict:
         self._again = again
         self._picture = ""
         self._at_stuck_point = False
-        self._last_action = ""
+        self._last_action = self._last_choice = self._warning = ""
         log.listen(self._follow)
 
     def want(self, wanted: str, *, is_stage: bool) -> None:
@@ -94,6 +95,8 @@ class Verdict:
 
     def _pointers(self, mishap: Mishap) -> list[tuple[str, str]]:
         lines = []
+        if self._warning and mishap.stop is Stop.BLOCKED:
+            lines.append(("engine", self._warning))
         if self.game and (now := self.game.observation).scene:
             area = f", area {now.area}" if now.area != now.scene else ""
             position = f", at ({', '.join(f'{v:g}' for v in now.position)})" if now.position else ""
@@ -116,10 +119,14 @@ class Verdict:
         return lines
 
     def _follow(self, event: events.Event) -> None:
-        if isinstance(event, events.Decided):
-            self._last_action = f"{event.choice} at {clock(event.elapsed)}"
+        if isinstance(event, events.Acted):
+            self._last_action = f"{event.action} at {clock(event.elapsed)}"
+        elif isinstance(event, events.Noted) and event.topic == "warning" and self._last_choice:
+            self._warning = f"{event.text[:_LONGEST_WARNING]}, during {self._last_choice}"
+        elif isinstance(event, events.Decided):
+            self._last_choice = event.choice
         elif isinstance(event, events.StageEntered):
-            self._at_stuck_point = False
+            self._at_stuck_point, self._warning = False, ""
         # The bot wanders off to look for another way, so later pictures show less.
         elif isinstance(event, events.Pictured) and (
             event.why == "stuck" or not self._at_stuck_point

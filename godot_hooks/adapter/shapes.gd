@@ -30,8 +30,11 @@ static func texts(adapter: RefCounted, place: String, value: Variant) -> Array[S
 ## A Dictionary of counts. A name, or a list of names, counts as one of each.
 static func amounts(adapter: RefCounted, place: String, value: Variant) -> Dictionary:
 	var counts := {}
-	if value is Dictionary:
-		for key: Variant in value.keys().slice(0, adapter.MOST_ENTRIES):
+	if value is Dictionary and value.size() > adapter.MOST_ENTRIES:
+		var problem := "%s has %d entries, and the limit is %d."
+		adapter.complain(problem % [place, value.size(), adapter.MOST_ENTRIES])
+	elif value is Dictionary:
+		for key: Variant in value:
 			var name := str(PtPlain.data(key))
 			counts[name] = number(adapter, '%s["%s"]' % [place, name], value[key])
 	elif value != null:

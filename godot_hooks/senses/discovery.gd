@@ -10,7 +10,8 @@ const TRIGGERS: Array[String] = ["body_entered", "area_entered", "input_event"]
 const LARGEST_THING := 80
 
 var _rig: PtRig
-var _nodes: Dictionary[Node, Dictionary] = {}
+## Not typed by Node, as such a dictionary cannot be walked once one of its keys is freed.
+var _nodes: Dictionary = {}
 var _searched: Array = []
 var _exit := RegEx.create_from_string("(?i)door|portal|exit|transition|warp|teleport|stairs")
 var _leads := RegEx.create_from_string("(?i)level|scene|map|room|destination")
@@ -57,6 +58,11 @@ func to_avoid(target: Variant) -> Array[Node]:
 	if target is Node:
 		avoided.assign(avoided.filter(func(it: Node) -> bool: return not _related(it, target)))
 	return avoided
+
+
+func is_exit(node: Node) -> bool:
+	var named := _exit.search("%s %s" % [node.name, kind_of(node)]) != null
+	return named or destinations(node).values().any(_is_scene_file)
 
 
 ## The variables of an exit that should name where it leads, with their values.
@@ -132,10 +138,9 @@ func _is_one_thing(node: Node) -> bool:
 
 func _traits(node: Node) -> Dictionary:
 	var traits := {"discovered": true}
-	var names := "%s %s" % [node.name, kind_of(node)]
-	if _harm.search(names) != null:
+	if _harm.search("%s %s" % [node.name, kind_of(node)]) != null:
 		traits["avoid"] = true
-	elif _exit.search(names) != null or destinations(node).values().any(_is_scene_file):
+	elif is_exit(node):
 		traits["to"] = ""
 	return traits
 

@@ -1,20 +1,19 @@
 extends RefCounted
 ## Lists what can be chosen on screen, and tells a menu from buttons that are always there.
 
+const PtHandlers := preload("handlers.gd")
 const PtPlain := preload("../plain.gd")
 const PtRig := preload("../rig.gd")
 const PtScreen := preload("screen.gd")
 const PtShapes := preload("../adapter/shapes.gd")
 
 const MOST_OPTIONS := 200
-const SIGNALS: Array[String] = ["pressed", "button_up", "button_down"]
 
 var _rig: PtRig
 var _screen: PtScreen
 var _hud: Dictionary[String, bool] = {}
 var _by_id: Dictionary[String, Dictionary] = {}
-var _handlers: Dictionary[String, bool] = {}
-var _final := RegEx.create_from_string("\\bquit\\(|shell_open|NOTIFICATION_WM_CLOSE_REQUEST")
+var _handlers := PtHandlers.new()
 
 
 func _init(rig: PtRig, screen: PtScreen) -> void:
@@ -113,7 +112,8 @@ func _options_of(node: Node) -> Array[Dictionary]:
 		option.merge({"kind": "field", "text": text, "value": node.text.left(200)}, true)
 		option["disabled"] = not node.editable
 	elif node is BaseButton:
-		option.merge({"disabled": node.disabled, "avoid": _leaves_the_game(node)})
+		option.merge({"disabled": node.disabled, "avoid": _handlers.leaves_the_game(node)})
+		option["closes"] = _rig.player != null and _handlers.only_closes(node)
 		if node is OptionButton or node is CheckBox or node is CheckButton or node is MenuButton:
 			option.merge({"kind": "setting", "value": str(node.button_pressed)})
 	return [option]
@@ -141,32 +141,6 @@ func _caption(control: Control) -> String:
 				words.append(_screen.text_of(label))
 	var caption := " ".join(words).strip_edges()
 	return control.atr(control.tooltip_text) if caption.is_empty() else caption
-
-
-## Whatever a button is called, its handler shows whether it quits or opens a browser.
-func _leaves_the_game(button: BaseButton) -> bool:
-	if button is LinkButton and not button.uri.is_empty():
-		return true
-	for name: String in SIGNALS:
-		for connection: Dictionary in button.get_signal_connection_list(name):
-			var handler: Callable = connection["callable"]
-			if handler.is_valid() and _is_final(handler.get_object(), handler.get_method()):
-				return true
-	return false
-
-
-func _is_final(owner: Object, method: String) -> bool:
-	var script: Script = owner.get_script() if owner != null else null
-	if script == null:
-		return method in ["quit", "shell_open"]
-	var key := "%d:%s" % [script.get_instance_id(), method]
-	if not _handlers.has(key):
-		var body := script.source_code.get_slice("func %s(" % method, 1).get_slice("\nfunc ", 0)
-		# A handler that branches may serve several buttons, so it proves nothing.
-		var branches := "\tmatch " in body or "\telif " in body
-		var found := "func %s(" % method in script.source_code
-		_handlers[key] = found and not branches and _final.search(body) != null
-	return _handlers[key]
 
 
 func _holder(shown: Array[Node]) -> String:

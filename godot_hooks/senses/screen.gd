@@ -134,7 +134,8 @@ func _is_operable(node: Node) -> bool:
 
 
 func _update(node: Node) -> void:
-	if not node.is_inside_tree() or not (node.visible if node is Window else node.is_visible_in_tree()):
+	var visible: bool = node.visible if node is Window else node.is_visible_in_tree()
+	if not (visible and node.is_inside_tree()):
 		_forget(node)
 		return
 	if _is_operable(node):

@@ -14,9 +14,10 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 	evidence["texts"] = _texts(rig)
 	evidence["loops"] = _loops(rig)
 	if rig.player != null:
-		if is_instance_valid(action["subject"]):
+		if is_instance_valid(action["subject"]) and action["subject"] is Node:
 			evidence["trigger"] = _trigger(rig, action["subject"])
 			evidence["destinations"] = rig.senses.discovery.destinations(action["subject"])
+			evidence["exit"] = rig.senses.discovery.is_exit(action["subject"])
 		evidence.merge(rig.walker.placement())
 		evidence["moves"] = await rig.walker.nudge()
 	return {"result": "done", "evidence": evidence}

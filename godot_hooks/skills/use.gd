@@ -11,11 +11,22 @@ const STANDPOINTS := 6
 const LONG_PRESS_FRAMES := 150
 ## Over a counter or a fence, in seconds of walking, a thing may still be in reach.
 const ACROSS := 0.4
+## A second press sooner than this would be mashing: the answer to the first may be on its way.
+const REPEAT_FRAMES := 45
+
+var _last_target := ""
+var _last_press := 0
+	# What the player carries, such as food, is used on the spot.
+	if target is Node and target == rig.player:
+		rig.if_interrupted = {"result": "done"}
+		return {"result": "done" if await _interact(rig, action, attempt) else "no_effect"}
 
 
 func run(rig: PtRig, action: Dictionary) -> Dictionary:
 	var target: Variant = action["subject"]
 	var attempt := int(action["options"].get("attempt", 0))
+	if action["target"] == _last_target:
+		await rig.frames(_last_press + REPEAT_FRAMES - rig.now())
 	var walk := await _take_a_stand(rig, action, attempt)
 	if not PtGoto.is_there(target) or rig.player == null:
 		return walk
@@ -32,9 +43,7 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 		return await _mash(rig, action)
 	if await _interact(rig, action, attempt):
 		return {"result": "done"}
-	if walk["result"] != "done":
-		return walk
-	return {"result": "no_effect", "detail": "nothing changed", "evidence": {"in_range": true}}
+	return walk if walk["result"] != "done" else {"result": "no_effect", "detail": "nothing changed"}
 
 
 func _take_a_stand(rig: PtRig, action: Dictionary, attempt: int) -> Dictionary:
@@ -70,6 +79,8 @@ func _interact(rig: PtRig, action: Dictionary, attempt: int) -> bool:
 		if _is_mouse(key):
 			_aim(rig, target)
 			await rig.frame
+		_last_target = action["target"]
+		_last_press = rig.now()
 		await rig.tap(key, LONG_PRESS_FRAMES if attempt == 2 else PtRig.TAP_FRAMES)
 		for waited: int in ANSWER_FRAMES / LOOK_EVERY:
 			if _look(rig, target) != look or _changed(rig, state, target):

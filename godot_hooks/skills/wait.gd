@@ -1,5 +1,5 @@
 extends RefCounted
-## Lets time pass: for so many seconds, until the screen changes, or until the game's clock is right.
+## Lets time pass: for so many seconds, until the screen changes, or until a time of the game's.
 
 const PtRig := preload("../rig.gd")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from pytest_playtest.model import Action, Observation, Thing
 from pytest_playtest.policy.memory import Memory, choosing, key_for
-from pytest_playtest.policy.words import find
+from pytest_playtest.policy.words import Sense, find, sense_of
 
 ADVANCE = Action(skill="advance", seconds=30)
 CANCEL = Action(skill="press", label="cancel", options={"role": "cancel"})
@@ -21,6 +21,12 @@ _LONGEST_GAP_FRAMES = 6
 def waiting(seconds: float, **options: Any) -> Action:
     """Let time pass."""
     return Action(skill="wait", seconds=seconds + 1, options={"seconds": seconds, **options})
+
+
+def may_press_blindly(observation: Observation) -> bool:
+    """Enter or a click could land on Quit."""
+    live = [option for option in observation.options if not option.disabled]
+    return all(sense_of(option) is not Sense.HARMFUL for option in live)
 
 
 def taking(thing: Thing, memory: Memory, **options: Any) -> Action:

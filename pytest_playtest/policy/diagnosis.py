@@ -30,6 +30,7 @@ class Case:
     memory: Memory
     hindrance: Hindrance | None
     evidence: dict[str, Any]
+    wanted: str
 
 
 def diagnose(case: Case) -> Finding:
@@ -78,12 +79,16 @@ def _bad_placement(case: Case) -> Finding | None:
     if not (falling or (inside and not case.evidence.get("moves"))):
         return None
     cause = f"the player is inside {inside}" if inside else "the player is falling, with no floor"
-    cause += f" at {_place(case.now.position)}"
+    cause += f"; it was put at {_place(case.memory.arrival)}"
     if case.memory.transition:
         attempt, area = case.memory.transition
-        cause += f", after {attempt.decision.action.id} led from {attempt.before.area} to {area}"
+        cause += f" when {attempt.decision.action.id} led from {attempt.before.area} to {area}"
     else:
-        cause += f", where {case.now.area} put it"
+        cause += f" when {case.now.area} began"
+    if inside and case.now.position != case.memory.arrival:
+        cause += f", and is now at {_place(case.now.position)}"
+    if (last := case.memory.interaction) and not case.memory.transition:
+        cause += f"\nthe last interaction was {_input(last)}"
     return Finding("bad placement", cause)
 
 
@@ -180,7 +185,7 @@ def _unobtainable(case: Case) -> Finding | None:
     name = hindrance.name
     causes = {
         "missing": f'nothing that the bot saw in {areas} gives enough "{name}"',
-        "cycle": f'"{name}" can only be had by way of itself, as far as the bot saw in {areas}',
+        "cycle": f"{_cycle(case, hindrance)}, as far as the bot saw in {areas}",
         "no routine": f'"{name}" did not come to hand; check hand() and the equip routine',
     }
     if hindrance.kind in causes:
@@ -190,6 +195,30 @@ def _unobtainable(case: Case) -> Finding | None:
     if hindrance.kind == "no way":
         return Finding("no way found", f'no door that the bot tried in {areas} leads to "{name}"')
     return None
+
+
+def _cycle(case: Case, hindrance: Hindrance) -> str:
+    barrier = hindrance.thing
+    needs = barrier.needs | barrier.costs if barrier else {}
+    for item, amount in needs.items():
+        have = case.now.stock.get(item, 0)
+        sources = [thing.name for thing in case.memory.atlas.things() if item in thing.gives]
+        if have < amount and sources:
+            return (
+                f'{hindrance.name} needs "{item}" ({have:g} of {amount:g}), and nothing on this '
+                f"side gives it: {', '.join(sources[:3])} lies behind {hindrance.name}"
+            )
+    return f'"{hindrance.name}" can only be had by way of itself'
+
+
+def _wrong_destination(case: Case) -> Finding | None:
+    if case.memory.misled is None:
+        return None
+    door, reached = case.memory.misled
+    if door.to in case.memory.atlas.visited:
+        return None
+    cause = f'the exit {door.name} was entered: expected "{door.to}", reached "{reached}"'
+    return Finding("broken exit", cause)
 
 
 def _no_route(case: Case) -> Finding | None:
@@ -208,14 +237,20 @@ def _no_route(case: Case) -> Finding | None:
         return Finding("trap", cause)
     if ability := facts.get("ability"):
         cause = (
-            f"the {ability.get('what')} at {ability.get('obstacle')} takes {ability.get('takes')}, "
+            f"the {ability.get('what')} at {ability.get('obstacle')} takes {ability.get('takes')} "
+            f"{'degrees' if ability.get('what') == 'slope' else 'units'}, "
             f"and the best measured is {ability.get('best')}\n{closest} from {target}"
         )
         return Finding("beyond movement ability", cause)
     blocker = (
         f"{facts['blocker']} is in the way" if facts.get("blocker") else attempt.outcome.detail
     )
-    return Finding("route blocked", f"the bot found no way to {target}: {blocker}\n{closest}")
+    cause = f"the bot found no way to {target}: {blocker}\n{closest}"
+    for tried in case.memory.last.values():
+        action = tried.decision.action
+        if tried.outcome.said and f"/{action.target}/" in f"/{facts.get('blocker')}/":
+            cause += f"\nwhen used, {action.label} said {_quote(tried.outcome.said[-1])}"
+    return Finding("route blocked", cause)
 
 
 def _no_answer(case: Case) -> Finding | None:
@@ -247,12 +282,21 @@ def _no_answer(case: Case) -> Finding | None:
 def _broken_exit(case: Case, thing: Thing, times: str) -> Finding | None:
     destinations = case.evidence.get("destinations", {})
     empty = [name for name, value in destinations.items() if not value]
-    if thing.to is None and (not empty or len(empty) < len(destinations)):
+    # A door that answers "It is locked" is no broken exit, unless it has nowhere to lead.
+    silent = not any(attempt.outcome.said for attempt in _attempts_at(case, thing))
+    is_exit = thing.to is not None or (case.evidence.get("exit") and silent)
+    if not is_exit and (not empty or len(empty) < len(destinations)):
         return None
     reached = case.memory.atlas.leads_to.get((thing.area, thing.id), thing.area)
-    expected = f'"{thing.to}"' if thing.to else "another area"
+    files = [value for value in destinations.values() if str(value).endswith("scn")]
+    named = thing.to or next(iter(files), "")
+    expected = f'"{named}"' if named else f'another area, on the way to "{case.wanted}"'
     cause = f'the exit {thing.name} was entered {times}: expected {expected}, reached "{reached}"'
     return Finding("broken exit", cause + (f"\nits {empty[0]} is empty" if empty else ""))
+
+
+def _attempts_at(case: Case, thing: Thing) -> list[Attempt]:
+    return [attempt for attempt in case.memory.recent if attempt.decision.action.target == thing.id]
 
 
 def _pages(case: Case) -> bool:
@@ -276,11 +320,12 @@ def _last_interaction(case: Case) -> str:
 def _on_screen(case: Case) -> str:
     texts = case.evidence.get("texts", [])[:2]
     shown = ", ".join(f"{_quote(text)} since {clock(frame / _FPS)}" for text, frame in texts)
-    return f"on screen: {shown or f'{case.now.scene}, unchanged since {clock(case.memory.progress_at)}'}"
+    bare = f"{case.now.scene}, unchanged since {clock(case.memory.progress_at)}"
+    return f"on screen: {shown or bare}"
 
 
 def _input(attempt: Attempt) -> str:
-    return f"{attempt.decision.action.id} at {clock(attempt.before.elapsed)}"
+    return f"{attempt.decision.action.id} at {clock(attempt.ended)}"
 
 
 def _place(position: Any) -> str:
@@ -304,6 +349,7 @@ _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
     _left_paused,
     _control_not_returned,
     _endless_wait,
+    _wrong_destination,
     _unobtainable,
     _no_route,
     _no_answer,

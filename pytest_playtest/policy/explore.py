@@ -21,18 +21,16 @@ def try_new_door(observation: Observation, memory: Memory) -> Decision | None:
     def is_new(area: str) -> bool:
         return area not in atlas.visited
 
-    def usable(door: Thing) -> bool:
-        key = key_for(door)
+    def is_usable(door: Thing) -> bool:
         known = not is_new(atlas.destination(door) or "")
-        untried = memory.is_fresh(key)
-        return not door.avoid and door not in shunned and (known or untried)
+        return not door.avoid and door not in shunned and (known or memory.is_fresh(key_for(door)))
+
+    def is_open(door: Thing) -> bool:
+        return is_usable(door) and _can_afford(door, observation)
 
     shunned: list[Thing] = []
-    for affordable_only in (True, False):
-        while door := atlas.first_door(
-            is_new,
-            lambda d, now=affordable_only: usable(d) and (not now or _can_afford(d, observation)),  # type: ignore[misc]
-        ):
+    for will_do in (is_open, is_usable):
+        while door := atlas.last_door(is_new, will_do):
             answer = approach(door, observation, memory)
             if isinstance(answer, Move):
                 reason = " <- ".join((f"see what lies beyond {door.name}", *answer.chain))
@@ -65,7 +63,7 @@ def explore(observation: Observation, memory: Memory) -> Decision | None:
             unwalked or any(_worth_trying(area, observation, memory))
         )
 
-    door = memory.atlas.first_door(has_more, lambda d: _can_afford(d, observation))
+    door = memory.atlas.last_door(has_more, lambda d: _can_afford(d, observation))
     if door and isinstance(answer := approach(door, observation, memory), Move):
         return Decision(action=answer.action, rationale="another area has things left to try")
     return None

@@ -12,6 +12,7 @@ from pytest_playtest.model import (
     Decision,
     Mode,
     Observation,
+    Position,
     Result,
     Thing,
 )
@@ -63,6 +64,10 @@ class Memory:
         self.paused_by: Attempt | None = None
         self.transition: tuple[Attempt, str] | None = None
         """What last led to another area, and which area."""
+        self.arrival: Position | None = None
+        """Where the player first stood in this area."""
+        self.misled: tuple[Thing, str] | None = None
+        """An exit that led to another area than it should, and which."""
         self.order: list[str] = []
         """The things used and replies chosen, without repeats."""
         self.mashes: list[Attempt] = []
@@ -92,7 +97,7 @@ class Memory:
         return self._in_stretch[key]
 
     def is_fresh(self, key: Key) -> bool:
-        """Whether an action is untried since the last progress. A barred way needs firm progress."""
+        """Whether an action is untried since the last progress (firm progress, if barred)."""
         last = self.last.get(key)
         barred = last is not None and last.outcome.result is Result.UNREACHABLE
         return self._tries.get(key, 0) < 1 and not barred
@@ -110,6 +115,9 @@ class Memory:
 
     def see(self, now: Observation, attempt: Attempt | None = None) -> list[Gain]:
         """Take in the game's state and the attempt that led to it. Returns the progress made."""
+        if attempt is not None and now.area != attempt.before.area:
+            self.arrival = None
+        self.arrival = self.arrival or now.position
         if attempt is not None:
             self._count(attempt)
             self._follow(attempt, now)
@@ -155,6 +163,8 @@ class Memory:
         self._in_stretch[key] += 1
         if result is Result.INTERRUPTED:
             self._tries[key] += _INTERRUPTED_TRY
+        elif "learn" in action.options:
+            self._tries[key] += 1
         elif result is Result.DONE and action.skill in ("choose", "advance", "press", "fight"):
             self._tries[key] += _LIGHT_TRY
         elif result.failed or action.skill != "roam":
@@ -179,6 +189,11 @@ class Memory:
             self.immobile = result is Result.IMMOBILE
         if now.mode is not attempt.before.mode or now.area != attempt.before.area:
             self.immobile = False
+        if attempt.before.mode is Mode.BUSY and now.mode is Mode.WORLD:
+            self.waits = 0
+        if "learn" in action.options and now.mode is Mode.DIALOGUE and self.reply:
+            # A frozen player has talked again. Another reply might free it, and hide the fault.
+            self.replies = [self.reply.decision.action.label]
 
     def _trace(self, attempt: Attempt, now: Observation) -> None:
         """Keep what led to what, for the map and for a diagnosis."""
@@ -197,9 +212,12 @@ class Memory:
             self.mashes = [*self.mashes[-2:], attempt]
         if now.paused and not before.paused:
             self.paused_by = attempt
-        cause = self.interaction
-        if cause is None:
-            return
+        if self.interaction is not None:
+            self._trace_effects(self.interaction, attempt, now)
+
+    def _trace_effects(self, cause: Attempt, attempt: Attempt, now: Observation) -> None:
+        action, before = attempt.decision.action, attempt.before
+        done = attempt.outcome.result is Result.DONE
         place = (cause.before.area, cause.decision.action.target)
         if now.mode is not Mode.WORLD or (cause is attempt and done and action.skill == "use"):
             self.responsive.add(place)
@@ -209,6 +227,9 @@ class Memory:
         self.unasked[place].discard(key_of(before, action))
         if now.area != before.area:
             self.transition = (cause, now.area)
+            for door in cause.before.things:
+                if door.id == place[1] and door.to and before.area == door.area:
+                    self.misled = self.misled if door.to == now.area else (door, now.area)
             if now.area != cause.before.area and place[1] and cause.decision.rule != "goal":
                 self.atlas.leads_to[place] = now.area
 

@@ -1,7 +1,15 @@
 """The rules for menus and dialogue."""
 
 from pytest_playtest.model import Action, Decision, Mode, Observation, Option, Result
-from pytest_playtest.policy.actions import ADVANCE, CANCEL, PROBE, step_of, typing, waiting
+from pytest_playtest.policy.actions import (
+    ADVANCE,
+    CANCEL,
+    PROBE,
+    may_press_blindly,
+    step_of,
+    typing,
+    waiting,
+)
 from pytest_playtest.policy.memory import Memory, choosing, key_of
 from pytest_playtest.policy.words import Sense, find, language_of, sense_of
 
@@ -121,14 +129,21 @@ def work_menu(observation: Observation, memory: Memory) -> Decision | None:
         best = min(options, key=lambda option: _reluctance(observation, memory, option))
         if not fields or sense_of(best) not in (Sense.CLOSE, Sense.ASIDE):
             return _choose(best, "it is the likeliest way on")
+    return _try_the_rest(observation, memory, fields, options)
+
+
+def _try_the_rest(
+    observation: Observation, memory: Memory, fields: list[Option], options: list[Option]
+) -> Decision | None:
     for field in fields:
         action = typing(field.id, field.label, "", submit=True)
         if memory.may_try(observation, action, limit=1):
             return Decision(action=action, rationale="the field is filled in")
     if options:
+        best = min(options, key=lambda option: _reluctance(observation, memory, option))
         return _choose(best, "nothing else on this menu is left to try")
     if not all(o.disabled or o.hud for o in observation.options):
-        for key in (ADVANCE, CANCEL):
+        for key in (ADVANCE, CANCEL) if may_press_blindly(observation) else (CANCEL,):
             if memory.tries(observation, key) < 1:
                 return Decision(action=key, rationale="no button leads on")
     return None

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 from pytest_playtest.model import Decision, Goal, Mode, Observation
 from pytest_playtest.policy import explore, menus
-from pytest_playtest.policy.actions import ADVANCE, CANCEL, PROBE, SURVEY, waiting
+from pytest_playtest.policy.actions import (
+    ADVANCE,
+    CANCEL,
+    PROBE,
+    SURVEY,
+    may_press_blindly,
+    waiting,
+)
 from pytest_playtest.policy.memory import Memory, Rule
 from pytest_playtest.policy.pursuit import Hindrance, Move, pursue
 
@@ -73,14 +80,10 @@ def wait_out(observation: Observation, memory: Memory) -> Decision | None:
         return Decision(action=PROBE, rationale="control may be back")
     unexplained = observation.mode in (Mode.BUSY, Mode.WORLD)
     if unexplained and (memory.waits >= _SHORT_WAITS or memory.immobile):
-        if memory.tries(observation, ADVANCE) < 1 + (memory.waits > 2 * _SHORT_WAITS):
+        presses = 1 + (memory.waits > 2 * _SHORT_WAITS)
+        if memory.tries(observation, ADVANCE) < presses and may_press_blindly(observation):
             return Decision(action=_LEARN, rationale="the game may be waiting for a key")
-        cause = memory.interaction
-        opened = cause and cause.outcome.said and cause.decision.action.skill == "use"
-        unread = (
-            opened and not memory.reply and any(t in observation.text for t in cause.outcome.said)
-        )  # type: ignore[union-attr]
-        if unread and memory.tries(observation, CANCEL) < 1:
+        if _is_left_open(observation, memory) and memory.tries(observation, CANCEL) < 1:
             return Decision(action=CANCEL, rationale="what was opened may need closing")
     return _be_patient(memory, _WAITS_WHILE_HELD[:_SHORT_WAITS], "the game has the controls")
 
@@ -121,6 +124,16 @@ def wait_and_retry(observation: Observation, memory: Memory) -> Decision | None:
 
 def _is_held(observation: Observation, memory: Memory) -> bool:
     return observation.mode is not Mode.WORLD or memory.immobile
+
+
+def _is_left_open(observation: Observation, memory: Memory) -> bool:
+    """Whether what the last thing put on screen, such as a letter, is still there."""
+    cause = memory.interaction
+    if cause is None or memory.reply or cause.decision.action.skill != "use":
+        return False
+    return bool(cause.outcome.said) and (
+        observation.mode is Mode.WORLD or any(t in observation.text for t in cause.outcome.said)
+    )
 
 
 def _be_patient(

@@ -3,7 +3,15 @@
 from typing import NamedTuple
 
 from pytest_playtest.model import Action, Mode, Observation, Result, Situation
-from pytest_playtest.policy.actions import ADVANCE, CANCEL, ROAM, taking, typing, waiting
+from pytest_playtest.policy.actions import (
+    ADVANCE,
+    CANCEL,
+    ROAM,
+    may_press_blindly,
+    taking,
+    typing,
+    waiting,
+)
 from pytest_playtest.policy.memory import Memory, choosing
 from pytest_playtest.policy.menus import PLAYER_NAME
 from pytest_playtest.policy.pursuit import Move, pursue
@@ -94,4 +102,6 @@ def _on_screen(observation: Observation, _memory: Memory) -> list[Action]:
     ]
     if observation.mode is Mode.DIALOGUE:
         return actions or [ADVANCE]
-    return [*actions, CANCEL] if actions else [waiting(3), ADVANCE]
+    return (
+        [*actions, CANCEL] if actions else [waiting(3), *[ADVANCE] * may_press_blindly(observation)]
+    )

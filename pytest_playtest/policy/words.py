@@ -61,6 +61,8 @@ _LANGUAGES = {
     "nl": "nederlands|dutch",
     "uk": "украінська|ukrainian",
 }
+# These quit the game on one screen, and leave a shop on another.
+_EXITS = frozenset({"exit", "sair", "salir", "esci", "выход", "退出"})
 _NOISE = frozenset({"button", "btn"})
 _FIRST_IDEOGRAPH = 0x2E80
 # A longer text is a sentence, in which "exit" or "no" is just a word.
@@ -86,6 +88,8 @@ def sense_of(option: Option) -> Sense:
     if option.avoid:
         return Sense.HARMFUL
     senses = [_sense_of(option.text), _sense_of(option.name)]
+    if option.closes and _EXITS & {*plain(option.text).split(), *plain(option.name).split()}:
+        return Sense.CLOSE
     if Sense.HARMFUL in senses and senses[0] is not Sense.CLOSE:
         return Sense.HARMFUL
     return senses[1] if senses[0] is Sense.OTHER else senses[0]

@@ -1,0 +1,7 @@
+extends "broken_exit.gd"
+
+
+func _ready() -> void:
+	super()
+	things = []
+	goals = [{"at": _door}]

@@ -1,0 +1,3 @@
+extends Area2D
+
+var target_scene := ""

@@ -1,0 +1,79 @@
+"""Each kind of broken story is planted in a tiny game, which passes once the fault is taken out."""
+
+import re
+
+import pytest
+
+ADAPTER = "kit/adapter.gd"
+BROKEN = {"BROKEN": "1"}
+
+# The game, the kind of fault, and what the diagnosis must name.
+FAULTS = {
+    "looping_animation": ("endless wait", '"dance" of Cinema', '"The dance begins" since 00:0'),
+    "repeating_lines": ("endless wait", "repeating since 00:0", '"It ate the map."'),
+    "lost_signal": ("endless wait", '"Loading the harbour" since 00:00'),
+    "control_not_returned": ("control not returned", "no direction moves", "use:Guard", '"Foe"'),
+    "left_paused": ("left paused", "tree is paused", "paused by use:Board", "choose:Close"),
+    "covered_button": ("interface cannot be used", '"Play"', "Fade took the click", "on nothing"),
+    "disabled_button": ("interface cannot be used", '"Play" .* is disabled', "focus is on .*Quit"),
+    "broken_exit": ("broken exit", "exit Door", 'expected "cellar", reached "yard"', "is empty"),
+    "unlisted_exit": ("broken exit", "exit Door", 'reached "yard"', "target_scene is empty"),
+    "wrong_exit": ("broken exit", "exit Door", 'expected "cellar", reached "attic"'),
+    "disconnected_signal": ("dead trigger", r"range of Lever and acted \d+ times, and nothing ch"),
+    "wrong_mask": ("dead trigger", "range of Plate", "mask 4, and the player is on layer 1"),
+    "null_call": ("script error", r"null_call.gd:\d+: .*'finish'", "in _pull", "input +use:Rope"),
+    "last_frame_error": ("script error", r"last_frame_error.gd:\d+: .*null value"),
+    "narrow_gap": ("route blocked", "Barrel is in the way", r"closest approach was \(28\d"),
+    "trap": ("trap", r"dropped in at \(\d.* at 00:0", "still reachable: "),
+    "spawn_in_wall": ("bad placement", r"inside \S*Rock", r"put at \([34]", "from yard to cellar"),
+    "spawn_over_void": ("bad placement", "falling", r"put at \(25,", "from yard to island"),
+    "key_behind_its_door": ("prerequisite unobtainable", "key 0/1", "Hook lies behind Gate"),
+    "nothing_gives_it": ("prerequisite unobtainable", 'wood 0/2 <- axe 0/1 <- nothing .* "axe"'),
+    "high_ledge": ("beyond movement ability", r"Ledge takes 1.1 units, .* measured is 0\.[78]"),
+    "steep_slope": ("beyond movement ability", "Slope takes 50.* degrees, .* measured is 45"),
+    "open_gate": ("gate does not hold", '"end" came early: "toll_paid"'),
+}
+
+
+def assert_names(summary, kind, *patterns):
+    assert f"\n  fault   {kind}\n" in summary.diagnosis, summary.diagnosis
+    for pattern in patterns:
+        assert re.search(pattern, summary.diagnosis), summary.diagnosis
+
+
+@pytest.mark.parametrize("game", FAULTS)
+def test_a_fault_is_named_with_its_evidence(diagnose, game):
+    summary = diagnose(f"faults/{game}", ADAPTER, env=BROKEN)
+    where = r'^[a-z ]+: wanted "end", stopped at "\w+" \(\d of \d\) after \d\d:\d\d .* seed 1\n'
+    assert_names(summary, *FAULTS[game], where, f"scene +{game}", "again +pytest", "--watch")
+    in_script = FAULTS[game][0] == "script error"
+    assert summary.stop == ("godot_script_error" if in_script else "blocked_step")
+
+
+@pytest.mark.parametrize("game", [*FAULTS, "order", "mashing"])
+def test_the_same_game_passes_without_its_fault(play, game):
+    with play(f"faults/{game}", ADAPTER) as run:
+        assert run.bot.reach("end").stop == "implemented_story_completed"
+    assert run.summary.passed
+
+
+@pytest.mark.parametrize(("game", "style"), [("order", "wanderer"), ("mashing", "masher")])
+def test_a_fault_of_order_or_timing_needs_its_style_and_its_fault(play, game, style):
+    for options in ({"env": BROKEN}, {"style": style}):
+        with play(f"faults/{game}", ADAPTER, **options) as run:
+            run.bot.reach("end")
+        assert run.summary.passed
+
+
+def test_a_failing_order_is_shown_beside_one_that_passes(diagnose):
+    summary = diagnose("faults/order", ADAPTER, env=BROKEN, style="wanderer")
+    assert_names(summary, "order dependence", r"fails .*Elder, .*Jade", r"passes .*Jade, Elder")
+
+
+def test_mashing_is_named_with_its_frames_and_seeds(diagnose):
+    summary = diagnose("faults/mashing", ADAPTER, env=BROKEN, style="masher")
+    assert_names(summary, "timing", r'"interact" at Guard on frames \d+, \d+', r"seeds +1\b.* fail")
+
+
+def test_the_bot_does_not_claim_that_there_is_no_way(diagnose):
+    assert "the bot found no way" in diagnose("faults/narrow_gap", ADAPTER, env=BROKEN).diagnosis
