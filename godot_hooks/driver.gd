@@ -3,6 +3,8 @@ extends Node
 
 ## Each command from Python, before it is obeyed.
 signal commanded(command: Dictionary)
+## A question from Python, which is answered while the game stands still.
+signal questioned(question: Dictionary)
 ## The run's last frame is over, and the game is about to be closed.
 signal finished
 
@@ -19,6 +21,7 @@ const PtWalker := preload("motion/walker.gd")
 
 ## Nodes made with (rig, config) that run beside the driver.
 const MODULES: Array[String] = ["stand_ins/stand_ins.gd", "replay/recorder.gd"]
+const PANEL := "ui/watch.gd"
 ## Deferred calls make more of them. After this many rounds, Controls are laid out and drawn.
 const DEFERRED_ROUNDS := 3
 const LAST := 2147483647
@@ -28,8 +31,8 @@ var rig: PtRig
 var link: PtLink
 var performer: PtPerformer
 var pacer := PtPacer.new()
-## While true, frames pass with no action and Python waits: a person has the controls.
-var held := false
+## What the person who watches asks for: "controls", "stop" or nothing.
+var request := ""
 ## Whether this frame is held to real speed.
 var real_time: bool:
 	get:
@@ -40,6 +43,7 @@ var _camera: PtCamera
 var _tracker: PtTracker
 var _stage: Variant = null
 var _finishing := false
+var _over := false
 var _sentinel := Node.new()
 var _frame_began := 0
 var _slowest_usec := 0
@@ -63,7 +67,7 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: Logger) -> void:
 	_camera = PtCamera.new(tree.root, config["folder"], config["draws"])
 	_camera.pictured.connect(_note_picture)
 	_tracker = PtTracker.new(rig, link)
-	for file: String in MODULES:
+	for file: String in MODULES + ([PANEL] if config.get("panel", false) else []):
 		add_child(load(get_script().resource_path.get_base_dir().path_join(file)).new(rig, config))
 	_sentinel.name = "PlaytestSentinel"
 	_sentinel.tree_exiting.connect(_take_leave)
@@ -85,7 +89,7 @@ func _process(_delta: float) -> void:
 	if rig.now() % PtTracker.SAMPLE_FRAMES == 0:
 		_tracker.sample()
 	performer.step()
-	if (performer.is_idle() and not held) or _camera.is_due() or pacer.watched:
+	if (performer.is_idle() and not _over) or _camera.is_due() or pacer.watched:
 		_after_deferred_calls(DEFERRED_ROUNDS)
 	else:
 		_end_frame()
@@ -116,10 +120,10 @@ func _after_deferred_calls(rounds: int) -> void:
 	if rounds > 0:
 		_after_deferred_calls.call_deferred(rounds - 1)
 		return
-	if performer.is_idle() and not held:
+	if performer.is_idle() and not _over:
 		_sense()
 	_camera.take_due()
-	while performer.is_idle() and not held and not is_queued_for_deletion():
+	while performer.is_idle() and not _over and not is_queued_for_deletion():
 		_exchange()
 	_end_frame()
 
@@ -137,18 +141,26 @@ func _exchange() -> void:
 		_camera.take("end")
 		link.send("finished", reply)
 		get_tree().quit()
-		held = true
+		_over = true
 		return
 	link.send("outcome", reply)
 	var command := link.receive()
-	commanded.emit(command)
 	while not command.has("action"):
+		_answer(command)
 		command = link.receive()
-		commanded.emit(command)
+	commanded.emit(command)
 	if command.has("picture"):
 		_camera.take(command["picture"])
 	_finishing = command.get("finish", false)
 	performer.start(command["action"])
+
+
+func _answer(question: Dictionary) -> void:
+	questioned.emit(question)
+	var answer := {"request": request}
+	if question.has("variables"):
+		answer["variables"] = rig.senses.variables.read(null)
+	link.send("answer", answer)
 
 
 func _reply() -> Dictionary:
@@ -156,6 +168,7 @@ func _reply() -> Dictionary:
 	reply["story"] = {"stages": rig.adapter.names("stages"), "endings": rig.adapter.names("endings")}
 	reply["slowest_ms"] = snappedf(_slowest_usec / 1000.0, 0.1)
 	reply["mistakes"] = rig.adapter.take_mistakes()
+	reply["request"] = request
 	_slowest_usec = 0
 	_tracker.flush()
 	_pass_on_errors()

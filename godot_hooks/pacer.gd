@@ -9,7 +9,8 @@ var real_time := false
 var watched := false
 
 var _deadline := 0
-var _next_draw := 0
+var _drawn := 0
+var _draw_cost := 0
 
 
 func end_frame(real_for_now: bool) -> void:
@@ -17,14 +18,18 @@ func end_frame(real_for_now: bool) -> void:
 	if not (real or watched):
 		return
 	var now := Time.get_ticks_usec()
-	if watched and now >= _next_draw:
+	_deadline = maxi(_deadline + FRAME_USEC, now - SLACK_USEC - _draw_cost) if real else now
+	if watched and _is_time_to_draw(real, now):
 		RenderingServer.force_draw()
-		var cost := Time.get_ticks_usec() - now
-		_next_draw = now + (cost * 5 / 4 if real else maxi(FRAME_USEC * 2, cost * 2))
-		now += cost
+		_drawn = Time.get_ticks_usec()
+		_draw_cost = _drawn - now
+		now = _drawn
+	if _deadline > now:
+		OS.delay_usec(_deadline - now)
+
+
+## At real speed the game's own frames come first, and drawing gets the time that they leave.
+func _is_time_to_draw(real: bool, now: int) -> bool:
 	if real:
-		_deadline = maxi(_deadline + FRAME_USEC, now - SLACK_USEC)
-		if _deadline > now:
-			OS.delay_usec(_deadline - now)
-		elif now - _deadline >= SLACK_USEC:
-			_deadline = now
+		return now <= _deadline or now - _drawn >= maxi(FRAME_USEC * 4, _draw_cost)
+	return now - _drawn >= maxi(FRAME_USEC * 2, _draw_cost)

@@ -75,6 +75,8 @@ OPTIONS = {option.name: option for option in (
     _switch("stand_ins", "do what the engine would on a screen at real speed (default: on)"),
     _switch("blind_replay", "prove a pass by replaying its input with no bot (default: off)"),
     Option("start_at", "text", "STAGE", "start from the bot's save at this stage", "a stage's id"),
+    Option("allow_unsaved", "lines", "REGEX", "values that loading a save need not restore",
+           "regular expressions, searched for in names such as 'Flags.met_guide'"),
     Option("env", "lines", "NAME=VALUE", "a variable for the game's environment",
            "NAME=VALUE, or in Python a dict of strings"),
     _one_of("mode", "rules first, or Jev for every action", "robot", "jev"),
@@ -175,7 +177,7 @@ def _validated(name: str, shaped: Any) -> Any:
         raise _Unfit("a price cannot be negative")
     if name == "env" and not all(re.fullmatch(r"[^=\0]+", key) for key in value):
         raise _Unfit("a variable needs a name")
-    for pattern in value if name == "allow_errors" else ():
+    for pattern in value if name in ("allow_errors", "allow_unsaved") else ():
         try:
             re.compile(pattern)
         except re.error as error:

@@ -11,16 +11,21 @@ from typing import Any
 
 from pytest_playtest import events, styles
 from pytest_playtest.bot import Bot
+from pytest_playtest.checkpoints.cache import fetch_checkpoint
+from pytest_playtest.checkpoints.saving import NO_WAY_TO_SAVE, Saves
+from pytest_playtest.checkpoints.state import State
+from pytest_playtest.checkpoints.store import Checkpoint, copy_saves, digests_of
+from pytest_playtest.dev.status import PanelStatus
 from pytest_playtest.errors import PlaythroughFailed, SetupError
 from pytest_playtest.game import Game
 from pytest_playtest.godot.cache import Say
 from pytest_playtest.godot.launch import launch
-from pytest_playtest.godot.lockstep import Lockstep
+from pytest_playtest.godot.lockstep import Lockstep, StoppedByPerson
 from pytest_playtest.godot.mishaps import Mishap
 from pytest_playtest.godot.profile import Profile
 from pytest_playtest.ladder import check_keys
 from pytest_playtest.log import EventLog
-from pytest_playtest.model import Category, Stop, Summary
+from pytest_playtest.model import Category, Mode, Stop, Summary
 from pytest_playtest.pilot import Pilot
 from pytest_playtest.policy.memory import Memory, Rule
 from pytest_playtest.replay.fairness import prove_fair
@@ -34,6 +39,18 @@ PROFILE_FOLDER = "perfil"
 
 _REPORT_EVERY_SECONDS = 30
 _LONGEST_MESSAGE = 1000
+_SETTLING_SECONDS = 180
+_UNSEEN_AND_FREE = {
+    "display": "headless",
+    "pace": "fast",
+    "blind_replay": False,
+    "mode": "robot",
+    "assist": (),
+    "promote": False,
+}
+_BY_HAND = Mishap(
+    Stop.USER_STOP, Category.SETUP, "ended by hand", ("cause", "the person who watched ended it")
+)
 
 
 class Playthrough:
@@ -48,13 +65,18 @@ class Playthrough:
         self.on_pulse: Callable[[float, str], None] = lambda _elapsed, _stage: None
         self.hooks: dict[str, Any] = {}
         """More config for the hooks of the next launch."""
+        self.rules: Sequence[Rule] = ()
+        """The game's own. A checkpoint is played for with those that are set at the launch."""
+        self.resumes: Checkpoint | None = None
+        """The save in the profile, which the bot loads before it plays."""
         self._say = say
+        self._again = again
+        self._saves: Saves | None = None
         self._verdict = Verdict(settings, self.log, again)
         self._verdict.cross_check = self._cross_check
         self._running = ExitStack()
         self._game: Lockstep | None = None
         self._pilot: Pilot | None = None
-        self._rules: Sequence[Rule] = ()
         self._has_saves = False
         self._finished = False
         self._reported = time.monotonic()
@@ -85,23 +107,42 @@ class Playthrough:
         """Start the game, and wait for its first frame."""
         __tracebackhide__ = True
         check_keys(self.settings)
+        if self.settings.start_at and self.resumes is None:
+            self._fetch_checkpoint(profile)
         self._has_saves = any(path.is_file() for path in profile.path.rglob("*"))
         hooks = start_recording(self.folder, profile, thorough=self.settings.blind_replay)
         live = launch(self.settings, profile, self.folder, say=self._say, hooks=hooks | self.hooks)
         game = Lockstep(self._running.enter_context(live), self.settings, self.log)
         self._game = self._verdict.game = game
         game.on_pulse = self._pulse
+        if self.settings.display == "window":
+            self.log.listen(PanelStatus(game, self.settings).follow)
         game.start()
         return Game(game)
 
     def new_bot(self, _game: Game, rules: Sequence[Rule] = ()) -> Bot:
         """The bot for the game that was launched, with a game's own rules before the usual ones."""
+        __tracebackhide__ = True
         if self._game is None:
             raise SetupError("An override of the `game` fixture must return the plugin's own game.")
-        self._rules = rules
+        self.rules = rules
+        self._saves = Saves(self._game, self.settings, self.log, rules)
+        if self.resumes and (mishap := self._saves.load(self.resumes)):
+            # With Continue, a person would rather play on from whatever was loaded.
+            if self.settings.start_at or mishap.category is not Category.STORY:
+                raise PlaythroughFailed(self._verdict.fail(mishap).text)
+            self.log.write(
+                events.Noted(topic="finding", text=f"Save mismatch: {mishap.lines[0][1]}")
+            )
         self._pilot = Pilot(self._game, self.settings, self.log, self._verdict, rules)
         self._pilot.watch.from_the_start = not self._has_saves
         return Bot(self._pilot, self._summary_so_far)
+
+    def save(self, profile: Profile, seconds: float, start: State | None = None) -> Checkpoint:
+        """Have the bot save the game, within about so many game seconds."""
+        if self._saves is None:
+            raise SetupError("There is no bot to save the game yet.")
+        return self._saves.save(profile.path, start or State(), seconds)
 
     def fail(self, mishap: Mishap) -> None:
         """Fail the run for a reason found outside it, unless it has failed already."""
@@ -125,6 +166,8 @@ class Playthrough:
         with self._running:
             if game and game.mishap and game.mishap.stop is not Stop.GAME_QUIT:
                 self._verdict.fail(game.mishap)
+            if game and game.stopped:
+                self._verdict.fail(_BY_HAND)
             self._judge(error)
             if game and isinstance(error, Exception | None):
                 game.finish()
@@ -148,6 +191,8 @@ class Playthrough:
         if isinstance(error, KeyboardInterrupt | SystemExit):
             cause = ("cause", "the run was interrupted")
             mishap = Mishap(Stop.USER_STOP, Category.SETUP, "interrupted", cause)
+        elif isinstance(error, StoppedByPerson):
+            mishap = _BY_HAND
         elif isinstance(error, SetupError):
             mishap = Mishap(Stop.SETUP_ERROR, Category.SETUP, "set-up", words)
         else:
@@ -192,20 +237,72 @@ class Playthrough:
             self._reported = time.monotonic()
 
     def _cross_check(self, stage: str, mishap: Mishap, memory: Memory) -> Mishap:
+        saves = self._saves
+        if self.settings.start_at and saves and self._rerun(stage, {"start_at": ""}) is not None:
+            opening = f'the story goes on from a new game, but not from "{self.settings.start_at}"'
+            opening += " loaded. Loading does not restore"
+            blocked = [("then" if name == "cause" else name, text) for name, text in mishap.lines]
+            return saves.mismatch(opening, *blocked)
         return styles.cross_check(mishap, memory, lambda changes: self._rerun(stage, changes))
 
     def _rerun(self, stage: str, changes: dict[str, Any]) -> list[str] | None:
         """Play to a stage again, unseen and for free, leaving nothing behind."""
         with tempfile.TemporaryDirectory(prefix="playtest-") as output:
-            quiet = {"display": "headless", "pace": "fast", "blind_replay": False}
-            free = {"mode": "robot", "assist": (), "promote": False, "output": Path(output)}
-            other = Playthrough(
-                self.settings.model_copy(update=quiet | free | changes), "rerun", say=self._say
-            )
+            other = self._another("rerun", {"output": Path(output)} | changes)
             other._verdict.cross_check = lambda _stage, mishap, _memory: mishap
             try:
                 with suppress(PlaythroughFailed):
-                    other.new_bot(other.launch(other.new_profile()), self._rules).reach(stage)
+                    other.new_bot(other.launch(other.new_profile()), self.rules).reach(stage)
             finally:
                 passed = other.finish().passed
             return other._pilot.memory.order if passed and other._pilot else None
+
+    def _another(self, name: str, changes: dict[str, Any]) -> "Playthrough":
+        settings = self.settings.model_copy(update=_UNSEEN_AND_FREE | changes)
+        other = Playthrough(settings, name, say=self._say, again=self._again)
+        other.rules = self.rules
+        other.on_pulse = self.on_pulse
+        return other
+
+    def _fetch_checkpoint(self, profile: Profile) -> None:
+        __tracebackhide__ = True
+        self.resumes, origin = fetch_checkpoint(
+            self.settings, self.rules, profile.path, lambda: self._play_for(profile), self._say
+        )
+        self.log.write(events.Noted(topic="checkpoint", text=origin))
+
+    def _play_for(self, profile: Profile) -> tuple[Checkpoint, Path]:
+        """Make this run's checkpoint, in a run of its own inside this one's folder."""
+        __tracebackhide__ = True
+        stage = self.settings.start_at
+        other = self._another(stage, {"start_at": "", "output": self.folder / "checkpoint"})
+        own = other.new_profile()
+        copy_saves(profile.path, own.path)
+        try:
+            checkpoint = other._reach_and_save(stage, own)
+        except PlaythroughFailed as failure:
+            other.finish(failure)
+        except BaseException as error:
+            other.finish(error)
+            raise
+        other.finish()
+        if diagnosis := other._verdict.diagnosis:
+            self._verdict.stop, self._verdict.diagnosis = other._verdict.stop, diagnosis
+            raise PlaythroughFailed(diagnosis.text)
+        if not checkpoint.by_the_bot and digests_of(own.path) == digests_of(profile.path):
+            raise SetupError(
+                f'start_at needs a save, but the bot found no way to make one at "{stage}". If the '
+                f"game can be saved there, {NO_WAY_TO_SAVE}. See {other.folder}."
+            )
+        return checkpoint, own.path
+
+    def _reach_and_save(self, stage: str, profile: Profile) -> Checkpoint:
+        __tracebackhide__ = True
+        bot = self.new_bot(self.launch(profile), self.rules)
+        game = self._game
+        assert game is not None
+        self._verdict.check_stage(stage)
+        bot.until(lambda now: now.mode is Mode.WORLD or stage in game.stages, f'"{stage}"')
+        start = State.of(game)
+        bot.reach(stage)
+        return self.save(profile, _SETTLING_SECONDS, start)

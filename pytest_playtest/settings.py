@@ -40,6 +40,8 @@ class Settings(Frozen):
     blind_replay: bool = False
     start_at: str = ""
     """The stage whose checkpoint the run starts from."""
+    allow_unsaved: tuple[str, ...] = ()
+    """Regular expressions, searched for in the names of values that loading does not restore."""
     env: dict[str, str] = {}
     """More variables for the game's environment."""
 

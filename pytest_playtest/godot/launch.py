@@ -98,6 +98,7 @@ def launch(
             "pace": settings.pace,
             "draws": display.draws,
             "watched": settings.display == "window",
+            "panel": settings.display == "window",
             "stand_ins": settings.stand_ins,
             **(prepare_stand_ins(copy) if settings.stand_ins else {}),
             **(hooks or {}),

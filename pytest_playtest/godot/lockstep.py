@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from pytest_playtest import events
 from pytest_playtest.assets import hooks_folder
+from pytest_playtest.errors import PlaythroughFailed
 from pytest_playtest.godot import mishaps
 from pytest_playtest.godot.launch import FPS, Live
 from pytest_playtest.godot.mishaps import Mishap
@@ -23,6 +24,11 @@ _START_SECONDS = 90
 _EXIT_SECONDS = 5
 # What a game does in answer to the last action, such as raising an error, belongs to the run.
 _LAST_FRAMES = Action(skill="wait", options={"seconds": 3 / FPS})
+_BY_HAND = Action(skill="by_hand", seconds=10**7)
+
+
+class StoppedByPerson(PlaythroughFailed):
+    """The person who watches pressed F8, or closed the window."""
 
 
 class Lockstep:
@@ -45,6 +51,12 @@ class Lockstep:
         self.extras: dict[str, Any] = {}
         """Sent along with the next action."""
         self.on_pulse: Callable[[float, str], None] = lambda _elapsed, _stage: None
+        self.stopped = False
+        """Whether the person who watches has ended the run."""
+        self.handovers = 0
+        """How often that person has had the controls."""
+        self._request = ""
+        self._moved_on = False
 
     @property
     def elapsed(self) -> float:
@@ -55,11 +67,14 @@ class Lockstep:
         """Carry out one action. Once the game has failed, nothing more happens."""
         if self._over or self.mishap:
             return Outcome(result=Result.GONE, detail="the game has ended")
+        __tracebackhide__ = True
         began = self._log.elapsed
-        self.live.wire.send({"action": action.model_dump(), **self.extras})
-        self.extras = {}
-        reply = self._await_reply(self._settings.hang_seconds)
-        outcome = self._outcome_in(reply)
+        if self._moved_on:
+            self._moved_on, reply = False, {}
+            outcome = Outcome(result=Result.INTERRUPTED, detail="a person had the controls")
+        else:
+            reply = self._exchange({"action": action.model_dump()})
+            outcome = self._outcome_in(reply)
         acted = events.Acted(
             action=action.id,
             seconds=round(self._log.elapsed - began, 3),
@@ -68,7 +83,21 @@ class Lockstep:
         )
         self._log.write(acted)
         self._log_observation()
+        self._obey()
         return outcome
+
+    def variables(self) -> dict[str, Any]:
+        """The script variables of the autoloads, the scene's root and the player."""
+        return dict(self._ask({"variables": True}).get("variables", {}))
+
+    def keep_responding(self) -> None:
+        """Call this often during a long wait, so that a window is drawn and its keys work."""
+        if self._settings.display == "window":
+            self._ask({"keys": True})
+            handovers = self.handovers
+            self._obey()
+            # Whatever is being decided is about a game that has moved on.
+            self._moved_on = self._moved_on or self.handovers > handovers
 
     def start(self) -> None:
         """Wait for the first frame."""
@@ -108,6 +137,34 @@ class Lockstep:
         """From the launch until the game's exit, or until now."""
         return (self._ended or time.monotonic()) - self.live.began
 
+    def _ask(self, question: dict[str, Any]) -> dict[str, Any]:
+        return {} if self._over or self.mishap else self._exchange(question)
+
+    def _exchange(self, command: dict[str, Any]) -> dict[str, Any]:
+        self.live.wire.send(command | self.extras)
+        # A picture is taken only with an action.
+        kept = () if "action" in command else ("picture",)
+        self.extras = {name: self.extras[name] for name in kept if name in self.extras}
+        return self._await_reply(self._settings.hang_seconds)
+
+    def _obey(self) -> None:
+        """Do what the person who watches has asked for."""
+        __tracebackhide__ = True
+        while self._request == "controls" and not (self._over or self.mishap):
+            self._hand_over()
+        if self._request == "stop" and not self.mishap:
+            self.stopped, self._moved_on, self._request = True, False, ""
+            self.extras["stopping"] = True
+            raise StoppedByPerson("The run was ended by hand.")
+
+    def _hand_over(self) -> None:
+        since, before = self._log.elapsed, self.observation
+        outcome = self._outcome_in(self._exchange({"action": _BY_HAND.model_dump()}))
+        changes = _differences(before, self.observation) | outcome.changes
+        self._log.write(events.Handled(since=since, changes=changes))
+        self._log_observation()
+        self.handovers += 1
+
     def _await_reply(self, patience: float) -> dict[str, Any]:
         # Until the reply has come, an interruption would leave the two sides out of step.
         self._over = True
@@ -121,7 +178,8 @@ class Lockstep:
         except (Silence, Disconnected) as trouble:
             self._lose(trouble, patience)
             return {}
-        self._over = message["type"] != "outcome"
+        self._over = message["type"] not in ("outcome", "answer")
+        self._request = message.get("request", "")
         if message.get("mistakes"):
             self._fail(mishaps.adapter_error(self._settings.adapter, message["mistakes"]))
         if message["type"] == "quit":
@@ -197,3 +255,13 @@ class Lockstep:
             seen = seen.model_copy(update={"things": ()})
         self._logged_things = ids
         self._log.write(events.Observed(observation=seen))
+
+
+def _differences(before: Observation, after: Observation) -> dict[str, tuple[Any, Any]]:
+    pairs = {
+        name: (getattr(before, name), getattr(after, name))
+        for name in ("stage", "area", "position")
+    }
+    for item in before.items | after.items:
+        pairs[item] = (before.items.get(item, 0), after.items.get(item, 0))
+    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}

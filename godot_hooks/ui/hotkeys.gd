@@ -1,0 +1,33 @@
+extends RefCounted
+## Hears a person's F6, F7 and F8 before any node or popup of the game can take them.
+
+signal pressed(key: Key)
+
+const PtHands := preload("../hands.gd")
+
+const KEYS: Array[Key] = [KEY_F6, KEY_F7, KEY_F8]
+
+
+func _init(tree: SceneTree) -> void:
+	_listen_to(tree.root)
+	tree.node_added.connect(_listen_to)
+	for window: Node in tree.root.find_children("", "Window", true, false):
+		_listen_to(window)
+
+
+## A window of its own gets its keys without the root.
+func _listen_to(node: Node) -> void:
+	if node is Window and not node.window_input.is_connected(_hear):
+		node.window_input.connect(_hear)
+
+
+func _hear(event: InputEvent) -> void:
+	if not event is InputEventKey or event.has_meta(PtHands.MARK) or event.keycode not in KEYS:
+		return
+	var key: Key = event.keycode
+	# The game's handlers come next, and may have a use of their own for the key.
+	event.keycode = KEY_UNKNOWN
+	event.physical_keycode = KEY_UNKNOWN
+	event.key_label = KEY_UNKNOWN
+	if event.pressed and not event.echo:
+		pressed.emit(key)

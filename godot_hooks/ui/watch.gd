@@ -1,0 +1,139 @@
+extends Node
+## A run that a person watches: the panel, and F6, F7 and F8.
+
+const PtHands := preload("../hands.gd")
+const PtHotkeys := preload("hotkeys.gd")
+const PtLook := preload("look.gd")
+const PtOverlay := preload("overlay.gd")
+const PtPanel := preload("panel.gd")
+const PtRig := preload("../rig.gd")
+
+const STORY_FRAMES := 15
+const JUST_BEFORE_THE_DRIVER := 2147483646
+const BY_HAND := {"level": "person", "reason": "The bot plans afresh when you hand them back."}
+const ENDING := {"level": "stopping", "reason": "F8 again ends it at once."}
+
+var _rig: PtRig
+var _driver: Node
+var _overlay: PtOverlay
+var _hotkeys: PtHotkeys
+## Both are always drawn, as only a colour can change while the game stands still.
+var _panels: Array[PtPanel] = [PtPanel.new(false), PtPanel.new(true)]
+var _status := {"level": "deterministic", "reason": "", "action": "", "actions": 0, "usd": 0.0}
+var _real_pace: bool
+var _by_hand := false
+var _stopping := false
+var _keys_lost := false
+var _percent := -1
+
+
+func _init(rig: PtRig, config: Dictionary) -> void:
+	name = "Watch"
+	process_priority = JUST_BEFORE_THE_DRIVER
+	_rig = rig
+	_real_pace = config["pace"] == "real"
+	_status["budget"] = 0.0
+	_overlay = PtOverlay.new(rig.tree.root)
+	for panel: PtPanel in _panels:
+		_overlay.sheet.add_child(PtLook.pinned(panel, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END))
+	_panels[1].modulate.a = 0.0
+	add_child(_overlay)
+
+
+func _ready() -> void:
+	_driver = get_parent()
+	_driver.commanded.connect(_on_commanded)
+	_driver.questioned.connect(_on_questioned)
+	_driver.performer.learn({"by_hand": self})
+	_hotkeys = PtHotkeys.new(get_tree())
+	_hotkeys.pressed.connect(_on_hotkey)
+	get_tree().auto_accept_quit = false
+	get_tree().root.close_requested.connect(_on_hotkey.bind(KEY_F8))
+	get_tree().root.focus_exited.connect(set.bind("_keys_lost", true))
+	get_tree().root.window_input.connect(_on_window_input)
+	_show_status()
+
+
+func _process(_delta: float) -> void:
+	if _driver.request == "stop" or (_driver.request == "controls" and not _by_hand):
+		_rig.if_interrupted = {"result": "interrupted"}
+		var why := "the run was ended" if _stopping else "a person took the controls"
+		_driver.performer.interrupt(why, true)
+	elif _keys_lost:
+		_rig.hands.restore()
+	_keys_lost = false
+	_driver.pacer.real_time = not _stopping and (_real_pace or _by_hand)
+	if _rig.now() % STORY_FRAMES == 0:
+		_show_story()
+
+
+## The skill "by_hand": frames pass, and the bot presses nothing.
+func run(rig: PtRig, _action: Dictionary) -> Dictionary:
+	rig.firm = true
+	_by_hand = true
+	while _driver.request == "controls":
+		await rig.frame
+	_by_hand = false
+	return {"result": "done"}
+
+
+func _on_hotkey(key: Key) -> void:
+	if key == KEY_F6:
+		for panel: PtPanel in _panels:
+			panel.modulate.a = 1.0 - panel.modulate.a
+	elif key == KEY_F8:
+		_stopping = true
+		_driver.request = "stop"
+	elif not _stopping:
+		_driver.request = "" if _driver.request == "controls" else "controls"
+	_show_status()
+
+
+## A person and the bot share the keys, so one lets go of what the other holds.
+func _on_window_input(event: InputEvent) -> void:
+	if event is InputEventKey and not event.pressed and not event.has_meta(PtHands.MARK):
+		_keys_lost = true
+
+
+func _on_commanded(command: Dictionary) -> void:
+	_status.merge(command.get("panel", {}), true)
+	# Python has heard of it, and may yet have the game saved.
+	if command.has("stopping"):
+		_driver.request = ""
+	_show_status()
+
+
+## No frame passes while Python waits for a model, so the window is served from here.
+func _on_questioned(question: Dictionary) -> void:
+	_on_commanded(question)
+	if question.has("keys"):
+		DisplayServer.process_events()
+		_overlay.fit()
+		for panel: PtPanel in _panels:
+			panel.show_asking(_status.get("next", ""))
+		RenderingServer.force_draw()
+
+
+func _show_status() -> void:
+	var shown := _status
+	if _stopping:
+		shown = _status.merged(ENDING, true)
+	elif _driver.request == "controls":
+		shown = _status.merged(BY_HAND, true)
+	for panel: PtPanel in _panels:
+		panel.show_status(shown)
+
+
+func _show_story() -> void:
+	var stage: String = _rig.senses.stage()
+	var stages: Array[String] = _rig.adapter.names("stages")
+	var endings: Array[String] = _rig.adapter.names("endings")
+	if stage in (endings if endings else stages.slice(-1)):
+		_percent = 100
+	elif stage in stages:
+		var steps := stages.size() - int(endings.is_empty() or stages[-1] in endings)
+		_percent = 100 * stages.find(stage) / maxi(steps, 1)
+	var quest := TranslationServer.translate(_rig.adapter.text("quest"))
+	var chapter := TranslationServer.translate(_rig.adapter.text("chapter"))
+	for panel: PtPanel in _panels:
+		panel.show_story(chapter, stage if quest.is_empty() else String(quest), _percent)
