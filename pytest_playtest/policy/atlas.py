@@ -66,8 +66,6 @@ class Atlas:
         """The door into the nearest area that is a goal."""
         return next(reversed(self.route(is_goal, usable)), None)
 
-    first_door = last_door
-
     def _spread(self, usable: Callable[[Thing], bool]) -> Iterator[tuple[Thing, str]]:
         """Breadth first from here: each area that can be entered, with the door into it."""
         queue = deque([self._here])

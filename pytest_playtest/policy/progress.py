@@ -11,6 +11,7 @@ from pytest_playtest.policy.words import without_digits
 # asked for the action, and too few for a step counter to keep the bot exploring.
 _VALUES_FOR_A_GOAL = 60
 _VALUES_OTHERWISE = 3
+_RISES_WITH_NO_GOAL = 20
 _NEARER_SECONDS = 3
 
 
@@ -32,7 +33,7 @@ class Bests:
 
     def gains(self, attempt: Attempt | None, now: Observation) -> list[Gain]:
         """What is new since the last call, which was told of all before this attempt."""
-        found = list(self._of_the_story(now))
+        found = [*self._of_the_story(now), *self._of_the_stock(attempt, now)]
         if attempt is not None:
             found += self._of_the_action(attempt, now)
         return found
@@ -53,14 +54,27 @@ class Bests:
                 left = goal.targets[0].distance // _NEARER_SECONDS
                 if self._beats((*aim, goal.targets[0].id), -left):
                     yield Gain("a shorter way left", False)
-        for name, amount in now.stock.items():
-            known = (now.stage, name) in self._bests or name in now.items
-            if name not in now.clock and self._beats((now.stage, name), amount) and known:
-                yield Gain(f"{name} {amount:g}", name not in now.meters)
         if now.mode is Mode.DIALOGUE and self._is_new("line", without_digits(now.text)):
             yield Gain("a new line", False)
         if now.interface and self._is_new("menu", frozenset(o.name for o in now.options)):
             yield Gain(f"menu {now.interface}", False)
+
+    def _of_the_stock(self, attempt: Attempt | None, now: Observation) -> Iterator[Gain]:
+        """More than is asked for counts only so often, or a tree would be progress without end."""
+        source = attempt.decision.action.target if attempt else ""
+        for_a_goal = attempt is not None and attempt.decision.rule == "goal"
+        most = _VALUES_FOR_A_GOAL if for_a_goal else 1 if now.goals else _RISES_WITH_NO_GOAL
+        for name, amount in now.stock.items():
+            had = self._bests.get((now.stage, name))
+            if name in now.clock or not self._beats((now.stage, name), amount):
+                continue
+            if had is None and name not in now.items:
+                continue
+            asks = [goal.needs for goal in now.goals]
+            asks += [amounts for thing in now.things for amounts in (thing.needs, thing.costs)]
+            lacked = any(ask.get(name, 0) > (had or 0) for ask in asks)
+            if lacked or self._counts((now.stage, name, source), amount, most):
+                yield Gain(f"{name} {amount:g}", name not in now.meters)
 
     def _of_the_action(self, attempt: Attempt, now: Observation) -> Iterator[Gain]:
         action, outcome, before = attempt.decision.action, attempt.outcome, attempt.before
