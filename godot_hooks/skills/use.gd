@@ -16,10 +16,6 @@ const REPEAT_FRAMES := 45
 
 var _last_target := ""
 var _last_press := 0
-	# What the player carries, such as food, is used on the spot.
-	if target is Node and target == rig.player:
-		rig.if_interrupted = {"result": "done"}
-		return {"result": "done" if await _interact(rig, action, attempt) else "no_effect"}
 
 
 func run(rig: PtRig, action: Dictionary) -> Dictionary:
@@ -34,7 +30,7 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 	if walk["result"] != "done" and gap > rig.walker.speed() * ACROSS:
 		return walk
 	var focus: Node = rig.adapter.node("focus")
-	if focus != null and not _has_focus(rig, target):
+	if focus != null and not _has_focus(rig, target) and not is_same(target, rig.player):
 		var rival: String = rig.senses.id_of(focus)
 		var detail := "%s had the focus from every side" % rival
 		return {"result": "no_effect", "detail": detail, "evidence": {"focus": rival}}
@@ -48,6 +44,11 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 
 func _take_a_stand(rig: PtRig, action: Dictionary, attempt: int) -> Dictionary:
 	var target: Variant = action["subject"]
+	if not PtGoto.is_there(target):
+		return {"result": "gone", "detail": "it is no longer there"}
+	# What the player carries, such as food, is used on the spot.
+	if is_same(target, rig.player):
+		return {"result": "done"}
 	var told: bool = rig.adapter.has("focus") and target is Node
 	var extra := {"until": func() -> bool: return _has_focus(rig, target)} if told else {}
 	var walk := {}

@@ -33,7 +33,8 @@ def taking(thing: Thing, memory: Memory, **options: Any) -> Action:
     """Do to a thing what it is for. After a failure, the skill is told to go about it otherwise."""
     key = key_for(thing)
     last = memory.last.get(key)
-    if last and last.outcome.result.failed:
+    # An answer that brought nothing new may have come from a neighbour, so it counts as a failure.
+    if last and (last.outcome.result.failed or (thing.to is None and not memory.is_fresh(key))):
         options["attempt"] = (last.decision.action.options.get("attempt", 0) + 1) % _ATTEMPTS
     if thing.via:
         options["via"] = list(thing.via)
