@@ -72,7 +72,7 @@ def shut_doors(observation: Observation, memory: Memory) -> list[Hindrance]:
         for door in atlas.things()
         if (beyond := atlas.destination(door)) and beyond not in atlas.visited and not door.avoid
     ]
-    answers = [_because(door.name, approach(door, observation, memory)) for door in unseen]
+    answers = [_because(f"open {door.name}", approach(door, observation, memory)) for door in unseen]
     return [answer for answer in answers if isinstance(answer, Hindrance)]
 
 
@@ -277,9 +277,8 @@ class _Pursuit:
         for door in doors:
             price = self._price(door)
             want = {name: price[name] + paid.get(name, 0) for name in price if name != HOUR}
-            lacking = Recipe(None, want, {}).lacks(self._stock)
-            if lacking and _is_circular(door, pending):
-                return door, Hindrance("cycle", name=lacking[0], thing=door)
+            if not self._has(want) and _is_circular(door, pending):
+                return door, Hindrance("cycle", name=door.name or door.id, thing=door)
             if answer := self._obtain(want, (*pending, door)):
                 return door, replace(answer, errand=True) if isinstance(answer, Move) else answer
             paid |= {name: paid.get(name, 0) + cost for name, cost in door.costs.items()}
