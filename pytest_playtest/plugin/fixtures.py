@@ -15,6 +15,7 @@ from pytest_playtest.plugin.runner import RUNNER
 if TYPE_CHECKING:
     from pytest_playtest import Bot, Game, Profile
     from pytest_playtest.playthrough import Playthrough
+    from pytest_playtest.policy.memory import Rule
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def profile(_playthrough: Playthrough) -> Profile:
 
 
 @pytest.fixture
-def game(_playthrough: Playthrough, profile: Profile) -> Game:
+def game(request: pytest.FixtureRequest, _playthrough: Playthrough, profile: Profile) -> Game:
     """The running game, which waits for the bot. `game.observation` is what it shows now."""
     from pytest_playtest.godot.profile import Profile
 
@@ -58,16 +59,21 @@ def game(_playthrough: Playthrough, profile: Profile) -> Game:
             f"The `profile` fixture gave a {type(profile).__name__}. An override must return the "
             "profile that it was given, or pytest_playtest.Profile(folder)."
         )
+    _playthrough.rules = _own_rules(request)
     return _playthrough.launch(profile)
 
 
 @pytest.fixture
-def bot(request: pytest.FixtureRequest, _playthrough: Playthrough, game: Game) -> Bot:
+def bot(_playthrough: Playthrough, game: Game) -> Bot:
     """The player: `reach(stage)`, `until(predicate)`, `always(name, predicate)`, `explore()`."""
+    return _playthrough.new_bot(game, _playthrough.rules)
+
+
+def _own_rules(request: pytest.FixtureRequest) -> list[Rule]:
     answers = request.node.ihook.pytest_playtest_rules()
     if not all(isinstance(rules, list | tuple) and all(map(callable, rules)) for rules in answers):
         raise SetupError(
             "pytest_playtest_rules must return a list of functions, each of which takes "
             "(observation, memory) and returns a Decision or None."
         )
-    return _playthrough.new_bot(game, rules=[rule for rules in answers for rule in rules])
+    return [rule for rules in answers for rule in rules]
