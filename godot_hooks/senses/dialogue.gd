@@ -1,33 +1,60 @@
 extends RefCounted
 ## Finds the line of dialogue on screen: from the adapter, an addon's label, or a likely label.
 
+## Of two lines on screen, the one with the later role is read.
+enum PtRole { NONE, SPEAKER, REPLY, LINE, ADDON, QUESTION }
+
+const PtAddons := preload("addons.gd")
+const PtCursorList := preload("cursor_list.gd")
 const PtRig := preload("../rig.gd")
 const PtScreen := preload("screen.gd")
 const PtShapes := preload("../adapter/shapes.gd")
 
-enum PtRole { NONE, LINE, SPEAKER, ADDON }
+## An addon's conversation that shows nothing for longer may be one that the player walks through.
+const LONGEST_SILENCE := 5 * PtRig.FPS
+## Buttons that were there this long before the box are not its replies.
+const TOGETHER_FRAMES := 30
+const LONGEST_PROMPT := 30
+const NEAR_LEVELS := 3
 
-const DIALOGIC_TEXT := &"dialogic_dialog_text"
+var addons: PtAddons
+## Whether a key has been seen to page a line.
+var is_key_proven := false
 
 var _rig: PtRig
 var _screen: PtScreen
+var _list: PtCursorList
 var _roles: Dictionary[int, PtRole] = {}
 var _learned: Dictionary[String, bool] = {}
 var _idle: Dictionary[int, String] = {}
-var _box := RegEx.create_from_string("(?i)dialog|balloon|text_?box|speech|conversation|message_?box")
+var _idle_step := -1
+var _unpaged: Variant = null
+var _box := RegEx.create_from_string(
+	"(?i)dialog|balloon|text_?box|speech|conversation|narrat|message_?(box|panel|window)"
+)
 var _speaker := RegEx.create_from_string("(?i)name|speaker|character|who")
-var _aside := RegEx.create_from_string("(?i)prompt|hint|indicator|history")
+var _reply := RegEx.create_from_string("(?i)choice|option|repl[yi]|response|answer")
+var _aside := RegEx.create_from_string("(?i)prompt|hint|indicator|history|backlog|glossary")
+var _tool := RegEx.create_from_string(
+	"(?i)^((show|hide|quick)\\W?)?(history|backlog|auto|skip|save|load|settings|menu)_?(button)?$"
+)
+var _prompt := RegEx.create_from_string("^(?i:press|hold|tap) |^\\W?[A-Z]\\W?$|^[\\[(]\\w+[\\])] ")
 
 
 func _init(rig: PtRig, screen: PtScreen) -> void:
 	_rig = rig
 	_screen = screen
+	_list = PtCursorList.new(screen)
+	addons = PtAddons.new(rig.tree.root)
 
 
 func is_open() -> bool:
 	if _rig.adapter.has("dialogue"):
 		return not _rig.adapter.table("dialogue").is_empty()
-	return line() != null
+	var silent := _is_silent()
+	if line() != null or _screen.controls.keys().any(_is_shown_reply):
+		return true
+	return silent and not _rig.senses.menus.is_open()
 
 
 ## {"speaker", "text"}, or {} when nobody is speaking.
@@ -42,52 +69,130 @@ func read() -> Dictionary:
 	var label := line()
 	if label != null:
 		said["text"] = _screen.text_of(label)
-		for other: Node in _screen.labels:
-			if _role(other) == PtRole.SPEAKER and _screen.shows(other):
-				said["speaker"] = _screen.text_of(other)
+		for other: Node in _shown(PtRole.SPEAKER) if _role(label) != PtRole.QUESTION else []:
+			said["speaker"] = _screen.text_of(other)
 	return said
 
 
 ## The label that holds the line, or null.
 func line() -> Control:
 	var best: Control = null
-	var longest := 0
+	var best_rank := Vector2i.ZERO
 	for label: Node in _screen.labels:
 		var role := _role(label)
-		if role != PtRole.LINE and role != PtRole.ADDON:
+		if role < PtRole.LINE:
 			continue
 		var text := _screen.text_of(label)
-		if _idle.get(label.get_instance_id(), "") == text or not _screen.shows(label):
+		if text.is_empty() or _idle.get(label.get_instance_id(), "") == text:
 			continue
-		if role == PtRole.ADDON:
-			return label
-		if text.length() > longest:
+		var rank := Vector2i(role, text.length())
+		if rank > best_rank and _screen.shows(label) and not _is_prompt(label, text):
 			best = label
-			longest = text.length()
+			best_rank = rank
 	return best
 
 
-## Changes for as long as a line is being typed out.
+## Changes for as long as a line is being typed out, and is 0 once all of it shows.
 func typed() -> int:
+	var label := line()
 	var count := 0
-	for label: Node in _screen.labels:
-		if label.visible_characters >= 0 and label.visible_ratio < 1.0:
-			count += 1 + label.visible_characters
+	for other: Node in _screen.labels.keys() if label == null else [label]:
+		if _is_typing(other):
+			count += 1 + other.visible_characters
 	return count
+
+
+## Replies that are plain labels, as {"options": [text], "cursor": index}, or {}.
+func listed() -> Dictionary:
+	var rows := _shown(PtRole.REPLY)
+	# Rows that take clicks are options already.
+	rows.assign(rows.filter(func(row: Node) -> bool: return not _screen.controls.has(row)))
+	return _list.read(rows)
+
+
+## The Controls on screen that answer nothing in this conversation: the box, History, a toolbar.
+func trim() -> Array:
+	if _rig.adapter.has("dialogue"):
+		return []
+	var label := line()
+	if label == null and not _is_silent():
+		return _screen.controls.keys().filter(_is_part)
+	var keys_failed: bool = _unpaged == read()
+	return _screen.controls.keys().filter(
+		func(control: Node) -> bool:
+			if addons.is_reply(control) or addons.is_question(control):
+				return false
+			return not keys_failed and (_is_part(control) or _is_bystander(control, label))
+	)
 
 
 ## The player walks about with this line on screen, so it waits for nothing.
 func mark_as_idle() -> void:
+	_idle_step = addons.steps
 	var label := line()
 	while label != null:
 		_idle[label.get_instance_id()] = _screen.text_of(label)
 		label = line()
 
 
+## No key pages this line, so any button may be what it waits for.
+func mark_as_unpaged() -> void:
+	_unpaged = read()
+
+
 ## A key paged this label while the player could not move, whatever it is called.
 func learn(label: Node) -> void:
-	_learned[_key(label)] = true
-	_roles.erase(label.get_instance_id())
+	if not _learned.has(_key(label)):
+		_learned[_key(label)] = true
+		_roles.clear()
+
+
+## Whether an addon is between two lines, as while a box slides in or a portrait changes.
+func _is_silent() -> bool:
+	var recent := _rig.now() - addons.stepped_at < LONGEST_SILENCE
+	return addons.is_talking() and recent and addons.steps != _idle_step
+
+
+func _is_shown_reply(control: Node) -> bool:
+	return addons.is_reply(control) and _screen.shows(control)
+
+
+## A box that takes clicks to page on is no button.
+func _is_part(control: Node) -> bool:
+	if control is BaseButton or control is LineEdit or control is TextEdit or control is ItemList:
+		return false
+	for label: Node in _screen.labels:
+		if _role(label) in [PtRole.LINE, PtRole.ADDON]:
+			var holds := control == label or control.is_ancestor_of(label)
+			if holds or _aside.search(control.name) != null:
+				return true
+	return false
+
+
+func _is_bystander(control: Node, label: Control) -> bool:
+	if _tool.search(control.name) != null or _tool.search(_screen.text_of(control)) != null:
+		return true
+	var opened: int = addons.stepped_at if label == null else _screen.labels[label]
+	return _screen.controls[control] < opened - TOGETHER_FRAMES
+
+
+## "Press E" over someone's head is often a child of the node that holds the conversation.
+func _is_prompt(label: Node, text: String) -> bool:
+	if _role(label) != PtRole.LINE or _learned.has(_key(label)):
+		return false
+	return text.length() < LONGEST_PROMPT and _prompt.search(text) != null
+
+
+func _is_typing(label: Node) -> bool:
+	return label.visible_characters >= 0 and label.visible_ratio < 1.0
+
+
+func _shown(role: PtRole) -> Array[Node]:
+	var found: Array[Node] = []
+	for label: Node in _screen.labels:
+		if _role(label) == role and _screen.shows(label):
+			found.append(label)
+	return found
 
 
 func _role(label: Node) -> PtRole:
@@ -98,24 +203,45 @@ func _role(label: Node) -> PtRole:
 
 
 func _find_role(label: Node) -> PtRole:
-	if label.is_in_group(DIALOGIC_TEXT) or "dialogue_line" in label:
+	if addons.is_line(label):
 		return PtRole.ADDON
+	if addons.is_speaker(label):
+		return PtRole.SPEAKER
+	if addons.is_question(label):
+		return PtRole.QUESTION
 	if _learned.has(_key(label)):
 		return PtRole.LINE
-	var boxed := false
-	var node := label
+	var role := PtRole.LINE
+	if _speaker.search(label.name) != null:
+		role = PtRole.SPEAKER
+	elif _reply.search(_key(label)) != null and _box.search(label.name) == null:
+		role = PtRole.REPLY
+	var belongs := _is_boxed(label) or (role != PtRole.LINE and _is_beside_a_line(label))
+	return role if belongs else PtRole.NONE
+
+
+func _is_boxed(node: Node) -> bool:
 	while node != null and node != _rig.tree.current_scene:
 		if node is BaseButton or node is Window or _aside.search(node.name) != null:
-			break
+			return false
 		var script: Script = node.get_script()
 		var file: String = script.resource_path.get_file() if script != null else ""
 		if _box.search(node.name + " " + file) != null:
-			boxed = true
-			break
+			return true
 		node = node.get_parent()
-	if not boxed:
-		return PtRole.NONE
-	return PtRole.SPEAKER if _speaker.search(label.name) != null else PtRole.LINE
+	return false
+
+
+func _is_beside_a_line(label: Node) -> bool:
+	var holder := label.get_parent()
+	for _level: int in NEAR_LEVELS:
+		if not holder is Control or holder is BaseButton:
+			return false
+		for other: Node in holder.find_children("*", "Control", true, false):
+			if addons.is_line(other) or _learned.has(_key(other)):
+				return true
+		holder = holder.get_parent()
+	return false
 
 
 func _key(label: Node) -> String:

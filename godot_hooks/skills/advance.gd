@@ -3,55 +3,115 @@ extends RefCounted
 
 const PtRig := preload("../rig.gd")
 
+const CLICK := "mouse:1"
 const ANSWER_FRAMES := 20
-const STILL_FRAMES := 6
+## Boxes ignore keys for a moment after a line or its replies appear, against double presses.
+const STILL_FRAMES := 15
+## Typing rests at a full stop.
+const RESTING_FRAMES := 45
 const LONGEST_TYPING := 600
+const MOST_REPEATS := 2
+
+var _repeats := 0
+## Keys after which the same line was on screen. They may only have started the talk again.
+var _doubted: Array[String] = []
 
 
-func run(rig: PtRig, action: Dictionary) -> Dictionary:
-	var menu: Array = rig.senses.menus.signature()
-	await _let_it_type(rig)
-	if rig.senses.menus.signature() != menu:
+func run(rig: PtRig, _action: Dictionary) -> Dictionary:
+	var dialogue: RefCounted = rig.senses.dialogue
+	var seen := [dialogue.read(), rig.senses.menus.signature()]
+	await let_it_type(rig)
+	if rig.senses.menus.signature() != seen[1] and rig.senses.menus.is_open():
 		return {"result": "interrupted", "detail": "replies appeared"}
+	if dialogue.read() != seen[0]:
+		return {"result": "interrupted", "detail": "more of the text appeared"}
 	var before := _look(rig)
-	var labels: Dictionary = {}
-	for label: Node in rig.senses.screen.labels:
-		labels[label] = rig.senses.screen.text_of(label)
-	var keys: Array = rig.senses.keys.all("advance") + ["mouse:1"]
+	var texts := _texts(rig)
+	var keys := keys_to_try(rig).filter(func(key: String) -> bool: return key not in _doubted)
+	keys += _doubted
 	for key: String in keys:
 		rig.if_interrupted = {"result": "done"}
-		if key == "mouse:1":
+		if key == CLICK:
 			rig.hands.point(_spot(rig))
 		await rig.tap(key)
 		for _waited: int in ANSWER_FRAMES:
 			if _look(rig) != before:
-				_learn(rig, key, labels, action["options"].get("learn", false))
+				_learn(rig, key, seen[0], texts)
 				return {"result": "done"}
 			await rig.frame
+	dialogue.mark_as_unpaged()
 	return {"result": "no_effect", "detail": "no key changed it", "evidence": {"keys": keys}}
 
 
-## A press during the typing skips it in one game and is lost in another.
-func _let_it_type(rig: PtRig) -> void:
+## Waits until the line is out. An earlier press skips it in one game, and is lost in another.
+static func let_it_type(rig: PtRig) -> void:
+	var dialogue: RefCounted = rig.senses.dialogue
 	var last := []
 	var still := 0
+	var grew := false
 	for _waited: int in LONGEST_TYPING:
-		var now := [rig.senses.dialogue.typed(), rig.senses.dialogue.read()]
-		still = still + 1 if now == last else 0
-		if still >= (STILL_FRAMES if now[0] == 0 else STILL_FRAMES * 5):
+		var said: Dictionary = dialogue.read()
+		var now := [said, dialogue.typed(), rig.senses.menus.signature()]
+		var coming: bool = said.is_empty() and dialogue.is_open() and not rig.senses.menus.is_open()
+		grew = grew or (not last.is_empty() and said != last[0])
+		still = still + 1 if now == last and not coming else 0
+		if still >= (RESTING_FRAMES if grew or now[1] != 0 else STILL_FRAMES):
 			return
 		last = now
 		await rig.frame
 
 
-func _learn(rig: PtRig, key: String, labels: Dictionary, unknown_box: bool) -> void:
-	if rig.senses.mode() == "dialogue":
+## The likeliest first. The interact key may start the talk again, so it follows the accept key.
+static func keys_to_try(rig: PtRig) -> Array[String]:
+	var dialogue: RefCounted = rig.senses.dialogue
+	var usual: Array[String] = rig.senses.keys.all("advance")
+	var likely: Array[String] = []
+	if not rig.controls.has("advance"):
+		likely.append(dialogue.addons.key_for(dialogue.line()))
+		if not dialogue.is_key_proven and not rig.tree.root.gui_get_focus_owner() is BaseButton:
+			likely += rig.senses.keys.named("advance")
+			likely.append("ui_accept")
+	var keys: Array[String] = []
+	for key: String in likely + usual + [CLICK]:
+		if rig.hands.can(key) and not keys.has(key):
+			keys.append(key)
+	return keys
+
+
+func _learn(rig: PtRig, key: String, said: Dictionary, texts: Dictionary) -> void:
+	var dialogue: RefCounted = rig.senses.dialogue
+	rig.senses.screen.refresh()
+	var now := _texts(rig)
+	if not said.is_empty() and dialogue.read() == said:
+		_repeats += 1
+		if _repeats >= MOST_REPEATS and not dialogue.addons.is_talking():
+			_doubted.erase(key)
+			_doubted.append(key)
+		return
+	_repeats = 0
+	_doubted.clear()
+	var label: Node = dialogue.line()
+	for node: Variant in texts:
+		var paged: bool = now.get(node, texts[node]) != texts[node]
+		if paged and (node == label or (said.is_empty() and _is_prose(texts[node]))):
+			dialogue.learn(node)
+	if rig.senses.mode() == "dialogue" or dialogue.line() != null:
+		dialogue.is_key_proven = true
 		rig.senses.keys.prove("advance", key)
-	for label: Variant in labels if unknown_box else {}:
-		if is_instance_valid(label) and label.is_visible_in_tree():
-			var text: String = rig.senses.screen.text_of(label)
-			if text != labels[label] and " " in text and " " in labels[label]:
-				rig.senses.dialogue.learn(label)
+
+
+## Unlike a clock or a score, which change by themselves.
+func _is_prose(text: String) -> bool:
+	var words := RegEx.create_from_string("\\p{L}[\\p{L}'’]*[,.!?]* \\p{L}+\\W+\\p{L}|\\p{Lo}{5}")
+	return words.search(text) != null
+
+
+func _texts(rig: PtRig) -> Dictionary:
+	var screen: RefCounted = rig.senses.screen
+	var texts := {}
+	for label: Node in screen.labels:
+		texts[label] = screen.text_of(label)
+	return texts
 
 
 func _spot(rig: PtRig) -> Vector2:
@@ -62,6 +122,9 @@ func _spot(rig: PtRig) -> Vector2:
 
 
 func _look(rig: PtRig) -> Array:
-	var line: Dictionary = rig.senses.dialogue.read()
-	var news: Array = rig.senses.screen.heard().duplicate() if line.is_empty() else []
-	return [line, news, rig.senses.menus.signature(), rig.senses.screen.labels.hash()]
+	var dialogue: RefCounted = rig.senses.dialogue
+	var news: Array = rig.senses.screen.heard().duplicate()
+	var said: Dictionary = dialogue.read()
+	if said.is_empty():
+		return [news, rig.senses.menus.signature(), rig.senses.screen.labels.hash()]
+	return [said, dialogue.typed(), dialogue.addons.steps, rig.senses.menus.signature()]
