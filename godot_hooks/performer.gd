@@ -22,6 +22,8 @@ const BUILT_IN: Dictionary[String, GDScript] = {
 }
 const WATCH_FRAMES := 4
 const GOAL_FRAMES := 12
+## A fade that begins as a screen closes shows only this much later.
+const SETTLE_FRAMES := 3
 
 
 ## Owns the signal that a skill awaits. Freeing it drops the skill wherever it is.
@@ -55,7 +57,7 @@ func learn(skills: Dictionary) -> void:
 
 
 func is_idle() -> bool:
-	return _ticker == null and _rig.now() >= _idle_from
+	return _ticker == null and _rig.now() >= _idle_from and not _rig.senses.curtain.is_moving()
 
 
 func start(action: Dictionary) -> void:
@@ -139,4 +141,6 @@ func _end(ending: Dictionary) -> void:
 	_rig.real_time = false
 	# The game must see a key go up before the next action can press it again.
 	_idle_from = _rig.now() + int(_rig.hands.holds_any())
+	if _rig.senses.mode(true) != _mode:
+		_idle_from = _rig.now() + SETTLE_FRAMES
 	_rig.hands.release_all()

@@ -46,7 +46,7 @@ class Pilot:
         self.invariants: list[tuple[str, Callable[[Observation], object]]] = []
         self.memory = Memory(settings)
         self.watch = Watch(game.story)
-        self.ladder = Ladder(settings, log, lambda: None)
+        self.ladder = Ladder(settings, log, game.keep_responding)
         self._game = game
         self._settings = settings
         self._log = log
@@ -55,6 +55,7 @@ class Pilot:
         self._stall: stall.Stall | None = None
         self._given_up = False
         self._stuck_points = 0
+        self._handovers = game.handovers
         self._deadline = settings.duration
         self.memory.see(game.observation)
 
@@ -98,6 +99,9 @@ class Pilot:
         self._log.write(events.Decided(choice=action.id, details=action, **why))
         outcome = self._game.do(action)
         now = self._game.observation
+        if self._game.handovers > self._handovers:
+            self._plan_afresh()
+            return outcome
         attempt = Attempt(before=before, decision=decision, outcome=outcome, ended=now.elapsed)
         if gains := self.memory.see(now, attempt):
             self._log.write(events.Progressed(what=max(gains, key=lambda gain: gain.firm).what))
@@ -106,6 +110,15 @@ class Pilot:
         for finding in self.watch.findings(now):
             self._log.write(events.Noted(topic="finding", text=finding))
         return outcome
+
+    def _plan_afresh(self) -> None:
+        """A person has played, so nothing that came of it is the last action's doing."""
+        memory, now = self.memory, self._game.observation
+        self._handovers = self._game.handovers
+        self._given_up = memory.immobile = self.watch.from_the_start = False
+        memory.routine, memory.replies, memory.interaction = [], [], None
+        memory.see(now)
+        memory.begin_again(now, firm=True)
 
     def _begin(self, wanted: str, *, is_stage: bool, roaming: bool = False) -> None:
         __tracebackhide__ = True

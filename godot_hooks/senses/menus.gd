@@ -71,7 +71,8 @@ func observe() -> Dictionary:
 	if not shown.is_empty():
 		seen["interface"] = _holder(shown)
 	if not shown.is_empty() or _rig.senses.mode() != "world":
-		seen["text"] = "\n".join(_screen.texts()).left(PtPlain.LONGEST_TEXT)
+		var lines := _screen.texts() + _screen.gauges()
+		seen["text"] = "\n".join(lines).left(PtPlain.LONGEST_TEXT)
 	return seen
 
 

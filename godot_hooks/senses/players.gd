@@ -10,6 +10,9 @@ var _named: Array = []
 var _bodies: Array = []
 var _found: Node
 var _stale := true
+var _shown := false
+var _was_steered := false
+var _listens := RegEx.create_from_string("\\bInput\\.|func _\\w*input\\(")
 
 
 func _init(rig: PtRig) -> void:
@@ -23,7 +26,10 @@ func find() -> Node:
 	if _stale or not _is_here(_found):
 		_stale = false
 		_found = _search()
-	return _found
+		_was_steered = _was_steered or (_found != null and _reads_input(_found))
+	# A game may keep its player hidden behind the title screen. Later on, it may only be blinking.
+	_shown = _shown or (_found != null and _found.is_visible_in_tree())
+	return _found if _shown else null
 
 
 func _notice(node: Node) -> void:
@@ -37,7 +43,7 @@ func _notice(node: Node) -> void:
 
 
 func _search() -> Node:
-	_named = _named.filter(_is_here)
+	_named = _named.filter(_is_here).filter(_is_more_than_a_picture)
 	_bodies = _bodies.filter(_is_here)
 	for group: String in GROUPS:
 		var member := _best(_rig.tree.get_nodes_in_group(group))
@@ -63,6 +69,22 @@ func _best(candidates: Array) -> Node:
 		if child is CharacterBody2D or child is CharacterBody3D:
 			return child
 	return placed[0]
+
+
+## A battle screen has a "Player" too, which no key moves.
+func _is_more_than_a_picture(node: Node) -> bool:
+	var body := _best([node])
+	return not _was_steered or body is PhysicsBody2D or body is PhysicsBody3D or _reads_input(node)
+
+
+func _reads_input(node: Node) -> bool:
+	for part: Node in [node] + node.find_children("*", "", true, false):
+		var script: Script = part.get_script()
+		while script != null:
+			if _listens.search(script.source_code) != null:
+				return true
+			script = script.get_base_script()
+	return false
 
 
 func _is_here(node: Variant) -> bool:

@@ -11,6 +11,7 @@ var controls: Dictionary[Node, int] = {}
 ## Visible labels, each with the frame on which it appeared.
 var labels: Dictionary[Node, int] = {}
 
+var _gauges: Dictionary[Node, bool] = {}
 var _tree: SceneTree
 var _ours: Node
 var _arrivals: Array = []
@@ -33,7 +34,7 @@ func refresh() -> void:
 	for node: Variant in _arrivals:
 		if not is_instance_valid(node) or not node.is_inside_tree() or _ours.is_ancestor_of(node):
 			continue
-		if _is_operable(node) or node is Label or node is RichTextLabel:
+		if _is_operable(node) or _is_gauge(node) or node is Label or node is RichTextLabel:
 			var update := _update.bind(node)
 			if not node.visibility_changed.is_connected(update):
 				node.visibility_changed.connect(update)
@@ -79,6 +80,15 @@ func texts() -> Array[String]:
 	return found
 
 
+## What each bar on screen shows, such as "Health 7/10". A blow in a fight may change nothing else.
+func gauges() -> Array[String]:
+	var found: Array[String] = []
+	for bar: Node in _gauges:
+		if shows(bar):
+			found.append("%s %d/%d" % [PtPlain.name_of(bar), bar.value, bar.max_value])
+	return found
+
+
 ## From now on, heard() gives the texts that were not on screen yet.
 func start_listening() -> void:
 	_known.clear()
@@ -121,6 +131,10 @@ func _notice(node: Node) -> void:
 		_arrivals.append(node)
 
 
+func _is_gauge(node: Node) -> bool:
+	return node is ProgressBar or node is TextureProgressBar
+
+
 func _is_operable(node: Node) -> bool:
 	if node is BaseButton or node is LineEdit or node is ItemList or node is PopupMenu:
 		return true
@@ -129,8 +143,18 @@ func _is_operable(node: Node) -> bool:
 	if node is Range or node is ScrollContainer or node.mouse_filter == Control.MOUSE_FILTER_IGNORE:
 		return false
 	# A Control that handles clicks itself is a button, unless it is a backdrop.
-	var listens: bool = node.has_method("_gui_input") or node.gui_input.has_connections()
-	return listens and node.size.x * node.size.y < node.get_viewport_rect().get_area() / 8
+	return _hears_clicks(node) and node.size.x * node.size.y < node.get_viewport_rect().get_area() / 8
+
+
+## The engine's own handlers, such as a RichTextLabel's, do not count.
+func _hears_clicks(control: Control) -> bool:
+	if control.get_script() != null and control.has_method("_gui_input"):
+		return true
+	for connection: Dictionary in control.gui_input.get_connections():
+		var listener: Object = connection["callable"].get_object()
+		if listener is Script or (listener != null and listener.get_script() != null):
+			return true
+	return false
 
 
 func _update(node: Node) -> void:
@@ -142,8 +166,11 @@ func _update(node: Node) -> void:
 		controls.get_or_add(node, Engine.get_process_frames())
 	if node is Label or node is RichTextLabel:
 		labels.get_or_add(node, Engine.get_process_frames())
+	if _is_gauge(node):
+		_gauges[node] = true
 
 
 func _forget(node: Node) -> void:
 	controls.erase(node)
 	labels.erase(node)
+	_gauges.erase(node)

@@ -1,6 +1,7 @@
 extends RefCounted
 ## What the bot knows of the game: the adapter's answers, and inference where there are none.
 
+const PtCurtain := preload("curtain.gd")
 const PtDialogue := preload("dialogue.gd")
 const PtDiscovery := preload("discovery.gd")
 const PtKeys := preload("keys.gd")
@@ -14,6 +15,7 @@ const PtVariables := preload("variables.gd")
 const PtWants := preload("../adapter/wants.gd")
 
 var screen: PtScreen
+var curtain: PtCurtain
 var menus: PtMenus
 var dialogue: PtDialogue
 var variables: PtVariables
@@ -36,6 +38,7 @@ var _subjects: Dictionary[String, Variant] = {}
 func _init(rig: PtRig, ours: Node, errors: Logger) -> void:
 	_rig = rig
 	screen = PtScreen.new(rig.tree, ours)
+	curtain = PtCurtain.new(rig.tree)
 	menus = PtMenus.new(rig, screen)
 	dialogue = PtDialogue.new(rig, screen)
 	variables = PtVariables.new(rig, errors)
@@ -47,6 +50,7 @@ func _init(rig: PtRig, ours: Node, errors: Logger) -> void:
 
 func begin_frame() -> void:
 	_rig.player = _players.find()
+	curtain.sample(_rig.now())
 	_mode_frame = -1
 	if _gameplay_began < 0 and _rig.player != null:
 		_gameplay_began = _rig.now()

@@ -148,4 +148,4 @@ func _move_cursor(rig: PtRig, index: int) -> void:
 
 
 func _look(rig: PtRig) -> Array:
-	return [rig.senses.menus.signature(), rig.senses.screen.texts()]
+	return [rig.senses.menus.signature(), rig.senses.screen.texts(), rig.senses.screen.gauges()]

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from pytest_playtest.model import Attempt, Mode, Observation, Result, Thing
 from pytest_playtest.policy.memory import WORLD_SKILLS, Memory, key_for, key_of
-from pytest_playtest.policy.pursuit import Hindrance, describe
+from pytest_playtest.policy.pursuit import Hindrance, describe, shut_doors
 from pytest_playtest.policy.words import find
 from pytest_playtest.report.text import clock
 
 _FPS = 60
 _REPEATS = 3
+_MOST_DOORS = 4
 _LONGEST_QUOTE = 90
 
 
@@ -189,12 +190,22 @@ def _unobtainable(case: Case) -> Finding | None:
         "no routine": f'"{name}" did not come to hand; check hand() and the equip routine',
     }
     if hindrance.kind in causes:
-        return Finding("prerequisite unobtainable", causes[hindrance.kind])
+        return Finding("prerequisite unobtainable", causes[hindrance.kind] + _unseen(case, name))
     if hindrance.kind == "clock":
         return Finding("endless wait", f"the clock stands still at {case.now.clock}")
     if hindrance.kind == "no way":
         return Finding("no way found", f'no door that the bot tried in {areas} leads to "{name}"')
     return None
+
+
+def _unseen(case: Case, named: str) -> str:
+    """What is lacking may lie beyond a door, so each other reason for a shut one gets a line."""
+    lines: dict[str, str] = {}
+    for door in shut_doors(case.now, case.memory):
+        why = f'nothing seen gives "{door.name}"' if door.kind == "missing" else door.kind
+        if door.name != named:
+            lines.setdefault(door.name, f"\nit could not {' <- '.join((*door.chain, why))}")
+    return "".join(list(lines.values())[:_MOST_DOORS])
 
 
 def _cycle(case: Case, hindrance: Hindrance) -> str:

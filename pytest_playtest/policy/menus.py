@@ -1,6 +1,6 @@
 """The rules for menus and dialogue."""
 
-from pytest_playtest.model import Action, Decision, Mode, Observation, Option, Result
+from pytest_playtest.model import Action, Decision, Mode, Observation, Option
 from pytest_playtest.policy.actions import (
     ADVANCE,
     CANCEL,
@@ -19,6 +19,7 @@ PLAYER_NAME = "Robin"
 _ON_THE_WAY_IN = {
     Sense.START: 0.0,
     Sense.CONFIRM: 0.2,
+    Sense.ATTACK: 0.2,
     Sense.RESUME: 0.3,
     Sense.OTHER: 0.5,
     Sense.SAVE: 0.6,
@@ -26,6 +27,7 @@ _ON_THE_WAY_IN = {
     Sense.ASIDE: 2.8,
 }
 _ROUTINE_PATIENCE = 3
+_OPPONENTS_TURN = (0.5, 1, 2, 4, 8)
 
 
 def follow_routine(observation: Observation, memory: Memory) -> Decision | None:
@@ -116,6 +118,8 @@ def work_menu(observation: Observation, memory: Memory) -> Decision | None:
         return None
     if not memory.routine and _may_probe(observation, memory):
         return Decision(action=PROBE, rationale="these buttons may be there all the time")
+    if decision := _take_turns(observation, memory):
+        return decision
     fields = [o for o in observation.options if o.kind == "field" and not (o.disabled or o.hud)]
     for field in fields:
         action = typing(field.id, field.label, PLAYER_NAME)
@@ -146,6 +150,22 @@ def _try_the_rest(
         for key in (ADVANCE, CANCEL) if may_press_blindly(observation) else (CANCEL,):
             if memory.tries(observation, key) < 1:
                 return Decision(action=key, rationale="no button leads on")
+    return None
+
+
+def _take_turns(observation: Observation, memory: Memory) -> Decision | None:
+    """In a fight, keep attacking, and sit out the opponent's turn."""
+    blow = next((o for o in observation.options if sense_of(o) is Sense.ATTACK and not o.hud), None)
+    if blow is None:
+        return None
+    usable = _usable(observation, memory)
+    if memory.roaming and any(not _times(observation, memory, option) for option in usable):
+        return None
+    if blow in usable:
+        return _choose(blow, "a fight is won by attacking")
+    if memory.waits < len(_OPPONENTS_TURN):
+        pause = waiting(_OPPONENTS_TURN[memory.waits])
+        return Decision(action=pause, rationale="it may be the opponent's turn", rule="patience")
     return None
 
 
@@ -202,5 +222,5 @@ def _may_probe(observation: Observation, memory: Memory) -> bool:
         return False
     key = key_of(observation, PROBE)
     last = memory.last.get(key)
-    held_before = last is not None and last.outcome.result is Result.IMMOBILE and not memory.waits
+    held_before = last is not None and last.outcome.result.failed and not memory.waits
     return not held_before and memory.may_try(observation, PROBE, limit=1)

@@ -1,6 +1,7 @@
 """The built-in rules in their order. The first that answers decides."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pytest_playtest.model import Decision, Goal, Mode, Observation
 from pytest_playtest.policy import explore, menus
@@ -13,7 +14,7 @@ from pytest_playtest.policy.actions import (
     waiting,
 )
 from pytest_playtest.policy.memory import Memory, Rule
-from pytest_playtest.policy.pursuit import Hindrance, Move, pursue
+from pytest_playtest.policy.pursuit import Hindrance, Move, pursue, shut_doors
 
 RECOVERY_SECONDS = 180
 
@@ -45,7 +46,14 @@ def world_goals(observation: Observation, memory: Memory) -> list[Goal]:
 def hindrances(observation: Observation, memory: Memory) -> list[Hindrance]:
     """What stands in the way of each goal that has no next action."""
     answers = [pursue(goal, observation, memory) for goal in world_goals(observation, memory)]
-    return [answer for answer in answers if isinstance(answer, Hindrance)]
+    found = [answer for answer in answers if isinstance(answer, Hindrance)]
+    # An area that was never found may well lie beyond a door that stayed shut.
+    if any(it.kind == "no way" for it in found) and (doors := shut_doors(observation, memory)):
+        return [
+            replace(doors[0], chain=it.chain + doors[0].chain) if it.kind == "no way" else it
+            for it in found
+        ]
+    return found
 
 
 def follow_goal(observation: Observation, memory: Memory) -> Decision | None:

@@ -39,8 +39,12 @@ class Sense(Enum):
         "gioca|новая|играть|начать|新游戏|开始|はじめから|スタート|시작"
     )
     CONFIRM = (
-        "ok|okay|yes|accept|confirm|next|skip|create|empty|retry|try again|respawn|attack|fight|"
+        "ok|okay|yes|accept|confirm|next|skip|create|empty|retry|try again|respawn|"
         "sim|si|aceitar|aceptar|confirmar|vazio|vacio|oui|valider|ja|да|далее|确定|确认|はい|확인"
+    )
+    ATTACK = (
+        "attack|fight|strike|atacar|ataque|lutar|luchar|attaquer|attaque|angriff|angreifen|attacca|"
+        "атака|атаковать|攻击|攻撃|たたかう|こうげき|공격"
     )
     OTHER = ""
 

@@ -1,0 +1,66 @@
+extends RefCounted
+## Notices the screen fading out or in. A game often leaves input on while it changes screens, and
+## what is pressed then starts the same talk or fight again, so the bot waits as a person does.
+
+const LEAST_COVER := 0.9
+## Dusk is slower than this, in opacity a frame.
+const LEAST_CHANGE := 0.004
+## What goes on for longer than this, with no rest, is a flicker and not a fade.
+const LONGEST_FRAMES := 180
+const REST_FRAMES := 30
+
+var _opacities: Dictionary[ColorRect, float] = {}
+var _sampled := -1
+var _began := 0
+var _moved := -REST_FRAMES
+
+
+func _init(tree: SceneTree) -> void:
+	tree.node_added.connect(_notice)
+
+
+## Looks at this frame.
+func sample(frame: int) -> void:
+	if frame == _sampled:
+		return
+	_sampled = frame
+	for rect: ColorRect in _opacities:
+		var opacity := _opacity(rect)
+		if _opacities[rect] >= 0.0 and absf(opacity - _opacities[rect]) > LEAST_CHANGE:
+			if frame - _moved >= REST_FRAMES:
+				_began = frame
+			_moved = frame
+		_opacities[rect] = opacity
+
+
+func is_moving() -> bool:
+	return _moved == _sampled and _moved - _began < LONGEST_FRAMES
+
+
+func _notice(node: Node) -> void:
+	if node is ColorRect:
+		if not node.resized.is_connected(_measure.bind(node)):
+			node.resized.connect(_measure.bind(node))
+			node.tree_exiting.connect(_forget.bind(node))
+		_measure(node)
+
+
+func _measure(rect: ColorRect) -> void:
+	if rect.is_inside_tree():
+		if rect.get_rect().get_area() >= rect.get_viewport_rect().get_area() * LEAST_COVER:
+			_opacities.get_or_add(rect, -1.0)
+
+
+func _forget(rect: ColorRect) -> void:
+	_opacities.erase(rect)
+
+
+func _opacity(rect: ColorRect) -> float:
+	if not rect.is_visible_in_tree():
+		return 0.0
+	var opacity := rect.color.a * rect.self_modulate.a
+	var node: Node = rect
+	while node is CanvasItem:
+		opacity *= node.modulate.a
+		node = node.get_parent()
+	return opacity

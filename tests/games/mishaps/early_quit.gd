@@ -1,0 +1,9 @@
+extends "../kit/flat.gd"
+
+
+func _ready() -> void:
+	goals = [{"use": add_thing("Lever", Vector2(300, 100), _pull)}]
+
+
+func _pull() -> void:
+	get_tree().quit()

@@ -1,0 +1,83 @@
+"""Games that look broken to a careless bot, and are not."""
+
+import hashlib
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pytest_playtest.assets import hooks_folder
+
+ADAPTER = "kit/adapter.gd"
+STRICT_GAME = Path(__file__).parent / "strict_game"
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        "any_key",
+        "held_key",
+        "joypad",
+        "late_target",
+        "neighbours",
+        "on_release",
+        "paused_talk",
+        "quits_at_the_end",
+        "raw_key",
+        "shop_exit",
+        "slow_motion",
+    ],
+)
+def test_it_is_played_to_the_end(play, game):
+    with play(f"healthy/{game}", ADAPTER) as run:
+        run.bot.reach("end")
+    assert (run.summary.passed, run.summary.stop) == (True, "implemented_story_completed")
+
+
+@pytest.mark.parametrize("stretch", ["disabled", "viewport", "canvas_items", "expand"])
+def test_menus_are_passed_by_mouse_alone_and_nothing_harmful_is_pressed(play, stretch):
+    with play("healthy/menus", ADAPTER, env={"STRETCH": stretch}) as run:
+        stages = run.bot.reach("end").stages
+        assert stages == ("title", "name", "slots", "pace", "confirm", "picture", "end")
+        assert run.game.observation.items == {}
+
+
+def test_the_engines_complaints_are_warnings_in_the_report(play):
+    with play("healthy/noisy", ADAPTER) as run:
+        run.bot.reach("end")
+    assert run.summary.passed
+    report = (run.folder / "relatorio.md").read_text(encoding="utf-8")
+    assert "The well is dry" in report
+    assert "The moon is missing" in report
+    assert "leaked" in (run.folder / "godot.log").read_text(encoding="utf-8")
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path: hashlib.sha256(path.read_bytes()).digest() for path in files}
+
+
+def test_a_strict_autosaving_game_in_an_odd_folder_is_solved_twice_with_no_adapter(play, tmp_path):
+    game = shutil.copytree(STRICT_GAME, tmp_path / "meu jogo é 游戏")
+    before, digests = contents(game), []
+    for _ in range(2):
+        with play("strict", game=game, output=tmp_path / "saída 1") as run:
+            assert run.bot.reach("cellar").stages == ("title", "yard", "cellar")
+        assert list(run.folder.glob("perfil/**/Strict Studio/Saves/autosave.cfg"))
+        digests.append((run.summary.frames, run.summary.digest))
+    assert digests[0] == digests[1]
+    assert contents(game) == before
+
+
+def test_no_type_of_the_hooks_can_be_hidden_by_a_games_class():
+    declared = re.compile(
+        r"^\s*(?:const (\w+) *:?= *preload|(?:class|class_name|enum) (\w+))", re.M
+    )
+    names = [
+        constant or type_name
+        for script in hooks_folder().rglob("*.gd")
+        for constant, type_name in declared.findall(script.read_text(encoding="utf-8"))
+    ]
+    assert names
+    assert [name for name in names if not name.startswith("Pt")] == []
