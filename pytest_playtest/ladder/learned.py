@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from filelock import FileLock
-from pydantic import Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from pytest_playtest.errors import SetupError
 from pytest_playtest.godot.cache import cache_folder, short_hash
@@ -17,7 +17,13 @@ PLANS_FILE = "plans.json"
 _LOCK_SECONDS = 30
 
 
-class Step(Frozen):
+class _Edited(Frozen):
+    """People edit these, so a misspelt key is an error."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Step(_Edited):
     """An action's id, with the screen on which to take it."""
 
     mode: Mode = Mode.WORLD
@@ -32,10 +38,10 @@ class Step(Frozen):
 
     def fits(self, seen: Observation) -> bool:
         """Whether this is its screen."""
-        return (self.mode, self.at) == (seen.mode, _screen(seen))
+        return self.mode is seen.mode and self.at.split() == _screen(seen).split()
 
 
-class Lesson(Frozen):
+class Lesson(_Edited):
     """The steps that led from a stuck point to progress."""
 
     wanted: str
@@ -87,9 +93,10 @@ def load(path: Path | None) -> tuple[Lesson, ...]:
     try:
         data = path.read_bytes()
         content = json.loads(data) if data.strip() else {"format": FORMAT, "plans": []}
-        if isinstance(content, dict) and content.get("format", FORMAT) != FORMAT:
+        version = content.get("format") if isinstance(content, dict) else None
+        if isinstance(version, int) and version > FORMAT:
             raise SetupError(
-                f"{path} has plans in format {content['format']}, and this release reads format "
+                f"{path} has plans in format {version}, and this release reads format "
                 f"{FORMAT}. Upgrade pytest-playtest, or delete the file."
             )
         return _File.model_validate(content).plans

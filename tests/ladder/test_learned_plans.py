@@ -144,6 +144,8 @@ def test_workers_do_not_lose_each_others_plans(tmp_path):
         ("<<<<<<< HEAD", "line 1"),
         ("[]", "the top level"),
         ('{"format": 2, "plans": 5}', "Upgrade"),
+        ('{"format": null, "plans": []}', "format: .* integer"),
+        ('{"format": 1, "plans": [{"wanted":"","stage":"","aera":1,"steps":[{"do":""}]}]}', "aera"),
         ('{"format": 1, "plans": [{"wanted": "a", "stage": "b", "steps": []}]}', "plans.0.steps"),
     ],
 )
