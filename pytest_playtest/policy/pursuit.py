@@ -72,7 +72,9 @@ def shut_doors(observation: Observation, memory: Memory) -> list[Hindrance]:
         for door in atlas.things()
         if (beyond := atlas.destination(door)) and beyond not in atlas.visited and not door.avoid
     ]
-    answers = [_because(f"open {door.name}", approach(door, observation, memory)) for door in unseen]
+    answers = [
+        _because(f"open {door.name}", approach(door, observation, memory)) for door in unseen
+    ]
     return [answer for answer in answers if isinstance(answer, Hindrance)]
 
 

@@ -1,0 +1,28 @@
+"""Generated stories on the real engine, all with one adapter. benchmarks/stories.py plays more."""
+
+import pytest
+from games.stories.generator import write_story
+
+GAME = ("stories/game", "stories/adapter.gd")
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_finishes_a_generated_story(play, tmp_path, seed):
+    write_story(tmp_path / "story.json", seed)
+    with play(*GAME, env={"STORY": str(tmp_path / "story.json")}) as run:
+        assert run.bot.reach("end").stop == "implemented_story_completed"
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_names_the_link_that_was_cut(diagnose, tmp_path, seed):
+    link = write_story(tmp_path / "story.json", seed, cut=True)
+    summary = diagnose(*GAME, env={"STORY": str(tmp_path / "story.json")})
+    assert summary.stop == "blocked_step"
+    assert "fault   prerequisite unobtainable" in summary.diagnosis
+    assert f'gives "{link}"' in summary.diagnosis
+
+
+def test_a_seed_always_makes_the_same_story(tmp_path):
+    for name in "ab":
+        write_story(tmp_path / name, 7, chapters=30)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
