@@ -1,6 +1,7 @@
 """The one loop: observe, decide, act, until the test has what it wants or cannot have it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NoReturn
 
 from pytest_playtest import events
@@ -45,7 +46,7 @@ class Pilot:
     ) -> None:
         self.invariants: list[tuple[str, Callable[[Observation], object]]] = []
         self.memory = Memory(settings)
-        self.watch = Watch(game.story)
+        self.watch = Watch(game.story, game.observation)
         self.ladder = Ladder(settings, log, game.keep_responding)
         self._game = game
         self._settings = settings
@@ -223,20 +224,21 @@ class Pilot:
         __tracebackhide__ = True
         now = self._game.observation
         hindrance = next(iter(rules.hindrances(now, self.memory)), None)
-        target = hindrance.thing.id if hindrance and hindrance.thing else ""
-        evidence = self._game.do(Action(skill="inspect", target=target, seconds=10)).evidence
-        if self._game.mishap:
-            self._fail(self._game.mishap)
-        case = diagnosis.Case(now, self.memory, hindrance, evidence, self._verdict.wanted)
-        if stop is Stop.DURATION and self.memory.stuck_since is None:
-            cause = f"the limit of {self._deadline:g} game seconds ran out; see --playtest-duration"
-            finding = diagnosis.Finding("out of time", cause)
+        case = diagnosis.Case(now, self.memory, hindrance, {}, self._verdict.wanted)
+        limit = f"the limit of {self._deadline:g} game seconds ran out; see --playtest-duration"
+        if stop is Stop.DURATION and not stall.is_stalled(now, self.memory):
+            finding, limit = diagnosis.Finding("out of time", limit), ""
         else:
-            finding = diagnosis.diagnose(case)
+            target = hindrance.thing.id if hindrance and hindrance.thing else ""
+            evidence = self._game.do(Action(skill="inspect", target=target, seconds=10)).evidence
+            if self._game.mishap:
+                self._fail(self._game.mishap)
+            finding = diagnosis.diagnose(replace(case, evidence=evidence))
         lines = (
             ("goal", diagnosis.goal_line(case)),
             ("cause", finding.cause),
             ("tried", f"{diagnosis.tried_line(case)}; {self.ladder.status}"),
+            ("limit", limit if stop is Stop.DURATION else ""),
         )
         self._fail(Mishap(stop, Category.STORY, finding.kind, *lines))
 

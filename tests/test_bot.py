@@ -61,7 +61,14 @@ def test_an_allowed_error_does_not_fail_the_run(play):
 def test_running_out_of_time_names_the_option(diagnose):
     summary = diagnose("healthy/late_target", ADAPTER, duration=3)
     assert summary.stop == "duration"
+    assert "--playtest-duration" in summary.diagnosis
     assert summary.frames < 5 * 60
+
+
+def test_a_fault_is_still_named_when_time_runs_out_first(diagnose):
+    summary = diagnose("faults/left_paused", ADAPTER, env={"BROKEN": "1"}, duration=30)
+    assert summary.stop == "duration"
+    assert "left paused" in summary.diagnosis
 
 
 def test_a_misspelt_stage_is_refused_at_once(play):

@@ -23,6 +23,7 @@ MOST_IDLE_DECISIONS = 400
 LONGEST_IDLE_SECONDS = 600
 LONGEST_STAGNATION_SECONDS = 1200
 _MOST_OFFERED = 40
+_HELD_SECONDS = 10
 
 
 class Stall(NamedTuple):
@@ -44,6 +45,13 @@ def overdue(observation: Observation, memory: Memory) -> Stall | None:
     if observation.goals and stagnant > LONGEST_STAGNATION_SECONDS and not waits_for_a_time:
         return Stall("no progress", f"the story did not move for {stagnant:.0f} s")
     return None
+
+
+def is_stalled(observation: Observation, memory: Memory) -> bool:
+    """Whether the run is stuck, or has been held up for long enough to look so."""
+    held = observation.mode is not Mode.WORLD or memory.immobile
+    idle = observation.elapsed - memory.progress_at
+    return memory.stuck_since is not None or (held and idle > _HELD_SECONDS)
 
 
 def why_no_answer(observation: Observation, memory: Memory) -> Stall:

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_playtest.model import Amounts, Mode, Observation, Story
+from pytest_playtest.model import Mode, Observation, Story
 
-_STOPPED_CLOCK_SECONDS = 180
+_STOPPED_CLOCK_SECONDS = 120
 
 
 class Watch:
     """Follows one run."""
 
-    def __init__(self, story: Story) -> None:
+    def __init__(self, story: Story, first: Observation) -> None:
         self.endings = story.endings or story.stages[-1:]
         self.from_the_start = True
         """False if the game may load a save, and so leap over stages."""
         self._stages = story.stages
-        self._clock: Amounts = {}
+        self._clock = first.clock
         self._clock_still = 0.0
-        self._last: Observation | None = None
+        self._last = first
 
     def skipped_gate(self, seen: Sequence[str]) -> str | None:
         """Words for a stage that came before the one that every player must pass first."""
@@ -42,7 +42,7 @@ class Watch:
         last, self._last = self._last, now
         if now.clock != self._clock:
             self._clock, self._clock_still = now.clock, 0
-        elif now.clock and last and last.mode is Mode.WORLD:
+        elif now.clock and last.mode is Mode.WORLD:
             was = self._clock_still
             self._clock_still += now.elapsed - last.elapsed
             if was < _STOPPED_CLOCK_SECONDS <= self._clock_still:
