@@ -22,9 +22,11 @@ func _init(rig: PtRig, screen: PtScreen) -> void:
 
 
 func is_open() -> bool:
-	for control: Node in _screen.controls:
-		if not _hud.has(_key(control)) and _screen.shows(control):
-			return true
+	var waiting := _screen.controls.keys().filter(
+		func(control: Node) -> bool: return not _hud.has(_key(control)) and _screen.shows(control)
+	)
+	if not waiting.is_empty() and not waiting.all(_rig.senses.dialogue.trim().has):
+		return true
 	return not drawn().is_empty()
 
 
@@ -39,7 +41,7 @@ func mark_as_hud() -> void:
 func drawn() -> Dictionary:
 	var menu: Dictionary = _rig.adapter.table("menu") if _rig.adapter.has("menu") else {}
 	if menu.is_empty():
-		return {}
+		return _rig.senses.dialogue.listed()
 	var options := PtShapes.texts(_rig.adapter, 'menu()["options"]', menu.get("options"))
 	var cursor := PtShapes.number(_rig.adapter, 'menu()["cursor"]', menu.get("cursor"))
 	return {"options": options, "cursor": int(cursor)} if options else {}
@@ -54,8 +56,9 @@ func observe() -> Dictionary:
 	_by_id.clear()
 	var options: Array[Dictionary] = []
 	var shown := _reachable()
+	var trim: Array = _rig.senses.dialogue.trim()
 	for control: Node in shown:
-		options.append_array(_options_of(control))
+		options.append_array(_options_of(control, trim.has(control)))
 	var menu := drawn()
 	for index: int in menu.get("options", []).size():
 		var option := {"id": "menu#%d" % index, "text": menu["options"][index]}
@@ -101,9 +104,9 @@ func _reachable() -> Array[Node]:
 	return shown
 
 
-func _options_of(node: Node) -> Array[Dictionary]:
+func _options_of(node: Node, is_trim: bool) -> Array[Dictionary]:
 	var id: String = _rig.senses.id_of(node)
-	var common := {"hud": _hud.has(_key(node)), "name": PtPlain.name_of(node)}
+	var common := {"hud": is_trim or _hud.has(_key(node)), "name": PtPlain.name_of(node)}
 	if node is PopupMenu or node is ItemList or node is TabBar:
 		return _items_of(node, id, common)
 	_by_id[id] = {"node": node}
@@ -114,7 +117,8 @@ func _options_of(node: Node) -> Array[Dictionary]:
 		option["disabled"] = not node.editable
 	elif node is BaseButton:
 		option.merge({"disabled": node.disabled, "avoid": _handlers.leaves_the_game(node)})
-		option["closes"] = _rig.player != null and _handlers.only_closes(node)
+		var replies: bool = _rig.senses.dialogue.addons.is_reply(node)
+		option["closes"] = replies or (_rig.player != null and _handlers.only_closes(node))
 		if node is OptionButton or node is CheckBox or node is CheckButton or node is MenuButton:
 			option.merge({"kind": "setting", "value": str(node.button_pressed)})
 	return [option]

@@ -1,8 +1,10 @@
 extends RefCounted
 ## Presses a button or picks an item: by mouse, or by keys where the click cannot land.
 
+const PtAdvance := preload("advance.gd")
 const PtRig := preload("../rig.gd")
 
+const NO_EFFECT := {"result": "no_effect", "detail": "nothing on screen changed"}
 const ANSWER_FRAMES := 30
 const SETTLE_FRAMES := 90
 const MOST_MOVES := 60
@@ -12,6 +14,8 @@ const SPOTS: Array[Vector2] = [Vector2(0.5, 0.5), Vector2(0.1, 0.5), Vector2(0.9
 
 
 func run(rig: PtRig, action: Dictionary) -> Dictionary:
+	if rig.senses.mode() == "dialogue":
+		await PtAdvance.let_it_type(rig)
 	var option: Dictionary = rig.senses.menus.find(action["target"])
 	var node: Variant = option.get("node")
 	if option.is_empty() or (option.has("node") and not is_instance_valid(node)):
@@ -26,11 +30,24 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 		failure = await operate(rig, node, option.get("index", -1))
 	if not failure.is_empty():
 		return failure
+	var answered := await _answers(rig, before)
+	if not answered and is_instance_valid(node):
+		# A click only selects a row of some lists, and an addon may ignore replies at first.
+		if node is ItemList and node.item_activated.has_connections():
+			await rig.tap("ui_accept")
+			answered = await _answers(rig, before)
+		elif rig.senses.dialogue.addons.is_reply(node):
+			await operate(rig, node)
+			answered = await _answers(rig, before)
+	return {"result": "done"} if answered else NO_EFFECT
+
+
+func _answers(rig: PtRig, before: Array) -> bool:
 	for _waited: int in ANSWER_FRAMES:
 		if _look(rig) != before:
-			return {"result": "done"}
+			return true
 		await rig.frame
-	return {"result": "no_effect", "detail": "nothing on screen changed"}
+	return false
 
 
 ## Clicks a Control, or an item of it. Returns {} or why that could not be done.
@@ -137,14 +154,31 @@ func _move_cursor(rig: PtRig, index: int) -> void:
 			if cursor == index:
 				break
 			var role: String = pair[int(index > cursor)]
-			await rig.tap(rig.controls.get(role, "ui_" + role))
-			await rig.frames(4)
-			var moved: int = rig.senses.menus.drawn().get("cursor", index)
+			var moved := cursor
+			for key: String in _keys_for(rig, role):
+				if moved == cursor:
+					await rig.tap(key)
+					await rig.frames(4)
+					moved = rig.senses.menus.drawn().get("cursor", index)
 			if moved == cursor:
 				break
 			cursor = moved
 	rig.if_interrupted = {"result": "done"}
-	await rig.tap(rig.controls.get("advance", "ui_accept"))
+	var before := _look(rig)
+	for key: String in PtAdvance.keys_to_try(rig):
+		await rig.tap(key)
+		if await _answers(rig, before):
+			return
+
+
+func _keys_for(rig: PtRig, direction: String) -> Array:
+	if rig.controls.has(direction):
+		return [rig.controls[direction]]
+	var keys := ["ui_" + direction]
+	for action: String in InputMap.get_actions():
+		if action.get_slice("_", action.count("_")) == direction and not action.begins_with("ui_"):
+			keys.append(action)
+	return keys
 
 
 func _look(rig: PtRig) -> Array:

@@ -99,12 +99,17 @@ def page_dialogue(observation: Observation, memory: Memory) -> Decision | None:
     """Answer with the reply tried least, or else page on."""
     if observation.mode is not Mode.DIALOGUE:
         return None
+    fields = _fields(observation)
+    if decision := _fill_in(observation, memory, fields):
+        return decision
     replies = memory.in_style(_usable(observation, memory), observation.text)
     if replies:
         reply = min(replies, key=lambda option: _times(observation, memory, option))
         times = _times(observation, memory, reply)
         reason = "no reply was given less often" if times else "this reply is new"
         return Decision(action=choosing(reply.id, reply.label), rationale=reason)
+    if decision := _submit(observation, memory, fields):
+        return decision
     if memory.tries(observation, ADVANCE) >= 1 and _may_probe(observation, memory):
         return Decision(action=PROBE, rationale="the line stays, so it may need no answer")
     if memory.may_try(observation, ADVANCE, limit=1):
@@ -120,11 +125,9 @@ def work_menu(observation: Observation, memory: Memory) -> Decision | None:
         return Decision(action=PROBE, rationale="these buttons may be there all the time")
     if decision := _take_turns(observation, memory):
         return decision
-    fields = [o for o in observation.options if o.kind == "field" and not (o.disabled or o.hud)]
-    for field in fields:
-        action = typing(field.id, field.label, PLAYER_NAME)
-        if not field.value and memory.may_try(observation, action, limit=1):
-            return Decision(action=action, rationale="the field is empty")
+    fields = _fields(observation)
+    if decision := _fill_in(observation, memory, fields):
+        return decision
     options = _usable(observation, memory)
     options = [option for option in options if not _was_idle(observation, memory, option)]
     if observation.position is not None and (decision := _leave(observation, memory, options)):
@@ -139,10 +142,8 @@ def work_menu(observation: Observation, memory: Memory) -> Decision | None:
 def _try_the_rest(
     observation: Observation, memory: Memory, fields: list[Option], options: list[Option]
 ) -> Decision | None:
-    for field in fields:
-        action = typing(field.id, field.label, "", submit=True)
-        if memory.may_try(observation, action, limit=1):
-            return Decision(action=action, rationale="the field is filled in")
+    if decision := _submit(observation, memory, fields):
+        return decision
     if options:
         best = min(options, key=lambda option: _reluctance(observation, memory, option))
         return _choose(best, "nothing else on this menu is left to try")
@@ -166,6 +167,26 @@ def _take_turns(observation: Observation, memory: Memory) -> Decision | None:
     if memory.waits < len(_OPPONENTS_TURN):
         pause = waiting(_OPPONENTS_TURN[memory.waits])
         return Decision(action=pause, rationale="it may be the opponent's turn", rule="patience")
+    return None
+
+
+def _fields(observation: Observation) -> list[Option]:
+    return [o for o in observation.options if o.kind == "field" and not (o.disabled or o.hud)]
+
+
+def _fill_in(observation: Observation, memory: Memory, fields: list[Option]) -> Decision | None:
+    for field in fields:
+        action = typing(field.id, field.label, PLAYER_NAME)
+        if not field.value.strip() and memory.may_try(observation, action, limit=1):
+            return Decision(action=action, rationale="the field is empty")
+    return None
+
+
+def _submit(observation: Observation, memory: Memory, fields: list[Option]) -> Decision | None:
+    for field in fields:
+        action = typing(field.id, field.label, "", submit=True)
+        if memory.may_try(observation, action, limit=1):
+            return Decision(action=action, rationale="the field is filled in")
     return None
 
 
