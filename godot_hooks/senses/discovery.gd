@@ -6,6 +6,9 @@ const PtRig := preload("../rig.gd")
 const MOST_THINGS := 300
 const VERBS: Array[String] = ["interact", "_interact", "on_interact", "talk", "use", "activate"]
 const TRIGGERS: Array[String] = ["body_entered", "area_entered", "input_event"]
+const HEALTH: Array[String] = [
+	"hp", "current_hp", "health", "current_health", "life", "hit_points", "hitpoints", "_health"
+]
 ## A scene with more nodes than this is a piece of the level, not one thing.
 const LARGEST_THING := 80
 
@@ -16,6 +19,7 @@ var _searched: Array = []
 var _exit := RegEx.create_from_string("(?i)door|portal|exit|transition|warp|teleport|stairs")
 var _leads := RegEx.create_from_string("(?i)level|scene|map|room|destination")
 var _harm := RegEx.create_from_string("(?i)kill|death|dead|hazard|spike|lava|damage|pit\\b")
+var _foe := RegEx.create_from_string("(?i)enem|monster|hostile|boss|\\bmobs?\\b")
 
 
 func _init(rig: PtRig) -> void:
@@ -31,12 +35,22 @@ static func kind_of(node: Node) -> String:
 	return node.get_class() if file.is_empty() else file.get_file().get_basename()
 
 
+## What is left of its health, which a child node may keep, or null if it has none.
+static func health_of(node: Node) -> Variant:
+	for holder: Node in [node] + node.get_children():
+		for name: String in HEALTH if holder.get_script() != null else []:
+			var value: Variant = holder.get(name)
+			if value is int or value is float:
+				return value
+	return null
+
+
 ## The nearest of them, less those whose ids are listed already.
 func things(listed: Array) -> Array[Dictionary]:
 	_search(_rig.tree.get_node_count())
 	var found: Array[Dictionary] = []
 	for node: Variant in _nodes:
-		if _is_here(node):
+		if _is_here(node) and not _related(node, _rig.player) and not _is_dying(node):
 			var thing: Dictionary = _rig.senses.describe(node)
 			if not thing.is_empty() and not listed.has(thing["id"]):
 				found.append(thing.merged(_nodes[node]))
@@ -123,6 +137,8 @@ func _whole(part: Node) -> Node:
 		whole = parent
 	elif _is_one_thing(part.owner):
 		whole = part.owner
+	while _is_one_thing(whole.owner):
+		whole = whole.owner
 	# A trigger far from the middle of its scene is a place of its own.
 	var apart: float = whole.global_position.distance_to(part.global_position)
 	return whole if apart < _rig.walker.speed() else part
@@ -141,8 +157,35 @@ func _traits(node: Node) -> Dictionary:
 	if _harm.search("%s %s" % [node.name, kind_of(node)]) != null:
 		traits["avoid"] = true
 	elif is_exit(node):
-		traits["to"] = ""
+		traits["to"] = _area_beyond(node)
+	elif health_of(node) != null and _is_called_a_foe(node):
+		traits["do"] = "fight"
 	return traits
+
+
+## Where an exit's own variables say that it leads, if areas are named after scene files.
+func _area_beyond(exit: Node) -> String:
+	var files := destinations(exit).values().filter(_is_scene_file)
+	var current := _rig.tree.current_scene
+	var here := _area_of(current.scene_file_path) if current != null else ""
+	if files.size() != 1 or _rig.senses.area() != here:
+		return ""
+	return _area_of(files[0]) if ResourceLoader.exists(files[0]) else ""
+
+
+func _area_of(file: String) -> String:
+	return ResourceUID.ensure_path(file).trim_prefix("res://").get_basename()
+
+
+## Villagers may have health too.
+func _is_called_a_foe(node: Node) -> bool:
+	var script: Script = node.get_script()
+	var names := [node.name, node.scene_file_path, script.resource_path if script else ""]
+	return _foe.search(" ".join(names + node.get_groups())) != null
+
+
+func _is_dying(node: Node) -> bool:
+	return _nodes[node].get("do") == "fight" and health_of(node) != null and health_of(node) <= 0
 
 
 func _is_scene_file(value: Variant) -> bool:

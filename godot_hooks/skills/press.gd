@@ -16,7 +16,12 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 			return {"result": "gone", "detail": 'the action "%s" has no key' % candidate}
 		await rig.tap(candidate)
 		for _waited: int in ANSWER_FRAMES:
-			if rig.senses.menus.signature() != before:
+			var now: Array = rig.senses.menus.signature()
+			if role == "cancel" and now.size() > before.size() and before.all(now.has):
+				# It opened a pause menu over a screen that cannot be closed, such as "Game over".
+				await rig.tap(candidate)
+				return {"result": "no_effect", "detail": "it opened another screen"}
+			if now != before:
 				return {"result": "done"}
 			await rig.frame
 	return {"result": "no_effect" if role else "done"}

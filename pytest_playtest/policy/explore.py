@@ -12,6 +12,8 @@ _DETOURS_PER_STAGE = 2
 _DETOUR_SECONDS = 12
 # After this many of a kind did nothing, the rest of that kind are scenery.
 _DULL_COPIES = 3
+_THREAT_SECONDS = 3
+_MOST_BOUTS = 6
 
 
 def try_new_door(observation: Observation, memory: Memory) -> Decision | None:
@@ -103,7 +105,9 @@ def _worth_trying(
         spends = thing.costs and not memory.roaming
         if thing.avoid or spends or not _can_afford(thing, observation):
             continue
-        if not memory.times(key):
+        if _is_a_threat(thing, observation, memory):
+            yield -1, thing, "an enemy is near"
+        elif not memory.times(key):
             if thing.kind not in known:
                 yield 0, thing, "nothing of its kind has been tried"
             elif dull[thing.kind] < _DULL_COPIES:
@@ -113,6 +117,15 @@ def _worth_trying(
         elif memory.is_fresh(key) and not memory.times_lately(key) > _DULL_COPIES:
             dormant = (area, thing.id) not in memory.responsive
             yield 3 + dormant + memory.times(key), thing, "things have changed since it was tried"
+
+
+def _is_a_threat(thing: Thing, observation: Observation, memory: Memory) -> bool:
+    """Whether it is an enemy close by, that blows have not been seen to be wasted on."""
+    last = memory.last.get(key_for(thing))
+    futile = last is not None and last.outcome.result.failed
+    near = thing.area == observation.area and thing.distance < _THREAT_SECONDS
+    worn_out = memory.times_lately(key_for(thing)) >= _MOST_BOUTS
+    return thing.discovered and thing.do == "fight" and near and not (futile or worn_out)
 
 
 def _can_afford(thing: Thing, observation: Observation) -> bool:
