@@ -5,6 +5,7 @@ extends SceneTree
 ## A game's class or autoload hides a type of ours with the same name, so ours all begin with Pt.
 
 const CONFIG_VARIABLE: String = "PLAYTEST_HOOKS"
+const MENU: String = "ui/menu.gd"
 const WARNINGS: String = "debug/gdscript/warnings/enable"
 
 var _config: Dictionary = {}
@@ -14,15 +15,18 @@ var _errors: Logger
 func _init() -> void:
 	_config = JSON.parse_string(OS.get_environment(CONFIG_VARIABLE))
 	OS.unset_environment(CONFIG_VARIABLE)
-	_refuse_a_real_profile()
-	var run_seed: float = _config["seed"]
-	seed(int(run_seed))
+	# Under the TEST button a person plays, with their own saves and their own luck.
+	if _config["entry"] != MENU:
+		_refuse_a_real_profile()
+		var run_seed: float = _config["seed"]
+		seed(int(run_seed))
 	_errors = _load_quietly("errors.gd").new()
 	OS.add_logger(_errors)
 
 
 func _initialize() -> void:
-	var _connected: int = root.tree_entered.connect(_shape_window, CONNECT_ONE_SHOT)
+	@warning_ignore("return_value_discarded")
+	root.tree_entered.connect(_shape_window, CONNECT_ONE_SHOT)
 	var warned: bool = _set_warnings(false)
 	var entry: String = _config["entry"]
 	var errors_before: int = _errors.get("script_errors")
@@ -49,7 +53,8 @@ func _refuse_a_real_profile() -> void:
 
 func _die(reason: String) -> void:
 	printerr(reason)
-	var _killed: Error = OS.kill(OS.get_process_id())
+	@warning_ignore("return_value_discarded")
+	OS.kill(OS.get_process_id())
 
 
 ## Headless, the window is 64 pixels wide, and popups must be inside it to take our input.

@@ -165,7 +165,9 @@ func _answer(question: Dictionary) -> void:
 
 func _reply() -> Dictionary:
 	var reply := {"outcome": performer.outcome(), "observation": rig.senses.observe()}
-	reply["story"] = {"stages": rig.adapter.names("stages"), "endings": rig.adapter.names("endings")}
+	reply["story"] = {
+		"stages": rig.adapter.names("stages"), "endings": rig.adapter.names("endings")
+	}
 	reply["slowest_ms"] = snappedf(_slowest_usec / 1000.0, 0.1)
 	reply["mistakes"] = rig.adapter.take_mistakes()
 	reply["request"] = request

@@ -129,10 +129,10 @@ class Playthrough:
         self._saves = Saves(self._game, self.settings, self.log, rules)
         if self.resumes and (mishap := self._saves.load(self.resumes)):
             # With Continue, a person would rather play on from whatever was loaded.
-            if self.settings.start_at or mishap.category is not Category.STORY:
+            if self.settings.start_at or not self._saves.lost.certain:
                 raise PlaythroughFailed(self._verdict.fail(mishap).text)
             self.log.write(
-                events.Noted(topic="finding", text=f"Save mismatch: {mishap.lines[0][1]}")
+                events.Noted(topic="finding", text=f"With Continue, {mishap.lines[0][1]}")
             )
         self._pilot = Pilot(self._game, self.settings, self.log, self._verdict, rules)
         self._pilot.watch.from_the_start = not self._has_saves
@@ -245,7 +245,7 @@ class Playthrough:
             return saves.mismatch(opening, *blocked)
         return styles.cross_check(mishap, memory, lambda changes: self._rerun(stage, changes))
 
-    def _rerun(self, stage: str, changes: dict[str, Any]) -> list[str] | None:
+    def _rerun(self, stage: str, changes: dict[str, Any]) -> Memory | None:
         """Play to a stage again, unseen and for free, leaving nothing behind."""
         with tempfile.TemporaryDirectory(prefix="playtest-") as output:
             other = self._another("rerun", {"output": Path(output)} | changes)
@@ -255,7 +255,7 @@ class Playthrough:
                     other.new_bot(other.launch(other.new_profile()), self.rules).reach(stage)
             finally:
                 passed = other.finish().passed
-            return other._pilot.memory.order if passed and other._pilot else None
+            return other._pilot.memory if passed and other._pilot else None
 
     def _another(self, name: str, changes: dict[str, Any]) -> "Playthrough":
         settings = self.settings.model_copy(update=_UNSEEN_AND_FREE | changes)

@@ -11,7 +11,7 @@ const PLAIN_SIZE := Vector2(1280, 720)
 const LEAST_SCALE := 0.8
 ## What must fit, however small the window is.
 const LEAST_ROOM := Vector2(640, 440)
-const OPAQUE := "shader_type canvas_item; render_mode blend_disabled; void fragment() { COLOR.a = 1.0; }"
+const OPAQUE := "shader_type canvas_item; void fragment() { COLOR.a = 1.0; }"
 
 ## Covers the window. Put Controls in here.
 var sheet := Control.new()
@@ -76,7 +76,9 @@ func fit() -> void:
 	if use_hdr_2d != _root.use_hdr_2d:
 		use_hdr_2d = _root.use_hdr_2d
 	var shown := _root.get_final_transform() * _root.get_visible_rect()
-	var place := get_final_transform().affine_inverse() * Rect2(shown.position.round(), shown.size.round())
+	var place := (
+		get_final_transform().affine_inverse() * Rect2(shown.position.round(), shown.size.round())
+	)
 	_picture.position = place.position
 	_picture.size = place.size
 	var game := _root.get_viewport_rid()

@@ -39,7 +39,9 @@ func _init(minimised: bool) -> void:
 	hints += [PtLook.key_cap("F8"), PtLook.label("End", 12, PtLook.MUTED)]
 	var story := PtLook.column([PtLook.row([_chapter, _percent]), _quest, _bar], 4)
 	var inset := PtLook.card(story, PtLook.box(PtLook.RAISED, 6, Vector2(10, 8)))
-	var details := PtLook.column([_reason, inset, PtLook.row([_count, _action]), PtLook.row(hints, 5)], 7)
+	var details := PtLook.column(
+		[_reason, inset, PtLook.row([_count, _action]), PtLook.row(hints, 5)], 7
+	)
 	var names := MarginContainer.new()
 	names.add_child(_decider)
 	for level: String in ["jev", "gpt"]:

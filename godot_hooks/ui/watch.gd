@@ -35,7 +35,9 @@ func _init(rig: PtRig, config: Dictionary) -> void:
 	_status["budget"] = 0.0
 	_overlay = PtOverlay.new(rig.tree.root)
 	for panel: PtPanel in _panels:
-		_overlay.sheet.add_child(PtLook.pinned(panel, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END))
+		_overlay.sheet.add_child(
+			PtLook.pinned(panel, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END)
+		)
 	_panels[1].modulate.a = 0.0
 	add_child(_overlay)
 
@@ -49,7 +51,7 @@ func _ready() -> void:
 	_hotkeys.pressed.connect(_on_hotkey)
 	get_tree().auto_accept_quit = false
 	get_tree().root.close_requested.connect(_on_hotkey.bind(KEY_F8))
-	get_tree().root.focus_exited.connect(set.bind("_keys_lost", true))
+	get_tree().root.focus_exited.connect(func() -> void: _keys_lost = true)
 	get_tree().root.window_input.connect(_on_window_input)
 	_show_status()
 

@@ -28,6 +28,7 @@ def command(game: Path | None, editor: bool) -> None:
     No file is overwritten, and Godot neither imports nor exports any of them.
     """
     from pytest_playtest.cli.survey import survey
+    from pytest_playtest.dev.addon import addon_files, enable_addon
     from pytest_playtest.godot.project import Project, find_project
 
     project = Project.open(game or find_project(Path.cwd()))
@@ -39,16 +40,13 @@ def command(game: Path | None, editor: bool) -> None:
     say(
         f"  dialogue   {found.dialogue_addon or 'no known addon; it is inferred from the screen'}\n"
     )
-    for file, text in _starter_files(project.folder, found).items():
+    addon = addon_files(project.folder) if editor else {}
+    for file, text in (_starter_files(project.folder, found) | addon).items():
         say(f"  {'wrote' if _write_new(file, text) else 'kept ':<6} {_shown(file)}")
-    if editor:
-        _add_editor_addon(project.folder)
+    if editor and enable_addon(project.folder):
+        say("\nThe addon is enabled in project.godot. If the editor is open, reload the project.")
     steps = [] if project.folder == Path.cwd() else [f"cd {shlex.quote(_shown(project.folder))}"]
     say("\n  ".join(["\nNext:", *steps, f"pytest {PLAYTHROUGHS}/", "playtest check"]))
-
-
-def _add_editor_addon(game: Path) -> None:
-    raise SetupError("The editor addon is not part of this build.")
 
 
 def _starter_files(game: Path, found: Survey) -> dict[Path, str]:

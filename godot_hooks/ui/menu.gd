@@ -1,0 +1,139 @@
+extends Node
+## Puts TEST over the menus of a game that a person plays, on their own profile.
+##
+## Start writes a request file. Whoever takes it away has the test running, and this game then ends.
+
+const PtLook := preload("look.gd")
+const PtOverlay := preload("overlay.gd")
+const PtScreen := preload("../senses/screen.gd")
+const PtTestWindow := preload("test_window.gd")
+
+const LOOK_SECONDS := 0.1
+
+var _config: Dictionary
+var _root: Window
+var _screen: PtScreen
+var _overlay: PtOverlay
+var _window: PtTestWindow
+var _button := Button.new()
+var _shade := ColorRect.new()
+var _was_paused := false
+var _mouse_mode := Input.MOUSE_MODE_VISIBLE
+var _game_is_deaf := false
+var _requested := false
+var _helper := -1
+var _next_look := 0
+
+
+func _init(tree: SceneTree, config: Dictionary, _errors: Logger) -> void:
+	name = "Playtest"
+	process_mode = PROCESS_MODE_ALWAYS
+	_config = config
+	_root = tree.root
+	_screen = PtScreen.new(tree, self)
+	_overlay = PtOverlay.new(_root)
+	_button.text = "TEST"
+	_button.theme_type_variation = "Primary"
+	_button.focus_mode = Control.FOCUS_NONE
+	_button.custom_minimum_size = Vector2(84, 34)
+	_button.pressed.connect(open)
+	_shade.color = Color(0, 0, 0, 0.6)
+	_shade.set_anchors_preset(Control.PRESET_FULL_RECT)
+	_shade.hide()
+	_window = PtTestWindow.new(config["offer"])
+	_window.closed.connect(_close)
+	_window.started.connect(_request)
+	var middle := Control.SIZE_SHRINK_CENTER
+	_shade.add_child(PtLook.pinned(_window, middle, middle, 0))
+	_overlay.sheet.add_child(
+		PtLook.pinned(_button, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END)
+	)
+	_overlay.sheet.add_child(_shade)
+	add_child(_overlay)
+
+
+func _ready() -> void:
+	_root.window_input.connect(_route)
+	if _config["offer"]["notice"]:
+		open.call_deferred()
+
+
+func _process(_delta: float) -> void:
+	if Time.get_ticks_msec() < _next_look:
+		return
+	_next_look = Time.get_ticks_msec() + int(LOOK_SECONDS * 1000)
+	_button.visible = not _shade.visible and _is_in_a_menu()
+	if not _requested:
+		return
+	if not FileAccess.file_exists(_config["request"]):
+		# Quitting would let the game save over the player's own files.
+		OS.kill(OS.get_process_id())
+	elif _config.has("command") and (_helper < 0 or not OS.is_process_running(_helper)):
+		_requested = false
+		DirAccess.remove_absolute(_config["request"])
+		_window.complain("The test did not start. Run `playtest dev` in a terminal to see why.")
+
+
+## The game stands still under the window, so that it cannot poll the keys that are typed there.
+func open() -> void:
+	_was_paused = get_tree().paused
+	_mouse_mode = Input.mouse_mode
+	get_tree().paused = true
+	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
+	_shade.show()
+	_button.hide()
+	_window.take_focus()
+
+
+func _close() -> void:
+	get_tree().paused = _was_paused
+	Input.mouse_mode = _mouse_mode
+	_shade.hide()
+
+
+func _is_in_a_menu() -> bool:
+	_screen.refresh()
+	var main := ResourceUID.ensure_path(ProjectSettings.get_setting("application/run/main_scene"))
+	var scene := get_tree().current_scene
+	var in_main := scene != null and scene.scene_file_path == main
+	return in_main or get_tree().paused or _screen.controls.keys().any(_screen.shows)
+
+
+## Gives an event to our Controls or to the game's, which are next in line.
+func _route(event: InputEvent) -> void:
+	var ours := _shade.visible
+	var free := Input.mouse_mode != Input.MOUSE_MODE_CAPTURED
+	if event is InputEventMouse and free:
+		ours = ours or _overlay.covers(_button, event.position)
+		_overlay.push_input(event)
+	elif ours:
+		var popup_open := not _overlay.get_embedded_subwindows().is_empty()
+		_overlay.push_input(event)
+		if _is_key(event, KEY_ESCAPE) and not popup_open and not _overlay.is_input_handled():
+			_close()
+	elif _button.visible and _is_key(event, KEY_F6):
+		ours = true
+		open()
+	if ours != _game_is_deaf:
+		_game_is_deaf = ours
+		_root.gui_disable_input = ours
+
+
+func _is_key(event: InputEvent, key: Key) -> bool:
+	return event is InputEventKey and event.pressed and event.keycode == key
+
+
+func _request(request: Dictionary) -> void:
+	var path: String = _config["request"]
+	var file := FileAccess.open(path + ".part", FileAccess.WRITE)
+	if file == null:
+		_window.complain("Cannot write %s. Set PLAYTEST_CACHE to a folder that can be." % path)
+		return
+	file.store_string(JSON.stringify(request))
+	file.close()
+	_requested = DirAccess.rename_absolute(path + ".part", path) == OK
+	# Under the editor, F8 would kill this process, so the test gets one of its own.
+	if _config.has("command"):
+		var command: PackedStringArray = _config["command"]
+		OS.set_environment("PLAYTEST_DEV_REQUEST", path)
+		_helper = OS.create_process(command[0], command.slice(1))

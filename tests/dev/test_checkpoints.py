@@ -1,0 +1,125 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from desk import CAMP, events_in
+
+from pytest_playtest.checkpoints.state import State, losses
+from pytest_playtest.errors import PlaythroughFailed, SetupError
+from pytest_playtest.godot.cache import game_cache, remove
+
+
+@pytest.fixture
+def start_at(camp, tmp_path):
+    """Plays from a checkpoint to the end. Its adapter's path is new, so nothing is cached yet."""
+    adapter = tmp_path / "adapter" / "adapter.gd"
+    shutil.copytree(CAMP / "playthroughs", adapter.parent)
+    before = set(kept_checkpoints())
+
+    def playing(twist="", stage="fire", **options):
+        with camp(twist, adapter=adapter, start_at=stage, **options) as run:
+            run.bot.reach("tent")
+            run.bot.reach("home")
+        run.notes = [e["text"] for e in events_in(run.folder, "note") if e["topic"] == "checkpoint"]
+        return run
+
+    playing.adapter = adapter
+    playing.kept = lambda: [
+        folder for folder in kept_checkpoints() if folder not in before and folder.is_dir()
+    ]
+    yield playing
+    for folder in playing.kept():
+        remove(folder)
+
+
+def kept_checkpoints():
+    return (game_cache(CAMP) / "checkpoints").glob("*")
+
+
+def choices(folder):
+    return [event["choice"] for event in events_in(folder, "decision")]
+
+
+def test_a_checkpoint_is_saved_and_loaded_by_the_menus_and_made_once(start_at):
+    with ThreadPoolExecutor(2) as workers:
+        runs = list(workers.map(lambda _: start_at(blind_replay=True), range(2)))
+    made, cached = sorted(runs, key=lambda run: run.notes[0])
+    assert "missing, so it was played for" in made.notes[0]
+    assert "taken from the cache" in cached.notes[0]
+    (maker,) = (made.folder / "checkpoint").glob("2*")
+    assert choices(maker)[-3:] == ["press:pause", "choose:Save", "choose:Resume"]
+    assert not (cached.folder / "checkpoint").exists()
+    for run in runs:
+        assert run.summary.passed
+        assert choices(run.folder)[0] == "choose:Continue"
+        assert run.summary.stages == ("title", "fire", "lake", "home")
+        assert 'Diary.last_visited: "tent" when saved, "" loaded' in run.notes[-1]
+    assert made.summary.digest == cached.summary.digest
+
+
+def test_a_damaged_or_stale_checkpoint_is_played_for_again(start_at):
+    start_at()
+    (save,) = (file for folder in start_at.kept() for file in folder.rglob("diary.save"))
+    save.write_bytes(save.read_bytes()[:9])
+    assert "was damaged, so it was played for" in start_at().notes[0]
+    start_at.adapter.write_text(start_at.adapter.read_text() + "\n# Changed.\n")
+    assert "was stale, so it was played for" in start_at().notes[0]
+    assert "was missing" in start_at(seed=2).notes[0]
+
+
+def test_slots_are_chosen_for_saving_and_loading(start_at):
+    run = start_at("slots")
+    assert [c for c in choices(run.folder) if "choose" in c] == ["choose:Load", "choose:Slot 1"]
+
+
+def test_an_unsaved_flag_is_the_games_fault_unless_it_is_allowed(start_at):
+    with pytest.raises(PlaythroughFailed) as failure:
+        start_at("forgets_met_ranger")
+    assert str(failure.value).startswith("story blocked")
+    assert "save mismatch" in str(failure.value)
+    assert "Diary.met_ranger: true when saved, false loaded" in str(failure.value)
+    assert "last_visited" not in str(failure.value)
+    assert start_at("forgets_met_ranger", allow_unsaved=("met_ranger",)).summary.passed
+
+
+def test_an_unsaved_count_is_blamed_when_only_the_loaded_game_is_blocked(start_at):
+    with pytest.raises(PlaythroughFailed, match="save mismatch") as failure:
+        start_at("forgets_logs")
+    assert "Diary.logs: 3 when saved, 0 loaded" in str(failure.value)
+
+
+def test_a_story_that_is_blocked_before_the_checkpoint_gets_its_own_diagnosis(start_at):
+    with pytest.raises(PlaythroughFailed, match='wanted "lake", stopped at "fire"'):
+        start_at("no_logs", "lake")
+    assert start_at.kept() == []
+
+
+def test_a_game_that_cannot_be_saved_is_not_blamed(start_at):
+    with pytest.raises((SetupError, PlaythroughFailed), match=r"routines\(\)") as failure:
+        start_at("no_save")
+    assert "no way to save" in str(failure.value)
+    assert "save mismatch" not in str(failure.value)
+
+
+def test_a_misspelt_stage_is_refused(start_at):
+    with pytest.raises(SetupError, match='Did you mean "fire"'):
+        start_at(stage="firre")
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "saved", "loaded", "verdict"),
+    [
+        ("Story.met_guide", False, True, False, "certain"),
+        ("Story.flags[met_guide]", None, 1, None, "certain"),
+        ("Story.coins", 0, 5, 0, "possible"),
+        ("Story._seen_hint", False, True, False, "possible"),
+        ("Story.using_keyboard", False, True, False, "possible"),
+        ("Story.lines[0]", None, "Hello", None, "possible"),
+        ("Story.fresh", True, True, False, None),
+        ("Story.visits", 1, 2, 3, None),
+    ],
+)
+def test_only_lost_progress_is_certain(name, first, saved, loaded, verdict):
+    states = [State(variables={"area": "", name: value}) for value in (first, saved, loaded)]
+    found = losses(*states, allowed=())
+    assert [kind for kind, words in found._asdict().items() if words] == [verdict] * bool(verdict)

@@ -1,0 +1,84 @@
+import json
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from desk import (
+    AMBER,
+    CAMP,
+    GREEN,
+    click,
+    click_test,
+    events_in,
+    eventually,
+    keys,
+    patch_of,
+    window,
+)
+
+PLAYTEST = [sys.executable, "-m", "pytest_playtest.cli"]
+
+
+@contextmanager
+def running(command, folder):
+    with subprocess.Popen(command, cwd=folder) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def run_number(number, output):
+    return eventually(lambda: sorted(output.glob("2*"))[number - 1 : number], "a run folder")[0]
+
+
+def stages_of(run):
+    return [event["stage"] for event in events_in(run, "stage")]
+
+
+def summary_of(run):
+    eventually((run / "progress.record").exists, "the end of the test")
+    return json.loads((run / "resumo.json").read_text(encoding="utf-8"))
+
+
+def test_a_person_starts_takes_over_ends_and_continues_a_test(desktop, tmp_path):
+    desktop.mkdir(parents=True)
+    own = {"diary.save": b"the player's save", "settings.cfg": b"volume=11"}
+    for name, content in own.items():
+        (desktop / name).write_bytes(content)
+    output = tmp_path / "runs"
+    with running([*PLAYTEST, "dev", CAMP, "--output", output], tmp_path):
+        click(*click_test())
+        first = run_number(1, output)
+        eventually(lambda: "tent" in stages_of(first), "the first stage")
+        keys("key", "F7")
+        whole = eventually(lambda: patch_of(AMBER), "the panel's mark for a person")
+        keys("key", "F6")
+        eventually(lambda: (patch_of(AMBER) or whole)[1] > whole[1] + 50, "the minimised panel")
+        keys("keydown", "d")
+        eventually(lambda: "lake" in stages_of(first), "the walk by hand to the fire")
+        keys("keyup", "d", "key", "F7")
+        (span,) = eventually(lambda: events_in(first, "manual"), "the manual span")
+        eventually(lambda: events_in(first, "decision")[-1]["elapsed"] >= span["elapsed"], "a plan")
+        keys("key", "F8")
+        summary = summary_of(first)
+        assert (summary["stop"], summary["assisted"]) == ("user_stop", True)
+        assert span["changes"]["stage"][1] == "lake"
+        assert "Manual spans" in (first / "relatorio.md").read_text(encoding="utf-8")
+        after = [e for e in events_in(first, "decision") if e["elapsed"] >= span["elapsed"]]
+        assert after[0]["choice"] == "goto:lake"
+
+        x, y = click_test()
+        left, top, right, bottom = patch_of(GREEN, above=y - 40)
+        assert right - left > 200, "the last test's progress bar is three quarters full"
+        click(x - 10, (top + bottom) // 2)
+        second = run_number(2, output)
+        summary = summary_of(second)
+        assert summary["stages"] == ["title", "lake", "home"]
+        assert summary["stop"] == "implemented_story_completed"
+        assert events_in(second, "decision")[0]["choice"] == "choose:Continue"
+        eventually(lambda: patch_of(GREEN), "the menu again")
+        assert {file.name: file.read_bytes() for file in desktop.glob("*.*")} == own
+    eventually(lambda: not window(), "the game close")
+    replay = subprocess.run([*PLAYTEST, "replay", first], capture_output=True, check=False)
+    assert replay.returncode == 0, replay.stdout

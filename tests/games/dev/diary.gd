@@ -1,0 +1,34 @@
+extends Node
+## The story's state, and its save. The variable TWIST says what is wrong or unusual.
+
+const SAVE := "user://diary.save"
+const STAGES: Array[String] = ["title", "tent", "fire", "lake", "home"]
+
+var stage := "title"
+var met_ranger := false
+var logs := 0
+var last_visited := ""
+var twist := OS.get_environment("TWIST")
+
+
+## As many games do, it writes its settings on the way out.
+func _exit_tree() -> void:
+	FileAccess.open("user://settings.cfg", FileAccess.WRITE).store_string("volume=default")
+
+
+func has_save() -> bool:
+	return FileAccess.file_exists(SAVE)
+
+
+func write(place: Vector2) -> void:
+	var kept := {"stage": stage, "met_ranger": met_ranger, "logs": logs}
+	kept.erase(twist.trim_prefix("forgets_"))
+	FileAccess.open(SAVE, FileAccess.WRITE).store_var([place, kept])
+
+
+## Returns where the player stood.
+func read() -> Vector2:
+	var saved: Array = FileAccess.open(SAVE, FileAccess.READ).get_var()
+	for variable: String in saved[1]:
+		set(variable, saved[1][variable])
+	return saved[0]
