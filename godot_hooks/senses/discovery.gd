@@ -18,6 +18,9 @@ var _nodes: Dictionary = {}
 var _searched: Array = []
 var _exit := RegEx.create_from_string("(?i)door|portal|exit|transition|warp|teleport|stairs")
 var _leads := RegEx.create_from_string("(?i)level|scene|map|room|destination")
+var _place := RegEx.create_from_string(
+	"(?i)level|map|room|dest|next|target|connect|(^|_)to(_|$)|^_?(new_)?scene(_path|_file)?$"
+)
 var _harm := RegEx.create_from_string("(?i)kill|death|dead|hazard|spike|lava|damage|pit\\b")
 var _foe := RegEx.create_from_string("(?i)enem|monster|hostile|boss|\\bmobs?\\b")
 
@@ -76,7 +79,11 @@ func to_avoid(target: Variant) -> Array[Node]:
 
 func is_exit(node: Node) -> bool:
 	var named := _exit.search("%s %s" % [node.name, kind_of(node)]) != null
-	return named or destinations(node).values().any(_is_scene_file)
+	var leads := destinations(node)
+	# A tree's `log_scene` is what it drops.
+	var travels := func(variable: String) -> bool:
+		return _is_scene_file(leads[variable]) and _place.search(variable) != null
+	return named or leads.keys().any(travels)
 
 
 ## The variables of an exit that should name where it leads, with their values.

@@ -27,8 +27,9 @@ func find() -> Node:
 		_stale = false
 		_found = _search()
 		_was_steered = _was_steered or (_found != null and _reads_input(_found))
-	# A game may keep its player hidden behind the title screen. Later on, it may only be blinking.
-	_shown = _shown or (_found != null and _found.is_visible_in_tree())
+	# A title screen may hide the player, or show it switched off. Later on, it may only be blinking.
+	if _found != null and not _shown:
+		_shown = _found.is_visible_in_tree() and (_found.can_process() or _rig.tree.paused)
 	return _found if _shown else null
 
 

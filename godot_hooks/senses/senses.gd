@@ -63,6 +63,8 @@ func stage() -> String:
 func scene() -> String:
 	var current := _rig.tree.current_scene
 	if current == null:
+		current = _holder_of_player()
+	if current == null:
 		return ""
 	var file := current.scene_file_path.get_file().get_basename()
 	return String(current.name) if file.is_empty() else file
@@ -113,7 +115,11 @@ func describe(subject: Variant) -> Dictionary:
 		thing["distance"] = snappedf(here.distance_to(point) / _rig.walker.speed(), 0.01)
 	if subject is Node:
 		thing.merge({"id": id_of(subject), "kind": PtDiscovery.kind_of(subject)})
-		thing["name"] = "/".join(thing["id"].split("/").slice(-2))
+		var path: PackedStringArray = thing["id"].split("/").slice(-2)
+		# The engine's name for a copy, "@StaticBody2D@63", tells a reader nothing.
+		if subject.name.begins_with("@"):
+			path[-1] = "%s %s" % [thing["kind"], subject.name.get_slice("@", 2)]
+		thing["name"] = "/".join(path)
 	else:
 		thing["id"] = str(point.round())
 		thing["name"] = thing["id"]
@@ -193,12 +199,21 @@ func _infer_mode() -> String:
 
 ## The scene file that the player stands in. Folders are kept, as file names repeat.
 func _level() -> String:
-	var holder: Node = _rig.player.get_parent() if _rig.player != null else null
-	var current := _rig.tree.current_scene
-	if holder == null or current == null or not current.is_ancestor_of(holder):
-		holder = current
-	while holder != current and holder.scene_file_path.is_empty():
-		holder = holder.get_parent()
+	var holder := _rig.tree.current_scene
+	if holder == null or (_rig.player != null and holder.is_ancestor_of(_rig.player)):
+		holder = _holder_of_player()
 	if holder == null or holder.scene_file_path.is_empty():
 		return scene()
 	return holder.scene_file_path.trim_prefix("res://").get_basename()
+
+
+## A game that adds its levels to the root by hand has no current scene, and this stands for it.
+func _holder_of_player() -> Node:
+	var current := _rig.tree.current_scene
+	var holder: Node = _rig.player.get_parent() if _rig.player != null else null
+	while holder != null and holder != current and holder.scene_file_path.is_empty():
+		holder = holder.get_parent()
+	# Between two scenes, a player that an autoload keeps is in no level.
+	if holder != null and ProjectSettings.has_setting("autoload/" + holder.name):
+		return null
+	return holder

@@ -145,4 +145,5 @@ func _changed(rig: PtRig, state: Dictionary, target: Variant) -> bool:
 func _look(rig: PtRig, target: Variant) -> Array:
 	var there := PtGoto.is_there(target)
 	var shown: bool = there and (not target is Node or target.is_visible_in_tree())
-	return [shown, rig.senses.screen.heard().duplicate(), rig.senses.menus.signature()]
+	var items: Dictionary = rig.adapter.amounts("items")
+	return [shown, items, rig.senses.screen.heard().duplicate(), rig.senses.menus.signature()]

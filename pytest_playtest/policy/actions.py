@@ -38,6 +38,8 @@ def taking(thing: Thing, memory: Memory, **options: Any) -> Action:
         options["attempt"] = (last.decision.action.options.get("attempt", 0) + 1) % _ATTEMPTS
     if thing.via:
         options["via"] = list(thing.via)
+    if thing.hand:
+        options["hand"] = [thing.hand]
     if thing.action:
         options["action"] = thing.action
     # Hammering at a shop or a bench would buy and make things that nobody asked for.

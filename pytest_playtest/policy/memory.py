@@ -222,7 +222,8 @@ class Memory:
         if now.mode is not Mode.WORLD or (cause is attempt and done and action.skill == "use"):
             self.responsive.add(place)
         if now.mode is Mode.DIALOGUE:
-            keys = [key_of(now, choosing(o.id, o.label)) for o in now.options if not o.disabled]
+            replies = [o for o in now.options if not (o.disabled or o.hud or o.kind == "field")]
+            keys = [key_of(now, choosing(o.id, o.label)) for o in replies]
             self.unasked[place] |= {key for key in keys if not self._ever[key]}
         self.unasked[place].discard(key_of(before, action))
         if now.area != before.area:
@@ -251,9 +252,10 @@ def key_of(observation: Observation, action: Action) -> Key:
         talking = observation.mode is Mode.DIALOGUE
         situation = without_digits(observation.text) if talking else observation.interface
         return (observation.area, action.skill, action.label or action.target, situation)
-    return (observation.area, action.skill, action.target, *action.options.get("via", ()))
+    ways = (*action.options.get("via", ()), *action.options.get("hand", ()))
+    return (observation.area, action.skill, action.target, *ways)
 
 
 def key_for(thing: Thing) -> Key:
-    """The key of the action that takes a thing's offer."""
-    return (thing.area, thing.do, thing.id, *thing.via)
+    """The key of the action that takes a thing's offer. A plot has one offer for each tool."""
+    return (thing.area, thing.do, thing.id, *thing.via, *filter(None, [thing.hand]))
