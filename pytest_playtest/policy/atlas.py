@@ -3,7 +3,19 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from pytest_playtest.model import Observation, Thing
+from pytest_playtest.model import Attempt, Observation, Result, Thing
+
+
+def barriers_of(attempt: Attempt) -> list[Thing]:
+    """The listed things that a walk ended at."""
+    evidence = attempt.outcome.evidence
+    paths = [f"/{path}/" for path in (evidence.get("blocker"), *evidence.get("blockers", ()))]
+    return [
+        thing
+        for thing in attempt.before.things
+        if not (thing.discovered or thing.avoid or thing.id == attempt.decision.action.target)
+        and any(f"/{thing.id}/" in path for path in paths)
+    ]
 
 
 class Atlas:
@@ -13,6 +25,8 @@ class Atlas:
         self.visited: dict[str, list[Thing]] = {}
         self.leads_to: dict[tuple[str, str], str] = {}
         """Where each (area, thing) was seen to lead."""
+        self.barriers: dict[tuple[str, str], Thing] = {}
+        """For each (area, thing), the gate that barred the way, until that is used."""
         self._told: list[Thing] = []
         self._here = ""
 
@@ -29,6 +43,21 @@ class Atlas:
             present += [thing for thing in before if thing.discovered and thing.id not in ids]
         self.visited[observation.area] = sorted(present, key=lambda thing: thing.distance)
 
+    def see_barriers(self, attempt: Attempt) -> None:
+        """Remember a gate in the way, so that the bot does not come back to it without the key."""
+        place = (attempt.before.area, attempt.decision.action.target)
+        outcome = attempt.outcome
+        if outcome.result is Result.UNREACHABLE:
+            gates = (gate for gate in barriers_of(attempt) if gate.needs or gate.costs)
+            if gate := next(gates, None):
+                self.barriers[place] = gate
+        elif outcome.result is not Result.IMMOBILE:
+            self.barriers = {
+                beyond: gate
+                for beyond, gate in self.barriers.items()
+                if place not in (beyond, (gate.area, gate.id))
+            }
+
     def things(self) -> Iterator[Thing]:
         """All that is known, the nearest first."""
         yield from self.visited.get(self._here, [])
@@ -39,7 +68,9 @@ class Atlas:
 
     def destination(self, thing: Thing) -> str | None:
         """The area that a thing leads to: "" if that is unknown, and None if it is no door."""
-        return thing.to or self.leads_to.get((thing.area, thing.id), thing.to)
+        seen = self.leads_to.get((thing.area, thing.id), thing.to)
+        # The hooks only guess where a door leads, whereas the adapter knows.
+        return seen if thing.discovered else thing.to or seen
 
     def hops(self) -> dict[str, int]:
         """How many doors away each area is, locked or not."""

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pytest_playtest.model import Action, Amounts, Attempt, Goal, Observation, Result, Thing
 from pytest_playtest.policy.actions import step_of, taking, waiting
+from pytest_playtest.policy.atlas import barriers_of
 from pytest_playtest.policy.memory import TRIES, Memory, key_for
 from pytest_playtest.policy.planner import plan
 from pytest_playtest.policy.recipes import DAY, HOUR, Recipe
@@ -137,7 +138,7 @@ class _Pursuit:
         """The target with what `things()` says of it, and what the goal adds."""
         offers = [t for t in self._now.things if t.id == target.id and not t.discovered]
         offers = [offer for offer in offers if not offer.via or offer.via == goal.via]
-        known = offers[0] if offers else target
+        known = min(offers, key=lambda offer: offer.hand != goal.hand, default=target)
         skill = goal.text if goal.kind == "skill" else _SKILLS.get(goal.kind, "use")
         asked = {"do": known.do if skill == "use" else skill, "via": goal.via or known.via}
         return known.model_copy(update=asked | {"hand": goal.hand or known.hand})
@@ -162,6 +163,9 @@ class _Pursuit:
             name: max(thing.needs.get(name, 0), thing.costs.get(name, 0))
             for name in (*thing.needs, *thing.costs)
         }
+        gate = self._memory.atlas.barriers.get((thing.area, thing.id))
+        if gate and thing.area != self._now.area:
+            needs = gate.needs | gate.costs | needs
         return needs | self._tool(thing.hand, needs)
 
     def _has(self, want: Amounts) -> bool:
@@ -209,11 +213,13 @@ class _Pursuit:
     def _obtain(self, want: Amounts, pending: tuple[Thing, ...]) -> Answer | None:
         if self._has(want):
             return None
+        things = self._offers()
+        # The planner is not told of tools that need no getting.
         offers = [
             offer.model_copy(update={"hand": ""})
             if offer.hand and not self._tool(offer.hand, {})
             else offer
-            for offer in self._offers()
+            for offer in things
         ]
         meters = self._meter_tops(want, offers)
         hindrance: Hindrance | None = None
@@ -224,14 +230,18 @@ class _Pursuit:
                 return hindrance or Hindrance(kind, (way.chain,), way.missing.name)
             # An offer sees to its own hour.
             step = next((step for step in way.steps if HOUR not in step.wait), way.steps[0])
-            answer = self._take_step(step.offer, pending) if step.offer else self._wait(step.wait)
+            if step.offer:
+                place = offers.index(step.offer)
+                del offers[place]
+                answer = self.take(things.pop(place), pending)
+            else:
+                answer = self._wait(step.wait)
             answer = _because(way.chain, answer)
             if isinstance(answer, Move):
                 return _counted(answer, len(way.steps), str(want))
             hindrance = hindrance or answer
             if step.offer is None:
                 break
-            offers.remove(step.offer)
         return hindrance
 
     def _meter_tops(self, want: Amounts, offers: list[Thing]) -> Amounts:
@@ -241,10 +251,6 @@ class _Pursuit:
             name: max(self._memory.meter_tops.get(name, 0), *(a.get(name, 0) for a in asked))
             for name in self._now.meters
         }
-
-    def _take_step(self, offer: Thing, pending: tuple[Thing, ...]) -> Answer:
-        whole = next(t for t in self._memory.atlas.things() if key_for(t) == key_for(offer))
-        return self.take(whole, pending)
 
     def _wait(self, until: Amounts) -> Answer:
         action = waiting(_LONGEST_WAIT, until=until)
@@ -289,17 +295,15 @@ class _Pursuit:
     def _clear_the_way(self, thing: Thing, pending: tuple[Thing, ...]) -> Answer | None:
         """A listed thing that barred the last walk, such as a gate, is dealt with first."""
         last = self._memory.last.get(key_for(thing))
-        if last is None or last.outcome.result is not Result.UNREACHABLE:
-            return None
-        evidence = last.outcome.evidence
-        paths = [f"/{path}/" for path in (evidence.get("blocker"), *evidence.get("blockers", ()))]
+        in_the_way = barriers_of(last) if last and last.outcome.result is Result.UNREACHABLE else []
+        if gate := self._memory.atlas.barriers.get((thing.area, thing.id)):
+            in_the_way.append(gate)
+        ids = {barrier.id for barrier in in_the_way}
         hindrance: Hindrance | None = None
         for barrier in self._now.things:
-            if barrier.discovered or barrier.avoid or barrier.id == thing.id:
-                continue
             earlier = self._memory.last.get(key_for(barrier))
-            dealt_with = earlier is not None and earlier.before.frame > last.before.frame
-            if any(f"/{barrier.id}/" in path for path in paths) and not dealt_with:
+            dealt_with = earlier and last and earlier.before.frame > last.before.frame
+            if barrier.id in ids and not dealt_with:
                 answer = _because(f"{barrier.name} is in the way", self.take(barrier, pending))
                 if isinstance(answer, Move):
                     return answer
