@@ -39,7 +39,7 @@ func _init(offer: Dictionary) -> void:
 		head.add_child(PtLook.row([PtLook.key_cap(hint[0]), _small(hint[1])], 5))
 	_start.theme_type_variation = "Primary"
 	var foot := PtLook.row([_message, _button("Close", closed.emit), _start])
-	add_child(PtLook.column([head, _last_test(), _levels(), _limits(), foot], 11))
+	add_child(PtLook.column([head, _last_test(), _levels(), _limits(), foot], 13))
 	_check()
 	if offer["notice"]:
 		complain(offer["notice"])
@@ -84,7 +84,7 @@ func _levels() -> Control:
 		rows.append(
 			PtLook.row([tick, PtLook.fitted(_small(lacks if lacks else LEVELS[level][1]), 2)])
 		)
-	return PtLook.column(rows, 3)
+	return PtLook.column(rows, 6)
 
 
 func _limits() -> Control:
@@ -110,6 +110,7 @@ func _limits() -> Control:
 	fields.merge({"Language": _language, "Speed": _pace})
 	var columns := []
 	for title: String in fields:
+		fields[title].custom_minimum_size.y = 30
 		columns.append(PtLook.column([_small(title), fields[title]], 3))
 		columns[-1].size_flags_horizontal = SIZE_EXPAND_FILL
 	columns[2].size_flags_stretch_ratio = 1.35

@@ -50,7 +50,7 @@ class Saves:
         asked = errands.load(saved.stage, saved.mode)
         if game.mishap:
             return game.mishap
-        if not asked:
+        if not asked and checkpoint.by_the_bot:
             cause = f'the bot found no Continue or Load that leads to the save at "{saved.stage}"'
             return _set_up("no way to load", cause, _NO_WAY_TO_LOAD)
         self.lost = losses(checkpoint.start, saved, State.of(game), self._settings.allow_unsaved)

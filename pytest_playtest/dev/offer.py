@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 from pytest_playtest.dev.history import Progress, last_tests
 from pytest_playtest.errors import SetupError
 from pytest_playtest.godot.project import Project
+from pytest_playtest.ladder import environment
 from pytest_playtest.ladder.access import SERVICES, access_to, levels_on
 from pytest_playtest.model import Frozen, Level, Stop
 from pytest_playtest.report.text import counted, one_line
@@ -73,11 +74,13 @@ class Request(Frozen):
 def make_offer(settings: Settings, chosen: Request, notice: str = "") -> dict[str, Any]:
     """All that the window shows. It says why a level cannot be had, and never holds a key."""
     lacks = {}
-    for level in SERVICES:
+    for level, service in SERVICES.items():
         try:
             access_to(level, settings)
         except SetupError as error:
-            lacks[level] = str(error).replace(str(settings.root / ".env"), ".env")
+            unset = not environment.read(service.key_variable, settings.root)
+            no_key = f"No key: set {service.key_variable} in the environment or in .env."
+            lacks[level] = no_key if unset else str(error)
     return chosen.model_dump(mode="json") | {
         "game": one_line(Project.open(settings.game).name),
         "lacks": lacks,

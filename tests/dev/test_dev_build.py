@@ -69,9 +69,9 @@ def test_a_person_starts_takes_over_ends_and_continues_a_test(desktop, tmp_path)
         assert after[0]["choice"] == "goto:lake"
 
         x, y = click_test()
-        left, top, right, bottom = patch_of(GREEN, above=y - 40)
+        left, top, right, _ = patch_of(GREEN, above=y - 40)
         assert right - left > 200, "the last test's progress bar is three quarters full"
-        click(x - 10, (top + bottom) // 2)
+        click(x - 10, top + 2)
         second = run_number(2, output)
         summary = summary_of(second)
         assert summary["stages"] == ["title", "lake", "home"]
