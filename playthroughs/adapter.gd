@@ -46,6 +46,8 @@ func goals() -> Array:
 	goal["needs"] = {"day": current.day, "hour": current.step.hour}.merged(current.step.needs)
 	if current.step.kind == QuestStep.Kind.DEFEAT:
 		goal["within"] = Player.ATTACK_RANGE * 0.8
+		goal["needs"]["health"] = Vitals.MAX_HEALTH * 0.7
+		goal["hand"] = Items.DAMAGE.keys()[0]
 	return [goal]
 
 
@@ -74,6 +76,10 @@ func things() -> Array:
 	for thing: Interactable in get_tree().get_nodes_in_group(Interactable.INTERACTABLES):
 		if thing.can_interact():
 			offers.append_array(_offers_of(thing))
+	for food: String in Items.HEALING:
+		if Inventory.count(food) > 0:
+			var meal := {"hand": food, "costs": food, "gives": {"health": Items.HEALING[food]}}
+			offers.append(meal.merged({"node": Game.player, "name": food, "action": "eat"}))
 	return offers
 
 

@@ -1,0 +1,4 @@
+def test_trades_six_herbs_for_a_remedy(bot, game):
+    bot.until(lambda seen: seen.items.get("herb") == 6, "six herbs")
+    bot.reach("milling")
+    assert game.observation.items == {"deed": 1, "remedy": 1}
