@@ -196,7 +196,7 @@ def test_a_player_that_no_key_moves_is_immobile(go):
 def test_a_blocked_route_names_the_prop_and_the_closest_approach(go):
     outcome = go("flat eight prop")
     assert outcome.result == "unreachable"
-    assert outcome.evidence["blocker"] == "/root/Game/Crate"
+    assert outcome.evidence["blocker"] == "Crate"
     assert outcome.evidence["closest"] == pytest.approx([290, 300], abs=12)
     assert outcome.evidence["gap"] == pytest.approx(210, abs=12)
 
@@ -219,7 +219,7 @@ def test_a_one_way_drop_is_named_as_a_trap(walk):
 
 @pytest.mark.parametrize(
     ("case", "fact", "value"),
-    [("flat frozen buried", "inside", "/root/Game/Rock"), ("space camera void", "falling", True)],
+    [("flat frozen buried", "inside", "Rock"), ("space camera void", "falling", True)],
 )
 def test_a_bad_placement_is_named(go, case, fact, value):
     outcome = go(case)
@@ -239,7 +239,7 @@ def test_a_bad_placement_is_named(go, case, fact, value):
 def test_an_obstacle_just_beyond_the_body_is_measured(go, case, what, obstacle, takes, best):
     assert go(case).evidence["ability"] == {
         "what": what,
-        "obstacle": f"/root/Game/{obstacle}",
+        "obstacle": obstacle,
         "takes": pytest.approx(takes, rel=0.05),
         "best": pytest.approx(best, rel=0.05),
     }

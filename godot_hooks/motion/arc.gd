@@ -73,10 +73,11 @@ func falls_to(level: float) -> int:
 
 ## Carries the fall on below where it was seen to end.
 func _extend(radius: float) -> void:
-	if _heights.size() < 4:
+	if _heights.size() < 6:
 		return
-	var fall := _heights[-2] - _heights[-1]
-	var gain := maxf(fall - (_heights[-3] - _heights[-2]), 0.0)
+	# Over pairs of frames, since slow physics moves the body on every other one.
+	var fall := (_heights[-3] - _heights[-1]) / 2.0
+	var gain := maxf(fall - (_heights[-5] - _heights[-3]) / 2.0, 0.0) / 2.0
 	if fall < radius * 0.01:
 		gain = 2.0 * peak / maxi(apex * apex, 1)
 	while _heights.size() < LONGEST_FLIGHT:

@@ -60,6 +60,12 @@ static func mover_of(player: Node) -> Node:
 	return player
 
 
+## Whether a collider is of a kind that moves about by itself.
+static func wanders(other: Object) -> bool:
+	var is_walker := other is CharacterBody2D or other is CharacterBody3D
+	return is_walker or other is RigidBody2D or other is RigidBody3D
+
+
 ## Reads the shape again, since games resize and swap shapes.
 func measure() -> void:
 	var is_3d := view == PtPlaces.PtView.SPACE
@@ -85,6 +91,11 @@ func alive() -> bool:
 	return is_instance_valid(node) and node.is_inside_tree()
 
 
+## False while the game has it paused.
+func is_running() -> bool:
+	return alive() and node.can_process()
+
+
 func is_character() -> bool:
 	return alive() and (node is CharacterBody2D or node is CharacterBody3D)
 
@@ -94,6 +105,14 @@ func at() -> Vector3:
 	if is_instance_valid(node) and node.is_inside_tree():
 		_last = PtPlaces.to_space(node.global_position, view) + offset
 	return _last
+
+
+## The time in frames, as the body feels it: at some physics rates it moves on only some frames.
+func clock() -> float:
+	var rate := Engine.physics_ticks_per_second
+	if rate % 60 == 0:
+		return Engine.get_process_frames()
+	return Engine.get_physics_frames() * 60.0 / rate
 
 
 func grounded() -> bool:
@@ -165,6 +184,15 @@ func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
 ## The game's own position for a player whose feet are here, as a target to walk to.
 func as_target(feet: Vector3) -> Variant:
 	return PtPlaces.to_game(feet - PtPlaces.flat(offset), view)
+
+
+## Something that changes when a collider moves, opens or goes.
+func pose_of(other: Variant) -> Array:
+	if PtPlaces.position_of(other) == null:
+		return []
+	var bounds := PtZone.new(view, other).bounds
+	var layer: Variant = other.get("collision_layer")
+	return [layer, (bounds.position / radius).round(), (bounds.size / radius).round()]
 
 
 ## The bodies that could be moving platforms.

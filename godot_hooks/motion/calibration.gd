@@ -3,10 +3,10 @@ extends RefCounted
 
 const PtBody := preload("body.gd")
 const PtGait := preload("gait.gd")
-const PtGround := preload("ground.gd")
 const PtKeys := preload("keys.gd")
 const PtPlaces := preload("places.gd")
 const PtPointer := preload("pointer.gd")
+const PtTrials := preload("trials.gd")
 const OPPOSITE := {"right": "left", "left": "right", "down": "up", "up": "down"}
 const ON_SCREEN := {
 	"right": Vector3.RIGHT, "left": Vector3.LEFT, "down": Vector3.BACK, "up": Vector3.FORWARD
@@ -14,34 +14,17 @@ const ON_SCREEN := {
 ## Frames to hold a key before deciding that it does nothing: at first, and for a game that
 ## spends a moment turning the player round.
 const PATIENCE: Array[int] = [3, 16]
-## A grid step may show in the position only when its animation ends.
-const LONGEST_STEP := 45
 ## Where a step shows at once, its key can be held until it does.
 const LONGEST_PRESS := 24
 const LONGEST_FALL := 150
 const LOOK_PIXELS := 20.0
-
-
-## What one press did.
-class PtTrial:
-	var shift := Vector3.ZERO
-	## The last frame's movement while the key was down, and the movement after that.
-	var pace := 0.0
-	var coasted := 0.0
-	## The pace that it was tending to.
-	var top_pace := 0.0
-	var furthest := 0.0
-	var turned := 0.0
-	var held := 0
-	var frames := 0
-
 
 var _rig: RefCounted
 var _body: PtBody
 var _gait := PtGait.new()
 var _wanted: String
 var _tiny: float
-var _patience := 0
+var _trials: PtTrials
 var _fell := false
 
 
@@ -50,14 +33,16 @@ func _init(rig: RefCounted) -> void:
 	_wanted = rig.settings.get("movement", "")
 	_gait.view = PtPlaces.PtView.SPACE if rig.player is Node3D else PtPlaces.PtView.TOP_DOWN
 	_body = PtBody.new(rig.player, _gait.view)
-	_tiny = _body.radius * 0.002
+	_trials = PtTrials.new(rig, _body)
+	_trials.waits_for_steps = _trials.waits_for_steps or _wanted == "grid"
+	_tiny = _trials.tiny
 
 
 ## The gait, or null if nothing moves the player just now.
 func run() -> PtGait:
 	await _come_to_rest()
 	for patience: int in PATIENCE:
-		_patience = patience
+		_trials.patience = patience
 		if _wanted != "click":
 			for keys: Dictionary in PtKeys.direction_sets(
 				_rig, _gait.view == PtPlaces.PtView.SPACE
@@ -73,6 +58,7 @@ func _finished() -> PtGait:
 	if not _body.alive():
 		return null
 	if _rig.settings.has("speed"):
+		_gait.rough = false
 		_gait.pace = float(_rig.settings.speed) / 60.0
 	return _gait
 
@@ -150,21 +136,11 @@ func _expected(role: String) -> Vector3:
 
 
 func _has_room(role: String) -> bool:
-	return _room(_expected(role)) >= _body.radius * 2.0
+	return _trials.room(_expected(role)) >= _body.radius * 2.0
 
 
-## How far the player can go this way, up to a few radii, with no wall, edge or trigger.
-func _room(heading: Vector3) -> float:
-	var ground := PtGround.new(_body)
-	var from := _body.at()
-	var end := ground.walk(from, from + heading * _body.radius * 6.0)
-	var room := 0.0 if end == PtGround.PtEnd.DROPPED else from.distance_to(ground.stop)
-	var waist := Vector3.UP * _body.height * 0.5
-	for radii: float in [2.0, 4.0]:
-		var trigger := _body.thing_at(from + heading * _body.radius * radii + waist, true, -1)
-		if trigger != null and trigger != _body.thing_at(from + waist, true, -1):
-			room = minf(room, _body.radius * (radii - 1.0))
-	return room
+func _may_gather_speed(trial: PtTrials.PtTrial, heading: Vector3) -> bool:
+	return trial.furthest < _body.radius * 3.0 and _trials.room(heading) >= _body.radius * 2.0
 
 
 ## Tries a key and its opposite, out and back. Returns the direction of [param role], or zero.
@@ -172,10 +148,10 @@ func _try_axis(role: String) -> Vector3:
 	if not _body.alive():
 		return Vector3.ZERO
 	var order: Array[String] = [role, OPPOSITE[role]]
-	if _room(_expected(order[1])) > _room(_expected(role)) + _tiny:
+	if _trials.room(_expected(order[1])) > _trials.room(_expected(role)) + _tiny:
 		order.reverse()
 	for key: String in order:
-		var out := await _press(_gait.actions[key], 3, true)
+		var out := await _trials.press(_gait.actions[key], 3, _may_gather_speed)
 		if out.shift.length() < maxf(_tiny * 4.0, out.furthest * 0.3):
 			if key == "up" and out.furthest > _body.radius * 0.5:
 				_gait.actions["jump"] = _gait.actions.up
@@ -186,21 +162,23 @@ func _try_axis(role: String) -> Vector3:
 				)
 				break
 			continue
-		var back := await _press(_gait.actions[OPPOSITE[key]], 1, false)
+		var back := await _trials.press(_gait.actions[OPPOSITE[key]], 1)
 		var heading := out.shift.normalized() * (1.0 if key == role else -1.0)
 		if _is_grid(out, back):
 			_adopt_grid(out if back.shift.length() < _tiny else back, heading, role)
-		elif out.top_pace > _gait.pace:
-			_gait.pace = out.top_pace
-			_gait.coast = out.coasted / out.pace
+		elif out.top_pace > _gait.pace * (0.8 if _gait.rough and not out.bumped else 1.0):
+			_gait.adopt(out)
 		return heading
 	return Vector3.ZERO
 
 
 ## Two presses of unlike length that move the player equally far are steps on a grid.
-func _is_grid(out: PtTrial, back: PtTrial) -> bool:
+func _is_grid(out: PtTrials.PtTrial, back: PtTrials.PtTrial) -> bool:
 	if _wanted != "":
 		return _wanted == "grid"
+	var short := back if back.shift.length() > _tiny else out
+	if out.bumped or back.bumped or (short.moving > 1 and short.coasted < _tiny):
+		return false
 	var ratio := out.shift.length() / maxf(back.shift.length(), _tiny)
 	var at_once := out.pace == 0.0 or out.pace > out.shift.length() * 0.99
 	if at_once or absf(ratio - 1.0) < 0.002:
@@ -209,10 +187,10 @@ func _is_grid(out: PtTrial, back: PtTrial) -> bool:
 	return whole and back.coasted > back.shift.length() * 0.4 and back.pace >= out.pace * 0.99
 
 
-func _adopt_grid(step: PtTrial, heading: Vector3, role: String) -> void:
+func _adopt_grid(step: PtTrials.PtTrial, heading: Vector3, role: String) -> void:
 	_gait.style = PtGait.PtStyle.GRID
 	_gait.cell = float(_rig.settings.get("cell", step.shift.length()))
-	_gait.press_frames = _patience if step.pace == 0.0 else LONGEST_PRESS
+	_gait.press_frames = _trials.patience if step.pace == 0.0 else LONGEST_PRESS
 	_gait.step_frames = maxi(step.frames, 1)
 	_gait.pace = _gait.cell / _gait.step_frames
 	_gait.diagonals = false
@@ -226,69 +204,6 @@ func _adopt_grid(step: PtTrial, heading: Vector3, role: String) -> void:
 		_gait.right = heading if role == "right" else mirrored * signf(mirrored.x)
 
 
-## Holds an action until the player moves and [param extra] frames more, then waits for rest.
-## With [param to_full_pace], it holds on while the player gathers speed and has room.
-func _press(action: String, extra: int, to_full_pace: bool) -> PtTrial:
-	var trial := PtTrial.new()
-	if not _rig.hands.can(action) or not _body.alive():
-		return trial
-	var start := _body.at()
-	var yaw := PtGait.yaw_of(_body.node, PtGait.PtFrame.BODY)
-	var moving := 0
-	var gain := 0.0
-	_rig.hands.hold(action)
-	while trial.held < 40 and (moving > 0 or trial.held < _patience):
-		var step := await _step()
-		var gaining := step.length() > trial.pace * 1.03
-		var easing := (step.length() - trial.pace) / maxf(gain, _tiny)
-		gain = step.length() - trial.pace
-		trial.top_pace = maxf(trial.pace, step.length())
-		if gain > 0.0 and easing < 0.96 and moving > 1:
-			trial.top_pace += minf(gain * easing / (1.0 - easing), trial.top_pace * 2.0)
-		trial.held += 1
-		trial.furthest = maxf(trial.furthest, _body.at().distance_to(start))
-		trial.pace = maxf(trial.pace, step.length() if step.length() > _tiny else 0.0)
-		moving += 1 if trial.pace > 0.0 else 0
-		if moving > extra:
-			var roomy := gaining and to_full_pace and trial.furthest < _body.radius * 3.0
-			if not roomy or _room(step.normalized()) < _body.radius * 2.0:
-				break
-	_rig.hands.release(action)
-	var released := _body.at()
-	await _watch(trial, start)
-	trial.shift = PtPlaces.flat(_body.at() - start)
-	trial.coasted = PtPlaces.flat(_body.at() - released).length()
-	if _body.alive():
-		trial.turned = angle_difference(yaw, PtGait.yaw_of(_body.node, PtGait.PtFrame.BODY))
-	return trial
-
-
-func _watch(trial: PtTrial, start: Vector3) -> void:
-	var slow_to_show := not _body.solid or _wanted == "grid"
-	var still := 0
-	trial.frames = trial.held
-	for frame: int in LONGEST_FALL:
-		var step := await _step()
-		trial.furthest = maxf(trial.furthest, _body.at().distance_to(start))
-		if step.length() > maxf(_tiny, trial.pace * 0.03):
-			still = 0
-			trial.frames = trial.held + frame + 1
-		else:
-			still += 1
-		if still >= (LONGEST_STEP if slow_to_show and trial.furthest < _tiny else 3):
-			return
-
-
-## One frame's movement on the level, less that of any platform underfoot.
-func _step() -> Vector3:
-	var before := _body.at()
-	await _rig.frame
-	var step := _body.at() - before
-	if _body.is_character():
-		step -= PtPlaces.to_space(_body.node.get_platform_velocity(), _gait.view) / 60.0
-	return PtPlaces.flat(step)
-
-
 func _try_diagonal() -> void:
 	_gait.diagonals = _wanted != "four_way"
 	if _wanted != "" or _gait.view == PtPlaces.PtView.SPACE:
@@ -296,7 +211,7 @@ func _try_diagonal() -> void:
 	var best := Vector2.ONE
 	var most := -1.0
 	for signs: Vector2 in [Vector2(1, 1), Vector2(-1, -1), Vector2(1, -1), Vector2(-1, 1)]:
-		var room := _room((_gait.right * signs.x + _gait.down * signs.y).normalized())
+		var room := _trials.room((_gait.right * signs.x + _gait.down * signs.y).normalized())
 		if room > most + _tiny:
 			most = room
 			best = signs
@@ -305,12 +220,14 @@ func _try_diagonal() -> void:
 		_gait.actions.down if best.y > 0.0 else _gait.actions.up,
 	]
 	pair.map(_rig.hands.hold)
-	await _rig.frames(_patience)
-	var step := (await _step()).normalized()
+	await _rig.frames(_trials.patience - 2)
+	var trial := PtTrials.PtTrial.new()
+	var step := (await _trials.step(trial)).normalized()
 	pair.map(_rig.hands.release)
 	await _rig.frame
 	var straight := maxf(absf(step.dot(_gait.right)), absf(step.dot(_gait.down))) > 0.98
-	_gait.diagonals = not straight and step != Vector3.ZERO
+	var hemmed := most < _gait.pace * (_trials.patience + 1)
+	_gait.diagonals = (not straight and step != Vector3.ZERO) or (hemmed and _gait.coast > 1.5)
 
 
 func _find_frame() -> void:
@@ -346,7 +263,7 @@ func _try_looking(camera: Camera3D) -> void:
 	elif _gait.turn_rate == 0.0:
 		for role: String in ["turn_left", "turn_right"]:
 			_gait.actions[role] = PtKeys.for_role(_rig, role)
-		var trial := await _press(_gait.actions.turn_left, 0, false)
+		var trial := await _trials.press(_gait.actions.turn_left, 0)
 		_gait.turn_rate = trial.turned / maxi(trial.held, 1)
 
 
@@ -357,7 +274,7 @@ func _try_clicks() -> bool:
 			continue
 		var heading := Vector3.RIGHT
 		for role: String in ON_SCREEN:
-			if _room(_expected(role)) > _room(heading) + _tiny:
+			if _trials.room(_expected(role)) > _trials.room(heading) + _tiny:
 				heading = _expected(role)
 		for way: Vector3 in [heading, -heading]:
 			var start := _body.at()
@@ -365,10 +282,10 @@ func _try_clicks() -> bool:
 			if spot == null:
 				continue
 			await _rig.click(spot, button, true)
-			var trial := PtTrial.new()
+			var trial := PtTrials.PtTrial.new()
 			for _frame: int in 8:
-				trial.pace = maxf(trial.pace, (await _step()).length())
-			await _watch(trial, start)
+				trial.pace = maxf(trial.pace, (await _trials.step(trial)).length())
+			await _trials.watch(trial, start)
 			if (_body.at() - start).dot(way) > _body.radius * 0.5:
 				_gait.style = PtGait.PtStyle.CLICK
 				_gait.actions = {"click": button}

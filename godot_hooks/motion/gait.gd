@@ -28,6 +28,13 @@ var turn_rate := 0.0
 var pace := 0.0
 ## After a release, the player coasts as far as it would go in this many frames.
 var coast := 0.0
+## Whether there was too little room to measure those two, and the most room there has been.
+var rough := true
+var runway := 0.0
+## The pace while "run" is held, or 0 if that has not been tried.
+var run_pace := 0.0
+## Whether "run" is always held, because some jump needed it.
+var always_runs := false
 ## On a grid: the frames to hold a key for one step, and that the step takes.
 var press_frames := 2
 var step_frames := 0
@@ -35,6 +42,9 @@ var cell := 0.0
 ## The measured jumps, lowest first; see jumps.gd.
 var arcs: Array = []
 var jumps_tried := false
+## The stage and the frame on which they were measured. A story may teach the player a new jump.
+var jumps_stage := ""
+var jumps_frame := 0
 var step_height := 0.0
 
 
@@ -43,6 +53,13 @@ static func yaw_of(node: Node, of_frame: PtFrame) -> float:
 		return 0.0
 	var turned: Node3D = node if of_frame == PtFrame.BODY else node.get_viewport().get_camera_3d()
 	return 0.0 if turned == null else atan2(-turned.global_basis.x.z, turned.global_basis.x.x)
+
+
+## Takes the pace and the coasting from a trial. See trials.gd.
+func adopt(trial: RefCounted) -> void:
+	pace = trial.top_pace
+	rough = trial.cut_short or trial.bumped
+	coast = maxf(trial.coasted / maxf(trial.pace, pace * 0.01), coast if trial.bumped else 0.0)
 
 
 ## How far the directions have turned since they were tried.

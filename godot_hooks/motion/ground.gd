@@ -4,6 +4,7 @@ extends RefCounted
 enum PtEnd { ARRIVED, DROPPED, WALL, VOID }
 
 const PtBody := preload("body.gd")
+const PtFences := preload("fences.gd")
 const PtPlaces := preload("places.gd")
 const PtZone := preload("zone.gd")
 ## A fall of more than this many body radii counts as a void.
@@ -14,8 +15,9 @@ var body: PtBody
 var cell: float
 ## The highest step that the game was seen to lift the player over.
 var step_height := 0.0
-## Places that stopped the player although physics showed nothing there.
+## Places where the player got stuck although the sweeps allowed the way.
 var bumps := PackedVector3Array()
+var fences := PtFences.new()
 ## Zones to keep out of where possible.
 var shunned: Array[PtZone] = []
 ## The adapter's passable(from, to), if it has one.
@@ -49,7 +51,8 @@ func walk(from: Vector3, to: Vector3) -> PtEnd:
 	var motion := PtPlaces.flat(to - from)
 	blocker = null
 	stop = from
-	if (permit.is_valid() or not bumps.is_empty()) and _forbidden(from, motion):
+	var doubtful := permit.is_valid() or not bumps.is_empty() or not fences.all.is_empty()
+	if doubtful and _forbidden(from, motion):
 		contact = from + motion.limit_length(body.radius)
 		facing = -motion.normalized()
 		return PtEnd.WALL
@@ -80,6 +83,14 @@ func trespasses(from: Vector3, to: Vector3, girths := 1.5) -> bool:
 	return false
 
 
+## Whether a body that stood here would be in a zone to keep out of.
+func is_shunned(feet: Vector3) -> bool:
+	for zone: PtZone in shunned:
+		if zone.gap(feet, body.height, -body.girth * 1.5) <= 0.0:
+			return true
+	return false
+
+
 ## Whether there is ground to stand on under a point, within these distances up and down.
 ## If so, the body's [code]point[/code] and [code]normal[/code] describe it.
 func has_floor(place: Vector3, above: float, below: float) -> bool:
@@ -103,6 +114,8 @@ func _forbidden(from: Vector3, motion: Vector3) -> bool:
 		var nearest := Geometry3D.get_closest_point_to_segment(bump, from, from + motion)
 		if nearest.distance_to(bump) < minf(body.radius, from.distance_to(bump) - _skin):
 			return true
+	if fences.block(from, from + motion):
+		return true
 	if not permit.is_valid():
 		return false
 	var count := maxi(ceili(motion.length() / cell), 1)

@@ -16,7 +16,7 @@ const PtTrail := preload("trail.gd")
 ## Setbacks allowed since the player last got nearer than ever.
 const MOST_SETBACKS := 8
 ## Unseen walls that may be found by walking into them.
-const MOST_BUMPS := 80
+const MOST_FENCES := 120
 ## Frames allowed since the player last got nearer than ever, beyond the walk itself.
 const LONGEST_CHASE := 3600
 ## How long a body that could move out of the way is given to start, and how often.
@@ -29,6 +29,8 @@ var navigator: PtNavigator
 var pilot: PtPilot
 ## True, false, or null to run where the way is long.
 var runs: Variant = null
+## Whether the goal is only one of many that would do, and not worth much trouble.
+var roams := false
 
 var _rig: RefCounted
 var _gait: PtGait
@@ -36,11 +38,13 @@ var _ground: PtGround
 var _body: PtBody
 var _trail: PtTrail
 var _goal: PtGoal
+var _steering: RefCounted
 var _lifts: PtLifts
 var _obstacles: PtObstacles
 var _poses: Array
 var _setbacks := 0
 var _waits := 0
+var _felt := 0
 var _stuck_at := Vector3.INF
 
 
@@ -52,8 +56,9 @@ func _init(
 	_ground = ground
 	_body = ground.body
 	_trail = trail
+	_steering = steering
 	_lifts = PtLifts.new(rig, gait, _body, steering)
-	navigator = PtNavigator.new(rig, gait, ground)
+	navigator = PtNavigator.new(rig, gait, ground, trail.region)
 	pilot = PtPilot.new(rig, gait, _body, steering, trail)
 
 
@@ -63,6 +68,7 @@ func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionar
 	pilot.goal = goal
 	var least := INF
 	var deadline := 0
+	var began: int = _rig.now()
 	var result := {}
 	while result.is_empty():
 		var landed := await pilot.land()
@@ -72,6 +78,10 @@ func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionar
 		if not landed or PtObstacles.placement(_body).has("inside") and not await nudge.call():
 			return _given_up()
 		var route := planned if planned != null else await navigator.plan(goal)
+		if not route.complete and not roams and _ground.fences.forget(began):
+			continue
+		if not route.complete and roams:
+			return PtResults.done()
 		planned = null
 		_obstacles = null
 		if not route.complete and _body.alive():
@@ -90,10 +100,10 @@ func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionar
 ## With no way through, the player goes as near as it can if that is near, or else to the blocker.
 func _toward_obstacle(nearest: PtRoute) -> PtRoute:
 	_obstacles = PtObstacles.new(_gait, _ground, navigator, _goal)
-	_poses = _obstacles.blockers.map(_pose_of)
+	_poses = _obstacles.blockers.map(_body.pose_of)
 	if _obstacles.gateway < 0 or _goal.gap(nearest.end()) < _ground.cell * 6.0:
 		return nearest
-	var to_gateway := navigator.search.route_to(_obstacles.gateway)
+	var to_gateway := navigator.route_to(_obstacles.gateway)
 	return nearest if to_gateway.one_way else to_gateway
 
 
@@ -122,6 +132,8 @@ func _after(status: PtPilot.PtStatus, route: PtRoute, nudge: Callable) -> Dictio
 	):
 		return PtResults.done()
 	_setbacks += 1
+	if not _trail.hazards.is_empty() and not _trail.hazards[-1] in _ground.shunned:
+		_ground.shunned.append(_trail.hazards[-1])
 	if navigator.borrowed:
 		navigator.trusts_others = false
 	elif status == PtPilot.PtStatus.STUCK:
@@ -138,16 +150,24 @@ func _unstick(nudge: Callable) -> Dictionary:
 	var explained := _body.sweep(
 		here + Vector3.UP * _body.height * 0.05, pilot.heading * _body.radius
 	)
-	if not explained and not await nudge.call():
+	if explained:
+		if here.distance_to(_stuck_at) < _body.radius:
+			_ground.bumps.append(here + pilot.heading * _body.radius * 1.1)
+		_stuck_at = here
+		return {}
+	var fences := _ground.fences
+	var slid := await fences.feel(_rig, _gait, _steering, _body, pilot.waypoint, _goal.origin)
+	if not slid and not await nudge.call():
+		fences.all.pop_back()
 		await pilot.wait(30)
 		if not pilot.satisfied and _body.alive() and not await nudge.call():
 			return PtResults.immobile()
 		return {}
-	if not explained or here.distance_to(_stuck_at) < _body.radius:
-		_ground.bumps.append(here + pilot.heading * _body.radius * 1.1)
-		if _ground.bumps.size() < MOST_BUMPS and not explained:
-			_setbacks -= 1
-	_stuck_at = here
+	_felt += 1
+	_setbacks -= int(_felt < MOST_FENCES)
+	if roams:
+		fences.extend_newest(_body.radius)
+		return PtResults.done()
 	return {}
 
 
@@ -177,7 +197,7 @@ func _insist() -> Dictionary:
 	for _look: int in WAIT_FRAMES / 15 if lively else 1:
 		if await pilot.wait(15 if lively else 1) != PtPilot.PtStatus.ENDED:
 			return {}
-		if watched.map(_pose_of) != _poses and _waits < MOST_WAITS:
+		if watched.map(_body.pose_of) != _poses and _waits < MOST_WAITS:
 			_waits += 1
 			await pilot.wait(30 * _waits)
 			return {}
@@ -187,19 +207,7 @@ func _insist() -> Dictionary:
 func _can_move(collider: Variant) -> bool:
 	if not is_instance_valid(collider):
 		return true
-	return ["Character", "Rigid", "Animatable"].any(
-		func(kind: String) -> bool:
-			return collider.is_class(kind + "Body2D") or collider.is_class(kind + "Body3D")
-	)
-
-
-## Something that changes when a collider moves, opens or goes.
-func _pose_of(collider: Variant) -> Array:
-	if PtPlaces.position_of(collider) == null:
-		return []
-	var bounds := PtGoal.PtZone.new(_body.view, collider).bounds
-	var layer: Variant = collider.get("collision_layer")
-	return [layer, (bounds.position / _body.radius).round(), (bounds.size / _body.radius).round()]
+	return PtBody.wanders(collider) or collider is AnimatableBody2D or collider is AnimatableBody3D
 
 
 func _given_up() -> Dictionary:
@@ -211,7 +219,11 @@ func _given_up() -> Dictionary:
 		evidence.erase("trap")
 		evidence.erase("ability")
 	var here := _body.at()
-	if _obstacles == null and evidence.is_empty() and _body.sweep(here, pilot.heading * _body.radius):
+	if (
+		_obstacles == null
+		and evidence.is_empty()
+		and _body.sweep(here, pilot.heading * _body.radius)
+	):
 		var blocker := PtPlaces.path_of(_body.collider)
 		evidence = {"blocker": blocker, "blockers": [blocker]}
 	evidence.merge({"closest": PtPlaces.to_array(here - _body.offset, _body.view)})

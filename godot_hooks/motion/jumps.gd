@@ -55,26 +55,6 @@ func _init(gait: PtGait, ground: PtGround) -> void:
 	_cell = ground.cell
 
 
-## Tries a held jump, a tapped one and a second in mid-air, and keeps those that differ.
-static func measure(rig: RefCounted, gait: PtGait, body: PtBody) -> void:
-	var action: String = gait.actions.jump
-	var full := PtArc.new("jump")
-	await full.measure(rig, body, action)
-	var arcs := []
-	if full.peak > 0.0:
-		var double := PtArc.new("double jump", full.apex - 1, full.apex + 1)
-		var short := PtArc.new("short jump", maxi(full.apex >> 2, 2))
-		await short.measure(rig, body, action)
-		await double.measure(rig, body, action)
-		arcs = [short, full] if short.peak > 0.0 and short.peak < full.peak * 0.85 else [full]
-		if double.peak > full.peak * 1.15:
-			arcs.append(double)
-		arcs[-1].cramped = full.cramped or double.cramped
-	if gait.arcs.is_empty() or (not arcs.is_empty() and arcs[-1].peak >= gait.arcs[-1].peak):
-		gait.arcs = arcs
-	gait.jumps_tried = true
-
-
 ## How far the best jump carries to a landing this much higher.
 func reach(rise: float) -> float:
 	var level := ceili(rise / _cell * 4.0)
@@ -93,6 +73,13 @@ func candidates(from: Vector3, at_rim: bool, search: RefCounted, goal: PtGoal) -
 		headings.append(toward.normalized())
 	for heading: Vector3 in headings:
 		_scan(from, heading, at_rim, search, leaps)
+	return leaps + grabs(from, goal)
+
+
+## Jumps from a place that might touch the goal on their way.
+func grabs(from: Vector3, goal: PtGoal) -> Array[PtLeap]:
+	var leaps: Array[PtLeap] = []
+	var toward := PtPlaces.flat(goal.aim(from) - from)
 	var rise := goal.aim(from).y - from.y - _body.height - goal.extent()
 	if goal.is_place() and rise < _best.peak and toward.length() < reach(minf(rise, 0.0)):
 		_add_grabs(from, toward, leaps)
@@ -153,6 +140,8 @@ func _scan(
 		var column: Vector3 = search.snap(from + heading * _cell * count)
 		var carried := INF
 		for level: float in _floors_at(column):
+			if _ground.is_shunned(Vector3(column.x, level, column.z)):
+				continue
 			var joined := absf(level - walked) <= stride * 0.6
 			carried = level if joined else carried
 			# Over a fence, the floor looks unbroken.
@@ -259,7 +248,8 @@ func _flies(start: Vector3, leap: PtLeap, arc: PtArc, delay: int, goal: PtGoal) 
 			hit = _body.sweep(here, Vector3.UP * (motion.y - _body.travel.y))
 			here += _body.travel
 		touched = touched or goal.brushes(here)
-		if not _ground.shunned.is_empty() and _ground.trespasses(here - motion, here):
+		var low := here + Vector3.DOWN * _body.radius * 0.3
+		if not _ground.shunned.is_empty() and _ground.trespasses(low - motion, low, 1.2):
 			return false
 		if hit and motion.y > 0.0:
 			if frame < arc.second:

@@ -117,7 +117,7 @@ static func _named(words: Array, loosely := true) -> String:
 		if rank < 0 and loosely and not elsewhere:
 			for word: String in core:
 				rank = maxi(rank, 100 if word.length() > 1 and word in words else -1)
-		if rank >= 0 and rank < best_rank:
+		if rank >= 0 and rank < best_rank and not InputMap.action_get_events(action).is_empty():
 			best = action
 			best_rank = rank
 	return best

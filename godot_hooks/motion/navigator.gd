@@ -1,12 +1,14 @@
 extends RefCounted
 ## Chooses a route: the adapter's, a straight line, the navigation mesh's, or one searched for.
 
+const PtAbilities := preload("abilities.gd")
 const PtBody := preload("body.gd")
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
 const PtGround := preload("ground.gd")
 const PtJumps := preload("jumps.gd")
 const PtPlaces := preload("places.gd")
+const PtRegion := preload("region.gd")
 const PtRoute := preload("route.gd")
 const PtSearch := preload("search.gd")
 
@@ -22,13 +24,20 @@ var _rig: RefCounted
 var _gait: PtGait
 var _ground: PtGround
 var _body: PtBody
+var _region: PtRegion
+var _moving: Array = []
+var _abilities: PtAbilities
+## Whether the last search is an earlier one, which began somewhere else.
+var _recalled := false
 
 
-func _init(rig: RefCounted, gait: PtGait, ground: PtGround) -> void:
+func _init(rig: RefCounted, gait: PtGait, ground: PtGround, region: PtRegion) -> void:
 	_rig = rig
 	_gait = gait
 	_ground = ground
 	_body = ground.body
+	_region = region
+	_abilities = PtAbilities.new(rig, gait, ground)
 
 
 ## It may take some frames, to measure the player's jumps the first time that they could help.
@@ -36,6 +45,7 @@ func plan(goal: PtGoal) -> PtRoute:
 	var from := _body.at()
 	var route: PtRoute = null
 	borrowed = false
+	_recalled = false
 	if goal.is_place():
 		route = _from_adapter(from, goal)
 		route = route if route != null else _straight(from, goal)
@@ -52,23 +62,70 @@ func explore(from: Vector3, goal: PtGoal, tests: int) -> PtRoute:
 	return _prepared(goal, not _gait.arcs.is_empty(), tests).run(from)
 
 
+## The route to one of the last search's places.
+func route_to(index: int) -> PtRoute:
+	if not _recalled:
+		return search.route_to(index)
+	var place := PtGoal.new(_body, _body.as_target(search.places[index]), _body.radius * 0.5)
+	var route := explore(_body.at(), place, most_tests >> 3)
+	route.complete = false
+	return PtRoute.new(_body.at()) if route.one_way else route
+
+
 func _searched(goal: PtGoal) -> PtRoute:
-	var moving := _body.platforms().filter(_is_moving)
-	if not moving.is_empty():
-		_body.overlook(moving)
-	var may_jump: bool = _body.falls and _gait.actions.get("jump", "") != ""
-	may_jump = may_jump and not (_gait.jumps_tried and _gait.arcs.is_empty())
-	var route: PtRoute = null
-	if not may_jump or _gait.arcs.is_empty() or _body.view != PtPlaces.PtView.SIDE:
-		var share := 1 if not may_jump else (4 if _gait.arcs.is_empty() else 16)
-		route = _search(goal, false, most_tests / share)
-		if not may_jump or (route.complete and not route.one_way and not _is_overhead(route, goal)):
-			return route
-	if not _gait.jumps_tried or _has_more_headroom():
-		await PtJumps.measure(_rig, _gait, _body)
+	await _abilities.measure_pace()
 	if not _body.alive():
 		return PtRoute.new(_body.at())
-	return _search(goal, not _gait.arcs.is_empty(), most_tests)
+	_moving = _body.platforms().filter(_is_moving)
+	if not _moving.is_empty():
+		_body.overlook(_moving)
+	var jumps := not _gait.arcs.is_empty()
+	var route: PtRoute = null
+	if _abilities.are_untried() or (jumps and _body.view == PtPlaces.PtView.SPACE):
+		route = _search(goal, false, most_tests / (16 if jumps else 4))
+		if route.complete and not route.one_way and not _is_overhead(route, goal):
+			return route
+	if _abilities.are_untried() or _abilities.have_more_headroom():
+		await _abilities.measure_jumps()
+	route = _fully(goal)
+	if route.complete or not goal.is_place():
+		return route
+	if _abilities.are_stale():
+		await _abilities.measure_jumps()
+		route = _fully(goal)
+	return route if route.complete else await _at_a_run(goal, route)
+
+
+## A search with all that the player can do, unless an earlier one shows it to be hopeless.
+func _fully(goal: PtGoal) -> PtRoute:
+	if not _body.alive():
+		return PtRoute.new(_body.at())
+	var known := _region.recall(_gait, _ground, _moving) if goal.is_place() else null
+	_recalled = known != null and not known.may_reach(goal, _ground)
+	if _recalled:
+		search = known
+		return route_to(search.closest)
+	var route := _search(goal, not _gait.arcs.is_empty(), most_tests)
+	if search.exhausted and not route.complete:
+		_region.keep(search, _gait, _ground, _moving)
+	return route
+
+
+## A gap may be too wide for a jump at a walk.
+func _at_a_run(goal: PtGoal, walked: PtRoute) -> PtRoute:
+	if _gait.arcs.is_empty() or _gait.always_runs or not _region.is_new(goal):
+		return walked
+	var before := _body.at()
+	var pace := _gait.pace
+	var run_pace := await _abilities.measure_running()
+	if run_pace > pace * 1.1 and _body.alive():
+		_gait.pace = run_pace
+		var route := explore(_body.at(), goal, most_tests >> 1)
+		if route.complete:
+			_gait.always_runs = true
+			return route
+		_gait.pace = pace
+	return walked if _body.at() == before else _fully(goal)
 
 
 func _is_moving(platform: Node) -> bool:
@@ -87,12 +144,6 @@ func _is_moving(platform: Node) -> bool:
 ## Whether the route only ends under a goal that a jump might reach.
 func _is_overhead(route: PtRoute, goal: PtGoal) -> bool:
 	return goal.gap(route.end()) > 0.0 and goal.aim(route.end()).y > route.end().y + _body.height
-
-
-func _has_more_headroom() -> bool:
-	if _gait.arcs.is_empty() or not _gait.arcs[-1].cramped:
-		return false
-	return not _body.sweep(_body.at(), Vector3.UP * (_gait.arcs[-1].peak * 1.5 + _body.radius))
 
 
 func _search(goal: PtGoal, with_jumps: bool, tests: int) -> PtRoute:

@@ -82,7 +82,8 @@ func evidence(trail: PtTrail) -> Dictionary:
 	var facts := {
 		"closest": _as_array(closest),
 		"gap": snappedf(closest.distance_to(_goal.origin), 0.01),
-		"blockers": blockers.map(PtPlaces.path_of).filter(func(path: String) -> bool: return path != ""),
+		"blockers":
+		blockers.map(PtPlaces.path_of).filter(func(path: String) -> bool: return path != ""),
 	}
 	if not facts.blockers.is_empty():
 		facts["blocker"] = facts.blockers[0]
@@ -147,17 +148,24 @@ func _culprit(suspects: Array) -> Dictionary:
 func _ground_behind(failure: Dictionary, size: float) -> Vector3:
 	if failure.heading.dot(-failure.facing) < 0.9:
 		return Vector3.INF
-	for depth: float in [_body.radius * 4.0, minf(size, _body.radius * 8.0) * 2.0 + _ground.cell]:
+	var deepest := minf(size, _body.radius * 8.0) * 2.0 + _ground.cell
+	for depth: float in [_body.radius * 4.0, deepest, deepest + _ground.cell]:
 		var behind: Vector3 = failure.contact + failure.heading * depth
 		behind.y = failure.from.y
 		if _body.falls and not _ground.has_floor(behind, _body.height, _body.height * 2.0):
 			continue
 		behind = _ground.standing() if _body.falls else behind
-		var waist := Vector3.UP * _body.height * 0.5
-		var hemmed: Vector3 = behind + waist - failure.heading * _body.girth
-		if _body.thing_at(behind + waist) == null and _body.thing_at(hemmed) == null:
+		if _has_room(behind):
 			return Vector3.INF if _search.is_near(behind) else behind
 	return Vector3.INF
+
+
+func _has_room(feet: Vector3) -> bool:
+	var waist := feet + Vector3.UP * _body.height * 0.5
+	for side: Vector3 in [Vector3.ZERO] + _search.headings:
+		if _body.thing_at(waist + side.normalized() * _body.girth) != null:
+			return false
+	return true
 
 
 func _ability() -> Dictionary:
@@ -182,9 +190,7 @@ func _ability() -> Dictionary:
 
 func _slope(failure: Dictionary) -> Dictionary:
 	var ahead: Vector3 = failure.contact + failure.heading * _body.radius * 0.5
-	if not _body.ray(
-		ahead + Vector3.UP * _body.radius * 2.0, ahead + Vector3.DOWN * _body.radius
-	):
+	if not _body.ray(ahead + Vector3.UP * _body.radius * 2.0, ahead + Vector3.DOWN * _body.radius):
 		return {}
 	var degrees := rad_to_deg(_body.normal.angle_to(Vector3.UP))
 	var limit := rad_to_deg(_body.max_slope)

@@ -32,8 +32,9 @@ var until := Callable()
 var runs := false
 ## Whether the caller's condition has come true.
 var satisfied := false
-## Where the player was heading when it last stopped.
+## Which way the player was heading when it last stopped, and for what point.
 var heading := Vector3.ZERO
+var waypoint := Vector3.ZERO
 
 var _rig: RefCounted
 var _gait: PtGait
@@ -41,6 +42,8 @@ var _body: PtBody
 var _steering: RefCounted
 var _trail: PtTrail
 var _ticks := 0
+var _seen := Vector3.ZERO
+var _seen_on := -1
 var _floor: Variant
 var _floor_level := 0.0
 
@@ -141,11 +144,25 @@ func _is_sinking() -> bool:
 	return _floor != null and _level_of(_floor) < _floor_level - _body.radius * 0.2
 
 
+## Whether the game has just put the player somewhere else.
+func _was_moved(here: Vector3) -> bool:
+	var before := _seen
+	var followed: bool = _seen_on == _rig.now() - 1
+	_seen = here
+	_seen_on = _rig.now()
+	if not followed or before.distance_to(here) < _body.radius * 4.0 + _gait.pace * 6.0:
+		return false
+	_trail.note_mishap(_body, before, heading)
+	return true
+
+
 func _check(here: Vector3, to: Vector3) -> PtStatus:
 	if _is_sinking():
 		return PtStatus.SINKING
 	if _is_satisfied():
 		return PtStatus.ARRIVED
+	if _was_moved(here):
+		return PtStatus.ASTRAY
 	_ticks += 1
 	if _ticks % 4 == 0:
 		if not _body.alive() or not goal.exists():
@@ -169,6 +186,7 @@ func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
 	var idle := 0
 	var status := PtStatus.GOING
 	heading = course
+	waypoint = leg.to
 	while status == PtStatus.GOING:
 		var here := _body.at()
 		var left := PtPlaces.flat(leg.to - here)
@@ -256,13 +274,16 @@ func _line_up(leap: RefCounted) -> void:
 		await _rig.frame
 
 
-## A jump is always seen through to its landing, whatever happens to the goal meanwhile.
+## A jump is seen through to its landing, whatever happens to the goal or the story meanwhile.
 func _jump(leap: RefCounted) -> PtStatus:
 	if not leap.is_urgent:
 		await _line_up(leap)
 	_trail.note(_body)
+	heading = PtPlaces.flat(leap.landing - leap.takeoff).normalized()
 	var touched := false
 	var airborne := false
+	var was_firm: bool = _rig.firm
+	_rig.firm = true
 	for frame: int in LONGEST_FALL:
 		leap.arc.work_key(_rig, _gait.actions.jump, frame)
 		var left := PtPlaces.flat(leap.landing - _body.at()).length()
@@ -274,12 +295,15 @@ func _jump(leap: RefCounted) -> PtStatus:
 			_steering.toward(leap.landing)
 		await _rig.frame
 		_is_satisfied()
+		if _was_moved(_body.at()):
+			break
 		if leap.grabs and not touched:
 			goal.measure()
 			touched = goal.brushes(_body.at()) and goal.is_felt()
-		if _body.grounded() and (airborne or frame > 20):
+		if _body.grounded() and (airborne or frame > 20) or not _body.is_running():
 			break
 		airborne = airborne or not _body.grounded()
+	_rig.firm = was_firm
 	_rig.hands.release(_gait.actions.jump)
 	_steering.toward(leap.landing)
 	await _rig.frame

@@ -46,6 +46,10 @@ static func flat(vector: Vector3) -> Vector3:
 	return Vector3(vector.x, 0.0, vector.z)
 
 
+## A node's id, as senses.gd gives it: its path from the current scene, if it lies in that.
 static func path_of(node: Variant) -> String:
-	var known: bool = is_instance_valid(node) and node is Node and node.is_inside_tree()
-	return str(node.get_path()) if known else ""
+	if not is_instance_valid(node) or not node is Node or not node.is_inside_tree():
+		return ""
+	var scene: Node = node.get_tree().current_scene
+	var inside: bool = scene != null and scene.is_ancestor_of(node)
+	return str(scene.get_path_to(node) if inside else node.get_path())

@@ -20,6 +20,8 @@ const AFTERTHOUGHT := 120
 const TRESPASS := 400.0
 ## Looking round a rim for landings is about as much work as this many tests.
 const SCAN_TESTS := 8
+## How many of the places nearest a new goal it is tried from.
+const MOST_STANDPOINTS := 40
 const INDEX_BITS := 22
 const COMPASS: Array[Vector3] = [
 	Vector3(1, 0, 0),
@@ -38,7 +40,7 @@ var places := PackedVector3Array()
 var closest := 0
 ## Whether everything within reach was searched.
 var exhausted := false
-## Edges that failed: {from, index, heading, end, blocker, contact, facing, narrow}.
+## Edges that failed: {from, index, heading, end, blocker, contact, facing, narrow, wanders}.
 var failures: Array[Dictionary] = []
 var most_tests := MOST_TESTS
 ## Finds jumps, if the body has any. See jumps.gd.
@@ -105,6 +107,28 @@ func run(from: Vector3) -> PtRoute:
 	return route
 
 
+## Turns a search that found no way toward another goal. Returns whether that may be in reach.
+func may_reach(goal: PtGoal, ground: PtGround) -> bool:
+	_goal = goal
+	_ground = ground
+	_least = INF
+	var near: Array[Vector2] = []
+	for index: int in places.size():
+		near.append(Vector2(goal.gap(places[index]), index))
+	near.sort()
+	closest = int(near[0].y)
+	for entry: Vector2 in near.slice(0, MOST_STANDPOINTS):
+		var from := places[int(entry.y)]
+		if _ground.walk(from, goal.aim(from)) != PtGround.PtEnd.DROPPED:
+			from = _ground.stop
+		if goal.gap(from) <= 0.0 or goal.will_do(from):
+			return true
+		for leap: RefCounted in [] if jumps == null else jumps.grabs(places[int(entry.y)], goal):
+			if jumps.solve(leap, goal):
+				return true
+	return false
+
+
 ## The route to one of [member places].
 func route_to(last: int) -> PtRoute:
 	var route := PtRoute.new(_origin)
@@ -135,6 +159,10 @@ func is_near(place: Vector3) -> bool:
 			if other >= 0 and _ground.joins(places[other], place):
 				return true
 	return false
+
+
+func is_of(body: PtGround.PtBody) -> bool:
+	return _ground.body == body
 
 
 ## The middle of the cell that holds a place.
@@ -293,10 +321,14 @@ func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> voi
 			"contact": _ground.contact,
 			"facing": _ground.facing,
 			"narrow": false,
+			"wanders": PtGround.PtBody.wanders(_ground.blocker),
 		}
 		failures.append(failure)
 		if end == PtGround.PtEnd.WALL and headings.size() > 2:
 			failure.narrow = _squeeze(parent, to)
+			# The corner of a tight passage may lie between two points of the lattice.
+			if not has(stop):
+				_walked(parent, [PtRoute.PtLeg.new(stop)])
 		_refine(parent)
 
 

@@ -32,6 +32,7 @@ var _held_for := 0
 var _twist := 0.0
 var _before := Vector3.ZERO
 var _seen_on := -1
+var _seen_at := 0.0
 var _running := false
 var _steady := false
 var _doubts := 0
@@ -107,13 +108,14 @@ func turn(direction: Vector3, with_pitch := false) -> float:
 
 
 func run(on: bool) -> void:
-	_running = on
-	_hold("run", on)
+	_running = on and not _gait.always_runs
+	_hold("run", on or _gait.always_runs)
 
 
 func halt() -> void:
 	_press(-1)
-	run(false)
+	_running = false
+	_hold("run", false)
 	if _gait.turn_rate != 0.0:
 		_hold("turn_left", false)
 		_hold("turn_right", false)
@@ -122,14 +124,16 @@ func halt() -> void:
 func _observe() -> Vector3:
 	var here := _body.at()
 	var now := Engine.get_process_frames()
-	if now != _seen_on:
+	if now > _seen_on + 1:
+		velocity = Vector3.ZERO
+		_chord = -1
+	elif _body.clock() > _seen_at:
 		var earlier := velocity
-		velocity = PtPlaces.flat(here - _before) if now == _seen_on + 1 else Vector3.ZERO
-		_steady = absf(velocity.length() - earlier.length()) < velocity.length() * 0.005
-		if now != _seen_on + 1:
-			_chord = -1
-		_before = here
-		_seen_on = now
+		velocity = PtPlaces.flat(here - _before) / (_body.clock() - _seen_at)
+		_steady = (velocity - earlier).length() < velocity.length() * 0.003
+	_before = here
+	_seen_on = now
+	_seen_at = _body.clock()
 	if _gait.frame != PtGait.PtFrame.WORLD and _body.alive():
 		_twist = _gait.twist(_body.node, _gait.frame)
 	return here
@@ -168,11 +172,17 @@ func _press(chord: int) -> void:
 	_chord = chord
 	var keys := CHORDS[chord] if chord >= 0 else Vector2.ZERO
 	if _gait.strafes:
-		_hold("right", keys.x > 0.0)
-		_hold("left", keys.x < 0.0)
+		_hold_axis("left", "right", keys.x)
 	if _gait.view != PtPlaces.PtView.SIDE:
-		_hold("down", keys.y > 0.0)
-		_hold("up", keys.y < 0.0)
+		_hold_axis("up", "down", keys.y)
+	if _gait.always_runs and chord >= 0:
+		_hold("run", true)
+
+
+## The release comes first: on a stick, both are one axis, and the last event counts.
+func _hold_axis(minus: String, plus: String, way: float) -> void:
+	_hold(minus if way > 0.0 else plus, false)
+	_hold(plus if way > 0.0 else minus, way != 0.0)
 
 
 func _hold(role: String, down: bool) -> void:
@@ -189,7 +199,9 @@ func _review() -> void:
 		return
 	if _body.falls and not _body.node.is_on_floor():
 		return
-	if _steady and not _running and _chord < 4 and not _rig.settings.has("speed"):
+	var carried: bool = _body.node.get_platform_velocity().length() > 0.0
+	var level: bool = not _body.falls or _body.node.get_floor_angle() < 0.1
+	if _steady and level and not (_running or carried or _rig.settings.has("speed")) and _chord < 4:
 		_gait.pace = lerpf(_gait.pace, minf(velocity.length(), _gait.pace * 2.0), 0.5)
 	if _gait.view != PtPlaces.PtView.SPACE or _heading(_chord).angle_to(velocity) < 0.3:
 		_doubts = 0

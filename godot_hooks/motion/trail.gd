@@ -2,11 +2,18 @@ extends RefCounted
 ## Where the player has been in one area, and the drops it took there.
 
 const PtBody := preload("body.gd")
+const PtFences := preload("fences.gd")
+const PtRegion := preload("region.gd")
+const PtZone := preload("zone.gd")
 ## The side of one patch of ground, in body radii.
 const PATCH := 8.0
 
 ## Each is {from, to, frame}.
 var drops: Array[Dictionary] = []
+## Triggers that sent the player somewhere else, as spikes and pits do.
+var hazards: Array[PtZone] = []
+var fences := PtFences.new()
+var region := PtRegion.new()
 var patches: Dictionary[Vector3i, bool] = {}
 
 var _size: float
@@ -31,6 +38,19 @@ func note(body: PtBody) -> void:
 	_footing = here
 	_footing_frame = now
 	visit(here)
+
+
+## The player was taken away from here. If a trigger lies at the place, it is to blame.
+func note_mishap(body: PtBody, place: Vector3, heading: Vector3) -> void:
+	var ahead := heading.normalized() * body.girth * 1.3
+	for offset: Vector3 in [ahead, Vector3.ZERO, ahead * 0.6]:
+		for rise: float in [0.05, -0.15, 0.5]:
+			var area := body.thing_at(place + offset + Vector3.UP * body.height * rise, true, -1)
+			var zone := PtZone.new(body.view, area)
+			if not zone.parts.is_empty() and zone.gap(body.at(), body.height, 0.0) > 0.0:
+				if not hazards.any(func(it: PtZone) -> bool: return it.bounds == zone.bounds):
+					hazards.append(zone)
+				return
 
 
 func visit(place: Vector3) -> void:

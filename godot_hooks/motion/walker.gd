@@ -29,6 +29,7 @@ var _gaits: Dictionary[String, PtGait] = {}
 var _trails: Dictionary[String, PtTrail] = {}
 var _steppers: Dictionary[String, PtStepper] = {}
 var _player: Variant
+var _area := ""
 var _gait: PtGait
 var _body: PtBody
 var _steering: RefCounted
@@ -72,6 +73,7 @@ func go(target: Variant, options := {}) -> Dictionary:
 	var attempt: int = options.get("attempt", 0)
 	var ground := _ground(options.get("avoid", []), target)
 	var goal := PtGoal.new(_body, target, within)
+	ground.fences.forget(_rig.now() + 1, true)
 	if _gait.style == PtGait.PtStyle.GRID:
 		return await _stepper(ground).travel(goal, within, until, attempt)
 	if attempt > 0:
@@ -149,6 +151,7 @@ func roam(options := {}) -> Dictionary:
 		return await _stepper(ground).roam()
 	var trail := _trail()
 	var journey := _journey(ground, options)
+	journey.roams = true
 	if not await journey.pilot.land() or not _body.alive():
 		return _cannot_move()
 	var route: RefCounted = await journey.navigator.plan(PtFrontier.new(_body, trail))
@@ -210,8 +213,13 @@ func _attach() -> bool:
 	if PtPlaces.position_of(_rig.player) == null:
 		return false
 	if not is_same(_player, _rig.player) or not _body.alive():
+		var before := _body
+		var heading: Vector3 = Vector3.ZERO if _steering == null else _steering.velocity
 		_player = _rig.player
 		_adopt(_gaits.get(_kind()))
+		if before != null and not before.alive() and _area == _rig.senses.area():
+			_trail().note_mishap(_body, before.at(), heading)
+	_area = _rig.senses.area()
 	return true
 
 
@@ -251,6 +259,11 @@ func _ground(avoid: Array = [], target: Variant = null) -> PtGround:
 	if _rig.adapter.has("passable"):
 		ground.permit = func(ends: Array) -> bool:
 			return _rig.adapter.ask("passable", ends) != false
+	ground.fences = _trail().fences
+	var place: Variant = PtPlaces.position_of(target)
+	for zone: PtZone in _trail().hazards:
+		if place == null or zone.gap(PtPlaces.to_space(place, _body.view), _body.height, 0.0) > 0.0:
+			ground.shunned.append(zone)
 	for node: Variant in avoid:
 		if PtPlaces.position_of(node) == null or is_same(node, target):
 			continue
