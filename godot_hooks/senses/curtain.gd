@@ -8,10 +8,13 @@ const LEAST_CHANGE := 0.004
 ## What goes on for longer than this, with no rest, is a flicker and not a fade.
 const LONGEST_FRAMES := 180
 const REST_FRAMES := 30
+## Between fading out and fading in, the screen stays dark while the scene is swapped.
+const DARK_FRAMES := 12
 
 var _opacities: Dictionary[ColorRect, float] = {}
 var _sampled := -1
 var _began := 0
+var _dark := false
 var _moved := -REST_FRAMES
 
 
@@ -30,11 +33,12 @@ func sample(frame: int) -> void:
 			if frame - _moved >= REST_FRAMES:
 				_began = frame
 			_moved = frame
+			_dark = opacity > 0.9
 		_opacities[rect] = opacity
 
 
 func is_moving() -> bool:
-	return _moved == _sampled and _moved - _began < LONGEST_FRAMES
+	return _sampled - _moved <= (DARK_FRAMES if _dark else 0) and _moved - _began < LONGEST_FRAMES
 
 
 func _notice(node: Node) -> void:

@@ -26,7 +26,7 @@ func find() -> Node:
 	if _stale or not _is_here(_found):
 		_stale = false
 		_found = _search()
-		_was_steered = _was_steered or (_found != null and _reads_input(_found))
+		_was_steered = _was_steered or (_found != null and _can_be_steered(_found))
 	# A title screen may hide the player, or show it switched off. Later on, it may only be blinking.
 	if _found != null and not _shown:
 		_shown = _found.is_visible_in_tree() and (_found.can_process() or _rig.tree.paused)
@@ -74,8 +74,12 @@ func _best(candidates: Array) -> Node:
 
 ## A battle screen has a "Player" too, which no key moves.
 func _is_more_than_a_picture(node: Node) -> bool:
+	return not _was_steered or _can_be_steered(node)
+
+
+func _can_be_steered(node: Node) -> bool:
 	var body := _best([node])
-	return not _was_steered or body is PhysicsBody2D or body is PhysicsBody3D or _reads_input(node)
+	return body is PhysicsBody2D or body is PhysicsBody3D or _reads_input(node)
 
 
 func _reads_input(node: Node) -> bool:

@@ -94,7 +94,8 @@ func _keys(rig: PtRig, action: Dictionary, attempt: int) -> Array:
 	var given: String = action["options"].get("action", "")
 	if not given.is_empty():
 		return [given]
-	if attempt == 0:
+	# The third attempt holds the key down, which would take too long with every key there is.
+	if attempt in [0, 2]:
 		return rig.senses.keys.likely("interact")
 	return rig.senses.keys.all("interact") + ["mouse:1"] + rig.senses.keys.named("attack").slice(0, 1)
 

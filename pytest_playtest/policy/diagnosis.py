@@ -259,7 +259,8 @@ def _no_route(case: Case) -> Finding | None:
     cause = f"the bot found no way to {target}: {blocker}\n{closest}"
     for tried in case.memory.last.values():
         action = tried.decision.action
-        if tried.outcome.said and f"/{action.target}/" in f"/{facts.get('blocker')}/":
+        blocks = action.target and f"/{action.target}/" in f"/{facts.get('blocker')}/"
+        if blocks and tried.outcome.said:
             cause += f"\nwhen used, {action.label} said {_quote(tried.outcome.said[-1])}"
     return Finding("route blocked", cause)
 

@@ -12,6 +12,7 @@ _DETOURS_PER_STAGE = 2
 _DETOUR_SECONDS = 12
 # After this many of a kind did nothing, the rest of that kind are scenery.
 _DULL_COPIES = 3
+_TRIED_BEFORE = 3
 _THREAT_SECONDS = 3
 _MOST_BOUTS = 6
 
@@ -54,9 +55,12 @@ def explore(observation: Observation, memory: Memory) -> Decision | None:
         return Decision(action=taking(first[1], memory), rationale=first[2])
     if decision := try_new_door(observation, memory):
         return decision
-    if first:
+    may_roam = aimless and memory.tries(observation, ROAM) < 1
+    last_roam = memory.last.get(key_of(observation, ROAM))
+    has_new_ground = may_roam and not (last_roam and last_roam.outcome.result.failed)
+    if first and not (memory.roaming and has_new_ground and first[0] >= _TRIED_BEFORE):
         return Decision(action=taking(first[1], memory), rationale=first[2])
-    if aimless and memory.tries(observation, ROAM) < 1:
+    if may_roam:
         return Decision(action=ROAM, rationale="there may be ground not yet walked")
 
     def has_more(area: str) -> bool:
@@ -116,7 +120,8 @@ def _worth_trying(
             yield 1, thing, "it has replies that were never given"
         elif memory.is_fresh(key) and not memory.times_lately(key) > _DULL_COPIES:
             dormant = (area, thing.id) not in memory.responsive
-            yield 3 + dormant + memory.times(key), thing, "things have changed since it was tried"
+            rank = _TRIED_BEFORE + dormant + memory.times(key)
+            yield rank, thing, "things have changed since it was tried"
 
 
 def _is_a_threat(thing: Thing, observation: Observation, memory: Memory) -> bool:

@@ -122,6 +122,7 @@ class Memory:
             self._count(attempt)
             self._follow(attempt, now)
             self._trace(attempt, now)
+            self.atlas.see_barriers(attempt)
         if now.mode is Mode.WORLD or now.area not in self.atlas.visited:
             self.atlas.see(now)
         for name, amount in now.meters.items():
@@ -176,7 +177,9 @@ class Memory:
         """Keep the place in a routine or a list of replies."""
         action, result = attempt.decision.action, attempt.outcome.result
         if "then" in action.options:
-            self.routine = [] if result.failed else action.options["then"]
+            # A step may work and show nothing, as picking a tool often does.
+            broke_off = result.failed and result is not Result.NO_EFFECT
+            self.routine = [] if broke_off else action.options["then"]
         elif action.skill in WORLD_SKILLS:
             self.routine = []
         if action.skill in WORLD_SKILLS or "via" in action.options:
@@ -231,7 +234,9 @@ class Memory:
             for door in cause.before.things:
                 if door.id == place[1] and door.to and before.area == door.area:
                     self.misled = self.misled if door.to == now.area else (door, now.area)
-            if now.area != cause.before.area and place[1] and cause.decision.rule != "goal":
+            # A battle screen is no area to walk in, so the opponent is no door.
+            arrived = now.area != cause.before.area and now.position is not None
+            if arrived and place[1] and cause.decision.rule != "goal":
                 self.atlas.leads_to[place] = now.area
 
 

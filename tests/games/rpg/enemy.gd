@@ -1,0 +1,3 @@
+extends CharacterBody2D
+
+var hp := 3
