@@ -1,7 +1,9 @@
 """Generated stories on the real engine, all with one adapter. benchmarks/stories.py plays more."""
 
+import random
+
 import pytest
-from games.stories.generator import write_story
+from games.stories.generator import Story, write_story
 
 GAME = ("stories/game", "stories/adapter.gd")
 
@@ -20,6 +22,19 @@ def test_names_the_link_that_was_cut(diagnose, tmp_path, seed):
     assert summary.stop == "blocked_step"
     assert "fault   prerequisite unobtainable" in summary.diagnosis
     assert f'gives "{link}"' in summary.diagnosis
+
+
+def test_eats_what_it_carries_when_there_is_no_bed(play, tmp_path):
+    story = Story(random.Random(1))
+    [room] = story.rooms
+    story.place("chest", {"gives": {"ration": 1}})
+    story.place("source", {"gives": {"ore": 1}, "costs": {"stamina": 5}})
+    quest = {"id": "dig", "room": room, "target": story.place("person"), "needs": {"ore": 3}}
+    story.quests.append(quest | {"hour": 0})
+    story.write(tmp_path / "story.json")
+    with play(*GAME, env={"STORY": str(tmp_path / "story.json")}) as run:
+        run.bot.reach("end")
+        assert run.game.observation.meters == {"stamina": 1}
 
 
 def test_a_seed_always_makes_the_same_story(tmp_path):

@@ -303,12 +303,17 @@ class _Pursuit:
         for barrier in self._now.things:
             earlier = self._memory.last.get(key_for(barrier))
             dealt_with = earlier and last and earlier.before.frame > last.before.frame
-            if barrier.id in ids and not dealt_with:
+            if barrier.id in ids and not (dealt_with or self._is_bystander(barrier)):
                 answer = _because(f"{barrier.name} is in the way", self.take(barrier, pending))
                 if isinstance(answer, Move):
                     return answer
                 hindrance = hindrance or answer
         return hindrance
+
+    def _is_bystander(self, thing: Thing) -> bool:
+        """Whether it asks for nothing, and using it has brought nothing new."""
+        tried = self._memory.times_lately(key_for(thing)) >= 2
+        return tried and not self._memory.is_fresh(key_for(thing)) and not self._price(thing)
 
     def _equip(self, hand: str) -> Answer | None:
         if not hand or hand == self._now.hand:
@@ -322,7 +327,11 @@ class _Pursuit:
 
     def _act(self, thing: Thing, options: dict[str, Any]) -> Answer:
         action = taking(thing, self._memory, **options)
-        works = thing.to is not None and not self._failed(thing)
-        if self._memory.may_try(self._now, action, _DOOR_TRIES if works else TRIES):
+        last = self._memory.last.get(key_for(thing))
+        limit = _DOOR_TRIES if thing.to is not None and not self._failed(thing) else TRIES
+        # A search that finds no way is the dearest thing that the bot does.
+        if last and last.outcome.result is Result.UNREACHABLE and self._failures(thing) >= TRIES:
+            limit = 1
+        if self._memory.may_try(self._now, action, limit):
             return Move(action)
-        return Hindrance("failed", thing=thing, attempt=self._memory.last.get(key_for(thing)))
+        return Hindrance("failed", thing=thing, attempt=last)

@@ -36,6 +36,8 @@ func things() -> Array:
 			elif thing.kind == "door":
 				entry["to"] = thing.to
 			offers.append(entry)
+	if _game:
+		offers.append(Game.MEAL.merged({"node": _game.player, "action": "attack"}))
 	return offers
 
 

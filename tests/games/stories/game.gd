@@ -8,6 +8,7 @@ const REACH := 22.0
 const SECONDS_PER_HOUR := 5.0
 const MORNING := 6.0
 const MOST_STAMINA := 10
+const MEAL := {"hand": "ration", "costs": {"ration": 1}, "gives": {"stamina": 6}}
 
 static var story: Dictionary
 
@@ -52,6 +53,8 @@ func _unhandled_input(event: InputEvent) -> void:
 		return
 	if event.is_action_pressed("interact") and nearest() != null:
 		_use(nearest().get_meta("thing"))
+	elif event.is_action_pressed("attack"):
+		_trade(MEAL)
 	elif event.is_action_pressed("inventory"):
 		var buttons := {}
 		for item: String in items:

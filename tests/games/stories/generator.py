@@ -21,8 +21,7 @@ def write_story(path, seed, *, chapters=3, cut=False):
     for _ in range(chapters):
         story.add_chapter()
     link = story.cut() if cut else None
-    content = {"format": 1, "rooms": story.rooms, "quests": story.quests}
-    path.write_text(json.dumps(content), encoding="utf-8")
+    story.write(path)
     return link
 
 
@@ -35,6 +34,10 @@ class Story:
         self.words = set()
         self.free = {}
         self.add_room()
+
+    def write(self, path):
+        content = {"format": 1, "rooms": self.rooms, "quests": self.quests}
+        path.write_text(json.dumps(content), encoding="utf-8")
 
     def word(self):
         while (word := "".join(self.dice.choices(SYLLABLES, k=3))) in self.words:
@@ -76,7 +79,10 @@ class Story:
         if dice.random() < 0.3:
             self.join(*dice.sample(list(self.rooms)[-SPREAD:], 2))
         self.place("bed", {"gives": {"stamina": MOST_STAMINA, "day": 1}})
+        # Neither is needed: one gives without end what nobody wants, and one saves a night's sleep.
         self.place("source", {"gives": {self.word(): 1}})
+        if dice.random() < 0.5:
+            self.place("chest", {"gives": {"ration": 2}})
         key = self.add_item(dice.randint(0, 2))
         depths = dice.sample([3, dice.randint(0, 1)], 2)
         wanted = {self.add_item(depth): 1 for depth in depths}
