@@ -3,7 +3,9 @@
 import json
 import os
 import subprocess
+import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageGrab
@@ -11,7 +13,17 @@ from PIL import Image, ImageChops, ImageGrab
 CAMP = Path(__file__).parents[1] / "games" / "dev"
 GREEN = (0x5F, 0xD6, 0xA4)
 AMBER = (0xFF, 0xC1, 0x5E)
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 90
+PLAYTEST = [sys.executable, "-m", "pytest_playtest.cli"]
+
+
+@contextmanager
+def running(command, folder):
+    with subprocess.Popen(command, cwd=folder) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 def eventually(look, what):

@@ -1,31 +1,20 @@
 import json
 import subprocess
-import sys
-from contextlib import contextmanager
 
 from desk import (
     AMBER,
     CAMP,
     GREEN,
+    PLAYTEST,
     click,
     click_test,
     events_in,
     eventually,
     keys,
     patch_of,
+    running,
     window,
 )
-
-PLAYTEST = [sys.executable, "-m", "pytest_playtest.cli"]
-
-
-@contextmanager
-def running(command, folder):
-    with subprocess.Popen(command, cwd=folder) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
 
 
 def run_number(number, output):
