@@ -69,7 +69,7 @@ class Timing(NamedTuple):
 
     tool: str
     playing: float
-    """The test's body, without the launch."""
+    """The test's body, without the launch. Ours includes closing the game and writing reports."""
     whole: float
     """From the start of pytest's process to its end."""
 
