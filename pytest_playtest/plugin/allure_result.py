@@ -106,6 +106,11 @@ class AllureResult:
             for file in sorted(self._folder.glob(f"*{suffix}")):
                 if file.name not in self._in_steps:
                     self._attach(file, self._result.uuid)
+        figures = (
+            f"{clock(summary.gameplay_seconds)} of play, {len(summary.stages)} stages, "
+            f"{summary.decisions} decisions, {dollars(summary.estimated_usd)}, seed {summary.seed}."
+        )
+        self._result.description = "\n\n".join(filter(None, (self._result.description, figures)))
         if summary.assisted:
             self._result.labels.append(Label(name="tag", value="assisted"))
             cost = f"{summary.api_calls} API calls, {dollars(summary.estimated_usd)}"

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pytest_playtest.model import Summary
+from pytest_playtest.model import Stop, Summary
 from pytest_playtest.report import sections
 from pytest_playtest.report.bounded import spread
 from pytest_playtest.report.record import RunRecord, where
@@ -50,6 +50,7 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
         lanes=_lanes(record),
         maps=maps,
         film=film,
+        cover=_cover(film, summary),
     )
 
 
@@ -98,6 +99,15 @@ def _choose_frames(pictures: list[Picture]) -> list[Picture]:
         room = min(most, _MOST_FRAMES - len(chosen))
         chosen += spread([picture for picture in earlier if picture.why == why], room)
     return [picture for picture in pictures if picture in chosen]
+
+
+def _cover(film: list[tuple[Picture, str]], summary: Summary) -> tuple[Picture, str] | None:
+    """The last picture; but a blocked bot has often wandered off from where it failed."""
+    if summary.stop == Stop.BLOCKED:
+        for picture, data in reversed(film):
+            if picture.stage == film[-1][0].stage and picture.decision and picture.decision.failed:
+                return picture, data
+    return film[-1] if film else None
 
 
 def _embed(path: Path) -> str:

@@ -61,7 +61,7 @@ class Moment:
 
 @dataclass
 class Picture:
-    """A screenshot, with the decision that led to it."""
+    """A screenshot, with the decision that was being carried out."""
 
     elapsed: float
     file: str

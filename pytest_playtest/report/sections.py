@@ -77,6 +77,9 @@ def stop_sentence(summary: Summary) -> str:
 def furthest(record: RunRecord) -> str:
     """The furthest point of the story that was reached."""
     story = record.story
+    for ending in record.launched.endings if record.launched else ():
+        if ending in record.stages and ending not in story:
+            return f"{one_line(ending, 80)} (an ending)"
     places = [place for place, name in enumerate(story, 1) if name in record.stages]
     if places:
         return f"{one_line(story[places[-1] - 1], 80)} ({places[-1]} of {len(story)})"

@@ -6,19 +6,22 @@ import pty
 import re
 import signal
 from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from pytest_playtest.godot.engine import find_engine
 from pytest_playtest.plugin.workers import longest_first
+from pytest_playtest.report import read_run
 
 ENDLESS = """
     import pathlib, pytest
 
     @pytest.mark.playtest(pace="real")
-    def test_endless(bot):
+    def test_endless(bot, _playthrough):
         bot.reach("end")
+        pathlib.Path("engine").write_text(str(_playthrough._game.live.process.pid))
         pathlib.Path("under way").touch()
         bot.explore(game_seconds=3000)
 """
@@ -39,6 +42,13 @@ print(listener.getsockname()[1], flush=True)
 server.startserver(listener, loop=False)
 """
 BOTH = ("test_end[seed1]", "test_end[seed2]")
+
+
+def engine_runs(folder):
+    """A process that has ended has no command line, even before its parent collects it."""
+    with suppress(OSError):
+        return bool(Path("/proc", (folder.path / "engine").read_text(), "cmdline").read_bytes())
+    return False
 
 
 def noted(folder, name):
@@ -67,17 +77,20 @@ def test_an_interrupted_run_leaves_its_folder_and_is_no_pass(tale, number, send,
     assert (tale.runs()["test_endless"] / "relatorio.md").exists()
     assert tale.allure("test_endless")["status"] == "broken"
     assert re.search(r"::test_endless +interrupted +end", result.stdout)
+    assert not engine_runs(tale)
 
 
 def test_a_dead_workers_test_is_broken_and_its_replacement_deletes_no_results(tale):
     tale.write(
         "test_dying.py",
         """
-        import os
+        import os, pathlib, signal
 
         def test_before(bot): bot.reach("end")
 
-        def test_dies(bot): os._exit(1)
+        def test_dies(bot, _playthrough):
+            pathlib.Path("engine").write_text(str(_playthrough._game.live.process.pid))
+            os.kill(os.getpid(), signal.SIGKILL)
 
         def test_after(bot): bot.reach("end")
         """,
@@ -86,6 +99,8 @@ def test_a_dead_workers_test_is_broken_and_its_replacement_deletes_no_results(ta
     statuses = [tale.allure(f"test_{name}")["status"] for name in ("before", "dies", "after")]
     assert statuses == ["passed", "broken", "passed"], result.stdout
     assert "test_dies | worker died" in (tale.path / "job.md").read_text()
+    assert not engine_runs(tale)
+    assert read_run(tale.runs()["test_dies"]).summary().stages == ("title",)
 
 
 def test_local_workers_share_one_ledger_and_durations_are_remembered(tale):

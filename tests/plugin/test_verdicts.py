@@ -145,6 +145,7 @@ def test_allure_has_a_step_per_stage_and_the_run_files(played):
         ("title", "passed"),
         ("middle", "failed"),
     ]
+    assert played.allure("test_good")["description"].startswith("00:00 of play, 3 stages, 2 dec")
     attached = {a["name"]: a["source"] for a in played.allure("test_good")["attachments"]}
     for name in ("relatorio.md", "relatorio.html", "resumo.json", "eventos.jsonl"):
         original = played.runs()["test_good"] / name

@@ -53,7 +53,7 @@ def test_a_red_run_reads_offline_without_scripts_and_game_text_stays_text(tmp_pa
     page = shown(red_run(tmp_path / "run", HOSTILE), tmp_path / "alone")
     parts = (
         *("Failed", "story blocked:", "Script errors", "res://mill.gd:12", ":3 in open"),
-        *("Stage timeline", "Last decisions", "Route", "Filmstrip", "The ladder", "Slowest frames"),
+        *("Stage timeline", "Route", "Last decisions", "Filmstrip", "The ladder", "Slowest frames"),
     )
     places = [page["text"].index(part) for part in parts]
     assert places == sorted(places)
