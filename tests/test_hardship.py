@@ -9,8 +9,11 @@ from pathlib import Path
 import pytest
 
 from pytest_playtest import PlaythroughFailed, SetupError
+from pytest_playtest.assets import hooks_folder
 from pytest_playtest.godot.process import LOG_LIMIT
+from pytest_playtest.playthrough import Playthrough
 from pytest_playtest.report import read_run
+from pytest_playtest.settings import Settings
 
 
 @pytest.fixture
@@ -103,6 +106,18 @@ def test_huge_cyclic_and_nan_facts_are_cut_down(unruly):
     assert (len(facts["text"]), facts["luck"]) == (2000, None)
     assert len(facts["list"]) <= 200
     assert "..." in str(facts["ring"])
+
+
+def test_hooks_that_do_not_compile_are_not_the_games_crash(tmp_path):
+    (tmp_path / "broken.gd").write_text("extends Node\nnonsense\n")
+    games = Path(__file__).parent / "games"
+    settings = Settings(root=tmp_path, game=games, output=tmp_path / "runs", display="headless")
+    run = Playthrough(settings, "broken hooks", say=print)
+    run.hooks = {"entry": os.path.relpath(tmp_path / "broken.gd", hooks_folder())}
+    run.launch(run.new_profile())
+    summary = run.finish()
+    assert summary.stop == "setup_error"
+    assert "hooks do not compile" in summary.diagnosis
 
 
 @contextmanager

@@ -62,6 +62,10 @@ def crash(process: GameProcess, nonsense: str) -> Mishap:
         cure = "remove the `_sc_` file or the setting that moves user://, so that saves stay safe"
         lines = (("cause", process.tail(1)), ("cure", cure))
         return Mishap(Stop.SETUP_ERROR, Category.SETUP, "profile not isolated", *lines)
+    if "The hooks do not compile" in output:
+        cure = "please report it, with the run's godot.log; the fault is playtest's, not the game's"
+        lines = (("cause", "playtest's hooks do not compile in this project"), ("cure", cure))
+        return Mishap(Stop.SETUP_ERROR, Category.SETUP, "hooks do not compile", *lines)
     if status is None:
         cause = f"the game sent {nonsense}" if nonsense else "the game closed its connection"
     elif status < 0:
