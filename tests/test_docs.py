@@ -1,0 +1,206 @@
+"""What the README and the manual name exists, and their examples work."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from configparser import ConfigParser
+from pathlib import Path
+from urllib.parse import unquote
+
+import click
+import pytest
+import yaml
+from markdown_it import MarkdownIt
+
+from pytest_playtest.cli import main
+from pytest_playtest.godot.engine import find_engine
+from pytest_playtest.godot.profile import Profile
+from pytest_playtest.keys import without_secrets
+from pytest_playtest.ladder import learned
+from pytest_playtest.options import OPTIONS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def tokens(page):
+    for token in MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8")):
+        yield token
+        yield from token.children or ()
+
+
+def examples(language):
+    """Each block of code by a name that tells its page and line."""
+    return {
+        f"{page.stem.replace('-', '_')}_line_{token.map[0] + 1}": token.content
+        for page in PAGES
+        for token in tokens(page)
+        if token.type == "fence" and token.info == language
+    }
+
+
+def code_of(page):
+    pieces = (t.content for t in tokens(page) if t.type in ("fence", "code_inline", "code_block"))
+    return re.sub(r"\\\n", " ", "\n".join(pieces))
+
+
+def anchors(page):
+    found = list(tokens(page))
+    titles = (found[n + 1].content for n, t in enumerate(found) if t.type == "heading_open")
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@each_page
+def test_links_resolve(page):
+    for token in tokens(page):
+        link = token.attrs.get("href") or token.attrs.get("src")
+        if link and "://" not in link:
+            name, _, anchor = unquote(link).partition("#")
+            target = page.parent / name if name else page
+            assert target.exists(), link
+            assert not anchor or anchor in anchors(target), link
+
+
+@each_page
+def test_options_and_variables_exist(page):
+    code = code_of(page)
+    flags = re.findall(r"--playtest-(?:no-)?([a-z-]+)", code)
+    keys = re.findall(r"\bplaytest_(\w+) *=", code)
+    assert {name.replace("-", "_") for name in flags + keys} <= set(OPTIONS)
+    folders = ("pytest_playtest", "godot_hooks", "tests", "examples", "benchmarks")
+    files = (file for name in folders for file in (ROOT / name).rglob("*"))
+    source = b"".join(file.read_bytes() for file in files if file.suffix in (".py", ".gd"))
+    variables = re.findall(r"\b(?:PLAYTEST|OPENAI|TYPESAFE|VALLEY)_[A-Z_]+", code)
+    assert [name for name in variables if name.encode() not in source] == []
+
+
+@each_page
+def test_commands_and_files_exist(page):
+    code = code_of(page)
+    for name, rest in re.findall(r"(?m)(?:^|&& |  )playtest ([a-z]+)\b([^#&|\n]*)", code):
+        command = main.get_command(click.Context(main), name)
+        assert command, f"playtest {name}"
+        taken = {flag for p in command.params for flag in (*p.opts, *p.secondary_opts)}
+        assert set(re.findall(r"--[a-z-]+", rest)) <= taken | {"--help"}, f"playtest {name}{rest}"
+    targets = re.findall(r"(?m)^([a-z]+):", (ROOT / "Makefile").read_text())
+    assert set(re.findall(r"(?m)^make ([a-z]+)", code)) <= set(targets)
+    ours = r"(?<![\w/.-])(?:benchmarks|tests|examples|godot_hooks|pytest_playtest|docs)/[\w/.-]*"
+    assert [path for path in re.findall(ours, code) if not (ROOT / path).exists()] == []
+    for script, rest in re.findall(r"(benchmarks/\w+\.py)([^#\n]*)", code):
+        source = (ROOT / script).read_text()
+        assert [flag for flag in re.findall(r"--[a-z-]+", rest) if flag not in source] == []
+
+
+def test_data_examples_are_read(tmp_path):
+    readers = {"json": json.loads, "yaml": yaml.safe_load, "toml": tomllib.loads}
+    for language, read in readers.items():
+        assert all(map(read, examples(language).values()))
+    for text in examples("ini").values():
+        ConfigParser().read_string(text)
+    (plans,) = (text for text in examples("json").values() if '"plans"' in text)
+    (tmp_path / "learned.json").write_text(plans)
+    assert len(learned.load(tmp_path / "learned.json")) == 1
+
+
+# The examples are about the reader's game, so they get as far as the bot's door: each test's
+# options are checked as for a run, and its body is run against the real signatures.
+CONFTEST = """
+from unittest.mock import create_autospec
+import pytest
+from pytest_playtest import Bot, Game, Observation
+
+@pytest.fixture
+def game(profile):
+    return create_autospec(Game, instance=True, observation=Observation())
+
+class EndOfExample(Exception):
+    pass
+
+@pytest.fixture
+def bot(game):
+    bot = create_autospec(Bot, instance=True)
+    bot.always.side_effect = lambda name, predicate: predicate(Observation())
+    bot.reach.side_effect = bot.until.side_effect = bot.explore.side_effect = EndOfExample
+    return bot
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pyfunc_call():
+    try:
+        return (yield)
+    except EndOfExample:
+        return True
+"""
+
+
+def test_python_examples_are_tests_whose_options_and_calls_are_sound(tmp_path):
+    for name, text in examples("python").items():
+        (tmp_path / f"test_{name}.py").write_text(f"import pytest\n{text}", encoding="utf-8")
+    (tmp_path / "conftest.py").write_text(CONFTEST)
+    (tmp_path / "pytest.ini").write_text(f"[pytest]\nplaytest_game = {ROOT / 'tests/games'}")
+    (tmp_path / "playthroughs").symlink_to(ROOT / "playthroughs")
+    command = [sys.executable, "-m", "pytest", "--strict-markers", "--ignore=playthroughs"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout
+
+
+# Names from the reader's game, such as Quests, are declared when the compiler misses them.
+COMPILER = r"""
+extends SceneTree
+
+class Catcher extends Logger:
+	var messages := []
+	func _log_error(_function, _file, _line, code, _rationale, _notify, type, _traces):
+		if type == ERROR_TYPE_SCRIPT:
+			messages.append(code)
+
+func _init():
+	var catcher := Catcher.new()
+	OS.add_logger(catcher)
+	var unknown := RegEx.create_from_string('(Identifier|find type) "(\\w+)" (not declared|in the)')
+	var examples: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://all.json"))
+	for name in examples:
+		var source: String = examples[name]
+		for _round in 30:
+			catcher.messages.clear()
+			var script := GDScript.new()
+			script.source_code = source
+			if script.reload() == OK:
+				break
+			var found := unknown.search(catcher.messages[0])
+			if found == null:
+				break
+			var is_type := found.strings[1] != "Identifier"
+			var form := "\nclass %s extends Node3D: pass" if is_type else "\nvar %s"
+			source += form % found.strings[2]
+		examples[name] = catcher.messages.duplicate()
+	print("ANSWER ", JSON.stringify(examples))
+	quit()
+"""
+
+
+def test_gdscript_examples_compile(tmp_path):
+    scripts = {
+        name: text if re.search("(?m)^extends ", text) else f"extends Node\n{text}"
+        for name, text in examples("gdscript").items()
+    }
+    wrong = "extends Node\nfunc stage() -> String:\n\treturn 3\n"
+    (tmp_path / "all.json").write_text(json.dumps(scripts | {"wrong": wrong}))
+    (tmp_path / "compile.gd").write_text(COMPILER)
+    (tmp_path / "project.godot").write_text("config_version=5\n")
+    (tmp_path / "adapter.gd").write_text("extends Node\n")
+    engine = find_engine(None, install=True, say=print).path
+    done = subprocess.run(
+        [engine, "--headless", "--path", tmp_path, "-s", "compile.gd"],
+        env=without_secrets(os.environ) | Profile(tmp_path / "profile").environment(),
+        capture_output=True,
+        text=True,
+        check=True,
+        timeout=120,
+    )
+    errors = json.loads(done.stdout.partition("ANSWER ")[2].splitlines()[0])
+    assert errors.pop("wrong")
+    assert errors == {name: [] for name in scripts}
