@@ -108,6 +108,8 @@ def checked(name: str, value: Any, source: str, base: Path) -> Any:
         SetupError: If the option does not take this value.
     """
     option = OPTIONS[name]
+    if option.kind in ("text", "path") and isinstance(value, str):
+        value = _bare(value, comments=option.kind == "text")
     try:
         if option.kind == "path":
             return _checked_path(name, value, base)
@@ -152,6 +154,13 @@ def make_settings(root: Path, chosen: Mapping[str, Any]) -> Settings:
 
 class _Unfit(Exception):
     """A bad value, about which there is more to say than what the option takes."""
+
+
+def _bare(text: str, *, comments: bool) -> str:
+    """Less the quotes and the comment that people write in an ini file, and pytest leaves in."""
+    if quoted := re.fullmatch(r"""(["'])(.*?)\1(\s+[#;].*)?""", text.strip()):
+        return quoted[2]
+    return re.sub(r"\s+[#;]\s.*", "", text) if comments else text
 
 
 def _shaped(option: Option, value: Any) -> Any:

@@ -54,7 +54,8 @@ def test_an_exported_pack_holds_nothing_of_ours(godot, desktop, tmp_path):
 
 
 def play_as_the_editor_does(godot, game):
-    return running([godot, "--path", game, "-s", f"res://{FOLDER}/play.gd"], game)
+    arguments = ["--scene", "res://camp.tscn", "-s", f"res://{FOLDER}/play.gd"]
+    return running([godot, "--path", game, *arguments], game)
 
 
 def test_the_addon_hands_the_test_to_a_process_of_its_own(godot, desktop, tmp_path, monkeypatch):

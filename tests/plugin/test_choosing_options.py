@@ -63,6 +63,11 @@ def test_a_bad_value_is_refused_with_its_source_and_the_cure(name, value, tmp_pa
         ("choices", "Yes, please", ("Yes, please",)),
         ("env", ["A=b=c"], {"A": "b=c"}),
         ("adapter", "none", None),
+        ("adapter", "'none'", None),
+        ("language", '"pt"', "pt"),
+        ("language", "pt  # for now", "pt"),
+        ("display", '"headless" ; as in CI', "headless"),
+        ("start_at", "level #2", "level #2"),
         ("godot", "godot4", Path("godot4")),
     ],
 )
