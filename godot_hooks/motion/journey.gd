@@ -122,6 +122,10 @@ func _verdict() -> Dictionary:
 
 func _after(status: PtPilot.PtStatus, route: PtRoute, nudge: Callable) -> Dictionary:
 	var result := _verdict()
+	if result.is_empty() and status == PtPilot.PtStatus.ARRIVED and pilot.coasts:
+		pilot.coasts = false
+		await pilot.wait(ceili(_gait.coast))
+		result = _verdict()
 	if not result.is_empty() or status == PtPilot.PtStatus.OUTDATED:
 		return result
 	if (

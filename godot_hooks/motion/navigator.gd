@@ -29,6 +29,7 @@ var _moving: Array = []
 var _abilities: PtAbilities
 ## Whether the last search is an earlier one, which began somewhere else.
 var _recalled := false
+var _hopeless_on := -1
 
 
 func _init(rig: RefCounted, gait: PtGait, ground: PtGround, region: PtRegion) -> void:
@@ -46,6 +47,7 @@ func plan(goal: PtGoal) -> PtRoute:
 	var route: PtRoute = null
 	borrowed = false
 	_recalled = false
+	_hopeless_on = -1
 	if goal.is_place():
 		route = _from_adapter(from, goal)
 		route = route if route != null else _straight(from, goal)
@@ -81,7 +83,8 @@ func _searched(goal: PtGoal) -> PtRoute:
 		_body.overlook(_moving)
 	var jumps := not _gait.arcs.is_empty()
 	var route: PtRoute = null
-	if _abilities.are_untried() or (jumps and _body.view == PtPlaces.PtView.SPACE):
+	var walks_first := _abilities.are_untried() or (jumps and _body.view == PtPlaces.PtView.SPACE)
+	if walks_first and not _is_hopeless(goal):
 		route = _search(goal, false, most_tests / (16 if jumps else 4))
 		if route.complete and not route.one_way and not _is_overhead(route, goal):
 			return route
@@ -100,15 +103,24 @@ func _searched(goal: PtGoal) -> PtRoute:
 func _fully(goal: PtGoal) -> PtRoute:
 	if not _body.alive():
 		return PtRoute.new(_body.at())
-	var known := _region.recall(_gait, _ground, _moving) if goal.is_place() else null
-	_recalled = known != null and not known.may_reach(goal, _ground)
+	_recalled = _is_hopeless(goal)
 	if _recalled:
-		search = known
-		return route_to(search.closest)
+		return route_to(search.closest) if goal.is_place() else PtRoute.new(_body.at())
 	var route := _search(goal, not _gait.arcs.is_empty(), most_tests)
 	if search.exhausted and not route.complete:
 		_region.keep(search, _gait, _ground, _moving)
 	return route
+
+
+## If so, [member search] is the one that shows it.
+func _is_hopeless(goal: PtGoal) -> bool:
+	if _hopeless_on != _rig.now():
+		var known := _region.recall(_gait, _ground, _moving)
+		if known == null or known.may_reach(goal, _ground):
+			return false
+		search = known
+		_hopeless_on = _rig.now()
+	return true
 
 
 ## A gap may be too wide for a jump at a walk.

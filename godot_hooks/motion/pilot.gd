@@ -30,6 +30,8 @@ const LONGEST_FALL := 300
 var goal: PtGoal
 var until := Callable()
 var runs := false
+## Whether it lets go early, to coast to the goal.
+var coasts := true
 ## Whether the caller's condition has come true.
 var satisfied := false
 ## Which way the player was heading when it last stopped, and for what point.
@@ -171,7 +173,7 @@ func _check(here: Vector3, to: Vector3) -> PtStatus:
 		if goal.drift() > maxf(_body.radius, here.distance_to(goal.origin) * 0.25):
 			return PtStatus.OUTDATED
 	# Stopping short would leave the player coasting on, so the test looks ahead as far.
-	var rest := here.move_toward(to, _steering.velocity.length() * _gait.coast * 0.5)
+	var rest := here.move_toward(to, _steering.velocity.length() * _gait.coast * 0.5 * int(coasts))
 	return PtStatus.ARRIVED if goal.gap(rest) <= 0.0 and _body.grounded() else PtStatus.GOING
 
 

@@ -13,15 +13,19 @@ const LONGEST_KEPT := 7200
 var _search: PtSearch
 var _level := 0
 var _frame := 0
+var _pace := 0.0
 var _asked: Dictionary[Vector3i, bool] = {}
 
 
 func keep(search: PtSearch, gait: PtGait, ground: PtGround, moving: Array) -> void:
+	if not ground.bumps.is_empty():
+		return
 	var level := _fingerprint(gait, ground, moving)
 	if level != _level:
 		_asked.clear()
 	_search = search
 	_level = level
+	_pace = gait.pace
 	_frame = Engine.get_process_frames()
 
 
@@ -29,7 +33,7 @@ func keep(search: PtSearch, gait: PtGait, ground: PtGround, moving: Array) -> vo
 func recall(gait: PtGait, ground: PtGround, moving: Array) -> PtSearch:
 	if _search == null or ground.permit.is_valid() or not _search.is_of(ground.body):
 		return null
-	if Engine.get_process_frames() - _frame > LONGEST_KEPT:
+	if Engine.get_process_frames() - _frame > LONGEST_KEPT or gait.pace > _pace * 1.1:
 		return null
 	if _level != _fingerprint(gait, ground, moving) or not _search.is_near(ground.body.at()):
 		return null
@@ -62,7 +66,7 @@ func _has_opened(ground: PtGround) -> bool:
 func _fingerprint(gait: PtGait, ground: PtGround, moving: Array) -> int:
 	var body := ground.body
 	var peak: float = 0.0 if gait.arcs.is_empty() else gait.arcs[-1].peak
-	var marks := [peak, roundi(log(gait.pace) * 8.0), gait.step_height, ground.bumps.size()]
+	var marks := [peak, gait.step_height]
 	marks.append(ground.fences.all.size())
 	marks.append([roundi(body.height / body.radius * 8.0), body.node.get("collision_mask")])
 	var in_space := body.view == PtPlaces.PtView.SPACE

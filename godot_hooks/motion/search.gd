@@ -111,7 +111,8 @@ func run(from: Vector3) -> PtRoute:
 func may_reach(goal: PtGoal, ground: PtGround) -> bool:
 	_goal = goal
 	_ground = ground
-	_least = INF
+	if not goal.is_place():
+		return Array(places).any(goal.will_do)
 	var near: Array[Vector2] = []
 	for index: int in places.size():
 		near.append(Vector2(goal.gap(places[index]), index))
@@ -324,7 +325,7 @@ func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> voi
 			"wanders": PtGround.PtBody.wanders(_ground.blocker),
 		}
 		failures.append(failure)
-		if end == PtGround.PtEnd.WALL and headings.size() > 2:
+		if end == PtGround.PtEnd.WALL and headings.size() > 2 and absf(_ground.facing.y) < 0.3:
 			failure.narrow = _squeeze(parent, to)
 			# The corner of a tight passage may lie between two points of the lattice.
 			if not has(stop):
