@@ -30,7 +30,7 @@ var _idle: Dictionary[int, String] = {}
 var _idle_step := -1
 var _unpaged: Variant = null
 var _box := RegEx.create_from_string(
-	"(?i)dialog|balloon|text_?box|speech|conversation|narrat|message_?(box|panel|window)"
+	"(?i)dialog|balloon|text_?box|speech|conversation|narrat|\\bchat|message_?(box|panel|window)"
 )
 var _speaker := RegEx.create_from_string("(?i)name|speaker|character|who")
 var _reply := RegEx.create_from_string("(?i)choice|option|repl[yi]|response|answer")
@@ -38,6 +38,7 @@ var _aside := RegEx.create_from_string("(?i)prompt|hint|indicator|history|backlo
 var _tool := RegEx.create_from_string(
 	"(?i)^((show|hide|quick)\\W?)?(history|backlog|auto|skip|save|load|settings|menu)_?(button)?$"
 )
+var _prose := RegEx.create_from_string("(\\p{L}+\\P{L}+){2}\\p{L}|\\p{Lo}{5}")
 var _prompt := RegEx.create_from_string("^(?i:press|hold|tap) |^\\W?[A-Z]\\W?$|^[\\[(]\\w+[\\])] ")
 
 
@@ -79,6 +80,8 @@ func line() -> Control:
 	var best: Control = null
 	var best_rank := Vector2i.ZERO
 	for label: Node in _screen.labels:
+		if _is_typing(label) and _role(label) == PtRole.NONE and _is_speech(label):
+			learn(label)
 		var role := _role(label)
 		if role < PtRole.LINE:
 			continue
@@ -147,6 +150,11 @@ func learn(label: Node) -> void:
 		_roles.clear()
 
 
+## Unlike a clock or a score, which change by themselves.
+func is_prose(text: String) -> bool:
+	return _prose.search(text) != null
+
+
 ## Whether an addon is between two lines, as while a box slides in or a portrait changes.
 func _is_silent() -> bool:
 	var recent := _rig.now() - addons.stepped_at < LONGEST_SILENCE
@@ -181,6 +189,11 @@ func _is_prompt(label: Node, text: String) -> bool:
 	if _role(label) != PtRole.LINE or _learned.has(_key(label)):
 		return false
 	return text.length() < LONGEST_PROMPT and _prompt.search(text) != null
+
+
+## A sentence that is typed out over the world is speech, whatever its label is called.
+func _is_speech(label: Node) -> bool:
+	return _rig.player != null and is_prose(_screen.text_of(label))
 
 
 func _is_typing(label: Node) -> bool:

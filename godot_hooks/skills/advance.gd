@@ -93,17 +93,11 @@ func _learn(rig: PtRig, key: String, said: Dictionary, texts: Dictionary) -> voi
 	var label: Node = dialogue.line()
 	for node: Variant in texts:
 		var paged: bool = now.get(node, texts[node]) != texts[node]
-		if paged and (node == label or (said.is_empty() and _is_prose(texts[node]))):
+		if paged and (node == label or (said.is_empty() and dialogue.is_prose(texts[node]))):
 			dialogue.learn(node)
 	if rig.senses.mode() == "dialogue" or dialogue.line() != null:
 		dialogue.is_key_proven = true
 		rig.senses.keys.prove("advance", key)
-
-
-## Unlike a clock or a score, which change by themselves.
-func _is_prose(text: String) -> bool:
-	var words := RegEx.create_from_string("\\p{L}[\\p{L}'’]*[,.!?]* \\p{L}+\\W+\\p{L}|\\p{Lo}{5}")
-	return words.search(text) != null
 
 
 func _texts(rig: PtRig) -> Dictionary:
@@ -126,5 +120,9 @@ func _look(rig: PtRig) -> Array:
 	var news: Array = rig.senses.screen.heard().duplicate()
 	var said: Dictionary = dialogue.read()
 	if said.is_empty():
-		return [news, rig.senses.menus.signature(), rig.senses.screen.labels.hash()]
+		# News leaves out digits, in which two sentences may be all that differ.
+		var sentences: Array = rig.senses.screen.texts().filter(
+			func(text: String) -> bool: return text.right(1) in ".!?…。" and dialogue.is_prose(text)
+		)
+		return [news, sentences, rig.senses.menus.signature(), rig.senses.screen.labels.hash()]
 	return [said, dialogue.typed(), dialogue.addons.steps, rig.senses.menus.signature()]

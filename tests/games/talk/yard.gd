@@ -49,6 +49,8 @@ func _talk() -> void:
 	await _box.say("Mira", "Hello there, traveller.")
 	await _box.say("Mira", "It is a dark night.")
 	await _box.say("Mira", "It is a dark night.")
+	for year: int in 40 if "chronicle" in quirks else 0:
+		await _box.say("Mira", "In %d the river rose." % (900 + year))
 	await _box.rest()
 	if "question" in quirks:
 		guest = await _box.ask("What is your name?")
