@@ -20,8 +20,8 @@ const BUILT_IN: Dictionary[String, GDScript] = {
 	"use": preload("skills/use.gd"),
 	"wait": preload("skills/wait.gd"),
 }
-const WATCH_FRAMES := 4
-const GOAL_FRAMES := 12
+const WATCH_FRAMES := 6
+const GOAL_FRAMES := 18
 ## A fade that begins as a screen closes shows only this much later.
 const SETTLE_FRAMES := 3
 
@@ -57,7 +57,10 @@ func learn(skills: Dictionary) -> void:
 
 
 func is_idle() -> bool:
-	return _ticker == null and _rig.now() >= _idle_from and not _rig.senses.curtain.is_moving()
+	if _ticker != null:
+		return false
+	_rig.senses.curtain.sample(_rig.now())
+	return _rig.now() >= _idle_from and not _rig.senses.curtain.is_moving()
 
 
 func start(action: Dictionary) -> void:
@@ -84,8 +87,9 @@ func start(action: Dictionary) -> void:
 func step() -> void:
 	if _ticker == null:
 		return
-	var age := _rig.now() - _began
-	if _rig.now() > _last_frame:
+	var now := Engine.get_process_frames()
+	var age := now - _began
+	if now > _last_frame:
 		_end({"result": "timed_out", "evidence": _rig.if_interrupted.get("evidence", {})})
 	elif age % WATCH_FRAMES == 0 or _rig.player == null:
 		_watch(age)
@@ -111,6 +115,8 @@ func outcome() -> Dictionary:
 
 
 func _watch(age: int) -> void:
+	if age % GOAL_FRAMES == 0:
+		_rig.senses.curtain.sample(_rig.now())
 	if _rig.senses.area() != _area:
 		interrupt("the area changed")
 	elif _rig.senses.mode(true) != _mode:

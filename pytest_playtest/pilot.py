@@ -22,6 +22,7 @@ from pytest_playtest.model import (
 )
 from pytest_playtest.policy import diagnosis, rules, stall
 from pytest_playtest.policy.actions import waiting
+from pytest_playtest.policy.case import Case, goal_line, tried_line
 from pytest_playtest.policy.memory import Memory, Rule
 from pytest_playtest.policy.watch import Watch
 from pytest_playtest.settings import Settings
@@ -224,7 +225,7 @@ class Pilot:
         __tracebackhide__ = True
         now = self._game.observation
         hindrance = next(iter(rules.hindrances(now, self.memory)), None)
-        case = diagnosis.Case(now, self.memory, hindrance, {}, self._verdict.wanted)
+        case = Case(now, self.memory, hindrance, {}, self._verdict.wanted)
         limit = f"the limit of {self._deadline:g} game seconds ran out; see --playtest-duration"
         if stop is Stop.DURATION and not stall.is_stalled(now, self.memory):
             finding, limit = diagnosis.Finding("out of time", limit), ""
@@ -235,9 +236,9 @@ class Pilot:
                 self._fail(self._game.mishap)
             finding = diagnosis.diagnose(replace(case, evidence=evidence))
         lines = (
-            ("goal", diagnosis.goal_line(case)),
+            ("goal", goal_line(case)),
             ("cause", finding.cause),
-            ("tried", f"{diagnosis.tried_line(case)}; {self.ladder.status}"),
+            ("tried", f"{tried_line(case)}; {self.ladder.status}"),
             ("limit", limit if stop is Stop.DURATION else ""),
         )
         self._fail(Mishap(stop, Category.STORY, finding.kind, *lines))

@@ -100,7 +100,8 @@ class Verdict:
         if self.game and (now := self.game.observation).scene:
             area = f", area {now.area}" if now.area != now.scene else ""
             position = f", at ({', '.join(f'{v:g}' for v in now.position)})" if now.position else ""
-            lines.append(("scene", f"{now.scene}{area}{position}"))
+            is_stale = mishap.stop in (Stop.HANG, Stop.CRASH)
+            lines.append(("scene", f"{now.scene}{area}{'' if is_stale else position}"))
         if self._last_action and mishap.stop not in (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET):
             lines.append(("input", self._last_action))
         known = self._known_stages()

@@ -21,6 +21,8 @@ FAULTS = {
     "wrong_exit": ("broken exit", "exit Door", 'expected "cellar", reached "attic"'),
     "disconnected_signal": ("dead trigger", r"range of Lever and acted \d+ times, and nothing ch"),
     "wrong_mask": ("dead trigger", "range of Plate", "mask 4, and the player is on layer 1"),
+    "deaf_door": ("dead trigger", "Door has collision mask 4"),
+    "wrong_layer": ("dead trigger", "Sack is on collision layer 8, .* Reach has mask 4"),
     "null_call": ("script error", r"null_call.gd:\d+: .*'finish'", "in _pull", "input +use:Rope"),
     "last_frame_error": ("script error", r"last_frame_error.gd:\d+: .*null value"),
     "narrow_gap": ("route blocked", "Barrel is in the way", r"closest approach was \(28\d"),

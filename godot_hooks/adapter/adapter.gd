@@ -88,7 +88,7 @@ func ask(method: String, arguments: Array = []) -> Variant:
 
 
 func text(method: String) -> String:
-	var answer: Variant = ask(method)
+	var answer: Variant = script_node.call(method) if _methods.has(method) else null
 	if answer is String or answer is StringName:
 		return String(answer).left(PtPlain.LONGEST_TEXT)
 	if answer != null:

@@ -22,14 +22,15 @@ func _init(tree: SceneTree) -> void:
 	tree.node_added.connect(_notice)
 
 
-## Looks at this frame.
+## Looks at this frame. Not every frame need be looked at.
 func sample(frame: int) -> void:
 	if frame == _sampled:
 		return
+	var least := LEAST_CHANGE * mini(frame - _sampled, REST_FRAMES)
 	_sampled = frame
 	for rect: ColorRect in _opacities:
 		var opacity := _opacity(rect)
-		if _opacities[rect] >= 0.0 and absf(opacity - _opacities[rect]) > LEAST_CHANGE:
+		if _opacities[rect] >= 0.0 and absf(opacity - _opacities[rect]) > least:
 			if frame - _moved >= REST_FRAMES:
 				_began = frame
 			_moved = frame

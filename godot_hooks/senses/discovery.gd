@@ -55,7 +55,10 @@ func things(listed: Array) -> Array[Dictionary]:
 	for node: Variant in _nodes:
 		if _is_here(node) and not _related(node, _rig.player) and not _is_dying(node):
 			var thing: Dictionary = _rig.senses.describe(node)
-			if not thing.is_empty() and not listed.has(thing["id"]):
+			if thing.is_empty() or listed.has(thing["id"]):
+				continue
+			# The body or trigger of a listed thing is that thing again.
+			if not listed.has(thing["id"].get_base_dir()):
 				found.append(thing.merged(_nodes[node]))
 	found.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.distance < b.distance)
 	return found.slice(0, MOST_THINGS)

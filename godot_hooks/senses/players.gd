@@ -9,6 +9,7 @@ var _rig: PtRig
 var _named: Array = []
 var _bodies: Array = []
 var _found: Node
+var _is_told: bool
 var _stale := true
 var _shown := false
 var _was_steered := false
@@ -17,12 +18,15 @@ var _listens := RegEx.create_from_string("\\bInput\\.|func _\\w*input\\(")
 
 func _init(rig: PtRig) -> void:
 	_rig = rig
+	_is_told = rig.adapter.has("player")
 	rig.tree.node_added.connect(_notice)
 
 
 func find() -> Node:
-	if _rig.adapter.has("player"):
+	if _is_told:
 		return _rig.adapter.node("player")
+	if _shown and not _stale and is_instance_valid(_found) and _found.is_inside_tree():
+		return _found
 	if _stale or not _is_here(_found):
 		_stale = false
 		_found = _search()

@@ -50,7 +50,6 @@ func _init(rig: PtRig, ours: Node, errors: Logger) -> void:
 
 func begin_frame() -> void:
 	_rig.player = _players.find()
-	curtain.sample(_rig.now())
 	_mode_frame = -1
 	if _gameplay_began < 0 and _rig.player != null:
 		_gameplay_began = _rig.now()

@@ -44,7 +44,8 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 
 func _answers(rig: PtRig, before: Array) -> bool:
 	for _waited: int in ANSWER_FRAMES:
-		if _look(rig) != before:
+		rig.senses.curtain.sample(rig.now())
+		if _look(rig) != before or rig.senses.curtain.is_moving():
 			return true
 		await rig.frame
 	return false

@@ -3,7 +3,11 @@ extends RefCounted
 
 const PtRig := preload("../rig.gd")
 
-const MOST_LISTED := 4
+const MOST_LISTED := 8
+const ENTRIES: Array[String] = ["body_entered", "area_entered", "body_shape_entered"]
+const FEELERS: Array[String] = [
+	"Area2D", "Area3D", "RayCast2D", "RayCast3D", "ShapeCast2D", "ShapeCast3D"
+]
 
 
 func run(rig: PtRig, action: Dictionary) -> Dictionary:
@@ -57,27 +61,43 @@ func _is_awaited(node: Node) -> bool:
 	)
 
 
-## Why none of the target's areas can notice the player, or "" if one can.
+## Why the target and the player cannot notice each other, or "" if they may.
 func _trigger(rig: PtRig, target: Node) -> String:
-	var areas := target.find_children("*", "Area2D", true, false)
-	areas += target.find_children("*", "Area3D", true, false)
-	if target is Area2D or target is Area3D:
-		areas.push_front(target)
-	var faults: Array[String] = []
-	for area: Node in areas:
-		var fault := _fault_of(area, rig.player)
-		if fault.is_empty():
+	var zones := _parts(target, ["Area2D", "Area3D"])
+	var bodies := _parts(rig.player, ["CollisionObject2D", "CollisionObject3D"])
+	var feelers := _parts(rig.player, FEELERS).filter(_is_sideways)
+	if zones.is_empty() or bodies.is_empty():
+		return ""
+	var listening := zones.filter(
+		func(zone: Node) -> bool: return ENTRIES.any(zone.has_connections)
+	)
+	var layers := _bits(bodies, "collision_layer")
+	for zone: Node in listening:
+		if zone.monitoring and zone.collision_mask & layers != 0:
 			return ""
-		faults.append("%s %s" % [rig.senses.id_of(area), fault])
-	return "" if faults.is_empty() else faults[0]
+	var name: String = rig.senses.id_of((listening + zones)[0])
+	if not listening.is_empty():
+		var wrong_mask := "%s has collision mask %d, and the player is on layer %d"
+		wrong_mask %= [name, listening[0].collision_mask, bodies[0].collision_layer]
+		return wrong_mask if listening[0].monitoring else name + " is not monitoring"
+	var own := _bits(_parts(target, ["CollisionObject2D", "CollisionObject3D"]), "collision_layer")
+	if own & _bits(feelers, "collision_mask") != 0:
+		return ""
+	if _bits(zones, "collision_mask") & layers != 0 or feelers.is_empty():
+		return name + " has nothing connected to body_entered or area_entered"
+	var wrong_layer := "%s is on collision layer %d, and the player's %s has mask %d"
+	return wrong_layer % [name, zones[0].collision_layer, feelers[0].name, feelers[0].collision_mask]
 
 
-func _fault_of(area: Node, player: Node) -> String:
-	if not area.monitoring:
-		return "is not monitoring"
-	var layer: Variant = player.get("collision_layer")
-	if layer != null and area.collision_mask & layer == 0:
-		return "has collision mask %d, and the player is on layer %d" % [area.collision_mask, layer]
-	if not (area.has_connections("body_entered") or area.has_connections("area_entered")):
-		return "has nothing connected to body_entered or area_entered"
-	return ""
+func _parts(whole: Node, types: Array[String]) -> Array:
+	var all := [whole] + whole.find_children("*", "", true, false)
+	return all.filter(func(part: Node) -> bool: return types.any(part.is_class))
+
+
+func _bits(parts: Array, property: String) -> int:
+	return parts.reduce(func(bits: int, part: Node) -> int: return bits | part.get(property), 0)
+
+
+## Unlike a ray that feels for the floor.
+func _is_sideways(feeler: Node) -> bool:
+	return not feeler is RayCast3D or feeler.target_position.normalized().y > -0.9

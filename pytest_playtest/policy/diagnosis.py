@@ -1,19 +1,27 @@
 """Names what is wrong with a story that cannot be played on, from the evidence of the run."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pytest_playtest.model import Attempt, Mode, Observation, Result, Thing
-from pytest_playtest.policy.memory import WORLD_SKILLS, Memory, key_for, key_of
-from pytest_playtest.policy.pursuit import Hindrance, describe, shut_doors
+from pytest_playtest.model import Attempt, Mode, Result, Thing
+from pytest_playtest.policy.case import (
+    FPS,
+    Case,
+    arrival,
+    counted,
+    last_interaction,
+    on_screen,
+    place,
+    quote,
+    timed,
+)
+from pytest_playtest.policy.memory import key_of
+from pytest_playtest.policy.pursuit import Hindrance, shut_doors
 from pytest_playtest.policy.words import find
 from pytest_playtest.report.text import clock
 
-_FPS = 60
 _REPEATS = 3
 _MOST_DOORS = 4
-_LONGEST_QUOTE = 90
 
 
 class Finding(NamedTuple):
@@ -21,17 +29,6 @@ class Finding(NamedTuple):
 
     kind: str
     cause: str
-
-
-@dataclass(frozen=True)
-class Case:
-    """All that is known when the bot gives up. `evidence` is from the `inspect` skill."""
-
-    now: Observation
-    memory: Memory
-    hindrance: Hindrance | None
-    evidence: dict[str, Any]
-    wanted: str
 
 
 def diagnose(case: Case) -> Finding:
@@ -44,52 +41,16 @@ def diagnose(case: Case) -> Finding:
     )
 
 
-def goal_line(case: Case) -> str:
-    """What was being done, down to the link that failed."""
-    hindrance = case.hindrance
-    if hindrance is None:
-        return "; ".join(describe(goal) for goal in case.now.goals[:3]) or "none is known"
-    first, *links = hindrance.chain
-    areas = _count(len(case.memory.atlas.visited), "area")
-    if hindrance.kind == "missing":
-        links.append(f'nothing seen in {areas} gives "{hindrance.name}"')
-    return f"{first}: {' <- '.join(links)}" if links else first
-
-
-def tried_line(case: Case) -> str:
-    """What was tried since the story last moved."""
-    memory = case.memory
-    tried = {
-        key: attempt
-        for key, attempt in memory.last.items()
-        if attempt.decision.action.skill in (WORLD_SKILLS - {"roam"}) | {"choose", "type"}
-    }
-    if not tried:
-        return "waiting, and the keys that page on"
-    thing = case.hindrance.thing if case.hindrance else None
-    chief = key_for(thing) if thing and key_for(thing) in tried else None
-    chief = chief or max(tried, key=memory.times_lately)
-    attempt = tried[chief]
-    said = f" ({_quote(attempt.outcome.said[-1])})" if attempt.outcome.said else ""
-    words = f"{attempt.decision.action.label} {_count(memory.times_lately(chief), 'time')}{said}"
-    return f"{words}; {_count(len(tried) - 1, 'other thing')}" if len(tried) > 1 else words
-
-
 def _bad_placement(case: Case) -> Finding | None:
     inside, falling = case.evidence.get("inside"), case.evidence.get("falling")
     if not (falling or (inside and not case.evidence.get("moves"))):
         return None
     cause = f"the player is inside {inside}" if inside else "the player is falling, with no floor"
-    cause += f"; it was put at {_place(case.memory.arrival)}"
-    if case.memory.transition:
-        attempt, area = case.memory.transition
-        cause += f" when {attempt.decision.action.id} led from {attempt.before.area} to {area}"
-    else:
-        cause += f" when {case.now.area} began"
+    cause += f"; {arrival(case)}"
     if inside and case.now.position != case.memory.arrival:
-        cause += f", and is now at {_place(case.now.position)}"
+        cause += f", and is now at {place(case.now.position)}"
     if (last := case.memory.interaction) and not case.memory.transition:
-        cause += f"\nthe last interaction was {_input(last)}"
+        cause += f"\nthe last interaction was {timed(last)}"
     return Finding("bad placement", cause)
 
 
@@ -97,7 +58,7 @@ def _endless_animation(case: Case) -> Finding | None:
     if not case.evidence.get("loops") or (case.evidence.get("moves") and case.hindrance):
         return None
     loops = ", ".join(case.evidence["loops"])
-    cause = f"a script awaits the end of the looping animation {loops}\n{_on_screen(case)}"
+    cause = f"a script awaits the end of the looping animation {loops}\n{on_screen(case)}"
     return Finding("endless wait", cause)
 
 
@@ -140,10 +101,10 @@ def _endless_dialogue(case: Case) -> Finding | None:
     distinct = list(dict.fromkeys(reversed(lines)))
     since = clock(case.memory.progress_at)
     if len(distinct) > 1 and lines.count(lines[0]) >= _REPEATS and _pages(case):
-        quoted = ", ".join(map(_quote, distinct[-4:]))
+        quoted = ", ".join(map(quote, distinct[-4:]))
         return Finding("endless wait", f"these lines have been repeating since {since}: {quoted}")
-    cause = f"{_quote(case.now.text)} has been on screen since {since}, and no key moves it on"
-    return Finding("endless wait", f"{cause}\n{_last_interaction(case)}")
+    cause = f"{quote(case.now.text)} has been on screen since {since}, and no key moves it on"
+    return Finding("endless wait", f"{cause}\n{last_interaction(case)}")
 
 
 def _left_paused(case: Case) -> Finding | None:
@@ -151,19 +112,19 @@ def _left_paused(case: Case) -> Finding | None:
         return None
     cause = "the tree is paused, and nothing on screen unpauses it"
     if pauser := case.memory.paused_by:
-        cause += f"\nit was paused by {_input(pauser)}"
+        cause += f"\nit was paused by {timed(pauser)}"
     if case.memory.reply:
-        cause += f", and stayed paused after {_input(case.memory.reply)}"
+        cause += f", and stayed paused after {timed(case.memory.reply)}"
     return Finding("left paused", cause)
 
 
 def _control_not_returned(case: Case) -> Finding | None:
     if case.evidence.get("moves", True):
         return None
-    cause = f"no direction moves the player\n{_last_interaction(case)}"
+    cause = f"no direction moves the player\n{last_interaction(case)}"
     if case.evidence.get("time_scale") == 0:
         cause += "\nEngine.time_scale is 0"
-    return Finding("control not returned", f"{cause}\n{_on_screen(case)}")
+    return Finding("control not returned", f"{cause}\n{on_screen(case)}")
 
 
 def _endless_wait(case: Case) -> Finding | None:
@@ -175,7 +136,7 @@ def _endless_wait(case: Case) -> Finding | None:
         else ""
     )
     cause = f"the game has been busy since {clock(case.memory.progress_at)}"
-    return Finding("endless wait", f"{cause}\n{_on_screen(case)}{lacking}")
+    return Finding("endless wait", f"{cause}\n{on_screen(case)}{lacking}")
 
 
 def _unobtainable(case: Case) -> Finding | None:
@@ -237,12 +198,12 @@ def _no_route(case: Case) -> Finding | None:
     if attempt is None or attempt.outcome.result is not Result.UNREACHABLE:
         return None
     facts, target = attempt.outcome.evidence, attempt.decision.action.label
-    closest = f"the closest approach was {_place(facts.get('closest'))}"
+    closest = f"the closest approach was {place(facts.get('closest'))}"
     closest += f", {facts['gap']:.3g} away" if facts.get("gap") is not None else ""
     if trap := facts.get("trap"):
         cause = (
-            f"the player dropped in at {_place(trap.get('position'))} at "
-            f"{clock(trap.get('frame', 0) / _FPS)}, and the bot found no way back out\n"
+            f"the player dropped in at {place(trap.get('position'))} at "
+            f"{clock(trap.get('frame', 0) / FPS)}, and the bot found no way back out\n"
             f"still reachable: {trap.get('reachable')}; {target} is not"
         )
         return Finding("trap", cause)
@@ -257,11 +218,14 @@ def _no_route(case: Case) -> Finding | None:
         f"{facts['blocker']} is in the way" if facts.get("blocker") else attempt.outcome.detail
     )
     cause = f"the bot found no way to {target}: {blocker}\n{closest}"
-    for tried in case.memory.last.values():
+    memory = case.memory
+    if memory.transition and memory.transition[0] is memory.interaction:
+        cause += f"\nthe player may be misplaced: {arrival(case)}"
+    for tried in memory.last.values():
         action = tried.decision.action
         blocks = action.target and f"/{action.target}/" in f"/{facts.get('blocker')}/"
         if blocks and tried.outcome.said:
-            cause += f"\nwhen used, {action.label} said {_quote(tried.outcome.said[-1])}"
+            cause += f"\nwhen used, {action.label} said {quote(tried.outcome.said[-1])}"
     return Finding("route blocked", cause)
 
 
@@ -269,10 +233,11 @@ def _no_answer(case: Case) -> Finding | None:
     if case.hindrance is None or case.hindrance.attempt is None or case.hindrance.thing is None:
         return None
     attempt, thing = case.hindrance.attempt, case.hindrance.thing
-    times = _count(
+    times = counted(
         case.memory.times_lately(key_of(attempt.before, attempt.decision.action)), "time"
     )
-    if exit_fault := _broken_exit(case, thing, times):
+    is_deaf = case.evidence.get("trigger") and not _has_nowhere_to_lead(case)
+    if not is_deaf and (exit_fault := _broken_exit(case, thing, times)):
         return exit_fault
     if attempt.outcome.result is Result.TIMED_OUT:
         return Finding("no way found", f"{attempt.decision.action.id} ran out of time {times}")
@@ -280,7 +245,7 @@ def _no_answer(case: Case) -> Finding | None:
     cause = f"the player was in range of {thing.name} and {verb} {times}, and "
     if attempt.outcome.said or attempt.outcome.changes:
         cause += "the story did not move"
-        cause += f"; it said {_quote(attempt.outcome.said[-1])}" if attempt.outcome.said else ""
+        cause += f"; it said {quote(attempt.outcome.said[-1])}" if attempt.outcome.said else ""
     else:
         cause += "nothing changed"
     if gives := [name for name in thing.gives if not case.now.stock.get(name)]:
@@ -297,7 +262,7 @@ def _broken_exit(case: Case, thing: Thing, times: str) -> Finding | None:
     # A door that answers "It is locked" is no broken exit, unless it has nowhere to lead.
     silent = not any(attempt.outcome.said for attempt in _attempts_at(case, thing))
     is_exit = thing.to is not None or (case.evidence.get("exit") and silent)
-    if not is_exit and (not empty or len(empty) < len(destinations)):
+    if not (is_exit or _has_nowhere_to_lead(case)):
         return None
     reached = case.memory.atlas.leads_to.get((thing.area, thing.id), thing.area)
     files = [value for value in destinations.values() if str(value).endswith("scn")]
@@ -305,6 +270,11 @@ def _broken_exit(case: Case, thing: Thing, times: str) -> Finding | None:
     expected = f'"{named}"' if named else f'another area, on the way to "{case.wanted}"'
     cause = f'the exit {thing.name} was entered {times}: expected {expected}, reached "{reached}"'
     return Finding("broken exit", cause + (f"\nits {empty[0]} is empty" if empty else ""))
+
+
+def _has_nowhere_to_lead(case: Case) -> bool:
+    destinations = case.evidence.get("destinations", {})
+    return bool(destinations) and not any(destinations.values())
 
 
 def _attempts_at(case: Case, thing: Thing) -> list[Attempt]:
@@ -317,40 +287,6 @@ def _pages(case: Case) -> bool:
         attempt.decision.action.skill in ("advance", "choose") and not attempt.outcome.result.failed
         for attempt in recent
     )
-
-
-def _last_interaction(case: Case) -> str:
-    memory = case.memory
-    if memory.interaction is None:
-        return "there has been no interaction"
-    words = f"the last interaction was {_input(memory.interaction)}"
-    return words + (
-        f', with the reply "{memory.reply.decision.action.label}"' if memory.reply else ""
-    )
-
-
-def _on_screen(case: Case) -> str:
-    texts = case.evidence.get("texts", [])[:2]
-    shown = ", ".join(f"{_quote(text)} since {clock(frame / _FPS)}" for text, frame in texts)
-    bare = f"{case.now.scene}, unchanged since {clock(case.memory.progress_at)}"
-    return f"on screen: {shown or bare}"
-
-
-def _input(attempt: Attempt) -> str:
-    return f"{attempt.decision.action.id} at {clock(attempt.ended)}"
-
-
-def _place(position: Any) -> str:
-    return f"({', '.join(f'{value:g}' for value in position)})" if position else "an unknown place"
-
-
-def _quote(text: str) -> str:
-    line = " ".join(text.split())
-    return f'"{line[:_LONGEST_QUOTE]}{"..." * (len(line) > _LONGEST_QUOTE)}"'
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (

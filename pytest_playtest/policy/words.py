@@ -67,6 +67,10 @@ _LANGUAGES = {
 }
 # These quit the game on one screen, and leave a shop on another.
 _EXITS = frozenset({"exit", "sair", "salir", "esci", "выход", "退出"})
+_REFUSALS = (
+    "locked|jammed|stuck|sealed|won t|trancado|trancada|cerrado|cerrada|verrouille|verrouillee|"
+    "verschlossen|bloccato|заперто|锁|鍵|잠겨"
+)
 _NOISE = frozenset({"button", "btn"})
 _FIRST_IDEOGRAPH = 0x2E80
 # A longer text is a sentence, in which "exit" or "no" is just a word.
@@ -107,6 +111,11 @@ def find(options: Iterable[Option], wanted: str) -> Option | None:
     alike = (o for o in options if words and words in (plain(o.text), plain(o.name)))
     partly = (o for o in options if words and _contains(plain(o.text), words) and not o.avoid)
     return next(exact, None) or next(alike, None) or next(partly, None)
+
+
+def is_refusal(text: str) -> bool:
+    """Whether a line says that something will not open."""
+    return any(_contains(plain(text), word) for word in _REFUSALS.split("|"))
 
 
 def language_of(option: Option) -> str | None:
