@@ -1,0 +1,48 @@
+"""Plays one run for a benchmark, without pytest."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pytest_playtest.errors import PlaythroughFailed
+from pytest_playtest.model import Summary
+from pytest_playtest.playthrough import Playthrough
+from pytest_playtest.settings import Settings
+
+ROOT = Path(__file__).resolve().parent.parent
+TINY_GAMES = ROOT / "tests" / "games"
+
+
+class Run(NamedTuple):
+    """A finished run, with times in wall seconds."""
+
+    summary: Summary
+    folder: Path
+    settings: Settings
+    started_in: float
+    """From asking for the run until the bot could make its first decision."""
+    took: float
+    """Until the reports were written."""
+
+
+def play(output: Path, stage: str, **options: Any) -> Run:
+    """Play to a stage: headless, and in the example game, unless the options say otherwise."""
+    example = {"game": ROOT / "examples/valley", "adapter": ROOT / "playthroughs/adapter.gd"}
+    settings = Settings(root=output, output=output, **example | {"display": "headless"} | options)
+    began = time.perf_counter()
+    run = Playthrough(settings, stage, say=lambda _text: None)
+    try:
+        bot = run.new_bot(run.launch(run.new_profile()))
+        started_in = time.perf_counter() - began
+        with suppress(PlaythroughFailed):
+            bot.reach(stage)
+    finally:
+        summary = run.finish()
+    return Run(summary, run.folder, settings, started_in, time.perf_counter() - began)
+
+
+def play_tiny(output: Path, scene: str, env: dict[str, str], **options: Any) -> Run:
+    """Play one of the tests' tiny games to its end."""
+    tiny = {"game": TINY_GAMES, "adapter": TINY_GAMES / "kit/adapter.gd"}
+    return play(output, "end", env={"PLAYTEST_SCENE": scene} | env, **tiny | options)
