@@ -9,6 +9,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 from pytest_playtest.errors import PlaythroughFailed
@@ -64,12 +65,11 @@ def play_story(output: Path, seed: int, *, chapters: int = 3, cut: bool = False)
     return Played(summary, (run.folder / "eventos.jsonl").stat().st_size, link)
 
 
-def scaling(output: Path, *, chapters: int = 3, seeds: int = 3) -> dict[str, float]:
+def scaling(output: Path, *, chapters: int = 3, seeds: int = 2) -> dict[str, float]:
     """What stories ten times as long cost, as multiples of what the short ones cost."""
-    short, long = (
-        [play_story(output, seed, chapters=length) for seed in range(1, seeds + 1)]
-        for length in (chapters, chapters * 10)
-    )
+    # As many chapters on each side, since one chapter can take twice the work of another.
+    short = [play_story(output, seed, chapters=chapters) for seed in range(1, seeds * 10 + 1)]
+    long = [play_story(output, seed, chapters=chapters * 10) for seed in range(1, seeds + 1)]
     for played in (*short, *long):
         if not played.is_right:
             raise RuntimeError(played.summary.diagnosis)
@@ -79,7 +79,7 @@ def scaling(output: Path, *, chapters: int = 3, seeds: int = 3) -> dict[str, flo
         "wall time": lambda played: played.summary.wall_seconds,
         "log": lambda played: played.log_bytes,
     }
-    return {name: sum(map(of, long)) / sum(map(of, short)) for name, of in measures.items()}
+    return {name: fmean(map(of, long)) / fmean(map(of, short)) for name, of in measures.items()}
 
 
 def play_all(output: Path, seeds: range, chapters: int) -> bool:

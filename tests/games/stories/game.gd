@@ -32,7 +32,7 @@ func _ready() -> void:
 	player.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
 	player.add_child(_box(Vector2.ZERO, Vector2.ONE * 16.0))
 	_menu.name = "Menu"
-	_menu.position = Vector2(240, 30)
+	_menu.position = Vector2(20, 30)
 	_menu.hide()
 	for node: Node in [player, _menu, _notice]:
 		add_child(node)
@@ -100,7 +100,7 @@ func _use(thing: Dictionary) -> void:
 		if thing.kind == "chest":
 			thing.offers.clear()
 		elif thing.kind == "door":
-			thing.offers[0].erase("costs")
+			thing.offers[0].clear()
 			_enter(thing.to)
 
 
@@ -110,6 +110,9 @@ func _meet(person: Dictionary) -> void:
 	elif day() < due_day or hour() < quest().hour:
 		_notice.text = "Not yet."
 	elif _trade({"costs": quest().needs}):
+		for item: String in quest().get("leftovers", []):
+			items.erase(item)
+		hand = hand if items.has(hand) else ""
 		chapter += 1
 		_begin_chapter()
 

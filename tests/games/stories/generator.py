@@ -33,6 +33,7 @@ class Story:
         self.links = []
         self.words = set()
         self.free = {}
+        self.zones = {}
         self.add_room()
 
     def write(self, path):
@@ -56,6 +57,7 @@ class Story:
                 cells -= wall
                 walls |= wall
         name = self.word()
+        self.zones[name] = name
         self.free[name] = self.dice.sample(sorted(cells), len(cells))
         self.rooms[name] = {"walls": sorted(walls), "start": self.free[name].pop(), "things": []}
         return name
@@ -75,9 +77,14 @@ class Story:
 
     def add_chapter(self):
         dice = self.dice
-        self.join(self.some_room(), self.add_room())
-        if dice.random() < 0.3:
-            self.join(*dice.sample(list(self.rooms)[-SPREAD:], 2))
+        first_link = len(self.links)
+        near, room = self.some_room(), self.add_room()
+        self.join(near, room)
+        self.zones[room] = self.zones[near]
+        # A second way in must not lead round a lock.
+        others = [it for it in list(self.rooms)[-SPREAD:-1] if self.zones[it] == self.zones[room]]
+        if others and dice.random() < 0.3:
+            self.join(dice.choice(others), room)
         self.place("bed", {"gives": {"stamina": MOST_STAMINA, "day": 1}})
         # Neither is needed: one gives without end what nobody wants, and one saves a night's sleep.
         self.place("source", {"gives": {self.word(): 1}})
@@ -92,6 +99,8 @@ class Story:
         quest["target"] = self.place("person", room=locked)
         quest["days"] = dice.choice([0, 1, 3])
         quest["hour"] = dice.choice([0, 0, 18])
+        # The bag is cleared of a finished chapter, so that a longer story differs only in length.
+        quest["leftovers"] = self.links[first_link:]
         self.quests.append(quest)
 
     def add_item(self, depth, *, single=True):
