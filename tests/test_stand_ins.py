@@ -68,6 +68,14 @@ def test_sounds_end_after_their_length_in_game_time(play):
     }
 
 
+def test_an_mp3_keeps_its_position_and_ends_on_time(play):
+    with play("stand_ins/music", ADAPTER) as run:
+        wait(run, 61)
+        heard = seen(run)
+    assert heard["positions"] == pytest.approx([50, 50 * 2 - heard["length"]], abs=0.02)
+    assert heard["end"][0] - heard["start"][0] + 1 == pytest.approx(heard["length"] * 60, abs=1)
+
+
 def screen(play, **options):
     with play("stand_ins/screen", ADAPTER, **options) as run:
         wait(run, 1)

@@ -12,6 +12,8 @@ const FRAME := 1.0 / 60.0
 const STANDSTILL := 1e-9
 ## The mixer reads a little ahead, so the position where a sound starts is rounded down to this.
 const START_STEP := 0.05
+## One frame of an MP3 is squeezed into so many samples, and thrown away.
+const MIXED_SAMPLES := 16
 
 
 ## What one player is playing.
@@ -77,9 +79,7 @@ func _advance_player(player: Node, id: int) -> void:
 	var step: float = FRAME * player.pitch_scale * _speed
 	sound.position += step
 	if _keeps_positions:
-		AudioServer.lock()
-		player.get_stream_playback().seek(fmod(sound.position, sound.length))
-		AudioServer.unlock()
+		_keep_position(player, sound, step)
 	if sound.loops:
 		return
 	# The engine's own check for the end is switched off, once a positional sound has started.
@@ -93,6 +93,18 @@ func _advance_player(player: Node, id: int) -> void:
 	if _advance_earlier(sound, step) or ended:
 		_tell.call("Sounds finish after their length in game time.")
 		player.finished.emit()
+
+
+func _keep_position(player: Node, sound: PtPlaying, step: float) -> void:
+	var playback: AudioStreamPlayback = player.get_stream_playback()
+	AudioServer.lock()
+	if sound.frames == 1 or not playback.is_class("AudioStreamPlaybackMP3"):
+		playback.seek(fmod(sound.position, sound.length))
+	elif sound.loops or sound.position < sound.length - START_STEP:
+		# Each seek would decode an MP3 from its start. Mixing past the end would stop it early.
+		var mixed := AudioServer.playback_speed_scale * MIXED_SAMPLES / AudioServer.get_mix_rate()
+		playback.mix_audio(step / mixed, MIXED_SAMPLES)
+	AudioServer.unlock()
 
 
 ## Whether one of the overlapped sounds ended.
