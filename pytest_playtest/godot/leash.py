@@ -133,4 +133,6 @@ class Leash:
         finally:
             self._group.kill()
             self.process.kill()  # It may have left the group.
-            self.process.wait()
+            # As Python exits, the reaper is frozen and never lets go of the process.
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(_GRACE_SECONDS)

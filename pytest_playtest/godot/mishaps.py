@@ -1,5 +1,6 @@
 """The ways in which a game ends a run by itself, each told apart from a broken story."""
 
+from pytest_playtest.assets import hooks_folder
 from pytest_playtest.godot.process import Frame, GameProcess
 from pytest_playtest.model import Category, ScriptError, Stop
 
@@ -43,6 +44,9 @@ def hang(process: GameProcess, seconds: float) -> Mishap:
     place = f", stuck at {stack[0][0]}:{stack[0][1]}" if stack else ""
     cause = f"the game hung: no frame ended for {seconds:g} s of wall time{place}"
     cure = "" if stack else "if it is only slow, raise --playtest-hang-seconds"
+    if stack and stack[0][0].startswith(hooks_folder().as_posix()):
+        cause = f"no frame ended for {seconds:g} s of wall time, while the bot's own code ran"
+        cure = "the game may well be sound: raise --playtest-hang-seconds, and please report it"
     return Mishap(
         Stop.HANG, Category.ENGINE, "hang", ("cause", cause), _stack(stack), ("cure", cure)
     )

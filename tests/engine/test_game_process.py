@@ -131,3 +131,17 @@ def test_keys_and_tokens_are_dropped_from_the_environment():
     }
     kept = {"PATH": "/bin", "KEYBOARD": "us", "MONKEY": "1", "XAUTHORITY": "/x", "GAME_FAULT": "a"}
     assert without_secrets(dropped | kept) == kept
+
+
+def test_a_program_that_is_stopped_only_as_python_exits_does_not_hold_it_up():
+    code = (
+        "import subprocess\n"
+        "from pytest_playtest.godot.leash import Leash\n"
+        "def playing():\n"
+        "    leash = Leash(['/bin/sleep', '600'], {}, output=subprocess.DEVNULL)\n"
+        "    try: yield\n"
+        "    finally: leash.stop()\n"
+        "import sys; sys.forgotten = playing(); next(sys.forgotten)\n"
+    )
+    with python(code) as process:
+        assert process.wait(120) == 0
