@@ -7,7 +7,7 @@ from functools import partial
 from pytest_playtest import events
 from pytest_playtest.godot.lockstep import Lockstep
 from pytest_playtest.log import EventLog
-from pytest_playtest.model import Action, Attempt, Decision, Mode, Observation, Option
+from pytest_playtest.model import Action, Attempt, Decision, Mode, Observation, Option, Result
 from pytest_playtest.policy import rules
 from pytest_playtest.policy.actions import CANCEL, PROBE, step_of, typing, waiting
 from pytest_playtest.policy.memory import Memory, Rule, choosing
@@ -18,6 +18,8 @@ from pytest_playtest.settings import Settings
 _MOST_ACTIONS = 60
 _SCREENS_DEEP = 3
 _PATIENCE = 6
+_COVERED_SECONDS = (0.5, 1, 2, 4, 8, 15, 0.5)
+_SKIP_AFTER_SECONDS = 8
 _MOMENT = waiting(0.5)
 _MENU_KEYS = ("pause", "menu", "escape|^esc$", "inventory")
 _SYSTEM_PAGE = re.compile(r"\b(system|game|menu|file|sistema|systeme)\b|系统|システム")
@@ -52,8 +54,7 @@ class Errands:
                 break
             ways = [_choice(o) for o in _meaning(now, Sense.CLOSE)] + [opener, CANCEL]
             ways += [_choice(o) for o in _meaning(now, Sense.RESUME) if not _is_load(o)]
-            # Buttons that are always there are no menu, which only walking shows.
-            ways = ways if now.paused else [PROBE, *ways]
+            ways = [PROBE, *ways] if _may_be_the_world(now) else ways
             untried = [way for way in ways if (now.interface, way.id) not in closed]
             stuck_paused = now.mode is Mode.BUSY and now.paused and self._memory.waits > 1
             if untried and (now.mode is Mode.MENU or stuck_paused):
@@ -93,15 +94,20 @@ class Errands:
             if is_there() or now.mode is Mode.WORLD:
                 break
             steps = now.routines.get("continue")
-            if steps and not asked and step_of(now, steps) and (now.options or now.position):
-                self._follow(steps)
+            if asked and _may_be_the_world(now) and now.interface not in tried:
+                tried.add(now.interface)
+                self._do(PROBE, "these buttons may be there all the time")
+            elif steps and not asked and step_of(now, steps) and (now.options or now.position):
+                if not self._follow(steps):
+                    return False
                 asked = True
-                self._do(_MOMENT, "the game may be loading")
+                self._wait_for(partial(self._has_left, now))
             elif option := _way_to_a_save(now, tried, in_slots=asked):
                 tried.add(option.id)
-                self._do(_choice(option), "it leads to the saved game")
-                self._do(_MOMENT, "the game may be loading")
+                if not self._insist(_choice(option), "it leads to the saved game"):
+                    return False
                 asked = True
+                self._wait_for(partial(self._has_left, now))
             elif not self._go_by_rule():
                 break
         if not asked and not self._wait_for(is_there):
@@ -137,7 +143,7 @@ class Errands:
             if option is None:
                 break
             seen = {each.id for each in self._now.options}
-            self._do(_choice(option), "it saves the game")
+            self._insist(_choice(option), "it saves the game")
             for field in self._now.options:
                 if field.kind == "field" and field.id not in seen and not field.value:
                     self._do(typing(field.id, field.label, PLAYER_NAME), "the save needs a name")
@@ -168,10 +174,23 @@ class Errands:
         for step in steps:
             self._wait_for(partial(self._can_take, step))
             action = step_of(self._now, [step])
-            if action is None:
+            why = f"it is a step of the adapter's {self._purpose} routine"
+            if action is None or not self._insist(action, why):
                 return False
-            self._do(action, f"it is a step of the adapter's {self._purpose} routine")
         return True
+
+    def _insist(self, action: Action, why: str) -> bool:
+        """A splash screen or a fade may lie over a button. Returns whether it was pressed."""
+        for seconds in _COVERED_SECONDS:
+            if self._do(action, why) is not Result.COVERED:
+                return True
+            self._do(waiting(seconds), "something covers the button")
+            if seconds >= _SKIP_AFTER_SECONDS:
+                self._do(CANCEL, "what covers it may be waiting for a key")
+        return False
+
+    def _has_left(self, screen: Observation) -> bool:
+        return [o.id for o in self._now.options] != [o.id for o in screen.options]
 
     def _can_take(self, step: Sequence[str]) -> bool:
         return step_of(self._now, [step]) is not None
@@ -196,12 +215,12 @@ class Errands:
             self._take(decision)
         return decision is not None
 
-    def _do(self, action: Action, why: str) -> None:
-        self._take(Decision(action=action, rationale=why, rule=self._purpose))
+    def _do(self, action: Action, why: str) -> Result:
+        return self._take(Decision(action=action, rationale=why, rule=self._purpose))
 
-    def _take(self, decision: Decision) -> None:
+    def _take(self, decision: Decision) -> Result:
         if self._game.mishap:
-            return
+            return Result.GONE
         before, action = self._now, decision.action
         why = decision.model_dump(exclude={"action"})
         self._log.write(events.Decided(choice=action.id, details=action, **why))
@@ -210,6 +229,7 @@ class Errands:
             self._now,
             Attempt(before=before, decision=decision, outcome=outcome, ended=self._now.elapsed),
         )
+        return outcome.result
 
 
 def _choice(option: Option) -> Action:
@@ -219,6 +239,11 @@ def _choice(option: Option) -> Action:
 def _meaning(now: Observation, *senses: Sense) -> list[Option]:
     usable = [o for o in now.options if not o.disabled and o.kind in ("button", "item")]
     return [option for sense in senses for option in usable if sense_of(option) is sense]
+
+
+def _may_be_the_world(now: Observation) -> bool:
+    """Buttons that are always there are no menu, which only walking shows."""
+    return now.mode is Mode.MENU and now.position is not None and not now.paused
 
 
 def _is_load(option: Option) -> bool:
@@ -232,5 +257,5 @@ def _way_to_a_save(now: Observation, tried: set[str], *, in_slots: bool) -> Opti
     ways = sorted(_meaning(now, Sense.RESUME), key=_is_load)
     if in_slots and not any(option.id in tried for option in ways):
         slots = _meaning(now, Sense.OTHER, Sense.SAVE, Sense.CONFIRM)
-        ways = [option for option in slots if not find([option], "empty")] + ways
+        ways = [slot for slot in slots if not (slot.hud or find([slot], "empty"))] + ways
     return next((option for option in ways if option.id not in tried), None)

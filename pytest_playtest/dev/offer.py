@@ -96,7 +96,7 @@ def _last_test(settings: Settings) -> dict[str, Any]:
         title, detail = "No test yet", "After one, Continue goes on from where it stopped."
         return {"title": title, "detail": detail, "percent": -1, "can_continue": False}
     detail = f"The last test {_ENDINGS.get(last.stop, 'could not run')}"
-    if saved is None or saved.progress != last:
+    if last.percent != 100 and (saved is None or saved.progress != last):
         detail += ", and left no save"
     if saved and saved.progress != last:
         detail += f". Continue goes on from {_place(saved.progress)}"

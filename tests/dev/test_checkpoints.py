@@ -72,6 +72,16 @@ def test_slots_are_chosen_for_saving_and_loading(start_at):
     assert [c for c in choices(run.folder) if "choose" in c] == ["choose:Load", "choose:Slot 1"]
 
 
+def test_a_splash_screen_over_continue_is_waited_out(start_at):
+    run = start_at("splash")
+    assert "covered" in [event["result"] for event in events_in(run.folder, "outcome")]
+    assert "choose:New game" not in choices(run.folder)
+
+
+def test_a_button_that_is_always_there_is_not_taken_for_a_slot(start_at):
+    assert [c for c in choices(start_at("hud").folder) if "choose" in c] == ["choose:Continue"]
+
+
 def test_an_unsaved_flag_is_the_games_fault_unless_it_is_allowed(start_at):
     with pytest.raises(PlaythroughFailed) as failure:
         start_at("forgets_met_ranger")

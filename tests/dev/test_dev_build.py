@@ -1,6 +1,9 @@
 import json
+import socket
 import subprocess
+from pathlib import Path
 
+import pytest
 from desk import (
     AMBER,
     CAMP,
@@ -14,7 +17,14 @@ from desk import (
     patch_of,
     running,
     window,
+    xdotool,
 )
+
+
+@pytest.fixture
+def unused_service():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
 
 
 def run_number(number, output):
@@ -71,3 +81,37 @@ def test_a_person_starts_takes_over_ends_and_continues_a_test(desktop, tmp_path)
     eventually(lambda: not window(), "the game close")
     replay = subprocess.run([*PLAYTEST, "replay", first], capture_output=True, check=False)
     assert replay.returncode == 0, replay.stdout
+
+
+def test_the_window_checks_its_limits_and_no_key_reaches_the_game(
+    desktop, unused_service, tmp_path, monkeypatch
+):
+    key = "sk-canary-Hd5nT1yGc6JuE3oA"
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    monkeypatch.setenv("OPENAI_BASE_URL", unused_service)
+    output = tmp_path / "runs"
+    with running([*PLAYTEST, "dev", CAMP, "--output", output], tmp_path):
+        x, y = click_test()
+        game = Path("/proc", xdotool("getwindowpid", window()).strip())
+        assert key.encode() not in (game / "environ").read_bytes() + (game / "cmdline").read_bytes()
+        # From Start to Deterministic, past Jev, which has no key, to GPT and the budget.
+        keys("key", "Tab", "Tab", "space", "Tab", "0", "period", "7")
+        eventually(lambda: patch_of(AMBER), "the complaint about the budget")
+        assert patch_of(GREEN)[2] < x - 100, "Start is greyed out"
+        keys("key", "BackSpace", "2", "Tab", "2")
+        eventually(lambda: not patch_of(AMBER), "the complaint go")
+        click(x, y)
+        run = run_number(1, output)
+        summary = summary_of(run)
+    assert (summary["stop"], summary["budget_usd"]) == ("duration", 0.2)
+    assert events_in(run, "start")[0]["settings"]["assist"] == ["gpt"]
+    assert (run / "save.record").exists()
+
+
+def test_without_a_desktop_the_cure_is_named(monkeypatch, tmp_path):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    command = [*PLAYTEST, "dev", CAMP]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert "needs a desktop" in done.stderr

@@ -3,10 +3,11 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from desk import events_in, keys
+from desk import GREEN, click, events_in, keys, patch_of
 
 from pytest_playtest.errors import PlaythroughFailed
 from pytest_playtest.events import Decided, StageEntered
+from pytest_playtest.policy.actions import waiting
 
 pytestmark = pytest.mark.usefixtures("desktop")
 
@@ -58,3 +59,24 @@ def test_f7_and_f8_work_while_a_model_is_asked(camp, monkeypatch):
     assert ended_by_hand(run)
     assert [call["error"] for call in events_in(run.folder, "api_call")] == ["abandoned"]
     assert len(events_in(run.folder, "manual")) == 1
+
+
+def test_the_bot_plays_the_same_with_the_panel_as_without(camp):
+    seen = []
+    for display in ("window", "headless"):
+        with camp(display=display) as run:
+            run.bot.reach("home")
+        seen.append([event["observation"] for event in events_in(run.folder, "observation")])
+    assert seen[0] == seen[1]
+
+
+def test_a_click_on_the_panel_reaches_the_game(camp):
+    with camp(display="window") as run:
+        run.game.do(waiting(1, real=True))
+        left, top, _, _ = patch_of(GREEN)
+        assert left < 400
+        assert top < 280
+        click(400, 280)
+        run.game.do(waiting(1, real=True))
+        with pytest.raises(PlaythroughFailed, match="the game quit by itself"):
+            run.bot.reach("home")

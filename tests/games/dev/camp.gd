@@ -14,6 +14,11 @@ var _menu: Control
 func _ready() -> void:
 	process_mode = PROCESS_MODE_ALWAYS
 	_show_title()
+	if Diary.twist == "splash":
+		var splash := ColorRect.new()
+		splash.size = get_viewport_rect().size
+		add_child(splash)
+		get_tree().create_timer(3).timeout.connect(splash.queue_free)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -76,6 +81,11 @@ func _load() -> void:
 func _begin() -> void:
 	_show({})
 	Diary.stage = "tent"
+	if Diary.twist == "hud":
+		var tool := Button.new()
+		tool.text = "Burn the logs"
+		tool.pressed.connect(func() -> void: Diary.logs = 0)
+		add_child(tool)
 	for place: String in PLACES:
 		var marker := Marker2D.new()
 		marker.name = place
