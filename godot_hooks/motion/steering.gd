@@ -65,6 +65,9 @@ func along(from: Vector3, to: Vector3, tolerance: float) -> void:
 		_head(course + stray.normalized() * slant)
 	elif _chord < 0 or _heading(_chord).dot(course) < (0.68 if _gait.diagonals else 0.1):
 		_head(course)
+	elif _gait.diagonals and _heading(_chord).dot(stray) < 0.0:
+		# It has crossed the line, so the correction is over.
+		_head(course, 0.01)
 	else:
 		_press(_chord)
 
