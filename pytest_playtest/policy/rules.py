@@ -21,10 +21,10 @@ RECOVERY_SECONDS = 180
 # Each is (seconds, at real speed). A game may be waiting on the wall clock, so before a wait is
 # called endless some real time passes too.
 _WAITS_WHILE_HELD = (
-    *((seconds, False) for seconds in (0.5, 1, 2, 4, 8, 15, 30, 60)),
+    *((seconds, False) for seconds in (0.5, 1, 2, 4, 8, 15, 30, 60, 120)),
     *((seconds, True) for seconds in (1, 2, 2, 3)),
 )
-_WAITS_WHILE_FREE = ((2, False), (30, False), (2, True))
+_WAITS_WHILE_FREE = (*((seconds, False) for seconds in (2, 30, 90, 120)), (2, True))
 _SHORT_WAITS = 3
 
 

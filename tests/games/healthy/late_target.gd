@@ -11,7 +11,7 @@ func _ready() -> void:
 	goals = [{"use": null}]
 	await get_tree().create_timer(5).timeout
 	goals = [{"use": add_thing("Oven", Vector2(300, 100), _take)}]
-	await get_tree().create_timer(25).timeout
+	await get_tree().create_timer(200).timeout
 	_open = true
 
 
