@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from pytest_playtest.model import (
     Action,
     Diagnosis,
@@ -37,7 +39,7 @@ class Started(Event):
     seed: int
     mode: str
     budget_usd: float
-    settings: dict[str, Any] = {}
+    settings: dict[str, Any] = Field(default={})
 
 
 class Launched(Event):
@@ -87,9 +89,9 @@ class Acted(Event):
     result: str
     seconds: float = 0
     detail: str = ""
-    changes: dict[str, tuple[Any, Any]] = {}
+    changes: dict[str, tuple[Any, Any]] = Field(default={})
     said: tuple[str, ...] = ()
-    evidence: dict[str, Any] = {}
+    evidence: dict[str, Any] = Field(default={})
     slowest_frame_wall_ms: float = 0
 
 
@@ -184,7 +186,7 @@ class Handled(Event):
 
     kind: Literal["manual"] = "manual"
     since: float
-    changes: dict[str, tuple[Any, Any]] = {}
+    changes: dict[str, tuple[Any, Any]] = Field(default={})
 
 
 class Ended(Event):

@@ -42,7 +42,7 @@ class Settings(Frozen):
     """The stage whose checkpoint the run starts from."""
     allow_unsaved: tuple[str, ...] = ()
     """Regular expressions, searched for in the names of values that loading does not restore."""
-    env: dict[str, str] = {}
+    env: dict[str, str] = Field(default={})
     """More variables for the game's environment."""
 
     mode: Literal["robot", "jev"] = "robot"

@@ -1,5 +1,7 @@
 extends RefCounted
 ## The colours, the theme and the small parts that the panel and the TEST window are made of.
+##
+## Nodes get readable names, as any others would shift the numbers in the game's own "@Label@7".
 
 const INK := Color("eef1f6")
 const MUTED := Color("a3adbf")
@@ -55,7 +57,7 @@ static func box(fill: Color, radius: int, padding: Vector2, edge := Color.TRANSP
 static func card(content: Control, style: StyleBox) -> PanelContainer:
 	var made := PanelContainer.new()
 	made.add_theme_stylebox_override("panel", style)
-	made.add_child(content)
+	made.add_child(content, true)
 	return made
 
 
@@ -116,14 +118,15 @@ static func pinned(control: Control, across: int, down: int, margin := 12) -> Co
 		holder.add_theme_constant_override("margin_" + side, margin)
 	control.size_flags_horizontal = across
 	control.size_flags_vertical = down
-	holder.add_child(control)
+	holder.name = "Corner%d" % holder.get_instance_id()
+	holder.add_child(control, true)
 	return holder
 
 
 static func _filled(made: BoxContainer, parts: Array, gap: int) -> BoxContainer:
 	made.add_theme_constant_override("separation", gap)
 	for part: Control in parts:
-		made.add_child(part)
+		made.add_child(part, true)
 	return made
 
 

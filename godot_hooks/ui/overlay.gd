@@ -43,7 +43,7 @@ func _init(root: Window) -> void:
 		layer.mouse_filter = Control.MOUSE_FILTER_IGNORE
 		if layer != _picture:
 			layer.set_anchors_preset(Control.PRESET_FULL_RECT)
-		add_child(layer)
+		add_child(layer, true)
 
 
 func _ready() -> void:

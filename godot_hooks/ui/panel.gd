@@ -43,13 +43,13 @@ func _init(minimised: bool) -> void:
 		[_reason, inset, PtLook.row([_count, _action]), PtLook.row(hints, 5)], 7
 	)
 	var names := MarginContainer.new()
-	names.add_child(_decider)
+	names.add_child(_decider, true)
 	for level: String in ["jev", "gpt"]:
 		_asking[level] = PtLook.label("Asking %s…" % DECIDERS[level][0], 15, PtLook.INK, true)
-		names.add_child(_asking[level])
+		names.add_child(_asking[level], true)
 	var brief := PtLook.row([_brief_percent, PtLook.key_cap("F6")])
 	var head := PtLook.row([_dot, names, PtLook.spring(), _spend, brief], 7)
-	add_child(PtLook.column([head, details], 2))
+	add_child(PtLook.column([head, details], 2), true)
 	brief.visible = minimised
 	details.visible = not minimised
 	_spend.visible = not minimised

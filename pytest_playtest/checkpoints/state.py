@@ -80,8 +80,8 @@ def losses(start: State, saved: State, loaded: State, allowed: Sequence[str]) ->
             continue
         is_flag = value is True or (name.endswith("]") and now is None)
         certain = is_flag and _FLAG.fullmatch(name) and not _ABOUT_THE_SESSION.search(name)
-        certain = certain and start.variables and _was_read_whole(name, loaded.variables)
-        (found.certain if certain else found.possible).append(words)
+        known = start.variables and _was_read_whole(name, loaded.variables)
+        (found.certain if certain and known else found.possible).append(words)
     return found
 
 

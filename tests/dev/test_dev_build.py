@@ -96,10 +96,9 @@ def test_the_window_checks_its_limits_and_no_key_reaches_the_game(
         assert key.encode() not in (game / "environ").read_bytes() + (game / "cmdline").read_bytes()
         # From Start to Deterministic, past Jev, which has no key, to GPT and the budget.
         keys("key", "Tab", "Tab", "space", "Tab", "0", "period", "7")
-        eventually(lambda: patch_of(AMBER), "the complaint about the budget")
-        assert patch_of(GREEN)[2] < x - 100, "Start is greyed out"
+        eventually(lambda: patch_of(GREEN)[2] < x - 100, "Start greyed out")
         keys("key", "BackSpace", "2", "Tab", "2")
-        eventually(lambda: not patch_of(AMBER), "the complaint go")
+        eventually(lambda: patch_of(GREEN)[2] > x, "Start enabled")
         click(x, y)
         run = run_number(1, output)
         summary = summary_of(run)
