@@ -1,7 +1,7 @@
 """What has been seen of each area, and the doors between them."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from pytest_playtest.model import Attempt, Observation, Result, Thing
 
@@ -65,6 +65,17 @@ class Atlas:
             if area != self._here:
                 yield from things
         yield from (thing for thing in self._told if thing.area not in self.visited)
+
+    def leading_to(self, wanted: Iterable[str]) -> list[Thing]:
+        """The things that give what is wanted, or what those ask for, and so on."""
+        offers = [thing for thing in self.things() if thing.gives and not thing.avoid]
+        names = set(wanted)
+        while True:
+            useful = [thing for thing in offers if not names.isdisjoint(thing.gives)]
+            asked = {name for it in useful for name in (*it.needs, *it.costs, it.hand)}
+            if asked <= names:
+                return useful
+            names |= asked
 
     def destination(self, thing: Thing) -> str | None:
         """The area that a thing leads to: "" if that is unknown, and None if it is no door."""

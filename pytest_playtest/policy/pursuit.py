@@ -1,5 +1,6 @@
 """Turns a goal into the next action: get what it needs, go where it is, take the tool, do it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -188,15 +189,15 @@ class _Pursuit:
 
     def _kill_time(self, latest: float, pending: tuple[Thing, ...]) -> Move | None:
         """Use something that moves the clock on, such as a bench, if it stops by `latest`."""
-        for thing in self._offers():
+        for thing in self._offers([HOUR]):
             then = self._stock.get(HOUR, 0) + thing.gives.get(HOUR, _HOURS_IN_A_DAY)
             fits = then <= latest and then < _HOURS_IN_A_DAY and DAY not in thing.gives
             if fits and not thing.costs and isinstance(move := self.take(thing, pending), Move):
                 return _counted(move, _HOURS_IN_A_DAY - then, f"day {self._stock.get(DAY)}")
         return None
 
-    def _offers(self) -> list[Thing]:
-        """What can be taken as things stand, the nearest first, and then all the rest.
+    def _offers(self, wanted: Iterable[str]) -> list[Thing]:
+        """The offers that bear on a want: first, by nearness, those that can be taken now.
 
         The order of the rest must not depend on where the player is, or two areas could each
         send the bot to the other.
@@ -208,12 +209,12 @@ class _Pursuit:
                 return self._failures(thing), 0, hops.get(thing.area, len(hops))
             return self._failures(thing), 1, thing.area, thing.id
 
-        return sorted((t for t in self._memory.atlas.things() if t.gives and not t.avoid), key=rank)
+        return sorted(self._memory.atlas.leading_to(wanted), key=rank)
 
     def _obtain(self, want: Amounts, pending: tuple[Thing, ...]) -> Answer | None:
         if self._has(want):
             return None
-        things = self._offers()
+        things = self._offers(want)
         # The planner is not told of tools that need no getting.
         offers = [
             offer.model_copy(update={"hand": ""})

@@ -6,7 +6,7 @@ and every item of a chapter is needed, so taking away all that gives one of them
 
 import json
 import random
-from itertools import product
+from itertools import combinations, product
 
 COLUMNS, ROWS = 16, 9
 MOST_STAMINA = 10
@@ -33,7 +33,6 @@ class Story:
         self.links = []
         self.words = set()
         self.free = {}
-        self.zones = {}
         self.add_room()
 
     def write(self, path):
@@ -57,7 +56,6 @@ class Story:
                 cells -= wall
                 walls |= wall
         name = self.word()
-        self.zones[name] = name
         self.free[name] = self.dice.sample(sorted(cells), len(cells))
         self.rooms[name] = {"walls": sorted(walls), "start": self.free[name].pop(), "things": []}
         return name
@@ -78,13 +76,10 @@ class Story:
     def add_chapter(self):
         dice = self.dice
         first_link = len(self.links)
-        near, room = self.some_room(), self.add_room()
-        self.join(near, room)
-        self.zones[room] = self.zones[near]
-        # A second way in must not lead round a lock.
-        others = [it for it in list(self.rooms)[-SPREAD:-1] if self.zones[it] == self.zones[room]]
-        if others and dice.random() < 0.3:
-            self.join(dice.choice(others), room)
+        # Rooms are joined only within a chapter, so that no way leads round a lock.
+        rooms = [next(reversed(self.rooms)), self.add_room(), self.add_room()]
+        for pair in dice.sample(list(combinations(rooms, 2)), dice.choice([2, 2, 3])):
+            self.join(*pair)
         self.place("bed", {"gives": {"stamina": MOST_STAMINA, "day": 1}})
         # Neither is needed: one gives without end what nobody wants, and one saves a night's sleep.
         self.place("source", {"gives": {self.word(): 1}})
@@ -93,7 +88,7 @@ class Story:
         key = self.add_item(dice.randint(0, 2))
         depths = dice.sample([3, dice.randint(0, 1)], 2)
         wanted = {self.add_item(depth): 1 for depth in depths}
-        near, locked = self.some_room(), self.add_room()
+        near, locked = dice.choice(rooms), self.add_room()
         self.join(near, locked, **{dice.choice(["costs", "needs"]): {key: 1}})
         quest = {"id": self.word(), "room": locked, "needs": wanted}
         quest["target"] = self.place("person", room=locked)
