@@ -18,6 +18,8 @@ var step_height := 0.0
 ## Places where the player got stuck although the sweeps allowed the way.
 var bumps := PackedVector3Array()
 var fences := PtFences.new()
+## Jumps that went wrong; see trail.gd.
+var misses: Array[Array] = []
 ## Zones to keep out of where possible.
 var shunned: Array[PtZone] = []
 ## The adapter's passable(from, to), if it has one.

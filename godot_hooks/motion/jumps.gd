@@ -17,6 +17,7 @@ const SIDES: Array[Vector3] = [Vector3.RIGHT, Vector3.LEFT, Vector3.BACK, Vector
 
 
 class PtLeap:
+	var planned_from: Vector3
 	var takeoff: Vector3
 	var landing: Vector3
 	var cost: float
@@ -179,11 +180,15 @@ func _add_grabs(from: Vector3, toward: Vector3, leaps: Array[PtLeap]) -> void:
 
 func _leap(from: Vector3, landing: Vector3) -> PtLeap:
 	var leap := PtLeap.new()
+	leap.planned_from = from
 	leap.takeoff = from
 	leap.landing = landing
 	# Two easy jumps are better than one at the limit.
 	var strain := PtPlaces.flat(landing - from).length() / maxf(reach(landing.y - from.y), _cell)
 	leap.cost = from.distance_to(landing) * (1.2 + pow(strain, 3.0)) + _cell * 4.0
+	for miss: Array in _ground.misses:
+		if from.distance_to(miss[0]) < _cell and landing.distance_to(miss[1]) < _cell:
+			leap.cost += _cell * 12.0
 	for side: Vector3 in SIDES.slice(0, 2) if _body.view == PtPlaces.PtView.SIDE else SIDES:
 		var beside := landing + side * _cell
 		beside.y = from.y

@@ -11,6 +11,8 @@ const PtPlaces := preload("places.gd")
 const PtRegion := preload("region.gd")
 const PtRoute := preload("route.gd")
 const PtSearch := preload("search.gd")
+## Ground of no more places than this is cheap to search again.
+const FEW_PLACES := 150
 
 ## The last search made, for its evidence.
 var search: PtSearch
@@ -108,8 +110,24 @@ func _fully(goal: PtGoal) -> PtRoute:
 		return route_to(search.closest) if goal.is_place() else PtRoute.new(_body.at())
 	var route := _search(goal, not _gait.arcs.is_empty(), most_tests)
 	if search.exhausted and not route.complete:
+		var finer := _finely(goal)
+		if finer != null:
+			return finer
 		_region.keep(search, _gait, _ground, _moving)
 	return route
+
+
+## Passages with corners, little wider than the body, can slip through the usual lattice.
+func _finely(goal: PtGoal) -> PtRoute:
+	var tight := search.failures.filter(func(it: Dictionary) -> bool: return it.blocker != null)
+	if _body.view == PtPlaces.PtView.SIDE or not goal.is_place():
+		return null
+	if search.places.size() > FEW_PLACES and tight.size() < search.places.size() * 2:
+		return null
+	var fine := PtSearch.new(_ground, goal, 2.5)
+	fine.most_tests = most_tests >> 1
+	var route := fine.run(_body.at())
+	return route if route.complete and not route.one_way else null
 
 
 ## If so, [member search] is the one that shows it.

@@ -284,6 +284,8 @@ func _jump(leap: RefCounted) -> PtStatus:
 	heading = PtPlaces.flat(leap.landing - leap.takeoff).normalized()
 	var touched := false
 	var airborne := false
+	# It counts as missed until it has landed, since a miss may end the scene.
+	_trail.misses.append([leap.planned_from, leap.landing])
 	var was_firm: bool = _rig.firm
 	_rig.firm = true
 	for frame: int in LONGEST_FALL:
@@ -302,17 +304,24 @@ func _jump(leap: RefCounted) -> PtStatus:
 		if leap.grabs and not touched:
 			goal.measure()
 			touched = goal.brushes(_body.at()) and goal.is_felt()
-		if _body.grounded() and (airborne or frame > 20) or not _body.is_running():
+		# A press that the game missed must not become a walk over the edge.
+		var late: bool = frame > leap.arc.rises_to(_body.radius * 0.05) + 2
+		if _body.grounded() and (airborne or late) or not _body.is_running():
 			break
 		airborne = airborne or not _body.grounded()
 	_rig.firm = was_firm
 	_rig.hands.release(_gait.actions.jump)
-	_steering.toward(leap.landing)
-	await _rig.frame
+	for _frame: int in 1 if Engine.physics_ticks_per_second >= 60 else 3:
+		_steering.toward(leap.landing if airborne else leap.takeoff)
+		await _rig.frame
 	_trail.note(_body)
 	goal.touched = goal.touched or touched
-	if goal.touched or satisfied:
+	if goal.touched or satisfied or not goal.exists():
+		_trail.misses.pop_back()
 		return PtStatus.ARRIVED
 	var off := _body.at() - (leap.landing as Vector3)
 	var landed := absf(off.y) < _body.radius * 1.5 and off.length() < _body.radius * 5.0
-	return PtStatus.GOING if landed else PtStatus.ASTRAY
+	if not landed:
+		return PtStatus.ASTRAY
+	_trail.misses.pop_back()
+	return PtStatus.GOING

@@ -68,10 +68,10 @@ var _fallback := -1
 var _fallback_gap := INF
 
 
-func _init(ground: PtGround, goal: PtGoal) -> void:
+func _init(ground: PtGround, goal: PtGoal, fineness := 1.0) -> void:
 	_ground = ground
 	_goal = goal
-	_cell = ground.cell
+	_cell = ground.cell / fineness
 	headings = COMPASS.slice(0, 2) if ground.body.view == PtPlaces.PtView.SIDE else COMPASS
 	safe_drop = ground.step_height
 

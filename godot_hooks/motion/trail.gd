@@ -12,6 +12,8 @@ const PATCH := 8.0
 var drops: Array[Dictionary] = []
 ## Triggers that sent the player somewhere else, as spikes and pits do.
 var hazards: Array[PtZone] = []
+## Jumps that did not land as planned: each is [from, to].
+var misses: Array[Array] = []
 var fences := PtFences.new()
 var region := PtRegion.new()
 var patches: Dictionary[Vector3i, bool] = {}

@@ -260,6 +260,7 @@ func _ground(avoid: Array = [], target: Variant = null) -> PtGround:
 		ground.permit = func(ends: Array) -> bool:
 			return _rig.adapter.ask("passable", ends) != false
 	ground.fences = _trail().fences
+	ground.misses = _trail().misses
 	var place: Variant = PtPlaces.position_of(target)
 	for zone: PtZone in _trail().hazards:
 		if place == null or zone.gap(PtPlaces.to_space(place, _body.view), _body.height, 0.0) > 0.0:
