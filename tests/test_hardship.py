@@ -141,3 +141,11 @@ def test_a_full_disk_names_the_cure_and_leaves_the_events_so_far(play):
     assert run.playthrough._game.live.process.status() is not None
     summary = read_run(run.folder).summary()
     assert (summary.stages, summary.passed) == (("start",), False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_an_adapter_in_another_encoding_is_refused_with_the_cure(play, tmp_path, encoding):
+    adapter = tmp_path / "adapter.gd"
+    adapter.write_text("extends Node\n## História\n", encoding=encoding)
+    with pytest.raises(SetupError, match="Save it as UTF-8"), play("hardship/unruly", adapter):
+        pass

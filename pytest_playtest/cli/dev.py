@@ -61,7 +61,7 @@ def _test(settings: Settings, asked: Request, on_launch: Callable[[], None]) -> 
         return str(error)
     except PlaythroughFailed as failure:
         ended = run.record.ended
-        if ended and ended.diagnosis and ended.stop != Stop.USER_STOP:
+        if ended and ended.diagnosis and ended.stop not in (Stop.USER_STOP, Stop.DURATION):
             shared.say(str(failure))
             lines = dict(ended.diagnosis.lines)
             cure = lines.get("cure") if ended.diagnosis.category is Category.SETUP else None

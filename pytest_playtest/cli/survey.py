@@ -59,12 +59,17 @@ def survey(project: Project) -> Survey:
         name=project.name,
         autoloads=autoloads,
         actions=[action for action in project.actions if not action.startswith("ui_")],
-        player=min(players)[1] if players else bodies[0] if len(bodies) == 1 else None,
+        player=_likeliest(players) or (bodies[0] if len(bodies) == 1 else None),
         bodies=bodies,
         dialogue_addon=next(
             (n for f, n in _DIALOGUE_ADDONS.items() if (addons / f).is_dir()), None
         ),
     )
+
+
+def _likeliest(players: list[tuple[bool, str]]) -> str:
+    """A scene's root before a node inside one. Only the running game can tell several apart."""
+    return " or ".join([where for inner, where in players if inner == min(players)[0]][:2])
 
 
 def _files(game: Path) -> Iterator[Path]:

@@ -74,10 +74,8 @@ def launch(
     """Run the game, with its output and pictures in `folder` and `hooks` added to their config."""
     __tracebackhide__ = True
     project = Project.open(settings.game)
-    if settings.adapter is not None and not settings.adapter.is_file():
-        raise SetupError(
-            f"There is no adapter {settings.adapter}. Name a .gd file with --playtest-adapter."
-        )
+    if settings.adapter is not None:
+        _check_adapter(settings.adapter)
     engine = find_engine(settings.godot, install=settings.install, say=say)
     project.check_runs_on(engine)
     with ExitStack() as stack:
@@ -112,3 +110,14 @@ def launch(
         process = GameProcess(command, environment, folder / OUTPUT_FILE, copy.folder)
         stack.callback(process.stop)
         yield Live(process, wire, project, engine, display, copy.fingerprint, copy, began)
+
+
+def _check_adapter(file: Path) -> None:
+    if not file.is_file():
+        raise SetupError(f"There is no adapter {file}. Name a .gd file with --playtest-adapter.")
+    try:
+        file.read_bytes().decode()
+    except UnicodeDecodeError:
+        raise SetupError(f"Godot cannot read {file}. Save it as UTF-8.") from None
+    except OSError as error:
+        raise SetupError(f"Cannot read {file}: {error.strerror}. Check its permissions.") from None

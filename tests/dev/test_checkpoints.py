@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from desk import CAMP, events_in
 
+from pytest_playtest.assets import example_folder, playthroughs_folder
 from pytest_playtest.checkpoints.state import State, losses
 from pytest_playtest.errors import PlaythroughFailed, SetupError
 from pytest_playtest.godot.cache import game_cache, remove
@@ -90,6 +91,16 @@ def test_an_unsaved_flag_is_the_games_fault_unless_it_is_allowed(start_at):
     assert "Diary.met_ranger: true when saved, false loaded" in str(failure.value)
     assert "last_visited" not in str(failure.value)
     assert start_at("forgets_met_ranger", allow_unsaved=("met_ranger",)).summary.passed
+
+
+def test_the_examples_unsaved_flag_is_named(play):
+    example = {"game": example_folder(), "env": {"VALLEY_FAULT": "unsaved_flag"}}
+    adapter = playthroughs_folder() / "adapter.gd"
+    with (
+        pytest.raises(PlaythroughFailed, match=r"Flags.values\[met_guide\]: 1 when saved, absent"),
+        play("valley", adapter, start_at="follow_guide", **example),
+    ):
+        pass
 
 
 def test_an_unsaved_count_is_blamed_when_only_the_loaded_game_is_blocked(start_at):
