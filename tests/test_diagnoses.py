@@ -29,6 +29,7 @@ FAULTS = {
     "trap": ("trap", r"dropped in at \(\d.* at 00:0", "still reachable: "),
     "spawn_in_wall": ("bad placement", r"inside \S*Rock", r"put at \([34]", "from yard to cellar"),
     "spawn_over_void": ("bad placement", "falling", r"put at \(25,", "from yard to island"),
+    "start_over_void": ("bad placement", "falling", r"put at \(0, 1.* when yard began"),
     "key_behind_its_door": ("prerequisite unobtainable", "key 0/1", "Hook lies behind Gate"),
     "nothing_gives_it": ("prerequisite unobtainable", 'wood 0/2 <- axe 0/1 <- nothing .* "axe"'),
     "high_ledge": ("beyond movement ability", r"Ledge takes 1.1 units, .* measured is 0\.[78]"),

@@ -23,7 +23,8 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 			evidence["destinations"] = rig.senses.discovery.destinations(action["subject"])
 			evidence["exit"] = rig.senses.discovery.is_exit(action["subject"])
 		evidence.merge(rig.walker.placement())
-		evidence["moves"] = await rig.walker.nudge()
+		rig.if_interrupted = {"evidence": evidence}
+		evidence["moves"] = not evidence.has("falling") and await rig.walker.nudge()
 	return {"result": "done", "evidence": evidence}
 
 

@@ -62,7 +62,8 @@ def arrival(case: Case) -> str:
     """How the player came to be in this area."""
     words = f"it was put at {place(case.memory.arrival)} when"
     if case.memory.transition is None:
-        return f"{words} {case.now.area} began"
+        chosen = case.memory.reply if case.memory.interaction is None else None
+        return f"{words} {case.now.area} began" + (f", after {timed(chosen)}" if chosen else "")
     attempt, area = case.memory.transition
     return f"{words} {attempt.decision.action.id} led from {attempt.before.area} to {area}"
 

@@ -119,7 +119,7 @@ def _left_paused(case: Case) -> Finding | None:
 
 
 def _control_not_returned(case: Case) -> Finding | None:
-    if case.evidence.get("moves", True):
+    if case.evidence.get("moves", not case.memory.immobile):
         return None
     cause = f"no direction moves the player\n{last_interaction(case)}"
     if case.evidence.get("time_scale") == 0:
