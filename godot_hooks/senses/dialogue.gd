@@ -20,6 +20,8 @@ const NEAR_LEVELS := 3
 var addons: PtAddons
 ## Whether a key has been seen to page a line.
 var is_key_proven := false
+## The last frame on which a conversation was seen.
+var open_at := -LONGEST_SILENCE
 
 var _rig: PtRig
 var _screen: PtScreen
@@ -50,12 +52,10 @@ func _init(rig: PtRig, screen: PtScreen) -> void:
 
 
 func is_open() -> bool:
-	if _rig.adapter.has("dialogue"):
-		return not _rig.adapter.table("dialogue").is_empty()
-	var silent := _is_silent()
-	if line() != null or _screen.controls.keys().any(_is_shown_reply):
-		return true
-	return silent and not _rig.senses.menus.is_open()
+	var open := _is_open()
+	if open:
+		open_at = _rig.now()
+	return open
 
 
 ## {"speaker", "text"}, or {} when nobody is speaking.
@@ -153,6 +153,15 @@ func learn(label: Node) -> void:
 ## Unlike a clock or a score, which change by themselves.
 func is_prose(text: String) -> bool:
 	return _prose.search(text) != null
+
+
+func _is_open() -> bool:
+	if _rig.adapter.has("dialogue"):
+		return not _rig.adapter.table("dialogue").is_empty()
+	var silent := _is_silent()
+	if line() != null or _screen.controls.keys().any(_is_shown_reply):
+		return true
+	return silent and not _rig.senses.menus.is_open()
 
 
 ## Whether an addon is between two lines, as while a box slides in or a portrait changes.
