@@ -100,7 +100,7 @@ def test_data_examples_are_read(tmp_path):
     for language, read in readers.items():
         assert all(map(read, examples(language).values()))
     for text in examples("ini").values():
-        ConfigParser().read_string(text)
+        ConfigParser().read_string(text if text.startswith("[") else f"[pytest]\n{text}")
     (plans,) = (text for text in examples("json").values() if '"plans"' in text)
     (tmp_path / "learned.json").write_text(plans)
     assert len(learned.load(tmp_path / "learned.json")) == 1

@@ -68,7 +68,10 @@ def noted(folder, name):
 )
 def test_an_interrupted_run_leaves_its_folder_and_is_no_pass(tale, number, send, workers):
     tale.write("test_endless.py", ENDLESS)
+    # A shell's background job ignores SIGINT, and would pass that on.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = tale.start_pytest("-n", workers)
+    signal.signal(signal.SIGINT, inherited)
     tale.wait_for("under way")
     send(process.pid, number)
     result = tale.finish(process)
