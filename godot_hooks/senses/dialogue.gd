@@ -9,6 +9,7 @@ const PtCursorList := preload("cursor_list.gd")
 const PtRig := preload("../rig.gd")
 const PtScreen := preload("screen.gd")
 const PtShapes := preload("../adapter/shapes.gd")
+const PtTextReplies := preload("text_replies.gd")
 
 ## An addon's conversation that shows nothing for longer may be one that the player walks through.
 const LONGEST_SILENCE := 5 * PtRig.FPS
@@ -26,9 +27,11 @@ var open_at := -LONGEST_SILENCE
 var _rig: PtRig
 var _screen: PtScreen
 var _list: PtCursorList
+var _in_text := PtTextReplies.new()
 var _roles: Dictionary[int, PtRole] = {}
 var _learned: Dictionary[String, bool] = {}
 var _idle: Dictionary[int, String] = {}
+var _examined: Dictionary[int, String] = {}
 var _idle_step := -1
 var _unpaged: Variant = null
 var _box := RegEx.create_from_string(
@@ -79,16 +82,18 @@ func read() -> Dictionary:
 func line() -> Control:
 	var best: Control = null
 	var best_rank := Vector2i.ZERO
+	for label: Node in _screen.labels if _rig.player != null else {}:
+		if _role(label) == PtRole.NONE:
+			_look_for_speech(label)
 	for label: Node in _screen.labels:
-		if _is_typing(label) and _role(label) == PtRole.NONE and _is_speech(label):
-			learn(label)
 		var role := _role(label)
 		if role < PtRole.LINE:
 			continue
 		var text := _screen.text_of(label)
 		if text.is_empty() or _idle.get(label.get_instance_id(), "") == text:
 			continue
-		var rank := Vector2i(role, text.length())
+		# A label that holds only replies is the line when nothing else is.
+		var rank := Vector2i(role, text.length() if _in_text.read(label).is_empty() else 1)
 		if rank > best_rank and _screen.shows(label) and not _is_prompt(label, text):
 			best = label
 			best_rank = rank
@@ -105,12 +110,23 @@ func typed() -> int:
 	return count
 
 
-## Replies that are plain labels, as {"options": [text], "cursor": index}, or {}.
+## Replies that are plain labels or parts of one, as {"options": [text], "cursor": index}, or {}.
 func listed() -> Dictionary:
 	var rows := _shown(PtRole.REPLY)
 	# Rows that take clicks are options already.
 	rows.assign(rows.filter(func(row: Node) -> bool: return not _screen.controls.has(row)))
-	return _list.read(rows)
+	var list := _list.read(rows)
+	if not list.is_empty():
+		var numbered := _in_text.numbered_rows(list["options"])
+		return list if numbered.is_empty() else numbered.merged({"cursor": list["cursor"]}, true)
+	var said := line()
+	for label: Node in _screen.labels if said != null and not _is_typing(said) else {}:
+		# An addon's links are entries of a glossary.
+		list = {} if addons.is_line(label) else _in_text.read(label)
+		if not list.is_empty() and _screen.shows(label):
+			if _role(label) != PtRole.NONE or _is_beside_a_line(label):
+				return list
+	return {}
 
 
 ## The Controls on screen that answer nothing in this conversation: the box, History, a toolbar.
@@ -200,9 +216,20 @@ func _is_prompt(label: Node, text: String) -> bool:
 	return text.length() < LONGEST_PROMPT and _prompt.search(text) != null
 
 
-## A sentence that is typed out over the world is speech, whatever its label is called.
-func _is_speech(label: Node) -> bool:
-	return _rig.player != null and is_prose(_screen.text_of(label))
+## Over the world, a sentence that is typed out or has replies is speech, whatever it is called.
+func _look_for_speech(label: Node) -> void:
+	if _is_typing(label) and is_prose(_screen.text_of(label)):
+		learn(label)
+	var text: String = label.text
+	if not ("\n" in text or "[url" in text) or _examined.get(label.get_instance_id()) == text:
+		return
+	_examined[label.get_instance_id()] = text
+	if _in_text.read(label).is_empty():
+		return
+	for other: Node in label.get_parent().get_children():
+		var words := _screen.text_of(other) if _screen.labels.has(other) else ""
+		if is_prose(words) and ("?" in words or (other != label and words.right(1) in ".!…")):
+			learn(other)
 
 
 func _is_typing(label: Node) -> bool:

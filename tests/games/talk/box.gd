@@ -51,6 +51,9 @@ func _input(event: InputEvent) -> void:
 	var acts := event.is_action_released(key) if "release" in quirks else event.is_action_pressed(key)
 	if acts and not ("click" in quirks or "button" in quirks):
 		paged.emit()
+	elif "numbers" in quirks and event is InputEventKey and event.pressed:
+		if event.keycode - KEY_1 in range(_rows.size()):
+			answered.emit(event.keycode - KEY_1)
 	elif not _rows.is_empty():
 		var step := int(event.is_action_pressed("move_down")) - int(event.is_action_pressed("move_up"))
 		_cursor = clampi(_cursor + step, 0, _rows.size() - 1)
@@ -94,6 +97,8 @@ func offer(speaker: String, text: String, replies: Array) -> int:
 	var index: int
 	if "mark" in quirks or "colour" in quirks or "pointer" in quirks:
 		index = await _offer_labels(replies)
+	elif "numbers" in quirks or "links" in quirks or "rows" in quirks:
+		index = await _offer_text(replies)
 	elif "list" in quirks:
 		var list := ItemList.new()
 		list.custom_minimum_size = Vector2(150, 100)
@@ -133,7 +138,32 @@ func _offer_labels(replies: Array) -> int:
 	return _cursor
 
 
+func _offer_text(replies: Array) -> int:
+	var label := RichTextLabel.new()
+	label.bbcode_enabled = true
+	label.custom_minimum_size = Vector2(170, 100)
+	label.meta_clicked.connect(func(link: String) -> void: answered.emit(int(link)))
+	_replies.add_child(label)
+	_rows = replies
+	_cursor = 0
+	_draw_cursor()
+	var index: Variant = await (paged if "rows" in quirks else answered)
+	_rows = []
+	return _cursor if index == null else index
+
+
+func _row_as_text(index: int) -> String:
+	if "numbers" in quirks:
+		return "%d. %s\n" % [index + 1, _rows[index]]
+	if "links" in quirks:
+		return "[url=%d]%s[/url]  " % [index, _rows[index]]
+	return "%s %s\n" % [">" if index == _cursor else " ", _rows[index]]
+
+
 func _draw_cursor() -> void:
+	if _replies.get_child(0) is RichTextLabel:
+		_replies.get_child(0).text = "".join(range(_rows.size()).map(_row_as_text))
+		return
 	for index: int in _rows.size():
 		var row: Label = _replies.get_child(index)
 		row.text = ("> " if index == _cursor and "mark" in quirks else "") + _rows[index]
