@@ -68,8 +68,9 @@ def test_a_box_that_only_its_button_pages(talk):
     assert chosen(actions) == ["Next", "Next", "Next", "The lamp", "Next"]
 
 
-def test_a_box_with_no_telling_name_is_learned_from_the_key_that_pages_it(talk):
-    _, seen = talk("unnamed reveal", choices=["The lamp"])
+@pytest.mark.parametrize("quirks", ["unnamed reveal", "unnamed chronicle"])
+def test_a_box_with_no_telling_name_is_known_by_its_typing_or_by_being_paged(talk, quirks):
+    _, seen = talk(quirks, choices=["The lamp"])
 
     assert ("dialogue", "Mira", LINES[-1]) in {(now.mode, now.speaker, now.text) for now in seen}
 

@@ -89,6 +89,13 @@ func is_exit(node: Node) -> bool:
 	return named or leads.keys().any(travels)
 
 
+func may_slide_open(node: Node) -> bool:
+	if not is_exit(node) or destinations(node).values().any(_is_scene_file):
+		return false
+	var sensors := node.find_children("*", "Area2D" if node is Node2D else "Area3D", true, false)
+	return sensors.any(func(sensor: Node) -> bool: return sensor.has_connections("body_entered"))
+
+
 ## The variables of an exit that should name where it leads, with their values.
 func destinations(node: Node) -> Dictionary:
 	var found := {}
@@ -119,6 +126,16 @@ func _search(node_count: int) -> void:
 		var node := _whole(candidate)
 		if not _related(node, player) and not _nodes.has(node):
 			_nodes[node] = _traits(node)
+	for node: Node in _nodes.keys():
+		if _is_trimming(node):
+			_nodes.erase(node)
+
+
+## Whether it is a plain part of another thing at the same spot, such as the "!" over a head.
+func _is_trimming(node: Node) -> bool:
+	var holder := node.get_parent()
+	var together: bool = _nodes.has(holder) and holder.global_position == node.global_position
+	return together and _nodes[node].size() == 1
 
 
 func _responds(body: Node) -> bool:

@@ -23,17 +23,21 @@ func _init(rig: PtRig, screen: PtScreen) -> void:
 
 func is_open() -> bool:
 	var waiting := _screen.controls.keys().filter(
-		func(control: Node) -> bool: return not _hud.has(_key(control)) and _screen.shows(control)
+		func(control: Node) -> bool: return not _is_hud(control) and _screen.shows(control)
 	)
 	if not waiting.is_empty() and not waiting.all(_rig.senses.dialogue.trim().has):
 		return true
 	return not drawn().is_empty()
 
 
-## The player walks about with these on screen, so they are no menu.
-func mark_as_hud() -> void:
-	for control: Node in _screen.controls:
-		if _screen.shows(control):
+func on_screen() -> Array:
+	return _screen.controls.keys().filter(_screen.shows)
+
+
+## Those of [param earlier] that stayed on screen while the player walked are no menu.
+func mark_as_hud(earlier: Array) -> void:
+	for control: Node in on_screen():
+		if earlier.has(control):
 			_hud[_key(control)] = true
 
 
@@ -70,7 +74,7 @@ func observe() -> Dictionary:
 		if option["text"] in avoided or option.get("name", "") in avoided:
 			option["avoid"] = true
 	var seen := {"options": options.slice(0, MOST_OPTIONS)}
-	shown.assign(shown.filter(func(control: Node) -> bool: return not _hud.has(_key(control))))
+	shown.assign(shown.filter(func(control: Node) -> bool: return not _is_hud(control)))
 	if not shown.is_empty():
 		seen["interface"] = _holder(shown)
 	if not shown.is_empty() or _rig.senses.mode() != "world":
@@ -92,7 +96,7 @@ func signature() -> Array:
 ## In reading order. A popup keeps input from everything under it.
 func _reachable() -> Array[Node]:
 	var shown: Array[Node] = []
-	shown.assign(_screen.controls.keys().filter(_screen.shows))
+	shown.assign(on_screen())
 	var windows := _rig.tree.root.get_embedded_subwindows()
 	windows.reverse()
 	for window: Window in windows:
@@ -106,7 +110,7 @@ func _reachable() -> Array[Node]:
 
 func _options_of(node: Node, is_trim: bool) -> Array[Dictionary]:
 	var id: String = _rig.senses.id_of(node)
-	var common := {"hud": is_trim or _hud.has(_key(node)), "name": PtPlain.name_of(node)}
+	var common := {"hud": is_trim or _is_hud(node), "name": PtPlain.name_of(node)}
 	if node is PopupMenu or node is ItemList or node is TabBar:
 		return _items_of(node, id, common)
 	_by_id[id] = {"node": node}
@@ -157,6 +161,14 @@ func _holder(shown: Array[Node]) -> String:
 			break
 		holder = holder.get_parent()
 	return PtPlain.name_of(holder)
+
+
+## An unseen button that a thing in the world carries, to be clicked on, is no menu either.
+func _is_hud(control: Node) -> bool:
+	if _hud.has(_key(control)):
+		return true
+	var unseen: bool = control is Button and control.flat and not (control.text or control.icon)
+	return unseen and _rig.player != null and control.get_parent() is Node2D
 
 
 ## The same for a button and for its copy after the scene has been loaded again.

@@ -34,7 +34,13 @@ func find() -> Node:
 	# A title screen may hide the player, or show it switched off. Later on, it may only be blinking.
 	if _found != null and not _shown:
 		_shown = _found.is_visible_in_tree() and (_found.can_process() or _rig.tree.paused)
-	return _found if _shown else null
+	return _found if _shown and not _is_put_away(_found) else null
+
+
+## A game may hide the whole level for a battle, and leave it in the tree.
+func _is_put_away(player: Node) -> bool:
+	var level := player.get_parent() if player != null else null
+	return (level is CanvasItem or level is Node3D) and not level.is_visible_in_tree()
 
 
 func _notice(node: Node) -> void:

@@ -16,7 +16,10 @@ var _names: Dictionary[Script, PackedStringArray] = {}
 var _room := 0
 ## Variables that run on by themselves are no sign of anything.
 var _restless := RegEx.create_from_string(
-	"(?i)time|minute|second|msec|frame|tick|fps|cooldown|elapsed|delta|anim|direction|facing"
+	(
+		"(?i)time|minute|second|msec|frame|tick|fps|cooldown|elapsed|delta|anim|direction|facing"
+		+ "|walk|wander|patrol|waypoint"
+	)
 )
 
 

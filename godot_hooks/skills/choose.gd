@@ -6,6 +6,7 @@ const PtRig := preload("../rig.gd")
 
 const NO_EFFECT := {"result": "no_effect", "detail": "nothing on screen changed"}
 const ANSWER_FRAMES := 30
+const SWING_FRAMES := 45
 const SETTLE_FRAMES := 90
 const MOST_MOVES := 60
 const MOVES: Array[String] = ["ui_focus_next", "ui_down", "ui_right", "ui_up", "ui_left"]
@@ -39,6 +40,9 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 		elif rig.senses.dialogue.addons.is_reply(node):
 			await operate(rig, node)
 			answered = await _answers(rig, before)
+	if rig.senses.mode(true) == "world" and is_instance_valid(node) and node.get("toggle_mode"):
+		# The click that takes a tool often swings it too, and a swing should not be cut short.
+		await rig.frames(SWING_FRAMES)
 	return {"result": "done"} if answered else NO_EFFECT
 
 

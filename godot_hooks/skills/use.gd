@@ -16,12 +16,15 @@ const REPEAT_FRAMES := 45
 
 var _last_target := ""
 var _last_press := 0
+var _struck := false
 
 
 func run(rig: PtRig, action: Dictionary) -> Dictionary:
 	var target: Variant = action["subject"]
 	var attempt := int(action["options"].get("attempt", 0))
-	if action["target"] == _last_target:
+	# The click on a last reply may have swung a tool, which a new talk would cut short.
+	await rig.frames(rig.senses.dialogue.open_at + REPEAT_FRAMES - rig.now())
+	if action["target"] == _last_target or _struck:
 		await rig.frames(_last_press + REPEAT_FRAMES - rig.now())
 	var walk := await _take_a_stand(rig, action, attempt)
 	if not PtGoto.is_there(target) or rig.player == null:
@@ -82,6 +85,7 @@ func _interact(rig: PtRig, action: Dictionary, attempt: int) -> bool:
 			await rig.frame
 		_last_target = action["target"]
 		_last_press = rig.now()
+		_struck = key in rig.senses.keys.named("attack")
 		await rig.tap(key, LONG_PRESS_FRAMES if attempt == 2 else PtRig.TAP_FRAMES)
 		for waited: int in ANSWER_FRAMES / LOOK_EVERY:
 			if _look(rig, target) != look or _changed(rig, state, target):
@@ -94,6 +98,8 @@ func _keys(rig: PtRig, action: Dictionary, attempt: int) -> Array:
 	var given: String = action["options"].get("action", "")
 	if not given.is_empty():
 		return [given]
+	if action["options"].has("strike"):
+		return rig.senses.keys.likely("attack").slice(0, 1)
 	# The third attempt holds the key down, which would take too long with every key there is.
 	if attempt in [0, 2]:
 		return rig.senses.keys.likely("interact")

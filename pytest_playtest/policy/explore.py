@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from pytest_playtest.model import Decision, Mode, Observation, Thing
+from pytest_playtest.model import Action, Decision, Mode, Observation, Thing
 from pytest_playtest.policy.actions import ROAM, SURVEY, taking
 from pytest_playtest.policy.memory import Memory, key_for, key_of
 from pytest_playtest.policy.pursuit import Move, approach
+from pytest_playtest.policy.toolbar import strike, take_tool
 
 _DETOURS_PER_STAGE = 2
 _DETOUR_SECONDS = 12
 # After this many of a kind did nothing, the rest of that kind are scenery.
 _DULL_COPIES = 3
 _TRIED_BEFORE = 3
+_DOOR_TRIES = 2
+_PATIENCE_SECONDS = 25
+_DETOUR_FACTOR = 3
 _THREAT_SECONDS = 3
 _MOST_BOUTS = 6
 
@@ -26,7 +30,10 @@ def try_new_door(observation: Observation, memory: Memory) -> Decision | None:
 
     def is_usable(door: Thing) -> bool:
         known = not is_new(atlas.destination(door) or "")
-        return not door.avoid and door not in shunned and (known or memory.is_fresh(key_for(door)))
+        key = key_for(door)
+        # What is called a door may only swing open, and is not worth a walk after each small gain.
+        promising = memory.is_fresh(key) and memory.times_lately(key) < _DOOR_TRIES
+        return not door.avoid and door not in shunned and (known or promising)
 
     def is_open(door: Thing) -> bool:
         return is_usable(door) and _can_afford(door, observation)
@@ -51,15 +58,17 @@ def explore(observation: Observation, memory: Memory) -> Decision | None:
     aimless = memory.roaming or not observation.goals
     here = list(_worth_trying(observation.area, observation, memory))
     first = min(here, key=lambda entry: entry[0], default=None)
+    if not (first and first[0] < 0) and (decision := strike(observation, memory)):
+        return decision
     if first and first[0] <= 1:
-        return Decision(action=taking(first[1], memory), rationale=first[2])
-    if decision := try_new_door(observation, memory):
+        return Decision(action=_visit(first[1], memory), rationale=first[2])
+    if decision := try_new_door(observation, memory) or take_tool(observation, memory):
         return decision
     may_roam = aimless and memory.tries(observation, ROAM) < 1
     last_roam = memory.last.get(key_of(observation, ROAM))
     has_new_ground = may_roam and not (last_roam and last_roam.outcome.result.failed)
     if first and not (memory.roaming and has_new_ground and first[0] >= _TRIED_BEFORE):
-        return Decision(action=taking(first[1], memory), rationale=first[2])
+        return Decision(action=_visit(first[1], memory), rationale=first[2])
     if may_roam:
         return Decision(action=ROAM, rationale="there may be ground not yet walked")
 
@@ -93,6 +102,14 @@ def take_detour(observation: Observation, memory: Memory) -> Decision | None:
         return None
     thing = memory.dice(observation.stage, taken).choice(sorted(near, key=key_for))
     return Decision(action=taking(thing, memory), rationale="a wanderer strays", rule="detour")
+
+
+def _visit(thing: Thing, memory: Memory) -> Action:
+    """One thing that is fenced off must not take up an explorer's whole time."""
+    action = taking(thing, memory)
+    patience = min(action.seconds, _PATIENCE_SECONDS + _DETOUR_FACTOR * thing.distance)
+    hurried = memory.roaming and thing.do != "fight"
+    return action.model_copy(update={"seconds": patience}) if hurried else action
 
 
 def _worth_trying(

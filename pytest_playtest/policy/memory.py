@@ -27,6 +27,8 @@ Key = tuple[str, ...]
 TRIES = 3
 WORLD_SKILLS = frozenset({"use", "goto", "follow", "fight", "roam"})
 
+# A reply may lie behind another, or may never be offered again.
+_MOST_VAIN_TALKS = 2
 _REMEMBERED = 40
 # A fight takes many presses of one button, and being interrupted is no fault of the action's.
 _LIGHT_TRY = 0.1
@@ -75,6 +77,7 @@ class Memory:
         """For each (area, thing), the replies that it offered and that were never chosen."""
         self.responsive: set[tuple[str, str]] = set()
         self.detours: Counter[str] = Counter()
+        self._vain_talks: Counter[tuple[str, str]] = Counter()
         self._bests = Bests()
         self._tries: defaultdict[Key, float] = defaultdict(float)
         self._in_stretch: Counter[Key] = Counter()
@@ -190,6 +193,9 @@ class Memory:
                 del self.replies[0]
         if action.skill in WORLD_SKILLS or action.skill == "probe":
             self.immobile = result is Result.IMMOBILE
+        # Each turn of a battle is waited for afresh.
+        if now.position is None and (attempt.before.mode, now.mode) == (Mode.BUSY, Mode.MENU):
+            self.waits = 0
         if now.mode is not attempt.before.mode or now.area != attempt.before.area:
             self.immobile = False
         if attempt.before.mode is Mode.BUSY and now.mode is Mode.WORLD:
@@ -204,7 +210,10 @@ class Memory:
         touched = outcome.result in (Result.DONE, Result.INTERRUPTED, Result.NO_EFFECT)
         if action.skill in WORLD_SKILLS and touched:
             self.interaction, self.reply = attempt, None
-            self.unasked.pop((before.area, action.target), None)
+            place = (before.area, action.target)
+            self._vain_talks[place] += 1
+            if self._vain_talks[place] > _MOST_VAIN_TALKS:
+                self.unasked.pop(place, None)
         elif action.skill == "choose":
             self.reply = attempt
         done = outcome.result is Result.DONE
@@ -228,7 +237,9 @@ class Memory:
             replies = [o for o in now.options if not (o.disabled or o.hud or o.kind == "field")]
             keys = [key_of(now, choosing(o.id, o.label)) for o in replies]
             self.unasked[place] |= {key for key in keys if not self._ever[key]}
-        self.unasked[place].discard(key_of(before, action))
+        if key_of(before, action) in self.unasked[place]:
+            self.unasked[place].remove(key_of(before, action))
+            del self._vain_talks[place]
         if now.area != before.area:
             self.transition = (cause, now.area)
             for door in cause.before.things:
@@ -256,6 +267,8 @@ def key_of(observation: Observation, action: Action) -> Key:
     if action.skill in ("choose", "advance", "press", "type", "probe"):
         talking = observation.mode is Mode.DIALOGUE
         situation = without_digits(observation.text) if talking else observation.interface
+        if talking and action.skill == "advance":
+            situation = observation.text
         return (observation.area, action.skill, action.label or action.target, situation)
     ways = (*action.options.get("via", ()), *action.options.get("hand", ()))
     return (observation.area, action.skill, action.target, *ways)

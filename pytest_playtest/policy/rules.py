@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from pytest_playtest.model import Decision, Goal, Mode, Observation
 from pytest_playtest.policy import explore, menus
@@ -86,6 +87,8 @@ def wait_out(observation: Observation, memory: Memory) -> Decision | None:
     just_waited = last is not None and last.skill == "wait"
     if memory.immobile and observation.mode is Mode.WORLD and (just_waited or last == _LEARN):
         return Decision(action=PROBE, rationale="control may be back")
+    if observation.mode is Mode.BUSY and just_waited and _wants_confirming(memory):
+        return Decision(action=ADVANCE, rationale="an earlier choice here waited for a key too")
     unexplained = observation.mode in (Mode.BUSY, Mode.WORLD)
     if unexplained and (memory.waits >= _SHORT_WAITS or memory.immobile):
         presses = 1 + (memory.waits > 2 * _SHORT_WAITS)
@@ -128,6 +131,19 @@ def wait_and_retry(observation: Observation, memory: Memory) -> Decision | None:
         return None
     waits = _WAITS_WHILE_FREE if observation.goals else _WAITS_WHILE_HELD
     return _be_patient(memory, waits, "the game may need time")
+
+
+def _wants_confirming(memory: Memory) -> bool:
+    """Whether the last act was a choice on a menu that has asked for a target before."""
+    acts = [attempt for attempt in memory.recent if attempt.decision.action.skill != "wait"]
+    if not acts or acts[-1].decision.action.skill != "choose":
+        return False
+    return any(
+        (one.decision.action.skill, one.before.interface) == ("choose", acts[-1].before.interface)
+        and (other.decision.action.skill, other.before.mode) == ("advance", Mode.BUSY)
+        and not other.outcome.result.failed
+        for one, other in pairwise(acts)
+    )
 
 
 def _is_held(observation: Observation, memory: Memory) -> bool:
