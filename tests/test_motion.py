@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from pytest_playtest.model import Action
+from pytest_playtest.policy.actions import waiting
 
 
 @pytest.fixture
@@ -82,12 +83,71 @@ def test_finds_the_way_of_moving_and_gets_there(go, case, movement):
         "side single ferry",
         "side single lift",
         "side double ledge",
+        "side runner chasm",
     ],
 )
 def test_finds_a_path(go, case):
     outcome = go(case)
     assert outcome.result == "done"
     assert outcome.evidence["won"]
+
+
+ROOMS = """
+###############
+#.....#.......#
+#.###.#.#####.#
+#..P#.#.#.G.#.#
+#.###.#.#...#.#
+#.....#.##.##.#
+##.####.......#
+#.......#.....#
+###############
+"""
+CAVE = """
+#......................#
+#.G....................#
+####..--..##...........#
+#.............--.......#
+#.................##...#
+#......................#
+#.P....#.....^.......###
+#########..#############
+#########^^#############
+########################
+"""
+ISLES = "...     /.P. ..  /... 11  /        /    22  /    22  /        / G3 33  "
+LEVELS = {"rooms": ROOMS, "cave": CAVE, "isles": ISLES}
+
+
+@pytest.mark.parametrize(
+    ("level", "traits"),
+    [
+        ("rooms", "pad tiles feet box"),
+        ("rooms", "keys four cell=16 width=0.8 box solid"),
+        ("rooms", "events hz=120 speed=18 marker"),
+        ("rooms", "ui hz=30 ease=4 cell=128 tall feet solid"),
+        ("rooms", "cell=64 width=0.88 speed=2"),
+        ("rooms", "bodiless"),
+        ("rooms", "rigid solid"),
+        ("rooms", "step bodiless snap events cell=16 speed=8"),
+        ("rooms", "step turns tiles solid box width=0.9"),
+        ("rooms", "step release bodiless keys cell=64"),
+        ("rooms", "step 3d bodiless cell=1"),
+        ("rooms", "3d csg feet yaw=0.6 solid"),
+        ("rooms", "3d tiles box pad cell=1 width=0.8 speed=6"),
+        ("rooms", "3d first_person cylinder feet marker hz=120 keys"),
+        ("cave", "side jump=2.4 speed=6 ui box tiles"),
+        ("cave", "side jump=2.4 speed=7 cut accelerate=6 feet cell=16 pad nameless"),
+        ("cave", "side jump=3.3 speed=6 hz=50 events box width=0.7 solid"),
+        ("isles", "3d jump=0.7 speed=3 ease=6 first_person raised=0.75 feet keys"),
+    ],
+)
+def test_the_adapters_core_is_enough_in_any_style(play, level, traits):
+    rows = LEVELS[level].strip("\n").replace("\n", "/")
+    env = {"MOTION_PLAYER": traits, "MOTION_LEVEL": rows}
+    with play("motion/mixed", "motion/core.gd", env=env, duration=120) as run:
+        run.bot.reach("end")
+    assert list(run.summary.stages) == ["start", "end"]
 
 
 @pytest.mark.parametrize(
@@ -136,8 +196,9 @@ def test_stops_within_the_distance_asked_of_a_point(walk):
         assert 95 < math.dist(ask.game.observation.position, (400, 180)) <= 100
 
 
-def test_aims_the_view_in_first_person(walk):
-    with walk("space first_person lever") as ask:
+@pytest.mark.parametrize("level", ["lever", "shelf"])
+def test_aims_the_view_in_first_person_from_where_the_thing_can_be_seen(walk, level):
+    with walk(f"space first_person {level}") as ask:
         assert ask("go", node="Lever").evidence["sighted"] != "Lever"
         assert ask("face", node="Lever").evidence["sighted"] == "Lever"
 
@@ -160,6 +221,27 @@ def test_a_nudge_ends_near_where_it_began(walk, case):
         before = ask.game.observation.position
         assert ask("nudge").evidence["moves"]
         assert ask.game.observation.position == pytest.approx(before, abs=3)
+
+
+def test_roaming_ends_at_limits_that_only_the_script_enforces(walk):
+    with walk("flat clamped open") as ask:
+        results = [ask("roam", seconds=15).result for _ in range(30)]
+    assert set(results) == {"done", "unreachable"}
+    assert results[-1] == "unreachable"
+
+
+def test_a_way_that_opens_later_is_found_despite_an_earlier_failure(walk):
+    with walk("flat eight portcullis") as ask:
+        assert [ask("go").evidence["blocker"] for _ in range(2)] == ["Gate", "Gate"]
+        ask.game.do(waiting(10))
+        assert ask("go").evidence["won"]
+
+
+def test_a_jump_that_the_story_teaches_later_is_used(walk):
+    with walk("side learner ledge") as ask:
+        assert ask("go").result == "unreachable"
+        ask.game.do(waiting(25))
+        assert ask("go").evidence["won"]
 
 
 def test_roaming_covers_the_ground_and_then_ends(walk):
@@ -219,7 +301,11 @@ def test_a_one_way_drop_is_named_as_a_trap(walk):
 
 @pytest.mark.parametrize(
     ("case", "fact", "value"),
-    [("flat frozen buried", "inside", "Rock"), ("space camera void", "falling", True)],
+    [
+        ("flat frozen buried", "inside", "Rock"),
+        ("space camera void", "falling", True),
+        ("side single void", "falling", True),
+    ],
 )
 def test_a_bad_placement_is_named(go, case, fact, value):
     outcome = go(case)

@@ -4,6 +4,7 @@ extends RefCounted
 const PtBody := preload("body.gd")
 const PtGait := preload("gait.gd")
 const PtKeys := preload("keys.gd")
+const PtObstacles := preload("obstacles.gd")
 const PtPlaces := preload("places.gd")
 const PtPointer := preload("pointer.gd")
 const PtTrials := preload("trials.gd")
@@ -41,6 +42,8 @@ func _init(rig: RefCounted) -> void:
 ## The gait, or null if nothing moves the player just now.
 func run() -> PtGait:
 	await _come_to_rest()
+	if PtObstacles.placement(_body).has("falling"):
+		return null
 	for patience: int in PATIENCE:
 		_trials.patience = patience
 		if _wanted != "click":

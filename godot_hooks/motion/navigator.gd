@@ -108,13 +108,15 @@ func _fully(goal: PtGoal) -> PtRoute:
 	_recalled = _is_hopeless(goal)
 	if _recalled:
 		return route_to(search.closest) if goal.is_place() else PtRoute.new(_body.at())
-	var route := _search(goal, not _gait.arcs.is_empty(), most_tests)
-	if search.exhausted and not route.complete:
-		var finer := _finely(goal)
-		if finer != null:
-			return finer
-		_region.keep(search, _gait, _ground, _moving)
-	return route
+	# Where one whole search has been wasted, a bot that is only looking round spends less.
+	var frugal: bool = _region.is_vast() and _rig.adapter.wanted().is_empty()
+	var route := _search(goal, not _gait.arcs.is_empty(), most_tests / (10 if frugal else 1))
+	if route.complete or not (search.exhausted or search.has_stalled()):
+		return route
+	var finer := _finely(goal) if search.exhausted else null
+	if finer == null:
+		_region.keep(search, goal, _gait, _ground, _moving)
+	return route if finer == null else finer
 
 
 ## Passages with corners, little wider than the body, can slip through the usual lattice.
@@ -133,7 +135,7 @@ func _finely(goal: PtGoal) -> PtRoute:
 ## If so, [member search] is the one that shows it.
 func _is_hopeless(goal: PtGoal) -> bool:
 	if _hopeless_on != _rig.now():
-		var known := _region.recall(_gait, _ground, _moving)
+		var known := _region.recall(goal, _gait, _ground, _moving)
 		if known == null or known.may_reach(goal, _ground):
 			return false
 		search = known
@@ -150,7 +152,7 @@ func _at_a_run(goal: PtGoal, walked: PtRoute) -> PtRoute:
 	var run_pace := await _abilities.measure_running()
 	if run_pace > pace * 1.1 and _body.alive():
 		_gait.pace = run_pace
-		var route := explore(_body.at(), goal, most_tests >> 1)
+		var route := explore(_body.at(), goal, most_tests >> 2)
 		if route.complete:
 			_gait.always_runs = true
 			return route

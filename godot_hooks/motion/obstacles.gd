@@ -19,6 +19,8 @@ const SUSPECT_TESTS := 800
 const NEAR_SLOPE := 20.0
 ## A ledge or gap up to this many times the best jump is just beyond it.
 const NEAR_JUMP := 1.6
+## Body radii a second that nobody walks at.
+const PLUMMET := 100.0
 
 ## The index, among the search's places, of the near side of the likeliest blocker; or -1.
 var gateway := -1
@@ -61,14 +63,22 @@ static func placement(body: PtBody) -> Dictionary:
 	var holder := body.thing_at(here + Vector3.UP * body.height * 0.5)
 	if holder != null and not _lets_through(body, here):
 		return {"inside": PtPlaces.path_of(holder)}
-	var depth := Vector3.DOWN * body.radius * PtGround.DEEPEST * 10.0
-	if (
-		not body.grounded()
-		and not body.ray(here, here + depth)
-		and not body.sweep(here, depth / 10.0)
-	):
-		return {"falling": true}
-	return {}
+	return {"falling": true} if _is_over_void(body, here) else {}
+
+
+static func _is_over_void(body: PtBody, here: Vector3) -> bool:
+	var down := Vector3.DOWN
+	if body.view == PtPlaces.PtView.TOP_DOWN:
+		# A player that has never stood anywhere is not yet known to be seen from the side.
+		down = Vector3.BACK
+		if not body.is_character() or body.node.velocity.y < body.radius * PLUMMET:
+			return false
+	elif body.is_character() and body.node.velocity.length() > body.radius * PLUMMET * 10.0:
+		return true
+	elif body.grounded():
+		return false
+	var depth := down * body.radius * PtGround.DEEPEST
+	return not body.ray(here, here + depth * 10.0) and not body.sweep(here, depth)
 
 
 static func _lets_through(body: PtBody, here: Vector3) -> bool:

@@ -1,6 +1,6 @@
 extends RefCounted
-## Keeps a search that covered all the ground in reach, for as long as the level stays as it was,
-## so that a hopeless goal costs one flood however often it is asked for.
+## Keeps a search that found no way for as long as the level stays as it was, so that a hopeless
+## goal costs one flood however often it is asked for.
 
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
@@ -14,30 +14,42 @@ var _search: PtSearch
 var _level := 0
 var _frame := 0
 var _pace := 0.0
+var _aim: Vector3
+var _vast := false
 var _asked: Dictionary[Vector3i, bool] = {}
 
 
-func keep(search: PtSearch, gait: PtGait, ground: PtGround, moving: Array) -> void:
+func keep(search: PtSearch, goal: PtGoal, gait: PtGait, ground: PtGround, moving: Array) -> void:
 	if not ground.bumps.is_empty():
 		return
 	var level := _fingerprint(gait, ground, moving)
 	if level != _level:
 		_asked.clear()
 	_search = search
+	_aim = goal.origin if goal.is_place() else Vector3.INF
+	_vast = _vast or not search.exhausted
 	_level = level
 	_pace = gait.pace
 	_frame = Engine.get_process_frames()
 
 
 ## The kept search, if it still holds and the player is on its ground; or else null.
-func recall(gait: PtGait, ground: PtGround, moving: Array) -> PtSearch:
+func recall(goal: PtGoal, gait: PtGait, ground: PtGround, moving: Array) -> PtSearch:
 	if _search == null or ground.permit.is_valid() or not _search.is_of(ground.body):
+		return null
+	# One that ran out of tests says nothing about other goals.
+	if not _search.exhausted and goal.origin.distance_to(_aim) > ground.cell * PtSearch.LONG:
 		return null
 	if Engine.get_process_frames() - _frame > LONGEST_KEPT or gait.pace > _pace * 1.1:
 		return null
 	if _level != _fingerprint(gait, ground, moving) or not _search.is_near(ground.body.at()):
 		return null
 	return null if _has_opened(ground) else _search
+
+
+## Whether a search here has ever run out of tests.
+func is_vast() -> bool:
+	return _vast
 
 
 ## True only the first time that it is asked about a goal, in the level as it is.

@@ -130,6 +130,11 @@ func may_reach(goal: PtGoal, ground: PtGround) -> bool:
 	return false
 
 
+## Whether the later half of its work brought it no nearer.
+func has_stalled() -> bool:
+	return closest < places.size() >> 1
+
+
 ## The route to one of [member places].
 func route_to(last: int) -> PtRoute:
 	var route := PtRoute.new(_origin)

@@ -15,6 +15,7 @@ const PtObstacles := preload("obstacles.gd")
 const PtPlaces := preload("places.gd")
 const PtPointer := preload("pointer.gd")
 const PtResults := preload("results.gd")
+const PtSight := preload("sight.gd")
 const PtSteering := preload("steering.gd")
 const PtStepper := preload("stepper.gd")
 const PtTrail := preload("trail.gd")
@@ -91,7 +92,7 @@ func face(target: Variant) -> void:
 	if _gait.style == PtGait.PtStyle.GRID:
 		await _stepper(_ground()).face(goal.aim(_body.at()))
 	elif _gait.style == PtGait.PtStyle.KEYS and (_gait.first_person or not _gait.strafes):
-		await _look_at(goal)
+		await PtSight.new(_rig, _gait, _ground(), _steering).look_at(goal)
 	elif _gait.style == PtGait.PtStyle.KEYS:
 		var heading := PtPlaces.flat(goal.middle() - _body.at())
 		var frames := 2 if _body.view != PtPlaces.PtView.SPACE else 6
@@ -316,15 +317,6 @@ func _go_round(goal: PtGoal, ground: PtGround, options: Dictionary) -> void:
 	if route.complete and not route.one_way:
 		journey.pilot.goal = standpoint
 		await journey.pilot.follow(route)
-
-
-func _look_at(goal: PtGoal) -> void:
-	for _frame: int in 180:
-		var camera := _body.node.get_viewport().get_camera_3d() if _body.alive() else null
-		var eye := camera.global_position if camera != null and _gait.first_person else _body.at()
-		if _steering.turn(goal.middle() - eye, true) < 0.01:
-			return
-		await _rig.frame
 
 
 func _headings() -> Dictionary:

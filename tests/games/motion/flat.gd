@@ -21,6 +21,8 @@ func _physics_process(delta: float) -> void:
 		player.move_and_slide()
 	if style == "fenced" and Rect2(190, 120, 20, 120).has_point(player.position):
 		player.position = before
+	if style == "clamped":
+		player.position = player.position.clamp(Vector2(50, 50), Vector2(350, 300))
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -91,6 +93,13 @@ func _level_prop() -> void:
 	_room(Vector2(100, 300), Vector2(500, 300))
 	_divide(70.0, 130.0)
 	block(Vector2(300, 84), Vector2(330, 116), "Crate")
+
+
+func _level_portcullis() -> void:
+	_level_open()
+	_divide(150.0, 210.0)
+	var gate := block(Vector2(300, 150), Vector2(330, 210), "Gate")
+	get_tree().create_timer(10.0).timeout.connect(gate.get_child(0).set_disabled.bind(true))
 
 
 func _level_patrol() -> void:

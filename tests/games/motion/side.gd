@@ -17,6 +17,8 @@ func _physics_process(delta: float) -> void:
 		_lift.position = _lift_path[0].lerp(_lift_path[1], 0.5 + 0.5 * sin(_time))
 	var body := player as CharacterBody2D
 	_spare_jump = _spare_jump or (body.is_on_floor() and style == "double")
+	if style == "learner" and _time > 8.0:
+		style = "double"
 	body.velocity.y += GRAVITY * delta
 	if Input.is_action_just_pressed("jump") and (body.is_on_floor() or _spare_jump):
 		_spare_jump = _spare_jump and body.is_on_floor()
@@ -24,6 +26,7 @@ func _physics_process(delta: float) -> void:
 	elif Input.is_action_just_released("jump") and body.velocity.y < 0.0:
 		body.velocity.y *= 0.5
 	var wanted := Input.get_axis("move_left", "move_right") * SPEED
+	wanted *= 1.7 if style == "runner" and Input.is_action_pressed("run") else 1.0
 	body.velocity.x = move_toward(body.velocity.x, wanted, 1500.0 * delta)
 	body.move_and_slide()
 
@@ -56,6 +59,11 @@ func _level_ledge() -> void:
 func _level_chasm() -> void:
 	_begin(Vector2(400, 285))
 	block(Vector2(330, 300), Vector2(500, 400), "FarSide")
+
+
+func _level_void() -> void:
+	_begin(Vector2(100, 285))
+	player.position.x = 400.0
 
 
 func _level_ferry() -> void:

@@ -145,6 +145,13 @@ func _level_void() -> void:
 	_begin(Vector3(20, 0, 0), Vector3.ZERO)
 
 
+func _level_shelf() -> void:
+	_begin(Vector3.ZERO, Vector3(8, 0, 0))
+	block(Vector3(-2, 0, -5.2), Vector3(2, 4, -5))
+	block(Vector3(-1, 2.1, -5), Vector3(1, 2.15, -4.4), "Shelf")
+	block(Vector3(-0.15, 2.15, -4.8), Vector3(0.15, 2.5, -4.5), "Lever")
+
+
 func _level_lever() -> void:
 	_level_cup()
 	block(Vector3(6, 0.2, 5), Vector3(6.3, 0.5, 5.3), "Lever")
