@@ -50,9 +50,7 @@ class Verdict:
             return
         numbered = without_digits(stage) in map(without_digits, known)
         close = difflib.get_close_matches(stage.lower(), known, n=1, cutoff=_TYPO)
-        adapter = self._settings.adapter
-        named = adapter is not None and f'"{stage}"'.encode() in adapter.read_bytes()
-        if close and not (numbered or named or self.game.live.copy.mentions(stage)):
+        if close and not (numbered or self._is_written_anywhere(stage)):
             raise SetupError(
                 f'There is no stage "{stage}". Did you mean "{close[0]}"? The adapter lists: '
                 f"{', '.join(known)}."
@@ -82,6 +80,12 @@ class Verdict:
         story = self.game.story if self.game else None
         return list(dict.fromkeys((*story.stages, *story.endings))) if story else []
 
+    def _is_written_anywhere(self, stage: str) -> bool:
+        adapter = self._settings.adapter
+        if adapter and adapter.is_file() and f'"{stage}"'.encode() in adapter.read_bytes():
+            return True
+        return self.game is not None and self.game.live.copy.mentions(stage)
+
     def _headline(self) -> str:
         wanted = f'wanted "{self.wanted}", ' if self._wants_a_stage else f"wanted {self.wanted}, "
         words = (wanted if self.wanted else "") + "stopped "
@@ -105,7 +109,12 @@ class Verdict:
         if self._last_action and mishap.stop not in (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET):
             lines.append(("input", self._last_action))
         known = self._known_stages()
-        if self._wants_a_stage and mishap.category is Category.STORY and self.wanted not in known:
+        doubtful = self._wants_a_stage and self.wanted not in known
+        if (
+            doubtful
+            and mishap.category is Category.STORY
+            and not self._is_written_anywhere(self.wanted)
+        ):
             others = known or (self.game.stages if self.game else [])
             source = "the adapter lists" if known else "seen"
             note = f'check that "{self.wanted}" is a stage; {source}: {", ".join(others)}'

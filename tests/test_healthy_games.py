@@ -27,6 +27,7 @@ STRICT_GAME = Path(__file__).parent / "strict_game"
         "raw_key",
         "shop_exit",
         "slow_motion",
+        "toolbar_and_letter",
     ],
 )
 def test_it_is_played_to_the_end(play, game):

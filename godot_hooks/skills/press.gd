@@ -10,6 +10,7 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 	var role: String = action["options"].get("role", "")
 	var candidates: Array = rig.senses.keys.all(role) if role else [action["target"]]
 	var before: Array = rig.senses.menus.signature()
+	var labels: int = rig.senses.screen.labels.hash()
 	rig.if_interrupted = {"result": "done"}
 	for candidate: String in candidates:
 		if not rig.hands.can(candidate):
@@ -21,7 +22,7 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 				# It opened a pause menu over a screen that cannot be closed, such as "Game over".
 				await rig.tap(candidate)
 				return {"result": "no_effect", "detail": "it opened another screen"}
-			if now != before:
+			if now != before or (role and rig.senses.screen.labels.hash() != labels):
 				return {"result": "done"}
 			await rig.frame
 	return {"result": "no_effect" if role else "done"}

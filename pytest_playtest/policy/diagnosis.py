@@ -82,7 +82,7 @@ def _unusable_interface(case: Case) -> Finding | None:
         else:
             continue
         return Finding("interface cannot be used", cause)
-    if now.mode is Mode.MENU:
+    if now.mode is Mode.MENU and (wishes or not now.paused):
         shown = ", ".join(f'"{option.label}"' for option in now.options[:8])
         lacking = f'"{wishes[0]}" is not on screen, and ' if wishes and not wanted else ""
         cause = f"{lacking}nothing on {now.interface} ({shown}) leads on; {focus}"
@@ -113,8 +113,8 @@ def _left_paused(case: Case) -> Finding | None:
     cause = "the tree is paused, and nothing on screen unpauses it"
     if pauser := case.memory.paused_by:
         cause += f"\nit was paused by {timed(pauser)}"
-    if case.memory.reply:
-        cause += f", and stayed paused after {timed(case.memory.reply)}"
+    if closer := case.memory.closed_paused or case.memory.reply:
+        cause += f"{', and' if pauser else '; it'} stayed paused after {timed(closer)}"
     return Finding("left paused", cause)
 
 

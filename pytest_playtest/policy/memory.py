@@ -64,6 +64,8 @@ class Memory:
         self.reply: Attempt | None = None
         """The latest choice made since then."""
         self.paused_by: Attempt | None = None
+        self.closed_paused: Attempt | None = None
+        """What first closed a screen since then, and left the tree paused."""
         self.transition: tuple[Attempt, str] | None = None
         """What last led to another area, and which area."""
         self.arrival: Position | None = None
@@ -223,7 +225,13 @@ class Memory:
         if "mashed" in outcome.evidence:
             self.mashes = [*self.mashes[-2:], attempt]
         if now.paused and not before.paused:
-            self.paused_by = attempt
+            self.paused_by, self.closed_paused = attempt, None
+        if _closed_something(attempt, now):
+            self.closed_paused = self.closed_paused or (attempt if now.paused else None)
+            # The buttons that are left may be a toolbar, with the player free again.
+            probe = key_of(now, Action(skill="probe"))
+            self.last.pop(probe, None)
+            self._tries.pop(probe, None)
         if self.interaction is not None:
             self._trace_effects(self.interaction, attempt, now)
 
@@ -253,6 +261,11 @@ class Memory:
 
 Rule = Callable[[Observation, Memory], Decision | None]
 """A rule gives a decision, or None to let the next rule answer."""
+
+
+def _closed_something(attempt: Attempt, now: Observation) -> bool:
+    before, after = (set(without_digits(seen.text).split("\n")) for seen in (attempt.before, now))
+    return attempt.decision.action.skill != "probe" and after - {""} < before - {""}
 
 
 def choosing(option_id: str, label: str) -> Action:

@@ -204,6 +204,13 @@ def _leave(observation: Observation, memory: Memory, options: list[Option]) -> D
                 return _choose(option, "it leads back to the world")
     if options and memory.tries(observation, CANCEL) < 1:
         return Decision(action=CANCEL, rationale="nothing on this screen is wanted")
+    paged = memory.last.get(key_of(observation, ADVANCE))
+    may_page = (
+        not (paged and paged.outcome.result.failed) and memory.tries(observation, ADVANCE) < 1
+    )
+    unfocused = not any(option.focused for option in observation.options)
+    if options and may_page and unfocused and observation.goals and may_press_blindly(observation):
+        return Decision(action=ADVANCE, rationale="the buttons may be a toolbar beside some text")
     return None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pytest_playtest.model import Decision, Goal, Mode, Observation
+from pytest_playtest.model import Decision, Goal, Mode, Observation, Result
 from pytest_playtest.policy import explore, menus
 from pytest_playtest.policy.actions import (
     ADVANCE,
@@ -55,6 +55,16 @@ def hindrances(observation: Observation, memory: Memory) -> list[Hindrance]:
             for it in found
         ]
     return found
+
+
+def try_the_controls(observation: Observation, memory: Memory) -> Decision | None:
+    """A walk that failed on the spot may have failed only because the player is frozen."""
+    last = memory.recent[-1] if memory.recent else None
+    if last is None or observation.mode is not Mode.WORLD or memory.tries(observation, PROBE):
+        return None
+    if last.outcome.result is Result.UNREACHABLE and last.before.position == observation.position:
+        return Decision(action=PROBE, rationale="the player has not moved at all")
+    return None
 
 
 def follow_goal(observation: Observation, memory: Memory) -> Decision | None:
@@ -178,6 +188,7 @@ RULES: tuple[Rule, ...] = (
     menus.start_new_game,
     menus.take_wanted_option,
     menus.press_wanted_key,
+    try_the_controls,
     explore.take_detour,
     follow_goal,
     menus.page_dialogue,

@@ -24,7 +24,7 @@ class Sense(Enum):
         "optionen|einstellungen|opzioni|настроики|设置|选项|設定|설정"
     )
     CLOSE = (
-        "resume|close|back|cancel|return|leave|done|goodbye|bye|no|voltar|fechar|cancelar|retomar|"
+        "resume|close|x|back|cancel|return|leave|done|goodbye|bye|no|voltar|fechar|cancelar|retomar|"
         "volver|cerrar|atras|reanudar|retour|fermer|annuler|reprendre|zuruck|schliessen|"
         "indietro|chiudi|назад|закрыть|返回|关闭|取消|戻る|閉じる|뒤로|닫기"
     )
@@ -71,6 +71,7 @@ _REFUSALS = (
     "locked|jammed|stuck|sealed|won t|trancado|trancada|cerrado|cerrada|verrouille|verrouillee|"
     "verschlossen|bloccato|заперто|锁|鍵|잠겨"
 )
+_CROSSES = ("\u00d7", "\u2715", "\u2716")
 _NOISE = frozenset({"button", "btn"})
 _FIRST_IDEOGRAPH = 0x2E80
 # A longer text is a sentence, in which "exit" or "no" is just a word.
@@ -95,6 +96,8 @@ def sense_of(option: Option) -> Sense:
     """What an option is for, by its text or else by its node's name."""
     if option.avoid:
         return Sense.HARMFUL
+    if option.text in _CROSSES:
+        return Sense.CLOSE
     senses = [_sense_of(option.text), _sense_of(option.name)]
     if option.closes and _EXITS & {*plain(option.text).split(), *plain(option.name).split()}:
         return Sense.CLOSE
