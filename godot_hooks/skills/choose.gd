@@ -2,6 +2,7 @@ extends RefCounted
 ## Presses a button or picks an item: by mouse, or by keys where the click cannot land.
 
 const PtAdvance := preload("advance.gd")
+const PtReply := preload("reply.gd")
 const PtRig := preload("../rig.gd")
 
 const NO_EFFECT := {"result": "no_effect", "detail": "nothing on screen changed"}
@@ -153,6 +154,11 @@ func _pick_from_popup(rig: PtRig, popup: Variant, index: int) -> void:
 
 
 func _move_cursor(rig: PtRig, index: int) -> void:
+	var unanswered := _look(rig)
+	rig.if_interrupted = {"result": "done"}
+	if await PtReply.pick(rig, rig.senses.menus.drawn(), index):
+		if await _answers(rig, unanswered):
+			return
 	for pair: Array in [["up", "down"], ["left", "right"]]:
 		var cursor: int = rig.senses.menus.drawn().get("cursor", index)
 		for _move: int in MOST_MOVES:
