@@ -26,7 +26,7 @@ func find() -> Node:
 	if _is_told:
 		return _rig.adapter.node("player")
 	if _shown and not _stale and is_instance_valid(_found) and _found.is_inside_tree():
-		return _found
+		return null if _is_put_away(_found) else _found
 	if _stale or not _is_here(_found):
 		_stale = false
 		_found = _search()
