@@ -1,0 +1,158 @@
+"""Measures every speed figure, side by side, and prints a Markdown table.
+
+python benchmarks/speed.py [--demo-rpg DIR] [--runs 3] [--only NAME ...]
+"""
+
+import argparse
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import peer
+import routes
+import stories
+from runs import ROOT, play, play_tiny
+
+from pytest_playtest.godot.engine import find_engine
+from pytest_playtest.godot.launch import FPS
+from pytest_playtest.godot.mirror import playable_copy
+from pytest_playtest.godot.project import Project
+from pytest_playtest.replay.cues import Staging
+from pytest_playtest.replay.playback import play_back
+from pytest_playtest.replay.recording import recordings_in
+
+Rows = Iterator[tuple[str, str]]
+
+_FOUR_FARMS = """
+import pytest
+
+@pytest.mark.parametrize("number", range(4))
+def test_farm(bot, number):
+    bot.reach("farm")
+"""
+
+
+def _quietly(_text: str) -> None:
+    pass
+
+
+def _timed(work: Callable[..., object], *arguments: object, **options: object) -> float:
+    began = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - began
+
+
+def farm(output: Path, given: argparse.Namespace) -> Rows:
+    """The example to the farm, headless, and a blind replay of the same input."""
+    play(output, "title")  # Warms the caches.
+    played, replayed = [], []
+    for _ in range(given.runs):
+        run = play(output, "farm")
+        recording = recordings_in(run.folder)[0]
+        blind = Staging(blind=True)
+        played.append(run.took)
+        replayed.append(_timed(play_back, recording, run.settings, blind, output, _quietly))
+    seconds = run.summary.frames / FPS
+    bot, engine = statistics.median(played), statistics.median(replayed)
+    yield "The example to the farm, headless", f"{seconds / bot:.0f}x ({bot:.1f} s)"
+    yield "Its speed against a blind replay", f"{engine / bot:.0%} ({engine:.1f} s)"
+
+
+def pictures(output: Path, given: argparse.Namespace) -> Rows:
+    """The same under a virtual display."""
+    runs = [play(output, "farm", display="virtual") for _ in range(given.runs + 1)][1:]
+    took = statistics.median(run.took for run in runs)
+    count = len(list(runs[0].folder.glob("quadro_*.jpg")))
+    speed = runs[0].summary.frames / FPS / took
+    yield "The same with screenshots", f"{speed:.0f}x ({took:.1f} s, {count} pictures)"
+
+
+def start(output: Path, given: argparse.Namespace) -> Rows:
+    """To the first decision, less the time until the bare game has run one frame."""
+    ours = [play(output, "language").started_in for _ in range(given.runs * 3)]
+    engine = find_engine(None, install=True, say=_quietly)
+    project = Project.open(ROOT / "examples/valley")
+    env = os.environ | {"XDG_DATA_HOME": str(output)}
+    bare = []
+    with playable_copy(project, engine, overrides={}, say=_quietly) as copy:
+        command = [engine.path, "--headless", "--no-header", "--path", copy.folder]
+        for _ in range(given.runs * 3):
+            began = time.perf_counter()
+            script = ["-s", Path(__file__).with_name("first_frame.gd").resolve()]
+            with subprocess.Popen([*command, *script], env=env, stdout=subprocess.PIPE) as game:
+                game.stdout.readline()
+                bare.append(time.perf_counter() - began)
+    own = statistics.median(bare)
+    beyond = (statistics.median(ours) - own) * 1000
+    yield "A warm start beyond the engine's own", f"{beyond:.0f} ms (its own: {own * 1000:.0f} ms)"
+
+
+def against_peer(_output: Path, given: argparse.Namespace) -> Rows:
+    """The role-playing demo, if a checkout of it is given."""
+    if given.demo_rpg:
+        ours, theirs = peer.compare(given.demo_rpg, runs=given.runs)
+        for name in ("playing", "whole"):
+            one, other = getattr(ours, name), getattr(theirs, name)
+            figures = f"{other / one:.1f} times as soon ({one:.2f} s against {other:.2f} s)"
+            yield f"demo_rpg against {theirs.tool}: {name}", figures
+
+
+def route(_output: Path, _given: argparse.Namespace) -> Rows:
+    """Walks across ten random maps."""
+    ratios = routes.route_ratios()
+    mean, worst = statistics.mean(ratios) - 1, max(ratios) - 1
+    yield "The route against the shortest", f"{mean:.1%} longer; the worst {worst:.1%}"
+
+
+def workers(output: Path, _given: argparse.Namespace) -> Rows:
+    """Four runs to the farm under pytest."""
+    (output / "test_farms.py").write_text(_FOUR_FARMS, encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "test_farms.py", "--playtest-display=headless"]
+    command += [f"--playtest-game={ROOT / 'examples/valley'}"]
+    command += [f"--playtest-adapter={ROOT / 'playthroughs/adapter.gd'}"]
+    one, two = (
+        _timed(subprocess.run, [*command, *more], cwd=output, check=True, capture_output=True)
+        for more in ([], ["-n", "2"])
+    )
+    yield "Two workers against one", f"{one / two:.2f} times ({two:.1f} s against {one:.1f} s)"
+
+
+def scale(output: Path, _given: argparse.Namespace) -> Rows:
+    """Ten times the story, the nodes and the map."""
+    ratios = stories.scaling(output)
+    yield "Ten times the story", ", ".join(f"{name} x{it:.1f}" for name, it in ratios.items())
+    few, many = (play_tiny(output, "scale/crowd", {"NODES": n}) for n in ("5000", "50000"))
+    logs = [(run.folder / "eventos.jsonl").stat().st_size for run in (few, many)]
+    growth = f"wall time x{many.took / few.took:.1f}, log x{logs[1] / logs[0]:.1f}"
+    yield "Ten times the nodes, to 50,000", growth if many.summary.passed else "FAILED"
+    growth = ", ".join(f"to {task} x{it:.1f}" for task, it in routes.cost_growth().items())
+    yield "Ten times the map's area", growth
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    yield "Python's peak memory", f"{peak:.0f} MB"
+
+
+MEASURES = {it.__name__: it for it in (farm, pictures, start, against_peer, route, workers, scale)}
+
+
+def main() -> None:
+    """Print each row as soon as it is known."""
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--demo-rpg", type=Path, help="a checkout of Godot's role-playing demo")
+    parser.add_argument("--runs", type=int, default=3, help="how many runs a median is taken of")
+    parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
+    given = parser.parse_args()
+    print("| Measure | Figure |\n|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in given.only:
+            for label, figure in MEASURES[name](Path(folder), given):
+                print(f"| {label} | {figure} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
