@@ -1,15 +1,22 @@
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from desk import GREEN, click, events_in, keys, patch_of
+from desk import AMBER, GREEN, click, events_in, eventually, keys, patch_of
 
 from pytest_playtest.errors import PlaythroughFailed
 from pytest_playtest.events import Decided, StageEntered
 from pytest_playtest.policy.actions import waiting
 
 pytestmark = pytest.mark.usefixtures("desktop")
+
+CHOICE = {"choice": "choose:New game", "confidence": 0.9, "probabilities": {"choose:New game": 1}}
+NEW_GAME = {
+    "model": "jev-1.14.0",
+    "usage": {"input_tokens": 400, "output_tokens": 30},
+    "answers": {"action": {"type": "choice", **CHOICE}, "hope": {"type": "noul", "noul": 0.9}},
+}
 
 
 def ended_by_hand(run):
@@ -39,26 +46,42 @@ def test_f8_ends_the_test_wherever_the_game_is(camp, trap):
 def test_f7_and_f8_work_while_a_model_is_asked(camp, monkeypatch):
     over = threading.Event()
 
-    class NeverAnswers(BaseHTTPRequestHandler):
-        def do_POST(self):
-            keys("key", "F7", "sleep", 1, "key", "F7", "sleep", 0.5, "key", "F8")
-            over.wait()
+    class Jev(BaseHTTPRequestHandler):
+        """It answers the first call once a person has had a turn, and the second never."""
 
-    with HTTPServer(("127.0.0.1", 0), NeverAnswers) as server:
-        threading.Thread(target=server.handle_request, daemon=True).start()
-        monkeypatch.setenv("OPENAI_API_KEY", "sk-canary-Hd5nT1yGc6JuE3oA")
-        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            if events_in(run.folder, "manual"):
+                keys("key", "F8")
+                over.wait()
+                return
+            keys("key", "F7")
+            eventually(lambda: patch_of(AMBER), "the panel's mark for a person")
+            keys("key", "F7")
+            eventually(lambda: events_in(run.folder, "manual"), "the manual span")
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps(NEW_GAME).encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Jev) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("TYPESAFE_API_KEY", "ts-canary-7Qm2xVb9LkP4wZr8")
+        monkeypatch.setenv("TYPESAFE_BASE_URL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("PLAYTEST_CALL_SECONDS", "120")
         try:
             with (
-                camp("no_logs", display="window", assist=("gpt",)) as run,
+                camp(display="window", mode="jev") as run,
                 pytest.raises(PlaythroughFailed, match="ended by hand"),
             ):
                 run.bot.reach("home")
         finally:
             over.set()
+            server.shutdown()
     assert ended_by_hand(run)
-    assert [call["error"] for call in events_in(run.folder, "api_call")] == ["abandoned"]
-    assert len(events_in(run.folder, "manual")) == 1
+    assert [call["error"] for call in events_in(run.folder, "api_call")] == [None, "abandoned"]
+    # The first answer was about the game as it had been, so it was not carried out.
+    assert [event["result"] for event in events_in(run.folder, "outcome")] == ["interrupted"]
+    assert run.summary.stages == ("title",)
 
 
 def test_the_bot_plays_the_same_with_the_panel_as_without(camp):
