@@ -89,6 +89,8 @@ class Pilot:
             self.take(decision)
         else:
             self._check()
+        if doubt := stall.doubt_about_exploring(self._game.observation, self.memory):
+            self._log.write(events.Noted(topic="finding", text=doubt))
         self._verdict.succeed(Stop.DURATION)
 
     def take(self, decision: Decision) -> Outcome:

@@ -51,6 +51,16 @@ def test_exploring_with_no_adapter_finds_a_script_error(play):
     assert run.summary.stop == "godot_script_error"
 
 
+@pytest.mark.parametrize(
+    ("game", "finding"),
+    [("lost_signal", "No player was found"), ("control_not_returned", "no direction moves")],
+)
+def test_exploring_says_when_it_saw_little(play, game, finding):
+    with play(f"faults/{game}", env={"BROKEN": "1"}, choices=("Foe",)) as run:
+        summary = run.bot.explore(game_seconds=90)
+    assert any(finding in text for text in summary.findings), summary.findings
+
+
 def test_an_allowed_error_does_not_fail_the_run(play):
     options = {"env": {"BROKEN": "1"}, "allow_errors": ("last_frame_error.gd.*null",)}
     with play("faults/last_frame_error", ADAPTER, **options) as run:

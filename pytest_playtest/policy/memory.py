@@ -54,6 +54,8 @@ class Memory:
         self.progress_at = 0.0
         self.story_at = 0.0
         """When the last firm progress was made."""
+        self.free_at = 0.0
+        """When the player could last move, or the game last showed something new."""
         self.idle_decisions = 0
         self.stuck_since: float | None = None
         self.immobile = False
@@ -134,6 +136,8 @@ class Memory:
             if amount > self.meter_tops.get(name, 0):
                 self.meter_tops[name] = amount
         gains = self._bests.gains(attempt, now)
+        if gains or (now.mode is Mode.WORLD and not self.immobile):
+            self.free_at = now.elapsed
         if gains:
             self.begin_again(now, firm=any(gain.firm for gain in gains))
         return gains

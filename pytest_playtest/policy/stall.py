@@ -24,6 +24,7 @@ LONGEST_IDLE_SECONDS = 600
 LONGEST_STAGNATION_SECONDS = 1200
 _MOST_OFFERED = 40
 _HELD_SECONDS = 10
+_LONG_HELD_SECONDS = 60
 
 
 class Stall(NamedTuple):
@@ -52,6 +53,16 @@ def is_stalled(observation: Observation, memory: Memory) -> bool:
     held = observation.mode is not Mode.WORLD or memory.immobile
     idle = observation.elapsed - memory.progress_at
     return memory.stuck_since is not None or (held and idle > _HELD_SECONDS)
+
+
+def doubt_about_exploring(observation: Observation, memory: Memory) -> str | None:
+    """Why a spell of exploring that met no error may have seen little."""
+    if not memory.atlas.visited:
+        return "No player was found. If the game has one, return it from the adapter's player()."
+    held_for = observation.elapsed - memory.free_at
+    if held_for > _LONG_HELD_SECONDS:
+        return f"For the last {held_for:.0f} s, {why_no_answer(observation, memory).reason}."
+    return None
 
 
 def why_no_answer(observation: Observation, memory: Memory) -> Stall:
