@@ -27,6 +27,7 @@ var _gait: PtGait
 var _ground: PtGround
 var _body: PtBody
 var _region: PtRegion
+var _pulse: Callable
 var _moving: Array = []
 var _abilities: PtAbilities
 ## Whether the last search is an earlier one, which began somewhere else.
@@ -40,6 +41,7 @@ func _init(rig: RefCounted, gait: PtGait, ground: PtGround, region: PtRegion) ->
 	_ground = ground
 	_body = ground.body
 	_region = region
+	_pulse = rig.tree.root.get_node(^"Playtest").link.pulse
 	_abilities = PtAbilities.new(rig, gait, ground)
 
 
@@ -127,6 +129,7 @@ func _finely(goal: PtGoal) -> PtRoute:
 	if search.places.size() > FEW_PLACES and tight.size() < search.places.size() * 2:
 		return null
 	var fine := PtSearch.new(_ground, goal, 2.5)
+	fine.pulse = _pulse
 	fine.most_tests = most_tests >> 1
 	var route := fine.run(_body.at())
 	return route if route.complete and not route.one_way else null
@@ -185,6 +188,7 @@ func _search(goal: PtGoal, with_jumps: bool, tests: int) -> PtRoute:
 
 func _prepared(goal: PtGoal, with_jumps: bool, tests: int) -> PtSearch:
 	var prepared := PtSearch.new(_ground, goal)
+	prepared.pulse = _pulse
 	prepared.most_tests = tests
 	if with_jumps:
 		prepared.jumps = PtJumps.new(_gait, _ground)

@@ -48,6 +48,8 @@ var jumps: RefCounted
 ## The deepest drop that can be climbed back.
 var safe_drop := 0.0
 var headings: Array[Vector3]
+## Called again and again, so that a long search is not taken for a game that hangs.
+var pulse: Callable
 
 var _ground: PtGround
 var _goal: PtGoal
@@ -96,6 +98,7 @@ func run(from: Vector3) -> PtRoute:
 			break
 		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
 		_open.resize(_open.size() - 1)
+		pulse.call()
 		var refined := _refined.size()
 		tests += _try(edge)
 		tests += (_refined.size() - refined) * (0 if jumps == null else SCAN_TESTS)
