@@ -5,7 +5,13 @@ from pytest_playtest.report.markdown import summary_table
 from pytest_playtest.report.reader import read_run
 from pytest_playtest.report.record import RunRecord
 from pytest_playtest.report.text import clock, terminal_safe
-from pytest_playtest.report.writer import PAGE_FILE, REPORT_FILE, SUMMARY_FILE, write_reports
+from pytest_playtest.report.writer import (
+    PAGE_FILE,
+    REPORT_FILE,
+    SUMMARY_FILE,
+    prepare_reports,
+    write_reports,
+)
 
 __all__ = [
     "PAGE_FILE",
@@ -15,6 +21,7 @@ __all__ = [
     "RunRecord",
     "clock",
     "compare",
+    "prepare_reports",
     "read_run",
     "summary_table",
     "terminal_safe",

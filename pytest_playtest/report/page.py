@@ -41,7 +41,7 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
     """The text of the page, with the folder's screenshots inside it."""
     chosen = _choose_frames(sections.pictures(record))
     film = [(picture, data) for picture in chosen if (data := _embed(folder / picture.file))]
-    return _template().render(
+    return template().render(
         style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
         record=record,
         summary=summary,
@@ -55,7 +55,8 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
 
 
 @cache
-def _template() -> "Template":
+def template() -> "Template":
+    """The page's template, compiled once."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     environment = Environment(

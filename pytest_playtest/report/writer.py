@@ -2,17 +2,25 @@
 
 import os
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from pytest_playtest.errors import SetupError
 from pytest_playtest.report.markdown import render_report
-from pytest_playtest.report.page import render_page
+from pytest_playtest.report.page import render_page, template
 from pytest_playtest.report.record import RunRecord
 from pytest_playtest.report.route_map import draw_png, lay_out
 
 SUMMARY_FILE = "resumo.json"
 REPORT_FILE = "relatorio.md"
 PAGE_FILE = "relatorio.html"
+
+
+def prepare_reports() -> None:
+    """Load what writing them needs, which takes longer than the writing itself."""
+    template()
+    for module in ("ImageDraw", "ImageFont", "PngImagePlugin"):
+        import_module(f"PIL.{module}")
 
 
 def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:
