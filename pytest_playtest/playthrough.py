@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -25,12 +26,13 @@ from pytest_playtest.godot.mishaps import Mishap
 from pytest_playtest.godot.profile import Profile
 from pytest_playtest.ladder import check_keys
 from pytest_playtest.log import EventLog
-from pytest_playtest.model import Category, Mode, Stop, Summary
+from pytest_playtest.model import Attempt, Category, Decision, Mode, Observation, Outcome, Stop, Summary
 from pytest_playtest.pilot import Pilot
 from pytest_playtest.policy.memory import Memory, Rule
 from pytest_playtest.replay.fairness import prove_fair
 from pytest_playtest.replay.recording import start_recording
 from pytest_playtest.report import RunRecord, write_reports
+from pytest_playtest.report.writer import prepare_reports
 from pytest_playtest.run_folder import new_run_folder
 from pytest_playtest.settings import Settings
 from pytest_playtest.verdict import Verdict
@@ -51,6 +53,13 @@ _UNSEEN_AND_FREE = {
 _BY_HAND = Mishap(
     Stop.USER_STOP, Category.SETUP, "ended by hand", ("cause", "the person who watched ended it")
 )
+
+
+@cache
+def _prepare_while_the_engine_starts() -> None:
+    for model in (Observation, Outcome, Decision, Attempt, Summary, *events.KINDS.values()):
+        model.model_rebuild()
+    prepare_reports()
 
 
 class Playthrough:
@@ -117,6 +126,7 @@ class Playthrough:
         game.on_pulse = self._pulse
         if self.settings.display == "window":
             self.log.listen(PanelStatus(game, self.settings).follow)
+        _prepare_while_the_engine_starts()
         game.start()
         return Game(game)
 

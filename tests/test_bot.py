@@ -53,7 +53,7 @@ def test_exploring_with_no_adapter_finds_a_script_error(play):
 
 @pytest.mark.parametrize(
     ("game", "finding"),
-    [("lost_signal", "No player was found"), ("control_not_returned", "no direction moves")],
+    [("lost_signal", "No player was found"), ("control_not_returned", "could not move")],
 )
 def test_exploring_says_when_it_saw_little(play, game, finding):
     with play(f"faults/{game}", env={"BROKEN": "1"}, choices=("Foe",)) as run:

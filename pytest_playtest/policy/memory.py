@@ -55,7 +55,7 @@ class Memory:
         self.story_at = 0.0
         """When the last firm progress was made."""
         self.free_at = 0.0
-        """When the player could last move, or the game last showed something new."""
+        """When the player last moved, or the game last showed something new."""
         self.idle_decisions = 0
         self.stuck_since: float | None = None
         self.immobile = False
@@ -136,7 +136,7 @@ class Memory:
             if amount > self.meter_tops.get(name, 0):
                 self.meter_tops[name] = amount
         gains = self._bests.gains(attempt, now)
-        if gains or (now.mode is Mode.WORLD and not self.immobile):
+        if gains or (attempt and attempt.before.position != now.position):
             self.free_at = now.elapsed
         if gains:
             self.begin_again(now, firm=any(gain.firm for gain in gains))

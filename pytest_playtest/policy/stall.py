@@ -60,8 +60,12 @@ def doubt_about_exploring(observation: Observation, memory: Memory) -> str | Non
     if not memory.atlas.visited:
         return "No player was found. If the game has one, return it from the adapter's player()."
     held_for = observation.elapsed - memory.free_at
-    if held_for > _LONG_HELD_SECONDS:
-        return f"For the last {held_for:.0f} s, {why_no_answer(observation, memory).reason}."
+    held = observation.mode is not Mode.WORLD or any(
+        attempt.outcome.result is Result.IMMOBILE and attempt.ended > memory.free_at
+        for attempt in memory.recent
+    )
+    if held and held_for > _LONG_HELD_SECONDS:
+        return f"The player could not move for the last {held_for:.0f} s of exploring."
     return None
 
 
