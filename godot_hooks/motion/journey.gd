@@ -198,10 +198,12 @@ func _insist() -> Dictionary:
 	if _body.falls and await _lifts.ride(_goal, navigator, pilot):
 		return {}
 	var lively := watched.slice(0, 2).any(_can_move)
+	# A wanderer that is not the likeliest blocker is probably just passing.
+	var most_waits := MOST_WAITS if watched.slice(0, 1).any(_can_move) else 2
 	for _look: int in WAIT_FRAMES / 15 if lively else 1:
 		if await pilot.wait(15 if lively else 1) != PtPilot.PtStatus.ENDED:
 			return {}
-		if watched.map(_body.pose_of) != _poses and _waits < MOST_WAITS:
+		if watched.map(_body.pose_of) != _poses and _waits < most_waits:
 			_waits += 1
 			await pilot.wait(30 * _waits)
 			return {}
