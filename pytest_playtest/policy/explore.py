@@ -9,6 +9,7 @@ from pytest_playtest.policy.memory import Memory, key_for, key_of
 from pytest_playtest.policy.pursuit import Move, approach
 from pytest_playtest.policy.toolbar import strike, take_tool
 
+_SMALL_ROOM = 3
 _DETOURS_PER_STAGE = 2
 _DETOUR_SECONDS = 12
 # After this many of a kind did nothing, the rest of that kind are scenery.
@@ -46,6 +47,16 @@ def try_new_door(observation: Observation, memory: Memory) -> Decision | None:
                 reason = " <- ".join((f"see what lies beyond {door.name}", *answer.chain))
                 return Decision(action=answer.action, rationale=reason)
             shunned.append(door)
+    return None
+
+
+def search_room(observation: Observation, memory: Memory) -> Decision | None:
+    """Before leaving a small area in search of something, try what states no offer there."""
+    things = [t for t in observation.things if t.present and not (t.discovered or t.avoid)]
+    mute = [t for t in things if t.to is None and not (t.gives or t.needs or t.costs)]
+    for thing in mute if len(mute) <= _SMALL_ROOM else ():
+        if not memory.times(key_for(thing)):
+            return Decision(action=taking(thing, memory), rationale=f"{thing.name} may have it")
     return None
 
 

@@ -82,7 +82,8 @@ def follow_goal(observation: Observation, memory: Memory) -> Decision | None:
             unknown = unknown or answer
     if unknown is None or not free:
         return None
-    decision = explore.try_new_door(observation, memory)
+    decision = explore.search_room(observation, memory) if unknown.kind == "missing" else None
+    decision = decision or explore.try_new_door(observation, memory)
     if decision is None and not observation.surveyed:
         decision = Decision(action=SURVEY, rationale="look for doors that are not listed")
     reason = " <- ".join((*unknown.chain, decision.rationale)) if decision else ""
