@@ -31,17 +31,15 @@ var rig: PtRig
 var link: PtLink
 var performer: PtPerformer
 var pacer := PtPacer.new()
+## The latest stage that was not empty.
+var stage := ""
 ## What the person who watches asks for: "controls", "stop" or nothing.
 var request := ""
-## Whether this frame is held to real speed.
-var real_time: bool:
-	get:
-		return pacer.real_time or rig.real_time
 
 var _errors: Logger
 var _camera: PtCamera
 var _tracker: PtTracker
-var _stage: Variant = null
+var _draws: bool
 var _finishing := false
 var _over := false
 var _sentinel := Node.new()
@@ -55,16 +53,18 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: Logger) -> void:
 	process_priority = LAST
 	config = run_config
 	_errors = errors
+	_draws = config["draws"]
 	link = PtLink.new(int(config["port"]), config["token"])
 	rig = PtRig.new(tree)
 	rig.noted.connect(_note)
+	rig.worked.connect(link.pulse)
 	rig.adapter = PtAdapter.new(config["adapter"], self)
 	rig.senses = PtSenses.new(rig, self, errors)
 	rig.walker = PtWalker.new(rig)
 	performer = PtPerformer.new(rig)
 	pacer.real_time = config["pace"] == "real"
 	pacer.watched = config["watched"]
-	_camera = PtCamera.new(tree.root, config["folder"], config["draws"])
+	_camera = PtCamera.new(tree.root, config["folder"], _draws)
 	_camera.pictured.connect(_note_picture)
 	_tracker = PtTracker.new(rig, link)
 	for file: String in MODULES + ([PANEL] if config.get("panel", false) else []):
@@ -86,10 +86,10 @@ func _process(_delta: float) -> void:
 	if _frame_began > 0:
 		_slowest_usec = maxi(_slowest_usec, now - _frame_began)
 	_sense()
-	if rig.now() % PtTracker.SAMPLE_FRAMES == 0:
+	if Engine.get_process_frames() % PtTracker.SAMPLE_FRAMES == 0:
 		_tracker.sample()
 	performer.step()
-	if (performer.is_idle() and not _over) or _camera.is_due() or pacer.watched:
+	if (performer.is_idle() and not _over) or (_draws and _camera.is_due()) or pacer.watched:
 		_after_deferred_calls(DEFERRED_ROUNDS)
 	else:
 		_end_frame()
@@ -97,9 +97,9 @@ func _process(_delta: float) -> void:
 
 func _sense() -> void:
 	rig.senses.begin_frame()
-	var stage: String = rig.senses.stage()
-	if stage != _stage and not stage.is_empty():
-		_stage = stage
+	var sensed: String = rig.senses.stage()
+	if sensed != stage and not sensed.is_empty():
+		stage = sensed
 		link.report("stage", {"stage": stage, "chapter": rig.adapter.text("chapter")})
 		_camera.note_stage(rig.senses.mode(true) == "menu")
 		performer.interrupt("the stage changed")
@@ -129,7 +129,8 @@ func _after_deferred_calls(rounds: int) -> void:
 
 
 func _end_frame() -> void:
-	pacer.end_frame(rig.real_time)
+	if pacer.real_time or pacer.watched or rig.real_time:
+		pacer.end_frame(rig.real_time)
 	link.pulse()
 	_frame_began = Time.get_ticks_usec()
 

@@ -6,6 +6,8 @@ extends RefCounted
 
 ## Something worked out about the game, or noticed in it, for the log.
 signal noted(topic: String, text: String)
+## Emitted during long work within one frame, so that it is not taken for a hang.
+signal worked
 
 const PtHands := preload("hands.gd")
 const FPS := 60

@@ -41,7 +41,7 @@ func _init(rig: RefCounted, gait: PtGait, ground: PtGround, region: PtRegion) ->
 	_ground = ground
 	_body = ground.body
 	_region = region
-	_pulse = rig.tree.root.get_node(^"Playtest").link.pulse
+	_pulse = rig.worked.emit
 	_abilities = PtAbilities.new(rig, gait, ground)
 
 

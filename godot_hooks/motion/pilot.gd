@@ -26,6 +26,8 @@ const PtTrail := preload("trail.gd")
 const SNAGGED := 5
 const STUCK := 22
 const LONGEST_FALL := 300
+## On a clear straight, so many frames pass between two looks. Looking is most of the bot's cost.
+const LONGEST_STRIDE := 10
 
 var goal: PtGoal
 var until := Callable()
@@ -43,7 +45,9 @@ var _gait: PtGait
 var _body: PtBody
 var _steering: RefCounted
 var _trail: PtTrail
-var _ticks := 0
+var _noted_on := 0
+var _stride := 1
+var _gap := 0.0
 var _seen := Vector3.ZERO
 var _seen_on := -1
 var _floor: Variant
@@ -149,24 +153,28 @@ func _is_sinking() -> bool:
 ## Whether the game has just put the player somewhere else.
 func _was_moved(here: Vector3) -> bool:
 	var before := _seen
-	var followed: bool = _seen_on == _rig.now() - 1
+	var now := Engine.get_process_frames()
+	var followed := _seen_on == now - _stride
+	var explained := _body.radius * 4.0 + _gait.pace * (3.0 + _stride * 3.0)
 	_seen = here
-	_seen_on = _rig.now()
-	if not followed or before.distance_to(here) < _body.radius * 4.0 + _gait.pace * 6.0:
+	_seen_on = now
+	_stride = 1
+	if not followed or before.distance_to(here) < explained:
 		return false
 	_trail.note_mishap(_body, before, heading)
 	return true
 
 
 func _check(here: Vector3, to: Vector3) -> PtStatus:
+	var was_moved := _was_moved(here)
 	if _is_sinking():
 		return PtStatus.SINKING
 	if _is_satisfied():
 		return PtStatus.ARRIVED
-	if _was_moved(here):
+	if was_moved:
 		return PtStatus.ASTRAY
-	_ticks += 1
-	if _ticks % 4 == 0:
+	if _seen_on - _noted_on >= 4:
+		_noted_on = _seen_on
 		if not _body.alive() or not goal.exists():
 			return PtStatus.OUTDATED
 		_trail.note(_body)
@@ -174,7 +182,8 @@ func _check(here: Vector3, to: Vector3) -> PtStatus:
 			return PtStatus.OUTDATED
 	# Stopping short would leave the player coasting on, so the test looks ahead as far.
 	var rest := here.move_toward(to, _steering.velocity.length() * _gait.coast * 0.5 * int(coasts))
-	return PtStatus.ARRIVED if goal.gap(rest) <= 0.0 and _body.grounded() else PtStatus.GOING
+	_gap = goal.gap(rest)
+	return PtStatus.ARRIVED if _gap <= 0.0 and _body.grounded() else PtStatus.GOING
 
 
 func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
@@ -216,7 +225,11 @@ func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
 			_steering.push(course.rotated(Vector3.UP, 1.0 if (idle + 3) & 4 else -1.0))
 		else:
 			_steering.along(from, leg.to, tolerance)
-		await _rig.frame
+			if idle == 1 and not tight and _floor == null and _gait.style == PtGait.PtStyle.KEYS:
+				var room := int(_gap / (_gait.pace * 3.0) - _gait.coast)
+				_stride = _steering.stride(from, leg.to, tolerance, mini(room, LONGEST_STRIDE))
+		for _frame: int in _stride:
+			await _rig.frame
 		status = _check(_body.at(), leg.to)
 	if (
 		status == PtStatus.GOING

@@ -19,6 +19,7 @@ const CHORDS: Array[Vector2] = [
 const FASTEST_TURN := 0.25
 ## Frames between comparisons of where the keys should lead with where they do.
 const REVIEW_FRAMES := 12
+const RENEW_FRAMES := 4
 
 ## The player's movement on the last frame.
 var velocity := Vector3.ZERO
@@ -28,11 +29,14 @@ var _gait: PtGait
 var _body: PtBody
 var _headings: Array[Vector3] = []
 var _chord := -1
-var _held_for := 0
+var _pressed_on := 0
+var _reviewed_on := 0
+var _renewed_on := 0
 var _twist := 0.0
 var _before := Vector3.ZERO
 var _seen_on := -1
 var _seen_at := 0.0
+var _stride := 1
 var _running := false
 var _steady := false
 var _doubts := 0
@@ -70,6 +74,22 @@ func along(from: Vector3, to: Vector3, tolerance: float) -> void:
 		_head(course, 0.01)
 	else:
 		_press(_chord)
+
+
+## For how many frames the keys that [method along] chose can be left alone, [param most] at most.
+func stride(from: Vector3, to: Vector3, tolerance: float, most: int) -> int:
+	if _chord < 0 or _gait.look.x != 0.0 or not _gait.strafes:
+		return 1
+	var course := PtPlaces.flat(to - from).normalized()
+	var left := PtPlaces.flat(to - _before - velocity * _gait.coast)
+	var speed := maxf(velocity.length(), _gait.pace)
+	var step := _heading(_chord) * speed
+	var drift := step - course * step.dot(course)
+	var frames := minf(most, left.dot(course) * 0.5 / speed)
+	if not drift.is_zero_approx():
+		frames = minf(frames, (tolerance + left.dot(drift.normalized())) / drift.length())
+	_stride = maxi(1, int(frames))
+	return _stride
 
 
 ## One frame of making for a point, so as to come to rest on it.
@@ -127,7 +147,7 @@ func halt() -> void:
 func _observe() -> Vector3:
 	var here := _body.at()
 	var now := Engine.get_process_frames()
-	if now > _seen_on + 1:
+	if now > _seen_on + _stride:
 		velocity = Vector3.ZERO
 		_chord = -1
 	elif _body.clock() > _seen_at:
@@ -136,6 +156,7 @@ func _observe() -> Vector3:
 		_steady = (velocity - earlier).length() < velocity.length() * 0.003
 	_before = here
 	_seen_on = now
+	_stride = 1
 	_seen_at = _body.clock()
 	if _gait.frame != PtGait.PtFrame.WORLD and _body.alive():
 		_twist = _gait.twist(_body.node, _gait.frame)
@@ -165,13 +186,17 @@ func _head(wanted: Vector3, loyalty := 0.0) -> void:
 
 func _press(chord: int) -> void:
 	if chord == _chord and chord >= 0:
-		_held_for += 1
-		if _held_for % REVIEW_FRAMES == 0 and _held_for > _gait.coast * 3.0:
+		var now := Engine.get_process_frames()
+		if now - _reviewed_on >= REVIEW_FRAMES and now - _pressed_on > _gait.coast * 3.0:
+			_reviewed_on = now
 			_review()
-		if _held_for % 4 != 0:
+		# An action that ended has let go of the keys, so they are pressed again now and then.
+		if now - _renewed_on < RENEW_FRAMES:
 			return
 	else:
-		_held_for = 0
+		_pressed_on = Engine.get_process_frames()
+		_reviewed_on = _pressed_on
+	_renewed_on = Engine.get_process_frames()
 	_chord = chord
 	var keys := CHORDS[chord] if chord >= 0 else Vector2.ZERO
 	if _gait.strafes:

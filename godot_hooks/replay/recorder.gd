@@ -42,12 +42,13 @@ func _enter_tree() -> void:
 
 ## Runs just after the driver, which is where a replay takes its samples too.
 func _process(_delta: float) -> void:
-	_tape.frame = _rig.now()
-	var staged := _tape.note_stage(_rig.senses.stage())
+	_tape.frame = Engine.get_process_frames()
+	var driver := get_parent()
+	var staged := _tape.note_stage(driver.stage)
 	# While the bot waits on the wall clock, the very frame on which the wait ends matters.
 	if staged or _speed == "wait" or _tape.frame % _sample_frames == 0:
 		_tape.sample(_rig.player)
-	var speed := "wait" if _rig.real_time else "real" if get_parent().real_time else "fast"
+	var speed := "wait" if _rig.real_time else "real" if driver.pacer.real_time else "fast"
 	if speed != _speed:
 		_speed = speed
 		_tape.write({"speed": speed, "wall": Time.get_ticks_msec()})

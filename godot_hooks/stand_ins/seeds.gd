@@ -16,6 +16,7 @@ var _members: Dictionary[Script, PackedStringArray] = {}
 var _randomizes: Dictionary[Script, bool] = {}
 var _holders := PtTurns.new()
 var _unloaded_classes: Array[String] = []
+var _has_holders := false
 var _randomized := 0
 var _seeded := 0
 
@@ -49,6 +50,7 @@ func watch(node: Node) -> void:
 		node.ready.connect(_settle.bind(node), CONNECT_ONE_SHOT)
 		if not _members[script].is_empty():
 			_holders.add(node.get_instance_id())
+			_has_holders = true
 
 
 func _on_physics_frame() -> void:
@@ -57,7 +59,7 @@ func _on_physics_frame() -> void:
 
 func _on_process_frame() -> void:
 	seed(_number(PtMoment.PROCESS, Engine.get_process_frames()))
-	for id: int in _holders.take(GENERATORS_PER_FRAME):
+	for id: int in _holders.take(GENERATORS_PER_FRAME) if _has_holders else []:
 		var holder := instance_from_id(id)
 		if holder != null:
 			_holders.add(id)

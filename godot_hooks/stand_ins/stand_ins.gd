@@ -17,6 +17,8 @@ var _sounds: PtSounds
 var _notifiers: PtNotifiers
 var _drawing: PtDrawing
 var _loads: PtLoads
+var _has_sounds := false
+var _has_notifiers := false
 var _told: Dictionary[String, bool] = {}
 var _untold: Array[String] = []
 
@@ -48,8 +50,10 @@ func _init(rig: RefCounted, config: Dictionary) -> void:
 
 
 func _process(_delta: float) -> void:
-	_sounds.advance()
-	_notifiers.check()
+	if _has_sounds:
+		_sounds.advance()
+	if _has_notifiers:
+		_notifiers.check()
 	_drawing.announce()
 	if _loads != null:
 		_loads.finish()
@@ -61,8 +65,10 @@ func _process(_delta: float) -> void:
 func _on_node_added(node: Node) -> void:
 	if node is AudioStreamPlayer or node is AudioStreamPlayer2D or node is AudioStreamPlayer3D:
 		_sounds.watch(node)
+		_has_sounds = true
 	elif node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
 		_notifiers.watch(node)
+		_has_notifiers = true
 	elif node is SubViewport:
 		_notifiers.watch_viewport(node)
 	if node.get_script() != null and not get_parent().is_ancestor_of(node):

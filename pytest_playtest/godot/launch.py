@@ -11,6 +11,7 @@ from typing import Any
 
 from pytest_playtest.assets import hooks_folder
 from pytest_playtest.errors import SetupError
+from pytest_playtest.godot.affinity import on_one_processor
 from pytest_playtest.godot.cache import Say
 from pytest_playtest.godot.display import Display, open_display
 from pytest_playtest.godot.engine import Engine, find_engine
@@ -109,6 +110,8 @@ def launch(
         began = time.monotonic()
         process = GameProcess(command, environment, folder / OUTPUT_FILE, copy.folder)
         stack.callback(process.stop)
+        if settings.pace == "fast":
+            stack.enter_context(on_one_processor(process.pid))
         yield Live(process, wire, project, engine, display, copy.fingerprint, copy, began)
 
 
