@@ -20,8 +20,8 @@ const BUILT_IN: Dictionary[String, GDScript] = {
 	"use": preload("skills/use.gd"),
 	"wait": preload("skills/wait.gd"),
 }
-const WATCH_FRAMES := 6
-const GOAL_FRAMES := 18
+const WATCH_FRAMES := 8
+const GOAL_FRAMES := 16
 ## A fade that begins as a screen closes shows only this much later.
 const SETTLE_FRAMES := 3
 

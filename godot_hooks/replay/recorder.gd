@@ -7,6 +7,9 @@ const PtRig := preload("../rig.gd")
 const PtTape := preload("tape.gd")
 
 const SAMPLE_FRAMES := 30
+## Sampling is a good part of a long run's cost, so after the first half minute it is done less.
+const EARLY_FRAMES := 1800
+const LATER_SAMPLE_FRAMES := 120
 const LAST := 2147483647
 
 var _rig: PtRig
@@ -14,6 +17,7 @@ var _config: Dictionary
 var _tape: PtTape
 var _inputs := PtInputs.new()
 var _sample_frames: int
+var _early_frames: int
 var _speed := "fast"
 var _window := Vector2i.ZERO
 
@@ -23,6 +27,7 @@ func _init(rig: PtRig, config: Dictionary) -> void:
 	_rig = rig
 	_config = config
 	_sample_frames = config.get("sample_frames", SAMPLE_FRAMES)
+	_early_frames = LAST if config.has("sample_frames") else EARLY_FRAMES
 	process_priority = LAST
 	if not config.has("recording"):
 		process_mode = PROCESS_MODE_DISABLED
@@ -46,7 +51,8 @@ func _process(_delta: float) -> void:
 	var driver := get_parent()
 	var staged := _tape.note_stage(driver.stage)
 	# While the bot waits on the wall clock, the very frame on which the wait ends matters.
-	if staged or _speed == "wait" or _tape.frame % _sample_frames == 0:
+	var gap := _sample_frames if _tape.frame < _early_frames else LATER_SAMPLE_FRAMES
+	if staged or _speed == "wait" or _tape.frame % gap == 0:
 		_tape.sample(_rig.player)
 	var speed := "wait" if _rig.real_time else "real" if driver.pacer.real_time else "fast"
 	if speed != _speed:

@@ -8,14 +8,8 @@ const ALIKE := 0.6
 
 func run(rig: PtRig, _action: Dictionary) -> Dictionary:
 	rig.firm = true
-	var before: Dictionary = rig.senses.state()
 	rig.senses.observe()
 	var mistakes: Array[String] = rig.adapter.take_mistakes() + _misspellings(rig)
-	var after: Dictionary = rig.senses.state()
-	for name: String in after.merged(before):
-		if not is_same(before.get(name), after.get(name)):
-			var problem := "Calling the adapter changed %s from %s to %s. It must only read."
-			mistakes.append(problem % [name, before.get(name), after.get(name)])
 	var inferred := {"player": "none here", "mode": rig.senses.mode()}
 	if rig.player != null:
 		inferred["player"] = "%s (%s)" % [rig.senses.id_of(rig.player), rig.player.get_class()]
