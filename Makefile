@@ -15,8 +15,9 @@ APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive 
 play: engine
 	$(BIN)/pytest playthroughs/ -n auto --alluredir allure-results --clean-alluredir
 
+# One more worker than CI has cores, since many tests wait for real time.
 test: engine tools
-	$(BIN)/pytest tests/ -n 2
+	$(BIN)/pytest tests/ -n 3 --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -18,6 +18,7 @@ var _tape: PtTape
 var _inputs := PtInputs.new()
 var _sample_frames: int
 var _early_frames: int
+var _held_by_hand: Dictionary[Key, InputEventKey] = {}
 var _speed := "fast"
 var _window := Vector2i.ZERO
 
@@ -43,6 +44,7 @@ func _enter_tree() -> void:
 	get_parent().finished.connect(_on_finished)
 	if _config.get("panel", false):
 		_rig.tree.root.window_input.connect(_on_window_input)
+		_rig.tree.root.focus_exited.connect(_on_focus_exited)
 
 
 ## Runs just after the driver, which is where a replay takes its samples too.
@@ -96,7 +98,20 @@ func _on_window_input(event: InputEvent) -> void:
 	var hovered := _rig.tree.root.gui_get_hovered_control()
 	if event is InputEventMouseButton and hovered != null and get_parent().is_ancestor_of(hovered):
 		return
+	if event is InputEventKey and event.pressed:
+		_held_by_hand[event.physical_keycode] = event.duplicate()
+	elif event is InputEventKey:
+		_held_by_hand.erase(event.physical_keycode)
 	_write_input(event)
+
+
+## The engine lets go of a person's keys without an event, and a replay must let go too.
+func _on_focus_exited() -> void:
+	for key: InputEventKey in _held_by_hand.values():
+		key.pressed = false
+		key.echo = false
+		_write_input(key)
+	_held_by_hand.clear()
 
 
 func _write_input(event: InputEvent) -> void:

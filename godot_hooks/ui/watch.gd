@@ -51,7 +51,7 @@ func _ready() -> void:
 	_hotkeys.pressed.connect(_on_hotkey)
 	get_tree().auto_accept_quit = false
 	get_tree().root.close_requested.connect(_on_hotkey.bind(KEY_F8))
-	get_tree().root.focus_exited.connect(func() -> void: _keys_lost = true)
+	get_tree().root.focus_exited.connect(_on_focus_exited)
 	get_tree().root.window_input.connect(_on_window_input)
 	_show_status()
 
@@ -89,6 +89,12 @@ func _on_hotkey(key: Key) -> void:
 	elif not _stopping:
 		_driver.request = "" if _driver.request == "controls" else "controls"
 	_show_status()
+
+
+## The engine has let go of every key. Pressed again at once, they are not missed for a frame.
+func _on_focus_exited() -> void:
+	_rig.hands.restore()
+	_keys_lost = true
 
 
 ## A person and the bot share the keys, so one lets go of what the other holds.
