@@ -26,7 +26,7 @@ from pytest_playtest.godot.mishaps import Mishap
 from pytest_playtest.godot.profile import Profile
 from pytest_playtest.ladder import check_keys
 from pytest_playtest.log import EventLog
-from pytest_playtest.model import Attempt, Category, Decision, Mode, Observation, Outcome, Stop, Summary
+from pytest_playtest.model import Category, Frozen, Mode, Stop, Summary
 from pytest_playtest.pilot import Pilot
 from pytest_playtest.policy.memory import Memory, Rule
 from pytest_playtest.replay.fairness import prove_fair
@@ -57,7 +57,7 @@ _BY_HAND = Mishap(
 
 @cache
 def _prepare_while_the_engine_starts() -> None:
-    for model in (Observation, Outcome, Decision, Attempt, Summary, *events.KINDS.values()):
+    for model in (*Frozen.__subclasses__(), *events.KINDS.values()):
         model.model_rebuild()
     prepare_reports()
 

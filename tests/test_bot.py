@@ -45,7 +45,7 @@ def test_exploring_passes_when_time_is_up_and_notes_what_looks_wrong(play):
 def test_exploring_with_no_adapter_finds_a_script_error(play):
     with (
         play("faults/null_call", env={"BROKEN": "1"}) as run,
-        pytest.raises(PlaythroughFailed, match="null_call.gd"),
+        pytest.raises(PlaythroughFailed, match=r"null_call\.gd"),
     ):
         run.bot.explore(game_seconds=60)
     assert run.summary.stop == "godot_script_error"

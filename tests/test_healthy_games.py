@@ -73,7 +73,7 @@ def test_a_strict_autosaving_game_in_an_odd_folder_is_solved_twice_with_no_adapt
 
 def test_no_type_of_the_hooks_can_be_hidden_by_a_games_class():
     declared = re.compile(
-        r"^\s*(?:const (\w+) *:?= *preload|(?:class|class_name|enum) (\w+))", re.M
+        r"^\s*(?:const (\w+) *:?= *preload|(?:class|class_name|enum) (\w+))", re.MULTILINE
     )
     names = [
         constant or type_name

@@ -61,7 +61,11 @@ func _choose_pace() -> void:
 	paces.name = "Pace"
 	for pace: String in ["Gentle", "Brisk", "Fierce"]:
 		paces.add_item(pace)
-	paces.item_selected.connect(func(index: int) -> void: _confirm() if index == 2 else null)
+	paces.item_selected.connect(
+		func(index: int) -> void:
+			if index == 2:
+				_confirm()
+	)
 	_page.add_child(paces)
 	goals = [{"choose": "Fierce"}]
 

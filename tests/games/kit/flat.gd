@@ -32,8 +32,8 @@ func add_thing(title: String, place: Vector2, on_use: Callable) -> Area2D:
 
 
 ## Something that answers being walked into.
-func add_trigger(title: String, place: Vector2, on_enter: Callable, script: Script = null) -> Area2D:
-	var trigger: Area2D = Area2D.new() if script == null else script.new()
+func add_trigger(title: String, place: Vector2, on_enter: Callable, kind: Script = null) -> Area2D:
+	var trigger: Area2D = Area2D.new() if kind == null else kind.new()
 	trigger.body_entered.connect(
 		func(body: Node) -> void:
 			if body == player:
