@@ -6,15 +6,12 @@ python benchmarks/endings.py [--seeds 20] [--scrambled 3] [--style wanderer]
 import argparse
 import sys
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
+from runs import play
 from scrambling import ADAPTER, GAME, scrambled_copy
 
-from pytest_playtest.errors import PlaythroughFailed
 from pytest_playtest.model import Summary
-from pytest_playtest.playthrough import Playthrough
-from pytest_playtest.settings import Settings
 
 REPLIES = ("stay", "depart")
 
@@ -24,29 +21,13 @@ def play_ending(
 ) -> Summary:
     """Play headless to the ending that a reply leads to, with the run folder under `output`."""
     game, adapter, stage = GAME, ADAPTER, f"ending_{reply}"
-    name = f"{reply}-{seed}{'-scrambled' * scrambled}"
     if scrambled:
         folder = Path(tempfile.mkdtemp(prefix="scrambled-", dir=output))
         renamed = scrambled_copy(folder, seed)
         game, adapter = folder / "game", folder / "adapter.gd"
         stage, reply = renamed[stage], renamed[reply]
-    settings = Settings(
-        root=output,
-        game=game,
-        adapter=adapter,
-        output=output,
-        display="headless",
-        seed=seed,
-        style=style,
-        choices=(reply,),
-    )
-    run = Playthrough(settings, name, say=print)
-    try:
-        with suppress(PlaythroughFailed):
-            run.new_bot(run.launch(run.new_profile())).reach(stage)
-    finally:
-        summary = run.finish()
-    return summary
+    options = {"game": game, "adapter": adapter, "seed": seed, "style": style}
+    return play(output, stage, choices=(reply,), **options).summary
 
 
 def main() -> int:

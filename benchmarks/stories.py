@@ -7,20 +7,17 @@ python benchmarks/stories.py --scaling
 import argparse
 import sys
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from pytest_playtest.errors import PlaythroughFailed
+from runs import TINY_GAMES, play_tiny
+
 from pytest_playtest.model import Summary
-from pytest_playtest.playthrough import Playthrough
-from pytest_playtest.settings import Settings
 
-GAMES = Path(__file__).resolve().parent.parent / "tests" / "games"
-sys.path.append(str(GAMES / "stories"))
+sys.path.append(str(TINY_GAMES / "stories"))
 
-from generator import write_story  # noqa: E402
+from generator import write_story
 
 GAME_SECONDS_PER_CHAPTER = 1200
 
@@ -47,22 +44,14 @@ def play_story(output: Path, seed: int, *, chapters: int = 3, cut: bool = False)
     output.mkdir(parents=True, exist_ok=True)
     story = output / f"{name}.json"
     link = write_story(story, seed, chapters=chapters, cut=cut)
-    settings = Settings(
-        root=output,
-        game=GAMES,
-        adapter=GAMES / "stories" / "adapter.gd",
-        output=output,
-        display="headless",
+    run = play_tiny(
+        output,
+        "stories/game",
+        {"STORY": str(story)},
+        adapter=TINY_GAMES / "stories" / "adapter.gd",
         duration=chapters * GAME_SECONDS_PER_CHAPTER,
-        env={"PLAYTEST_SCENE": "stories/game", "STORY": str(story)},
     )
-    run = Playthrough(settings, name, say=print)
-    try:
-        with suppress(PlaythroughFailed):
-            run.new_bot(run.launch(run.new_profile())).reach("end")
-    finally:
-        summary = run.finish()
-    return Played(summary, (run.folder / "eventos.jsonl").stat().st_size, link)
+    return Played(run.summary, (run.folder / "eventos.jsonl").stat().st_size, link)
 
 
 def scaling(output: Path, *, chapters: int = 3, seeds: int = 2) -> dict[str, float]:

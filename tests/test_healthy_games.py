@@ -23,6 +23,7 @@ STRICT_GAME = Path(__file__).parent / "strict_game"
         "neighbours",
         "on_release",
         "paused_talk",
+        "plank",
         "quits_at_the_end",
         "raw_key",
         "shop_exit",

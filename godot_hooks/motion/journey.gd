@@ -224,6 +224,8 @@ func _given_up() -> Dictionary:
 		# What moving platforms allow is not known well enough to blame the level.
 		evidence.erase("trap")
 		evidence.erase("ability")
+	if evidence.has("falling") and _trail.footing.is_finite():
+		evidence["footing"] = PtPlaces.to_array(_trail.footing - _body.offset, _body.view)
 	var here := _body.at()
 	if (
 		_obstacles == null

@@ -46,6 +46,7 @@ var _body: PtBody
 var _steering: RefCounted
 var _trail: PtTrail
 var _noted_on := 0
+var _brink_on := -LONGEST_FALL
 var _stride := 1
 var _gap := 0.0
 var _seen := Vector3.ZERO
@@ -220,12 +221,14 @@ func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
 		idle += 1
 		if idle > patience and not _is_led_round(idle):
 			return PtStatus.STUCK
-		_steering.run(runs and not tight and distance > _gait.pace * (4.0 + _gait.coast * 3.0))
+		var careful := tight or _is_near_a_brink(here, course, distance)
+		var leeway := tolerance if not careful else maxf(_gait.pace * 0.55, _body.radius * 0.05)
+		_steering.run(runs and not careful and distance > _gait.pace * (4.0 + _gait.coast * 3.0))
 		if idle > SNAGGED + _gait.coast and _can_wriggle():
 			_steering.push(course.rotated(Vector3.UP, 1.0 if (idle + 3) & 4 else -1.0))
 		else:
-			_steering.along(from, leg.to, tolerance)
-			if idle == 1 and not tight and _floor == null and _gait.style == PtGait.PtStyle.KEYS:
+			_steering.along(from, leg.to, leeway)
+			if idle == 1 and not careful and _floor == null and _gait.style == PtGait.PtStyle.KEYS:
 				var room := int(_gap / (_gait.pace * 3.0) - _gait.coast)
 				_stride = _steering.stride(from, leg.to, tolerance, mini(room, LONGEST_STRIDE))
 		for _frame: int in _stride:
@@ -238,6 +241,21 @@ func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
 	):
 		status = await _come_down(leg)
 	return status
+
+
+## Whether the floor ends close beside the way, within the next stride.
+func _is_near_a_brink(here: Vector3, course: Vector3, distance: float) -> bool:
+	if not _body.falls or _body.view != PtPlaces.PtView.SPACE:
+		return false
+	var stride: float = _steering.velocity.length() * (LONGEST_STRIDE + _gait.coast)
+	var ahead := minf(distance, stride)
+	var aside := course.cross(Vector3.UP) * _body.radius * 1.25
+	var span := Vector3.UP * (_body.radius * 2.0 + ahead)
+	for side: Vector3 in [aside, -aside]:
+		var spot := here + course * ahead + side
+		if not _body.ray(spot + span, spot - span):
+			_brink_on = Engine.get_process_frames()
+	return Engine.get_process_frames() - _brink_on < LONGEST_STRIDE * 3
 
 
 ## A game that finds its own way to a click may set off in the other direction.

@@ -14,12 +14,13 @@ var drops: Array[Dictionary] = []
 var hazards: Array[PtZone] = []
 ## Jumps that did not land as planned: each is [from, to].
 var misses: Array[Array] = []
+## Where the player last stood.
+var footing := Vector3.INF
 var fences := PtFences.new()
 var region := PtRegion.new()
 var patches: Dictionary[Vector3i, bool] = {}
 
 var _size: float
-var _footing := Vector3.INF
 var _footing_frame := 0
 var _airborne := false
 
@@ -34,10 +35,10 @@ func note(body: PtBody) -> void:
 		return
 	var here := body.at()
 	var now := Engine.get_process_frames()
-	if _airborne and _footing.is_finite() and _footing.y - here.y > body.radius:
-		drops.append({"from": _footing, "to": here, "frame": _footing_frame})
+	if _airborne and footing.is_finite() and footing.y - here.y > body.radius:
+		drops.append({"from": footing, "to": here, "frame": _footing_frame})
 	_airborne = false
-	_footing = here
+	footing = here
 	_footing_frame = now
 	visit(here)
 

@@ -1,5 +1,5 @@
 extends RefCounted
-## Finds the player's node: the adapter's, else by group, by name, or as the only character body.
+## Finds the player: the adapter's, else by group, by name, or as the only body that could be it.
 
 const PtRig := preload("../rig.gd")
 
@@ -65,7 +65,10 @@ func _search() -> Node:
 	var likely := _bodies.filter(func(body: Node) -> bool: return body.name.containsn("player"))
 	if not likely.is_empty():
 		return likely[0]
-	return _bodies[0] if _bodies.size() == 1 else null
+	if _bodies.size() > 1:
+		likely = _bodies.filter(_reads_input)
+		return likely[0] if likely.size() == 1 else null
+	return null if _bodies.is_empty() else _bodies[0]
 
 
 ## Hit boxes and sprites are often in the player's group too, and a body may sit under a holder.

@@ -1,5 +1,6 @@
 """Names what is wrong with a story that cannot be played on, from the evidence of the run."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from pytest_playtest.policy.words import find
 from pytest_playtest.report.text import clock
 
 _REPEATS = 3
+_A_FEW_STEPS = {2: 100, 3: 3}
+"""In pixels and in metres."""
 _MOST_DOORS = 4
 
 
@@ -39,6 +42,25 @@ def diagnose(case: Case) -> Finding:
     return Finding(
         "no way found", "the bot found no way on, which does not prove that there is none"
     )
+
+
+def _fell_off(case: Case) -> Finding | None:
+    """Unlike a player who was put over a void, this one walked to an edge."""
+    walk = case.memory.lost_footing
+    if walk is None or not case.evidence.get("falling"):
+        return None
+    start, end = walk.before.position, walk.outcome.evidence.get("footing")
+    below = walk.outcome.evidence.get("closest")
+    if not (start and end and below):
+        return None
+    # Every other axis is a level one: x in 2D, and x and z in 3D.
+    if math.dist(start[::2], below[::2]) < _A_FEW_STEPS[len(start)]:
+        return None
+    cause = (
+        f"the player fell out of the world near {place(end)} during "
+        f"{timed(walk)}, and the game does not bring it back\nnothing is reachable any more"
+    )
+    return Finding("trap", cause)
 
 
 def _bad_placement(case: Case) -> Finding | None:
@@ -290,6 +312,7 @@ def _pages(case: Case) -> bool:
 
 
 _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
+    _fell_off,
     _bad_placement,
     _endless_animation,
     _unusable_interface,

@@ -72,6 +72,8 @@ class Memory:
         """What last led to another area, and which area."""
         self.arrival: Position | None = None
         """Where the player first stood in this area."""
+        self.lost_footing: Attempt | None = None
+        """The walk in which the player was first found falling, or inside something."""
         self.misled: tuple[Thing, str] | None = None
         """An exit that led to another area than it should, and which."""
         self.order: list[str] = []
@@ -226,6 +228,10 @@ class Memory:
         reply = action.skill == "choose" and before.position is not None
         if done and (action.skill == "use" or reply) and action.label not in self.order:
             self.order.append(action.label)
+        if outcome.evidence.keys() & {"falling", "inside"}:
+            self.lost_footing = self.lost_footing or attempt
+        elif action.skill in WORLD_SKILLS:
+            self.lost_footing = None
         if "mashed" in outcome.evidence:
             self.mashes = [*self.mashes[-2:], attempt]
         if now.paused and not before.paused:
