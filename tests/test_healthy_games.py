@@ -29,6 +29,7 @@ STRICT_GAME = Path(__file__).parent / "strict_game"
         "shop_exit",
         "slow_motion",
         "toolbar_and_letter",
+        "unnamed_hero",
     ],
 )
 def test_it_is_played_to_the_end(play, game):

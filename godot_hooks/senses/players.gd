@@ -13,6 +13,7 @@ var _is_told: bool
 var _stale := true
 var _shown := false
 var _was_steered := false
+var _listening: Dictionary[Script, bool] = {}
 var _listens := RegEx.create_from_string("\\bInput\\.|func _\\w*input\\(")
 
 
@@ -65,10 +66,8 @@ func _search() -> Node:
 	var likely := _bodies.filter(func(body: Node) -> bool: return body.name.containsn("player"))
 	if not likely.is_empty():
 		return likely[0]
-	if _bodies.size() > 1:
-		likely = _bodies.filter(_reads_input)
-		return likely[0] if likely.size() == 1 else null
-	return null if _bodies.is_empty() else _bodies[0]
+	likely = _bodies if _bodies.size() == 1 else _bodies.filter(_listens_itself)
+	return likely[0] if likely.size() == 1 else null
 
 
 ## Hit boxes and sprites are often in the player's group too, and a body may sit under a holder.
@@ -96,12 +95,17 @@ func _can_be_steered(node: Node) -> bool:
 
 
 func _reads_input(node: Node) -> bool:
-	for part: Node in [node] + node.find_children("*", "", true, false):
-		var script: Script = part.get_script()
-		while script != null:
-			if _listens.search(script.source_code) != null:
-				return true
-			script = script.get_base_script()
+	return ([node] + node.find_children("*", "", true, false)).any(_listens_itself)
+
+
+func _listens_itself(node: Node) -> bool:
+	var script: Script = node.get_script()
+	while script != null:
+		if not _listening.has(script):
+			_listening[script] = _listens.search(script.source_code) != null
+		if _listening[script]:
+			return true
+		script = script.get_base_script()
 	return false
 
 
