@@ -111,12 +111,15 @@ func outcome() -> Dictionary:
 	result["result"] = str(_ending.get("result", "done"))
 	result["detail"] = str(_ending.get("detail", ""))
 	result["evidence"] = PtPlain.data(_ending.get("evidence", {}), -1)
+	if result["evidence"] is Dictionary:
+		result["evidence"].merge(_rig.senses.leaps.take())
 	return result
 
 
 func _watch(age: int) -> void:
 	if age % GOAL_FRAMES == 0:
 		_rig.senses.curtain.sample(_rig.now())
+		_rig.senses.leaps.look()
 	if _rig.senses.area() != _area:
 		interrupt("the area changed")
 	elif _rig.senses.mode(true) != _mode:

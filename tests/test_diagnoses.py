@@ -28,6 +28,7 @@ FAULTS = {
     "narrow_gap": ("route blocked", "Barrel is in the way", r"closest approach was \(28\d"),
     "trap": ("trap", r"dropped in at \(\d.* at 00:0", "still reachable: "),
     "rotten_bridge": ("trap", r"fell out of the world near \((9|1\d).* during goto:Hut"),
+    "hatch_over_void": ("bad placement", r"put at \(6\d.* when goto:Hatch led there"),
     "spawn_in_wall": ("bad placement", r"inside \S*Rock", r"put at \([34]", "from yard to cellar"),
     "spawn_over_void": ("bad placement", "falling", r"put at \(25,", "from yard to island"),
     "start_over_void": ("bad placement", "falling", r"put at \(0, 1.* when yard began"),

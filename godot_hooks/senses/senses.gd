@@ -5,6 +5,7 @@ const PtCurtain := preload("curtain.gd")
 const PtDialogue := preload("dialogue.gd")
 const PtDiscovery := preload("discovery.gd")
 const PtKeys := preload("keys.gd")
+const PtLeaps := preload("leaps.gd")
 const PtMenus := preload("menus.gd")
 const PtPlaces := preload("../motion/places.gd")
 const PtPlain := preload("../plain.gd")
@@ -16,6 +17,7 @@ const PtWants := preload("../adapter/wants.gd")
 
 var screen: PtScreen
 var curtain: PtCurtain
+var leaps: PtLeaps
 var menus: PtMenus
 var dialogue: PtDialogue
 var variables: PtVariables
@@ -39,6 +41,7 @@ func _init(rig: PtRig, ours: Node, errors: Logger) -> void:
 	_rig = rig
 	screen = PtScreen.new(rig.tree, ours)
 	curtain = PtCurtain.new(rig.tree)
+	leaps = PtLeaps.new(rig)
 	menus = PtMenus.new(rig, screen)
 	dialogue = PtDialogue.new(rig, screen)
 	variables = PtVariables.new(rig, errors)

@@ -65,7 +65,8 @@ def arrival(case: Case) -> str:
         chosen = case.memory.reply if case.memory.interaction is None else None
         return f"{words} {case.now.area} began" + (f", after {timed(chosen)}" if chosen else "")
     attempt, area = case.memory.transition
-    return f"{words} {attempt.decision.action.id} led from {attempt.before.area} to {area}"
+    way = "there" if area == attempt.before.area else f"from {attempt.before.area} to {area}"
+    return f"{words} {attempt.decision.action.id} led {way}"
 
 
 def last_interaction(case: Case) -> str:

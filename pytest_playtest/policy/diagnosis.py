@@ -47,7 +47,7 @@ def diagnose(case: Case) -> Finding:
 def _fell_off(case: Case) -> Finding | None:
     """Unlike a player who was put over a void, this one walked to an edge."""
     walk = case.memory.lost_footing
-    if walk is None or not case.evidence.get("falling"):
+    if walk is None or not case.evidence.get("falling") or "put_at" in walk.outcome.evidence:
         return None
     start, end = walk.before.position, walk.outcome.evidence.get("footing")
     below = walk.outcome.evidence.get("closest")

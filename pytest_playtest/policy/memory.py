@@ -69,9 +69,9 @@ class Memory:
         self.closed_paused: Attempt | None = None
         """What first closed a screen since then, and left the tree paused."""
         self.transition: tuple[Attempt, str] | None = None
-        """What last led to another area, and which area."""
+        """What last led to another place, and the area of that."""
         self.arrival: Position | None = None
-        """Where the player first stood in this area."""
+        """Where the game last put the player."""
         self.lost_footing: Attempt | None = None
         """The walk in which the player was first found falling, or inside something."""
         self.misled: tuple[Thing, str] | None = None
@@ -244,6 +244,10 @@ class Memory:
             self._tries.pop(probe, None)
         if self.interaction is not None:
             self._trace_effects(self.interaction, attempt, now)
+        if "put_at" in outcome.evidence and now.area == before.area:
+            self.arrival = tuple(outcome.evidence["put_at"])
+            walked = action.skill in WORLD_SKILLS
+            self.transition = (attempt if walked else self.interaction or attempt, now.area)
 
     def _trace_effects(self, cause: Attempt, attempt: Attempt, now: Observation) -> None:
         action, before = attempt.decision.action, attempt.before
