@@ -119,7 +119,9 @@ func outcome() -> Dictionary:
 func _watch(age: int) -> void:
 	if age % GOAL_FRAMES == 0:
 		_rig.senses.curtain.sample(_rig.now())
-		_rig.senses.leaps.look()
+		if _rig.senses.leaps.look() and _is_at_an_exit():
+			_end({"result": "done", "detail": "it led somewhere else"})
+			return
 	if _rig.senses.area() != _area:
 		interrupt("the area changed")
 	elif _rig.senses.mode(true) != _mode:
@@ -130,6 +132,10 @@ func _watch(age: int) -> void:
 			interrupt("the goals changed")
 		elif typeof(_target) == TYPE_OBJECT and _goals.has(_id()) and not goals.has(_id()):
 			interrupt("it is no longer wanted")
+
+
+func _is_at_an_exit() -> bool:
+	return is_instance_valid(_target) and _target is Node and _rig.senses.discovery.is_exit(_target)
 
 
 func _id() -> int:

@@ -18,6 +18,7 @@ STRICT_GAME = Path(__file__).parent / "strict_game"
     [
         "any_key",
         "held_key",
+        "inner_door",
         "joypad",
         "late_target",
         "neighbours",

@@ -19,20 +19,22 @@ func _init(rig: PtRig) -> void:
 	_rig = rig
 
 
-## Not every frame need be looked at.
-func look() -> void:
+## Returns whether it has just happened. Not every frame need be looked at.
+func look() -> bool:
 	var before: Variant = _place
 	var seconds := float(_rig.now() - _frame) / PtRig.FPS
 	_place = PtPlaces.position_of(_rig.player)
 	_frame = _rig.now()
 	if _place == null or typeof(before) != typeof(_place) or before == _place:
-		return
+		return false
 	var step: Variant = _place - before
 	# A fall may be of any speed.
 	step.y = maxf(step.y, 0.0) if step is Vector3 else minf(step.y, 0.0)
 	var walker := _rig.walker
-	if step.length() > walker.speed() * seconds * FASTEST + walker.size() * LEAST_BODIES:
-		_put_at = PtPlain.position(_place)
+	if step.length() < walker.speed() * seconds * FASTEST + walker.size() * LEAST_BODIES:
+		return false
+	_put_at = PtPlain.position(_place)
+	return true
 
 
 ## {"put_at": position} if that has happened since the last call, or else {}.
