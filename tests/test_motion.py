@@ -78,6 +78,9 @@ def test_finds_the_way_of_moving_and_gets_there(go, case, movement):
         "space camera drop",
         "space camera bridge",
         "space climber step",
+        "space climber stairs",
+        "space stilts stairs",
+        "space camera lift",
         "space jumper islands",
         "side single coin_over_gap",
         "side single ferry",
@@ -128,6 +131,7 @@ LEVELS = {"rooms": ROOMS, "cave": CAVE, "isles": ISLES}
         ("rooms", "ui hz=30 ease=4 cell=128 tall feet solid"),
         ("rooms", "cell=64 width=0.88 speed=2"),
         ("rooms", "bodiless"),
+        ("rooms", "terse"),
         ("rooms", "rigid solid"),
         ("rooms", "step bodiless snap events cell=16 speed=8"),
         ("rooms", "step turns tiles solid box width=0.9"),
@@ -320,6 +324,7 @@ def test_a_bad_placement_is_named(go, case, fact, value):
         ("side single chasm", "gap", "FarSide", 130, 100),
         ("space camera steep", "slope", "Ramp", 50, 45),
         ("space camera step", "ledge", "Step", 0.3, 0.12),
+        ("space camera stairs", "ledge", "Step", 0.25, 0.12),
     ],
 )
 def test_an_obstacle_just_beyond_the_body_is_measured(go, case, what, obstacle, takes, best):

@@ -24,6 +24,8 @@ var round_soled := true
 var max_slope := PI / 4.0
 ## From the node's origin to its position.
 var offset := Vector3.ZERO
+## How far a separation ray holds its other shapes off the ground.
+var clearance := 0.0
 
 ## What the last [method sweep] or [method ray] found.
 var travel: Vector3
@@ -126,6 +128,8 @@ func grounded() -> bool:
 
 ## Whether the body would hit something on this straight move.
 func sweep(from: Vector3, motion: Vector3) -> bool:
+	if clearance > 0.0:
+		_motion.collide_separation_ray = motion.y < 0.0 and motion.x == 0.0 and motion.z == 0.0
 	travel = motion
 	if not solid or not alive():
 		return false
@@ -225,4 +229,20 @@ func _fit(zone: PtZone) -> void:
 	height = zone.bounds.size.y
 	round_soled = zone.parts[0].curved
 	var soles := zone.bounds.get_center() + Vector3.DOWN * height / 2.0
+	clearance = maxf(soles.y - _tip_of_leg(), 0.0)
+	height += clearance
+	soles.y -= clearance
 	offset = soles - PtPlaces.to_space(node.global_position, view)
+
+
+## How low a separation ray reaches. A body stands on one to glide up steps.
+func _tip_of_leg() -> float:
+	var lowest := INF
+	for child: Node in [] if view == PtPlaces.PtView.TOP_DOWN else node.get_children():
+		if (child is CollisionShape2D or child is CollisionShape3D) and not child.disabled:
+			var shape: Resource = child.shape
+			if shape is SeparationRayShape2D or shape is SeparationRayShape3D:
+				var along: Variant = Vector3.BACK if child is Node3D else Vector2.DOWN
+				var tip: Variant = child.global_transform * (along * shape.length)
+				lowest = minf(lowest, PtPlaces.to_space(tip, view).y)
+	return lowest

@@ -194,13 +194,37 @@ func _feel(from: Vector3, stride: Vector3) -> PtEnd:
 		left = PtPlaces.flat(left - body.travel)
 		left.y = maxf(-left.dot(body.normal) / body.normal.y, 0.0)
 	_hit(here + Vector3.DOWN * _skin)
-	if step_height > 0.0 and not body.sweep(from + Vector3.UP * (step_height + _skin), stride):
-		return _settle(from, from + stride + Vector3.UP * (step_height + _skin), stride)
-	return PtEnd.WALL
+	if body.clearance > 0.0:
+		return _glide(from, stride)
+	var is_step := step_height > 0.0 and contact.y - from.y < step_height + _skin * 2.0
+	return _step_up(from, stride) if is_step else PtEnd.WALL
+
+
+## A body on a separation ray rises with whatever is under its middle.
+func _glide(from: Vector3, stride: Vector3) -> PtEnd:
+	if not has_floor(stop, body.clearance, 0.0) or body.point.y < from.y + _skin * 2.0:
+		return PtEnd.WALL
+	return _feel(body.point, stride - PtPlaces.flat(body.point - from))
+
+
+## A stride may span several treads of a staircase, which are climbed one by one.
+func _step_up(from: Vector3, stride: Vector3) -> PtEnd:
+	var raised := from + Vector3.UP * (step_height + _skin)
+	if not body.sweep(raised, stride):
+		return _settle(from, raised + stride, stride)
+	var tread := body.travel - body.travel.limit_length(_skin)
+	if tread.length() < PtPlaces.flat(stop - from).length() + body.radius * 0.25:
+		return PtEnd.WALL
+	if not body.sweep(raised + tread, Vector3.DOWN * step_height):
+		return PtEnd.WALL
+	return _feel(raised + tread + body.travel, stride - tread)
 
 
 func _settle(from: Vector3, above: Vector3, stride: Vector3) -> PtEnd:
 	var near := _climb + maxf(above.y - from.y, 0.0)
+	if body.clearance > 0.0 and has_floor(above, body.height * 0.5, near):
+		stop = body.point
+		return PtEnd.ARRIVED
 	if has_floor(above, body.radius, near + body.radius * 0.5):
 		var soles := standing()
 		stop = above + body.travel if body.sweep(above, Vector3.DOWN * near) else soles

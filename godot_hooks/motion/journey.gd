@@ -12,6 +12,7 @@ const PtPilot := preload("pilot.gd")
 const PtPlaces := preload("places.gd")
 const PtResults := preload("results.gd")
 const PtRoute := preload("route.gd")
+const PtStairs := preload("stairs.gd")
 const PtTrail := preload("trail.gd")
 ## Setbacks allowed since the player last got nearer than ever.
 const MOST_SETBACKS := 8
@@ -40,6 +41,7 @@ var _trail: PtTrail
 var _goal: PtGoal
 var _steering: RefCounted
 var _lifts: PtLifts
+var _stairs: PtStairs
 var _obstacles: PtObstacles
 var _poses: Array
 var _setbacks := 0
@@ -57,7 +59,8 @@ func _init(
 	_body = ground.body
 	_trail = trail
 	_steering = steering
-	_lifts = PtLifts.new(rig, gait, _body, steering)
+	_lifts = PtLifts.new(rig, gait, ground, steering)
+	_stairs = PtStairs.new(gait, ground)
 	navigator = PtNavigator.new(rig, gait, ground, trail.region)
 	pilot = PtPilot.new(rig, gait, _body, steering, trail)
 
@@ -197,6 +200,12 @@ func _insist() -> Dictionary:
 			return {}
 	if _body.falls and await _lifts.ride(_goal, navigator, pilot):
 		return {}
+	if _body.falls and await _stairs.climb(_goal, navigator, pilot):
+		return {}
+	return await _outwait(watched) if _stairs.shortfall.is_empty() else _given_up()
+
+
+func _outwait(watched: Array) -> Dictionary:
 	var lively := watched.slice(0, 2).any(_can_move)
 	# A wanderer that is not the likeliest blocker is probably just passing.
 	var most_waits := MOST_WAITS if watched.slice(0, 1).any(_can_move) else 2
@@ -220,6 +229,8 @@ func _given_up() -> Dictionary:
 	var evidence := PtObstacles.placement(_body)
 	if evidence.is_empty() and _obstacles != null and _body.alive():
 		evidence = _obstacles.evidence(_trail)
+		if not _stairs.shortfall.is_empty():
+			evidence["ability"] = _stairs.shortfall
 	if _lifts.exist():
 		# What moving platforms allow is not known well enough to blame the level.
 		evidence.erase("trap")

@@ -6,8 +6,8 @@ const DIRECTIONS: Array[String] = ["right", "left", "down", "up"]
 const WORDS := {
 	"left": ["left", "west", "l"],
 	"right": ["right", "east", "r"],
-	"up": ["forward", "forwards", "fwd", "front", "up", "north"],
-	"down": ["back", "backward", "backwards", "down", "south"],
+	"up": ["forward", "forwards", "fwd", "front", "up", "north", "u", "f"],
+	"down": ["back", "backward", "backwards", "down", "south", "d", "b"],
 	"jump": ["jump", "hop"],
 	"run": ["run", "sprint"],
 	"click": ["click", "moveto", "move", "walk", "go"],

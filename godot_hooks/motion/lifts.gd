@@ -4,6 +4,7 @@ extends RefCounted
 const PtBody := preload("body.gd")
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
 const PtNavigator := preload("navigator.gd")
 const PtPilot := preload("pilot.gd")
 const PtPlaces := preload("places.gd")
@@ -12,7 +13,9 @@ const PtZone := preload("zone.gd")
 const SAMPLE_FRAMES := 6
 ## How long a platform is given to start moving, and to come round again.
 const LONGEST_PAUSE := 120
-const LONGEST_ROUND := 1500
+const LONGEST_ROUND := 1800
+## One that is shaped like a deck, unlike a door or a person, is worth a longer wait.
+const LONGEST_STOP := 480
 const MOST_TESTS := 3000
 
 
@@ -21,6 +24,8 @@ class PtLift:
 	## From its origin to the middle of its top.
 	var deck: Vector3
 	var half_width: float
+	var half_depth: float
+	var patience: int
 	var track := PackedVector3Array()
 	var has_left := false
 	var has_returned := false
@@ -28,16 +33,18 @@ class PtLift:
 
 var _rig: RefCounted
 var _gait: PtGait
+var _ground: PtGround
 var _body: PtBody
 var _steering: RefCounted
 var _lifts: Array[PtLift] = []
 var _watched := false
 
 
-func _init(rig: RefCounted, gait: PtGait, body: PtBody, steering: RefCounted) -> void:
+func _init(rig: RefCounted, gait: PtGait, ground: PtGround, steering: RefCounted) -> void:
 	_rig = rig
 	_gait = gait
-	_body = body
+	_ground = ground
+	_body = ground.body
 	_steering = steering
 
 
@@ -52,12 +59,13 @@ func ride(goal: PtGoal, navigator: PtNavigator, pilot: PtPilot) -> bool:
 	var nearest := reached[navigator.search.closest].distance_to(goal.origin)
 	if not _watched:
 		await _watch(pilot)
+	_body.overlook(_lifts.map(func(lift: PtLift) -> Variant: return lift.node))
 	for lift: PtLift in _lifts:
 		var boarding := _boarding(lift, reached)
 		if boarding.is_empty() or not _body.alive() or not is_instance_valid(lift.node):
 			continue
 		var onward := _onward(lift, goal, navigator, nearest)
-		if onward == null:
+		if onward.is_empty():
 			continue
 		var stop := PtGoal.new(_body, _body.as_target(boarding[0]), _body.radius * 0.3)
 		pilot.goal = stop
@@ -67,8 +75,10 @@ func ride(goal: PtGoal, navigator: PtNavigator, pilot: PtPilot) -> bool:
 			status in [PtPilot.PtStatus.ARRIVED, PtPilot.PtStatus.ENDED]
 			and await _board(lift, boarding[1])
 		):
-			if await _stay_on(lift, onward.start):
-				await pilot.follow(onward)
+			if await _stay_on(lift, onward.top):
+				if onward.route.start != onward.top:
+					await _walk_to(func() -> Vector3: return onward.route.start)
+				await pilot.follow(onward.route)
 		return true
 	return false
 
@@ -81,16 +91,20 @@ func _watch(pilot: PtPilot) -> void:
 		lift.node = platform
 		lift.deck = bounds.get_center() + Vector3.UP * bounds.size.y / 2.0 - _top(lift)
 		lift.half_width = bounds.size.x / 2.0
+		lift.half_depth = bounds.size.z / 2.0
+		var narrowest := bounds.size.x
+		if _body.view == PtPlaces.PtView.SPACE:
+			narrowest = minf(narrowest, bounds.size.z)
+		var is_deck := narrowest > _body.girth * 3.0
+		lift.patience = LONGEST_STOP if is_deck else LONGEST_PAUSE
 		_lifts.append(lift)
 	for frame: int in range(0, LONGEST_ROUND, SAMPLE_FRAMES):
 		for lift: PtLift in _lifts:
 			_sample(lift)
-		if frame > LONGEST_PAUSE:
-			_lifts = _lifts.filter(func(lift: PtLift) -> bool: return lift.has_left)
+		_lifts = _lifts.filter(func(it: PtLift) -> bool: return it.has_left or frame <= it.patience)
 		if _lifts.all(func(lift: PtLift) -> bool: return lift.has_returned):
 			break
 		await pilot.wait(SAMPLE_FRAMES)
-	_body.overlook(_lifts.map(func(lift: PtLift) -> Variant: return lift.node))
 
 
 ## A round is over when the platform is back where it was, going the way it went.
@@ -120,56 +134,113 @@ func _boarding(lift: PtLift, reached: PackedVector3Array) -> Array[Vector3]:
 	var least := INF
 	var near := bounds.grow(lift.half_width + peak * 4.0 + _body.radius * 4.0)
 	for place: Vector3 in Array(reached).filter(near.has_point):
+		if _gait.arcs.is_empty() and _is_in_shaft(lift, bounds, place):
+			continue
 		for top: Vector3 in lift.track:
 			var across := PtPlaces.flat(top - place).length()
 			var clear := across > lift.half_width + _body.girth or top.y <= place.y
 			if clear and top.y - place.y < peak and top.distance_to(place) < least:
-				if across < lift.half_width * 0.5 + _carry(top.y - place.y):
+				if across < lift.half_width * 0.5 + _carry(lift, top.y - place.y):
 					best = [place, top]
 					least = top.distance_to(place)
 	return best
 
 
+## Whether the platform would come down on a player who waited here, or carry it off.
+func _is_in_shaft(lift: PtLift, track: AABB, place: Vector3) -> bool:
+	var off := (place - place.clamp(track.position, track.end)).abs()
+	return off.x < lift.half_width + _body.girth and off.z < lift.half_depth + _body.girth
+
+
 ## How far the player can safely get onto something this much higher.
-func _carry(rise: float) -> float:
+func _carry(lift: PtLift, rise: float) -> float:
 	if _gait.arcs.is_empty():
-		return _body.radius * 6.0
+		return maxf(lift.half_width, lift.half_depth) + _body.radius * 6.0
 	return (_gait.arcs[-1].falls_to(rise) - _gait.coast) * _gait.pace * 0.85
 
 
-## The route on from the best place to get off, if that leads nearer than the player can get now.
-func _onward(lift: PtLift, goal: PtGoal, navigator: PtNavigator, nearest: float) -> PtRoute:
+## {top, route} for the best place to get off, if that leads nearer than the player can get now.
+func _onward(lift: PtLift, goal: PtGoal, navigator: PtNavigator, nearest: float) -> Dictionary:
 	var ends: Array[Vector3] = [lift.track[0], lift.track[0], lift.track[0]]
 	for index: int in 3:
 		var from := goal.origin if index == 0 else ends[index - 1]
 		for top: Vector3 in lift.track:
 			if (top.distance_to(from) < ends[index].distance_to(from)) == (index == 0):
 				ends[index] = top
-	var best: PtRoute = null
-	for top: Vector3 in ends:
-		var route := navigator.explore(top, goal, MOST_TESTS)
-		var left := 0.0 if route.complete else route.end().distance_to(goal.origin)
-		if not route.legs.is_empty() and left < nearest - _body.radius * 2.0:
-			best = route
-			nearest = left
+	var best := {}
+	for top: Vector3 in ends.slice(1) + ends.slice(0, 1) if _gait.arcs.is_empty() else ends:
+		for start: Vector3 in _landings(lift, top, navigator):
+			var route := navigator.explore(start, goal, MOST_TESTS)
+			var left := 0.0 if route.complete else route.end().distance_to(goal.origin)
+			if (
+				(route.complete or not route.legs.is_empty())
+				and left < nearest - _body.radius * 2.0
+			):
+				best = {"top": top, "route": route}
+				nearest = left
+			if route.complete:
+				return best
 	return best
 
 
+## Where a way on can begin: new ground beside the deck, or for a jumper the deck itself.
+func _landings(lift: PtLift, top: Vector3, navigator: PtNavigator) -> Array[Vector3]:
+	var found: Array[Vector3] = []
+	if not _gait.arcs.is_empty():
+		found.append(top)
+	var reach := Vector3(lift.half_width, 0.0, lift.half_depth) + Vector3.ONE * _body.girth * 1.5
+	for heading: Vector3 in navigator.search.headings.slice(0, 4):
+		if _ground.has_floor(top + heading * reach, _body.radius * 0.5, _body.radius):
+			var landing := _ground.standing()
+			var waist := Vector3.UP * _body.height * 0.5
+			if (
+				not _body.ray(top + waist, landing + waist)
+				and not navigator.search.is_near(landing)
+			):
+				found.append(landing)
+	return found
+
+
 func _board(lift: PtLift, berth: Vector3) -> bool:
-	var arc: RefCounted = null if _gait.arcs.is_empty() else _gait.arcs[-1]
-	var flight: int = 4 if arc == null else arc.falls_to(berth.y - _body.at().y)
+	if _gait.arcs.is_empty():
+		return await _step_on(lift, berth)
+	var arc: RefCounted = _gait.arcs[-1]
+	var flight: int = arc.falls_to(berth.y - _body.at().y)
 	var waiting_at := _body.at()
 	if not await _wait_for(lift, berth, flight * 0.5, func() -> Vector3: return waiting_at):
 		return false
 	for frame: int in flight * 2 + 30:
-		if arc != null:
-			arc.work_key(_rig, _gait.actions.jump, frame)
+		arc.work_key(_rig, _gait.actions.jump, frame)
 		_steering.toward(_top(lift) if is_instance_valid(lift.node) else berth)
 		await _rig.frame
-		if frame > 4 and _body.is_character() and _body.node.is_on_floor() and arc != null:
+		if frame > 4 and _body.is_character() and _body.node.is_on_floor():
 			break
 	_rig.hands.release(_gait.actions.get("jump", ""))
 	return _body.at().distance_to(_top(lift)) < lift.half_width + _body.girth
+
+
+## A platform that is in already may be about to leave, so the player waits for it to come in.
+func _step_on(lift: PtLift, berth: Vector3) -> bool:
+	var waiting_at := _body.at()
+	_steering.halt()
+	for _frame: int in LONGEST_ROUND:
+		if _top(lift).distance_to(berth) > _body.radius * 2.0:
+			break
+		await _rig.frame
+	if not await _wait_for(lift, berth, 4.0, func() -> Vector3: return waiting_at):
+		return false
+	await _walk_to(_top.bind(lift))
+	return _body.at().distance_to(_top(lift)) < lift.half_width + _body.girth
+
+
+func _walk_to(spot: Callable) -> void:
+	var way := _body.at().distance_to(spot.call())
+	for _frame: int in 30 + int(minf(way / _gait.pace * 1.5, LONGEST_STOP)):
+		var left := PtPlaces.flat(spot.call() - _body.at())
+		if not _body.alive() or not left.is_finite() or left.length() < _body.radius:
+			break
+		_steering.toward(spot.call())
+		await _rig.frame
 
 
 func _stay_on(lift: PtLift, until: Vector3) -> bool:

@@ -1,9 +1,10 @@
 extends Node
-## Reads the controls as one kind of game does: "events", "keys", "pad", "ui", or else by polling.
+## Reads the controls as one kind of game does: "events", "keys", "pad", "ui", "terse", or polled.
 
 const ROLES: Array[String] = ["move_left", "move_right", "move_up", "move_down", "jump", "interact"]
 const KEYS: Array[Key] = [KEY_A, KEY_D, KEY_W, KEY_S, KEY_SPACE, KEY_E]
 const UI: Array[String] = ["ui_left", "ui_right", "ui_up", "ui_down", "ui_accept", "interact"]
+const TERSE := {"p1_l": KEY_J, "p1_r": KEY_L, "p1_u": KEY_I, "p1_d": KEY_K}
 
 var _traits: Dictionary
 var _down := {}
@@ -14,8 +15,15 @@ func _init(traits: Dictionary) -> void:
 	for action: String in ROLES + ["move_forward", "move_back", "run"]:
 		if traits.has("pad"):
 			InputMap.action_erase_events(action)
-		elif traits.has("keys") or (traits.has("ui") and action != "interact"):
+		elif (
+			traits.has("keys") or traits.has("terse") or (traits.has("ui") and action != "interact")
+		):
 			InputMap.erase_action(action)
+	for action: String in TERSE if traits.has("terse") else {}:
+		var key := InputEventKey.new()
+		key.keycode = TERSE[action]
+		InputMap.add_action(action)
+		InputMap.action_add_event(action, key)
 	for index: int in ROLES.size() if traits.has("pad") else 0:
 		var event: InputEvent = InputEventJoypadButton.new()
 		if index < 4:
@@ -37,6 +45,8 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func holds(role: String) -> bool:
+	if _traits.has("terse"):
+		return ROLES.find(role) < 4 and Input.is_action_pressed(TERSE.keys()[ROLES.find(role)])
 	if _traits.has("keys") or _traits.has("events"):
 		return _down.get(role, false)
 	return Input.is_action_pressed(UI[ROLES.find(role)] if _traits.has("ui") else role)

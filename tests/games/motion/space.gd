@@ -64,6 +64,13 @@ func _raised() -> Transform3D:
 func _begin(start: Vector3, end: Vector3, with_floor := true) -> void:
 	player = place(CharacterBody3D.new(), "Player", start + Vector3.UP * 1.05, 0.4)
 	goal(end + Vector3.UP * 0.5)
+	if style == "stilts":
+		var leg := CollisionShape3D.new()
+		leg.shape = SeparationRayShape3D.new()
+		leg.shape.length = 1.0
+		leg.rotation.x = PI / 2.0
+		player.get_child(0).shape.height = 1.2
+		player.add_child(leg)
 	if style == "first_person":
 		_camera.position.y = 0.6
 		player.add_child(_camera)
@@ -124,6 +131,28 @@ func _level_step() -> void:
 	_begin(Vector3(-4, 0, 0), Vector3(6, 0.6, 0))
 	block(Vector3(0, 0, -5), Vector3(9, 0.3, 5), "Step")
 	block(Vector3(3, 0, -3), Vector3(8, 0.6, 3), "Step")
+
+
+## A loft over the start, whose stairs are far from the goal.
+func _level_stairs() -> void:
+	_loft()
+	for index: int in 12:
+		var near := 0.8 - index * 0.4
+		block(Vector3(8, 0, near - 0.4), Vector3(10, (index + 1) * 0.25, near), "Step")
+
+
+func _level_lift() -> void:
+	_loft()
+	var lift := place(AnimatableBody3D.new(), "Lift", Vector3(8, -0.1, -2.5), Vector3(3, 0.2, 3))
+	var tween := create_tween().set_loops().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	for height: float in [2.9, -0.1]:
+		tween.tween_interval(4.0)
+		tween.tween_property(lift, "position:y", height, 3.0)
+
+
+func _loft() -> void:
+	_begin(Vector3(0, 0, 4), Vector3(-6, 3, -8))
+	block(Vector3(-12, 2.8, -12), Vector3(12, 3, -4), "Loft")
 
 
 func _level_bridge() -> void:
