@@ -85,6 +85,7 @@ def test_finds_the_way_of_moving_and_gets_there(go, case, movement):
         "side single coin_over_gap",
         "side single ferry",
         "side single lift",
+        "side single ladder",
         "side double ledge",
         "side runner chasm",
     ],
@@ -291,6 +292,22 @@ def test_a_sealed_grid_is_given_up(go):
     outcome = go("grid late sealed")
     assert outcome.result == "unreachable"
     assert outcome.evidence["closest"] == [80, 80]
+
+
+def test_a_thing_behind_a_counter_is_approached_from_each_side_in_turn(walk):
+    with walk("grid body counter") as ask:
+        stands = set()
+        for attempt in range(2):
+            assert ask("go", attempt=attempt).result == "unreachable"
+            stands.add(tuple(ask.game.observation.position))
+    assert stands == {(80, 80), (144, 144)}
+
+
+def test_a_jump_off_a_terrace_is_named_as_a_trap(walk):
+    with walk("side single terrace") as ask:
+        assert ask("go").evidence["won"]
+        trap = ask("go", position=(60, 286)).evidence["trap"]
+    assert trap["position"] == pytest.approx([190, 286], abs=40)
 
 
 def test_a_one_way_drop_is_named_as_a_trap(walk):

@@ -5,6 +5,7 @@ const PtBody := preload("body.gd")
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
 const PtGround := preload("ground.gd")
+const PtLadders := preload("ladders.gd")
 const PtLifts := preload("lifts.gd")
 const PtNavigator := preload("navigator.gd")
 const PtObstacles := preload("obstacles.gd")
@@ -40,6 +41,7 @@ var _body: PtBody
 var _trail: PtTrail
 var _goal: PtGoal
 var _steering: RefCounted
+var _ladders: PtLadders
 var _lifts: PtLifts
 var _stairs: PtStairs
 var _obstacles: PtObstacles
@@ -60,6 +62,7 @@ func _init(
 	_trail = trail
 	_steering = steering
 	_lifts = PtLifts.new(rig, gait, ground, steering)
+	_ladders = PtLadders.new(rig, gait, _body, steering)
 	_stairs = PtStairs.new(gait, ground)
 	navigator = PtNavigator.new(rig, gait, ground, trail.region)
 	pilot = PtPilot.new(rig, gait, _body, steering, trail)
@@ -198,6 +201,8 @@ func _insist() -> Dictionary:
 				_gait.step_height = rise + _body.radius * 0.1
 				_ground.step_height = _gait.step_height
 			return {}
+	if await _ladders.climb(_goal, navigator, pilot):
+		return {}
 	if _body.falls and await _lifts.ride(_goal, navigator, pilot):
 		return {}
 	if _body.falls and await _stairs.climb(_goal, navigator, pilot):

@@ -276,7 +276,7 @@ func _come_down(leg: PtRoute.PtLeg) -> PtStatus:
 	for frame: int in LONGEST_FALL:
 		var level := absf(_body.at().y - leg.to.y) < _body.radius * 2.5
 		if _body.grounded() and (level or frame > 20 or leg.kind != PtRoute.PtKind.DROP):
-			_trail.note(_body)
+			_trail.note_landing(_body)
 			return PtStatus.GOING if level else PtStatus.ASTRAY
 		_steering.toward(leg.to + onward * (3.0 if _body.grounded() else 1.0))
 		await _rig.frame
@@ -345,7 +345,7 @@ func _jump(leap: RefCounted) -> PtStatus:
 	for _frame: int in 1 if Engine.physics_ticks_per_second >= 60 else 3:
 		_steering.toward(leap.landing if airborne else leap.takeoff)
 		await _rig.frame
-	_trail.note(_body)
+	_trail.note_landing(_body)
 	goal.touched = goal.touched or touched
 	if goal.touched or satisfied or not goal.exists():
 		_trail.misses.pop_back()

@@ -70,7 +70,10 @@ func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dicti
 		cells.clear()
 	if bumps > 0 and board.closest == _here() and not await nudge():
 		return PtResults.immobile()
-	return PtResults.unreachable(_evidence(goal))
+	var evidence := _evidence(goal)
+	if not goal.can_be_entered():
+		await _stand_across(aimed_at, attempt)
+	return PtResults.unreachable(evidence)
 
 
 func roam() -> Dictionary:
@@ -189,6 +192,19 @@ func _find(target: Vector2i, reach: int) -> Array[Vector2i]:
 	var left := func(cell: Vector2i) -> float:
 		return maxi(absi(cell.x - target.x) + absi(cell.y - target.y) - reach, 0)
 	return board.find(_here(), left, target)
+
+
+## A shopkeeper is spoken to over a counter, from two cells away. Each attempt takes another side.
+func _stand_across(target: Vector2i, attempt: int) -> void:
+	var ways: Array[Array] = []
+	for side: Vector2i in PtBoard.STEPS.values():
+		var way := _find(target + side * 2, 0)
+		if not way.is_empty():
+			ways.append(way)
+	var cells: Array = [] if ways.is_empty() else ways[attempt % ways.size()]
+	for index: int in cells.size() - 1:
+		if not await step(cells[index + 1] - cells[index]):
+			break
 
 
 func _unexplored(cell: Vector2i) -> float:

@@ -43,6 +43,12 @@ func note(body: PtBody) -> void:
 	visit(here)
 
 
+## For a flight during which [method note] was not called.
+func note_landing(body: PtBody) -> void:
+	_airborne = true
+	note(body)
+
+
 ## The player was taken away from here. If a trigger lies at the place, it is to blame.
 func note_mishap(body: PtBody, place: Vector3, heading: Vector3) -> void:
 	var ahead := heading.normalized() * body.girth * 1.3

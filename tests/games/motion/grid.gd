@@ -87,5 +87,9 @@ func _level_cup() -> void:
 	)
 
 
+func _level_counter() -> void:
+	_build(["#######", "#P.####", "#..#G##", "#..####", "#.....#", "#######"])
+
+
 func _level_sealed() -> void:
 	_build(["#######", "#P.#..#", "#..#.G#", "#######"])

@@ -7,6 +7,7 @@ const JUMP := 400.0
 
 var _spare_jump := false
 var _lift: Node2D
+var _ladder: Area2D
 var _lift_path: Array[Vector2] = []
 var _time := 0.0
 
@@ -28,6 +29,8 @@ func _physics_process(delta: float) -> void:
 	var wanted := Input.get_axis("move_left", "move_right") * SPEED
 	wanted *= 1.7 if style == "runner" and Input.is_action_pressed("run") else 1.0
 	body.velocity.x = move_toward(body.velocity.x, wanted, 1500.0 * delta)
+	if _ladder != null and _ladder.overlaps_body(body):
+		body.velocity.y = Input.get_axis("move_up", "move_down") * 80.0
 	body.move_and_slide()
 
 
@@ -59,6 +62,18 @@ func _level_ledge() -> void:
 func _level_chasm() -> void:
 	_begin(Vector2(400, 285))
 	block(Vector2(330, 300), Vector2(500, 400), "FarSide")
+
+
+func _level_ladder() -> void:
+	_begin(Vector2(30, 135))
+	block(Vector2(0, 150), Vector2(200, 156), "Roof").get_child(0).one_way_collision = true
+	_ladder = place(Area2D.new(), "Ladder2", Vector2(150, 223), Vector2(20, 154))
+
+
+func _level_terrace() -> void:
+	_begin(Vector2(700, 435))
+	block(Vector2(200, 450), Vector2(800, 500))
+	block(Vector2(0, 400), Vector2(200, 500))
 
 
 func _level_void() -> void:
