@@ -84,6 +84,7 @@ def test_finds_the_way_of_moving_and_gets_there(go, case, movement):
         "space jumper islands",
         "side single coin_over_gap",
         "side single ferry",
+        "side single animated_ferry",
         "side single lift",
         "side single ladder",
         "side double ledge",
@@ -339,6 +340,7 @@ def test_a_bad_placement_is_named(go, case, fact, value):
     [
         ("side single ledge", "ledge", "Ledge", 80, 70),
         ("side single chasm", "gap", "FarSide", 130, 100),
+        ("side bouncer chasm", "gap", "FarSide", 130, 100),
         ("space camera steep", "slope", "Ramp", 50, 45),
         ("space camera step", "ledge", "Step", 0.3, 0.12),
         ("space camera stairs", "ledge", "Step", 0.25, 0.12),

@@ -13,6 +13,7 @@ var apex := 0
 ## Whether a ceiling cut it short.
 var cramped := false
 
+var _last_held := LONGEST_FLIGHT
 var _heights := PackedFloat32Array([0.0])
 
 
@@ -24,7 +25,7 @@ func _init(name: String, release_on := LONGEST_FLIGHT, second_on := -1) -> void:
 
 ## Holds or releases the key as this jump needs on one of its frames.
 func work_key(rig: RefCounted, action: String, frame: int) -> void:
-	if frame < release or (second >= 0 and frame >= second):
+	if frame < _last_held and (frame < release or (second >= 0 and frame >= second)):
 		rig.hands.hold(action)
 	else:
 		rig.hands.release(action)
@@ -38,6 +39,10 @@ func measure(rig: RefCounted, body: PtBody, action: String) -> void:
 		await rig.frame
 		var rise := body.at().y - start.y
 		if peak > 0.0 and body.grounded() or (peak == 0.0 and frame > 20) or not body.alive():
+			break
+		if _has_bounced(rise):
+			# The game jumps again for as long as the key is held.
+			_last_held = apex + 2
 			break
 		_heights.append(rise)
 		if rise > maxf(peak, body.radius * 0.05):
@@ -69,6 +74,11 @@ func falls_to(level: float) -> int:
 	while frame < _heights.size() - 1 and _heights[frame] > level:
 		frame += 1
 	return frame
+
+
+func _has_bounced(rise: float) -> bool:
+	var is_down := peak > 0.0 and _heights.size() > apex + 2 and _heights[-1] < peak * 0.2
+	return is_down and rise > _heights[-1] + peak * 0.01
 
 
 ## Carries the fall on below where it was seen to end.

@@ -203,11 +203,19 @@ func pose_of(other: Variant) -> Array:
 func platforms() -> Array[Node]:
 	if not falls or not alive():
 		return []
-	var kind := "AnimatableBody3D" if view == PtPlaces.PtView.SPACE else "AnimatableBody2D"
+	var kind := "PhysicsBody3D" if view == PtPlaces.PtView.SPACE else "PhysicsBody2D"
 	var found := node.get_viewport().find_children("*", kind, true, false)
-	return found.filter(
-		func(other: Node) -> bool: return other.collision_layer & node.collision_mask
-	)
+	return found.filter(_could_carry)
+
+
+## Games ported from Godot 3 have platforms that are character bodies, moved by an animation alone.
+func _could_carry(other: Node) -> bool:
+	if other == node or not other.collision_layer & node.collision_mask:
+		return false
+	if other is CharacterBody2D or other is CharacterBody3D:
+		var animators := other.find_children("*", "AnimationPlayer", false, false)
+		return other.get_script() == null and not animators.is_empty()
+	return other is AnimatableBody2D or other is AnimatableBody3D
 
 
 ## Leaves these bodies out of sweeps and rays, until the next [method measure].

@@ -26,6 +26,8 @@ func _physics_process(delta: float) -> void:
 		body.velocity.y = -JUMP
 	elif Input.is_action_just_released("jump") and body.velocity.y < 0.0:
 		body.velocity.y *= 0.5
+	if style == "bouncer" and body.is_on_floor() and Input.is_action_pressed("jump"):
+		body.velocity.y = -JUMP
 	var wanted := Input.get_axis("move_left", "move_right") * SPEED
 	wanted *= 1.7 if style == "runner" and Input.is_action_pressed("run") else 1.0
 	body.velocity.x = move_toward(body.velocity.x, wanted, 1500.0 * delta)
@@ -35,6 +37,9 @@ func _physics_process(delta: float) -> void:
 
 
 func _begin(end: Vector2) -> void:
+	if style == "bouncer":
+		# Its landings then fall between two frames.
+		Engine.physics_ticks_per_second = 240
 	player = place(CharacterBody2D.new(), "Player", Vector2(60, 260), Vector2(16, 28))
 	goal(end)
 	block(Vector2(-20, 0), Vector2(0, 400))
@@ -86,6 +91,25 @@ func _level_ferry() -> void:
 	block(Vector2(640, 300), Vector2(800, 400))
 	_lift = place(AnimatableBody2D.new(), "Ferry", Vector2(420, 305), Vector2(70, 10))
 	_lift_path = [Vector2(260, 305), Vector2(580, 305)]
+
+
+func _level_animated_ferry() -> void:
+	_level_ferry()
+	_lift.free()
+	_lift = null
+	var ferry := place(CharacterBody2D.new(), "Ferry", Vector2(260, 305), Vector2(70, 10))
+	var animation := Animation.new()
+	animation.length = 3.5
+	animation.loop_mode = Animation.LOOP_PINGPONG
+	animation.track_set_path(animation.add_track(Animation.TYPE_VALUE), ".:position")
+	animation.track_insert_key(0, 0.0, ferry.position)
+	animation.track_insert_key(0, 3.5, Vector2(580, 305))
+	var animator := AnimationPlayer.new()
+	animator.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS
+	animator.add_animation_library("", AnimationLibrary.new())
+	animator.get_animation_library("").add_animation("cross", animation)
+	ferry.add_child(animator)
+	animator.play("cross")
 
 
 func _level_lift() -> void:
