@@ -22,6 +22,7 @@ STRICT_GAME = Path(__file__).parent / "strict_game"
         "joypad",
         "late_target",
         "neighbours",
+        "no_avatar",
         "on_release",
         "paused_talk",
         "plank",

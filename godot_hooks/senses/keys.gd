@@ -9,6 +9,7 @@ const NAMES: Dictionary[String, String] = {
 	"attack": "attack|^hit$|melee|strike|swing|slash|shoot|fire|punch",
 	"cancel": "cancel|^back$|close|pause|menu|inventory|escape",
 }
+const KEY_NAMES: Dictionary[String, String] = {"esc": "Escape", "return": "Enter"}
 const FALLBACKS: Dictionary[String, Array] = {
 	"interact": ["ui_accept", "key:E", "key:Space", "key:F", "key:Z"],
 	"advance": ["ui_accept", "key:Space", "key:E", "key:Z"],
@@ -16,6 +17,9 @@ const FALLBACKS: Dictionary[String, Array] = {
 	"cancel": ["ui_cancel"],
 }
 
+var _request := RegEx.create_from_string(
+	"(?i)\\b(press|hold) \\[?(\\w+)\\]? to (skip|start|begin|continue|close|play|go on)"
+)
 var _rig: PtRig
 var _proven: Dictionary[String, String] = {}
 
@@ -53,6 +57,30 @@ func named(role: String) -> Array[String]:
 		for action: String in InputMap.get_actions():
 			if not action.begins_with("ui_") and fits.search(action) and not found.has(action):
 				found.append(action)
+	return found
+
+
+## Seen from the side, Up is often what talks and opens doors.
+func upward() -> Array[String]:
+	var found: Array[String] = []
+	if _rig.walker.describe().get("movement", "").begins_with("side"):
+		for action: String in InputMap.get_actions():
+			if action.get_slice("_", action.count("_")) == "up" and not action.begins_with("ui_"):
+				found.append(action)
+		found.append("ui_up")
+	return found
+
+
+## The keys that the screen asks for, as in "Press Esc to skip", each with whether to hold it.
+func asked_for() -> Dictionary[String, bool]:
+	var found: Dictionary[String, bool] = {}
+	for text: String in _rig.senses.screen.texts():
+		var asked := _request.search(text)
+		if asked != null:
+			var name := asked.get_string(2).to_lower()
+			var key: String = "key:" + KEY_NAMES.get(name, name.capitalize())
+			if _rig.hands.can(key):
+				found[key] = asked.get_string(1).to_lower() == "hold"
 	return found
 
 

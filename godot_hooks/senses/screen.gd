@@ -143,7 +143,7 @@ func _is_operable(node: Node) -> bool:
 	if node is Range or node is ScrollContainer or node.mouse_filter == Control.MOUSE_FILTER_IGNORE:
 		return false
 	# A Control that handles clicks itself is a button, unless it is a backdrop.
-	return _hears_clicks(node) and node.size.x * node.size.y < node.get_viewport_rect().get_area() / 8
+	return _hears_clicks(node) and node.size.x * node.size.y < node.get_viewport_rect().get_area() / 5
 
 
 ## The engine's own handlers, such as a RichTextLabel's, do not count.
@@ -152,7 +152,9 @@ func _hears_clicks(control: Control) -> bool:
 		return true
 	for connection: Dictionary in control.gui_input.get_connections():
 		var listener: Object = connection["callable"].get_object()
-		if listener is Script or (listener != null and listener.get_script() != null):
+		if listener == null:
+			continue
+		if listener is Script or listener.get_script() or listener.is_class("GDScriptFunctionState"):
 			return true
 	return false
 

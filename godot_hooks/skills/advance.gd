@@ -10,6 +10,7 @@ const STILL_FRAMES := 15
 ## Typing rests at a full stop.
 const RESTING_FRAMES := 45
 const LONGEST_TYPING := 600
+const HELD_FRAMES := 200
 const MOST_REPEATS := 2
 
 var _repeats := 0
@@ -29,11 +30,13 @@ func run(rig: PtRig, _action: Dictionary) -> Dictionary:
 	var texts := _texts(rig)
 	var keys := keys_to_try(rig).filter(func(key: String) -> bool: return key not in _doubted)
 	keys += _doubted
+	var asked: Dictionary = rig.senses.keys.asked_for() if seen[0].is_empty() else {}
+	keys = asked.keys() + keys
 	for key: String in keys:
 		rig.if_interrupted = {"result": "done"}
 		if key == CLICK:
 			rig.hands.point(_spot(rig))
-		await rig.tap(key)
+		await rig.tap(key, HELD_FRAMES if asked.get(key, false) else PtRig.TAP_FRAMES)
 		for _waited: int in ANSWER_FRAMES:
 			if _look(rig) != before:
 				_learn(rig, key, seen[0], texts)

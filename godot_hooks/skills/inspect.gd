@@ -84,10 +84,19 @@ func _trigger(rig: PtRig, target: Node) -> String:
 	var own := _bits(_parts(target, ["CollisionObject2D", "CollisionObject3D"]), "collision_layer")
 	if own & _bits(feelers, "collision_mask") != 0:
 		return ""
-	if _bits(zones, "collision_mask") & layers != 0 or feelers.is_empty():
-		return name + " has nothing connected to body_entered or area_entered"
-	var wrong_layer := "%s is on collision layer %d, and the player's %s has mask %d"
-	return wrong_layer % [name, zones[0].collision_layer, feelers[0].name, feelers[0].collision_mask]
+	if _bits(zones, "collision_mask") & layers != 0:
+		var polled := [target, zones[0].get_parent(), rig.tree.current_scene].any(_polls)
+		return "" if polled else name + " has nothing connected to body_entered or area_entered"
+	var blind := "%s has collision mask %d, and the player is on layer %d"
+	blind %= [name, zones[0].collision_mask, bodies[0].collision_layer]
+	if not feelers.is_empty():
+		blind = "%s is on collision layer %d, and the player's %s has mask %d"
+		blind %= [name, zones[0].collision_layer, feelers[0].name, feelers[0].collision_mask]
+	return blind
+
+
+func _polls(node: Node) -> bool:
+	return node != null and node.get_script() != null and "overlap" in node.get_script().source_code
 
 
 func _parts(whole: Node, types: Array[String]) -> Array:

@@ -7,10 +7,12 @@ const PtRig := preload("../rig.gd")
 
 const ANSWER_FRAMES := 36
 const LOOK_EVERY := 6
+const CLICKS: Array[String] = ["mouse:1", "mouse:2"]
 const STANDPOINTS := 6
 const LONG_PRESS_FRAMES := 150
 ## Over a counter or a fence, in seconds of walking, a thing may still be in reach.
 const ACROSS := 0.4
+const ACROSS_CELLS := 2.1
 ## A second press sooner than this would be mashing: the answer to the first may be on its way.
 const REPEAT_FRAMES := 45
 
@@ -26,11 +28,12 @@ func run(rig: PtRig, action: Dictionary) -> Dictionary:
 	await rig.frames(rig.senses.dialogue.open_at + REPEAT_FRAMES - rig.now())
 	if action["target"] == _last_target or _struck:
 		await rig.frames(_last_press + REPEAT_FRAMES - rig.now())
-	var walk := await _take_a_stand(rig, action, attempt)
-	if not PtGoto.is_there(target) or rig.player == null:
-		return walk
+	var bodiless: bool = action["options"].has("click")
+	var walk := {"result": "done"} if bodiless else await _take_a_stand(rig, action, attempt)
 	var gap: float = walk.get("evidence", {}).get("gap", INF)
-	if walk["result"] != "done" and gap > rig.walker.speed() * ACROSS:
+	var reach := maxf(rig.walker.speed() * ACROSS, rig.walker.size() * ACROSS_CELLS)
+	var too_far: bool = walk["result"] != "done" and gap > reach
+	if too_far or not PtGoto.is_there(target) or (rig.player == null and not bodiless):
 		return walk
 	var focus: Node = rig.adapter.node("focus")
 	if focus != null and not _has_focus(rig, target) and not is_same(target, rig.player):
@@ -77,6 +80,7 @@ func _interact(rig: PtRig, action: Dictionary, attempt: int) -> bool:
 	var target: Variant = action["subject"]
 	var state: Dictionary = rig.senses.variables.read(target)
 	var look := _look(rig, target)
+	rig.senses.leaps.look()
 	for key: String in _keys(rig, action, attempt):
 		if not PtGoto.is_there(target):
 			return true
@@ -88,7 +92,7 @@ func _interact(rig: PtRig, action: Dictionary, attempt: int) -> bool:
 		_struck = key in rig.senses.keys.named("attack")
 		await rig.tap(key, LONG_PRESS_FRAMES if attempt == 2 else PtRig.TAP_FRAMES)
 		for waited: int in ANSWER_FRAMES / LOOK_EVERY:
-			if _look(rig, target) != look or _changed(rig, state, target):
+			if _look(rig, target) != look or _changed(rig, state, target) or rig.senses.leaps.look():
 				return true
 			await rig.frames(LOOK_EVERY)
 	return false
@@ -100,10 +104,13 @@ func _keys(rig: PtRig, action: Dictionary, attempt: int) -> Array:
 		return [given]
 	if action["options"].has("strike"):
 		return rig.senses.keys.likely("attack").slice(0, 1)
+	if action["options"].has("click"):
+		return CLICKS
 	# The third attempt holds the key down, which would take too long with every key there is.
 	if attempt in [0, 2]:
 		return rig.senses.keys.likely("interact")
-	return rig.senses.keys.all("interact") + ["mouse:1"] + rig.senses.keys.named("attack").slice(0, 1)
+	var keys: RefCounted = rig.senses.keys
+	return keys.all("interact") + CLICKS + keys.named("attack").slice(0, 1) + keys.upward()
 
 
 ## Hammers the key as an impatient player would, whatever the game does meanwhile.
@@ -137,7 +144,7 @@ func _aim(rig: PtRig, target: Variant) -> void:
 	if Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
 		return
 	var place: Variant = PtPlaces.position_of(target)
-	var viewport := rig.player.get_viewport()
+	var viewport: Viewport = (target if target is Node else rig.tree.root).get_viewport()
 	var camera := viewport.get_camera_3d()
 	if place is Vector2:
 		rig.hands.point(viewport.get_canvas_transform() * place, true)

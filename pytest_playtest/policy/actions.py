@@ -42,8 +42,9 @@ def taking(thing: Thing, memory: Memory, **options: Any) -> Action:
         options["hand"] = [thing.hand]
     if thing.action:
         options["action"] = thing.action
+    idle = thing.discovered and bool(memory.stuck_since)
     # Hammering at a shop or a bench would buy and make things that nobody asked for.
-    if memory.settings.style == "masher" and thing.do == "use" and not (thing.via or last):
+    if memory.settings.style == "masher" and thing.do == "use" and not (thing.via or last or idle):
         dice = memory.dice(key, memory.times(key))
         presses = range(dice.randint(*_MASHES))
         options["mash"] = [dice.randint(0, _LONGEST_GAP_FRAMES) for _ in presses]

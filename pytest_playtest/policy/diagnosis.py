@@ -16,12 +16,13 @@ from pytest_playtest.policy.case import (
     quote,
     timed,
 )
-from pytest_playtest.policy.memory import key_of
+from pytest_playtest.policy.memory import WORLD_SKILLS, key_for, key_of
 from pytest_playtest.policy.pursuit import Hindrance, shut_doors
 from pytest_playtest.policy.words import find
 from pytest_playtest.report.text import clock
 
 _REPEATS = 3
+_A_MOMENT = 5
 _A_FEW_STEPS = {2: 100, 3: 3}
 """In pixels and in metres."""
 _MOST_DOORS = 4
@@ -39,9 +40,18 @@ def diagnose(case: Case) -> Finding:
     for explain in _EXPLANATIONS:
         if finding := explain(case):
             return finding
-    return Finding(
-        "no way found", "the bot found no way on, which does not prove that there is none"
-    )
+    cause = "the bot found no way on, which does not prove that there is none"
+    atlas = case.memory.atlas
+    dead = [t.name for t in atlas.things() if _is_dead_door(case, t)]
+    exits = f"\nthese exits were entered and led nowhere: {', '.join(dead[:_MOST_DOORS])}"
+    return Finding("no way found", cause + (exits if dead else ""))
+
+
+def _is_dead_door(case: Case, thing: Thing) -> bool:
+    last = case.memory.last.get(key_for(thing))
+    led = (thing.area, thing.id) in case.memory.atlas.leads_to
+    unanswered = last is not None and last.outcome.result is Result.NO_EFFECT
+    return thing.to is not None and unanswered and not led
 
 
 def _fell_off(case: Case) -> Finding | None:
@@ -137,16 +147,27 @@ def _left_paused(case: Case) -> Finding | None:
         cause += f"\nit was paused by {timed(pauser)}"
     if closer := case.memory.closed_paused or case.memory.reply:
         cause += f"{', and' if pauser else '; it'} stayed paused after {timed(closer)}"
+    if case.memory.reply:
+        cause += f"\n{last_interaction(case)}"
     return Finding("left paused", cause)
 
 
 def _control_not_returned(case: Case) -> Finding | None:
     if case.evidence.get("moves", not case.memory.immobile):
         return None
+    # The last try at something else may have just opened a line of dialogue.
+    walks = [a for a in case.memory.recent if a.decision.action.skill in WORLD_SKILLS]
+    if case.hindrance and walks and not case.memory.immobile and _has_just_moved(case, walks[-1]):
+        return None
     cause = f"no direction moves the player\n{last_interaction(case)}"
     if case.evidence.get("time_scale") == 0:
         cause += "\nEngine.time_scale is 0"
     return Finding("control not returned", f"{cause}\n{on_screen(case)}")
+
+
+def _has_just_moved(case: Case, walk: Attempt) -> bool:
+    moved = walk.before.position != case.now.position
+    return moved and case.now.elapsed - walk.ended < _A_MOMENT
 
 
 def _endless_wait(case: Case) -> Finding | None:
@@ -216,7 +237,8 @@ def _wrong_destination(case: Case) -> Finding | None:
 
 
 def _no_route(case: Case) -> Finding | None:
-    attempt = case.hindrance.attempt if case.hindrance else None
+    trapped = (a for a in case.memory.last.values() if "trap" in a.outcome.evidence)
+    attempt = case.hindrance.attempt if case.hindrance else next(trapped, None)
     if attempt is None or attempt.outcome.result is not Result.UNREACHABLE:
         return None
     facts, target = attempt.outcome.evidence, attempt.decision.action.label
@@ -236,10 +258,8 @@ def _no_route(case: Case) -> Finding | None:
             f"and the best measured is {ability.get('best')}\n{closest} from {target}"
         )
         return Finding("beyond movement ability", cause)
-    blocker = (
-        f"{facts['blocker']} is in the way" if facts.get("blocker") else attempt.outcome.detail
-    )
-    cause = f"the bot found no way to {target}: {blocker}\n{closest}"
+    blocker = f": {facts['blocker']} is in the way" if facts.get("blocker") else ""
+    cause = f"the bot found no way to {target}{blocker}\n{closest}"
     memory = case.memory
     if memory.transition and memory.transition[0] is memory.interaction:
         cause += f"\nthe player may be misplaced: {arrival(case)}"

@@ -11,7 +11,7 @@ from pytest_playtest.policy.actions import (
     waiting,
 )
 from pytest_playtest.policy.memory import Memory, choosing, key_of
-from pytest_playtest.policy.words import Sense, find, language_of, sense_of
+from pytest_playtest.policy.words import Sense, find, is_in_character, language_of, sense_of
 
 PLAYER_NAME = "Robin"
 
@@ -223,9 +223,13 @@ def _usable(observation: Observation, memory: Memory) -> list[Option]:
         option
         for option in observation.options
         if not (option.disabled or option.hud or option.kind == "field")
-        and sense_of(option) is not Sense.HARMFUL
+        and (sense_of(option) is not Sense.HARMFUL or _is_story_reply(observation, option))
         and memory.may_try(observation, choosing(option.id, option.label), limit=1)
     ]
+
+
+def _is_story_reply(observation: Observation, option: Option) -> bool:
+    return observation.mode is Mode.DIALOGUE and not option.avoid and is_in_character(option.text)
 
 
 def _times(observation: Observation, memory: Memory, option: Option) -> int:

@@ -12,6 +12,8 @@ from pytest_playtest.policy.words import without_digits
 _VALUES_FOR_A_GOAL = 60
 _VALUES_OTHERWISE = 3
 _RISES_WITH_NO_GOAL = 20
+_MOST_NUMBERED_PAGES = 1000
+_MOST_PLACES = 8
 _NEARER_SECONDS = 3
 
 
@@ -92,6 +94,16 @@ class Bests:
                 yield Gain("a new choice", False)
             if now.interface and self._counts((now.stage, now.interface), now.text, most):
                 yield Gain("the menu changed", False)
+        yield from self._of_its_effects(attempt, now, most)
+
+    def _of_its_effects(self, attempt: Attempt, now: Observation, most: int) -> Iterator[Gain]:
+        action, outcome, before = attempt.decision.action, attempt.outcome, attempt.before
+        paged = action.skill == "advance" and before.mode is now.mode is Mode.DIALOGUE
+        if paged and self._counts((now.stage, "pages"), now.text, _MOST_NUMBERED_PAGES):
+            yield Gain("a new line", False)
+        place = tuple(round(axis) for axis in outcome.evidence.get("put_at", ()))
+        if place and self._counts((now.stage, "places"), place, _MOST_PLACES):
+            yield Gain("a new place", False)
         for text in outcome.said:
             if self._is_new("line", without_digits(text)):
                 yield Gain("new text", False)

@@ -12,6 +12,7 @@ from pytest_playtest.policy.actions import (
     PROBE,
     SURVEY,
     may_press_blindly,
+    taking,
     waiting,
 )
 from pytest_playtest.policy.memory import Memory, Rule
@@ -25,7 +26,7 @@ _WAITS_WHILE_HELD = (
     *((seconds, False) for seconds in (0.5, 1, 2, 4, 8, 15, 30, 60, 120)),
     *((seconds, True) for seconds in (1, 2, 2, 3)),
 )
-_WAITS_WHILE_FREE = (*((seconds, False) for seconds in (2, 30, 90, 120)), (2, True))
+_WAITS_WHILE_FREE = (*((seconds, False) for seconds in (2, 30, 30, 45, 45, 45, 45)), (2, True))
 _SHORT_WAITS = 3
 
 
@@ -88,6 +89,18 @@ def follow_goal(observation: Observation, memory: Memory) -> Decision | None:
         decision = Decision(action=SURVEY, rationale="look for doors that are not listed")
     reason = " <- ".join((*unknown.chain, decision.rationale)) if decision else ""
     return decision and decision.model_copy(update={"rationale": reason, "rule": "search"})
+
+
+def click_goal(observation: Observation, memory: Memory) -> Decision | None:
+    """In a game that has never shown a player, a thing is used by clicking on it."""
+    if observation.mode is not Mode.BUSY or memory.atlas.visited or not memory.waits:
+        return None
+    for goal in observation.goals:
+        for target in goal.targets if goal.kind == "use" else ():
+            action = taking(target, memory, click=True)
+            if memory.tries(observation, action) < 1:
+                return Decision(action=action, rationale="there is no player to walk", rule="goal")
+    return None
 
 
 def wait_out(observation: Observation, memory: Memory) -> Decision | None:
@@ -192,6 +205,7 @@ RULES: tuple[Rule, ...] = (
     try_the_controls,
     explore.take_detour,
     follow_goal,
+    click_goal,
     menus.page_dialogue,
     menus.work_menu,
     wait_out,

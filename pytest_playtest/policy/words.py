@@ -72,6 +72,10 @@ _REFUSALS = (
     "verschlossen|bloccato|заперто|锁|鍵|잠겨"
 )
 _CROSSES = ("\u00d7", "\u2715", "\u2716")
+_OF_THE_GAME = (
+    "game|desktop|save|saves|saving|data|progress|file|slot|menu|title|website|discord|steam|"
+    "twitter|github|itch|patreon|youtube|jogo|juego|jeu|spiel|gioco"
+)
 _NOISE = frozenset({"button", "btn"})
 _FIRST_IDEOGRAPH = 0x2E80
 # A longer text is a sentence, in which "exit" or "no" is just a word.
@@ -114,6 +118,12 @@ def find(options: Iterable[Option], wanted: str) -> Option | None:
     alike = (o for o in options if words and words in (plain(o.text), plain(o.name)))
     partly = (o for o in options if words and _contains(plain(o.text), words) and not o.avoid)
     return next(exact, None) or next(alike, None) or next(partly, None)
+
+
+def is_in_character(reply: str) -> bool:
+    """Whether a reply such as "Quit my job" speaks of the story, and not of the game itself."""
+    words = plain(reply).split()
+    return len(words) > 2 and set(_OF_THE_GAME.split("|")).isdisjoint(words)
 
 
 def is_refusal(text: str) -> bool:
