@@ -10,6 +10,11 @@ var _drastic := RegEx.create_from_string("(?i)quit|_scene|remove_abs|delete|eras
 var _branch := RegEx.create_from_string("\\n\\s+(match|elif) ")
 
 
+## Whether a script awaits the signal. Asking such a handler for its object is a script error.
+static func is_await(handler: Callable) -> bool:
+	return handler.get_method() == &"_signal_callback"
+
+
 ## Whether it quits or opens a browser.
 func leaves_the_game(button: BaseButton) -> bool:
 	if button is LinkButton and not button.uri.is_empty():
@@ -30,7 +35,7 @@ func _of(button: BaseButton) -> Array[String]:
 	for name: String in SIGNALS:
 		for connection: Dictionary in button.get_signal_connection_list(name):
 			var handler: Callable = connection["callable"]
-			if handler.is_valid():
+			if handler.is_valid() and not is_await(handler):
 				found.append(_source_of(handler, button))
 	return found
 

@@ -1,6 +1,7 @@
 extends RefCounted
 ## Keeps track of the Controls on screen that can be read or operated, without searching the tree.
 
+const PtHandlers := preload("handlers.gd")
 const PtPlain := preload("../plain.gd")
 
 const FAINTEST := 0.05
@@ -151,10 +152,10 @@ func _hears_clicks(control: Control) -> bool:
 	if control.get_script() != null and control.has_method("_gui_input"):
 		return true
 	for connection: Dictionary in control.gui_input.get_connections():
+		if PtHandlers.is_await(connection["callable"]):
+			return true
 		var listener: Object = connection["callable"].get_object()
-		if listener == null:
-			continue
-		if listener is Script or listener.get_script() or listener.is_class("GDScriptFunctionState"):
+		if listener is Script or (listener != null and listener.get_script() != null):
 			return true
 	return false
 

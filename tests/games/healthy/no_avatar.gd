@@ -19,6 +19,8 @@ func _ready() -> void:
 	card.queue_free()
 	while await say("Well?", ["Keep working", "Quit my job"]) != "Quit my job":
 		continue
+	var menu := add_menu("Chapter")
+	await add_button(menu, "Next", menu.queue_free).pressed
 	var clue := Node2D.new()
 	clue.position = Vector2(500, 80)
 	add_child(clue)
