@@ -17,8 +17,9 @@ const MOST_SUSPECTS := 5
 const SUSPECT_TESTS := 800
 ## A slope up to this many degrees over the limit is just beyond it; a steeper one is a wall.
 const NEAR_SLOPE := 20.0
-## A ledge or gap up to this many times the best jump is just beyond it.
+## A ledge, or a gap, up to this many times the best jump is just beyond it.
 const NEAR_JUMP := 1.6
+const WIDEST_GAP := 2.5
 ## Body radii a second that nobody walks at.
 const PLUMMET := 100.0
 
@@ -95,7 +96,9 @@ func evidence(trail: PtTrail) -> Dictionary:
 		"blockers":
 		blockers.map(PtPlaces.path_of).filter(func(path: String) -> bool: return path != ""),
 	}
-	if not facts.blockers.is_empty():
+	# Where the ground simply ends, a wall somewhere else is not to blame.
+	var walled := gateway >= 0 or _failures.slice(0, 8).any(_is_a_nearest_wall)
+	if walled and not facts.blockers.is_empty():
 		facts["blocker"] = facts.blockers[0]
 	var ability := _ability()
 	if not ability.is_empty():
@@ -104,6 +107,11 @@ func evidence(trail: PtTrail) -> Dictionary:
 	if not trap.is_empty():
 		facts["trap"] = trap
 	return facts
+
+
+func _is_a_nearest_wall(failure: Dictionary) -> bool:
+	var near: bool = failure.from.distance_to(_failures[0].from) < _ground.cell * 3.0
+	return near and failure.end == PtGround.PtEnd.WALL
 
 
 func _find_blockers() -> Array:
@@ -244,7 +252,7 @@ func _gap(failure: Dictionary) -> Dictionary:
 		if _ground.has_floor(place + step, _body.radius, _body.radius):
 			place += step
 	var brink := place
-	while place.distance_to(brink) < _search.jumps.reach(0.0) * NEAR_JUMP:
+	while place.distance_to(brink) < _search.jumps.reach(0.0) * WIDEST_GAP:
 		place += step
 		if _ground.has_floor(place, peak * NEAR_JUMP, peak):
 			var rise := _body.point.y - brink.y
