@@ -75,7 +75,9 @@ def _fell_off(case: Case) -> Finding | None:
 
 def _bad_placement(case: Case) -> Finding | None:
     inside, falling = case.evidence.get("inside"), case.evidence.get("falling")
-    if not (falling or (inside and not case.evidence.get("moves"))):
+    # A body that is wedged may still tremble when a key is pressed.
+    wedged = inside and (case.memory.lost_footing or not case.evidence.get("moves"))
+    if not (falling or wedged):
         return None
     cause = f"the player is inside {inside}" if inside else "the player is falling, with no floor"
     cause += f"; {arrival(case)}"
