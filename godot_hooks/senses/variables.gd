@@ -75,12 +75,12 @@ func _read_node(node: Node, name: String, values: Dictionary) -> void:
 
 func _read_object(object: Object, name: String, values: Dictionary, depth: int) -> void:
 	for variable: String in _variables_of(object):
+		if _room <= 0:
+			return
 		_read_value(object.get(variable), name + "." + variable, values, depth)
 
 
 func _read_value(value: Variant, name: String, values: Dictionary, depth: int) -> void:
-	if _room <= 0:
-		return
 	match typeof(value):
 		TYPE_BOOL, TYPE_INT:
 			values[name] = value
@@ -100,6 +100,8 @@ func _read_value(value: Variant, name: String, values: Dictionary, depth: int) -
 func _read_collection(collection: Variant, name: String, values: Dictionary, depth: int) -> void:
 	var keys: Array = collection.keys() if collection is Dictionary else range(collection.size())
 	for key: Variant in keys.slice(0, MOST_ENTRIES):
+		if _room <= 0:
+			return
 		if typeof(key) != TYPE_OBJECT:
 			_read_value(collection[key], "%s[%s]" % [name, key], values, depth)
 

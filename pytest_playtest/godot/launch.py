@@ -11,7 +11,6 @@ from typing import Any
 
 from pytest_playtest.assets import hooks_folder
 from pytest_playtest.errors import SetupError
-from pytest_playtest.godot.affinity import on_one_processor
 from pytest_playtest.godot.cache import Say
 from pytest_playtest.godot.display import Display, open_display
 from pytest_playtest.godot.engine import Engine, find_engine
@@ -20,6 +19,7 @@ from pytest_playtest.godot.process import GameProcess
 from pytest_playtest.godot.profile import Profile
 from pytest_playtest.godot.project import Project
 from pytest_playtest.godot.stand_ins import prepare_stand_ins
+from pytest_playtest.godot.threads import limit_workers, on_one_processor
 from pytest_playtest.godot.wire import Wire
 from pytest_playtest.keys import without_secrets
 from pytest_playtest.settings import Settings
@@ -37,7 +37,7 @@ _ONE_THREAD = dict.fromkeys(
         "navigation/avoidance/thread_model/avoidance_use_multiple_threads",
     ),
     "false",
-)
+) | {"rendering/driver/threads/thread_model": "1"}
 # Godot sleeps between frames in low-processor mode, and copies all output into the profile.
 _FULL_SPEED = {
     "application/run/low_processor_mode": "false",
@@ -82,6 +82,7 @@ def launch(
     with ExitStack() as stack:
         overrides = _ONE_THREAD | _FULL_SPEED
         copy = stack.enter_context(playable_copy(project, engine, overrides=overrides, say=say))
+        limit_workers(copy, project)
         captures = settings.display == "headless" and copy.mentions("MOUSE_MODE_CAPTURED")
         display = stack.enter_context(open_display(settings.display, needs_pointer=captures))
         isolation = stack.enter_context(profile.shared_caches(project))

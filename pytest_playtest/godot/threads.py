@@ -1,6 +1,6 @@
-"""Keeps the engine's main thread and its workers on one processor.
+"""Keeps the engine's workers few, and on the processor of its main thread.
 
-Each physics step wakes the workers several times for a few microseconds of work. On another
+Each physics step wakes every worker several times for a few microseconds of work. On another
 processor, and above all in a virtual machine, the waking costs more than the rest of the frame.
 """
 
@@ -11,10 +11,26 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from pytest_playtest.godot.config_file import append_config
+from pytest_playtest.godot.mirror import PlayableCopy
+from pytest_playtest.godot.project import OVERRIDE_FILE, Project
+
+_WORKERS = "threading/worker_pool/max_threads"
+_EXTENSIONS = ".godot/extension_list.cfg"
 _LOOK_SECONDS = 0.2
 # Kept waiting for more of the time than this, the game is better off wherever the system puts it.
 _CROWDED = 0.3
 _PROCESSOR_FIELD = 36
+
+
+def limit_workers(copy: PlayableCopy, project: Project) -> None:
+    """Leave one worker for physics and one for threaded loads, unless the game may need more."""
+    has_unread_code = project.uses_csharp or (copy.folder / _EXTENSIONS).exists()
+    # A long task of the game's own would keep a lone worker from the physics step.
+    if has_unread_code or project.setting(_WORKERS) or copy.mentions("WorkerThreadPool"):
+        return
+    workers = 2 if copy.mentions("load_threaded_request") else 1
+    append_config(copy.folder / OVERRIDE_FILE, {_WORKERS: str(workers)})
 
 
 @contextmanager
