@@ -11,10 +11,11 @@ WORKERS = 'ProjectSettings.get_setting("threading/worker_pool/max_threads")'
 BAKE = (
     "var region = NavigationRegion3D.new()",
     "region.navigation_mesh = NavigationMesh.new()",
-    "region.add_child(CSGBox3D.new())",
+    "var ground = MeshInstance3D.new()",
+    "ground.mesh = PlaneMesh.new()",
+    "region.add_child(ground)",
     "region.add_child(RigidBody3D.new())",
     "add_child(region)",
-    "await get_tree().process_frame",
     "region.bake_navigation_mesh(true)",
     "await region.bake_finished",
     "await get_tree().physics_frame",
