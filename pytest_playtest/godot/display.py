@@ -20,6 +20,7 @@ from pytest_playtest.keys import without_secrets
 _CHOICES = ("auto", "headless", "virtual", "window")
 _SCREEN = "2560x1440x24"
 _START_SECONDS = 30
+_MOST_PAINTERS = 8
 _DRAW_ON_DEMAND = ("--rendering-driver", "opengl3", "--disable-render-loop")
 _SILENT_X11 = ("--display-driver", "x11", "--audio-driver", "Dummy")
 
@@ -76,7 +77,10 @@ def _choose(wanted: str, needs_pointer: bool, stack: ExitStack) -> Display:
     if wanted == "headless":
         arguments = [*_SILENT_X11, "--rendering-driver", "dummy", "--disable-render-loop"]
         return Display("virtual", False, arguments, screen, by_request)
-    return Display("virtual", True, [*_SILENT_X11, *_DRAW_ON_DEMAND], screen)
+    # Mesa would count only the one processor that the engine is kept on.
+    painters = os.environ.get("LP_NUM_THREADS") or str(min(os.cpu_count() or 1, _MOST_PAINTERS))
+    environment = screen | {"LP_NUM_THREADS": painters}
+    return Display("virtual", True, [*_SILENT_X11, *_DRAW_ON_DEMAND], environment)
 
 
 def _window() -> Display:
