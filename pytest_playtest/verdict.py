@@ -101,6 +101,8 @@ class Verdict:
         lines = []
         if self._warning and mishap.stop is Stop.BLOCKED:
             lines.append(("engine", self._warning))
+        if self.game and self.game.missing_files:
+            lines.append(("file", self.game.missing_files[-1]))
         if self.game and (now := self.game.observation).scene:
             area = f", area {now.area}" if now.area != now.scene else ""
             position = f", at ({', '.join(f'{v:g}' for v in now.position)})" if now.position else ""

@@ -82,3 +82,12 @@ def test_mashing_is_named_with_its_frames_and_seeds(diagnose):
 
 def test_the_bot_does_not_claim_that_there_is_no_way(diagnose):
     assert "the bot found no way" in diagnose("faults/narrow_gap", ADAPTER, env=BROKEN).diagnosis
+
+
+def test_a_path_in_the_wrong_case_is_named_with_the_real_one(diagnose):
+    summary = diagnose("mishaps/wrong_case", ADAPTER)
+    told = "The game asks for res://RPG/Porch.tscn, but the file is res://rpg/porch.tscn."
+    assert f"\n  file    {told}" in summary.diagnosis
+    assert [finding for finding in summary.findings if "res://" in finding] == [
+        f"{told} Linux and exported games mind the case: correct the path."
+    ]

@@ -58,6 +58,18 @@ def test_the_engines_complaints_are_warnings_in_the_report(play):
     assert "leaked" in (run.folder / "godot.log").read_text(encoding="utf-8")
 
 
+def test_no_key_is_pressed_while_exit_has_the_focus(play):
+    with play("healthy/farewell", ADAPTER) as run:
+        run.bot.reach("end")
+    assert run.summary.passed
+
+
+def test_a_player_that_is_switched_off_is_not_tested_against_the_walls(play):
+    with play("healthy/switched_off", ADAPTER) as run:
+        run.bot.reach("end")
+    assert "get_space" not in (run.folder / "godot.log").read_text(encoding="utf-8")
+
+
 def contents(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path: hashlib.sha256(path.read_bytes()).digest() for path in files}

@@ -165,7 +165,9 @@ def test_keeps_off_hazards_ground_outside_the_mesh_and_needless_drops(go, case):
     assert not evidence["hurt"]
 
 
-@pytest.mark.parametrize(("player", "most_bumps"), [("late", 6), ("snap", 40), ("body", 0)])
+@pytest.mark.parametrize(
+    ("player", "most_bumps"), [("late", 6), ("snap", 40), ("body", 0), ("turning", 60)]
+)
 def test_steps_up_to_a_thing_on_a_grid_and_bumps_it(walk, player, most_bumps):
     with walk(f"grid {player} cup") as ask:
         arrival = ask("go").evidence

@@ -131,7 +131,7 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 	if clearance > 0.0:
 		_motion.collide_separation_ray = motion.y < 0.0 and motion.x == 0.0 and motion.z == 0.0
 	travel = motion
-	if not solid or not alive():
+	if not solid or not (is_running() or _is_in_space()):
 		return false
 	_pose.origin = PtPlaces.to_game(from - offset, view)
 	_motion.from = _pose
@@ -227,6 +227,12 @@ func overlook(bodies: Array) -> void:
 	_motion.exclude_bodies = rids
 	rids.append(_rid)
 	_ray.exclude = rids
+
+
+## A body that is switched off may have been taken out of the physics world.
+func _is_in_space() -> bool:
+	var server: Object = PhysicsServer3D if view == PtPlaces.PtView.SPACE else PhysicsServer2D
+	return alive() and server.body_get_space(_rid).is_valid()
 
 
 func _fit(zone: PtZone) -> void:

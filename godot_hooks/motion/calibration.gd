@@ -154,7 +154,7 @@ func _try_axis(role: String) -> Vector3:
 	if _trials.room(_expected(order[1])) > _trials.room(_expected(role)) + _tiny:
 		order.reverse()
 	for key: String in order:
-		var out := await _trials.press(_gait.actions[key], 3, _may_gather_speed)
+		var out := await _press(key, 3, _may_gather_speed)
 		if out.shift.length() < maxf(_tiny * 4.0, out.furthest * 0.3):
 			if key == "up" and out.furthest > _body.radius * 0.5:
 				_gait.actions["jump"] = _gait.actions.up
@@ -165,7 +165,7 @@ func _try_axis(role: String) -> Vector3:
 				)
 				break
 			continue
-		var back := await _trials.press(_gait.actions[OPPOSITE[key]], 1)
+		var back := await _press(OPPOSITE[key], 1)
 		var heading := out.shift.normalized() * (1.0 if key == role else -1.0)
 		if _is_grid(out, back):
 			_adopt_grid(out if back.shift.length() < _tiny else back, heading, role)
@@ -173,6 +173,15 @@ func _try_axis(role: String) -> Vector3:
 			_gait.adopt(out)
 		return heading
 	return Vector3.ZERO
+
+
+## Where a first tap only turns the player, a second one moves it.
+func _press(role: String, extra: int, may_go_on := Callable()) -> PtTrials.PtTrial:
+	var trial := await _trials.press(_gait.actions[role], extra, may_go_on)
+	if _trials.patience == PATIENCE[-1] and trial.furthest < _tiny and trial.turned == 0.0:
+		trial = await _trials.press(_gait.actions[role], extra, may_go_on)
+		_gait.turns_first = _gait.turns_first or trial.furthest >= _tiny
+	return trial
 
 
 ## Two presses of unlike length that move the player equally far are steps on a grid.

@@ -37,6 +37,8 @@ var run_pace := 0.0
 var always_runs := false
 ## On a grid: the frames to hold a key for one step, and that the step takes.
 var press_frames := 2
+## Whether a tap in a new direction only turns the player.
+var turns_first := false
 var step_frames := 0
 var cell := 0.0
 ## The measured jumps, lowest first; see jumps.gd.

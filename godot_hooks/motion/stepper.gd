@@ -147,6 +147,10 @@ func step(offset: Vector2i) -> bool:
 
 
 func _press(offset: Vector2i) -> bool:
+	return await _tap(offset) or (_gait.turns_first and await _tap(offset))
+
+
+func _tap(offset: Vector2i) -> bool:
 	var action: String = _gait.actions[PtBoard.STEPS.find_key(offset)]
 	var start := _body.at()
 	var tiny := _gait.cell * 0.001

@@ -21,6 +21,7 @@ var _doubted: Array[String] = []
 func run(rig: PtRig, _action: Dictionary) -> Dictionary:
 	var dialogue: RefCounted = rig.senses.dialogue
 	var seen := [dialogue.read(), rig.senses.menus.signature()]
+	var focus := rig.tree.root.gui_get_focus_owner()
 	await let_it_type(rig)
 	if rig.senses.menus.signature() != seen[1] and rig.senses.menus.is_open():
 		return {"result": "interrupted", "detail": "replies appeared"}
@@ -33,6 +34,9 @@ func run(rig: PtRig, _action: Dictionary) -> Dictionary:
 	var asked: Dictionary = rig.senses.keys.asked_for() if seen[0].is_empty() else {}
 	keys = asked.keys() + keys
 	for key: String in keys:
+		var focused := rig.tree.root.gui_get_focus_owner()
+		if focused is BaseButton and not is_same(focused, focus):
+			return {"result": "interrupted", "detail": "a button took the focus"}
 		rig.if_interrupted = {"result": "done"}
 		if key == CLICK:
 			rig.hands.point(_spot(rig))

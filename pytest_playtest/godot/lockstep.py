@@ -14,6 +14,7 @@ from pytest_playtest.errors import PlaythroughFailed
 from pytest_playtest.godot import mishaps
 from pytest_playtest.godot.launch import FPS, Live
 from pytest_playtest.godot.mishaps import Mishap
+from pytest_playtest.godot.missing import missing_file
 from pytest_playtest.godot.wire import Disconnected, Silence
 from pytest_playtest.log import EventLog
 from pytest_playtest.model import Action, Observation, Outcome, Result, ScriptError, Story
@@ -45,6 +46,8 @@ class Lockstep:
         self.stage = ""
         """The stage as last heard, which is later than `observation` if the game died."""
         self.mishap: Mishap | None = None
+        self.missing_files: list[str] = []
+        """A sentence for each file of its own that the game asked for in vain."""
         self._over = False
         self._ended: float | None = None
         self._logged_things: list[str] = []
@@ -233,6 +236,8 @@ class Lockstep:
         calls = [call for call in fields["stack"] if not call.startswith(hooks)]
         error = ScriptError.model_validate(fields | {"stack": calls})
         line = f"{error.file}:{error.line}: {error.message}"
+        if missing := missing_file(error.message, self.live.copy.folder):
+            self._note_once(missing)
         if not fields["script"]:
             place = f" ({calls[0]})" if calls else ""
             self._log.write(events.Noted(topic="warning", text=error.message + place))
@@ -247,6 +252,11 @@ class Lockstep:
             self._log.write(events.Errored(error=error, allowed=allowed))
             if not allowed:
                 self._fail(mishaps.script_error(error))
+
+    def _note_once(self, finding: str) -> None:
+        if finding not in self.missing_files:
+            self.missing_files.append(finding)
+            self._log.write(events.Noted(topic="finding", text=finding))
 
     def _log_observation(self) -> None:
         seen = self.observation

@@ -29,6 +29,11 @@ def may_press_blindly(observation: Observation) -> bool:
     return all(sense_of(option) is not Sense.HARMFUL for option in live)
 
 
+def may_page(observation: Observation) -> bool:
+    """A key that pages a line also presses the button that has the focus."""
+    return all(sense_of(o) is not Sense.HARMFUL for o in observation.options if o.focused)
+
+
 def taking(thing: Thing, memory: Memory, **options: Any) -> Action:
     """Do to a thing what it is for. After a failure, the skill is told to go about it otherwise."""
     key = key_for(thing)

@@ -5,6 +5,7 @@ from pytest_playtest.policy.actions import (
     ADVANCE,
     CANCEL,
     PROBE,
+    may_page,
     may_press_blindly,
     step_of,
     typing,
@@ -112,6 +113,9 @@ def page_dialogue(observation: Observation, memory: Memory) -> Decision | None:
         return decision
     if memory.tries(observation, ADVANCE) >= 1 and _may_probe(observation, memory):
         return Decision(action=PROBE, rationale="the line stays, so it may need no answer")
+    if not may_page(observation):
+        safe = _usable(observation, memory, hud=True)
+        return _choose(safe[0], "a key would press the focused button") if safe else None
     if memory.may_try(observation, ADVANCE, limit=1):
         return Decision(action=ADVANCE, rationale=f"{observation.speaker or 'someone'} is speaking")
     return None
@@ -205,11 +209,9 @@ def _leave(observation: Observation, memory: Memory, options: list[Option]) -> D
     if options and memory.tries(observation, CANCEL) < 1:
         return Decision(action=CANCEL, rationale="nothing on this screen is wanted")
     paged = memory.last.get(key_of(observation, ADVANCE))
-    may_page = (
-        not (paged and paged.outcome.result.failed) and memory.tries(observation, ADVANCE) < 1
-    )
+    untried = not (paged and paged.outcome.result.failed) and memory.tries(observation, ADVANCE) < 1
     unfocused = not any(option.focused for option in observation.options)
-    if options and may_page and unfocused and observation.goals and may_press_blindly(observation):
+    if options and untried and unfocused and observation.goals and may_press_blindly(observation):
         return Decision(action=ADVANCE, rationale="the buttons may be a toolbar beside some text")
     return None
 
@@ -218,11 +220,11 @@ def _choose(option: Option, reason: str) -> Decision:
     return Decision(action=choosing(option.id, option.label), rationale=reason)
 
 
-def _usable(observation: Observation, memory: Memory) -> list[Option]:
+def _usable(observation: Observation, memory: Memory, *, hud: bool = False) -> list[Option]:
     return [
         option
         for option in observation.options
-        if not (option.disabled or option.hud or option.kind == "field")
+        if not (option.disabled or (option.hud and not hud) or option.kind == "field")
         and (sense_of(option) is not Sense.HARMFUL or _is_story_reply(observation, option))
         and memory.may_try(observation, choosing(option.id, option.label), limit=1)
     ]

@@ -7,6 +7,7 @@ from pytest_playtest.policy.actions import (
     ADVANCE,
     CANCEL,
     ROAM,
+    may_page,
     may_press_blindly,
     taking,
     typing,
@@ -124,7 +125,7 @@ def _on_screen(observation: Observation, _memory: Memory) -> list[Action]:
         if not (o.disabled or o.hud) and sense_of(o) is not Sense.HARMFUL
     ]
     if observation.mode is Mode.DIALOGUE:
-        return actions or [ADVANCE]
+        return actions or [ADVANCE if may_page(observation) else waiting(3)]
     return (
         [*actions, CANCEL] if actions else [waiting(3), *[ADVANCE] * may_press_blindly(observation)]
     )

@@ -1,5 +1,6 @@
 extends "stage.gd"
 ## Steps of one cell: shown only at their end ("late"), at once ("snap"), or gliding ("body").
+## A "turning" player glides too, but takes a tap for each step and for each turn.
 
 const CELL := 32.0
 const MOVES := {
@@ -13,14 +14,17 @@ var bumps := 0
 
 var _rows: Array
 var _busy := false
+var _facing := Vector2i.ZERO
 
 
 func _process(_delta: float) -> void:
 	for action: String in MOVES:
 		var wanted := Input.is_action_pressed(action)
-		if style == "snap":
+		if style in ["snap", "turning"]:
 			wanted = Input.is_action_just_pressed(action)
-		if wanted and not _busy:
+		if wanted and style == "turning" and _facing != MOVES[action]:
+			_facing = MOVES[action]
+		elif wanted and not _busy:
 			_step(MOVES[action])
 
 
@@ -33,7 +37,7 @@ func _step(move: Vector2i) -> void:
 		bumps += 1
 		won = won or symbol == "G"
 		await get_tree().create_timer(0.1).timeout
-	elif style == "body":
+	elif style in ["body", "turning"]:
 		await create_tween().tween_property(player, "position", to, 0.2).finished
 	else:
 		if style == "late":

@@ -1,0 +1,42 @@
+"""Explains an engine message about a file of the game's that is not there."""
+
+import re
+from pathlib import Path
+
+_ABOUT_A_FILE = re.compile(
+    r"(?:Cannot open file|Resource file not found:|Failed loading resource:|Preload file"
+    r"|non-existent resource at:) ['\"]?res://(.+?\.\w+)(?:['\" ]|\.?$)"
+)
+
+
+def missing_file(message: str, game: Path) -> str | None:
+    """A sentence that names the file, and its real name if only the case differs."""
+    found = _ABOUT_A_FILE.search(message)
+    if found is None or found[1].startswith(".godot/"):
+        return None
+    asked, real = found[1], _in_any_case(game, found[1])
+    if real is None:
+        return f"The game asks for res://{asked}, which is not there."
+    if real == asked:
+        return None
+    return (
+        f"The game asks for res://{asked}, but the file is res://{real}. "
+        "Linux and exported games mind the case: correct the path."
+    )
+
+
+def _in_any_case(folder: Path, path: str) -> str | None:
+    parts: list[str] = []
+    for part in path.split("/"):
+        try:
+            names = [entry.name for entry in folder.joinpath(*parts).iterdir()]
+        except OSError:
+            return None
+        alike = sorted(name for name in names if name.casefold() == part.casefold())
+        if part in ("", ".", "..") or part in alike:
+            parts.append(part)
+        elif alike:
+            parts.append(alike[0])
+        else:
+            return None
+    return "/".join(parts)
