@@ -48,9 +48,8 @@ class Verdict:
         known = self._known_stages()
         if self.game is None or stage in known or self.game.mishap:
             return
-        numbered = without_digits(stage) in map(without_digits, known)
         close = difflib.get_close_matches(stage.lower(), known, n=1, cutoff=_TYPO)
-        if close and not (numbered or self._is_written_anywhere(stage)):
+        if close and not (_is_like(stage, known) or self._is_written_anywhere(stage)):
             raise SetupError(
                 f'There is no stage "{stage}". Did you mean "{close[0]}"? The adapter lists: '
                 f"{', '.join(known)}."
@@ -111,13 +110,13 @@ class Verdict:
         if self._last_action and mishap.stop not in (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET):
             lines.append(("input", self._last_action))
         known = self._known_stages()
-        doubtful = self._wants_a_stage and self.wanted not in known
+        others = known or (self.game.stages if self.game else [])
+        doubtful = self._wants_a_stage and not _is_like(self.wanted, others)
         if (
             doubtful
             and mishap.category is Category.STORY
             and not self._is_written_anywhere(self.wanted)
         ):
-            others = known or (self.game.stages if self.game else [])
             source = "the adapter lists" if known else "seen"
             note = f'check that "{self.wanted}" is a stage; {source}: {", ".join(others)}'
             lines.append(("stages", note))
@@ -145,3 +144,8 @@ class Verdict:
         ):
             self._picture = event.file
             self._at_stuck_point = event.why == "stuck"
+
+
+def _is_like(stage: str, others: list[str]) -> bool:
+    """Whether it is one of them, or differs from one only in a number."""
+    return without_digits(stage) in map(without_digits, others)

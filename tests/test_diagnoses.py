@@ -91,3 +91,8 @@ def test_a_path_in_the_wrong_case_is_named_with_the_real_one(diagnose):
     assert [finding for finding in summary.findings if "res://" in finding] == [
         f"{told} Linux and exported games mind the case: correct the path."
     ]
+
+
+def test_a_player_who_dies_on_the_way_is_no_sign_of_a_dead_trigger(diagnose):
+    summary = diagnose("mishaps/deadly_way", ADAPTER)
+    assert_names(summary, "no way found", r"to Well was cut short; .* vanished near \([23]\d\d")

@@ -20,6 +20,7 @@ STRICT_GAME = Path(__file__).parent / "strict_game"
         "held_key",
         "inner_door",
         "joypad",
+        "kill_zone",
         "late_target",
         "neighbours",
         "no_avatar",

@@ -181,7 +181,8 @@ func _is_one_thing(node: Node) -> bool:
 
 func _traits(node: Node) -> Dictionary:
 	var traits := {"discovered": true}
-	if _harm.search("%s %s" % [node.name, kind_of(node)]) != null:
+	var kills := health_of(node) == null and node.get_children().any(_is_a_kill_zone)
+	if kills or _harm.search("%s %s" % [node.name, kind_of(node)]) != null:
 		traits["avoid"] = true
 	elif is_exit(node):
 		traits["to"] = _area_beyond(node)
@@ -202,6 +203,10 @@ func _area_beyond(exit: Node) -> String:
 
 func _area_of(file: String) -> String:
 	return ResourceUID.ensure_path(file).trim_prefix("res://").get_basename()
+
+
+func _is_a_kill_zone(part: Node) -> bool:
+	return (part is Area2D or part is Area3D) and part.name.to_lower().begins_with("kill")
 
 
 ## Villagers may have health too.

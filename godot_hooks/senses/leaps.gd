@@ -12,7 +12,7 @@ const LEAST_BODIES := 6.0
 var _rig: PtRig
 var _place: Variant
 var _frame := 0
-var _put_at: Variant
+var _news := {}
 
 
 func _init(rig: PtRig) -> void:
@@ -25,6 +25,8 @@ func look() -> bool:
 	var seconds := float(_rig.now() - _frame) / PtRig.FPS
 	_place = PtPlaces.position_of(_rig.player)
 	_frame = _rig.now()
+	if _place == null and before != null:
+		_news["lost_at"] = PtPlain.position(before)
 	if _place == null or typeof(before) != typeof(_place) or before == _place:
 		return false
 	var step: Variant = _place - before
@@ -33,13 +35,13 @@ func look() -> bool:
 	var walker := _rig.walker
 	if step.length() < walker.speed() * seconds * FASTEST + walker.size() * LEAST_BODIES:
 		return false
-	_put_at = PtPlain.position(_place)
+	_news.merge({"lost_at": PtPlain.position(before), "put_at": PtPlain.position(_place)}, true)
 	return true
 
 
-## {"put_at": position} if that has happened since the last call, or else {}.
+## Since the last call: where the player was "lost_at", and where it was "put_at".
 func take() -> Dictionary:
 	look()
-	var put_at: Variant = _put_at
-	_put_at = null
-	return {} if put_at == null else {"put_at": put_at}
+	var news := _news
+	_news = {}
+	return news

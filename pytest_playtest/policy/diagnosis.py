@@ -285,6 +285,8 @@ def _no_answer(case: Case) -> Finding | None:
         return exit_fault
     if attempt.outcome.result is Result.TIMED_OUT:
         return Finding("no way found", f"{attempt.decision.action.id} ran out of time {times}")
+    if lost := _lost_on_the_way(case, attempt):
+        return lost
     verb = "stood there" if thing.do == "goto" else "acted"
     cause = f"the player was in range of {thing.name} and {verb} {times}, and "
     if attempt.outcome.said or attempt.outcome.changes:
@@ -298,6 +300,28 @@ def _no_answer(case: Case) -> Finding | None:
     if extra and "focus" in attempt.outcome.evidence:
         extra = attempt.outcome.detail
     return Finding("dead trigger", f"{cause}\n{extra}" if extra else cause)
+
+
+def _lost_on_the_way(case: Case, attempt: Attempt) -> Finding | None:
+    """A player who dies on each walk was never in range."""
+    cut_short = (
+        attempt.outcome.result is Result.INTERRUPTED or "lost_at" in attempt.outcome.evidence
+    )
+    doors = {door.id for door in case.memory.atlas.things() if case.memory.atlas.destination(door)}
+    deaths = [
+        walk
+        for walk in case.memory.last.values()
+        if "lost_at" in walk.outcome.evidence and walk.decision.action.target not in doors
+    ]
+    if not (cut_short and deaths):
+        return None
+    death = max(deaths, key=lambda walk: walk.ended)
+    cause = (
+        f"the walk to {attempt.decision.action.label} was cut short; the player last vanished near "
+        f"{place(death.outcome.evidence['lost_at'])}, during {timed(death)}\n"
+        "if it dies there, the bot may lack the skill: mark the danger `avoid`, or add a skill"
+    )
+    return Finding("no way found", cause)
 
 
 def _broken_exit(case: Case, thing: Thing, times: str) -> Finding | None:
