@@ -41,6 +41,8 @@ func _initialize() -> void:
 		var scene: Node = packed.instantiate()
 		root.add_child(scene)
 		current_scene = scene
+	elif _errors.get("script_errors") == errors_before:
+		_die("The main scene does not load: " + main_scene)
 	root.add_child(driver, false, Node.INTERNAL_MODE_BACK)
 
 

@@ -71,6 +71,13 @@ def test_a_player_that_is_switched_off_is_not_tested_against_the_walls(play):
     assert "get_space" not in (run.folder / "godot.log").read_text(encoding="utf-8")
 
 
+def test_a_cutscene_that_moves_the_player_is_not_taken_for_the_keys_doing(play):
+    with play("healthy/led_in", ADAPTER) as run:
+        run.bot.reach("end")
+    events = (run.folder / "eventos.jsonl").read_text(encoding="utf-8")
+    assert re.findall(r"movement: (\w+);.*? speed: (\d+)", events) == [("top_down", "140")]
+
+
 def contents(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path: hashlib.sha256(path.read_bytes()).digest() for path in files}

@@ -27,6 +27,7 @@ var _wanted: String
 var _tiny: float
 var _trials: PtTrials
 var _fell := false
+var _taps_twice := false
 
 
 func _init(rig: RefCounted) -> void:
@@ -46,12 +47,14 @@ func run() -> PtGait:
 		return null
 	for patience: int in PATIENCE:
 		_trials.patience = patience
+		_taps_twice = patience == PATIENCE[-1]
 		if _wanted != "click":
 			for keys: Dictionary in PtKeys.direction_sets(
 				_rig, _gait.view == PtPlaces.PtView.SPACE
 			):
 				if _body.alive() and await _try_keys(keys):
 					return _finished()
+				_taps_twice = false
 		if patience == PATIENCE[0] and _wanted in ["", "click"] and await _try_clicks():
 			return _finished()
 	return null
@@ -166,6 +169,8 @@ func _try_axis(role: String) -> Vector3:
 				break
 			continue
 		var back := await _press(OPPOSITE[key], 1)
+		if not await _was_the_keys_doing(key, out, back):
+			continue
 		var heading := out.shift.normalized() * (1.0 if key == role else -1.0)
 		if _is_grid(out, back):
 			_adopt_grid(out if back.shift.length() < _tiny else back, heading, role)
@@ -175,10 +180,19 @@ func _try_axis(role: String) -> Vector3:
 	return Vector3.ZERO
 
 
+## A cutscene moves the player too, but it does not turn back, or go again, when a key asks.
+func _was_the_keys_doing(role: String, out: PtTrials.PtTrial, back: PtTrials.PtTrial) -> bool:
+	var way := out.shift.normalized()
+	if back.shift.length() >= _tiny:
+		return back.shift.normalized().dot(way) < 0.5
+	var again := await _press(role, 1)
+	return again.shift.normalized().dot(way) > 0.9
+
+
 ## Where a first tap only turns the player, a second one moves it.
 func _press(role: String, extra: int, may_go_on := Callable()) -> PtTrials.PtTrial:
 	var trial := await _trials.press(_gait.actions[role], extra, may_go_on)
-	if _trials.patience == PATIENCE[-1] and trial.furthest < _tiny and trial.turned == 0.0:
+	if _taps_twice and trial.furthest < _tiny and trial.turned == 0.0:
 		trial = await _trials.press(_gait.actions[role], extra, may_go_on)
 		_gait.turns_first = _gait.turns_first or trial.furthest >= _tiny
 	return trial

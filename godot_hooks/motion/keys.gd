@@ -4,12 +4,12 @@ extends RefCounted
 const DIRECTIONS: Array[String] = ["right", "left", "down", "up"]
 ## For each role, the words that name it, the likeliest first.
 const WORDS := {
-	"left": ["left", "west", "l"],
-	"right": ["right", "east", "r"],
-	"up": ["forward", "forwards", "fwd", "front", "up", "north", "u", "f"],
-	"down": ["back", "backward", "backwards", "down", "south", "d", "b"],
-	"jump": ["jump", "hop"],
-	"run": ["run", "sprint"],
+	"left": ["left", "west", "l", "esquerda", "izquierda", "gauche", "links"],
+	"right": ["right", "east", "r", "direita", "derecha", "droite", "rechts"],
+	"up": ["forward", "forwards", "fwd", "front", "up", "north", "u", "f", "cima", "arriba", "haut"],
+	"down": ["back", "backward", "backwards", "down", "south", "d", "b", "baixo", "abajo", "bas"],
+	"jump": ["jump", "hop", "pular", "pulo", "saltar", "salto", "sauter", "saut", "springen"],
+	"run": ["run", "sprint", "correr", "courir"],
 	"click": ["click", "moveto", "move", "walk", "go"],
 	"turn_left": ["turnleft", "rotateleft", "lookleft", "cameraleft"],
 	"turn_right": ["turnright", "rotateright", "lookright", "cameraright"],

@@ -5,8 +5,9 @@ const PtBody := preload("body.gd")
 const PtFences := preload("fences.gd")
 const PtRegion := preload("region.gd")
 const PtZone := preload("zone.gd")
-## The side of one patch of ground, in body radii.
+## The side of one patch of ground, in body radii, or for a tiny body in seconds of walking.
 const PATCH := 8.0
+const PATCH_SECONDS := 0.5
 
 ## Each is {from, to, frame}.
 var drops: Array[Dictionary] = []
@@ -25,8 +26,8 @@ var _footing_frame := 0
 var _airborne := false
 
 
-func _init(radius: float) -> void:
-	_size = radius * PATCH
+func _init(radius: float, speed: float) -> void:
+	_size = maxf(radius * PATCH, speed * PATCH_SECONDS)
 
 
 func note(body: PtBody) -> void:

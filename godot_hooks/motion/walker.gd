@@ -282,7 +282,7 @@ func _ground(avoid: Array = [], target: Variant = null) -> PtGround:
 func _trail() -> PtTrail:
 	var area: String = _rig.senses.area()
 	if not _trails.has(area):
-		_trails[area] = PtTrail.new(_body.radius)
+		_trails[area] = PtTrail.new(_body.radius, 0.0 if _gait == null else _gait.pace * 60.0)
 	return _trails[area]
 
 

@@ -70,6 +70,11 @@ def crash(process: GameProcess, nonsense: str) -> Mishap:
         cure = "please report it, with the run's godot.log; the fault is playtest's, not the game's"
         lines = (("cause", "playtest's hooks do not compile in this project"), ("cure", cure))
         return Mishap(Stop.SETUP_ERROR, Category.SETUP, "hooks do not compile", *lines)
+    if "The main scene does not load" in output:
+        errors = [line for line in process.tail(200).splitlines() if line.startswith("ERROR")]
+        cure = "open the game in the editor, and see that every file that it needs is checked in"
+        causes = "\n".join([process.tail(1), *errors[:3]])
+        return Mishap(Stop.SETUP_ERROR, Category.SETUP, "no game", ("cause", causes), ("cure", cure))
     if status is None:
         cause = f"the game sent {nonsense}" if nonsense else "the game closed its connection"
     elif status < 0:
