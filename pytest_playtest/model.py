@@ -131,6 +131,8 @@ class Observation(Frozen):
     """The id of the thing that would get the interact key now."""
     interface: str = ""
     """The name of the open menu or dialogue box."""
+    picture: str = ""
+    """The name of the large picture that came on screen last."""
     options: tuple[Option, ...] = ()
     speaker: str = ""
     text: str = ""

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from pytest_playtest.assets import hooks_folder
+from pytest_playtest.errors import PlaythroughFailed
 
 ADAPTER = "kit/adapter.gd"
 STRICT_GAME = Path(__file__).parent / "strict_game"
@@ -17,6 +18,7 @@ STRICT_GAME = Path(__file__).parent / "strict_game"
     "game",
     [
         "any_key",
+        "close_up",
         "held_key",
         "inner_door",
         "joypad",
@@ -93,6 +95,15 @@ def test_a_strict_autosaving_game_in_an_odd_folder_is_solved_twice_with_no_adapt
         digests.append((run.summary.frames, run.summary.digest))
     assert digests[0] == digests[1]
     assert contents(game) == before
+
+
+def test_a_main_scene_that_does_not_load_is_no_pass(play, tmp_path):
+    game = shutil.copytree(STRICT_GAME, tmp_path / "game")
+    (game / "title.tscn").unlink()
+    failure = r"does not load: res://title\.tscn"
+    with pytest.raises(PlaythroughFailed, match=failure), play("strict", game=game) as run:
+        run.bot.explore(game_seconds=5)
+    assert run.summary.stop == "setup_error"
 
 
 def test_no_type_of_the_hooks_can_be_hidden_by_a_games_class():

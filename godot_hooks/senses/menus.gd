@@ -73,7 +73,7 @@ func observe() -> Dictionary:
 	for option: Dictionary in options:
 		if option["text"] in avoided or option.get("name", "") in avoided:
 			option["avoid"] = true
-	var seen := {"options": options.slice(0, MOST_OPTIONS)}
+	var seen := {"options": options.slice(0, MOST_OPTIONS), "picture": _screen.picture()}
 	shown.assign(shown.filter(func(control: Node) -> bool: return not _is_hud(control)))
 	if not shown.is_empty():
 		seen["interface"] = _holder(shown)

@@ -6,6 +6,8 @@ const PtPlain := preload("../plain.gd")
 
 const FAINTEST := 0.05
 const MOST_HEARD := 8
+## The share of the screen that makes a picture more than an icon or a portrait.
+const LARGE := 0.1
 
 ## Visible buttons, fields, lists and popup menus, in the order in which they appeared.
 var controls: Dictionary[Node, int] = {}
@@ -13,6 +15,7 @@ var controls: Dictionary[Node, int] = {}
 var labels: Dictionary[Node, int] = {}
 
 var _gauges: Dictionary[Node, bool] = {}
+var _pictures: Dictionary[Node, bool] = {}
 var _tree: SceneTree
 var _ours: Node
 var _arrivals: Array = []
@@ -35,7 +38,8 @@ func refresh() -> void:
 	for node: Variant in _arrivals:
 		if not is_instance_valid(node) or not node.is_inside_tree() or _ours.is_ancestor_of(node):
 			continue
-		if _is_operable(node) or _is_gauge(node) or node is Label or node is RichTextLabel:
+		var is_read := node is Label or node is RichTextLabel or node is TextureRect
+		if is_read or _is_operable(node) or _is_gauge(node):
 			var update := _update.bind(node)
 			if not node.visibility_changed.is_connected(update):
 				node.visibility_changed.connect(update)
@@ -88,6 +92,16 @@ func gauges() -> Array[String]:
 		if shows(bar):
 			found.append("%s %d/%d" % [PtPlain.name_of(bar), bar.value, bar.max_value])
 	return found
+
+
+## The name of the large picture that came on screen last, such as a close-up, or "".
+func picture() -> String:
+	var name := ""
+	for rect: Control in _pictures:
+		var area := (rect.size * rect.get_global_transform_with_canvas().get_scale()).abs()
+		if area.x * area.y > rect.get_viewport_rect().get_area() * LARGE and shows(rect):
+			name = PtPlain.name_of(rect)
+	return name
 
 
 ## From now on, heard() gives the texts that were not on screen yet.
@@ -171,9 +185,12 @@ func _update(node: Node) -> void:
 		labels.get_or_add(node, Engine.get_process_frames())
 	if _is_gauge(node):
 		_gauges[node] = true
+	if node is TextureRect:
+		_pictures[node] = true
 
 
 func _forget(node: Node) -> void:
 	controls.erase(node)
 	labels.erase(node)
 	_gauges.erase(node)
+	_pictures.erase(node)

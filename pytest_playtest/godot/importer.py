@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +26,11 @@ _IMPORTER_SIGNS = (
     b"GLTFDocumentExtension",
 )
 _MAY_NAME_ASSETS = (".gd", ".tscn", ".tres", ".godot")
+_IMPORTS_BLENDS = "filesystem/import/blender/enabled"
+_EDITOR_SETTINGS = """[gd_resource type="EditorSettings" format=3]
+[resource]
+filesystem/import/blender/blender_path = {}
+"""
 
 
 class ImportFailed(SetupError):
@@ -41,8 +47,11 @@ def import_game(folder: Path, project: Project, engine: Engine, log: Path, say: 
         path for path in strings_in(project.setting(_PLUGINS) or "") if _imports(folder, path)
     ]
 
+    names = ", ".join(json.dumps(plugin, ensure_ascii=False) for plugin in plugins)
+    settings = {_PLUGINS: f"PackedStringArray({names})"} | _without_blender(folder, project)
+
     say(f"Importing {project.name}")
-    with _only_plugins(folder, plugins):
+    with _editor_sees(folder, settings):
         process = _run(command, folder, log, seconds)
         # An importer that needs imported files of its own works only the second time.
         plugin_stumbled = plugins and b"ERROR" in log.read_bytes()
@@ -82,13 +91,26 @@ def _imports(folder: Path, plugin: str) -> bool:
     return any(sign in text for text in map(Path.read_bytes, scripts) for sign in _IMPORTER_SIGNS)
 
 
+def _without_blender(folder: Path, project: Project) -> dict[str, str]:
+    """With a .blend file and no Blender, the editor would import nothing at all, and not say so."""
+    if shutil.which("blender") or project.setting(_IMPORTS_BLENDS) == "false":
+        return {}
+    for file in sorted(folder.rglob("*.blend")):
+        asset = "res://" + file.relative_to(folder).as_posix()
+        if user := _file_that_names(folder, asset):
+            raise ImportFailed(
+                f"{user} uses {asset}, which Godot can import only through Blender. Install "
+                "Blender and put `blender` on PATH, or export the model as .glb."
+            )
+    return {_IMPORTS_BLENDS: "false"}
+
+
 @contextmanager
-def _only_plugins(folder: Path, plugins: list[str]) -> Iterator[None]:
+def _editor_sees(folder: Path, settings: dict[str, str]) -> Iterator[None]:
     # The editor does not read override.cfg. Restoring the file also undoes the editor's own edits.
     file = folder / PROJECT_FILE
     original = file.read_bytes()
-    names = ", ".join(json.dumps(plugin, ensure_ascii=False) for plugin in plugins)
-    append_config(file, {_PLUGINS: f"PackedStringArray({names})"})
+    append_config(file, settings)
     try:
         yield
     finally:
@@ -98,6 +120,9 @@ def _only_plugins(folder: Path, plugins: list[str]) -> Iterator[None]:
 def _run(command: list[str], folder: Path, log: Path, seconds: float) -> GameProcess:
     profile = Profile(log.with_name("import-profile"))
     remove(profile.path)
+    if blender := shutil.which("blender"):
+        text = _EDITOR_SETTINGS.format(json.dumps(blender, ensure_ascii=False))
+        (profile.editor_dir() / "editor_settings-4.tres").write_text(text, encoding="utf-8")
     environment = without_secrets(os.environ) | profile.environment()
     for desktop in ("DISPLAY", "WAYLAND_DISPLAY"):
         environment.pop(desktop, None)

@@ -74,7 +74,9 @@ def crash(process: GameProcess, nonsense: str) -> Mishap:
         errors = [line for line in process.tail(200).splitlines() if line.startswith("ERROR")]
         cure = "open the game in the editor, and see that every file that it needs is checked in"
         causes = "\n".join([process.tail(1), *errors[:3]])
-        return Mishap(Stop.SETUP_ERROR, Category.SETUP, "no game", ("cause", causes), ("cure", cure))
+        return Mishap(
+            Stop.SETUP_ERROR, Category.SETUP, "no game", ("cause", causes), ("cure", cure)
+        )
     if status is None:
         cause = f"the game sent {nonsense}" if nonsense else "the game closed its connection"
     elif status < 0:

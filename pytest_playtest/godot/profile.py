@@ -58,6 +58,13 @@ class Profile:
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
+    def editor_dir(self) -> Path:
+        """The folder, made ready, in which the editor looks for its own settings."""
+        on_linux = sys.platform not in ("win32", "darwin")
+        folder = self.path / "config" / "godot" if on_linux else self._data / "Godot"
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
     @contextmanager
     def shared_caches(self, project: Project) -> Iterator[dict[str, str]]:
         """All the variables for one run, with compiled shaders kept in our cache meanwhile."""

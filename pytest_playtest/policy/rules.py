@@ -177,6 +177,8 @@ def _is_held(observation: Observation, memory: Memory) -> bool:
 def _is_left_open(observation: Observation, memory: Memory) -> bool:
     """Whether what the last thing put on screen, such as a letter, is still there."""
     cause = memory.interaction
+    if cause is not None and observation.picture not in ("", cause.before.picture):
+        return True
     if cause is None or memory.reply or cause.decision.action.skill != "use":
         return False
     return bool(cause.outcome.said) and (

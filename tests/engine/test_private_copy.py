@@ -118,6 +118,16 @@ def test_an_asset_that_cannot_be_imported_is_named(godot, tmp_path):
         played(godot, game)
 
 
+def test_without_blender_a_blend_file_matters_only_if_it_is_used(godot, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    game = tiny_game(tmp_path / "game", answering('load("res://hero.png").get_width()'))
+    write(game, {"hero.png": png(4), "art/hero.blend": "BLENDER"})
+    assert played(godot, game) == (4, True)
+    write(game, {"level.gd": 'const HERO = "res://art/hero.blend"'})
+    with pytest.raises(SetupError, match=r"res://level\.gd uses res://art/hero\.blend.*Install"):
+        played(godot, game)
+
+
 def test_secrets_tools_and_results_are_not_part_of_the_game(tmp_path):
     game = tiny_game(tmp_path / "game")
     names = [
