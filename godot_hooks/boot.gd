@@ -3,6 +3,7 @@ extends SceneTree
 ## exist and under the game's own warning settings, so it names nothing and loads the rest later.
 ##
 ## A game's class or autoload hides a type of ours with the same name, so ours all begin with Pt.
+## It hides a global enum such as Key too, so we write int for those.
 
 const CONFIG_VARIABLE: String = "PLAYTEST_HOOKS"
 const MENU: String = "ui/menu.gd"

@@ -67,7 +67,7 @@ func type(character: String, pressed: bool) -> void:
 	var event := InputEventKey.new()
 	event.unicode = character.unicode_at(0)
 	if event.unicode < 128:
-		event.keycode = character.to_upper().unicode_at(0) as Key
+		event.keycode = character.to_upper().unicode_at(0)
 		event.physical_keycode = event.keycode
 	_change(event, pressed)
 
@@ -133,7 +133,7 @@ func _binding(action: String) -> InputEvent:
 		return _completed(key) if key.keycode != KEY_NONE else null
 	if action.begins_with("mouse:"):
 		var button := InputEventMouseButton.new()
-		button.button_index = action.trim_prefix("mouse:").to_int() as MouseButton
+		button.button_index = action.trim_prefix("mouse:").to_int()
 		return button
 	if not InputMap.has_action(action):
 		return null
@@ -149,7 +149,7 @@ func _binding(action: String) -> InputEvent:
 func _completed(event: InputEvent) -> InputEvent:
 	event.device = maxi(event.device, 0)
 	if event is InputEventKey:
-		var code: Key = event.keycode if event.keycode != KEY_NONE else event.physical_keycode
+		var code: int = event.keycode if event.keycode != KEY_NONE else event.physical_keycode
 		code = code if code != KEY_NONE else event.key_label
 		event.keycode = code
 		event.key_label = code

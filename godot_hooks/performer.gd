@@ -80,6 +80,7 @@ func start(action: Dictionary) -> void:
 	_goals = _rig.adapter.wanted()
 	_state = _rig.senses.variables.read(_target)
 	_rig.senses.screen.start_listening()
+	_rig.senses.curtain.begin_action()
 	_perform(_skills[action["skill"]], action)
 
 

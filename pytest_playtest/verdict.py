@@ -17,6 +17,8 @@ from pytest_playtest.settings import Settings
 
 _TYPO = 0.75
 _LONGEST_WARNING = 200
+# All that the headless renderer says when it is asked for a picture.
+_NO_PICTURE = 'Parameter "t" is null'
 
 
 class Verdict:
@@ -100,6 +102,9 @@ class Verdict:
         lines = []
         if self._warning and mishap.stop is Stop.BLOCKED:
             lines.append(("engine", self._warning))
+        if _NO_PICTURE in self._warning and mishap.stop is Stop.SCRIPT_ERROR:
+            cure = "the game reads its own screen, and headless there is none; use another display"
+            lines.append(("cure", cure))
         if self.game and self.game.missing_files:
             lines.append(("file", self.game.missing_files[-1]))
         if self.game and (now := self.game.observation).scene:

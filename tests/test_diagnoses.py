@@ -96,3 +96,10 @@ def test_a_path_in_the_wrong_case_is_named_with_the_real_one(diagnose):
 def test_a_player_who_dies_on_the_way_is_no_sign_of_a_dead_trigger(diagnose):
     summary = diagnose("mishaps/deadly_way", ADAPTER)
     assert_names(summary, "no way found", r"to Well was cut short; .* vanished near \([23]\d\d")
+
+
+def test_a_game_that_reads_its_screen_is_told_that_headless_has_none(diagnose, play):
+    assert_names(diagnose("mishaps/thumbnail", ADAPTER), "script error", "cure +the game reads its")
+    with play("mishaps/thumbnail", ADAPTER, display="virtual") as run:
+        run.bot.reach("end")
+    assert run.summary.passed

@@ -1,6 +1,7 @@
 """Games that look broken to a careless bot, and are not."""
 
 import hashlib
+import json
 import re
 import shutil
 from pathlib import Path
@@ -12,13 +13,23 @@ from pytest_playtest.errors import PlaythroughFailed
 
 ADAPTER = "kit/adapter.gd"
 STRICT_GAME = Path(__file__).parent / "strict_game"
+GLOBAL_ENUMS = """Side Corner Orientation ClockDirection HorizontalAlignment VerticalAlignment
+InlineAlignment EulerOrder Key KeyModifierMask KeyLocation MouseButton MouseButtonMask JoyButton
+JoyAxis MIDIMessage Error PropertyHint PropertyUsageFlags MethodFlags"""
+LOADS_ALL = """extends Node
+var scripts: Array = %s.map(func(file: String) -> Script: return load(file))
+func facts() -> Dictionary:
+	return {"compiled": scripts.filter(func(it: Script) -> bool: return it.can_instantiate()).size()}
+"""
 
 
 @pytest.mark.parametrize(
     "game",
     [
         "any_key",
+        "blank_buttons",
         "close_up",
+        "fades_in_a_row",
         "held_key",
         "inner_door",
         "joypad",
@@ -117,3 +128,14 @@ def test_no_type_of_the_hooks_can_be_hidden_by_a_games_class():
     ]
     assert names
     assert [name for name in names if not name.startswith("Pt")] == []
+
+
+def test_the_hooks_compile_beside_classes_named_after_the_engines_enums(play, tmp_path):
+    game = shutil.copytree(STRICT_GAME, tmp_path / "game")
+    for name in GLOBAL_ENUMS.split():
+        (game / f"{name}.gd").write_text(f"class_name {name}\nextends Node\n")
+    scripts = [path.as_posix() for path in sorted(hooks_folder().rglob("*.gd"))]
+    adapter = tmp_path / "adapter.gd"
+    adapter.write_text(LOADS_ALL % json.dumps(scripts))
+    with play("strict", adapter, game=game) as run:
+        assert run.game.observation.facts == {"compiled": len(scripts)}

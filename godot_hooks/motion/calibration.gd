@@ -185,6 +185,9 @@ func _was_the_keys_doing(role: String, out: PtTrials.PtTrial, back: PtTrials.PtT
 	var way := out.shift.normalized()
 	if back.shift.length() >= _tiny:
 		return back.shift.normalized().dot(way) < 0.5
+	# Seen from the side, Down may duck or drop through a floor, and Up does not undo that.
+	if role == "down" and _gait.view != PtPlaces.PtView.SPACE:
+		return false
 	var again := await _press(role, 1)
 	return again.shift.normalized().dot(way) > 0.9
 

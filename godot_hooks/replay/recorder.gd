@@ -18,7 +18,7 @@ var _tape: PtTape
 var _inputs := PtInputs.new()
 var _sample_frames: int
 var _early_frames: int
-var _held_by_hand: Dictionary[Key, InputEventKey] = {}
+var _held_by_hand: Dictionary[int, InputEventKey] = {}
 var _speed := "fast"
 var _window := Vector2i.ZERO
 

@@ -42,6 +42,12 @@ func is_moving() -> bool:
 	return _sampled - _moved <= (DARK_FRAMES if _dark else 0) and _moved - _began < LONGEST_FRAMES
 
 
+## The bot acts. If the screen is at rest, whatever moves it next is a new fade.
+func begin_action() -> void:
+	if _moved != _sampled:
+		_moved = -REST_FRAMES
+
+
 func _notice(node: Node) -> void:
 	if node is ColorRect:
 		if not node.resized.is_connected(_measure.bind(node)):

@@ -145,11 +145,27 @@ func _items_of(list: Node, id: String, common: Dictionary) -> Array[Dictionary]:
 func _caption(control: Control) -> String:
 	var words: Array[String] = [_screen.text_of(control)]
 	if words[0].is_empty():
+		var holder := _card_of(control)
 		for label: Node in _screen.labels:
-			if control.is_ancestor_of(label):
+			if holder.is_ancestor_of(label):
 				words.append(_screen.text_of(label))
 	var caption := " ".join(words).strip_edges()
 	return control.atr(control.tooltip_text) if caption.is_empty() else caption
+
+
+## A blank button is often laid over the labels of a small scene, which it alone operates.
+func _card_of(control: Control) -> Node:
+	var card := control.owner
+	if card == null or _screen.labels.keys().any(control.is_ancestor_of):
+		return control
+	var covers := func(label: Control) -> bool:
+		return control.get_global_rect().has_point(label.get_global_rect().get_center())
+	var is_alone := _screen.controls.keys().filter(card.is_ancestor_of).size() == 1
+	return (
+		card
+		if is_alone and _screen.labels.keys().filter(card.is_ancestor_of).all(covers)
+		else control
+	)
 
 
 func _holder(shown: Array[Node]) -> String:

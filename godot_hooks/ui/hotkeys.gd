@@ -1,11 +1,11 @@
 extends RefCounted
 ## Hears a person's F6, F7 and F8 before any node or popup of the game can take them.
 
-signal pressed(key: Key)
+signal pressed(key: int)
 
 const PtHands := preload("../hands.gd")
 
-const KEYS: Array[Key] = [KEY_F6, KEY_F7, KEY_F8]
+const KEYS: Array[int] = [KEY_F6, KEY_F7, KEY_F8]
 
 
 func _init(tree: SceneTree) -> void:
@@ -24,7 +24,7 @@ func _listen_to(node: Node) -> void:
 func _hear(event: InputEvent) -> void:
 	if not event is InputEventKey or event.has_meta(PtHands.MARK) or event.keycode not in KEYS:
 		return
-	var key: Key = event.keycode
+	var key: int = event.keycode
 	# The game's handlers come next, and may have a use of their own for the key.
 	event.keycode = KEY_UNKNOWN
 	event.physical_keycode = KEY_UNKNOWN

@@ -49,7 +49,7 @@ static func box(fill: Color, radius: int, padding: Vector2, edge := Color.TRANSP
 	made.border_color = edge
 	made.set_border_width_all(int(edge.a > 0))
 	made.set_corner_radius_all(radius)
-	for side: Side in [SIDE_LEFT, SIDE_TOP, SIDE_RIGHT, SIDE_BOTTOM]:
+	for side: int in [SIDE_LEFT, SIDE_TOP, SIDE_RIGHT, SIDE_BOTTOM]:
 		made.set_content_margin(side, padding[side % 2])
 	return made
 

@@ -119,7 +119,7 @@ func _route(event: InputEvent) -> void:
 		_root.gui_disable_input = ours
 
 
-func _is_key(event: InputEvent, key: Key) -> bool:
+func _is_key(event: InputEvent, key: int) -> bool:
 	return event is InputEventKey and event.pressed and event.keycode == key
 
 

@@ -79,7 +79,7 @@ func run(rig: PtRig, _action: Dictionary) -> Dictionary:
 	return {"result": "done"}
 
 
-func _on_hotkey(key: Key) -> void:
+func _on_hotkey(key: int) -> void:
 	if key == KEY_F6:
 		for panel: PtPanel in _panels:
 			panel.modulate.a = 1.0 - panel.modulate.a

@@ -26,6 +26,7 @@ _IMPORTER_SIGNS = (
     b"GLTFDocumentExtension",
 )
 _MAY_NAME_ASSETS = (".gd", ".tscn", ".tres", ".godot")
+_ALWAYS_SEEN = (".gd", ".cs", ".gdshader", ".gdshaderinc", ".gdextension")
 _IMPORTS_BLENDS = "filesystem/import/blender/enabled"
 _EDITOR_SETTINGS = """[gd_resource type="EditorSettings" format=3]
 [resource]
@@ -55,7 +56,7 @@ def import_game(folder: Path, project: Project, engine: Engine, log: Path, say: 
         process = _run(command, folder, log, seconds)
         # An importer that needs imported files of its own works only the second time.
         plugin_stumbled = plugins and b"ERROR" in log.read_bytes()
-        if process.status() != 0 or plugin_stumbled:
+        if process.status() != 0 or plugin_stumbled or _has_unlisted_uids(folder):
             process = _run(command, folder, log, seconds)
 
     evidence = f"Open the game in the editor to see why, or read {log}"
@@ -68,7 +69,8 @@ def import_game(folder: Path, project: Project, engine: Engine, log: Path, say: 
         if user := _file_that_names(folder, asset):
             raise ImportFailed(
                 f"The import of {project.name} failed: Godot cannot read {asset}, which {user} "
-                f"uses. The file may be damaged, or a Git LFS pointer. {evidence}"
+                f"uses. The file may be damaged, a Git LFS pointer, or made for another version of "
+                f"Godot or Blender. {evidence}"
             )
         say(f"Godot could not import {asset}; no scene or script names it")
 
@@ -140,6 +142,18 @@ def _run(command: list[str], folder: Path, log: Path, seconds: float) -> GamePro
         process.stop()
         remove(profile.path)
     return process
+
+
+def _has_unlisted_uids(folder: Path) -> bool:
+    """Files that a script of the game loads, such as a timeline, are seen only by a second scan."""
+    listing = folder / ".godot" / "uid_cache.bin"
+    listed = listing.read_bytes() if listing.is_file() else b""
+    files = (sidecar.with_suffix("") for sidecar in folder.rglob("*.uid"))
+    return any(
+        file.is_file() and os.fsencode(file.relative_to(folder).as_posix()) not in listed
+        for file in files
+        if file.suffix not in _ALWAYS_SEEN
+    )
 
 
 def _broken_assets(folder: Path) -> list[str]:

@@ -296,7 +296,10 @@ def key_of(observation: Observation, action: Action) -> Key:
         situation = without_digits(observation.text) if talking else observation.interface
         if talking and action.skill == "advance":
             situation = observation.text
-        return (observation.area, action.skill, action.label or action.target, situation)
+        # Ids may be made up anew each time, so buttons that read alike are told apart by order.
+        alike = [option.id for option in observation.options if option.label == action.label]
+        later = [str(alike.index(action.target))] if action.target in alike[1:] else []
+        return (observation.area, action.skill, action.label or action.target, situation, *later)
     ways = (*action.options.get("via", ()), *action.options.get("hand", ()))
     return (observation.area, action.skill, action.target, *ways)
 

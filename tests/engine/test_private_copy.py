@@ -128,6 +128,18 @@ def test_without_blender_a_blend_file_matters_only_if_it_is_used(godot, tmp_path
         played(godot, game)
 
 
+def test_a_file_that_only_the_games_own_loader_reads_is_found_by_its_uid(godot, tmp_path):
+    loader = (
+        "@tool\nclass_name TaleLoader\nextends ResourceFormatLoader\n"
+        'func _get_recognized_extensions(): return PackedStringArray(["tale"])\n'
+        'func _get_resource_type(path): return "Resource" if path.ends_with(".tale") else ""\n'
+    )
+    uid = "uid://c4ta1e0nce7pq"
+    game = tiny_game(tmp_path / "game", answering(f'ResourceUID.ensure_path("{uid}")'))
+    write(game, {"loader.gd": loader, "first.tale": "Once", "first.tale.uid": uid})
+    assert played(godot, game) == ("res://first.tale", True)
+
+
 def test_secrets_tools_and_results_are_not_part_of_the_game(tmp_path):
     game = tiny_game(tmp_path / "game")
     names = [
