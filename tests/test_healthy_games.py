@@ -35,6 +35,7 @@ func facts() -> Dictionary:
         "joypad",
         "kill_zone",
         "late_target",
+        "moved_hero",
         "neighbours",
         "no_avatar",
         "on_release",

@@ -20,7 +20,8 @@ var _listens := RegEx.create_from_string("\\bInput\\.|func _\\w*input\\(")
 func _init(rig: PtRig) -> void:
 	_rig = rig
 	_is_told = rig.adapter.has("player")
-	rig.tree.node_added.connect(_notice)
+	if not _is_told:
+		rig.tree.node_added.connect(_notice)
 
 
 func find() -> Node:
@@ -47,11 +48,16 @@ func _is_put_away(player: Node) -> bool:
 func _notice(node: Node) -> void:
 	if node is Node2D or node is Node3D:
 		if node.name.nocasecmp_to("player") == 0:
-			_named.append(node)
-			_stale = true
+			_enlist(node, _named)
 		elif node is CharacterBody2D or node is CharacterBody3D:
-			_bodies.append(node)
-			_stale = true
+			_enlist(node, _bodies)
+
+
+## A node that is given another parent enters the tree again.
+func _enlist(node: Node, candidates: Array) -> void:
+	if not candidates.has(node):
+		candidates.append(node)
+	_stale = true
 
 
 func _search() -> Node:
