@@ -1,4 +1,4 @@
-"""Times the diagnosis of each planted fault, headless.
+"""Times the diagnosis of each planted fault, headless, and replays each failure.
 
 python benchmarks/diagnoses.py
 """
@@ -8,14 +8,23 @@ import sys
 import tempfile
 from pathlib import Path
 
-from runs import TINY_GAMES, play_tiny
+from runs import TINY_GAMES, Run, play_tiny
+
+from pytest_playtest.replay.rerun import rerun
+from pytest_playtest.report import read_run
 
 STYLES = {"order": "wanderer", "mashing": "masher"}
 
 
+def replay_of(run: Run) -> str:
+    """What differs when the run's input is fed to a fresh game, or nothing."""
+    result = rerun(run.folder, read_run(run.folder), run.settings, say=lambda _text: None)
+    return result.difference.told() if result.difference else ""
+
+
 def main() -> int:
-    """Print a line for each fault, and then the slowest time."""
-    times, missed = [], 0
+    """Print a line for each fault, and then the totals and the slowest time."""
+    times, found, repeated = [], 0, 0
     with tempfile.TemporaryDirectory() as folder:
         play_tiny(Path(folder), "faults/null_call", {})  # Imports the games.
         for script in sorted((TINY_GAMES / "faults").glob("*.gd")):
@@ -23,10 +32,14 @@ def main() -> int:
             run = play_tiny(Path(folder), f"faults/{script.stem}", {"BROKEN": "1"}, style=style)
             fault = re.search(r"fault +(.*)", run.summary.diagnosis or "")
             print(f"{script.stem:<22} {run.took:5.1f} s  {fault[1] if fault else 'NOT FOUND'}")
+            if difference := replay_of(run):
+                print(f"  REPLAY DIFFERS: {difference}")
             times.append(run.took)
-            missed += fault is None
-    print(f"{len(times) - missed} of {len(times)} found; the slowest took {max(times):.1f} s")
-    return int(missed > 0)
+            found += fault is not None
+            repeated += not difference
+    print(f"{found} of {len(times)} found; the slowest took {max(times):.1f} s")
+    print(f"{repeated} of {len(times)} replay to the same failure")
+    return int(min(found, repeated) < len(times))
 
 
 if __name__ == "__main__":

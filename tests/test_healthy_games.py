@@ -140,3 +140,14 @@ def test_the_hooks_compile_beside_classes_named_after_the_engines_enums(play, tm
     adapter.write_text(LOADS_ALL % json.dumps(scripts))
     with play("strict", adapter, game=game) as run:
         assert run.game.observation.facts == {"compiled": len(scripts)}
+
+
+def test_the_engines_file_dialog_and_colour_picker_are_left_alone(play):
+    with play("healthy/stock_pickers", ADAPTER) as run:
+        run.bot.reach("colour")
+        assert run.game.observation.items == {}
+        options = run.game.observation.options
+        assert len(options) > 2
+        assert [option.text for option in options if not option.avoid] == ["Onwards"]
+        run.bot.reach("end")
+    assert run.summary.passed

@@ -62,7 +62,11 @@ func observe() -> Dictionary:
 	var shown := _reachable()
 	var trim: Array = _rig.senses.dialogue.trim()
 	for control: Node in shown:
-		options.append_array(_options_of(control, trim.has(control)))
+		var offered := _options_of(control, trim.has(control))
+		if _reaches_outside(control):
+			for option: Dictionary in offered:
+				option["avoid"] = true
+		options.append_array(offered)
 	var menu := drawn()
 	for index: int in menu.get("options", []).size():
 		var option := {"id": "menu#%d" % index, "text": menu["options"][index]}
@@ -126,6 +130,18 @@ func _options_of(node: Node, is_trim: bool) -> Array[Dictionary]:
 		if node is OptionButton or node is CheckBox or node is CheckButton or node is MenuButton:
 			option.merge({"kind": "setting", "value": str(node.button_pressed)})
 	return [option]
+
+
+## A file dialog writes to the disk. An eyedropper reads the desktop, and crashes a headless engine.
+func _reaches_outside(control: Node) -> bool:
+	var node := control
+	while node != null:
+		if node is FileDialog:
+			return control != node.get_cancel_button()
+		if node is ColorPicker or node is ColorPickerButton:
+			return true
+		node = node.get_parent()
+	return false
 
 
 func _items_of(list: Node, id: String, common: Dictionary) -> Array[Dictionary]:
