@@ -19,7 +19,8 @@ JoyAxis MIDIMessage Error PropertyHint PropertyUsageFlags MethodFlags"""
 LOADS_ALL = """extends Node
 var scripts: Array = %s.map(func(file: String) -> Script: return load(file))
 func facts() -> Dictionary:
-	return {"compiled": scripts.filter(func(it: Script) -> bool: return it.can_instantiate()).size()}
+	var compiled := scripts.filter(func(it: Script) -> bool: return it.can_instantiate())
+	return {"compiled": compiled.size()}
 """
 
 
