@@ -21,7 +21,8 @@ from pytest_playtest.godot.process import LOG_LIMIT, GameProcess
 from pytest_playtest.godot.profile import Profile
 from pytest_playtest.keys import without_secrets
 
-HANG = script('print("hanging")', "while true: OS.delay_msec(5)")
+# On one line, since the word can be read before the engine has returned from printing it.
+HANG = script("pass", 'print("hanging"); while true: OS.delay_msec(5)')
 PARENT = """
 import os, pathlib, sys
 from pytest_playtest.godot import display, process, profile
