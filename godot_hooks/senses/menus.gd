@@ -62,11 +62,7 @@ func observe() -> Dictionary:
 	var shown := _reachable()
 	var trim: Array = _rig.senses.dialogue.trim()
 	for control: Node in shown:
-		var offered := _options_of(control, trim.has(control))
-		if _reaches_outside(control):
-			for option: Dictionary in offered:
-				option["avoid"] = true
-		options.append_array(offered)
+		options.append_array(_options_of(control, trim.has(control)))
 	var menu := drawn()
 	for index: int in menu.get("options", []).size():
 		var option := {"id": "menu#%d" % index, "text": menu["options"][index]}
@@ -115,6 +111,7 @@ func _reachable() -> Array[Node]:
 func _options_of(node: Node, is_trim: bool) -> Array[Dictionary]:
 	var id: String = _rig.senses.id_of(node)
 	var common := {"hud": is_trim or _is_hud(node), "name": PtPlain.name_of(node)}
+	common["avoid"] = _reaches_outside(node)
 	if node is PopupMenu or node is ItemList or node is TabBar:
 		return _items_of(node, id, common)
 	_by_id[id] = {"node": node}
@@ -124,7 +121,8 @@ func _options_of(node: Node, is_trim: bool) -> Array[Dictionary]:
 		option.merge({"kind": "field", "text": text, "value": node.text.left(200)}, true)
 		option["disabled"] = not node.editable
 	elif node is BaseButton:
-		option.merge({"disabled": node.disabled, "avoid": _handlers.leaves_the_game(node)})
+		option["disabled"] = node.disabled
+		option["avoid"] = common["avoid"] or _handlers.leaves_the_game(node)
 		var replies: bool = _rig.senses.dialogue.addons.is_reply(node)
 		option["closes"] = replies or (_rig.player != null and _handlers.only_closes(node))
 		if node is OptionButton or node is CheckBox or node is CheckButton or node is MenuButton:

@@ -48,21 +48,24 @@ func _is_put_away(player: Node) -> bool:
 func _notice(node: Node) -> void:
 	if node is Node2D or node is Node3D:
 		if node.name.nocasecmp_to("player") == 0:
-			_enlist(node, _named)
+			_named.append(node)
+			_stale = true
 		elif node is CharacterBody2D or node is CharacterBody3D:
-			_enlist(node, _bodies)
+			_bodies.append(node)
+			_stale = true
 
 
-## A node that is given another parent enters the tree again.
-func _enlist(node: Node, candidates: Array) -> void:
-	if not candidates.has(node):
-		candidates.append(node)
-	_stale = true
+## Each only once, though a node that is given another parent enters the tree again.
+func _still_here(nodes: Array) -> Array:
+	var here := {}
+	for node: Node in nodes.filter(_is_here):
+		here[node] = true
+	return here.keys()
 
 
 func _search() -> Node:
-	_named = _named.filter(_is_here).filter(_is_more_than_a_picture)
-	_bodies = _bodies.filter(_is_here)
+	_named = _still_here(_named).filter(_is_more_than_a_picture)
+	_bodies = _still_here(_bodies)
 	for group: String in GROUPS:
 		var member := _best(_rig.tree.get_nodes_in_group(group))
 		if member != null:
