@@ -1,0 +1,24 @@
+extends Node
+
+
+func stages() -> Array:
+	return ["title", "inn", "guest 1", "guest 2", "guest 3", "guest 4", "end"]
+
+
+func stage() -> String:
+	if _counter() == null:
+		return "title"
+	if get_tree().current_scene.get_node("EndScreen").visible:
+		return "end"
+	return "inn" if _counter().day < 0 else "guest %d" % mini(_counter().day + 1, 4)
+
+
+func goals() -> Array:
+	if _counter() == null:
+		return [{"choose": "Start"}]
+	return [{"choose": "BoutonValider"}] if _counter().can_play else []
+
+
+func _counter() -> Node:
+	var scene := get_tree().current_scene
+	return scene.get_node_or_null("ComptoirControl/ZoneComptoir") if scene else null

@@ -1,0 +1,38 @@
+"""The games of the corpus, as games.toml lists them."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+
+
+@dataclass(frozen=True)
+class Game:
+    """One outside game, with the goal that counts."""
+
+    name: str
+    source: str
+    commit: str
+    goal: str
+    seconds: int
+    adapter: Path
+    copy: str = ""
+
+    @property
+    def adapter_lines(self) -> int:
+        """Those of the adapter and of the skills that it names."""
+        text = self.adapter.read_text("utf-8")
+        skills = [self.adapter.with_name(name) for name in re.findall(r'"(\w+\.gd)"', text)]
+        return sum(len(file.read_text("utf-8").splitlines()) for file in (self.adapter, *skills))
+
+
+def read_games() -> dict[str, Game]:
+    """By name, in the file's order."""
+    games = {}
+    for name, fields in tomllib.loads((HERE / "games.toml").read_text("utf-8")).items():
+        adapter = ROOT / fields.pop("adapter", HERE / "adapters" / f"{name}.gd")
+        games[name] = Game(name=name, adapter=adapter, **fields)
+    return games
