@@ -24,6 +24,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	find . \( -name '.?*' -o -name playtest-runs \) -prune -o -name '*.gd' -exec $(BIN)/gdlint {} +
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # System packages are touched only when Xvfb is missing. Without them the game plays headless.
 engine: $(INSTALLED)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from runs import TINY_GAMES, Run, play_tiny
 
-from pytest_playtest.replay.rerun import rerun
 from pytest_playtest.report import read_run
+from pytest_playtest.run.replay.rerun import rerun
 
 STYLES = {"order": "wanderer", "mashing": "masher"}
 

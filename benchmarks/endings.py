@@ -11,7 +11,7 @@ from pathlib import Path
 from runs import play
 from scrambling import ADAPTER, GAME, scrambled_copy
 
-from pytest_playtest.model import Summary
+from pytest_playtest.core.summary import Summary
 
 REPLIES = ("stay", "depart")
 

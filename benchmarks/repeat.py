@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from pytest_playtest.assets import example_folder, playthroughs_folder
+from pytest_playtest.core.assets import example_folder, playthroughs_folder
 
 TESTS = """
 import random, time

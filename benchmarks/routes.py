@@ -14,10 +14,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pytest_playtest.game import Game
-from pytest_playtest.model import Action, Outcome
-from pytest_playtest.playthrough import Playthrough
-from pytest_playtest.settings import Settings
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.steps import Action, Outcome
+from pytest_playtest.run.game import Game
+from pytest_playtest.run.playthrough import Playthrough
 
 GAMES = Path(__file__).parents[1] / "tests" / "games"
 CELL = 32

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pytest_playtest.errors import PlaythroughFailed
-from pytest_playtest.model import Summary
-from pytest_playtest.playthrough import Playthrough
-from pytest_playtest.settings import Settings
+from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.run.playthrough import Playthrough
 
 ROOT = Path(__file__).resolve().parent.parent
 TINY_GAMES = ROOT / "tests" / "games"

@@ -19,13 +19,13 @@ import routes
 import stories
 from runs import ROOT, play, play_tiny
 
-from pytest_playtest.godot.engine import find_engine
-from pytest_playtest.godot.launch import FPS
-from pytest_playtest.godot.mirror import playable_copy
-from pytest_playtest.godot.project import Project
-from pytest_playtest.replay.cues import Staging
-from pytest_playtest.replay.playback import play_back
-from pytest_playtest.replay.recording import recordings_in
+from pytest_playtest.core.observation import FPS
+from pytest_playtest.engine.install.finder import find_engine
+from pytest_playtest.engine.project.private_copy import playable_copy
+from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.recording import recordings_in
+from pytest_playtest.run.replay.cues import Staging
+from pytest_playtest.run.replay.playback import play_back
 
 Rows = Iterator[tuple[str, str]]
 

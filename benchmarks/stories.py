@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from runs import TINY_GAMES, play_tiny
 
-from pytest_playtest.model import Summary
+from pytest_playtest.core.summary import Summary
 
 sys.path.append(str(TINY_GAMES / "stories"))
 

@@ -21,21 +21,21 @@ func _init() -> void:
 		_refuse_a_real_profile()
 		var run_seed: float = _config["seed"]
 		seed(int(run_seed))
-	_errors = _load_quietly("errors.gd").new()
+	_errors = load_quietly("core/errors.gd").new()
 	OS.add_logger(_errors)
 
 
 func _initialize() -> void:
 	@warning_ignore("return_value_discarded")
 	root.tree_entered.connect(_shape_window, CONNECT_ONE_SHOT)
-	var warned: bool = _set_warnings(false)
+	var warned: bool = set_warnings(false)
 	var entry: String = _config["entry"]
 	var errors_before: int = _errors.get("script_errors")
-	var script: GDScript = _load_quietly(entry)
+	var script: GDScript = load_quietly(entry)
 	if _errors.get("script_errors") > errors_before:
 		_die("The hooks do not compile in this project. Please report it, with this output.")
 	var driver: Node = script.new(self, _config, _errors)
-	warned = _set_warnings(warned)
+	warned = set_warnings(warned)
 	var main_scene: String = ProjectSettings.get_setting_with_override("application/run/main_scene")
 	var packed: PackedScene = load(main_scene)
 	if packed != null:
@@ -45,6 +45,23 @@ func _initialize() -> void:
 	elif _errors.get("script_errors") == errors_before:
 		_die("The main scene does not load: " + main_scene)
 	root.add_child(driver, false, Node.INTERNAL_MODE_BACK)
+
+
+## Compiles a file of the hooks, named from their folder.
+func load_quietly(file: String) -> GDScript:
+	var own: Script = get_script()
+	var warned: bool = set_warnings(false)
+	var script: GDScript = load(own.resource_path.get_base_dir().path_join(file))
+	warned = set_warnings(warned)
+	return script
+
+
+## A project may make any warning an error, but that is meant for its own scripts.
+func set_warnings(enabled: bool) -> bool:
+	var before: bool = ProjectSettings.get_setting(WARNINGS, true)
+	ProjectSettings.set_setting(WARNINGS, enabled)
+	ProjectSettings.settings_changed.emit()
+	return before
 
 
 ## Quitting would still start the autoloads, and one of them might save.
@@ -72,19 +89,3 @@ func _shape_window() -> void:
 		if size[axis] <= 0:
 			size[axis] = ProjectSettings.get_setting("display/window/size/viewport_%s" % side)
 	root.size = size
-
-
-func _load_quietly(file: String) -> GDScript:
-	var own: Script = get_script()
-	var warned: bool = _set_warnings(false)
-	var script: GDScript = load(own.resource_path.get_base_dir().path_join(file))
-	warned = _set_warnings(warned)
-	return script
-
-
-## A project may make any warning an error, but that is meant for its own scripts.
-func _set_warnings(enabled: bool) -> bool:
-	var before: bool = ProjectSettings.get_setting(WARNINGS, true)
-	ProjectSettings.set_setting(WARNINGS, enabled)
-	ProjectSettings.settings_changed.emit()
-	return before

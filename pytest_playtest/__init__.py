@@ -7,14 +7,16 @@ PYTEST_DONT_REWRITE
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pytest_playtest.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 
 if TYPE_CHECKING:
-    from pytest_playtest.bot import Bot
-    from pytest_playtest.game import Game
-    from pytest_playtest.godot.profile import Profile
-    from pytest_playtest.model import Action, Decision, Mode, Observation, Summary
-    from pytest_playtest.policy.memory import Memory
+    from pytest_playtest.agent.memory.memory import Memory
+    from pytest_playtest.core.observation import Mode, Observation
+    from pytest_playtest.core.steps import Action, Decision
+    from pytest_playtest.core.summary import Summary
+    from pytest_playtest.engine.profile import Profile
+    from pytest_playtest.run.bot import Bot
+    from pytest_playtest.run.game import Game
 
 __all__ = [
     "Action",
@@ -30,10 +32,20 @@ __all__ = [
     "Summary",
 ]
 
-_HOMES = {"Bot": "bot", "Game": "game", "Memory": "policy.memory", "Profile": "godot.profile"}
+_HOMES = {
+    "Action": "core.steps",
+    "Bot": "run.bot",
+    "Decision": "core.steps",
+    "Game": "run.game",
+    "Memory": "agent.memory.memory",
+    "Mode": "core.observation",
+    "Observation": "core.observation",
+    "Profile": "engine.profile",
+    "Summary": "core.summary",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'model')}"), name)
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from pytest_playtest.errors import PlaythroughFailed
-from pytest_playtest.playthrough import Playthrough
-from pytest_playtest.settings import Settings
+from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.run.playthrough import Playthrough
 
 GAMES = Path(__file__).parent / "games"
 

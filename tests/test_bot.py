@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_playtest import Action, Decision
-from pytest_playtest.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 
 ADAPTER = "kit/adapter.gd"
 

@@ -15,12 +15,12 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
+from pytest_playtest.assist import learned
 from pytest_playtest.cli import main
-from pytest_playtest.godot.engine import find_engine
-from pytest_playtest.godot.profile import Profile
-from pytest_playtest.keys import without_secrets
-from pytest_playtest.ladder import learned
-from pytest_playtest.options import OPTIONS
+from pytest_playtest.core.secrets import without_secrets
+from pytest_playtest.engine.install.finder import find_engine
+from pytest_playtest.engine.profile import Profile
+from pytest_playtest.run.options import OPTIONS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from pytest_playtest import PlaythroughFailed, SetupError
-from pytest_playtest.assets import hooks_folder
-from pytest_playtest.godot.process import LOG_LIMIT
-from pytest_playtest.playthrough import Playthrough
+from pytest_playtest.core.assets import hooks_folder
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine.process import LOG_LIMIT
 from pytest_playtest.report import read_run
-from pytest_playtest.settings import Settings
+from pytest_playtest.run.playthrough import Playthrough
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def unruly(play, tmp_path, monkeypatch):
             play("hardship/unruly", "hardship/adapter.gd", env=env, **options) as run,
             suppress(PlaythroughFailed),
         ):
-            run.pid = run.playthrough._game.live.process.pid
+            run.pid = run.playthrough.session.live.process.pid
             yield run
         assert not Path(f"/proc/{run.pid}").exists()
         assert save.read_text() == "the player's"
@@ -138,7 +138,7 @@ def test_a_full_disk_names_the_cure_and_leaves_the_events_so_far(play):
         no_room_past((run.folder / "eventos.jsonl").stat().st_size + 50),
     ):
         run.bot.reach("end")
-    assert run.playthrough._game.live.process.status() is not None
+    assert run.playthrough.session.live.process.status() is not None
     summary = read_run(run.folder).summary()
     assert (summary.stages, summary.passed) == (("start",), False)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from pytest_playtest.assets import hooks_folder
-from pytest_playtest.errors import PlaythroughFailed
+from pytest_playtest.core.assets import hooks_folder
+from pytest_playtest.core.errors import PlaythroughFailed
 
 ADAPTER = "kit/adapter.gd"
 STRICT_GAME = Path(__file__).parent / "strict_game"

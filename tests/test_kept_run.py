@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from pytest_playtest import SetupError
 from pytest_playtest.cli import main
-from pytest_playtest.replay.cues import Staging, cues_for
-from pytest_playtest.replay.recording import Line, Recording
+from pytest_playtest.engine.recording import Line, Recording
+from pytest_playtest.run.replay.cues import Staging, cues_for
 
 TESTS = Path(__file__).parent
 KEPT = TESTS / "kept_runs" / "format_1"

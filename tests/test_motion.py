@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from pytest_playtest.model import Action
-from pytest_playtest.policy.actions import waiting
+from pytest_playtest.agent.actions import waiting
+from pytest_playtest.core.steps import Action
 
 
 @pytest.fixture

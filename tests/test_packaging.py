@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_playtest.godot.engine import find_engine
+from pytest_playtest.engine.install.finder import find_engine
 
 ROOT = Path(__file__).parents[1]
 SHIPPED = ("pytest_playtest", "godot_hooks", "examples/valley", "playthroughs")

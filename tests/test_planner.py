@@ -5,8 +5,8 @@ from itertools import groupby
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_playtest.model import Thing
-from pytest_playtest.policy.planner import Missing, Plan, Step, plan
+from pytest_playtest.agent.planning.planner import Missing, Plan, Step, plan
+from pytest_playtest.core.observation import Thing
 
 TREE = Thing(id="tree", hand="axe", costs={"stamina": 2}, gives={"wood": 1})
 BENCH = Thing(id="bench", costs={"wood": 2}, gives={"planks": 1})

@@ -2,20 +2,11 @@
 
 from pathlib import Path
 
-from pytest_playtest.model import (
-    Action,
-    Attempt,
-    Decision,
-    Goal,
-    Mode,
-    Observation,
-    Outcome,
-    Result,
-    Thing,
-)
-from pytest_playtest.policy.memory import Memory
-from pytest_playtest.policy.pursuit import pursue, shut_doors
-from pytest_playtest.settings import Settings
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.planning.pursuit import pursue, shut_doors
+from pytest_playtest.core.observation import Goal, Mode, Observation, Thing
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.steps import Action, Attempt, Decision, Outcome, Result
 
 
 def thing(area, name, **offer):
@@ -73,7 +64,7 @@ def test_waits_for_an_hour_only_on_the_spot():
     goal = Goal(kind="use", area="b", needs={"hour": 20})
     things = [door("a", "b"), door("b", "a")]
     assert next_action(goal, "a", things, clock={"hour": 9}).target == "a-b"
-    assert next_action(goal, "b", things, clock={"hour": 9}).options["until"] == {"hour": 20}
+    assert next_action(goal, "b", things, clock={"hour": 9}).arguments.until == {"hour": 20}
 
 
 def test_passes_the_hours_on_a_bench_but_not_past_midnight():

@@ -7,15 +7,15 @@ import pytest
 from click.testing import CliRunner
 
 from pytest_playtest.cli import main
-from pytest_playtest.errors import PlaythroughFailed
-from pytest_playtest.godot.project import Project
-from pytest_playtest.model import Action
-from pytest_playtest.playthrough import Playthrough
-from pytest_playtest.replay.cues import Staging, cues_for
-from pytest_playtest.replay.differences import differences
-from pytest_playtest.replay.recording import Recording
+from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.steps import Action
+from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.recording import Recording
 from pytest_playtest.report import read_run, write_reports
-from pytest_playtest.settings import Settings
+from pytest_playtest.run.playthrough import Playthrough
+from pytest_playtest.run.replay.cues import Staging, cues_for
+from pytest_playtest.run.replay.differences import differences
 
 GAMES = Path(__file__).parent / "games"
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from pytest_playtest import playthrough
-from pytest_playtest.events import Noted
-from pytest_playtest.model import Action
+from pytest_playtest.core.events import Noted
+from pytest_playtest.core.steps import Action
 from pytest_playtest.report.reader import read_events
+from pytest_playtest.engine import session
 
 ADAPTER = "stand_ins/adapter.gd"
 
@@ -102,8 +102,8 @@ def test_the_game_is_the_same_whether_or_not_frames_are_drawn(play, monkeypatch)
     def launch_watched(*arguments, hooks, **options):
         return launch(*arguments, hooks=hooks | {"watched": True}, **options)
 
-    launch = playthrough.launch
-    monkeypatch.setattr(playthrough, "launch", launch_watched)
+    launch = session.launch
+    monkeypatch.setattr(session, "launch", launch_watched)
     assert screen(play, display="virtual", pace="real")[0] == headless
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_playtest.errors import PlaythroughFailed
+from pytest_playtest.core.errors import PlaythroughFailed
 
 REPOSITORY = Path(__file__).parent.parent
 VALLEY = {"game": REPOSITORY / "examples" / "valley"}

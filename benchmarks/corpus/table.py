@@ -52,7 +52,9 @@ def losses(before: Results, after: Results) -> list[str]:
         for column, new in row.items():
             old = before.get(name, {}).get(column)
             if old and (new.rank < old.rank or _badness(new) > _badness(old)):
-                found.append(f"{name}, {column}: {', '.join(_told(old))} -> {', '.join(_told(new))}")
+                found.append(
+                    f"{name}, {column}: {', '.join(_told(old))} -> {', '.join(_told(new))}"
+                )
     return found
 
 

@@ -1,7 +1,7 @@
-extends RefCounted
+extends "skill.gd"
 ## Gathers what a diagnosis needs from a game that has stopped getting anywhere.
 
-const PtRig := preload("../rig.gd")
+const PtPlaces := preload("../core/places.gd")
 
 const MOST_LISTED := 8
 const ENTRIES: Array[String] = ["body_entered", "area_entered", "body_shape_entered"]
@@ -10,27 +10,25 @@ const FEELERS: Array[String] = [
 ]
 
 
-func run(rig: PtRig, action: Dictionary) -> Dictionary:
-	rig.firm = true
-	var focused := rig.tree.root.gui_get_focus_owner()
-	var evidence := {"paused": rig.tree.paused, "time_scale": Engine.time_scale}
-	evidence["focus"] = "" if focused == null else rig.senses.id_of(focused)
-	evidence["texts"] = _texts(rig)
-	evidence["loops"] = _loops(rig)
-	if rig.player != null:
-		if is_instance_valid(action["subject"]) and action["subject"] is Node:
-			evidence["trigger"] = _trigger(rig, action["subject"])
-			evidence["destinations"] = rig.senses.discovery.destinations(action["subject"])
-			evidence["exit"] = rig.senses.discovery.is_exit(action["subject"])
-		evidence.merge(rig.walker.placement())
-		rig.if_interrupted = {"evidence": evidence}
-		evidence["moves"] = not evidence.has("falling") and await rig.walker.nudge()
-	return {"result": "done", "evidence": evidence}
+func run() -> PtOutcome:
+	_rig.firm = true
+	evidence.paused = _rig.tree.paused
+	evidence.time_scale = Engine.time_scale
+	evidence.focus = PtPlaces.path_of(_rig.tree.root.gui_get_focus_owner())
+	evidence.texts = _texts()
+	evidence.loops = _loops()
+	if _rig.player != null:
+		if is_instance_valid(subject) and subject is Node:
+			evidence.trigger = _trigger(subject)
+			evidence.destinations = _rig.senses.discovery.destinations(subject)
+		PtFields.fill(evidence, _rig.walker.placement())
+		evidence.moves = not evidence.falling and await _rig.walker.nudge()
+	return PtOutcome.new()
 
 
 ## The newest labels, each as [text, the frame on which it appeared].
-func _texts(rig: PtRig) -> Array[Array]:
-	var screen: RefCounted = rig.senses.screen
+func _texts() -> Array[Array]:
+	var screen := _rig.senses.screen
 	var found: Array[Array] = []
 	for label: Node in screen.labels:
 		if screen.shows(label) and not screen.text_of(label).is_empty():
@@ -39,10 +37,10 @@ func _texts(rig: PtRig) -> Array[Array]:
 
 
 ## Looping animations whose end something waits for. That end never comes.
-func _loops(rig: PtRig) -> Array[String]:
+func _loops() -> Array[String]:
 	var found: Array[String] = []
 	for type: String in ["AnimationPlayer", "AnimatedSprite2D", "AnimatedSprite3D"]:
-		for node: Node in rig.tree.root.find_children("*", type, true, false):
+		for node: Node in _rig.tree.root.find_children("*", type, true, false):
 			if not node.is_playing() or not _is_awaited(node):
 				continue
 			var timeline := node is AnimationPlayer
@@ -52,7 +50,7 @@ func _loops(rig: PtRig) -> Array[String]:
 				if timeline
 				else node.sprite_frames.get_animation_loop(name)
 			):
-				found.append('"%s" of %s' % [name, rig.senses.id_of(node)])
+				found.append('"%s" of %s' % [name, PtPlaces.path_of(node)])
 	return found.slice(0, MOST_LISTED)
 
 
@@ -63,10 +61,10 @@ func _is_awaited(node: Node) -> bool:
 
 
 ## Why the target and the player cannot notice each other, or "" if they may.
-func _trigger(rig: PtRig, target: Node) -> String:
+func _trigger(target: Node) -> String:
 	var zones := _parts(target, ["Area2D", "Area3D"])
-	var bodies := _parts(rig.player, ["CollisionObject2D", "CollisionObject3D"])
-	var feelers := _parts(rig.player, FEELERS).filter(_is_sideways)
+	var bodies := _parts(_rig.player, ["CollisionObject2D", "CollisionObject3D"])
+	var feelers := _parts(_rig.player, FEELERS).filter(_is_sideways)
 	if zones.is_empty() or bodies.is_empty():
 		return ""
 	var listening := zones.filter(
@@ -76,7 +74,7 @@ func _trigger(rig: PtRig, target: Node) -> String:
 	for zone: Node in listening:
 		if zone.monitoring and zone.collision_mask & layers != 0:
 			return ""
-	var name: String = rig.senses.id_of((listening + zones)[0])
+	var name: String = PtPlaces.path_of((listening + zones)[0])
 	if not listening.is_empty():
 		var wrong_mask := "%s has collision mask %d, and the player is on layer %d"
 		wrong_mask %= [name, listening[0].collision_mask, bodies[0].collision_layer]
@@ -85,7 +83,7 @@ func _trigger(rig: PtRig, target: Node) -> String:
 	if own & _bits(feelers, "collision_mask") != 0:
 		return ""
 	if _bits(zones, "collision_mask") & layers != 0:
-		var polled := [target, zones[0].get_parent(), rig.tree.current_scene].any(_polls)
+		var polled := [target, zones[0].get_parent(), _rig.tree.current_scene].any(_polls)
 		return "" if polled else name + " has nothing connected to body_entered or area_entered"
 	var blind := "%s has collision mask %d, and the player is on layer %d"
 	blind %= [name, zones[0].collision_mask, bodies[0].collision_layer]

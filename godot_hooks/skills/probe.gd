@@ -1,17 +1,18 @@
-extends RefCounted
+extends "skill.gd"
 ## Tries to move. What is on screen while the player can do that is not waiting for an answer.
 
-const PtRig := preload("../rig.gd")
 
-
-func run(rig: PtRig, _action: Dictionary) -> Dictionary:
-	rig.firm = true
-	var controls: Array = rig.senses.menus.on_screen()
-	var line: Dictionary = rig.senses.dialogue.read()
-	if rig.player == null or not await rig.walker.nudge():
-		return {"result": "immobile", "detail": "no direction moves the player"}
-	rig.senses.screen.refresh()
-	if rig.senses.dialogue.read() == line:
-		rig.senses.menus.mark_as_hud(controls)
-		rig.senses.dialogue.mark_as_idle()
-	return {"result": "done", "detail": "the player moves"}
+func run() -> PtOutcome:
+	_rig.firm = true
+	var senses := _rig.senses
+	var controls := senses.menus.on_screen()
+	var line := _mark(PtAspect.LINE)
+	if _rig.player == null or not await _rig.walker.nudge():
+		return PtOutcome.new(PtResult.IMMOBILE, "no direction moves the player")
+	if not senses.effects.happened_since(line):
+		var hud := senses.menus.mark_as_hud(controls)
+		if not hud.is_empty():
+			var text := "These stay on screen while the player walks, so they are no menu: %s"
+			_rig.notes.tell("inferred", text % ", ".join(hud))
+		senses.dialogue.mark_as_idle()
+	return PtOutcome.new(PtResult.DONE, "the player moves")

@@ -1,10 +1,8 @@
-extends RefCounted
+extends "skill.gd"
 ## Walks to ground that has not been visited yet.
 
-const PtRig := preload("../rig.gd")
 
-
-func run(rig: PtRig, _action: Dictionary) -> Dictionary:
-	if rig.player == null:
-		return {"result": "gone", "detail": "there is no player"}
-	return await rig.walker.roam({"avoid": rig.senses.discovery.to_avoid(null)})
+func run() -> PtOutcome:
+	if _rig.player == null:
+		return _gone("there is no player")
+	return _walked(await _rig.walker.roam())

@@ -1,33 +1,33 @@
-extends RefCounted
+extends "skill.gd"
 ## Lets time pass: for so many seconds, until the screen changes, or until a time of the game's.
 
-const PtRig := preload("../rig.gd")
+const PtPlaces := preload("../core/places.gd")
 
 const LOOK_EVERY := 6
 
+@export var seconds := 0.0
+@export var until: Dictionary = {}
+@export var real := false
 
-func run(rig: PtRig, action: Dictionary) -> Dictionary:
-	var options: Dictionary = action["options"]
-	var frames := int(options.get("seconds", 1.0) * PtRig.FPS)
-	var until: Dictionary = options.get("until", {})
-	var before := _look(rig)
-	rig.real_time = options.get("real", false)
-	for passed: int in frames:
-		await rig.frame
+
+func run() -> PtOutcome:
+	var before := _mark(PtAspect.OPTIONS | PtAspect.LINE)
+	for passed: int in int(seconds * PtPlaces.FPS):
+		await _rig.frame
 		if passed % LOOK_EVERY != LOOK_EVERY - 1:
 			continue
 		if until.is_empty():
-			if _look(rig) != before:
-				return {"result": "interrupted", "detail": "the screen changed"}
-		elif _has_come(rig, until):
+			if _rig.senses.effects.happened_since(before):
+				return PtOutcome.new(PtResult.INTERRUPTED, "the screen changed")
+		elif _has_come():
 			break
-	return {"result": "done"}
+	return PtOutcome.new()
 
 
-func _has_come(rig: PtRig, until: Dictionary) -> bool:
-	var clock: Dictionary = rig.adapter.amounts("clock")
+func wants_real_time() -> bool:
+	return real
+
+
+func _has_come() -> bool:
+	var clock := _rig.adapter.amounts("clock")
 	return until.keys().all(func(unit: String) -> bool: return clock.get(unit, 0) >= until[unit])
-
-
-func _look(rig: PtRig) -> Array:
-	return [rig.senses.menus.signature(), rig.senses.dialogue.read()]

@@ -6,6 +6,7 @@ extends RefCounted
 enum PtPlace { FAR, NEAR, IN_VIEW }
 
 const PtTurns := preload("turns.gd")
+
 const FAR_ONES_PER_FRAME := 32
 ## In 3D, near is within this share of the distance from the camera. In 2D it is half a screen.
 const NEAR_SLOPE := 0.25

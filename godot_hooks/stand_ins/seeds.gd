@@ -4,6 +4,7 @@ extends Node
 enum PtMoment { PHYSICS, PROCESS, AFTER_BOT, AFTER_RANDOMIZE, GENERATOR }
 
 const PtTurns := preload("turns.gd")
+
 ## A seed taken from the clock fills 64 bits. A smaller one was chosen by the game, and is kept.
 const LARGEST_CHOSEN_SEED := 1 << 40
 const GENERATORS_PER_FRAME := 32

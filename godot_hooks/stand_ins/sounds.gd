@@ -5,6 +5,7 @@ extends RefCounted
 ## in one that waits for the bot. Where nobody can listen it is stopped altogether.
 
 const PtTurns := preload("turns.gd")
+
 ## No signal tells of play(), so silent players are asked in turn.
 const IDLE_ONES_PER_FRAME := 128
 const FRAME := 1.0 / 60.0

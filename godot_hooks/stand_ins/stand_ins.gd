@@ -6,12 +6,14 @@ extends Node
 
 const PtDrawing := preload("drawing.gd")
 const PtLoads := preload("loads.gd")
+const PtNotes := preload("../core/notes.gd")
 const PtNotifiers := preload("notifiers.gd")
 const PtSeeds := preload("seeds.gd")
 const PtSounds := preload("sounds.gd")
+
 const LAST := 2147483647
 
-var _rig: RefCounted
+var _notes: PtNotes
 var _seeds: PtSeeds
 var _sounds: PtSounds
 var _notifiers: PtNotifiers
@@ -23,9 +25,9 @@ var _told: Dictionary[String, bool] = {}
 var _untold: Array[String] = []
 
 
-func _init(rig: RefCounted, config: Dictionary) -> void:
+func _init(tree: SceneTree, notes: PtNotes, config: Dictionary) -> void:
 	name = "StandIns"
-	_rig = rig
+	_notes = notes
 	process_mode = PROCESS_MODE_ALWAYS
 	# After the game, as drawing is, and before the bot looks.
 	process_priority = LAST - 1
@@ -33,7 +35,7 @@ func _init(rig: RefCounted, config: Dictionary) -> void:
 		process_mode = PROCESS_MODE_DISABLED
 		return
 	var mentions: Array = config.get("mentions", [])
-	_seeds = PtSeeds.new(rig.tree, int(config.get("seed", 0)), _tell)
+	_seeds = PtSeeds.new(tree, int(config.get("seed", 0)), _tell)
 	_seeds.process_priority = LAST
 	add_child(_seeds)
 	_sounds = PtSounds.new("get_playback_position" in mentions, _tell)
@@ -46,7 +48,7 @@ func _init(rig: RefCounted, config: Dictionary) -> void:
 		_tell("A frame that asks for a threaded load is held until the load is done.")
 	if "frame_pre_draw" not in mentions:
 		RenderingServer.frame_pre_draw.connect(_notifiers.keep_from_renderer)
-	rig.tree.node_added.connect(_on_node_added)
+	tree.node_added.connect(_on_node_added)
 
 
 func _process(_delta: float) -> void:
@@ -58,7 +60,7 @@ func _process(_delta: float) -> void:
 	if _loads != null:
 		_loads.finish()
 	for text: String in _untold:
-		_rig.noted.emit("stand_in", text)
+		_notes.noted.emit("stand_in", text)
 	_untold.clear()
 
 

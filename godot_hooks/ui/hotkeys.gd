@@ -3,7 +3,7 @@ extends RefCounted
 
 signal pressed(key: int)
 
-const PtHands := preload("../hands.gd")
+const PtHands := preload("../input/hands.gd")
 
 const KEYS: Array[int] = [KEY_F6, KEY_F7, KEY_F8]
 

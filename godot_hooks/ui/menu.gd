@@ -5,7 +5,7 @@ extends Node
 
 const PtLook := preload("look.gd")
 const PtOverlay := preload("overlay.gd")
-const PtScreen := preload("../senses/screen.gd")
+const PtScreen := preload("../observe/ui/screen.gd")
 const PtTestWindow := preload("test_window.gd")
 
 const LOOK_SECONDS := 0.1

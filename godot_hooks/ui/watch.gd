@@ -1,12 +1,14 @@
 extends Node
 ## A run that a person watches: the panel, and F6, F7 and F8.
 
-const PtHands := preload("../hands.gd")
+const PtDriver := preload("../runtime/driver.gd")
+const PtHands := preload("../input/hands.gd")
 const PtHotkeys := preload("hotkeys.gd")
 const PtLook := preload("look.gd")
 const PtOverlay := preload("overlay.gd")
+const PtOwnSkill := preload("../skills/own_skill.gd")
 const PtPanel := preload("panel.gd")
-const PtRig := preload("../rig.gd")
+const PtRig := preload("../skills/rig.gd")
 
 const STORY_FRAMES := 15
 const JUST_BEFORE_THE_DRIVER := 2147483646
@@ -14,7 +16,7 @@ const BY_HAND := {"level": "person", "reason": "The bot plans afresh when you ha
 const ENDING := {"level": "stopping", "reason": "F8 again ends it at once."}
 
 var _rig: PtRig
-var _driver: Node
+var _driver: PtDriver
 var _overlay: PtOverlay
 var _hotkeys: PtHotkeys
 ## Both are always drawn, as only a colour can change while the game stands still.
@@ -27,13 +29,14 @@ var _keys_lost := false
 var _percent := -1
 
 
-func _init(rig: PtRig, config: Dictionary) -> void:
+func _init(driver: PtDriver) -> void:
 	name = "Watch"
 	process_priority = JUST_BEFORE_THE_DRIVER
-	_rig = rig
-	_real_pace = config["pace"] == "real"
+	_driver = driver
+	_rig = driver.rig
+	_real_pace = driver.config["pace"] == "real"
 	_status["budget"] = 0.0
-	_overlay = PtOverlay.new(rig.tree.root)
+	_overlay = PtOverlay.new(_rig.tree.root)
 	for panel: PtPanel in _panels:
 		_overlay.sheet.add_child(
 			PtLook.pinned(panel, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END)
@@ -43,10 +46,9 @@ func _init(rig: PtRig, config: Dictionary) -> void:
 
 
 func _ready() -> void:
-	_driver = get_parent()
 	_driver.commanded.connect(_on_commanded)
 	_driver.questioned.connect(_on_questioned)
-	_driver.performer.learn({"by_hand": self})
+	_driver.performer.learn("by_hand", PtOwnSkill.new(_rig, self))
 	_hotkeys = PtHotkeys.new(get_tree())
 	_hotkeys.pressed.connect(_on_hotkey)
 	get_tree().auto_accept_quit = false
@@ -58,9 +60,8 @@ func _ready() -> void:
 
 func _process(_delta: float) -> void:
 	if _driver.request == "stop" or (_driver.request == "controls" and not _by_hand):
-		_rig.if_interrupted = {"result": "interrupted"}
 		var why := "the run was ended" if _stopping else "a person took the controls"
-		_driver.performer.interrupt(why, true)
+		_driver.performer.break_off(why)
 	elif _keys_lost:
 		_rig.hands.restore()
 	_keys_lost = false
@@ -74,6 +75,7 @@ func run(rig: PtRig, _action: Dictionary) -> Dictionary:
 	rig.firm = true
 	_by_hand = true
 	while _driver.request == "controls":
+		rig.senses.state.note_press()
 		await rig.frame
 	_by_hand = false
 	return {"result": "done"}
@@ -133,7 +135,7 @@ func _show_status() -> void:
 
 
 func _show_story() -> void:
-	var stage: String = _rig.senses.stage()
+	var stage: String = _rig.senses.world.stage()
 	var stages: Array[String] = _rig.adapter.names("stages")
 	var endings: Array[String] = _rig.adapter.names("endings")
 	if stage in (endings if endings else stages.slice(-1)):

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from pytest_playtest.errors import PlaythroughFailed, SetupError
-from pytest_playtest.interrupts import sigterm_as_interrupt
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
 _COMMANDS = (
     "install", "demo", "init", "check", "explore", "dev", "report", "replay", "compare", "prune",

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pytest_playtest.cli import shared
-from pytest_playtest.options import checked
+from pytest_playtest.run.options import checked
 
 if TYPE_CHECKING:
-    from pytest_playtest.model import Goal, Observation
+    from pytest_playtest.core.observation import Goal, Observation
 
 _SECONDS = 30
 _MOST_NAMED = 12
@@ -32,8 +32,8 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
 
     It plays for a short while, and then again to see whether the game repeats.
     """
-    from pytest_playtest.model import Action
-    from pytest_playtest.replay.fairness import Finding, prove_fair
+    from pytest_playtest.core.steps import Action
+    from pytest_playtest.run.replay.fairness import Finding, prove_fair
 
     seconds = checked("duration", duration, "--duration", Path.cwd())
     free = {"mode": "robot", "assist": ""}
@@ -45,17 +45,17 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
         _show("At the start, the bot sees", _described(live.observation))
         run.new_bot(live, rules=[]).explore(game_seconds=seconds)
         _show(f"After {seconds:g} game seconds", _described(live.observation))
-        evidence = live.do(Action(skill="check")).evidence
-        _show("It inferred", evidence.get("inferred", {}))
+        evidence = live.do(Action(skill="check")).found
+        likely = run.beliefs.controls.likely_for
+        keys = {role: " or ".join(likely(role)) for role in ("interact", "advance")}
+        _show("It inferred", evidence.inferred | keys)
         if settings.adapter:
-            mistakes = "\n".join(evidence.get("mistakes", ())) or "none found"
-            _show(
-                "The adapter", {"has": ", ".join(evidence.get("methods", ())), "mistakes": mistakes}
-            )
+            mistakes = "\n".join(evidence.mistakes) or "none found"
+            _show("The adapter", {"has": ", ".join(evidence.methods), "mistakes": mistakes})
     proof = prove_fair(run.folder, settings, shared.say)
     repeats = "yes: " if proof.finding is Finding.FAIR else "no: "
     _show("Played again with no bot", {"same": repeats + proof.headline, **dict(proof.lines)})
-    if evidence.get("mistakes") or proof.finding is Finding.UNFAIR:
+    if evidence.mistakes or proof.finding is Finding.UNFAIR:
         click.get_current_context().exit(1)
 
 
@@ -89,7 +89,7 @@ def _goal(goal: Goal) -> str:
 
 
 def _listed(names: Iterable[str]) -> str:
-    from pytest_playtest.report.text import one_line
+    from pytest_playtest.core.text import one_line
 
     every = list(names)
     more = f" and {len(every) - _MOST_NAMED} more" if len(every) > _MOST_NAMED else ""

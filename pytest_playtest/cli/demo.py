@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from pytest_playtest import assets
 from pytest_playtest.cli.shared import path_argument, say
-from pytest_playtest.errors import SetupError
-from pytest_playtest.options import PLAYTHROUGHS
+from pytest_playtest.core import assets
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.run.options import PLAYTHROUGHS
 
 _LEFT_OUT = shutil.ignore_patterns(".godot", "__pycache__", ".env*", "playtest-runs")
 

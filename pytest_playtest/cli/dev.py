@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pytest_playtest.cli import shared
-from pytest_playtest.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from pytest_playtest.core.settings import Settings
     from pytest_playtest.dev.offer import Request
-    from pytest_playtest.settings import Settings
 
 _ADDON_FORMAT = 1
 
@@ -50,8 +50,8 @@ def command(game: Path | None, describe: bool, request: Path | None, **typed: An
 
 def _test(settings: Settings, asked: Request, on_launch: Callable[[], None]) -> str:
     """Returns what the TEST window must tell the person, who may have no terminal."""
-    from pytest_playtest.dev.session import play_test
-    from pytest_playtest.model import Category, Stop
+    from pytest_playtest.core.failure import Category, Stop
+    from pytest_playtest.dev.watched_test import play_test
 
     try:
         with shared.playing(asked.applied_to(settings), "playtest dev") as run:
@@ -71,7 +71,7 @@ def _test(settings: Settings, asked: Request, on_launch: Callable[[], None]) -> 
 
 
 def _for_the_addon(game: Path | None, typed: dict[str, Any]) -> dict[str, Any]:
-    from pytest_playtest.assets import hooks_folder
+    from pytest_playtest.core.assets import hooks_folder
     from pytest_playtest.dev.menu import MENU_SCRIPT, request_file
     from pytest_playtest.dev.offer import Request, make_offer
 

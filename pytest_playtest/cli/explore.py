@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from pytest_playtest.cli import shared
-from pytest_playtest.options import checked
+from pytest_playtest.run.options import checked
 
 _SECONDS = 300
 _MOST_NAMED = 30
@@ -35,7 +35,7 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
 
 
 def _show_coverage(record: Any) -> None:
-    from pytest_playtest.report.text import clock, counted, one_line, speed
+    from pytest_playtest.core.text import clock, counted, one_line, speed
 
     summary = record.summary()
     pace = speed(record.elapsed, summary.wall_seconds)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from pytest_playtest.cli.shared import path_argument, say
-from pytest_playtest.errors import SetupError
-from pytest_playtest.options import ADAPTER, OUTPUT, PLAYTHROUGHS
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.run.options import ADAPTER, OUTPUT, PLAYTHROUGHS
 
 if TYPE_CHECKING:
     from pytest_playtest.cli.survey import Survey
@@ -29,7 +29,7 @@ def command(game: Path | None, editor: bool) -> None:
     """
     from pytest_playtest.cli.survey import survey
     from pytest_playtest.dev.addon import addon_files, enable_addon
-    from pytest_playtest.godot.project import Project, find_project
+    from pytest_playtest.engine.project.project import Project, find_project
 
     project = Project.open(game or find_project(Path.cwd()))
     found = survey(project)
@@ -70,7 +70,7 @@ def _starter_files(game: Path, found: Survey) -> dict[Path, str]:
 def _filled(template: str, **values: object) -> str:
     import jinja2
 
-    from pytest_playtest.report.text import one_line
+    from pytest_playtest.core.text import one_line
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "starter"),

@@ -9,8 +9,8 @@ from pytest_playtest.cli.shared import say
 @click.option("--with-deps", is_flag=True, help="also install Xvfb, OpenGL and fonts, with apt")
 def command(with_deps: bool) -> None:
     """Put Godot in the cache, unless there is one already."""
-    from pytest_playtest.godot.engine import find_engine
-    from pytest_playtest.godot.install import install_system_packages
+    from pytest_playtest.engine.install.finder import find_engine
+    from pytest_playtest.engine.install.installer import install_system_packages
 
     if with_deps:
         install_system_packages(say)

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from pytest_playtest.cli.shared import path_argument, say, with_options
-from pytest_playtest.errors import SetupError
-from pytest_playtest.options import PLAYTHROUGHS, checked
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.run.options import PLAYTHROUGHS, checked
 
 
 @click.command("promote")
@@ -14,8 +14,8 @@ from pytest_playtest.options import PLAYTHROUGHS, checked
 @with_options("learned")
 def command(run: Path, learned: str | None) -> None:
     """Add the plans that helped in an earlier run to the file of promoted plans."""
+    from pytest_playtest.assist.learned import PLANS_FILE, load, promote
     from pytest_playtest.cli.pytest_config import tests_of
-    from pytest_playtest.ladder.learned import PLANS_FILE, load, promote
 
     plans = load(run / PLANS_FILE)
     if not plans:

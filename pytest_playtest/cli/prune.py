@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from pytest_playtest.cli.shared import path_argument, say
-from pytest_playtest.errors import SetupError
-from pytest_playtest.options import OUTPUT
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.run.options import OUTPUT
 
 _KEEP = 20
 _DAY_SECONDS = 86_400
@@ -29,9 +29,9 @@ _DAY_SECONDS = 86_400
 def command(output: Path | None, keep: int | None, older_than: int | None, dry_run: bool) -> None:
     """Delete old run folders from OUTPUT, and nothing else."""
     from pytest_playtest.cli.pytest_config import tests_of
-    from pytest_playtest.godot.cache import remove
-    from pytest_playtest.report.text import counted
-    from pytest_playtest.runs import runs_in
+    from pytest_playtest.core.text import counted
+    from pytest_playtest.engine.cache import remove
+    from pytest_playtest.run.folders import runs_in
 
     if output is None:
         root, configured = tests_of(None, Path.cwd())
@@ -55,7 +55,7 @@ def command(output: Path | None, keep: int | None, older_than: int | None, dry_r
 
 def _may_go(folder: Path, days: int) -> bool:
     """A run with no verdict may be going on still, so it gets a day's grace."""
-    from pytest_playtest.log import EVENTS_FILE
+    from pytest_playtest.core.log import EVENTS_FILE
     from pytest_playtest.report.record import RUNNING
     from pytest_playtest.report.writer import SUMMARY_FILE
 

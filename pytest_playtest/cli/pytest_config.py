@@ -5,8 +5,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.options import ABOUT_RESULTS, OPTIONS, PLAYTHROUGHS, checked
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.run.options import ABOUT_RESULTS, OPTIONS, PLAYTHROUGHS, checked
 
 # Each file with the section that makes it pytest's, in pytest's own order.
 _FILES = {

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pytest_playtest.cli import shared
-from pytest_playtest.options import OPTIONS, checked
+from pytest_playtest.run.options import OPTIONS, checked
 
 if TYPE_CHECKING:
-    from pytest_playtest.replay.rerun import Rerun
     from pytest_playtest.report import RunRecord
+    from pytest_playtest.run.replay.rerun import Rerun
 
 _LEAD_SECONDS = 10
 
@@ -36,9 +36,9 @@ def command(run: Path, watch: bool, since: float | None, **typed: Any) -> None:
 
     Exit status 0 means that it did, even if that was to fail again.
     """
-    from pytest_playtest.replay.locate import settings_of
-    from pytest_playtest.replay.rerun import rerun
     from pytest_playtest.report import clock, read_run
+    from pytest_playtest.run.replay.locate import settings_of
+    from pytest_playtest.run.replay.rerun import rerun
 
     record = read_run(run)
     folder = (run.parent if run.is_file() else run).resolve()
@@ -65,7 +65,7 @@ def command(run: Path, watch: bool, since: float | None, **typed: Any) -> None:
 
 
 def _show_sameness(result: Rerun, record: RunRecord, folder: Path) -> None:
-    from pytest_playtest.report.text import counted, one_line
+    from pytest_playtest.core.text import counted, one_line
 
     shared.say(f"The replay is the same as the run, over {counted(result.frames, 'frame')}.")
     _show([("stages", ", ".join(map(one_line, result.stages)))])

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from pytest_playtest.errors import PlaythroughFailed, SetupError
-from pytest_playtest.options import OPTIONS, OUTPUT, checked, make_settings, overlaid
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.run.options import OPTIONS, OUTPUT, checked, make_settings, overlaid
 
 if TYPE_CHECKING:
-    from pytest_playtest.playthrough import Playthrough
-    from pytest_playtest.settings import Settings
+    from pytest_playtest.core.settings import Settings
+    from pytest_playtest.run.playthrough import Playthrough
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -32,7 +32,7 @@ path_argument = click.Path(path_type=Path, readable=False)
 
 def say(text: str, *, err: bool = False) -> None:
     """Print text that may be a game's, on any terminal."""
-    from pytest_playtest.report.text import terminal_safe
+    from pytest_playtest.core.text import terminal_safe
 
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
     click.echo(terminal_safe(text).encode(encoding, "backslashreplace").decode(encoding), err=err)
@@ -69,10 +69,10 @@ def settings_for(game: Path | None, typed: Mapping[str, Any]) -> Settings:
 @contextmanager
 def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
     """A run whose folder is written however it ends. Raises PlaythroughFailed if it failed."""
-    from pytest_playtest.dashboard import send_summary
-    from pytest_playtest.ladder import check_keys
-    from pytest_playtest.playthrough import Playthrough
-    from pytest_playtest.progress import ProgressLine, describe
+    from pytest_playtest.assist import check_keys
+    from pytest_playtest.run.dashboard import send_summary
+    from pytest_playtest.run.playthrough import Playthrough
+    from pytest_playtest.run.progress_line import ProgressLine, describe
 
     check_keys(settings)
     progress = ProgressLine()

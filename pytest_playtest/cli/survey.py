@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_playtest.godot.project import Project
-from pytest_playtest.godot.sources import is_tool_folder
+from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.project.sources import is_tool_folder
 
 _DIALOGUE_ADDONS = {"dialogue_manager": "Dialogue Manager", "dialogic": "Dialogic"}
 _VARIABLE = re.compile(r"^(?:@\w+(?:\(.*?\))?\s+|static\s+)*var\s+([^\W_]\w*)", re.MULTILINE)

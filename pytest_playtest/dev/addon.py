@@ -5,9 +5,9 @@ import re
 import sys
 from pathlib import Path
 
-from pytest_playtest.assets import hooks_folder
-from pytest_playtest.errors import SetupError
-from pytest_playtest.godot.project import PROJECT_FILE
+from pytest_playtest.core.assets import hooks_folder
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.project.project import PROJECT_FILE
 
 FOLDER = "addons/playtest"
 

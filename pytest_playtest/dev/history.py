@@ -5,11 +5,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from pytest_playtest.checkpoints.store import Checkpoint, read_checkpoint
-from pytest_playtest.godot.cache import read_record, write_record
-from pytest_playtest.model import Frozen, Story
-from pytest_playtest.playthrough import PROFILE_FOLDER
-from pytest_playtest.settings import Settings
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.observation import Story
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine.cache import read_record, write_record
+from pytest_playtest.run.checkpoints.store import Checkpoint, read_checkpoint
+from pytest_playtest.run.plain_run import PROFILE_FOLDER
 
 FORMAT = 1
 SAVE_RECORD = "save.record"

@@ -8,17 +8,17 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from pytest_playtest.assets import hooks_folder
+from pytest_playtest.core.assets import hooks_folder
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.secrets import without_secrets
+from pytest_playtest.core.settings import Settings
 from pytest_playtest.dev.offer import Request
-from pytest_playtest.errors import PlaythroughFailed, SetupError
-from pytest_playtest.godot.cache import Say, explaining_disk_errors, game_cache
-from pytest_playtest.godot.display import DisplayError, open_display
-from pytest_playtest.godot.engine import find_engine
-from pytest_playtest.godot.leash import Leash
-from pytest_playtest.godot.mirror import playable_copy
-from pytest_playtest.godot.project import Project
-from pytest_playtest.keys import without_secrets
-from pytest_playtest.settings import Settings
+from pytest_playtest.engine.cache import Say, explaining_disk_errors, game_cache
+from pytest_playtest.engine.child_process import ChildProcess
+from pytest_playtest.engine.display import DisplayError, open_display
+from pytest_playtest.engine.install.finder import find_engine
+from pytest_playtest.engine.project.private_copy import playable_copy
+from pytest_playtest.engine.project.project import Project
 
 MENU_SCRIPT = "ui/menu.gd"
 
@@ -54,7 +54,7 @@ def show_menu(settings: Settings, offer: dict[str, Any], say: Say) -> Request | 
         command = [str(engine.path), "--no-header", "--path", str(copy.folder)]
         command += ["-s", str(hooks_folder() / "boot.gd")]
         stack.callback(file.unlink, missing_ok=True)
-        game = Leash(command, environment, output=sys.stderr.fileno(), cwd=copy.folder)
+        game = ChildProcess(command, environment, output=sys.stderr.fileno(), cwd=copy.folder)
         stack.callback(game.stop)
         while (status := game.wait(_LOOK_SECONDS)) is None:
             if file.exists():

@@ -5,14 +5,16 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
+from pytest_playtest.assist import environment
+from pytest_playtest.assist.access import SERVICES, access_to, levels_on
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.failure import Stop
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.settings import MAX_BUDGET_USD, Settings
+from pytest_playtest.core.steps import Level
+from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.dev.history import Progress, last_tests
-from pytest_playtest.errors import SetupError
-from pytest_playtest.godot.project import Project
-from pytest_playtest.ladder import environment
-from pytest_playtest.ladder.access import SERVICES, access_to, levels_on
-from pytest_playtest.model import Frozen, Level, Stop
-from pytest_playtest.report.text import counted, one_line
-from pytest_playtest.settings import MAX_BUDGET_USD, Settings
+from pytest_playtest.engine.project.project import Project
 
 _ENDINGS: dict[str, str] = {
     Stop.USER_STOP: "was ended by hand",

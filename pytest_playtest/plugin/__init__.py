@@ -6,22 +6,19 @@ process that has the terminal. Both do nothing until a test asks for a playthrou
 
 import pytest
 
-from pytest_playtest.plugin.bytecode import plain_imports
-
-with plain_imports():
-    from pytest_playtest.plugin import hookspecs
-    from pytest_playtest.plugin.fixtures import (
-        _playthrough,
-        bot,
-        game,
-        playtest_options,
-        playtest_variant,
-        profile,
-    )
-    from pytest_playtest.plugin.host import Host
-    from pytest_playtest.plugin.options import MARKER_HELP, add_options, parametrize_variants
-    from pytest_playtest.plugin.runner import RUNNER, Runner
-    from pytest_playtest.plugin.workers import Briefing
+from pytest_playtest.plugin import hookspecs
+from pytest_playtest.plugin.fixtures import (
+    _playthrough,
+    bot,
+    game,
+    playtest_options,
+    playtest_variant,
+    profile,
+)
+from pytest_playtest.plugin.host import Host
+from pytest_playtest.plugin.options import MARKER_HELP, add_options, parametrize_variants
+from pytest_playtest.plugin.runner import RUNNER, Runner
+from pytest_playtest.plugin.workers import Briefing
 
 __all__ = ["_playthrough", "bot", "game", "playtest_options", "playtest_variant", "profile"]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from pytest_playtest.model import Category
+from pytest_playtest.core.failure import Category
 
 _CATEGORIES = (*Category, "interrupted")
 

@@ -8,10 +8,11 @@ import pytest
 from allure_commons.model2 import Label, Status, StatusDetails, TestStepResult
 from allure_commons.utils import now, represent, uuid4
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.events import Event, Pictured, StageEntered
-from pytest_playtest.model import Category, Summary
-from pytest_playtest.report.text import clock, dollars, one_line, terminal_safe
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.events import Event, Pictured, StageEntered
+from pytest_playtest.core.failure import Category
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.core.text import clock, dollars, one_line, terminal_safe
 
 # A stage that flickers, or a run of many hours, must not make the report too heavy to open.
 _MOST_STEPS = 300

@@ -3,12 +3,11 @@
 from functools import cache
 from pathlib import Path
 
-from pytest_playtest.events import Started
-from pytest_playtest.godot.mishaps import Mishap
-from pytest_playtest.model import Category, Stop
-from pytest_playtest.playthrough import Playthrough
+from pytest_playtest.core.events import Started
+from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.report import RunRecord, compare, read_run
-from pytest_playtest.runs import opening_of, runs_in
+from pytest_playtest.run.folders import opening_of, runs_in
+from pytest_playtest.run.playthrough import Playthrough
 
 
 def hold_to_baseline(run: Playthrough, baseline: Path) -> str | None:
@@ -25,7 +24,7 @@ def hold_to_baseline(run: Playthrough, baseline: Path) -> str | None:
     cause = "\n".join(f"{title}: {', '.join(items)}" for title, items in losses if items)
     category = Category.SCRIPT if change.new_errors else Category.STORY
     lines = ("cause", cause), ("before", str(folder))
-    run.fail(Mishap(Stop.CHECK_FAILED, category, "worse than the baseline", *lines))
+    run.verdict.fail(Failure.of(Stop.CHECK_FAILED, category, "worse than the baseline", *lines))
     return None
 
 

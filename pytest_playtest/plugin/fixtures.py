@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.plugin.bytecode import plain_imports
+from pytest_playtest.core.errors import SetupError
 from pytest_playtest.plugin.options import options_of_test
 from pytest_playtest.plugin.runner import RUNNER
 
 if TYPE_CHECKING:
     from pytest_playtest import Bot, Game, Profile
-    from pytest_playtest.playthrough import Playthrough
-    from pytest_playtest.policy.memory import Rule
+    from pytest_playtest.agent.chooser import Rule
+    from pytest_playtest.run.playthrough import Playthrough
 
 
 @pytest.fixture
@@ -36,8 +35,7 @@ def _playthrough(
     playtest_options: Mapping[str, Any],
     playtest_variant: Mapping[str, Any],
 ) -> Iterator[Playthrough]:
-    with plain_imports():
-        chosen = options_of_test(request.node, playtest_options, playtest_variant)
+    chosen = options_of_test(request.node, playtest_options, playtest_variant)
     play = request.config.stash[RUNNER].begin(request.node, chosen)
     yield play.run
     play.finish(None)  # Only matters if the test itself never ran, as with --setup-only.
@@ -52,7 +50,7 @@ def profile(_playthrough: Playthrough) -> Profile:
 @pytest.fixture
 def game(request: pytest.FixtureRequest, _playthrough: Playthrough, profile: Profile) -> Game:
     """The running game, which waits for the bot. `game.observation` is what it shows now."""
-    from pytest_playtest.godot.profile import Profile
+    from pytest_playtest.engine.profile import Profile
 
     if not isinstance(profile, Profile):
         raise SetupError(

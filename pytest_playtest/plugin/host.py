@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.options import OUTPUT
-from pytest_playtest.plugin.bytecode import plain_imports
+from pytest_playtest.core.errors import SetupError
 from pytest_playtest.plugin.options import options_of_session, root_of
 from pytest_playtest.plugin.workers import Briefing, Channel, Message
+from pytest_playtest.run.options import OUTPUT
 
 if TYPE_CHECKING:
     from pytest_playtest.plugin.results import Results
@@ -52,9 +51,8 @@ class Host:
         self._local_part = 1.0
         self._catches_sigterm = False
         try:
-            with plain_imports():
-                self._chosen = {} if config.option.help else options_of_session(config)
-                self._check_keys()
+            self._chosen = {} if config.option.help else options_of_session(config)
+            self._check_keys()
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
 
@@ -99,7 +97,7 @@ class Host:
         with self._changed:
             self._results.terminal.clear()
         if not self._catches_sigterm:
-            from pytest_playtest.interrupts import sigterm_as_interrupt
+            from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
             self._catches_sigterm = True
             self._resources.enter_context(sigterm_as_interrupt())
@@ -145,8 +143,8 @@ class Host:
         asked = {name: self._chosen[name] for name in ("mode", "assist") if name in self._chosen}
         elsewhere = any("popen" not in spec for spec in getattr(self._config.option, "tx", ()))
         if asked and not elsewhere:
-            from pytest_playtest.ladder import check_keys
-            from pytest_playtest.options import make_settings
+            from pytest_playtest.assist import check_keys
+            from pytest_playtest.run.options import make_settings
 
             root = root_of(self._config)
             check_keys(make_settings(root, {"game": root, **self._chosen}))
@@ -154,8 +152,7 @@ class Host:
     def _receive(self, worker: str, message: Message) -> None:
         with self._changed:
             if self._results is None:
-                with plain_imports():
-                    from pytest_playtest.plugin.results import Results
+                from pytest_playtest.plugin.results import Results
 
                 output = self._chosen.get("output") or root_of(self._config) / OUTPUT
                 self._results = Results(self._config, output)

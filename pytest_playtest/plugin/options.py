@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 import pytest
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.options import OPTIONS, checked, overlaid
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.run.options import OPTIONS, checked, overlaid
 
 MARKER_HELP = (
     "playtest(**options): set options for one playthrough, such as choices=['Stay']. "
@@ -166,7 +166,7 @@ def _checked_all(given: Mapping[str, Any], source: str, root: Path) -> dict[str,
 
 def _capped(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
     """The same for options set in test code, which can lower the budget but never raise it."""
-    from pytest_playtest.settings import Settings
+    from pytest_playtest.core.settings import Settings
 
     merged = overlaid(below, above)
     if "budget" in above:

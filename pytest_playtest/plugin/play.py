@@ -7,15 +7,16 @@ from typing import Any
 
 import pytest
 
-from pytest_playtest.dashboard import send_summary
-from pytest_playtest.events import Called, Decided, Event, Launched, StageEntered
-from pytest_playtest.model import Stop, Summary
-from pytest_playtest.options import make_settings
-from pytest_playtest.playthrough import Playthrough
+from pytest_playtest.core.events import Called, Decided, Event, Launched, StageEntered
+from pytest_playtest.core.failure import Stop
+from pytest_playtest.core.summary import Summary
 from pytest_playtest.plugin.allure_result import AllureResult
 from pytest_playtest.plugin.baseline import hold_to_baseline
 from pytest_playtest.plugin.options import command_to_repeat, root_of
 from pytest_playtest.plugin.workers import Row
+from pytest_playtest.run.dashboard import send_summary
+from pytest_playtest.run.options import make_settings
+from pytest_playtest.run.playthrough import Playthrough
 
 _BLOCKED = (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET)
 _PULSE_SECONDS = 0.4

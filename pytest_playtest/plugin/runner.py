@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from pytest_playtest.errors import PlaythroughFailed, SetupError
-from pytest_playtest.plugin.bytecode import plain_imports
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.plugin.workers import Briefing, Message, longest_first, plays
 
 if TYPE_CHECKING:
@@ -28,7 +27,6 @@ class Runner:
         self._config = config
         self._briefing = briefing
         self._play: Play | None = None
-        self._has_played = False
         self._resources = ExitStack()
         self._ledger = Path(briefing.ledger) if briefing.ledger else None
         # What an earlier session left on a remote worker stays there.
@@ -39,11 +37,8 @@ class Runner:
 
     def begin(self, item: pytest.Item, chosen: Mapping[str, Any]) -> Play:
         """Open the run folder for a test."""
-        if not self._has_played:
-            self._resources.enter_context(plain_imports())
-            self._has_played = True
-        from pytest_playtest.interrupts import sigterm_as_interrupt
         from pytest_playtest.plugin.play import Play
+        from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
         self._resources.enter_context(sigterm_as_interrupt())
         total = self._briefing.total_budget

@@ -4,9 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from pytest_playtest.plugin.workers import Row
-from pytest_playtest.progress import columns
-from pytest_playtest.report.text import (
+from pytest_playtest.core.text import (
     clock,
     dollars,
     markdown_safe,
@@ -14,6 +12,8 @@ from pytest_playtest.report.text import (
     speed,
     terminal_safe,
 )
+from pytest_playtest.plugin.workers import Row
+from pytest_playtest.run.progress_line import columns
 
 _HEADINGS = ("test", "result", "stage", "game time", "speed", "cost", "folder")
 _FIGURES = range(3, 6)

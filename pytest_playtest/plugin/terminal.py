@@ -5,10 +5,10 @@ from contextlib import contextmanager, nullcontext
 
 import pytest
 
+from pytest_playtest.core.text import dollars, terminal_safe
 from pytest_playtest.plugin.tables import terminal_table
 from pytest_playtest.plugin.workers import Row
-from pytest_playtest.progress import ProgressLine, describe
-from pytest_playtest.report.text import dollars, terminal_safe
+from pytest_playtest.run.progress_line import ProgressLine, describe
 
 _COLOURS = {"passed": "green", "skipped": "yellow", "xfailed": "yellow"}
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import pytest
 
-from pytest_playtest.log import EVENTS_FILE
+from pytest_playtest.core.log import EVENTS_FILE
 from pytest_playtest.plugin.allure_folder import results_folder
-from pytest_playtest.run_folder import make_output_folder
+from pytest_playtest.run.new_folder import make_output_folder
 
 Tell = Callable[[str, Any], None]
 

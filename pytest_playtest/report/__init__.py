@@ -1,10 +1,10 @@
 """A run's summary and reports. All of them are functions of its events alone."""
 
+from pytest_playtest.core.text import clock, terminal_safe
 from pytest_playtest.report.comparison import Comparison, compare
 from pytest_playtest.report.markdown import summary_table
 from pytest_playtest.report.reader import read_run
 from pytest_playtest.report.record import RunRecord
-from pytest_playtest.report.text import clock, terminal_safe
 from pytest_playtest.report.writer import (
     PAGE_FILE,
     REPORT_FILE,

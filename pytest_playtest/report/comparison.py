@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from pytest_playtest.model import ScriptError
+from pytest_playtest.core.failure import ScriptError
+from pytest_playtest.core.text import clock, one_line
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.sections import furthest, verdict
-from pytest_playtest.report.text import clock, one_line
 
 _SLOWER_TIMES = 1.5
 _SLOWER_SECONDS = 10

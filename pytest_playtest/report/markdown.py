@@ -3,12 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from pytest_playtest.model import Summary
-from pytest_playtest.report import sections
-from pytest_playtest.report.record import RunRecord, where
-from pytest_playtest.report.route_map import RouteMap
-from pytest_playtest.report.sections import Table
-from pytest_playtest.report.text import (
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.core.text import (
     clock,
     dollars,
     markdown_safe,
@@ -16,6 +12,10 @@ from pytest_playtest.report.text import (
     speed,
     terminal_safe,
 )
+from pytest_playtest.report import sections
+from pytest_playtest.report.record import RunRecord, where
+from pytest_playtest.report.route_map import RouteMap
+from pytest_playtest.report.sections import Table
 
 
 def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> str:

@@ -8,13 +8,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pytest_playtest.model import Stop, Summary
+from pytest_playtest.core.failure import Stop
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.core.text import clock, one_line, terminal_safe
 from pytest_playtest.report import sections
 from pytest_playtest.report.bounded import spread
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
 from pytest_playtest.report.rows import Picture
-from pytest_playtest.report.text import clock, one_line, terminal_safe
 
 if TYPE_CHECKING:
     from jinja2 import Template

@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.events import FORMAT, KINDS, Event, Started
-from pytest_playtest.log import EVENTS_FILE
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.events import FORMAT, KINDS, Event, Started
+from pytest_playtest.core.log import EVENTS_FILE
 from pytest_playtest.report.record import RunRecord
 
 _LONGEST_LINE = 16 * 2**20

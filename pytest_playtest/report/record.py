@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from pytest_playtest import events
-from pytest_playtest.model import ScriptError, Stop, Summary
+from pytest_playtest.core import events
+from pytest_playtest.core.failure import ScriptError, Stop
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.core.text import clock, one_line, tame
 from pytest_playtest.report.bounded import OTHERS, Ends, Tally, Thinned
 from pytest_playtest.report.route import Route
 from pytest_playtest.report.rows import (
@@ -18,7 +20,6 @@ from pytest_playtest.report.rows import (
     StuckPoint,
     describe_changes,
 )
-from pytest_playtest.report.text import one_line, tame
 
 RUNNING = "running"
 """The `stop` of a run whose log has no closing line."""
@@ -106,6 +107,7 @@ class RunRecord:
             areas=tuple(name for name in self._areas if name not in ("", OTHERS)),
             distance=round(self.route.distance, 1),
             digest=self._digest,
+            signature=(diagnosis.signature or None) if diagnosis else None,
         )
 
     @property
@@ -238,6 +240,10 @@ class RunRecord:
         self.manual.add(Span(since, self.elapsed, describe_changes(event.changes)))
         self._mark("a person handed back the controls")
 
+    def _on_restore(self, event: events.Restored) -> None:
+        self._mark(f"went back to {clock(event.elapsed)}, by a fresh start")
+        self.elapsed, self.frames = tame(event.elapsed), event.frame
+
     def _on_end(self, event: events.Ended) -> None:
         self.ended = event
         self._mark(f"end: {one_line(event.stop)}")
@@ -273,5 +279,6 @@ _HANDLERS: dict[type[events.Event], Callable[[RunRecord, Any], None]] = {
     events.Called: RunRecord._on_call,
     events.Escalated: RunRecord._on_escalation,
     events.Handled: RunRecord._on_manual,
+    events.Restored: RunRecord._on_restore,
     events.Ended: RunRecord._on_end,
 }

@@ -4,9 +4,9 @@ import math
 from itertools import groupby
 from typing import NamedTuple
 
-from pytest_playtest.events import Walked
+from pytest_playtest.core.events import Walked
+from pytest_playtest.core.text import tame
 from pytest_playtest.report.bounded import Tally, Thinned
-from pytest_playtest.report.text import tame
 
 _MOST_AREAS = 500
 _MOST_POINTS = 2000

@@ -5,10 +5,10 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
+from pytest_playtest.core.text import one_line
 from pytest_playtest.report.record import RunRecord
 from pytest_playtest.report.route import Area, Point
 from pytest_playtest.report.rows import StuckPoint
-from pytest_playtest.report.text import one_line
 
 _MOST_MAPS = 12
 _WIDTH = 720

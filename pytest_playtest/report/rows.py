@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from pytest_playtest.model import Result
+from pytest_playtest.core.steps import Result
+from pytest_playtest.core.text import one_line
 from pytest_playtest.report.route import Point
-from pytest_playtest.report.text import one_line
 
 _FAILED_RESULTS = frozenset(result.value for result in Result if result.failed)
 _MOST_CHANGES = 4

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import median
 
-from pytest_playtest.model import Stop, Summary
+from pytest_playtest.core.failure import Stop
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.core.text import clock, counted, dollars, one_line, speed
 from pytest_playtest.report.record import LULL_SECONDS, RUNNING, RunRecord
 from pytest_playtest.report.rows import Moment, Picture, Stage
-from pytest_playtest.report.text import clock, counted, dollars, one_line, speed
 
 _MOST_STAGE_ROWS = 300
 _MOST_ROWS = 40

@@ -5,7 +5,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from pytest_playtest.errors import SetupError
+from pytest_playtest.core.errors import SetupError
 from pytest_playtest.report.markdown import render_report
 from pytest_playtest.report.page import render_page, template
 from pytest_playtest.report.record import RunRecord

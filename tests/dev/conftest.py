@@ -3,8 +3,8 @@ import os
 import pytest
 from desk import CAMP
 
-from pytest_playtest.godot.cache import cache_folder
-from pytest_playtest.godot.display import open_display
+from pytest_playtest.engine.cache import cache_folder
+from pytest_playtest.engine.display import open_display
 
 
 @pytest.fixture(scope="session")

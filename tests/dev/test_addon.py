@@ -7,11 +7,11 @@ import zipfile
 import pytest
 from desk import CAMP, PLAYTEST, click, click_test, eventually, picture, running, window
 
-from pytest_playtest.assets import example_folder
+from pytest_playtest.core.assets import example_folder
 from pytest_playtest.dev.addon import FOLDER, enable_addon
-from pytest_playtest.godot.cache import game_cache, remove
-from pytest_playtest.godot.config_file import read_config, strings_in
-from pytest_playtest.godot.engine import find_engine
+from pytest_playtest.engine.cache import game_cache, remove
+from pytest_playtest.engine.install.finder import find_engine
+from pytest_playtest.engine.project.config_file import read_config, strings_in
 
 PLUGIN = f"res://{FOLDER}/plugin.cfg"
 PRESET = """[preset.0]

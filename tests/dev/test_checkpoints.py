@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from desk import CAMP, events_in
 
-from pytest_playtest.assets import example_folder, playthroughs_folder
-from pytest_playtest.checkpoints.state import State, losses
-from pytest_playtest.errors import PlaythroughFailed, SetupError
-from pytest_playtest.godot.cache import game_cache, remove
+from pytest_playtest.core.assets import example_folder, playthroughs_folder
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.engine.cache import game_cache, remove
+from pytest_playtest.run.checkpoints.state import State, losses
 
 
 @pytest.fixture

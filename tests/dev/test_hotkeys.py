@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from desk import AMBER, GREEN, click, events_in, eventually, keys, patch_of
 
-from pytest_playtest.errors import PlaythroughFailed
-from pytest_playtest.events import Decided, StageEntered
-from pytest_playtest.policy.actions import waiting
+from pytest_playtest.agent.actions import waiting
+from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.events import Decided, StageEntered
 
 pytestmark = pytest.mark.usefixtures("desktop")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_playtest.godot.engine import find_engine
+from pytest_playtest.engine.install.finder import find_engine
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from pytest_playtest.godot.process import GameProcess
-from pytest_playtest.keys import without_secrets
+from pytest_playtest.core.secrets import without_secrets
+from pytest_playtest.engine.process import GameProcess
 
 SETTINGS = """config_version=5
 

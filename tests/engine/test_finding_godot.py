@@ -1,9 +1,9 @@
 import pytest
 from engine_kit import write
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.godot.engine import find_engine
-from pytest_playtest.godot.install_debian import choose_mirror
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.install.debian import choose_mirror
+from pytest_playtest.engine.install.finder import find_engine
 
 
 @pytest.fixture(autouse=True)

@@ -15,17 +15,17 @@ from engine_kit import (
     write,
 )
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.godot.display import open_display
-from pytest_playtest.godot.process import LOG_LIMIT, GameProcess
-from pytest_playtest.godot.profile import Profile
-from pytest_playtest.keys import without_secrets
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.secrets import without_secrets
+from pytest_playtest.engine.display import open_display
+from pytest_playtest.engine.process import LOG_LIMIT, GameProcess
+from pytest_playtest.engine.profile import Profile
 
 # On one line, since the word can be read before the engine has returned from printing it.
 HANG = script("pass", 'print("hanging"); while true: OS.delay_msec(5)')
 PARENT = """
 import os, pathlib, sys
-from pytest_playtest.godot import display, process, profile
+from pytest_playtest.engine import display, process, profile
 godot, game = sys.argv[1], pathlib.Path(sys.argv[2])
 with display.open_display("headless", needs_pointer=True) as screen:
     added = screen.environment | profile.Profile(game / "perfil").environment()
@@ -137,11 +137,11 @@ def test_keys_and_tokens_are_dropped_from_the_environment():
 def test_a_program_that_is_stopped_only_as_python_exits_does_not_hold_it_up():
     code = (
         "import subprocess\n"
-        "from pytest_playtest.godot.leash import Leash\n"
+        "from pytest_playtest.engine.child_process import ChildProcess\n"
         "def playing():\n"
-        "    leash = Leash(['/bin/sleep', '600'], {}, output=subprocess.DEVNULL)\n"
+        "    child = ChildProcess(['/bin/sleep', '600'], {}, output=subprocess.DEVNULL)\n"
         "    try: yield\n"
-        "    finally: leash.stop()\n"
+        "    finally: child.stop()\n"
         "import sys; sys.forgotten = playing(); next(sys.forgotten)\n"
     )
     with python(code) as process:

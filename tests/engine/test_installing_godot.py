@@ -13,10 +13,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from engine_kit import eventually, python
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.godot.engine import find_engine
-from pytest_playtest.godot.install import installed_engine
-from pytest_playtest.godot.install_official import VERSION, release_files
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.install.finder import find_engine
+from pytest_playtest.engine.install.installer import installed_engine
+from pytest_playtest.engine.install.official import VERSION, release_files
 
 ARCHIVE, PROGRAM = release_files(sys.platform, platform.machine())
 SUMS = "SHA512-SUMS.txt"
@@ -117,7 +117,7 @@ def test_a_download_that_broke_off_is_done_again(server, godot):
 
 def test_an_install_that_was_killed_is_done_again(server, godot):
     server.fault = "stall"
-    with python("from pytest_playtest.godot.install import *; install_engine(print)"):
+    with python("from pytest_playtest.engine.install.installer import *; install_engine(print)"):
         eventually(lambda: ARCHIVE in server.asked)
     assert installed_engine() is None
     server.fault = None

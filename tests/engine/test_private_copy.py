@@ -19,11 +19,11 @@ from engine_kit import (
 )
 from PIL import Image
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.godot.mirror import playable_copy
-from pytest_playtest.godot.profile import Profile
-from pytest_playtest.godot.project import Project
-from pytest_playtest.godot.sources import fingerprint, import_key, read_sources
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.project.private_copy import playable_copy
+from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.project.sources import fingerprint, import_key, read_sources
 
 
 def png(width):
@@ -91,7 +91,8 @@ def test_an_import_that_never_ends_or_is_killed_leaves_nothing_behind(godot, tmp
     settings = SETTINGS + '[autoload]\nTool="*res://tool.gd"\n'
     game = write(tiny_game(tmp_path / "game", answering("1"), settings), {"tool.gd": endless})
     importing = (
-        "import sys, pathlib; from pytest_playtest.godot import engine, mirror, project\n"
+        "import sys, pathlib; from pytest_playtest.engine.install import finder as engine\n"
+        "from pytest_playtest.engine.project import private_copy as mirror, project\n"
         "godot, game = map(pathlib.Path, sys.argv[1:])\n"
         "godot = engine.find_engine(godot, install=False, say=print)\n"
         "with mirror.playable_copy(project.Project.open(game), godot, overrides={}, say=print): ..."

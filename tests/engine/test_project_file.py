@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 from engine_kit import SETTINGS, answer, answering, start, tiny_game, write
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.godot.engine import Engine
-from pytest_playtest.godot.profile import Profile
-from pytest_playtest.godot.project import Project, find_project
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.install.finder import Engine
+from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.project.project import Project, find_project
 
 FULL = r"""; A comment with a "quote and a [bracket
 config_version=5

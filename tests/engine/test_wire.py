@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from pytest_playtest.godot.wire import LARGEST_MESSAGE, Disconnected, Silence, Wire, decode
+from pytest_playtest.engine.wire import LARGEST_MESSAGE, Disconnected, Silence, Wire, decode
 
 PULSE = {"type": "pulse", "frame": 3, "events": [{"kind": "stage", "frame": 2, "stage": "a"}]}
 fuzzed = settings(

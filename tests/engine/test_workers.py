@@ -2,10 +2,10 @@
 
 from engine_kit import SETTINGS, answer, answering, start, tiny_game, write
 
-from pytest_playtest.godot.mirror import playable_copy
-from pytest_playtest.godot.profile import Profile
-from pytest_playtest.godot.project import Project
-from pytest_playtest.godot.threads import limit_workers
+from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.project.private_copy import playable_copy
+from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.threads import limit_workers
 
 WORKERS = 'ProjectSettings.get_setting("threading/worker_pool/max_threads")'
 BAKE = (

@@ -3,7 +3,7 @@ import os
 import pytest
 from model_servers import KEYS, PATHS, Server
 
-from pytest_playtest.ladder import escalation
+from pytest_playtest.assist import escalation
 
 OURS = ("OPENAI_", "TYPESAFE_", "PLAYTEST_DASHBOARD_", "PLAYTEST_CALL_")
 

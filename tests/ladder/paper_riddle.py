@@ -5,21 +5,12 @@ from pathlib import Path
 
 from model_servers import SAYS
 
-from pytest_playtest.events import Called, Escalated, Progressed
-from pytest_playtest.ladder import Ladder
-from pytest_playtest.log import EventLog
-from pytest_playtest.model import (
-    Action,
-    Attempt,
-    Decision,
-    Mode,
-    Observation,
-    Option,
-    Outcome,
-    Result,
-    Situation,
-)
-from pytest_playtest.settings import Settings
+from pytest_playtest.assist import Ladder
+from pytest_playtest.core.events import Called, Escalated, Progressed
+from pytest_playtest.core.log import EventLog
+from pytest_playtest.core.observation import Mode, Observation, Option
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.steps import Action, Attempt, Decision, Outcome, Result, Situation
 
 ANSWERS = {
     "What runs but never walks?": "A river",

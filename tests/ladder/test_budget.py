@@ -9,9 +9,9 @@ import pytest
 from model_servers import Reply
 from paper_riddle import Run, foolish, wise
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.ladder.budget import spent_usd
-from pytest_playtest.ladder.prices import Price, Usage
+from pytest_playtest.assist.budget import spent_usd
+from pytest_playtest.assist.prices import Price, Usage
+from pytest_playtest.core.errors import SetupError
 
 WORKER = """
 import sys, pathlib

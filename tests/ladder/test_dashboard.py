@@ -5,9 +5,9 @@ import logging
 import pytest
 from model_servers import KEYS, Reply, leaks
 
-from pytest_playtest import dashboard
-from pytest_playtest.dashboard import send_summary
-from pytest_playtest.model import Summary
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.run import dashboard
+from pytest_playtest.run.dashboard import send_summary
 
 FIGURES = {
     "run_id": "run-1",

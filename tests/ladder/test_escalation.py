@@ -8,10 +8,10 @@ import pytest
 from model_servers import KEYS, gpt_says, jev_says
 from paper_riddle import ANSWERS, Run, foolish, wise
 
-from pytest_playtest.events import Handled
-from pytest_playtest.ladder.briefing import Briefing
-from pytest_playtest.ladder.escalation import MAX_CALLS, MAX_CALLS_STANDALONE
-from pytest_playtest.model import Action
+from pytest_playtest.assist.briefing import Briefing
+from pytest_playtest.assist.escalation import MAX_CALLS, MAX_CALLS_STANDALONE
+from pytest_playtest.core.events import Handled
+from pytest_playtest.core.steps import Action
 
 BOTH = ("gpt", "jev")
 SOLUTION = ("use:Stone", *(f"choose:{answer}" for answer in ANSWERS.values()))
@@ -26,8 +26,8 @@ def test_nobody_is_asked_unless_the_settings_say_so(servers, tmp_path):
 
 def test_a_ladder_that_is_off_loads_no_client(tmp_path):
     code = (
-        "import sys, pathlib, pytest_playtest.dashboard\n"
-        "from pytest_playtest import ladder, log, settings\n"
+        "import sys, pathlib, pytest_playtest.run.dashboard\n"
+        "from pytest_playtest import assist as ladder; from pytest_playtest.core import log, settings\n"
         "here = pathlib.Path.cwd()\n"
         "chosen = settings.Settings(root=here, game=here, output=here)\n"
         "ladder.Ladder(chosen, log.EventLog(here), id)\n"

@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 from paper_riddle import ANSWERS, Run, foolish, wise
 
+from pytest_playtest.assist import learned
 from pytest_playtest.cli import main
-from pytest_playtest.errors import SetupError
-from pytest_playtest.events import Noted
-from pytest_playtest.ladder import learned
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.events import Noted
 
 SOLUTION = ["use:Stone", *(f"choose:{answer}" for answer in ANSWERS.values())]
 CHANGED = ANSWERS | {"What runs but never walks?": "A fox"}

@@ -6,10 +6,10 @@ import pytest
 from model_servers import KEYS, leaks
 from paper_riddle import Run, wise
 
-from pytest_playtest.errors import SetupError
-from pytest_playtest.keys import without_secrets
-from pytest_playtest.ladder import check_keys, missing_key
-from pytest_playtest.settings import Settings
+from pytest_playtest.assist import check_keys, missing_key
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.secrets import without_secrets
+from pytest_playtest.core.settings import Settings
 
 KEY = KEYS["OPENAI_API_KEY"]
 

@@ -9,7 +9,7 @@ import pytest
 from model_servers import KEYS, SAYS, Reply, leaks
 from paper_riddle import foolish
 
-from pytest_playtest.ladder import learned
+from pytest_playtest.assist import learned
 
 REPOSITORY = Path(__file__).parents[2]
 ANSWERS = {"a mouth": "A river", "wax": "A candle", "I tick": "A clock"}

@@ -6,8 +6,8 @@ from typing import get_args
 import pytest
 
 from pytest_playtest import SetupError
-from pytest_playtest.options import ABOUT_RESULTS, OPTIONS, checked
-from pytest_playtest.settings import Settings
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.run.options import ABOUT_RESULTS, OPTIONS, checked
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -88,7 +88,7 @@ def test_init_keeps_what_is_there(folder):
 
 def test_init_finds_the_example_games_autoloads_and_player():
     from pytest_playtest.cli.survey import survey
-    from pytest_playtest.godot.project import Project
+    from pytest_playtest.engine.project.project import Project
 
     found = survey(Project.open(ROOT / "examples/valley"))
     assert "items" in found.autoloads["Inventory"]

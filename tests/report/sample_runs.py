@@ -4,9 +4,10 @@ import math
 
 from PIL import Image
 
-from pytest_playtest import events
-from pytest_playtest.log import EventLog
-from pytest_playtest.model import Category, Diagnosis, Observation, ScriptError
+from pytest_playtest.core import events
+from pytest_playtest.core.failure import Category, Diagnosis, ScriptError
+from pytest_playtest.core.log import EventLog
+from pytest_playtest.core.observation import Observation
 from pytest_playtest.report import RunRecord, write_reports
 
 STORY = ("title", "gate", "mill", "bridge", "farm")

@@ -1,7 +1,7 @@
 from sample_runs import Run
 
-from pytest_playtest import events
-from pytest_playtest.model import ScriptError
+from pytest_playtest.core import events
+from pytest_playtest.core.failure import ScriptError
 from pytest_playtest.report import compare
 
 

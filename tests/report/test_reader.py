@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sample_runs import red_run, written
 
-from pytest_playtest.errors import SetupError
+from pytest_playtest.core.errors import SetupError
 from pytest_playtest.report import compare, read_run
 
 

@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 from PIL import Image
 from sample_runs import HOSTILE, Run, long_run, red_run, written
 
-from pytest_playtest import events
-from pytest_playtest.errors import SetupError
+from pytest_playtest.core import events
+from pytest_playtest.core.errors import SetupError
 from pytest_playtest.report import RunRecord, read_run, summary_table, terminal_safe, write_reports
 from pytest_playtest.report.bounded import Thinned, spread
 from pytest_playtest.report.route_map import lay_out

@@ -1,0 +1,43 @@
+extends RefCounted
+## What a skill noticed. The twin of Evidence in core/skills.py, which says what each field means.
+
+var pressed: Array = []
+var answered_by := ""
+var paged := false
+var repeated := false
+var mashed := ""
+var frames: Array = []
+var taken_by := ""
+var focus := ""
+var cut_at := 0
+
+var lost_at: Array = []
+var put_at: Array = []
+var touched := ""
+var went: Array = []
+var came: Array = []
+
+var closest: Array = []
+## A float, or null.
+var gap: Variant = null
+var blocker := ""
+var blockers: Array = []
+var trap: Dictionary = {}
+var ability: Dictionary = {}
+var inside := ""
+var falling := false
+var footing: Array = []
+var covered := 0.0
+
+## A bool, or null.
+var moves: Variant = null
+var paused := false
+var time_scale := 1.0
+var texts: Array = []
+var loops: Array = []
+var trigger := ""
+var destinations: Dictionary = {}
+
+var inferred: Dictionary = {}
+var mistakes: Array = []
+var methods: Array = []

@@ -1,0 +1,16 @@
+extends RefCounted
+## What Python believes, as far as a skill needs it. The twin of Guidance in core/skills.py.
+
+## The sets of keys that may move the player, the likeliest first. Each maps a direction to a key.
+var directions: Array = []
+## The keys that may jump, run, click, turn_left and turn_right.
+var moves: Dictionary = {}
+## The ids of things that a walk keeps out of.
+var exits: Array = []
+var hazards: Array = []
+
+
+## The likeliest key for a move, or "".
+func key_for(move: String) -> String:
+	var keys: Array = moves.get(move, [])
+	return "" if keys.is_empty() else keys[0]

@@ -1,0 +1,94 @@
+extends RefCounted
+## Where nodes are, and their ids. A position is the game's own, or lies in the one y-up space in
+## which all movement is worked out.
+
+## How a game's coordinates lie in that space.
+enum PtView { TOP_DOWN, SIDE, SPACE }
+
+const FPS := 60
+
+
+## The Vector2 or Vector3 of a node or point, or null if it has none or has been freed.
+static func position_of(target: Variant) -> Variant:
+	match typeof(target):
+		TYPE_VECTOR2, TYPE_VECTOR3:
+			return target
+		TYPE_VECTOR2I:
+			return Vector2(target)
+		TYPE_VECTOR3I:
+			return Vector3(target)
+	if not is_instance_valid(target) or not target is Node or not target.is_inside_tree():
+		return null
+	if target is Control:
+		return target.get_global_rect().get_center()
+	return target.global_position if target is Node2D or target is Node3D else null
+
+
+## Whether a target is a point, or a node that is in the tree.
+static func is_there(target: Variant) -> bool:
+	if typeof(target) == TYPE_OBJECT:
+		return is_instance_valid(target) and target.is_inside_tree()
+	return target != null
+
+
+## The same, and visible too.
+static func is_shown(target: Variant) -> bool:
+	if not is_there(target):
+		return false
+	return not (target is CanvasItem or target is Node3D) or target.is_visible_in_tree()
+
+
+static func are_related(one: Node, other: Node) -> bool:
+	return one == other or one.is_ancestor_of(other) or other.is_ancestor_of(one)
+
+
+## The areas within [param reach] of a node.
+static func triggers_near(node: Node, reach: float, most: int) -> Array:
+	if node is Control:
+		return []
+	var is_3d := node is Node3D
+	var query: RefCounted = (
+		PhysicsShapeQueryParameters3D.new() if is_3d else PhysicsShapeQueryParameters2D.new()
+	)
+	query.shape = SphereShape3D.new() if is_3d else CircleShape2D.new()
+	query.shape.radius = reach
+	query.transform.origin = node.global_position
+	query.collide_with_areas = true
+	query.collide_with_bodies = false
+	var space: Object = (node.get_world_3d() if is_3d else node.get_world_2d()).direct_space_state
+	var hits: Array = space.intersect_shape(query, most)
+	return hits.map(func(hit: Dictionary) -> Object: return hit.collider).filter(is_instance_valid)
+
+
+static func to_space(point: Variant, view: PtView) -> Vector3:
+	if point is Vector3:
+		return point
+	return (
+		Vector3(point.x, -point.y, 0.0) if view == PtView.SIDE else Vector3(point.x, 0.0, point.y)
+	)
+
+
+static func to_game(point: Vector3, view: PtView) -> Variant:
+	if view == PtView.SPACE:
+		return point
+	return Vector2(point.x, -point.y if view == PtView.SIDE else point.z)
+
+
+## A point as the game's coordinates in a JSON array.
+static func to_array(point: Vector3, view: PtView) -> Array:
+	var own: Variant = to_game(point, view)
+	var numbers := [snappedf(own.x, 0.01), snappedf(own.y, 0.01)]
+	return numbers + [snappedf(own.z, 0.01)] if own is Vector3 else numbers
+
+
+static func flat(vector: Vector3) -> Vector3:
+	return Vector3(vector.x, 0.0, vector.z)
+
+
+## A node's id, which is its path from the current scene, if it lies in that.
+static func path_of(node: Variant) -> String:
+	if not is_instance_valid(node) or not node is Node or not node.is_inside_tree():
+		return ""
+	var scene: Node = node.get_tree().current_scene
+	var inside: bool = scene != null and scene.is_ancestor_of(node)
+	return str(scene.get_path_to(node) if inside else node.get_path())

@@ -1,0 +1,178 @@
+extends RefCounted
+## The only maker of input. It sends the events that a person's keyboard, mouse or pad would.
+##
+## An "action" is the name of an InputMap action, or "key:W" or "mouse:1" for a game without one.
+
+## For the recorder: every event that the game is given.
+signal sent(event: InputEvent)
+## For the recorder: the real pointer was moved as well.
+signal warped(position: Vector2)
+
+## Events with this metadata are ours, not a person's.
+const MARK := &"playtest"
+
+var _root: Window
+var _held: Dictionary[String, InputEvent] = {}
+var _pointer := Vector2.ZERO
+var _buttons := 0
+
+
+func _init(root: Window) -> void:
+	_root = root
+
+
+## An action's events. The first is the one that is sent: a key, or else a mouse button.
+static func bindings_of(action: StringName) -> Array[InputEvent]:
+	var ordered: Array[InputEvent] = []
+	for kind: String in ["InputEventKey", "InputEventMouseButton", "InputEvent"]:
+		for event: InputEvent in InputMap.action_get_events(action):
+			if event.is_class(kind) and not ordered.has(event):
+				ordered.append(event)
+	return ordered
+
+
+static func code_of(key: InputEventKey) -> int:
+	var code: int = key.keycode if key.keycode != KEY_NONE else key.physical_keycode
+	return code if code != KEY_NONE else key.key_label
+
+
+## Whether the pointer's place may matter to this action.
+static func is_mouse(action: String) -> bool:
+	if not InputMap.has_action(action):
+		return action.begins_with("mouse:")
+	return InputMap.action_get_events(action).any(
+		func(event: InputEvent) -> bool: return event is InputEventMouseButton
+	)
+
+
+## Whether there is an event to send for this action.
+func can(action: String) -> bool:
+	return _binding(action) != null
+
+
+## Presses an action and keeps it down.
+func hold(action: String) -> void:
+	if _held.has(action):
+		return
+	var event := _binding(action)
+	if event != null:
+		_held[action] = event
+		_change(event, true)
+
+
+func release(action: String) -> void:
+	if _held.has(action):
+		_change(_held[action], false)
+		_held.erase(action)
+
+
+func release_all() -> void:
+	for action: String in _held.keys():
+		release(action)
+
+
+func holds(action: String) -> bool:
+	return _held.has(action)
+
+
+func holds_any() -> bool:
+	return not _held.is_empty()
+
+
+## Presses again what a person's key, or the window's loss of focus, let go of.
+func restore() -> void:
+	for action: String in _held:
+		if InputMap.has_action(action) and not Input.is_action_pressed(action):
+			_change(_held[action], true)
+
+
+## Presses or releases the key that types one character.
+func type(character: String, pressed: bool) -> void:
+	var event := InputEventKey.new()
+	event.unicode = character.unicode_at(0)
+	if event.unicode < 128:
+		event.keycode = character.to_upper().unicode_at(0)
+		event.physical_keycode = event.keycode
+	_change(event, pressed)
+
+
+## Moves the mouse to a point in the root viewport's coordinates.
+## A game that polls the pointer on a real display sees it only with [param warp].
+func point(position: Vector2, warp := false) -> void:
+	if warp:
+		warp_pointer(position)
+	var in_window := _root.get_final_transform() * position
+	var relative := in_window - _pointer
+	_pointer = in_window
+	look(relative)
+
+
+## Moves the mouse by so many pixels, as in mouse look.
+func look(relative: Vector2) -> void:
+	var event := InputEventMouseMotion.new()
+	event.position = _pointer
+	event.global_position = _pointer
+	event.relative = relative
+	event.screen_relative = relative
+	event.button_mask = _buttons
+	send(event)
+
+
+func warp_pointer(position: Vector2) -> void:
+	warped.emit(position)
+	if DisplayServer.get_name() != "headless":
+		_root.warp_mouse(position)
+
+
+## Gives the game an event, which it sees on the next frame.
+func send(event: InputEvent) -> void:
+	event.set_meta(MARK, true)
+	sent.emit(event)
+	# Unbuffered, the event would be stale by the time _process asks what was just pressed.
+	var accumulated := Input.use_accumulated_input
+	Input.use_accumulated_input = true
+	Input.parse_input_event(event)
+	Input.use_accumulated_input = accumulated
+
+
+func _change(binding: InputEvent, pressed: bool) -> void:
+	var event: InputEvent = binding.duplicate()
+	if event is InputEventJoypadMotion:
+		event.axis_value = signf(event.axis_value) if pressed else 0.0
+	else:
+		event.pressed = pressed
+	if event is InputEventMouseButton:
+		var bit: int = 1 << (event.button_index - 1)
+		_buttons = _buttons | bit if pressed else _buttons & ~bit
+		event.button_mask = _buttons
+		event.position = _pointer
+		event.global_position = _pointer
+	send(event)
+
+
+func _binding(action: String) -> InputEvent:
+	if action.begins_with("key:"):
+		var key := InputEventKey.new()
+		key.keycode = OS.find_keycode_from_string(action.trim_prefix("key:"))
+		return _completed(key) if key.keycode != KEY_NONE else null
+	if action.begins_with("mouse:"):
+		var button := InputEventMouseButton.new()
+		button.button_index = action.trim_prefix("mouse:").to_int()
+		return button
+	if not InputMap.has_action(action):
+		return null
+	var events := bindings_of(action)
+	return null if events.is_empty() else _completed(events[0].duplicate())
+
+
+## A binding names its key in one way, and a real key press in all of them.
+func _completed(event: InputEvent) -> InputEvent:
+	event.device = maxi(event.device, 0)
+	if event is InputEventKey:
+		var code := code_of(event)
+		event.keycode = code
+		event.key_label = code
+		if event.physical_keycode == KEY_NONE:
+			event.physical_keycode = code
+		event.unicode = char(code).to_lower().unicode_at(0) if code in range(32, 127) else 0
+	return event

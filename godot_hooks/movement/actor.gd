@@ -1,0 +1,78 @@
+extends RefCounted
+## What acting in the game takes: hands, senses, and the passing of frames.
+##
+## Acting is done in coroutines. When an action ends, [member frame] never fires again and every key
+## is released, so none of them needs a clean-up of its own.
+
+const PtAdapter := preload("../observe/adapter/adapter.gd")
+const PtGuidance := preload("../core/guidance.gd")
+const PtHands := preload("../input/hands.gd")
+const PtNotes := preload("../core/notes.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtSenses := preload("../observe/senses.gd")
+
+const TAP_FRAMES := 2
+
+var tree: SceneTree
+var hands: PtHands
+var senses: PtSenses
+var adapter: PtAdapter
+var notes: PtNotes
+var guidance := PtGuidance.new()
+## The adapter's settings(), which override what the hooks would infer.
+var settings: Dictionary = {}
+## Await this to let one frame pass.
+var frame: Signal
+## While this is set, a change of stage, area or mode does not end the action.
+var firm := false
+## The player's node on this frame, or null.
+var player: Node:
+	get:
+		return senses.world.player
+
+
+func _init(game_senses: PtSenses, run_notes: PtNotes) -> void:
+	senses = game_senses
+	tree = senses.world.tree
+	adapter = senses.world.adapter
+	notes = run_notes
+	hands = PtHands.new(tree.root)
+
+
+## Frames since launch.
+func now() -> int:
+	return Engine.get_process_frames()
+
+
+func frames(count: int) -> void:
+	for _passed: int in count:
+		await frame
+
+
+## Presses an action briefly, and lets the game see the release too.
+func tap(action: String, held_frames := TAP_FRAMES) -> void:
+	hands.hold(action)
+	for _held: int in held_frames:
+		senses.state.note_press()
+		await frame
+	hands.release(action)
+	await frame
+
+
+## Clicks at a point in the root viewport's coordinates.
+func click(position: Vector2, button := "mouse:1", warp := false) -> void:
+	hands.point(position, warp)
+	await frame
+	await tap(button, 1)
+
+
+## The exits and hazards that the way to [param target] should keep out of.
+func to_avoid(target: Variant) -> Array[Node]:
+	var avoided: Array[Node] = []
+	for id: String in guidance.exits + guidance.hazards:
+		var node: Variant = senses.discovery.find(id)
+		node = node if node != null else senses.targets.find(id)
+		if (node is Node2D or node is Node3D) and PtPlaces.is_shown(node):
+			if not (target is Node and PtPlaces.are_related(node, target)):
+				avoided.append(node)
+	return avoided

@@ -1,0 +1,263 @@
+extends RefCounted
+## The player's body, in 2D or 3D, and what it would hit if it were elsewhere. It moves nothing.
+##
+## A position is that of the middle of the body's soles, or of its middle when seen from above.
+
+const PtPlaces := preload("../core/places.gd")
+const PtZone := preload("zone.gd")
+
+## Sizes for a player with no collision shape.
+const PLAIN_RADIUS_2D := 8.0
+const PLAIN_RADIUS_3D := 0.4
+
+var node: Node
+var view: PtPlaces.PtView
+## Whether the physics engine stops it at walls.
+var solid := false
+## Whether it needs ground under it.
+var falls := false
+var radius := 1.0
+## The larger of its two half widths.
+var girth := 1.0
+var height := 0.0
+var round_soled := true
+## The steepest ground it stands on, in radians.
+var max_slope := PI / 4.0
+## From the node's origin to its position.
+var offset := Vector3.ZERO
+## How far a separation ray holds its other shapes off the ground.
+var clearance := 0.0
+
+## What the last [method sweep] or [method ray] found.
+var travel: Vector3
+var normal: Vector3
+var point: Vector3
+var collider: Object
+
+var _last := Vector3.ZERO
+var _pose: Variant
+var _rid: RID
+var _motion: RefCounted
+var _result: RefCounted
+var _ray: RefCounted
+var _space: Object
+
+
+func _init(player: Node, game_view: PtPlaces.PtView) -> void:
+	node = mover_of(player)
+	view = game_view
+	solid = node is PhysicsBody2D or node is PhysicsBody3D
+	var is_3d := view == PtPlaces.PtView.SPACE
+	_motion = PhysicsTestMotionParameters3D.new() if is_3d else PhysicsTestMotionParameters2D.new()
+	_result = PhysicsTestMotionResult3D.new() if is_3d else PhysicsTestMotionResult2D.new()
+	_ray = PhysicsRayQueryParameters3D.new() if is_3d else PhysicsRayQueryParameters2D.new()
+	measure()
+
+
+## The node that really moves: the player, or the one character body directly under it.
+static func mover_of(player: Node) -> Node:
+	if not (player is PhysicsBody2D or player is PhysicsBody3D):
+		for child: Node in player.get_children():
+			if child is CharacterBody2D or child is CharacterBody3D:
+				return child
+	return player
+
+
+## Whether a collider is of a kind that moves about by itself.
+static func wanders(other: Object) -> bool:
+	var is_walker := other is CharacterBody2D or other is CharacterBody3D
+	return is_walker or other is RigidBody2D or other is RigidBody3D
+
+
+## Reads the shape again, since games resize and swap shapes.
+func measure() -> void:
+	var is_3d := view == PtPlaces.PtView.SPACE
+	var zone := PtZone.new(view, node)
+	_space = (node.get_world_3d() if is_3d else node.get_world_2d()).direct_space_state
+	solid = (node is PhysicsBody2D or node is PhysicsBody3D) and zone.extent() > 0.0
+	radius = PLAIN_RADIUS_3D if is_3d else PLAIN_RADIUS_2D
+	girth = radius
+	height = 0.0 if view == PtPlaces.PtView.TOP_DOWN else radius * 4.0
+	if zone.extent() > 0.0:
+		_fit(zone)
+	if solid:
+		_pose = node.global_transform
+		_rid = node.get_rid()
+		overlook([])
+		_ray.collision_mask = node.collision_mask
+	if is_character():
+		max_slope = node.floor_max_angle
+	falls = solid and view != PtPlaces.PtView.TOP_DOWN
+
+
+func alive() -> bool:
+	return is_instance_valid(node) and node.is_inside_tree()
+
+
+## False while the game has it paused.
+func is_running() -> bool:
+	return alive() and node.can_process()
+
+
+func is_character() -> bool:
+	return alive() and (node is CharacterBody2D or node is CharacterBody3D)
+
+
+## Where it is, or last was.
+func at() -> Vector3:
+	if is_instance_valid(node) and node.is_inside_tree():
+		_last = PtPlaces.to_space(node.global_position, view) + offset
+	return _last
+
+
+## The time in frames, as the body feels it: at some physics rates it moves on only some frames.
+func clock() -> float:
+	var rate := Engine.physics_ticks_per_second
+	if rate % 60 == 0:
+		return Engine.get_process_frames()
+	return Engine.get_physics_frames() * 60.0 / rate
+
+
+func grounded() -> bool:
+	if not falls or not alive():
+		return true
+	if is_character() and node.is_on_floor():
+		return true
+	var resting: bool = not is_character() or absf(node.velocity.y) < radius * 0.01
+	return resting and sweep(at() + Vector3.UP * radius * 0.1, Vector3.DOWN * radius * 0.2)
+
+
+## Whether the body would hit something on this straight move.
+func sweep(from: Vector3, motion: Vector3) -> bool:
+	if clearance > 0.0:
+		_motion.collide_separation_ray = motion.y < 0.0 and motion.x == 0.0 and motion.z == 0.0
+	travel = motion
+	if not solid or not (is_running() or _is_in_space()):
+		return false
+	_pose.origin = PtPlaces.to_game(from - offset, view)
+	_motion.from = _pose
+	if view == PtPlaces.PtView.SPACE:
+		_motion.motion = motion
+		if not PhysicsServer3D.body_test_motion(_rid, _motion, _result):
+			return false
+	else:
+		_motion.motion = PtPlaces.to_game(motion, view)
+		if not PhysicsServer2D.body_test_motion(_rid, _motion, _result):
+			return false
+	travel = motion * _result.get_collision_safe_fraction()
+	normal = PtPlaces.to_space(_result.get_collision_normal(), view)
+	point = PtPlaces.to_space(_result.get_collision_point(), view)
+	collider = _result.get_collider()
+	return true
+
+
+## Whether a thin line meets anything that would stop the body.
+func ray(from: Vector3, to: Vector3) -> bool:
+	if not solid:
+		return false
+	_ray.from = PtPlaces.to_game(from, view)
+	_ray.to = PtPlaces.to_game(to, view)
+	var hit: Dictionary = _space.intersect_ray(_ray)
+	if hit.is_empty():
+		return false
+	normal = PtPlaces.to_space(hit.normal, view)
+	point = PtPlaces.to_space(hit.position, view)
+	collider = hit.collider
+	return true
+
+
+## The solid thing that holds this point, if any; or with [param areas], the trigger.
+func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
+	var is_3d := view == PtPlaces.PtView.SPACE
+	var query: RefCounted = (
+		PhysicsPointQueryParameters3D.new() if is_3d else PhysicsPointQueryParameters2D.new()
+	)
+	query.position = PtPlaces.to_game(place, view)
+	query.collision_mask = mask if mask != 0 else _ray.collision_mask
+	query.collide_with_areas = areas
+	query.collide_with_bodies = not areas
+	var found: Object = null
+	for hit: Dictionary in _space.intersect_point(query, 8):
+		var other := hit.collider as Node
+		if other == null or other == node or node.is_ancestor_of(other):
+			continue
+		if found == null or other.is_greater_than(found):
+			found = other
+	return found
+
+
+## The game's own position for a player whose feet are here, as a target to walk to.
+func as_target(feet: Vector3) -> Variant:
+	return PtPlaces.to_game(feet - PtPlaces.flat(offset), view)
+
+
+## Something that changes when a collider moves, opens or goes.
+func pose_of(other: Variant) -> Array:
+	if PtPlaces.position_of(other) == null:
+		return []
+	var bounds := PtZone.new(view, other).bounds
+	var layer: Variant = other.get("collision_layer")
+	return [layer, (bounds.position / radius).round(), (bounds.size / radius).round()]
+
+
+## The bodies that could be moving platforms.
+func platforms() -> Array[Node]:
+	if not falls or not alive():
+		return []
+	var kind := "PhysicsBody3D" if view == PtPlaces.PtView.SPACE else "PhysicsBody2D"
+	var found := node.get_viewport().find_children("*", kind, true, false)
+	return found.filter(_could_carry)
+
+
+## Games ported from Godot 3 have platforms that are character bodies, moved by an animation alone.
+func _could_carry(other: Node) -> bool:
+	if other == node or not other.collision_layer & node.collision_mask:
+		return false
+	if other is CharacterBody2D or other is CharacterBody3D:
+		var animators := other.find_children("*", "AnimationPlayer", false, false)
+		return other.get_script() == null and not animators.is_empty()
+	return other is AnimatableBody2D or other is AnimatableBody3D
+
+
+## Leaves these bodies out of sweeps and rays, until the next [method measure].
+func overlook(bodies: Array) -> void:
+	var rids: Array[RID] = []
+	for other: Variant in bodies:
+		if is_instance_valid(other):
+			rids.append(other.get_rid())
+	_motion.exclude_bodies = rids
+	rids.append(_rid)
+	_ray.exclude = rids
+
+
+## A body that is switched off may have been taken out of the physics world.
+func _is_in_space() -> bool:
+	var server: Object = PhysicsServer3D if view == PtPlaces.PtView.SPACE else PhysicsServer2D
+	return alive() and server.body_get_space(_rid).is_valid()
+
+
+func _fit(zone: PtZone) -> void:
+	var size := zone.parts[0].half * 2.0 if zone.parts.size() == 1 else zone.bounds.size
+	var depth := size.x if view == PtPlaces.PtView.SIDE else size.z
+	radius = maxf(minf(size.x, depth) / 2.0, zone.extent() * 0.1)
+	girth = maxf(size.x, depth) / 2.0
+	height = zone.bounds.size.y
+	round_soled = zone.parts[0].curved
+	var soles := zone.bounds.get_center() + Vector3.DOWN * height / 2.0
+	clearance = maxf(soles.y - _tip_of_leg(), 0.0)
+	height += clearance
+	soles.y -= clearance
+	offset = soles - PtPlaces.to_space(node.global_position, view)
+
+
+## How low a separation ray reaches. A body stands on one to glide up steps.
+func _tip_of_leg() -> float:
+	var lowest := INF
+	for child: Node in [] if view == PtPlaces.PtView.TOP_DOWN else node.get_children():
+		if (child is CollisionShape2D or child is CollisionShape3D) and not child.disabled:
+			var shape: Resource = child.shape
+			if shape is SeparationRayShape2D or shape is SeparationRayShape3D:
+				var along: Variant = Vector3.BACK if child is Node3D else Vector2.DOWN
+				var tip: Variant = child.global_transform * (along * shape.length)
+				lowest = minf(lowest, PtPlaces.to_space(tip, view).y)
+	return lowest

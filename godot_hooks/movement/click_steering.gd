@@ -1,0 +1,83 @@
+extends "steering.gd"
+## Steering for a game in which the player walks to where the mouse is clicked.
+
+const PtPlaces := preload("../core/places.gd")
+
+## Clicks keep this share of the screen away from its edges.
+const BORDER := 0.04
+const FEWEST_FRAMES := 6
+const MOST_FRAMES := 60
+
+var _wanted := Vector3.INF
+var _since := MOST_FRAMES
+var _before := Vector3.ZERO
+
+
+## Where to click for a place on the ground, or for the furthest point toward it that is on
+## screen and under no button. Null if there is none.
+static func spot(body: PtBody, place: Vector3) -> Variant:
+	if not body.alive():
+		return null
+	var viewport := body.node.get_viewport()
+	var screen := viewport.get_visible_rect()
+	screen = screen.grow(-screen.size.y * BORDER)
+	var buttons := viewport.find_children("*", "BaseButton", true, false)
+	for tenths: int in range(10, 0, -1):
+		var point := _on_screen(body, body.at().lerp(place, tenths * tenths / 100.0))
+		if screen.has_point(point) and not buttons.any(_covers.bind(point)):
+			var root := body.node.get_tree().root
+			if viewport == root:
+				return point
+			return (
+				root.get_screen_transform().affine_inverse()
+				* viewport.get_screen_transform()
+				* point
+			)
+	return null
+
+
+static func _covers(button: Control, point: Vector2) -> bool:
+	var rect := button.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, button.size)
+	return button.is_visible_in_tree() and rect.has_point(point)
+
+
+static func _on_screen(body: PtBody, place: Vector3) -> Vector2:
+	if body.view != PtPlaces.PtView.SPACE:
+		return body.node.get_canvas_transform() * PtPlaces.to_game(place - body.offset, body.view)
+	var camera := body.node.get_viewport().get_camera_3d()
+	if camera == null or camera.is_position_behind(place):
+		return -Vector2.ONE
+	return camera.unproject_position(place)
+
+
+## One frame of heading for [param to].
+func along(_from: Vector3, to: Vector3, _tolerance: float) -> void:
+	var here := _body.at()
+	velocity = here - _before
+	_before = here
+	_since += 1
+	if _since == 1:
+		_actor.hands.hold(_gait.actions.click)
+	elif _since == 3:
+		_actor.hands.release(_gait.actions.click)
+	elif _since >= FEWEST_FRAMES:
+		var idle := _since >= FEWEST_FRAMES * 3 and velocity.length() < _gait.pace * 0.1
+		if idle or _since >= MOST_FRAMES or to.distance_to(_wanted) > _body.radius * 0.5:
+			var point: Variant = spot(_body, to)
+			_wanted = to
+			_since = 3 if point == null else 0
+			if point != null:
+				_actor.hands.point(point, true)
+
+
+func toward(to: Vector3) -> void:
+	along(to, to, 0.0)
+
+
+func push(heading: Vector3) -> void:
+	toward(_body.at() + heading.normalized() * _body.radius * 3.0)
+
+
+func halt() -> void:
+	_actor.hands.release(_gait.actions.click)
+	_since = MOST_FRAMES

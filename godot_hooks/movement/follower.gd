@@ -1,0 +1,366 @@
+extends RefCounted
+## Follows a route, a frame at a time, and says how that ended.
+##
+## On each leg it steers along the line, aiming from where the player would come to rest. It never
+## plans: when the player is stuck, astray or moved, it stops and lets the journey plan again.
+## A jump, once begun, is always seen through to its landing.
+
+enum PtStatus {
+	GOING,
+	## At the goal, or the caller's condition came true.
+	ARRIVED,
+	## At the route's end.
+	ENDED,
+	STUCK,
+	## Pushed, carried or fallen off the route.
+	ASTRAY,
+	## The target has moved or gone, or the player has.
+	OUTDATED,
+	## The floor is giving way.
+	SINKING,
+}
+
+const PtActor := preload("actor.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtJumps := preload("jumps.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtRoute := preload("route.gd")
+const PtSteering := preload("steering.gd")
+const PtTrail := preload("trail.gd")
+
+## Frames without headway before the player wriggles, and before it counts as stuck.
+const SNAGGED := 5
+const STUCK := 22
+const LONGEST_FALL := 300
+## On a clear straight, so many frames pass between two looks. Looking is most of the bot's cost.
+const LONGEST_STRIDE := 10
+
+var goal: PtGoal
+var until := Callable()
+var runs := false
+## Whether it lets go early, to coast to the goal.
+var coasts := true
+## Whether the caller's condition has come true.
+var satisfied := false
+## Which way the player was heading when it last stopped, and for what point.
+var heading := Vector3.ZERO
+var waypoint := Vector3.ZERO
+
+var _actor: PtActor
+var _gait: PtGait
+var _body: PtBody
+var _steering: PtSteering
+var _trail: PtTrail
+var _noted_on := 0
+var _brink_on := -LONGEST_FALL
+var _stride := 1
+var _gap := 0.0
+var _seen := Vector3.ZERO
+var _seen_on := -1
+var _floor: Variant
+var _floor_level := 0.0
+
+
+func _init(
+	actor: PtActor, gait: PtGait, body: PtBody, steering: PtSteering, trail: PtTrail
+) -> void:
+	_actor = actor
+	_gait = gait
+	_body = body
+	_steering = steering
+	_trail = trail
+
+
+func follow(route: PtRoute) -> PtStatus:
+	var from := route.start
+	var index := 0
+	while index < route.legs.size():
+		var leg := route.legs[index]
+		var next := (
+			route.legs[index + 1].kind if index + 1 < route.legs.size() else PtRoute.PtKind.WALK
+		)
+		var status := PtStatus.GOING
+		if leg.kind == PtRoute.PtKind.JUMP:
+			status = await _jump(leg.leap)
+			from = _body.at()
+		else:
+			var jump := route.next_jump(index)
+			_watch_floor(jump >= 0)
+			status = await _walk(from, leg, next != PtRoute.PtKind.WALK)
+			from = leg.to
+			if status == PtStatus.SINKING:
+				index = jump
+				status = await _jump(route.legs[jump].leap.hurried(_body.at(), _gait.arcs[-1]))
+				from = _body.at()
+		_watch_floor(false)
+		if status != PtStatus.GOING:
+			return status
+		index += 1
+	return PtStatus.ENDED
+
+
+## Pushes straight at a place for some frames, whatever is in the way.
+func press_on(to: Vector3, frames: int) -> PtStatus:
+	var from := _body.at()
+	_steering.run(false)
+	for _frame: int in frames:
+		_steering.along(from, to, _body.radius * 0.3)
+		await _actor.frame
+		var status := _check(_body.at(), to)
+		if status != PtStatus.GOING:
+			return status
+	return PtStatus.ENDED
+
+
+## Lets go of the keys and lets frames pass.
+func wait(frames: int) -> PtStatus:
+	_steering.halt()
+	for _frame: int in frames:
+		await _actor.frame
+		var status := _check(_body.at(), _body.at())
+		if status != PtStatus.GOING:
+			return status
+	return PtStatus.ENDED
+
+
+## Waits for a fall to end. Returns whether it did.
+func land() -> bool:
+	for _frame: int in LONGEST_FALL:
+		if _body.grounded():
+			_trail.note(_body)
+			return true
+		_steering.halt()
+		await _actor.frame
+		_is_satisfied()
+	return false
+
+
+func _is_satisfied() -> bool:
+	satisfied = satisfied or (until.is_valid() and until.call())
+	return satisfied
+
+
+func _watch_floor(wanted: bool) -> void:
+	var span := Vector3.UP * _body.radius
+	_floor = null
+	if wanted and _body.ray(_body.at() + span, _body.at() - span):
+		_floor = _body.collider
+		_floor_level = _level_of(_floor)
+
+
+func _level_of(node: Variant) -> float:
+	var place: Variant = PtPlaces.position_of(node)
+	return 0.0 if place == null else PtPlaces.to_space(place, _body.view).y
+
+
+func _is_sinking() -> bool:
+	return _floor != null and _level_of(_floor) < _floor_level - _body.radius * 0.2
+
+
+## Whether the game has just put the player somewhere else.
+func _was_moved(here: Vector3) -> bool:
+	var before := _seen
+	var now := Engine.get_process_frames()
+	var followed := _seen_on == now - _stride
+	var explained := _body.radius * 4.0 + _gait.pace * (3.0 + _stride * 3.0)
+	_seen = here
+	_seen_on = now
+	_stride = 1
+	if not followed or before.distance_to(here) < explained:
+		return false
+	_trail.note_removal(_body, before, heading)
+	return true
+
+
+func _check(here: Vector3, to: Vector3) -> PtStatus:
+	var was_moved := _was_moved(here)
+	if _is_sinking():
+		return PtStatus.SINKING
+	if _is_satisfied():
+		return PtStatus.ARRIVED
+	if was_moved:
+		return PtStatus.ASTRAY
+	if _seen_on - _noted_on >= 4:
+		_noted_on = _seen_on
+		if not _body.alive() or not goal.exists():
+			return PtStatus.OUTDATED
+		_trail.note(_body)
+		if goal.drift() > maxf(_body.radius, here.distance_to(goal.origin) * 0.25):
+			return PtStatus.OUTDATED
+	# Stopping short would leave the player coasting on, so the test looks ahead as far.
+	var rest := here.move_toward(to, _steering.velocity.length() * _gait.coast * 0.5 * int(coasts))
+	_gap = goal.gap(rest)
+	return PtStatus.ARRIVED if _gap <= 0.0 and _body.grounded() else PtStatus.GOING
+
+
+func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
+	var tight := leg.kind == PtRoute.PtKind.SQUEEZE
+	var tolerance := maxf(_gait.pace * 0.55, _body.radius * (0.05 if tight else 0.35))
+	var course := PtPlaces.flat(leg.to - from).normalized()
+	var patience := STUCK + int(_gait.coast * 3.0)
+	if _gait.style == PtGait.PtStyle.CLICK or not _gait.strafes:
+		patience += 30 if _gait.strafes else int(PI / absf(_gait.turn_rate))
+	var least := INF
+	var idle := 0
+	var status := PtStatus.GOING
+	heading = course
+	waypoint = leg.to
+	while status == PtStatus.GOING:
+		var here := _body.at()
+		var left := PtPlaces.flat(leg.to - here)
+		var distance := left.length()
+		var ahead: Vector3 = left - _steering.velocity * _gait.coast
+		var near := maxf(_gait.pace * 0.8, _body.radius * (0.1 if exactly else 0.3))
+		var passed := ahead.dot(course) < _gait.pace * 0.5 and ahead.length() < tolerance * 2.0
+		if (
+			ahead.length() < near
+			or (passed and not exactly)
+			or (idle > SNAGGED and distance < near * 2)
+		):
+			break
+		if distance < least - _gait.pace * 0.1:
+			least = distance
+			idle = 0
+		elif distance > least + _body.radius * 8.0 + _gait.pace * _gait.coast * 2.0:
+			if _gait.style != PtGait.PtStyle.CLICK:
+				return PtStatus.ASTRAY
+		idle += 1
+		if idle > patience and not _is_led_round(idle):
+			return PtStatus.STUCK
+		var careful := tight or _is_near_a_brink(here, course, distance)
+		var leeway := tolerance if not careful else maxf(_gait.pace * 0.55, _body.radius * 0.05)
+		_steering.run(runs and not careful and distance > _gait.pace * (4.0 + _gait.coast * 3.0))
+		if idle > SNAGGED + _gait.coast and _can_wriggle():
+			_steering.push(course.rotated(Vector3.UP, 1.0 if (idle + 3) & 4 else -1.0))
+		else:
+			_steering.along(from, leg.to, leeway)
+			if idle == 1 and not careful and _floor == null and _gait.style == PtGait.PtStyle.KEYS:
+				var room := int(_gap / (_gait.pace * 3.0) - _gait.coast)
+				_stride = _steering.stride(from, leg.to, tolerance, mini(room, LONGEST_STRIDE))
+		for _frame: int in _stride:
+			await _actor.frame
+		status = _check(_body.at(), leg.to)
+	if (
+		status == PtStatus.GOING
+		and _body.falls
+		and absf(_body.at().y - leg.to.y) > _body.radius * 2.5
+	):
+		status = await _come_down(leg)
+	return status
+
+
+## Whether the floor ends close beside the way, within the next stride.
+func _is_near_a_brink(here: Vector3, course: Vector3, distance: float) -> bool:
+	if not _body.falls or _body.view != PtPlaces.PtView.SPACE:
+		return false
+	var stride: float = _steering.velocity.length() * (LONGEST_STRIDE + _gait.coast)
+	var ahead := minf(distance, stride)
+	var aside := course.cross(Vector3.UP) * _body.radius * 1.25
+	var span := Vector3.UP * (_body.radius * 2.0 + ahead)
+	for side: Vector3 in [aside, -aside]:
+		var spot := here + course * ahead + side
+		if not _body.ray(spot + span, spot - span):
+			_brink_on = Engine.get_process_frames()
+	return Engine.get_process_frames() - _brink_on < LONGEST_STRIDE * 3
+
+
+## A game that finds its own way to a click may set off in the other direction.
+func _is_led_round(idle: int) -> bool:
+	var moving: bool = _steering.velocity.length() > _gait.pace * 0.3
+	return _gait.style == PtGait.PtStyle.CLICK and moving and idle < 1200
+
+
+func _can_wriggle() -> bool:
+	var free := (
+		_gait.style == PtGait.PtStyle.KEYS and _gait.strafes and _gait.view != PtPlaces.PtView.SIDE
+	)
+	return free and _body.solid and _steering.velocity.length() < _gait.pace * 0.9
+
+
+func _come_down(leg: PtRoute.PtLeg) -> PtStatus:
+	var onward := heading * _body.radius * 0.3
+	for frame: int in LONGEST_FALL:
+		var level := absf(_body.at().y - leg.to.y) < _body.radius * 2.5
+		if _body.grounded() and (level or frame > 20 or leg.kind != PtRoute.PtKind.DROP):
+			_trail.note_landing(_body)
+			return PtStatus.GOING if level else PtStatus.ASTRAY
+		_steering.toward(leg.to + onward * (3.0 if _body.grounded() else 1.0))
+		await _actor.frame
+		_is_satisfied()
+	return PtStatus.ASTRAY
+
+
+func _line_up(leap: PtJumps.PtLeap) -> void:
+	_steering.run(false)
+	_watch_floor(true)
+	var course := PtPlaces.flat(leap.landing - leap.takeoff).normalized()
+	if leap.run_up.is_finite():
+		for _frame: int in 120:
+			if (leap.takeoff - _body.at() - _steering.velocity).dot(course) <= 0.0 or _is_sinking():
+				return
+			_steering.along(leap.run_up, leap.landing, _body.radius * 0.3)
+			await _actor.frame
+	for _frame: int in 40:
+		var drifting: Vector3 = _steering.velocity
+		if leap.delay == 0 and drifting.dot(course) > 0.0:
+			drifting -= course * drifting.dot(course)
+		if _body.grounded() and drifting.length() * _gait.coast < _body.radius * 0.2:
+			break
+		if _is_sinking():
+			leap.hurried(_body.at(), _gait.arcs[-1])
+			break
+		_steering.toward(leap.takeoff)
+		await _actor.frame
+
+
+## A jump is seen through to its landing, whatever happens to the goal or the story meanwhile.
+func _jump(leap: PtJumps.PtLeap) -> PtStatus:
+	if not leap.is_urgent:
+		await _line_up(leap)
+	_trail.note(_body)
+	heading = PtPlaces.flat(leap.landing - leap.takeoff).normalized()
+	var touched := false
+	var airborne := false
+	# It counts as missed until it has landed, since a miss may end the scene.
+	_trail.misses.append([leap.planned_from, leap.landing])
+	var was_firm: bool = _actor.firm
+	_actor.firm = true
+	for frame: int in LONGEST_FALL:
+		leap.arc.work_key(_actor, _gait.actions.jump, frame)
+		var left := PtPlaces.flat(leap.landing - _body.at()).length()
+		if frame < leap.delay:
+			_steering.toward(leap.takeoff)
+		elif left > _body.radius * 2.0 + _gait.pace * _gait.coast:
+			_steering.along(leap.takeoff, leap.landing, _body.radius * 0.3)
+		else:
+			_steering.toward(leap.landing)
+		await _actor.frame
+		_is_satisfied()
+		if _was_moved(_body.at()):
+			break
+		if leap.grabs and not touched:
+			goal.measure()
+			touched = goal.brushes(_body.at()) and goal.is_felt()
+		# A press that the game missed must not become a walk over the edge.
+		var late: bool = frame > leap.arc.rises_to(_body.radius * 0.05) + 2
+		if _body.grounded() and (airborne or late) or not _body.is_running():
+			break
+		airborne = airborne or not _body.grounded()
+	_actor.firm = was_firm
+	_actor.hands.release(_gait.actions.jump)
+	for _frame: int in 1 if Engine.physics_ticks_per_second >= 60 else 3:
+		_steering.toward(leap.landing if airborne else leap.takeoff)
+		await _actor.frame
+	_trail.note_landing(_body)
+	goal.touched = goal.touched or touched
+	if goal.touched or satisfied or not goal.exists():
+		_trail.misses.pop_back()
+		return PtStatus.ARRIVED
+	var off := _body.at() - (leap.landing as Vector3)
+	var landed := absf(off.y) < _body.radius * 1.5 and off.length() < _body.radius * 5.0
+	if not landed:
+		return PtStatus.ASTRAY
+	_trail.misses.pop_back()
+	return PtStatus.GOING

@@ -1,0 +1,247 @@
+extends RefCounted
+## Says where a straight walk would end: along the flat, up ramps, over edges and into walls.
+
+enum PtEnd { ARRIVED, DROPPED, WALL, VOID }
+
+const PtBody := preload("body.gd")
+const PtFences := preload("fences.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtZone := preload("zone.gd")
+
+## A fall of more than this many body radii counts as a void.
+const DEEPEST := 80.0
+
+var body: PtBody
+## The spacing of the finest search, and of looks at the floor.
+var cell: float
+## The highest step that the game was seen to lift the player over.
+var step_height := 0.0
+## Places where the player got stuck although the sweeps allowed the way.
+var bumps := PackedVector3Array()
+var fences := PtFences.new()
+## Jumps that went wrong; see trail.gd.
+var misses: Array[Array] = []
+## Zones to keep out of where possible.
+var shunned: Array[PtZone] = []
+## The adapter's passable(from, to), if it has one.
+var permit := Callable()
+
+## Where the last [method walk] ended, and what stopped it.
+var stop: Vector3
+var blocker: Object
+var contact: Vector3
+var facing: Vector3
+
+var _skin: float
+var _min_up: float
+var _climb: float
+
+
+func _init(player: PtBody) -> void:
+	body = player
+	refresh()
+
+
+func refresh() -> void:
+	cell = body.radius * 1.6
+	_skin = body.radius * 0.06
+	_min_up = cos(body.max_slope + 0.01)
+	_climb = cell * tan(minf(body.max_slope, 1.2)) + _skin * 2.0
+
+
+## Walks toward [param to], whose height is ignored. A walk ends at its first drop.
+func walk(from: Vector3, to: Vector3) -> PtEnd:
+	var motion := PtPlaces.flat(to - from)
+	blocker = null
+	stop = from
+	var doubtful := permit.is_valid() or not bumps.is_empty() or not fences.all.is_empty()
+	if doubtful and _forbidden(from, motion):
+		contact = from + motion.limit_length(body.radius)
+		facing = -motion.normalized()
+		return PtEnd.WALL
+	if body.falls:
+		return _follow_floor(from, motion)
+	if body.sweep(from, motion):
+		return _hit(from)
+	stop = from + motion
+	return PtEnd.ARRIVED
+
+
+## Whether a straight walk gets to this very place, height included.
+func joins(from: Vector3, to: Vector3) -> bool:
+	return walk(from, to) == PtEnd.ARRIVED and absf(stop.y - to.y) <= cell
+
+
+## Whether a straight walk passes through a zone to keep out of.
+func trespasses(from: Vector3, to: Vector3, girths := 1.5) -> bool:
+	for zone: PtZone in shunned:
+		var margin := body.girth * girths
+		var along := 0.0
+		var length := from.distance_to(to)
+		while along <= length + cell * 0.5:
+			var gap := zone.gap(from.move_toward(to, along), body.height, -margin)
+			if gap <= 0.0 and along > 0.0:
+				return true
+			along += maxf(gap, cell * 0.5)
+	return false
+
+
+## Whether a body that stood here would be in a zone to keep out of.
+func is_shunned(feet: Vector3) -> bool:
+	for zone: PtZone in shunned:
+		if zone.gap(feet, body.height, -body.girth * 1.5) <= 0.0:
+			return true
+	return false
+
+
+## Whether there is ground to stand on under a point, within these distances up and down.
+## If so, the body's [code]point[/code] and [code]normal[/code] describe it.
+func has_floor(place: Vector3, above: float, below: float) -> bool:
+	var found := body.ray(place + Vector3.UP * above, place + Vector3.DOWN * below)
+	return found and body.normal.y >= _min_up
+
+
+func is_floor(normal: Vector3) -> bool:
+	return normal.y >= _min_up
+
+
+## Where the body's soles are when it stands on the floor just found.
+func standing() -> Vector3:
+	var up := body.normal.y
+	var lift := 1.0 / up - 1.0 if body.round_soled else sqrt(maxf(1.0 - up * up, 0.0)) / up
+	return body.point + Vector3.UP * lift * body.radius
+
+
+func _forbidden(from: Vector3, motion: Vector3) -> bool:
+	for bump: Vector3 in bumps:
+		var nearest := Geometry3D.get_closest_point_to_segment(bump, from, from + motion)
+		if nearest.distance_to(bump) < minf(body.radius, from.distance_to(bump) - _skin):
+			return true
+	if fences.block(from, from + motion):
+		return true
+	if not permit.is_valid():
+		return false
+	var count := maxi(ceili(motion.length() / cell), 1)
+	for index: int in count:
+		var start := from + motion * index / count - body.offset
+		var ends := [start, start + motion / count].map(PtPlaces.to_game.bind(body.view))
+		if not permit.call(ends):
+			return true
+	return false
+
+
+func _hit(from: Vector3) -> PtEnd:
+	stop = from + body.travel - body.travel.limit_length(_skin)
+	blocker = body.collider
+	contact = body.point
+	facing = body.normal
+	return PtEnd.WALL
+
+
+## Rays are cheap and sweeps are not, so each stretch of even ground gets a single sweep.
+func _follow_floor(from: Vector3, motion: Vector3) -> PtEnd:
+	var count := maxi(ceili(motion.length() / cell - 0.01), 1)
+	var stride := motion / count
+	var done := 0
+	while done < count:
+		var even := _even_strides(stop, stride, count - done)
+		var start := stop
+		if even > 0:
+			var end := contact
+			if not body.sweep(start + Vector3.UP * _skin * 2.0, end - start):
+				stop = end
+				done += even
+				continue
+			var clear := floori(body.travel.length() / start.distance_to(end) * even - 0.01)
+			if absf(body.normal.y) < 0.1 and step_height == 0.0:
+				return _hit(start)
+			stop = start.lerp(end, maxf(clear, 0.0) / even)
+			done += maxi(clear, 0)
+		var ending := _feel(stop, PtPlaces.flat(from + stride * (done + 1) - stop))
+		if ending != PtEnd.ARRIVED:
+			return ending
+		done += 1
+	return PtEnd.ARRIVED
+
+
+## How many strides lie on one straight incline. Leaves the last of them in [member contact].
+func _even_strides(from: Vector3, stride: Vector3, most: int) -> int:
+	var here := from
+	var incline := 0.0
+	for index: int in most:
+		if not has_floor(here + stride, _climb, _climb + body.radius):
+			return index
+		var next := standing()
+		var rise := next.y - here.y
+		if index == 0:
+			incline = -stride.dot(body.normal) / body.normal.y
+		if absf(next.y - from.y - incline * (index + 1)) > _skin * 2.0 or absf(rise) > _climb:
+			return index
+		here = next
+		contact = here
+	return most
+
+
+## One stride, as move_and_slide would take it.
+func _feel(from: Vector3, stride: Vector3) -> PtEnd:
+	var here := from + Vector3.UP * _skin
+	var left := stride
+	for slide: int in 4:
+		if not body.sweep(here, left):
+			return _settle(from, here + left, stride)
+		if not is_floor(body.normal) or slide == 3:
+			break
+		here += body.travel + Vector3.UP * _skin * 0.5
+		left = PtPlaces.flat(left - body.travel)
+		left.y = maxf(-left.dot(body.normal) / body.normal.y, 0.0)
+	_hit(here + Vector3.DOWN * _skin)
+	if body.clearance > 0.0:
+		return _glide(from, stride)
+	var is_step := step_height > 0.0 and contact.y - from.y < step_height + _skin * 2.0
+	return _step_up(from, stride) if is_step else PtEnd.WALL
+
+
+## A body on a separation ray rises with whatever is under its middle.
+func _glide(from: Vector3, stride: Vector3) -> PtEnd:
+	if not has_floor(stop, body.clearance, 0.0) or body.point.y < from.y + _skin * 2.0:
+		return PtEnd.WALL
+	return _feel(body.point, stride - PtPlaces.flat(body.point - from))
+
+
+## A stride may span several treads of a staircase, which are climbed one by one.
+func _step_up(from: Vector3, stride: Vector3) -> PtEnd:
+	var raised := from + Vector3.UP * (step_height + _skin)
+	if not body.sweep(raised, stride):
+		return _settle(from, raised + stride, stride)
+	var tread := body.travel - body.travel.limit_length(_skin)
+	if tread.length() < PtPlaces.flat(stop - from).length() + body.radius * 0.25:
+		return PtEnd.WALL
+	if not body.sweep(raised + tread, Vector3.DOWN * step_height):
+		return PtEnd.WALL
+	return _feel(raised + tread + body.travel, stride - tread)
+
+
+func _settle(from: Vector3, above: Vector3, stride: Vector3) -> PtEnd:
+	var near := _climb + maxf(above.y - from.y, 0.0)
+	if body.clearance > 0.0 and has_floor(above, body.height * 0.5, near):
+		stop = body.point
+		return PtEnd.ARRIVED
+	if has_floor(above, body.radius, near + body.radius * 0.5):
+		var soles := standing()
+		stop = above + body.travel if body.sweep(above, Vector3.DOWN * near) else soles
+		return PtEnd.ARRIVED
+	# The body rolls off an edge only once all of it is past.
+	stop = from
+	var clear := stride.normalized() * body.girth * 1.2
+	var beyond := above + (body.travel if body.sweep(above, clear) else clear)
+	if has_floor(beyond, body.radius, _climb) and body.sweep(above, Vector3.DOWN * near):
+		if is_floor(body.normal):
+			stop = above + body.travel
+			return PtEnd.ARRIVED
+	if not body.sweep(beyond, Vector3.DOWN * body.radius * DEEPEST):
+		return PtEnd.VOID
+	var landing := beyond + body.travel
+	if from.y - landing.y < _skin * 2.0 or not has_floor(landing, body.radius, _climb):
+		return PtEnd.VOID
+	stop = landing
+	return PtEnd.DROPPED

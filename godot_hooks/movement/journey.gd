@@ -1,0 +1,258 @@
+extends RefCounted
+## One trip to one goal: plan, follow, and plan again until there, or until nothing is left to try.
+
+const PtActor := preload("actor.gd")
+const PtBody := preload("body.gd")
+const PtFollower := preload("follower.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtLadders := preload("ladders.gd")
+const PtLifts := preload("lifts.gd")
+const PtNavigator := preload("navigator.gd")
+const PtObstacles := preload("obstacles.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtResults := preload("results.gd")
+const PtRoute := preload("route.gd")
+const PtStairs := preload("stairs.gd")
+const PtSteering := preload("steering.gd")
+const PtTrail := preload("trail.gd")
+
+## Setbacks allowed since the player last got nearer than ever.
+const MOST_SETBACKS := 8
+## Unseen walls that may be found by walking into them.
+const MOST_FENCES := 120
+## Frames allowed since the player last got nearer than ever, beyond the walk itself.
+const LONGEST_CHASE := 3600
+## How long a body that could move out of the way is given to start, and how often.
+const WAIT_FRAMES := 150
+const MOST_WAITS := 5
+## A way of more than this many frames' walk is run.
+const LONG_WAY := 60.0
+
+var navigator: PtNavigator
+var follower: PtFollower
+## True, false, or null to run where the way is long.
+var runs: Variant = null
+## Whether the goal is only one of many that would do, and not worth much trouble.
+var roams := false
+
+var _actor: PtActor
+var _gait: PtGait
+var _ground: PtGround
+var _body: PtBody
+var _trail: PtTrail
+var _goal: PtGoal
+var _steering: PtSteering
+var _ladders: PtLadders
+var _lifts: PtLifts
+var _stairs: PtStairs
+var _obstacles: PtObstacles
+var _poses: Array
+var _setbacks := 0
+var _waits := 0
+var _felt := 0
+var _stuck_at := Vector3.INF
+
+
+func _init(
+	actor: PtActor, gait: PtGait, ground: PtGround, steering: PtSteering, trail: PtTrail
+) -> void:
+	_actor = actor
+	_gait = gait
+	_ground = ground
+	_body = ground.body
+	_trail = trail
+	_steering = steering
+	_lifts = PtLifts.new(actor, gait, ground, steering)
+	_ladders = PtLadders.new(actor, gait, _body, steering)
+	_stairs = PtStairs.new(gait, ground)
+	navigator = PtNavigator.new(actor, gait, ground, trail.region)
+	follower = PtFollower.new(actor, gait, _body, steering, trail)
+
+
+## [param nudge] is a coroutine that says whether the player can move at all.
+func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionary:
+	_goal = goal
+	follower.goal = goal
+	var least := INF
+	var deadline := 0
+	var began: int = _actor.now()
+	var result := {}
+	while result.is_empty():
+		var landed := await follower.land()
+		result = _verdict()
+		if not result.is_empty():
+			break
+		if not landed or PtObstacles.placement(_body).has("inside") and not await nudge.call():
+			return _given_up()
+		var route := planned if planned != null else await navigator.plan(goal)
+		if not route.complete and not roams and _ground.fences.forget(began):
+			continue
+		if not route.complete and roams:
+			return PtResults.done()
+		planned = null
+		_obstacles = null
+		if not route.complete and _body.alive():
+			route = _toward_obstacle(route)
+		if route.length() < least - _ground.cell:
+			least = route.length()
+			deadline = _actor.now() + int(least / _gait.pace) + LONGEST_CHASE
+			_setbacks = 0
+		if _setbacks > MOST_SETBACKS or _actor.now() > deadline:
+			return _given_up()
+		follower.runs = runs if runs != null else route.length() > _gait.pace * LONG_WAY
+		result = await _after(await follower.follow(route), route, nudge)
+	return result
+
+
+## With no way through, the player goes as near as it can if that is near, or else to the blocker.
+func _toward_obstacle(nearest: PtRoute) -> PtRoute:
+	_obstacles = PtObstacles.new(_gait, _ground, navigator, _goal)
+	_poses = _obstacles.blockers.map(_body.pose_of)
+	if _obstacles.gateway < 0 or _goal.gap(nearest.end()) < _ground.cell * 6.0:
+		return nearest
+	var to_gateway := navigator.route_to(_obstacles.gateway)
+	return nearest if to_gateway.one_way else to_gateway
+
+
+## The result if the trip is over, or else {}.
+func _verdict() -> Dictionary:
+	if follower.satisfied or _goal.touched:
+		return PtResults.done()
+	if not _body.alive():
+		return PtResults.gone("player")
+	if not _goal.exists():
+		var taken := _goal.gap(_body.at()) < _body.girth * 3.0
+		return PtResults.done("The target vanished on contact.") if taken else PtResults.gone()
+	_goal.measure()
+	return PtResults.done() if _goal.gap(_body.at()) <= 0.0 else {}
+
+
+func _after(status: PtFollower.PtStatus, route: PtRoute, nudge: Callable) -> Dictionary:
+	var result := _verdict()
+	if result.is_empty() and status == PtFollower.PtStatus.ARRIVED and follower.coasts:
+		follower.coasts = false
+		await follower.wait(ceili(_gait.coast))
+		result = _verdict()
+	if not result.is_empty() or status == PtFollower.PtStatus.OUTDATED:
+		return result
+	if (
+		status != PtFollower.PtStatus.ASTRAY
+		and route.complete
+		and _goal.will_do(_body.at())
+		and _goal.is_felt()
+	):
+		return PtResults.done()
+	_setbacks += 1
+	if not _trail.hazards.is_empty() and not _trail.hazards[-1] in _ground.shunned:
+		_ground.shunned.append(_trail.hazards[-1])
+	if navigator.borrowed:
+		navigator.trusts_others = false
+	elif status == PtFollower.PtStatus.STUCK:
+		return await _unstick(nudge)
+	elif status == PtFollower.PtStatus.ENDED and not route.complete:
+		return await _insist()
+	await follower.wait(1)
+	return {}
+
+
+## The player stopped where the plan said it would not.
+func _unstick(nudge: Callable) -> Dictionary:
+	var here := _body.at()
+	var explained := _body.sweep(
+		here + Vector3.UP * _body.height * 0.05, follower.heading * _body.radius
+	)
+	if explained:
+		if here.distance_to(_stuck_at) < _body.radius:
+			_ground.bumps.append(here + follower.heading * _body.radius * 1.1)
+		_stuck_at = here
+		return {}
+	var fences := _ground.fences
+	var slid := await fences.feel(_actor, _gait, _steering, _body, follower.waypoint, _goal.origin)
+	if not slid and not await nudge.call():
+		fences.all.pop_back()
+		await follower.wait(30)
+		if not follower.satisfied and _body.alive() and not await nudge.call():
+			return PtResults.immobile()
+		return {}
+	_felt += 1
+	_setbacks -= int(_felt < MOST_FENCES)
+	if roams:
+		fences.extend_newest(_body.radius)
+		return PtResults.done()
+	return {}
+
+
+## The search found no way, but it can't know of doors that open, bodies that give way or steps
+## that the game's script climbs. So the player goes up to the obstacle and tries.
+func _insist() -> Dictionary:
+	var watched := _obstacles.blockers
+	var before := _body.at()
+	var aim := _goal.aim(before)
+	if _obstacles.gateway >= 0 and _goal.gap(before) >= _ground.cell * 6.0:
+		aim = _obstacles.beyond
+	if _ground.walk(before, before.move_toward(aim, _ground.cell * 2.0)) == PtGround.PtEnd.WALL:
+		var wall := _ground.contact
+		var inward := -PtPlaces.flat(_ground.facing).normalized()
+		await follower.press_on(
+			before + inward * _ground.cell * 3.0, 20 + int(_ground.cell / _gait.pace)
+		)
+		if (_body.at() - wall).dot(inward) > 0.0:
+			var rise := _body.at().y - before.y
+			if _body.falls and rise > _gait.step_height and rise < _body.height:
+				_gait.step_height = rise + _body.radius * 0.1
+				_ground.step_height = _gait.step_height
+			return {}
+	if await _ladders.climb(_goal, navigator, follower):
+		return {}
+	if _body.falls and await _lifts.ride(_goal, navigator, follower):
+		return {}
+	if _body.falls and await _stairs.climb(_goal, navigator, follower):
+		return {}
+	return await _outwait(watched) if _stairs.shortfall.is_empty() else _given_up()
+
+
+func _outwait(watched: Array) -> Dictionary:
+	var lively := watched.slice(0, 2).any(_can_move)
+	# A wanderer that is not the likeliest blocker is probably just passing.
+	var most_waits := MOST_WAITS if watched.slice(0, 1).any(_can_move) else 2
+	for _look: int in WAIT_FRAMES / 15 if lively else 1:
+		if await follower.wait(15 if lively else 1) != PtFollower.PtStatus.ENDED:
+			return {}
+		if watched.map(_body.pose_of) != _poses and _waits < most_waits:
+			_waits += 1
+			await follower.wait(30 * _waits)
+			return {}
+	return _given_up()
+
+
+func _can_move(collider: Variant) -> bool:
+	if not is_instance_valid(collider):
+		return true
+	return PtBody.wanders(collider) or collider is AnimatableBody2D or collider is AnimatableBody3D
+
+
+func _given_up() -> Dictionary:
+	var evidence := PtObstacles.placement(_body)
+	if evidence.is_empty() and _obstacles != null and _body.alive():
+		evidence = _obstacles.evidence(_trail)
+		if not _stairs.shortfall.is_empty():
+			evidence["ability"] = _stairs.shortfall
+	if _lifts.exist():
+		# What moving platforms allow is not known well enough to blame the level.
+		evidence.erase("trap")
+		evidence.erase("ability")
+	if evidence.has("falling") and _trail.footing.is_finite():
+		evidence["footing"] = PtPlaces.to_array(_trail.footing - _body.offset, _body.view)
+	var here := _body.at()
+	if (
+		_obstacles == null
+		and evidence.is_empty()
+		and _body.sweep(here, follower.heading * _body.radius)
+	):
+		var blocker := PtPlaces.path_of(_body.collider)
+		evidence = {"blocker": blocker, "blockers": [blocker]}
+	evidence.merge({"closest": PtPlaces.to_array(here - _body.offset, _body.view)})
+	evidence.merge({"gap": snappedf(here.distance_to(_goal.origin), 0.01)})
+	return PtResults.unreachable(evidence)

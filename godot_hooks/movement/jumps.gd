@@ -1,0 +1,268 @@
+extends RefCounted
+## Finds jumps for the search, by flying the measured arcs through the level with sweeps.
+
+const PtArc := preload("arc.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtLattice := preload("lattice.gd")
+const PtPlaces := preload("../core/places.gd")
+
+## Frames in one sweep of a flight.
+const STRIDE := 3
+## Plans count on this share of the measured speed.
+const CAUTION := 0.94
+## Landings are looked for down to this many jump heights below.
+const DEPTH := 4.0
+const SIDES: Array[Vector3] = [Vector3.RIGHT, Vector3.LEFT, Vector3.BACK, Vector3.FORWARD]
+
+
+class PtLeap:
+	var planned_from: Vector3
+	var takeoff: Vector3
+	var landing: Vector3
+	var cost: float
+	## Whether its purpose is to touch the goal on the way.
+	var grabs := false
+	var arc: PtArc
+	## Frames of going straight up before steering.
+	var delay := 0
+	## Where its run-up starts, if it has one.
+	var run_up := Vector3.INF
+	var is_urgent := false
+
+	## The same leap made at once from wherever the player is, with all it has.
+	func hurried(from: Vector3, best: PtArc) -> PtLeap:
+		takeoff = from
+		arc = best
+		delay = 0
+		is_urgent = true
+		return self
+
+
+var _gait: PtGait
+var _ground: PtGround
+var _body: PtBody
+var _best: PtArc
+var _cell: float
+var _floors: Dictionary[Vector3i, PackedFloat32Array] = {}
+var _reaches: Dictionary[int, float] = {}
+
+
+func _init(gait: PtGait, ground: PtGround) -> void:
+	_gait = gait
+	_ground = ground
+	_body = ground.body
+	_best = gait.arcs[-1]
+	_cell = ground.cell
+
+
+## How far the best jump carries to a landing this much higher.
+func reach(rise: float) -> float:
+	var level := ceili(rise / _cell * 4.0)
+	if not _reaches.has(level):
+		var frames := _best.falls_to(level * _cell / 4.0)
+		_reaches[level] = frames * _gait.pace * CAUTION
+	return _reaches[level] if rise < _best.peak else 0.0
+
+
+## Jumps from a place that may be worth testing. Only from a rim do they go down or across.
+func candidates(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Array[PtLeap]:
+	var leaps: Array[PtLeap] = []
+	var headings: Array[Vector3] = search.headings.duplicate()
+	var toward := PtPlaces.flat(goal.aim(from) - from)
+	if headings.size() > 2 and toward.length() > _cell:
+		headings.append(toward.normalized())
+	for heading: Vector3 in headings:
+		_scan(from, heading, at_rim, search, leaps)
+	return leaps + grabs(from, goal)
+
+
+## Jumps from a place that might touch the goal on their way.
+func grabs(from: Vector3, goal: PtGoal) -> Array[PtLeap]:
+	var leaps: Array[PtLeap] = []
+	var toward := PtPlaces.flat(goal.aim(from) - from)
+	var rise := goal.aim(from).y - from.y - _body.height - goal.extent()
+	if goal.is_place() and rise < _best.peak and toward.length() < reach(minf(rise, 0.0)):
+		_add_grabs(from, toward, leaps)
+	return leaps
+
+
+## Finds a way to make the leap, and fills it in.
+func solve(leap: PtLeap, goal: PtGoal) -> bool:
+	var starts: Array[Vector3] = [leap.takeoff]
+	var brink := _brink(leap)
+	if brink != leap.takeoff:
+		starts.append(brink)
+	for arc: PtArc in _gait.arcs:
+		for start: Vector3 in starts:
+			var rise := leap.landing.y - start.y
+			var across := PtPlaces.flat(leap.landing - start).length()
+			var spare := arc.falls_to(rise) - _gait.coast - across / (_gait.pace * CAUTION)
+			# A lesser jump is used only when it is plainly enough.
+			var margin := 0.0 if arc == _best else 0.15
+			if rise + _body.radius * 0.1 > arc.peak * (1.0 - margin):
+				continue
+			if spare < arc.apex * margin - (_cell / _gait.pace if arc == _best else 0.0):
+				continue
+			var delays := [0]
+			if (rise > _cell or leap.grabs) and spare > 3.0:
+				delays.append(mini(arc.apex if leap.grabs else arc.rises_to(rise), int(spare)))
+			for delay: int in delays:
+				if _flies(start, leap, arc, delay, goal):
+					leap.takeoff = start
+					leap.arc = arc
+					leap.delay = delay
+					return true
+	return _solve_running(leap, brink, goal)
+
+
+func _solve_running(leap: PtLeap, brink: Vector3, goal: PtGoal) -> bool:
+	var across := PtPlaces.flat(leap.landing - brink)
+	if _gait.coast < 1.0 or across.length() > reach(leap.landing.y - brink.y) + _cell:
+		return false
+	var back := brink - across.normalized() * (_gait.pace * _gait.coast * 2.0 + _body.radius)
+	if not _ground.joins(brink, back):
+		return false
+	leap.run_up = back
+	leap.takeoff = brink
+	leap.arc = _best
+	return _flies(brink, leap, _best, 0, goal)
+
+
+func _scan(
+	from: Vector3, heading: Vector3, at_rim: bool, search: PtLattice, leaps: Array[PtLeap]
+) -> void:
+	var stride := heading.length() * _cell
+	var furthest := reach(-_best.peak) + _cell if at_rim else _cell * 4.5
+	# The floor that could simply be walked along, until it breaks off.
+	var walked := from.y
+	var offered := PackedFloat32Array()
+	for count: int in range(1, mini(int(furthest / stride), 40) + 1):
+		var column: Vector3 = search.snap(from + heading * _cell * count)
+		var carried := INF
+		for level: float in _floors_at(column):
+			if _ground.is_shunned(Vector3(column.x, level, column.z)):
+				continue
+			var joined := absf(level - walked) <= stride * 0.6
+			carried = level if joined else carried
+			# Over a fence, the floor looks unbroken.
+			if (joined and not (at_rim and count == 3)) or (not at_rim and level < from.y + _cell):
+				continue
+			var landing := Vector3(column.x, level, column.z)
+			if stride * count > reach(level - from.y) + _cell * 2.0 or level - from.y > _best.peak:
+				continue
+			var rounded := roundf(level / _cell)
+			if offered.count(rounded) < 3:
+				offered.append(rounded)
+				if not search.has(landing):
+					leaps.append(_leap(from, landing))
+		walked = carried
+
+
+func _add_grabs(from: Vector3, toward: Vector3, leaps: Array[PtLeap]) -> void:
+	var under := from + toward
+	var furthest := reach(-_best.peak)
+	var onward := toward.normalized() * _cell
+	for _column: int in 1 if toward.length() < _cell * 0.1 else 30:
+		if under.distance_to(from) > furthest:
+			return
+		var found := false
+		for level: float in _floors_at(under, false):
+			if level - from.y < _best.peak:
+				var leap := _leap(from, Vector3(under.x, level, under.z))
+				leap.grabs = true
+				leaps.append(leap)
+				found = true
+		if found:
+			return
+		under += onward
+
+
+func _leap(from: Vector3, landing: Vector3) -> PtLeap:
+	var leap := PtLeap.new()
+	leap.planned_from = from
+	leap.takeoff = from
+	leap.landing = landing
+	# Two easy jumps are better than one at the limit.
+	var strain := PtPlaces.flat(landing - from).length() / maxf(reach(landing.y - from.y), _cell)
+	leap.cost = from.distance_to(landing) * (1.2 + pow(strain, 3.0)) + _cell * 4.0
+	for miss: Array in _ground.misses:
+		if from.distance_to(miss[0]) < _cell and landing.distance_to(miss[1]) < _cell:
+			leap.cost += _cell * 12.0
+	for side: Vector3 in SIDES.slice(0, 2) if _body.view == PtPlaces.PtView.SIDE else SIDES:
+		var beside := landing + side * _cell
+		beside.y = from.y
+		var safe := false
+		for level: float in _floors_at(beside):
+			safe = safe or absf(level - landing.y) < _cell
+		leap.cost += 0.0 if safe else _cell * 4.0
+	return leap
+
+
+## The heights of the floors above and below a place, from the top down.
+func _floors_at(place: Vector3, remembered := true) -> PackedFloat32Array:
+	var band := floori(place.y / _best.peak)
+	var key := Vector3i(roundi(place.x / _cell * 8.0), band, roundi(place.z / _cell * 8.0))
+	if remembered and _floors.has(key):
+		return _floors[key]
+	var levels := PackedFloat32Array()
+	var top := Vector3(place.x, (band + 2) * _best.peak + _body.radius, place.z)
+	var bottom := Vector3(place.x, (band - DEPTH) * _best.peak, place.z)
+	while top.y > bottom.y and _body.ray(top, bottom):
+		top.y = _body.point.y - _body.radius * 0.5
+		if _ground.is_floor(_body.normal):
+			var soles := _ground.standing()
+			if _body.thing_at(soles + Vector3.UP * _body.radius * 0.4) == null:
+				levels.append(soles.y)
+	_floors[key] = levels
+	return levels
+
+
+## The last firm footing on the way to the landing.
+func _brink(leap: PtLeap) -> Vector3:
+	var step := PtPlaces.flat(leap.landing - leap.takeoff).normalized() * _body.radius * 0.25
+	var brink := leap.takeoff
+	for _step: int in 12:
+		if not _ground.has_floor(brink + step * 1.5, _body.radius * 0.3, _body.radius * 0.3):
+			return brink if _ground.joins(leap.takeoff, brink) else leap.takeoff
+		brink += step
+	return leap.takeoff
+
+
+func _flies(start: Vector3, leap: PtLeap, arc: PtArc, delay: int, goal: PtGoal) -> bool:
+	var here := start + Vector3.UP * _body.radius * 0.05
+	var speed := _gait.pace * 0.9 if leap.run_up.is_finite() else 0.0
+	var frame := 0
+	var elapsed := 0
+	var touched := not leap.grabs
+	while frame < PtArc.LONGEST_FLIGHT and (frame < arc.apex or here.y > leap.landing.y - _cell):
+		var across := 0.0
+		for tick: int in STRIDE:
+			if elapsed + tick >= delay:
+				speed += (_gait.pace * CAUTION - speed) / (1.0 + _gait.coast)
+				across += speed
+		var motion := PtPlaces.flat(leap.landing - here).limit_length(across)
+		motion.y = arc.height(frame + STRIDE) - arc.height(frame)
+		frame += STRIDE
+		elapsed += STRIDE
+		var hit := _body.sweep(here, motion)
+		here += _body.travel
+		if hit and absf(_body.normal.y) < 0.7 or (hit and _body.normal.y * motion.y > 0.0):
+			# It slides up or down a wall.
+			speed = 0.0
+			hit = _body.sweep(here, Vector3.UP * (motion.y - _body.travel.y))
+			here += _body.travel
+		touched = touched or goal.brushes(here)
+		var low := here + Vector3.DOWN * _body.radius * 0.3
+		if not _ground.shunned.is_empty() and _ground.trespasses(low - motion, low, 1.2):
+			return false
+		if hit and motion.y > 0.0:
+			if frame < arc.second:
+				return false
+			frame = maxi(frame, arc.apex)
+		elif hit:
+			var near := here.distance_to(leap.landing) < _cell
+			return touched and near and _ground.has_floor(here, _body.radius, _body.radius)
+	return false

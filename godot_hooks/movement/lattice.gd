@@ -1,0 +1,40 @@
+extends RefCounted
+## The places that a search has reached, on a lattice of cells through its start.
+
+const PtGround := preload("ground.gd")
+
+var places := PackedVector3Array()
+## The directions in which one cell leads to the next.
+var headings: Array[Vector3]
+
+var _ground: PtGround
+var _cell: float
+var _origin: Vector3
+var _reached: Dictionary[Vector3i, int] = {}
+
+
+## Whether the search has been to this place's cell.
+func has(place: Vector3) -> bool:
+	return _index_of(place) >= 0
+
+
+## The middle of the cell that holds a place.
+func snap(place: Vector3, cells := 1) -> Vector3:
+	var on_lattice := _origin + (place - _origin).snappedf(_cell * cells)
+	return Vector3(on_lattice.x, place.y, on_lattice.z)
+
+
+func _index_of(place: Vector3) -> int:
+	var key := _key(place)
+	var index: int = _reached.get(key, -1)
+	if index >= 0 or not _ground.body.falls:
+		return index
+	for level: int in [-1, 1]:
+		var other: int = _reached.get(key + Vector3i(0, level, 0), -1)
+		if other >= 0 and absf(places[other].y - place.y) < _cell:
+			return other
+	return -1
+
+
+func _key(place: Vector3) -> Vector3i:
+	return Vector3i(((place - _origin) / _cell).round())

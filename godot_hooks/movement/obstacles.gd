@@ -1,0 +1,303 @@
+extends RefCounted
+## Explains a search that failed: what was in the way, and by how much.
+
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtNavigator := preload("navigator.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtSearch := preload("search.gd")
+const PtTrail := preload("trail.gd")
+
+const MOST_BLOCKERS := 6
+## How many of the failed edges nearest the goal are looked at closely.
+const MOST_EXAMINED := 400
+## How many suspects are checked by a search from their far side, and how long each is.
+const MOST_SUSPECTS := 5
+const SUSPECT_TESTS := 800
+## A slope up to this many degrees over the limit is just beyond it; a steeper one is a wall.
+const NEAR_SLOPE := 20.0
+## A ledge, or a gap, up to this many times the best jump is just beyond it.
+const NEAR_JUMP := 1.6
+const WIDEST_GAP := 2.5
+## Body radii a second that nobody walks at.
+const PLUMMET := 100.0
+
+## The index, among the search's places, of the near side of the likeliest blocker; or -1.
+var gateway := -1
+## The ground on its far side.
+var beyond := Vector3.INF
+## The colliders that best explain the failure, the likeliest first.
+var blockers: Array = []
+
+var _gait: PtGait
+var _ground: PtGround
+var _body: PtBody
+var _navigator: PtNavigator
+var _search: PtSearch
+var _goal: PtGoal
+var _failures: Array[Dictionary] = []
+
+
+func _init(gait: PtGait, ground: PtGround, navigator: PtNavigator, goal: PtGoal) -> void:
+	var search := navigator.search
+	_navigator = navigator
+	_gait = gait
+	_ground = ground
+	_body = ground.body
+	_search = search
+	_goal = goal
+	var order: Array[Vector2] = []
+	for index: int in search.failures.size():
+		order.append(Vector2(search.failures[index].from.distance_to(goal.origin), index))
+	order.sort()
+	for entry: Vector2 in order:
+		_failures.append(search.failures[int(entry.y)])
+	blockers = _find_blockers()
+
+
+## {inside: path} if the player is stuck in a body, {falling: true} if over a void, or else {}.
+static func placement(body: PtBody) -> Dictionary:
+	if not body.solid or not body.alive():
+		return {}
+	var here := body.at()
+	var holder := body.thing_at(here + Vector3.UP * body.height * 0.5)
+	if holder != null and not _lets_through(body, here):
+		return {"inside": PtPlaces.path_of(holder)}
+	return {"falling": true} if _is_over_void(body, here) else {}
+
+
+static func _is_over_void(body: PtBody, here: Vector3) -> bool:
+	var down := Vector3.DOWN
+	if body.view == PtPlaces.PtView.TOP_DOWN:
+		# A player that has never stood anywhere is not yet known to be seen from the side.
+		down = Vector3.BACK
+		if not body.is_character() or body.node.velocity.y < body.radius * PLUMMET:
+			return false
+	elif body.is_character() and body.node.velocity.length() > body.radius * PLUMMET * 10.0:
+		return true
+	elif body.grounded():
+		return false
+	var depth := down * body.radius * PtGround.DEEPEST
+	return not body.ray(here, here + depth * 10.0) and not body.sweep(here, depth)
+
+
+static func _lets_through(body: PtBody, here: Vector3) -> bool:
+	return (
+		body.view == PtPlaces.PtView.SIDE and not body.sweep(here, Vector3.UP * body.radius * 0.1)
+	)
+
+
+func evidence(trail: PtTrail) -> Dictionary:
+	var closest := _search.places[_search.closest]
+	var facts := {
+		"closest": _as_array(closest),
+		"gap": snappedf(closest.distance_to(_goal.origin), 0.01),
+		"blockers":
+		blockers.map(PtPlaces.path_of).filter(func(path: String) -> bool: return path != ""),
+	}
+	# Where the ground simply ends, a wall somewhere else is not to blame.
+	var walled := gateway >= 0 or _failures.slice(0, 8).any(_is_a_nearest_wall)
+	if walled and not facts.blockers.is_empty():
+		facts["blocker"] = facts.blockers[0]
+	var ability := _ability()
+	if not ability.is_empty():
+		facts["ability"] = ability
+	var trap := _trap(trail)
+	if not trap.is_empty():
+		facts["trap"] = trap
+	return facts
+
+
+func _is_a_nearest_wall(failure: Dictionary) -> bool:
+	var near: bool = failure.from.distance_to(_failures[0].from) < _ground.cell * 3.0
+	return near and failure.end == PtGround.PtEnd.WALL
+
+
+func _find_blockers() -> Array:
+	var found := []
+	var opening := _opening()
+	if opening != null:
+		found.append(opening)
+	for failure: Dictionary in _failures:
+		var blocker: Variant = failure.blocker
+		if is_instance_valid(blocker) and not blocker in found and not _goal.owns(blocker):
+			found.append(blocker)
+			if found.size() == MOST_BLOCKERS:
+				break
+	return found
+
+
+## What closes a way through: a thing with unreached ground right behind it, which leads on. A small
+## one, most of all at a gap, is likelier to be a gate or a stray prop than the wall it stands in.
+func _opening() -> Object:
+	var sizes: Dictionary[Object, float] = {}
+	var suspects: Dictionary[Object, Dictionary] = {}
+	for failure: Dictionary in _failures:
+		var blocker: Variant = failure.blocker
+		if not is_instance_valid(blocker) or _goal.owns(blocker):
+			continue
+		if not sizes.has(blocker):
+			var extent := PtGoal.PtZone.new(_body.view, blocker).extent()
+			sizes[blocker] = extent if extent > 0.0 else _body.radius * 200.0
+		var score: float = sizes[blocker] * (2.0 if failure.narrow else 4.0)
+		score += failure.from.distance_to(_goal.origin) * 0.25
+		if not suspects.has(blocker) or score < suspects[blocker].score:
+			var behind := _ground_behind(failure, sizes[blocker])
+			if behind.is_finite():
+				suspects[blocker] = failure.merged({"score": score, "beyond": behind})
+	var culprit := _culprit(suspects.values())
+	gateway = culprit.get("index", -1)
+	beyond = culprit.get("beyond", beyond)
+	return culprit.get("blocker")
+
+
+## The suspect with the lowest score from whose far side the goal can be got nearer.
+func _culprit(suspects: Array) -> Dictionary:
+	var nearest := _search.places[_search.closest].distance_to(_goal.origin)
+	suspects.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.score < b.score)
+	for suspect: Dictionary in suspects.slice(0, MOST_SUSPECTS):
+		var route := _navigator.explore(suspect.beyond, _goal, SUSPECT_TESTS)
+		if route.complete or route.end().distance_to(_goal.origin) < nearest - _ground.cell:
+			return suspect
+	return {}
+
+
+func _ground_behind(failure: Dictionary, size: float) -> Vector3:
+	if failure.heading.dot(-failure.facing) < 0.9:
+		return Vector3.INF
+	var deepest := minf(size, _body.radius * 8.0) * 2.0 + _ground.cell
+	for depth: float in [_body.radius * 4.0, deepest, deepest + _ground.cell]:
+		var behind: Vector3 = failure.contact + failure.heading * depth
+		behind.y = failure.from.y
+		if _body.falls and not _ground.has_floor(behind, _body.height, _body.height * 2.0):
+			continue
+		behind = _ground.standing() if _body.falls else behind
+		if _has_room(behind):
+			return Vector3.INF if _search.is_near(behind) else behind
+	return Vector3.INF
+
+
+func _has_room(feet: Vector3) -> bool:
+	var waist := feet + Vector3.UP * _body.height * 0.5
+	for side: Vector3 in [Vector3.ZERO] + _search.headings:
+		if _body.thing_at(waist + side.normalized() * _body.girth) != null:
+			return false
+	return true
+
+
+func _ability() -> Dictionary:
+	var suspects: Dictionary[String, Dictionary] = {}
+	for failure: Dictionary in _failures.slice(0, MOST_EXAMINED if _body.falls else 0):
+		var found := {}
+		if failure.end != PtGround.PtEnd.WALL:
+			found = _gap(failure)
+		elif failure.blocker != null and _goal.origin.y > failure.from.y + _body.radius * 0.25:
+			found = _slope(failure)
+			found = found if not found.is_empty() else _ledge(failure)
+		if found.is_empty() or found.takes <= found.best:
+			continue
+		var name: String = found.what + found.obstacle
+		if not suspects.has(name) or found.score < suspects[name].score - 0.02:
+			suspects[name] = found
+	var culprit := _culprit(suspects.values())
+	culprit.erase("score")
+	culprit.erase("beyond")
+	return culprit
+
+
+func _slope(failure: Dictionary) -> Dictionary:
+	var ahead: Vector3 = failure.contact + failure.heading * _body.radius * 0.5
+	if not _body.ray(ahead + Vector3.UP * _body.radius * 2.0, ahead + Vector3.DOWN * _body.radius):
+		return {}
+	var degrees := rad_to_deg(_body.normal.angle_to(Vector3.UP))
+	var limit := rad_to_deg(_body.max_slope)
+	if degrees <= limit or degrees > limit + NEAR_SLOPE or _body.normal.dot(failure.facing) < 0.98:
+		return {}
+	var slope := _shortfall("slope", degrees, limit)
+	var uphill := -PtPlaces.flat(_body.normal).normalized() * _ground.cell
+	for _stride: int in 100:
+		var next: Vector3 = slope.beyond + uphill
+		if not _body.ray(
+			next + Vector3.UP * _ground.cell * 3.0, next + Vector3.DOWN * _ground.cell
+		):
+			break
+		slope.beyond = _body.point
+		if _ground.is_floor(_body.normal):
+			break
+	return slope
+
+
+func _ledge(failure: Dictionary) -> Dictionary:
+	var best := maxf(_gait.step_height, _body.radius * (1.0 - cos(_body.max_slope)))
+	best = best if _body.round_soled else _gait.step_height
+	if not _gait.arcs.is_empty():
+		best = _gait.arcs[-1].peak
+	var top: Vector3 = failure.contact + failure.heading * _body.radius * 0.5
+	top.y = failure.from.y + maxf(best * NEAR_JUMP, _body.height * 0.5)
+	if _body.thing_at(top) != null or not _ground.has_floor(top, 0.0, top.y - failure.from.y):
+		return {}
+	var takes: float = _body.point.y - failure.from.y
+	var ledge := _shortfall("ledge", takes, best)
+	return {} if takes <= best or _search.is_near(ledge.beyond) else ledge
+
+
+func _gap(failure: Dictionary) -> Dictionary:
+	if _search.jumps == null:
+		return {}
+	var peak: float = _gait.arcs[-1].peak
+	var step: Vector3 = failure.heading * _body.radius * 0.25
+	var place: Vector3 = failure.from
+	for _step: int in 16:
+		if _ground.has_floor(place + step, _body.radius, _body.radius):
+			place += step
+	var brink := place
+	while place.distance_to(brink) < _search.jumps.reach(0.0) * WIDEST_GAP:
+		place += step
+		if _ground.has_floor(place, peak * NEAR_JUMP, peak):
+			var rise := _body.point.y - brink.y
+			var found := _shortfall("ledge", rise, peak)
+			if rise < peak:
+				found = _shortfall("gap", place.distance_to(brink), _search.jumps.reach(rise))
+			return {} if _search.is_near(found.beyond) else found
+	return {}
+
+
+## Describes the floor that the last ray found, as out of reach by so much.
+func _shortfall(what: String, takes: float, best: float) -> Dictionary:
+	return {
+		"what": what,
+		"obstacle": PtPlaces.path_of(_body.collider),
+		"takes": snappedf(takes, 0.01),
+		"best": snappedf(best, 0.01),
+		"score": takes / maxf(best, _body.radius),
+		"beyond": _body.point,
+	}
+
+
+func _trap(trail: PtTrail) -> Dictionary:
+	var deep := trail.drops.filter(
+		func(fall: Dictionary) -> bool: return fall.from.y - fall.to.y > _search.safe_drop
+	)
+	if not _search.exhausted or deep.is_empty():
+		return {}
+	var drop: Dictionary = deep[-1]
+	if _search.is_near(drop.from) or not _search.is_near(drop.to):
+		return {}
+	var box := AABB(_search.places[0], Vector3.ZERO)
+	for place: Vector3 in _search.places:
+		box = box.expand(place)
+	var sides := [box.size.x] if _body.view == PtPlaces.PtView.SIDE else [box.size.x, box.size.z]
+	var words := sides.map(
+		func(side: float) -> String: return String.num(side + _body.girth * 2, 1)
+	)
+	return {
+		"position": _as_array(drop.from),
+		"frame": drop.frame,
+		"reachable": "ground about %s units across" % " by ".join(words),
+	}
+
+
+func _as_array(feet: Vector3) -> Array:
+	return PtPlaces.to_array(feet - _body.offset, _body.view)

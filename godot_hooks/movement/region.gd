@@ -1,0 +1,101 @@
+extends RefCounted
+## Keeps a search that found no way for as long as the level stays as it was, so that a hopeless
+## goal costs one flood however often it is asked for.
+
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtSearch := preload("search.gd")
+
+## Bodies that wander are checked one by one, and after this many frames nothing is trusted.
+const LONGEST_KEPT := 7200
+
+var _search: PtSearch
+var _level := 0
+var _frame := 0
+var _pace := 0.0
+var _aim: Vector3
+var _vast := false
+var _asked: Dictionary[Vector3i, bool] = {}
+
+
+func keep(search: PtSearch, goal: PtGoal, gait: PtGait, ground: PtGround, moving: Array) -> void:
+	if not ground.bumps.is_empty():
+		return
+	var level := _fingerprint(gait, ground, moving)
+	if level != _level:
+		_asked.clear()
+	_search = search
+	_aim = goal.origin if goal.is_place() else Vector3.INF
+	_vast = _vast or not search.exhausted
+	_level = level
+	_pace = gait.pace
+	_frame = Engine.get_process_frames()
+
+
+## The kept search, if it still holds and the player is on its ground; or else null.
+func recall(goal: PtGoal, gait: PtGait, ground: PtGround, moving: Array) -> PtSearch:
+	if _search == null or ground.permit.is_valid() or not _search.is_of(ground.body):
+		return null
+	# One that ran out of tests says nothing about other goals.
+	if not _search.exhausted and goal.origin.distance_to(_aim) > ground.cell * PtSearch.LONG:
+		return null
+	if Engine.get_process_frames() - _frame > LONGEST_KEPT or gait.pace > _pace * 1.1:
+		return null
+	if _level != _fingerprint(gait, ground, moving) or not _search.is_near(ground.body.at()):
+		return null
+	return null if _has_opened(ground) else _search
+
+
+## Whether a search here has ever run out of tests.
+func is_vast() -> bool:
+	return _vast
+
+
+## True only the first time that it is asked about a goal, in the level as it is.
+func is_new(goal: PtGoal) -> bool:
+	var key := Vector3i(goal.origin.round())
+	var asked := _asked.has(key)
+	_asked[key] = true
+	return not asked
+
+
+## Whether a body that has moved off was all that stood before ground that the search never saw.
+func _has_opened(ground: PtGround) -> bool:
+	for failure: Dictionary in _search.failures:
+		if failure.wanders:
+			var beyond: Vector3 = failure.from + failure.heading * ground.cell * PtSearch.LONG
+			var end := ground.walk(failure.from, beyond)
+			var free := (
+				end != PtGround.PtEnd.WALL or ground.stop.distance_to(beyond) < ground.cell * 2
+			)
+			if free and not _search.is_near(ground.stop):
+				return true
+	return false
+
+
+## A number that changes with anything fixed that could stop or carry the player.
+func _fingerprint(gait: PtGait, ground: PtGround, moving: Array) -> int:
+	var body := ground.body
+	var peak: float = 0.0 if gait.arcs.is_empty() else gait.arcs[-1].peak
+	var marks := [peak, gait.step_height]
+	marks.append(ground.fences.all.size())
+	marks.append([roundi(body.height / body.radius * 8.0), body.node.get("collision_mask")])
+	var in_space := body.view == PtPlaces.PtView.SPACE
+	for node: Node in body.node.get_viewport().find_children(
+		"*", "Node3D" if in_space else "Node2D", true, false
+	):
+		if node is StaticBody2D or node is StaticBody3D:
+			marks.append([] if node in moving else body.pose_of(node))
+		elif node is TileMapLayer:
+			marks.append([node.tile_map_data, node.enabled, node.collision_enabled, node.position])
+		elif node.is_class("TileMap"):
+			marks.append(range(node.get_layers_count()).map(node.get_used_cells))
+		elif node is GridMap:
+			marks.append([node.get("data"), node.collision_layer, node.position])
+		elif node is CSGShape3D:
+			marks.append(
+				[node.global_transform, node.use_collision, node.collision_layer, node.visible]
+			)
+	return marks.hash()

@@ -1,0 +1,150 @@
+extends RefCounted
+## A way to somewhere, as legs that are each straight.
+
+enum PtKind { WALK, SQUEEZE, DROP, JUMP }
+
+const PtGround := preload("ground.gd")
+const PtJumps := preload("jumps.gd")
+const PtPlaces := preload("../core/places.gd")
+
+
+class PtLeg:
+	var to: Vector3
+	var kind: PtKind
+	## For a jump: how it is made. See jumps.gd.
+	var leap: PtJumps.PtLeap
+
+	func _init(end: Vector3, how := PtKind.WALK, jump: PtJumps.PtLeap = null) -> void:
+		to = end
+		kind = how
+		leap = jump
+
+
+var start: Vector3
+var legs: Array[PtLeg] = []
+## Whether it ends at the goal, and not merely as near as can be.
+var complete := false
+## Whether it has a drop that there may be no way back from.
+var one_way := false
+
+
+func _init(from: Vector3) -> void:
+	start = from
+
+
+func add(to: Vector3, kind := PtKind.WALK) -> void:
+	legs.append(PtLeg.new(to, kind))
+
+
+func end() -> Vector3:
+	return start if legs.is_empty() else legs[-1].to
+
+
+## The index of the first jump from this leg on, or -1.
+func next_jump(from: int) -> int:
+	return legs.find_custom(func(leg: PtLeg) -> bool: return leg.kind == PtKind.JUMP, from)
+
+
+func length() -> float:
+	var total := 0.0
+	var from := start
+	for leg: PtLeg in legs:
+		total += from.distance_to(leg.to)
+		from = leg.to
+	return total
+
+
+## Pulls the walked stretches taut, then cuts their corners.
+func straighten(ground: PtGround) -> void:
+	var pulled: Array[PtLeg] = []
+	var from := start
+	var index := 0
+	while index < legs.size():
+		var last := _furthest(ground, from, index)
+		pulled.append(legs[last])
+		from = legs[last].to
+		index = last + 1
+	legs = pulled
+	for corner: int in legs.size() - 1:
+		if legs[corner].kind == PtKind.WALK and legs[corner + 1].kind == PtKind.WALK:
+			var before := start if corner == 0 else legs[corner - 1].to
+			var after := legs[corner + 1].to
+			_slide_corner(ground, legs[corner], before, after)
+			_slide_corner(ground, legs[corner], after, before)
+
+
+## Whether a route of one leg has floor on both sides of it.
+func is_clear_of_edges(ground: PtGround) -> bool:
+	return _roomy(ground, start, end().move_toward(start, ground.body.radius))
+
+
+## For a player with no diagonals: turns slanting legs into as few right angles as fit.
+func square(ground: PtGround, right: Vector3, down: Vector3) -> void:
+	var slanting := legs
+	var axes := Basis(right, Vector3.UP, down)
+	legs = []
+	for leg: PtLeg in slanting:
+		if leg.kind == PtKind.WALK:
+			_add_squared(ground, axes, leg.to)
+		else:
+			legs.append(leg)
+
+
+func _add_squared(ground: PtGround, axes: Basis, to: Vector3) -> void:
+	var from := end()
+	var shares := axes.inverse() * (to - from)
+	if minf(absf(shares.x), absf(shares.z)) > ground.body.radius:
+		var across := from + axes.x * shares.x
+		var along := from + axes.z * shares.z
+		# The longer side comes last, so that the player arrives facing the way it was going.
+		for corner: Vector3 in (
+			[along, across] if absf(shares.x) > absf(shares.z) else [across, along]
+		):
+			if _roomy(ground, from, corner) and _roomy(ground, corner, to):
+				add(corner)
+				add(to)
+				return
+		_add_squared(ground, axes, from.lerp(to, 0.5))
+		_add_squared(ground, axes, to)
+	else:
+		add(to)
+
+
+func _furthest(ground: PtGround, from: Vector3, first: int) -> int:
+	var best := first
+	var probe := first + 1
+	var misses := 0
+	var limit := first
+	while limit < legs.size() and legs[limit].kind == PtKind.WALK:
+		limit += 1
+	while probe < limit and misses < 3:
+		if _roomy(ground, from, legs[probe].to):
+			best = probe
+			misses = 0
+		else:
+			misses += 1
+		var skip := 1 if misses > 0 else 1 + ((probe - first) >> 1)
+		probe = limit if probe == limit - 1 else mini(probe + skip, limit - 1)
+	return best
+
+
+func _slide_corner(ground: PtGround, corner: PtLeg, along: Vector3, seen: Vector3) -> void:
+	for share: float in [0.5, 0.25, 0.12]:
+		var moved := corner.to.lerp(along, share)
+		if moved.distance_to(corner.to) < ground.cell:
+			return
+		if _roomy(ground, seen, moved) and _roomy(ground, moved, along):
+			corner.to = moved
+
+
+## Keys steer roughly, so a short cut needs room on both sides.
+func _roomy(ground: PtGround, from: Vector3, to: Vector3) -> bool:
+	if ground.trespasses(from, to):
+		return false
+	if ground.body.view == PtPlaces.PtView.SIDE:
+		return ground.joins(from, to)
+	var along := PtPlaces.flat(to - from).normalized() * ground.body.radius
+	var aside := along.cross(Vector3.UP) * 0.4
+	if from.distance_to(to) < ground.cell * 2.0:
+		return ground.joins(from, to)
+	return ground.joins(from + aside, to + aside) and ground.joins(from - aside, to - aside)

@@ -1,0 +1,377 @@
+extends "lattice.gd"
+## A* over the ground, which tests an edge only when it is the most promising one left.
+##
+## It takes long strides in the open and short ones where a long one fails. Where a short one
+## fails although the line itself is clear, it feels sideways for a gap.
+##
+## An edge waits in the queue at its straight length, and is swept only when it comes first. That is
+## the dear part, and most edges never come first.
+##
+## Invariants:
+## - Each of `places` was reached by edges that all passed their test.
+## - A drop that cannot be climbed back is held aside until all else has failed, or half the effort
+##   is spent.
+## - `exhausted` is set only if no edge is left. A search that ran out of effort proves nothing.
+
+enum PtEdge { LONG, SHORT, DIRECT, FALL, JUMP }
+
+const PtGoal := preload("goal.gd")
+const PtJumps := preload("jumps.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtRoute := preload("route.gd")
+
+## Cells in a long stride.
+const LONG := 4
+const GREED := 1.15
+const MOST_TESTS := 30000
+## Once a place will do, this many more edges are tried for a better one.
+const AFTERTHOUGHT := 120
+## What a zone to keep out of adds to an edge, in cells.
+const TRESPASS := 400.0
+## Looking round a rim for landings is about as much work as this many tests.
+const SCAN_TESTS := 8
+## How many of the places nearest a new goal it is tried from.
+const MOST_STANDPOINTS := 40
+const INDEX_BITS := 22
+const COMPASS: Array[Vector3] = [
+	Vector3(1, 0, 0),
+	Vector3(-1, 0, 0),
+	Vector3(0, 0, 1),
+	Vector3(0, 0, -1),
+	Vector3(1, 0, 1),
+	Vector3(-1, 0, 1),
+	Vector3(1, 0, -1),
+	Vector3(-1, 0, -1),
+]
+
+## The index of the place nearest the goal.
+var closest := 0
+## Whether everything within reach was searched.
+var exhausted := false
+## Edges that failed: {from, index, heading, end, blocker, contact, facing, narrow, wanders}.
+var failures: Array[Dictionary] = []
+var most_tests := MOST_TESTS
+## Finds jumps, if the body has any. See jumps.gd.
+var jumps: PtJumps
+## The deepest drop that can be climbed back.
+var safe_drop := 0.0
+## Called again and again, so that a long search is not taken for a game that hangs.
+var pulse: Callable
+
+var _goal: PtGoal
+var _parents := PackedInt32Array()
+var _costs := PackedFloat32Array()
+var _arrivals: Array[Array] = []
+var _refined: Dictionary[int, bool] = {}
+## Negated priorities with an edge's index in the low bits, so that the best is last.
+var _open := PackedInt64Array()
+var _edges: Array[Array] = []
+var _one_way: Array[Array] = []
+var _least := INF
+var _found := -1
+var _fallback := -1
+var _fallback_gap := INF
+
+
+func _init(ground: PtGround, goal: PtGoal, fineness := 1.0) -> void:
+	_ground = ground
+	_goal = goal
+	_cell = ground.cell / fineness
+	headings = COMPASS.slice(0, 2) if ground.body.view == PtPlaces.PtView.SIDE else COMPASS
+	safe_drop = ground.step_height
+
+
+## The route to the goal, or failing that to the nearest place that needs no one-way drop.
+func run(from: Vector3) -> PtRoute:
+	_origin = from
+	_arrive(-1, from, 0.0, [])
+	var tests := 0
+	var limit := most_tests
+	var safest := -1
+	while _found < 0 and tests < limit:
+		if (_open.is_empty() or tests > most_tests >> 1) and not _one_way.is_empty():
+			if _fallback >= 0:
+				break
+			safest = closest if safest < 0 else safest
+			for edge: Array in _one_way:
+				_push(edge)
+			_one_way.clear()
+		if _open.is_empty():
+			exhausted = true
+			break
+		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
+		_open.resize(_open.size() - 1)
+		pulse.call()
+		var refined := _refined.size()
+		tests += _try(edge)
+		tests += (_refined.size() - refined) * (0 if jumps == null else SCAN_TESTS)
+		if _fallback >= 0 and limit == most_tests:
+			limit = mini(tests + AFTERTHOUGHT, limit - 1)
+	var last := _found if _found >= 0 else _fallback
+	var route := route_to(last if last >= 0 else (safest if safest >= 0 else closest))
+	route.complete = last >= 0
+	return route
+
+
+## Turns a search that found no way toward another goal. Returns whether that may be in reach.
+func may_reach(goal: PtGoal, ground: PtGround) -> bool:
+	_goal = goal
+	_ground = ground
+	if not goal.is_place():
+		return Array(places).any(goal.will_do)
+	var near: Array[Vector2] = []
+	for index: int in places.size():
+		near.append(Vector2(goal.gap(places[index]), index))
+	near.sort()
+	closest = int(near[0].y)
+	for entry: Vector2 in near.slice(0, MOST_STANDPOINTS):
+		var from := places[int(entry.y)]
+		if _ground.walk(from, goal.aim(from)) != PtGround.PtEnd.DROPPED:
+			from = _ground.stop
+		if goal.gap(from) <= 0.0 or goal.will_do(from):
+			return true
+		for leap: PtJumps.PtLeap in (
+			[] if jumps == null else jumps.grabs(places[int(entry.y)], goal)
+		):
+			if jumps.solve(leap, goal):
+				return true
+	return false
+
+
+## Whether the later half of its work brought it no nearer.
+func has_stalled() -> bool:
+	return closest < places.size() >> 1
+
+
+## The route to one of [member places].
+func route_to(last: int) -> PtRoute:
+	var route := PtRoute.new(_origin)
+	var index := last
+	while index > 0:
+		var legs := _arrivals[index]
+		for leg: int in range(legs.size() - 1, -1, -1):
+			route.legs.append(legs[leg])
+		var fall := places[_parents[index]].y - places[index].y
+		if legs[-1].kind >= PtRoute.PtKind.DROP and fall > maxf(safe_drop, _cell):
+			route.one_way = true
+		index = _parents[index]
+	route.legs.reverse()
+	route.straighten(_ground)
+	return route
+
+
+## Whether the search has been within a long stride of this place, with a clear walk between.
+func is_near(place: Vector3) -> bool:
+	for cells: int in [1, LONG]:
+		for heading: Vector3 in [Vector3.ZERO] + headings:
+			var other := _index_of(snap(place, cells) + heading * _cell * cells)
+			if other >= 0 and _ground.joins(places[other], place):
+				return true
+	return false
+
+
+func is_of(body: PtGround.PtBody) -> bool:
+	return _ground.body == body
+
+
+## An edge is [kind, parent, end, cost so far, legs or null].
+func _push(edge: Array) -> void:
+	var estimate: float = edge[3] + GREED * _goal.estimate(edge[2])
+	var entry := -((int(estimate / _cell * 64.0) << INDEX_BITS) | _edges.size())
+	_edges.append(edge)
+	_open.insert(_open.bsearch(entry), entry)
+
+
+func _offer(kind: PtEdge, parent: int, to: Vector3, extra := 0.0) -> void:
+	_push([kind, parent, to, _costs[parent] + places[parent].distance_to(to) + extra, null])
+
+
+func _arrive(parent: int, place: Vector3, cost: float, legs: Array, final := false) -> void:
+	var gap := _goal.gap(place)
+	var known := has(place)
+	if known and gap > 0.0 and not final and gap >= _least:
+		return
+	var index := places.size()
+	places.append(place)
+	_parents.append(parent)
+	_costs.append(cost)
+	_arrivals.append(legs)
+	if gap < _least:
+		_least = gap
+		closest = index
+	if gap <= 0.0 or final:
+		_found = index
+	elif gap < _fallback_gap and gap < _cell * 12.0 + _goal.extent() and _goal.will_do(place):
+		_fallback = index
+		_fallback_gap = gap
+	if _found < 0 and not known:
+		_reached[_key(place)] = index
+		_expand(index, gap)
+
+
+func _expand(index: int, gap: float) -> void:
+	var place := places[index]
+	var hub := snap(place, LONG)
+	if gap < _cell * LONG * 2.0:
+		_push([PtEdge.DIRECT, index, _goal.origin, _costs[index] + maxf(gap, 0.0), null])
+	if not has(hub):
+		_offer(PtEdge.LONG, index, hub)
+	for heading: Vector3 in headings:
+		var to := hub + heading * (_cell * LONG)
+		if not _reached.has(_key(to)):
+			_offer(PtEdge.LONG, index, to)
+	if jumps != null:
+		_offer_jumps(index, false)
+
+
+func _refine(index: int) -> void:
+	if _refined.has(index):
+		return
+	_refined[index] = true
+	var middle := snap(places[index])
+	for heading: Vector3 in headings:
+		var to := middle + heading * _cell
+		if not _reached.has(_key(to)):
+			_offer(PtEdge.SHORT, index, to)
+	if jumps != null:
+		_offer_jumps(index, true)
+
+
+func _offer_jumps(index: int, at_rim: bool) -> void:
+	for leap: PtJumps.PtLeap in jumps.candidates(places[index], at_rim, self, _goal):
+		var cost: float = _costs[index] + leap.cost
+		var edge := [PtEdge.JUMP, index, _goal.origin if leap.grabs else leap.landing, cost, leap]
+		if places[index].y - leap.landing.y > safe_drop:
+			_one_way.append(edge)
+		else:
+			_push(edge)
+
+
+## Tests one edge, and returns roughly how much work that was.
+func _try(edge: Array) -> int:
+	var kind: PtEdge = edge[0]
+	var parent: int = edge[1]
+	var to: Vector3 = edge[2]
+	var from := places[parent]
+	if kind == PtEdge.JUMP:
+		return _try_jump(edge)
+	if kind == PtEdge.DIRECT:
+		to = _goal.aim(from)
+	elif has(to):
+		return 0
+	if kind == PtEdge.FALL:
+		_arrive(parent, to, edge[3], edge[4])
+		return 0
+	var end := _ground.walk(from, to)
+	var stop := _ground.stop
+	if end == PtGround.PtEnd.ARRIVED:
+		_walked(parent, [PtRoute.PtLeg.new(stop)])
+		return 1
+	if end == PtGround.PtEnd.DROPPED and kind != PtEdge.LONG:
+		var cost := _costs[parent] + from.distance_to(stop) + _cell * 2.0
+		var fall := [
+			PtEdge.FALL, parent, stop, cost, [PtRoute.PtLeg.new(stop, PtRoute.PtKind.DROP)]
+		]
+		if from.y - stop.y > maxf(safe_drop, _cell):
+			_one_way.append(fall)
+		else:
+			_push(fall)
+	_failed(kind, parent, to, end)
+	return 2
+
+
+func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> void:
+	var from := places[parent]
+	var stop := _ground.stop
+	var heading := PtPlaces.flat(to - from).normalized()
+	var touches := end == PtGround.PtEnd.WALL and _goal.owns(_ground.blocker)
+	if kind == PtEdge.DIRECT or touches:
+		if end != PtGround.PtEnd.DROPPED:
+			_walked(parent, [PtRoute.PtLeg.new(stop)])
+		_refine(parent)
+	elif kind == PtEdge.LONG:
+		var clear := PtPlaces.flat(stop - from).length()
+		if end == PtGround.PtEnd.DROPPED:
+			clear -= _cell + _ground.body.girth * 1.2
+		var short := snap(from + heading * (clear - _cell * 0.5))
+		if clear < _cell * 2.0:
+			_refine(parent)
+		elif not has(short):
+			_offer(PtEdge.SHORT, parent, short)
+	else:
+		var failure := {
+			"from": from,
+			"index": parent,
+			"heading": heading,
+			"end": end,
+			"blocker": _ground.blocker,
+			"contact": _ground.contact,
+			"facing": _ground.facing,
+			"narrow": false,
+			"wanders": PtGround.PtBody.wanders(_ground.blocker),
+		}
+		failures.append(failure)
+		if end == PtGround.PtEnd.WALL and headings.size() > 2 and absf(_ground.facing.y) < 0.3:
+			failure.narrow = _squeeze(parent, to)
+			# The corner of a tight passage may lie between two points of the lattice.
+			if not has(stop):
+				_walked(parent, [PtRoute.PtLeg.new(stop)])
+		_refine(parent)
+
+
+## Looks for a line beside a blocked one. Returns whether there is an opening, but too narrow.
+func _squeeze(parent: int, to: Vector3) -> bool:
+	var body := _ground.body
+	var from := places[parent]
+	var heading := PtPlaces.flat(to - snap(from)).normalized()
+	var stride := heading * (heading.dot(to - from) + body.radius * 0.2)
+	var eye := Vector3(from.x, _ground.contact.y, from.z)
+	var sight := heading * (maxf(heading.dot(_ground.contact - from), 0.0) + body.radius)
+	if _ground.blocker == null or body.ray(eye, eye + sight):
+		return false
+	var aside := heading.cross(Vector3.UP) * body.radius * 0.1
+	if aside.dot(_ground.contact - from) > 0.0:
+		aside = -aside
+	for side: Vector3 in [aside, -aside]:
+		var first := -1
+		var last := -1
+		body.sweep(from + Vector3.UP * body.height * 0.05, side * 12.0)
+		for count: int in mini(floori(body.travel.length() / side.length()) + 1, 12):
+			if not _ground.joins(from + side * count, from + side * count + stride):
+				if first >= 0:
+					break
+				continue
+			first = count if first < 0 else first
+			last = count
+			if last - first >= 4:
+				break
+		var mouth := from + side * (first + last) / 2.0
+		if first >= 0 and _ground.joins(from, mouth) and _ground.joins(mouth, mouth + stride):
+			var kind := PtRoute.PtKind.SQUEEZE if last - first < 4 else PtRoute.PtKind.WALK
+			_walked(parent, [PtRoute.PtLeg.new(mouth), PtRoute.PtLeg.new(_ground.stop, kind)])
+			return false
+	return true
+
+
+func _walked(parent: int, legs: Array) -> void:
+	var from := places[parent]
+	var to: Vector3 = legs[-1].to
+	var cost := _costs[parent] + from.distance_to(to)
+	if not _ground.shunned.is_empty() and _ground.trespasses(from, to) and _goal.gap(to) > 0.0:
+		_push([PtEdge.FALL, parent, to, cost + _cell * TRESPASS, legs])
+		_refine(parent)
+	else:
+		_arrive(parent, to, cost, legs)
+
+
+func _try_jump(edge: Array) -> int:
+	var leap: PtJumps.PtLeap = edge[4]
+	if not leap.grabs and has(leap.landing):
+		return 0
+	if jumps.solve(leap, _goal):
+		var start: Vector3 = leap.run_up if leap.run_up.is_finite() else leap.takeoff
+		var legs := [
+			PtRoute.PtLeg.new(start), PtRoute.PtLeg.new(leap.landing, PtRoute.PtKind.JUMP, leap)
+		]
+		_arrive(edge[1], leap.landing, edge[3], legs, leap.grabs)
+	return 8

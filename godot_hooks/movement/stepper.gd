@@ -1,0 +1,237 @@
+extends RefCounted
+## Takes the player of a grid game to places, a cell at a time.
+
+const PtActor := preload("actor.gd")
+const PtBoard := preload("board.gd")
+const PtBody := preload("body.gd")
+const PtGait := preload("gait.gd")
+const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtResults := preload("results.gd")
+
+const MOST_BUMPS := 60
+const MOST_STEPS := 2000
+## How long the game may take to accept a key again after a bump.
+const RECOVERY := 24
+
+var board: PtBoard
+
+var _actor: PtActor
+var _gait: PtGait
+var _body: PtBody
+## A step whose end was not seen, because it began a conversation, say: [from, to].
+var _unfinished: Array[Vector2i] = []
+
+
+func _init(actor: PtActor, gait: PtGait, ground: PtGround) -> void:
+	_actor = actor
+	_gait = gait
+	board = PtBoard.new(gait, ground)
+
+
+## Call before each use.
+func prepare(ground: PtGround) -> void:
+	_body = ground.body
+	board.survey(ground)
+	if not _unfinished.is_empty() and _here() == _unfinished[0]:
+		board.note_bump(_unfinished[1])
+	_unfinished.clear()
+	board.walked[_here()] = true
+
+
+func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dictionary:
+	var began: int = _actor.now()
+	var bumps := 0
+	var cells: Array[Vector2i] = []
+	var aimed_at := Vector2i.MAX
+	for _step: int in MOST_STEPS:
+		if until.is_valid() and until.call():
+			return PtResults.done()
+		if not _body.alive() or not goal.exists():
+			var taken := _body.alive() and (_here() - aimed_at).length() <= 1.0
+			return PtResults.done("The target vanished on contact.") if taken else PtResults.gone()
+		goal.measure()
+		var target := board.cell_of(goal.aim(_body.at()))
+		if target != aimed_at or cells.size() < 2 or cells[0] != _here():
+			aimed_at = target
+			cells = _plan(goal, target, within, attempt)
+			if cells.is_empty() and board.forget(began):
+				cells = _plan(goal, target, within, attempt)
+		if cells.size() == 1:
+			return PtResults.done()
+		if cells.is_empty() or bumps >= MOST_BUMPS:
+			break
+		if await step(cells[1] - cells[0]):
+			cells.pop_front()
+			continue
+		bumps += 1
+		if board.walked.has(cells[1]) and not await nudge():
+			board.forget(_actor.now() + 1)
+			return PtResults.immobile()
+		cells.clear()
+	if bumps > 0 and board.closest == _here() and not await nudge():
+		return PtResults.immobile()
+	var evidence := _evidence(goal)
+	if not goal.can_be_entered():
+		await _stand_across(aimed_at, attempt)
+	return PtResults.unreachable(evidence)
+
+
+func roam() -> Dictionary:
+	var began: int = _actor.now()
+	var entered := board.walked.size()
+	for _try: int in MOST_BUMPS:
+		var cells := board.find(_here(), _unexplored, _here())
+		if cells.is_empty() and board.forget(began - 3600):
+			continue
+		if cells.is_empty():
+			return PtResults.roamed_out(1.0)
+		for index: int in cells.size() - 1:
+			if not await step(cells[index + 1] - cells[index]):
+				break
+		if board.walked.size() >= entered + 3 or not _body.alive():
+			break
+	return PtResults.done("Walked to new ground.", {"covered": board.walked.size()})
+
+
+## Steps or bumps toward a place.
+func face(place: Vector3) -> void:
+	var offset := board.cell_of(place) - _here()
+	if offset != Vector2i.ZERO:
+		await _press(_toward(offset))
+
+
+## One frame of walking toward a place.
+func steer(place: Vector3) -> void:
+	var wanted := _toward(board.cell_of(place) - _here())
+	for role: String in PtBoard.STEPS:
+		if PtBoard.STEPS[role] == wanted and _actor.now() % 8 != 0:
+			_actor.hands.hold(_gait.actions[role])
+		else:
+			_actor.hands.release(_gait.actions[role])
+
+
+## Steps out and back, by a cell known to be free if there is one.
+func nudge() -> bool:
+	var from := _here()
+	for known: bool in [true, false]:
+		for offset: Vector2i in PtBoard.STEPS.values():
+			if board.walked.has(from + offset) == known and await _press(offset):
+				await _press(-offset)
+				return true
+	return false
+
+
+func passable() -> Array[String]:
+	var free: Array[String] = []
+	for role: String in PtBoard.STEPS:
+		if board.cost(_here(), _here() + PtBoard.STEPS[role]) < 20.0:
+			free.append(role)
+	return free
+
+
+## Takes one step, and remembers what came of it.
+func step(offset: Vector2i) -> bool:
+	var from := _here()
+	var kind := board.kind_of(from + offset)
+	_unfinished = [from, from + offset]
+	var moved := await _press(offset)
+	if not moved:
+		await _actor.frames(RECOVERY if _gait.press_frames < RECOVERY else 1)
+		moved = await _press(offset)
+	_unfinished.clear()
+	if moved:
+		board.note_entered(from + offset, kind)
+	else:
+		board.note_bump(from + offset)
+	return moved
+
+
+func _press(offset: Vector2i) -> bool:
+	return await _tap(offset) or (_gait.turns_first and await _tap(offset))
+
+
+func _tap(offset: Vector2i) -> bool:
+	var action: String = _gait.actions[PtBoard.STEPS.find_key(offset)]
+	var start := _body.at()
+	var tiny := _gait.cell * 0.001
+	var held := 0
+	_actor.hands.hold(action)
+	while held < _gait.press_frames and _body.at().distance_to(start) < tiny:
+		await _actor.frame
+		held += 1
+	_actor.hands.release(action)
+	for frame: int in _gait.step_frames * 3 + 10:
+		var before := _body.at()
+		await _actor.frame
+		var gone := PtPlaces.flat(_body.at() - start).length()
+		if gone < tiny and held + frame > _gait.step_frames + 4:
+			break
+		if absf(gone - _gait.cell) < tiny or (gone > _gait.cell * 0.9 and before == _body.at()):
+			break
+	return _body.at().distance_to(start) > _gait.cell * 0.5
+
+
+func _here() -> Vector2i:
+	return board.cell_of(_body.at())
+
+
+func _toward(offset: Vector2i) -> Vector2i:
+	return offset.sign() * (Vector2i.RIGHT if absi(offset.x) >= absi(offset.y) else Vector2i.DOWN)
+
+
+func _plan(goal: PtGoal, target: Vector2i, within: float, attempt: int) -> Array[Vector2i]:
+	var cells: Array[Vector2i] = []
+	if attempt > 0:
+		var side: Vector2i = PtBoard.STEPS.values()[(attempt - 1) % 4]
+		cells = _find(target + side, 0)
+	var reach := int(within / _gait.cell + 0.01)
+	if cells.is_empty() and (reach > 0 or within > 0.0 or goal.can_be_entered()):
+		cells = _find(target, reach)
+		if cells.is_empty() and board.cost(board.closest, target) < INF:
+			return cells
+	return cells if not cells.is_empty() else _find(target, 1)
+
+
+func _find(target: Vector2i, reach: int) -> Array[Vector2i]:
+	var left := func(cell: Vector2i) -> float:
+		return maxi(absi(cell.x - target.x) + absi(cell.y - target.y) - reach, 0)
+	return board.find(_here(), left, target)
+
+
+## A shopkeeper is spoken to over a counter, from two cells away. Each attempt takes another side.
+func _stand_across(target: Vector2i, attempt: int) -> void:
+	var ways: Array[Array] = []
+	for side: Vector2i in PtBoard.STEPS.values():
+		var way := _find(target + side * 2, 0)
+		if not way.is_empty():
+			ways.append(way)
+	var cells: Array = [] if ways.is_empty() else ways[attempt % ways.size()]
+	for index: int in cells.size() - 1:
+		if not await step(cells[index + 1] - cells[index]):
+			break
+
+
+func _unexplored(cell: Vector2i) -> float:
+	return 1.0 if board.walked.has(cell) else 0.0
+
+
+func _evidence(goal: PtGoal) -> Dictionary:
+	var closest := board.place_of(board.closest)
+	var evidence := {
+		"closest": PtPlaces.to_array(closest - _body.offset, _body.view),
+		"gap": snappedf(closest.distance_to(goal.origin), 0.01),
+		"blockers": [],
+	}
+	var cells := board.colliders.keys()
+	cells.sort_custom(
+		func(a: Vector2i, b: Vector2i) -> bool:
+			return a.distance_squared_to(board.closest) < b.distance_squared_to(board.closest)
+	)
+	for cell: Vector2i in cells:
+		var path := PtPlaces.path_of(board.colliders[cell])
+		if evidence.blockers.size() < 6 and not path in evidence.blockers:
+			evidence.blockers.append(path)
+			evidence.merge({"blocker": path})
+	return evidence

@@ -1,0 +1,94 @@
+extends RefCounted
+## Where the player has been in one area, and the drops it took there.
+
+const PtBody := preload("body.gd")
+const PtFences := preload("fences.gd")
+const PtRegion := preload("region.gd")
+const PtZone := preload("zone.gd")
+
+## The side of one patch of ground, in body radii, or for a tiny body in seconds of walking.
+const PATCH := 8.0
+const PATCH_SECONDS := 0.5
+
+## Each is {from, to, frame}.
+var drops: Array[Dictionary] = []
+## Triggers that sent the player somewhere else, as spikes and pits do.
+var hazards: Array[PtZone] = []
+## Jumps that did not land as planned: each is [from, to].
+var misses: Array[Array] = []
+## Where the player last stood.
+var footing := Vector3.INF
+var fences := PtFences.new()
+var region := PtRegion.new()
+var patches: Dictionary[Vector3i, bool] = {}
+
+var _size: float
+var _footing_frame := 0
+var _airborne := false
+
+
+func _init(radius: float, speed: float) -> void:
+	_size = maxf(radius * PATCH, speed * PATCH_SECONDS)
+
+
+func note(body: PtBody) -> void:
+	if not body.grounded():
+		_airborne = true
+		return
+	var here := body.at()
+	var now := Engine.get_process_frames()
+	if _airborne and footing.is_finite() and footing.y - here.y > body.radius:
+		drops.append({"from": footing, "to": here, "frame": _footing_frame})
+	_airborne = false
+	footing = here
+	_footing_frame = now
+	visit(here)
+
+
+## For a flight during which [method note] was not called.
+func note_landing(body: PtBody) -> void:
+	_airborne = true
+	note(body)
+
+
+## The player was taken away from here. If a trigger lies at the place, it is to blame.
+func note_removal(body: PtBody, place: Vector3, heading: Vector3) -> void:
+	var ahead := heading.normalized() * body.girth * 1.3
+	for offset: Vector3 in [ahead, Vector3.ZERO, ahead * 0.6]:
+		for rise: float in [0.05, -0.15, 0.5]:
+			var area := body.thing_at(place + offset + Vector3.UP * body.height * rise, true, -1)
+			var zone := PtZone.new(body.view, area)
+			if not zone.parts.is_empty() and zone.gap(body.at(), body.height, 0.0) > 0.0:
+				if not hazards.any(func(it: PtZone) -> bool: return it.bounds == zone.bounds):
+					hazards.append(zone)
+				return
+
+
+func visit(place: Vector3) -> void:
+	patches[_patch(place)] = true
+
+
+func has_visited(place: Vector3) -> bool:
+	return patches.has(_patch(place))
+
+
+## Whether the player has been in this patch or one beside it.
+func has_passed(place: Vector3) -> bool:
+	var patch := _patch(place)
+	for x: int in [0, -1, 1]:
+		for z: int in [0, -1, 1]:
+			if patches.has(patch + Vector3i(x, 0, z)):
+				return true
+	return false
+
+
+## How many patches these places lie in.
+func count(places: PackedVector3Array) -> int:
+	var distinct := {}
+	for place: Vector3 in places:
+		distinct[_patch(place)] = true
+	return distinct.size()
+
+
+func _patch(place: Vector3) -> Vector3i:
+	return Vector3i((place / _size + Vector3(0.0, 0.37, 0.0)).floor())

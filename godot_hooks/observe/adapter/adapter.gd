@@ -1,0 +1,207 @@
+extends "shapes.gd"
+## The game's adapter, with every answer checked. A wrong one is recorded and taken as no answer.
+
+## Each method that the hooks call, and how many arguments it gets.
+const METHODS: Dictionary[String, int] = {
+	"stage": 0,
+	"stages": 0,
+	"endings": 0,
+	"goals": 0,
+	"player": 0,
+	"mode": 0,
+	"chapter": 0,
+	"quest": 0,
+	"area": 0,
+	"things": 0,
+	"items": 0,
+	"hand": 0,
+	"meters": 0,
+	"clock": 0,
+	"facts": 0,
+	"focus": 0,
+	"dialogue": 0,
+	"menu": 0,
+	"avoid": 0,
+	"routines": 0,
+	"controls": 0,
+	"settings": 0,
+	"skills": 0,
+	"passable": 2,
+	"path": 2,
+}
+const MODES: Array[String] = ["", "world", "dialogue", "menu", "busy"]
+const SETTINGS: Array[String] = ["movement", "speed", "cell", "reach"]
+const MOVEMENTS: Array[String] = [
+	"top_down", "four_way", "grid", "side", "camera", "world", "first_person", "click"
+]
+const ROLES: Array[String] = [
+	"left",
+	"right",
+	"up",
+	"down",
+	"jump",
+	"run",
+	"click",
+	"turn_left",
+	"turn_right",
+	"interact",
+	"attack",
+	"advance",
+	"cancel",
+]
+
+var script_node: Node
+
+var _folder: String
+var _methods: Dictionary[String, bool] = {}
+
+
+## Until this is called, and with no file, it has no answers.
+func load_from(file: String, parent: Node) -> void:
+	if file.is_empty():
+		return
+	_folder = file.get_base_dir()
+	# A project may make any warning an error, but that is meant for its own scripts.
+	var warned: bool = Engine.get_main_loop().call("set_warnings", false)
+	var script: GDScript = load(file)
+	Engine.get_main_loop().call("set_warnings", warned)
+	if script == null or not script.can_instantiate():
+		mistakes.append("It does not compile.")
+	elif not ClassDB.is_parent_class(script.get_instance_base_type(), "Node"):
+		mistakes.append("It must begin with `extends Node`.")
+	else:
+		script_node = script.new()
+		script_node.name = "Adapter"
+		_find_methods(script)
+		parent.add_child(script_node)
+
+
+func has(method: String) -> bool:
+	return _methods.has(method)
+
+
+## The answer as it is, or null without such a method.
+func ask(method: String, arguments: Array = []) -> Variant:
+	return script_node.callv(method, arguments) if _methods.has(method) else null
+
+
+func text(method: String) -> String:
+	var answer: Variant = script_node.call(method) if _methods.has(method) else null
+	if answer is String or answer is StringName:
+		return String(answer).left(PtJsonData.LONGEST_TEXT)
+	if answer != null:
+		wrong(method, answer, "a String")
+	return ""
+
+
+func node(method: String) -> Node:
+	var answer: Variant = ask(method)
+	if is_instance_valid(answer) and answer is Node:
+		return answer if answer.is_inside_tree() else null
+	if answer != null:
+		wrong(method, answer, "a Node or null")
+	return null
+
+
+func list(method: String) -> Array:
+	var answer: Variant = ask(method)
+	if typeof(answer) < TYPE_ARRAY:
+		if answer != null:
+			wrong(method, answer, "an Array")
+		return []
+	return Array(answer) if _fits(method, answer.size()) else []
+
+
+func table(method: String) -> Dictionary:
+	var answer: Variant = ask(method)
+	if typeof(answer) != TYPE_DICTIONARY:
+		if answer != null:
+			wrong(method, answer, "a Dictionary")
+		return {}
+	return answer if _fits(method, answer.size()) else {}
+
+
+func names(method: String) -> Array[String]:
+	return texts_in(method + "()", list(method))
+
+
+func amounts(method: String) -> Dictionary:
+	return amounts_in(method + "()", ask(method)) if has(method) else {}
+
+
+func mode() -> String:
+	var answer := text("mode")
+	return answer if one_of("mode() returned", answer, MODES) else ""
+
+
+## Stands for the goals, cheaply: it changes when another node or button is wanted.
+func wanted() -> Array:
+	var marks := []
+	for goal: Variant in list("goals"):
+		for value: Variant in goal.values() if goal is Dictionary else []:
+			for entry: Variant in value if typeof(value) == TYPE_ARRAY else [value]:
+				if is_instance_valid(entry):
+					marks.append(entry.get_instance_id())
+				elif typeof(entry) == TYPE_STRING:
+					marks.append(entry)
+	return marks
+
+
+func controls() -> Dictionary:
+	var roles := table("controls")
+	for role: Variant in roles:
+		if one_of("controls() has the key", str(role), ROLES):
+			action_in('controls()["%s"]' % role, roles[role])
+	return roles
+
+
+func settings() -> Dictionary:
+	var given := table("settings")
+	for key: Variant in given:
+		var place := 'settings()["%s"]' % key
+		if str(key) == "movement":
+			one_of(place + " is", str(given[key]), MOVEMENTS)
+		elif one_of("settings() has the key", str(key), SETTINGS):
+			number_in(place, given[key])
+	return given
+
+
+## An object with run(rig, action) for each of the game's own skills.
+func skills() -> Dictionary:
+	var made := {}
+	var given := table("skills")
+	for skill: Variant in given:
+		var source: Variant = given[skill]
+		if source is String:
+			source = load(source if source.is_absolute_path() else _folder.path_join(source))
+		var runner: Variant = source.new() if source is GDScript else source
+		if is_instance_valid(runner) and runner.has_method("run"):
+			made[str(skill)] = runner
+		else:
+			complain('skills()["%s"] must be a script with a method run(rig, action).' % skill)
+	return made
+
+
+func wrong(method: String, answer: Variant, expected: String) -> void:
+	complain(
+		"%s() returned %s, and must return %s." % [method, PtJsonData.type_of(answer), expected]
+	)
+
+
+func _fits(method: String, size: int) -> bool:
+	if size > MOST_ENTRIES:
+		complain("%s() returned %d entries, and the limit is %d." % [method, size, MOST_ENTRIES])
+	return size <= MOST_ENTRIES
+
+
+func _find_methods(script: GDScript) -> void:
+	for method: Dictionary in script.get_script_method_list():
+		var expected: int = METHODS.get(method["name"], -1)
+		var most: int = method["args"].size()
+		if expected < 0:
+			continue
+		if expected <= most and expected >= most - method["default_args"].size():
+			_methods[method["name"]] = true
+		else:
+			var problem := "%s() takes %d arguments, and must take %d. Rename it if it is a helper."
+			complain(problem % [method["name"], most, expected])

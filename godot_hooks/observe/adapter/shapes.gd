@@ -1,0 +1,78 @@
+extends RefCounted
+## Checks the values inside an adapter's answers, and keeps what was wrong with them.
+## `place` names the method and key for a message.
+
+const PtJsonData := preload("../../core/json_data.gd")
+
+const MOST_ENTRIES := 5000
+
+## Each is a sentence that names the method.
+var mistakes: Array[String] = []
+
+
+func number_in(place: String, value: Variant) -> float:
+	if (value is int or value is bool or value is float) and is_finite(float(value)):
+		return float(value)
+	var found: String = str(value) if value is float else PtJsonData.type_of(value)
+	complain("%s is %s, and must be a finite number." % [place, found])
+	return 0.0
+
+
+func text_in(place: String, value: Variant) -> String:
+	if value is String or value is StringName:
+		return String(value).left(PtJsonData.LONGEST_TEXT)
+	complain("%s is %s, and must be a String." % [place, PtJsonData.type_of(value)])
+	return ""
+
+
+## One String or several.
+func texts_in(place: String, value: Variant) -> Array[String]:
+	var checked: Array[String] = []
+	for entry: Variant in value if typeof(value) >= TYPE_ARRAY else [value]:
+		checked.append(text_in("An entry of " + place, entry))
+	return checked
+
+
+## A Dictionary of counts. A name, or a list of names, counts as one of each.
+func amounts_in(place: String, value: Variant) -> Dictionary:
+	var counts := {}
+	if value is Dictionary and value.size() > MOST_ENTRIES:
+		var problem := "%s has %d entries, and the limit is %d."
+		complain(problem % [place, value.size(), MOST_ENTRIES])
+	elif value is Dictionary:
+		for key: Variant in value:
+			var name := str(PtJsonData.data(key))
+			counts[name] = number_in('%s["%s"]' % [place, name], value[key])
+	elif value != null:
+		for name: String in texts_in(place, value):
+			if not name.is_empty():
+				counts[name] = counts.get(name, 0) + 1
+	return counts
+
+
+func action_in(place: String, value: Variant) -> String:
+	var name := text_in(place, value)
+	var raw := name.begins_with("key:") or name.begins_with("mouse:")
+	if not (name.is_empty() or raw or "{" in name or InputMap.has_action(name)):
+		var problem := '%s is "%s", which is not in the InputMap. For a bare key, write "key:E".'
+		complain(problem % [place, name])
+	return name
+
+
+## Whether the value is among those allowed. If not, that is recorded.
+func one_of(place: String, value: String, allowed: Array) -> bool:
+	if value in allowed:
+		return true
+	complain('%s "%s", which is not one of %s.' % [place, value.left(80), JSON.stringify(allowed)])
+	return false
+
+
+func complain(mistake: String) -> void:
+	if mistakes.size() < 20 and not mistakes.has(mistake):
+		mistakes.append(mistake)
+
+
+func take_mistakes() -> Array[String]:
+	var taken := mistakes
+	mistakes = []
+	return taken

@@ -1,0 +1,181 @@
+extends RefCounted
+## Turns the adapter's goals, things and routines into what Python reads.
+
+const PtAdapter := preload("adapter.gd")
+const PtJsonData := preload("../../core/json_data.gd")
+const PtPlaces := preload("../../core/places.gd")
+const PtTargets := preload("../targets.gd")
+
+const PLACE_GOALS: Array[String] = ["use", "at", "follow", "defeat"]
+const GOALS: Array[String] = [
+	"use", "at", "follow", "defeat", "choose", "have", "time", "press", "skill"
+]
+const GOAL_KEYS: Array[String] = [
+	"label", "area", "needs", "hand", "via", "reply", "within", "action", "target", "with"
+]
+const THING_TEXTS: Array[String] = ["name", "to", "hand", "do", "area"]
+const THING_AMOUNTS: Array[String] = ["needs", "costs", "gives"]
+const THING_KEYS: Array[String] = ["node", "via", "action", "avoid", "once"]
+const ROUTINES: Array[String] = ["new_game", "continue", "save", "equip"]
+const STEPS: Array[String] = ["press", "choose", "type", "wait"]
+const MOST_TARGETS := 40
+
+var _adapter: PtAdapter
+var _described: PtTargets
+
+
+func _init(adapter: PtAdapter, targets: PtTargets) -> void:
+	_adapter = adapter
+	_described = targets
+
+
+func goals() -> Array[Dictionary]:
+	var found: Array[Dictionary] = []
+	var given: Array = _adapter.list("goals")
+	for index: int in given.size():
+		var place := "goals()[%d]" % index
+		var kind := _kind(place, given[index], GOALS)
+		if not kind.is_empty() and _has_only(place, given[index], GOALS + GOAL_KEYS):
+			var goal := _goal(place, kind, given[index])
+			if kind not in PLACE_GOALS or goal["targets"] or goal.get("area"):
+				found.append(goal)
+	return found
+
+
+func things() -> Array[Dictionary]:
+	var found: Array[Dictionary] = []
+	var given: Array = _adapter.list("things")
+	for index: int in given.size():
+		var place := "things()[%d]" % index
+		var entry: Variant = given[index]
+		var fields: Dictionary = entry if typeof(entry) == TYPE_DICTIONARY else {"node": entry}
+		if _has_only(place, fields, THING_KEYS + THING_TEXTS + THING_AMOUNTS):
+			var thing := _thing(place, fields)
+			if not thing.is_empty():
+				found.append(thing)
+	return found
+
+
+## Each routine's steps by its name, or by "equip:item" where they differ from item to item.
+func routines() -> Dictionary:
+	var found := {}
+	var given: Dictionary = _adapter.table("routines")
+	for routine: Variant in given:
+		var place := 'routines()["%s"]' % routine
+		if not _adapter.one_of("routines() has the key", str(routine), ROUTINES):
+			continue
+		if given[routine] is Dictionary:
+			for item: Variant in given[routine]:
+				found["%s:%s" % [routine, item]] = _steps(place, given[routine][item])
+		else:
+			found[routine] = _steps(place, given[routine])
+	return found
+
+
+func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
+	var goal := {"kind": kind, "options": {}, "needs": {}}
+	var key := '%s["%%s"]' % place
+	for field: String in ["label", "area", "hand"]:
+		if given.has(field):
+			goal[field] = _adapter.text_in(key % field, given[field])
+	for field: String in ["via", "reply"]:
+		if given.has(field):
+			goal["via"] = _adapter.texts_in(key % field, given[field])
+	for field: String in ["needs", "have", "time"]:
+		goal["needs"].merge(_adapter.amounts_in(key % field, given.get(field)))
+	if given.get("with") is Dictionary:
+		goal["options"] = PtJsonData.data(given["with"])
+	if given.has("within"):
+		goal["options"]["within"] = _adapter.number_in(key % "within", given["within"])
+	if given.has("action"):
+		goal["options"]["action"] = _adapter.action_in(key % "action", given["action"])
+	var subject: Variant = given[kind]
+	if kind == "at" and typeof(subject) in [TYPE_STRING, TYPE_STRING_NAME]:
+		goal.merge({"area": subject, "targets": []}, true)
+	elif kind in PLACE_GOALS:
+		goal["targets"] = _targets(key % kind, subject)
+	elif kind == "press":
+		goal["text"] = _adapter.action_in(key % kind, subject)
+	elif kind == "choose" and typeof(subject) in [TYPE_OBJECT, TYPE_NIL]:
+		goal["text"] = PtPlaces.path_of(subject)
+	elif kind in ["choose", "skill"]:
+		goal["text"] = _adapter.text_in(key % kind, subject)
+		goal["targets"] = _targets(key % "target", given.get("target"))
+	return goal
+
+
+func _targets(place: String, subject: Variant) -> Array[Dictionary]:
+	var targets: Array[Dictionary] = []
+	for entry: Variant in subject if typeof(subject) >= TYPE_ARRAY else [subject]:
+		var target := _target(place, entry)
+		if not target.is_empty():
+			targets.append(target)
+	targets.sort_custom(
+		func(a: Dictionary, b: Dictionary) -> bool: return a["distance"] < b["distance"]
+	)
+	return targets.slice(0, MOST_TARGETS)
+
+
+func _target(place: String, entry: Variant) -> Dictionary:
+	if typeof(entry) == TYPE_NIL or (typeof(entry) == TYPE_OBJECT and not is_instance_valid(entry)):
+		return {}
+	if entry is Node and not entry.is_inside_tree():
+		return {}
+	var target: Dictionary = _described.describe(entry)
+	if target.is_empty():
+		var problem := "%s is %s, and must be a Node2D, a Node3D, a finite position or null."
+		_adapter.complain(problem % [place, PtJsonData.type_of(entry)])
+	return target
+
+
+func _thing(place: String, given: Dictionary) -> Dictionary:
+	var key := '%s["%%s"]' % place
+	var thing := _target(key % "node", given.get("node"))
+	if thing.is_empty():
+		if not (given.has("name") and given.has("area")):
+			return {}
+		thing = {"id": str(given["name"]), "present": false}
+	for field: String in given:
+		if field in THING_TEXTS:
+			thing[field] = _adapter.text_in(key % field, given[field])
+		elif field in THING_AMOUNTS:
+			thing[field] = _adapter.amounts_in(key % field, given[field])
+		elif field == "via":
+			thing[field] = _adapter.texts_in(key % field, given[field])
+		elif field == "action":
+			thing[field] = _adapter.action_in(key % field, given[field])
+		elif field != "node":
+			thing[field] = _adapter.number_in(key % field, given[field]) != 0
+	return thing
+
+
+func _steps(place: String, given: Variant) -> Array[Array]:
+	var steps: Array[Array] = []
+	for step: Variant in given if given is Array else [given]:
+		var kind := _kind("A step of " + place, step, STEPS)
+		if kind == "press":
+			_adapter.action_in("A step of " + place, step[kind])
+		if not kind.is_empty():
+			steps.append([kind, str(step[kind])])
+	return steps
+
+
+## Which one of the kinds this Dictionary has as a key.
+func _kind(place: String, given: Variant, kinds: Array[String]) -> String:
+	if typeof(given) != TYPE_DICTIONARY:
+		var problem := '%s is %s, and must be a Dictionary such as {"%s": ...}.'
+		_adapter.complain(problem % [place, PtJsonData.type_of(given), kinds[0]])
+		return ""
+	var present := kinds.filter(func(kind: String) -> bool: return given.has(kind))
+	if present.size() != 1:
+		var problem := "%s has the keys %s, and must have exactly one of %s."
+		_adapter.complain(problem % [place, PtJsonData.data(given.keys()), JSON.stringify(kinds)])
+		return ""
+	return present[0]
+
+
+func _has_only(place: String, given: Dictionary, allowed: Array[String]) -> bool:
+	for key: Variant in given:
+		if not _adapter.one_of(place + " has the key", str(key), allowed):
+			return false
+	return true

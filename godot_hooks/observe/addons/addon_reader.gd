@@ -1,0 +1,61 @@
+extends RefCounted
+## What one widely used addon tells of a game. A reader overrides the questions that it can answer.
+##
+## It finds the addon by the shape of its nodes, and names none of its classes, so it compiles in
+## a game that lacks it.
+
+## A conversation has moved on.
+signal stepped
+
+## The addon's autoload, if the game has it.
+var autoload: Node
+
+
+## Whether this child of the root is the addon's autoload.
+func is_autoload(_node: Node) -> bool:
+	return false
+
+
+## Called once, when [member autoload] has been found.
+func listen() -> void:
+	pass
+
+
+## Whether a conversation has begun and not ended, even if nothing of it is on screen.
+func is_talking() -> bool:
+	return false
+
+
+func is_line(_label: Node) -> bool:
+	return false
+
+
+func is_speaker(_label: Node) -> bool:
+	return false
+
+
+## Whether it is a part of the form in which the player types an answer.
+func is_question(_node: Node) -> bool:
+	return false
+
+
+func is_reply(_control: Node) -> bool:
+	return false
+
+
+## The input action that pages this label, or "".
+func key_for(_label: Node) -> String:
+	return ""
+
+
+## The story's state that it keeps, by name. The rest of its autoload's variables are not read.
+func variables() -> Dictionary:
+	return {}
+
+
+## The signals' arguments differ from release to release, and none is needed.
+func _on(event: String, listener: Callable) -> void:
+	for found: Dictionary in autoload.get_signal_list():
+		if found["name"] == event:
+			var count: int = found["args"].size()
+			autoload.connect(event, listener.unbind(count) if count > 0 else listener)

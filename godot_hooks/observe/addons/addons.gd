@@ -1,0 +1,87 @@
+extends RefCounted
+## Asks every addon's reader at once. See addon_reader.gd for what each question means.
+
+const PtAddonReader := preload("addon_reader.gd")
+const PtDialogic := preload("dialogic.gd")
+const PtDialogueManager := preload("dialogue_manager.gd")
+
+## Counts the steps of all conversations, so that two like lines in a row differ.
+var steps := 0
+## The frame of the latest step.
+var stepped_at := 0
+
+var _root: Window
+var _readers: Array[PtAddonReader] = [PtDialogic.new(), PtDialogueManager.new()]
+## Those whose autoload the game has. Null until the autoloads have been looked at.
+var _found: Variant = null
+
+
+func _init(root: Window) -> void:
+	_root = root
+
+
+## Whether a reader speaks for this autoload.
+func owns(node: Node) -> bool:
+	return _present().any(func(it: PtAddonReader) -> bool: return it.autoload == node)
+
+
+func is_talking() -> bool:
+	return _present().any(func(it: PtAddonReader) -> bool: return it.is_talking())
+
+
+func is_line(label: Node) -> bool:
+	return _any(&"is_line", label)
+
+
+func is_speaker(label: Node) -> bool:
+	return _any(&"is_speaker", label)
+
+
+func is_question(node: Node) -> bool:
+	return _any(&"is_question", node)
+
+
+func is_reply(control: Node) -> bool:
+	return _any(&"is_reply", control)
+
+
+func key_for(label: Node) -> String:
+	for reader: PtAddonReader in _readers if label != null else []:
+		if not reader.key_for(label).is_empty():
+			return reader.key_for(label)
+	return ""
+
+
+func variables() -> Dictionary:
+	var all := {}
+	for reader: PtAddonReader in _present():
+		all.merge(reader.variables())
+	return all
+
+
+func _any(question: StringName, node: Node) -> bool:
+	for reader: PtAddonReader in _readers:
+		if reader.call(question, node):
+			return true
+	return false
+
+
+func _present() -> Array:
+	if _found == null:
+		_found = _readers.filter(_find)
+	return _found.filter(func(it: PtAddonReader) -> bool: return is_instance_valid(it.autoload))
+
+
+func _find(reader: PtAddonReader) -> bool:
+	for node: Node in _root.get_children():
+		if reader.is_autoload(node):
+			reader.autoload = node
+			reader.stepped.connect(_step)
+			reader.listen()
+			return true
+	return false
+
+
+func _step() -> void:
+	steps += 1
+	stepped_at = Engine.get_process_frames()

@@ -1,0 +1,100 @@
+extends RefCounted
+## The one answer to "did anything happen?": take a mark, act, and ask what has changed since.
+##
+## A mark covers only the aspects that it is asked to, since each has its cost.
+
+enum PtAspect {
+	## The buttons on screen, and whether each is enabled.
+	OPTIONS = 1,
+	## Every text and bar on screen, digits and all.
+	TEXTS = 2,
+	## Words that were not on screen before, whatever a counter does.
+	NEWS = 4,
+	## Which labels are on screen.
+	LABELS = 8,
+	## The line of dialogue.
+	LINE = 16,
+	## The variables, the items, and whether the subject is there.
+	STORY = 32,
+	## How far the line, or with none the sentences on screen, have got.
+	PAGE = 64,
+}
+
+const PtAdapter := preload("adapter/adapter.gd")
+const PtDialogue := preload("ui/dialogue.gd")
+const PtMenus := preload("ui/menus.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtScreen := preload("ui/screen.gd")
+const PtStoryState := preload("story_state.gd")
+
+
+class PtMark:
+	var aspects: int
+	var subject: Variant
+	var looks: Array
+	var reading: Dictionary
+
+
+var _screen: PtScreen
+var _menus: PtMenus
+var _dialogue: PtDialogue
+var _state: PtStoryState
+var _adapter: PtAdapter
+
+
+func _init(
+	screen: PtScreen, menus: PtMenus, dialogue: PtDialogue, state: PtStoryState, adapter: PtAdapter
+) -> void:
+	_screen = screen
+	_menus = menus
+	_dialogue = dialogue
+	_state = state
+	_adapter = adapter
+
+
+func mark(aspects: int, subject: Variant = null) -> PtMark:
+	var taken := PtMark.new()
+	taken.aspects = aspects
+	taken.subject = subject
+	taken.looks = _looks(aspects, subject)
+	taken.reading = _state.read() if aspects & PtAspect.STORY else {}
+	return taken
+
+
+func happened_since(taken: PtMark) -> bool:
+	if _looks(taken.aspects, taken.subject) != taken.looks:
+		return true
+	return not (taken.reading.is_empty() or _state.changes_since(taken.reading).is_empty())
+
+
+func _looks(aspects: int, subject: Variant) -> Array:
+	var looks := []
+	_screen.refresh()
+	if aspects & PtAspect.OPTIONS:
+		looks.append(_menus.signature())
+	if aspects & PtAspect.TEXTS:
+		looks.append([_screen.texts(), _screen.gauges()])
+	if aspects & PtAspect.NEWS:
+		looks.append(_screen.heard().duplicate())
+	if aspects & PtAspect.LABELS:
+		looks.append(_screen.labels.hash())
+	if aspects & PtAspect.LINE:
+		looks.append(_dialogue.read())
+	if aspects & PtAspect.STORY:
+		looks.append([PtPlaces.is_shown(subject), _adapter.amounts("items")])
+	if aspects & PtAspect.PAGE:
+		looks.append(_page())
+	return looks
+
+
+func _page() -> Array:
+	var news := _screen.heard().duplicate()
+	var said := _dialogue.read()
+	if not said.is_empty():
+		return [said, _dialogue.typed(), _dialogue.addons.steps]
+	# News leaves out digits, in which two sentences may be all that differ.
+	return [news, _screen.texts().filter(_is_a_sentence), _screen.labels.hash()]
+
+
+func _is_a_sentence(text: String) -> bool:
+	return text.right(1) in ".!?…。" and _dialogue.is_prose(text)

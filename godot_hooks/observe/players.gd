@@ -1,0 +1,147 @@
+extends RefCounted
+## Finds the player: the adapter's, or else what was seen to move with the keys. Until then it goes
+## by group, by name, or by which is the only body that could be it.
+
+const PtAdapter := preload("adapter/adapter.gd")
+const PtJsonData := preload("../core/json_data.gd")
+const PtLexicon := preload("../core/lexicon.gd")
+
+const GROUPS: Array[String] = ["player", "Player", "PLAYER", "players", "Players"]
+
+var _tree: SceneTree
+var _adapter: PtAdapter
+var _lexicon: PtLexicon
+var _proven_kind := ""
+var _proven: Array = []
+var _named: Array = []
+var _bodies: Array = []
+var _found: Node
+var _stale := true
+var _shown := false
+var _was_steered := false
+var _listening: Dictionary[Script, bool] = {}
+var _listens := RegEx.create_from_string("\\bInput\\.|func _\\w*input\\(")
+
+
+func _init(tree: SceneTree, adapter: PtAdapter, lexicon: PtLexicon) -> void:
+	_tree = tree
+	_adapter = adapter
+	_lexicon = lexicon
+	tree.node_added.connect(_notice)
+
+
+## This node was seen to move with the keys, so it and its like are the player, whatever they are called.
+func adopt(node: Node) -> void:
+	_proven_kind = _kind_of(node)
+	_proven = [node]
+	_stale = true
+
+
+func find() -> Node:
+	if _adapter.has("player"):
+		return _adapter.node("player")
+	if _shown and not _stale and is_instance_valid(_found) and _found.is_inside_tree():
+		return null if _is_put_away(_found) else _found
+	if _stale or not _is_here(_found):
+		_stale = false
+		_found = _search()
+		_was_steered = _was_steered or (_found != null and _can_be_steered(_found))
+	# A title screen may hide the player, or show it switched off. Later on, it may only be blinking.
+	if _found != null and not _shown:
+		_shown = _found.is_visible_in_tree() and (_found.can_process() or _tree.paused)
+	return _found if _shown and not _is_put_away(_found) else null
+
+
+## A game may hide the whole level for a battle, and leave it in the tree.
+func _is_put_away(player: Node) -> bool:
+	var level := player.get_parent() if player != null else null
+	return (level is CanvasItem or level is Node3D) and not level.is_visible_in_tree()
+
+
+func _notice(node: Node) -> void:
+	if (node is Node2D or node is Node3D) and not _adapter.has("player"):
+		if not _proven_kind.is_empty() and _kind_of(node) == _proven_kind:
+			_proven.append(node)
+			_stale = true
+		elif node.name.nocasecmp_to("player") == 0:
+			_named.append(node)
+			_stale = true
+		elif node is CharacterBody2D or node is CharacterBody3D:
+			_bodies.append(node)
+			_stale = true
+
+
+## Each only once, though a node that is given another parent enters the tree again.
+func _still_here(nodes: Array) -> Array:
+	var here := {}
+	for node: Node in nodes.filter(_is_here):
+		here[node] = true
+	return here.keys()
+
+
+func _search() -> Node:
+	_proven = _still_here(_proven)
+	if not _proven.is_empty():
+		return _proven[0]
+	_named = _still_here(_named).filter(_is_more_than_a_picture)
+	_bodies = _still_here(_bodies)
+	for group: String in GROUPS:
+		var member := _best(_tree.get_nodes_in_group(group))
+		if member != null:
+			return member
+	if not _named.is_empty():
+		return _best(_named)
+	var likely := _bodies.filter(
+		func(body: Node) -> bool: return _lexicon.says("player", body.name)
+	)
+	if not likely.is_empty():
+		return likely[0]
+	likely = _bodies if _bodies.size() == 1 else _bodies.filter(_listens_itself)
+	return likely[0] if likely.size() == 1 else null
+
+
+## Hit boxes and sprites are often in the player's group too, and a body may sit under a holder.
+func _best(candidates: Array) -> Node:
+	var placed := candidates.filter(func(it: Node) -> bool: return it is Node2D or it is Node3D)
+	for node: Node in placed:
+		if node is PhysicsBody2D or node is PhysicsBody3D:
+			return node
+	if placed.is_empty():
+		return null
+	for child: Node in placed[0].get_children():
+		if child is CharacterBody2D or child is CharacterBody3D:
+			return child
+	return placed[0]
+
+
+## A battle screen has a "Player" too, which no key moves.
+func _is_more_than_a_picture(node: Node) -> bool:
+	return not _was_steered or _can_be_steered(node)
+
+
+func _can_be_steered(node: Node) -> bool:
+	var body := _best([node])
+	return body is PhysicsBody2D or body is PhysicsBody3D or _reads_input(node)
+
+
+func _reads_input(node: Node) -> bool:
+	return ([node] + node.find_children("*", "", true, false)).any(_listens_itself)
+
+
+func _listens_itself(node: Node) -> bool:
+	var script: Script = node.get_script()
+	while script != null:
+		if not _listening.has(script):
+			_listening[script] = _listens.search(script.source_code) != null
+		if _listening[script]:
+			return true
+		script = script.get_base_script()
+	return false
+
+
+func _kind_of(node: Node) -> String:
+	return "%s %s %s" % [PtJsonData.name_of(node), node.scene_file_path, node.get_script()]
+
+
+func _is_here(node: Variant) -> bool:
+	return is_instance_valid(node) and node.is_inside_tree()

@@ -1,0 +1,69 @@
+extends RefCounted
+## Describes nodes and points to Python, and finds them again by the ids that it was given.
+
+const PtJsonData := preload("../core/json_data.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtWorld := preload("world.gd")
+
+## The player's, in units a second. Distances are told in seconds of walking.
+var speed := 1.0
+
+var _world: PtWorld
+var _area := ""
+var _described: Dictionary[String, Variant] = {}
+
+
+func _init(world: PtWorld) -> void:
+	_world = world
+
+
+## What copies of one thing have in common: its scene, its script, or else its class.
+static func kind_of(node: Node) -> String:
+	var script: Script = node.get_script()
+	var file := node.scene_file_path
+	if file.is_empty() and script != null:
+		file = script.resource_path
+	return node.get_class() if file.is_empty() else file.get_file().get_basename()
+
+
+## Forgets the last observation's.
+func begin(player_speed: float) -> void:
+	speed = player_speed
+	_area = _world.area()
+	_described.clear()
+
+
+## A node or point as Python reads it, or {} if it has no place.
+func describe(subject: Variant) -> Dictionary:
+	var point: Variant = PtPlaces.position_of(subject)
+	var position: Variant = PtJsonData.position(point)
+	if position == null:
+		return {}
+	var thing := {"position": position, "area": _area, "distance": 0.0}
+	var here: Variant = PtPlaces.position_of(_world.player)
+	if typeof(here) == typeof(point) and here.is_finite():
+		thing["distance"] = snappedf(here.distance_to(point) / speed, 0.01)
+	if subject is Node:
+		thing.merge({"id": PtPlaces.path_of(subject), "kind": kind_of(subject)})
+		var path: PackedStringArray = thing["id"].split("/").slice(-2)
+		# The engine's name for a copy, "@StaticBody2D@63", tells a reader nothing.
+		if subject.name.begins_with("@"):
+			path[-1] = "%s %s" % [thing["kind"], subject.name.get_slice("@", 2)]
+		thing["name"] = "/".join(path)
+	else:
+		thing["id"] = str(point.round())
+		thing["name"] = thing["id"]
+	_described[thing["id"]] = subject if subject is Node else point
+	return thing
+
+
+## The node or point that was described with this id, or else the one at [param position], or null.
+func find(id: String, position: Variant = null) -> Variant:
+	var subject: Variant = _described.get(id)
+	if typeof(subject) == TYPE_OBJECT:
+		return subject if is_instance_valid(subject) else null
+	if subject != null or position == null:
+		return subject
+	if position.size() == 2:
+		return Vector2(position[0], position[1])
+	return Vector3(position[0], position[1], position[2])

@@ -1,0 +1,285 @@
+extends RefCounted
+## Finds the line of dialogue on screen: from the adapter, an addon's label, or a likely label.
+
+## Of two lines on screen, the one with the later role is read.
+enum PtRole { NONE, SPEAKER, REPLY, LINE, ADDON, QUESTION }
+
+const PtAddons := preload("../addons/addons.gd")
+const PtCursorList := preload("cursor_list.gd")
+const PtLexicon := preload("../../core/lexicon.gd")
+const PtPlaces := preload("../../core/places.gd")
+const PtScreen := preload("screen.gd")
+const PtTextReplies := preload("text_replies.gd")
+const PtWorld := preload("../world.gd")
+
+## An addon's conversation that shows nothing for longer may be one that the player walks through.
+const LONGEST_SILENCE := 5 * PtPlaces.FPS
+## Buttons that were there this long before the box are not its replies.
+const TOGETHER_FRAMES := 30
+const LONGEST_PROMPT := 30
+const NEAR_LEVELS := 3
+
+var addons: PtAddons
+
+var _world: PtWorld
+var _lexicon: PtLexicon
+var _screen: PtScreen
+var _list: PtCursorList
+var _in_text := PtTextReplies.new()
+var _roles: Dictionary[int, PtRole] = {}
+var _learned: Dictionary[String, bool] = {}
+var _idle: Dictionary[int, String] = {}
+var _examined: Dictionary[int, String] = {}
+var _idle_step := -1
+var _unpaged: Variant = null
+var _prose := RegEx.create_from_string("(\\p{L}+\\P{L}+){2}\\p{L}|\\p{Lo}{5}")
+var _prompt := RegEx.create_from_string("^(?i:press|hold|tap) |^\\W?[A-Z]\\W?$|^[\\[(]\\w+[\\])] ")
+
+
+func _init(world: PtWorld, screen: PtScreen, game_addons: PtAddons, lexicon: PtLexicon) -> void:
+	_world = world
+	_screen = screen
+	_lexicon = lexicon
+	_list = PtCursorList.new(screen, lexicon)
+	addons = game_addons
+
+
+## Whether a line, or an addon's reply, can be seen.
+func is_on_screen() -> bool:
+	if _world.adapter.has("dialogue"):
+		return not _world.adapter.table("dialogue").is_empty()
+	return line() != null or _screen.controls.keys().any(_is_shown_reply)
+
+
+## Whether an addon is between two lines, as while a box slides in or a portrait changes.
+func is_between_lines() -> bool:
+	if _world.adapter.has("dialogue"):
+		return false
+	var recent := Engine.get_process_frames() - addons.stepped_at < LONGEST_SILENCE
+	return addons.is_talking() and recent and addons.steps != _idle_step
+
+
+## {"speaker", "text"}, or {} when nobody is speaking.
+func read() -> Dictionary:
+	var said := {}
+	if _world.adapter.has("dialogue"):
+		var given: Dictionary = _world.adapter.table("dialogue")
+		for key: Variant in given:
+			if _world.adapter.one_of("dialogue() has the key", str(key), ["speaker", "text"]):
+				said[key] = _world.adapter.text_in('dialogue()["%s"]' % key, given[key])
+		return said
+	var label := line()
+	if label != null:
+		said["text"] = _screen.text_of(label)
+		for other: Node in _shown(PtRole.SPEAKER) if _role(label) != PtRole.QUESTION else []:
+			said["speaker"] = _screen.text_of(other)
+	return said
+
+
+## The label that holds the line, or null.
+func line() -> Control:
+	var best: Control = null
+	var best_rank := Vector2i.ZERO
+	for label: Node in _screen.labels if _world.player != null else {}:
+		if _role(label) == PtRole.NONE:
+			_look_for_speech(label)
+	for label: Node in _screen.labels:
+		var role := _role(label)
+		if role < PtRole.LINE:
+			continue
+		var text := _screen.text_of(label)
+		if text.is_empty() or _idle.get(label.get_instance_id(), "") == text:
+			continue
+		# A label that holds only replies is the line when nothing else is.
+		var rank := Vector2i(role, text.length() if _in_text.read(label).is_empty() else 1)
+		if rank > best_rank and _screen.shows(label) and not _is_prompt(label, text):
+			best = label
+			best_rank = rank
+	return best
+
+
+## Changes for as long as a line is being typed out, and is 0 once all of it shows.
+func typed() -> int:
+	var label := line()
+	var count := 0
+	for other: Node in _screen.labels.keys() if label == null else [label]:
+		if _is_typing(other):
+			count += 1 + other.visible_characters
+	return count
+
+
+## Replies that are plain labels or parts of one, as {"options": [text], "cursor": index}, or {}.
+func listed() -> Dictionary:
+	var rows := _shown(PtRole.REPLY)
+	# Rows that take clicks are options already.
+	rows.assign(rows.filter(func(row: Node) -> bool: return not _screen.controls.has(row)))
+	var list := _list.read(rows)
+	if not list.is_empty():
+		var numbered := _in_text.numbered_rows(list["options"])
+		return list if numbered.is_empty() else numbered.merged({"cursor": list["cursor"]}, true)
+	var said := line()
+	for label: Node in _screen.labels if said != null and not _is_typing(said) else {}:
+		# An addon's links are entries of a glossary.
+		list = {} if addons.is_line(label) else _in_text.read(label)
+		if not list.is_empty() and _screen.shows(label):
+			if _role(label) != PtRole.NONE or _is_beside_a_line(label):
+				return list
+	return {}
+
+
+## The Controls on screen that answer nothing in this conversation: the box, History, a toolbar.
+func trim() -> Array:
+	if _world.adapter.has("dialogue"):
+		return []
+	var label := line()
+	if label == null and not is_between_lines():
+		return _screen.controls.keys().filter(_is_part)
+	var keys_failed: bool = _unpaged == read()
+	return _screen.controls.keys().filter(
+		func(control: Node) -> bool:
+			if addons.is_reply(control) or addons.is_question(control):
+				return false
+			return not keys_failed and (_is_part(control) or _is_bystander(control, label))
+	)
+
+
+## The player walks about with this line on screen, so it waits for nothing.
+func mark_as_idle() -> void:
+	_idle_step = addons.steps
+	var label := line()
+	while label != null:
+		_idle[label.get_instance_id()] = _screen.text_of(label)
+		label = line()
+
+
+## No key pages this line, so any button may be what it waits for.
+func mark_as_unpaged() -> void:
+	_unpaged = read()
+
+
+## This label holds lines, whatever it is called. Returns whether that is news.
+func learn(label: Node) -> bool:
+	if _learned.has(_key(label)):
+		return false
+	_learned[_key(label)] = true
+	_roles.clear()
+	return true
+
+
+## Unlike a clock or a score, which change by themselves.
+func is_prose(text: String) -> bool:
+	return _prose.search(text) != null
+
+
+func _is_shown_reply(control: Node) -> bool:
+	return addons.is_reply(control) and _screen.shows(control)
+
+
+## A box that takes clicks to page on is no button.
+func _is_part(control: Node) -> bool:
+	if control is BaseButton or control is LineEdit or control is TextEdit or control is ItemList:
+		return false
+	for label: Node in _screen.labels:
+		if _role(label) in [PtRole.LINE, PtRole.ADDON]:
+			var holds := control == label or control.is_ancestor_of(label)
+			if holds or _lexicon.says("aside", control.name):
+				return true
+	return false
+
+
+func _is_bystander(control: Node, label: Control) -> bool:
+	if (
+		_lexicon.says("box_tool", control.name)
+		or _lexicon.says("box_tool", _screen.text_of(control))
+	):
+		return true
+	var opened: int = addons.stepped_at if label == null else _screen.labels[label]
+	return _screen.controls[control] < opened - TOGETHER_FRAMES
+
+
+## "Press E" over someone's head is often a child of the node that holds the conversation.
+func _is_prompt(label: Node, text: String) -> bool:
+	if _role(label) != PtRole.LINE or _learned.has(_key(label)):
+		return false
+	return text.length() < LONGEST_PROMPT and _prompt.search(text) != null
+
+
+## Over the world, a sentence that is typed out or has replies is speech, whatever it is called.
+func _look_for_speech(label: Node) -> void:
+	if _is_typing(label) and is_prose(_screen.text_of(label)):
+		learn(label)
+	var text: String = label.text
+	if not ("\n" in text or "[url" in text) or _examined.get(label.get_instance_id()) == text:
+		return
+	_examined[label.get_instance_id()] = text
+	if _in_text.read(label).is_empty():
+		return
+	for other: Node in label.get_parent().get_children():
+		var words := _screen.text_of(other) if _screen.labels.has(other) else ""
+		if is_prose(words) and ("?" in words or (other != label and words.right(1) in ".!…")):
+			learn(other)
+
+
+func _is_typing(label: Node) -> bool:
+	return label.visible_characters >= 0 and label.visible_ratio < 1.0
+
+
+func _shown(role: PtRole) -> Array[Node]:
+	var found: Array[Node] = []
+	for label: Node in _screen.labels:
+		if _role(label) == role and _screen.shows(label):
+			found.append(label)
+	return found
+
+
+func _role(label: Node) -> PtRole:
+	var id := label.get_instance_id()
+	if not _roles.has(id):
+		_roles[id] = _find_role(label)
+	return _roles[id]
+
+
+func _find_role(label: Node) -> PtRole:
+	if addons.is_line(label):
+		return PtRole.ADDON
+	if addons.is_speaker(label):
+		return PtRole.SPEAKER
+	if addons.is_question(label):
+		return PtRole.QUESTION
+	if _learned.has(_key(label)):
+		return PtRole.LINE
+	var role := PtRole.LINE
+	if _lexicon.says("speaker", label.name):
+		role = PtRole.SPEAKER
+	elif _lexicon.says("reply", _key(label)) and not _lexicon.says("dialogue_box", label.name):
+		role = PtRole.REPLY
+	var belongs := _is_boxed(label) or (role != PtRole.LINE and _is_beside_a_line(label))
+	return role if belongs else PtRole.NONE
+
+
+func _is_boxed(node: Node) -> bool:
+	while node != null and node != _world.tree.current_scene:
+		if node is BaseButton or node is Window or _lexicon.says("aside", node.name):
+			return false
+		var script: Script = node.get_script()
+		var file: String = script.resource_path.get_file() if script != null else ""
+		if _lexicon.says("dialogue_box", node.name + " " + file):
+			return true
+		node = node.get_parent()
+	return false
+
+
+func _is_beside_a_line(label: Node) -> bool:
+	var holder := label.get_parent()
+	for _level: int in NEAR_LEVELS:
+		if not holder is Control or holder is BaseButton:
+			return false
+		for other: Node in holder.find_children("*", "Control", true, false):
+			if addons.is_line(other) or _learned.has(_key(other)):
+				return true
+		holder = holder.get_parent()
+	return false
+
+
+func _key(label: Node) -> String:
+	return "%s/%s" % [label.get_parent().name, label.name]

@@ -1,0 +1,213 @@
+extends RefCounted
+## Lists what can be chosen on screen, and tells a menu from buttons that are always there.
+
+const PtDialogue := preload("dialogue.gd")
+const PtHandlers := preload("handlers.gd")
+const PtJsonData := preload("../../core/json_data.gd")
+const PtPlaces := preload("../../core/places.gd")
+const PtScreen := preload("screen.gd")
+const PtWorld := preload("../world.gd")
+
+const MOST_OPTIONS := 200
+
+var _world: PtWorld
+var _dialogue: PtDialogue
+var _screen: PtScreen
+var _hud: Dictionary[String, bool] = {}
+var _by_id: Dictionary[String, Dictionary] = {}
+var _handlers := PtHandlers.new()
+
+
+func _init(world: PtWorld, screen: PtScreen, dialogue: PtDialogue) -> void:
+	_world = world
+	_dialogue = dialogue
+	_screen = screen
+
+
+func is_open() -> bool:
+	var waiting := _screen.controls.keys().filter(
+		func(control: Node) -> bool: return not _is_hud(control) and _screen.shows(control)
+	)
+	if not waiting.is_empty() and not waiting.all(_dialogue.trim().has):
+		return true
+	return not drawn().is_empty()
+
+
+func on_screen() -> Array:
+	return _screen.controls.keys().filter(_screen.shows)
+
+
+## Those of [param earlier] that stayed on screen while the player walked are no menu.
+## Returns the names of those for which that is news.
+func mark_as_hud(earlier: Array) -> Array[String]:
+	var news: Array[String] = []
+	for control: Node in on_screen():
+		if earlier.has(control) and not _hud.has(_key(control)):
+			_hud[_key(control)] = true
+			news.append(PtJsonData.name_of(control))
+	return news
+
+
+## A menu that the game draws by hand: {"options": [text], "cursor": index}, or {}.
+func drawn() -> Dictionary:
+	var menu: Dictionary = _world.adapter.table("menu") if _world.adapter.has("menu") else {}
+	if menu.is_empty():
+		return _dialogue.listed()
+	var options := _world.adapter.texts_in('menu()["options"]', menu.get("options"))
+	var cursor := _world.adapter.number_in('menu()["cursor"]', menu.get("cursor"))
+	return {"options": options, "cursor": int(cursor)} if options else {}
+
+
+## {"node", "index"} for an option of the last observation. A drawn one has no node.
+func find(id: String) -> Dictionary:
+	return _by_id.get(id, {})
+
+
+func observe(mode: String) -> Dictionary:
+	_by_id.clear()
+	var options: Array[Dictionary] = []
+	var shown := _reachable()
+	var trim: Array = _dialogue.trim()
+	for control: Node in shown:
+		options.append_array(_options_of(control, trim.has(control)))
+	var menu := drawn()
+	for index: int in menu.get("options", []).size():
+		var option := {"id": "menu#%d" % index, "text": menu["options"][index]}
+		option["focused"] = index == menu["cursor"]
+		_by_id[option["id"]] = {"index": index}
+		options.append(option)
+	var avoided: Array[String] = _world.adapter.names("avoid")
+	for option: Dictionary in options:
+		if option["text"] in avoided or option.get("name", "") in avoided:
+			option["avoid"] = true
+	var seen := {"options": options.slice(0, MOST_OPTIONS), "picture": _screen.picture()}
+	shown.assign(shown.filter(func(control: Node) -> bool: return not _is_hud(control)))
+	if not shown.is_empty():
+		seen["interface"] = _holder(shown)
+	if not shown.is_empty() or mode != "world":
+		var lines := _screen.texts() + _screen.gauges()
+		seen["text"] = "\n".join(lines).left(PtJsonData.LONGEST_TEXT)
+	return seen
+
+
+## Stands for what is on screen, so that a change can be noticed.
+func signature() -> Array:
+	_screen.refresh()
+	var marks := [drawn()]
+	for control: Node in _screen.controls:
+		if _screen.shows(control):
+			marks.append([control.get_instance_id(), control.get("disabled")])
+	return marks
+
+
+## In reading order. A popup keeps input from everything under it.
+func _reachable() -> Array[Node]:
+	var shown: Array[Node] = []
+	shown.assign(on_screen())
+	var windows := _world.tree.root.get_embedded_subwindows()
+	windows.reverse()
+	for window: Window in windows:
+		var inside := shown.filter(func(it: Node) -> bool: return it.get_window() == window)
+		if (window.exclusive or window.popup_window) and not inside.is_empty():
+			shown.assign(inside)
+			break
+	shown.sort_custom(func(a: Node, b: Node) -> bool: return b.is_greater_than(a))
+	return shown
+
+
+func _options_of(node: Node, is_trim: bool) -> Array[Dictionary]:
+	var id: String = PtPlaces.path_of(node)
+	var common := {"hud": is_trim or _is_hud(node), "name": PtJsonData.name_of(node)}
+	common["avoid"] = _reaches_outside(node)
+	if node is PopupMenu or node is ItemList or node is TabBar:
+		return _items_of(node, id, common)
+	_by_id[id] = {"node": node}
+	var option := common.merged({"id": id, "focused": node.has_focus(), "text": _caption(node)})
+	if node is LineEdit or node is TextEdit:
+		var text: String = node.atr(node.placeholder_text)
+		option.merge({"kind": "field", "text": text, "value": node.text.left(200)}, true)
+		option["disabled"] = not node.editable
+	elif node is BaseButton:
+		option["disabled"] = node.disabled
+		option["avoid"] = common["avoid"] or _handlers.leaves_the_game(node)
+		var replies: bool = _dialogue.addons.is_reply(node)
+		option["closes"] = replies or (_world.player != null and _handlers.only_closes(node))
+		if node is OptionButton or node is CheckBox or node is CheckButton or node is MenuButton:
+			option.merge({"kind": "setting", "value": str(node.button_pressed)})
+	return [option]
+
+
+## A file dialog writes to the disk. An eyedropper reads the desktop, and crashes a headless engine.
+func _reaches_outside(control: Node) -> bool:
+	var node := control
+	while node != null:
+		if node is FileDialog:
+			return control != node.get_cancel_button()
+		if node is ColorPicker or node is ColorPickerButton:
+			return true
+		node = node.get_parent()
+	return false
+
+
+func _items_of(list: Node, id: String, common: Dictionary) -> Array[Dictionary]:
+	var items: Array[Dictionary] = []
+	var tabs := list is TabBar
+	for index: int in mini(list.tab_count if tabs else list.item_count, MOST_OPTIONS):
+		if list is PopupMenu and list.is_item_separator(index):
+			continue
+		var item := common.merged({"id": "%s#%d" % [id, index], "kind": "item"})
+		item["text"] = list.atr(list.get_tab_title(index) if tabs else list.get_item_text(index))
+		item["disabled"] = list.is_tab_disabled(index) if tabs else list.is_item_disabled(index)
+		_by_id[item["id"]] = {"node": list, "index": index}
+		items.append(item)
+	return items
+
+
+func _caption(control: Control) -> String:
+	var words: Array[String] = [_screen.text_of(control)]
+	if words[0].is_empty():
+		var holder := _card_of(control)
+		for label: Node in _screen.labels:
+			if holder.is_ancestor_of(label):
+				words.append(_screen.text_of(label))
+	var caption := " ".join(words).strip_edges()
+	return control.atr(control.tooltip_text) if caption.is_empty() else caption
+
+
+## A blank button is often laid over the labels of a small scene, which it alone operates.
+func _card_of(control: Control) -> Node:
+	var card := control.owner
+	if card == null or _screen.labels.keys().any(control.is_ancestor_of):
+		return control
+	var covers := func(label: Control) -> bool:
+		return control.get_global_rect().has_point(label.get_global_rect().get_center())
+	var is_alone := _screen.controls.keys().filter(card.is_ancestor_of).size() == 1
+	return (
+		card
+		if is_alone and _screen.labels.keys().filter(card.is_ancestor_of).all(covers)
+		else control
+	)
+
+
+func _holder(shown: Array[Node]) -> String:
+	var holder := shown[0].get_parent()
+	while not holder.is_ancestor_of(shown[-1]):
+		holder = holder.get_parent()
+	while holder.get_script() == null and holder.scene_file_path.is_empty():
+		if holder is CanvasLayer or holder is Window:
+			break
+		holder = holder.get_parent()
+	return PtJsonData.name_of(holder)
+
+
+## An unseen button that a thing in the world carries, to be clicked on, is no menu either.
+func _is_hud(control: Node) -> bool:
+	if _hud.has(_key(control)):
+		return true
+	var unseen: bool = control is Button and control.flat and not (control.text or control.icon)
+	return unseen and _world.player != null and control.get_parent() is Node2D
+
+
+## The same for a button and for its copy after the scene has been loaded again.
+func _key(control: Node) -> String:
+	return "%s/%s" % [control.get_parent().name, control.name]

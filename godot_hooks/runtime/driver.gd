@@ -1,0 +1,165 @@
+extends "frame_loop.gd"
+## Runs the game in lockstep with Python: one order at a time, and no frame between two of them.
+
+## Each command from Python, before it is obeyed.
+signal commanded(command: Dictionary)
+## A question from Python, which is answered while the game stands still.
+signal questioned(question: Dictionary)
+
+const PtFields := preload("../core/fields.gd")
+const PtObserver := preload("observer.gd")
+const PtOrder := preload("../core/order.gd")
+const PtOwnSkill := preload("../skills/own_skill.gd")
+const PtPerformer := preload("performer.gd")
+const PtRecorder := preload("recorder.gd")
+const PtRig := preload("../skills/rig.gd")
+const PtTape := preload("tape.gd")
+const PtTracker := preload("tracker.gd")
+
+## It is loaded only for a run that is watched.
+const PANEL := "../ui/watch.gd"
+
+var rig: PtRig
+var performer: PtPerformer
+## What the person who watches asks for: "controls", "stop" or nothing.
+var request := ""
+
+var _observer: PtObserver
+var _recorder: PtRecorder
+var _tracker: PtTracker
+var _finishing := false
+var _over := false
+var _sentinel := Node.new()
+var _frame_began := 0
+var _slowest_usec := 0
+
+
+func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
+	super(tree, run_config, errors)
+	adapter.load_from(config["adapter"], self)
+	rig = PtRig.new(senses, notes)
+	performer = PtPerformer.new(rig)
+	pacer.real_time = config["pace"] == "real"
+	pacer.watched = config["watched"]
+	_observer = PtObserver.new(rig)
+	_tracker = PtTracker.new(rig, link)
+	_recorder = PtRecorder.new(rig, PtTape.new(config["recording"], senses.world, errors), config)
+	add_child(_recorder)
+	if config["panel"]:
+		add_child(load(get_script().resource_path.get_base_dir().path_join(PANEL)).new(self))
+	_sentinel.name = "PlaytestSentinel"
+	_sentinel.tree_exiting.connect(_take_leave)
+	add_child(_sentinel)
+
+
+func _ready() -> void:
+	get_tree().root.child_entered_tree.connect(_on_root_child_entered)
+	_observer.controls = adapter.controls()
+	rig.settings = adapter.settings()
+	var own := adapter.skills()
+	for skill: String in own:
+		performer.learn(skill, PtOwnSkill.new(rig, own[skill]))
+
+
+func _play_frame() -> bool:
+	if _frame_began > 0:
+		_slowest_usec = maxi(_slowest_usec, Time.get_ticks_usec() - _frame_began)
+	_sense()
+	if rig.now() % PtTracker.SAMPLE_FRAMES == 0:
+		_tracker.sample()
+	senses.state.watch(PtRecorder.is_sampled(rig.now()))
+	performer.step()
+	_recorder.note_frame(
+		stage, "wait" if _wants_real_time() else "real" if pacer.real_time else "fast"
+	)
+	return performer.is_idle() and not _over
+
+
+func _finish_frame() -> void:
+	if performer.is_idle() and not _over:
+		_sense()
+	_camera.take_due()
+	while performer.is_idle() and not _over and not is_queued_for_deletion():
+		_exchange()
+
+
+func _wants_real_time() -> bool:
+	return performer.wants_real_time()
+
+
+func _end_frame() -> void:
+	super()
+	_frame_began = Time.get_ticks_usec()
+
+
+func _sense() -> void:
+	if _look_at_stage():
+		link.report("stage", {"stage": stage, "chapter": adapter.text("chapter")})
+		performer.interrupt("the stage changed")
+	_observer.note_frame()
+	if _pass_on_errors() or not adapter.mistakes.is_empty():
+		performer.interrupt("there was an error", true)
+
+
+func _exchange() -> void:
+	var reply := _reply()
+	if _finishing:
+		_recorder.finish()
+		_camera.take("end")
+		link.send("finished", reply)
+		get_tree().quit()
+		_over = true
+		return
+	link.send("outcome", reply)
+	var command := link.receive()
+	while not command.has("order"):
+		_answer(command)
+		command = link.receive()
+	_recorder.note_look()
+	commanded.emit(command)
+	if command.has("picture"):
+		_camera.take(command["picture"])
+	_finishing = command.get("finish", false)
+	PtFields.fill(rig.guidance, command["order"].get("guidance", {}))
+	command["order"].erase("guidance")
+	performer.start(PtFields.fill(PtOrder.new(), command["order"]))
+
+
+func _answer(question: Dictionary) -> void:
+	questioned.emit(question)
+	var answer := {"request": request}
+	if question.has("variables"):
+		answer["variables"] = senses.state.values()
+	link.send("answer", answer)
+
+
+func _reply() -> Dictionary:
+	var reply := _observer.observe()
+	reply["outcome"] = performer.outcome()
+	reply["story"] = {"stages": adapter.names("stages"), "endings": adapter.names("endings")}
+	reply["slowest_ms"] = snappedf(_slowest_usec / 1000.0, 0.1)
+	reply["mistakes"] = adapter.take_mistakes()
+	reply["request"] = request
+	_slowest_usec = 0
+	_tracker.flush()
+	_pass_on_errors()
+	return reply
+
+
+func _on_root_child_entered(node: Node) -> void:
+	if node != _sentinel:
+		_keep_sentinel_newest.call_deferred()
+
+
+## The newest child leaves the tree first, while the game and the adapter are still there.
+func _keep_sentinel_newest() -> void:
+	_sentinel.tree_exiting.disconnect(_take_leave)
+	_sentinel.get_parent().remove_child(_sentinel)
+	get_tree().root.add_child(_sentinel, false, INTERNAL_MODE_BACK)
+	_sentinel.tree_exiting.connect(_take_leave)
+
+
+func _take_leave() -> void:
+	if not _finishing:
+		_sense()
+		link.send("quit", _reply())

@@ -1,0 +1,68 @@
+extends RefCounted
+## Writes a recording: one JSON line for each thing that happens, each with its frame.
+##
+## Every line is flushed, since a hang or a crash is what most needs replaying.
+
+const PtErrors := preload("../core/errors.gd")
+const PtSnapshot := preload("snapshot.gd")
+const PtWorld := preload("../observe/world.gd")
+
+const FORMAT := 2
+
+## The frame that lines are written for.
+var frame := 0
+var snapshot: PtSnapshot
+
+var _file: FileAccess
+var _state := {}
+var _stage := ""
+
+
+func _init(path: String, world: PtWorld, errors: PtErrors) -> void:
+	snapshot = PtSnapshot.new(world, errors)
+	_file = FileAccess.open(path, FileAccess.WRITE)
+	write({"format": FORMAT})
+
+
+func write(line: Dictionary) -> void:
+	if _file != null:
+		_file.store_line(JSON.stringify({"frame": frame}.merged(line), "", false, true))
+		_file.flush()
+
+
+## Returns whether the stage is a new one. Between two scenes it is empty, and stays as it was.
+func note_stage(stage: String) -> bool:
+	if stage.is_empty() or stage == _stage:
+		return false
+	_stage = stage
+	write({"stage": stage})
+	return true
+
+
+## Writes what has changed since the last sample. A value that is no longer there is null.
+func sample(player: Node) -> void:
+	var state := snapshot.brief(player)
+	var changed := {}
+	for name: String in state.merged(_state):
+		var value: Variant = state.get(name)
+		var before: Variant = _state.get(name)
+		if typeof(value) != typeof(before) or value != before:
+			changed[name] = value
+	_state = state
+	write(
+		{"player": PtSnapshot.address_of(player), "state": changed, "wall": Time.get_ticks_msec()}
+	)
+
+
+## Samples the last frame. A [param thorough] recording takes in every node.
+func sample_last(player: Node, thorough: bool) -> void:
+	write({"last": true})
+	sample(player)
+	if thorough:
+		write({"world": snapshot.whole()})
+
+
+## Writes the last line. Anything after it is dropped.
+func close(stage: String, adapter: Node) -> void:
+	write({"end": stage if not stage.is_empty() else _stage, "memory": snapshot.memory_of(adapter)})
+	_file = null

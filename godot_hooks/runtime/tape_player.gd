@@ -1,0 +1,162 @@
+extends "frame_loop.gd"
+## Takes the driver's place in a replay: it follows a file of cues, and records what comes of them.
+
+const PtEventCodec := preload("../input/event_codec.gd")
+const PtHands := preload("../input/hands.gd")
+const PtSnapshot := preload("snapshot.gd")
+const PtTape := preload("tape.gd")
+
+var _hands: PtHands
+var _tape: PtTape
+var _codec := PtEventCodec.new()
+## Whether the adapter is loaded only after the last frame.
+var _blind: bool
+var _cues: FileAccess
+var _cue := {}
+var _looks := 0
+var _last_address := []
+var _pictures: Array[String] = []
+var _hold_msec := 0
+var _keys: Dictionary[int, InputEvent] = {}
+var _lost_focus := false
+var _stopped := false
+
+
+func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
+	super(tree, run_config, errors)
+	_blind = config["replay"]["blind"]
+	adapter.load_from("" if _blind else config["adapter"], self)
+	_hands = PtHands.new(tree.root)
+	_tape = PtTape.new(config["recording"], senses.world, errors)
+	pacer.watched = config["replay"]["watched"]
+	_cues = FileAccess.open(config["replay"]["cues"], FileAccess.READ)
+	_next_cue()
+
+
+func _ready() -> void:
+	set_process_input(pacer.watched)
+	for method: String in ["controls", "settings"]:
+		adapter.ask(method)
+
+
+func _exit_tree() -> void:
+	if not _stopped:
+		_tape.close("", adapter.script_node)
+		_pass_on_errors()
+		link.send("quit", {})
+
+
+## Keeps a watcher's mouse and keys from the game's handlers.
+func _input(event: InputEvent) -> void:
+	if not event.has_meta(PtHands.MARK):
+		get_viewport().set_input_as_handled()
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_WM_WINDOW_FOCUS_OUT:
+		_lost_focus = true
+
+
+func _play_frame() -> bool:
+	_tape.frame = Engine.get_process_frames()
+	if not _blind:
+		_look_briefly()
+	if _lost_focus:
+		_lost_focus = false
+		for key: InputEvent in _keys.values():
+			_hands.send(key.duplicate())
+	while _cue.get("frame", INF) <= _tape.frame:
+		_looks += int(_cue.has("look"))
+		_follow(_cue)
+		_next_cue()
+	return _looks > 0 or _stopped or not _pictures.is_empty()
+
+
+func _finish_frame() -> void:
+	for _look_number: int in _looks:
+		_look()
+	_looks = 0
+	_camera.take_due()
+	for why: String in _pictures:
+		_camera.take(why)
+	_pictures.clear()
+
+
+func _end_frame() -> void:
+	if _pass_on_errors():
+		link.send("pulse", {})
+	super()
+	var until := Time.get_ticks_msec() + _hold_msec
+	_hold_msec = 0
+	while Time.get_ticks_msec() < until:
+		OS.delay_msec(1)
+		link.pulse()
+	if _stopped:
+		_finish()
+
+
+## An adapter that changes the game does so here too, which is how it is found out.
+func _look_briefly() -> void:
+	if _look_at_stage():
+		_tape.note_stage(stage)
+	if _tape.frame % PtSenses.WATCH_FRAMES == 0:
+		adapter.ask("area")
+		adapter.ask("mode")
+	if _tape.frame % PtSenses.GOAL_FRAMES == 0:
+		adapter.ask("goals")
+
+
+func _look() -> void:
+	for method: String in PtAdapter.METHODS:
+		if PtAdapter.METHODS[method] == 0 and method not in ["controls", "settings", "skills"]:
+			adapter.ask(method)
+
+
+func _finish() -> void:
+	var player := PtSnapshot.node_at(get_tree().root, _last_address)
+	_tape.sample_last(player, config["thorough"])
+	if _blind:
+		adapter.load_from(config["adapter"], self)
+		senses.world.player = player
+	_tape.close(senses.world.stage(), adapter.script_node)
+	_pass_on_errors()
+	link.send("finished", {})
+	get_tree().quit()
+
+
+func _follow(cue: Dictionary) -> void:
+	if cue.has("input"):
+		_send(_codec.decode(cue["input"]))
+	elif cue.has("warp"):
+		_hands.warp_pointer(Vector2(cue["warp"][0], cue["warp"][1]))
+	elif cue.has("sample"):
+		_tape.sample(PtSnapshot.node_at(get_tree().root, cue["sample"]))
+	elif cue.has("last_sample"):
+		_last_address = cue["last_sample"]
+	elif cue.has("window"):
+		var size := Vector2i(cue["window"][0], cue["window"][1])
+		if get_tree().root.size != size:
+			get_tree().root.size = size
+	elif cue.has("picture"):
+		_pictures.append(cue["picture"])
+	elif cue.has("real_time"):
+		pacer.real_time = cue["real_time"]
+	elif cue.has("hold_msec"):
+		_hold_msec += int(cue["hold_msec"])
+	elif cue.has("stop"):
+		_stopped = true
+
+
+func _send(event: InputEvent) -> void:
+	if event is InputEventKey:
+		if event.pressed:
+			_keys[event.physical_keycode] = event
+		else:
+			_keys.erase(event.physical_keycode)
+	if event != null:
+		_hands.send(event)
+
+
+func _next_cue() -> void:
+	var line := _cues.get_line()
+	_cue = {} if line.is_empty() else JSON.parse_string(line)

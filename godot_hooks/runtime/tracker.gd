@@ -1,0 +1,84 @@
+extends RefCounted
+## Samples the player's route, and notices when the camera loses the player for long.
+
+const PtLink := preload("link.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtRig := preload("../skills/rig.gd")
+
+const SAMPLE_FRAMES := 30
+const MOST_POINTS := 120
+const HIDDEN_SAMPLES := 20
+## A camera this near, in metres, is the player's own eyes.
+const FIRST_PERSON := 2.2
+
+var _rig: PtRig
+var _link: PtLink
+var _area := ""
+var _points: Array[Array] = []
+var _hidden_for := 0
+var _hidden_in: Dictionary[String, bool] = {}
+
+
+func _init(rig: PtRig, link: PtLink) -> void:
+	_rig = rig
+	_link = link
+
+
+func sample() -> void:
+	var place: Variant = PtPlaces.position_of(_rig.player)
+	if place == null or not place.is_finite():
+		return
+	var area: String = _rig.senses.world.area()
+	if area != _area or _points.size() >= MOST_POINTS:
+		flush()
+		_area = area
+	var depth: float = place.z if place is Vector3 else place.y
+	_points.append(
+		[float(_rig.now()) / PtPlaces.FPS, snappedf(place.x, 0.01), snappedf(depth, 0.01)]
+	)
+	_watch_camera()
+
+
+func flush() -> void:
+	if not _points.is_empty():
+		_link.report("route", {"area": _area, "points": _points})
+		_points = []
+
+
+func _watch_camera() -> void:
+	var reason := _why_hidden() if _rig.senses.mode() == "world" else ""
+	_hidden_for = 0 if reason.is_empty() else _hidden_for + 1
+	if _hidden_for == HIDDEN_SAMPLES and not _hidden_in.has(_area):
+		_hidden_in[_area] = true
+		var seconds := HIDDEN_SAMPLES * SAMPLE_FRAMES / PtPlaces.FPS
+		var text := "The player was hidden from the camera for %d s in %s: %s."
+		_rig.notes.tell("finding", text % [seconds, _area, reason])
+
+
+func _why_hidden() -> String:
+	var player := _rig.player
+	var viewport := player.get_viewport()
+	if player is Node2D:
+		var on_screen: Vector2 = player.get_global_transform_with_canvas().origin
+		return "" if viewport.get_visible_rect().grow(32).has_point(on_screen) else "off screen"
+	var camera := viewport.get_camera_3d()
+	if camera == null or not player is Node3D:
+		return ""
+	var chest: Vector3 = player.global_position + Vector3.UP * 0.6
+	if camera.global_position.distance_to(chest) < FIRST_PERSON:
+		return ""
+	if not camera.is_position_in_frustum(chest):
+		return "off screen"
+	var ray := PhysicsRayQueryParameters3D.create(camera.global_position, chest)
+	var blocker: Object = player.get_world_3d().direct_space_state.intersect_ray(ray).get(
+		"collider"
+	)
+	if blocker is StaticBody3D and not player.is_ancestor_of(blocker) and _is_drawn(blocker):
+		return "behind " + PtPlaces.path_of(blocker)
+	return ""
+
+
+## Unlike the invisible walls round a map.
+func _is_drawn(body: Node) -> bool:
+	var parts := body.get_children() + [body.get_parent()]
+	return parts.any(func(part: Node) -> bool: return part is GeometryInstance3D and part.visible)

@@ -1,0 +1,78 @@
+extends "skill.gd"
+## Finds the player by watching: it is what goes one way with a key, and back with the opposite one.
+
+const PtPlaces := preload("../core/places.gd")
+
+const AXES: Array[Array] = [["right", "left"], ["down", "up"]]
+const MOST_CANDIDATES := 2000
+const MOST_SETS := 3
+const HELD_FRAMES := 10
+const COASTING_FRAMES := 20
+
+
+func run() -> PtOutcome:
+	_rig.firm = true
+	var nodes := [] if _rig.adapter.has("player") else _candidates()
+	for keys: Dictionary in _rig.guidance.directions.slice(0, MOST_SETS) if nodes else []:
+		var movers := await _movers(nodes, keys[AXES[0][0]], keys[AXES[0][1]])
+		# A cursor on a menu goes back and forth too, but only along one axis.
+		if not movers.any(_is_a_body):
+			var along := await _movers(nodes, keys[AXES[1][0]], keys[AXES[1][1]])
+			movers = along.filter(
+				func(node: Node) -> bool: return _is_a_body(node) or node in movers
+			)
+		movers = movers.filter(_is_a_body) if movers.any(_is_a_body) else movers
+		if not movers.is_empty():
+			_rig.senses.world.players.adopt(movers[0])
+			var text := "The player is %s, as it moves with the keys."
+			_rig.notes.tell("inferred", text % PtPlaces.path_of(movers[0]))
+			await _rig.frame
+			return PtOutcome.new()
+	return _no_effect("nothing moves with the keys")
+
+
+## Parents come before their children, which only ride along.
+func _candidates() -> Array:
+	var root := _rig.tree.root
+	var nodes := root.find_children("*", "Node2D", true, false)
+	nodes += root.find_children("*", "Node3D", true, false)
+	return nodes.filter(_could_be_the_player).slice(0, MOST_CANDIDATES)
+
+
+func _could_be_the_player(node: Node) -> bool:
+	if node is Camera2D or node is Camera3D or node is StaticBody2D or node is StaticBody3D:
+		return false
+	return node.is_visible_in_tree() and (_is_a_body(node) or node.get_script() != null)
+
+
+func _is_a_body(node: Node) -> bool:
+	return node is PhysicsBody2D or node is PhysicsBody3D
+
+
+## There, back and there again, since what walks to and fro by itself keeps no such time.
+func _movers(nodes: Array, key: String, opposite: String) -> Array:
+	var shifts: Array[Array] = []
+	for pressed: String in [key, opposite, key]:
+		shifts.append(await _shifts(nodes, pressed))
+	var movers := []
+	for index: int in nodes.size():
+		var back: Vector3 = shifts[1][index]
+		if back.dot(shifts[2][index]) < 0.0 and back.dot(shifts[0][index]) <= 0.0:
+			movers.append(nodes[index])
+	return movers.filter(PtPlaces.is_there)
+
+
+func _shifts(nodes: Array, key: String) -> Array:
+	var before := nodes.map(_place_of)
+	_rig.hands.hold(key)
+	await _rig.frames(HELD_FRAMES)
+	_rig.hands.release(key)
+	await _rig.frames(COASTING_FRAMES)
+	return range(nodes.size()).map(
+		func(at: int) -> Vector3: return _place_of(nodes[at]) - before[at]
+	)
+
+
+func _place_of(node: Variant) -> Vector3:
+	var place: Variant = PtPlaces.position_of(node)
+	return Vector3.ZERO if place == null else PtPlaces.to_space(place, PtPlaces.PtView.TOP_DOWN)

@@ -1,0 +1,97 @@
+extends "reading_skill.gd"
+## The base of the skills that work a Control: by mouse, or by keys where the click cannot land.
+
+const PtPlaces := preload("../core/places.gd")
+
+const SLIDING_FRAMES := 90
+const MOST_MOVES := 60
+const MOVES: Array[String] = ["ui_focus_next", "ui_down", "ui_right", "ui_up", "ui_left"]
+## Where to try a button whose middle is covered, as fractions of its size.
+const SPOTS: Array[Vector2] = [Vector2(0.5, 0.5), Vector2(0.1, 0.5), Vector2(0.9, 0.5)]
+
+
+## Clicks a Control, or an item of it.
+func _operate(control: Variant, index := -1) -> PtOutcome:
+	await _bring_into_view(control)
+	var taker: Variant = null
+	for spot: Vector2 in SPOTS if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED else []:
+		if not is_instance_valid(control):
+			return _gone()
+		var rect := _rect_of(control, index)
+		_rig.hands.point(_rig.senses.screen.point_on(control, rect.position + rect.size * spot))
+		await _rig.frame
+		taker = _under_pointer(control)
+		if is_instance_valid(control) and _passes_click(taker, control):
+			await _press(CLICK, 1)
+			return PtOutcome.new()
+	var covering := PtPlaces.path_of(taker)
+	if index < 0 and await _focus(control):
+		if not covering.is_empty():
+			var text := "%s cannot be clicked, as %s takes the click. Keys worked."
+			_rig.notes.tell("finding", text % [PtPlaces.path_of(control), covering])
+		if not (control is LineEdit and control.is_editing() or control is TextEdit):
+			await _press("ui_accept")
+		return PtOutcome.new()
+	evidence.taken_by = covering
+	var detail := "%s took the click" % covering if covering else "no Control took the click"
+	return PtOutcome.new(PtResult.COVERED, detail)
+
+
+func _rect_of(control: Control, index: int) -> Rect2:
+	if control is TabBar:
+		return control.get_tab_rect(index)
+	if control is ItemList:
+		var rect: Rect2 = control.get_item_rect(index)
+		return Rect2(rect.position - Vector2(0, control.get_v_scroll_bar().value), rect.size)
+	return Rect2(Vector2.ZERO, control.size)
+
+
+## Waits for a menu to stop sliding in, and scrolls the Control into view.
+func _bring_into_view(control: Variant) -> void:
+	var last := Vector2.INF
+	for _waited: int in SLIDING_FRAMES:
+		if not is_instance_valid(control) or not control.is_inside_tree():
+			return
+		var middle: Vector2 = control.get_global_rect().get_center()
+		var scroller: Node = control.get_parent()
+		while scroller is Control and not scroller is ScrollContainer:
+			scroller = scroller.get_parent()
+		if scroller is ScrollContainer and not scroller.get_global_rect().has_point(middle):
+			var away: Vector2 = middle - scroller.get_global_rect().get_center()
+			var wheel := MOUSE_BUTTON_WHEEL_DOWN if away.x + away.y > 0 else MOUSE_BUTTON_WHEEL_UP
+			var point: Vector2 = _rig.senses.screen.point_on(scroller, scroller.size / 2)
+			await _rig.click(point, "mouse:%d" % wheel)
+		elif middle.distance_to(last) < 0.5:
+			return
+		last = middle
+		await _rig.frame
+
+
+func _under_pointer(control: Variant) -> Control:
+	if not is_instance_valid(control) or not control.is_inside_tree():
+		return null
+	var hovered: Control = control.get_viewport().gui_get_hovered_control()
+	return hovered if hovered != null else _rig.tree.root.gui_get_hovered_control()
+
+
+func _passes_click(taker: Variant, control: Control) -> bool:
+	while taker is Control and taker != control:
+		if taker.mouse_filter == Control.MOUSE_FILTER_STOP and not taker.is_ancestor_of(control):
+			return false
+		taker = taker.get_parent()
+	return taker == control
+
+
+## Moves the focus there by keys, as a player could only if something has it already.
+func _focus(control: Variant) -> bool:
+	for move: String in MOVES:
+		var visited := []
+		while is_instance_valid(control) and control.is_inside_tree():
+			var focused: Control = control.get_viewport().gui_get_focus_owner()
+			if focused == control:
+				return true
+			if focused == null or visited.has(focused) or visited.size() > MOST_MOVES:
+				break
+			visited.append(focused)
+			await _rig.tap(move, 1)
+	return false

@@ -1,0 +1,55 @@
+extends "skill.gd"
+## The base of the skills that go to their subject first.
+
+const PtDiscovery := preload("../observe/discovery.gd")
+const PtPlaces := preload("../core/places.gd")
+
+## A door that slides takes about this long to open.
+const OPENING_FRAMES := 45
+
+@export var within := 0.0
+@export var attempt := 0
+
+
+## Walks by a way that keeps out of other doors. [param extra] adds to the walker's options.
+func _approach(extra := {}) -> PtOutcome:
+	if not PtPlaces.is_there(subject) or _rig.player == null:
+		return _gone("it is no longer there")
+	var options := extra.merged({"avoid": _rig.to_avoid(subject), "attempt": attempt})
+	if within > 0.0:
+		options.merge({"within": within})
+	var walk := await _rig.walker.go(subject, options)
+	var door := _sliding_door(walk["evidence"].get("blockers", []))
+	if door != null:
+		options["avoid"].erase(door)
+		await _rig.walker.go(door, {"avoid": options["avoid"]})
+		await _rig.frames(OPENING_FRAMES)
+		walk = await _rig.walker.go(subject, options) if PtPlaces.is_there(subject) else walk
+	if walk["result"] == "gone":
+		return PtOutcome.new(PtResult.DONE, "it vanished on the way")
+	evidence = PtFields.fill(PtEvidence.new(), {"pressed": evidence.pressed})
+	return _walked(walk)
+
+
+## Of what barred the walk, the nearest to the subject that may open for who comes near, or null.
+func _sliding_door(blockers: Array) -> Node:
+	var nearest: Node = null
+	var place: Variant = PtPlaces.position_of(subject)
+	var least := INF
+	for id: String in blockers if place != null else []:
+		var from := _rig.tree.current_scene if id.is_relative_path() else _rig.tree.root
+		var door := from.get_node_or_null(id) if from != null else null
+		if door != null and not is_same(door, subject) and _may_slide_open(door, id):
+			if door.global_position.distance_to(place) < least:
+				least = door.global_position.distance_to(place)
+				nearest = door
+	return nearest
+
+
+func _may_slide_open(door: Node, id: String) -> bool:
+	var stays := door is StaticBody2D or door is StaticBody3D or id in _rig.guidance.exits
+	var leads := _rig.senses.discovery.destinations(door).values().any(PtDiscovery.is_scene_file)
+	if not stays or leads or id in _rig.guidance.hazards:
+		return false
+	var sensors := door.find_children("*", "Area2D" if door is Node2D else "Area3D", true, false)
+	return sensors.any(func(sensor: Node) -> bool: return sensor.has_connections("body_entered"))

@@ -1,0 +1,88 @@
+"""Builds the actions that several rules take."""
+
+from collections.abc import Sequence
+
+from pytest_playtest.agent.beliefs.buttons import find
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.memory.tally import key_for
+from pytest_playtest.core.observation import Amounts, Observation, Option, Sense, Thing
+from pytest_playtest.core.skills import Arguments, RoutineStep
+from pytest_playtest.core.steps import Action, choosing
+
+ADVANCE = Action(skill="advance", seconds=30)
+CANCEL = Action(skill="press", label="cancel").given(Arguments(role="cancel"))
+IDENTIFY = Action(skill="identify", seconds=10)
+PROBE = Action(skill="probe", seconds=10)
+ROAM = Action(skill="roam", seconds=60)
+SURVEY = Action(skill="survey")
+PLAYER_NAME = "Robin"
+
+_ATTEMPTS = 4
+_MASHES = (4, 9)
+_LONGEST_GAP_FRAMES = 6
+
+
+def waiting(seconds: float, *, real: bool = False, until: Amounts | None = None) -> Action:
+    """Let time pass."""
+    arguments = Arguments(seconds=seconds, real=real, until=until or {})
+    return Action(skill="wait", seconds=seconds + 1).given(arguments)
+
+
+def may_press_blindly(observation: Observation) -> bool:
+    """Enter or a click could land on Quit."""
+    return all(o.sense is not Sense.HARMFUL for o in observation.options if not o.disabled)
+
+
+def may_page(observation: Observation) -> bool:
+    """A key that pages a line also presses the button that has the focus."""
+    return all(o.sense is not Sense.HARMFUL for o in observation.options if o.focused)
+
+
+def taking(thing: Thing, memory: Memory) -> Action:
+    """Do to a thing what it is for. After a failure, the skill is told to go about it otherwise."""
+    key, tally = key_for(thing), memory.tally
+    last, attempt = tally.last.get(key), 0
+    # An answer that brought nothing new may have come from a neighbour, so it counts as a failure.
+    if last and (last.outcome.result.failed or (thing.to is None and not tally.is_fresh(key))):
+        attempt = (last.action.arguments.attempt + 1) % _ATTEMPTS
+    mash: list[int] = []
+    idle = thing.discovered and bool(memory.headway.stuck_since)
+    # Hammering at a shop or a bench would buy and make things that nobody asked for.
+    if memory.style.mashes and thing.do == "use" and not (thing.via or last or idle):
+        dice = memory.style.dice(key, tally.times(key))
+        mash = [dice.randint(0, _LONGEST_GAP_FRAMES) for _ in range(dice.randint(*_MASHES))]
+    hand = (thing.hand,) if thing.hand else ()
+    arguments = Arguments(
+        attempt=attempt, via=thing.via, hand=hand, action=thing.action, mash=tuple(mash)
+    )
+    action = Action(skill=thing.do, target=thing.id, label=label_of(thing), position=thing.position)
+    return action.given(arguments)
+
+
+def label_of(thing: Thing) -> str:
+    """What a person would call one of a thing's offers."""
+    return " > ".join((thing.name or thing.id, *thing.via))
+
+
+def step_of(observation: Observation, steps: Sequence[RoutineStep]) -> Action | None:
+    """The first step of a routine, carrying the rest. None if it cannot be done on this screen."""
+    kind, value = steps[0]
+    action: Action | None = None
+    if kind == "press":
+        action = Action(skill="press", target=value)
+    elif kind == "wait":
+        action = waiting(float(value))
+    elif kind == "type":
+        fields = [option for option in observation.options if option.kind == "field"]
+        if field := next((f for f in fields if f.focused), next(iter(fields), None)):
+            action = typing(field, value)
+    elif (option := find(observation.options, value)) and not option.disabled:
+        action = choosing(option)
+    return action and action.given(Arguments(then=tuple(steps[1:])))
+
+
+def typing(field: Option, text: str, *, submit: bool = False) -> Action:
+    """Fill in a text field."""
+    label = f"submit {field.label}" if submit else field.label
+    action = Action(skill="type", target=field.id, label=label, seconds=20)
+    return action.given(Arguments(text=text, submit=submit))

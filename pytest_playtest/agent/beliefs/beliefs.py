@@ -1,0 +1,72 @@
+"""All that is believed of one game. It turns facts into observations, and actions into orders."""
+
+from pytest_playtest.agent.beliefs.buttons import Buttons
+from pytest_playtest.agent.beliefs.controls import Controls
+from pytest_playtest.agent.beliefs.things import Role, Things
+from pytest_playtest.core.facts import Facts
+from pytest_playtest.core.observation import FPS, Observation
+from pytest_playtest.core.skills import SKILLS, Guidance, Order
+from pytest_playtest.core.steps import Action, Attempt
+
+
+class Beliefs:
+    """They are about the game and not the playthrough, so they stay when play goes back."""
+
+    def __init__(self) -> None:
+        self.buttons = Buttons()
+        self.controls = Controls()
+        self.things = Things()
+
+    def interpret(self, seen: Observation, facts: Facts) -> Observation:
+        """The observation, with what its things and options are believed to be for."""
+        self.controls.see(facts)
+        self.things.see(seen, facts.sightings)
+        options = tuple(
+            option.model_copy(update={"sense": self.buttons.sense_of(option, seen)})
+            for option in seen.options
+        )
+        return seen.model_copy(update={"options": options, "things": self.things.interpreted(seen)})
+
+    def order_for(self, action: Action, seen: Observation) -> Order:
+        """The action, with every choice made."""
+        options, seconds = action.options, action.seconds
+        if action.skill in SKILLS:
+            options = action.arguments.model_dump(mode="json", include=set(SKILLS[action.skill]))
+        if action.skill == "wait" and not options["seconds"]:
+            options["seconds"] = seconds if "seconds" in action.model_fields_set else 1
+            seconds += 1
+        keys = self.controls.keys_for(action, seen)
+        return Order(
+            skill=action.skill,
+            target=action.target,
+            label=action.label,
+            position=action.position,
+            frames=int(seconds * FPS),
+            options=options,
+            keys=tuple(keys.tried),
+            held=tuple(keys.held),
+            guidance=self._guidance(seen),
+        )
+
+    def learn(self, attempt: Attempt, after: Observation) -> list[str]:
+        """Take in what an action did. Returns a sentence for each belief that this changed."""
+        of_keys, of_buttons = self.controls.learn(attempt), self.buttons.learn(attempt)
+        return [*of_keys, *of_buttons, *self.things.learn(attempt, after)]
+
+    def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
+        """The same, for a press at which the game ended."""
+        return self.buttons.learn_that_it_quits(attempt) or self.controls.learn_that_it_quits(
+            attempt
+        )
+
+    def _guidance(self, seen: Observation) -> Guidance:
+        directions, moves = self.controls.for_moving(is_3d=len(seen.position or ()) == 3)
+        listed = [thing for thing in seen.things if thing.present and not thing.discovered]
+        exits = self.things.with_role(Role.EXIT, seen.area)
+        hazards = self.things.with_role(Role.HAZARD, seen.area)
+        return Guidance(
+            directions=directions,
+            moves=moves,
+            exits=tuple(sorted({*exits, *(thing.id for thing in listed if thing.to is not None)})),
+            hazards=tuple(sorted({*hazards, *(thing.id for thing in listed if thing.avoid)})),
+        )

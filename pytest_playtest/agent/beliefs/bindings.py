@@ -1,0 +1,111 @@
+"""Priors about input actions: by what each is called, and by the key that it is bound to."""
+
+from collections.abc import Iterable
+
+from pytest_playtest.core.facts import Inputs
+from pytest_playtest.core.lexicon import entries, plain, rank, says
+
+DIRECTIONS = ("right", "left", "down", "up")
+_MOVES = (*DIRECTIONS, "jump", "run", "turn_left", "turn_right")
+_RAW_DIRECTIONS = (
+    ("ui_right", "ui_left", "ui_down", "ui_up"),
+    ("key:D", "key:A", "key:S", "key:W"),
+    ("key:Right", "key:Left", "key:Down", "key:Up"),
+)
+_MOST_UNEXPLAINED = 6
+
+
+class Bindings:
+    """One input map. A "key" is the name of an action, or a raw one such as "key:E"."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self.told = inputs.told
+        self._actions = {name: bound for name, bound in inputs.actions.items() if bound}
+        self._own = [name for name in self._actions if not name.startswith("ui_")]
+
+    def pressed_by(self, key: str) -> str | None:
+        """What goes down when the hooks press it, or None if they cannot."""
+        if key.startswith(("key:", "mouse:")):
+            return key
+        return self._actions[key][0] if key in self._actions else None
+
+    def distinct(self, keys: Iterable[str]) -> list[str]:
+        """Those that can be pressed, less any that presses the same as an earlier one."""
+        first: dict[str | None, str] = {}
+        for key in keys:
+            first.setdefault(self.pressed_by(key), key)
+        return [key for pressed, key in first.items() if pressed]
+
+    def named(self, role: str) -> list[str]:
+        """The game's actions whose names fit a role, the likeliest first."""
+        return self.called(f"actions.{role}")
+
+    def called(self, topic: str) -> list[str]:
+        """The same, for any topic of the lexicon."""
+        ranks = {name: rank(topic, name) for name in self._own}
+        return sorted((n for n in ranks if ranks[n] is not None), key=lambda n: ranks[n] or 0)
+
+    def bound(self, role: str) -> list[str]:
+        """The actions on a role's usual keys, less those whose names say something else."""
+        usual = entries(f"bindings.{role}")
+        return [n for key in usual for n in self._unnamed() if key in self._actions[n]]
+
+    def unexplained(self) -> list[str]:
+        """The actions of which neither name nor key says anything."""
+        known = {n for role in (*DIRECTIONS, "jump", "run", "cancel") for n in self.bound(role)}
+        return [name for name in self._unnamed() if name not in known][:_MOST_UNEXPLAINED]
+
+    def does_something_else(self, key: str) -> bool:
+        """Whether pressing it also presses what seems to jump, or to open a menu."""
+        others = [*self.named("jump"), *self.named("cancel")]
+        return any(key != name and self.pressed_by(key) in self._actions[name] for name in others)
+
+    def direction_sets(self, *, is_3d: bool) -> tuple[dict[str, str], ...]:
+        """Sets of keys that may walk, the likeliest first."""
+        by_name = {role: self._direction(role, is_3d=is_3d) for role in DIRECTIONS}
+        by_the_word = {role: self._best(role, [role]) for role in DIRECTIONS}
+        by_key = {role: next(iter(self.bound(role)), "") for role in DIRECTIONS}
+        raw = (dict(zip(DIRECTIONS, keys, strict=True)) for keys in _RAW_DIRECTIONS)
+        told = {role: self.told[role] for role in DIRECTIONS if role in self.told}
+        sets: dict[tuple[str | None, ...], dict[str, str]] = {}
+        for keys in (by_name, by_the_word, by_key, *raw):
+            pressed = tuple(map(self.pressed_by, (keys | told).values()))
+            if any(pressed):
+                sets.setdefault(pressed, keys | told)
+        return tuple(sets.values())
+
+    def for_move(self, role: str) -> list[str]:
+        """The key for jump, run, click, turn_left or turn_right, if a name or a binding tells."""
+        if role in self.told:
+            return [self.told[role]]
+        if role in ("jump", "run"):
+            return [
+                *filter(None, [self._best(role, entries(f"actions.{role}"))]),
+                *self.bound(role),
+            ][:1]
+        exact = [name for name in self.named(role) if role != "click" or self._is_mouse(name)]
+        return exact[:1]
+
+    def _direction(self, role: str, *, is_3d: bool) -> str:
+        """Seen from above, "up" goes before "forward". In 3D it may well be for flying."""
+        words = entries(f"actions.{role}")
+        return self._best(role, words if is_3d else [role, *words])
+
+    def _best(self, role: str, words: list[str]) -> str:
+        """One that is called just so, but for fillers; failing that, one with the word in it."""
+        fillers = entries("actions.filler")
+        ranked = []
+        for order, name in enumerate(self._own):
+            core = [word for word in plain(name).split() if word not in fillers]
+            if "".join(core) in words:
+                ranked.append((words.index("".join(core)), order, name))
+            elif role in _MOVES and not says("actions.not_walking", name):
+                ranked += [(len(words), order, name) for w in core if len(w) > 1 and w in words]
+        return min(ranked)[2] if ranked else ""
+
+    def _unnamed(self) -> list[str]:
+        roles = ("interact", "advance", "attack", "cancel", "risky", *_MOVES)
+        return [name for name in self._own if not any(says(f"actions.{r}", name) for r in roles)]
+
+    def _is_mouse(self, name: str) -> bool:
+        return any(bound.startswith("mouse:") for bound in self._actions[name])

@@ -1,0 +1,98 @@
+"""What each button is for: by its words and its handler at first, then by what pressing it did."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pytest_playtest.core import lexicon
+from pytest_playtest.core.lexicon import contains, plain, says
+from pytest_playtest.core.observation import Mode, Observation, Option, Sense
+from pytest_playtest.core.steps import Attempt
+
+_CROSSES = ("\u00d7", "\u2715", "\u2716")
+# A longer text is a sentence, in which "exit" or "no" is just a word.
+_LONGEST_COMMAND = 4
+
+
+class Buttons:
+    """Beliefs about buttons, each known by its screen and its label."""
+
+    def __init__(self) -> None:
+        self._seen_to: dict[tuple[str, str], Sense] = {}
+
+    def sense_of(self, option: Option, seen: Observation) -> Sense:
+        """What it is believed to be for."""
+        if learnt := self._seen_to.get((seen.interface, option.label)):
+            return learnt
+        prior = prior_of(option)
+        is_reply = seen.mode is Mode.DIALOGUE and not option.avoid
+        in_character = prior is Sense.HARMFUL and is_reply and _is_in_character(option.text)
+        return Sense.OTHER if in_character else prior
+
+    def learn(self, attempt: Attempt) -> list[str]:
+        """A button with no telling word that only gave the world back is for closing."""
+        before, effect = attempt.before, attempt.effect
+        option = chosen_in(attempt)
+        if option is None or option.sense is not Sense.OTHER or before.position is None:
+            return []
+        told = effect.stage or effect.area or effect.items or effect.variables or effect.said
+        if effect.mode != (Mode.MENU, Mode.WORLD) or told:
+            return []
+        self._seen_to[before.interface, option.label] = Sense.CLOSE
+        return [f'"{option.label}" closes {before.interface}']
+
+    def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
+        """The game ended when this was pressed."""
+        option = chosen_in(attempt)
+        if option is None:
+            return []
+        self._seen_to[attempt.before.interface, option.label] = Sense.HARMFUL
+        return [f'"{option.label}" quits the game']
+
+
+def chosen_in(attempt: Attempt) -> Option | None:
+    """The option that an attempt chose, if it chose one."""
+    options = attempt.before.options if attempt.action.skill == "choose" else ()
+    return next((option for option in options if option.id == attempt.action.target), None)
+
+
+def prior_of(option: Option) -> Sense:
+    """What an option seems to be for, by its text or else by its node's name."""
+    if option.avoid:
+        return Sense.HARMFUL
+    if option.text in _CROSSES:
+        return Sense.CLOSE
+    if option.closes and says("buttons.way_out", f"{option.text} {option.name}"):
+        return Sense.CLOSE
+    by_text, by_name = _sense_of(option.text), _sense_of(option.name)
+    if Sense.HARMFUL in (by_text, by_name) and by_text is not Sense.CLOSE:
+        return Sense.HARMFUL
+    return by_name if by_text is Sense.OTHER else by_text
+
+
+def find(options: Iterable[Option], wanted: str) -> Option | None:
+    """The option with this id, text or name; failing that, the first whose text contains it."""
+    options = sorted(options, key=lambda option: option.disabled)
+    words = plain(wanted)
+    exact = (o for o in options if wanted in (o.id, o.text, o.name))
+    alike = (o for o in options if words and words in (plain(o.text), plain(o.name)))
+    partly = (o for o in options if words and contains(plain(o.text), words) and not o.avoid)
+    return next(exact, None) or next(alike, None) or next(partly, None)
+
+
+def language_of(option: Option) -> str | None:
+    """The code of the language that an option names."""
+    codes = lexicon.topics_of("languages")
+    texts = (option.text, option.name)
+    return next((code for text in texts for code in codes if says(f"languages.{code}", text)), None)
+
+
+def _is_in_character(reply: str) -> bool:
+    """Whether a reply such as "Quit my job" speaks of the story, and not of the game itself."""
+    return len(plain(reply).split()) > 2 and not says("buttons.about_the_game", reply)
+
+
+@lru_cache(maxsize=4096)
+def _sense_of(text: str) -> Sense:
+    is_command = len(plain(text).split()) <= _LONGEST_COMMAND
+    named = (sense for sense in Sense if sense is not Sense.OTHER and is_command)
+    return next((sense for sense in named if says(f"buttons.{sense}", text)), Sense.OTHER)

@@ -1,0 +1,190 @@
+"""Which key does what. A skill is given the likeliest keys in order, and says which one worked."""
+
+import re
+from typing import NamedTuple
+
+from pytest_playtest.agent.beliefs.bindings import Bindings
+from pytest_playtest.core.facts import Facts, Inputs
+from pytest_playtest.core.lexicon import entries
+from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.steps import Action, Attempt
+
+_CLICK = "mouse:1"
+_REQUEST = re.compile(
+    r"\b(press|hold) \[?(\w+)\]? to (skip|start|begin|continue|close|play|go on)", re.IGNORECASE
+)
+_KEY_NAMES = {"esc": "Escape", "return": "Enter"}
+# A key after which the same line stood so often may only be starting the talk again.
+_MOST_REPEATS = 2
+_HOLDING_ATTEMPT = 2
+
+
+Moves = dict[str, tuple[str, ...]]
+
+
+class Keys(NamedTuple):
+    """What a skill may press, in order, and which of those it holds down."""
+
+    tried: list[str]
+    held: list[str]
+
+
+class Controls:
+    """Beliefs about the keys that interact, advance, attack and cancel."""
+
+    def __init__(self) -> None:
+        self.bindings = Bindings(Inputs())
+        self._facts = Facts()
+        self._proven: dict[str, str] = {}
+        self._quitting: set[str | None] = set()
+        self._doubted: list[str] = []
+        self._repeats = 0
+        self._moves: dict[tuple[bool, bool], tuple[tuple[dict[str, str], ...], Moves]] = {}
+        self._priors: dict[str, list[str]] = {}
+
+    def see(self, facts: Facts) -> None:
+        """Take in the screen's facts, and the input map if that has changed."""
+        self._facts = facts
+        if facts.inputs:
+            self.bindings = Bindings(facts.inputs)
+            self._moves, self._priors = {}, {}
+
+    def all_for(self, role: str) -> list[str]:
+        """Every key worth trying for a role. The adapter's word, if it gives one, is final."""
+        told = self.bindings.told
+        if role in told:
+            return [told[role]]
+        keys = [self._proven.get(role, ""), *self._named(role)]
+        if role == "advance":
+            keys += [told.get("interact", ""), self._proven.get("interact", "")]
+            keys += self._named("interact")
+        return self._pressable([*keys, *self._guesses(role)])
+
+    def likely_for(self, role: str) -> list[str]:
+        """The same, but only one when its name or an earlier success leaves little doubt."""
+        is_sure = role in self._proven or self._named(role)
+        return self.all_for(role)[: 1 if is_sure else None]
+
+    def for_moving(self, *, is_3d: bool) -> tuple[tuple[dict[str, str], ...], Moves]:
+        """The sets of direction keys, and the keys of the other moves."""
+        side_on = self._facts.movement == "side" or not (is_3d or self._facts.movement)
+        if (is_3d, side_on) not in self._moves:
+            roles = ("jump", "run", "click", "turn_left", "turn_right")
+            moves = {role: self.bindings.for_move(role) for role in roles}
+            guesses = entries("raw_keys.jump") + entries("raw_keys.side_jump") * side_on
+            moves["jump_guess"] = [] if moves["jump"] else guesses
+            moves["click"] += [] if "click" in self.bindings.told else entries("raw_keys.click")
+            keys = {role: tuple(self.bindings.distinct(moves[role])) for role in moves}
+            self._moves[is_3d, side_on] = self.bindings.direction_sets(is_3d=is_3d), keys
+        return self._moves[is_3d, side_on]
+
+    def keys_for(self, action: Action, seen: Observation) -> Keys:
+        """What the action's skill may press."""
+        arguments = action.arguments
+        match action.skill:
+            case "use":
+                keys = self._for_using(action)
+                return Keys(keys, keys if arguments.attempt == _HOLDING_ATTEMPT else [])
+            case "fight":
+                keys = self.all_for("attack")
+                return Keys([arguments.action or keys[arguments.attempt // 2 % len(keys)]], [])
+            case "press":
+                return Keys(self.all_for(arguments.role) if arguments.role else [action.target], [])
+            case "advance":
+                asked = {} if seen.mode is Mode.DIALOGUE and seen.text else self._asked_for()
+                keys = self._pressable([*asked, *self._for_paging()])
+                return Keys(keys, [key for key in asked if asked[key]])
+            case "choose" if action.target.startswith("menu#"):
+                return Keys(self._for_paging(), [])
+        return Keys([], [])
+
+    def learn(self, attempt: Attempt) -> list[str]:
+        """The key that had a visible effect is tried first from now on."""
+        action, found = attempt.action, attempt.outcome.found
+        key = found.answered_by
+        if action.skill == "advance" and key:
+            self._doubt(key, repeated=found.repeated)
+            return self._prove("advance", key) if found.paged else []
+        arguments = action.arguments
+        is_plain_use = not (arguments.action or arguments.click or arguments.strike)
+        if action.skill == "use" and key and is_plain_use and self._is_interaction(attempt, key):
+            return self._prove("interact", key)
+        return []
+
+    def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
+        """The game ended at the last key pressed."""
+        keys = attempt.outcome.found.pressed[-1:]
+        self._quitting.update(map(self.bindings.pressed_by, keys))
+        return [f"{key} quits the game" for key in keys]
+
+    def _is_interaction(self, attempt: Attempt, key: str) -> bool:
+        """A blow or a click may fell one tree, and still not be what talks to people."""
+        effect = attempt.effect
+        is_other = key in self._named("attack") or key.startswith("mouse:")
+        is_named = bool(self._named("interact")) and key not in self._named("interact")
+        is_story = effect.stage or effect.items or (effect.mode and effect.mode[1] is Mode.DIALOGUE)
+        return bool(is_story) and not (is_other or is_named)
+
+    def _for_using(self, action: Action) -> list[str]:
+        arguments = action.arguments
+        if arguments.action:
+            return [arguments.action]
+        if arguments.strike:
+            return self.likely_for("attack")[:1]
+        if arguments.click:
+            return entries("raw_keys.click")
+        # Holding down every key there is would take too long.
+        if arguments.attempt in (0, _HOLDING_ATTEMPT):
+            return self.likely_for("interact")
+        keys = [*self.all_for("interact"), *entries("raw_keys.click"), *self._named("attack")[:1]]
+        if self._facts.movement == "side":  # There, Up is often what talks and opens doors.
+            keys += [directions["up"] for directions in self.for_moving(is_3d=False)[0][:3]]
+        return self._pressable(keys)
+
+    def _for_paging(self) -> list[str]:
+        """The interact key may start the talk again, so at first it follows the accept key."""
+        keys = []
+        if "advance" not in self.bindings.told:
+            keys.append(self._facts.page_key)
+            if "advance" not in self._proven and not self._facts.button_has_focus:
+                keys += [*self._named("advance"), "ui_accept"]
+        keys = self._pressable([*keys, *self.all_for("advance"), _CLICK])
+        return [key for key in keys if key not in self._doubted] + self._doubted
+
+    def _asked_for(self) -> dict[str, bool]:
+        """The keys that the screen names, as in "Press Esc to skip", and whether to hold each."""
+        requests = filter(None, map(_REQUEST.search, self._facts.labels))
+        return {
+            f"key:{_KEY_NAMES.get(key.lower(), key.capitalize())}": verb.lower() == "hold"
+            for verb, key, _ in (request.groups() for request in requests)
+        }
+
+    def _named(self, role: str) -> list[str]:
+        if role not in self._priors:
+            self._priors[role] = self.bindings.named(role)
+        return self._priors[role]
+
+    def _guesses(self, role: str) -> list[str]:
+        """With no name to go by. A key that also jumps or opens a menu comes last."""
+        bindings, is_known = self.bindings, bool(self._named(role) or role in self._proven)
+        if role == "cancel":
+            return [*entries("raw_keys.cancel"), *([] if is_known else bindings.bound(role))]
+        keys = entries(f"raw_keys.{role}")
+        if not is_known:
+            keys = [*bindings.bound(role), *keys, *bindings.unexplained()]
+        return sorted(keys, key=bindings.does_something_else)
+
+    def _pressable(self, keys: list[str]) -> list[str]:
+        pressed_by = self.bindings.pressed_by
+        return [
+            key for key in self.bindings.distinct(keys) if pressed_by(key) not in self._quitting
+        ]
+
+    def _doubt(self, key: str, *, repeated: bool) -> None:
+        self._repeats = self._repeats + 1 if repeated else 0
+        self._doubted = [other for other in self._doubted if other != key and repeated]
+        self._doubted += [key] * (self._repeats >= _MOST_REPEATS)
+
+    def _prove(self, role: str, key: str) -> list[str]:
+        is_news, self._proven[role] = self._proven.get(role) != key, key
+        return [f"{role}: {key}"] * is_news

@@ -1,0 +1,140 @@
+"""What each thing that the hooks found is: an exit, a hazard, a foe, or just something to use.
+
+Three things speak for a role, and the first that has anything to say decides: what this thing was
+seen to do, what all the tried things of its kind did, and its name and parts.
+"""
+
+import math
+from collections import defaultdict
+from enum import StrEnum
+
+from pytest_playtest.core.facts import Sighting
+from pytest_playtest.core.lexicon import says
+from pytest_playtest.core.observation import Mode, Observation, Position, Thing
+from pytest_playtest.core.steps import Attempt
+
+Place = tuple[str, str]
+"""An area, and the id of a thing in it."""
+
+_SAME_SPOT = {2: 32, 3: 2}
+"""In pixels and in metres."""
+
+
+class Role(StrEnum):
+    """What a thing does to the player."""
+
+    PLAIN = "no exit"
+    EXIT = "an exit"
+    HAZARD = "a hazard"
+    FOE = "a foe"
+
+
+class Things:
+    """Beliefs about the things that the adapter does not list."""
+
+    def __init__(self) -> None:
+        self._sighted: defaultdict[str, dict[str, Sighting]] = defaultdict(dict)
+        self._priors: dict[Place, Role] = {}
+        self._shown: dict[Place, Role] = {}
+        self._shown_by_kind: defaultdict[str, set[Role]] = defaultdict(set)
+        self._arrivals: defaultdict[str, list[Position]] = defaultdict(list)
+        self._area: str | None = None
+
+    def see(self, seen: Observation, sightings: tuple[Sighting, ...]) -> None:
+        """Take in what was newly found, and where the player came into this area."""
+        for sighting in sightings:
+            self._sighted[seen.area][sighting.id] = sighting
+            self._priors[seen.area, sighting.id] = _prior_of(sighting)
+        if seen.position and seen.area != self._area:
+            self._area = seen.area
+            self._arrivals[seen.area] = [seen.position]
+
+    def interpreted(self, seen: Observation) -> tuple[Thing, ...]:
+        """The observation's things with their roles, less mere parts of others and beaten foes."""
+        things = (self._in_role(it, seen.area) if it.discovered else it for it in seen.things)
+        return tuple(thing for thing in things if thing)
+
+    def with_role(self, role: Role, area: str) -> list[str]:
+        """The ids of all that was ever found in an area and is believed to have this role."""
+        return [name for name in self._sighted[area] if self._role((area, name)) is role]
+
+    def learn(self, attempt: Attempt, after: Observation) -> list[str]:
+        """Hold what happened against what was believed."""
+        area, effect = attempt.before.area, attempt.effect
+        for taken in (self._sighted[area].get(name) for name in effect.went):
+            if taken and taken.is_made and self._role((area, taken.id)) is Role.PLAIN:
+                self._shown_by_kind[taken.kind].add(Role.PLAIN)
+        touched = (area, attempt.outcome.found.touched)
+        if effect.area and after.position is not None:
+            return self._believe(touched, Role.EXIT, f"it led to {after.area}")
+        if effect.put_at and self._is_where_it_came_in(area, effect.put_at):
+            is_door = self._priors.get(touched) is Role.EXIT or touched[1] == attempt.action.target
+            return [] if is_door else self._believe(touched, Role.HAZARD, "it sent the player back")
+        if effect.put_at:
+            return self._believe(touched, Role.EXIT, "it put the player somewhere else")
+        target = (area, attempt.action.target)
+        answered = after.mode is Mode.DIALOGUE or bool(effect.items)
+        if attempt.action.skill == "use" and answered and not attempt.outcome.result.failed:
+            return self._learn_of_an_answer(target, attempt)
+        return []
+
+    def _learn_of_an_answer(self, place: Place, attempt: Attempt) -> list[str]:
+        """A door may answer too, so it stays one if it names a scene or says that it is locked."""
+        sighting = self._sighted[place[0]].get(place[1])
+        if sighting is None or place in self._shown or sighting.scenes:
+            return []
+        if any(says("lines.refusal", text) for text in attempt.effect.said):
+            return []
+        return self._believe(place, Role.PLAIN, "it answered, and the player stayed")
+
+    def _believe(self, place: Place, role: Role, why: str) -> list[str]:
+        sighting = self._sighted[place[0]].get(place[1])
+        if sighting is None or (believed := self._role(place)) is Role.FOE:
+            return []
+        self._shown[place] = role
+        if sighting.is_made:
+            self._shown_by_kind[sighting.kind].add(role)
+        return [] if believed is role else [f"{place[1]} is {role}: {why}"]
+
+    def _role(self, place: Place) -> Role:
+        if place in self._shown:
+            return self._shown[place]
+        prior = self._priors[place]
+        of_its_kind = self._shown_by_kind.get(self._sighted[place[0]][place[1]].kind, ())
+        return next(iter(of_its_kind)) if len(of_its_kind) == 1 and prior is Role.PLAIN else prior
+
+    def _in_role(self, thing: Thing, area: str) -> Thing | None:
+        sighting = self._sighted[area].get(thing.id)
+        if sighting is None:
+            return thing
+        match self._role((area, thing.id)):
+            case Role.EXIT:
+                fields = {"to": sighting.leads_to, "avoid": False}
+            case Role.HAZARD:
+                fields = {"to": None, "avoid": True}
+            case Role.FOE if thing.health is None or thing.health > 0:
+                fields = {"do": "fight"}
+            case Role.PLAIN if not sighting.part_of:
+                fields = {"to": None, "avoid": False}
+            case _:
+                return None
+        return thing.model_copy(update=fields)
+
+    def _is_where_it_came_in(self, area: str, place: Position) -> bool:
+        near = _SAME_SPOT[len(place)]
+        spots = (spot for spot in self._arrivals[area] if len(spot) == len(place))
+        return any(math.dist(spot, place) < near for spot in spots)
+
+
+def _prior_of(sighting: Sighting) -> Role:
+    kills = not sighting.has_health and any(says("things.killing_part", p) for p in sighting.parts)
+    if kills or says("things.hazard", sighting.words):
+        return Role.HAZARD
+    # A loaded scene may be what a tree drops, whereas a mere path is somewhere to go.
+    leads = (
+        is_path or says("things.destination", name) for name, is_path in sighting.scenes.items()
+    )
+    if says("things.exit", sighting.words) or any(leads):
+        return Role.EXIT
+    is_called_a_foe = says("things.foe", f"{sighting.words} {sighting.folders}")
+    return Role.FOE if is_called_a_foe and (sighting.has_health or sighting.walks) else Role.PLAIN

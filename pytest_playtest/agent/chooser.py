@@ -1,0 +1,47 @@
+"""Rules propose, and the chooser picks.
+
+A rule yields what is worth doing, the best first. The chooser asks the rules in order and takes the
+first proposal that has not been ruled out. So after going back to a state, ruling out what was
+done there brings up the next best thing, whichever rule has it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.core.observation import Observation
+from pytest_playtest.core.steps import Action, Decision, PlanLeft, Purpose
+
+Proposals = Iterator[Decision]
+Rule = Callable[[Observation, Memory], Decision | None]
+"""A game's own rule gives a decision, or None to let the next rule answer."""
+BuiltInRule = Callable[[Observation, Memory], Proposals]
+
+
+def propose(
+    action: Action, why: str, purpose: Purpose = Purpose.GUESS, plan: PlanLeft | None = None
+) -> Decision:
+    """What a built-in rule yields."""
+    return Decision(action=action, rationale=why, purpose=purpose, plan=plan)
+
+
+class Chooser:
+    """What it has ruled out stays so when play goes back."""
+
+    def __init__(self) -> None:
+        self._ruled_out: set[tuple[str, str]] = set()
+
+    def rule_out(self, seen: Observation, action: Action) -> None:
+        """Never again take this action in this state of the story."""
+        self._ruled_out.add((seen.state_key, action.id))
+
+    def choose(
+        self, seen: Observation, memory: Memory, rules: Sequence[Rule | BuiltInRule]
+    ) -> Decision | None:
+        """The best proposal, with the name of the rule that made it."""
+        for rule in rules:
+            answer = rule(seen, memory) or ()
+            for decision in (answer,) if isinstance(answer, Decision) else answer:
+                if (seen.state_key, decision.action.id) not in self._ruled_out:
+                    name = decision.rule or getattr(rule, "__name__", type(rule).__name__)
+                    return decision.model_copy(update={"rule": name})
+        return None

@@ -1,0 +1,91 @@
+"""What the bot remembers. Rules only read it; the loop tells it of each action."""
+
+from collections import deque
+
+from pytest_playtest.agent.memory.agenda import Agenda
+from pytest_playtest.agent.memory.atlas import Atlas
+from pytest_playtest.agent.memory.encounters import Encounters
+from pytest_playtest.agent.memory.headway import Headway
+from pytest_playtest.agent.memory.novelty import Gain, Novelty
+from pytest_playtest.agent.memory.tally import Tally, key_of
+from pytest_playtest.agent.style import Style
+from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.skills import WORLD_SKILLS
+from pytest_playtest.core.steps import Action, Attempt, Purpose, Result
+
+TRIES = 3
+
+_REMEMBERED = 40
+
+
+class Memory:
+    """A run's history, as far as decisions need it. `tries` and `recent` are the public part."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.recent: deque[Attempt] = deque(maxlen=_REMEMBERED)
+        """The latest attempts, oldest first."""
+        self.style = Style(settings)
+        self.tally = Tally()
+        self.atlas = Atlas()
+        self.agenda = Agenda()
+        self.encounters = Encounters()
+        self.headway = Headway()
+        self.novelty = Novelty()
+        self.roaming = False
+        """Whether the test asked for exploring, so that the game's goals do not count."""
+        self.immobile = False
+
+    def tries(self, observation: Observation, action: Action) -> float:
+        """How often an action was tried in this situation since the last progress."""
+        return self.tally.tries(key_of(observation, action))
+
+    def may_try(self, observation: Observation, action: Action, limit: float = TRIES) -> bool:
+        """Whether it is worth another try. Each wait earns one, as the game may have moved on."""
+        return self.tries(observation, action) < limit + self.tally.waits
+
+    def is_held(self, observation: Observation) -> bool:
+        """Whether the game has the controls."""
+        return observation.mode is not Mode.WORLD or self.immobile
+
+    def see(self, now: Observation, attempt: Attempt | None = None) -> list[Gain]:
+        """Take in the game's state and the attempt that led to it. Returns the progress made."""
+        if attempt is not None:
+            self._follow(attempt, now)
+        if now.mode is Mode.WORLD or now.area not in self.atlas.visited:
+            self.atlas.see(now)
+        gains = self.novelty.gains(attempt, now)
+        self.headway.follow(attempt, now, gains)
+        if gains:
+            self.begin_again(now, firm=any(gain.firm for gain in gains))
+        return gains
+
+    def begin_again(self, now: Observation, *, firm: bool) -> None:
+        """Let everything be tried anew."""
+        self.tally.begin_again(firm=firm)
+        self.headway.begin_again(now, firm=firm)
+
+    def start_over(self, now: Observation) -> None:
+        """Forget what was tried, so that an explorer who has seen everything goes round again."""
+        stuck_since = self.headway.stuck_since
+        self.tally.forget_all()
+        self.headway.begin_again(now, firm=True)
+        self.headway.stuck_since = stuck_since
+
+    def plan_afresh(self, now: Observation) -> None:
+        """A person has played, so nothing that came of it is the last action's doing."""
+        self.agenda, self.encounters.interaction, self.immobile = Agenda(), None, False
+        self.see(now)
+        self.begin_again(now, firm=True)
+
+    def _follow(self, attempt: Attempt, now: Observation) -> None:
+        self.recent.append(attempt)
+        self.tally.count(attempt, now)
+        self.agenda.follow(attempt, now, self.encounters.reply)
+        self.encounters.follow(attempt, now, self.tally)
+        self.atlas.follow(attempt, now, self.encounters.interaction)
+        self.style.detours[attempt.before.stage] += attempt.decision.purpose is Purpose.DETOUR
+        if attempt.effect.mode or attempt.effect.area:
+            self.immobile = False
+        elif attempt.action.skill in WORLD_SKILLS or attempt.action.skill == "probe":
+            self.immobile = attempt.outcome.result is Result.IMMOBILE

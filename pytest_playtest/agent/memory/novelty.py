@@ -1,0 +1,133 @@
+"""Tells progress from mere change. Progress is a new best, so it cannot go on for ever."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from pytest_playtest.core.observation import Amounts, Mode, Observation
+from pytest_playtest.core.steps import Attempt, Purpose
+from pytest_playtest.core.text import without_digits
+
+# How many new values of one variable count, in one stage: enough to wear down a boss if a goal
+# asked for the action, and too few for a step counter to keep the bot exploring.
+_VALUES_FOR_A_GOAL = 60
+_VALUES_OTHERWISE = 3
+_RISES_WITH_NO_GOAL = 20
+_MOST_NUMBERED_PAGES = 1000
+_MOST_PLACES = 8
+_NEARER_SECONDS = 3
+
+
+class Gain(NamedTuple):
+    """A new best. A firm one is a step of the story; any other is only a reason to try again."""
+
+    what: str
+    firm: bool
+
+
+class Novelty:
+    """All that a run has had so far."""
+
+    def __init__(self) -> None:
+        self.meter_tops: Amounts = {}
+        self._seen: set[Hashable] = set()
+        self._highest: dict[Hashable, float] = {}
+        self._values: Counter[Hashable] = Counter()
+
+    def gains(self, attempt: Attempt | None, now: Observation) -> list[Gain]:
+        """What is new since the last call, which was told of all before this attempt."""
+        for name, amount in now.meters.items():
+            self.meter_tops[name] = max(amount, self.meter_tops.get(name, 0))
+        found = [*self._of_the_story(now), *self._of_the_stock(attempt, now)]
+        if attempt is not None:
+            found += self._of_the_action(attempt, now)
+        return found
+
+    def _of_the_story(self, now: Observation) -> Iterator[Gain]:
+        if self._is_new("stage", now.stage):
+            yield Gain(f"stage {now.stage}", True)
+        if now.position is not None and self._is_new("area", now.area):
+            yield Gain(f"area {now.area}", True)
+        if now.quest and self._is_new("quest", now.stage, now.quest):
+            yield Gain(f"quest {now.quest}", True)
+        for goal in now.goals:
+            aim = (now.stage, goal.kind, goal.text, goal.label, goal.area, *goal.needs)
+            ids = frozenset(target.id for target in goal.targets)
+            if self._counts((*aim, "goal"), ids, _VALUES_FOR_A_GOAL):
+                yield Gain("a new goal", True)
+            if goal.targets:
+                left = goal.targets[0].distance // _NEARER_SECONDS
+                if self._beats((*aim, goal.targets[0].id), -left):
+                    yield Gain("a shorter way left", False)
+        if now.mode is Mode.DIALOGUE and self._is_new("line", without_digits(now.text)):
+            yield Gain("a new line", False)
+        if now.interface and self._is_new("menu", frozenset(o.name for o in now.options)):
+            yield Gain(f"menu {now.interface}", False)
+
+    def _of_the_stock(self, attempt: Attempt | None, now: Observation) -> Iterator[Gain]:
+        """More than is asked for counts only so often, or a tree would be progress without end."""
+        source = attempt.action.target if attempt else ""
+        for_a_goal = attempt is not None and attempt.decision.purpose is Purpose.GOAL
+        most = _VALUES_FOR_A_GOAL if for_a_goal else 1 if now.goals else _RISES_WITH_NO_GOAL
+        for name, amount in now.stock.items():
+            had = self._highest.get((now.stage, name))
+            if name in now.clock or not self._beats((now.stage, name), amount):
+                continue
+            if had is None and name not in now.items:
+                continue
+            asks = [goal.needs for goal in now.goals]
+            asks += [amounts for thing in now.things for amounts in (thing.needs, thing.costs)]
+            lacked = any(ask.get(name, 0) > (had or 0) for ask in asks)
+            if lacked or self._counts((now.stage, name, source), amount, most):
+                yield Gain(f"{name} {amount:g}", name not in now.meters)
+
+    def _of_the_action(self, attempt: Attempt, now: Observation) -> Iterator[Gain]:
+        action, outcome, before = attempt.action, attempt.outcome, attempt.before
+        for_a_goal = attempt.decision.purpose is Purpose.GOAL
+        most = _VALUES_FOR_A_GOAL if for_a_goal else _VALUES_OTHERWISE
+        plan = attempt.decision.plan
+        if plan and self._beats((before.stage, before.quest, "plan", plan.aim), -plan.steps):
+            yield Gain("a shorter plan", True)
+        if action.skill == "wait" and action.arguments.until and now.clock != before.clock:
+            yield Gain("time passed", False)
+        if action.skill == "choose" and not outcome.result.failed:
+            prompt = without_digits(before.text) if before.mode is Mode.DIALOGUE else ""
+            if self._is_new("choice", prompt, without_digits(action.id)):
+                yield Gain("a new choice", False)
+            if now.interface and self._counts((now.stage, now.interface), now.text, most):
+                yield Gain("the menu changed", False)
+        yield from self._of_its_effects(attempt, now, most)
+
+    def _of_its_effects(self, attempt: Attempt, now: Observation, most: int) -> Iterator[Gain]:
+        action, effect, before = attempt.action, attempt.effect, attempt.before
+        paged = action.skill == "advance" and before.mode is now.mode is Mode.DIALOGUE
+        if paged and self._counts((now.stage, "pages"), now.text, _MOST_NUMBERED_PAGES):
+            yield Gain("a new line", False)
+        place = tuple(round(axis) for axis in effect.put_at)
+        if place and self._counts((now.stage, "places"), place, _MOST_PLACES):
+            yield Gain("a new place", False)
+        for text in effect.said:
+            if self._is_new("line", without_digits(text)):
+                yield Gain("new text", False)
+        # What changes during a wait would earn more waits, and so make the wait endless.
+        is_its_doing = action.skill not in ("wait", "roam", "probe", "identify")
+        for name, (_, value) in effect.variables.items() if is_its_doing else ():
+            if self._counts((now.stage, name), repr(value), most):
+                yield Gain(f"{name} is {value}", False)
+
+    def _is_new(self, *mark: Hashable) -> bool:
+        new = mark not in self._seen
+        self._seen.add(mark)
+        return new
+
+    def _beats(self, mark: Hashable, amount: float) -> bool:
+        better = amount > self._highest.get(mark, float("-inf"))
+        if better:
+            self._highest[mark] = amount
+        return better
+
+    def _counts(self, mark: Hashable, value: Hashable, most: int) -> bool:
+        if self._values[mark] >= most or not self._is_new(mark, value):
+            return False
+        self._values[mark] += 1
+        return True

@@ -1,0 +1,111 @@
+"""How often each action was tried, and how it last went."""
+
+from collections import Counter, defaultdict
+
+from pytest_playtest.core.observation import Mode, Observation, Thing
+from pytest_playtest.core.steps import Action, Attempt, Purpose, Result
+from pytest_playtest.core.text import without_digits
+
+Key = tuple[str, ...]
+"""What tells one action in one situation from all others."""
+
+# A fight takes many presses of one button, and being interrupted is no fault of the action's.
+_LIGHT_TRY = 0.1
+_INTERRUPTED_TRY = 0.25
+_ON_SCREEN = ("choose", "advance", "press", "type", "probe")
+
+
+class Tally:
+    """Three counts run side by side: since any progress, since firm progress, and in all."""
+
+    def __init__(self) -> None:
+        self.last: dict[Key, Attempt] = {}
+        """The latest attempt at each action, since the last firm progress."""
+        self.waits = 0
+        """How often the bot has waited for something to happen, since the last progress."""
+        self._tries: defaultdict[Key, float] = defaultdict(float)
+        self._lately: Counter[Key] = Counter()
+        self._ever: Counter[Key] = Counter()
+
+    def tries(self, key: Key) -> float:
+        """How much of its patience an action has used since the last progress."""
+        return self._tries.get(key, 0)
+
+    def times_lately(self, key: Key) -> int:
+        """How often an action was taken since the last firm progress."""
+        return self._lately[key]
+
+    def times(self, key: Key) -> int:
+        """How often an action was ever taken."""
+        return self._ever[key]
+
+    def is_fresh(self, key: Key) -> bool:
+        """Whether an action is untried since the last progress (firm progress, if barred)."""
+        last = self.last.get(key)
+        barred = last is not None and last.outcome.result is Result.UNREACHABLE
+        return self.tries(key) < 1 and not barred
+
+    def count(self, attempt: Attempt, now: Observation) -> None:
+        """Take in an attempt."""
+        key = key_of(attempt.before, attempt.action)
+        self._tries[key] += _weight(attempt)
+        if attempt.outcome.result is not Result.IMMOBILE or attempt.action.skill == "probe":
+            self.last[key] = attempt
+            self._ever[key] += 1
+            self._lately[key] += 1
+            self.waits += attempt.decision.purpose is Purpose.PATIENCE
+        # Control has come back, or a turn of a battle has. The next wait is a new one.
+        is_its_turn = attempt.effect.mode == (Mode.BUSY, Mode.MENU) and now.position is None
+        if is_its_turn or attempt.effect.mode == (Mode.BUSY, Mode.WORLD):
+            self.waits = 0
+        if attempt.effect.closed and attempt.action.skill != "probe":
+            # The buttons that are left may be a toolbar, with the player free again.
+            probe = key_of(now, Action(skill="probe"))
+            self.last.pop(probe, None)
+            self._tries.pop(probe, None)
+
+    def begin_again(self, *, firm: bool) -> None:
+        """Let everything be tried anew."""
+        self._tries.clear()
+        self.waits = 0
+        if firm:
+            self.last.clear()
+            self._lately.clear()
+
+    def forget_all(self) -> None:
+        """As if nothing had ever been tried."""
+        self._ever.clear()
+        self.begin_again(firm=True)
+
+
+def key_of(observation: Observation, action: Action) -> Key:
+    """The key of an action in a situation."""
+    if action.skill in _ON_SCREEN:
+        talking = observation.mode is Mode.DIALOGUE
+        situation = without_digits(observation.text) if talking else observation.interface
+        if talking and action.skill == "advance":
+            situation = observation.text
+        # Ids may be made up anew each time, so buttons that read alike are told apart by order.
+        alike = [option.id for option in observation.options if option.label == action.label]
+        later = [str(alike.index(action.target))] if action.target in alike[1:] else []
+        return (observation.area, action.skill, action.label or action.target, situation, *later)
+    arguments = action.arguments
+    if action.skill == "wait":
+        return ("wait", str(arguments.until))
+    return (observation.area, action.skill, action.target, *arguments.via, *arguments.hand)
+
+
+def key_for(thing: Thing) -> Key:
+    """The key of the action that takes a thing's offer. A plot has one offer for each tool."""
+    return (thing.area, thing.do, thing.id, *thing.via, *filter(None, [thing.hand]))
+
+
+def _weight(attempt: Attempt) -> float:
+    skill, result = attempt.action.skill, attempt.outcome.result
+    if result is Result.INTERRUPTED:
+        return _INTERRUPTED_TRY
+    if result is not Result.DONE or attempt.decision.purpose is Purpose.BLIND_PRESS:
+        return 1
+    if skill in ("choose", "advance", "press", "fight"):
+        return _LIGHT_TRY
+    return 0 if skill == "roam" else 1

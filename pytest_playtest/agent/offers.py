@@ -1,0 +1,75 @@
+"""All that could be done now, whether or not a rule would do it."""
+
+from pytest_playtest.agent.actions import (
+    ADVANCE,
+    CANCEL,
+    PLAYER_NAME,
+    ROAM,
+    label_of,
+    may_page,
+    may_press_blindly,
+    taking,
+    typing,
+    waiting,
+)
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.planning.pursuit import SKILL_FOR, Move, pursue
+from pytest_playtest.core.observation import Mode, Observation, Sense, Thing
+from pytest_playtest.core.steps import Action, Situation, choosing
+
+MOST_OFFERED = 120
+_MOST_ALTERNATIVES = 24
+_NEAREST_TARGETS = 3
+
+
+def alternatives_to(action: Action, seen: Observation) -> list[str]:
+    """The ids of the other buttons on screen, and of the nearest other things, for the trace."""
+    if action.skill in ("wait", "survey", "probe"):
+        return []
+    ids = [choosing(option).id for option in seen.usable if option.sense is not Sense.HARMFUL]
+    if seen.mode is Mode.WORLD:
+        ids += [f"{thing.do}:{label_of(thing)}" for thing in _at_hand(seen)]
+    return [name for name in dict.fromkeys(ids) if name != action.id][:_MOST_ALTERNATIVES]
+
+
+def situation(
+    seen: Observation, memory: Memory, wanted: str, signals: tuple[str, ...]
+) -> Situation:
+    """The state of things, for a model."""
+    offered: dict[str, Action] = {}
+    for action in _in_the_world(seen, memory) if seen.mode is Mode.WORLD else _on_screen(seen):
+        offered.setdefault(action.id, action)
+    return Situation(
+        observation=seen,
+        wanted=wanted,
+        signals=signals,
+        offered=tuple(offered.values())[:MOST_OFFERED],
+        recent=tuple(memory.recent),
+    )
+
+
+def _at_hand(seen: Observation) -> list[Thing]:
+    things = [thing for thing in seen.things if thing.present and not thing.avoid]
+    return sorted(things, key=lambda thing: thing.distance)
+
+
+def _in_the_world(seen: Observation, memory: Memory) -> list[Action]:
+    actions = []
+    for goal in seen.goals:
+        if isinstance(answer := pursue(goal, seen, memory), Move):
+            actions.append(answer.action)
+        as_asked = {"do": SKILL_FOR.get(goal.kind, "use")}
+        nearest = goal.targets[:_NEAREST_TARGETS]
+        actions += [taking(target.model_copy(update=as_asked), memory) for target in nearest]
+    return [*actions, waiting(10), ROAM, *(taking(thing, memory) for thing in _at_hand(seen))]
+
+
+def _on_screen(seen: Observation) -> list[Action]:
+    actions = [
+        typing(option, PLAYER_NAME) if option.kind == "field" else choosing(option)
+        for option in seen.usable
+        if option.sense is not Sense.HARMFUL
+    ]
+    if seen.mode is Mode.DIALOGUE:
+        return actions or [ADVANCE if may_page(seen) else waiting(3)]
+    return [*actions, CANCEL] if actions else [waiting(3), *[ADVANCE] * may_press_blindly(seen)]

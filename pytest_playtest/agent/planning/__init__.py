@@ -1,0 +1,1 @@
+"""Turns a goal into the next action, by way of what things need and give."""

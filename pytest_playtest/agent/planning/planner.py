@@ -1,0 +1,147 @@
+"""Finds the offers to take, in order, to get what a goal wants.
+
+The bot plans afresh at every decision and takes only the first step, so plans must not undo each
+other. They cannot: a plan is either the chainer's moves played out to the end, whose tail is the
+next plan, or else a shortest one, whose successor is shorter.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from pytest_playtest.agent.planning.chaining import Chainer, DeadEnd, Link, Move, Path
+from pytest_playtest.agent.planning.recipes import DAY, HOUR, TIME, Book, Recipe
+from pytest_playtest.agent.planning.search import shortest_way
+from pytest_playtest.core.observation import Amounts, Thing
+
+# Recipes tried in playing out one plan, which is enough for some thousands of steps.
+MAX_TOTAL_EFFORT = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Take an offer or, with none, wait until the clock shows `wait`."""
+
+    offer: Thing | None
+    wait: Amounts = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    """The deepest link of which nothing gives enough, or which only a cycle gives."""
+
+    name: str
+    have: float
+    need: float
+    chain: str
+    cycle: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """There are no steps when the want is met already, or when something is missing."""
+
+    steps: tuple[Step, ...] = ()
+    chain: str = ""
+    """Why the first step is taken, as in "planks 2/4 <- wood 0/4 <- axe in hand"."""
+    missing: Missing | None = None
+
+
+def plan(
+    want: Amounts, stock: Amounts, offers: Sequence[Thing], *, meters: Amounts | None = None
+) -> Plan:
+    """Plan how to have `want`, preferring earlier offers. `meters` has the top of each meter."""
+    whole = Book.of(want, offers, meters or {})
+    if not whole.want.lacks(stock):
+        return Plan()
+    book = whole.within_reach(stock)
+    if book is not None:
+        moves = _play_out(book, stock)
+        if isinstance(moves, list):
+            return _written(moves, stock)
+        if (way := shortest_way(book, stock)) is not None:
+            return _written(list(_with_waits(book, stock, way)), stock)
+    # The recipes that are out of reach are the ones that tell why.
+    moves = _play_out(whole, stock)
+    return _written(moves, stock) if isinstance(moves, list) else _explained(moves, stock)
+
+
+def _play_out(book: Book, start: Amounts) -> list[Move] | DeadEnd:
+    moves: list[Move] = []
+    stock = start
+    used: frozenset[Recipe] = frozenset()
+    last_day = max(recipe.bars.get(DAY, 0) for recipe in (book.want, *book.recipes))
+    names = [name for name in book.names if name != DAY]
+    seen = set()
+    effort = 0
+    while book.want.lacks(stock):
+        chainer = Chainer(book, stock, used)
+        move = chainer.next_move()
+        if isinstance(move, DeadEnd):
+            return move._replace(path=_as_seen_from(start, stock, move.path))
+        state = (used, min(stock.get(DAY, 0), last_day), *[stock.get(name, 0) for name in names])
+        effort += chainer.effort + 1
+        if state in seen or effort > MAX_TOTAL_EFFORT:
+            return DeadEnd(_as_seen_from(start, stock, move.path), cycle=True)
+        seen.add(state)
+        moves.append(move)
+        stock = _after(book, move, stock)
+        if move.recipe and move.recipe.once:
+            used |= {move.recipe}
+    return moves
+
+
+def _as_seen_from(start: Amounts, later: Amounts, path: Path) -> Path:
+    """Add to each need what was used up on the way, so that it compares with today's stock."""
+    return tuple(
+        link._replace(need=link.need + max(start.get(link.name, 0) - later.get(link.name, 0), 0))
+        for link in path
+    )
+
+
+def _after(book: Book, move: Move, stock: Amounts) -> Amounts:
+    if move.recipe:
+        return book.after(move.recipe, stock)
+    awaited = move.path[-1]
+    return stock | {HOUR: 0, awaited.name: awaited.need}
+
+
+def _with_waits(book: Book, stock: Amounts, way: Sequence[Recipe]) -> Iterator[Move]:
+    """The moves of a way that the search found. They have no chain but the want."""
+    first = book.want.lacks(stock)[0]
+    path = (Link(first, book.want.bars[first]),)
+    beds = [
+        recipe
+        for recipe in book.givers[DAY]
+        if not recipe.once and min(recipe.changes.values()) >= 0
+    ]
+    for recipe in (*way, book.want):
+        while lacking := [name for name in TIME if name in recipe.lacks(stock)]:
+            name = lacking[0]
+            bed = next((bed for bed in beds if name == DAY and not bed.lacks(stock)), None)
+            move = Move(bed, (*path, Link(name, recipe.bars[name])))
+            stock = _after(book, move, stock)
+            yield move
+        if recipe.offer:
+            stock = book.after(recipe, stock)
+            yield Move(recipe, path)
+
+
+def _written(moves: list[Move], stock: Amounts) -> Plan:
+    steps = tuple(
+        Step(recipe.offer) if recipe else Step(None, {path[-1].name: path[-1].need})
+        for recipe, path in moves
+    )
+    return Plan(steps, _words(moves[0].path, stock))
+
+
+def _explained(dead_end: DeadEnd, stock: Amounts) -> Plan:
+    chain = _words(dead_end.path, stock)
+    name, need, _ = dead_end.path[-1]
+    return Plan((), chain, Missing(name, stock.get(name, 0), need, chain, dead_end.cycle))
+
+
+def _words(path: Path, stock: Amounts) -> str:
+    return " <- ".join(
+        f"{name} in hand" if in_hand else f"{name} {stock.get(name, 0):g}/{need:g}"
+        for name, need, in_hand in path
+    )

@@ -1,0 +1,343 @@
+"""Turns a goal into the next action: get what it needs, go where it is, take the tool, do it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from pytest_playtest.agent.actions import step_of, taking, waiting
+from pytest_playtest.agent.memory.atlas import barriers_of
+from pytest_playtest.agent.memory.memory import TRIES, Memory
+from pytest_playtest.agent.memory.tally import key_for
+from pytest_playtest.agent.planning.planner import plan
+from pytest_playtest.agent.planning.recipes import DAY, HOUR, Recipe
+from pytest_playtest.core.observation import Amounts, Goal, Observation, Thing
+from pytest_playtest.core.steps import Action, Attempt, PlanLeft, Result
+
+SKILL_FOR = {"use": "use", "at": "goto", "follow": "follow", "defeat": "fight"}
+_DEEPEST = 12
+_MOST_TARGETS = 12
+_MOST_PROVIDERS = 8
+_LONGEST_WAIT = 120
+# Doors are taken again and again on the way to other things.
+_DOOR_TRIES = 12
+_HOURS_IN_A_DAY = 24
+
+
+@dataclass(frozen=True)
+class Move:
+    """The next action, with the chain of reasons from the goal down to it."""
+
+    action: Action
+    chain: tuple[str, ...] = ()
+    for_a_door: bool = False
+    """Whether it is for something that a door on the way asks for."""
+    plan: PlanLeft | None = None
+
+
+@dataclass(frozen=True)
+class Hindrance:
+    """Why there is no next action."""
+
+    kind: Literal["missing", "cycle", "no way", "failed", "clock", "no routine"]
+    chain: tuple[str, ...] = ()
+    name: str = ""
+    """The item or area that cannot be had."""
+    thing: Thing | None = None
+    attempt: Attempt | None = None
+
+
+Answer = Move | Hindrance
+
+
+def describe(goal: Goal) -> str:
+    """A goal in a few words."""
+    if goal.label:
+        return goal.label
+    needs = ", ".join(f"{name} {amount:g}" for name, amount in goal.needs.items())
+    subject = goal.targets[0].name if goal.targets else goal.text or needs or goal.area
+    return f"{'be at' if goal.kind == 'at' else goal.kind} {subject}"
+
+
+def pursue(goal: Goal, seen: Observation, memory: Memory) -> Answer | None:
+    """The way to a goal in the world. None if it asks for nothing that is not there already."""
+    answer = _Pursuit(seen, memory).goal(goal)
+    return answer and _because(describe(goal), answer)
+
+
+def approach(thing: Thing, seen: Observation, memory: Memory) -> Answer:
+    """The way to take a thing's offer."""
+    return _Pursuit(seen, memory).take(thing, ())
+
+
+def shut_doors(seen: Observation, memory: Memory) -> list[Hindrance]:
+    """What keeps the bot out of each area that it knows a door to and has never seen."""
+    atlas = memory.atlas
+    unseen = [
+        door
+        for door in atlas.things()
+        if (beyond := atlas.destination(door)) and beyond not in atlas.visited and not door.avoid
+    ]
+    answers = [_because(f"open {door.name}", approach(door, seen, memory)) for door in unseen]
+    return [answer for answer in answers if isinstance(answer, Hindrance)]
+
+
+def _because(reason: str, answer: Answer) -> Answer:
+    return replace(answer, chain=(reason, *answer.chain))
+
+
+def _counted(move: Move, steps: float, aim: str) -> Move:
+    """Note how much of a plan is left, so that getting on with it counts as progress."""
+    return replace(move, plan=move.plan or PlanLeft(aim=aim, steps=steps))
+
+
+def _is_circular(thing: Thing, pending: tuple[Thing, ...]) -> bool:
+    return len(pending) > _DEEPEST or key_for(thing) in map(key_for, pending)
+
+
+class _Pursuit:
+    """`pending` holds the things whose needs are being seen to, so that a cycle is noticed."""
+
+    def __init__(self, seen: Observation, memory: Memory) -> None:
+        self._now = seen
+        self._memory = memory
+        self._stock = seen.stock
+
+    def goal(self, goal: Goal) -> Answer | None:
+        needs = goal.needs | self._tool(goal.hand, goal.needs)
+        if answer := self._get_ready(needs, goal.area or self._now.area, ()):
+            return answer
+        if not goal.targets:
+            if goal.kind != "skill":
+                return self._equip(goal.hand)
+            return self._act(self._as_asked(goal, Thing(id="", area=self._now.area)), goal.options)
+        targets = [self._as_asked(goal, target) for target in goal.targets]
+        if len(targets) > 1:
+            near = self._memory.style.ordered(targets[:3], self._now.stage, len(targets))
+            targets = sorted(near + targets[3:], key=self._failures)
+        answers = []
+        for target in targets[:_MOST_TARGETS]:
+            answers.append(self.take(target, (), goal.options))
+            if isinstance(answers[-1], Move):
+                return answers[-1]
+        return answers[0]
+
+    def take(
+        self, thing: Thing, pending: tuple[Thing, ...], options: dict[str, Any] | None = None
+    ) -> Answer:
+        if _is_circular(thing, pending):
+            return Hindrance("cycle", name=thing.name or thing.id, thing=thing)
+        pending = (*pending, thing)
+        if answer := self._get_ready(self._price(thing), thing.area, pending):
+            return answer
+        obstacle = self._clear_the_way(thing, pending)
+        if isinstance(obstacle, Move):
+            return obstacle
+        answer = self._equip(thing.hand) or self._act(thing, options or {})
+        return obstacle if obstacle and isinstance(answer, Hindrance) else answer
+
+    def _as_asked(self, goal: Goal, target: Thing) -> Thing:
+        """The target with what `things()` says of it, and what the goal adds."""
+        offers = [t for t in self._now.things if t.id == target.id and not t.discovered]
+        offers = [offer for offer in offers if not offer.via or offer.via == goal.via]
+        known = min(offers, key=lambda offer: offer.hand != goal.hand, default=target)
+        skill = goal.text if goal.kind == "skill" else SKILL_FOR.get(goal.kind, "use")
+        asked = {"do": known.do if skill == "use" else skill, "via": goal.via or known.via}
+        return known.model_copy(update=asked | {"hand": goal.hand or known.hand})
+
+    def _failures(self, thing: Thing) -> int:
+        return self._memory.tally.times_lately(key_for(thing)) if self._failed(thing) else 0
+
+    def _failed(self, thing: Thing) -> bool:
+        last = self._memory.tally.last.get(key_for(thing))
+        return last is not None and last.outcome.result.failed
+
+    def _tool(self, hand: str, needs: Amounts) -> Amounts:
+        """A tool that `items()` never lists, such as one on a toolbar, needs no getting."""
+        if not hand or hand == self._now.hand or hand in needs:
+            return {}
+        gettable = (hand in thing.gives for thing in self._memory.atlas.things())
+        return {} if f"equip:{hand}" in self._now.routines and not any(gettable) else {hand: 1}
+
+    def _price(self, thing: Thing) -> Amounts:
+        """All that must be had to take a thing's offer."""
+        needs = {
+            name: max(thing.needs.get(name, 0), thing.costs.get(name, 0))
+            for name in (*thing.needs, *thing.costs)
+        }
+        gate = self._memory.atlas.barriers.get((thing.area, thing.id))
+        if gate and thing.area != self._now.area:
+            needs = gate.needs | gate.costs | needs
+        return needs | self._tool(thing.hand, needs)
+
+    def _has(self, want: Amounts) -> bool:
+        return not Recipe(None, want, {}).lacks(self._stock)
+
+    def _get_ready(self, needs: Amounts, area: str, pending: tuple[Thing, ...]) -> Answer | None:
+        """Have the needs and be in the area. The hour comes last, because it does not keep."""
+        if answer := self._obtain({n: a for n, a in needs.items() if n != HOUR}, pending):
+            return answer
+        hour = needs.get(HOUR, 0)
+        early = not self._has({HOUR: hour})
+        way = self._travel(area, pending) if area != self._now.area else None
+        if not early or isinstance(way, Hindrance) or (way and way.for_a_door):
+            return way
+        answer = self._kill_time(hour + 1, pending) or way or self._wait({HOUR: hour})
+        if isinstance(answer, Hindrance):
+            answer = self._kill_time(_HOURS_IN_A_DAY, pending) or answer
+        reason = f"{HOUR} {self._stock.get(HOUR, 0):g}/{hour:g}"
+        return _because(reason, answer)
+
+    def _kill_time(self, latest: float, pending: tuple[Thing, ...]) -> Move | None:
+        """Use something that moves the clock on, such as a bench, if it stops by `latest`."""
+        for thing in self._offers([HOUR]):
+            then = self._stock.get(HOUR, 0) + thing.gives.get(HOUR, _HOURS_IN_A_DAY)
+            fits = then <= latest and then < _HOURS_IN_A_DAY and DAY not in thing.gives
+            if fits and not thing.costs and isinstance(move := self.take(thing, pending), Move):
+                return _counted(move, _HOURS_IN_A_DAY - then, f"day {self._stock.get(DAY)}")
+        return None
+
+    def _offers(self, wanted: Iterable[str]) -> list[Thing]:
+        """The offers that bear on a want: first, by nearness, those that can be taken now.
+
+        The order of the rest must not depend on where the player is, or two areas could each
+        send the bot to the other.
+        """
+        hops = self._memory.atlas.hops()
+
+        def rank(thing: Thing) -> tuple[float, ...] | tuple[float, float, str, str]:
+            if self._has(self._price(thing)):
+                return self._failures(thing), 0, hops.get(thing.area, len(hops))
+            return self._failures(thing), 1, thing.area, thing.id
+
+        return sorted(self._memory.atlas.leading_to(wanted), key=rank)
+
+    def _obtain(self, want: Amounts, pending: tuple[Thing, ...]) -> Answer | None:
+        if self._has(want):
+            return None
+        things = self._offers(want)
+        # The planner is not told of tools that need no getting.
+        offers = [
+            offer.model_copy(update={"hand": ""})
+            if offer.hand and not self._tool(offer.hand, {})
+            else offer
+            for offer in things
+        ]
+        meters = self._meter_tops(want, offers)
+        hindrance: Hindrance | None = None
+        for _ in range(_MOST_PROVIDERS):
+            way = plan(want, self._stock, offers, meters=meters)
+            if way.missing:
+                kind: Literal["cycle", "missing"] = "cycle" if way.missing.cycle else "missing"
+                return hindrance or Hindrance(kind, (way.chain,), way.missing.name)
+            # An offer sees to its own hour.
+            step = next((step for step in way.steps if HOUR not in step.wait), way.steps[0])
+            if step.offer:
+                place = offers.index(step.offer)
+                del offers[place]
+                answer = self.take(things.pop(place), pending)
+            else:
+                answer = self._wait(step.wait)
+            answer = _because(way.chain, answer)
+            if isinstance(answer, Move):
+                return _counted(answer, len(way.steps), str(want))
+            hindrance = hindrance or answer
+            if step.offer is None:
+                break
+        return hindrance
+
+    def _meter_tops(self, want: Amounts, offers: list[Thing]) -> Amounts:
+        """A meter that has never been seen full is taken to hold whatever is asked of it."""
+        asked = [want, *(amounts for offer in offers for amounts in (offer.needs, offer.costs))]
+        return {
+            name: max(
+                self._memory.novelty.meter_tops.get(name, 0), *(a.get(name, 0) for a in asked)
+            )
+            for name in self._now.meters
+        }
+
+    def _wait(self, until: Amounts) -> Answer:
+        action = waiting(_LONGEST_WAIT, until=until)
+        return Move(action) if self._memory.tries(self._now, action) < 2 else Hindrance("clock")
+
+    def _travel(self, area: str, pending: tuple[Thing, ...]) -> Answer:
+        """Set out only with all that the doors on the way ask for. An open way is preferred."""
+        atlas = self._memory.atlas
+        shunned: list[Thing] = []
+        hindrance: Hindrance | None = None
+
+        def allowed(door: Thing) -> bool:
+            return not door.avoid and door not in shunned
+
+        def is_open(door: Thing) -> bool:
+            return allowed(door) and self._has(self._price(door))
+
+        while doors := atlas.route(area.__eq__, is_open) or atlas.route(area.__eq__, allowed):
+            door, answer = self._unlock(doors, pending) or (doors[0], self.take(doors[0], pending))
+            answer = _because(f"go to {area} by {door.name}", answer)
+            if isinstance(answer, Move):
+                return answer
+            hindrance = hindrance or answer
+            shunned.append(door)
+        return hindrance or Hindrance("no way", (f"go to {area}",), area)
+
+    def _unlock(
+        self, doors: list[Thing], pending: tuple[Thing, ...]
+    ) -> tuple[Thing, Answer] | None:
+        """The first door that could not be passed, with the tolls before it paid, and its cure."""
+        paid: Amounts = {}
+        for door in doors:
+            price = self._price(door)
+            want = {name: price[name] + paid.get(name, 0) for name in price if name != HOUR}
+            if not self._has(want) and _is_circular(door, pending):
+                return door, Hindrance("cycle", name=door.name or door.id, thing=door)
+            if answer := self._obtain(want, (*pending, door)):
+                return door, replace(answer, for_a_door=True) if isinstance(
+                    answer, Move
+                ) else answer
+            paid |= {name: paid.get(name, 0) + cost for name, cost in door.costs.items()}
+        return None
+
+    def _clear_the_way(self, thing: Thing, pending: tuple[Thing, ...]) -> Answer | None:
+        """A listed thing that barred the last walk, such as a gate, is dealt with first."""
+        last = self._memory.tally.last.get(key_for(thing))
+        in_the_way = barriers_of(last) if last and last.outcome.result is Result.UNREACHABLE else []
+        if gate := self._memory.atlas.barriers.get((thing.area, thing.id)):
+            in_the_way.append(gate)
+        ids = {barrier.id for barrier in in_the_way}
+        hindrance: Hindrance | None = None
+        for barrier in self._now.things:
+            earlier = self._memory.tally.last.get(key_for(barrier))
+            dealt_with = earlier and last and earlier.before.frame > last.before.frame
+            if barrier.id in ids and not (dealt_with or self._is_bystander(barrier)):
+                answer = _because(f"{barrier.name} is in the way", self.take(barrier, pending))
+                if isinstance(answer, Move):
+                    return answer
+                hindrance = hindrance or answer
+        return hindrance
+
+    def _is_bystander(self, thing: Thing) -> bool:
+        """Whether it asks for nothing, and using it has brought nothing new."""
+        tried = self._memory.tally.times_lately(key_for(thing)) >= 2
+        return tried and not self._memory.tally.is_fresh(key_for(thing)) and not self._price(thing)
+
+    def _equip(self, hand: str) -> Answer | None:
+        if not hand or hand == self._now.hand:
+            return None
+        routine = self._now.routines.get(f"equip:{hand}") or self._now.routines.get("equip", ())
+        steps = [(kind, value.replace("{item}", hand)) for kind, value in routine]
+        action = step_of(self._now, steps) if steps else None
+        if action is None or not self._memory.may_try(self._now, action, limit=0.6):
+            return Hindrance("no routine", (f"{hand} in hand",), hand)
+        return Move(action, (f"take {hand} in hand",))
+
+    def _act(self, thing: Thing, options: dict[str, Any]) -> Answer:
+        action = taking(thing, self._memory)
+        action = action.model_copy(update={"options": options | action.options})
+        last = self._memory.tally.last.get(key_for(thing))
+        limit = _DOOR_TRIES if thing.to is not None and not self._failed(thing) else TRIES
+        # A search that finds no way is the dearest thing that the bot does.
+        if last and last.outcome.result is Result.UNREACHABLE and self._failures(thing) >= TRIES:
+            limit = 1
+        if self._memory.may_try(self._now, action, limit):
+            return Move(action)
+        return Hindrance("failed", thing=thing, attempt=last)

@@ -1,0 +1,113 @@
+"""Offers reduced to arithmetic: what each one asks for, and what it changes."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pytest_playtest.core.observation import Amounts, Thing
+
+DAY = "day"
+HOUR = "hour"
+TIME = (DAY, HOUR)
+EPSILON = 1e-9
+"""Ten gifts of 0.1 must add up to 1."""
+
+
+@dataclass(slots=True, eq=False)
+class Recipe:
+    """An offer, or with no offer the want itself."""
+
+    offer: Thing | None
+    bars: Amounts
+    """The least of each name with which it can be taken."""
+    changes: Amounts
+    once: bool = False
+    hand: str = ""
+
+    @classmethod
+    def of(cls, offer: Thing) -> "Recipe":
+        """The recipe for taking an offer one time."""
+        bars = {offer.hand: 1.0} if offer.hand else {}
+        for name, amount in (*offer.needs.items(), *offer.costs.items()):
+            bars[name] = max(amount, bars.get(name, amount))
+        changes = dict(offer.gives)
+        for name, amount in offer.costs.items():
+            changes[name] = changes.get(name, 0) - amount
+        return cls(offer, bars, changes, offer.once, offer.hand)
+
+    def lacks(self, stock: Amounts) -> list[str]:
+        """The names of which there is too little."""
+        return [name for name, bar in self.bars.items() if stock.get(name, 0) < bar - EPSILON]
+
+    def lacks_only_time(self, stock: Amounts) -> bool:
+        """Whether it can be taken now, or after waiting."""
+        return all(name in TIME for name in self.lacks(stock))
+
+
+class Book:
+    """The recipes that bear on one want, the preferred first."""
+
+    def __init__(self, want: Recipe, recipes: Sequence[Recipe], meters: Amounts) -> None:
+        self.want = want
+        self.meters = {name: top for name, top in meters.items() if name not in TIME}
+        self.givers: dict[str, list[Recipe]] = defaultdict(list)
+        for recipe in recipes:
+            for name, change in recipe.changes.items():
+                if change > 0:
+                    self.givers[name].append(recipe)
+        self.names = list(want.bars)
+        useful: set[Recipe] = set()
+        for name in self.names:
+            for recipe in self.givers[name]:
+                useful.add(recipe)
+                self.names.extend(other for other in recipe.bars if other not in self.names)
+        self.recipes = [recipe for recipe in recipes if recipe in useful]
+
+    @classmethod
+    def of(cls, want: Amounts, offers: Sequence[Thing], meters: Amounts) -> "Book":
+        """Read the offers. Of a whole wood of like trees, only the first matters."""
+        recipes = []
+        endless = set()
+        for offer in offers:
+            terms = (offer.hand, *offer.needs.items(), 0, *offer.costs.items(), 0)
+            terms += tuple(offer.gives.items())
+            if offer.gives and terms not in endless:
+                recipes.append(Recipe.of(offer))
+                if not offer.once:
+                    endless.add(terms)
+        return cls(Recipe(None, dict(want), {}), recipes, meters)
+
+    def is_gauge(self, name: str) -> bool:
+        """Whether it is a meter or the clock, which cannot be stored up ahead."""
+        return name in self.meters or name in TIME
+
+    def after(self, recipe: Recipe, stock: Amounts) -> Amounts:
+        """The stock once a recipe has been taken."""
+        result = dict(stock)
+        if recipe.changes.get(DAY, 0) > 0:
+            result[HOUR] = 0
+        for name, change in recipe.changes.items():
+            result[name] = self.changed(name, result.get(name, 0), change)
+        return result
+
+    def changed(self, name: str, amount: float, change: float) -> float:
+        """An amount after a change. A meter does not rise past its top."""
+        return min(amount + change, max(amount, self.meters.get(name, math.inf)))
+
+    def within_reach(self, stock: Amounts) -> "Book | None":
+        """The recipes that could be taken if nothing were ever used up; None if too few."""
+        most = stock | dict.fromkeys(TIME, math.inf)
+        locked = self.recipes
+        while opened := [recipe for recipe in locked if not recipe.lacks(most)]:
+            locked = [recipe for recipe in locked if recipe not in opened]
+            for recipe in opened:
+                for name, change in recipe.changes.items():
+                    if change > 0:
+                        gain = change if recipe.once else math.inf
+                        most[name] = self.changed(name, most.get(name, 0), gain)
+        if self.want.lacks(most):
+            return None
+        if not locked:
+            return self
+        return Book(self.want, [r for r in self.recipes if r not in locked], self.meters)

@@ -1,0 +1,34 @@
+"""The rule for a conversation."""
+
+from pytest_playtest.agent.actions import ADVANCE, PROBE, may_page
+from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.rules.options import (
+    fill_in,
+    may_probe,
+    submit,
+    times_chosen,
+    worth_choosing,
+)
+from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.steps import choosing
+
+
+def page_dialogue(seen: Observation, memory: Memory) -> Proposals:
+    """Answer with the reply given least, or else page on."""
+    if seen.mode is not Mode.DIALOGUE:
+        return
+    yield from fill_in(seen, memory)
+    replies = memory.style.ordered(worth_choosing(seen, memory), seen.text)
+    for reply in sorted(replies, key=lambda reply: times_chosen(seen, memory, reply)):
+        is_old = times_chosen(seen, memory, reply)
+        why = "no reply was given less often" if is_old else "this reply is new"
+        yield propose(choosing(reply), why)
+    yield from submit(seen, memory)
+    if memory.tries(seen, ADVANCE) >= 1 and may_probe(seen, memory):
+        yield propose(PROBE, "the line stays, so it may need no answer")
+    if not may_page(seen):
+        for option in worth_choosing(seen, memory, hud=True):
+            yield propose(choosing(option), "a key would press the focused button")
+    elif memory.may_try(seen, ADVANCE, limit=1):
+        yield propose(ADVANCE, f"{seen.speaker or 'someone'} is speaking")

@@ -1,0 +1,76 @@
+"""The rules for the goals that are met by walking somewhere."""
+
+from dataclasses import replace
+
+from pytest_playtest.agent.actions import PROBE, SURVEY, taking
+from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.planning.pursuit import Hindrance, Move, pursue, shut_doors
+from pytest_playtest.agent.rules import exploring
+from pytest_playtest.core.observation import Goal, Mode, Observation
+from pytest_playtest.core.skills import Arguments
+from pytest_playtest.core.steps import Purpose, Result
+
+
+def world_goals(seen: Observation, memory: Memory) -> list[Goal]:
+    """Those goals, in the order of the play style."""
+    goals = [goal for goal in seen.goals if goal.kind not in ("choose", "press")]
+    return [] if memory.roaming else memory.style.ordered(goals, seen.stage, len(goals))
+
+
+def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
+    """What stands in the way of each goal that has no next action."""
+    answers = [pursue(goal, seen, memory) for goal in world_goals(seen, memory)]
+    found = [answer for answer in answers if isinstance(answer, Hindrance)]
+    # An area that was never found may well lie beyond a door that stayed shut.
+    if any(it.kind == "no way" for it in found) and (doors := shut_doors(seen, memory)):
+        return [
+            replace(doors[0], chain=it.chain + doors[0].chain) if it.kind == "no way" else it
+            for it in found
+        ]
+    return found
+
+
+def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
+    """A walk that failed on the spot may have failed only because the player is frozen."""
+    last = memory.recent[-1] if memory.recent else None
+    if last is None or seen.mode is not Mode.WORLD or memory.tries(seen, PROBE):
+        return
+    if last.outcome.result is Result.UNREACHABLE and last.before.position == seen.position:
+        yield propose(PROBE, "the player has not moved at all")
+
+
+def follow_goal(seen: Observation, memory: Memory) -> Proposals:
+    """Take the next step toward each goal that has one, or look for what the first one lacks."""
+    free = not memory.is_held(seen)
+    unknown: Hindrance | None = None
+    for goal in world_goals(seen, memory):
+        # A game's own skill may play a screen that is not the world, such as a fishing bar.
+        if not (free or (goal.kind == "skill" and not goal.targets)):
+            continue
+        answer = pursue(goal, seen, memory)
+        if isinstance(answer, Move):
+            yield propose(answer.action, " <- ".join(answer.chain), Purpose.GOAL, answer.plan)
+        elif answer and answer.kind in ("missing", "no way", "cycle"):
+            unknown = unknown or answer
+    for decision in _look_for(unknown, seen, memory) if unknown and free else ():
+        why = " <- ".join((*unknown.chain, decision.rationale)) if unknown else ""
+        yield decision.model_copy(update={"rationale": why})
+
+
+def click_goal(seen: Observation, memory: Memory) -> Proposals:
+    """In a game that has never shown a player, a thing is used by clicking on it."""
+    if seen.mode is not Mode.BUSY or memory.atlas.visited or not memory.tally.waits:
+        return
+    for target in (target for goal in seen.goals if goal.kind == "use" for target in goal.targets):
+        action = taking(target, memory).given(Arguments(click=True))
+        if memory.tries(seen, action) < 1:
+            yield propose(action, "there is no player to walk", Purpose.GOAL)
+
+
+def _look_for(unknown: Hindrance, seen: Observation, memory: Memory) -> Proposals:
+    if unknown.kind == "missing":
+        yield from exploring.search_room(seen, memory)
+    yield from exploring.try_new_door(seen, memory)
+    if not seen.surveyed:
+        yield propose(SURVEY, "look for doors that are not listed")

@@ -1,0 +1,122 @@
+"""The rules for a game that holds the controls, or that has nothing to ask for yet."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from pytest_playtest.agent.actions import (
+    ADVANCE,
+    CANCEL,
+    IDENTIFY,
+    PROBE,
+    may_press_blindly,
+    waiting,
+)
+from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.memory.tally import key_of
+from pytest_playtest.agent.rules import exploring
+from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.steps import Purpose
+
+RECOVERY_SECONDS = 180
+
+# Each is (seconds, at real speed). A game may be waiting on the wall clock, so before a wait is
+# called endless some real time passes too.
+_WAITS_WHILE_HELD = (
+    *((seconds, False) for seconds in (0.5, 1, 2, 4, 8, 15, 30, 60, 120)),
+    *((seconds, True) for seconds in (1, 2, 2, 3)),
+)
+_WAITS_WHILE_FREE = (*((seconds, False) for seconds in (2, 30, 30, 45, 45, 45, 45)), (2, True))
+_SHORT_WAITS = 3
+_MOST_SEARCHES = 3
+
+
+def wait_out(seen: Observation, memory: Memory) -> Proposals:
+    """While the game holds the controls: wait, and now and then try the keys that move it on."""
+    if not memory.is_held(seen):
+        return
+    last = memory.recent[-1] if memory.recent else None
+    just_waited = last is not None and last.action.skill == "wait"
+    just_pressed = last is not None and last.decision.purpose is Purpose.BLIND_PRESS
+    if memory.immobile and seen.mode is Mode.WORLD and (just_waited or just_pressed):
+        yield propose(PROBE, "control may be back")
+    if seen.mode is Mode.BUSY and just_waited and _wants_confirming(memory):
+        yield propose(ADVANCE, "an earlier choice here waited for a key too")
+    waits = memory.tally.waits
+    if seen.mode in (Mode.BUSY, Mode.WORLD) and (waits >= _SHORT_WAITS or memory.immobile):
+        presses = 1 + (waits > 2 * _SHORT_WAITS)
+        if memory.tries(seen, ADVANCE) < presses and may_press_blindly(seen):
+            yield propose(ADVANCE, "the game may be waiting for a key", Purpose.BLIND_PRESS)
+        if _is_left_open(seen, memory) and memory.tries(seen, CANCEL) < 1:
+            yield propose(CANCEL, "what was opened may need closing")
+        if waits >= _SHORT_WAITS and _may_have_missed_the_player(seen, memory):
+            yield propose(IDENTIFY, "the keys may move something that is not known for the player")
+    yield from _be_patient(memory, _WAITS_WHILE_HELD[:_SHORT_WAITS], "the game has the controls")
+
+
+def explore_freely(seen: Observation, memory: Memory) -> Proposals:
+    """With no goal to follow, explore. A game between two quests is given a moment first."""
+    if not memory.roaming:
+        if seen.goals or memory.is_held(seen):
+            return
+        if any(attempt.before.goals for attempt in list(memory.recent)[-_SHORT_WAITS:]):
+            yield from _be_patient(memory, _WAITS_WHILE_HELD[:2], "nothing is asked for yet")
+    yield from exploring.explore(seen, memory)
+
+
+def wait_longer(seen: Observation, memory: Memory) -> Proposals:
+    """Give a cutscene, a timer or a slow opponent all the time that it could want."""
+    if memory.is_held(seen):
+        yield from _be_patient(memory, _WAITS_WHILE_HELD, "the game still has the controls")
+
+
+def look_elsewhere(seen: Observation, memory: Memory) -> Proposals:
+    """The goals cannot be met as things stand, so try what else is about, for a while."""
+    since = memory.headway.stuck_since
+    if since is None or seen.elapsed - since <= RECOVERY_SECONDS:
+        yield from exploring.explore(seen, memory)
+
+
+def wait_and_retry(seen: Observation, memory: Memory) -> Proposals:
+    """Something may be in the way, or not ready, only for now."""
+    if not memory.is_held(seen):
+        waits = _WAITS_WHILE_FREE if seen.goals else _WAITS_WHILE_HELD
+        yield from _be_patient(memory, waits, "the game may need time")
+
+
+def _may_have_missed_the_player(seen: Observation, memory: Memory) -> bool:
+    """Once a player has walked, what moves with the keys while it is held is only a cursor."""
+    is_untried = memory.tries(seen, IDENTIFY) < 1
+    is_worn_out = memory.tally.times(key_of(seen, IDENTIFY)) >= _MOST_SEARCHES
+    return is_untried and not (is_worn_out or seen.paused or memory.headway.has_walked)
+
+
+def _wants_confirming(memory: Memory) -> bool:
+    """Whether the last act was a choice on a menu that has asked for a target before."""
+    acts = [attempt for attempt in memory.recent if attempt.action.skill != "wait"]
+    if not acts or acts[-1].action.skill != "choose":
+        return False
+    return any(
+        (one.action.skill, one.before.interface) == ("choose", acts[-1].before.interface)
+        and (other.action.skill, other.before.mode) == ("advance", Mode.BUSY)
+        and not other.outcome.result.failed
+        for one, other in pairwise(acts)
+    )
+
+
+def _is_left_open(seen: Observation, memory: Memory) -> bool:
+    """Whether what the last thing put on screen, such as a letter, is still there."""
+    cause = memory.encounters.interaction
+    if cause is not None and seen.picture not in ("", cause.before.picture):
+        return True
+    if cause is None or memory.encounters.reply or cause.action.skill != "use":
+        return False
+    said = cause.effect.said
+    return bool(said) and (seen.mode is Mode.WORLD or any(text in seen.text for text in said))
+
+
+def _be_patient(memory: Memory, waits: Sequence[tuple[float, bool]], why: str) -> Proposals:
+    for seconds, real in waits[memory.tally.waits :][:1]:
+        yield propose(
+            waiting(seconds, real=real), why + " (at real speed)" * real, Purpose.PATIENCE
+        )

@@ -1,0 +1,65 @@
+"""The rules for what the test or the adapter has named outright."""
+
+from pytest_playtest.agent.actions import step_of, waiting
+from pytest_playtest.agent.beliefs.buttons import find, language_of
+from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.memory.tally import key_of
+from pytest_playtest.agent.rules.options import times_chosen
+from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.steps import Action, Purpose, choosing
+
+_ROUTINE_PATIENCE = 3
+
+
+def follow_routine(seen: Observation, memory: Memory) -> Proposals:
+    """Go on with a routine that has begun, giving its next screen a moment to open."""
+    routine = memory.agenda.routine
+    if routine and (action := step_of(seen, routine)):
+        yield propose(action, "it is the routine's next step", Purpose.ASKED)
+    elif routine and memory.tries(seen, pause := waiting(0.5)) < _ROUTINE_PATIENCE:
+        yield propose(pause, "the routine's next step is not on screen yet", Purpose.ASKED)
+
+
+def start_new_game(seen: Observation, memory: Memory) -> Proposals:
+    """Begin the adapter's `new_game` routine, once, as soon as its first step is on screen."""
+    steps = seen.routines.get("new_game")
+    if not steps or memory.atlas.visited or not seen.options:
+        return
+    if (action := step_of(seen, steps)) and not memory.tally.times(key_of(seen, action)):
+        yield propose(action, "the adapter's new_game routine begins here", Purpose.ASKED)
+
+
+def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
+    """Choose what the test, the thing just used or a goal asks for, in that order."""
+    replies = memory.agenda.replies
+    wishes = [(choice, "the test chooses it", Purpose.ASKED) for choice in memory.style.choices]
+    wishes += [(reply, "it is what the thing was used for", Purpose.ASKED) for reply in replies[:1]]
+    for goal in seen.goals:
+        if goal.kind == "choose":
+            wishes.append((goal.text, "the game asks for it", Purpose.GOAL))
+        elif seen.mode is Mode.DIALOGUE and not replies:
+            wishes += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[-1:]]
+    for wish, why, purpose in wishes:
+        option = find(seen.options, wish)
+        can_be_chosen = option and not option.disabled and option.kind != "field"
+        if option and can_be_chosen and memory.may_try(seen, choosing(option)):
+            yield propose(choosing(option), why, purpose)
+
+
+def press_wanted_key(seen: Observation, memory: Memory) -> Proposals:
+    """Press the action that a goal names."""
+    for goal in seen.goals:
+        action = Action(skill="press", target=goal.text)
+        if goal.kind == "press" and memory.may_try(seen, action):
+            yield propose(action, "the game asks for it", Purpose.GOAL)
+
+
+def pick_language(seen: Observation, memory: Memory) -> Proposals:
+    """Choose the test's language where it is offered, opening a list of languages if need be."""
+    code = memory.style.language
+    for option in seen.options if code and seen.mode is Mode.MENU else ():
+        named = language_of(option)
+        wanted = named not in (None, code) if option.kind == "setting" else named == code
+        if wanted and not option.disabled and not times_chosen(seen, memory, option):
+            yield propose(choosing(option), f'the test\'s language is "{code}"', Purpose.ASKED)

@@ -1,0 +1,128 @@
+"""Which levels are on, and the key, address, model and price of each."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import SecretStr
+
+from pytest_playtest.assist import environment
+from pytest_playtest.assist.prices import Price
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.settings import Settings
+
+Helper = Literal["jev", "gpt"]
+DEADLINE_VARIABLE = "PLAYTEST_CALL_SECONDS"
+
+
+class Service(NamedTuple):
+    """A level's variables, and its defaults."""
+
+    title: str
+    key_variable: str
+    url_variable: str
+    model_variable: str
+    url: str
+    model: str
+    seconds: float
+
+
+SERVICES: dict[Helper, Service] = {
+    "jev": Service(
+        title="Jev",
+        key_variable="TYPESAFE_API_KEY",
+        url_variable="TYPESAFE_BASE_URL",
+        model_variable="TYPESAFE_DEFAULT_MODEL",
+        url="https://api.typesafe.ai",
+        model="jev-1.14.0",
+        seconds=15,
+    ),
+    "gpt": Service(
+        title="GPT",
+        key_variable="OPENAI_API_KEY",
+        url_variable="OPENAI_BASE_URL",
+        model_variable="OPENAI_TEXT_MODEL",
+        url="https://api.openai.com/v1",
+        model="gpt-5.6-luna",
+        seconds=60,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Access:
+    """All that is needed to call one level."""
+
+    level: Helper
+    key: SecretStr
+    url: SecretStr
+    """It may hold a proxy's password."""
+    model: str
+    price: Price
+    seconds: float
+
+
+def levels_on(settings: Settings) -> list[Helper]:
+    """The levels that may be asked, the cheaper first."""
+    return [level for level in SERVICES if level in (*settings.assist, settings.mode)]
+
+
+def missing_key(level: Helper, root: Path) -> str | None:
+    """Why a level has no key that can be used, or None if it has one."""
+    service = SERVICES[level]
+    key = environment.read(service.key_variable, root)
+    if not key:
+        return (
+            f"{service.title} needs {service.key_variable}, which is not set or is empty. "
+            f"Set it in the environment or in {root / '.env'}."
+        )
+    if not environment.fits_a_header(key):
+        return (
+            f"{service.key_variable} has a space, a line break or a non-ASCII character in it. "
+            "Copy the key again."
+        )
+    return None
+
+
+def check_keys(settings: Settings) -> None:
+    """Raise SetupError if a level that is on could not be called."""
+    for level in levels_on(settings):
+        access_to(level, settings)
+
+
+def access_to(level: Helper, settings: Settings) -> Access:
+    """Read and check a level's set-up."""
+    service, root = SERVICES[level], settings.root
+    if problem := missing_key(level, root):
+        raise SetupError(problem)
+    url = environment.read(service.url_variable, root) or SecretStr(service.url)
+    if environment.scheme(url) is None:
+        raise SetupError(f"{service.url_variable} must be an address such as {service.url}.")
+    model = environment.read(service.model_variable, root).get_secret_value() or service.model
+    key = environment.read(service.key_variable, root)
+    return Access(level, key, url, model, _price(level, model, settings), _seconds(service, root))
+
+
+def _price(level: Helper, model: str, settings: Settings) -> Price:
+    stated = settings.price if level == "gpt" else None
+    if stated and min(stated) < 0:
+        raise SetupError("--playtest-price cannot be negative. Give 0,0 for a free model.")
+    price = Price(model, stated)
+    if not price.is_known():
+        cure = f"Change {SERVICES[level].model_variable}"
+        if level == "gpt":
+            cure += ", or state its dollars per million tokens with --playtest-price IN,OUT"
+        raise SetupError(f'No price is known for "{model}", so no budget could be kept. {cure}.')
+    return price
+
+
+def _seconds(service: Service, root: Path) -> float:
+    text = environment.read(DEADLINE_VARIABLE, root).get_secret_value()
+    try:
+        seconds = float(text or service.seconds)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds <= 3600:
+        raise SetupError(f'{DEADLINE_VARIABLE} must be seconds, up to 3600, and not "{text}".')
+    return seconds

@@ -1,0 +1,168 @@
+"""One paid request, from reserving its worst case to logging what it cost."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from http import HTTPStatus
+from typing import TYPE_CHECKING, Any
+
+from pydantic import SecretStr
+
+from pytest_playtest.assist import background, environment
+from pytest_playtest.assist.access import SERVICES, Access
+from pytest_playtest.assist.briefing import Briefing
+from pytest_playtest.assist.budget import Budget
+from pytest_playtest.assist.prices import NANO, Usage
+from pytest_playtest.core.events import Called
+from pytest_playtest.core.log import EventLog
+
+if TYPE_CHECKING:
+    import httpx2
+
+_NO_CREDIT = ("insufficient_quota", "credit_balance_exhausted", "_limit_exceeded")
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What came of a request: steps, or an error."""
+
+    steps: tuple[str, ...] = ()
+    reason: str = ""
+    unsure: bool = False
+    usage: Usage | None = None
+    error: str | None = None
+    free: bool = False
+    """Whether it is certain that nothing was billed."""
+    hopeless: bool = False
+    """Whether asking again in this run would end the same way."""
+    busy: bool = False
+    """Whether the service should be left alone for a moment."""
+    usd: float = 0
+
+
+class Adviser(ABC):
+    """A model that can be asked what to do."""
+
+    max_output_tokens = 0
+
+    def __init__(
+        self, access: Access, keys: Sequence[SecretStr], budget: Budget, log: EventLog
+    ) -> None:
+        self.level = access.level
+        self.title = SERVICES[access.level].title
+        self._access = access
+        self._keys = keys
+        self._budget = budget
+        self._log = log
+        self._http: httpx2.Client | None = None
+        self._dearest_surprise = 0
+
+    @abstractmethod
+    def _request(self, briefing: Briefing) -> dict[str, Any]:
+        """The body to send."""
+
+    @abstractmethod
+    def _send(self, request: dict[str, Any], http: "httpx2.Client") -> Advice:
+        """Send it one time. This runs in another thread."""
+
+    def ask(self, briefing: Briefing, waiting: Callable[[], None]) -> Advice | None:
+        """Advice whose first step is on offer, or an error. None if there is too little money."""
+        request = self._request(briefing)
+        size = len(json.dumps(request, ensure_ascii=False).encode())
+        worst = self._access.price.at_worst(size, self.max_output_tokens)
+        reserved = max(worst, self._dearest_surprise)
+        if not self._budget.reserve(reserved):
+            return None
+        advice = Advice(error="abandoned")
+        answer = None
+        try:
+            seconds = self._access.seconds
+            answer = background.within(seconds, lambda: self._try(request, briefing), waiting)
+            advice = answer or Advice(error=f"no answer within {seconds:g} s")
+        finally:
+            if answer is None:
+                self.close()
+            usd = self._settle(advice, reserved)
+        return replace(advice, usd=usd)
+
+    def close(self) -> None:
+        """Hang up, on a request in flight too."""
+        http, self._http = self._http, None
+        if http is not None:
+            with suppress(OSError):
+                http.close()
+
+    def _settle(self, advice: Advice, reserved: int) -> float:
+        usage = advice.usage
+        cost = 0 if advice.free else self._access.price.of(usage) if usage else reserved
+        if cost > reserved:
+            self._dearest_surprise = cost
+        self._log.write(
+            Called(
+                level=self.level,
+                model=self._access.model,
+                usd=cost / NANO,
+                error=advice.error,
+                input_tokens=usage.input if usage else None,
+                output_tokens=usage.output if usage else None,
+            )
+        )
+        self._budget.settle(reserved, cost)
+        return cost / NANO
+
+    def _try(self, request: dict[str, Any], briefing: Briefing) -> Advice:
+        """No exception and no unscrubbed text leaves here: either could hold a key."""
+        import httpx2
+
+        try:
+            if self._http is None:
+                # A proxy from the environment has no business with a server on this machine.
+                self._http = httpx2.Client(trust_env=not environment.is_loopback(self._access.url))
+            advice = self._send(request, self._http)
+        except Exception as error:  # noqa: BLE001 - the clients raise all sorts on a junk reply.
+            advice = self._failure(error)
+        if not advice.error and advice.steps[0] not in briefing.actions:
+            advice = Advice(usage=advice.usage, error="chose an action that was not offered")
+        return replace(
+            advice,
+            reason=environment.scrubbed(advice.reason, self._keys),
+            error=advice.error and environment.scrubbed(advice.error, self._keys),
+        )
+
+    def _failure(self, error: Exception) -> Advice:
+        import httpx2
+
+        service = SERVICES[self.level]
+        if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+            return Advice(error=f"cannot connect: check {service.url_variable}", free=True)
+        if isinstance(error.__cause__, httpx2.TimeoutException):
+            return Advice(error=f"no answer within {self._access.seconds:g} s")
+        if isinstance(error.__cause__, httpx2.TransportError):
+            return Advice(error="the connection broke")
+        status = getattr(error, "status_code", None) or getattr(error, "status", None)
+        if not isinstance(status, int) or status < HTTPStatus.MULTIPLE_CHOICES:
+            return Advice(error=f"unreadable reply ({type(error).__name__})")
+        code = str(getattr(error, "code", ""))
+        is_broke = code.endswith(_NO_CREDIT) and not code.startswith("rate")
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            # The server's own words would quote the key's first and last characters.
+            words = f"HTTP {status}: {service.key_variable} was refused"
+            return Advice(error=words, free=True, hopeless=True)
+        if status == HTTPStatus.PAYMENT_REQUIRED or is_broke:
+            words = f"HTTP {status}: the account has no credit"
+            return Advice(error=words, free=True, hopeless=True)
+        is_outage = status >= HTTPStatus.INTERNAL_SERVER_ERROR
+        return Advice(
+            error=f"HTTP {status}: {_message(getattr(error, 'body', None))}",
+            free=not is_outage and status != HTTPStatus.REQUEST_TIMEOUT,
+            hopeless=status == HTTPStatus.NOT_FOUND or status < HTTPStatus.BAD_REQUEST,
+            busy=is_outage or status == HTTPStatus.TOO_MANY_REQUESTS,
+        )
+
+
+def _message(body: object) -> str:
+    if isinstance(body, dict):
+        body = body.get("message") or body.get("detail") or body
+    return str(body or "no reason given")

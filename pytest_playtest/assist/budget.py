@@ -1,0 +1,67 @@
+"""The spending caps: one for the run, and one that runs in any number of processes share."""
+
+from decimal import Decimal
+from pathlib import Path
+
+from filelock import FileLock
+
+from pytest_playtest.assist.prices import NANO
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.settings import Settings
+
+_LOCK_SECONDS = 30
+
+
+class Budget:
+    """Money is taken before a request, so a process that dies leaves its worst case counted."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._ledger = settings.ledger
+        self._total = None if settings.total_budget is None else _nano(settings.total_budget)
+        self._left = _nano(settings.budget)
+        if self._total is not None:
+            self._left = min(self._left, self._total)
+
+    def reserve(self, amount: int) -> bool:
+        """Take `amount` nano-dollars, unless that would pass a cap."""
+        if amount > self._left or not self._record(amount, self._total):
+            return False
+        self._left -= amount
+        return True
+
+    def settle(self, reserved: int, cost: int) -> None:
+        """Replace a reservation with what the request really cost."""
+        self._left += reserved - cost
+        self._record(cost - reserved, None)
+
+    def _record(self, change: int, cap: int | None) -> bool:
+        if self._ledger is None:
+            return True
+        try:
+            self._ledger.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{self._ledger}.lock", timeout=_LOCK_SECONDS):
+                spent = _read(self._ledger) + change
+                if cap is not None and spent > cap:
+                    return False
+                draft = Path(f"{self._ledger}.new")
+                draft.write_text(str(spent), encoding="ascii")
+                draft.replace(self._ledger)
+        except (OSError, ValueError) as error:
+            raise SetupError(
+                f"Cannot count spending in {self._ledger} ({error}), so no model was asked. "
+                "Check that its folder can be written to."
+            ) from None
+        return True
+
+
+def spent_usd(ledger: Path) -> float:
+    """What the runs that share a ledger have spent or reserved."""
+    return _read(ledger) / NANO
+
+
+def _read(ledger: Path) -> int:
+    return int(ledger.read_bytes() or 0) if ledger.exists() else 0
+
+
+def _nano(usd: float) -> int:
+    return int(Decimal(str(usd)) * NANO)

@@ -1,0 +1,113 @@
+"""Asks a GPT model, or any server that speaks Chat Completions, for a short plan."""
+
+import json
+import re
+from typing import TYPE_CHECKING, Any
+
+from pydantic import ValidationError
+
+from pytest_playtest.assist import background
+from pytest_playtest.assist.adviser import Advice, Adviser
+from pytest_playtest.assist.briefing import TASK, Briefing
+from pytest_playtest.assist.prices import Usage
+from pytest_playtest.core.frozen import Frozen
+
+if TYPE_CHECKING:
+    import httpx2
+
+MAX_LATER_STEPS = 5
+_FORM = (
+    "Reply in JSON. `reason` is one sentence. `first` is one of the ids in `actions`. "
+    f"`then` is up to {MAX_LATER_STEPS} more ids, in order, that you are sure will be offered "
+    "afterwards; leave it empty to look again first. Lines that need no reply are paged for you."
+)
+# Other models reject a request that names an effort.
+_REASONING_MODEL = re.compile(r"(gpt-[5-9]|o[1-9])(?!.*-(chat|pro))")
+
+
+class _Plan(Frozen):
+    reason: str = ""
+    first: str
+    then: tuple[str, ...] = ()
+
+
+class Gpt(Adviser):
+    """The reply is checked here and not by the client, which would lose a bad reply's usage."""
+
+    # Reasoning counts against it, so a much smaller cap could buy no answer at all.
+    max_output_tokens = 2000
+
+    def _request(self, briefing: Briefing) -> dict[str, Any]:
+        fields = {
+            "reason": {"type": "string", "maxLength": 300},
+            "first": {"type": "string", "enum": list(briefing.actions)},
+            "then": {
+                "type": "array",
+                "items": {"type": "string", "maxLength": 120},
+                "maxItems": MAX_LATER_STEPS,
+            },
+        }
+        schema = {
+            "type": "object",
+            "properties": fields,
+            "required": list(fields),
+            "additionalProperties": False,
+        }
+        state = json.dumps(briefing.state | {"actions": briefing.notes}, ensure_ascii=False)
+        effort = {"reasoning_effort": "low"} if _REASONING_MODEL.match(self._access.model) else {}
+        return {
+            "model": self._access.model,
+            "messages": [
+                {"role": "system", "content": f"{TASK} {_FORM}"},
+                {"role": "user", "content": state},
+            ],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "plan", "strict": True, "schema": schema},
+            },
+            "max_completion_tokens": self.max_output_tokens,
+            "store": False,
+            # Left out, it follows the account, whose tier may cost double.
+            "service_tier": "default",
+            **effort,
+        }
+
+    def _send(self, request: dict[str, Any], http: "httpx2.Client") -> Advice:
+        from openai import OpenAI
+
+        client = OpenAI(
+            api_key=self._access.key.get_secret_value(),
+            base_url=self._access.url.get_secret_value(),
+            max_retries=0,
+            timeout=self._access.seconds,
+            http_client=http,
+        )
+        background.mute_client_logs()
+        reply = json.loads(client.chat.completions.with_raw_response.create(**request).content)
+        usage = Usage.reported(
+            _at(reply, "usage", "prompt_tokens"),
+            _at(reply, "usage", "completion_tokens"),
+            _at(reply, "usage", "prompt_tokens_details", "cached_tokens"),
+            _at(reply, "usage", "prompt_tokens_details", "cache_write_tokens"),
+        )
+        choice = _at(reply, "choices", 0)
+        if refusal := _at(choice, "message", "refusal"):
+            return Advice(usage=usage, error=f"refused: {refusal}")
+        if _at(choice, "finish_reason") == "length":
+            return Advice(usage=usage, error="the reply was cut off")
+        try:
+            plan = _Plan.model_validate_json(str(_at(choice, "message", "content")))
+        except ValidationError:
+            return Advice(usage=usage, error="the reply is not a plan")
+        steps = (plan.first, *plan.then[:MAX_LATER_STEPS])
+        return Advice(steps, plan.reason.strip() or "GPT gave no reason", usage=usage)
+
+
+def _at(value: Any, *path: str | int) -> Any:
+    """A part of some JSON that may have any shape, or None."""
+    try:
+        for key in path:
+            value = value[key]
+    except (LookupError, TypeError):
+        return None
+    return value

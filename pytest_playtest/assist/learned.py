@@ -1,0 +1,138 @@
+"""Plans that got a run moving, and the files that keep them."""
+
+import json
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from filelock import FileLock
+from pydantic import ConfigDict, Field, ValidationError
+
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.steps import Action
+from pytest_playtest.engine.cache import cache_folder, short_hash
+
+FORMAT = 1
+PLANS_FILE = "plans.json"
+"""In a run's folder. It has the format of the promoted file."""
+_LOCK_SECONDS = 30
+
+
+class _Edited(Frozen):
+    """People edit these, so a misspelt key is an error."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Step(_Edited):
+    """An action's id, with the screen on which to take it."""
+
+    mode: Mode = Mode.WORLD
+    at: str = ""
+    """The dialogue line or the menu's name."""
+    do: str
+
+    @classmethod
+    def of(cls, seen: Observation, action: Action) -> "Step":
+        """The step that takes this action on this screen."""
+        return cls(mode=seen.mode, at=_screen(seen), do=action.id)
+
+    def fits(self, seen: Observation) -> bool:
+        """Whether this is its screen."""
+        return self.mode is seen.mode and self.at.split() == _screen(seen).split()
+
+
+class Lesson(_Edited):
+    """The steps that led from a stuck point to progress."""
+
+    wanted: str
+    stage: str
+    area: str = ""
+    steps: tuple[Step, ...] = Field(min_length=1)
+    led_to: str = ""
+    """The progress, as the log words it."""
+
+    @property
+    def opening(self) -> tuple[str, str, Step]:
+        """Where and how it begins."""
+        return self.stage, self.area, self.steps[0]
+
+
+class _File(Frozen):
+    format: int
+    plans: tuple[Lesson, ...]
+
+
+def _screen(seen: Observation) -> str:
+    if seen.mode is Mode.DIALOGUE:
+        return " ".join(seen.text.split())
+    return seen.interface if seen.mode is Mode.MENU else ""
+
+
+def without_wrong_tries(steps: Sequence[Step]) -> tuple[Step, ...]:
+    """Leave out each conversation that the last one went through again with other answers."""
+    visits: list[list[Step]] = []
+    for step in steps:
+        if step.mode is Mode.WORLD or not visits:
+            visits.append([])
+        visits[-1].append(step)
+    answers = {step.at: step.do for step in visits[-1] if step.mode is Mode.DIALOGUE}
+
+    def was_wrong(visit: list[Step]) -> bool:
+        asked = [step for step in visit if step.mode is not Mode.WORLD]
+        is_same_talk = all(step.at in answers for step in asked)
+        return is_same_talk and any(answers[step.at] != step.do for step in asked)
+
+    kept = [visit for visit in visits[:-1] if not was_wrong(visit)]
+    return tuple(step for visit in (*kept, visits[-1]) for step in visit)
+
+
+def load(path: Path | None) -> tuple[Lesson, ...]:
+    """The plans in a file. There are none if it is empty or does not exist."""
+    if path is None or not path.exists():
+        return ()
+    try:
+        data = path.read_bytes()
+        content = json.loads(data) if data.strip() else {"format": FORMAT, "plans": []}
+        version = content.get("format") if isinstance(content, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise SetupError(
+                f"{path} has plans in format {version}, and this release reads format "
+                f"{FORMAT}. Upgrade pytest-playtest, or delete the file."
+            )
+        return _File.model_validate(content).plans
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = f"{'.'.join(map(str, first['loc'])) or 'the top level'}: {first['msg']}"
+    except (OSError, ValueError) as error:
+        problem = str(error)
+    raise SetupError(f"Cannot read the plans in {path} ({problem}). Mend the file, or delete it.")
+
+
+def save(path: Path, lessons: Sequence[Lesson]) -> None:
+    """Replace a file of plans in one go."""
+    content = _File(format=FORMAT, plans=tuple(dict.fromkeys(lessons)))
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n")
+        draft.replace(path)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot write plans to {path}: {error.strerror}. Choose a place that can be written."
+        ) from None
+
+
+def promote(path: Path, lessons: Sequence[Lesson], dropped: Collection[Lesson] = ()) -> None:
+    """Add plans to the user's file and take out dropped ones, while other workers do the same."""
+    # The lock is kept out of the user's repository.
+    lock = cache_folder() / "plans" / f"{short_hash(str(path.resolve()))}.lock"
+    try:
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(lock, timeout=_LOCK_SECONDS):
+            plans = [*(old for old in load(path) if old not in dropped), *lessons]
+            # Workers finish in any order, and the file should not show it.
+            save(path, sorted(plans, key=lambda plan: (plan.stage, plan.area, plan.wanted)))
+    except OSError as error:
+        raise SetupError(f"Cannot lock {lock} ({error}). Check that it can be written.") from None

@@ -1,0 +1,221 @@
+"""The lines of eventos.jsonl. A run's summary and reports are computed from them alone."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from pytest_playtest.core.failure import Diagnosis, ScriptError
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.observation import Observation, Position
+from pytest_playtest.core.skills import Guidance
+from pytest_playtest.core.steps import Action, Level, Purpose
+
+FORMAT = 1
+
+
+class Event(Frozen):
+    """One line. The log fills in `elapsed` (game seconds since launch) and `frame`."""
+
+    kind: str
+    elapsed: float = 0
+    frame: int = 0
+
+
+class Started(Event):
+    """The opening line."""
+
+    kind: Literal["start"] = "start"
+    format: int = FORMAT
+    run_id: str
+    name: str
+    """The test's node id, or the command."""
+    started: str
+    """In ISO 8601, UTC."""
+    version: str
+    seed: int
+    mode: str
+    budget_usd: float
+    settings: dict[str, Any] = Field(default={})
+
+
+class Launched(Event):
+    """The game is running."""
+
+    kind: Literal["launch"] = "launch"
+    game: str
+    folder: str
+    fingerprint: str
+    godot: str
+    display: str
+    why_no_pictures: str | None = None
+    stages: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()
+
+
+class Wanted(Event):
+    """The test asked for a stage, a condition or a spell of exploring."""
+
+    kind: Literal["want"] = "want"
+    wanted: str
+
+
+class Observed(Event):
+    """What the bot saw. `things` is left out when it has the same ids as in the line before."""
+
+    kind: Literal["observation"] = "observation"
+    observation: Observation
+
+
+class Decided(Event):
+    """An action was chosen."""
+
+    kind: Literal["decision"] = "decision"
+    choice: str
+    level: Level
+    rationale: str
+    rule: str = ""
+    details: Action | None = None
+    purpose: Purpose = Purpose.ASKED
+    keys: tuple[str, ...] = ()
+    """Those that the skill may press, in order. The outcome's evidence has those that it did."""
+    alternatives: tuple[str, ...] = ()
+    """The ids of the other actions that were open."""
+
+
+class Guided(Event):
+    """What the hooks are told of the game has changed."""
+
+    kind: Literal["guidance"] = "guidance"
+    guidance: Guidance
+
+
+class Restored(Event):
+    """The game was started afresh and played to an earlier step. Time goes on from there."""
+
+    kind: Literal["restore"] = "restore"
+    steps: int
+    state_key: str
+
+
+class Acted(Event):
+    """An action ended."""
+
+    kind: Literal["outcome"] = "outcome"
+    action: str
+    result: str
+    seconds: float = 0
+    detail: str = ""
+    changes: dict[str, tuple[Any, Any]] = Field(default={})
+    said: tuple[str, ...] = ()
+    evidence: dict[str, Any] = Field(default={})
+    slowest_frame_wall_ms: float = 0
+
+
+class Progressed(Event):
+    """A new best: a stage, area, line or count that the run had not had."""
+
+    kind: Literal["progress"] = "progress"
+    what: str
+
+
+class StageEntered(Event):
+    """The stage changed."""
+
+    kind: Literal["stage"] = "stage"
+    stage: str
+    chapter: str = ""
+
+
+class Walked(Event):
+    """Samples of the route, two a game second, each (elapsed, x, y) as on a map or a 2D screen."""
+
+    kind: Literal["route"] = "route"
+    area: str
+    points: tuple[tuple[float, float, float], ...]
+
+
+class Pictured(Event):
+    """A screenshot was saved in the run folder."""
+
+    kind: Literal["screenshot"] = "screenshot"
+    file: str
+    why: Literal["periodic", "stage", "stuck", "end"]
+
+
+class Stuck(Event):
+    """The rules noticed that they were getting nowhere. A map shows (first, last) of `position`."""
+
+    kind: Literal["stuck"] = "stuck"
+    signal: str
+    reason: str
+    stage: str = ""
+    area: str = ""
+    position: Position | None = None
+
+
+class Errored(Event):
+    """A script error, logged once however often it repeats."""
+
+    kind: Literal["script_error"] = "script_error"
+    error: ScriptError
+    allowed: bool = False
+
+
+class Noted(Event):
+    """Something that does not fail the run.
+
+    A `warning` comes from the engine, a `finding` is ours about the game, a `stand_in` is something
+    done in the engine's place, and `inferred` is what the hooks worked out about the game.
+    """
+
+    kind: Literal["note"] = "note"
+    topic: Literal["warning", "finding", "stand_in", "inferred", "checkpoint", "replay"]
+    text: str
+
+
+class Called(Event):
+    """One request to a model, failed or not."""
+
+    kind: Literal["api_call"] = "api_call"
+    level: Level
+    model: str
+    usd: float
+    error: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+class Escalated(Event):
+    """A level of the ladder was tried at a stuck point, and how that ended."""
+
+    kind: Literal["escalation"] = "escalation"
+    level: Level
+    signals: tuple[str, ...]
+    plan: tuple[str, ...]
+    usd: float
+    result: str
+    helped: bool
+
+
+class Handled(Event):
+    """A person had the controls from `since` until now."""
+
+    kind: Literal["manual"] = "manual"
+    since: float
+    changes: dict[str, tuple[Any, Any]] = Field(default={})
+
+
+class Ended(Event):
+    """The closing line."""
+
+    kind: Literal["end"] = "end"
+    stop: str
+    passed: bool
+    gameplay_seconds: float
+    wall_seconds: float
+    diagnosis: Diagnosis | None = None
+
+
+KINDS: dict[str, type[Event]] = {
+    kind.model_fields["kind"].default: kind for kind in Event.__subclasses__()
+}

@@ -1,0 +1,95 @@
+"""Why a run ended, and how a failure is told and recognised."""
+
+import hashlib
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Self
+
+from pytest_playtest.core.frozen import Frozen
+
+Line = tuple[str, str]
+"""A label, such as "cause", and its text."""
+
+
+class Stop(StrEnum):
+    """Why a run ended."""
+
+    STAGE_REACHED = "stage_reached"
+    STORY_COMPLETED = "implemented_story_completed"
+    BLOCKED = "blocked_step"
+    SCRIPT_ERROR = "godot_script_error"
+    DURATION = "duration"
+    BUDGET = "budget"
+    USER_STOP = "user_stop"
+    HANG = "hang"
+    CRASH = "crash"
+    GAME_QUIT = "game_quit"
+    ADAPTER_ERROR = "adapter_error"
+    SETUP_ERROR = "setup_error"
+    CHECK_FAILED = "check_failed"
+    """An invariant or an assertion of the test itself did not hold."""
+
+
+class Category(StrEnum):
+    """Whose fault a failure is."""
+
+    STORY = "story blocked"
+    SCRIPT = "script error"
+    ENGINE = "engine"
+    SETUP = "set-up"
+
+
+class ScriptError(Frozen):
+    """An error raised by one of the game's scripts."""
+
+    message: str
+    file: str = ""
+    line: int = 0
+    stack: tuple[str, ...] = ()
+    """One call per entry, innermost first, as "res://file.gd:12 in function"."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The game cannot be played on."""
+
+    stop: Stop
+    category: Category
+    kind: str
+    lines: tuple[Line, ...] = ()
+    subject: str = ""
+    """What it is about, in words that hold no time, place or count."""
+
+    @classmethod
+    def of(cls, stop: Stop, category: Category, kind: str, *lines: Line, subject: str = "") -> Self:
+        """With those of the lines that have any text."""
+        return cls(stop, category, kind, subject=subject).adding(*lines)
+
+    def adding(self, *lines: Line) -> Self:
+        """The same failure with more lines."""
+        return replace(self, lines=(*self.lines, *(line for line in lines if line[1])))
+
+    @property
+    def signature(self) -> str:
+        """Equal for two failures of one cause, however the bot came to meet them."""
+        identity = "\n".join((self.category, self.kind, re.sub(r"\d{4,}", "", self.subject)))
+        return hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:12]
+
+
+class Diagnosis(Frozen):
+    """Why a run failed: a headline, then labelled lines such as "goal", "cause" and "again"."""
+
+    category: Category
+    kind: str
+    """Such as "route blocked" or "dead trigger"."""
+    headline: str
+    lines: tuple[Line, ...] = ()
+    signature: str = ""
+
+    @property
+    def text(self) -> str:
+        """As it heads the failure, the summary and the reports."""
+        indent = "\n" + " " * 10
+        rows = [f"  {label:<7} {indent.join(text.splitlines())}" for label, text in self.lines]
+        return "\n".join([f"{self.category}: {self.headline}", *rows])

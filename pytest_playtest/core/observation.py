@@ -1,0 +1,178 @@
+"""What the bot sees of a game at one frame."""
+
+from enum import StrEnum
+from typing import Any, Literal
+
+from pydantic import Field
+
+from pytest_playtest.core.frozen import Frozen
+
+Position = tuple[float, ...]
+"""In the game's own units: (x, y) in 2D, (x, y, z) in 3D."""
+Amounts = dict[str, float]
+"""Items, meters and facts by name, and also "day" and "hour"."""
+
+FPS = 60
+"""The engine is run at a fixed step, of so many frames to a game second."""
+
+
+class Mode(StrEnum):
+    """What kind of input the game is waiting for."""
+
+    WORLD = "world"
+    DIALOGUE = "dialogue"
+    MENU = "menu"
+    BUSY = "busy"
+
+
+class Sense(StrEnum):
+    """What a button is believed to be for. Of two that its words fit, the earlier wins."""
+
+    HARMFUL = "harmful"
+    ASIDE = "aside"
+    CLOSE = "close"
+    SAVE = "save"
+    RESUME = "resume"
+    START = "start"
+    CONFIRM = "confirm"
+    ATTACK = "attack"
+    OTHER = "other"
+
+
+class Thing(Frozen):
+    """Something in the world to go to or use, and what it offers."""
+
+    id: str
+    """The node's path from the current scene. With `area` and `via`, it tells offers apart."""
+    name: str = ""
+    kind: str = ""
+    """Its scene or script, which copies of one thing share."""
+    area: str = ""
+    present: bool = True
+    """False for one that the adapter knows of in another area."""
+    position: Position | None = None
+    distance: float = 0
+    """From the player, as the crow flies, in seconds of walking."""
+    to: str | None = None
+    """The area that it leads to, or "" for an exit to somewhere unknown."""
+    needs: Amounts = {}
+    """What must be had, and is kept."""
+    costs: Amounts = {}
+    """What must be had, and is used up."""
+    gives: Amounts = {}
+    once: bool = False
+    """Whether the offer is gone after it has been taken."""
+    hand: str = ""
+    via: tuple[str, ...] = ()
+    """The buttons or replies to choose after using it, in order."""
+    do: str = "use"
+    """The skill that takes the offer: "use", "goto", "fight" or one of the game's own."""
+    action: str = ""
+    """The input action to use it with, if not the usual one."""
+    avoid: bool = False
+    discovered: bool = False
+    """True for one that the hooks found and the adapter does not list."""
+    health: float | None = None
+
+
+class Goal(Frozen):
+    """One thing that the game asks for now."""
+
+    kind: Literal["use", "at", "choose", "follow", "defeat", "have", "time", "press", "skill"]
+    targets: tuple[Thing, ...] = ()
+    """Any one of them will do. The nearest is first."""
+    text: str = ""
+    """The button to choose, the action to press or the skill to run."""
+    label: str = ""
+    area: str = ""
+    needs: Amounts = {}
+    """What must be had first. It is all there is to a "have" or "time" goal."""
+    hand: str = ""
+    via: tuple[str, ...] = ()
+    options: dict[str, Any] = {}
+    """Passed on to the skill, such as `within` and `action`."""
+
+
+class Option(Frozen):
+    """A button, reply, list item or text field on screen."""
+
+    id: str
+    text: str = ""
+    name: str = ""
+    kind: Literal["button", "field", "item", "setting"] = "button"
+    value: str = ""
+    disabled: bool = False
+    focused: bool = False
+    avoid: bool = False
+    """Whether it quits, deletes or opens a link, as far as the hooks or the adapter can tell."""
+    closes: bool = False
+    """Whether its handler was seen to do no more than close something."""
+    hud: bool = False
+    """Whether it stays on screen while the player walks about."""
+    sense: Sense = Sense.OTHER
+
+    @property
+    def label(self) -> str:
+        """What a person would call it."""
+        return self.text or self.name
+
+
+class Observation(Frozen):
+    """The game at one frame."""
+
+    frame: int = 0
+    elapsed: float = 0
+    """Game seconds since launch."""
+    gameplay_seconds: float = 0
+    """Game seconds since there first was a player to control."""
+    stage: str = ""
+    chapter: str = ""
+    quest: str = ""
+    scene: str = ""
+    area: str = ""
+    mode: Mode = Mode.BUSY
+    paused: bool = False
+    position: Position | None = None
+    passable: tuple[str, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    things: tuple[Thing, ...] = ()
+    items: Amounts = {}
+    hand: str = ""
+    meters: Amounts = {}
+    clock: Amounts = {}
+    facts: dict[str, Any] = {}
+    focus: str = ""
+    """The id of the thing that would get the interact key now."""
+    interface: str = ""
+    """The name of the open menu or dialogue box."""
+    picture: str = ""
+    """The name of the large picture that came on screen last."""
+    options: tuple[Option, ...] = ()
+    speaker: str = ""
+    text: str = ""
+    """The dialogue line, or the words on the open menu."""
+    surveyed: bool = False
+    """Whether `things` includes what the hooks found by themselves."""
+    routines: dict[str, tuple[tuple[str, str], ...]] = Field(default={}, exclude=True)
+    digest: str = ""
+    """Equal whenever the game's state is."""
+    state_key: str = ""
+    """Equal whenever the story is in the same place, wherever the player stands."""
+
+    @property
+    def usable(self) -> list[Option]:
+        """The options that wait for an answer: neither disabled nor part of a HUD."""
+        return [option for option in self.options if not (option.disabled or option.hud)]
+
+    @property
+    def stock(self) -> Amounts:
+        """All that a need can name: items, meters, the clock, and facts that are numbers."""
+        facts = {k: float(v) for k, v in self.facts.items() if isinstance(v, int | float)}
+        return facts | self.clock | self.meters | self.items
+
+
+class Story(Frozen):
+    """What the adapter says of the story as a whole."""
+
+    stages: tuple[str, ...] = ()
+    endings: tuple[str, ...] = ()

@@ -1,0 +1,64 @@
+"""Everything that can be set for one playthrough, however it was started."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ConfigDict, Field
+
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.secrets import without_secrets
+
+MAX_BUDGET_USD = 0.50
+
+
+class Settings(Frozen):
+    """The options of one run. Paths are absolute."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    root: Path
+    """The folder with the tests and the .env file."""
+    game: Path
+    output: Path
+    adapter: Path | None = None
+    godot: Path | None = None
+    install: bool = True
+    display: Literal["auto", "headless", "virtual", "window"] = "auto"
+    pace: Literal["fast", "real"] = "fast"
+    seed: int = Field(default=1, ge=0, lt=2**31)
+    duration: float = Field(default=3600, gt=0)
+    hang_seconds: float = Field(default=30, gt=0)
+    """Wall seconds without a finished frame after which the game counts as hung."""
+    language: str = ""
+    style: Literal["direct", "wanderer", "masher"] = "direct"
+    choices: tuple[str, ...] = ()
+    """Replies and buttons to take whenever one of them is offered."""
+    allow_errors: tuple[str, ...] = ()
+    """Regular expressions, searched for in "file:line: message"."""
+    stand_ins: bool = True
+    blind_replay: bool = False
+    start_at: str = ""
+    """The stage whose checkpoint the run starts from."""
+    allow_unsaved: tuple[str, ...] = ()
+    """Regular expressions, searched for in the names of values that loading does not restore."""
+    env: dict[str, str] = Field(default={})
+    """More variables for the game's environment."""
+
+    mode: Literal["robot", "jev"] = "robot"
+    assist: tuple[Literal["jev", "gpt"], ...] = ()
+    budget: float = Field(default=0.10, ge=0, le=MAX_BUDGET_USD)
+    total_budget: float | None = Field(default=None, ge=0)
+    ledger: Path | None = None
+    """The file in which the runs that share `total_budget` count their spending."""
+    price: tuple[float, float] | None = None
+    """The GPT model's dollars per million input and output tokens, if it is not a known one."""
+    learned: Path | None = None
+    """The file of promoted plans."""
+    promote: bool = False
+
+    def for_the_log(self) -> dict[str, Any]:
+        """As JSON data, less any variable in `env` that is or holds a secret."""
+        safe = without_secrets(os.environ | self.env)
+        env = {name: value for name, value in self.env.items() if name in safe}
+        return self.model_dump(mode="json") | {"env": env}

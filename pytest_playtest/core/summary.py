@@ -1,0 +1,37 @@
+"""What a run comes to."""
+
+from pytest_playtest.core.failure import ScriptError
+from pytest_playtest.core.frozen import Frozen
+
+
+class Summary(Frozen):
+    """The content of resumo.json, and what `bot.reach` returns."""
+
+    stop: str
+    mode: str
+    decisions: int
+    estimated_usd: float
+    budget_usd: float
+    gameplay_seconds: float
+    implemented_story_completed: bool
+    format: int
+    seed: int
+    frames: int
+    wall_seconds: float
+    api_calls: int
+    stages: tuple[str, ...]
+    script_errors: tuple[ScriptError, ...]
+    diagnosis: str | None
+    run_id: str = ""
+    passed: bool = False
+    category: str | None = None
+    assisted: bool = False
+    """Whether a model or a person had a hand in it."""
+    findings: tuple[str, ...] = ()
+    areas: tuple[str, ...] = ()
+    distance: float = 0
+    """The ground walked, in the game's units."""
+    digest: str = ""
+    """Of the game's last state. Runs that repeat each other share it."""
+    signature: str | None = None
+    """Of the failure. Runs that fail for one cause share it."""

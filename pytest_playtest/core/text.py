@@ -1,0 +1,68 @@
+"""Words and figures for people, and a game's text made harmless."""
+
+import re
+
+LONGEST_TEXT = 400
+_LARGEST_FIGURE = 1e12
+
+# Control codes, line separators, direction overrides and halves of surrogate pairs.
+_UNSAFE = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# An underscore inside a word is no emphasis, and ids stay searchable if it is left alone.
+_MARKUP = re.compile(
+    r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])|(?:(?<=tp)|(?<=tps)):(?=//)|(?<=www)\.", re.IGNORECASE
+)
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def terminal_safe(text: str) -> str:
+    """Spell out every character that a terminal would obey. Tabs and newlines stay."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, longest: int = LONGEST_TEXT) -> str:
+    """The text as one safe line, cut short if it is long."""
+    line = terminal_safe(" ".join(text[: longest * 2].split()))
+    if len(line) > longest or len(text) > longest * 2:
+        return line[: longest - 1] + "…"
+    return line
+
+
+def markdown_safe(text: str) -> str:
+    """The text as it must be written in a Markdown table cell, or after the start of a line."""
+    line = terminal_safe(" ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", line).translate(_ENTITIES)
+
+
+def tame(figure: float) -> float:
+    """The figure, within a range where sums and products of it cannot overflow."""
+    return float(max(-_LARGEST_FIGURE, min(figure, _LARGEST_FIGURE)))
+
+
+def clock(seconds: float) -> str:
+    """A time as "04:12", or "1:04:12" from an hour on."""
+    minutes, second = divmod(int(max(tame(seconds), 0)), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute:02}:{second:02}"
+
+
+def dollars(usd: float) -> str:
+    """A cost, with enough places to show one cheap call."""
+    return f"${usd:.2f}" if round(usd, 2) == round(usd, 6) else f"${usd:.6f}".rstrip("0")
+
+
+def speed(game_seconds: float, wall_seconds: float) -> str:
+    """How many times faster than real time, or nothing if that is not known."""
+    if wall_seconds <= 0:
+        return ""
+    times = tame(game_seconds / wall_seconds)
+    return f"{times:.0f}x" if times >= 10 else f"{times:.1f}x"
+
+
+def without_digits(text: str) -> str:
+    """The same for two texts that differ only in a count or a time."""
+    return re.sub(r"\d+", "", text)
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 stage" or "2 stages"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

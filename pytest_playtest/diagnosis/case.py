@@ -1,0 +1,118 @@
+"""The evidence of a run that has stopped, and the phrases that a diagnosis is made of."""
+
+from dataclasses import dataclass
+
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.memory.tally import key_for
+from pytest_playtest.agent.planning.pursuit import Hindrance, describe
+from pytest_playtest.core.lexicon import says
+from pytest_playtest.core.observation import FPS, Observation, Position
+from pytest_playtest.core.skills import WORLD_SKILLS, Evidence
+from pytest_playtest.core.steps import Attempt
+from pytest_playtest.core.text import clock, counted, without_digits
+from pytest_playtest.diagnosis.history import History
+
+_LONGEST_QUOTE = 90
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that is known when the bot gives up. `evidence` is from the `inspect` skill."""
+
+    now: Observation
+    memory: Memory
+    history: History
+    hindrance: Hindrance | None
+    evidence: Evidence
+    wanted: str
+    is_exit: bool = False
+    """Whether the thing in the way is believed to be one."""
+
+
+def goal_line(case: Case) -> str:
+    """What was being done, down to the link that failed."""
+    hindrance = case.hindrance
+    if hindrance is None:
+        return "; ".join(describe(goal) for goal in case.now.goals[:3]) or "none is known"
+    first, *links = hindrance.chain
+    areas = counted(len(case.memory.atlas.visited), "area")
+    if hindrance.kind == "missing":
+        links.append(f'nothing seen in {areas} gives "{hindrance.name}"')
+    return f"{first}: {' <- '.join(links)}" if links else first
+
+
+def tried_line(case: Case) -> str:
+    """What was tried since the story last moved."""
+    memory = case.memory
+    tried = {
+        key: attempt
+        for key, attempt in memory.tally.last.items()
+        if attempt.action.skill in (WORLD_SKILLS - {"roam"}) | {"choose", "type"}
+    }
+    if not tried:
+        return "waiting, and the keys that page on"
+    thing = case.hindrance.thing if case.hindrance else None
+    chief = key_for(thing) if thing and key_for(thing) in tried else None
+    # Failing the thing at fault, one that refused tells most, and then the first one that spoke.
+    spoke = [key for key, attempt in tried.items() if attempt.outcome.said]
+    refused = [key for key in spoke if says("lines.refusal", tried[key].outcome.said[-1])]
+    chief = chief or next(iter(refused + spoke), None) or max(tried, key=memory.tally.times_lately)
+    attempt = tried[chief]
+    said = f" ({quote(attempt.outcome.said[-1])})" if attempt.outcome.said else ""
+    words = f"{attempt.action.label} {counted(memory.tally.times_lately(chief), 'time')}{said}"
+    return f"{words}; {counted(len(tried) - 1, 'other thing')}" if len(tried) > 1 else words
+
+
+def arrival(case: Case) -> str:
+    """How the player came to be in this area."""
+    words = f"it was put at {place(case.history.arrival)} when"
+    if case.history.transition is None:
+        chosen = (
+            case.memory.encounters.reply if case.memory.encounters.interaction is None else None
+        )
+        return f"{words} {case.now.area} began" + (f", after {timed(chosen)}" if chosen else "")
+    attempt, area = case.history.transition
+    way = "there" if area == attempt.before.area else f"from {attempt.before.area} to {area}"
+    return f"{words} {attempt.action.id} led {way}"
+
+
+def last_interaction(case: Case) -> str:
+    """What was last touched, and the reply given."""
+    memory = case.memory
+    if memory.encounters.interaction is None:
+        return "there has been no interaction"
+    words = f"the last interaction was {timed(memory.encounters.interaction)}"
+    return words + (
+        f', with the reply "{memory.encounters.reply.action.label}"'
+        if memory.encounters.reply
+        else ""
+    )
+
+
+def on_screen(case: Case) -> str:
+    """The newest texts, each with its time."""
+    since = {text: frame / FPS for text, frame in case.evidence.texts}
+    for attempt in case.memory.recent:
+        since |= {text: attempt.ended for text in attempt.outcome.said if text in since}
+    # A counter or a clock has been rewritten since its label appeared.
+    texts = [text for text in since if text == without_digits(text)] or list(since)
+    texts.sort(key=lambda text: -since[text])
+    shown = ", ".join(f"{quote(text)} since {clock(since[text])}" for text in texts[:2])
+    bare = f"{case.now.scene}, unchanged since {clock(case.memory.headway.progress_at)}"
+    return f"on screen: {shown or bare}"
+
+
+def timed(attempt: Attempt) -> str:
+    """An action, and when it ended."""
+    return f"{attempt.action.id} at {clock(attempt.ended)}"
+
+
+def place(position: Position | None) -> str:
+    """A position in the game's units."""
+    return f"({', '.join(f'{value:g}' for value in position)})" if position else "an unknown place"
+
+
+def quote(text: str) -> str:
+    """A game's text on one short line."""
+    line = " ".join(text.split())
+    return f'"{line[:_LONGEST_QUOTE]}{"..." * (len(line) > _LONGEST_QUOTE)}"'

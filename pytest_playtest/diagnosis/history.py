@@ -1,0 +1,70 @@
+"""What led to what in a run. No rule reads it: it is kept for the diagnosis alone."""
+
+from collections import deque
+
+from pytest_playtest.core.observation import Observation, Position, Thing
+from pytest_playtest.core.skills import WORLD_SKILLS
+from pytest_playtest.core.steps import Attempt, Result
+
+_MASHES_KEPT = 3
+
+
+class History:
+    """A fold over the attempts, as the log has them."""
+
+    def __init__(self) -> None:
+        self.paused_by: Attempt | None = None
+        self.closed_paused: Attempt | None = None
+        """What first closed a screen since then, and left the tree paused."""
+        self.transition: tuple[Attempt, str] | None = None
+        """What last led to another place, and the area of that."""
+        self.arrival: Position | None = None
+        """Where the game last put the player."""
+        self.lost_footing: Attempt | None = None
+        """The walk in which the player was first found falling, or inside something."""
+        self.misled: tuple[Thing, str] | None = None
+        """An exit that led to another area than it should, and which."""
+        self.order: list[str] = []
+        """The things used and replies chosen, without repeats."""
+        self.mashes: deque[Attempt] = deque(maxlen=_MASHES_KEPT)
+
+    def see(self, now: Observation, attempt: Attempt | None, cause: Attempt | None) -> None:
+        """Take in an attempt. `cause` is the latest that touched something in the world."""
+        if attempt and attempt.effect.area:
+            self.arrival = None
+        self.arrival = self.arrival or now.position
+        if attempt:
+            self._see_deeds(attempt)
+            self._see_pauses(attempt, now)
+            self._see_travel(attempt, now, cause)
+
+    def _see_deeds(self, attempt: Attempt) -> None:
+        action, found = attempt.action, attempt.outcome.found
+        is_reply = action.skill == "choose" and attempt.before.position is not None
+        is_deed = attempt.outcome.result is Result.DONE and (action.skill == "use" or is_reply)
+        if is_deed and action.label not in self.order:
+            self.order.append(action.label)
+        if found.falling or found.inside:
+            self.lost_footing = self.lost_footing or attempt
+        elif action.skill in WORLD_SKILLS:
+            self.lost_footing = None
+        if found.mashed:
+            self.mashes.append(attempt)
+
+    def _see_pauses(self, attempt: Attempt, now: Observation) -> None:
+        if now.paused and not attempt.before.paused:
+            self.paused_by, self.closed_paused = attempt, None
+        if attempt.effect.closed and now.paused and attempt.action.skill != "probe":
+            self.closed_paused = self.closed_paused or attempt
+
+    def _see_travel(self, attempt: Attempt, now: Observation, cause: Attempt | None) -> None:
+        if cause and attempt.effect.area:
+            self.transition = (cause, now.area)
+            for door in cause.before.things:
+                is_it = door.id == cause.action.target and door.area == attempt.before.area
+                if is_it and door.to and door.to != now.area:
+                    self.misled = (door, now.area)
+        elif attempt.effect.put_at and not attempt.effect.area:
+            self.arrival = attempt.effect.put_at
+            walked = attempt.action.skill in WORLD_SKILLS
+            self.transition = (attempt if walked else cause or attempt, now.area)

@@ -1,0 +1,137 @@
+"""The user's cache folder, and the locks that let several runs share it."""
+
+import hashlib
+import itertools
+import json
+import os
+import re
+import shutil
+import stat
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from filelock import FileLock, Timeout
+
+from pytest_playtest.core.errors import SetupError
+
+Say = Callable[[str], None]
+
+_QUIET_WAIT_SECONDS = 2
+
+
+def cache_folder() -> Path:
+    """The folder for everything that is kept between runs. It may not exist yet."""
+    chosen = os.environ.get("PLAYTEST_CACHE")
+    if chosen:
+        return Path(chosen).expanduser().resolve()
+    return platformdirs.user_cache_path("pytest-playtest", appauthor=False).resolve()
+
+
+def game_cache(game: Path) -> Path:
+    """The part of the cache that belongs to the game in this folder."""
+    label = re.sub(r"[^A-Za-z0-9]+", "-", game.name)[:24].strip("-") or "game"
+    return cache_folder() / "games" / f"{label}-{short_hash(str(game))}"
+
+
+def short_hash(text: str) -> str:
+    """A few characters that tell this text from others, for a file name."""
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:10]
+
+
+@contextmanager
+def explaining_disk_errors() -> Iterator[None]:
+    """Turn a full disk or an unwritable cache into a message with a cure."""
+    try:
+        yield
+    except OSError as error:
+        raise SetupError(
+            f"Could not fill the cache in {cache_folder()}: {error}. Free some space, correct the "
+            "permissions, or set PLAYTEST_CACHE to another folder."
+        ) from None
+
+
+@contextmanager
+def locked(folder: Path, say: Say, waiting_for: str) -> Iterator[None]:
+    """Have a folder to oneself. The system frees the lock if its holder dies."""
+    lock = _lock_of(folder)
+    try:
+        lock.acquire(timeout=_QUIET_WAIT_SECONDS)
+    except Timeout:
+        say(f"Waiting for another run to finish {waiting_for}")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def leased(pool: Path) -> Iterator[Path]:
+    """Have to oneself the first folder of a pool that nobody is using. It may not exist yet."""
+    with explaining_disk_errors():
+        for number in itertools.count():
+            folder = pool / str(number)
+            lock = _lock_of(folder)
+            with suppress(Timeout):
+                lock.acquire(blocking=False)
+                break
+    try:
+        yield folder
+    finally:
+        lock.release()
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """What `write_record` wrote; nothing if the file is missing or was damaged since."""
+    try:
+        checksum, _, text = path.read_text(encoding="ascii").partition("\n")
+    except (OSError, ValueError):
+        return {}
+    return dict(json.loads(text)) if checksum == short_hash(text) else {}
+
+
+def write_record(path: Path, record: dict[str, Any]) -> None:
+    """Store JSON data so that a reader sees all of it or none."""
+    text = json.dumps(record)
+    write_whole(path, f"{short_hash(text)}\n{text}")
+
+
+def write_whole(path: Path, text: str, mode: int = 0o644) -> None:
+    """Replace a file in one step."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, suffix=".part")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+        draft.chmod(mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove(path: Path) -> None:
+    """Delete a file, link or folder if it is there, read-only or not. Links are not followed."""
+    if path.is_symlink() or not path.is_dir():
+        try:
+            path.unlink(missing_ok=True)
+        except PermissionError:
+            path.chmod(stat.S_IRWXU)
+            path.unlink()
+        return
+    try:
+        shutil.rmtree(path)
+    except PermissionError:
+        path.chmod(stat.S_IRWXU)
+        for child in path.iterdir():
+            remove(child)
+        path.rmdir()
+
+
+def _lock_of(folder: Path) -> FileLock:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(folder.with_name(f"{folder.name}.lock"), thread_local=False)

@@ -1,0 +1,138 @@
+"""Starts a program so that it, and what it starts, cannot outlive this process."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+_GRACE_SECONDS = 2
+
+if sys.platform == "win32":
+    import ctypes
+    from ctypes import wintypes
+
+    _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+    _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
+    _EXTENDED_LIMITS, _KILL_ON_CLOSE, _SET_QUOTA_AND_TERMINATE = 9, 0x2000, 0x0101
+
+    class _Group:
+        """A job object, whose processes the system ends when our handle to it closes."""
+
+        id = None
+        creation_flags = subprocess.CREATE_NEW_PROCESS_GROUP
+
+        def __init__(self) -> None:
+            self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
+            limits = (wintypes.DWORD * 36)()  # The 64-bit JOBOBJECT_EXTENDED_LIMIT_INFORMATION.
+            limits[4] = _KILL_ON_CLOSE
+            size = ctypes.sizeof(limits)
+            _kernel.SetInformationJobObject(self._job, _EXTENDED_LIMITS, limits, size)
+
+        def adopt(self, pid: int) -> None:
+            process = wintypes.HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
+            _kernel.AssignProcessToJobObject(self._job, process)
+            _kernel.CloseHandle(process)
+
+        def terminate(self) -> None:
+            _kernel.TerminateJobObject(self._job, 1)
+
+        def kill(self) -> None:
+            _kernel.CloseHandle(self._job)
+
+else:
+    import resource
+
+    class _Group:
+        """A process group led by a shell that ends the group when our pipe to it closes.
+
+        The pipe closes however we die. While the leader is our unreaped child, the group's id
+        cannot pass to a stranger. Being a background group keeps the terminal's Ctrl-C away.
+        """
+
+        creation_flags = 0
+
+        def __init__(self) -> None:
+            watch = f"trap '' TERM HUP; read _; kill -TERM 0; sleep {_GRACE_SECONDS}; kill -KILL 0"
+            self._leader = subprocess.Popen(
+                ["/bin/sh", "-c", watch],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={"PATH": os.defpath},
+                process_group=0,
+            )
+            self.id = self._leader.pid
+
+        def adopt(self, pid: int) -> None:
+            if sys.platform == "linux":  # macOS writes no core files unless told to.
+                with suppress(OSError):
+                    resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
+
+        def terminate(self) -> None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.id, signal.SIGTERM)
+
+        def kill(self) -> None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.id, signal.SIGKILL)
+            self._leader.communicate()
+
+
+class ChildProcess:
+    """A running program and its descendants. Both of its output streams go to `output`."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        environment: Mapping[str, str],
+        *,
+        output: int | IO[bytes],
+        cwd: Path | None = None,
+        pass_fds: Sequence[int] = (),
+    ) -> None:
+        self._group = _Group()
+        self._stopped = False
+        try:
+            self.process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                env=environment,
+                cwd=cwd,
+                pass_fds=pass_fds,
+                process_group=self._group.id,
+                creationflags=self._group.creation_flags,
+            )
+        except BaseException:
+            self._group.kill()
+            raise
+        self._group.adopt(self.process.pid)
+        # Popen.wait polls when it is given a time limit, and notices an exit up to 50 ms late.
+        self._reaper = threading.Thread(target=self.process.wait, daemon=True)
+        self._reaper.start()
+
+    def wait(self, seconds: float) -> int | None:
+        """The exit status, or None if the program still runs after this long."""
+        self._reaper.join(seconds)
+        return self.process.returncode
+
+    def stop(self) -> None:
+        """Ask the whole group to end, then make it. A second call does nothing."""
+        if self._stopped:
+            return
+        self._stopped = True
+        try:
+            self._group.terminate()
+            self.wait(_GRACE_SECONDS)
+        finally:
+            self._group.kill()
+            self.process.kill()  # It may have left the group.
+            # As Python exits, the reaper is frozen and never lets go of the process.
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(_GRACE_SECONDS)

@@ -1,0 +1,90 @@
+"""The ways in which a game ends a run by itself, each told apart from a broken story."""
+
+from pytest_playtest.core.assets import hooks_folder
+from pytest_playtest.core.failure import Category, Failure, ScriptError, Stop
+from pytest_playtest.engine.process import Frame, GameProcess
+
+_EXIT_SECONDS = 5
+_DEEPEST = 8
+
+
+def script_error(error: ScriptError) -> Failure:
+    """A script of the game failed, to compile or to run."""
+    kind = "parse error" if error.message.startswith("Parse Error") else "script error"
+    cause = f"{error.file}:{error.line}: {error.message}"
+    stack = "\n".join(error.stack[:_DEEPEST])
+    lines = (("cause", cause), ("stack", stack))
+    # Not the line, which any edit above it moves.
+    subject = f"{error.file}: {error.message}"
+    return Failure.of(Stop.SCRIPT_ERROR, Category.SCRIPT, kind, *lines, subject=subject)
+
+
+def adapter_error(adapter: object, problems: list[str]) -> Failure:
+    """The adapter failed, or gave an answer of the wrong shape."""
+    return Failure.of(
+        Stop.ADAPTER_ERROR,
+        Category.SETUP,
+        "adapter error",
+        ("cause", "\n".join(problems)),
+        ("cure", f"correct {adapter}; `playtest check` shows what the bot reads from it"),
+    )
+
+
+def hang(process: GameProcess, seconds: float) -> Failure:
+    """No frame was finished in time. This ends the game, to learn where it was."""
+    stack = process.stuck_stack()
+    place = f", stuck at {stack[0][0]}:{stack[0][1]}" if stack else ""
+    cause = f"the game hung: no frame ended for {seconds:g} s of wall time{place}"
+    cure = "" if stack else "if it is only slow, raise --playtest-hang-seconds"
+    if stack and stack[0][0].startswith(hooks_folder().as_posix()):
+        cause = f"no frame ended for {seconds:g} s of wall time, while the bot's own code ran"
+        cure = "the game may well be sound: raise --playtest-hang-seconds, and please report it"
+    lines = (("cause", cause), _stack(stack), ("cure", cure))
+    return Failure.of(Stop.HANG, Category.ENGINE, "hang", *lines, subject=_innermost(stack))
+
+
+def early_quit(process: GameProcess) -> Failure:
+    """The game ended itself in good order."""
+    cause = f"the game quit by itself, with status {process.wait(_EXIT_SECONDS)}"
+    return Failure.of(Stop.GAME_QUIT, Category.ENGINE, "early quit", ("cause", cause))
+
+
+def crash(process: GameProcess, nonsense: str) -> Failure:
+    """The connection was lost without a goodbye."""
+    status = None if nonsense else process.wait(_EXIT_SECONDS)
+    output = process.tail(_DEEPEST)
+    if "Refusing to play" in output:
+        cure = "remove the `_sc_` file or the setting that moves user://, so that saves stay safe"
+        lines = (("cause", process.tail(1)), ("cure", cure))
+        return Failure.of(Stop.SETUP_ERROR, Category.SETUP, "profile not isolated", *lines)
+    if "The hooks do not compile" in output:
+        cure = "please report it, with the run's godot.log; the fault is playtest's, not the game's"
+        lines = (("cause", "playtest's hooks do not compile in this project"), ("cure", cure))
+        return Failure.of(Stop.SETUP_ERROR, Category.SETUP, "hooks do not compile", *lines)
+    if "The main scene does not load" in output:
+        errors = [line for line in process.tail(200).splitlines() if line.startswith("ERROR")]
+        cure = "open the game in the editor, and see that every file that it needs is checked in"
+        causes = "\n".join([process.tail(1), *errors[:3]])
+        return Failure.of(
+            Stop.SETUP_ERROR, Category.SETUP, "no game", ("cause", causes), ("cure", cure)
+        )
+    if status is None:
+        cause = f"the game sent {nonsense}" if nonsense else "the game closed its connection"
+    elif status < 0:
+        cause = f"the game crashed or was killed, by signal {-status}"
+    else:
+        cause = f"the game crashed, with status {status}"
+    stack = process.crash_stack()
+    last = _stack(stack) if stack else ("output", output)
+    return Failure.of(
+        Stop.CRASH, Category.ENGINE, "crash", ("cause", cause), last, subject=_innermost(stack)
+    )
+
+
+def _innermost(frames: list[Frame]) -> str:
+    return "".join(f"{file} in {function}" for file, _, function in frames[:1])
+
+
+def _stack(frames: list[Frame]) -> tuple[str, str]:
+    calls = [f"{file}:{line} in {function}" for file, line, function in frames[:_DEEPEST]]
+    return "stack", "\n".join(calls)

@@ -1,0 +1,1 @@
+"""Finds a Godot, or installs one."""

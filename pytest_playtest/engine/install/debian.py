@@ -1,0 +1,153 @@
+"""Unpacks Debian's own Godot 4 into a private folder, without root.
+
+Debian 12 has only Godot 3, and installing a later suite's package would replace the C library. So
+apt downloads it with a state of its own, checking Debian's signature as always, and the program is
+pointed at the libraries unpacked beside it.
+"""
+
+import os
+import platform
+import re
+import shutil
+import sysconfig
+from pathlib import Path
+
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.secrets import without_secrets
+from pytest_playtest.engine.cache import Say, remove
+from pytest_playtest.engine.process import GameProcess
+
+_SUITE = "forky"
+_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+# Godot opens all but the first only when it draws, so its package does not depend on them.
+_PACKAGES = (
+    "godot",
+    "libegl1",
+    "libfontconfig1",
+    "libgl1",
+    "libgl1-mesa-dri",
+    "libglx-mesa0",
+    "libxcursor1",
+    "libxi6",
+    "libxinerama1",
+    "libxkbcommon0",
+    "libxrandr2",
+)
+_STEP_SECONDS = 1800
+_CURE = "Try again, or download Godot yourself and point GODOT at it."
+
+
+def unpack(folder: Path, say: Say) -> Path:
+    """Put the engine and its libraries in an empty folder and return the program."""
+    patchelf = _find_patchelf()
+    work, root = folder / "apt", folder / "root"
+    work.mkdir()
+    say(f"Downloading Debian's Godot into {folder} (once; about 150 MB)")
+    packages = _download(work)
+    say(f"Unpacking {len(packages)} packages")
+    for package in packages:
+        _run(work, "dpkg-deb", "--extract", package, root)
+
+    program = root / "usr" / "bin" / "godot"
+    libraries = next(root.glob("usr/lib/*/libc.so.6")).parent
+    loader = next(libraries.glob("ld*.so.*"))
+    # Relative to the program, because a search path cannot hold a folder with a colon in its name.
+    near = f"$ORIGIN/../lib/{libraries.name}"
+    search = ("--force-rpath", "--set-rpath", f"{near}:{near}/pulseaudio")
+    _run(work, patchelf, "--set-interpreter", loader, *search, program)
+    # A library's own search path would hide the program's from the libraries that it needs.
+    for pattern in ("libpulse*.so*", "libLLVM*.so*"):
+        for library in libraries.rglob(pattern):
+            if not library.is_symlink():
+                _run(work, patchelf, "--remove-rpath", library)
+
+    _run(work, program, "--headless", "--version")
+    remove(work)
+    return program
+
+
+def choose_mirror(addresses: str, codename: str) -> str:
+    """Debian's own mirror among the sources that `apt-get update --print-uris` lists."""
+    suites: dict[str, set[str]] = {}
+    for mirror, suite in re.findall(r"^'(\S+)/dists/([^/\s]+)/InRelease'", addresses, re.MULTILINE):
+        suites.setdefault(mirror, set()).add(suite)
+    own = {codename, "oldstable", "stable", "testing", "unstable", "sid"}
+    candidates = [mirror for mirror in suites if suites[mirror] & own]
+    if not candidates:
+        raise SetupError(
+            "This machine's apt sources name no Debian mirror to get Godot from. "
+            "Add one, or download Godot yourself and point GODOT at it."
+        )
+
+    # Other vendors name their suites after Debian's too, but have no "-updates" beside them.
+    def likeness(mirror: str) -> tuple[bool, bool]:
+        has_updates = any(f"{suite}-updates" in suites[mirror] for suite in own)
+        return has_updates, re.search(r"//[^/]+/debian$", mirror) is not None
+
+    return max(candidates, key=likeness)
+
+
+def apt_environment() -> dict[str, str]:
+    """No secrets but the proxy's address, which may hold the password that apt needs."""
+    proxies = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
+    return without_secrets(os.environ) | proxies
+
+
+def _download(work: Path) -> list[Path]:
+    codename = platform.freedesktop_os_release().get("VERSION_CODENAME", "")
+    mirror = choose_mirror(_run(work, "apt-get", "update", "--print-uris"), codename)
+    for name in ("lists/partial", "archives/partial", "empty"):
+        (work / name).mkdir(parents=True)
+    (work / "status").touch()
+    (work / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {mirror} {_SUITE} main\n")
+    # The machine's proxy settings are wanted; its hooks act on the system, and are not.
+    hooks = ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success")
+    (work / "apt.conf").write_text("".join(f"#clear APT::Update::{hook};\n" for hook in hooks))
+    options = {
+        "Dir::Etc::SourceList": work / "sources.list",
+        "Dir::Etc::SourceParts": work / "empty",
+        "Dir::Etc::Preferences": work / "status",
+        "Dir::Etc::PreferencesParts": work / "empty",
+        "Dir::State::Lists": work / "lists",
+        "Dir::State::status": work / "status",
+        "Dir::State::extended_states": work / "extended_states",
+        "Dir::Cache": work,
+        "Dir::Cache::Archives": work / "archives",
+        "Dir::Log": work,
+        "Debug::NoLocking": "true",
+        "APT::Default-Release": "",
+        "APT::Sandbox::User": "root",  # As root, apt's own user could not reach the cache.
+        "APT::Update::Error-Mode": "any",
+        "Acquire::Languages": "none",
+        "Acquire::Retries": "3",
+    }
+    apt = ["apt-get", "-qq", "-c", str(work / "apt.conf")]
+    apt += [f"-o{name}={value}" for name, value in options.items()]
+    _run(work, *apt, "update")
+    _run(work, *apt, "install", "--yes", "--download-only", "--no-install-recommends", *_PACKAGES)
+    return sorted((work / "archives").glob("*.deb"))
+
+
+def _find_patchelf() -> str:
+    # pip puts it beside Python, which is not on PATH unless the environment was activated.
+    beside_python = shutil.which("patchelf", path=sysconfig.get_path("scripts"))
+    found = beside_python or shutil.which("patchelf")
+    if found is None:
+        raise SetupError("Installing Godot on Debian needs patchelf. Run: pip install patchelf")
+    return found
+
+
+def _run(work: Path, *command: str | Path) -> str:
+    log = work / "step.log"
+    process = GameProcess([str(part) for part in command], apt_environment(), log, work)
+    try:
+        status = process.wait(_STEP_SECONDS)
+    finally:
+        process.stop()
+    if status != 0:
+        ending = "did not finish" if status is None else f"ended with status {status}"
+        raise SetupError(
+            f"Could not install Debian's Godot: {Path(command[0]).name} {ending}.\n"
+            f"{process.tail(8)}\n{_CURE}"
+        )
+    return log.read_text(errors="replace")

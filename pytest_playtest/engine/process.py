@@ -1,0 +1,109 @@
+"""A running engine: its life, its output and the stack that it dies with."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.child_process import ChildProcess
+
+Frame = tuple[str, int, str]
+
+LOG_LIMIT = 2 * 1024 * 1024
+
+_KEPT_AT_EACH_END = LOG_LIMIT // 4
+_GAP = b"\n[... output left out here ...]\n"
+_CRASH_HANDLER_SECONDS = 10
+_ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f]")
+_FRAME = re.compile(r"^\s*\[\d+\] (\S+) \((.*):(\d+)\)$", re.MULTILINE)
+
+
+class GameProcess:
+    """A program that cannot outlive us, with the start and end of its output kept in `log`."""
+
+    def __init__(
+        self, command: list[str], environment: Mapping[str, str], log: Path, cwd: Path
+    ) -> None:
+        __tracebackhide__ = True  # pytest would print the environment among the arguments.
+        self._log = log
+        try:
+            log.parent.mkdir(parents=True, exist_ok=True)
+            file = log.open("w+b", buffering=0)
+        except OSError as error:
+            raise SetupError(
+                f"Cannot write {log}: {error.strerror}. Free some space or use another folder."
+            ) from None
+        try:
+            self._child = ChildProcess(command, environment, output=subprocess.PIPE, cwd=cwd)
+        except OSError as error:
+            file.close()
+            raise SetupError(
+                f"Cannot start {command[0]}: {error}. Check that it exists and may be run."
+            ) from None
+        self.pid = self._child.process.pid
+        self._recorder = threading.Thread(
+            target=_record, args=(self._child.process.stdout, file), daemon=True
+        )
+        self._recorder.start()
+
+    def status(self) -> int | None:
+        """The exit status (minus the signal's number if one ended it), or None while it runs."""
+        return self.wait(0)
+
+    def wait(self, seconds: float) -> int | None:
+        """The status, after waiting at most this long. Once there is one, the log is complete."""
+        status = self._child.wait(seconds)
+        if status is not None:
+            self.stop()
+        return status
+
+    def stop(self) -> None:
+        """End the program and all that it started. A second call does nothing."""
+        self._child.stop()
+        self._recorder.join(timeout=1)  # A descendant that left the group may hold the pipe.
+
+    def stuck_stack(self) -> list[Frame]:
+        """End a hung game and return where its script was, innermost call first."""
+        if sys.platform != "win32" and self.status() is None:
+            # Godot's crash handler prints the GDScript stack for this signal, but not for SIGABRT.
+            self._child.process.send_signal(signal.SIGILL)
+            self.wait(_CRASH_HANDLER_SECONDS)
+        self.stop()
+        return self.crash_stack()
+
+    def crash_stack(self) -> list[Frame]:
+        """The (file, line, function) of each script call at the crash, innermost first."""
+        _, crashed, dump = self._text().rpartition("Program crashed")
+        frames = _FRAME.findall(dump.partition("GDScript backtrace")[2]) if crashed else []
+        return [(file, int(line), function) for function, file, line in frames]
+
+    def tail(self, lines: int) -> str:
+        """The last lines of output, without terminal codes."""
+        return "\n".join(self._text().rstrip().splitlines()[-lines:]) if lines > 0 else ""
+
+    def _text(self) -> str:
+        try:
+            return _ANSI.sub("", self._log.read_bytes().decode(errors="replace"))
+        except OSError:
+            return ""
+
+
+def _record(pipe: BinaryIO, file: BinaryIO) -> None:
+    """Copy the pipe to the file, cutting out the middle whenever the file is full."""
+    with pipe, file:
+        while chunk := os.read(pipe.fileno(), 65536):
+            # On a full disk the pipe must still be emptied, or the game would seem to hang.
+            with suppress(OSError):
+                if file.tell() + len(chunk) > LOG_LIMIT:
+                    file.seek(-_KEPT_AT_EACH_END, os.SEEK_END)
+                    chunk = _GAP + file.read() + chunk
+                    file.seek(_KEPT_AT_EACH_END)
+                    file.truncate()
+                file.write(chunk)

@@ -1,0 +1,129 @@
+"""A throwaway home for a game's saves and settings, so that the player's own are never touched."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pytest_playtest.engine.cache import (
+    cache_folder,
+    explaining_disk_errors,
+    game_cache,
+    leased,
+    remove,
+    write_whole,
+)
+from pytest_playtest.engine.project.project import Project
+
+# What Godot looks for on PATH to serve OS.shell_open, and OS.alert, which waits for a click.
+_OPENERS = ("xdg-open", "gio", "gvfs-open", "gnome-open", "kde-open", "kde-open5", "open")
+_DIALOGS = ("zenity", "kdialog", "Xdialog", "xmessage")
+_DO_NOTHING = "#!/bin/sh\nexit 0\n"
+
+
+class Profile:
+    """A folder that holds the game's `user://`."""
+
+    def __init__(self, path: Path) -> None:
+        # Godot takes a relative path for none, and falls back to the real home.
+        self.path = Path(path).resolve()
+
+    def __repr__(self) -> str:
+        return f"Profile({str(self.path)!r})"
+
+    def environment(self) -> dict[str, str]:
+        """The variables that move `user://` into this profile."""
+        if sys.platform == "win32":
+            return {"APPDATA": str(self._data), "LOCALAPPDATA": str(self.path / "cache")}
+        if sys.platform == "darwin":
+            return {"HOME": str(self.path)}
+        return {
+            "XDG_DATA_HOME": str(self._data),
+            "XDG_CONFIG_HOME": str(self.path / "config"),
+            "XDG_CACHE_HOME": str(self.path / "cache"),
+        }
+
+    def user_dir(self, project: Project) -> Path:
+        """The folder that is this game's `user://`. It is made, ready for a save to be put in."""
+        name = _safe_name(project.setting("application/config/name") or "")
+        if name and project.setting("application/config/use_custom_user_dir") == "true":
+            custom = project.setting("application/config/custom_user_dir_name") or ""
+            folder = self._data / (_safe_path(custom) or name)
+        else:
+            godot = "Godot" if sys.platform in ("win32", "darwin") else "godot"
+            folder = self._data / godot / "app_userdata" / (name or "[unnamed project]")
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    def editor_dir(self) -> Path:
+        """The folder, made ready, in which the editor looks for its own settings."""
+        on_linux = sys.platform not in ("win32", "darwin")
+        folder = self.path / "config" / "godot" if on_linux else self._data / "Godot"
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    @contextmanager
+    def shared_caches(self, project: Project) -> Iterator[dict[str, str]]:
+        """All the variables for one run, with compiled shaders kept in our cache meanwhile."""
+        # Leased, because Godot does not expect another process to write its shader cache.
+        with leased(game_cache(project.folder) / "shaders") as kept:
+            with explaining_disk_errors():
+                kept.mkdir(exist_ok=True)
+                environment = self.environment() | _shared_environment()
+            with _lent(kept, self.user_dir(project) / "shader_cache"):
+                yield environment
+
+    @property
+    def _data(self) -> Path:
+        mac = sys.platform == "darwin"
+        return self.path / "Library" / "Application Support" if mac else self.path / "data"
+
+
+def _safe_name(name: str) -> str:
+    """A folder name as Godot makes it from the name of a game."""
+    name = name.strip()
+    name = {".": "dot", "..": "twodots"}.get(name, name)
+    return re.sub(r'[:*?"<>|/\\]', "-", name).rstrip(".")
+
+
+def _safe_path(path: str) -> str:
+    """The same for a custom user folder, which may have several levels."""
+    return re.sub(r'[:*?"<>|]|\.\.', "-", path.replace("\\", "/").strip()).rstrip(".").lstrip("/")
+
+
+@contextmanager
+def _lent(kept: Path, place: Path) -> Iterator[None]:
+    """Make a folder of the cache appear at another place for a while."""
+    remove(place)
+    try:
+        place.symlink_to(kept, target_is_directory=True)
+    except OSError:  # Windows lets few users make links.
+        with suppress(OSError):
+            shutil.copytree(kept, place)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            if place.is_dir() and not place.is_symlink():
+                shutil.copytree(place, kept, dirs_exist_ok=True)
+        with suppress(OSError):
+            remove(place)
+
+
+def _shared_environment() -> dict[str, str]:
+    if sys.platform == "win32":
+        return {}
+    stand_ins = cache_folder() / "stand-ins"
+    for name in (*_OPENERS, *_DIALOGS):
+        program = stand_ins / name
+        if not os.access(program, os.X_OK) or program.read_bytes() != _DO_NOTHING.encode():
+            write_whole(program, _DO_NOTHING, mode=0o755)
+    return {
+        "PATH": f"{stand_ins}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
+        "BROWSER": "true",
+        # Mesa's shaders and the list of fonts. Both are safe to share between processes.
+        "XDG_CACHE_HOME": str(cache_folder() / "drivers"),
+    }

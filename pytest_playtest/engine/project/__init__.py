@@ -1,0 +1,1 @@
+"""A game's files, and the private copy that is played."""

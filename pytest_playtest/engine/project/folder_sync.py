@@ -1,0 +1,59 @@
+"""Keeps one folder equal to another, cheaply."""
+
+import os
+import shutil
+import stat
+from collections.abc import Mapping
+from pathlib import Path
+
+from pytest_playtest.engine.cache import remove
+
+FOLDER = "folder"
+
+
+def survey(root: Path) -> dict[str, str]:
+    """A stamp for everything below a folder, by relative path, parents first.
+
+    A file's stamp changes when it is written to. Links are not followed.
+    """
+    stamps: dict[str, str] = {}
+
+    def visit(folder: str, prefix: str) -> None:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    stamps[prefix + entry.name] = FOLDER
+                    visit(entry.path, f"{prefix}{entry.name}/")
+                else:
+                    status = entry.stat(follow_symlinks=False)
+                    stamps[prefix + entry.name] = (
+                        f"{status.st_mode} {status.st_size} {status.st_mtime_ns}"
+                    )
+
+    if root.is_dir():
+        visit(str(root), "")
+    return stamps
+
+
+def restore(copy: Path, original: Path, stamps: Mapping[str, str]) -> None:
+    """Make `copy` equal to `original`, whose survey is `stamps`."""
+    found = survey(copy)
+    for name in reversed(found):
+        if found[name] != stamps.get(name):
+            remove(copy / name)
+    copy.mkdir(exist_ok=True)
+    for name, stamp in stamps.items():
+        if found.get(name) == stamp:
+            continue
+        if stamp == FOLDER:
+            (copy / name).mkdir()
+        else:
+            shutil.copy2(original / name, copy / name, follow_symlinks=False)
+
+
+def copy_writable(source: Path, target: Path) -> None:
+    """Copy a file's content, never a link to it, and make it writable whatever the source is."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    remove(target)
+    shutil.copyfile(source, target)
+    target.chmod(stat.S_IMODE(source.stat().st_mode) | stat.S_IRUSR | stat.S_IWUSR)

@@ -1,0 +1,180 @@
+"""Finds a Godot project and reads its settings, without starting the engine."""
+
+import os
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.install.finder import Engine
+from pytest_playtest.engine.project.config_file import read_config, strings_in, unquote
+from pytest_playtest.engine.project.sources import is_tool_folder
+
+PROJECT_FILE = "project.godot"
+OVERRIDE_FILE = "override.cfg"
+
+_GODOT_4_FORMAT = 5
+# A project saved by a slightly newer editor runs; one from further ahead is not worth the risk.
+_MINOR_VERSIONS_AHEAD = 2
+_SEARCH_DEPTH = 4
+_CURE = "Name the folder that holds the game's project.godot with --playtest-game."
+
+
+class ProjectError(SetupError):
+    """The folder holds no game that can be played."""
+
+
+@dataclass(frozen=True)
+class Project:
+    """A game's folder and settings. `autoloads` maps each name to a res:// or uid:// path."""
+
+    folder: Path
+    name: str
+    main_scene: str
+    autoloads: dict[str, str]
+    actions: tuple[str, ...]
+    uses_csharp: bool
+    _settings: Mapping[str, str] = field(repr=False)
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        """Read the project in a folder, with its own override.cfg on top."""
+        folder = folder.expanduser().resolve()
+        if folder.name == PROJECT_FILE:
+            folder = folder.parent
+        settings = _read_settings(folder)
+        main_scene = unquote(settings.get("application/run/main_scene", ""))
+        if not main_scene:
+            raise ProjectError(
+                f"The project in {folder} has no main scene. Set one in the editor, under "
+                "Project Settings > Application > Run."
+            )
+        autoloads = _section(settings, "autoload")
+        return cls(
+            folder=folder,
+            name=unquote(settings.get("application/config/name", "")) or folder.name,
+            main_scene=main_scene,
+            autoloads={name: unquote(path).removeprefix("*") for name, path in autoloads.items()},
+            actions=tuple(_section(settings, "input")),
+            uses_csharp=_uses_csharp(folder, settings),
+            _settings=settings,
+        )
+
+    def setting(self, key: str) -> str | None:
+        """A setting such as "display/window/stretch/mode", or None if it is left at its default.
+
+        A string comes without its quotes, and anything else as it is written.
+        """
+        literal = self._settings.get(key)
+        return None if literal is None else unquote(literal)
+
+    def check_runs_on(self, engine: Engine) -> None:
+        """Raise a ProjectError if this engine cannot run the game."""
+        if self.uses_csharp and not engine.dotnet:
+            raise ProjectError(
+                f"{self.name} uses C#, but {engine.path} is a Godot without .NET. Point "
+                "--playtest-godot or GODOT at the .NET build of Godot."
+            )
+        major, minor = engine.series
+        for feature in _features(self._settings):
+            saved_by = re.fullmatch(r"(\d+)\.(\d+)", feature)
+            if saved_by and tuple(map(int, saved_by.groups())) > (
+                major,
+                minor + _MINOR_VERSIONS_AHEAD,
+            ):
+                raise ProjectError(
+                    f"{self.name} was made with Godot {feature}, and {engine.path} is "
+                    f"{engine.version}, which is too old for it. Point --playtest-godot or GODOT "
+                    f"at Godot {feature}."
+                )
+
+
+def find_project(root: Path) -> Path:
+    """The folder of the project that `root` is in, or else of the only one below it."""
+    root = root.resolve()
+    for folder in (root, *root.parents):
+        if (folder / PROJECT_FILE).is_file():
+            return folder
+    found = _projects_below(root)
+    if not found:
+        raise ProjectError(f"There is no {PROJECT_FILE} in, above or below {root}. {_CURE}")
+    if len(found) > 1:
+        names = ", ".join(folder.relative_to(root).as_posix() for folder in found[:8])
+        raise ProjectError(f"There are {len(found)} Godot projects below {root}: {names}. {_CURE}")
+    return found[0]
+
+
+def _projects_below(root: Path) -> list[Path]:
+    found = []
+    for parent, folders, files in os.walk(root):
+        folder = Path(parent)
+        if folder != root and is_tool_folder(folder.name, files):
+            folders.clear()
+        elif PROJECT_FILE in files:
+            found.append(folder)
+            folders.clear()
+        elif len(folder.parts) - len(root.parts) >= _SEARCH_DEPTH:
+            folders.clear()
+    return sorted(found)
+
+
+def _read_settings(folder: Path) -> dict[str, str]:
+    if not folder.is_dir():
+        raise ProjectError(f"There is no folder {folder}. {_CURE}")
+    if not (folder / PROJECT_FILE).is_file():
+        below = _projects_below(folder)
+        hint = f" There is one in {below[0]}." if below else ""
+        raise ProjectError(
+            f"{folder} is not a Godot project: it has no {PROJECT_FILE}.{hint} {_CURE}"
+        )
+    try:
+        _check_readable(folder / PROJECT_FILE)
+        settings = read_config(folder / PROJECT_FILE)
+        if (folder / OVERRIDE_FILE).is_file():
+            settings |= read_config(folder / OVERRIDE_FILE)
+    except OSError as error:
+        raise ProjectError(f"Cannot read the project: {error}. Check its permissions.") from None
+    file_format = settings.get("config_version", "")
+    if file_format.isdecimal() and int(file_format) < _GODOT_4_FORMAT:
+        raise ProjectError(
+            f"{folder} is a Godot 3 project, and only Godot 4 games can be played. "
+            "Open it in Godot 4 to convert it."
+        )
+    return settings | _for_this_system(settings)
+
+
+def _check_readable(file: Path) -> None:
+    content = file.read_bytes()
+    if b"\0" in content:
+        raise ProjectError(f"{file} is not UTF-8 text. Save it as UTF-8, or restore it.")
+    if re.search(rb"^<{7} .*^={7}", content, re.MULTILINE | re.DOTALL):
+        raise ProjectError(f"{file} holds a merge conflict. Resolve it.")
+
+
+def _for_this_system(settings: Mapping[str, str]) -> dict[str, str]:
+    """The values of keys such as "config/name.linux" that apply here. The first one wins."""
+    system = {"win32": ["windows"], "darwin": ["macos"]}.get(sys.platform, ["linux", "linuxbsd"])
+    tags = {*system, "pc", "debug", "editor", "editor_runtime"}
+    tagged = (key.rpartition(".") for key in reversed(list(settings)))
+    return {name: settings[f"{name}.{tag}"] for name, _, tag in tagged if name and tag in tags}
+
+
+def _section(settings: Mapping[str, str], name: str) -> dict[str, str]:
+    prefix = f"{name}/"
+    return {key.removeprefix(prefix): v for key, v in settings.items() if key.startswith(prefix)}
+
+
+def _features(settings: Mapping[str, str]) -> list[str]:
+    return strings_in(settings.get("application/config/features", ""))
+
+
+def _uses_csharp(folder: Path, settings: Mapping[str, str]) -> bool:
+    # The .NET editor leaves its marks on GDScript games too, and addons ship optional C# files.
+    declared = "C#" in _features(settings) or any(folder.glob("*.csproj"))
+    return declared and any(
+        not {".godot", "addons"} & set(script.relative_to(folder).parts)
+        for script in folder.rglob("*.cs")
+    )

@@ -1,0 +1,150 @@
+"""Which files make up a game, and which of their changes call for a new import."""
+
+import hashlib
+import os
+import re
+import time
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.cache import cache_folder
+
+_TOOL_FOLDERS = frozenset(
+    {"__pycache__", "node_modules", "allure-report", "allure-results", "playtest-runs"}
+)
+# A virtualenv, a conda environment, a run folder and Godot's own cache, whatever they are called.
+_TOOL_MARKS = ("pyvenv.cfg", "conda-meta", "eventos.jsonl", "global_script_class_cache.cfg")
+_ALLURE_FILE = re.compile(r"[0-9a-f-]{36}-(?:result|container|attachment)\.")
+# Files that lie among a game's own and mean nothing to Godot, unless an addon imports them.
+_NOT_RESOURCES = (".py", ".md", ".toml", ".ini", ".xml", ".yml", ".yaml", ".log", ".txt", ".json")
+_DECLARATION = re.compile(rb"^.*(?:\bclass_name\b|\bextends\b|@icon|@abstract).*$", re.MULTILINE)
+# A file this new could change again without its times showing it.
+_SETTLED_NS = 2_000_000_000
+
+
+class Source(NamedTuple):
+    """One file of a game."""
+
+    stamp: str
+    """Its size and times, which spare reading it again."""
+    digest: str
+    """Of its content."""
+    outline: str
+    """Of as much of its content as an import depends on."""
+    ignored: bool
+    """Whether it is under a .gdignore."""
+
+
+def is_tool_folder(name: str, contents: Collection[str]) -> bool:
+    """Whether a folder belongs to a tool, such as Git, Python or ourselves, and to no game."""
+    marked = any(mark in contents for mark in _TOOL_MARKS) or any(map(_ALLURE_FILE.match, contents))
+    return marked or _has_tool_name(name)
+
+
+def read_sources(game: Path, known: Mapping[str, Source]) -> dict[str, Source]:
+    """The game's files by relative path. Those that are as `known` has them are not read."""
+    sources = {}
+    settled = time.time_ns() - _SETTLED_NS
+    try:
+        for name, entry, ignored in _walk(str(game), "", (str(cache_folder()),), ignored=False):
+            status = entry.stat()
+            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {ignored}"
+            source = known.get(name)
+            if source is None or source.stamp != stamp:
+                trusted = stamp if status.st_mtime_ns < settled else ""
+                source = Source(trusted, *_digests(game / name), ignored)
+            sources[name] = source
+    except OSError as error:
+        raise SetupError(
+            f"Cannot read the game: {error}. Make that readable, or move it out of {game}."
+        ) from None
+    return sources
+
+
+def fingerprint(sources: Mapping[str, Source]) -> str:
+    """Equal for equal games on any machine, whatever tests and notes lie among their files."""
+    return _combined(
+        {
+            name: source.digest
+            for name, source in sources.items()
+            if not source.ignored and not name.endswith((".py", ".md", ".gdignore"))
+        }
+    )
+
+
+def import_key(sources: Mapping[str, Source], imported: Collection[str] = ()) -> str:
+    """Stays the same for as long as an import stays good. `imported` is what the last one left."""
+    present = {*sources, *imported}
+    return _combined(
+        {
+            name: source.outline
+            for name, source in sources.items()
+            if not source.ignored
+            and (not name.endswith(_NOT_RESOURCES) or f"{name}.import" in present)
+        }
+    )
+
+
+def _combined(digests: Mapping[str, str]) -> str:
+    return _digest(ascii(sorted(digests.items())).encode())
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def _digests(file: Path) -> tuple[str, str]:
+    if file.suffix not in (".gd", ".tscn"):
+        with file.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+        return digest, digest
+    content = file.read_bytes()
+    if file.suffix == ".tscn":  # An import records only a scene's uid.
+        outline = b"".join(re.findall(rb'uid="[^"]*"', content.lstrip().partition(b"\n")[0]))
+    elif b"@tool" in content:  # It may run during the import.
+        outline = content
+    else:
+        outline = b"\n".join(_DECLARATION.findall(content))
+    return _digest(content), _digest(outline)
+
+
+def _walk(
+    folder: str, prefix: str, closed: tuple[str, ...], *, ignored: bool
+) -> Iterator[tuple[str, os.DirEntry[str], bool]]:
+    """Follow links, except into `closed`: our cache, and the folders that led here."""
+    with os.scandir(folder) as listing:
+        entries = {entry.name: entry for entry in listing}
+    if prefix and (is_tool_folder("", entries) or _is_output_folder(entries)):
+        return
+    ignored = ignored or (bool(prefix) and ".gdignore" in entries)
+    closed = (*closed, folder)
+    for name, entry in entries.items():
+        linked = entry.is_symlink()
+        target = os.path.realpath(entry) if linked else entry.path
+        if linked and (not Path(target).exists() or _is_private(Path(target).name)):
+            continue
+        if entry.is_dir():
+            leads_back = linked and any(Path(path).is_relative_to(target) for path in closed)
+            if not (_has_tool_name(name) or target in closed or leads_back):
+                yield from _walk(target, f"{prefix}{name}/", closed, ignored=ignored)
+        elif entry.is_file() and not _is_private(name):
+            yield prefix + name, entry, ignored
+
+
+def _has_tool_name(name: str) -> bool:
+    return name.startswith(".") or name in _TOOL_FOLDERS
+
+
+def _is_private(name: str) -> bool:
+    # Godot neither imports nor exports hidden files, so a game cannot depend on them.
+    return (name.startswith(".") and name != ".gdignore") or name.endswith(".env")
+
+
+def _is_output_folder(entries: Mapping[str, os.DirEntry[str]]) -> bool:
+    return ".gdignore" in entries and any(
+        entry.is_dir() and Path(entry, mark).exists()
+        for entry in entries.values()
+        for mark in ("eventos.jsonl", "perfil")
+    )

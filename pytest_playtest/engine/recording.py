@@ -1,0 +1,170 @@
+"""The recording in a run folder, and the profile that the game started from."""
+
+import codecs
+import json
+import shutil
+from collections.abc import Iterator
+from itertools import count, takewhile
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, NonNegativeInt, ValidationError
+
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.engine.cache import explaining_disk_errors
+from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.wire import Disconnected, decode
+
+FORMAT = 2
+"""Format 1 differs only in that its samples hold fewer of the game's variables."""
+
+_CACHES = ("cache", "shader_cache")
+
+
+class Line(Frozen):
+    """One thing that happened at the end of a frame."""
+
+    frame: NonNegativeInt
+    input: dict[str, Any] | None = None
+    warp: tuple[float, float] | None = None
+    window: tuple[int, int] | None = None
+    stage: str | None = None
+    state: dict[str, Any] | None = None
+    """The values that changed since the sample before. One that is gone is None."""
+    player: tuple[NonNegativeInt, ...] = ()
+    look: bool = False
+    """The bot asked the adapter all that it knows."""
+    speed: Literal["fast", "real", "wait"] | None = None
+    wall: int = Field(default=0, ge=0)
+    """Milliseconds since launch."""
+    last: bool = False
+    """The lines that follow were written at the run's orderly end."""
+    world: dict[str, Any] | None = None
+    end: str | None = None
+    """The last stage."""
+    memory: str = ""
+    """Stands for the adapter's own variables."""
+
+
+class Recording(Frozen):
+    """One launch of the game in a run folder. A run that restarts its game has several."""
+
+    folder: Path
+    number: int = 1
+
+    @classmethod
+    def begin(cls, folder: Path, profile: Profile) -> "Recording":
+        """Keep the profile that a launch starts from, and open the recording of that launch."""
+        recording = cls(folder=folder, number=len(recordings_in(folder)) + 1)
+        _copy_saves(profile.path, recording.profile)
+        recording._open()
+        return recording
+
+    def begin_again(self, profile: Profile) -> None:
+        """Put the profile back as it was at the launch, and drop what was recorded."""
+        with explaining_disk_errors():
+            for name in _saves_in(profile.path):
+                (profile.path / name).unlink()
+        _copy_saves(self.profile, profile.path)
+        self._open()
+
+    @property
+    def format(self) -> int:
+        """The version that it was written in."""
+        try:
+            with self.file.open("rb") as file:
+                return self._format_of(file.readline())
+        except OSError as error:
+            raise SetupError(f"Cannot read {self.file}: {error.strerror}.") from None
+
+    @property
+    def file(self) -> Path:
+        """The input, stages and state, by frame."""
+        return self.folder / f"replay{self._suffix}.jsonl"
+
+    @property
+    def profile(self) -> Path:
+        """The profile as it was at launch. It is absent if that was empty."""
+        return self.folder / f"perfil_inicial{self._suffix}"
+
+    @property
+    def _suffix(self) -> str:
+        return "" if self.number == 1 else f"_{self.number}"
+
+    def lines(self) -> Iterator[Line]:
+        """All but the opening line, and a last one that a crash tore."""
+        try:
+            with self.file.open("rb") as file:
+                self._format_of(file.readline())
+                for number, text in enumerate(file, start=2):
+                    try:
+                        yield Line.model_validate(_fields(text))
+                    except ValidationError:
+                        if text.strip() and text.endswith(b"\n"):
+                            raise self._damaged(f"line {number}") from None
+        except OSError as error:
+            raise SetupError(f"Cannot read {self.file}: {error.strerror}.") from None
+
+    def inputs_between(self, first: int, last: int) -> tuple[dict[str, Any], ...]:
+        """The input that was given from one frame on, with frames counted from there."""
+        given = (line for line in self.lines() if line.input and first <= line.frame < last)
+        return tuple({"frame": line.frame - first, "input": line.input} for line in given)
+
+    def restore_profile(self, folder: Path) -> Profile:
+        """A new profile in `folder`, as the game found its own."""
+        _copy_saves(self.profile, folder)
+        return Profile(folder)
+
+    def _open(self) -> None:
+        try:
+            # A game may die before the recorder starts, and that can be replayed too.
+            self.file.write_text(json.dumps({"frame": 0, "format": FORMAT}) + "\n")
+        except OSError as error:
+            raise SetupError(
+                f"Cannot write {self.file}: {error.strerror}. Free some space, or choose another "
+                "folder with --playtest-output."
+            ) from None
+
+    def _format_of(self, opening: bytes) -> int:
+        version = _fields(opening.removeprefix(codecs.BOM_UTF8)).get("format")
+        if not isinstance(version, int):
+            raise self._damaged("the opening line")
+        if version > FORMAT:
+            raise SetupError(
+                f"{self.file} is in replay format {version}, and this pytest-playtest reads up to "
+                f"format {FORMAT}. Upgrade it: pip install --upgrade pytest-playtest"
+            )
+        return version
+
+    def _damaged(self, part: str) -> SetupError:
+        return SetupError(
+            f"In {self.file}, {part} is damaged. Fetch the run folder again, or play again."
+        )
+
+
+def recordings_in(folder: Path) -> list[Recording]:
+    """A run's recordings, in the order of its launches."""
+    possible = (Recording(folder=folder, number=number) for number in count(1))
+    return list(takewhile(lambda recording: recording.file.is_file(), possible))
+
+
+def _fields(text: bytes) -> dict[str, Any]:
+    try:
+        return decode(text)
+    except Disconnected:
+        return {}
+
+
+def _saves_in(profile: Path) -> list[Path]:
+    names = (file.relative_to(profile) for file in profile.rglob("*") if file.is_file())
+    return [name for name in names if name.parts[0] not in _CACHES and _CACHES[1] not in name.parts]
+
+
+def _copy_saves(source: Path, target: Path) -> None:
+    try:
+        for name in _saves_in(source):
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(source / name, target / name)
+    except OSError as error:
+        raise SetupError(f"Cannot copy the profile {source}: {error}.") from None

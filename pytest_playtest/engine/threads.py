@@ -1,0 +1,63 @@
+"""Keeps the engine's workers few, and on the processor of its main thread.
+
+Each physics step wakes every worker several times for a few microseconds of work. On another
+processor, and above all in a virtual machine, the waking costs more than the rest of the frame.
+"""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pytest_playtest.engine.project.config_file import append_config
+from pytest_playtest.engine.project.private_copy import PlayableCopy
+from pytest_playtest.engine.project.project import OVERRIDE_FILE, Project
+
+_WORKERS = "threading/worker_pool/max_threads"
+_EXTENSIONS = ".godot/extension_list.cfg"
+_LOOK_SECONDS = 0.2
+# Kept waiting for more of the time than this, the game is better off wherever the system puts it.
+_CROWDED = 0.3
+_PROCESSOR_FIELD = 36
+
+
+def limit_workers(copy: PlayableCopy, project: Project) -> None:
+    """Leave one worker for physics and one for threaded loads, unless the game may need more."""
+    has_unread_code = project.uses_csharp or (copy.folder / _EXTENSIONS).exists()
+    # A long task of the game's own would keep a lone worker from the physics step.
+    if has_unread_code or project.setting(_WORKERS) or copy.mentions("WorkerThreadPool"):
+        return
+    workers = 2 if copy.mentions("load_threaded_request") else 1
+    append_config(copy.folder / OVERRIDE_FILE, {_WORKERS: str(workers)})
+
+
+@contextmanager
+def on_one_processor(pid: int) -> Iterator[None]:
+    """For as long as the block lasts. Only Linux can do it."""
+    over = threading.Event()
+    keeper = threading.Thread(target=_keep, args=(pid, over), daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        over.set()
+
+
+def _keep(pid: int, over: threading.Event) -> None:
+    if sys.platform != "linux":
+        return
+    process = Path("/proc", str(pid))
+    anywhere = os.sched_getaffinity(0)
+    pinned, waited = False, 0.0
+    while len(anywhere) > 1 and not over.wait(_LOOK_SECONDS) and process.exists():
+        # The game or one of its threads may have just ended.
+        with suppress(OSError, IndexError, ValueError):
+            before, waited = waited, int((process / "schedstat").read_text().split()[1]) / 1e9
+            pinned = not pinned or waited - before < _CROWDED * _LOOK_SECONDS
+            here = int((process / "stat").read_text().rpartition(")")[2].split()[_PROCESSOR_FIELD])
+            for thread in (process / "task").iterdir():
+                is_worker = (thread / "comm").read_bytes().startswith(b"WorkerThread")
+                stays = pinned and (is_worker or thread.name == process.name)
+                os.sched_setaffinity(int(thread.name), {here} if stays else anywhere)

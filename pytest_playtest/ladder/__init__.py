@@ -1,6 +1,0 @@
-"""What happens when the rules are stuck: promoted plans, then Jev, then GPT, under a budget."""
-
-from pytest_playtest.ladder.access import check_keys, missing_key
-from pytest_playtest.ladder.escalation import Ladder
-
-__all__ = ["Ladder", "check_keys", "missing_key"]

@@ -1,0 +1,59 @@
+"""The bot, as a test sees it."""
+
+import math
+from collections.abc import Callable
+
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.run.loop import Loop
+from pytest_playtest.run.story_goals import Predicate, StoryGoals
+
+
+class Bot:
+    """Plays the game by input events. Each method goes on from where the last one stopped."""
+
+    def __init__(self, loop: Loop, goals: StoryGoals, summarise: Callable[[], Summary]) -> None:
+        self._loop = loop
+        self._goals = goals
+        self._summarise = summarise
+
+    def reach(self, stage: str) -> Summary:
+        """Play until the stage has been seen, or fail the test with a diagnosis."""
+        __tracebackhide__ = True
+        if not isinstance(stage, str) or not stage:
+            raise SetupError(
+                f"bot.reach takes the name of a stage, not {stage!r}. For a condition, use "
+                "bot.until."
+            )
+        self._loop.play(self._goals.reach(stage))
+        return self._summarise()
+
+    def until(self, predicate: Predicate, name: str = "") -> Summary:
+        """Play until the predicate holds. It is asked after each action."""
+        __tracebackhide__ = True
+        _require_function(predicate, "bot.until")
+        own_name = getattr(predicate, "__name__", "<lambda>")
+        name = name or own_name.replace("<lambda>", "the test's condition")
+        self._loop.play(self._goals.until(predicate, name))
+        return self._summarise()
+
+    def always(self, name: str, predicate: Predicate) -> None:
+        """From now on, fail the test if the predicate does not hold after an action."""
+        _require_function(predicate, "bot.always")
+        self._goals.invariants.append((name, predicate))
+
+    def explore(self, game_seconds: float = 300) -> Summary:
+        """Roam with no goal. Only a script error, a crash or a hang fails the test."""
+        __tracebackhide__ = True
+        if not isinstance(game_seconds, int | float) or not 0 < game_seconds < math.inf:
+            raise SetupError(f"bot.explore needs game_seconds above 0, not {game_seconds!r}.")
+        self._loop.play(self._goals.explore(game_seconds))
+        return self._summarise()
+
+
+def _require_function(predicate: object, method: str) -> None:
+    if not callable(predicate):
+        raise SetupError(
+            f"{method} takes a function of the observation, such as "
+            f'`lambda seen: seen.stage == "end"`, not {predicate!r}.'
+        )

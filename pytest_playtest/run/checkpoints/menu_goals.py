@@ -1,0 +1,243 @@
+"""Saving and loading as objectives for the loop: by the adapter's routines, or by the menus."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Literal
+
+from pytest_playtest.agent.actions import CANCEL, PLAYER_NAME, PROBE, step_of, typing, waiting
+from pytest_playtest.core.lexicon import says
+from pytest_playtest.core.observation import Mode, Observation, Option, Sense
+from pytest_playtest.core.skills import RoutineStep
+from pytest_playtest.core.steps import Action, Decision, Result, choosing
+from pytest_playtest.run.loop import Loop, Objective
+
+_MOST_ACTIONS = 60
+_SCREENS_DEEP = 3
+_PATIENCE = 6
+_COVERED_SECONDS = (0.5, 1, 2, 4, 8, 15, 0.5)
+_SKIP_AFTER_SECONDS = 8
+_LOADING_SECONDS = 180
+_CLOSING_SECONDS = 10
+_MOMENT = waiting(0.5)
+
+Check = Callable[[], bool]
+
+
+class MenuGoals:
+    """Each objective returns whether it was met. `rule` names their decisions in the log."""
+
+    def __init__(self, loop: Loop, rule: Literal["save", "continue"]) -> None:
+        self._loop = loop
+        self._rule = rule
+        loop.deadline, loop.memory.roaming = math.inf, False
+        loop.memory.plan_afresh(loop.now)
+
+    @property
+    def _now(self) -> Observation:
+        return self._loop.now
+
+    def return_to_the_world(self, seconds: float, opener: Action = CANCEL) -> Objective[bool]:
+        """Get out of menus and talk, until the player is free to walk."""
+        closed: set[tuple[str, str]] = set()
+        for now in self._turns(seconds):
+            if now.mode is Mode.WORLD or now.position is None:
+                break
+            ways = [*map(choosing, _meaning(now, Sense.CLOSE)), opener, CANCEL]
+            ways += [choosing(o) for o in _meaning(now, Sense.RESUME) if not _is_load(o)]
+            ways = [PROBE, *ways] if _may_be_the_world(now) else ways
+            untried = [way for way in ways if (now.interface, way.id) not in closed]
+            stuck_paused = (
+                now.mode is Mode.BUSY and now.paused and self._loop.memory.tally.waits > 1
+            )
+            if untried and (now.mode is Mode.MENU or stuck_paused):
+                closed.add((now.interface, untried[0].id))
+                yield self._do(untried[0], "it leads back to the world")
+            elif decision := self._loop.by_rule():
+                yield decision
+            else:
+                break
+        return self._now.mode is Mode.WORLD
+
+    def save(self, has_written: Check) -> Objective[bool]:
+        """Have the game write a save."""
+        if steps := self._now.routines.get("save"):
+            yield from self._follow(steps)
+            yield from self._wait_for(has_written)
+            yield from self.return_to_the_world(_CLOSING_SECONDS)
+        elif not (yield from self._choose_save(has_written)):
+            for key in self._keys("save_action") + self._menu_keys():
+                yield self._do(key, "it may save the game, or open a menu that does")
+                saved = has_written() or (yield from self._choose_save(has_written))
+                yield from self.return_to_the_world(_CLOSING_SECONDS, key)
+                if saved:
+                    break
+        return has_written()
+
+    def load(self, stage: str, mode: Mode) -> Objective[bool]:
+        """Get from the launch to a save. It is enough that the game was asked to load."""
+
+        def is_there() -> bool:
+            return (self._now.stage, self._now.mode) == (stage, mode)
+
+        asked = yield from self._load_from_the_title(is_there)
+        if asked is None:
+            return False
+        if not asked and not (yield from self._wait_for(is_there)):
+            asked = yield from self._load_from_the_world()
+        # A game may put its state back over several frames, or under a fade.
+        yield self._do(_MOMENT, "the game may still be loading")
+        return (yield from self._wait_for(is_there)) or asked
+
+    def _load_from_the_title(self, is_there: Check) -> Objective[bool | None]:
+        """Whether the game was asked to load, or None if the way to that could not be pressed."""
+        asked = False
+        tried: set[str] = set()
+        for now in self._turns(_LOADING_SECONDS):
+            if is_there() or now.mode is Mode.WORLD:
+                break
+            steps = now.routines.get("continue")
+            if asked and _may_be_the_world(now) and now.interface not in tried:
+                tried.add(now.interface)
+                yield self._do(PROBE, "these buttons may be there all the time")
+                continue
+            if steps and not asked and step_of(now, steps) and (now.options or now.position):
+                asked = yield from self._follow(steps)
+            elif option := _way_to_a_save(now, tried, in_slots=asked):
+                tried.add(option.id)
+                asked = yield from self._insist(choosing(option), "it leads to the saved game")
+            elif decision := self._loop.by_rule():
+                yield decision
+                continue
+            else:
+                break
+            if not asked:
+                return None
+            yield from self._wait_for(partial(self._has_left, now))
+        return asked
+
+    def _load_from_the_world(self) -> Objective[bool]:
+        """For a game with no title screen."""
+        if steps := self._now.routines.get("continue"):
+            return (yield from self._follow(steps))
+        if keys := self._keys("load_action"):
+            yield self._do(keys[0], "it is named for loading")
+            return True
+        for key in self._menu_keys():
+            yield self._do(key, "it may open a menu that loads")
+            option = yield from self._look_for(
+                lambda now: [*filter(_is_load, _meaning(now, Sense.RESUME))]
+            )
+            tried: set[str] = set()
+            while option and len(tried) < _SCREENS_DEEP:
+                tried.add(option.id)
+                seen = {each.id for each in self._now.options}
+                yield self._do(choosing(option), "it leads to the saved game")
+                option = _way_to_a_save(self._now, tried | seen, in_slots=True)
+            yield from self.return_to_the_world(_CLOSING_SECONDS, key)
+            if tried:
+                return True
+        return False
+
+    def _choose_save(self, has_written: Check) -> Objective[bool]:
+        option = yield from self._look_for(lambda now: _meaning(now, Sense.SAVE))
+        for _ in range(_SCREENS_DEEP):
+            if option is None:
+                break
+            seen = {each.id for each in self._now.options}
+            yield from self._insist(choosing(option), "it saves the game")
+            for each in self._now.options:
+                if each.kind == "field" and each.id not in seen and not each.value:
+                    yield self._do(typing(each, PLAYER_NAME), "the save needs a name")
+            onward = _meaning(self._now, Sense.SAVE, Sense.CONFIRM, Sense.OTHER, Sense.START)
+            option = next((each for each in onward if each.id not in seen), None)
+            if option is None:
+                return (yield from self._wait_for(has_written))
+        return has_written()
+
+    def _look_for(self, wanted: Callable[[Observation], list[Option]]) -> Objective[Option | None]:
+        """On this screen, or on a page of it such as "System"."""
+        pages = [
+            option
+            for option in _meaning(self._now, Sense.OTHER)
+            if says("saving.system_page", option.label)
+            and not says("saving.home_page", option.label)
+        ]
+        if pages and not wanted(self._now):
+            yield self._do(choosing(pages[0]), "saving and loading may be on this page")
+        return next(iter(wanted(self._now)), None)
+
+    def _keys(self, topic: str) -> list[Action]:
+        names = self._loop.beliefs.controls.bindings.called(f"saving.{topic}")
+        safe = (name for name in names if not says("saving.destructive_action", name))
+        return [Action(skill="press", target=name) for name in safe]
+
+    def _menu_keys(self) -> list[Action]:
+        return [*self._keys("menu_action"), Action(skill="press", target="ui_cancel")]
+
+    def _follow(self, steps: Sequence[RoutineStep]) -> Objective[bool]:
+        for step in steps:
+            yield from self._wait_for(partial(self._can_take, step))
+            action = step_of(self._now, [step])
+            why = f"it is a step of the adapter's {self._rule} routine"
+            if action is None or not (yield from self._insist(action, why)):
+                return False
+        return True
+
+    def _insist(self, action: Action, why: str) -> Objective[bool]:
+        """A splash screen or a fade may lie over a button. Returns whether it was pressed."""
+        for seconds in _COVERED_SECONDS:
+            if (yield self._do(action, why)).outcome.result is not Result.COVERED:
+                return True
+            yield self._do(waiting(seconds), "something covers the button")
+            if seconds >= _SKIP_AFTER_SECONDS:
+                yield self._do(CANCEL, "what covers it may be waiting for a key")
+        return False
+
+    def _has_left(self, screen: Observation) -> bool:
+        return [o.id for o in self._now.options] != [o.id for o in screen.options]
+
+    def _can_take(self, step: RoutineStep) -> bool:
+        return step_of(self._now, [step]) is not None
+
+    def _wait_for(self, holds: Check) -> Objective[bool]:
+        for _ in range(_PATIENCE):
+            if holds():
+                return True
+            yield self._do(_MOMENT, "the game may need a moment")
+        return holds()
+
+    def _turns(self, seconds: float) -> Iterator[Observation]:
+        deadline = self._now.elapsed + seconds
+        for _ in range(_MOST_ACTIONS):
+            if self._loop.session.failure or self._now.elapsed >= deadline:
+                return
+            yield self._now
+
+    def _do(self, action: Action, why: str) -> Decision:
+        return Decision(action=action, rationale=why, rule=self._rule)
+
+
+def _meaning(now: Observation, *senses: Sense) -> list[Option]:
+    usable = [o for o in now.options if not o.disabled and o.kind in ("button", "item")]
+    return [option for sense in senses for option in usable if option.sense is sense]
+
+
+def _may_be_the_world(now: Observation) -> bool:
+    """Buttons that are always there are no menu, which only walking shows."""
+    return now.mode is Mode.MENU and now.position is not None and not now.paused
+
+
+def _is_load(option: Option) -> bool:
+    return says("saving.load_button", option.label)
+
+
+def _way_to_a_save(now: Observation, tried: set[str], *, in_slots: bool) -> Option | None:
+    """Continue before Load; after either, the first slot that is not empty."""
+    if now.mode is not Mode.MENU:
+        return None
+    ways = sorted(_meaning(now, Sense.RESUME), key=_is_load)
+    if in_slots and not any(option.id in tried for option in ways):
+        slots = _meaning(now, Sense.OTHER, Sense.SAVE, Sense.CONFIRM)
+        ways = [s for s in slots if not (s.hud or says("saving.empty_slot", s.label))] + ways
+    return next((option for option in ways if option.id not in tried), None)

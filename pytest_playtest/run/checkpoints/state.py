@@ -1,0 +1,106 @@
+"""What a game was like when it was saved, and what loading it failed to bring back."""
+
+import json
+import re
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from pytest_playtest.core.effects import differences
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.lexicon import says
+from pytest_playtest.core.observation import Mode
+from pytest_playtest.engine.session import Session
+
+_MOST_SHOWN = 12
+_UNSTEADY = "\0unsteady"
+# The hooks read only so much of a collection, so a value may be missing from a long one.
+_MOST_ENTRIES = 200
+_MOST_PER_NODE = 1000
+_FLAG = re.compile(r"[^.]+\.[^\W_]\w*(\[(?!\d+\]).*\])?")
+
+
+class State(Frozen):
+    """`told` is the story's state as the adapter gives it; `variables` are the game's own."""
+
+    stage: str = ""
+    mode: Mode = Mode.WORLD
+    told: dict[str, Any] = Field(default={})
+    variables: dict[str, Any] = Field(default={})
+
+    @classmethod
+    def of(cls, game: Session) -> "State":
+        """As the game is now."""
+        now, autoloads = game.observation, game.live.project.autoloads
+        told: dict[str, Any] = {"stage": now.stage}
+        told |= {f"items[{name}]": count for name, count in now.items.items() if count}
+        told |= {f"facts[{name}]": value for name, value in now.facts.items()}
+        variables = {
+            name: value
+            for name, value in game.variables().items()
+            if re.split(r"[./]", name)[0] in autoloads
+        }
+        variables |= {"area": now.area, "hand": now.hand}
+        return cls(stage=now.stage, mode=now.mode, told=told, variables=variables)
+
+    def shared_with(self, other: "State") -> "State":
+        """Less what is not the same in the other: a value that runs on by itself proves nothing."""
+        unsteady = _differing(self.told, other.told) + _differing(self.variables, other.variables)
+        marks = dict.fromkeys(unsteady, _UNSTEADY)
+        told = {name: marks.get(name, self.told.get(name)) for name in self.told | other.told}
+        names = self.variables | other.variables
+        variables = {name: marks.get(name, self.variables.get(name)) for name in names}
+        return self.model_copy(update={"told": told, "variables": variables})
+
+
+class Losses(NamedTuple):
+    """Each in words. The `certain` ones are the story's progress; the others may be harmless."""
+
+    certain: list[str]
+    possible: list[str]
+
+
+def losses(start: State, saved: State, loaded: State, allowed: Sequence[str]) -> Losses:
+    """What differs after loading. `start` is the game when its player could first walk."""
+
+    def differing(before: dict[str, Any], after: dict[str, Any]) -> dict[str, str]:
+        return {
+            name: f"{name}: {_shown(before.get(name))} when saved, {_shown(after.get(name))} loaded"
+            for name in _differing(before, after)
+            if not any(re.search(pattern, name) for pattern in allowed)
+        }
+
+    found = Losses(list(differing(saved.told, loaded.told).values()), [])
+    for name, words in differing(saved.variables, loaded.variables).items():
+        first, value, now = (state.variables.get(name) for state in (start, saved, loaded))
+        # Only what play had changed, and loading left as in a new game, can be lost progress.
+        if value == first or now != first:
+            continue
+        is_flag = value is True or (name.endswith("]") and now is None)
+        certain = is_flag and _FLAG.fullmatch(name) and not says("saving.session_flag", name)
+        known = start.variables and _was_read_whole(name, loaded.variables)
+        (found.certain if certain and known else found.possible).append(words)
+    return found
+
+
+def listed(words: Sequence[str]) -> str:
+    """One on each line, as many as a person would read."""
+    more = [f"and {len(words) - _MOST_SHOWN} more"] * (len(words) > _MOST_SHOWN)
+    return "\n".join([*words[:_MOST_SHOWN], *more])
+
+
+def _differing(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    return [name for name, (was, _) in differences(before, after).items() if was != _UNSTEADY]
+
+
+def _was_read_whole(name: str, names: Collection[str]) -> bool:
+    owner, collection = name.partition(".")[0] + ".", name.partition("[")[0] + "["
+    return (
+        sum(each.startswith(owner) for each in names) < _MOST_PER_NODE
+        and sum(each.startswith(collection) for each in names) < _MOST_ENTRIES
+    )
+
+
+def _shown(value: Any) -> str:
+    return "absent" if value is None else json.dumps(value, ensure_ascii=False)[:80]

@@ -1,0 +1,96 @@
+"""Who decides next: a learned plan, the rules, the rules for recovery, and only then a model."""
+
+from pytest_playtest.agent import offers, stall
+from pytest_playtest.agent.rules.order import RECOVERY
+from pytest_playtest.assist import Ladder
+from pytest_playtest.core import events
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.steps import Decision, Situation
+from pytest_playtest.run.loop import Loop
+
+_MOST_STUCK_PICTURES = 12
+_SAME_FORCED_MOVES = 3
+_MOST_FORCED = 30
+
+
+class Decider:
+    """Climbs from the free to the paid at a stuck point, and comes down again at any progress."""
+
+    def __init__(self, loop: Loop, settings: Settings) -> None:
+        self.ladder = Ladder(settings, loop.log, loop.session.keep_responding)
+        self._loop = loop
+        self._model_first = settings.mode == "jev"
+        self._wanted = ""
+        self._stall: stall.Stall | None = None
+        self._rules_gave_up = False
+        self._stuck_points = 0
+        loop.on_progress = self._progressed
+        loop.log.listen(self._notice)
+
+    def begin(self, wanted: str) -> None:
+        """The test asks for something new."""
+        self._wanted = wanted
+        self._progressed(firm=True)
+
+    def decide(self) -> Decision | None:
+        """None when nobody has anything left to try."""
+        if self._model_first and (decision := self._by_model()):
+            return decision
+        if decision := self.ladder.recall(self._situation, self._loop.now):
+            return decision
+        if not self._rules_gave_up and (decision := self.by_rule()):
+            return decision
+        self._rules_gave_up = True
+        return self._by_model()
+
+    def by_rule(self) -> Decision | None:
+        """The same, asking the rules alone."""
+        now, memory = self._loop.now, self._loop.memory
+        if overdue := stall.overdue(now, memory):
+            self._note_stall(overdue)
+            return None
+        if decision := self._loop.by_rule():
+            return decision
+        if memory.roaming and not memory.is_held(now):
+            return None
+        self._note_stall(stall.why_no_answer(now, memory))
+        return self._loop.by_rule(RECOVERY)
+
+    def _progressed(self, firm: bool) -> None:
+        self.ladder.progressed(firm=firm)
+        self._rules_gave_up = False
+
+    def _notice(self, event: events.Event) -> None:
+        if isinstance(event, events.Handled | events.Restored):
+            self._rules_gave_up = False
+
+    def _by_model(self) -> Decision | None:
+        if not self.ladder.has_help:
+            return None
+        situation = self._situation()
+        if len(situation.offered) != 1:
+            return self.ladder.ask(situation)
+        seen, forced = situation.observation, situation.offered[0]
+        # Not `tries` alone: the rules may have worn out a line that a model has to get past again.
+        lately = situation.recent[-_SAME_FORCED_MOVES:]
+        is_stuck = lately and all((a.before.text, a.action) == (seen.text, forced) for a in lately)
+        if is_stuck or self._loop.memory.tries(seen, forced) >= _MOST_FORCED:
+            return None
+        return Decision(action=forced, rationale="nothing else can be done", rule="forced")
+
+    def _situation(self) -> Situation:
+        signals = (": ".join(self._stall),) if self._stall else ()
+        return offers.situation(self._loop.now, self._loop.memory, self._wanted, signals)
+
+    def _note_stall(self, found: stall.Stall) -> None:
+        """Record a stuck point, once until the story moves again."""
+        now, headway = self._loop.now, self._loop.memory.headway
+        if headway.stuck_since is not None:
+            return
+        self._stall = found
+        headway.stuck_since = now.elapsed
+        place = {"stage": now.stage, "area": now.area, "position": now.position}
+        self._loop.log.write(events.Stuck.model_validate(found._asdict() | place))
+        self._stuck_points += 1
+        if self._stuck_points <= _MOST_STUCK_PICTURES:
+            self._loop.session.extras["picture"] = "stuck"

@@ -1,0 +1,222 @@
+"""One run, from making its folder to writing its reports. It starts no other run."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from pytest_playtest.agent.beliefs.beliefs import Beliefs
+from pytest_playtest.agent.chooser import Rule
+from pytest_playtest.core import events
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.failure import Category, Failure, Stop
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.log import EventLog
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.engine.cache import Say
+from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.session import Session, StoppedByPerson
+from pytest_playtest.report import RunRecord, write_reports
+from pytest_playtest.report.writer import prepare_reports
+from pytest_playtest.run.bot import Bot
+from pytest_playtest.run.checkpoints.saving import Saves
+from pytest_playtest.run.checkpoints.state import State
+from pytest_playtest.run.checkpoints.store import Checkpoint
+from pytest_playtest.run.game import Game
+from pytest_playtest.run.loop import Loop
+from pytest_playtest.run.new_folder import new_run_folder
+from pytest_playtest.run.panel import PanelStatus
+from pytest_playtest.run.story_goals import StoryGoals
+from pytest_playtest.run.verdict import Verdict
+
+PROFILE_FOLDER = "perfil"
+
+_REPORT_EVERY_SECONDS = 30
+_LONGEST_MESSAGE = 1000
+_BY_HAND = Failure.of(
+    Stop.USER_STOP, Category.SETUP, "ended by hand", ("cause", "the person who watched ended it")
+)
+
+
+@cache
+def _prepare_while_the_engine_starts() -> None:
+    for model in (*Frozen.__subclasses__(), *events.KINDS.values()):
+        model.model_rebuild()
+    prepare_reports()
+
+
+class PlainRun:
+    """A run and its folder. Call `finish` however it ends."""
+
+    def __init__(self, settings: Settings, name: str, *, say: Say, again: str = "") -> None:
+        started = datetime.now(UTC)
+        self.settings = settings
+        self.folder = new_run_folder(settings.output, name, started)
+        self.log = EventLog(self.folder)
+        self.record = RunRecord()
+        self.verdict = Verdict(settings, self.log, again)
+        self.beliefs = Beliefs()
+        self.say = say
+        self.again = again
+        self.on_pulse: Callable[[float, str], None] = lambda _elapsed, _stage: None
+        self.hooks: dict[str, Any] = {}
+        """More config for the hooks of the next launch."""
+        self.rules: Sequence[Rule] = ()
+        """The game's own. A checkpoint is played for with those that are set at the launch."""
+        self.resumes: Checkpoint | None = None
+        """The save in the profile, which the bot loads before it plays."""
+        self.session: Session | None = None
+        self.loop: Loop | None = None
+        self.saves: Saves | None = None
+        self._goals: StoryGoals | None = None
+        self._is_new_game = True
+        self._finished = False
+        self._reported = time.monotonic()
+        self.log.listen(self._keep_record)
+        opening = events.Started(
+            run_id=self.folder.name,
+            name=name,
+            started=started.isoformat(timespec="seconds"),
+            version=version("pytest-playtest"),
+            seed=settings.seed,
+            mode=settings.mode,
+            budget_usd=settings.budget,
+            settings=settings.for_the_log(),
+        )
+        self.log.write(opening)
+
+    @property
+    def wall_seconds(self) -> float:
+        """Since the game's launch."""
+        return round(self.session.wall_seconds, 3) if self.session else 0
+
+    def new_profile(self) -> Profile:
+        """The run's own empty profile."""
+        (self.folder / PROFILE_FOLDER).mkdir(exist_ok=True)
+        return Profile(self.folder / PROFILE_FOLDER)
+
+    def launch(self, profile: Profile) -> Game:
+        """Start the game, and wait for its first frame."""
+        __tracebackhide__ = True
+        self._is_new_game = not any(path.is_file() for path in profile.path.rglob("*"))
+        session = Session(
+            self.settings, profile, self.log, self.beliefs, say=self.say, hooks=self.hooks
+        )
+        self.session = self.verdict.session = session
+        session.on_pulse = self._pulse
+        if self.settings.display == "window":
+            self.log.listen(PanelStatus(session, self.settings).follow)
+        _prepare_while_the_engine_starts()
+        session.start()
+        return Game(session)
+
+    def new_bot(self, _game: Game, rules: Sequence[Rule] = ()) -> Bot:
+        """The bot for the game that was launched, with a game's own rules before the usual ones."""
+        __tracebackhide__ = True
+        if self.session is None:
+            raise SetupError("An override of the `game` fixture must return the plugin's own game.")
+        self.rules = rules
+        self.loop = Loop(self.session, self.beliefs, self.settings, self.log, rules)
+        self.saves = Saves(self.loop, self.settings)
+        if self.resumes and (failure := self.saves.load(self.resumes)):
+            # With Continue, a person would rather play on from whatever was loaded.
+            if self.settings.start_at or not self.saves.lost.certain:
+                raise PlaythroughFailed(self.verdict.fail(failure).text)
+            text = f"With Continue, {failure.lines[0][1]}"
+            self.log.write(events.Noted(topic="finding", text=text))
+        self._goals = StoryGoals(
+            self.loop, self.settings, self.verdict, is_new_game=self._is_new_game
+        )
+        return Bot(self.loop, self._goals, self._summary_so_far)
+
+    def save(self, profile: Profile, seconds: float, start: State | None = None) -> Checkpoint:
+        """Have the bot save the game, within about so many game seconds."""
+        if self.saves is None:
+            raise SetupError("There is no bot to save the game yet.")
+        return self.saves.save(profile.path, start or State(), seconds)
+
+    def finish(self, error: BaseException | None = None) -> Summary:
+        """End the game and write the reports. `error` is what the test raised, if anything."""
+        if not self._finished:
+            self._finished = True
+            try:
+                self._end_game(error)
+            except BaseException as interruption:
+                self._judge(interruption)
+                raise
+            finally:
+                self._close()
+        return self.record.summary()
+
+    def _end_game(self, error: BaseException | None) -> None:
+        if self.session is None:
+            self._judge(error)
+            return
+        with closing(self.session) as session:
+            self._take_failure(session)
+            if session.stopped:
+                self.verdict.fail(_BY_HAND)
+            self._judge(error)
+            if isinstance(error, Exception | None):
+                session.finish()
+                self._take_failure(session)
+            if self._goals:
+                self._goals.decider.ladder.close()
+
+    def _take_failure(self, session: Session) -> None:
+        if session.failure and session.failure.stop is not Stop.GAME_QUIT:
+            self.verdict.fail(session.failure)
+
+    def _judge(self, error: BaseException | None) -> None:
+        if error is None:
+            return
+        words = ("cause", str(error)[:_LONGEST_MESSAGE] or type(error).__name__)
+        if isinstance(error, KeyboardInterrupt | SystemExit):
+            cause = ("cause", "the run was interrupted")
+            failure = Failure.of(Stop.USER_STOP, Category.SETUP, "interrupted", cause)
+        elif isinstance(error, StoppedByPerson):
+            failure = _BY_HAND
+        elif isinstance(error, SetupError):
+            failure = Failure.of(Stop.SETUP_ERROR, Category.SETUP, "set-up", words)
+        else:
+            kind, subject = "the test's own check", words[1].partition("\n")[0]
+            failure = Failure.of(Stop.CHECK_FAILED, Category.STORY, kind, words, subject=subject)
+        self.verdict.fail(failure)
+
+    def _close(self) -> None:
+        ending = events.Ended(
+            stop=self.verdict.stop,
+            passed=self.verdict.diagnosis is None,
+            gameplay_seconds=self.session.observation.gameplay_seconds if self.session else 0,
+            wall_seconds=self.wall_seconds,
+            diagnosis=self.verdict.diagnosis,
+        )
+        try:
+            self.log.write(ending)
+            write_reports(self.record, self.folder, final=True)
+        except SetupError as error:
+            self.say(str(error))
+        finally:
+            self.log.close()
+
+    def _summary_so_far(self) -> Summary:
+        now = {"stop": self.verdict.stop.value, "passed": self.verdict.diagnosis is None}
+        return self.record.summary().model_copy(update=now | {"wall_seconds": self.wall_seconds})
+
+    def _keep_record(self, event: events.Event) -> None:
+        self.record.add(event)
+        if isinstance(event, events.Acted):
+            self._report_now_and_then()
+
+    def _pulse(self, elapsed: float, stage: str) -> None:
+        self._report_now_and_then()
+        self.on_pulse(elapsed, stage)
+
+    def _report_now_and_then(self) -> None:
+        if time.monotonic() - self._reported >= _REPORT_EVERY_SECONDS:
+            write_reports(self.record, self.folder, final=False)
+            self._reported = time.monotonic()

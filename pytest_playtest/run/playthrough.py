@@ -1,0 +1,43 @@
+"""A run with all that its options ask for: a checkpoint, cross-checks and a blind replay."""
+
+from functools import partial
+
+from pytest_playtest.assist import check_keys
+from pytest_playtest.core import events
+from pytest_playtest.core.failure import Failure
+from pytest_playtest.engine.profile import Profile
+from pytest_playtest.run import side_runs, styles
+from pytest_playtest.run.game import Game
+from pytest_playtest.run.plain_run import PlainRun
+from pytest_playtest.run.replay.fairness import prove_fair
+
+
+class Playthrough(PlainRun):
+    """What a test, a command or the TEST window starts. It knows nothing of pytest."""
+
+    def launch(self, profile: Profile) -> Game:
+        """Start the game, from a checkpoint if one is asked for, and wait for its first frame."""
+        __tracebackhide__ = True
+        check_keys(self.settings)
+        self.verdict.cross_check = self._cross_check
+        if self.settings.start_at and self.resumes is None:
+            side_runs.take_checkpoint(self, profile)
+        return super().launch(profile)
+
+    def _end_game(self, error: BaseException | None) -> None:
+        super()._end_game(error)
+        if self.session and self.settings.blind_replay and self.verdict.diagnosis is None:
+            proof = prove_fair(self.folder, self.settings, self.say)
+            self.log.write(events.Noted(topic="replay", text=proof.text))
+            if proof.failure:
+                self.verdict.fail(proof.failure)
+
+    def _cross_check(self, stage: str, failure: Failure) -> Failure:
+        start_at, rerun = self.settings.start_at, partial(side_runs.rerun, self, stage)
+        if start_at and self.saves and rerun({"start_at": ""}):
+            opening = f'the story goes on from a new game, but not from "{start_at}" loaded. '
+            blocked = [("then" if name == "cause" else name, text) for name, text in failure.lines]
+            return self.saves.mismatch(opening + "Loading does not restore", *blocked)
+        if self.loop is None:
+            return failure
+        return styles.cross_check(failure, self.settings, self.loop.history, rerun)

@@ -1,0 +1,178 @@
+"""Blind replay: whether a run's input alone leads to the same game, and if not, whose doing it is.
+
+A difference is held against the adapter only if every replay without it agrees, and every replay
+with it agrees on something else. Chance and clocks seldom manage that.
+"""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+
+from pytest_playtest.core.failure import Category, Failure, Stop
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine.cache import Say
+from pytest_playtest.engine.recording import Recording, recordings_in
+from pytest_playtest.run.replay.cues import Staging
+from pytest_playtest.run.replay.differences import (
+    LAST_STAGE,
+    LENGTH,
+    Difference,
+    Track,
+    differences,
+)
+from pytest_playtest.run.replay.playback import play_back, scratch_folder
+from pytest_playtest.run.replay.suspects import find_suspects, likely_sources, tells_time
+
+_BLIND_REPLAYS = 3
+_SIGHTED_REPLAYS = 2
+_MOST_NAMED = 3
+
+
+class Finding(StrEnum):
+    """What blind replay showed."""
+
+    FAIR = "fair"
+    UNFAIR = "unfair play"
+    UNREPEATABLE = "does not repeat"
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A finding, with its evidence as labelled lines."""
+
+    finding: Finding
+    headline: str
+    lines: tuple[tuple[str, str], ...] = ()
+    arrived: bool = True
+    """Whether the blind replay ended at the run's stage, by fair means."""
+
+    @property
+    def text(self) -> str:
+        """On one line, for the log."""
+        details = "".join(
+            f"; {label}: {', '.join(text.splitlines())}" for label, text in self.lines
+        )
+        return f"Blind replay: {self.headline}{details}."
+
+    @property
+    def failure(self) -> Failure | None:
+        """Why the run must fail, if it must."""
+        if self.arrived:
+            return None
+        cause = ("cause", f"blind replay failed: {self.headline}")
+        return Failure.of(Stop.CHECK_FAILED, Category.SETUP, self.finding.value, cause, *self.lines)
+
+
+_FAIR = Proof(Finding.FAIR, "the input alone leads to the same stage and state")
+_FAIR_BUT_FOR_THE_STAGE = Proof(
+    Finding.FAIR,
+    "the input alone leads to the same state. The stage was not compared, as the adapter works it "
+    "out from what it remembers",
+)
+
+
+def prove_fair(folder: Path, settings: Settings, say: Say) -> Proof:
+    """Blind-replay each launch of a run that has ended in good order, and return the worst."""
+    __tracebackhide__ = True
+    if settings.display == "window":
+        settings = settings.model_copy(update={"display": "auto"})
+    with scratch_folder() as scratch:
+        proofs = [_Trial(each, settings, scratch, say).judge() for each in recordings_in(folder)]
+    return max(proofs, key=lambda it: (not it.arrived, it.finding != Finding.FAIR))
+
+
+class _Trial:
+    def __init__(self, run: Recording, settings: Settings, scratch: Path, say: Say) -> None:
+        self._run = run
+        self._settings = settings
+        self._scratch = scratch
+        self._say = say
+        self._suspects = find_suspects(settings.game)
+        self._staging = Staging(thorough=True, keeps_time=tells_time(self._suspects))
+
+    def judge(self) -> Proof:
+        blind = [self._replay(blind=True)]
+        found = differences(self._run, blind[0], stages=False)
+        if not found:
+            return _FAIR
+        if [it.name for it in found] == [LAST_STAGE] and self._remembers(blind[0]):
+            return _FAIR_BUT_FOR_THE_STAGE
+        steady = found
+        while steady and len(blind) < _BLIND_REPLAYS:
+            blind.append(self._replay(blind=True))
+            steady = _shared(steady, differences(self._run, blind[-1], stages=False))
+        arrived = not {LAST_STAGE, LENGTH} & {it.name for it in found}
+        # An adapter that remembers gives another last stage without changing anything.
+        steady = [it for it in steady if it.name != LAST_STAGE or not self._remembers(blind[0])]
+        if self._settings.adapter and steady:
+            if done := self._done_by_adapter(blind, steady):
+                return _unfair(done, "the adapter changes the game", self._settings.adapter)
+            shallow = [it for it in steady if not (it.deep or self._may_tell_time(it))]
+            if shallow and self._repeats_exactly(blind):
+                culprit = "something other than input changed the game: a skill, or the adapter"
+                return _unfair(shallow, culprit, self._settings.adapter)
+        telling = [it for it in found if not it.may_be_timing]
+        if [it.name for it in telling] == [LAST_STAGE] and self._remembers(blind[0]):
+            return _FAIR_BUT_FOR_THE_STAGE
+        return self._unrepeatable(telling[0], arrived=arrived) if telling else _FAIR
+
+    def _replay(self, *, blind: bool, dawdles: bool = False) -> Recording:
+        staging = replace(self._staging, blind=blind, dawdles=dawdles)
+        return play_back(self._run, self._settings, staging, self._scratch, self._say).recording
+
+    def _repeats_exactly(self, blind: list[Recording]) -> bool:
+        """Whether the replays agree on everything, even with one as slow as the run was."""
+        if any(_differ(blind[0], other) for other in blind[1:]):
+            return False
+        if not self._staging.keeps_time:
+            return True
+        return not _differ(blind[0], self._replay(blind=True, dawdles=True))
+
+    def _may_tell_time(self, difference: Difference) -> bool:
+        return self._staging.keeps_time and difference.may_be_timing
+
+    def _remembers(self, blind: Recording) -> bool:
+        ends = [Track.of(recording).end for recording in (self._run, blind)]
+        return len({end.memory for end in ends if end}) > 1
+
+    def _done_by_adapter(
+        self, blind: list[Recording], steady: list[Difference]
+    ) -> list[Difference]:
+        """Those of the steady differences that merely asking the adapter brings about."""
+        done: list[Difference] | None = None
+        for _ in range(_SIGHTED_REPLAYS):
+            sighted = self._replay(blind=False)
+            for recording in blind:
+                found = differences(sighted, recording, stages=False)
+                done = found if done is None else _shared(done, found)
+            if not done:
+                return []
+        names = {it.name for it in done or ()}
+        return [it for it in steady if it.name in names]
+
+    def _unrepeatable(self, first: Difference, *, arrived: bool) -> Proof:
+        lines = [("differs", first.told()), ("source", likely_sources(self._suspects, first.name))]
+        if arrived:
+            headline = "the same stage was reached, but the game does not repeat exactly"
+        else:
+            headline = "the game does not repeat, so nothing can be proved"
+            cure = "use the global random numbers and game time, or turn blind replay off"
+            lines.append(("cure", cure))
+        return Proof(Finding.UNREPEATABLE, headline, tuple(lines), arrived)
+
+
+def _differ(one: Recording, other: Recording) -> bool:
+    return any(not it.may_be_timing for it in differences(one, other, stages=False))
+
+
+def _shared(ones: list[Difference], others: list[Difference]) -> list[Difference]:
+    also = set(others)
+    return [it for it in ones if it in also]
+
+
+def _unfair(found: list[Difference], headline: str, adapter: Path) -> Proof:
+    lines = (
+        ("differs", "\n".join(it.told(second="the blind replay") for it in found[:_MOST_NAMED])),
+        ("cure", f"make {adapter} only read the game, and its skills only press keys"),
+    )
+    return Proof(Finding.UNFAIR, headline, lines, arrived=False)

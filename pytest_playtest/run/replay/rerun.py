@@ -1,0 +1,167 @@
+"""Replays a run folder, and says whether the game did the same again."""
+
+import shutil
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pytest_playtest.core import events
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.failure import Stop
+from pytest_playtest.core.log import EVENTS_FILE
+from pytest_playtest.core.observation import FPS
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine.cache import Say, write_whole
+from pytest_playtest.engine.recording import Recording, recordings_in
+from pytest_playtest.report import RunRecord, read_run, write_reports
+from pytest_playtest.report.reader import read_events
+from pytest_playtest.run.replay.cues import Staging
+from pytest_playtest.run.replay.differences import LAST_STAGE, Difference, Track, differences
+from pytest_playtest.run.replay.playback import Playback, play_back, scratch_folder
+from pytest_playtest.run.replay.suspects import find_suspects, likely_sources, tells_time
+
+_ENDINGS = {Stop.HANG: "a hang", Stop.CRASH: "a crash", Stop.GAME_QUIT: "the game's own quit"}
+_ORDERLY = "the end of the input"
+_MOST_STUCK_PICTURES = 20
+
+
+@dataclass
+class Rerun:
+    """How a replay compares with its run."""
+
+    frames: int = 0
+    stages: list[str] = field(default_factory=list)
+    difference: Difference | None = None
+    reasons: list[tuple[str, str]] = field(default_factory=list)
+    """What may explain the difference, as labelled lines."""
+    failure: list[tuple[str, str]] = field(default_factory=list)
+    """The hang, crash, quit or script errors that the replay met."""
+    pictures: int = 0
+    """How many screenshots the run folder gained."""
+
+
+def rerun(
+    folder: Path, record: RunRecord, settings: Settings, say: Say, watch_from: float | None = None
+) -> Rerun:
+    """Replay each launch of a run. The last is shown at real speed from `watch_from` seconds on."""
+    recordings = recordings_in(folder)
+    if not recordings:
+        raise SetupError(f"{folder} has no {Recording(folder=folder).file.name}. Play again.")
+    suspects = find_suspects(settings.game)
+    staging = Staging(keeps_time=tells_time(suspects))
+    knows_stages = bool(settings.adapter) == bool(record.started.settings.get("adapter"))
+    result = Rerun()
+    with scratch_folder() as scratch:
+        for recording in recordings:
+            is_last = recording == recordings[-1]
+            staged = _for_last_launch(staging, folder, record, watch_from) if is_last else staging
+            playback = play_back(recording, settings, staged, scratch, say)
+            found = differences(recording, playback.recording, stages=knows_stages)
+            found = [it for it in found if knows_stages or it.name != LAST_STAGE]
+            found = [it for it in found if not it.may_be_timing]
+            track = Track.of(playback.recording)
+            if is_last:
+                found = _other_failure(record, playback, track.frame) + found
+            result.frames += track.frame
+            stages = [stage for _, stage in track.stages if knows_stages]
+            result.stages = list(dict.fromkeys(result.stages + stages))
+            result.failure = _failure_in(playback)
+            if found:
+                result.difference = min(found, key=lambda it: it.frame)
+                result.reasons = _changes_since(record, playback) or [
+                    ("source", likely_sources(suspects, result.difference.name))
+                ]
+                return result
+        result.pictures = _add_pictures(folder, playback)
+    return result
+
+
+def _for_last_launch(
+    staging: Staging, folder: Path, record: RunRecord, watch_from: float | None
+) -> Staging:
+    stuck: list[tuple[int, str]] = []
+    pictured, last_frame = False, 0
+    for event in read_events(folder):
+        last_frame = event.frame if event else last_frame
+        pictured |= isinstance(event, events.Pictured)
+        if isinstance(event, events.Stuck):
+            stuck.append((event.frame, "stuck"))
+    wants_pictures = not pictured and watch_from is None and len(recordings_in(folder)) == 1
+    return replace(
+        staging,
+        ends_itself=record.summary().stop in _ENDINGS,
+        last_frame=last_frame,
+        watch_from=None if watch_from is None else round(watch_from * FPS),
+        pictures=tuple(dict.fromkeys(stuck))[-_MOST_STUCK_PICTURES:] if wants_pictures else None,
+    )
+
+
+def _other_failure(record: RunRecord, playback: Playback, frame: int) -> list[Difference]:
+    played = {(it.error.file, it.error.line): it.frame for it in record.errors}
+    allowed = {(it.error.file, it.error.line) for it in record.allowed_errors}
+    replayed = {(error.file, error.line): when for when, error in playback.errors}
+    found = []
+    for place, when in (replayed | played).items():
+        if (place in played) != (place in replayed) and place not in allowed:
+            states = (
+                "raised" if place in errors else "not raised" for errors in (played, replayed)
+            )
+            found.append(
+                Difference(when, "the error at {}:{}".format(*place), next(states), next(states))
+            )
+    stops = (record.summary().stop, playback.failure.stop if playback.failure else "")
+    first, second = (
+        next((v for k, v in _ENDINGS.items() if k == stop), _ORDERLY) for stop in stops
+    )
+    # After a script error, the run's stop no longer tells what else became of the game.
+    if first != second and not record.errors:
+        found.append(Difference(frame, "the ending", first, second))
+    return found
+
+
+def _failure_in(playback: Playback) -> list[tuple[str, str]]:
+    errors = [("error", f"{it.file}:{it.line}: {it.message}") for _, it in playback.errors]
+    return errors + list(playback.failure.lines if playback.failure else ())
+
+
+def _changes_since(record: RunRecord, playback: Playback) -> list[tuple[str, str]]:
+    launched = record.launched
+    if launched and launched.fingerprint != playback.fingerprint:
+        return [("source", "the game's files have changed since the run")]
+    if launched and launched.godot != playback.godot:
+        return [("source", f"the run had Godot {launched.godot}, and this is {playback.godot}")]
+    return []
+
+
+def _add_pictures(folder: Path, playback: Playback) -> int:
+    """Put the replay's screenshots into the run's folder, log and reports."""
+    if not playback.pictures:
+        return 0
+    note = events.Noted(topic="replay", text="The screenshots were taken in a replay of this run.")
+    waiting: list[events.Event] = [note, *playback.pictures]
+    log = folder / EVENTS_FILE
+    try:
+        for picture in playback.pictures:
+            shutil.copyfile(playback.recording.folder / picture.file, folder / picture.file)
+        opening, *lines = log.read_text("utf-8-sig", errors="replace").rstrip().split("\n")
+        merged = [opening]
+        for line in lines:
+            while waiting and _comes_before(waiting[0], line):
+                merged.append(waiting.pop(0).model_dump_json())
+            merged.append(line)
+        merged += [event.model_dump_json() for event in waiting]
+        write_whole(log, "\n".join(merged) + "\n")
+    except OSError as error:
+        raise SetupError(
+            f"The replay was the same, but its screenshots cannot be put in {folder}: "
+            f"{error.strerror}. Make it writable, or replay with --display headless."
+        ) from None
+    write_reports(read_run(folder), folder, final=True)
+    return len(playback.pictures)
+
+
+def _comes_before(event: events.Event, line: str) -> bool:
+    try:
+        logged = events.Event.model_validate_json(line)
+    except ValueError:
+        return False
+    return logged.kind == "end" or logged.frame > event.frame

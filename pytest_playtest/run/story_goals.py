@@ -1,0 +1,189 @@
+"""The objectives that a test sets: a stage, a condition, or a spell of exploring."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import NoReturn
+
+from pytest_playtest.agent import stall
+from pytest_playtest.agent.actions import CANCEL, waiting
+from pytest_playtest.agent.beliefs.buttons import chosen_in
+from pytest_playtest.agent.beliefs.things import Role
+from pytest_playtest.agent.rules.goals import hindrances
+from pytest_playtest.core import events
+from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.failure import Category, Failure, Stop
+from pytest_playtest.core.observation import Mode, Observation, Sense
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.skills import Evidence
+from pytest_playtest.core.steps import Action, Attempt, Decision, Purpose
+from pytest_playtest.diagnosis.case import Case, goal_line, tried_line
+from pytest_playtest.diagnosis.explanations import Finding, diagnose
+from pytest_playtest.diagnosis.story_checks import StoryChecks
+from pytest_playtest.engine.session import DoesNotRepeat
+from pytest_playtest.run.decider import Decider
+from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.run.verdict import Verdict
+
+Predicate = Callable[[Observation], object]
+
+_REST = Decision(action=waiting(5), rationale="all has been tried", rule="rest")
+_MOST_UNDONE = 5
+_WAYS_ON = (Sense.START, Sense.RESUME, Sense.CONFIRM)
+
+
+class StoryGoals:
+    """Each method is an objective for the loop. It raises the diagnosis if it cannot be met."""
+
+    def __init__(
+        self, loop: Loop, settings: Settings, verdict: Verdict, *, is_new_game: bool
+    ) -> None:
+        self.invariants: list[tuple[str, Predicate]] = []
+        self.decider = Decider(loop, settings)
+        self._loop, self._session, self._log = loop, loop.session, loop.log
+        self._duration = settings.duration
+        self._verdict = verdict
+        self._checks = StoryChecks(loop.session.story, loop.now)
+        self._is_new_game = is_new_game
+        self._undone = 0
+
+    def reach(self, stage: str) -> Objective[None]:
+        """Play until a stage has been seen."""
+        __tracebackhide__ = True
+        self._verdict.check_stage(stage)
+        return self._pursue(stage, lambda: stage in self._session.stages, is_stage=True)
+
+    def until(self, predicate: Predicate, name: str) -> Objective[None]:
+        """Play until a condition holds."""
+        return self._pursue(name, lambda: predicate(self._loop.now), is_stage=False)
+
+    def explore(self, seconds: float) -> Objective[None]:
+        """Roam for so long. When all has been tried, it is all tried again."""
+        __tracebackhide__ = True
+        loop = self._loop
+        self._begin(f"{seconds:g} s of exploring", is_stage=False, roaming=True)
+        loop.deadline = min(self._log.elapsed + seconds, self._duration)
+        while not self._has_quit:
+            self._check()
+            if self._log.elapsed >= loop.deadline:
+                break
+            if (decision := self.decider.by_rule()) is None:
+                loop.memory.start_over(loop.now)
+            self._follow((yield decision or _REST))
+        else:
+            self._note("The game quit by itself.")
+        if doubt := stall.doubt_about_exploring(loop.now, loop.memory):
+            self._note(doubt)
+        self._verdict.succeed(Stop.DURATION)
+
+    @property
+    def _has_quit(self) -> bool:
+        failure = self._session.failure
+        return failure is not None and failure.stop is Stop.GAME_QUIT
+
+    def _begin(self, wanted: str, *, is_stage: bool, roaming: bool = False) -> None:
+        loop = self._loop
+        self._verdict.want(wanted, is_stage=is_stage)
+        self.decider.begin(wanted)
+        self._log.write(events.Wanted(wanted=wanted))
+        loop.deadline, loop.memory.roaming = self._duration, roaming
+        loop.memory.see(loop.now)
+        loop.memory.begin_again(loop.now, firm=True)
+
+    def _pursue(
+        self, wanted: str, is_done: Callable[[], object], *, is_stage: bool
+    ) -> Objective[None]:
+        __tracebackhide__ = True
+        self._begin(wanted, is_stage=is_stage)
+        # A game may well quit on the frame on which it ends.
+        while not (self._has_quit and is_done()):
+            self._check()
+            if is_done():
+                break
+            if self._log.elapsed >= self._loop.deadline:
+                self._give_up(Stop.DURATION)
+            if is_stage and (ending := self._checks.ending(self._loop.now)):
+                cause = f'the story ended at "{ending}" without passing "{wanted}"'
+                self._blame("story ended", cause, subject=ending)
+            if (decision := self.decider.decide()) is None:
+                self._give_up(Stop.BUDGET if self.decider.ladder.out_of_money else Stop.BLOCKED)
+            attempt = yield decision
+            if not (self._has_quit and is_done()):
+                self._follow(attempt)
+        ended = set(self._checks.endings) & set(self._session.stages)
+        self._verdict.succeed(Stop.STORY_COMPLETED if ended else Stop.STAGE_REACHED)
+
+    def _follow(self, attempt: Attempt) -> None:
+        if self._has_quit and self._undone < _MOST_UNDONE and _was_a_guess_at_a_way_out(attempt):
+            self._undo(attempt)
+        for finding in self._checks.findings(self._loop.now):
+            self._note(finding)
+
+    def _undo(self, attempt: Attempt) -> None:
+        """The bot's own guess closed the game, which is no fault of the game's."""
+        loop = self._loop
+        self._undone += 1
+        for lesson in loop.beliefs.learn_that_it_quits(attempt):
+            self._log.write(events.Noted(topic="inferred", text=lesson))
+        loop.chooser.rule_out(attempt.before, attempt.action)
+        with suppress(DoesNotRepeat):
+            loop.restore(self._session.trace[:-1])
+
+    def _check(self) -> None:
+        __tracebackhide__ = True
+        session = self._session
+        if session.failure:
+            self._fail(session.failure)
+        # A loaded save or a person may leap over stages.
+        plays_in_order = self._is_new_game and not (session.handovers or self._loop.memory.roaming)
+        if plays_in_order and (cause := self._checks.skipped_gate(session.stages)):
+            self._blame("gate does not hold", cause, subject=cause)
+        for name, holds in self.invariants:
+            if not holds(self._loop.now):
+                cause = f'"{name}" no longer holds'
+                self._blame("invariant broken", cause, subject=name, stop=Stop.CHECK_FAILED)
+
+    def _give_up(self, stop: Stop) -> NoReturn:
+        __tracebackhide__ = True
+        loop, now = self._loop, self._loop.now
+        hindrance = next(iter(hindrances(now, loop.memory)), None)
+        case = Case(now, loop.memory, loop.history, hindrance, Evidence(), self._verdict.wanted)
+        target = hindrance.thing.id if hindrance and hindrance.thing else ""
+        limit = f"the limit of {loop.deadline:g} game seconds ran out; see --playtest-duration"
+        if stop is Stop.DURATION and not stall.is_stalled(now, loop.memory):
+            finding, limit = Finding("out of time", limit), ""
+        else:
+            look = Action(skill="inspect", target=target, seconds=10)
+            attempt = self._session.step(Decision(action=look, rationale="to diagnose"), "test")
+            if self._session.failure:
+                self._fail(self._session.failure)
+            is_exit = target in loop.beliefs.things.with_role(Role.EXIT, now.area)
+            finding = diagnose(replace(case, evidence=attempt.outcome.found, is_exit=is_exit))
+        lines = (
+            ("goal", goal_line(case)),
+            ("cause", finding.cause),
+            ("tried", f"{tried_line(case)}; {self.decider.ladder.status}"),
+            ("limit", limit if stop is Stop.DURATION else ""),
+        )
+        subject = f"{self._session.stage}: {target}"
+        self._fail(Failure.of(stop, Category.STORY, finding.kind, *lines, subject=subject))
+
+    def _blame(self, kind: str, cause: str, *, subject: str, stop: Stop = Stop.BLOCKED) -> NoReturn:
+        __tracebackhide__ = True
+        self._fail(Failure.of(stop, Category.STORY, kind, ("cause", cause), subject=subject))
+
+    def _fail(self, failure: Failure) -> NoReturn:
+        __tracebackhide__ = True
+        raise PlaythroughFailed(self._verdict.fail(failure, may_cross_check=True).text)
+
+    def _note(self, finding: str) -> None:
+        self._log.write(events.Noted(topic="finding", text=finding))
+
+
+def _was_a_guess_at_a_way_out(attempt: Attempt) -> bool:
+    """Unlike Play, a reply or a lever, after which a game has no business to quit."""
+    if attempt.decision.purpose is not Purpose.GUESS:
+        return False
+    option = chosen_in(attempt)
+    on_a_menu = option and attempt.before.mode is Mode.MENU and option.sense not in _WAYS_ON
+    return bool(on_a_menu) or attempt.action == CANCEL

@@ -1,0 +1,161 @@
+"""How a run stands, and the diagnosis that says where it stopped and how to see that again."""
+
+import difflib
+import shlex
+from collections.abc import Callable
+
+from pytest_playtest.core import events
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.failure import Category, Diagnosis, Failure, Stop
+from pytest_playtest.core.log import EventLog
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.text import clock, without_digits
+from pytest_playtest.engine.session import Session
+
+_TYPO = 0.75
+_LONGEST_WARNING = 200
+# All that the headless renderer says when it is asked for a picture.
+_NO_PICTURE = 'Parameter "t" is null'
+
+
+class Verdict:
+    """The outcome so far. The first failure stands."""
+
+    def __init__(self, settings: Settings, log: EventLog, again: str) -> None:
+        self.stop = Stop.STAGE_REACHED
+        self.diagnosis: Diagnosis | None = None
+        self.wanted = ""
+        self.session: Session | None = None
+        self.cross_check: Callable[[str, Failure], Failure] = lambda _stage, failure: failure
+        """May learn more of a blocked story from other runs to the same stage."""
+        self._wants_a_stage = False
+        self._settings = settings
+        self._log = log
+        self._again = again
+        self._picture = ""
+        self._at_stuck_point = False
+        self._last_action = self._last_choice = self._warning = ""
+        log.listen(self._follow)
+
+    def want(self, wanted: str, *, is_stage: bool) -> None:
+        """Note what the test asks for next."""
+        self.wanted = wanted
+        self._wants_a_stage = is_stage
+
+    def check_stage(self, stage: str) -> None:
+        """Refuse a misspelt stage at once. Any other may be one that `stages()` leaves out."""
+        known = self._known_stages()
+        if self.session is None or stage in known or self.session.failure:
+            return
+        close = difflib.get_close_matches(stage.lower(), known, n=1, cutoff=_TYPO)
+        if close and not (_is_like(stage, known) or self._is_written_anywhere(stage)):
+            raise SetupError(
+                f'There is no stage "{stage}". Did you mean "{close[0]}"? The adapter lists: '
+                f"{', '.join(known)}."
+            )
+
+    def succeed(self, stop: Stop) -> None:
+        """The test has what it asked for."""
+        if self.diagnosis is None:
+            self.stop = stop
+
+    def fail(self, failure: Failure, *, may_cross_check: bool = False) -> Diagnosis:
+        """Make a failure the run's diagnosis."""
+        if self.diagnosis is None:
+            headline = self._headline()
+            if may_cross_check and self._wants_a_stage and failure.stop is Stop.BLOCKED:
+                failure = self.cross_check(self.wanted, failure)
+            self.stop = failure.stop
+            self.diagnosis = Diagnosis(
+                category=failure.category,
+                kind=failure.kind,
+                headline=headline,
+                lines=(("fault", failure.kind), *failure.lines, *self._pointers(failure)),
+                signature=failure.signature,
+            )
+        return self.diagnosis
+
+    def adopt(self, stop: Stop, diagnosis: Diagnosis) -> Diagnosis:
+        """Fail as another run did, which this one depended on."""
+        self.stop, self.diagnosis = stop, diagnosis
+        return diagnosis
+
+    def _known_stages(self) -> list[str]:
+        story = self.session.story if self.session else None
+        return list(dict.fromkeys((*story.stages, *story.endings))) if story else []
+
+    def _is_written_anywhere(self, stage: str) -> bool:
+        adapter = self._settings.adapter
+        if adapter and adapter.is_file() and f'"{stage}"'.encode() in adapter.read_bytes():
+            return True
+        return self.session is not None and self.session.live.copy.mentions(stage)
+
+    def _headline(self) -> str:
+        wanted = f'wanted "{self.wanted}", ' if self._wants_a_stage else f"wanted {self.wanted}, "
+        words = (wanted if self.wanted else "") + "stopped "
+        if self.session is None or not self.session.stages:
+            return f"{words}before the game's first stage, seed {self._settings.seed}"
+        stage, stages = self.session.stage, self.session.story.stages
+        words += f'at "{stage}"'
+        if stage in stages:
+            words += f" ({stages.index(stage) + 1} of {len(stages)})"
+        return f"{words} after {clock(self._log.elapsed)} of game time, seed {self._settings.seed}"
+
+    def _pointers(self, failure: Failure) -> list[tuple[str, str]]:
+        lines = []
+        if self._warning and failure.stop is Stop.BLOCKED:
+            lines.append(("engine", self._warning))
+        if _NO_PICTURE in self._warning and failure.stop is Stop.SCRIPT_ERROR:
+            cure = "the game reads its own screen, and headless there is none; use another display"
+            lines.append(("cure", cure))
+        if self.session and self.session.missing_files:
+            lines.append(("file", self.session.missing_files[-1]))
+        if self.session and (now := self.session.observation).scene:
+            area = f", area {now.area}" if now.area != now.scene else ""
+            position = f", at ({', '.join(f'{v:g}' for v in now.position)})" if now.position else ""
+            is_stale = failure.stop in (Stop.HANG, Stop.CRASH)
+            lines.append(("scene", f"{now.scene}{area}{'' if is_stale else position}"))
+        if self._last_action and failure.stop not in (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET):
+            lines.append(("input", self._last_action))
+        known = self._known_stages()
+        others = known or (self.session.stages if self.session else [])
+        doubtful = self._wants_a_stage and not _is_like(self.wanted, others)
+        if (
+            doubtful
+            and failure.category is Category.STORY
+            and not self._is_written_anywhere(self.wanted)
+        ):
+            source = "the adapter lists" if known else "seen"
+            note = f'check that "{self.wanted}" is a stage; {source}: {", ".join(others)}'
+            lines.append(("stages", note))
+        if self._picture:
+            lines.append(("see", str(self._log.folder / self._picture)))
+        if self._again:
+            seed = f"--playtest-seed {self._settings.seed}"
+            lines.append(("again", f"{self._again} {seed} --playtest-display window"))
+        if self.session and self.session.stages:
+            lines.append(
+                ("replay", f"playtest replay {shlex.quote(str(self._log.folder))} --watch")
+            )
+        return lines
+
+    def _follow(self, event: events.Event) -> None:
+        if isinstance(event, events.Acted):
+            self._last_action = f"{event.action} at {clock(event.elapsed)}"
+        elif isinstance(event, events.Noted) and event.topic == "warning" and self._last_choice:
+            self._warning = f"{event.text[:_LONGEST_WARNING]}, during {self._last_choice}"
+        elif isinstance(event, events.Decided):
+            self._last_choice = event.choice
+        elif isinstance(event, events.StageEntered):
+            self._at_stuck_point, self._warning = False, ""
+        # The bot wanders off to look for another way, so later pictures show less.
+        elif isinstance(event, events.Pictured) and (
+            event.why == "stuck" or not self._at_stuck_point
+        ):
+            self._picture = event.file
+            self._at_stuck_point = event.why == "stuck"
+
+
+def _is_like(stage: str, others: list[str]) -> bool:
+    """Whether it is one of them, or differs from one only in a number."""
+    return without_digits(stage) in map(without_digits, others)
