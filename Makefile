@@ -10,10 +10,14 @@ MISSING = $(strip $(foreach tool,chromium git xdotool,$(if $(shell command -v $(
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive \
 	apt-get -qq -o DPkg::Lock::Timeout=120
 
-.PHONY: play test lint engine tools
+.PHONY: play quick test lint engine tools
 
 play: engine
 	$(BIN)/pytest playthroughs/ -n auto --alluredir allure-results --clean-alluredir
+
+# Rules, beliefs and diagnoses as pure functions. It needs no engine.
+quick: $(INSTALLED)
+	$(BIN)/pytest tests/quick -q
 
 # One more worker than CI has cores, since many tests wait for real time.
 test: engine tools

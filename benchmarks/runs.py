@@ -12,6 +12,7 @@ from pytest_playtest.run.playthrough import Playthrough
 
 ROOT = Path(__file__).resolve().parent.parent
 TINY_GAMES = ROOT / "tests" / "games"
+EXAMPLE = {"game": ROOT / "examples/valley", "adapter": ROOT / "playthroughs/adapter.gd"}
 
 
 class Run(NamedTuple):
@@ -28,8 +29,7 @@ class Run(NamedTuple):
 
 def play(output: Path, stage: str, **options: Any) -> Run:
     """Play to a stage: headless, and in the example game, unless the options say otherwise."""
-    example = {"game": ROOT / "examples/valley", "adapter": ROOT / "playthroughs/adapter.gd"}
-    settings = Settings(root=output, output=output, **example | {"display": "headless"} | options)
+    settings = Settings(root=output, output=output, **EXAMPLE | {"display": "headless"} | options)
     began = time.perf_counter()
     run = Playthrough(settings, stage, say=lambda _text: None)
     try:

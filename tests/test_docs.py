@@ -106,45 +106,27 @@ def test_data_examples_are_read(tmp_path):
     assert len(learned.load(tmp_path / "learned.json")) == 1
 
 
-# The examples are about the reader's game, so they get as far as the bot's door: each test's
-# options are checked as for a run, and its body is run against the real signatures.
-CONFTEST = """
-from unittest.mock import create_autospec
-import pytest
-from pytest_playtest import Bot, Game, Observation
-
-@pytest.fixture
-def game(profile):
-    return create_autospec(Game, instance=True, observation=Observation())
-
-class EndOfExample(Exception):
-    pass
-
-@pytest.fixture
-def bot(game):
-    bot = create_autospec(Bot, instance=True)
-    bot.always.side_effect = lambda name, predicate: predicate(Observation())
-    bot.reach.side_effect = bot.until.side_effect = bot.explore.side_effect = EndOfExample
-    return bot
-
-@pytest.hookimpl(wrapper=True)
-def pytest_pyfunc_call():
-    try:
-        return (yield)
-    except EndOfExample:
-        return True
-"""
+PYTHON_EXAMPLES = examples("python")
+EXAMPLE_GAME = {"game": ROOT / "examples/valley", "adapter": ROOT / "playthroughs/adapter.gd"}
+# The tutorial's first test is of a game with no adapter.
+BARE_GAME = {"game": ROOT / "tests/strict_game", "adapter": "none"}
 
 
-def test_python_examples_are_tests_whose_options_and_calls_are_sound(tmp_path):
-    for name, text in examples("python").items():
-        (tmp_path / f"test_{name}.py").write_text(f"import pytest\n{text}", encoding="utf-8")
-    (tmp_path / "conftest.py").write_text(CONFTEST)
-    (tmp_path / "pytest.ini").write_text(f"[pytest]\nplaytest_game = {ROOT / 'tests/games'}")
-    (tmp_path / "playthroughs").symlink_to(ROOT / "playthroughs")
-    command = [sys.executable, "-m", "pytest", "--strict-markers", "--ignore=playthroughs"]
+@pytest.mark.parametrize("name", PYTHON_EXAMPLES)
+def test_a_python_example_passes_on_a_real_game(name, tmp_path):
+    """One that holds no test is for a conftest.py, and is given a short one."""
+    code = f"import pytest\n{PYTHON_EXAMPLES[name]}"
+    if "def test_" not in code:
+        (tmp_path / "conftest.py").write_text(code, encoding="utf-8")
+        code = "def test_begins(bot):\n    bot.reach('follow_guide')\n"
+    (tmp_path / "test_example.py").write_text(code, encoding="utf-8")
+    (tmp_path / "pytest.ini").write_text("[pytest]\nplaytest_display = headless\n")
+    game = BARE_GAME if '"cellar"' in code else EXAMPLE_GAME
+    command = [sys.executable, "-m", "pytest", "--strict-markers"]
+    command += [f"--playtest-{option}={value}" for option, value in game.items()]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
+    assert list(tmp_path.glob("playtest-runs/*/resumo.json"))
 
 
 # Names from the reader's game, such as Quests, are declared when the compiler misses them.

@@ -1,6 +1,6 @@
-"""A real run folder in format 1, which every later release must still open and replay.
+"""What the first release stored, which every later one must still open and replay.
 
-Never make it again: add another beside it when the format changes. Only its paths were edited.
+Never make it again: add more beside it when a format changes. Only its paths were edited.
 """
 
 import json
@@ -13,8 +13,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_playtest import SetupError
+from pytest_playtest.assist import learned
 from pytest_playtest.cli import main
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.dev.history import last_tests
 from pytest_playtest.engine.recording import Line, Recording
+from pytest_playtest.run.checkpoints.store import copy_saves
+from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.run.replay.cues import Staging, cues_for
 
 TESTS = Path(__file__).parent
@@ -48,6 +53,32 @@ def test_it_replays_to_the_same_error(run):
     output = playtest("replay", run, "--game", TESTS / "games", "--display", "headless")
     assert "same as the run" in output
     assert "res://replay/yard.gd" in output
+
+
+def test_a_test_from_the_window_replays_and_is_continued_from_its_save(tmp_path):
+    kept = shutil.copytree(KEPT.with_name("format_1_test_window"), tmp_path / "runs" / "kept")
+    camp = TESTS / "games" / "dev"
+    adapter = camp / "playthroughs" / "adapter.gd"
+    replay = playtest("replay", kept, "--game", camp, "--adapter", adapter, "--display", "headless")
+    assert "same as the run" in replay
+
+    common = {"root": tmp_path, "output": kept.parent, "display": "headless"}
+    progress, saved = last_tests(Settings(game=Path("/srv/project/tests/games/dev"), **common))
+    assert (progress.stage, progress.percent, progress.actions) == ("fire", 50, 6)
+    run = Playthrough(Settings(game=camp, adapter=adapter, **common), "continued", say=print)
+    try:
+        profile, run.resumes = run.new_profile(), saved.checkpoint
+        copy_saves(saved.profile, profile.path)
+        run.new_bot(run.launch(profile)).reach("home")
+    finally:
+        summary = run.finish()
+    assert (summary.stages, summary.findings) == (("title", "fire", "lake", "home"), ())
+
+
+def test_its_learned_plans_are_read_whole():
+    kept = KEPT.with_name("format_1_learned.json")
+    plans = [plan.model_dump(mode="json") for plan in learned.load(kept)]
+    assert plans == json.loads(kept.read_bytes())["plans"]
 
 
 values = st.recursive(

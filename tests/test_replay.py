@@ -209,7 +209,7 @@ def test_blind_replay_catches_a_skill_that_changes_the_game(play):
     [
         (None, "has no replay.jsonl"),
         ("", "the opening line is damaged"),
-        ('{"format": 2}\n', "pip install --upgrade"),
+        ('{"format": 99}\n', "pip install --upgrade"),
         ('{"format": 1}\n{"frame": -1}\n', "line 2 is damaged"),
     ],
 )

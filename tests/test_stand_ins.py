@@ -4,8 +4,8 @@ import pytest
 
 from pytest_playtest.core.events import Noted
 from pytest_playtest.core.steps import Action
-from pytest_playtest.report.reader import read_events
 from pytest_playtest.engine import session
+from pytest_playtest.report.reader import read_events
 
 ADAPTER = "stand_ins/adapter.gd"
 

@@ -24,7 +24,7 @@ func stage() -> String:
 	return adapter.text("stage") if adapter.has("stage") else scene(player)
 
 
-## The current scene's file name. With no current scene, it is that of the one that holds [param hero].
+## The current scene's file name. With none, it is that of the scene that holds [param hero].
 func scene(hero: Node) -> String:
 	var current := tree.current_scene if tree.current_scene != null else _holder_of(hero)
 	if current == null:

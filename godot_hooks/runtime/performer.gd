@@ -9,7 +9,7 @@ const PtRig := preload("../skills/rig.gd")
 const PtSenses := preload("../observe/senses.gd")
 const PtSkill := preload("../skills/skill.gd")
 
-const PtResult := PtOutcome.PtResult
+const PtResult := PtOutcome.PtResult  # gdlint: ignore=constant-name
 
 ## Each is a file in skills/.
 const BUILT_IN: Array[String] = [

@@ -9,8 +9,8 @@ const PtOrder := preload("../core/order.gd")
 const PtOutcome := preload("../core/outcome.gd")
 const PtRig := preload("rig.gd")
 
-const PtAspect := PtEffects.PtAspect
-const PtResult := PtOutcome.PtResult
+const PtAspect := PtEffects.PtAspect  # gdlint: ignore=constant-name
+const PtResult := PtOutcome.PtResult  # gdlint: ignore=constant-name
 
 ## What it has noticed so far. This outlives an interruption.
 var evidence: PtEvidence

@@ -103,3 +103,28 @@ def test_a_click_on_the_panel_reaches_the_game(camp):
         run.game.do(waiting(1, real=True))
         with pytest.raises(PlaythroughFailed, match="the game quit by itself"):
             run.bot.reach("home")
+
+
+def test_what_a_person_played_is_a_step_that_can_be_played_again(camp):
+    with camp(display="window") as run:
+        run.bot.reach("tent")
+        loop = run.playthrough.loop
+
+        def walk_to_the_tent():
+            keys("key", "F7")
+            eventually(lambda: patch_of(AMBER), "the panel's mark for a person")
+            keys("keydown", "d")
+            eventually(lambda: "fire" in loop.session.stages, "the walk by hand")
+            keys("keyup", "d", "key", "F7")
+
+        person = threading.Thread(target=walk_to_the_tent)
+        person.start()
+        while person.is_alive() and not loop.session.handovers:
+            run.game.do(waiting(0.5, real=True))
+        person.join()
+        trace, reached = loop.session.trace, loop.now
+        assert [step.order.skill for step in trace if step.actor == "person"] == ["clip"]
+        loop.restore(trace)
+        assert (loop.now.stage, loop.now.position) == (reached.stage, reached.position)
+        run.bot.reach("home")
+    assert run.summary.passed

@@ -1,4 +1,4 @@
-"""How help from a model shows in pytest. The models themselves are tested in tests/ladder."""
+"""How help from a model shows in pytest. The models themselves are tested in tests/assist."""
 
 import json
 import re

@@ -64,11 +64,11 @@ class Bindings:
         """Sets of keys that may walk, the likeliest first."""
         by_name = {role: self._direction(role, is_3d=is_3d) for role in DIRECTIONS}
         by_the_word = {role: self._best(role, [role]) for role in DIRECTIONS}
-        by_key = {role: next(iter(self.bound(role)), "") for role in DIRECTIONS}
+        by_key = self._sets_by_key()
         raw = (dict(zip(DIRECTIONS, keys, strict=True)) for keys in _RAW_DIRECTIONS)
         told = {role: self.told[role] for role in DIRECTIONS if role in self.told}
         sets: dict[tuple[str | None, ...], dict[str, str]] = {}
-        for keys in (by_name, by_the_word, by_key, *raw):
+        for keys in (by_name, by_the_word, *by_key, *raw):
             pressed = tuple(map(self.pressed_by, (keys | told).values()))
             if any(pressed):
                 sets.setdefault(pressed, keys | told)
@@ -85,6 +85,18 @@ class Bindings:
             ][:1]
         exact = [name for name in self.named(role) if role != "click" or self._is_mouse(name)]
         return exact[:1]
+
+    def _sets_by_key(self) -> list[dict[str, str]]:
+        """The actions on WASD, on the arrows, on a stick and on a pad. The fullest set is first."""
+        unnamed = self._unnamed()
+        sets = [
+            {
+                role: next((name for name in unnamed if key in self._actions[name]), "")
+                for role, key in zip(DIRECTIONS, keys, strict=True)
+            }
+            for keys in zip(*(entries(f"bindings.{role}") for role in DIRECTIONS), strict=True)
+        ]
+        return sorted(sets, key=lambda keys: list(keys.values()).count(""))
 
     def _direction(self, role: str, *, is_3d: bool) -> str:
         """Seen from above, "up" goes before "forward". In 3D it may well be for flying."""

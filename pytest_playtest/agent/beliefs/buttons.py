@@ -24,9 +24,9 @@ class Buttons:
         if learnt := self._seen_to.get((seen.interface, option.label)):
             return learnt
         prior = prior_of(option)
-        is_reply = seen.mode is Mode.DIALOGUE and not option.avoid
-        in_character = prior is Sense.HARMFUL and is_reply and _is_in_character(option.text)
-        return Sense.OTHER if in_character else prior
+        if prior is Sense.HARMFUL and not option.avoid and _is_in_character(option.text):
+            return Sense.OTHER if seen.mode is Mode.DIALOGUE else Sense.ASIDE
+        return prior
 
     def learn(self, attempt: Attempt) -> list[str]:
         """A button with no telling word that only gave the world back is for closing."""

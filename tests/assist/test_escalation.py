@@ -27,7 +27,8 @@ def test_nobody_is_asked_unless_the_settings_say_so(servers, tmp_path):
 def test_a_ladder_that_is_off_loads_no_client(tmp_path):
     code = (
         "import sys, pathlib, pytest_playtest.run.dashboard\n"
-        "from pytest_playtest import assist as ladder; from pytest_playtest.core import log, settings\n"
+        "from pytest_playtest import assist as ladder\n"
+        "from pytest_playtest.core import log, settings\n"
         "here = pathlib.Path.cwd()\n"
         "chosen = settings.Settings(root=here, game=here, output=here)\n"
         "ladder.Ladder(chosen, log.EventLog(here), id)\n"

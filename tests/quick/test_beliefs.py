@@ -1,0 +1,88 @@
+"""A name is a prior, and what then happens overturns it."""
+
+import pytest
+from paper import attempt, screen, world
+
+from pytest_playtest.agent.beliefs.beliefs import Beliefs
+from pytest_playtest.core.facts import Facts, Inputs, Sighting
+from pytest_playtest.core.observation import Mode, Sense, Thing
+from pytest_playtest.core.steps import Action, choosing
+
+
+def sighted(*names, kind="Area2D"):
+    beliefs = Beliefs()
+    found = [Sighting(id=it, kind=kind, words=it, is_made=kind != "Area2D") for it in names]
+    seen = world(things=[Thing(id=name, area="yard", discovered=True) for name in names])
+    return beliefs, beliefs.interpret(seen, Facts(sightings=found))
+
+
+def with_keys(**actions):
+    beliefs = Beliefs()
+    beliefs.interpret(world(), Facts(inputs=Inputs(actions=actions)))
+    return beliefs
+
+
+@pytest.mark.parametrize(
+    ("label", "sense"),
+    [
+        ("NewGameButton", Sense.START),
+        ("Começar", Sense.START),
+        ("开始游戏", Sense.START),
+        ("Quit", Sense.HARMFUL),
+        ("Mosquito", Sense.OTHER),
+        ("Display", Sense.OTHER),
+        ("Show me the way to the exit", Sense.OTHER),
+    ],
+)
+def test_a_button_is_first_judged_by_whole_words(label, sense):
+    assert screen(label).options[0].sense is sense
+
+
+def test_a_thing_is_first_judged_by_whole_words():
+    _, seen = sighted("CellarDoor", "OutdoorBench", "Spikes", "Skillet", "Pitcher")
+    assert [thing.id for thing in seen.things if thing.to is not None] == ["CellarDoor"]
+    assert [thing.id for thing in seen.things if thing.avoid] == ["Spikes"]
+
+
+def test_what_changed_the_area_is_an_exit_and_so_are_its_like():
+    beliefs, seen = sighted("Rug", "Mat", kind="rug")
+    cave = world(area="cave")
+    walk = attempt(seen, Action(skill="roam"), cave, touched="Rug")
+    assert beliefs.learn(walk, cave) == ["Rug is an exit: it led to cave"]
+    assert beliefs.order_for(Action(skill="roam"), seen).guidance.exits == ("Mat", "Rug")
+
+
+def test_what_sent_the_player_back_is_a_hazard():
+    beliefs, seen = sighted("Daisies")
+    beliefs.learn(attempt(seen, Action(skill="roam"), touched="Daisies", put_at=(2, 0)), seen)
+    assert beliefs.order_for(Action(skill="roam"), seen).guidance.hazards == ("Daisies",)
+
+
+@pytest.mark.parametrize(("line", "is_exit"), [("Good evening.", False), ("It is locked.", True)])
+def test_a_door_that_talks_is_no_exit_unless_it_refuses(line, is_exit):
+    beliefs, seen = sighted("Doorman")
+    talking = world(mode=Mode.DIALOGUE)
+    use = Action(skill="use", target="Doorman")
+    beliefs.learn(attempt(seen, use, talking, said=(line,)), talking)
+    assert (beliefs.interpret(seen, Facts()).things[0].to is not None) is is_exit
+
+
+def test_a_button_that_only_gave_the_world_back_closes():
+    beliefs, seen = Beliefs(), screen("Sulje", area="yard", position=(0, 0))
+    beliefs.learn(attempt(seen, choosing(seen.options[0]), world()), world())
+    assert beliefs.interpret(seen, Facts()).options[0].sense is Sense.CLOSE
+
+
+def test_actions_with_no_telling_names_go_by_their_keys():
+    beliefs = with_keys(a1=["key:D"], a2=["key:A"], a3=["key:S"], a4=["key:W"], a5=["key:E"])
+    order = beliefs.order_for(Action(skill="use"), world())
+    assert order.guidance.directions[0] == {"right": "a1", "left": "a2", "down": "a3", "up": "a4"}
+    assert order.keys[0] == "a5"
+
+
+def test_the_key_that_answered_is_the_only_one_tried_next():
+    beliefs, use = with_keys(first=["key:E"], second=["key:K"]), Action(skill="use")
+    assert {"first", "second"} <= set(beliefs.order_for(use, world()).keys)
+    talking = world(mode=Mode.DIALOGUE)
+    beliefs.learn(attempt(world(), use, talking, answered_by="second"), talking)
+    assert beliefs.order_for(use, world()).keys == ("second",)

@@ -1,0 +1,55 @@
+"""A diagnosis is a function of the evidence."""
+
+import pytest
+from paper import attempt, memory_of, screen, world
+
+from pytest_playtest.agent.planning.pursuit import Hindrance
+from pytest_playtest.core.observation import Mode, Observation, Option, Thing
+from pytest_playtest.core.skills import Evidence
+from pytest_playtest.core.steps import Action, Result
+from pytest_playtest.diagnosis.case import Case
+from pytest_playtest.diagnosis.explanations import diagnose
+from pytest_playtest.diagnosis.history import History
+
+LEVER = Thing(id="Lever", name="Lever", area="yard")
+PULL = Action(skill="use", target="Lever", label="Lever")
+LEDGE = {"what": "ledge", "obstacle": "Cliff", "takes": 1.1, "best": 0.8}
+
+
+def finding(now, hindrance=None, **evidence):
+    return diagnose(Case(now, memory_of(now), History(), hindrance, Evidence(**evidence), "end"))
+
+
+@pytest.mark.parametrize(
+    ("now", "evidence", "kind", "named"),
+    [
+        (world(paused=True), {}, "left paused", "the tree is paused"),
+        (world(), {"moves": False, "time_scale": 0}, "control not returned", "time_scale is 0"),
+        (world(), {"moves": False, "inside": "Rock"}, "bad placement", "inside Rock"),
+        (Observation(), {"loops": ['"dance"']}, "endless wait", 'animation "dance"'),
+        (world(mode=Mode.DIALOGUE, text="Hm."), {}, "endless wait", '"Hm." has been on screen'),
+        (screen(Option(id="Play", text="Play", disabled=True)), {}, "interface cannot", "disabled"),
+        (world(), {"moves": True}, "no way found", "does not prove"),
+    ],
+)
+def test_the_state_of_the_game_is_explained(now, evidence, kind, named):
+    found = finding(now, **evidence)
+    assert found.kind.startswith(kind)
+    assert named in found.cause
+
+
+@pytest.mark.parametrize(
+    ("result", "evidence", "kind", "named"),
+    [
+        (Result.NO_EFFECT, {}, "dead trigger", "in range of Lever"),
+        (Result.UNREACHABLE, {"blocker": "Crate"}, "route blocked", "Crate is in the way"),
+        (Result.UNREACHABLE, {"ability": LEDGE}, "beyond movement ability", "Cliff takes 1.1"),
+        (Result.TIMED_OUT, {}, "no way found", "ran out of time"),
+    ],
+)
+def test_a_failed_attempt_is_explained(result, evidence, kind, named):
+    tried = attempt(world(), PULL, result=result, **evidence)
+    hindrance = Hindrance(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
+    found = finding(world(), hindrance, moves=True)
+    assert found.kind == kind
+    assert named in found.cause

@@ -1,0 +1,75 @@
+"""What the rules propose, and what the chooser makes of that."""
+
+from paper import attempt, decide, memory_of, screen, world
+
+from pytest_playtest.agent import stall
+from pytest_playtest.agent.chooser import Chooser
+from pytest_playtest.agent.rules.order import RULES
+from pytest_playtest.core.observation import Goal, Mode, Observation, Option, Thing
+from pytest_playtest.core.steps import Action, Decision, Result
+
+
+def choices_until_worn_out(seen):
+    memory, made = memory_of(seen), []
+    while decision := decide(seen, memory):
+        made.append(decision.action.id)
+        memory.see(seen, attempt(seen, decision, result=Result.NO_EFFECT))
+    return made, memory
+
+
+def test_a_title_screen_is_tried_from_the_likeliest_button_down_and_quit_never():
+    made, _ = choices_until_worn_out(screen("Quit", "Options", "Gallery", "Continue", "New Game"))
+    tried = list(dict.fromkeys(it.removeprefix("choose:") for it in made if "choose" in it))
+    assert tried == ["New Game", "Continue", "Gallery", "Options"]
+    assert "advance" not in made
+
+
+def test_what_is_ruled_out_gives_way_to_the_next_best():
+    seen, chooser = screen("Continue", "New Game", state_key="title"), Chooser()
+    chooser.rule_out(seen, decide(seen).action)
+    assert decide(seen, chooser=chooser).action.id == "choose:Continue"
+    elsewhere = seen.model_copy(update={"state_key": "later"})
+    assert decide(elsewhere, chooser=chooser).action.id == "choose:New Game"
+
+
+def test_a_games_own_rule_goes_first_and_is_named():
+    def rests(_observation, _memory):
+        return Decision(action=Action(skill="wait"), rationale="tired")
+
+    seen = screen("New Game")
+    decision = Chooser().choose(seen, memory_of(seen), (lambda *_: None, rests, *RULES))
+    assert (decision.action.id, decision.rule) == ("wait", "rests")
+
+
+def test_the_reply_given_least_is_next_unless_the_test_names_one():
+    seen = screen("Tea", "Coffee", mode=Mode.DIALOGUE, text="What will it be?")
+    memory = memory_of(seen)
+    first = decide(seen, memory)
+    memory.see(seen, attempt(seen, first))
+    assert [first.action.label, decide(seen, memory).action.label] == ["Tea", "Coffee"]
+    assert decide(seen, memory_of(seen, choices=["coffee"])).action.label == "Coffee"
+
+
+def test_a_name_is_typed_before_the_form_is_confirmed():
+    assert decide(screen("OK", Option(id="Name", kind="field"))).action.skill == "type"
+
+
+def test_the_goal_goes_before_what_is_nearer():
+    well, chest = Thing(id="Well", area="yard"), Thing(id="Chest", area="yard", distance=9)
+    seen = world(things=[well, chest], surveyed=True)
+    assert decide(seen).action.target == "Well"
+    asked = seen.model_copy(update={"goals": (Goal(kind="use", targets=(chest,)),)})
+    assert decide(asked).action.target == "Chest"
+
+
+def test_a_hazard_is_never_explored():
+    things = [Thing(id="Lava", area="yard", avoid=True), Thing(id="Well", area="yard")]
+    made, _ = choices_until_worn_out(world(things=things, surveyed=True))
+    assert {choice for choice in made if ":" in choice} == {"use:Well"}
+
+
+def test_a_busy_game_is_waited_for_and_then_given_up_on():
+    seen = Observation(mode=Mode.BUSY)
+    made, memory = choices_until_worn_out(seen)
+    assert made[:4] == ["wait", "wait", "wait", "advance"]
+    assert stall.why_no_answer(seen, memory).signal == "no progress"
