@@ -30,7 +30,7 @@ func _init(tree: SceneTree, adapter: PtAdapter, lexicon: PtLexicon) -> void:
 	tree.node_added.connect(_notice)
 
 
-## This node was seen to move with the keys, so it and its like are the player, whatever their names.
+## This node was seen to move with the keys, so it and its like are the player.
 func adopt(node: Node) -> void:
 	_proven_kind = _kind_of(node)
 	_proven = [node]
