@@ -39,6 +39,8 @@ static func is_shown(target: Variant) -> bool:
 
 
 static func are_related(one: Node, other: Node) -> bool:
+	if one == null or other == null:
+		return false
 	return one == other or one.is_ancestor_of(other) or other.is_ancestor_of(one)
 
 

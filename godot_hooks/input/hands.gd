@@ -2,6 +2,7 @@ extends RefCounted
 ## The only maker of input. It sends the events that a person's keyboard, mouse or pad would.
 ##
 ## An "action" is the name of an InputMap action, or "key:W" or "mouse:1" for a game without one.
+## "double:1" is the second press of a double click, and "touch" a finger at the pointer.
 
 ## For the recorder: every event that the game is given.
 signal sent(event: InputEvent)
@@ -10,6 +11,7 @@ signal warped(position: Vector2)
 
 ## Events with this metadata are ours, not a person's.
 const MARK := &"playtest"
+const TOUCH := "touch"
 
 var _root: Window
 var _held: Dictionary[String, InputEvent] = {}
@@ -39,7 +41,7 @@ static func code_of(key: InputEventKey) -> int:
 ## Whether the pointer's place may matter to this action.
 static func is_mouse(action: String) -> bool:
 	if not InputMap.has_action(action):
-		return action.begins_with("mouse:")
+		return action == TOUCH or action.begins_with("mouse:") or action.begins_with("double:")
 	return InputMap.action_get_events(action).any(
 		func(event: InputEvent) -> bool: return event is InputEventMouseButton
 	)
@@ -147,6 +149,9 @@ func _change(binding: InputEvent, pressed: bool) -> void:
 		event.button_mask = _buttons
 		event.position = _pointer
 		event.global_position = _pointer
+		event.double_click = event.double_click and pressed
+	elif event is InputEventScreenTouch:
+		event.position = _pointer
 	send(event)
 
 
@@ -155,12 +160,13 @@ func _binding(action: String) -> InputEvent:
 		var key := InputEventKey.new()
 		key.keycode = OS.find_keycode_from_string(action.trim_prefix("key:"))
 		return _completed(key) if key.keycode != KEY_NONE else null
-	if action.begins_with("mouse:"):
+	if action.begins_with("mouse:") or action.begins_with("double:"):
 		var button := InputEventMouseButton.new()
-		button.button_index = action.trim_prefix("mouse:").to_int()
+		button.button_index = action.get_slice(":", 1).to_int()
+		button.double_click = action.begins_with("double:")
 		return button
 	if not InputMap.has_action(action):
-		return null
+		return InputEventScreenTouch.new() if action == TOUCH else null
 	var events := bindings_of(action)
 	return null if events.is_empty() else _completed(events[0].duplicate())
 

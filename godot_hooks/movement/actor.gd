@@ -12,6 +12,9 @@ const PtPlaces := preload("../core/places.gd")
 const PtSenses := preload("../observe/senses.gd")
 
 const TAP_FRAMES := 2
+## Things in the world learn of the pointer on a physics step.
+const HOVER_FRAMES := 3
+const DRAG_FRAMES := 12
 
 var tree: SceneTree
 var hands: PtHands
@@ -51,6 +54,8 @@ func frames(count: int) -> void:
 
 ## Presses an action briefly, and lets the game see the release too.
 func tap(action: String, held_frames := TAP_FRAMES) -> void:
+	if action.begins_with("double:"):
+		await tap(action.replace("double", "mouse"), 1)
 	hands.hold(action)
 	for _held: int in held_frames:
 		senses.state.note_press()
@@ -64,6 +69,22 @@ func click(position: Vector2, button := "mouse:1", warp := false) -> void:
 	hands.point(position, warp)
 	await frame
 	await tap(button, 1)
+
+
+## Presses at one point, moves to another by degrees, and lets go there.
+func drag(from: Vector2, to: Vector2, button := "mouse:1") -> void:
+	hands.point(from, true)
+	await frames(HOVER_FRAMES)
+	hands.hold(button)
+	await frames(HOVER_FRAMES)
+	for step: int in DRAG_FRAMES:
+		senses.state.note_press()
+		hands.point(from.lerp(to, (step + 1.0) / DRAG_FRAMES), true)
+		await frame
+	# What is dragged may trail behind the pointer.
+	await frames(DRAG_FRAMES)
+	hands.release(button)
+	await frame
 
 
 ## The exits and hazards that the way to [param target] should keep out of.

@@ -87,7 +87,16 @@ func measure() -> void:
 		_ray.collision_mask = node.collision_mask
 	if is_character():
 		max_slope = node.floor_max_angle
-	falls = solid and view != PtPlaces.PtView.TOP_DOWN
+	falls = solid and view != PtPlaces.PtView.TOP_DOWN and not _hovers()
+
+
+## A game with flat rooms may have no floor and no gravity.
+func _hovers() -> bool:
+	if view != PtPlaces.PtView.SPACE or not is_character():
+		return false
+	if node.is_on_floor() or node.velocity.y != 0.0:
+		return false
+	return not sweep(at() + Vector3.UP * radius * 0.1, Vector3.DOWN * height)
 
 
 func alive() -> bool:

@@ -20,6 +20,7 @@ var _place: Variant
 var _area := ""
 var _frame := 0
 var _news := {}
+var _scenes: Array[String] = []
 ## The things whose triggers are at the player, each with the frame since which they have been.
 var _near: Dictionary[String, int] = {}
 
@@ -27,6 +28,7 @@ var _near: Dictionary[String, int] = {}
 func _init(actor: PtActor, walker: PtWalker) -> void:
 	_actor = actor
 	_walker = walker
+	actor.tree.scene_changed.connect(_note_scene)
 
 
 ## Returns whether the player has just been moved. Not every frame need be looked at.
@@ -53,8 +55,17 @@ func look(target := "") -> bool:
 func take(target: String) -> Dictionary:
 	look(target)
 	var news := _news
+	var current := _actor.tree.current_scene
+	if _scenes.size() > 1 and current != null and _scenes[0] != current.scene_file_path:
+		news["passed_through"] = _scenes[0].get_file().get_basename()
 	_news = {}
+	_scenes = []
 	return news
+
+
+func _note_scene() -> void:
+	if _actor.tree.current_scene != null:
+		_scenes.append(_actor.tree.current_scene.scene_file_path)
 
 
 func _is_too_far(before: Variant, frames: int) -> bool:

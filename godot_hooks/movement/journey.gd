@@ -243,6 +243,7 @@ func _given_up() -> Dictionary:
 		# What moving platforms allow is not known well enough to blame the level.
 		evidence.erase("trap")
 		evidence.erase("ability")
+		evidence.erase("searched_all")
 	if evidence.has("falling") and _trail.footing.is_finite():
 		evidence["footing"] = PtPlaces.to_array(_trail.footing - _body.offset, _body.view)
 	var here := _body.at()

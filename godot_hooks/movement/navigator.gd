@@ -12,9 +12,11 @@ const PtPlaces := preload("../core/places.gd")
 const PtRegion := preload("region.gd")
 const PtRoute := preload("route.gd")
 const PtSearch := preload("search.gd")
+const PtTileRoutes := preload("tile_routes.gd")
 
 ## Ground of no more places than this is cheap to search again.
 const FEW_PLACES := 150
+const FAR_CELLS := 60.0
 
 ## The last search made, for its evidence.
 var search: PtSearch
@@ -58,6 +60,7 @@ func plan(goal: PtGoal) -> PtRoute:
 		route = _from_adapter(from, goal)
 		route = route if route != null else _straight(from, goal)
 		route = route if route != null else _from_mesh(from, goal)
+		route = route if route != null else _from_tiles(from, goal)
 	if route == null:
 		route = await _searched(goal)
 	if _gait.style == PtGait.PtStyle.KEYS and not _gait.diagonals:
@@ -221,6 +224,19 @@ func _from_adapter(from: Vector3, goal: PtGoal) -> PtRoute:
 		route.add(PtPlaces.to_space(PtPlaces.position_of(point), _body.view) + _body.offset)
 	route.complete = true
 	borrowed = true
+	return route
+
+
+func _from_tiles(from: Vector3, goal: PtGoal) -> PtRoute:
+	if not trusts_others or from.distance_to(goal.origin) < _ground.cell * FAR_CELLS:
+		return null
+	var route := PtTileRoutes.find(_ground, from, goal)
+	var start := from
+	for leg: PtRoute.PtLeg in route.legs if route != null else []:
+		if _ground.trespasses(start, leg.to):
+			return null
+		start = leg.to
+	borrowed = route != null
 	return route
 
 

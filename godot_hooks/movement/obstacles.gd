@@ -97,10 +97,12 @@ func evidence(trail: PtTrail) -> Dictionary:
 		"blockers":
 		blockers.map(PtPlaces.path_of).filter(func(path: String) -> bool: return path != ""),
 	}
+	facts.merge({"searched_all": _search.exhausted, "leaps": _search.jumps != null})
 	# Where the ground simply ends, a wall somewhere else is not to blame.
 	var walled := gateway >= 0 or _failures.slice(0, 8).any(_is_a_nearest_wall)
 	if walled and not facts.blockers.is_empty():
 		facts["blocker"] = facts.blockers[0]
+		facts["may_yield"] = _may_yield(blockers[0])
 	var ability := _ability()
 	if not ability.is_empty():
 		facts["ability"] = ability
@@ -108,6 +110,14 @@ func evidence(trail: PtTrail) -> Dictionary:
 	if not trap.is_empty():
 		facts["trap"] = trap
 	return facts
+
+
+func _may_yield(blocker: Variant) -> bool:
+	if not is_instance_valid(blocker) or not blocker is Node or PtBody.wanders(blocker):
+		return true
+	var holder: Node = blocker.get_parent()
+	var is_a_part := holder.get_script() != null and not holder.is_ancestor_of(_body.node)
+	return is_a_part or blocker.get_script() != null or "sync_to_physics" in blocker
 
 
 func _is_a_nearest_wall(failure: Dictionary) -> bool:

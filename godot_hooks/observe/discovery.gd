@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## It reports facts about each, once. What a thing is for is left to Python.
 
+const PtEdges := preload("edges.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -22,6 +23,7 @@ var wanted_in_stage: Variant = null
 var _world: PtWorld
 var _targets: PtTargets
 var _lexicon: PtLexicon
+var _edges: PtEdges
 ## All that has been found in this area, by id. Some may have been freed since.
 var _found: Dictionary[String, Variant] = {}
 var _sightings: Array[Dictionary] = []
@@ -33,6 +35,7 @@ func _init(world: PtWorld, targets: PtTargets, lexicon: PtLexicon) -> void:
 	_world = world
 	_targets = targets
 	_lexicon = lexicon
+	_edges = PtEdges.new(world, targets)
 
 
 ## Searches in a new area, and [param thoroughly] also whenever nodes have come or gone.
@@ -49,13 +52,23 @@ func search(thoroughly: bool) -> void:
 		if "@" in id and not is_instance_valid(_found[id]):
 			_found.erase(id)
 	var new: Array[Node] = []
-	for candidate: Node in _candidates():
-		var node := _whole(candidate)
+	var by_pointer := _world.is_played_by_pointer()
+	var nodes := _world.clickables.all()
+	nodes = nodes if by_pointer else nodes.filter(_is_in_the_players_world).map(_whole)
+	if _world.player != null and not (by_pointer and nodes):
+		nodes = _candidates().map(_whole) + nodes
+	for node: Node in nodes:
 		var id := PtPlaces.path_of(node)
 		if not PtPlaces.are_related(node, _world.player) and not is_same(_found.get(id), node):
 			_found[id] = node
 			new.append(node)
 	_sightings.append_array(new.map(_sighting))
+
+
+func _is_in_the_players_world(node: Node) -> bool:
+	if _world.player == null or node.get_viewport() != _world.player.get_viewport():
+		return false
+	return (node is Node2D) == (_world.player is Node2D)
 
 
 ## Those since the last call, each the twin of Sighting in core/facts.py.
@@ -75,6 +88,7 @@ func things(listed: Array) -> Array[Dictionary]:
 		var thing := {} if is_listed else _targets.describe(node)
 		if not thing.is_empty() and not PtPlaces.are_related(node, _world.player):
 			things_here.append(thing.merged({"discovered": true, "health": health_of(node)}))
+	things_here.append_array(_edges.things())
 	things_here.sort_custom(
 		func(a: Dictionary, b: Dictionary) -> bool: return a.distance < b.distance
 	)
@@ -157,6 +171,9 @@ func _responds(body: Node) -> bool:
 	if body is Area2D or body is Area3D:
 		return body.get_script() != null or TRIGGERS.any(body.has_connections)
 	var fixed := body is StaticBody2D or body is StaticBody3D
+	# The level's script may measure the distance to a person who has none of their own.
+	if body is CharacterBody2D or body is CharacterBody3D:
+		return true
 	return (
 		body.get_script() != null and (not fixed or _whole(body).get_child_count() < LARGEST_PROP)
 	)

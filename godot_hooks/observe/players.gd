@@ -8,6 +8,9 @@ const PtLexicon := preload("../core/lexicon.gd")
 
 const GROUPS: Array[String] = ["player", "Player", "PLAYER", "players", "Players"]
 
+## Whether the game has ever had a player that keys may move.
+var was_steered := false
+
 var _tree: SceneTree
 var _adapter: PtAdapter
 var _lexicon: PtLexicon
@@ -18,7 +21,7 @@ var _bodies: Array = []
 var _found: Node
 var _stale := true
 var _shown := false
-var _was_steered := false
+var _steerable: Dictionary[int, bool] = {}
 var _listening: Dictionary[Script, bool] = {}
 var _listens := RegEx.create_from_string("\\bInput\\.|func _\\w*input\\(")
 
@@ -39,17 +42,25 @@ func adopt(node: Node) -> void:
 
 func find() -> Node:
 	if _adapter.has("player"):
-		return _adapter.node("player")
+		return _told()
 	if _shown and not _stale and is_instance_valid(_found) and _found.is_inside_tree():
 		return null if _is_put_away(_found) else _found
 	if _stale or not _is_here(_found):
 		_stale = false
 		_found = _search()
-		_was_steered = _was_steered or (_found != null and _can_be_steered(_found))
+		was_steered = was_steered or (_found != null and can_be_steered(_found))
 	# A title screen may hide the player, or show it switched off. Later on, it may only be blinking.
 	if _found != null and not _shown:
 		_shown = _found.is_visible_in_tree() and (_found.can_process() or _tree.paused)
 	return _found if _shown and not _is_put_away(_found) else null
+
+
+func _told() -> Node:
+	var told := _adapter.node("player")
+	if told != null and not is_same(told, _found):
+		_found = told
+		was_steered = was_steered or can_be_steered(told)
+	return null if _is_put_away(told) else told
 
 
 ## A game may hide the whole level for a battle, and leave it in the tree.
@@ -116,12 +127,15 @@ func _best(candidates: Array) -> Node:
 
 ## A battle screen has a "Player" too, which no key moves.
 func _is_more_than_a_picture(node: Node) -> bool:
-	return not _was_steered or _can_be_steered(node)
+	return not was_steered or can_be_steered(node)
 
 
-func _can_be_steered(node: Node) -> bool:
-	var body := _best([node])
-	return body is PhysicsBody2D or body is PhysicsBody3D or _reads_input(node)
+func can_be_steered(node: Node) -> bool:
+	var id := node.get_instance_id()
+	if not _steerable.has(id):
+		var body := _best([node])
+		_steerable[id] = body is PhysicsBody2D or body is PhysicsBody3D or _reads_input(node)
+	return _steerable[id] or _proven.has(node)
 
 
 func _reads_input(node: Node) -> bool:

@@ -34,6 +34,7 @@ var talked_at := -PtDialogue.LONGEST_SILENCE
 
 var _mode := "busy"
 var _mode_frame := -1
+var _has_looked := false
 
 
 ## Nothing under [param ours] is part of the game.
@@ -54,6 +55,9 @@ func _init(
 
 ## Call whenever the game has run.
 func look_again() -> void:
+	if not _has_looked:
+		_has_looked = true
+		world.adapter.fall_back_on(dialogue.addons.answers())
 	world.player = world.players.find()
 	_mode_frame = -1
 	state.age()
@@ -83,5 +87,9 @@ func _infer_mode() -> String:
 		return "dialogue"
 	if menus.is_open():
 		return "menu"
-	var stopped := world.player == null or (world.tree.paused and not world.player.can_process())
-	return "busy" if stopped else "world"
+	if dialogue.addons.is_busy():
+		return "busy"
+	if world.player == null:
+		var has_hotspots := world.is_played_by_pointer() and not world.clickables.all().is_empty()
+		return "world" if has_hotspots else "busy"
+	return "busy" if world.tree.paused and not world.player.can_process() else "world"

@@ -45,6 +45,10 @@ func describe(subject: Variant) -> Dictionary:
 		thing["distance"] = snappedf(here.distance_to(point) / speed, 0.01)
 	if subject is Node:
 		thing.merge({"id": PtPlaces.path_of(subject), "kind": kind_of(subject)})
+		if _world.clickables.part_of(subject) != null:
+			thing["clickable"] = true
+		if _world.player != null and subject.get_viewport() != _world.player.get_viewport():
+			thing["inset"] = true
 		var path: PackedStringArray = thing["id"].split("/").slice(-2)
 		# The engine's name for a copy, "@StaticBody2D@63", tells a reader nothing.
 		if subject.name.begins_with("@"):

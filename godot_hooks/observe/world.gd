@@ -2,12 +2,14 @@ extends RefCounted
 ## Who the player is, and where the game stands: its stage, scene and area.
 
 const PtAdapter := preload("adapter/adapter.gd")
+const PtClickables := preload("clickables.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtPlayers := preload("players.gd")
 
 var tree: SceneTree
 var adapter: PtAdapter
 var players: PtPlayers
+var clickables: PtClickables
 ## The player's node on this frame, or null.
 var player: Node
 
@@ -18,6 +20,12 @@ func _init(scene_tree: SceneTree, game_adapter: PtAdapter, lexicon: PtLexicon) -
 	tree = scene_tree
 	adapter = game_adapter
 	players = PtPlayers.new(tree, adapter, lexicon)
+	clickables = PtClickables.new(tree)
+
+
+## Whether there is nobody to walk with keys, so that things are used by clicking on them.
+func is_played_by_pointer() -> bool:
+	return not players.can_be_steered(player) if player != null else not players.was_steered
 
 
 func stage() -> String:

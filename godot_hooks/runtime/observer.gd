@@ -27,7 +27,7 @@ func _init(rig: PtRig) -> void:
 
 
 func note_frame() -> void:
-	if _gameplay_began < 0 and _rig.player != null:
+	if _gameplay_began < 0 and (_rig.player != null or _senses.mode() == "world"):
 		_gameplay_began = _rig.now()
 
 
@@ -44,7 +44,9 @@ func observe() -> Dictionary:
 	seen.merge(_from_the_adapter())
 	seen.merge(_senses.menus.observe(seen["mode"]))
 	seen.merge(_senses.dialogue.read(), true)
-	if _rig.player != null and seen["mode"] == "world":
+	var walks_by_click: bool = _rig.walker.describe().get("movement") == "click"
+	seen["pointing"] = walks_by_click or _rig.player == null or world.is_played_by_pointer()
+	if seen["mode"] == "world" and (_rig.player != null or world.is_played_by_pointer()):
 		_add_the_world(seen)
 	var variables := _senses.state.digest()
 	seen["digest"] = str([variables, seen["stage"], seen["position"]]).md5_text().left(12)

@@ -8,6 +8,7 @@ const PtRig := preload("../skills/rig.gd")
 const SAMPLE_FRAMES := 30
 const MOST_POINTS := 120
 const HIDDEN_SAMPLES := 20
+const BLIND_SAMPLES := 8
 ## A camera this near, in metres, is the player's own eyes.
 const FIRST_PERSON := 2.2
 
@@ -16,6 +17,8 @@ var _link: PtLink
 var _area := ""
 var _points: Array[Array] = []
 var _hidden_for := 0
+var _blind_steps := 0
+var _last_place: Variant
 var _hidden_in: Dictionary[String, bool] = {}
 
 
@@ -37,6 +40,7 @@ func sample() -> void:
 		[float(_rig.now()) / PtPlaces.FPS, snappedf(place.x, 0.01), snappedf(depth, 0.01)]
 	)
 	_watch_camera()
+	_watch_cover(place)
 
 
 func flush() -> void:
@@ -53,6 +57,15 @@ func _watch_camera() -> void:
 		var seconds := HIDDEN_SAMPLES * SAMPLE_FRAMES / PtPlaces.FPS
 		var text := "The player was hidden from the camera for %d s in %s: %s."
 		_rig.notes.tell("finding", text % [seconds, _area, reason])
+
+
+func _watch_cover(place: Variant) -> void:
+	var cover := _rig.senses.fades.cover()
+	_blind_steps = 0 if cover == null else _blind_steps + int(not is_same(place, _last_place))
+	_last_place = place
+	if _blind_steps == BLIND_SAMPLES:
+		var text := "%s is opaque and covers the screen while the player walks in %s."
+		_rig.notes.tell("finding", text % [PtPlaces.path_of(cover), _area])
 
 
 func _why_hidden() -> String:

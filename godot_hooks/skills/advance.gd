@@ -5,7 +5,6 @@ const PtHands := preload("../input/hands.gd")
 const PtPlaces := preload("../core/places.gd")
 
 const ANSWER_FRAMES := 20
-const HELD_FRAMES := 200
 
 
 func run() -> PtOutcome:
@@ -26,7 +25,10 @@ func run() -> PtOutcome:
 			return PtOutcome.new(PtResult.INTERRUPTED, "a button took the focus")
 		if PtHands.is_mouse(key):
 			_rig.hands.point(_spot())
-		await _press(key, HELD_FRAMES if key in _order.held else PtRig.TAP_FRAMES)
+		if key in _order.held:
+			await _hold(key)
+		else:
+			await _press(key)
 		if await _settle(before, ANSWER_FRAMES):
 			_see_what_was_paged(said, texts)
 			return PtOutcome.new()

@@ -36,7 +36,13 @@ func run() -> PtOutcome:
 	if _rig.senses.mode(true) == "world" and is_instance_valid(node) and node.get("toggle_mode"):
 		# The click that takes a tool often swings it too, and a swing should not be cut short.
 		await _rig.frames(SWING_FRAMES)
+	evidence.unwired = is_instance_valid(node) and node is BaseButton and _is_unwired(node)
 	return PtOutcome.new() if answered else _no_effect("nothing on screen changed")
+
+
+func _is_unwired(button: BaseButton) -> bool:
+	var signals := ["pressed", "button_up", "button_down", "toggled", "gui_input"]
+	return not (button.get_script() or button.toggle_mode or signals.any(button.has_connections))
 
 
 func _has_other_answer() -> bool:

@@ -3,11 +3,29 @@ extends "walking_skill.gd"
 
 ## A trigger answers on the next physics step.
 const LINGERING_FRAMES := 12
+const LEAVING_FRAMES := 60
+const THRESHOLD_BODIES := 4.0
 
 
 func run() -> PtOutcome:
+	if subject is Vector2 and _order.target in _rig.guidance.exits:
+		return await _walk_out()
 	var walk := await _approach()
 	if walk.is_done():
 		has_acted = true
 		await _rig.frames(LINGERING_FRAMES)
 	return walk
+
+
+## Beyond a room's edge there is no ground to plan on, so the last steps are taken blind.
+func _walk_out() -> PtOutcome:
+	await _rig.walker.calibrate()
+	var walk := await _approach({"within": maxf(within, _rig.walker.size() * THRESHOLD_BODIES)})
+	if not walk.is_done() or _rig.player == null:
+		return walk
+	has_acted = true
+	var beyond: Vector2 = subject + (subject - _rig.player.global_position)
+	for _frame: int in LEAVING_FRAMES:
+		_rig.walker.steer(beyond)
+		await _rig.frame
+	return _no_effect("it led nowhere")

@@ -17,6 +17,7 @@ func run() -> PtOutcome:
 	evidence.focus = PtPlaces.path_of(_rig.tree.root.gui_get_focus_owner())
 	evidence.texts = _texts()
 	evidence.loops = _loops()
+	evidence.is_deaf = not _rig.tree.root.find_children("*", "", true, false).any(_takes_input)
 	if _rig.player != null:
 		if is_instance_valid(subject) and subject is Node:
 			evidence.trigger = _trigger(subject)
@@ -24,6 +25,23 @@ func run() -> PtOutcome:
 		PtFields.fill(evidence, _rig.walker.placement())
 		evidence.moves = not evidence.falling and await _rig.walker.nudge()
 	return PtOutcome.new()
+
+
+func _takes_input(node: Node) -> bool:
+	var script: Script = node.get_script()
+	if script != null and not script.resource_path.begins_with("res://"):
+		return false
+	if ["gui_input", "input_event", "pressed"].any(_is_heard.bind(node)):
+		return true
+	while script != null:
+		if "Input" in script.source_code:
+			return true
+		script = script.get_base_script()
+	return false
+
+
+func _is_heard(event: String, node: Node) -> bool:
+	return node.has_signal(event) and node.has_connections(event)
 
 
 ## The newest labels, each as [text, the frame on which it appeared].

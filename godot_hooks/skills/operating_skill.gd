@@ -5,6 +5,8 @@ const PtPlaces := preload("../core/places.gd")
 
 const SLIDING_FRAMES := 90
 const MOST_MOVES := 60
+## In body radii.
+const ARMS_LENGTH := 3.5
 const MOVES: Array[String] = ["ui_focus_next", "ui_down", "ui_right", "ui_up", "ui_left"]
 ## Where to try a button whose middle is covered, as fractions of its size.
 const SPOTS: Array[Vector2] = [Vector2(0.5, 0.5), Vector2(0.1, 0.5), Vector2(0.9, 0.5)]
@@ -12,6 +14,8 @@ const SPOTS: Array[Vector2] = [Vector2(0.5, 0.5), Vector2(0.1, 0.5), Vector2(0.9
 
 ## Clicks a Control, or an item of it.
 func _operate(control: Variant, index := -1) -> PtOutcome:
+	if _rig.player != null and _rig.senses.screen.projection.screen_of(control) != null:
+		return await _operate_in_the_world(control)
 	await _bring_into_view(control)
 	var taker: Variant = null
 	for spot: Vector2 in SPOTS if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED else []:
@@ -37,6 +41,25 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 	return PtOutcome.new(PtResult.COVERED, detail)
 
 
+## The game passes the click on to such a screen, in its own way.
+func _operate_in_the_world(control: Variant) -> PtOutcome:
+	var projection := _rig.senses.screen.projection
+	var place := projection.place_of(control)
+	var reach := _rig.walker.size() * ARMS_LENGTH
+	var walk := await _rig.walker.go(place, {"within": reach})
+	await _rig.walker.face(place)
+	if not is_instance_valid(control):
+		return _gone()
+	var point: Variant = projection.of_control(control, control.size / 2)
+	if point == null:
+		return PtOutcome.new(PtResult.UNREACHABLE, walk["detail"])
+	if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+		_rig.hands.point(point, true)
+	await _rig.frames(PtRig.HOVER_FRAMES)
+	await _press(CLICK)
+	return PtOutcome.new()
+
+
 func _rect_of(control: Control, index: int) -> Rect2:
 	if control is TabBar:
 		return control.get_tab_rect(index)
@@ -58,7 +81,10 @@ func _bring_into_view(control: Variant) -> void:
 			scroller = scroller.get_parent()
 		if scroller is ScrollContainer and not scroller.get_global_rect().has_point(middle):
 			var away: Vector2 = middle - scroller.get_global_rect().get_center()
-			var wheel := MOUSE_BUTTON_WHEEL_DOWN if away.x + away.y > 0 else MOUSE_BUTTON_WHEEL_UP
+			var is_across: bool = absf(away.x) > scroller.size.x / 2
+			var wheel := MOUSE_BUTTON_WHEEL_DOWN if away.y > 0 else MOUSE_BUTTON_WHEEL_UP
+			if is_across and absf(away.y) <= scroller.size.y / 2:
+				wheel = MOUSE_BUTTON_WHEEL_RIGHT if away.x > 0 else MOUSE_BUTTON_WHEEL_LEFT
 			var point: Vector2 = _rig.senses.screen.point_on(scroller, scroller.size / 2)
 			await _rig.click(point, "mouse:%d" % wheel)
 		elif middle.distance_to(last) < 0.5:

@@ -1,5 +1,9 @@
 extends "skill.gd"
-## Tries to move. What is on screen while the player can do that is not waiting for an answer.
+## Tries to move, or to point at the world. What is on screen while that works waits for no answer.
+
+const PtAim := preload("aim.gd")
+
+const MOST_POINTED_AT := 4
 
 
 func run() -> PtOutcome:
@@ -7,12 +11,22 @@ func run() -> PtOutcome:
 	var senses := _rig.senses
 	var controls := senses.menus.on_screen()
 	var line := _mark(PtAspect.LINE)
-	if _rig.player == null or not await _rig.walker.nudge():
+	var points: bool = senses.world.is_played_by_pointer() and await _reaches_the_world()
+	if not points and (_rig.player == null or not await _rig.walker.nudge()):
 		return PtOutcome.new(PtResult.IMMOBILE, "no direction moves the player")
 	if not senses.effects.happened_since(line):
 		var hud := senses.menus.mark_as_hud(controls)
 		if not hud.is_empty():
-			var text := "These stay on screen while the player walks, so they are no menu: %s"
+			var text := "These stay on screen while the world is played, so they are no menu: %s"
 			_rig.notes.tell("inferred", text % ", ".join(hud))
 		senses.dialogue.mark_as_idle()
-	return PtOutcome.new(PtResult.DONE, "the player moves")
+	return PtOutcome.new(
+		PtResult.DONE, "the pointer gets through" if points else "the player moves"
+	)
+
+
+func _reaches_the_world() -> bool:
+	for thing: Variant in _rig.senses.world.clickables.all().slice(0, MOST_POINTED_AT):
+		if is_instance_valid(thing) and await PtAim.new(_rig).point_at(thing):
+			return not _rig.senses.dialogue.addons.is_busy()
+	return false

@@ -12,6 +12,10 @@ const PtRig := preload("rig.gd")
 const PtAspect := PtEffects.PtAspect  # gdlint: ignore=constant-name
 const PtResult := PtOutcome.PtResult  # gdlint: ignore=constant-name
 
+const HOLD_LOOK_FRAMES := 40
+const LEAST_HOLD_LOOKS := 5
+const LONGEST_HOLD_LOOKS := 36
+
 ## What it has noticed so far. This outlives an interruption.
 var evidence: PtEvidence
 ## The node or point that the action is aimed at, or null.
@@ -59,6 +63,24 @@ func _press(key: String, frames := PtRig.TAP_FRAMES) -> void:
 	evidence.pressed.append(key)
 	evidence.answered_by = key
 	await _rig.tap(key, frames)
+
+
+## Keeps a key down for a good while, and for as long after that as a bar on screen moves.
+func _hold(key: String) -> void:
+	has_acted = true
+	evidence.pressed.append(key)
+	evidence.answered_by = key
+	_rig.hands.hold(key)
+	var shown: Array = []
+	for look: int in LONGEST_HOLD_LOOKS:
+		var before := shown
+		shown = _rig.senses.screen.gauges()
+		if look >= LEAST_HOLD_LOOKS and shown == before:
+			break
+		_rig.senses.state.note_press()
+		await _rig.frames(HOLD_LOOK_FRAMES)
+	_rig.hands.release(key)
+	await _rig.frame
 
 
 ## Waits until something has happened since [param mark]. Returns whether it did in time.

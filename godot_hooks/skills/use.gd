@@ -1,12 +1,13 @@
 extends "walking_skill.gd"
 ## Goes to a thing and interacts with it, pressing only when the key would go to that thing.
 
+const PtAim := preload("aim.gd")
 const PtHands := preload("../input/hands.gd")
 
 const ANSWER_FRAMES := 36
 const LOOK_EVERY := 6
 const STANDPOINTS := 6
-const LONG_PRESS_FRAMES := 150
+const LONGEST_WALK_FRAMES := 1800
 ## Over a counter or a fence, in seconds of walking, a thing may still be in reach.
 const ACROSS := 0.4
 const ACROSS_CELLS := 2.1
@@ -14,6 +15,8 @@ const ACROSS_CELLS := 2.1
 const REPEAT_FRAMES := 45
 
 @export var click := false
+## The id of a thing or an option to drag onto the subject.
+@export var drag := ""
 @export var strike := false
 ## The frames between presses.
 @export var mash: Array = []
@@ -21,6 +24,7 @@ const REPEAT_FRAMES := 45
 var _last_target := ""
 var _last_press := 0
 var _swung := false
+var _stood_at: Variant
 
 
 func run() -> PtOutcome:
@@ -28,10 +32,12 @@ func run() -> PtOutcome:
 	await _rig.frames(_rig.senses.talked_at + REPEAT_FRAMES - _rig.now())
 	if _order.target == _last_target or _swung:
 		await _rig.frames(_last_press + REPEAT_FRAMES - _rig.now())
-	var walk := PtOutcome.new() if click else await _take_a_stand()
+	if click or drag:
+		return await _by_pointer()
+	var walk := await _take_a_stand()
 	var reach := maxf(_rig.walker.speed() * ACROSS, _rig.walker.size() * ACROSS_CELLS)
 	var too_far: bool = not walk.is_done() and (evidence.gap == null or evidence.gap > reach)
-	if too_far or not PtPlaces.is_there(subject) or (_rig.player == null and not click):
+	if too_far or not PtPlaces.is_there(subject) or _rig.player == null:
 		return walk
 	var focus := _rig.adapter.node("focus")
 	if focus != null and not _has_focus() and not is_same(subject, _rig.player):
@@ -42,6 +48,53 @@ func run() -> PtOutcome:
 	if await _interact():
 		return PtOutcome.new()
 	return _no_effect("nothing changed") if walk.is_done() else walk
+
+
+func _by_pointer() -> PtOutcome:
+	if not PtPlaces.is_there(subject):
+		return _gone("it is no longer there")
+	var aim := PtAim.new(_rig)
+	if aim.spots_on(subject).is_empty() and _rig.player != null and not drag:
+		await _approach({"until": func() -> bool: return not aim.spots_on(subject).is_empty()})
+	var is_on_it: bool = PtPlaces.is_there(subject) and await aim.point_at(subject, attempt)
+	if drag and PtPlaces.is_there(subject):
+		return await _drag(aim)
+	if not is_on_it:
+		evidence.taken_by = aim.covered_by
+		if aim.covered_by.is_empty():
+			return PtOutcome.new(PtResult.UNREACHABLE, "it is not on screen")
+		return PtOutcome.new(PtResult.COVERED, "%s took the click" % aim.covered_by)
+	var answered := await _interact()
+	await _let_the_player_arrive()
+	return PtOutcome.new() if answered else _no_effect("nothing changed")
+
+
+func _drag(aim: PtAim) -> PtOutcome:
+	var source: Variant = _rig.senses.menus.find(drag).get("node", _rig.senses.targets.find(drag))
+	var from := aim.spots_on(source) if PtPlaces.is_there(source) else []
+	var to := aim.spots_on(subject, attempt)
+	if from.is_empty() or to.is_empty():
+		return PtOutcome.new(PtResult.UNREACHABLE, "one of the two is not on screen")
+	var before := _mark(PtAspect.OPTIONS | PtAspect.NEWS | PtAspect.STORY)
+	var lay: Variant = PtPlaces.position_of(source)
+	_rig.firm = true
+	has_acted = true
+	await _rig.drag(from[0], to[0])
+	_rig.firm = false
+	var answered := await _settle(before, ANSWER_FRAMES, LOOK_EVERY)
+	var has_moved: bool = PtPlaces.position_of(source) != lay
+	return PtOutcome.new() if answered or has_moved else _no_effect("nothing changed")
+
+
+## After a click, the game walks the player over before anything happens.
+func _let_the_player_arrive() -> void:
+	var place: Variant = null
+	for _look: int in LONGEST_WALK_FRAMES / ANSWER_FRAMES:
+		var was: Variant = place
+		place = PtPlaces.position_of(_rig.player)
+		if place == was:
+			return
+		await _rig.frames(ANSWER_FRAMES)
 
 
 func _take_a_stand() -> PtOutcome:
@@ -74,22 +127,27 @@ func _take_a_stand() -> PtOutcome:
 func _interact() -> bool:
 	var before := _mark(PtAspect.OPTIONS | PtAspect.NEWS | PtAspect.STORY)
 	_rig.displacement.look(_order.target)
+	_stood_at = PtPlaces.position_of(_rig.player)
 	for key: String in _order.keys:
 		if not PtPlaces.is_there(subject):
 			return true
-		if PtHands.is_mouse(key):
-			_aim()
-			await _rig.frame
+		if PtHands.is_mouse(key) and not click and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+			await PtAim.new(_rig).point_at(subject)
 		_last_target = _order.target
 		_last_press = _rig.now()
 		_swung = strike or key != _order.keys[0]
-		await _press(key, LONG_PRESS_FRAMES if key in _order.held else PtRig.TAP_FRAMES)
+		if key in _order.held:
+			await _hold(key)
+		else:
+			await _press(key)
 		if await _settle(before, ANSWER_FRAMES, LOOK_EVERY):
 			return true
 	return false
 
 
 func _has_other_answer() -> bool:
+	if click and PtPlaces.position_of(_rig.player) != _stood_at:
+		return true
 	return _rig.displacement.look(_order.target)
 
 
@@ -107,15 +165,3 @@ func _mash() -> PtOutcome:
 func _has_focus() -> bool:
 	var focus := _rig.adapter.node("focus")
 	return focus != null and is_instance_valid(subject) and PtPlaces.are_related(focus, subject)
-
-
-func _aim() -> void:
-	if Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
-		return
-	var place: Variant = PtPlaces.position_of(subject)
-	var viewport: Viewport = (subject if subject is Node else _rig.tree.root).get_viewport()
-	var camera := viewport.get_camera_3d()
-	if place is Vector2:
-		_rig.hands.point(viewport.get_canvas_transform() * place, true)
-	elif camera != null and not camera.is_position_behind(place):
-		_rig.hands.point(camera.unproject_position(place), true)

@@ -5,6 +5,7 @@ extends Node
 ## so the size of the rest of the game costs nothing per frame.
 
 const PtDrawing := preload("drawing.gd")
+const PtFilms := preload("films.gd")
 const PtLoads := preload("loads.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtNotifiers := preload("notifiers.gd")
@@ -16,6 +17,7 @@ const LAST := 2147483647
 var _notes: PtNotes
 var _seeds: PtSeeds
 var _sounds: PtSounds
+var _films: PtFilms
 var _notifiers: PtNotifiers
 var _drawing: PtDrawing
 var _loads: PtLoads
@@ -39,6 +41,7 @@ func _init(tree: SceneTree, notes: PtNotes, config: Dictionary) -> void:
 	_seeds.process_priority = LAST
 	add_child(_seeds)
 	_sounds = PtSounds.new("get_playback_position" in mentions, _tell)
+	_films = PtFilms.new(_tell)
 	_notifiers = PtNotifiers.new("is_on_screen" in mentions, _tell)
 	_drawing = PtDrawing.new("frame_pre_draw" in mentions, _tell)
 	if config.get("holds_loads", false):
@@ -56,6 +59,7 @@ func _process(_delta: float) -> void:
 		_sounds.advance()
 	if _has_notifiers:
 		_notifiers.check()
+	_films.advance()
 	_drawing.announce()
 	if _loads != null:
 		_loads.finish()
@@ -71,6 +75,8 @@ func _on_node_added(node: Node) -> void:
 	elif node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
 		_notifiers.watch(node)
 		_has_notifiers = true
+	elif node is VideoStreamPlayer:
+		_films.watch(node)
 	elif node is SubViewport:
 		_notifiers.watch_viewport(node)
 	if node.get_script() != null and not get_parent().is_ancestor_of(node):

@@ -1,8 +1,9 @@
 """Builds the actions that several rules take."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from pytest_playtest.agent.beliefs.buttons import find
+from pytest_playtest.agent.beliefs.buttons import find, find_item
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.core.observation import Amounts, Observation, Option, Sense, Thing
@@ -51,12 +52,28 @@ def taking(thing: Thing, memory: Memory) -> Action:
     if memory.style.mashes and thing.do == "use" and not (thing.via or last or idle):
         dice = memory.style.dice(key, tally.times(key))
         mash = [dice.randint(0, _LONGEST_GAP_FRAMES) for _ in range(dice.randint(*_MASHES))]
-    hand = (thing.hand,) if thing.hand else ()
+    hand = tuple(filter(None, (thing.hand, thing.verb)))
+    is_hotspot = thing.do == "use" and memory.now.pointing and thing.clickable
+    click = is_hotspot or (thing.do == "use" and (thing.inset or memory.now.position is None))
     arguments = Arguments(
-        attempt=attempt, via=thing.via, hand=hand, action=thing.action, mash=tuple(mash)
+        attempt=attempt,
+        via=thing.via,
+        hand=hand,
+        action=thing.action,
+        mash=tuple(mash),
+        click=click,
     )
     action = Action(skill=thing.do, target=thing.id, label=label_of(thing), position=thing.position)
     return action.given(arguments)
+
+
+def with_options(action: Action, options: Mapping[str, Any], seen: Observation) -> Action:
+    """The action with a goal's options too. A button to drag is named by its id from here on."""
+    options = {**options, **action.options}
+    dragged = options.get("drag")
+    if isinstance(dragged, str) and (button := find_item(seen.options, dragged)):
+        options["drag"] = button.id
+    return action.model_copy(update={"options": options})
 
 
 def label_of(thing: Thing) -> str:

@@ -15,11 +15,13 @@ from pytest_playtest.agent.actions import (
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.planning.pursuit import SKILL_FOR, Move, pursue
 from pytest_playtest.core.observation import Mode, Observation, Sense, Thing
+from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Situation, choosing
 
 MOST_OFFERED = 120
 _MOST_ALTERNATIVES = 24
 _NEAREST_TARGETS = 3
+_OTHER_CLICKS = {"right click": "mouse:2", "double click": "double:1"}
 
 
 def alternatives_to(action: Action, seen: Observation) -> list[str]:
@@ -61,7 +63,16 @@ def _in_the_world(seen: Observation, memory: Memory) -> list[Action]:
         as_asked = {"do": SKILL_FOR.get(goal.kind, "use")}
         nearest = goal.targets[:_NEAREST_TARGETS]
         actions += [taking(target.model_copy(update=as_asked), memory) for target in nearest]
-    return [*actions, waiting(10), ROAM, *(taking(thing, memory) for thing in _at_hand(seen))]
+    hud = [choosing(o) for o in seen.options if not o.disabled and o.sense is not Sense.HARMFUL]
+    uses = [taking(thing, memory) for thing in _at_hand(seen)]
+    other_clicks = [
+        use.model_copy(update={"label": f"{use.label} ({name})"}).given(Arguments(action=key))
+        for name, key in _OTHER_CLICKS.items()
+        for use in uses
+        if use.arguments.click
+    ]
+    roam = [ROAM] * (seen.position is not None)
+    return [*actions, waiting(10), *roam, *uses, *hud, *other_clicks]
 
 
 def _on_screen(seen: Observation) -> list[Action]:

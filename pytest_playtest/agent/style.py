@@ -16,6 +16,7 @@ class Style:
     def __init__(self, settings: Settings) -> None:
         self.wanders = settings.style == "wanderer"
         self.mashes = settings.style == "masher"
+        self.is_hasty = settings.fail_fast
         self.choices = settings.choices
         self.language = settings.language.replace("-", "_").partition("_")[0].lower()
         self.detours: Counter[str] = Counter()

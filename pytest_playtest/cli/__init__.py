@@ -10,8 +10,8 @@ from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
 _COMMANDS = (
-    "install", "demo", "init", "check", "explore", "dev", "report", "replay", "compare", "prune",
-    "promote",
+    "install", "demo", "init", "check", "explore", "dev", "log", "report", "replay", "compare",
+    "prune", "promote",
 )  # fmt: skip
 
 

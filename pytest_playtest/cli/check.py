@@ -12,6 +12,7 @@ from pytest_playtest.cli import shared
 from pytest_playtest.run.options import checked
 
 if TYPE_CHECKING:
+    from pytest_playtest.agent.beliefs.controls import Grasp
     from pytest_playtest.core.observation import Goal, Observation
 
 _SECONDS = 30
@@ -49,6 +50,8 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
         likely = run.beliefs.controls.likely_for
         keys = {role: " or ".join(likely(role)) for role in ("interact", "advance")}
         _show("It inferred", evidence.inferred | keys)
+        if gaps := _gaps(evidence.inferred, run.beliefs.controls.grasp()):
+            _show("It could not infer", gaps)
         if settings.adapter:
             mistakes = "\n".join(evidence.mistakes) or "none found"
             _show("The adapter", {"has": ", ".join(evidence.methods), "mistakes": mistakes})
@@ -57,6 +60,19 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
     _show("Played again with no bot", {"same": repeats + proof.headline, **dict(proof.lines)})
     if evidence.mistakes or proof.finding is Finding.UNFAIR:
         click.get_current_context().exit(1)
+
+
+def _gaps(inferred: Mapping[str, str], grasp: Grasp) -> dict[str, str]:
+    gaps = {}
+    if inferred["player"] == "none here":
+        gaps["player"] = "if there is one by now, return it from player()"
+    elif "movement" not in inferred:
+        gaps["movement"] = "no key or click moved the player; see controls() and settings()"
+    if not grasp.knows_interact and grasp.movement not in ("", "click"):
+        gaps["interact"] = "no key was seen to interact; name it in controls()"
+    if grasp.unused:
+        gaps["actions"] = f"what these are for: {_listed(grasp.unused)}"
+    return gaps
 
 
 def _described(seen: Observation) -> dict[str, object]:

@@ -35,6 +35,8 @@ class Category(StrEnum):
     """Whose fault a failure is."""
 
     STORY = "story blocked"
+    STUCK = "bot stuck"
+    """The bot got no further, and nothing shows that a person would not."""
     SCRIPT = "script error"
     ENGINE = "engine"
     SETUP = "set-up"

@@ -63,6 +63,8 @@ class Thing(Frozen):
     once: bool = False
     """Whether the offer is gone after it has been taken."""
     hand: str = ""
+    verb: str = ""
+    """The button to press before using it."""
     via: tuple[str, ...] = ()
     """The buttons or replies to choose after using it, in order."""
     do: str = "use"
@@ -73,6 +75,10 @@ class Thing(Frozen):
     discovered: bool = False
     """True for one that the hooks found and the adapter does not list."""
     health: float | None = None
+    clickable: bool = False
+    """Whether it listens to the pointer."""
+    inset: bool = False
+    """Whether it is in a view of its own, such as a close-up, and not in the player's world."""
 
 
 class Goal(Frozen):
@@ -88,6 +94,7 @@ class Goal(Frozen):
     needs: Amounts = {}
     """What must be had first. It is all there is to a "have" or "time" goal."""
     hand: str = ""
+    verb: str = ""
     via: tuple[str, ...] = ()
     options: dict[str, Any] = {}
     """Passed on to the skill, such as `within` and `action`."""
@@ -133,6 +140,8 @@ class Observation(Frozen):
     mode: Mode = Mode.BUSY
     paused: bool = False
     position: Position | None = None
+    pointing: bool = False
+    """Whether things are used by clicking on them, since no keys walk a player."""
     passable: tuple[str, ...] = ()
     goals: tuple[Goal, ...] = ()
     things: tuple[Thing, ...] = ()
@@ -158,6 +167,11 @@ class Observation(Frozen):
     """Equal whenever the game's state is."""
     state_key: str = ""
     """Equal whenever the story is in the same place, wherever the player stands."""
+
+    @property
+    def has_a_world(self) -> bool:
+        """Whether there is a player, or else things to click on."""
+        return self.position is not None or self.mode is Mode.WORLD
 
     @property
     def usable(self) -> list[Option]:

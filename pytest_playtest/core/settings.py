@@ -36,6 +36,7 @@ class Settings(Frozen):
     """Replies and buttons to take whenever one of them is offered."""
     allow_errors: tuple[str, ...] = ()
     """Regular expressions, searched for in "file:line: message"."""
+    fail_fast: bool = False
     stand_ins: bool = True
     blind_replay: bool = False
     start_at: str = ""

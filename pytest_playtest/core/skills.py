@@ -26,6 +26,8 @@ class Arguments(Frozen):
     """Each one goes about it from another side."""
     click: bool = False
     """Whether to click on the target, with no walk."""
+    drag: str = ""
+    """The id of a thing or option, or the words on a button, to drag onto the target."""
     strike: bool = False
     mash: tuple[int, ...] = ()
     """The frames between presses."""
@@ -64,7 +66,7 @@ SKILLS: dict[str, tuple[str, ...]] = {
     "roam": (),
     "survey": (),
     "type": ("text", "submit"),
-    "use": (*_WALKING, "click", "strike", "mash"),
+    "use": (*_WALKING, "click", "drag", "strike", "mash"),
     "wait": ("seconds", "until", "real"),
 }
 WORLD_SKILLS = frozenset({"use", "goto", "follow", "fight", "roam"})
@@ -101,6 +103,8 @@ class Evidence(Frozen):
     frames: tuple[int, ...] = ()
     taken_by: str = ""
     """The Control that took the click."""
+    unwired: bool = False
+    """Whether nothing listens to the button that was pressed."""
     focus: str = ""
     cut_at: int = 0
     """The frame of the action on which a person broke it off."""
@@ -110,6 +114,8 @@ class Evidence(Frozen):
     """Where the game put the player, other than by walking."""
     touched: str = ""
     """The thing that the player was at, just before it was moved or the area changed."""
+    passed_through: str = ""
+    """An area that the player was in for a moment, before it was back in this one."""
     went: tuple[str, ...] = ()
     came: tuple[str, ...] = ()
 
@@ -117,6 +123,12 @@ class Evidence(Frozen):
     gap: float | None = None
     blocker: str = ""
     blockers: tuple[str, ...] = ()
+    searched_all: bool = False
+    """Whether the search ran out of ground, and not of effort."""
+    may_yield: bool = False
+    """Whether the blocker has a script or can move."""
+    leaps: bool = False
+    """Whether routes here depend on jumps."""
     trap: Trap | None = None
     ability: Shortfall | None = None
     inside: str = ""
@@ -127,6 +139,8 @@ class Evidence(Frozen):
     moves: bool | None = None
     paused: bool = False
     time_scale: float = 1
+    is_deaf: bool = False
+    """Whether no node of the game takes or polls any input."""
     texts: tuple[tuple[str, int], ...] = ()
     """The newest labels, each with the frame on which it appeared."""
     loops: tuple[str, ...] = ()

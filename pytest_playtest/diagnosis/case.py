@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pytest_playtest.agent.beliefs.controls import Grasp
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.agent.planning.pursuit import Hindrance, describe
@@ -27,6 +28,7 @@ class Case:
     wanted: str
     is_exit: bool = False
     """Whether the thing in the way is believed to be one."""
+    grasp: Grasp = Grasp()  # noqa: RUF009 (It is a tuple.)
 
 
 def goal_line(case: Case) -> str:

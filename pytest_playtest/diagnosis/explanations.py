@@ -7,10 +7,11 @@ from typing import NamedTuple
 from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.agent.memory.tally import key_for, key_of
 from pytest_playtest.agent.planning.pursuit import Hindrance, shut_doors
-from pytest_playtest.core.observation import FPS, Mode, Thing
+from pytest_playtest.core.observation import FPS, Mode, Sense, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Result
+from pytest_playtest.core.steps import Attempt, Purpose, Result
 from pytest_playtest.core.text import clock, counted
+from pytest_playtest.diagnosis import doubts
 from pytest_playtest.diagnosis.case import (
     Case,
     arrival,
@@ -20,19 +21,24 @@ from pytest_playtest.diagnosis.case import (
     quote,
     timed,
 )
+from pytest_playtest.diagnosis.doubts import Doubt
 
 _REPEATS = 3
 _A_MOMENT = 5
 _A_FEW_STEPS = {2: 100, 3: 3}
 """In pixels and in metres."""
 _MOST_DOORS = 4
+_NO_WAY_ON = (Sense.HARMFUL, Sense.ASIDE, Sense.CLOSE)
 
 
 class Finding(NamedTuple):
-    """A kind of fault, and the facts that show it."""
+    """A kind of fault, and the facts that point to it. With no doubt, it is the game's."""
 
     kind: str
     cause: str
+    doubt: Doubt | None
+    is_plain: bool = False
+    """Whether it can be seen in the game as it stands, with no need to wait or to try more."""
 
 
 def diagnose(case: Case) -> Finding:
@@ -44,7 +50,7 @@ def diagnose(case: Case) -> Finding:
     atlas = case.memory.atlas
     dead = [t.name for t in atlas.things() if _is_dead_door(case, t)]
     exits = f"\nthese exits were entered and led nowhere: {', '.join(dead[:_MOST_DOORS])}"
-    return Finding("no way found", cause + (exits if dead else ""))
+    return Finding("no way found", cause + (exits if dead else ""), doubts.about_the_way_on(case))
 
 
 def _is_dead_door(case: Case, thing: Thing) -> bool:
@@ -70,7 +76,8 @@ def _fell_off(case: Case) -> Finding | None:
         f"the player fell out of the world near {place(end)} during "
         f"{timed(walk)}, and the game does not bring it back\nnothing is reachable any more"
     )
-    return Finding("trap", cause)
+    by_chance = walk.decision.purpose is not Purpose.GOAL or walk.outcome.found.leaps
+    return Finding("trap", cause, doubts.HARD_WALK if by_chance else None, is_plain=True)
 
 
 def _bad_placement(case: Case) -> Finding | None:
@@ -85,7 +92,30 @@ def _bad_placement(case: Case) -> Finding | None:
         cause += f", and is now at {place(case.now.position)}"
     if (last := case.memory.encounters.interaction) and not case.history.transition:
         cause += f"\nthe last interaction was {timed(last)}"
-    return Finding("bad placement", cause)
+    was_put_there = falling or case.now.position == case.history.arrival or case.history.transition
+    return Finding("bad placement", cause, None if was_put_there else doubts.HARD_WALK)
+
+
+def _sent_straight_back(case: Case) -> Finding | None:
+    bounce = case.history.bounces[-1] if len(case.history.bounces) >= _REPEATS else None
+    if bounce is None:
+        return None
+    cause = (
+        f"{bounce.action.label} was entered {counted(len(case.history.bounces), 'time')}, and each "
+        f"time the player was sent straight back to {bounce.before.area}\n"
+        f"it arrives in {bounce.outcome.found.passed_through} on the way out of there"
+    )
+    return Finding("bad placement", cause, None, is_plain=True)
+
+
+def _covered_thing(case: Case) -> Finding | None:
+    wanted = {target.id for goal in case.now.goals for target in goal.targets}
+    for attempt in case.memory.tally.last.values():
+        if attempt.action.target in wanted and attempt.outcome.result is Result.COVERED:
+            cause = f"{attempt.action.label} cannot be clicked: {attempt.outcome.detail}"
+            doubt = doubts.UNKNOWN_SCREEN if case.now.options else None
+            return Finding("interface cannot be used", cause, doubt)
+    return None
 
 
 def _endless_animation(case: Case) -> Finding | None:
@@ -93,7 +123,8 @@ def _endless_animation(case: Case) -> Finding | None:
         return None
     loops = ", ".join(case.evidence.loops)
     cause = f"a script awaits the end of the looping animation {loops}\n{on_screen(case)}"
-    return Finding("endless wait", cause)
+    is_all = not (case.now.usable or (case.evidence.moves and not case.now.goals))
+    return Finding("endless wait", cause, None if is_all else doubts.about_the_way_on(case))
 
 
 def _unusable_interface(case: Case) -> Finding | None:
@@ -106,22 +137,31 @@ def _unusable_interface(case: Case) -> Finding | None:
         return None
     attempts = {a.action.target: a for a in case.memory.tally.last.values()}
     for option in wanted or now.options:
+        others = [it for it in now.usable if it is not option and it.sense not in _NO_WAY_ON]
+        doubt = doubts.UNKNOWN_SCREEN if others or option.hud else None
         name = f'the button "{option.label}" ({option.id})'
         attempt = attempts.get(option.id)
         if attempt and attempt.outcome.result is Result.COVERED:
             cause = f"{name} cannot be pressed: {attempt.outcome.detail}; {focus}"
+            is_all_covered = all(
+                it.id in attempts and attempts[it.id].outcome.found.taken_by for it in others
+            )
+            is_shown = attempt.outcome.found.taken_by and (wanted or is_all_covered)
+            doubt = None if is_shown else doubts.UNKNOWN_SCREEN
         elif option.disabled:
             cause = f"{name} is disabled; {focus}"
+            doubt = doubt if wanted or option.sense is Sense.START else doubts.UNKNOWN_SCREEN
         elif wanted and attempt and attempt.outcome.result is Result.NO_EFFECT:
             cause = f"{name} took the click, and nothing changed; {focus}"
+            doubt = None if attempt.outcome.found.unwired else doubts.UNKNOWN_SCREEN
         else:
             continue
-        return Finding("interface cannot be used", cause)
+        return Finding("interface cannot be used", cause, doubt)
     if now.mode is Mode.MENU and (wishes or not now.paused):
         shown = ", ".join(f'"{option.label}"' for option in now.options[:8])
         lacking = f'"{wishes[0]}" is not on screen, and ' if wishes and not wanted else ""
         cause = f"{lacking}nothing on {now.interface} ({shown}) leads on; {focus}"
-        return Finding("interface cannot be used", cause)
+        return Finding("no way found", cause, doubts.UNKNOWN_SCREEN)
     return None
 
 
@@ -137,9 +177,13 @@ def _endless_dialogue(case: Case) -> Finding | None:
     since = clock(case.memory.headway.progress_at)
     if len(distinct) > 1 and lines.count(lines[0]) >= _REPEATS and _pages(case):
         quoted = ", ".join(map(quote, distinct[-4:]))
-        return Finding("endless wait", f"these lines have been repeating since {since}: {quoted}")
+        cause = f"these lines have been repeating since {since}: {quoted}"
+        has_replies = any(
+            attempt.before.usable for attempt in list(case.memory.recent)[-len(lines) :]
+        )
+        return Finding("endless wait", cause, doubts.WRONG_REPLIES if has_replies else None)
     cause = f"{quote(case.now.text)} has been on screen since {since}, and no key moves it on"
-    return Finding("endless wait", f"{cause}\n{last_interaction(case)}")
+    return Finding("endless wait", f"{cause}\n{last_interaction(case)}", doubts.UNKNOWN_SCREEN)
 
 
 def _left_paused(case: Case) -> Finding | None:
@@ -152,7 +196,11 @@ def _left_paused(case: Case) -> Finding | None:
         cause += f"{', and' if pauser else '; it'} stayed paused after {timed(closer)}"
     if case.memory.encounters.reply:
         cause += f"\n{last_interaction(case)}"
-    return Finding("left paused", cause)
+    was_closed = closer and not case.now.usable
+    by_a_guess = pauser is not None and pauser.action.skill in ("press", "advance")
+    return Finding(
+        "left paused", cause, None if was_closed and not by_a_guess else doubts.UNKNOWN_SCREEN
+    )
 
 
 def _control_not_returned(case: Case) -> Finding | None:
@@ -165,7 +213,8 @@ def _control_not_returned(case: Case) -> Finding | None:
     cause = f"no direction moves the player\n{last_interaction(case)}"
     if case.evidence.time_scale == 0:
         cause += "\nEngine.time_scale is 0"
-    return Finding("control not returned", f"{cause}\n{on_screen(case)}")
+    doubt = next(doubts.about_a_hold(case), None)
+    return Finding("control not returned", f"{cause}\n{on_screen(case)}", doubt)
 
 
 def _has_just_moved(case: Case, walk: Attempt) -> bool:
@@ -176,13 +225,16 @@ def _has_just_moved(case: Case, walk: Attempt) -> bool:
 def _endless_wait(case: Case) -> Finding | None:
     if case.now.mode is not Mode.BUSY:
         return None
-    lacking = (
-        "\nno player was found; if there is one, return it from the adapter's player()"
-        if case.now.position is None
-        else ""
-    )
+    clicked = [a for a in case.memory.tally.last.values() if a.action.skill == "use"]
+    if clicked and case.now.position is None:
+        cause = f"{counted(len(clicked), 'thing')} took clicks, and the story did not move"
+        return Finding("no way found", f"{cause}\n{on_screen(case)}", doubts.about_the_way_on(case))
     cause = f"the game has been busy since {clock(case.memory.headway.progress_at)}"
-    return Finding("endless wait", f"{cause}\n{on_screen(case)}{lacking}")
+    return Finding(
+        "endless wait",
+        f"{cause}\n{on_screen(case)}",
+        None if case.evidence.is_deaf else doubts.UNKNOWN_SCREEN,
+    )
 
 
 def _unobtainable(case: Case) -> Finding | None:
@@ -191,17 +243,38 @@ def _unobtainable(case: Case) -> Finding | None:
         return None
     areas = ", ".join(case.memory.atlas.visited)
     name = hindrance.name
+    if lost := case.history.swallowed.get(name):
+        cause = f'{lost.action.label} vanished at {timed(lost)}, and gave no "{name}"'
+        said = f"; the game said {quote(lost.outcome.said[-1])}" if lost.outcome.said else ""
+        return Finding("prerequisite unobtainable", cause + said, None)
     causes = {
         "missing": f'nothing that the bot saw in {areas} gives enough "{name}"',
         "cycle": f"{_cycle(case, hindrance)}, as far as the bot saw in {areas}",
         "no routine": f'"{name}" did not come to hand; check hand() and the equip routine',
     }
     if hindrance.kind in causes:
-        return Finding("prerequisite unobtainable", causes[hindrance.kind] + _unseen(case, name))
+        doubt = next(doubts.about_a_lack(case), None)
+        if hindrance.kind == "no routine":
+            doubt = Doubt(
+                f'the bot does not know how to hold "{name}"', "add `equip` to routines()"
+            )
+        cause = causes[hindrance.kind] + _unseen(case, name)
+        return Finding("prerequisite unobtainable", cause, doubt)
     if hindrance.kind == "clock":
-        return Finding("endless wait", f"the clock stands still at {case.now.clock}")
+        return Finding(
+            "endless wait",
+            f"the clock stands still at {case.now.clock}",
+            Doubt(
+                "time may pass only when something is used",
+                "list that in things(), with the hours that it `gives`",
+            ),
+        )
     if hindrance.kind == "no way":
-        return Finding("no way found", f'no door that the bot tried in {areas} leads to "{name}"')
+        cause = f'no door that the bot tried in {areas} leads to "{name}"'
+        doubt = Doubt(
+            "an exit may have been missed", "list the exits in things(), each with its `to`"
+        )
+        return Finding("no way found", cause, doubt)
     return None
 
 
@@ -236,7 +309,8 @@ def _wrong_destination(case: Case) -> Finding | None:
     if door.to in case.memory.atlas.visited:
         return None
     cause = f'the exit {door.name} was entered: expected "{door.to}", reached "{reached}"'
-    return Finding("broken exit", cause)
+    guessed = Doubt("the bot only guessed where it leads", "list it in things(), with its `to`")
+    return Finding("broken exit", cause, guessed if door.discovered else None, is_plain=True)
 
 
 def _no_route(case: Case) -> Finding | None:
@@ -245,6 +319,7 @@ def _no_route(case: Case) -> Finding | None:
     if attempt is None or attempt.outcome.result is not Result.UNREACHABLE:
         return None
     facts, target = attempt.outcome.found, attempt.action.label
+    doubt = next(doubts.about_a_walk(case, attempt), None)
     closest = f"the closest approach was {place(facts.closest)}"
     closest += f", {facts.gap:.3g} away" if facts.gap is not None else ""
     if trap := facts.trap:
@@ -253,25 +328,23 @@ def _no_route(case: Case) -> Finding | None:
             f"{clock(trap.frame / FPS)}, and the bot found no way back out\n"
             f"still reachable: {trap.reachable}; {target} is not"
         )
-        return Finding("trap", cause)
+        return Finding("trap", cause, doubt)
     if ability := facts.ability:
         cause = (
             f"the {ability.what} at {ability.obstacle} takes {ability.takes} "
             f"{'degrees' if ability.what == 'slope' else 'units'}, "
             f"and the best measured is {ability.best}\n{closest} from {target}"
         )
-        return Finding("beyond movement ability", cause)
+        return Finding("beyond movement ability", cause, doubt)
     blocker = f": {facts.blocker} is in the way" if facts.blocker else ""
     cause = f"the bot found no way to {target}{blocker}\n{closest}"
     memory = case.memory
-    if (transition := case.history.transition) and transition[0] is memory.encounters.interaction:
-        cause += f"\nthe player may be misplaced: {arrival(case)}"
     for tried in memory.tally.last.values():
         action = tried.action
         blocks = action.target and f"/{action.target}/" in f"/{facts.blocker}/"
         if blocks and tried.outcome.said:
             cause += f"\nwhen used, {action.label} said {quote(tried.outcome.said[-1])}"
-    return Finding("route blocked", cause)
+    return Finding("route blocked", cause, doubt)
 
 
 def _no_answer(case: Case) -> Finding | None:
@@ -280,10 +353,12 @@ def _no_answer(case: Case) -> Finding | None:
     attempt, thing = case.hindrance.attempt, case.hindrance.thing
     times = counted(case.memory.tally.times_lately(key_of(attempt.before, attempt.action)), "time")
     is_deaf = case.evidence.trigger and not _has_nowhere_to_lead(case)
-    if not is_deaf and (exit_fault := _broken_exit(case, thing, times)):
-        return exit_fault
     if attempt.outcome.result is Result.TIMED_OUT:
-        return Finding("no way found", f"{attempt.action.id} ran out of time {times}")
+        cause = f"{attempt.action.id} ran out of time {times}"
+        return Finding("no way found", cause, doubts.HARD_WALK)
+    doubt = next(doubts.about_a_use(case, thing, attempt), None)
+    if not is_deaf and (exit_fault := _broken_exit(case, thing, times, doubt)):
+        return exit_fault
     if lost := _lost_on_the_way(case, attempt):
         return lost
     verb = "stood there" if thing.do == "goto" else "acted"
@@ -294,11 +369,16 @@ def _no_answer(case: Case) -> Finding | None:
     else:
         cause += "nothing changed"
     if gives := [name for name in thing.gives if not case.now.stock.get(name)]:
-        return Finding("prerequisite unobtainable", f'{cause}\nit should give "{gives[0]}"')
+        return Finding("prerequisite unobtainable", f'{cause}\nit should give "{gives[0]}"', doubt)
     extra = case.evidence.trigger or attempt.outcome.found.focus
     if extra and attempt.outcome.found.focus:
         extra = attempt.outcome.detail
-    return Finding("dead trigger", f"{cause}\n{extra}" if extra else cause)
+    return Finding(
+        "dead trigger",
+        f"{cause}\n{extra}" if extra else cause,
+        doubt,
+        is_plain=bool(case.evidence.trigger),
+    )
 
 
 def _lost_on_the_way(case: Case, attempt: Attempt) -> Finding | None:
@@ -315,13 +395,12 @@ def _lost_on_the_way(case: Case, attempt: Attempt) -> Finding | None:
     death = max(deaths, key=lambda walk: walk.ended)
     cause = (
         f"the walk to {attempt.action.label} was cut short; the player last vanished near "
-        f"{place(death.outcome.found.lost_at)}, during {timed(death)}\n"
-        "if it dies there, the bot may lack the skill: mark the danger `avoid`, or add a skill"
+        f"{place(death.outcome.found.lost_at)}, during {timed(death)}"
     )
-    return Finding("no way found", cause)
+    return Finding("no way found", cause, doubts.HARD_WALK)
 
 
-def _broken_exit(case: Case, thing: Thing, times: str) -> Finding | None:
+def _broken_exit(case: Case, thing: Thing, times: str, doubt: Doubt | None) -> Finding | None:
     destinations = case.evidence.destinations
     empty = [name for name, value in destinations.items() if not value]
     # A door that answers "It is locked" is no broken exit, unless it has nowhere to lead.
@@ -334,7 +413,9 @@ def _broken_exit(case: Case, thing: Thing, times: str) -> Finding | None:
     named = thing.to or next(iter(files), "")
     expected = f'"{named}"' if named else f'another area, on the way to "{case.wanted}"'
     cause = f'the exit {thing.name} was entered {times}: expected {expected}, reached "{reached}"'
-    return Finding("broken exit", cause + (f"\nits {empty[0]} is empty" if empty else ""))
+    cause += f"\nits {empty[0]} is empty" if empty else ""
+    is_void = _has_nowhere_to_lead(case) and silent
+    return Finding("broken exit", cause, None if is_void else doubt, is_plain=is_void)
 
 
 def _has_nowhere_to_lead(case: Case) -> bool:
@@ -357,6 +438,8 @@ def _pages(case: Case) -> bool:
 _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
     _fell_off,
     _bad_placement,
+    _sent_straight_back,
+    _covered_thing,
     _endless_animation,
     _unusable_interface,
     _endless_dialogue,

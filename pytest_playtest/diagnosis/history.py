@@ -24,6 +24,10 @@ class History:
         """The walk in which the player was first found falling, or inside something."""
         self.misled: tuple[Thing, str] | None = None
         """An exit that led to another area than it should, and which."""
+        self.bounces: list[Attempt] = []
+        """The walks since the last new stage that led through another area and straight back."""
+        self.swallowed: dict[str, Attempt] = {}
+        """For an item, the use at which what should give it vanished and gave none."""
         self.order: list[str] = []
         """The things used and replies chosen, without repeats."""
         self.mashes: deque[Attempt] = deque(maxlen=_MASHES_KEPT)
@@ -35,6 +39,7 @@ class History:
         self.arrival = self.arrival or now.position
         if attempt:
             self._see_deeds(attempt)
+            self._see_losses(attempt, now)
             self._see_pauses(attempt, now)
             self._see_travel(attempt, now, cause)
 
@@ -51,6 +56,13 @@ class History:
         if found.mashed:
             self.mashes.append(attempt)
 
+    def _see_losses(self, attempt: Attempt, now: Observation) -> None:
+        left = {thing.id for thing in now.things}
+        for thing in attempt.before.things if not attempt.effect.area else ():
+            if thing.id == attempt.action.target and thing.id not in left:
+                self.swallowed |= dict.fromkeys(thing.gives, attempt)
+        self.swallowed = {k: v for k, v in self.swallowed.items() if not now.stock.get(k)}
+
     def _see_pauses(self, attempt: Attempt, now: Observation) -> None:
         if now.paused and not attempt.before.paused:
             self.paused_by, self.closed_paused = attempt, None
@@ -58,6 +70,10 @@ class History:
             self.closed_paused = self.closed_paused or attempt
 
     def _see_travel(self, attempt: Attempt, now: Observation, cause: Attempt | None) -> None:
+        if attempt.effect.stage or attempt.effect.area:
+            self.bounces = []
+        elif attempt.outcome.found.passed_through:
+            self.bounces.append(attempt)
         if cause and attempt.effect.area:
             self.transition = (cause, now.area)
             for door in cause.before.things:

@@ -45,6 +45,8 @@ def head_with_diagnosis(config: pytest.Config, error: Exception) -> None:
         if isinstance(error, SetupError) and not text.startswith(Category.SETUP):
             text = f"{Category.SETUP}: {text}"
         result.statusDetails = StatusDetails(message=text)
+        if text.startswith(Category.STUCK):
+            result.status = Status.BROKEN
 
 
 class AllureResult:
@@ -96,7 +98,8 @@ class AllureResult:
         ends = [step.start for step in self._steps[1:]] + [now()]
         for step, end in zip(self._steps, ends, strict=False):
             failed = step is self._steps[-1] and not summary.passed
-            status = Status.FAILED if failed else Status.PASSED
+            bad = Status.BROKEN if summary.category == Category.STUCK else Status.FAILED
+            status = bad if failed else Status.PASSED
             uuid = uuid4()
             step_result = TestStepResult(name=step.title, start=step.start)
             self._reporter.start_step(self._result.uuid, uuid, step_result)

@@ -8,8 +8,9 @@ from typing import Any
 import pytest
 
 from pytest_playtest.core.events import Called, Decided, Event, Launched, StageEntered
-from pytest_playtest.core.failure import Stop
+from pytest_playtest.core.failure import Category, Stop
 from pytest_playtest.core.summary import Summary
+from pytest_playtest.core.text import one_line
 from pytest_playtest.plugin.allure_result import AllureResult
 from pytest_playtest.plugin.baseline import hold_to_baseline
 from pytest_playtest.plugin.options import command_to_repeat, root_of
@@ -19,6 +20,7 @@ from pytest_playtest.run.options import make_settings
 from pytest_playtest.run.playthrough import Playthrough
 
 _BLOCKED = (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET)
+_MOST_FINDINGS = 5
 _PULSE_SECONDS = 0.4
 _PROPERTY_LENGTH = 4000
 
@@ -63,6 +65,11 @@ class Play:
         self._allure.add(summary)
         if warning := send_summary(summary, self.run.settings.root):
             self._tell("remark", warning)
+        for finding in summary.findings[:_MOST_FINDINGS]:
+            self._tell("remark", f"Finding in {self._item.name}: {one_line(finding, 300)}")
+        if error is None and summary.category == Category.STUCK:
+            remark = "caught a failure that shows nothing about the game: the bot was stuck."
+            self._tell("remark", f"{self._item.name} {remark}")
         # These were raised to the test, which caught them: it may be proving that a gate holds.
         caught = summary.stop in _BLOCKED and not summary.script_errors
         return None if error is not None or caught else summary.diagnosis

@@ -20,6 +20,7 @@ class Decider:
         self.ladder = Ladder(settings, loop.log, loop.session.keep_responding)
         self._loop = loop
         self._model_first = settings.mode == "jev"
+        self._fails_fast = settings.fail_fast
         self._wanted = ""
         self._stall: stall.Stall | None = None
         self._rules_gave_up = False
@@ -54,7 +55,7 @@ class Decider:
         if memory.roaming and not memory.is_held(now):
             return None
         self._note_stall(stall.why_no_answer(now, memory))
-        return self._loop.by_rule(RECOVERY)
+        return None if self._fails_fast else self._loop.by_rule(RECOVERY)
 
     def _progressed(self, firm: bool) -> None:
         self.ladder.progressed(firm=firm)

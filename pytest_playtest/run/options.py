@@ -72,6 +72,7 @@ OPTIONS = {option.name: option for option in (
            "the texts of replies or buttons"),
     Option("allow_errors", "lines", "REGEX", "script errors that do not fail the run",
            "regular expressions, searched for in 'file:line: message'"),
+    _switch("fail_fast", "diagnose at the first stuck point, with no recovery (default: off)"),
     _switch("stand_ins", "do what the engine would on a screen at real speed (default: on)"),
     _switch("blind_replay", "prove a pass by replaying its input with no bot (default: off)"),
     Option("start_at", "text", "STAGE", "start from the bot's save at this stage", "a stage's id"),

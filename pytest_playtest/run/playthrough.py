@@ -36,7 +36,11 @@ class Playthrough(PlainRun):
         start_at, rerun = self.settings.start_at, partial(side_runs.rerun, self, stage)
         if start_at and self.saves and rerun({"start_at": ""}):
             opening = f'the story goes on from a new game, but not from "{start_at}" loaded. '
-            blocked = [("then" if name == "cause" else name, text) for name, text in failure.lines]
+            blocked = [
+                ("then" if name == "cause" else name, text)
+                for name, text in failure.lines
+                if name not in ("unsure", "cure")
+            ]
             return self.saves.mismatch(opening + "Loading does not restore", *blocked)
         if self.loop is None:
             return failure

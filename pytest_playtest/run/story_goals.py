@@ -2,26 +2,21 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import NoReturn
 
 from pytest_playtest.agent import stall
 from pytest_playtest.agent.actions import CANCEL, waiting
 from pytest_playtest.agent.beliefs.buttons import chosen_in
-from pytest_playtest.agent.beliefs.things import Role
-from pytest_playtest.agent.rules.goals import hindrances
 from pytest_playtest.core import events
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.observation import Mode, Observation, Sense
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.skills import Evidence
-from pytest_playtest.core.steps import Action, Attempt, Decision, Purpose
-from pytest_playtest.diagnosis.case import Case, goal_line, tried_line
-from pytest_playtest.diagnosis.explanations import Finding, diagnose
+from pytest_playtest.core.steps import Attempt, Decision, Purpose
 from pytest_playtest.diagnosis.story_checks import StoryChecks
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.decider import Decider
+from pytest_playtest.run.inquest import Inquest
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.verdict import Verdict
 
@@ -45,6 +40,7 @@ class StoryGoals:
         self._verdict = verdict
         self._checks = StoryChecks(loop.session.story, loop.now)
         self._is_new_game = is_new_game
+        self._inquest = Inquest(loop, is_hasty=settings.fail_fast)
         self._undone = 0
 
     def reach(self, stage: str) -> Objective[None]:
@@ -104,7 +100,13 @@ class StoryGoals:
                 self._give_up(Stop.DURATION)
             if is_stage and (ending := self._checks.ending(self._loop.now)):
                 cause = f'the story ended at "{ending}" without passing "{wanted}"'
-                self._blame("story ended", cause, subject=ending)
+                lines = (
+                    ("cause", cause),
+                    ("cure", "name the replies that lead there in `choices`"),
+                )
+                self._fail(
+                    Failure.of(Stop.BLOCKED, Category.STUCK, "story ended", *lines, subject=ending)
+                )
             if (decision := self.decider.decide()) is None:
                 self._give_up(Stop.BUDGET if self.decider.ladder.out_of_money else Stop.BLOCKED)
             attempt = yield decision
@@ -145,28 +147,7 @@ class StoryGoals:
 
     def _give_up(self, stop: Stop) -> NoReturn:
         __tracebackhide__ = True
-        loop, now = self._loop, self._loop.now
-        hindrance = next(iter(hindrances(now, loop.memory)), None)
-        case = Case(now, loop.memory, loop.history, hindrance, Evidence(), self._verdict.wanted)
-        target = hindrance.thing.id if hindrance and hindrance.thing else ""
-        limit = f"the limit of {loop.deadline:g} game seconds ran out; see --playtest-duration"
-        if stop is Stop.DURATION and not stall.is_stalled(now, loop.memory):
-            finding, limit = Finding("out of time", limit), ""
-        else:
-            look = Action(skill="inspect", target=target, seconds=10)
-            attempt = self._session.step(Decision(action=look, rationale="to diagnose"), "test")
-            if self._session.failure:
-                self._fail(self._session.failure)
-            is_exit = target in loop.beliefs.things.with_role(Role.EXIT, now.area)
-            finding = diagnose(replace(case, evidence=attempt.outcome.found, is_exit=is_exit))
-        lines = (
-            ("goal", goal_line(case)),
-            ("cause", finding.cause),
-            ("tried", f"{tried_line(case)}; {self.decider.ladder.status}"),
-            ("limit", limit if stop is Stop.DURATION else ""),
-        )
-        subject = f"{self._session.stage}: {target}"
-        self._fail(Failure.of(stop, Category.STORY, finding.kind, *lines, subject=subject))
+        self._fail(self._inquest.failure(stop, self._verdict.wanted, self.decider.ladder.status))
 
     def _blame(self, kind: str, cause: str, *, subject: str, stop: Stop = Stop.BLOCKED) -> NoReturn:
         __tracebackhide__ = True

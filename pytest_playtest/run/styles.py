@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from pytest_playtest.core.failure import Failure
+from pytest_playtest.core.failure import Category, Failure
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.text import clock
@@ -35,7 +35,10 @@ def cross_check(failure: Failure, settings: Settings, history: History, rerun: R
         limit = passing.memory.headway.story_at * 2 + _SLACK_SECONDS
         failing = [seed, *(n for n in others if rerun({"seed": n, "duration": limit}) is None)]
         kind, lines = "timing", _mashing(history, failing, [seed, *others])
-    return replace(failure, kind=kind).adding(*lines)
+    if passing is None:
+        return failure.adding(*lines)
+    facts = tuple(line for line in failure.lines if line[0] not in ("unsure", "cure"))
+    return replace(failure, category=Category.STORY, kind=kind, lines=facts).adding(*lines)
 
 
 def _orders(failing: list[str], passing: list[str]) -> list[tuple[str, str]]:

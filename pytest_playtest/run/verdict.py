@@ -63,14 +63,23 @@ class Verdict:
         """Make a failure the run's diagnosis."""
         if self.diagnosis is None:
             headline = self._headline()
-            if may_cross_check and self._wants_a_stage and failure.stop is Stop.BLOCKED:
+            if (
+                may_cross_check
+                and self._wants_a_stage
+                and failure.stop is Stop.BLOCKED
+                and not self._settings.fail_fast
+            ):
                 failure = self.cross_check(self.wanted, failure)
             self.stop = failure.stop
             self.diagnosis = Diagnosis(
                 category=failure.category,
                 kind=failure.kind,
                 headline=headline,
-                lines=(("fault", failure.kind), *failure.lines, *self._pointers(failure)),
+                lines=(
+                    ("maybe" if failure.category is Category.STUCK else "fault", failure.kind),
+                    *failure.lines,
+                    *self._pointers(failure),
+                ),
                 signature=failure.signature,
             )
         return self.diagnosis
@@ -99,7 +108,15 @@ class Verdict:
         words += f'at "{stage}"'
         if stage in stages:
             words += f" ({stages.index(stage) + 1} of {len(stages)})"
+        if (furthest := self._furthest()) != stage:
+            words += f', back from "{furthest}",'
         return f"{words} after {clock(self._log.elapsed)} of game time, seed {self._settings.seed}"
+
+    def _furthest(self) -> str:
+        seen = self.session.stages if self.session else []
+        listed = [stage for stage in self._known_stages() if stage in seen]
+        is_listed = self.session is not None and self.session.stage in listed
+        return listed[-1] if is_listed else self.session.stage if self.session else ""
 
     def _pointers(self, failure: Failure) -> list[tuple[str, str]]:
         lines = []
@@ -122,7 +139,7 @@ class Verdict:
         doubtful = self._wants_a_stage and not _is_like(self.wanted, others)
         if (
             doubtful
-            and failure.category is Category.STORY
+            and failure.category in (Category.STORY, Category.STUCK)
             and not self._is_written_anywhere(self.wanted)
         ):
             source = "the adapter lists" if known else "seen"

@@ -53,6 +53,7 @@ const ROLES: Array[String] = [
 var script_node: Node
 
 var _folder: String
+var _fallbacks := {}
 var _methods: Dictionary[String, bool] = {}
 
 
@@ -77,16 +78,23 @@ func load_from(file: String, parent: Node) -> void:
 
 
 func has(method: String) -> bool:
-	return _methods.has(method)
+	return _methods.has(method) or _fallbacks.has(method)
+
+
+## These answer for the methods that the adapter lacks.
+func fall_back_on(answers: Dictionary) -> void:
+	_fallbacks = answers
 
 
 ## The answer as it is, or null without such a method.
 func ask(method: String, arguments: Array = []) -> Variant:
-	return script_node.callv(method, arguments) if _methods.has(method) else null
+	if _methods.has(method):
+		return script_node.callv(method, arguments)
+	return _fallbacks[method].call() if _fallbacks.has(method) else null
 
 
 func text(method: String) -> String:
-	var answer: Variant = script_node.call(method) if _methods.has(method) else null
+	var answer: Variant = ask(method)
 	if answer is String or answer is StringName:
 		return String(answer).left(PtJsonData.LONGEST_TEXT)
 	if answer != null:

@@ -52,7 +52,9 @@ func amounts_in(place: String, value: Variant) -> Dictionary:
 
 func action_in(place: String, value: Variant) -> String:
 	var name := text_in(place, value)
-	var raw := name.begins_with("key:") or name.begins_with("mouse:")
+	var raw := (
+		name == "touch" or name.get_slice(":", 0) in ["key", "mouse", "double"] and ":" in name
+	)
 	if not (name.is_empty() or raw or "{" in name or InputMap.has_action(name)):
 		var problem := '%s is "%s", which is not in the InputMap. For a bare key, write "key:E".'
 		complain(problem % [place, name])

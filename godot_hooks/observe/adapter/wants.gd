@@ -11,9 +11,20 @@ const GOALS: Array[String] = [
 	"use", "at", "follow", "defeat", "choose", "have", "time", "press", "skill"
 ]
 const GOAL_KEYS: Array[String] = [
-	"label", "area", "needs", "hand", "via", "reply", "within", "action", "target", "with"
+	"label",
+	"area",
+	"needs",
+	"hand",
+	"via",
+	"reply",
+	"within",
+	"action",
+	"target",
+	"with",
+	"verb",
+	"drag"
 ]
-const THING_TEXTS: Array[String] = ["name", "to", "hand", "do", "area"]
+const THING_TEXTS: Array[String] = ["name", "to", "hand", "verb", "do", "area"]
 const THING_AMOUNTS: Array[String] = ["needs", "costs", "gives"]
 const THING_KEYS: Array[String] = ["node", "via", "action", "avoid", "once"]
 const ROUTINES: Array[String] = ["new_game", "continue", "save", "equip"]
@@ -75,7 +86,7 @@ func routines() -> Dictionary:
 func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 	var goal := {"kind": kind, "options": {}, "needs": {}}
 	var key := '%s["%%s"]' % place
-	for field: String in ["label", "area", "hand"]:
+	for field: String in ["label", "area", "hand", "verb"]:
 		if given.has(field):
 			goal[field] = _adapter.text_in(key % field, given[field])
 	for field: String in ["via", "reply"]:
@@ -89,7 +100,13 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 		goal["options"]["within"] = _adapter.number_in(key % "within", given["within"])
 	if given.has("action"):
 		goal["options"]["action"] = _adapter.action_in(key % "action", given["action"])
+	if given.has("drag"):
+		goal["options"]["drag"] = _dragged(key % "drag", given["drag"])
 	var subject: Variant = given[kind]
+	# A TouchScreenButton, or a button that is drawn in the world, is a thing to click on.
+	if kind == "choose" and is_instance_valid(subject) and (subject is Node2D or subject is Node3D):
+		kind = "use"
+		goal["kind"] = kind
 	if kind == "at" and typeof(subject) in [TYPE_STRING, TYPE_STRING_NAME]:
 		goal.merge({"area": subject, "targets": []}, true)
 	elif kind in PLACE_GOALS:
@@ -102,6 +119,14 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 		goal["text"] = _adapter.text_in(key % kind, subject)
 		goal["targets"] = _targets(key % "target", given.get("target"))
 	return goal
+
+
+## The id of the nearest of these nodes, or the words on a button.
+func _dragged(place: String, given: Variant) -> String:
+	if typeof(given) in [TYPE_STRING, TYPE_STRING_NAME]:
+		return given
+	var sources := _targets(place, given)
+	return sources[0]["id"] if sources else "nothing"
 
 
 func _targets(place: String, subject: Variant) -> Array[Dictionary]:

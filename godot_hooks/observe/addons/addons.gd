@@ -4,6 +4,11 @@ extends RefCounted
 const PtAddonReader := preload("addon_reader.gd")
 const PtDialogic := preload("dialogic.gd")
 const PtDialogueManager := preload("dialogue_manager.gd")
+const PtEscoria := preload("escoria.gd")
+const PtInk := preload("ink.gd")
+const PtPopochiu := preload("popochiu.gd")
+const PtQuestSystem := preload("quest_system.gd")
+const PtQuestify := preload("questify.gd")
 
 ## Counts the steps of all conversations, so that two like lines in a row differ.
 var steps := 0
@@ -11,7 +16,15 @@ var steps := 0
 var stepped_at := 0
 
 var _root: Window
-var _readers: Array[PtAddonReader] = [PtDialogic.new(), PtDialogueManager.new()]
+var _readers: Array[PtAddonReader] = [
+	PtDialogic.new(),
+	PtDialogueManager.new(),
+	PtEscoria.new(),
+	PtInk.new(),
+	PtPopochiu.new(),
+	PtQuestSystem.new(),
+	PtQuestify.new()
+]
 ## Those whose autoload the game has. Null until the autoloads have been looked at.
 var _found: Variant = null
 
@@ -22,15 +35,34 @@ func _init(root: Window) -> void:
 
 ## Whether a reader speaks for this autoload.
 func owns(node: Node) -> bool:
-	return _present().any(func(it: PtAddonReader) -> bool: return it.autoload == node)
+	return _present().any(func(it: PtAddonReader) -> bool: return it.owns(node))
 
 
 func is_talking() -> bool:
 	return _present().any(func(it: PtAddonReader) -> bool: return it.is_talking())
 
 
+func is_busy() -> bool:
+	return _present().any(func(it: PtAddonReader) -> bool: return it.is_busy())
+
+
+func is_free() -> bool:
+	return _present().any(func(it: PtAddonReader) -> bool: return it.is_free())
+
+
+func answers() -> Dictionary:
+	var all := {}
+	for reader: PtAddonReader in _present():
+		all.merge(reader.answers())
+	return all
+
+
 func is_line(label: Node) -> bool:
 	return _any(&"is_line", label)
+
+
+func is_saying(text: String) -> bool:
+	return _present().any(func(it: PtAddonReader) -> bool: return it.is_saying(text))
 
 
 func is_speaker(label: Node) -> bool:

@@ -208,6 +208,8 @@ func _is_prompt(label: Node, text: String) -> bool:
 func _look_for_speech(label: Node) -> void:
 	if _is_typing(label) and is_prose(_screen.text_of(label)):
 		learn(label)
+	if addons.steps > 0 and addons.is_saying(_screen.text_of(label)):
+		learn(label)
 	var text: String = label.text
 	if not ("\n" in text or "[url" in text) or _examined.get(label.get_instance_id()) == text:
 		return

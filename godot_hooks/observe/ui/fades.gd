@@ -42,6 +42,23 @@ func is_moving() -> bool:
 	return _sampled - _moved <= (DARK_FRAMES if _dark else 0) and _moved - _began < LONGEST_FRAMES
 
 
+## A plain opaque rectangle that is drawn over the whole world, or null.
+func cover() -> ColorRect:
+	for rect: ColorRect in _opacities:
+		var layer := rect.get_canvas_layer_node()
+		var is_over := layer != null and layer.visible and layer.layer > 0
+		var is_plain := rect.material == null and rect.get_viewport() is Window
+		if is_over and is_plain and _opacity(rect) > 0.99 and _fills_the_window(rect):
+			return rect
+	return null
+
+
+func _fills_the_window(rect: ColorRect) -> bool:
+	var window := rect.get_viewport_rect()
+	var drawn := rect.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, rect.size)
+	return drawn.intersection(window).get_area() >= window.get_area() * LEAST_COVER
+
+
 ## The bot acts. If the screen is at rest, whatever moves it next is a new fade.
 func begin_action() -> void:
 	if _moved != _sampled:

@@ -200,9 +200,14 @@ func _holder(shown: Array[Node]) -> String:
 	return PtJsonData.name_of(holder)
 
 
-## An unseen button that a thing in the world carries, to be clicked on, is no menu either.
+## Nor is a screen inside the world a menu, or an unseen button that a thing carries.
 func _is_hud(control: Node) -> bool:
 	if _hud.has(_key(control)):
+		return true
+	if _dialogue.addons.is_free() and not control is Window:
+		_hud[_key(control)] = true
+		return true
+	if _world.player != null and _screen.projection.screen_of(control) != null:
 		return true
 	var unseen: bool = control is Button and control.flat and not (control.text or control.icon)
 	return unseen and _world.player != null and control.get_parent() is Node2D

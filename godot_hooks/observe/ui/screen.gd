@@ -3,6 +3,7 @@ extends RefCounted
 
 const PtHandlers := preload("handlers.gd")
 const PtJsonData := preload("../../core/json_data.gd")
+const PtProjection := preload("projection.gd")
 
 const FAINTEST := 0.05
 const MOST_HEARD := 8
@@ -13,6 +14,8 @@ const LARGE := 0.1
 var controls: Dictionary[Node, int] = {}
 ## Visible labels, each with the frame on which it appeared.
 var labels: Dictionary[Node, int] = {}
+
+var projection: PtProjection
 
 var _gauges: Dictionary[Node, bool] = {}
 var _pictures: Dictionary[Node, bool] = {}
@@ -28,6 +31,7 @@ var _digits := RegEx.create_from_string("\\d+")
 func _init(tree: SceneTree, ours: Node) -> void:
 	_tree = tree
 	_ours = ours
+	projection = PtProjection.new(tree.root)
 	tree.node_added.connect(_notice)
 
 
@@ -127,18 +131,8 @@ func heard() -> Array[String]:
 
 ## Where a point of a Control is in the root viewport, through any popups and sub-viewports.
 func point_on(control: Control, local: Vector2) -> Vector2:
-	var point := control.get_global_transform_with_canvas() * local
-	var viewport := control.get_viewport()
-	while viewport != _tree.root:
-		point = viewport.get_final_transform() * point
-		var holder := viewport.get_parent()
-		if viewport is Window:
-			return point + Vector2(viewport.position)
-		if holder is SubViewportContainer:
-			var shrink: int = holder.stretch_shrink if holder.stretch else 1
-			point = holder.get_global_transform_with_canvas() * (point * shrink)
-		viewport = holder.get_viewport()
-	return point
+	var point: Variant = projection.of_control(control, local)
+	return -Vector2.ONE if point == null else point
 
 
 func _notice(node: Node) -> void:
@@ -165,7 +159,8 @@ func _is_operable(node: Node) -> bool:
 
 ## The engine's own handlers, such as a RichTextLabel's, do not count.
 func _hears_clicks(control: Control) -> bool:
-	if control.get_script() != null and control.has_method("_gui_input"):
+	var handles := control.has_method("_gui_input") or control.has_method("_get_drag_data")
+	if control.get_script() != null and handles:
 		return true
 	for connection: Dictionary in control.gui_input.get_connections():
 		if PtHandlers.is_await(connection["callable"]):

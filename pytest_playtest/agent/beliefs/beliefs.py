@@ -61,7 +61,11 @@ class Beliefs:
 
     def _guidance(self, seen: Observation) -> Guidance:
         directions, moves = self.controls.for_moving(is_3d=len(seen.position or ()) == 3)
-        listed = [thing for thing in seen.things if thing.present and not thing.discovered]
+        listed = [
+            thing
+            for thing in seen.things
+            if thing.present and (not thing.discovered or thing.kind == "edge")
+        ]
         exits = self.things.with_role(Role.EXIT, seen.area)
         hazards = self.things.with_role(Role.HAZARD, seen.area)
         return Guidance(

@@ -25,7 +25,7 @@ class Bindings:
 
     def pressed_by(self, key: str) -> str | None:
         """What goes down when the hooks press it, or None if they cannot."""
-        if key.startswith(("key:", "mouse:")):
+        if key == "touch" or key.startswith(("key:", "mouse:", "double:")):
             return key
         return self._actions[key][0] if key in self._actions else None
 
@@ -55,10 +55,21 @@ class Bindings:
         known = {n for role in (*DIRECTIONS, "jump", "run", "cancel") for n in self.bound(role)}
         return [name for name in self._unnamed() if name not in known][:_MOST_UNEXPLAINED]
 
+    def untried_powers(self) -> list[str]:
+        """The actions that a person might use to get on, and the bot has no use for."""
+        known = {*self.bound("interact"), *self.bound("advance"), *self.told.values()}
+        return [
+            name for name in (*self.unexplained(), *self.named("risky_move")) if name not in known
+        ]
+
     def does_something_else(self, key: str) -> bool:
         """Whether pressing it also presses what seems to jump, or to open a menu."""
         others = [*self.named("jump"), *self.named("cancel")]
         return any(key != name and self.pressed_by(key) in self._actions[name] for name in others)
+
+    def opens_a_menu(self, key: str) -> bool:
+        """Whether pressing it also presses what seems to pause, or to open a menu."""
+        return any(self.pressed_by(key) in self._actions[name] for name in self.named("cancel"))
 
     def direction_sets(self, *, is_3d: bool) -> tuple[dict[str, str], ...]:
         """Sets of keys that may walk, the likeliest first."""

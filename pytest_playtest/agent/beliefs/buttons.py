@@ -79,6 +79,14 @@ def find(options: Iterable[Option], wanted: str) -> Option | None:
     return next(exact, None) or next(alike, None) or next(partly, None)
 
 
+def find_item(options: Iterable[Option], wanted: str) -> Option | None:
+    """The same, or else an icon whose node is named after it, as "ItemRope" is after "rope"."""
+    options, words = list(options), plain(wanted)
+    named = (o for o in options if words and "/" not in wanted and contains(plain(o.name), words))
+    exact = (o for o in options if wanted == o.id)
+    return next(exact, None) if "/" in wanted else find(options, wanted) or next(named, None)
+
+
 def language_of(option: Option) -> str | None:
     """The code of the language that an option names."""
     codes = lexicon.topics_of("languages")

@@ -1,22 +1,19 @@
 """Which key does what. A skill is given the likeliest keys in order, and says which one worked."""
 
-import re
 from typing import NamedTuple
 
 from pytest_playtest.agent.beliefs.bindings import Bindings
+from pytest_playtest.agent.beliefs.prompts import Prompt, prompts_in
 from pytest_playtest.core.facts import Facts, Inputs
-from pytest_playtest.core.lexicon import entries
+from pytest_playtest.core.lexicon import entries, plain, says
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.steps import Action, Attempt
 
 _CLICK = "mouse:1"
-_REQUEST = re.compile(
-    r"\b(press|hold) \[?(\w+)\]? to (skip|start|begin|continue|close|play|go on)", re.IGNORECASE
-)
-_KEY_NAMES = {"esc": "Escape", "return": "Enter"}
 # A key after which the same line stood so often may only be starting the talk again.
 _MOST_REPEATS = 2
 _HOLDING_ATTEMPT = 2
+_MOST_PROMPTS = 200
 
 
 Moves = dict[str, tuple[str, ...]]
@@ -29,6 +26,16 @@ class Keys(NamedTuple):
     held: list[str]
 
 
+class Grasp(NamedTuple):
+    """How well the controls are known, which limits what a failure can show."""
+
+    movement: str = ""
+    knows_interact: bool = False
+    has_interacted: bool = False
+    unused: tuple[str, ...] = ()
+    """The input actions whose purpose is not known."""
+
+
 class Controls:
     """Beliefs about the keys that interact, advance, attack and cancel."""
 
@@ -39,12 +46,16 @@ class Controls:
         self._quitting: set[str | None] = set()
         self._doubted: list[str] = []
         self._repeats = 0
+        self._prompts: dict[Prompt, None] = {}
+        self._prompts_at: dict[str, list[Prompt]] = {}
         self._moves: dict[tuple[bool, bool], tuple[tuple[dict[str, str], ...], Moves]] = {}
         self._priors: dict[str, list[str]] = {}
 
     def see(self, facts: Facts) -> None:
         """Take in the screen's facts, and the input map if that has changed."""
         self._facts = facts
+        if len(self._prompts) < _MOST_PROMPTS:
+            self._prompts |= dict.fromkeys(prompts_in(facts.labels))
         if facts.inputs:
             self.bindings = Bindings(facts.inputs)
             self._moves, self._priors = {}, {}
@@ -62,8 +73,19 @@ class Controls:
 
     def likely_for(self, role: str) -> list[str]:
         """The same, but only one when its name or an earlier success leaves little doubt."""
-        is_sure = role in self._proven or self._named(role)
-        return self.all_for(role)[: 1 if is_sure else None]
+        return self.all_for(role)[: 1 if self._is_sure(role) else None]
+
+    def grasp(self) -> Grasp:
+        """How well the controls are known."""
+        is_proven = "interact" in self._proven or "interact" in self.bindings.told
+        return Grasp(
+            movement=self._facts.movement,
+            knows_interact=is_proven or bool(self._named("interact")),
+            has_interacted=is_proven,
+            unused=tuple(
+                k for k in self.bindings.untried_powers() if k not in self._proven.values()
+            ),
+        )
 
     def for_moving(self, *, is_3d: bool) -> tuple[tuple[dict[str, str], ...], Moves]:
         """The sets of direction keys, and the keys of the other moves."""
@@ -84,16 +106,23 @@ class Controls:
         match action.skill:
             case "use":
                 keys = self._for_using(action)
-                return Keys(keys, keys if arguments.attempt == _HOLDING_ATTEMPT else [])
+                told = [] if arguments.action or arguments.strike else self._told_to(action)
+                is_unsure = arguments.attempt or arguments.click or not self._is_sure("interact")
+                named = [prompt.key for prompt in told if is_unsure]
+                held = [prompt.key for prompt in told if prompt.is_held]
+                keys = self._pressable([*named, *keys]) if named else keys
+                is_held = {self.bindings.pressed_by(key) for key in held}
+                holds_all = arguments.attempt == _HOLDING_ATTEMPT
+                return Keys(
+                    keys, [k for k in keys if holds_all or self.bindings.pressed_by(k) in is_held]
+                )
             case "fight":
                 keys = self.all_for("attack")
                 return Keys([arguments.action or keys[arguments.attempt // 2 % len(keys)]], [])
             case "press":
                 return Keys(self.all_for(arguments.role) if arguments.role else [action.target], [])
             case "advance":
-                asked = {} if seen.mode is Mode.DIALOGUE and seen.text else self._asked_for()
-                keys = self._pressable([*asked, *self._for_paging()])
-                return Keys(keys, [key for key in asked if asked[key]])
+                return self._for_going_on(seen)
             case "choose" if action.target.startswith("menu#"):
                 return Keys(self._for_paging(), [])
         return Keys([], [])
@@ -105,8 +134,12 @@ class Controls:
         if action.skill == "advance" and key:
             self._doubt(key, repeated=found.repeated)
             return self._prove("advance", key) if found.paged else []
+        if action.skill == "use" and (prompts := prompts_in(attempt.effect.said)):
+            self._prompts_at[action.target] = [] if attempt.effect.mode else prompts
         arguments = action.arguments
-        is_plain_use = not (arguments.action or arguments.click or arguments.strike)
+        is_plain_use = not (
+            arguments.action or arguments.click or arguments.strike or arguments.drag
+        )
         if action.skill == "use" and key and is_plain_use and self._is_interaction(attempt, key):
             return self._prove("interact", key)
         return []
@@ -132,7 +165,13 @@ class Controls:
         if arguments.strike:
             return self.likely_for("attack")[:1]
         if arguments.click:
-            return entries("raw_keys.click")
+            ways = entries("raw_keys.point")
+            # A left click may only ever look at a thing, so later attempts begin with another.
+            return (
+                ways[:1]
+                if arguments.attempt == _HOLDING_ATTEMPT
+                else ways[(arguments.attempt + 1) // 2 :]
+            )
         # Holding down every key there is would take too long.
         if arguments.attempt in (0, _HOLDING_ATTEMPT):
             return self.likely_for("interact")
@@ -140,6 +179,23 @@ class Controls:
         if self._facts.movement == "side":  # There, Up is often what talks and opens doors.
             keys += [directions["up"] for directions in self.for_moving(is_3d=False)[0][:3]]
         return self._pressable(keys)
+
+    def _for_going_on(self, seen: Observation) -> Keys:
+        """A prompt that speaks of going on is obeyed first, and any other last."""
+        prompts = prompts_in(self._facts.labels)
+        is_a_line = seen.mode is Mode.DIALOGUE and seen.text
+        first = [it.key for it in prompts if says("prompts.go_on", it.words) and not is_a_line]
+        last = [it.key for it in prompts if seen.position is None or is_a_line]
+        keys = self._pressable([*first, *self._for_paging(), *last])
+        held = {
+            self.bindings.pressed_by(it.key)
+            for it in prompts
+            if it.is_held and it.key in first + last
+        }
+        return Keys(keys, [key for key in keys if self.bindings.pressed_by(key) in held])
+
+    def _is_sure(self, role: str) -> bool:
+        return role in self._proven or role in self.bindings.told or bool(self._named(role))
 
     def _for_paging(self) -> list[str]:
         """The interact key may start the talk again, so at first it follows the accept key."""
@@ -149,15 +205,24 @@ class Controls:
             if "advance" not in self._proven and not self._facts.button_has_focus:
                 keys += [*self._named("advance"), "ui_accept"]
         keys = self._pressable([*keys, *self.all_for("advance"), _CLICK])
+        sure = (
+            self._facts.page_key,
+            self._proven.get("advance"),
+            self.bindings.told.get("advance"),
+        )
+        keys.sort(key=lambda key: key not in sure and self.bindings.opens_a_menu(key))
         return [key for key in keys if key not in self._doubted] + self._doubted
 
-    def _asked_for(self) -> dict[str, bool]:
-        """The keys that the screen names, as in "Press Esc to skip", and whether to hold each."""
-        requests = filter(None, map(_REQUEST.search, self._facts.labels))
-        return {
-            f"key:{_KEY_NAMES.get(key.lower(), key.capitalize())}": verb.lower() == "hold"
-            for verb, key, _ in (request.groups() for request in requests)
-        }
+    def _told_to(self, action: Action) -> list[Prompt]:
+        """The prompts that came up at this thing, and those that speak of it or of using things."""
+        words = {word for word in plain(action.label).split() if len(word) > 2}
+        fitting = [
+            prompt
+            for prompt in self._prompts
+            if says("prompts.use", prompt.words)
+            or any(word.startswith(tuple(words)) for word in plain(prompt.words).split())
+        ]
+        return self._prompts_at.get(action.target, []) + fitting
 
     def _named(self, role: str) -> list[str]:
         if role not in self._priors:

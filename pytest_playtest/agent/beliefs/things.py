@@ -65,7 +65,12 @@ class Things:
             if taken and taken.is_made and self._role((area, taken.id)) is Role.PLAIN:
                 self._shown_by_kind[taken.kind].add(Role.PLAIN)
         touched = (area, attempt.outcome.found.touched)
-        if effect.area and after.position is not None:
+        if effect.area and after.has_a_world:
+            touched = (
+                touched
+                if touched[1] or not attempt.action.arguments.click
+                else (area, attempt.action.target)
+            )
             return self._believe(touched, Role.EXIT, f"it led to {after.area}")
         if effect.put_at and self._is_where_it_came_in(area, effect.put_at):
             is_door = self._priors.get(touched) is Role.EXIT or touched[1] == attempt.action.target

@@ -34,7 +34,7 @@ class Atlas:
     def see(self, observation: Observation) -> None:
         """Take in what is here. Things found earlier are kept until they are looked for again."""
         self._here = observation.area
-        if observation.position is None:
+        if not observation.has_a_world:
             return
         self._told = [thing for thing in observation.things if not thing.present]
         present = [thing for thing in observation.things if thing.present]
@@ -48,7 +48,9 @@ class Atlas:
         """Take in an attempt. `cause` is the latest that touched something in the world."""
         self._see_barriers(attempt)
         # A battle screen is no area to walk in, so the opponent is no door.
-        if not (cause and attempt.effect.area and now.position and now.area != cause.before.area):
+        if not (
+            cause and attempt.effect.area and now.has_a_world and now.area != cause.before.area
+        ):
             return
         door = attempt.outcome.found.touched
         if cause.decision.purpose is not Purpose.GOAL:

@@ -21,6 +21,7 @@ class Encounters:
         self.reply: Attempt | None = None
         """The latest choice made since then."""
         self.responsive: set[tuple[str, str]] = set()
+        self.spoke: set[tuple[str, str]] = set()
         self.unasked: defaultdict[tuple[str, str], set[Key]] = defaultdict(set)
         self._vain_talks: Counter[tuple[str, str]] = Counter()
 
@@ -38,6 +39,7 @@ class Encounters:
         if now.mode is not Mode.WORLD or was_used:
             self.responsive.add(place)
         if now.mode is Mode.DIALOGUE:
+            self.spoke.add(place)
             keys = [key_of(now, choosing(reply)) for reply in now.usable if reply.kind != "field"]
             self.unasked[place] |= {key for key in keys if not tally.times(key)}
         if (given := key_of(attempt.before, action)) in self.unasked[place]:

@@ -1,6 +1,7 @@
 """What the bot remembers. Rules only read it; the loop tells it of each action."""
 
 from collections import deque
+from itertools import takewhile
 
 from pytest_playtest.agent.memory.agenda import Agenda
 from pytest_playtest.agent.memory.atlas import Atlas
@@ -35,6 +36,7 @@ class Memory:
         self.roaming = False
         """Whether the test asked for exploring, so that the game's goals do not count."""
         self.immobile = False
+        self.now = Observation()
 
     def tries(self, observation: Observation, action: Action) -> float:
         """How often an action was tried in this situation since the last progress."""
@@ -44,12 +46,19 @@ class Memory:
         """Whether it is worth another try. Each wait earns one, as the game may have moved on."""
         return self.tries(observation, action) < limit + self.tally.waits
 
+    def since_the_world(self) -> list[Attempt]:
+        """The attempts after the latest one at something in the world, the newest first."""
+        return list(
+            takewhile(lambda it: it.action.skill not in WORLD_SKILLS, reversed(self.recent))
+        )
+
     def is_held(self, observation: Observation) -> bool:
         """Whether the game has the controls."""
         return observation.mode is not Mode.WORLD or self.immobile
 
     def see(self, now: Observation, attempt: Attempt | None = None) -> list[Gain]:
         """Take in the game's state and the attempt that led to it. Returns the progress made."""
+        self.now = now
         if attempt is not None:
             self._follow(attempt, now)
         if now.mode is Mode.WORLD or now.area not in self.atlas.visited:

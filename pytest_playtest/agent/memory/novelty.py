@@ -46,7 +46,7 @@ class Novelty:
     def _of_the_story(self, now: Observation) -> Iterator[Gain]:
         if self._is_new("stage", now.stage):
             yield Gain(f"stage {now.stage}", True)
-        if now.position is not None and self._is_new("area", now.area):
+        if now.has_a_world and self._is_new("area", now.area):
             yield Gain(f"area {now.area}", True)
         if now.quest and self._is_new("quest", now.stage, now.quest):
             yield Gain(f"quest {now.quest}", True)

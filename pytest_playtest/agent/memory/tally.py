@@ -97,7 +97,7 @@ def key_of(observation: Observation, action: Action) -> Key:
 
 def key_for(thing: Thing) -> Key:
     """The key of the action that takes a thing's offer. A plot has one offer for each tool."""
-    return (thing.area, thing.do, thing.id, *thing.via, *filter(None, [thing.hand]))
+    return (thing.area, thing.do, thing.id, *thing.via, *filter(None, [thing.hand, thing.verb]))
 
 
 def _weight(attempt: Attempt) -> float:

@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from pytest_playtest.agent.actions import step_of, taking, waiting
+from pytest_playtest.agent.actions import step_of, taking, waiting, with_options
+from pytest_playtest.agent.beliefs.buttons import find_item
 from pytest_playtest.agent.memory.atlas import barriers_of
 from pytest_playtest.agent.memory.memory import TRIES, Memory
 from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.agent.planning.planner import plan
 from pytest_playtest.agent.planning.recipes import DAY, HOUR, Recipe
 from pytest_playtest.core.observation import Amounts, Goal, Observation, Thing
-from pytest_playtest.core.steps import Action, Attempt, PlanLeft, Result
+from pytest_playtest.core.steps import Action, Attempt, PlanLeft, Result, choosing
 
 SKILL_FOR = {"use": "use", "at": "goto", "follow": "follow", "defeat": "fight"}
+PAUSES = 2
 _DEEPEST = 12
 _MOST_TARGETS = 12
 _MOST_PROVIDERS = 8
@@ -132,7 +134,9 @@ class _Pursuit:
         obstacle = self._clear_the_way(thing, pending)
         if isinstance(obstacle, Move):
             return obstacle
-        answer = self._equip(thing.hand) or self._act(thing, options or {})
+        answer = (
+            self._pick(thing.verb) or self._equip(thing.hand) or self._act(thing, options or {})
+        )
         return obstacle if obstacle and isinstance(answer, Hindrance) else answer
 
     def _as_asked(self, goal: Goal, target: Thing) -> Thing:
@@ -142,7 +146,9 @@ class _Pursuit:
         known = min(offers, key=lambda offer: offer.hand != goal.hand, default=target)
         skill = goal.text if goal.kind == "skill" else SKILL_FOR.get(goal.kind, "use")
         asked = {"do": known.do if skill == "use" else skill, "via": goal.via or known.via}
-        return known.model_copy(update=asked | {"hand": goal.hand or known.hand})
+        return known.model_copy(
+            update=asked | {"hand": goal.hand or known.hand, "verb": goal.verb or known.verb}
+        )
 
     def _failures(self, thing: Thing) -> int:
         return self._memory.tally.times_lately(key_for(thing)) if self._failed(thing) else 0
@@ -325,19 +331,34 @@ class _Pursuit:
             return None
         routine = self._now.routines.get(f"equip:{hand}") or self._now.routines.get("equip", ())
         steps = [(kind, value.replace("{item}", hand)) for kind, value in routine]
+        if not steps and find_item(self._now.options, hand):
+            return self._pick(hand)
         action = step_of(self._now, steps) if steps else None
         if action is None or not self._memory.may_try(self._now, action, limit=0.6):
             return Hindrance("no routine", (f"{hand} in hand",), hand)
         return Move(action, (f"take {hand} in hand",))
 
+    def _pick(self, label: str) -> Move | None:
+        """Press a verb or an item on screen, once for each use of a thing."""
+        option = find_item(self._now.options, label) if label else None
+        if option is None or option.disabled:
+            return None
+        action = choosing(option)
+        is_picked = any(it.action.target == option.id for it in self._memory.since_the_world())
+        return None if is_picked else Move(action, (f"pick {label}",))
+
     def _act(self, thing: Thing, options: dict[str, Any]) -> Answer:
         action = taking(thing, self._memory)
-        action = action.model_copy(update={"options": options | action.options})
+        action = with_options(action, options, self._now)
         last = self._memory.tally.last.get(key_for(thing))
         limit = _DOOR_TRIES if thing.to is not None and not self._failed(thing) else TRIES
         # A search that finds no way is the dearest thing that the bot does.
         if last and last.outcome.result is Result.UNREACHABLE and self._failures(thing) >= TRIES:
             limit = 1
-        if self._memory.may_try(self._now, action, limit):
+        # What an earlier step set going may have needed a moment.
+        has_paused = 0 < self._memory.tally.waits <= PAUSES and any(
+            it.action.skill == "wait" for it in self._memory.since_the_world()
+        )
+        if has_paused or self._memory.may_try(self._now, action, limit):
             return Move(action)
         return Hindrance("failed", thing=thing, attempt=last)

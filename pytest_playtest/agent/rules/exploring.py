@@ -9,7 +9,7 @@ from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_for, key_of
 from pytest_playtest.agent.planning.pursuit import Move, approach
-from pytest_playtest.agent.rules.toolbar import strike, take_tool
+from pytest_playtest.agent.rules.toolbar import press_hud, strike, take_tool
 from pytest_playtest.core.observation import Observation, Thing
 from pytest_playtest.core.steps import Action, Purpose
 
@@ -80,8 +80,9 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
     yield from try_new_door(seen, memory)
     yield from take_tool(seen, memory)
     yield from visits(_UNTRIED, _UNTRIED)
+    yield from press_hud(seen, memory)
     aimless = memory.roaming or not seen.goals
-    may_roam = aimless and memory.tries(seen, ROAM) < 1
+    may_roam = aimless and seen.position is not None and memory.tries(seen, ROAM) < 1
     last_roam = memory.tally.last.get(key_of(seen, ROAM))
     roams_first = memory.roaming and not (last_roam and last_roam.outcome.result.failed)
     roam = [propose(ROAM, "there may be ground not yet walked")] * may_roam
@@ -93,7 +94,11 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
 
 def _go_elsewhere(seen: Observation, memory: Memory, *, aimless: bool) -> Proposals:
     def has_more(area: str) -> bool:
-        unwalked = aimless and not memory.tally.times(key_of(Observation(area=area), ROAM))
+        unwalked = (
+            aimless
+            and not seen.pointing
+            and not memory.tally.times(key_of(Observation(area=area), ROAM))
+        )
         return area in memory.atlas.visited and (unwalked or any(_worth_trying(area, seen, memory)))
 
     door = memory.atlas.last_door(has_more, lambda door: _can_afford(door, seen))
@@ -133,13 +138,18 @@ def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tupl
     tried = [thing for thing in things if memory.tally.times(key_for(thing))]
     known = {thing.kind for thing in tried}
     dull = Counter(t.kind for t in tried if (area, t.id) not in memory.encounters.responsive)
+    walks = (it.outcome.found for it in memory.tally.last.values() if it.before.area == area)
+    paths = [f"/{found.blocker}/" for found in walks if found.blocker]
+    in_the_way = {it.id for it in things if any(f"/{it.id}/" in path for path in paths)}
     for thing in things:
         key = key_for(thing)
         # Spending is left to the planner, which knows what the story will need.
         spends = thing.costs and not memory.roaming
         if thing.avoid or spends or not _can_afford(thing, seen):
             continue
-        if _is_a_threat(thing, seen, memory):
+        if thing.id in in_the_way and not memory.tally.times_lately(key):
+            yield _THREAT, thing, "it stands in the way"
+        elif _is_a_threat(thing, seen, memory):
             yield _THREAT, thing, "an enemy is near"
         elif not memory.tally.times(key):
             if thing.kind not in known:

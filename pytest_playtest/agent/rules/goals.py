@@ -2,10 +2,17 @@
 
 from dataclasses import replace
 
-from pytest_playtest.agent.actions import PROBE, SURVEY, taking
+from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, taking, waiting, with_options
 from pytest_playtest.agent.chooser import Proposals, propose
-from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.planning.pursuit import Hindrance, Move, pursue, shut_doors
+from pytest_playtest.agent.memory.memory import TRIES, Memory
+from pytest_playtest.agent.planning.pursuit import (
+    PAUSES,
+    Hindrance,
+    Move,
+    describe,
+    pursue,
+    shut_doors,
+)
 from pytest_playtest.agent.rules import exploring
 from pytest_playtest.core.observation import Goal, Mode, Observation
 from pytest_playtest.core.skills import Arguments
@@ -34,7 +41,7 @@ def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
 def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
     """A walk that failed on the spot may have failed only because the player is frozen."""
     last = memory.recent[-1] if memory.recent else None
-    if last is None or seen.mode is not Mode.WORLD or memory.tries(seen, PROBE):
+    if last is None or seen.mode is not Mode.WORLD or seen.pointing or memory.tries(seen, PROBE):
         return
     if last.outcome.result is Result.UNREACHABLE and last.before.position == seen.position:
         yield propose(PROBE, "the player has not moved at all")
@@ -59,13 +66,26 @@ def follow_goal(seen: Observation, memory: Memory) -> Proposals:
 
 
 def click_goal(seen: Observation, memory: Memory) -> Proposals:
-    """In a game that has never shown a player, a thing is used by clicking on it."""
-    if seen.mode is not Mode.BUSY or memory.atlas.visited or not memory.tally.waits:
+    """Click or drag what a goal names where there is no walking to it, as on a screen of items."""
+    is_paging = seen.mode is Mode.DIALOGUE and memory.tries(seen, ADVANCE) < 1
+    if not memory.is_held(seen) or is_paging:
         return
-    for target in (target for goal in seen.goals if goal.kind == "use" for target in goal.targets):
-        action = taking(target, memory).given(Arguments(click=True))
-        if memory.tries(seen, action) < 1:
-            yield propose(action, "there is no player to walk", Purpose.GOAL)
+    has_no_player = seen.mode is Mode.BUSY and seen.position is None and memory.tally.waits
+    for goal in (goal for goal in seen.goals if goal.kind == "use"):
+        for target in goal.targets:
+            action = with_options(taking(target, memory), goal.options, seen)
+            is_in_sight = target.inset or action.arguments.drag or has_no_player
+            if is_in_sight and memory.may_try(seen, action, limit=1 if has_no_player else TRIES):
+                yield propose(action.given(Arguments(click=True)), describe(goal), Purpose.GOAL)
+
+
+def pause(seen: Observation, memory: Memory) -> Proposals:
+    """A gate may still be opening, so a goal that has failed is given a moment first."""
+    waits = memory.tally.waits
+    if waits >= PAUSES or memory.is_held(seen) or memory.headway.stuck_since is not None:
+        return
+    if any(hindrance.attempt for hindrance in hindrances(seen, memory)):
+        yield propose(waiting(1 + 2 * waits), "the game may need a moment", Purpose.PATIENCE)
 
 
 def _look_for(unknown: Hindrance, seen: Observation, memory: Memory) -> Proposals:

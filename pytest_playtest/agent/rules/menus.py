@@ -71,7 +71,8 @@ def _take_turns(seen: Observation, memory: Memory) -> Proposals:
 
 def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposals:
     """Close a screen that is open over the world. An explorer first tries all that is on it."""
-    for option in options if memory.roaming or not seen.goals else ():
+    is_curious = memory.roaming or not seen.goals or memory.headway.stuck_since is not None
+    for option in options if is_curious else ():
         is_dull = option.sense in (Sense.CLOSE, Sense.ASIDE, Sense.SAVE)
         if not (is_dull or times_chosen(seen, memory, option)):
             yield propose(choosing(option), "it has not been tried")

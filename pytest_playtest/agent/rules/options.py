@@ -4,7 +4,7 @@ from pytest_playtest.agent.actions import PLAYER_NAME, PROBE, typing
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_of
-from pytest_playtest.core.observation import Observation, Option, Sense
+from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.steps import choosing
 
 
@@ -47,10 +47,20 @@ def submit(seen: Observation, memory: Memory) -> Proposals:
 
 def may_probe(seen: Observation, memory: Memory) -> bool:
     """Direction keys would type into a field, and a menu that held the player once will again."""
-    if seen.position is None or seen.paused:
+    if seen.paused or (seen.position is None and not _may_be_over_hotspots(seen, memory)):
         return False
     if any(option.kind == "field" and option.focused for option in seen.options):
         return False
     last = memory.tally.last.get(key_of(seen, PROBE))
     held_before = last is not None and last.outcome.result.failed and not memory.tally.waits
     return not held_before and memory.may_try(seen, PROBE, limit=1)
+
+
+def _may_be_over_hotspots(seen: Observation, memory: Memory) -> bool:
+    """With no player, buttons are a menu until a goal, or having tried them all, says otherwise."""
+    if seen.mode is not Mode.MENU:
+        return False
+    if any(target.clickable for goal in seen.goals for target in goal.targets):
+        return True
+    harmless = (option for option in seen.usable if option.sense is not Sense.HARMFUL)
+    return all(times_chosen(seen, memory, option) for option in harmless)

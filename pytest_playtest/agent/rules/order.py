@@ -13,6 +13,7 @@ RULES: tuple[BuiltInRule, ...] = (
     exploring.take_detour,
     goals.follow_goal,
     goals.click_goal,
+    goals.pause,
     dialogue.page_dialogue,
     menus.work_menu,
     patience.wait_out,

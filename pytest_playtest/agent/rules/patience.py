@@ -28,6 +28,7 @@ _WAITS_WHILE_HELD = (
 )
 _WAITS_WHILE_FREE = (*((seconds, False) for seconds in (2, 30, 30, 45, 45, 45, 45)), (2, True))
 _SHORT_WAITS = 3
+_HASTY_WAITS = 7
 _MOST_SEARCHES = 3
 
 
@@ -67,19 +68,22 @@ def explore_freely(seen: Observation, memory: Memory) -> Proposals:
 def wait_longer(seen: Observation, memory: Memory) -> Proposals:
     """Give a cutscene, a timer or a slow opponent all the time that it could want."""
     if memory.is_held(seen):
-        yield from _be_patient(memory, _WAITS_WHILE_HELD, "the game still has the controls")
+        waits = _WAITS_WHILE_HELD[: _HASTY_WAITS if memory.style.is_hasty else None]
+        yield from _be_patient(memory, waits, "the game still has the controls")
 
 
 def look_elsewhere(seen: Observation, memory: Memory) -> Proposals:
     """The goals cannot be met as things stand, so try what else is about, for a while."""
     since = memory.headway.stuck_since
-    if since is None or seen.elapsed - since <= RECOVERY_SECONDS:
+    if since is None or seen.elapsed - max(since, memory.headway.progress_at) <= RECOVERY_SECONDS:
         yield from exploring.explore(seen, memory)
 
 
 def wait_and_retry(seen: Observation, memory: Memory) -> Proposals:
     """Something may be in the way, or not ready, only for now."""
     if not memory.is_held(seen):
+        if seen.position is None and memory.tries(seen, ADVANCE) < 1 and may_press_blindly(seen):
+            yield propose(ADVANCE, "the game may be waiting for a key", Purpose.BLIND_PRESS)
         waits = _WAITS_WHILE_FREE if seen.goals else _WAITS_WHILE_HELD
         yield from _be_patient(memory, waits, "the game may need time")
 

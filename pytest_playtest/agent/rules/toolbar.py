@@ -24,6 +24,21 @@ def take_tool(seen: Observation, memory: Memory) -> Proposals:
             yield propose(action, "it stays on screen, and may be a tool", Purpose.TOOL)
 
 
+def press_hud(seen: Observation, memory: Memory) -> Proposals:
+    """A button beside the world may be the way on, as in a shop that opens on approach."""
+    for option in seen.options:
+        is_a_way_on = option.sense in (Sense.START, Sense.CONFIRM, Sense.OTHER, Sense.ATTACK)
+        is_new = not memory.tally.times(key_of(seen, action := choosing(option)))
+        if (
+            option.hud
+            and option.kind == "button"
+            and is_a_way_on
+            and is_new
+            and not option.disabled
+        ):
+            yield propose(action, "it is on screen, and has not been tried")
+
+
 def strike(seen: Observation, memory: Memory) -> Proposals:
     """Swing the tool last taken at a few kinds of thing nearby, and again while that tells."""
     blows = _blows_with_this_tool(memory)

@@ -1,0 +1,40 @@
+extends "addon_reader.gd"
+## inkgd. A game draws its lines itself, so a line is whatever label shows the story's latest text.
+
+var _players: Array = []
+var _line := ""
+
+
+func is_autoload(node: Node) -> bool:
+	return node.name == &"__InkRuntime"
+
+
+func listen() -> void:
+	autoload.get_tree().node_added.connect(_notice)
+	autoload.get_parent().find_children("*", "", true, false).map(_notice)
+
+
+func is_saying(text: String) -> bool:
+	return text.length() * 2 > _line.length() and text in _line
+
+
+func variables() -> Dictionary:
+	var values := {}
+	for player: Variant in _players:
+		var story: Variant = player.get("_story") if is_instance_valid(player) else null
+		var state: Variant = story.get("_state") if story != null else null
+		var kept: Dictionary = state.variables_state.get("_global_variables") if state else {}
+		for name: String in kept:
+			values[name] = kept[name].get("value") if kept[name] != null else null
+	return {"ink.variables": values}
+
+
+func _notice(node: Node) -> void:
+	if node.has_signal("prompt_choices") and node.has_signal("continued") and not node in _players:
+		_players.append(node)
+		node.continued.connect(_on_continued)
+
+
+func _on_continued(text: Variant, _tags: Variant) -> void:
+	_line = str(text).strip_edges()
+	stepped.emit()

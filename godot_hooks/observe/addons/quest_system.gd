@@ -1,0 +1,26 @@
+extends "addon_reader.gd"
+## quest-system.
+
+
+func is_autoload(node: Node) -> bool:
+	return node.has_signal("quest_accepted") and node.has_method("get_active_quests")
+
+
+func answers() -> Dictionary:
+	return {"quest": _quest}
+
+
+func variables() -> Dictionary:
+	var states := {}
+	for pool: String in ["active", "completed"]:
+		for quest: Resource in autoload.get(pool).quests:
+			var is_met: bool = pool == "active" and quest.objective_completed
+			states[quest.quest_name] = "met" if is_met else pool
+	return {"%s.quests" % autoload.name: states}
+
+
+func _quest() -> String:
+	var names: Array = autoload.get_active_quests().map(
+		func(quest: Resource) -> String: return quest.quest_name
+	)
+	return ", ".join(names)

@@ -1,0 +1,28 @@
+extends "addon_reader.gd"
+## Questify.
+
+
+func is_autoload(node: Node) -> bool:
+	return node.has_signal("quest_objective_added") and node.has_method("get_active_quests")
+
+
+func answers() -> Dictionary:
+	return {"quest": _quest}
+
+
+func variables() -> Dictionary:
+	var states := {}
+	for quest: Resource in autoload.get_quests():
+		states[quest.name] = "completed" if quest.completed else _objectives(quest)
+	return {"%s.quests" % autoload.name: states}
+
+
+func _quest() -> String:
+	return ", ".join(autoload.get_active_quests().map(_objectives))
+
+
+func _objectives(quest: Resource) -> String:
+	var texts: Array = quest.get_active_objectives().map(
+		func(objective: Resource) -> String: return objective.description
+	)
+	return ", ".join(texts)

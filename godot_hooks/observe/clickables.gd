@@ -1,0 +1,56 @@
+extends RefCounted
+## Keeps track of the things in the world that listen to the pointer, without searching the tree.
+
+const PtPlaces := preload("../core/places.gd")
+
+const SIGNALS: Array[String] = ["input_event", "mouse_entered"]
+const METHODS: Array[String] = ["_input_event", "_mouse_enter"]
+
+var _arrivals: Array = []
+var _known: Array = []
+
+
+func _init(tree: SceneTree) -> void:
+	tree.node_added.connect(_notice)
+
+
+## Those that are shown and switched on.
+func all() -> Array:
+	if not _arrivals.is_empty():
+		# By now their signals are connected.
+		var nodes := _known.filter(PtPlaces.is_there) + _arrivals.filter(_listens)
+		_known = []
+		for node: Node in nodes:
+			if not _known.has(node):
+				_known.append(node)
+		_arrivals.clear()
+	return _known.filter(_is_live)
+
+
+## The part of a node that takes clicks, which may be the node itself, or null.
+func part_of(whole: Node) -> Node:
+	if whole is Control:
+		return whole
+	var parts := all().filter(
+		func(it: Node) -> bool: return whole.is_ancestor_of(it) or it == whole
+	)
+	return whole if parts.has(whole) else parts.pop_front()
+
+
+func _notice(node: Node) -> void:
+	if node is CollisionObject2D or node is CollisionObject3D or node is TouchScreenButton:
+		_arrivals.append(node)
+
+
+func _listens(node: Variant) -> bool:
+	if not PtPlaces.is_there(node):
+		return false
+	if node is TouchScreenButton:
+		return node.has_connections("pressed") or node.has_connections("released")
+	return SIGNALS.any(node.has_connections) or (node.get_script() and METHODS.any(node.has_method))
+
+
+func _is_live(node: Variant) -> bool:
+	if not PtPlaces.is_shown(node) or not node.can_process():
+		return false
+	return node.get("input_pickable") != false and node.get("input_ray_pickable") != false

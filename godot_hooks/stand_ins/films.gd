@@ -1,0 +1,34 @@
+extends RefCounted
+## Ends each film after its length in frames. One with a sound track keeps the mixer's time.
+
+const FRAME := 1.0 / 60.0
+## A film that keeps time by itself ends before this much more has passed.
+const GRACE_SECONDS := 0.25
+
+## The seconds that each player has played, by instance id.
+var _played: Dictionary[int, float] = {}
+var _tell: Callable
+
+
+func _init(tell: Callable) -> void:
+	_tell = tell
+
+
+func watch(player: VideoStreamPlayer) -> void:
+	_played[player.get_instance_id()] = 0.0
+
+
+func advance() -> void:
+	for id: int in _played.keys():
+		var player: VideoStreamPlayer = instance_from_id(id)
+		if player == null:
+			_played.erase(id)
+		elif not (player.is_inside_tree() and player.is_playing()):
+			_played[id] = 0.0
+		elif player.can_process() and not (player.paused or player.loop):
+			_played[id] += FRAME * player.speed_scale
+			var length := player.get_stream_length()
+			if length > 0.0 and _played[id] >= length + GRACE_SECONDS:
+				_tell.call("Films finish after their length in game time.")
+				player.stop()
+				player.finished.emit()
