@@ -38,6 +38,7 @@ var covered := 0.0
 var moves: Variant = null
 var paused := false
 var time_scale := 1.0
+var hotspots := 0
 var is_deaf := false
 var texts: Array = []
 var loops: Array = []

@@ -26,7 +26,10 @@ const ON_SCREEN := {
 const PATIENCE: Array[int] = [3, 16]
 ## Where a step shows at once, its key can be held until it does.
 const LONGEST_PRESS := 24
+const ROUGHLY := 0.6
 const LONGEST_FALL := 150
+## In radians a frame.
+const STILL_CAMERA := 0.002
 const LOOK_PIXELS := 20.0
 
 var _actor: PtActor
@@ -61,11 +64,22 @@ func run() -> PtGait:
 		if _wanted != "click":
 			for keys: Dictionary in _actor.guidance.directions:
 				if _body.alive() and await _try_keys(keys):
-					return _finished()
+					return await _checked(keys)
 				_taps_twice = false
 		if patience == PATIENCE[0] and _wanted in ["", "click"] and await _try_clicks():
 			return _finished()
 	return null
+
+
+## The controls may have come back only now, so a likelier set that shares these keys gets a turn.
+func _checked(keys: Dictionary) -> PtGait:
+	var sets := _actor.guidance.directions
+	for earlier: Dictionary in sets.slice(0, sets.find(keys)):
+		if earlier.right == keys.right and _body.alive():
+			var again: RefCounted = get_script().new(_actor)
+			if await again.call("_try_keys", earlier):
+				return again.call("_finished")
+	return _finished()
 
 
 func _finished() -> PtGait:
@@ -82,12 +96,18 @@ func _come_to_rest() -> void:
 	var still := 0
 	for _frame: int in LONGEST_FALL:
 		var before := _body.at()
+		var yaw := _camera_yaw()
 		await _actor.frame
 		var rests := _body.at().distance_to(before) < _tiny
-		still = still + 1 if rests or (_body.is_character() and _body.node.is_on_floor()) else 0
+		rests = rests or (_body.is_character() and _body.node.is_on_floor())
+		still = still + 1 if rests and absf(_camera_yaw() - yaw) < STILL_CAMERA else 0
 		if still >= 2:
 			break
 	_fell = _body.at().z - start.z > _body.radius * 0.1
+
+
+func _camera_yaw() -> float:
+	return PtGait.yaw_of(_body.node, PtGait.PtFrame.CAMERA) if _body.alive() else 0.0
 
 
 func _try_keys(keys: Dictionary) -> bool:
@@ -98,6 +118,7 @@ func _try_keys(keys: Dictionary) -> bool:
 	if _gait.style == PtGait.PtStyle.GRID:
 		return true
 	var turns := _gait.turn_rate != 0.0
+	var first_yaw := _gait.yaws[PtGait.PtFrame.CAMERA]
 	var along := Vector3.ZERO
 	if _wanted != "side":
 		_note_yaws()
@@ -116,6 +137,7 @@ func _try_keys(keys: Dictionary) -> bool:
 		_set_axes(across, along)
 	else:
 		_set_axes(across, along)
+		_square_with_the_camera(across, along, first_yaw)
 		_gait.strafes = not turns
 		await _try_diagonal()
 	_gait.actions.merge(
@@ -150,6 +172,21 @@ func _set_axes(across: Vector3, along: Vector3) -> void:
 	_gait.down = along if along != Vector3.ZERO else across.cross(Vector3.UP)
 	if _gait.view == PtPlaces.PtView.SPACE and absf(_gait.right.dot(_gait.down)) > 0.1:
 		_gait.right = Vector3.UP.cross(_gait.down)
+
+
+## A camera that follows the player swings during the trials, and bends each of them. Where both
+## axes went about the way that it pointed at the time, they are taken to go exactly so.
+func _square_with_the_camera(across: Vector3, along: Vector3, first_yaw: float) -> void:
+	var yaw := _gait.yaws[PtGait.PtFrame.CAMERA]
+	if (
+		_gait.view != PtPlaces.PtView.SPACE
+		or absf(angle_difference(first_yaw, _camera_yaw())) < 0.02
+	):
+		return
+	var fits_across := across.dot(Vector3.RIGHT.rotated(Vector3.UP, first_yaw)) > ROUGHLY
+	if fits_across and along.dot(Vector3.BACK.rotated(Vector3.UP, yaw)) > ROUGHLY:
+		_note_yaws()
+		_set_axes(_expected("right"), _expected("down"))
 
 
 ## Where the key is expected to lead, going by the camera.
@@ -291,6 +328,13 @@ func _find_frame() -> void:
 	if _gait.first_person:
 		_gait.frame = PtGait.PtFrame.CAMERA
 		await _try_looking(camera)
+	# Many games take the mouse only once their window has been clicked on.
+	var is_blind := _gait.first_person and _gait.look.x == 0.0 and _gait.turn_rate == 0.0
+	if is_blind and is_instance_valid(camera) and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+		await _actor.click(camera.get_viewport().get_visible_rect().get_center())
+		_gait.captures_on_click = Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
+		if _gait.captures_on_click and is_instance_valid(camera):
+			await _try_looking(camera)
 
 
 func _try_looking(camera: Camera3D) -> void:

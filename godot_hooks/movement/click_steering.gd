@@ -14,14 +14,14 @@ var _before := Vector3.ZERO
 
 
 ## Where to click for a place on the ground, or for the furthest point toward it that is on
-## screen and under no button. Null if there is none.
+## screen and under no Control that takes clicks. Null if there is none.
 static func spot(body: PtBody, place: Vector3) -> Variant:
 	if not body.alive():
 		return null
 	var viewport := body.node.get_viewport()
 	var screen := viewport.get_visible_rect()
 	screen = screen.grow(-screen.size.y * BORDER)
-	var buttons := viewport.find_children("*", "BaseButton", true, false)
+	var buttons := viewport.find_children("*", "Control", true, false).filter(_takes_clicks)
 	for tenths: int in range(10, 0, -1):
 		var point := _on_screen(body, body.at().lerp(place, tenths * tenths / 100.0))
 		if screen.has_point(point) and not buttons.any(_covers.bind(point)):
@@ -34,6 +34,12 @@ static func spot(body: PtBody, place: Vector3) -> Variant:
 				* point
 			)
 	return null
+
+
+## One that fills the screen may be what the game reads the click with.
+static func _takes_clicks(control: Control) -> bool:
+	var is_backdrop := control.get_rect().get_area() > control.get_viewport_rect().get_area() / 2
+	return control.mouse_filter == Control.MOUSE_FILTER_STOP and not is_backdrop
 
 
 static func _covers(button: Control, point: Vector2) -> bool:

@@ -24,6 +24,7 @@ var strafes := true
 var first_person := false
 ## Radians of yaw and of pitch for one pixel of mouse motion; 0 without mouse look.
 var look := Vector2.ZERO
+var captures_on_click := false
 ## Radians a frame while "turn_left" is held.
 var turn_rate := 0.0
 ## Units a frame.

@@ -59,6 +59,10 @@ func calibrate() -> bool:
 			_actor.notes.tell("inferred", "; ".join(lines))
 	if not _attach() or _gait == null:
 		return false
+	if _gait.captures_on_click and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+		await _actor.click(_actor.tree.root.get_visible_rect().get_center())
+	if not _attach() or _gait == null:
+		return false
 	_body.measure()
 	return true
 

@@ -17,6 +17,7 @@ func run() -> PtOutcome:
 	evidence.focus = PtPlaces.path_of(_rig.tree.root.gui_get_focus_owner())
 	evidence.texts = _texts()
 	evidence.loops = _loops()
+	evidence.hotspots = _rig.senses.world.clickables.all().size()
 	evidence.is_deaf = not _rig.tree.root.find_children("*", "", true, false).any(_takes_input)
 	if _rig.player != null:
 		if is_instance_valid(subject) and subject is Node:

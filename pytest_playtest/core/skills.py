@@ -139,6 +139,8 @@ class Evidence(Frozen):
     moves: bool | None = None
     paused: bool = False
     time_scale: float = 1
+    hotspots: int = 0
+    """How many things in the world listen to the pointer."""
     is_deaf: bool = False
     """Whether no node of the game takes or polls any input."""
     texts: tuple[tuple[str, int], ...] = ()

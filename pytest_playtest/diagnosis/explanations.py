@@ -97,13 +97,13 @@ def _bad_placement(case: Case) -> Finding | None:
 
 
 def _sent_straight_back(case: Case) -> Finding | None:
-    bounce = case.history.bounces[-1] if len(case.history.bounces) >= _REPEATS else None
-    if bounce is None:
+    if len(case.history.bounces) < _REPEATS:
         return None
+    bounce, beyond = case.history.bounces[-1]
     cause = (
         f"{bounce.action.label} was entered {counted(len(case.history.bounces), 'time')}, and each "
         f"time the player was sent straight back to {bounce.before.area}\n"
-        f"it arrives in {bounce.outcome.found.passed_through} on the way out of there"
+        f"it arrives in {beyond} on the way out of there"
     )
     return Finding("bad placement", cause, None, is_plain=True)
 
@@ -138,7 +138,7 @@ def _unusable_interface(case: Case) -> Finding | None:
     attempts = {a.action.target: a for a in case.memory.tally.last.values()}
     for option in wanted or now.options:
         others = [it for it in now.usable if it is not option and it.sense not in _NO_WAY_ON]
-        doubt = doubts.UNKNOWN_SCREEN if others or option.hud else None
+        doubt = doubts.UNKNOWN_SCREEN if others or option.hud or case.evidence.hotspots else None
         name = f'the button "{option.label}" ({option.id})'
         attempt = attempts.get(option.id)
         if attempt and attempt.outcome.result is Result.COVERED:
@@ -233,7 +233,7 @@ def _endless_wait(case: Case) -> Finding | None:
     return Finding(
         "endless wait",
         f"{cause}\n{on_screen(case)}",
-        None if case.evidence.is_deaf else doubts.UNKNOWN_SCREEN,
+        None if case.evidence.is_deaf and not case.evidence.texts else doubts.UNKNOWN_SCREEN,
     )
 
 

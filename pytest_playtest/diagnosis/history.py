@@ -4,9 +4,10 @@ from collections import deque
 
 from pytest_playtest.core.observation import Observation, Position, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Result
+from pytest_playtest.core.steps import Attempt, Purpose, Result
 
 _MASHES_KEPT = 3
+_A_MOMENT = 2
 
 
 class History:
@@ -24,8 +25,8 @@ class History:
         """The walk in which the player was first found falling, or inside something."""
         self.misled: tuple[Thing, str] | None = None
         """An exit that led to another area than it should, and which."""
-        self.bounces: list[Attempt] = []
-        """The walks since the last new stage that led through another area and straight back."""
+        self.bounces: list[tuple[Attempt, str]] = []
+        """The walks since the last new stage that led to another area and straight back."""
         self.swallowed: dict[str, Attempt] = {}
         """For an item, the use at which what should give it vanished and gave none."""
         self.order: list[str] = []
@@ -70,10 +71,18 @@ class History:
             self.closed_paused = self.closed_paused or attempt
 
     def _see_travel(self, attempt: Attempt, now: Observation, cause: Attempt | None) -> None:
-        if attempt.effect.stage or attempt.effect.area:
+        glimpsed = (
+            attempt.before.area if attempt.effect.area else attempt.outcome.found.passed_through
+        )
+        if attempt.effect.stage:
             self.bounces = []
-        elif attempt.outcome.found.passed_through:
-            self.bounces.append(attempt)
+        elif (
+            glimpsed
+            and cause
+            and cause.before.area == now.area
+            and cause.decision.purpose is Purpose.GOAL
+        ):
+            self.bounces += [(cause, glimpsed)] * (attempt.ended - cause.ended < _A_MOMENT)
         if cause and attempt.effect.area:
             self.transition = (cause, now.area)
             for door in cause.before.things:

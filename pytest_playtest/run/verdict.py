@@ -11,6 +11,7 @@ from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.text import clock, without_digits
 from pytest_playtest.engine.session import Session
+from pytest_playtest.run.checkout import with_the_checkout_in_mind
 
 _TYPO = 0.75
 _LONGEST_WARNING = 200
@@ -63,6 +64,8 @@ class Verdict:
         """Make a failure the run's diagnosis."""
         if self.diagnosis is None:
             headline = self._headline()
+            if self.session:
+                failure = with_the_checkout_in_mind(failure, self.session.live)
             if (
                 may_cross_check
                 and self._wants_a_stage

@@ -16,7 +16,14 @@ func stage() -> String:
 func goals() -> Array:
 	if _counter() == null:
 		return [{"choose": "Start"}]
-	return [{"choose": "BoutonValider"}] if _counter().can_play else []
+	if not _counter().can_play:
+		return []
+	if _counter().selected_food_item and _counter().selected_other_item:
+		return [{"choose": "BoutonValider"}]
+	var wants_food: bool = _counter().selected_food_item == null
+	var shelf := _counter().get_node("Items").get_children()
+	shelf = shelf.filter(func(it): return it.visible and it.is_food() == wants_food)
+	return [{"use": _counter().get_node("Dépose"), "drag": shelf}]
 
 
 func _counter() -> Node:

@@ -168,7 +168,7 @@ func _caption(control: Control) -> String:
 	if words[0].is_empty():
 		var holder := _card_of(control)
 		for label: Node in _screen.labels:
-			if holder.is_ancestor_of(label):
+			if holder.is_ancestor_of(label) or _screen.lies_over(control, label):
 				words.append(_screen.text_of(label))
 	var caption := " ".join(words).strip_edges()
 	return control.atr(control.tooltip_text) if caption.is_empty() else caption
@@ -215,4 +215,10 @@ func _is_hud(control: Node) -> bool:
 
 ## The same for a button and for its copy after the scene has been loaded again.
 func _key(control: Node) -> String:
-	return "%s/%s" % [control.get_parent().name, control.name]
+	var key: String = PtJsonData.name_of(control)
+	var holder := control.get_parent()
+	# The engine's names for copies differ from one to the next, so a given name is looked for.
+	while holder.name.begins_with("@"):
+		key = "%s/%s" % [holder.get_class(), key]
+		holder = holder.get_parent()
+	return "%s/%s" % [holder.name, key]

@@ -3,6 +3,7 @@ extends RefCounted
 
 const PtHandlers := preload("handlers.gd")
 const PtJsonData := preload("../../core/json_data.gd")
+const PtPlaces := preload("../../core/places.gd")
 const PtProjection := preload("projection.gd")
 
 const FAINTEST := 0.05
@@ -59,6 +60,9 @@ func shows(node: Node) -> bool:
 	var control: Control = node
 	var alpha := 1.0
 	var scrolls := false
+	# An unseen button is often laid over a word or a picture, which then stands for it.
+	if node is BaseButton and node.modulate.a == 0.0:
+		node = node.get_parent() if _has_a_face(control) else node
 	while node is CanvasItem:
 		alpha *= node.modulate.a
 		scrolls = scrolls or node is ScrollContainer
@@ -68,6 +72,22 @@ func shows(node: Node) -> bool:
 		return false
 	var rect := control.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, control.size)
 	return scrolls or control.get_viewport_rect().intersects(rect, true)
+
+
+## Whether a button is unseen, and has this sibling of its own in the middle.
+func lies_over(button: Control, face: Node) -> bool:
+	if button.modulate.a > 0.0 or face.get_parent() != button.get_parent():
+		return false
+	var is_a_face := face is Label or face is Sprite2D or face is AnimatedSprite2D
+	if not is_a_face or not face.visible or face.modulate.a < FAINTEST:
+		return false
+	return button.get_global_rect().has_point(PtPlaces.position_of(face))
+
+
+func _has_a_face(button: Control) -> bool:
+	return button.get_parent().get_children().any(
+		func(it: Node) -> bool: return lies_over(button, it)
+	)
 
 
 ## The words on a label or button as a person reads them.

@@ -11,6 +11,7 @@ from enum import StrEnum
 from pytest_playtest.core.facts import Sighting
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Position, Thing
+from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt
 
 Place = tuple[str, str]
@@ -64,13 +65,11 @@ class Things:
         for taken in (self._sighted[area].get(name) for name in effect.went):
             if taken and taken.is_made and self._role((area, taken.id)) is Role.PLAIN:
                 self._shown_by_kind[taken.kind].add(Role.PLAIN)
-        touched = (area, attempt.outcome.found.touched)
+        is_a_click = attempt.action.skill == "use" and attempt.action.arguments.click
+        touched = (area, attempt.action.target if is_a_click else attempt.outcome.found.touched)
+        if attempt.before.pointing and attempt.action.skill not in WORLD_SKILLS:
+            return []
         if effect.area and after.has_a_world:
-            touched = (
-                touched
-                if touched[1] or not attempt.action.arguments.click
-                else (area, attempt.action.target)
-            )
             return self._believe(touched, Role.EXIT, f"it led to {after.area}")
         if effect.put_at and self._is_where_it_came_in(area, effect.put_at):
             is_door = self._priors.get(touched) is Role.EXIT or touched[1] == attempt.action.target

@@ -3,8 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
-from pytest_playtest.core.observation import Observation, Thing
+from pytest_playtest.core.observation import Observation, Position, Thing
 from pytest_playtest.core.steps import Attempt, Purpose, Result
+
+_AT_THE_DOOR_SECONDS = 0.8
+
+
+def _is_aimed_at_a_door(attempt: Attempt) -> bool:
+    return any(it.id == attempt.action.target and it.to is not None for it in attempt.before.things)
 
 
 def barriers_of(attempt: Attempt) -> list[Thing]:
@@ -28,6 +34,12 @@ class Atlas:
         """Where each (area, thing) was seen to lead."""
         self.barriers: dict[tuple[str, str], Thing] = {}
         """For each (area, thing), the gate that barred the way, until that is used."""
+        self.leads_back: dict[tuple[str, str], str] = {}
+        self.entrance = ("", "")
+        """The (area, door) by which the player came here."""
+        self.dead_ends: dict[tuple[str, str], set[tuple[str, str]]] = {}
+        """For a (stage, area), the entrances from which its goal is out of reach."""
+        self._arrival: tuple[str, str, Position | None] | None = None
         self._told: list[Thing] = []
         self._here = ""
 
@@ -43,6 +55,7 @@ class Atlas:
             before = self.visited.get(observation.area, [])
             present += [thing for thing in before if thing.discovered and thing.id not in ids]
         self.visited[observation.area] = sorted(present, key=lambda thing: thing.distance)
+        self._see_the_way_back(observation)
 
     def follow(self, attempt: Attempt, now: Observation, cause: Attempt | None) -> None:
         """Take in an attempt. `cause` is the latest that touched something in the world."""
@@ -53,10 +66,39 @@ class Atlas:
         ):
             return
         door = attempt.outcome.found.touched
-        if cause.decision.purpose is not Purpose.GOAL:
+        if cause.action.arguments.click:
+            door = cause.action.target
+        elif cause.decision.purpose is not Purpose.GOAL or _is_aimed_at_a_door(cause):
             door = door or cause.action.target
         if door and attempt.before.area == cause.before.area:
             self.leads_to[cause.before.area, door] = now.area
+            self.entrance = (cause.before.area, door)
+            self._arrival = (cause.before.area, now.area, now.position)
+
+    def cut_off(self, stage: str) -> None:
+        """The goal of this stage lies in this area, but cannot be got to from this way in."""
+        self.dead_ends.setdefault((stage, self._here), set()).add(self.entrance)
+
+    def is_cut_off(self, stage: str, area: str) -> bool:
+        """Whether going straight for a goal there is known to be of no use."""
+        tried = self.dead_ends.get((stage, area))
+        return bool(tried) and (area != self._here or self.entrance in (tried or ()))
+
+    def other_ways_in(self, stage: str, area: str) -> list[Thing]:
+        """The known doors into an area, less those that led to the wrong part of it."""
+        tried = self.dead_ends.get((stage, area), set())
+        doors = (it for it in self.things() if it.area != area and self.destination(it) == area)
+        return [door for door in doors if (door.area, door.id) not in tried]
+
+    def _see_the_way_back(self, observation: Observation) -> None:
+        """Until it is tried, the door at which the player came in is taken to lead back."""
+        if self._arrival is None or not observation.surveyed:
+            return
+        (came_from, area, place), self._arrival = self._arrival, None
+        if area == observation.area and place:
+            doors = [it for it in self.visited[area] if it.to == "" and it.discovered]
+            if doors and doors[0].distance < _AT_THE_DOOR_SECONDS:
+                self.leads_back[area, doors[0].id] = came_from
 
     def _see_barriers(self, attempt: Attempt) -> None:
         """Remember a gate in the way, so that the bot does not come back to it without the key."""
@@ -94,7 +136,8 @@ class Atlas:
 
     def destination(self, thing: Thing) -> str | None:
         """The area that a thing leads to: "" if that is unknown, and None if it is no door."""
-        seen = self.leads_to.get((thing.area, thing.id), thing.to)
+        place = (thing.area, thing.id)
+        seen = self.leads_to.get(place) or self.leads_back.get(place, thing.to)
         # The hooks only guess where a door leads, whereas the adapter knows.
         return seen if thing.discovered else thing.to or seen
 

@@ -4,7 +4,7 @@ from collections import deque
 from itertools import takewhile
 
 from pytest_playtest.agent.memory.agenda import Agenda
-from pytest_playtest.agent.memory.atlas import Atlas
+from pytest_playtest.agent.memory.atlas import Atlas, barriers_of
 from pytest_playtest.agent.memory.encounters import Encounters
 from pytest_playtest.agent.memory.headway import Headway
 from pytest_playtest.agent.memory.novelty import Gain, Novelty
@@ -93,8 +93,18 @@ class Memory:
         self.agenda.follow(attempt, now, self.encounters.reply)
         self.encounters.follow(attempt, now, self.tally)
         self.atlas.follow(attempt, now, self.encounters.interaction)
+        if self._shows_a_dead_end(attempt):
+            self.atlas.cut_off(now.stage)
         self.style.detours[attempt.before.stage] += attempt.decision.purpose is Purpose.DETOUR
         if attempt.effect.mode or attempt.effect.area:
             self.immobile = False
         elif attempt.action.skill in WORLD_SKILLS or attempt.action.skill == "probe":
             self.immobile = attempt.outcome.result is Result.IMMOBILE
+
+    def _shows_a_dead_end(self, attempt: Attempt) -> bool:
+        """Whether all the ground was searched for a goal's one target, again and again."""
+        goals = attempt.before.goals
+        is_the_goal = [it.id for goal in goals for it in goal.targets] == [attempt.action.target]
+        is_shut = attempt.outcome.found.searched_all and not barriers_of(attempt)
+        times = self.tally.times_lately(key_of(attempt.before, attempt.action))
+        return is_the_goal and is_shut and times >= TRIES + 2

@@ -51,6 +51,12 @@ def try_new_door(seen: Observation, memory: Memory) -> Proposals:
                 reason = " <- ".join((f"see what lies beyond {door.name}", *answer.chain))
                 yield propose(answer.action, reason, plan=answer.plan)
             shunned.append(door)
+    for door in atlas.things():
+        is_untried = not (door.avoid or memory.tally.times(key_for(door)))
+        if (door.area, door.id) in atlas.leads_back and is_untried:
+            answer = approach(door, seen, memory)
+            if isinstance(answer, Move):
+                yield propose(answer.action, f"{door.name} may not lead back after all")
 
 
 def search_room(seen: Observation, memory: Memory) -> Proposals:

@@ -9,6 +9,7 @@ from pytest_playtest.agent.planning.pursuit import (
     PAUSES,
     Hindrance,
     Move,
+    approach,
     describe,
     pursue,
     shut_doors,
@@ -55,6 +56,8 @@ def follow_goal(seen: Observation, memory: Memory) -> Proposals:
         # A game's own skill may play a screen that is not the world, such as a fishing bar.
         if not (free or (goal.kind == "skill" and not goal.targets)):
             continue
+        if free and memory.atlas.is_cut_off(seen.stage, area := goal.area or seen.area):
+            yield from _go_round(area, seen, memory)
         answer = pursue(goal, seen, memory)
         if isinstance(answer, Move):
             yield propose(answer.action, " <- ".join(answer.chain), Purpose.GOAL, answer.plan)
@@ -86,6 +89,16 @@ def pause(seen: Observation, memory: Memory) -> Proposals:
         return
     if any(hindrance.attempt for hindrance in hindrances(seen, memory)):
         yield propose(waiting(1 + 2 * waits), "the game may need a moment", Purpose.PATIENCE)
+
+
+def _go_round(area: str, seen: Observation, memory: Memory) -> Proposals:
+    """An area may be in two parts, each with its own way in."""
+    for door in memory.atlas.other_ways_in(seen.stage, area):
+        if isinstance(answer := approach(door, seen, memory), Move):
+            yield propose(answer.action, f"try another way into {area}", plan=answer.plan)
+    if not seen.surveyed:
+        yield propose(SURVEY, "look for another way there")
+    yield from exploring.try_new_door(seen, memory)
 
 
 def _look_for(unknown: Hindrance, seen: Observation, memory: Memory) -> Proposals:

@@ -26,6 +26,7 @@ _ON_THE_WAY_IN = {
     Sense.CLOSE: 1.7,
     Sense.ASIDE: 2.8,
 }
+_LOADING = (0.5, 1, 2)
 _OPPONENTS_TURN = (0.5, 1, 2, 4, 8)
 
 
@@ -33,6 +34,9 @@ def work_menu(seen: Observation, memory: Memory) -> Proposals:
     """Get through a menu that no goal speaks of."""
     if seen.mode is not Mode.MENU:
         return
+    if memory.tally.waits < len(_LOADING) and _is_what_is_left(seen, memory):
+        pause = waiting(_LOADING[memory.tally.waits])
+        yield propose(pause, "the next screen may be on its way", Purpose.PATIENCE)
     if not memory.agenda.routine and may_probe(seen, memory):
         yield propose(PROBE, "these buttons may be there all the time")
     yield from _take_turns(seen, memory)
@@ -53,6 +57,15 @@ def work_menu(seen: Observation, memory: Memory) -> Proposals:
     for key in (ADVANCE, CANCEL) if may_press_blindly(seen) else (CANCEL,):
         if seen.usable and memory.tries(seen, key) < 1:
             yield propose(key, "no button leads on")
+
+
+def _is_what_is_left(seen: Observation, memory: Memory) -> bool:
+    """Whether a choice led to another place, and these buttons merely outlasted its menu."""
+    acts = (attempt for attempt in reversed(memory.recent) if attempt.action.skill != "wait")
+    last = next(acts, None)
+    if last is None or last.action.skill != "choose" or not (last.effect.stage or last.effect.area):
+        return False
+    return {option.id for option in seen.usable} < {option.id for option in last.before.usable}
 
 
 def _take_turns(seen: Observation, memory: Memory) -> Proposals:

@@ -39,7 +39,10 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
         if goal.kind == "choose":
             wishes.append((goal.text, "the game asks for it", Purpose.GOAL))
         elif seen.mode is Mode.DIALOGUE and not replies:
-            wishes += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[-1:]]
+            wishes += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[::-1]]
+        elif seen.mode is not Mode.WORLD and replies == goal.via:
+            # The talk was taken up again part of the way through.
+            wishes += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[1:]]
     for wish, why, purpose in wishes:
         option = find(seen.options, wish)
         can_be_chosen = option and not option.disabled and option.kind != "field"
