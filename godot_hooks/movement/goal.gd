@@ -22,6 +22,8 @@ var _within: float
 var _trigger: PtZone
 var _area: Variant
 var _solid: PtZone
+## Its bodies that the player walks through, such as an item on a shelf.
+var _own: PtZone
 var _solids: Array[Object] = []
 var _is_node: bool
 
@@ -67,6 +69,7 @@ func measure() -> void:
 	var at_trigger := _trigger != null and gap(_body.at()) < _body.girth * 2.0
 	_trigger = null
 	_solid = PtZone.new(_body.view)
+	_own = PtZone.new(_body.view)
 	_solids.clear()
 	if not _is_node:
 		return
@@ -149,6 +152,8 @@ func extent() -> float:
 
 ## The middle of what there is to look at.
 func middle() -> Vector3:
+	if not _own.parts.is_empty():
+		return _own.bounds.get_center()
 	if not _solid.parts.is_empty():
 		return _solid.bounds.get_center()
 	return _trigger.bounds.get_center() if _trigger != null else origin
@@ -184,6 +189,8 @@ func _collect(node: Node, depth: int) -> void:
 		if not _body.solid or node.collision_layer & _body.node.collision_mask:
 			_solids.append(node)
 			_solid.add(node)
+		else:
+			_own.add(node)
 	if depth < 3:
 		for child: Node in node.get_children():
 			_collect(child, depth + 1)

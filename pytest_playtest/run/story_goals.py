@@ -116,16 +116,29 @@ class StoryGoals:
         self._verdict.succeed(Stop.STORY_COMPLETED if ended else Stop.STAGE_REACHED)
 
     def _follow(self, attempt: Attempt) -> None:
-        if self._has_quit and self._undone < _MOST_UNDONE and _was_a_guess_at_a_way_out(attempt):
-            self._undo(attempt)
+        if self._undone < _MOST_UNDONE:
+            if self._has_quit and _was_a_guess_at_a_way_out(attempt):
+                self._undo(attempt, self._loop.beliefs.learn_that_it_quits(attempt))
+            elif self._lost_ground(attempt):
+                self._undo(
+                    attempt, self._loop.beliefs.buttons.learn_harm(attempt, "undoes progress")
+                )
         for finding in self._checks.findings(self._loop.now):
             self._note(finding)
 
-    def _undo(self, attempt: Attempt) -> None:
-        """The bot's own guess closed the game, which is no fault of the game's."""
+    def _lost_ground(self, attempt: Attempt) -> bool:
+        """Whether a guess at a HUD button took the story back, as dropping a key does."""
+        option, stages = chosen_in(attempt), self._session.story.stages
+        was, now = attempt.effect.stage or ("", "")
+        if not (option and option.hud and was in stages and now in stages) or self._session.failure:
+            return False
+        return attempt.decision.purpose is Purpose.GUESS and stages.index(now) < stages.index(was)
+
+    def _undo(self, attempt: Attempt, lessons: list[str]) -> None:
+        """The bot's own guess did harm, which is no fault of the game's."""
         loop = self._loop
         self._undone += 1
-        for lesson in loop.beliefs.learn_that_it_quits(attempt):
+        for lesson in lessons:
             self._log.write(events.Noted(topic="inferred", text=lesson))
         loop.chooser.rule_out(attempt.before, attempt.action)
         with suppress(DoesNotRepeat):

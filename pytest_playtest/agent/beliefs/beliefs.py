@@ -55,9 +55,9 @@ class Beliefs:
 
     def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
         """The same, for a press at which the game ended."""
-        return self.buttons.learn_that_it_quits(attempt) or self.controls.learn_that_it_quits(
-            attempt
-        )
+        return self.buttons.learn_harm(
+            attempt, "quits the game"
+        ) or self.controls.learn_that_it_quits(attempt)
 
     def _guidance(self, seen: Observation) -> Guidance:
         directions, moves = self.controls.for_moving(is_3d=len(seen.position or ()) == 3)

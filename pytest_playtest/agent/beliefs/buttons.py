@@ -40,13 +40,13 @@ class Buttons:
         self._seen_to[before.interface, option.label] = Sense.CLOSE
         return [f'"{option.label}" closes {before.interface}']
 
-    def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
-        """The game ended when this was pressed."""
+    def learn_harm(self, attempt: Attempt, harm: str) -> list[str]:
+        """Something that the bot had to undo happened when this was pressed."""
         option = chosen_in(attempt)
         if option is None:
             return []
         self._seen_to[attempt.before.interface, option.label] = Sense.HARMFUL
-        return [f'"{option.label}" quits the game']
+        return [f'"{option.label}" {harm}']
 
 
 def chosen_in(attempt: Attempt) -> Option | None:

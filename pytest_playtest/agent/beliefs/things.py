@@ -12,7 +12,7 @@ from pytest_playtest.core.facts import Sighting
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Position, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt
+from pytest_playtest.core.steps import Attempt, Result
 
 Place = tuple[str, str]
 """An area, and the id of a thing in it."""
@@ -78,7 +78,7 @@ class Things:
             return self._believe(touched, Role.EXIT, "it put the player somewhere else")
         target = (area, attempt.action.target)
         answered = after.mode is Mode.DIALOGUE or bool(effect.items)
-        if attempt.action.skill == "use" and answered and not attempt.outcome.result.failed:
+        if attempt.action.skill == "use" and answered and attempt.outcome.result is Result.DONE:
             return self._learn_of_an_answer(target, attempt)
         return []
 

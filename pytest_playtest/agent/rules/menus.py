@@ -65,7 +65,7 @@ def _is_what_is_left(seen: Observation, memory: Memory) -> bool:
     last = next(acts, None)
     if last is None or last.action.skill != "choose" or not (last.effect.stage or last.effect.area):
         return False
-    return {option.id for option in seen.usable} < {option.id for option in last.before.usable}
+    return {option.name for option in seen.usable} < {option.name for option in last.before.usable}
 
 
 def _take_turns(seen: Observation, memory: Memory) -> Proposals:
