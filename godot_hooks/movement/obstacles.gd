@@ -90,6 +90,7 @@ static func _lets_through(body: PtBody, here: Vector3) -> bool:
 
 
 func evidence(trail: PtTrail) -> Dictionary:
+	trail.reached = _search.places
 	var closest := _search.places[_search.closest]
 	var facts := {
 		"closest": _as_array(closest),

@@ -18,6 +18,8 @@ var hazards: Array[PtZone] = []
 var misses: Array[Array] = []
 ## Where the player last stood.
 var footing := Vector3.INF
+## The places that the last search which failed got to.
+var reached := PackedVector3Array()
 var fences := PtFences.new()
 var region := PtRegion.new()
 var patches: Dictionary[Vector3i, bool] = {}

@@ -7,6 +7,7 @@ extends RefCounted
 const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
 const PtCalibration := preload("calibration.gd")
+const PtChart := preload("chart.gd")
 const PtClickSteering := preload("click_steering.gd")
 const PtFrontier := preload("frontier.gd")
 const PtGait := preload("gait.gd")
@@ -217,6 +218,13 @@ func describe() -> Dictionary:
 ## {inside: path} or {falling: true} for a badly placed player, or else {}.
 func placement() -> Dictionary:
 	return PtObstacles.placement(_body) if _attach() else {}
+
+
+## The walls round the player and these positions, or {} if nothing stops the player.
+func chart(sights: Array) -> Dictionary:
+	if not _attach() or not _body.solid or not _body.at().is_finite():
+		return {}
+	return PtChart.draw(_body, sights.map(PtPlaces.to_space.bind(_body.view)), _trail().reached)
 
 
 ## Follows the actor's player, which a change of scene replaces. Returns whether there is one.

@@ -24,8 +24,16 @@ func run() -> PtOutcome:
 			evidence.trigger = _trigger(subject)
 			evidence.destinations = _rig.senses.discovery.destinations(subject)
 		PtFields.fill(evidence, _rig.walker.placement())
+		evidence.chart = _rig.walker.chart(_sights())
 		evidence.moves = not evidence.falling and await _rig.walker.nudge()
 	return PtOutcome.new()
+
+
+func _sights() -> Array:
+	var discovery := _rig.senses.discovery
+	var places := (discovery.present().map(discovery.find) + [subject]).map(PtPlaces.position_of)
+	var here: Variant = PtPlaces.position_of(_rig.player)
+	return places.filter(func(place: Variant) -> bool: return typeof(place) == typeof(here))
 
 
 func _takes_input(node: Node) -> bool:

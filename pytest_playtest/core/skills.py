@@ -6,7 +6,7 @@ Each type here has a twin in the hooks, and tests/engine/test_wire_types.py hold
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
 
-from pydantic import ValidationError
+from pydantic import Field, FiniteFloat, ValidationError
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.frozen import Frozen
@@ -89,6 +89,14 @@ class Shortfall(Frozen):
     best: float
 
 
+class Chart(Frozen):
+    """A level as rows of square cells: "#" is a wall, and "." ground that a search got to."""
+
+    corner: tuple[FiniteFloat, FiniteFloat]
+    cell: FiniteFloat = Field(gt=0)
+    rows: tuple[str, ...]
+
+
 class Evidence(Frozen):
     """What a skill noticed. Each one fills in a few of these."""
 
@@ -148,6 +156,7 @@ class Evidence(Frozen):
     loops: tuple[str, ...] = ()
     trigger: str = ""
     """Why the target and the player cannot notice each other."""
+    chart: Chart | None = None
     destinations: dict[str, str] = {}
 
     inferred: dict[str, str] = {}

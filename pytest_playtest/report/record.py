@@ -8,6 +8,7 @@ from pytest_playtest.core.failure import ScriptError, Stop
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, one_line, tame
 from pytest_playtest.report.bounded import OTHERS, Ends, Tally, Thinned
+from pytest_playtest.report.level import Levels
 from pytest_playtest.report.route import Route
 from pytest_playtest.report.rows import (
     Effort,
@@ -58,6 +59,7 @@ class RunRecord:
         self.escalations: Ends[events.Escalated] = Ends(25, 25)
         self.manual: Ends[Span] = Ends(25, 25)
         self.route = Route()
+        self.levels = Levels()
         self.damaged_lines = 0
         self._lulls: list[Span] = []
         self._last_best = (0.0, "the launch")
@@ -137,6 +139,7 @@ class RunRecord:
         self._gameplay_seconds = seen.gameplay_seconds
         self._digest = seen.digest or self._digest
         self._areas[seen.area]
+        self.levels.see(seen)
         if seen.stage == self.stage.name and not self.stage.chapter:
             self.stage.chapter = one_line(seen.chapter)
 
@@ -149,6 +152,7 @@ class RunRecord:
         self.timeline.add(self._decision)
 
     def _on_outcome(self, event: events.Acted) -> None:
+        self.levels.follow(event)
         action = one_line(event.action)
         # An action that ends a stage belongs to that stage, not to the one that it opened.
         stage, moment = self._decided_in or self.stage, self._decision

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pytest_playtest.core.text import one_line
+from pytest_playtest.report.level import Level, Sight
 from pytest_playtest.report.record import RunRecord
 from pytest_playtest.report.route import Area, Point
 from pytest_playtest.report.rows import StuckPoint
@@ -16,6 +17,13 @@ _HEIGHTS = 300, 540
 _MARGIN = 44
 _SHADES = "#9ecae1", "#7fb6da", "#609fd0", "#4387c2", "#2b6fb0", "#1b5799", "#12407c", "#0b2c5c"
 _PAPER, _GRID, _INK, _RED = "#fbfbf9", "#e6e7e3", "#5b6470", "#c62f2f"
+_PATCHES = {".": "#cfe9d4", "#": "#b9bec6"}
+_SIGHTS = {
+    "thing": (_INK, ((-3, -3), (3, -3), (3, 3), (-3, 3))),
+    "exit": ("#2e8b57", ((0, -7), (7, 5), (-7, 5))),
+    "goal": ("#e08a00", ((0, -8), (8, 0), (0, 8), (-8, 0))),
+    "death": (_RED, ((-7, -7), (0, -3), (7, -7), (3, 0), (7, 7), (0, 3), (-7, 7), (-3, 0))),
+}
 _MARK_RADIUS = 11
 _LEAST_SQUARE = 40
 
@@ -56,6 +64,10 @@ class RouteMap:
     ends: list[Pixel]
     """Where the route began and ended, if there is one."""
     marks: list[Mark]
+    patches: list[tuple[str, Pixel, Pixel]]
+    """Walls, and ground that was found reachable, each with its colour and two corners."""
+    sights: list[tuple[str, str, list[Pixel]]]
+    """Each with its colour, its name and its outline."""
 
 
 def lay_out(record: RunRecord) -> list[RouteMap]:
@@ -67,16 +79,25 @@ def lay_out(record: RunRecord) -> list[RouteMap]:
     ranked = sorted(areas, key=lambda name: (-troubled.get(name, 0), -areas[name].distance))
     chosen = set(ranked[:_MOST_MAPS])
     return [
-        _map(area, number, [point for point in stuck if point.area == name])
+        _map(
+            area,
+            record.levels.of.get(name) or Level(),
+            number,
+            [point for point in stuck if point.area == name],
+        )
         for number, (name, area) in enumerate(areas.items(), 1)
         if name in chosen and (area.distance or name in troubled)
     ]
 
 
-def _map(area: Area, number: int, stuck: list[StuckPoint]) -> RouteMap:
+def _map(area: Area, level: Level, number: int, stuck: list[StuckPoint]) -> RouteMap:
     strokes = area.strokes()
     places = [point for stroke in strokes for point in stroke]
-    xs, ys = zip(*places, *(point.point for point in stuck if point.point), strict=True)
+    patches = [(shade, *ends) for mark, shade in _PATCHES.items() for ends in level.patches(mark)]
+    shown = [*places, *(point.point for point in stuck if point.point)]
+    shown += [corner for patch in patches for corner in patch[1:]]
+    shown += [sight.point for sight in level.sights.values() if sight.sort == "goal"]
+    xs, ys = zip(*shown, strict=True)
     wide, high = max(max(xs) - min(xs), 1), max(max(ys) - min(ys), 1)
     scale = min((_WIDTH - 2 * _MARGIN) / wide, (_HEIGHTS[1] - 2 * _MARGIN) / high)
     height = max(round(high * scale) + 2 * _MARGIN, _HEIGHTS[0])
@@ -97,7 +118,19 @@ def _map(area: Area, number: int, stuck: list[StuckPoint]) -> RouteMap:
         lines=_shaded([[pixel(point) for point in stroke] for stroke in strokes]),
         ends=[pixel(places[0]), pixel(places[-1])] if places else [],
         marks=_marks([(pixel(point.point), point) for point in stuck if point.point]),
+        patches=[(shade, pixel(first), pixel(last)) for shade, first, last in patches],
+        sights=[
+            _drawn(sight, (x, y))
+            for sight in level.sights.values()
+            for x, y in [pixel(sight.point)]
+            if 0 <= x <= _WIDTH and 0 <= y <= height
+        ],
     )
+
+
+def _drawn(sight: Sight, at: Pixel) -> tuple[str, str, list[Pixel]]:
+    shade, outline = _SIGHTS[sight.sort]
+    return shade, sight.name, [(at[0] + x, at[1] + y) for x, y in outline]
 
 
 def _round_length(least: float) -> float:
@@ -143,6 +176,10 @@ def draw_png(route_map: RouteMap) -> bytes:
     for offset in route_map.grid:
         draw.line((offset, 0, offset, height), _GRID)
         draw.line((0, offset, width, offset), _GRID)
+    for shade, first, last in route_map.patches:
+        draw.rectangle((*first, *last), shade)
+    for shade, _, outline in route_map.sights:
+        draw.polygon(outline, shade)
     for shade, line in route_map.lines:
         draw.line(line, shade, width=3)
     for end, fill in zip(route_map.ends, (_PAPER, _SHADES[-1]), strict=False):

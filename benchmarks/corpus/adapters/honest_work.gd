@@ -23,13 +23,18 @@ func goals() -> Array:
 	var shop := get_tree().current_scene.get_node("shop")
 	if not Main.ingame:
 		return []
-	if Main.numofcorn > 0:
-		return [{"at": shop.get_node("sellzone/Area2D")}]
-	if Main.numofcornseed > 0 or Main.cash == 0:
-		var plots := get_tree().current_scene.get_node("main_area/plot").get_children()
-		return [{"press": "select_corn"}, {"use": plots, "action": "click"}]
-	var buttons := ["button_left", "buy_button"] if Main.cash >= 100 else ["buy_button"]
-	return [{"at": shop.get_node("Area2D"), "via": buttons}]
+	var plots := get_tree().current_scene.get_node("main_area/plot").find_children("growzone*")
+	var ripe := plots.filter(func(it): return it.plant_grown)
+	var bare := plots.filter(func(it): return not it.plantgrowing)
+	if Main.cash >= 100:
+		return [{"at": shop.get_node("Area2D"), "via": ["button_left", "buy_button"]}]
+	if Main.cash > 0 and Main.numofcornseed < bare.size() and Main.cash < 30:
+		return [{"at": shop.get_node("Area2D"), "via": "buy_button"}]
+	if Main.numofcornseed > 0 and bare:
+		return [{"use": bare, "action": "click"} if Main.corn_selected else {"press": "select_corn"}]
+	if ripe:
+		return [{"at": ripe.map(func(it): return it.get_node("hoed_land/can_grow"))}]
+	return [{"at": shop.get_node("sellzone/Area2D")}] if Main.numofcorn > 0 else []
 
 
 func items() -> Dictionary:

@@ -52,9 +52,12 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
 
 def press_wanted_key(seen: Observation, memory: Memory) -> Proposals:
     """Press the action that a goal names."""
+    has_others = any(goal.targets for goal in seen.goals) and not memory.is_held(seen)
     for goal in seen.goals:
         action = Action(skill="press", target=goal.text)
-        if goal.kind == "press" and memory.may_try(seen, action):
+        # It may be a switch, which a second press would turn back.
+        is_others_turn = has_others and any(it.action == action for it in memory.since_the_world())
+        if goal.kind == "press" and memory.may_try(seen, action) and not is_others_turn:
             yield propose(action, "the game asks for it", Purpose.GOAL)
 
 

@@ -1,0 +1,48 @@
+extends RefCounted
+## A coarse picture of the level round the player, for the route map. The twin of Chart in
+## core/skills.py.
+
+const PtBody := preload("body.gd")
+const PtPlaces := preload("../core/places.gd")
+
+const CELLS := 96
+const MARGIN_BODIES := 10.0
+const WALL := "#"
+const REACHED := "."
+
+
+## It takes in [param sights], and marks [param reached] as ground that a search got to.
+static func draw(body: PtBody, sights: Array, reached: PackedVector3Array) -> Dictionary:
+	var here := body.at()
+	var box := Rect2(_on_map(here, body.view), Vector2.ZERO)
+	for place: Vector3 in sights + Array(reached):
+		box = box.expand(_on_map(place, body.view)) if place.is_finite() else box
+	box = box.grow(body.radius * MARGIN_BODIES)
+	var cell := maxf(box.size.x, box.size.y) / CELLS
+	var rows := []
+	for row: int in ceili(box.size.y / cell):
+		var marks := PackedStringArray()
+		for column: int in ceili(box.size.x / cell):
+			var point := box.position + Vector2(column + 0.5, row + 0.5) * cell
+			marks.append(WALL if _is_solid(body, point, here.y, cell) else " ")
+		rows.append(marks)
+	for place: Vector3 in reached:
+		var at := Vector2i((_on_map(place, body.view) - box.position) / cell)
+		rows[at.y][at.x] = REACHED
+	var lines := rows.map(func(marks: PackedStringArray) -> String: return "".join(marks))
+	return {"corner": [box.position.x, box.position.y], "cell": cell, "rows": lines}
+
+
+static func _on_map(place: Vector3, view: PtPlaces.PtView) -> Vector2:
+	return Vector2(place.x, -place.y if view == PtPlaces.PtView.SIDE else place.z)
+
+
+## A thin wall lies between two points, so rays cross the cell too.
+static func _is_solid(body: PtBody, point: Vector2, ground: float, cell: float) -> bool:
+	var is_side_on := body.view == PtPlaces.PtView.SIDE
+	var place := Vector3(point.x, ground + body.height * 0.5, point.y)
+	place = Vector3(point.x, -point.y, 0.0) if is_side_on else place
+	for axis: Vector3 in [Vector3.RIGHT, Vector3.UP if is_side_on else Vector3.BACK]:
+		if body.ray(place - axis * cell / 2, place + axis * cell / 2):
+			return true
+	return body.thing_at(place) != null
