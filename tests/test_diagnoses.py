@@ -40,8 +40,14 @@ FAULTS = {
 }
 
 
-def assert_names(summary, kind, *patterns):
-    assert f"\n  fault   {kind}\n" in summary.diagnosis, summary.diagnosis
+# A caption that stays looks just like a screen that waits for something unusual.
+NOT_SHOWN = {"lost_signal"}
+
+
+def assert_names(summary, kind, *patterns, is_shown=True):
+    assert (summary.category != "bot stuck") is is_shown, summary.diagnosis
+    label = "fault" if is_shown else "maybe"
+    assert f"\n  {label}   {kind}\n" in summary.diagnosis, summary.diagnosis
     for pattern in patterns:
         assert re.search(pattern, summary.diagnosis), summary.diagnosis
 
@@ -50,7 +56,15 @@ def assert_names(summary, kind, *patterns):
 def test_a_fault_is_named_with_its_evidence(diagnose, game):
     summary = diagnose(f"faults/{game}", ADAPTER, env=BROKEN)
     where = r'^[a-z ]+: wanted "end", stopped at "\w+" \(\d of \d\) after \d\d:\d\d .* seed 1\n'
-    assert_names(summary, *FAULTS[game], where, f"scene +{game}", "again +pytest", "--watch")
+    assert_names(
+        summary,
+        *FAULTS[game],
+        where,
+        f"scene +{game}",
+        "again +pytest",
+        "--watch",
+        is_shown=game not in NOT_SHOWN,
+    )
     in_script = FAULTS[game][0] == "script error"
     assert summary.stop == ("godot_script_error" if in_script else "blocked_step")
 
@@ -95,7 +109,12 @@ def test_a_path_in_the_wrong_case_is_named_with_the_real_one(diagnose):
 
 def test_a_player_who_dies_on_the_way_is_no_sign_of_a_dead_trigger(diagnose):
     summary = diagnose("mishaps/deadly_way", ADAPTER)
-    assert_names(summary, "no way found", r"to Well was cut short; .* vanished near \([23]\d\d")
+    assert_names(
+        summary,
+        "no way found",
+        r"to Well was cut short; .* vanished near \([23]\d\d",
+        is_shown=False,
+    )
 
 
 def test_a_game_that_reads_its_screen_is_told_that_headless_has_none(diagnose, play):

@@ -359,6 +359,7 @@ class _Pursuit:
         has_paused = 0 < self._memory.tally.waits <= PAUSES and any(
             it.action.skill == "wait" for it in self._memory.since_the_world()
         )
+        has_paused &= self._memory.tries(self._now, action) < TRIES + PAUSES
         if has_paused or self._memory.may_try(self._now, action, limit):
             return Move(action)
         return Hindrance("failed", thing=thing, attempt=last)

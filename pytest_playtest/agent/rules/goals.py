@@ -87,7 +87,8 @@ def pause(seen: Observation, memory: Memory) -> Proposals:
     waits = memory.tally.waits
     if waits >= PAUSES or memory.is_held(seen) or memory.headway.stuck_since is not None:
         return
-    if any(hindrance.attempt for hindrance in hindrances(seen, memory)):
+    failed = (it.attempt.action for it in hindrances(seen, memory) if it.attempt)
+    if any(memory.tries(seen, action) < TRIES + PAUSES for action in failed):
         yield propose(waiting(1 + 2 * waits), "the game may need a moment", Purpose.PATIENCE)
 
 
