@@ -3,6 +3,12 @@
 import re
 
 import pytest
+from click.testing import CliRunner
+
+from pytest_playtest import PlaythroughFailed
+from pytest_playtest.cli import main
+from pytest_playtest.report import read_run
+from pytest_playtest.report.route_map import lay_out
 
 ADAPTER = "kit/adapter.gd"
 BROKEN = {"BROKEN": "1"}
@@ -122,3 +128,25 @@ def test_a_game_that_reads_its_screen_is_told_that_headless_has_none(diagnose, p
     with play("mishaps/thumbnail", ADAPTER, display="virtual") as run:
         run.bot.reach("end")
     assert run.summary.passed
+
+
+def test_a_time_limit_and_haste_blame_only_what_is_plain_to_see(diagnose):
+    hasty = diagnose("faults/narrow_gap", ADAPTER, env=BROKEN, fail_fast=True)
+    assert_names(hasty, "route blocked", "cure +play without --playtest-fail-fast", is_shown=False)
+    assert hasty.frames < 60 * 60
+    assert_names(diagnose("faults/wrong_mask", ADAPTER, env=BROKEN, fail_fast=True), "dead trigger")
+    assert_names(diagnose("faults/narrow_gap", ADAPTER, duration=1), "out of time", is_shown=False)
+
+
+def test_the_log_tells_the_run_and_the_map_shows_the_level(play):
+    with (
+        play("faults/narrow_gap", ADAPTER, env=BROKEN, fail_fast=True) as run,
+        pytest.raises(PlaythroughFailed),
+    ):
+        run.bot.reach("end")
+    log = CliRunner().invoke(main, ["log", str(run.folder)]).output
+    order = r"(?s)== stage start.*use:Well: unreachable.*why: use Well.*!! stuck.*bot stuck: wanted"
+    assert re.search(order, log), log
+    (level,) = lay_out(read_run(run.folder))
+    assert len({shade for shade, *_ in level.patches}) == 2
+    assert level.sights

@@ -44,7 +44,9 @@ def taking(thing: Thing, memory: Memory) -> Action:
     key, tally = key_for(thing), memory.tally
     last, attempt = tally.last.get(key), 0
     # An answer that brought nothing new may have come from a neighbour, so it counts as a failure.
-    if last and (last.outcome.result.failed or (thing.to is None and not tally.is_fresh(key))):
+    was_stale = thing.to is None and not tally.is_fresh(key)
+    was_unseen = last and last.action.arguments.click and not last.effect.is_visible
+    if last and (last.outcome.result.failed or was_stale or was_unseen):
         attempt = (last.action.arguments.attempt + 1) % _ATTEMPTS
     mash: list[int] = []
     idle = thing.discovered and bool(memory.headway.stuck_since)

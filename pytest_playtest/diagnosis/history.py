@@ -27,6 +27,7 @@ class History:
         """An exit that led to another area than it should, and which."""
         self.bounces: list[tuple[Attempt, str]] = []
         """The walks since the last new stage that led to another area and straight back."""
+        self._last_goal_walk: Attempt | None = None
         self.swallowed: dict[str, Attempt] = {}
         """For an item, the use at which what should give it vanished and gave none."""
         self.order: list[str] = []
@@ -71,18 +72,7 @@ class History:
             self.closed_paused = self.closed_paused or attempt
 
     def _see_travel(self, attempt: Attempt, now: Observation, cause: Attempt | None) -> None:
-        glimpsed = (
-            attempt.before.area if attempt.effect.area else attempt.outcome.found.passed_through
-        )
-        if attempt.effect.stage:
-            self.bounces = []
-        elif (
-            glimpsed
-            and cause
-            and cause.before.area == now.area
-            and cause.decision.purpose is Purpose.GOAL
-        ):
-            self.bounces += [(cause, glimpsed)] * (attempt.ended - cause.ended < _A_MOMENT)
+        self._see_bounces(attempt, now)
         if cause and attempt.effect.area:
             self.transition = (cause, now.area)
             for door in cause.before.things:
@@ -93,3 +83,18 @@ class History:
             self.arrival = attempt.effect.put_at
             walked = attempt.action.skill in WORLD_SKILLS
             self.transition = (attempt if walked else cause or attempt, now.area)
+
+    def _see_bounces(self, attempt: Attempt, now: Observation) -> None:
+        is_for_a_goal, left = attempt.decision.purpose is Purpose.GOAL, self._last_goal_walk
+        if attempt.effect.stage and all(attempt.effect.stage):
+            self.bounces = []
+        elif is_for_a_goal and not attempt.effect.area and attempt.outcome.found.passed_through:
+            self.bounces.append((attempt, attempt.outcome.found.passed_through))
+        elif left and attempt.effect.area == (attempt.before.area, left.before.area):
+            was_unasked = attempt.action.target in ("", left.action.target)
+            if was_unasked and attempt.ended - left.ended < _A_MOMENT:
+                self.bounces.append((left, attempt.before.area))
+        if is_for_a_goal and (
+            left is None or now.area != left.before.area or not attempt.effect.area
+        ):
+            self._last_goal_walk = attempt

@@ -20,6 +20,10 @@ TESTS = """
     def test_blocked(bot):
         bot.reach("end")
 
+    @fault("dead_button", duration=1)
+    def test_stuck(bot):
+        bot.reach("end")
+
     @fault("error_at_end")
     def test_error_with_no_bot(game):
         from pytest_playtest import Action
@@ -105,6 +109,12 @@ def test_a_failure_is_its_diagnosis_everywhere(played, name, category):
     assert diagnosis in (played.path / "job.md").read_text()
 
 
+def test_a_stuck_bot_fails_the_test_and_is_broken_in_allure(played):
+    assert played.summary("test_stuck")["category"] == "bot stuck"
+    assert played.junit("test_stuck").find("failure").text.startswith("bot stuck: ")
+    assert played.allure("test_stuck")["status"] == "broken"
+
+
 def test_no_traceback_goes_through_the_plugin(played):
     assert not re.search(r"pytest_playtest/\S+\.py", played.output)
 
@@ -128,7 +138,11 @@ def test_a_setup_error_is_one_line_with_a_cure(played, name, cure):
 def test_each_failure_falls_in_one_allure_category(played):
     second = json.loads((played.path / "allure/categories.json").read_text())
     third = json.loads((played.path / "allure/allurerc.json").read_text())["categories"]["rules"]
-    expected = {"test_blocked": "story blocked", "test_misspelt": "set-up"}
+    expected = {
+        "test_blocked": "story blocked",
+        "test_stuck": "bot stuck",
+        "test_misspelt": "set-up",
+    }
     for name, category in expected.items():
         message = played.allure(name)["statusDetails"]["message"]
         assert [

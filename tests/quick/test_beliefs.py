@@ -4,6 +4,7 @@ import pytest
 from paper import attempt, screen, world
 
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
+from pytest_playtest.agent.beliefs.prompts import prompts_in
 from pytest_playtest.core.facts import Facts, Inputs, Sighting
 from pytest_playtest.core.observation import Mode, Sense, Thing
 from pytest_playtest.core.steps import Action, choosing
@@ -86,3 +87,20 @@ def test_the_key_that_answered_is_the_only_one_tried_next():
     talking = world(mode=Mode.DIALOGUE)
     beliefs.learn(attempt(world(), use, talking, answered_by="second"), talking)
     assert beliefs.order_for(use, world()).keys == ("second",)
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("Hold 7 (seven) to wake up", [("key:7", True)]),
+        ("[F] Open  [G] Gear", [("key:F", False), ("key:G", False)]),
+        ("E to talk", [("key:E", False)]),
+        ("Right-click doors to open them", [("mouse:2", False)]),
+        ("Press the Spacebar", [("key:Space", False)]),
+        ("Press any key", []),
+        ("Press a key", []),
+        ("Press Q to quit", []),
+    ],
+)
+def test_the_keys_that_a_text_names_are_read(text, keys):
+    assert [(prompt.key, prompt.is_held) for prompt in prompts_in([text])] == keys

@@ -1,8 +1,11 @@
 """A diagnosis is a function of the evidence."""
 
+from dataclasses import replace
+
 import pytest
 from paper import attempt, memory_of, screen, world
 
+from pytest_playtest.agent.beliefs.controls import Grasp
 from pytest_playtest.agent.planning.pursuit import Hindrance
 from pytest_playtest.core.observation import Mode, Observation, Option, Thing
 from pytest_playtest.core.skills import Evidence
@@ -53,3 +56,33 @@ def test_a_failed_attempt_is_explained(result, evidence, kind, named):
     found = finding(world(), hindrance, moves=True)
     assert found.kind == kind
     assert named in found.cause
+
+
+SEALED = {"blocker": "Wall", "searched_all": True}
+
+
+@pytest.mark.parametrize(
+    ("evidence", "unused", "doubt"),
+    [
+        (SEALED, (), None),
+        (SEALED | {"searched_all": False}, (), "the search did not cover all the ground"),
+        (SEALED | {"may_yield": True}, (), "Wall may open or move"),
+        (SEALED, ("dash",), "the bot does not know what these actions do: dash"),
+    ],
+)
+def test_a_way_is_sealed_only_if_nothing_is_in_doubt(evidence, unused, doubt):
+    tried = attempt(world(), PULL, result=Result.UNREACHABLE, **evidence)
+    hindrance = Hindrance(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
+    case = Case(world(), memory_of(world()), History(), hindrance, Evidence(moves=True), "end")
+    found = diagnose(replace(case, grasp=Grasp(unused=unused)))
+    assert (found.doubt and found.doubt.what) == doubt
+
+
+def test_a_player_who_never_walked_was_not_robbed_of_the_controls():
+    assert "controls()" in finding(world(), moves=False).doubt.cure
+
+
+def test_a_disabled_button_may_wait_for_something_in_the_world():
+    seen = screen(Option(id="Play", text="Play", disabled=True))
+    assert finding(seen).doubt is None
+    assert finding(seen, hotspots=2).doubt

@@ -31,7 +31,9 @@ func goals() -> Array:
 	if Main.cash > 0 and Main.numofcornseed < bare.size() and Main.cash < 30:
 		return [{"at": shop.get_node("Area2D"), "via": "buy_button"}]
 	if Main.numofcornseed > 0 and bare:
-		return [{"use": bare, "action": "click"} if Main.corn_selected else {"press": "select_corn"}]
+		return [
+			{"use": bare, "action": "click"} if Main.corn_selected else {"press": "select_corn"}
+		]
 	if ripe:
 		return [{"at": ripe.map(func(it): return it.get_node("hoed_land/can_grow"))}]
 	return [{"at": shop.get_node("sellzone/Area2D")}] if Main.numofcorn > 0 else []

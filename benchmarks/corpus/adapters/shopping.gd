@@ -18,5 +18,7 @@ func stage() -> String:
 func goals() -> Array:
 	if stage() != "store":
 		return []
-	var door := get_tree().current_scene.get_node_or_null("PrimaryAisle/EntranceBack/InteractionArea")
+	var door := get_tree().current_scene.get_node_or_null(
+		"PrimaryAisle/EntranceBack/InteractionArea"
+	)
 	return [{"use": door, "area": "Scenes/primary_aisle", "label": "Leave the store"}]

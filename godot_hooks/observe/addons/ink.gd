@@ -20,13 +20,21 @@ func is_saying(text: String) -> bool:
 
 func variables() -> Dictionary:
 	var values := {}
+	var visits := {}
 	for player: Variant in _players:
 		var story: Variant = player.get("_story") if is_instance_valid(player) else null
 		var state: Variant = story.get("_state") if story != null else null
 		var kept: Dictionary = state.variables_state.get("_global_variables") if state else {}
 		for name: String in kept:
-			values[name] = kept[name].get("value") if kept[name] != null else null
-	return {"ink.variables": values}
+			var value: Variant = kept[name].get("value") if kept[name] != null else null
+			values[name] = _items_of(value) if value is Object else value
+		visits.merge(state.get("_visit_counts") if state else {})
+	return {"ink.variables": values, "ink.visits": visits}
+
+
+## A list is an object, and its items are the keys of a Dictionary in it.
+func _items_of(list: Object) -> Variant:
+	return str(list.get("_dictionary").keys()) if "_dictionary" in list else null
 
 
 func _notice(node: Node) -> void:
