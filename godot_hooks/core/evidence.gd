@@ -43,6 +43,7 @@ var is_deaf := false
 var texts: Array = []
 var loops: Array = []
 var trigger := ""
+var flags: Array = []
 var chart: Dictionary = {}
 var destinations: Dictionary = {}
 

@@ -22,11 +22,23 @@ func run() -> PtOutcome:
 	if _rig.player != null:
 		if is_instance_valid(subject) and subject is Node:
 			evidence.trigger = _trigger(subject)
+			evidence.flags = _flags_of(subject)
 			evidence.destinations = _rig.senses.discovery.destinations(subject)
 		PtFields.fill(evidence, _rig.walker.placement())
 		evidence.chart = _rig.walker.chart(_sights())
 		evidence.moves = not evidence.falling and await _rig.walker.nudge()
 	return PtOutcome.new()
+
+
+## Its own switches, those that are on first.
+func _flags_of(node: Node) -> Array:
+	var values: Dictionary = _rig.senses.state.read().get(":" + PtPlaces.path_of(node), {})
+	var flags := []
+	for name: String in values:
+		if values[name] is bool:
+			var flag := "%s is %s" % [name.get_extension(), values[name]]
+			flags.insert(0 if values[name] else flags.size(), flag)
+	return flags.slice(0, MOST_LISTED)
 
 
 func _sights() -> Array:

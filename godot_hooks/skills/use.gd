@@ -64,9 +64,20 @@ func _by_pointer() -> PtOutcome:
 		if aim.covered_by.is_empty():
 			return PtOutcome.new(PtResult.UNREACHABLE, "it is not on screen")
 		return PtOutcome.new(PtResult.COVERED, "%s took the click" % aim.covered_by)
+	var before := _mark(PtAspect.OPTIONS | PtAspect.NEWS | PtAspect.STORY)
 	var answered := await _interact()
 	await _let_the_player_arrive()
-	return PtOutcome.new() if answered else _no_effect("nothing changed")
+	if _rig.senses.effects.happened_since(before) or not PtPlaces.is_there(subject):
+		return PtOutcome.new()
+	# The click did no more than walk the player, perhaps into a table. So go there, and click again.
+	if (answered or attempt > 0) and (_rig.player is PhysicsBody2D or _rig.player is PhysicsBody3D):
+		has_acted = false
+		await _approach()
+		if PtPlaces.is_there(subject) and await aim.point_at(subject):
+			await _interact()
+			await _let_the_player_arrive()
+	var has_changed := _rig.senses.effects.happened_since(before) or not PtPlaces.is_there(subject)
+	return PtOutcome.new() if has_changed else _no_effect("nothing changed")
 
 
 func _drag(aim: PtAim) -> PtOutcome:
@@ -90,11 +101,17 @@ func _drag(aim: PtAim) -> PtOutcome:
 func _let_the_player_arrive() -> void:
 	var place: Variant = null
 	for _look: int in LONGEST_WALK_FRAMES / ANSWER_FRAMES:
-		var was: Variant = place
-		place = PtPlaces.position_of(_rig.player)
-		if place == was:
+		if place != null and not _has_left(place) or _rig.player == null:
 			return
+		place = PtPlaces.position_of(_rig.player)
 		await _rig.frames(ANSWER_FRAMES)
+
+
+func _has_left(place: Variant) -> bool:
+	var here: Variant = PtPlaces.position_of(_rig.player)
+	if here == null or typeof(here) != typeof(place):
+		return typeof(here) != typeof(place)
+	return here.distance_to(place) > _rig.walker.size() * 0.25
 
 
 func _take_a_stand() -> PtOutcome:
@@ -146,7 +163,7 @@ func _interact() -> bool:
 
 
 func _has_other_answer() -> bool:
-	if click and PtPlaces.position_of(_rig.player) != _stood_at:
+	if click and _has_left(_stood_at):
 		return true
 	return _rig.displacement.look(_order.target)
 

@@ -156,6 +156,8 @@ class Evidence(Frozen):
     loops: tuple[str, ...] = ()
     trigger: str = ""
     """Why the target and the player cannot notice each other."""
+    flags: tuple[str, ...] = ()
+    """The target's own switches, such as "locked is true"."""
     chart: Chart | None = None
     destinations: dict[str, str] = {}
 

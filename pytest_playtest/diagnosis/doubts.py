@@ -107,6 +107,10 @@ def about_a_use(case: Case, thing: Thing, attempt: Attempt) -> Iterator[Doubt]:
         yield Doubt(f"{thing.name} answers, so it may want something first", first)
     if case.evidence.trigger and case.grasp.movement not in ("click", "first_person"):
         return
+    if flags := case.evidence.flags:
+        yield Doubt(
+            f"{thing.name} may wait for something: its {', '.join(flags[:_MOST_NAMED])}", first
+        )
     if thing.do != "use" or attempt.outcome.changes:
         yield Doubt(f"{thing.name} may want something first", first)
     if not case.grasp.knows_interact:

@@ -153,7 +153,7 @@ def _unusable_interface(case: Case) -> Finding | None:
             doubt = doubt if wanted or option.sense is Sense.START else doubts.UNKNOWN_SCREEN
         elif wanted and attempt and attempt.outcome.result is Result.NO_EFFECT:
             cause = f"{name} took the click, and nothing changed; {focus}"
-            doubt = None if attempt.outcome.found.unwired else doubts.UNKNOWN_SCREEN
+            doubt = None if attempt.outcome.found.unwired else doubt
         else:
             continue
         return Finding("interface cannot be used", cause, doubt)

@@ -70,7 +70,8 @@ class Levels:
             level.mark(
                 thing.id, "thing" if thing.to is None else "exit", thing.name, thing.position
             )
-        for target in (target for goal in seen.goals for target in goal.targets):
+        goals = (goal for goal in seen.goals if goal.area in ("", seen.area))
+        for target in (target for goal in goals for target in goal.targets):
             level.mark(target.id, "goal", target.name, target.position)
 
     def follow(self, event: Acted) -> None:

@@ -178,7 +178,7 @@ def test_the_closing_table_and_the_job_summary_list_every_playthrough(played):
     cells = rf" passed +end +\d\d:\d\d +[\d.]+x +\$0.00 +playtest-runs/{re.escape(folder)}$"
     assert re.search(cells, row_of(played, "test_good"))
     assert re.search(" failed +middle ", row_of(played, "test_blocked"))
-    assert "Playthroughs: 4 of 10 passed" in (played.path / "job.md").read_text()
+    assert "Playthroughs: 4 of 11 passed" in (played.path / "job.md").read_text()
 
 
 def test_why_there_are_no_screenshots_is_said_once(played):

@@ -78,6 +78,13 @@ def test_a_way_is_sealed_only_if_nothing_is_in_doubt(evidence, unused, doubt):
     assert (found.doubt and found.doubt.what) == doubt
 
 
+def test_a_silent_thing_with_a_switch_of_its_own_may_be_locked():
+    tried = attempt(world(), PULL, result=Result.NO_EFFECT)
+    hindrance = Hindrance(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
+    found = finding(world(), hindrance, moves=True, flags=["locked is true"])
+    assert found.doubt.what == "Lever may wait for something: its locked is true"
+
+
 def test_a_player_who_never_walked_was_not_robbed_of_the_controls():
     assert "controls()" in finding(world(), moves=False).doubt.cure
 

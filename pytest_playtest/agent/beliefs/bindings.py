@@ -45,6 +45,16 @@ class Bindings:
         ranks = {name: rank(topic, name) for name in self._own}
         return sorted((n for n in ranks if ranks[n] is not None), key=lambda n: ranks[n] or 0)
 
+    def about(self, label: str) -> list[str]:
+        """The actions that are named after a thing, as "open_door" is after "Hall/Door3"."""
+        words = {word for word in plain(label.rpartition("/")[2]).split() if len(word) > 2}
+        fitting = (name for name in self._own if not words.isdisjoint(plain(name).split()[1:]))
+        return [
+            name
+            for name in fitting
+            if not any(says(f"actions.{r}", name) for r in ("risky", *_MOVES))
+        ]
+
     def bound(self, role: str) -> list[str]:
         """The actions on a role's usual keys, less those whose names say something else."""
         usual = entries(f"bindings.{role}")

@@ -154,6 +154,7 @@ class Controls:
         """A blow or a click may fell one tree, and still not be what talks to people."""
         effect = attempt.effect
         is_other = key in self._named("attack") or key.startswith("mouse:")
+        is_other |= key in self.bindings.about(attempt.action.label)
         is_named = bool(self._named("interact")) and key not in self._named("interact")
         is_story = effect.stage or effect.items or (effect.mode and effect.mode[1] is Mode.DIALOGUE)
         return bool(is_story) and not (is_other or is_named)
@@ -172,10 +173,16 @@ class Controls:
                 if arguments.attempt == _HOLDING_ATTEMPT
                 else ways[(arguments.attempt + 1) // 2 :]
             )
+        fitting = self.bindings.about(action.label)
         # Holding down every key there is would take too long.
         if arguments.attempt in (0, _HOLDING_ATTEMPT):
-            return self.likely_for("interact")
-        keys = [*self.all_for("interact"), *entries("raw_keys.click"), *self._named("attack")[:1]]
+            return self._pressable([*fitting, *self.likely_for("interact")])
+        keys = [
+            *fitting,
+            *self.all_for("interact"),
+            *entries("raw_keys.click"),
+            *self._named("attack")[:1],
+        ]
         if self._facts.movement == "side":  # There, Up is often what talks and opens doors.
             keys += [directions["up"] for directions in self.for_moving(is_3d=False)[0][:3]]
         return self._pressable(keys)

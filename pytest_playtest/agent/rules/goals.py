@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, taking, waiting, with_options
 from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.memory.atlas import barriers_of
 from pytest_playtest.agent.memory.memory import TRIES, Memory
+from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.agent.planning.pursuit import (
     PAUSES,
     Hindrance,
@@ -46,6 +48,23 @@ def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
         return
     if last.outcome.result is Result.UNREACHABLE and last.before.position == seen.position:
         yield propose(PROBE, "the player has not moved at all")
+
+
+def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
+    """What barred the walk to a goal, and has a life of its own, is tried before the next walk."""
+    acts = (it for it in reversed(memory.recent) if it.action.skill not in ("survey", "probe"))
+    walk = next(acts, None)
+    if walk is None or walk.decision.purpose is not Purpose.GOAL or memory.is_held(seen):
+        return
+    found = walk.outcome.found
+    if walk.outcome.result is not Result.UNREACHABLE or not found.may_yield or barriers_of(walk):
+        return
+    if not seen.surveyed:
+        yield propose(SURVEY, f"{found.blocker} is in the way")
+    for thing in seen.things:
+        is_it = thing.discovered and f"/{thing.id}/" in f"/{found.blocker}/"
+        if is_it and not (thing.avoid or memory.tally.times_lately(key_for(thing))):
+            yield propose(taking(thing, memory), "it stands in the way")
 
 
 def follow_goal(seen: Observation, memory: Memory) -> Proposals:

@@ -5,11 +5,13 @@ from pytest_playtest.agent.rules import dialogue, exploring, goals, menus, patie
 
 RULES: tuple[BuiltInRule, ...] = (
     wishes.follow_routine,
+    patience.let_it_play_out,
     wishes.pick_language,
     wishes.start_new_game,
     wishes.take_wanted_option,
     wishes.press_wanted_key,
     goals.try_the_controls,
+    goals.clear_the_way,
     exploring.take_detour,
     goals.follow_goal,
     goals.click_goal,

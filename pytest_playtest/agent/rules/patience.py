@@ -11,12 +11,13 @@ from pytest_playtest.agent.actions import (
     may_press_blindly,
     waiting,
 )
+from pytest_playtest.agent.beliefs.buttons import chosen_in
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_of
 from pytest_playtest.agent.rules import exploring
-from pytest_playtest.core.observation import Mode, Observation
-from pytest_playtest.core.steps import Purpose
+from pytest_playtest.core.observation import Mode, Observation, Sense
+from pytest_playtest.core.steps import Purpose, Result
 
 RECOVERY_SECONDS = 180
 
@@ -27,9 +28,24 @@ _WAITS_WHILE_HELD = (
     *((seconds, True) for seconds in (1, 2, 2, 3)),
 )
 _WAITS_WHILE_FREE = (*((seconds, False) for seconds in (2, 30, 30, 45, 45, 45, 45)), (2, True))
+_FEEDBACK_SECONDS = 3
 _SHORT_WAITS = 3
 _HASTY_WAITS = 7
 _MOST_SEARCHES = 3
+
+
+def let_it_play_out(seen: Observation, memory: Memory) -> Proposals:
+    """Buttons often stay live while an answer is marked right or wrong. Only a masher clicks on."""
+    last = memory.recent[-1] if memory.recent else None
+    if last is None or last.action.skill != "choose" or memory.style.mashes or not seen.usable:
+        return
+    were_there = [it.label for it in last.before.usable] == [it.label for it in seen.usable]
+    has_spoken = any(any(map(str.isalpha, text)) for text in last.effect.said)
+    option = chosen_in(last)
+    leads_on = last.effect.variables or (option and option.sense in (Sense.START, Sense.CONFIRM))
+    is_pending = last.outcome.result is Result.NO_EFFECT and leads_on
+    if were_there and (has_spoken or is_pending) and not last.effect.stage:
+        yield propose(waiting(_FEEDBACK_SECONDS), "the last choice may still be playing out")
 
 
 def wait_out(seen: Observation, memory: Memory) -> Proposals:

@@ -1,0 +1,3 @@
+extends StaticBody2D
+
+var locked := true
