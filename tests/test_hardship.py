@@ -11,6 +11,7 @@ import pytest
 from pytest_playtest import PlaythroughFailed, SetupError
 from pytest_playtest.core.assets import hooks_folder
 from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine.cache import cache_folder
 from pytest_playtest.engine.process import LOG_LIMIT
 from pytest_playtest.report import read_run
 from pytest_playtest.run.playthrough import Playthrough
@@ -149,3 +150,13 @@ def test_an_adapter_in_another_encoding_is_refused_with_the_cure(play, tmp_path,
     adapter.write_text("extends Node\n## História\n", encoding=encoding)
     with pytest.raises(SetupError, match="Save it as UTF-8"), play("hardship/unruly", adapter):
         pass
+
+
+def test_a_save_under_the_home_folder_is_left_alone(play, tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAYTEST_CACHE", str(cache_folder()))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "slot.sav").write_text("the player's")
+    with play("mishaps/home_save", "kit/adapter.gd") as run:
+        run.bot.reach("end")
+    assert (tmp_path / "slot.sav").read_text() == "the player's"
+    assert (run.folder / "perfil" / "slot.sav").read_text() == "new"

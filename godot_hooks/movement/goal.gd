@@ -26,6 +26,8 @@ var _solid: PtZone
 var _own: PtZone
 var _solids: Array[Object] = []
 var _is_node: bool
+## The node's own position, which may be far from its shapes.
+var _pivot: Vector3
 
 
 ## [param within] is 0 to infer it.
@@ -59,13 +61,14 @@ func estimate(feet: Vector3) -> float:
 
 ## How far the target has moved since it was measured.
 func drift() -> float:
-	return _locate().distance_to(origin) if _is_node else 0.0
+	return _locate().distance_to(_pivot) if _is_node else 0.0
 
 
 func measure() -> void:
 	if not exists():
 		return
 	origin = _locate()
+	_pivot = origin
 	var at_trigger := _trigger != null and gap(_body.at()) < _body.girth * 2.0
 	_trigger = null
 	_solid = PtZone.new(_body.view)
@@ -74,6 +77,10 @@ func measure() -> void:
 	if not _is_node:
 		return
 	_collect(target, 0)
+	var zone := _trigger if _trigger != null else _solid
+	if not zone.parts.is_empty() and zone.gap(origin, _body.height, 0.0) > _body.girth * 2.0:
+		origin = zone.bounds.get_center()
+		origin.y = zone.bounds.position.y
 	# A collectable often switches its shape off at the first touch.
 	touched = touched or (at_trigger and _trigger == null)
 	if _solids.is_empty() and _trigger == null and _body.solid:

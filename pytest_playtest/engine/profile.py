@@ -35,12 +35,20 @@ class Profile:
         return f"Profile({str(self.path)!r})"
 
     def environment(self) -> dict[str, str]:
-        """The variables that move `user://` into this profile."""
+        """The variables that move `user://` and the home folder into this profile."""
+        home = {"HOME": str(self.path)}
         if sys.platform == "win32":
-            return {"APPDATA": str(self._data), "LOCALAPPDATA": str(self.path / "cache")}
+            folders = {
+                "APPDATA": self._data,
+                "LOCALAPPDATA": self.path / "cache",
+                "USERPROFILE": self.path,
+            }
+            return home | {name: str(folder) for name, folder in folders.items()}
         if sys.platform == "darwin":
-            return {"HOME": str(self.path)}
-        return {
+            return home
+        return home | {
+            # X looks for this in the home folder.
+            "XAUTHORITY": os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority"),
             "XDG_DATA_HOME": str(self._data),
             "XDG_CONFIG_HOME": str(self.path / "config"),
             "XDG_CACHE_HOME": str(self.path / "cache"),

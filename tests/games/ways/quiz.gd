@@ -14,7 +14,7 @@ func _ready() -> void:
 
 func _mark(verdict: Label) -> void:
 	if _is_marking:
-		get_tree().quit()
+		verdict.get_parent().hide()
 	_is_marking = true
 	verdict.text = ["Well done!", "Not quite."][_asked]
 	await get_tree().create_timer(2).timeout
