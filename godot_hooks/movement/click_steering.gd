@@ -5,6 +5,7 @@ const PtPlaces := preload("../core/places.gd")
 
 ## Clicks keep this share of the screen away from its edges.
 const BORDER := 0.04
+const ALL_LAYERS := 0xFFFFFFFF
 const FEWEST_FRAMES := 6
 const MOST_FRAMES := 60
 
@@ -22,8 +23,12 @@ static func spot(body: PtBody, place: Vector3) -> Variant:
 	var screen := viewport.get_visible_rect()
 	screen = screen.grow(-screen.size.y * BORDER)
 	var buttons := viewport.find_children("*", "Control", true, false).filter(_takes_clicks)
-	for tenths: int in range(10, 0, -1):
-		var point := _on_screen(body, body.at().lerp(place, tenths * tenths / 100.0))
+	var places := range(10, 0, -1).map(
+		func(tenths: int) -> Vector3: return body.at().lerp(place, tenths * tenths / 100.0)
+	)
+	# A click on a door or a person would use it, so bare ground goes first.
+	for ground: Vector3 in places.filter(_is_bare.bind(body)) + places:
+		var point := _on_screen(body, ground)
 		if screen.has_point(point) and not buttons.any(_covers.bind(point)):
 			var root := body.node.get_tree().root
 			if viewport == root:
@@ -34,6 +39,15 @@ static func spot(body: PtBody, place: Vector3) -> Variant:
 				* point
 			)
 	return null
+
+
+static func _is_bare(ground: Vector3, body: PtBody) -> bool:
+	var thing := body.thing_at(ground - body.offset, true, ALL_LAYERS)
+	var listens: bool = (
+		thing != null and (thing.has_connections("input_event") or thing.has_method("_input_event"))
+	)
+	# One that is under the player too is the floor.
+	return not listens or thing == body.thing_at(body.at() - body.offset, true, ALL_LAYERS)
 
 
 ## One that fills the screen may be what the game reads the click with.

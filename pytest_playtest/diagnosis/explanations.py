@@ -1,5 +1,6 @@
 """Names what is wrong with a story that cannot be played on, from the evidence of the run."""
 
+import difflib
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -163,6 +164,23 @@ def _unusable_interface(case: Case) -> Finding | None:
         cause = f"{lacking}nothing on {now.interface} ({shown}) leads on; {focus}"
         return Finding("no way found", cause, doubts.UNKNOWN_SCREEN)
     return None
+
+
+def _absent_button(case: Case) -> Finding | None:
+    goals = [goal for goal in case.now.goals if goal.kind == "choose"]
+    if case.hindrance or not goals or any(find(case.now.options, it.text) for it in goals):
+        return None
+    ids = [option.id for option in case.now.options]
+    alike = difflib.get_close_matches(
+        goals[0].text, [*ids, *(o.label for o in case.now.options)], n=1
+    )
+    cause = f"{quote(goals[0].text)} is not on screen" + "".join(
+        f"; {quote(it)} is" for it in alike
+    )
+    doubt = Doubt(
+        "the goal names a button that never came up", "correct it, or add the step that opens it"
+    )
+    return Finding("no way found", cause, doubt)
 
 
 def _endless_dialogue(case: Case) -> Finding | None:
@@ -445,6 +463,7 @@ _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
     _endless_dialogue,
     _left_paused,
     _control_not_returned,
+    _absent_button,
     _endless_wait,
     _wrong_destination,
     _unobtainable,

@@ -1,4 +1,5 @@
 extends Node
+# gdlint: disable=max-returns
 
 
 func stages() -> Array:
@@ -26,17 +27,17 @@ func goals() -> Array:
 	var plots := get_tree().current_scene.get_node("main_area/plot").find_children("growzone*")
 	var ripe := plots.filter(func(it): return it.plant_grown)
 	var bare := plots.filter(func(it): return not it.plantgrowing)
-	if Main.cash >= 100:
-		return [{"at": shop.get_node("Area2D"), "via": ["button_left", "buy_button"]}]
-	if Main.cash > 0 and Main.numofcornseed < bare.size() and Main.cash < 30:
-		return [{"at": shop.get_node("Area2D"), "via": "buy_button"}]
+	if Main.cash >= 100 or (Main.cash > 0 and Main.numofcornseed < bare.size()):
+		var shows_it: bool = shop.get_node("shopmenu").item == (4 if Main.cash >= 100 else 1)
+		return [{"at": shop.get_node("Area2D"), "via": "buy_button" if shows_it else "button_left"}]
 	if Main.numofcornseed > 0 and bare:
 		return [
 			{"use": bare, "action": "click"} if Main.corn_selected else {"press": "select_corn"}
 		]
-	if ripe:
-		return [{"at": ripe.map(func(it): return it.get_node("hoed_land/can_grow"))}]
-	return [{"at": shop.get_node("sellzone/Area2D")}] if Main.numofcorn > 0 else []
+	var sown := ripe if ripe else plots.filter(func(it): return it.plantgrowing)
+	if sown:
+		return [{"at": sown.map(func(it): return it.get_node("hoed_land/can_grow"))}]
+	return [{"at": shop.get_node("sellzone/Area2D")}]
 
 
 func items() -> Dictionary:

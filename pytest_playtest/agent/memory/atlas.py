@@ -70,6 +70,12 @@ class Atlas:
             door = cause.action.target
         elif cause.decision.purpose is not Purpose.GOAL or _is_aimed_at_a_door(cause):
             door = door or cause.action.target
+        # On the way to one door the player may go through another, which says where it leads.
+        doors = self.visited.get(cause.before.area, [])
+        if any(
+            it.id == door and it.discovered and it.to not in (None, "", now.area) for it in doors
+        ):
+            door = next((it.id for it in doors if it.to == now.area), door)
         if door and attempt.before.area == cause.before.area:
             self.leads_to[cause.before.area, door] = now.area
             self.entrance = (cause.before.area, door)

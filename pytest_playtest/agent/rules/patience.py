@@ -39,7 +39,7 @@ def let_it_play_out(seen: Observation, memory: Memory) -> Proposals:
     last = memory.recent[-1] if memory.recent else None
     if last is None or last.action.skill != "choose" or memory.style.mashes or not seen.usable:
         return
-    were_there = [it.label for it in last.before.usable] == [it.label for it in seen.usable]
+    were_there = [it.label for it in last.before.options] == [it.label for it in seen.options]
     has_spoken = any(any(map(str.isalpha, text)) for text in last.effect.said)
     option = chosen_in(last)
     leads_on = last.effect.variables or (option and option.sense in (Sense.START, Sense.CONFIRM))
