@@ -13,7 +13,8 @@ const FRAME := 1.0 / 60.0
 const STANDSTILL := 1e-9
 ## The mixer reads a little ahead, so the position where a sound starts is rounded down to this.
 const START_STEP := 0.05
-## One frame of an MP3 is squeezed into so many samples, and thrown away.
+const COMPRESSED: Array[String] = ["AudioStreamPlaybackMP3", "AudioStreamPlaybackOggVorbis"]
+## One frame of such a sound is squeezed into so many samples, and thrown away.
 const MIXED_SAMPLES := 16
 
 
@@ -99,10 +100,10 @@ func _advance_player(player: Node, id: int) -> void:
 func _keep_position(player: Node, sound: PtPlaying, step: float) -> void:
 	var playback: AudioStreamPlayback = player.get_stream_playback()
 	AudioServer.lock()
-	if sound.frames == 1 or not playback.is_class("AudioStreamPlaybackMP3"):
+	if sound.frames == 1 or not playback.get_class() in COMPRESSED:
 		playback.seek(fmod(sound.position, sound.length))
 	elif sound.loops or sound.position < sound.length - START_STEP:
-		# Each seek would decode an MP3 from its start. Mixing past the end would stop it early.
+		# Each seek would decode a long stretch afresh. Mixing past the end would stop it early.
 		var mixed := AudioServer.playback_speed_scale * MIXED_SAMPLES / AudioServer.get_mix_rate()
 		playback.mix_audio(step / mixed, MIXED_SAMPLES)
 	AudioServer.unlock()
