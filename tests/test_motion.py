@@ -50,6 +50,7 @@ def go(walk):
         ("flat click cup", "click"),
         ("flat eight corner", "top_down"),
         ("space orbit cup", "camera"),
+        ("space leash cup", "camera"),
         ("space world cup", "world"),
         ("space first_person cup", "first_person"),
         ("space tank cup", "first_person"),

@@ -113,7 +113,6 @@ func _camera_yaw() -> float:
 func _try_keys(keys: Dictionary) -> bool:
 	_keys = keys
 	_gait.actions = keys.duplicate()
-	_note_yaws()
 	var across := await _try_axis("right")
 	if _gait.style == PtGait.PtStyle.GRID:
 		return true
@@ -121,7 +120,6 @@ func _try_keys(keys: Dictionary) -> bool:
 	var first_yaw := _gait.yaws[PtGait.PtFrame.CAMERA]
 	var along := Vector3.ZERO
 	if _wanted != "side":
-		_note_yaws()
 		along = await _try_axis("down")
 	if (across == Vector3.ZERO and along == Vector3.ZERO) or not _body.alive():
 		return false
@@ -210,6 +208,8 @@ func _try_axis(role: String) -> Vector3:
 	if _trials.room(_expected(order[1])) > _trials.room(_expected(role)) + _tiny:
 		order.reverse()
 	for key: String in order:
+		# The last trial may have swung the camera right round.
+		_note_yaws()
 		var out := await _press(key, 3, _may_gather_speed)
 		if out.shift.length() < maxf(_tiny * 4.0, out.furthest * 0.3):
 			if key == "up" and out.furthest > _body.radius * 0.5:

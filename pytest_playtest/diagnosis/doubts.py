@@ -42,6 +42,10 @@ HARD_WALK = Doubt(
     "the way may take more skill than the bot has",
     "mark the danger `avoid` in things(), give the route in path(), or add a skill",
 )
+DID_NOT_STAY = Doubt(
+    "the bot got there, and left again or did not get through every time",
+    "give goals() an `at` that is clear of the door, or the route in path()",
+)
 OUT_OF_TIME = Doubt("the bot had not finished", "raise --playtest-duration")
 NO_RECOVERY = Doubt(
     "the bot neither waited nor tried other things", "play without --playtest-fail-fast"

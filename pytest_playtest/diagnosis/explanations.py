@@ -161,7 +161,7 @@ def _unusable_interface(case: Case) -> Finding | None:
     if now.mode is Mode.MENU and (wishes or not now.paused):
         shown = ", ".join(f'"{option.label}"' for option in now.options[:8])
         lacking = f'"{wishes[0]}" is not on screen, and ' if wishes and not wanted else ""
-        cause = f"{lacking}nothing on {now.interface} ({shown}) leads on; {focus}"
+        cause = f"{lacking}nothing on {now.interface or 'this screen'} ({shown}) leads on; {focus}"
         return Finding("no way found", cause, doubts.UNKNOWN_SCREEN)
     return None
 
@@ -380,7 +380,11 @@ def _no_answer(case: Case) -> Finding | None:
     if lost := _lost_on_the_way(case, attempt):
         return lost
     verb = "stood there" if thing.do == "goto" else "acted"
-    cause = f"the player was in range of {thing.name} and {verb} {times}, and "
+    cause = (
+        f"the player was in range of {thing.name} and {verb} {times}, and "
+        if thing.name
+        else f"{attempt.action.id} was tried {times}, and "
+    )
     if attempt.outcome.said or attempt.outcome.changes:
         cause += "the story did not move"
         cause += f"; it said {quote(attempt.outcome.said[-1])}" if attempt.outcome.said else ""
@@ -430,7 +434,10 @@ def _broken_exit(case: Case, thing: Thing, times: str, doubt: Doubt | None) -> F
     files = [value for value in destinations.values() if str(value).endswith("scn")]
     named = thing.to or next(iter(files), "")
     expected = f'"{named}"' if named else f'another area, on the way to "{case.wanted}"'
-    cause = f'the exit {thing.name} was entered {times}: expected {expected}, reached "{reached}"'
+    if reached == thing.to:
+        cause = f'the exit {thing.name} does lead to "{reached}", but was tried {times}'
+        return Finding("no way found", cause, doubts.DID_NOT_STAY)
+    cause = f'the exit {thing.name} was tried {times}: expected {expected}, reached "{reached}"'
     cause += f"\nits {empty[0]} is empty" if empty else ""
     is_void = _has_nowhere_to_lead(case) and silent
     return Finding("broken exit", cause, None if is_void else doubt, is_plain=is_void)

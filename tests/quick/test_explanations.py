@@ -93,3 +93,20 @@ def test_a_disabled_button_may_wait_for_something_in_the_world():
     seen = screen(Option(id="Play", text="Play", disabled=True))
     assert finding(seen).doubt is None
     assert finding(seen, hotspots=2).doubt
+
+
+def test_an_exit_that_has_led_where_it_should_is_not_broken():
+    door = Thing(id="Door", name="Door", area="yard", to="cellar")
+    tried = attempt(world(), Action(skill="use", target="Door"), result=Result.NO_EFFECT)
+    memory = memory_of(world())
+    memory.atlas.leads_to["yard", "Door"] = "cellar"
+    hindrance = Hindrance(kind="failed", chain=("go down",), thing=door, attempt=tried)
+    found = diagnose(Case(world(), memory, History(), hindrance, Evidence(moves=True), "end"))
+    assert 'does lead to "cellar"' in found.cause
+    assert found.doubt is not None
+
+
+def test_a_skill_with_no_target_is_named_by_itself():
+    tried = attempt(world(), Action(skill="hop"), result=Result.NO_EFFECT)
+    hindrance = Hindrance(kind="failed", thing=Thing(id="", do="hop"), attempt=tried)
+    assert finding(world(), hindrance, moves=True).cause.startswith("hop was tried")

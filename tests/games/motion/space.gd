@@ -31,12 +31,15 @@ func _physics_process(delta: float) -> void:
 	var fall := body.velocity.y - GRAVITY * delta
 	if style == "jumper" and body.is_on_floor() and Input.is_action_just_pressed("jump"):
 		fall = JUMP
-	body.velocity = body.velocity.lerp(wanted * SPEED, delta * 12.0 if style == "jumper" else 1.0)
+	var grip: float = {"jumper": delta * 12.0, "leash": delta * 4.0}.get(style, 1.0)
+	body.velocity = body.velocity.lerp(wanted * SPEED, grip)
 	body.velocity.y = fall
 	if style == "climber" and body.is_on_wall() and not body.test_move(_raised(), wanted * 0.2):
 		body.position += Vector3.UP * 0.36 + wanted * 0.2
 	body.move_and_slide()
-	if style != "first_person":
+	if style == "leash":
+		_drag_camera()
+	elif style != "first_person":
 		_camera.position = body.position + _camera.basis.z * 12.0
 
 
@@ -55,6 +58,13 @@ func sighted() -> String:
 	var query := PhysicsRayQueryParameters3D.create(eye, eye - _camera.global_basis.z * 3.0)
 	var hit := _camera.get_world_3d().direct_space_state.intersect_ray(query)
 	return "" if hit.is_empty() else str(hit.collider.name)
+
+
+## It stays put until the player is far off, so it swings right round when the player passes under.
+func _drag_camera() -> void:
+	var slack: Vector3 = (_camera.position - player.position) * Vector3(1, 0, 1)
+	var above: Vector3 = player.position + slack.limit_length(3.0) + Vector3.UP * 4.0
+	_camera.look_at_from_position(above, player.position + Vector3.FORWARD * 0.001)
 
 
 func _raised() -> Transform3D:
@@ -76,6 +86,7 @@ func _begin(start: Vector3, end: Vector3, with_floor := true) -> void:
 		player.add_child(_camera)
 	else:
 		_camera.rotation = Vector3(-0.8, 0.0 if style == "world" else 0.7, 0.0)
+		_camera.position = start + Vector3(0.0, 4.0, 0.8)
 		add_child(_camera)
 	if with_floor:
 		block(Vector3(-12, -1, -12), Vector3(12, 0, 12), "Floor")
