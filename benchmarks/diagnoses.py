@@ -30,8 +30,9 @@ def main() -> int:
         for script in sorted((TINY_GAMES / "faults").glob("*.gd")):
             style = STYLES.get(script.stem, "direct")
             run = play_tiny(Path(folder), f"faults/{script.stem}", {"BROKEN": "1"}, style=style)
-            fault = re.search(r"fault +(.*)", run.summary.diagnosis or "")
-            print(f"{script.stem:<22} {run.took:5.1f} s  {fault[1] if fault else 'NOT FOUND'}")
+            fault = re.search(r"(?:fault|maybe) +(.*)", run.summary.diagnosis or "")
+            told = f"{run.summary.category}: {fault[1]}" if fault else "NOT FOUND"
+            print(f"{script.stem:<22} {run.took:5.1f} s  {told}")
             if difference := replay_of(run):
                 print(f"  REPLAY DIFFERS: {difference}")
             times.append(run.took)

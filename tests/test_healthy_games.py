@@ -152,3 +152,10 @@ def test_the_engines_file_dialog_and_colour_picker_are_left_alone(play):
         assert [option.text for option in options if not option.avoid] == ["Onwards"]
         run.bot.reach("end")
     assert run.summary.passed
+
+
+def test_what_covers_a_button_for_a_moment_is_waited_out(play):
+    with play("healthy/passing_notice", ADAPTER) as run:
+        run.bot.reach("end")
+    assert run.summary.frames >= 90
+    assert "cannot be clicked" not in (run.folder / "relatorio.md").read_text(encoding="utf-8")

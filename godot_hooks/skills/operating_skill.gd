@@ -4,6 +4,9 @@ extends "reading_skill.gd"
 const PtPlaces := preload("../core/places.gd")
 
 const SLIDING_FRAMES := 90
+## What covers a button may be a fade or a notice, so it gets about two seconds to go.
+const COVER_LOOKS := 7
+const COVER_LOOK_FRAMES := 18
 const MOST_MOVES := 60
 ## In body radii.
 const ARMS_LENGTH := 3.5
@@ -18,16 +21,20 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 		return await _operate_in_the_world(control)
 	await _bring_into_view(control)
 	var taker: Variant = null
-	for spot: Vector2 in SPOTS if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED else []:
-		if not is_instance_valid(control):
-			return _gone()
-		var rect := _rect_of(control, index)
-		_rig.hands.point(_rig.senses.screen.point_on(control, rect.position + rect.size * spot))
-		await _rig.frame
-		taker = _under_pointer(control)
-		if is_instance_valid(control) and _passes_click(taker, control):
-			await _press(CLICK, 1)
-			return PtOutcome.new()
+	for look: int in COVER_LOOKS if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED else 0:
+		await _rig.frames(COVER_LOOK_FRAMES * mini(look, 1))
+		for spot: Vector2 in SPOTS:
+			if not is_instance_valid(control) or not PtPlaces.is_shown(control):
+				return _gone()
+			var rect := _rect_of(control, index)
+			_rig.hands.point(_rig.senses.screen.point_on(control, rect.position + rect.size * spot))
+			await _rig.frame
+			taker = _under_pointer(control)
+			if is_instance_valid(control) and _passes_click(taker, control):
+				await _press(CLICK, 1)
+				return PtOutcome.new()
+		if taker == null:
+			break
 	var covering := PtPlaces.path_of(taker)
 	if index < 0 and await _focus(control):
 		if not covering.is_empty():

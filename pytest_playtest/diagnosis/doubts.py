@@ -15,6 +15,8 @@ from pytest_playtest.diagnosis.case import Case, quote
 
 _MOST_NAMED = 4
 _OTHERS_OUT_OF_REACH = 2
+# A round body slips over a corner, and a run-up adds a little, so a jump is not measured closer.
+_JUMP_MARGIN = 1.12
 
 
 class Doubt(NamedTuple):
@@ -69,6 +71,9 @@ def about_a_walk(case: Case, walk: Attempt) -> Iterator[Doubt]:
     found = walk.outcome.found
     if case.hindrance is None:
         yield NO_GOAL
+    short = found.ability
+    if short and short.what != "slope" and short.takes <= short.best * _JUMP_MARGIN:
+        yield Doubt(f"the {short.what} is only just beyond what it measured", HARD_WALK.cure)
     if found.may_yield:
         cure = "add the step that clears it to goals(), or list it in things() with its `needs`"
         yield Doubt(f"{found.blocker} may open or move", cure)

@@ -67,6 +67,12 @@ SEALED = {"blocker": "Wall", "searched_all": True}
         (SEALED, (), None),
         (SEALED | {"searched_all": False}, (), "the search did not cover all the ground"),
         (SEALED | {"may_yield": True}, (), "Wall may open or move"),
+        (SEALED | {"ability": LEDGE}, (), None),
+        (
+            SEALED | {"ability": LEDGE | {"best": 1.05}},
+            (),
+            "the ledge is only just beyond what it measured",
+        ),
         (SEALED, ("dash",), "the bot does not know what these actions do: dash"),
     ],
 )
