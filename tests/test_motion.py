@@ -356,3 +356,10 @@ def test_an_obstacle_just_beyond_the_body_is_measured(go, case, what, obstacle, 
         "takes": pytest.approx(takes, rel=0.05),
         "best": pytest.approx(best, rel=0.05),
     }
+
+
+def test_a_blocker_is_still_named_after_the_room_was_built_again(walk):
+    with walk("flat eight rebuilt") as ask:
+        assert ask("go").evidence["blocker"] == "Crate"
+        ask.game.do(waiting(16))
+        assert ask("go").evidence["blocker"] == "Crate"

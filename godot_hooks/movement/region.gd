@@ -17,6 +17,8 @@ var _frame := 0
 var _pace := 0.0
 var _aim: Vector3
 var _vast := false
+## What stopped the search, by instance id. A room that is loaded again looks the same without them.
+var _walls: Dictionary[int, bool] = {}
 var _asked: Dictionary[Vector3i, bool] = {}
 
 
@@ -27,6 +29,10 @@ func keep(search: PtSearch, goal: PtGoal, gait: PtGait, ground: PtGround, moving
 	if level != _level:
 		_asked.clear()
 	_search = search
+	_walls.clear()
+	for failure: Dictionary in search.failures:
+		if is_instance_valid(failure.blocker) and not failure.wanders:
+			_walls[failure.blocker.get_instance_id()] = true
 	_aim = goal.origin if goal.is_place() else Vector3.INF
 	_vast = _vast or not search.exhausted
 	_level = level
@@ -37,6 +43,8 @@ func keep(search: PtSearch, goal: PtGoal, gait: PtGait, ground: PtGround, moving
 ## The kept search, if it still holds and the player is on its ground; or else null.
 func recall(goal: PtGoal, gait: PtGait, ground: PtGround, moving: Array) -> PtSearch:
 	if _search == null or ground.permit.is_valid() or not _search.is_of(ground.body):
+		return null
+	if not _walls.keys().all(is_instance_id_valid):
 		return null
 	# One that ran out of tests says nothing about other goals.
 	if not _search.exhausted and goal.origin.distance_to(_aim) > ground.cell * PtSearch.LONG:

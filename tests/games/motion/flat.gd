@@ -95,6 +95,18 @@ func _level_prop() -> void:
 	block(Vector2(300, 84), Vector2(330, 116), "Crate")
 
 
+## As when a room is left and loaded again.
+func _level_rebuilt() -> void:
+	_level_open()
+	_divide(150.0, 210.0)
+	block(Vector2(300, 150), Vector2(330, 210), "Crate")
+	await get_tree().create_timer(15.0).timeout
+	for wall: Node in find_children("*", "StaticBody2D", false, false):
+		var copy := wall.duplicate()
+		wall.free()
+		add_child(copy)
+
+
 func _level_portcullis() -> void:
 	_level_open()
 	_divide(150.0, 210.0)
