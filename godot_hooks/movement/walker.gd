@@ -217,7 +217,10 @@ func describe() -> Dictionary:
 
 ## {inside: path} or {falling: true} for a badly placed player, or else {}.
 func placement() -> Dictionary:
-	return PtObstacles.placement(_body) if _attach() else {}
+	if not _attach():
+		return {}
+	_body.measure()
+	return PtObstacles.placement(_body)
 
 
 ## The walls round the player and these positions, or {} if nothing stops the player.

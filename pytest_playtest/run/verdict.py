@@ -3,6 +3,7 @@
 import difflib
 import shlex
 from collections.abc import Callable
+from dataclasses import replace
 
 from pytest_playtest.core import events
 from pytest_playtest.core.errors import SetupError
@@ -73,6 +74,9 @@ class Verdict:
                 and not self._settings.fail_fast
             ):
                 failure = self.cross_check(self.wanted, failure)
+            if failure.category is Category.STORY and self._wants_an_unheard_of_stage():
+                unsure = ("unsure", "neither the game nor the adapter names the wanted stage")
+                failure = replace(failure, category=Category.STUCK).adding(unsure)
             self.stop = failure.stop
             self.diagnosis = Diagnosis(
                 category=failure.category,
@@ -95,6 +99,16 @@ class Verdict:
     def _known_stages(self) -> list[str]:
         story = self.session.story if self.session else None
         return list(dict.fromkeys((*story.stages, *story.endings))) if story else []
+
+    def _listed_or_seen(self) -> list[str]:
+        return self._known_stages() or (self.session.stages if self.session else [])
+
+    def _wants_an_unheard_of_stage(self) -> bool:
+        return (
+            self._wants_a_stage
+            and not _is_like(self.wanted, self._listed_or_seen())
+            and not self._is_written_anywhere(self.wanted)
+        )
 
     def _is_written_anywhere(self, stage: str) -> bool:
         adapter = self._settings.adapter
@@ -137,16 +151,10 @@ class Verdict:
             lines.append(("scene", f"{now.scene}{area}{'' if is_stale else position}"))
         if self._last_action and failure.stop not in (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET):
             lines.append(("input", self._last_action))
-        known = self._known_stages()
-        others = known or (self.session.stages if self.session else [])
-        doubtful = self._wants_a_stage and not _is_like(self.wanted, others)
-        if (
-            doubtful
-            and failure.category in (Category.STORY, Category.STUCK)
-            and not self._is_written_anywhere(self.wanted)
-        ):
-            source = "the adapter lists" if known else "seen"
-            note = f'check that "{self.wanted}" is a stage; {source}: {", ".join(others)}'
+        if failure.category is Category.STUCK and self._wants_an_unheard_of_stage():
+            source = "the adapter lists" if self._known_stages() else "seen"
+            others = ", ".join(self._listed_or_seen())
+            note = f'check that "{self.wanted}" is a stage; {source}: {others}'
             lines.append(("stages", note))
         if self._picture:
             lines.append(("see", str(self._log.folder / self._picture)))

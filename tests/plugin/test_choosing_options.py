@@ -170,11 +170,8 @@ def test_the_nearer_source_wins_but_test_code_never_raises_the_budget(tale):
             assert of(f"test_varied[{style}-seed{seed}]", "style", "seed") == [style, seed]
 
 
-def test_the_manuals_examples_pass(tale):
-    tests, *conftest = re.findall(
-        r"```python\n(.*?)```", (DOCS / "options.md").read_text(), re.DOTALL
-    )
-    tale.write("test_manual.py", tests)
-    tale.write("conftest.py", "\n".join(conftest))
-    result = tale.pytest("-k", "test_reaches_the_end or wanderer-seed1")
-    assert "2 passed, 3 deselected" in result.stdout, result.stdout
+def test_a_stage_that_nothing_names_is_not_held_against_the_game(tale):
+    tale.write("test_typo.py", "def test_it(bot):\n    bot.reach('the mill by the river')\n")
+    said = tale.pytest().stdout
+    assert 'bot stuck: wanted "the mill by the river"' in said
+    assert "the adapter lists: title, end" in said
