@@ -73,3 +73,31 @@ def test_a_busy_game_is_waited_for_and_then_given_up_on():
     made, memory = choices_until_worn_out(seen)
     assert made[:4] == ["wait", "wait", "wait", "advance"]
     assert stall.why_no_answer(seen, memory).signal == "no progress"
+
+
+def test_a_gap_in_the_rim_is_explored_only_where_no_door_leads_out():
+    gap = Thing(id="gap", name="gap", kind="edge", area="yard", to="", do="goto", discovered=True)
+    door = Thing(id="Door", name="Door", area="yard", to="cellar")
+
+    def tried(*things):
+        made, _ = choices_until_worn_out(world(things=things, surveyed=True))
+        return "goto:gap" in made
+
+    assert tried(gap)
+    assert not tried(gap, door)
+
+
+def test_a_door_that_was_out_of_reach_is_tried_again_after_a_small_gain():
+    door = Thing(id="Door", name="Door", area="yard", to="cellar")
+    seen = world(things=[door], surveyed=True)
+    memory = memory_of(seen)
+
+    def targets():
+        while decision := decide(seen, memory):
+            result = Result.UNREACHABLE if decision.action.target else Result.NO_EFFECT
+            memory.see(seen, attempt(seen, decision, result=result))
+            yield decision.action.target
+
+    assert "Door" in list(targets())
+    memory.tally.begin_again(firm=False)
+    assert "Door" in list(targets())

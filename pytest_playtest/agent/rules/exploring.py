@@ -13,6 +13,7 @@ from pytest_playtest.agent.rules.toolbar import press_hud, strike, take_tool
 from pytest_playtest.core.observation import Observation, Thing
 from pytest_playtest.core.steps import Action, Purpose
 
+_EDGE = "edge"
 _SMALL_ROOM = 3
 _DETOURS_PER_STAGE = 2
 _DETOUR_SECONDS = 12
@@ -20,25 +21,37 @@ _DETOUR_SECONDS = 12
 _DULL_COPIES = 3
 _THREAT, _NEW_KIND, _NEW_REPLIES, _UNTRIED, _TRIED_BEFORE = range(5)
 _DOOR_TRIES = 2
+_MOST_KNOCKS = 6
 _PATIENCE_SECONDS = 25
 _DETOUR_FACTOR = 3
 _THREAT_SECONDS = 3
 _MOST_BOUTS = 6
 
 
-def try_new_door(seen: Observation, memory: Memory) -> Proposals:
+def try_new_door(seen: Observation, memory: Memory, *, insists: bool = False) -> Proposals:
     """Head for the nearest door that leads somewhere not yet seen."""
     atlas = memory.atlas
 
     def is_new(area: str) -> bool:
         return area not in atlas.visited
 
+    with_doors = {it.area for it in atlas.things() if it.kind != _EDGE and atlas.destination(it)}
+
+    def is_only_a_gap(door: Thing) -> bool:
+        """Where doors lead out, a gap in the rim is one of them again, or scenery."""
+        return door.kind == _EDGE and door.area in with_doors
+
     def is_usable(door: Thing) -> bool:
         known = not is_new(atlas.destination(door) or "")
         key = key_for(door)
         # What is called a door may only swing open, and is not worth a walk after each small gain.
         promising = memory.tally.is_fresh(key) and memory.tally.times_lately(key) < _DOOR_TRIES
-        return not door.avoid and door not in shunned and (known or promising)
+        if insists:
+            promising = (
+                memory.tally.tries(key) < 1 and memory.tally.times_lately(key) < _MOST_KNOCKS
+            )
+        is_wanted = known or (promising and not is_only_a_gap(door))
+        return not door.avoid and door not in shunned and is_wanted
 
     def is_open(door: Thing) -> bool:
         return is_usable(door) and _can_afford(door, seen)
@@ -53,7 +66,7 @@ def try_new_door(seen: Observation, memory: Memory) -> Proposals:
             shunned.append(door)
     for door in atlas.things():
         is_untried = not (door.avoid or memory.tally.times(key_for(door)))
-        if (door.area, door.id) in atlas.leads_back and is_untried:
+        if (door.area, door.id) in atlas.leads_back and is_untried and not is_only_a_gap(door):
             answer = approach(door, seen, memory)
             if isinstance(answer, Move):
                 yield propose(answer.action, f"{door.name} may not lead back after all")
@@ -93,7 +106,10 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
     roams_first = memory.roaming and not (last_roam and last_roam.outcome.result.failed)
     roam = [propose(ROAM, "there may be ground not yet walked")] * may_roam
     yield from roam if roams_first else ()
-    yield from visits(_TRIED_BEFORE, math.inf)
+    yield from visits(_TRIED_BEFORE, _TRIED_BEFORE + 1)
+    # A door that was shut promises more than what has been tried twice, or never answered.
+    yield from try_new_door(seen, memory, insists=True)
+    yield from visits(_TRIED_BEFORE + 2, math.inf)
     yield from roam
     yield from _go_elsewhere(seen, memory, aimless=aimless)
 
