@@ -15,6 +15,8 @@ var _world: PtWorld
 var _targets: PtTargets
 var _area: Variant = null
 var _openings: Dictionary[String, Vector2] = {}
+## An opening is known by its place, which must not depend on how the player came in.
+var _has_floors: Dictionary[String, bool] = {}
 
 
 func _init(world: PtWorld, targets: PtTargets) -> void:
@@ -88,4 +90,5 @@ func _is_free(place: Vector2) -> bool:
 
 
 func _falls() -> bool:
-	return _world.player is CharacterBody2D and _world.player.is_on_floor()
+	var stands: bool = _world.player is CharacterBody2D and _world.player.is_on_floor()
+	return _has_floors.get_or_add(_area, stands or true in _has_floors.values())

@@ -23,16 +23,12 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 	var taker: Variant = null
 	for look: int in COVER_LOOKS if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED else 0:
 		await _rig.frames(COVER_LOOK_FRAMES * mini(look, 1))
-		for spot: Vector2 in SPOTS:
-			if not is_instance_valid(control) or not PtPlaces.is_shown(control):
-				return _gone()
-			var rect := _rect_of(control, index)
-			_rig.hands.point(_rig.senses.screen.point_on(control, rect.position + rect.size * spot))
-			await _rig.frame
-			taker = _under_pointer(control)
-			if is_instance_valid(control) and _passes_click(taker, control):
-				await _press(CLICK, 1)
-				return PtOutcome.new()
+		taker = await _point_at(control, index)
+		if not is_instance_valid(control) or not PtPlaces.is_shown(control):
+			return _gone()
+		if _passes_click(taker, control):
+			await _press(CLICK, 1)
+			return PtOutcome.new()
 		if taker == null:
 			break
 	var covering := PtPlaces.path_of(taker)
@@ -46,6 +42,21 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 	evidence.taken_by = covering
 	var detail := "%s took the click" % covering if covering else "no Control took the click"
 	return PtOutcome.new(PtResult.COVERED, detail)
+
+
+## Tries each spot once, and stops on one that is clear. Returns what is under the pointer then.
+func _point_at(control: Variant, index: int) -> Control:
+	var taker: Variant = null
+	for spot: Vector2 in SPOTS:
+		if not is_instance_valid(control) or not PtPlaces.is_shown(control):
+			return null
+		var rect := _rect_of(control, index)
+		_rig.hands.point(_rig.senses.screen.point_on(control, rect.position + rect.size * spot))
+		await _rig.frame
+		taker = _under_pointer(control)
+		if is_instance_valid(control) and _passes_click(taker, control):
+			break
+	return taker
 
 
 ## The game passes the click on to such a screen, in its own way.

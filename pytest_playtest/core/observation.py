@@ -80,15 +80,22 @@ class Thing(Frozen):
     inset: bool = False
     """Whether it is in a view of its own, such as a close-up, and not in the player's world."""
 
+    @property
+    def is_edge(self) -> bool:
+        """Whether it is only an opening in the rim of a room, which may lead somewhere."""
+        return self.kind == "edge"
+
 
 class Goal(Frozen):
     """One thing that the game asks for now."""
 
-    kind: Literal["use", "at", "choose", "follow", "defeat", "have", "time", "press", "skill"]
+    kind: Literal[
+        "use", "at", "choose", "follow", "defeat", "have", "time", "wait", "press", "skill"
+    ]
     targets: tuple[Thing, ...] = ()
     """Any one of them will do. The nearest is first."""
     text: str = ""
-    """The button to choose, the action to press or the skill to run."""
+    """The button to choose, the action to press, the skill to run or what is waited for."""
     label: str = ""
     area: str = ""
     needs: Amounts = {}

@@ -28,6 +28,8 @@ class Case:
     wanted: str
     is_exit: bool = False
     """Whether the thing in the way is believed to be one."""
+    answers_moves: bool = False
+    """Whether something came on screen while the direction keys were tried."""
     grasp: Grasp = Grasp()  # noqa: RUF009 (It is a tuple.)
 
 

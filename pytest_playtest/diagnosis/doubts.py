@@ -95,6 +95,10 @@ def about_a_hold(case: Case) -> Iterator[Doubt]:
     """Why a player who cannot move may be in a battle, a minigame or a close-up."""
     if not case.memory.headway.has_walked:
         yield Doubt("the bot never saw the player walk", "name the direction keys in controls()")
+    if case.answers_moves:
+        yield Doubt(
+            "the game answers each try to move, as when one walks into somebody", HARD_WALK.cure
+        )
     cause = case.memory.encounters.interaction
     if cause is None:
         yield UNKNOWN_SCREEN

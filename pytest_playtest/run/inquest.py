@@ -12,7 +12,8 @@ from pytest_playtest.core.steps import Action, Decision
 from pytest_playtest.core.text import clock
 from pytest_playtest.diagnosis import doubts
 from pytest_playtest.diagnosis.case import Case, goal_line, place, tried_line
-from pytest_playtest.diagnosis.explanations import Finding, diagnose
+from pytest_playtest.diagnosis.explanations import diagnose
+from pytest_playtest.diagnosis.finding import Finding
 from pytest_playtest.run.loop import Loop
 
 
@@ -38,7 +39,10 @@ class Inquest:
             if loop.session.failure:
                 return loop.session.failure
             is_exit = target in loop.beliefs.things.with_role(Role.EXIT, case.now.area)
-            finding = diagnose(replace(case, evidence=attempt.outcome.found, is_exit=is_exit))
+            found, answers = attempt.outcome.found, bool(attempt.effect.said)
+            finding = diagnose(
+                replace(case, evidence=found, is_exit=is_exit, answers_moves=answers)
+            )
         goal, first, later = goal_line(case), "", ""
         if self._first:
             then, earlier, first_goal = self._first

@@ -74,9 +74,7 @@ class Verdict:
                 and not self._settings.fail_fast
             ):
                 failure = self.cross_check(self.wanted, failure)
-            if failure.category is Category.STORY and self._wants_an_unheard_of_stage():
-                unsure = ("unsure", "neither the game nor the adapter names the wanted stage")
-                failure = replace(failure, category=Category.STUCK).adding(unsure)
+            failure = self._with_the_wanted_stage_in_mind(failure)
             self.stop = failure.stop
             self.diagnosis = Diagnosis(
                 category=failure.category,
@@ -102,6 +100,20 @@ class Verdict:
 
     def _listed_or_seen(self) -> list[str]:
         return self._known_stages() or (self.session.stages if self.session else [])
+
+    def _with_the_wanted_stage_in_mind(self, failure: Failure) -> Failure:
+        """A game is not to blame for lacking a stage that nothing names."""
+        is_a_stop = failure.category in (Category.STORY, Category.STUCK)
+        if not (is_a_stop and self._wants_an_unheard_of_stage()):
+            return failure
+        if failure.category is Category.STORY:
+            unsure = ("unsure", "neither the game nor the adapter names the wanted stage")
+            failure = replace(failure, category=Category.STUCK).adding(unsure)
+        source = "the adapter lists" if self._known_stages() else "seen"
+        others = ", ".join(self._listed_or_seen())
+        return failure.adding(
+            ("stages", f'check that "{self.wanted}" is a stage; {source}: {others}')
+        )
 
     def _wants_an_unheard_of_stage(self) -> bool:
         return (
@@ -151,11 +163,6 @@ class Verdict:
             lines.append(("scene", f"{now.scene}{area}{'' if is_stale else position}"))
         if self._last_action and failure.stop not in (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET):
             lines.append(("input", self._last_action))
-        if failure.category is Category.STUCK and self._wants_an_unheard_of_stage():
-            source = "the adapter lists" if self._known_stages() else "seen"
-            others = ", ".join(self._listed_or_seen())
-            note = f'check that "{self.wanted}" is a stage; {source}: {others}'
-            lines.append(("stages", note))
         if self._picture:
             lines.append(("see", str(self._log.folder / self._picture)))
         if self._again:

@@ -116,3 +116,12 @@ def test_a_skill_with_no_target_is_named_by_itself():
     tried = attempt(world(), Action(skill="hop"), result=Result.NO_EFFECT)
     hindrance = Hindrance(kind="failed", thing=Thing(id="", do="hop"), attempt=tried)
     assert finding(world(), hindrance, moves=True).cause.startswith("hop was tried")
+
+
+def test_a_player_whose_every_step_opens_a_talk_is_not_called_frozen():
+    now = world()
+    memory = memory_of(now)
+    memory.see(world(position=(9, 0)), attempt(now, PULL, world(position=(9, 0))))
+    case = Case(now, memory, History(), None, Evidence(moves=False), "end")
+    assert diagnose(case).doubt is None
+    assert "answers each try" in diagnose(replace(case, answers_moves=True)).doubt.what

@@ -101,3 +101,54 @@ def test_a_door_that_was_out_of_reach_is_tried_again_after_a_small_gain():
     assert "Door" in list(targets())
     memory.tally.begin_again(firm=False)
     assert "Door" in list(targets())
+
+
+def test_a_wait_goal_is_sat_out_without_exploring_and_then_given_up_on():
+    goal = Goal(kind="wait", text="the corn")
+    seen = world(things=[Thing(id="Well", area="yard")], goals=(goal,), surveyed=True)
+    memory, made = memory_of(seen), []
+    while decision := decide(seen, memory):
+        made.append(decision.action)
+        memory.see(seen, attempt(seen, decision))
+    assert {action.skill for action in made} == {"wait"}
+    assert sum(action.arguments.seconds for action in made) == 240
+    assert stall.why_no_answer(seen, memory).reason == "wait for the corn"
+
+
+def test_work_that_changes_the_stock_is_not_worn_out_though_it_sets_no_best():
+    goals = (Goal(kind="use", targets=(Thing(id="Plot", area="yard"),)),)
+    seen = world(goals=goals, items={"seed": 30})
+    memory = memory_of(seen)
+    for left in range(29, 0, -1):
+        decision, after = decide(seen, memory), world(goals=goals, items={"seed": left})
+        assert decision.action.target == "Plot"
+        memory.see(after, attempt(seen, decision, after))
+        seen = after
+
+
+def test_a_door_that_is_out_of_reach_from_one_entrance_is_come_at_by_another():
+    def door(area, to):
+        return Thing(id=f"to {to}", name=f"to {to}", area=area, to=to)
+
+    rooms = {"yard": ["hall", "lane"], "lane": ["yard", "hall"], "hall": ["yard", "lane", "tower"]}
+    goals = (Goal(kind="at", area="tower"),)
+
+    def room(area, goals=goals):
+        return world(area=area, things=[door(area, to) for to in rooms.get(area, ())], goals=goals)
+
+    memory = memory_of(room("lane"))
+    seen, came_from, way = room("yard"), "", []
+    memory.see(seen)
+    while seen.area != "tower" and len(way) < 12:
+        decision = decide(seen, memory)
+        to = decision.action.target.removeprefix("to ")
+        is_barred = (seen.area, came_from) == ("hall", "yard") and to != "yard"
+        if is_barred or not to:
+            result = Result.UNREACHABLE if is_barred else Result.DONE
+            memory.see(seen, attempt(seen, decision, result=result, searched_all=True))
+            way.append("")
+            continue
+        memory.see(room(to), attempt(seen, decision, room(to)))
+        seen, came_from = room(to), seen.area
+        way.append(to)
+    assert list(filter(None, way)) == ["hall", "yard", "lane", "hall", "tower"]

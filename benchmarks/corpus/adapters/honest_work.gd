@@ -34,9 +34,10 @@ func goals() -> Array:
 		return [
 			{"use": bare, "action": "click"} if Main.corn_selected else {"press": "select_corn"}
 		]
-	var sown := ripe if ripe else plots.filter(func(it): return it.plantgrowing)
-	if sown:
-		return [{"at": sown.map(func(it): return it.get_node("hoed_land/can_grow"))}]
+	if ripe:
+		return [{"at": ripe.map(func(it): return it.get_node("hoed_land/can_grow"))}]
+	if bare.size() < plots.size():
+		return [{"wait": "the corn to ripen"}]
 	return [{"at": shop.get_node("sellzone/Area2D")}]
 
 

@@ -64,7 +64,7 @@ class Beliefs:
         listed = [
             thing
             for thing in seen.things
-            if thing.present and (not thing.discovered or thing.kind == "edge")
+            if thing.present and (not thing.discovered or thing.is_edge)
         ]
         exits = self.things.with_role(Role.EXIT, seen.area)
         hazards = self.things.with_role(Role.HAZARD, seen.area)

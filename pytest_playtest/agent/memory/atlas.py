@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
+from pytest_playtest.agent.memory.parts import Entrance, Parts
 from pytest_playtest.core.observation import Observation, Position, Thing
 from pytest_playtest.core.steps import Attempt, Purpose, Result
 
@@ -11,6 +12,13 @@ _AT_THE_DOOR_SECONDS = 0.8
 
 def _is_aimed_at_a_door(attempt: Attempt) -> bool:
     return any(it.id == attempt.action.target and it.to is not None for it in attempt.before.things)
+
+
+def _opens(attempt: Attempt) -> bool:
+    """Whether it was the use of something, such as a lever or a key, that changed the world."""
+    effect = attempt.effect
+    changed = effect.items or effect.went or effect.variables
+    return attempt.action.skill in ("use", "fight", "choose") and bool(changed) and not effect.area
 
 
 def barriers_of(attempt: Attempt) -> list[Thing]:
@@ -35,13 +43,12 @@ class Atlas:
         self.barriers: dict[tuple[str, str], Thing] = {}
         """For each (area, thing), the gate that barred the way, until that is used."""
         self.leads_back: dict[tuple[str, str], str] = {}
-        self.entrance = ("", "")
-        """The (area, door) by which the player came here."""
-        self.dead_ends: dict[tuple[str, str], set[tuple[str, str]]] = {}
-        """For a (stage, area), the entrances from which its goal is out of reach."""
+        self.entrance: Entrance = ("", "")
+        self.parts = Parts()
         self._arrival: tuple[str, str, Position | None] | None = None
         self._told: list[Thing] = []
         self._here = ""
+        self._edges_lead_out = False
 
     def see(self, observation: Observation) -> None:
         """Take in what is here. Things found earlier are kept until they are looked for again."""
@@ -54,12 +61,15 @@ class Atlas:
             ids = {thing.id for thing in present}
             before = self.visited.get(observation.area, [])
             present += [thing for thing in before if thing.discovered and thing.id not in ids]
+        if not self._is_left_by_its_edge(present):
+            present = [thing for thing in present if not thing.is_edge]
         self.visited[observation.area] = sorted(present, key=lambda thing: thing.distance)
         self._see_the_way_back(observation)
 
     def follow(self, attempt: Attempt, now: Observation, cause: Attempt | None) -> None:
         """Take in an attempt. `cause` is the latest that touched something in the world."""
         self._see_barriers(attempt)
+        self._see_parts(attempt, now)
         # A battle screen is no area to walk in, so the opponent is no door.
         if not (
             cause and attempt.effect.area and now.has_a_world and now.area != cause.before.area
@@ -78,23 +88,25 @@ class Atlas:
             door = next((it.id for it in doors if it.to == now.area), door)
         if door and attempt.before.area == cause.before.area:
             self.leads_to[cause.before.area, door] = now.area
+            self._edges_lead_out |= any(it.id == door and it.is_edge for it in doors)
+            self.parts.mark_left(cause.before.area, self.entrance, now.area)
             self.entrance = (cause.before.area, door)
             self._arrival = (cause.before.area, now.area, now.position)
 
-    def cut_off(self, stage: str) -> None:
-        """The goal of this stage lies in this area, but cannot be got to from this way in."""
-        self.dead_ends.setdefault((stage, self._here), set()).add(self.entrance)
+    def cut_off(self, aim: str) -> None:
+        """It lies in this area, but cannot be got to from this way in."""
+        self.parts.mark_out_of_reach(self._here, self.entrance, aim)
 
-    def is_cut_off(self, stage: str, area: str) -> bool:
-        """Whether going straight for a goal there is known to be of no use."""
-        tried = self.dead_ends.get((stage, area))
-        return bool(tried) and (area != self._here or self.entrance in (tried or ()))
+    def is_cut_off(self, area: str, aim: str) -> bool:
+        """Whether going straight for something there may be of no use."""
+        if area == self._here:
+            return self.parts.is_out_of_reach(area, self.entrance, aim)
+        return self.parts.was_ever_out_of_reach(area, aim)
 
-    def other_ways_in(self, stage: str, area: str) -> list[Thing]:
-        """The known doors into an area, less those that led to the wrong part of it."""
-        tried = self.dead_ends.get((stage, area), set())
-        doors = (it for it in self.things() if it.area != area and self.destination(it) == area)
-        return [door for door in doors if (door.area, door.id) not in tried]
+    def _is_left_by_its_edge(self, things: list[Thing]) -> bool:
+        """Where doors lead out, a gap in the rim is one of them again, or scenery."""
+        doors = [it for it in things if not it.is_edge and self.destination(it)]
+        return not doors or (self._edges_lead_out and all(door.discovered for door in doors))
 
     def _see_the_way_back(self, observation: Observation) -> None:
         """Until it is tried, the door at which the player came in is taken to lead back."""
@@ -105,6 +117,19 @@ class Atlas:
             doors = [it for it in self.visited[area] if it.to == "" and it.discovered]
             if doors and doors[0].distance < _AT_THE_DOOR_SECONDS:
                 self.leads_back[area, doors[0].id] = came_from
+
+    def _see_parts(self, attempt: Attempt, now: Observation) -> None:
+        effect, found = attempt.effect, attempt.outcome.found
+        was_moved = effect.put_at and not effect.area
+        if effect.stage or was_moved or now.quest != attempt.before.quest or _opens(attempt):
+            self.parts.forget()
+        is_shut = found.searched_all and not barriers_of(attempt)
+        if (
+            attempt.outcome.result is Result.UNREACHABLE
+            and is_shut
+            and _is_aimed_at_a_door(attempt)
+        ):
+            self.cut_off(attempt.action.target)
 
     def _see_barriers(self, attempt: Attempt) -> None:
         """Remember a gate in the way, so that the bot does not come back to it without the key."""
@@ -147,43 +172,64 @@ class Atlas:
         # The hooks only guess where a door leads, whereas the adapter knows.
         return seen if thing.discovered else thing.to or seen
 
-    def hops(self) -> dict[str, int]:
-        """How many doors away each area is, locked or not."""
-        found = {self._here: 0}
-        for door, beyond in self._spread(lambda _: True):
-            found[beyond] = found[door.area] + 1
+    def hops(self, start: str | None = None) -> dict[str, int]:
+        """How many doors away from here, or from `start`, each area is, locked or not."""
+        queue = [self._here if start is None else start]
+        found = {queue[0]: 0}
+        for area in queue:
+            for beyond in filter(None, map(self.destination, self._things_in(area))):
+                if beyond not in found:
+                    found[beyond] = found[area] + 1
+                    queue.append(beyond)
         return found
 
-    def route(self, is_goal: Callable[[str], bool], usable: Callable[[Thing], bool]) -> list[Thing]:
-        """The fewest doors from here to another area that is a goal, or none."""
-        entered_by: dict[str, Thing] = {}
-        for door, beyond in self._spread(usable):
-            if is_goal(beyond):
-                doors = [door]
-                while doors[-1].area != self._here:
-                    doors.append(entered_by[doors[-1].area])
-                return doors[::-1]
-            entered_by[beyond] = door
+    def route(
+        self,
+        is_goal: Callable[[str], bool],
+        usable: Callable[[Thing], bool],
+        *,
+        aim: str = "",
+        minds_parts: bool = True,
+    ) -> list[Thing]:
+        """The fewest doors from here into an area that is a goal, on the side of the `aim`."""
+        for doors, beyond in self._spread(usable, minds_parts=minds_parts):
+            entrance = (doors[-1].area, doors[-1].id)
+            is_wrong_side = minds_parts and self.parts.is_out_of_reach(beyond, entrance, aim)
+            if is_goal(beyond) and not is_wrong_side and (aim or beyond != self._here):
+                return doors
         return []
 
     def last_door(
-        self, is_goal: Callable[[str], bool], usable: Callable[[Thing], bool]
+        self,
+        is_goal: Callable[[str], bool],
+        usable: Callable[[Thing], bool],
+        *,
+        minds_parts: bool = True,
     ) -> Thing | None:
         """The door into the nearest area that is a goal."""
-        return next(reversed(self.route(is_goal, usable)), None)
+        return next(reversed(self.route(is_goal, usable, minds_parts=minds_parts)), None)
 
-    def _spread(self, usable: Callable[[Thing], bool]) -> Iterator[tuple[Thing, str]]:
-        """Breadth first from here: each area that can be entered, with the door into it."""
-        queue = deque([self._here])
+    def _things_in(self, area: str) -> Iterable[Thing]:
+        return self.visited.get(area, (thing for thing in self._told if thing.area == area))
+
+    def _spread(
+        self, usable: Callable[[Thing], bool], *, minds_parts: bool
+    ) -> Iterator[tuple[list[Thing], str]]:
+        """Breadth first from here: each way into an area, with the doors that lead to it."""
+        queue: deque[tuple[str, Entrance, list[Thing]]] = deque([(self._here, self.entrance, [])])
+        taken = set()
+        # Only an area that is known to be in parts is worth entering twice.
         reached = {self._here}
         while queue:
-            area = queue.popleft()
-            told = (thing for thing in self._told if thing.area == area)
-            for door in self.visited.get(area, told):
+            area, entrance, way = queue.popleft()
+            for door in self._things_in(area):
                 beyond = self.destination(door)
-                if beyond is None or beyond in reached or not usable(door):
+                if beyond in (None, area) or (area, door.id) in taken or not usable(door):
                     continue
-                yield door, beyond
-                if beyond:
+                if minds_parts and self.parts.is_out_of_reach(area, entrance, door.id):
+                    continue
+                taken.add((area, door.id))
+                yield [*way, door], beyond or ""
+                if beyond and (beyond not in reached or self.parts.is_divided(beyond)):
                     reached.add(beyond)
-                    queue.append(beyond)
+                    queue.append((beyond, (area, door.id), [*way, door]))

@@ -8,6 +8,7 @@ from pytest_playtest.agent.memory.atlas import Atlas, barriers_of
 from pytest_playtest.agent.memory.encounters import Encounters
 from pytest_playtest.agent.memory.headway import Headway
 from pytest_playtest.agent.memory.novelty import Gain, Novelty
+from pytest_playtest.agent.memory.parts import GOAL
 from pytest_playtest.agent.memory.tally import Tally, key_of
 from pytest_playtest.agent.style import Style
 from pytest_playtest.core.observation import Mode, Observation
@@ -67,6 +68,8 @@ class Memory:
         self.headway.follow(attempt, now, gains)
         if gains:
             self.begin_again(now, firm=any(gain.firm for gain in gains))
+        elif attempt and _is_a_round_of_work(attempt, now):
+            self.tally.begin_again(firm=False)
         return gains
 
     def begin_again(self, now: Observation, *, firm: bool) -> None:
@@ -94,7 +97,7 @@ class Memory:
         self.encounters.follow(attempt, now, self.tally)
         self.atlas.follow(attempt, now, self.encounters.interaction)
         if self._shows_a_dead_end(attempt):
-            self.atlas.cut_off(now.stage)
+            self.atlas.cut_off(GOAL)
         self.style.detours[attempt.before.stage] += attempt.decision.purpose is Purpose.DETOUR
         if attempt.effect.mode or attempt.effect.area:
             self.immobile = False
@@ -108,3 +111,11 @@ class Memory:
         is_shut = attempt.outcome.found.searched_all and not barriers_of(attempt)
         times = self.tally.times_lately(key_of(attempt.before, attempt.action))
         return is_the_goal and is_shut and times >= TRIES + 2
+
+
+def _is_a_round_of_work(attempt: Attempt, now: Observation) -> bool:
+    """Buying, sowing and selling set no new best for a while, yet they are not the same try."""
+    if attempt.decision.purpose not in (Purpose.GOAL, Purpose.ASKED) or not now.goals:
+        return False
+    waited, waits = (any(it.kind == "wait" for it in seen.goals) for seen in (attempt.before, now))
+    return bool(attempt.effect.items) or (waited and not waits)

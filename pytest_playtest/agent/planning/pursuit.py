@@ -15,11 +15,14 @@ from pytest_playtest.core.observation import Amounts, Goal, Observation, Thing
 from pytest_playtest.core.steps import Action, Attempt, PlanLeft, Result, choosing
 
 SKILL_FOR = {"use": "use", "at": "goto", "follow": "follow", "defeat": "fight"}
+_VERBS = {"at": "be at", "wait": "wait for"}
 PAUSES = 2
 _DEEPEST = 12
 _MOST_TARGETS = 12
 _MOST_PROVIDERS = 8
 _LONGEST_WAIT = 120
+_LOOK_AGAIN_SECONDS = 2
+LONGEST_WAIT_FOR_A_GOAL = 240
 # Doors are taken again and again on the way to other things.
 _DOOR_TRIES = 12
 _HOURS_IN_A_DAY = 24
@@ -40,7 +43,7 @@ class Move:
 class Hindrance:
     """Why there is no next action."""
 
-    kind: Literal["missing", "cycle", "no way", "failed", "clock", "no routine"]
+    kind: Literal["missing", "cycle", "no way", "failed", "clock", "waited", "no routine"]
     chain: tuple[str, ...] = ()
     name: str = ""
     """The item or area that cannot be had."""
@@ -57,7 +60,7 @@ def describe(goal: Goal) -> str:
         return goal.label
     needs = ", ".join(f"{name} {amount:g}" for name, amount in goal.needs.items())
     subject = goal.targets[0].name if goal.targets else goal.text or needs or goal.area
-    return f"{'be at' if goal.kind == 'at' else goal.kind} {subject}"
+    return f"{_VERBS.get(goal.kind, goal.kind)} {subject}"
 
 
 def pursue(goal: Goal, seen: Observation, memory: Memory) -> Answer | None:
@@ -108,6 +111,8 @@ class _Pursuit:
         needs = goal.needs | self._tool(goal.hand, goal.needs)
         if answer := self._get_ready(needs, goal.area or self._now.area, ()):
             return answer
+        if goal.kind == "wait":
+            return self._bide(goal.text)
         if not goal.targets:
             if goal.kind != "skill":
                 return self._equip(goal.hand)
@@ -129,7 +134,7 @@ class _Pursuit:
         if _is_circular(thing, pending):
             return Hindrance("cycle", name=thing.name or thing.id, thing=thing)
         pending = (*pending, thing)
-        if answer := self._get_ready(self._price(thing), thing.area, pending):
+        if answer := self._get_ready(self._price(thing), thing.area, pending, thing.id):
             return answer
         obstacle = self._clear_the_way(thing, pending)
         if isinstance(obstacle, Move):
@@ -178,13 +183,15 @@ class _Pursuit:
     def _has(self, want: Amounts) -> bool:
         return not Recipe(None, want, {}).lacks(self._stock)
 
-    def _get_ready(self, needs: Amounts, area: str, pending: tuple[Thing, ...]) -> Answer | None:
+    def _get_ready(
+        self, needs: Amounts, area: str, pending: tuple[Thing, ...], aim: str = ""
+    ) -> Answer | None:
         """Have the needs and be in the area. The hour comes last, because it does not keep."""
         if answer := self._obtain({n: a for n, a in needs.items() if n != HOUR}, pending):
             return answer
         hour = needs.get(HOUR, 0)
         early = not self._has({HOUR: hour})
-        way = self._travel(area, pending) if area != self._now.area else None
+        way = self._travel(area, aim, pending) if self._is_elsewhere(area, aim) else None
         if not early or isinstance(way, Hindrance) or (way and way.for_a_door):
             return way
         answer = self._kill_time(hour + 1, pending) or way or self._wait({HOUR: hour})
@@ -192,6 +199,15 @@ class _Pursuit:
             answer = self._kill_time(_HOURS_IN_A_DAY, pending) or answer
         reason = f"{HOUR} {self._stock.get(HOUR, 0):g}/{hour:g}"
         return _because(reason, answer)
+
+    def _is_elsewhere(self, area: str, aim: str) -> bool:
+        """In another area, or in a part of this one to which a way round is known."""
+        atlas = self._memory.atlas
+        if area != self._now.area:
+            return True
+        return atlas.is_cut_off(area, aim) and bool(
+            atlas.route(area.__eq__, lambda door: not door.avoid, aim=aim)
+        )
 
     def _kill_time(self, latest: float, pending: tuple[Thing, ...]) -> Move | None:
         """Use something that moves the clock on, such as a bench, if it stops by `latest`."""
@@ -265,7 +281,14 @@ class _Pursuit:
         action = waiting(_LONGEST_WAIT, until=until)
         return Move(action) if self._memory.tries(self._now, action) < 2 else Hindrance("clock")
 
-    def _travel(self, area: str, pending: tuple[Thing, ...]) -> Answer:
+    def _bide(self, awaited: str) -> Answer:
+        action = waiting(_LOOK_AGAIN_SECONDS)
+        waited = self._memory.tries(self._now, action) * _LOOK_AGAIN_SECONDS
+        return (
+            Move(action) if waited < LONGEST_WAIT_FOR_A_GOAL else Hindrance("waited", name=awaited)
+        )
+
+    def _travel(self, area: str, aim: str, pending: tuple[Thing, ...]) -> Answer:
         """Set out only with all that the doors on the way ask for. An open way is preferred."""
         atlas = self._memory.atlas
         shunned: list[Thing] = []
@@ -277,7 +300,14 @@ class _Pursuit:
         def is_open(door: Thing) -> bool:
             return allowed(door) and self._has(self._price(door))
 
-        while doors := atlas.route(area.__eq__, is_open) or atlas.route(area.__eq__, allowed):
+        def best_route() -> list[Thing]:
+            return (
+                atlas.route(area.__eq__, is_open, aim=aim)
+                or atlas.route(area.__eq__, allowed, aim=aim)
+                or atlas.route(area.__eq__, allowed, minds_parts=False)
+            )
+
+        while doors := best_route():
             door, answer = self._unlock(doors, pending) or (doors[0], self.take(doors[0], pending))
             answer = _because(f"go to {area} by {door.name}", answer)
             if isinstance(answer, Move):

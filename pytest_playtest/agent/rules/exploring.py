@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 
 from pytest_playtest.agent.actions import ROAM, SURVEY, taking
 from pytest_playtest.agent.chooser import Proposals, propose
@@ -13,7 +13,6 @@ from pytest_playtest.agent.rules.toolbar import press_hud, strike, take_tool
 from pytest_playtest.core.observation import Observation, Thing
 from pytest_playtest.core.steps import Action, Purpose
 
-_EDGE = "edge"
 _SMALL_ROOM = 3
 _DETOURS_PER_STAGE = 2
 _DETOUR_SECONDS = 12
@@ -22,54 +21,75 @@ _DULL_COPIES = 3
 _THREAT, _NEW_KIND, _NEW_REPLIES, _UNTRIED, _TRIED_BEFORE = range(5)
 _DOOR_TRIES = 2
 _MOST_KNOCKS = 6
+# A door that is at hand is worth trying before one that is so many areas nearer the goal.
+_WHILE_HERE = 2
 _PATIENCE_SECONDS = 25
 _DETOUR_FACTOR = 3
 _THREAT_SECONDS = 3
 _MOST_BOUTS = 6
 
 
-def try_new_door(seen: Observation, memory: Memory, *, insists: bool = False) -> Proposals:
+def try_new_door(seen: Observation, memory: Memory) -> Proposals:
     """Head for the nearest door that leads somewhere not yet seen."""
+    tally, atlas = memory.tally, memory.atlas
+    yield from _toward_new_areas(seen, memory, _is_promising)
+    for door in atlas.things():
+        is_untried = not (door.avoid or tally.times(key_for(door)))
+        if (door.area, door.id) in atlas.leads_back and is_untried:
+            answer = approach(door, seen, memory)
+            if isinstance(answer, Move):
+                yield propose(answer.action, f"{door.name} may not lead back after all")
+
+
+def seek_way_round(area: str, seen: Observation, memory: Memory) -> Proposals:
+    """Another way into an area is likelier near it than far off, so the search widens from it."""
+    hops = memory.atlas.hops(area)
+    for radius in sorted(set(hops.values())):
+        near = {name for name in hops if hops[name] <= radius + _WHILE_HERE * (name == seen.area)}
+        yield from _toward_new_areas(seen, memory, _is_promising, within=near)
+
+
+def _is_promising(door: Thing, memory: Memory) -> bool:
+    """What is called a door may only swing open, and is not worth a walk after each small gain."""
+    key = key_for(door)
+    return memory.tally.is_fresh(key) and memory.tally.times_lately(key) < _DOOR_TRIES
+
+
+def _may_have_opened(door: Thing, memory: Memory) -> bool:
+    key = key_for(door)
+    return memory.tally.tries(key) < 1 and memory.tally.times_lately(key) < _MOST_KNOCKS
+
+
+def _toward_new_areas(
+    seen: Observation,
+    memory: Memory,
+    is_worth_a_walk: Callable[[Thing, Memory], bool],
+    *,
+    minds_parts: bool = True,
+    within: Container[str] | None = None,
+) -> Proposals:
     atlas = memory.atlas
+    shunned: list[Thing] = []
 
     def is_new(area: str) -> bool:
         return area not in atlas.visited
 
-    with_doors = {it.area for it in atlas.things() if it.kind != _EDGE and atlas.destination(it)}
-
-    def is_only_a_gap(door: Thing) -> bool:
-        """Where doors lead out, a gap in the rim is one of them again, or scenery."""
-        return door.kind == _EDGE and door.area in with_doors
-
     def is_usable(door: Thing) -> bool:
-        known = not is_new(atlas.destination(door) or "")
-        key = key_for(door)
-        # What is called a door may only swing open, and is not worth a walk after each small gain.
-        promising = memory.tally.is_fresh(key) and memory.tally.times_lately(key) < _DOOR_TRIES
-        if insists:
-            promising = (
-                memory.tally.tries(key) < 1 and memory.tally.times_lately(key) < _MOST_KNOCKS
-            )
-        is_wanted = known or (promising and not is_only_a_gap(door))
+        is_known = not is_new(atlas.destination(door) or "")
+        is_near = within is None or door.area in within
+        is_wanted = is_known or (is_near and is_worth_a_walk(door, memory))
         return not door.avoid and door not in shunned and is_wanted
 
     def is_open(door: Thing) -> bool:
         return is_usable(door) and _can_afford(door, seen)
 
-    shunned: list[Thing] = []
     for will_do in (is_open, is_usable):
-        while door := atlas.last_door(is_new, will_do):
+        while door := atlas.last_door(is_new, will_do, minds_parts=minds_parts):
             answer = approach(door, seen, memory)
             if isinstance(answer, Move):
                 reason = " <- ".join((f"see what lies beyond {door.name}", *answer.chain))
                 yield propose(answer.action, reason, plan=answer.plan)
             shunned.append(door)
-    for door in atlas.things():
-        is_untried = not (door.avoid or memory.tally.times(key_for(door)))
-        if (door.area, door.id) in atlas.leads_back and is_untried and not is_only_a_gap(door):
-            answer = approach(door, seen, memory)
-            if isinstance(answer, Move):
-                yield propose(answer.action, f"{door.name} may not lead back after all")
 
 
 def search_room(seen: Observation, memory: Memory) -> Proposals:
@@ -108,7 +128,7 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
     yield from roam if roams_first else ()
     yield from visits(_TRIED_BEFORE, _TRIED_BEFORE + 1)
     # A door that was shut promises more than what has been tried twice, or never answered.
-    yield from try_new_door(seen, memory, insists=True)
+    yield from _toward_new_areas(seen, memory, _may_have_opened, minds_parts=False)
     yield from visits(_TRIED_BEFORE + 2, math.inf)
     yield from roam
     yield from _go_elsewhere(seen, memory, aimless=aimless)

@@ -6,6 +6,7 @@ from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, taking, waitin
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.atlas import barriers_of
 from pytest_playtest.agent.memory.memory import TRIES, Memory
+from pytest_playtest.agent.memory.parts import GOAL
 from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.agent.planning.pursuit import (
     PAUSES,
@@ -75,7 +76,7 @@ def follow_goal(seen: Observation, memory: Memory) -> Proposals:
         # A game's own skill may play a screen that is not the world, such as a fishing bar.
         if not (free or (goal.kind == "skill" and not goal.targets)):
             continue
-        if free and memory.atlas.is_cut_off(seen.stage, area := goal.area or seen.area):
+        if free and memory.atlas.is_cut_off(area := goal.area or seen.area, GOAL):
             yield from _go_round(area, seen, memory)
         answer = pursue(goal, seen, memory)
         if isinstance(answer, Move):
@@ -113,11 +114,12 @@ def pause(seen: Observation, memory: Memory) -> Proposals:
 
 def _go_round(area: str, seen: Observation, memory: Memory) -> Proposals:
     """An area may be in two parts, each with its own way in."""
-    for door in memory.atlas.other_ways_in(seen.stage, area):
+    for door in memory.atlas.route(area.__eq__, lambda door: not door.avoid, aim=GOAL)[:1]:
         if isinstance(answer := approach(door, seen, memory), Move):
             yield propose(answer.action, f"try another way into {area}", plan=answer.plan)
     if not seen.surveyed:
         yield propose(SURVEY, "look for another way there")
+    yield from exploring.seek_way_round(area, seen, memory)
     yield from exploring.try_new_door(seen, memory)
 
 

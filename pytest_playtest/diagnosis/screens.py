@@ -1,0 +1,185 @@
+"""What is wrong on the screen: a button, a talk, a pause or a wait."""
+
+import difflib
+
+from pytest_playtest.agent.beliefs.buttons import find
+from pytest_playtest.core.observation import Mode, Sense
+from pytest_playtest.core.skills import WORLD_SKILLS
+from pytest_playtest.core.steps import Attempt, Result
+from pytest_playtest.core.text import clock, counted
+from pytest_playtest.diagnosis import doubts
+from pytest_playtest.diagnosis.case import (
+    Case,
+    last_interaction,
+    on_screen,
+    quote,
+    timed,
+)
+from pytest_playtest.diagnosis.doubts import Doubt
+from pytest_playtest.diagnosis.finding import Finding
+
+_REPEATS = 3
+_A_MOMENT = 5
+_NO_WAY_ON = (Sense.HARMFUL, Sense.ASIDE, Sense.CLOSE)
+
+
+def covered_thing(case: Case) -> Finding | None:
+    """A thing that a goal names lies under something that takes the click."""
+    wanted = {target.id for goal in case.now.goals for target in goal.targets}
+    for attempt in case.memory.tally.last.values():
+        if attempt.action.target in wanted and attempt.outcome.result is Result.COVERED:
+            cause = f"{attempt.action.label} cannot be clicked: {attempt.outcome.detail}"
+            doubt = doubts.UNKNOWN_SCREEN if case.now.options else None
+            return Finding("interface cannot be used", cause, doubt)
+    return None
+
+
+def endless_animation(case: Case) -> Finding | None:
+    """A script waits for the end of an animation that loops."""
+    if not case.evidence.loops or (case.evidence.moves and case.hindrance):
+        return None
+    loops = ", ".join(case.evidence.loops)
+    cause = f"a script awaits the end of the looping animation {loops}\n{on_screen(case)}"
+    is_all = not (case.now.usable or (case.evidence.moves and not case.now.goals))
+    return Finding("endless wait", cause, None if is_all else doubts.about_the_way_on(case))
+
+
+def unusable_interface(case: Case) -> Finding | None:
+    """The button that leads on is covered, disabled or dead."""
+    now = case.now
+    focus = f"the focus is on {case.evidence.focus or 'nothing'}"
+    wishes = [goal.text for goal in now.goals if goal.kind == "choose"]
+    wishes += case.memory.agenda.replies[:1]
+    wanted = [option for wish in wishes if (option := find(now.options, wish))]
+    if now.mode is Mode.WORLD and not wanted:
+        return None
+    attempts = {a.action.target: a for a in case.memory.tally.last.values()}
+    for option in wanted or now.options:
+        others = [it for it in now.usable if it is not option and it.sense not in _NO_WAY_ON]
+        doubt = doubts.UNKNOWN_SCREEN if others or option.hud or case.evidence.hotspots else None
+        name = f'the button "{option.label}" ({option.id})'
+        attempt = attempts.get(option.id)
+        if attempt and attempt.outcome.result is Result.COVERED:
+            cause = f"{name} cannot be pressed: {attempt.outcome.detail}; {focus}"
+            is_all_covered = all(
+                it.id in attempts and attempts[it.id].outcome.found.taken_by for it in others
+            )
+            is_shown = attempt.outcome.found.taken_by and (wanted or is_all_covered)
+            doubt = None if is_shown else doubts.UNKNOWN_SCREEN
+        elif option.disabled:
+            cause = f"{name} is disabled; {focus}"
+            doubt = doubt if wanted or option.sense is Sense.START else doubts.UNKNOWN_SCREEN
+        elif wanted and attempt and attempt.outcome.result is Result.NO_EFFECT:
+            cause = f"{name} took the click, and nothing changed; {focus}"
+            doubt = None if attempt.outcome.found.unwired else doubt
+        else:
+            continue
+        return Finding("interface cannot be used", cause, doubt)
+    if now.mode is Mode.MENU and (wishes or not now.paused):
+        shown = ", ".join(f'"{option.label}"' for option in now.options[:8])
+        lacking = f'"{wishes[0]}" is not on screen, and ' if wishes and not wanted else ""
+        cause = f"{lacking}nothing on {now.interface or 'this screen'} ({shown}) leads on; {focus}"
+        return Finding("no way found", cause, doubts.UNKNOWN_SCREEN)
+    return None
+
+
+def absent_button(case: Case) -> Finding | None:
+    """A goal names a button that is not on screen."""
+    goals = [goal for goal in case.now.goals if goal.kind == "choose"]
+    if case.hindrance or not goals or any(find(case.now.options, it.text) for it in goals):
+        return None
+    ids = [option.id for option in case.now.options]
+    alike = difflib.get_close_matches(
+        goals[0].text, [*ids, *(o.label for o in case.now.options)], n=1
+    )
+    cause = f"{quote(goals[0].text)} is not on screen" + "".join(
+        f"; {quote(it)} is" for it in alike
+    )
+    doubt = Doubt(
+        "the goal names a button that never came up", "correct it, or add the step that opens it"
+    )
+    return Finding("no way found", cause, doubt)
+
+
+def endless_dialogue(case: Case) -> Finding | None:
+    """A line never goes, or the same lines come round again."""
+    if case.now.mode is not Mode.DIALOGUE:
+        return None
+    lines: list[str] = []
+    for attempt in reversed(case.memory.recent):
+        if attempt.before.mode is not Mode.DIALOGUE:
+            break
+        lines.append(attempt.before.text)
+    distinct = list(dict.fromkeys(reversed(lines)))
+    since = clock(case.memory.headway.progress_at)
+    if len(distinct) > 1 and lines.count(lines[0]) >= _REPEATS and _pages(case):
+        quoted = ", ".join(map(quote, distinct[-4:]))
+        cause = f"these lines have been repeating since {since}: {quoted}"
+        has_replies = any(
+            attempt.before.usable for attempt in list(case.memory.recent)[-len(lines) :]
+        )
+        return Finding("endless wait", cause, doubts.WRONG_REPLIES if has_replies else None)
+    cause = f"{quote(case.now.text)} has been on screen since {since}, and no key moves it on"
+    return Finding("endless wait", f"{cause}\n{last_interaction(case)}", doubts.UNKNOWN_SCREEN)
+
+
+def left_paused(case: Case) -> Finding | None:
+    """The tree stays paused."""
+    if not case.now.paused:
+        return None
+    cause = "the tree is paused, and nothing on screen unpauses it"
+    if pauser := case.history.paused_by:
+        cause += f"\nit was paused by {timed(pauser)}"
+    if closer := case.history.closed_paused or case.memory.encounters.reply:
+        cause += f"{', and' if pauser else '; it'} stayed paused after {timed(closer)}"
+    if case.memory.encounters.reply:
+        cause += f"\n{last_interaction(case)}"
+    was_closed = closer and not case.now.usable
+    by_a_guess = pauser is not None and pauser.action.skill in ("press", "advance")
+    return Finding(
+        "left paused", cause, None if was_closed and not by_a_guess else doubts.UNKNOWN_SCREEN
+    )
+
+
+def control_not_returned(case: Case) -> Finding | None:
+    """No direction moves the player."""
+    if not case.memory.immobile if case.evidence.moves is None else case.evidence.moves:
+        return None
+    # The last try at something else may have just opened a line of dialogue.
+    walks = [a for a in case.memory.recent if a.action.skill in WORLD_SKILLS]
+    if case.hindrance and walks and not case.memory.immobile and _has_just_moved(case, walks[-1]):
+        return None
+    cause = f"no direction moves the player\n{last_interaction(case)}"
+    if case.evidence.time_scale == 0:
+        cause += "\nEngine.time_scale is 0"
+    doubt = next(doubts.about_a_hold(case), None)
+    return Finding("control not returned", f"{cause}\n{on_screen(case)}", doubt)
+
+
+def endless_wait(case: Case) -> Finding | None:
+    """The game stays busy."""
+    if case.now.mode is not Mode.BUSY:
+        return None
+    clicked = [a for a in case.memory.tally.last.values() if a.action.skill == "use"]
+    if clicked and case.now.position is None:
+        cause = f"{counted(len(clicked), 'thing')} took clicks, and the story did not move"
+        return Finding("no way found", f"{cause}\n{on_screen(case)}", doubts.about_the_way_on(case))
+    cause = f"the game has been busy since {clock(case.memory.headway.progress_at)}"
+    return Finding(
+        "endless wait",
+        f"{cause}\n{on_screen(case)}",
+        None if case.evidence.is_deaf and not case.evidence.texts else doubts.UNKNOWN_SCREEN,
+    )
+
+
+def _has_just_moved(case: Case, walk: Attempt) -> bool:
+    moved = walk.before.position != case.now.position
+    return moved and case.now.elapsed - walk.ended < _A_MOMENT
+
+
+def _pages(case: Case) -> bool:
+    recent = list(case.memory.recent)[-_REPEATS * 4 :]
+    return any(
+        attempt.action.skill in ("advance", "choose") and not attempt.outcome.result.failed
+        for attempt in recent
+    )

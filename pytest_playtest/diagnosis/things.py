@@ -1,0 +1,187 @@
+"""What is wrong with a thing: it cannot be had, does not answer or leads nowhere."""
+
+from pytest_playtest.agent.memory.tally import key_for, key_of
+from pytest_playtest.agent.planning.pursuit import LONGEST_WAIT_FOR_A_GOAL, Hindrance, shut_doors
+from pytest_playtest.core.observation import Thing
+from pytest_playtest.core.steps import Attempt, Result
+from pytest_playtest.core.text import counted
+from pytest_playtest.diagnosis import doubts
+from pytest_playtest.diagnosis.case import (
+    Case,
+    place,
+    quote,
+    timed,
+)
+from pytest_playtest.diagnosis.doubts import Doubt
+from pytest_playtest.diagnosis.finding import Finding
+
+_MOST_DOORS = 4
+
+
+def dead_doors(case: Case) -> list[str]:
+    """The names of the exits that were entered and led nowhere."""
+    return [it.name for it in case.memory.atlas.things() if _is_dead_door(case, it)][:_MOST_DOORS]
+
+
+def unobtainable(case: Case) -> Finding | None:
+    """What the goal needs cannot be had."""
+    hindrance = case.hindrance
+    if hindrance is None or hindrance.attempt:
+        return None
+    areas = ", ".join(case.memory.atlas.visited)
+    name = hindrance.name
+    if lost := case.history.swallowed.get(name):
+        cause = f'{lost.action.label} vanished at {timed(lost)}, and gave no "{name}"'
+        said = f"; the game said {quote(lost.outcome.said[-1])}" if lost.outcome.said else ""
+        return Finding("prerequisite unobtainable", cause + said, None)
+    causes = {
+        "missing": f'nothing that the bot saw in {areas} gives enough "{name}"',
+        "cycle": f"{_cycle(case, hindrance)}, as far as the bot saw in {areas}",
+        "no routine": f'"{name}" did not come to hand; check hand() and the equip routine',
+    }
+    if hindrance.kind in causes:
+        doubt = next(doubts.about_a_lack(case), None)
+        if hindrance.kind == "no routine":
+            doubt = Doubt(
+                f'the bot does not know how to hold "{name}"', "add `equip` to routines()"
+            )
+        cause = causes[hindrance.kind] + _unseen(case, name)
+        return Finding("prerequisite unobtainable", cause, doubt)
+    if hindrance.kind == "clock":
+        return Finding(
+            "endless wait",
+            f"the clock stands still at {case.now.clock}",
+            Doubt(
+                "time may pass only when something is used",
+                "list that in things(), with the hours that it `gives`",
+            ),
+        )
+    if hindrance.kind == "waited":
+        cause = f"the bot waited {LONGEST_WAIT_FOR_A_GOAL} s for {name}"
+        return Finding("endless wait", cause, doubts.about_the_way_on(case))
+    if hindrance.kind == "no way":
+        cause = f'no door that the bot tried in {areas} leads to "{name}"'
+        doubt = Doubt(
+            "an exit may have been missed", "list the exits in things(), each with its `to`"
+        )
+        return Finding("no way found", cause, doubt)
+    return None
+
+
+def no_answer(case: Case) -> Finding | None:
+    """The goal was reached and tried, and the story did not move."""
+    if case.hindrance is None or case.hindrance.attempt is None or case.hindrance.thing is None:
+        return None
+    attempt, thing = case.hindrance.attempt, case.hindrance.thing
+    times = counted(case.memory.tally.times_lately(key_of(attempt.before, attempt.action)), "time")
+    is_deaf = case.evidence.trigger and not _has_nowhere_to_lead(case)
+    if attempt.outcome.result is Result.TIMED_OUT:
+        cause = f"{attempt.action.id} ran out of time {times}"
+        return Finding("no way found", cause, doubts.HARD_WALK)
+    doubt = next(doubts.about_a_use(case, thing, attempt), None)
+    if not is_deaf and (exit_fault := _broken_exit(case, thing, times, doubt)):
+        return exit_fault
+    if lost := _lost_on_the_way(case, attempt):
+        return lost
+    verb = "stood there" if thing.do == "goto" else "acted"
+    cause = (
+        f"the player was in range of {thing.name} and {verb} {times}, and "
+        if thing.name
+        else f"{attempt.action.id} was tried {times}, and "
+    )
+    if attempt.outcome.said or attempt.outcome.changes:
+        cause += "the story did not move"
+        cause += f"; it said {quote(attempt.outcome.said[-1])}" if attempt.outcome.said else ""
+    else:
+        cause += "nothing changed"
+    if gives := [name for name in thing.gives if not case.now.stock.get(name)]:
+        return Finding("prerequisite unobtainable", f'{cause}\nit should give "{gives[0]}"', doubt)
+    extra = case.evidence.trigger or attempt.outcome.found.focus
+    if extra and attempt.outcome.found.focus:
+        extra = attempt.outcome.detail
+    return Finding(
+        "dead trigger",
+        f"{cause}\n{extra}" if extra else cause,
+        doubt,
+        is_plain=bool(case.evidence.trigger),
+    )
+
+
+def _is_dead_door(case: Case, thing: Thing) -> bool:
+    last = case.memory.tally.last.get(key_for(thing))
+    led = (thing.area, thing.id) in case.memory.atlas.leads_to
+    unanswered = last is not None and last.outcome.result is Result.NO_EFFECT
+    return thing.to is not None and unanswered and not led
+
+
+def _unseen(case: Case, named: str) -> str:
+    """What is lacking may lie beyond a door, so each other reason for a shut one gets a line."""
+    lines: dict[str, str] = {}
+    for door in shut_doors(case.now, case.memory):
+        why = f'nothing seen gives "{door.name}"' if door.kind == "missing" else door.kind
+        if door.name != named:
+            lines.setdefault(door.name, f"\nit could not {' <- '.join((*door.chain, why))}")
+    return "".join(list(lines.values())[:_MOST_DOORS])
+
+
+def _cycle(case: Case, hindrance: Hindrance) -> str:
+    barrier = hindrance.thing
+    needs = barrier.needs | barrier.costs if barrier else {}
+    for item, amount in needs.items():
+        have = case.now.stock.get(item, 0)
+        sources = [thing.name for thing in case.memory.atlas.things() if item in thing.gives]
+        if have < amount and sources:
+            return (
+                f'{hindrance.name} needs "{item}" ({have:g} of {amount:g}), and nothing on this '
+                f"side gives it: {', '.join(sources[:3])} lies behind {hindrance.name}"
+            )
+    return f'"{hindrance.name}" can only be had by way of itself'
+
+
+def _lost_on_the_way(case: Case, attempt: Attempt) -> Finding | None:
+    """A player who dies on each walk was never in range."""
+    cut_short = attempt.outcome.result is Result.INTERRUPTED or bool(attempt.outcome.found.lost_at)
+    doors = {door.id for door in case.memory.atlas.things() if case.memory.atlas.destination(door)}
+    deaths = [
+        walk
+        for walk in case.memory.tally.last.values()
+        if walk.outcome.found.lost_at and walk.action.target not in doors
+    ]
+    if not (cut_short and deaths):
+        return None
+    death = max(deaths, key=lambda walk: walk.ended)
+    cause = (
+        f"the walk to {attempt.action.label} was cut short; the player last vanished near "
+        f"{place(death.outcome.found.lost_at)}, during {timed(death)}"
+    )
+    return Finding("no way found", cause, doubts.HARD_WALK)
+
+
+def _broken_exit(case: Case, thing: Thing, times: str, doubt: Doubt | None) -> Finding | None:
+    destinations = case.evidence.destinations
+    empty = [name for name, value in destinations.items() if not value]
+    # A door that answers "It is locked" is no broken exit, unless it has nowhere to lead.
+    silent = not any(attempt.outcome.said for attempt in _attempts_at(case, thing))
+    is_exit = thing.to is not None or (case.is_exit and silent)
+    if not (is_exit or _has_nowhere_to_lead(case)):
+        return None
+    reached = case.memory.atlas.leads_to.get((thing.area, thing.id), thing.area)
+    files = [value for value in destinations.values() if str(value).endswith("scn")]
+    named = thing.to or next(iter(files), "")
+    expected = f'"{named}"' if named else f'another area, on the way to "{case.wanted}"'
+    if reached == thing.to:
+        cause = f'the exit {thing.name} does lead to "{reached}", but was tried {times}'
+        return Finding("no way found", cause, doubts.DID_NOT_STAY)
+    cause = f'the exit {thing.name} was tried {times}: expected {expected}, reached "{reached}"'
+    cause += f"\nits {empty[0]} is empty" if empty else ""
+    is_void = _has_nowhere_to_lead(case) and silent
+    return Finding("broken exit", cause, None if is_void else doubt, is_plain=is_void)
+
+
+def _has_nowhere_to_lead(case: Case) -> bool:
+    destinations = case.evidence.destinations
+    return bool(destinations) and not any(destinations.values())
+
+
+def _attempts_at(case: Case, thing: Thing) -> list[Attempt]:
+    return [attempt for attempt in case.memory.recent if attempt.action.target == thing.id]

@@ -1,0 +1,118 @@
+"""What is wrong with where the player is, or with the way to somewhere."""
+
+import math
+
+from pytest_playtest.core.observation import FPS
+from pytest_playtest.core.steps import Purpose, Result
+from pytest_playtest.core.text import clock, counted
+from pytest_playtest.diagnosis import doubts
+from pytest_playtest.diagnosis.case import (
+    Case,
+    arrival,
+    place,
+    quote,
+    timed,
+)
+from pytest_playtest.diagnosis.doubts import Doubt
+from pytest_playtest.diagnosis.finding import Finding
+
+_REPEATS = 3
+_A_FEW_STEPS = {2: 100, 3: 3}
+"""In pixels and in metres."""
+
+
+def fell_off(case: Case) -> Finding | None:
+    """Unlike a player who was put over a void, this one walked to an edge."""
+    walk = case.history.lost_footing
+    if walk is None or not case.evidence.falling or walk.effect.put_at:
+        return None
+    start, end = walk.before.position, walk.outcome.found.footing
+    below = walk.outcome.found.closest
+    if not (start and end and below):
+        return None
+    # Every other axis is a level one: x in 2D, and x and z in 3D.
+    if math.dist(start[::2], below[::2]) < _A_FEW_STEPS[len(start)]:
+        return None
+    cause = (
+        f"the player fell out of the world near {place(end)} during "
+        f"{timed(walk)}, and the game does not bring it back\nnothing is reachable any more"
+    )
+    by_chance = walk.decision.purpose is not Purpose.GOAL or walk.outcome.found.leaps
+    return Finding("trap", cause, doubts.HARD_WALK if by_chance else None, is_plain=True)
+
+
+def bad_placement(case: Case) -> Finding | None:
+    """The player is in a wall, or over a void."""
+    inside, falling = case.evidence.inside, case.evidence.falling
+    # A body that is wedged may still tremble when a key is pressed.
+    wedged = inside and (case.history.lost_footing or not case.evidence.moves)
+    if not (falling or wedged):
+        return None
+    cause = f"the player is inside {inside}" if inside else "the player is falling, with no floor"
+    cause += f"; {arrival(case)}"
+    if inside and case.now.position != case.history.arrival:
+        cause += f", and is now at {place(case.now.position)}"
+    if (last := case.memory.encounters.interaction) and not case.history.transition:
+        cause += f"\nthe last interaction was {timed(last)}"
+    was_put_there = falling or case.now.position == case.history.arrival or case.history.transition
+    return Finding("bad placement", cause, None if was_put_there else doubts.HARD_WALK)
+
+
+def sent_straight_back(case: Case) -> Finding | None:
+    """A door puts the player on the way back."""
+    if len(case.history.bounces) < _REPEATS:
+        return None
+    bounce, beyond = case.history.bounces[-1]
+    cause = (
+        f"{bounce.action.label} was entered {counted(len(case.history.bounces), 'time')}, and each "
+        f"time the player was sent straight back to {bounce.before.area}\n"
+        f"it arrives in {beyond} on the way out of there"
+    )
+    return Finding("bad placement", cause, None, is_plain=True)
+
+
+def wrong_destination(case: Case) -> Finding | None:
+    """An exit leads to another area than it should."""
+    if case.history.misled is None:
+        return None
+    door, reached = case.history.misled
+    if door.to in case.memory.atlas.visited:
+        return None
+    cause = f'the exit {door.name} was entered: expected "{door.to}", reached "{reached}"'
+    guessed = Doubt("the bot only guessed where it leads", "list it in things(), with its `to`")
+    return Finding("broken exit", cause, guessed if door.discovered else None, is_plain=True)
+
+
+def no_route(case: Case) -> Finding | None:
+    """No walk reaches the goal."""
+    trapped = (a for a in case.memory.tally.last.values() if a.outcome.found.trap)
+    attempt = case.hindrance.attempt if case.hindrance else next(trapped, None)
+    if attempt is None or attempt.outcome.result is not Result.UNREACHABLE:
+        return None
+    facts, target = attempt.outcome.found, attempt.action.label
+    doubt = next(doubts.about_a_walk(case, attempt), None)
+    closest = f"the closest approach was {place(facts.closest)}"
+    closest += f", {facts.gap:.3g} away" if facts.gap is not None else ""
+    if trap := facts.trap:
+        cause = (
+            f"the player dropped in at {place(trap.position)} at "
+            f"{clock(trap.frame / FPS)}, and the bot found no way back out\n"
+            f"still reachable: {trap.reachable}; {target} is not"
+        )
+        return Finding("trap", cause, doubt)
+    if ability := facts.ability:
+        cause = (
+            f"the {ability.what} at {ability.obstacle} takes {ability.takes} "
+            f"{'degrees' if ability.what == 'slope' else 'units'}, "
+            f"and the best measured is {ability.best}\n{closest} from {target}"
+        )
+        return Finding("beyond movement ability", cause, doubt)
+    blocker = f": {facts.blocker} is in the way" if facts.blocker else ""
+    cause = f"the bot found no way to {target}{blocker}\n{closest}"
+    memory = case.memory
+    for tried in memory.tally.last.values():
+        action = tried.action
+        blocks = action.target and f"/{action.target}/" in f"/{facts.blocker}/"
+        if blocks and tried.outcome.said:
+            cause += f"\nwhen used, {action.label} said {quote(tried.outcome.said[-1])}"
+    return Finding("route blocked", cause, doubt)
