@@ -1,6 +1,6 @@
 extends Node
 
-const MISSIONS := ["Echo", "Drift", "Threshold", "Undertow"]
+const STAGES := ["title", "Echo", "Drift", "Threshold", "Undertow", "It's done", "ending"]
 ## For each objective: the thing, the body that it takes, and the reply.
 const WORK := {
 	&"retrieve_stack": ["MaintenanceHatch", "octomorph", []],
@@ -17,44 +17,39 @@ const WORK := {
 }
 
 
-func stages() -> Array:
-	return ["title"] + MISSIONS + ["report", "ending"]
-
-
 func stage() -> String:
 	var scene := get_tree().current_scene
 	var file := scene.scene_file_path.get_file().get_basename() if scene else ""
-	return file if file in ["", "title", "ending"] else stages()[GameState.completed_ops.size() + 1]
+	return file if file in ["", "title", "ending"] else STAGES[GameState.completed_ops.size() + 1]
 
 
 func goals() -> Array:
-	if _node("OpBoard") and GameState.moxie < 60:
-		return [{"use": _node("Psychosurgery")}]
 	if _node("OpBoard"):
-		var is_over := stage() == "report"
-		var reply := "It's done" if is_over else stage()
-		return [{"use": _node("Handler" if is_over else "OpBoard"), "via": reply}]
+		var desk := "Handler" if stage() == "It's done" else "OpBoard"
+		return [{"use": _node("Psychosurgery" if GameState.moxie < 80 else desk), "via": stage()}]
 	if _node("CrewNPC") and not GameState.get_flag(&"has_override"):
 		return [{"use": _node("CrewNPC"), "via": "I'm Firewall"}]
-	var op: Op = OpCatalog.get_op(GameState.current_op_id) if _node("Player") else null
-	var left := (
-		op.objectives.filter(func(it): return not MissionManager.is_complete(it)) if op else []
-	)
-	return [_toward(WORK[left[0]])] if left else []
+	for objective in OpCatalog.get_op(GameState.current_op_id).objectives if _node("Player") else []:
+		if not MissionManager.is_complete(objective):
+			return [_toward.callv(WORK[objective])]
+	return []
 
 
-func _toward(work: Array) -> Dictionary:
-	var here := _deck("Player") if _node("VentA") else ""
-	var has_power := MissionManager.is_complete(&"restore_power")
-	var climbs := here and here != _deck(work[0])
-	var body: String = work[1] if not climbs else "" if has_power else "octomorph"
+func things() -> Array:
+	var foes := get_tree().get_nodes_in_group("nanite_swarm") + [_node("Hunter")]
+	return foes.map(func(it): return {"node": it, "avoid": true})
+
+
+func _toward(thing: String, body: String, reply: Variant) -> Dictionary:
+	var deck := _deck("Player") if _node("VentA") else ""
+	if deck and deck != _deck(thing):
+		var has_power := MissionManager.is_complete(&"restore_power")
+		reply = "Deck " + _deck(thing)
+		thing = ("Elevator" if has_power else "Vent") + deck
+		body = "" if has_power else "octomorph"
 	if body and body != MorphManager.current_morph_id:
-		return {"use": _node("Pod" + here if here else "ResleevingPod"), "via": body}
-	var lift := _node(("Elevator" if has_power else "Vent") + here) if climbs else null
-	return {
-		"use": lift if lift else _node(work[0]),
-		"via": "Deck " + _deck(work[0]) if lift else work[2]
-	}
+		return {"use": _node("Pod" + deck if deck else "ResleevingPod"), "via": body}
+	return {"use": _node(thing), "via": reply}
 
 
 func _deck(thing: String) -> String:
