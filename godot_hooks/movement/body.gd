@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## A position is that of the middle of the body's soles, or of its middle when seen from above.
 
+const PtOverlaps := preload("overlaps.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
 
@@ -15,7 +16,11 @@ var view: PtPlaces.PtView
 ## Whether the physics engine stops it at walls.
 var solid := false
 ## Whether it needs ground under it.
-var falls := false
+var falls: bool:
+	get:
+		# A body that has only just appeared has not begun to fall, so hovering is never final.
+		_hovering = _hovering and _is_weightless()
+		return _stands and not _hovering
 var radius := 1.0
 ## The larger of its two half widths.
 var girth := 1.0
@@ -34,6 +39,8 @@ var normal: Vector3
 var point: Vector3
 var collider: Object
 
+var _stands := false
+var _hovering := false
 var _last := Vector3.ZERO
 var _pose: Variant
 var _rid: RID
@@ -41,6 +48,9 @@ var _motion: RefCounted
 var _result: RefCounted
 var _ray: RefCounted
 var _space: Object
+## Stands in for the engine's sweep once that has hit a detailed mesh.
+var _overlaps: PtOverlaps
+var _shapes_hit: Dictionary[RID, bool] = {}
 
 
 func _init(player: Node, game_view: PtPlaces.PtView) -> void:
@@ -87,16 +97,19 @@ func measure() -> void:
 		_ray.collision_mask = node.collision_mask
 	if is_character():
 		max_slope = node.floor_max_angle
-	falls = solid and view != PtPlaces.PtView.TOP_DOWN and not _hovers()
+	_stands = solid and view != PtPlaces.PtView.TOP_DOWN
+	_hovering = _stands and _hovers()
 
 
 ## A game with flat rooms may have no floor and no gravity.
 func _hovers() -> bool:
-	if view != PtPlaces.PtView.SPACE or not is_character():
-		return false
-	if node.is_on_floor() or node.velocity.y != 0.0:
+	if view != PtPlaces.PtView.SPACE or not _is_weightless():
 		return false
 	return not sweep(at() + Vector3.UP * radius * 0.1, Vector3.DOWN * height)
+
+
+func _is_weightless() -> bool:
+	return is_character() and not node.is_on_floor() and node.velocity.y == 0.0
 
 
 func alive() -> bool:
@@ -143,12 +156,15 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 	travel = motion
 	if not solid or not (is_running() or _is_in_space()):
 		return false
+	if _overlaps != null and _overlaps.sweep(from - offset, motion):
+		return _take_overlap(motion)
 	_pose.origin = PtPlaces.to_game(from - offset, view)
 	_motion.from = _pose
 	if view == PtPlaces.PtView.SPACE:
 		_motion.motion = motion
 		if not PhysicsServer3D.body_test_motion(_rid, _motion, _result):
 			return false
+		_note_shape()
 	else:
 		_motion.motion = PtPlaces.to_game(motion, view)
 		if not PhysicsServer2D.body_test_motion(_rid, _motion, _result):
@@ -237,6 +253,28 @@ func overlook(bodies: Array) -> void:
 	_motion.exclude_bodies = rids
 	rids.append(_rid)
 	_ray.exclude = rids
+	if _overlaps != null:
+		_overlaps = PtOverlaps.new(node, radius, rids) if PtOverlaps.fit(node) else null
+
+
+func _note_shape() -> void:
+	var shape := PhysicsServer3D.body_get_shape(
+		_result.get_collider_rid(), _result.get_collider_shape()
+	)
+	if _overlaps == null and not _shapes_hit.has(shape):
+		_shapes_hit[shape] = true
+		if PtOverlaps.suit(node, shape):
+			_overlaps = PtOverlaps.new(node, radius, _ray.exclude)
+
+
+func _take_overlap(motion: Vector3) -> bool:
+	if _overlaps.contact.is_empty():
+		return false
+	travel = motion * _overlaps.share
+	normal = _overlaps.contact.normal
+	point = _overlaps.contact.point
+	collider = instance_from_id(_overlaps.contact.collider_id)
+	return true
 
 
 ## A body that is switched off may have been taken out of the physics world.

@@ -56,9 +56,6 @@ func _init(actor: PtActor) -> void:
 ## The gait, or null if nothing moves the player just now.
 func run() -> PtGait:
 	await _come_to_rest()
-	# A body that has only just appeared has not begun to fall.
-	if _body.alive():
-		_body.measure()
 	if PtObstacles.placement(_body).has("falling"):
 		return null
 	for patience: int in PATIENCE:

@@ -54,6 +54,11 @@ func can_be_entered() -> bool:
 	return _solids.is_empty() and (marks or _trigger != null)
 
 
+## The goal that counts from here, which differs only for a choice of several.
+func seen_from(_feet: Vector3) -> RefCounted:
+	return self
+
+
 ## A guess at the way left, for the search.
 func estimate(feet: Vector3) -> float:
 	return feet.distance_to(origin)

@@ -9,8 +9,9 @@ const PtGround := preload("ground.gd")
 const PtLattice := preload("lattice.gd")
 const PtPlaces := preload("../core/places.gd")
 
-## Frames in one sweep of a flight.
+## The fewest frames in one sweep of a flight, and the most sweeps on its way up.
 const STRIDE := 3
+const RISING_SWEEPS := 6
 ## Plans count on this share of the measured speed.
 const CAUTION := 0.94
 ## Landings are looked for down to this many jump heights below.
@@ -91,6 +92,8 @@ func grabs(from: Vector3, goal: PtGoal) -> Array[PtLeap]:
 
 ## Finds a way to make the leap, and fills it in.
 func solve(leap: PtLeap, goal: PtGoal) -> bool:
+	if _body.view == PtPlaces.PtView.SPACE and not _has_a_line(leap):
+		return false
 	var starts: Array[Vector3] = [leap.takeoff]
 	var brink := _brink(leap)
 	if brink != leap.takeoff:
@@ -116,6 +119,20 @@ func solve(leap: PtLeap, goal: PtGoal) -> bool:
 					leap.delay = delay
 					return true
 	return _solve_running(leap, brink, goal)
+
+
+## Most leaps are into a wall or onto a roofed floor, which a few rays show for less than a flight.
+func _has_a_line(leap: PtLeap) -> bool:
+	var waist := Vector3.UP * _body.height * 0.5
+	var end := leap.landing + waist
+	for share: float in [0.0, 1.0, 0.5]:
+		var eye := leap.takeoff + waist + Vector3.UP * _best.peak * share
+		if share == 0.0 and not _body.ray(eye, end):
+			return true
+		var over := Vector3(end.x, eye.y, end.z)
+		if eye.y > leap.landing.y and not _body.ray(eye, over) and not _body.ray(over, end):
+			return true
+	return false
 
 
 func _solve_running(leap: PtLeap, brink: Vector3, goal: PtGoal) -> bool:
@@ -237,16 +254,17 @@ func _flies(start: Vector3, leap: PtLeap, arc: PtArc, delay: int, goal: PtGoal) 
 	var frame := 0
 	var elapsed := 0
 	var touched := not leap.grabs
+	var stride := maxi(STRIDE, ceili(float(arc.apex) / RISING_SWEEPS)) if arc.second < 0 else STRIDE
 	while frame < PtArc.LONGEST_FLIGHT and (frame < arc.apex or here.y > leap.landing.y - _cell):
 		var across := 0.0
-		for tick: int in STRIDE:
+		for tick: int in stride:
 			if elapsed + tick >= delay:
 				speed += (_gait.pace * CAUTION - speed) / (1.0 + _gait.coast)
 				across += speed
 		var motion := PtPlaces.flat(leap.landing - here).limit_length(across)
-		motion.y = arc.height(frame + STRIDE) - arc.height(frame)
-		frame += STRIDE
-		elapsed += STRIDE
+		motion.y = arc.height(frame + stride) - arc.height(frame)
+		frame += stride
+		elapsed += stride
 		var hit := _body.sweep(here, motion)
 		here += _body.travel
 		if hit and absf(_body.normal.y) < 0.7 or (hit and _body.normal.y * motion.y > 0.0):

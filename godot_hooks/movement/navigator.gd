@@ -73,6 +73,31 @@ func explore(from: Vector3, goal: PtGoal, tests: int) -> PtRoute:
 	return _prepared(goal, not _gait.arcs.is_empty(), tests).run(from)
 
 
+func is_in_line(goal: PtGoal) -> bool:
+	return _straight(_body.at(), goal) != null
+
+
+## One search with what is known already, so that no frame passes.
+func scout(goal: PtGoal) -> PtRoute:
+	_overlook_platforms()
+	var from := _body.at()
+	if not _body.grounded() and _body.sweep(from, Vector3.DOWN * _body.radius * PtGround.DEEPEST):
+		from += _body.travel
+	var route := explore(from, goal, most_tests >> (2 if _gait.arcs.is_empty() else 0))
+	_body.overlook([])
+	return route
+
+
+## Measures the jumps, unless that has been tried. Returns whether it had not.
+func try_jumps() -> bool:
+	if not _abilities.are_untried():
+		return false
+	await _abilities.measure_pace()
+	if _body.alive():
+		await _abilities.measure_jumps()
+	return true
+
+
 ## The route to one of the last search's places.
 func route_to(index: int) -> PtRoute:
 	if not _recalled:
@@ -87,9 +112,7 @@ func _searched(goal: PtGoal) -> PtRoute:
 	await _abilities.measure_pace()
 	if not _body.alive():
 		return PtRoute.new(_body.at())
-	_moving = _body.platforms().filter(_is_moving)
-	if not _moving.is_empty():
-		_body.overlook(_moving)
+	_overlook_platforms()
 	var jumps := not _gait.arcs.is_empty()
 	var route: PtRoute = null
 	var walks_first := _abilities.are_untried() or (jumps and _body.view == PtPlaces.PtView.SPACE)
@@ -166,6 +189,12 @@ func _at_a_run(goal: PtGoal, walked: PtRoute) -> PtRoute:
 			return route
 		_gait.pace = pace
 	return walked if _body.at() == before else _fully(goal)
+
+
+func _overlook_platforms() -> void:
+	_moving = _body.platforms().filter(_is_moving)
+	if not _moving.is_empty():
+		_body.overlook(_moving)
 
 
 func _is_moving(platform: Node) -> bool:

@@ -116,6 +116,9 @@ func evidence(trail: PtTrail) -> Dictionary:
 func _may_yield(blocker: Variant) -> bool:
 	if not is_instance_valid(blocker) or not blocker is Node or PtBody.wanders(blocker):
 		return true
+	# A map of tiles is the level itself, whatever script builds or holds it.
+	if blocker is GridMap or blocker is TileMapLayer or blocker.is_class("TileMap"):
+		return false
 	var holder: Node = blocker.get_parent()
 	var is_a_part := holder.get_script() != null and not holder.is_ancestor_of(_body.node)
 	return is_a_part or blocker.get_script() != null or "sync_to_physics" in blocker

@@ -187,7 +187,8 @@ func _offer(kind: PtEdge, parent: int, to: Vector3, extra := 0.0) -> void:
 
 
 func _arrive(parent: int, place: Vector3, cost: float, legs: Array, final := false) -> void:
-	var gap := _goal.gap(place)
+	var near: PtGoal = _goal.seen_from(place)
+	var gap := near.gap(place)
 	var known := has(place)
 	if known and gap > 0.0 and not final and gap >= _least:
 		return
@@ -201,7 +202,7 @@ func _arrive(parent: int, place: Vector3, cost: float, legs: Array, final := fal
 		closest = index
 	if gap <= 0.0 or final:
 		_found = index
-	elif gap < _fallback_gap and gap < _cell * 12.0 + _goal.extent() and _goal.will_do(place):
+	elif gap < _fallback_gap and gap < _cell * 12.0 + near.extent() and near.will_do(place):
 		_fallback = index
 		_fallback_gap = gap
 	if _found < 0 and not known:
@@ -213,7 +214,8 @@ func _expand(index: int, gap: float) -> void:
 	var place := places[index]
 	var hub := snap(place, LONG)
 	if gap < _cell * LONG * 2.0:
-		_push([PtEdge.DIRECT, index, _goal.origin, _costs[index] + maxf(gap, 0.0), null])
+		var aim: Vector3 = _goal.seen_from(place).origin
+		_push([PtEdge.DIRECT, index, aim, _costs[index] + maxf(gap, 0.0), null])
 	if not has(hub):
 		_offer(PtEdge.LONG, index, hub)
 	for heading: Vector3 in headings:
@@ -238,9 +240,10 @@ func _refine(index: int) -> void:
 
 
 func _offer_jumps(index: int, at_rim: bool) -> void:
-	for leap: PtJumps.PtLeap in jumps.candidates(places[index], at_rim, self, _goal):
+	var near: PtGoal = _goal.seen_from(places[index])
+	for leap: PtJumps.PtLeap in jumps.candidates(places[index], at_rim, self, near):
 		var cost: float = _costs[index] + leap.cost
-		var edge := [PtEdge.JUMP, index, _goal.origin if leap.grabs else leap.landing, cost, leap]
+		var edge := [PtEdge.JUMP, index, near.origin if leap.grabs else leap.landing, cost, leap]
 		if places[index].y - leap.landing.y > safe_drop:
 			_one_way.append(edge)
 		else:
@@ -256,7 +259,7 @@ func _try(edge: Array) -> int:
 	if kind == PtEdge.JUMP:
 		return _try_jump(edge)
 	if kind == PtEdge.DIRECT:
-		to = _goal.aim(from)
+		to = _goal.seen_from(from).aim(from)
 	elif has(to):
 		return 0
 	if kind == PtEdge.FALL:

@@ -78,6 +78,21 @@ func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dicti
 	return PtResults.unreachable(evidence)
 
 
+## The index of the goal that is the fewest steps away, or -1.
+func first_reached(goals: Array[PtGoal]) -> int:
+	var cells := goals.map(func(it: PtGoal) -> Vector2i: return board.cell_of(it.aim(_body.at())))
+	var steps := func(cell: Vector2i) -> Array:
+		return cells.map(
+			func(it: Vector2i) -> int: return absi(it.x - cell.x) + absi(it.y - cell.y)
+		)
+	var left := func(cell: Vector2i) -> float: return maxi(steps.call(cell).min() - 1, 0)
+	var way := board.find(_here(), left, cells[0])
+	if way.is_empty():
+		return -1
+	var last: Array = steps.call(way[-1])
+	return last.find(last.min())
+
+
 func roam() -> Dictionary:
 	var began: int = _actor.now()
 	var entered := board.walked.size()

@@ -8,6 +8,7 @@ const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
 const PtCalibration := preload("calibration.gd")
 const PtChart := preload("chart.gd")
+const PtChoice := preload("choice.gd")
 const PtClickSteering := preload("click_steering.gd")
 const PtFrontier := preload("frontier.gd")
 const PtGait := preload("gait.gd")
@@ -34,6 +35,7 @@ var _gaits: Dictionary[String, PtGait] = {}
 ## One for each area.
 var _trails: Dictionary[String, PtTrail] = {}
 var _steppers: Dictionary[String, PtStepper] = {}
+var _choice := PtChoice.new()
 var _player: Variant
 var _area := ""
 var _gait: PtGait
@@ -86,13 +88,42 @@ func go(target: Variant, options := {}) -> Dictionary:
 	)
 	var goal := PtGoal.new(_body, target, within)
 	ground.fences.forget(_actor.now() + 1, true)
+	var result: Dictionary
 	if _gait.style == PtGait.PtStyle.GRID:
-		return await _stepper(ground).travel(goal, within, until, attempt)
-	if attempt > 0:
-		await _go_round(goal, ground, options)
-	var result := await _journey(ground, options).travel(goal, nudge)
-	halt()
+		result = await _stepper(ground).travel(goal, within, until, attempt)
+	else:
+		if attempt > 0:
+			await _go_round(goal, ground, options)
+		result = await _journey(ground, options).travel(goal, nudge)
+		halt()
+	if result.result == "unreachable":
+		_choice.note_failure(target)
 	return result
+
+
+## Of these targets, the nearest by the way there; or null if that is not known. No frame passes.
+## They come nearest first as the crow flies. [param within] is 0 for the usual reach.
+func nearest(targets: Array, within: float) -> Variant:
+	if not _attach() or _actor.adapter.has("path") or not targets.all(_is_in_the_world):
+		return null
+	var found: Variant = null if _gait == null else _nearest(targets, within)
+	if found == null and (_gait == null or (_body.falls and not _gait.jumps_tried)):
+		_choice.leave_open(targets, within)
+	return found
+
+
+## Where [method nearest] had no answer for want of knowing how the player moves, this finds that
+## out. Returns whether the answer is then another target.
+func finds_a_nearer(target: Variant) -> bool:
+	var question := _choice.take_open(target)
+	if question.is_empty() or not await calibrate():
+		return false
+	var found: Variant = _nearest(question[0], question[1])
+	if found == null and _gait.style == PtGait.PtStyle.KEYS:
+		var journey := _journey(_ground(_actor.to_avoid(target), target), {})
+		if await journey.follower.land() and await journey.navigator.try_jumps() and _attach():
+			found = null if _gait == null else _nearest(question[0], question[1])
+	return found != null and not is_same(found, target)
 
 
 ## Turns toward the target, or pushes at it briefly, so that the game sees the player face it.
@@ -219,7 +250,6 @@ func describe() -> Dictionary:
 func placement() -> Dictionary:
 	if not _attach():
 		return {}
-	_body.measure()
 	return PtObstacles.placement(_body)
 
 
@@ -243,6 +273,34 @@ func _attach() -> bool:
 			_trail().note_removal(_body, before.at(), heading)
 	_area = _actor.senses.world.area()
 	return true
+
+
+func _is_in_the_world(target: Variant) -> bool:
+	if typeof(PtPlaces.position_of(target)) != typeof(PtPlaces.position_of(_body.node)):
+		return false
+	if not target is Node:
+		return true
+	return not target is Control and target.get_viewport() == _body.node.get_viewport()
+
+
+func _nearest(targets: Array, within: float) -> Variant:
+	var reach := func(it: Variant) -> float: return within if within > 0.0 else _default_reach(it)
+	var skill := [_gait.arcs.size(), _gait.step_height].hash()
+	_choice.note_stage(_actor.senses.world.stage())
+	return _choice.among(_body, targets.filter(_is_in_the_world), reach, _first_reached, skill)
+
+
+func _first_reached(goals: Array[PtGoal]) -> int:
+	var is_no_target := func(node: Node) -> bool:
+		return not goals.any(
+			func(it: PtGoal) -> bool:
+				return it.target is Node and PtPlaces.are_related(node, it.target)
+		)
+	_body.measure()
+	var ground := _ground(_actor.to_avoid(null).filter(is_no_target))
+	if _gait.style == PtGait.PtStyle.GRID:
+		return _stepper(ground).first_reached(goals)
+	return PtChoice.search(goals, _body, _journey(ground, {}).navigator)
 
 
 func _kind() -> String:

@@ -24,6 +24,7 @@ func _init(rig: PtRig) -> void:
 	_rig = rig
 	_senses = rig.senses
 	_wants = PtWants.new(rig.adapter, _senses.targets)
+	_wants.nearest = rig.walker.nearest
 
 
 func note_frame() -> void:
@@ -61,7 +62,7 @@ func _from_the_adapter() -> Dictionary:
 	for method: String in ["items", "meters", "clock"]:
 		told[method] = adapter.amounts(method)
 	told["facts"] = PtJsonData.data(adapter.table("facts"))
-	told["goals"] = _wants.goals()
+	told["goals"] = _wants.goals(_senses.mode() == "world")
 	told["things"] = _wants.things()
 	told["routines"] = _wants.routines()
 	return told

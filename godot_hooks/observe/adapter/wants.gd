@@ -30,6 +30,10 @@ const THING_KEYS: Array[String] = ["node", "via", "action", "avoid", "once"]
 const ROUTINES: Array[String] = ["new_game", "continue", "save", "equip"]
 const STEPS: Array[String] = ["press", "choose", "type", "wait"]
 const MOST_TARGETS := 40
+const MOST_SEARCHED_FOR := 120
+
+## Takes targets and a reach, and gives the nearest by the way there, or null.
+var nearest := Callable()
 
 var _adapter: PtAdapter
 var _described: PtTargets
@@ -40,7 +44,8 @@ func _init(adapter: PtAdapter, targets: PtTargets) -> void:
 	_described = targets
 
 
-func goals() -> Array[Dictionary]:
+## With [param can_walk], each goal's first target is the nearest by the way there.
+func goals(can_walk := false) -> Array[Dictionary]:
 	var found: Array[Dictionary] = []
 	var given: Array = _adapter.list("goals")
 	for index: int in given.size():
@@ -48,6 +53,10 @@ func goals() -> Array[Dictionary]:
 		var kind := _kind(place, given[index], GOALS)
 		if not kind.is_empty() and _has_only(place, given[index], GOALS + GOAL_KEYS):
 			var goal := _goal(place, kind, given[index])
+			if can_walk and kind in ["at", "use"] and not goal["options"].has("drag"):
+				_put_the_nearest_first(goal)
+			if goal.has("targets"):
+				goal["targets"] = goal["targets"].slice(0, MOST_TARGETS)
 			if kind not in PLACE_GOALS or goal["targets"] or goal.get("area"):
 				found.append(goal)
 	return found
@@ -138,7 +147,17 @@ func _targets(place: String, subject: Variant) -> Array[Dictionary]:
 	targets.sort_custom(
 		func(a: Dictionary, b: Dictionary) -> bool: return a["distance"] < b["distance"]
 	)
-	return targets.slice(0, MOST_TARGETS)
+	return targets.slice(0, MOST_SEARCHED_FOR)
+
+
+func _put_the_nearest_first(goal: Dictionary) -> void:
+	var targets: Array = goal["targets"]
+	if targets.size() < 2 or not nearest.is_valid():
+		return
+	var subjects := targets.map(func(it: Dictionary) -> Variant: return _described.find(it["id"]))
+	var index := subjects.find(nearest.call(subjects, goal["options"].get("within", 0.0)))
+	if index > 0:
+		targets.push_front(targets.pop_at(index))
 
 
 func _target(place: String, entry: Variant) -> Dictionary:

@@ -1,0 +1,54 @@
+extends "goal.gd"
+## The goal of reaching any one of several targets. From each place, it is the nearest of them.
+
+const PtGoal := preload("goal.gd")
+
+## The index of the target that a flight last touched.
+var brushed := 0
+
+var _goals: Array[PtGoal] = []
+var _origins := PackedVector3Array()
+var _asked := Vector3.INF
+var _answer := 0
+
+
+func _init(body: PtBody, goals: Array[PtGoal]) -> void:
+	super(body, body.as_target(goals[0].origin))
+	_goals = goals
+	for goal: PtGoal in goals:
+		_origins.append(goal.origin)
+
+
+func index_near(feet: Vector3) -> int:
+	if feet != _asked:
+		_asked = feet
+		var least := INF
+		for index: int in _origins.size():
+			var distance := feet.distance_squared_to(_origins[index])
+			if distance < least:
+				least = distance
+				_answer = index
+	return _answer
+
+
+func seen_from(feet: Vector3) -> PtGoal:
+	return _goals[index_near(feet)]
+
+
+func estimate(feet: Vector3) -> float:
+	return feet.distance_to(_origins[index_near(feet)])
+
+
+func gap(feet: Vector3) -> float:
+	return seen_from(feet).gap(feet)
+
+
+func brushes(feet: Vector3) -> bool:
+	if not seen_from(feet).brushes(feet):
+		return false
+	brushed = _answer
+	return true
+
+
+func owns(collider: Object) -> bool:
+	return _goals.any(func(goal: PtGoal) -> bool: return goal.owns(collider))

@@ -1,0 +1,73 @@
+extends RefCounted
+## Says which of a goal's targets is the nearest by the way there, with one search for them all.
+
+const PtAnyOf := preload("any_of.gd")
+const PtBody := preload("body.gd")
+const PtGoal := preload("goal.gd")
+const PtNavigator := preload("navigator.gd")
+
+const MOST_REMEMBERED := 64
+
+## [targets, within] for the questions that may have an answer once more is known of the player.
+var _open: Array[Array] = []
+var _open_on := -1
+## [where the player stood, the answer] for each set of targets.
+var _answers: Dictionary[int, Array] = {}
+var _failed := []
+var _stage := ""
+
+
+## A target that was not reached in play is passed over until the story moves on.
+func note_failure(target: Variant) -> void:
+	_failed.append(target)
+
+
+func leave_open(targets: Array, within: float) -> void:
+	if _open_on != Engine.get_process_frames():
+		_open_on = Engine.get_process_frames()
+		_open.clear()
+	_open.append([targets, within])
+
+
+## The open question whose first target this is, or []. All others are dropped.
+func take_open(target: Variant) -> Array:
+	var asked := _open.filter(func(it: Array) -> bool: return is_same(it[0][0], target))
+	_open.clear()
+	return [] if asked.is_empty() else asked[0]
+
+
+func note_stage(stage: String) -> void:
+	if stage != _stage or _answers.size() > MOST_REMEMBERED:
+		_stage = stage
+		_answers.clear()
+		_failed.clear()
+
+
+## One of the targets, or null if no way to any was found. [param find] takes their goals and gives
+## an index or -1. [param skill] is anything that changes when the player can do more.
+func among(body: PtBody, targets: Array, within: Callable, find: Callable, skill: int) -> Variant:
+	var left := targets.filter(func(it: Variant) -> bool: return not it in _failed)
+	var marks := left.map(func(it: Variant) -> int: return hash(it))
+	marks.sort()
+	var key := [marks, skill, body.node].hash()
+	var known: Array = _answers.get(key, [])
+	# A search that found nothing was dear, and would be as dear from a few steps on.
+	if known.is_empty() or (known[1] != null and known[0].distance_to(body.at()) > body.radius):
+		var goals: Array[PtGoal] = []
+		for target: Variant in left:
+			goals.append(PtGoal.new(body, target, within.call(target)))
+		var index: int = -1 if goals.is_empty() else find.call(goals)
+		_answers[key] = [body.at(), null if index < 0 else left[index]]
+	return _answers[key][1]
+
+
+## The index of the first of the goals that a search comes to, or -1.
+static func search(goals: Array[PtGoal], body: PtBody, navigator: PtNavigator) -> int:
+	if navigator.is_in_line(goals[0]):
+		return 0
+	var any := PtAnyOf.new(body, goals)
+	var route := navigator.scout(any)
+	if not route.complete:
+		return -1
+	var grabs := route.next_jump(maxi(route.legs.size() - 1, 0)) >= 0 and route.legs[-1].leap.grabs
+	return any.brushed if grabs else any.index_near(route.end())

@@ -1,0 +1,79 @@
+extends RefCounted
+## A 3D sweep made of overlap tests, for levels whose colliders are detailed meshes.
+##
+## Godot Physics takes milliseconds over a sweep that hits such a mesh, since it measures the
+## distance to every triangle on the way, eight times over. An overlap test stops at the first.
+
+## A mesh of fewer triangles is cheap to sweep against.
+const MANY_TRIANGLES := 100
+## The distance between two tests, in body radii, and how often the last one is halved.
+const SPACING := 0.5
+const HALVINGS := 5
+
+## How much of the last move was free, and {normal, point, collider_id} if something ended it.
+var share := 1.0
+var contact := {}
+
+var _query := PhysicsShapeQueryParameters3D.new()
+var _space: PhysicsDirectSpaceState3D
+var _pose: Transform3D
+var _spacing: float
+
+
+func _init(body: PhysicsBody3D, radius: float, excluded: Array[RID]) -> void:
+	var holder := _holders(body)[0]
+	_space = body.get_world_3d().direct_space_state
+	_spacing = radius * SPACING
+	_pose = Transform3D(body.global_basis) * body.shape_owner_get_transform(holder)
+	_query.shape = body.shape_owner_get_shape(holder, 0)
+	_query.collision_mask = body.collision_mask
+	var rids := excluded.duplicate()
+	for other: Variant in body.get_collision_exceptions().filter(is_instance_valid):
+		rids.append(other.get_rid())
+	_query.exclude = rids
+
+
+## Whether this body, which has hit that shape, is better served by overlap tests.
+static func suit(body: PhysicsBody3D, shape: RID) -> bool:
+	if PhysicsServer3D.shape_get_type(shape) != PhysicsServer3D.SHAPE_CONCAVE_POLYGON:
+		return false
+	if "Jolt" in str(ProjectSettings.get_setting("physics/3d/physics_engine")):
+		return false
+	return fit(body) and PhysicsServer3D.shape_get_data(shape).faces.size() >= MANY_TRIANGLES * 3
+
+
+static func fit(body: PhysicsBody3D) -> bool:
+	var holders := _holders(body)
+	return holders.size() == 1 and body.shape_owner_get_shape_count(holders[0]) == 1
+
+
+static func _holders(body: PhysicsBody3D) -> PackedInt32Array:
+	var enabled := func(holder: int) -> bool: return not body.is_shape_owner_disabled(holder)
+	return Array(body.get_shape_owners()).filter(enabled)
+
+
+## Moves the body's origin. Returns false if it cannot tell, as when the body starts in a wall.
+func sweep(from: Vector3, motion: Vector3) -> bool:
+	var count := maxi(ceili(motion.length() / _spacing), 1)
+	var free := 0
+	while free < count and not _touches(from + motion * (free + 1) / count):
+		free += 1
+	share = float(free) / count
+	contact = {}
+	if free == count:
+		return true
+	var span := 1.0 / count
+	for _halving: int in HALVINGS:
+		span /= 2.0
+		if not _touches(from + motion * (share + span)):
+			share += span
+	if share == 0.0 and _touches(from):
+		return false
+	_query.transform = _pose.translated(from + motion * (share + span))
+	contact = _space.get_rest_info(_query)
+	return not contact.is_empty()
+
+
+func _touches(origin: Vector3) -> bool:
+	_query.transform = _pose.translated(origin)
+	return not _space.intersect_shape(_query, 1).is_empty()
