@@ -90,6 +90,10 @@ def test_finds_the_way_of_moving_and_gets_there(go, case, movement):
         "side single ladder",
         "side double ledge",
         "side runner chasm",
+        "side single tower",
+        "side vaulter ledge",
+        "flat leaper river",
+        "flat click maze",
     ],
 )
 def test_finds_a_path(go, case):
@@ -158,7 +162,16 @@ def test_the_adapters_core_is_enough_in_any_style(play, level, traits):
 
 
 @pytest.mark.parametrize(
-    "case", ["flat eight hazard", "flat eight mesh", "space camera downstairs"]
+    "case",
+    [
+        "flat eight hazard",
+        "flat eight roller",
+        "flat eight chopper",
+        "flat eight crate",
+        "flat click hazard",
+        "flat eight mesh",
+        "space camera downstairs",
+    ],
 )
 def test_keeps_off_hazards_ground_outside_the_mesh_and_needless_drops(go, case):
     evidence = go(case).evidence
@@ -175,6 +188,22 @@ def test_steps_up_to_a_thing_on_a_grid_and_bumps_it(walk, player, most_bumps):
         assert (arrival["movement"], arrival["won"]) == ("grid", False)
         assert arrival["bumps"] <= most_bumps
         assert ask("face").evidence["won"]
+
+
+def test_goes_round_crates_on_a_grid(go):
+    outcome = go("grid snap crates")
+    assert (outcome.result, outcome.evidence["hurt"]) == ("done", False)
+
+
+def test_of_several_targets_the_nearest_by_the_way_there_is_taken(play):
+    env = {"MOTION_PLAYER": "eight", "MOTION_LEVEL": "coins"}
+    with play("motion/flat", "motion/adapter.gd", env=env, duration=4) as run:
+        run.bot.reach("won")
+
+
+def test_a_ladder_that_cannot_be_climbed_is_dropped(go):
+    outcome = go("side single false_ladder")
+    assert (outcome.result, outcome.evidence["searched_all"]) == ("unreachable", True)
 
 
 def test_a_route_is_within_15_percent_of_the_shortest(walk):

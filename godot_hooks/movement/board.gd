@@ -14,6 +14,8 @@ const PROOF := 3
 ## How many cells a search may stray outside the tiles, the start and the goal.
 const MARGIN := 16
 const MOST_CELLS := 20000
+## What a cell with a thing in it adds, in steps. It may be a crate, which a step would push.
+const OCCUPIED := 16.0
 
 var walked: Dictionary[Vector2i, bool] = {}
 ## Cells that stopped the player, with the frame on which they did.
@@ -26,6 +28,7 @@ var _ground: PtGround
 var _lattice: Transform2D
 var _layers: Array[Node] = []
 var _mask := 0
+var _occupied: Dictionary[Vector2i, bool] = {}
 ## Bumps for each kind of tile, or -1 once one has been walked on.
 var _tiles: Dictionary[String, int] = {}
 var _kinds: Dictionary[Vector2i, String] = {}
@@ -54,6 +57,7 @@ func survey(ground: PtGround) -> void:
 	var off := ground.body.at() - place_of(cell_of(ground.body.at()))
 	if off.length() > _lattice.x.length() * 0.25:
 		_lattice.origin += Vector2(off.x, off.z)
+	_find_things()
 
 
 func cell_of(place: Vector3) -> Vector2i:
@@ -120,6 +124,7 @@ func cost(from: Vector2i, to: Vector2i) -> float:
 	var end := place_of(to)
 	var body := _ground.body
 	var trespass := 50.0 if _ground.trespasses(end, end + Vector3.UP * 0.001, 0.0) else 0.0
+	trespass += OCCUPIED if _occupied.has(to) else 0.0
 	if _ground.permit.is_valid():
 		var ends := [start - body.offset, end - body.offset].map(PtPlaces.to_game.bind(body.view))
 		return 1.0 + trespass if _ground.permit.call(ends) else INF
@@ -167,6 +172,20 @@ func find(start: Vector2i, left: Callable, toward: Vector2i) -> Array[Vector2i]:
 				var queued := Vector4(-total - left.call(next), costs.size(), next.x, next.y)
 				open.insert(open.bsearch(queued), queued)
 	return []
+
+
+## Areas and bodies of about one cell's size.
+func _find_things() -> void:
+	var body := _ground.body
+	var kind := "CollisionObject3D" if body.node is Node3D else "CollisionObject2D"
+	var cell := maxf(_lattice.x.length(), _lattice.y.length())
+	_occupied.clear()
+	for thing: Node in body.node.get_viewport().find_children("*", kind, true, false):
+		if not PtPlaces.are_related(thing, body.node) and thing.is_visible_in_tree():
+			var zone := PtGround.PtZone.new(body.view, thing)
+			var is_level := zone.bounds.end.y > body.at().y or body.node is Node2D
+			if is_level and not zone.parts.is_empty() and zone.extent() < cell * 0.6:
+				_occupied[cell_of(zone.bounds.get_center())] = true
 
 
 func _bounds(start: Vector2i, toward: Vector2i) -> Rect2i:

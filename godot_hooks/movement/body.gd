@@ -191,6 +191,15 @@ func ray(from: Vector3, to: Vector3) -> bool:
 	return true
 
 
+## Whether a thin line meets nothing on these layers.
+func is_clear(from: Vector3, to: Vector3, mask: int) -> bool:
+	var usual: int = _ray.collision_mask
+	_ray.collision_mask = mask
+	var hits := ray(from, to)
+	_ray.collision_mask = usual
+	return not hits
+
+
 ## The solid thing that holds this point, if any; or with [param areas], the trigger.
 func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
 	var is_3d := view == PtPlaces.PtView.SPACE
@@ -246,6 +255,8 @@ func _could_carry(other: Node) -> bool:
 
 ## Leaves these bodies out of sweeps and rays, until the next [method measure].
 func overlook(bodies: Array) -> void:
+	if not solid or not alive():
+		return
 	var rids: Array[RID] = []
 	for other: Variant in bodies:
 		if is_instance_valid(other):

@@ -14,7 +14,7 @@ enum PtStatus {
 	STUCK,
 	## Pushed, carried or fallen off the route.
 	ASTRAY,
-	## The target has moved or gone, or the player has.
+	## The target has moved or gone, or the player has, or a hazard has come into the way.
 	OUTDATED,
 	## The floor is giving way.
 	SINKING,
@@ -24,11 +24,13 @@ const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
+const PtGround := preload("ground.gd")
 const PtJumps := preload("jumps.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtRoute := preload("route.gd")
 const PtSteering := preload("steering.gd")
 const PtTrail := preload("trail.gd")
+const PtWay := preload("way.gd")
 
 ## Frames without headway before the player wriggles, and before it counts as stuck.
 const SNAGGED := 5
@@ -36,6 +38,11 @@ const STUCK := 22
 const LONGEST_FALL := 300
 ## On a clear straight, so many frames pass between two looks. Looking is most of the bot's cost.
 const LONGEST_STRIDE := 10
+## How many frames' walk ahead a moving hazard is looked for, and how long a journey lets them pass.
+const LOOKOUT := 36.0
+const LONGEST_YIELD := 900
+## A hazard that hunts the player cannot be kept clear of for ever.
+const MOST_DODGES := 24
 
 var goal: PtGoal
 var until := Callable()
@@ -50,6 +57,7 @@ var waypoint := Vector3.ZERO
 
 var _actor: PtActor
 var _gait: PtGait
+var _ground: PtGround
 var _body: PtBody
 var _steering: PtSteering
 var _trail: PtTrail
@@ -61,14 +69,18 @@ var _seen := Vector3.ZERO
 var _seen_on := -1
 var _floor: Variant
 var _floor_level := 0.0
+var _dodges := 0
+var _dodged_on := -LONGEST_FALL
+var _yielded := 0
 
 
 func _init(
-	actor: PtActor, gait: PtGait, body: PtBody, steering: PtSteering, trail: PtTrail
+	actor: PtActor, gait: PtGait, ground: PtGround, steering: PtSteering, trail: PtTrail
 ) -> void:
 	_actor = actor
 	_gait = gait
-	_body = body
+	_ground = ground
+	_body = ground.body
 	_steering = steering
 	_trail = trail
 
@@ -84,6 +96,9 @@ func follow(route: PtRoute) -> PtStatus:
 		var status := PtStatus.GOING
 		if leg.kind == PtRoute.PtKind.JUMP:
 			status = await _jump(leg.leap)
+			from = _body.at()
+		elif leg.kind == PtRoute.PtKind.LINK:
+			status = await _cross(leg.link)
 			from = _body.at()
 		else:
 			var jump := route.next_jump(index)
@@ -229,6 +244,9 @@ func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
 		idle += 1
 		if idle > patience and not _is_led_round(idle):
 			return PtStatus.STUCK
+		if _is_threatened(here, leg.to):
+			await _give_way(leg.to)
+			return PtStatus.OUTDATED
 		var careful := tight or _is_near_a_brink(here, course, distance)
 		var leeway := tolerance if not careful else maxf(_gait.pace * 0.55, _body.radius * 0.05)
 		_steering.run(runs and not careful and distance > _gait.pace * (4.0 + _gait.coast * 3.0))
@@ -249,6 +267,29 @@ func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
 	):
 		status = await _come_down(leg)
 	return status
+
+
+## Whether a hazard on the move is in the next stretch of the way.
+func _is_threatened(here: Vector3, to: Vector3) -> bool:
+	if _ground.shunned.is_empty() or _dodges >= MOST_DODGES:
+		return false
+	var moving := _ground.follow_hazards()
+	var end := here.move_toward(to, _gait.pace * LOOKOUT)
+	# From inside a zone every way trespasses, and the route is already the way out.
+	var is_clear := not _ground.trespasses(here, here.move_toward(to, _ground.cell), 1.0, moving)
+	return is_clear and _ground.trespasses(here, end, 1.0, moving)
+
+
+## The first answer is a new plan. If that leads the same way, there is no other, so it waits.
+func _give_way(to: Vector3) -> void:
+	_dodges += 1
+	if _actor.now() - _dodged_on <= 1:
+		_steering.halt()
+		while _yielded < LONGEST_YIELD and _is_threatened(_body.at(), to):
+			_yielded += 1
+			await _actor.frame
+	await _actor.frame
+	_dodged_on = _actor.now()
 
 
 ## Whether the floor ends close beside the way, within the next stride.
@@ -292,8 +333,22 @@ func _come_down(leg: PtRoute.PtLeg) -> PtStatus:
 	return PtStatus.ASTRAY
 
 
-func _line_up(leap: PtJumps.PtLeap) -> void:
+func _cross(link: PtWay.PtLink) -> PtStatus:
 	_steering.run(false)
+	await link.way.cross(link, _steering)
+	_trail.note(_body)
+	if _is_satisfied() or not goal.exists() or goal.gap(_body.at()) <= 0.0:
+		return PtStatus.ARRIVED
+	var off := _body.at() - link.to
+	if absf(off.y) < _body.radius * 2.0 and off.length() < _body.radius * 5.0:
+		return PtStatus.GOING
+	_steering.halt()
+	link.way.note_failure(link)
+	return PtStatus.ASTRAY
+
+
+func _line_up(leap: PtJumps.PtLeap) -> void:
+	_steering.run(leap.runs)
 	_watch_floor(true)
 	var course := PtPlaces.flat(leap.landing - leap.takeoff).normalized()
 	if leap.run_up.is_finite():

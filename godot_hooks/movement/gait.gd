@@ -51,6 +51,12 @@ var jumps_tried := false
 var jumps_stage := ""
 var jumps_frame := 0
 var step_height := 0.0
+## The ledges above those jumps that were tried in vain; see ledges.gd.
+var ledges_missed := []
+## {mask, reach} for each action that lets the player through something; see crossings.gd.
+var powers: Dictionary[String, Dictionary] = {}
+## The stage in which each action was last tried for that.
+var powers_tried: Dictionary[String, String] = {}
 
 
 static func yaw_of(node: Node, of_frame: PtFrame) -> float:
@@ -103,4 +109,6 @@ func describe() -> Dictionary:
 		facts["mouse look"] = "works" if look.x != 0.0 else "has no effect"
 	for arc: PtArc in arcs:
 		facts[arc.label] = "%s units high" % String.num(arc.peak, 2)
+	for action: String in powers:
+		facts[action] = "crosses %s units" % String.num(powers[action].reach, 1)
 	return facts

@@ -5,6 +5,8 @@ enum PtEnd { ARRIVED, DROPPED, WALL, VOID }
 
 const PtBody := preload("body.gd")
 const PtFences := preload("fences.gd")
+const PtHazard := preload("hazard.gd")
+const PtLift := preload("lift.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
 
@@ -21,6 +23,10 @@ var bumps := PackedVector3Array()
 var fences := PtFences.new()
 ## Jumps that went wrong; see trail.gd.
 var misses: Array[Array] = []
+## The moving platforms that have been watched; see trail.gd.
+var lifts: Array[PtLift] = []
+## Whether a ladder or the like has been given up, so that a search leaves it out.
+var has_dropped_links := false
 ## Zones to keep out of where possible.
 var shunned: Array[PtZone] = []
 ## The adapter's passable(from, to), if it has one.
@@ -73,8 +79,8 @@ func joins(from: Vector3, to: Vector3) -> bool:
 
 
 ## Whether a straight walk passes through a zone to keep out of.
-func trespasses(from: Vector3, to: Vector3, girths := 1.5) -> bool:
-	for zone: PtZone in shunned:
+func trespasses(from: Vector3, to: Vector3, girths := 1.5, zones := shunned) -> bool:
+	for zone: PtZone in zones:
 		var margin := body.girth * girths
 		var along := 0.0
 		var length := from.distance_to(to)
@@ -84,6 +90,17 @@ func trespasses(from: Vector3, to: Vector3, girths := 1.5) -> bool:
 				return true
 			along += maxf(gap, cell * 0.5)
 	return false
+
+
+## Brings the zones up to date. Returns those that are on the move.
+func follow_hazards() -> Array[PtZone]:
+	var moving: Array[PtZone] = []
+	for zone: PtZone in shunned:
+		if zone is PtHazard:
+			zone.follow(body.radius * 0.5)
+			if zone.is_moving:
+				moving.append(zone)
+	return moving
 
 
 ## Whether a body that stood here would be in a zone to keep out of.

@@ -7,8 +7,7 @@ const PtFollower := preload("follower.gd")
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
 const PtGround := preload("ground.gd")
-const PtLadders := preload("ladders.gd")
-const PtLifts := preload("lifts.gd")
+const PtLedges := preload("ledges.gd")
 const PtNavigator := preload("navigator.gd")
 const PtObstacles := preload("obstacles.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -44,8 +43,7 @@ var _body: PtBody
 var _trail: PtTrail
 var _goal: PtGoal
 var _steering: PtSteering
-var _ladders: PtLadders
-var _lifts: PtLifts
+var _ledges: PtLedges
 var _stairs: PtStairs
 var _obstacles: PtObstacles
 var _poses: Array
@@ -64,11 +62,10 @@ func _init(
 	_body = ground.body
 	_trail = trail
 	_steering = steering
-	_lifts = PtLifts.new(actor, gait, ground, steering)
-	_ladders = PtLadders.new(actor, gait, _body, steering)
+	_ledges = PtLedges.new(actor, gait, ground)
 	_stairs = PtStairs.new(gait, ground)
 	navigator = PtNavigator.new(actor, gait, ground, trail.region)
-	follower = PtFollower.new(actor, gait, _body, steering, trail)
+	follower = PtFollower.new(actor, gait, ground, steering, trail)
 
 
 ## [param nudge] is a coroutine that says whether the player can move at all.
@@ -86,6 +83,7 @@ func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionar
 			break
 		if not landed or PtObstacles.placement(_body).has("inside") and not await nudge.call():
 			return _given_up()
+		_ground.follow_hazards()
 		var route := planned if planned != null else await navigator.plan(goal)
 		if not route.complete and not roams and _ground.fences.forget(began):
 			continue
@@ -204,13 +202,21 @@ func _insist() -> Dictionary:
 				_gait.step_height = rise + _body.radius * 0.1
 				_ground.step_height = _gait.step_height
 			return {}
-	if await _ladders.climb(_goal, navigator, follower):
-		return {}
-	if _body.falls and await _lifts.ride(_goal, navigator, follower):
-		return {}
-	if _body.falls and await _stairs.climb(_goal, navigator, follower):
+	if await _learns_more():
 		return {}
 	return await _outwait(watched) if _stairs.shortfall.is_empty() else _given_up()
+
+
+## What takes game time to find out is left until a search has failed, and then serves the next.
+func _learns_more() -> bool:
+	if not _body.falls:
+		var search := navigator.search
+		return await navigator.crossings.discover(search.failures, search, _steering)
+	return (
+		await navigator.lifts.watch(follower.wait)
+		or await _stairs.climb(_goal, navigator, follower)
+		or await _ledges.attempt(_obstacles, navigator, follower)
+	)
 
 
 func _outwait(watched: Array) -> Dictionary:
@@ -239,7 +245,7 @@ func _given_up() -> Dictionary:
 		evidence = _obstacles.evidence(_trail)
 		if not _stairs.shortfall.is_empty():
 			evidence["ability"] = _stairs.shortfall
-	if _lifts.exist():
+	if navigator.lifts.exist():
 		# What moving platforms allow is not known well enough to blame the level.
 		evidence.erase("trap")
 		evidence.erase("ability")

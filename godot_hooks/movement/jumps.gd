@@ -32,6 +32,8 @@ class PtLeap:
 	## Where its run-up starts, if it has one.
 	var run_up := Vector3.INF
 	var is_urgent := false
+	## Whether "run" is held for it.
+	var runs := false
 
 	## The same leap made at once from wherever the player is, with all it has.
 	func hurried(from: Vector3, best: PtArc) -> PtLeap:

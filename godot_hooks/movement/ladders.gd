@@ -1,85 +1,90 @@
-extends RefCounted
-## Climbs an area that is named like a ladder, in a side view, by holding up or down in it.
+extends "way.gd"
+## Areas that are named like ladders, in a side view. The player walks or jumps into one, holds up
+## or down, and steps off sideways.
 
-const PtActor := preload("actor.gd")
-const PtBody := preload("body.gd")
-const PtFollower := preload("follower.gd")
-const PtGait := preload("gait.gd")
-const PtGoal := preload("goal.gd")
-const PtNavigator := preload("navigator.gd")
-const PtPlaces := preload("../core/places.gd")
-const PtSteering := preload("steering.gd")
+const PtArc := preload("arc.gd")
 const PtZone := preload("zone.gd")
 
 const WORDS: Array[String] = ["ladder", "ladders", "rope", "vine", "vines", "climb", "climbable"]
 ## A climb is over after this many frames without progress.
 const STALL := 15
 const LONGEST_CLIMB := 1800
-const STEP_OFF_FRAMES := 45
+const LONGEST_STEP := 120
 
-var _actor: PtActor
-var _gait: PtGait
-var _body: PtBody
-var _steering: PtSteering
-var _tried: Array[AABB] = []
+## The floors beside each ladder.
+var _exits: Dictionary[AABB, PackedVector3Array] = {}
 
 
-func _init(actor: PtActor, gait: PtGait, body: PtBody, steering: PtSteering) -> void:
-	_actor = actor
-	_gait = gait
-	_body = body
-	_steering = steering
-
-
-## After a search has failed, tries a ladder that leads to new ground. Returns whether it set out.
-func climb(goal: PtGoal, navigator: PtNavigator, follower: PtFollower) -> bool:
+func survey() -> bool:
+	_exits.clear()
 	if _body.view != PtPlaces.PtView.SIDE or not _body.alive():
 		return false
-	var ways := _ways(navigator.search.places)
-	ways.sort_custom(
-		func(a: Dictionary, b: Dictionary) -> bool:
-			return a.end.distance_to(goal.origin) < b.end.distance_to(goal.origin)
-	)
-	for way: Dictionary in ways:
-		_tried.append(way.bounds)
-		var foot := PtGoal.new(_body, _body.as_target(way.start), _body.radius * 0.4)
-		var route := navigator.explore(_body.at(), foot, navigator.most_tests >> 2)
-		if not route.complete:
-			continue
-		follower.goal = foot
-		var status := await follower.follow(route)
-		follower.goal = goal
-		if (
-			status in [PtFollower.PtStatus.ARRIVED, PtFollower.PtStatus.ENDED]
-			and not follower.satisfied
-		):
-			await _hold_on(signf(way.end.y - way.start.y))
-			await _step_off(goal)
-		return true
-	return false
-
-
-## Each is {bounds, start, end}, for a ladder with reached ground at one end only.
-func _ways(reached: PackedVector3Array) -> Array[Dictionary]:
-	var ways: Array[Dictionary] = []
+	var ladders: Array[AABB] = []
 	for area: Node in _body.node.get_viewport().find_children("*", "Area2D", true, false):
-		if not (_is_named(area) or _is_named(area.get_parent())):
+		if (
+			not _body.node.is_ancestor_of(area)
+			and (_is_named(area) or _is_named(area.get_parent()))
+		):
+			ladders = _joined(ladders, PtZone.new(_body.view, area).bounds)
+	for bounds: AABB in ladders:
+		if bounds.size.y > _body.height:
+			_exits[bounds] = _floors_beside(bounds)
+	return not _exits.is_empty()
+
+
+func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Array[PtLink]:
+	var found: Array[PtLink] = []
+	for bounds: AABB in [] if at_rim else _exits.keys():
+		var hold := Vector3(bounds.get_center().x, from.y, 0.0)
+		var jumps := not _is_at_hand(from, bounds)
+		hold.y = _caught_at(from, bounds) if jumps else from.y
+		if not hold.is_finite():
 			continue
-		var bounds := PtZone.new(_body.view, area).bounds
-		var near := bounds.grow(_body.radius * 8.0)
-		var levels: Array = Array(reached).filter(near.has_point).map(
-			func(place: Vector3) -> float: return place.y
-		)
-		if levels.is_empty() or bounds in _tried:
-			continue
-		var start := bounds.get_center()
-		var end := start
-		var rises: bool = levels.max() < bounds.end.y - _body.height
-		start.y = levels.min() if rises else levels.max()
-		end.y = bounds.end.y if rises else bounds.position.y
-		if rises or levels.min() > bounds.position.y + _body.height:
-			ways.append({"bounds": bounds, "start": start, "end": end})
-	return ways
+		var ends := _exits[bounds].duplicate()
+		var hanging := Vector3(hold.x, goal.aim(from).y - _body.height * 0.5, 0.0)
+		if goal.is_place() and bounds.has_point(hanging) and goal.gap(hanging) <= 0.0:
+			ends.append(hanging)
+		for end: Vector3 in ends:
+			var source := [bounds, end.y > hold.y]
+			if absf(end.y - from.y) > _ground.cell or (end.x - hold.x) * (from.x - hold.x) < 0.0:
+				if not search.has(end) and not _is_dropped(source):
+					found.append(_link(source, from, hold, end))
+					found[-1].begins_with_a_jump = jumps
+	return found
+
+
+func solve(link: PtLink) -> bool:
+	var start := link.from + Vector3.UP * _body.radius * 0.1
+	var top := start
+	if link.begins_with_a_jump:
+		top = start.lerp(link.via, 0.5)
+		top.y = maxf(link.via.y, start.y + _gait.arcs[-1].peak * 0.8)
+	var end := link.via + Vector3.UP * _body.radius * 0.1
+	end = end.move_toward(top, _body.girth)
+	return not _body.sweep(start, top - start) and not _body.sweep(top, end - top)
+
+
+func cross(link: PtLink, steering: PtSteering) -> void:
+	var action: String = _gait.actions.get("up" if link.source[1] else "down", "")
+	await _get_on(link, steering)
+	_actor.hands.hold(action)
+	await _climb(link, steering)
+	_actor.hands.release(action)
+	if link.to.x != link.via.x:
+		await _step_off(link.to, steering)
+
+
+## A ladder may be built of one area for each rung.
+func _joined(ladders: Array[AABB], bounds: AABB) -> Array[AABB]:
+	var apart: Array[AABB] = []
+	for other: AABB in ladders:
+		var is_in_line := absf(other.get_center().x - bounds.get_center().x) < _body.radius
+		if is_in_line and other.grow(_body.radius).intersects(bounds):
+			bounds = bounds.merge(other)
+		else:
+			apart.append(other)
+	apart.append(bounds)
+	return apart
 
 
 func _is_named(node: Node) -> bool:
@@ -88,29 +93,86 @@ func _is_named(node: Node) -> bool:
 	return Array(words).any(func(word: String) -> bool: return word in WORDS)
 
 
-func _hold_on(upward: float) -> void:
-	var action: String = _gait.actions.get("up" if upward > 0.0 else "down", "")
-	if not _actor.hands.can(action):
-		return
-	_steering.halt()
-	_actor.hands.hold(action)
-	var best := _body.at().y * upward
+func _floors_beside(bounds: AABB) -> PackedVector3Array:
+	var floors := PackedVector3Array()
+	var middle := bounds.get_center().x
+	var waist := Vector3.UP * _body.height * 0.5
+	for girths: float in [1.5, -1.5, 3.0, -3.0]:
+		var x := middle + signf(girths) * bounds.size.x / 2.0 + girths * _body.girth
+		var top := Vector3(x, bounds.end.y + _body.height * 0.5, 0.0)
+		var bottom := Vector3(x, bounds.position.y - _body.height * 2.0, 0.0)
+		while top.y > bottom.y and _body.ray(top, bottom):
+			top.y = _body.point.y - _body.radius * 0.5
+			if not _ground.is_floor(_body.normal):
+				continue
+			var soles := _ground.standing()
+			var is_clear := not _body.ray(Vector3(middle, soles.y, 0.0) + waist, soles + waist)
+			if is_clear and _body.thing_at(soles + waist) == null and not _ground.is_shunned(soles):
+				floors.append(soles)
+	return floors
+
+
+func _is_at_hand(from: Vector3, bounds: AABB) -> bool:
+	if from.y < bounds.position.y - _body.height * 0.8 or from.y > bounds.end.y + _body.radius:
+		return false
+	var foot := Vector3(bounds.get_center().x, from.y, 0.0)
+	var across := absf(foot.x - from.x) - bounds.size.x / 2.0
+	return across < _body.girth or (across < _ground.cell * 6.0 and _ground.joins(from, foot))
+
+
+## The height of the soles when a jump from here meets the ladder, or INF if it does not.
+func _caught_at(from: Vector3, bounds: AABB) -> float:
+	if _gait.arcs.is_empty():
+		return INF
+	var arc: PtArc = _gait.arcs[-1]
+	var frames := absf(bounds.get_center().x - from.x) / (_gait.pace * 0.9) + _gait.coast
+	var level := from.y + arc.height(maxi(ceili(frames), arc.apex))
+	var is_short := level + _body.height * 0.7 < bounds.position.y or level < from.y - arc.peak
+	if is_short or from.y > bounds.end.y + arc.peak:
+		return INF
+	return minf(level, bounds.end.y - _body.height * 0.5)
+
+
+func _get_on(link: PtLink, steering: PtSteering) -> void:
+	var bounds: AABB = link.source[0]
+	for frame: int in LONGEST_STEP:
+		var here := _body.at()
+		var is_level := here.y + _body.height * 0.8 > bounds.position.y and here.y < bounds.end.y
+		var near := maxf(_gait.pace, bounds.size.x * 0.25)
+		if absf(here.x - link.via.x) < near and (is_level or not link.begins_with_a_jump):
+			break
+		if link.begins_with_a_jump:
+			_gait.arcs[-1].work_key(_actor, _gait.actions.jump, frame)
+		steering.toward(link.via)
+		await _actor.frame
+	_actor.hands.release(_gait.actions.get("jump", ""))
+
+
+## It ends a little above the floor to step onto, or where the game lets the player go no further.
+func _climb(link: PtLink, steering: PtSteering) -> void:
+	var upward := 1.0 if link.source[1] else -1.0
+	var wanted := (link.to.y + _body.radius * 0.4) * upward
+	var before := -INF
 	var stalled := 0
-	for _frame: int in LONGEST_CLIMB:
-		await _actor.frame
+	for frame: int in LONGEST_CLIMB:
 		var level := _body.at().y * upward
-		stalled = 0 if level > best + _body.radius * 0.01 else stalled + 1
-		best = maxf(best, level)
-		if stalled > STALL:
-			break
-	_actor.hands.release(action)
-
-
-## Many games keep the player hanging until it leaves the ladder sideways.
-func _step_off(goal: PtGoal) -> void:
-	for _frame: int in STEP_OFF_FRAMES:
+		stalled = 0 if level > before + _body.radius * 0.01 else stalled + 1
+		before = maxf(before, level)
+		if stalled > STALL or (level >= wanted and frame > 1):
+			return
+		steering.toward(link.via)
 		await _actor.frame
-		if not _body.alive() or _body.grounded():
+
+
+## Some games let go of a ladder only at a jump.
+func _step_off(to: Vector3, steering: PtSteering) -> void:
+	var start := _body.at()
+	for frame: int in LONGEST_STEP:
+		var is_there := absf(_body.at().x - to.x) < maxf(_gait.pace, _body.radius * 0.5)
+		if not _body.alive() or (_body.grounded() and (is_there or frame > STALL * 3)):
 			break
-		_steering.push(Vector3.RIGHT if goal.origin.x >= _body.at().x else Vector3.LEFT)
-	_steering.halt()
+		if frame == STALL and _body.at().distance_to(start) < _body.radius * 0.1:
+			_actor.hands.hold(_gait.actions.get("jump", ""))
+		steering.toward(to)
+		await _actor.frame
+	_actor.hands.release(_gait.actions.get("jump", ""))

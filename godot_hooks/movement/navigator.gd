@@ -4,15 +4,19 @@ extends RefCounted
 const PtAbilities := preload("abilities.gd")
 const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
+const PtCrossings := preload("crossings.gd")
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
 const PtGround := preload("ground.gd")
 const PtJumps := preload("jumps.gd")
+const PtLadders := preload("ladders.gd")
+const PtLifts := preload("lifts.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtRegion := preload("region.gd")
 const PtRoute := preload("route.gd")
 const PtSearch := preload("search.gd")
 const PtTileRoutes := preload("tile_routes.gd")
+const PtWay := preload("way.gd")
 
 ## Ground of no more places than this is cheap to search again.
 const FEW_PLACES := 150
@@ -25,6 +29,8 @@ var trusts_others := true
 ## Whether the last route came from the adapter or the mesh.
 var borrowed := false
 var most_tests := PtSearch.MOST_TESTS
+var lifts: PtLifts
+var crossings: PtCrossings
 
 var _actor: PtActor
 var _gait: PtGait
@@ -34,6 +40,7 @@ var _region: PtRegion
 var _pulse: Callable
 var _moving: Array = []
 var _abilities: PtAbilities
+var _ways: Array[PtWay]
 ## Whether the last search is an earlier one, which began somewhere else.
 var _recalled := false
 var _hopeless_on := -1
@@ -47,6 +54,9 @@ func _init(actor: PtActor, gait: PtGait, ground: PtGround, region: PtRegion) -> 
 	_region = region
 	_pulse = actor.notes.worked.emit
 	_abilities = PtAbilities.new(actor, gait, ground)
+	lifts = PtLifts.new(actor, gait, ground)
+	crossings = PtCrossings.new(actor, gait, ground)
+	_ways = [PtLadders.new(actor, gait, ground), lifts, crossings]
 
 
 ## It may take some frames, to measure the player's jumps the first time that they could help.
@@ -191,7 +201,9 @@ func _at_a_run(goal: PtGoal, walked: PtRoute) -> PtRoute:
 	return walked if _body.at() == before else _fully(goal)
 
 
+## A platform is no ground to plan on, unless the player is on it.
 func _overlook_platforms() -> void:
+	_body.overlook([])
 	_moving = _body.platforms().filter(_is_moving)
 	if not _moving.is_empty():
 		_body.overlook(_moving)
@@ -205,9 +217,9 @@ func _is_moving(platform: Node) -> bool:
 	var underfoot := _body.ray(
 		_body.at() + Vector3.UP * _body.radius, _body.at() + Vector3.DOWN * _body.radius
 	)
-	return (
-		velocity.length() > _body.radius * 0.01 and not (underfoot and _body.collider == platform)
-	)
+	var is_lift := _ground.lifts.any(func(it: PtGround.PtLift) -> bool: return it.node == platform)
+	var moves: bool = is_lift or velocity.length() > _body.radius * 0.01
+	return moves and not (underfoot and _body.collider == platform)
 
 
 ## Whether the route only ends under a goal that a jump might reach.
@@ -224,6 +236,7 @@ func _prepared(goal: PtGoal, with_jumps: bool, tests: int) -> PtSearch:
 	var prepared := PtSearch.new(_ground, goal)
 	prepared.pulse = _pulse
 	prepared.most_tests = tests
+	prepared.ways = _ways.filter(func(way: PtWay) -> bool: return way.survey())
 	if with_jumps:
 		prepared.jumps = PtJumps.new(_gait, _ground)
 		prepared.safe_drop = _gait.arcs[-1].peak * 0.95

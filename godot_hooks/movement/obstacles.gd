@@ -38,6 +38,7 @@ var _navigator: PtNavigator
 var _search: PtSearch
 var _goal: PtGoal
 var _failures: Array[Dictionary] = []
+var _shortfall_found: Variant = null
 
 
 func _init(gait: PtGait, ground: PtGround, navigator: PtNavigator, goal: PtGoal) -> void:
@@ -104,13 +105,22 @@ func evidence(trail: PtTrail) -> Dictionary:
 	if walled and not facts.blockers.is_empty():
 		facts["blocker"] = facts.blockers[0]
 		facts["may_yield"] = _may_yield(blockers[0])
-	var ability := _ability()
+	var ability := shortfall().duplicate()
+	for working: String in ["score", "beyond", "from", "heading"]:
+		ability.erase(working)
 	if not ability.is_empty():
 		facts["ability"] = ability
 	var trap := _trap(trail)
 	if not trap.is_empty():
 		facts["trap"] = trap
 	return facts
+
+
+## The ledge, gap or slope that is just beyond the player, with the failed edge at it; or {}.
+func shortfall() -> Dictionary:
+	if _shortfall_found == null:
+		_shortfall_found = _ability()
+	return _shortfall_found
 
 
 func _may_yield(blocker: Variant) -> bool:
@@ -214,11 +224,8 @@ func _ability() -> Dictionary:
 			continue
 		var name: String = found.what + found.obstacle
 		if not suspects.has(name) or found.score < suspects[name].score - 0.02:
-			suspects[name] = found
-	var culprit := _culprit(suspects.values())
-	culprit.erase("score")
-	culprit.erase("beyond")
-	return culprit
+			suspects[name] = found.merged({"from": failure.from, "heading": failure.heading})
+	return _culprit(suspects.values())
 
 
 func _slope(failure: Dictionary) -> Dictionary:

@@ -9,6 +9,9 @@ const MANY_TRIANGLES := 100
 ## The distance between two tests, in body radii, and how often the last one is halved.
 const SPACING := 0.5
 const HALVINGS := 5
+## A depth that hardly counts, as a share of that distance.
+const SKIN := 0.04
+const NUDGES := 4
 
 ## How much of the last move was free, and {normal, point, collider_id} if something ended it.
 var share := 1.0
@@ -52,26 +55,43 @@ static func _holders(body: PhysicsBody3D) -> PackedInt32Array:
 	return Array(body.get_shape_owners()).filter(enabled)
 
 
-## Moves the body's origin. Returns false if it cannot tell, as when the body starts in a wall.
+## Moves the body's origin. Returns false if it cannot tell, as when the body starts deep in a wall.
 func sweep(from: Vector3, motion: Vector3) -> bool:
+	for _nudge: int in NUDGES:
+		var blocked := _march(from, motion)
+		contact = {}
+		if share == 1.0:
+			return true
+		if share > 0.0 or not _touches(from):
+			# The faintest overlap gives no contact.
+			for depth: float in [0.0, SKIN, SKIN * 4.0]:
+				contact = _contact_at(blocked + motion.normalized() * _spacing * depth)
+				if not contact.is_empty():
+					return true
+			return false
+		# As the engine does, it first steps clear of what the body rests against.
+		from += _contact_at(from).get("normal", Vector3.UP) * _spacing * SKIN
+	return false
+
+
+## Sets [member share], and returns the first place at which the body overlaps.
+func _march(from: Vector3, motion: Vector3) -> Vector3:
 	var count := maxi(ceili(motion.length() / _spacing), 1)
 	var free := 0
 	while free < count and not _touches(from + motion * (free + 1) / count):
 		free += 1
 	share = float(free) / count
-	contact = {}
-	if free == count:
-		return true
 	var span := 1.0 / count
-	for _halving: int in HALVINGS:
+	for _halving: int in HALVINGS if free < count else 0:
 		span /= 2.0
 		if not _touches(from + motion * (share + span)):
 			share += span
-	if share == 0.0 and _touches(from):
-		return false
-	_query.transform = _pose.translated(from + motion * (share + span))
-	contact = _space.get_rest_info(_query)
-	return not contact.is_empty()
+	return from + motion * (share + span)
+
+
+func _contact_at(origin: Vector3) -> Dictionary:
+	_query.transform = _pose.translated(origin)
+	return _space.get_rest_info(_query)
 
 
 func _touches(origin: Vector3) -> bool:

@@ -23,7 +23,7 @@ var _asked: Dictionary[Vector3i, bool] = {}
 
 
 func keep(search: PtSearch, goal: PtGoal, gait: PtGait, ground: PtGround, moving: Array) -> void:
-	if not ground.bumps.is_empty():
+	if not ground.bumps.is_empty() or ground.has_dropped_links:
 		return
 	var level := _fingerprint(gait, ground, moving)
 	if level != _level:
@@ -87,7 +87,9 @@ func _has_opened(ground: PtGround) -> bool:
 func _fingerprint(gait: PtGait, ground: PtGround, moving: Array) -> int:
 	var body := ground.body
 	var peak: float = 0.0 if gait.arcs.is_empty() else gait.arcs[-1].peak
-	var marks := [peak, gait.step_height]
+	var marks := [peak, gait.step_height, gait.powers.keys()]
+	for lift: PtGround.PtLift in ground.lifts:
+		marks.append((lift.bounds.size / (body.radius * 4.0)).round())
 	marks.append(ground.fences.all.size())
 	marks.append([roundi(body.height / body.radius * 8.0), body.node.get("collision_mask")])
 	var in_space := body.view == PtPlaces.PtView.SPACE

@@ -1,11 +1,12 @@
 extends RefCounted
 ## A way to somewhere, as legs that are each straight.
 
-enum PtKind { WALK, SQUEEZE, DROP, JUMP }
+enum PtKind { WALK, SQUEEZE, DROP, JUMP, LINK }
 
 const PtGround := preload("ground.gd")
 const PtJumps := preload("jumps.gd")
 const PtPlaces := preload("../core/places.gd")
+const PtWay := preload("way.gd")
 
 
 class PtLeg:
@@ -13,6 +14,8 @@ class PtLeg:
 	var kind: PtKind
 	## For a jump: how it is made. See jumps.gd.
 	var leap: PtJumps.PtLeap
+	## For a ladder, a lift or the like. See way.gd.
+	var link: PtWay.PtLink
 
 	func _init(end: Vector3, how := PtKind.WALK, jump: PtJumps.PtLeap = null) -> void:
 		to = end
@@ -40,9 +43,10 @@ func end() -> Vector3:
 	return start if legs.is_empty() else legs[-1].to
 
 
-## The index of the first jump from this leg on, or -1.
+## The index of the first jump from this leg on, unless a link comes before it; or -1.
 func next_jump(from: int) -> int:
-	return legs.find_custom(func(leg: PtLeg) -> bool: return leg.kind == PtKind.JUMP, from)
+	var index := legs.find_custom(func(leg: PtLeg) -> bool: return leg.kind >= PtKind.JUMP, from)
+	return index if index >= 0 and legs[index].kind == PtKind.JUMP else -1
 
 
 func length() -> float:

@@ -13,12 +13,13 @@ extends "lattice.gd"
 ##   is spent.
 ## - `exhausted` is set only if no edge is left. A search that ran out of effort proves nothing.
 
-enum PtEdge { LONG, SHORT, DIRECT, FALL, JUMP }
+enum PtEdge { LONG, SHORT, DIRECT, FALL, JUMP, LINK }
 
 const PtGoal := preload("goal.gd")
 const PtJumps := preload("jumps.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtRoute := preload("route.gd")
+const PtWay := preload("way.gd")
 
 ## Cells in a long stride.
 const LONG := 4
@@ -53,6 +54,8 @@ var failures: Array[Dictionary] = []
 var most_tests := MOST_TESTS
 ## Finds jumps, if the body has any. See jumps.gd.
 var jumps: PtJumps
+## Ladders, lifts and the like, whose links are edges like any other.
+var ways: Array[PtWay] = []
 ## The deepest drop that can be climbed back.
 var safe_drop := 0.0
 ## Called again and again, so that a long search is not taken for a game that hangs.
@@ -110,6 +113,8 @@ func run(from: Vector3) -> PtRoute:
 	var last := _found if _found >= 0 else _fallback
 	var route := route_to(last if last >= 0 else (safest if safest >= 0 else closest))
 	route.complete = last >= 0
+	if not route.complete and not route.legs.is_empty() and route.legs[-1].link != null:
+		route.legs.resize(route.legs.size() - int(route.legs[-1].link.is_perch))
 	return route
 
 
@@ -152,7 +157,8 @@ func route_to(last: int) -> PtRoute:
 		for leg: int in range(legs.size() - 1, -1, -1):
 			route.legs.append(legs[leg])
 		var fall := places[_parents[index]].y - places[index].y
-		if legs[-1].kind >= PtRoute.PtKind.DROP and fall > maxf(safe_drop, _cell):
+		var is_free_fall: bool = legs[-1].kind in [PtRoute.PtKind.DROP, PtRoute.PtKind.JUMP]
+		if is_free_fall and fall > maxf(safe_drop, _cell):
 			route.one_way = true
 		index = _parents[index]
 	route.legs.reverse()
@@ -224,6 +230,7 @@ func _expand(index: int, gap: float) -> void:
 			_offer(PtEdge.LONG, index, to)
 	if jumps != null:
 		_offer_jumps(index, false)
+	_offer_links(index, false)
 
 
 func _refine(index: int) -> void:
@@ -237,6 +244,14 @@ func _refine(index: int) -> void:
 			_offer(PtEdge.SHORT, index, to)
 	if jumps != null:
 		_offer_jumps(index, true)
+	_offer_links(index, true)
+
+
+func _offer_links(index: int, at_rim: bool) -> void:
+	for way: PtWay in ways:
+		var from := places[index]
+		for link: PtWay.PtLink in way.links(from, at_rim, self, _goal.seen_from(from)):
+			_push([PtEdge.LINK, index, link.to, _costs[index] + link.cost, link])
 
 
 func _offer_jumps(index: int, at_rim: bool) -> void:
@@ -258,6 +273,8 @@ func _try(edge: Array) -> int:
 	var from := places[parent]
 	if kind == PtEdge.JUMP:
 		return _try_jump(edge)
+	if kind == PtEdge.LINK:
+		return _try_link(edge)
 	if kind == PtEdge.DIRECT:
 		to = _goal.seen_from(from).aim(from)
 	elif has(to):
@@ -378,3 +395,14 @@ func _try_jump(edge: Array) -> int:
 		]
 		_arrive(edge[1], leap.landing, edge[3], legs, leap.grabs)
 	return 8
+
+
+func _try_link(edge: Array) -> int:
+	var link: PtWay.PtLink = edge[4]
+	if has(link.to):
+		return 0
+	if link.way.solve(link):
+		var leg := PtRoute.PtLeg.new(link.to, PtRoute.PtKind.LINK)
+		leg.link = link
+		_arrive(edge[1], link.to, edge[3], [leg])
+	return 2

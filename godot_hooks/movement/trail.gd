@@ -3,6 +3,7 @@ extends RefCounted
 
 const PtBody := preload("body.gd")
 const PtFences := preload("fences.gd")
+const PtLift := preload("lift.gd")
 const PtRegion := preload("region.gd")
 const PtZone := preload("zone.gd")
 
@@ -16,6 +17,8 @@ var drops: Array[Dictionary] = []
 var hazards: Array[PtZone] = []
 ## Jumps that did not land as planned: each is [from, to].
 var misses: Array[Array] = []
+## The moving platforms that were seen to make a round.
+var lifts: Array[PtLift] = []
 ## Where the player last stood.
 var footing := Vector3.INF
 ## The places that the last search which failed got to.

@@ -14,6 +14,7 @@ const PtFrontier := preload("frontier.gd")
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
 const PtGround := preload("ground.gd")
+const PtHazard := preload("hazard.gd")
 const PtJourney := preload("journey.gd")
 const PtKeySteering := preload("key_steering.gd")
 const PtObstacles := preload("obstacles.gd")
@@ -285,7 +286,7 @@ func _is_in_the_world(target: Variant) -> bool:
 
 func _nearest(targets: Array, within: float) -> Variant:
 	var reach := func(it: Variant) -> float: return within if within > 0.0 else _default_reach(it)
-	var skill := [_gait.arcs.size(), _gait.step_height].hash()
+	var skill := [_gait.arcs.size(), _gait.step_height, _gait.powers, _trail().lifts.size()].hash()
 	_choice.note_stage(_actor.senses.world.stage())
 	return _choice.among(_body, targets.filter(_is_in_the_world), reach, _first_reached, skill)
 
@@ -341,6 +342,7 @@ func _ground(avoid: Array = [], target: Variant = null) -> PtGround:
 			return _actor.adapter.ask("passable", ends) != false
 	ground.fences = _trail().fences
 	ground.misses = _trail().misses
+	ground.lifts = _trail().lifts
 	var place: Variant = PtPlaces.position_of(target)
 	for zone: PtZone in _trail().hazards:
 		if place == null or zone.gap(PtPlaces.to_space(place, _body.view), _body.height, 0.0) > 0.0:
@@ -348,11 +350,7 @@ func _ground(avoid: Array = [], target: Variant = null) -> PtGround:
 	for node: Variant in avoid:
 		if PtPlaces.position_of(node) == null or is_same(node, target):
 			continue
-		var zone := PtZone.new(_body.view, node)
-		for area: Node in node.find_children(
-			"*", "Area3D" if node is Node3D else "Area2D", true, false
-		):
-			zone.add(area)
+		var zone := PtHazard.new(_body.view, node)
 		if not zone.parts.is_empty():
 			ground.shunned.append(zone)
 	return ground

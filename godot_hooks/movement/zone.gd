@@ -15,6 +15,11 @@ class PtPart:
 	var curved := false
 	var edges: Array[Plane] = []
 
+	func move(shift: Vector3) -> void:
+		centre += shift
+		for index: int in edges.size():
+			edges[index] = Transform3D(Basis.IDENTITY, shift) * edges[index]
+
 	## Negative inside.
 	func distance(point: Vector3) -> float:
 		var local := ((point - centre) * turn).abs()

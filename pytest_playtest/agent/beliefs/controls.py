@@ -95,6 +95,7 @@ class Controls:
             moves = {role: self.bindings.for_move(role) for role in roles}
             guesses = entries("raw_keys.jump") + entries("raw_keys.side_jump") * side_on
             moves["jump_guess"] = [] if moves["jump"] else guesses
+            moves["power"] = [*moves["jump"], *self.bindings.untried_powers()]
             moves["click"] += [] if "click" in self.bindings.told else entries("raw_keys.click")
             keys = {role: tuple(self.bindings.distinct(moves[role])) for role in moves}
             self._moves[is_3d, side_on] = self.bindings.direction_sets(is_3d=is_3d), keys

@@ -19,7 +19,8 @@ func stage() -> String:
 
 
 func goals() -> Array:
-	return [{"at": get_tree().current_scene.get_node_or_null("Goal")}]
+	var game := get_tree().current_scene
+	return [{"at": [game.get_node_or_null("Goal")] + game.find_children("Coin*", "", false, false)}]
 
 
 func skills() -> Dictionary:

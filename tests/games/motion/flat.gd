@@ -6,6 +6,7 @@ const SPEED := 120.0
 var _clicked: Variant = null
 var _patrol: Node2D
 var _frame := 0
+var _leap_ends := 0
 
 
 func _physics_process(delta: float) -> void:
@@ -15,6 +16,11 @@ func _physics_process(delta: float) -> void:
 	var wanted := _direction() * SPEED
 	if style == "ice":
 		wanted = player.velocity.lerp(wanted * 1.5, delta * 3.0)
+	if style == "leaper":
+		if Input.is_action_just_pressed("jump") and _frame > _leap_ends + 40:
+			_leap_ends = _frame + 24
+		player.collision_mask = 1 if _frame < _leap_ends else 3
+		wanted *= 2.0 if _frame < _leap_ends else 1.0
 	player.velocity = wanted
 	var before: Vector2 = player.position
 	if style != "frozen":
@@ -123,6 +129,49 @@ func _level_patrol() -> void:
 func _level_hazard() -> void:
 	_level_open()
 	trigger("Spikes", Vector2(300, 180), Vector2(60, 200), "hurt")
+
+
+## Spikes that cross the straight way just as the player would pass.
+func _level_roller() -> void:
+	_level_open()
+	_roll(trigger("Spikes", Vector2(300, 60), Vector2(40, 40), "hurt"), 300.0, 4.6)
+
+
+## The same, in the only way through.
+func _level_chopper() -> void:
+	_level_open()
+	_divide(150.0, 210.0)
+	_roll(trigger("Spikes", Vector2(315, 60), Vector2(30, 50), "hurt"), 300.0, 4.6)
+
+
+func _roll(spikes: Node2D, to: float, seconds: float) -> void:
+	var tween := create_tween().set_loops().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	for end: float in [to, spikes.position.y]:
+		tween.tween_property(spikes, "position:y", end, seconds)
+
+
+func _level_river() -> void:
+	_level_open()
+	block(Vector2(290, 0), Vector2(340, 360), "Water").collision_layer = 2
+
+
+func _level_crate() -> void:
+	_level_open()
+	var crate := place(RigidBody2D.new(), "Crate", Vector2(300, 180), Vector2(32, 32))
+	crate.gravity_scale = 0.0
+	crate.contact_monitor = true
+	crate.max_contacts_reported = 1
+	crate.body_entered.connect(func(_body: Node) -> void: hurt = true)
+
+
+## The goal is the third nearest as the crow flies. One coin is walled in, and one is far round.
+func _level_coins() -> void:
+	_room(Vector2(260, 180), Vector2(120, 180))
+	block(Vector2(300, 30), Vector2(310, 360))
+	block(Vector2(220, 240), Vector2(300, 250))
+	block(Vector2(220, 250), Vector2(230, 360))
+	for at: Vector2 in [Vector2(340, 180), Vector2(265, 280)]:
+		trigger("Coin", at, Vector2.ONE * 16.0, "hurt")
 
 
 func _level_buried() -> void:

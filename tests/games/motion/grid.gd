@@ -33,6 +33,7 @@ func _step(move: Vector2i) -> void:
 	var to := (Vector2(cell) + Vector2.ONE / 2.0) * CELL
 	var symbol: String = _rows[cell.y][cell.x]
 	_busy = true
+	hurt = hurt or symbol in "AB"
 	if symbol in "#G":
 		bumps += 1
 		won = won or symbol == "G"
@@ -63,6 +64,9 @@ func _build(rows: Array) -> void:
 				player = _pawn("Player", at)
 			elif rows[y][x] == "G":
 				_pawn("Goal", at)
+			elif rows[y][x] in "AB":
+				var crate: Node = Area2D.new() if rows[y][x] == "A" else StaticBody2D.new()
+				place(crate, "Crate", at, Vector2.ONE * (CELL - 2.0))
 
 
 func _pawn(title: String, at: Vector2) -> Node:
@@ -97,3 +101,8 @@ func _level_counter() -> void:
 
 func _level_sealed() -> void:
 	_build(["#######", "#P.#..#", "#..#.G#", "#######"])
+
+
+## A crate that is an area, and one that is a body. A step into either would push it.
+func _level_crates() -> void:
+	_build(["###########", "#.........#", "#.P..A.B.G#", "#.........#", "###########"])

@@ -23,7 +23,7 @@ func _physics_process(delta: float) -> void:
 	body.velocity.y += GRAVITY * delta
 	if Input.is_action_just_pressed("jump") and (body.is_on_floor() or _spare_jump):
 		_spare_jump = _spare_jump and body.is_on_floor()
-		body.velocity.y = -JUMP
+		body.velocity.y = -JUMP - (absf(body.velocity.x) * 0.3 if style == "vaulter" else 0.0)
 	elif Input.is_action_just_released("jump") and body.velocity.y < 0.0:
 		body.velocity.y *= 0.5
 	if style == "bouncer" and body.is_on_floor() and Input.is_action_pressed("jump"):
@@ -117,3 +117,20 @@ func _level_lift() -> void:
 	block(Vector2(300, 60), Vector2(450, 400))
 	_lift = place(AnimatableBody2D.new(), "Lift", Vector2(250, 190), Vector2(70, 10))
 	_lift_path = [Vector2(250, 305), Vector2(250, 75)]
+
+
+## A ladder that hangs over a pit, a lift from the shelf at its top, and a jump off the lift.
+func _level_tower() -> void:
+	_begin(Vector2(620, -95))
+	_ladder = place(Area2D.new(), "Ladder", Vector2(250, 183), Vector2(20, 154))
+	block(Vector2(262, 110), Vector2(380, 120), "Shelf")
+	_lift = place(AnimatableBody2D.new(), "Lift", Vector2(430, 20), Vector2(70, 10))
+	_lift_path = [Vector2(430, 115), Vector2(430, -65)]
+	block(Vector2(500, -80), Vector2(660, -70), "Top")
+
+
+## It only hangs there.
+func _level_false_ladder() -> void:
+	_begin(Vector2(30, 135))
+	block(Vector2(0, 150), Vector2(200, 156), "Roof").get_child(0).one_way_collision = true
+	place(Area2D.new(), "Rope", Vector2(150, 223), Vector2(20, 154))

@@ -1,0 +1,141 @@
+extends "way.gd"
+## Seen from above, a jump or a dash may take bits out of the player's collision mask for a moment,
+## so that it crosses water. Only trying the game's actions shows that.
+
+## Frames for an action to take effect, to last, and to be ready again.
+const LONGEST_WIND_UP := 20
+const LONGEST_EFFECT := 120
+const LONGEST_COOLDOWN := 240
+## Plans count on this share of the measured reach.
+const CAUTION := 0.9
+## The widest thing worth trying the actions for, in seconds of walking.
+const WIDEST := 1.5
+
+
+## Tries the actions that the bot has no use for, if one of these failed edges is at something
+## that only a part of the mask collides with. Returns whether it tried any.
+func discover(failures: Array[Dictionary], search: PtLattice, steering: PtSteering) -> bool:
+	var stage := _actor.senses.world.stage()
+	var untried: Array = _actor.guidance.moves.get("power", []).filter(
+		func(action: String) -> bool: return _gait.powers_tried.get(action) != stage
+	)
+	if not _applies() or untried.is_empty() or not failures.any(_might_be_crossed.bind(search)):
+		return false
+	var known := _gait.powers.size()
+	for action: String in untried:
+		_gait.powers_tried[action] = stage
+		await _measure(action, steering)
+		if _gait.powers.size() > known or not _body.alive():
+			break
+	return true
+
+
+func survey() -> bool:
+	return _applies() and not _gait.powers.is_empty()
+
+
+func links(from: Vector3, at_rim: bool, search: PtLattice, _goal: PtGoal) -> Array[PtLink]:
+	var found: Array[PtLink] = []
+	for heading: Vector3 in search.headings.slice(0, 4) if at_rim else []:
+		if not _body.sweep(from, heading * _ground.cell):
+			continue
+		var shore := from + _body.travel - _body.travel.limit_length(_body.radius * 0.1)
+		for action: String in _gait.powers:
+			var power: Dictionary = _gait.powers[action]
+			var source := [action, (shore / (_ground.cell * 4.0)).round()]
+			var landing := _far_side(shore, heading, power.mask, power.reach * CAUTION)
+			if landing.is_finite() and not search.has(landing) and not _is_dropped(source):
+				var end := shore + heading * maxf(power.reach, shore.distance_to(landing))
+				if _has_room(end) or not _body.is_clear(shore, end, power.mask):
+					_body.sweep(landing, end - landing)
+					found.append(_link(source, from, shore, landing + _body.travel))
+	return found
+
+
+func cross(link: PtLink, steering: PtSteering) -> void:
+	var heading := link.via.direction_to(link.to)
+	var usual := _mask()
+	for _frame: int in 4 + int((link.from.distance_to(link.via)) / _gait.pace + _gait.coast):
+		steering.push(heading)
+		await _actor.frame
+	for _try: int in LONGEST_COOLDOWN / LONGEST_WIND_UP:
+		if not (await _use(link.source[0], heading, usual, steering)).is_empty():
+			return
+
+
+func _applies() -> bool:
+	var is_by_keys := _gait.style == PtGait.PtStyle.KEYS
+	return is_by_keys and _body.view == PtPlaces.PtView.TOP_DOWN and _body.solid and _body.alive()
+
+
+func _mask() -> int:
+	return _body.node.collision_mask if _body.alive() else 0
+
+
+func _might_be_crossed(failure: Dictionary, search: PtLattice) -> bool:
+	var mask := _mask()
+	if failure.blocker == null or failure.wanders or mask & (mask - 1) == 0:
+		return false
+	var widest := _gait.pace * PtPlaces.FPS * WIDEST
+	# Walls are on the lowest layer in nearly every game, and nothing passes through those.
+	var landing := _far_side(failure.from, failure.heading.round(), mask & -mask, widest)
+	return landing.is_finite() and not search.is_near(landing)
+
+
+## The first free ground beyond what a body with this mask passes through, or INF.
+func _far_side(from: Vector3, heading: Vector3, mask: int, reach: float) -> Vector3:
+	var step := heading.normalized() * _body.radius * 0.5
+	var aside := heading.normalized().cross(Vector3.UP) * _body.girth * 0.9
+	var is_over := false
+	for count: int in range(1, int(reach / step.length()) + 1):
+		var place := from + step * count
+		if not _has_room(place):
+			is_over = true
+		elif is_over:
+			for side: Vector3 in [Vector3.ZERO, aside, -aside]:
+				if not _body.is_clear(from + side, place + side, mask):
+					return Vector3.INF
+			return Vector3.INF if _ground.is_shunned(place) else place
+	return Vector3.INF
+
+
+func _has_room(place: Vector3) -> bool:
+	for side: Vector3 in [Vector3.ZERO, Vector3.RIGHT, Vector3.LEFT, Vector3.BACK, Vector3.FORWARD]:
+		if _body.thing_at(place + side * _body.girth * 0.98) != null:
+			return false
+	return true
+
+
+## It goes the way with the most room, so that nothing cuts the move short.
+func _measure(action: String, steering: PtSteering) -> void:
+	var heading := _gait.right
+	var most := 0.0
+	for way: Vector3 in [_gait.right, -_gait.right, _gait.down, -_gait.down]:
+		_body.sweep(_body.at(), way * _gait.pace * LONGEST_EFFECT)
+		var end := _body.at() + _body.travel
+		if _body.travel.length() > most and not _ground.trespasses(_body.at(), end):
+			most = _body.travel.length()
+			heading = way
+	var power := await _use(action, heading, _mask(), steering)
+	steering.halt()
+	if not power.is_empty():
+		_gait.powers[action] = power
+
+
+## Presses an action while pushing one way. Returns {mask, reach}, or {} if the mask lost nothing.
+func _use(action: String, heading: Vector3, usual: int, steering: PtSteering) -> Dictionary:
+	var power := {}
+	steering.push(heading)
+	await _actor.frame
+	_actor.hands.hold(action)
+	for frame: int in LONGEST_EFFECT:
+		var before := _body.at()
+		steering.push(heading)
+		await _actor.frame
+		if _body.alive() and usual & ~_mask() != 0:
+			var moved := maxf((_body.at() - before).dot(heading), 0.0)
+			power = {"mask": _mask(), "reach": power.get("reach", 0.0) + moved}
+		elif not power.is_empty() or frame >= LONGEST_WIND_UP:
+			break
+	_actor.hands.release(action)
+	return power

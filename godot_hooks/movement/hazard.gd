@@ -1,0 +1,47 @@
+extends "zone.gd"
+## A thing to keep out of, which may move. Its zone covers where it is, and where it soon will be.
+
+## How many frames ahead its course is carried on, and in how many steps.
+const AHEAD := 48.0
+const STEPS := 3
+## After this many frames in one place it is at rest.
+const RESTING := 30
+
+var is_moving := false
+
+var _node: Node
+var _place: Vector3
+var _frame := Engine.get_process_frames()
+
+
+func _init(view: PtPlaces.PtView, node: Node) -> void:
+	super(view)
+	_node = node
+	_place = PtPlaces.to_space(PtPlaces.position_of(node), view)
+	_measure(Vector3.ZERO)
+
+
+## Moves the zone to the thing, once that has gone further than [param slack].
+func follow(slack: float) -> void:
+	if not is_instance_valid(_node) or not _node.is_inside_tree():
+		parts.clear()
+		is_moving = false
+		return
+	var shift := PtPlaces.to_space(PtPlaces.position_of(_node), _view) - _place
+	var frames := maxi(Engine.get_process_frames() - _frame, 1)
+	if shift.length() > slack or (is_moving and frames > RESTING):
+		is_moving = shift.length() > slack
+		_place += shift
+		_frame += frames
+		_measure((shift / frames * AHEAD).limit_length(slack * AHEAD))
+
+
+func _measure(course: Vector3) -> void:
+	parts.clear()
+	var areas := _node.find_children("*", "Area3D" if _node is Node3D else "Area2D", true, false)
+	for step: int in STEPS + 1 if is_moving else 1:
+		var first := parts.size()
+		for object: Node in [_node] + areas:
+			add(object)
+		for part: PtPart in parts.slice(first):
+			part.move(course * step / STEPS)
