@@ -182,8 +182,12 @@ func _culprit(suspects: Array) -> Dictionary:
 	var nearest := _search.places[_search.closest].distance_to(_goal.origin)
 	suspects.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.score < b.score)
 	for suspect: Dictionary in suspects.slice(0, MOST_SUSPECTS):
-		var route := _navigator.explore(suspect.beyond, _goal, SUSPECT_TESTS)
-		if route.complete or route.end().distance_to(_goal.origin) < nearest - _ground.cell:
+		var question := [suspect.beyond, (_goal.origin / _ground.cell).round()]
+		if not _search.verdicts.has(question):
+			var route := _navigator.explore(suspect.beyond, _goal, SUSPECT_TESTS)
+			var left := 0.0 if route.complete else route.end().distance_to(_goal.origin)
+			_search.verdicts[question] = route.complete or left < nearest - _ground.cell
+		if _search.verdicts[question]:
 			return suspect
 	return {}
 

@@ -21,6 +21,8 @@ var _query := PhysicsShapeQueryParameters3D.new()
 var _space: PhysicsDirectSpaceState3D
 var _pose: Transform3D
 var _spacing: float
+var _cleared: Dictionary[Vector3, Array] = {}
+var _cleared_on := -1
 
 
 func _init(body: PhysicsBody3D, radius: float, excluded: Array[RID]) -> void:
@@ -55,23 +57,39 @@ static func _holders(body: PhysicsBody3D) -> PackedInt32Array:
 	return Array(body.get_shape_owners()).filter(enabled)
 
 
-## Moves the body's origin. Returns false if it cannot tell, as when the body starts deep in a wall.
+## Moves the body's origin. Returns false if it cannot tell what was hit.
 func sweep(from: Vector3, motion: Vector3) -> bool:
-	for _nudge: int in NUDGES:
-		var blocked := _march(from, motion)
-		contact = {}
-		if share == 1.0:
+	var blocked := _march(from, motion)
+	if share == 0.0:
+		var start := _step_clear(from)
+		if start[0] == Vector3.INF:
+			contact = start[1]
+			return not contact.is_empty()
+		blocked = blocked if start[0] == from else _march(start[0], motion)
+	contact = {}
+	# The faintest overlap gives no contact.
+	for depth: float in [] if share == 1.0 else [0.0, SKIN, SKIN * 4.0]:
+		contact = _contact_at(blocked + motion.normalized() * _spacing * depth)
+		if not contact.is_empty():
 			return true
-		if share > 0.0 or not _touches(from):
-			# The faintest overlap gives no contact.
-			for depth: float in [0.0, SKIN, SKIN * 4.0]:
-				contact = _contact_at(blocked + motion.normalized() * _spacing * depth)
-				if not contact.is_empty():
-					return true
-			return false
-		# As the engine does, it first steps clear of what the body rests against.
-		from += _contact_at(from).get("normal", Vector3.UP) * _spacing * SKIN
-	return false
+	return share == 1.0
+
+
+## As the engine does, a body first steps clear of what it rests against. Returns [where to, the
+## contact], with INF for a body that is stuck fast. Many sweeps begin at one place.
+func _step_clear(from: Vector3) -> Array:
+	if _cleared_on != Engine.get_process_frames():
+		_cleared_on = Engine.get_process_frames()
+		_cleared.clear()
+	if not _cleared.has(from):
+		var place := from
+		var met := {}
+		for nudge: int in NUDGES:
+			if _touches(place):
+				met = _contact_at(place)
+				place += met.get("normal", Vector3.UP) * _spacing * SKIN * (1 << nudge)
+		_cleared[from] = [Vector3.INF if _touches(place) else place, met]
+	return _cleared[from]
 
 
 ## Sets [member share], and returns the first place at which the body overlaps.

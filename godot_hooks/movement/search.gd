@@ -51,6 +51,8 @@ var closest := 0
 var exhausted := false
 ## Edges that failed: {from, index, heading, end, blocker, contact, facing, narrow, wanders}.
 var failures: Array[Dictionary] = []
+## Whether the far side of an obstacle leads on to a goal, as far as has been asked.
+var verdicts := {}
 var most_tests := MOST_TESTS
 ## Finds jumps, if the body has any. See jumps.gd.
 var jumps: PtJumps
