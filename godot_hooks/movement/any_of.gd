@@ -17,6 +17,7 @@ func _init(body: PtBody, goals: Array[PtGoal]) -> void:
 	_goals = goals
 	for goal: PtGoal in goals:
 		_origins.append(goal.origin)
+		_solids.append_array(goal.solids())
 
 
 func index_near(feet: Vector3) -> int:
@@ -48,7 +49,3 @@ func brushes(feet: Vector3) -> bool:
 		return false
 	brushed = _answer
 	return true
-
-
-func owns(collider: Object) -> bool:
-	return _goals.any(func(goal: PtGoal) -> bool: return goal.owns(collider))

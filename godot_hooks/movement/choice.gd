@@ -5,21 +5,25 @@ const PtAnyOf := preload("any_of.gd")
 const PtBody := preload("body.gd")
 const PtGoal := preload("goal.gd")
 const PtNavigator := preload("navigator.gd")
+const PtRoute := preload("route.gd")
 
 const MOST_REMEMBERED := 64
+const FRESH_FRAMES := 4
 
 ## [targets, within] for the questions that may have an answer once more is known of the player.
 var _open: Array[Array] = []
 var _open_on := -1
 ## [where the player stood, the answer] for each set of targets.
 var _answers: Dictionary[int, Array] = {}
-var _failed := []
+## [target, route, frame] of the last search.
+var _scouted := []
+var _failed: Dictionary[int, bool] = {}
 var _stage := ""
 
 
 ## A target that was not reached in play is passed over until the story moves on.
 func note_failure(target: Variant) -> void:
-	_failed.append(target)
+	_failed[hash(target)] = true
 
 
 func leave_open(targets: Array, within: float) -> void:
@@ -46,7 +50,7 @@ func note_stage(stage: String) -> void:
 ## One of the targets, or null if no way to any was found. [param find] takes their goals and gives
 ## an index or -1. [param skill] is anything that changes when the player can do more.
 func among(body: PtBody, targets: Array, within: Callable, find: Callable, skill: int) -> Variant:
-	var left := targets.filter(func(it: Variant) -> bool: return not it in _failed)
+	var left := targets.filter(func(it: Variant) -> bool: return not _failed.has(hash(it)))
 	var marks := left.map(func(it: Variant) -> int: return hash(it))
 	marks.sort()
 	var key := [marks, skill, body.node].hash()
@@ -62,7 +66,7 @@ func among(body: PtBody, targets: Array, within: Callable, find: Callable, skill
 
 
 ## The index of the first of the goals that a search comes to, or -1.
-static func search(goals: Array[PtGoal], body: PtBody, navigator: PtNavigator) -> int:
+func search(goals: Array[PtGoal], body: PtBody, navigator: PtNavigator) -> int:
 	if navigator.is_in_line(goals[0]):
 		return 0
 	var any := PtAnyOf.new(body, goals)
@@ -70,4 +74,16 @@ static func search(goals: Array[PtGoal], body: PtBody, navigator: PtNavigator) -
 	if not route.complete:
 		return -1
 	var grabs := route.next_jump(maxi(route.legs.size() - 1, 0)) >= 0 and route.legs[-1].leap.grabs
-	return any.brushed if grabs else any.index_near(route.end())
+	var index := any.brushed if grabs else any.index_near(route.end())
+	_scouted = [goals[index].target, route, Engine.get_process_frames()]
+	return index
+
+
+## The route that was just found to this target, or null.
+func take_route(target: Variant) -> PtRoute:
+	var last := _scouted
+	_scouted = []
+	var is_fresh: bool = (
+		not last.is_empty() and Engine.get_process_frames() - last[2] <= FRESH_FRAMES
+	)
+	return last[1] if is_fresh and is_same(last[0], target) else null

@@ -155,6 +155,10 @@ func owns(collider: Object) -> bool:
 	return collider in _solids
 
 
+func solids() -> Array[Object]:
+	return _solids
+
+
 ## The radius of what the target fills.
 func extent() -> float:
 	if not _solid.parts.is_empty():

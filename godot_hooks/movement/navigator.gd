@@ -29,6 +29,8 @@ var trusts_others := true
 ## Whether the last route came from the adapter or the mesh.
 var borrowed := false
 var most_tests := PtSearch.MOST_TESTS
+## A route to the goal that was found a moment ago, which may save the first search.
+var scouted: PtRoute
 var lifts: PtLifts
 var crossings: PtCrossings
 
@@ -73,6 +75,7 @@ func plan(goal: PtGoal) -> PtRoute:
 		route = route if route != null else _from_tiles(from, goal)
 	if route == null:
 		route = await _searched(goal)
+	scouted = null
 	if _gait.style == PtGait.PtStyle.KEYS and not _gait.diagonals:
 		route.square(_ground, _gait.right, _gait.down)
 	return route
@@ -125,6 +128,9 @@ func _searched(goal: PtGoal) -> PtRoute:
 	_overlook_platforms()
 	var jumps := not _gait.arcs.is_empty()
 	var route: PtRoute = null
+	var known := scouted if scouted != null and _still_leads(scouted, goal) else null
+	if known != null and known.next_jump(0) < 0 and not _is_overhead(known, goal):
+		return known
 	var walks_first := _abilities.are_untried() or (jumps and _body.view == PtPlaces.PtView.SPACE)
 	if walks_first and not _is_hopeless(goal):
 		route = _search(goal, false, most_tests / (16 if jumps else 4))
@@ -132,13 +138,20 @@ func _searched(goal: PtGoal) -> PtRoute:
 			return route
 	if _abilities.are_untried() or _abilities.have_more_headroom():
 		await _abilities.measure_jumps()
-	route = _fully(goal)
+	route = known if known != null and _still_leads(known, goal) else _fully(goal)
 	if route.complete or not goal.is_place():
 		return route
 	if _abilities.are_stale():
 		await _abilities.measure_jumps()
 		route = _fully(goal)
 	return route if route.complete else await _at_a_run(goal, route)
+
+
+func _still_leads(route: PtRoute, goal: PtGoal) -> bool:
+	if route.legs.is_empty() or route.start.distance_to(_body.at()) > _body.radius:
+		return false
+	var grabs := route.legs[-1].leap != null and route.legs[-1].leap.grabs
+	return (grabs or goal.gap(route.end()) <= 0.0) and not route.trespasses(_ground)
 
 
 ## A search with all that the player can do, unless an earlier one shows it to be hopeless.
@@ -273,11 +286,8 @@ func _from_tiles(from: Vector3, goal: PtGoal) -> PtRoute:
 	if not trusts_others or from.distance_to(goal.origin) < _ground.cell * FAR_CELLS:
 		return null
 	var route := PtTileRoutes.find(_ground, from, goal)
-	var start := from
-	for leg: PtRoute.PtLeg in route.legs if route != null else []:
-		if _ground.trespasses(start, leg.to):
-			return null
-		start = leg.to
+	if route != null and route.trespasses(_ground):
+		return null
 	borrowed = route != null
 	return route
 

@@ -129,9 +129,18 @@ func _may_yield(blocker: Variant) -> bool:
 	# A map of tiles is the level itself, whatever script builds or holds it.
 	if blocker is GridMap or blocker is TileMapLayer or blocker.is_class("TileMap"):
 		return false
-	var holder: Node = blocker.get_parent()
-	var is_a_part := holder.get_script() != null and not holder.is_ancestor_of(_body.node)
-	return is_a_part or blocker.get_script() != null or "sync_to_physics" in blocker
+	return _is_a_part(blocker) or blocker.get_script() != null or "sync_to_physics" in blocker
+
+
+## Whether it belongs to a thing with a script: its parent, or an area further up, as a door's leaf.
+func _is_a_part(blocker: Node) -> bool:
+	var holder := blocker.get_parent()
+	while holder != null and not holder.is_ancestor_of(_body.node):
+		var is_a_thing := holder == blocker.get_parent() or holder is Area2D or holder is Area3D
+		if is_a_thing and holder.get_script() != null:
+			return true
+		holder = holder.get_parent()
+	return false
 
 
 func _is_a_nearest_wall(failure: Dictionary) -> bool:

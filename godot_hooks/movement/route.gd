@@ -58,6 +58,15 @@ func length() -> float:
 	return total
 
 
+func trespasses(ground: PtGround) -> bool:
+	var from := start
+	for leg: PtLeg in legs:
+		if ground.trespasses(from, leg.to):
+			return true
+		from = leg.to
+	return false
+
+
 ## Pulls the walked stretches taut, then cuts their corners.
 func straighten(ground: PtGround) -> void:
 	var pulled: Array[PtLeg] = []

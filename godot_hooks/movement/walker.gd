@@ -95,7 +95,9 @@ func go(target: Variant, options := {}) -> Dictionary:
 	else:
 		if attempt > 0:
 			await _go_round(goal, ground, options)
-		result = await _journey(ground, options).travel(goal, nudge)
+		var journey := _journey(ground, options)
+		journey.navigator.scouted = _choice.take_route(target)
+		result = await journey.travel(goal, nudge)
 		halt()
 	if result.result == "unreachable":
 		_choice.note_failure(target)
@@ -301,7 +303,7 @@ func _first_reached(goals: Array[PtGoal]) -> int:
 	var ground := _ground(_actor.to_avoid(null).filter(is_no_target))
 	if _gait.style == PtGait.PtStyle.GRID:
 		return _stepper(ground).first_reached(goals)
-	return PtChoice.search(goals, _body, _journey(ground, {}).navigator)
+	return _choice.search(goals, _body, _journey(ground, {}).navigator)
 
 
 func _kind() -> String:
