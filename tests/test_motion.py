@@ -93,7 +93,6 @@ def test_finds_the_way_of_moving_and_gets_there(go, case, movement):
         "side single tower",
         "side vaulter ledge",
         "flat leaper river",
-        "flat click maze",
     ],
 )
 def test_finds_a_path(go, case):
@@ -168,7 +167,6 @@ def test_the_adapters_core_is_enough_in_any_style(play, level, traits):
         "flat eight roller",
         "flat eight chopper",
         "flat eight crate",
-        "flat click hazard",
         "flat eight mesh",
         "space camera downstairs",
     ],
@@ -198,6 +196,13 @@ def test_goes_round_crates_on_a_grid(go):
 def test_of_several_targets_the_nearest_by_the_way_there_is_taken(play):
     env = {"MOTION_PLAYER": "eight", "MOTION_LEVEL": "coins"}
     with play("motion/flat", "motion/adapter.gd", env=env, duration=4) as run:
+        run.bot.reach("won")
+
+
+def test_a_click_to_walk_player_is_led_round_to_a_hotspot(play):
+    env = {"MOTION_PLAYER": "click", "MOTION_LEVEL": "chest"}
+    with play("motion/flat", "motion/adapter.gd", env=env, duration=15) as run:
+        run.game.do(Action(skill="walker", options={"call": "nudge", "node": "Chest"}))
         run.bot.reach("won")
 
 

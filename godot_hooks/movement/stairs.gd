@@ -69,6 +69,8 @@ func _first_step(route: PtRoute) -> Dictionary:
 	var spacing := _body.radius * 0.1
 	var here := route.start
 	for leg: PtRoute.PtLeg in route.legs:
+		if leg.kind == PtRoute.PtKind.LINK:
+			here = leg.to
 		while PtPlaces.flat(leg.to - here).length() > spacing:
 			here += PtPlaces.flat(leg.to - here).limit_length(spacing)
 			if not _ground.has_floor(here, _body.height * 0.5, _body.height):

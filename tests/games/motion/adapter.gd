@@ -20,6 +20,8 @@ func stage() -> String:
 
 func goals() -> Array:
 	var game := get_tree().current_scene
+	if game.has_node("Chest"):
+		return [{"use": game.get_node("Chest")}]
 	return [{"at": [game.get_node_or_null("Goal")] + game.find_children("Coin*", "", false, false)}]
 
 

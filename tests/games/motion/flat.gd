@@ -174,6 +174,17 @@ func _level_coins() -> void:
 		trigger("Coin", at, Vector2.ONE * 16.0, "hurt")
 
 
+## A click on the chest sends the player straight at it, and opens it from near by.
+func _level_chest() -> void:
+	_level_cup()
+	get_node("Goal").free()
+	var chest := place(Area2D.new(), "Chest", Vector2(500, 180), Vector2(24, 24))
+	chest.input_event.connect(
+		func(_viewport: Node, event: InputEvent, _shape: int) -> void:
+			won = won or (event.is_pressed() and player.position.distance_to(chest.position) < 60.0)
+	)
+
+
 func _level_buried() -> void:
 	_level_open()
 	block(Vector2(0, 0), Vector2(300, 360), "Rock")
