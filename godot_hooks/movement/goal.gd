@@ -54,6 +54,11 @@ func can_be_entered() -> bool:
 	return _solids.is_empty() and (marks or _trigger != null)
 
 
+## The goal that counts from here, which differs only for a choice of several.
+func seen_from(_feet: Vector3) -> RefCounted:
+	return self
+
+
 ## A guess at the way left, for the search.
 func estimate(feet: Vector3) -> float:
 	return feet.distance_to(origin)
@@ -148,6 +153,10 @@ func is_felt() -> bool:
 ## Whether this collider is the target or a part of it.
 func owns(collider: Object) -> bool:
 	return collider in _solids
+
+
+func solids() -> Array[Object]:
+	return _solids
 
 
 ## The radius of what the target fills.

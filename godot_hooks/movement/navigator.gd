@@ -4,15 +4,19 @@ extends RefCounted
 const PtAbilities := preload("abilities.gd")
 const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
+const PtCrossings := preload("crossings.gd")
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
 const PtGround := preload("ground.gd")
 const PtJumps := preload("jumps.gd")
+const PtLadders := preload("ladders.gd")
+const PtLifts := preload("lifts.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtRegion := preload("region.gd")
 const PtRoute := preload("route.gd")
 const PtSearch := preload("search.gd")
 const PtTileRoutes := preload("tile_routes.gd")
+const PtWay := preload("way.gd")
 
 ## Ground of no more places than this is cheap to search again.
 const FEW_PLACES := 150
@@ -25,6 +29,10 @@ var trusts_others := true
 ## Whether the last route came from the adapter or the mesh.
 var borrowed := false
 var most_tests := PtSearch.MOST_TESTS
+## A route to the goal that was found a moment ago, which may save the first search.
+var scouted: PtRoute
+var lifts: PtLifts
+var crossings: PtCrossings
 
 var _actor: PtActor
 var _gait: PtGait
@@ -34,6 +42,7 @@ var _region: PtRegion
 var _pulse: Callable
 var _moving: Array = []
 var _abilities: PtAbilities
+var _ways: Array[PtWay]
 ## Whether the last search is an earlier one, which began somewhere else.
 var _recalled := false
 var _hopeless_on := -1
@@ -47,6 +56,9 @@ func _init(actor: PtActor, gait: PtGait, ground: PtGround, region: PtRegion) -> 
 	_region = region
 	_pulse = actor.notes.worked.emit
 	_abilities = PtAbilities.new(actor, gait, ground)
+	lifts = PtLifts.new(actor, gait, ground)
+	crossings = PtCrossings.new(actor, gait, ground)
+	_ways = [PtLadders.new(actor, gait, ground), lifts, crossings]
 
 
 ## It may take some frames, to measure the player's jumps the first time that they could help.
@@ -63,6 +75,7 @@ func plan(goal: PtGoal) -> PtRoute:
 		route = route if route != null else _from_tiles(from, goal)
 	if route == null:
 		route = await _searched(goal)
+	scouted = null
 	if _gait.style == PtGait.PtStyle.KEYS and not _gait.diagonals:
 		route.square(_ground, _gait.right, _gait.down)
 	return route
@@ -71,6 +84,31 @@ func plan(goal: PtGoal) -> PtRoute:
 ## Searches from a place where the player is not, to see where that would lead.
 func explore(from: Vector3, goal: PtGoal, tests: int) -> PtRoute:
 	return _prepared(goal, not _gait.arcs.is_empty(), tests).run(from)
+
+
+func is_in_line(goal: PtGoal) -> bool:
+	return _straight(_body.at(), goal) != null
+
+
+## One search with what is known already, so that no frame passes.
+func scout(goal: PtGoal) -> PtRoute:
+	_overlook_platforms()
+	var from := _body.at()
+	if not _body.grounded() and _body.sweep(from, Vector3.DOWN * _body.radius * PtGround.DEEPEST):
+		from += _body.travel
+	var route := explore(from, goal, most_tests >> (2 if _gait.arcs.is_empty() else 0))
+	_body.overlook([])
+	return route
+
+
+## Measures the jumps, unless that has been tried. Returns whether it had not.
+func try_jumps() -> bool:
+	if not _abilities.are_untried():
+		return false
+	await _abilities.measure_pace()
+	if _body.alive():
+		await _abilities.measure_jumps()
+	return true
 
 
 ## The route to one of the last search's places.
@@ -87,11 +125,12 @@ func _searched(goal: PtGoal) -> PtRoute:
 	await _abilities.measure_pace()
 	if not _body.alive():
 		return PtRoute.new(_body.at())
-	_moving = _body.platforms().filter(_is_moving)
-	if not _moving.is_empty():
-		_body.overlook(_moving)
+	_overlook_platforms()
 	var jumps := not _gait.arcs.is_empty()
 	var route: PtRoute = null
+	var known := scouted if scouted != null and _still_leads(scouted, goal) else null
+	if known != null and known.next_jump(0) < 0 and not _is_overhead(known, goal):
+		return known
 	var walks_first := _abilities.are_untried() or (jumps and _body.view == PtPlaces.PtView.SPACE)
 	if walks_first and not _is_hopeless(goal):
 		route = _search(goal, false, most_tests / (16 if jumps else 4))
@@ -99,13 +138,20 @@ func _searched(goal: PtGoal) -> PtRoute:
 			return route
 	if _abilities.are_untried() or _abilities.have_more_headroom():
 		await _abilities.measure_jumps()
-	route = _fully(goal)
+	route = known if known != null and _still_leads(known, goal) else _fully(goal)
 	if route.complete or not goal.is_place():
 		return route
 	if _abilities.are_stale():
 		await _abilities.measure_jumps()
 		route = _fully(goal)
 	return route if route.complete else await _at_a_run(goal, route)
+
+
+func _still_leads(route: PtRoute, goal: PtGoal) -> bool:
+	if route.legs.is_empty() or route.start.distance_to(_body.at()) > _body.radius:
+		return false
+	var grabs := route.legs[-1].leap != null and route.legs[-1].leap.grabs
+	return (grabs or goal.gap(route.end()) <= 0.0) and not route.trespasses(_ground)
 
 
 ## A search with all that the player can do, unless an earlier one shows it to be hopeless.
@@ -168,6 +214,14 @@ func _at_a_run(goal: PtGoal, walked: PtRoute) -> PtRoute:
 	return walked if _body.at() == before else _fully(goal)
 
 
+## A platform is no ground to plan on, unless the player is on it.
+func _overlook_platforms() -> void:
+	_body.overlook([])
+	_moving = _body.platforms().filter(_is_moving)
+	if not _moving.is_empty():
+		_body.overlook(_moving)
+
+
 func _is_moving(platform: Node) -> bool:
 	var server: Object = PhysicsServer3D if platform is Node3D else PhysicsServer2D
 	var velocity: Variant = server.body_get_state(
@@ -176,9 +230,9 @@ func _is_moving(platform: Node) -> bool:
 	var underfoot := _body.ray(
 		_body.at() + Vector3.UP * _body.radius, _body.at() + Vector3.DOWN * _body.radius
 	)
-	return (
-		velocity.length() > _body.radius * 0.01 and not (underfoot and _body.collider == platform)
-	)
+	var is_lift := _ground.lifts.any(func(it: PtGround.PtLift) -> bool: return it.node == platform)
+	var moves: bool = is_lift or velocity.length() > _body.radius * 0.01
+	return moves and not (underfoot and _body.collider == platform)
 
 
 ## Whether the route only ends under a goal that a jump might reach.
@@ -195,6 +249,7 @@ func _prepared(goal: PtGoal, with_jumps: bool, tests: int) -> PtSearch:
 	var prepared := PtSearch.new(_ground, goal)
 	prepared.pulse = _pulse
 	prepared.most_tests = tests
+	prepared.ways = _ways.filter(func(way: PtWay) -> bool: return way.survey())
 	if with_jumps:
 		prepared.jumps = PtJumps.new(_gait, _ground)
 		prepared.safe_drop = _gait.arcs[-1].peak * 0.95
@@ -231,11 +286,8 @@ func _from_tiles(from: Vector3, goal: PtGoal) -> PtRoute:
 	if not trusts_others or from.distance_to(goal.origin) < _ground.cell * FAR_CELLS:
 		return null
 	var route := PtTileRoutes.find(_ground, from, goal)
-	var start := from
-	for leg: PtRoute.PtLeg in route.legs if route != null else []:
-		if _ground.trespasses(start, leg.to):
-			return null
-		start = leg.to
+	if route != null and route.trespasses(_ground):
+		return null
 	borrowed = route != null
 	return route
 

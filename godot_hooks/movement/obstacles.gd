@@ -38,6 +38,7 @@ var _navigator: PtNavigator
 var _search: PtSearch
 var _goal: PtGoal
 var _failures: Array[Dictionary] = []
+var _shortfall_found: Variant = null
 
 
 func _init(gait: PtGait, ground: PtGround, navigator: PtNavigator, goal: PtGoal) -> void:
@@ -104,7 +105,9 @@ func evidence(trail: PtTrail) -> Dictionary:
 	if walled and not facts.blockers.is_empty():
 		facts["blocker"] = facts.blockers[0]
 		facts["may_yield"] = _may_yield(blockers[0])
-	var ability := _ability()
+	var ability := shortfall().duplicate()
+	for working: String in ["score", "beyond", "from", "heading"]:
+		ability.erase(working)
 	if not ability.is_empty():
 		facts["ability"] = ability
 	var trap := _trap(trail)
@@ -113,12 +116,31 @@ func evidence(trail: PtTrail) -> Dictionary:
 	return facts
 
 
+## The ledge, gap or slope that is just beyond the player, with the failed edge at it; or {}.
+func shortfall() -> Dictionary:
+	if _shortfall_found == null:
+		_shortfall_found = _ability()
+	return _shortfall_found
+
+
 func _may_yield(blocker: Variant) -> bool:
 	if not is_instance_valid(blocker) or not blocker is Node or PtBody.wanders(blocker):
 		return true
-	var holder: Node = blocker.get_parent()
-	var is_a_part := holder.get_script() != null and not holder.is_ancestor_of(_body.node)
-	return is_a_part or blocker.get_script() != null or "sync_to_physics" in blocker
+	# A map of tiles is the level itself, whatever script builds or holds it.
+	if blocker is GridMap or blocker is TileMapLayer or blocker.is_class("TileMap"):
+		return false
+	return _is_a_part(blocker) or blocker.get_script() != null or "sync_to_physics" in blocker
+
+
+## Whether it belongs to a thing with a script: its parent, or an area further up, as a door's leaf.
+func _is_a_part(blocker: Node) -> bool:
+	var holder := blocker.get_parent()
+	while holder != null and not holder.is_ancestor_of(_body.node):
+		var is_a_thing := holder == blocker.get_parent() or holder is Area2D or holder is Area3D
+		if is_a_thing and holder.get_script() != null:
+			return true
+		holder = holder.get_parent()
+	return false
 
 
 func _is_a_nearest_wall(failure: Dictionary) -> bool:
@@ -169,8 +191,12 @@ func _culprit(suspects: Array) -> Dictionary:
 	var nearest := _search.places[_search.closest].distance_to(_goal.origin)
 	suspects.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.score < b.score)
 	for suspect: Dictionary in suspects.slice(0, MOST_SUSPECTS):
-		var route := _navigator.explore(suspect.beyond, _goal, SUSPECT_TESTS)
-		if route.complete or route.end().distance_to(_goal.origin) < nearest - _ground.cell:
+		var question := [suspect.beyond, (_goal.origin / _ground.cell).round()]
+		if not _search.verdicts.has(question):
+			var route := _navigator.explore(suspect.beyond, _goal, SUSPECT_TESTS)
+			var left := 0.0 if route.complete else route.end().distance_to(_goal.origin)
+			_search.verdicts[question] = route.complete or left < nearest - _ground.cell
+		if _search.verdicts[question]:
 			return suspect
 	return {}
 
@@ -211,11 +237,8 @@ func _ability() -> Dictionary:
 			continue
 		var name: String = found.what + found.obstacle
 		if not suspects.has(name) or found.score < suspects[name].score - 0.02:
-			suspects[name] = found
-	var culprit := _culprit(suspects.values())
-	culprit.erase("score")
-	culprit.erase("beyond")
-	return culprit
+			suspects[name] = found.merged({"from": failure.from, "heading": failure.heading})
+	return _culprit(suspects.values())
 
 
 func _slope(failure: Dictionary) -> Dictionary:
