@@ -42,6 +42,12 @@ def test_a_cover_that_never_lifts_is_a_finding(play):
     assert "Screen/Curtain is opaque and covers the screen" in run.summary.findings[0]
 
 
+def test_a_reply_below_the_window_is_reached_by_keys_and_is_a_finding(play):
+    with play("pointer/overflow", ADAPTER, env=BROKEN) as run:
+        run.bot.reach("end")
+    assert "Topic 5 cannot be clicked: it lies outside the window" in run.summary.findings[0]
+
+
 def small_copy(folder):
     others = {it.name for it in GAMES.iterdir() if it.is_dir()} - {"kit", "ways"}
     return shutil.copytree(GAMES, folder / "game", ignore=shutil.ignore_patterns(*others))

@@ -60,6 +60,7 @@ class Bench:
             "display": "headless",
             "duration": game.seconds,
         }
+        options |= {"allow-errors": game.known_error} if game.known_error else {}
         test = shutil.copy(HERE / "playthrough.py", folder / "test_corpus.py")
         (folder / "pytest.ini").write_text("[pytest]\n")
         arguments = ["pytest", "-q", f"{test}::{COLUMNS[column]}"]

@@ -20,6 +20,8 @@ class Game:
     seconds: int
     adapter: Path
     copy: str = ""
+    known_error: str = ""
+    """A script error that every player meets, as a pattern for `allow_errors`."""
 
     @property
     def adapter_lines(self) -> int:

@@ -2,6 +2,8 @@ extends "way.gd"
 ## Seen from above, a jump or a dash may take bits out of the player's collision mask for a moment,
 ## so that it crosses water. Only trying the game's actions shows that.
 
+const PtPlaces := preload("../core/places.gd")
+
 ## Frames for an action to take effect, to last, and to be ready again.
 const LONGEST_WIND_UP := 20
 const LONGEST_EFFECT := 120

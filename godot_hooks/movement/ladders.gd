@@ -3,6 +3,7 @@ extends "way.gd"
 ## or down, and steps off sideways.
 
 const PtArc := preload("arc.gd")
+const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
 
 const WORDS: Array[String] = ["ladder", "ladders", "rope", "vine", "vines", "climb", "climbable"]

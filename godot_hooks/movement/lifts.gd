@@ -4,6 +4,7 @@ extends "way.gd"
 
 const PtArc := preload("arc.gd")
 const PtLift := preload("lift.gd")
+const PtPlaces := preload("../core/places.gd")
 
 const SAMPLE_FRAMES := 6
 ## How long a platform is given to start moving, and to come round again.

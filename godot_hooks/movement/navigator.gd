@@ -71,10 +71,13 @@ func plan(goal: PtGoal) -> PtRoute:
 	if goal.is_place():
 		route = _from_adapter(from, goal)
 		route = route if route != null else _straight(from, goal)
-		route = route if route != null else _from_mesh(from, goal)
+		route = route if route != null or _is_held_by_a_mesh() else _from_mesh(from, goal)
 		route = route if route != null else _from_tiles(from, goal)
 	if route == null:
 		route = await _searched(goal)
+	if not route.complete and goal.is_place() and _is_held_by_a_mesh() and _body.alive():
+		var by_mesh := _from_mesh(_body.at(), goal)
+		route = route if by_mesh == null else by_mesh
 	scouted = null
 	if _gait.style == PtGait.PtStyle.KEYS and not _gait.diagonals:
 		route.square(_ground, _gait.right, _gait.down)
@@ -292,8 +295,13 @@ func _from_tiles(from: Vector3, goal: PtGoal) -> PtRoute:
 	return route
 
 
+## Then the search keeps to the mesh too, and also goes round who stands on it.
+func _is_held_by_a_mesh() -> bool:
+	return _ground.permit.is_valid() and not _actor.adapter.has("passable")
+
+
 func _from_mesh(from: Vector3, goal: PtGoal) -> PtRoute:
-	if not trusts_others or _body.view == PtPlaces.PtView.SIDE or not _ground.shunned.is_empty():
+	if not trusts_others or _body.view == PtPlaces.PtView.SIDE:
 		return null
 	var is_3d := _body.view == PtPlaces.PtView.SPACE
 	var server: Object = NavigationServer3D if is_3d else NavigationServer2D
@@ -309,7 +317,7 @@ func _from_mesh(from: Vector3, goal: PtGoal) -> PtRoute:
 	var near := _body.radius * 4.0
 	if route.legs.is_empty() or route.legs[0].to.distance_to(from) > near:
 		return null
-	if goal.gap(route.end()) > near:
+	if goal.gap(route.end()) > near or route.trespasses(_ground):
 		return null
 	route.complete = true
 	borrowed = true

@@ -25,6 +25,7 @@ const PtSight := preload("sight.gd")
 const PtSteering := preload("steering.gd")
 const PtStepper := preload("stepper.gd")
 const PtTrail := preload("trail.gd")
+const PtWalkMesh := preload("walk_mesh.gd")
 const PtZone := preload("zone.gd")
 
 ## Turning by this much for each attempt never comes back to the same side.
@@ -342,6 +343,8 @@ func _ground(avoid: Array = [], target: Variant = null) -> PtGround:
 	if _actor.adapter.has("passable"):
 		ground.permit = func(ends: Array) -> bool:
 			return _actor.adapter.ask("passable", ends) != false
+	elif _gait != null and _gait.style == PtGait.PtStyle.CLICK:
+		ground.permit = PtWalkMesh.permit(_body)
 	ground.fences = _trail().fences
 	ground.misses = _trail().misses
 	ground.lifts = _trail().lifts

@@ -10,7 +10,6 @@ const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
 const PtGround := preload("ground.gd")
 const PtLattice := preload("lattice.gd")
-const PtPlaces := preload("../core/places.gd")
 const PtSteering := preload("steering.gd")
 
 ## A ladder, lift or shore that has failed this often in one journey is dropped.

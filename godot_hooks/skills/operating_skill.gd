@@ -31,17 +31,23 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 			return PtOutcome.new()
 		if taker == null:
 			break
-	var covering := PtPlaces.path_of(taker)
+	return await _operate_by_keys(control, index, PtPlaces.path_of(taker))
+
+
+func _operate_by_keys(control: Variant, index: int, covering: String) -> PtOutcome:
+	var trouble := "%s took the click" % covering if covering else ""
+	if is_instance_valid(control) and _rig.senses.screen.overflows(control):
+		trouble = "it lies outside the window"
+		covering = "the edge of the window"
 	if index < 0 and await _focus(control):
-		if not covering.is_empty():
-			var text := "%s cannot be clicked, as %s takes the click. Keys worked."
-			_rig.notes.tell("finding", text % [PtPlaces.path_of(control), covering])
+		if not trouble.is_empty():
+			var text := "%s cannot be clicked: %s. Keys worked."
+			_rig.notes.tell("finding", text % [PtPlaces.path_of(control), trouble])
 		if not (control is LineEdit and control.is_editing() or control is TextEdit):
 			await _press("ui_accept")
 		return PtOutcome.new()
 	evidence.taken_by = covering
-	var detail := "%s took the click" % covering if covering else "no Control took the click"
-	return PtOutcome.new(PtResult.COVERED, detail)
+	return PtOutcome.new(PtResult.COVERED, trouble if trouble else "no Control took the click")
 
 
 ## Tries each spot once, and stops on one that is clear. Returns what is under the pointer then.

@@ -104,3 +104,12 @@ def test_the_key_that_answered_is_the_only_one_tried_next():
 )
 def test_the_keys_that_a_text_names_are_read(text, keys):
     assert [(prompt.key, prompt.is_held) for prompt in prompts_in([text])] == keys
+
+
+def test_the_words_of_a_reply_do_not_choose_the_key_that_starts_the_talk():
+    controls = with_keys(interact=["key:E"], burn_torch=["key:F"]).controls
+    reply = {"via": ["Burn the torch"]}
+    talk = Action(skill="use", target="Monk", label="Monk > Burn the torch", options=reply)
+    assert controls.keys_for(talk, world()).tried == ["interact"]
+    torch = Action(skill="use", target="Torch", label="Torch")
+    assert controls.keys_for(torch, world()).tried[0] == "burn_torch"

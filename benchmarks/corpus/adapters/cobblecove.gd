@@ -3,7 +3,7 @@ extends Node
 const TEA := ["Are you missing a large gem?", "I found it", "It sounds like", "I'd like that"]
 ## For each stage: the zone, who is there, and what to say.
 const ERRANDS := {
-	"start": ["a2", "Wizard", "Not exactly..."],
+	"start": ["a3", "Wizard", "Not exactly..."],
 	"potions": ["b4", "Buttercup", "[Give Buttercup a potion]"],
 	"cow cured": ["b3", "Goblin", []],
 	"stick": ["d4", "Beehive", "[Poke the hive]"],
@@ -27,9 +27,8 @@ func stage() -> String:
 		quests.is_quest_completed("Bear"),
 		Global.inventory_data.has_item("Gem"),
 		area() == "ending",
-		false,
 	]
-	return stages()[passed.find(false)]
+	return stages()[passed.rfind(true) + 1]
 
 
 func area() -> String:

@@ -8,11 +8,11 @@ const WORK := {
 	&"vent_signal": ["AirlockControl", "synth", []],
 	&"recover_ego": ["CorticalStack", "synth", []],
 	&"recover_protocol": ["ArchiveTerminal", "biomorph", "Maintenance partition"],
-	&"resolve_researcher": ["Researcher", "synth", "Administer"],
+	&"resolve_researcher": ["Researcher", "synth", "Purge"],
 	&"extract": ["ExtractPoint", "", []],
 	&"restore_power": ["Generator", "biomorph", []],
 	&"extract_infohazard": ["Vault", "biomorph", []],
-	&"contain": ["Core", "", "Run Sava's counter-script"],
+	&"contain": ["Core", "", "Burn the vault payload"],
 	&"egocast_out": ["EgocastRelay", "", []],
 }
 

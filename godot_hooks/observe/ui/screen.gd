@@ -70,8 +70,17 @@ func shows(node: Node) -> bool:
 	var window := control.get_window()
 	if alpha < FAINTEST or not window.visible:
 		return false
-	var rect := control.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, control.size)
-	return scrolls or control.get_viewport_rect().intersects(rect, true)
+	return scrolls or _is_in_the_window(control) or overflows(control)
+
+
+## Whether it is a button of a list that has grown past the edge of the window.
+func overflows(control: Control) -> bool:
+	var list := control.get_parent()
+	if not (control is BaseButton and list is BoxContainer) or _is_in_the_window(control):
+		return false
+	return list.get_children().any(
+		func(it: Node) -> bool: return it is BaseButton and it.visible and _is_in_the_window(it)
+	)
 
 
 ## Whether a button is unseen, and has this sibling of its own in the middle.
@@ -82,6 +91,11 @@ func lies_over(button: Control, face: Node) -> bool:
 	if not is_a_face or not face.visible or face.modulate.a < FAINTEST:
 		return false
 	return button.get_global_rect().has_point(PtPlaces.position_of(face))
+
+
+func _is_in_the_window(control: Control) -> bool:
+	var rect := control.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, control.size)
+	return control.get_viewport_rect().intersects(rect, true)
 
 
 func _has_a_face(button: Control) -> bool:

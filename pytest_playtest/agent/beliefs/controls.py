@@ -155,7 +155,7 @@ class Controls:
         """A blow or a click may fell one tree, and still not be what talks to people."""
         effect = attempt.effect
         is_other = key in self._named("attack") or key.startswith("mouse:")
-        is_other |= key in self.bindings.about(attempt.action.label)
+        is_other |= key in self.bindings.about(_subject(attempt.action))
         is_named = bool(self._named("interact")) and key not in self._named("interact")
         is_story = effect.stage or effect.items or (effect.mode and effect.mode[1] is Mode.DIALOGUE)
         return bool(is_story) and not (is_other or is_named)
@@ -174,7 +174,7 @@ class Controls:
                 if arguments.attempt == _HOLDING_ATTEMPT
                 else ways[(arguments.attempt + 1) // 2 :]
             )
-        fitting = self.bindings.about(action.label)
+        fitting = self.bindings.about(_subject(action))
         # Holding down every key there is would take too long.
         if arguments.attempt in (0, _HOLDING_ATTEMPT):
             return self._pressable([*fitting, *self.likely_for("interact")])
@@ -223,7 +223,7 @@ class Controls:
 
     def _told_to(self, action: Action) -> list[Prompt]:
         """The prompts that came up at this thing, and those that speak of it or of using things."""
-        words = {word for word in plain(action.label).split() if len(word) > 2}
+        words = {word for word in plain(_subject(action)).split() if len(word) > 2}
         fitting = [
             prompt
             for prompt in self._prompts
@@ -261,3 +261,8 @@ class Controls:
     def _prove(self, role: str, key: str) -> list[str]:
         is_news, self._proven[role] = self._proven.get(role) != key, key
         return [f"{role}: {key}"] * is_news
+
+
+def _subject(action: Action) -> str:
+    """The thing's name alone. The words of a reply say nothing of the key that starts the talk."""
+    return action.label.removesuffix("".join(f" > {reply}" for reply in action.arguments.via))
