@@ -31,7 +31,16 @@ static func is_there(target: Variant) -> bool:
 	return target != null
 
 
-## The same, and visible too.
+## The methods that a trigger calls when a body comes in. Copies of a trigger share them.
+static func handlers_of(trigger: Node) -> Array:
+	if not trigger.has_signal("body_entered"):
+		return []
+	return trigger.get_signal_connection_list("body_entered").map(
+		func(connection: Dictionary) -> Callable: return connection["callable"]
+	)
+
+
+## Whether it is there, and visible too.
 static func is_shown(target: Variant) -> bool:
 	if not is_there(target):
 		return false

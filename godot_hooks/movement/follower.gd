@@ -330,6 +330,8 @@ func _come_down(leg: PtRoute.PtLeg) -> PtStatus:
 		_steering.toward(leg.to + onward * (3.0 if _body.grounded() else 1.0))
 		await _actor.frame
 		_is_satisfied()
+		if _was_moved(_body.at()):
+			break
 	return PtStatus.ASTRAY
 
 

@@ -47,6 +47,7 @@ var _ledges: PtLedges
 var _stairs: PtStairs
 var _obstacles: PtObstacles
 var _poses: Array
+var _hazards_known: int
 var _setbacks := 0
 var _waits := 0
 var _felt := 0
@@ -61,6 +62,7 @@ func _init(
 	_ground = ground
 	_body = ground.body
 	_trail = trail
+	_hazards_known = trail.hazards.size()
 	_steering = steering
 	_ledges = PtLedges.new(actor, gait, ground)
 	_stairs = PtStairs.new(gait, ground)
@@ -143,8 +145,8 @@ func _after(status: PtFollower.PtStatus, route: PtRoute, nudge: Callable) -> Dic
 	):
 		return PtResults.done()
 	_setbacks += 1
-	if not _trail.hazards.is_empty() and not _trail.hazards[-1] in _ground.shunned:
-		_ground.shunned.append(_trail.hazards[-1])
+	_ground.shunned.append_array(_trail.hazards.slice(_hazards_known))
+	_hazards_known = _trail.hazards.size()
 	if navigator.borrowed:
 		navigator.trusts_others = false
 	elif status == PtFollower.PtStatus.STUCK:

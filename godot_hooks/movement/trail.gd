@@ -4,6 +4,7 @@ extends RefCounted
 const PtBody := preload("body.gd")
 const PtFences := preload("fences.gd")
 const PtLift := preload("lift.gd")
+const PtPlaces := preload("../core/places.gd")
 const PtRegion := preload("region.gd")
 const PtZone := preload("zone.gd")
 
@@ -64,8 +65,7 @@ func note_removal(body: PtBody, place: Vector3, heading: Vector3) -> void:
 			var area := body.thing_at(place + offset + Vector3.UP * body.height * rise, true, -1)
 			var zone := PtZone.new(body.view, area)
 			if not zone.parts.is_empty() and zone.gap(body.at(), body.height, 0.0) > 0.0:
-				if not hazards.any(func(it: PtZone) -> bool: return it.bounds == zone.bounds):
-					hazards.append(zone)
+				_shun_its_kind(body, area)
 				return
 
 
@@ -93,6 +93,17 @@ func count(places: PackedVector3Array) -> int:
 	for place: Vector3 in places:
 		distinct[_patch(place)] = true
 	return distinct.size()
+
+
+## A pool of lava is often many tiles that call one method. One of them is lesson enough.
+func _shun_its_kind(body: PtBody, trigger: Node) -> void:
+	var handlers := PtPlaces.handlers_of(trigger)
+	for other: Node in trigger.get_parent().get_children():
+		if other == trigger or (handlers and PtPlaces.handlers_of(other) == handlers):
+			var zone := PtZone.new(body.view, other)
+			var is_known := hazards.any(func(it: PtZone) -> bool: return it.bounds == zone.bounds)
+			if not (zone.parts.is_empty() or is_known):
+				hazards.append(zone)
 
 
 func _patch(place: Vector3) -> Vector3i:
