@@ -180,12 +180,13 @@ func _was_moved(here: Vector3) -> bool:
 	var now := Engine.get_process_frames()
 	var followed := _seen_on == now - _stride
 	var explained := _body.radius * 4.0 + _gait.pace * (3.0 + _stride * 3.0)
+	var unseen := _gait.pace * _stride
 	_seen = here
 	_seen_on = now
 	_stride = 1
 	if not followed or before.distance_to(here) < explained:
 		return false
-	_trail.note_removal(_body, before, heading)
+	_trail.note_removal(_body, before, heading, unseen)
 	return true
 
 

@@ -57,10 +57,12 @@ func note_landing(body: PtBody) -> void:
 	note(body)
 
 
-## The player was taken away from here. If a trigger lies at the place, it is to blame.
-func note_removal(body: PtBody, place: Vector3, heading: Vector3) -> void:
+## The player was taken away from here, or from up to [param unseen] further on. If a trigger lies
+## there, it is to blame.
+func note_removal(body: PtBody, place: Vector3, heading: Vector3, unseen := 0.0) -> void:
 	var ahead := heading.normalized() * body.girth * 1.3
-	for offset: Vector3 in [ahead, Vector3.ZERO, ahead * 0.6]:
+	var onward := heading.normalized() * unseen
+	for offset: Vector3 in [ahead, Vector3.ZERO, ahead * 0.6, ahead + onward / 2, ahead + onward]:
 		for rise: float in [0.05, -0.15, 0.5]:
 			var area := body.thing_at(place + offset + Vector3.UP * body.height * rise, true, -1)
 			var zone := PtZone.new(body.view, area)

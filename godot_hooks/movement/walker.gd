@@ -85,9 +85,8 @@ func go(target: Variant, options := {}) -> Dictionary:
 		return PtResults.done() if until.is_valid() and until.call() else PtResults.gone()
 	var within: float = options.get("within", _default_reach(target))
 	var attempt: int = options.get("attempt", 0)
-	var ground := _ground(
-		options["avoid"] if options.has("avoid") else _actor.to_avoid(target), target
-	)
+	var avoided: Array = options["avoid"] if options.has("avoid") else _actor.to_avoid(target)
+	var ground := _ground(avoided, target)
 	var goal := PtGoal.new(_body, target, within)
 	ground.fences.forget(_actor.now() + 1, true)
 	var result: Dictionary
@@ -100,8 +99,13 @@ func go(target: Variant, options := {}) -> Dictionary:
 		journey.navigator.scouted = _choice.take_route(target)
 		result = await journey.travel(goal, nudge)
 		halt()
-	if result.result == "unreachable":
-		_choice.note_failure(target)
+	if result.result != "unreachable":
+		return result
+	# An exit that is solid, such as a lift, may have to be climbed over.
+	var others := avoided.filter(_is_no_exit_in_the_way.bind(result.evidence.get("blocker", "")))
+	if others.size() < avoided.size():
+		return await go(target, options.merged({"avoid": others}, true))
+	_choice.note_failure(target)
 	return result
 
 
@@ -359,6 +363,11 @@ func _ground(avoid: Array = [], target: Variant = null) -> PtGround:
 		if not zone.parts.is_empty():
 			ground.shunned.append(zone)
 	return ground
+
+
+func _is_no_exit_in_the_way(node: Variant, blocker: String) -> bool:
+	var id := PtPlaces.path_of(node)
+	return not (id in _actor.guidance.exits and (blocker + "/").begins_with(id + "/"))
 
 
 func _trail() -> PtTrail:

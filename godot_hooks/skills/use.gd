@@ -46,6 +46,7 @@ func run() -> PtOutcome:
 	if not mash.is_empty():
 		return await _mash()
 	if await _interact():
+		await _let_a_ride_end()
 		return PtOutcome.new()
 	return _no_effect("nothing changed") if walk.is_done() else walk
 
@@ -95,6 +96,12 @@ func _drag(aim: PtAim) -> PtOutcome:
 	var answered := await _settle(before, ANSWER_FRAMES, LOOK_EVERY)
 	var has_moved: bool = PtPlaces.position_of(source) != lay
 	return PtOutcome.new() if answered or has_moved else _no_effect("nothing changed")
+
+
+## A lift or a cart carries the player off, and where to is its doing.
+func _let_a_ride_end() -> void:
+	if _rig.senses.mode(true) == "world" and _has_left(_stood_at):
+		await _let_the_player_arrive()
 
 
 ## After a click, the game walks the player over before anything happens.

@@ -70,6 +70,8 @@ class Atlas:
         """Take in an attempt. `cause` is the latest that touched something in the world."""
         self._see_barriers(attempt)
         self._see_parts(attempt, now)
+        if attempt.outcome.result in (Result.NO_EFFECT, Result.UNREACHABLE):
+            self.leads_back.pop((attempt.before.area, attempt.action.target), None)
         # A battle screen is no area to walk in, so the opponent is no door.
         if not (
             cause and attempt.effect.area and now.has_a_world and now.area != cause.before.area
@@ -120,9 +122,10 @@ class Atlas:
 
     def _see_parts(self, attempt: Attempt, now: Observation) -> None:
         effect, found = attempt.effect, attempt.outcome.found
-        was_moved = effect.put_at and not effect.area
-        if effect.stage or was_moved or now.quest != attempt.before.quest or _opens(attempt):
+        if effect.stage or now.quest != attempt.before.quest:
             self.parts.forget()
+        elif (effect.put_at and not effect.area) or _opens(attempt):
+            self.parts.forget_doors()
         is_shut = found.searched_all and not barriers_of(attempt)
         if (
             attempt.outcome.result is Result.UNREACHABLE

@@ -10,7 +10,7 @@ GOAL = "the goal"
 
 
 class Parts:
-    """What could not be walked to from where. It holds until the story moves."""
+    """What could not be walked to from where."""
 
     def __init__(self) -> None:
         self._out_of_reach: defaultdict[str, dict[Entrance, set[str]]] = defaultdict(dict)
@@ -25,8 +25,14 @@ class Parts:
         self._left_for[area, entrance].add(beyond)
 
     def forget(self) -> None:
-        """Something may have opened."""
+        """The story has moved."""
         self._out_of_reach.clear()
+
+    def forget_doors(self) -> None:
+        """Something may have opened. The goal is tried again anyway, once no door is left."""
+        for entrances in self._out_of_reach.values():
+            for things in entrances.values():
+                things &= {GOAL}
 
     def is_out_of_reach(self, area: str, entrance: Entrance, thing: str) -> bool:
         """Whether it is known to lie in another part than this entrance."""

@@ -1,5 +1,5 @@
 extends "../kit/flat.gd"
-## A bog of nameless tiles lies across the yard. They all call one method, and the third soaking
+## A bog of nameless tiles lies across the yard. They all call one method, and the second soaking
 ## is the last.
 
 var _soakings := 0
@@ -14,7 +14,7 @@ func _ready() -> void:
 
 
 func _on_tile_entered(body: Node) -> void:
-	if body == player:
+	if body == player and player.position.x > 100:
 		_soakings += 1
-		locks = int(_soakings >= 3)
+		locks = int(_soakings >= 2)
 		player.position = Vector2(60, 180)
