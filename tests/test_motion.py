@@ -75,6 +75,7 @@ def test_finds_the_way_of_moving_and_gets_there(go, case, movement):
         "flat eight sliding_door",
         "flat fenced open",
         "space camera gap",
+        "space camera carved",
         "space camera upstairs",
         "space camera drop",
         "space camera bridge",
@@ -206,6 +207,12 @@ def test_a_click_to_walk_player_is_led_round_to_a_hotspot(play):
         run.bot.reach("won")
 
 
+def test_carries_on_from_half_way_up_a_ladder(walk):
+    with walk("side single ladder") as ask:
+        assert ask("go", position=(150, 215)).result == "done"
+        assert ask("go", seconds=4).evidence["won"]
+
+
 def test_a_ladder_that_cannot_be_climbed_is_dropped(go):
     outcome = go("side single false_ladder")
     assert (outcome.result, outcome.evidence["searched_all"]) == ("unreachable", True)
@@ -324,6 +331,11 @@ def test_a_blocked_route_names_the_prop_and_the_closest_approach(go):
     assert outcome.evidence["blocker"] == "Crate"
     assert outcome.evidence["closest"] == pytest.approx([290, 300], abs=12)
     assert outcome.evidence["gap"] == pytest.approx(210, abs=12)
+
+
+def test_a_map_of_tiles_is_not_expected_to_yield(go):
+    evidence = go("space camera tiled").evidence
+    assert (evidence["blocker"], evidence["may_yield"]) == ("Stage/Map", False)
 
 
 def test_a_sealed_grid_is_given_up(go):

@@ -12,6 +12,8 @@ const PtZone := preload("zone.gd")
 
 ## A fall of more than this many body radii counts as a void.
 const DEEPEST := 80.0
+## The cosine of the widest angle at which a step is taken.
+const HEAD_ON := 0.85
 
 var body: PtBody
 ## The spacing of the finest search, and of looks at the floor.
@@ -215,7 +217,9 @@ func _feel(from: Vector3, stride: Vector3) -> PtEnd:
 	if body.clearance > 0.0:
 		return _glide(from, stride)
 	var is_step := step_height > 0.0 and contact.y - from.y < step_height + _skin * 2.0
-	return _step_up(from, stride) if is_step else PtEnd.WALL
+	# A body that meets a step at a slant slides along it, past the low end of a staircase.
+	var is_head_on := PtPlaces.flat(facing).normalized().dot(stride.normalized()) < -HEAD_ON
+	return _step_up(from, stride) if is_step and is_head_on else PtEnd.WALL
 
 
 ## A body on a separation ray rises with whatever is under its middle.

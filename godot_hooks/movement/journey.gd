@@ -77,7 +77,7 @@ func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionar
 	var began: int = _actor.now()
 	var result := {}
 	while result.is_empty():
-		var landed := await follower.land()
+		var landed := navigator.ladders.hold_the_player() or await follower.land()
 		result = _verdict()
 		if not result.is_empty():
 			break

@@ -69,9 +69,18 @@ func cross(link: PtLink, steering: PtSteering) -> void:
 	await _get_on(link, steering)
 	_actor.hands.hold(action)
 	await _climb(link, steering)
+	# A climb that was cut short leaves the player hanging, and the next plan begins there.
+	if link.to.x != link.via.x and absf(_body.at().y - link.to.y) < _body.height * 2.5:
+		await _step_off(link.to, action, steering)
 	_actor.hands.release(action)
-	if link.to.x != link.via.x:
-		await _step_off(link.to, steering)
+
+
+## Whether the player is hanging on one.
+func hold_the_player() -> bool:
+	if not _body.is_character() or _body.grounded() or _body.node.velocity.y != 0.0 or not survey():
+		return false
+	var holds := func(bounds: AABB) -> bool: return bounds.grow(_body.height).has_point(_body.at())
+	return _exits.keys().any(holds)
 
 
 ## A ladder may be built of one area for each rung.
@@ -138,8 +147,9 @@ func _get_on(link: PtLink, steering: PtSteering) -> void:
 	for frame: int in LONGEST_STEP:
 		var here := _body.at()
 		var is_level := here.y + _body.height * 0.8 > bounds.position.y and here.y < bounds.end.y
-		var near := maxf(_gait.pace, bounds.size.x * 0.25)
-		if absf(here.x - link.via.x) < near and (is_level or not link.begins_with_a_jump):
+		# A game may not let the player move sideways once it holds on.
+		var is_in_line := absf(here.x - link.via.x) < maxf(_gait.pace, _body.radius * 0.2)
+		if is_in_line and (is_level or not link.begins_with_a_jump):
 			break
 		if link.begins_with_a_jump:
 			_gait.arcs[-1].work_key(_actor, _gait.actions.jump, frame)
@@ -164,14 +174,16 @@ func _climb(link: PtLink, steering: PtSteering) -> void:
 		await _actor.frame
 
 
-## Some games let go of a ladder only at a jump.
-func _step_off(to: Vector3, steering: PtSteering) -> void:
+## Some games let go of a ladder only at a jump. Others drop a player who lets go at its very top.
+func _step_off(to: Vector3, action: String, steering: PtSteering) -> void:
 	var start := _body.at()
 	for frame: int in LONGEST_STEP:
 		var is_there := absf(_body.at().x - to.x) < maxf(_gait.pace, _body.radius * 0.5)
 		if not _body.alive() or (_body.grounded() and (is_there or frame > STALL * 3)):
 			break
-		if frame == STALL and _body.at().distance_to(start) < _body.radius * 0.1:
+		if frame == STALL or _body.at().y > to.y + _body.radius * 0.3:
+			_actor.hands.release(action)
+		if frame == STALL and absf(_body.at().x - start.x) < _body.radius * 0.5:
 			_actor.hands.hold(_gait.actions.get("jump", ""))
 		steering.toward(to)
 		await _actor.frame

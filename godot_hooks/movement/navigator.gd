@@ -31,6 +31,7 @@ var borrowed := false
 var most_tests := PtSearch.MOST_TESTS
 ## A route to the goal that was found a moment ago, which may save the first search.
 var scouted: PtRoute
+var ladders: PtLadders
 var lifts: PtLifts
 var crossings: PtCrossings
 
@@ -56,9 +57,10 @@ func _init(actor: PtActor, gait: PtGait, ground: PtGround, region: PtRegion) -> 
 	_region = region
 	_pulse = actor.notes.worked.emit
 	_abilities = PtAbilities.new(actor, gait, ground)
+	ladders = PtLadders.new(actor, gait, ground)
 	lifts = PtLifts.new(actor, gait, ground)
 	crossings = PtCrossings.new(actor, gait, ground)
-	_ways = [PtLadders.new(actor, gait, ground), lifts, crossings]
+	_ways = [ladders, lifts, crossings]
 
 
 ## It may take some frames, to measure the player's jumps the first time that they could help.

@@ -12,7 +12,7 @@ const PtRoute := preload("route.gd")
 
 ## Heights of step that are tried, as parts of the body's height.
 const RISES: Array[float] = [0.3, 0.21, 0.15]
-const MOST_TESTS := 5000
+const MOST_TESTS := 15000
 
 ## The step that stopped the player, as {what, obstacle, takes, best}; or {}.
 var shortfall := {}

@@ -114,6 +114,40 @@ func _level_gap() -> void:
 	block(Vector3(3, 0, 6.05), Vector3(4, 3, 12))
 
 
+## The same, with walls of hundreds of triangles.
+func _level_carved() -> void:
+	_level_gap()
+	for wall: Node in find_children("Wall*", "", false, false):
+		var mesh := BoxMesh.new()
+		mesh.size = wall.get_child(0).shape.size
+		mesh.subdivide_height = 8
+		mesh.subdivide_depth = 24
+		wall.get_child(0).shape = mesh.create_trimesh_shape()
+
+
+## The player is walled in by a GridMap, whose parent has a script.
+func _level_tiled() -> void:
+	_begin(Vector3(1, 0, 1), Vector3(8, 0, 1))
+	var map := GridMap.new()
+	var cube := BoxShape3D.new()
+	cube.size = map.cell_size
+	map.name = "Map"
+	map.mesh_library = MeshLibrary.new()
+	map.mesh_library.create_item(0)
+	map.mesh_library.set_item_shapes(0, [cube, Transform3D.IDENTITY])
+	for along: int in range(-2, 3):
+		for side: int in [-2, 2]:
+			map.set_cell_item(Vector3i(along, 0, side), 0)
+			map.set_cell_item(Vector3i(side, 0, along), 0)
+	var script := GDScript.new()
+	script.source_code = "extends Node3D"
+	script.reload()
+	var holder: Node = script.new()
+	holder.name = "Stage"
+	holder.add_child(map)
+	add_child(holder)
+
+
 func _level_upstairs() -> void:
 	_begin(Vector3(4, 0, 0), Vector3(4, 3, 0))
 	block(Vector3(2, 2.8, -3), Vector3(8, 3, 7), "Upstairs")
