@@ -23,7 +23,7 @@ var _stage := ""
 
 ## A target that was not reached in play is passed over until the story moves on.
 func note_failure(target: Variant) -> void:
-	_failed[hash(target)] = true
+	_failed[_mark(target)] = true
 
 
 func leave_open(targets: Array, within: float) -> void:
@@ -50,10 +50,10 @@ func note_stage(stage: String) -> void:
 ## One of the targets, or null if no way to any was found. [param find] takes their goals and gives
 ## an index or -1. [param skill] is anything that changes when the player can do more.
 func among(body: PtBody, targets: Array, within: Callable, find: Callable, skill: int) -> Variant:
-	var left := targets.filter(func(it: Variant) -> bool: return not _failed.has(hash(it)))
-	var marks := left.map(func(it: Variant) -> int: return hash(it))
+	var left := targets.filter(func(it: Variant) -> bool: return not _failed.has(_mark(it)))
+	var marks := left.map(_mark)
 	marks.sort()
-	var key := [marks, skill, body.node].hash()
+	var key := [marks, skill, _mark(body.node)].hash()
 	var known: Array = _answers.get(key, [])
 	# A search that found nothing was dear, and would be as dear from a few steps on.
 	if known.is_empty() or (known[1] != null and known[0].distance_to(body.at()) > body.radius):
@@ -87,3 +87,8 @@ func take_route(target: Variant) -> PtRoute:
 		not last.is_empty() and Engine.get_process_frames() - last[2] <= FRESH_FRAMES
 	)
 	return last[1] if is_fresh and is_same(last[0], target) else null
+
+
+## A node's own hash is that of its address, which a later node may get.
+func _mark(target: Variant) -> int:
+	return target.get_instance_id() if is_instance_valid(target) else hash(target)
