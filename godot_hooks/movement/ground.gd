@@ -81,9 +81,10 @@ func joins(from: Vector3, to: Vector3) -> bool:
 
 
 ## Whether a straight walk passes through a zone to keep out of.
-func trespasses(from: Vector3, to: Vector3, girths := 1.5, zones := shunned) -> bool:
+func trespasses(from: Vector3, to: Vector3, girths := -1.0, zones := shunned) -> bool:
+	# Eight-way keys cut a corner that a line would clear.
+	var margin := body.girth * (girths if girths >= 0.0 else 1.5 if body.falls else 2.0)
 	for zone: PtZone in zones:
-		var margin := body.girth * girths
 		var along := 0.0
 		var length := from.distance_to(to)
 		while along <= length + cell * 0.5:

@@ -91,6 +91,8 @@ func _fingerprint(gait: PtGait, ground: PtGround, moving: Array) -> int:
 	for lift: PtGround.PtLift in ground.lifts:
 		marks.append((lift.bounds.size / (body.radius * 4.0)).round())
 	marks.append(ground.fences.all.size())
+	# A zone only makes a walk dearer, but it rules a jump out.
+	marks.append(ground.shunned.size() if peak > 0.0 else 0)
 	marks.append([roundi(body.height / body.radius * 8.0), body.node.get("collision_mask")])
 	var in_space := body.view == PtPlaces.PtView.SPACE
 	for node: Node in body.node.get_viewport().find_children(

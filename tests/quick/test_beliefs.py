@@ -113,3 +113,13 @@ def test_the_words_of_a_reply_do_not_choose_the_key_that_starts_the_talk():
     assert controls.keys_for(talk, world()).tried == ["interact"]
     torch = Action(skill="use", target="Torch", label="Torch")
     assert controls.keys_for(torch, world()).tried[0] == "burn_torch"
+
+
+def test_the_key_that_took_the_player_through_a_door_is_tried_first_on_its_kind():
+    controls = with_keys(interact=["key:E"], move_up=["key:W"]).controls
+    below, above = (
+        world(area=area, things=[Thing(id=name, kind="lift.tscn", area=area)])
+        for area, name in (("hall", "Up"), ("loft", "Down"))
+    )
+    controls.learn(attempt(below, Action(skill="use", target="Up"), above, answered_by="move_up"))
+    assert controls.keys_for(Action(skill="use", target="Down"), above).tried[0] == "move_up"

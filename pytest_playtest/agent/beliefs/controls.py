@@ -43,6 +43,8 @@ class Controls:
         self.bindings = Bindings(Inputs())
         self._facts = Facts()
         self._proven: dict[str, str] = {}
+        self._worked_on: dict[str, str] = {}
+        """For a kind of door, the key that took the player through one."""
         self._quitting: set[str | None] = set()
         self._doubted: list[str] = []
         self._repeats = 0
@@ -107,6 +109,8 @@ class Controls:
         match action.skill:
             case "use":
                 keys = self._for_using(action)
+                if (known := self._worked_on.get(_kind(action, seen))) and _is_plain_use(action):
+                    keys = self._pressable([known, *keys])
                 told = [] if arguments.action or arguments.strike else self._told_to(action)
                 is_unsure = arguments.attempt or arguments.click or not self._is_sure("interact")
                 named = [prompt.key for prompt in told if is_unsure]
@@ -137,12 +141,12 @@ class Controls:
             return self._prove("advance", key) if found.paged else []
         if action.skill == "use" and (prompts := prompts_in(attempt.effect.said)):
             self._prompts_at[action.target] = [] if attempt.effect.mode else prompts
-        arguments = action.arguments
-        is_plain_use = not (
-            arguments.action or arguments.click or arguments.strike or arguments.drag
-        )
-        if action.skill == "use" and key and is_plain_use and self._is_interaction(attempt, key):
+        if not (key and _is_plain_use(action)):
+            return []
+        if self._is_interaction(attempt, key):
             return self._prove("interact", key)
+        if attempt.effect.area and (kind := _kind(action, attempt.before)):
+            self._worked_on[kind] = key
         return []
 
     def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
@@ -266,3 +270,12 @@ class Controls:
 def _subject(action: Action) -> str:
     """The thing's name alone. The words of a reply say nothing of the key that starts the talk."""
     return action.label.removesuffix("".join(f" > {reply}" for reply in action.arguments.via))
+
+
+def _kind(action: Action, seen: Observation) -> str:
+    return next((thing.kind for thing in seen.things if thing.id == action.target), "")
+
+
+def _is_plain_use(action: Action) -> bool:
+    given = action.arguments
+    return action.skill == "use" and not (given.action or given.click or given.strike or given.drag)
