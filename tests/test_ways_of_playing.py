@@ -70,3 +70,10 @@ def test_an_extension_that_did_not_load_is_named(play, tmp_path):
     with play("ways/film", game=game) as run, pytest.raises(PlaythroughFailed, match=failure):
         run.bot.reach("end")
     assert run.summary.category == "set-up"
+
+
+def test_a_hold_that_came_of_the_bots_own_guess_is_not_the_games_fault(diagnose):
+    summary = diagnose("mishaps/guessed_into_a_hold", ADAPTER)
+    assert summary.category == "bot stuck"
+    assert "cause   the bot found no way to Well" in summary.diagnosis
+    assert "later   no direction moves the player" in summary.diagnosis

@@ -119,9 +119,9 @@ func _best(candidates: Array) -> Node:
 			return node
 	if placed.is_empty():
 		return null
-	for child: Node in placed[0].get_children():
-		if child is CharacterBody2D or child is CharacterBody3D:
-			return child
+	for kin: Node in placed[0].get_children() + [placed[0].get_parent()]:
+		if kin is CharacterBody2D or kin is CharacterBody3D:
+			return kin
 	return placed[0]
 
 

@@ -49,6 +49,10 @@ DID_NOT_STAY = Doubt(
     "give goals() an `at` that is clear of the door, or the route in path()",
 )
 OUT_OF_TIME = Doubt("the bot had not finished", "raise --playtest-duration")
+OWN_DOING = Doubt(
+    "what held the player later came of the bot's own guesses, after it was first stuck",
+    "see to the first stuck point",
+)
 NO_RECOVERY = Doubt(
     "the bot neither waited nor tried other things", "play without --playtest-fail-fast"
 )
@@ -94,7 +98,8 @@ def about_a_walk(case: Case, walk: Attempt) -> Iterator[Doubt]:
 def about_a_hold(case: Case) -> Iterator[Doubt]:
     """Why a player who cannot move may be in a battle, a minigame or a close-up."""
     if not case.memory.headway.has_walked:
-        yield Doubt("the bot never saw the player walk", "name the direction keys in controls()")
+        cure = "name the direction keys in controls(), or add a skill if it does not walk"
+        yield Doubt("the bot never saw the player walk", cure)
     if case.answers_moves:
         yield Doubt(
             "the game answers each try to move, as when one walks into somebody", HARD_WALK.cure

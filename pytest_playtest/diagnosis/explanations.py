@@ -13,6 +13,7 @@ _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
     screens.covered_thing,
     screens.endless_animation,
     screens.unusable_interface,
+    screens.circling_choice,
     screens.endless_dialogue,
     screens.left_paused,
     screens.control_not_returned,

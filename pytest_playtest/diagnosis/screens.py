@@ -5,7 +5,7 @@ import difflib
 from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.core.observation import Mode, Sense
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Result
+from pytest_playtest.core.steps import Attempt, Purpose, Result
 from pytest_playtest.core.text import clock, counted
 from pytest_playtest.diagnosis import doubts
 from pytest_playtest.diagnosis.case import (
@@ -19,6 +19,7 @@ from pytest_playtest.diagnosis.doubts import Doubt
 from pytest_playtest.diagnosis.finding import Finding
 
 _REPEATS = 3
+_ROUNDS = 20
 _A_MOMENT = 5
 _NO_WAY_ON = (Sense.HARMFUL, Sense.ASIDE, Sense.CLOSE)
 
@@ -99,6 +100,19 @@ def absent_button(case: Case) -> Finding | None:
         "the goal names a button that never came up", "correct it, or add the step that opens it"
     )
     return Finding("no way found", cause, doubt)
+
+
+def circling_choice(case: Case) -> Finding | None:
+    """The reply that a goal names only brings the same question back."""
+    tally = case.memory.tally
+    for key, attempt in tally.last.items():
+        is_asked = attempt.action.skill == "choose" and attempt.decision.purpose is Purpose.GOAL
+        if is_asked and attempt.effect.mode and (times := tally.times_lately(key)) > _ROUNDS:
+            cause = f"{quote(attempt.action.label)} was chosen {times} times, as the goal asks, "
+            cause += "and came up again each time"
+            doubt = Doubt("the game may want another choice there", "correct that goal")
+            return Finding("no way found", f"{cause}\n{on_screen(case)}", doubt)
+    return None
 
 
 def endless_dialogue(case: Case) -> Finding | None:

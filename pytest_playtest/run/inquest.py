@@ -24,6 +24,7 @@ class Inquest:
         self._loop = loop
         self._is_hasty = is_hasty
         self._first: tuple[Case, Finding, str] | None = None
+        self._was_free_at_first = False
         loop.log.listen(self._follow)
 
     def failure(self, stop: Stop, wanted: str, help_status: str) -> Failure:
@@ -49,9 +50,10 @@ class Inquest:
             first = f"stuck at {clock(then.now.elapsed)} in {then.now.area}"
             first += f", at {place(then.now.position)}" if then.now.position else ""
             has_strayed = (then.now.area, then.now.mode) != (case.now.area, case.now.mode)
-            if finding.doubt and has_strayed:
+            is_own_doing = self._was_free_at_first and loop.memory.is_held(case.now)
+            if (finding.doubt and has_strayed) or is_own_doing:
                 goal, later = first_goal, finding.cause
-                finding = earlier._replace(doubt=earlier.doubt or finding.doubt)
+                finding = earlier._replace(doubt=earlier.doubt or finding.doubt or doubts.OWN_DOING)
         doubt = finding.doubt or self._reason_for_caution(finding, stop)
         lines = (
             ("goal", goal),
@@ -85,3 +87,4 @@ class Inquest:
         elif isinstance(event, events.Stuck) and self._first is None:
             case = self._case("")
             self._first = case, diagnose(case), goal_line(case)
+            self._was_free_at_first = not case.memory.is_held(case.now)

@@ -24,6 +24,7 @@ const GOAL_KEYS: Array[String] = [
 	"verb",
 	"drag"
 ]
+const GESTURES: Array[String] = ["hand", "verb", "drag", "action"]
 const THING_TEXTS: Array[String] = ["name", "to", "hand", "verb", "do", "area"]
 const THING_AMOUNTS: Array[String] = ["needs", "costs", "gives"]
 const THING_KEYS: Array[String] = ["node", "via", "action", "avoid", "once"]
@@ -53,6 +54,7 @@ func goals(can_walk := false) -> Array[Dictionary]:
 		var kind := _kind(place, given[index], GOALS)
 		if not kind.is_empty() and _has_only(place, given[index], GOALS + GOAL_KEYS):
 			var goal := _goal(place, kind, given[index])
+			kind = goal["kind"]
 			if can_walk and kind in ["at", "use"] and not goal["options"].has("drag"):
 				_put_the_nearest_first(goal)
 			if goal.has("targets"):
@@ -116,6 +118,9 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 	if kind == "choose" and is_instance_valid(subject) and (subject is Node2D or subject is Node3D):
 		kind = "use"
 		goal["kind"] = kind
+	elif kind == "use" and _is_on_a_menu(subject) and not given.keys().any(GESTURES.has):
+		kind = "choose"
+		goal["kind"] = kind
 	if kind == "at" and typeof(subject) in [TYPE_STRING, TYPE_STRING_NAME]:
 		goal.merge({"area": subject, "targets": []}, true)
 	elif kind in PLACE_GOALS:
@@ -128,6 +133,12 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 		goal["text"] = _adapter.text_in(key % kind, subject)
 		goal["targets"] = _targets(key % "target", given.get("target"))
 	return goal
+
+
+## There is no walking to such a button, whatever the goal calls it.
+func _is_on_a_menu(subject: Variant) -> bool:
+	var is_a_button: bool = is_instance_valid(subject) and subject is BaseButton
+	return is_a_button and subject.is_inside_tree() and subject.get_canvas_layer_node() != null
 
 
 ## The id of the nearest of these nodes, or the words on a button.

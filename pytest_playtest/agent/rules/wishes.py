@@ -7,6 +7,7 @@ from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_of
 from pytest_playtest.agent.rules.options import times_chosen
 from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Purpose, choosing
 
 _ROUTINE_PATIENCE = 3
@@ -47,7 +48,8 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
         option = find(seen.options, wish)
         can_be_chosen = option and not option.disabled and option.kind != "field"
         if option and can_be_chosen and memory.may_try(seen, choosing(option)):
-            yield propose(choosing(option), why, purpose)
+            via = next((it.via for it in seen.goals if (it.kind, it.text) == ("choose", wish)), ())
+            yield propose(choosing(option).given(Arguments(via=via)), why, purpose)
 
 
 def press_wanted_key(seen: Observation, memory: Memory) -> Proposals:
