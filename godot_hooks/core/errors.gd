@@ -10,12 +10,14 @@ var muted := false
 var pending := false
 var script_errors := 0
 
+var _digits := RegEx.create_from_string("\\d+")
 var _mutex := Mutex.new()
 var _seen: Dictionary[bool, Dictionary] = {true: {}, false: {}}
 var _queue: Array[Dictionary] = []
 
 
-## The new ones, each with "script" (whether it is a script error), message, file, line and stack.
+## The new ones. Each has a message, file, line and stack, and says whether it is a "script" error,
+## only a "mild" warning, or was "muted".
 func take() -> Array[Dictionary]:
 	_mutex.lock()
 	var taken := _queue
@@ -35,19 +37,26 @@ func _log_error(
 	error_type: int,
 	script_backtraces: Array[ScriptBacktrace]
 ) -> void:
-	if muted and OS.get_thread_caller_id() == OS.get_main_thread_id():
-		return
 	var in_script := error_type == ERROR_TYPE_SCRIPT
+	var is_muted := muted and OS.get_thread_caller_id() == OS.get_main_thread_id()
 	var message := (code if rationale.is_empty() else rationale).left(LONGEST_MESSAGE)
-	var key := "%s:%d:%s" % [file, line, "" if in_script else message]
+	var error := {"script": in_script, "message": message, "file": file, "line": line}
+	error.merge({"muted": is_muted, "mild": error_type == ERROR_TYPE_WARNING})
+	if in_script or not is_muted:
+		report(error, script_backtraces)
+
+
+## Takes an error with the fields that [method take] gives, less the stack.
+func report(error: Dictionary, backtraces: Array[ScriptBacktrace] = []) -> void:
+	# One fault in a loop gives a message for each index.
+	var words := _digits.sub(error.message, "", true) if error.script else str(error.message)
+	var key := "%s:%d:%s:%s" % [error.file, error.line, words, error.get("muted")]
 	_mutex.lock()
-	script_errors += int(in_script)
-	var seen := _seen[in_script]
+	script_errors += int(error.script and not error.get("muted"))
+	var seen := _seen[error.script]
 	if not seen.has(key) and seen.size() < MOST_OF_EACH_SORT:
 		seen[key] = true
-		var error := {"script": in_script, "message": message, "file": file, "line": line}
-		error["stack"] = _stack(script_backtraces)
-		_queue.append(error)
+		_queue.append(error.merged({"stack": _stack(backtraces)}))
 		pending = true
 	_mutex.unlock()
 

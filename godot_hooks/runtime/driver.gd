@@ -107,6 +107,8 @@ func _exchange() -> void:
 		_recorder.finish()
 		_camera.take("end")
 		link.send("finished", reply)
+		# As when a player closes the window. A game may save then, or stop its threads.
+		get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
 		get_tree().quit()
 		_over = true
 		return
@@ -160,6 +162,6 @@ func _keep_sentinel_newest() -> void:
 
 
 func _take_leave() -> void:
-	if not _finishing:
+	if not _over:
 		_sense()
 		link.send("quit", _reply())

@@ -10,6 +10,7 @@ const PtErrors := preload("../core/errors.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtLink := preload("link.gd")
+const PtLooseEnds := preload("loose_ends.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtPacer := preload("pacer.gd")
 const PtSenses := preload("../observe/senses.gd")
@@ -30,6 +31,7 @@ var stage := ""
 
 var _errors: PtErrors
 var _camera: PtCamera
+var _loose_ends: PtLooseEnds
 
 
 func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
@@ -45,6 +47,7 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	var shoots: bool = config["draws"] and config.get("shoots", true)
 	_camera = PtCamera.new(tree.root, config["folder"], shoots, config.get("pictures_from", 0))
 	_camera.pictured.connect(_report_picture)
+	_loose_ends = PtLooseEnds.new(tree, errors, notes)
 	add_child(PtStandIns.new(tree, notes, config))
 
 
@@ -85,7 +88,7 @@ func _pass_on_errors() -> bool:
 	var any := false
 	for error: Dictionary in _errors.take() if _errors.pending else []:
 		link.report("error", error)
-		any = any or error["script"]
+		any = any or (error["script"] and not error.get("muted"))
 	return any
 
 

@@ -60,7 +60,7 @@ class Wanted(Event):
 
 
 class Observed(Event):
-    """What the bot saw. `things` is left out when it has the same ids as in the line before."""
+    """What the bot saw. `things` has only those that were not there in the line before."""
 
     kind: Literal["observation"] = "observation"
     observation: Observation
@@ -165,12 +165,15 @@ class Noted(Event):
     """Something that does not fail the run.
 
     A `warning` comes from the engine, a `finding` is ours about the game, a `stand_in` is something
-    done in the engine's place, and `inferred` is what the hooks worked out about the game.
+    done in the engine's place, and `inferred` is what the hooks worked out about the game. A
+    `recovery` is a place where the goals alone did not lead on.
     """
 
     kind: Literal["note"] = "note"
-    topic: Literal["warning", "finding", "stand_in", "inferred", "checkpoint", "replay"]
+    topic: Literal["warning", "finding", "stand_in", "inferred", "checkpoint", "replay", "recovery"]
     text: str
+    is_error: bool = False
+    """For a warning: whether the engine called it an error, and no pattern allows it."""
 
 
 class Called(Event):

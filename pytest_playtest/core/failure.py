@@ -7,6 +7,9 @@ from enum import StrEnum
 from typing import Self
 
 from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.text import terminal_safe
+
+QUIT_IN_ERROR = "quit with an error"
 
 Line = tuple[str, str]
 """A label, such as "cause", and its text."""
@@ -31,6 +34,10 @@ class Stop(StrEnum):
     """An invariant or an assertion of the test itself did not hold."""
 
 
+GIVING_UP = (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET)
+"""The stops that a test may catch, to show that a stage is out of reach."""
+
+
 class Category(StrEnum):
     """Whose fault a failure is."""
 
@@ -40,6 +47,8 @@ class Category(StrEnum):
     SCRIPT = "script error"
     ENGINE = "engine"
     SETUP = "set-up"
+    STRICT = "strict"
+    """The run got there, with something that only `--playtest-strict` makes a failure."""
 
 
 class ScriptError(Frozen):
@@ -73,6 +82,11 @@ class Failure:
         return replace(self, lines=(*self.lines, *(line for line in lines if line[1])))
 
     @property
+    def is_a_clean_quit(self) -> bool:
+        """Whether the game merely ended itself, as it may at its ending."""
+        return self.stop is Stop.GAME_QUIT and self.kind != QUIT_IN_ERROR
+
+    @property
     def signature(self) -> str:
         """Equal for two failures of one cause, however the bot came to meet them."""
         identity = "\n".join((self.category, self.kind, re.sub(r"\d{4,}", "", self.subject)))
@@ -94,4 +108,4 @@ class Diagnosis(Frozen):
         """As it heads the failure, the summary and the reports."""
         indent = "\n" + " " * 10
         rows = [f"  {label:<7} {indent.join(text.splitlines())}" for label, text in self.lines]
-        return "\n".join([f"{self.category}: {self.headline}", *rows])
+        return terminal_safe("\n".join([f"{self.category}: {self.headline}", *rows]))

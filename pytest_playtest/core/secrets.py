@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 
-# The ending catches TYPESAFE_API_KEY, OPENAI_API_KEY, PLAYTEST_DASHBOARD_TOKEN and PGPASSWORD.
+OUR_SECRETS = ("TYPESAFE_API_KEY", "OPENAI_API_KEY", "PLAYTEST_DASHBOARD_TOKEN")
+
+# The ending catches those, and PGPASSWORD.
 _SECRET_NAME = re.compile(
     r"(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE|SECRET)KEY)S?(_|\d|$)"
     r"|(^|_)(KEYS?|PASS|PAT|AUTH|JWT|DSN|WEBHOOK)(_|\d|$)",
@@ -11,7 +13,7 @@ _SECRET_NAME = re.compile(
 )
 _PASSWORD_IN_URL = re.compile(r"://[^/\s:@]*:[^/\s@]+@")
 # A value such as "1" or "true" is in many innocent variables too.
-_SHORTEST_SECRET = 8
+SHORTEST_SECRET = 8
 # A game cannot start without these, and a placeholder such as "postgres" may well be part of them.
 _ESSENTIAL = frozenset({"PATH", "HOME", "USER", "DISPLAY", "XAUTHORITY", "SYSTEMROOT"})
 
@@ -20,7 +22,7 @@ def without_secrets(environ: Mapping[str, str]) -> dict[str, str]:
     """The environment less every variable that is named like a secret or holds one."""
     named = {name for name in environ if _SECRET_NAME.search(name)}
     values = {environ[name].strip() for name in named}
-    secrets = [value for value in values if len(value) >= _SHORTEST_SECRET]
+    secrets = [value for value in values if len(value) >= SHORTEST_SECRET]
 
     def holds_secret(value: str) -> bool:
         return any(secret in value for secret in secrets) or bool(_PASSWORD_IN_URL.search(value))

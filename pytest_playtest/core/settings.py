@@ -11,6 +11,8 @@ from pytest_playtest.core.secrets import without_secrets
 
 MAX_BUDGET_USD = 0.50
 
+_SWITCHES = ("", "0", "1", "true", "false", "yes", "no", "on", "off")
+
 
 class Settings(Frozen):
     """The options of one run. Paths are absolute."""
@@ -37,6 +39,7 @@ class Settings(Frozen):
     allow_errors: tuple[str, ...] = ()
     """Regular expressions, searched for in "file:line: message"."""
     fail_fast: bool = False
+    strict: bool = False
     stand_ins: bool = True
     blind_replay: bool = False
     start_at: str = ""
@@ -59,7 +62,8 @@ class Settings(Frozen):
     promote: bool = False
 
     def for_the_log(self) -> dict[str, Any]:
-        """As JSON data, less any variable in `env` that is or holds a secret."""
+        """As JSON data, less any variable in `env` that may be a secret."""
         safe = without_secrets(os.environ | self.env)
-        env = {name: value for name, value in self.env.items() if name in safe}
+        # A replay needs a switch such as HAS_KEY=1.
+        env = {n: v for n, v in self.env.items() if n in safe or v.lower() in _SWITCHES}
         return self.model_dump(mode="json") | {"env": env}

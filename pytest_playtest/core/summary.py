@@ -28,6 +28,9 @@ class Summary(Frozen):
     assisted: bool = False
     """Whether a model or a person had a hand in it."""
     findings: tuple[str, ...] = ()
+    recoveries: tuple[str, ...] = ()
+    """Where the goals alone did not lead on, and trying other things did."""
+    engine_errors: tuple[str, ...] = ()
     areas: tuple[str, ...] = ()
     distance: float = 0
     """The ground walked, in the game's units."""

@@ -7,6 +7,8 @@ _LARGEST_FIGURE = 1e12
 
 # Control codes, line separators, direction overrides and halves of surrogate pairs.
 _UNSAFE = re.compile("[\0-\b\v-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# The first character of "::error::" at the start of a line, or of "##[error]" or "##vso[" anywhere.
+_CI_COMMAND = re.compile(r"^([^\S\n]*):(?=:)|#(?=#\w*\[)", re.MULTILINE)
 # An underscore inside a word is no emphasis, and ids stay searchable if it is left alone.
 _MARKUP = re.compile(
     r"[\\`*\[\]|#~$]|(?<![^\W_])_|_(?![^\W_])|(?:(?<=tp)|(?<=tps)):(?=//)|(?<=www)\.", re.IGNORECASE
@@ -15,8 +17,9 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def terminal_safe(text: str) -> str:
-    """Spell out every character that a terminal would obey. Tabs and newlines stay."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    """Spell out every character that a terminal or a CI log would obey. Tabs and newlines stay."""
+    text = _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    return _CI_COMMAND.sub(lambda found: f"{found[1] or ''}\\x{ord(found[0][-1]):x}", text)
 
 
 def one_line(text: str, longest: int = LONGEST_TEXT) -> str:

@@ -1,20 +1,18 @@
 """The one reader of the wire, for a run and for a replay alike."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
 from pydantic import ValidationError
 
 from pytest_playtest.core import events
-from pytest_playtest.core.assets import hooks_folder
-from pytest_playtest.core.failure import Failure, ScriptError
+from pytest_playtest.core.failure import Failure, Stop
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine import failures
+from pytest_playtest.engine.error_sorter import ErrorSorter
 from pytest_playtest.engine.launch import Live
-from pytest_playtest.engine.project.missing_files import missing_file
 from pytest_playtest.engine.wire import Disconnected, Silence
 
 Message = dict[str, Any]
@@ -22,7 +20,6 @@ Message = dict[str, Any]
 # Loading a big game and compiling its shaders takes longer than any frame after it.
 _START_SECONDS = 90
 _FIRST_FRAME_FACTOR = 3
-_EXIT_SECONDS = 5
 
 
 class Connection:
@@ -41,8 +38,8 @@ class Connection:
         """The game's hang, crash or quit, which may come after another failure."""
         self.is_over = False
         """Whether the game can be asked nothing more."""
-        self.missing_files: list[str] = []
-        """A sentence for each file of its own that the game asked for in vain."""
+        self._errors = ErrorSorter(settings, live.copy.folder, self.fail)
+        self.missing_files = self._errors.missing_files
         self._settings = settings
 
     def open(self) -> Message:
@@ -60,12 +57,20 @@ class Connection:
         return self._receive(self._settings.hang_seconds)
 
     def await_exit(self) -> None:
-        """Give a game that has said goodbye the time to quit."""
-        self.live.process.wait(_EXIT_SECONDS)
+        """See a game that has said goodbye out. What goes wrong while it closes counts too."""
+        process, patience = self.live.process, self._settings.hang_seconds
+        if self.ending is None and (status := process.wait(patience)) != 0:
+            self._end(failures.bad_exit(process, status, patience))
+        self.read_output()
+
+    def read_output(self) -> None:
+        """Take in the errors that the game printed, and of which the hooks could not tell."""
+        self._emit_now(self._errors.sort_printed(self.live.process.errors.all()))
 
     def fail(self, failure: Failure) -> None:
-        """Keep the first cause: what follows it is only its effect."""
-        self.failure = self.failure or failure
+        """Keep the first cause: what follows it is only its effect. A quit may be no failure."""
+        if self.failure is None or self.failure.stop is Stop.GAME_QUIT:
+            self.failure = failure
 
     def _receive(self, patience: float) -> Message:
         # Until the answer has come, an interruption would leave the two sides out of step.
@@ -87,6 +92,7 @@ class Connection:
             self.fail(failures.adapter_error(self._settings.adapter, message["mistakes"]))
         if message["type"] == "quit":
             self._end(failures.early_quit(self.live.process))
+            self.read_output()
         return message
 
     def _lose(self, trouble: Exception, patience: float) -> Message:
@@ -104,37 +110,15 @@ class Connection:
 
     def _take_event(self, fields: Message) -> None:
         self.frame = fields["frame"]
-        when = {"frame": self.frame, "elapsed": round(self.frame / FPS, 3)}
         if fields["kind"] == "error":
-            for event in self._sort_error(fields):
-                self.emit(event.model_copy(update=when))
+            self._emit_now(self._errors.sort(fields))
             return
         with suppress(ValidationError):
-            self.emit(events.KINDS[fields["kind"]].model_validate(fields | when))
+            self.emit(events.KINDS[fields["kind"]].model_validate(fields | self._when()))
 
-    def _sort_error(self, fields: Message) -> list[events.Event]:
-        """Tell the game's script errors from the adapter's, our own and the engine's warnings."""
-        hooks, adapter = hooks_folder().as_posix(), self._settings.adapter
-        calls = [call for call in fields["stack"] if not call.startswith(hooks)]
-        error = ScriptError.model_validate(fields | {"stack": calls})
-        line = f"{error.file}:{error.line}: {error.message}"
-        found: list[events.Event] = []
-        missing = missing_file(error.message, self.live.copy.folder)
-        if missing and missing not in self.missing_files:
-            self.missing_files.append(missing)
-            found.append(events.Noted(topic="finding", text=missing))
-        if not fields["script"]:
-            place = f" ({calls[0]})" if calls else ""
-            found.append(events.Noted(topic="warning", text=error.message + place))
-        elif error.file.startswith(hooks):
-            found.append(events.Noted(topic="warning", text=f"In playtest's hooks: {line}"))
-        elif adapter and any(
-            it.startswith(adapter.parent.as_posix()) for it in (error.file, *calls)
-        ):
-            self.fail(failures.adapter_error(adapter, [line, *calls[:4]]))
-        else:
-            allowed = any(re.search(pattern, line) for pattern in self._settings.allow_errors)
-            found.append(events.Errored(error=error, allowed=allowed))
-            if not allowed:
-                self.fail(failures.script_error(error))
-        return found
+    def _emit_now(self, found: Iterable[events.Event]) -> None:
+        for event in found:
+            self.emit(event.model_copy(update=self._when()))
+
+    def _when(self) -> Message:
+        return {"frame": self.frame, "elapsed": round(self.frame / FPS, 3)}

@@ -1,17 +1,19 @@
 """The ways in which a game ends a run by itself, each told apart from a broken story."""
 
 from pytest_playtest.core.assets import hooks_folder
-from pytest_playtest.core.failure import Category, Failure, ScriptError, Stop
+from pytest_playtest.core.failure import QUIT_IN_ERROR, Category, Failure, ScriptError, Stop
 from pytest_playtest.engine.process import Frame, GameProcess
 
 _EXIT_SECONDS = 5
+_QUIT_SECONDS = 30
 _DEEPEST = 8
 
 
 def script_error(error: ScriptError) -> Failure:
     """A script of the game failed, to compile or to run."""
     kind = "parse error" if error.message.startswith("Parse Error") else "script error"
-    cause = f"{error.file}:{error.line}: {error.message}"
+    place = f"{error.file}:{error.line}" if error.line else error.file
+    cause = f"{place}: {error.message}" if place else error.message
     stack = "\n".join(error.stack[:_DEEPEST])
     lines = (("cause", cause), ("stack", stack))
     # Not the line, which any edit above it moves.
@@ -44,9 +46,20 @@ def hang(process: GameProcess, seconds: float) -> Failure:
 
 
 def early_quit(process: GameProcess) -> Failure:
-    """The game ended itself in good order."""
-    cause = f"the game quit by itself, with status {process.wait(_EXIT_SECONDS)}"
-    return Failure.of(Stop.GAME_QUIT, Category.ENGINE, "early quit", ("cause", cause))
+    """The game ended itself, in good order unless its status says otherwise."""
+    status = process.wait(_QUIT_SECONDS)
+    if status is None or status < 0 or process.crash_stack():
+        return bad_exit(process, status, _QUIT_SECONDS)
+    cause = f"the game quit by itself, with status {status}"
+    return Failure.of(
+        Stop.GAME_QUIT, Category.ENGINE, QUIT_IN_ERROR if status else "early quit", ("cause", cause)
+    )
+
+
+def bad_exit(process: GameProcess, status: int | None, seconds: float) -> Failure:
+    """The game hung, crashed or gave an error status while it closed."""
+    failure = hang(process, seconds) if status is None else crash(process, "")
+    return failure.adding(("when", "while the game was closing"))
 
 
 def crash(process: GameProcess, nonsense: str) -> Failure:

@@ -105,7 +105,7 @@ def launch(
             **(prepare_stand_ins(copy) if settings.stand_ins else {}),
             **(hooks or {}),
         }
-        wanted = without_secrets(os.environ | settings.env) | isolation | display.environment
+        wanted = without_secrets(os.environ) | settings.env | isolation | display.environment
         environment = {name: value for name, value in wanted.items() if value is not None}
         environment["PLAYTEST_HOOKS"] = json.dumps(config)
         command = [str(engine.path), *display.arguments, "--fixed-fps", str(FPS), "--no-header"]

@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine.child_process import ChildProcess
+from pytest_playtest.engine.printed_errors import PrintedErrors
 
 Frame = tuple[str, int, str]
 
@@ -33,6 +34,7 @@ class GameProcess:
     ) -> None:
         __tracebackhide__ = True  # pytest would print the environment among the arguments.
         self._log = log
+        self.errors = PrintedErrors()
         try:
             log.parent.mkdir(parents=True, exist_ok=True)
             file = log.open("w+b", buffering=0)
@@ -49,7 +51,7 @@ class GameProcess:
             ) from None
         self.pid = self._child.process.pid
         self._recorder = threading.Thread(
-            target=_record, args=(self._child.process.stdout, file), daemon=True
+            target=_record, args=(self._child.process.stdout, file, self.errors), daemon=True
         )
         self._recorder.start()
 
@@ -95,10 +97,11 @@ class GameProcess:
             return ""
 
 
-def _record(pipe: BinaryIO, file: BinaryIO) -> None:
+def _record(pipe: BinaryIO, file: BinaryIO, errors: PrintedErrors) -> None:
     """Copy the pipe to the file, cutting out the middle whenever the file is full."""
     with pipe, file:
         while chunk := os.read(pipe.fileno(), 65536):
+            errors.feed(chunk)
             # On a full disk the pipe must still be emptied, or the game would seem to hang.
             with suppress(OSError):
                 if file.tell() + len(chunk) > LOG_LIMIT:

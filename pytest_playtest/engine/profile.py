@@ -45,14 +45,21 @@ class Profile:
             }
             return home | {name: str(folder) for name, folder in folders.items()}
         if sys.platform == "darwin":
-            return home
-        return home | {
-            # X looks for this in the home folder.
-            "XAUTHORITY": os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority"),
-            "XDG_DATA_HOME": str(self._data),
-            "XDG_CONFIG_HOME": str(self.path / "config"),
-            "XDG_CACHE_HOME": str(self.path / "cache"),
-        }
+            return home | {"CFFIXED_USER_HOME": str(self.path)}
+        # Godot asks xdg-user-dir for the documents folder, and that obeys these.
+        exported = (name for name in os.environ if re.fullmatch(r"XDG_(?!RUNTIME)\w+_DIR", name))
+        return (
+            home
+            | dict.fromkeys(exported, str(self.path))
+            | {
+                "XDG_STATE_HOME": str(self.path / "state"),
+                # X looks for this in the home folder.
+                "XAUTHORITY": os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority"),
+                "XDG_DATA_HOME": str(self._data),
+                "XDG_CONFIG_HOME": str(self.path / "config"),
+                "XDG_CACHE_HOME": str(self.path / "cache"),
+            }
+        )
 
     def user_dir(self, project: Project) -> Path:
         """The folder that is this game's `user://`. It is made, ready for a save to be put in."""

@@ -95,7 +95,7 @@ class Session:
         self._steps: list[Step] = []
         self._facts = Facts()
         self._guidance = Guidance()
-        self._logged_things: list[str] = []
+        self._logged_things: set[tuple[str, str]] = set()
         self._request = ""
         self._moved_on = self._is_restoring = False
         self._connection = self._launch()
@@ -194,6 +194,10 @@ class Session:
             key = self.observation.state_key
             self._log.write(events.Restored(steps=len(self._steps), state_key=key))
             self._log_observation()
+
+    def read_output(self) -> None:
+        """Fail on a script error that only the game's output shows."""
+        self._connection.read_output()
 
     def variables(self) -> dict[str, Any]:
         """The script variables of the autoloads, the scene's root and the player, less noise."""
@@ -346,11 +350,9 @@ class Session:
 
     def _log_observation(self) -> None:
         seen = self.observation
-        ids = [thing.id for thing in seen.things]
-        if ids == self._logged_things:
-            seen = seen.model_copy(update={"things": ()})
-        self._logged_things = ids
-        self._log.write(events.Observed(observation=seen))
+        new = tuple(it for it in seen.things if (seen.area, it.id) not in self._logged_things)
+        self._logged_things = {(seen.area, thing.id) for thing in seen.things}
+        self._log.write(events.Observed(observation=seen.model_copy(update={"things": new})))
 
 
 def _parting(number: int, first: Step, again: Step) -> str:

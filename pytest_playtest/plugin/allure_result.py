@@ -1,5 +1,6 @@
 """Puts a playthrough into its test's Allure result. Without --alluredir it does nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -91,8 +92,8 @@ class AllureResult:
             if event.why != "periodic" or self._periodic <= _MOST_PERIODIC_PICTURES:
                 self._steps[-1].pictures.append(event.file)
 
-    def add(self, summary: Summary) -> None:
-        """Add the steps and the run folder's files."""
+    def add(self, summary: Summary, caveats: Sequence[str]) -> None:
+        """Add the steps, what a pass must not hide, and the run folder's files."""
         if self._result is None:
             return
         ends = [step.start for step in self._steps[1:]] + [now()]
@@ -115,12 +116,14 @@ class AllureResult:
             f"{summary.decisions} decisions, {dollars(summary.estimated_usd)}, seed {summary.seed}."
         )
         self._result.description = "\n\n".join(filter(None, (self._result.description, figures)))
-        if summary.assisted:
-            self._result.labels.append(Label(name="tag", value="assisted"))
-            cost = f"{summary.api_calls} API calls, {dollars(summary.estimated_usd)}"
-            note = TestStepResult(name=f"Assisted: the rules had help ({cost})", start=now())
-            note.stop, note.status = note.start, Status.PASSED
-            self._result.steps.insert(0, note)
+        cost = f"{summary.api_calls} API calls, {dollars(summary.estimated_usd)}"
+        notes = [*[f"Assisted: the rules had help ({cost})"] * summary.assisted, *caveats]
+        for tag in dict.fromkeys(note.partition(":")[0].lower() for note in notes):
+            self._result.labels.append(Label(name="tag", value=tag))
+        self._result.steps[:0] = [
+            TestStepResult(name=note, start=now(), stop=now(), status=Status.PASSED)
+            for note in notes
+        ]
 
     def interrupt(self) -> None:
         """Mark the test as cut off. Left alone, Allure would record it as passed."""

@@ -17,15 +17,8 @@ MARKER_HELP = (
     "A list of styles or seeds makes a test of each."
 )
 _MARKER = "@pytest.mark.playtest"
-_INI_TYPES: dict[str, Literal["string", "int", "float", "bool", "args", "linelist"]] = {
-    "path": "string",
-    "text": "string",
-    "int": "int",
-    "float": "float",
-    "bool": "bool",
-    "list": "args",
-    "lines": "linelist",
-}
+# The others are read as text, since pytest's own numbers cannot have a comment after them.
+_INI_TYPES: dict[str, Literal["string", "args", "linelist"]] = {"list": "args", "lines": "linelist"}
 _FOR_THE_WHOLE_SESSION = ("total_budget", "summary")
 _VARIED = ("style", "seed")
 # Whoever asks to watch a test gets to, whatever its marker says.
@@ -40,7 +33,7 @@ def add_options(parser: pytest.Parser) -> None:
     add = parser.getgroup("playtest", "playing Godot games").addoption
     for option in OPTIONS.values():
         key, flag = f"playtest_{option.name}", f"--playtest-{option.dashed}"
-        parser.addini(key, option.help, type=_INI_TYPES[option.kind], default=None)
+        parser.addini(key, option.help, type=_INI_TYPES.get(option.kind, "string"), default=None)
         if option.kind == "bool":
             off = f"--playtest-no-{option.dashed}"
             add(flag, action="store_true", default=None, help=f"{option.help}; or {off}")

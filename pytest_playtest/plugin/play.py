@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from pytest_playtest.core.events import Called, Decided, Event, Launched, StageEntered
-from pytest_playtest.core.failure import Category, Stop
+from pytest_playtest.core.failure import GIVING_UP
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import one_line
 from pytest_playtest.plugin.allure_result import AllureResult
@@ -19,8 +19,7 @@ from pytest_playtest.run.dashboard import send_summary
 from pytest_playtest.run.options import make_settings
 from pytest_playtest.run.playthrough import Playthrough
 
-_BLOCKED = (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET)
-_MOST_FINDINGS = 5
+_MOST_CAVEATS = 5
 _PULSE_SECONDS = 0.4
 _PROPERTY_LENGTH = 4000
 
@@ -40,6 +39,7 @@ class Play:
         """Set from another thread when the host was interrupted."""
         settings = make_settings(root_of(item.config), chosen)
         self.run = Playthrough(settings, item.nodeid, say=self._say, again=command_to_repeat(item))
+        self.run.is_a_test = True
         self.row = Row(item.nodeid, folder=str(self.run.folder))
         self._allure = AllureResult(item, self.run.folder)
         self.run.log.listen(self._follow)
@@ -53,6 +53,8 @@ class Play:
             return None
         self._finished = True
         skipped = isinstance(error, pytest.skip.Exception)
+        if error is None and self.row.verdict == "failed":
+            error = AssertionError(f"a subtest failed: {self.row.diagnosis.strip()}")
         summary = self.run.finish(None if skipped else error)
         self.row = self.row._replace(
             game_seconds=self.run.log.elapsed,
@@ -60,18 +62,14 @@ class Play:
             usd=summary.estimated_usd,
             assisted=summary.assisted,
             diagnosis=summary.diagnosis or "",
+            caveats=_caveats(summary),
         )
         self._item.user_properties += _properties(summary, self.run.folder)
-        self._allure.add(summary)
+        self._allure.add(summary, self.row.caveats)
         if warning := send_summary(summary, self.run.settings.root):
             self._tell("remark", warning)
-        for finding in summary.findings[:_MOST_FINDINGS]:
-            self._tell("remark", f"Finding in {self._item.name}: {one_line(finding, 300)}")
-        if error is None and summary.category == Category.STUCK:
-            remark = "caught a failure that shows nothing about the game: the bot was stuck."
-            self._tell("remark", f"{self._item.name} {remark}")
         # These were raised to the test, which caught them: it may be proving that a gate holds.
-        caught = summary.stop in _BLOCKED and not summary.script_errors
+        caught = summary.stop in GIVING_UP and not summary.script_errors
         return None if error is not None or caught else summary.diagnosis
 
     def compare_with_baseline(self) -> None:
@@ -89,7 +87,8 @@ class Play:
 
     def note(self, report: pytest.TestReport) -> None:
         """Take the verdict from pytest, which has the last word on it."""
-        if report.when == "call" or not report.passed:
+        # A subtest's failure comes as a report of its own, before that of its test.
+        if self.row.verdict != "failed" and (report.when == "call" or not report.passed):
             verdict = (
                 "xfailed" if report.skipped and hasattr(report, "wasxfail") else report.outcome
             )
@@ -121,6 +120,15 @@ class Play:
             wall = self.run.wall_seconds
             self.row = self.row._replace(stage=stage, game_seconds=elapsed, wall_seconds=wall)
             self._tell("pulse", tuple(self.row))
+
+
+def _caveats(summary: Summary) -> tuple[str, ...]:
+    """What a pass must not hide, a line each."""
+    lines: list[str] = []
+    for label, texts in (("Finding", summary.findings), ("Recovery", summary.recoveries)):
+        lines += [f"{label}: {one_line(text, 300)}" for text in texts[:_MOST_CAVEATS]]
+        lines += [f"{label}: and {len(texts) - _MOST_CAVEATS} more"] * (len(texts) > _MOST_CAVEATS)
+    return tuple(lines)
 
 
 def _properties(summary: Summary, folder: Path) -> list[tuple[str, object]]:

@@ -86,6 +86,13 @@ class Results:
     def _ended(self, worker: str, fields: Any) -> None:
         row = Row(*fields)
         self.under_way.pop(worker, None)
+        # A plugin that reruns a test plays it twice, and the last play counts.
+        if earlier := next((it for it in self.rows if it.test == row.test), None):
+            self.rows.remove(earlier)
+            caveat = (
+                f"Finding: It was rerun. The run before was {earlier.verdict}: {earlier.folder}"
+            )
+            row = row._replace(caveats=(*row.caveats, caveat))
         self.rows.append(row._replace(folder=str(self._brought_home.pop(worker, row.folder))))
         if file := self._unfinished.pop(worker, None):
             file.unlink(missing_ok=True)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.text import terminal_safe
 from pytest_playtest.plugin.workers import Briefing, Message, longest_first, plays
 
 if TYPE_CHECKING:
@@ -108,7 +109,7 @@ class Runner:
         """Show our errors as their message alone, before other plugins copy the traceback."""
         report = yield
         if error := self._explained_error(item, call):
-            report.longrepr = str(error)
+            report.longrepr = terminal_safe(str(error))
         return report
 
     @pytest.hookimpl(wrapper=True, tryfirst=True, specname="pytest_runtest_makereport")

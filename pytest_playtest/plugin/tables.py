@@ -39,7 +39,7 @@ def terminal_table(rows: Sequence[Row], here: Path) -> list[str]:
 
 
 def markdown_table(rows: Sequence[Row]) -> str:
-    """The table, and under it the diagnosis of each failure."""
+    """The table, and under it the findings, and the diagnosis of each failure."""
     passed = sum(row.verdict == "passed" for row in rows)
     rule = ["--:" if place in _FIGURES else "---" for place in range(len(_HEADINGS))]
     lines = ["", f"### Playthroughs: {passed} of {len(rows)} passed", ""]
@@ -47,6 +47,9 @@ def markdown_table(rows: Sequence[Row]) -> str:
         [markdown_safe(cell) for cell in _cells(row, Path(Path(row.folder).name))] for row in rows
     ]
     lines += [f"| {' | '.join(line)} |" for line in (_HEADINGS, rule, *cells)]
+    for row in [row for row in rows if row.caveats][:_MOST_DIAGNOSES]:
+        lines += ["", f"**{markdown_safe(row.test)}**", ""]
+        lines += [f"- {markdown_safe(caveat)}" for caveat in row.caveats]
     failures = [row for row in rows if row.verdict in ("failed", "error") and row.diagnosis]
     for row in failures[:_MOST_DIAGNOSES]:
         text = terminal_safe(row.diagnosis[:_DIAGNOSIS_LENGTH])

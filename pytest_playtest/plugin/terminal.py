@@ -57,6 +57,10 @@ class Terminal:
                 self._reporter.write_line(line, **{_COLOURS.get(row.verdict, "red"): True})
         if len(rows) > 1 and (spent := sum(row.usd for row in rows)):
             self._reporter.write_line(f"Spent in all: {dollars(spent)}")
+        for row in rows:
+            for label, _, text in (caveat.partition(": ") for caveat in row.caveats):
+                line = f"{label} in {row.test.rpartition('::')[2]}: {text}"
+                self._reporter.write_line(terminal_safe(line), yellow=True)
         for remark in remarks:
             self._reporter.write_line(terminal_safe(remark))
 

@@ -45,6 +45,8 @@ class Row(NamedTuple):
     assisted: bool = False
     folder: str = ""
     diagnosis: str = ""
+    caveats: tuple[str, ...] = ()
+    """Findings and recoveries, each as "Finding: ..."."""
 
 
 def plays(item: pytest.Item) -> bool:

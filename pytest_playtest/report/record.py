@@ -66,6 +66,7 @@ class RunRecord:
         self._decision: Moment | None = None
         self._decided_in: Stage | None = None
         self._areas: Tally[None] = Tally(_MOST_STAGES, lambda _: None)
+        self._engine_errors: Tally[None] = Tally(100, lambda _: None)
         self._gameplay_seconds = 0.0
         self._digest = ""
 
@@ -106,6 +107,8 @@ class RunRecord:
             assisted=bool(self.manual.count)
             or any(rung.decisions for rung in rungs if rung.level != "deterministic"),
             findings=tuple(self.notes.get("finding", ())),
+            recoveries=tuple(self.notes.get("recovery", ())),
+            engine_errors=tuple(self._engine_errors),
             areas=tuple(name for name in self._areas if name not in ("", OTHERS)),
             distance=round(self.route.distance, 1),
             digest=self._digest,
@@ -225,6 +228,8 @@ class RunRecord:
         note = self.notes[event.topic][one_line(event.text, 1000)]
         note.first = note.first if note.count else self.elapsed
         note.count += 1
+        if event.is_error:
+            self._engine_errors[one_line(event.text, 1000)]
 
     def _on_call(self, event: events.Called) -> None:
         rung = self.rungs[event.level]

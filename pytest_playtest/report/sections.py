@@ -33,6 +33,7 @@ _STOPS: dict[str, str] = {
 }
 _NOTE_TITLES = {
     "finding": "Findings",
+    "recovery": "Recoveries",
     "warning": "Engine warnings",
     "stand_in": "Stand-ins",
     "inferred": "Inferred about the game",

@@ -65,7 +65,7 @@ def _remark(event: events.Event, everything: bool) -> str:
             text = f"<< went back to step {event.steps}"
         case events.Handled():
             text = f"a person played since {clock(event.since)}"
-        case events.Noted() if everything or event.topic in ("finding", "inferred"):
+        case events.Noted() if everything or event.topic in ("finding", "recovery", "inferred"):
             text = f"{event.topic}: {event.text}"
         case _:
             return ""

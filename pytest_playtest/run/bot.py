@@ -42,12 +42,15 @@ class Bot:
         _require_function(predicate, "bot.always")
         self._goals.invariants.append((name, predicate))
 
-    def explore(self, game_seconds: float = 300) -> Summary:
-        """Roam with no goal. Only a script error, a crash or a hang fails the test."""
+    def explore(self, game_seconds: float = 300, *, must_enter: bool = False) -> Summary:
+        """Roam with no goal. A script error, a crash or other evidence against the game fails it.
+
+        With `must_enter`, so does a bot that never gets past the first screens.
+        """
         __tracebackhide__ = True
         if not isinstance(game_seconds, int | float) or not 0 < game_seconds < math.inf:
             raise SetupError(f"bot.explore needs game_seconds above 0, not {game_seconds!r}.")
-        self._loop.play(self._goals.explore(game_seconds))
+        self._loop.play(self._goals.explore(game_seconds, must_enter=must_enter))
         return self._summarise()
 
 

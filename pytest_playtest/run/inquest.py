@@ -36,6 +36,7 @@ class Inquest:
         else:
             look = Action(skill="inspect", target=target, seconds=10)
             attempt = loop.session.step(Decision(action=look, rationale="to diagnose"), "test")
+            loop.session.read_output()
             if loop.session.failure:
                 return loop.session.failure
             is_exit = target in loop.beliefs.things.with_role(Role.EXIT, case.now.area)

@@ -8,13 +8,14 @@ from contextlib import contextmanager
 
 @contextmanager
 def sigterm_as_interrupt() -> Iterator[None]:
-    """Raise KeyboardInterrupt on SIGTERM, unless somebody else handles that signal."""
+    """Raise KeyboardInterrupt on SIGTERM and SIGHUP, unless somebody else handles them."""
     on_main_thread = threading.current_thread() is threading.main_thread()
-    if not on_main_thread or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
-        yield
-        return
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    endings = (it for it in signal.Signals if it.name in ("SIGTERM", "SIGHUP") and on_main_thread)
+    unhandled = [it for it in endings if signal.getsignal(it) is signal.SIG_DFL]
+    for number in unhandled:
+        signal.signal(number, signal.default_int_handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)

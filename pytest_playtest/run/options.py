@@ -73,6 +73,7 @@ OPTIONS = {option.name: option for option in (
     Option("allow_errors", "lines", "REGEX", "script errors that do not fail the run",
            "regular expressions, searched for in 'file:line: message'"),
     _switch("fail_fast", "diagnose at the first stuck point, with no recovery (default: off)"),
+    _switch("strict", "fail on findings, engine errors and recoveries too (default: off)"),
     _switch("stand_ins", "do what the engine would on a screen at real speed (default: on)"),
     _switch("blind_replay", "prove a pass by replaying its input with no bot (default: off)"),
     Option("start_at", "text", "STAGE", "start from the bot's save at this stage", "a stage's id"),
@@ -109,8 +110,8 @@ def checked(name: str, value: Any, source: str, base: Path) -> Any:
         SetupError: If the option does not take this value.
     """
     option = OPTIONS[name]
-    if option.kind in ("text", "path") and isinstance(value, str):
-        value = _bare(value, comments=option.kind == "text")
+    if option.kind not in ("list", "lines") and isinstance(value, str):
+        value = _bare(value, comments=option.kind != "path")
     try:
         if option.kind == "path":
             return _checked_path(name, value, base)

@@ -69,6 +69,8 @@ class PlainRun:
         """The game's own. A checkpoint is played for with those that are set at the launch."""
         self.resumes: Checkpoint | None = None
         """The save in the profile, which the bot loads before it plays."""
+        self.is_a_test = False
+        """Whether it is expected to show something about the game."""
         self.session: Session | None = None
         self.loop: Loop | None = None
         self.saves: Saves | None = None
@@ -157,7 +159,11 @@ class PlainRun:
             self._judge(error)
             return
         with closing(self.session) as session:
+            if error is None:
+                self.verdict.note_going_on()
             self._take_failure(session)
+            if error is None and self._goals and self.is_a_test:
+                self._goals.conclude()
             if session.stopped:
                 self.verdict.fail(_BY_HAND)
             self._judge(error)
@@ -168,7 +174,7 @@ class PlainRun:
                 self._goals.decider.ladder.close()
 
     def _take_failure(self, session: Session) -> None:
-        if session.failure and session.failure.stop is not Stop.GAME_QUIT:
+        if session.failure and not session.failure.is_a_clean_quit:
             self.verdict.fail(session.failure)
 
     def _judge(self, error: BaseException | None) -> None:

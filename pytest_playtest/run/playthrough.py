@@ -5,15 +5,23 @@ from functools import partial
 from pytest_playtest.assist import check_keys
 from pytest_playtest.core import events
 from pytest_playtest.core.failure import Failure
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.run import side_runs, styles
 from pytest_playtest.run.game import Game
+from pytest_playtest.run.own_variables import refuse_our_secrets
 from pytest_playtest.run.plain_run import PlainRun
-from pytest_playtest.run.replay.fairness import prove_fair
+from pytest_playtest.run.replay.fairness import Finding, prove_fair
+from pytest_playtest.run.strictness import strict_failure
 
 
 class Playthrough(PlainRun):
     """What a test, a command or the TEST window starts. It knows nothing of pytest."""
+
+    def __init__(self, settings: Settings, name: str, *, say: Say, again: str = "") -> None:
+        refuse_our_secrets(settings)  # Before the settings are logged.
+        super().__init__(settings, name, say=say, again=again)
 
     def launch(self, profile: Profile) -> Game:
         """Start the game, from a checkpoint if one is asked for, and wait for its first frame."""
@@ -31,6 +39,14 @@ class Playthrough(PlainRun):
             self.log.write(events.Noted(topic="replay", text=proof.text))
             if proof.failure:
                 self.verdict.fail(proof.failure)
+            elif proof.finding is Finding.UNREPEATABLE:
+                self.log.write(events.Noted(topic="finding", text=proof.text))
+        if (
+            self.settings.strict
+            and error is None
+            and (failure := strict_failure(self.record.summary()))
+        ):
+            self.verdict.fail(failure)
 
     def _cross_check(self, stage: str, failure: Failure) -> Failure:
         start_at, rerun = self.settings.start_at, partial(side_runs.rerun, self, stage)

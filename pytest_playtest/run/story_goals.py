@@ -16,8 +16,10 @@ from pytest_playtest.core.steps import Attempt, Decision, Purpose
 from pytest_playtest.diagnosis.story_checks import StoryChecks
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.decider import Decider
+from pytest_playtest.run.exploration import NEVER_GOT_IN, Exploration
 from pytest_playtest.run.inquest import Inquest
 from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.run.recoveries import Recoveries
 from pytest_playtest.run.verdict import Verdict
 
 Predicate = Callable[[Observation], object]
@@ -41,6 +43,8 @@ class StoryGoals:
         self._checks = StoryChecks(loop.session.story, loop.now)
         self._is_new_game = is_new_game
         self._inquest = Inquest(loop, is_hasty=settings.fail_fast)
+        self._exploration = Exploration(loop, self._inquest)
+        self._recoveries = Recoveries(loop)
         self._undone = 0
 
     def reach(self, stage: str) -> Objective[None]:
@@ -53,13 +57,15 @@ class StoryGoals:
         """Play until a condition holds."""
         return self._pursue(name, lambda: predicate(self._loop.now), is_stage=False)
 
-    def explore(self, seconds: float) -> Objective[None]:
+    def explore(self, seconds: float, *, must_enter: bool) -> Objective[None]:
         """Roam for so long. When all has been tried, it is all tried again."""
         __tracebackhide__ = True
         loop = self._loop
         self._begin(f"{seconds:g} s of exploring", is_stage=False, roaming=True)
         loop.deadline = min(self._log.elapsed + seconds, self._duration)
-        while not self._has_quit:
+        if loop.deadline < self._log.elapsed + seconds:
+            self._note(f"Exploring was cut short by the duration of {self._duration:g} s.")
+        while not self._has_quit_cleanly:
             self._check()
             if self._log.elapsed >= loop.deadline:
                 break
@@ -68,14 +74,37 @@ class StoryGoals:
             self._follow((yield decision or _REST))
         else:
             self._note("The game quit by itself.")
+        has_ended = self._checks.ending(loop.now) is not None
+        if failure := self._exploration.failure(must_enter=must_enter, has_ended=has_ended):
+            self._fail(failure)
         if doubt := stall.doubt_about_exploring(loop.now, loop.memory):
             self._note(doubt)
+        if not self._exploration.has_entered:
+            self._note(NEVER_GOT_IN)
         self._verdict.succeed(Stop.DURATION)
+
+    def conclude(self) -> None:
+        """The test is over, and has raised nothing. It must not pass for having shown nothing."""
+        diagnosis = self._verdict.diagnosis
+        if not self._verdict.wanted:
+            self._note("The test never let the bot play: call bot.reach, bot.until or bot.explore.")
+        elif diagnosis and diagnosis.category is Category.STUCK:
+            self._note(
+                "The test caught a failure that shows nothing about the game: the bot was stuck."
+            )
+        if diagnosis is None and not self._session.failure:
+            with suppress(PlaythroughFailed):
+                self._check_invariants()
 
     @property
     def _has_quit(self) -> bool:
         failure = self._session.failure
         return failure is not None and failure.stop is Stop.GAME_QUIT
+
+    @property
+    def _has_quit_cleanly(self) -> bool:
+        failure = self._session.failure
+        return failure is not None and failure.is_a_clean_quit
 
     def _begin(self, wanted: str, *, is_stage: bool, roaming: bool = False) -> None:
         loop = self._loop
@@ -92,7 +121,7 @@ class StoryGoals:
         __tracebackhide__ = True
         self._begin(wanted, is_stage=is_stage)
         # A game may well quit on the frame on which it ends.
-        while not (self._has_quit and is_done()):
+        while not (self._has_quit_cleanly and is_done()):
             self._check()
             if is_done():
                 break
@@ -112,6 +141,7 @@ class StoryGoals:
             attempt = yield decision
             if not (self._has_quit and is_done()):
                 self._follow(attempt)
+        self._recoveries.get_on()
         ended = set(self._checks.endings) & set(self._session.stages)
         self._verdict.succeed(Stop.STORY_COMPLETED if ended else Stop.STAGE_REACHED)
 
@@ -123,6 +153,8 @@ class StoryGoals:
                 self._undo(
                     attempt, self._loop.beliefs.buttons.learn_harm(attempt, "undoes progress")
                 )
+        self._exploration.follow(attempt)
+        self._recoveries.look()
         for finding in self._checks.findings(self._loop.now):
             self._note(finding)
 
@@ -153,6 +185,10 @@ class StoryGoals:
         plays_in_order = self._is_new_game and not (session.handovers or self._loop.memory.roaming)
         if plays_in_order and (cause := self._checks.skipped_gate(session.stages)):
             self._blame("gate does not hold", cause, subject=cause)
+        self._check_invariants()
+
+    def _check_invariants(self) -> None:
+        __tracebackhide__ = True
         for name, holds in self.invariants:
             if not holds(self._loop.now):
                 cause = f'"{name}" no longer holds'

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from pytest_playtest.core import events
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.core.failure import Category, Diagnosis, Failure, Stop
+from pytest_playtest.core.failure import GIVING_UP, Category, Diagnosis, Failure, Stop
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.text import clock, without_digits
 from pytest_playtest.engine.session import Session
 from pytest_playtest.run.checkout import with_the_checkout_in_mind
 
+_BREAKDOWNS = (Category.SCRIPT, Category.ENGINE, Category.STRICT)
 _TYPO = 0.75
 _LONGEST_WARNING = 200
 # All that the headless renderer says when it is asked for a picture.
@@ -30,7 +31,7 @@ class Verdict:
         self.session: Session | None = None
         self.cross_check: Callable[[str, Failure], Failure] = lambda _stage, failure: failure
         """May learn more of a blocked story from other runs to the same stage."""
-        self._wants_a_stage = False
+        self._wants_a_stage = self._was_caught = False
         self._settings = settings
         self._log = log
         self._again = again
@@ -41,8 +42,13 @@ class Verdict:
 
     def want(self, wanted: str, *, is_stage: bool) -> None:
         """Note what the test asks for next."""
+        self.note_going_on()
         self.wanted = wanted
         self._wants_a_stage = is_stage
+
+    def note_going_on(self) -> None:
+        """The test has caught any failure so far. A crash or a script error still fails it."""
+        self._was_caught = self.diagnosis is not None
 
     def check_stage(self, stage: str) -> None:
         """Refuse a misspelt stage at once. Any other may be one that `stages()` leaves out."""
@@ -63,7 +69,8 @@ class Verdict:
 
     def fail(self, failure: Failure, *, may_cross_check: bool = False) -> Diagnosis:
         """Make a failure the run's diagnosis."""
-        if self.diagnosis is None:
+        is_graver = self.stop in GIVING_UP and failure.category in _BREAKDOWNS
+        if self.diagnosis is None or (self._was_caught and is_graver):
             headline = self._headline()
             if self.session:
                 failure = with_the_checkout_in_mind(failure, self.session.live)
@@ -161,7 +168,7 @@ class Verdict:
             position = f", at ({', '.join(f'{v:g}' for v in now.position)})" if now.position else ""
             is_stale = failure.stop in (Stop.HANG, Stop.CRASH)
             lines.append(("scene", f"{now.scene}{area}{'' if is_stale else position}"))
-        if self._last_action and failure.stop not in (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET):
+        if self._last_action and failure.stop not in GIVING_UP:
             lines.append(("input", self._last_action))
         if self._picture:
             lines.append(("see", str(self._log.folder / self._picture)))

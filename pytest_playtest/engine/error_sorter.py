@@ -1,0 +1,100 @@
+"""Tells the game's script errors from the adapter's, our own and the engine's warnings."""
+
+import glob
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pytest_playtest.core import events
+from pytest_playtest.core.assets import hooks_folder
+from pytest_playtest.core.failure import Failure, ScriptError
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine import failures
+from pytest_playtest.engine.printed_errors import identity
+from pytest_playtest.engine.project.missing_files import missing_file
+
+# The engine reports these as its own errors, but each means that a script did not run.
+_NEVER_RAN = re.compile(
+    r"Error calling |Could not call function |Attempt to open script "
+    r"|Script '.*' contains invalid unicode|Script inherits from native type"
+)
+_LOGGER = "core/errors.gd"
+_SCRIPT_PATH = re.compile(r"'((?:res|user)://[^']+)'")
+_SCRIPT_NAME = re.compile(r"\(([^()/]+\.gd)\)::")
+
+
+class ErrorSorter:
+    """For one launch. `fail` is told of each error that ends the run."""
+
+    def __init__(self, settings: Settings, game: Path, fail: Callable[[Failure], None]) -> None:
+        self.missing_files: list[str] = []
+        """A sentence for each file of its own that the game asked for in vain."""
+        self._settings = settings
+        self._game = game
+        self._fail = fail
+        self._hooks = hooks_folder().as_posix()
+        self._heard: set[tuple[str, int, str]] = set()
+
+    def sort_printed(self, printed: list[dict[str, Any]]) -> Iterator[events.Event]:
+        """The events for those failed scripts of which the logger did not tell."""
+        for fields in printed:
+            has_failed = fields["script"] or _NEVER_RAN.match(fields["message"])
+            if has_failed and identity(fields) not in self._heard:
+                yield from self.sort(fields)
+
+    def sort(self, fields: dict[str, Any]) -> Iterator[events.Event]:
+        """The events for one error."""
+        self._heard.add(identity(fields))
+        # After the game's stack overflow, there is no room for the logger's call either.
+        if fields.get("muted") or fields["file"] == f"{self._hooks}/{_LOGGER}":
+            return
+        calls = [call for call in fields["stack"] if not call.startswith(self._hooks)]
+        error = ScriptError.model_validate(fields | {"stack": calls})
+        missing = missing_file(error.message, self._game)
+        if missing and missing not in self.missing_files:
+            self.missing_files.append(missing)
+            yield events.Noted(topic="finding", text=missing)
+        is_ours = bool(fields["stack"]) and fields["stack"][0].startswith(self._hooks)
+        if failed := error if fields["script"] else self._script_that_never_ran(error, is_ours):
+            yield from self._of_a_script(failed)
+            return
+        text = error.message + (f" ({calls[0]})" if calls else "")
+        is_mild = fields.get("mild") or is_ours or self._is_allowed(text)
+        yield events.Noted(topic="warning", text=text, is_error=not is_mild)
+
+    def _of_a_script(self, error: ScriptError) -> Iterator[events.Event]:
+        adapter, line = self._settings.adapter, f"{error.file}:{error.line}: {error.message}"
+        if error.file.startswith(self._hooks):
+            yield events.Noted(topic="warning", text=f"In playtest's hooks: {line}")
+        elif adapter and any(
+            it.startswith(adapter.parent.as_posix()) for it in (error.file, *error.stack)
+        ):
+            self._fail(failures.adapter_error(adapter, [line, *error.stack[:4]]))
+        else:
+            allowed = self._is_allowed(line)
+            yield events.Errored(error=error, allowed=allowed)
+            if not allowed:
+                self._fail(failures.script_error(error))
+
+    def _script_that_never_ran(self, error: ScriptError, is_ours: bool) -> ScriptError | None:
+        """The same error, at the game's script and not at a line of the engine's source."""
+        if not _NEVER_RAN.match(error.message):
+            return None
+        file, line = "", 0
+        if path := _SCRIPT_PATH.search(error.message):
+            file = path[1]
+        elif error.stack and not is_ours:
+            file, _, number = error.stack[0].rpartition(" in ")[0].rpartition(":")
+            line = int(number)
+        elif name := _SCRIPT_NAME.search(error.message):
+            found = min(self._game.rglob(glob.escape(name[1])), default=None)
+            if found is None:
+                return None
+            file = f"res://{found.relative_to(self._game).as_posix()}"
+        elif is_ours:
+            return None
+        return error.model_copy(update={"file": file, "line": line})
+
+    def _is_allowed(self, text: str) -> bool:
+        return any(re.search(pattern, text) for pattern in self._settings.allow_errors)
