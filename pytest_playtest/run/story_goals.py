@@ -86,7 +86,7 @@ class StoryGoals:
     def conclude(self) -> None:
         """The test is over, and has raised nothing. It must not pass for having shown nothing."""
         diagnosis = self._verdict.diagnosis
-        if not self._verdict.wanted:
+        if not (self._verdict.wanted or self._session.trace):
             self._note("The test never let the bot play: call bot.reach, bot.until or bot.explore.")
         elif diagnosis and diagnosis.category is Category.STUCK:
             self._note(

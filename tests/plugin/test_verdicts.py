@@ -212,3 +212,27 @@ def test_report_rebuilds_the_files_from_the_events(played):
         (run / name).unlink()
     assert played.playtest("report", run).returncode == 0
     assert {name: (run / name).read_bytes() for name in originals} == originals
+
+
+def test_a_finding_shows_in_the_terminal_the_job_summary_and_allure(tale):
+    tests = """
+        def test_idle(bot):
+            pass
+
+        def test_in_parts(bot, subtests):
+            with subtests.test("the seed"):
+                assert bot.reach("middle").seed == 99
+    """
+    tale.write("playthroughs/test_tale.py", tests)
+    tale.write("pytest.ini", (tale.path / "pytest.ini").read_text() + "\nplaytest_seed = 7  # mine")
+    output = tale.pytest("--playtest-summary=job.md").stdout
+    finding = "The test never let the bot play"
+    assert f"Finding in test_idle: {finding}" in output
+    job = (tale.path / "job.md").read_text()
+    assert f"- Finding: {finding}" in job
+    assert tale.allure("test_idle")["steps"][0]["name"].startswith(f"Finding: {finding}")
+    assert "Playthroughs: 1 of 2 passed" in job
+    assert (tale.summary("test_in_parts")["passed"], tale.summary("test_idle")["seed"]) == (
+        False,
+        7,
+    )
