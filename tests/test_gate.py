@@ -147,3 +147,9 @@ def test_our_own_keys_are_refused_by_name_and_by_value(play, tmp_path, env):
         pass
     assert "sk-0123" not in str(refusal.value)
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_getter_that_only_the_bot_calls_is_no_fault_of_the_games(play):
+    with play("gate/touchy", ADAPTER) as run:
+        run.bot.reach("end")
+    assert run.summary.passed

@@ -19,7 +19,8 @@ func _init(tree: SceneTree, errors: PtErrors, notes: PtNotes) -> void:
 
 
 func _notice(scene: Node) -> void:
-	var file := scene.scene_file_path
+	# Reading the property would call the script's _get(), before that is ready.
+	var file := scene.get_scene_file_path()
 	if file.is_empty() or scene.is_node_ready():
 		return
 	if not _loose.has(file):

@@ -90,12 +90,12 @@ class Goal(Frozen):
     """One thing that the game asks for now."""
 
     kind: Literal[
-        "use", "at", "choose", "follow", "defeat", "have", "time", "wait", "press", "skill"
+        "use", "at", "choose", "follow", "defeat", "have", "time", "wait", "type", "press", "skill"
     ]
     targets: tuple[Thing, ...] = ()
     """Any one of them will do. The nearest is first."""
     text: str = ""
-    """The button to choose, the action to press, the skill to run or what is waited for."""
+    """The button, the input action, the text to type, the skill, or what is waited for."""
     label: str = ""
     area: str = ""
     needs: Amounts = {}

@@ -26,11 +26,13 @@ _NO_WAY_ON = (Sense.HARMFUL, Sense.ASIDE, Sense.CLOSE)
 
 def covered_thing(case: Case) -> Finding | None:
     """A thing that a goal names lies under something that takes the click."""
-    wanted = {target.id for goal in case.now.goals for target in goal.targets}
+    wanted = {target.id: target for goal in case.now.goals for target in goal.targets}
     for attempt in case.memory.tally.last.values():
         if attempt.action.target in wanted and attempt.outcome.result is Result.COVERED:
             cause = f"{attempt.action.label} cannot be clicked: {attempt.outcome.detail}"
             doubt = doubts.UNKNOWN_SCREEN if case.now.options else None
+            if not wanted[attempt.action.target].clickable:
+                doubt = Doubt("no part of it was seen to take clicks", "name that part in the goal")
             return Finding("interface cannot be used", cause, doubt)
     return None
 

@@ -3,6 +3,7 @@
 import glob
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ _NEVER_RAN = re.compile(
     r"|Script '.*' contains invalid unicode|Script inherits from native type"
 )
 _LOGGER = "core/errors.gd"
+_GETTER = re.compile(r"^res://.* in (_get|_get_property_list|_to_string|@\w+_getter)$")
 _SCRIPT_PATH = re.compile(r"'((?:res|user)://[^']+)'")
 _SCRIPT_NAME = re.compile(r"\(([^()/]+\.gd)\)::")
 
@@ -48,6 +50,8 @@ class ErrorSorter:
         self._heard.add(identity(fields))
         # After the game's stack overflow, there is no room for the logger's call either.
         if fields.get("muted") or fields["file"] == f"{self._hooks}/{_LOGGER}":
+            return
+        if self._came_of_our_reading(fields["stack"]):
             return
         calls = [call for call in fields["stack"] if not call.startswith(self._hooks)]
         error = ScriptError.model_validate(fields | {"stack": calls})
@@ -95,6 +99,13 @@ class ErrorSorter:
         elif is_ours:
             return None
         return error.model_copy(update={"file": file, "line": line})
+
+    def _came_of_our_reading(self, stack: list[str]) -> bool:
+        """Whether the hooks called a getter of the game's, as no player would have."""
+        return any(
+            _GETTER.search(callee) and caller.startswith(self._hooks)
+            for callee, caller in pairwise(stack)
+        )
 
     def _is_allowed(self, text: str) -> bool:
         return any(re.search(pattern, text) for pattern in self._settings.allow_errors)

@@ -152,3 +152,26 @@ def test_a_door_that_is_out_of_reach_from_one_entrance_is_come_at_by_another():
         seen, came_from = room(to), seen.area
         way.append(to)
     assert list(filter(None, way)) == ["hall", "yard", "lane", "hall", "tower"]
+
+
+def test_buttons_that_were_there_before_a_line_are_not_its_replies():
+    puzzle = screen("Reset", "Close")
+    talk = screen("Reset", "Close", mode=Mode.DIALOGUE, text="What a mess.")
+    memory = memory_of(puzzle)
+    memory.see(talk, attempt(puzzle, Action(skill="wait"), talk))
+    assert decide(talk, memory).action.skill == "advance"
+
+
+def test_the_door_at_the_arrival_leads_back_though_the_player_has_walked_on():
+    def door(name, x, player_at):
+        at = {"position": (x, 0), "distance": abs(x - player_at) / 100}
+        return Thing(id=name, name=name, area="hall", to="", discovered=True, **at)
+
+    yard = world(things=[Thing(id="In", area="yard", to="")])
+    arrived = world(area="hall", position=(10, 0))
+    memory = memory_of(yard)
+    memory.see(arrived, attempt(yard, Action(skill="use", target="In"), arrived, touched="In"))
+    doors = [door("Out", 0, 300), door("On", 900, 300)]
+    later = world(area="hall", position=(300, 0), things=doors, surveyed=True)
+    memory.see(later, attempt(arrived, Action(skill="survey"), later))
+    assert decide(later, memory).action.target == "On"

@@ -8,7 +8,7 @@ const PtTargets := preload("../targets.gd")
 
 const PLACE_GOALS: Array[String] = ["use", "at", "follow", "defeat"]
 const GOALS: Array[String] = [
-	"use", "at", "follow", "defeat", "choose", "have", "time", "wait", "press", "skill"
+	"use", "at", "follow", "defeat", "choose", "have", "time", "wait", "type", "press", "skill"
 ]
 const GOAL_KEYS: Array[String] = [
 	"label",
@@ -129,7 +129,7 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 		goal["text"] = _adapter.action_in(key % kind, subject)
 	elif kind == "choose" and typeof(subject) in [TYPE_OBJECT, TYPE_NIL]:
 		goal["text"] = PtPlaces.path_of(subject)
-	elif kind in ["choose", "wait", "skill"]:
+	elif kind in ["choose", "wait", "type", "skill"]:
 		goal["text"] = _adapter.text_in(key % kind, subject)
 		goal["targets"] = _targets(key % "target", given.get("target"))
 	return goal

@@ -1,5 +1,6 @@
 """What has been seen of each area, and the doors between them."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
@@ -8,10 +9,19 @@ from pytest_playtest.core.observation import Observation, Position, Thing
 from pytest_playtest.core.steps import Attempt, Purpose, Result
 
 _AT_THE_DOOR_SECONDS = 0.8
+_NEAR_THE_DOOR_SECONDS = 2.5
 
 
 def _is_aimed_at_a_door(attempt: Attempt) -> bool:
     return any(it.id == attempt.action.target and it.to is not None for it in attempt.before.things)
+
+
+def _seconds_from(place: Position, thing: Thing, here: Position) -> float:
+    """A thing's distance is from `here`, and the player may have walked on since it arrived."""
+    if thing.position is None or not len(place) == len(here) == len(thing.position):
+        return thing.distance
+    away = math.dist(here, thing.position)
+    return thing.distance * math.dist(place, thing.position) / away if away else 0
 
 
 def _opens(attempt: Attempt) -> bool:
@@ -115,10 +125,17 @@ class Atlas:
         if self._arrival is None or not observation.surveyed:
             return
         (came_from, area, place), self._arrival = self._arrival, None
-        if area == observation.area and place:
-            doors = [it for it in self.visited[area] if it.to == "" and it.discovered]
-            if doors and doors[0].distance < _AT_THE_DOOR_SECONDS:
-                self.leads_back[area, doors[0].id] = came_from
+        here = observation.position
+        if area != observation.area or not (place and here):
+            return
+        doors = (it for it in self.visited[area] if it.to == "" and it.discovered)
+        ways = sorted((_seconds_from(place, door, here), door.id) for door in doors)
+        # With two about as near, only one that is right at hand can be told.
+        is_alone = all(seconds > 2 * ways[0][0] for seconds, _ in ways[1:])
+        if ways and ways[0][0] < (
+            _NEAR_THE_DOOR_SECONDS if is_alone and ways[1:] else _AT_THE_DOOR_SECONDS
+        ):
+            self.leads_back[area, ways[0][1]] = came_from
 
     def _see_parts(self, attempt: Attempt, now: Observation) -> None:
         effect, found = attempt.effect, attempt.outcome.found

@@ -19,6 +19,8 @@ def page_dialogue(seen: Observation, memory: Memory) -> Proposals:
     if seen.mode is not Mode.DIALOGUE:
         return
     yield from fill_in(seen, memory)
+    if _are_only_left_over(seen, memory) and memory.tries(seen, ADVANCE) < 1:
+        yield propose(ADVANCE, "these buttons were there before the line")
     replies = memory.style.ordered(worth_choosing(seen, memory), seen.text)
     for reply in sorted(replies, key=lambda reply: times_chosen(seen, memory, reply)):
         is_old = times_chosen(seen, memory, reply)
@@ -32,3 +34,12 @@ def page_dialogue(seen: Observation, memory: Memory) -> Proposals:
             yield propose(choosing(option), "a key would press the focused button")
     elif memory.may_try(seen, ADVANCE, limit=1):
         yield propose(ADVANCE, f"{seen.speaker or 'someone'} is speaking")
+
+
+def _are_only_left_over(seen: Observation, memory: Memory) -> bool:
+    """Whether the buttons belong to a screen under the talk, and no key would press one."""
+    looks = (attempt.before for attempt in reversed(memory.recent))
+    earlier = next((it for it in looks if it.mode is not Mode.DIALOGUE), None)
+    if earlier is None or not seen.usable or any(option.focused for option in seen.options):
+        return False
+    return {(it.id, it.text) for it in seen.usable} <= {(it.id, it.text) for it in earlier.options}

@@ -9,6 +9,7 @@ RULES: tuple[BuiltInRule, ...] = (
     wishes.pick_language,
     wishes.start_new_game,
     wishes.take_wanted_option,
+    wishes.type_wanted_text,
     wishes.press_wanted_key,
     goals.try_the_controls,
     goals.clear_the_way,

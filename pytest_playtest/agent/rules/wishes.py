@@ -1,6 +1,6 @@
 """The rules for what the test or the adapter has named outright."""
 
-from pytest_playtest.agent.actions import step_of, waiting
+from pytest_playtest.agent.actions import step_of, typing, waiting
 from pytest_playtest.agent.beliefs.buttons import find, language_of
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
@@ -50,6 +50,18 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
         if option and can_be_chosen and memory.may_try(seen, choosing(option)):
             via = next((it.via for it in seen.goals if (it.kind, it.text) == ("choose", wish)), ())
             yield propose(choosing(option).given(Arguments(via=via)), why, purpose)
+
+
+def type_wanted_text(seen: Observation, memory: Memory) -> Proposals:
+    """Type what a goal gives into a field, and so too a reply that is on no button."""
+    texts = [goal.text for goal in seen.goals if goal.kind == "type"]
+    texts += [reply for reply in memory.agenda.replies[:1] if not find(seen.options, reply)]
+    fields = [it for it in seen.options if it.kind == "field" and not it.disabled]
+    for text in texts[:1]:
+        for field in sorted(fields, key=lambda it: not it.focused)[:1]:
+            action = typing(field, "" if field.value == text else text, submit=field.value == text)
+            if memory.may_try(seen, action, limit=1):
+                yield propose(action, "the game asks for it", Purpose.GOAL)
 
 
 def press_wanted_key(seen: Observation, memory: Memory) -> Proposals:
