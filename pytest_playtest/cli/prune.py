@@ -25,9 +25,44 @@ _DAY_SECONDS = 86_400
 @click.option(
     "--older-than", type=click.IntRange(min=0), metavar="DAYS", help="spare the younger runs"
 )
+@click.option("--cache", is_flag=True, help="delete games from the cache instead of run folders")
 @click.option("--dry-run", is_flag=True, help="only list what would be deleted")
-def command(output: Path | None, keep: int | None, older_than: int | None, dry_run: bool) -> None:
-    """Delete old run folders from OUTPUT, and nothing else."""
+def command(
+    output: Path | None, keep: int | None, older_than: int | None, cache: bool, dry_run: bool
+) -> None:
+    """Delete old run folders from OUTPUT, and nothing else.
+
+    With --cache, delete the cached copies and checkpoints of every game that is not being played,
+    or only of those last played --older-than so many days ago. The engine stays.
+    """
+    if not cache:
+        _prune_runs(output, keep, older_than, dry_run)
+    elif output is None and keep is None:
+        _prune_cache(older_than or 0, dry_run)
+    else:
+        raise click.UsageError("OUTPUT and --keep are about run folders. Drop them, or --cache.")
+
+
+def _prune_cache(days: int, dry_run: bool) -> None:
+    from pytest_playtest.core.text import counted
+    from pytest_playtest.engine.cache import cache_folder
+    from pytest_playtest.engine.cache_limit import limit, trim
+
+    try:
+        old, left = trim(limit(), played_before=time.time() - days * _DAY_SECONDS, dry_run=dry_run)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot prune {cache_folder()}: {error}. Check its permissions."
+        ) from None
+    for game in old:
+        say(f"{game.folder} ({game.size / 1e6:.0f} MB)")
+    done, size = "Would delete" if dry_run else "Deleted", sum(game.size for game in left)
+    say(f"{done} {counted(len(old), 'game')}, leaving {len(left)} in {size / 1e6:.0f} MB.")
+
+
+def _prune_runs(
+    output: Path | None, keep: int | None, older_than: int | None, dry_run: bool
+) -> None:
     from pytest_playtest.cli.pytest_config import tests_of
     from pytest_playtest.core.text import counted
     from pytest_playtest.engine.cache import remove

@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+import math
 import os
 import re
 import shutil
@@ -37,6 +38,18 @@ def game_cache(game: Path) -> Path:
     return cache_folder() / "games" / f"{label}-{short_hash(str(game))}"
 
 
+def number_from_environment(name: str, default: float, unit: str) -> float:
+    """A limit that the user may set: zero or more, or `inf` for none."""
+    text = os.environ.get(name) or str(default)
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not number >= 0:
+        raise SetupError(f"{name} is {text!r}. Set it to a number of {unit}, such as {default}.")
+    return number
+
+
 def short_hash(text: str) -> str:
     """A few characters that tell this text from others, for a file name."""
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:10]
@@ -65,6 +78,18 @@ def locked(folder: Path, say: Say, waiting_for: str) -> Iterator[None]:
         lock.acquire()
     try:
         yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def if_free(folder: Path) -> Iterator[bool]:
+    """Have a folder to oneself unless somebody else has it, and say which."""
+    lock = _lock_of(folder)
+    with suppress(Timeout):
+        lock.acquire(blocking=False)
+    try:
+        yield lock.is_locked
     finally:
         lock.release()
 

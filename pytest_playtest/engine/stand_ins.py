@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from pytest_playtest.engine.project.config_file import append_config
 from pytest_playtest.engine.project.private_copy import PlayableCopy
-from pytest_playtest.engine.project.project import OVERRIDE_FILE
 
 _WORDS = ("get_playback_position", "is_on_screen", "frame_pre_draw")
 # The engine reads this before any script runs, and rounds it up to one thread.
@@ -16,5 +14,5 @@ def prepare_stand_ins(copy: PlayableCopy) -> dict[str, Any]:
     # A game's own long background task would keep that one thread from its loads.
     holds_loads = copy.mentions("load_threaded_request") and not copy.mentions("WorkerThreadPool")
     if holds_loads:
-        append_config(copy.folder / OVERRIDE_FILE, _ONE_BACKGROUND_THREAD)
+        copy.override(_ONE_BACKGROUND_THREAD)
     return {"mentions": list(filter(copy.mentions, _WORDS)), "holds_loads": holds_loads}

@@ -11,12 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pytest_playtest.engine.project.config_file import append_config
 from pytest_playtest.engine.project.private_copy import PlayableCopy
-from pytest_playtest.engine.project.project import OVERRIDE_FILE, Project
+from pytest_playtest.engine.project.project import Project
 
 _WORKERS = "threading/worker_pool/max_threads"
-_EXTENSIONS = ".godot/extension_list.cfg"
+_EXTENSIONS = "extension_list.cfg"
 _LOOK_SECONDS = 0.2
 # Kept waiting for more of the time than this, the game is better off wherever the system puts it.
 _CROWDED = 0.3
@@ -25,12 +24,13 @@ _PROCESSOR_FIELD = 36
 
 def limit_workers(copy: PlayableCopy, project: Project) -> None:
     """Leave one worker for physics and one for threaded loads, unless the game may need more."""
-    has_unread_code = project.uses_csharp or (copy.folder / _EXTENSIONS).exists()
+    extensions = copy.folder / project.data_folder / _EXTENSIONS
+    has_unread_code = project.uses_csharp or extensions.exists()
     # A long task of the game's own would keep a lone worker from the physics step.
     if has_unread_code or project.setting(_WORKERS) or copy.mentions("WorkerThreadPool"):
         return
     workers = 2 if copy.mentions("load_threaded_request") else 1
-    append_config(copy.folder / OVERRIDE_FILE, {_WORKERS: str(workers)})
+    copy.override({_WORKERS: str(workers)})
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pytest_playtest.core import events
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.observation import Mode
 from pytest_playtest.engine.profile import Profile
-from pytest_playtest.run.checkpoints.cache import fetch_checkpoint
+from pytest_playtest.run.checkpoints.cache import UNSEEN_AND_FREE, fetch_checkpoint
 from pytest_playtest.run.checkpoints.saving import NO_WAY_TO_SAVE
 from pytest_playtest.run.checkpoints.state import State
 from pytest_playtest.run.checkpoints.store import Checkpoint, copy_saves, digests_of
@@ -18,14 +18,6 @@ from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.plain_run import PlainRun
 
 _SETTLING_SECONDS = 180
-_UNSEEN_AND_FREE = {
-    "display": "headless",
-    "pace": "fast",
-    "blind_replay": False,
-    "mode": "robot",
-    "assist": (),
-    "promote": False,
-}
 
 
 def take_checkpoint(run: PlainRun, profile: Profile) -> None:
@@ -52,7 +44,7 @@ def rerun(run: PlainRun, stage: str, changes: dict[str, Any]) -> Loop | None:
 
 
 def _beside(run: PlainRun, name: str, changes: dict[str, Any]) -> PlainRun:
-    settings = run.settings.model_copy(update=_UNSEEN_AND_FREE | changes)
+    settings = run.settings.model_copy(update=UNSEEN_AND_FREE | changes)
     other = PlainRun(settings, name, say=run.say, again=run.again)
     other.rules, other.on_pulse = run.rules, run.on_pulse
     return other

@@ -3,7 +3,8 @@
 import os
 import shutil
 import stat
-from collections.abc import Mapping
+import sys
+from collections.abc import Container, Mapping
 from pathlib import Path
 
 from pytest_playtest.engine.cache import remove
@@ -25,18 +26,33 @@ def survey(root: Path) -> dict[str, str]:
                     stamps[prefix + entry.name] = FOLDER
                     visit(entry.path, f"{prefix}{entry.name}/")
                 else:
-                    status = entry.stat(follow_symlinks=False)
-                    stamps[prefix + entry.name] = (
-                        f"{status.st_mode} {status.st_size} {status.st_mtime_ns}"
-                    )
+                    # A listing on Windows misses what was written through another hard link.
+                    listed = sys.platform != "win32"
+                    status = entry.stat(follow_symlinks=False) if listed else os.lstat(entry)
+                    stamps[prefix + entry.name] = stamp_of(status)
 
     if root.is_dir():
         visit(str(root), "")
     return stamps
 
 
-def restore(copy: Path, original: Path, stamps: Mapping[str, str]) -> None:
-    """Make `copy` equal to `original`, whose survey is `stamps`."""
+def stamp_of(status: os.stat_result) -> str:
+    """What a survey notes of a file."""
+    return f"{status.st_mode} {status.st_size} {status.st_mtime_ns}"
+
+
+def size_of(stamp: str) -> int:
+    """In bytes."""
+    return int(stamp.split()[1])
+
+
+def same_content(stamp: str, other: str) -> bool:
+    """Whether two stamps differ in no more than permissions."""
+    return stamp.partition(" ")[2] == other.partition(" ")[2]
+
+
+def restore(copy: Path, original: Path, stamps: Mapping[str, str], shared: Container[str]) -> None:
+    """Make `copy` equal to `original`, whose survey is `stamps`, linking the `shared` files."""
     found = survey(copy)
     for name in reversed(found):
         if found[name] != stamps.get(name):
@@ -47,8 +63,16 @@ def restore(copy: Path, original: Path, stamps: Mapping[str, str]) -> None:
             continue
         if stamp == FOLDER:
             (copy / name).mkdir()
-        else:
+        elif name not in shared or not _link(original / name, copy / name):
             shutil.copy2(original / name, copy / name, follow_symlinks=False)
+
+
+def _link(source: Path, target: Path) -> bool:
+    try:
+        target.hardlink_to(source)
+    except OSError:  # Not every file system has hard links.
+        return False
+    return True
 
 
 def copy_writable(source: Path, target: Path) -> None:

@@ -3,19 +3,21 @@
 import json
 import math
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
-from pytest_playtest.engine.cache import Say, remove
+from pytest_playtest.engine.cache import Say, remove, short_hash
 from pytest_playtest.engine.install.finder import Engine
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.project.blender import find_blender
 from pytest_playtest.engine.project.config_file import append_config, read_config, strings_in
 from pytest_playtest.engine.project.project import PROJECT_FILE, Project
+
+LOG_FILE = "import.log"
 
 _DEFAULT_SECONDS = 600
 _PLUGINS = "editor_plugins/enabled"
@@ -28,6 +30,7 @@ _IMPORTER_SIGNS = (
 _MAY_NAME_ASSETS = (".gd", ".tscn", ".tres", ".godot")
 _ALWAYS_SEEN = (".gd", ".cs", ".gdshader", ".gdshaderinc", ".gdextension")
 _IMPORTS_BLENDS = "filesystem/import/blender/enabled"
+_ABOUT_IMPORTS = ("importer_defaults", "editor/import", "filesystem/import", "rendering/textures")
 _EDITOR_SETTINGS = """[gd_resource type="EditorSettings" format=3]
 [resource]
 filesystem/import/blender/blender_path = {}
@@ -38,41 +41,71 @@ class ImportFailed(SetupError):
     """The engine could not import the game."""
 
 
-def import_game(folder: Path, project: Project, engine: Engine, log: Path, say: Say) -> None:
-    """Import `folder`, which is a copy of the project."""
-    seconds = _time_limit()
+def conditions(project: Project) -> str:
+    """Stands for what the import of every asset depends on, besides the engine."""
+    settings = [project.section(name) for name in _ABOUT_IMPORTS]
+    return short_hash(
+        json.dumps([settings, project.data_folder, import_plugins(project), find_blender()])
+    )
+
+
+def import_plugins(project: Project) -> list[str]:
+    """The game's enabled editor plugins that take part in importing."""
+    enabled = strings_in(project.setting(_PLUGINS) or "")
+    return [path for path in enabled if _imports(project.folder, path)]
+
+
+def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> list[str]:
+    """Import `folder`, which is a copy of the project. Gives the assets that were not imported."""
+    seconds, log = _time_limit(), folder.with_name(LOG_FILE)
     command = [str(engine.path), "--headless", "--path", str(folder), "--import"]
     if project.uses_csharp:
         command.append("--build-solutions")
-    plugins = [
-        path for path in strings_in(project.setting(_PLUGINS) or "") if _imports(folder, path)
-    ]
-
+    plugins = import_plugins(project)
     names = ", ".join(json.dumps(plugin, ensure_ascii=False) for plugin in plugins)
-    settings = {_PLUGINS: f"PackedStringArray({names})"} | _without_blender(folder, project)
+    settings = {_PLUGINS: f"PackedStringArray({names})"}
+    blends = []
+    # With a .blend file and no Blender, the editor would import nothing at all, and not say so.
+    if not find_blender() and project.setting(_IMPORTS_BLENDS) != "false":
+        settings[_IMPORTS_BLENDS] = "false"
+        blends = [_res(folder, file) for file in sorted(folder.rglob("*.blend"))]
+        check_unused(folder, project, blends)
 
     say(f"Importing {project.name}")
     with _editor_sees(folder, settings):
         process = _run(command, folder, log, seconds)
         # An importer that needs imported files of its own works only the second time.
         plugin_stumbled = plugins and b"ERROR" in log.read_bytes()
-        if process.status() != 0 or plugin_stumbled or _has_unlisted_uids(folder):
+        if process.status() != 0 or plugin_stumbled or _has_unlisted_uids(folder, project):
             process = _run(command, folder, log, seconds)
 
-    evidence = f"Open the game in the editor to see why, or read {log}"
     if process.status() != 0:
         raise ImportFailed(
             f"The import of {project.name} failed: Godot ended with status {process.status()}.\n"
-            f"{process.tail(10)}\n{evidence}"
+            f"{process.tail(10)}\nOpen the game in the editor to see why, or read {log}"
         )
-    for asset in _broken_assets(folder):
-        if user := _file_that_names(folder, asset):
-            raise ImportFailed(
-                f"The import of {project.name} failed: Godot cannot read {asset}, which {user} "
-                f"uses. The file may be damaged, a Git LFS pointer, or made for another version of "
-                f"Godot or Blender. {evidence}"
-            )
+    broken = _broken_assets(folder)
+    check_unused(folder, project, broken)
+    for asset in broken:
         say(f"Godot could not import {asset}; no scene or script names it")
+    return blends + broken
+
+
+def check_unused(folder: Path, project: Project, assets: list[str]) -> None:
+    """Raise if a scene or script names one of these assets, which were not imported."""
+    asset, user = _first_use(folder, assets)
+    if asset.endswith(".blend") and not find_blender():
+        raise ImportFailed(
+            f"{user} uses {asset}, which Godot can import only through Blender. Install "
+            "Blender and put `blender` on PATH, or export the model as .glb."
+        )
+    if asset:
+        raise ImportFailed(
+            f"The import of {project.name} failed: Godot cannot read {asset}, which {user} "
+            "uses. The file may be damaged, a Git LFS pointer, or made for another version of "
+            "Godot or Blender. Open the game in the editor to see why, or read "
+            f"{folder.with_name(LOG_FILE)}"
+        )
 
 
 def _time_limit() -> float:
@@ -93,20 +126,6 @@ def _imports(folder: Path, plugin: str) -> bool:
     return any(sign in text for text in map(Path.read_bytes, scripts) for sign in _IMPORTER_SIGNS)
 
 
-def _without_blender(folder: Path, project: Project) -> dict[str, str]:
-    """With a .blend file and no Blender, the editor would import nothing at all, and not say so."""
-    if shutil.which("blender") or project.setting(_IMPORTS_BLENDS) == "false":
-        return {}
-    for file in sorted(folder.rglob("*.blend")):
-        asset = "res://" + file.relative_to(folder).as_posix()
-        if user := _file_that_names(folder, asset):
-            raise ImportFailed(
-                f"{user} uses {asset}, which Godot can import only through Blender. Install "
-                "Blender and put `blender` on PATH, or export the model as .glb."
-            )
-    return {_IMPORTS_BLENDS: "false"}
-
-
 @contextmanager
 def _editor_sees(folder: Path, settings: dict[str, str]) -> Iterator[None]:
     # The editor does not read override.cfg. Restoring the file also undoes the editor's own edits.
@@ -122,7 +141,7 @@ def _editor_sees(folder: Path, settings: dict[str, str]) -> Iterator[None]:
 def _run(command: list[str], folder: Path, log: Path, seconds: float) -> GameProcess:
     profile = Profile(log.with_name("import-profile"))
     remove(profile.path)
-    if blender := shutil.which("blender"):
+    if blender := find_blender():
         text = _EDITOR_SETTINGS.format(json.dumps(blender, ensure_ascii=False))
         (profile.editor_dir() / "editor_settings-4.tres").write_text(text, encoding="utf-8")
     environment = without_secrets(os.environ) | profile.environment()
@@ -144,9 +163,9 @@ def _run(command: list[str], folder: Path, log: Path, seconds: float) -> GamePro
     return process
 
 
-def _has_unlisted_uids(folder: Path) -> bool:
+def _has_unlisted_uids(folder: Path, project: Project) -> bool:
     """Files that a script of the game loads, such as a timeline, are seen only by a second scan."""
-    listing = folder / ".godot" / "uid_cache.bin"
+    listing = folder / project.data_folder / "uid_cache.bin"
     listed = listing.read_bytes() if listing.is_file() else b""
     files = (sidecar.with_suffix("") for sidecar in folder.rglob("*.uid"))
     return any(
@@ -158,16 +177,25 @@ def _has_unlisted_uids(folder: Path) -> bool:
 
 def _broken_assets(folder: Path) -> list[str]:
     return [
-        "res://" + sidecar.relative_to(folder).with_suffix("").as_posix()
+        _res(folder, sidecar.with_suffix(""))
         for sidecar in sorted(folder.rglob("*.import"))
         if sidecar.is_file()
         and sidecar.with_suffix("").is_file()
+        and b"valid" in sidecar.read_bytes()
         and read_config(sidecar).get("remap/valid") == "false"
     ]
 
 
-def _file_that_names(folder: Path, asset: str) -> str | None:
-    for file in sorted(folder.rglob("*")):
-        if file.suffix in _MAY_NAME_ASSETS and os.fsencode(f'{asset}"') in file.read_bytes():
-            return "res://" + file.relative_to(folder).as_posix()
-    return None
+def _first_use(folder: Path, assets: list[str]) -> tuple[str, str]:
+    """One of the assets and a file that names it; or two empty names."""
+    for file in sorted(folder.rglob("*")) if assets else ():
+        if file.suffix in _MAY_NAME_ASSETS and file.is_file():
+            text = file.read_bytes()
+            for asset in assets:
+                if os.fsencode(f'{asset}"') in text:
+                    return asset, _res(folder, file)
+    return "", ""
+
+
+def _res(folder: Path, file: Path) -> str:
+    return "res://" + file.relative_to(folder).as_posix()

@@ -7,7 +7,7 @@ _ABOUT_A_FILE = re.compile(
     r"(?:Cannot open file|Resource file not found:|Failed loading resource:|Preload file"
     r"|non-existent resource at:) ['\"]?res://(.+?\.\w+)(?:['\" ]|\.?$)"
 )
-_IMPORTED = re.compile(r"\.godot/imported/(.+)-[0-9a-f]{32}\..+")
+_IMPORTED = re.compile(r"\.?godot/imported/(.+)-[0-9a-f]{32}\..+")
 
 
 def missing_file(message: str, game: Path) -> str | None:

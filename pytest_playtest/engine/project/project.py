@@ -1,6 +1,7 @@
 """Finds a Godot project and reads its settings, without starting the engine."""
 
 import os
+import platform
 import re
 import sys
 from collections.abc import Mapping
@@ -11,6 +12,7 @@ from typing import Self
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine.install.finder import Engine
 from pytest_playtest.engine.project.config_file import read_config, strings_in, unquote
+from pytest_playtest.engine.project.csharp import runs_csharp
 from pytest_playtest.engine.project.sources import is_tool_folder
 
 PROJECT_FILE = "project.godot"
@@ -20,6 +22,9 @@ _GODOT_4_FORMAT = 5
 # A project saved by a slightly newer editor runs; one from further ahead is not worth the risk.
 _MINOR_VERSIONS_AHEAD = 2
 _SEARCH_DEPTH = 4
+_NO_OVERRIDES = "application/config/disable_project_settings_override"
+_CUSTOM_OVERRIDE = "application/config/project_settings_override"
+_HIDDEN_DATA = "application/config/use_hidden_project_data_directory"
 _CURE = "Name the folder that holds the game's project.godot with --playtest-game."
 
 
@@ -37,15 +42,17 @@ class Project:
     autoloads: dict[str, str]
     actions: tuple[str, ...]
     uses_csharp: bool
+    settings_files: tuple[str, ...]
+    """The files in its folder that the engine would read settings from. The last one wins."""
     _settings: Mapping[str, str] = field(repr=False)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        """Read the project in a folder, with its own override.cfg on top."""
+        """Read the project in a folder, with its own override files on top."""
         folder = folder.expanduser().resolve()
         if folder.name == PROJECT_FILE:
             folder = folder.parent
-        settings = _read_settings(folder)
+        settings, files = _read_settings(folder)
         main_scene = unquote(settings.get("application/run/main_scene", ""))
         if not main_scene:
             raise ProjectError(
@@ -60,8 +67,22 @@ class Project:
             autoloads={name: unquote(path).removeprefix("*") for name, path in autoloads.items()},
             actions=tuple(_section(settings, "input")),
             uses_csharp=_uses_csharp(folder, settings),
+            settings_files=files,
             _settings=settings,
         )
+
+    @property
+    def data_folder(self) -> str:
+        """The name of the folder that holds what the engine imported."""
+        return "godot" if self.setting(_HIDDEN_DATA) == "false" else ".godot"
+
+    def section(self, name: str) -> dict[str, str]:
+        """The settings below a name such as "editor/import", as they are written."""
+        return _section(self._settings, name)
+
+    def variants(self, key: str) -> list[str]:
+        """The keys that give this setting another value under a feature tag."""
+        return [name for name in self._settings if name.startswith(f"{key}.")]
 
     def setting(self, key: str) -> str | None:
         """A setting such as "display/window/stretch/mode", or None if it is left at its default.
@@ -107,6 +128,15 @@ def find_project(root: Path) -> Path:
     return found[0]
 
 
+def other_project(game: Path, place: Path) -> Path | None:
+    """A project nested in `game` that `place` is in, or else is the way to. It may be meant."""
+    place = place.resolve()
+    if place == game or not place.is_relative_to(game):
+        return None
+    inner = find_project(place)
+    return inner if inner != game else next(iter(_projects_below(place)), None)
+
+
 def _projects_below(root: Path) -> list[Path]:
     found = []
     for parent, folders, files in os.walk(root):
@@ -121,7 +151,7 @@ def _projects_below(root: Path) -> list[Path]:
     return sorted(found)
 
 
-def _read_settings(folder: Path) -> dict[str, str]:
+def _read_settings(folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
     if not folder.is_dir():
         raise ProjectError(f"There is no folder {folder}. {_CURE}")
     if not (folder / PROJECT_FILE).is_file():
@@ -132,9 +162,7 @@ def _read_settings(folder: Path) -> dict[str, str]:
         )
     try:
         _check_readable(folder / PROJECT_FILE)
-        settings = read_config(folder / PROJECT_FILE)
-        if (folder / OVERRIDE_FILE).is_file():
-            settings |= read_config(folder / OVERRIDE_FILE)
+        settings, files = _with_overrides(folder, read_config(folder / PROJECT_FILE))
     except OSError as error:
         raise ProjectError(f"Cannot read the project: {error}. Check its permissions.") from None
     file_format = settings.get("config_version", "")
@@ -143,7 +171,30 @@ def _read_settings(folder: Path) -> dict[str, str]:
             f"{folder} is a Godot 3 project, and only Godot 4 games can be played. "
             "Open it in Godot 4 to convert it."
         )
-    return settings | _for_this_system(settings)
+    return settings | _for_this_system(settings), files
+
+
+def _with_overrides(
+    folder: Path, settings: dict[str, str]
+) -> tuple[dict[str, str], tuple[str, ...]]:
+    def value(key: str) -> str:
+        return unquote((settings | _for_this_system(settings)).get(key, ""))
+
+    if value(_NO_OVERRIDES) == "true":
+        return settings, (PROJECT_FILE,)
+    files = [PROJECT_FILE, OVERRIDE_FILE]
+    if (folder / OVERRIDE_FILE).is_file():
+        settings |= read_config(folder / OVERRIDE_FILE)
+    custom = value(_CUSTOM_OVERRIDE)
+    # One under user:// belongs to a profile, and not to the project.
+    if custom and not custom.startswith("user://"):
+        file = Path(os.path.normpath(folder / custom.removeprefix("res://")))
+        if file.is_file():
+            settings |= read_config(file)
+        # An absolute path leads to the real file, and not to the copy's.
+        if file.is_relative_to(folder) and not Path(custom).is_absolute() and not file.is_dir():
+            files.append(file.relative_to(folder).as_posix())
+    return settings, tuple(files)
 
 
 def _check_readable(file: Path) -> None:
@@ -155,11 +206,20 @@ def _check_readable(file: Path) -> None:
 
 
 def _for_this_system(settings: Mapping[str, str]) -> dict[str, str]:
-    """The values of keys such as "config/name.linux" that apply here. The first one wins."""
+    """The values of keys such as "config/name.linux" that apply here.
+
+    Any one of a key's tags is enough, and the first key wins.
+    """
     system = {"win32": ["windows"], "darwin": ["macos"]}.get(sys.platform, ["linux", "linuxbsd"])
-    tags = {*system, "pc", "debug", "editor", "editor_runtime"}
-    tagged = (key.rpartition(".") for key in reversed(list(settings)))
-    return {name: settings[f"{name}.{tag}"] for name, _, tag in tagged if name and tag in tags}
+    is_arm = platform.machine().lower() in ("arm64", "aarch64")
+    processor = ["arm64", "arm"] if is_arm else ["x86_64", "x86"]
+    here = {*system, *processor, "64", "pc", "debug", "editor", "editor_runtime"}
+    values: dict[str, str] = {}
+    for key, value in settings.items():
+        name, *tags = key.split(".")
+        if not here.isdisjoint(tag.strip() for tag in tags):
+            values.setdefault(name, value)
+    return values
 
 
 def _section(settings: Mapping[str, str], name: str) -> dict[str, str]:
@@ -174,7 +234,5 @@ def _features(settings: Mapping[str, str]) -> list[str]:
 def _uses_csharp(folder: Path, settings: Mapping[str, str]) -> bool:
     # The .NET editor leaves its marks on GDScript games too, and addons ship optional C# files.
     declared = "C#" in _features(settings) or any(folder.glob("*.csproj"))
-    return declared and any(
-        not {".godot", "addons"} & set(script.relative_to(folder).parts)
-        for script in folder.rglob("*.cs")
-    )
+    starts = [*_section(settings, "autoload").values(), settings["application/run/main_scene"]]
+    return declared and runs_csharp(folder, starts)

@@ -5,11 +5,20 @@ import os
 import re
 import time
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.cache import cache_folder
+from pytest_playtest.engine.cache import (
+    Say,
+    cache_folder,
+    explaining_disk_errors,
+    game_cache,
+    locked,
+    read_record,
+    write_record,
+)
 
 _TOOL_FOLDERS = frozenset(
     {"__pycache__", "node_modules", "allure-report", "allure-results", "playtest-runs"}
@@ -20,6 +29,8 @@ _ALLURE_FILE = re.compile(r"[0-9a-f-]{36}-(?:result|container|attachment)\.")
 # Files that lie among a game's own and mean nothing to Godot, unless an addon imports them.
 _NOT_RESOURCES = (".py", ".md", ".toml", ".ini", ".xml", ".yml", ".yaml", ".log", ".txt", ".json")
 _DECLARATION = re.compile(rb"^.*(?:\bclass_name\b|\bextends\b|@icon|@abstract).*$", re.MULTILINE)
+_TEST = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|conftest)\.py$")
+_FORMAT = 1
 # A file this new could change again without its times showing it.
 _SETTLED_NS = 2_000_000_000
 
@@ -43,14 +54,35 @@ def is_tool_folder(name: str, contents: Collection[str]) -> bool:
     return marked or _has_tool_name(name)
 
 
-def read_sources(game: Path, known: Mapping[str, Source]) -> dict[str, Source]:
+def is_test(name: str) -> bool:
+    """Whether a file among the game's is pytest's."""
+    return _TEST.search(name) is not None
+
+
+def current_sources(game: Path, data_folder: str, say: Say) -> dict[str, Source]:
+    """The game's files by relative path. Only those that changed since the last call are read."""
+    memory = game_cache(game) / "sources" / "record"
+    with explaining_disk_errors(), locked(memory, say, "reading the game's files"):
+        record = read_record(memory)
+        kept = record["sources"] if record.get("format") == _FORMAT else {}
+        known = {name: Source(*fields) for name, fields in kept.items()}
+        sources = read_sources(game, known, data_folder)
+        if sources != known:
+            write_record(memory, {"format": _FORMAT, "sources": sources})
+    return sources
+
+
+def read_sources(
+    game: Path, known: Mapping[str, Source], data_folder: str = ".godot"
+) -> dict[str, Source]:
     """The game's files by relative path. Those that are as `known` has them are not read."""
     sources = {}
     settled = time.time_ns() - _SETTLED_NS
+    closed = (str(cache_folder()), str(game / data_folder))
     try:
-        for name, entry, ignored in _walk(str(game), "", (str(cache_folder()),), ignored=False):
+        for name, entry, ignored in _walk(str(game), "", closed, ignored=False):
             status = entry.stat()
-            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {ignored}"
+            stamp = _stamp(status, ignored)
             source = known.get(name)
             if source is None or source.stamp != stamp:
                 trusted = stamp if status.st_mtime_ns < settled else ""
@@ -61,6 +93,19 @@ def read_sources(game: Path, known: Mapping[str, Source]) -> dict[str, Source]:
             f"Cannot read the game: {error}. Make that readable, or move it out of {game}."
         ) from None
     return sources
+
+
+def as_copied(source: Source, original: Path, copy: Path) -> Source:
+    """What a copy holds, though the original was saved again after it was read. With no stamp."""
+    with suppress(OSError):
+        if source.stamp == _stamp(original.stat(), source.ignored):
+            return source._replace(stamp="")
+    return Source("", *_digests(copy), source.ignored)
+
+
+def play_key(sources: Mapping[str, Source]) -> str:
+    """Changes with any file that the game could read."""
+    return _combined({name: it.digest for name, it in sources.items() if not is_test(name)})
 
 
 def fingerprint(sources: Mapping[str, Source]) -> str:
@@ -85,6 +130,12 @@ def import_key(sources: Mapping[str, Source], imported: Collection[str] = ()) ->
             and (not name.endswith(_NOT_RESOURCES) or f"{name}.import" in present)
         }
     )
+
+
+def _stamp(status: os.stat_result, ignored: bool) -> str:
+    # A listing on Windows gives no inode.
+    inode = 0 if os.name == "nt" else status.st_ino
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {inode} {ignored}"
 
 
 def _combined(digests: Mapping[str, str]) -> str:
@@ -113,7 +164,7 @@ def _digests(file: Path) -> tuple[str, str]:
 def _walk(
     folder: str, prefix: str, closed: tuple[str, ...], *, ignored: bool
 ) -> Iterator[tuple[str, os.DirEntry[str], bool]]:
-    """Follow links, except into `closed`: our cache, and the folders that led here."""
+    """Follow links, except into `closed`: our cache, Godot's, and the folders that led here."""
     with os.scandir(folder) as listing:
         entries = {entry.name: entry for entry in listing}
     if prefix and (is_tool_folder("", entries) or _is_output_folder(entries)):

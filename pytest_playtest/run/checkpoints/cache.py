@@ -1,7 +1,10 @@
 """Keeps checkpoints between tests, and has each one played for by a single worker."""
 
+import inspect
 import json
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,12 +13,14 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.cache import (
     Say,
     explaining_disk_errors,
-    game_cache,
     locked,
     remove,
     short_hash,
 )
-from pytest_playtest.engine.project.sources import fingerprint, read_sources
+from pytest_playtest.engine.cache_limit import in_use
+from pytest_playtest.engine.install.finder import find_engine
+from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.project.sources import current_sources, play_key
 from pytest_playtest.run.checkpoints.store import (
     Checkpoint,
     copy_saves,
@@ -27,21 +32,40 @@ from pytest_playtest.run.checkpoints.store import (
 Maker = Callable[[], tuple[Checkpoint, Path]]
 """Plays to the stage and saves. Gives the checkpoint and the profile that holds it."""
 
-_WAY_THERE = {"start_at", "adapter", "seed", "choices", "language", "style", "env", "stand_ins"}
+UNSEEN_AND_FREE = {
+    "display": "headless",
+    "pace": "fast",
+    "blind_replay": False,
+    "mode": "robot",
+    "assist": (),
+    "promote": False,
+}
+"""How a checkpoint is played for, whatever the test's own options are."""
+
+# Every other option counts, so that a new one cannot be forgotten.
+_NO_BEARING = {
+    *UNSEEN_AND_FREE,
+    *("root", "game", "output", "godot", "install", "learned", "allow_unsaved"),
+    *("budget", "total_budget", "ledger", "price"),
+}
+_QUOTED_FILE = re.compile(r"""["']([^"'\n:]+\.\w+)["']""")
 
 
 def fetch_checkpoint(
     settings: Settings, rules: Sequence[Rule], profile: Path, make: Maker, say: Say
 ) -> tuple[Checkpoint, str]:
     """Put the save for `settings.start_at` in the profile. Also says where it came from."""
-    way = settings.model_dump(mode="json", include=_WAY_THERE)
+    way = settings.model_dump(mode="json", exclude=_NO_BEARING)
     way["rules"] = [getattr(rule, "__qualname__", type(rule).__name__) for rule in rules]
     way["profile"] = digests_of(profile)
     name = short_hash(json.dumps(way, sort_keys=True))
-    folder = game_cache(settings.game) / "checkpoints" / name
-    record, kept = folder / "record", folder / "profile"
-    made_from = _sources(settings)
-    with explaining_disk_errors(), locked(folder, say, f'playing to "{settings.start_at}"'):
+    with (
+        in_use(settings.game) as cache,
+        explaining_disk_errors(),
+        locked(folder := cache / "checkpoints" / name, say, f'playing to "{settings.start_at}"'),
+    ):
+        record, kept = folder / "record", folder / "profile"
+        made_from = _sources(settings, rules, say)
         checkpoint, origin = read_checkpoint(record, kept), "taken from the cache"
         if checkpoint is None or checkpoint.made_from != made_from:
             fault = "stale" if checkpoint else "damaged" if folder.exists() else "missing"
@@ -55,10 +79,32 @@ def fetch_checkpoint(
     return checkpoint, f'The checkpoint at "{settings.start_at}" was {origin}.'
 
 
-def _sources(settings: Settings) -> str:
-    """An adapter's skills and helpers lie beside it."""
-    adapter = settings.adapter
-    scripts = [adapter, *sorted(adapter.parent.glob("*.gd"))] if adapter else []
-    texts = [file.read_bytes().hex() for file in scripts if file.is_file()]
-    game = fingerprint(read_sources(settings.game, {}))
-    return short_hash(json.dumps([version("pytest-playtest"), game, texts]))
+def _sources(settings: Settings, rules: Sequence[Rule], say: Say) -> str:
+    project = Project.open(settings.game)
+    engine = find_engine(settings.godot, install=settings.install, say=say)
+    game = play_key(current_sources(project.folder, project.data_folder, say))
+    files = [*_adapter_files(settings.adapter), *map(_file_of, rules), settings.learned]
+    texts = [short_hash(file.read_bytes().hex()) for file in files if file and file.is_file()]
+    programs = [version("pytest-playtest"), engine.version, engine.dotnet]
+    return short_hash(json.dumps([programs, game, texts]))
+
+
+def _adapter_files(adapter: Path | None) -> list[Path]:
+    """Its skills and helpers lie beside it, or are named by a path from a script that does."""
+    files = [adapter, *sorted(adapter.parent.glob("*.gd"))] if adapter else []
+    for script in files:
+        if script.suffix == ".gd" and script.is_file():
+            for path in _QUOTED_FILE.findall(script.read_text(encoding="utf-8", errors="replace")):
+                with suppress(OSError, ValueError):  # Most text is no path.
+                    file = (script.parent / path).resolve()
+                    if file.is_file() and file not in files:
+                        files.append(file)
+    return files
+
+
+def _file_of(rule: Rule) -> Path | None:
+    code = getattr(rule, "func", rule)
+    try:
+        return Path(inspect.getfile(code if inspect.isroutine(code) else type(code)))
+    except (TypeError, OSError):
+        return None

@@ -1,0 +1,147 @@
+"""Keeps the games in the cache within a bound, by deleting those that were played longest ago."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pytest_playtest.engine.cache import (
+    cache_folder,
+    explaining_disk_errors,
+    game_cache,
+    if_free,
+    leased,
+    locked,
+    number_from_environment,
+    read_record,
+    remove,
+    write_record,
+)
+
+_FORMAT = 1
+_DEFAULT_GB = 10
+_ABOUT = "about"
+
+
+@dataclass(frozen=True)
+class CachedGame:
+    """One game's part of the cache."""
+
+    folder: Path
+    size: int
+    """In bytes. Files that two checkouts share count for both."""
+    played: float
+    """When, by `time.time`."""
+
+
+def limit() -> float:
+    """The most bytes that all games together may take."""
+    return number_from_environment("PLAYTEST_CACHE_GB", _DEFAULT_GB, "gigabytes") * 1e9
+
+
+@contextmanager
+def in_use(game: Path) -> Iterator[Path]:
+    """The game's part of the cache, which is not deleted while the block lasts."""
+    folder = game_cache(game)
+    with ExitStack() as stack:
+        with explaining_disk_errors(), _gate():
+            stack.enter_context(leased(folder / "users"))
+            os.utime(folder)
+        yield folder
+
+
+def note_growth(game: Path, name: str) -> None:
+    """Measure a game that is in use again, and make room for it."""
+    most = limit()
+    with suppress(OSError):  # The next run that adds something tries again.
+        _measure(game_cache(game), name)
+        trim(most)
+
+
+def namesakes(game: Path, name: str) -> list[Path]:
+    """The parts of the cache that belong to other games of this name, the last played first."""
+    own = game_cache(game)
+    return [it for it, _ in _by_last_use() if it != own and _about(it).get("name") == name]
+
+
+def trim(
+    most: float, *, played_before: float = 0, dry_run: bool = False
+) -> tuple[list[CachedGame], list[CachedGame]]:
+    """Delete old games until the rest fit in `most` bytes. Gives those deleted, and those left."""
+    games = [CachedGame(folder, _size(folder), played) for folder, played in _by_last_use()]
+    total = sum(game.size for game in games)
+    deleted = []
+    for game in reversed(games):
+        if (total > most or game.played < played_before) and _discard(game.folder, dry_run):
+            deleted.append(game)
+            total -= game.size
+    if not dry_run:
+        for folder in (cache_folder() / "trash").glob("*"):
+            with suppress(OSError):  # Another run may be at it too.
+                remove(folder)
+    return deleted, [game for game in games if game not in deleted]
+
+
+def disk_use(folder: Path) -> int:
+    """The bytes that a folder takes, with each hard-linked file counted once."""
+    sizes = {}
+    for parent, folders, files in os.walk(folder):
+        for name in (*folders, *files):
+            with suppress(OSError):
+                status = os.lstat(f"{parent}/{name}")
+                blocks = getattr(status, "st_blocks", None)
+                sizes[status.st_ino] = status.st_size if blocks is None else blocks * 512
+    return sum(sizes.values())
+
+
+@contextmanager
+def _gate() -> Iterator[None]:
+    """Nobody starts to use a game between its being found idle and its being moved away."""
+    with locked(cache_folder() / "games", lambda _text: None, ""):
+        yield
+
+
+def _discard(folder: Path, dry_run: bool) -> bool:
+    with _gate():
+        for lock in (*folder.glob("*/*.lock"), *folder.glob("*/copies/*.lock")):
+            with if_free(lock.with_suffix("")) as is_free:
+                if not is_free:
+                    return False
+        if not dry_run:
+            trash = cache_folder() / "trash"
+            trash.mkdir(exist_ok=True)
+            try:
+                folder.rename(trash / secrets.token_hex(4))
+            except (FileNotFoundError, PermissionError):  # On Windows, a file in it is open.
+                return False
+    return True
+
+
+def _by_last_use() -> list[tuple[Path, float]]:
+    found = []
+    for folder in (cache_folder() / "games").glob("*"):
+        with suppress(FileNotFoundError):
+            if folder.is_dir():
+                found.append((folder, folder.stat().st_mtime))
+    return sorted(found, key=lambda pair: pair[1], reverse=True)
+
+
+def _about(folder: Path) -> dict[str, Any]:
+    record = read_record(folder / _ABOUT)
+    return record if record.get("format") == _FORMAT else {}
+
+
+def _size(folder: Path) -> int:
+    return int(_about(folder).get("size") or _measure(folder, ""))
+
+
+def _measure(folder: Path, name: str) -> int:
+    size = disk_use(folder)
+    with suppress(FileNotFoundError):
+        before = folder.stat()
+        write_record(folder / _ABOUT, {"format": _FORMAT, "name": name, "size": size})
+        os.utime(folder, ns=(before.st_atime_ns, before.st_mtime_ns))
+    return size

@@ -1,0 +1,162 @@
+"""Keeps a game's master: a mirror that is synced and imported, but never played.
+
+However it came to be, a master equals one that is made from nothing. It is trusted only while its
+files are as its record says, and there is no record while it is being changed.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_playtest.engine.cache import (
+    Say,
+    if_free,
+    read_record,
+    remove,
+    write_record,
+)
+from pytest_playtest.engine.cache_limit import namesakes
+from pytest_playtest.engine.install.finder import Engine
+from pytest_playtest.engine.project import folder_sync, importer, sharing
+from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.project.sources import (
+    Source,
+    as_copied,
+    import_key,
+    is_test,
+)
+from pytest_playtest.engine.project.stale_imports import StaleImports
+
+# Raise this when the master or its record changes shape.
+_LAYOUT = 2
+_CHECKOUTS_TRIED = 3
+
+
+@dataclass(frozen=True)
+class Master:
+    """The record of a master."""
+
+    sources: dict[str, Source] = field(default_factory=dict)
+    """With no stamps, which belong to one checkout."""
+    stamps: dict[str, str] = field(default_factory=dict)
+    """Its survey."""
+    conditions: str = ""
+    """Stands for the settings and programs that every asset was imported under."""
+    rewritten: list[str] = field(default_factory=list)
+    """The game's files that an import changed or deleted."""
+    unusable: list[str] = field(default_factory=list)
+    """The assets that could not be imported."""
+    allowance: float = 0
+    shared: list[str] = field(default_factory=list)
+
+
+def refresh(
+    folder: Path, project: Project, sources: Mapping[str, Source], engine: Engine, say: Say
+) -> tuple[Master, bool]:
+    """Bring the master in a locked folder up to date. Also says whether that took any work."""
+    now = {name: Source("", *source[1:]) for name, source in sources.items()}
+    conditions, allowance = importer.conditions(project), sharing.allowance()
+    old = _read(folder, conditions)
+    if old and old.sources == now and old.allowance == allowance:
+        return old, False
+
+    remove(folder.with_name("record"))
+    if old is None:  # New, damaged, or left by an import that failed or was interrupted.
+        remove(folder)
+        old = _from_another_checkout(folder, project, now, conditions) or Master()
+    to_copy, must_import = _clear_out(folder, project, old, now)
+    for name in to_copy:
+        folder_sync.copy_writable(project.folder / name, folder / name)
+        now[name] = as_copied(sources[name], project.folder / name, folder / name)
+
+    rewritten, unusable = set(old.rewritten) & now.keys() - to_copy, old.unusable
+    if must_import:
+        the_engines = (name for name in old.shared if name not in now or name.endswith(".import"))
+        sharing.set_writable(folder, the_engines, True)
+        before = folder_sync.survey(folder)
+        unusable = importer.import_game(folder, project, engine, say)
+        after = folder_sync.survey(folder)
+        rewritten |= {name for name in now if before.get(name) != after.get(name)}
+    importer.check_unused(folder, project, unusable)
+
+    shared = _share(folder, project, old)
+    stamps = folder_sync.survey(folder)
+    new = Master(now, stamps, conditions, sorted(rewritten), unusable, allowance, shared)
+    write_record(folder.with_name("record"), {"layout": _LAYOUT, **vars(new)})
+    return new, True
+
+
+def _read(folder: Path, conditions: str) -> Master | None:
+    record = read_record(folder.with_name("record"))
+    if record.pop("layout", None) != _LAYOUT or record["conditions"] != conditions:
+        return None
+    record["sources"] = {name: Source(*fields) for name, fields in record["sources"].items()}
+    master = Master(**record)
+    if folder_sync.survey(folder) != master.stamps:
+        # Windows deletes a link only once the file is writable, and that holds for every link.
+        sharing.set_writable(folder, master.shared, False)
+        if folder_sync.survey(folder) != master.stamps:
+            return None
+    return master
+
+
+def _from_another_checkout(
+    folder: Path, project: Project, now: Mapping[str, Source], conditions: str
+) -> Master | None:
+    """Start from the master of a game that has the same name and mostly the same files."""
+    if project.uses_csharp:  # Its build holds absolute paths.
+        return None
+    for game in namesakes(project.folder, project.name)[:_CHECKOUTS_TRIED]:
+        other = game / folder.parent.name / folder.name
+        with suppress(OSError), if_free(other) as is_free:
+            master = _read(other, conditions) if is_free else None
+            if master and 2 * len(now.items() & master.sources.items()) > len(now):
+                folder_sync.restore(folder, other, master.stamps, set(master.shared))
+                return master
+        remove(folder)
+    return None
+
+
+def _clear_out(
+    folder: Path, project: Project, old: Master, now: Mapping[str, Source]
+) -> tuple[set[str], bool]:
+    """Delete what is gone or stale. Gives the files to copy, and whether an import must follow."""
+    before = old.sources
+    changed = {name for name in before.keys() | now.keys() if before.get(name) != now.get(name)}
+    must_import = import_key(now, old.stamps) != import_key(before, old.stamps)
+    inputs = {name for name in changed if _may_be_imported(name, before.get(name), now.get(name))}
+    to_copy = changed & now.keys()
+    if must_import or inputs:
+        has_plugins = bool(importer.import_plugins(project))
+        imports = StaleImports(folder, old.stamps, now, inputs, has_plugins=has_plugins)
+        must_import = must_import or has_plugins or bool(imports.stale)
+        if must_import:
+            imports.drop(project.data_folder)
+            to_copy |= {n for n in old.rewritten if n in now and not imports.is_current(n)}
+    for name in before.keys() - now.keys():
+        remove(folder / name)
+        with suppress(OSError):  # Stops at the first folder that still holds something.
+            for parent in Path(name).parents[:-1]:
+                (folder / parent).rmdir()
+    return to_copy, must_import
+
+
+def _may_be_imported(name: str, before: Source | None, now: Source | None) -> bool:
+    """Whether an importer could notice this change. It runs no script of the game's but a tool."""
+    if name.endswith(".gd") and before and now and not name.startswith("addons/"):
+        return (before.outline, before.ignored) != (now.outline, now.ignored)
+    return not is_test(name)
+
+
+def _share(folder: Path, project: Project, old: Master) -> list[str]:
+    stamps = folder_sync.survey(folder)
+    shared = sharing.choose_shared(folder, stamps, project)
+    # Copies may still have links to a file that is shared no more, so it is made anew.
+    for name in (set(old.shared) - set(shared)) & stamps.keys():
+        draft = folder.with_name("draft")
+        folder_sync.copy_writable(folder / name, draft)
+        remove(folder / name)
+        draft.rename(folder / name)
+    sharing.set_writable(folder, shared, False)
+    return shared

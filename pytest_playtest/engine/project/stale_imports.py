@@ -1,0 +1,170 @@
+"""Takes out of an imported folder whatever a fresh import of the changed game would not make.
+
+Godot imports an asset again only if that very file changed, and keeps what it made of a deleted
+one. Here an asset is also stale when a file that its importer may have read has changed. In doubt
+it is stale, which costs only time.
+"""
+
+import hashlib
+import mmap
+import os
+import posixpath
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from enum import Enum, auto
+from pathlib import Path
+from urllib.parse import quote
+
+from pytest_playtest.engine.cache import remove
+from pytest_playtest.engine.project.folder_sync import FOLDER
+
+
+class _Reads(Enum):
+    ITSELF = auto()
+    WHAT_IT_NAMES = auto()
+    ANYTHING = auto()
+
+
+_IMPORTERS = dict.fromkeys(
+    (
+        *(b"texture", b"svg", b"image", b"bitmap", b"2d_array_texture", b"3d_texture"),
+        *(b"cubemap_texture", b"cubemap_array_texture", b"wav", b"oggvorbisstr", b"mp3"),
+        *(b"font_data_dynamic", b"font_data_image", b"keep", b"skip"),
+    ),
+    _Reads.ITSELF,
+) | dict.fromkeys(
+    (
+        *(b"scene", b"animation_library", b"wavefront_obj"),
+        *(b"font_data_bmfont", b"glsl", b"csv_translation"),
+    ),
+    _Reads.WHAT_IT_NAMES,
+)
+_IMPORTER = re.compile(rb'^importer="(.*)"', re.MULTILINE)
+_IMPORT_SCRIPT = re.compile(rb'^import_script/path="[^"]', re.MULTILINE)
+# A model names its .mtl, which names the pictures. A shader's includes have includes.
+_GO_BETWEENS = (".mtl", ".glsl", ".glslinc", ".inc")
+_NOT_IN_MODELS = (".gd", ".tscn", ".uid", ".cs", ".md", ".json", ".txt", ".godot")
+_HIDES_ITS_FOLDER = ("/.gdignore", "/project.godot")
+# With more changed files than this, searching every model for each costs more than it saves.
+_MOST_SOUGHT = 50
+_PATH_HASH = re.compile(r"-([0-9a-f]{32})\b")
+
+
+class StaleImports:
+    """What a change spoils in `folder`, which is still as the last import left it.
+
+    `stamps` is its survey, `sources` are the files that the game now has, and `changed` those
+    that came, went or differ. `has_plugins` says that the game's own code takes part in imports.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        stamps: dict[str, str],
+        sources: Collection[str],
+        changed: Collection[str],
+        *,
+        has_plugins: bool,
+    ) -> None:
+        self._folder, self._stamps, self._sources = folder, stamps, sources
+        self._changed = {name.removesuffix(".import") for name in changed}
+        self._has_plugins = has_plugins
+        self._hidden = tuple(
+            name.rpartition("/")[0] + "/" for name in changed if name.endswith(_HIDES_ITS_FOLDER)
+        )
+        self._sought = self._with_go_betweens()
+        self._makers: dict[str, list[str]] = {}
+        """By path less its suffix, the assets whose import may write files beside them."""
+        self._assets = [
+            name.removesuffix(".import")
+            for name, stamp in stamps.items()
+            if name.endswith(".import") and stamp != FOLDER
+        ]
+        self.stale = set(filter(self._is_stale, self._assets))
+        for name in stamps.keys() | self._changed:
+            makers = self._makers_of(name)
+            is_made = name not in sources and name in stamps and stamps[name] != FOLDER
+            if name in self._changed or (is_made and not self.stale.isdisjoint(makers)):
+                self.stale.update(makers)
+
+    def is_current(self, name: str) -> bool:
+        """Whether a file that an import wrote would be written just so by the next."""
+        owner = name.removesuffix(".import").removesuffix(".uid")
+        if owner in self.stale or owner in self._changed:
+            return False
+        if owner != name and owner in self._sources:
+            return True
+        makers = self._makers_of(owner)
+        return bool(makers) and self.stale.isdisjoint(makers)
+
+    def drop(self, data_folder: str) -> None:
+        """Delete all that is stale, and the engine's lists of files, ids and classes."""
+        kept = {
+            hashlib.md5(os.fsencode(f"res://{asset}"), usedforsecurity=False).hexdigest()
+            for asset in self._assets
+            if self.is_current(f"{asset}.import")
+        }
+        for name in reversed(self._stamps):
+            if name in self._sources or name.startswith(f"{data_folder}/mono/"):
+                continue
+            if self._stamps[name] == FOLDER:
+                with suppress(OSError):  # It still holds something.
+                    (self._folder / name).rmdir()
+            elif name.startswith(f"{data_folder}/imported/"):
+                if kept.isdisjoint(_PATH_HASH.findall(name)):
+                    remove(self._folder / name)
+            elif not self.is_current(name):
+                remove(self._folder / name)
+
+    def _is_stale(self, asset: str) -> bool:
+        sidecar = (self._folder / f"{asset}.import").read_bytes()
+        importer = _IMPORTER.search(sidecar)
+        reads = _IMPORTERS.get(importer[1], _Reads.ANYTHING) if importer else _Reads.ITSELF
+        if reads is _Reads.WHAT_IT_NAMES and (self._has_plugins or _IMPORT_SCRIPT.search(sidecar)):
+            reads = _Reads.ANYTHING
+        if reads is not _Reads.ITSELF:
+            self._makers.setdefault(posixpath.splitext(asset)[0], []).append(asset)
+        if asset in self._changed or asset.startswith(self._hidden) or reads is _Reads.ANYTHING:
+            return True
+        options = sidecar.partition(b"[params]")[2]
+        if b"://" in options and any(word in options for word in _spellings(self._changed)):
+            return True
+        return reads is _Reads.WHAT_IT_NAMES and self._names_any(asset, self._sought)
+
+    def _with_go_betweens(self) -> set[str]:
+        found = {name for name in self._changed if not name.endswith(_NOT_IN_MODELS)}
+        between = {name for name in self._stamps if name.endswith(_GO_BETWEENS)}
+        while more := {name for name in between - found if self._names_any(name, found)}:
+            found |= more
+        return found
+
+    def _names_any(self, name: str, others: Collection[str]) -> bool:
+        # A .blend file is compressed, so it cannot be searched.
+        if not others or len(others) > _MOST_SOUGHT or name.endswith(".blend"):
+            return bool(others)
+        try:
+            with (
+                (self._folder / name).open("rb") as file,
+                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
+            ):
+                return any(content.find(word, 0) >= 0 for word in _spellings(others))
+        except (OSError, ValueError):  # It is missing or empty.
+            return False
+
+    def _makers_of(self, name: str) -> list[str]:
+        """text.csv makes text.en.translation, and ship.glb makes ship_hull.png."""
+        if not self._makers or name.endswith((".gd", ".tscn", ".uid")):
+            return []
+        stems = (name[: cut.start()] for cut in re.finditer(r"[._](?=[^/]*\.[^/]*$)", name))
+        return [
+            asset
+            for stem in stems
+            for asset in self._makers.get(stem, ())
+            if asset != name.removesuffix(".import")
+        ]
+
+
+def _spellings(names: Iterable[str]) -> set[bytes]:
+    plain = {os.fsencode(posixpath.basename(name)) for name in names}
+    return plain | {quote(name).encode() for name in plain}
