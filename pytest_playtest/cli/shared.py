@@ -52,6 +52,7 @@ def with_options(*names: str) -> Callable[[F], F]:
 def settings_for(game: Path | None, typed: Mapping[str, Any]) -> Settings:
     """The settings that pytest would use for this game, with the options typed on top."""
     from pytest_playtest.cli.pytest_config import tests_of
+    from pytest_playtest.engine.project.project import nested_project_note
 
     here = Path.cwd()
     chosen = {
@@ -63,7 +64,10 @@ def settings_for(game: Path | None, typed: Mapping[str, Any]) -> Settings:
     configured.pop("total_budget", None)
     # A game that is only pointed at is left as it was found.
     output = (root if here.is_relative_to(root) else here) / OUTPUT
-    return make_settings(root, overlaid({"output": output, **configured}, chosen))
+    settings = make_settings(root, overlaid({"output": output, **configured}, chosen))
+    if "game" not in chosen | configured and (note := nested_project_note(settings.game, here)):
+        say(note, err=True)
+    return settings
 
 
 @contextmanager

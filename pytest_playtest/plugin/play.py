@@ -11,6 +11,7 @@ from pytest_playtest.core.events import Called, Decided, Event, Launched, StageE
 from pytest_playtest.core.failure import Category, Stop
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import one_line
+from pytest_playtest.engine.project.project import nested_project_note
 from pytest_playtest.plugin.allure_result import AllureResult
 from pytest_playtest.plugin.baseline import hold_to_baseline
 from pytest_playtest.plugin.options import command_to_repeat, root_of
@@ -39,6 +40,8 @@ class Play:
         self.must_stop = False
         """Set from another thread when the host was interrupted."""
         settings = make_settings(root_of(item.config), chosen)
+        if "game" not in chosen and (note := nested_project_note(settings.game, item.path.parent)):
+            item.warn(pytest.PytestWarning(note))
         self.run = Playthrough(settings, item.nodeid, say=self._say, again=command_to_repeat(item))
         self.row = Row(item.nodeid, folder=str(self.run.folder))
         self._allure = AllureResult(item, self.run.folder)

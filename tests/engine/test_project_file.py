@@ -6,7 +6,9 @@ from engine_kit import SETTINGS, answer, answering, start, tiny_game, write
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine.install.finder import Engine
 from pytest_playtest.engine.profile import Profile
-from pytest_playtest.engine.project.project import Project, find_project
+from pytest_playtest.engine.project.private_copy import PlayableCopy
+from pytest_playtest.engine.project.project import Project, find_project, nested_project_note
+from pytest_playtest.engine.project.sources import read_sources
 
 FULL = r"""; A comment with a "quote and a [bracket
 config_version=5
@@ -80,6 +82,55 @@ def test_marks_of_the_dotnet_editor_do_not_make_a_csharp_game(tmp_path):
     assert not Project.open(tmp_path).uses_csharp
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        {"project.godot": SETTINGS + '[autoload]\nTalk="*uid://btalk"'},
+        {"main.tscn": '[ext_resource path="res://addons/talk/Talk.cs"]'},
+        {"main.gd": 'preload("res://addons/talk/box.tscn")'},
+    ],
+)
+def test_an_addons_csharp_counts_once_the_game_uses_it(tmp_path, use):
+    addon = {"Talk.cs": "", "Talk.cs.uid": "uid://btalk", "box.tscn": '"res://addons/talk/Talk.cs"'}
+    write(write(tiny_game(tmp_path), {"a.csproj": ""}) / "addons" / "talk", addon)
+    assert not Project.open(tmp_path).uses_csharp
+    assert Project.open(write(tmp_path, use)).uses_csharp
+
+
+CUSTOM_FILE = 'config/project_settings_override="res://my/own.cfg"\n'
+NO_FILES = "config/disable_project_settings_override=true\n"
+
+
+@pytest.mark.parametrize(
+    ("settings", "name"), [(CUSTOM_FILE, "Own"), (CUSTOM_FILE + NO_FILES, "Tiny")]
+)
+def test_the_engine_reads_the_same_files_and_our_values_last(godot, tmp_path, settings, name):
+    asked = '["application/config/name", "a/b"].map(ProjectSettings.get_setting_with_override)'
+    game = tiny_game(tmp_path / "game", answering(asked), SETTINGS + settings + "[a]\nb.pc=1\n")
+    named = '[application]\nconfig/name="{}"\n[a]\nb.pc=2'
+    write(game, {"override.cfg": named.format("Other"), "my/own.cfg": named.format("Own")})
+    project = Project.open(game)
+    PlayableCopy(game, "", (), tmp_path, project).override({"a/b": "3"})
+    environment = Profile(tmp_path / "perfil").environment()
+    assert answer(start(godot, game, tmp_path / "log", environment)) == [name, 3]
+    assert project.name == name
+
+
+def test_a_visible_data_folder_is_not_part_of_the_game(tmp_path):
+    tiny_game(tmp_path, settings=SETTINGS + "config/use_hidden_project_data_directory=false")
+    write(tmp_path, {"godot/imported/old.ctex": "", "art/godot/logo.txt": ""})
+    names = read_sources(tmp_path, {}, Project.open(tmp_path).data_folder)
+    assert [name for name in names if "/" in name] == ["art/godot/logo.txt"]
+
+
+def test_a_nested_project_is_pointed_out(tmp_path):
+    inner = tiny_game(tiny_game(tmp_path) / "tools" / "inner")
+    for place in (inner / "playthroughs", inner.parent):
+        assert f"not the project in {inner}" in nested_project_note(tmp_path, place)
+    assert nested_project_note(tmp_path, tmp_path / "playthroughs") is None
+    assert nested_project_note(inner, inner / "playthroughs") is None
+
+
 def test_the_project_is_found_above_or_below(tmp_path):
     with pytest.raises(SetupError, match=r"no project\.godot"):
         find_project(tmp_path)
@@ -105,6 +156,7 @@ CUSTOM = "config/use_custom_user_dir=true\nconfig/custom_user_dir_name="
         CUSTOM + '"../../outside"',
         CUSTOM + '"/absolute"',
         'config/name.linux="On Linux"\nconfig/name.windows="On Windows"',
+        'config/name.web.ios="Elsewhere"\nconfig/name.pc.web="Either tag"',
         'config/name.editor="In the editor"',
     ],
 )

@@ -128,13 +128,16 @@ def find_project(root: Path) -> Path:
     return found[0]
 
 
-def other_project(game: Path, place: Path) -> Path | None:
-    """A project nested in `game` that `place` is in, or else is the way to. It may be meant."""
+def nested_project_note(game: Path, place: Path) -> str | None:
+    """A warning, if `place` is in or leads to a project that is nested in the one being played."""
     place = place.resolve()
     if place == game or not place.is_relative_to(game):
         return None
-    inner = find_project(place)
-    return inner if inner != game else next(iter(_projects_below(place)), None)
+    around = (it for it in (place, *place.parents) if it != game and it.is_relative_to(game))
+    inner = [it for it in around if (it / PROJECT_FILE).is_file()] or _projects_below(place)
+    if not inner:
+        return None
+    return f"Playing the game in {game}, and not the project in {inner[0]} inside it. {_CURE}"
 
 
 def _projects_below(root: Path) -> list[Path]:
