@@ -1,5 +1,6 @@
 """Tiny projects, and ways to watch the processes that a test starts."""
 
+import io
 import json
 import os
 import subprocess
@@ -8,8 +9,13 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from PIL import Image
+
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.process import GameProcess
+from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.project.private_copy import playable_copy
+from pytest_playtest.engine.project.project import Project
 
 SETTINGS = """config_version=5
 
@@ -66,6 +72,22 @@ def answer(process):
     output = process.tail(200)
     assert "ANSWER " in output, output
     return json.loads(output.split("ANSWER ")[1].splitlines()[0])
+
+
+def png(width):
+    picture = io.BytesIO()
+    Image.new("RGB", (width, 2)).save(picture, "PNG")
+    return picture.getvalue()
+
+
+def played(godot, game, overrides=None):
+    """The game's answer, and whether it had to be imported first."""
+    said, before = [], contents(game)
+    with playable_copy(Project.open(game), godot, overrides=overrides or {}, say=said.append) as c:
+        environment = Profile(game.with_name("perfil")).environment()
+        result = answer(start(godot, c.folder, game.with_name("log"), environment))
+    assert contents(game) == before
+    return result, any(line.startswith("Importing") for line in said)
 
 
 def eventually(condition):

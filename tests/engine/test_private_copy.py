@@ -1,45 +1,28 @@
 """The imported copy that is played. An import takes seconds, so each test goes through several."""
 
-import io
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from engine_kit import (
     SETTINGS,
     alive,
-    answer,
     answering,
     children,
     contents,
     eventually,
+    played,
+    png,
     python,
-    start,
     tiny_game,
     write,
 )
-from PIL import Image
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.project import blender
 from pytest_playtest.engine.project.private_copy import playable_copy
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.project.sources import fingerprint, import_key, read_sources
-
-
-def png(width):
-    picture = io.BytesIO()
-    Image.new("RGB", (width, 2)).save(picture, "PNG")
-    return picture.getvalue()
-
-
-def played(godot, game, overrides=None):
-    """The game's answer, and whether it had to be imported first."""
-    said, before = [], contents(game)
-    with playable_copy(Project.open(game), godot, overrides=overrides or {}, say=said.append) as c:
-        environment = Profile(game.with_name("perfil")).environment()
-        result = answer(start(godot, c.folder, game.with_name("log"), environment))
-    assert contents(game) == before
-    return result, any(line.startswith("Importing") for line in said)
 
 
 def test_a_fresh_checkout_is_imported_only_when_it_must_be(godot, tmp_path, own_cache):
@@ -121,12 +104,23 @@ def test_an_asset_that_cannot_be_imported_is_named(godot, tmp_path):
 
 def test_without_blender_a_blend_file_matters_only_if_it_is_used(godot, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(blender, "usual_places", list)
     game = tiny_game(tmp_path / "game", answering('load("res://hero.png").get_width()'))
     write(game, {"hero.png": png(4), "art/hero.blend": "BLENDER"})
     assert played(godot, game) == (4, True)
     write(game, {"level.gd": 'const HERO = "res://art/hero.blend"'})
     with pytest.raises(SetupError, match=r"res://level\.gd uses res://art/hero\.blend.*Install"):
         played(godot, game)
+
+
+def test_the_newest_blender_is_found_where_it_was_installed(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("ProgramFiles", str(tmp_path))
+    for version in ("4.10", "4.2"):
+        name = f"Blender Foundation/Blender {version}/blender.exe"
+        (write(tmp_path, {name: ""}) / name).chmod(0o755)
+    monkeypatch.setattr(blender, "sys", SimpleNamespace(platform="win32"))
+    assert "Blender 4.10" in blender.find_blender()
 
 
 def test_a_file_that_only_the_games_own_loader_reads_is_found_by_its_uid(godot, tmp_path):
