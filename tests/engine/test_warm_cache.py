@@ -15,8 +15,10 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine import cache_limit
 from pytest_playtest.engine.cache import game_cache, remove
 from pytest_playtest.engine.project import sources
+from pytest_playtest.engine.project.folder_sync import survey
 from pytest_playtest.engine.project.private_copy import playable_copy
 from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.project.stale_imports import StaleImports
 
 # For a longer search: WARM_CACHE_SEEDS="0 1 2 3". An odd seed's game has an importer of its own.
 SEEDS = [int(seed) for seed in os.environ.get("WARM_CACHE_SEEDS", "0").split()]
@@ -84,6 +86,22 @@ def test_copies_and_checkouts_share_assets_but_no_writes(godot, tmp_path, monkey
     else:
         assert played(godot, game) == (False, False)
     assert contents(game) == before
+
+
+@pytest.mark.parametrize(
+    ("importer", "options", "is_stale"),
+    [
+        ("texture", "", False),
+        ("scene", "", False),
+        ("scene", 'import_script/path="uid://b"', True),
+        ("an.addons.own", "", True),
+    ],
+)
+def test_the_games_own_import_code_may_have_read_any_file(tmp_path, importer, options, is_stale):
+    files = {"a.x": "x", "a.x.import": f'importer="{importer}"\n[params]\n{options}', "b.json": ""}
+    stamps = survey(write(tmp_path, files))
+    imports = StaleImports(tmp_path, stamps, files, {"b.json"}, has_plugins=False)
+    assert bool(imports.stale) is is_stale
 
 
 def test_an_unchanged_file_is_not_read_again(tmp_path, monkeypatch):
