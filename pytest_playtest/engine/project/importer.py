@@ -122,7 +122,9 @@ def _time_limit() -> float:
 def _imports(folder: Path, plugin: str) -> bool:
     """Whether an editor plugin takes part in importing. Others might even go online."""
     addon = (folder / plugin.removeprefix("res://")).parent
-    scripts = (path for path in addon.rglob("*") if path.suffix in (".gd", ".cs"))
+    scripts = (
+        path for path in addon.rglob("*") if path.suffix in (".gd", ".cs") and path.is_file()
+    )
     return any(sign in text for text in map(Path.read_bytes, scripts) for sign in _IMPORTER_SIGNS)
 
 
