@@ -4,6 +4,7 @@ extends RefCounted
 const PtPlaces := preload("../core/places.gd")
 
 const SIGNALS: Array[String] = ["input_event", "mouse_entered"]
+const CONTROL_SIGNALS: Array[String] = ["gui_input", "mouse_entered"]
 const METHODS: Array[String] = ["_input_event", "_mouse_enter"]
 
 var _arrivals: Array = []
@@ -42,7 +43,7 @@ func part_of(whole: Node) -> Node:
 ## A bare rectangle under a Node2D often stands in for an area.
 func _is_a_hotspot(control: Control) -> bool:
 	var is_in_the_world := control.get_parent() is Node2D and control.is_visible_in_tree()
-	var is_heard := control.has_connections("gui_input") or control.has_method("_gui_input")
+	var is_heard := CONTROL_SIGNALS.any(control.has_connections) or control.has_method("_gui_input")
 	return is_in_the_world and (is_heard or control is BaseButton)
 
 

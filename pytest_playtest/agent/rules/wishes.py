@@ -6,7 +6,7 @@ from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_of
 from pytest_playtest.agent.rules.options import times_chosen
-from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.observation import Mode, Observation, Option
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Purpose, choosing
 
@@ -45,7 +45,7 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
             # The talk was taken up again part of the way through.
             wishes += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[1:]]
     for wish, why, purpose in wishes:
-        option = find(seen.options, wish)
+        option = _find_reply(seen, wish)
         can_be_chosen = option and not option.disabled and option.kind != "field"
         if option and can_be_chosen and memory.may_try(seen, choosing(option)):
             via = next((it.via for it in seen.goals if (it.kind, it.text) == ("choose", wish)), ())
@@ -55,7 +55,7 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
 def type_wanted_text(seen: Observation, memory: Memory) -> Proposals:
     """Type what a goal gives into a field, and so too a reply that is on no button."""
     texts = [goal.text for goal in seen.goals if goal.kind == "type"]
-    texts += [reply for reply in memory.agenda.replies[:1] if not find(seen.options, reply)]
+    texts += [reply for reply in memory.agenda.replies[:1] if not _find_reply(seen, reply)]
     fields = [it for it in seen.options if it.kind == "field" and not it.disabled]
     for text in texts[:1]:
         for field in sorted(fields, key=lambda it: not it.focused)[:1]:
@@ -83,3 +83,9 @@ def pick_language(seen: Observation, memory: Memory) -> Proposals:
         wanted = named not in (None, code) if option.kind == "setting" else named == code
         if wanted and not option.disabled and not times_chosen(seen, memory, option):
             yield propose(choosing(option), f'the test\'s language is "{code}"', Purpose.ASKED)
+
+
+def _find_reply(seen: Observation, wish: str) -> Option | None:
+    """A line that pages when it is clicked is no reply, though it may hold a reply's words."""
+    is_talk = seen.mode is Mode.DIALOGUE
+    return find((it for it in seen.options if not is_talk or it.text != seen.text), wish)
