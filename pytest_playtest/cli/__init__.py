@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.long_paths import allow_long_paths
 from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
 _COMMANDS = (
@@ -31,6 +32,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from pytest_playtest.cli.shared import say
 
+        allow_long_paths()
         try:
             with sigterm_as_interrupt():
                 return super().invoke(ctx)

@@ -1,6 +1,5 @@
 """`playtest demo`."""
 
-import shlex
 import shutil
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import click
 from pytest_playtest.cli.shared import path_argument, say
 from pytest_playtest.core import assets
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.shell import quoted
 from pytest_playtest.run.options import PLAYTHROUGHS
 
 _LEFT_OUT = shutil.ignore_patterns(".godot", "__pycache__", ".env*", "playtest-runs")
@@ -35,4 +35,4 @@ def command(folder: Path) -> None:
     except OSError as error:
         raise SetupError(f"Cannot write the demo: {error}. Choose another folder.") from None
     say(f"The game is in {folder / game.name}, and its tests in {folder / PLAYTHROUGHS}. Next:")
-    say(f"  cd {shlex.quote(str(folder))}\n  pytest {PLAYTHROUGHS}/")
+    say(f"  cd {quoted(str(folder))}\n  pytest {PLAYTHROUGHS}/")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.shell import command_line
 from pytest_playtest.run.options import OPTIONS, OUTPUT, checked, make_settings, overlaid
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ def _command_to_repeat() -> str:
         else:
             values = value if isinstance(value, tuple) else [value]
             words += [f"{parameter.opts[0]}={each}" for each in values]
-    return shlex.join(words)
+    return command_line(words)
 
 
 class _Option(click.Option):

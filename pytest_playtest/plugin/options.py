@@ -2,7 +2,6 @@
 
 import argparse
 import itertools
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -10,6 +9,7 @@ from typing import Any, Literal
 import pytest
 
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.shell import command_line
 from pytest_playtest.run.options import OPTIONS, checked, overlaid
 
 MARKER_HELP = (
@@ -109,7 +109,7 @@ def command_to_repeat(item: pytest.Item) -> str:
         else:
             values = value if option.kind == "lines" else [value]
             words += [f"--playtest-{option.dashed}={each}" for each in values]
-    return shlex.join(words)
+    return command_line(words)
 
 
 def _read(config: pytest.Config) -> tuple[dict[str, Any], dict[str, Any]]:

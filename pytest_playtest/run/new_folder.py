@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.long_paths import allow_long_paths
 from pytest_playtest.run.options import OUTPUT
 
 _LONGEST_NAME = 60
@@ -26,6 +27,7 @@ def make_output_folder(output: Path) -> None:
 
 def new_run_folder(output: Path, name: str, started: datetime) -> Path:
     """A folder directly under `output` that nobody has used."""
+    allow_long_paths()
     label = re.sub(r"[^\w.-]+", "-", name.rpartition("::")[2])[:_LONGEST_NAME].strip("-.")
     stem = f"{started:%Y%m%d-%H%M%S}-{label or 'run'}"
     try:
