@@ -14,6 +14,9 @@ func _enter_tree() -> void:
 func _run_scene(scene: String, arguments: PackedStringArray) -> PackedStringArray:
 	var main: String = ProjectSettings.get_setting("application/run/main_scene")
 	var own: Script = get_script()
+	# play.gd would take the place of the game's own main loop.
+	if ProjectSettings.get_setting("application/run/main_loop_type") not in ["", "SceneTree"]:
+		return arguments
 	# A scene that is run by itself is being worked on, and has no menu.
 	if scene.is_empty() or ResourceUID.ensure_path(scene) == ResourceUID.ensure_path(main):
 		return PackedStringArray(["-s", own.resource_path.get_base_dir() + "/play.gd"]) + arguments

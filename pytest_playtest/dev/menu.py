@@ -17,6 +17,7 @@ from pytest_playtest.engine.cache import Say, explaining_disk_errors, game_cache
 from pytest_playtest.engine.child_process import ChildProcess
 from pytest_playtest.engine.display import DisplayError, open_display
 from pytest_playtest.engine.install.finder import find_engine
+from pytest_playtest.engine.main_loop import check_main_loop
 from pytest_playtest.engine.project.private_copy import playable_copy
 from pytest_playtest.engine.project.project import Project
 
@@ -36,8 +37,8 @@ def request_file(settings: Settings) -> Path:
 def show_menu(settings: Settings, offer: dict[str, Any], say: Say) -> Request | None:
     """Returns when the person starts a test, or with None when they close the game."""
     project = Project.open(settings.game)
-    engine = find_engine(settings.godot, install=settings.install, say=say)
-    project.check_runs_on(engine)
+    check_main_loop(project)
+    engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
     file = request_file(settings)
     config = {"entry": MENU_SCRIPT, "offer": offer, "request": file.as_posix()}
     environment = without_secrets(os.environ | settings.env)

@@ -9,13 +9,18 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.child_process import ChildProcess
+
+NO_POINTER = (
+    "captures the mouse, which cannot be done without a screen. If it turns only while the mouse "
+    "is captured, use --playtest-display window, which takes your focus and your mouse"
+)
 
 _CHOICES = ("auto", "headless", "virtual", "window")
 _SCREEN = "2560x1440x24"
@@ -38,6 +43,8 @@ class Display:
     arguments: list[str]
     environment: dict[str, str | None]
     why_no_pictures: str | None = None
+    lacks_pointer: bool = False
+    """Whether the game captures the mouse, and cannot here."""
 
 
 @contextmanager
@@ -71,9 +78,9 @@ def _choose(wanted: str, needs_pointer: bool, stack: ExitStack) -> Display:
     except DisplayError as error:
         if wanted == "virtual":
             raise
-        if wanted == "headless":
-            return headless(by_request)
-        return _window() if _has_desktop() else headless(str(error))
+        # Never a window unasked: it takes the focus, and what the person does changes the run.
+        why = by_request if wanted == "headless" else str(error)
+        return replace(headless(why), lacks_pointer=needs_pointer)
     if wanted == "headless":
         arguments = [*_SILENT_X11, "--rendering-driver", "dummy", "--disable-render-loop"]
         return Display("virtual", False, arguments, screen, by_request)
@@ -101,7 +108,9 @@ def _has_desktop() -> bool:
 def _virtual_screen() -> Iterator[dict[str, str | None]]:
     """Run an Xvfb that only the holder of the environment yielded may connect to."""
     if sys.platform in ("win32", "darwin"):
-        raise DisplayError("Godot has no virtual display here. Use --playtest-display auto.")
+        raise DisplayError(
+            "This system has no virtual display. For pictures, use --playtest-display window."
+        )
     xvfb = shutil.which("Xvfb")
     if xvfb is None:
         raise DisplayError("Xvfb is not installed. Run `playtest install --with-deps` to get it.")

@@ -16,8 +16,9 @@ from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.cache import Say
-from pytest_playtest.engine.display import Display, open_display
+from pytest_playtest.engine.display import NO_POINTER, Display, open_display
 from pytest_playtest.engine.install.finder import Engine, find_engine
+from pytest_playtest.engine.main_loop import check_main_loop
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.project.private_copy import PlayableCopy, playable_copy
@@ -78,14 +79,16 @@ def launch(
     project = Project.open(settings.game)
     if settings.adapter is not None:
         _check_adapter(settings.adapter)
-    engine = find_engine(settings.godot, install=settings.install, say=say)
-    project.check_runs_on(engine)
+    check_main_loop(project)
+    engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
     with ExitStack() as stack:
         overrides = _ONE_THREAD | _FULL_SPEED
         copy = stack.enter_context(playable_copy(project, engine, overrides=overrides, say=say))
         limit_workers(copy, project)
-        captures = settings.display == "headless" and copy.mentions("MOUSE_MODE_CAPTURED")
+        captures = copy.mentions("MOUSE_MODE_CAPTURED")
         display = stack.enter_context(open_display(settings.display, needs_pointer=captures))
+        if display.lacks_pointer:
+            say(f"{project.name} {NO_POINTER}")
         isolation = stack.enter_context(profile.shared_caches(project))
         wire = stack.enter_context(closing(Wire()))
         config = {

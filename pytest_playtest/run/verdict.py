@@ -1,7 +1,6 @@
 """How a run stands, and the diagnosis that says where it stopped and how to see that again."""
 
 import difflib
-import shlex
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,9 +9,11 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.failure import Category, Diagnosis, Failure, Stop
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.shell import quoted
 from pytest_playtest.core.text import clock, without_digits
 from pytest_playtest.engine.session import Session
 from pytest_playtest.run.checkout import with_the_checkout_in_mind
+from pytest_playtest.run.machine import with_the_machine_in_mind
 
 _TYPO = 0.75
 _LONGEST_WARNING = 200
@@ -75,6 +76,8 @@ class Verdict:
             ):
                 failure = self.cross_check(self.wanted, failure)
             failure = self._with_the_wanted_stage_in_mind(failure)
+            if self.session:
+                failure = with_the_machine_in_mind(failure, self.session.live)
             self.stop = failure.stop
             self.diagnosis = Diagnosis(
                 category=failure.category,
@@ -169,9 +172,7 @@ class Verdict:
             seed = f"--playtest-seed {self._settings.seed}"
             lines.append(("again", f"{self._again} {seed} --playtest-display window"))
         if self.session and self.session.stages:
-            lines.append(
-                ("replay", f"playtest replay {shlex.quote(str(self._log.folder))} --watch")
-            )
+            lines.append(("replay", f"playtest replay {quoted(str(self._log.folder))} --watch"))
         return lines
 
     def _follow(self, event: events.Event) -> None:

@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 from engine_kit import write
 
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.install import places
 from pytest_playtest.engine.install.debian import choose_mirror
 from pytest_playtest.engine.install.finder import find_engine
 
@@ -9,6 +12,7 @@ from pytest_playtest.engine.install.finder import find_engine
 @pytest.fixture(autouse=True)
 def bare_machine(tmp_path, monkeypatch):
     monkeypatch.delenv("GODOT", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setenv("PLAYTEST_NO_INSTALL", "1")
 
@@ -83,3 +87,20 @@ def test_debians_mirror_is_told_from_other_vendors():
     assert choose_mirror(listed(vendor, security, *own), "bookworm") == own[0][0]
     with pytest.raises(SetupError, match="no Debian mirror"):
         choose_mirror(listed(security), "bookworm")
+
+
+@pytest.mark.parametrize(
+    ("system", "place"),
+    [
+        ("linux", "Applications/Godot_v4.7-stable_linux.x86_64"),
+        ("linux", ".local/share/Steam/steamapps/common/Godot Engine/godot.x11.opt.tools.64"),
+        ("darwin", "Applications/Godot_mono.app/Contents/MacOS/Godot"),
+    ],
+)
+def test_the_usual_places_come_after_the_path(tmp_path, monkeypatch, system, place):
+    program(tmp_path, "../home/Downloads/Godot_v4.9-stable_linux.x86_64", "4.9.stable")
+    program(tmp_path, f"../home/{place}", "4.7.stable")
+    monkeypatch.setattr(places, "sys", SimpleNamespace(platform=system))
+    assert find().version == "4.7"
+    program(tmp_path, "godot", "4.5.stable")
+    assert find().version == "4.5"

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import platform
 import shlex
 import sys
@@ -11,14 +12,18 @@ from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from engine_kit import eventually, python
+from engine_kit import SETTINGS, eventually, python, tiny_game, write
 
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.install import debian, official
 from pytest_playtest.engine.install.finder import find_engine
-from pytest_playtest.engine.install.installer import installed_engine
-from pytest_playtest.engine.install.official import VERSION, release_files
+from pytest_playtest.engine.install.installer import installed_engines
+from pytest_playtest.engine.install.official import release_files
+from pytest_playtest.engine.install.releases import Release
+from pytest_playtest.engine.project.project import Project
 
-ARCHIVE, PROGRAM = release_files(sys.platform, platform.machine())
+VERSION = Release().version
+ARCHIVE, PROGRAM = release_files(Release(), sys.platform, platform.machine())
 SUMS = "SHA512-SUMS.txt"
 
 
@@ -42,9 +47,9 @@ class Releases(BaseHTTPRequestHandler):
         pass
 
 
-def release(archive):
-    sums = f"{'0' * 128}  other.zip\r\n{hashlib.sha512(archive).hexdigest()}  {ARCHIVE}\r\n"
-    return {ARCHIVE: archive, SUMS: sums.encode()}
+def release(archive, name=ARCHIVE):
+    sums = f"{'0' * 128}  other.zip\r\n{hashlib.sha512(archive).hexdigest()}  {name}\r\n"
+    return {name: archive, SUMS: sums.encode()}
 
 
 def zipped(name, text):
@@ -63,6 +68,7 @@ def server(godot, tmp_path, monkeypatch):
         )
         for name in ("GODOT", "PLAYTEST_NO_INSTALL"):
             monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("HOME", str(tmp_path))
         monkeypatch.setenv("PATH", str(tmp_path))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("PLAYTEST_GODOT_RELEASES", f"http://127.0.0.1:{server.server_port}")
@@ -119,7 +125,7 @@ def test_an_install_that_was_killed_is_done_again(server, godot):
     server.fault = "stall"
     with python("from pytest_playtest.engine.install.installer import *; install_engine(print)"):
         eventually(lambda: ARCHIVE in server.asked)
-    assert installed_engine() is None
+    assert installed_engines() == []
     server.fault = None
     assert find().version == godot.version
 
@@ -139,3 +145,84 @@ def test_a_cache_that_cannot_be_written_names_the_cure(server, own_cache):
     own_cache.write_text("a file in the way")
     with pytest.raises(SetupError, match="set PLAYTEST_CACHE"):
         find()
+
+
+def project(folder, *features):
+    listed = ", ".join(f'"{feature}"' for feature in features)
+    tiny_game(folder, settings=f"{SETTINGS}config/features=PackedStringArray({listed})\n")
+    return Project.open(write(folder, {"Hero.cs": ""}))
+
+
+def publish(server, wanted):
+    """A release whose program only tells its version."""
+    name, program = release_files(wanted, sys.platform, platform.machine())
+    says = f"{wanted.version}.stable{'.mono' * wanted.dotnet}"
+    files = release(zipped(program, f"#!/bin/sh\necho {says}\n"), name)
+    server.files |= {f"/{wanted.version}-stable/{name}": body for name, body in files.items()}
+
+
+def find_for(game, say=print):
+    return find_engine(None, install=True, say=say, project=game)
+
+
+@pytest.mark.parametrize(
+    ("features", "wanted"),
+    [
+        (["4.2", "Mobile"], Release("4.5.2")),
+        (["4.7"], Release("4.7.2")),
+        (["4.7", "C#"], Release("4.7.2", dotnet=True)),
+        (["4.10"], Release("4.10")),
+    ],
+)
+def test_the_engine_that_the_project_declares_is_installed(server, tmp_path, features, wanted):
+    publish(server, wanted)
+    engine = find_for(project(tmp_path / "game", *features))
+    assert (engine.version, engine.dotnet) == (wanted.version, wanted.dotnet)
+
+
+def test_an_engine_at_hand_is_used_if_it_can_play_and_the_difference_is_said(server, tmp_path):
+    for wanted in (Release("4.5.2"), Release("4.7.2", dotnet=True)):
+        publish(server, wanted)
+    old, said = find_for(project(tmp_path / "old", "4.5")), []
+    new = project(tmp_path / "new", "4.7")
+    assert find_for(new, said.append) == old
+    assert said[0].startswith("Tiny was made with Godot 4.7, and is played with 4.5.2")
+    assert find_for(project(tmp_path / "sharp", "4.7", "C#")).dotnet
+    assert find_for(new).version == "4.7.2"
+    assert old.path.exists()
+
+
+@pytest.mark.parametrize(
+    ("declared", "published", "version"),
+    [("4.6", None, "4.6.1"), ("4.7", "4.7.2", "4.7.2"), ("4.7", None, "4.6.1")],
+)
+def test_debians_build_serves_if_it_fits_or_no_other_can_be_had(
+    server, tmp_path, monkeypatch, declared, published, version
+):
+    def unpack(folder, _say):
+        program = write(folder, {"godot": "#!/bin/sh\necho 4.6.1.stable\n"}) / "godot"
+        program.chmod(0o755)
+        return program
+
+    monkeypatch.setattr(official, "RELEASES", os.environ["PLAYTEST_GODOT_RELEASES"])
+    monkeypatch.delenv("PLAYTEST_GODOT_RELEASES")
+    monkeypatch.setattr(platform, "freedesktop_os_release", lambda: {"ID": "debian"})
+    monkeypatch.setattr(debian, "offered_version", lambda: "4.6.1")
+    monkeypatch.setattr(debian, "unpack", unpack)
+    if published:
+        publish(server, Release(published))
+    assert find_for(project(tmp_path / "game", declared)).version == version
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "archive", "program"),
+    [
+        ("linux", "x86_64", "linux_x86_64", "{0}linux_x86_64/{0}linux.x86_64"),
+        ("win32", "AMD64", "win64", "{0}win64/{0}win64.exe"),
+        ("darwin", "arm64", "macos.universal", "Godot_mono.app/Contents/MacOS/Godot"),
+    ],
+)
+def test_the_names_of_the_dotnet_builds(system, machine, archive, program):
+    stem = "Godot_v4.7.2-stable_mono_"
+    names = release_files(Release("4.7.2", dotnet=True), system, machine)
+    assert names == (f"{stem}{archive}.zip", program.format(stem))

@@ -10,6 +10,7 @@ import platform
 import re
 import shutil
 import sysconfig
+import tempfile
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
@@ -35,6 +36,15 @@ _PACKAGES = (
 )
 _STEP_SECONDS = 1800
 _CURE = "Try again, or download Godot yourself and point GODOT at it."
+
+
+def offered_version() -> str:
+    """The version of Godot that Debian has today, such as "4.6.3"; empty if it names none."""
+    with tempfile.TemporaryDirectory(prefix="playtest-apt-") as folder:
+        work = Path(folder)
+        listed = _run(work, "apt-cache", *private_apt(work, _SUITE), "show", "godot")
+    found = re.search(r"^Version: (?:\d+:)?(\d+(?:\.\d+)+)", listed, re.MULTILINE)
+    return found[1] if found else ""
 
 
 def unpack(folder: Path, say: Say) -> Path:
@@ -93,13 +103,14 @@ def apt_environment() -> dict[str, str]:
     return without_secrets(os.environ) | proxies
 
 
-def _download(work: Path) -> list[Path]:
+def private_apt(work: Path, suite: str) -> list[str]:
+    """Fetch a suite's lists into an empty folder, and return the options that make apt use them."""
     codename = platform.freedesktop_os_release().get("VERSION_CODENAME", "")
     mirror = choose_mirror(_run(work, "apt-get", "update", "--print-uris"), codename)
     for name in ("lists/partial", "archives/partial", "empty"):
         (work / name).mkdir(parents=True)
     (work / "status").touch()
-    (work / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {mirror} {_SUITE} main\n")
+    (work / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {mirror} {suite} main\n")
     # The machine's proxy settings are wanted; its hooks act on the system, and are not.
     hooks = ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success")
     (work / "apt.conf").write_text("".join(f"#clear APT::Update::{hook};\n" for hook in hooks))
@@ -121,9 +132,14 @@ def _download(work: Path) -> list[Path]:
         "Acquire::Languages": "none",
         "Acquire::Retries": "3",
     }
-    apt = ["apt-get", "-qq", "-c", str(work / "apt.conf")]
+    apt = ["-c", str(work / "apt.conf")]
     apt += [f"-o{name}={value}" for name, value in options.items()]
-    _run(work, *apt, "update")
+    _run(work, "apt-get", "-qq", *apt, "update")
+    return apt
+
+
+def _download(work: Path) -> list[Path]:
+    apt = ["apt-get", "-qq", *private_apt(work, _SUITE)]
     _run(work, *apt, "install", "--yes", "--download-only", "--no-install-recommends", *_PACKAGES)
     return sorted((work / "archives").glob("*.deb"))
 

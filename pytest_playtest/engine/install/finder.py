@@ -1,19 +1,28 @@
 """Finds a Godot that can play, and installs one if there is none."""
 
+from __future__ import annotations
+
 import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.cache import Say, cache_folder, read_record, short_hash, write_record
-from pytest_playtest.engine.install.installer import install_engine, installed_engine
+from pytest_playtest.engine.install.installer import install_engine, installed_engines
+from pytest_playtest.engine.install.places import usual_programs
+from pytest_playtest.engine.install.releases import OLDEST, declared_series, release_for, series_of
 
-OLDEST = (4, 5)
+if TYPE_CHECKING:
+    from pytest_playtest.engine.project.project import Project
 
 _NAMES_ON_PATH = ("godot", "godot4", "godot-4", "godot-mono", "Godot")
 _VERSION_LINE = re.compile(r"^(\d+\.\d+(?:\.\d+)*)\.(?:stable|dev|alpha|beta|rc)\S*", re.MULTILINE)
@@ -36,37 +45,90 @@ class Engine:
     @property
     def series(self) -> tuple[int, int]:
         """The major and minor version."""
-        major, minor, *_ = self.version.split(".")
-        return int(major), int(minor)
+        return series_of(self.version)
 
 
-def find_engine(explicit: Path | None, *, install: bool, say: Say) -> Engine:
-    """The engine named by `explicit` or GODOT, else one on PATH, in the cache, or newly installed.
+def find_engine(
+    explicit: Path | None, *, install: bool, say: Say, project: Project | None = None
+) -> Engine:
+    """The engine named by `explicit` or GODOT, else one at hand, else the project's, installed.
 
     An engine that was asked for by name is never swapped for another.
     """
     if explicit is not None:
-        return _named(explicit, "--playtest-godot")
-    if variable := os.environ.get("GODOT"):
-        return _named(Path(variable), "GODOT")
+        engine = _named(explicit, "--playtest-godot")
+    elif variable := os.environ.get("GODOT"):
+        engine = _named(Path(variable), "GODOT")
+    else:
+        engine = _at_hand_or_new(project, install, say)
+    if project:
+        project.check_runs_on(engine)
+        if difference := version_difference(project, engine):
+            say(f"{project.name} was {difference}")
+    return engine
 
-    passed_over = ""
-    for found in filter(None, map(shutil.which, _NAMES_ON_PATH)):
-        try:
-            return _examine(Path(found))
-        except EngineError as error:
-            passed_over += f"{error} "
 
-    if (cached := installed_engine()) and _works(cached):
-        return _examine(cached)
+def version_difference(project: Project, engine: Engine) -> str:
+    """Words that begin "made with", if the engine is not of the project's series."""
+    declared = declared_series(project)
+    if declared is None or declared == engine.series:
+        return ""
+    words = "made with Godot {}.{}, and is played with ".format(*declared) + engine.version
+    if declared < OLDEST:
+        return f"{words}, since " + "{}.{} is the oldest that can be used".format(*OLDEST)
+    return f"{words}; to use another, name it with --playtest-godot or GODOT"
+
+
+def _at_hand_or_new(project: Project | None, install: bool, say: Say) -> Engine:
+    passed_over: list[str] = []
+
+    def able(programs: Iterable[Path]) -> Iterator[Engine]:
+        for program in programs:
+            try:
+                engine = _examine(program)
+            except EngineError as error:
+                passed_over.append(f"{error} ")
+                continue
+            if _can_play(engine, project):
+                yield engine
+            else:
+                passed_over.append(f"{program} is Godot {engine.version}, unfit for this game. ")
+
+    on_path = map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))
+    if engine := next(able(on_path), None):
+        return engine
+
+    wanted = release_for(project)
+    declares = project is not None and declared_series(project) is not None
+    others = []
+    for engine in able(chain(installed_engines(), usual_programs())):
+        if not declares or engine.series == series_of(wanted.version):
+            return engine
+        others.append(engine)
+    if others:
+        # A later engine opens an earlier project more safely than the other way round.
+        later = [engine for engine in others if engine.series > series_of(wanted.version)]
+        by_series = attrgetter("series")
+        return min(later, key=by_series) if later else max(others, key=by_series)
+
     if not install or os.environ.get("PLAYTEST_NO_INSTALL", "") not in ("", "0"):
         raise EngineError(
-            f"{passed_over}No usable Godot is on PATH or in {cache_folder()}, and installing is "
-            f"turned off. {_CURE}, or run `playtest install` without PLAYTEST_NO_INSTALL."
+            f"{''.join(passed_over)}No usable Godot is on PATH, in {cache_folder()} or in the "
+            f"usual places, and installing is turned off. {_CURE}, or run `playtest install` "
+            "without PLAYTEST_NO_INSTALL."
         )
     if passed_over:
-        say(passed_over.strip())
-    return _examine(install_engine(say, works=_works))
+        say("".join(passed_over).strip())
+    return _examine(install_engine(say, _works, wanted))
+
+
+def _can_play(engine: Engine, project: Project | None) -> bool:
+    try:
+        if project:
+            project.check_runs_on(engine)
+    except SetupError:
+        return False
+    return True
 
 
 def _works(program: Path) -> bool:

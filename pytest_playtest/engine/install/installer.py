@@ -1,4 +1,4 @@
-"""Puts an engine in the user's cache: once, under a lock, and again if it was damaged."""
+"""Puts engines in the user's cache: each once, under a lock, and again if it was damaged."""
 
 import os
 import platform
@@ -19,6 +19,7 @@ from pytest_playtest.engine.cache import (
     write_record,
 )
 from pytest_playtest.engine.install import debian, official
+from pytest_playtest.engine.install.releases import Release, series_of
 
 _SYSTEM_PACKAGES = (
     "xvfb",
@@ -33,13 +34,18 @@ _SYSTEM_PACKAGES = (
     "libxkbcommon0",
     "libxrandr2",
 )
+_FOLDER = "engine"
 # Written last, so a folder without it is an interrupted install.
 _RECEIPT = "receipt"
 
 
-def installed_engine() -> Path | None:
-    """The program in the cache, if it is there and whole."""
-    folder = _engine_folder()
+def installed_engines() -> list[Path]:
+    """The whole programs in the cache."""
+    folders = sorted(cache_folder().glob(f"{_FOLDER}*"))
+    return [program for folder in folders if (program := _whole_program(folder))]
+
+
+def _whole_program(folder: Path) -> Path | None:
     receipt = read_record(folder / _RECEIPT)
     # Debian's build is tied to the place where it was unpacked.
     if receipt.get("folder") != str(folder):
@@ -52,16 +58,41 @@ def installed_engine() -> Path | None:
     return program if whole and os.access(program, os.X_OK) else None
 
 
-def install_engine(say: Say, works: Callable[[Path], bool] = Path.exists) -> Path:
-    """Install the engine unless another run just left one that works, and return the program."""
-    folder = _engine_folder()
+def install_engine(
+    say: Say, works: Callable[[Path], bool] = Path.exists, wanted: Release | None = None
+) -> Path:
+    """Install an engine unless another run just left one that works, and return the program.
+
+    Debian's build serves where it is of the wanted series, or the official one is out of reach.
+    """
+    release = wanted or Release()
+    mirror = os.environ.get("PLAYTEST_GODOT_RELEASES")
+    has_debians = not mirror and not release.dotnet and _is_debian()
+
+    def unpack(folder: Path) -> Path:
+        if has_debians and _debian_has(release):
+            return debian.unpack(folder, say)
+        return official.unpack(folder, release, mirror or official.RELEASES, say)
+
+    try:
+        return _install(_engine_folder(release), unpack, works, say)
+    except official.DownloadFailed as error:
+        if not has_debians:
+            raise
+        say(f"{error} Debian's Godot is taken instead of {release}.")
+    return _install(_engine_folder(Release()), lambda to: debian.unpack(to, say), works, say)
+
+
+def _install(
+    folder: Path, unpack: Callable[[Path], Path], works: Callable[[Path], bool], say: Say
+) -> Path:
     with explaining_disk_errors(), locked(folder, say, "installing Godot"):
-        if (program := installed_engine()) and works(program):
+        if (program := _whole_program(folder)) and works(program):
             return program
         remove(folder)
         folder.mkdir()
         try:
-            program = _unpack(folder, say)
+            program = unpack(folder)
         except BaseException:
             remove(folder)
             raise
@@ -80,6 +111,9 @@ def install_system_packages(say: Say) -> None:
             "System packages can only be installed with apt, which this machine lacks. Install "
             "Xvfb, Mesa's OpenGL and a CJK font with your own package manager."
         )
+    if _has_system_packages():
+        say("Xvfb, OpenGL and fonts are installed already")
+        return
     apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=120"]
     by_hand = f"As root, run: apt-get update && apt-get install {' '.join(_SYSTEM_PACKAGES)}"
     if os.geteuid() != 0:
@@ -97,15 +131,26 @@ def install_system_packages(say: Say) -> None:
         raise SetupError(f"apt-get ended with status {status}; its reason is above. {by_hand}")
 
 
-def _engine_folder() -> Path:
-    return cache_folder() / "engine"
+def _has_system_packages() -> bool:
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}\n", *_SYSTEM_PACKAGES]
+    answer = subprocess.run(
+        query, capture_output=True, text=True, env=debian.apt_environment(), check=False
+    )
+    return answer.returncode == 0 and set(answer.stdout.split()) == {"installed"}
 
 
-def _unpack(folder: Path, say: Say) -> Path:
-    releases = os.environ.get("PLAYTEST_GODOT_RELEASES")
-    if not releases and _is_debian():
-        return debian.unpack(folder, say)
-    return official.unpack(folder, releases or official.RELEASES, say)
+def _engine_folder(release: Release) -> Path:
+    kind = "-dotnet" if release.dotnet else ""
+    name = _FOLDER if release == Release() else f"{_FOLDER}-{release.version}{kind}"
+    return cache_folder() / name
+
+
+def _debian_has(release: Release) -> bool:
+    try:
+        offered = debian.offered_version()
+    except SetupError:  # Its suite has moved on, or its mirror is down.
+        return False
+    return bool(offered) and series_of(offered) == series_of(release.version)
 
 
 def _is_debian() -> bool:
@@ -116,7 +161,8 @@ def _is_debian() -> bool:
 
 
 def _write_receipt(folder: Path, program: Path) -> None:
-    vital = [program, *(file for file in folder.rglob("*.so*") if file.is_file())]
+    libraries = (*folder.rglob("*.so*"), *folder.rglob("*.dll"))
+    vital = [program, *(file for file in libraries if file.is_file())]
     receipt = {
         "folder": str(folder),
         "program": str(program.relative_to(folder)),

@@ -2,6 +2,7 @@
 
 import hashlib
 import platform
+import stat
 import sys
 import zipfile
 from collections.abc import Iterator
@@ -9,8 +10,8 @@ from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine.cache import Say
+from pytest_playtest.engine.install.releases import Release
 
-VERSION = "4.6.3"
 RELEASES = "https://github.com/godotengine/godot/releases/download"
 
 _CHECKSUMS = "SHA512-SUMS.txt"
@@ -18,11 +19,16 @@ _SILENCE_SECONDS = 30
 _CURE = "Try again, or download Godot yourself and point GODOT at it."
 
 
-def release_files(system: str, machine: str) -> tuple[str, str]:
+class DownloadFailed(SetupError):
+    """The release could not be fetched. A file that fails its checksum is another matter."""
+
+
+def release_files(release: Release, system: str, machine: str) -> tuple[str, str]:
     """The name of the archive for a kind of computer, and of the program inside it."""
-    stem = f"Godot_v{VERSION}-stable"
+    stem = f"Godot_v{release.version}-stable{'_mono' if release.dotnet else ''}"
     if system == "darwin":
-        return f"{stem}_macos.universal.zip", "Godot.app/Contents/MacOS/Godot"
+        app = "Godot_mono.app" if release.dotnet else "Godot.app"
+        return f"{stem}_macos.universal.zip", f"{app}/Contents/MacOS/Godot"
     build = {
         ("linux", "x86_64"): "linux.x86_64",
         ("linux", "aarch64"): "linux.arm64",
@@ -34,14 +40,18 @@ def release_files(system: str, machine: str) -> tuple[str, str]:
             f"Godot cannot be installed automatically for {system} on {machine}. "
             "Install it yourself and point GODOT at it."
         )
-    return f"{stem}_{build}.zip", f"{stem}_{build}"
+    program = f"{stem}_{build}"
+    if not release.dotnet:
+        return f"{program}.zip", program
+    folder = f"{stem}_{build.removesuffix('.exe').replace('.', '_')}"
+    return f"{folder}.zip", f"{folder}/{program}"
 
 
-def unpack(folder: Path, releases: str, say: Say) -> Path:
+def unpack(folder: Path, wanted: Release, releases: str, say: Say) -> Path:
     """Put the release in an empty folder and return the program."""
-    archive_name, program_name = release_files(sys.platform, platform.machine())
-    release = f"{releases.rstrip('/')}/{VERSION}-stable"
-    say(f"Downloading Godot {VERSION} into {folder} (once)")
+    archive_name, program_name = release_files(wanted, sys.platform, platform.machine())
+    release = f"{releases.rstrip('/')}/{wanted.version}-stable"
+    say(f"Downloading Godot {wanted} into {folder} (once)")
     published = _published_checksum(release, archive_name)
 
     archive = folder / archive_name
@@ -56,7 +66,10 @@ def unpack(folder: Path, releases: str, say: Say) -> Path:
     try:
         with zipfile.ZipFile(archive) as contents:
             contents.getinfo(program_name)
-            contents.extractall(folder)
+            for member in contents.infolist():
+                path = Path(contents.extract(member, folder))
+                if member.external_attr >> 16 & stat.S_IXUSR:  # zipfile keeps no modes.
+                    path.chmod(0o755)
     except (zipfile.BadZipFile, KeyError):
         raise SetupError(f"{archive_name} does not hold {program_name}. {_CURE}") from None
     archive.unlink()
@@ -87,4 +100,4 @@ def _download(release: str, name: str) -> Iterator[bytes]:
             reason = f"{response.url.host} answered {response.status_code}"
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         reason = str(error) or type(error).__name__
-    raise SetupError(f"Could not download {name}: {reason}. {_CURE}")
+    raise DownloadFailed(f"Could not download {name}: {reason}. {_CURE}")
