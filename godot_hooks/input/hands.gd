@@ -17,6 +17,8 @@ var _root: Window
 var _held: Dictionary[String, InputEvent] = {}
 var _pointer := Vector2.ZERO
 var _buttons := 0
+var _keyboard := _device_id(&"DEVICE_ID_KEYBOARD")
+var _mouse := _device_id(&"DEVICE_ID_MOUSE")
 
 
 func _init(root: Window) -> void:
@@ -128,6 +130,8 @@ func warp_pointer(position: Vector2) -> void:
 
 ## Gives the game an event, which it sees on the next frame.
 func send(event: InputEvent) -> void:
+	if event.device == 0 and (event is InputEventKey or event is InputEventMouse):
+		event.device = _keyboard if event is InputEventKey else _mouse
 	event.set_meta(MARK, true)
 	sent.emit(event)
 	# Unbuffered, the event would be stale by the time _process asks what was just pressed.
@@ -135,6 +139,13 @@ func send(event: InputEvent) -> void:
 	Input.use_accumulated_input = true
 	Input.parse_input_event(event)
 	Input.use_accumulated_input = accumulated
+
+
+## From Godot 4.7 on, the keyboard and the mouse have ids of their own, and 0 may be a pad.
+static func _device_id(constant: StringName) -> int:
+	if not ClassDB.class_has_integer_constant(&"InputEvent", constant):
+		return 0
+	return ClassDB.class_get_integer_constant(&"InputEvent", constant)
 
 
 func _change(binding: InputEvent, pressed: bool) -> void:
