@@ -3,14 +3,17 @@ extends SceneTree
 
 const FORMAT: int = 1
 const WARNINGS: String = "debug/gdscript/warnings/enable"
+const SOURCE: String = "SOURCE is the folder, wheel or Git URL that you got pytest-playtest from."
 const NO_PYTHON: String = (
 	"Python was not found. Install Python 3.11 or newer, then run:\n\n"
-	+ "pip install pytest-playtest\nplaytest init --editor"
+	+ "pip install SOURCE\nplaytest init --editor\n\n"
+	+ SOURCE
 )
 const NO_PACKAGE: String = (
 	"pytest-playtest is not installed for %s. Run:\n\n"
-	+ "%s -m pip install pytest-playtest\n\n"
-	+ "If it is in another environment, run `playtest init --editor` there."
+	+ "%s -m pip install SOURCE\n\n"
+	+ SOURCE
+	+ " If it is in another environment, run `playtest init --editor` there."
 )
 const TOO_OLD: String = "This addon is out of date. Delete it, and run `playtest init --editor`."
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,10 +12,16 @@ import click
 
 from pytest_playtest.cli.shared import path_argument, say
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.git import ask_git
+from pytest_playtest.core.shell import quoted
 from pytest_playtest.run.options import ADAPTER, OUTPUT, PLAYTHROUGHS
 
 if TYPE_CHECKING:
+    from pytest_playtest.cli.origin import Origin
     from pytest_playtest.cli.survey import Survey
+
+_WORKFLOW = ".github/workflows/playtest.yml"
+_BY_NAME = re.compile(rb"pip install pytest-playtest\s*$", re.MULTILINE)
 
 
 @click.command("init")
@@ -27,6 +34,7 @@ def command(game: Path | None, editor: bool) -> None:
 
     No file is overwritten, and Godot neither imports nor exports any of them.
     """
+    from pytest_playtest.cli.origin import own_origin
     from pytest_playtest.cli.survey import survey
     from pytest_playtest.dev.addon import addon_files, enable_addon
     from pytest_playtest.engine.project.project import Project, find_project
@@ -41,20 +49,50 @@ def command(game: Path | None, editor: bool) -> None:
         f"  dialogue   {found.dialogue_addon or 'no known addon; it is inferred from the screen'}\n"
     )
     addon = addon_files(project.folder) if editor else {}
-    for file, text in (_starter_files(project.folder, found) | addon).items():
+    top = _top_of_repository(project.folder)
+    origin, had_workflow = own_origin(top), (top / _WORKFLOW).is_file()
+    for file, text in (_starter_files(project.folder, found, top, origin) | addon).items():
         say(f"  {'wrote' if _write_new(file, text) else 'kept ':<6} {_shown(file)}")
+    if had_workflow and _BY_NAME.search((top / _WORKFLOW).read_bytes()):
+        say(
+            f"\n{_WORKFLOW} installs pytest-playtest by its name, under which anyone could publish "
+            "a package. Delete that file and run `playtest init` again."
+        )
+    elif origin.obstacle and not had_workflow:
+        say(_how_to_reach(origin))
     if editor and enable_addon(project.folder):
         say("\nThe addon is enabled in project.godot. If the editor is open, reload the project.")
-    steps = [] if project.folder == Path.cwd() else [f"cd {shlex.quote(_shown(project.folder))}"]
+    steps = [] if project.folder == Path.cwd() else [f"cd {quoted(_shown(project.folder))}"]
     say("\n  ".join(["\nNext:", *steps, f"pytest {PLAYTHROUGHS}/", "playtest check"]))
 
 
-def _starter_files(game: Path, found: Survey) -> dict[Path, str]:
+def _how_to_reach(origin: Origin) -> str:
+    source = f", {origin.requirement}," if origin.requirement else ""
+    return (
+        f"\nCI cannot install pytest-playtest yet: its source{source} {origin.obstacle}.\n"
+        f'In {_WORKFLOW}, have the step "Install pytest-playtest" run one of these:\n'
+        "  pip install git+https://HOST/OWNER/REPOSITORY@COMMIT\n"
+        "  pip install ./WHEEL    (make it with `pip wheel --no-deps SOURCE`, and commit it)"
+    )
+
+
+def _top_of_repository(game: Path) -> Path:
+    """GitHub reads workflows only there."""
+    return next((folder for folder in (game, *game.parents) if (folder / ".git").exists()), game)
+
+
+def _main_branches(top: Path) -> list[str]:
+    """Other branches are played by their pull requests, and would else be played twice."""
+    if default := ask_git(top, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"):
+        return [default.removeprefix("origin/")]
+    return sorted({"main", "master", ask_git(top, "branch", "--show-current") or "main"})
+
+
+def _starter_files(game: Path, found: Survey, top: Path, origin: Origin) -> dict[Path, str]:
     from pytest_playtest.cli.pytest_config import find_config
 
-    # GitHub reads workflows only at the top of a repository.
-    top = next((folder for folder in (game, *game.parents) if (folder / ".git").exists()), game)
     inside = game.relative_to(top).as_posix()
+    workflow = _filled("workflow.yml", folder=inside, origin=origin, branches=_main_branches(top))
     return {
         game / PLAYTHROUGHS / ".gdignore": "",
         game / PLAYTHROUGHS / ".gitignore": "__pycache__/\n",
@@ -63,7 +101,7 @@ def _starter_files(game: Path, found: Survey) -> dict[Path, str]:
         find_config(game)[0] or game / "pytest.ini": _filled("pytest.ini"),
         game / OUTPUT / ".gdignore": "",
         game / OUTPUT / ".gitignore": "*\n",
-        top / ".github/workflows/playtest.yml": _filled("workflow.yml", folder=inside),
+        top / _WORKFLOW: workflow,
     }
 
 
@@ -79,6 +117,7 @@ def _filled(template: str, **values: object) -> str:
         trim_blocks=True,
     )
     environment.filters["line"] = one_line
+    environment.filters["shell"] = shlex.quote  # The job runs on Linux.
     return environment.get_template(f"{template}.jinja").render(values)
 
 

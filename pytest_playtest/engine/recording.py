@@ -133,7 +133,7 @@ class Recording(Frozen):
         if version > FORMAT:
             raise SetupError(
                 f"{self.file} is in replay format {version}, and this pytest-playtest reads up to "
-                f"format {FORMAT}. Upgrade it: pip install --upgrade pytest-playtest"
+                f"format {FORMAT}. Upgrade it: pip install --upgrade FOLDER_OR_GIT_URL"
             )
         return version
 

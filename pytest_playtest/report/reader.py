@@ -79,7 +79,7 @@ def _opening(line: bytes, path: Path) -> Started:
     if isinstance(version, int | float) and version > FORMAT:
         raise SetupError(
             f"{path} is in run format {version}, and this pytest-playtest reads up to format "
-            f"{FORMAT}. Upgrade it: pip install --upgrade pytest-playtest"
+            f"{FORMAT}. Upgrade it: pip install --upgrade FOLDER_OR_GIT_URL"
         )
     event = _event(fields)
     if not isinstance(event, Started):

@@ -88,7 +88,7 @@ def test_the_addon_hands_the_test_to_a_process_of_its_own(
 
 @pytest.mark.parametrize(
     ("python", "cure"),
-    [("/no/python", "Install Python 3.11"), ("bare", "-m pip install pytest-playtest")],
+    [("/no/python", "Install Python 3.11"), ("bare", "-m pip install SOURCE")],
 )
 def test_the_addon_says_what_to_install(godot, desktop, tmp_path, monkeypatch, capfd, python, cure):
     game = with_addon(CAMP, tmp_path)
