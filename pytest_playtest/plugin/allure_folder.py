@@ -1,15 +1,20 @@
 """The files that the host adds to Allure's results folder."""
 
 import json
+import platform
 import re
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from pytest_playtest.core.failure import Category
+from pytest_playtest.core.git import ask_git
+from pytest_playtest.core.text import one_line
+from pytest_playtest.run.folders import launch_of
 
 _CATEGORIES = (*Category, "interrupted")
 
@@ -37,6 +42,30 @@ def write_unfinished(folder: Path, identity: Mapping[str, Any], run_folder: str)
     file = folder / f"{name}-result.json"
     file.write_text(json.dumps(result), encoding="utf-8")
     return file
+
+
+def write_environment(folder: Path, runs: Iterable[Path]) -> None:
+    """Fill Allure's environment panel. Other lines that are in its file stay."""
+    launches = list(filter(None, map(launch_of, runs)))
+    if not launches:
+        return
+    games = {Path(launch.folder) for launch in launches}
+    panel = {
+        "Game": {launch.game for launch in launches},
+        "Godot": {launch.godot for launch in launches},
+        "Commit": {ask_git(game, "rev-parse", "HEAD") for game in games} - {""},
+        "Display": {launch.display for launch in launches},
+        "System": {f"{platform.system()} {platform.machine()}"},
+        "pytest-playtest": {version("pytest-playtest")},
+    }
+    file = folder / "environment.properties"
+    before = file.read_bytes().splitlines() if file.exists() else []
+    ours = {name.encode() for name in panel}
+    lines = [line for line in before if line.partition(b"=")[0].strip() not in ours]
+    for name, values in panel.items():
+        if text := one_line(", ".join(sorted(values))).replace("\\", "\\\\"):
+            lines.append(f"{name}={text}".encode())
+    file.write_bytes(b"\n".join([*lines, b""]))
 
 
 def write_categories(folder: Path) -> None:

@@ -61,6 +61,8 @@ class Results:
         try:
             if self._allure:
                 allure_folder.write_categories(self._allure)
+                runs = [Path(row.folder) for row in self.rows if row.folder]
+                allure_folder.write_environment(self._allure, runs)
             if summary and self.rows:
                 summary.parent.mkdir(parents=True, exist_ok=True)
                 with summary.open("a", encoding="utf-8") as file:

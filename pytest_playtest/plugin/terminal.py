@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 import pytest
 
 from pytest_playtest.core.text import dollars, terminal_safe
+from pytest_playtest.plugin.annotations import annotations
 from pytest_playtest.plugin.tables import terminal_table
 from pytest_playtest.plugin.workers import Row
 from pytest_playtest.run.progress_line import ProgressLine, describe
@@ -59,6 +60,8 @@ class Terminal:
             self._reporter.write_line(f"Spent in all: {dollars(spent)}")
         for remark in remarks:
             self._reporter.write_line(terminal_safe(remark))
+        for command in annotations(rows):
+            self._reporter.write_line(command)
 
     @contextmanager
     def _own_line(self) -> Iterator[None]:
