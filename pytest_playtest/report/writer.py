@@ -24,28 +24,57 @@ def prepare_reports() -> None:
 
 
 def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:
-    """Write the summary, the Markdown report and its maps; and, if `final`, the page."""
+    """Write the summary, the Markdown report and its maps; and, if `final`, the page.
+
+    On Windows a viewer may hold a file. That keeps no other from being written, and is an error
+    only if `final`, since until then there is a next time.
+    """
     summary, maps = record.summary(), lay_out(record)
-    _replace(folder / SUMMARY_FILE, (summary.model_dump_json(indent=2) + "\n").encode())
-    _replace(folder / REPORT_FILE, render_report(record, summary, maps).encode())
-    for route_map in maps:
-        _replace(folder / route_map.file, draw_png(route_map))
+    files = {
+        SUMMARY_FILE: (summary.model_dump_json(indent=2) + "\n").encode(),
+        REPORT_FILE: render_report(record, summary, maps).encode(),
+        **{route_map.file: draw_png(route_map) for route_map in maps},
+    }
+    held = [name for name, content in files.items() if not _replace(folder / name, content)]
     # An area can lose its place among the maps as the run goes on.
     for stale in set(folder.glob("rota_[0-9]*.png")) - {folder / each.file for each in maps}:
-        stale.unlink(missing_ok=True)
-    if final:
-        _replace(folder / PAGE_FILE, render_page(record, summary, maps, folder).encode())
+        with suppress(PermissionError):
+            stale.unlink(missing_ok=True)
+    if not final:
+        return
+    if not _replace(folder / PAGE_FILE, render_page(record, summary, maps, folder).encode()):
+        held.append(PAGE_FILE)
+    if held:
+        raise SetupError(
+            f"Cannot write {folder / held[0]}: it is open in another program, or read-only. "
+            "Close it, then rebuild the reports with `playtest report`."
+        )
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _replace(path: Path, content: bytes) -> bool:
+    """False if the file is held."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         draft.write_bytes(content)
-        draft.replace(path)
+        try:
+            draft.replace(path)
+        except PermissionError:
+            return _overwrite(path, content)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise SetupError(
             f"Cannot write {path}: {error.strerror}. Free some space or make the folder writable, "
             "then rebuild the reports with `playtest report`."
         ) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    return True
+
+
+def _overwrite(path: Path, content: bytes) -> bool:
+    """Windows lets no open file be replaced, but most viewers let it be written to."""
+    try:
+        path.write_bytes(content)
+    except PermissionError:
+        return False
+    return True

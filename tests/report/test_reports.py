@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -190,6 +191,23 @@ def test_a_failed_write_names_the_file_and_leaves_no_draft(tmp_path):
     with pytest.raises(SetupError, match=r"Cannot write .*relatorio\.md"):
         write_reports(run.record, tmp_path)
     assert not list(tmp_path.glob(".*"))
+
+
+def test_a_report_that_a_viewer_holds_keeps_no_other_from_being_written(tmp_path, monkeypatch):
+    def refused(*_):
+        raise PermissionError
+
+    run, write = Run(tmp_path).end(), Path.write_bytes
+    monkeypatch.setattr(Path, "replace", refused)
+    monkeypatch.setattr(
+        Path,
+        "write_bytes",
+        lambda path, data: (refused if path.suffix == ".md" else write)(path, data),
+    )
+    write_reports(run.record, tmp_path, final=False)
+    with pytest.raises(SetupError, match=r"relatorio\.md: it is open in another program"):
+        write_reports(run.record, tmp_path)
+    assert {path.name for path in tmp_path.glob("[.r]*")} == {"resumo.json", "relatorio.html"}
 
 
 def test_importing_loads_no_heavy_library():
