@@ -116,13 +116,18 @@ class Adviser(ABC):
         """No exception and no unscrubbed text leaves here: either could hold a key."""
         import httpx2
 
+        sent: list[object] = []
         try:
             if self._http is None:
                 # A proxy from the environment has no business with a server on this machine.
                 self._http = httpx2.Client(trust_env=not environment.is_loopback(self._access.url))
+            self._http.event_hooks = {"request": [sent.append]}
             advice = self._send(request, self._http)
         except Exception as error:  # noqa: BLE001 - the clients raise all sorts on a junk reply.
-            advice = self._failure(error)
+            is_malformed = isinstance(
+                error.__cause__, httpx2.LocalProtocolError | httpx2.UnsupportedProtocol
+            )
+            advice = self._failure(error) if sent and not is_malformed else _never_sent(error)
         if not advice.error and advice.steps[0] not in briefing.actions:
             advice = Advice(usage=advice.usage, error="chose an action that was not offered")
         return replace(
@@ -160,6 +165,14 @@ class Adviser(ABC):
             hopeless=status == HTTPStatus.NOT_FOUND or status < HTTPStatus.BAD_REQUEST,
             busy=is_outage or status == HTTPStatus.TOO_MANY_REQUESTS,
         )
+
+
+def _never_sent(error: Exception) -> Advice:
+    words = (
+        f"the request could not be made ({type(error).__name__}) and cost nothing: run "
+        "`pip check`, and look at the proxy settings"
+    )
+    return Advice(error=words, free=True, hopeless=True)
 
 
 def _message(body: object) -> str:

@@ -158,3 +158,15 @@ def test_an_abandoned_request_is_counted_and_hung_up_on(servers, tmp_path, level
     assert [call.error for call in run.calls] == ["abandoned"]
     assert run.usd > USAGE_COST[level]
     assert not leaks(str(caught.getrepr(showlocals=True, funcargs=True, truncate_locals=False)))
+
+
+@pytest.mark.parametrize(
+    ("level", "client"), [("jev", "typesafe_sdk.TypeSafeClient"), ("gpt", "openai.OpenAI")]
+)
+def test_a_request_that_we_could_not_make_costs_nothing(
+    servers, tmp_path, monkeypatch, level, client
+):
+    monkeypatch.setattr(client, lambda: "a release that takes other arguments")
+    run = play(servers, tmp_path, level, wise)
+    assert (len(run.calls), run.usd, servers[level].requests) == (1, 0, [])
+    assert "could not be made (TypeError)" in run.calls[0].error
