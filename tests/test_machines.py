@@ -7,6 +7,7 @@ import pytest
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.failure import Category, Stop
 from pytest_playtest.engine import display
+from pytest_playtest.engine.project.private_copy import PlayableCopy
 
 
 @pytest.mark.parametrize("system", ["win32", "darwin", "linux"])
@@ -24,7 +25,8 @@ def test_a_game_that_captures_the_mouse_is_announced_and_not_blamed(diagnose, mo
         raise display.DisplayError("None here.")
 
     monkeypatch.setattr(display, "_virtual_screen", no_screen)
-    # The tiny games are one project, and some of them capture the mouse.
+    # The tiny games are one project, so a script that had the word would be in all of them.
+    monkeypatch.setattr(PlayableCopy, "mentions", lambda _, word: word == "MOUSE_MODE_CAPTURED")
     fault = {"TALE_FAULT": "dead_button"}
     summary = diagnose("plugin/tale", "plugin/adapter.gd", env=fault, display="auto")
     assert "captures the mouse" in capsys.readouterr().out
