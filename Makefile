@@ -4,13 +4,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+UV := build/uv/bin/uv
+OLDEST_TESTS ?= tests/quick tests/assist tests/report tests/plugin tests/engine/test_installing_godot.py \
+	--ignore tests/assist/test_valley_riddle.py
 
 # What the tests run besides Godot. Each program has the name of its Debian package.
 MISSING = $(strip $(foreach tool,chromium git xdotool,$(if $(shell command -v $(tool)),,$(tool))))
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive \
 	apt-get -qq -o DPkg::Lock::Timeout=120
 
-.PHONY: play quick test lint engine tools
+.PHONY: play quick test lint oldest wine engine tools
 
 play: engine
 	$(BIN)/pytest playthroughs/ -n auto --alluredir allure-results --clean-alluredir
@@ -29,6 +32,21 @@ lint: $(INSTALLED)
 	find . \( -name '.?*' -o -name playtest-runs \) -prune -o -name '*.gd' -exec $(BIN)/gdlint {} +
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The tests that lean most on our dependencies, with the oldest release of each that we declare.
+oldest: $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) build/oldest
+	$(UV) pip install --quiet --python build/oldest --resolution lowest-direct --editable .
+	$(UV) pip install --quiet --python build/oldest hypothesis markdown-it-py pyyaml
+	build/oldest/bin/playtest install
+	build/oldest/bin/pytest $(OLDEST_TESTS)
+
+# Windows' Python under Wine, playing on the Linux engine. It needs Debian, Wine and micromamba.
+wine: $(UV)
+	$(UV) run --quiet --no-project --python $(PYTHON) --with-editable . tests/wine/prepare.py
+
+$(UV):
+	$(PYTHON) -m pip install --quiet --target build/uv uv
 
 # System packages are touched only when Xvfb is missing. Without them the game plays headless.
 engine: $(INSTALLED)
