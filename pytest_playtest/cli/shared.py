@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -82,7 +83,8 @@ def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
         if progress.is_due(wall):
             progress.show(describe(name, stage, elapsed, wall))
 
-    run = Playthrough(settings, name, say=progress.say, again=_command_to_repeat())
+    say_once = cache(progress.say)  # Each new launch of the game would say the same again.
+    run = Playthrough(settings, name, say=say_once, again=_command_to_repeat())
     run.on_pulse = pulse
     error = None
     try:
