@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.shell import command_line
 from pytest_playtest.run.options import OPTIONS, OUTPUT, checked, make_settings, overlaid
 
 if TYPE_CHECKING:
@@ -86,7 +87,8 @@ def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
         if progress.is_due(wall):
             progress.show(describe(name, stage, elapsed, wall))
 
-    run = Playthrough(settings, name, say=progress.say, again=_command_to_repeat())
+    say_once = cache(progress.say)  # Each new launch of the game would say the same again.
+    run = Playthrough(settings, name, say=say_once, again=_command_to_repeat())
     run.on_pulse = pulse
     error = None
     try:
@@ -124,7 +126,7 @@ def _command_to_repeat() -> str:
         else:
             values = value if isinstance(value, tuple) else [value]
             words += [f"{parameter.opts[0]}={each}" for each in values]
-    return shlex.join(words)
+    return command_line(words)
 
 
 class _Option(click.Option):
