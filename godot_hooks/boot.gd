@@ -69,6 +69,11 @@ func _refuse_a_real_profile() -> void:
 	var profile: String = _config["profile"]
 	if not OS.get_user_data_dir().simplify_path().begins_with(profile.simplify_path()):
 		_die("Refusing to play: user:// is %s, outside the profile." % OS.get_user_data_dir())
+	# Windows may keep this folder elsewhere, such as in a cloud drive, whatever the home folder is.
+	if _config.get("uses_documents", false):
+		var documents: String = OS.get_system_dir(OS.SYSTEM_DIR_DOCUMENTS).simplify_path()
+		if documents.is_absolute_path() and not documents.begins_with(profile.simplify_path()):
+			_die("Refusing to play: the documents folder is %s, outside the profile." % documents)
 
 
 func _die(reason: String) -> void:

@@ -99,13 +99,12 @@ func go(target: Variant, options := {}) -> Dictionary:
 		journey.navigator.scouted = _choice.take_route(target)
 		result = await journey.travel(goal, nudge)
 		halt()
-	if result.result != "unreachable":
-		return result
-	# An exit that is solid, such as a lift, may have to be climbed over.
-	var others := avoided.filter(_is_no_exit_in_the_way.bind(result.evidence.get("blocker", "")))
-	if others.size() < avoided.size():
-		return await go(target, options.merged({"avoid": others}, true))
-	_choice.note_failure(target)
+	if result.result == "unreachable":
+		# An exit that is solid, such as a lift, may have to be climbed over.
+		var rest := avoided.filter(_is_no_exit_in_the_way.bind(result.evidence.get("blocker", "")))
+		if rest.size() < avoided.size():
+			return await go(target, options.merged({"avoid": rest}, true))
+		_choice.note_failure(target)
 	return result
 
 

@@ -99,6 +99,7 @@ def launch(
             "profile": profile.path.as_posix(),
             "folder": folder.as_posix(),
             "adapter": settings.adapter.as_posix() if settings.adapter else "",
+            "uses_documents": copy.mentions("SYSTEM_DIR_DOCUMENTS"),
             "seed": settings.seed,
             "pace": settings.pace,
             "draws": display.draws,

@@ -61,15 +61,11 @@ func scriptless() -> void:
 
 
 func loose_timer() -> void:
-	var scene: Node = load("res://gate/loose.tscn").instantiate()
-	add_child(scene)
-	scene.get_node("Timer").timeout.emit()
+	_add_shop().get_node("Timer").timeout.emit()
 
 
 func loose_hover() -> void:
-	var scene: Node = load("res://gate/loose.tscn").instantiate()
-	add_child(scene)
-	scene.get_node("Zone").mouse_entered.emit()
+	_add_shop().get_node("Zone").mouse_entered.emit()
 
 
 func two_on_one_line() -> void:
@@ -126,6 +122,12 @@ func crash_at_exit() -> void:
 func hang_at_exit() -> void:
 	while true:
 		OS.delay_msec(50)
+
+
+func _add_shop() -> Node:
+	var shop: Node = load("res://gate/loose.tscn").instantiate()
+	add_child(shop)
+	return shop
 
 
 func _pay(quest: Variant) -> void:

@@ -1,5 +1,6 @@
 extends "../kit/story.gd"
-## The safe is a Node2D in the corner, whose hotspot is a rectangle over the backdrop. It wants a code.
+## The safe is a Node2D in the corner, whose hotspot is a rectangle over the backdrop.
+## It wants a code.
 
 
 func _ready() -> void:
