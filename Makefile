@@ -29,7 +29,7 @@ test: engine tools
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	find . \( -name '.?*' -o -name playtest-runs \) -prune -o -name '*.gd' -exec $(BIN)/gdlint {} +
+	find . \( -name '.?*' -o -name playtest-runs -o -name build \) -prune -o -name '*.gd' -exec $(BIN)/gdlint {} +
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
