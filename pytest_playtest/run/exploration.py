@@ -34,9 +34,11 @@ class Exploration:
     def failure(self, *, must_enter: bool, has_ended: bool) -> Failure | None:
         """Evidence against the game, or else the bot's failure to get into it."""
         loop, session = self._loop, self._loop.session
-        if not self.has_entered and session.missing_files:
-            cause = ("cause", "the first screens lead to a file that is not there")
+        if not self.has_entered and any("scn" in told for told in session.missing_files):
+            cause = ("cause", "the first screens lead to a scene that is not there")
             return Failure.of(Stop.BLOCKED, Category.STORY, "missing file", cause)
+        # A last screen that nothing names holds the bot just as a broken one would.
+        has_ended |= self.has_entered and loop.now.position is None
         has_given_up = loop.memory.headway.stuck_since is not None and not has_ended
         is_held = stall.doubt_about_exploring(loop.now, loop.memory) and has_given_up
         if session.failure or not (is_held or (must_enter and not self.has_entered)):

@@ -41,11 +41,8 @@ class Playthrough(PlainRun):
                 self.verdict.fail(proof.failure)
             elif proof.finding is Finding.UNREPEATABLE:
                 self.log.write(events.Noted(topic="finding", text=proof.text))
-        if (
-            self.settings.strict
-            and error is None
-            and (failure := strict_failure(self.record.summary()))
-        ):
+        is_judged = self.settings.strict and error is None
+        if is_judged and (failure := strict_failure(self.record.summary())):
             self.verdict.fail(failure)
 
     def _cross_check(self, stage: str, failure: Failure) -> Failure:

@@ -130,11 +130,10 @@ class Atlas:
             return
         doors = (it for it in self.visited[area] if it.to == "" and it.discovered)
         ways = sorted((_seconds_from(place, door, here), door.id) for door in doors)
-        # With two about as near, only one that is right at hand can be told.
-        is_alone = all(seconds > 2 * ways[0][0] for seconds, _ in ways[1:])
-        if ways and ways[0][0] < (
-            _NEAR_THE_DOOR_SECONDS if is_alone and ways[1:] else _AT_THE_DOOR_SECONDS
-        ):
+        # Unless the others are much farther off, only a door that is right at hand can be told.
+        stands_out = len(ways) > 1 and ways[1][0] > 2 * ways[0][0]
+        near = _NEAR_THE_DOOR_SECONDS if stands_out else _AT_THE_DOOR_SECONDS
+        if ways and ways[0][0] < near:
             self.leads_back[area, ways[0][1]] = came_from
 
     def _see_parts(self, attempt: Attempt, now: Observation) -> None:
@@ -143,12 +142,8 @@ class Atlas:
             self.parts.forget()
         elif (effect.put_at and not effect.area) or _opens(attempt):
             self.parts.forget_doors()
-        is_shut = found.searched_all and not barriers_of(attempt)
-        if (
-            attempt.outcome.result is Result.UNREACHABLE
-            and is_shut
-            and _is_aimed_at_a_door(attempt)
-        ):
+        is_shut = attempt.outcome.result is Result.UNREACHABLE and found.searched_all
+        if is_shut and _is_aimed_at_a_door(attempt) and not barriers_of(attempt):
             self.cut_off(attempt.action.target)
 
     def _see_barriers(self, attempt: Attempt) -> None:
