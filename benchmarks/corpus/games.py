@@ -31,10 +31,10 @@ class Game:
         return sum(len(file.read_text("utf-8").splitlines()) for file in (self.adapter, *skills))
 
 
-def read_games() -> dict[str, Game]:
+def read_games(file: str = "games.toml") -> dict[str, Game]:
     """By name, in the file's order."""
     games = {}
-    for name, fields in tomllib.loads((HERE / "games.toml").read_text("utf-8")).items():
+    for name, fields in tomllib.loads((HERE / file).read_text("utf-8")).items():
         adapter = ROOT / fields.pop("adapter", HERE / "adapters" / f"{name}.gd")
         games[name] = Game(name=name, adapter=adapter, **fields)
     return games

@@ -8,6 +8,8 @@ var moves: Dictionary = {}
 ## The ids of things that a walk keeps out of.
 var exits: Array = []
 var hazards: Array = []
+## Whether a walkthrough leads, so that nothing need be searched for.
+var knows_the_way := false
 
 
 ## The likeliest key for a move, or "".

@@ -92,8 +92,23 @@ static func to_array(point: Vector3, view: PtView) -> Array:
 	return numbers + [snappedf(own.z, 0.01)] if own is Vector3 else numbers
 
 
+## The point that a JSON array stands for, or null.
+static func from_array(numbers: Variant) -> Variant:
+	if not numbers is Array or numbers.size() < 2:
+		return null
+	if numbers.size() == 2:
+		return Vector2(numbers[0], numbers[1])
+	return Vector3(numbers[0], numbers[1], numbers[2])
+
+
 static func flat(vector: Vector3) -> Vector3:
 	return Vector3(vector.x, 0.0, vector.z)
+
+
+## The node with this id, or null.
+static func node_at(tree: SceneTree, id: String) -> Node:
+	var from := tree.root if id.begins_with("/") else tree.current_scene
+	return from.get_node_or_null(id) if from != null and not id.is_empty() else null
 
 
 ## A node's id, which is its path from the current scene, if it lies in that.

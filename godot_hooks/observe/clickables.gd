@@ -36,12 +36,12 @@ func part_of(whole: Node) -> Node:
 		func(it: Node) -> bool: return whole.is_ancestor_of(it) or it == whole
 	)
 	if parts.is_empty():
-		parts = whole.find_children("*", "Control", true, false).filter(_is_a_hotspot)
+		parts = whole.find_children("*", "Control", true, false).filter(is_a_hotspot)
 	return whole if parts.has(whole) else parts.pop_front()
 
 
 ## A bare rectangle under a Node2D often stands in for an area.
-func _is_a_hotspot(control: Control) -> bool:
+func is_a_hotspot(control: Control) -> bool:
 	var is_in_the_world := control.get_parent() is Node2D and control.is_visible_in_tree()
 	var is_heard := CONTROL_SIGNALS.any(control.has_connections) or control.has_method("_gui_input")
 	return is_in_the_world and (is_heard or control is BaseButton)

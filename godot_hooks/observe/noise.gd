@@ -61,6 +61,10 @@ func has(name: String) -> bool:
 	return track != null and (track.runs or track.returns >= RETURNS or _ticks(track))
 
 
+func runs(name: String) -> bool:
+	return _tracks.has(name) and _tracks[name].runs
+
+
 ## Those that are noise now.
 func names() -> Array:
 	return _tracks.keys().filter(has)

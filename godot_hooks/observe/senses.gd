@@ -8,6 +8,7 @@ const PtDiscovery := preload("discovery.gd")
 const PtEffects := preload("effects.gd")
 const PtErrors := preload("../core/errors.gd")
 const PtFades := preload("ui/fades.gd")
+const PtLandmarks := preload("landmarks.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtMenus := preload("ui/menus.gd")
 const PtScreen := preload("ui/screen.gd")
@@ -29,6 +30,7 @@ var targets: PtTargets
 var discovery: PtDiscovery
 var state: PtStoryState
 var effects: PtEffects
+var landmarks: PtLandmarks
 ## The last frame on which a conversation was seen.
 var talked_at := -PtDialogue.LONGEST_SILENCE
 
@@ -51,6 +53,7 @@ func _init(
 	discovery = PtDiscovery.new(world, targets, lexicon)
 	state = PtStoryState.new(world, addons, errors)
 	effects = PtEffects.new(screen, menus, dialogue, state, adapter)
+	landmarks = PtLandmarks.new(world, state, errors)
 
 
 ## Call whenever the game has run.

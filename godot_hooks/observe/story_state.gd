@@ -80,10 +80,11 @@ func read() -> Dictionary:
 
 
 ## "name": [before, after] for each change since an earlier reading that is no noise.
-func changes_since(earlier: Dictionary) -> Dictionary:
+## Unless [param strictly], only what runs on from frame to frame counts as noise.
+func changes_since(earlier: Dictionary, strictly := true) -> Dictionary:
 	var changed := _differences(earlier, read())
 	for name: String in changed.keys():
-		if noise.has(name):
+		if noise.has(name) if strictly else noise.runs(name):
 			changed.erase(name)
 	return changed
 
@@ -98,6 +99,11 @@ func values() -> Dictionary:
 	for name: String in noise.names():
 		all.erase(name)
 	return all
+
+
+## The nodes that a node's variables point to.
+func nodes_named_by(holder: Node) -> Array:
+	return _variables.nodes_in(holder)
 
 
 ## One word for [method values].

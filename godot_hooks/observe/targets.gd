@@ -61,13 +61,12 @@ func describe(subject: Variant) -> Dictionary:
 	return thing
 
 
-## The node or point that was described with this id, or else the one at [param position], or null.
+## The node or point with this id, or else the one at [param position], or null.
 func find(id: String, position: Variant = null) -> Variant:
 	var subject: Variant = _described.get(id)
 	if typeof(subject) == TYPE_OBJECT:
 		return subject if is_instance_valid(subject) else null
-	if subject != null or position == null:
+	if subject != null:
 		return subject
-	if position.size() == 2:
-		return Vector2(position[0], position[1])
-	return Vector3(position[0], position[1], position[2])
+	var node := PtPlaces.node_at(_world.tree, id)
+	return node if PtPlaces.position_of(node) != null else PtPlaces.from_array(position)

@@ -42,7 +42,13 @@ func read(holder: Object, name: String, values: Dictionary) -> void:
 	_errors.muted = false
 
 
-## The same for one value, which may be a collection.
+## The nodes that the variables of [param holder] point to.
+func nodes_in(holder: Object) -> Array:
+	var values := Array(_variables_of(holder)).map(holder.get)
+	return values.filter(func(it: Variant) -> bool: return is_instance_valid(it) and it is Node)
+
+
+## As [method read] for one value, which may be a collection.
 func read_value(value: Variant, name: String, values: Dictionary) -> void:
 	_room = MOST_PER_VARIABLE
 	if typeof(value) != TYPE_DICTIONARY and typeof(value) != TYPE_ARRAY:

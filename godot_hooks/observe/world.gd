@@ -43,7 +43,7 @@ func scene(hero: Node) -> String:
 
 ## Where the player is. Between two scenes, that is still the first.
 func area() -> String:
-	var now: String = adapter.text("area") if adapter.has("area") else _level()
+	var now: String = adapter.text("area") if adapter.has("area") else level()
 	if not now.is_empty():
 		_area = now
 	return _area
@@ -54,7 +54,8 @@ static func area_of(file: String) -> String:
 	return ResourceUID.ensure_path(file).trim_prefix("res://").get_basename()
 
 
-func _level() -> String:
+## The scene file that the player is in, whatever the adapter calls the area.
+func level() -> String:
 	var holder := tree.current_scene
 	if holder == null or (player != null and holder.is_ancestor_of(player)):
 		holder = _holder_of(player)

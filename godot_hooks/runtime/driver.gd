@@ -16,16 +16,17 @@ const PtRig := preload("../skills/rig.gd")
 const PtTape := preload("tape.gd")
 const PtTracker := preload("tracker.gd")
 
-## It is loaded only for a run that is watched.
+## These are loaded only for a run in a window.
 const PANEL := "../ui/watch.gd"
+const RECORDING_PANEL := "../ui/recording.gd"
 
 var rig: PtRig
 var performer: PtPerformer
+var recorder: PtRecorder
 ## What the person who watches asks for: "controls", "stop" or nothing.
 var request := ""
 
 var _observer: PtObserver
-var _recorder: PtRecorder
 var _tracker: PtTracker
 var _finishing := false
 var _over := false
@@ -37,16 +38,19 @@ var _slowest_usec := 0
 func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	super(tree, run_config, errors)
 	adapter.load_from(config["adapter"], self)
+	if config.get("only_stages", false):
+		adapter.keep_only(["stage"])
 	rig = PtRig.new(senses, notes)
 	performer = PtPerformer.new(rig)
 	pacer.real_time = config["pace"] == "real"
 	pacer.watched = config["watched"]
 	_observer = PtObserver.new(rig)
 	_tracker = PtTracker.new(rig, link)
-	_recorder = PtRecorder.new(rig, PtTape.new(config["recording"], senses.world, errors), config)
-	add_child(_recorder)
+	recorder = PtRecorder.new(rig, PtTape.new(config["recording"], senses.world, errors), config)
+	add_child(recorder)
 	if config["panel"]:
-		add_child(load(get_script().resource_path.get_base_dir().path_join(PANEL)).new(self))
+		var panel := RECORDING_PANEL if config.get("records", false) else PANEL
+		add_child(load(get_script().resource_path.get_base_dir().path_join(panel)).new(self))
 	_sentinel.name = "PlaytestSentinel"
 	_sentinel.tree_exiting.connect(_take_leave)
 	add_child(_sentinel)
@@ -69,7 +73,7 @@ func _play_frame() -> bool:
 		_tracker.sample()
 	senses.state.watch(PtRecorder.is_sampled(rig.now()))
 	performer.step()
-	_recorder.note_frame(
+	recorder.note_frame(
 		stage, "wait" if _wants_real_time() else "real" if pacer.real_time else "fast"
 	)
 	return performer.is_idle() and not _over
@@ -104,7 +108,7 @@ func _sense() -> void:
 func _exchange() -> void:
 	var reply := _reply()
 	if _finishing:
-		_recorder.finish()
+		recorder.finish()
 		_camera.take("end")
 		link.send("finished", reply)
 		# As when a player closes the window. A game may save then, or stop its threads.
@@ -117,7 +121,7 @@ func _exchange() -> void:
 	while not command.has("order"):
 		_answer(command)
 		command = link.receive()
-	_recorder.note_look()
+	recorder.note_look()
 	commanded.emit(command)
 	if command.has("picture"):
 		_camera.take(command["picture"])
@@ -132,6 +136,8 @@ func _answer(question: Dictionary) -> void:
 	var answer := {"request": request}
 	if question.has("variables"):
 		answer["variables"] = senses.state.values()
+	if question.has("look_up"):
+		answer["findings"] = senses.landmarks.look_up(question["look_up"])
 	link.send("answer", answer)
 
 
@@ -142,6 +148,7 @@ func _reply() -> Dictionary:
 	reply["slowest_ms"] = snappedf(_slowest_usec / 1000.0, 0.1)
 	reply["mistakes"] = adapter.take_mistakes()
 	reply["request"] = request
+	reply["beats"] = performer.skill().take_beats()
 	_slowest_usec = 0
 	_tracker.flush()
 	_pass_on_errors()

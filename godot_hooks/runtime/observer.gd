@@ -72,7 +72,8 @@ func _add_the_world(seen: Dictionary) -> void:
 	var discovery := _senses.discovery
 	seen["focus"] = PtPlaces.path_of(_rig.adapter.node("focus"))
 	seen["passable"] = _rig.walker.passable()
-	seen["surveyed"] = seen["goals"].is_empty() or discovery.wanted_in_stage == seen["stage"]
+	var is_lost: bool = seen["goals"].is_empty() and not _rig.guidance.knows_the_way
+	seen["surveyed"] = is_lost or discovery.wanted_in_stage == seen["stage"]
 	discovery.search(seen["surveyed"])
 	if seen["surveyed"]:
 		var listed: Array = seen["things"].map(func(it: Dictionary) -> String: return it["id"])

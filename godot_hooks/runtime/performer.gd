@@ -28,7 +28,8 @@ const BUILT_IN: Array[String] = [
 	"survey",
 	"type",
 	"use",
-	"wait"
+	"wait",
+	"witness"
 ]
 ## A fade that begins as a screen closes shows only this much later.
 const SETTLE_FRAMES := 3
@@ -68,9 +69,16 @@ func learn(name: String, skill: PtSkill) -> void:
 	_skills[name] = skill
 
 
+## The one that is running, or that ran last.
+func skill() -> PtSkill:
+	return _skill
+
+
 func is_idle() -> bool:
 	if _ticker != null:
 		return false
+	if _skill.ends_abruptly():
+		return true
 	_senses.fades.sample(_rig.now())
 	return _rig.now() >= _idle_from and not _senses.fades.is_moving()
 

@@ -11,6 +11,9 @@ const SAMPLE_FRAMES := 30
 const EARLY_FRAMES := 1800
 const LATER_SAMPLE_FRAMES := 120
 
+## While it is set, a person's keys are for the panel.
+var is_deaf := false
+
 var _rig: PtRig
 var _config: Dictionary
 var _tape: PtTape
@@ -64,6 +67,19 @@ func note_look() -> void:
 	_tape.write({"look": true})
 
 
+func note_mark(milestone: String) -> void:
+	_tape.write({"mark": milestone})
+
+
+## Lets go of the keys that a person holds.
+func release_held() -> void:
+	for key: InputEventKey in _held_by_hand.values():
+		key.pressed = false
+		key.echo = false
+		_rig.hands.send(key)
+	_held_by_hand.clear()
+
+
 func finish() -> void:
 	_tape.sample_last(_rig.player, _config["thorough"])
 	_tape.close(_rig.senses.world.stage(), _rig.adapter.script_node)
@@ -81,7 +97,7 @@ func _on_warped(position: Vector2) -> void:
 
 ## A person's event arrives at the start of a frame, as ours of the frame before do.
 func _on_window_input(event: InputEvent) -> void:
-	if event.has_meta(PtHands.MARK):
+	if is_deaf or event.has_meta(PtHands.MARK):
 		return
 	var hovered := _rig.tree.root.gui_get_hovered_control()
 	if event is InputEventMouseButton and hovered != null and get_parent().is_ancestor_of(hovered):

@@ -4,22 +4,47 @@ extends "skill.gd"
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtPlaces := preload("../core/places.gd")
 
-## Each is {frame, input}, with frames counted from the start of the action.
+## Each is a line of a recording, with its frame counted from the start of the action.
 @export var inputs: Array = []
 @export var seconds := 0.0
 
 var _codec := PtEventCodec.new()
+var _next := 0
 
 
 func run() -> PtOutcome:
 	_rig.firm = true
-	var next := 0
+	_next = 0
 	for frame: int in roundi(seconds * PtPlaces.FPS):
 		_rig.senses.state.note_press()
-		while next < inputs.size() and inputs[next]["frame"] <= frame:
-			var event := _codec.decode(inputs[next]["input"])
-			if event != null:
-				_rig.hands.send(event)
-			next += 1
+		_give_input(frame)
 		await _rig.frame
 	return PtOutcome.new()
+
+
+## The next clip may go on from this very frame.
+func ends_abruptly() -> bool:
+	return true
+
+
+func _give_input(frame: int) -> void:
+	while _next < inputs.size() and inputs[_next]["frame"] <= frame:
+		_follow(inputs[_next])
+		_next += 1
+
+
+func _follow(line: Dictionary) -> void:
+	var event := _codec.decode(line.get("input", {}))
+	if event != null:
+		_rig.hands.send(event)
+	elif line.has("warp"):
+		_rig.hands.warp_pointer(Vector2(line["warp"][0], line["warp"][1]))
+	elif line.has("window"):
+		var size := Vector2i(line["window"][0], line["window"][1])
+		if _rig.tree.root.size != size:
+			_rig.tree.root.size = size
+	elif line.has("hold_msec"):
+		var until: int = Time.get_ticks_msec() + line["hold_msec"]
+		while Time.get_ticks_msec() < until:
+			OS.delay_msec(1)
+			_rig.notes.worked.emit()

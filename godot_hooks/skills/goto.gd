@@ -6,9 +6,13 @@ const LINGERING_FRAMES := 12
 const LEAVING_FRAMES := 60
 const THRESHOLD_BODIES := 4.0
 
+## Whether to walk on past a point, as over the edge of a room.
+@export var through := false
+
 
 func run() -> PtOutcome:
-	if subject is Vector2 and _order.target in _rig.guidance.exits:
+	var is_a_point := subject is Vector2 or subject is Vector3
+	if is_a_point and (through or _order.target in _rig.guidance.exits):
 		return await _walk_out()
 	var walk := await _approach()
 	if walk.is_done():
@@ -24,7 +28,7 @@ func _walk_out() -> PtOutcome:
 	if not walk.is_done() or _rig.player == null:
 		return walk
 	has_acted = true
-	var beyond: Vector2 = subject + (subject - _rig.player.global_position)
+	var beyond: Variant = subject + (subject - _rig.player.global_position)
 	for _frame: int in LEAVING_FRAMES:
 		_rig.walker.steer(beyond)
 		await _rig.frame

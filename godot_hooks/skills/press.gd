@@ -4,6 +4,8 @@ extends "skill.gd"
 const ANSWER_FRAMES := 20
 
 @export var role := ""
+## For how many frames the key stays down, if it is no tap.
+@export var hold := 0
 
 
 func run() -> PtOutcome:
@@ -12,7 +14,7 @@ func run() -> PtOutcome:
 	for key: String in _order.keys:
 		if not _rig.hands.can(key):
 			return _gone('the action "%s" has no key' % key)
-		await _press(key)
+		await _press(key, maxi(hold, PtRig.TAP_FRAMES))
 		if not await _settle(before, ANSWER_FRAMES):
 			continue
 		var now := _rig.senses.menus.signature()

@@ -49,6 +49,16 @@ func wants_real_time() -> bool:
 	return false
 
 
+## Whether the next action begins at once, with no time for the screen to settle.
+func ends_abruptly() -> bool:
+	return false
+
+
+## What it saw of somebody else's play since it was last asked.
+func take_beats() -> Array[Dictionary]:
+	return []
+
+
 ## Evidence that has no place in [member evidence]. Only a game's own skill has any.
 func other_evidence() -> Dictionary:
 	return {}

@@ -20,6 +20,10 @@ const REPEAT_FRAMES := 45
 @export var strike := false
 ## The frames between presses.
 @export var mash: Array = []
+## For how many frames the key stays down, if it is no tap.
+@export var hold := 0
+## Whether the order's position is a point of the window.
+@export var on_screen := false
 
 var _last_target := ""
 var _last_press := 0
@@ -28,6 +32,8 @@ var _stood_at: Variant
 
 
 func run() -> PtOutcome:
+	if on_screen and subject is Vector2:
+		subject = _rig.tree.root.get_canvas_transform().affine_inverse() * subject
 	# The click on a last reply may have swung a tool, which a new talk would cut short.
 	await _rig.frames(_rig.senses.talked_at + REPEAT_FRAMES - _rig.now())
 	if _order.target == _last_target or _swung:
@@ -71,7 +77,8 @@ func _by_pointer() -> PtOutcome:
 	if _rig.senses.effects.happened_since(before) or not PtPlaces.is_there(subject):
 		return PtOutcome.new()
 	# The click did no more than walk the player, perhaps into a table. So go there, and click again.
-	if (answered or attempt > 0) and (_rig.player is PhysicsBody2D or _rig.player is PhysicsBody3D):
+	var has_a_body := _rig.player is PhysicsBody2D or _rig.player is PhysicsBody3D
+	if (answered or attempt > 0) and has_a_body and subject is Node:
 		has_acted = false
 		await _approach()
 		if PtPlaces.is_there(subject) and await aim.point_at(subject):
@@ -163,7 +170,7 @@ func _interact() -> bool:
 		if key in _order.held:
 			await _hold(key)
 		else:
-			await _press(key)
+			await _press(key, maxi(hold, PtRig.TAP_FRAMES))
 		if await _settle(before, ANSWER_FRAMES, LOOK_EVERY):
 			return true
 	return false

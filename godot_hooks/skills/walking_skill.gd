@@ -41,8 +41,7 @@ func _sliding_door(blockers: Array) -> Node:
 	var place: Variant = PtPlaces.position_of(subject)
 	var least := INF
 	for id: String in blockers if place != null else []:
-		var from := _rig.tree.current_scene if id.is_relative_path() else _rig.tree.root
-		var door := from.get_node_or_null(id) if from != null else null
+		var door := PtPlaces.node_at(_rig.tree, id)
 		if door != null and not is_same(door, subject) and _may_slide_open(door, id):
 			if door.global_position.distance_to(place) < least:
 				least = door.global_position.distance_to(place)

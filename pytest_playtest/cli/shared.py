@@ -17,6 +17,7 @@ from pytest_playtest.run.options import OPTIONS, OUTPUT, checked, make_settings,
 
 if TYPE_CHECKING:
     from pytest_playtest.core.settings import Settings
+    from pytest_playtest.report import RunRecord
     from pytest_playtest.run.playthrough import Playthrough
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -69,6 +70,23 @@ def settings_for(game: Path | None, typed: Mapping[str, Any]) -> Settings:
     if "game" not in chosen | configured and (note := nested_project_note(settings.game, here)):
         say(note, err=True)
     return settings
+
+
+def settings_like(
+    folder: Path, run: RunRecord, game: Path | None, typed: Mapping[str, Any]
+) -> Settings:
+    """The settings that pytest would use for an earlier run's game, with that run's seed and env."""
+    from pytest_playtest.run.replay.locate import settings_of
+
+    chosen = {"game": checked("game", game, "GAME", Path.cwd())} if game else {}
+    played = settings_of(folder, run, chosen)
+    allowed = run.started.settings.get("allow_errors") or ()
+    own = {"seed": played.seed, "env": played.env, "allow_errors": allowed}
+    own |= {"stand_ins": played.stand_ins, "hang_seconds": played.hang_seconds}
+    settings = settings_for(
+        played.game, own | {k: v for k, v in typed.items() if v not in (None, ())}
+    )
+    return settings.model_copy(update={"walkthrough": None})
 
 
 @contextmanager

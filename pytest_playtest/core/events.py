@@ -12,6 +12,11 @@ from pytest_playtest.core.steps import Action, Level, Purpose
 
 FORMAT = 1
 
+Topic = Literal[
+    "warning", "finding", "stand_in", "inferred", "checkpoint", "replay", "recovery", "healed",
+    "walkthrough",
+]  # fmt: skip
+
 
 class Event(Frozen):
     """One line. The log fills in `elapsed` (game seconds since launch) and `frame`."""
@@ -166,11 +171,12 @@ class Noted(Event):
 
     A `warning` comes from the engine, a `finding` is ours about the game, a `stand_in` is something
     done in the engine's place, and `inferred` is what the hooks worked out about the game. A
-    `recovery` is a place where the goals alone did not lead on.
+    `recovery` is a place where the goals alone did not lead on, and `healed` a step of a
+    walkthrough whose target or effect has another name now.
     """
 
     kind: Literal["note"] = "note"
-    topic: Literal["warning", "finding", "stand_in", "inferred", "checkpoint", "replay", "recovery"]
+    topic: Topic
     text: str
     is_error: bool = False
     """For a warning: whether the engine called it an error, and no pattern allows it."""

@@ -46,6 +46,11 @@ class Settings(Frozen):
     """The stage whose checkpoint the run starts from."""
     allow_unsaved: tuple[str, ...] = ()
     """Regular expressions, searched for in the names of values that loading does not restore."""
+    walkthrough: Path | None = None
+    heal: bool = False
+    """Whether healed steps are written back to their walkthrough."""
+    keep: bool = False
+    """Whether the way that a passing run found is kept as a walkthrough."""
     env: dict[str, str] = Field(default={})
     """More variables for the game's environment."""
 

@@ -31,6 +31,12 @@ class Arguments(Frozen):
     strike: bool = False
     mash: tuple[int, ...] = ()
     """The frames between presses."""
+    hold: int = 0
+    """For how many frames the key stays down, if it is no tap."""
+    on_screen: bool = False
+    """Whether the position is a point of the window."""
+    through: bool = False
+    """Whether to walk on past the position."""
     seconds: float = 0
     until: Amounts = {}
     real: bool = False
@@ -58,16 +64,17 @@ SKILLS: dict[str, tuple[str, ...]] = {
     "clip": ("inputs", "seconds"),
     "fight": _WALKING,
     "follow": _WALKING,
-    "goto": _WALKING,
+    "goto": (*_WALKING, "through"),
     "identify": (),
     "inspect": (),
-    "press": ("role",),
+    "press": ("role", "hold"),
     "probe": (),
     "roam": (),
     "survey": (),
     "type": ("text", "submit"),
-    "use": (*_WALKING, "click", "drag", "strike", "mash"),
+    "use": (*_WALKING, "click", "drag", "strike", "mash", "hold", "on_screen"),
     "wait": ("seconds", "until", "real"),
+    "witness": ("inputs", "seconds"),
 }
 WORLD_SKILLS = frozenset({"use", "goto", "follow", "fight", "roam"})
 
@@ -176,6 +183,8 @@ class Guidance(Frozen):
     exits: tuple[str, ...] = ()
     hazards: tuple[str, ...] = ()
     """Like `exits`, the ids of things in this area that a walk keeps out of."""
+    knows_the_way: bool = False
+    """Whether a walkthrough leads, so that nothing need be searched for."""
 
 
 class Order(Frozen):

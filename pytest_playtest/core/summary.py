@@ -30,6 +30,8 @@ class Summary(Frozen):
     findings: tuple[str, ...] = ()
     recoveries: tuple[str, ...] = ()
     """Where the goals alone did not lead on, and trying other things did."""
+    healed: tuple[str, ...] = ()
+    """The steps of a walkthrough whose thing, button or variable was found under another name."""
     engine_errors: tuple[str, ...] = ()
     areas: tuple[str, ...] = ()
     distance: float = 0

@@ -30,6 +30,8 @@ class Line(Frozen):
     warp: tuple[float, float] | None = None
     window: tuple[int, int] | None = None
     stage: str | None = None
+    mark: str | None = None
+    """A milestone that a person named."""
     state: dict[str, Any] | None = None
     """The values that changed since the sample before. One that is gone is None."""
     player: tuple[NonNegativeInt, ...] = ()

@@ -17,6 +17,7 @@ from typing import Any, Protocol
 from pydantic import ValidationError
 
 from pytest_playtest.core import events
+from pytest_playtest.core.beats import Beat, Findings, Lookup
 from pytest_playtest.core.effects import differences, state_key
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.facts import Facts
@@ -87,6 +88,8 @@ class Session:
         """Whether the person who watches has ended the run."""
         self.handovers = 0
         """How often that person has had the controls."""
+        self.beats: list[Beat] = []
+        """All that the `witness` skill has noted."""
         self._settings, self._profile, self._log, self._say = settings, profile, log, say
         self._interpreter = interpreter
         self._recording = Recording.begin(log.folder, profile)
@@ -123,6 +126,16 @@ class Session:
         return tuple(self._steps)
 
     @property
+    def recording(self) -> Recording:
+        """That of the present launch."""
+        return self._recording
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether nothing more can be done in the game."""
+        return self._connection.is_over or self.failure is not None
+
+    @property
     def wall_seconds(self) -> float:
         """From the first launch until the game's exit, or until now."""
         return (self._ended or time.monotonic()) - self._began
@@ -147,7 +160,7 @@ class Session:
         """Carry out one decision. Once the game has failed, nothing more happens."""
         __tracebackhide__ = True
         before, action = self.observation, decision.action
-        if self._has_ended:
+        if self.has_ended:
             return Attempt.of(before, decision, _ENDED, before)
         order = self._interpreter.order_for(action, before)
         if actor != "test":
@@ -203,6 +216,16 @@ class Session:
         """The script variables of the autoloads, the scene's root and the player, less noise."""
         return dict(self._ask({"variables": True}).get("variables", {}))
 
+    def look_up(self, lookup: Lookup) -> Findings:
+        """Ask after what a walkthrough names. No frame passes."""
+        return Findings(**self._ask({"look_up": lookup.model_dump()}).get("findings", {}))
+
+    def pass_milestone(self, name: str) -> None:
+        """A walkthrough's milestone counts as a stage, unless the game has named it so already."""
+        if name not in self.stages:
+            self._hear(events.StageEntered(stage=name))
+            self.extras["picture"] = "stage"
+
     def keep_responding(self) -> None:
         """Call this often during a long wait, so that a window is drawn and its keys work."""
         if self._settings.display == "window":
@@ -226,10 +249,6 @@ class Session:
         """End the engine, and clear away what it needed."""
         self._running.close()
 
-    @property
-    def _has_ended(self) -> bool:
-        return self._connection.is_over or self.failure is not None
-
     def _launch(self, **more: Any) -> Connection:
         __tracebackhide__ = True
         hooks = {"recording": self._recording.file.as_posix(), **self._hooks, **more}
@@ -242,7 +261,7 @@ class Session:
 
     def _repeat(self, step: Step) -> Attempt:
         before = self.observation
-        outcome = _ENDED if self._has_ended else self._take_reply(self._give(step.order))
+        outcome = _ENDED if self.has_ended else self._take_reply(self._give(step.order))
         attempt = Attempt.of(before, step.decision, outcome, self.observation)
         self._keep(attempt, step.actor, step.order, step.alternatives)
         if self.observation.state_key != step.state_key:
@@ -278,7 +297,7 @@ class Session:
         )
 
     def _ask(self, question: Message) -> Message:
-        return {} if self._has_ended else self._exchange(question)
+        return {} if self.has_ended else self._exchange(question)
 
     def _exchange(self, command: Message) -> Message:
         extras = self.extras
@@ -291,7 +310,7 @@ class Session:
     def _obey(self) -> None:
         """Do what the person who watches has asked for."""
         __tracebackhide__ = True
-        while self._request == "controls" and not self._has_ended:
+        while self._request == "controls" and not self.has_ended:
             self._hand_over()
         if self._request == "stop" and not self.failure:
             self.stopped, self._moved_on, self._request = True, False, ""
@@ -324,6 +343,7 @@ class Session:
             seen, self._facts = Observation.model_validate(fields), Facts(**reply["facts"])
             self.story = Story.model_validate(reply["story"])
             outcome = Outcome.model_validate(reply["outcome"])
+            self.beats += map(Beat.model_validate, reply["beats"])
         except ValidationError as error:
             problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
             self._connection.fail(failures.adapter_error(self._settings.adapter, problems))

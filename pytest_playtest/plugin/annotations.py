@@ -44,7 +44,7 @@ def annotation(error: ScriptError, game: Path | None, workspace: Path) -> str:
 
 
 def _data(text: str) -> str:
-    return one_line(text).replace("%", "%25").replace("::", ": :").replace("##[", "## [")
+    return one_line(text).replace("%", "%25").replace("::", ": :")
 
 
 def _property(text: str) -> str:

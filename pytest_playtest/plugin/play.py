@@ -38,7 +38,7 @@ class Play:
         self._last_pulse = time.monotonic()
         self.must_stop = False
         """Set from another thread when the host was interrupted."""
-        settings = make_settings(root_of(item.config), chosen)
+        settings = make_settings(root_of(item.config), chosen, beside=item.path.parent)
         if "game" not in chosen and (note := nested_project_note(settings.game, item.path.parent)):
             item.warn(pytest.PytestWarning(note))
         self.run = Playthrough(settings, item.nodeid, say=self._say, again=command_to_repeat(item))
@@ -128,7 +128,8 @@ class Play:
 def _caveats(summary: Summary) -> tuple[str, ...]:
     """What a pass must not hide, a line each."""
     lines: list[str] = []
-    for label, texts in (("Finding", summary.findings), ("Recovery", summary.recoveries)):
+    sorts = {"Finding": summary.findings, "Recovery": summary.recoveries, "Healed": summary.healed}
+    for label, texts in sorts.items():
         lines += [f"{label}: {one_line(text, 300)}" for text in texts[:_MOST_CAVEATS]]
         lines += [f"{label}: and {len(texts) - _MOST_CAVEATS} more"] * (len(texts) > _MOST_CAVEATS)
     return tuple(lines)

@@ -25,6 +25,7 @@ def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> 
         *_verdict(record, summary),
         *_errors(record),
         *_section(sections.notes(record, "finding")),
+        *_section(sections.notes(record, "healed")),
         *_section(sections.stages(record)),
         *_not_reached(record),
         *_section(sections.chapters(record), "The adapter names no chapters."),

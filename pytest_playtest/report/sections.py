@@ -34,6 +34,8 @@ _STOPS: dict[str, str] = {
 _NOTE_TITLES = {
     "finding": "Findings",
     "recovery": "Recoveries",
+    "healed": "Healed steps",
+    "walkthrough": "Walkthroughs",
     "warning": "Engine warnings",
     "stand_in": "Stand-ins",
     "inferred": "Inferred about the game",
@@ -282,8 +284,8 @@ def notes(record: RunRecord, topic: str) -> Table:
 
 
 def lesser_notes(record: RunRecord) -> list[Table]:
-    """The remarks on every topic but findings."""
-    return [notes(record, topic) for topic in _NOTE_TITLES if topic != "finding"]
+    """The remarks on every topic but findings and healed steps."""
+    return [notes(record, topic) for topic in _NOTE_TITLES if topic not in ("finding", "healed")]
 
 
 def timeline(record: RunRecord) -> Table:

@@ -1,4 +1,4 @@
-"""Who decides next: a learned plan, the rules, the rules for recovery, and only then a model."""
+"""Who decides next: a learned plan, the rules, a kept stretch, recovery, and only then a model."""
 
 from pytest_playtest.agent import offers, stall
 from pytest_playtest.agent.rules.order import RECOVERY
@@ -6,6 +6,7 @@ from pytest_playtest.assist import Ladder
 from pytest_playtest.core import events
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.steps import Decision, Situation
+from pytest_playtest.run.following.stretches import Stretches
 from pytest_playtest.run.loop import Loop
 
 _MOST_STUCK_PICTURES = 12
@@ -18,6 +19,7 @@ class Decider:
 
     def __init__(self, loop: Loop, settings: Settings) -> None:
         self.ladder = Ladder(settings, loop.log, loop.session.keep_responding)
+        self.stretches = Stretches(loop, settings)
         self._loop = loop
         self._model_first = settings.mode == "jev"
         self._fails_fast = settings.fail_fast
@@ -35,6 +37,8 @@ class Decider:
 
     def decide(self) -> Decision | None:
         """None when nobody has anything left to try."""
+        if decision := self.stretches.go_on():
+            return decision
         if self._model_first and (decision := self._by_model()):
             return decision
         if decision := self.ladder.recall(self._situation, self._loop.now):
@@ -42,6 +46,12 @@ class Decider:
         if not self._rules_gave_up and (decision := self.by_rule()):
             return decision
         self._rules_gave_up = True
+        return self.stretches.begin() or self._by_model()
+
+    def rescue(self, trouble: str) -> Decision | None:
+        """What a model would do about a step of a walkthrough that no longer holds."""
+        self._note_stall(stall.Stall("step failed", trouble))
+        self._stall = stall.Stall("step failed", trouble)
         return self._by_model()
 
     def by_rule(self) -> Decision | None:
@@ -54,6 +64,8 @@ class Decider:
             return decision
         if memory.roaming and not memory.is_held(now):
             return None
+        if not memory.roaming and (decision := self.stretches.begin()):
+            return decision
         self._note_stall(stall.why_no_answer(now, memory))
         return None if self._fails_fast else self._loop.by_rule(RECOVERY)
 

@@ -29,7 +29,13 @@ class Exploration:
         option, now = chosen_in(attempt), self._loop.now
         starts = option is not None and option.sense in (Sense.START, Sense.RESUME)
         led_on = attempt.effect.stage or attempt.effect.area or attempt.effect.screen
-        self._has_talked_or_started |= now.mode is Mode.DIALOGUE or (starts and bool(led_on))
+        # A story may be told in menus alone, with buttons of its own words.
+        is_the_storys = option is not None and (option.sense, option.kind) == (
+            Sense.OTHER,
+            "button",
+        )
+        goes_on = (starts and led_on) or (is_the_storys and attempt.effect.changes)
+        self._has_talked_or_started |= now.mode is Mode.DIALOGUE or bool(goes_on)
 
     def failure(self, *, must_enter: bool, has_ended: bool) -> Failure | None:
         """Evidence against the game, or else the bot's failure to get into it."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pytest_playtest.agent import stall
 from pytest_playtest.agent.beliefs.things import Role
+from pytest_playtest.agent.planning.pursuit import Hindrance
 from pytest_playtest.agent.rules.goals import hindrances
 from pytest_playtest.core import events
 from pytest_playtest.core.failure import Category, Failure, Stop
@@ -35,16 +36,9 @@ class Inquest:
         if stop is Stop.DURATION and not stall.is_stalled(case.now, loop.memory):
             finding, limit = Finding("out of time", limit, doubts.OUT_OF_TIME), ""
         else:
-            look = Action(skill="inspect", target=target, seconds=10)
-            attempt = loop.session.step(Decision(action=look, rationale="to diagnose"), "test")
-            loop.session.read_output()
+            finding = self._inspect(case)
             if loop.session.failure:
                 return loop.session.failure
-            is_exit = target in loop.beliefs.things.with_role(Role.EXIT, case.now.area)
-            found, answers = attempt.outcome.found, bool(attempt.effect.said)
-            finding = diagnose(
-                replace(case, evidence=found, is_exit=is_exit, answers_moves=answers)
-            )
         goal, first, later = goal_line(case), "", ""
         if self._first:
             then, earlier, first_goal = self._first
@@ -68,6 +62,20 @@ class Inquest:
         category = Category.STUCK if doubt else Category.STORY
         subject = f"{loop.session.stage}: {target}"
         return Failure.of(stop, category, finding.kind, *lines, subject=subject)
+
+    def examine(self, hindrance: Hindrance | None) -> Finding:
+        """What can be seen to be wrong, where a walkthrough and not a goal says what should work."""
+        return self._inspect(replace(self._case(""), hindrance=hindrance))
+
+    def _inspect(self, case: Case) -> Finding:
+        loop = self._loop
+        target = case.hindrance.thing.id if case.hindrance and case.hindrance.thing else ""
+        look = Action(skill="inspect", target=target, seconds=10)
+        attempt = loop.session.step(Decision(action=look, rationale="to diagnose"), "test")
+        loop.session.read_output()
+        is_exit = target in loop.beliefs.things.with_role(Role.EXIT, case.now.area)
+        found, answers = attempt.outcome.found, bool(attempt.effect.said)
+        return diagnose(replace(case, evidence=found, is_exit=is_exit, answers_moves=answers))
 
     def _reason_for_caution(self, finding: Finding, stop: Stop) -> doubts.Doubt | None:
         if finding.is_plain:

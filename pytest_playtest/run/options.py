@@ -53,6 +53,10 @@ OPTIONS = {option.name: option for option in (
            "the folder that holds the game's project.godot"),
     Option("adapter", "path", "FILE", f"the adapter, or 'none' (default: {PLAYTHROUGHS}/{ADAPTER})",
            "a GDScript file that extends Node, or 'none'"),
+    Option("walkthrough", "text", "NAME", "the walkthrough to follow, or 'none'",
+           "the name of a .walkthrough file beside the test, its path, or 'none'"),
+    _switch("heal", "write healed steps back to their walkthrough (default: off)"),
+    _switch("keep", "keep the way that a passing test found as a walkthrough (default: off)"),
     Option("godot", "path", "FILE", "the engine (default: GODOT, PATH, the cache, or install it)",
            "the Godot program"),
     _switch("install", "install Godot if there is none (default: on)"),
@@ -73,7 +77,7 @@ OPTIONS = {option.name: option for option in (
     Option("allow_errors", "lines", "REGEX", "script errors that do not fail the run",
            "regular expressions, searched for in 'file:line: message'"),
     _switch("fail_fast", "diagnose at the first stuck point, with no recovery (default: off)"),
-    _switch("strict", "fail on findings, engine errors and recoveries too (default: off)"),
+    _switch("strict", "fail on findings, engine errors, recoveries and healed steps too (default: off)"),
     _switch("stand_ins", "do what the engine would on a screen at real speed (default: on)"),
     _switch("blind_replay", "prove a pass by replaying its input with no bot (default: off)"),
     Option("start_at", "text", "STAGE", "start from the bot's save at this stage", "a stage's id"),
@@ -136,8 +140,8 @@ def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, An
     return merged
 
 
-def make_settings(root: Path, chosen: Mapping[str, Any]) -> Settings:
-    """Complete checked options with the defaults, some of which are looked for under `root`."""
+def make_settings(root: Path, chosen: Mapping[str, Any], beside: Path | None = None) -> Settings:
+    """Complete checked options with the defaults. Files are looked for `beside` a test first."""
     from pytest_playtest.core.settings import Settings
     from pytest_playtest.engine.project.project import find_project
 
@@ -151,7 +155,29 @@ def make_settings(root: Path, chosen: Mapping[str, Any]) -> Settings:
         "learned": root / PLAYTHROUGHS / "learned.json",
     }
     given = {name: value for name, value in chosen.items() if name not in ABOUT_RESULTS}
+    if named := given.get("walkthrough"):
+        folders = [
+            *[beside] * bool(beside),
+            root / PLAYTHROUGHS,
+            game / PLAYTHROUGHS,
+            root,
+            Path.cwd(),
+        ]
+        given["walkthrough"] = _find_walkthrough(named, folders)
     return Settings.model_validate(defaults | given)
+
+
+def _find_walkthrough(named: Path, folders: list[Path]) -> Path | None:
+    from pytest_playtest.walkthroughs.files import SUFFIX
+
+    if str(named) in ("none", "."):
+        return None
+    file = named if named.suffix == SUFFIX else named.with_name(named.name + SUFFIX)
+    if found := next(filter(Path.is_file, (folder / file for folder in folders)), None):
+        return found.resolve()
+    others = sorted({it.stem for folder in folders[:2] for it in folder.glob(f"*{SUFFIX}")})
+    cure = f"There are: {', '.join(others)}." if others else "Make one with `playtest record`."
+    raise SetupError(f"There is no {file} in {folders[0]}. {cure}")
 
 
 class _Unfit(Exception):

@@ -32,6 +32,8 @@ from pytest_playtest.run.new_folder import new_run_folder
 from pytest_playtest.run.panel import PanelStatus
 from pytest_playtest.run.story_goals import StoryGoals
 from pytest_playtest.run.verdict import Verdict
+from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.steps import Walkthrough
 
 PROFILE_FOLDER = "perfil"
 
@@ -75,6 +77,7 @@ class PlainRun:
         self.loop: Loop | None = None
         self.saves: Saves | None = None
         self._goals: StoryGoals | None = None
+        self._walkthrough: Walkthrough | None = None
         self._is_new_game = True
         self._finished = False
         self._reported = time.monotonic()
@@ -105,6 +108,9 @@ class PlainRun:
         """Start the game, and wait for its first frame."""
         __tracebackhide__ = True
         self._is_new_game = not any(path.is_file() for path in profile.path.rglob("*"))
+        if self.settings.walkthrough:
+            self._walkthrough = files.load(self.settings.walkthrough)
+            self.verdict.milestones = self._walkthrough.milestones
         session = Session(
             self.settings, profile, self.log, self.beliefs, say=self.say, hooks=self.hooks
         )
@@ -131,7 +137,7 @@ class PlainRun:
             text = f"With Continue, {failure.lines[0][1]}"
             self.log.write(events.Noted(topic="finding", text=text))
         self._goals = StoryGoals(
-            self.loop, self.settings, self.verdict, is_new_game=self._is_new_game
+            self.loop, self.settings, self.verdict, self._walkthrough, is_new_game=self._is_new_game
         )
         return Bot(self.loop, self._goals, self._summary_so_far)
 
@@ -154,6 +160,13 @@ class PlainRun:
                 self._close()
         return self.record.summary()
 
+    def abandon(self) -> None:
+        """End the game at once, and write no reports."""
+        self._finished = True
+        if self.session:
+            self.session.close()
+        self.log.close()
+
     def _end_game(self, error: BaseException | None) -> None:
         if self.session is None:
             self._judge(error)
@@ -171,7 +184,7 @@ class PlainRun:
                 session.finish()
                 self._take_failure(session)
             if self._goals:
-                self._goals.decider.ladder.close()
+                self._goals.close()
 
     def _take_failure(self, session: Session) -> None:
         if session.failure and not session.failure.is_a_clean_quit:

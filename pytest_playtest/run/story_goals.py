@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NoReturn
 
 from pytest_playtest.agent import stall
@@ -17,10 +18,13 @@ from pytest_playtest.diagnosis.story_checks import StoryChecks
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.decider import Decider
 from pytest_playtest.run.exploration import NEVER_GOT_IN, Exploration
+from pytest_playtest.run.following.guide import Guide
+from pytest_playtest.run.following.verdict import failure_of
 from pytest_playtest.run.inquest import Inquest
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.recoveries import Recoveries
 from pytest_playtest.run.verdict import Verdict
+from pytest_playtest.walkthroughs.steps import Walkthrough
 
 Predicate = Callable[[Observation], object]
 
@@ -33,7 +37,13 @@ class StoryGoals:
     """Each method is an objective for the loop. It raises the diagnosis if it cannot be met."""
 
     def __init__(
-        self, loop: Loop, settings: Settings, verdict: Verdict, *, is_new_game: bool
+        self,
+        loop: Loop,
+        settings: Settings,
+        verdict: Verdict,
+        walkthrough: Walkthrough | None,
+        *,
+        is_new_game: bool,
     ) -> None:
         self.invariants: list[tuple[str, Predicate]] = []
         self.decider = Decider(loop, settings)
@@ -46,12 +56,19 @@ class StoryGoals:
         self._exploration = Exploration(loop, self._inquest)
         self._recoveries = Recoveries(loop)
         self._undone = 0
+        self._heals = settings.heal
+        self._guide: Guide | None = None
+        if walkthrough and settings.walkthrough:
+            rescue = self.decider.rescue if settings.assist else None
+            self._guide = Guide(loop, settings.walkthrough, walkthrough, rescue)
+            if settings.start_at:
+                self._guide.begin_after(settings.start_at)
 
     def reach(self, stage: str) -> Objective[None]:
         """Play until a stage has been seen."""
         __tracebackhide__ = True
         self._verdict.check_stage(stage)
-        return self._pursue(stage, lambda: stage in self._session.stages, is_stage=True)
+        return self._pursue(stage, partial(self._has_reached, stage), is_stage=True)
 
     def until(self, predicate: Predicate, name: str) -> Objective[None]:
         """Play until a condition holds."""
@@ -61,6 +78,8 @@ class StoryGoals:
         """Roam for so long. When all has been tried, it is all tried again."""
         __tracebackhide__ = True
         loop = self._loop
+        if self._guide:
+            self._guide.give_up()
         self._begin(f"{seconds:g} s of exploring", is_stage=False, roaming=True)
         loop.deadline = min(self._log.elapsed + seconds, self._duration)
         if loop.deadline < self._log.elapsed + seconds:
@@ -96,6 +115,33 @@ class StoryGoals:
             with suppress(PlaythroughFailed):
                 self._check_invariants()
 
+    def close(self) -> None:
+        """Write down what the run has learnt, if that was asked for."""
+        self.decider.ladder.close()
+        guides = [*filter(None, [self._guide]), *self.decider.stretches.guides]
+        for guide in guides if self._heals and self._verdict.diagnosis is None else ():
+            guide.write_back()
+
+    def _has_reached(self, stage: str) -> bool:
+        """A milestone takes all the steps before it, and the adapter's word too if it has one."""
+        session, guide = self._session, self._guide
+        if guide is None or stage not in guide.milestones:
+            return stage in session.stages
+        return stage in guide.passed and stage in session.stages
+
+    def _by_walkthrough(self, guide: Guide) -> Objective[None]:
+        """Take one action of it, or pass one milestone."""
+        __tracebackhide__ = True
+        if decision := guide.decide():
+            guide.see((yield decision))
+            for finding in self._checks.findings(self._loop.now):
+                self._note(finding)
+            while self._has_quit_cleanly and guide.leads and not guide.decide():
+                pass
+        elif guide.missed:
+            status = self.decider.ladder.status
+            self._fail(failure_of(guide.missed, guide.file, self._loop, self._inquest, status))
+
     @property
     def _has_quit(self) -> bool:
         failure = self._session.failure
@@ -127,6 +173,9 @@ class StoryGoals:
                 break
             if self._log.elapsed >= self._loop.deadline:
                 self._give_up(Stop.DURATION)
+            if self._guide and (self._guide.leads or self._guide.missed):
+                yield from self._by_walkthrough(self._guide)
+                continue
             if is_stage and (ending := self._checks.ending(self._loop.now)):
                 cause = f'the story ended at "{ending}" without passing "{wanted}"'
                 lines = (
@@ -139,6 +188,7 @@ class StoryGoals:
             if (decision := self.decider.decide()) is None:
                 self._give_up(Stop.BUDGET if self.decider.ladder.out_of_money else Stop.BLOCKED)
             attempt = yield decision
+            self.decider.stretches.see(attempt)
             if not (self._has_quit and is_done()):
                 self._follow(attempt)
         self._recoveries.get_on()

@@ -11,6 +11,7 @@ def strict_failure(summary: Summary) -> Failure | None:
     sorts = {
         "finding": summary.findings,
         "recovery": summary.recoveries,
+        "healed step": summary.healed,
         "engine error": summary.engine_errors,
     }
     found = [(kind, text) for kind, texts in sorts.items() for text in texts]
@@ -20,6 +21,7 @@ def strict_failure(summary: Summary) -> Failure | None:
     cause += f"\nand {len(found) - _MOST_NAMED} more" * (len(found) > _MOST_NAMED)
     cure = "mend it, or play without --playtest-strict"
     cure += "; --playtest-allow-errors lets an engine error pass" * bool(summary.engine_errors)
+    cure += "; --playtest-heal writes healed steps back" * bool(summary.healed)
     kind, subject = found[0]
     lines = (("cause", cause), ("cure", cure))
     return Failure.of(Stop.CHECK_FAILED, Category.STRICT, kind, *lines, subject=subject)

@@ -29,6 +29,8 @@ class Verdict:
         self.stop = Stop.STAGE_REACHED
         self.diagnosis: Diagnosis | None = None
         self.wanted = ""
+        self.milestones: list[str] = []
+        """Those of the run's walkthrough."""
         self.session: Session | None = None
         self.cross_check: Callable[[str, Failure], Failure] = lambda _stage, failure: failure
         """May learn more of a blocked story from other runs to the same stage."""
@@ -53,14 +55,15 @@ class Verdict:
 
     def check_stage(self, stage: str) -> None:
         """Refuse a misspelt stage at once. Any other may be one that `stages()` leaves out."""
-        known = self._known_stages()
+        known = [*self.milestones, *self._known_stages()]
         if self.session is None or stage in known or self.session.failure:
             return
+        lister = "The walkthrough has" if self.milestones else "The adapter lists"
         close = difflib.get_close_matches(stage.lower(), known, n=1, cutoff=_TYPO)
         if close and not (_is_like(stage, known) or self._is_written_anywhere(stage)):
             raise SetupError(
-                f'There is no stage "{stage}". Did you mean "{close[0]}"? The adapter lists: '
-                f"{', '.join(known)}."
+                f'There is no stage "{stage}". Did you mean "{close[0]}"? {lister}: '
+                f"{', '.join(dict.fromkeys(known))}."
             )
 
     def succeed(self, stop: Stop) -> None:
@@ -128,6 +131,7 @@ class Verdict:
     def _wants_an_unheard_of_stage(self) -> bool:
         return (
             self._wants_a_stage
+            and self.wanted not in self.milestones
             and not _is_like(self.wanted, self._listed_or_seen())
             and not self._is_written_anywhere(self.wanted)
         )
@@ -143,7 +147,7 @@ class Verdict:
         words = (wanted if self.wanted else "") + "stopped "
         if self.session is None or not self.session.stages:
             return f"{words}before the game's first stage, seed {self._settings.seed}"
-        stage, stages = self.session.stage, self.session.story.stages
+        stage, stages = self.session.stage, self.session.story.stages or self.milestones
         words += f'at "{stage}"'
         if stage in stages:
             words += f" ({stages.index(stage) + 1} of {len(stages)})"

@@ -106,7 +106,7 @@ def test_an_unrelated_project_loads_nothing_heavy_and_gains_nothing(folder):
         (["--playtest-budget=0.51"], "", "--playtest-budget cannot be '0.51'"),
         (["--playtest-game=nowhere"], "", "There is no folder"),
         (["--playtest-assist=gpt"], "", "OPENAI_API_KEY"),
-        ([], "playtest_seed = 'many'", "playtest_seed takes a whole number"),
+        ([], "playtest_seed = 'many'", "playtest_seed cannot be 'many'. It takes a whole"),
     ],
 )
 def test_a_bad_option_stops_pytest_before_any_test(folder, arguments, toml, said):

@@ -97,7 +97,7 @@ def test_a_games_text_cannot_form_a_workflow_command():
     error = ScriptError(message="a%0A\r\n::stop-commands::x ##[error]\x1b[2J", file="res://a,b:.gd")
     assert annotation(error, Path("/top/game"), Path("/top")) == (
         "::error title=Script error,file=game/a%2Cb%3A.gd,line=1::"
-        "res://a,b:.gd:0: a%250A : :stop-commands: :x ## [error]\\x1b[2J"
+        "res://a,b:.gd:0: a%250A : :stop-commands: :x \\x23#[error]\\x1b[2J"
     )
     outside = ScriptError(message="no", file="res://../../x.gd")
     assert "file=" not in annotation(outside, Path("/top/game"), Path("/top"))

@@ -77,6 +77,13 @@ func load_from(file: String, parent: Node) -> void:
 		parent.add_child(script_node)
 
 
+## From now on it answers as if it had no other methods.
+func keep_only(methods: Array[String]) -> void:
+	for method: String in _methods.keys():
+		if not method in methods:
+			_methods.erase(method)
+
+
 func has(method: String) -> bool:
 	return _methods.has(method) or _fallbacks.has(method)
 

@@ -16,6 +16,8 @@ class Beliefs:
         self.buttons = Buttons()
         self.controls = Controls()
         self.things = Things()
+        self.knows_the_way = False
+        """Whether a walkthrough leads."""
 
     def interpret(self, seen: Observation, facts: Facts) -> Observation:
         """The observation, with what its things and options are believed to be for."""
@@ -73,4 +75,5 @@ class Beliefs:
             moves=moves,
             exits=tuple(sorted({*exits, *(thing.id for thing in listed if thing.to is not None)})),
             hazards=tuple(sorted({*hazards, *(thing.id for thing in listed if thing.avoid)})),
+            knows_the_way=self.knows_the_way,
         )

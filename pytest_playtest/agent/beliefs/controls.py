@@ -149,6 +149,10 @@ class Controls:
             self._worked_on[kind] = key
         return []
 
+    def page_with(self, key: str) -> None:
+        """Somebody was seen to page with this key."""
+        self._prove("advance", key)
+
     def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
         """The game ended at the last key pressed."""
         keys = attempt.outcome.found.pressed[-1:]

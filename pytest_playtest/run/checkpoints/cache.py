@@ -28,6 +28,8 @@ from pytest_playtest.run.checkpoints.store import (
     read_checkpoint,
     write_checkpoint,
 )
+from pytest_playtest.run.following.stretches import stretch_files
+from pytest_playtest.walkthroughs.files import clips_of
 
 Maker = Callable[[], tuple[Checkpoint, Path]]
 """Plays to the stage and saves. Gives the checkpoint and the profile that holds it."""
@@ -39,6 +41,8 @@ UNSEEN_AND_FREE = {
     "mode": "robot",
     "assist": (),
     "promote": False,
+    "heal": False,
+    "keep": False,
 }
 """How a checkpoint is played for, whatever the test's own options are."""
 
@@ -84,6 +88,8 @@ def _sources(settings: Settings, rules: Sequence[Rule], say: Say) -> str:
     engine = find_engine(settings.godot, install=settings.install, say=say)
     game = play_key(current_sources(project.folder, project.data_folder, say))
     files = [*_adapter_files(settings.adapter), *map(_file_of, rules), settings.learned]
+    for walkthrough in filter(None, (settings.walkthrough, *stretch_files(settings))):
+        files += [walkthrough, clips_of(walkthrough)]
     texts = [short_hash(file.read_bytes().hex()) for file in files if file and file.is_file()]
     programs = [version("pytest-playtest"), engine.version, engine.dotnet]
     return short_hash(json.dumps([programs, game, texts]))

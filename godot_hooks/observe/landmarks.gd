@@ -1,0 +1,98 @@
+extends RefCounted
+## Looks up the things, scenes and variables that a walkthrough names, with no help from an adapter.
+
+const PtErrors := preload("../core/errors.gd")
+const PtJsonData := preload("../core/json_data.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtStoryState := preload("story_state.gd")
+const PtTargets := preload("targets.gd")
+const PtVariables := preload("variables.gd")
+const PtWorld := preload("world.gd")
+
+const MOST_CANDIDATES := 60
+## How deep under the root a level may have been added by hand.
+const LEVEL_DEPTH := 3
+
+var _world: PtWorld
+var _state: PtStoryState
+var _variables: PtVariables
+
+
+func _init(world: PtWorld, state: PtStoryState, errors: PtErrors) -> void:
+	_world = world
+	_state = state
+	_variables = PtVariables.new(errors, false)
+
+
+## The twin of Landmark in core/beats.py.
+static func describe(node: Node) -> Dictionary:
+	return {
+		"id": PtPlaces.path_of(node),
+		"kind": PtTargets.kind_of(node),
+		"at": PtJsonData.position(PtPlaces.position_of(node)),
+		"is_shown": PtPlaces.is_shown(node),
+		"is_a_copy": node.owner == null and not node.scene_file_path.is_empty(),
+	}
+
+
+## Takes the twin of Lookup in core/beats.py, and gives that of Findings.
+func look_up(asked: Dictionary) -> Dictionary:
+	var found := {"values": {}, "shown": {}, "scenes": {}, "level": _world.level()}
+	found["language"] = TranslationServer.get_locale()
+	if asked["id"] or asked["kind"]:
+		found["candidates"] = _candidates(asked).map(describe)
+	for name: String in asked["values"]:
+		var held := _holder_of(name)
+		if held.has(name):
+			found["values"][name] = held[name]
+	for id: String in asked["nodes"]:
+		var node := PtPlaces.node_at(_world.tree, id)
+		if node != null:
+			found["shown"][id] = PtPlaces.is_shown(node) and not node.is_queued_for_deletion()
+	for scene: String in asked["scenes"]:
+		var files := ["res://%s.tscn" % scene, "res://%s.scn" % scene]
+		if scene == found["level"] or _holds(_world.tree.root, files, LEVEL_DEPTH):
+			found["scenes"][scene] = true
+		elif not "/" in scene or files.any(ResourceLoader.exists):
+			found["scenes"][scene] = false
+	return found
+
+
+## Adds the variables of a node in the level, as "$path.variable".
+func read_into(values: Dictionary, node: Node) -> void:
+	_variables.read(node, "$" + PtPlaces.path_of(node), values)
+
+
+func _holder_of(name: String) -> Dictionary:
+	var values := {}
+	if name.begins_with("$"):
+		var node := PtPlaces.node_at(_world.tree, name.substr(1).get_slice(".", 0))
+		if node != null:
+			read_into(values, node)
+		return values
+	return _state.read().get(name.get_slice(".", 0), values)
+
+
+func _holds(node: Node, files: Array, depth: int) -> bool:
+	if node.scene_file_path in files:
+		return PtPlaces.is_shown(node)
+	return depth > 0 and node.get_children().any(_holds.bind(files, depth - 1))
+
+
+## The node with that id, or else those of its name or kind, the nearest to its old place first.
+func _candidates(asked: Dictionary) -> Array:
+	var named := PtPlaces.node_at(_world.tree, asked["id"])
+	if named != null:
+		return [named]
+	var name: String = asked["id"].get_file()
+	var alike := _world.tree.root.find_children("*", "", true, false).filter(
+		func(node: Node) -> bool:
+			var is_alike: bool = node.name == name or PtTargets.kind_of(node) == asked["kind"]
+			return is_alike and PtPlaces.is_shown(node) and PtPlaces.position_of(node) != null
+	)
+	var place: Variant = PtPlaces.from_array(asked["at"])
+	var distance := func(node: Node) -> float:
+		var own: Variant = PtPlaces.position_of(node)
+		return own.distance_to(place) if typeof(own) == typeof(place) else INF
+	alike.sort_custom(func(a: Node, b: Node) -> bool: return distance.call(a) < distance.call(b))
+	return alike.slice(0, MOST_CANDIDATES)

@@ -1,0 +1,381 @@
+"""Does one step of a walkthrough, until it has had its effects or plainly will not."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pytest_playtest.agent.actions import ADVANCE, IDENTIFY, may_press_blindly, waiting
+from pytest_playtest.agent.rules.wishes import pick_language
+from pytest_playtest.core.beats import Lookup
+from pytest_playtest.core.observation import Mode, Option
+from pytest_playtest.core.skills import Arguments
+from pytest_playtest.core.steps import Action, Attempt, Decision, Result
+from pytest_playtest.run.following.aiming import (
+    Aim,
+    aim_at_an_option,
+    aim_in_the_world,
+    going_to,
+)
+from pytest_playtest.run.following.meanwhile import Meanwhile
+from pytest_playtest.run.following.outlook import Outlook
+from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.walkthroughs.finding import option_by_place, option_by_words
+from pytest_playtest.walkthroughs.steps import (
+    ON_OPTIONS,
+    WALKING,
+    Sign,
+    Step,
+    Target,
+    Verb,
+    Walkthrough,
+)
+from pytest_playtest.walkthroughs.writing import action_of
+
+RULE = "walkthrough"
+
+# Each is a side to come from. The third would hold every key down.
+_ATTEMPTS = (0, 1, 3, 1)
+_PAUSES = (0.5, 2, 6, 15)
+_WHILE_IMMOBILE = (0.25, 0.5, 1, 2, 4, 8, 15, 30, 60)
+_MOST_INTERRUPTIONS = 60
+_MOST_BOUTS = 12
+_MOST_STRETCHES_FOLLOWED = 120
+_SECONDS_BEFORE_HEALING = 1.5
+_SECONDS_ON_ANOTHER_SCREEN = {Mode.WORLD: 0.8, Mode.MENU: 0.8, Mode.BUSY: 3, Mode.DIALOGUE: 7}
+_LOOKING_AHEAD = 6
+
+
+@dataclass
+class Doing:
+    """How one step is going, or went."""
+
+    step: Step
+    outlook: Outlook
+    ahead: Sequence[Step] = ()
+    aim: Aim | None = None
+    last: Attempt | None = None
+    """The latest try at the step itself."""
+    done: int = 0
+    troubles: int = 0
+    guessed: Option | None = None
+    miss: Literal["", "absent", "held", "out of reach", "no effect"] = ""
+    was_passed_over: bool = False
+    is_renamed: bool = False
+    is_exact: bool = False
+    """Whether no frame may pass after it, since a clip goes on from its last."""
+    said: list[str] = field(default_factory=list)
+
+
+class Follower:
+    """Follows the steps of one walkthrough, in one loop."""
+
+    def __init__(self, loop: Loop, walkthrough: Walkthrough) -> None:
+        self.renamed: dict[str, str] = {}
+        self.most_troubles = len(_ATTEMPTS)
+        self._loop, self._walkthrough = loop, walkthrough
+        targets = [(it.verb, target) for it in walkthrough.steps for target in (it.target, it.onto)]
+        self._labels = {it.name for verb, it in targets if it and verb in ON_OPTIONS}
+        self._names = {it.name for verb, it in targets if it and verb not in ON_OPTIONS}
+        self._habits: list[Target] = []
+        self._went: set[tuple[str, str]] = set()
+        if walkthrough.page_key:
+            loop.beliefs.controls.page_with(walkthrough.page_key)
+
+    def begin(
+        self, step: Step, ahead: Sequence[Step], outlook: Callable[..., Outlook] = Outlook
+    ) -> Doing:
+        """`ahead` are the steps that come after it."""
+        effects = outlook(self._loop.session, step.effects, self.renamed)
+        return Doing(
+            step, effects, [it for it in ahead[:_LOOKING_AHEAD] if it.verb is not Verb.MILESTONE]
+        )
+
+    def do(self, doing: Doing) -> Objective[bool]:
+        """Returns whether the step held. If not, `doing.miss` says in what way."""
+        step, outlook = doing.step, doing.outlook
+        doing.miss = ""
+        for _ in range(_MOST_INTERRUPTIONS + self._most_tries(step)):
+            if not (yield from self._get_ready(doing)):
+                break
+            if (yield from self._try(doing)) or self._loop.session.has_ended:
+                break
+        else:
+            doing.miss = "no effect" if doing.done else "held"
+        if doing.miss and doing.done:
+            outlook.heal()
+        if outlook.is_met or (doing.done and outlook.will_do):
+            doing.miss = ""
+        elif self._loop.session.has_ended:
+            doing.miss = doing.miss or "no effect"
+        if not doing.miss and step.verb is Verb.CHOOSE and step.target:
+            self._habits.insert(0, step.target)
+        return not doing.miss
+
+    def _try(self, doing: Doing) -> Objective[bool]:
+        """One go at it. Returns whether that settles the step, for good or ill."""
+        step, outlook = doing.step, doing.outlook
+        attempt = yield from self._act(doing)
+        result = attempt.outcome.result
+        if outlook.is_met and (
+            result is not Result.INTERRUPTED or doing.done or step.verb in WALKING
+        ):
+            doing.done += 1
+            return True
+        if result is Result.INTERRUPTED:
+            return False
+        if result is Result.IMMOBILE:
+            return not (yield from self._wait_for_control(doing))
+        if result.failed and result is not Result.NO_EFFECT and not self._goes_on(step, result):
+            return not (yield from self._get_over_trouble(doing))
+        doing.done += 1
+        if doing.done < step.times or (step.verb is Verb.FOLLOW and result is Result.TIMED_OUT):
+            return False
+        if step.effects and not doing.is_exact:
+            yield from self._await_effects(doing)
+        if outlook.will_do:
+            return True
+        doing.miss = "no effect"
+        is_over = self._is_next_on_screen(doing) and step.times == 1
+        if is_over or step.clip or doing.done >= self._most_tries(step):
+            return True
+        doing.miss = ""
+        return False
+
+    def _act(self, doing: Doing) -> Objective[Attempt]:
+        assert doing.aim is not None
+        step, action = doing.step, doing.aim.action
+        if step.stand and (doing.done == 0 or step.verb is not Verb.CLIP):
+            walk = yield from self._take(going_to(step.stand), doing)
+            if walk.outcome.result is not Result.DONE and not self._is_near_enough(walk):
+                doing.last = walk
+                return walk
+            if step.verb is Verb.USE:
+                action = action.given(Arguments(within=10**6))
+        retries = doing.troubles + max(doing.done - step.times + 1, 0) * (step.times == 1)
+        if retries and not step.stand and action.skill in ("use", "goto"):
+            action = action.given(Arguments(attempt=_ATTEMPTS[retries % len(_ATTEMPTS)]))
+        doing.last = yield from self._take(action, doing)
+        doing.said += doing.last.effect.said
+        return doing.last
+
+    def _get_ready(self, doing: Doing) -> Objective[bool]:
+        """Returns whether there is an action to take. If not, the step needs none, or has missed."""
+        step, loop = doing.step, self._loop
+        wants_the_world = step.verb in WALKING or bool(step.stand)
+        wants_the_world |= step.verb in (Verb.CLICK, Verb.DRAG) and step.screen is Mode.WORLD
+        meanwhile = Meanwhile(
+            habits=self._habits, wants_the_world=wants_the_world, within=step.within
+        )
+        while not loop.session.has_ended:
+            if not step.clip and (decision := loop.by_rule((pick_language,))):
+                yield decision
+                continue
+            is_a_walk = step.verb in (Verb.GO, Verb.PASS, Verb.FOLLOW)
+            if doing.outlook.is_met if doing.last else is_a_walk and doing.outlook.is_met_already:
+                return False
+            meanwhile.look(loop.now)
+            if aim := self._aim(doing, meanwhile.waited):
+                doing.aim, doing.guessed = aim, doing.guessed or meanwhile.guessed
+                return True
+            if self._needs_no_doing(doing, meanwhile.waited):
+                return False
+            if (move := self._find_the_player(step, meanwhile) or meanwhile.move()) is None:
+                break
+            yield from self._take(move, doing, why="the game is not ready for")
+        doing.guessed = doing.guessed or meanwhile.guessed
+        is_held = wants_the_world and loop.now.mode is not Mode.WORLD
+        doing.miss = "no effect" if doing.done else "held" if is_held else "absent"
+        return False
+
+    def _aim(self, doing: Doing, waited: float) -> Aim | None:
+        step, now = doing.step, self._loop.now
+        if step.verb in ON_OPTIONS:
+            return self._aim_at_an_option(doing, waited)
+        if step.verb in WALKING or step.stand:
+            if now.mode is not Mode.WORLD:
+                return None
+        elif step.verb is not Verb.WAIT and not step.clip and now.mode is not step.screen:
+            is_asking = now.mode is Mode.DIALOGUE and len(now.usable) > 1
+            if waited < _SECONDS_ON_ANOTHER_SCREEN[now.mode] + step.within or is_asking:
+                return None
+        aim = aim_in_the_world(step, self._loop.session, self._names)
+        if aim is None or aim.thing is None or step.target is None:
+            return aim
+        if step.target.name not in ("", aim.thing.id):
+            if (now.area, step.target.name) in self._went or doing.done:
+                return None
+            if step.target.name not in self.renamed and waited < _SECONDS_BEFORE_HEALING * (
+                aim.step != step
+            ):
+                return None
+            self.renamed[step.target.name] = aim.thing.id
+        if not aim.thing.is_shown and waited < _SECONDS_BEFORE_HEALING:
+            return None
+        if doing.done and not step.target.name and doing.outlook.own != aim.thing.id:
+            return None
+        doing.outlook.own, doing.is_renamed = aim.thing.id, aim.step != step
+        return aim
+
+    def _aim_at_an_option(self, doing: Doing, waited: float) -> Aim | None:
+        step, now = doing.step, self._loop.now
+        assert step.target is not None
+        is_typed = step.verb is Verb.TYPE
+        options = [it for it in now.options if (it.kind == "field") == is_typed]
+        option = option_by_words(step.target, options)
+        if option is None and options and not doing.done * (step.times == 1):
+            language = self._loop.session.look_up(Lookup()).language
+            is_foreign = not _is_the_same_language(self._walkthrough.language, language)
+            if waited >= (0.3 if is_foreign else _SECONDS_BEFORE_HEALING + step.within * 2):
+                taken = () if is_foreign else self._labels
+                option = option_by_place(step.target, now.options, taken)
+                doing.is_renamed = option is not None and not is_foreign
+        if option is None or option.disabled or option not in options:
+            return None
+        return aim_at_an_option(step, option, now.options)
+
+    def _needs_no_doing(self, doing: Doing, waited: float) -> bool:
+        """Whether the bot's own way has done it already, or the game has gone on without it."""
+        step, outlook, now = doing.step, doing.outlook, self._loop.now
+        if step.verb in ON_OPTIONS:
+            if waited < _SECONDS_BEFORE_HEALING + step.within:
+                return False
+            doing.was_passed_over = not step.effects and self._has_gone_on(doing)
+            return doing.was_passed_over or outlook.is_met_already
+        if step.target is None or step.target.is_a_point or now.mode is not Mode.WORLD:
+            return False
+        has_gone = (now.area, step.target.name) in self._went
+        if has_gone and all(it.sign is Sign.GONE for it in step.effects):
+            return True
+        if not step.target.name and (waited >= _SECONDS_BEFORE_HEALING or outlook.is_met_already):
+            outlook.excuse_its_absence()
+            return outlook.is_met
+        return has_gone and outlook.is_met_already
+
+    def _has_gone_on(self, doing: Doing) -> bool:
+        """Whether a later choice is on screen, or its effects are there, with none in between."""
+        if not self._habits:
+            return False
+        for step in doing.ahead:
+            if step.verb is not Verb.CHOOSE or step.target is None:
+                return False
+            if option_by_words(step.target, self._loop.now.usable):
+                return True
+            if step.effects:
+                return Outlook(self._loop.session, step.effects, self.renamed).is_met_already
+        return False
+
+    def _await_effects(self, doing: Doing) -> Objective[None]:
+        step, loop = doing.step, self._loop
+        tries = max(doing.done - step.times, 0)
+        is_a_chore = step.times > 1 or step.verb is Verb.FIGHT
+        pause = _PAUSES[min(tries, len(_PAUSES) - 1) * (not is_a_chore)]
+        patience = 1 + pause + step.within * 2 * (tries == 0 or not is_a_chore)
+        meanwhile = Meanwhile(
+            habits=self._habits, wants_the_world=False, within=step.within + pause
+        )
+        while not (doing.outlook.is_met or loop.session.has_ended):
+            meanwhile.look(now := loop.now)
+            is_next = self._is_next_on_screen(doing)
+            goes_on = now.mode is Mode.DIALOGUE or (
+                now.mode is Mode.BUSY and step.screen is not Mode.BUSY
+            )
+            if meanwhile.waited >= patience and (is_next or not goes_on):
+                return
+            is_again = step.times > 1 and step.verb is Verb.CHOOSE and step.target
+            if (
+                is_again
+                and step.target
+                and option_by_words(step.target, now.usable)
+                and meanwhile.waited > 0.3
+            ):
+                return
+            keeps_still = (
+                is_next
+                or now.mode is Mode.WORLD
+                or (not goes_on and step.times == 1 and not self._is_a_habit())
+            )
+            move = (
+                waiting(min(max(meanwhile.waited / 2, 0.1), 2)) if keeps_still else meanwhile.move()
+            )
+            if move is None:
+                return
+            yield from self._take(move, doing, why="the effects are awaited of")
+            doing.guessed = doing.guessed or meanwhile.guessed
+
+    def _is_a_habit(self) -> bool:
+        """Whether a menu that was answered before, and not just now, is back."""
+        usable = self._loop.now.usable
+        last = next(
+            (it for it in reversed(self._loop.memory.recent) if it.action.skill == "choose"), None
+        )
+        is_the_same = last and [it.label for it in last.before.usable] == [
+            it.label for it in usable
+        ]
+        return not is_the_same and any(option_by_words(it, usable) for it in self._habits)
+
+    def _wait_for_control(self, doing: Doing) -> Objective[bool]:
+        doing.troubles += 1
+        doing.miss = "held"
+        if doing.troubles > len(_WHILE_IMMOBILE):
+            return False
+        if doing.troubles > 1 and may_press_blindly(self._loop.now):
+            paged = yield from self._take(ADVANCE, doing, why="a key may give control back for")
+            doing.troubles -= 2 * (not paged.outcome.result.failed)
+        pause = _WHILE_IMMOBILE[max(doing.troubles - 1, 0)]
+        yield from self._take(waiting(pause), doing, why="the game has the controls before")
+        doing.miss = ""
+        return True
+
+    def _get_over_trouble(self, doing: Doing) -> Objective[bool]:
+        """What is in the way may move, or open."""
+        doing.troubles += 1
+        if doing.troubles >= self.most_troubles:
+            doing.miss = "out of reach"
+            return False
+        pause = _PAUSES[min(doing.troubles, len(_PAUSES)) - 1] + doing.step.within
+        yield from self._take(waiting(pause), doing, why="the way may clear for")
+        return True
+
+    def _find_the_player(self, step: Step, meanwhile: Meanwhile) -> Action | None:
+        recent = self._loop.memory.recent
+        is_lost = step.verb in WALKING and self._loop.now.position is None and meanwhile.waited > 7
+        is_untried = not any(attempt.action == IDENTIFY for attempt in recent)
+        return IDENTIFY if is_lost and is_untried and self._loop.now.mode is Mode.BUSY else None
+
+    def _take(self, action: Action, doing: Doing, why: str = "") -> Objective[Attempt]:
+        line = f"line {doing.step.line}" if doing.step.line else "the step"
+        rationale = f"{why} {line}" if why else f"{line}: {action_of(doing.step)}"
+        attempt = yield Decision(action=action, rationale=rationale, rule=RULE)
+        self._went.update((attempt.before.area, name) for name in attempt.effect.went)
+        doing.outlook.see(attempt)
+        return attempt
+
+    def _is_next_on_screen(self, doing: Doing) -> bool:
+        later = next(iter(doing.ahead), None)
+        if later is None or later.verb not in ON_OPTIONS or later.target is None:
+            return False
+        usable = self._loop.now.usable
+        by_place = len(usable) > 1 and option_by_place(later.target, usable, self._labels)
+        return bool(option_by_words(later.target, usable) or by_place)
+
+    @staticmethod
+    def _is_near_enough(walk: Attempt) -> bool:
+        """A person may have stood closer to a wall than the bot cares to."""
+        gap, place = walk.outcome.found.gap, walk.action.position or ()
+        return gap is not None and gap < (0.5 if len(place) == 3 else 12)
+
+    @staticmethod
+    def _goes_on(step: Step, result: Result) -> bool:
+        return step.verb is Verb.FOLLOW and result is Result.TIMED_OUT
+
+    @staticmethod
+    def _most_tries(step: Step) -> int:
+        if step.verb is Verb.FOLLOW:
+            return _MOST_STRETCHES_FOLLOWED
+        if step.verb is Verb.FIGHT:
+            return _MOST_BOUTS + step.times
+        return len(_ATTEMPTS) if step.times == 1 else step.times * 3 + 2
+
+
+def _is_the_same_language(recorded: str, now: str) -> bool:
+    return not recorded or recorded.partition("_")[0] == now.partition("_")[0]

@@ -1,0 +1,149 @@
+"""A walkthrough on disk: its text, and beside it the raw input of its clips."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, NonNegativeInt, ValidationError
+
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.text import one_line
+from pytest_playtest.engine.cache import write_whole
+from pytest_playtest.engine.recording import Line
+from pytest_playtest.walkthroughs.reading import read_setting, read_step
+from pytest_playtest.walkthroughs.steps import Clip, Step, Verb, Walkthrough
+from pytest_playtest.walkthroughs.words import Mistake, Words
+from pytest_playtest.walkthroughs.writing import FORMAT, OPENING, line_of, text_of
+
+SUFFIX = ".walkthrough"
+_CLIPS_SUFFIX = ".clips.jsonl"
+
+
+class _KeptClip(Frozen):
+    format: int = Field(le=FORMAT)
+    name: str
+    frames: NonNegativeInt
+    inputs: tuple[Line, ...]
+
+
+def load(path: Path) -> Walkthrough:
+    """Read a walkthrough. A mistake is named with its line."""
+    fields: dict[str, Any] = {}
+    steps: list[Step] = []
+    clips: dict[str, Clip] | None = None
+    is_open = False
+    for number, line in enumerate(_text_in(path).split("\n"), start=1):
+        try:
+            words = Words(line)
+            if words and not is_open:
+                is_open = _read_opening(words)
+            elif setting := read_setting(words):
+                fields |= setting
+                if words:
+                    raise words.mistake("the end of the line")
+            elif words:
+                step = read_step(words).but(line=number)
+                if step.verb is Verb.CLIP:
+                    clips = _load_clips(path) if clips is None else clips
+                steps.append(_checked(step, steps, clips or {}, path))
+        except Mistake as mistake:
+            told = f"{path}:{number}: {str(mistake).removesuffix('.')}"
+            raise SetupError(f"{told}{'.' * (told[-1] != '?')}\n    {one_line(line)}") from None
+    if not is_open:
+        raise SetupError(f"{path} is empty. Make a walkthrough with `playtest record`.")
+    return Walkthrough(steps=tuple(steps), **fields)
+
+
+def save(path: Path, walkthrough: Walkthrough, remark: str = "") -> None:
+    """Write a walkthrough, numbering its clips."""
+    steps: list[Step] = []
+    clips: list[str] = []
+    for step in walkthrough.steps:
+        name = str(len(clips) + 1)
+        steps.append(step.but(text=name) if step.clip else step)
+        if step.clip:
+            kept = {"format": FORMAT, "name": name, **step.clip.model_dump()}
+            clips.append(json.dumps(kept, separators=(",", ":")) + "\n")
+    if clips:
+        _write(clips_of(path), "".join(clips))
+    _write(path, text_of(walkthrough.model_copy(update={"steps": steps}), remark))
+    if not clips:
+        clips_of(path).unlink(missing_ok=True)
+
+
+def rewrite(path: Path, steps: Mapping[int, Step]) -> None:
+    """Put these steps on their lines. Every other byte stays, and so do their comments."""
+    lines = path.read_bytes().decode().split("\n")
+    for number, step in steps.items():
+        old = lines[number - 1]
+        indent = old[: len(old) - len(old.lstrip())]
+        comment = Words(old.rstrip("\r")).comment
+        ending = "\r" * old.endswith("\r")
+        lines[number - 1] = f"{indent}{line_of(step)}{f'  {comment}' * bool(comment)}{ending}"
+    _write(path, "\n".join(lines))
+
+
+def clips_of(path: Path) -> Path:
+    """The file with a walkthrough's raw input."""
+    return path.with_suffix(_CLIPS_SUFFIX)
+
+
+def _read_opening(words: Words) -> bool:
+    if not words.take(OPENING):
+        raise Mistake(f'a walkthrough begins with the line "{OPENING} {FORMAT}"')
+    if (version := words.number(least=1)) > FORMAT:
+        raise Mistake(
+            f"it is in format {version:g}, and this release reads up to format {FORMAT}. "
+            "Upgrade pytest-playtest"
+        )
+    return True
+
+
+def _checked(step: Step, earlier: list[Step], clips: Mapping[str, Clip], path: Path) -> Step:
+    if step.verb is Verb.MILESTONE:
+        if twin := next(
+            (it for it in earlier if (it.verb, it.text) == (step.verb, step.text)), None
+        ):
+            raise Mistake(f"line {twin.line} has this milestone already. Rename one of them")
+    elif step.verb is Verb.CLIP:
+        if step.text not in clips:
+            raise Mistake(f"{clips_of(path).name} has no such clip. Restore it, or record again")
+        return step.but(clip=clips[step.text])
+    return step
+
+
+def _load_clips(path: Path) -> dict[str, Clip]:
+    file, clips = clips_of(path), {}
+    for number, line in enumerate(_text_in(file).split("\n") if file.exists() else (), start=1):
+        try:
+            kept = _KeptClip.model_validate_json(line) if line.strip() else None
+        except ValidationError:
+            raise SetupError(
+                f"{file}:{number}: this clip is damaged, or of a later release. Restore the file, "
+                "or record again."
+            ) from None
+        if kept:
+            inputs = (each.model_dump(mode="json", exclude_unset=True) for each in kept.inputs)
+            clips[kept.name] = Clip(frames=kept.frames, inputs=tuple(inputs))
+    return clips
+
+
+def _text_in(path: Path) -> str:
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise SetupError(f"Cannot read {path}. Save it as UTF-8.") from None
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, text)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot write {path}: {error.strerror}. Choose a place that can be written."
+        ) from None

@@ -1,0 +1,131 @@
+"""A way through a game: steps aimed at things and buttons, each with the effect that mattered."""
+
+from enum import StrEnum
+from typing import Any
+
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.observation import Mode, Position
+
+
+class Verb(StrEnum):
+    """What a line of a walkthrough does. Each value is how the line begins."""
+
+    GO = "go to"
+    PASS = "go past"
+    USE = "use"
+    FIGHT = "fight"
+    FOLLOW = "follow"
+    CLICK = "click"
+    DRAG = "drag"
+    CHOOSE = "choose"
+    TYPE = "type"
+    PRESS = "press"
+    WAIT = "wait"
+    CLIP = "clip"
+    MILESTONE = "milestone"
+
+
+WALKING = frozenset({Verb.GO, Verb.PASS, Verb.USE, Verb.FIGHT, Verb.FOLLOW})
+ON_OPTIONS = frozenset({Verb.CHOOSE, Verb.TYPE})
+
+
+class Target(Frozen):
+    """A thing, any thing of a kind, a button or a point. All but `name` helps to find it again."""
+
+    name: str = ""
+    """A node's path, or the words on a button."""
+    kind: str = ""
+    """A thing's scene or script, or the name of a button's node."""
+    at: Position = ()
+    place: tuple[int, int] | None = None
+    """Which of how many buttons it was."""
+    on_screen: bool = False
+    """Whether `at` is a point of the window, and not of the world."""
+
+    @property
+    def is_a_point(self) -> bool:
+        """Whether it is only a place."""
+        return not (self.name or self.kind)
+
+
+class Sign(StrEnum):
+    """A kind of effect. Each value is how it is written."""
+
+    IS = "="
+    AT_LEAST = ">="
+    AT_MOST = "<="
+    RISES = "rises"
+    FALLS = "falls"
+    GONE = "is gone"
+    SHOWS = "shows"
+    SCENE = "scene"
+    TALK = "a talk opens"
+    MENU = "a menu opens"
+    WORLD = "play goes on"
+    MOVED = "the player is moved"
+    AT = "the player is at"
+
+
+OF_VALUES = frozenset({Sign.IS, Sign.AT_LEAST, Sign.AT_MOST, Sign.RISES, Sign.FALLS})
+OF_NODES = frozenset({Sign.GONE, Sign.SHOWS})
+OF_SCREENS = {Sign.TALK: Mode.DIALOGUE, Sign.MENU: Mode.MENU, Sign.WORLD: Mode.WORLD}
+
+
+class Expected(Frozen):
+    """One thing that a step must bring about."""
+
+    sign: Sign
+    name: str = ""
+    """A variable, a scene or a node. A node with no name is the step's own target."""
+    value: Any = None
+
+
+class Clip(Frozen):
+    """Raw input, as lines of a recording with their frames counted from its start."""
+
+    frames: int
+    inputs: tuple[dict[str, Any], ...]
+
+
+class Step(Frozen):
+    """One line of a walkthrough."""
+
+    verb: Verb
+    target: Target | None = None
+    onto: Target | None = None
+    text: str = ""
+    """What is typed, or the name of a milestone or a clip."""
+    key: str = ""
+    submits: bool = False
+    seconds: float = 0
+    """How long a wait lasts, or a key is held."""
+    times: int = 1
+    """How often it took. It is done until its effects show."""
+    stand: Position = ()
+    screen: Mode = Mode.WORLD
+    """What a click or a press waits for."""
+    within: float = 0
+    """How many seconds it or its effects took to come, if that was long."""
+    effects: tuple[Expected, ...] = ()
+    clip: Clip | None = None
+    line: int = 0
+
+    def but(self, **changes: Any) -> "Step":
+        """The same step with other fields."""
+        return self.model_copy(update=changes)
+
+
+class Walkthrough(Frozen):
+    """What one file holds."""
+
+    steps: tuple[Step, ...] = ()
+    language: str = ""
+    """That of its buttons' words."""
+    page_key: str = ""
+    stuck_at: tuple[str, str] | None = None
+    """For a stretch that fills in for an adapter: the stage and the scene in which it begins."""
+
+    @property
+    def milestones(self) -> list[str]:
+        """Their names, in order."""
+        return [step.text for step in self.steps if step.verb is Verb.MILESTONE]

@@ -1,0 +1,149 @@
+"""The words of one line of a walkthrough: how each is written, and how they are read back."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from pytest_playtest.core.observation import Position
+from pytest_playtest.core.text import terminal_safe
+
+_TOKEN = re.compile(r'\s*(?:(#.*)|("(?:[^"\\]|\\.)*")|([(),;])|([^\s"(),;]+)|("))')
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?", re.ASCII)
+_BARE = re.compile(r"[\w$/][\w$/.:\[\]-]*")
+_RESERVED = frozenset(
+    [
+        "a",
+        "and",
+        "any",
+        "at",
+        "falls",
+        "from",
+        "held",
+        "in",
+        "into",
+        "is",
+        "it",
+        "of",
+        "on",
+        "onto",
+        "play",
+        "rises",
+        "scene",
+        "shows",
+        "the",
+        "times",
+        "while",
+        "with",
+        "within",
+    ]
+)
+_CURLY_QUOTES = str.maketrans("\u201c\u201d", '""')
+_LARGEST = 1e9
+
+
+class Mistake(Exception):
+    """A line cannot be read. The message says what was expected."""
+
+
+def quoted(text: str) -> str:
+    """As in JSON, with nothing left in it that a terminal or an editor would obey."""
+    written = json.dumps(text, ensure_ascii=False)
+    return written if terminal_safe(written) == written else json.dumps(text)
+
+
+def word(text: str) -> str:
+    """A name, in quotes only if it needs them."""
+    is_bare = _BARE.fullmatch(text) and text not in _RESERVED and not _NUMBER.fullmatch(text)
+    return text if is_bare else quoted(text)
+
+
+def numbers(values: Iterable[float]) -> str:
+    """Such as "120, 34.5"."""
+    return ", ".join(f"{round(value, 2) + 0:.10g}" for value in values)
+
+
+def literal(value: Any) -> str:
+    """A variable's value."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return quoted(value) if isinstance(value, str) else json.dumps(value)
+
+
+class Words:
+    """Reads a line from left to right."""
+
+    def __init__(self, line: str) -> None:
+        self.comment = ""
+        self._left: list[str] = []
+        for comment, *kinds, stray in _TOKEN.findall(
+            line if '"' in line else line.translate(_CURLY_QUOTES)
+        ):
+            if stray:
+                raise Mistake("a quote is opened and not closed")
+            self.comment = comment or self.comment
+            self._left += filter(None, kinds)
+
+    def __bool__(self) -> bool:
+        return bool(self._left)
+
+    def sees(self, phrase: str) -> bool:
+        """Whether these words come next."""
+        wanted = phrase.split()
+        return [each.lower() for each in self._left[: len(wanted)]] == wanted
+
+    def take(self, phrase: str) -> bool:
+        """Pass over these words, if they come next."""
+        if found := self.sees(phrase):
+            del self._left[: len(phrase.split())]
+        return found
+
+    def need(self, phrase: str) -> None:
+        """The same, for words that must."""
+        if not self.take(phrase):
+            raise self.mistake(f'"{phrase}"')
+
+    def sees_a_number(self, ahead: int = 0) -> bool:
+        """Whether a number comes next, or so many words after that."""
+        return any(map(_NUMBER.fullmatch, self._left[ahead : ahead + 1]))
+
+    def number(self, least: float = -_LARGEST) -> float:
+        """The next word, which must be one."""
+        if not (self.sees_a_number() and least <= float(self._left[0]) <= _LARGEST):
+            raise self.mistake("a number" + f" of {least:g} or more" * (least > -_LARGEST))
+        return float(self._left.pop(0))
+
+    def position(self) -> Position:
+        """Two or three numbers, with commas between them."""
+        values = [self.number()]
+        while len(values) < 3 and self.take(","):
+            values.append(self.number())
+        if len(values) < 2:
+            raise self.mistake('a place such as "120, 80"')
+        return tuple(values)
+
+    def name(self, what: str) -> str:
+        """The next word, or text in quotes."""
+        if not self._left or self._left[0] in ("(", ")", ",", ";", "=>"):
+            raise self.mistake(what)
+        return str(self.value()) if self._left[0].startswith('"') else self._left.pop(0)
+
+    def value(self) -> Any:
+        """A number, true, false, null, or text in quotes."""
+        try:
+            value = json.loads(self._left[0], strict=False, parse_constant=int)
+        except (IndexError, ValueError):
+            value = []
+        if isinstance(value, list | dict):
+            raise self.mistake('a number, true, false, null or "text in quotes"')
+        del self._left[0]
+        return value
+
+    def mistake(self, expected: str) -> Mistake:
+        """For when something else was expected than what comes next."""
+        found = f"found {self._left[0]}" if self._left else "the line ends"
+        return Mistake(f"expected {expected}, but {found}")
+
+    def first(self) -> str:
+        """The next word as it is written."""
+        return self._left[0] if self._left else ""

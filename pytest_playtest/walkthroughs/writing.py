@@ -1,0 +1,103 @@
+"""Steps as lines of text."""
+
+from pytest_playtest.core.observation import Mode
+from pytest_playtest.walkthroughs.steps import (
+    ON_OPTIONS,
+    Expected,
+    Sign,
+    Step,
+    Target,
+    Verb,
+    Walkthrough,
+)
+from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
+
+FORMAT = 1
+OPENING = "playtest walkthrough"
+SCREENS = {Mode.MENU: "in a menu", Mode.DIALOGUE: "in a talk", Mode.BUSY: "while waiting"}
+
+
+def text_of(walkthrough: Walkthrough, remark: str = "") -> str:
+    """The whole file. Each milestone ends a paragraph."""
+    lines = [f"{OPENING} {FORMAT}"]
+    lines += [f"# {' '.join(line.split())}" for line in remark.splitlines()]
+    if walkthrough.stuck_at:
+        lines.append("stuck at {} in {}".format(*map(word, walkthrough.stuck_at)))
+    if walkthrough.language:
+        lines.append(f"language {word(walkthrough.language)}")
+    if walkthrough.page_key:
+        lines.append(f"page with {word(walkthrough.page_key)}")
+    lines.append("")
+    for step in walkthrough.steps:
+        lines += [line_of(step), *[""] * (step.verb is Verb.MILESTONE)]
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def line_of(step: Step) -> str:
+    """A step with all that helps to follow it."""
+    parts = [action_of(step, hints=True)]
+    if step.seconds and step.verb is not Verb.WAIT:
+        parts.append(f"held {numbers([step.seconds])} s")
+    if step.stand:
+        parts.append(f"from ({numbers(step.stand)})")
+    if step.times > 1:
+        parts.append(f"{step.times} times")
+    if step.screen in SCREENS:
+        parts.append(SCREENS[step.screen])
+    if step.within:
+        parts.append(f"within {numbers([step.within])} s")
+    if step.effects:
+        parts += ["=>", "; ".join(effect_of(effect, step) for effect in step.effects)]
+    return " ".join(parts)
+
+
+def action_of(step: Step, *, hints: bool = False) -> str:
+    """What is done, such as `choose "Yes"`."""
+    parts = [step.verb.value]
+    if step.verb is Verb.TYPE:
+        parts += [quoted(step.text), "into"]
+    elif step.text:
+        parts.append(word(step.text))
+    if step.target:
+        is_an_option = step.verb in ON_OPTIONS
+        parts.append((_option if is_an_option else _thing)(step.target, hints))
+    if step.onto:
+        parts += ["onto", _thing(step.onto, hints)]
+    if step.key:
+        parts += [*["with"] * (step.verb is not Verb.PRESS), word(step.key)]
+    if step.submits:
+        parts.append("and submit")
+    if step.verb is Verb.WAIT and step.seconds:
+        parts.append(f"{numbers([step.seconds])} s")
+    return " ".join(parts)
+
+
+def effect_of(effect: Expected, step: Step | None = None) -> str:
+    """Such as `Flags.met = true`."""
+    sign, name = effect.sign, word(effect.name)
+    match sign:
+        case Sign.IS | Sign.AT_LEAST | Sign.AT_MOST:
+            return f"{name} {sign} {literal(effect.value)}"
+        case Sign.RISES | Sign.FALLS | Sign.GONE | Sign.SHOWS:
+            own = step.target.name if step and step.target and step.verb not in ON_OPTIONS else ""
+            return f"{'it' if effect.name in ('', own) else name} {sign}"
+        case Sign.SCENE:
+            return f"{sign} {name}"
+        case Sign.AT:
+            return f"{sign} ({numbers(effect.value)})"
+    return sign.value
+
+
+def _thing(target: Target, hints: bool) -> str:
+    if target.is_a_point:
+        return f"({numbers(target.at)})" + " on the screen" * target.on_screen
+    known = [word(target.kind)] if target.name and target.kind else []
+    known += [f"at {numbers(target.at)}"] if target.at else []
+    name = word(target.name) if target.name else f"any {word(target.kind)}"
+    return f"{name} ({' '.join(known)})" if known and hints else name
+
+
+def _option(target: Target, hints: bool) -> str:
+    known = [word(target.kind)] if target.kind else []
+    known += ["{} of {}".format(*target.place)] if target.place else []
+    return f"{quoted(target.name)} ({', '.join(known)})" if known and hints else quoted(target.name)

@@ -1,0 +1,1 @@
+"""Jobs that take several runs: recording, covering, shrinking and bisecting."""

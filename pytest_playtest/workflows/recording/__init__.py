@@ -1,0 +1,1 @@
+"""From one sitting, or one earlier run, to a walkthrough that holds and its test."""
