@@ -69,7 +69,14 @@ def measure(game: Game, checkouts: Path, output: Path) -> dict:
     runs = output / game.name / "plain" / "runs"
     if (HERE / "inputs" / f"{game.name}.txt").exists():
         runs = folder / "scripted"
-        play(game, checkout, folder, "test_by_script", runs.name, f"--playtest-adapter={game.adapter}")
+        play(
+            game,
+            checkout,
+            folder,
+            "test_by_script",
+            runs.name,
+            f"--playtest-adapter={game.adapter}",
+        )
     source = next(runs.glob("*/resumo.json")).parent
     began = time.monotonic()
     words = ("record", checkout, "--from", source, "--into", ".", "--adapter", "none")

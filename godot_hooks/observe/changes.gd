@@ -8,11 +8,14 @@ const PtSenses := preload("senses.gd")
 const MOST_NODES := 300
 ## A variable of a node in the level that changes more often than this tells no story.
 const MOST_LOCAL_CHANGES := 24
+const SEARCH_FRAMES := 30
 const MOST_LISTED := 24
 
 ## The level's nodes whose variables are read.
 var scripted: Array = []
 var markers: Array = []
+## The triggers that no query finds, since they are on no layer.
+var unlayered: Array = []
 
 var _senses: PtSenses
 var _landmarks: PtLandmarks
@@ -26,6 +29,8 @@ var _local: Dictionary[int, Dictionary] = {}
 var _local_changes: Dictionary[String, int] = {}
 var _aimed_at: Dictionary[String, Variant] = {}
 var _node_count := -1
+var _searched_at := 0
+var _signature := []
 
 
 func _init(senses: PtSenses) -> void:
@@ -49,13 +54,15 @@ func take(widely: bool) -> Dictionary:
 	_senses.discovery.search(widely)
 	_compare_things(news, has_moved)
 	if widely or has_moved:
-		changes.merge(_local_differences())
+		changes.merge(_local_differences(has_moved))
 	for name: String in changes.keys():
 		var now: Variant = changes[name][1]
 		# What is on screen changes with the language.
 		if changes[name].any(_is_a_fraction) or (now is String and now in _senses.screen.texts()):
 			changes.erase(name)
-	var screen := _look_at_the_screen()
+	var signature := [_senses.mode(), _senses.menus.signature(), _senses.dialogue.read()]
+	var screen := _look_at_the_screen() if widely or signature != _signature else _screen
+	_signature = signature
 	if screen != _screen:
 		_screen = screen
 		news["screen"] = str(screen).md5_text().left(8)
@@ -64,16 +71,18 @@ func take(widely: bool) -> Dictionary:
 
 ## From now on it tells when these go, whether or not they were discovered.
 func keep_an_eye_on(nodes: Array) -> void:
-	for node: Node in nodes:
+	for node: Node in nodes.filter(PtPlaces.is_shown):
 		var id := PtPlaces.path_of(node)
 		_aimed_at[id] = node
 		_things.get_or_add(id, _landmarks.describe(node))
 
 
 ## Whether a thing is no longer where it was first seen.
-func has_moved(thing: Node) -> bool:
+func has_moved(thing: Node, farther_than: float) -> bool:
 	var first: Dictionary = _things.get(PtPlaces.path_of(thing), {})
-	return not first.is_empty() and first["at"] != _landmarks.describe(thing)["at"]
+	var from: Variant = PtPlaces.from_array(first.get("at"))
+	var to: Variant = PtPlaces.position_of(thing)
+	return from != null and typeof(from) == typeof(to) and from.distance_to(to) > farther_than
 
 
 func _is_a_fraction(value: Variant) -> bool:
@@ -100,7 +109,7 @@ func _compare_things(news: Dictionary, has_moved: bool) -> void:
 			_aimed_at.erase(id)
 			continue
 		if has_moved or not _things.has(id):
-			came.append(id)
+			came.append(_landmarks.describe(node))
 		things[id] = _things[id] if _things.has(id) and not has_moved else _landmarks.describe(node)
 	if has_moved:
 		_aimed_at.clear()
@@ -118,13 +127,16 @@ func _compare_things(news: Dictionary, has_moved: bool) -> void:
 	_captions = captions
 
 
-func _local_differences() -> Dictionary:
+func _local_differences(has_moved: bool) -> Dictionary:
 	var tree := _senses.world.tree
-	if tree.get_node_count() != _node_count:
+	var is_due := has_moved or Engine.get_process_frames() >= _searched_at + SEARCH_FRAMES
+	if tree.get_node_count() != _node_count and is_due:
+		_searched_at = Engine.get_process_frames()
 		_node_count = tree.get_node_count()
 		var nodes := tree.root.find_children("*", "", true, false)
 		scripted = nodes.filter(_keeps_state)
 		markers = nodes.filter(func(it: Node) -> bool: return it is Marker2D or it is Marker3D)
+		unlayered = nodes.filter(_is_unlayered)
 	var changed := {}
 	var before := _local
 	_local = {}
@@ -141,10 +153,16 @@ func _local_differences() -> Dictionary:
 	return changed
 
 
+func _is_unlayered(node: Node) -> bool:
+	return (node is Area2D or node is Area3D) and node.collision_layer == 0
+
+
 ## The rest are read as the story's state, are an addon's own, or have no name to be found by.
 func _keeps_state(node: Node) -> bool:
 	var script: Script = node.get_script()
 	if script == null or node.get_parent() is Window or node == _senses.world.player:
+		return false
+	if node.get_class() == "Node" and node.get_parent().get_parent() is Window:
 		return false
 	var file := script.resource_path
 	if not file.begins_with("res://") or file.begins_with("res://addons/"):

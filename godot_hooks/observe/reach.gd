@@ -19,9 +19,16 @@ func _init(senses: PtSenses) -> void:
 
 
 ## The things whose triggers are within [param reach] of the player.
-func touching(reach: float) -> Array:
+func touching(reach: float, unlayered := []) -> Array:
 	var player := _senses.world.player
-	return [] if player == null else _wholes(PtPlaces.triggers_near(player, reach, MOST_TRIGGERS))
+	if player == null:
+		return []
+	var holds := func(area: Variant) -> bool:
+		var is_alike: bool = PtPlaces.is_there(area) and (area is Node2D) == (player is Node2D)
+		# A coin may stop monitoring at the first touch.
+		var overlaps: bool = is_alike and area.monitoring and area.overlaps_body(player)
+		return overlaps or (is_alike and _is_within(area, reach * 2))
+	return _wholes(unlayered.filter(holds) + PtPlaces.triggers_near(player, reach, MOST_TRIGGERS))
 
 
 ## The nearest first.
@@ -44,7 +51,9 @@ func at_hand(size: float, farthest: float, scripted: Array) -> Array:
 		return []
 	var felt := _by_distance(_wholes(_felt(player)) + touching(size * 1.5))
 	var close := near(farthest)
-	var named := _senses.state.nodes_named_by(player).filter(_is_a_thing).filter(_is_within.bind(farthest))
+	var named := _senses.state.nodes_named_by(player).filter(_is_a_thing).filter(
+		_is_within.bind(farthest)
+	)
 	# A game may find what is in reach by distance alone, with no trigger.
 	close = _by_distance(close + scripted.filter(_is_a_thing).filter(_is_within.bind(size * 5)))
 	return _once(named + _wholes(_in_sight(player)) + felt + close).slice(0, MOST_THINGS)
@@ -68,6 +77,12 @@ func under(point: Vector2) -> Array:
 	var hovered := _root.gui_get_hovered_control()
 	var listens := hovered != null and _senses.world.clickables.is_a_hotspot(hovered)
 	return _once(([hovered] if listens else []) + heard + _wholes(hits)).slice(0, MOST_THINGS)
+
+
+## Whether anything at this point listens to the pointer.
+func hears(point: Vector2) -> bool:
+	var clickables := _senses.world.clickables.all()
+	return under(point).any(func(it: Node) -> bool: return it is Control or it in clickables)
 
 
 ## The option that a Control is, or is part of, as its id among the menus', or "".

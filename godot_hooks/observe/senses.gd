@@ -21,6 +21,7 @@ const PtWorld := preload("world.gd")
 const WATCH_FRAMES := 8
 const GOAL_FRAMES := 16
 
+var lexicon: PtLexicon
 var world: PtWorld
 var screen: PtScreen
 var fades: PtFades
@@ -41,8 +42,9 @@ var _has_looked := false
 
 ## Nothing under [param ours] is part of the game.
 func _init(
-	tree: SceneTree, adapter: PtAdapter, lexicon: PtLexicon, ours: Node, errors: PtErrors
+	tree: SceneTree, adapter: PtAdapter, words: PtLexicon, ours: Node, errors: PtErrors
 ) -> void:
+	lexicon = words
 	var addons := PtAddons.new(tree.root)
 	world = PtWorld.new(tree, adapter, lexicon)
 	screen = PtScreen.new(tree, ours)

@@ -28,7 +28,10 @@ func _notice(scene: Node) -> void:
 	for connection: Array in _loose[file]:
 		var source := scene.get_node_or_null(connection[0])
 		var target := scene.get_node_or_null(connection[2])
-		if source != null and target != null and source.has_signal(connection[1]):
+		if source == null or target == null or not source.has_signal(connection[1]):
+			continue
+		# One signal may have several loose ends, and the first tells enough.
+		if not source.is_connected(connection[1], _on_emitted):
 			source.connect(connection[1], _on_emitted.bind(source, target, connection, file))
 
 

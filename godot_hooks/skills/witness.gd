@@ -30,6 +30,8 @@ var _reach: PtReach
 ## The keys that are down, each with whether it steers.
 var _down: Dictionary[String, bool] = {}
 var _was_steered := false
+## Whether the last press was a click on the ground, to which the player may be walking.
+var _is_led := false
 var _steered_looks := 0
 var _controls := []
 var _touching := []
@@ -94,11 +96,13 @@ func _look(widely: bool) -> void:
 	var news := _changes.take(widely)
 	var place: Variant = PtPlaces.position_of(_rig.player)
 	var has_moved := not is_same(place, _place)
-	var is_steered: bool = has_moved and (_was_steered or true in _down.values())
+	var is_steered: bool = has_moved and (_was_steered or _is_led or true in _down.values())
 	_learn_what_stays(is_steered)
+	_is_led = _is_led and (has_moved or _rig.now() - _stirred_at < TRACK_FRAMES)
 	if _rig.displacement.look():
 		news["is_put"] = true
-	var touching := _reach.touching(_rig.walker.size() * 1.5 + _rig.walker.speed() / 15)
+	var reach := _rig.walker.size() * 1.5 + _rig.walker.speed() * LOOK_FRAMES / PtPlaces.FPS
+	var touching := _reach.touching(reach, _changes.unlayered)
 	var entered := touching.filter(func(thing: Node) -> bool: return not thing in _touching)
 	if entered and has_moved and not (news.has("is_put") or news.has("level")):
 		news["things"] = entered.map(PtLandmarks.describe)
@@ -119,7 +123,9 @@ func _look(widely: bool) -> void:
 
 
 func _walkers_near() -> Array:
-	return _reach.near(_rig.walker.speed() * 2).filter(_changes.has_moved)
+	return _reach.near(_rig.walker.speed() * 2).filter(
+		_changes.has_moved.bind(_rig.walker.size() * 3)
+	)
 
 
 func _learn_what_stays(is_steered: bool) -> void:
@@ -160,6 +166,9 @@ func _hear(event: InputEvent) -> void:
 		var flat := _rig.tree.root.get_canvas_transform().affine_inverse() * _pointer
 		fields["point"] = PtJsonData.position(flat) if not _rig.player is Node3D else null
 		fields["pointed"] = _pointed_at(not is_down).map(PtLandmarks.describe)
+	if is_down:
+		var is_heard: bool = is_pointer and _reach.hears(_pointer)
+		_is_led = is_pointer and not (is_heard or fields.get("option"))
 	_note("press" if is_down else "release", fields)
 
 
@@ -191,17 +200,23 @@ func _key_of(event: InputEvent) -> String:
 
 
 func _meaning_of(event: InputEvent, key: String) -> Dictionary:
-	var steering := []
-	for directions: Dictionary in _rig.guidance.directions:
-		steering.append_array(directions.values())
+	var directions := []
+	for keys: Dictionary in _rig.guidance.directions:
+		directions.append_array(keys.values())
+	var steering := directions.duplicate()
 	for move: String in STEERING:
 		steering.append_array(_rig.guidance.moves.get(move, []))
 	var actions := InputMap.get_actions().filter(event.is_action_pressed.bind(true))
 	var own := actions.filter(func(it: String) -> bool: return not it.begins_with("ui_"))
 	var steers: bool = (own if own else actions + [key]).any(_is_among.bind(steering))
-	steers = steers and own.all(_is_among.bind(steering))
+	# The key that jumps may also be the one that talks.
+	steers = steers and (own.any(_is_among.bind(directions)) or not own.any(_is_for_using))
 	var meaning := {"actions": actions, "steers": steers}
 	return meaning.merged({"is_double": event.get("double_click") == true})
+
+
+func _is_for_using(action: String) -> bool:
+	return _rig.senses.lexicon.says("using", action)
 
 
 func _is_among(action: String, keys: Array) -> bool:

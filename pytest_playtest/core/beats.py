@@ -50,7 +50,7 @@ class Beat(Frozen):
     """Stands for the mode and the options, if they have changed."""
     is_put: bool = False
     went: tuple[Landmark, ...] = ()
-    came: tuple[str, ...] = ()
+    came: tuple[Landmark, ...] = ()
     shown: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
     """Like `shown`, the ids of labels."""

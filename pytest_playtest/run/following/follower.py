@@ -171,6 +171,7 @@ class Follower:
                 yield decision
                 continue
             is_a_walk = step.verb in (Verb.GO, Verb.PASS, Verb.FOLLOW)
+            is_a_walk |= step.verb not in ON_OPTIONS and any(it.sign is Sign.SCENE for it in step.effects)
             if doing.outlook.is_met if doing.last else is_a_walk and doing.outlook.is_met_already:
                 return False
             meanwhile.look(loop.now)

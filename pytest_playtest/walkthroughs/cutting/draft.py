@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from pytest_playtest.core.beats import Beat
 from pytest_playtest.core.observation import FPS, Mode
-from pytest_playtest.walkthroughs.cutting.deeds import Deed, read_play
+from pytest_playtest.walkthroughs.cutting.deeds import Deed
 from pytest_playtest.walkthroughs.cutting.gestures import key_of
 from pytest_playtest.walkthroughs.cutting.milestones import LAST, mark_milestones
 from pytest_playtest.walkthroughs.cutting.pruning import joined, those_that_mattered
+from pytest_playtest.walkthroughs.cutting.reader import read_play
 from pytest_playtest.walkthroughs.cutting.tape import Tape
 from pytest_playtest.walkthroughs.cutting.ways import waypoints, ways_to
 from pytest_playtest.walkthroughs.cutting.weighing import Weighed, weigh, worth_keeping
@@ -27,6 +28,7 @@ Way = tuple[Step, ...]
 """Its last step has the effects."""
 
 _MOST_PUT_BACK = 12
+_MOST_INSISTED = 4
 _LATE_FRAMES = 3 * FPS
 _LONGEST_PAUSE_SECONDS = 120
 
@@ -47,6 +49,9 @@ class Entry:
     is_proven: bool = False
     was_doubted: bool = False
     """Whether it has just been changed for failing after it had held."""
+    is_left_out: bool = False
+    """Whether it could not be done again, and the rest is being tried without it."""
+    must_be_done: bool = False
     pause: float = 0
     """For how many seconds before it the player did nothing that is kept."""
 
@@ -54,13 +59,20 @@ class Entry:
 class Draft:
     """It begins with the plainest steps, and falls back on more of what was really done."""
 
-    def __init__(self, beats: Sequence[Beat], tape: Tape, since: int = 0) -> None:
-        """Play before the frame `since` is only the way there, and is given as raw input."""
+    def __init__(
+        self, beats: Sequence[Beat], tape: Tape, since: int = 0, *, to_the_end: bool = True
+    ) -> None:
+        """Play before the frame `since` is only the way there, and is given as raw input.
+
+        Unless `to_the_end`, nothing is kept of what came after the last milestone.
+        """
         self._play, self._tape, self._since = read_play(beats), tape, since
         self.deeds = joined([deed for deed in self._play.deeds if deed.start >= since])
         if not since and not any(beat.kind == "mark" for beat in beats):
             mark_milestones(self.deeds, self._play.traits)
         kept = those_that_mattered(self.deeds, self._play.traits)
+        while kept and not (to_the_end or self.deeds[kept[-1]].marks):
+            kept.pop()
         self.entries = self._entries_for(kept, after=-1)
         if self.entries and not (self.entries[-1].marks or since):
             self.deeds[kept[-1]].marks.append((self.deeds[kept[-1]].end, LAST))
@@ -92,12 +104,24 @@ class Draft:
     @staticmethod
     def steps_of(entry: Entry) -> list[Step]:
         """Those of one entry, with its milestones."""
+        if entry.is_left_out:
+            return []
         *before, last = entry.ways[0]
         effects = [with_it(effect, last) for effect in worth_keeping(entry.effects)]
         marks = (Step(verb=Verb.MILESTONE, text=name) for name in entry.marks)
-        last = last.but(effects=tuple(filter(None, effects)))
+        if last.verb is Verb.WAIT:
+            effects = [it for it in effects if it and it.sign not in OF_SCREENS]
+        last = last.but(effects=tuple(dict.fromkeys(filter(None, effects))))
         is_empty = last.verb is Verb.WAIT and not (last.effects or last.seconds)
         return [*before, *[last] * (not is_empty), *marks]
+
+    def insist_on_those_before(self, index: int) -> bool:
+        """Take back the last entries that were left out before one. Returns whether there are any."""
+        left_out = [entry for entry in self.entries[:index] if entry.is_left_out][-_MOST_INSISTED:]
+        for entry in left_out:
+            entry.is_left_out = entry.is_proven = False
+            entry.must_be_done = True
+        return bool(left_out)
 
     def put_back_what_was_left_out(self, index: int) -> bool:
         """Have every press since the milestone before an entry. Returns whether that is news."""
@@ -133,6 +157,7 @@ class Draft:
         way = (self._clip(after, merged[0].first, merged[-1].last, is_short=True),)
         effects = [it for entry in merged[::-1] for it in entry.effects if _is_named(it)]
         clip = Entry(merged[0].first, merged[-1].last, [way], effects, merged[-1].marks)
+        clip.must_be_done = True
         self.entries[start : index + 1] = [clip]
         return True
 
@@ -153,7 +178,11 @@ class Draft:
             if deed.position and not deed.led_to:
                 effects.append(Weighed(0, Expected(sign=Sign.AT, value=rounded(deed.position))))
             way = (Step(verb=Verb.CLIP, clip=clip),)
-            exact.append(Entry(group[0].first, entry.last, [way], effects, entry.marks, True))
+            exact.append(
+                Entry(
+                    group[0].first, entry.last, [way], effects, entry.marks, True, must_be_done=True
+                )
+            )
             begin, group = end, []
         self.entries[: index + 1] = exact
 
@@ -167,10 +196,15 @@ class Draft:
         ]
         plain = [self._timed(step, deed) for step in ways_to(deed, self._play, track)]
         ways: list[Way] = [(step,) for step in plain]
+        if _may_be_idle(deed):
+            ways.insert(0, (self._timed(Step(verb=Verb.WAIT), deed),))
         # An effect may have been that of an earlier press, which seemed to do nothing.
         for earlier in [it for it in between if deed.end - it.end < _LATE_FRAMES][-2:]:
             ways += [(self._timed(it, deed),) for it in ways_to(earlier, self._play)[:1]]
         presses = [it for it in between if it.gesture or it.led_to or it.put_somewhere_new]
+        if deed.later_key:
+            key = Step(verb=Verb.PRESS, key=key_of(deed.later_key), screen=deed.later_key.mode)
+            ways.append((*plain[: plain[0].verb is not Verb.WAIT], key))
         if 0 < len(presses) <= _MOST_PUT_BACK:
             ways.append((*(self._plainly(it) for it in presses), plain[0]))
         if plain[0].verb in WALKING and (points := waypoints(track)):
@@ -181,7 +215,8 @@ class Draft:
         pause = min((deed.start - began) / FPS, _LONGEST_PAUSE_SECONDS)
         marks = [name for _, name in deed.marks]
         ways = [way for n, way in enumerate(ways) if way not in ways[:n]]
-        return Entry(index, index, ways, weigh(deed, self._play.traits), marks, pause=pause)
+        effects, must = weigh(deed, self._play.traits), bool(marks or deed.led_to)
+        return Entry(index, index, ways, effects, marks, must_be_done=must, pause=pause)
 
     def _plainly(self, deed: Deed) -> Step:
         leads = [Expected(sign=Sign.SCENE, name=deed.led_to)] * bool(deed.led_to)
@@ -209,6 +244,15 @@ class Draft:
         return step.but(within=round(deed.delay / FPS)) if is_slow else step
 
 
+def _may_be_idle(deed: Deed) -> bool:
+    """Whether it is a press at nothing, or one so long before its effect that it may not count."""
+    gesture = deed.gesture
+    if gesture is None or gesture.option or gesture.is_a_drag:
+        return False
+    is_at_nothing = gesture.is_by_pointer and not gesture.press.pointed
+    return gesture.press.mode is not Mode.WORLD and (is_at_nothing or deed.reaction > FPS // 2)
+
+
 def _is_named(each: Weighed) -> bool:
     """Whether it can be told at the end of a clip."""
     effect = each.effect
@@ -216,14 +260,9 @@ def _is_named(each: Weighed) -> bool:
 
 
 def with_it(effect: Expected, step: Step) -> Expected | None:
-    """A thing with no name of its own can only be the step's target."""
-    if (
-        effect.sign is not Sign.GONE
-        or not effect.name
-        or (step.target and step.target.name == effect.name)
-    ):
+    """As this step can expect it. A thing with no name of its own can only be its target."""
+    if effect.sign is not Sign.GONE or effect.value is None:
         return effect
-    is_any = step.target is not None and step.target.kind and not step.target.name
-    if is_any and step.verb is not Verb.CHOOSE:
+    if step.target and not step.target.name and step.target.kind == effect.value:
         return Expected(sign=Sign.GONE)
-    return None if "@" in effect.name else effect
+    return None if "@" in effect.name else Expected(sign=Sign.GONE, name=effect.name)

@@ -85,22 +85,21 @@ def is_for_using(press: Beat) -> bool:
     )
 
 
-def is_walking(press: Beat) -> bool:
-    """Whether it only moves the player, as far as can be told before it has."""
-    return press.steers and press.mode is Mode.WORLD and press.position is not None
-
-
 def gesture_of(press: Beat) -> Gesture | None:
-    """None for a press that only pages a conversation."""
+    """None for a press that only steers, pages a conversation, or falls while the game is busy."""
     option = next((it for it in press.options if it.id == press.option), None)
-    if option and not _operates(press, option):
-        option = None
-    if press.mode is Mode.DIALOGUE and not (option and option.kind == "field"):
+    option = option if option and _operates(press, option) else None
+    gesture = Gesture(press, option, submits="ui_text_submit" in press.actions)
+    if gesture.is_typing:
+        return gesture
+    if press.mode is Mode.DIALOGUE:
         replies = [it for it in press.options if not (it.hud or it.disabled)]
-        is_a_tool = option is not None and option.hud and option.kind == "button" and option.text
-        if len(replies) <= 1 and not (is_a_tool and len(option.label) < len(press.page) // 2):
-            return None
-    return Gesture(press, option, submits="ui_text_submit" in press.actions)
+        tool = option.text if option and option.hud else ""
+        is_a_reply = len(replies) > 1 and (option or not press.steers)
+        return gesture if is_a_reply or 0 < len(tool) < len(press.page) // 2 else None
+    if option or press.pointed:
+        return gesture
+    return None if press.steers or press.mode is Mode.BUSY else gesture
 
 
 def _operates(press: Beat, option: Option) -> bool:

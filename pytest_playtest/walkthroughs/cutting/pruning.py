@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from pytest_playtest.core.observation import Mode
+from pytest_playtest.core.observation import FPS, Mode
 from pytest_playtest.core.text import without_digits
 from pytest_playtest.walkthroughs.cutting.deeds import Deed
 from pytest_playtest.walkthroughs.cutting.traits import Traits
@@ -50,14 +50,22 @@ def those_that_mattered(
 
 def _is_done_again(one: Deed, other: Deed) -> bool:
     first, second = one.gesture, other.gesture
-    if not (first and second) or one.marks or one.led_to or one.put_somewhere_new:
+    if one.marks or one.led_to or one.put_somewhere_new:
         return False
+    if not (first and second):
+        is_one_touch = one.touched[:1] == other.touched[:1] != [] and other.start - one.end < FPS
+        return first is second and is_one_touch and not (one.went or one.opened)
     if first.is_typing or first.is_a_drag or second.is_a_drag or first.key != second.key:
         return False
     if first.option or second.option:
         labels = [it.option.label if it.option else None for it in (first, second)]
         is_the_same_question = first.press.page == second.press.page
-        return labels[0] == labels[1] and (first.press.mode is Mode.MENU or is_the_same_question)
+        has_walked = any(beat.steers for beat in other.track)
+        return (
+            labels[0] == labels[1]
+            and not has_walked
+            and (first.press.mode is Mode.MENU or is_the_same_question)
+        )
     if one.opened not in (None, first.press.mode) or first.press.mode is not second.press.mode:
         return False
     if any(thing.id in one.went for thing in one.things[:1]):
@@ -77,10 +85,9 @@ def _both(one: Deed, other: Deed) -> Deed:
         gesture=one.gesture,
         position=one.position,
         track=one.track,
-        times=one.times + other.times,
+        times=one.times + other.times * (one.gesture is not None),
         changes=dict(one.changes),
         went=one.went | other.went,
-        spoke=one.spoke or other.spoke,
         changed_the_screen=one.changed_the_screen or other.changed_the_screen,
     )
     both.add_changes(other.changes)
@@ -103,11 +110,9 @@ def _did_anything(deed: Deed, traits: Traits) -> bool:
         return True
     if gesture is None:
         return deed.opened in (Mode.DIALOGUE, Mode.MENU)
-    if gesture.press.steers and not gesture.option and gesture.press.options:
-        return False  # It moved a cursor, and the choice that follows will do that.
     if gesture.is_typing:
         return bool(gesture.typed or gesture.submits)
-    if gesture.option:
+    if gesture.option or gesture.is_a_drag:
         return True
     changes = any(_is_remembered(name, deed, traits) for name in deed.changes)
     return changes or deed.changed_the_screen
@@ -124,7 +129,12 @@ def _is_remembered(name: str, deed: Deed, traits: Traits) -> bool:
 
 def _is_a_gain(deed: Deed, traits: Traits) -> bool:
     firm = (it.effect.sign for it in weigh(deed, traits) if it.weight >= FIRM)
-    return bool(deed.marks) or any(sign not in (Sign.SCENE, Sign.AT_MOST) for sign in firm)
+    is_a_drag = deed.gesture is not None and deed.gesture.is_a_drag
+    return (
+        bool(deed.marks)
+        or is_a_drag
+        or any(sign not in (Sign.SCENE, Sign.AT_MOST) for sign in firm)
+    )
 
 
 def _is_an_end(deed: Deed, traits: Traits) -> bool:

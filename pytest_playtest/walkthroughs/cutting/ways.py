@@ -14,6 +14,7 @@ from pytest_playtest.walkthroughs.steps import Step, Target, Verb
 
 _HELD_FRAMES = 40
 _MOST_THINGS = 3
+_TALKS = (Mode.DIALOGUE, Mode.MENU)
 _LEAST_LOOKS_TO_FOLLOW = 8
 _LOOKS_PER_WAYPOINT = 5
 _MOST_WAYPOINTS = 12
@@ -36,7 +37,13 @@ def ways_to(deed: Deed, play: Play, track: Sequence[Beat] = ()) -> list[Step]:
         held = [step.but(seconds=round(gesture.frames / FPS, 1)) for step in steps[:2]]
         is_needed = deed.end - deed.start > _HELD_FRAMES
         steps = held + steps[:2] if is_needed else steps[:2] + held + steps[2:]
-    return [step.but(times=deed.times) for step in steps]
+    steps = [step.but(times=deed.times) for step in steps]
+    if gesture and not gesture.option and deed.position:
+        # The press may only have fallen while a door or a pickup was taking its time.
+        walks = [Step(verb=Verb.GO, target=_target(it, deed, play)) for it in deed.touched[:1]]
+        is_doubtful = not (is_for_using(gesture.press) or deed.opened in _TALKS) and deed.led_to
+        steps = walks + steps if is_doubtful else steps[:2] + walks + steps[2:]
+    return steps
 
 
 def waypoints(track: Sequence[Beat]) -> list[Step]:
@@ -57,9 +64,9 @@ def _walks(deed: Deed, play: Play, track: Sequence[Beat]) -> Iterator[Step]:
         yield Step(verb=Verb.WAIT)
         return
     things = _likeliest(deed, deed.touched)
-    if leader := _leader(track):
-        yield Step(verb=Verb.FOLLOW, target=_target(leader, deed, play))
     leaves = deed.led_to or deed.put_somewhere_new
+    if not (leaves or deed.went) and (leader := _leader(track)):
+        yield Step(verb=Verb.FOLLOW, target=_target(leader, deed, play))
     yield from (Step(verb=Verb.GO, target=_target(it, deed, play)) for it in things[:2])
     if not leaves:
         yield from (Step(verb=Verb.GO, target=_target(it, deed, play)) for it in deed.spots)
@@ -105,17 +112,21 @@ def _clicks(deed: Deed, gesture: Gesture, play: Play) -> Iterator[Step]:
     key = "" if gesture.key == "mouse:1" else gesture.key
     click = Step(verb=Verb.CLICK, key=key, screen=press.mode)
     things = [_target(it, deed, play) for it in _likeliest(deed, press.pointed)[:2]]
-    if deed.level not in play.steered_in or press.mode is not Mode.WORLD or not deed.position:
+    if (
+        play.steps_by_keys <= play.steps_by_clicks
+        or press.mode is not Mode.WORLD
+        or not deed.position
+    ):
         yield from (click.but(target=thing) for thing in things)
         yield click.but(target=_spot(press))
         return
     # Where keys walk the player, a click often counts only from nearby.
     stand = rounded(deed.position)
-    if deed.went or _has_own_effect(deed, press.things[:1]):
+    if _has_own_effect(deed, deed.things) or deed.opened in _TALKS:
         yield from _uses(deed, gesture, play, _likeliest(deed, deed.things)[:1])
+    yield click.but(target=_spot(press), stand=stand)
     yield from (Step(verb=Verb.USE, target=thing, key=gesture.key) for thing in things[:1])
     yield from (click.but(target=thing, stand=stand) for thing in things[:1])
-    yield click.but(target=_spot(press), stand=stand)
     yield from _uses(deed, gesture, play, _likeliest(deed, press.things)[:1])
 
 
@@ -139,10 +150,10 @@ def _presses(deed: Deed, gesture: Gesture, play: Play) -> Iterator[Step]:
 
 def _uses(deed: Deed, gesture: Gesture, play: Play, things: Sequence[Landmark]) -> Iterator[Step]:
     strikes = any(says("actions.attack", name) for name in gesture.press.actions)
-    wanderers = {it.id for beat in deed.track[-4:] for it in beat.near}
     for thing in things:
         use = Step(verb=Verb.USE, target=_target(thing, deed, play), key=gesture.key)
-        is_a_foe = thing.id in wanderers and (strikes or thing.id in deed.went)
+        is_alive = thing.id in play.wanderers or any(it.startswith(f"${thing.id}/") for it in deed.changes)
+        is_a_foe = (strikes and is_alive) or (thing.id in play.wanderers and thing.id in deed.went)
         if is_a_foe:
             yield use.but(verb=Verb.FIGHT)
         yield use

@@ -63,9 +63,9 @@ def _of_a_variable(name: str, was: Any, now: Any, deed: Deed, traits: Traits) ->
         effect = Expected(sign=Sign.AT_LEAST if rises else Sign.AT_MOST, name=name, value=now)
         looser = Expected(sign=Sign.RISES if rises else Sign.FALLS, name=name)
         is_stock = name.endswith("]") or is_lasting
-        weight = (72 if is_stock else 60) if rises else 35
+        weight = (72 if is_stock else 44 if deed.gesture else 60) if rises else 35
         weight = 20 if traits.tells_the_place(name) else weight
-    elif now in (None, ""):
+    elif now in (None, "") or (was is None and now is False):
         weight = min(weight, 22)
     elif isinstance(now, str) and is_lasting:
         weight += 4 * (" " not in now)
@@ -85,9 +85,12 @@ def _of_the_world(deed: Deed) -> Iterator[Weighed]:
     elif deed.put_somewhere_new:
         yield Weighed(FIRM, Expected(sign=Sign.MOVED))
     aimed_at = {thing.id for thing in deed.things}
-    for name in deed.went:
+    for name, thing in deed.went.items():
         if name in aimed_at or "@" not in name:
-            yield Weighed(75 if name in aimed_at else 50, Expected(sign=Sign.GONE, name=name))
+            yield Weighed(
+                75 if name in aimed_at else 50,
+                Expected(sign=Sign.GONE, name=name, value=thing.kind),
+            )
     before = deed.gesture.press.mode if deed.gesture else Mode.WORLD
     is_a_choice = deed.gesture is not None and deed.gesture.option is not None
     if deed.opened and deed.opened is not before and not is_a_choice:

@@ -35,7 +35,7 @@ def record(
 ) -> Recorded:
     """`options` are for the test's marker. The first draft is on disk before it is played back."""
     file, test = files_for(name, folder)
-    draft = Draft(watched.beats, watched.tape)
+    draft = Draft(watched.beats, watched.tape, to_the_end=watched.to_the_end)
     if not any(entry.ways[0][-1].verb is not Verb.WAIT or entry.effects for entry in draft.entries):
         raise PlaythroughFailed(
             "Nothing that was done changed the story, so there is nothing to test. Play on until "

@@ -21,6 +21,8 @@ from pytest_playtest.workflows.scratch import scratch_run
 _MOST_ROUNDS = 10
 _WIDER_CLIPS = (1, 3)
 _MOST_EXACT_PARTS = 2
+_WAYS_TO_A_LESSER_END = 3
+_MOST_LEFT_OUT_IN_A_ROW = 4
 
 
 @dataclass
@@ -132,24 +134,33 @@ class Rehearsal:
 
     def _try_each_way(self, loop: Loop, follower: Follower, index: int) -> Objective[bool]:
         entry, unreachable = self._draft.entries[index], 0
-        for place, way in enumerate(entry.ways[:1] if entry.is_proven else list(entry.ways)):
+        if entry.is_left_out:
+            return True
+        most = 1 if entry.is_proven else None if entry.must_be_done else _WAYS_TO_A_LESSER_END
+        for place, way in enumerate(entry.ways[:most]):
+            if way[-1].clip and not (entry.must_be_done or entry.is_proven):
+                break
             if unreachable >= 2 and len(way) == 1 and not way[0].clip:
                 continue
-            began = loop.now.elapsed
             doing, held = yield from self._try(follower, index, way, patient=place == 0)
-            if doing.miss == "" or (entry.is_exact and not loop.session.failure):
+            if not doing.miss or (entry.is_exact and not loop.session.failure):
                 if not entry.is_proven:
                     entry.ways = [self._timed(way, doing), *entry.ways[place + 1 :]]
                 entry.effects, entry.is_proven = held, True
                 return True
             if loop.session.has_ended or loop.now.elapsed >= loop.deadline:
-                entry.ways = entry.ways[place + 1 :] or entry.ways[-1:]
                 return False
             unreachable += bool(doing.last and doing.last.outcome.result is Result.UNREACHABLE)
             self._say(
-                f"  {action_of(way[-1])} did not hold: {doing.miss} {doing.outlook.missing()} {doing.last and doing.last.outcome.detail} {began}"
+                f"  {index} {action_of(way[-1])}: {doing.miss} {doing.outlook.missing()[:3]} {doing.last and doing.last.outcome.detail} {loop.now.elapsed}"
             )
-        return False
+        # It may have been a coincidence, or a chance meeting. The milestones will tell.
+        left_out = self._draft.entries[max(index - _MOST_LEFT_OUT_IN_A_ROW, 0) : index]
+        is_lost = len(left_out) == _MOST_LEFT_OUT_IN_A_ROW and all(
+            it.is_left_out for it in left_out
+        )
+        entry.is_left_out = entry.is_proven = not (entry.must_be_done or is_lost)
+        return entry.is_left_out
 
     def _try(
         self, follower: Follower, index: int, way: Way, *, patient: bool
@@ -186,10 +197,17 @@ class Rehearsal:
 
     def _hold_against(self, seed: int) -> bool:
         """Whether it holds on another seed too. If so, what depends on the seed is left out."""
-        entries, shared = self._draft.entries, []
+        entries = self._draft.entries
+        shared: list[list[Weighed] | None] = []
         with self._playing(seed=seed) as (loop, follower):
             for index, entry in enumerate(entries):
+                if entry.is_left_out:
+                    shared.append(None)
+                    continue
                 doing, held = loop.play(self._try(follower, index, entry.ways[0], patient=False))
+                if doing.miss and not entry.must_be_done and shared[-2:] != [None, None]:
+                    shared.append(None)
+                    continue
                 if doing.miss or (entry.is_exact and len(held) < min(len(entry.effects), 1)):
                     self._say(
                         f"  seed: {action_of(doing.step)} {doing.miss} {doing.outlook.missing()}"
@@ -197,7 +215,7 @@ class Rehearsal:
                     return False
                 shared.append(held)
         for entry, held in zip(entries, shared, strict=True):
-            entry.effects = held
+            entry.effects, entry.is_left_out = held or entry.effects * (held is None), held is None
         return True
 
     def _follow_as_written(self) -> int | None:
@@ -240,6 +258,7 @@ class Rehearsal:
         self._say(f"  No step does {action_of(entry.ways[0][-1])} again. Trying more of the input.")
         tries = self._tried_at[entry.last] = self._tried_at.get(entry.last, -1) + 1
         fallbacks = [
+            partial(draft.insist_on_those_before, index),
             partial(draft.put_back_what_was_left_out, index),
             *(partial(draft.make_a_clip, index, more) for more in _WIDER_CLIPS),
         ]

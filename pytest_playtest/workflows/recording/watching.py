@@ -36,6 +36,8 @@ class Watched:
     beats: list[Beat]
     tape: Tape
     language: str
+    to_the_end: bool = True
+    """Whether what was played after the last milestone is worth a test too."""
 
 
 def watch_a_person(run: PlainRun, on_launch: Callable[[], None]) -> Watched:
@@ -84,7 +86,7 @@ def watch_a_run(folder: Path, settings: Settings, say: Say, *, keeps_stages: boo
             raise PlaythroughFailed(run.verdict.fail(session.failure).text)
         _check_that_it_repeats(original, session, marks)
         beats = session.beats + _marks_at_the_very_end(marks, session)
-    return Watched(beats, Tape(cues, first, beats), language)
+    return Watched(beats, Tape(cues, first, beats), language, to_the_end=not keeps_stages)
 
 
 def _recording_in(folder: Path) -> Recording:
