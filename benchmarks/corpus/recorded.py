@@ -20,7 +20,7 @@ from pathlib import Path
 from games import HERE, ROOT, Game, read_games
 
 GAMES = read_games() | read_games("scripted.toml")
-_RECORDING_SECONDS = 900
+_RECORDING_SECONDS = int(os.environ.get("CORPUS_RECORDING_SECONDS", "900"))
 _FOLLOWING_SECONDS = 300
 
 

@@ -25,6 +25,7 @@ var _pace := OptionButton.new()
 var _message := PtLook.fitted(PtLook.label("", 12), 3)
 var _start := _button("Start", _ask.bind(false))
 var _continue := _button("Continue", _ask.bind(true))
+var _record := _button("Record", _ask.bind(false, true))
 var _waiting := false
 
 
@@ -38,7 +39,8 @@ func _init(offer: Dictionary) -> void:
 	for hint: Array in [["F6", "Panel"], ["F7", "Take over"], ["F8", "End"]]:
 		head.add_child(PtLook.row([PtLook.key_cap(hint[0]), _small(hint[1])], 5))
 	_start.theme_type_variation = "Primary"
-	var foot := PtLook.row([_message, _button("Close", closed.emit), _start])
+	_record.tooltip_text = "Play it yourself, and get a test that plays it again"
+	var foot := PtLook.row([_message, _button("Close", closed.emit), _record, _start])
 	add_child(PtLook.column([head, _last_test(), _levels(), _limits(), foot], 13))
 	_check()
 	if offer["notice"]:
@@ -131,6 +133,7 @@ func _check() -> void:
 	_budget.focus_mode = FOCUS_ALL if _budget.editable else FOCUS_NONE
 	var problem := _problem()
 	_start.disabled = _waiting or not problem.is_empty()
+	_record.disabled = _start.disabled
 	_continue.disabled = _start.disabled or not _offer["last"]["can_continue"]
 	_continue.focus_mode = FOCUS_NONE if _continue.disabled else FOCUS_ALL
 	_say(problem if problem else HINT, PtLook.AMBER if problem else PtLook.MUTED)
@@ -148,11 +151,11 @@ func _problem() -> String:
 	return ""
 
 
-func _ask(resume: bool) -> void:
+func _ask(resume: bool, record := false) -> void:
 	_waiting = true
 	_check()
 	_say("Starting… The first time, the game is imported first.", PtLook.GREEN)
-	var request := {"resume": resume, "levels": _ticks.keys().filter(_is_on)}
+	var request := {"resume": resume, "record": record, "levels": _ticks.keys().filter(_is_on)}
 	request["budget"] = _number(_budget) if _budget.editable else _offer["budget"]
 	request["duration"] = null if is_nan(_number(_duration)) else _number(_duration)
 	request["language"] = _language.get_selected_metadata()

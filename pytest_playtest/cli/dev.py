@@ -53,6 +53,8 @@ def _test(settings: Settings, asked: Request, on_launch: Callable[[], None]) -> 
     from pytest_playtest.core.failure import Category, Stop
     from pytest_playtest.dev.watched_test import play_test
 
+    if asked.record:
+        return _record(settings, on_launch)
     try:
         with shared.playing(asked.applied_to(settings), "playtest dev") as run:
             play_test(run, resume=asked.resume, on_launch=on_launch)
@@ -68,6 +70,17 @@ def _test(settings: Settings, asked: Request, on_launch: Callable[[], None]) -> 
             words = f"{ended.diagnosis.kind.capitalize()}: {lines.get('cause', '')}"
             return " ".join(f"{words}; {cure or f'see {run.folder.name}'}".split())
     return ""
+
+
+def _record(settings: Settings, on_launch: Callable[[], None]) -> str:
+    from pytest_playtest.cli.recording import record_a_person
+
+    try:
+        recorded = record_a_person(settings, {}, on_launch=on_launch)
+    except (SetupError, PlaythroughFailed) as error:
+        shared.say(str(error), err=True)
+        return " ".join(str(error).split())
+    return f"Recorded {recorded.walkthrough.name}, and it holds. Run {recorded.test.name}."
 
 
 def _for_the_addon(game: Path | None, typed: dict[str, Any]) -> dict[str, Any]:

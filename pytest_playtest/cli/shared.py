@@ -75,7 +75,7 @@ def settings_for(game: Path | None, typed: Mapping[str, Any]) -> Settings:
 def settings_like(
     folder: Path, run: RunRecord, game: Path | None, typed: Mapping[str, Any]
 ) -> Settings:
-    """The settings that pytest would use for an earlier run's game, with that run's seed and env."""
+    """Those that pytest would use for an earlier run's game, with that run's seed and env."""
     from pytest_playtest.run.replay.locate import settings_of
 
     chosen = {"game": checked("game", game, "GAME", Path.cwd())} if game else {}
@@ -124,6 +124,13 @@ def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
             say(f"Run folder: {run.folder}")
         if warning := send_summary(summary, settings.root):
             say(warning, err=True)
+    if settings.promote:
+        from pytest_playtest.workflows.recording.leftovers import keep_what_was_asked_for
+
+        for text in keep_what_was_asked_for(
+            run.folder, summary, settings, name, settings.root, say
+        ):
+            say(text)
     if not summary.passed:
         raise PlaythroughFailed(summary.diagnosis or summary.stop)
 

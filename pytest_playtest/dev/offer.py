@@ -30,9 +30,10 @@ _ENDINGS: dict[str, str] = {
 
 
 class Request(Frozen):
-    """The window's Start or Continue."""
+    """The window's Start, Continue or Record."""
 
     resume: bool = False
+    record: bool = False
     levels: tuple[Level, ...] = Field(min_length=1)
     budget: float = Field(ge=0, le=MAX_BUDGET_USD)
     duration: float | None = Field(gt=0)

@@ -71,6 +71,8 @@ class Play:
         self._allure.add(summary, self.row.caveats)
         if warning := send_summary(summary, self.run.settings.root):
             self._tell("remark", warning)
+        if self.run.settings.keep or self.run.settings.promote:
+            self._keep(summary)
         # These were raised to the test, which caught them: it may be proving that a gate holds.
         caught = summary.stop in GIVING_UP and not summary.script_errors
         return None if error is not None or caught else summary.diagnosis
@@ -97,6 +99,16 @@ class Play:
             )
             diagnosis = self.row.diagnosis or (report.longreprtext if report.failed else "")
             self.row = self.row._replace(verdict=verdict, diagnosis=diagnosis)
+
+    def _keep(self, summary: Summary) -> None:
+        from pytest_playtest.workflows.recording.leftovers import keep_what_was_asked_for
+
+        run, name = self.run, self._item.name.removeprefix("test_")
+        beside = self._item.path.parent
+        for text in keep_what_was_asked_for(
+            run.folder, summary, run.settings, name, beside, self._say
+        ):
+            self._tell("remark", text)
 
     def _say(self, text: str) -> None:
         self._tell("say", text)

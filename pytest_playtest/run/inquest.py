@@ -64,7 +64,7 @@ class Inquest:
         return Failure.of(stop, category, finding.kind, *lines, subject=subject)
 
     def examine(self, hindrance: Hindrance | None) -> Finding:
-        """What can be seen to be wrong, where a walkthrough and not a goal says what should work."""
+        """What can be seen to be wrong, where a walkthrough says what should work."""
         return self._inspect(replace(self._case(""), hindrance=hindrance))
 
     def _inspect(self, case: Case) -> Finding:

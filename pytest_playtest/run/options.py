@@ -77,7 +77,7 @@ OPTIONS = {option.name: option for option in (
     Option("allow_errors", "lines", "REGEX", "script errors that do not fail the run",
            "regular expressions, searched for in 'file:line: message'"),
     _switch("fail_fast", "diagnose at the first stuck point, with no recovery (default: off)"),
-    _switch("strict", "fail on findings, engine errors, recoveries and healed steps too (default: off)"),
+    _switch("strict", "fail on findings, engine errors, recoveries and healing too (default: off)"),
     _switch("stand_ins", "do what the engine would on a screen at real speed (default: on)"),
     _switch("blind_replay", "prove a pass by replaying its input with no bot (default: off)"),
     Option("start_at", "text", "STAGE", "start from the bot's save at this stage", "a stage's id"),
@@ -96,7 +96,7 @@ OPTIONS = {option.name: option for option in (
            "dollars per million input and output tokens, such as 0.20,1.20"),
     Option("learned", "path", "FILE",
            f"the file of promoted plans (default: {PLAYTHROUGHS}/learned.json)", "a JSON file"),
-    _switch("promote", "add the plans that helped to the learned file (default: off)"),
+    _switch("promote", "keep the plans that helped, and what a person played (default: off)"),
     Option("baseline", "path", "DIR", "fail on stages lost or errors gained since these runs",
            "a run folder, or a folder of them"),
     Option("summary", "path", "FILE", "append a Markdown table of the playthroughs to this file",
@@ -156,14 +156,8 @@ def make_settings(root: Path, chosen: Mapping[str, Any], beside: Path | None = N
     }
     given = {name: value for name, value in chosen.items() if name not in ABOUT_RESULTS}
     if named := given.get("walkthrough"):
-        folders = [
-            *[beside] * bool(beside),
-            root / PLAYTHROUGHS,
-            game / PLAYTHROUGHS,
-            root,
-            Path.cwd(),
-        ]
-        given["walkthrough"] = _find_walkthrough(named, folders)
+        folders = (beside, root / PLAYTHROUGHS, game / PLAYTHROUGHS, root, Path.cwd())
+        given["walkthrough"] = _find_walkthrough(named, [it for it in folders if it])
     return Settings.model_validate(defaults | given)
 
 

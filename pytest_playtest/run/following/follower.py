@@ -1,5 +1,6 @@
 """Does one step of a walkthrough, until it has had its effects or plainly will not."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -72,6 +73,8 @@ class Follower:
     def __init__(self, loop: Loop, walkthrough: Walkthrough) -> None:
         self.renamed: dict[str, str] = {}
         self.most_troubles = len(_ATTEMPTS)
+        self.patience = math.inf
+        """The most game seconds to wait on one screen that a step does not expect."""
         self._loop, self._walkthrough = loop, walkthrough
         targets = [(it.verb, target) for it in walkthrough.steps for target in (it.target, it.onto)]
         self._labels = {it.name for verb, it in targets if it and verb in ON_OPTIONS}
@@ -159,7 +162,7 @@ class Follower:
         return doing.last
 
     def _get_ready(self, doing: Doing) -> Objective[bool]:
-        """Returns whether there is an action to take. If not, the step needs none, or has missed."""
+        """Returns whether there is an action to take. If not, the step needs none or has missed."""
         step, loop = doing.step, self._loop
         wants_the_world = step.verb in WALKING or bool(step.stand)
         wants_the_world |= step.verb in (Verb.CLICK, Verb.DRAG) and step.screen is Mode.WORLD
@@ -171,7 +174,9 @@ class Follower:
                 yield decision
                 continue
             is_a_walk = step.verb in (Verb.GO, Verb.PASS, Verb.FOLLOW)
-            is_a_walk |= step.verb not in ON_OPTIONS and any(it.sign is Sign.SCENE for it in step.effects)
+            is_a_walk |= step.verb not in ON_OPTIONS and any(
+                it.sign is Sign.SCENE for it in step.effects
+            )
             if doing.outlook.is_met if doing.last else is_a_walk and doing.outlook.is_met_already:
                 return False
             meanwhile.look(loop.now)
@@ -180,6 +185,8 @@ class Follower:
                 return True
             if self._needs_no_doing(doing, meanwhile.waited):
                 return False
+            if meanwhile.waited > self.patience + step.within * 2:
+                break
             if (move := self._find_the_player(step, meanwhile) or meanwhile.move()) is None:
                 break
             yield from self._take(move, doing, why="the game is not ready for")
@@ -280,7 +287,7 @@ class Follower:
             goes_on = now.mode is Mode.DIALOGUE or (
                 now.mode is Mode.BUSY and step.screen is not Mode.BUSY
             )
-            if meanwhile.waited >= patience and (is_next or not goes_on):
+            if meanwhile.waited >= patience + (self.patience if goes_on and not is_next else 0):
                 return
             is_again = step.times > 1 and step.verb is Verb.CHOOSE and step.target
             if (
@@ -317,7 +324,7 @@ class Follower:
     def _wait_for_control(self, doing: Doing) -> Objective[bool]:
         doing.troubles += 1
         doing.miss = "held"
-        if doing.troubles > len(_WHILE_IMMOBILE):
+        if doing.troubles > len(_WHILE_IMMOBILE) or 2**doing.troubles / 4 > self.patience:
             return False
         if doing.troubles > 1 and may_press_blindly(self._loop.now):
             paged = yield from self._take(ADVANCE, doing, why="a key may give control back for")

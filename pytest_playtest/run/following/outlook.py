@@ -58,13 +58,14 @@ class Outlook:
         effect, now = attempt.effect, self._session.observation
         self._changes |= effect.variables
         for index, expected in enumerate(self.effects):
-            if (
-                expected.sign in OF_SCREENS and self._shows(OF_SCREENS[expected.sign], attempt, now)
-            ) or (expected.sign is Sign.MOVED and (effect.put_at or effect.area)):
+            if expected.sign in OF_SCREENS:
+                came_about = self._shows(OF_SCREENS[expected.sign], attempt, now)
+            elif expected.sign in OF_VALUES and expected.name in effect.variables:
+                came_about = self._fits(expected, effect.variables[expected.name][1])
+            else:
+                came_about = expected.sign is Sign.MOVED and bool(effect.put_at or effect.area)
+            if came_about:
                 self.seen.add(index)
-            elif expected.name in effect.variables and expected.sign in OF_VALUES:
-                if self._fits(expected, effect.variables[expected.name][1]):
-                    self.seen.add(index)
 
     def missing(self) -> list[str]:
         """A sentence for each effect that has not come about."""

@@ -1,4 +1,4 @@
-"""A walkthrough in the making: for each deed that mattered, the ways to do it that are left to try."""
+"""A walkthrough in the making: for each deed that mattered, the ways left to try."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ from pytest_playtest.walkthroughs.cutting.pruning import joined, those_that_matt
 from pytest_playtest.walkthroughs.cutting.reader import read_play
 from pytest_playtest.walkthroughs.cutting.tape import Tape
 from pytest_playtest.walkthroughs.cutting.ways import waypoints, ways_to
-from pytest_playtest.walkthroughs.cutting.weighing import Weighed, weigh, worth_keeping
+from pytest_playtest.walkthroughs.cutting.weighing import FIRM, Weighed, weigh, worth_keeping
 from pytest_playtest.walkthroughs.finding import rounded
 from pytest_playtest.walkthroughs.steps import (
     OF_SCREENS,
@@ -92,6 +92,11 @@ class Draft:
         return steps
 
     @property
+    def seconds(self) -> float:
+        """How long the play was, from the launch."""
+        return self.deeds[self.entries[-1].last].end / FPS if self.entries else 0
+
+    @property
     def way_there(self) -> list[Step]:
         """The raw input up to where the draft begins."""
         clip = self._tape.clip(self._tape.first, self._since, goes_on=False)
@@ -116,8 +121,12 @@ class Draft:
         return [*before, *[last] * (not is_empty), *marks]
 
     def insist_on_those_before(self, index: int) -> bool:
-        """Take back the last entries that were left out before one. Returns whether there are any."""
-        left_out = [entry for entry in self.entries[:index] if entry.is_left_out][-_MOST_INSISTED:]
+        """Take back the last entries left out before one. Returns whether there are any."""
+        left_out = [
+            entry
+            for entry in self.entries[:index]
+            if entry.is_left_out and any(each.weight >= FIRM for each in entry.effects)
+        ][-_MOST_INSISTED:]
         for entry in left_out:
             entry.is_left_out = entry.is_proven = False
             entry.must_be_done = True
@@ -163,8 +172,11 @@ class Draft:
 
     def make_exact(self, index: int) -> None:
         """Have raw input from the launch on to the end of an entry, cut at the milestones."""
-        merged, exact = self.entries[: index + 1], []
-        begin, group = self._since or self._tape.first, []
+        merged, begin = self.entries[: index + 1], self._since or self._tape.first
+        exact: list[Entry] = []
+        group: list[Entry] = []
+        if all(entry.is_exact for entry in merged):
+            return
         for entry in merged:
             group.append(entry)
             if not (entry.marks or entry is merged[-1]):
@@ -178,11 +190,9 @@ class Draft:
             if deed.position and not deed.led_to:
                 effects.append(Weighed(0, Expected(sign=Sign.AT, value=rounded(deed.position))))
             way = (Step(verb=Verb.CLIP, clip=clip),)
-            exact.append(
-                Entry(
-                    group[0].first, entry.last, [way], effects, entry.marks, True, must_be_done=True
-                )
-            )
+            part = Entry(group[0].first, entry.last, [way], effects, entry.marks, is_exact=True)
+            part.must_be_done = True
+            exact.append(part)
             begin, group = end, []
         self.entries[: index + 1] = exact
 

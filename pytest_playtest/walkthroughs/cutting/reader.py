@@ -150,7 +150,9 @@ class _Reader:
             return True
         recent = (it for it in self._touches if beat.frame - it.frame <= _TOUCH_FRAMES)
         touched = {thing.id for touch in recent for thing in touch.things}
-        if any(it.id in touched and self._is_for_good(it, beat, is_aimed_at=True) for it in beat.went):
+        if any(
+            it.id in touched and self._is_for_good(it, beat, is_aimed_at=True) for it in beat.went
+        ):
             return True
         for name, (was, now) in self._counted(beat.changes).items():
             is_counted = is_a_number(was) and is_a_number(now)

@@ -152,7 +152,9 @@ def _uses(deed: Deed, gesture: Gesture, play: Play, things: Sequence[Landmark]) 
     strikes = any(says("actions.attack", name) for name in gesture.press.actions)
     for thing in things:
         use = Step(verb=Verb.USE, target=_target(thing, deed, play), key=gesture.key)
-        is_alive = thing.id in play.wanderers or any(it.startswith(f"${thing.id}/") for it in deed.changes)
+        is_alive = thing.id in play.wanderers or any(
+            it.startswith(f"${thing.id}/") for it in deed.changes
+        )
         is_a_foe = (strikes and is_alive) or (thing.id in play.wanderers and thing.id in deed.went)
         if is_a_foe:
             yield use.but(verb=Verb.FIGHT)

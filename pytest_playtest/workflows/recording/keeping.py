@@ -50,7 +50,8 @@ def write_test(
 def is_ours(test: Path) -> bool:
     """Whether a test holds no more than a recording writes, so that nothing is lost with it."""
     ours = re.compile(
-        r"import pytest|@pytest\.mark\.playtest\(.*|    \w+=.*,|\)|def \w+\(bot\):|    bot\.reach\(\".*\"\)|"
+        r"import pytest|@pytest\.mark\.playtest\(.*|    \w+=.*,|\)|"
+        r"def \w+\(bot\):|    bot\.reach\(\".*\"\)|"
     )
     text = test.read_text(encoding="utf-8-sig", errors="replace")
     return "walkthrough=" in text and all(map(ours.fullmatch, text.splitlines()))

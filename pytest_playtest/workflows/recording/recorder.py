@@ -31,9 +31,17 @@ class Recorded:
 
 
 def record(
-    watched: Watched, settings: Settings, name: str, folder: Path, say: Say, options: dict[str, Any]
+    watched: Watched,
+    settings: Settings,
+    name: str,
+    folder: Path,
+    say: Say,
+    options: dict[str, Any] | None,
 ) -> Recorded:
-    """`options` are for the test's marker. The first draft is on disk before it is played back."""
+    """`options` are for the test's marker; with None, no test is written.
+
+    The first draft is on disk before it is played back.
+    """
     file, test = files_for(name, folder)
     draft = Draft(watched.beats, watched.tape, to_the_end=watched.to_the_end)
     if not any(entry.ways[0][-1].verb is not Verb.WAIT or entry.effects for entry in draft.entries):
@@ -41,7 +49,8 @@ def record(
             "Nothing that was done changed the story, so there is nothing to test. Play on until "
             "something happens, or mark a milestone with F7."
         )
-    writes_the_test = not test.exists() or is_ours(test)
+    writes_the_test = options is not None and (not test.exists() or is_ours(test))
+    options = options or {}
     files.save(file, Walkthrough(steps=tuple(draft.steps()), language=watched.language))
     say("Playing it back…")
     seed = settings.seed

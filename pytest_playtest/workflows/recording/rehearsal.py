@@ -23,6 +23,10 @@ _WIDER_CLIPS = (1, 3)
 _MOST_EXACT_PARTS = 2
 _WAYS_TO_A_LESSER_END = 3
 _MOST_LEFT_OUT_IN_A_ROW = 4
+# In game seconds: so many, and so many times the length of what was played.
+_ONE_PLAY = 120, 3
+_ALL_PLAYS = 600, 8
+_PATIENCE_SECONDS = 10
 
 
 @dataclass
@@ -85,12 +89,13 @@ class Rehearsal:
         self._tried_at: dict[int, int] = {}
         self._exact_parts = 0
         self._is_broken = False
+        self._seconds_left = _ALL_PLAYS[0] + _ALL_PLAYS[1] * draft.seconds
 
     def run(self, other_seed: int | None) -> Outcome:
         """Until the walkthrough holds as it is written, or nothing is left to fall back on."""
         holds_elsewhere = None if other_seed is not None else False
         for round_number in range(_MOST_ROUNDS + 1):
-            if round_number == _MOST_ROUNDS:
+            if round_number == _MOST_ROUNDS or self._seconds_left <= 0:
                 self._draft.make_exact(len(self._draft.entries) - 1)
             failed = self._find_the_ways()
             if failed is None and holds_elsewhere is None and other_seed is not None:
@@ -113,11 +118,14 @@ class Rehearsal:
             run.beliefs.knows_the_way = True
             run.new_bot(run.launch(run.new_profile()))
             assert run.loop is not None
-            run.loop.deadline = self._settings.duration
+            run.loop.deadline = _ONE_PLAY[0] + _ONE_PLAY[1] * self._draft.seconds
             follower = Follower(run.loop, self._walkthrough())
             for step in self._draft.way_there:
                 run.loop.play(follower.do(follower.begin(step, ())))
-            yield run.loop, follower
+            try:
+                yield run.loop, follower
+            finally:
+                self._seconds_left -= run.loop.now.elapsed
 
     def _find_the_ways(self) -> int | None:
         """Returns the place of the entry for which none works."""
@@ -166,6 +174,7 @@ class Rehearsal:
         self, follower: Follower, index: int, way: Way, *, patient: bool
     ) -> Objective[tuple[Doing, list[Weighed]]]:
         entries = self._draft.entries
+        follower.patience = _PATIENCE_SECONDS + entries[index].pause * 1.5
         ahead = [step for later in entries[index + 1 : index + 7] for step in Draft.steps_of(later)]
         for place, step in enumerate(way[:-1]):
             doing = follower.begin(step, [*way[place + 1 :], *ahead])
@@ -214,8 +223,8 @@ class Rehearsal:
                     )
                     return False
                 shared.append(held)
-        for entry, held in zip(entries, shared, strict=True):
-            entry.effects, entry.is_left_out = held or entry.effects * (held is None), held is None
+        for entry, both in zip(entries, shared, strict=True):
+            entry.effects, entry.is_left_out = entry.effects if both is None else both, both is None
         return True
 
     def _follow_as_written(self) -> int | None:

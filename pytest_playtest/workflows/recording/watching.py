@@ -131,8 +131,8 @@ def _check_that_it_repeats(original: Recording, session: Session, marks: list[Cu
         if len(parted) * 2 > len(news):
             raise PlaythroughFailed(
                 f'The run\'s input no longer leads to "{one_line(cue["mark"])}": {parted[0]} is '
-                f"{now[parted[0]]!r}, and was {was[parted[0]]!r}. The game has changed, or does not "
-                "repeat; `playtest replay` tells which. Record from a newer run."
+                f"{now[parted[0]]!r}, and was {was[parted[0]]!r}. The game has changed, or does "
+                "not repeat; `playtest replay` tells which. Record from a newer run."
             )
 
 

@@ -1,0 +1,82 @@
+"""What is worth keeping of a run that has ended: its whole way, or what a person played."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from pytest_playtest.core import events
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.observation import FPS
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.engine.cache import Say
+from pytest_playtest.report.reader import read_events
+from pytest_playtest.run.following.stretches import folder_of_stretches
+from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.cutting.draft import Draft
+from pytest_playtest.walkthroughs.steps import Verb
+from pytest_playtest.workflows.recording.keeping import files_for, free_name
+from pytest_playtest.workflows.recording.recorder import record
+from pytest_playtest.workflows.recording.rehearsal import Rehearsal
+from pytest_playtest.workflows.recording.watching import watch_a_run
+
+
+def keep_what_was_asked_for(
+    run: Path, summary: Summary, settings: Settings, name: str, beside: Path, say: Say
+) -> Iterator[str]:
+    """For the options `keep` and `promote`. Yields a sentence for each file, or for why not."""
+    try:
+        if settings.promote and summary.assisted:
+            yield from keep_stretches(run, settings, say)
+        if settings.keep and summary.passed and not settings.walkthrough:
+            name = free_name(as_a_name(name), beside)
+            watched = watch_a_run(run, settings, say, keeps_stages=settings.adapter is not None)
+            kept = record(watched, settings, name, beside, lambda _: None, None)
+            holds = "but it does not hold" if kept.trouble else f'for walkthrough="{name}"'
+            yield f"Kept {kept.walkthrough}, {holds}."
+    except (PlaythroughFailed, SetupError) as error:
+        yield f"No walkthrough was kept: {error}"
+
+
+def keep_stretches(run: Path, settings: Settings, say: Say) -> Iterator[str]:
+    """Write what a person played after F7 to the folder of stretches, if it can be done again."""
+    turns = list(_turns_in(run))
+    if not turns or settings.learned is None:
+        return
+    watched = watch_a_run(run, settings, say, keeps_stages=True)
+    for stage, first, last in turns:
+        beats = [beat for beat in watched.beats if beat.frame <= last]
+        draft = Draft(beats, watched.tape, since=first)
+        if not draft.entries:
+            yield f'What was played at "{stage}" changed nothing, so it is not kept.'
+            continue
+        outcome = Rehearsal(draft, watched.language, settings, say).run(other_seed=None)
+        if not outcome.holds:
+            yield f'What was played at "{stage}" could not be done again, so it is not kept.'
+            continue
+        scene = next((it.level for it in beats[::-1] if it.level and it.frame <= first), "")
+        steps = tuple(it for it in outcome.walkthrough.steps if it.verb is not Verb.MILESTONE)
+        stretch = outcome.walkthrough.model_copy(
+            update={"steps": steps, "stuck_at": (stage, scene)}
+        )
+        folder = folder_of_stretches(settings.learned)
+        file, _ = files_for(free_name(as_a_name(stage), folder), folder)
+        files.save(file, stretch)
+        yield f"Kept {file}. The bot follows it when it is stuck there."
+
+
+def as_a_name(text: str) -> str:
+    """One that a walkthrough can have."""
+    name = re.sub(r"[\W_]+", "_", text).strip("_")[:60]
+    return "story" if name in ("", "none") else name
+
+
+def _turns_in(run: Path) -> Iterator[tuple[str, int, int]]:
+    """The stage in which each turn of a person's began, with its first and last frame."""
+    stages = [(0, "")]
+    for event in read_events(run):
+        if isinstance(event, events.StageEntered):
+            stages.append((event.frame, event.stage))
+        elif isinstance(event, events.Handled):
+            first = round(event.since * FPS)
+            yield next(name for frame, name in stages[::-1] if frame <= first), first, event.frame
