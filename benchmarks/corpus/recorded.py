@@ -52,7 +52,8 @@ def play(game: Game, checkout: Path, folder: Path, test: str, name: str, *option
         CORPUS_STAGES_FILE=judged.as_posix(),
         CORPUS_INPUT=(HERE / "inputs" / f"{game.name}.txt").as_posix(),
     )
-    return passed and {"seen": game.goal} in map(json.loads, judged.read_bytes().splitlines())
+    seen = map(json.loads, judged.read_bytes().splitlines()) if judged.exists() else ()
+    return passed and {"seen": game.goal} in seen
 
 
 def follows(game: Game, checkout: Path, folder: Path, name: str, *options: str) -> bool:
