@@ -34,7 +34,9 @@ def run(folder: Path, said: str, *words: object, seconds: int, **variables: str)
     return ended.returncode == 0
 
 
-def play(game: Game, checkout: Path, folder: Path, test: str, name: str, *options: str) -> bool:
+def play(
+    game: Game, checkout: Path, folder: Path, test: str, name: str, *options: str, **variables: str
+) -> bool:
     """Whether a test passes, with the judge seeing the goal too."""
     judged = folder / f"{name}.jsonl"
     shutil.rmtree(folder / name, ignore_errors=True)
@@ -51,6 +53,7 @@ def play(game: Game, checkout: Path, folder: Path, test: str, name: str, *option
         CORPUS_PLAIN_ADAPTER=game.adapter.as_posix(),
         CORPUS_STAGES_FILE=judged.as_posix(),
         CORPUS_INPUT=(HERE / "inputs" / f"{game.name}.txt").as_posix(),
+        **variables,
     )
     seen = map(json.loads, judged.read_bytes().splitlines()) if judged.exists() else ()
     return passed and {"seen": game.goal} in seen

@@ -41,6 +41,7 @@ var _stirred_at := 0
 var _pointer := Vector2.ZERO
 var _field: Variant
 var _stage := ""
+var _grabbed: Variant
 
 
 func _init(rig: PtRig) -> void:
@@ -166,10 +167,18 @@ func _hear(event: InputEvent) -> void:
 		var flat := _rig.tree.root.get_canvas_transform().affine_inverse() * _pointer
 		fields["point"] = PtJsonData.position(flat) if not _rig.player is Node3D else null
 		fields["pointed"] = _pointed_at(not is_down).map(PtLandmarks.describe)
+		fields["carried"] = _carried(is_down).map(PtLandmarks.describe)
 	if is_down:
 		var is_heard: bool = is_pointer and _reach.hears(_pointer)
 		_is_led = is_pointer and not (is_heard or fields.get("option"))
 	_note("press" if is_down else "release", fields)
+
+
+## Any Control may be dragged, which shows only when it is let go.
+func _carried(is_down: bool) -> Array:
+	if is_down:
+		_grabbed = _rig.tree.root.gui_get_hovered_control()
+	return [_grabbed] if not is_down and is_instance_valid(_grabbed) else []
 
 
 ## Any Control may take what is dropped on it.
@@ -178,7 +187,8 @@ func _pointed_at(is_a_drop: bool) -> Array:
 		return []
 	var control := _reach.operated(true)
 	var hovered := _rig.tree.root.gui_get_hovered_control()
-	var takes: bool = is_a_drop and hovered != null and hovered.get_script() != null
+	var takes := is_a_drop and hovered != null
+	takes = takes and (hovered.get_script() != null or _rig.tree.root.gui_is_dragging())
 	var things := ([control] if control is Control else []) + _reach.under(_pointer)
 	_changes.keep_an_eye_on(things.filter(func(it: Node) -> bool: return not it is Control))
 	return things + ([hovered] if takes and not hovered in things else [])

@@ -40,6 +40,8 @@ class Beat(Frozen):
     page: str = ""
     """The words on screen."""
     pointed: tuple[Landmark, ...] = ()
+    carried: tuple[Landmark, ...] = ()
+    """At a release, the Control that was under the pointer at the press."""
     pointer: Position | None = None
     point: Position | None = None
     """Where the pointer is in a flat world."""

@@ -120,8 +120,8 @@ def _point(words: Words) -> tuple[float, ...]:
 def _thing(words: Words) -> Target:
     if words.sees("("):
         return Target(at=_point(words), on_screen=words.take("on the screen"))
-    fields: dict[str, Any] = {}
-    fields["kind" if words.take("any") else "name"] = words.name("a node's path, or a place")
+    known_by = "kind" if words.take("any") else "name"
+    fields: dict[str, Any] = {known_by: words.name("a node's path, or a place")}
     if not any(fields.values()):
         raise Mistake("the thing's name is empty")
     if words.take("("):

@@ -60,9 +60,9 @@ def click(x, y):
     xdotool("mousemove", "--window", window(), x, y, "sleep", 0.2, "click", 1)
 
 
-def picture():
+def picture(title="Camp"):
     """What the game's window shows. It is black while there is none."""
-    lines = xdotool("getwindowgeometry", "--shell", window() or 0).split()
+    lines = xdotool("getwindowgeometry", "--shell", window(title) or 0).split()
     if not lines:
         return Image.new("RGB", (1, 1))
     place = {name: int(value) for name, value in (line.split("=") for line in lines)}
@@ -70,9 +70,9 @@ def picture():
     return ImageGrab.grab(box, xdisplay=os.environ["DISPLAY"]).convert("RGB")
 
 
-def patch_of(colour, above=None):
+def patch_of(colour, above=None, title="Camp"):
     """The box round all pixels of this colour, or of those above a height."""
-    seen = picture()
+    seen = picture(title)
     seen = seen.crop((0, 0, seen.width, above or seen.height))
     red, green, blue = ImageChops.difference(seen, Image.new("RGB", seen.size, colour)).split()
     distance = ImageChops.lighter(ImageChops.lighter(red, green), blue)

@@ -48,12 +48,12 @@ def twin_of(model):
 
 
 @pytest.fixture
-def hooks(play, tmp_path):
+def hooks(play, godot, tmp_path):
     files = [f"core/{name}" for name in ("evidence", "guidance", "order", "outcome")]
     files += ["runtime/performer", *(f"skills/{name}" for name in SKILLS)]
     adapter = tmp_path / "adapter.gd"
     adapter.write_text(REFLECTION % (json.dumps(files), hooks_folder().as_posix()))
-    with play("healthy/any_key", adapter) as run:
+    with play("healthy/any_key", adapter, godot=godot.path) as run:
         return run.game.observation.facts
 
 

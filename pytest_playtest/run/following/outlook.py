@@ -122,7 +122,9 @@ class Outlook:
             return False
         match expected.sign:
             case Sign.SCENE:
-                return now.scenes.get(name, False)
+                # One that held the level all along has not been entered.
+                has_come = now.scenes.get(name, False) and not self._first.scenes.get(name)
+                return has_come or now.level == name
             case Sign.GONE:
                 return bool(name) and not now.shown.get(name, False)
             case Sign.SHOWS:

@@ -77,6 +77,8 @@ class Draft:
         if self.entries and not (self.entries[-1].marks or since):
             self.deeds[kept[-1]].marks.append((self.deeds[kept[-1]].end, LAST))
             self.entries[-1].marks.append(LAST)
+        if self.entries:
+            self.entries[-1].must_be_done = True
         keys = [key_of(press) for press in self._play.page_keys]
         self.page_key = max(dict.fromkeys(keys), key=keys.count, default="")
         self._faithful_to = -1

@@ -35,7 +35,8 @@ class _Reader:
         self._touches: list[Beat] = []
         self._ground: dict[str, list[Position]] = {}
         self._steering_key: Beat | None = None
-        self._has_walked = self._has_clicked = False
+        self._has_walked = False
+        self._click: Beat | None = None
         self._lately: list[Beat] = []
         self._down: dict[str, Gesture] = {}
 
@@ -46,7 +47,7 @@ class _Reader:
     def on_press(self, beat: Beat) -> None:
         beat = beat.model_copy(update={"steers": self.play.traits.steers(beat)})
         last, gesture = self._last, gesture_of(beat)
-        self._has_clicked = beat.pointer is not None
+        self._click = beat if beat.pointer is not None else None
         if gesture and last and last.gesture and last.gesture.takes(gesture):
             last.last_input = beat.frame
         elif gesture:
@@ -61,6 +62,8 @@ class _Reader:
             last.later_key = last.later_key if beat.mode is Mode.DIALOGUE else beat
 
     def on_release(self, beat: Beat) -> None:
+        if (press := self._click) and beat.carried and not press.pointed:
+            self._take_as_a_drag(press.model_copy(update={"pointed": beat.carried}), beat)
         if (gesture := self._down.pop(beat.key, None)) and (last := self._last):
             gesture.release = beat
             if last.gesture is gesture:
@@ -100,12 +103,21 @@ class _Reader:
             self._position = beat.position
             self._ground.setdefault(self._level, []).append(beat.position)
 
+    def _take_as_a_drag(self, press: Beat, release: Beat) -> None:
+        if not Gesture(press, release=release).is_a_drag:
+            return
+        if gesture := self._down.get(press.key):
+            gesture.press = press
+        else:
+            self._down[press.key] = Gesture(press)
+            self._begin(press.frame, self._down[press.key])
+
     def _note_the_world(self, beat: Beat) -> None:
         play = self.play
         if beat.steers:
             self._has_walked = True
-            play.steps_by_clicks += self._has_clicked
-            play.steps_by_keys += not self._has_clicked
+            play.steps_by_clicks += self._click is not None
+            play.steps_by_keys += self._click is None
         for thing in beat.came:
             play.came.setdefault((self._level, thing.kind), []).append(thing.id)
         play.wanderers.update(thing.id for thing in beat.near)

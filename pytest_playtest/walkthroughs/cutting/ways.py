@@ -65,6 +65,8 @@ def _walks(deed: Deed, play: Play, track: Sequence[Beat]) -> Iterator[Step]:
         return
     things = _likeliest(deed, deed.touched)
     leaves = deed.led_to or deed.put_somewhere_new
+    if leaves:  # A foe may well be at the player's heels.
+        things.sort(key=lambda thing: thing.id in play.wanderers)
     if not (leaves or deed.went) and (leader := _leader(track)):
         yield Step(verb=Verb.FOLLOW, target=_target(leader, deed, play))
     yield from (Step(verb=Verb.GO, target=_target(it, deed, play)) for it in things[:2])

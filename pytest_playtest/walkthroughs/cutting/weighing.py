@@ -49,7 +49,8 @@ def worth_keeping(held: Iterable[Weighed]) -> tuple[Expected, ...]:
     steady = [it for it in steady if not _LISTED.search(it.effect.name)]
     for each in steady or firm[:2] or held[:1]:
         # The fields of one object, such as a quest, change together.
-        whole = ".".join(each.effect.name.split(".")[:2])
+        name = each.effect.name
+        whole = "$" if name.startswith("$") else ".".join(name.split(".")[:2])
         kept.setdefault(f"{whole} {each.effect.sign is Sign.GONE}", each.effect)
     return tuple(kept.values())[:_MOST_KEPT]
 
@@ -69,7 +70,7 @@ def _of_a_variable(name: str, was: Any, now: Any, deed: Deed, traits: Traits) ->
         weight = min(weight, 22)
     elif isinstance(now, str) and is_lasting:
         weight += 4 * (" " not in now)
-    weight -= 12 * bool(_LISTED.search(name))
+    weight -= 12 * bool(_LISTED.search(name)) + 6 * ("._" in name)
     if name.startswith("$"):
         is_own = any(re.match(rf"\${re.escape(it.id)}[./]", name) for it in deed.things[:2])
         weight -= 15 if is_own else 34

@@ -11,7 +11,7 @@ from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.cutting.draft import Draft
-from pytest_playtest.walkthroughs.steps import Verb, Walkthrough
+from pytest_playtest.walkthroughs.steps import Step, Verb, Walkthrough
 from pytest_playtest.workflows.recording.keeping import files_for, is_ours, write_test
 from pytest_playtest.workflows.recording.rehearsal import Rehearsal
 from pytest_playtest.workflows.recording.watching import Watched
@@ -55,8 +55,8 @@ def record(
     say("Playing it back…")
     seed = settings.seed
     outcome = Rehearsal(draft, watched.language, settings, say).run(_USUAL_SEED + (seed == 1))
-    walkthrough = outcome.walkthrough
-    files.save(file, walkthrough)
+    files.save(file, outcome.walkthrough)
+    walkthrough = files.load(file)
     trouble = "" if outcome.holds else _play(settings, file, walkthrough, say, adapter=None)
     if outcome.holds and settings.adapter and _play(settings, file, walkthrough, say):
         say("It does not hold with the adapter, so its test is played without one.")
@@ -93,14 +93,13 @@ def _tell(walkthrough: Walkthrough, say: Say) -> None:
     steps = [step for step in walkthrough.steps if step.verb is not Verb.MILESTONE]
     clips = sum(step.clip is not None for step in steps)
     raw = f", {clips} of them raw input," * bool(clips)
-    say(
-        f"{counted(len(steps), 'step')}{raw} lead to: {one_line(', '.join(walkthrough.milestones))}"
-    )
-    unchecked = [
-        step.text
-        for before, step in zip(walkthrough.steps, walkthrough.steps[1:], strict=False)
-        if step.verb is Verb.MILESTONE and before.verb is not Verb.MILESTONE and not before.effects
-    ]
+    say(f"{counted(len(steps), 'step')}{raw} to: {one_line(', '.join(walkthrough.milestones))}")
+    unchecked: list[str] = []
+    since: list[Step] = []
+    for step in walkthrough.steps:
+        if step.verb is Verb.MILESTONE and since and not any(it.effects for it in since):
+            unchecked.append(step.text)
+        since = [] if step.verb is Verb.MILESTONE else [*since, step]
     if unchecked:
         say(
             f"Nothing was seen to change at: {one_line(', '.join(unchecked))}. There, only the "

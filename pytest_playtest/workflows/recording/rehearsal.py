@@ -24,8 +24,8 @@ _MOST_EXACT_PARTS = 2
 _WAYS_TO_A_LESSER_END = 3
 _MOST_LEFT_OUT_IN_A_ROW = 4
 # In game seconds: so many, and so many times the length of what was played.
-_ONE_PLAY = 120, 3
-_ALL_PLAYS = 600, 8
+_ONE_PLAY = 120, 2
+_ALL_PLAYS = 400, 3
 _PATIENCE_SECONDS = 10
 
 

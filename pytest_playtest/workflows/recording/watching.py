@@ -25,7 +25,7 @@ from pytest_playtest.workflows.scratch import scratch_run
 
 _STRETCH_FRAMES = 20 * FPS
 _AFTERMATH_FRAMES = 30
-_BEATS_FOR_THE_PANEL = 400
+_BEATS_FOR_THE_PANEL = 1000
 _BY_A_PERSON = Action(skill="witness", target="person", seconds=11).given(Arguments(seconds=10))
 
 
@@ -52,8 +52,8 @@ def watch_a_person(run: PlainRun, on_launch: Callable[[], None]) -> Watched:
     with suppress(StoppedByPerson):
         while not session.has_ended:
             language = session.look_up(Lookup()).language or language
-            session.step(Decision(action=_BY_A_PERSON, rationale="a person plays"), "test")
             session.extras["recording"] = _for_the_panel(session)
+            session.step(Decision(action=_BY_A_PERSON, rationale="a person plays"), "test")
     session.stopped = False
     cues = cues_for(session.recording, Staging())
     return Watched(session.beats, Tape(cues, first, session.beats), language)

@@ -1,0 +1,72 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.reading import read_step
+from pytest_playtest.walkthroughs.steps import Clip, Expected, Sign, Step, Target, Verb, Walkthrough
+from pytest_playtest.walkthroughs.words import Words
+from pytest_playtest.walkthroughs.writing import line_of
+
+OPENING = "playtest walkthrough 1\n"
+TEXTS = st.text(min_size=1, max_size=12)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.sampled_from([Verb.USE, Verb.CLICK, Verb.CHOOSE]), TEXTS, TEXTS, TEXTS | st.booleans())
+def test_any_text_is_read_back_as_it_was_written(verb, target, variable, value):
+    effect = Expected(sign=Sign.IS, name=variable, value=value)
+    step = Step(verb=verb, target=Target(name=target, kind=variable), effects=(effect,))
+    line = line_of(step)
+    assert line.splitlines() == [line]
+    assert read_step(Words(line)) == step
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "use any small_tree (at 312, 200) with mouse:1 3 times => it is gone",
+        "go past (736, 505) within 4 s => scene levels/cave; the player is moved",
+        "click (290, 326) on the screen held 1.5 s in a menu => Bag.items[key] rises",
+        "drag Bag/Key (key at 1, 2) onto any door from (3, 4) => $Door.is_open = true",
+        'type "Ana" into "Your name" (NameEdit, 1 of 3) and submit => play goes on',
+        "press key:Enter while waiting => Hud/Title shows",
+        "wait 2 s => the player is at (1, 0, 2.5)",
+        "follow Guide => Clock.day >= 2; Purse.coins <= 0",
+    ],
+)
+def test_each_form_of_step_is_read_whole(line):
+    assert line_of(read_step(Words(line))) == line
+
+
+@pytest.mark.parametrize(
+    ("lines", "told"),
+    [
+        ("\nchose Yes", r':3: no step begins with chose. Did you mean "choose"'),
+        ('choose "Yes', ":2: a quote is opened and not closed"),
+        ("use Old Man", ":2: .*a name with spaces needs quotes"),
+        ("use Door => Flags.open", ':2: expected "="'),
+        ("milestone a\nmilestone a", ":3: line 2 has this milestone already"),
+        ("clip 4", ":2: story.clips.jsonl has no such clip"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(tmp_path, lines, told):
+    file = tmp_path / "story.walkthrough"
+    file.write_text(OPENING + lines)
+    with pytest.raises(SetupError, match=f"story.walkthrough{told}"):
+        files.load(file)
+
+
+def test_a_later_format_asks_for_an_upgrade(tmp_path):
+    (file := tmp_path / "story.walkthrough").write_text("playtest walkthrough 2\n")
+    with pytest.raises(SetupError, match=r"format 2.*Upgrade"):
+        files.load(file)
+
+
+def test_a_clip_is_kept_beside_its_walkthrough(tmp_path):
+    clip = Clip(frames=9, inputs=({"frame": 2, "input": {"kind": "InputEventKey"}},))
+    files.save(
+        file := tmp_path / "a b.walkthrough", Walkthrough(steps=(Step(verb=Verb.CLIP, clip=clip),))
+    )
+    assert files.load(file).steps[0].clip == clip
