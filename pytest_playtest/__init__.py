@@ -11,6 +11,7 @@ from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 
 if TYPE_CHECKING:
     from pytest_playtest.agent.memory.memory import Memory
+    from pytest_playtest.core.coverage import Coverage
     from pytest_playtest.core.observation import Mode, Observation
     from pytest_playtest.core.steps import Action, Decision
     from pytest_playtest.core.summary import Summary
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Action",
     "Bot",
+    "Coverage",
     "Decision",
     "Game",
     "Memory",
@@ -35,6 +37,7 @@ __all__ = [
 _HOMES = {
     "Action": "core.steps",
     "Bot": "run.bot",
+    "Coverage": "core.coverage",
     "Decision": "core.steps",
     "Game": "run.game",
     "Memory": "agent.memory.memory",

@@ -10,6 +10,7 @@ const PtVariables := preload("variables.gd")
 const PtWorld := preload("world.gd")
 
 const MOST_CANDIDATES := 60
+const MOST_HOLDERS := 200
 ## How deep under the root a level may have been added by hand.
 const LEVEL_DEPTH := 3
 
@@ -61,6 +62,32 @@ func look_up(asked: Dictionary) -> Dictionary:
 ## Adds the variables of a node in the level, as "$path.variable".
 func read_into(values: Dictionary, node: Node) -> void:
 	_variables.read(node, "$" + PtPlaces.path_of(node), values)
+
+
+## The flags of the scene's nodes; and where nothing walks about, their counts and words too.
+func level_values() -> Dictionary:
+	var values := {}
+	var scene := _world.tree.current_scene
+	var nodes := (
+		scene.find_children("*", "", true, false).filter(_may_keep_the_story) if scene else []
+	)
+	for node: Node in nodes.slice(0, MOST_HOLDERS):
+		read_into(values, node)
+	var kept := [TYPE_BOOL] if _world.player != null else [TYPE_BOOL, TYPE_INT, TYPE_STRING]
+	for name: String in values.keys():
+		if not typeof(values[name]) in kept or "@" in name:
+			values.erase(name)
+	return values
+
+
+func _may_keep_the_story(node: Node) -> bool:
+	var script: Script = node.get_script()
+	var is_the_games := script != null and not script.resource_path.begins_with("res://addons/")
+	return (
+		is_the_games
+		and not (node is PhysicsBody2D or node is PhysicsBody3D)
+		and not (_world.player != null and _world.player.is_ancestor_of(node))
+	)
 
 
 func _holder_of(name: String) -> Dictionary:

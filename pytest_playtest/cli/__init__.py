@@ -11,8 +11,8 @@ from pytest_playtest.core.long_paths import allow_long_paths
 from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
 _COMMANDS = (
-    "install", "demo", "init", "check", "explore", "record", "dev", "log", "report", "replay",
-    "compare", "prune", "promote",
+    "install", "demo", "init", "check", "explore", "record", "cover", "dev", "log", "report",
+    "replay", "shrink", "bisect", "compare", "prune", "promote",
 )  # fmt: skip
 
 

@@ -12,11 +12,10 @@ from pytest_playtest.core.shell import command_line
 from pytest_playtest.engine.display import DisplayError, open_display
 from pytest_playtest.report import read_run
 from pytest_playtest.run.options import PLAYTHROUGHS
-from pytest_playtest.workflows.recording.keeping import files_for, free_name
+from pytest_playtest.walkthroughs.keeping import files_for, free_name
 from pytest_playtest.workflows.recording.recorder import Recorded, record
 from pytest_playtest.workflows.recording.watching import Watched, watch_a_person, watch_a_run
 
-_USUAL_NAME = "story"
 _BY_A_PERSON = {
     "display": "window",
     "pace": "real",
@@ -38,7 +37,7 @@ def record_a_person(
     on_launch: Callable[[], None] = lambda: None,
 ) -> Recorded:
     """Raises PlaythroughFailed if the walkthrough does not hold."""
-    name, folder = _place(settings, name, into)
+    name, folder = place_for(settings, name, into)
     try:
         with open_display("window"):
             shared.say("Play the game. F7 marks a milestone, and F8 ends the recording.")
@@ -67,20 +66,22 @@ def record_a_run(
     run = read_run(source)
     source = (source.parent if source.is_file() else source).resolve()
     settings = shared.settings_like(source, run, game, typed)
-    name, folder = _place(settings, name, into)
+    name, folder = place_for(settings, name, into)
     had_an_adapter = bool(run.started.settings.get("adapter"))
     watched = watch_a_run(source, settings, cache(shared.say), keeps_stages=had_an_adapter)
     return _keep(watched, settings, name, folder, _given(settings, {"env": 1, "allow_errors": 1}))
 
 
-def _place(settings: Settings, name: str | None, into: Path | None) -> tuple[str, Path]:
-    """Checked before anybody has played."""
+def place_for(
+    settings: Settings, name: str | None, into: Path | None, usual: str = "story"
+) -> tuple[str, Path]:
+    """A walkthrough's name and folder, checked before anything is played."""
     here = Path.cwd()
     root = settings.root if here.is_relative_to(settings.root) else here
     folder = (here / into if into else root / PLAYTHROUGHS).resolve()
     if not next(filter(Path.exists, (folder, *folder.parents))).is_dir():
         raise SetupError(f"--into cannot be {folder}: a file is in the way. It takes a folder.")
-    name = free_name(_USUAL_NAME, folder) if name is None else name
+    name = free_name(usual, folder) if name is None else name
     files_for(name, folder)
     return name, folder
 

@@ -25,7 +25,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 ENGINE = ("godot", "install")
 PLAYING = (
     *("adapter", *ENGINE, "output", "display", "pace", "seed", "hang_seconds", "language"),
-    *("style", "choices", "allow_errors", "fail_fast", "strict", "stand_ins", "env"),
+    *("style", "choices", "allow_errors", "search", "fail_fast", "strict", "stand_ins", "env"),
 )
 ASKING = ("mode", "assist", "budget", "price", "learned", "promote")
 

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from pytest_playtest.core.coverage import Coverage
 from pytest_playtest.core.failure import Diagnosis, ScriptError
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Observation, Position
@@ -212,6 +213,15 @@ class Handled(Event):
     kind: Literal["manual"] = "manual"
     since: float
     changes: dict[str, tuple[Any, Any]] = Field(default={})
+
+
+class Covered(Event):
+    """A search of the story's branches has ended."""
+
+    kind: Literal["cover"] = "cover"
+    coverage: Coverage
+    shown: tuple[str, ...] = ()
+    """Every line and reply that was on screen in any of its plays."""
 
 
 class Ended(Event):

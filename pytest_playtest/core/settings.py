@@ -38,6 +38,8 @@ class Settings(Frozen):
     """Replies and buttons to take whenever one of them is offered."""
     allow_errors: tuple[str, ...] = ()
     """Regular expressions, searched for in "file:line: message"."""
+    search: float = Field(default=600, ge=0, allow_inf_nan=False)
+    """Game seconds that a stuck `reach` may spend on going back and choosing otherwise."""
     fail_fast: bool = False
     strict: bool = False
     stand_ins: bool = True

@@ -121,6 +121,11 @@ class Session:
         return self._connection.missing_files
 
     @property
+    def texts(self) -> tuple[str, ...]:
+        """Every text on screen."""
+        return (self.observation.text, *self._facts.labels)
+
+    @property
     def trace(self) -> Trace:
         """The steps from the launch until now."""
         return tuple(self._steps)
@@ -192,13 +197,15 @@ class Session:
         Raises:
             DoesNotRepeat: If a step led elsewhere. The game is left at that step.
         """
-        self._running.close()
-        self._recording.begin_again(self._profile)
-        self._steps, self.stages, self._guidance = [], [], Guidance()
-        self._connection = self._launch(pictures_from=trace[-1].frame if trace else 0)
+        is_fresh, logged = not (self._steps or self.has_ended), {*self.stages}
         self._is_restoring = True
         try:
-            self._take_reply(self._connection.open())
+            if not is_fresh:
+                self._running.close()
+                self._recording.begin_again(self._profile)
+                self._steps, self.stages, self._guidance = [], [], Guidance()
+                self._connection = self._launch(pictures_from=trace[-1].frame if trace else 0)
+                self._take_reply(self._connection.open())
             for step in trace:
                 attempt = self._repeat(step)
                 follow(self.observation, step, attempt)
@@ -206,15 +213,20 @@ class Session:
             self._is_restoring = False
             key = self.observation.state_key
             self._log.write(events.Restored(steps=len(self._steps), state_key=key))
+            for stage in (it for it in self.stages if it not in logged):
+                self._log.write(events.StageEntered(stage=stage))
             self._log_observation()
 
     def read_output(self) -> None:
         """Fail on a script error that only the game's output shows."""
         self._connection.read_output()
 
-    def variables(self) -> dict[str, Any]:
-        """The script variables of the autoloads, the scene's root and the player, less noise."""
-        return dict(self._ask({"variables": True}).get("variables", {}))
+    def variables(self, *, widely: bool = False) -> dict[str, Any]:
+        """The script variables of the autoloads, the scene's root and the player, less noise.
+
+        `widely` adds what looks like the story's in the scene's other nodes.
+        """
+        return dict(self._ask({"variables": True, "widely": widely}).get("variables", {}))
 
     def look_up(self, lookup: Lookup) -> Findings:
         """Ask after what a walkthrough names. No frame passes."""

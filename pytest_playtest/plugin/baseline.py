@@ -20,7 +20,11 @@ def hold_to_baseline(run: Playthrough, baseline: Path) -> str | None:
     change = compare(earlier, run.record)
     if not change.failed:
         return f"{name}, against its baseline:\n{change.text}" if change.changed else None
-    losses = (("stages lost", change.lost), ("new errors", change.new_errors))
+    losses = (
+        ("stages lost", change.lost),
+        ("endings lost", change.lost_endings),
+        ("new errors", change.new_errors),
+    )
     cause = "\n".join(f"{title}: {', '.join(items)}" for title, items in losses if items)
     category = Category.SCRIPT if change.new_errors else Category.STORY
     lines = ("cause", cause), ("before", str(folder))

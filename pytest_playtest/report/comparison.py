@@ -24,11 +24,12 @@ class Comparison:
     slower: tuple[str, ...]
     new_stuck_points: tuple[str, ...]
     new_errors: tuple[str, ...]
+    lost_endings: tuple[str, ...] = ()
 
     @property
     def failed(self) -> bool:
-        """Whether a stage was lost or a new script error appeared."""
-        return bool(self.lost or self.new_errors)
+        """Whether a stage or an ending was lost, or a new script error appeared."""
+        return bool(self.lost or self.lost_endings or self.new_errors)
 
     @property
     def changed(self) -> bool:
@@ -41,6 +42,7 @@ class Comparison:
         lines = [f"before  {self.before}", f"after   {self.after}"]
         for title, items in (
             ("stages lost", self.lost),
+            ("endings lost", self.lost_endings),
             ("new errors", self.new_errors),
             ("stages gained", self.gained),
             ("much slower stages", self.slower),
@@ -61,7 +63,9 @@ class Comparison:
 def compare(before: RunRecord, after: RunRecord) -> Comparison:
     """Compare a run with its baseline, which comes first."""
     known = {_identity(errored.error) for errored in (*before.errors, *before.allowed_errors)}
+    was, now = (run.coverage.endings if run.coverage else () for run in (before, after))
     return Comparison(
+        lost_endings=tuple(one_line(name) for name in was if name not in now),
         before=_describe(before),
         after=_describe(after),
         lost=tuple(one_line(name) for name in before.stages if name not in after.stages),

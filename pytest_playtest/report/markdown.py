@@ -16,6 +16,7 @@ from pytest_playtest.report import sections
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
 from pytest_playtest.report.sections import Table
+from pytest_playtest.report.story_map import MAP_FILE
 
 
 def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> str:
@@ -28,6 +29,7 @@ def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> 
         *_section(sections.notes(record, "healed")),
         *_section(sections.stages(record)),
         *_not_reached(record),
+        *_search(record),
         *_section(sections.chapters(record), "The adapter names no chapters."),
         *_section(sections.actions(record)),
         *_section(sections.stuck_points(record)),
@@ -84,6 +86,13 @@ def _errors(record: RunRecord) -> Iterator[str]:
         yield _fenced("\n".join([one_line(f"{where(error)}: {error.message}", 2000), *calls]))
     if not (record.errors or record.allowed_errors):
         yield "None."
+
+
+def _search(record: RunRecord) -> Iterator[str]:
+    if record.coverage:
+        yield from ("## Search", markdown_safe(sections.coverage_sentence(record.coverage)))
+        yield from _section(sections.finds(record), None)
+        yield f"![Story map]({MAP_FILE})"
 
 
 def _not_reached(record: RunRecord) -> Iterator[str]:

@@ -16,6 +16,7 @@ from pytest_playtest.report.bounded import spread
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
 from pytest_playtest.report.rows import Picture
+from pytest_playtest.report.story_map import draw_story_map
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -51,6 +52,8 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
         lanes=_lanes(record),
         maps=maps,
         film=film,
+        story_map=record.coverage
+        and base64.b64encode(draw_story_map(record.coverage).encode()).decode(),
         cover=_cover(film, summary),
     )
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from pytest_playtest.core import events
+from pytest_playtest.core.coverage import Coverage
 from pytest_playtest.core.failure import ScriptError, Stop
 from pytest_playtest.core.summary import Summary
-from pytest_playtest.core.text import clock, one_line, tame
+from pytest_playtest.core.text import clock, counted, one_line, tame
 from pytest_playtest.report.bounded import OTHERS, Ends, Tally, Thinned
 from pytest_playtest.report.level import Levels
 from pytest_playtest.report.route import Route
@@ -39,6 +40,7 @@ class RunRecord:
         )
         self.launched: events.Launched | None = None
         self.ended: events.Ended | None = None
+        self.coverage: Coverage | None = None
         self.elapsed = 0.0
         self.frames = 0
         self.wanted = ""
@@ -254,6 +256,10 @@ class RunRecord:
         self._mark(f"went back to {clock(event.elapsed)}, by a fresh start")
         self.elapsed, self.frames = tame(event.elapsed), event.frame
 
+    def _on_cover(self, event: events.Covered) -> None:
+        self.coverage = event.coverage
+        self._mark(f"searched {counted(event.coverage.states, 'state')}")
+
     def _on_end(self, event: events.Ended) -> None:
         self.ended = event
         self._mark(f"end: {one_line(event.stop)}")
@@ -290,5 +296,6 @@ _HANDLERS: dict[type[events.Event], Callable[[RunRecord, Any], None]] = {
     events.Escalated: RunRecord._on_escalation,
     events.Handled: RunRecord._on_manual,
     events.Restored: RunRecord._on_restore,
+    events.Covered: RunRecord._on_cover,
     events.Ended: RunRecord._on_end,
 }

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import median
 
+from pytest_playtest.core.coverage import Coverage, Lines
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, counted, dollars, one_line, speed
@@ -325,3 +326,43 @@ def why_no_pictures(record: RunRecord) -> str:
     """What to say in place of screenshots."""
     reason = record.launched.why_no_pictures if record.launched else None
     return f"None: {one_line(reason)}" if reason else "None."
+
+
+def coverage_sentence(found: Coverage) -> str:
+    """Whether a search was complete, and what it met."""
+    state = "complete" if found.complete else f"not complete: {found.why_incomplete}"
+    lines = (
+        f"{found.lines.seen:,} of {counted(found.lines.total, 'line')}"
+        if found.lines.total
+        else counted(found.lines.seen, "line")
+    )
+    return (
+        f"The search was {state}. In {counted(found.states, 'state')} it took "
+        f"{found.choices.taken:,} of {counted(found.choices.offered, 'choice')}, saw {lines}, and "
+        f"found {counted(len(found.endings), 'ending')} and {counted(len(found.dead_ends), 'dead end')}."
+    )
+
+
+def finds(record: RunRecord) -> Table:
+    """A search's errors, dead ends and endings."""
+    found = record.coverage or Coverage()
+    sorts = {"Error": found.errors, "Dead end": found.dead_ends, "Ending": found.paths}
+    rows = [
+        (
+            sort,
+            one_line(f"{it.name} {it.detail}"),
+            one_line(" > ".join(it.choices)),
+            one_line(it.walkthrough),
+        )
+        for sort, paths in sorts.items()
+        for it in paths
+    ]
+    return Table("Found", ("Kind", "What", "Choices", "Walkthrough")).fill(rows)
+
+
+def unseen_lines(lines: Lines) -> Table:
+    """The lines of the game's dialogue files that were never on screen."""
+    rows = [(one_line(f"{it.file}:{it.line}"), one_line(it.text)) for it in lines.unseen]
+    return Table(f"Lines never shown: {(lines.total or 0) - lines.seen:,}", ("Where", "Line")).fill(
+        rows
+    )

@@ -5,11 +5,13 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
+from pytest_playtest.core.coverage import COVERAGE_FILE
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.report.markdown import render_report
 from pytest_playtest.report.page import render_page, template
 from pytest_playtest.report.record import RunRecord
 from pytest_playtest.report.route_map import draw_png, lay_out
+from pytest_playtest.report.story_map import MAP_FILE, draw_story_map
 
 SUMMARY_FILE = "resumo.json"
 REPORT_FILE = "relatorio.md"
@@ -35,6 +37,9 @@ def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:
         REPORT_FILE: render_report(record, summary, maps).encode(),
         **{route_map.file: draw_png(route_map) for route_map in maps},
     }
+    if record.coverage:
+        files[COVERAGE_FILE] = (record.coverage.model_dump_json(indent=2) + "\n").encode()
+        files[MAP_FILE] = draw_story_map(record.coverage).encode()
     held = [name for name, content in files.items() if not _replace(folder / name, content)]
     # An area can lose its place among the maps as the run goes on.
     for stale in set(folder.glob("rota_[0-9]*.png")) - {folder / each.file for each in maps}:

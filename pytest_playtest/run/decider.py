@@ -1,6 +1,9 @@
-"""Who decides next: a learned plan, the rules, a kept stretch, recovery, and only then a model."""
+"""Who decides next: a learned plan, the rules, a stretch, recovery, a search, and only then a model."""
+
+from collections.abc import Callable
 
 from pytest_playtest.agent import offers, stall
+from pytest_playtest.agent.actions import waiting
 from pytest_playtest.agent.rules.order import RECOVERY
 from pytest_playtest.assist import Ladder
 from pytest_playtest.core import events
@@ -12,6 +15,7 @@ from pytest_playtest.run.loop import Loop
 _MOST_STUCK_PICTURES = 12
 _SAME_FORCED_MOVES = 3
 _MOST_FORCED = 30
+_LOOK = Decision(action=waiting(0.1), rationale="a search has found this way", rule="search")
 
 
 class Decider:
@@ -20,6 +24,8 @@ class Decider:
     def __init__(self, loop: Loop, settings: Settings) -> None:
         self.ladder = Ladder(settings, loop.log, loop.session.keep_responding)
         self.stretches = Stretches(loop, settings)
+        self.go_back: Callable[[], bool] = lambda: False
+        """Searches for other choices. Returns whether the game is somewhere better now."""
         self._loop = loop
         self._model_first = settings.mode == "jev"
         self._fails_fast = settings.fail_fast
@@ -45,8 +51,10 @@ class Decider:
             return decision
         if not self._rules_gave_up and (decision := self.by_rule()):
             return decision
-        self._rules_gave_up = True
-        return self.stretches.begin() or self._by_model()
+        is_news, self._rules_gave_up = not self._rules_gave_up, True
+        if decision := self.stretches.begin():
+            return decision
+        return _LOOK if is_news and self.go_back() else self._by_model()
 
     def rescue(self, trouble: str) -> Decision | None:
         """What a model would do about a step of a walkthrough that no longer holds."""

@@ -76,6 +76,8 @@ OPTIONS = {option.name: option for option in (
            "the texts of replies or buttons"),
     Option("allow_errors", "lines", "REGEX", "script errors that do not fail the run",
            "regular expressions, searched for in 'file:line: message'"),
+    Option("search", "float", "S", "game seconds for going back and choosing otherwise when "
+           "stuck (default: 600)", "a number of seconds, or 0 for no search"),
     _switch("fail_fast", "diagnose at the first stuck point, with no recovery (default: off)"),
     _switch("strict", "fail on findings, engine errors, recoveries and healing too (default: off)"),
     _switch("stand_ins", "do what the engine would on a screen at real speed (default: on)"),

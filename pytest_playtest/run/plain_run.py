@@ -11,6 +11,7 @@ from typing import Any
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.agent.chooser import Rule
 from pytest_playtest.core import events
+from pytest_playtest.core.coverage import Coverage
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.frozen import Frozen
@@ -139,7 +140,8 @@ class PlainRun:
         self._goals = StoryGoals(
             self.loop, self.settings, self.verdict, self._walkthrough, is_new_game=self._is_new_game
         )
-        return Bot(self.loop, self._goals, self._summary_so_far)
+        self._goals.go_back = self._go_back
+        return Bot(self.loop, self._goals, self._summary_so_far, self._cover)
 
     def save(self, profile: Profile, seconds: float, start: State | None = None) -> Checkpoint:
         """Have the bot save the game, within about so many game seconds."""
@@ -166,6 +168,12 @@ class PlainRun:
         if self.session:
             self.session.close()
         self.log.close()
+
+    def _cover(self, *_arguments: Any) -> Coverage:
+        raise SetupError("This run starts no other, so it cannot search.")
+
+    def _go_back(self, is_done: Callable[[Loop], object], since: int) -> bool:
+        return False
 
     def _end_game(self, error: BaseException | None) -> None:
         if self.session is None:

@@ -47,6 +47,9 @@ class StoryGoals:
     ) -> None:
         self.invariants: list[tuple[str, Predicate]] = []
         self.decider = Decider(loop, settings)
+        self.go_back: Callable[[Callable[[Loop], object], int], bool] = lambda _done, _since: False
+        """Searches for a play that is done, and keeps so many steps of this one."""
+        self._searches = settings.search > 0 and not settings.fail_fast
         self._loop, self._session, self._log = loop, loop.session, loop.log
         self._duration = settings.duration
         self._verdict = verdict
@@ -68,10 +71,12 @@ class StoryGoals:
         """Play until a stage has been seen."""
         __tracebackhide__ = True
         self._verdict.check_stage(stage)
+        self._search_for(lambda other: stage in other.session.stages)
         return self._pursue(stage, partial(self._has_reached, stage), is_stage=True)
 
     def until(self, predicate: Predicate, name: str) -> Objective[None]:
         """Play until a condition holds."""
+        self._search_for(lambda other: predicate(other.now))
         return self._pursue(name, lambda: predicate(self._loop.now), is_stage=False)
 
     def explore(self, seconds: float, *, must_enter: bool) -> Objective[None]:
@@ -122,6 +127,11 @@ class StoryGoals:
         for guide in guides if self._heals and self._verdict.diagnosis is None else ():
             guide.write_back()
 
+    def _search_for(self, is_done: Callable[[Loop], object]) -> None:
+        """What an earlier call has reached stays, and so does a walkthrough's way."""
+        if self._searches and self._guide is None:
+            self.decider.go_back = partial(self.go_back, is_done, len(self._session.trace))
+
     def _has_reached(self, stage: str) -> bool:
         """A milestone takes all the steps before it, and the adapter's word too if it has one."""
         session, guide = self._session, self._guide
@@ -141,6 +151,13 @@ class StoryGoals:
         elif guide.missed:
             status = self.decider.ladder.status
             self._fail(failure_of(guide.missed, guide.file, self._loop, self._inquest, status))
+
+    @property
+    def _was_a_reply(self) -> bool:
+        """Whether the last choice was one among several in a talk, unlike Play on a title."""
+        choices = (it for it in reversed(self._loop.memory.recent) if it.action.skill == "choose")
+        last = next(choices, None)
+        return last is not None and last.before.mode is Mode.DIALOGUE
 
     @property
     def _has_quit(self) -> bool:
@@ -168,6 +185,8 @@ class StoryGoals:
         self._begin(wanted, is_stage=is_stage)
         # A game may well quit on the frame on which it ends.
         while not (self._has_quit_cleanly and is_done()):
+            if self._has_quit_cleanly and self._was_a_reply and self.decider.go_back():
+                continue
             self._check()
             if is_done():
                 break
@@ -177,6 +196,8 @@ class StoryGoals:
                 yield from self._by_walkthrough(self._guide)
                 continue
             if is_stage and (ending := self._checks.ending(self._loop.now)):
+                if self.decider.go_back():
+                    continue
                 cause = f'the story ended at "{ending}" without passing "{wanted}"'
                 lines = (
                     ("cause", cause),

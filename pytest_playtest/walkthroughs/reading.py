@@ -151,6 +151,8 @@ def _effect(words: Words) -> Expected:
             return Expected(sign=sign)
     if words.take(Sign.AT):
         return Expected(sign=Sign.AT, value=_point(words))
+    if words.take(Sign.SAYS):
+        return Expected(sign=Sign.SAYS, value=words.name("the words on screen"))
     if words.take(Sign.SCENE):
         return Expected(sign=Sign.SCENE, name=words.name("a scene"))
     name = "" if words.take("it") else words.name("an effect, such as Flags.met = true")

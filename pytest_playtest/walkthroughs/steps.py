@@ -64,6 +64,7 @@ class Sign(StrEnum):
     WORLD = "play goes on"
     MOVED = "the player is moved"
     AT = "the player is at"
+    SAYS = "the screen says"
 
 
 OF_VALUES = frozenset({Sign.IS, Sign.AT_LEAST, Sign.AT_MOST, Sign.RISES, Sign.FALLS})

@@ -83,6 +83,8 @@ def effect_of(effect: Expected, step: Step | None = None) -> str:
             return f"{'it' if effect.name in ('', own) else name} {sign}"
         case Sign.SCENE:
             return f"{sign} {name}"
+        case Sign.SAYS:
+            return f"{sign} {quoted(effect.value)}"
         case Sign.AT:
             return f"{sign} ({numbers(effect.value)})"
     return sign.value

@@ -31,6 +31,8 @@ class Guide:
         self.healed: dict[int, Step] = {}
         """By line, the steps as they would be written today."""
         self.missed: Doing | None = None
+        self.tells_of_milestones = True
+        """Whether they count as stages."""
         self.leads = True
         """Whether it has steps left that can be followed."""
         self._loop, self._rescue = loop, rescue
@@ -78,7 +80,8 @@ class Guide:
         for index, step in enumerate(self._steps):
             if step.verb is Verb.MILESTONE:
                 self.passed.append(step.text)
-                if step.text not in self._loop.session.story.stages:
+                story = self._loop.session.story
+                if self.tells_of_milestones and step.text not in story.stages + story.endings:
                     self._loop.session.pass_milestone(step.text)
                 yield None
                 continue

@@ -60,6 +60,8 @@ class Outlook:
         for index, expected in enumerate(self.effects):
             if expected.sign in OF_SCREENS:
                 came_about = self._shows(OF_SCREENS[expected.sign], attempt, now)
+            elif expected.sign is Sign.SAYS:
+                came_about = any(expected.value in text for text in effect.said)
             elif expected.sign in OF_VALUES and expected.name in effect.variables:
                 came_about = self._fits(expected, effect.variables[expected.name][1])
             else:
@@ -129,6 +131,8 @@ class Outlook:
                 return bool(name) and not now.shown.get(name, False)
             case Sign.SHOWS:
                 return now.shown.get(name, False)
+            case Sign.SAYS:
+                return any(expected.value in text for text in self._session.texts)
             case Sign.AT:
                 at = self._session.observation.position or ()
                 is_alike = len(at) == len(expected.value)

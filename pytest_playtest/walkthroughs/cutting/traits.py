@@ -21,7 +21,7 @@ _LEAST_TICKS = 10
 _LEAST_MOVING_PRESSES = 4
 _LONGEST_NAME = 40
 # Sentences change with the language, and serial numbers with every run.
-_NO_NAME = re.compile(r"\s.*\s|[.!?:\u2026\u3002]$|@|\d{7}")
+_NO_NAME = re.compile(r"\s.*\s|\s$|[.!?:\u2026\u3002]$|@|\d{7}")
 
 
 @dataclass

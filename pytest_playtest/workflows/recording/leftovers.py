@@ -1,6 +1,5 @@
 """What is worth keeping of a run that has ended: its whole way, or what a person played."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,8 +13,8 @@ from pytest_playtest.report.reader import read_events
 from pytest_playtest.run.following.stretches import folder_of_stretches
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.cutting.draft import Draft
+from pytest_playtest.walkthroughs.keeping import as_a_name, files_for, free_name
 from pytest_playtest.walkthroughs.steps import Verb
-from pytest_playtest.workflows.recording.keeping import files_for, free_name
 from pytest_playtest.workflows.recording.recorder import record
 from pytest_playtest.workflows.recording.rehearsal import Rehearsal
 from pytest_playtest.workflows.recording.watching import watch_a_run
@@ -63,12 +62,6 @@ def keep_stretches(run: Path, settings: Settings, say: Say) -> Iterator[str]:
         file, _ = files_for(free_name(as_a_name(stage), folder), folder)
         files.save(file, stretch)
         yield f"Kept {file}. The bot follows it when it is stuck there."
-
-
-def as_a_name(text: str) -> str:
-    """One that a walkthrough can have."""
-    name = re.sub(r"[\W_]+", "_", text).strip("_")[:60]
-    return "story" if name in ("", "none") else name
 
 
 def _turns_in(run: Path) -> Iterator[tuple[str, int, int]]:

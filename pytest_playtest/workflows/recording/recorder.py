@@ -11,8 +11,8 @@ from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.cutting.draft import Draft
+from pytest_playtest.walkthroughs.keeping import files_for, is_ours, write_test
 from pytest_playtest.walkthroughs.steps import Step, Verb, Walkthrough
-from pytest_playtest.workflows.recording.keeping import files_for, is_ours, write_test
 from pytest_playtest.workflows.recording.rehearsal import Rehearsal
 from pytest_playtest.workflows.recording.watching import Watched
 from pytest_playtest.workflows.scratch import scratch_run

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +28,30 @@ def free_name(name: str, folder: Path) -> str:
     return next(it for it in names if not any(map(Path.exists, files_for(it, folder))))
 
 
+def as_a_name(text: str) -> str:
+    """One that a walkthrough can have."""
+    name = re.sub(r"[\W_]+", "_", text).strip("_")[:60]
+    return "story" if name in ("", "none") else name
+
+
+def marker_options(logged: dict[str, object]) -> dict[str, object]:
+    """Those of a run's settings without which its game would play otherwise."""
+    options = {
+        name: logged[name] for name in ("env", "allow_errors", "language") if logged.get(name)
+    }
+    options |= {"seed": logged["seed"]} if logged["seed"] != 1 else {}
+    options |= {} if logged.get("adapter") else {"adapter": "none"}
+    return options
+
+
 def write_test(
-    test: Path, file: Path, walkthrough: Walkthrough, options: Mapping[str, Any]
+    test: Path,
+    file: Path,
+    walkthrough: Walkthrough,
+    options: Mapping[str, Any],
+    then: Sequence[str] = (),
 ) -> None:
-    """A short test, with the options that its walkthrough needs."""
+    """A short test, with the options that its walkthrough needs. It ends with `then`."""
     given = {"walkthrough": file.name.removesuffix(files.SUFFIX), **options}
     arguments = [f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in given.items()]
     marker = f"@pytest.mark.playtest({', '.join(arguments)})"
@@ -41,6 +61,7 @@ def write_test(
     lines += [
         f"    bot.reach({json.dumps(it, ensure_ascii=False)})" for it in walkthrough.milestones
     ]
+    lines += [f"    {statement}" for statement in then]
     try:
         write_whole(test, "\n".join(lines) + "\n")
     except OSError as error:

@@ -1,0 +1,1 @@
+"""Goes back, and takes what was not taken."""

@@ -1,0 +1,178 @@
+"""`bot.cover`: a search of every branch, and what it comes to."""
+
+from collections import defaultdict
+from functools import partial
+
+from pytest_playtest.core import coverage, events
+from pytest_playtest.core.coverage import Branch, Choices, Coverage, Path, Place
+from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.text import counted, one_line
+from pytest_playtest.report.reader import read_events
+from pytest_playtest.report.script_lines import lines_covered
+from pytest_playtest.run.plain_run import PlainRun
+from pytest_playtest.run.search import finds
+from pytest_playtest.run.search.dive import Brief
+from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
+from pytest_playtest.run.search.last_screens import Declared
+from pytest_playtest.run.search.search import Search
+from pytest_playtest.walkthroughs.retelling import steps_in
+
+Find = tuple[Node, Way, Path]
+
+_MOST_WALKTHROUGHS = 40
+_MOST_UNTRIED = 500
+_MOST_PLACES = 1000
+_KINDS: dict[Kind, coverage.Kind] = {
+    Kind.JUNCTION: "junction",
+    Kind.ENDING: "ending",
+    Kind.DEAD_END: "dead end",
+    Kind.GAME_OVER: "game over",
+    Kind.ERROR: "error",
+}
+
+
+def cover(
+    run: PlainRun, game_seconds: float, wall_seconds: float | None, declared: Declared
+) -> Coverage:
+    """Search on from where the run is. Raises PlaythroughFailed for an error on any branch."""
+    __tracebackhide__ = True
+    session = run.session
+    assert session is not None
+    run.verdict.want("every branch", is_stage=False)
+    if session.failure:
+        raise PlaythroughFailed(run.verdict.fail(session.failure).text)
+    search = Search(run, Brief(declared), game_seconds, wall_seconds)
+    search.go(Way(session.trace, run.beliefs, tuple(steps_in(read_events(run.folder)))))
+    graph = search.graph
+    _settle_stalls(run, search)
+    fatal = list(graph.fatal_moves())
+    groups = [_finds(graph, Kind.ENDING), _dead_ends(graph, fatal), _finds(graph, Kind.ERROR)]
+    endings, dead_ends, errors = _written(run, search, groups)
+    why = _why_incomplete(search)
+    result = Coverage(
+        endings=tuple(sorted(it.name for it in endings)),
+        complete=not why,
+        why_incomplete=why,
+        paths=endings,
+        dead_ends=dead_ends,
+        errors=errors,
+        choices=_choices(graph),
+        lines=lines_covered(run.settings.game, graph.lines),
+        states=len(graph.of_kind(Kind.JUNCTION)),
+        game_seconds=round(search.seconds),
+        map=_map(graph, fatal),
+    )
+    run.log.write(events.Covered(coverage=result, shown=tuple(sorted(graph.lines))))
+    remarks = [f"The search was not complete: {why}." * bool(why), search.parting]
+    remarks += [f"Dead end: {' > '.join(it.choices) or it.name}" for it in dead_ends]
+    for text in filter(None, remarks):
+        run.log.write(events.Noted(topic="finding", text=text))
+    _fail_on_errors(run, graph, errors)
+    return result
+
+
+def _settle_stalls(run: PlainRun, search: Search) -> None:
+    """In a story whose endings show themselves as such, a page that merely stays is a stall."""
+    graph = search.graph
+    has_plain_endings = bool(graph.of_kind(Kind.ENDING))
+    for node in graph.of_kind(Kind.PAGE):
+        node.kind = Kind.STALL if has_plain_endings else Kind.ENDING
+    stalls = graph.of_kind(Kind.STALL)
+    verdicts = search.each(partial(finds.is_stuck_for_good, run), stalls[:_MOST_WALKTHROUGHS])
+    for place, node in enumerate(stalls):
+        node.kind = Kind.DEAD_END if any(verdicts[place : place + 1]) else Kind.LOST
+
+
+def _finds(graph: Graph, kind: Kind) -> list[Find]:
+    named = {node.text: node for node in graph.of_kind(kind)[::-1]}.values()
+    return [(it, it.way, Path(name=it.text, choices=it.way.choices)) for it in named][::-1]
+
+
+def _dead_ends(graph: Graph, fatal: list[tuple[Node, str]]) -> list[Find]:
+    """One for each choice, in whichever states it is fatal."""
+    found: dict[tuple[str, str], Find] = {}
+    for node, move in sorted(fatal, key=lambda it: len(it[0].ways_on[it[1]].choices)):
+        way, after = node.ways_on[move], graph.nodes[node.edges[move]]
+        is_a_stall = after.kind is Kind.DEAD_END
+        then = "the game stands still" if is_a_stall else "no ending can be reached"
+        name = node.moves[move] if move != GO_ON else "".join(way.choices[-1:]) or GO_ON
+        detail = f'At "{one_line(node.text or node.stage, 120)}". After it, {then}.'
+        path = Path(name=name, choices=way.choices, detail=detail)
+        found.setdefault((node.screen, move), (after, way, path))
+    for node in list(graph.nodes.values())[:1]:
+        if node.kind is Kind.DEAD_END:
+            path = Path(name=node.text, detail="The game stands still before any choice.")
+            found["", ""] = node, node.way, path
+    return list(found.values())
+
+
+def _written(run: PlainRun, search: Search, groups: list[list[Find]]) -> list[tuple[Path, ...]]:
+    """Each is played from a fresh start before it is written."""
+    chosen = [find for group in groups for find in group[:_MOST_WALKTHROUGHS]]
+    played = search.each(lambda find: finds.walkthrough_to(run, *find[:2]), chosen)
+    paths = {}
+    for (node, _, path), walkthrough in zip(chosen, played, strict=True):
+        label = {Kind.ENDING: path.name, Kind.ERROR: "error"}.get(
+            node.kind, f"dead end {path.name}"
+        )
+        file = finds.write(run, walkthrough, node, label) if walkthrough else ""
+        detail = path.detail if file else f"{path.detail} It did not play again from a fresh start."
+        paths[id(path)] = path.model_copy(update={"walkthrough": file, "detail": detail.strip()})
+    return [tuple(paths.get(id(path), path) for *_, path in group) for group in groups]
+
+
+def _why_incomplete(search: Search) -> str:
+    graph = search.graph
+    if search.was_cut_short:
+        return f"the limit left {counted(sum(1 for _ in graph.frontier()), 'move')} untried"
+    if lost := graph.of_kind(Kind.LOST):
+        return f'the bot got no further at "{one_line(lost[0].text, 80)}"'
+    return ""
+
+
+def _choices(graph: Graph) -> Choices:
+    labels = {
+        (node.screen, move): f"{one_line(node.text or node.stage, 60)} > {label}"
+        for node in graph.nodes.values()
+        for move, label in node.moves.items()
+        if move != GO_ON
+    }
+    untried = [label for key, label in labels.items() if not graph.taken[key]]
+    taken = len(labels) - len(untried)
+    return Choices(offered=len(labels), taken=taken, untried=tuple(untried[:_MOST_UNTRIED]))
+
+
+def _map(graph: Graph, fatal: list[tuple[Node, str]]) -> tuple[Place, ...]:
+    def look_of(node: Node) -> str:
+        return node.screen if node.kind is Kind.JUNCTION else f"{node.kind} {node.text}"
+
+    alike = defaultdict(list)
+    for node in graph.nodes.values():
+        alike[look_of(node)].append(node)
+    numbers = {look: number for number, look in enumerate(list(alike)[:_MOST_PLACES])}
+    is_fatal, places = {(node.screen, move) for node, move in fatal}, []
+    for look in numbers:
+        nodes, branches = alike[look], []
+        for move, label in {k: v for node in nodes for k, v in node.moves.items()}.items():
+            looks = (look_of(graph.nodes[it.edges[move]]) for it in nodes if move in it.edges)
+            to = tuple(dict.fromkeys(numbers[it] for it in looks if it in numbers))
+            branches.append(Branch(label=label, to=to, is_fatal=(look, move) in is_fatal))
+        first, kind = nodes[0], _KINDS.get(nodes[0].kind, "unexplored")
+        places.append(
+            Place(kind=kind, stage=first.stage, text=first.text, branches=tuple(branches))
+        )
+    return tuple(places)
+
+
+def _fail_on_errors(run: PlainRun, graph: Graph, errors: tuple[Path, ...]) -> None:
+    __tracebackhide__ = True
+    for node in graph.of_kind(Kind.ERROR):
+        for error in node.errors:
+            run.log.write(events.Errored(error=error))
+    for node, path in zip(graph.of_kind(Kind.ERROR), errors[:1], strict=False):
+        assert node.failure is not None
+        lines = (
+            ("choices", " > ".join(path.choices)),
+            ("steps", path.walkthrough and str(run.folder / path.walkthrough)),
+        )
+        raise PlaythroughFailed(run.verdict.fail(node.failure.adding(*lines)).text)

@@ -1,0 +1,107 @@
+"""Confirms what a search has found, and writes each find as a walkthrough with its test."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from pytest_playtest.agent import stall
+from pytest_playtest.core.failure import Category, Stop
+from pytest_playtest.core.observation import Mode
+from pytest_playtest.engine.session import DoesNotRepeat
+from pytest_playtest.run.following.follower import Follower
+from pytest_playtest.run.inquest import Inquest
+from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.run.plain_run import PlainRun
+from pytest_playtest.run.replay.cues import Staging, cues_for
+from pytest_playtest.run.search.aside import fresh_play
+from pytest_playtest.run.search.graph import Kind, Node, Way
+from pytest_playtest.run.search.sameness import screen_of
+from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.cutting.tape import Tape
+from pytest_playtest.walkthroughs.keeping import (
+    as_a_name,
+    files_for,
+    free_name,
+    marker_options,
+    write_test,
+)
+from pytest_playtest.walkthroughs.steps import Step, Verb, Walkthrough
+
+FOLDER = "found"
+
+_PATIENCE_SECONDS = 30
+_AFTERMATH = Step(verb=Verb.WAIT, seconds=1)
+
+
+def is_stuck_for_good(run: PlainRun, node: Node) -> bool:
+    """Whether a stall outlasts all the rules' patience, in a way that would stop a person too."""
+    with fresh_play(run, node.way.beliefs) as loop, suppress(DoesNotRepeat):
+        loop.restore(node.way.trace)
+        if not loop.play(_stays(loop)):
+            return False
+        now, is_after_a_reply = loop.now, bool(node.way.choices)
+        if now.position is None and not (now.usable or now.things) and is_after_a_reply:
+            return True
+        return (
+            Inquest(loop, is_hasty=False).failure(Stop.BLOCKED, "", "").category is Category.STORY
+        )
+    return False
+
+
+def walkthrough_to(run: PlainRun, node: Node, way: Way) -> Walkthrough | None:
+    """Steps if they get there from a fresh start, or else raw input. None if neither does."""
+    steps = way.steps + (_AFTERMATH,) * (node.kind is Kind.ERROR)
+    if _leads_there(run, node, steps):
+        return Walkthrough(steps=steps)
+    with fresh_play(run, way.beliefs) as loop, suppress(DoesNotRepeat):
+        first = loop.now.frame
+        loop.restore(way.trace)
+        tape = Tape(cues_for(loop.session.recording, Staging()), first, ())
+        clip = Step(verb=Verb.CLIP, clip=tape.clip(first, way.frames + 1, goes_on=False))
+        steps = (clip, *(it for it in steps[-1:] if it.verb is Verb.WAIT))
+        if _leads_there(run, node, steps):
+            return Walkthrough(steps=steps)
+    return None
+
+
+def write(run: PlainRun, walkthrough: Walkthrough, node: Node, label: str) -> str:
+    """Returns the file's name from the run's folder. Its test fails until the fault is mended."""
+    is_an_ending = node.kind is Kind.ENDING
+    milestone = node.text if is_an_ending else "the error" if node.failure else "the dead end"
+    folder = run.folder / FOLDER
+    name = free_name(as_a_name(label), folder)
+    file, test = files_for(name, folder)
+    steps = (*walkthrough.steps, Step(verb=Verb.MILESTONE, text=milestone))
+    walkthrough = walkthrough.model_copy(update={"steps": steps})
+    files.save(file, walkthrough)
+    check = [] if is_an_ending or node.failure else ["assert bot.cover().endings"]
+    write_test(test, file, walkthrough, marker_options(run.settings.for_the_log()), check)
+    return Path(FOLDER, file.name).as_posix()
+
+
+def _leads_there(run: PlainRun, node: Node, steps: tuple[Step, ...]) -> bool:
+    with fresh_play(run) as loop:
+        loop.beliefs.knows_the_way = True
+        follower, session = Follower(loop, Walkthrough(steps=steps)), loop.session
+        follower.patience = _PATIENCE_SECONDS
+        holds = all(
+            loop.play(follower.do(follower.begin(step, steps[place + 1 :])))
+            for place, step in enumerate(steps)
+        )
+        if node.failure or (session.failure and not session.failure.is_a_clean_quit):
+            return (session.failure and session.failure.signature) == (
+                node.failure and node.failure.signature
+            )
+        is_a_stage = node.kind is Kind.ENDING and node.text == node.stage
+        return holds and (node.text in session.stages or not is_a_stage)
+
+
+def _stays(loop: Loop) -> Objective[bool]:
+    screen = screen_of(loop.now)
+    while (decision := loop.by_rule()) and not stall.overdue(loop.now, loop.memory):
+        attempt = yield decision
+        has_moved = attempt.before.position != loop.now.position and not loop.memory.immobile
+        if loop.session.has_ended or screen_of(loop.now) != screen:
+            return False
+        if has_moved and loop.now.mode is Mode.WORLD:
+            return False
+    return True

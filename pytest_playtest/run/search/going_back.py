@@ -1,0 +1,82 @@
+"""For a `reach` that is stuck: goes back over its latest choices, and takes others."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from pytest_playtest.core import events
+from pytest_playtest.core.observation import FPS, Mode
+from pytest_playtest.core.steps import Purpose
+from pytest_playtest.core.text import one_line
+from pytest_playtest.core.trace import Step, Trace
+from pytest_playtest.engine.session import DoesNotRepeat
+from pytest_playtest.run.loop import Loop
+from pytest_playtest.run.plain_run import PlainRun
+from pytest_playtest.run.search.dive import Brief
+from pytest_playtest.run.search.graph import Kind, Way
+from pytest_playtest.run.search.search import Search
+
+_STAGES_BACK = 2
+_MOST_TOLD = 8
+
+
+class GoingBack:
+    """All the searches of one run share its limit."""
+
+    def __init__(self, run: PlainRun) -> None:
+        self._run = run
+        self._seconds_left = run.settings.search
+        self._known: set[str] = set()
+
+    def __call__(self, is_done: Callable[[Loop], object], since: int) -> bool:
+        """Returns whether the run has been brought somewhere better. `since` steps of it stay."""
+        run, loop = self._run, self._run.loop
+        assert loop is not None
+        session, now = loop.session, loop.now
+        is_frozen = (
+            now.position is not None and now.mode is not Mode.MENU and loop.memory.is_held(now)
+        )
+        root = _root(session.trace, since)
+        # Another reply might free a frozen player, and hide the fault.
+        if root is None or is_frozen or session.handovers:
+            return False
+        if (root[-1].frame / FPS if root else 0) * 2 >= self._seconds_left:
+            return False
+        self._known.update(session.stages)
+        story, known = session.story, set(self._known)
+
+        def is_there(other: Loop) -> bool:
+            news = set(other.session.stages) - known
+            return bool(is_done(other) or (news & set(story.stages)) - set(story.endings))
+
+        search = Search(run, Brief(tries_things=False, is_there=is_there), self._seconds_left)
+        search.go(Way(root, run.beliefs))
+        self._seconds_left -= search.seconds
+        for node in search.graph.of_kind(Kind.ERROR):
+            self._note(
+                "finding", f"Another choice fails: {' > '.join(node.way.choices)}: {node.text}"
+            )
+        if search.arrival is None:
+            return False
+        with suppress(DoesNotRepeat):
+            loop.restore(search.arrival.trace)
+        choices = one_line(" > ".join(search.arrival.choices[-_MOST_TOLD:]))
+        self._note("recovery", f'Stuck at "{now.stage}", the bot went back and chose: {choices}')
+        return True
+
+    def _note(self, topic: events.Topic, text: str) -> None:
+        self._run.log.write(events.Noted(topic=topic, text=text))
+
+
+def _root(trace: Trace, since: int) -> Trace | None:
+    """Up to the first guess among several replies in the latest stages, if there was one."""
+    changes = [place for place, step in enumerate(trace) if step.effect.stage]
+    guesses = [place for place, step in enumerate(trace) if place >= since and _is_a_guess(step)]
+    before = [place for place in changes if guesses and place < guesses[-1]]
+    start = before[-_STAGES_BACK] if len(before) >= _STAGES_BACK else -1
+    return next((trace[:place] for place in guesses if place > start), None)
+
+
+def _is_a_guess(step: Step) -> bool:
+    has_others = any(name.startswith("choose:") for name in step.alternatives)
+    is_chosen = step.decision.action.skill == "choose" and step.decision.purpose is Purpose.GUESS
+    return is_chosen and has_others

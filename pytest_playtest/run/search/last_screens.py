@@ -1,0 +1,120 @@
+"""Tells an ending from a game over and from a stall."""
+
+from dataclasses import dataclass, field
+
+from pytest_playtest.core.lexicon import says
+from pytest_playtest.core.observation import Mode, Observation, Sense, Story
+from pytest_playtest.core.text import one_line
+from pytest_playtest.run.search.graph import Kind
+from pytest_playtest.run.search.moves import is_a_command
+
+End = tuple[Kind, str]
+"""With its name."""
+
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True)
+class Declared:
+    """Stages whose kind the test has named."""
+
+    endings: tuple[str, ...] = ()
+    dead_ends: tuple[str, ...] = ()
+    game_overs: tuple[str, ...] = ()
+
+
+@dataclass
+class Leg:
+    """What has been seen since the last junction."""
+
+    start: Observation
+    stages: list[str] = field(default_factory=list)
+    line: str = ""
+    """The latest words on screen."""
+
+    def see(self, now: Observation, said: tuple[str, ...] = ()) -> None:
+        """Take in the game as it is."""
+        if now.stage not in ("", self.start.stage, *self.stages):
+            self.stages.append(now.stage)
+        if now.mode is Mode.DIALOGUE or now.mode is Mode.BUSY:
+            self.line = (now.mode is Mode.DIALOGUE and now.text) or " ".join(said) or self.line
+
+
+def title_of(seen: Observation) -> tuple[str, ...]:
+    """What a title screen is known by, whether or not it offers Continue."""
+    starts = [it.label for it in seen.options if it.sense is Sense.START]
+    return (seen.scene, *starts) if starts and seen.mode is Mode.MENU else ()
+
+
+def is_a_last_screen(seen: Observation) -> bool:
+    """Whether its buttons only quit, begin again or retry."""
+    if seen.mode is Mode.WORLD or not seen.usable:
+        return False
+    anew = [it for it in seen.usable if says("endings.anew", it.label) or _retries(it.label)]
+    rest = [it for it in seen.usable if it not in anew and it.kind != "setting"]
+    has_ended = _says_so("endings.last", seen) or _says_so("endings.lost", seen)
+    is_over_the_world = seen.position is not None and not (has_ended or anew)
+    is_asked = seen.mode is Mode.DIALOGUE and not has_ended
+    return all(map(is_a_command, rest)) and not (is_over_the_world or is_asked)
+
+
+class Judge:
+    """Where the adapter or the test names the endings, nothing else is one."""
+
+    def __init__(self, story: Story, declared: Declared) -> None:
+        self._endings = (*story.endings, *declared.endings)
+        self._guesses = not story.endings
+        self._declared = declared
+
+    def at_once(
+        self, stages: list[str], now: Observation, leg: Leg, title: tuple[str, ...]
+    ) -> End | None:
+        """What needs no waiting to be sure of. `stages` are all that this play has seen."""
+        for stage in stages:
+            if stage in self._endings:
+                return Kind.ENDING, stage
+            if stage in self._declared.dead_ends:
+                return Kind.DEAD_END, stage
+            if stage in self._declared.game_overs:
+                return Kind.GAME_OVER, stage
+        if title and title_of(now) == title:
+            return self.left(leg, but=now.stage)
+        is_rolling = leg.stages and says("endings.credits", now.stage)
+        return self.left(leg) if is_rolling and self._guesses else None
+
+    def left(self, leg: Leg, but: str = "") -> End:
+        """The story has handed over to the title or the credits, or the game has quit."""
+        stages = [it for it in leg.stages if it != but]
+        if not self._guesses:
+            return Kind.GAME_OVER, stages[-1] if stages else "back at the start"
+        named = [it for it in stages if not says("endings.credits", it)]
+        telling = [it for it in named if says("endings.last", it)]
+        return Kind.ENDING, (telling or named or stages or [_page(leg.start, leg.line)])[-1]
+
+    def stays(self, now: Observation, leg: Leg) -> End:
+        """Nothing more comes of waiting or of any key."""
+        words = now.text or leg.line
+        name = leg.stages[-1] if leg.stages else _page(now, words)
+        has_lost = _says_so("endings.lost", now)
+        if any(_retries(it.label) or (has_lost and not is_a_command(it)) for it in now.usable):
+            return Kind.GAME_OVER, name
+        has_moved_on = now.scene != leg.start.scene and now.position is None
+        is_told = says("endings.last", f"{words} {' '.join(leg.stages[-1:])}") or has_lost
+        if self._guesses and (is_told or has_moved_on or is_a_last_screen(now)):
+            return Kind.ENDING, name
+        is_a_page = words not in ("", leg.start.text) and now.position is None
+        if self._guesses and (is_a_page or (leg.stages and now.position is None)):
+            return Kind.ENDING if leg.stages else Kind.PAGE, name
+        return Kind.STALL, name
+
+
+def _retries(label: str) -> bool:
+    return says("endings.retry", label)
+
+
+def _says_so(topic: str, seen: Observation) -> bool:
+    return says(topic, f"{seen.text} {seen.stage} {seen.interface}")
+
+
+def _page(seen: Observation, words: str) -> str:
+    return f"{seen.stage}: {one_line(words, _LONGEST_NAME)}" if words else seen.stage

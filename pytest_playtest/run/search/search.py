@@ -1,0 +1,145 @@
+"""Sends out dives in rounds, until nothing is left to try or the time is up.
+
+A round always has the same dives, however many cores play them, and they are merged in order. So
+the same seed and the same limit in game time give the same result.
+"""
+
+import os
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from typing import TypeVar
+
+from pytest_playtest.core.observation import FPS
+from pytest_playtest.run.following.guide import Guide
+from pytest_playtest.run.plain_run import PlainRun
+from pytest_playtest.run.search.aside import fresh_play
+from pytest_playtest.run.search.dive import Brief, Dive, Task
+from pytest_playtest.run.search.graph import GO_ON, Graph, Node, Way
+from pytest_playtest.run.search.traveller import Traveller
+from pytest_playtest.walkthroughs import files
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_DIVES_IN_A_ROUND = 6
+_LEAST_SECONDS_ONWARD = 20
+# A launch costs about as much wall time as this much play.
+_LAUNCH_SECONDS = 10
+_OFTEN = 3
+_PULSE_SECONDS = 0.5
+
+
+class Search:
+    """Of one run's game, from the end of one way."""
+
+    def __init__(
+        self, run: PlainRun, brief: Brief, game_seconds: float, wall_seconds: float | None = None
+    ) -> None:
+        self.graph = Graph()
+        self.seconds = 0.0
+        """Of game time, in all its plays together."""
+        self.plays = 0
+        self.arrival: Way | None = None
+        self.parting = ""
+        self.was_cut_short = False
+        self._run, self._limit = run, game_seconds
+        self._until = time.monotonic() + (wall_seconds or float("inf"))
+        self._interrupted = threading.Event()
+        self._brief = replace(brief, must_stop=self._must_stop)
+        self._caps: dict[str, float] = {}
+
+    def go(self, root: Way) -> None:
+        """Until it is exhausted, has arrived, or is out of time."""
+        lead = root.frames / FPS + self._run.settings.duration
+        tasks = [Task(root, min(lead, self._limit))]
+        while tasks and not (self.arrival or self._must_stop()):
+            for dive in self.each(self._dive, tasks):
+                self._merge(dive)
+            tasks = self._next_round()
+        self.was_cut_short = not self.graph.nodes or any(self.graph.frontier())
+
+    def each(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        """Do the work for each item on all cores, showing progress meanwhile."""
+        pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _DIVES_IN_A_ROUND))
+        try:
+            futures = [pool.submit(work, item) for item in items]
+            while wait(futures, _PULSE_SECONDS).not_done:
+                self._show_progress()
+            self._show_progress()
+            return [future.result() for future in futures]
+        except BaseException:
+            self._interrupted.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def check(self, *_pulse: object) -> None:
+        """For a play in another thread, which Ctrl-C does not reach."""
+        if self._interrupted.is_set():
+            raise KeyboardInterrupt
+
+    def _must_stop(self) -> bool:
+        self.check()
+        return time.monotonic() >= self._until
+
+    def _dive(self, task: Task) -> Dive:
+        dive, settings = Dive(self.graph, self._caps, self._brief, task), self._run.settings
+        with fresh_play(self._run, task.way.beliefs if task.way.trace else None) as loop:
+            loop.session.on_pulse, guide = self.check, None
+            if settings.walkthrough and not (task.node or task.way.trace):
+                guide = Guide(loop, settings.walkthrough, files.load(settings.walkthrough))
+                guide.tells_of_milestones = False
+            dive.play(Traveller(loop, task.way, self._brief.declared, guide))
+        return dive
+
+    def _merge(self, dive: Dive) -> None:
+        self.graph.merge(dive.found)
+        self.graph.taken += dive.taken
+        self.graph.lines |= dive.lines
+        for name, cap in dive.sameness.caps.items():
+            self._caps[name] = min(cap, self._caps.get(name, cap))
+        self.seconds += dive.seconds + _LAUNCH_SECONDS
+        self.plays += 1
+        self.arrival, self.parting = self.arrival or dive.arrival, self.parting or dive.parting
+
+    def _next_round(self) -> list[Task]:
+        left, taken = self._limit - self.seconds, Counter(self.graph.taken)
+
+        def cost(node: Node) -> float:
+            return node.way.frames / FPS + _LEAST_SECONDS_ONWARD
+
+        def rank(entry: tuple[Node, str]) -> tuple[float, int]:
+            """What is new comes first, and replies before things. Endings lie deep."""
+            node, move = entry
+            times = min(taken[node.screen, move], _OFTEN)
+            is_a_thing = GO_ON in node.moves and move != GO_ON
+            return times + 1.5 * is_a_thing, node.way.frames * (1 if times else -1)
+
+        frontier = [it for it in self.graph.frontier() if cost(it[0]) <= left]
+        picked: list[tuple[Node, str]] = []
+        while frontier and len(picked) < _DIVES_IN_A_ROUND:
+            node, move = best = min(frontier, key=rank)
+            if max(cost(it) for it, _ in (*picked, best)) * (len(picked) + 1) > left:
+                break
+            frontier = [it for it in frontier if it is not best]
+            picked.append(best)
+            taken[node.screen, move] += 1
+        return [
+            Task(
+                node.way,
+                min(left / len(picked), cost(node) + self._run.settings.duration),
+                node.key,
+                move,
+                number,
+            )
+            for number, (node, move) in enumerate(picked)
+        ]
+
+    def _show_progress(self) -> None:
+        untried = sum(1 for _ in self.graph.frontier())
+        told = f"{len(self.graph.nodes):,} states with {untried:,} moves untried"
+        self._run.on_pulse(self.seconds, told)

@@ -1,0 +1,224 @@
+"""Plays from one junction to the next. The rules say when a choice is due, and a dive which."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pytest_playtest.agent import stall
+from pytest_playtest.agent.actions import PROBE, SURVEY, waiting
+from pytest_playtest.agent.beliefs.buttons import find
+from pytest_playtest.core import events
+from pytest_playtest.core.beats import Lookup
+from pytest_playtest.core.failure import ScriptError
+from pytest_playtest.core.observation import Mode
+from pytest_playtest.core.skills import WORLD_SKILLS
+from pytest_playtest.core.steps import Action, Attempt, Decision
+from pytest_playtest.run.following.guide import Guide
+from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.run.search import last_screens, moves
+from pytest_playtest.run.search.graph import Kind, Way
+from pytest_playtest.run.search.last_screens import Declared, End, Judge, Leg
+from pytest_playtest.run.search.sameness import screen_of
+from pytest_playtest.walkthroughs.retelling import paging, steps_for
+from pytest_playtest.walkthroughs.steps import Expected, Sign, Step, Verb
+
+RULE = "search"
+
+# Game seconds with nothing new on screen, after which it is taken to stay.
+_PATIENCE = 100
+_BRIEF_PATIENCE = 6
+_LONGEST_WORDS = 80
+
+
+class Traveller:
+    """Keeps the way that it has come, as a trace and as the steps of a walkthrough."""
+
+    def __init__(self, loop: Loop, way: Way, declared: Declared, guide: Guide | None) -> None:
+        self.loop = loop
+        self.lines: set[str] = set()
+        self.errors: list[ScriptError] = []
+        self.advice: Decision | None = None
+        """What the walkthrough or the rules would do at this junction."""
+        self.knows_it_stays: Callable[[str], bool] = lambda _stillness: False
+        self._origin = self._way = way
+        self._judge = Judge(loop.session.story, declared)
+        self._guide = guide
+        self._leg = Leg(loop.now)
+        self._pages: tuple[Step, ...] = ()
+        self._first_stages: list[str] | None = None
+        self._cause = ""
+        self._is_free = False
+        loop.log.listen(self._notice)
+
+    @property
+    def way(self) -> Way:
+        """Until now. Its beginning is shared with the way that it set out from."""
+        trace, first = self.loop.session.trace, self._origin.trace
+        is_the_same = [it.state_key for it in trace[: len(first)]] == [it.state_key for it in first]
+        shared = first + trace[len(first) :] if is_the_same else trace
+        return replace(self._way, trace=shared, beliefs=self.loop.beliefs)
+
+    @property
+    def stillness(self) -> str:
+        """Stands for this screen, and for the choice that led to it."""
+        return f"{self._cause} {screen_of(self.loop.now)} {self._leg.line}"
+
+    def way_to_the_end(self, kind: Kind) -> Way:
+        """With a last step that shows the end to have come."""
+        last, now = self._pages, self.loop.now
+        if kind in (Kind.ENDING, Kind.PAGE, Kind.GAME_OVER):
+            level = self.loop.session.look_up(Lookup()).level
+            words = (self._leg.line or now.text).partition("\n")[0][:_LONGEST_WORDS]
+            effects = [Expected(sign=Sign.SAYS, value=words)] * bool(words)
+            if level and now.scene != self._leg.start.scene:
+                is_left = last_screens.title_of(now) == self._way.title != ()
+                effects = [*effects * is_left, Expected(sign=Sign.SCENE, name=level)]
+            within = round(now.elapsed - self._leg.start.elapsed) + 1
+            if effects and level:
+                last = (Step(verb=Verb.WAIT, within=min(within, 60), effects=tuple(effects)),)
+        return replace(self.way, steps=self._way.steps + last)
+
+    def moves(self, *, tries_things: bool) -> dict[str, Action]:
+        """Those of the junction that it is at, but for going on."""
+        now = self.loop.now
+        if now.mode is not Mode.WORLD:
+            return moves.replies_on(now)
+        return moves.uses_in(now, self.loop.memory) if tries_things else {}
+
+    def advises(self, action: Action) -> bool:
+        """Whether this is what the walkthrough or the rules would do."""
+        own = self.advice.action if self.advice else None
+        return own is not None and (own.skill, own.target) == (action.skill, action.target)
+
+    def set_out(self) -> None:
+        """Leave a junction in the world to the rules."""
+        self._leave("")
+        if self.loop.now.goals and self.advice is None:
+            self.loop.memory.begin_again(self.loop.now, firm=True)
+
+    def choose(self, decision: Decision, label: str) -> Objective[Attempt]:
+        """Leave a junction by one of its moves."""
+        self._leave(label)
+        self._way = replace(self._way, choices=(*self._way.choices, label))
+        if decision is not self.advice:
+            self._guide, self.loop.beliefs.knows_the_way = None, False
+        attempt = yield from self._take(decision)
+        # Or the rules would tire of a hub, and press a key on it.
+        self.loop.memory.tally.begin_again(firm=False)
+        return attempt
+
+    def travel(
+        self, must_stop: Callable[[], bool], *, goes_on: bool, surveys: bool
+    ) -> Objective[End | None]:
+        """Returns the end that the story has come to, or None at a junction."""
+        loop, seen_at = self.loop, dict[str, float]()
+        while not (end := self._end()) and not must_stop():
+            now = loop.now
+            seen_at.setdefault(f"{now.mode} {now.stage} {now.text} {screen_of(now)}", now.elapsed)
+            is_held = loop.memory.is_held(now)
+            is_last = self._way.has_begun and last_screens.is_a_last_screen(now)
+            still = now.elapsed - max(seen_at.values()) if is_held else 0
+            is_brief = is_last or (still >= _BRIEF_PATIENCE and self.knows_it_stays(self.stillness))
+            if still >= (_BRIEF_PATIENCE if is_brief else _PATIENCE):
+                return self._stays()
+            if is_last or (not is_held and not goes_on and self._looks_round(surveys)):
+                yield from self._look_round(is_last)
+                continue
+            decision = self._advise()
+            if is_held and (decision is None or decision.action.arguments.real):
+                return None if self._is_a_junction(None) else self._stays()
+            if self._is_a_junction(decision) and not (goes_on and decision and not is_held):
+                return None
+            assert decision is not None
+            effect = (yield from self._take(decision)).effect
+            goes_on &= not (effect.changes or effect.went or effect.mode)
+        return end
+
+    def _notice(self, event: events.Event) -> None:
+        if isinstance(event, events.Errored) and not event.allowed:
+            self.errors.append(event.error)
+
+    def _end(self) -> End | None:
+        session, now, way = self.loop.session, self.loop.now, self._way
+        self._first_stages = self._first_stages or session.stages[:-1] * bool(way.trace) or [""]
+        stages = [it for it in session.stages if it not in self._first_stages]
+        if session.failure and not session.failure.is_a_clean_quit:
+            return Kind.ERROR, dict(session.failure.lines).get("cause", session.failure.kind)
+        if not way.has_begun:
+            title = way.title or last_screens.title_of(now)
+            has_begun = now.mode is Mode.DIALOGUE or now.position is not None
+            self._way = way = replace(way, title=title, has_begun=has_begun and not now.paused)
+            self._leg = Leg(now)
+        end = self._judge.at_once(stages, now, self._leg, way.title if way.has_begun else ())
+        return end or (self._judge.left(self._leg) if session.has_ended else None)
+
+    def _stays(self) -> End:
+        if not self._way.has_begun:
+            return Kind.LOST, "the bot never got into the game"
+        return self._judge.stays(self.loop.now, self._leg)
+
+    def _looks_round(self, surveys: bool) -> bool:
+        """Only a key shows that the player is free, and only a survey all that is about."""
+        now, last = self.loop.now, self.loop.session.trace[-1:]
+        is_unprobed = now.position is not None and not (self._is_free or now.pointing)
+        has_surveyed = now.surveyed or any(it.decision.action == SURVEY for it in last)
+        return not self.loop.memory.agenda.routine and (
+            is_unprobed or (surveys and not has_surveyed)
+        )
+
+    def _look_round(self, is_last: bool) -> Objective[None]:
+        now = self.loop.now
+        probes = now.position is not None and not (self._is_free or now.pointing)
+        action = waiting(2) if is_last else PROBE if probes else SURVEY
+        yield Decision(action=action, rationale="to see how things stand", rule=RULE)
+        self._is_free |= action == PROBE
+
+    def _advise(self) -> Decision | None:
+        loop = self.loop
+        while self.advice is None and self._guide and self._guide.leads:
+            self.advice = self._guide.decide()
+        if self.advice is None and not stall.overdue(loop.now, loop.memory):
+            self.advice = loop.by_rule()
+        return self.advice
+
+    def _is_a_junction(self, decision: Decision | None) -> bool:
+        now, memory = self.loop.now, self.loop.memory
+        if decision and (memory.agenda.routine or decision.action.arguments.then is not None):
+            return False
+        if not memory.is_held(now):
+            return decision is None or decision.action.skill not in ("probe", "survey", "type")
+        if decision and (decision.action.skill != "choose" or self._is_settled(decision)):
+            return False
+        is_before = not self._way.has_begun and moves.comes_before_the_story(now)
+        return len(moves.replies_on(now)) > 1 and not is_before
+
+    def _is_settled(self, decision: Decision) -> bool:
+        """By the test, or by what a bench or a shop was used for."""
+        now, memory = self.loop.now, self.loop.memory
+        wishes = (find(now.options, wish) for wish in memory.style.choices)
+        is_wished = any(it and it.id == decision.action.target for it in wishes)
+        return is_wished or (now.mode is Mode.MENU and bool(memory.agenda.replies))
+
+    def _leave(self, label: str) -> None:
+        self._leg, self._cause = Leg(self.loop.now), f"{screen_of(self.loop.now)} {label}"
+        self._way = replace(self._way, has_begun=True)
+
+    def _take(self, decision: Decision) -> Objective[Attempt]:
+        before, self.advice = self.loop.now, None
+        attempt = yield decision
+        now, outcome = self.loop.now, attempt.outcome
+        if self._guide:
+            self._guide.see(attempt)
+        steps = tuple(steps_for(attempt.action, outcome.result, outcome.found, before, now))
+        pages = paging(attempt.action, outcome.found, before) if not outcome.result.failed else ()
+        self._pages = () if steps else (*self._pages, *pages)
+        self._way = replace(self._way, steps=self._way.steps + steps)
+        self._leg.see(now, outcome.said)
+        self._is_free = now.mode is Mode.WORLD and (
+            self._is_free or attempt.action.skill in ("goto", "roam")
+        )
+        self._is_free &= not (attempt.action.skill in WORLD_SKILLS and outcome.changes)
+        spoken = [it.text for it in (before, now) if it.mode is Mode.DIALOGUE]
+        self.lines.update(
+            filter(None, (*spoken, *outcome.said, *(it.text for it in before.options)))
+        )
+        return attempt

@@ -1,0 +1,94 @@
+"""The bot's own actions as the steps of a walkthrough."""
+
+from collections.abc import Iterable, Iterator
+
+from pytest_playtest.core import events
+from pytest_playtest.core.observation import FPS, Mode, Observation, Thing
+from pytest_playtest.core.skills import Evidence, read_evidence
+from pytest_playtest.core.steps import Action, Result
+from pytest_playtest.walkthroughs.finding import option_target, rounded
+from pytest_playtest.walkthroughs.steps import Clip, Step, Target, Verb
+
+_VERBS = {"use": Verb.USE, "goto": Verb.GO, "fight": Verb.FIGHT, "follow": Verb.FOLLOW}
+_LEAST_WAIT = 2
+
+
+def steps_for(
+    action: Action, result: str, found: Evidence, before: Observation, after: Observation
+) -> Iterator[Step]:
+    """Paging is left to whoever follows them, and what came to nothing is left out."""
+    key, arguments = found.answered_by or "".join(found.pressed[-1:]), action.arguments
+    has_walked = after.position not in (None, before.position) and after.area == before.area
+    option = next((it for it in before.options if it.id == action.target), None)
+    if action.skill == "clip":
+        clip = Clip(frames=round(arguments.seconds * FPS), inputs=arguments.inputs)
+        yield Step(verb=Verb.CLIP, clip=clip)
+    elif result not in (Result.DONE, Result.NO_EFFECT, Result.INTERRUPTED):
+        return
+    elif action.skill == "choose" and option and (found.pressed or result != Result.INTERRUPTED):
+        if before.mode is not Mode.DIALOGUE or len(before.usable) > 1:
+            yield Step(verb=Verb.CHOOSE, target=option_target(option, before.options))
+    elif action.skill == "type" and option:
+        target = option_target(option, before.options)
+        text = arguments.text or option.value
+        yield Step(verb=Verb.TYPE, target=target, text=text, submits=arguments.submit)
+    elif action.skill == "press" and (key or action.target):
+        yield Step(verb=Verb.PRESS, key=key or action.target, screen=before.mode)
+    elif action.skill == "wait" and before.mode is after.mode is Mode.WORLD:
+        seconds = round(after.elapsed - before.elapsed, 1)
+        yield from [Step(verb=Verb.WAIT, seconds=seconds)] * (seconds >= _LEAST_WAIT)
+    elif action.skill in _VERBS and (result != Result.INTERRUPTED or not has_walked):
+        yield from _at_a_thing(action, key, before)
+    elif action.skill in (*_VERBS, "roam") and has_walked:
+        yield Step(verb=Verb.GO, target=Target(at=rounded(after.position or ())))
+
+
+def paging(action: Action, found: Evidence, before: Observation) -> Iterator[Step]:
+    """A key that paged on, for where the very press matters."""
+    if action.skill == "advance" and (key := found.answered_by or "".join(found.pressed[-1:])):
+        yield Step(verb=Verb.PRESS, key=key, screen=before.mode)
+
+
+def steps_in(log: Iterable[events.Event | None]) -> list[Step]:
+    """Those of a run, less what it went back on."""
+    told: list[tuple[int, Step]] = []
+    pages: list[Step] = []
+    before, kinds = Observation(), dict[str, Thing]()
+    action: Action | None = None
+    acted: events.Acted | None = None
+    for event in (*log, None):
+        if isinstance(event, events.Decided):
+            action, acted = event.details, None
+        elif isinstance(event, events.Acted):
+            acted = event
+        elif isinstance(event, events.Restored):
+            told = [it for it in told if it[0] <= event.frame]
+        elif isinstance(event, events.Observed):
+            after = event.observation
+            if action and acted:
+                found = read_evidence(acted.evidence)
+                steps = list(steps_for(action, acted.result, found, before, after))
+                pages = [] if steps else [*pages, *paging(action, found, before)]
+                told += [(event.frame, step) for step in steps]
+                action = None
+            kinds |= {thing.id: thing for thing in after.things}
+            before = after.model_copy(update={"things": tuple(kinds.values())})
+    if action:  # The game died in it.
+        told += [(0, it) for it in steps_for(action, Result.DONE, Evidence(), before, before)]
+    return [*(step for _, step in told), *pages]
+
+
+def _at_a_thing(action: Action, key: str, seen: Observation) -> Iterator[Step]:
+    things = (*seen.things, *(it for goal in seen.goals for it in goal.targets))
+    kind = next((it.kind for it in things if it.id == action.target), "")
+    name = "" if "@" in action.target else action.target
+    target = Target(name=name, kind=kind, at=rounded(action.position or ()))
+    for tool in action.arguments.hand:
+        if button := next((it for it in seen.options if tool in (it.id, it.label)), None):
+            yield Step(verb=Verb.CHOOSE, target=option_target(button, seen.options))
+    verb = Verb.CLICK if action.arguments.click else _VERBS[action.skill]
+    has_a_key = verb in (Verb.USE, Verb.FIGHT, Verb.CLICK) and key != "mouse:1" * (
+        verb is Verb.CLICK
+    )
+    if target.at or not target.is_a_point:
+        yield Step(verb=verb, target=target, key=key if has_a_key else "")

@@ -1,0 +1,152 @@
+"""Cuts a failed run down to the fewest steps that give the same failure."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.failure import Category, Diagnosis, Failure, Stop
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.steps import Decision
+from pytest_playtest.core.text import counted, markdown_safe
+from pytest_playtest.engine.cache import Say
+from pytest_playtest.engine.recording import recordings_in
+from pytest_playtest.report import RunRecord
+from pytest_playtest.report.reader import read_events
+from pytest_playtest.run.following.follower import Follower
+from pytest_playtest.run.inquest import Inquest
+from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.keeping import files_for, marker_options, write_test
+from pytest_playtest.walkthroughs.retelling import steps_in
+from pytest_playtest.walkthroughs.steps import Step, Verb, Walkthrough
+from pytest_playtest.walkthroughs.writing import action_of
+from pytest_playtest.workflows.scratch import scratch_run
+
+T = TypeVar("T")
+
+_PATIENCE_SECONDS = 20
+_MOST_MISSES_IN_A_ROW = 3
+_AFTERMATH = Step(verb=Verb.WAIT, seconds=3)
+_HELD_SECONDS = 90
+_MILESTONE = "the failure"
+
+
+def shrink(
+    folder: Path, run: RunRecord, settings: Settings, name: str, into: Path, say: Say
+) -> None:
+    """Writes NAME.walkthrough, its test, and NAME.md with numbered steps for a bug report."""
+    diagnosis = _diagnosis_of(folder, run)
+    steps = steps_in(read_events(folder))
+    say(f"Playing its {counted(len(steps), 'step')} again…")
+    trial = _Trial(settings, diagnosis, say)
+    if (needed := trial.fails(steps)) is None:
+        raise PlaythroughFailed(
+            "Its steps do not give the same failure again. The game may have changed, or the "
+            "failure may hang on exact timing: `playtest replay` plays the very same input."
+        )
+    fewest = fewest_of(needed, trial.fails)
+    file, test = files_for(name, into)
+    end = _AFTERMATH, Step(verb=Verb.MILESTONE, text=_MILESTONE)
+    walkthrough = Walkthrough(steps=(*fewest, *end))
+    files.save(file, walkthrough, remark=_cause_of(diagnosis))
+    then = [f"bot.explore({_HELD_SECONDS * 4})"] * (diagnosis.category is Category.STORY)
+    write_test(test, file, walkthrough, marker_options(settings.for_the_log()), then)
+    report = _bug_report(fewest, diagnosis, run)
+    file.with_suffix(".md").write_text(report, encoding="utf-8")
+    say(f"{report}\nWrote {file}, {test.name} and {name}.md.")
+
+
+def fewest_of(
+    items: Sequence[T], fails: Callable[[Sequence[T]], Sequence[T] | None]
+) -> Sequence[T]:
+    """Leaves out ever smaller parts, until no single item can go.
+
+    `fails` gives those of its items that were used if they still fail, and else None.
+    """
+    size = max(len(items) // 2, 1)
+    while True:
+        before, start = len(items), 0
+        while start < len(items):
+            used = fails([*items[:start], *items[start + size :]])
+            items, start = (items, start + size) if used is None else (used, start)
+        if size == 1 and len(items) == before:
+            return items
+        size = max(min(size, len(items)) // 2, 1)
+
+
+class _Trial:
+    """Plays some of the steps in a fresh game, passing over those that cannot be done."""
+
+    def __init__(self, settings: Settings, diagnosis: Diagnosis, say: Say) -> None:
+        self._settings, self._diagnosis, self._say = settings, diagnosis, say
+        self._known: dict[str, Sequence[Step] | None] = {}
+
+    def fails(self, steps: Sequence[Step]) -> Sequence[Step] | None:
+        if (key := repr(steps)) not in self._known:
+            self._known[key] = used = self._play(steps)
+            if used is not None:
+                self._say(f"  {counted(len(used), 'step')} will do")
+        return self._known[key]
+
+    def _play(self, steps: Sequence[Step]) -> Sequence[Step] | None:
+        with scratch_run(self._settings, self._say, learned=None) as run:
+            run.beliefs.knows_the_way = True
+            run.new_bot(run.launch(run.new_profile()))
+            loop, used, misses = run.loop, list[Step](), 0
+            assert loop is not None
+            follower = Follower(loop, Walkthrough(steps=tuple(steps)))
+            follower.patience, follower.most_troubles = _PATIENCE_SECONDS, 2
+            for step in (*steps, _AFTERMATH):
+                if loop.session.has_ended or misses >= _MOST_MISSES_IN_A_ROW:
+                    break
+                doing = follower.begin(step, ())
+                holds = loop.play(follower.do(doing))
+                misses = 0 if holds else misses + 1
+                used += [step] * bool(step is not _AFTERMATH and (holds or doing.last))
+            failure = loop.session.failure or self._blocked(loop)
+            is_the_same = failure is not None and failure.signature == self._diagnosis.signature
+            return used if is_the_same else None
+
+    def _blocked(self, loop: Loop) -> Failure | None:
+        """A player who is held stays so, whatever the rules try."""
+        if self._diagnosis.category is not Category.STORY:
+            return None
+        loop.beliefs.knows_the_way, stage = False, loop.now.stage
+        loop.deadline = loop.now.elapsed + _HELD_SECONDS
+        while loop.now.elapsed < loop.deadline and (decision := loop.by_rule()):
+            if loop.now.stage != stage or loop.session.has_ended:
+                return None
+            loop.play(_taking(decision))
+        return Inquest(loop, is_hasty=False).failure(Stop.BLOCKED, "", "")
+
+
+def _taking(decision: Decision) -> Objective[None]:
+    yield decision
+
+
+def _diagnosis_of(folder: Path, run: RunRecord) -> Diagnosis:
+    diagnosis = run.ended.diagnosis if run.ended else None
+    if diagnosis is None:
+        raise SetupError(f"{folder} did not fail, so there is nothing to shrink. Name a red run.")
+    if diagnosis.category not in (Category.SCRIPT, Category.ENGINE, Category.STORY):
+        raise SetupError(
+            f'{folder} failed as "{diagnosis.category}", which shows nothing about the game. Name '
+            "a run with a script error, a crash or a blocked story."
+        )
+    if run.coverage:
+        raise SetupError(f"{folder} is a search, whose found/ folder has the steps to each find.")
+    if any(recording.profile.exists() for recording in recordings_in(folder)):
+        raise SetupError(f"{folder} began from a save. Play it again without start_at.")
+    return diagnosis
+
+
+def _cause_of(diagnosis: Diagnosis) -> str:
+    return f"{diagnosis.kind}: {dict(diagnosis.lines).get('cause', '')}"
+
+
+def _bug_report(steps: Sequence[Step], diagnosis: Diagnosis, run: RunRecord) -> str:
+    told = [f"{number}. {markdown_safe(action_of(it))}" for number, it in enumerate(steps, start=1)]
+    game = f"{run.launched.game}, Godot {run.launched.godot}, " if run.launched else ""
+    opening = f"Start {markdown_safe(game)}with no saves, and page through any dialogue."
+    return "\n".join([opening, "", *told, "", f"Result: {markdown_safe(_cause_of(diagnosis))}", ""])
