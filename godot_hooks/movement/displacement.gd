@@ -5,7 +5,7 @@ const PtActor := preload("actor.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtSenses := preload("../observe/senses.gd")
-const PtWalker := preload("walker.gd")
+const PtLegs := preload("legs.gd")
 
 ## No dash is this many times faster than walking.
 const FASTEST := 6.0
@@ -15,7 +15,7 @@ const RECENT_FRAMES := 180
 const MOST_TRIGGERS := 16
 
 var _actor: PtActor
-var _walker: PtWalker
+var _walker: PtLegs
 var _place: Variant
 var _area := ""
 var _frame := 0
@@ -25,7 +25,7 @@ var _scenes: Array[String] = []
 var _near: Dictionary[String, int] = {}
 
 
-func _init(actor: PtActor, walker: PtWalker) -> void:
+func _init(actor: PtActor, walker: PtLegs) -> void:
 	_actor = actor
 	_walker = walker
 	actor.tree.scene_changed.connect(_note_scene)

@@ -33,6 +33,8 @@ const BUILT_IN: Array[String] = [
 ]
 ## A fade that begins as a screen closes shows only this much later.
 const SETTLE_FRAMES := 3
+## With no player, a screen may come and go at once, so a young action looks on every frame.
+const ALERT_FRAMES := 120
 const MOST_CHANGES := 24
 
 
@@ -114,7 +116,7 @@ func step() -> void:
 	var age := _rig.now() - _began
 	if age > _order.frames:
 		_end(PtOutcome.new(PtResult.TIMED_OUT))
-	elif age % PtSenses.WATCH_FRAMES == 0 or _rig.player == null:
+	elif age % PtSenses.WATCH_FRAMES == 0 or (_rig.player == null and age < ALERT_FRAMES):
 		_watch(age)
 	# The skill may end inside the signal, which must outlive that.
 	var ticker := _ticker

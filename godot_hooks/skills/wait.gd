@@ -4,6 +4,7 @@ extends "skill.gd"
 const PtPlaces := preload("../core/places.gd")
 
 const LOOK_EVERY := 6
+const LONG_FRAMES := 240
 
 @export var seconds := 0.0
 @export var until: Dictionary = {}
@@ -14,7 +15,8 @@ func run() -> PtOutcome:
 	var before := _mark(PtAspect.OPTIONS | PtAspect.LINE)
 	for passed: int in int(seconds * PtPlaces.FPS):
 		await _rig.frame
-		if passed % LOOK_EVERY != LOOK_EVERY - 1:
+		var every := LOOK_EVERY * (4 if passed > LONG_FRAMES and until.is_empty() else 1)
+		if passed % every != every - 1:
 			continue
 		if until.is_empty():
 			if _rig.senses.effects.happened_since(before):

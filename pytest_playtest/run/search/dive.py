@@ -161,7 +161,12 @@ class Dive:
         )
 
     def _is_known_to_stay(self, stillness: str) -> bool:
-        return any(it.screen == stillness for it in self._nodes.values())
+        """An ending stays whichever choice led to it."""
+        screen = stillness.rpartition("\0")[2]
+        return any(
+            it.screen == stillness or (it.kind is Kind.ENDING and it.screen.endswith(screen))
+            for it in self._nodes.values()
+        )
 
     def _pick(self, node: Node, traveller: Traveller) -> str | None:
         if node.kind is not Kind.JUNCTION:

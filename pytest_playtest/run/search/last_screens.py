@@ -82,6 +82,10 @@ class Judge:
         is_rolling = leg.stages and says("endings.credits", now.stage)
         return self.left(leg) if is_rolling and self._guesses else None
 
+    def names_an_ending(self, leg: Leg) -> bool:
+        """Whether the story has come to a scene whose name says that it is one."""
+        return self._guesses and any(says("endings.last", it) for it in leg.stages[-1:])
+
     def left(self, leg: Leg, but: str = "") -> End:
         """The story has handed over to the title or the credits, or the game has quit."""
         stages = [it for it in leg.stages if it != but]

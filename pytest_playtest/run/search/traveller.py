@@ -60,7 +60,9 @@ class Traveller:
     @property
     def stillness(self) -> str:
         """Stands for this screen, and for the choice that led to it."""
-        return f"{self._cause} {screen_of(self.loop.now)} {self._leg.line}"
+        return (
+            f"{self._cause}\0{screen_of(self.loop.now)} {self._leg.line * (not self._leg.stages)}"
+        )
 
     def way_to_the_end(self, kind: Kind) -> Way:
         """With a last step that shows the end to have come."""
@@ -117,7 +119,7 @@ class Traveller:
             is_held = loop.memory.is_held(now)
             is_last = self._way.has_begun and last_screens.is_a_last_screen(now)
             still = now.elapsed - max(seen_at.values()) if is_held else 0
-            is_brief = is_last or (still >= _BRIEF_PATIENCE and self.knows_it_stays(self.stillness))
+            is_brief = is_last or (still >= _BRIEF_PATIENCE and self._is_over_as_it_stands())
             if still >= (_BRIEF_PATIENCE if is_brief else _PATIENCE):
                 return self._stays()
             if is_last or (not is_held and not goes_on and self._looks_round(surveys)):
@@ -150,6 +152,9 @@ class Traveller:
             self._leg = Leg(now)
         end = self._judge.at_once(stages, now, self._leg, way.title if way.has_begun else ())
         return end or (self._judge.left(self._leg) if session.has_ended else None)
+
+    def _is_over_as_it_stands(self) -> bool:
+        return self._judge.names_an_ending(self._leg) or self.knows_it_stays(self.stillness)
 
     def _stays(self) -> End:
         if not self._way.has_begun:

@@ -159,9 +159,6 @@ class Rehearsal:
             if loop.session.has_ended or loop.now.elapsed >= loop.deadline:
                 return False
             unreachable += bool(doing.last and doing.last.outcome.result is Result.UNREACHABLE)
-            self._say(
-                f"  {index} {action_of(way[-1])}: {doing.miss} {doing.outlook.missing()[:3]} {doing.last and doing.last.outcome.detail} {loop.now.elapsed}"
-            )
         # It may have been a coincidence, or a chance meeting. The milestones will tell.
         left_out = self._draft.entries[max(index - _MOST_LEFT_OUT_IN_A_ROW, 0) : index]
         is_lost = len(left_out) == _MOST_LEFT_OUT_IN_A_ROW and all(
@@ -218,9 +215,6 @@ class Rehearsal:
                     shared.append(None)
                     continue
                 if doing.miss or (entry.is_exact and len(held) < min(len(entry.effects), 1)):
-                    self._say(
-                        f"  seed: {action_of(doing.step)} {doing.miss} {doing.outlook.missing()}"
-                    )
                     return False
                 shared.append(held)
         for entry, both in zip(entries, shared, strict=True):
@@ -239,9 +233,6 @@ class Rehearsal:
                     continue
                 doing = follower.begin(step, steps[place + 1 :])
                 if not loop.play(follower.do(doing)):
-                    self._say(
-                        f"  written: {action_of(step)} {doing.miss} {doing.outlook.missing()}"
-                    )
                     self._doubt(self._draft.entries[index], doing)
                     return index
         return None

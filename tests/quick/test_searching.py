@@ -1,0 +1,36 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.report.script_lines import lines_covered
+from pytest_playtest.run.search.sameness import Sameness
+from pytest_playtest.workflows.shrinking import fewest_of
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.sets(st.integers(0, 199), max_size=4))
+def test_shrinking_keeps_just_what_is_needed(needed):
+    fewest = fewest_of(range(200), lambda items: items if needed <= set(items) else None)
+    assert list(fewest) == sorted(needed)
+
+
+def test_laps_round_a_hub_end_though_a_count_rises_and_a_log_grows():
+    sameness, hub = Sameness({}), Observation(mode=Mode.DIALOGUE, text="Yes?")
+    laps = [{"Talk.asked": n} | {f"Talk.log[{it}]": "again" for it in range(n)} for n in range(30)]
+    assert 3 < len({sameness.key_of(hub, values) for values in laps}) < 8
+    assert sameness.key_of(hub, laps[-1] | {"Flags.met": True}) != sameness.key_of(hub, laps[-1])
+
+
+def test_lines_that_were_never_shown_are_listed_by_file_and_line(tmp_path):
+    scripts = {
+        "a.dialogue": "~ start\nAna: Hello, {{name}}, [b]friend[/b].\nif met\n\t- No => END\nAna: Bye.",
+        "b.dtl": "join Ana left\nAna (sad): It rains today.\n- Stay | [if {wet}]\n[wait time=1]\nDry.",
+        "c.ink": "VAR x = 1\n=== hall ===\n* [Knock] You knock.\nNobody comes. -> END",
+    }
+    for name, text in scripts.items():
+        (tmp_path / name).write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
+    shown = ["Hello, Robin, friend.", "Nothing", "It rains today.", "Stay", "Knock"]
+    lines = lines_covered(tmp_path, shown)
+    unseen = [(it.file, it.line) for it in lines.unseen]
+    assert unseen == [("a.dialogue", 4), ("a.dialogue", 5), ("b.dtl", 5), ("c.ink", 4)]
+    assert lines.share == 0.5

@@ -1,0 +1,95 @@
+"""Searches of small talks whose true endings and dead ends are known."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+
+from pytest_playtest import PlaythroughFailed
+from pytest_playtest.cli import main
+from pytest_playtest.report import compare, read_run
+
+GAMES = Path(__file__).parent / "games"
+TALK = "branching/talk"
+sys.path.append(str(GAMES / "branching"))
+
+from branches import reply, write_talk  # noqa: E402
+
+MARKET = {
+    "start": [
+        "What will it be?",
+        reply("Any news?", "start"),
+        reply("Sell the <key>", "sold", sets="sold"),
+        reply("To the gate", "gate"),
+    ],
+    "sold": ["Anything else?", reply("Any news?", "sold"), reply("Buy it back", "sold")],
+    "gate": ["Well?", reply("Open it", "ending_home"), reply("Stay", "ending_town")],
+}
+
+
+def test_the_command_finds_the_endings_and_the_choice_that_makes_a_dead_end(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    env = write_talk(tmp_path / "talk.json", MARKET, counts=True) | {"PLAYTEST_SCENE": TALK}
+    options = [f"--env={name}={value}" for name, value in env.items()]
+    options += ["--adapter=none", "--display=headless", f"--output={tmp_path / 'runs'}"]
+    result = CliRunner().invoke(main, ["cover", str(GAMES), *options])
+    assert result.exit_code == 1, result.output
+    assert '"Sell the <key>" makes a dead end' in result.output
+    (run,) = (tmp_path / "runs").glob("*-cover")
+    found = json.loads((run / "coverage.json").read_bytes())
+    assert (found["format"], found["complete"]) == (1, True)
+    assert found["endings"] == ["ending_home", "ending_town"]
+    assert [it["choices"] for it in found["dead_ends"]] == [["Sell the <key>"]]
+    assert "Sell the <key>" in "".join(ElementTree.parse(run / "story_map.svg").getroot().itertext())
+
+    command = [sys.executable, "-m", "pytest", "-q", run / "found", "-k", "home or dead"]
+    command += [f"--playtest-game={GAMES}", "--playtest-display=headless"]
+    told = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    assert "1 failed, 1 passed" in told
+    assert "assert ()" in told
+
+    before, after = read_run(run), read_run(run)
+    after.coverage = after.coverage.model_copy(update={"endings": ("ending_home",)})
+    assert "endings lost:\n  ending_town" in compare(before, after).text
+
+
+def test_an_error_on_a_branch_fails_and_a_stall_is_a_dead_end(play, tmp_path):
+    replies = reply("Leave", "ending_out"), reply("Shout", "error"), reply("Wait", "stall")
+    env = write_talk(tmp_path / "talk.json", {"start": ["Well?", *replies]})
+    with play(TALK, env=env) as run, pytest.raises(PlaythroughFailed, match="choices Shout"):
+        run.bot.cover()
+    assert run.summary.stop == "godot_script_error"
+    found = run.playthrough.record.coverage
+    assert [path.name for path in found.dead_ends] == ["Wait"]
+    assert all(path.walkthrough for path in (*found.errors, *found.dead_ends))
+
+
+def test_a_search_that_is_cut_short_claims_nothing_and_repeats(play, tmp_path):
+    results = []
+    for _ in range(2):
+        with play(TALK, env=write_talk(tmp_path / "talk.json", MARKET)) as run:
+            results.append(run.bot.cover(game_seconds=1.5))
+    assert (results[0].complete, results[0].dead_ends) == (False, ())
+    assert results[0] == results[1]
+    assert "not complete" in run.summary.findings[0]
+
+
+@pytest.mark.parametrize("trap", ["ending_lost", "quit"])
+def test_a_stuck_reach_goes_back_and_chooses_otherwise(play, tmp_path, trap):
+    quiz = {
+        "start": ["One?", reply("Red", trap), reply("Blue", "second")],
+        "second": ["Two?", reply("Oak", trap), reply("Elm", "ending_won")],
+    }
+    env = write_talk(tmp_path / "talk.json", quiz)
+    with play(TALK, env=env, search=2000, blind_replay=True) as run:
+        run.bot.reach("ending_won")
+    assert run.summary.passed
+    assert run.summary.stages[-1] == "ending_won"
+    assert "went back and chose: Blue > Elm" in run.summary.recoveries[0]
+    if trap == "quit":
+        with play(TALK, env=env, search=0) as run, pytest.raises(PlaythroughFailed):
+            run.bot.reach("ending_won")
