@@ -17,6 +17,7 @@ APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive 
 
 play: engine
 	$(BIN)/pytest playthroughs/ -n auto --alluredir allure-results --clean-alluredir
+	@echo "Open playtest-runs/index.html to see the playthroughs."
 
 # Rules, beliefs and diagnoses as pure functions. It needs no engine.
 quick: $(INSTALLED)

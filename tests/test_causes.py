@@ -18,7 +18,14 @@ def test_an_error_shrinks_to_the_steps_that_it_needs(play, tmp_path):
     assert result.exit_code == 0, result.output
     report = (tmp_path / "shrunk.md").read_text(encoding="utf-8")
     assert '1. choose "Lamp"\n2. choose "Rope"\n3. choose "Bell"\n\nResult: script error' in report
-    command = [sys.executable, "-m", "pytest", "-q", "test_shrunk.py", "--playtest-display=headless"]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "test_shrunk.py",
+        "--playtest-display=headless",
+    ]
     command += [f"--playtest-game={run.playthrough.settings.game}"]
     told = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stdout
     assert "1 failed" in told
@@ -48,7 +55,10 @@ def test_bisect_names_the_commit_skips_other_failures_and_leaves_the_checkout(tm
     )
     git("init", "-q")
     breaks = 'get_node_or_null("Gone").queue_free()'
-    commits = [commit(it) for it in ("pass", "this is no script", "pass # again", breaks, f"{breaks} # still")]
+    commits = [
+        commit(it)
+        for it in ("pass", "this is no script", "pass # again", breaks, f"{breaks} # still")
+    ]
     (tmp_path / "test_start.py").write_text('def test_start(bot):\n    bot.reach("main")\n')
     before = git("status", "--porcelain", "--ignored"), git("for-each-ref"), git("worktree", "list")
     command = [sys.executable, "-m", "pytest_playtest.cli", "bisect", "--good", commits[0]]

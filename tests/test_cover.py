@@ -44,7 +44,9 @@ def test_the_command_finds_the_endings_and_the_choice_that_makes_a_dead_end(tmp_
     assert (found["format"], found["complete"]) == (1, True)
     assert found["endings"] == ["ending_home", "ending_town"]
     assert [it["choices"] for it in found["dead_ends"]] == [["Sell the <key>"]]
-    assert "Sell the <key>" in "".join(ElementTree.parse(run / "story_map.svg").getroot().itertext())
+    assert "Sell the <key>" in "".join(
+        ElementTree.parse(run / "story_map.svg").getroot().itertext()
+    )
 
     command = [sys.executable, "-m", "pytest", "-q", run / "found", "-k", "home or dead"]
     command += [f"--playtest-game={GAMES}", "--playtest-display=headless"]

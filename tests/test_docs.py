@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -121,6 +122,7 @@ def test_a_python_example_passes_on_a_real_game(name, tmp_path):
         code = "def test_begins(bot):\n    bot.reach('follow_guide')\n"
     (tmp_path / "test_example.py").write_text(code, encoding="utf-8")
     (tmp_path / "pytest.ini").write_text("[pytest]\nplaytest_display = headless\n")
+    shutil.copy(ROOT / "playthroughs" / "farm.walkthrough", tmp_path)
     game = BARE_GAME if '"cellar"' in code else EXAMPLE_GAME
     command = [sys.executable, "-m", "pytest", "--strict-markers"]
     command += [f"--playtest-{option}={value}" for option, value in game.items()]

@@ -24,7 +24,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 ENGINE = ("godot", "install")
 PLAYING = (
-    *("adapter", *ENGINE, "output", "display", "pace", "seed", "hang_seconds", "language"),
+    *("adapter", *ENGINE, "output", "display", "film", "pace", "seed", "hang_seconds", "language"),
     *("style", "choices", "allow_errors", "search", "fail_fast", "strict", "stand_ins", "env"),
 )
 ASKING = ("mode", "assist", "budget", "price", "learned", "promote")
@@ -96,6 +96,7 @@ def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
     from pytest_playtest.run.dashboard import send_summary
     from pytest_playtest.run.playthrough import Playthrough
     from pytest_playtest.run.progress_line import ProgressLine, describe
+    from pytest_playtest.run.replay.trouble import picture_the_trouble
 
     check_keys(settings)
     progress = ProgressLine()
@@ -119,7 +120,9 @@ def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
         summary = run.finish(error)
         if not isinstance(error, SetupError):
             launched = run.record.launched
-            if launched and launched.why_no_pictures:
+            is_unwatched = settings.display != "window" and isinstance(error, Exception | None)
+            is_filmed = is_unwatched and picture_the_trouble(run.folder, run.record, settings)
+            if launched and launched.why_no_pictures and not is_filmed:
                 say(f"No screenshots: {launched.why_no_pictures}")
             say(f"Run folder: {run.folder}")
         if warning := send_summary(summary, settings.root):

@@ -145,7 +145,7 @@ class Pictured(Event):
 
     kind: Literal["screenshot"] = "screenshot"
     file: str
-    why: Literal["periodic", "stage", "stuck", "end"]
+    why: Literal["periodic", "stage", "stuck", "end", "film"]
 
 
 class Stuck(Event):

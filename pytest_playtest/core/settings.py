@@ -27,6 +27,8 @@ class Settings(Frozen):
     godot: Path | None = None
     install: bool = True
     display: Literal["auto", "headless", "virtual", "window"] = "auto"
+    film: bool = True
+    """Whether a red run is replayed for its pictures, and for a film of the trouble."""
     pace: Literal["fast", "real"] = "fast"
     seed: int = Field(default=1, ge=0, lt=2**31)
     duration: float = Field(default=3600, gt=0)

@@ -67,6 +67,11 @@ def headless(why_no_pictures: str) -> Display:
     return Display("headless", False, ["--headless"], unset, why_no_pictures)
 
 
+def has_a_virtual_screen() -> bool:
+    """Whether pictures can be taken with no window."""
+    return sys.platform not in ("win32", "darwin") and shutil.which("Xvfb") is not None
+
+
 def _choose(wanted: str, needs_pointer: bool, stack: ExitStack) -> Display:
     if wanted == "window":
         return _window()

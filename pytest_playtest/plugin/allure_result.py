@@ -27,6 +27,7 @@ _TYPES = {
     ".log": "text/plain",
     ".png": "image/png",
     ".jpg": "image/jpeg",
+    ".gif": "image/gif",
     ".svg": "image/svg+xml",
 }
 

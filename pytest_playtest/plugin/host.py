@@ -122,7 +122,9 @@ class Host:
     def pytest_terminal_summary(self) -> None:
         """Show the table of playthroughs."""
         if self._results:
-            self._results.terminal.summarize(self._results.rows, self._results.remarks)
+            page = self._results.page
+            remarks = [*self._results.remarks, *[f"Open {page}"] * bool(page)]
+            self._results.terminal.summarize(self._results.rows, remarks)
 
     @cached_property
     def _ledger(self) -> str | None:

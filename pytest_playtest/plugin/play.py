@@ -35,6 +35,7 @@ class Play:
         self._tell = tell
         self._baseline: Path | None = chosen.get("baseline")
         self._finished = False
+        self._why_no_pictures: str | None = None
         self._last_pulse = time.monotonic()
         self.must_stop = False
         """Set from another thread when the host was interrupted."""
@@ -68,13 +69,16 @@ class Play:
             caveats=_caveats(summary),
         )
         self._item.user_properties += _properties(summary, self.run.folder)
+        # These were raised to the test, which caught them: it may be proving that a gate holds.
+        caught = summary.stop in GIVING_UP and not summary.script_errors
+        is_red = isinstance(error, Exception) or (error is None and not (summary.passed or caught))
+        if not (is_red and self._film()) and (why := self._why_no_pictures):
+            self._tell("remark", f"No screenshots: {why}")
         self._allure.add(summary, self.row.caveats)
         if warning := send_summary(summary, self.run.settings.root):
             self._tell("remark", warning)
         if self.run.settings.keep or self.run.settings.promote:
             self._keep(summary)
-        # These were raised to the test, which caught them: it may be proving that a gate holds.
-        caught = summary.stop in GIVING_UP and not summary.script_errors
         return None if error is not None or caught else summary.diagnosis
 
     def compare_with_baseline(self) -> None:
@@ -100,6 +104,11 @@ class Play:
             diagnosis = self.row.diagnosis or (report.longreprtext if report.failed else "")
             self.row = self.row._replace(verdict=verdict, diagnosis=diagnosis)
 
+    def _film(self) -> bool:
+        from pytest_playtest.run.replay.trouble import picture_the_trouble
+
+        return picture_the_trouble(self.run.folder, self.run.record, self.run.settings)
+
     def _keep(self, summary: Summary) -> None:
         from pytest_playtest.workflows.recording.leftovers import keep_what_was_asked_for
 
@@ -114,8 +123,8 @@ class Play:
         self._tell("say", text)
 
     def _follow(self, event: Event) -> None:
-        if isinstance(event, Launched) and event.why_no_pictures:
-            self._tell("remark", f"No screenshots: {event.why_no_pictures}")
+        if isinstance(event, Launched):
+            self._why_no_pictures = event.why_no_pictures
         elif isinstance(event, StageEntered):
             self.row = self.row._replace(stage=event.stage)
         elif isinstance(event, Called):

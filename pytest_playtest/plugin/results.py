@@ -25,6 +25,8 @@ class Results:
         """By worker."""
         self.remarks: dict[str, None] = {}
         """What is said once, under the table."""
+        self.page: Path | None = None
+        """The one that leads to each playthrough's."""
         self._output = output
         self._allure = allure_folder.results_folder(config)
         self._unfinished: dict[str, Path] = {}
@@ -52,7 +54,7 @@ class Results:
             self.remarks[f"Some results could not be written: {error}"] = None
 
     def close(self, summary: Path | None) -> None:
-        """Write Allure's categories and the Markdown table."""
+        """Write Allure's categories, the run's page and the Markdown table."""
         self.terminal.clear()
         self.rows = sorted([*self.rows, *self.under_way.values()])
         self.under_way.clear()
@@ -63,6 +65,8 @@ class Results:
                 allure_folder.write_categories(self._allure)
                 runs = [Path(row.folder) for row in self.rows if row.folder]
                 allure_folder.write_environment(self._allure, runs)
+            if any(row.folder for row in self.rows):
+                self.page = _write_index(self._output, self.rows)
             if summary and self.rows:
                 summary.parent.mkdir(parents=True, exist_ok=True)
                 with summary.open("a", encoding="utf-8") as file:
@@ -111,3 +115,22 @@ class Results:
         with suppress(KeyError), closing(self._inboxes.pop(worker)) as inbox:
             if self._allure:
                 inbox.deliver_files(self._allure)
+
+
+def _write_index(output: Path, rows: list[Row]) -> Path:
+    from pytest_playtest.report.index import Entry, write_index
+
+    folders = [Path(row.folder) if row.folder else None for row in rows]
+    entries = [
+        Entry(
+            it.test,
+            it.verdict,
+            it.stage,
+            it.game_seconds,
+            folder,
+            (*it.diagnosis.splitlines()[:4], *it.caveats),
+        )
+        for it, folder in zip(rows, folders, strict=True)
+    ]
+    parents = {folder.parent for folder in folders if folder}
+    return write_index(output if output in parents else min(parents), entries)

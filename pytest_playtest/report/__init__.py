@@ -3,6 +3,7 @@
 from pytest_playtest.core.text import clock, terminal_safe
 from pytest_playtest.report.comparison import Comparison, compare
 from pytest_playtest.report.markdown import summary_table
+from pytest_playtest.report.page import FILM_FILE
 from pytest_playtest.report.reader import read_run
 from pytest_playtest.report.record import RunRecord
 from pytest_playtest.report.writer import (
@@ -14,6 +15,7 @@ from pytest_playtest.report.writer import (
 )
 
 __all__ = [
+    "FILM_FILE",
     "PAGE_FILE",
     "REPORT_FILE",
     "SUMMARY_FILE",

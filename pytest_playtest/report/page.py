@@ -21,6 +21,8 @@ from pytest_playtest.report.story_map import draw_story_map
 if TYPE_CHECKING:
     from jinja2 import Template
 
+FILM_FILE = "trouble.gif"
+
 _MOST_FRAMES = 24
 _MOST_STUCK_FRAMES = 6
 _MOST_LANES = 40
@@ -52,6 +54,7 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
         lanes=_lanes(record),
         maps=maps,
         film=film,
+        animation=_animation(folder / FILM_FILE),
         story_map=record.coverage
         and base64.b64encode(draw_story_map(record.coverage).encode()).decode(),
         cover=_cover(film, summary),
@@ -59,8 +62,8 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
 
 
 @cache
-def template() -> "Template":
-    """The page's template, compiled once."""
+def template(name: str = "page") -> "Template":
+    """A page's template, compiled once."""
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     environment = Environment(
@@ -73,7 +76,7 @@ def template() -> "Template":
     )
     environment.filters.update(clock=clock, line=one_line, lines=terminal_safe, where=where)
     environment.filters["coordinates"] = lambda points: " ".join(f"{x},{y}" for x, y in points)
-    return environment.get_template("page.html.jinja")
+    return environment.get_template(f"{name}.html.jinja")
 
 
 def _lanes(record: RunRecord) -> list[Lane]:
@@ -113,6 +116,15 @@ def _cover(film: list[tuple[Picture, str]], summary: Summary) -> tuple[Picture, 
             if picture.stage == film[-1][0].stage and picture.decision and picture.decision.failed:
                 return picture, data
     return film[-1] if film else None
+
+
+def _animation(path: Path) -> str:
+    """In base 64, or nothing."""
+    try:
+        gif = b"" if path.is_symlink() else path.read_bytes()
+    except OSError:
+        return ""
+    return base64.b64encode(gif).decode() if gif.startswith(b"GIF8") else ""
 
 
 def _embed(path: Path) -> str:

@@ -46,6 +46,11 @@ def lines_covered(game: Path, shown: Collection[str]) -> Lines:
     return Lines(seen=seen, total=len(written), unseen=tuple(unseen[:_MOST_UNSEEN]))
 
 
+def has_scripts(game: Path) -> bool:
+    """Whether it has any such lines."""
+    return game.is_dir() and bool(_lines_of(game))
+
+
 def _is_among(pieces: list[str], texts: set[str], whole: str) -> bool:
     if len(pieces) == 1 and len(pieces[0]) < _LONG:
         return pieces[0] in texts

@@ -339,7 +339,8 @@ def coverage_sentence(found: Coverage) -> str:
     return (
         f"The search was {state}. In {counted(found.states, 'state')} it took "
         f"{found.choices.taken:,} of {counted(found.choices.offered, 'choice')}, saw {lines}, and "
-        f"found {counted(len(found.endings), 'ending')} and {counted(len(found.dead_ends), 'dead end')}."
+        f"found {counted(len(found.endings), 'ending')} and "
+        f"{counted(len(found.dead_ends), 'dead end')}."
     )
 
 

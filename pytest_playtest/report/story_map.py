@@ -110,8 +110,10 @@ def _place(place: Place, number: int, x: int, y: int) -> str:
     words = _fitted(f"{kind}{place.text}", x, " \u00b7 ".join(aside))
     return (
         f'<circle cx="{x}" cy="{y}" r="10.5" fill="{colour}"/>'
-        f'<text x="{x}" y="{y + 3.5}" font-size="10" fill="#fff" text-anchor="middle">{number}</text>'
-        f'<text x="{x + 16}" y="{y + 4}" font-weight="600" fill="{colour if kind else _INK}">{words}</text>'
+        f'<text x="{x}" y="{y + 3.5}" font-size="10" fill="#fff" text-anchor="middle">'
+        f"{number}</text>"
+        f'<text x="{x + 16}" y="{y + 4}" font-weight="600" fill="{colour if kind else _INK}">'
+        f"{words}</text>"
     )
 
 
@@ -134,11 +136,13 @@ def _branch(
     fill = colour if branch.to else "#fbfbf9"
     return (
         f'<circle cx="{x}" cy="{y}" r="3" fill="{fill}" stroke="{colour}"/>'
-        f'<text x="{x + 16}" y="{y + 4}" fill="{colour}">{_fitted(branch.label, x, "  ".join(notes))}</text>'
+        f'<text x="{x + 16}" y="{y + 4}" fill="{colour}">'
+        f"{_fitted(branch.label, x, ', '.join(notes))}</text>"
     )
 
 
 def _fitted(text: str, x: int, note: str) -> str:
     note = one_line(note, 60)
     room = max(int((_WIDTH - x - 40) / _LETTER) - len(note), 12)
-    return f'{escape(one_line(text, room))}<tspan dx="10" font-weight="400" fill="{_FAINT}">{escape(note)}</tspan>'
+    aside = f'<tspan dx="10" font-weight="400" fill="{_FAINT}">{escape(note)}</tspan>'
+    return escape(one_line(text, room)) + aside

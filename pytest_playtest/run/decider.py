@@ -1,4 +1,4 @@
-"""Who decides next: a learned plan, the rules, a stretch, recovery, a search, and only then a model."""
+"""Who decides next: a learned plan, the rules, a stretch, recovery, a search, and last a model."""
 
 from collections.abc import Callable
 

@@ -63,6 +63,7 @@ OPTIONS = {option.name: option for option in (
     Option("output", "path", "DIR", f"the parent of the run folders (default: {OUTPUT})",
            "a folder that can be written to"),
     _one_of("display", "where the game draws", "auto", "headless", "virtual", "window"),
+    _switch("film", "replay a red run for its pictures and a film of the trouble (default: on)"),
     _one_of("pace", "how fast the game runs", "fast", "real"),
     Option("seed", "int", "N", "the seed of the game and the bot (default: 1)",
            "a whole number from 0 to 2147483647"),

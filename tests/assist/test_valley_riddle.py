@@ -37,6 +37,8 @@ def run_pytest(servers, tmp_path):
         before = set(tmp_path.glob("playtest-runs/*/resumo.json"))
         command = [sys.executable, "-m", "pytest", "--showlocals", "--log-level=DEBUG", "-rA"]
         command += ["--junitxml=junit.xml", "--alluredir=allure", "--playtest-display=headless"]
+        # The ladder is for what no search finds, and this riddle is small enough for one.
+        command += ["--playtest-search=0", "--playtest-no-film"]
         command += [f"--playtest-game={REPOSITORY / 'examples' / 'valley'}"]
         command += [f"--playtest-adapter={REPOSITORY / 'playthroughs' / 'riddle_adapter.gd'}"]
         done = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, check=False)
@@ -72,7 +74,7 @@ def test_passes_when_jev_solves_it(run_pytest, servers, tmp_path, monkeypatch):
     for name in KEYS:
         monkeypatch.delenv(name)
     servers["jev"].answer = wise("jev")
-    output, [run] = run_pytest("--playtest-assist=jev,gpt")
+    output, [run] = run_pytest("--playtest-assist=jev,gpt", "--playtest-fail-fast")
     assert run["passed"]
     assert run["assisted"]
     assert run["api_calls"] == len(servers["jev"].requests)
@@ -83,7 +85,9 @@ def test_passes_when_jev_solves_it(run_pytest, servers, tmp_path, monkeypatch):
 def test_passes_when_gpt_solves_it_and_then_for_nothing(run_pytest, servers, tmp_path):
     servers["jev"].answer, servers["gpt"].answer = foolish("jev"), wise("gpt")
     tests = RIDDLE + "    bot.until(lambda seen: seen.mode == 'world')\n"
-    _, [paid] = run_pytest("--playtest-assist=jev,gpt", "--playtest-promote", tests=tests)
+    _, [paid] = run_pytest(
+        "--playtest-assist=jev,gpt", "--playtest-promote", "--playtest-fail-fast", tests=tests
+    )
     assert paid["passed"]
     turns = [(event["level"], event["helped"]) for event in logged(paid, "escalation")]
     assert turns[-2:] == [("jev", False), ("gpt", True)]

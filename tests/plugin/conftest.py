@@ -41,7 +41,8 @@ class Folder:
         self.started = []
 
     def for_the_tale(self):
-        self.write("pytest.ini", f"[pytest]\nplaytest_game = {GAMES}\nplaytest_display = headless")
+        unseen = "playtest_display = headless\nplaytest_film = false"
+        self.write("pytest.ini", f"[pytest]\nplaytest_game = {GAMES}\n{unseen}")
         (self.path / "playthroughs").mkdir()
         shutil.copy(GAMES / "plugin" / "adapter.gd", self.path / "playthroughs")
         return self

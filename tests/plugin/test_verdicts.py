@@ -236,3 +236,18 @@ def test_a_finding_shows_in_the_terminal_the_job_summary_and_allure(tale):
         False,
         7,
     )
+
+
+def test_a_red_run_gets_pictures_and_one_page_leads_to_each_run(tale):
+    tale.write("playthroughs/test_tale.py", TESTS)
+    ended = tale.pytest("--playtest-film", "-k", "test_good or test_blocked")
+    good, red = tale.runs()["test_good"], tale.runs()["test_blocked"]
+    assert not list(good.glob("quadro_*.jpg"))
+    assert list(red.glob("quadro_*.jpg"))
+    assert (red / "trouble.gif").read_bytes().startswith(b"GIF8")
+    assert "data:image/gif" in (red / "relatorio.html").read_text(encoding="utf-8")
+    assert "trouble.gif" in [it["name"] for it in tale.allure("test_blocked")["attachments"]]
+    index = tale.path / "playtest-runs" / "index.html"
+    assert f"Open {index}" in ended.stdout
+    links = re.findall(r'href="(.*?)"', index.read_text(encoding="utf-8"))
+    assert links == [f"{run.name}/relatorio.html" for run in (red, good)]

@@ -23,13 +23,13 @@ def test_laps_round_a_hub_end_though_a_count_rises_and_a_log_grows():
 
 def test_lines_that_were_never_shown_are_listed_by_file_and_line(tmp_path):
     scripts = {
-        "a.dialogue": "~ start\nAna: Hello, {{name}}, [b]friend[/b].\nif met\n\t- No => END\nAna: Bye.",
-        "b.dtl": "join Ana left\nAna (sad): It rains today.\n- Stay | [if {wet}]\n[wait time=1]\nDry.",
+        "a.dialogue": "~ start\nAna: Hi, {{name}}, [b]pal[/b].\nif met\n\t- No => END\nAna: Bye.",
+        "b.dtl": "join Ana\nAna (sad): It rains.\n- Stay | [if {wet}]\n[wait time=1]\nDry.",
         "c.ink": "VAR x = 1\n=== hall ===\n* [Knock] You knock.\nNobody comes. -> END",
     }
     for name, text in scripts.items():
         (tmp_path / name).write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
-    shown = ["Hello, Robin, friend.", "Nothing", "It rains today.", "Stay", "Knock"]
+    shown = ["Hi, Robin, pal.", "Nothing", "It rains.", "Stay", "Knock"]
     lines = lines_covered(tmp_path, shown)
     unseen = [(it.file, it.line) for it in lines.unseen]
     assert unseen == [("a.dialogue", 4), ("a.dialogue", 5), ("b.dtl", 5), ("c.ink", 4)]

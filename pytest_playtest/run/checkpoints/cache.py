@@ -43,6 +43,7 @@ UNSEEN_AND_FREE = {
     "promote": False,
     "heal": False,
     "keep": False,
+    "film": False,
 }
 """How a checkpoint is played for, whatever the test's own options are."""
 

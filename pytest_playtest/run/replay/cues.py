@@ -33,6 +33,8 @@ class Staging:
     """Whether the run ended with the game's hang, crash or quit."""
     last_frame: int = 0
     """The least frame to play to, if the recording was cut off."""
+    cut_at: int | None = None
+    """The frame to stop on, if not the last."""
     watch_from: int | None = None
     pictures: tuple[tuple[int, str], ...] | None = None
     """Frames to take screenshots of, and why, besides the usual ones. None for no pictures."""
@@ -45,6 +47,7 @@ def cues_for(recording: Recording, staging: Staging) -> Iterator[Cue]:
         last, closed = line.frame, line.end is not None
     if not closed:
         last = max(last, staging.last_frame)
+    last = min(last, staging.cut_at or last)
     added = [{"frame": frame, "picture": why} for frame, why in staging.pictures or ()]
     if staging.pictures is not None:
         added.append({"frame": last, "picture": "end"})
@@ -53,7 +56,8 @@ def cues_for(recording: Recording, staging: Staging) -> Iterator[Cue]:
     if staging.keeps_time:
         added += _holds(recording.lines())
     added.sort(key=_frame)
-    yield from heapq.merge(_recorded(recording.lines(), staging), added, key=_frame)
+    cues = heapq.merge(_recorded(recording.lines(), staging), added, key=_frame)
+    yield from (cue for cue in cues if staging.cut_at is None or cue["frame"] <= last)
     yield {"frame": last + (_FRAMES_TO_FAIL if staging.ends_itself else 0), "stop": True}
 
 

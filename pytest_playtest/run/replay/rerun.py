@@ -71,7 +71,7 @@ def rerun(
                     ("source", likely_sources(suspects, result.difference.name))
                 ]
                 return result
-        result.pictures = _add_pictures(folder, playback)
+        result.pictures = add_pictures(folder, playback)
     return result
 
 
@@ -132,7 +132,7 @@ def _changes_since(record: RunRecord, playback: Playback) -> list[tuple[str, str
     return []
 
 
-def _add_pictures(folder: Path, playback: Playback) -> int:
+def add_pictures(folder: Path, playback: Playback) -> int:
     """Put the replay's screenshots into the run's folder, log and reports."""
     if not playback.pictures:
         return 0

@@ -1,4 +1,4 @@
-"""One play of a search: back to a junction, a move that was not made, and on while there is news."""
+"""One play of a search: back to a junction, an untried move, and on while there is news."""
 
 from collections import ChainMap, Counter
 from collections.abc import Callable, Mapping

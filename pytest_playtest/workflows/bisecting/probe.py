@@ -1,4 +1,4 @@
-"""Plays today's test on one commit. `git bisect run` calls this module, in the bisection's clone."""
+"""Plays today's test on one commit. `git bisect run` calls this module, in the clone."""
 
 import os
 import subprocess
@@ -42,7 +42,12 @@ class Probe(Frozen):
         with scratch_folder() as output:
             command = [sys.executable, "-m", "pytest", "-q", "-o", f"cache_dir={output / 'cache'}"]
             command += ["--playtest-display=headless", *self.arguments]
-            command += [f"--playtest-output={output}", "--playtest-no-heal", "--playtest-no-keep"]
+            command += [
+                f"--playtest-output={output}",
+                "--playtest-no-film",
+                "--playtest-no-heal",
+                "--playtest-no-keep",
+            ]
             # Git's own variables would point the test at the clone.
             kept = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
             ended = subprocess.run(

@@ -1,0 +1,81 @@
+"""index.html: one page for a whole pytest run, which leads to each playthrough's."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from pytest_playtest.core import events
+from pytest_playtest.core.coverage import Lines
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.observation import Mode
+from pytest_playtest.report.page import template
+from pytest_playtest.report.reader import read_events
+from pytest_playtest.report.script_lines import has_scripts, lines_covered
+from pytest_playtest.report.writer import PAGE_FILE
+
+INDEX_FILE = "index.html"
+
+
+class Entry(NamedTuple):
+    """One playthrough."""
+
+    test: str
+    verdict: str
+    stage: str
+    game_seconds: float
+    folder: Path | None
+    remarks: Sequence[str]
+    link: str = ""
+
+    @property
+    def is_red(self) -> bool:
+        """Whether it keeps the whole run from passing."""
+        return self.verdict not in ("passed", "skipped", "xfailed")
+
+
+def write_index(output: Path, entries: Sequence[Entry]) -> Path:
+    """The red ones come first."""
+    linked = [it._replace(link=_link(it.folder, output)) for it in entries]
+    text = template("index").render(
+        style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
+        entries=sorted(linked, key=lambda it: not it.is_red),
+        passed=sum(it.verdict == "passed" for it in entries),
+        failed=any(it.is_red for it in entries),
+        scripts=_lines_shown([it.folder for it in entries if it.folder]),
+    )
+    (output / INDEX_FILE).write_text(text, encoding="utf-8")
+    return output / INDEX_FILE
+
+
+def _link(folder: Path | None, output: Path) -> str:
+    if folder is None or not (folder / PAGE_FILE).is_file():
+        return ""
+    with suppress(ValueError):  # It may be on another drive.
+        return quote(Path(os.path.relpath(folder / PAGE_FILE, output)).as_posix())
+    return (folder / PAGE_FILE).as_uri()
+
+
+def _lines_shown(folders: Sequence[Path]) -> dict[str, Lines]:
+    shown: defaultdict[tuple[str, Path], set[str]] = defaultdict(set)
+    for folder in folders:
+        with suppress(SetupError):
+            log = read_events(folder)
+            launch = next((it for it in log if isinstance(it, events.Launched)), None)
+            if launch and has_scripts(game := Path(launch.folder)):
+                shown[launch.game, game].update(_texts_in(log))
+    return {name: lines_covered(game, texts) for (name, game), texts in shown.items()}
+
+
+def _texts_in(log: Iterator[events.Event | None]) -> Iterator[str]:
+    for event in log:
+        if isinstance(event, events.Observed):
+            yield from [event.observation.text] * (event.observation.mode is Mode.DIALOGUE)
+            yield from (option.text for option in event.observation.options)
+        elif isinstance(event, events.Acted):
+            yield from event.said
+        elif isinstance(event, events.Covered):
+            yield from event.shown
