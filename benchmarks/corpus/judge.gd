@@ -3,7 +3,8 @@ extends Node
 ## stages that the game's plain adapter would have reported.
 
 var _plain: Node = load(OS.get_environment("CORPUS_PLAIN_ADAPTER")).new()
-var _file := FileAccess.open(OS.get_environment("CORPUS_STAGES_FILE"), FileAccess.WRITE)
+var _path := OS.get_environment("CORPUS_STAGES_FILE")
+var _file := FileAccess.open(_path.format({"pid": OS.get_process_id()}), FileAccess.WRITE)
 var _last := ""
 
 

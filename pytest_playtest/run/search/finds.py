@@ -24,7 +24,7 @@ from pytest_playtest.walkthroughs.keeping import (
     marker_options,
     write_test,
 )
-from pytest_playtest.walkthroughs.steps import Step, Verb, Walkthrough
+from pytest_playtest.walkthroughs.steps import Sign, Step, Verb, Walkthrough
 
 FOLDER = "found"
 
@@ -57,7 +57,13 @@ def walkthrough_to(run: PlainRun, node: Node, way: Way) -> Walkthrough | None:
         loop.restore(way.trace)
         tape = Tape(cues_for(loop.session.recording, Staging()), first, ())
         clip = Step(verb=Verb.CLIP, clip=tape.clip(first, way.frames + 1, goes_on=False))
-        steps = (clip, *(it for it in steps[-1:] if it.verb is Verb.WAIT))
+        lasting = (
+            it
+            for step in steps[-1:]
+            for it in step.effects
+            if it.sign is Sign.SCENE or any(it.value in text for text in loop.session.texts)
+        )
+        steps = (clip, _AFTERMATH.but(effects=tuple(lasting)))
         if _leads_there(run, node, steps):
             return Walkthrough(steps=steps)
     return None

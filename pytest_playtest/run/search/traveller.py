@@ -9,7 +9,7 @@ from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.core import events
 from pytest_playtest.core.beats import Lookup
 from pytest_playtest.core.failure import ScriptError
-from pytest_playtest.core.observation import Mode
+from pytest_playtest.core.observation import Mode, Sense
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Action, Attempt, Decision
 from pytest_playtest.run.following.guide import Guide
@@ -100,7 +100,10 @@ class Traveller:
     def choose(self, decision: Decision, label: str) -> Objective[Attempt]:
         """Leave a junction by one of its moves."""
         self._leave(label)
-        self._way = replace(self._way, choices=(*self._way.choices, label))
+        now, target = self.loop.now, decision.action.target
+        closes = any(it.id == target and it.sense is Sense.CLOSE for it in now.usable)
+        if not (closes and now.mode is Mode.MENU and now.position is not None):
+            self._way = replace(self._way, choices=(*self._way.choices, label))
         if decision is not self.advice:
             self._guide, self.loop.beliefs.knows_the_way = None, False
         attempt = yield from self._take(decision)
