@@ -48,7 +48,9 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=ROOT / "playtest-runs" / "corpus")
     parser.add_argument("--wall-seconds", type=int, default=600)
     given = parser.parse_args()
-    print("| Game | Reaches its ending | States | Endings | Dead ends | Errors |\n" + "|---" * 6 + "|")
+    print(
+        "| Game | Reaches its ending | States | Endings | Dead ends | Errors |\n" + "|---" * 6 + "|"
+    )
     for name in given.game or STORIES:
         places = given.checkouts.resolve(), given.output.resolve()
         print(measure(name, *places, given.wall_seconds), flush=True)

@@ -97,6 +97,8 @@ class Follower:
         """Returns whether the step held. If not, `doing.miss` says in what way."""
         step, outlook = doing.step, doing.outlook
         doing.miss = ""
+        if step.verb is Verb.WAIT and [it.sign for it in step.effects] == [Sign.WORLD]:
+            return (yield from self._play_on(doing))
         for _ in range(_MOST_INTERRUPTIONS + self._most_tries(step)):
             if not (yield from self._get_ready(doing)):
                 break
@@ -113,6 +115,18 @@ class Follower:
         if not doing.miss and step.verb is Verb.CHOOSE and step.target:
             self._habits.insert(0, step.target)
         return not doing.miss
+
+    def _play_on(self, doing: Doing) -> Objective[bool]:
+        """Page to the end of a talk, if there is one. Its last question may be another step's."""
+        meanwhile = Meanwhile(habits=(), wants_the_world=True, within=doing.step.within)
+        while (now := self._loop.now).mode is not Mode.WORLD and not self._is_next_on_screen(doing):
+            meanwhile.look(now)
+            is_over = self._loop.session.has_ended or meanwhile.waited > self.patience
+            if is_over or (move := meanwhile.move()) is None:
+                doing.miss = "held"
+                return False
+            yield from self._take(move, doing, why="the talk goes on before")
+        return True
 
     def _try(self, doing: Doing) -> Objective[bool]:
         """One go at it. Returns whether that settles the step, for good or ill."""

@@ -46,6 +46,7 @@ class Deed:
     was_put: bool = False
     put_somewhere_new: bool = False
     marks: list[tuple[int, str]] = field(default_factory=list)
+    is_marked_after_a_talk: bool = False
     at_the_mark: set[str] = field(default_factory=set)
     """The variables that changed along with a milestone."""
 

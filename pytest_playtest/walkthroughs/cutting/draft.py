@@ -27,6 +27,7 @@ from pytest_playtest.walkthroughs.steps import (
 Way = tuple[Step, ...]
 """Its last step has the effects."""
 
+_TO_PLAY_ON = Step(verb=Verb.WAIT, effects=(Expected(sign=Sign.WORLD),))
 _MOST_PUT_BACK = 12
 _MOST_INSISTED = 4
 _LATE_FRAMES = 3 * FPS
@@ -52,6 +53,8 @@ class Entry:
     is_left_out: bool = False
     """Whether it could not be done again, and the rest is being tried without it."""
     must_be_done: bool = False
+    ends_a_talk: bool = False
+    """Whether its milestone came only when play went on."""
     pause: float = 0
     """For how many seconds before it the player did nothing that is kept."""
 
@@ -120,7 +123,7 @@ class Draft:
             effects = [it for it in effects if it and it.sign not in OF_SCREENS]
         last = last.but(effects=tuple(dict.fromkeys(filter(None, effects))))
         is_empty = last.verb is Verb.WAIT and not (last.effects or last.seconds)
-        return [*before, *[last] * (not is_empty), *marks]
+        return [*before, *[last] * (not is_empty), *[_TO_PLAY_ON] * entry.ends_a_talk, *marks]
 
     def insist_on_those_before(self, index: int) -> bool:
         """Take back the last entries left out before one. Returns whether there are any."""
@@ -228,7 +231,9 @@ class Draft:
         marks = [name for _, name in deed.marks]
         ways = [way for n, way in enumerate(ways) if way not in ways[:n]]
         effects, must = weigh(deed, self._play.traits), bool(marks or deed.led_to)
-        return Entry(index, index, ways, effects, marks, must_be_done=must, pause=pause)
+        entry = Entry(index, index, ways, effects, marks, must_be_done=must, pause=pause)
+        entry.ends_a_talk = deed.is_marked_after_a_talk
+        return entry
 
     def _plainly(self, deed: Deed) -> Step:
         leads = [Expected(sign=Sign.SCENE, name=deed.led_to)] * bool(deed.led_to)

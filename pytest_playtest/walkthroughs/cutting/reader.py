@@ -73,6 +73,10 @@ class _Reader:
         deed = self._deed_under_way(beat) or self._begin_a_walk(beat)
         deed.marks.append((beat.frame, beat.text))
         deed.end = max(deed.end, beat.frame)
+        has_talked = any(key.frame > deed.start for key in self.play.page_keys[-1:])
+        deed.is_marked_after_a_talk = beat.mode is Mode.WORLD and (
+            has_talked or self._was_talk(deed)
+        )
         for look in self._lately:
             if beat.frame - look.frame <= AFTERMATH_FRAMES // 3:
                 deed.at_the_mark.update(look.changes)
@@ -111,6 +115,11 @@ class _Reader:
         else:
             self._down[press.key] = Gesture(press)
             self._begin(press.frame, self._down[press.key])
+
+    def _was_talk(self, deed: Deed) -> bool:
+        return any(
+            it.mode in (Mode.DIALOGUE, Mode.MENU) and it.frame >= deed.start for it in self._lately
+        )
 
     def _note_the_world(self, beat: Beat) -> None:
         play = self.play

@@ -73,6 +73,8 @@ class _Hopeful(Outlook):
         firm = [it for it in self._weighed if it.weight >= FIRM]
         musts = [it for it in firm if it.effect.sign is Sign.SCENE]
         marked = [it for it in firm if it.is_the_milestone]
+        # A flag that rose with the milestone may be all that tells of it.
+        musts += [it for it in marked[:1] if it.effect.value is True and it.effect.name[0] != "$"]
         if not all(map(holds, musts)) or (marked and not any(map(holds, marked))):
             return False
         if firm:
