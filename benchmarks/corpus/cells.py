@@ -63,7 +63,7 @@ class Bench:
         options |= {"allow-errors": game.known_error} if game.known_error else {}
         test = shutil.copy(HERE / "playthrough.py", folder / "test_corpus.py")
         (folder / "pytest.ini").write_text("[pytest]\n")
-        arguments = ["pytest", "-q", f"{test}::{COLUMNS[column]}"]
+        arguments = ["pytest", "-q", "-o", "playtest_film=false", f"{test}::{COLUMNS[column]}"]
         arguments += [f"--playtest-{name}={value}" for name, value in options.items()]
         took = self._run(arguments, folder / "pytest.txt", variables)
         run = next(folder.glob("runs/*/resumo.json")).parent

@@ -29,16 +29,15 @@ STRIDES = {
     "demo_rpg": 64,
     "sunset_valley": 8,
     "demo_platformer3d": 0.4,
-    "demo_platformer2d": 8,
-    "kenney_platformer3d": 0.3,
     "shopping": 12,
     "fallen_leaves": 0,
+    "roboblast": 0.4,
 }
 VALLEY = replace(
     GAMES["demo_rpg"], name="valley", goal="farm", adapter=ROOT / "playthroughs" / "adapter.gd"
 )
 _SPOKEN = {
-    ".dialogue": r"(?m)^(\t*)[A-Z][\w ]*: [^\[{\n]+$",
+    ".dialogue": r"(?m)^(\t*)[A-Z][\w ]*: [^\[{=\n]+$",
     ".dtl": r"(?m)^(\t*)\w+(?: \(\w+\))?: [^\[{\\\n]+$",
 }
 _MOST_RENAMED = 3
@@ -50,15 +49,14 @@ def edits_of(name: str, walkthrough: Path) -> Iterator[dict]:
     named = (it.target.name for it in steps if it.verb in WALKING and it.target)
     things, stride = list(dict.fromkeys(filter(None, named))), STRIDES[name]
     yield from ({"kind": kind} for kind in ("reordered", "slower", "wordier"))
-    yield {"kind": "seed", "option": "--playtest-seed=77"}
+    yield from ({"kind": "seed", "option": f"--playtest-seed={it}"} for it in (77, 78))
     if name == "valley":
         yield from (
             {"kind": "language", "option": f"--playtest-language={it}"} for it in ("pt", "zh")
         )
-    for by in ([stride, 0], [0, -stride]) if things else ():
-        yield {"kind": "moved", "things": things, "by": by}
-    if things:
-        yield {"kind": "obstacle", "things": things, "by": [-stride, 0]}
+    ways = ([stride, 0], [0, -stride], [-stride, 0], [0, stride]) if things else ()
+    yield from ({"kind": "moved", "things": things, "by": by} for by in ways)
+    yield from ({"kind": "obstacle", "things": things, "by": by} for by in ways[2:])
     yield from ({"kind": "renamed", "things": [thing]} for thing in things[-_MOST_RENAMED:])
 
 

@@ -45,7 +45,7 @@ def play(
     given = {"game": checkout, "adapter": HERE / "judge.gd", "output": name, "display": "headless"}
     given |= {"allow-errors": game.known_error} if game.known_error else {}
     passed = run(
-        *(folder, f"{name}.txt", "pytest", "-q", f"test_corpus.py::{test}"),
+        *(folder, f"{name}.txt", "pytest", "-q", "--playtest-no-film", f"test_corpus.py::{test}"),
         *(f"--playtest-{option}={value}" for option, value in given.items()),
         *options,
         seconds=_FOLLOWING_SECONDS,

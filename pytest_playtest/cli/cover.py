@@ -56,6 +56,7 @@ def _told(found: Coverage, folder: Path) -> str:
     from pytest_playtest.report.sections import coverage_sentence
 
     lines = [coverage_sentence(found)]
+    lines += ["  With no ending found, it says little about the story."] * (not found.endings)
     sorts = {"ending": found.paths, "dead end": found.dead_ends, "error": found.errors}
     for label, paths in sorts.items():
         for path in paths[:_MOST_TOLD]:

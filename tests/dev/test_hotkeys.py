@@ -8,9 +8,11 @@ from desk import AMBER, GREEN, click, events_in, eventually, keys, patch_of
 from pytest_playtest.agent.actions import waiting
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.events import Decided, StageEntered
+from pytest_playtest.workflows.recording.leftovers import keep_stretches
 
 pytestmark = pytest.mark.usefixtures("desktop")
 
+TINY = "Tiny games"
 CHOICE = {"choice": "choose:New game", "confidence": 0.9, "probabilities": {"choose:New game": 1}}
 NEW_GAME = {
     "model": "jev-1.14.0",
@@ -128,3 +130,29 @@ def test_what_a_person_played_is_a_step_that_can_be_played_again(camp):
         assert (loop.now.stage, loop.now.position) == (reached.stage, reached.position)
         run.bot.reach("home")
     assert run.summary.passed
+
+
+def test_what_a_person_played_after_f7_is_needed_only_once(play, tmp_path):
+    """The adapter's goal is the cat, and the gate is beyond a bot that does not look further."""
+    options = {"env": {"EDIT": "mute"}, "learned": tmp_path / "learned.json", "fail_fast": True}
+    with play("recorded/errand", "kit/adapter.gd", display="window", **options) as run:
+        run.bot.reach("key")
+        run.bot.until(lambda seen: seen.mode == "world")
+        walk = ("keydown", "s", "sleep", 0.75, "keyup", "s", "keydown", "d")
+
+        def take_a_turn():
+            keys("key", "F7", title=TINY)
+            eventually(lambda: patch_of(AMBER, title=TINY), "the panel's mark for a person")
+            keys(*walk, title=TINY)
+            while "end" not in [it["stage"] for it in events_in(run.folder, "stage")]:
+                keys("key", "e", "sleep", 0.1, title=TINY)
+            keys("keyup", "d", "key", "F7", title=TINY)
+
+        threading.Thread(target=take_a_turn, daemon=True).start()
+        while not run.playthrough.session.handovers:
+            run.game.do(waiting(0.1, real=True))
+    (told,) = keep_stretches(run.folder, run.playthrough.settings, print)
+    assert told.startswith("Kept "), told
+    with play("recorded/errand", "kit/adapter.gd", **options) as again:
+        again.bot.reach("end")
+    assert again.summary.passed

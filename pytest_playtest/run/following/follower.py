@@ -187,7 +187,7 @@ class Follower:
             if not step.clip and (decision := loop.by_rule((pick_language,))):
                 yield decision
                 continue
-            is_a_walk = step.verb in (Verb.GO, Verb.PASS, Verb.FOLLOW)
+            is_a_walk = step.verb in (Verb.GO, Verb.PASS, Verb.FOLLOW) and not _collects(step)
             is_a_walk |= step.verb not in ON_OPTIONS and any(
                 it.sign is Sign.SCENE for it in step.effects
             )
@@ -397,6 +397,12 @@ class Follower:
         if step.verb is Verb.FIGHT:
             return _MOST_BOUTS + step.times
         return len(_ATTEMPTS) if step.times == 1 else step.times * 3 + 2
+
+
+def _collects(step: Step) -> bool:
+    """Whether a count is all that it raises. Another thing may have, and this one is still due."""
+    is_named = step.target is not None and bool(step.target.name)
+    return is_named and all(it.sign is Sign.AT_LEAST for it in step.effects)
 
 
 def _is_the_same_language(recorded: str, now: str) -> bool:

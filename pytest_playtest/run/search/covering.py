@@ -22,6 +22,10 @@ Find = tuple[Node, Way, Path]
 _MOST_WALKTHROUGHS = 40
 _MOST_UNTRIED = 500
 _MOST_PLACES = 1000
+_NO_ENDING = (
+    "The search found no ending. The story may need a move that the bot does not try by itself, "
+    "such as a drag: give it an adapter's goals, or a walkthrough."
+)
 _KINDS: dict[Kind, coverage.Kind] = {
     Kind.JUNCTION: "junction",
     Kind.ENDING: "ending",
@@ -64,6 +68,7 @@ def cover(
     )
     run.log.write(events.Covered(coverage=result, shown=tuple(sorted(graph.lines))))
     remarks = [f"The search was not complete: {why}." * bool(why), search.parting]
+    remarks += [_NO_ENDING] * (not (why or endings))
     remarks += [f"Dead end: {' > '.join(it.choices) or it.name}" for it in dead_ends]
     for text in filter(None, remarks):
         run.log.write(events.Noted(topic="finding", text=text))

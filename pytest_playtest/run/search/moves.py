@@ -50,6 +50,8 @@ def is_a_command(option: Option) -> bool:
 def _is_the_storys(option: Option, seen: Observation) -> bool:
     if option.avoid or option.kind in ("field", "setting"):
         return False
+    if option.sense is Sense.HARMFUL and " " not in option.label:
+        return False
     # "Help him" and "Save her" are replies, unless they stand among other commands.
     is_alone = sum(map(is_a_command, seen.options)) == 1 and " " in option.label
     return seen.mode is Mode.DIALOGUE or not is_a_command(option) or is_alone

@@ -13,7 +13,7 @@ func _ready() -> void:
 	var hermit := "Sage" if "renamed" in _edits else "Hermit"
 	add_thing(hermit, Vector2(220, 300) if "moved" in _edits else Vector2(260, 80), _talk)
 	add_thing("Cat", Vector2(120, 300), say.bind("Miaow."))
-	add_thing("Gate", Vector2(560, 180), _open)
+	add_thing("Gate", Vector2(610, 180), _open)
 	if "obstacle" in _edits:
 		add_wall("Cart", Rect2(400, 60, 30, 240))
 	if "sealed" in _edits:
