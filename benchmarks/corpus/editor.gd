@@ -20,7 +20,8 @@ func _process(delta: float) -> void:
 
 func _on_node_added(node: Node) -> void:
 	var is_named: bool = _edit["things"].any(
-		func(path: String) -> bool: return str(node.get_path()).ends_with("/" + path)
+		func(path: String) -> bool:
+			return str(node.get_path()).ends_with("/" + path.trim_prefix("/"))
 	)
 	match _edit["kind"]:
 		"moved" when is_named:

@@ -92,7 +92,7 @@ class Judge:
         if not self._guesses:
             return Kind.GAME_OVER, stages[-1] if stages else "back at the start"
         named = [it for it in stages if not says("endings.credits", it)]
-        telling = [it for it in named if says("endings.last", it)]
+        telling = [it for it in (leg.start.stage, *named) if says("endings.last", it)]
         return Kind.ENDING, (telling or named or stages or [_page(leg.start, leg.line)])[-1]
 
     def stays(self, now: Observation, leg: Leg) -> End:
