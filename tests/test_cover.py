@@ -95,3 +95,11 @@ def test_a_stuck_reach_goes_back_and_chooses_otherwise(play, tmp_path, trap):
     if trap == "quit":
         with play(TALK, env=env, search=0) as run, pytest.raises(PlaythroughFailed):
             run.bot.reach("ending_won")
+
+
+def test_drags_are_moves_and_the_way_to_an_ending_drags_again(play):
+    with play("pointer/slots", "kit/adapter.gd") as run:
+        found = run.bot.cover(endings=["end"])
+    (path,) = found.paths
+    assert path.choices[-1] == "drag Moon onto Screen/Night"
+    assert "drag Screen/Moon" in (run.folder / path.walkthrough).read_text()

@@ -3,6 +3,7 @@ extends RefCounted
 
 const PtAdapter := preload("adapter/adapter.gd")
 const PtClickables := preload("clickables.gd")
+const PtDropZones := preload("drop_zones.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtPlayers := preload("players.gd")
 
@@ -10,6 +11,7 @@ var tree: SceneTree
 var adapter: PtAdapter
 var players: PtPlayers
 var clickables: PtClickables
+var drop_zones: PtDropZones
 ## The player's node on this frame, or null.
 var player: Node
 
@@ -21,6 +23,7 @@ func _init(scene_tree: SceneTree, game_adapter: PtAdapter, lexicon: PtLexicon) -
 	adapter = game_adapter
 	players = PtPlayers.new(tree, adapter, lexicon)
 	clickables = PtClickables.new(tree)
+	drop_zones = PtDropZones.new(tree, clickables)
 
 
 ## Whether there is nobody to walk with keys, so that things are used by clicking on them.

@@ -49,6 +49,9 @@ func observe() -> Dictionary:
 	seen["pointing"] = walks_by_click or _rig.player == null or world.is_played_by_pointer()
 	if seen["mode"] == "world" and (_rig.player != null or world.is_played_by_pointer()):
 		_add_the_world(seen)
+	if _rig.player == null and seen["mode"] in ["world", "menu"]:
+		var zones := world.drop_zones.all().map(_senses.targets.describe)
+		seen["drop_zones"] = zones.filter(func(it: Dictionary) -> bool: return not it.is_empty())
 	var variables := _senses.state.digest()
 	seen["digest"] = str([variables, seen["stage"], seen["position"]]).md5_text().left(12)
 	return {"observation": seen, "facts": _facts(variables)}

@@ -69,6 +69,20 @@ def taking(thing: Thing, memory: Memory) -> Action:
     return action.given(arguments)
 
 
+def drags_on(seen: Observation) -> list[Action]:
+    """Each thing or button that might be dragged, onto each place that might take it."""
+    loose = {it.id: it.name for it in seen.things if it.clickable and not it.avoid}
+    loose |= {it.id: it.label for it in seen.options if it.draggable and not it.avoid}
+    return [
+        Action(
+            skill="use", target=zone.id, label=f"{name} onto {zone.name}", position=zone.position
+        ).given(Arguments(drag=source))
+        for source, name in loose.items()
+        for zone in seen.drop_zones
+        if zone.id != source
+    ]
+
+
 def with_options(action: Action, options: Mapping[str, Any], seen: Observation) -> Action:
     """The action with a goal's options too. A button to drag is named by its id from here on."""
     options = {**options, **action.options}

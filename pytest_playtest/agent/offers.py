@@ -5,6 +5,7 @@ from pytest_playtest.agent.actions import (
     CANCEL,
     PLAYER_NAME,
     ROAM,
+    drags_on,
     label_of,
     may_page,
     may_press_blindly,
@@ -72,7 +73,7 @@ def _in_the_world(seen: Observation, memory: Memory) -> list[Action]:
         if use.arguments.click
     ]
     roam = [ROAM] * (seen.position is not None)
-    return [*actions, waiting(10), *roam, *uses, *hud, *other_clicks]
+    return [*actions, waiting(10), *roam, *uses, *hud, *other_clicks, *drags_on(seen)]
 
 
 def _on_screen(seen: Observation) -> list[Action]:

@@ -123,6 +123,7 @@ class Option(Frozen):
     """Whether its handler was seen to do no more than close something."""
     hud: bool = False
     """Whether it stays on screen while the player walks about."""
+    draggable: bool = False
     sense: Sense = Sense.OTHER
 
     @property
@@ -152,6 +153,8 @@ class Observation(Frozen):
     passable: tuple[str, ...] = ()
     goals: tuple[Goal, ...] = ()
     things: tuple[Thing, ...] = ()
+    drop_zones: tuple[Thing, ...] = ()
+    """With no player, the places that something might be dragged onto."""
     items: Amounts = {}
     hand: str = ""
     meters: Amounts = {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pytest_playtest.core import events
-from pytest_playtest.core.observation import FPS, Mode, Observation, Thing
+from pytest_playtest.core.observation import FPS, Mode, Observation, Position, Thing
 from pytest_playtest.core.skills import Evidence, read_evidence
 from pytest_playtest.core.steps import Action, Result
 from pytest_playtest.walkthroughs.finding import option_target, rounded
@@ -79,10 +79,11 @@ def steps_in(log: Iterable[events.Event | None]) -> list[Step]:
 
 
 def _at_a_thing(action: Action, key: str, seen: Observation) -> Iterator[Step]:
-    things = (*seen.things, *(it for goal in seen.goals for it in goal.targets))
-    kind = next((it.kind for it in things if it.id == action.target), "")
-    name = "" if "@" in action.target else action.target
-    target = Target(name=name, kind=kind, at=rounded(action.position or ()))
+    target = _target(action.target, action.position, seen)
+    if dragged := action.arguments.drag:
+        source = _target(dragged, None, seen)
+        yield Step(verb=Verb.DRAG, target=source, onto=target, screen=seen.mode)
+        return
     for tool in action.arguments.hand:
         if button := next((it for it in seen.options if tool in (it.id, it.label)), None):
             yield Step(verb=Verb.CHOOSE, target=option_target(button, seen.options))
@@ -92,3 +93,10 @@ def _at_a_thing(action: Action, key: str, seen: Observation) -> Iterator[Step]:
     )
     if target.at or not target.is_a_point:
         yield Step(verb=verb, target=target, key=key if has_a_key else "")
+
+
+def _target(name: str, position: Position | None, seen: Observation) -> Target:
+    things = (*seen.things, *seen.drop_zones, *(it for goal in seen.goals for it in goal.targets))
+    thing = next((it for it in things if it.id == name), Thing(id=name))
+    at = rounded(position or thing.position or ())
+    return Target(name="" if "@" in name else name, kind=thing.kind, at=at)

@@ -123,6 +123,7 @@ func _options_of(node: Node, is_trim: bool) -> Array[Dictionary]:
 		return _items_of(node, id, common)
 	_by_id[id] = {"node": node}
 	var option := common.merged({"id": id, "focused": node.has_focus(), "text": _caption(node)})
+	option["draggable"] = node.has_method("_get_drag_data")
 	if node is LineEdit or node is TextEdit:
 		var text: String = node.atr(node.placeholder_text)
 		option.merge({"kind": "field", "text": text, "value": node.text.left(200)}, true)

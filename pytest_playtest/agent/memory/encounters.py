@@ -22,6 +22,8 @@ class Encounters:
         """The latest choice made since then."""
         self.responsive: set[tuple[str, str]] = set()
         self.spoke: set[tuple[str, str]] = set()
+        self.hand_ins: set[str] = set()
+        """The ids of the buttons that were pressed straight after a drag had switched them on."""
         self.unasked: defaultdict[tuple[str, str], set[Key]] = defaultdict(set)
         self._vain_talks: Counter[tuple[str, str]] = Counter()
 
@@ -31,6 +33,10 @@ class Encounters:
         if action.skill in WORLD_SKILLS and result in _TOUCHING:
             self._begin(attempt)
         elif action.skill == "choose":
+            if (drag := self.interaction) and drag.action.arguments.drag and not self.reply:
+                self.hand_ins |= {it.id for it in drag.before.options if it.disabled} & {
+                    action.target
+                }
             self.reply = attempt
         if self.interaction is None:
             return

@@ -92,7 +92,8 @@ def key_of(observation: Observation, action: Action) -> Key:
     arguments = action.arguments
     if action.skill == "wait":
         return ("wait", str(arguments.until))
-    return (observation.area, action.skill, action.target, *arguments.via, *arguments.hand)
+    key = (observation.area, action.skill, action.target, *arguments.via, *arguments.hand)
+    return (*key, arguments.drag) if arguments.drag else key
 
 
 def key_for(thing: Thing) -> Key:

@@ -9,6 +9,7 @@ from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_for, key_of
 from pytest_playtest.agent.planning.pursuit import Move, approach
+from pytest_playtest.agent.rules.dragging import hand_in, try_drags
 from pytest_playtest.agent.rules.toolbar import press_hud, strike, take_tool
 from pytest_playtest.core.observation import Observation, Thing
 from pytest_playtest.core.steps import Action, Purpose
@@ -113,6 +114,7 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
         ranked = ((thing, why) for rank, thing, why in here if best <= rank <= worst)
         return (propose(_visit(thing, memory), why) for thing, why in ranked)
 
+    yield from hand_in(seen, memory)
     yield from visits(_THREAT, _THREAT)
     yield from strike(seen, memory)
     yield from visits(_NEW_KIND, _NEW_REPLIES)
@@ -120,6 +122,7 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
     yield from take_tool(seen, memory)
     yield from visits(_UNTRIED, _UNTRIED)
     yield from press_hud(seen, memory)
+    yield from try_drags(seen, memory)
     aimless = memory.roaming or not seen.goals
     may_roam = aimless and seen.position is not None and memory.tries(seen, ROAM) < 1
     last_roam = memory.tally.last.get(key_of(seen, ROAM))

@@ -4,6 +4,7 @@ from pytest_playtest.agent.actions import ADVANCE, CANCEL, PROBE, may_press_blin
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_of
+from pytest_playtest.agent.rules.dragging import hand_in, try_drags
 from pytest_playtest.agent.rules.options import (
     fields_on,
     fill_in,
@@ -41,6 +42,9 @@ def work_menu(seen: Observation, memory: Memory) -> Proposals:
         yield propose(PROBE, "these buttons may be there all the time")
     yield from _take_turns(seen, memory)
     yield from fill_in(seen, memory)
+    if not seen.goals:
+        yield from hand_in(seen, memory)
+        yield from try_drags(seen, memory) if any(it.draggable for it in seen.options) else ()
     # A switch that has been flipped once has nothing more to show.
     options = [
         option

@@ -24,7 +24,7 @@ _MOST_UNTRIED = 500
 _MOST_PLACES = 1000
 _NO_ENDING = (
     "The search found no ending. The story may need a move that the bot does not try by itself, "
-    "such as a drag: give it an adapter's goals, or a walkthrough."
+    "such as a minigame: give it an adapter's goals, or a walkthrough."
 )
 _KINDS: dict[Kind, coverage.Kind] = {
     Kind.JUNCTION: "junction",

@@ -1,6 +1,6 @@
 """What could be chosen at a junction."""
 
-from pytest_playtest.agent.actions import taking
+from pytest_playtest.agent.actions import drags_on, taking
 from pytest_playtest.agent.beliefs.buttons import language_of
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
@@ -12,21 +12,25 @@ _NOT_THE_STORYS = (Sense.HARMFUL, Sense.ASIDE, Sense.SAVE)
 
 def replies_on(seen: Observation) -> dict[str, Action]:
     """The replies and the story's own buttons, by an id that is the same in any play."""
-    return _by_id([choosing(it) for it in seen.usable if _is_the_storys(it, seen)])
+    buttons = (it for it in seen.usable if _is_the_storys(it, seen) and not it.draggable)
+    has_pieces = any(it.draggable for it in seen.usable)
+    return _by_id([*map(choosing, buttons), *drags_on(seen) * has_pieces])
 
 
 def uses_in(seen: Observation, memory: Memory) -> dict[str, Action]:
-    """Each thing in the world, and each button beside it, such as an item to pick."""
+    """Each thing in the world, each button beside it, such as an item to pick, and each drag."""
     things = (it for it in seen.things if it.present and not it.avoid and "@" not in it.id)
     tools = (it for it in seen.options if not it.disabled and _is_the_storys(it, seen))
     uses = [taking(it, memory) for it in sorted(things, key=lambda it: (it.id, it.via, it.hand))]
-    return _by_id([*uses, *map(choosing, tools)])
+    return _by_id([*uses, *map(choosing, tools), *drags_on(seen)])
 
 
 def label_of(action: Action) -> str:
     """As a list of choices tells it."""
     if action.skill == "choose":
         return action.label
+    if action.arguments.drag:
+        return f"drag {action.label}"
     hand = "".join(f" with {item}" for item in action.arguments.hand[:1])
     return f"{action.skill.replace('goto', 'go to')} {action.label}{hand}"
 

@@ -11,7 +11,7 @@ from pytest_playtest.core.beats import Lookup
 from pytest_playtest.core.failure import ScriptError
 from pytest_playtest.core.observation import Mode, Sense
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Action, Attempt, Decision
+from pytest_playtest.core.steps import Action, Attempt, Decision, Purpose
 from pytest_playtest.run.following.guide import Guide
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.search import last_screens, moves
@@ -89,7 +89,7 @@ class Traveller:
     def advises(self, action: Action) -> bool:
         """Whether this is what the walkthrough or the rules would do."""
         own = self.advice.action if self.advice else None
-        return own is not None and (own.skill, own.target) == (action.skill, action.target)
+        return own is not None and _aim_of(own) == _aim_of(action)
 
     def set_out(self) -> None:
         """Leave a junction in the world to the rules."""
@@ -194,7 +194,10 @@ class Traveller:
             return False
         if not memory.is_held(now):
             return decision is None or decision.action.skill not in ("probe", "survey", "type")
-        if decision and (decision.action.skill != "choose" or self._is_settled(decision)):
+        is_a_choice = decision and (
+            decision.action.skill == "choose" or _is_a_guessed_drag(decision)
+        )
+        if decision and (not is_a_choice or self._is_settled(decision)):
             return False
         is_before = not self._way.has_begun and moves.comes_before_the_story(now)
         return len(moves.replies_on(now)) > 1 and not is_before
@@ -230,3 +233,11 @@ class Traveller:
             filter(None, (*spoken, *outcome.said, *(it.text for it in before.options)))
         )
         return attempt
+
+
+def _aim_of(action: Action) -> tuple[str, str, str]:
+    return action.skill, action.target, action.arguments.drag
+
+
+def _is_a_guessed_drag(decision: Decision) -> bool:
+    return bool(decision.action.arguments.drag) and decision.purpose is Purpose.GUESS
