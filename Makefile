@@ -49,9 +49,9 @@ wine: $(UV)
 $(UV):
 	$(PYTHON) -m pip install --quiet --target build/uv uv
 
-# System packages are touched only when Xvfb is missing. Without them the game plays headless.
+# System packages are touched only when Xvfb or Weston is missing. Without them the game plays headless.
 engine: $(INSTALLED)
-	command -v Xvfb >/dev/null || $(BIN)/playtest install --with-deps \
+	{ command -v Xvfb && command -v weston; } >/dev/null || $(BIN)/playtest install --with-deps \
 		|| echo "Going on without screenshots."
 	$(BIN)/playtest install
 

@@ -10,7 +10,7 @@ from pytest_playtest.cli.shared import path_argument, say
 
 @click.command("install")
 @click.argument("game", required=False, type=path_argument)
-@click.option("--with-deps", is_flag=True, help="also install Xvfb, OpenGL and fonts, with apt")
+@click.option("--with-deps", is_flag=True, help="also get Xvfb, Weston, OpenGL and fonts by apt")
 def command(game: Path | None, with_deps: bool) -> None:
     """Put the Godot that GAME declares in the cache, unless one at hand can play it."""
     from pytest_playtest.engine.install.finder import find_engine

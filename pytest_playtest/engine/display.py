@@ -16,6 +16,7 @@ from typing import Literal
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.child_process import ChildProcess
+from pytest_playtest.engine.weston import weston_screen
 
 NO_POINTER = (
     "captures the mouse, which cannot be done without a screen. If it turns only while the mouse "
@@ -23,11 +24,12 @@ NO_POINTER = (
 )
 
 _CHOICES = ("auto", "headless", "virtual", "window")
-_SCREEN = "2560x1440x24"
+_WIDTH, _HEIGHT = 2560, 1440
 _START_SECONDS = 30
 _MOST_PAINTERS = 8
 _DRAW_ON_DEMAND = ("--rendering-driver", "opengl3", "--disable-render-loop")
 _SILENT_X11 = ("--display-driver", "x11", "--audio-driver", "Dummy")
+_SILENT_WAYLAND = ("--display-driver", "wayland", "--audio-driver", "Dummy")
 
 
 class DisplayError(SetupError):
@@ -48,16 +50,19 @@ class Display:
 
 
 @contextmanager
-def open_display(wanted: str, *, needs_pointer: bool = False) -> Iterator[Display]:
+def open_display(
+    wanted: str, *, needs_pointer: bool = False, reads_pointer: bool = True
+) -> Iterator[Display]:
     """A display for one game, closed on leaving.
 
     Headless Godot never stores `Input.mouse_mode`, so with `needs_pointer` a headless run gets a
-    virtual screen that nothing is drawn on, if there is one to be had.
+    virtual screen that nothing is drawn on, if there is one to be had. Without `reads_pointer`,
+    pictures are taken on a faster screen that has none.
     """
     if wanted not in _CHOICES:
         raise DisplayError(f"There is no display {wanted!r}. Choose from: {', '.join(_CHOICES)}.")
     with ExitStack() as stack:
-        yield _choose(wanted, needs_pointer, stack)
+        yield _choose(wanted, needs_pointer, reads_pointer, stack)
 
 
 def headless(why_no_pictures: str) -> Display:
@@ -72,12 +77,16 @@ def has_a_virtual_screen() -> bool:
     return sys.platform not in ("win32", "darwin") and shutil.which("Xvfb") is not None
 
 
-def _choose(wanted: str, needs_pointer: bool, stack: ExitStack) -> Display:
+def _choose(wanted: str, needs_pointer: bool, reads_pointer: bool, stack: ExitStack) -> Display:
     if wanted == "window":
         return _window()
     by_request = "The display is set to headless."
     if wanted == "headless" and not needs_pointer:
         return headless(by_request)
+    if not (needs_pointer or reads_pointer) and (
+        screen := stack.enter_context(weston_screen(_WIDTH, _HEIGHT))
+    ):
+        return _drawn_on(screen, _SILENT_WAYLAND)
     try:
         screen = stack.enter_context(_virtual_screen())
     except DisplayError as error:
@@ -89,10 +98,14 @@ def _choose(wanted: str, needs_pointer: bool, stack: ExitStack) -> Display:
     if wanted == "headless":
         arguments = [*_SILENT_X11, "--rendering-driver", "dummy", "--disable-render-loop"]
         return Display("virtual", False, arguments, screen, by_request)
+    return _drawn_on(screen, _SILENT_X11)
+
+
+def _drawn_on(screen: dict[str, str | None], driver: tuple[str, ...]) -> Display:
     # Mesa would count only the one processor that the engine is kept on.
     painters = os.environ.get("LP_NUM_THREADS") or str(min(os.cpu_count() or 1, _MOST_PAINTERS))
     environment = screen | {"LP_NUM_THREADS": painters}
-    return Display("virtual", True, [*_SILENT_X11, *_DRAW_ON_DEMAND], environment)
+    return Display("virtual", True, [*driver, *_DRAW_ON_DEMAND], environment)
 
 
 def _window() -> Display:
@@ -138,7 +151,7 @@ def _start_xvfb(xvfb: str, authority: Path, log: Path, stack: ExitStack) -> int:
     reading, writing = os.pipe()
     command = [xvfb, "-displayfd", str(writing), "-auth", str(authority)]
     # Without -noreset the server restarts each time Godot closes one of its trial connections.
-    command += ["-screen", "0", _SCREEN, "-nolisten", "tcp", "-noreset"]
+    command += ["-screen", "0", f"{_WIDTH}x{_HEIGHT}x24", "-nolisten", "tcp", "-noreset"]
     with os.fdopen(reading, "rb") as answers:
         with os.fdopen(writing, "wb"), log.open("wb") as output:
             server = ChildProcess(

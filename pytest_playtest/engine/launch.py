@@ -15,6 +15,7 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine import weston
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.display import NO_POINTER, Display, open_display
 from pytest_playtest.engine.install.finder import Engine, find_engine
@@ -86,7 +87,10 @@ def launch(
         copy = stack.enter_context(playable_copy(project, engine, overrides=overrides, say=say))
         limit_workers(copy, project)
         captures = copy.mentions("MOUSE_MODE_CAPTURED")
-        display = stack.enter_context(open_display(settings.display, needs_pointer=captures))
+        polls = copy.has_unread_code or copy.mentions(*weston.BEYOND_IT)
+        display = stack.enter_context(
+            open_display(settings.display, needs_pointer=captures, reads_pointer=polls)
+        )
         if display.lacks_pointer:
             say(f"{project.name} {NO_POINTER}")
         isolation = stack.enter_context(profile.shared_caches(project))

@@ -15,7 +15,6 @@ from pytest_playtest.engine.project.private_copy import PlayableCopy
 from pytest_playtest.engine.project.project import Project
 
 _WORKERS = "threading/worker_pool/max_threads"
-_EXTENSIONS = "extension_list.cfg"
 _LOOK_SECONDS = 0.2
 # Kept waiting for more of the time than this, the game is better off wherever the system puts it.
 _CROWDED = 0.3
@@ -24,10 +23,8 @@ _PROCESSOR_FIELD = 36
 
 def limit_workers(copy: PlayableCopy, project: Project) -> None:
     """Leave one worker for physics and one for threaded loads, unless the game may need more."""
-    extensions = copy.folder / project.data_folder / _EXTENSIONS
-    has_unread_code = project.uses_csharp or extensions.exists()
     # A long task of the game's own would keep a lone worker from the physics step.
-    if has_unread_code or project.setting(_WORKERS) or copy.mentions("WorkerThreadPool"):
+    if copy.has_unread_code or project.setting(_WORKERS) or copy.mentions("WorkerThreadPool"):
         return
     workers = 2 if copy.mentions("load_threaded_request") else 1
     copy.override({_WORKERS: str(workers)})

@@ -23,6 +23,7 @@ from pytest_playtest.engine.install.releases import Release, series_of
 
 _SYSTEM_PACKAGES = (
     "xvfb",
+    "weston",
     "fontconfig",
     "fonts-dejavu-core",
     "fonts-wqy-microhei",  # Chinese, Japanese and Korean in 5 MB.
@@ -102,7 +103,7 @@ def _install(
 
 
 def install_system_packages(say: Say) -> None:
-    """Install what screenshots need: Xvfb, software OpenGL and fonts."""
+    """Install what screenshots need: Xvfb, Weston, software OpenGL and fonts."""
     if sys.platform != "linux":
         say("This system needs no extra packages")
         return
@@ -112,7 +113,7 @@ def install_system_packages(say: Say) -> None:
             "Xvfb, Mesa's OpenGL and a CJK font with your own package manager."
         )
     if _has_system_packages():
-        say("Xvfb, OpenGL and fonts are installed already")
+        say("Xvfb, Weston, OpenGL and fonts are installed already")
         return
     apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=120"]
     by_hand = f"As root, run: apt-get update && apt-get install {' '.join(_SYSTEM_PACKAGES)}"
@@ -125,7 +126,7 @@ def install_system_packages(say: Say) -> None:
         environment = debian.apt_environment()
         return subprocess.call([*apt, *arguments], stdout=subprocess.DEVNULL, env=environment)
 
-    say("Installing Xvfb, OpenGL and fonts with apt")
+    say("Installing Xvfb, Weston, OpenGL and fonts with apt")
     run("update")  # One unreachable third-party source fails this, and does not matter.
     if status := run("install", "-y", "--no-install-recommends", *_SYSTEM_PACKAGES):
         raise SetupError(f"apt-get ended with status {status}; its reason is above. {by_hand}")

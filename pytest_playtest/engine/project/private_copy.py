@@ -44,22 +44,28 @@ class PlayableCopy:
         file.parent.mkdir(parents=True, exist_ok=True)
         append_config(file, {**settings, **tagged})
 
-    def mentions(self, word: str) -> bool:
-        """Whether any script or scene has this as a whole word."""
-        answers = read_record(self._memory).get(self.fingerprint, {})
-        if word not in answers:
-            answers[word] = self._search(word.encode())
+    @property
+    def has_unread_code(self) -> bool:
+        """Whether it has C# or an extension, which `mentions` cannot look into."""
+        extensions = self.folder / self._project.data_folder / "extension_list.cfg"
+        return self._project.uses_csharp or extensions.exists()
+
+    def mentions(self, *words: str) -> bool:
+        """Whether any script or scene has one of these as a whole word."""
+        answers, key = read_record(self._memory).get(self.fingerprint, {}), " ".join(words)
+        if key not in answers:
+            answers[key] = self._search([word.encode() for word in words])
             with suppress(OSError):  # Only speed is lost.
                 write_record(self._memory, {self.fingerprint: answers})
-        return bool(answers[word])
+        return bool(answers[key])
 
-    def _search(self, word: bytes) -> bool:
-        whole = re.compile(rb"(?<!\w)%b(?!\w)" % re.escape(word))
+    def _search(self, words: list[bytes]) -> bool:
+        whole = re.compile(rb"(?<!\w)(?:%b)(?!\w)" % b"|".join(map(re.escape, words)))
         for name in self._code:
             with suppress(FileNotFoundError):
                 text = (self.folder / name).read_bytes()
                 # A script inside a scene has its line ends and tabs escaped.
-                if word in text and whole.search(re.sub(rb"\\[nt]", b" ", text)):
+                if any(it in text for it in words) and whole.search(re.sub(rb"\\[nt]", b" ", text)):
                     return True
         return False
 
