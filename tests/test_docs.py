@@ -22,6 +22,7 @@ from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.run.options import OPTIONS
+from pytest_playtest.walkthroughs import files
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -45,7 +46,8 @@ def examples(language):
 
 
 def code_of(page):
-    pieces = (t.content for t in tokens(page) if t.type in ("fence", "code_inline", "code_block"))
+    code = (t for t in tokens(page) if t.type in ("fence", "code_inline", "code_block"))
+    pieces = (t.content for t in code if t.info != "walkthrough")
     return re.sub(r"\\\n", " ", "\n".join(pieces))
 
 
@@ -77,6 +79,12 @@ def test_options_and_variables_exist(page):
     source = b"".join(file.read_bytes() for file in files if file.suffix in (".py", ".gd"))
     variables = re.findall(r"\b(?:PLAYTEST|OPENAI|TYPESAFE|VALLEY)_[A-Z_]+", code)
     assert [name for name in variables if name.encode() not in source] == []
+
+
+def test_the_walkthrough_on_show_can_be_read(tmp_path):
+    (text,) = examples("walkthrough").values()
+    (tmp_path / "shown.walkthrough").write_text(text, encoding="utf-8")
+    assert files.load(tmp_path / "shown.walkthrough").steps[-1].text == "follow_guide"
 
 
 @each_page

@@ -69,7 +69,7 @@ def summary_table(runs: Iterable[tuple[str, Summary | None]]) -> str:
 
 def _verdict(record: RunRecord, summary: Summary) -> Iterator[str]:
     yield "## Verdict"
-    why = f"{sections.stop_sentence(summary)} ({markdown_safe(one_line(summary.stop))})."
+    why = f"{sections.stop_sentence(record, summary)} ({markdown_safe(one_line(summary.stop))})."
     yield f"**{sections.verdict(summary)}.** {why} {sections.damage(record)}".rstrip()
     if summary.diagnosis:
         yield _fenced(summary.diagnosis)

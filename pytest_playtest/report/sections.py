@@ -74,8 +74,10 @@ def verdict(summary: Summary) -> str:
     return {RUNNING: "Unfinished", Stop.USER_STOP: "Stopped"}.get(summary.stop, "Failed")
 
 
-def stop_sentence(summary: Summary) -> str:
+def stop_sentence(record: RunRecord, summary: Summary) -> str:
     """Why the run ended, without a full stop."""
+    if record.coverage and summary.passed:
+        return "The story's branches were searched"
     return _STOPS.get(summary.stop, "The run ended")
 
 
@@ -93,10 +95,11 @@ def furthest(record: RunRecord) -> str:
 
 def figures(record: RunRecord, summary: Summary) -> list[tuple[str, str]]:
     """The few figures that head a report."""
-    pace = speed(record.elapsed, summary.wall_seconds)
+    searched = record.coverage.game_seconds if record.coverage else 0
+    pace = speed(record.elapsed + searched, summary.wall_seconds)
     return [
         ("Furthest point", furthest(record)),
-        ("Game time", clock(summary.gameplay_seconds)),
+        ("Game time", clock(summary.gameplay_seconds + searched)),
         ("Wall time", f"{summary.wall_seconds:,.1f} s ({pace})" if pace else "not known"),
         ("Decisions", f"{summary.decisions:,}"),
         ("Stuck points", f"{record.stuck.count:,}"),
@@ -351,7 +354,7 @@ def finds(record: RunRecord) -> Table:
     rows = [
         (
             sort,
-            one_line(f"{it.name} {it.detail}"),
+            one_line(f"{it.name} \u2014 {it.detail}" if it.detail else it.name),
             one_line(" > ".join(it.choices)),
             one_line(it.walkthrough),
         )

@@ -101,7 +101,7 @@ def _dead_ends(graph: Graph, fatal: list[tuple[Node, str]]) -> list[Find]:
         is_a_stall = after.kind is Kind.DEAD_END
         then = "the game stands still" if is_a_stall else "no ending can be reached"
         name = node.moves[move] if move != GO_ON else "".join(way.choices[-1:]) or GO_ON
-        detail = f'At "{one_line(node.text or node.stage, 120)}". After it, {then}.'
+        detail = f'After it {then}. It is offered at "{one_line(node.text or node.stage, 120)}"'
         path = Path(name=name, choices=way.choices, detail=detail)
         found.setdefault((node.screen, move), (after, way, path))
     for node in list(graph.nodes.values())[:1]:
