@@ -110,3 +110,33 @@ def test_a_stretch_fills_in_where_the_rules_are_stuck(play, tmp_path):
     with play(ERRAND, ADAPTER, **options) as run:
         run.bot.reach("end")
     assert "Followed knock.walkthrough" in (run.folder / "eventos.jsonl").read_text("utf-8")
+
+
+@pytest.fixture
+def garden(play, tmp_path):
+    def following(*steps, **options):
+        file = tmp_path / "garden.walkthrough"
+        file.write_text("\n".join(["playtest walkthrough 1", *steps, "milestone end"]))
+        with play("recorded/garden", walkthrough=file, **options) as run:
+            run.bot.reach("end")
+        return run.summary
+
+    return following
+
+
+def test_a_step_can_face_a_way_and_a_talk_over_a_button_is_ended_first(garden):
+    summary = garden(
+        "press interact from (500, 180) facing move_down => garden.state[watered] = true",
+        "use Gardener with interact => a talk opens",
+        'choose "Can" => garden.state[tool] = true',
+    )
+    assert summary.passed
+
+
+def test_a_count_is_made_up_with_others_of_its_kind_but_not_for_a_dead_one(garden):
+    step = "go to Coin0 (Area2D) => garden.state[coins] >= 2"
+    assert "only with others of its kind" in garden(step).recoveries[0]
+    with pytest.raises(PlaythroughFailed, match=r"^story blocked"):
+        garden(step, env={"BROKEN": "1"})
+    with pytest.raises(PlaythroughFailed, match=r"(?s)^bot stuck.*lower the number"):
+        garden(step.replace(">= 2", ">= 9"))

@@ -3,7 +3,7 @@
     python benchmarks/corpus/edited.py CHECKOUTS [--game NAME]... [--output DIR]
 
 editor.gd makes most edits as the game's nodes appear. Lines of dialogue are added in a copy of the
-game. An edit that finds nothing to change is not counted.
+game. An edit that finds nothing to change is not counted, nor one that breaks the judge itself.
 """
 
 import argparse
@@ -86,6 +86,8 @@ def passes(name: str, checkout: Path, story: Path, folder: Path, edit: dict) -> 
         *(GAMES.get(name, VALLEY), played, folder, "test_with_a_walkthrough", "run", *options),
         CORPUS_EDIT=json.dumps({"things": []} | edit),
     )
+    if "fault   adapter error" in (folder / "run.txt").read_text("utf-8"):
+        return None
     print(folder.name, name, "passed" if passed else "FAILED", file=sys.stderr)
     is_outside = edit["kind"] in ("wordier", "seed", "language")
     return passed if is_outside or "edited" in (folder / "run.jsonl").read_text("utf-8") else None

@@ -97,6 +97,8 @@ def _manner(words: Words) -> dict[str, Any]:
         return {"within": _seconds(words)}
     if words.take("from"):
         return {"stand": _point(words)}
+    if words.take("facing"):
+        return {"facing": words.name("a direction's input action, or a key such as key:W")}
     if words.sees_a_number():
         times = int(min(words.number(least=1), _MOST_TIMES))
         words.need("times")

@@ -103,6 +103,8 @@ class Step(Frozen):
     times: int = 1
     """How often it took. It is done until its effects show."""
     stand: Position = ()
+    facing: str = ""
+    """The direction's key that is tapped there first."""
     screen: Mode = Mode.WORLD
     """What a click or a press waits for."""
     within: float = 0

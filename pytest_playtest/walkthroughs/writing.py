@@ -40,6 +40,8 @@ def line_of(step: Step) -> str:
         parts.append(f"held {numbers([step.seconds])} s")
     if step.stand:
         parts.append(f"from ({numbers(step.stand)})")
+    if step.facing:
+        parts.append(f"facing {word(step.facing)}")
     if step.times > 1:
         parts.append(f"{step.times} times")
     if step.screen in SCREENS:

@@ -33,6 +33,7 @@ def test_any_text_is_read_back_as_it_was_written(verb, target, variable, value):
         'type "Ana" into "Your name" (NameEdit, 1 of 3) and submit => play goes on',
         "press key:Enter while waiting => Hud/Title shows",
         "wait 2 s => the player is at (1, 0, 2.5)",
+        "press hit from (3, 4) facing walk_up => Field.is_wet = true",
         "follow Guide => Clock.day >= 2; Purse.coins <= 0",
     ],
 )

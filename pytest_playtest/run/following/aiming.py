@@ -1,6 +1,6 @@
 """Turns a step into an action, if what it is aimed at is there now."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pytest_playtest.agent.actions import typing, waiting
@@ -16,6 +16,7 @@ from pytest_playtest.walkthroughs.words import numbers
 
 _SKILLS = {Verb.GO: "goto", Verb.PASS: "goto", Verb.FIGHT: "fight", Verb.FOLLOW: "follow"}
 # Effects are looked for between two actions, so a leader is followed a little at a time.
+_SECONDS_TO_EDGE_UP = 1.5
 _FOLLOWING_SECONDS = 5
 
 
@@ -69,6 +70,20 @@ def aim_in_the_world(step: Step, session: Session, taken: Collection[str]) -> Ai
 def going_to(place: Position) -> Action:
     """The walk to where a step is done from."""
     return Action(skill="goto", label=f"({numbers(place)})", position=place)
+
+
+def taking_a_stance(step: Step) -> Iterator[Action]:
+    """What is faced may be only a few pixels wide, so the last of the way is walked with care."""
+    if step.facing and len(step.stand) == 2:
+        walk = going_to(step.stand).given(Arguments(within=1))
+        yield walk.model_copy(update={"seconds": _SECONDS_TO_EDGE_UP})
+    if step.facing:
+        yield Action(skill="press", target=step.facing)
+
+
+def walk_to(thing: Landmark) -> Action:
+    """One that no step names."""
+    return _action("goto", thing, Step(verb=Verb.GO))
 
 
 def _find(target: Target, session: Session, taken: Collection[str]) -> Match[Landmark] | None:

@@ -16,7 +16,9 @@ from pytest_playtest.run.following.aiming import (
     aim_at_an_option,
     aim_in_the_world,
     going_to,
+    taking_a_stance,
 )
+from pytest_playtest.run.following.making_up import others_like
 from pytest_playtest.run.following.meanwhile import Meanwhile
 from pytest_playtest.run.following.outlook import Outlook
 from pytest_playtest.run.loop import Loop, Objective
@@ -62,6 +64,8 @@ class Doing:
     miss: Literal["", "absent", "held", "out of reach", "no effect"] = ""
     was_passed_over: bool = False
     is_renamed: bool = False
+    fell_short: bool = False
+    """Whether its own thing was collected, and left a count lower than it was in the recording."""
     is_exact: bool = False
     """Whether no frame may pass after it, since a clip goes on from its last."""
     said: list[str] = field(default_factory=list)
@@ -80,6 +84,7 @@ class Follower:
         self._labels = {it.name for verb, it in targets if it and verb in ON_OPTIONS}
         self._names = {it.name for verb, it in targets if it and verb not in ON_OPTIONS}
         self._habits: list[Target] = []
+        self._visited: set[tuple[str, str]] = set()
         self._went: set[tuple[str, str]] = set()
         if walkthrough.page_key:
             loop.beliefs.controls.page_with(walkthrough.page_key)
@@ -108,6 +113,10 @@ class Follower:
             doing.miss = "no effect" if doing.done else "held"
         if doing.miss and doing.done:
             outlook.heal()
+        if doing.miss and step.verb is Verb.GO:
+            yield from self._make_up(doing)
+        if outlook.own:
+            self._visited.add((self._loop.now.area, outlook.own))
         if outlook.is_met or (doing.done and outlook.will_do):
             doing.miss = ""
         elif self._loop.session.has_ended:
@@ -115,6 +124,20 @@ class Follower:
         if not doing.miss and step.verb is Verb.CHOOSE and step.target:
             self._habits.insert(0, step.target)
         return not doing.miss
+
+    def _make_up(self, doing: Doing) -> Objective[None]:
+        """Only if the step's own thing has done its part, now or before."""
+        target, outlook, area = doing.step.target, doing.outlook, self._loop.now.area
+        if not (target and target.kind and outlook.lacks_only_counts):
+            return
+        done = {name for place, name in self._visited | self._went if place == area}
+        doing.fell_short = outlook.has_got_part_way or (outlook.own or target.name) in done
+        others = others_like(target.kind, self._loop.session, {*done, outlook.own})
+        while doing.fell_short and self._loop.now.mode is Mode.WORLD and not outlook.is_met:
+            if self._loop.session.has_ended or (walk := next(others, None)) is None:
+                return
+            yield from self._take(walk, doing, why="more of its kind are needed for")
+            self._visited.add((area, walk.target))
 
     def _play_on(self, doing: Doing) -> Objective[bool]:
         """Page to the end of a talk, if there is one. Its last question may be another step's."""
@@ -168,6 +191,8 @@ class Follower:
                 return walk
             if step.verb is Verb.USE:
                 action = action.given(Arguments(within=10**6))
+        for move in taking_a_stance(step):
+            yield from self._take(move, doing)
         retries = doing.troubles + max(doing.done - step.times + 1, 0) * (step.times == 1)
         if retries and not step.stand and action.skill in ("use", "goto"):
             action = action.given(Arguments(attempt=_ATTEMPTS[retries % len(_ATTEMPTS)]))
@@ -354,6 +379,11 @@ class Follower:
         if doing.troubles >= self.most_troubles:
             doing.miss = "out of reach"
             return False
+        now = self._loop.now
+        if now.mode is Mode.DIALOGUE and len(now.usable) <= 1 and doing.troubles == 1:
+            # A talk that has not ended lies over the buttons beside it.
+            yield from self._play_on(doing)
+            doing.miss = ""
         pause = _PAUSES[min(doing.troubles, len(_PAUSES)) - 1] + doing.step.within
         yield from self._take(waiting(pause), doing, why="the way may clear for")
         return True

@@ -125,6 +125,8 @@ class Guide:
                 step,
                 f"came after a new question, where the bot chose {quote(doing.guessed.label)}",
             )
+        if doing.fell_short:
+            self._note("recovery", step, "reached its count only with others of its kind")
         if doing.was_passed_over:
             self._note("healed", step, "was not asked for, and the story went on without it")
         healed = doing.aim.step if doing.aim and doing.is_renamed else step

@@ -53,6 +53,19 @@ class Outlook:
         shows_it = any(it.sign in _LASTING and it.sign is not Sign.GONE for it in self.effects)
         return shows_it and self.is_met
 
+    @property
+    def lacks_only_counts(self) -> bool:
+        """Whether each effect that is missing is a number that has yet to be reached."""
+        lost = (it for index, it in enumerate(self.effects) if index not in self.seen)
+        return not self.is_met and all(it.sign is Sign.AT_LEAST for it in lost)
+
+    @property
+    def has_got_part_way(self) -> bool:
+        """Whether an effect has come about, or a count has risen toward one."""
+        counts = (it for it in self.effects if it.sign is Sign.AT_LEAST)
+        risen = (it.model_copy(update={"sign": Sign.RISES}) for it in counts)
+        return bool(self.seen) or any(map(self._holds, risen))
+
     def see(self, attempt: Attempt) -> None:
         """Take in an action."""
         effect, now = attempt.effect, self._session.observation

@@ -32,6 +32,10 @@ _RAW = Doubt(
 _HARD_WAY = Doubt(
     "the way may take more skill than the bot has", "record again, and it is kept as a clip"
 )
+_IN_PASSING = Doubt(
+    "the thing was collected, and the recording may have had the rest of the count in passing",
+    "lower the number in that line, or add a step for what else raised it",
+)
 _GUESSED = "the game asked something that the walkthrough does not answer"
 _MOST_LISTED = 6
 
@@ -96,6 +100,8 @@ def _doubt(doing: Doing, *, is_shown: bool) -> Doubt | None:
     if doing.guessed:
         cure = f"add a line for it; the bot chose {quote(doing.guessed.label)}"
         return Doubt(_GUESSED, cure)
+    if doing.fell_short:
+        return _IN_PASSING
     if doing.step.clip and doing.miss == "no effect":
         return _RAW
     if doing.miss != "out of reach" or doing.last is None or is_shown:

@@ -26,6 +26,8 @@ class Deed:
     """The looks since the deed before, while the player was on the way."""
     touched: list[Landmark] = field(default_factory=list)
     steering_key: Beat | None = None
+    facing: Beat | None = None
+    """The press of the direction that was held last before it."""
     later_key: Beat | None = None
     """The last key that was pressed at no button while the game held the controls."""
     times: int = 1

@@ -35,6 +35,8 @@ class _Reader:
         self._touches: list[Beat] = []
         self._ground: dict[str, list[Position]] = {}
         self._steering_key: Beat | None = None
+        self._directions: dict[str, Beat] = {}
+        self._facing: Beat | None = None
         self._has_walked = False
         self._click: Beat | None = None
         self._lately: list[Beat] = []
@@ -54,7 +56,7 @@ class _Reader:
             self._down[beat.key] = gesture
             self._begin(beat.frame, gesture)
         elif beat.steers and (beat.mode is Mode.WORLD or "ui_accept" not in beat.actions):
-            self._steering_key = beat
+            self._steering_key = self._facing = self._directions[beat.key] = beat
         elif beat.mode is Mode.DIALOGUE:
             self.play.page_keys.append(beat)
         if last and not gesture and beat.mode is not Mode.WORLD and not self._has_walked:
@@ -62,6 +64,8 @@ class _Reader:
             last.later_key = last.later_key if beat.mode is Mode.DIALOGUE else beat
 
     def on_release(self, beat: Beat) -> None:
+        if self._directions.pop(beat.key, None):
+            self._facing = next(reversed(self._directions.values()), self._facing)
         if (press := self._click) and beat.carried and not press.pointed:
             self._take_as_a_drag(press.model_copy(update={"pointed": beat.carried}), beat)
         if (gesture := self._down.pop(beat.key, None)) and (last := self._last):
@@ -136,6 +140,7 @@ class _Reader:
         deed = Deed(
             frame, frame, gesture, self._level, position, track=self._track, last_input=frame
         )
+        deed.facing = self._facing
         touches = [it for it in self._touches[::-1] if frame - it.frame <= _TOUCH_FRAMES]
         deed.touched = list({it.id: it for touch in touches for it in touch.things}.values())
         self.play.deeds.append(deed)

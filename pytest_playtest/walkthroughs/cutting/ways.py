@@ -37,7 +37,7 @@ def ways_to(deed: Deed, play: Play, track: Sequence[Beat] = ()) -> list[Step]:
         held = [step.but(seconds=round(gesture.frames / FPS, 1)) for step in steps[:2]]
         is_needed = deed.end - deed.start > _HELD_FRAMES
         steps = held + steps[:2] if is_needed else steps[:2] + held + steps[2:]
-    steps = [step.but(times=deed.times) for step in steps]
+    steps = [it.but(times=deed.times) for step in steps for it in _turned(step, deed)]
     if gesture and not gesture.option and deed.position:
         # The press may only have fallen while a door or a pickup was taking its time.
         walks = [Step(verb=Verb.GO, target=_target(it, deed, play)) for it in deed.touched[:1]]
@@ -57,6 +57,13 @@ def waypoints(track: Sequence[Beat]) -> list[Step]:
         way = [*way[:again], place]
     every = max(_LOOKS_PER_WAYPOINT, len(way) // _MOST_WAYPOINTS)
     return [Step(verb=Verb.GO, target=Target(at=rounded(it))) for it in way[every::every]]
+
+
+def _turned(step: Step, deed: Deed) -> Iterator[Step]:
+    """A tool that is swung on the spot hits what the player faces."""
+    if len(step.stand) == 2 and deed.facing:
+        yield step.but(facing=key_of(deed.facing))
+    yield step
 
 
 def _walks(deed: Deed, play: Play, track: Sequence[Beat]) -> Iterator[Step]:
