@@ -77,3 +77,9 @@ def test_a_hold_that_came_of_the_bots_own_guess_is_not_the_games_fault(diagnose)
     assert summary.category == "bot stuck"
     assert "cause   the bot found no way to Well" in summary.diagnosis
     assert "later   no direction moves the player" in summary.diagnosis
+
+
+def test_a_quiz_is_learnt_from_its_hidden_score_with_no_search(play):
+    with play("ways/exam", ADAPTER, search=0) as run:
+        run.bot.reach("end")
+    assert "a lower exam.mistakes" in (run.folder / "eventos.jsonl").read_text("utf-8")

@@ -66,6 +66,25 @@ func read_into(values: Dictionary, node: Node) -> void:
 
 ## The flags of the scene's nodes; and where nothing walks about, their counts and words too.
 func level_values() -> Dictionary:
+	var values := _read_the_level()
+	var kept := [TYPE_BOOL] if _world.player != null else [TYPE_BOOL, TYPE_INT, TYPE_STRING]
+	for name: String in values.keys():
+		if not typeof(values[name]) in kept or "@" in name:
+			values.erase(name)
+	return values
+
+
+## Every whole number that the game keeps. What glides toward a value is seldom one.
+func counts() -> Dictionary:
+	var values := _state.values().merged(_read_the_level())
+	for name: String in values.keys():
+		var value: Variant = values[name]
+		if "@" in name or not (value is int or (value is float and value == roundf(value))):
+			values.erase(name)
+	return values
+
+
+func _read_the_level() -> Dictionary:
 	var values := {}
 	var scene := _world.tree.current_scene
 	var nodes := (
@@ -73,10 +92,6 @@ func level_values() -> Dictionary:
 	)
 	for node: Node in nodes.slice(0, MOST_HOLDERS):
 		read_into(values, node)
-	var kept := [TYPE_BOOL] if _world.player != null else [TYPE_BOOL, TYPE_INT, TYPE_STRING]
-	for name: String in values.keys():
-		if not typeof(values[name]) in kept or "@" in name:
-			values.erase(name)
 	return values
 
 

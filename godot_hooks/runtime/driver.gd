@@ -138,6 +138,8 @@ func _answer(question: Dictionary) -> void:
 		answer["variables"] = senses.state.values()
 	if question.get("widely", false):
 		answer["variables"].merge(senses.landmarks.level_values())
+	if question.has("counts"):
+		answer["counts"] = senses.landmarks.counts()
 	if question.has("look_up"):
 		answer["findings"] = senses.landmarks.look_up(question["look_up"])
 	link.send("answer", answer)

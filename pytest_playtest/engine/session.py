@@ -228,6 +228,10 @@ class Session:
         """
         return dict(self._ask({"variables": True, "widely": widely}).get("variables", {}))
 
+    def counts(self) -> dict[str, float]:
+        """Every whole number in the game's variables, those of the scene's nodes too."""
+        return dict(self._ask({"counts": True}).get("counts", {}))
+
     def look_up(self, lookup: Lookup) -> Findings:
         """Ask after what a walkthrough names. No frame passes."""
         return Findings(**self._ask({"look_up": lookup.model_dump()}).get("findings", {}))

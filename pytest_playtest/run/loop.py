@@ -48,6 +48,8 @@ class Loop:
         self.history = History()
         self.deadline = math.inf
         """No action runs on past this game second."""
+        self.keeps_score = True
+        """Whether replies are learnt from. A search chooses them in its own way."""
         self.on_progress: Callable[[bool], None] = lambda _firm: None
         self._settings = settings
         self._rules: Sequence[Rule | BuiltInRule] = (*own_rules, *RULES)
@@ -104,6 +106,9 @@ class Loop:
         elif gains := self._remember(self.now, attempt):
             self.log.write(events.Progressed(what=max(gains, key=lambda gain: gain.firm).what))
             self.on_progress(any(gain.firm for gain in gains))
+        is_guessing = not (self.now.goals or self.memory.roaming or self.beliefs.knows_the_way)
+        if is_guessing and self.keeps_score and self.memory.scores.wants_counts(self.now):
+            self.memory.scores.see(self.now, session.counts())
         return attempt
 
     def _recall(self, now: Observation, step: Step, attempt: Attempt) -> None:

@@ -15,7 +15,8 @@ func listen() -> void:
 
 
 func is_saying(text: String) -> bool:
-	return text.length() * 2 > _line.length() and text in _line
+	var is_being_typed := text.length() > 1 and _line.begins_with(text)
+	return is_being_typed or (text.length() * 2 > _line.length() and text in _line)
 
 
 func variables() -> Dictionary:
@@ -25,11 +26,22 @@ func variables() -> Dictionary:
 		var story: Variant = player.get("_story") if is_instance_valid(player) else null
 		var state: Variant = story.get("_state") if story != null else null
 		var kept: Dictionary = state.variables_state.get("_global_variables") if state else {}
+		kept = kept.merged(_temporaries_of(state))
 		for name: String in kept:
 			var value: Variant = kept[name].get("value") if kept[name] != null else null
 			values[name] = _items_of(value) if value is Object else value
 		visits.merge(state.get("_visit_counts") if state else {})
 	return {"ink.variables": values, "ink.visits": visits}
+
+
+## Those of the knot that is being told, and of the knots that it will return to.
+func _temporaries_of(state: Object) -> Dictionary:
+	var found := {}
+	var flow: Variant = state.get("_current_flow") if state != null else null
+	for thread: Variant in flow.callstack.get("_threads").slice(-1) if flow != null else []:
+		for element: Variant in thread.callstack:
+			found.merge(element.temporary_variables, true)
+	return found
 
 
 ## A list is an object, and its items are the keys of a Dictionary in it.

@@ -9,6 +9,7 @@ from pytest_playtest.agent.memory.encounters import Encounters
 from pytest_playtest.agent.memory.headway import Headway
 from pytest_playtest.agent.memory.novelty import Gain, Novelty
 from pytest_playtest.agent.memory.parts import GOAL
+from pytest_playtest.agent.memory.scores import Scores, is_a_question
 from pytest_playtest.agent.memory.tally import Tally, key_of
 from pytest_playtest.agent.style import Style
 from pytest_playtest.core.observation import Mode, Observation
@@ -34,6 +35,7 @@ class Memory:
         self.encounters = Encounters()
         self.headway = Headway()
         self.novelty = Novelty()
+        self.scores = Scores()
         self.roaming = False
         """Whether the test asked for exploring, so that the game's goals do not count."""
         self.immobile = False
@@ -65,7 +67,12 @@ class Memory:
         if now.mode is Mode.WORLD or now.area not in self.atlas.visited:
             self.atlas.see(now)
         gains = self.novelty.gains(attempt, now)
+        if attempt and _is_a_guessed_reply(attempt):
+            is_scored = self.scores.note_reply(attempt, self.encounters.interaction)
+            gains += [Gain("another try at a score", False)] * is_scored
         self.headway.follow(attempt, now, gains)
+        if attempt and attempt.effect.stage and any(gain.firm for gain in gains):
+            self.scores.moved_on()
         if gains:
             self.begin_again(now, firm=any(gain.firm for gain in gains))
         elif attempt and _is_a_round_of_work(attempt, now):
@@ -111,6 +118,11 @@ class Memory:
         is_shut = attempt.outcome.found.searched_all and not barriers_of(attempt)
         times = self.tally.times_lately(key_of(attempt.before, attempt.action))
         return is_the_goal and is_shut and times >= TRIES + 2
+
+
+def _is_a_guessed_reply(attempt: Attempt) -> bool:
+    is_a_guess = attempt.action.skill == "choose" and attempt.decision.purpose is Purpose.GUESS
+    return is_a_guess and is_a_question(attempt.before) and not attempt.outcome.result.failed
 
 
 def _is_a_round_of_work(attempt: Attempt, now: Observation) -> bool:

@@ -111,9 +111,14 @@ class Novelty:
                 yield Gain("new text", False)
         # What changes during a wait would earn more waits, and so make the wait endless.
         is_its_doing = action.skill not in ("wait", "roam", "probe", "identify")
+        is_told = not now.goals and Mode.DIALOGUE in (before.mode, now.mode)
         for name, (_, value) in effect.variables.items() if is_its_doing else ():
             if self._counts((now.stage, name), repr(value), most):
-                yield Gain(f"{name} is {value}", False)
+                # With no goal to tell of it, this is how a step of the story shows.
+                is_a_step = (
+                    is_told and value is True and "@" not in name and self._is_new("flag", name)
+                )
+                yield Gain(f"{name} is {value}", is_a_step)
 
     def _is_new(self, *mark: Hashable) -> bool:
         new = mark not in self._seen

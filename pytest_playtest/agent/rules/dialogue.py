@@ -1,4 +1,4 @@
-"""The rule for a conversation."""
+"""The rules for a conversation."""
 
 from pytest_playtest.agent.actions import ADVANCE, PROBE, may_page
 from pytest_playtest.agent.chooser import Proposals, propose
@@ -10,8 +10,18 @@ from pytest_playtest.agent.rules.options import (
     times_chosen,
     worth_choosing,
 )
-from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.observation import Mode, Observation, Sense
 from pytest_playtest.core.steps import choosing
+
+_ANSWERS = (Sense.OTHER, Sense.CONFIRM)
+
+
+def answer_for_the_score(seen: Observation, memory: Memory) -> Proposals:
+    """In a quiz that is taken again, keep the answers that scored and change the others."""
+    is_a_talk = seen.mode is Mode.DIALOGUE
+    replies = [it for it in worth_choosing(seen, memory) if is_a_talk or it.sense in _ANSWERS]
+    for reply in memory.scores.best_first(seen, replies)[:1] if not seen.goals else ():
+        yield propose(choosing(reply), f"it is the likeliest to give {memory.scores.aim}")
 
 
 def page_dialogue(seen: Observation, memory: Memory) -> Proposals:

@@ -192,7 +192,9 @@ def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tupl
         spends = thing.costs and not memory.roaming
         if thing.avoid or spends or not _can_afford(thing, seen):
             continue
-        if thing.id in in_the_way and not memory.tally.times_lately(key):
+        if memory.tally.is_fresh(key) and memory.scores.is_scored_by((area, thing.id)):
+            yield _NEW_REPLIES, thing, "its questions may go better now"
+        elif thing.id in in_the_way and not memory.tally.times_lately(key):
             yield _THREAT, thing, "it stands in the way"
         elif _is_a_threat(thing, seen, memory):
             yield _THREAT, thing, "an enemy is near"

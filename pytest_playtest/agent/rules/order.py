@@ -17,6 +17,7 @@ RULES: tuple[BuiltInRule, ...] = (
     goals.follow_goal,
     goals.click_goal,
     goals.pause,
+    dialogue.answer_for_the_score,
     dialogue.page_dialogue,
     menus.work_menu,
     patience.wait_out,

@@ -47,6 +47,7 @@ class Traveller:
         self._first_stages: list[str] | None = None
         self._cause = ""
         self._is_free = False
+        loop.keeps_score = False
         loop.log.listen(self._notice)
 
     @property
