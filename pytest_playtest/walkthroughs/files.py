@@ -75,14 +75,14 @@ def save(path: Path, walkthrough: Walkthrough, remark: str = "") -> None:
 
 def rewrite(path: Path, steps: Mapping[int, Step]) -> None:
     """Put these steps on their lines. Every other byte stays, and so do their comments."""
-    lines = path.read_bytes().decode().split("\n")
+    lines = [line.decode() for line in path.read_bytes().splitlines(keepends=True)]
     for number, step in steps.items():
         old = lines[number - 1]
         indent = old[: len(old) - len(old.lstrip())]
-        comment = Words(old.rstrip("\r")).comment
-        ending = "\r" * old.endswith("\r")
+        text = old.rstrip("\r\n")
+        comment, ending = Words(text).comment, old[len(text) :]
         lines[number - 1] = f"{indent}{line_of(step)}{f'  {comment}' * bool(comment)}{ending}"
-    _write(path, "\n".join(lines))
+    _write(path, "".join(lines))
 
 
 def clips_of(path: Path) -> Path:
@@ -132,7 +132,7 @@ def _load_clips(path: Path) -> dict[str, Clip]:
 
 def _text_in(path: Path) -> str:
     try:
-        return path.read_bytes().decode("utf-8-sig")
+        return path.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise SetupError(f"Cannot read {path}. Save it as UTF-8.") from None
     except OSError as error:

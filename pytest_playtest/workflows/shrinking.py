@@ -147,6 +147,6 @@ def _cause_of(diagnosis: Diagnosis) -> str:
 
 def _bug_report(steps: Sequence[Step], diagnosis: Diagnosis, run: RunRecord) -> str:
     told = [f"{number}. {markdown_safe(action_of(it))}" for number, it in enumerate(steps, start=1)]
-    game = f"{run.launched.game}, Godot {run.launched.godot}, " if run.launched else ""
-    opening = f"Start {markdown_safe(game)}with no saves, and page through any dialogue."
+    game = f"{run.launched.game}, Godot {run.launched.godot}," if run.launched else "the game"
+    opening = f"Start {markdown_safe(game)} with no saves, and page through any dialogue."
     return "\n".join([opening, "", *told, "", f"Result: {markdown_safe(_cause_of(diagnosis))}", ""])

@@ -71,3 +71,12 @@ def test_a_clip_is_kept_beside_its_walkthrough(tmp_path):
         file := tmp_path / "a b.walkthrough", Walkthrough(steps=(Step(verb=Verb.CLIP, clip=clip),))
     )
     assert files.load(file).steps[0].clip == clip
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_any_line_ending_is_read_and_kept(tmp_path, ending):
+    file = tmp_path / "story.walkthrough"
+    file.write_bytes(ending.join([OPENING.strip(), "use Door", "milestone in", ""]).encode())
+    before, (door, _) = file.read_bytes(), files.load(file).steps
+    files.rewrite(file, {door.line: door.but(target=Target(name="Gate"))})
+    assert file.read_bytes() == before.replace(b"Door", b"Gate")
