@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pytest_playtest.core import events
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.summary import Summary
@@ -25,6 +26,8 @@ class Run(NamedTuple):
     """From asking for the run until the bot could make its first decision."""
     took: float
     """Until the reports were written."""
+    stuck_in: float
+    """Until the first stuck point, if there was one."""
 
 
 def play(output: Path, stage: str, **options: Any) -> Run:
@@ -32,6 +35,13 @@ def play(output: Path, stage: str, **options: Any) -> Run:
     settings = Settings(root=output, output=output, **EXAMPLE | {"display": "headless"} | options)
     began = time.perf_counter()
     run = Playthrough(settings, stage, say=lambda _text: None)
+    stuck_at: list[float] = []
+
+    def notice(event: events.Event) -> None:
+        if isinstance(event, events.Stuck):
+            stuck_at.append(time.perf_counter())
+
+    run.log.listen(notice)
     try:
         bot = run.new_bot(run.launch(run.new_profile()))
         started_in = time.perf_counter() - began
@@ -39,7 +49,9 @@ def play(output: Path, stage: str, **options: Any) -> Run:
             bot.reach(stage)
     finally:
         summary = run.finish()
-    return Run(summary, run.folder, settings, started_in, time.perf_counter() - began)
+    ended = time.perf_counter()
+    stuck_in = min(stuck_at, default=ended) - began
+    return Run(summary, run.folder, settings, started_in, ended - began, stuck_in)
 
 
 def play_tiny(output: Path, scene: str, env: dict[str, str], **options: Any) -> Run:

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import peer
@@ -49,48 +50,73 @@ def _timed(work: Callable[..., object], *arguments: object, **options: object) -
 
 
 def farm(output: Path, given: argparse.Namespace) -> Rows:
-    """The example to the farm, headless, and a blind replay of the same input."""
+    """The example to the farm: headless, replayed blind, by its walkthrough, and with pictures."""
     play(output, "title")  # Warms the caches.
-    played, replayed = [], []
+    story = ROOT / "playthroughs/farm.walkthrough"
+    played, replayed, followed, drawn = [], [], [], []
     for _ in range(given.runs):
         run = play(output, "farm")
         recording = recordings_in(run.folder)[0]
         blind = Staging(blind=True)
         played.append(run.took)
         replayed.append(_timed(play_back, recording, run.settings, blind, output, _quietly))
+        followed.append(play(output, "farm", adapter=None, walkthrough=story).took)
+        drawn.append(play(output, "farm", display="virtual").took)
     seconds = run.summary.frames / FPS
     bot, engine = statistics.median(played), statistics.median(replayed)
     yield "The example to the farm, headless", f"{seconds / bot:.0f}x ({bot:.1f} s)"
     yield "Its speed against a blind replay", f"{engine / bot:.0%} ({engine:.1f} s)"
+    for name, times in (("By its walkthrough", followed), ("With screenshots", drawn)):
+        took = statistics.median(times)
+        yield name, f"{took / bot:.2f} times as long ({took:.1f} s)"
 
 
-def pictures(output: Path, given: argparse.Namespace) -> Rows:
-    """The same under a virtual display."""
-    runs = [play(output, "farm", display="virtual") for _ in range(given.runs + 1)][1:]
-    took = statistics.median(run.took for run in runs)
-    count = len(list(runs[0].folder.glob("quadro_*.jpg")))
-    speed = runs[0].summary.frames / FPS / took
-    yield "The same with screenshots", f"{speed:.0f}x ({took:.1f} s, {count} pictures)"
+def verdict(output: Path, _given: argparse.Namespace) -> Rows:
+    """From the first stuck point on, in a broken copy of the example, against a green farm."""
+    green = play(output, "farm").took
+    red = play(output, "ending_stay", env={"VALLEY_FAULT": "locked_chest"}, film=False)
+    took = red.took - red.stuck_in
+    yield "From a stuck point to the verdict", f"{took / green:.2f} green runs ({took:.1f} s)"
+
+
+def shortest_test(output: Path, given: argparse.Namespace) -> Rows:
+    """A whole pytest run that only starts a new game, against an empty one and the bare engine."""
+    game = ROOT / "tests/games/dev"
+    (output / "test_empty.py").write_text("def test_nothing(): pass\n")
+    (output / "test_new.py").write_text('def test_new_game(bot): bot.reach("tent")\n')
+    options = [f"--playtest-game={game}", f"--playtest-adapter={game / 'playthroughs/adapter.gd'}"]
+
+    def timed(*words: str) -> float:
+        command = [sys.executable, "-m", "pytest", *words]
+        run = partial(_timed, subprocess.run, command, cwd=output, check=True, capture_output=True)
+        return statistics.median([run() for _ in range(given.runs * 2 + 1)])
+
+    ours = timed("test_new.py", "--playtest-display=headless", *options)
+    least = timed("test_empty.py") + _bare_start(game, output, given.runs * 3)
+    yield "A test that only starts a new game", f"{ours / least:.2f} times as long ({ours:.2f} s)"
 
 
 def start(output: Path, given: argparse.Namespace) -> Rows:
     """To the first decision, less the time until the bare game has run one frame."""
     ours = [play(output, "language").started_in for _ in range(given.runs * 3)]
+    own = _bare_start(ROOT / "examples/valley", output, given.runs * 3)
+    beyond = statistics.median(ours) - own
+    yield "A warm start beyond the engine's own", f"{beyond / own:.2f} times its {own:.2f} s"
+
+
+def _bare_start(game: Path, output: Path, runs: int) -> float:
     engine = find_engine(None, install=True, say=_quietly)
-    project = Project.open(ROOT / "examples/valley")
     env = os.environ | {"XDG_DATA_HOME": str(output)}
-    bare = []
-    with playable_copy(project, engine, overrides={}, say=_quietly) as copy:
-        command = [engine.path, "--headless", "--no-header", "--path", copy.folder]
-        for _ in range(given.runs * 3):
+    script = ["-s", Path(__file__).with_name("first_frame.gd").resolve()]
+    times = []
+    with playable_copy(Project.open(game), engine, overrides={}, say=_quietly) as copy:
+        command = [engine.path, "--headless", "--no-header", "--path", copy.folder, *script]
+        for _ in range(runs):
             began = time.perf_counter()
-            script = ["-s", Path(__file__).with_name("first_frame.gd").resolve()]
-            with subprocess.Popen([*command, *script], env=env, stdout=subprocess.PIPE) as game:
-                game.stdout.readline()
-                bare.append(time.perf_counter() - began)
-    own = statistics.median(bare)
-    beyond = (statistics.median(ours) - own) * 1000
-    yield "A warm start beyond the engine's own", f"{beyond:.0f} ms (its own: {own * 1000:.0f} ms)"
+            with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as bare:
+                bare.stdout.readline()
+                times.append(time.perf_counter() - began)
+    return statistics.median(times)
 
 
 def against_peer(_output: Path, given: argparse.Namespace) -> Rows:
@@ -137,7 +163,10 @@ def scale(output: Path, _given: argparse.Namespace) -> Rows:
     yield "Python's peak memory", f"{peak:.0f} MB"
 
 
-MEASURES = {it.__name__: it for it in (farm, pictures, start, against_peer, route, workers, scale)}
+MEASURES = {
+    it.__name__: it
+    for it in (farm, verdict, start, shortest_test, against_peer, route, workers, scale)
+}
 
 
 def main() -> None:

@@ -13,8 +13,8 @@ const LEVELS: Dictionary[String, Array] = {
 	"jev": ["Jev", "Asked when the rules are stuck; without them, it picks every action."],
 	"gpt": ["GPT", "Asked last, when nothing else gets on."],
 }
-const PACES: Dictionary[String, String] = {"real": "Real speed", "fast": "Fast"}
-const HINT := "It plays in a new window, on saves of its own."
+const PACES: Dictionary[String, String] = {"real": "Real", "fast": "Fast"}
+const HINT := "It plays on saves of its own."
 
 var _offer: Dictionary
 var _ticks: Dictionary[String, CheckBox] = {}
@@ -99,7 +99,7 @@ func _limits() -> Control:
 		field.context_menu_enabled = false
 		field.select_all_on_focus = true
 		field.text_changed.connect(_check.unbind(1))
-	var languages := {"": "The game's own"}
+	var languages := {"": "Default"}
 	var codes := Array(TranslationServer.get_loaded_locales())
 	if not codes.is_empty():
 		codes.append(ProjectSettings.get_setting("internationalization/locale/fallback"))

@@ -13,6 +13,7 @@ from PIL import Image, ImageChops, ImageGrab
 CAMP = Path(__file__).parents[1] / "games" / "dev"
 GREEN = (0x5F, 0xD6, 0xA4)
 AMBER = (0xFF, 0xC1, 0x5E)
+RED = (0xFF, 0x6B, 0x6B)
 PATIENCE_SECONDS = 60
 PLAYTEST = [sys.executable, "-m", "pytest_playtest.cli"]
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 import socket
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ from desk import (
     CAMP,
     GREEN,
     PLAYTEST,
+    RED,
     click,
     click_test,
     events_in,
@@ -114,3 +116,17 @@ def test_without_a_desktop_the_cure_is_named(monkeypatch, tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 2
     assert "needs a desktop" in done.stderr
+
+
+def test_record_in_the_window_makes_a_walkthrough(desktop, tmp_path):
+    game = Path(shutil.copytree(CAMP, tmp_path / "camp"))
+    with running([*PLAYTEST, "dev", game, "--output", tmp_path / "runs"], game):
+        x, y = click_test()
+        click(x - 90, y)
+        eventually(lambda: patch_of(RED), "the recording panel")
+        keys("key", "F7", "sleep", 0.5, "type", "title")
+        keys("key", "Return", "sleep", 0.5, "key", "F8")
+        file = game / "playthroughs" / "story.walkthrough"
+        eventually(file.exists, "the walkthrough")
+        eventually(lambda: patch_of(GREEN), "the menu again")
+    assert "milestone title" in file.read_text(encoding="utf-8")

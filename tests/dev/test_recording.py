@@ -6,13 +6,12 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from desk import CAMP, PLAYTEST, eventually, keys, patch_of, running, window
+from desk import CAMP, PLAYTEST, RED, eventually, keys, patch_of, running, window
 
 pytestmark = pytest.mark.usefixtures("desktop")
 
 GAMES = CAMP.parent
 TITLE = "Tiny games"
-RECORDING_DOT = (0xFF, 0x6B, 0x6B)
 LAST = 'milestone "end of recording"'
 LANDED = (0xFF, 0x00, 0xFF)
 
@@ -41,7 +40,7 @@ def recording(tmp_path, monkeypatch):
     def sitting(scene):
         monkeypatch.setenv("PLAYTEST_SCENE", scene)
         with running([*PLAYTEST, "record", str(GAMES), "--adapter=none"], tmp_path) as process:
-            eventually(lambda: patch_of(RECORDING_DOT, title=TITLE), "the panel")
+            eventually(lambda: patch_of(RED, title=TITLE), "the panel")
             yield Person()
             keys("key", "F8", title=TITLE)
             assert process.wait(120) == 0

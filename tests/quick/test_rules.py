@@ -1,3 +1,5 @@
+import pytest
+
 """What the rules propose, and what the chooser makes of that."""
 
 from paper import attempt, decide, memory_of, screen, world
@@ -175,3 +177,17 @@ def test_the_door_at_the_arrival_leads_back_though_the_player_has_walked_on():
     later = world(area="hall", position=(300, 0), things=doors, surveyed=True)
     memory.see(later, attempt(arrived, Action(skill="survey"), later))
     assert decide(later, memory).action.target == "On"
+
+
+@pytest.mark.parametrize(("answers", "tried"), [(True, 6), (False, 3)])
+def test_dull_copies_are_scenery_only_if_none_of_their_kind_answered(answers, tried):
+    coins = [Thing(id=f"Coin{n}", kind="coin", area="yard", distance=n) for n in range(6)]
+    seen = world(things=coins, surveyed=True)
+    memory, used = memory_of(seen), set()
+    while decision := decide(seen, memory):
+        used.add(decision.action.target)
+        is_done = answers and decision.action.target == "Coin0"
+        memory.see(
+            seen, attempt(seen, decision, result=Result.DONE if is_done else Result.NO_EFFECT)
+        )
+    assert len(used - {""}) == tried

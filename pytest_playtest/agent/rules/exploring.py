@@ -181,7 +181,7 @@ def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tupl
     """An area's things, nearest first, each with a rank (the lowest is best) and a reason."""
     things = [t for t in memory.atlas.visited.get(area, []) if memory.atlas.destination(t) is None]
     tried = [thing for thing in things if memory.tally.times(key_for(thing))]
-    known = {thing.kind for thing in tried}
+    known = Counter(thing.kind for thing in tried)
     dull = Counter(t.kind for t in tried if (area, t.id) not in memory.encounters.responsive)
     walks = (it.outcome.found for it in memory.tally.last.values() if it.before.area == area)
     paths = [f"/{found.blocker}/" for found in walks if found.blocker]
@@ -203,6 +203,8 @@ def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tupl
                 yield _NEW_KIND, thing, "nothing of its kind has been tried"
             elif dull[thing.kind] < _DULL_COPIES:
                 yield _UNTRIED, thing, "it has not been tried"
+            elif dull[thing.kind] < known[thing.kind]:
+                yield _TRIED_BEFORE, thing, "one of its kind did answer"
         elif memory.tally.is_fresh(key) and memory.encounters.unasked.get((area, thing.id)):
             yield _NEW_REPLIES, thing, "it has replies that were never given"
         elif memory.tally.is_fresh(key) and not memory.tally.times_lately(key) > _DULL_COPIES:
