@@ -124,9 +124,10 @@ def test_record_in_the_window_makes_a_walkthrough(desktop, tmp_path):
         x, y = click_test()
         click(x - 90, y)
         eventually(lambda: patch_of(RED), "the recording panel")
-        keys("key", "F7", "sleep", 0.5, "type", "title")
-        keys("key", "Return", "sleep", 0.5, "key", "F8")
+        click(440, 140)
+        eventually(lambda: "tent" in stages_of(run_number(1, tmp_path / "runs")), "the new game")
+        keys("sleep", 0.5, "key", "F8")
         file = game / "playthroughs" / "story.walkthrough"
         eventually(file.exists, "the walkthrough")
         eventually(lambda: patch_of(GREEN), "the menu again")
-    assert "milestone title" in file.read_text(encoding="utf-8")
+    assert 'choose "New game"' in file.read_text(encoding="utf-8")

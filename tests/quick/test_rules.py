@@ -1,7 +1,6 @@
-import pytest
-
 """What the rules propose, and what the chooser makes of that."""
 
+import pytest
 from paper import attempt, decide, memory_of, screen, world
 
 from pytest_playtest.agent import stall

@@ -47,7 +47,7 @@ def record(
     if not any(entry.ways[0][-1].verb is not Verb.WAIT or entry.effects for entry in draft.entries):
         raise PlaythroughFailed(
             "Nothing that was done changed the story, so there is nothing to test. Play on until "
-            "something happens, or mark a milestone with F7."
+            "something happens, and mark that with F7."
         )
     writes_the_test = options is not None and (not test.exists() or is_ours(test))
     options = options or {}
