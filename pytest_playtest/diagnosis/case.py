@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pytest_playtest.agent.beliefs.controls import Grasp
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.tally import key_for
+from pytest_playtest.agent.memory.tally import key_for, key_of
 from pytest_playtest.agent.planning.pursuit import Hindrance, describe
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import FPS, Observation, Position
@@ -53,6 +53,9 @@ def tried_line(case: Case) -> str:
         for key, attempt in memory.tally.last.items()
         if attempt.action.skill in (WORLD_SKILLS - {"roam"}) | {"choose", "type"}
     }
+    # Finding another area since then does not make a locked door matter less.
+    if refusal := case.history.refusal:
+        tried = {key_of(refusal.before, refusal.action): refusal} | tried
     if not tried:
         return "waiting, and the keys that page on"
     thing = case.hindrance.thing if case.hindrance else None
@@ -63,7 +66,8 @@ def tried_line(case: Case) -> str:
     chief = chief or next(iter(refused + spoke), None) or max(tried, key=memory.tally.times_lately)
     attempt = tried[chief]
     said = f" ({quote(attempt.outcome.said[-1])})" if attempt.outcome.said else ""
-    words = f"{attempt.action.label} {counted(memory.tally.times_lately(chief), 'time')}{said}"
+    times = memory.tally.times_lately(chief) or memory.tally.times(chief)
+    words = f"{attempt.action.label} {counted(times, 'time')}{said}"
     return f"{words}; {counted(len(tried) - 1, 'other thing')}" if len(tried) > 1 else words
 
 

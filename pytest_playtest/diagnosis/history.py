@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Observation, Position, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt, Purpose, Result
@@ -30,6 +31,8 @@ class History:
         self._last_goal_walk: Attempt | None = None
         self.swallowed: dict[str, Attempt] = {}
         """For an item, the use at which what should give it vanished and gave none."""
+        self.refusal: Attempt | None = None
+        """The first use in this stage to which the game said no."""
         self.order: list[str] = []
         """The things used and replies chosen, without repeats."""
         self.mashes: deque[Attempt] = deque(maxlen=_MASHES_KEPT)
@@ -51,6 +54,10 @@ class History:
         is_deed = attempt.outcome.result is Result.DONE and (action.skill == "use" or is_reply)
         if is_deed and action.label not in self.order:
             self.order.append(action.label)
+        if attempt.effect.stage:
+            self.refusal = None
+        elif is_deed and any(says("lines.refusal", it) for it in attempt.outcome.said[-1:]):
+            self.refusal = self.refusal or attempt
         if found.falling or found.inside:
             self.lost_footing = self.lost_footing or attempt
         elif action.skill in WORLD_SKILLS:

@@ -142,8 +142,9 @@ class Play:
         if now - self._last_pulse >= _PULSE_SECONDS:
             self._last_pulse = now
             wall = self.run.wall_seconds
-            self.row = self.row._replace(stage=stage, game_seconds=elapsed, wall_seconds=wall)
-            self._tell("pulse", tuple(self.row))
+            self.row = self.row._replace(game_seconds=elapsed, wall_seconds=wall)
+            # A search or a side run tells where it is, which is not this run's stage.
+            self._tell("pulse", tuple(self.row._replace(stage=stage)))
 
 
 def _caveats(summary: Summary) -> tuple[str, ...]:

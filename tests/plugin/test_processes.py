@@ -177,3 +177,20 @@ def test_a_long_run_shows_its_progress_on_a_terminal(tale):
             shown += more
     assert process.wait() == 0, shown
     assert re.search(rb"\r\x1b\[Ktest_endless: at end, 00:0\d of game time, [\d.]+x\r", shown)
+
+
+def test_what_a_search_tells_of_its_progress_is_not_the_runs_stage(tale):
+    tale.write(
+        "test_tale.py",
+        """
+        import time
+
+        def test_it(bot, _playthrough):
+            bot.reach("end")
+            time.sleep(0.5)
+            _playthrough.on_pulse(9, "6 states")
+        """,
+    )
+    tale.pytest()
+    page = next(tale.path.rglob("index.html")).read_text(encoding="utf-8")
+    assert ("6 states" in page, ">end<" in page) == (False, True)

@@ -10,7 +10,7 @@ from pytest_playtest.agent.planning.pursuit import Hindrance
 from pytest_playtest.core.observation import Mode, Observation, Option, Thing
 from pytest_playtest.core.skills import Evidence
 from pytest_playtest.core.steps import Action, Result
-from pytest_playtest.diagnosis.case import Case
+from pytest_playtest.diagnosis.case import Case, tried_line
 from pytest_playtest.diagnosis.explanations import diagnose
 from pytest_playtest.diagnosis.history import History
 
@@ -125,3 +125,18 @@ def test_a_player_whose_every_step_opens_a_talk_is_not_called_frozen():
     case = Case(now, memory, History(), None, Evidence(moves=False), "end")
     assert diagnose(case).doubt is None
     assert "answers each try" in diagnose(replace(case, answers_moves=True)).doubt.what
+
+
+def test_a_refusal_is_still_told_after_another_area_was_found():
+    shed, house = world(area="shed"), world(area="house")
+    memory, history = memory_of(shed), History()
+    for before, name, after, said in (
+        (shed, "Chest", shed, ("It is locked.",)),
+        (shed, "Door", house, ()),
+        (house, "Elder", house, ("Good day.",)),
+    ):
+        made = attempt(before, Action(skill="use", target=name, label=name), after, said=said)
+        memory.see(after, made)
+        history.see(after, made, made)
+    case = Case(house, memory, history, None, Evidence(), "end")
+    assert tried_line(case).startswith('Chest 1 time ("It is locked.")')
