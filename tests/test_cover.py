@@ -103,3 +103,9 @@ def test_drags_are_moves_and_the_way_to_an_ending_drags_again(play):
     (path,) = found.paths
     assert path.choices[-1] == "drag Moon onto Screen/Night"
     assert "drag Screen/Moon" in (run.folder / path.walkthrough).read_text()
+
+
+def test_a_limit_by_the_clock_cuts_a_search_short_and_says_so(play):
+    with play("ways/exam") as run:
+        found = run.bot.cover(wall_seconds=1)
+    assert (found.complete, found.dead_ends, found.errors) == (False, (), ())

@@ -59,7 +59,9 @@ func take(target: String) -> Dictionary:
 	if _scenes.size() > 1 and current != null and _scenes[0] != current.scene_file_path:
 		news["passed_through"] = _scenes[0].get_file().get_basename()
 	_news = {}
-	_scenes = []
+	# Between two scenes, it is not known yet where the way will end.
+	if current != null:
+		_scenes = []
 	return news
 
 

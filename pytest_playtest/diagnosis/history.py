@@ -93,14 +93,16 @@ class History:
 
     def _see_bounces(self, attempt: Attempt, now: Observation) -> None:
         is_for_a_goal, left = attempt.decision.purpose is Purpose.GOAL, self._last_goal_walk
+        passed_through = attempt.outcome.found.passed_through
         if attempt.effect.stage and all(attempt.effect.stage):
             self.bounces = []
-        elif is_for_a_goal and not attempt.effect.area and attempt.outcome.found.passed_through:
-            self.bounces.append((attempt, attempt.outcome.found.passed_through))
-        elif left and attempt.effect.area == (attempt.before.area, left.before.area):
+        elif is_for_a_goal and not attempt.effect.area and passed_through:
+            self.bounces.append((attempt, passed_through))
+        elif left and now.area == left.before.area:
+            beyond = attempt.before.area if attempt.effect.area else passed_through
             was_unasked = attempt.action.target in ("", left.action.target)
-            if was_unasked and attempt.ended - left.ended < _A_MOMENT:
-                self.bounces.append((left, attempt.before.area))
+            if beyond and was_unasked and attempt.ended - left.ended < _A_MOMENT:
+                self.bounces.append((left, beyond))
         if is_for_a_goal and (
             left is None or now.area != left.before.area or not attempt.effect.area
         ):

@@ -9,7 +9,7 @@ from pytest_playtest.agent.beliefs.controls import Grasp
 from pytest_playtest.agent.planning.pursuit import Hindrance
 from pytest_playtest.core.observation import Mode, Observation, Option, Thing
 from pytest_playtest.core.skills import Evidence
-from pytest_playtest.core.steps import Action, Result
+from pytest_playtest.core.steps import Action, Decision, Purpose, Result
 from pytest_playtest.diagnosis.case import Case, tried_line
 from pytest_playtest.diagnosis.explanations import diagnose
 from pytest_playtest.diagnosis.history import History
@@ -140,3 +140,12 @@ def test_a_refusal_is_still_told_after_another_area_was_found():
         history.see(after, made, made)
     case = Case(house, memory, history, None, Evidence(), "end")
     assert tried_line(case).startswith('Chest 1 time ("It is locked.")')
+
+
+def test_a_bounce_counts_though_the_walk_ended_between_two_scenes():
+    yard, history = world(), History()
+    walk = Decision(action=Action(skill="goto", target="Door"), rationale="", purpose=Purpose.GOAL)
+    left = attempt(yard, walk, result=Result.INTERRUPTED)
+    history.see(yard, left, left)
+    history.see(yard, attempt(yard, Action(skill="wait"), passed_through="cellar"), left)
+    assert history.bounces == [(left, "cellar")]

@@ -66,17 +66,23 @@ class Dive:
         loop, task = traveller.loop, self._task
         loop.deadline = task.seconds
         traveller.knows_it_stays = self._is_known_to_stay
-        try:
-            loop.restore(task.way.trace)
-        except DoesNotRepeat as parting:
-            self.parting = str(parting)
-        self._news_at = loop.now.elapsed
+        loop.session.on_pulse = self._stop_if_due
         with suppress(_Over):
+            try:
+                loop.restore(task.way.trace)
+            except DoesNotRepeat as parting:
+                self.parting = str(parting)
+            self._news_at = loop.now.elapsed
             loop.play(self._search(traveller))
         self.lines = traveller.lines
         self.seconds = max(loop.now.elapsed, task.way.frames / FPS, 1)
         if task.node and task.move not in self._nodes[task.node].edges and self.parting:
             self._give_up_on(self._nodes[task.node], task.move)
+
+    def _stop_if_due(self, *_pulse: object) -> None:
+        """The way back, or one walk, may take longer than all the time that is left."""
+        if self._brief.must_stop():
+            raise _Over
 
     def _search(self, traveller: Traveller) -> Objective[None]:
         task, idle = self._task, 0

@@ -77,19 +77,18 @@ class Search:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def check(self, *_pulse: object) -> None:
+    def _must_stop(self) -> bool:
         """For a play in another thread, which Ctrl-C does not reach."""
         if self._interrupted.is_set():
             raise KeyboardInterrupt
-
-    def _must_stop(self) -> bool:
-        self.check()
         return time.monotonic() >= self._until
 
     def _dive(self, task: Task) -> Dive:
         dive, settings = Dive(self.graph, self._caps, self._brief, task), self._run.settings
+        if self._must_stop():
+            return dive
         with fresh_play(self._run, task.way.beliefs if task.way.trace else None) as loop:
-            loop.session.on_pulse, guide = self.check, None
+            guide = None
             if settings.walkthrough and not (task.node or task.way.trace):
                 guide = Guide(loop, settings.walkthrough, files.load(settings.walkthrough))
                 guide.tells_of_milestones = False
