@@ -1,8 +1,13 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from paper import screen
 
-from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.agent.beliefs.beliefs import Beliefs
+from pytest_playtest.core.observation import Mode, Observation, Story
 from pytest_playtest.report.script_lines import lines_covered
+from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
+from pytest_playtest.run.search.last_screens import Declared, Judge, Leg
 from pytest_playtest.run.search.sameness import Sameness
 from pytest_playtest.workflows.shrinking import fewest_of
 
@@ -34,3 +39,25 @@ def test_lines_that_were_never_shown_are_listed_by_file_and_line(tmp_path):
     unseen = [(it.file, it.line) for it in lines.unseen]
     assert unseen == [("a.dialogue", 4), ("a.dialogue", 5), ("b.dtl", 5), ("c.ink", 4)]
     assert lines.share == 0.5
+
+
+def test_a_state_from_which_the_rules_once_went_on_to_an_ending_is_no_dead_end():
+    graph, way = Graph(), Way((), Beliefs())
+    talk = Node("talk", Kind.JUNCTION, "", "", way, moves={"yes": "Yes", "no": "No"})
+    room = Node("room", Kind.JUNCTION, "", "", way, moves={GO_ON: GO_ON})
+    graph.nodes = {"talk": talk, "room": room, "end": Node("end", Kind.ENDING, "", "", way)}
+    talk.connect("no", "end", way)
+    talk.connect("yes", "room", way)
+    room.connect(GO_ON, "room", way)
+    assert [move for _, move in graph.fatal_moves()] == ["yes"]
+    room.connect(GO_ON, "end", way)
+    assert list(graph.fatal_moves()) == []
+
+
+@pytest.mark.parametrize(
+    ("scene", "text", "kind"),
+    [("hall", "", Kind.GAME_OVER), ("hall", "The end", Kind.ENDING), ("dawn", "", Kind.ENDING)],
+)
+def test_a_restart_in_the_middle_of_a_scene_is_a_game_over(scene, text, kind):
+    now, leg = screen("Restart", "Quit", scene=scene, text=text), Leg(Observation(scene="hall"))
+    assert Judge(Story(), Declared()).stays(now, leg)[0] is kind

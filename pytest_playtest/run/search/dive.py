@@ -111,7 +111,11 @@ class Dive:
         elif action := self._actions.get(move):
             decision = traveller.advice if traveller.advises(action) else None
             decision = decision or Decision(action=action, rationale="it is untried", rule=RULE)
-            outcome = (yield from traveller.choose(decision, label_of(action))).outcome
+            attempt = yield from traveller.choose(decision, label_of(action))
+            outcome, effect = attempt.outcome, attempt.effect
+            # A piece that now lies elsewhere makes another state, which has the same key.
+            is_hidden = action.arguments.drag and not (outcome.result.failed or effect.changes)
+            self._own(node).is_unsure |= bool(is_hidden)
             is_sealed = outcome.found.searched_all and not outcome.found.leaps
             has_failed = outcome.result is Result.UNREACHABLE and not is_sealed
             self._own(node).is_unsure |= has_failed or outcome.result is Result.TIMED_OUT

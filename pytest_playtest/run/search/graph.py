@@ -66,8 +66,11 @@ class Node:
     edges: dict[str, str] = field(default_factory=dict)
     ways_on: dict[str, Way] = field(default_factory=dict)
     """For each edge, a play that ends with it."""
+    led_on_to: frozenset[str] = frozenset()
+    """Every state that the rules have gone on to from here. They remember, so it differs."""
     is_unsure: bool = False
-    """Whether a move from here failed, or did not always lead to one place."""
+    """Whether a move from here failed, did not always lead to one place, or changed what no
+    variable shows."""
     failure: Failure | None = None
     errors: tuple[ScriptError, ...] = ()
 
@@ -83,6 +86,7 @@ class Node:
     def connect(self, move: str, key: str, way: Way) -> None:
         """Take in where a move led."""
         self.is_unsure |= self.edges.setdefault(move, key) != key and move != GO_ON
+        self.led_on_to |= {key} if move == GO_ON else set()
         known = self.ways_on.get(move)
         if self.edges[move] == key and (known is None or way.frames < known.frames):
             self.ways_on[move] = way
@@ -102,6 +106,7 @@ class Graph:
         for key, node in found.items():
             own = self.nodes.setdefault(key, node)
             own.is_unsure |= node.is_unsure
+            own.led_on_to |= node.led_on_to
             own.way = min(own.way, node.way, key=lambda way: way.frames)
             for move, target in node.edges.items():
                 own.connect(move, target, node.ways_on[move])
@@ -122,7 +127,7 @@ class Graph:
         has_an_ending = bool(self.of_kind(Kind.ENDING))
         sources = defaultdict(list)
         for node in self.nodes.values():
-            for target in node.edges.values():
+            for target in (*node.edges.values(), *node.led_on_to):
                 sources[target].append(node.key)
         hopeful = [
             key

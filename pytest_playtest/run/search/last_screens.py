@@ -104,6 +104,9 @@ class Judge:
             return Kind.GAME_OVER, name
         has_moved_on = now.scene != leg.start.scene and now.position is None
         is_told = says("endings.last", f"{words} {' '.join(leg.stages[-1:])}") or has_lost
+        restarts = any(says("endings.again", it.label) for it in now.usable)
+        if restarts and not (has_moved_on or is_told):
+            return Kind.GAME_OVER, name
         if self._guesses and (is_told or has_moved_on or is_a_last_screen(now)):
             return Kind.ENDING, name
         is_a_page = words not in ("", leg.start.text) and now.position is None
