@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from pytest_playtest import PlaythroughFailed
+from pytest_playtest import Action, PlaythroughFailed
 from pytest_playtest.cli import main
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.run.playthrough import Playthrough
@@ -140,3 +140,9 @@ def test_a_count_is_made_up_with_others_of_its_kind_but_not_for_a_dead_one(garde
         garden(step, env={"BROKEN": "1"})
     with pytest.raises(PlaythroughFailed, match=r"(?s)^bot stuck.*lower the number"):
         garden(step.replace(">= 2", ">= 9"))
+
+
+def test_a_clip_plays_on_through_an_error_that_is_allowed(play):
+    with play("hardship/unruly", env={"HABIT": "errs"}, allow_errors=["unruly"]) as run:
+        run.game.do(Action(skill="clip", options={"inputs": [], "seconds": 5}))
+        assert run.game.observation.elapsed >= 5

@@ -101,7 +101,8 @@ func _sense() -> void:
 		link.report("stage", {"stage": stage, "chapter": adapter.text("chapter")})
 		performer.interrupt("the stage changed")
 	_observer.note_frame()
-	if _pass_on_errors() or not adapter.mistakes.is_empty():
+	var has_erred := _pass_on_errors() and not performer.skill().outlasts_errors()
+	if has_erred or not adapter.mistakes.is_empty():
 		performer.interrupt("there was an error", true)
 
 

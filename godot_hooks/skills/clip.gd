@@ -27,6 +27,11 @@ func ends_abruptly() -> bool:
 	return true
 
 
+## The test may allow the error, and a clip cannot be taken up halfway.
+func outlasts_errors() -> bool:
+	return true
+
+
 func _give_input(frame: int) -> void:
 	while _next < inputs.size() and inputs[_next]["frame"] <= frame:
 		_follow(inputs[_next])

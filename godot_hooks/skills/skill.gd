@@ -49,6 +49,11 @@ func wants_real_time() -> bool:
 	return false
 
 
+## Whether it plays on through a script error.
+func outlasts_errors() -> bool:
+	return false
+
+
 ## Whether the next action begins at once, with no time for the screen to settle.
 func ends_abruptly() -> bool:
 	return false
