@@ -24,8 +24,10 @@ def test_with_no_adapter(bot):
 
 def test_with_a_walkthrough(bot, game):
     bot.reach(os.environ["CORPUS_GOAL"])
-    # The judge looks on the frame after.
-    game.do(Action(skill="wait", options={"seconds": 0.1}))
+    # The judge may go by a line that has yet to be typed out.
+    end = game.observation.elapsed + 1
+    while game.observation.elapsed < end:
+        game.do(Action(skill="wait", options={"seconds": 0.5}))
 
 
 def test_by_script(bot, game):
