@@ -13,6 +13,9 @@ MISSING = $(strip $(foreach tool,chromium git xdotool,$(if $(shell command -v $(
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive \
 	apt-get -qq -o DPkg::Lock::Timeout=120
 
+# Many tests start Python anew, and each would compile the whole package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: play quick test lint oldest wine engine tools
 
 play: engine

@@ -176,6 +176,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="how many runs a median is taken of")
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=list(MEASURES))
     given = parser.parse_args()
+    # An installed package is compiled once, and a checkout must not be timed compiling.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print("| Measure | Figure |\n|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for name in given.only:

@@ -141,4 +141,4 @@ class Search:
     def _show_progress(self) -> None:
         untried = sum(1 for _ in self.graph.frontier())
         told = f"{len(self.graph.nodes):,} states with {untried:,} moves untried"
-        self._run.on_pulse(self.seconds, told)
+        self._run.on_pulse(self.seconds, told if self.graph.nodes else "the start of a search")
