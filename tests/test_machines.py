@@ -26,7 +26,7 @@ def test_a_game_that_captures_the_mouse_is_announced_and_not_blamed(diagnose, mo
 
     monkeypatch.setattr(display, "_virtual_screen", no_screen)
     # The tiny games are one project, so a script that had the word would be in all of them.
-    monkeypatch.setattr(PlayableCopy, "mentions", lambda _, word: word == "MOUSE_MODE_CAPTURED")
+    monkeypatch.setattr(PlayableCopy, "mentions", lambda _, *words: "MOUSE_MODE_CAPTURED" in words)
     fault = {"TALE_FAULT": "dead_button"}
     summary = diagnose("plugin/tale", "plugin/adapter.gd", env=fault, display="auto")
     assert "captures the mouse" in capsys.readouterr().out
