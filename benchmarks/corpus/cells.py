@@ -65,13 +65,22 @@ class Bench:
         (folder / "pytest.ini").write_text("[pytest]\n")
         arguments = ["pytest", "-q", "-o", "playtest_film=false", f"{test}::{COLUMNS[column]}"]
         arguments += [f"--playtest-{name}={value}" for name, value in options.items()]
+        timed = self.replays and column != "none"
+        if timed:
+            self._warm_up(game, folder)
         took = self._run(arguments, folder / "pytest.txt", variables)
         run = next(folder.glob("runs/*/resumo.json")).parent
         share = None
-        if self.replays and column != "none" and took < self.wall_seconds:
+        if timed and took < self.wall_seconds:
             replay = ["pytest_playtest.cli", "replay", str(run), "--adapter=none"]
             share = self._run([*replay, "--display=headless"], folder / "replay.txt", {}) / took
         return _read(game, run, folder / "stages.jsonl", share)
+
+    def _warm_up(self, game: Game, folder: Path) -> None:
+        """Import the game, or the test would pay for that and the replay would not."""
+        check = ["pytest_playtest.cli", "check", str(self.checkouts / game.name), "--duration=1"]
+        quiet = ["--adapter=none", "--display=headless", "--no-film", "--output=warm-up"]
+        self._run([*check, *quiet], folder / "warm-up.txt", {})
 
     def _run(self, arguments: list[str], said: Path, variables: dict[str, str]) -> float:
         began = time.monotonic()
