@@ -109,7 +109,8 @@ def test_a_stretch_fills_in_where_the_rules_are_stuck(play, tmp_path):
     options = {"env": {"EDIT": "mute"}, "learned": tmp_path / "learned.json", "fail_fast": True}
     with play(ERRAND, ADAPTER, **options) as run:
         run.bot.reach("end")
-    assert "Followed knock.walkthrough" in (run.folder / "eventos.jsonl").read_text("utf-8")
+    log = (run.folder / "eventos.jsonl").read_text("utf-8")
+    assert "Followed the promoted plan in knock.walkthrough" in log
 
 
 @pytest.fixture
@@ -146,3 +147,21 @@ def test_a_clip_plays_on_through_an_error_that_is_allowed(play):
     with play("hardship/unruly", env={"HABIT": "errs"}, allow_errors=["unruly"]) as run:
         run.game.do(Action(skill="clip", options={"inputs": [], "seconds": 5}))
         assert run.game.observation.elapsed >= 5
+
+
+def test_a_step_can_be_a_skill_of_the_adapters_own(play, tmp_path):
+    file = tmp_path / "pond.walkthrough"
+    steps = ["do fish => pond.items[fish] >= 1", "press inventory", "milestone end"]
+    file.write_text("\n".join(["playtest walkthrough 1", *steps]))
+    with play("bot/pond", "bot/angler.gd", walkthrough=file) as run:
+        run.bot.reach("end")
+    assert run.summary.passed
+
+
+@pytest.mark.parametrize(
+    ("step", "now"),
+    [("do use:Well", "it is not on offer"), ('choose Yes in a talk at "Well?"', "world mode")],
+)
+def test_a_step_that_is_bound_to_a_screen_fails_where_that_never_comes(garden, step, now):
+    with pytest.raises(PlaythroughFailed, match=rf"(?s)garden.walkthrough:2: .*now +.*{now}"):
+        garden(step)

@@ -35,18 +35,23 @@ def alternatives_to(action: Action, seen: Observation) -> list[str]:
     return [name for name in dict.fromkeys(ids) if name != action.id][:_MOST_ALTERNATIVES]
 
 
+def on_offer(seen: Observation, memory: Memory) -> dict[str, Action]:
+    """The actions by their ids, the likeliest first."""
+    offered: dict[str, Action] = {}
+    for action in _in_the_world(seen, memory) if seen.mode is Mode.WORLD else _on_screen(seen):
+        offered.setdefault(action.id, action)
+    return offered
+
+
 def situation(
     seen: Observation, memory: Memory, wanted: str, signals: tuple[str, ...]
 ) -> Situation:
     """The state of things, for a model."""
-    offered: dict[str, Action] = {}
-    for action in _in_the_world(seen, memory) if seen.mode is Mode.WORLD else _on_screen(seen):
-        offered.setdefault(action.id, action)
     return Situation(
         observation=seen,
         wanted=wanted,
         signals=signals,
-        offered=tuple(offered.values())[:MOST_OFFERED],
+        offered=tuple(on_offer(seen, memory).values())[:MOST_OFFERED],
         recent=tuple(memory.recent),
     )
 

@@ -1,4 +1,4 @@
-"""What happens when the rules are stuck: promoted plans, then Jev, then GPT, under a budget."""
+"""What happens when the rules are stuck: Jev, then GPT, under a budget, and their plans."""
 
 from pytest_playtest.assist.access import check_keys, missing_key
 from pytest_playtest.assist.escalation import Ladder

@@ -13,11 +13,9 @@ from pytest_playtest.assist.briefing import Briefing
 from pytest_playtest.assist.budget import Budget
 from pytest_playtest.assist.gpt import Gpt
 from pytest_playtest.assist.jev import Jev
-from pytest_playtest.assist.recall import Recall
 from pytest_playtest.assist.trail import Trail
 from pytest_playtest.core.events import Escalated, Event, Handled, Progressed, Restored, Wanted
 from pytest_playtest.core.log import EventLog
-from pytest_playtest.core.observation import Observation
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.steps import Decision, Situation
 
@@ -52,7 +50,6 @@ class Ladder:
         self._log = log
         self._waiting = waiting
         self._standalone = settings.mode == "jev"
-        self._recall = Recall(() if self._standalone else learned.load(settings.learned), log)
         accesses = [access_to(level, settings) for level in levels_on(settings)]
         keys, budget = [access.key for access in accesses], Budget(settings)
         self._advisers = [_ADVISERS[each.level](each, keys, budget, log) for each in accesses]
@@ -69,8 +66,13 @@ class Ladder:
 
     @property
     def has_help(self) -> bool:
-        """Whether there is any model or promoted plan to ask."""
-        return bool(self._advisers) or self._recall.has_plans
+        """Whether there is any model to ask."""
+        return bool(self._advisers)
+
+    @property
+    def is_in_a_turn(self) -> bool:
+        """Whether a model is at work on this stuck point."""
+        return self._turn is not None
 
     @property
     def out_of_money(self) -> bool:
@@ -80,11 +82,9 @@ class Ladder:
     @property
     def status(self) -> str:
         """How each level fared at this stuck point, for the diagnosis."""
-        words = []
-        if self._recall.dropped:
-            words.append("a promoted plan no longer works")
         if not self._advisers:
-            return "; ".join([*words, "Jev and GPT are off"])
+            return "Jev and GPT are off"
+        words = []
         for level, service in SERVICES.items():
             if result := self._lost.get(level) or self._tried.get(level):
                 words.append(f"{service.title}: {result}")
@@ -94,16 +94,8 @@ class Ladder:
                 words.append(f"{service.title} is off")
         return "; ".join(words)
 
-    def recall(
-        self, situation_factory: Callable[[], Situation], observation: Observation
-    ) -> Decision | None:
-        """A step of a promoted plan, if one was made for this situation."""
-        return self._recall.before_rules(situation_factory, observation)
-
     def ask(self, situation: Situation) -> Decision | None:
         """What to do while the rules are stuck, or None when there is nothing more to try."""
-        if self._turn is None and (decision := self._recall.when_stuck(situation)):
-            return decision
         if not self._advisers or not situation.offered:
             return None
         self._trail = trail = self._trail or Trail(situation)
@@ -128,7 +120,6 @@ class Ladder:
 
         One that is not `firm`, such as a new line, may turn out to have led nowhere.
         """
-        self._recall.progressed()
         trail, news, self._news = self._trail, self._news, ""
         helped = bool(self._turn and self._turn[1].taken)
         self._start_over("progress" if helped else "no longer needed", helped)
@@ -141,8 +132,8 @@ class Ladder:
         for adviser in self._advisers:
             adviser.close()
         lessons, self._lessons = list(self._lessons), {}
-        if self._settings.promote and self._settings.learned and (lessons or self._recall.dropped):
-            learned.promote(self._settings.learned, lessons, self._recall.dropped)
+        if self._settings.promote and self._settings.learned and lessons:
+            learned.promote(self._settings.learned, lessons)
 
     def _keep(self, lesson: learned.Lesson, firm: bool) -> None:
         """Starting over in the same way shows that an earlier, lesser gain led nowhere."""
@@ -196,10 +187,8 @@ class Ladder:
     def _notice(self, event: Event) -> None:
         if isinstance(event, Progressed):
             self._news = self._news or event.what
-            self._recall.saw(event.what)
         elif isinstance(event, Handled | Wanted | Restored):
             # No level gets the credit for what a person, or the next `reach`, goes on to do.
-            self._recall.interrupt()
             result = "a person took over" if isinstance(event, Handled) else "no longer needed"
             self._start_over(result, helped=False)
 

@@ -1,4 +1,4 @@
-"""Plans that got a run moving, and the files that keep them."""
+"""A model's plans that got a run moving, and the files that keep them."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, ValidationError
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.frozen import Frozen
-from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.observation import Mode, Observation, prompt_of
 from pytest_playtest.core.steps import Action
 from pytest_playtest.engine.cache import cache_folder, short_hash
 
@@ -36,11 +36,7 @@ class Step(_Edited):
     @classmethod
     def of(cls, seen: Observation, action: Action) -> "Step":
         """The step that takes this action on this screen."""
-        return cls(mode=seen.mode, at=_screen(seen), do=action.id)
-
-    def fits(self, seen: Observation) -> bool:
-        """Whether this is its screen."""
-        return self.mode is seen.mode and self.at.split() == _screen(seen).split()
+        return cls(mode=seen.mode, at=prompt_of(seen), do=action.id)
 
 
 class Lesson(_Edited):
@@ -62,12 +58,6 @@ class Lesson(_Edited):
 class _File(Frozen):
     format: int
     plans: tuple[Lesson, ...]
-
-
-def _screen(seen: Observation) -> str:
-    if seen.mode is Mode.DIALOGUE:
-        return " ".join(seen.text.split())
-    return seen.interface if seen.mode is Mode.MENU else ""
 
 
 def without_wrong_tries(steps: Sequence[Step]) -> tuple[Step, ...]:

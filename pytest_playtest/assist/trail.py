@@ -1,9 +1,8 @@
 """Remembers what was done since a stuck point, in case it turns out to be worth keeping."""
 
 from pytest_playtest.assist.learned import Lesson, Step, without_wrong_tries
-from pytest_playtest.assist.recall import has_a_choice
-from pytest_playtest.core.observation import Mode, Observation
-from pytest_playtest.core.steps import Decision, Situation
+from pytest_playtest.core.observation import Mode, Observation, has_a_choice
+from pytest_playtest.core.steps import Attempt, Decision, Situation
 
 
 class Trail:
@@ -18,7 +17,7 @@ class Trail:
         for attempt in reversed(situation.recent):
             if attempt.before.stage != situation.observation.stage:
                 break
-            if not attempt.outcome.result.failed:
+            if not (attempt.outcome.result.failed or _only_passed_the_time(attempt)):
                 self._taken.insert(0, (attempt.before, attempt.decision))
             if attempt.before.mode is Mode.WORLD:
                 break
@@ -53,3 +52,9 @@ class Trail:
         return Lesson(
             wanted=self._wanted, stage=start.stage, area=start.area, steps=steps, led_to=led_to
         )
+
+
+def _only_passed_the_time(attempt: Attempt) -> bool:
+    """At a question nothing but its replies is on offer, so no plan could do the same."""
+    is_idle = attempt.action.skill in ("advance", "probe", "survey", "wait")
+    return is_idle and attempt.before.mode is not Mode.WORLD

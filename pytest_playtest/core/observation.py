@@ -195,6 +195,18 @@ class Observation(Frozen):
         return facts | self.clock | self.meters | self.items
 
 
+def has_a_choice(seen: Observation) -> bool:
+    """Whether there is more to do here than to page on or to wait."""
+    return seen.mode in (Mode.WORLD, Mode.MENU) or len(seen.options) > 1
+
+
+def prompt_of(seen: Observation) -> str:
+    """What tells one screen from another of its mode: the dialogue line, or the menu's name."""
+    if seen.mode is Mode.DIALOGUE:
+        return " ".join(seen.text.split())
+    return seen.interface if seen.mode is Mode.MENU else ""
+
+
 class Story(Frozen):
     """What the adapter says of the story as a whole."""
 

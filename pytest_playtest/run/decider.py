@@ -1,4 +1,4 @@
-"""Who decides next: a learned plan, the rules, a stretch, recovery, a search, and last a model."""
+"""Who decides next: the rules, a short walkthrough, recovery, a search, and last a model."""
 
 from collections.abc import Callable
 
@@ -36,6 +36,17 @@ class Decider:
         loop.on_progress = self._progressed
         loop.log.listen(self._notice)
 
+    @property
+    def status(self) -> str:
+        """How all help fared at this stuck point, for the diagnosis."""
+        dropped = "a promoted plan no longer works; " * bool(self.stretches.dropped)
+        return dropped + self.ladder.status
+
+    def close(self) -> None:
+        """A plan that was dropped may have been found again, so it is taken out first."""
+        self.stretches.close()
+        self.ladder.close()
+
     def begin(self, wanted: str) -> None:
         """The test asks for something new."""
         self._wanted = wanted
@@ -47,14 +58,14 @@ class Decider:
             return decision
         if self._model_first and (decision := self._by_model()):
             return decision
-        if decision := self.ladder.recall(self._situation, self._loop.now):
+        if decision := self.stretches.first_try(self._wanted):
             return decision
         if not self._rules_gave_up and (decision := self.by_rule()):
             return decision
         is_news, self._rules_gave_up = not self._rules_gave_up, True
-        if decision := self.stretches.begin():
+        if decision := self.stretches.first_try():
             return decision
-        return _LOOK if is_news and self.go_back() else self._by_model()
+        return _LOOK if is_news and self.go_back() else self._as_a_last_resort()
 
     def rescue(self, trouble: str) -> Decision | None:
         """What a model would do about a step of a walkthrough that no longer holds."""
@@ -72,12 +83,13 @@ class Decider:
             return decision
         if memory.roaming and not memory.is_held(now):
             return None
-        if not memory.roaming and (decision := self.stretches.begin()):
+        if not memory.roaming and (decision := self.stretches.first_try()):
             return decision
         self._note_stall(stall.why_no_answer(now, memory))
         return None if self._fails_fast else self._loop.by_rule(RECOVERY)
 
     def _progressed(self, firm: bool) -> None:
+        self.stretches.progressed()
         self.ladder.progressed(firm=firm)
         self._rules_gave_up = False
 
@@ -85,12 +97,21 @@ class Decider:
         if isinstance(event, events.Handled | events.Restored):
             self._rules_gave_up = False
 
+    def _as_a_last_resort(self) -> Decision | None:
+        if self.stretches.are_left and not self.ladder.is_in_a_turn:
+            return self._forced(self._situation()) or self.stretches.last_try() or self._by_model()
+        return self._by_model()
+
     def _by_model(self) -> Decision | None:
         if not self.ladder.has_help:
             return None
         situation = self._situation()
+        is_forced = len(situation.offered) == 1
+        return self._forced(situation) if is_forced else self.ladder.ask(situation)
+
+    def _forced(self, situation: Situation) -> Decision | None:
         if len(situation.offered) != 1:
-            return self.ladder.ask(situation)
+            return None
         seen, forced = situation.observation, situation.offered[0]
         # Not `tries` alone: the rules may have worn out a line that a model has to get past again.
         lately = situation.recent[-_SAME_FORCED_MOVES:]

@@ -85,6 +85,7 @@ class StoryGoals:
         loop = self._loop
         if self._guide:
             self._guide.give_up()
+        self.decider.stretches.interrupt()
         self._begin(f"{seconds:g} s of exploring", is_stage=False, roaming=True)
         loop.deadline = min(self._log.elapsed + seconds, self._duration)
         if loop.deadline < self._log.elapsed + seconds:
@@ -122,7 +123,7 @@ class StoryGoals:
 
     def close(self) -> None:
         """Write down what the run has learnt, if that was asked for."""
-        self.decider.ladder.close()
+        self.decider.close()
         guides = [*filter(None, [self._guide]), *self.decider.stretches.guides]
         for guide in guides if self._heals and self._verdict.diagnosis is None else ():
             guide.write_back()
@@ -149,7 +150,7 @@ class StoryGoals:
             while self._has_quit_cleanly and guide.leads and not guide.decide():
                 pass
         elif guide.missed:
-            status = self.decider.ladder.status
+            status = self.decider.status
             self._fail(failure_of(guide.missed, guide.file, self._loop, self._inquest, status))
 
     @property
@@ -267,7 +268,7 @@ class StoryGoals:
 
     def _give_up(self, stop: Stop) -> NoReturn:
         __tracebackhide__ = True
-        self._fail(self._inquest.failure(stop, self._verdict.wanted, self.decider.ladder.status))
+        self._fail(self._inquest.failure(stop, self._verdict.wanted, self.decider.status))
 
     def _blame(self, kind: str, cause: str, *, subject: str, stop: Stop = Stop.BLOCKED) -> NoReturn:
         __tracebackhide__ = True

@@ -3,12 +3,14 @@
 from difflib import get_close_matches
 from typing import Any
 
+from pytest_playtest.core.observation import Mode
 from pytest_playtest.walkthroughs.steps import (
     OF_SCREENS,
     ON_OPTIONS,
     Expected,
     Sign,
     Step,
+    StuckPoint,
     Target,
     Verb,
 )
@@ -26,9 +28,7 @@ def read_setting(words: Words) -> dict[str, Any]:
     if words.take("page with"):
         return {"page_key": words.name("a key")}
     if words.take("stuck at"):
-        stage = words.name("a stage")
-        words.need("in")
-        return {"stuck_at": (stage, words.name("a scene"))}
+        return {"stuck_at": _stuck_point(words)}
     return {}
 
 
@@ -56,6 +56,15 @@ def read_step(words: Words) -> Step:
     return _with_its_own(Step(**fields), effects)
 
 
+def _stuck_point(words: Words) -> StuckPoint:
+    stage = words.name("a stage")
+    words.need("in")
+    is_an_area = words.take("area")
+    place = words.name("an area" if is_an_area else "a scene")
+    wanted = words.name("the stage that a test wants") if words.take("wanting") else ""
+    return StuckPoint(stage=stage, place=place, is_an_area=is_an_area, wanted=wanted)
+
+
 def _with_its_own(step: Step, effects: list[Expected]) -> Step:
     """With "it" standing for the step's target."""
     target = step.target if step.verb not in ON_OPTIONS else None
@@ -71,6 +80,8 @@ def _objects(verb: Verb, words: Words) -> dict[str, Any]:
     match verb:
         case Verb.MILESTONE | Verb.CLIP:
             return {"text": words.name(f"the {verb}'s name")}
+        case Verb.DO:
+            return {"text": words.name("an action's id, such as use:Chest")}
         case Verb.PRESS:
             return {"key": words.name("an input action, or a key such as key:E")}
         case Verb.WAIT:
@@ -103,7 +114,14 @@ def _manner(words: Words) -> dict[str, Any]:
         times = int(min(words.number(least=1), _MOST_TIMES))
         words.need("times")
         return {"times": times}
-    return next(({"screen": mode} for mode, text in SCREENS.items() if words.take(text)), {})
+    return _screen(words)
+
+
+def _screen(words: Words) -> dict[str, Any]:
+    mode = next((mode for mode, text in SCREENS.items() if words.take(text)), None)
+    if mode in (Mode.DIALOGUE, Mode.MENU) and words.take("at"):
+        return {"screen": mode, "prompt": words.name("the line of the talk, or the menu's name")}
+    return {"screen": mode} if mode else {}
 
 
 def _seconds(words: Words) -> float:

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Any
 
 from pytest_playtest.core.frozen import Frozen
-from pytest_playtest.core.observation import Mode, Position
+from pytest_playtest.core.observation import Mode, Observation, Position, prompt_of
 
 
 class Verb(StrEnum):
@@ -21,6 +21,7 @@ class Verb(StrEnum):
     TYPE = "type"
     PRESS = "press"
     WAIT = "wait"
+    DO = "do"
     CLIP = "clip"
     MILESTONE = "milestone"
 
@@ -95,7 +96,7 @@ class Step(Frozen):
     target: Target | None = None
     onto: Target | None = None
     text: str = ""
-    """What is typed, or the name of a milestone or a clip."""
+    """What is typed, the id of an action, or the name of a milestone or a clip."""
     key: str = ""
     submits: bool = False
     seconds: float = 0
@@ -106,7 +107,9 @@ class Step(Frozen):
     facing: str = ""
     """The direction's key that is tapped there first."""
     screen: Mode = Mode.WORLD
-    """What a click or a press waits for."""
+    """What a click, a press or an action waits for."""
+    prompt: str | None = None
+    """The only dialogue line, or menu, that it is for."""
     within: float = 0
     """How many seconds it or its effects took to come, if that was long."""
     effects: tuple[Expected, ...] = ()
@@ -117,6 +120,27 @@ class Step(Frozen):
         """The same step with other fields."""
         return self.model_copy(update=changes)
 
+    @property
+    def is_bound(self) -> bool:
+        """Whether it says exactly where it can be done. Other screens are left to the rules."""
+        return self.verb is Verb.DO or self.prompt is not None
+
+    def is_for(self, seen: Observation) -> bool:
+        """Whether nothing binds it to another screen than this."""
+        is_its_prompt = self.prompt is None or self.prompt.split() == prompt_of(seen).split()
+        return not self.is_bound or (self.screen is seen.mode and is_its_prompt)
+
+
+class StuckPoint(Frozen):
+    """Where a short walkthrough fills in for the rules."""
+
+    stage: str
+    place: str
+    """A scene, or else an area."""
+    is_an_area: bool = False
+    wanted: str = ""
+    """What a test must want for it to be followed before the rules are stuck."""
+
 
 class Walkthrough(Frozen):
     """What one file holds."""
@@ -125,8 +149,7 @@ class Walkthrough(Frozen):
     language: str = ""
     """That of its buttons' words."""
     page_key: str = ""
-    stuck_at: tuple[str, str] | None = None
-    """For a stretch that fills in for an adapter: the stage and the scene in which it begins."""
+    stuck_at: StuckPoint | None = None
 
     @property
     def milestones(self) -> list[str]:

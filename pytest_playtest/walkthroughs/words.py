@@ -16,6 +16,7 @@ _RESERVED = frozenset(
         "a",
         "and",
         "any",
+        "area",
         "at",
         "falls",
         "from",

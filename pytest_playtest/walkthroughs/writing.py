@@ -6,6 +6,7 @@ from pytest_playtest.walkthroughs.steps import (
     Expected,
     Sign,
     Step,
+    StuckPoint,
     Target,
     Verb,
     Walkthrough,
@@ -22,7 +23,7 @@ def text_of(walkthrough: Walkthrough, remark: str = "") -> str:
     lines = [f"{OPENING} {FORMAT}"]
     lines += [f"# {' '.join(line.split())}" for line in remark.splitlines()]
     if walkthrough.stuck_at:
-        lines.append("stuck at {} in {}".format(*map(word, walkthrough.stuck_at)))
+        lines.append(_stuck_point(walkthrough.stuck_at))
     if walkthrough.language:
         lines.append(f"language {word(walkthrough.language)}")
     if walkthrough.page_key:
@@ -46,6 +47,8 @@ def line_of(step: Step) -> str:
         parts.append(f"{step.times} times")
     if step.screen in SCREENS:
         parts.append(SCREENS[step.screen])
+    if step.prompt is not None:
+        parts.append(f"at {quoted(step.prompt)}")
     if step.within:
         parts.append(f"within {numbers([step.within])} s")
     if step.effects:
@@ -90,6 +93,11 @@ def effect_of(effect: Expected, step: Step | None = None) -> str:
         case Sign.AT:
             return f"{sign} ({numbers(effect.value)})"
     return sign.value
+
+
+def _stuck_point(point: StuckPoint) -> str:
+    line = f"stuck at {word(point.stage)} in {'area ' * point.is_an_area}{word(point.place)}"
+    return f"{line} wanting {word(point.wanted)}" if point.wanted else line
 
 
 def _thing(target: Target, hints: bool) -> str:

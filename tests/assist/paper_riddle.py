@@ -33,7 +33,7 @@ def foolish(level, **how):
 
 
 class Run:
-    def __init__(self, root, answers=ANSWERS, waiting=lambda: None, wanted="solved", **options):
+    def __init__(self, root, answers=ANSWERS, waiting=lambda: None, **options):
         self.folder = Path(tempfile.mkdtemp(dir=root))
         self.log = EventLog(self.folder)
         self.events = []
@@ -41,7 +41,6 @@ class Run:
         settings = Settings(root=root, game=root, output=root, **options)
         self.ladder = Ladder(settings, self.log, waiting)
         self.answers = answers
-        self.wanted = wanted
         self.stage = "meadow"
         self.lines = []
         self.given = []
@@ -81,7 +80,7 @@ class Run:
             offered = [Action(skill="use", target=name) for name in ("Stone", "Well")]
         return Situation(
             observation=seen,
-            wanted=self.wanted,
+            wanted="solved",
             signals=("nothing new",),
             offered=offered or [Action(skill="advance")],
             recent=self.recent,
@@ -95,7 +94,7 @@ class Run:
         )
         if action.target == "Stone":
             self.lines, self.given = ["Answer me three.", *self.answers], []
-        elif self.lines:
+        elif self.lines and action.skill != "wait":
             self.lines.pop(0)
             self.given += [action.target] if action.target else []
         if self.given == list(self.answers.values()):
@@ -111,10 +110,9 @@ class Run:
         """Whether the riddle gets solved, with rules that can only page on."""
         while self.stage != "solved":
             situation = self.situation()
-            decision = self.ladder.recall(self.situation, situation.observation)
-            if decision is None and len(situation.offered) == 1:
+            if len(situation.offered) == 1:
                 self.by_rule("advance")
-            elif decision := decision or self.ladder.ask(situation):
+            elif decision := self.ladder.ask(situation):
                 assert decision.action in situation.offered
                 self.do(decision)
             else:

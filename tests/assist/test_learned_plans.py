@@ -1,4 +1,4 @@
-"""A plan is paid for once."""
+"""What a model found is kept as a plan."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
@@ -10,10 +10,8 @@ from paper_riddle import ANSWERS, Run, foolish, wise
 from pytest_playtest.assist import learned
 from pytest_playtest.cli import main
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.core.events import Noted
 
 SOLUTION = ["use:Stone", *(f"choose:{answer}" for answer in ANSWERS.values())]
-CHANGED = ANSWERS | {"What runs but never walks?": "A fox"}
 
 
 def plans_in(path):
@@ -41,62 +39,6 @@ def test_the_file_holds_the_solution_and_nothing_else(promoted):
     assert list(promoted.parent.iterdir()) == [promoted]
 
 
-def test_a_promoted_plan_is_free_even_with_help_at_hand(promoted, tmp_path):
-    promoted.write_bytes(b"\xef\xbb\xbf" + promoted.read_bytes().replace(b"\n", b"\r\n"))
-    with Run(tmp_path, assist=["jev"], learned=promoted) as run:
-        assert run.play()
-    assert run.calls == run.escalations == []
-    assert {attempt.decision.level for attempt in run.recent} == {"deterministic"}
-
-
-def test_a_plan_plays_on_through_the_new_lines_that_it_meets(promoted, tmp_path):
-    with Run(tmp_path, learned=promoted) as run:
-        run.do(run.ladder.recall(run.situation, run.situation().observation))
-        run.ladder.progressed()
-        assert run.play()
-    assert len(run.recent) == 5
-
-
-def test_a_test_that_wants_something_else_uses_it_only_when_stuck(promoted, tmp_path):
-    with Run(tmp_path, learned=promoted, wanted="farm") as run:
-        assert run.ladder.recall(run.situation, run.situation().observation) is None
-        run.by_rule("use:Stone", "advance", "choose:A boot")
-        assert run.play()
-
-
-def test_another_stage_costs_no_description(promoted, tmp_path):
-    with Run(tmp_path, learned=promoted) as run:
-        run.stage = "cellar"
-        assert run.ladder.recall(pytest.fail, run.situation().observation) is None
-        assert not run.play()
-
-
-@pytest.mark.parametrize("answers", [CHANGED, {"What is new?": "A drum"}])
-def test_a_plan_that_no_longer_works_is_dropped_from_use(promoted, tmp_path, answers):
-    with Run(tmp_path, answers=answers, learned=promoted) as run:
-        assert not run.play()
-    assert ["no longer works" in e.text for e in run.events if isinstance(e, Noted)] == [True]
-    assert run.ladder.status == "a promoted plan no longer works; Jev and GPT are off"
-    assert plans_in(promoted) == [SOLUTION]
-
-
-def test_a_plan_that_worked_is_not_blamed_for_the_next_stuck_point(promoted, tmp_path):
-    with Run(tmp_path, learned=promoted, promote=True) as run:
-        assert run.play()
-        run.stage, run.answers = "meadow", CHANGED
-        assert not run.play()
-    assert run.ladder.status == "Jev and GPT are off"
-    assert plans_in(promoted) == [SOLUTION]
-
-
-def test_promoting_replaces_a_dropped_plan(promoted, servers, tmp_path):
-    servers["jev"].answer = foolish("jev")
-    boots = dict.fromkeys(ANSWERS, "A boot")
-    with Run(tmp_path, answers=boots, assist=["jev"], learned=promoted, promote=True) as run:
-        assert run.play()
-    assert plans_in(promoted) == [["use:Stone", *["choose:A boot"] * 3]]
-
-
 @pytest.mark.parametrize("first_answer", ["A river", "A boot"])
 def test_a_plan_begun_halfway_through_a_conversation_is_whole(servers, tmp_path, first_answer):
     servers["jev"].answer = wise("jev")
@@ -105,6 +47,14 @@ def test_a_plan_begun_halfway_through_a_conversation_is_whole(servers, tmp_path,
         assert run.play()
     assert plans_in(run.folder / "plans.json") == [SOLUTION]
     assert not (tmp_path / "learned.json").exists()
+
+
+def test_a_pause_at_a_question_is_no_step_of_a_plan(servers, tmp_path):
+    servers["jev"].answer = wise("jev")
+    with Run(tmp_path, assist=["jev"]) as run:
+        run.by_rule("use:Stone", "advance", "wait", "choose:A river", "wait")
+        assert run.play()
+    assert plans_in(run.folder / "plans.json") == [SOLUTION]
 
 
 def test_a_new_line_on_the_way_leaves_no_plan_of_its_own(servers, tmp_path):

@@ -4,13 +4,23 @@ from hypothesis import strategies as st
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.reading import read_step
-from pytest_playtest.walkthroughs.steps import Clip, Expected, Sign, Step, Target, Verb, Walkthrough
+from pytest_playtest.walkthroughs.reading import read_setting, read_step
+from pytest_playtest.walkthroughs.steps import (
+    Clip,
+    Expected,
+    Sign,
+    Step,
+    StuckPoint,
+    Target,
+    Verb,
+    Walkthrough,
+)
 from pytest_playtest.walkthroughs.words import Words
-from pytest_playtest.walkthroughs.writing import line_of
+from pytest_playtest.walkthroughs.writing import line_of, text_of
 
 OPENING = "playtest walkthrough 1\n"
 TEXTS = st.text(min_size=1, max_size=12)
+NAMES = TEXTS | st.sampled_from(["", "area", "in", "wanting"])
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -34,6 +44,9 @@ def test_any_text_is_read_back_as_it_was_written(verb, target, variable, value):
         "press key:Enter while waiting => Hud/Title shows",
         "wait 2 s => the player is at (1, 0, 2.5)",
         "press hit from (3, 4) facing walk_up => Field.is_wet = true",
+        'do "use:Old well > Draw water" => Bag.water rises',
+        'do press:cancel in a menu at "Shop"',
+        'choose "A river" in a talk at "What runs, but never walks?"',
         "follow Guide => Clock.day >= 2; Purse.coins <= 0",
     ],
 )
@@ -49,6 +62,9 @@ def test_each_form_of_step_is_read_whole(line):
         ("use Old Man", ":2: .*a name with spaces needs quotes"),
         ("use Door => Flags.open", ':2: expected "="'),
         ("milestone a\nmilestone a", ":3: line 2 has this milestone already"),
+        ("do", ":2: expected an action's id"),
+        ("choose Yes in a talk at", ":2: expected the line of the talk"),
+        ("stuck at cellar in area", ":2: expected an area"),
         ("clip 4", ":2: story.clips.jsonl has no such clip"),
     ],
 )
@@ -57,6 +73,13 @@ def test_a_mistake_is_named_with_its_line(tmp_path, lines, told):
     file.write_text(OPENING + lines)
     with pytest.raises(SetupError, match=f"story.walkthrough{told}"):
         files.load(file)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.builds(StuckPoint, stage=NAMES, place=NAMES, is_an_area=st.booleans(), wanted=NAMES))
+def test_any_stuck_point_is_read_back(point):
+    _, line = text_of(Walkthrough(stuck_at=point)).splitlines()
+    assert read_setting(Words(line)) == {"stuck_at": point}
 
 
 def test_a_later_format_asks_for_an_upgrade(tmp_path):

@@ -4,14 +4,16 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pytest_playtest.agent.actions import typing, waiting
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.offers import on_offer
 from pytest_playtest.core.beats import Landmark, Lookup
-from pytest_playtest.core.observation import FPS, Option, Position
+from pytest_playtest.core.observation import FPS, Observation, Option, Position
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, choosing
 from pytest_playtest.engine.session import Session
 from pytest_playtest.walkthroughs import finding
 from pytest_playtest.walkthroughs.finding import Match
-from pytest_playtest.walkthroughs.steps import Step, Target, Verb
+from pytest_playtest.walkthroughs.steps import ON_OPTIONS, Step, Target, Verb
 from pytest_playtest.walkthroughs.words import numbers
 
 _SKILLS = {Verb.GO: "goto", Verb.PASS: "goto", Verb.FIGHT: "fight", Verb.FOLLOW: "follow"}
@@ -33,6 +35,21 @@ def aim_at_an_option(step: Step, option: Option, options: tuple[Option, ...]) ->
     is_typed = step.verb is Verb.TYPE
     action = typing(option, step.text, submit=step.submits) if is_typed else choosing(option)
     return Aim(action, step.but(target=finding.option_target(option, options)))
+
+
+def aim_at_an_offer(step: Step, seen: Observation, memory: Memory) -> Aim | None:
+    """The action with its id, among those that a model could choose from."""
+    action = on_offer(seen, memory).get(step.text) if step.is_for(seen) else None
+    return Aim(action, step) if action else None
+
+
+def can_be_seen_to_fit(step: Step, seen: Observation, memory: Memory) -> bool:
+    """Whether it is an action that is on offer now, or an answer to what is being asked."""
+    if step.verb is Verb.DO:
+        return aim_at_an_offer(step, seen, memory) is not None
+    if step.verb in ON_OPTIONS and step.target and step.is_for(seen):
+        return finding.option_by_words(step.target, seen.usable) is not None
+    return False
 
 
 def aim_in_the_world(step: Step, session: Session, taken: Collection[str]) -> Aim | None:

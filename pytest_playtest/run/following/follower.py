@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
 
 from pytest_playtest.agent.actions import ADVANCE, IDENTIFY, may_press_blindly, waiting
+from pytest_playtest.agent.beliefs.buttons import chosen_in
 from pytest_playtest.agent.rules.wishes import pick_language
 from pytest_playtest.core.beats import Lookup
-from pytest_playtest.core.observation import Mode, Option
+from pytest_playtest.core.observation import Mode, has_a_choice
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Attempt, Decision, Result
 from pytest_playtest.run.following.aiming import (
     Aim,
+    aim_at_an_offer,
     aim_at_an_option,
     aim_in_the_world,
     going_to,
     taking_a_stance,
 )
+from pytest_playtest.run.following.bound import between_bound_steps, is_a_later_ones_turn
+from pytest_playtest.run.following.doing import Doing
 from pytest_playtest.run.following.making_up import others_like
 from pytest_playtest.run.following.meanwhile import Meanwhile
 from pytest_playtest.run.following.outlook import Outlook
@@ -46,29 +48,6 @@ _MOST_STRETCHES_FOLLOWED = 120
 _SECONDS_BEFORE_HEALING = 1.5
 _SECONDS_ON_ANOTHER_SCREEN = {Mode.WORLD: 0.8, Mode.MENU: 0.8, Mode.BUSY: 3, Mode.DIALOGUE: 7}
 _LOOKING_AHEAD = 6
-
-
-@dataclass
-class Doing:
-    """How one step is going, or went."""
-
-    step: Step
-    outlook: Outlook
-    ahead: Sequence[Step] = ()
-    aim: Aim | None = None
-    last: Attempt | None = None
-    """The latest try at the step itself."""
-    done: int = 0
-    troubles: int = 0
-    guessed: Option | None = None
-    miss: Literal["", "absent", "held", "out of reach", "no effect"] = ""
-    was_passed_over: bool = False
-    is_renamed: bool = False
-    fell_short: bool = False
-    """Whether its own thing was collected, and left a count lower than it was in the recording."""
-    is_exact: bool = False
-    """Whether no frame may pass after it, since a clip goes on from its last."""
-    said: list[str] = field(default_factory=list)
 
 
 class Follower:
@@ -121,7 +100,7 @@ class Follower:
             doing.miss = ""
         elif self._loop.session.has_ended:
             doing.miss = doing.miss or "no effect"
-        if not doing.miss and step.verb is Verb.CHOOSE and step.target:
+        if not doing.miss and step.verb is Verb.CHOOSE and step.target and not step.is_bound:
             self._habits.insert(0, step.target)
         return not doing.miss
 
@@ -161,7 +140,8 @@ class Follower:
         ):
             doing.done += 1
             return True
-        if result is Result.INTERRUPTED:
+        # An action's id may be on offer no more once it has got the game moving.
+        if result is Result.INTERRUPTED and (step.verb is not Verb.DO or step.effects):
             return False
         if result is Result.IMMOBILE:
             return not (yield from self._wait_for_control(doing))
@@ -204,7 +184,9 @@ class Follower:
         """Returns whether there is an action to take. If not, the step needs none or has missed."""
         step, loop = doing.step, self._loop
         wants_the_world = step.verb in WALKING or bool(step.stand)
-        wants_the_world |= step.verb in (Verb.CLICK, Verb.DRAG) and step.screen is Mode.WORLD
+        wants_the_world |= (
+            step.verb in (Verb.CLICK, Verb.DRAG, Verb.DO) and step.screen is Mode.WORLD
+        )
         meanwhile = Meanwhile(
             habits=self._habits, wants_the_world=wants_the_world, within=step.within
         )
@@ -226,16 +208,34 @@ class Follower:
                 return False
             if meanwhile.waited > self.patience + step.within * 2:
                 break
-            if (move := self._find_the_player(step, meanwhile) or meanwhile.move()) is None:
+            if not (yield from self._pass_the_time(doing, meanwhile)):
                 break
-            yield from self._take(move, doing, why="the game is not ready for")
         doing.guessed = doing.guessed or meanwhile.guessed
         is_held = wants_the_world and loop.now.mode is not Mode.WORLD
         doing.miss = "no effect" if doing.done else "held" if is_held else "absent"
         return False
 
+    def _pass_the_time(self, doing: Doing, meanwhile: Meanwhile) -> Objective[bool]:
+        """Returns whether there was anything left to do about a game that is not ready."""
+        move: Action | Decision | None
+        if doing.step.is_bound:
+            move = between_bound_steps(doing.step, self._loop, meanwhile)
+        else:
+            move = self._find_the_player(doing.step, meanwhile) or meanwhile.move()
+        if isinstance(move, Decision):
+            attempt = yield from self._see_through(move, doing)
+            if has_a_choice(attempt.before):
+                doing.guessed = doing.guessed or chosen_in(attempt)
+        elif move:
+            yield from self._take(move, doing, why="the game is not ready for")
+        return move is not None
+
     def _aim(self, doing: Doing, waited: float) -> Aim | None:
         step, now = doing.step, self._loop.now
+        if step.verb is Verb.DO:
+            return aim_at_an_offer(step, now, self._loop.memory)
+        if not step.is_for(now):
+            return None
         if step.verb in ON_OPTIONS:
             return self._aim_at_an_option(doing, waited)
         if step.verb in WALKING or step.stand:
@@ -245,6 +245,10 @@ class Follower:
             is_asking = now.mode is Mode.DIALOGUE and len(now.usable) > 1
             if waited < _SECONDS_ON_ANOTHER_SCREEN[now.mode] + step.within or is_asking:
                 return None
+        return self._aim_at_a_thing(doing, waited)
+
+    def _aim_at_a_thing(self, doing: Doing, waited: float) -> Aim | None:
+        step, now = doing.step, self._loop.now
         aim = aim_in_the_world(step, self._loop.session, self._names)
         if aim is None or aim.thing is None or step.target is None:
             return aim
@@ -269,7 +273,7 @@ class Follower:
         is_typed = step.verb is Verb.TYPE
         options = [it for it in now.options if (it.kind == "field") == is_typed]
         option = option_by_words(step.target, options)
-        if option is None and options and not doing.done * (step.times == 1):
+        if option is None and options and not (step.is_bound or doing.done * (step.times == 1)):
             language = self._loop.session.look_up(Lookup()).language
             is_foreign = not _is_the_same_language(self._walkthrough.language, language)
             if waited >= (0.3 if is_foreign else _SECONDS_BEFORE_HEALING + step.within * 2):
@@ -283,6 +287,10 @@ class Follower:
     def _needs_no_doing(self, doing: Doing, waited: float) -> bool:
         """Whether the bot's own way has done it already, or the game has gone on without it."""
         step, outlook, now = doing.step, doing.outlook, self._loop.now
+        if step.is_bound:
+            is_past = not step.effects and is_a_later_ones_turn(doing.ahead, self._loop)
+            doing.was_passed_over = is_past
+            return is_past
         if step.verb in ON_OPTIONS:
             if waited < _SECONDS_BEFORE_HEALING + step.within:
                 return False
@@ -397,7 +405,11 @@ class Follower:
     def _take(self, action: Action, doing: Doing, why: str = "") -> Objective[Attempt]:
         line = f"line {doing.step.line}" if doing.step.line else "the step"
         rationale = f"{why} {line}" if why else f"{line}: {action_of(doing.step)}"
-        attempt = yield Decision(action=action, rationale=rationale, rule=RULE)
+        decision = Decision(action=action, rationale=rationale, rule=RULE)
+        return (yield from self._see_through(decision, doing))
+
+    def _see_through(self, decision: Decision, doing: Doing) -> Objective[Attempt]:
+        attempt = yield decision
         self._went.update((attempt.before.area, name) for name in attempt.effect.went)
         doing.outlook.see(attempt)
         return attempt
@@ -406,6 +418,8 @@ class Follower:
         later = next(iter(doing.ahead), None)
         if later is None or later.verb not in ON_OPTIONS or later.target is None:
             return False
+        if later.is_bound:
+            return is_a_later_ones_turn([later], self._loop)
         usable = self._loop.now.usable
         by_place = len(usable) > 1 and option_by_place(later.target, usable, self._labels)
         return bool(option_by_words(later.target, usable) or by_place)

@@ -9,7 +9,8 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.steps import Attempt, Decision
 from pytest_playtest.core.text import counted
 from pytest_playtest.diagnosis.case import quote
-from pytest_playtest.run.following.follower import Doing, Follower
+from pytest_playtest.run.following.doing import Doing
+from pytest_playtest.run.following.follower import Follower
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.steps import Step, Verb, Walkthrough
@@ -50,7 +51,11 @@ class Guide:
             )
         self.passed = self.milestones[: self.milestones.index(milestone) + 1]
         places = (n for n, it in enumerate(self._steps) if it.verb is Verb.MILESTONE)
-        self._steps = self._steps[list(places)[len(self.passed) - 1] + 1 :]
+        self.leave_out(list(places)[len(self.passed) - 1] + 1)
+
+    def leave_out(self, count: int) -> None:
+        """Begin after so many steps."""
+        self._steps = self._steps[count:]
 
     def decide(self) -> Decision | None:
         """None at a milestone, at the end, and at a step that does not hold."""
@@ -85,7 +90,7 @@ class Guide:
                     self._loop.session.pass_milestone(step.text)
                 yield None
                 continue
-            self._loop.beliefs.knows_the_way = True
+            self._loop.beliefs.knows_the_way = not step.is_bound
             doing = self._follower.begin(step, self._steps[index + 1 :])
             if not ((yield from self._follower.do(doing)) or (yield from self._ask(doing))):
                 self.missed = doing
@@ -138,5 +143,6 @@ class Guide:
             self._note("healed", step, f"is now {'; '.join(news)}")
 
     def _note(self, topic: events.Topic, step: Step, text: str) -> None:
-        told = f"{self.file.name}:{step.line}: {action_of(step)} {text}."
+        place = self.file.name + f":{step.line}" * bool(step.line)
+        told = f"{place}: {action_of(step)} {text}."
         self._loop.log.write(events.Noted(topic=topic, text=told))

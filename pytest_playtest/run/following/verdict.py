@@ -4,16 +4,16 @@ from pathlib import Path
 
 from pytest_playtest.agent.planning.pursuit import Hindrance
 from pytest_playtest.core.failure import Category, Failure, Stop
-from pytest_playtest.core.observation import Mode, Thing
+from pytest_playtest.core.observation import Mode, Thing, prompt_of
 from pytest_playtest.core.steps import Result
 from pytest_playtest.core.text import counted
 from pytest_playtest.diagnosis.case import quote
 from pytest_playtest.diagnosis.doubts import Doubt
-from pytest_playtest.run.following.follower import Doing
+from pytest_playtest.run.following.doing import Doing
 from pytest_playtest.run.inquest import Inquest
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.walkthroughs.finding import option_by_words
-from pytest_playtest.walkthroughs.steps import ON_OPTIONS
+from pytest_playtest.walkthroughs.steps import ON_OPTIONS, Verb
 from pytest_playtest.walkthroughs.writing import action_of, effect_of
 
 _IF_MEANT = "if the change is meant, edit that line or record again"
@@ -80,6 +80,10 @@ def _now(doing: Doing, loop: Loop) -> str:
     shown = f"the screen offers {offered}" if offered else f"the game is in {seen.mode} mode"
     if doing.miss == "held":
         return "no direction moves the player" if seen.mode is Mode.WORLD else shown
+    if not doing.step.is_for(seen):
+        return f"the game is at {quote(prompt_of(seen))}" if prompt_of(seen) else shown
+    if doing.step.verb is Verb.DO:
+        return "it is not on offer"
     if target is None or doing.step.verb not in ON_OPTIONS:
         return f"it is not in {seen.area}" if seen.mode is Mode.WORLD else shown
     is_there = option_by_words(target, seen.options) is not None

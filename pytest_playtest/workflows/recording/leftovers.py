@@ -10,11 +10,11 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.report.reader import read_events
-from pytest_playtest.run.following.stretches import folder_of_stretches
+from pytest_playtest.run.following.stretch_files import folder_of_stretches
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.cutting.draft import Draft
 from pytest_playtest.walkthroughs.keeping import as_a_name, files_for, free_name
-from pytest_playtest.walkthroughs.steps import Verb
+from pytest_playtest.walkthroughs.steps import StuckPoint, Verb
 from pytest_playtest.workflows.recording.recorder import record
 from pytest_playtest.workflows.recording.rehearsal import Rehearsal
 from pytest_playtest.workflows.recording.watching import watch_a_run
@@ -55,9 +55,8 @@ def keep_stretches(run: Path, settings: Settings, say: Say) -> Iterator[str]:
             continue
         scene = next((it.level for it in beats[::-1] if it.level and it.frame <= first), "")
         steps = tuple(it for it in outcome.walkthrough.steps if it.verb is not Verb.MILESTONE)
-        stretch = outcome.walkthrough.model_copy(
-            update={"steps": steps, "stuck_at": (stage, scene)}
-        )
+        stuck_at = StuckPoint(stage=stage, place=scene)
+        stretch = outcome.walkthrough.model_copy(update={"steps": steps, "stuck_at": stuck_at})
         folder = folder_of_stretches(settings.learned)
         file, _ = files_for(free_name(as_a_name(stage), folder), folder)
         files.save(file, stretch)

@@ -9,7 +9,8 @@ from typing import Any
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.steps import Result
 from pytest_playtest.engine.cache import Say
-from pytest_playtest.run.following.follower import Doing, Follower
+from pytest_playtest.run.following.doing import Doing
+from pytest_playtest.run.following.follower import Follower
 from pytest_playtest.run.following.outlook import Outlook
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.walkthroughs.cutting.draft import Draft, Entry, Way, with_it
