@@ -16,13 +16,15 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from pytest_playtest.assist import learned
 from pytest_playtest.cli import main
 from pytest_playtest.core.secrets import without_secrets
+from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.profile import Profile
+from pytest_playtest.run.following.stretch_files import load_stretches
 from pytest_playtest.run.options import OPTIONS
 from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.writing import text_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -82,7 +84,7 @@ def test_options_and_variables_exist(page):
 
 
 def test_the_walkthrough_on_show_can_be_read(tmp_path):
-    (text,) = examples("walkthrough").values()
+    (text,) = (text for text in examples("walkthrough").values() if "stuck at" not in text)
     (tmp_path / "shown.walkthrough").write_text(text, encoding="utf-8")
     assert files.load(tmp_path / "shown.walkthrough").steps[-1].text == "follow_guide"
 
@@ -112,7 +114,10 @@ def test_data_examples_are_read(tmp_path):
         ConfigParser().read_string(text if text.startswith("[") else f"[pytest]\n{text}")
     (plans,) = (text for text in examples("json").values() if '"plans"' in text)
     (tmp_path / "learned.json").write_text(plans)
-    assert len(learned.load(tmp_path / "learned.json")) == 1
+    (same,) = (text for text in examples("walkthrough").values() if "stuck at" in text)
+    places = dict.fromkeys(("root", "game", "output"), tmp_path)
+    [plan] = load_stretches(Settings(**places, learned=tmp_path / "learned.json"))
+    assert text_of(plan.walkthrough).split() == same.split()
 
 
 PYTHON_EXAMPLES = examples("python")
