@@ -129,6 +129,17 @@ def test_a_step_aimed_at_an_unlisted_thing_looks_round_first(keep, solve):
     assert story_of(run) == ["use", "survey", "use", "use", "choose", "choose", "choose"]
 
 
+def test_a_step_that_is_out_of_reach_does_not_end_the_plan(keep, solve):
+    keep(steps=[{"do": "use:Well"}, *STEPS])
+    run = solve("walled")
+    assert (run.summary.passed, dropped(run)) == (True, [])
+
+
+def test_no_time_is_spent_on_an_action_that_is_not_on_offer(keep, solve):
+    keep(steps=[{"do": "use:Stone"}, {"do": "use:Well"}])
+    assert "wait" not in story_of(solve("asleep", fail_fast=True))
+
+
 @pytest.mark.parametrize(
     ("edit", "told"),
     [

@@ -12,7 +12,7 @@ from pytest_playtest.run.following.meanwhile import Meanwhile
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.walkthroughs.steps import Step
 
-_SECONDS_IN_THE_WORLD = 3
+_SECONDS_FOR_A_TALK_TO_OPEN = 3
 
 
 def between_bound_steps(step: Step, loop: Loop, meanwhile: Meanwhile) -> Action | Decision | None:
@@ -21,8 +21,8 @@ def between_bound_steps(step: Step, loop: Loop, meanwhile: Meanwhile) -> Action 
     if now.mode is Mode.WORLD:
         if step.is_for(now) and not (now.surveyed or loop.memory.tries(now, SURVEY)):
             return SURVEY
-        is_late = meanwhile.waited > _SECONDS_IN_THE_WORLD + step.within * 2
-        return None if is_late else meanwhile.move()
+        patience = step.within * 2 + _SECONDS_FOR_A_TALK_TO_OPEN * (step.screen is not Mode.WORLD)
+        return meanwhile.move() if meanwhile.waited < patience else None
     if not stall.overdue(now, loop.memory) and (decision := loop.by_rule()):
         return decision
     return None if has_a_choice(now) else meanwhile.move()

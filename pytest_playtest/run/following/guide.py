@@ -38,6 +38,7 @@ class Guide:
         """Whether it has steps left that can be followed."""
         self._loop, self._rescue = loop, rescue
         self._steps = walkthrough.steps
+        self._fills_in = walkthrough.stuck_at is not None
         self._follower = Follower(loop, walkthrough)
         self._script = self._follow()
         self._attempt: Attempt | None = None
@@ -93,6 +94,9 @@ class Guide:
             self._loop.beliefs.knows_the_way = not step.is_bound
             doing = self._follower.begin(step, self._steps[index + 1 :])
             if not ((yield from self._follower.do(doing)) or (yield from self._ask(doing))):
+                # Nothing hangs on a step with no effects, and the rest may still get the rules on.
+                if self._fills_in and step.is_bound and doing.last and not step.effects:
+                    continue
                 self.missed = doing
                 return
             self._tell_of(doing)

@@ -13,6 +13,9 @@ var _is_awake := not "asleep" in _edits
 func _ready() -> void:
 	goals = [{"use": add_thing("Stone", Vector2(260, 180), _talk)}]
 	add_thing("Gong", Vector2(120, 300), _wake)
+	if "walled" in _edits:
+		add_wall("Cliff", Rect2(400, 0, 30, 360))
+		add_thing("Well", Vector2(560, 180), say.bind("It is dry."))
 	if "ambush" in _edits:
 		locks += 1
 		while stage != "end":
