@@ -403,8 +403,9 @@ class Follower:
         return IDENTIFY if is_lost and is_untried and self._loop.now.mode is Mode.BUSY else None
 
     def _take(self, action: Action, doing: Doing, why: str = "") -> Objective[Attempt]:
-        line = f"line {doing.step.line}" if doing.step.line else "the step"
-        rationale = f"{why} {line}" if why else f"{line}: {action_of(doing.step)}"
+        line = f"line {doing.step.line}" if doing.step.line else ""
+        own = f"{line or 'this worked before'}: {action_of(doing.step)}"
+        rationale = f"{why} {line or 'the step'}" if why else own
         decision = Decision(action=action, rationale=rationale, rule=RULE)
         return (yield from self._see_through(decision, doing))
 

@@ -58,7 +58,7 @@ class Stretches:
             guide.see(attempt)
 
     def first_try(self, wanted: str = "") -> Decision | None:
-        """Begin one that is for this wish. With none, as when the rules stall, one for any."""
+        """Begin one that names what is wanted. At a stall, ask for those that name nothing."""
         for stretch in list(self._usable):
             is_due = stretch.stuck_at.wanted == wanted and stretch not in self._tried
             if is_due and self._is_here(stretch):
