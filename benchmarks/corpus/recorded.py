@@ -65,6 +65,12 @@ def follows(game: Game, checkout: Path, folder: Path, name: str, *options: str) 
     return play(game, checkout, folder, "test_with_a_walkthrough", name, story, *options)
 
 
+def has_input(name: str, output: Path) -> bool:
+    """Whether there is a script or a run to record this game from."""
+    runs = (output / name / "plain" / "runs").glob("*/resumo.json")
+    return (HERE / "inputs" / f"{name}.txt").exists() or any(runs)
+
+
 def measure(game: Game, checkouts: Path, output: Path) -> dict:
     """Record one game, and follow the result."""
     folder, checkout = output / game.name / "recorded", checkouts / game.name
@@ -108,8 +114,13 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=2)
     given = parser.parse_args()
     checkouts, output = given.checkouts.resolve(), given.output.resolve()
+    names = given.game or [name for name in GAMES if (checkouts / name).is_dir()]
+    if missing := [name for name in names or GAMES if not (checkouts / name).is_dir()]:
+        sys.exit(f"{checkouts} has no folder for {', '.join(missing)}. See games.toml.")
+    if unplayed := [name for name in names if not has_input(name, output)]:
+        sys.exit(f"{output} has no run of {', '.join(unplayed)}. Run benchmarks/corpus first.")
     with ThreadPoolExecutor(given.jobs) as pool:
-        list(pool.map(lambda name: measure(GAMES[name], checkouts, output), given.game or GAMES))
+        list(pool.map(lambda name: measure(GAMES[name], checkouts, output), names))
     print("| Game | Steps | Of them clips | Reaches the goal | On two other seeds | Recording |")
     print("|---|---|---|---|---|---|")
     for file in (output / name / "recorded" / "row.json" for name in GAMES):
