@@ -13,7 +13,7 @@ from pathlib import Path
 
 import table
 from cells import COLUMNS, Bench
-from games import ROOT, read_games
+from games import ROOT, checked_out, read_games
 
 GAMES = read_games()
 
@@ -28,9 +28,7 @@ def main() -> int:
         given.wall_seconds,
         given.speed,
     )
-    names = given.game or [name for name in GAMES if (bench.checkouts / name).is_dir()]
-    if missing := [name for name in names or GAMES if not (bench.checkouts / name).is_dir()]:
-        sys.exit(f"{bench.checkouts} has no folder for {', '.join(missing)}. See games.toml.")
+    names = checked_out(bench.checkouts, given.game, GAMES)
     file = bench.output / "results.json"
     results = table.load(file) if file.exists() else {}
     wanted = [(name, column) for name in names for column in given.column or COLUMNS]

@@ -1,7 +1,9 @@
 """The games of the corpus, as games.toml lists them."""
 
 import re
+import sys
 import tomllib
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,3 +40,11 @@ def read_games(file: str = "games.toml") -> dict[str, Game]:
         adapter = ROOT / fields.pop("adapter", HERE / "adapters" / f"{name}.gd")
         games[name] = Game(name=name, adapter=adapter, **fields)
     return games
+
+
+def checked_out(checkouts: Path, asked: list[str] | None, known: Collection[str]) -> list[str]:
+    """The games asked for, or else all that have a folder. Exits if one is missing."""
+    names = asked or [name for name in known if (checkouts / name).is_dir()]
+    if missing := [name for name in names or known if not (checkouts / name).is_dir()]:
+        sys.exit(f"{checkouts} has no folder for {', '.join(missing)}. See games.toml.")
+    return names

@@ -17,7 +17,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from games import HERE, ROOT, Game, read_games
+from games import HERE, ROOT, Game, checked_out, read_games
 
 GAMES = read_games() | read_games("scripted.toml")
 _RECORDING_SECONDS = int(os.environ.get("CORPUS_RECORDING_SECONDS", "900"))
@@ -114,9 +114,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=2)
     given = parser.parse_args()
     checkouts, output = given.checkouts.resolve(), given.output.resolve()
-    names = given.game or [name for name in GAMES if (checkouts / name).is_dir()]
-    if missing := [name for name in names or GAMES if not (checkouts / name).is_dir()]:
-        sys.exit(f"{checkouts} has no folder for {', '.join(missing)}. See games.toml.")
+    names = checked_out(checkouts, given.game, GAMES)
     if unplayed := [name for name in names if not has_input(name, output)]:
         sys.exit(f"{output} has no run of {', '.join(unplayed)}. Run benchmarks/corpus first.")
     with ThreadPoolExecutor(given.jobs) as pool:
