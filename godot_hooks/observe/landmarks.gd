@@ -2,6 +2,7 @@ extends RefCounted
 ## Looks up the things, scenes and variables that a walkthrough names, with no help from an adapter.
 
 const PtErrors := preload("../core/errors.gd")
+const PtHeirs := preload("heirs.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtStoryState := preload("story_state.gd")
@@ -17,12 +18,14 @@ const LEVEL_DEPTH := 3
 var _world: PtWorld
 var _state: PtStoryState
 var _variables: PtVariables
+var _heirs: PtHeirs
 
 
 func _init(world: PtWorld, state: PtStoryState, errors: PtErrors) -> void:
 	_world = world
 	_state = state
 	_variables = PtVariables.new(errors, false)
+	_heirs = PtHeirs.new(world.tree, state, _variables)
 
 
 ## The twin of Landmark in core/beats.py.
@@ -56,6 +59,8 @@ func look_up(asked: Dictionary) -> Dictionary:
 			found["scenes"][scene] = true
 		elif not "/" in scene or files.any(ResourceLoader.exists):
 			found["scenes"][scene] = false
+	if asked["with_heirs"]:
+		found["heirs"] = _heirs_of_the_missing(asked, found)
 	return found
 
 
@@ -113,6 +118,31 @@ func _holder_of(name: String) -> Dictionary:
 			read_into(values, node)
 		return values
 	return _state.read().get(name.get_slice(".", 0), values)
+
+
+func _heirs_of_the_missing(asked: Dictionary, found: Dictionary) -> Dictionary:
+	var heirs := {}
+	for name: String in asked["values"]:
+		if not found["values"].has(name):
+			heirs[name] = _steady_values(_heirs.of_a_variable(name))
+	for id: String in asked["nodes"]:
+		for node: Node in [] if found["shown"].has(id) or not id else _heirs.of_a_node(id):
+			heirs.get_or_add(id, {})[PtPlaces.path_of(node)] = PtPlaces.is_shown(node)
+	return heirs
+
+
+## Null for what is not set, or runs on by itself.
+func _steady_values(names: Array) -> Dictionary:
+	var values := {}
+	var held := {}
+	for name: String in names:
+		var holder := name.get_slice(".", 0)
+		if not held.has(holder):
+			held[holder] = _holder_of(name)
+		var value: Variant = held[holder].get(name)
+		var runs_on: bool = _state.noise.has(name) or (value is float and value != roundf(value))
+		values[name] = null if runs_on else value
+	return values
 
 
 func _holds(node: Node, files: Array, depth: int) -> bool:

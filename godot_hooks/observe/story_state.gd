@@ -111,19 +111,28 @@ func digest() -> String:
 	return _serial_number.sub(JSON.stringify(values()), "#", true).md5_text()
 
 
-func _read_all() -> Dictionary:
-	var reading := {}
+## The nodes that are read, by the name that their variables begin with.
+func holders() -> Dictionary:
+	var nodes := {}
+	_visit_holders(func(name: String, node: Node) -> void: nodes.get_or_add(name, node))
+	return nodes
+
+
+func _visit_holders(visit: Callable) -> void:
 	for node: Node in _world.tree.root.get_children():
 		var name: String = PtJsonData.name_of(node)
 		if _addons.owns(node):
 			continue
-		_read_into(reading, name, node, name)
+		visit.call(name, node)
 		for helper: Node in _helpers_of(node):
-			var path := name.path_join(PtJsonData.name_of(helper))
-			_read_into(reading, path, helper, path)
+			visit.call(name.path_join(PtJsonData.name_of(helper)), helper)
 	if _world.player != null:
-		var name: String = PtJsonData.name_of(_world.player)
-		_read_into(reading, name, _world.player, name)
+		visit.call(PtJsonData.name_of(_world.player), _world.player)
+
+
+func _read_all() -> Dictionary:
+	var reading := {}
+	_visit_holders(func(name: String, node: Node) -> void: _read_into(reading, name, node, name))
 	var told := _addons.variables()
 	for name: String in told:
 		_variables.read_value(told[name], name, reading.get_or_add(name.get_slice(".", 0), {}))

@@ -36,7 +36,7 @@ func _init(errors: PtErrors, with_clocks: bool) -> void:
 func read(holder: Object, name: String, values: Dictionary) -> void:
 	var most := values.size() + MOST_PER_NODE
 	_errors.muted = true
-	for variable: String in _variables_of(holder):
+	for variable: String in names_in(holder):
 		if values.size() < most:
 			read_value(holder.get(variable), name + "." + variable, values)
 	_errors.muted = false
@@ -44,7 +44,7 @@ func read(holder: Object, name: String, values: Dictionary) -> void:
 
 ## The nodes that the variables of [param holder] point to.
 func nodes_in(holder: Object) -> Array:
-	var values := Array(_variables_of(holder)).map(holder.get)
+	var values := Array(names_in(holder)).map(holder.get)
 	return values.filter(func(it: Variant) -> bool: return is_instance_valid(it) and it is Node)
 
 
@@ -62,6 +62,28 @@ func read_value(value: Variant, name: String, values: Dictionary) -> void:
 		_read_value(value, name, table[1], 0)
 		_tables[name] = [null] if _met_an_object else table
 	values.merge(table[1], true)
+
+
+## The variables that can be read: plain values first, and static ones too.
+func names_in(object: Object) -> PackedStringArray:
+	var script: Script = object.get_script()
+	if script == null:
+		return PackedStringArray()
+	if not _names.has(script):
+		var unread := _not_to_be_read(script)
+		var plain := PackedStringArray()
+		var nested := PackedStringArray()
+		for property: Dictionary in object.get_property_list() + script.get_property_list():
+			if (
+				property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE
+				and not property["name"] in unread
+			):
+				if property["type"] in SCALARS:
+					plain.append(property["name"])
+				elif property["type"] == TYPE_NIL or property["type"] >= TYPE_OBJECT:
+					nested.append(property["name"])
+		_names[script] = plain + nested
+	return _names[script]
 
 
 func _read_value(value: Variant, name: String, values: Dictionary, depth: int) -> void:
@@ -85,7 +107,7 @@ func _read_value(value: Variant, name: String, values: Dictionary, depth: int) -
 
 
 func _read_object(object: Object, name: String, values: Dictionary, depth: int) -> void:
-	for variable: String in _variables_of(object):
+	for variable: String in names_in(object):
 		_met_an_object = true
 		if _room > 0:
 			_read_value(object.get(variable), name + "." + variable, values, depth)
@@ -98,28 +120,6 @@ func _read_collection(collection: Variant, name: String, values: Dictionary, dep
 			return
 		if typeof(key) != TYPE_OBJECT:
 			_read_value(collection[key], "%s[%s]" % [name, key], values, depth)
-
-
-## Plain values first, and static ones too.
-func _variables_of(object: Object) -> PackedStringArray:
-	var script: Script = object.get_script()
-	if script == null:
-		return PackedStringArray()
-	if not _names.has(script):
-		var unread := _not_to_be_read(script)
-		var plain := PackedStringArray()
-		var nested := PackedStringArray()
-		for property: Dictionary in object.get_property_list() + script.get_property_list():
-			if (
-				property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE
-				and not property["name"] in unread
-			):
-				if property["type"] in SCALARS:
-					plain.append(property["name"])
-				elif property["type"] == TYPE_NIL or property["type"] >= TYPE_OBJECT:
-					nested.append(property["name"])
-		_names[script] = plain + nested
-	return _names[script]
 
 
 ## A getter may do anything, even write a file, so it is never called.

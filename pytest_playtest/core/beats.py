@@ -71,6 +71,7 @@ class Lookup(Frozen):
     values: tuple[str, ...] = ()
     nodes: tuple[str, ...] = ()
     scenes: tuple[str, ...] = ()
+    with_heirs: bool = False
 
 
 class Findings(Frozen):
@@ -81,5 +82,7 @@ class Findings(Frozen):
     shown: dict[str, bool] = {}
     scenes: dict[str, bool] = {}
     """Whether each is being played."""
+    heirs: dict[str, dict[str, Any]] = {}
+    """What each missing variable or node may have become: their values, or whether they show."""
     level: str = ""
     language: str = ""

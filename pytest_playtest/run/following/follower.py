@@ -92,6 +92,7 @@ class Follower:
             doing.miss = "no effect" if doing.done else "held"
         if doing.miss and doing.done:
             outlook.heal()
+            outlook.heal_scenes()
         if doing.miss and step.verb is Verb.GO:
             yield from self._make_up(doing)
         if outlook.own:
@@ -152,6 +153,8 @@ class Follower:
             return False
         if step.effects and not doing.is_exact:
             yield from self._await_effects(doing)
+        # Before another go, which might buy the thing twice or undo what was done.
+        outlook.heal()
         if outlook.will_do:
             return True
         doing.miss = "no effect"

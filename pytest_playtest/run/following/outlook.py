@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from pytest_playtest.core.beats import Findings, Lookup
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.steps import Attempt
 from pytest_playtest.engine.session import Session
+from pytest_playtest.run.following.heirs import Heirs
 from pytest_playtest.walkthroughs.cutting.traits import is_a_number
 from pytest_playtest.walkthroughs.steps import OF_NODES, OF_SCREENS, OF_VALUES, Expected, Sign
 from pytest_playtest.walkthroughs.words import literal
@@ -21,6 +23,8 @@ _LASTING = (Sign.IS, Sign.AT_LEAST, Sign.AT_MOST, Sign.GONE, Sign.SCENE)
 class Outlook:
     """An effect that has been seen once has come about, whatever happens to it later."""
 
+    _may_heal = True
+
     def __init__(
         self, session: Session, effects: Sequence[Expected], renamed: dict[str, str]
     ) -> None:
@@ -31,9 +35,9 @@ class Outlook:
         self.own = ""
         """The id of the thing that the step was aimed at."""
         self._session, self._renamed = session, renamed
-        self._changes: dict[str, tuple[Any, Any]] = {}
         self._frame = -1
         self._first = self._now = self._look_up()
+        self._heirs = Heirs(self._first)
         self._first_screen = _screen(session.observation)
 
     @property
@@ -69,14 +73,13 @@ class Outlook:
     def see(self, attempt: Attempt) -> None:
         """Take in an action."""
         effect, now = attempt.effect, self._session.observation
-        self._changes |= effect.variables
         for index, expected in enumerate(self.effects):
             if expected.sign in OF_SCREENS:
                 came_about = self._shows(OF_SCREENS[expected.sign], attempt, now)
             elif expected.sign is Sign.SAYS:
                 came_about = any(expected.value in text for text in effect.said)
             elif expected.sign in OF_VALUES and expected.name in effect.variables:
-                came_about = self._fits(expected, effect.variables[expected.name][1])
+                came_about = self._has(expected, effect.variables[expected.name][1])
             else:
                 came_about = expected.sign is Sign.MOVED and bool(effect.put_at or effect.area)
             if came_about:
@@ -89,13 +92,21 @@ class Outlook:
         return [self._how_it_stands(it) for it in lost]
 
     def heal(self) -> None:
-        """Look for the effects whose variable or scene the game no longer has under that name."""
+        """Look for the effects whose variable or node the game no longer has under that name."""
         self.look()
+        heirs = {n: self._heir_of(it) for n, it in enumerate(self.effects) if n not in self.seen}
+        for index, name in heirs.items():
+            if name and list(heirs.values()).count(name) == 1:
+                self._rename(index, name)
+
+    def heal_scenes(self) -> None:
+        """Only once the step is over, since a scene on the way would be taken for the new one."""
+        self.look()
+        now = self._now
         for index, expected in enumerate(self.effects):
-            if index not in self.seen and (name := self._new_name(expected)):
-                self.healed[index] = expected.model_copy(update={"name": name})
-                self._renamed[expected.name] = name
-                self.seen.add(index)
+            is_lost = expected.sign is Sign.SCENE and self._name(expected) not in now.scenes
+            if is_lost and index not in self.seen and now.level not in ("", self._first.level):
+                self._rename(index, now.level)
 
     def excuse_its_absence(self) -> None:
         """The step's own target is not there to go away, as when it was picked up in passing."""
@@ -109,6 +120,7 @@ class Outlook:
         if frame == self._frame or len(self.seen) == len(self.effects):
             return
         self._frame, self._now = frame, self._look_up()
+        self._heirs.see(self._now)
         for index, expected in enumerate(self.effects):
             if index not in self.seen and self._holds(expected):
                 self.seen.add(index)
@@ -119,16 +131,22 @@ class Outlook:
         def names(signs: Any) -> tuple[str, ...]:
             return tuple(self._name(it) for it in self.effects if it.sign in signs)
 
-        wanted = Lookup(values=names(OF_VALUES), nodes=names(OF_NODES), scenes=names({Sign.SCENE}))
+        wanted = Lookup(
+            values=names(OF_VALUES),
+            nodes=names(OF_NODES),
+            scenes=names({Sign.SCENE}),
+            with_heirs=self._may_heal,
+        )
         return self._session.look_up(wanted) if self.effects else Findings()
 
     def _name(self, expected: Expected) -> str:
         """As it is called today."""
         name = expected.name or self.own
-        if expected.sign in OF_VALUES and name.startswith("$"):
+        mark = "$" * (expected.sign in OF_VALUES)
+        if expected.sign is not Sign.SCENE and name not in self._renamed:
             for old, new in self._renamed.items():
-                if name.startswith((f"${old}.", f"${old}/")):
-                    return f"${new}{name[len(old) + 1 :]}"
+                if name.startswith((f"{mark}{old}.", f"{mark}{old}/")):
+                    return mark + new + name.removeprefix(mark + old)
         return self._renamed.get(name, name)
 
     def _holds(self, expected: Expected) -> bool:
@@ -150,21 +168,11 @@ class Outlook:
                 at = self._session.observation.position or ()
                 is_alike = len(at) == len(expected.value)
                 return is_alike and math.dist(at, expected.value) <= _NEAR[len(at)]
-        return expected.sign in OF_VALUES and self._fits(expected, now.values.get(name))
+        return expected.sign in OF_VALUES and self._has(expected, now.values.get(name))
 
-    def _fits(self, expected: Expected, value: Any) -> bool:
-        if expected.sign is Sign.IS:
-            return bool(value == expected.value and (value is True) == (expected.value is True))
-        if not (is_a_number(value) or value is None):
-            return False
-        was = self._first.values.get(self._name(expected))
-        was, value = was if is_a_number(was) else 0, value or 0
-        match expected.sign:
-            case Sign.AT_LEAST:
-                return bool(value >= expected.value)
-            case Sign.AT_MOST:
-                return bool(value <= expected.value)
-        return bool(value > was if expected.sign is Sign.RISES else value < was)
+    def _has(self, expected: Expected, value: Any) -> bool:
+        name = self._name(expected)
+        return _fits(expected, value, self._first.values.get(name, self._heirs.were.get(name)))
 
     def _shows(self, mode: Mode, attempt: Attempt, now: Observation) -> bool:
         """An adapter may call a talk what the hooks alone call a menu."""
@@ -175,20 +183,24 @@ class Outlook:
         has_more = len(now.options) > len(attempt.before.options)
         return now.mode in (Mode.DIALOGUE, Mode.MENU) or has_more
 
-    def _new_name(self, expected: Expected) -> str:
-        now, name = self._now, self._name(expected)
-        if expected.sign is Sign.SCENE:
-            has_moved_on = now.level != self._first.level
-            return now.level if name not in now.scenes and has_moved_on else ""
-        if expected.sign not in OF_VALUES or name in now.values or name in self._first.values:
+    def _heir_of(self, expected: Expected) -> str:
+        name, now = self._name(expected), self._now
+        if any(name in there for it in (self._first, now) for there in (it.values, it.shown)):
             return ""
-        changed = {"$" * name.startswith("$") + it: pair for it, pair in self._changes.items()}
-        alike = [
-            other
-            for other, (_, value) in changed.items()
-            if _is_renaming(name, other) and self._fits(expected, value)
-        ]
-        return alike[0] if len(alike) == 1 else ""
+        taken = set(map(self._name, self.effects))
+        if expected.sign is Sign.SHOWS:
+            return self._heirs.only_one(name, lambda shows, _: shows, taken)
+        is_a_value = expected.sign in OF_VALUES
+        return self._heirs.only_one(name, partial(_fits, expected), taken) if is_a_value else ""
+
+    def _rename(self, index: int, name: str) -> None:
+        old = self.effects[index].name
+        self.healed[index] = self.effects[index].model_copy(update={"name": name})
+        self.seen.add(index)
+        self._renamed[old] = name
+        (was_in, _, _), (is_in, _, _) = old.partition("."), name.partition(".")
+        if was_in != is_in and was_in[0] == is_in[0] == "$":
+            self._renamed[was_in[1:]] = is_in[1:]
 
     def _how_it_stands(self, expected: Expected) -> str:
         name, now = self._name(expected), self._now
@@ -218,9 +230,15 @@ def _screen(seen: Observation) -> tuple[Any, ...]:
     )
 
 
-def _is_renaming(old: str, new: str) -> bool:
-    """Whether only its holder or only its own name differs. A key that differs is another entry."""
-    (old_name, _, old_key), (new_name, _, new_key) = old.partition("["), new.partition("[")
-    parts = old_name.split("."), new_name.split(".")
-    is_alike = old_key == new_key and len(parts[0]) == len(parts[1])
-    return is_alike and sum(one != other for one, other in zip(*parts, strict=True)) == 1
+def _fits(expected: Expected, value: Any, was: Any) -> bool:
+    if expected.sign is Sign.IS:
+        return bool(value == expected.value and (value is True) == (expected.value is True))
+    if not (is_a_number(value) or value is None):
+        return False
+    was, value = was if is_a_number(was) else 0, value or 0
+    match expected.sign:
+        case Sign.AT_LEAST:
+            return bool(value >= expected.value)
+        case Sign.AT_MOST:
+            return bool(value <= expected.value)
+    return bool(value > was if expected.sign is Sign.RISES else value < was)

@@ -42,6 +42,9 @@ class Outcome:
 class _Hopeful(Outlook):
     """Not all that changed for the person is the step's doing, so most of it will do."""
 
+    _may_heal = False
+    """The game is the one that was played, so nothing in it has another name."""
+
     def __init__(self, weighed: Sequence[Weighed], *arguments: Any) -> None:
         super().__init__(*arguments)
         self._weighed = weighed

@@ -1,0 +1,77 @@
+"""An effect is found again in a rearranged game, but never in place of one that is lost."""
+
+import pytest
+
+from pytest_playtest import PlaythroughFailed
+
+SOLD = "$Market/Row/Till.sold = true"
+ONCE = "$Market/Row/Till.sales = 1"
+PAID = "stall/Book.paid[lamp] = true"
+RECEIPT = "Receipt/Label shows"
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "stall.walkthrough"
+
+
+@pytest.fixture
+def buy(play, file):
+    def buying(edits, *effects):
+        steps = ["playtest walkthrough 1", f"use Trader with interact => {'; '.join(effects)}"]
+        if effects:
+            file.write_text("\n".join([*steps, "milestone end"]))
+        with play("recorded/stall", env={"EDIT": edits}, walkthrough=file, heal=True) as run:
+            run.bot.reach("end")
+        return run.summary
+
+    return buying
+
+
+def test_nothing_is_healed_in_the_game_as_it_was(buy):
+    assert buy("", SOLD, ONCE, PAID, RECEIPT).healed == ()
+
+
+@pytest.mark.parametrize(
+    ("edits", "effects", "now"),
+    [
+        (
+            "moved",
+            (SOLD, ONCE, PAID, RECEIPT),
+            (
+                "$Square/Till.sold = true; $Square/Till.sales = 1; "
+                "$Office/Book.paid[lamp] = true; Receipt/Margin/Label shows"
+            ),
+        ),
+        ("moved,twins", (SOLD,), "$Square/Till.sold = true"),
+        ("holder", (SOLD,), "$Market/Row/Counter.sold = true"),
+        ("variable", (SOLD,), "$Market/Row/Till.is_sold = true"),
+        ("", ("Ledger.paid[lamp] = true",), PAID),
+        ("", ("stall/Book.entry.stamped = true",), "stall/Book.entry.signed = true"),
+    ],
+)
+def test_an_effect_is_healed_at_the_first_go_and_written_back(buy, file, edits, effects, now):
+    healed = buy(edits, *effects)
+    assert len(healed.healed) == 1
+    assert f"=> {now}\n" in file.read_text()
+    again = buy(edits)
+    assert (again.passed, again.healed) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("edits", "effect", "now"),
+    [
+        # Another till has been sold out all along.
+        ("moved,unsold", SOLD, r"there is no \$Market/Row/Till.sold"),
+        ("holder,twins", SOLD, r"there is no \$Market/Row/Till.sold"),
+        # One till cannot stand for two.
+        ("moved", f"{SOLD}; $Fair/Till.sold = true", r"there is no \$Market/Row/Till.sold"),
+        # The same key is set in another table.
+        ("unpaid", PAID, r"there is no stall/Book.paid\[lamp\]"),
+        # Another label comes to show.
+        ("no receipt", RECEIPT, "Receipt/Label does not show"),
+    ],
+)
+def test_a_lost_effect_or_a_doubtful_heir_is_not_healed(buy, edits, effect, now):
+    with pytest.raises(PlaythroughFailed, match=rf"(?s)^story blocked.*now +{now}"):
+        buy(edits, effect)
