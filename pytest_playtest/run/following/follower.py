@@ -6,15 +6,10 @@ from collections.abc import Callable, Sequence
 from pytest_playtest.agent.actions import ADVANCE, IDENTIFY, may_press_blindly, waiting
 from pytest_playtest.agent.beliefs.buttons import chosen_in
 from pytest_playtest.agent.rules.wishes import pick_language
-from pytest_playtest.core.beats import Lookup
 from pytest_playtest.core.observation import Mode, has_a_choice
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Attempt, Decision, Result
 from pytest_playtest.run.following.aiming import (
-    Aim,
-    aim_at_an_offer,
-    aim_at_an_option,
-    aim_in_the_world,
     going_to,
     taking_a_stance,
 )
@@ -23,8 +18,9 @@ from pytest_playtest.run.following.doing import Doing
 from pytest_playtest.run.following.making_up import others_like
 from pytest_playtest.run.following.meanwhile import Meanwhile
 from pytest_playtest.run.following.outlook import Outlook
+from pytest_playtest.run.following.spotter import SECONDS_BEFORE_HEALING, Spotter
 from pytest_playtest.run.loop import Loop, Objective
-from pytest_playtest.walkthroughs.finding import option_by_place, option_by_words
+from pytest_playtest.walkthroughs.finding import option_by_words
 from pytest_playtest.walkthroughs.steps import (
     ON_OPTIONS,
     WALKING,
@@ -45,8 +41,6 @@ _WHILE_IMMOBILE = (0.25, 0.5, 1, 2, 4, 8, 15, 30, 60)
 _MOST_INTERRUPTIONS = 60
 _MOST_BOUTS = 12
 _MOST_STRETCHES_FOLLOWED = 120
-_SECONDS_BEFORE_HEALING = 1.5
-_SECONDS_ON_ANOTHER_SCREEN = {Mode.WORLD: 0.8, Mode.MENU: 0.8, Mode.BUSY: 3, Mode.DIALOGUE: 7}
 _LOOKING_AHEAD = 6
 
 
@@ -54,17 +48,12 @@ class Follower:
     """Follows the steps of one walkthrough, in one loop."""
 
     def __init__(self, loop: Loop, walkthrough: Walkthrough) -> None:
-        self.renamed: dict[str, str] = {}
         self.most_troubles = len(_ATTEMPTS)
         self.patience = math.inf
         """The most game seconds to wait on one screen that a step does not expect."""
-        self._loop, self._walkthrough = loop, walkthrough
-        targets = [(it.verb, target) for it in walkthrough.steps for target in (it.target, it.onto)]
-        self._labels = {it.name for verb, it in targets if it and verb in ON_OPTIONS}
-        self._names = {it.name for verb, it in targets if it and verb not in ON_OPTIONS}
+        self._loop, self._spotter = loop, Spotter(loop, walkthrough)
         self._habits: list[Target] = []
         self._visited: set[tuple[str, str]] = set()
-        self._went: set[tuple[str, str]] = set()
         if walkthrough.page_key:
             loop.beliefs.controls.page_with(walkthrough.page_key)
 
@@ -72,7 +61,7 @@ class Follower:
         self, step: Step, ahead: Sequence[Step], outlook: Callable[..., Outlook] = Outlook
     ) -> Doing:
         """`ahead` are the steps that come after it."""
-        effects = outlook(self._loop.session, step.effects, self.renamed)
+        effects = outlook(self._loop.session, step.effects, self._spotter.renamed)
         return Doing(
             step, effects, [it for it in ahead[:_LOOKING_AHEAD] if it.verb is not Verb.MILESTONE]
         )
@@ -110,7 +99,7 @@ class Follower:
         target, outlook, area = doing.step.target, doing.outlook, self._loop.now.area
         if not (target and target.kind and outlook.lacks_only_counts):
             return
-        done = {name for place, name in self._visited | self._went if place == area}
+        done = {name for place, name in self._visited | self._spotter.went if place == area}
         doing.fell_short = outlook.has_got_part_way or (outlook.own or target.name) in done
         others = others_like(target.kind, self._loop.session, {*done, outlook.own})
         while doing.fell_short and self._loop.now.mode is Mode.WORLD and not outlook.is_met:
@@ -122,7 +111,9 @@ class Follower:
     def _play_on(self, doing: Doing) -> Objective[bool]:
         """Page to the end of a talk, if there is one. Its last question may be another step's."""
         meanwhile = Meanwhile(habits=(), wants_the_world=True, within=doing.step.within)
-        while (now := self._loop.now).mode is not Mode.WORLD and not self._is_next_on_screen(doing):
+        while (
+            now := self._loop.now
+        ).mode is not Mode.WORLD and not self._spotter.is_next_on_screen(doing):
             meanwhile.look(now)
             is_over = self._loop.session.has_ended or meanwhile.waited > self.patience
             if is_over or (move := meanwhile.move()) is None:
@@ -158,7 +149,7 @@ class Follower:
         if outlook.will_do:
             return True
         doing.miss = "no effect"
-        is_over = self._is_next_on_screen(doing) and step.times == 1
+        is_over = self._spotter.is_next_on_screen(doing) and step.times == 1
         if is_over or step.clip or doing.done >= self._most_tries(step):
             return True
         doing.miss = ""
@@ -204,7 +195,7 @@ class Follower:
             if doing.outlook.is_met if doing.last else is_a_walk and doing.outlook.is_met_already:
                 return False
             meanwhile.look(loop.now)
-            if aim := self._aim(doing, meanwhile.waited):
+            if aim := self._spotter.aim(doing, meanwhile.waited):
                 doing.aim, doing.guessed = aim, doing.guessed or meanwhile.guessed
                 return True
             if self._needs_no_doing(doing, meanwhile.waited):
@@ -233,60 +224,6 @@ class Follower:
             yield from self._take(move, doing, why="the game is not ready for")
         return move is not None
 
-    def _aim(self, doing: Doing, waited: float) -> Aim | None:
-        step, now = doing.step, self._loop.now
-        if step.verb is Verb.DO:
-            return aim_at_an_offer(step, now, self._loop.memory)
-        if not step.is_for(now):
-            return None
-        if step.verb in ON_OPTIONS:
-            return self._aim_at_an_option(doing, waited)
-        if step.verb in WALKING or step.stand:
-            if now.mode is not Mode.WORLD:
-                return None
-        elif step.verb is not Verb.WAIT and not step.clip and now.mode is not step.screen:
-            is_asking = now.mode is Mode.DIALOGUE and len(now.usable) > 1
-            if waited < _SECONDS_ON_ANOTHER_SCREEN[now.mode] + step.within or is_asking:
-                return None
-        return self._aim_at_a_thing(doing, waited)
-
-    def _aim_at_a_thing(self, doing: Doing, waited: float) -> Aim | None:
-        step, now = doing.step, self._loop.now
-        aim = aim_in_the_world(step, self._loop.session, self._names)
-        if aim is None or aim.thing is None or step.target is None:
-            return aim
-        if step.target.name not in ("", aim.thing.id):
-            if (now.area, step.target.name) in self._went or doing.done:
-                return None
-            if step.target.name not in self.renamed and waited < _SECONDS_BEFORE_HEALING * (
-                aim.step != step
-            ):
-                return None
-            self.renamed[step.target.name] = aim.thing.id
-        if not aim.thing.is_shown and waited < _SECONDS_BEFORE_HEALING:
-            return None
-        if doing.done and not step.target.name and doing.outlook.own != aim.thing.id:
-            return None
-        doing.outlook.own, doing.is_renamed = aim.thing.id, aim.step != step
-        return aim
-
-    def _aim_at_an_option(self, doing: Doing, waited: float) -> Aim | None:
-        step, now = doing.step, self._loop.now
-        assert step.target is not None
-        is_typed = step.verb is Verb.TYPE
-        options = [it for it in now.options if (it.kind == "field") == is_typed]
-        option = option_by_words(step.target, options)
-        if option is None and options and not (step.is_bound or doing.done * (step.times == 1)):
-            language = self._loop.session.look_up(Lookup()).language
-            is_foreign = not _is_the_same_language(self._walkthrough.language, language)
-            if waited >= (0.3 if is_foreign else _SECONDS_BEFORE_HEALING + step.within * 2):
-                taken = () if is_foreign else self._labels
-                option = option_by_place(step.target, now.options, taken)
-                doing.is_renamed = option is not None and not is_foreign
-        if option is None or option.disabled or option not in options:
-            return None
-        return aim_at_an_option(step, option, now.options)
-
     def _needs_no_doing(self, doing: Doing, waited: float) -> bool:
         """Whether the bot's own way has done it already, or the game has gone on without it."""
         step, outlook, now = doing.step, doing.outlook, self._loop.now
@@ -295,16 +232,16 @@ class Follower:
             doing.was_passed_over = is_past
             return is_past
         if step.verb in ON_OPTIONS:
-            if waited < _SECONDS_BEFORE_HEALING + step.within:
+            if waited < SECONDS_BEFORE_HEALING + step.within:
                 return False
             doing.was_passed_over = not step.effects and self._has_gone_on(doing)
             return doing.was_passed_over or outlook.is_met_already
         if step.target is None or step.target.is_a_point or now.mode is not Mode.WORLD:
             return False
-        has_gone = (now.area, step.target.name) in self._went
+        has_gone = (now.area, step.target.name) in self._spotter.went
         if has_gone and all(it.sign is Sign.GONE for it in step.effects):
             return True
-        if not step.target.name and (waited >= _SECONDS_BEFORE_HEALING or outlook.is_met_already):
+        if not step.target.name and (waited >= SECONDS_BEFORE_HEALING or outlook.is_met_already):
             outlook.excuse_its_absence()
             return outlook.is_met
         return has_gone and outlook.is_met_already
@@ -319,7 +256,9 @@ class Follower:
             if option_by_words(step.target, self._loop.now.usable):
                 return True
             if step.effects:
-                return Outlook(self._loop.session, step.effects, self.renamed).is_met_already
+                return Outlook(
+                    self._loop.session, step.effects, self._spotter.renamed
+                ).is_met_already
         return False
 
     def _await_effects(self, doing: Doing) -> Objective[None]:
@@ -333,7 +272,7 @@ class Follower:
         )
         while not (doing.outlook.is_met or loop.session.has_ended):
             meanwhile.look(now := loop.now)
-            is_next = self._is_next_on_screen(doing)
+            is_next = self._spotter.is_next_on_screen(doing)
             goes_on = now.mode is Mode.DIALOGUE or (
                 now.mode is Mode.BUSY and step.screen is not Mode.BUSY
             )
@@ -414,19 +353,9 @@ class Follower:
 
     def _see_through(self, decision: Decision, doing: Doing) -> Objective[Attempt]:
         attempt = yield decision
-        self._went.update((attempt.before.area, name) for name in attempt.effect.went)
+        self._spotter.went.update((attempt.before.area, name) for name in attempt.effect.went)
         doing.outlook.see(attempt)
         return attempt
-
-    def _is_next_on_screen(self, doing: Doing) -> bool:
-        later = next(iter(doing.ahead), None)
-        if later is None or later.verb not in ON_OPTIONS or later.target is None:
-            return False
-        if later.is_bound:
-            return is_a_later_ones_turn([later], self._loop)
-        usable = self._loop.now.usable
-        by_place = len(usable) > 1 and option_by_place(later.target, usable, self._labels)
-        return bool(option_by_words(later.target, usable) or by_place)
 
     @staticmethod
     def _is_near_enough(walk: Attempt) -> bool:
@@ -451,7 +380,3 @@ def _collects(step: Step) -> bool:
     """Whether a count is all that it raises. Another thing may have, and this one is still due."""
     is_named = step.target is not None and bool(step.target.name)
     return is_named and all(it.sign is Sign.AT_LEAST for it in step.effects)
-
-
-def _is_the_same_language(recorded: str, now: str) -> bool:
-    return not recorded or recorded.partition("_")[0] == now.partition("_")[0]
