@@ -4,6 +4,7 @@ extends RefCounted
 const PtLandmarks := preload("landmarks.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtSenses := preload("senses.gd")
+const PtVariables := preload("variables.gd")
 
 const MOST_NODES := 300
 ## A variable of a node in the level that changes more often than this tells no story.
@@ -57,8 +58,9 @@ func take(widely: bool) -> Dictionary:
 		changes.merge(_local_differences(has_moved))
 	for name: String in changes.keys():
 		var now: Variant = changes[name][1]
+		var glides: bool = changes[name].any(PtVariables.is_a_fraction)
 		# What is on screen changes with the language.
-		if changes[name].any(_is_a_fraction) or (now is String and now in _senses.screen.texts()):
+		if glides or (now is String and now in _senses.screen.texts()):
 			changes.erase(name)
 	var signature := [_senses.mode(), _senses.menus.signature(), _senses.dialogue.read()]
 	var screen := _look_at_the_screen() if widely or signature != _signature else _screen
@@ -83,10 +85,6 @@ func has_moved(thing: Node, farther_than: float) -> bool:
 	var from: Variant = PtPlaces.from_array(first.get("at"))
 	var to: Variant = PtPlaces.position_of(thing)
 	return from != null and typeof(from) == typeof(to) and from.distance_to(to) > farther_than
-
-
-func _is_a_fraction(value: Variant) -> bool:
-	return value is float and value != roundf(value)
 
 
 func _look_at_the_screen() -> Array:

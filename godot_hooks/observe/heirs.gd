@@ -23,20 +23,17 @@ func _init(tree: SceneTree, state: PtStoryState, variables: PtVariables) -> void
 func of_a_variable(name: String) -> Array:
 	var path := name.get_slice("[", 0)
 	var parts := path.split(".")
+	var key := name.substr(path.length())
 	var holder: Variant = _holder_called(parts[0])
-	for index: int in parts.size():
-		var others := []
-		if index == 0:
-			var is_missing: bool = holder == null and not _state.read().has(parts[0])
-			others = _holders_of(path.get_slice(".", 1)) if is_missing else []
-		elif not is_instance_valid(holder):
+	if holder == null and not _state.read().has(parts[0]):
+		return _each_in_place(_holders_of(path.get_slice(".", 1)), parts, 0, key)
+	for index: int in range(1, parts.size()):
+		if not is_instance_valid(holder):
 			break
-		elif parts[index] in _variables.names_in(holder):
-			holder = holder.get(parts[index])
-		else:
-			others = Array(_variables.names_in(holder))
-		if others:
-			return others.slice(0, MOST).map(_put_in.bind(parts, index, name.substr(path.length())))
+		var declared := _variables.names_in(holder)
+		if not parts[index] in declared:
+			return _each_in_place(declared, parts, index, key)
+		holder = holder.get(parts[index])
 	return []
 
 
@@ -67,10 +64,13 @@ func _holders_of(variable: String) -> Array:
 	return names.filter(func(name: String) -> bool: return not "@" in name)
 
 
-func _put_in(part: String, parts: PackedStringArray, index: int, key: String) -> String:
+func _each_in_place(others: Array, parts: PackedStringArray, index: int, key: String) -> Array:
+	var names := []
 	var changed := parts.duplicate()
-	changed[index] = part
-	return ".".join(changed) + key
+	for other: String in others.slice(0, MOST):
+		changed[index] = other
+		names.append(".".join(changed) + key)
+	return names
 
 
 func _is_given(name: String) -> bool:

@@ -59,8 +59,11 @@ func look_up(asked: Dictionary) -> Dictionary:
 			found["scenes"][scene] = true
 		elif not "/" in scene or files.any(ResourceLoader.exists):
 			found["scenes"][scene] = false
-	if asked["with_heirs"]:
-		found["heirs"] = _heirs_of_the_missing(asked, found)
+	found["heirs"] = {}
+	for name: String in asked["heirs_of"]:
+		if name and not found["values"].has(name) and not found["shown"].has(name):
+			var is_a_value: bool = name in asked["values"]
+			found["heirs"][name] = _heirs_of_a_value(name) if is_a_value else _heirs_of_a_node(name)
 	return found
 
 
@@ -120,27 +123,23 @@ func _holder_of(name: String) -> Dictionary:
 	return _state.read().get(name.get_slice(".", 0), values)
 
 
-func _heirs_of_the_missing(asked: Dictionary, found: Dictionary) -> Dictionary:
-	var heirs := {}
-	for name: String in asked["values"]:
-		if not found["values"].has(name):
-			heirs[name] = _steady_values(_heirs.of_a_variable(name))
-	for id: String in asked["nodes"]:
-		for node: Node in [] if found["shown"].has(id) or not id else _heirs.of_a_node(id):
-			heirs.get_or_add(id, {})[PtPlaces.path_of(node)] = PtPlaces.is_shown(node)
-	return heirs
+func _heirs_of_a_node(id: String) -> Dictionary:
+	var shown := {}
+	for node: Node in _heirs.of_a_node(id):
+		shown[PtPlaces.path_of(node)] = PtPlaces.is_shown(node)
+	return shown
 
 
 ## Null for what is not set, or runs on by itself.
-func _steady_values(names: Array) -> Dictionary:
+func _heirs_of_a_value(missing: String) -> Dictionary:
 	var values := {}
 	var held := {}
-	for name: String in names:
+	for name: String in _heirs.of_a_variable(missing):
 		var holder := name.get_slice(".", 0)
 		if not held.has(holder):
 			held[holder] = _holder_of(name)
 		var value: Variant = held[holder].get(name)
-		var runs_on: bool = _state.noise.has(name) or (value is float and value != roundf(value))
+		var runs_on := _state.noise.has(name) or PtVariables.is_a_fraction(value)
 		values[name] = null if runs_on else value
 	return values
 

@@ -32,6 +32,11 @@ func _init(errors: PtErrors, with_clocks: bool) -> void:
 	_with_clocks = with_clocks
 
 
+## What glides toward a value is mostly one.
+static func is_a_fraction(value: Variant) -> bool:
+	return value is float and value != roundf(value)
+
+
 ## Adds the variables of [param holder] to [param values].
 func read(holder: Object, name: String, values: Dictionary) -> void:
 	var most := values.size() + MOST_PER_NODE

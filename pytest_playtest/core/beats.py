@@ -71,7 +71,8 @@ class Lookup(Frozen):
     values: tuple[str, ...] = ()
     nodes: tuple[str, ...] = ()
     scenes: tuple[str, ...] = ()
-    with_heirs: bool = False
+    heirs_of: tuple[str, ...] = ()
+    """Those of the variables and nodes to find heirs for, if they are missing."""
 
 
 class Findings(Frozen):

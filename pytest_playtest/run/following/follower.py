@@ -9,10 +9,7 @@ from pytest_playtest.agent.rules.wishes import pick_language
 from pytest_playtest.core.observation import Mode, has_a_choice
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Attempt, Decision, Result
-from pytest_playtest.run.following.aiming import (
-    going_to,
-    taking_a_stance,
-)
+from pytest_playtest.run.following.aiming import going_to, taking_a_stance
 from pytest_playtest.run.following.bound import between_bound_steps, is_a_later_ones_turn
 from pytest_playtest.run.following.doing import Doing
 from pytest_playtest.run.following.making_up import others_like
@@ -111,10 +108,8 @@ class Follower:
     def _play_on(self, doing: Doing) -> Objective[bool]:
         """Page to the end of a talk, if there is one. Its last question may be another step's."""
         meanwhile = Meanwhile(habits=(), wants_the_world=True, within=doing.step.within)
-        while (
-            now := self._loop.now
-        ).mode is not Mode.WORLD and not self._spotter.is_next_on_screen(doing):
-            meanwhile.look(now)
+        while self._loop.now.mode is not Mode.WORLD and not self._spotter.is_next_on_screen(doing):
+            meanwhile.look(self._loop.now)
             is_over = self._loop.session.has_ended or meanwhile.waited > self.patience
             if is_over or (move := meanwhile.move()) is None:
                 doing.miss = "held"
@@ -256,9 +251,7 @@ class Follower:
             if option_by_words(step.target, self._loop.now.usable):
                 return True
             if step.effects:
-                return Outlook(
-                    self._loop.session, step.effects, self._spotter.renamed
-                ).is_met_already
+                return self.begin(step, ()).outlook.is_met_already
         return False
 
     def _await_effects(self, doing: Doing) -> Objective[None]:

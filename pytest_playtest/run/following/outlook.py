@@ -135,7 +135,7 @@ class Outlook:
             values=names(OF_VALUES),
             nodes=names(OF_NODES),
             scenes=names({Sign.SCENE}),
-            with_heirs=self._may_heal,
+            heirs_of=names({*OF_VALUES, Sign.SHOWS}) if self._may_heal else (),
         )
         return self._session.look_up(wanted) if self.effects else Findings()
 
