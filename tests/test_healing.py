@@ -75,3 +75,10 @@ def test_an_effect_is_healed_at_the_first_go_and_written_back(buy, file, edits, 
 def test_a_lost_effect_or_a_doubtful_heir_is_not_healed(buy, edits, effect, now):
     with pytest.raises(PlaythroughFailed, match=rf"(?s)^story blocked.*now +{now}"):
         buy(edits, effect)
+
+
+def test_a_thing_with_no_name_has_no_heir(buy, file):
+    step = "use any Area2D (at 260, 80) with interact => it shows"
+    file.write_text(f"playtest walkthrough 1\n{step}\nmilestone end")
+    with pytest.raises(PlaythroughFailed, match="Trader does not show"):
+        buy("leaves")

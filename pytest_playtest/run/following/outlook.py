@@ -188,7 +188,7 @@ class Outlook:
         if any(name in there for it in (self._first, now) for there in (it.values, it.shown)):
             return ""
         taken = set(map(self._name, self.effects))
-        if expected.sign is Sign.SHOWS:
+        if expected.sign is Sign.SHOWS and expected.name:
             return self._heirs.only_one(name, lambda shows, _: shows, taken)
         is_a_value = expected.sign in OF_VALUES
         return self._heirs.only_one(name, partial(_fits, expected), taken) if is_a_value else ""

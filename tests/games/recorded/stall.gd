@@ -78,3 +78,5 @@ func _sell() -> void:
 		twin.sold = true
 	_receipt.show()
 	_price.show()
+	if "leaves" in _edits:
+		$Trader.reparent.call_deferred($Harbour)
