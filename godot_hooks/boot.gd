@@ -11,6 +11,7 @@ const WARNINGS: String = "debug/gdscript/warnings/enable"
 
 var _config: Dictionary = {}
 var _errors: Logger
+var _called: Array[GDScript] = []
 
 
 func _init() -> void:
@@ -21,6 +22,7 @@ func _init() -> void:
 		_refuse_a_real_profile()
 		var run_seed: float = _config["seed"]
 		seed(int(run_seed))
+		_share_config()
 	_errors = load_quietly("core/errors.gd").new()
 	OS.add_logger(_errors)
 
@@ -69,11 +71,15 @@ func _refuse_a_real_profile() -> void:
 	var profile: String = _config["profile"]
 	if not OS.get_user_data_dir().simplify_path().begins_with(profile.simplify_path()):
 		_die("Refusing to play: user:// is %s, outside the profile." % OS.get_user_data_dir())
-	# Windows may keep this folder elsewhere, such as in a cloud drive, whatever the home folder is.
-	if _config.get("uses_documents", false):
-		var documents: String = OS.get_system_dir(OS.SYSTEM_DIR_DOCUMENTS).simplify_path()
-		if documents.is_absolute_path() and not documents.begins_with(profile.simplify_path()):
-			_die("Refusing to play: the documents folder is %s, outside the profile." % documents)
+
+
+## The game's scripts name some of ours, which would then be compiled under its warning settings.
+func _share_config() -> void:
+	var shared: GDScript = load_quietly("core/shared.gd")
+	shared.set("config", _config)
+	shared.set("needs_real_time", _config["needs_real_time"])
+	for file: String in _config["called"]:
+		_called.append(load_quietly(file))
 
 
 func _die(reason: String) -> void:

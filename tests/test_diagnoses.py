@@ -123,13 +123,6 @@ def test_a_player_who_dies_on_the_way_is_no_sign_of_a_dead_trigger(diagnose):
     )
 
 
-def test_a_game_that_reads_its_screen_is_told_that_headless_has_none(diagnose, play):
-    assert_names(diagnose("mishaps/thumbnail", ADAPTER), "script error", "cure +the game reads its")
-    with play("mishaps/thumbnail", ADAPTER, display="virtual") as run:
-        run.bot.reach("end")
-    assert run.summary.passed
-
-
 def test_a_time_limit_and_haste_blame_only_what_is_plain_to_see(diagnose):
     hasty = diagnose("faults/narrow_gap", ADAPTER, env=BROKEN, fail_fast=True)
     assert_names(hasty, "route blocked", "cure +play without --playtest-fail-fast", is_shown=False)

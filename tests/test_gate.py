@@ -153,29 +153,3 @@ def test_a_getter_that_only_the_bot_calls_is_no_fault_of_the_games(play):
     with play("gate/touchy", ADAPTER) as run:
         run.bot.reach("end")
     assert run.summary.passed
-
-
-def test_a_save_in_the_documents_folder_stays_in_the_profile_or_is_refused(
-    play, tmp_path, monkeypatch
-):
-    game, own = tmp_path / "game", tmp_path / "Documents"
-    for folder in (game, own):
-        folder.mkdir()
-    (game / "project.godot").write_text('config_version=5\n[application]\nrun/main_scene="a.tscn"')
-    save = 'FileAccess.open(OS.get_system_dir(OS.SYSTEM_DIR_DOCUMENTS) + "/slot", FileAccess.WRITE)'
-    (game / "a.gd").write_text(f"extends Node\nvar file = {save}\n")
-    scene = '[ext_resource type="Script" path="a.gd" id="1"]\n[node name="A" type="Node"]\n'
-    (game / "a.tscn").write_text(f'[gd_scene format=3]\n{scene}script = ExtResource("1")\n')
-    # Godot asks this program, which a desktop points at the player's folder.
-    asked = tmp_path / "xdg-user-dir"
-    asked.write_text('#!/bin/sh\necho "${FIXED:-$XDG_DOCUMENTS_DIR}"\n')
-    asked.chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    monkeypatch.setenv("XDG_DOCUMENTS_DIR", str(own))
-    with play("a", game=game) as run:
-        run.bot.reach("a")
-    assert (run.folder / "perfil" / "slot").exists()
-    with play("a", game=game, env={"FIXED": str(own)}) as run, suppress(PlaythroughFailed):
-        run.bot.reach("a")
-    assert "the documents folder is" in run.summary.diagnosis
-    assert not any(own.iterdir())

@@ -6,8 +6,8 @@ extends RefCounted
 
 ## For the recorder: every event that the game is given.
 signal sent(event: InputEvent)
-## For the recorder: the real pointer was moved as well.
-signal warped(position: Vector2)
+
+const PtShared := preload("../core/shared.gd")
 
 ## Events with this metadata are ours, not a person's.
 const MARK := &"playtest"
@@ -101,10 +101,7 @@ func type(character: String, pressed: bool) -> void:
 
 
 ## Moves the mouse to a point in the root viewport's coordinates.
-## A game that polls the pointer on a real display sees it only with [param warp].
-func point(position: Vector2, warp := false) -> void:
-	if warp:
-		warp_pointer(position)
+func point(position: Vector2) -> void:
 	var in_window := _root.get_final_transform() * position
 	var relative := in_window - _pointer
 	_pointer = in_window
@@ -122,18 +119,15 @@ func look(relative: Vector2) -> void:
 	send(event)
 
 
-func warp_pointer(position: Vector2) -> void:
-	warped.emit(position)
-	if DisplayServer.get_name() != "headless":
-		_root.warp_mouse(position)
-
-
 ## Gives the game an event, which it sees on the next frame.
 func send(event: InputEvent) -> void:
 	if event.device == 0 and (event is InputEventKey or event is InputEventMouse):
 		event.device = _keyboard if event is InputEventKey else _mouse
 	event.set_meta(MARK, true)
 	sent.emit(event)
+	# The engine itself asks the screen where the pointer is, for hovering and for drags.
+	if event is InputEventMouseMotion and PtShared.config["moves_pointer"]:
+		Input.warp_mouse(event.position)
 	# Unbuffered, the event would be stale by the time _process asks what was just pressed.
 	var accumulated := Input.use_accumulated_input
 	Input.use_accumulated_input = true

@@ -65,21 +65,21 @@ func tap(action: String, held_frames := TAP_FRAMES) -> void:
 
 
 ## Clicks at a point in the root viewport's coordinates.
-func click(position: Vector2, button := "mouse:1", warp := false) -> void:
-	hands.point(position, warp)
+func click(position: Vector2, button := "mouse:1") -> void:
+	hands.point(position)
 	await frame
 	await tap(button, 1)
 
 
 ## Presses at one point, moves to another by degrees, and lets go there.
 func drag(from: Vector2, to: Vector2, button := "mouse:1") -> void:
-	hands.point(from, true)
+	hands.point(from)
 	await frames(HOVER_FRAMES)
 	hands.hold(button)
 	await frames(HOVER_FRAMES)
 	for step: int in DRAG_FRAMES:
 		senses.state.note_press()
-		hands.point(from.lerp(to, (step + 1.0) / DRAG_FRAMES), true)
+		hands.point(from.lerp(to, (step + 1.0) / DRAG_FRAMES))
 		await frame
 	# What is dragged may trail behind the pointer.
 	await frames(DRAG_FRAMES)

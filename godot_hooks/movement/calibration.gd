@@ -14,6 +14,7 @@ const PtClickSteering := preload("click_steering.gd")
 const PtGait := preload("gait.gd")
 const PtObstacles := preload("obstacles.gd")
 const PtPlaces := preload("../core/places.gd")
+const PtPointer := preload("../stand_ins/calls/pointer.gd")
 const PtTrial := preload("trial.gd")
 const PtTrials := preload("trials.gd")
 
@@ -330,9 +331,9 @@ func _find_frame() -> void:
 		await _try_looking(camera)
 	# Many games take the mouse only once their window has been clicked on.
 	var is_blind := _gait.first_person and _gait.look.x == 0.0 and _gait.turn_rate == 0.0
-	if is_blind and is_instance_valid(camera) and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+	if is_blind and is_instance_valid(camera) and not PtPointer.is_captured():
 		await _actor.click(camera.get_viewport().get_visible_rect().get_center())
-		_gait.captures_on_click = Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
+		_gait.captures_on_click = PtPointer.is_captured()
 		if _gait.captures_on_click and is_instance_valid(camera):
 			await _try_looking(camera)
 
@@ -369,7 +370,7 @@ func _try_clicks() -> bool:
 			var spot: Variant = PtClickSteering.spot(_body, start + way * _body.radius * 5.0)
 			if spot == null:
 				continue
-			await _actor.click(spot, button, true)
+			await _actor.click(spot, button)
 			var trial := PtTrial.new()
 			for _frame: int in 8:
 				trial.pace = maxf(trial.pace, (await _trials.step(trial)).length())

@@ -87,7 +87,7 @@ func along(_from: Vector3, to: Vector3, _tolerance: float) -> void:
 			_wanted = to
 			_since = 3 if point == null else 0
 			if point != null:
-				_actor.hands.point(point, true)
+				_actor.hands.point(point)
 
 
 func toward(to: Vector3) -> void:

@@ -19,6 +19,7 @@ const PtJourney := preload("journey.gd")
 const PtKeySteering := preload("key_steering.gd")
 const PtObstacles := preload("obstacles.gd")
 const PtPlaces := preload("../core/places.gd")
+const PtPointer := preload("../stand_ins/calls/pointer.gd")
 const PtResults := preload("results.gd")
 const PtRoute := preload("route.gd")
 const PtSight := preload("sight.gd")
@@ -64,7 +65,7 @@ func calibrate() -> bool:
 			_actor.notes.tell("inferred", "; ".join(lines))
 	if not _attach() or _gait == null:
 		return false
-	if _gait.captures_on_click and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+	if _gait.captures_on_click and not PtPointer.is_captured():
 		await _actor.click(_actor.tree.root.get_visible_rect().get_center())
 	if not _attach() or _gait == null:
 		return false

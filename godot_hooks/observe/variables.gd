@@ -10,7 +10,7 @@ const MOST_PER_NODE := 1000
 const LONGEST_TEXT := 120
 const SCALARS: Array[int] = [TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_STRING, TYPE_STRING_NAME]
 
-## Whether those that a script sets from the wall clock are read too.
+## Whether those that a script sets from a clock are read too.
 var _with_clocks: bool
 var _errors: PtErrors
 var _names: Dictionary[Script, PackedStringArray] = {}
@@ -23,7 +23,7 @@ var _getter := RegEx.create_from_string(
 	"\\bvar (\\w+)(?:[^\\n]|\\n(?=\\s*[gs]et\\b))*?\\bget\\s*=(?!=)"
 )
 var _clock := RegEx.create_from_string(
-	"\\b(\\w+)(?:\\[.*?\\])?(?: *: *\\w*)? *[-+]?=(?!=).*\\bTime\\.get_(?:ticks|\\w+_from_system)"
+	"\\b(\\w+)(?:\\[.*?\\])?(?: *: *\\w*)? *[-+]?=(?!=).*\\.get_(?:ticks|\\w+_from_system)"
 )
 
 
@@ -133,7 +133,7 @@ func _not_to_be_read(script: Script) -> Array[String]:
 	while script != null:
 		var source := script.source_code
 		var found := _getter.search_all(source)
-		if not _with_clocks and "Time.get_" in source:
+		if not _with_clocks and (".get_ticks" in source or "_from_system" in source):
 			found = found + _clock.search_all(source)
 		for each: RegExMatch in found:
 			names.append(each.get_string(1))

@@ -88,7 +88,7 @@ func _finish_frame() -> void:
 
 
 func _wants_real_time() -> bool:
-	return performer.wants_real_time()
+	return PtShared.needs_real_time and performer.wants_real_time()
 
 
 func _end_frame() -> void:

@@ -6,6 +6,7 @@ extends Node
 
 const PtAdapter := preload("../observe/adapter/adapter.gd")
 const PtCamera := preload("camera.gd")
+const PtContainment := preload("../containment/containment.gd")
 const PtErrors := preload("../core/errors.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
@@ -14,6 +15,7 @@ const PtLooseEnds := preload("loose_ends.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtPacer := preload("pacer.gd")
 const PtSenses := preload("../observe/senses.gd")
+const PtShared := preload("../core/shared.gd")
 const PtStandIns := preload("../stand_ins/stand_ins.gd")
 
 ## Deferred calls make more of them. After this many rounds, Controls are laid out and drawn.
@@ -48,7 +50,9 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	_camera = PtCamera.new(tree.root, config["folder"], shoots, config.get("pictures_from", 0))
 	_camera.pictured.connect(_report_picture)
 	_loose_ends = PtLooseEnds.new(tree, errors, notes)
-	add_child(PtStandIns.new(tree, notes, config))
+	add_child(PtStandIns.new(tree, config))
+	if not config["network"]:
+		add_child(PtContainment.new(tree))
 
 
 func _process(_delta: float) -> void:
@@ -83,8 +87,10 @@ func _look_at_stage() -> bool:
 	return true
 
 
-## Returns whether any of them was a script error.
+## Reports the new notes and errors. Returns whether any of them was a script error.
 func _pass_on_errors() -> bool:
+	for note: Dictionary in PtShared.take_notes() if PtShared.has_notes else []:
+		link.report("note", note)
 	var any := false
 	for error: Dictionary in _errors.take() if _errors.pending else []:
 		link.report("error", error)

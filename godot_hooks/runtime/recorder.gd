@@ -29,7 +29,6 @@ func _init(rig: PtRig, tape: PtTape, config: Dictionary) -> void:
 	_tape = tape
 	_config = config
 	rig.hands.sent.connect(_on_sent)
-	rig.hands.warped.connect(_on_warped)
 	if config["panel"]:
 		rig.tree.root.window_input.connect(_on_window_input)
 		rig.tree.root.focus_exited.connect(_on_focus_exited)
@@ -88,11 +87,6 @@ func finish() -> void:
 func _on_sent(event: InputEvent) -> void:
 	_tape.frame = _rig.now()
 	_write_input(event)
-
-
-func _on_warped(position: Vector2) -> void:
-	_tape.frame = _rig.now()
-	_tape.write({"warp": [position.x, position.y]})
 
 
 ## A person's event arrives at the start of a frame, as ours of the frame before do.

@@ -7,7 +7,7 @@ const PtErrors := preload("../core/errors.gd")
 const PtSnapshot := preload("snapshot.gd")
 const PtWorld := preload("../observe/world.gd")
 
-const FORMAT := 2
+const FORMAT := 3
 
 ## The frame that lines are written for.
 var frame := 0

@@ -127,8 +127,6 @@ func _finish() -> void:
 func _follow(cue: Dictionary) -> void:
 	if cue.has("input"):
 		_send(_codec.decode(cue["input"]))
-	elif cue.has("warp"):
-		_hands.warp_pointer(Vector2(cue["warp"][0], cue["warp"][1]))
 	elif cue.has("sample"):
 		_tape.sample(PtSnapshot.node_at(get_tree().root, cue["sample"]))
 	elif cue.has("last_sample"):

@@ -31,7 +31,7 @@ func spots_on(subject: Variant, skipped := 0) -> Array:
 func point_at(subject: Variant, attempt := 0) -> bool:
 	covered_by = ""
 	for spot: Vector2 in spots_on(subject, attempt).slice(0, MOST_TRIED):
-		_rig.hands.point(spot, true)
+		_rig.hands.point(spot)
 		await _rig.frames(PtRig.HOVER_FRAMES)
 		if not PtPlaces.is_there(subject):
 			return false

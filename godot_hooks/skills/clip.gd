@@ -1,6 +1,7 @@
 extends "skill.gd"
 ## Gives the game a stretch of recorded input again, such as what a person played.
 
+const PtClock := preload("../stand_ins/calls/clock.gd")
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtPlaces := preload("../core/places.gd")
 
@@ -42,14 +43,11 @@ func _follow(line: Dictionary) -> void:
 	var event := _codec.decode(line.get("input", {}))
 	if event != null:
 		_rig.hands.send(event)
-	elif line.has("warp"):
-		_rig.hands.warp_pointer(Vector2(line["warp"][0], line["warp"][1]))
 	elif line.has("window"):
 		var size := Vector2i(line["window"][0], line["window"][1])
 		if _rig.tree.root.size != size:
 			_rig.tree.root.size = size
 	elif line.has("hold_msec"):
-		var until: int = Time.get_ticks_msec() + line["hold_msec"]
-		while Time.get_ticks_msec() < until:
-			OS.delay_msec(1)
+		for _passed: int in int(line["hold_msec"]):
+			PtClock.delay_msec(1)
 			_rig.notes.worked.emit()

@@ -2,6 +2,7 @@ extends "reading_skill.gd"
 ## The base of the skills that work a Control: by mouse, or by keys where the click cannot land.
 
 const PtPlaces := preload("../core/places.gd")
+const PtPointer := preload("../stand_ins/calls/pointer.gd")
 
 const SLIDING_FRAMES := 90
 ## What covers a button may be a fade or a notice, so it gets about two seconds to go.
@@ -21,7 +22,7 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 		return await _operate_in_the_world(control)
 	await _bring_into_view(control)
 	var taker: Variant = null
-	for look: int in COVER_LOOKS if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED else 0:
+	for look: int in 0 if PtPointer.is_captured() else COVER_LOOKS:
 		await _rig.frames(COVER_LOOK_FRAMES * mini(look, 1))
 		taker = await _point_at(control, index)
 		if not is_instance_valid(control) or not PtPlaces.is_shown(control):
@@ -77,8 +78,8 @@ func _operate_in_the_world(control: Variant) -> PtOutcome:
 	var point: Variant = projection.of_control(control, control.size / 2)
 	if point == null:
 		return PtOutcome.new(PtResult.UNREACHABLE, walk["detail"])
-	if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
-		_rig.hands.point(point, true)
+	if not PtPointer.is_captured():
+		_rig.hands.point(point)
 	await _rig.frames(PtRig.HOVER_FRAMES)
 	await _press(CLICK)
 	return PtOutcome.new()

@@ -3,6 +3,7 @@ extends "walking_skill.gd"
 
 const PtAim := preload("aim.gd")
 const PtHands := preload("../input/hands.gd")
+const PtPointer := preload("../stand_ins/calls/pointer.gd")
 
 const ANSWER_FRAMES := 36
 const LOOK_EVERY := 6
@@ -162,7 +163,7 @@ func _interact() -> bool:
 	for key: String in _order.keys:
 		if not PtPlaces.is_there(subject):
 			return true
-		if PtHands.is_mouse(key) and not click and Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
+		if PtHands.is_mouse(key) and not click and not PtPointer.is_captured():
 			await PtAim.new(_rig).point_at(subject)
 		_last_target = _order.target
 		_last_press = _rig.now()

@@ -7,6 +7,7 @@ const PtChanges := preload("../observe/changes.gd")
 const PtHands := preload("../input/hands.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLandmarks := preload("../observe/landmarks.gd")
+const PtPointer := preload("../stand_ins/calls/pointer.gd")
 const PtReach := preload("../observe/reach.gd")
 
 const LOOK_FRAMES := 4
@@ -183,7 +184,7 @@ func _carried(is_down: bool) -> Array:
 
 ## Any Control may take what is dropped on it.
 func _pointed_at(is_a_drop: bool) -> Array:
-	if Input.mouse_mode == Input.MOUSE_MODE_CAPTURED:
+	if PtPointer.is_captured():
 		return []
 	var control := _reach.operated(true)
 	var hovered := _rig.tree.root.gui_get_hovered_control()
@@ -236,7 +237,7 @@ func _is_among(action: String, keys: Array) -> bool:
 func _aim_of(is_pointer: bool, key: String) -> Dictionary:
 	var menus := _rig.senses.menus
 	var seen := menus.observe(_rig.senses.mode())
-	var is_captured := Input.mouse_mode == Input.MOUSE_MODE_CAPTURED
+	var is_captured := PtPointer.is_captured()
 	var control := _reach.operated(is_pointer and not is_captured)
 	var aim := {"options": seen["options"], "option": _reach.option_at(control, is_pointer)}
 	aim["page"] = _rig.senses.dialogue.read().get("text", seen.get("text", ""))

@@ -7,15 +7,15 @@ extends Node
 const PtDrawing := preload("drawing.gd")
 const PtFilms := preload("films.gd")
 const PtLoads := preload("loads.gd")
-const PtNotes := preload("../core/notes.gd")
 const PtNotifiers := preload("notifiers.gd")
+const PtPointer := preload("calls/pointer.gd")
 const PtSeeds := preload("seeds.gd")
+const PtShared := preload("../core/shared.gd")
 const PtSounds := preload("sounds.gd")
 
 const LAST := 2147483647
 
-var _notes: PtNotes
-var _seeds: PtSeeds
+var _old_seeds: RefCounted
 var _sounds: PtSounds
 var _films: PtFilms
 var _notifiers: PtNotifiers
@@ -23,13 +23,10 @@ var _drawing: PtDrawing
 var _loads: PtLoads
 var _has_sounds := false
 var _has_notifiers := false
-var _told: Dictionary[String, bool] = {}
-var _untold: Array[String] = []
 
 
-func _init(tree: SceneTree, notes: PtNotes, config: Dictionary) -> void:
+func _init(tree: SceneTree, config: Dictionary) -> void:
 	name = "StandIns"
-	_notes = notes
 	process_mode = PROCESS_MODE_ALWAYS
 	# After the game, as drawing is, and before the bot looks.
 	process_priority = LAST - 1
@@ -37,9 +34,13 @@ func _init(tree: SceneTree, notes: PtNotes, config: Dictionary) -> void:
 		process_mode = PROCESS_MODE_DISABLED
 		return
 	var mentions: Array = config.get("mentions", [])
-	_seeds = PtSeeds.new(tree, int(config.get("seed", 0)), _tell)
-	_seeds.process_priority = LAST
-	add_child(_seeds)
+	var seeds := PtSeeds.new(tree)
+	seeds.process_priority = LAST
+	add_child(seeds)
+	_tell("The global random numbers are seeded on every frame, unless the game seeds them.")
+	if config["old_dice"]:
+		_old_seeds = tree.load_quietly("stand_ins/old_seeds.gd").new(tree)
+	tree.root.window_input.connect(PtPointer.follow)
 	_sounds = PtSounds.new("get_playback_position" in mentions, _tell)
 	_films = PtFilms.new(_tell)
 	_notifiers = PtNotifiers.new("is_on_screen" in mentions, _tell)
@@ -63,9 +64,6 @@ func _process(_delta: float) -> void:
 	_drawing.announce()
 	if _loads != null:
 		_loads.finish()
-	for text: String in _untold:
-		_notes.noted.emit("stand_in", text)
-	_untold.clear()
 
 
 func _on_node_added(node: Node) -> void:
@@ -79,11 +77,9 @@ func _on_node_added(node: Node) -> void:
 		_films.watch(node)
 	elif node is SubViewport:
 		_notifiers.watch_viewport(node)
-	if node.get_script() != null and not get_parent().is_ancestor_of(node):
-		_seeds.watch(node)
+	if _old_seeds != null and node.get_script() != null and not get_parent().is_ancestor_of(node):
+		_old_seeds.watch(node)
 
 
 func _tell(text: String) -> void:
-	if not _told.has(text):
-		_told[text] = true
-		_untold.append(text)
+	PtShared.tell("stand_in", text)

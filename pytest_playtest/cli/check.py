@@ -35,6 +35,7 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
     """
     from pytest_playtest.core.steps import Action
     from pytest_playtest.run.replay.fairness import Finding, prove_fair
+    from pytest_playtest.run.replay.suspects import what_may_not_repeat
 
     seconds = checked("duration", duration, "--duration", Path.cwd())
     free = {"mode": "robot", "assist": ""}
@@ -57,7 +58,9 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
             _show("The adapter", {"has": ", ".join(evidence.methods), "mistakes": mistakes})
     proof = prove_fair(run.folder, settings, shared.say)
     repeats = "yes: " if proof.finding is Finding.FAIR else "no: "
-    _show("Played again with no bot", {"same": repeats + proof.headline, **dict(proof.lines)})
+    later = {"may differ later": "\n".join(what_may_not_repeat(settings))}
+    told = later if proof.finding is Finding.FAIR else dict(proof.lines)
+    _show("Played again with no bot", {"same": repeats + proof.headline, **told})
     if evidence.mistakes or proof.finding is Finding.UNFAIR:
         click.get_current_context().exit(1)
 

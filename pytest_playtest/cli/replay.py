@@ -30,7 +30,7 @@ _LEAD_SECONDS = 10
     metavar="S",
     help="watch from this game second instead",
 )
-@shared.with_options("game", "adapter", *shared.ENGINE, "display", "hang_seconds", "env")
+@shared.with_options("game", "adapter", *shared.ENGINE, "display", "hang_seconds", "env", "network")
 def command(run: Path, watch: bool, since: float | None, **typed: Any) -> None:
     """Give RUN's input to a fresh game, with no bot, and see whether it does the same.
 

@@ -45,6 +45,12 @@ class Settings(Frozen):
     fail_fast: bool = False
     strict: bool = False
     stand_ins: bool = True
+    old_dice: bool = False
+    """Whether random numbers are those that older recordings and walkthroughs were made with."""
+    real_clock: bool = False
+    """Whether the game reads the real clock, as it did in older recordings."""
+    network: bool = False
+    """Whether the game's HTTP requests may leave the machine."""
     blind_replay: bool = False
     start_at: str = ""
     """The stage whose checkpoint the run starts from."""

@@ -29,7 +29,7 @@ class Connection:
         self, live: Live, settings: Settings, emit: Callable[[events.Event], None]
     ) -> None:
         self.live = live
-        self.emit = emit
+        self._emit = emit
         self.on_pulse: Callable[[], None] = lambda: None
         self.frame = 0
         """As last heard."""
@@ -114,11 +114,16 @@ class Connection:
             self._emit_now(self._errors.sort(fields))
             return
         with suppress(ValidationError):
-            self.emit(events.KINDS[fields["kind"]].model_validate(fields | self._when()))
+            self._hear(events.KINDS[fields["kind"]].model_validate(fields | self._when()))
 
     def _emit_now(self, found: Iterable[events.Event]) -> None:
         for event in found:
-            self.emit(event.model_copy(update=self._when()))
+            self._hear(event.model_copy(update=self._when()))
+
+    def _hear(self, event: events.Event) -> None:
+        if isinstance(event, events.Noted):
+            self.live.notes.append(event)
+        self._emit(event)
 
     def _when(self) -> Message:
         return {"frame": self.frame, "elapsed": round(self.frame / FPS, 3)}

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -18,16 +18,13 @@ from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.child_process import ChildProcess
 from pytest_playtest.engine.weston import weston_screen
 
-NO_POINTER = (
-    "captures the mouse, which cannot be done without a screen. If it turns only while the mouse "
-    "is captured, use --playtest-display window, which takes your focus and your mouse"
-)
-
 _CHOICES = ("auto", "headless", "virtual", "window")
 _WIDTH, _HEIGHT = 2560, 1440
 _START_SECONDS = 30
 _MOST_PAINTERS = 8
-_DRAW_ON_DEMAND = ("--rendering-driver", "opengl3", "--disable-render-loop")
+_DRAW_ON_DEMAND = "--disable-render-loop"
+# A virtual screen is drawn in software, where OpenGL is the quickest and is always there.
+_OPENGL = ("--rendering-driver", "opengl3")
 _SILENT_X11 = ("--display-driver", "x11", "--audio-driver", "Dummy")
 _SILENT_WAYLAND = ("--display-driver", "wayland", "--audio-driver", "Dummy")
 
@@ -45,24 +42,18 @@ class Display:
     arguments: list[str]
     environment: dict[str, str | None]
     why_no_pictures: str | None = None
-    lacks_pointer: bool = False
-    """Whether the game captures the mouse, and cannot here."""
 
 
 @contextmanager
-def open_display(
-    wanted: str, *, needs_pointer: bool = False, reads_pointer: bool = True
-) -> Iterator[Display]:
+def open_display(wanted: str, *, needs_pointer: bool = True) -> Iterator[Display]:
     """A display for one game, closed on leaving.
 
-    Headless Godot never stores `Input.mouse_mode`, so with `needs_pointer` a headless run gets a
-    virtual screen that nothing is drawn on, if there is one to be had. Without `reads_pointer`,
-    pictures are taken on a faster screen that has none.
+    Without `needs_pointer`, pictures are taken on a faster virtual screen that has none.
     """
     if wanted not in _CHOICES:
         raise DisplayError(f"There is no display {wanted!r}. Choose from: {', '.join(_CHOICES)}.")
     with ExitStack() as stack:
-        yield _choose(wanted, needs_pointer, reads_pointer, stack)
+        yield _choose(wanted, needs_pointer, stack)
 
 
 def headless(why_no_pictures: str) -> Display:
@@ -77,35 +68,27 @@ def has_a_virtual_screen() -> bool:
     return sys.platform not in ("win32", "darwin") and shutil.which("Xvfb") is not None
 
 
-def _choose(wanted: str, needs_pointer: bool, reads_pointer: bool, stack: ExitStack) -> Display:
+def _choose(wanted: str, needs_pointer: bool, stack: ExitStack) -> Display:
     if wanted == "window":
         return _window()
-    by_request = "The display is set to headless."
-    if wanted == "headless" and not needs_pointer:
-        return headless(by_request)
-    if not (needs_pointer or reads_pointer) and (
-        screen := stack.enter_context(weston_screen(_WIDTH, _HEIGHT))
-    ):
+    if wanted == "headless":
+        return headless("The display is set to headless.")
+    if not needs_pointer and (screen := stack.enter_context(weston_screen(_WIDTH, _HEIGHT))):
         return _drawn_on(screen, _SILENT_WAYLAND)
     try:
-        screen = stack.enter_context(_virtual_screen())
+        return _drawn_on(stack.enter_context(_virtual_screen()), _SILENT_X11)
     except DisplayError as error:
         if wanted == "virtual":
             raise
         # Never a window unasked: it takes the focus, and what the person does changes the run.
-        why = by_request if wanted == "headless" else str(error)
-        return replace(headless(why), lacks_pointer=needs_pointer)
-    if wanted == "headless":
-        arguments = [*_SILENT_X11, "--rendering-driver", "dummy", "--disable-render-loop"]
-        return Display("virtual", False, arguments, screen, by_request)
-    return _drawn_on(screen, _SILENT_X11)
+        return headless(str(error))
 
 
 def _drawn_on(screen: dict[str, str | None], driver: tuple[str, ...]) -> Display:
     # Mesa would count only the one processor that the engine is kept on.
     painters = os.environ.get("LP_NUM_THREADS") or str(min(os.cpu_count() or 1, _MOST_PAINTERS))
     environment = screen | {"LP_NUM_THREADS": painters}
-    return Display("virtual", True, [*driver, *_DRAW_ON_DEMAND], environment)
+    return Display("virtual", True, [*driver, *_OPENGL, _DRAW_ON_DEMAND], environment)
 
 
 def _window() -> Display:
@@ -114,7 +97,7 @@ def _window() -> Display:
             "A window needs a desktop, but neither DISPLAY nor WAYLAND_DISPLAY is set. "
             "Use --playtest-display auto."
         )
-    return Display("window", True, list(_DRAW_ON_DEMAND), {})
+    return Display("window", True, [_DRAW_ON_DEMAND], {})
 
 
 def _has_desktop() -> bool:

@@ -68,8 +68,6 @@ def crash(process: GameProcess, nonsense: str) -> Failure:
     output = process.tail(_DEEPEST)
     if "Refusing to play" in output:
         cure = "remove the `_sc_` file or the setting that moves user://, so that saves stay safe"
-        if "the documents folder" in output:
-            cure = "have the game save under user://, or play it on Linux, so that saves stay safe"
         lines = (("cause", process.tail(1)), ("cure", cure))
         return Failure.of(Stop.SETUP_ERROR, Category.SETUP, "profile not isolated", *lines)
     if "The hooks do not compile" in output:

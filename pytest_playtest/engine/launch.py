@@ -5,30 +5,34 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pytest_playtest.core import lexicon
 from pytest_playtest.core.assets import hooks_folder
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.events import Noted
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine import weston
+from pytest_playtest.engine import containment, stand_ins, weston
 from pytest_playtest.engine.cache import Say
-from pytest_playtest.engine.display import NO_POINTER, Display, open_display
+from pytest_playtest.engine.display import Display, open_display
 from pytest_playtest.engine.install.finder import Engine, find_engine
 from pytest_playtest.engine.main_loop import check_main_loop
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.project.private_copy import PlayableCopy, playable_copy
 from pytest_playtest.engine.project.project import Project
-from pytest_playtest.engine.stand_ins import prepare_stand_ins
 from pytest_playtest.engine.threads import limit_workers, on_one_processor
 from pytest_playtest.engine.wire import Wire
 
 OUTPUT_FILE = "godot.log"
+NO_POINTER = (
+    "captures the mouse, which with stand-ins off takes a screen. If it turns only while the mouse "
+    "is captured, turn them on, or use --playtest-display virtual or window"
+)
 
 # Work on other threads lands on a different frame in each run, and bars physics queries.
 _ONE_THREAD = dict.fromkeys(
@@ -49,6 +53,8 @@ _FULL_SPEED = {
     "debug/file_logging/enable_file_logging.pc": "false",
     "display/window/vsync/vsync_mode": "0",
 }
+# Godot reads pads through SDL even when headless. This allows only a pad that does not exist.
+_NO_PADS = {"SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT": "0x0001/0x0001"}
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,10 @@ class Live:
     copy: PlayableCopy
     began: float
     """By `time.monotonic`."""
+    lacks_pointer: bool
+    """Whether the game captures the mouse, and cannot here."""
+    notes: list[Noted] = field(default_factory=list)
+    """What the hooks and the engine have remarked so far."""
 
 
 @contextmanager
@@ -86,13 +96,14 @@ def launch(
         overrides = _ONE_THREAD | _FULL_SPEED
         copy = stack.enter_context(playable_copy(project, engine, overrides=overrides, say=say))
         limit_workers(copy, project)
-        captures = copy.mentions("MOUSE_MODE_CAPTURED")
-        polls = copy.has_unread_code or copy.mentions(*weston.BEYOND_IT)
-        display = stack.enter_context(
-            open_display(settings.display, needs_pointer=captures, reads_pointer=polls)
+        needs_pointer = copy.has_unread_code or copy.mentions(
+            *weston.BEYOND_IT, *(() if settings.stand_ins else stand_ins.POINTER_CALLS)
         )
-        if display.lacks_pointer:
+        display = stack.enter_context(open_display(settings.display, needs_pointer=needs_pointer))
+        cannot_capture = not (settings.stand_ins or display.draws)
+        if lacks_pointer := cannot_capture and copy.mentions("MOUSE_MODE_CAPTURED"):
             say(f"{project.name} {NO_POINTER}")
+        has_saves = bool(profile.saves())
         isolation = stack.enter_context(profile.shared_caches(project))
         wire = stack.enter_context(closing(Wire()))
         config = {
@@ -103,18 +114,20 @@ def launch(
             "profile": profile.path.as_posix(),
             "folder": folder.as_posix(),
             "adapter": settings.adapter.as_posix() if settings.adapter else "",
-            "uses_documents": copy.mentions("SYSTEM_DIR_DOCUMENTS"),
+            "has_saves": has_saves,
             "seed": settings.seed,
             "pace": settings.pace,
             "draws": display.draws,
             "watched": settings.display == "window",
             "panel": settings.display == "window",
-            "stand_ins": settings.stand_ins,
-            **(prepare_stand_ins(copy) if settings.stand_ins else {}),
+            "moves_pointer": needs_pointer and display.draws,
+            **_prepare_scripts(copy, project, settings, say),
             **(hooks or {}),
         }
         wanted = without_secrets(os.environ) | settings.env | isolation | display.environment
         environment = {name: value for name, value in wanted.items() if value is not None}
+        if not config["panel"] or "replay" in config:
+            environment |= _NO_PADS
         environment["PLAYTEST_HOOKS"] = json.dumps(config)
         command = [str(engine.path), *display.arguments, "--fixed-fps", str(FPS), "--no-header"]
         command += ["--path", str(copy.folder), "-s", str(hooks_folder() / "boot.gd")]
@@ -123,7 +136,26 @@ def launch(
         stack.callback(process.stop)
         if settings.pace == "fast":
             stack.enter_context(on_one_processor(process.pid))
-        yield Live(process, wire, project, engine, display, copy.fingerprint, copy, began)
+        yield Live(
+            process, wire, project, engine, display, copy.fingerprint, copy, began, lacks_pointer
+        )
+
+
+def _prepare_scripts(
+    copy: PlayableCopy, project: Project, settings: Settings, say: Say
+) -> dict[str, Any]:
+    """Contain the game and put the stand-ins in place. Returns their part of the hooks' config."""
+    escapes = containment.not_contained(copy, settings)
+    for escape in escapes:
+        say(f"{project.name} {escape}. That cannot be contained.")
+    called = copy.redirect([*containment.redirects(settings), *stand_ins.redirects(settings)])
+    has_real_clock = settings.real_clock or not settings.stand_ins
+    waits_for_others = settings.network or escapes or copy.mentions("WorkerThreadPool")
+    return stand_ins.prepare(copy, settings) | {
+        "called": called,
+        "network": settings.network,
+        "needs_real_time": bool(has_real_clock or waits_for_others),
+    }
 
 
 def _check_adapter(file: Path) -> None:

@@ -73,6 +73,11 @@ class Profile:
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
+    def saves(self) -> list[Path]:
+        """Every file in it but the engine's caches, by its path from the profile."""
+        names = (file.relative_to(self.path) for file in self.path.rglob("*") if file.is_file())
+        return [it for it in names if it.parts[0] != "cache" and "shader_cache" not in it.parts]
+
     def editor_dir(self) -> Path:
         """The folder, made ready, in which the editor looks for its own settings."""
         on_linux = sys.platform not in ("win32", "darwin")

@@ -16,10 +16,8 @@ from pytest_playtest.engine.cache import explaining_disk_errors
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.wire import Disconnected, decode
 
-FORMAT = 2
-"""Format 1 differs only in that its samples hold fewer of the game's variables."""
-
-_CACHES = ("cache", "shader_cache")
+FORMAT = 3
+"""Up to format 2, the game had the real clock and older dice. Format 1 samples fewer variables."""
 
 
 class Line(Frozen):
@@ -27,7 +25,6 @@ class Line(Frozen):
 
     frame: NonNegativeInt
     input: dict[str, Any] | None = None
-    warp: tuple[float, float] | None = None
     window: tuple[int, int] | None = None
     stage: str | None = None
     mark: str | None = None
@@ -66,7 +63,7 @@ class Recording(Frozen):
     def begin_again(self, profile: Profile) -> None:
         """Put the profile back as it was at the launch, and drop what was recorded."""
         with explaining_disk_errors():
-            for name in _saves_in(profile.path):
+            for name in profile.saves():
                 (profile.path / name).unlink()
         _copy_saves(self.profile, profile.path)
         self._open()
@@ -158,14 +155,9 @@ def _fields(text: bytes) -> dict[str, Any]:
         return {}
 
 
-def _saves_in(profile: Path) -> list[Path]:
-    names = (file.relative_to(profile) for file in profile.rglob("*") if file.is_file())
-    return [name for name in names if name.parts[0] not in _CACHES and _CACHES[1] not in name.parts]
-
-
 def _copy_saves(source: Path, target: Path) -> None:
     try:
-        for name in _saves_in(source):
+        for name in Profile(source).saves():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(source / name, target / name)
     except OSError as error:

@@ -1,18 +1,67 @@
-"""Tells the hooks' stand-ins which of the costlier ones a game needs."""
+"""Gets a game's copy ready for the stand-ins: what plays the engine's clock, dice and screen."""
 
 from typing import Any
 
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine.project.gdscript import Functions, Instances, Members, Methods, Redirect
 from pytest_playtest.engine.project.private_copy import PlayableCopy
 
-_WORDS = ("get_playback_position", "is_on_screen", "frame_pre_draw")
+_CLOCK, _DICE = "stand_ins/calls/clock.gd", "stand_ins/calls/dice.gd"
+_POINTER, _IMAGE = "stand_ins/calls/pointer.gd", "stand_ins/calls/screen_image.gd"
+
+_FROM_THE_SYSTEM = (
+    *("unix_time", "time_zone", "datetime_dict", "date_dict", "time_dict"),
+    *("datetime_string", "date_string", "time_string"),
+)
+_TIMES = ("get_ticks_msec", "get_ticks_usec", *(f"get_{it}_from_system" for it in _FROM_THE_SYSTEM))
+_MIXER_TIMES = ("get_time_since_last_mix", "get_time_to_next_mix", "get_output_latency")
+_POSITIONS = ("get_mouse_position", "get_global_mouse_position", "get_local_mouse_position")
+_MODES = ("mouse_mode", "get_mouse_mode", "set_mouse_mode")
+_SERVERS_MOUSE = ("mouse_get_mode", "mouse_set_mode", "mouse_get_position")
+_A_VIEWPORT = r"(viewport|window|root)(\(\))?$|^(Input|DisplayServer)$"
+
+POINTER_CALLS = (*_POSITIONS, *_MODES, *_SERVERS_MOUSE, "warp_mouse")
+"""Without stand-ins, a game that makes one of these needs a screen with a pointer."""
+
+_CLOCKS = (
+    Members(_CLOCK, _TIMES, "Time"),
+    Members(_CLOCK, ("delay_msec", "delay_usec"), "OS"),
+    Members(_CLOCK, ("get_frames_per_second", "get_frames_drawn"), "Engine"),
+    Members(_CLOCK, _MIXER_TIMES, "AudioServer"),
+    Instances(_CLOCK, ("Thread",), "note_thread"),
+)
+_OWN_SEED = Functions(_DICE, ("seed",))
+_DICE_AND_SCREEN = (
+    Functions(_DICE, ("randomize",)),
+    Instances(_DICE, ("RandomNumberGenerator",), "seeded"),
+    Methods(_DICE, ("randomize",), r"(rng|rand\w*|generator)$", is_also_global=True),
+    Members(_POINTER, _MODES, "Input"),
+    Members(_POINTER, _SERVERS_MOUSE, "DisplayServer"),
+    Methods(_POINTER, _POSITIONS, _A_VIEWPORT),
+    Methods(_POINTER, ("warp_mouse",), _A_VIEWPORT, has_arguments=True),
+    Methods(_IMAGE, ("get_image",), r"(tex|texture)(\(\))?$"),
+)
+
+_COSTLY = ("get_playback_position", "is_on_screen", "frame_pre_draw")
 # The engine reads this before any script runs, and rounds it up to one thread.
 _ONE_BACKGROUND_THREAD = {"threading/worker_pool/low_priority_thread_ratio": "0.0"}
 
 
-def prepare_stand_ins(copy: PlayableCopy) -> dict[str, Any]:
-    """Get the run's copy of the game ready for them, and return their part of the hooks' config."""
+def redirects(settings: Settings) -> list[Redirect]:
+    """The calls that go to a stand-in."""
+    if not settings.stand_ins:
+        return []
+    clocks = () if settings.real_clock else _CLOCKS
+    return [*clocks, *_DICE_AND_SCREEN, *(() if settings.old_dice else (_OWN_SEED,))]
+
+
+def prepare(copy: PlayableCopy, settings: Settings) -> dict[str, Any]:
+    """Change the copy's settings as the stand-ins need, and return their part of the config."""
+    config: dict[str, Any] = {"stand_ins": settings.stand_ins, "old_dice": settings.old_dice}
+    if not settings.stand_ins:
+        return config
     # A game's own long background task would keep that one thread from its loads.
     holds_loads = copy.mentions("load_threaded_request") and not copy.mentions("WorkerThreadPool")
     if holds_loads:
         copy.override(_ONE_BACKGROUND_THREAD)
-    return {"mentions": list(filter(copy.mentions, _WORDS)), "holds_loads": holds_loads}
+    return config | {"mentions": list(filter(copy.mentions, _COSTLY)), "holds_loads": holds_loads}

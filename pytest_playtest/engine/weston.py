@@ -11,10 +11,8 @@ from pathlib import Path
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.child_process import ChildProcess
 
-# A game with any of these asks the display where the pointer is, or has the engine wait for it.
+# With any of these, the engine asks the display where the pointer is, or waits for the display.
 BEYOND_IT = (
-    *("get_global_mouse_position", "get_local_mouse_position", "get_mouse_position"),
-    *("mouse_get_position", "mouse_get_mode", "get_mouse_mode", "mouse_mode", "warp_mouse"),
     *("mouse_entered", "_mouse_enter", "input_event", "_input_event", "is_hovered"),
     *("_get_drag_data", "set_drag_forwarding", "window_set_vsync_mode"),
 )

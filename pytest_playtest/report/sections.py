@@ -38,6 +38,7 @@ _NOTE_TITLES = {
     "healed": "Healed steps",
     "walkthrough": "Walkthroughs",
     "warning": "Engine warnings",
+    "network": "Refused requests",
     "stand_in": "Stand-ins",
     "inferred": "Inferred about the game",
     "checkpoint": "Checkpoints",

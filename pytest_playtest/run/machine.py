@@ -1,19 +1,53 @@
-"""Adds to a failure what this machine may have had to do with it."""
+"""Adds to a failure what our own set-up may have had to do with it."""
 
+import re
 from dataclasses import replace
 
 from pytest_playtest.core.failure import Category, Failure, Stop
-from pytest_playtest.engine.display import NO_POINTER
 from pytest_playtest.engine.install.finder import version_difference
-from pytest_playtest.engine.launch import Live
+from pytest_playtest.engine.launch import NO_POINTER, Live
+
+_MOST_NAMED = 3
+# All that the headless renderer says when it is asked for a picture.
+_NO_PICTURE = 'Parameter "t" is null'
+_RENDERING_DEVICE_CALL = re.compile(
+    r"'(?:(?:shader|texture|sampler|buffer|\w+_buffer|uniform_set|compute|render_pipeline|draw_list"
+    r"|framebuffer|vertex)_\w+|limit_get|get_device_\w+)'"
+)
+_RENDERING_DEVICES = ("create_local_rendering_device", "get_rendering_device")
 
 
 def with_the_machine_in_mind(failure: Failure, live: Live) -> Failure:
-    """Names an engine of another version, and blames no game that the bot could not turn in."""
-    if live.display.lacks_pointer and failure.stop in (Stop.BLOCKED, Stop.DURATION):
+    """Blames no game for what its display cannot do, and names refused requests and the engine."""
+    if lack := _lack_of_the_display(failure, live):
+        lines = (("cause", lack[0]), ("error", dict(failure.lines)["cause"]), ("cure", lack[1]))
+        failure = Failure.of(Stop.SETUP_ERROR, Category.SETUP, "display", *lines, subject=lack[0])
+    if live.lacks_pointer and failure.stop in (Stop.BLOCKED, Stop.DURATION):
         failure = failure.adding(("unsure", f"the game {NO_POINTER}"))
         if failure.category is Category.STORY:
             failure = replace(failure, category=Category.STUCK)
+    if refused := [note.text for note in live.notes if note.topic == "network"]:
+        cure = "If the story needs that, pass --playtest-network."
+        failure = failure.adding(("network", "\n".join([*refused[-_MOST_NAMED:], cure])))
     if difference := version_difference(live.project, live.engine):
         failure = failure.adding(("godot", f"the game was {difference}"))
     return failure
+
+
+def _lack_of_the_display(failure: Failure, live: Live) -> tuple[str, str] | None:
+    """The cause and the cure, if a script failed on a null that a player would not have got."""
+    error = dict(failure.lines).get("cause", "")
+    if failure.stop is not Stop.SCRIPT_ERROR or not re.search(r"\b(null|Nil)\b", error):
+        return None
+    if _RENDERING_DEVICE_CALL.search(error) and live.copy.mentions(*_RENDERING_DEVICES):
+        return (
+            "the game needs a RenderingDevice, which only the Forward+ and Mobile renderers have",
+            "use --playtest-display window, on a machine with a Vulkan, Direct3D or Metal driver",
+        )
+    last_warning = next((it.text for it in live.notes[::-1] if it.topic == "warning"), "")
+    if _NO_PICTURE in last_warning and not live.display.draws:
+        return (
+            "the game reads its own screen, and headless there is none",
+            "turn stand-ins on, or use --playtest-display virtual or window",
+        )
+    return None

@@ -27,7 +27,7 @@ PARENT = """
 import os, pathlib, sys
 from pytest_playtest.engine import display, process, profile
 godot, game = sys.argv[1], pathlib.Path(sys.argv[2])
-with display.open_display("headless", needs_pointer=True) as screen:
+with display.open_display("virtual") as screen:
     added = profile.Profile(game / "perfil").environment() | screen.environment
     environment = {name: value for name, value in added.items() if value}
     process.GameProcess([godot, *screen.arguments], environment, game / "log", game).wait(600)

@@ -5,7 +5,10 @@ from graphlib import TopologicalSorter
 
 from pytest_playtest.core.assets import hooks_folder
 
-LAYERS = ("core", "input", "observe", "stand_ins", "movement", "skills", "runtime", "ui", "addon")
+LAYERS = (
+    *("core", "containment", "input", "observe", "stand_ins", "movement", "skills"),
+    *("runtime", "ui", "addon"),
+)
 HOOKS = hooks_folder().resolve()
 
 

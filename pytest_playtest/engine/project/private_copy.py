@@ -5,7 +5,7 @@ and a pool of copies of it, each leased to one run at a time.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,14 +17,18 @@ from pytest_playtest.engine.cache import (
     leased,
     locked,
     read_record,
+    remove,
     write_record,
 )
 from pytest_playtest.engine.install.finder import Engine
-from pytest_playtest.engine.project import folder_sync, sharing
+from pytest_playtest.engine.project import folder_sync, gdscript, sharing
 from pytest_playtest.engine.project.config_file import append_config
 from pytest_playtest.engine.project.master import refresh
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.project.sources import current_sources, fingerprint
+
+_ANY_BYTES = "surrogateescape"
+_FUNCTION = re.compile(r"\bfunc +(\w+)")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class PlayableCopy:
     folder: Path
     fingerprint: str
     _code: tuple[str, ...] = field(repr=False)
+    _master: Path = field(repr=False)
     _memory: Path = field(repr=False)
     _project: Project = field(repr=False)
 
@@ -52,22 +57,51 @@ class PlayableCopy:
 
     def mentions(self, *words: str) -> bool:
         """Whether any script or scene has one of these as a whole word."""
+        return bool(self._files_with(words))
+
+    def texts_with(self, *words: str) -> dict[str, str]:
+        """The scripts, scenes and resources that mention one of these, as the user wrote them."""
+        return {
+            name: self._read(name).decode(errors=_ANY_BYTES) for name in self._files_with(words)
+        }
+
+    def redirect(self, redirects: Sequence[gdscript.Redirect]) -> list[str]:
+        """Rewrite this copy's scripts so that some calls go to the hooks. Returns those hooks."""
+        texts = self.texts_with(*(name for it in redirects for name in it.names))
+        declared = {name for text in texts.values() for name in _FUNCTION.findall(text)}
+        hooks, called = {it.script for it in redirects}, set()
+        with explaining_disk_errors():
+            for name, text in texts.items():
+                if (changed := gdscript.rewrite(text, name, redirects, declared)) != text:
+                    called |= {script for script in hooks if script in changed}
+                    # It may be a hard link to the master's file.
+                    remove(self.folder / name)
+                    (self.folder / name).write_bytes(changed.encode(errors=_ANY_BYTES))
+        return sorted(called)
+
+    def _files_with(self, words: Sequence[str]) -> list[str]:
         answers, key = read_record(self._memory).get(self.fingerprint, {}), " ".join(words)
         if key not in answers:
             answers[key] = self._search([word.encode() for word in words])
             with suppress(OSError):  # Only speed is lost.
                 write_record(self._memory, {self.fingerprint: answers})
-        return bool(answers[key])
+        return list(answers[key])
 
-    def _search(self, words: list[bytes]) -> bool:
+    def _search(self, words: list[bytes]) -> list[str]:
         whole = re.compile(rb"(?<!\w)(?:%b)(?!\w)" % b"|".join(map(re.escape, words)))
-        for name in self._code:
-            with suppress(FileNotFoundError):
-                text = (self.folder / name).read_bytes()
-                # A script inside a scene has its line ends and tabs escaped.
-                if any(it in text for it in words) and whole.search(re.sub(rb"\\[nt]", b" ", text)):
-                    return True
-        return False
+        texts = ((name, self._read(name)) for name in self._code)
+        # A script inside a scene may have its line ends and tabs escaped.
+        return [
+            name
+            for name, text in texts
+            if any(it in text for it in words) and whole.search(re.sub(rb"\\[nt]", b" ", text))
+        ]
+
+    def _read(self, name: str) -> bytes:
+        try:
+            return (self._master / name).read_bytes()
+        except FileNotFoundError:  # The import may have deleted it.
+            return b""
 
 
 @contextmanager
@@ -83,9 +117,12 @@ def playable_copy(
             with locked(original, say, f"importing {project.name}"):
                 master, has_changed = refresh(original, project, sources, engine, say)
                 folder_sync.restore(folder, original, master.stamps, set(master.shared))
-            code = [n for n, s in sources.items() if n.endswith((".gd", ".tscn")) and not s.ignored]
-            memory = cache / build / "mentions"
-            copy = PlayableCopy(folder, fingerprint(master.sources), tuple(code), memory, project)
+            seen = (name for name, source in sources.items() if not source.ignored)
+            code = tuple(sorted(name for name in seen if name.endswith(gdscript.SUFFIXES)))
+            memory = cache / build / "words"
+            copy = PlayableCopy(
+                folder, fingerprint(master.sources), code, original, memory, project
+            )
             if overrides:
                 copy.override(overrides)
         if is_new or has_changed:

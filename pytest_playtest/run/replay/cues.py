@@ -78,9 +78,7 @@ def _recorded(lines: Iterable[Line], staging: Staging) -> Iterator[Cue]:
             watching = staging.watch_from is not None and line.frame >= staging.watch_from
             if staging.keeps_time and not watching:
                 yield {"frame": line.frame, "real_time": line.speed == "real"}
-        elif cue := line.model_dump(
-            include={"input", "warp", "window", "look"}, exclude_unset=True
-        ):
+        elif cue := line.model_dump(include={"input", "window", "look"}, exclude_unset=True):
             yield {"frame": line.frame, **cue}
 
 

@@ -86,10 +86,15 @@ class Track:
                 yield line
 
 
-def differences(first: Recording, second: Recording, *, stages: bool) -> list[Difference]:
-    """Each value that ever differs, the earliest first. A blind replay has no `stages`."""
+def differences(
+    first: Recording, second: Recording, *, stages: bool, keeps_time: bool = False
+) -> list[Difference]:
+    """Each value that ever differs, the earliest first. A blind replay has no `stages`.
+
+    For a game that `keeps_time`, the numbers that may hold real time are left out.
+    """
     one, other = Track(first), Track(second)
-    held_only = first.format < second.format
+    held_only = first.format == 1
     states = _States(held_only)
     samples, echoes = one.samples(), other.samples()
     unechoed = False
@@ -113,7 +118,8 @@ def differences(first: Recording, second: Recording, *, stages: bool) -> list[Di
             found.append(
                 Difference(one.frame, LAST_STAGE, _text(one.end.end), _text(other.end.end))
             )
-    return sorted([*states.found.values(), *found], key=lambda it: (it.frame, it.deep))
+    found = [it for it in (*states.found.values(), *found) if not (keeps_time and it.may_be_timing)]
+    return sorted(found, key=lambda it: (it.frame, it.deep))
 
 
 class _States:

@@ -87,7 +87,7 @@ class _Trial:
         self._settings = settings
         self._scratch = scratch
         self._say = say
-        self._suspects = find_suspects(settings.game)
+        self._suspects = find_suspects(settings)
         self._staging = Staging(thorough=True, keeps_time=tells_time(self._suspects))
 
     def judge(self) -> Proof:
@@ -111,7 +111,7 @@ class _Trial:
             if shallow and self._repeats_exactly(blind):
                 culprit = "something other than input changed the game: a skill, or the adapter"
                 return _unfair(shallow, culprit, self._settings.adapter)
-        telling = [it for it in found if not it.may_be_timing]
+        telling = [it for it in found if not self._may_tell_time(it)]
         if [it.name for it in telling] == [LAST_STAGE] and self._remembers(blind[0]):
             return _FAIR_BUT_FOR_THE_STAGE
         return self._unrepeatable(telling[0], arrived=arrived) if telling else _FAIR
@@ -122,11 +122,14 @@ class _Trial:
 
     def _repeats_exactly(self, blind: list[Recording]) -> bool:
         """Whether the replays agree on everything, even with one as slow as the run was."""
-        if any(_differ(blind[0], other) for other in blind[1:]):
+        if any(self._differ(blind[0], other) for other in blind[1:]):
             return False
         if not self._staging.keeps_time:
             return True
-        return not _differ(blind[0], self._replay(blind=True, dawdles=True))
+        return not self._differ(blind[0], self._replay(blind=True, dawdles=True))
+
+    def _differ(self, one: Recording, other: Recording) -> bool:
+        return bool(differences(one, other, stages=False, keeps_time=self._staging.keeps_time))
 
     def _may_tell_time(self, difference: Difference) -> bool:
         return self._staging.keeps_time and difference.may_be_timing
@@ -156,13 +159,9 @@ class _Trial:
             headline = "the same stage was reached, but the game does not repeat exactly"
         else:
             headline = "the game does not repeat, so nothing can be proved"
-            cure = "use the global random numbers and game time, or turn blind replay off"
+            cure = "keep that source out of the story, or turn blind replay off"
             lines.append(("cure", cure))
         return Proof(Finding.UNREPEATABLE, headline, tuple(lines), arrived)
-
-
-def _differ(one: Recording, other: Recording) -> bool:
-    return any(not it.may_be_timing for it in differences(one, other, stages=False))
 
 
 def _shared(ones: list[Difference], others: list[Difference]) -> list[Difference]:

@@ -12,7 +12,8 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.project.project import Project, find_project
 from pytest_playtest.report import RunRecord
 
-# A run folder may come from anywhere, so it chooses neither the engine nor what that links with.
+# A run folder may come from anywhere, so it chooses neither the engine nor what that links with,
+# and does not open the network.
 _KEPT = ("stand_ins", "hang_seconds")
 _LOADER_VARIABLES = ("LD_", "DYLD_")
 
@@ -32,6 +33,8 @@ def settings_of(folder: Path, record: RunRecord, chosen: Mapping[str, Any]) -> S
         "output": folder.parent,
         "adapter": _find_adapter(folder, recorded, game),
         "seed": record.started.seed,
+        # The log of an older run does not have these settings.
+        **{name: recorded.get(name, True) for name in ("old_dice", "real_clock")},
         **chosen,
         "env": {k: v for k, v in variables if not k.startswith(_LOADER_VARIABLES)}
         | chosen.get("env", {}),

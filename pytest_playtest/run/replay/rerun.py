@@ -46,7 +46,7 @@ def rerun(
     recordings = recordings_in(folder)
     if not recordings:
         raise SetupError(f"{folder} has no {Recording(folder=folder).file.name}. Play again.")
-    suspects = find_suspects(settings.game)
+    suspects = find_suspects(settings)
     staging = Staging(keeps_time=tells_time(suspects))
     knows_stages = bool(settings.adapter) == bool(record.started.settings.get("adapter"))
     result = Rerun()
@@ -55,9 +55,10 @@ def rerun(
             is_last = recording == recordings[-1]
             staged = _for_last_launch(staging, folder, record, watch_from) if is_last else staging
             playback = play_back(recording, settings, staged, scratch, say)
-            found = differences(recording, playback.recording, stages=knows_stages)
+            found = differences(
+                recording, playback.recording, stages=knows_stages, keeps_time=staging.keeps_time
+            )
             found = [it for it in found if knows_stages or it.name != LAST_STAGE]
-            found = [it for it in found if not it.may_be_timing]
             track = Track.of(playback.recording)
             if is_last:
                 found = _other_failure(record, playback, track.frame) + found

@@ -8,6 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine.project import gdscript
 from pytest_playtest.engine.project.sources import is_tool_folder
 
 _MOST_NAMED = 3
@@ -19,14 +21,19 @@ class Source(StrEnum):
     GENERATOR = "a generator of its own"
     CLOCK = "the wall clock"
     THREAD = "a thread"
+    NETWORK = "the network"
 
 
-_SIGNS = {
-    Source.GENERATOR: r"RandomNumberGenerator\.new|\brandomize\(|generate_random_bytes|Random\(\)",
-    Source.CLOCK: r"\bTime\.(?:get_ticks|get_\w+_from_system|GetTicks|Get\w+FromSystem)",
-    Source.THREAD: r"\bThread\.new|\bWorkerThreadPool\.|\bHTTPRequest\b|\bTask\.Run\b",
+# No stand-in reaches these. The spellings with capitals are those of C#.
+_ALWAYS = {
+    Source.GENERATOR: r"generate_random_bytes|\bnew Random\(\)|\bRandomize\(|new RandomNumberGen",
+    Source.CLOCK: r"\bTime\.(?:GetTicks|Get\w+FromSystem)|\bDateTime\.(?:Utc)?Now",
+    Source.THREAD: r"\bThread\.new|\bWorkerThreadPool\.add|\bTask\.Run\b",
+    Source.NETWORK: r"\b(?:StreamPeerTCP|PacketPeerUDP|\w*(?:WebSocket|ENet)\w*Peer)\.new",
 }
-_PATTERNS = {source: re.compile(sign) for source, sign in _SIGNS.items()}
+_DICE = r"RandomNumberGenerator\.new|\brandomize\("
+_CLOCK = r"\bTime\.get_(?:ticks|\w+_from_system)"
+_REQUESTS = r"\bHTTP(?:Request|Client)\b"
 
 
 class Suspect(NamedTuple):
@@ -39,16 +46,24 @@ class Suspect(NamedTuple):
     script: str
 
 
-def find_suspects(game: Path) -> list[Suspect]:
-    """Every such line in the game."""
-    found = []
-    for file, script in _scripts(game):
-        for source, pattern in _PATTERNS.items():
-            if pattern.search(script):
-                for number, line in enumerate(script.split("\n"), start=1):
-                    if pattern.search(code := line.partition("#")[0]):
-                        found.append(Suspect(source, file, number, code, script))
-    return found
+def find_suspects(settings: Settings) -> list[Suspect]:
+    """Every such line in the game, less those that stand-ins or containment see to."""
+    signs = list(_ALWAYS.items())
+    signs += [(Source.GENERATOR, _DICE)] * (not settings.stand_ins)
+    signs += [(Source.CLOCK, _CLOCK)] * (settings.real_clock or not settings.stand_ins)
+    signs += [(Source.NETWORK, _REQUESTS)] * settings.network
+    return [
+        Suspect(source, file, line, code, script)
+        for file, script in _scripts(settings.game)
+        for source, sign in signs
+        for line, code in gdscript.lines_with(re.compile(sign), script, file)
+    ]
+
+
+def what_may_not_repeat(settings: Settings) -> list[str]:
+    """Each source that the game uses, with its first place."""
+    first = {it.source: it for it in reversed(find_suspects(settings))}
+    return [f"{it.source}, at {it.file}:{it.line}" for it in first.values()]
 
 
 def tells_time(suspects: Iterable[Suspect]) -> bool:
@@ -70,7 +85,7 @@ def likely_sources(suspects: Iterable[Suspect], value: str) -> str:
     ranked = sorted(suspects, key=distance)
     nearest = [it for it in ranked if distance(it) == distance(ranked[0])][:_MOST_NAMED]
     lines = [f"{it.source}, at {it.file}:{it.line}" for it in nearest]
-    return "\n".join(lines) or "none found: no script has its own generator, a clock or a thread"
+    return "\n".join(lines) or "none found: no script uses a thread, or a clock with no stand-in"
 
 
 def _squashed(name: str) -> str:

@@ -35,8 +35,8 @@ def picture_the_trouble(folder: Path, run: RunRecord, settings: Settings) -> boo
     drawn = settings.model_copy(update={"display": "virtual", "pace": "fast"})
     with suppress(SetupError, OSError), scratch_folder() as scratch:
         playback = play_back(recordings[-1], drawn, staging, scratch, lambda _: None)
-        parted = differences(recordings[-1], playback.recording, stages=False)
-        if any(it.frame < last and not it.may_be_timing for it in parted):
+        parted = differences(recordings[-1], playback.recording, stages=False, keeps_time=True)
+        if any(it.frame < last for it in parted):
             return False  # They would show another play.
         film = [playback.recording.folder / it.file for it in playback.pictures if it.why == "film"]
         _write_film(film, folder / FILM_FILE)

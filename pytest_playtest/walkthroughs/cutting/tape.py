@@ -19,7 +19,7 @@ class Tape:
 
     def __init__(self, cues: Iterable[Cue], first: int, beats: Sequence[Beat]) -> None:
         self.first = first
-        self._cues = [cue for cue in cues if {"input", "warp", "window", "hold_msec"} & {*cue}]
+        self._cues = [cue for cue in cues if {"input", "window", "hold_msec"} & {*cue}]
         self._frames = [cue["frame"] for cue in self._cues]
         self._places = [
             (it.frame, it.position) for it in beats if it.kind == "press" and it.position

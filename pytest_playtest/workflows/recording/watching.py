@@ -17,7 +17,7 @@ from pytest_playtest.engine.recording import Recording, recordings_in
 from pytest_playtest.engine.session import Session, StoppedByPerson
 from pytest_playtest.run.plain_run import PlainRun
 from pytest_playtest.run.replay.cues import Staging, cues_for
-from pytest_playtest.run.replay.suspects import find_suspects, tells_time
+from pytest_playtest.run.replay.suspects import find_suspects, tells_time, what_may_not_repeat
 from pytest_playtest.walkthroughs.cutting.draft import Draft
 from pytest_playtest.walkthroughs.cutting.tape import Cue, Tape
 from pytest_playtest.walkthroughs.writing import action_of
@@ -43,6 +43,8 @@ class Watched:
 def watch_a_person(run: PlainRun, on_launch: Callable[[], None]) -> Watched:
     """Until F8, or until the game ends. The run's folder has all the input as it is given."""
     run.hooks |= {"records": True, "only_stages": True}
+    for source in what_may_not_repeat(run.settings):
+        run.say(f"This game may not repeat, and a recording may go astray: it uses {source}.")
     run.launch(run.new_profile())
     on_launch()
     session = run.session
@@ -62,7 +64,7 @@ def watch_a_person(run: PlainRun, on_launch: Callable[[], None]) -> Watched:
 def watch_a_run(folder: Path, settings: Settings, say: Say, *, keeps_stages: bool) -> Watched:
     """Give a run's input to a fresh game with no adapter. Its stages may serve as milestones."""
     original = _recording_in(folder)
-    staging = Staging(keeps_time=tells_time(find_suspects(settings.game)))
+    staging = Staging(keeps_time=tells_time(find_suspects(settings)))
     cues = [cue for cue in cues_for(original, staging) if not {"sample", "look"} & {*cue}]
     marks = _marks_in(original, keeps_stages=keeps_stages)
     last = cues[-1]["frame"] + _AFTERMATH_FRAMES

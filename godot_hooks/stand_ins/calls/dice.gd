@@ -1,0 +1,69 @@
+extends Object
+## Stands in for every seed that the engine would take from the clock, with one that follows from
+## the run's seed.
+
+## The values are part of what a seed means, so stored recordings depend on their order.
+enum PtMoment { PHYSICS, PROCESS, AFTER_BOT, AFTER_RANDOMIZE, GENERATOR, RANDOMIZE }
+
+const PtShared := preload("../../core/shared.gd")
+
+## A seed from the clock is large, and old_seeds.gd tells by this that the game did not choose it.
+const LARGE := 1 << 48
+
+## Whether the game has seeded the global numbers itself, and has not called randomize() since.
+static var _is_seeded_by_the_game := false
+static var _mutex := Mutex.new()
+## How many seeds each file has had, so that what one script does never changes another's numbers.
+static var _seeds_given: Dictionary[int, int] = {}
+static var _frame := 0
+static var _calls_in_frame := 0
+
+
+## What a call of `x.randomize()` is made on.
+class PtReceiver:
+	var _reseed: Callable
+
+	func _init(reseed: Callable) -> void:
+		_reseed = reseed
+
+	func randomize() -> void:
+		_reseed.call()
+
+
+static func seed(base: int) -> void:
+	_is_seeded_by_the_game = true
+	seed(base)
+
+
+static func randomize() -> void:
+	_is_seeded_by_the_game = false
+	_calls_in_frame = _calls_in_frame + 1 if _frame == Engine.get_process_frames() else 0
+	_frame = Engine.get_process_frames()
+	reseed(PtMoment.RANDOMIZE, hash(Vector2i(_frame, _calls_in_frame)))
+
+
+## Seeds the global numbers, unless the game has.
+static func reseed(moment: PtMoment, count: int) -> void:
+	if not _is_seeded_by_the_game:
+		seed(number(moment, count))
+
+
+static func number(moment: PtMoment, count: int) -> int:
+	return hash(Vector3i(PtShared.config["seed"], moment, count))
+
+
+static func seeded(generator: RandomNumberGenerator, file: int) -> RandomNumberGenerator:
+	_mutex.lock()
+	_seeds_given[file] = _seeds_given.get(file, 0) + 1
+	generator.seed = LARGE | number(PtMoment.GENERATOR, hash(Vector2i(file, _seeds_given[file])))
+	_mutex.unlock()
+	PtShared.tell("stand_in", "Each RandomNumberGenerator is seeded from the run's seed.")
+	return generator
+
+
+## Null for what cannot be called, so that the error is raised at the game's own line.
+static func on(receiver: Variant, file: int) -> PtReceiver:
+	if not is_instance_valid(receiver) or not receiver.has_method("randomize"):
+		return null
+	var is_a_generator := receiver is RandomNumberGenerator
+	return PtReceiver.new(seeded.bind(receiver, file) if is_a_generator else receiver.randomize)

@@ -1,0 +1,39 @@
+extends Object
+## Gives a game the picture of a viewport, such as a save's thumbnail, though no frames are drawn.
+
+const PtPlaces := preload("../../core/places.gd")
+const PtShared := preload("../../core/shared.gd")
+
+static var _drawn_at := -PtPlaces.FPS
+
+
+## What a call of `x.get_image()` is made on.
+class PtReceiver:
+	var _get_image: Callable
+
+	func _init(getter: Callable) -> void:
+		_get_image = getter
+
+	func get_image() -> Image:
+		return _get_image.call()
+
+
+## Null for what cannot be called, so that the error is raised at the game's own line.
+static func on(receiver: Variant, _file: int) -> PtReceiver:
+	if not is_instance_valid(receiver) or not receiver.has_method("get_image"):
+		return null
+	var is_a_viewports := receiver is ViewportTexture
+	return PtReceiver.new(_image_of.bind(receiver) if is_a_viewports else receiver.get_image)
+
+
+static func _image_of(texture: ViewportTexture) -> Image:
+	if not PtShared.config["draws"]:
+		PtShared.tell("stand_in", "With no screen, the picture of a viewport is black.")
+		var size := Vector2i(texture.get_size()).maxi(1)
+		var format := Image.FORMAT_RGBA8 if texture.has_alpha() else Image.FORMAT_RGB8
+		return Image.create_empty(size.x, size.y, false, format)
+	# Drawing is slow, and a game may ask on every frame.
+	if Engine.get_process_frames() - _drawn_at >= PtPlaces.FPS and PtShared.is_main_thread():
+		_drawn_at = Engine.get_process_frames()
+		RenderingServer.force_draw(false)
+	return texture.get_image()
