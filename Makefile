@@ -9,7 +9,7 @@ OLDEST_TESTS ?= tests/quick tests/assist tests/report tests/plugin tests/engine/
 	--ignore tests/assist/test_valley_riddle.py
 
 # What the tests run besides Godot. Each program has the name of its Debian package.
-MISSING = $(strip $(foreach tool,chromium git xdotool,$(if $(shell command -v $(tool)),,$(tool))))
+MISSING = $(strip $(foreach tool,chromium git git-lfs xdotool,$(if $(shell command -v $(tool)),,$(tool))))
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive \
 	apt-get -qq -o DPkg::Lock::Timeout=120
 

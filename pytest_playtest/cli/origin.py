@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
-from pytest_playtest.core.git import ask_git
+from pytest_playtest.core.git import GitError, ask_git, run_git
 
 _LOCAL = "exists only on this machine or its network"
 _LOGIN = "needs a login, which is not written into the workflow"
@@ -33,6 +33,8 @@ def own_origin(repository: Path) -> Origin:
     record = distribution("pytest-playtest").read_text("direct_url.json")
     try:
         return origin_in(json.loads(record or ""), repository)
+    except GitError as error:
+        return Origin("", f"could not be looked up. {error}")
     except (ValueError, KeyError):
         return Origin("", "was not recorded by the installer")
 
@@ -48,14 +50,14 @@ def origin_in(record: dict[str, Any], repository: Path) -> Origin:
             return _checkout(path)
         if path.resolve().is_relative_to(repository):
             name = path.resolve().relative_to(repository).as_posix()
-            is_kept = ask_git(repository, "ls-files", "--", name)
+            is_kept = (repository / ".git").exists() and run_git(repository, "ls-files", "--", name)
             return Origin(f"./{name}", "" if is_kept else "is not committed")
     sha256 = record.get("archive_info", {}).get("hashes", {}).get("sha256")
     return _remote("", url, "", sha256=sha256, subdirectory=inner)
 
 
 def _checkout(folder: Path) -> Origin:
-    commit = ask_git(folder, "rev-parse", "HEAD")
+    commit = run_git(folder, "rev-list", "--ignore-missing", "-1", "HEAD")
     if not commit:
         return _remote("", folder.as_uri(), "")
     remote = ask_git(folder, "config", "remote.origin.url")

@@ -22,7 +22,7 @@ def with_the_checkout_in_mind(failure: Failure, live: Live) -> Failure:
     elif pointers := lfs_pointers(live.copy.folder):
         pointers.sort(key=lambda name: not name.endswith(_FILMS))
         lacks = f"these are only Git LFS pointers: {', '.join(pointers[:_MOST_NAMED])}"
-        cure = "run `git lfs pull`"
+        cure = "run `git lfs pull`, in submodules too"
         is_a_film = failure.kind == "endless wait" and pointers[0].endswith(_FILMS)
         explains = is_a_film or any(name in text for name in pointers for _, text in failure.lines)
     else:

@@ -1,18 +1,15 @@
-"""Drives `git bisect run` in a clone of its own, so that the user's repository is only read."""
+"""Drives `git bisect` in a clone of its own, so that the user's repository is only read."""
 
-import os
-import shutil
-import subprocess
-import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
-from pytest_playtest.core.git import ask_git
+from pytest_playtest.core.git import GitError, ask_git, run_git
 from pytest_playtest.core.text import one_line
-from pytest_playtest.engine.cache import Say, game_cache, leased
-from pytest_playtest.workflows.bisecting import probe
-from pytest_playtest.workflows.bisecting.probe import GOOD, PROBE_VARIABLE, Probe
+from pytest_playtest.engine.cache import Say, game_cache, leased, remove
+from pytest_playtest.workflows.bisecting.clone import Clone
+from pytest_playtest.workflows.bisecting.probe import Probe, Verdict
 
 
 def bisect(good: str, bad: str, test: Sequence[str], say: Say) -> str:
@@ -24,26 +21,24 @@ def bisect(good: str, bad: str, test: Sequence[str], say: Say) -> str:
         problem = "plays more than one game" if games else "plays no game"
         raise SetupError(f"{' '.join(test)} {problem}. Name one test.\n{today.output[-2000:]}")
     game = Path(games.pop())
-    top = Path(ask_git(game, "rev-parse", "--show-toplevel") or game).resolve()
+    top = Path(run_git(game, "rev-parse", "--show-toplevel")).resolve()
     oldest, newest = _commits(top, good, bad)
     # The clone keeps its place in the cache, so each commit imports only what it has changed.
-    with leased(game_cache(game) / "bisect") as clone:
-        arguments = (*test, f"--playtest-game={clone / game.relative_to(top)}")
+    with leased(game_cache(game) / "bisect") as folder:
+        arguments = (*test, f"--playtest-game={folder / game.relative_to(top)}")
         for name in ("adapter", "walkthrough"):
             if len(own := {settings.get(name) for settings in today.settings}) == 1:
                 arguments += (f"--playtest-{name}={own.pop() or 'none'}",)
+        probe = Probe(folder=Path.cwd(), arguments=arguments)
+        remove(folder)
         try:
-            _clone(top, clone)
-            return _search(
-                clone, Probe(folder=Path.cwd(), arguments=arguments), oldest, newest, say
-            )
+            return _search(Clone.create(folder, top), probe, oldest, newest, say)
         finally:
-            shutil.rmtree(clone, ignore_errors=True)
+            with suppress(OSError):  # The next bisection starts by removing it.
+                remove(folder)
 
 
 def _commits(top: Path, *names: str) -> list[str]:
-    if not ask_git(top, "rev-parse", "--git-dir"):
-        raise SetupError(f"{top} is in no Git repository, or Git is not installed.")
     found = [
         ask_git(top, "rev-parse", "--verify", "--end-of-options", f"{it}^{{commit}}")
         for it in names
@@ -58,13 +53,8 @@ def _commits(top: Path, *names: str) -> list[str]:
     return found
 
 
-def _clone(top: Path, clone: Path) -> None:
-    shutil.rmtree(clone, ignore_errors=True)
-    _git(top, "clone", "--quiet", "--shared", "--no-checkout", str(top), str(clone))
-
-
-def _search(clone: Path, test: Probe, good: str, bad: str, say: Say) -> str:
-    _git(clone, "checkout", "--quiet", "--force", "--detach", bad)
+def _search(clone: Clone, test: Probe, good: str, bad: str, say: Say) -> str:
+    clone.check_out(bad)
     failures = test.play().failures
     if not failures:
         raise SetupError(
@@ -72,35 +62,41 @@ def _search(clone: Path, test: Probe, good: str, bad: str, say: Say) -> str:
         )
     say(f"  {bad[:7]} is bad: {next(iter(failures.values()))}")
     test = test.model_copy(update={"signatures": tuple(failures)})
-    _git(clone, "checkout", "--quiet", "--force", "--detach", good)
-    status, why = test.judge(test.play())
-    if status != GOOD:
+    verdict, why = _judge(clone, test, good)
+    if verdict is not Verdict.GOOD:
         raise SetupError(
             f"The test does not pass at {good[:10]} ({why}). Name another --good commit."
         )
     say(f"  {good[:7]} is good")
-    _git(clone, "bisect", "start", bad, good)
-    ended = subprocess.run(
-        ["git", "bisect", "run", sys.executable, "-P", "-m", probe.__name__],
-        cwd=clone,
-        env=os.environ | {PROBE_VARIABLE: test.model_dump_json()},
-        stdout=subprocess.DEVNULL,
-        check=False,
-    )
-    left = ask_git(
-        clone, "log", "--format=%H %s", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"
-    )
+    judged, step = {good, bad}, ["start", "--no-checkout", bad, good]
+    while True:
+        with suppress(GitError):  # It fails when only skipped commits are left.
+            clone.git("bisect", *step)
+        commit = ask_git(clone.folder, "rev-parse", "--verify", "BISECT_HEAD")
+        if not commit or commit in judged:
+            return _first_bad(clone)
+        verdict, why = _judge(clone, test, commit)
+        say(f"  {one_line(_log(clone, '-1', '--format=%h %s', commit), 70)}: {why}")
+        judged.add(commit)
+        step = [verdict, commit]
+
+
+def _judge(clone: Clone, test: Probe, commit: str) -> tuple[Verdict, str]:
+    try:
+        clone.check_out(commit)
+    except GitError as error:
+        return Verdict.SKIP, f"skipped: {error}"
+    return test.judge(test.play())
+
+
+def _first_bad(clone: Clone) -> str:
+    left = _log(clone, "--format=%H %s", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*")
     suspects = [one_line(line, 120) for line in left.splitlines()]
     if len(suspects) != 1:
-        why = "could not be played, or fail in another way" if ended.returncode == 2 else "are left"
-        raise PlaythroughFailed(
-            "\n".join([f"The first bad commit is one of these, which {why}:", *suspects[:20]])
-        )
+        heading = "Some commits were skipped, so the first bad commit is one of these:"
+        raise PlaythroughFailed("\n".join([heading, *suspects[:20]]))
     return suspects[0]
 
 
-def _git(folder: Path, *arguments: str) -> None:
-    ended = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, check=False)
-    if ended.returncode:
-        told = one_line(ended.stderr.decode(errors="replace"))
-        raise SetupError(f"`git {arguments[0]}` failed in {folder}: {told}")
+def _log(clone: Clone, *arguments: str) -> str:
+    return clone.git("log", "--no-show-signature", *arguments)

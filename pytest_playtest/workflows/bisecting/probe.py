@@ -1,21 +1,25 @@
-"""Plays today's test on one commit. `git bisect run` calls this module, in the clone."""
+"""Plays today's test on one commit."""
 
 import os
 import subprocess
 import sys
+from enum import StrEnum
 from pathlib import Path
 
 from pytest_playtest.core.frozen import Frozen
-from pytest_playtest.core.git import ask_git
+from pytest_playtest.core.git import without_repository
 from pytest_playtest.core.text import one_line
 from pytest_playtest.report import RunRecord, read_run
 from pytest_playtest.run.folders import runs_in
 from pytest_playtest.run.replay.playback import scratch_folder
 
-PROBE_VARIABLE = "PLAYTEST_BISECT"
-GOOD, BAD, SKIP, GIVE_UP = 0, 1, 125, 255
 
-_INTERRUPTED = 2
+class Verdict(StrEnum):
+    """What `git bisect` is told of a commit."""
+
+    GOOD = "good"
+    BAD = "bad"
+    SKIP = "skip"
 
 
 class Played(Frozen):
@@ -44,16 +48,16 @@ class Probe(Frozen):
             command += ["--playtest-display=headless", *self.arguments]
             command += [
                 f"--playtest-output={output}",
-                "--playtest-no-film",
-                "--playtest-no-heal",
-                "--playtest-no-keep",
+                # The project's own settings may send these into its folder.
+                f"--playtest-summary={output / 'summary.md'}",
+                f"--junitxml={output / 'junit.xml'}",
+                *("-p", "allure_pytest", f"--alluredir={output / 'allure'}"),
+                *(f"--playtest-no-{it}" for it in ("film", "heal", "keep", "promote")),
             ]
-            # Git's own variables would point the test at the clone.
-            kept = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
             ended = subprocess.run(
                 command,
                 cwd=self.folder,
-                env=kept | {"PYTHONDONTWRITEBYTECODE": "1"},
+                env=without_repository(os.environ) | {"PYTHONDONTWRITEBYTECODE": "1"},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -67,15 +71,14 @@ class Probe(Frozen):
             failures=dict(filter(None, map(_failure_of, runs))),
         )
 
-    def judge(self, played: Played) -> tuple[int, str]:
-        """The status for `git bisect run`, and the reason."""
+    def judge(self, played: Played) -> tuple[Verdict, str]:
+        """The verdict on a commit, and the reason."""
         if played.status == 0:
-            return GOOD, "good"
-        if played.status == _INTERRUPTED and not played.failures:
-            return GIVE_UP, "interrupted"
+            return Verdict.GOOD, "good"
         if {*played.failures} & {*self.signatures}:
-            return BAD, "bad"
-        return SKIP, f"skipped: {next(iter(played.failures.values()), 'it cannot be played')}"
+            return Verdict.BAD, "bad"
+        why = next(iter(played.failures.values()), "it cannot be played")
+        return Verdict.SKIP, f"skipped: {why}"
 
 
 def _failure_of(run: RunRecord) -> tuple[str, str] | None:
@@ -86,16 +89,3 @@ def _failure_of(run: RunRecord) -> tuple[str, str] | None:
     return diagnosis.signature, one_line(
         f"{diagnosis.kind}: {lines.get('cause') or lines.get('now', '')}", 160
     )
-
-
-def main() -> int:
-    """Judge the commit that is checked out here."""
-    probe = Probe.model_validate_json(os.environ[PROBE_VARIABLE])
-    status, why = probe.judge(probe.play())
-    commit = one_line(ask_git(Path.cwd(), "log", "-1", "--format=%h %s"), 70)
-    sys.stderr.buffer.write(f"  {commit}: {why}\n".encode())
-    return status
-
-
-if __name__ == "__main__":
-    sys.exit(main())
