@@ -12,7 +12,7 @@ from pytest_playtest.cli.shared import path_argument, say
 @click.argument("game", required=False, type=path_argument)
 @click.option("--with-deps", is_flag=True, help="also get Xvfb, Weston, OpenGL and fonts by apt")
 def command(game: Path | None, with_deps: bool) -> None:
-    """Put the Godot that GAME declares in the cache, unless one at hand can play it."""
+    """Put the Godot that GAME declares in the cache, unless this machine has that version."""
     from pytest_playtest.engine.install.finder import find_engine
     from pytest_playtest.engine.install.installer import install_system_packages
     from pytest_playtest.engine.project.project import Project, ProjectError, find_project
@@ -22,5 +22,5 @@ def command(game: Path | None, with_deps: bool) -> None:
     project = Project.open(game) if game else None
     if with_deps:
         install_system_packages(say)
-    engine = find_engine(None, install=True, say=say, project=project)
+    engine = find_engine(None, install=True, say=say, project=project, retry=True)
     say(f"Godot {engine.version} is ready: {engine.path}")

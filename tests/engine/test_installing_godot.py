@@ -4,18 +4,23 @@ import hashlib
 import io
 import os
 import platform
+import re
 import shlex
 import sys
 import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 from engine_kit import SETTINGS, eventually, python, tiny_game, write
 
+from pytest_playtest.cli import main
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.install import debian, official
+from pytest_playtest.engine.install import debian, installer, official
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.install.installer import installed_engines
 from pytest_playtest.engine.install.official import release_files
@@ -180,16 +185,64 @@ def test_the_engine_that_the_project_declares_is_installed(server, tmp_path, fea
     assert (engine.version, engine.dotnet) == (wanted.version, wanted.dotnet)
 
 
-def test_an_engine_at_hand_is_used_if_it_can_play_and_the_difference_is_said(server, tmp_path):
-    for wanted in (Release("4.5.2"), Release("4.7.2", dotnet=True)):
+def test_each_game_gets_its_own_version_though_another_is_at_hand(server, tmp_path):
+    for wanted in (Release("4.5.2"), Release("4.7.2")):
         publish(server, wanted)
-    old, said = find_for(project(tmp_path / "old", "4.5")), []
-    new = project(tmp_path / "new", "4.7")
-    assert find_for(new, said.append) == old
-    assert said[0].startswith("Tiny was made with Godot 4.7, and is played with 4.5.2")
+    write(tmp_path, {"godot": "#!/bin/sh\necho 4.6.3.stable\n"}).joinpath("godot").chmod(0o755)
+    said = []
+    old, new = project(tmp_path / "old", "4.5"), project(tmp_path / "new", "4.7")
+    versions = [find_for(game, said.append).version for game in (old, new, old)]
+    assert versions == ["4.5.2", "4.7.2", "4.5.2"]
+    assert not any("made with" in line for line in said)
+    publish(server, Release("4.7.2", dotnet=True))
     assert find_for(project(tmp_path / "sharp", "4.7", "C#")).dotnet
-    assert find_for(new).version == "4.7.2"
-    assert old.path.exists()
+    assert find_for(project(tmp_path / "middle", "4.6")).path == tmp_path / "godot"
+    assert find_engine(tmp_path / "godot", install=True, say=print, project=new).version == "4.6.3"
+
+
+def test_a_failed_download_is_said_and_not_repeated_until_asked_for(server, godot, tmp_path):
+    find()
+    server.asked.clear()
+    game, said = project(tmp_path / "game", "4.7"), []
+    with ThreadPoolExecutor() as pool:
+        (engine,) = set(pool.map(find_for, [game] * 3, [said.append] * 3))
+    assert (engine.version, len(server.asked)) == (godot.version, 1)
+    told = (
+        f"made with Godot 4.7, and is played with {godot.version}.*playtest install.*answered 404"
+    )
+    assert len([line for line in said if re.search(told, line)]) == 3
+    publish(server, Release("4.7.2"))
+    assert find_for(game) == engine
+    assert "Godot 4.7.2 is ready" in CliRunner().invoke(main, ["install", str(game.folder)]).output
+    assert find_for(game).version == "4.7.2"
+
+
+def test_a_failed_download_is_tried_again_the_next_day(server, tmp_path, monkeypatch):
+    at_hand, game = find(), project(tmp_path / "game", "4.7")
+    assert find_for(game) == at_hand
+    publish(server, Release("4.7.2"))
+    tomorrow = time.time() + 25 * 3600
+    monkeypatch.setattr(installer, "time", SimpleNamespace(time=lambda: tomorrow))
+    assert find_for(game).version == "4.7.2"
+
+
+@pytest.mark.parametrize(
+    ("declared", "install", "why"),
+    [("4.7", False, "Installing is turned off"), ("4.2", True, "4.5 is the oldest")],
+)
+def test_a_version_that_cannot_be_had_is_not_asked_for(server, tmp_path, declared, install, why):
+    at_hand, game, said = find(), project(tmp_path / "game", declared), []
+    server.asked.clear()
+    assert find_engine(None, install=install, say=said.append, project=game) == at_hand
+    assert why in said[0]
+    assert not server.asked
+
+
+def test_a_users_folder_in_the_engines_place_is_not_deleted(server, own_cache):
+    write(own_cache, {"engine/notes.txt": "mine"})
+    with pytest.raises(SetupError, match=r"did not put there.*PLAYTEST_CACHE"):
+        find()
+    assert (own_cache / "engine/notes.txt").read_text() == "mine"
 
 
 @pytest.mark.parametrize(
@@ -211,7 +264,10 @@ def test_debians_build_serves_if_it_fits_or_no_other_can_be_had(
     monkeypatch.setattr(debian, "unpack", unpack)
     if published:
         publish(server, Release(published))
-    assert find_for(project(tmp_path / "game", declared)).version == version
+    game = project(tmp_path / "game", declared)
+    assert find_for(game).version == version
+    server.asked.clear()
+    assert (find_for(game).version, server.asked) == (version, [])
 
 
 @pytest.mark.parametrize(

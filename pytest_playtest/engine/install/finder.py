@@ -1,4 +1,4 @@
-"""Finds a Godot that can play, and installs one if there is none."""
+"""Chooses the Godot that plays a game, and has it installed if need be."""
 
 from __future__ import annotations
 
@@ -6,20 +6,28 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
-from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.cache import Say, cache_folder, read_record, short_hash, write_record
-from pytest_playtest.engine.install.installer import install_engine, installed_engines
+from pytest_playtest.engine.install.installer import (
+    install_any_engine,
+    install_engine,
+    installed_engines,
+)
 from pytest_playtest.engine.install.places import usual_programs
-from pytest_playtest.engine.install.releases import OLDEST, declared_series, release_for, series_of
+from pytest_playtest.engine.install.releases import (
+    OLDEST,
+    Series,
+    declared_series,
+    release_for,
+    series_of,
+)
 
 if TYPE_CHECKING:
     from pytest_playtest.engine.project.project import Project
@@ -49,22 +57,29 @@ class Engine:
 
 
 def find_engine(
-    explicit: Path | None, *, install: bool, say: Say, project: Project | None = None
+    explicit: Path | None,
+    *,
+    install: bool,
+    say: Say,
+    project: Project | None = None,
+    retry: bool = False,
 ) -> Engine:
-    """The engine named by `explicit` or GODOT, else one at hand, else the project's, installed.
+    """The engine named by `explicit` or GODOT, else the project's version, else the nearest.
 
-    An engine that was asked for by name is never swapped for another.
+    An engine that was asked for by name is never swapped for another. With `retry`, an install
+    that failed a short while ago is tried again.
     """
+    obstacle = ""
     if explicit is not None:
         engine = _named(explicit, "--playtest-godot")
     elif variable := os.environ.get("GODOT"):
         engine = _named(Path(variable), "GODOT")
     else:
-        engine = _at_hand_or_new(project, install, say)
+        engine, obstacle = _choose(project, install, retry, say)
     if project:
         project.check_runs_on(engine)
         if difference := version_difference(project, engine):
-            say(f"{project.name} was {difference}")
+            say(f"{project.name} was {difference}{obstacle and '. '}{obstacle}")
     return engine
 
 
@@ -76,50 +91,54 @@ def version_difference(project: Project, engine: Engine) -> str:
     words = "made with Godot {}.{}, and is played with ".format(*declared) + engine.version
     if declared < OLDEST:
         return f"{words}, since " + "{}.{} is the oldest that can be used".format(*OLDEST)
-    return f"{words}; to use another, name it with --playtest-godot or GODOT"
+    return f"{words}; to use another, run `playtest install`, or name it with --playtest-godot"
 
 
-def _at_hand_or_new(project: Project | None, install: bool, say: Say) -> Engine:
-    passed_over: list[str] = []
-
-    def able(programs: Iterable[Path]) -> Iterator[Engine]:
-        for program in programs:
-            try:
-                engine = _examine(program)
-            except EngineError as error:
-                passed_over.append(f"{error} ")
-                continue
-            if _can_play(engine, project):
-                yield engine
-            else:
-                passed_over.append(f"{program} is Godot {engine.version}, unfit for this game. ")
-
-    on_path = map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))
-    if engine := next(able(on_path), None):
-        return engine
-
+def _choose(project: Project | None, install: bool, retry: bool, say: Say) -> tuple[Engine, str]:
+    """An engine, and what kept the project's own version from being installed."""
     wanted = release_for(project)
-    declares = project is not None and declared_series(project) is not None
-    others = []
-    for engine in able(chain(installed_engines(), usual_programs())):
-        if not declares or engine.series == series_of(wanted.version):
-            return engine
-        others.append(engine)
-    if others:
-        # A later engine opens an earlier project more safely than the other way round.
-        later = [engine for engine in others if engine.series > series_of(wanted.version)]
-        by_series = attrgetter("series")
-        return min(later, key=by_series) if later else max(others, key=by_series)
+    series, declared = series_of(wanted.version), declared_series(project) if project else None
+    others, passed_over = [], ""
+    on_path = map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))
+    for program in chain(on_path, installed_engines(), usual_programs()):
+        try:
+            engine = _examine(program)
+        except EngineError as error:
+            passed_over += f"{error} "
+            continue
+        if not _can_play(engine, project):
+            passed_over += f"{program} is Godot {engine.version}, unfit for this game. "
+        elif declared is None or engine.series == series:
+            return engine, ""
+        else:
+            others.append(engine)
 
-    if not install or os.environ.get("PLAYTEST_NO_INSTALL", "") not in ("", "0"):
-        raise EngineError(
-            f"{''.join(passed_over)}No usable Godot is on PATH, in {cache_folder()} or in the "
-            f"usual places, and installing is turned off. {_CURE}, or run `playtest install` "
-            "without PLAYTEST_NO_INSTALL."
-        )
-    if passed_over:
-        say("".join(passed_over).strip())
-    return _examine(install_engine(say, _works, wanted))
+    may_install = install and os.environ.get("PLAYTEST_NO_INSTALL", "") in ("", "0")
+    if not others:
+        if not may_install:
+            raise EngineError(
+                f"{passed_over}No usable Godot is on PATH, in {cache_folder()} or in the usual "
+                f"places, and installing is turned off. {_CURE}, or run `playtest install` "
+                "without PLAYTEST_NO_INSTALL."
+            )
+        if passed_over:
+            say(passed_over.strip())
+        return _examine(install_any_engine(say, _works, wanted)), ""
+    if declared != series:  # It is too old to be used, and a download would not be it either.
+        return _nearest(others, series), ""
+    if not may_install:
+        return _nearest(others, series), "Installing is turned off."
+    try:
+        return _examine(install_engine(say, _works, wanted, retry=retry)), ""
+    except SetupError as error:
+        return _nearest(others, series), str(error)
+
+
+def _nearest(engines: list[Engine], series: Series) -> Engine:
+    """A later engine opens an earlier project more safely than the other way round."""
+    if later := [engine for engine in engines if engine.series > series]:
+        return min(later, key=lambda engine: engine.series)
+    return max(engines, key=lambda engine: engine.series)
 
 
 def _can_play(engine: Engine, project: Project | None) -> bool:

@@ -5,6 +5,7 @@ import platform
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from pytest_playtest.engine.cache import (
     locked,
     read_record,
     remove,
+    short_hash,
     write_record,
 )
 from pytest_playtest.engine.install import debian, official
@@ -35,9 +37,12 @@ _SYSTEM_PACKAGES = (
     "libxkbcommon0",
     "libxrandr2",
 )
+_MIRROR_VARIABLE = "PLAYTEST_GODOT_RELEASES"
 _FOLDER = "engine"
-# Written last, so a folder without it is an interrupted install.
+# It marks the folder as ours, and stays empty until the install is whole.
 _RECEIPT = "receipt"
+# One run may launch the engine hundreds of times, and a failing download can take a minute.
+_RETRY_SECONDS = 24 * 3600
 
 
 def installed_engines() -> list[Path]:
@@ -60,28 +65,48 @@ def _whole_program(folder: Path) -> Path | None:
 
 
 def install_engine(
-    say: Say, works: Callable[[Path], bool] = Path.exists, wanted: Release | None = None
+    say: Say,
+    works: Callable[[Path], bool] = Path.exists,
+    wanted: Release | None = None,
+    *,
+    retry: bool = True,
 ) -> Path:
-    """Install an engine unless another run just left one that works, and return the program.
+    """Install a release unless another run just left one that works, and return the program.
 
-    Debian's build serves where it is of the wanted series, or the official one is out of reach.
+    Debian's build serves where it is of the wanted series. Without `retry`, a failure of the last
+    day is raised again, and nothing is downloaded.
     """
     release = wanted or Release()
-    mirror = os.environ.get("PLAYTEST_GODOT_RELEASES")
-    has_debians = not mirror and not release.dotnet and _is_debian()
+    source = os.environ.get(_MIRROR_VARIABLE) or official.RELEASES
+    last_failure = cache_folder() / "failed-installs" / short_hash(f"{release} {source}")
 
     def unpack(folder: Path) -> Path:
-        if has_debians and _debian_has(release):
-            return debian.unpack(folder, say)
-        return official.unpack(folder, release, mirror or official.RELEASES, say)
-
-    try:
-        return _install(_engine_folder(release), unpack, works, say)
-    except official.DownloadFailed as error:
-        if not has_debians:
+        failed = read_record(last_failure)
+        if not retry and 0 <= time.time() - failed.get("time", 0) < _RETRY_SECONDS:
+            raise SetupError(
+                f"The last install failed, and is retried after a day: {failed['why']}"
+            )
+        try:
+            if _may_use_debians(release) and _debian_has(release):
+                return debian.unpack(folder, say)
+            return official.unpack(folder, release, source, say)
+        except SetupError as error:
+            write_record(last_failure, {"time": time.time(), "why": str(error)})
             raise
-        say(f"{error} Debian's Godot is taken instead of {release}.")
-    return _install(_engine_folder(Release()), lambda to: debian.unpack(to, say), works, say)
+
+    return _install(_engine_folder(release), unpack, works, say)
+
+
+def install_any_engine(say: Say, works: Callable[[Path], bool], wanted: Release) -> Path:
+    """Install a release, or Debian's Godot of any version if that cannot be downloaded."""
+    try:
+        return install_engine(say, works, wanted)
+    except official.DownloadFailed as error:
+        if not _may_use_debians(wanted):
+            raise
+        say(f"{error} Debian's Godot is taken instead of {wanted}.")
+    folder = cache_folder() / f"{_FOLDER}-debian"
+    return _install(folder, lambda to: debian.unpack(to, say), works, say)
 
 
 def _install(
@@ -90,8 +115,14 @@ def _install(
     with explaining_disk_errors(), locked(folder, say, "installing Godot"):
         if (program := _whole_program(folder)) and works(program):
             return program
+        if folder.exists() and not (folder / _RECEIPT).exists() and any(folder.iterdir()):
+            raise SetupError(
+                f"Godot belongs in {folder}, which holds files that playtest did not put there. "
+                "Move them, or set PLAYTEST_CACHE to another folder."
+            )
         remove(folder)
         folder.mkdir()
+        (folder / _RECEIPT).touch()
         try:
             program = unpack(folder)
         except BaseException:
@@ -154,7 +185,9 @@ def _debian_has(release: Release) -> bool:
     return bool(offered) and series_of(offered) == series_of(release.version)
 
 
-def _is_debian() -> bool:
+def _may_use_debians(release: Release) -> bool:
+    if release.dotnet or os.environ.get(_MIRROR_VARIABLE):
+        return False
     try:
         return platform.freedesktop_os_release().get("ID") == "debian"
     except OSError:
