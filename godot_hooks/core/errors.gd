@@ -1,6 +1,8 @@
 extends Logger
 ## Collects the engine's errors and warnings, each once. The engine calls it from any thread.
 
+const PtMisfitScripts := preload("misfit_scripts.gd")
+
 const MOST_OF_EACH_SORT := 200
 const DEEPEST_STACK := 20
 const LONGEST_MESSAGE := 2000
@@ -11,13 +13,14 @@ var pending := false
 var script_errors := 0
 
 var _digits := RegEx.create_from_string("\\d+")
+var _misfits := PtMisfitScripts.new()
 var _mutex := Mutex.new()
 var _seen: Dictionary[bool, Dictionary] = {true: {}, false: {}}
 var _queue: Array[Dictionary] = []
 
 
 ## The new ones. Each has a message, file, line and stack, and says whether it is a "script" error,
-## only a "mild" warning, or was "muted".
+## only a "mild" warning, or was "muted". It may have "misfits": see misfit_scripts.gd.
 func take() -> Array[Dictionary]:
 	_mutex.lock()
 	var taken := _queue
@@ -43,6 +46,7 @@ func _log_error(
 	var error := {"script": in_script, "message": message, "file": file, "line": line}
 	error.merge({"muted": is_muted, "mild": error_type == ERROR_TYPE_WARNING})
 	if in_script or not is_muted:
+		error.misfits = _misfits.behind(message)
 		report(error, script_backtraces)
 
 

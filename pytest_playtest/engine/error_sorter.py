@@ -60,7 +60,12 @@ class ErrorSorter:
             self.missing_files.append(missing)
             yield events.Noted(topic="finding", text=missing)
         is_ours = bool(fields["stack"]) and fields["stack"][0].startswith(self._hooks)
-        if failed := error if fields["script"] else self._script_that_never_ran(error, is_ours):
+        misfits = fields.get("misfits", {})
+        if (
+            failed := error
+            if fields["script"]
+            else self._script_that_never_ran(error, misfits, is_ours)
+        ):
             yield from self._of_a_script(failed)
             return
         text = error.message + (f" ({calls[0]})" if calls else "")
@@ -81,24 +86,39 @@ class ErrorSorter:
             if not allowed:
                 self._fail(failures.script_error(error))
 
-    def _script_that_never_ran(self, error: ScriptError, is_ours: bool) -> ScriptError | None:
+    def _script_that_never_ran(
+        self, error: ScriptError, misfits: dict[str, str], is_ours: bool
+    ) -> ScriptError | None:
         """The same error, at the game's script and not at a line of the engine's source."""
         if not _NEVER_RAN.match(error.message):
             return None
-        file, line = "", 0
-        if path := _SCRIPT_PATH.search(error.message):
-            file = path[1]
+        files, line, message = [], 0, error.message
+        if path := _SCRIPT_PATH.search(message):
+            files = [path[1]]
+        elif misfits:
+            files = list(misfits)
+            message += f" See the node {', or '.join(misfits.values())}."
         elif error.stack and not is_ours:
             file, _, number = error.stack[0].rpartition(" in ")[0].rpartition(":")
-            line = int(number)
-        elif name := _SCRIPT_NAME.search(error.message):
-            found = min(self._game.rglob(glob.escape(name[1])), default=None)
-            if found is None:
+            files, line = [file], int(number)
+        elif name := _SCRIPT_NAME.search(message):
+            if not (files := self._scripts_named(name[1])):
                 return None
-            file = f"res://{found.relative_to(self._game).as_posix()}"
         elif is_ours:
             return None
-        return error.model_copy(update={"file": file, "line": line})
+        if len(files) > 1:
+            files, message = [], f"{message} The script is {' or '.join(files)}."
+        return error.model_copy(update={"file": "".join(files), "line": line, "message": message})
+
+    def _scripts_named(self, name: str) -> list[str]:
+        """Their paths. One under a .gdignore counts only if there is no other."""
+        found = sorted(file.relative_to(self._game) for file in self._game.rglob(glob.escape(name)))
+        used = [
+            file
+            for file in found
+            if not any((self._game / it / ".gdignore").exists() for it in file.parents[:-1])
+        ]
+        return [f"res://{file.as_posix()}" for file in used or found]
 
     def _came_of_our_reading(self, stack: list[str]) -> bool:
         """Whether the hooks called a getter of the game's, as no player would have."""
