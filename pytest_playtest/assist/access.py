@@ -1,6 +1,7 @@
 """Which levels are on, and the key, address, model and price of each."""
 
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -25,6 +26,8 @@ class Service(NamedTuple):
     model_variable: str
     url: str
     model: str
+    own_models: re.Pattern[str]
+    """The names of the models that only this service runs, so any other address is a gateway."""
     seconds: float
 
 
@@ -36,6 +39,7 @@ SERVICES: dict[Helper, Service] = {
         model_variable="TYPESAFE_DEFAULT_MODEL",
         url="https://api.typesafe.ai",
         model="jev-1.14.0",
+        own_models=re.compile("jev-"),
         seconds=15,
     ),
     "gpt": Service(
@@ -45,6 +49,7 @@ SERVICES: dict[Helper, Service] = {
         model_variable="OPENAI_TEXT_MODEL",
         url="https://api.openai.com/v1",
         model="gpt-5.6-luna",
+        own_models=re.compile(r"(ft:)?(gpt-\d|chatgpt-|o\d)"),
         seconds=60,
     ),
 }
@@ -101,20 +106,30 @@ def access_to(level: Helper, settings: Settings) -> Access:
         raise SetupError(f"{service.url_variable} must be an address such as {service.url}.")
     model = environment.read(service.model_variable, root).get_secret_value() or service.model
     key = environment.read(service.key_variable, root)
-    return Access(level, key, url, model, _price(level, model, settings), _seconds(service, root))
+    price = _price(level, model, url, settings)
+    return Access(level, key, url, model, price, _seconds(service, root))
 
 
-def _price(level: Helper, model: str, settings: Settings) -> Price:
+def _price(level: Helper, model: str, url: SecretStr, settings: Settings) -> Price:
+    """An unknown address may be a free local server or a paid gateway, so the user must say."""
+    service = SERVICES[level]
     stated = settings.price if level == "gpt" else None
     if stated and min(stated) < 0:
         raise SetupError("--playtest-price cannot be negative. Give 0,0 for a free model.")
-    price = Price(model, stated)
-    if not price.is_known():
-        cure = f"Change {SERVICES[level].model_variable}"
-        if level == "gpt":
-            cure += ", or state its dollars per million tokens with --playtest-price IN,OUT"
-        raise SetupError(f'No price is known for "{model}", so no budget could be kept. {cure}.')
-    return price
+    if (price := Price(model, stated, environment.without_login(url))).is_known():
+        return price
+    if service.own_models.match(model) and (price := Price(model)).is_known():
+        return price
+    cure = f"Change {service.model_variable}"
+    if level == "gpt":
+        cure += (
+            ", or state its dollars per million tokens with --playtest-price IN,OUT: "
+            "0,0 for a model that runs on your own machine"
+        )
+    raise SetupError(
+        f'No price is known for "{model}" at {service.url_variable}, so no budget could be kept. '
+        f"{cure}."
+    )
 
 
 def _seconds(service: Service, root: Path) -> float:

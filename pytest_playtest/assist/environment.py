@@ -51,6 +51,12 @@ def scheme(url: SecretStr) -> str | None:
     return parts.scheme if is_sound and not re.search(r"[\s\\]", url.get_secret_value()) else None
 
 
+def without_login(url: SecretStr) -> str:
+    """A sound address, less its user name, password and query."""
+    parts = urlsplit(url.get_secret_value())
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{parts.path}"
+
+
 def is_loopback(url: SecretStr) -> bool:
     """Whether an address is on this machine."""
     try:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from pytest_playtest.assist import background
+from pytest_playtest.assist import background, environment
+from pytest_playtest.assist.access import SERVICES
 from pytest_playtest.assist.adviser import Advice, Adviser
 from pytest_playtest.assist.briefing import TASK, Briefing
 from pytest_playtest.assist.prices import Usage
@@ -23,6 +24,8 @@ _FORM = (
 )
 # Other models reject a request that names an effort.
 _REASONING_MODEL = re.compile(r"(gpt-[5-9]|o[1-9])(?!.*-(chat|pro))")
+_OPENAI = re.compile(r"https://[^/]*\.(openai|azure)\.com(/|$)")
+_OPENROUTER = re.compile(r"https://([^/]*\.)?openrouter\.ai(/|$)")
 
 
 class _Plan(Frozen):
@@ -54,7 +57,6 @@ class Gpt(Adviser):
             "additionalProperties": False,
         }
         state = json.dumps(briefing.state | {"actions": briefing.notes}, ensure_ascii=False)
-        effort = {"reasoning_effort": "low"} if _REASONING_MODEL.match(self._access.model) else {}
         return {
             "model": self._access.model,
             "messages": [
@@ -65,11 +67,27 @@ class Gpt(Adviser):
                 "type": "json_schema",
                 "json_schema": {"name": "plan", "strict": True, "schema": schema},
             },
+            **self._limits(),
+        }
+
+    def _limits(self) -> dict[str, Any]:
+        """The fields that bound the cost, in the form that this server obeys."""
+        model, address = self._access.model, environment.without_login(self._access.url)
+        if _OPENROUTER.match(address):
+            # It chooses among hosts, of which some charge more or ignore the cap.
+            prompt, completion = self._access.price.per_million()
+            most = {"prompt": prompt, "completion": completion}
+            hosts = {"max_price": most, "require_parameters": True}
+            return {"max_tokens": self.max_output_tokens, "extra_body": {"provider": hosts}}
+        if not (_OPENAI.match(address) or SERVICES["gpt"].own_models.match(model)):
+            # Ollama ignores OpenAI's newer name for the cap, and Gemini rejects its other fields.
+            return {"max_tokens": self.max_output_tokens}
+        return {
             "max_completion_tokens": self.max_output_tokens,
             "store": False,
             # Left out, it follows the account, whose tier may cost double.
             "service_tier": "default",
-            **effort,
+            **({"reasoning_effort": "low"} if _REASONING_MODEL.match(model) else {}),
         }
 
     def _send(self, request: dict[str, Any], http: "httpx2.Client") -> Advice:
@@ -90,6 +108,9 @@ class Gpt(Adviser):
             _at(reply, "usage", "prompt_tokens_details", "cached_tokens"),
             _at(reply, "usage", "prompt_tokens_details", "cache_write_tokens"),
         )
+        total = Usage.reported(_at(reply, "usage", "total_tokens"), 0)
+        if usage and total:  # Gemini bills reasoning as output, but counts it only in the total.
+            usage = usage._replace(output=max(usage.output, total.input - usage.input))
         choice = _at(reply, "choices", 0)
         if refusal := _at(choice, "message", "refusal"):
             return Advice(usage=usage, error=f"refused: {refusal}")

@@ -1,7 +1,7 @@
 """What tokens cost, in whole nano-dollars so that sums are exact."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -41,13 +41,20 @@ class Price:
 
     model: str
     stated: tuple[float, float] | None = None
+    address: str | None = field(default=None, repr=False)
+    """Of the service that charges it. With none, the price is that of the model's maker."""
 
     def is_known(self) -> bool:
         """Whether requests can be costed. A listed model may have no price per token."""
         try:
-            return self.stated is not None or self.of(Usage(1000, 1000)) > 0
+            is_priced = self.of(Usage(1000, 1000)) > 0
         except LookupError:
             return False
+        return is_priced or self.stated is not None or self.model.endswith(":free")
+
+    def per_million(self) -> tuple[float, float]:
+        """The dollars for a million input tokens, and for a million output tokens."""
+        return self.of(Usage(1000, 0)) / 10**6, self.of(Usage(0, 1000)) / 10**6
 
     def of(self, usage: Usage) -> int:
         """The cost of a request."""
@@ -62,7 +69,8 @@ class Price:
             cache_read_tokens=usage.cached or None,
             cache_write_tokens=usage.written or None,
         )
-        return math.ceil(genai_prices.calc_price(tokens, self.model).total_price * NANO)
+        price = genai_prices.calc_price(tokens, self.model, provider_api_url=self.address)
+        return math.ceil(price.total_price * NANO)
 
     def at_worst(self, request_bytes: int, output_tokens: int) -> int:
         """The most that a request can cost: no token is shorter than a byte."""
