@@ -142,7 +142,7 @@ def test_a_moved_run_finds_its_game_and_starts_from_its_saves(tmp_path, monkeypa
 
 
 def test_a_wait_on_the_wall_clock_ends_on_the_same_frame_again(play):
-    with play("stand_ins/wall_clock", "stand_ins/adapter.gd") as run:
+    with play("stand_ins/wall_clock", "stand_ins/adapter.gd", stand_ins=False) as run:
         run.game.do(Action(skill="wait", options={"seconds": 5, "real": True}))
     assert run.summary.stages == ("waiting", "done")
     status, output = replay(run.folder)
@@ -244,7 +244,8 @@ def test_object_ids_and_made_up_names_are_no_difference(tmp_path):
     [
         ("replay/yard", "replay/honest.gd", 0, "yes: the input alone"),
         ("replay/yard", "replay/grants.gd", 1, "the adapter changes the game"),
-        ("replay/stopwatch", "none", 0, "the wall clock, at res://replay/stopwatch.gd:"),
+        ("replay/stopwatch", "none", 0, "yes: the input alone"),
+        ("replay/yard", "none", 0, "may differ later  a "),
         ("replay/worker", "none", 0, "a thread, at res://replay/worker.gd:"),
     ],
 )

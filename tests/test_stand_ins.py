@@ -30,6 +30,7 @@ def wait(run, seconds):
         ("loading", "threaded load"),
         ("notifier", "On-screen notifiers"),
         ("drawn", "frame_post_draw"),
+        ("wall_clock", "clocks follow game time"),
     ],
 )
 def test_a_wait_on_the_engine_ends_and_is_logged_once(play, game, noted):
@@ -39,8 +40,8 @@ def test_a_wait_on_the_engine_ends_and_is_logged_once(play, game, noted):
     assert len([text for text in notes(run) if noted in text]) == 1
 
 
-def test_a_wait_on_the_wall_clock_is_no_stall(play):
-    with play("stand_ins/wall_clock", ADAPTER) as run:
+def test_without_stand_ins_a_wait_on_the_wall_clock_is_no_stall(play):
+    with play("stand_ins/wall_clock", ADAPTER, stand_ins=False) as run:
         run.bot.reach("done")
     assert run.summary.passed
 

@@ -4,9 +4,11 @@ extends RefCounted
 ## An "action" is the name of an InputMap action, or "key:W" or "mouse:1" for a game without one.
 ## "double:1" is the second press of a double click, and "touch" a finger at the pointer.
 
-## For the recorder: every event that the game is given.
-signal sent(event: InputEvent)
+## For the recorder: every event that the game is given, as a recording holds it.
+signal sent(fields: Dictionary)
 
+const PtEventCodec := preload("event_codec.gd")
+const PtSecrets := preload("../core/secrets.gd")
 const PtShared := preload("../core/shared.gd")
 
 ## Events with this metadata are ours, not a person's.
@@ -17,6 +19,8 @@ var _root: Window
 var _held: Dictionary[String, InputEvent] = {}
 var _pointer := Vector2.ZERO
 var _buttons := 0
+var _codec := PtEventCodec.new()
+var _is_typing_a_secret := false
 var _keyboard := _device_id(&"DEVICE_ID_KEYBOARD")
 var _mouse := _device_id(&"DEVICE_ID_MOUSE")
 
@@ -38,6 +42,14 @@ static func bindings_of(action: StringName) -> Array[InputEvent]:
 static func code_of(key: InputEventKey) -> int:
 	var code: int = key.keycode if key.keycode != KEY_NONE else key.physical_keycode
 	return code if code != KEY_NONE else key.key_label
+
+
+## A key as an action. One that lies elsewhere than on a US keyboard has its place too: "key:Z@W".
+static func name_of(key: InputEventKey) -> String:
+	var codes: Array[int] = [code_of(key)]
+	if not key.physical_keycode in [KEY_NONE, codes[0]]:
+		codes.append(key.physical_keycode)
+	return "key:" + "@".join(codes.map(OS.get_keycode_string))
 
 
 ## Whether the pointer's place may matter to this action.
@@ -100,6 +112,34 @@ func type(character: String, pressed: bool) -> void:
 	_change(event, pressed)
 
 
+## Types the text of a variable over what the focused field holds, all within this frame.
+func type_secret(variable: String) -> void:
+	sent.emit({"kind": PtSecrets.KIND, "name": variable})
+	if not PtSecrets.values.has(variable):
+		PtSecrets.unset.append(variable)
+		return
+	PtShared.tell("secret", "A secret field got its text from %s." % variable)
+	PtSecrets.keep(variable, PtSecrets.values[variable])
+	PtSecrets.expect_tokens()
+	_is_typing_a_secret = true
+	hold("ui_text_select_all")
+	release("ui_text_select_all")
+	for character: String in PtSecrets.values[variable]:
+		type(character, true)
+		type(character, false)
+	_is_typing_a_secret = false
+
+
+## Gives the game one input of a recording. Returns its event, if it is one.
+func replay(fields: Dictionary) -> InputEvent:
+	var event := _codec.decode(fields)
+	if event != null:
+		send(event)
+	elif fields.get("kind") == PtSecrets.KIND:
+		type_secret(str(fields.get("name")))
+	return event
+
+
 ## Moves the mouse to a point in the root viewport's coordinates.
 func point(position: Vector2) -> void:
 	var in_window := _root.get_final_transform() * position
@@ -124,7 +164,8 @@ func send(event: InputEvent) -> void:
 	if event.device == 0 and (event is InputEventKey or event is InputEventMouse):
 		event.device = _keyboard if event is InputEventKey else _mouse
 	event.set_meta(MARK, true)
-	sent.emit(event)
+	if not _is_typing_a_secret:
+		sent.emit(_codec.encode(event))
 	# The engine itself asks the screen where the pointer is, for hovering and for drags.
 	if event is InputEventMouseMotion and PtShared.config["moves_pointer"]:
 		Input.warp_mouse(event.position)
@@ -163,7 +204,9 @@ func _change(binding: InputEvent, pressed: bool) -> void:
 func _binding(action: String) -> InputEvent:
 	if action.begins_with("key:"):
 		var key := InputEventKey.new()
-		key.keycode = OS.find_keycode_from_string(action.trim_prefix("key:"))
+		var names := action.trim_prefix("key:").split("@")
+		key.keycode = OS.find_keycode_from_string(names[0])
+		key.physical_keycode = OS.find_keycode_from_string(names[-1])
 		return _completed(key) if key.keycode != KEY_NONE else null
 	if action.begins_with("mouse:") or action.begins_with("double:"):
 		var button := InputEventMouseButton.new()

@@ -2,6 +2,7 @@ extends RefCounted
 ## Reads a node's script variables as "Node.variable": value, without running any of its code.
 
 const PtErrors := preload("../core/errors.gd")
+const PtSecrets := preload("../core/secrets.gd")
 
 const DEEPEST := 3
 ## Each variable has room of its own, so that a long table cannot crowd out a flag.
@@ -100,7 +101,7 @@ func _read_value(value: Variant, name: String, values: Dictionary, depth: int) -
 			values[name] = value if is_finite(value) else str(value)
 			_room -= 1
 		TYPE_STRING, TYPE_STRING_NAME:
-			values[name] = String(value).left(LONGEST_TEXT)
+			values[name] = PtSecrets.of_variable(name, value).left(LONGEST_TEXT)
 			_room -= 1
 		TYPE_OBJECT:
 			if depth < DEEPEST and is_instance_valid(value) and not value is Node:

@@ -123,6 +123,7 @@ func _exchange() -> void:
 		_answer(command)
 		command = link.receive()
 	recorder.note_look()
+	PtSecrets.values.merge(command.get("secrets", {}), true)
 	commanded.emit(command)
 	if command.has("picture"):
 		_camera.take(command["picture"])

@@ -14,6 +14,7 @@ const PtLink := preload("link.gd")
 const PtLooseEnds := preload("loose_ends.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtPacer := preload("pacer.gd")
+const PtSecrets := preload("../core/secrets.gd")
 const PtSenses := preload("../observe/senses.gd")
 const PtShared := preload("../core/shared.gd")
 const PtStandIns := preload("../stand_ins/stand_ins.gd")
@@ -42,6 +43,7 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	process_priority = LAST
 	config = run_config
 	_errors = errors
+	PtSecrets.begin(config["secrets"], config["has_saves"])
 	link = PtLink.new(int(config["port"]), config["token"])
 	notes.noted.connect(_report_note)
 	notes.worked.connect(link.pulse)

@@ -1,6 +1,8 @@
 extends RefCounted
 ## The connection to Python: JSON messages, each after its length, and the events that go with them.
 
+const PtSecrets := preload("../core/secrets.gd")
+
 const PULSE_MSEC := 500
 
 var _peer := StreamPeerTCP.new()
@@ -34,6 +36,9 @@ func send(type: String, message: Dictionary) -> void:
 	message["frame"] = Engine.get_process_frames()
 	message["events"] = _events
 	_events = []
+	if PtSecrets.masks or PtSecrets.unset:
+		message = PtSecrets.hidden(message)
+		message["secrets"] = {"masks": PtSecrets.masks, "unset": PtSecrets.unset}
 	var body := JSON.stringify(message, "", false).to_utf8_buffer()
 	var packet := PackedByteArray([0, 0, 0, 0])
 	packet.encode_u32(0, body.size())

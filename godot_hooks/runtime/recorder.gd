@@ -4,6 +4,7 @@ extends Node
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtHands := preload("../input/hands.gd")
 const PtRig := preload("../skills/rig.gd")
+const PtSecretKeys := preload("secret_keys.gd")
 const PtTape := preload("tape.gd")
 
 const SAMPLE_FRAMES := 30
@@ -19,6 +20,7 @@ var _config: Dictionary
 var _tape: PtTape
 var _codec := PtEventCodec.new()
 var _held_by_hand: Dictionary[int, InputEventKey] = {}
+var _secret_keys: PtSecretKeys
 var _speed := "fast"
 var _window := Vector2i.ZERO
 
@@ -30,6 +32,7 @@ func _init(rig: PtRig, tape: PtTape, config: Dictionary) -> void:
 	_config = config
 	rig.hands.sent.connect(_on_sent)
 	if config["panel"]:
+		_secret_keys = PtSecretKeys.new(rig.tree)
 		rig.tree.root.window_input.connect(_on_window_input)
 		rig.tree.root.focus_exited.connect(_on_focus_exited)
 
@@ -84,9 +87,9 @@ func finish() -> void:
 	_tape.close(_rig.senses.world.stage(), _rig.adapter.script_node)
 
 
-func _on_sent(event: InputEvent) -> void:
+func _on_sent(fields: Dictionary) -> void:
 	_tape.frame = _rig.now()
-	_write_input(event)
+	_write_input(fields)
 
 
 ## A person's event arrives at the start of a frame, as ours of the frame before do.
@@ -96,11 +99,15 @@ func _on_window_input(event: InputEvent) -> void:
 	var hovered := _rig.tree.root.gui_get_hovered_control()
 	if event is InputEventMouseButton and hovered != null and get_parent().is_ancestor_of(hovered):
 		return
+	var in_its_place: Variant = _secret_keys.stand_in_for(event)
+	if in_its_place != null:
+		_write_input(in_its_place)
+		return
 	if event is InputEventKey and event.pressed:
 		_held_by_hand[event.physical_keycode] = event.duplicate()
 	elif event is InputEventKey:
 		_held_by_hand.erase(event.physical_keycode)
-	_write_input(event)
+	_write_input(_codec.encode(event))
 
 
 ## The engine lets go of a person's keys without an event, and a replay must let go too.
@@ -108,11 +115,10 @@ func _on_focus_exited() -> void:
 	for key: InputEventKey in _held_by_hand.values():
 		key.pressed = false
 		key.echo = false
-		_write_input(key)
+		_write_input(_codec.encode(key))
 	_held_by_hand.clear()
 
 
-func _write_input(event: InputEvent) -> void:
-	var fields := _codec.encode(event)
+func _write_input(fields: Dictionary) -> void:
 	if not fields.is_empty():
 		_tape.write({"input": fields})

@@ -4,6 +4,7 @@ extends RefCounted
 ## Every line is flushed, since a hang or a crash is what most needs replaying.
 
 const PtErrors := preload("../core/errors.gd")
+const PtSecrets := preload("../core/secrets.gd")
 const PtSnapshot := preload("snapshot.gd")
 const PtWorld := preload("../observe/world.gd")
 
@@ -26,7 +27,8 @@ func _init(path: String, world: PtWorld, errors: PtErrors) -> void:
 
 func write(line: Dictionary) -> void:
 	if _file != null:
-		_file.store_line(JSON.stringify({"frame": frame}.merged(line), "", false, true))
+		var shown: Dictionary = PtSecrets.hidden({"frame": frame}.merged(line))
+		_file.store_line(JSON.stringify(shown, "", false, true))
 		_file.flush()
 
 

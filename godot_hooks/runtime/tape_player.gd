@@ -1,14 +1,12 @@
 extends "frame_loop.gd"
 ## Takes the driver's place in a replay: it follows a file of cues, and records what comes of them.
 
-const PtEventCodec := preload("../input/event_codec.gd")
 const PtHands := preload("../input/hands.gd")
 const PtSnapshot := preload("snapshot.gd")
 const PtTape := preload("tape.gd")
 
 var _hands: PtHands
 var _tape: PtTape
-var _codec := PtEventCodec.new()
 ## Whether the adapter is loaded only after the last frame.
 var _blind: bool
 var _cues: FileAccess
@@ -126,7 +124,7 @@ func _finish() -> void:
 
 func _follow(cue: Dictionary) -> void:
 	if cue.has("input"):
-		_send(_codec.decode(cue["input"]))
+		_note_key(_hands.replay(cue["input"]))
 	elif cue.has("sample"):
 		_tape.sample(PtSnapshot.node_at(get_tree().root, cue["sample"]))
 	elif cue.has("last_sample"):
@@ -145,14 +143,12 @@ func _follow(cue: Dictionary) -> void:
 		_stopped = true
 
 
-func _send(event: InputEvent) -> void:
+func _note_key(event: InputEvent) -> void:
 	if event is InputEventKey:
 		if event.pressed:
 			_keys[event.physical_keycode] = event
 		else:
 			_keys.erase(event.physical_keycode)
-	if event != null:
-		_hands.send(event)
 
 
 func _next_cue() -> void:

@@ -2,14 +2,12 @@ extends "skill.gd"
 ## Gives the game a stretch of recorded input again, such as what a person played.
 
 const PtClock := preload("../stand_ins/calls/clock.gd")
-const PtEventCodec := preload("../input/event_codec.gd")
 const PtPlaces := preload("../core/places.gd")
 
 ## Each is a line of a recording, with its frame counted from the start of the action.
 @export var inputs: Array = []
 @export var seconds := 0.0
 
-var _codec := PtEventCodec.new()
 var _next := 0
 
 
@@ -40,9 +38,8 @@ func _give_input(frame: int) -> void:
 
 
 func _follow(line: Dictionary) -> void:
-	var event := _codec.decode(line.get("input", {}))
-	if event != null:
-		_rig.hands.send(event)
+	if line.has("input"):
+		_rig.hands.replay(line["input"])
 	elif line.has("window"):
 		var size := Vector2i(line["window"][0], line["window"][1])
 		if _rig.tree.root.size != size:

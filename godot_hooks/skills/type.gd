@@ -1,6 +1,8 @@
 extends "operating_skill.gd"
 ## Types into a text field, in place of what it holds, and may submit it.
 
+const PtSecrets := preload("../core/secrets.gd")
+
 @export var text := ""
 @export var submit := false
 
@@ -13,9 +15,13 @@ func run() -> PtOutcome:
 		var click := await _operate(field)
 		if not click.is_done():
 			return click
-	if not text.is_empty() and not field.text.is_empty():
+	var is_secret := text.begins_with("$" + PtSecrets.PREFIX)
+	if is_secret:
+		_rig.senses.state.note_press()
+		_rig.hands.type_secret(text.substr(1))
+	elif not text.is_empty() and not field.text.is_empty():
 		await _rig.tap("ui_text_select_all", 1)
-	for character: String in text:
+	for character: String in "" if is_secret else text:
 		_rig.senses.state.note_press()
 		_rig.hands.type(character, true)
 		await _rig.frame

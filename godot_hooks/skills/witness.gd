@@ -9,6 +9,7 @@ const PtJsonData := preload("../core/json_data.gd")
 const PtLandmarks := preload("../observe/landmarks.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
 const PtReach := preload("../observe/reach.gd")
+const PtSecrets := preload("../core/secrets.gd")
 
 const LOOK_FRAMES := 4
 const TRACK_FRAMES := 16
@@ -198,7 +199,9 @@ func _pointed_at(is_a_drop: bool) -> Array:
 func _key_of(event: InputEvent) -> String:
 	var key := ""
 	if event is InputEventKey and not PtHands.code_of(event) in HOTKEYS:
-		key = "key:" + OS.get_keycode_string(PtHands.code_of(event))
+		var focused := _rig.tree.root.gui_get_focus_owner()
+		var is_secret: bool = focused is LineEdit and focused.secret and PtSecrets.is_telling(event)
+		key = "key:Asterisk" if is_secret else PtHands.name_of(event)
 	elif event is InputEventMouseButton and event.device != InputEvent.DEVICE_ID_EMULATION:
 		key = "mouse:%d" % event.button_index
 	elif event is InputEventScreenTouch and event.device != InputEvent.DEVICE_ID_EMULATION:

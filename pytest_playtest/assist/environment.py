@@ -4,17 +4,15 @@ A value is a SecretStr from the moment it is read, so no traceback can show it. 
 copied into os.environ.
 """
 
-import io
 import ipaddress
-import json
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from dotenv import dotenv_values
 from pydantic import SecretStr
+
+from pytest_playtest.core.secrets import variables
 
 # Servers echo parts of keys too. A shorter run of characters could be in any word.
 _TELLING_LENGTH = 8
@@ -22,18 +20,8 @@ _TELLING_LENGTH = 8
 
 def read(name: str, root: Path) -> SecretStr:
     """A variable's value, empty if it has none. The environment wins over `root`/.env."""
-    value = os.environ[name] if name in os.environ else _dotenv(root).get(name)
     # Some tools pass a file's quotes on as part of the value.
-    return SecretStr((value or "").strip().strip("\"'").strip())
-
-
-def _dotenv(root: Path) -> dict[str, str | None]:
-    try:
-        data = (root / ".env").read_bytes()
-    except OSError:
-        return {}
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    return dotenv_values(stream=io.StringIO(text, newline=None))
+    return SecretStr(variables(root).get(name, "").strip().strip("\"'").strip())
 
 
 def fits_a_header(key: SecretStr) -> bool:

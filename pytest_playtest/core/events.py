@@ -15,7 +15,7 @@ FORMAT = 1
 
 Topic = Literal[
     "warning", "finding", "stand_in", "inferred", "checkpoint", "replay", "recovery", "healed",
-    "walkthrough", "network",
+    "walkthrough", "network", "secret",
 ]  # fmt: skip
 
 
@@ -174,7 +174,7 @@ class Noted(Event):
     done in the engine's place, and `inferred` is what the hooks worked out about the game. A
     `recovery` is a place where the goals alone did not lead on, and `healed` a step of a
     walkthrough whose target or effect has another name now. `network` is a request of the
-    game's that was refused.
+    game's that was refused, and `secret` names the variable that a secret field was filled from.
     """
 
     kind: Literal["note"] = "note"

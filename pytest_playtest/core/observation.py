@@ -115,6 +115,8 @@ class Option(Frozen):
     name: str = ""
     kind: Literal["button", "field", "item", "setting"] = "button"
     value: str = ""
+    secret: str = ""
+    """For a secret field: the variable that its text is taken from."""
     disabled: bool = False
     focused: bool = False
     avoid: bool = False

@@ -1,7 +1,11 @@
-"""Keeps keys and tokens away from the programs that we start."""
+"""Reads keys and tokens, and keeps them away from the programs that we start."""
 
+import io
+import json
+import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 
 OUR_SECRETS = ("TYPESAFE_API_KEY", "OPENAI_API_KEY", "PLAYTEST_DASHBOARD_TOKEN")
 
@@ -16,6 +20,19 @@ _PASSWORD_IN_URL = re.compile(r"://[^/\s:@]*:[^/\s@]+@")
 SHORTEST_SECRET = 8
 # A game cannot start without these, and a placeholder such as "postgres" may well be part of them.
 _ESSENTIAL = frozenset({"PATH", "HOME", "USER", "DISPLAY", "XAUTHORITY", "SYSTEMROOT"})
+
+
+def variables(root: Path) -> dict[str, str]:
+    """Those of the environment, on top of those of `root`/.env."""
+    try:
+        data = (root / ".env").read_bytes()
+    except OSError:
+        return dict(os.environ)
+    from dotenv import dotenv_values
+
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    written = dotenv_values(stream=io.StringIO(text, newline=None))
+    return {name: value or "" for name, value in written.items()} | os.environ
 
 
 def without_secrets(environ: Mapping[str, str]) -> dict[str, str]:

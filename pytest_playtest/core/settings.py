@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, SecretStr
 
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.secrets import without_secrets
@@ -63,6 +63,8 @@ class Settings(Frozen):
     """Whether the way that a passing run found is kept as a walkthrough."""
     env: dict[str, str] = Field(default={})
     """More variables for the game's environment."""
+    masks: list[tuple[SecretStr, str]] = Field(default_factory=list, exclude=True)
+    """The secrets met so far, each with what is shown in its place. Copies share this list."""
 
     mode: Literal["robot", "jev"] = "robot"
     assist: tuple[Literal["jev", "gpt"], ...] = ()

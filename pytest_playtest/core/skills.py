@@ -13,6 +13,9 @@ from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Amounts, Position
 
 _Model = TypeVar("_Model", bound=Frozen)
+PLAYER_NAME = "Robin"
+"""What the bot types into a field that nothing tells it about."""
+
 RoutineStep = tuple[str, str]
 """One of "press", "choose", "type" and "wait", with its value."""
 

@@ -10,7 +10,7 @@ from pytest_playtest.core import events
 from pytest_playtest.core.failure import Failure, Stop
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine import failures
+from pytest_playtest.engine import failures, typed_secrets
 from pytest_playtest.engine.error_sorter import ErrorSorter
 from pytest_playtest.engine.launch import Live
 from pytest_playtest.engine.wire import Disconnected, Silence
@@ -65,7 +65,9 @@ class Connection:
 
     def read_output(self) -> None:
         """Take in the errors that the game printed, and of which the hooks could not tell."""
-        self._emit_now(self._errors.sort_printed(self.live.process.errors.all()))
+        process = self.live.process
+        printed = [it | {"message": process.hide(it["message"])} for it in process.errors.all()]
+        self._emit_now(self._errors.sort_printed(printed))
 
     def fail(self, failure: Failure) -> None:
         """Keep the first cause: what follows it is only its effect. A quit may be no failure."""
@@ -79,6 +81,7 @@ class Connection:
             while True:
                 message = self.live.wire.receive(patience)
                 patience = self._settings.hang_seconds if message["frame"] else patience
+                self._take_secrets(message.pop("secrets", None))
                 for fields in message["events"]:
                     self._take_event(fields)
                 self.frame = message["frame"]
@@ -107,6 +110,12 @@ class Connection:
     def _end(self, ending: Failure) -> None:
         self.ending = ending
         self.fail(ending)
+
+    def _take_secrets(self, secrets: Message | None) -> None:
+        if secrets:
+            typed_secrets.note(self._settings, secrets["masks"])
+            if secrets["unset"] and self.ending is None:
+                self._end(typed_secrets.unset(secrets["unset"][0]))
 
     def _take_event(self, fields: Message) -> None:
         self.frame = fields["frame"]

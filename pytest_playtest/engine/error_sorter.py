@@ -36,6 +36,7 @@ class ErrorSorter:
         self._game = game
         self._fail = fail
         self._hooks = hooks_folder().as_posix()
+        self._called = (f"{self._hooks}/stand_ins/calls/", f"{self._hooks}/containment/")
         self._heard: set[tuple[str, int, str]] = set()
 
     def sort_printed(self, printed: list[dict[str, Any]]) -> Iterator[events.Event]:
@@ -59,6 +60,9 @@ class ErrorSorter:
         if missing and missing not in self.missing_files:
             self.missing_files.append(missing)
             yield events.Noted(topic="finding", text=missing)
+        if error.file.startswith(self._called) and calls:  # A call of the game's was rewritten.
+            file, line = _place_of(calls[0])
+            error = error.model_copy(update={"file": file, "line": line})
         is_ours = bool(fields["stack"]) and fields["stack"][0].startswith(self._hooks)
         misfits = fields.get("misfits", {})
         if (
@@ -99,8 +103,8 @@ class ErrorSorter:
             files = list(misfits)
             message += f" See the node {', or '.join(misfits.values())}."
         elif error.stack and not is_ours:
-            file, _, number = error.stack[0].rpartition(" in ")[0].rpartition(":")
-            files, line = [file], int(number)
+            file, line = _place_of(error.stack[0])
+            files = [file]
         elif name := _SCRIPT_NAME.search(message):
             if not (files := self._scripts_named(name[1])):
                 return None
@@ -129,3 +133,8 @@ class ErrorSorter:
 
     def _is_allowed(self, text: str) -> bool:
         return any(re.search(pattern, text) for pattern in self._settings.allow_errors)
+
+
+def _place_of(call: str) -> tuple[str, int]:
+    file, _, line = call.rpartition(" in ")[0].rpartition(":")
+    return file, int(line)

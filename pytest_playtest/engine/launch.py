@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from pytest_playtest.core.events import Noted
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine import containment, stand_ins, weston
+from pytest_playtest.engine import containment, stand_ins, typed_secrets, weston
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.display import Display, open_display
 from pytest_playtest.engine.install.finder import Engine, find_engine
@@ -114,6 +115,7 @@ def launch(
             "profile": profile.path.as_posix(),
             "folder": folder.as_posix(),
             "adapter": settings.adapter.as_posix() if settings.adapter else "",
+            "secrets": typed_secrets.for_the_hooks(settings),
             "has_saves": has_saves,
             "seed": settings.seed,
             "pace": settings.pace,
@@ -133,6 +135,7 @@ def launch(
         command += ["--path", str(copy.folder), "-s", str(hooks_folder() / "boot.gd")]
         began = time.monotonic()
         process = GameProcess(command, environment, folder / OUTPUT_FILE, copy.folder)
+        process.hide = partial(typed_secrets.hidden, settings)
         stack.callback(process.stop)
         if settings.pace == "fast":
             stack.enter_context(on_one_processor(process.pid))

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -35,6 +35,8 @@ class GameProcess:
         __tracebackhide__ = True  # pytest would print the environment among the arguments.
         self._log = log
         self.errors = PrintedErrors()
+        self.hide: Callable[[str], str] = str
+        """Takes secrets out of the output. Some become known only after they were printed."""
         try:
             log.parent.mkdir(parents=True, exist_ok=True)
             file = log.open("w+b", buffering=0)
@@ -70,6 +72,10 @@ class GameProcess:
         """End the program and all that it started. A second call does nothing."""
         self._child.stop()
         self._recorder.join(timeout=1)  # A descendant that left the group may hold the pipe.
+        with suppress(OSError):
+            output = self._log.read_bytes().decode(errors="surrogateescape")
+            if (shown := self.hide(output)) != output:
+                self._log.write_bytes(shown.encode(errors="surrogateescape"))
 
     def stuck_stack(self) -> list[Frame]:
         """End a hung game and return where its script was, innermost call first."""
@@ -92,7 +98,7 @@ class GameProcess:
 
     def _text(self) -> str:
         try:
-            return _ANSI.sub("", self._log.read_bytes().decode(errors="replace"))
+            return self.hide(_ANSI.sub("", self._log.read_bytes().decode(errors="replace")))
         except OSError:
             return ""
 

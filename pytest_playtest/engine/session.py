@@ -28,7 +28,7 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.skills import Arguments, Guidance, Order
 from pytest_playtest.core.steps import Action, Attempt, Decision, Outcome, Result
 from pytest_playtest.core.trace import Actor, Step, Trace
-from pytest_playtest.engine import failures
+from pytest_playtest.engine import failures, typed_secrets
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.connection import Connection, Message
 from pytest_playtest.engine.launch import Live, launch
@@ -164,6 +164,10 @@ class Session:
     def step(self, decision: Decision, actor: Actor, alternatives: Sequence[str] = ()) -> Attempt:
         """Carry out one decision. Once the game has failed, nothing more happens."""
         __tracebackhide__ = True
+        known = len(self._settings.masks)
+        decision = typed_secrets.by_variable(self._settings, decision, self.observation)
+        if len(self._settings.masks) > known:
+            self.extras["secrets"] = typed_secrets.for_the_hooks(self._settings)
         before, action = self.observation, decision.action
         if self.has_ended:
             return Attempt.of(before, decision, _ENDED, before)

@@ -39,6 +39,7 @@ _NOTE_TITLES = {
     "walkthrough": "Walkthroughs",
     "warning": "Engine warnings",
     "network": "Refused requests",
+    "secret": "Secret fields",
     "stand_in": "Stand-ins",
     "inferred": "Inferred about the game",
     "checkpoint": "Checkpoints",

@@ -6,6 +6,7 @@ const PtHandlers := preload("handlers.gd")
 const PtJsonData := preload("../../core/json_data.gd")
 const PtPlaces := preload("../../core/places.gd")
 const PtScreen := preload("screen.gd")
+const PtSecrets := preload("../../core/secrets.gd")
 const PtWorld := preload("../world.gd")
 
 const MOST_OPTIONS := 200
@@ -128,6 +129,11 @@ func _options_of(node: Node, is_trim: bool) -> Array[Dictionary]:
 		var text: String = node.atr(node.placeholder_text)
 		option.merge({"kind": "field", "text": text, "value": node.text.left(200)}, true)
 		option["disabled"] = not node.editable
+		if node is LineEdit and node.secret:
+			option["secret"] = PtSecrets.variable_for(node)
+			# The game itself may have filled it in.
+			var shown: String = PtSecrets.masks.get(node.text, PtSecrets.TOKEN)
+			option["value"] = shown if node.text else ""
 	elif node is BaseButton:
 		option["disabled"] = node.disabled
 		option["avoid"] = common["avoid"] or _handlers.leaves_the_game(node)

@@ -61,9 +61,9 @@ static func seeded(generator: RandomNumberGenerator, file: int) -> RandomNumberG
 	return generator
 
 
-## Null for what cannot be called, so that the error is raised at the game's own line.
+## Null for null, so that the game's own function fails as it would have.
 static func on(receiver: Variant, file: int) -> PtReceiver:
-	if not is_instance_valid(receiver) or not receiver.has_method("randomize"):
+	if not is_instance_valid(receiver):
 		return null
 	var is_a_generator := receiver is RandomNumberGenerator
 	return PtReceiver.new(seeded.bind(receiver, file) if is_a_generator else receiver.randomize)

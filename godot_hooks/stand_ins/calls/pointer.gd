@@ -72,7 +72,7 @@ static func follow(event: InputEvent) -> void:
 		_position = event.position
 
 
-## Null for what cannot be called, so that the error is raised at the game's own line.
+## Null for null, so that the game's own function fails as it would have.
 static func on(receiver: Variant, _file: int) -> PtReceiver:
 	return PtReceiver.new(receiver, _position, _move) if is_instance_valid(receiver) else null
 

@@ -18,9 +18,9 @@ class PtReceiver:
 		return _get_image.call()
 
 
-## Null for what cannot be called, so that the error is raised at the game's own line.
+## Null for null, so that the game's own function fails as it would have.
 static func on(receiver: Variant, _file: int) -> PtReceiver:
-	if not is_instance_valid(receiver) or not receiver.has_method("get_image"):
+	if not is_instance_valid(receiver):
 		return null
 	var is_a_viewports := receiver is ViewportTexture
 	return PtReceiver.new(_image_of.bind(receiver) if is_a_viewports else receiver.get_image)

@@ -57,6 +57,8 @@ def watch_a_person(run: PlainRun, on_launch: Callable[[], None]) -> Watched:
             session.extras["recording"] = _for_the_panel(session)
             session.step(Decision(action=_BY_A_PERSON, rationale="a person plays"), "test")
     session.stopped = False
+    for variable in sorted({mask[1:] for _, mask in run.settings.masks if mask.startswith("$")}):
+        run.say(f"A secret field's text is not kept. The test takes it from {variable}.")
     cues = cues_for(session.recording, Staging())
     return Watched(session.beats, Tape(cues, first, session.beats), language)
 

@@ -64,8 +64,8 @@ func _ring() -> void:
 		"quit":
 			get_tree().quit()
 		"generator":
-			luck = RandomNumberGenerator.new().randi()
+			luck = hash(Crypto.new().generate_random_bytes(8))
 		"lottery":
-			stage = "prize_%d" % RandomNumberGenerator.new().randi()
+			stage = "prize_%d" % hash(Crypto.new().generate_random_bytes(8))
 		"other":
 			coins = 3
