@@ -59,6 +59,24 @@ def test_an_effect_is_healed_at_the_first_go_and_written_back(buy, file, edits, 
 
 
 @pytest.mark.parametrize(
+    ("edit", "is_healed"),
+    [
+        (("use Trader", "# Mine.\nwait 1 s\nuse Trader"), True),
+        (("with interact", "with interact 2 times"), False),
+        (("milestone end", "milestone end\nhalf a li"), False),
+    ],
+)
+def test_healing_keeps_what_was_edited_during_the_run(play, file, edit, is_healed):
+    text = f"playtest walkthrough 1\nuse Trader with interact => {SOLD}\nmilestone end\n"
+    file.write_text(text)
+    with play("recorded/stall", env={"EDIT": "variable"}, walkthrough=file, heal=True) as run:
+        run.bot.reach("end")
+        file.write_text(edited := text.replace(*edit))
+    assert file.read_text() == (edited.replace(".sold", ".is_sold") if is_healed else edited)
+    assert any("Did not write 1 healed step" in it for it in run.summary.findings) != is_healed
+
+
+@pytest.mark.parametrize(
     ("edits", "effect", "now"),
     [
         # Another till has been sold out all along.

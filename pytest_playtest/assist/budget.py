@@ -8,6 +8,7 @@ from filelock import FileLock
 from pytest_playtest.assist.prices import NANO
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.user_files import write_whole
 
 _LOCK_SECONDS = 30
 
@@ -43,9 +44,7 @@ class Budget:
                 spent = _read(self._ledger) + change
                 if cap is not None and spent > cap:
                     return False
-                draft = Path(f"{self._ledger}.new")
-                draft.write_text(str(spent), encoding="ascii")
-                draft.replace(self._ledger)
+                write_whole(self._ledger, str(spent))
         except (OSError, ValueError) as error:
             raise SetupError(
                 f"Cannot count spending in {self._ledger} ({error}), so no model was asked. "

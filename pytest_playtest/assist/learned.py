@@ -11,6 +11,7 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Mode, Observation, prompt_of
 from pytest_playtest.core.steps import Action
+from pytest_playtest.core.user_files import edit_file, line_ending
 from pytest_playtest.engine.cache import cache_folder, short_hash
 
 FORMAT = 1
@@ -56,6 +57,8 @@ class Lesson(_Edited):
 
 
 class _File(Frozen):
+    model_config = ConfigDict(extra="allow")  # Such as a comment, which must outlast a promotion.
+
     format: int
     plans: tuple[Lesson, ...]
 
@@ -80,10 +83,12 @@ def without_wrong_tries(steps: Sequence[Step]) -> tuple[Step, ...]:
 
 def load(path: Path | None) -> tuple[Lesson, ...]:
     """The plans in a file. There are none if it is empty or does not exist."""
-    if path is None or not path.exists():
-        return ()
+    return _read(path).plans if path else ()
+
+
+def _read(path: Path) -> _File:
     try:
-        data = path.read_bytes()
+        data = path.read_bytes() if path.exists() else b""
         content = json.loads(data) if data.strip() else {"format": FORMAT, "plans": []}
         version = content.get("format") if isinstance(content, dict) else None
         if isinstance(version, int) and version > FORMAT:
@@ -91,7 +96,7 @@ def load(path: Path | None) -> tuple[Lesson, ...]:
                 f"{path} has plans in format {version}, and this release reads format "
                 f"{FORMAT}. Upgrade pytest-playtest, or delete the file."
             )
-        return _File.model_validate(content).plans
+        return _File.model_validate(content)
     except ValidationError as error:
         first = error.errors()[0]
         problem = f"{'.'.join(map(str, first['loc'])) or 'the top level'}: {first['msg']}"
@@ -101,17 +106,10 @@ def load(path: Path | None) -> tuple[Lesson, ...]:
 
 
 def save(path: Path, lessons: Sequence[Lesson]) -> None:
-    """Replace a file of plans in one go."""
-    content = _File(format=FORMAT, plans=tuple(dict.fromkeys(lessons)))
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n")
-        draft.replace(path)
-    except OSError as error:
-        raise SetupError(
-            f"Cannot write plans to {path}: {error.strerror}. Choose a place that can be written."
-        ) from None
+    """Put these plans in a file, in place of those that it has."""
+    content = _read(path).model_copy(update={"plans": tuple(dict.fromkeys(lessons))})
+    text = content.model_dump_json(indent=2, exclude_defaults=True) + "\n"
+    edit_file(path, lambda old: text.replace("\n", line_ending(old)))
 
 
 def promote(path: Path, lessons: Sequence[Lesson], dropped: Collection[Lesson] = ()) -> None:
@@ -121,8 +119,10 @@ def promote(path: Path, lessons: Sequence[Lesson], dropped: Collection[Lesson] =
     try:
         lock.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(lock, timeout=_LOCK_SECONDS):
-            plans = [*(old for old in load(path) if old not in dropped), *lessons]
-            # Workers finish in any order, and the file should not show it.
-            save(path, sorted(plans, key=lambda plan: (plan.stage, plan.area, plan.wanted)))
+            before = load(path)
+            plans = [*(old for old in before if old not in dropped), *lessons]
+            if set(plans) != set(before):
+                # Workers finish in any order, and the file should not show it.
+                save(path, sorted(plans, key=lambda plan: (plan.stage, plan.area, plan.wanted)))
     except OSError as error:
         raise SetupError(f"Cannot lock {lock} ({error}). Check that it can be written.") from None

@@ -14,6 +14,7 @@ from pytest_playtest.cli.shared import path_argument, say
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.git import ask_git
 from pytest_playtest.core.shell import quoted
+from pytest_playtest.core.user_files import edit_file, with_lines, write_missing
 from pytest_playtest.run.options import ADAPTER, OUTPUT, PLAYTHROUGHS
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from pytest_playtest.cli.survey import Survey
 
 _WORKFLOW = ".github/workflows/playtest.yml"
+_IGNORES_DOT_ENV = re.compile(r"^(\*|\*\*/)?\.env\*? *\r?$", re.MULTILINE)
 _BY_NAME = re.compile(rb"pip install pytest-playtest\s*$", re.MULTILINE)
 
 
@@ -32,7 +34,8 @@ _BY_NAME = re.compile(rb"pip install pytest-playtest\s*$", re.MULTILINE)
 def command(game: Path | None, editor: bool) -> None:
     """Write a starter adapter, a first test and a CI job for GAME.
 
-    No file is overwritten, and Godot neither imports nor exports any of them.
+    No file is overwritten, and Godot neither imports nor exports any of them. A line in .gitignore
+    keeps .env out of Git.
     """
     from pytest_playtest.cli.origin import own_origin
     from pytest_playtest.cli.survey import survey
@@ -51,8 +54,11 @@ def command(game: Path | None, editor: bool) -> None:
     addon = addon_files(project.folder) if editor else {}
     top = _top_of_repository(project.folder)
     origin, had_workflow = own_origin(top), (top / _WORKFLOW).is_file()
-    for file, text in (_starter_files(project.folder, found, top, origin) | addon).items():
-        say(f"  {'wrote' if _write_new(file, text) else 'kept ':<6} {_shown(file)}")
+    files = _starter_files(project.folder, found, top, origin) | addon
+    written = write_missing(files)
+    for file in files:
+        say(f"  {'wrote' if file in written else 'kept ':<6} {_shown(file)}")
+    _ignore_dot_env(top)
     if had_workflow and _BY_NAME.search((top / _WORKFLOW).read_bytes()):
         say(
             f"\n{_WORKFLOW} installs pytest-playtest by its name, under which anyone could publish "
@@ -64,6 +70,21 @@ def command(game: Path | None, editor: bool) -> None:
         say("\nThe addon is enabled in project.godot. If the editor is open, reload the project.")
     steps = [] if project.folder == Path.cwd() else [f"cd {quoted(_shown(project.folder))}"]
     say("\n  ".join(["\nNext:", *steps, f"pytest {PLAYTHROUGHS}/", "playtest check"]))
+
+
+def _ignore_dot_env(top: Path) -> None:
+    """That file holds API keys. One line at the top covers it in every folder."""
+    file = top / ".gitignore"
+
+    def with_the_line(text: str) -> str:
+        if "\0" in text:
+            raise SetupError(f"Git cannot read {file}. Save it as UTF-8, and run this again.")
+        return text if _IGNORES_DOT_ENV.search(text) else with_lines(text, ".env")
+
+    if edit_file(file, with_the_line):
+        say(f"  added  .env to {_shown(file)}")
+    for name in ask_git(top, "ls-files", "--", ":(glob)**/.env").splitlines():
+        say(f"\nGit already tracks {name}. Run `git rm --cached` on it, and change its keys.")
 
 
 def _how_to_reach(origin: Origin) -> str:
@@ -119,20 +140,6 @@ def _filled(template: str, **values: object) -> str:
     environment.filters["line"] = one_line
     environment.filters["shell"] = shlex.quote  # The job runs on Linux.
     return environment.get_template(f"{template}.jinja").render(values)
-
-
-def _write_new(file: Path, text: str) -> bool:
-    if file.exists() or file.is_symlink():
-        return False
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("x", encoding="utf-8", newline="\n") as stream:
-            stream.write(text)
-    except OSError as error:
-        raise SetupError(
-            f"Cannot write {file}: {error.strerror}. Put that right and run `playtest init` again."
-        ) from None
-    return True
 
 
 def _shown(path: Path) -> str:

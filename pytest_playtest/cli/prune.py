@@ -30,7 +30,7 @@ _DAY_SECONDS = 86_400
 def command(
     output: Path | None, keep: int | None, older_than: int | None, cache: bool, dry_run: bool
 ) -> None:
-    """Delete old run folders from OUTPUT, and nothing else.
+    """Delete old run folders from OUTPUT. Files of your own in them stay.
 
     With --cache, delete the cached copies and checkpoints of every game that is not being played,
     or only of those last played --older-than so many days ago. The engine stays.
@@ -65,8 +65,8 @@ def _prune_runs(
 ) -> None:
     from pytest_playtest.cli.pytest_config import tests_of
     from pytest_playtest.core.text import counted
-    from pytest_playtest.engine.cache import remove
     from pytest_playtest.run.folders import runs_in
+    from pytest_playtest.run.own_files import delete_run
 
     if output is None:
         root, configured = tests_of(None, Path.cwd())
@@ -80,8 +80,10 @@ def _prune_runs(
         old = [folder for folder in runs[keep:] if _may_go(folder, older_than or 0)]
         for folder in old:
             say(str(folder))
-            if not dry_run:
-                remove(folder)
+            if not (dry_run or delete_run(folder)):
+                say(
+                    "  Files that the run did not make, or that were changed since, are left there."
+                )
     except OSError as error:
         raise SetupError(f"Cannot prune {output}: {error}. Check its permissions.") from None
     done = "Would delete" if dry_run else "Deleted"

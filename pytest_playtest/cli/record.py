@@ -14,6 +14,7 @@ from pytest_playtest.cli import shared
 @click.option(
     "--into", type=shared.path_argument, metavar="DIR", help="their folder (default: playthroughs)"
 )
+@shared.force_option
 @click.option(
     *("--from", "source"),
     type=shared.path_argument,
@@ -24,7 +25,12 @@ from pytest_playtest.cli import shared
     "adapter", *shared.ENGINE, "output", "seed", "hang_seconds", "allow_errors", "stand_ins", "env"
 )
 def command(
-    game: Path | None, name: str | None, into: Path | None, source: Path | None, **typed: Any
+    game: Path | None,
+    name: str | None,
+    into: Path | None,
+    force: bool,
+    source: Path | None,
+    **typed: Any,
 ) -> None:
     """Play GAME once, and get a test that plays it again.
 
@@ -33,6 +39,6 @@ def command(
     from pytest_playtest.cli.recording import record_a_person, record_a_run
 
     if source:
-        record_a_run(source, game, typed, name, into)
+        record_a_run(source, game, typed, name, into, force=force)
     else:
-        record_a_person(shared.settings_for(game, typed), typed, name, into)
+        record_a_person(shared.settings_for(game, typed), typed, name, into, force=force)

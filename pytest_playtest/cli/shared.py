@@ -30,6 +30,7 @@ PLAYING = (
 ASKING = ("mode", "assist", "budget", "price", "learned", "promote")
 
 path_argument = click.Path(path_type=Path, readable=False)
+force_option = click.option("--force", is_flag=True, help="replace the files that have that name")
 
 
 def say(text: str, *, err: bool = False) -> None:

@@ -15,13 +15,16 @@ from pytest_playtest.cli import shared
 @click.option(
     "--into", type=shared.path_argument, metavar="DIR", help="their folder (default: playthroughs)"
 )
+@shared.force_option
 @shared.with_options("game", "adapter", *shared.ENGINE)
-def command(run: Path, name: str | None, into: Path | None, game: str | None, **typed: Any) -> None:
+def command(
+    run: Path, name: str | None, into: Path | None, force: bool, game: str | None, **typed: Any
+) -> None:
     """Cut a failed RUN down to the fewest steps that give the same failure.
 
     Writes them as a walkthrough, as a test, and as numbered steps for a bug report.
     """
-    from pytest_playtest.cli.recording import place_for
+    from pytest_playtest.cli.destination import destination
     from pytest_playtest.report import read_run
     from pytest_playtest.run.replay.locate import settings_of
     from pytest_playtest.workflows.shrinking import shrink
@@ -32,5 +35,5 @@ def command(run: Path, name: str | None, into: Path | None, game: str | None, **
     if not typed["adapter"]:
         played = settings_of(folder, record, {"game": settings.game})
         settings = settings.model_copy(update={"adapter": played.adapter})
-    name, place = place_for(settings, name, into, usual="shrunk")
-    shrink(folder, record, settings, name, place, cache(shared.say))
+    to = destination(settings, name, into, "shrunk", force=force, with_report=True)
+    shrink(folder, record, settings, to.name, to.folder, cache(shared.say), to.options, force=force)

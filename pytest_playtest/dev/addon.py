@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from pytest_playtest.core.assets import hooks_folder
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.user_files import edit_file, with_lines, write_files
 from pytest_playtest.engine.project.project import PROJECT_FILE
 
 FOLDER = "addons/playtest"
@@ -27,27 +27,17 @@ def addon_files(game: Path) -> dict[Path, str]:
 
 def enable_addon(game: Path) -> bool:
     """Tell it of this Python, and tick it as the editor would. False if it was ticked already."""
-    project = game / PROJECT_FILE
-    try:
-        (game / FOLDER / "python.txt").write_text(sys.executable, encoding="utf-8")
-        text = project.read_bytes().decode(errors="surrogateescape")
-        if _PLUGIN in text:
-            return False
-        project.write_bytes(_with_plugin(text).encode(errors="surrogateescape"))
-    except OSError as error:
-        raise SetupError(
-            f"Cannot write {error.filename}: {error.strerror}. Put that right and run "
-            "`playtest init --editor` again."
-        ) from None
-    return True
+    write_files({game / FOLDER / "python.txt": sys.executable}, force=True)
+    return edit_file(game / PROJECT_FILE, _with_plugin)
 
 
 def _with_plugin(text: str) -> str:
-    end = "\r\n" if "\r\n" in text else "\n"
+    if _PLUGIN in text:
+        return text
     line = f"enabled=PackedStringArray({_PLUGIN})"
     section = _SECTION.search(text)
     enabled = section and _ENABLED.match(text, section.end())
     if not enabled:
-        return f"{text}{end}[editor_plugins]{end}{end}{line}{end}"
+        return with_lines(text, "", "[editor_plugins]", "", line)
     comma = ", " if enabled[1].strip() else ""
     return text[: enabled.end(1)] + comma + _PLUGIN + text[enabled.end(1) :]

@@ -8,7 +8,6 @@ import os
 import re
 import shutil
 import stat
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +17,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.user_files import write_whole as write_whole  # noqa: PLC0414
 
 Say = Callable[[str], None]
 
@@ -123,20 +123,6 @@ def write_record(path: Path, record: dict[str, Any]) -> None:
     """Store JSON data so that a reader sees all of it or none."""
     text = json.dumps(record)
     write_whole(path, f"{short_hash(text)}\n{text}")
-
-
-def write_whole(path: Path, text: str, mode: int = 0o644) -> None:
-    """Replace a file in one step."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, suffix=".part")
-    draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
-        draft.chmod(mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def remove(path: Path) -> None:

@@ -1,13 +1,15 @@
 """Keeps the games in the cache within a bound, by deleting those that were played longest ago."""
 
 import os
+import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pytest_playtest.core.user_files import DRAFT
 from pytest_playtest.engine.cache import (
     cache_folder,
     explaining_disk_errors,
@@ -24,6 +26,12 @@ from pytest_playtest.engine.cache import (
 _FORMAT = 1
 _DEFAULT_GB = 10
 _ABOUT = "about"
+# PLAYTEST_CACHE may name a folder that holds other things. Only what has these names is ours: a
+# game's folder, as `game_cache` names it, and in that the parts, with one for each Godot version.
+_GAME = re.compile(r"[A-Za-z0-9-]{1,24}-[0-9a-f]{10}")
+_PART = re.compile(
+    rf"{_ABOUT}|users|sources|shaders|checkpoints|bisect|requests|4\.\d+(\.\d+)?(-\w+)?|{DRAFT}"
+)
 
 
 @dataclass(frozen=True)
@@ -80,8 +88,11 @@ def trim(
             total -= game.size
     if not dry_run:
         for folder in (cache_folder() / "trash").glob("*"):
-            with suppress(OSError):  # Another run may be at it too.
-                remove(folder)
+            # Earlier releases gave what they threw away a shorter name.
+            is_old = re.fullmatch(r"[0-9a-f]{8}", folder.name) and _about(folder)
+            if is_old or _GAME.fullmatch(folder.name):
+                with suppress(OSError):  # Another run may be at it too.
+                    _empty(folder, remove)
     return deleted, [game for game in games if game not in deleted]
 
 
@@ -111,20 +122,34 @@ def _discard(folder: Path, dry_run: bool) -> bool:
                 if not is_free:
                     return False
         if not dry_run:
-            trash = cache_folder() / "trash"
-            trash.mkdir(exist_ok=True)
+            # The gate is held only for the renaming, since deleting can take long.
+            trash = cache_folder() / "trash" / f"deleted-{secrets.token_hex(5)}"
+            trash.mkdir(parents=True)
             try:
-                folder.rename(trash / secrets.token_hex(4))
+                _empty(folder, lambda part: part.rename(trash / part.name))
             except (FileNotFoundError, PermissionError):  # On Windows, a file in it is open.
                 return False
     return True
+
+
+def _parts(folder: Path) -> list[Path]:
+    found = [] if folder.is_symlink() else sorted(folder.glob("*"))
+    return [part for part in found if _PART.fullmatch(part.name)]
+
+
+def _empty(folder: Path, take_away: Callable[[Path], object]) -> None:
+    """Take our parts out of a game's folder, which goes too unless something else is in it."""
+    for part in _parts(folder):
+        take_away(part)
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _by_last_use() -> list[tuple[Path, float]]:
     found = []
     for folder in (cache_folder() / "games").glob("*"):
         with suppress(FileNotFoundError):
-            if folder.is_dir():
+            if _GAME.fullmatch(folder.name) and _parts(folder):
                 found.append((folder, folder.stat().st_mtime))
     return sorted(found, key=lambda pair: pair[1], reverse=True)
 

@@ -14,6 +14,7 @@ import pytest
 from pytest_playtest.core.failure import Category
 from pytest_playtest.core.git import ask_git
 from pytest_playtest.core.text import one_line
+from pytest_playtest.core.user_files import edit_file, with_lines, write_missing, write_whole
 from pytest_playtest.run.folders import launch_of
 
 _CATEGORIES = (*Category, "interrupted")
@@ -40,7 +41,7 @@ def write_unfinished(folder: Path, identity: Mapping[str, Any], run_folder: str)
         "statusDetails": {"message": message},
     }
     file = folder / f"{name}-result.json"
-    file.write_text(json.dumps(result), encoding="utf-8")
+    write_whole(file, json.dumps(result))
     return file
 
 
@@ -58,14 +59,10 @@ def write_environment(folder: Path, runs: Iterable[Path]) -> None:
         "System": {f"{platform.system()} {platform.machine()}"},
         "pytest-playtest": {version("pytest-playtest")},
     }
-    file = folder / "environment.properties"
-    before = file.read_bytes().splitlines() if file.exists() else []
-    ours = {name.encode() for name in panel}
-    lines = [line for line in before if line.partition(b"=")[0].strip() not in ours]
-    for name, values in panel.items():
-        if text := one_line(", ".join(sorted(values))).replace("\\", "\\\\"):
-            lines.append(f"{name}={text}".encode())
-    file.write_bytes(b"\n".join([*lines, b""]))
+    texts = {name: one_line(", ".join(sorted(values))) for name, values in panel.items()}
+    lines = [f"{name}={text}".replace("\\", "\\\\") for name, text in texts.items() if text]
+    ours = re.compile(rf"(?m)^[ \t]*({'|'.join(panel)})[ \t]*=.*\n?")
+    edit_file(folder / "environment.properties", lambda old: with_lines(ours.sub("", old), *lines))
 
 
 def write_categories(folder: Path) -> None:
@@ -83,9 +80,6 @@ def write_categories(folder: Path) -> None:
         {"name": name, "matchers": {"statuses": statuses, "message": pattern}}
         for name, pattern in patterns.items()
     ]
-    for name, content in (
-        ("categories.json", second),
-        ("allurerc.json", {"name": "Playthroughs", "categories": {"rules": third}}),
-    ):
-        if not (folder / name).exists():
-            (folder / name).write_text(json.dumps(content, indent=2), encoding="utf-8")
+    settings = {"name": "Playthroughs", "categories": {"rules": third}}
+    contents = {"categories.json": second, "allurerc.json": settings}
+    write_missing({folder / name: json.dumps(it, indent=2) for name, it in contents.items()})

@@ -8,6 +8,7 @@ from typing import Any
 
 import pytest
 
+from pytest_playtest.core.errors import SetupError
 from pytest_playtest.plugin import allure_folder
 from pytest_playtest.plugin.tables import markdown_table
 from pytest_playtest.plugin.terminal import Terminal
@@ -50,7 +51,7 @@ class Results:
         topic, data = message
         try:
             self._handlers[topic](worker, data)
-        except OSError as error:
+        except (OSError, SetupError) as error:
             self.remarks[f"Some results could not be written: {error}"] = None
 
     def close(self, summary: Path | None) -> None:
@@ -69,9 +70,10 @@ class Results:
                 self.page = _write_index(self._output, self.rows)
             if summary and self.rows:
                 summary.parent.mkdir(parents=True, exist_ok=True)
+                # Appended in place, since other programs may be adding to the same file.
                 with summary.open("a", encoding="utf-8") as file:
                     file.write(markdown_table(self.rows))
-        except OSError as error:
+        except (OSError, SetupError) as error:
             self.remarks[f"Some results could not be written: {error}"] = None
 
     def _refused(self, _: str, data: Any) -> None:

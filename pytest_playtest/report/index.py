@@ -1,6 +1,8 @@
 """index.html: one page for a whole pytest run, which leads to each playthrough's."""
 
+import itertools
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -12,12 +14,13 @@ from pytest_playtest.core import events
 from pytest_playtest.core.coverage import Lines
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.observation import Mode
+from pytest_playtest.core.user_files import write_whole
 from pytest_playtest.report.page import template
 from pytest_playtest.report.reader import read_events
 from pytest_playtest.report.script_lines import has_scripts, lines_covered
 from pytest_playtest.report.writer import PAGE_FILE
 
-INDEX_FILE = "index.html"
+_OUR_TITLE = re.compile(rb"<title>Playthroughs: \d+ of \d+ passed</title>")
 
 
 class Entry(NamedTuple):
@@ -38,7 +41,7 @@ class Entry(NamedTuple):
 
 
 def write_index(output: Path, entries: Sequence[Entry]) -> Path:
-    """The red ones come first."""
+    """Write the page, with the red runs first. It takes a number if index.html is the user's."""
     linked = [it._replace(link=_link(it.folder, output)) for it in entries]
     text = template("index").render(
         style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
@@ -47,8 +50,16 @@ def write_index(output: Path, entries: Sequence[Entry]) -> Path:
         failed=any(it.is_red for it in entries),
         scripts=_lines_shown([it.folder for it in entries if it.folder]),
     )
-    (output / INDEX_FILE).write_text(text, encoding="utf-8")
-    return output / INDEX_FILE
+    names = itertools.chain(["index.html"], (f"index-{n}.html" for n in itertools.count(2)))
+    page = next(filter(_may_be_replaced, map(output.joinpath, names)))
+    write_whole(page, text)
+    return page
+
+
+def _may_be_replaced(page: Path) -> bool:
+    if page.is_symlink() or page.is_dir():
+        return False
+    return not page.exists() or bool(_OUR_TITLE.search(page.read_bytes()))
 
 
 def _link(folder: Path | None, output: Path) -> str:

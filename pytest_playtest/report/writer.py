@@ -1,12 +1,12 @@
 """Writes a run's summary and reports, so that a reader never sees half a file."""
 
-import os
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 from pytest_playtest.core.coverage import COVERAGE_FILE
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.user_files import write_whole
 from pytest_playtest.report.markdown import render_report
 from pytest_playtest.report.page import render_page, template
 from pytest_playtest.report.record import RunRecord
@@ -42,7 +42,7 @@ def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:
         files[MAP_FILE] = draw_story_map(record.coverage).encode()
     held = [name for name, content in files.items() if not _replace(folder / name, content)]
     # An area can lose its place among the maps as the run goes on.
-    for stale in set(folder.glob("rota_[0-9]*.png")) - {folder / each.file for each in maps}:
+    for stale in set(folder.glob("rota_[0-9][0-9].png")) - {folder / each.file for each in maps}:
         with suppress(PermissionError):
             stale.unlink(missing_ok=True)
     if not final:
@@ -58,11 +58,9 @@ def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:
 
 def _replace(path: Path, content: bytes) -> bool:
     """False if the file is held."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_bytes(content)
         try:
-            draft.replace(path)
+            write_whole(path, content)
         except PermissionError:
             return _overwrite(path, content)
     except OSError as error:
@@ -70,9 +68,6 @@ def _replace(path: Path, content: bytes) -> bool:
             f"Cannot write {path}: {error.strerror}. Free some space or make the folder writable, "
             "then rebuild the reports with `playtest report`."
         ) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
     return True
 
 

@@ -1,4 +1,4 @@
-"""Makes the folder that a run leaves its evidence in."""
+"""Makes the folders for runs and for tests, hidden from Godot."""
 
 import itertools
 import re
@@ -8,21 +8,28 @@ from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.long_paths import allow_long_paths
-from pytest_playtest.run.options import OUTPUT
+from pytest_playtest.core.user_files import write_missing
+from pytest_playtest.run.options import OUTPUT, PLAYTHROUGHS
 
 _LONGEST_NAME = 60
-# These keep run folders out of a game's imports and exports, and out of Git.
-_MARKS = {".gdignore": "", ".gitignore": "*\n"}
 
 
 def make_output_folder(output: Path) -> None:
-    """Make the parent of the run folders."""
+    """Make the parent of the run folders, out of a game's imports and exports, and out of Git."""
     output.mkdir(parents=True, exist_ok=True)
-    # A folder that holds other things may be a game or a repository, which must not be hidden.
-    ours = output.name == OUTPUT or not any(output.iterdir())
-    if ours and not (output / ".gitignore").exists():
-        for mark, text in _MARKS.items():
-            (output / mark).write_text(text, encoding="utf-8")
+    if _may_be_hidden(output, OUTPUT) and not (output / ".gitignore").exists():
+        write_missing({output / ".gdignore": "", output / ".gitignore": "*\n"})
+
+
+def make_tests_folder(folder: Path) -> None:
+    """Make a folder for walkthroughs and their tests, out of a game's imports and exports."""
+    if _may_be_hidden(folder, PLAYTHROUGHS):
+        write_missing({folder / ".gdignore": ""})
+
+
+def _may_be_hidden(folder: Path, usual_name: str) -> bool:
+    """A folder that holds other things may be a game or a repository."""
+    return folder.name == usual_name or not any(folder.glob("*"))
 
 
 def new_run_folder(output: Path, name: str, started: datetime) -> Path:

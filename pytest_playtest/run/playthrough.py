@@ -14,6 +14,7 @@ from pytest_playtest.engine.profile import Profile
 from pytest_playtest.run import side_runs, styles
 from pytest_playtest.run.game import Game
 from pytest_playtest.run.loop import Loop
+from pytest_playtest.run.own_files import note_own_files
 from pytest_playtest.run.own_variables import refuse_our_secrets
 from pytest_playtest.run.plain_run import PlainRun
 from pytest_playtest.run.replay.fairness import Finding, prove_fair
@@ -63,6 +64,10 @@ class Playthrough(PlainRun):
         is_judged = self.settings.strict and error is None
         if is_judged and (failure := strict_failure(self.record.summary())):
             self.verdict.fail(failure)
+
+    def _close(self) -> None:
+        super()._close()
+        note_own_files(self.folder)
 
     def _cross_check(self, stage: str, failure: Failure) -> Failure:
         start_at, rerun = self.settings.start_at, partial(side_runs.rerun, self, stage)

@@ -1,7 +1,9 @@
 """A walkthrough on disk: its text, and beside it the raw input of its clips."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from pydantic import Field, NonNegativeInt, ValidationError
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.text import one_line
-from pytest_playtest.engine.cache import write_whole
+from pytest_playtest.core.user_files import edit_file, write_files
 from pytest_playtest.engine.recording import Line
 from pytest_playtest.walkthroughs.reading import read_setting, read_step
 from pytest_playtest.walkthroughs.steps import Clip, Step, Verb, Walkthrough
@@ -30,11 +32,15 @@ class _KeptClip(Frozen):
 
 def load(path: Path) -> Walkthrough:
     """Read a walkthrough. A mistake is named with its line."""
+    return _parse(_text_in(path).split("\n"), path)
+
+
+def _parse(lines: list[str], path: Path) -> Walkthrough:
     fields: dict[str, Any] = {}
     steps: list[Step] = []
     clips: dict[str, Clip] | None = None
     is_open = False
-    for number, line in enumerate(_text_in(path).split("\n"), start=1):
+    for number, line in enumerate(lines, start=1):
         try:
             words = Words(line)
             if words and not is_open:
@@ -56,8 +62,13 @@ def load(path: Path) -> Walkthrough:
     return Walkthrough(steps=tuple(steps), **fields)
 
 
-def save(path: Path, walkthrough: Walkthrough, remark: str = "") -> None:
-    """Write a walkthrough, numbering its clips."""
+def save(path: Path, walkthrough: Walkthrough) -> None:
+    """Write a walkthrough that does not exist yet."""
+    write_files(contents(path, walkthrough))
+
+
+def contents(path: Path, walkthrough: Walkthrough, remark: str = "") -> dict[Path, str | None]:
+    """The text of a walkthrough's two files, with its clips numbered. None if it has no clips."""
     steps: list[Step] = []
     clips: list[str] = []
     for step in walkthrough.steps:
@@ -66,23 +77,35 @@ def save(path: Path, walkthrough: Walkthrough, remark: str = "") -> None:
         if step.clip:
             kept = {"format": FORMAT, "name": name, **step.clip.model_dump()}
             clips.append(json.dumps(kept, separators=(",", ":")) + "\n")
-    if clips:
-        _write(clips_of(path), "".join(clips))
-    _write(path, text_of(walkthrough.model_copy(update={"steps": steps}), remark))
-    if not clips:
-        clips_of(path).unlink(missing_ok=True)
+    text = text_of(walkthrough.model_copy(update={"steps": steps}), remark)
+    return {clips_of(path): "".join(clips) or None, path: text}
 
 
-def rewrite(path: Path, steps: Mapping[int, Step]) -> None:
-    """Put these steps on their lines. Every other byte stays, and so do their comments."""
-    lines = [line.decode() for line in path.read_bytes().splitlines(keepends=True)]
-    for number, step in steps.items():
-        old = lines[number - 1]
-        indent = old[: len(old) - len(old.lstrip())]
-        text = old.rstrip("\r\n")
-        comment, ending = Words(text).comment, old[len(text) :]
-        lines[number - 1] = f"{indent}{line_of(step)}{f'  {comment}' * bool(comment)}{ending}"
-    _write(path, "".join(lines))
+def rewrite(path: Path, followed: Sequence[Step], healed: Mapping[int, Step]) -> int:
+    """Put healed steps in a walkthrough's file, and return how many. All other bytes stay.
+
+    `followed` are the steps as they were loaded, and `healed` goes by their lines. The file may
+    have been edited since, so each step is looked for again, and left alone if it has changed.
+    """
+    found: dict[int, Step] = {}
+
+    def change(text: str) -> str:
+        pieces = re.split(r"(\r\n|\r|\n)", text)
+        lines = pieces[::2]
+        steps = _parse(lines, path).steps
+        before, now = ([line_of(step) for step in it] for it in (followed, steps))
+        for old, new, size in SequenceMatcher(None, before, now, False).get_matching_blocks():
+            pairs = zip(followed[old : old + size], steps[new:], strict=False)
+            found.update({step.line: healed[was.line] for was, step in pairs if was.line in healed})
+        for number, step in found.items():
+            line = lines[number - 1]
+            indent, comment = line[: len(line) - len(line.lstrip())], Words(line).comment
+            lines[number - 1] = f"{indent}{line_of(step)}{f'  {comment}' * bool(comment)}"
+        pieces[::2] = lines
+        return "".join(pieces)
+
+    edit_file(path, change)
+    return len(found)
 
 
 def clips_of(path: Path) -> Path:
@@ -137,13 +160,3 @@ def _text_in(path: Path) -> str:
         raise SetupError(f"Cannot read {path}. Save it as UTF-8.") from None
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _write(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, text)
-    except OSError as error:
-        raise SetupError(
-            f"Cannot write {path}: {error.strerror}. Choose a place that can be written."
-        ) from None

@@ -1,31 +1,83 @@
-"""Writes a walkthrough and the test that follows it."""
+"""Names and writes a walkthrough, with the test that follows it."""
 
+import itertools
 import json
+import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.cache import write_whole
+from pytest_playtest.core.user_files import AlreadyThere, refuse_existing, write_files
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.steps import Walkthrough
 
 _NAME = re.compile(r"[^\W_][\w -]{0,79}")
+_FOLLOWS = re.compile(r"""\bwalkthrough\s*=\s*["']([^"']+)["']""")
 _WIDTH = 100
 
 
-def files_for(name: str, folder: Path) -> tuple[Path, Path]:
-    """The walkthrough's, and the test's."""
+def check_name(name: str, folder: Path, *, force: bool, with_report: bool = False) -> None:
+    """Raise a SetupError if a walkthrough and its test cannot be written under this name."""
     if not _NAME.fullmatch(name) or name == "none":
         raise SetupError(f"--name cannot be {name!r}. It takes letters, digits, spaces, - and _.")
-    return folder / f"{name}{files.SUFFIX}", folder / f"test_{_identifier(name)}.py"
+    file = folder / f"{name}{files.SUFFIX}"
+    test = file_of_test(file)
+    # "act 1" and "act-1" would both have test_act_1.py, and --force is meant for only one of them.
+    text = test.read_text("utf-8", errors="replace") if test.is_file() else ""
+    followed = [Path(it).stem for it in _FOLLOWS.findall(text)]
+    if followed and name not in followed:
+        raise SetupError(
+            f'--name cannot be {name!r}: {test} is the test of "{followed[0]}". Choose another.'
+        )
+    paths = [file, files.clips_of(file), test, *[file.with_suffix(".md")] * with_report]
+    try:
+        refuse_existing([] if force else paths)
+    except AlreadyThere as error:
+        raise SetupError(f"{error} Choose another --name, or add --force.") from None
 
 
-def free_name(name: str, folder: Path) -> str:
-    """This one, or the first with a number after it, so that nothing is overwritten."""
-    names = (name if number == 1 else f"{name}_{number}" for number in range(1, 10_000))
-    return next(it for it in names if not any(map(Path.exists, files_for(it, folder))))
+def keep(
+    name: str,
+    folder: Path,
+    walkthrough: Walkthrough,
+    options: Mapping[str, Any] | None = None,
+    *,
+    then: Sequence[str] = (),
+    remark: str = "",
+    report: str = "",
+    force: bool = False,
+) -> Path:
+    """Write a walkthrough's files together, and return its path. A name in use gets a number.
+
+    Args:
+        name: That of the walkthrough.
+        folder: Where the files go.
+        walkthrough: The steps.
+        options: Those of its test. With None, no test is written.
+        then: The last statements of the test.
+        remark: A comment at the top of the walkthrough.
+        report: The text of NAME.md, if it is to have one.
+        force: Whether to replace the files that have this name.
+    """
+    file, numbers = folder / f"{name}{files.SUFFIX}", itertools.count(2)
+    while True:
+        contents = files.contents(file, walkthrough, remark)
+        if options is not None:
+            contents[file_of_test(file)] = _test(file, walkthrough, options, then)
+        if report:
+            contents[file.with_suffix(".md")] = report
+        with suppress(AlreadyThere):
+            write_files(contents, force=force and file.stem == name)
+            return file
+        file = file.with_stem(f"{name}_{next(numbers)}")
+
+
+def file_of_test(walkthrough: Path) -> Path:
+    """The test that is written beside a walkthrough."""
+    return walkthrough.with_name(re.sub(r"\W+", "_", f"test_{walkthrough.stem}") + ".py")
 
 
 def as_a_name(text: str) -> str:
@@ -44,39 +96,32 @@ def marker_options(logged: dict[str, object]) -> dict[str, object]:
     return options
 
 
-def write_test(
-    test: Path,
-    file: Path,
-    walkthrough: Walkthrough,
-    options: Mapping[str, Any],
-    then: Sequence[str] = (),
-) -> None:
-    """A short test, with the options that its walkthrough needs. It ends with `then`."""
-    given = {"walkthrough": file.name.removesuffix(files.SUFFIX), **options}
-    arguments = [f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in given.items()]
+def _test(
+    file: Path, walkthrough: Walkthrough, options: Mapping[str, Any], then: Sequence[str]
+) -> str:
+    paths = {name: value for name, value in options.items() if isinstance(value, Path)}
+    given = {"walkthrough": file.stem, **options}
+    arguments = [f"{name}={_literal(it)}" for name, it in given.items() if name not in paths]
     marker = f"@pytest.mark.playtest({', '.join(arguments)})"
     if len(marker) > _WIDTH:
         marker = "\n".join(["@pytest.mark.playtest(", *(f"    {it}," for it in arguments), ")"])
-    lines = ["import pytest", "", "", marker, f"def {test.stem}(bot):"]
-    lines += [
-        f"    bot.reach({json.dumps(it, ensure_ascii=False)})" for it in walkthrough.milestones
-    ]
+    lines = _fixture_for(paths, file.parent) if paths else ["import pytest"]
+    lines += ["", "", marker, f"def {file_of_test(file).stem}(bot):"]
+    lines += [f"    bot.reach({_literal(it)})" for it in walkthrough.milestones]
     lines += [f"    {statement}" for statement in then]
-    try:
-        write_whole(test, "\n".join(lines) + "\n")
-    except OSError as error:
-        raise SetupError(f"Cannot write {test}: {error.strerror}. Choose another --into.") from None
+    return "\n".join(lines) + "\n"
 
 
-def is_ours(test: Path) -> bool:
-    """Whether a test holds no more than a recording writes, so that nothing is lost with it."""
-    ours = re.compile(
-        r"import pytest|@pytest\.mark\.playtest\(.*|    \w+=.*,|\)|"
-        r"def \w+\(bot\):|    bot\.reach\(\".*\"\)|"
-    )
-    text = test.read_text(encoding="utf-8-sig", errors="replace")
-    return "walkthrough=" in text and all(map(ours.fullmatch, text.splitlines()))
+def _fixture_for(paths: Mapping[str, Path], folder: Path) -> list[str]:
+    """The top of a test that names its game. A marker would overrule --playtest-game and bisect."""
+    lines = ["from pathlib import Path", "", "import pytest", "", "", "@pytest.fixture"]
+    lines += ["def playtest_options(playtest_options):", "    return playtest_options | {"]
+    for name, path in paths.items():
+        with suppress(ValueError):  # It may be on another drive.
+            path = Path(os.path.relpath(path, folder))  # noqa: PLW2901
+        lines.append(f'        "{name}": Path(__file__).parent / {_literal(path.as_posix())},')
+    return [*lines, "    }"]
 
 
-def _identifier(name: str) -> str:
-    return re.sub(r"\W+", "_", name)
+def _literal(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Category, Diagnosis, Failure, Stop
@@ -16,8 +16,8 @@ from pytest_playtest.report.reader import read_events
 from pytest_playtest.run.following.follower import Follower
 from pytest_playtest.run.inquest import Inquest
 from pytest_playtest.run.loop import Loop, Objective
-from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.keeping import files_for, marker_options, write_test
+from pytest_playtest.run.new_folder import make_tests_folder
+from pytest_playtest.walkthroughs.keeping import file_of_test, keep, marker_options
 from pytest_playtest.walkthroughs.retelling import steps_in
 from pytest_playtest.walkthroughs.steps import Step, Verb, Walkthrough
 from pytest_playtest.walkthroughs.writing import action_of
@@ -33,9 +33,20 @@ _MILESTONE = "the failure"
 
 
 def shrink(
-    folder: Path, run: RunRecord, settings: Settings, name: str, into: Path, say: Say
+    folder: Path,
+    run: RunRecord,
+    settings: Settings,
+    name: str,
+    into: Path,
+    say: Say,
+    options: dict[str, Any],
+    *,
+    force: bool,
 ) -> None:
-    """Writes NAME.walkthrough, its test, and NAME.md with numbered steps for a bug report."""
+    """Writes NAME.walkthrough, its test, and NAME.md with numbered steps for a bug report.
+
+    `options` are for the test, on top of those of the run.
+    """
     diagnosis = _diagnosis_of(folder, run)
     steps = steps_in(read_events(folder))
     say(f"Playing its {counted(len(steps), 'step')} again…")
@@ -46,15 +57,17 @@ def shrink(
             "failure may hang on exact timing: `playtest replay` plays the very same input."
         )
     fewest = fewest_of(needed, trial.fails)
-    file, test = files_for(name, into)
     end = _AFTERMATH, Step(verb=Verb.MILESTONE, text=_MILESTONE)
     walkthrough = Walkthrough(steps=(*fewest, *end))
-    files.save(file, walkthrough, remark=_cause_of(diagnosis))
     then = [f"bot.explore({_HELD_SECONDS * 4})"] * (diagnosis.category is Category.STORY)
-    write_test(test, file, walkthrough, marker_options(settings.for_the_log()), then)
-    report = _bug_report(fewest, diagnosis, run)
-    file.with_suffix(".md").write_text(report, encoding="utf-8")
-    say(f"{report}\nWrote {file}, {test.name} and {name}.md.")
+    options = marker_options(settings.for_the_log()) | options
+    report, cause = _bug_report(fewest, diagnosis, run), _cause_of(diagnosis)
+    say(report)
+    make_tests_folder(into)
+    file = keep(
+        name, into, walkthrough, options, then=then, remark=cause, report=report, force=force
+    )
+    say(f"Wrote {file}, {file_of_test(file).name} and {file.stem}.md.")
 
 
 def fewest_of(

@@ -86,6 +86,34 @@ def test_init_keeps_what_is_there(folder):
     assert not (game / "pytest.ini").exists(), "it would hide the settings in pyproject.toml"
 
 
+@pytest.mark.parametrize(
+    ("before", "added"),
+    [
+        (None, b".env\n"),
+        (b"\xef\xbb\xbf# caf\xe9\r\n.godot/", b"\r\n.env\r\n"),
+        (b"# .env\n/.env\n.env.example\n", b".env\n"),
+        (b"*.env\r\n", b""),
+    ],
+)
+def test_init_keeps_dot_env_out_of_git_with_one_line(folder, before, added):
+    game, ignore = folder.add_game(), folder.path / ".gitignore"
+    subprocess.run(["git", "init", "-q", folder.path], check=True)
+    if before:
+        ignore.write_bytes(before)
+    assert [playtest("init", game).exit_code for _ in range(2)] == [0, 0]
+    assert ignore.read_bytes() == (before or b"") + added
+    subprocess.run(["git", "check-ignore", "-q", ".env"], cwd=game, check=True)
+
+
+def test_init_says_when_dot_env_cannot_be_kept_out_of_git(folder):
+    game = folder.add_game()
+    subprocess.run(["git", "init", "-q", folder.path], check=True)
+    subprocess.run(["git", "add", folder.write("game/.env", "KEY=1")], cwd=game, check=True)
+    assert "Git already tracks game/.env" in playtest("init", game).output
+    (folder.path / ".gitignore").write_text(".godot/\n", encoding="utf-16")
+    assert "Save it as UTF-8" in playtest("init", game).output
+
+
 def test_init_finds_the_example_games_autoloads_and_player():
     from pytest_playtest.cli.survey import survey
     from pytest_playtest.engine.project.project import Project
@@ -151,7 +179,8 @@ def test_prune_deletes_old_finished_runs_and_nothing_else(tmp_path):
     os.utime(abandoned / "eventos.jsonl", (0, time.time() - 3 * 86_400))
     elsewhere = run(tmp_path / "elsewhere", 4, "crash")
     (output / "link").symlink_to(elsewhere)
-    (old / "link").symlink_to(elsewhere)
+    (old / "perfil").mkdir()
+    (old / "perfil/shader_cache").symlink_to(elsewhere)
     (output / "another tool").mkdir()
     (output / "another tool/eventos.jsonl").write_text('{"kind": "theirs"}\n')
 

@@ -100,6 +100,6 @@ def test_a_clip_is_kept_beside_its_walkthrough(tmp_path):
 def test_any_line_ending_is_read_and_kept(tmp_path, ending):
     file = tmp_path / "story.walkthrough"
     file.write_bytes(ending.join([OPENING.strip(), "use Door", "milestone in", ""]).encode())
-    before, (door, _) = file.read_bytes(), files.load(file).steps
-    files.rewrite(file, {door.line: door.but(target=Target(name="Gate"))})
+    before, (door, end) = file.read_bytes(), files.load(file).steps
+    files.rewrite(file, (door, end), {door.line: door.but(target=Target(name="Gate"))})
     assert file.read_bytes() == before.replace(b"Door", b"Gate")

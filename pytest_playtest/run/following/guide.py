@@ -37,7 +37,7 @@ class Guide:
         self.leads = True
         """Whether it has steps left that can be followed."""
         self._loop, self._rescue = loop, rescue
-        self._steps = walkthrough.steps
+        self._steps = self._all_steps = walkthrough.steps
         self._fills_in = walkthrough.stuck_at is not None
         self._follower = Follower(loop, walkthrough)
         self._script = self._follow()
@@ -73,10 +73,21 @@ class Guide:
 
     def write_back(self) -> None:
         """Put the healed steps in the walkthrough's file."""
-        if self.healed:
-            files.rewrite(self.file, self.healed)
-            text = f"Wrote {counted(len(self.healed), 'healed step')} back to {self.file}."
+        # A model's plan is no walkthrough's file, and its steps have no lines.
+        healed = {line: step for line, step in self.healed.items() if line}
+        if not healed:
+            return
+        try:
+            written = files.rewrite(self.file, self._all_steps, healed)
+            why = "It was changed during the run. Run the test again."
+        except SetupError as error:
+            written, why = 0, str(error)
+        if written:
+            text = f"Wrote {counted(written, 'healed step')} back to {self.file}."
             self._loop.log.write(events.Noted(topic="walkthrough", text=text))
+        if left := len(healed) - written:
+            text = f"Did not write {counted(left, 'healed step')} back to {self.file.name}. {why}"
+            self._loop.log.write(events.Noted(topic="finding", text=text))
 
     def see(self, attempt: Attempt) -> None:
         """What came of its last decision."""

@@ -15,15 +15,8 @@ from pytest_playtest.run.replay.cues import Staging, cues_for
 from pytest_playtest.run.search.aside import fresh_play
 from pytest_playtest.run.search.graph import Kind, Node, Way
 from pytest_playtest.run.search.sameness import screen_of
-from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.cutting.tape import Tape
-from pytest_playtest.walkthroughs.keeping import (
-    as_a_name,
-    files_for,
-    free_name,
-    marker_options,
-    write_test,
-)
+from pytest_playtest.walkthroughs.keeping import as_a_name, keep, marker_options
 from pytest_playtest.walkthroughs.steps import Sign, Step, Verb, Walkthrough
 
 FOLDER = "found"
@@ -73,14 +66,11 @@ def write(run: PlainRun, walkthrough: Walkthrough, node: Node, label: str) -> st
     """Returns the file's name from the run's folder. Its test fails until the fault is mended."""
     is_an_ending = node.kind is Kind.ENDING
     milestone = node.text if is_an_ending else "the error" if node.failure else "the dead end"
-    folder = run.folder / FOLDER
-    name = free_name(as_a_name(label), folder)
-    file, test = files_for(name, folder)
     steps = (*walkthrough.steps, Step(verb=Verb.MILESTONE, text=milestone))
     walkthrough = walkthrough.model_copy(update={"steps": steps})
-    files.save(file, walkthrough)
     check = [] if is_an_ending or node.failure else ["assert bot.cover().endings"]
-    write_test(test, file, walkthrough, marker_options(run.settings.for_the_log()), check)
+    options = marker_options(run.settings.for_the_log())
+    file = keep(as_a_name(label), run.folder / FOLDER, walkthrough, options, then=check)
     return Path(FOLDER, file.name).as_posix()
 
 

@@ -11,9 +11,8 @@ from pytest_playtest.core.summary import Summary
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.report.reader import read_events
 from pytest_playtest.run.following.stretch_files import folder_of_stretches
-from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.cutting.draft import Draft
-from pytest_playtest.walkthroughs.keeping import as_a_name, files_for, free_name
+from pytest_playtest.walkthroughs.keeping import as_a_name, keep
 from pytest_playtest.walkthroughs.steps import StuckPoint, Verb
 from pytest_playtest.workflows.recording.recorder import record
 from pytest_playtest.workflows.recording.rehearsal import Rehearsal
@@ -27,14 +26,26 @@ def keep_what_was_asked_for(
     try:
         if settings.promote and summary.assisted:
             yield from keep_stretches(run, settings, say)
-        if settings.keep and summary.passed and not settings.walkthrough:
-            name = free_name(as_a_name(name), beside)
-            watched = watch_a_run(run, settings, say, keeps_stages=settings.adapter is not None)
-            kept = record(watched, settings, name, beside, lambda _: None, None)
-            holds = "but it does not hold" if kept.trouble else f'for walkthrough="{name}"'
-            yield f"Kept {kept.walkthrough}, {holds}."
     except (PlaythroughFailed, SetupError) as error:
-        yield f"No walkthrough was kept: {error}"
+        yield f"What was played by hand in {name} was not kept: {error}"
+    if settings.keep:
+        try:
+            yield _keep_the_way(run, summary, settings, as_a_name(name), beside, say)
+        except (PlaythroughFailed, SetupError) as error:
+            yield f"No walkthrough was kept of {name}: {error}"
+
+
+def _keep_the_way(
+    run: Path, summary: Summary, settings: Settings, name: str, folder: Path, say: Say
+) -> str:
+    if not summary.passed:
+        raise PlaythroughFailed("its run did not pass.")
+    if settings.walkthrough:
+        raise SetupError(f"it follows {settings.walkthrough.name} already.")
+    watched = watch_a_run(run, settings, say, keeps_stages=settings.adapter is not None)
+    kept = record(watched, settings, name, folder, lambda _: None, None)
+    holds = "but it does not hold" if kept.trouble else f'for walkthrough="{kept.walkthrough.stem}"'
+    return f"Kept {kept.walkthrough}, {holds}."
 
 
 def keep_stretches(run: Path, settings: Settings, say: Say) -> Iterator[str]:
@@ -57,9 +68,7 @@ def keep_stretches(run: Path, settings: Settings, say: Say) -> Iterator[str]:
         steps = tuple(it for it in outcome.walkthrough.steps if it.verb is not Verb.MILESTONE)
         stuck_at = StuckPoint(stage=stage, place=scene)
         stretch = outcome.walkthrough.model_copy(update={"steps": steps, "stuck_at": stuck_at})
-        folder = folder_of_stretches(settings.learned)
-        file, _ = files_for(free_name(as_a_name(stage), folder), folder)
-        files.save(file, stretch)
+        file = keep(as_a_name(stage), folder_of_stretches(settings.learned), stretch)
         yield f"Kept {file}. The bot follows it when it is stuck there."
 
 

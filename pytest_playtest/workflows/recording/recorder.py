@@ -9,9 +9,11 @@ from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.engine.cache import Say
+from pytest_playtest.run.new_folder import make_tests_folder
+from pytest_playtest.run.replay.playback import scratch_folder
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.cutting.draft import Draft
-from pytest_playtest.walkthroughs.keeping import files_for, is_ours, write_test
+from pytest_playtest.walkthroughs.keeping import file_of_test, keep
 from pytest_playtest.walkthroughs.steps import Step, Verb, Walkthrough
 from pytest_playtest.workflows.recording.rehearsal import Rehearsal
 from pytest_playtest.workflows.recording.watching import Watched
@@ -37,40 +39,45 @@ def record(
     folder: Path,
     say: Say,
     options: dict[str, Any] | None,
+    *,
+    force: bool = False,
 ) -> Recorded:
-    """`options` are for the test's marker; with None, no test is written.
+    """`options` are for the test; with None, no test is written.
 
-    The first draft is on disk before it is played back.
+    Nothing is written until it has been played back. `force` replaces files only if it holds.
     """
-    file, test = files_for(name, folder)
     draft = Draft(watched.beats, watched.tape, to_the_end=watched.to_the_end)
     if not any(entry.ways[0][-1].verb is not Verb.WAIT or entry.effects for entry in draft.entries):
         raise PlaythroughFailed(
             "Nothing that was done changed the story, so there is nothing to test. Play on until "
             "something happens, and mark that with F7."
         )
-    writes_the_test = options is not None and (not test.exists() or is_ours(test))
-    options = options or {}
-    files.save(file, Walkthrough(steps=tuple(draft.steps()), language=watched.language))
+    needed: dict[str, Any] = {}
     say("Playing it back…")
     seed = settings.seed
     outcome = Rehearsal(draft, watched.language, settings, say).run(_USUAL_SEED + (seed == 1))
-    files.save(file, outcome.walkthrough)
-    walkthrough = files.load(file)
-    trouble = "" if outcome.holds else _play(settings, file, walkthrough, say, adapter=None)
-    if outcome.holds and settings.adapter and _play(settings, file, walkthrough, say):
-        say("It does not hold with the adapter, so its test is played without one.")
-        options = options | {"adapter": "none"}
+    with scratch_folder() as scratch:
+        file = scratch / f"{name}{files.SUFFIX}"
+        files.save(file, outcome.walkthrough)
+        walkthrough = files.load(file)
+        trouble = "" if outcome.holds else _play(settings, file, walkthrough, say, adapter=None)
+        if outcome.holds and settings.adapter and _play(settings, file, walkthrough, say):
+            say("It does not hold with the adapter, so its test is played without one.")
+            needed["adapter"] = "none"
     if not outcome.holds_on_another_seed and seed != _USUAL_SEED:
-        options = options | {"seed": seed}
-    if writes_the_test:
-        write_test(test, file, walkthrough, options)
+        needed["seed"] = seed
+    make_tests_folder(folder)
+    options = None if options is None else options | needed
+    kept = keep(name, folder, outcome.walkthrough, options, force=force and not trouble)
+    test, trouble = file_of_test(kept), trouble.replace(file.name, kept.name)
     _tell(walkthrough, say)
-    say(f"Wrote {file}" + (f" and {test}" if writes_the_test else f". {test} is left as it is"))
+    if kept.stem != name:
+        say(f'The name "{name}" is in use, so this one is "{kept.stem}".')
+    say(f"Wrote {kept}" + f" and {test}" * (options is not None))
     if not trouble:
         seeds = "on another seed too" if outcome.holds_on_another_seed else f"on seed {seed} only"
         say(f"It holds, {seeds}.")
-    return Recorded(file, test, trouble)
+    return Recorded(kept, test, trouble)
 
 
 def _play(
