@@ -22,7 +22,15 @@ from pytest_playtest.cli import shared
     help="take the input of an earlier run, and its stages' names",
 )
 @shared.with_options(
-    "adapter", *shared.ENGINE, "output", "seed", "hang_seconds", "allow_errors", "stand_ins", "env"
+    "adapter",
+    *shared.ENGINE,
+    "output",
+    "seed",
+    "hang_seconds",
+    "allow_errors",
+    "stand_ins",
+    "env",
+    "network",
 )
 def command(
     game: Path | None,

@@ -15,6 +15,7 @@ from pytest_playtest.report import read_run
 from pytest_playtest.workflows.recording.recorder import Recorded, record
 from pytest_playtest.workflows.recording.watching import Watched, watch_a_person, watch_a_run
 
+_NEEDED = ("env", "allow_errors", "network")
 _BY_A_PERSON = {
     "display": "window",
     "pace": "real",
@@ -75,7 +76,7 @@ def record_a_run(
     to = destination(settings, name, into, "story", force=force)
     had_an_adapter = bool(run.started.settings.get("adapter"))
     watched = watch_a_run(source, settings, cache(shared.say), keeps_stages=had_an_adapter)
-    return _keep(watched, source, settings, to, _given(settings, {"env": 1, "allow_errors": 1}))
+    return _keep(watched, source, settings, to, _given(settings, dict.fromkeys(_NEEDED, True)))
 
 
 def _again(run: Path) -> str:
@@ -85,7 +86,7 @@ def _again(run: Path) -> str:
 def _given(settings: Settings, typed: Mapping[str, Any]) -> dict[str, Any]:
     """The options without which the game would not play as it did."""
     logged = settings.for_the_log()
-    return {it: logged[it] for it in ("env", "allow_errors") if typed.get(it) and logged[it]}
+    return {it: logged[it] for it in _NEEDED if typed.get(it) and logged[it]}
 
 
 def _keep(

@@ -26,6 +26,7 @@ ENGINE = ("godot", "install")
 PLAYING = (
     *("adapter", *ENGINE, "output", "display", "film", "pace", "seed", "hang_seconds", "language"),
     *("style", "choices", "allow_errors", "search", "fail_fast", "strict", "stand_ins", "env"),
+    "network",
 )
 ASKING = ("mode", "assist", "budget", "price", "learned", "promote")
 
@@ -87,7 +88,7 @@ def settings_like(
     settings = settings_for(
         played.game, own | {k: v for k, v in typed.items() if v not in (None, ())}
     )
-    return settings.model_copy(update={"walkthrough": None})
+    return settings.model_copy(update={"walkthrough": None, "old_dice": played.old_dice})
 
 
 @contextmanager

@@ -17,7 +17,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.core.user_files import write_whole as write_whole  # noqa: PLC0414
+from pytest_playtest.core.user_files import write_whole
 
 Say = Callable[[str], None]
 

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from pytest_playtest.core.user_files import write_whole
 from pytest_playtest.engine.cache import (
     cache_folder,
     explaining_disk_errors,
     game_cache,
     leased,
     remove,
-    write_whole,
 )
 from pytest_playtest.engine.project.project import Project
 

@@ -57,9 +57,9 @@ OPTIONS = {option.name: option for option in (
            "the name of a .walkthrough file beside the test, its path, or 'none'"),
     _switch("heal", "write healed steps back to their walkthrough (default: off)"),
     _switch("keep", "keep the way that a passing test found as a walkthrough (default: off)"),
-    Option("godot", "path", "FILE", "the engine (default: GODOT, PATH, the cache, or install it)",
+    Option("godot", "path", "FILE", "the engine (default: GODOT, or the version that the game declares)",
            "the Godot program"),
-    _switch("install", "install Godot if there is none (default: on)"),
+    _switch("install", "install the Godot that the game declares, if it is missing (default: on)"),
     Option("output", "path", "DIR", f"the parent of the run folders (default: {OUTPUT})",
            "a folder that can be written to"),
     _one_of("display", "where the game draws", "auto", "headless", "virtual", "window"),
@@ -162,6 +162,10 @@ def make_settings(root: Path, chosen: Mapping[str, Any], beside: Path | None = N
     if named := given.get("walkthrough"):
         folders = (beside, root / PLAYTHROUGHS, game / PLAYTHROUGHS, root, Path.cwd())
         given["walkthrough"] = _find_walkthrough(named, [it for it in folders if it])
+    if given.get("walkthrough"):
+        from pytest_playtest.walkthroughs.files import load
+
+        given["old_dice"] = load(given["walkthrough"]).old_dice
     return Settings.model_validate(defaults | given)
 
 

@@ -44,7 +44,7 @@ def _parse(lines: list[str], path: Path) -> Walkthrough:
         try:
             words = Words(line)
             if words and not is_open:
-                is_open = _read_opening(words)
+                is_open, fields["old_dice"] = True, _read_opening(words) == 1
             elif setting := read_setting(words):
                 fields |= setting
                 if words:
@@ -113,7 +113,7 @@ def clips_of(path: Path) -> Path:
     return path.with_suffix(_CLIPS_SUFFIX)
 
 
-def _read_opening(words: Words) -> bool:
+def _read_opening(words: Words) -> float:
     if not words.take(OPENING):
         raise Mistake(f'a walkthrough begins with the line "{OPENING} {FORMAT}"')
     if (version := words.number(least=1)) > FORMAT:
@@ -121,7 +121,7 @@ def _read_opening(words: Words) -> bool:
             f"it is in format {version:g}, and this release reads up to format {FORMAT}. "
             "Upgrade pytest-playtest"
         )
-    return True
+    return version
 
 
 def _checked(step: Step, earlier: list[Step], clips: Mapping[str, Clip], path: Path) -> Step:

@@ -89,7 +89,9 @@ def as_a_name(text: str) -> str:
 def marker_options(logged: dict[str, object]) -> dict[str, object]:
     """Those of a run's settings without which its game would play otherwise."""
     options = {
-        name: logged[name] for name in ("env", "allow_errors", "language") if logged.get(name)
+        name: logged[name]
+        for name in ("env", "allow_errors", "language", "network")
+        if logged.get(name)
     }
     options |= {"seed": logged["seed"]} if logged["seed"] != 1 else {}
     options |= {} if logged.get("adapter") else {"adapter": "none"}

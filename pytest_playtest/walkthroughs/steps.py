@@ -150,6 +150,7 @@ class Walkthrough(Frozen):
     """That of its buttons' words."""
     page_key: str = ""
     stuck_at: StuckPoint | None = None
+    old_dice: bool = False
 
     @property
     def milestones(self) -> list[str]:

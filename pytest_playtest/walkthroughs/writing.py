@@ -13,14 +13,15 @@ from pytest_playtest.walkthroughs.steps import (
 )
 from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 differs only in its random numbers: see `Settings.old_dice`."""
 OPENING = "playtest walkthrough"
 SCREENS = {Mode.MENU: "in a menu", Mode.DIALOGUE: "in a talk", Mode.BUSY: "while waiting"}
 
 
 def text_of(walkthrough: Walkthrough, remark: str = "") -> str:
     """The whole file. Each milestone ends a paragraph."""
-    lines = [f"{OPENING} {FORMAT}"]
+    lines = [f"{OPENING} {1 if walkthrough.old_dice else FORMAT}"]
     lines += [f"# {' '.join(line.split())}" for line in remark.splitlines()]
     if walkthrough.stuck_at:
         lines.append(_stuck_point(walkthrough.stuck_at))

@@ -58,7 +58,7 @@ def shrink(
         )
     fewest = fewest_of(needed, trial.fails)
     end = _AFTERMATH, Step(verb=Verb.MILESTONE, text=_MILESTONE)
-    walkthrough = Walkthrough(steps=(*fewest, *end))
+    walkthrough = Walkthrough(steps=(*fewest, *end), old_dice=settings.old_dice)
     then = [f"bot.explore({_HELD_SECONDS * 4})"] * (diagnosis.category is Category.STORY)
     options = marker_options(settings.for_the_log()) | options
     report, cause = _bug_report(fewest, diagnosis, run), _cause_of(diagnosis)

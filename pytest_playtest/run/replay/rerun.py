@@ -10,7 +10,8 @@ from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.log import EVENTS_FILE
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine.cache import Say, write_whole
+from pytest_playtest.core.user_files import write_whole
+from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import Recording, recordings_in
 from pytest_playtest.report import RunRecord, read_run, write_reports
 from pytest_playtest.report.reader import read_events

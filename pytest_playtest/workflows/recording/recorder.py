@@ -56,6 +56,7 @@ def record(
     say("Playing it back…")
     seed = settings.seed
     outcome = Rehearsal(draft, watched.language, settings, say).run(_USUAL_SEED + (seed == 1))
+    outcome.walkthrough = outcome.walkthrough.model_copy(update={"old_dice": settings.old_dice})
     with scratch_folder() as scratch:
         file = scratch / f"{name}{files.SUFFIX}"
         files.save(file, outcome.walkthrough)
