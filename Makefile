@@ -8,8 +8,9 @@ UV := build/uv/bin/uv
 OLDEST_TESTS ?= tests/quick tests/assist tests/report tests/plugin tests/engine/test_installing_godot.py \
 	--ignore tests/assist/test_valley_riddle.py
 
-# What the tests run besides Godot. Each program has the name of its Debian package.
-MISSING = $(strip $(foreach tool,chromium git git-lfs xdotool,$(if $(shell command -v $(tool)),,$(tool))))
+# The Debian packages of what the tests run besides Godot.
+MISSING = $(strip $(foreach tool,chromium git git-lfs xdotool,$(if $(shell command -v $(tool)),,$(tool))) \
+	$(if $(shell command -v ip),,iproute2))
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive \
 	apt-get -qq -o DPkg::Lock::Timeout=120
 
