@@ -2,7 +2,8 @@
 
 A rule yields what is worth doing, the best first. The chooser asks the rules in order and takes the
 first proposal that has not been ruled out. So after going back to a state, ruling out what was
-done there brings up the next best thing, whichever rule has it.
+done there brings up the next best thing, whichever rule has it. No built-in rule may pass over a
+choice that the test asked for.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -40,7 +41,10 @@ class Chooser:
         """The best proposal, with the name of the rule that made it."""
         for rule in rules:
             answer = rule(seen, memory) or ()
+            is_own = isinstance(answer, Decision)
             for decision in (answer,) if isinstance(answer, Decision) else answer:
+                if not is_own and memory.choices.is_passed_over_by(seen, decision.action):
+                    continue
                 if (seen.state_key, decision.action.id) not in self._ruled_out:
                     name = decision.rule or getattr(rule, "__name__", type(rule).__name__)
                     return decision.model_copy(update={"rule": name})

@@ -39,8 +39,9 @@ def on_offer(seen: Observation, memory: Memory) -> dict[str, Action]:
     """The actions by their ids, the likeliest first."""
     offered: dict[str, Action] = {}
     for action in _in_the_world(seen, memory) if seen.mode is Mode.WORLD else _on_screen(seen):
-        offered.setdefault(action.id, action)
-    return offered
+        if not memory.choices.is_passed_over_by(seen, action):
+            offered.setdefault(action.id, action)
+    return offered or {"wait": waiting(3)}
 
 
 def situation(

@@ -31,7 +31,7 @@ class Decider:
         self._fails_fast = settings.fail_fast
         self._wanted = ""
         self._stall: stall.Stall | None = None
-        self._rules_gave_up = False
+        self._rules_gave_up = self._plan_clashed = False
         self._stuck_points = 0
         loop.on_progress = self._progressed
         loop.log.listen(self._notice)
@@ -54,6 +54,20 @@ class Decider:
 
     def decide(self) -> Decision | None:
         """None when nobody has anything left to try."""
+        decision, loop = self._ask_in_turn(), self._loop
+        is_a_plans = any(guide.leads for guide in self.stretches.guides[-1:])
+        if (
+            decision
+            and is_a_plans
+            and loop.memory.choices.is_passed_over_by(loop.now, decision.action)
+        ):
+            # The plan was made for a test with other choices.
+            self.stretches.interrupt()
+            self._plan_clashed = True
+            return loop.by_rule()
+        return decision
+
+    def _ask_in_turn(self) -> Decision | None:
         if decision := self.stretches.go_on():
             return decision
         if self._model_first and (decision := self._by_model()):
@@ -91,6 +105,7 @@ class Decider:
     def _progressed(self, firm: bool) -> None:
         self.stretches.progressed()
         self.ladder.progressed(firm=firm)
+        self._plan_clashed &= not firm
         self._rules_gave_up = False
 
     def _notice(self, event: events.Event) -> None:
@@ -98,7 +113,7 @@ class Decider:
             self._rules_gave_up = False
 
     def _as_a_last_resort(self) -> Decision | None:
-        if self.stretches.are_left and not self.ladder.is_in_a_turn:
+        if self.stretches.are_left and not (self.ladder.is_in_a_turn or self._plan_clashed):
             return self._forced(self._situation()) or self.stretches.last_try() or self._by_model()
         return self._by_model()
 

@@ -22,6 +22,7 @@ from pytest_playtest.core.steps import Attempt, Decision
 from pytest_playtest.core.trace import Step, Trace
 from pytest_playtest.diagnosis.history import History
 from pytest_playtest.engine.session import DoesNotRepeat, Session
+from pytest_playtest.run.checkpoints.store import holds_a_save
 
 T = TypeVar("T")
 Objective = Generator[Decision, Attempt, T]
@@ -44,7 +45,8 @@ class Loop:
         self.beliefs = beliefs
         self.log = log
         self.chooser = Chooser()
-        self.memory = Memory(settings)
+        self._has_a_save = holds_a_save(session.recording.profile)
+        self.memory = Memory(settings, has_a_save=self._has_a_save)
         self.history = History()
         self.deadline = math.inf
         """No action runs on past this game second."""
@@ -82,7 +84,7 @@ class Loop:
             DoesNotRepeat: If the same input led elsewhere. Play can go on from there.
         """
         roaming = self.memory.roaming
-        self.memory, self.history = Memory(self._settings), History()
+        self.memory, self.history = Memory(self._settings, has_a_save=self._has_a_save), History()
         self.memory.roaming = roaming
         try:
             self.session.restore(trace, self._recall)

@@ -26,7 +26,7 @@ from pytest_playtest.report.writer import prepare_reports
 from pytest_playtest.run.bot import Bot
 from pytest_playtest.run.checkpoints.saving import Saves
 from pytest_playtest.run.checkpoints.state import State
-from pytest_playtest.run.checkpoints.store import Checkpoint
+from pytest_playtest.run.checkpoints.store import Checkpoint, holds_a_save
 from pytest_playtest.run.game import Game
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.new_folder import new_run_folder
@@ -62,6 +62,7 @@ class PlainRun:
         self.log = EventLog(self.folder)
         self.record = RunRecord()
         self.verdict = Verdict(settings, self.log, again)
+        self.verdict.unmet_choices = self._unmet_choices
         self.beliefs = Beliefs()
         self.say = say
         self.again = again
@@ -109,6 +110,10 @@ class PlainRun:
         """Start the game, and wait for its first frame."""
         __tracebackhide__ = True
         self._is_new_game = not any(path.is_file() for path in profile.path.rglob("*"))
+        has_a_save = holds_a_save(profile.path)
+        self.verdict.is_loading = lambda: (
+            self.loop.memory.loading.is_due if self.loop else has_a_save
+        )
         if self.settings.walkthrough:
             self._walkthrough = files.load(self.settings.walkthrough)
             self.verdict.milestones = self._walkthrough.milestones
@@ -175,6 +180,18 @@ class PlainRun:
     def _go_back(self, is_done: Callable[[Loop], object], since: int) -> bool:
         return False
 
+    def _unmet_choices(self) -> list[str]:
+        # `cover` makes its choices in plays of its own.
+        if self.loop is None or not self.loop.session.trace or self.record.coverage:
+            return []
+        earlier = self.resumes.choices if self.resumes else ()
+        choices = self.loop.memory.choices
+        return [
+            f'The test chooses "{entry}", which {remark}.'
+            for entry, remark in choices.remarks.items()
+            if entry in choices.taken or entry not in earlier
+        ]
+
     def _end_game(self, error: BaseException | None) -> None:
         if self.session is None:
             self._judge(error)
@@ -223,6 +240,9 @@ class PlainRun:
             diagnosis=self.verdict.diagnosis,
         )
         try:
+            # These come too late to fail a strict run, since `choices` may be a whole suite's.
+            for text in self._unmet_choices() if ending.passed else ():
+                self.log.write(events.Noted(topic="finding", text=text))
             self.log.write(ending)
             write_reports(self.record, self.folder, final=True)
         except SetupError as error:

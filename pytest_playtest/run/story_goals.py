@@ -14,6 +14,7 @@ from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.observation import Mode, Observation, Sense
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.steps import Attempt, Decision, Purpose
+from pytest_playtest.diagnosis.choices import unmet_choice
 from pytest_playtest.diagnosis.story_checks import StoryChecks
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.decider import Decider
@@ -99,6 +100,8 @@ class StoryGoals:
             self._follow((yield decision or _REST))
         else:
             self._note("The game quit by itself.")
+        if not self._session.failure and unmet_choice(loop.now, loop.memory):
+            self._give_up(Stop.BLOCKED)
         has_ended = self._checks.ending(loop.now) is not None
         if failure := self._exploration.failure(must_enter=must_enter, has_ended=has_ended):
             self._fail(failure)

@@ -18,6 +18,7 @@ from pytest_playtest.run.machine import with_the_machine_in_mind
 _BREAKDOWNS = (Category.SCRIPT, Category.ENGINE, Category.STRICT)
 _TYPO = 0.75
 _LONGEST_WARNING = 200
+_MOST_NAMED = 3
 # All that the headless renderer says when it is asked for a picture.
 _NO_PICTURE = 'Parameter "t" is null'
 
@@ -34,6 +35,11 @@ class Verdict:
         self.session: Session | None = None
         self.cross_check: Callable[[str, Failure], Failure] = lambda _stage, failure: failure
         """May learn more of a blocked story from other runs to the same stage."""
+        self.is_loading: Callable[[], bool] = lambda: False
+        """Whether the game is on its way into a save."""
+        self.unmet_choices: Callable[[], list[str]] = list
+        """A sentence for each of the test's `choices` that was not simply taken."""
+        self._loading_errors: dict[str, None] = {}
         self._wants_a_stage = self._was_caught = False
         self._settings = settings
         self._log = log
@@ -162,14 +168,18 @@ class Verdict:
         return listed[-1] if is_listed else self.session.stage if self.session else ""
 
     def _pointers(self, failure: Failure) -> list[tuple[str, str]]:
-        lines = []
-        if self._warning and failure.stop is Stop.BLOCKED:
+        errors = list(self._loading_errors)[:_MOST_NAMED]
+        lines = [("loading", text) for text in errors]
+        is_news = not self._warning.startswith(tuple(errors))
+        if self._warning and is_news and failure.stop is Stop.BLOCKED:
             lines.append(("engine", self._warning))
         if _NO_PICTURE in self._warning and failure.stop is Stop.SCRIPT_ERROR:
             cure = "the game reads its own screen, and headless there is none; use another display"
             lines.append(("cure", cure))
-        if self.session and self.session.missing_files:
-            lines.append(("file", self.session.missing_files[-1]))
+        if self.session:
+            lines += [("file", text) for text in self.session.missing_files[-_MOST_NAMED:]]
+        if failure.category is Category.STUCK:
+            lines += [("choices", text) for text in self.unmet_choices()[:_MOST_NAMED]]
         if self.session and (now := self.session.observation).scene:
             area = f", area {now.area}" if now.area != now.scene else ""
             position = f", at ({', '.join(f'{v:g}' for v in now.position)})" if now.position else ""
@@ -189,8 +199,13 @@ class Verdict:
     def _follow(self, event: events.Event) -> None:
         if isinstance(event, events.Acted):
             self._last_action = f"{event.action} at {clock(event.elapsed)}"
-        elif isinstance(event, events.Noted) and event.topic == "warning" and self._last_choice:
-            self._warning = f"{event.text[:_LONGEST_WARNING]}, during {self._last_choice}"
+        elif isinstance(event, events.Noted) and event.topic == "warning":
+            text = event.text[:_LONGEST_WARNING]
+            if self._last_choice:
+                self._warning = f"{text}, during {self._last_choice}"
+            # What loading asked for in vain may stop the story many stages later.
+            if event.is_error and self.is_loading():
+                self._loading_errors[text] = None
         elif isinstance(event, events.Decided):
             self._last_choice = event.choice
         elif isinstance(event, events.StageEntered):

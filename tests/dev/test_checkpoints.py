@@ -1,3 +1,4 @@
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,9 +6,12 @@ import pytest
 from desk import CAMP, events_in
 
 from pytest_playtest.core.assets import example_folder, playthroughs_folder
+from pytest_playtest.core.effects import Effect
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.steps import Action, Decision
+from pytest_playtest.core.trace import Step
 from pytest_playtest.engine.cache import game_cache, remove
-from pytest_playtest.run.checkpoints.state import State, losses
+from pytest_playtest.run.checkpoints.state import State, losses, raised_numbers, resets_in
 
 
 @pytest.fixture
@@ -42,8 +46,9 @@ def choices(folder):
 
 
 def test_a_checkpoint_is_saved_and_loaded_by_the_menus_and_made_once(start_at):
+    options = {"blind_replay": True, "choices": ("New game",)}
     with ThreadPoolExecutor(2) as workers:
-        runs = list(workers.map(lambda _: start_at(blind_replay=True), range(2)))
+        runs = list(workers.map(lambda _: start_at(**options), range(2)))
     made, cached = sorted(runs, key=lambda run: run.notes[0])
     assert "missing, so it was played for" in made.notes[0]
     assert "taken from the cache" in cached.notes[0]
@@ -51,7 +56,7 @@ def test_a_checkpoint_is_saved_and_loaded_by_the_menus_and_made_once(start_at):
     assert choices(maker)[-3:] == ["press:pause", "choose:Save", "choose:Resume"]
     assert not (cached.folder / "checkpoint").exists()
     for run in runs:
-        assert run.summary.passed
+        assert (run.summary.passed, run.summary.findings) == (True, ())
         assert choices(run.folder)[0] == "choose:Continue"
         assert run.summary.stages == ("title", "fire", "lake", "home")
         assert 'Diary.last_visited: "tent" when saved, "" loaded' in run.notes[-1]
@@ -103,10 +108,30 @@ def test_the_examples_unsaved_flag_is_named(play):
         pass
 
 
-def test_an_unsaved_count_is_blamed_when_only_the_loaded_game_is_blocked(start_at):
+def test_an_unsaved_text_is_blamed_when_only_the_loaded_game_is_blocked(start_at):
     with pytest.raises(PlaythroughFailed, match="save mismatch") as failure:
-        start_at("forgets_logs")
-    assert "Diary.logs: 3 when saved, 0 loaded" in str(failure.value)
+        start_at("needs_last_visited")
+    assert "goes on from a new game" in str(failure.value)
+    assert 'Diary.last_visited: "tent" when saved, "" loaded' in str(failure.value)
+
+
+def test_lost_coins_fail_and_numbers_that_are_no_progress_do_not(start_at):
+    with pytest.raises(PlaythroughFailed, match="save mismatch") as failure:
+        start_at("forgets_coins", "lake")
+    assert re.findall(r"(\w+): \d+ when saved", str(failure.value)) == ["coins"]
+    assert start_at("forgets_coins", "lake", allow_unsaved=("coins",)).summary.passed
+    notes = start_at("keeps_coins", "lake").notes[-1]
+    assert {*re.findall(r"(\w+): \d+ when saved", notes)} == {"health", "sun", "round_score"}
+
+
+def test_a_continue_that_leads_nowhere_is_named_with_the_file_that_it_asked_for(start_at, tmp_path):
+    with pytest.raises(PlaythroughFailed, match=r"^story blocked") as failure:
+        start_at("lost_scene", choices=("New game",))
+    assert 'the save made at "fire" was not loaded: "Continue" was pressed' in str(failure.value)
+    assert "asks for res://old_camp.tscn, which is not there" in str(failure.value)
+    (folder,) = (tmp_path / "runs").glob("2*")
+    assert "choose:New game" not in choices(folder)
+    assert not any("Loaded" in note["text"] for note in events_in(folder, "note"))
 
 
 def test_a_story_that_is_blocked_before_the_checkpoint_gets_its_own_diagnosis(start_at):
@@ -144,3 +169,33 @@ def test_only_lost_progress_is_certain(name, first, saved, loaded, verdict):
     states = [State(variables={"area": "", name: value}) for value in (first, saved, loaded)]
     found = losses(*states, allowed=())
     assert [kind for kind, words in found._asdict().items() if words] == [verdict] * bool(verdict)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "saved", "counts"),
+    [
+        ("SaveData.coins", 0, 5, True),
+        ("Story.skills[cooking]", 0.5, 1.5, True),
+        ("Story.coins", 9, 5, False),
+        ("Story.has_won", False, True, False),
+        ("Story.hour", 6, 7, False),
+        ("Story.play_time", 0, 90, False),
+        ("Story.round_score", 0, 5, False),
+        ("Dialogue.line_index", 0, 5, False),
+        ("Story.quests[2].progress", 0, 1, False),
+        ("Story.hero.gold", 0, 5, True),
+        ("Story._steps", 0, 5, False),
+    ],
+)
+def test_only_a_number_that_play_raised_may_be_progress(name, first, saved, counts):
+    states = [State(variables={name: value}) for value in (first, saved)]
+    assert raised_numbers(*states) == ({name} if counts else set())
+
+
+@pytest.mark.parametrize(("area", "counts"), [(("level_1", "level_2"), False), (None, True)])
+def test_a_score_that_each_level_resets_is_no_progress_but_coins_that_were_spent_are(area, counts):
+    effect = Effect(area=area, variables={"Story.points": (7, 0)})
+    decision = Decision(action=Action(skill="use"), rationale="")
+    trace = (Step.model_construct(decision=decision, effect=effect),)
+    start = State(variables={"Story.points": 0})
+    assert resets_in(trace, start) == ("Story.points",) * (not counts)

@@ -5,6 +5,7 @@ from paper import attempt, decide, memory_of, screen, world
 
 from pytest_playtest.agent import stall
 from pytest_playtest.agent.chooser import Chooser
+from pytest_playtest.agent.offers import on_offer
 from pytest_playtest.agent.rules.order import RULES
 from pytest_playtest.core.observation import Goal, Mode, Observation, Option, Thing
 from pytest_playtest.core.steps import Action, Decision, Result
@@ -190,3 +191,18 @@ def test_dull_copies_are_scenery_only_if_none_of_their_kind_answered(answers, tr
             seen, attempt(seen, decision, result=Result.DONE if is_done else Result.NO_EFFECT)
         )
     assert len(used - {""}) == tried
+
+
+def test_a_reply_that_the_test_names_does_not_wear_out_between_talks():
+    talk, free = screen("Yes", "No", mode=Mode.DIALOGUE, text="Will you help?"), world()
+    memory = memory_of(talk, choices=["No"])
+    for _ in range(50):
+        decision = decide(talk, memory)
+        assert decision.action.label == "No"
+        memory.see(free, attempt(talk, decision, free))
+        memory.see(talk)
+
+
+def test_a_model_is_offered_no_other_reply_than_the_tests():
+    seen = screen("Tea", "Coffee", mode=Mode.DIALOGUE, text="What will it be?")
+    assert list(on_offer(seen, memory_of(seen, choices=["Coffee"]))) == ["choose:Coffee"]

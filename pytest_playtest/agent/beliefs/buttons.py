@@ -79,12 +79,23 @@ def find(options: Iterable[Option], wanted: str) -> Option | None:
     return next(exact, None) or next(alike, None) or next(partly, None)
 
 
+def find_reply(seen: Observation, wanted: str) -> Option | None:
+    """The same, on a screen. A line that pages when it is clicked is no reply."""
+    is_talk = seen.mode is Mode.DIALOGUE
+    return find((it for it in seen.options if not is_talk or it.text != seen.text), wanted)
+
+
 def find_item(options: Iterable[Option], wanted: str) -> Option | None:
-    """The same, or else an icon whose node is named after it, as "ItemRope" is after "rope"."""
+    """As `find`, or else an icon whose node is named after it, as "ItemRope" is after "rope"."""
     options, words = list(options), plain(wanted)
     named = (o for o in options if words and "/" not in wanted and contains(plain(o.name), words))
     exact = (o for o in options if wanted == o.id)
     return next(exact, None) if "/" in wanted else find(options, wanted) or next(named, None)
+
+
+def is_load(option: Option) -> bool:
+    """Whether it is Load, which may ask for a slot, and not Continue."""
+    return says("saving.load_button", option.label)
 
 
 def language_of(option: Option) -> str | None:

@@ -5,8 +5,10 @@ from itertools import takewhile
 
 from pytest_playtest.agent.memory.agenda import Agenda
 from pytest_playtest.agent.memory.atlas import Atlas, barriers_of
+from pytest_playtest.agent.memory.choices import AskedChoices
 from pytest_playtest.agent.memory.encounters import Encounters
 from pytest_playtest.agent.memory.headway import Headway
+from pytest_playtest.agent.memory.loading import Loading
 from pytest_playtest.agent.memory.novelty import Gain, Novelty
 from pytest_playtest.agent.memory.parts import GOAL
 from pytest_playtest.agent.memory.scores import Scores, is_a_question
@@ -25,10 +27,12 @@ _REMEMBERED = 40
 class Memory:
     """A run's history, as far as decisions need it. `tries` and `recent` are the public part."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, has_a_save: bool = False) -> None:
         self.recent: deque[Attempt] = deque(maxlen=_REMEMBERED)
         """The latest attempts, oldest first."""
         self.style = Style(settings)
+        self.loading = Loading(settings.choices, has_a_save=has_a_save)
+        self.choices = AskedChoices(settings.choices, self.loading)
         self.tally = Tally()
         self.atlas = Atlas()
         self.agenda = Agenda()
@@ -62,6 +66,7 @@ class Memory:
     def see(self, now: Observation, attempt: Attempt | None = None) -> list[Gain]:
         """Take in the game's state and the attempt that led to it. Returns the progress made."""
         self.now = now
+        self.choices.see(now, attempt)
         if attempt is not None:
             self._follow(attempt, now)
         if now.mode is Mode.WORLD or now.area not in self.atlas.visited:

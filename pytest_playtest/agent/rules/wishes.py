@@ -1,12 +1,12 @@
 """The rules for what the test or the adapter has named outright."""
 
 from pytest_playtest.agent.actions import step_of, typing, waiting
-from pytest_playtest.agent.beliefs.buttons import find, language_of
+from pytest_playtest.agent.beliefs.buttons import find_reply, language_of
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_of
 from pytest_playtest.agent.rules.options import times_chosen
-from pytest_playtest.core.observation import Mode, Observation, Option
+from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Purpose, choosing
 
@@ -23,18 +23,21 @@ def follow_routine(seen: Observation, memory: Memory) -> Proposals:
 
 
 def start_new_game(seen: Observation, memory: Memory) -> Proposals:
-    """Begin the adapter's `new_game` routine, once, as soon as its first step is on screen."""
-    steps = seen.routines.get("new_game")
+    """Begin the adapter's `new_game` routine, or with a save its `continue`, once it can be."""
+    name = "continue" if memory.loading.is_due else "new_game"
+    steps = seen.routines.get(name)
     if not steps or memory.atlas.visited or not seen.options:
         return
     if (action := step_of(seen, steps)) and not memory.tally.times(key_of(seen, action)):
-        yield propose(action, "the adapter's new_game routine begins here", Purpose.ASKED)
+        yield propose(action, f"the adapter's {name} routine begins here", Purpose.ASKED)
 
 
 def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
-    """Choose what the test, the thing just used or a goal asks for, in that order."""
-    replies = memory.agenda.replies
+    """Choose what the test, its save, the thing just used or a goal asks for, in that order."""
+    replies, due = memory.agenda.replies, memory.choices.due(seen)
     wishes = [(choice, "the test chooses it", Purpose.ASKED) for choice in memory.style.choices]
+    if button := memory.loading.button(seen):
+        wishes.append((button.id, "it leads to the saved game", Purpose.ASKED))
     wishes += [(reply, "it is what the thing was used for", Purpose.ASKED) for reply in replies[:1]]
     for goal in seen.goals:
         if goal.kind == "choose":
@@ -45,9 +48,12 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
             # The talk was taken up again part of the way through.
             wishes += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[1:]]
     for wish, why, purpose in wishes:
-        option = _find_reply(seen, wish)
-        can_be_chosen = option and not option.disabled and option.kind != "field"
-        if option and can_be_chosen and memory.may_try(seen, choosing(option)):
+        option = find_reply(seen, wish)
+        if option is None or option.disabled or option.kind == "field":
+            continue
+        # What the test asks for does not wear out while it works.
+        is_due = option == due and not memory.choices.presses_in_vain(seen, option)
+        if is_due or memory.may_try(seen, choosing(option)):
             via = next((it.via for it in seen.goals if (it.kind, it.text) == ("choose", wish)), ())
             yield propose(choosing(option).given(Arguments(via=via)), why, purpose)
 
@@ -55,7 +61,7 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
 def type_wanted_text(seen: Observation, memory: Memory) -> Proposals:
     """Type what a goal gives into a field, and so too a reply that is on no button."""
     texts = [goal.text for goal in seen.goals if goal.kind == "type"]
-    texts += [reply for reply in memory.agenda.replies[:1] if not _find_reply(seen, reply)]
+    texts += [reply for reply in memory.agenda.replies[:1] if not find_reply(seen, reply)]
     fields = [it for it in seen.options if it.kind == "field" and not it.disabled]
     for text in texts[:1]:
         for field in sorted(fields, key=lambda it: not it.focused)[:1]:
@@ -83,9 +89,3 @@ def pick_language(seen: Observation, memory: Memory) -> Proposals:
         wanted = named not in (None, code) if option.kind == "setting" else named == code
         if wanted and not option.disabled and not times_chosen(seen, memory, option):
             yield propose(choosing(option), f'the test\'s language is "{code}"', Purpose.ASKED)
-
-
-def _find_reply(seen: Observation, wish: str) -> Option | None:
-    """A line that pages when it is clicked is no reply, though it may hold a reply's words."""
-    is_talk = seen.mode is Mode.DIALOGUE
-    return find((it for it in seen.options if not is_talk or it.text != seen.text), wish)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal
 
 from pytest_playtest.agent.actions import CANCEL, PLAYER_NAME, PROBE, step_of, typing, waiting
+from pytest_playtest.agent.beliefs.buttons import is_load
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.skills import RoutineStep
@@ -31,6 +32,8 @@ class MenuGoals:
         self._loop = loop
         self._rule = rule
         loop.deadline, loop.memory.roaming = math.inf, False
+        if rule == "continue":
+            loop.memory.loading.insist()
         loop.memory.plan_afresh(loop.now)
 
     @property
@@ -44,7 +47,7 @@ class MenuGoals:
             if now.mode is Mode.WORLD or now.position is None:
                 break
             ways = [*map(choosing, _meaning(now, Sense.CLOSE)), opener, CANCEL]
-            ways += [choosing(o) for o in _meaning(now, Sense.RESUME) if not _is_load(o)]
+            ways += [choosing(o) for o in _meaning(now, Sense.RESUME) if not is_load(o)]
             ways = [PROBE, *ways] if _may_be_the_world(now) else ways
             untried = [way for way in ways if (now.interface, way.id) not in closed]
             stuck_paused = (
@@ -80,14 +83,22 @@ class MenuGoals:
         def is_there() -> bool:
             return (self._now.stage, self._now.mode) == (stage, mode)
 
+        loading = self._loop.memory.loading
         asked = yield from self._load_from_the_title(is_there)
         if asked is None:
             return False
-        if not asked and not (yield from self._wait_for(is_there)):
+        if not (asked or (yield from self._wait_for(is_there)) or loading.is_a_title(self._now)):
             asked = yield from self._load_from_the_world()
         # A game may put its state back over several frames, or under a fade.
         yield self._do(_MOMENT, "the game may still be loading")
         return (yield from self._wait_for(is_there)) or asked
+
+    def stand_by(self, seconds: float, is_enough: Check) -> Objective[None]:
+        """Press nothing, to see what the game changes by itself."""
+        for _ in self._turns(seconds):
+            if is_enough():
+                break
+            yield self._do(waiting(1), "a number may change by itself")
 
     def _load_from_the_title(self, is_there: Check) -> Objective[bool | None]:
         """Whether the game was asked to load, or None if the way to that could not be pressed."""
@@ -126,7 +137,7 @@ class MenuGoals:
         for key in self._menu_keys():
             yield self._do(key, "it may open a menu that loads")
             option = yield from self._look_for(
-                lambda now: [*filter(_is_load, _meaning(now, Sense.RESUME))]
+                lambda now: [*filter(is_load, _meaning(now, Sense.RESUME))]
             )
             tried: set[str] = set()
             while option and len(tried) < _SCREENS_DEEP:
@@ -228,15 +239,11 @@ def _may_be_the_world(now: Observation) -> bool:
     return now.mode is Mode.MENU and now.position is not None and not now.paused
 
 
-def _is_load(option: Option) -> bool:
-    return says("saving.load_button", option.label)
-
-
 def _way_to_a_save(now: Observation, tried: set[str], *, in_slots: bool) -> Option | None:
     """Continue before Load; after either, the first slot that is not empty."""
     if now.mode is not Mode.MENU:
         return None
-    ways = sorted(_meaning(now, Sense.RESUME), key=_is_load)
+    ways = sorted(_meaning(now, Sense.RESUME), key=is_load)
     if in_slots and not any(option.id in tried for option in ways):
         slots = _meaning(now, Sense.OTHER, Sense.SAVE, Sense.CONFIRM)
         ways = [s for s in slots if not (s.hud or says("saving.empty_slot", s.label))] + ways

@@ -1,18 +1,32 @@
 """Makes a checkpoint of a running game, and checks a game that has loaded one."""
 
+import re
 from pathlib import Path
 
 from pytest_playtest.core import events
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.settings import Settings
+from pytest_playtest.diagnosis.choices import why_not_loaded
 from pytest_playtest.run.checkpoints.menu_goals import MenuGoals
-from pytest_playtest.run.checkpoints.state import Losses, State, listed, losses
+from pytest_playtest.run.checkpoints.state import (
+    Losses,
+    State,
+    is_a_number,
+    is_below,
+    listed,
+    losses,
+    raised_numbers,
+    resets_in,
+)
 from pytest_playtest.run.checkpoints.store import Checkpoint, saves_in
 from pytest_playtest.run.loop import Loop
 
 NO_WAY_TO_SAVE = 'name the steps in the adapter: routines() returns {"save": [{"press": ...}, ...]}'
 _NO_WAY_TO_LOAD = 'name the steps in the adapter: routines() returns {"continue": [...]}'
 _IF_BY_DESIGN = "save these too; or, if that is by design, name them in --playtest-allow-unsaved"
+_IF_STEPS_ARE_MISSING = f"mend the loading; or, if it takes more than that, {_NO_WAY_TO_LOAD}"
+_SETTLING_SECONDS = 10
+_WATCHING_SECONDS = 30
 
 
 class Saves:
@@ -32,25 +46,42 @@ class Saves:
         saved = free and play(goals.save(lambda: _stamps(profile) != files))
         words = "Saved" if saved else "Found no way to save"
         self._note(f'{words} at "{before.stage}".')
-        state = before.shared_with(State.of(game))
-        return Checkpoint(by_the_bot=saved, stages=tuple(game.stages), start=start, saved=state)
+        # Coins along a road rise at an even beat, so they pass for a clock until they have stopped.
+        hidden = {n for n, it in start.variables.items() if is_a_number(it)} - {*before.variables}
+        if hidden:
+            play(goals.stand_by(_SETTLING_SECONDS, lambda: hidden <= {*game.variables()}))
+        after = State.of(game)
+        state = before.with_numbers_of(after, hidden).shared_with(after)
+        return Checkpoint(
+            by_the_bot=saved,
+            stages=tuple(game.stages),
+            choices=tuple(sorted(self._loop.memory.choices.taken)),
+            start=start,
+            saved=state,
+            resets=resets_in(game.trace, start),
+        )
 
     def load(self, checkpoint: Checkpoint) -> Failure | None:
         """Load the save that is in the profile. Returns what went wrong, if anything did."""
-        game, saved = self._loop.session, checkpoint.saved
-        asked = self._loop.play(MenuGoals(self._loop, "continue").load(saved.stage, saved.mode))
+        loop, saved, goals = self._loop, checkpoint.saved, MenuGoals(self._loop, "continue")
+        game, the_save = loop.session, f'the save made at "{saved.stage}"'
+        asked = loop.play(goals.load(saved.stage, saved.mode))
+        is_there = (loop.now.stage, loop.now.mode) == (saved.stage, saved.mode)
+        is_stuck = not is_there and loop.memory.loading.is_a_title(loop.now)
         if game.failure:
             return game.failure
-        if not asked and checkpoint.by_the_bot:
-            cause = f'the bot found no Continue or Load that leads to the save at "{saved.stage}"'
-            return _set_up("no way to load", cause, _NO_WAY_TO_LOAD)
-        self.lost = losses(checkpoint.start, saved, State.of(game), self._settings.allow_unsaved)
-        if self.lost.certain and not checkpoint.by_the_bot:
+        if checkpoint.by_the_bot and (is_stuck or not asked):
+            return self._not_loaded(the_save, was_asked=asked)
+        if not is_stuck:
+            self.lost = self._losses(checkpoint, goals)
+        if game.failure:
+            return game.failure
+        if (is_stuck or self.lost.certain) and not checkpoint.by_the_bot:
             cause = f'the bot found no way to save at "{saved.stage}", nor did the game by itself'
             return _set_up("no way to save", cause, NO_WAY_TO_SAVE)
-        self._note(f'Loaded the save made at "{saved.stage}".')
         if self.lost.certain:
-            return self.mismatch(f'loading the save made at "{saved.stage}" does not restore')
+            return self.mismatch(f"loading {the_save} does not restore")
+        self._note(f"Loaded {the_save}.")
         if self.lost.possible:
             self._note(f"Not restored, which may be by design: {'; '.join(self.lost.possible)}")
         game.stages[:] = dict.fromkeys((*checkpoint.stages, *game.stages))
@@ -62,6 +93,38 @@ class Saves:
         cause = f"{opening}:\n{values or 'something outside the adapter and the autoloads'}"
         lines = (("cause", cause), *more, ("cure", _IF_BY_DESIGN * bool(self.lost.certain)))
         return Failure.of(Stop.BLOCKED, Category.STORY, "save mismatch", *lines, subject=values)
+
+    def _not_loaded(self, the_save: str, *, was_asked: bool) -> Failure:
+        """The game's fault only if it was asked to load."""
+        now, memory = self._loop.now, self._loop.memory
+        why = why_not_loaded(now, memory)
+        if was_asked and not memory.loading.presses:
+            why = "the adapter's continue routine did not get past the title screen"
+        cause = f"{the_save} was not loaded: {why}"
+        if not was_asked:
+            return _set_up("no way to load", cause, _NO_WAY_TO_LOAD)
+        lines = (("cause", cause), ("cure", _IF_STEPS_ARE_MISSING))
+        return Failure.of(Stop.BLOCKED, Category.STORY, "save does not load", *lines)
+
+    def _losses(self, checkpoint: Checkpoint, goals: MenuGoals) -> Losses:
+        """A number that came back lower is lost, unless it then moves while nobody acts."""
+        game, saved, allowed = self._loop.session, checkpoint.saved, self._settings.allow_unsaved
+        loaded = State.of(game)
+        still = {
+            name
+            for name in raised_numbers(checkpoint.start, saved) - {*checkpoint.resets}
+            if is_below(loaded.variables.get(name), saved.variables[name])
+            and not any(re.search(pattern, name) for pattern in allowed)
+        }
+
+        def have_all_moved() -> bool:
+            now = game.variables()
+            still.difference_update([it for it in still if now.get(it) != loaded.variables[it]])
+            return not still
+
+        if still:
+            self._loop.play(goals.stand_by(_WATCHING_SECONDS, have_all_moved))
+        return losses(checkpoint.start, saved, loaded, allowed, still)
 
     def _note(self, text: str) -> None:
         self._loop.log.write(events.Noted(topic="checkpoint", text=text))

@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.lexicon import says
 from pytest_playtest.engine.cache import explaining_disk_errors, read_record, write_record
 from pytest_playtest.run.checkpoints.state import State
 
@@ -25,8 +26,12 @@ class Checkpoint(Frozen):
     """False if the bot found no way to save, and the files are the game's own autosave."""
     stages: tuple[str, ...] = ()
     """All that were seen on the way."""
+    choices: tuple[str, ...] = ()
+    """Those of the test's `choices` that were taken on the way."""
     start: State = State()
     saved: State
+    resets: tuple[str, ...] = ()
+    """The numbers that the game itself put back on the way, which are no progress."""
     files: dict[str, str] = Field(default={})
     """The digest of each file of the profile."""
 
@@ -35,6 +40,11 @@ def saves_in(profile: Path) -> list[Path]:
     """A profile's files, less the engine's logs and caches."""
     names = (file.relative_to(profile) for file in profile.rglob("*") if file.is_file())
     return sorted(n for n in names if n.parts[0] != "cache" and _NO_SAVES.isdisjoint(n.parts))
+
+
+def holds_a_save(profile: Path) -> bool:
+    """Whether it has a file that is not named for the game's settings."""
+    return any(not says("buttons.aside", name.stem) for name in saves_in(profile))
 
 
 def digests_of(profile: Path) -> dict[str, str]:

@@ -8,12 +8,14 @@ from pytest_playtest.core.observation import FPS, Mode
 from pytest_playtest.core.steps import Purpose
 from pytest_playtest.core.text import one_line
 from pytest_playtest.core.trace import Step, Trace
+from pytest_playtest.diagnosis.choices import unmet_choice
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.plain_run import PlainRun
 from pytest_playtest.run.search.dive import Brief
 from pytest_playtest.run.search.graph import Kind, Way
 from pytest_playtest.run.search.search import Search
+from pytest_playtest.run.search.traveller import RULE
 
 _STAGES_BACK = 2
 _MOST_TOLD = 8
@@ -36,8 +38,8 @@ class GoingBack:
             now.position is not None and now.mode is not Mode.MENU and loop.memory.is_held(now)
         )
         root = _root(session.trace, since)
-        # Another reply might free a frozen player, and hide the fault.
-        if root is None or is_frozen or session.handovers:
+        # Another reply might free a frozen player or avoid a dead button, and hide the fault.
+        if root is None or is_frozen or unmet_choice(now, loop.memory) or session.handovers:
             return False
         if (root[-1].frame / FPS if root else 0) * 2 >= self._seconds_left:
             return False
@@ -45,6 +47,8 @@ class GoingBack:
         story, known = session.story, set(self._known)
 
         def is_there(other: Loop) -> bool:
+            if any(it.decision.rule == RULE for it in other.memory.choices.passed_over):
+                return False
             news = set(other.session.stages) - known
             return bool(is_done(other) or (news & set(story.stages)) - set(story.endings))
 

@@ -34,11 +34,15 @@ func _physics_process(_delta: float) -> void:
 		return
 	_player.velocity = Input.get_vector("move_left", "move_right", "move_up", "move_down") * 60
 	_player.move_and_slide()
+	if Diary.has_node("Purse"):
+		Diary.get_node("Purse").follow(_player)
 	if _player.position.distance_to(PLACES[Diary.stage]) < 20:
 		_arrive()
 
 
 func _arrive() -> void:
+	if Diary.twist == "needs_last_visited" and Diary.stage == "fire" and Diary.last_visited == "":
+		return
 	Diary.last_visited = Diary.stage
 	if Diary.stage == "tent":
 		Diary.met_ranger = true
@@ -53,7 +57,7 @@ func _show_title() -> void:
 	var load_it := _slots.bind(_load) if Diary.twist == "slots" else _load
 	var buttons := {"New game": _begin, "Load" if Diary.twist == "slots" else "Continue": load_it}
 	_show(buttons.merged({"Quit": get_tree().quit}))
-	_menu.get_child(1).disabled = not Diary.has_save()
+	_menu.get_child(1).disabled = not Diary.has_save() or Diary.twist == "overlooks_save"
 
 
 func _show_pause_menu() -> void:
@@ -74,8 +78,16 @@ func _save() -> void:
 
 
 func _load() -> void:
-	_begin()
-	_player.position = Diary.read()
+	match Diary.twist:
+		"dead_continue":
+			pass
+		"lost_scene":
+			get_tree().change_scene_to_file("res://old_camp.tscn")
+		"refuses_save":
+			_show({"OK": _show_title})
+		_:
+			_begin()
+			_player.position = Diary.read()
 
 
 func _begin() -> void:

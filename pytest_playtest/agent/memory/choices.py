@@ -1,0 +1,132 @@
+"""Tracks the replies and buttons that the test asked for, so that nobody takes another instead."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pytest_playtest.agent.beliefs.buttons import chosen_in, find_reply, is_load, language_of
+from pytest_playtest.agent.memory.loading import Loading
+from pytest_playtest.agent.memory.tally import Key, key_of
+from pytest_playtest.core.observation import Mode, Observation, Option, Sense
+from pytest_playtest.core.steps import Action, Attempt, Result, choosing
+
+_LEAVING = (Sense.START, Sense.RESUME, Sense.CONFIRM, Sense.CLOSE)
+_CANCEL_KEY = Option(id="", sense=Sense.CLOSE)
+_NEVER_OFFERED = "was never offered"
+
+
+class AskedChoices:
+    """The test's `choices`, and the Continue of a run that must load.
+
+    One that is on screen is *due*, and its alternatives must not be taken. It stops being due only
+    if it worked and the game asks again without freeing the player, as a list of topics does, since
+    nothing but another reply ends that.
+    """
+
+    def __init__(self, entries: Sequence[str], loading: Loading) -> None:
+        self.taken: set[str] = set()
+        self.remarks = dict.fromkeys(entries, _NEVER_OFFERED)
+        """For each entry that was not simply taken, the end of a sentence that says why."""
+        self.passed_over: list[Attempt] = []
+        self._entries = entries
+        self._loading = loading
+        self._worked: set[Key] = set()
+        self._in_vain: defaultdict[Key, list[Attempt]] = defaultdict(list)
+        self._awaited: Key | None = None
+
+    def due(self, seen: Observation) -> Option | None:
+        """The option that must be taken on this screen."""
+        if seen.mode not in (Mode.MENU, Mode.DIALOGUE):
+            return None
+        for option in filter(None, (*self._named_on(seen).values(), self._loading.button(seen))):
+            is_open = option in seen.usable and option.kind in ("button", "item")
+            is_spent = key_of(seen, choosing(option)) in self._worked
+            if is_open and not (is_spent or self._has_nothing_to_load(seen, option)):
+                return option
+        return None
+
+    def presses_in_vain(self, seen: Observation, option: Option) -> list[Attempt]:
+        """Those that did nothing, since the option last worked."""
+        return self._in_vain.get(key_of(seen, choosing(option)), [])
+
+    def is_passed_over_by(self, seen: Observation, action: Action) -> bool:
+        """Whether the action takes an alternative to what is due, or abandons the save."""
+        other = _pressed_by(action, seen)
+        if other is None or self._loading.bars(seen, other):
+            return other is not None
+        due = self.due(seen)
+        if due is None or other.id == due.id or other.kind in ("setting", "field"):
+            return False
+        if seen.mode is Mode.DIALOGUE:
+            return True
+        if other in self._named_on(seen).values() or language_of(other):
+            return False
+        is_unwired = any(it.outcome.found.unwired for it in self.presses_in_vain(seen, due))
+        if is_unwired or (due == self._loading.button(seen) and not is_load(due)):
+            return True
+        # On a form, Easy may be selected already, and Start may wait for a hero to be picked.
+        return (other.sense in _LEAVING) == (due.sense in _LEAVING)
+
+    def see(self, now: Observation, attempt: Attempt | None) -> None:
+        """Take in the game's state and the attempt that led to it."""
+        if attempt:
+            self._follow(attempt)
+        self._loading.see(now, attempt)
+        if now.mode is Mode.WORLD:
+            self._worked.clear()
+        for entry, option in self._named_on(now).items():
+            if self.remarks.get(entry) == _NEVER_OFFERED:
+                self.remarks[entry] = "was disabled" if option.disabled else "was not taken"
+
+    def _follow(self, attempt: Attempt) -> None:
+        before, chosen = attempt.before, chosen_in(attempt)
+        if self.is_passed_over_by(before, attempt.action):
+            self.passed_over.append(attempt)
+        named = self._named_on(before)
+        if chosen:
+            self._remark_on(before, named, chosen)
+        if chosen and chosen in (*named.values(), self._loading.button(before)):
+            self._awaited = key_of(before, attempt.action)
+            self._in_vain[self._awaited].append(attempt)
+            # A button of a menu may set a value and show nothing, which a reply never does.
+            is_silent = before.mode is Mode.MENU and attempt.outcome.result is Result.NO_EFFECT
+            has_worked = not attempt.outcome.result.failed
+            has_worked |= is_silent and bool(attempt.effect.variables)
+        else:
+            # The answer may be slow to come.
+            self._awaited = self._awaited if attempt.action.skill == "wait" else None
+            has_worked = attempt.effect.is_visible
+        if self._awaited and has_worked:
+            self._worked.add(self._awaited)
+            self._in_vain.pop(self._awaited, None)
+
+    def _remark_on(self, seen: Observation, named: dict[str, Option], chosen: Option) -> None:
+        instead = f'so the bot went on with "{chosen.label}"'
+        for entry, option in named.items():
+            if option == chosen:
+                if entry not in self.taken:
+                    self.remarks.pop(entry, None)
+                self.taken.add(entry)
+            elif option not in seen.usable or chosen in named.values():
+                continue
+            elif self.presses_in_vain(seen, option):
+                self.remarks[entry] = f"did nothing, {instead}"
+            elif seen.mode is Mode.DIALOGUE and key_of(seen, choosing(option)) in self._worked:
+                self.remarks[entry] = f"only brought the same question back, {instead}"
+
+    def _named_on(self, seen: Observation) -> dict[str, Option]:
+        found = ((entry, find_reply(seen, entry)) for entry in self._entries)
+        return {entry: it for entry, it in found if it and not self._loading.bars(seen, it)}
+
+    def _has_nothing_to_load(self, seen: Observation, option: Option) -> bool:
+        """Many titles keep Continue enabled with no save, and `choices` may be a whole suite's."""
+        is_a_title = seen.mode is Mode.MENU and any(it.sense is Sense.START for it in seen.options)
+        return is_a_title and option.sense is Sense.RESUME and not self._loading.has_a_save
+
+
+def _pressed_by(action: Action, seen: Observation) -> Option | None:
+    """A key that pages a line also presses the button that has the focus."""
+    if action.skill == "choose":
+        return next((it for it in seen.options if it.id == action.target), None)
+    if action.skill == "advance":
+        return next((it for it in seen.usable if it.focused), None)
+    return _CANCEL_KEY if action.skill == "press" and action.arguments.role == "cancel" else None

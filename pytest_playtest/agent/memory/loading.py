@@ -1,0 +1,87 @@
+"""Tracks the way from the launch into a saved game, and the buttons that would abandon it."""
+
+from collections.abc import Sequence
+
+from pytest_playtest.agent.beliefs.buttons import chosen_in, find, is_load, prior_of
+from pytest_playtest.core.lexicon import says
+from pytest_playtest.core.observation import Mode, Observation, Option, Sense
+from pytest_playtest.core.steps import Attempt
+from pytest_playtest.core.text import without_digits
+
+# Slots, a question, a loading screen and an error message may all come before the title returns.
+_MOST_SCREENS_ON_THE_WAY = 4
+
+
+class Loading:
+    """The state of a run that must load a save. Until it has, no new game may be started."""
+
+    def __init__(self, choices: Sequence[str], *, has_a_save: bool) -> None:
+        self.has_a_save = has_a_save
+        self.is_due = has_a_save
+        """Whether the save has yet to be loaded."""
+        self.is_asked = Sense.RESUME in (prior_of(Option(id=it, text=it)) for it in choices)
+        """Whether the test says so. If it only filled the profile, it may choose a new game."""
+        self.presses: list[Attempt] = []
+        """Those of Continue or Load on the title screen."""
+        self._choices = choices
+        self._barred: set[tuple[str, str]] = set()
+        self._screens: set[str] = set()
+
+    def insist(self) -> None:
+        """Load, whatever the profile looks like and whatever the test's choices are."""
+        self.has_a_save = self.is_due = self.is_asked = True
+
+    def bars(self, seen: Observation, option: Option) -> bool:
+        """Whether this button may start a new game, while the save has yet to be loaded."""
+        return self.is_due and (seen.interface, option.label) in self._barred
+
+    def is_a_title(self, seen: Observation) -> bool:
+        """Whether the save has yet to be loaded, and this screen offers a new game."""
+        return any(self.bars(seen, option) for option in seen.options)
+
+    def button(self, seen: Observation) -> Option | None:
+        """The Continue to press on this screen, or else the Load."""
+        is_past_it = any(not it.outcome.result.failed for it in self.presses)
+        if not self.is_due or seen.mode is not Mode.MENU:
+            return None
+        ways = (it for it in seen.usable if it.sense is Sense.RESUME and it.kind != "setting")
+        is_wanted = self.is_a_title(seen) or not is_past_it
+        return min(ways, key=is_load, default=None) if is_wanted else None
+
+    def see(self, now: Observation, attempt: Attempt | None) -> None:
+        """Take in the game's state and the attempt that led to it."""
+        if attempt and (chosen := chosen_in(attempt)):
+            self._follow(attempt, chosen)
+        if not self.is_due:
+            return
+        if now.mode is Mode.MENU:
+            self._barred |= {(now.interface, it.label) for it in self._new_games_on(now)}
+        if self.is_a_title(now):
+            self._screens.clear()
+        elif self.presses:
+            self._screens.add(without_digits(now.text))
+        starts = [it for it in now.usable if it.sense is Sense.START and self.bars(now, it)]
+        wants_a_new_game = not self.is_asked and any(find(starts, it) for it in self._choices)
+        is_playing = now.mode is Mode.WORLD or len(self._screens) > _MOST_SCREENS_ON_THE_WAY
+        self.is_due = not (is_playing or wants_a_new_game)
+
+    def _follow(self, attempt: Attempt, chosen: Option) -> None:
+        before = attempt.before
+        if self.bars(before, chosen):
+            self.is_due = False  # A walkthrough or a game's own rule has decided otherwise.
+        elif chosen.sense is Sense.RESUME and self.button(before):
+            self.presses.append(attempt)
+            # A new game may go by any name. But Load may stand beside the slots that it loads.
+            senses = (Sense.ASIDE,) if is_load(chosen) else (Sense.ASIDE, Sense.OTHER)
+            others = (it for it in before.usable if it.sense in senses and it.kind == "button")
+            self._barred |= {(before.interface, it.label) for it in others}
+
+    def _new_games_on(self, seen: Observation) -> list[Option]:
+        """Play starts a new game beside Continue. Elsewhere it may lead to the save."""
+        is_beside_loading = any(it.sense is Sense.RESUME for it in seen.options)
+        return [
+            it
+            for it in seen.options
+            if (it.sense is Sense.START and (is_beside_loading or says("endings.anew", it.label)))
+            or (self.presses and says("saving.empty_slot", it.label))
+        ]
