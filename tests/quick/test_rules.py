@@ -8,7 +8,7 @@ from pytest_playtest.agent.chooser import Chooser
 from pytest_playtest.agent.offers import on_offer
 from pytest_playtest.agent.rules.order import RULES
 from pytest_playtest.core.observation import Goal, Mode, Observation, Option, Thing
-from pytest_playtest.core.steps import Action, Decision, Result
+from pytest_playtest.core.steps import Action, Decision, Result, choosing
 
 
 def choices_until_worn_out(seen):
@@ -201,6 +201,24 @@ def test_a_reply_that_the_test_names_does_not_wear_out_between_talks():
         assert decision.action.label == "No"
         memory.see(free, attempt(talk, decision, free))
         memory.see(talk)
+
+
+@pytest.mark.parametrize(
+    ("routines", "first"),
+    [
+        ({"new_game": (("press", "start"),)}, "choose:Load"),
+        ({"continue": (("press", "quick_load"),)}, "press:quick_load"),
+    ],
+)
+def test_with_a_save_the_adapter_starts_no_new_game_and_no_empty_slot_is_taken(routines, first):
+    title = screen("Play", "Load", routines=routines, goals=[Goal(kind="press", text="start")])
+    memory = memory_of(title)
+    memory.loading.insist()
+    memory.see(title)
+    assert decide(title, memory).action.id == first
+    slots = screen("Empty", "Chapter 2", "Back", interface="Slots")
+    memory.see(slots, attempt(title, choosing(title.options[1]), slots))
+    assert decide(slots, memory).action.label == "Chapter 2"
 
 
 def test_a_model_is_offered_no_other_reply_than_the_tests():

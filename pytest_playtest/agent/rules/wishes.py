@@ -24,7 +24,8 @@ def follow_routine(seen: Observation, memory: Memory) -> Proposals:
 
 def start_new_game(seen: Observation, memory: Memory) -> Proposals:
     """Begin the adapter's `new_game` routine, or with a save its `continue`, once it can be."""
-    name = "continue" if memory.loading.is_due else "new_game"
+    can_load = "continue" in seen.routines or memory.loading.is_a_title(seen)
+    name = "continue" if memory.loading.is_due and can_load else "new_game"
     steps = seen.routines.get(name)
     if not steps or memory.atlas.visited or not seen.options:
         return
@@ -73,7 +74,8 @@ def type_wanted_text(seen: Observation, memory: Memory) -> Proposals:
 def press_wanted_key(seen: Observation, memory: Memory) -> Proposals:
     """Press the action that a goal names."""
     has_others = any(goal.targets for goal in seen.goals) and not memory.is_held(seen)
-    for goal in seen.goals:
+    # The key that a title's goal names starts a new game.
+    for goal in () if memory.loading.is_a_title(seen) else seen.goals:
         action = Action(skill="press", target=goal.text)
         # It may be a switch, which a second press would turn back.
         is_others_turn = has_others and any(it.action == action for it in memory.since_the_world())

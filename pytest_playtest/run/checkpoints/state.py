@@ -11,7 +11,7 @@ from pytest_playtest.core.effects import differences
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.lexicon import contains, plain, says
 from pytest_playtest.core.observation import Mode
-from pytest_playtest.core.trace import Step, Trace
+from pytest_playtest.core.trace import Trace
 from pytest_playtest.engine.session import Session
 
 _MOST_SHOWN = 12
