@@ -86,5 +86,5 @@ def test_the_test_windows_continue_ends_where_the_save_does_not_load(from_a_save
 
 def test_what_loading_asked_for_in_vain_is_named_when_the_story_stops_later(from_a_save):
     run = from_a_save("lost_bundle", choices=("Continue",))
-    assert 'stopped at "fire"' in run.diagnosis
+    assert 'stopped at "lake"' in run.diagnosis
     assert "user://bundle.tres" in run.diagnosis

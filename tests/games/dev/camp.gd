@@ -47,6 +47,8 @@ func _arrive() -> void:
 	if Diary.stage == "tent":
 		Diary.met_ranger = true
 		Diary.logs = 0 if Diary.twist == "no_logs" else 3
+	if Diary.twist == "lost_bundle" and Diary.stage == "lake":
+		Diary.logs -= 1
 	if Diary.twist in TRAPS:
 		_trap()
 	elif Diary.logs > 0 or Diary.stage == "tent":

@@ -41,5 +41,5 @@ func read() -> Vector2:
 	for variable: String in saved[1]:
 		($Purse if variable == "coins" else self).set(variable, saved[1][variable])
 	if twist == "lost_bundle":
-		logs = logs if load("user://bundle.tres") else 0
+		logs = logs if load("user://bundle.tres") else 1
 	return saved[0]
