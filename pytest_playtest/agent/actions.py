@@ -16,7 +16,6 @@ IDENTIFY = Action(skill="identify", seconds=10)
 PROBE = Action(skill="probe", seconds=10)
 ROAM = Action(skill="roam", seconds=60)
 SURVEY = Action(skill="survey")
-PLAYER_NAME = "Robin"
 
 _ATTEMPTS = 4
 _MASHES = (4, 9)

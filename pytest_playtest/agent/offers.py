@@ -3,7 +3,6 @@
 from pytest_playtest.agent.actions import (
     ADVANCE,
     CANCEL,
-    PLAYER_NAME,
     ROAM,
     drags_on,
     label_of,
@@ -16,7 +15,7 @@ from pytest_playtest.agent.actions import (
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.planning.pursuit import SKILL_FOR, Move, pursue
 from pytest_playtest.core.observation import Mode, Observation, Sense, Thing
-from pytest_playtest.core.skills import Arguments
+from pytest_playtest.core.skills import PLAYER_NAME, Arguments
 from pytest_playtest.core.steps import Action, Situation, choosing
 
 MOST_OFFERED = 120

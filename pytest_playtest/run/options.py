@@ -57,7 +57,7 @@ OPTIONS = {option.name: option for option in (
            "the name of a .walkthrough file beside the test, its path, or 'none'"),
     _switch("heal", "write healed steps back to their walkthrough (default: off)"),
     _switch("keep", "keep the way that a passing test found as a walkthrough (default: off)"),
-    Option("godot", "path", "FILE", "the engine (default: GODOT, or the version that the game declares)",
+    Option("godot", "path", "FILE", "the engine (default: GODOT, or the game's own version)",
            "the Godot program"),
     _switch("install", "install the Godot that the game declares, if it is missing (default: on)"),
     Option("output", "path", "DIR", f"the parent of the run folders (default: {OUTPUT})",

@@ -19,8 +19,6 @@ _BREAKDOWNS = (Category.SCRIPT, Category.ENGINE, Category.STRICT)
 _TYPO = 0.75
 _LONGEST_WARNING = 200
 _MOST_NAMED = 3
-# All that the headless renderer says when it is asked for a picture.
-_NO_PICTURE = 'Parameter "t" is null'
 
 
 class Verdict:
@@ -173,9 +171,6 @@ class Verdict:
         is_news = not self._warning.startswith(tuple(errors))
         if self._warning and is_news and failure.stop is Stop.BLOCKED:
             lines.append(("engine", self._warning))
-        if _NO_PICTURE in self._warning and failure.stop is Stop.SCRIPT_ERROR:
-            cure = "the game reads its own screen, and headless there is none; use another display"
-            lines.append(("cure", cure))
         if self.session:
             lines += [("file", text) for text in self.session.missing_files[-_MOST_NAMED:]]
         if failure.category is Category.STUCK:

@@ -1,10 +1,11 @@
 """What the rules for menus and for dialogue both ask about the options on screen."""
 
-from pytest_playtest.agent.actions import PLAYER_NAME, PROBE, typing
+from pytest_playtest.agent.actions import PROBE, typing
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_of
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
+from pytest_playtest.core.skills import PLAYER_NAME
 from pytest_playtest.core.steps import choosing
 
 

@@ -86,7 +86,7 @@ def fetch_checkpoint(
 
 def _sources(settings: Settings, rules: Sequence[Rule], say: Say) -> str:
     project = Project.open(settings.game)
-    engine = find_engine(settings.godot, install=settings.install, say=say)
+    engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
     game = play_key(current_sources(project.folder, project.data_folder, say))
     files = [*_adapter_files(settings.adapter), *map(_file_of, rules), settings.learned]
     for walkthrough in filter(None, (settings.walkthrough, *stretch_files(settings))):

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Literal
 
-from pytest_playtest.agent.actions import CANCEL, PLAYER_NAME, PROBE, step_of, typing, waiting
+from pytest_playtest.agent.actions import CANCEL, PROBE, step_of, typing, waiting
 from pytest_playtest.agent.beliefs.buttons import is_load
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
-from pytest_playtest.core.skills import RoutineStep
+from pytest_playtest.core.skills import PLAYER_NAME, RoutineStep
 from pytest_playtest.core.steps import Action, Decision, Result, choosing
 from pytest_playtest.run.loop import Loop, Objective
 
