@@ -6,12 +6,13 @@ import shutil
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from games import HERE, ROOT, Game
 
+_IMPORT_SECONDS = 1500
 _SECONDS_TO_WIND_UP = 30
 _SILENT_JUDGE = ROOT / "benchmarks" / "corpus" / "judge.gd"
 
@@ -45,7 +46,6 @@ class Trial:
     healed: tuple[str, ...] = ()
     recoveries: tuple[str, ...] = ()
     wall_seconds: float = 0
-    """With the import, the first time that a checkout is played."""
 
     @property
     def confirmed(self) -> bool:
@@ -75,10 +75,7 @@ class Bench:
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(game.folder / "play", folder / "play")
         (folder / "pytest.ini").write_text("[pytest]\n")
-        # Import the game first, or the recording would pay for that.
-        check = ["pytest_playtest.cli", "check", str(checkout), "--duration=1", "--adapter=none"]
-        quiet = ["--display=headless", "--no-film", "--output=warm-up"]
-        self._run([*check, *quiet], folder / "warm-up.txt", {})
+        self._import(game, game.commit)
         record = ["pytest_playtest.cli", "record", str(checkout), "--from=play", "--adapter=none"]
         record += [f"--allow-errors={game.known_error}"] if game.known_error else []
         status, took = self._run([*record, "--into=written"], folder / "record.txt", {})
@@ -90,6 +87,7 @@ class Bench:
         folder, name = self.output / game.name, "hidden" if hidden else commit
         if not _has_a_test(folder):
             return Trial(passed=False, verdict="no test")
+        self._import(game, commit)
         kept = folder / name
         shutil.rmtree(kept, ignore_errors=True)
         kept.mkdir()
@@ -102,15 +100,25 @@ class Bench:
             # A run may launch the game more than once.
             "CORPUS_STAGES_FILE": (kept / "judge-{pid}.jsonl").as_posix(),
         }
-        options = {
-            "game": self.checkouts / game.name / commit,
-            "output": kept,
-            "display": "headless",
-        }
-        arguments = ["pytest", "-q", "written", "--playtest-no-film"]
-        arguments += [f"--playtest-{option}={value}" for option, value in options.items()]
+        arguments = ["pytest", "-q", "written", *self._options(game, commit, kept)]
         status, took = self._run(arguments, folder / f"{name}.txt", variables)
         return _read(game, kept, status, took)
+
+    def _import(self, game: Game, commit: str) -> None:
+        """Launch a checkout once. Its import can take minutes, which nothing else should pay."""
+        folder = self.output / "imports" / game.name / commit
+        if (folder / "done").exists():
+            return
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "pytest.ini").write_text("[pytest]\n")
+        (folder / "test_launch.py").write_text("def test_launch(game):\n    pass\n")
+        arguments = ["pytest", "-q", *self._options(game, commit, folder / "runs")]
+        replace(self, wall_seconds=_IMPORT_SECONDS)._run(arguments, folder / "pytest.txt", {})
+        (folder / "done").touch()
+
+    def _options(self, game: Game, commit: str, runs: Path) -> list[str]:
+        given = {"game": self.checkouts / game.name / commit, "output": runs, "display": "headless"}
+        return ["--playtest-no-film", *(f"--playtest-{name}={it}" for name, it in given.items())]
 
     def _run(
         self, arguments: list[str], said: Path, variables: dict[str, str]
@@ -153,10 +161,10 @@ def _has_a_test(folder: Path) -> bool:
 
 def _read(game: Game, kept: Path, status: int | None, took: float) -> Trial:
     summaries = [json.loads(file.read_bytes()) for file in kept.glob("*/resumo.json")]
-    failure = next((it for it in summaries if not it["passed"]), {})
+    failure: dict[str, Any] = next((it for it in summaries if not it["passed"]), {})
     notes = [line for line in _json_lines(kept, "*/eventos.jsonl") if line["kind"] == "note"]
     judged = _json_lines(kept, "judge-*.jsonl")
-    order = next((line["all"] for line in judged if "all" in line), [])
+    order: list[str] = next((line["all"] for line in judged if "all" in line), [])
     seen = {line["seen"] for line in judged if "seen" in line}
     verdict = "passed" if status == 0 else failure.get("category") or "no verdict"
     return Trial(
