@@ -71,12 +71,14 @@ class Bench:
 
     def record(self, game: Game) -> Recording:
         """Empty the game's output folder, and make a test there from the play."""
-        folder, checkout = self.output / game.name, self.checkouts / game.name / game.commit
+        folder = self.output / game.name
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(game.folder / "play", folder / "play")
         (folder / "pytest.ini").write_text("[pytest]\n")
-        self._import(game, game.commit)
-        record = ["pytest_playtest.cli", "record", str(checkout), "--from=play", "--adapter=none"]
+        self._check_out(game, game.commit)
+        record = ["pytest_playtest.cli", "record", str(self._working_folder(game))]
+        record += ["--from=play", "--adapter=none"]
+        record += [f"--hang-seconds={self._hang_seconds}"]
         record += [f"--allow-errors={game.known_error}"] if game.known_error else []
         status, took = self._run([*record, "--into=written"], folder / "record.txt", {})
         said = (folder / "record.txt").read_text("utf-8", errors="replace")
@@ -87,7 +89,7 @@ class Bench:
         folder, name = self.output / game.name, "hidden" if hidden else commit
         if not _has_a_test(folder):
             return Trial(passed=False, verdict="no test")
-        self._import(game, commit)
+        self._check_out(game, commit)
         kept = folder / name
         shutil.rmtree(kept, ignore_errors=True)
         kept.mkdir()
@@ -100,24 +102,35 @@ class Bench:
             # A run may launch the game more than once.
             "CORPUS_STAGES_FILE": (kept / "judge-{pid}.jsonl").as_posix(),
         }
-        arguments = ["pytest", "-q", "written", *self._options(game, commit, kept)]
+        arguments = ["pytest", "-q", "written", *self._options(game, kept)]
         status, took = self._run(arguments, folder / f"{name}.txt", variables)
         return _read(game, kept, status, took)
 
-    def _import(self, game: Game, commit: str) -> None:
-        """Launch a checkout once. Its import can take minutes, which nothing else should pay."""
-        folder = self.output / "imports" / game.name / commit
-        if (folder / "done").exists():
-            return
-        folder.mkdir(parents=True, exist_ok=True)
+    @property
+    def _hang_seconds(self) -> str:
+        """On a busy machine, a large scene can take longer to load than the default allows."""
+        return f"{self.wall_seconds / 2:g}"
+
+    def _working_folder(self, game: Game) -> Path:
+        return self.output / "working" / game.name / "game"
+
+    def _check_out(self, game: Game, commit: str) -> None:
+        """Put a commit in the game's one folder, so that only what differs is imported.
+
+        It is launched once, since an import can take minutes, which nothing else should pay.
+        """
+        working = self._working_folder(game)
+        shutil.rmtree(working, ignore_errors=True)
+        shutil.copytree(self.checkouts / game.name / commit, working, symlinks=True)
+        folder = working.parent
         (folder / "pytest.ini").write_text("[pytest]\n")
         (folder / "test_launch.py").write_text("def test_launch(game):\n    pass\n")
-        arguments = ["pytest", "-q", *self._options(game, commit, folder / "runs")]
+        arguments = ["pytest", "-q", "test_launch.py", *self._options(game, folder / "runs")]
         replace(self, wall_seconds=_IMPORT_SECONDS)._run(arguments, folder / "pytest.txt", {})
-        (folder / "done").touch()
 
-    def _options(self, game: Game, commit: str, runs: Path) -> list[str]:
-        given = {"game": self.checkouts / game.name / commit, "output": runs, "display": "headless"}
+    def _options(self, game: Game, runs: Path) -> list[str]:
+        given = {"game": self._working_folder(game), "output": runs, "display": "headless"}
+        given["hang-seconds"] = self._hang_seconds
         return ["--playtest-no-film", *(f"--playtest-{name}={it}" for name, it in given.items())]
 
     def _run(
