@@ -28,7 +28,7 @@ def follow(name: str, output: Path) -> Run:
         return play(output, "farm", adapter=None, walkthrough=story, env={"VALLEY_FAULT": name})
     healthy = play_tiny(output, f"faults/{name}", {})
     settings = healthy.settings.model_copy(update={"adapter": None})
-    watched = watch_a_run(healthy.folder, settings, _quietly, keeps_stages=True)
+    watched = watch_a_run(healthy.folder, settings, _quietly, keeps_stages=True, to_the_end=False)
     story = record(watched, settings, name, output, _quietly, None).walkthrough
     return play_tiny(output, f"faults/{name}", {"BROKEN": "1"}, adapter=None, walkthrough=story)
 
@@ -39,7 +39,7 @@ def main() -> int:
     names = sys.argv[1:] or [
         it for it in (*planted, *ON_THE_WAY_TO_THE_FARM) if it not in OFF_THE_WAY
     ]
-    failed = 0
+    failed = blamed = 0
     with tempfile.TemporaryDirectory() as folder:
         for name in names:
             summary = follow(name, Path(folder)).summary
@@ -49,7 +49,8 @@ def main() -> int:
             )
             print(f"{name:<22} {summary.category or 'PASSED'}: {'; '.join(told)}", flush=True)
             failed += not summary.passed
-    print(f"{failed} of {len(names)} fail")
+            blamed += summary.category in ("story blocked", "script error")
+    print(f"{failed} of {len(names)} fail, {blamed} as the game's fault")
     return int(failed < len(names))
 
 

@@ -21,8 +21,8 @@ from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.profile import Profile
-from pytest_playtest.run.following.stretch_files import load_stretches
 from pytest_playtest.run.options import OPTIONS
+from pytest_playtest.run.playback.plan_files import load_stretches
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.writing import text_of
 
@@ -135,7 +135,8 @@ def test_a_python_example_passes_on_a_real_game(name, tmp_path):
         code = "def test_begins(bot):\n    bot.reach('follow_guide')\n"
     (tmp_path / "test_example.py").write_text(code, encoding="utf-8")
     (tmp_path / "pytest.ini").write_text("[pytest]\nplaytest_display = headless\n")
-    shutil.copy(ROOT / "playthroughs" / "farm.walkthrough", tmp_path)
+    for name in ("farm.walkthrough", "farm.clips.jsonl"):
+        shutil.copy(ROOT / "playthroughs" / name, tmp_path)
     game = BARE_GAME if '"cellar"' in code else EXAMPLE_GAME
     command = [sys.executable, "-m", "pytest", "--strict-markers"]
     command += [f"--playtest-{option}={value}" for option, value in game.items()]

@@ -46,6 +46,12 @@ def test_without_stand_ins_a_wait_on_the_wall_clock_is_no_stall(play):
     assert run.summary.passed
 
 
+def test_a_dialog_is_as_large_headless_as_on_a_screen(play):
+    with play("stand_ins/dialog", ADAPTER, display="headless") as run:
+        run.bot.reach("done")
+        assert seen(run)["size"] == [300, 200]
+
+
 def test_a_threaded_load_takes_no_frames_of_its_own(play):
     with play("stand_ins/loading", ADAPTER) as run:
         run.bot.reach("done")

@@ -26,14 +26,17 @@ def recorded(tmp_path_factory):
     run = Playthrough(settings, "errand", say=print)
     run.new_bot(run.launch(run.new_profile())).reach("end")
     run.finish()
-    result = CliRunner().invoke(main, ["record", "--from", str(run.folder), "--into", str(folder)])
+    result = CliRunner().invoke(
+        main, ["record", f"--from={run.folder}", f"--into={folder}", "--adapter=none"]
+    )
     assert result.exit_code == 0, result.output
-    assert "It holds, on another seed too." in result.output
+    assert "The test passes." in result.output
     return folder
 
 
 @pytest.fixture
 def story(recorded, tmp_path):
+    shutil.copy(recorded / "story.clips.jsonl", tmp_path)
     return Path(shutil.copy(recorded / "story.walkthrough", tmp_path))
 
 
@@ -49,8 +52,9 @@ def follow(play, story):
 
 def test_the_steps_are_readable_and_the_stages_are_kept(recorded):
     text = (recorded / "story.walkthrough").read_text(encoding="utf-8")
-    steps = [re.split(r" \(| =>", line)[0] for line in text.splitlines()[3:] if line]
+    steps = [re.split(r" with | =>", line)[0] for line in text.splitlines()[3:] if line]
     assert steps == [
+        "wait",
         "milestone start",
         "use Hermit",
         'choose "Yes, gladly"',
@@ -63,8 +67,15 @@ def test_the_steps_are_readable_and_the_stages_are_kept(recorded):
 
 
 def test_harmless_edits_need_no_healing_and_the_pass_is_fair(follow):
-    summary = follow("moved,obstacle,wordy,reordered,slow", seed=7, blind_replay=True, strict=True)
+    summary = follow("moved,wordy,reordered,slow,faster", seed=7, blind_replay=True, strict=True)
     assert (summary.passed, summary.healed) == (True, ())
+
+
+def test_the_bot_repairs_a_walk_that_is_blocked_and_the_run_says_so(follow):
+    (healed,) = follow("obstacle").healed
+    assert healed.endswith(
+        "use Gate with interact missed as it was recorded, and was done by the bot."
+    )
 
 
 def test_it_is_followed_with_an_adapter_too(follow):
@@ -97,7 +108,7 @@ def test_a_step_that_no_longer_holds_is_evidence_against_the_game(follow, edit, 
     told = str(failure.value)
     assert told.startswith("story blocked"), told
     assert re.search(rf"step +story.walkthrough:\d+: {step}", told), told
-    assert re.search(rf"before +.*flags.*\n  now +.*{now}", told), told
+    assert re.search(rf"before +.*\n  now +.*{now}", told), told
 
 
 def test_a_stretch_fills_in_where_the_rules_are_stuck(play, tmp_path):
@@ -134,13 +145,11 @@ def test_a_step_can_face_a_way_and_a_talk_over_a_button_is_ended_first(garden):
     assert summary.passed
 
 
-def test_a_count_is_made_up_with_others_of_its_kind_but_not_for_a_dead_one(garden):
-    step = "go to Coin0 (Area2D) => garden.state[coins] >= 2"
-    assert "only with others of its kind" in garden(step).recoveries[0]
-    with pytest.raises(PlaythroughFailed, match=r"^story blocked"):
+def test_no_other_coin_makes_up_for_a_dead_one(garden):
+    step = "go to Coin0 (Area2D) => garden.state[coins] >= 1"
+    assert garden(step).passed
+    with pytest.raises(PlaythroughFailed, match=r"(?s)^story blocked.*coins\] is still 0"):
         garden(step, env={"BROKEN": "1"})
-    with pytest.raises(PlaythroughFailed, match=r"(?s)^bot stuck.*lower the number"):
-        garden(step.replace(">= 2", ">= 9"))
 
 
 def test_a_clip_plays_on_through_an_error_that_is_allowed(play):
@@ -160,7 +169,10 @@ def test_a_step_can_be_a_skill_of_the_adapters_own(play, tmp_path):
 
 @pytest.mark.parametrize(
     ("step", "now"),
-    [("do use:Well", "it is not on offer"), ('choose Yes in a talk at "Well?"', "world mode")],
+    [
+        ("do use:Well", "its target is not there"),
+        ('choose Yes in a talk at "Well?"', '"Yes" is not there'),
+    ],
 )
 def test_a_step_that_is_bound_to_a_screen_fails_where_that_never_comes(garden, step, now):
     with pytest.raises(PlaythroughFailed, match=rf"(?s)garden.walkthrough:2: .*now +.*{now}"):

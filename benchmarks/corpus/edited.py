@@ -1,9 +1,10 @@
-"""Follows the walkthroughs that recorded.py has made, in games with one harmless edit each.
+"""Follows the walkthroughs that recorded.py has made, in games with one edit each.
 
     python benchmarks/corpus/edited.py CHECKOUTS [--game NAME]... [--output DIR]
 
 editor.gd makes most edits as the game's nodes appear. Lines of dialogue are added in a copy of the
 game. An edit that finds nothing to change is not counted, nor one that breaks the judge itself.
+All edits are harmless but "hidden", which hides the screen once the judge sees the goal.
 """
 
 import argparse
@@ -14,50 +15,37 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 from games import HERE, ROOT
 from recorded import GAMES, play
 
+from pytest_playtest.model.steps import WALKING, Verb
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.steps import WALKING
 
-# How far a thing is moved, in the game's own units. In demo_rpg that is one cell.
-STRIDES = {
-    "valley": 0.8,
-    "demo_rpg": 64,
-    "sunset_valley": 8,
-    "demo_platformer3d": 0.4,
-    "shopping": 12,
-    "fallen_leaves": 0,
-    "roboblast": 0.4,
-}
-VALLEY = replace(
-    GAMES["demo_rpg"], name="valley", goal="farm", adapter=ROOT / "playthroughs" / "adapter.gd"
-)
+# How far a thing is moved, in pixels and in metres. In a game on a grid that is one cell.
+STRIDES = {2: 10, 3: 0.4, "demo_rpg": 64, "open_rpg": 0}
 _SPOKEN = {
     ".dialogue": r"(?m)^(\t*)[A-Z][\w ]*: [^\[{=\n]+$",
     ".dtl": r"(?m)^(\t*)\w+(?: \(\w+\))?: [^\[{\\\n]+$",
 }
-_MOST_RENAMED = 3
 
 
 def edits_of(name: str, walkthrough: Path) -> Iterator[dict]:
     """Each kind, as far as the walkthrough has anything for it."""
-    steps = files.load(walkthrough).steps
-    named = (it.target.name for it in steps if it.verb in WALKING and it.target)
-    things, stride = list(dict.fromkeys(filter(None, named))), STRIDES[name]
+    loaded = files.load(walkthrough)
+    aimed = [it for it in loaded.steps if it.verb in (*WALKING, Verb.CLICK) and it.target]
+    things = list(dict.fromkeys(it.target.name for it in aimed if it.target.name))
+    paths = (part.path for it in loaded.steps if it.recorded for part in it.recorded.parts)
+    axes = next((len(path[0]) - 1 for path in paths if path), 2)
+    stride = STRIDES.get(name, STRIDES[axes])
     yield from ({"kind": kind} for kind in ("reordered", "slower", "wordier"))
-    yield from ({"kind": "seed", "option": f"--playtest-seed={it}"} for it in (77, 78))
-    if name == "valley":
-        yield from (
-            {"kind": "language", "option": f"--playtest-language={it}"} for it in ("pt", "zh")
-        )
-    ways = ([stride, 0], [0, -stride], [-stride, 0], [0, stride]) if things else ()
-    yield from ({"kind": "moved", "things": things, "by": by} for by in ways)
-    yield from ({"kind": "obstacle", "things": things, "by": by} for by in ways[2:])
-    yield from ({"kind": "renamed", "things": [thing]} for thing in things[-_MOST_RENAMED:])
+    if loaded.constants.avatars:
+        yield {"kind": "faster", "things": [it.name for it in loaded.constants.avatars[:1]]}
+    if things and stride:
+        yield {"kind": "moved", "things": things, "by": [stride, 0]}
+    yield from ({"kind": "renamed", "things": [thing]} for thing in things[-1:])
+    yield {"kind": "hidden"}
 
 
 def wordier(checkout: Path, copy: Path) -> Path | None:
@@ -81,39 +69,41 @@ def passes(name: str, checkout: Path, story: Path, folder: Path, edit: dict) -> 
     if played is None:
         return None
     options = [f"--playtest-walkthrough={story}", f"--playtest-adapter={HERE / 'editor.gd'}"]
-    options += filter(None, [edit.get("option")])
     passed = play(
-        *(GAMES.get(name, VALLEY), played, folder, "test_with_a_walkthrough", "run", *options),
+        *(GAMES[name], played, folder, "test_with_a_walkthrough", "run", *options),
         CORPUS_EDIT=json.dumps({"things": []} | edit),
     )
     if "fault   adapter error" in (folder / "run.txt").read_text("utf-8"):
         return None
-    print(folder.name, name, "passed" if passed else "FAILED", file=sys.stderr)
-    is_outside = edit["kind"] in ("wordier", "seed", "language")
-    return passed if is_outside or "edited" in (folder / "run.jsonl").read_text("utf-8") else None
+    if edit["kind"] != "wordier" and "edited" not in (folder / "run.jsonl").read_text("utf-8"):
+        return None
+    print(name, folder.name, "passed" if passed else "failed", file=sys.stderr)
+    return passed
 
 
 def main() -> None:
     """Print how many edits of each kind the walkthroughs outlive."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("checkouts", type=Path)
-    parser.add_argument("--game", action="append", choices=STRIDES, metavar="NAME")
+    parser.add_argument("--game", action="append", choices=GAMES, metavar="NAME")
     parser.add_argument("--output", type=Path, default=ROOT / "playtest-runs" / "corpus")
+    parser.add_argument("--kind", action="append", help="only this kind of edit")
+    parser.add_argument("--jobs", type=int, default=2)
     given = parser.parse_args()
     jobs = []
-    for name in given.game or STRIDES:
+    for name in given.game or GAMES:
         home = given.output.resolve() / name
         checkout, story = given.checkouts.resolve() / name, home / "recorded" / "story.walkthrough"
-        if name == "valley":
-            checkout, story = ROOT / "examples/valley", ROOT / "playthroughs/farm.walkthrough"
-        for number, edit in enumerate(edits_of(name, story)):
-            jobs.append((name, checkout, story, home / "edited" / f"{number}_{edit['kind']}", edit))
-    with ThreadPoolExecutor(2) as pool:
+        jobs += [
+            (name, checkout, story, home / "edited" / edit["kind"], edit)
+            for edit in (edits_of(name, story) if story.exists() else ())
+            if not given.kind or edit["kind"] in given.kind
+        ]
+    with ThreadPoolExecutor(given.jobs) as pool:
         results = list(pool.map(lambda job: passes(*job), jobs))
     counts = Counter((job[-1]["kind"], passed) for job, passed in zip(jobs, results, strict=True))
     for kind in dict.fromkeys(kind for kind, _ in counts):
-        print(f"{kind}: {counts[kind, True]} of {counts[kind, True] + counts[kind, False]}")
-    print(f"all: {results.count(True)} of {results.count(True) + results.count(False)}")
+        print(f"{kind}: {counts[kind, True]} of {counts[kind, True] + counts[kind, False]} pass")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@ extends "judge.gd"
 ## A judge that also makes one edit to the game as its nodes appear, in place of its developer.
 
 const SLOWER := 0.4
+const FASTER := 1.15
 
 var _edit: Dictionary = JSON.parse_string(OS.get_environment("CORPUS_EDIT"))
 var _has_edited := false
@@ -16,6 +17,8 @@ func _process(delta: float) -> void:
 	for tween: Tween in get_tree().get_processed_tweens() if _edit["kind"] == "slower" else []:
 		tween.set_speed_scale(SLOWER)
 		_note()
+	if _edit["kind"] == "hidden" and _last == OS.get_environment("CORPUS_GOAL"):
+		_hide_the_screen()
 
 
 func _on_node_added(node: Node) -> void:
@@ -26,8 +29,9 @@ func _on_node_added(node: Node) -> void:
 	match _edit["kind"]:
 		"moved" when is_named:
 			node.position += _offset_for(node)
-		"obstacle" when is_named:
-			_put_a_crate_beside.call_deferred(node)
+		"faster" when is_named:
+			_speed_up.call_deferred(node)
+			return
 		"renamed" when is_named:
 			node.set_deferred("name", "Other" + node.name.reverse())
 		"reordered" when node is BaseButton and node.get_parent() is BoxContainer:
@@ -44,17 +48,26 @@ func _offset_for(node: Node) -> Variant:
 	return Vector3(by[0], 0, by[1]) if node is Node3D else Vector2(by[0], by[1])
 
 
-func _put_a_crate_beside(thing: Node) -> void:
-	var offset: Variant = _offset_for(thing)
-	var is_flat := thing is Node2D
-	var crate: Node = StaticBody2D.new() if is_flat else StaticBody3D.new()
-	var collider: Node = CollisionShape2D.new() if is_flat else CollisionShape3D.new()
-	collider.shape = RectangleShape2D.new() if is_flat else BoxShape3D.new()
-	collider.shape.size = (Vector2.ONE if is_flat else Vector3.ONE) * offset.length()
-	crate.collision_layer = 1
-	crate.position = thing.position + offset * 2
-	crate.add_child(collider)
-	thing.add_sibling(crate)
+## Only where its speed is a variable.
+func _speed_up(player: Node) -> void:
+	for node: Node in [player] + player.find_children("*", "", true, false):
+		for property: Dictionary in node.get_property_list():
+			var name: String = property["name"].to_lower()
+			var is_its_own: bool = property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE
+			var is_a_speed := (
+				name.trim_prefix("_")
+				in ["speed", "move_speed", "movement_speed", "max_speed", "walk_speed"]
+			)
+			if is_its_own and is_a_speed and node.get(property["name"]):
+				node.set(property["name"], node.get(property["name"]) * FASTER)
+				_note()
+
+
+func _hide_the_screen() -> void:
+	for type: String in ["CanvasItem", "Node3D"]:
+		for node: Node in get_tree().root.find_children("*", type, true, false):
+			node.visible = false
+	_note()
 
 
 func _note() -> void:

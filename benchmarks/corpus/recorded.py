@@ -1,4 +1,4 @@
-"""Makes a walkthrough of each game from raw input alone, and follows it on three seeds.
+"""Makes a walkthrough of each game from raw input alone, plays it, and times it.
 
     python benchmarks/corpus/recorded.py CHECKOUTS [--game NAME]... [--output DIR]
 
@@ -59,20 +59,14 @@ def play(
     return passed and {"seen": game.goal} in seen
 
 
-def follows(game: Game, checkout: Path, folder: Path, name: str, *options: str) -> bool:
-    """Whether the walkthrough in this folder gets to the goal."""
-    story = "--playtest-walkthrough=story"
-    return play(game, checkout, folder, "test_with_a_walkthrough", name, story, *options)
-
-
 def has_input(name: str, output: Path) -> bool:
     """Whether there is a script or a run to record this game from."""
     runs = (output / name / "plain" / "runs").glob("*/resumo.json")
     return (HERE / "inputs" / f"{name}.txt").exists() or any(runs)
 
 
-def measure(game: Game, checkouts: Path, output: Path) -> dict:
-    """Record one game, and follow the result."""
+def measure(game: Game, checkouts: Path, output: Path, *, is_timed: bool) -> dict:
+    """Record one game, and play the result."""
     folder, checkout = output / game.name / "recorded", checkouts / game.name
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -91,18 +85,34 @@ def measure(game: Game, checkouts: Path, output: Path) -> dict:
     began = time.monotonic()
     words = ("record", checkout, "--from", source, "--into", ".", "--adapter", "none")
     run(folder, "record.txt", "pytest_playtest.cli", *words, seconds=_RECORDING_SECONDS)
-    row = {"game": game.name, "seconds": round(time.monotonic() - began), "seeds": []}
+    row = {"game": game.name, "seconds": round(time.monotonic() - began)}
     file = folder / "story.walkthrough"
     lines = file.read_text("utf-8").split("\n\n", 1)[1].splitlines() if file.exists() else []
     steps = [line for line in lines if line and not line.startswith("milestone")]
     row |= {"steps": len(steps), "clips": sum(line.startswith("clip") for line in steps)}
-    for seed in (1, 2, 3) if steps else ():
-        if not follows(game, checkout, folder, f"seed{seed}", f"--playtest-seed={seed}"):
-            break
-        row["seeds"].append(seed)
+    story = "--playtest-walkthrough=story"
+    row["reaches"] = play(game, checkout, folder, "test_with_a_walkthrough", "judged", story)
+    summaries = [json.loads(it.read_bytes()) for it in folder.glob("judged/*/resumo.json")]
+    row["healed"] = sum(len(it["healed"]) for it in summaries)
+    row["speed"] = _speed(checkout, folder) if is_timed and row["reaches"] else None
     (folder / "row.json").write_text(json.dumps(row))
     print(row, file=sys.stderr)
     return row
+
+
+def _speed(checkout: Path, folder: Path) -> float:
+    """The time of `playtest replay` with no adapter, as a share of that of the written test."""
+    options = [
+        f"--playtest-game={checkout}",
+        "--playtest-display=headless",
+        "--playtest-output=timed",
+    ]
+    began = time.monotonic()
+    run(folder, "timed.txt", "pytest", "-q", "test_story.py", *options, seconds=_FOLLOWING_SECONDS)
+    between = time.monotonic()
+    replay = ("replay", next(folder.glob("timed/*/resumo.json")).parent, "--display=headless")
+    run(folder, "replay.txt", "pytest_playtest.cli", *replay, seconds=_FOLLOWING_SECONDS)
+    return round((time.monotonic() - between) / (between - began), 2)
 
 
 def main() -> None:
@@ -112,19 +122,30 @@ def main() -> None:
     parser.add_argument("--game", action="append", choices=GAMES, metavar="NAME")
     parser.add_argument("--output", type=Path, default=ROOT / "playtest-runs" / "corpus")
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--speed", action="store_true", help="also time each test and its replay")
     given = parser.parse_args()
     checkouts, output = given.checkouts.resolve(), given.output.resolve()
     names = checked_out(checkouts, given.game, GAMES)
     if unplayed := [name for name in names if not has_input(name, output)]:
         sys.exit(f"{output} has no run of {', '.join(unplayed)}. Run benchmarks/corpus first.")
     with ThreadPoolExecutor(given.jobs) as pool:
-        list(pool.map(lambda name: measure(GAMES[name], checkouts, output), names))
-    print("| Game | Steps | Of them clips | Reaches the goal | On two other seeds | Recording |")
-    print("|---|---|---|---|---|---|")
+        list(
+            pool.map(
+                lambda name: measure(GAMES[name], checkouts, output, is_timed=given.speed), names
+            )
+        )
+    print("| Game | Steps | Of them clips | Reaches the goal | Healed | Speed | Recording |")
+    print("|---|---|---|---|---|---|---|")
     for file in (output / name / "recorded" / "row.json" for name in GAMES):
         if row := file.exists() and json.loads(file.read_text()):
-            marks = ("yes" if seed in row["seeds"] else "no" for seed in (1, 3))
-            cells = (f"`{row['game']}`", row["steps"], row["clips"], *marks, f"{row['seconds']} s")
+            speed = f"{row['speed']:.0%}" if row["speed"] else ""
+            outcome = (
+                "yes" if row["reaches"] else "no",
+                row["healed"],
+                speed,
+                f"{row['seconds']} s",
+            )
+            cells = (f"`{row['game']}`", row["steps"], row["clips"], *outcome)
             print(f"| {' | '.join(map(str, cells))} |")
 
 

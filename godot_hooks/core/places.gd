@@ -53,8 +53,8 @@ static func are_related(one: Node, other: Node) -> bool:
 	return one == other or one.is_ancestor_of(other) or other.is_ancestor_of(one)
 
 
-## The areas within [param reach] of a node.
-static func triggers_near(node: Node, reach: float, most: int) -> Array:
+## The areas within [param reach] of a node, and the bodies too if asked.
+static func triggers_near(node: Node, reach: float, most: int, bodies := false) -> Array:
 	if node is Control:
 		return []
 	var is_3d := node is Node3D
@@ -65,7 +65,7 @@ static func triggers_near(node: Node, reach: float, most: int) -> Array:
 	query.shape.radius = reach
 	query.transform.origin = node.global_position
 	query.collide_with_areas = true
-	query.collide_with_bodies = false
+	query.collide_with_bodies = bodies
 	var space: Object = (node.get_world_3d() if is_3d else node.get_world_2d()).direct_space_state
 	var hits: Array = space.intersect_shape(query, most)
 	return hits.map(func(hit: Dictionary) -> Object: return hit.collider).filter(is_instance_valid)

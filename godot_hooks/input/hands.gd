@@ -14,6 +14,8 @@ const PtShared := preload("../core/shared.gd")
 ## Events with this metadata are ours, not a person's.
 const MARK := &"playtest"
 const TOUCH := "touch"
+## A stick that is tilted this far counts as pressed.
+const TILTED := 0.2
 
 var _root: Window
 var _held: Dictionary[String, InputEvent] = {}
@@ -44,12 +46,29 @@ static func code_of(key: InputEventKey) -> int:
 	return code if code != KEY_NONE else key.key_label
 
 
-## A key as an action. One that lies elsewhere than on a US keyboard has its place too: "key:Z@W".
-static func name_of(key: InputEventKey) -> String:
-	var codes: Array[int] = [code_of(key)]
-	if not key.physical_keycode in [KEY_NONE, codes[0]]:
-		codes.append(key.physical_keycode)
-	return "key:" + "@".join(codes.map(OS.get_keycode_string))
+## What an event presses or lets go of, as an action, or "" if it does neither.
+## A key that lies elsewhere than on a US keyboard has its place too: "key:Z@W".
+static func key_of(event: InputEvent) -> String:
+	if event is InputEventKey:
+		var codes: Array[int] = [code_of(event)]
+		if not event.physical_keycode in [KEY_NONE, codes[0]]:
+			codes.append(event.physical_keycode)
+		return "key:" + "@".join(codes.map(OS.get_keycode_string))
+	if event is InputEventJoypadButton:
+		return "pad:%d" % event.button_index
+	if event is InputEventJoypadMotion:
+		return "axis:%d%s" % [event.axis, "-" if event.axis_value < 0.0 else "+"]
+	if event.device == InputEvent.DEVICE_ID_EMULATION:
+		return ""
+	if event is InputEventMouseButton:
+		return "mouse:%d" % event.button_index
+	return TOUCH if event is InputEventScreenTouch else ""
+
+
+static func is_down(event: InputEvent) -> bool:
+	if event is InputEventJoypadMotion:
+		return absf(event.axis_value) >= TILTED
+	return event.is_pressed()
 
 
 ## Whether the pointer's place may matter to this action.

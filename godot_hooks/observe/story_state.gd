@@ -118,6 +118,16 @@ func holders() -> Dictionary:
 	return nodes
 
 
+## The variables that an addon keeps under this name.
+func of_addons(holder: String) -> Dictionary:
+	var values := {}
+	var told := _addons.variables()
+	for name: String in told:
+		if name.get_slice(".", 0) == holder:
+			_variables.read_value(told[name], name, values)
+	return values
+
+
 func _visit_holders(visit: Callable) -> void:
 	for node: Node in _world.tree.root.get_children():
 		var name: String = PtJsonData.name_of(node)

@@ -16,6 +16,7 @@ const PtRig := preload("../skills/rig.gd")
 const PtTape := preload("tape.gd")
 const PtTracker := preload("tracker.gd")
 
+const CHECK_FRAMES := 4
 ## These are loaded only for a run in a window.
 const PANEL := "../ui/watch.gd"
 const RECORDING_PANEL := "../ui/recording.gd"
@@ -40,7 +41,7 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	adapter.load_from(config["adapter"], self)
 	if config.get("only_stages", false):
 		adapter.keep_only(["stage"])
-	rig = PtRig.new(senses, notes)
+	rig = PtRig.new(senses, notes, self)
 	performer = PtPerformer.new(rig)
 	pacer.real_time = config["pace"] == "real"
 	pacer.watched = config["watched"]
@@ -71,15 +72,21 @@ func _play_frame() -> bool:
 	_sense()
 	if rig.now() % PtTracker.SAMPLE_FRAMES == 0:
 		_tracker.sample()
-	senses.state.watch(PtRecorder.is_sampled(rig.now()))
-	performer.step()
+	var acts_late := performer.skill().acts_after_deferred_calls()
+	if not acts_late:
+		senses.state.watch(PtRecorder.is_sampled(rig.now()))
+		performer.step()
+	if rig.now() % CHECK_FRAMES == 0:
+		rig.check_results()
 	recorder.note_frame(
 		stage, "wait" if _wants_real_time() else "real" if pacer.real_time else "fast"
 	)
-	return performer.is_idle() and not _over
+	return (acts_late or performer.is_idle()) and not _over
 
 
 func _finish_frame() -> void:
+	if performer.skill().acts_after_deferred_calls():
+		performer.step()
 	if performer.is_idle() and not _over:
 		_sense()
 	_camera.take_due()
@@ -142,6 +149,9 @@ func _answer(question: Dictionary) -> void:
 		answer["variables"].merge(senses.landmarks.level_values())
 	if question.has("counts"):
 		answer["counts"] = senses.landmarks.counts()
+	if question.has("checks"):
+		rig.probes().checks.begin(question["checks"], question["may_go"])
+		answer["checks"] = rig.check_results()
 	if question.has("look_up"):
 		answer["findings"] = senses.landmarks.look_up(question["look_up"])
 	link.send("answer", answer)
@@ -154,7 +164,8 @@ func _reply() -> Dictionary:
 	reply["slowest_ms"] = snappedf(_slowest_usec / 1000.0, 0.1)
 	reply["mistakes"] = adapter.take_mistakes()
 	reply["request"] = request
-	reply["beats"] = performer.skill().take_beats()
+	reply["notes"] = performer.skill().take_notes()
+	reply["checks"] = rig.check_results()
 	_slowest_usec = 0
 	_tracker.flush()
 	_pass_on_errors()
@@ -177,4 +188,5 @@ func _keep_sentinel_newest() -> void:
 func _take_leave() -> void:
 	if not _over:
 		_sense()
+		rig.check_results(true)
 		link.send("quit", _reply())

@@ -20,16 +20,18 @@ const BUILT_IN: Array[String] = [
 	"fight",
 	"follow",
 	"goto",
+	"hover",
 	"identify",
 	"inspect",
 	"press",
 	"probe",
+	"recorded",
 	"roam",
 	"survey",
 	"type",
 	"use",
 	"wait",
-	"witness"
+	"watch"
 ]
 ## A fade that begins as a screen closes shows only this much later.
 const SETTLE_FRAMES := 3
@@ -117,7 +119,8 @@ func step() -> void:
 	if age > _order.frames:
 		_end(PtOutcome.new(PtResult.TIMED_OUT))
 	elif age % PtSenses.WATCH_FRAMES == 0 or (_rig.player == null and age < ALERT_FRAMES):
-		_watch(age)
+		if not _skill.acts_after_deferred_calls():
+			_watch(age)
 	# The skill may end inside the signal, which must outlive that.
 	var ticker := _ticker
 	if ticker != null:

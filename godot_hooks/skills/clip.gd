@@ -1,7 +1,7 @@
 extends "skill.gd"
 ## Gives the game a stretch of recorded input again, such as what a person played.
 
-const PtClock := preload("../stand_ins/calls/clock.gd")
+const PtInputPlayer := preload("../playback/input_player.gd")
 const PtPlaces := preload("../core/places.gd")
 
 ## Each is a line of a recording, with its frame counted from the start of the action.
@@ -9,6 +9,12 @@ const PtPlaces := preload("../core/places.gd")
 @export var seconds := 0.0
 
 var _next := 0
+var _input: PtInputPlayer
+
+
+func _init(rig: PtRig) -> void:
+	super(rig)
+	_input = PtInputPlayer.new(rig)
 
 
 func run() -> PtOutcome:
@@ -33,18 +39,5 @@ func outlasts_errors() -> bool:
 
 func _give_input(frame: int) -> void:
 	while _next < inputs.size() and inputs[_next]["frame"] <= frame:
-		_follow(inputs[_next])
+		_input.give(inputs[_next])
 		_next += 1
-
-
-func _follow(line: Dictionary) -> void:
-	if line.has("input"):
-		_rig.hands.replay(line["input"])
-	elif line.has("window"):
-		var size := Vector2i(line["window"][0], line["window"][1])
-		if _rig.tree.root.size != size:
-			_rig.tree.root.size = size
-	elif line.has("hold_msec"):
-		for _passed: int in int(line["hold_msec"]):
-			PtClock.delay_msec(1)
-			_rig.notes.worked.emit()

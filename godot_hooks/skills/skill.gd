@@ -59,12 +59,17 @@ func ends_abruptly() -> bool:
 	return false
 
 
+## Whether it is given each frame in its final state, and is left to it by the bot's own senses.
+func acts_after_deferred_calls() -> bool:
+	return false
+
+
 ## What it saw of somebody else's play since it was last asked.
-func take_beats() -> Array[Dictionary]:
+func take_notes() -> Array[Dictionary]:
 	return []
 
 
-## Evidence that has no place in [member evidence]. Only a game's own skill has any.
+## Evidence that has no place in [member evidence].
 func other_evidence() -> Dictionary:
 	return {}
 

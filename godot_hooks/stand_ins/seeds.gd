@@ -13,12 +13,12 @@ func _init(tree: SceneTree) -> void:
 
 ## Runs after the bot has looked at the game.
 func _process(_delta: float) -> void:
-	PtDice.reseed(PtDice.PtMoment.AFTER_BOT, Engine.get_process_frames())
+	PtDice.reseed(PtDice.PtMoment.AFTER_BOT, PtDice.frame())
 
 
 func _on_physics_frame() -> void:
-	PtDice.reseed(PtDice.PtMoment.PHYSICS, Engine.get_physics_frames())
+	PtDice.reseed(PtDice.PtMoment.PHYSICS, PtDice.physics_frame())
 
 
 func _on_process_frame() -> void:
-	PtDice.reseed(PtDice.PtMoment.PROCESS, Engine.get_process_frames())
+	PtDice.reseed(PtDice.PtMoment.PROCESS, PtDice.frame())

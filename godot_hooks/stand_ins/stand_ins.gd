@@ -4,6 +4,7 @@ extends Node
 ## Each part looks only at the nodes of its own kind, which it is handed as they enter the tree,
 ## so the size of the rest of the game costs nothing per frame.
 
+const PtDialogs := preload("dialogs.gd")
 const PtDrawing := preload("drawing.gd")
 const PtFilms := preload("films.gd")
 const PtLoads := preload("loads.gd")
@@ -20,6 +21,7 @@ var _sounds: PtSounds
 var _films: PtFilms
 var _notifiers: PtNotifiers
 var _drawing: PtDrawing
+var _dialogs := PtDialogs.new(_tell)
 var _loads: PtLoads
 var _has_sounds := false
 var _has_notifiers := false
@@ -77,6 +79,8 @@ func _on_node_added(node: Node) -> void:
 		_films.watch(node)
 	elif node is SubViewport:
 		_notifiers.watch_viewport(node)
+	elif node is Window:
+		_dialogs.watch(node)
 	if _old_seeds != null and node.get_script() != null and not get_parent().is_ancestor_of(node):
 		_old_seeds.watch(node)
 

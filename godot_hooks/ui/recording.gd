@@ -9,7 +9,9 @@ const PtOverlay := preload("overlay.gd")
 
 const JUST_BEFORE_THE_DRIVER := 2147483646
 const WIDTH := 340
-const ROWS := 5
+const ROWS := 3
+const MARGIN := 24
+const FADED := 0.15
 const RED := Color("ff6b6b")
 ## The game must see the keys go up, and the prompt must be laid out, before it stands still.
 const FRAMES_TO_THE_PROMPT := 2
@@ -24,6 +26,7 @@ var _details: Control
 var _card: Control
 var _prompt_at := -1
 var _marks := 0
+var _steps := []
 
 
 func _init(driver: PtDriver) -> void:
@@ -44,7 +47,11 @@ func _init(driver: PtDriver) -> void:
 	var head := PtLook.row([dot, title, PtLook.spring(), _count], 7)
 	var style := PtLook.box(Color(PtLook.PAPER, 0.94), 10, Vector2(14, 10), PtLook.LINE)
 	_card = PtLook.card(PtLook.column([head, _details], 6), style)
-	_overlay.sheet.add_child(PtLook.pinned(_card, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END))
+	_card.mouse_behavior_recursive = Control.MOUSE_BEHAVIOR_DISABLED
+	# Dialogue is mostly at the bottom.
+	_overlay.sheet.add_child(
+		PtLook.pinned(_card, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_BEGIN)
+	)
 	var middle := Control.SIZE_SHRINK_CENTER
 	_overlay.sheet.add_child(PtLook.pinned(_prompt, middle, middle))
 	add_child(_overlay)
@@ -56,10 +63,11 @@ func _ready() -> void:
 	_hotkeys.pressed.connect(_on_hotkey)
 	get_tree().auto_accept_quit = false
 	get_tree().root.close_requested.connect(_on_hotkey.bind(KEY_F8))
-	_show({"count": "", "steps": []})
+	_add_row("")
 
 
 func _process(_delta: float) -> void:
+	_keep_out_of_the_way()
 	if _driver.request == "stop":
 		_driver.performer.break_off("the recording was ended")
 	elif _prompt_at == _driver.rig.now():
@@ -79,35 +87,43 @@ func _on_hotkey(key: int) -> void:
 
 
 func _mark() -> void:
-	var witness: RefCounted = _driver.performer.skill()
-	for listener: Object in [witness, _driver.recorder]:
-		listener.set("is_deaf", true)
+	_driver.recorder.is_deaf = true
 	var milestone := _prompt.ask(get_tree().root, "mark %d" % (_marks + 1), _driver.link.pulse)
-	for listener: Object in [witness, _driver.recorder]:
-		listener.set("is_deaf", false)
+	_driver.recorder.is_deaf = false
 	_prompt.hide()
-	if milestone and witness.has_method("mark"):
+	_driver.performer.skill().take_notes()
+	if milestone:
 		_marks += 1
-		witness.mark(milestone)
 		_driver.recorder.note_mark(milestone)
+		_add_row("milestone " + milestone)
 
 
 func _on_commanded(command: Dictionary) -> void:
 	if command.has("stopping"):
 		_driver.request = ""
 	if command.has("recording"):
-		_show(command["recording"])
+		for step: String in command["recording"]:
+			_add_row(step)
 
 
-func _show(status: Dictionary) -> void:
-	var steps: Array = status["steps"].slice(-ROWS)
-	_count.text = status["count"]
+## The panel lets clicks through, and fades while the pointer is over it.
+func _keep_out_of_the_way() -> void:
+	var is_under := _card.get_global_rect().grow(MARGIN).has_point(
+		_card.get_global_mouse_position()
+	)
+	_card.modulate.a = FADED if is_under else 1.0
+	var seconds: int = _driver.rig.now() / 60
+	_count.text = "%02d:%02d" % [seconds / 60, seconds % 60]
+
+
+func _add_row(step: String) -> void:
+	_steps = (_steps + ([step] if step else [])).slice(-ROWS)
 	for row: int in ROWS:
-		var text: String = steps[row] if row < steps.size() else ""
-		var color := PtLook.INK if row == steps.size() - 1 else PtLook.MUTED
+		var text: String = _steps[row] if row < _steps.size() else ""
+		var color := PtLook.INK if row == _steps.size() - 1 else PtLook.MUTED
 		_rows[row].text = "Play. Your steps will show here." if row == 0 and not text else text
-		var is_a_milestone := text.begins_with("milestone")
-		_rows[row].add_theme_color_override("font_color", PtLook.GREEN if is_a_milestone else color)
+		color = PtLook.GREEN if text.begins_with("milestone") else RED if "  # " in text else color
+		_rows[row].add_theme_color_override("font_color", color)
 
 
 static func _small(text: String) -> Label:

@@ -42,7 +42,7 @@ def command(
 ) -> None:
     """Play GAME once, and get a test that plays it again.
 
-    F7 marks a milestone, and F8 ends the recording. Exit status 0 means that the test holds.
+    F7 marks a milestone, and F8 ends the recording. Exit status 0 means that the test passes.
     """
     from pytest_playtest.cli.recording import record_a_person, record_a_run
 

@@ -12,8 +12,8 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.shell import command_line
 from pytest_playtest.engine.display import DisplayError, open_display
 from pytest_playtest.report import read_run
-from pytest_playtest.workflows.recording.recorder import Recorded, record
-from pytest_playtest.workflows.recording.watching import Watched, watch_a_person, watch_a_run
+from pytest_playtest.workflows.recording.recorder import Written, record
+from pytest_playtest.workflows.recording.watching import watch_a_person, watch_a_run
 
 _NEEDED = ("env", "allow_errors", "network")
 _BY_A_PERSON = {
@@ -37,8 +37,8 @@ def record_a_person(
     on_launch: Callable[[], None] = lambda: None,
     *,
     force: bool = False,
-) -> Recorded:
-    """Raises PlaythroughFailed if the walkthrough does not hold."""
+) -> Written:
+    """Raises PlaythroughFailed if the test does not pass."""
     to = destination(settings, name, into, "story", force=force)
     try:
         with open_display("window"):
@@ -48,16 +48,29 @@ def record_a_person(
             "Recording needs a desktop, but neither DISPLAY nor WAYLAND_DISPLAY is set. Without "
             "one, take the input of an earlier run with --from RUN."
         ) from None
-    watched = None
+    has_begun = False
+
+    def begin() -> None:
+        nonlocal has_begun
+        has_begun = True
+        on_launch()
+
     try:
         with shared.playing(settings.model_copy(update=_BY_A_PERSON), "playtest record") as run:
             shared.say(f"If anything goes wrong, nothing is lost: {_again(run.folder)}")
-            watched = watch_a_person(run, on_launch)
+            watch_a_person(run, begin)
     except PlaythroughFailed as failure:
-        if watched is None or not watched.beats:
+        if not has_begun:
             raise
         shared.say(f"{failure}\nWhat was played until then is kept.")
-    return _keep(watched, run.folder, settings, to, _given(settings, typed))
+    return _keep(
+        run.folder,
+        settings,
+        to,
+        _given(settings, typed),
+        settings.adapter is not None,
+        to_the_end=True,
+    )
 
 
 def record_a_run(
@@ -68,15 +81,18 @@ def record_a_run(
     into: Path | None,
     *,
     force: bool,
-) -> Recorded:
+) -> Written:
     """The same, from the input in a run's folder."""
     run = read_run(source)
     source = (source.parent if source.is_file() else source).resolve()
     settings = shared.settings_like(source, run, game, typed)
     to = destination(settings, name, into, "story", force=force)
     had_an_adapter = bool(run.started.settings.get("adapter"))
-    watched = watch_a_run(source, settings, cache(shared.say), keeps_stages=had_an_adapter)
-    return _keep(watched, source, settings, to, _given(settings, dict.fromkeys(_NEEDED, True)))
+    options = _given(settings, dict.fromkeys(_NEEDED, True))
+    by_a_person = run.started.name == "playtest record"
+    return _keep(
+        source, settings, to, options, had_an_adapter, to_the_end=by_a_person or not had_an_adapter
+    )
 
 
 def _again(run: Path) -> str:
@@ -90,13 +106,23 @@ def _given(settings: Settings, typed: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _keep(
-    watched: Watched, run: Path, settings: Settings, to: Destination, options: dict[str, Any]
-) -> Recorded:
+    run: Path,
+    settings: Settings,
+    to: Destination,
+    options: dict[str, Any],
+    keeps_stages: bool,
+    *,
+    to_the_end: bool,
+) -> Written:
     say, options = cache(shared.say), to.options | options
     try:
-        recorded = record(watched, settings, to.name, to.folder, say, options, force=to.force)
+        play = watch_a_run(run, settings, say, keeps_stages=keeps_stages, to_the_end=to_the_end)
+        recorded = record(play, settings, to.name, to.folder, say, options, force=to.force)
     except SetupError as error:
         raise SetupError(f"{error}\nThe play is not lost: {_again(run)}") from None
+    except KeyboardInterrupt:
+        shared.say(f"The play is not lost: {_again(run)}")
+        raise
     if recorded.trouble:
-        raise PlaythroughFailed(f"It does not hold.\n{recorded.trouble}")
+        raise PlaythroughFailed(f"The test does not pass.\n{recorded.trouble}")
     return recorded

@@ -15,7 +15,7 @@ FORMAT = 1
 
 Topic = Literal[
     "warning", "finding", "stand_in", "inferred", "checkpoint", "replay", "recovery", "healed",
-    "walkthrough", "network", "secret",
+    "walkthrough", "network", "secret", "difference",
 ]  # fmt: skip
 
 
@@ -173,7 +173,8 @@ class Noted(Event):
     A `warning` comes from the engine, a `finding` is ours about the game, a `stand_in` is something
     done in the engine's place, and `inferred` is what the hooks worked out about the game. A
     `recovery` is a place where the goals alone did not lead on, and `healed` a step of a
-    walkthrough whose target or effect has another name now. `network` is a request of the
+    walkthrough that was skipped, repaired or found its target under another name. A `difference` is
+    a variable that is not as it was in the recording. `network` is a request of the
     game's that was refused, and `secret` names the variable that a secret field was filled from.
     """
 

@@ -44,6 +44,8 @@ class Category(StrEnum):
     STORY = "story blocked"
     STUCK = "bot stuck"
     """The bot got no further, and nothing shows that a person would not."""
+    OUTDATED = "test out of date"
+    """The test names what the game no longer has, or lacks a step that the game now asks for."""
     SCRIPT = "script error"
     ENGINE = "engine"
     SETUP = "set-up"

@@ -50,6 +50,11 @@ class Arguments(Frozen):
     submit: bool = False
     inputs: tuple[dict[str, Any], ...] = ()
     """Lines of a recording, with frames counted from the start of the action."""
+    step: dict[str, Any] = {}
+    """A recorded step, with all that playing it takes."""
+    purpose: str = ""
+    """What a play is watched for: "movements", "changes" or a "person"'s panel."""
+    avatars: tuple[dict[str, Any], ...] = ()
 
     action: str = ""
     """The input action to use, if not the usual one."""
@@ -68,16 +73,18 @@ SKILLS: dict[str, tuple[str, ...]] = {
     "fight": _WALKING,
     "follow": _WALKING,
     "goto": (*_WALKING, "through"),
+    "hover": (),
     "identify": (),
     "inspect": (),
     "press": ("role", "hold"),
     "probe": (),
+    "recorded": ("step",),
     "roam": (),
     "survey": (),
     "type": ("text", "submit"),
     "use": (*_WALKING, "click", "drag", "strike", "mash", "hold", "on_screen"),
     "wait": ("seconds", "until", "real"),
-    "witness": ("inputs", "seconds"),
+    "watch": ("inputs", "seconds", "purpose", "avatars"),
 }
 WORLD_SKILLS = frozenset({"use", "goto", "follow", "fight", "roam"})
 

@@ -31,7 +31,9 @@ class Summary(Frozen):
     recoveries: tuple[str, ...] = ()
     """Where the goals alone did not lead on, and trying other things did."""
     healed: tuple[str, ...] = ()
-    """The steps of a walkthrough whose thing, button or variable was found under another name."""
+    """The steps of a walkthrough that were skipped, repaired, or found under another name."""
+    differences: tuple[str, ...] = ()
+    """The steps of a walkthrough that left a variable otherwise than in the recording."""
     engine_errors: tuple[str, ...] = ()
     areas: tuple[str, ...] = ()
     distance: float = 0

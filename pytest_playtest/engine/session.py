@@ -17,7 +17,6 @@ from typing import Any, Protocol
 from pydantic import ValidationError
 
 from pytest_playtest.core import events
-from pytest_playtest.core.beats import Beat, Findings, Lookup
 from pytest_playtest.core.effects import differences, state_key
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.facts import Facts
@@ -34,6 +33,8 @@ from pytest_playtest.engine.connection import Connection, Message
 from pytest_playtest.engine.launch import Live, launch
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.recording import Recording
+from pytest_playtest.model.lookups import Findings, Lookup
+from pytest_playtest.model.steps import CheckResult
 
 # What a game does in answer to the last action, such as raising an error, belongs to the run.
 _LAST_FRAMES = Action(skill="wait", options={"seconds": 3 / FPS})
@@ -88,8 +89,10 @@ class Session:
         """Whether the person who watches has ended the run."""
         self.handovers = 0
         """How often that person has had the controls."""
-        self.beats: list[Beat] = []
-        """All that the `witness` skill has noted."""
+        self.notes: list[Message] = []
+        """All that the `watch` skill has noted."""
+        self.check_results: list[CheckResult] = []
+        """Those of the checks that were begun last."""
         self._settings, self._profile, self._log, self._say = settings, profile, log, say
         self._interpreter = interpreter
         self._recording = Recording.begin(log.folder, profile)
@@ -175,7 +178,11 @@ class Session:
         if actor != "test":
             why = decision.model_dump(include={"rationale", "level", "rule", "purpose"})
             why |= {"keys": order.keys, "alternatives": alternatives}
-            self._log.write(events.Decided(choice=action.id, details=action, **why))
+            # A recorded step's input is in the recording, and would swamp the log.
+            details = (
+                action.model_copy(update={"options": {}}) if order.skill == "recorded" else action
+            )
+            self._log.write(events.Decided(choice=action.id, details=details, **why))
         if self._moved_on:
             self._moved_on = False
             outcome = Outcome(result=Result.INTERRUPTED, detail="a person had the controls")
@@ -239,6 +246,11 @@ class Session:
     def look_up(self, lookup: Lookup) -> Findings:
         """Ask after what a walkthrough names. No frame passes."""
         return Findings(**self._ask({"look_up": lookup.model_dump()}).get("findings", {}))
+
+    def begin_checks(self, checks: Message) -> None:
+        """Have the hooks look at a step's checks from now on. No frame passes."""
+        self.check_results = []
+        self._ask(checks)
 
     def pass_milestone(self, name: str) -> None:
         """A walkthrough's milestone counts as a stage, unless the game has named it so already."""
@@ -325,6 +337,8 @@ class Session:
         self.extras = {} if "order" in command else {k: extras[k] for k in {"picture"} & {*extras}}
         reply = self._connection.exchange(command | extras)
         self._request = reply.get("request", "")
+        if "checks" in reply:
+            self.check_results = list(map(CheckResult.model_validate, reply["checks"]))
         return reply
 
     def _obey(self) -> None:
@@ -363,7 +377,7 @@ class Session:
             seen, self._facts = Observation.model_validate(fields), Facts(**reply["facts"])
             self.story = Story.model_validate(reply["story"])
             outcome = Outcome.model_validate(reply["outcome"])
-            self.beats += map(Beat.model_validate, reply["beats"])
+            self.notes += reply["notes"]
         except ValidationError as error:
             problems = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
             self._connection.fail(failures.adapter_error(self._settings.adapter, problems))

@@ -18,6 +18,7 @@ _MIXER_TIMES = ("get_time_since_last_mix", "get_time_to_next_mix", "get_output_l
 _POSITIONS = ("get_mouse_position", "get_global_mouse_position", "get_local_mouse_position")
 _MODES = ("mouse_mode", "get_mouse_mode", "set_mouse_mode")
 _SERVERS_MOUSE = ("mouse_get_mode", "mouse_set_mode", "mouse_get_position")
+_GENERATOR = "RandomNumberGenerator"
 _A_VIEWPORT = r"(viewport|window|root)(\(\))?$|^(Input|DisplayServer)$"
 
 POINTER_CALLS = (*_POSITIONS, *_MODES, *_SERVERS_MOUSE, "warp_mouse")
@@ -33,8 +34,10 @@ _CLOCKS = (
 _OWN_SEED = Functions(_DICE, ("seed",))
 _DICE_AND_SCREEN = (
     Functions(_DICE, ("randomize",)),
-    Instances(_DICE, ("RandomNumberGenerator",), "seeded"),
-    Methods(_DICE, ("randomize",), r"(rng|rand\w*|generator)$", is_also_global=True),
+    Instances(_DICE, (_GENERATOR,), "seeded"),
+    Methods(
+        _DICE, ("randomize",), r"(rng|rand\w*|generator)$", is_also_global=True, of_class=_GENERATOR
+    ),
     Members(_POINTER, _MODES, "Input"),
     Members(_POINTER, _SERVERS_MOUSE, "DisplayServer"),
     Methods(_POINTER, _POSITIONS, _A_VIEWPORT),

@@ -39,6 +39,9 @@ class _Step:
     pictures: list[str] = field(default_factory=list)
 
 
+_NOT_THE_GAMES = (Category.STUCK, Category.OUTDATED)
+
+
 def head_with_diagnosis(config: pytest.Config, error: Exception) -> None:
     """Drop the exception's name from the message, so that the category comes first."""
     _, result = _current(config)
@@ -47,7 +50,7 @@ def head_with_diagnosis(config: pytest.Config, error: Exception) -> None:
         if isinstance(error, SetupError) and not text.startswith(Category.SETUP):
             text = f"{Category.SETUP}: {text}"
         result.statusDetails = StatusDetails(message=text)
-        if text.startswith(Category.STUCK):
+        if text.startswith(_NOT_THE_GAMES):
             result.status = Status.BROKEN
 
 
@@ -100,7 +103,7 @@ class AllureResult:
         ends = [step.start for step in self._steps[1:]] + [now()]
         for step, end in zip(self._steps, ends, strict=False):
             failed = step is self._steps[-1] and not summary.passed
-            bad = Status.BROKEN if summary.category == Category.STUCK else Status.FAILED
+            bad = Status.BROKEN if summary.category in _NOT_THE_GAMES else Status.FAILED
             status = bad if failed else Status.PASSED
             uuid = uuid4()
             step_result = TestStepResult(name=step.title, start=step.start)

@@ -151,6 +151,7 @@ def _caveats(summary: Summary) -> tuple[str, ...]:
     """What a pass must not hide, a line each."""
     lines: list[str] = []
     sorts = {"Finding": summary.findings, "Recovery": summary.recoveries, "Healed": summary.healed}
+    sorts["Difference"] = summary.differences
     for label, texts in sorts.items():
         lines += [f"{label}: {one_line(text, 300)}" for text in texts[:_MOST_CAVEATS]]
         lines += [f"{label}: and {len(texts) - _MOST_CAVEATS} more"] * (len(texts) > _MOST_CAVEATS)

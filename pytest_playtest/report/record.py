@@ -110,6 +110,7 @@ class RunRecord:
             or any(rung.decisions for rung in rungs if rung.level != "deterministic"),
             findings=tuple(self.notes.get("finding", ())),
             recoveries=tuple(self.notes.get("recovery", ())),
+            differences=tuple(self.notes.get("difference", ())),
             healed=tuple(self.notes.get("healed", ())),
             engine_errors=tuple(self._engine_errors),
             areas=tuple(name for name in self._areas if name not in ("", OTHERS)),

@@ -36,6 +36,7 @@ _NOTE_TITLES = {
     "finding": "Findings",
     "recovery": "Recoveries",
     "healed": "Healed steps",
+    "difference": "Differences from the recording",
     "walkthrough": "Walkthroughs",
     "warning": "Engine warnings",
     "network": "Refused requests",

@@ -9,8 +9,8 @@ from pytest_playtest.assist import Ladder
 from pytest_playtest.core import events
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.steps import Decision, Situation
-from pytest_playtest.run.following.stretches import Stretches
 from pytest_playtest.run.loop import Loop
+from pytest_playtest.run.playback.plans import Stretches
 
 _MOST_STUCK_PICTURES = 12
 _SAME_FORCED_MOVES = 3

@@ -21,6 +21,7 @@ from pytest_playtest.core.summary import Summary
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.session import Session, StoppedByPerson
+from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.report import RunRecord, write_reports
 from pytest_playtest.report.writer import prepare_reports
 from pytest_playtest.run.bot import Bot
@@ -34,7 +35,6 @@ from pytest_playtest.run.panel import PanelStatus
 from pytest_playtest.run.story_goals import StoryGoals
 from pytest_playtest.run.verdict import Verdict
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.steps import Walkthrough
 
 PROFILE_FOLDER = "perfil"
 

@@ -17,15 +17,15 @@ from pytest_playtest.core.steps import Attempt, Decision, Purpose
 from pytest_playtest.diagnosis.choices import unmet_choice
 from pytest_playtest.diagnosis.story_checks import StoryChecks
 from pytest_playtest.engine.session import DoesNotRepeat
+from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.run.decider import Decider
 from pytest_playtest.run.exploration import NEVER_GOT_IN, Exploration
-from pytest_playtest.run.following.guide import Guide
-from pytest_playtest.run.following.verdict import failure_of
 from pytest_playtest.run.inquest import Inquest
 from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.run.playback.player import WalkthroughPlayer
+from pytest_playtest.run.playback.verdict import failure_of
 from pytest_playtest.run.recoveries import Recoveries
 from pytest_playtest.run.verdict import Verdict
-from pytest_playtest.walkthroughs.steps import Walkthrough
 
 Predicate = Callable[[Observation], object]
 
@@ -60,11 +60,11 @@ class StoryGoals:
         self._exploration = Exploration(loop, self._inquest)
         self._recoveries = Recoveries(loop)
         self._undone = 0
-        self._heals = settings.heal
-        self._guide: Guide | None = None
+        self._heals, self._seed = settings.heal, settings.seed
+        self._guide: WalkthroughPlayer | None = None
         if walkthrough and settings.walkthrough:
             rescue = self.decider.rescue if settings.assist else None
-            self._guide = Guide(loop, settings.walkthrough, walkthrough, rescue)
+            self._guide = WalkthroughPlayer(loop, settings.walkthrough, walkthrough, rescue)
             if settings.start_at:
                 self._guide.begin_after(settings.start_at)
 
@@ -143,7 +143,7 @@ class StoryGoals:
             return stage in session.stages
         return stage in guide.passed and stage in session.stages
 
-    def _by_walkthrough(self, guide: Guide) -> Objective[None]:
+    def _by_walkthrough(self, guide: WalkthroughPlayer) -> Objective[None]:
         """Take one action of it, or pass one milestone."""
         __tracebackhide__ = True
         if decision := guide.decide():
@@ -153,8 +153,7 @@ class StoryGoals:
             while self._has_quit_cleanly and guide.leads and not guide.decide():
                 pass
         elif guide.missed:
-            status = self.decider.status
-            self._fail(failure_of(guide.missed, guide.file, self._loop, self._inquest, status))
+            self._fail(failure_of(guide, self._loop, self._inquest, self._seed))
 
     @property
     def _was_a_reply(self) -> bool:

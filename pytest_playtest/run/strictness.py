@@ -12,6 +12,7 @@ def strict_failure(summary: Summary) -> Failure | None:
         "finding": summary.findings,
         "recovery": summary.recoveries,
         "healed step": summary.healed,
+        "difference": summary.differences,
         "engine error": summary.engine_errors,
     }
     found = [(kind, text) for kind, texts in sorts.items() for text in texts]

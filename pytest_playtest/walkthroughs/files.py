@@ -1,9 +1,12 @@
-"""A walkthrough on disk: its text, and beside it the raw input of its clips."""
+"""A walkthrough on disk: its text, and beside it the input of its recorded steps."""
 
+import glob
 import json
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,50 +17,76 @@ from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.text import one_line
 from pytest_playtest.core.user_files import edit_file, write_files
 from pytest_playtest.engine.recording import Line
+from pytest_playtest.model.parts import Constants, Recorded
+from pytest_playtest.model.steps import Clip, Step, Verb, Walkthrough
 from pytest_playtest.walkthroughs.reading import read_setting, read_step
-from pytest_playtest.walkthroughs.steps import Clip, Step, Verb, Walkthrough
 from pytest_playtest.walkthroughs.words import Mistake, Words
-from pytest_playtest.walkthroughs.writing import FORMAT, OPENING, line_of, text_of
+from pytest_playtest.walkthroughs.writing import FORMAT, OPENING, action_of, line_of, text_of
 
 SUFFIX = ".walkthrough"
 _CLIPS_SUFFIX = ".clips.jsonl"
+_LARGEST_TEXT = 1_000_000
+_LARGEST_INPUT = 200_000_000
 
 
-class _KeptClip(Frozen):
+class _Entry(Frozen):
+    """One line of the file of input: a clip, a recorded step or what holds for all steps."""
+
     format: int = Field(le=FORMAT)
-    name: str
-    frames: NonNegativeInt
-    inputs: tuple[Line, ...]
+    name: str = ""
+    frames: NonNegativeInt = 0
+    inputs: tuple[Line, ...] | None = None
+    step: str = ""
+    """The line that `recorded` belongs to, less its checks."""
+    recorded: Recorded | None = None
+    constants: Constants | None = None
 
 
 def load(path: Path) -> Walkthrough:
     """Read a walkthrough. A mistake is named with its line."""
-    return _parse(_text_in(path).split("\n"), path)
+    walkthrough, entries = (
+        _parse(_text_in(path, _LARGEST_TEXT).split("\n"), path),
+        _entries_of(path),
+    )
+    steps = _with_their_input(walkthrough.steps, entries)
+    if lost := next(
+        (it for it in steps if it.verb is Verb.CLIP and not (it.clip or it.recorded)), None
+    ):
+        raise SetupError(
+            f"{path}:{lost.line}: {clips_of(path).name} has no such clip. Restore it, or record "
+            f"again.\n    {line_of(lost)}"
+        )
+    known = next((it.constants for it in entries if it.constants), Constants())
+    old_dice = walkthrough.old_dice or known.old_dice
+    return walkthrough.model_copy(update={"steps": steps, "constants": known, "old_dice": old_dice})
 
 
 def _parse(lines: list[str], path: Path) -> Walkthrough:
     fields: dict[str, Any] = {}
     steps: list[Step] = []
-    clips: dict[str, Clip] | None = None
-    is_open = False
+    milestones: dict[str, int] = {}
     for number, line in enumerate(lines, start=1):
         try:
             words = Words(line)
-            if words and not is_open:
-                is_open, fields["old_dice"] = True, _read_opening(words) == 1
+            if words and not fields:
+                fields["old_dice"] = _read_opening(words) == 1
             elif setting := read_setting(words):
                 fields |= setting
                 if words:
                     raise words.mistake("the end of the line")
             elif words:
-                step = read_step(words).but(line=number)
-                if step.verb is Verb.CLIP:
-                    clips = _load_clips(path) if clips is None else clips
-                steps.append(_checked(step, steps, clips or {}, path))
+                steps.append(step := read_step(words).but(line=number))
+                first = (
+                    milestones.setdefault(step.text, number)
+                    if step.verb is Verb.MILESTONE
+                    else number
+                )
+                if first != number:
+                    raise Mistake(f"line {first} has this milestone already. Rename one of them")
         except Mistake as mistake:
             told = f"{path}:{number}: {str(mistake).removesuffix('.')}"
             raise SetupError(f"{told}{'.' * (told[-1] != '?')}\n    {one_line(line)}") from None
-    if not is_open:
+    if not fields:
         raise SetupError(f"{path} is empty. Make a walkthrough with `playtest record`.")
     return Walkthrough(steps=tuple(steps), **fields)
 
@@ -68,17 +97,20 @@ def save(path: Path, walkthrough: Walkthrough) -> None:
 
 
 def contents(path: Path, walkthrough: Walkthrough, remark: str = "") -> dict[Path, str | None]:
-    """The text of a walkthrough's two files, with its clips numbered. None if it has no clips."""
+    """The text of a walkthrough's two files. That of its input is None if it has none."""
     steps: list[Step] = []
-    clips: list[str] = []
+    entries: list[dict[str, Any]] = []
+    if walkthrough.has_input:
+        entries.append({"constants": walkthrough.constants.model_dump(exclude_defaults=True)})
     for step in walkthrough.steps:
-        name = str(len(clips) + 1)
-        steps.append(step.but(text=name) if step.clip else step)
+        steps.append(step.but(text=str(len(entries) + 1)) if step.clip else step)
         if step.clip:
-            kept = {"format": FORMAT, "name": name, **step.clip.model_dump()}
-            clips.append(json.dumps(kept, separators=(",", ":")) + "\n")
+            entries.append({"name": steps[-1].text, **step.clip.model_dump()})
+        elif step.recorded:
+            recorded = step.recorded.model_dump(exclude_defaults=True)
+            entries.append({"step": _key_of(step), "recorded": recorded})
     text = text_of(walkthrough.model_copy(update={"steps": steps}), remark)
-    return {clips_of(path): "".join(clips) or None, path: text}
+    return {clips_of(path): "".join(map(_as_a_line, entries)) or None, path: text}
 
 
 def rewrite(path: Path, followed: Sequence[Step], healed: Mapping[int, Step]) -> int:
@@ -105,11 +137,21 @@ def rewrite(path: Path, followed: Sequence[Step], healed: Mapping[int, Step]) ->
         return "".join(pieces)
 
     edit_file(path, change)
+    renamed = {id(step.recorded): _key_of(step) for step in found.values() if step.recorded}
+    if renamed:
+        keys = iter([renamed.get(id(it.recorded), "") for it in followed if it.recorded])
+        olds = [(_key_of(it), it.recorded.parts[0].frame) for it in followed if it.recorded]
+        edit_file(clips_of(path), partial(_with_new_keys, dict(zip(olds, keys, strict=True))))
     return len(found)
 
 
+def as_a_pattern(name: str) -> str:
+    """A name that matches only itself among files."""
+    return glob.escape(re.sub(r"[/\\\0]", "_", name))
+
+
 def clips_of(path: Path) -> Path:
-    """The file with a walkthrough's raw input."""
+    """The file with the input of a walkthrough's steps."""
     return path.with_suffix(_CLIPS_SUFFIX)
 
 
@@ -124,37 +166,74 @@ def _read_opening(words: Words) -> float:
     return version
 
 
-def _checked(step: Step, earlier: list[Step], clips: Mapping[str, Clip], path: Path) -> Step:
-    if step.verb is Verb.MILESTONE:
-        if twin := next(
-            (it for it in earlier if (it.verb, it.text) == (step.verb, step.text)), None
+def _key_of(step: Step) -> str:
+    """A step keeps its input while this stays the same, wherever its line is moved."""
+    return action_of(step) + f" {step.times} times" * (step.times > 1)
+
+
+def _with_their_input(steps: Sequence[Step], entries: Sequence[_Entry]) -> tuple[Step, ...]:
+    """Of several lines that are alike, each gets the input of the one with the same neighbours."""
+    recorded = [it for it in entries if it.recorded]
+    keys = {n: _key_of(step) for n, step in enumerate(steps) if step.verb is not Verb.MILESTONE}
+    places, matched = list(keys), dict[int, int]()
+    now, before = list(keys.values()), [it.step for it in recorded]
+    blocks = (
+        [(0, 0, len(now))]
+        if now == before
+        else SequenceMatcher(None, now, before).get_matching_blocks()
+    )
+    for new, old, size in blocks:
+        matched |= {places[new + n]: old + n for n in range(size)}
+    spare = defaultdict[str, list[int]](list)
+    for index in sorted({*range(len(recorded))} - {*matched.values()}):
+        spare[recorded[index].step].append(index)
+    clips = {it.name: it for it in entries if it.inputs is not None}
+    given = list(steps)
+    for place, key in keys.items():
+        if place in matched or spare[key]:
+            index = matched[place] if place in matched else spare[key].pop(0)
+            given[place] = steps[place].but(recorded=recorded[index].recorded)
+        elif steps[place].verb is Verb.CLIP and (kept := clips.get(steps[place].text)):
+            inputs = (
+                each.model_dump(mode="json", exclude_unset=True) for each in kept.inputs or ()
+            )
+            given[place] = steps[place].but(clip=Clip(frames=kept.frames, inputs=tuple(inputs)))
+    return tuple(given)
+
+
+def _with_new_keys(keys: Mapping[tuple[str, int], str], text: str) -> str:
+    lines = text.splitlines(keepends=True)
+    for number, line in enumerate(lines):
+        entry = json.loads(line) if line.strip() else {}
+        if "recorded" in entry and (
+            key := keys.get((entry["step"], entry["recorded"]["parts"][0]["frame"]))
         ):
-            raise Mistake(f"line {twin.line} has this milestone already. Rename one of them")
-    elif step.verb is Verb.CLIP:
-        if step.text not in clips:
-            raise Mistake(f"{clips_of(path).name} has no such clip. Restore it, or record again")
-        return step.but(clip=clips[step.text])
-    return step
+            lines[number] = _as_a_line(entry | {"step": key})
+    return "".join(lines)
 
 
-def _load_clips(path: Path) -> dict[str, Clip]:
-    file, clips = clips_of(path), {}
-    for number, line in enumerate(_text_in(file).split("\n") if file.exists() else (), start=1):
+def _as_a_line(entry: dict[str, Any]) -> str:
+    return json.dumps({"format": FORMAT} | entry, separators=(",", ":")) + "\n"
+
+
+def _entries_of(path: Path) -> list[_Entry]:
+    file, entries = clips_of(path), []
+    lines = _text_in(file, _LARGEST_INPUT).split("\n") if file.exists() else ()
+    for number, line in enumerate(lines, start=1):
         try:
-            kept = _KeptClip.model_validate_json(line) if line.strip() else None
+            entries += [_Entry.model_validate_json(line)] if line.strip() else []
         except ValidationError:
             raise SetupError(
-                f"{file}:{number}: this clip is damaged, or of a later release. Restore the file, "
+                f"{file}:{number}: this line is damaged, or of a later release. Restore the file, "
                 "or record again."
             ) from None
-        if kept:
-            inputs = (each.model_dump(mode="json", exclude_unset=True) for each in kept.inputs)
-            clips[kept.name] = Clip(frames=kept.frames, inputs=tuple(inputs))
-    return clips
+    return entries
 
 
-def _text_in(path: Path) -> str:
+def _text_in(path: Path, largest: int) -> str:
     try:
+        if path.stat().st_size > largest:
+            raise SetupError(f"{path} is over {largest // 10**6} MB. Split it into shorter ones.")
         return path.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise SetupError(f"Cannot read {path}. Save it as UTF-8.") from None

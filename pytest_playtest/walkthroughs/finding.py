@@ -4,11 +4,11 @@ import math
 from collections.abc import Collection, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from pytest_playtest.core.beats import Landmark
 from pytest_playtest.core.lexicon import plain
 from pytest_playtest.core.observation import Option, Sense
 from pytest_playtest.core.text import without_digits
-from pytest_playtest.walkthroughs.steps import Target
+from pytest_playtest.model.lookups import Landmark
+from pytest_playtest.model.steps import Target
 
 T = TypeVar("T")
 
@@ -32,10 +32,10 @@ def option_target(option: Option, options: Sequence[Option]) -> Target:
     return Target(name=option.label, kind=kind, place=place)
 
 
-def thing_target(thing: Landmark, *, is_spawned: bool = False) -> Target:
-    """How it names a thing. What the game made or named in play is any one of its kind."""
+def thing_target(thing: Landmark) -> Target:
+    """How it names a node. What the game made or named in play is any one of its kind."""
     at = rounded(thing.at or ())
-    return Target(name="" if is_spawned or "@" in thing.id else thing.id, kind=thing.kind, at=at)
+    return Target(name="" if "@" in thing.id else thing.id, kind=thing.kind, at=at)
 
 
 def rounded(position: Sequence[float]) -> tuple[float, ...]:
@@ -82,11 +82,9 @@ def thing_among(
     if candidates and candidates[0].id == target.name:
         return Match(candidates[0])
     free = [it for it in candidates if it.id not in taken]
-    of_its_kind = [it for it in free if it.kind == target.kind]
     for alike in (
         [it for it in free if it.id.rpartition("/")[2] == target.name.rpartition("/")[2]],
-        [it for it in of_its_kind if _is_at(it, target)],
-        of_its_kind,
+        [it for it in free if it.kind == target.kind and _is_at(it, target)],
     ):
         if len(alike) == 1:
             return Match(alike[0], is_healed="@" not in alike[0].id)

@@ -11,8 +11,8 @@ from typing import Any
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.user_files import AlreadyThere, refuse_existing, write_files
+from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.steps import Walkthrough
 
 _NAME = re.compile(r"[^\W_][\w -]{0,79}")
 _FOLLOWS = re.compile(r"""\bwalkthrough\s*=\s*["']([^"']+)["']""")

@@ -4,10 +4,9 @@ from difflib import get_close_matches
 from typing import Any
 
 from pytest_playtest.core.observation import Mode
-from pytest_playtest.walkthroughs.steps import (
-    OF_SCREENS,
+from pytest_playtest.model.steps import (
     ON_OPTIONS,
-    Expected,
+    Check,
     Sign,
     Step,
     StuckPoint,
@@ -18,7 +17,7 @@ from pytest_playtest.walkthroughs.words import Mistake, Words
 from pytest_playtest.walkthroughs.writing import SCREENS
 
 _MOST_TIMES = 1000
-_AN_EFFECT = '"=", ">=", "<=", "rises", "falls", "is gone" or "shows"'
+_A_SIGN = '"=", ">=", "<=", "rises", "falls", "is gone" or "shows"'
 
 
 def read_setting(words: Words) -> dict[str, Any]:
@@ -47,13 +46,13 @@ def read_step(words: Words) -> Step:
     fields: dict[str, Any] = {"verb": verb, **_objects(verb, words)}
     while verb is not Verb.MILESTONE and (manner := _manner(words)):
         fields |= manner
-    effects: list[Expected] = []
-    while verb is not Verb.MILESTONE and words.take(";" if effects else "=>"):
-        effects.append(_effect(words))
+    checks: list[Check] = []
+    while verb is not Verb.MILESTONE and words.take(";" if checks else "=>"):
+        checks.append(_check(words))
     if words:
-        more = "" if verb is Verb.MILESTONE else '";" or ' if effects else '"=>" or '
+        more = "" if verb is Verb.MILESTONE else '";" or ' if checks else '"=>" or '
         raise words.mistake(f"{more}the end of the line (a name with spaces needs quotes)")
-    return _with_its_own(Step(**fields), effects)
+    return _with_its_own(Step(**fields), checks)
 
 
 def _stuck_point(words: Words) -> StuckPoint:
@@ -65,15 +64,15 @@ def _stuck_point(words: Words) -> StuckPoint:
     return StuckPoint(stage=stage, place=place, is_an_area=is_an_area, wanted=wanted)
 
 
-def _with_its_own(step: Step, effects: list[Expected]) -> Step:
+def _with_its_own(step: Step, checks: list[Check]) -> Step:
     """With "it" standing for the step's target."""
     target = step.target if step.verb not in ON_OPTIONS else None
-    for index, effect in enumerate(effects):
-        if effect.sign in (Sign.GONE, Sign.SHOWS) and not effect.name:
+    for index, check in enumerate(checks):
+        if check.sign in (Sign.GONE, Sign.SHOWS) and not check.name:
             if target is None or target.is_a_point:
                 raise Mistake('this step is aimed at no thing that "it" could stand for')
-            effects[index] = effect.model_copy(update={"name": target.name})
-    return step.but(effects=tuple(effects))
+            checks[index] = check.model_copy(update={"name": target.name})
+    return step.but(checks=tuple(checks))
 
 
 def _objects(verb: Verb, words: Words) -> dict[str, Any]:
@@ -111,7 +110,8 @@ def _manner(words: Words) -> dict[str, Any]:
     if words.take("facing"):
         return {"facing": words.name("a direction's input action, or a key such as key:W")}
     if words.sees_a_number():
-        times = int(min(words.number(least=1), _MOST_TIMES))
+        if (times := int(words.number(least=1))) > _MOST_TIMES:
+            raise Mistake(f"a step can be done {_MOST_TIMES} times at most")
         words.need("times")
         return {"times": times}
     return _screen(words)
@@ -126,7 +126,8 @@ def _screen(words: Words) -> dict[str, Any]:
 
 def _seconds(words: Words) -> float:
     seconds = words.number(least=0)
-    words.need("s")
+    if not any(map(words.take, ("s", "second", "seconds"))):
+        raise words.mistake('"s"')
     return seconds
 
 
@@ -165,25 +166,25 @@ def _option(words: Words) -> Target:
     return Target(**fields)
 
 
-def _effect(words: Words) -> Expected:
-    for sign in (*OF_SCREENS, Sign.MOVED):
+def _check(words: Words) -> Check:
+    for sign in (Sign.TALK, Sign.MENU, Sign.WORLD, Sign.MOVED, Sign.QUITS):
         if words.take(sign):
-            return Expected(sign=sign)
+            return Check(sign=sign)
     if words.take(Sign.AT):
-        return Expected(sign=Sign.AT, value=_point(words))
+        return Check(sign=Sign.AT, value=_point(words))
     if words.take(Sign.SAYS):
-        return Expected(sign=Sign.SAYS, value=words.name("the words on screen"))
+        return Check(sign=Sign.SAYS, value=words.name("the words on screen"))
     if words.take(Sign.SCENE):
-        return Expected(sign=Sign.SCENE, name=words.name("a scene"))
-    name = "" if words.take("it") else words.name("an effect, such as Flags.met = true")
+        return Check(sign=Sign.SCENE, name=words.name("a scene"))
+    name = "" if words.take("it") else words.name("a check, such as Flags.met = true")
     for sign in (Sign.GONE, Sign.SHOWS, *[Sign.RISES, Sign.FALLS] * bool(name)):
         if words.take(sign):
-            return Expected(sign=sign, name=name)
+            return Check(sign=sign, name=name)
     if name and words.take(Sign.IS):
-        return Expected(sign=Sign.IS, name=name, value=words.value())
+        return Check(sign=Sign.IS, name=name, value=words.value())
     for sign in (Sign.AT_LEAST, Sign.AT_MOST) if name else ():
         if words.take(sign):
             if not words.sees_a_number():
                 raise words.mistake("a number")
-            return Expected(sign=sign, name=name, value=words.value())
-    raise words.mistake(_AN_EFFECT if name else '"is gone" or "shows"')
+            return Check(sign=sign, name=name, value=words.value())
+    raise words.mistake(_A_SIGN if name else '"is gone" or "shows"')

@@ -6,8 +6,10 @@ from pytest_playtest.core import events
 from pytest_playtest.core.observation import FPS, Mode, Observation, Position, Thing
 from pytest_playtest.core.skills import Evidence, read_evidence
 from pytest_playtest.core.steps import Action, Result
+from pytest_playtest.model.steps import Clip, Step, Target, Verb
 from pytest_playtest.walkthroughs.finding import option_target, rounded
-from pytest_playtest.walkthroughs.steps import Clip, Step, Target, Verb
+from pytest_playtest.walkthroughs.reading import read_step
+from pytest_playtest.walkthroughs.words import Words
 
 _VERBS = {"use": Verb.USE, "goto": Verb.GO, "fight": Verb.FIGHT, "follow": Verb.FOLLOW}
 _LEAST_WAIT = 2
@@ -20,7 +22,10 @@ def steps_for(
     key, arguments = found.answered_by or "".join(found.pressed[-1:]), action.arguments
     has_walked = after.position not in (None, before.position) and after.area == before.area
     option = next((it for it in before.options if it.id == action.target), None)
-    if action.skill == "clip":
+    if action.skill == "recorded":
+        step = read_step(Words(action.label))
+        yield from [step] * (step.verb not in (Verb.CLIP, Verb.WAIT))
+    elif action.skill == "clip":
         clip = Clip(frames=round(arguments.seconds * FPS), inputs=arguments.inputs)
         yield Step(verb=Verb.CLIP, clip=clip)
     elif result not in (Result.DONE, Result.NO_EFFECT, Result.INTERRUPTED):

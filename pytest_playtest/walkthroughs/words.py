@@ -8,9 +8,16 @@ from typing import Any
 from pytest_playtest.core.observation import Position
 from pytest_playtest.core.text import terminal_safe
 
-_TOKEN = re.compile(r'\s*(?:(#.*)|("(?:[^"\\]|\\.)*")|([(),;])|([^\s"(),;]+)|("))')
+_TOKEN = re.compile(
+    r"""(\#.*)
+    |("(?:[^"\\]|\\.)*"|'[^']*'(?!\w))
+    |(=>|>=|<=|[(),;=])
+    |(\d+(?:\.\d+)?(?=s\b)|(?:\[[^\]\s"]*\]|(?![<>]=)[^\s"(),;=])+)
+    |(")""",
+    re.VERBOSE,
+)
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?", re.ASCII)
-_BARE = re.compile(r"[\w$/][\w$/.:\[\]-]*")
+_BARE = re.compile(r"(?!\d+s\b)[\w$/][\w$/.:\[\]-]*")
 _RESERVED = frozenset(
     [
         "a",
@@ -39,8 +46,9 @@ _RESERVED = frozenset(
         "within",
     ]
 )
-_CURLY_QUOTES = str.maketrans("\u201c\u201d", '""')
+_CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _LARGEST = 1e9
+_LONGEST_LINE = 4000
 
 
 class Mistake(Exception):
@@ -77,13 +85,17 @@ class Words:
     def __init__(self, line: str) -> None:
         self.comment = ""
         self._left: list[str] = []
+        if len(line) > _LONGEST_LINE:
+            raise Mistake(f"a line can have {_LONGEST_LINE} characters at most")
         for comment, *kinds, stray in _TOKEN.findall(
             line if '"' in line else line.translate(_CURLY_QUOTES)
         ):
             if stray:
                 raise Mistake("a quote is opened and not closed")
             self.comment = comment or self.comment
-            self._left += filter(None, kinds)
+            for token in filter(None, kinds):
+                is_in_single_quotes = len(token) > 1 and token[0] == token[-1] == "'"
+                self._left.append(json.dumps(token[1:-1]) if is_in_single_quotes else token)
 
     def __bool__(self) -> bool:
         return bool(self._left)
@@ -125,14 +137,16 @@ class Words:
 
     def name(self, what: str) -> str:
         """The next word, or text in quotes."""
-        if not self._left or self._left[0] in ("(", ")", ",", ";", "=>"):
+        if not self._left or self._left[0] in ("(", ")", ",", ";", "=>", "="):
             raise self.mistake(what)
         return str(self.value()) if self._left[0].startswith('"') else self._left.pop(0)
 
     def value(self) -> Any:
         """A number, true, false, null, or text in quotes."""
         try:
-            value = json.loads(self._left[0], strict=False, parse_constant=int)
+            text = self._left[0]
+            text = text.lower() if text in ("True", "False") else text
+            value = json.loads(text, strict=False, parse_constant=int)
         except (IndexError, ValueError):
             value = []
         if isinstance(value, list | dict):

@@ -1,9 +1,9 @@
 """Steps as lines of text."""
 
 from pytest_playtest.core.observation import Mode
-from pytest_playtest.walkthroughs.steps import (
+from pytest_playtest.model.steps import (
     ON_OPTIONS,
-    Expected,
+    Check,
     Sign,
     Step,
     StuckPoint,
@@ -14,14 +14,14 @@ from pytest_playtest.walkthroughs.steps import (
 from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
 
 FORMAT = 2
-"""Format 1 differs only in its random numbers: see `Settings.old_dice`."""
+"""In format 1 only clips have input, and the random numbers are older ones."""
 OPENING = "playtest walkthrough"
 SCREENS = {Mode.MENU: "in a menu", Mode.DIALOGUE: "in a talk", Mode.BUSY: "while waiting"}
 
 
 def text_of(walkthrough: Walkthrough, remark: str = "") -> str:
     """The whole file. Each milestone ends a paragraph."""
-    lines = [f"{OPENING} {1 if walkthrough.old_dice else FORMAT}"]
+    lines = [f"{OPENING} {FORMAT if walkthrough.has_input or not walkthrough.old_dice else 1}"]
     lines += [f"# {' '.join(line.split())}" for line in remark.splitlines()]
     if walkthrough.stuck_at:
         lines.append(_stuck_point(walkthrough.stuck_at))
@@ -52,8 +52,8 @@ def line_of(step: Step) -> str:
         parts.append(f"at {quoted(step.prompt)}")
     if step.within:
         parts.append(f"within {numbers([step.within])} s")
-    if step.effects:
-        parts += ["=>", "; ".join(effect_of(effect, step) for effect in step.effects)]
+    if step.checks:
+        parts += ["=>", "; ".join(check_of(check, step) for check in step.checks)]
     return " ".join(parts)
 
 
@@ -78,21 +78,21 @@ def action_of(step: Step, *, hints: bool = False) -> str:
     return " ".join(parts)
 
 
-def effect_of(effect: Expected, step: Step | None = None) -> str:
+def check_of(check: Check, step: Step | None = None) -> str:
     """Such as `Flags.met = true`."""
-    sign, name = effect.sign, word(effect.name)
+    sign, name = check.sign, word(check.name)
     match sign:
         case Sign.IS | Sign.AT_LEAST | Sign.AT_MOST:
-            return f"{name} {sign} {literal(effect.value)}"
+            return f"{name} {sign} {literal(check.value)}"
         case Sign.RISES | Sign.FALLS | Sign.GONE | Sign.SHOWS:
             own = step.target.name if step and step.target and step.verb not in ON_OPTIONS else ""
-            return f"{'it' if effect.name in ('', own) else name} {sign}"
+            return f"{'it' if check.name in ('', own) else name} {sign}"
         case Sign.SCENE:
             return f"{sign} {name}"
         case Sign.SAYS:
-            return f"{sign} {quoted(effect.value)}"
+            return f"{sign} {quoted(check.value)}"
         case Sign.AT:
-            return f"{sign} ({numbers(effect.value)})"
+            return f"{sign} ({numbers(check.value)})"
     return sign.value
 
 

@@ -11,15 +11,15 @@ from pytest_playtest.core.steps import Decision
 from pytest_playtest.core.text import counted, markdown_safe
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import recordings_in
+from pytest_playtest.model.steps import Step, Verb, Walkthrough
 from pytest_playtest.report import RunRecord
 from pytest_playtest.report.reader import read_events
-from pytest_playtest.run.following.follower import Follower
 from pytest_playtest.run.inquest import Inquest
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.new_folder import make_tests_folder
+from pytest_playtest.run.playback.written_steps import WrittenSteps, progress_of
 from pytest_playtest.walkthroughs.keeping import file_of_test, keep, marker_options
 from pytest_playtest.walkthroughs.retelling import steps_in
-from pytest_playtest.walkthroughs.steps import Step, Verb, Walkthrough
 from pytest_playtest.walkthroughs.writing import action_of
 from pytest_playtest.workflows.scratch import scratch_run
 
@@ -108,15 +108,14 @@ class _Trial:
             run.new_bot(run.launch(run.new_profile()))
             loop, used, misses = run.loop, list[Step](), 0
             assert loop is not None
-            follower = Follower(loop, Walkthrough(steps=tuple(steps)))
-            follower.patience, follower.most_troubles = _PATIENCE_SECONDS, 2
+            bot = WrittenSteps(loop, Walkthrough(steps=tuple(steps)), _PATIENCE_SECONDS)
             for step in (*steps, _AFTERMATH):
                 if loop.session.has_ended or misses >= _MOST_MISSES_IN_A_ROW:
                     break
-                doing = follower.begin(step, ())
-                holds = loop.play(follower.do(doing))
+                loop.play(bot.do(progress := progress_of(loop, step)))
+                holds = progress.miss is None
                 misses = 0 if holds else misses + 1
-                used += [step] * bool(step is not _AFTERMATH and (holds or doing.last))
+                used += [step] * bool(step is not _AFTERMATH and (holds or progress.last))
             failure = loop.session.failure or self._blocked(loop)
             is_the_same = failure is not None and failure.signature == self._diagnosis.signature
             return used if is_the_same else None

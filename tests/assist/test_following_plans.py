@@ -144,7 +144,7 @@ def test_no_time_is_spent_on_an_action_that_is_not_on_offer(keep, solve):
     ("edit", "told"),
     [
         ("slow", ""),
-        ("chatty", 'choose "A piano" came after a new question, where the bot chose "Please do"'),
+        ("chatty", ""),
         ("shorter", 'choose "A piano" was not asked for'),
     ],
 )

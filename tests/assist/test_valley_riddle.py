@@ -62,7 +62,7 @@ def logged(run, kind):
 
 
 def test_fails_with_assistance_off(run_pytest, servers):
-    _, [run] = run_pytest()
+    _, [run] = run_pytest("--playtest-fail-fast")
     assert (run["stop"], run["api_calls"]) == ("blocked_step", 0)
     assert "Jev and GPT are off" in run["diagnosis"]
     assert servers["jev"].requests == servers["gpt"].requests == []

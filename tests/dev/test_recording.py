@@ -12,7 +12,6 @@ pytestmark = pytest.mark.usefixtures("desktop")
 
 GAMES = CAMP.parent
 TITLE = "Tiny games"
-LAST = 'milestone "end of recording"'
 LANDED = (0xFF, 0x00, 0xFF)
 
 
@@ -63,15 +62,21 @@ def test_clicks_and_a_drag_become_steps_and_fumbling_does_not(recording, tmp_pat
         person.point(70, 290, "mousedown", 1)
         person.point(200, 200)
         person.point(430, 90, "mouseup", 1)
-    steps = [line.partition(" (")[0] for line in written(tmp_path).splitlines()[2:] if line]
-    assert steps == ["click Drawer", 'milestone "has the key"', "drag Screen/Key", LAST]
+    steps = [line.partition(" =>")[0] for line in written(tmp_path).splitlines()[2:] if line]
+    assert steps == [
+        "wait",
+        "click Drawer",
+        'milestone "has the key"',
+        "drag Screen/Key onto Screen/Door",
+        "milestone door",
+    ]
     assert "study.flags[door] = true" in written(tmp_path)
 
 
-def test_a_minigame_becomes_a_clip(recording, tmp_path):
+def test_a_minigame_is_one_line(recording, tmp_path):
     with recording("recorded/reel") as person:
         person.do("key", "x")
         while not patch_of(LANDED, title=TITLE):
             keys("keydown", "space", "sleep", 0.45, "keyup", "space", "sleep", 0.25, title=TITLE)
     assert "has_landed = true" in written(tmp_path)
-    assert "\nclip " in written(tmp_path)
+    assert written(tmp_path).count("\npress ") == 1

@@ -93,8 +93,8 @@ def test_stopping_ends_descendants_that_ignore_being_asked(tmp_path):
     assert process.status() == -signal.SIGTERM
 
 
-@pytest.mark.parametrize(("reads_pointer", "driver"), [(True, "x11"), (False, "wayland")])
-def test_a_virtual_screen_gives_pictures_and_is_closed(launch, reads_pointer, driver):
+@pytest.mark.parametrize(("needs_pointer", "driver"), [(True, "x11"), (False, "wayland")])
+def test_a_virtual_screen_gives_pictures_and_is_closed(launch, needs_pointer, driver):
     drawing = answering(
         "get_viewport().get_texture().get_image().get_pixel(5, 5).to_html(false)",
         "RenderingServer.set_default_clear_color(Color.RED)",
@@ -102,7 +102,7 @@ def test_a_virtual_screen_gives_pictures_and_is_closed(launch, reads_pointer, dr
         "RenderingServer.force_draw(false)",
     )
     before = children(os.getpid())
-    with open_display("virtual", reads_pointer=reads_pointer) as display:
+    with open_display("virtual", needs_pointer=needs_pointer) as display:
         assert driver in display.arguments
         assert answer(launch(drawing, display)) == "ff0000"
     assert children(os.getpid()) == before
@@ -111,7 +111,7 @@ def test_a_virtual_screen_gives_pictures_and_is_closed(launch, reads_pointer, dr
 def test_a_weston_that_does_not_start_gives_way_to_xvfb(tmp_path, monkeypatch):
     (write(tmp_path, {"weston": "#!/bin/sh\nexit 1\n"}) / "weston").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    with open_display("auto", reads_pointer=False) as display:
+    with open_display("auto", needs_pointer=False) as display:
         assert (display.draws, "x11" in display.arguments) == (True, True)
 
 

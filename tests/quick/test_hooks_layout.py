@@ -6,8 +6,8 @@ from graphlib import TopologicalSorter
 from pytest_playtest.core.assets import hooks_folder
 
 LAYERS = (
-    *("core", "containment", "input", "observe", "stand_ins", "movement", "skills"),
-    *("runtime", "ui", "addon"),
+    *("core", "containment", "input", "observe", "stand_ins", "probes", "movement"),
+    *("playback", "recording", "skills", "runtime", "ui", "addon"),
 )
 HOOKS = hooks_folder().resolve()
 

@@ -3,11 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.reading import read_setting, read_step
-from pytest_playtest.walkthroughs.steps import (
+from pytest_playtest.model.parts import Part, Recorded
+from pytest_playtest.model.steps import (
+    Check,
     Clip,
-    Expected,
     Sign,
     Step,
     StuckPoint,
@@ -15,6 +14,8 @@ from pytest_playtest.walkthroughs.steps import (
     Verb,
     Walkthrough,
 )
+from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.reading import read_setting, read_step
 from pytest_playtest.walkthroughs.words import Words
 from pytest_playtest.walkthroughs.writing import line_of, text_of
 
@@ -26,8 +27,8 @@ NAMES = TEXTS | st.sampled_from(["", "area", "in", "wanting"])
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.sampled_from([Verb.USE, Verb.CLICK, Verb.CHOOSE]), TEXTS, TEXTS, TEXTS | st.booleans())
 def test_any_text_is_read_back_as_it_was_written(verb, target, variable, value):
-    effect = Expected(sign=Sign.IS, name=variable, value=value)
-    step = Step(verb=verb, target=Target(name=target, kind=variable), effects=(effect,))
+    effect = Check(sign=Sign.IS, name=variable, value=value)
+    step = Step(verb=verb, target=Target(name=target, kind=variable), checks=(effect,))
     line = line_of(step)
     assert line.splitlines() == [line]
     assert read_step(Words(line)) == step
@@ -65,14 +66,47 @@ def test_each_form_of_step_is_read_whole(line):
         ("do", ":2: expected an action's id"),
         ("choose Yes in a talk at", ":2: expected the line of the talk"),
         ("stuck at cellar in area", ":2: expected an area"),
+        ("press hit 5000 times", ":2: a step can be done 1000 times at most"),
+        ("use" + " " * 20_000 + "Door", ":2: a line can have 4000 characters at most"),
+        ("#\n" * 600_000, " is over 1 MB"),
         ("clip 4", ":2: story.clips.jsonl has no such clip"),
     ],
+    ids=lambda it: it[:30],
 )
 def test_a_mistake_is_named_with_its_line(tmp_path, lines, told):
     file = tmp_path / "story.walkthrough"
     file.write_text(OPENING + lines)
     with pytest.raises(SetupError, match=f"story.walkthrough{told}"):
         files.load(file)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("choose 'Yes, please'", 'choose "Yes, please"'),
+        ("Choose \u2018Yes\u2019", 'choose "Yes"'),
+        ("use Chest=>A.b=true;A.c>=2", "use Chest => A.b = true; A.c >= 2"),
+        ("use Chest => A.b = True", "use Chest => A.b = true"),
+        ("wait 2s", "wait 2 s"),
+        ("wait 1.5 seconds", "wait 1.5 s"),
+        ("use Tom's_hat => Bag.items[a=b] rises", 'use "Tom\'s_hat" => "Bag.items[a=b]" rises'),
+    ],
+)
+def test_a_line_is_read_as_people_type_it(typed, meant):
+    assert line_of(read_step(Words(typed))) == meant
+
+
+def test_a_step_keeps_its_input_when_lines_are_moved_added_or_deleted(tmp_path):
+    def step(name, frame):
+        recorded = Recorded(parts=(Part(kind="key", frame=frame, frames=1),))
+        return Step(verb=Verb.USE, target=Target(name=name), recorded=recorded)
+
+    steps = tuple(step(name, frame) for frame, name in enumerate("ABACAD"))
+    files.save(file := tmp_path / "story.walkthrough", Walkthrough(steps=steps))
+    lines = ["use D", "use B => A.b = 1", "use A # Mine.", "use C", "use A", "use E"]
+    file.write_text("\n".join([OPENING, *lines]))
+    loaded = files.load(file).steps
+    assert [it.recorded and it.recorded.parts[0].frame for it in loaded] == [5, 1, 2, 3, 4, None]
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
@@ -83,8 +117,8 @@ def test_any_stuck_point_is_read_back(point):
 
 
 def test_a_later_format_asks_for_an_upgrade(tmp_path):
-    (file := tmp_path / "story.walkthrough").write_text("playtest walkthrough 2\n")
-    with pytest.raises(SetupError, match=r"format 2.*Upgrade"):
+    (file := tmp_path / "story.walkthrough").write_text("playtest walkthrough 3\n")
+    with pytest.raises(SetupError, match=r"format 3.*Upgrade"):
         files.load(file)
 
 

@@ -13,7 +13,7 @@ from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.workflows import shrinking
-from pytest_playtest.workflows.recording.rehearsal import Rehearsal
+from pytest_playtest.workflows.recording import recorder
 
 GAMES = Path(__file__).parents[1] / "games"
 
@@ -58,7 +58,7 @@ def plays(_first_results, monkeypatch):
         monkeypatch.setattr(owner, name, remembered)
 
     remember(recording, "watch_a_run")
-    remember(Rehearsal, "run")
+    remember(recorder, "play_as_its_test")
     remember(shrinking._Trial, "_play", lambda _, steps: repr(steps))
     return played
 

@@ -15,8 +15,8 @@ from interrupting import full_disk, interrupted
 from pytest_playtest.assist import learned
 from pytest_playtest.cli import main
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.model.steps import Target
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.steps import Target
 
 PROJECT = b'config_version=5\r\n[application]\r\nrun/main_scene="res://main.tscn"\r\n'
 STORY = b"\xef\xbb\xbfplaytest walkthrough 1\r\nuse Door\r\nmilestone in\r\n"

@@ -1,18 +1,19 @@
 """`record`, `shrink` and `--playtest-keep` take no file of the user's, and lose no play."""
 
 import shutil
+import signal
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
-from interrupting import full_disk, interrupted
+from interrupting import full_disk
 
 from pytest_playtest.cli import main
+from pytest_playtest.core import user_files
 from pytest_playtest.workflows.recording import recorder
-from pytest_playtest.workflows.recording.rehearsal import Rehearsal
 
 GAMES = Path(__file__).parents[1] / "games"
 
@@ -39,9 +40,8 @@ def texts(folder):
     return {it.name: it.read_text() for it in folder.iterdir() if it.name != ".gdignore"}
 
 
-def after_the_rehearsal(monkeypatch, change):
-    rehearse = Rehearsal.run
-    monkeypatch.setattr(Rehearsal, "run", lambda *arguments: change(rehearse(*arguments)))
+def during_the_playback(monkeypatch, result):
+    monkeypatch.setattr(recorder, "play_as_its_test", lambda *_: result())
 
 
 @pytest.mark.parametrize(
@@ -77,16 +77,20 @@ def test_a_name_does_not_take_the_test_of_a_similar_one(playtest, folder, force)
 
 
 def test_a_name_that_is_taken_during_the_play_costs_neither_file(playtest, folder, monkeypatch):
-    after_the_rehearsal(monkeypatch, lambda it: (folder / "test_a.py").write_text("mine") and it)
+    during_the_playback(monkeypatch, lambda: "" * (folder / "test_a.py").write_text("mine"))
     assert 'this one is "a_2"' in playtest("record", "--name=a").output
-    assert texts(folder).keys() == {"test_a.py", "a_2.walkthrough", "test_a_2.py"}
+    assert texts(folder).keys() == {
+        "test_a.py",
+        "a_2.walkthrough",
+        "a_2.clips.jsonl",
+        "test_a_2.py",
+    }
     assert texts(folder)["test_a.py"] == "mine"
     assert 'walkthrough="a_2"' in texts(folder)["test_a_2.py"]
 
 
 def test_force_replaces_nothing_with_a_walkthrough_that_fails(playtest, folder, monkeypatch):
-    after_the_rehearsal(monkeypatch, lambda it: replace(it, holds=False))
-    monkeypatch.setattr(recorder, "_play", lambda *_, **__: "story.walkthrough:4 fails")
+    during_the_playback(monkeypatch, lambda: "story.walkthrough:4 fails")
     (folder / "story.walkthrough").write_text("mine")
     result = playtest("record", "--force")
     assert (result.exit_code, texts(folder)["story.walkthrough"]) == (1, "mine")
@@ -94,10 +98,23 @@ def test_force_replaces_nothing_with_a_walkthrough_that_fails(playtest, folder, 
     assert "milestone end" in texts(folder)["story_2.walkthrough"]
 
 
-def test_a_play_that_cannot_be_written_can_be_taken_from_its_run(playtest, folder, runs):
+def test_ctrl_c_during_the_playback_keeps_the_test(playtest, folder, monkeypatch):
+    during_the_playback(monkeypatch, lambda: signal.default_int_handler(signal.SIGINT, None))
+    result = playtest("record")
+    assert (result.exit_code, "it has not been tried" in result.output) == (1, True)
+    assert texts(folder).keys() == {"story.walkthrough", "story.clips.jsonl", "test_story.py"}
+
+
+def test_a_play_that_cannot_be_written_can_be_taken_from_its_run(
+    playtest, folder, runs, monkeypatch
+):
+    def fill_the_disk():
+        monkeypatch.setattr(user_files, "_encoded", Mock(side_effect=full_disk()))
+        return ""
+
     (folder / ".gdignore").touch()
-    with interrupted(folder, 1, full_disk, afterwards=False):
-        result = playtest("record")
+    during_the_playback(monkeypatch, fill_the_disk)
+    result = playtest("record")
     assert (result.exit_code, texts(folder)) == (2, {})
     assert "No space left on device" in result.output
     assert f"playtest record --from {runs.green}" in result.output

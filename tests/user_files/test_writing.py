@@ -12,11 +12,11 @@ from interrupting import full_disk, interrupted
 from pytest_playtest.assist import learned
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.user_files import edit_file, with_lines, write_files
+from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.plugin.allure_folder import write_environment
 from pytest_playtest.report.index import write_index
 from pytest_playtest.run.new_folder import make_output_folder
 from pytest_playtest.walkthroughs.keeping import keep
-from pytest_playtest.walkthroughs.steps import Walkthrough
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ extends Object
 ## The values are part of what a seed means, so stored recordings depend on their order.
 enum PtMoment { PHYSICS, PROCESS, AFTER_BOT, AFTER_RANDOMIZE, GENERATOR, RANDOMIZE }
 
+const PtPlaces := preload("../../core/places.gd")
 const PtShared := preload("../../core/shared.gd")
 
 ## A seed from the clock is large, and old_seeds.gd tells by this that the game did not choose it.
@@ -15,6 +16,8 @@ static var _is_seeded_by_the_game := false
 static var _mutex := Mutex.new()
 ## How many seeds each file has had, so that what one script does never changes another's numbers.
 static var _seeds_given: Dictionary[int, int] = {}
+## How many frames later than in its recording the present step began.
+static var _delay := 0
 static var _frame := 0
 static var _calls_in_frame := 0
 
@@ -39,7 +42,20 @@ static func randomize() -> void:
 	_is_seeded_by_the_game = false
 	_calls_in_frame = _calls_in_frame + 1 if _frame == Engine.get_process_frames() else 0
 	_frame = Engine.get_process_frames()
-	reseed(PtMoment.RANDOMIZE, hash(Vector2i(_frame, _calls_in_frame)))
+	reseed(PtMoment.RANDOMIZE, hash(Vector2i(frame(), _calls_in_frame)))
+
+
+## From now on the numbers are those of so many frames ago, so that waiting does not change them.
+static func set_back(frames: int) -> void:
+	_delay = frames
+
+
+static func frame() -> int:
+	return Engine.get_process_frames() - _delay
+
+
+static func physics_frame() -> int:
+	return Engine.get_physics_frames() - _delay * Engine.physics_ticks_per_second / PtPlaces.FPS
 
 
 ## Seeds the global numbers, unless the game has.

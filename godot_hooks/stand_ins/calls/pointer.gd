@@ -46,7 +46,9 @@ class PtReceiver:
 
 	func warp_mouse(to: Vector2) -> void:
 		var view: Object = _object.get_viewport() if _object is Control else _object
-		var place: Vector2 = _object.get_global_transform_with_canvas() * to if view != _object else to
+		var place: Vector2 = (
+			_object.get_global_transform_with_canvas() * to if view != _object else to
+		)
 		_move.call(view.get_screen_transform() * place if view is Viewport else place)
 		if PtShared.config["moves_pointer"] or PtShared.config["watched"]:
 			_object.warp_mouse(to)
@@ -64,6 +66,10 @@ class PtReceiver:
 
 static func is_captured() -> bool:
 	return Input.MOUSE_MODE_CAPTURED in [_mode, Input.mouse_mode]
+
+
+static func position() -> Vector2:
+	return _position
 
 
 ## Takes each event that the window gets, before the game does.

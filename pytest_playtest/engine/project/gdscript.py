@@ -111,6 +111,8 @@ class Methods(Redirect):
     """A pattern for receivers that are the engine's, even if the game has such a function too."""
     has_arguments: bool = False
     is_also_global: bool = False
+    of_class: str = ""
+    """A variable that the same file declares with this class is evident too."""
 
     def edits(self, code: str, file: str, declared: Collection[str]) -> Iterator[Edit]:
         """`node.warp_mouse(to)` becomes `script.on(node, id of the file).warp_mouse(to)`."""
@@ -124,7 +126,10 @@ class Methods(Redirect):
                 continue
             start, end = _start_of_receiver(code, dot), _skip_blanks(code, dot)
             receiver = code[start:end]
-            is_evident = re.search(self.evident, receiver, re.IGNORECASE)
+            declaration = rf"\bvar +{re.escape(receiver)}\b[^\n]*\b{self.of_class}\b"
+            is_evident = re.search(self.evident, receiver, re.IGNORECASE) or (
+                self.of_class and is_ambiguous and re.search(declaration, code)
+            )
             if receiver not in ("", "super") and (is_evident or not is_ambiguous):
                 yield Edit(start, end, opening, closing)
 

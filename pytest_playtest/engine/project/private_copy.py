@@ -27,6 +27,7 @@ from pytest_playtest.engine.project.master import refresh
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.project.sources import current_sources, fingerprint
 
+_LARGEST_TEXT = 2_000_000
 _ANY_BYTES = "surrogateescape"
 _FUNCTION = re.compile(r"\bfunc +(\w+)")
 
@@ -58,6 +59,13 @@ class PlayableCopy:
     def mentions(self, *words: str) -> bool:
         """Whether any script or scene has one of these as a whole word."""
         return bool(self._files_with(words))
+
+    def has_the_text(self, text: str) -> bool:
+        """Whether it stands in any small file of the game, such as a scene or a dialogue."""
+        wanted = text.encode(errors="replace")
+        files = (it for it in self._master.rglob("*") if self._project.data_folder not in it.parts)
+        small = (it for it in files if it.is_file() and it.stat().st_size < _LARGEST_TEXT)
+        return any(wanted in file.read_bytes() for file in small)
 
     def texts_with(self, *words: str) -> dict[str, str]:
         """The scripts, scenes and resources that mention one of these, as the user wrote them."""

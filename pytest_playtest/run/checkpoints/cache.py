@@ -28,7 +28,7 @@ from pytest_playtest.run.checkpoints.store import (
     read_checkpoint,
     write_checkpoint,
 )
-from pytest_playtest.run.following.stretch_files import stretch_files
+from pytest_playtest.run.playback.plan_files import stretch_files
 from pytest_playtest.walkthroughs.files import clips_of
 
 Maker = Callable[[], tuple[Checkpoint, Path]]

@@ -15,7 +15,7 @@ from pytest_playtest.run.replay.differences import differences
 from pytest_playtest.run.replay.playback import play_back, scratch_folder
 from pytest_playtest.run.replay.rerun import add_pictures
 
-_SHOWN = (Category.STORY, Category.STUCK, Category.SCRIPT, Category.ENGINE)
+_SHOWN = (Category.STORY, Category.STUCK, Category.OUTDATED, Category.SCRIPT, Category.ENGINE)
 _SECONDS = 4
 _FRAMES_A_SECOND = 4
 _LAST_FRAME_MSEC = 1500

@@ -7,17 +7,15 @@ from pytest_playtest.agent import stall
 from pytest_playtest.core.failure import Category, Stop
 from pytest_playtest.core.observation import Mode
 from pytest_playtest.engine.session import DoesNotRepeat
-from pytest_playtest.run.following.follower import Follower
+from pytest_playtest.model.steps import Clip, Sign, Step, Verb, Walkthrough
 from pytest_playtest.run.inquest import Inquest
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.plain_run import PlainRun
-from pytest_playtest.run.replay.cues import Staging, cues_for
+from pytest_playtest.run.playback.written_steps import WrittenSteps, progress_of
 from pytest_playtest.run.search.aside import fresh_play
 from pytest_playtest.run.search.graph import Kind, Node, Way
 from pytest_playtest.run.search.sameness import screen_of
-from pytest_playtest.walkthroughs.cutting.tape import Tape
 from pytest_playtest.walkthroughs.keeping import as_a_name, keep, marker_options
-from pytest_playtest.walkthroughs.steps import Sign, Step, Verb, Walkthrough
 
 FOLDER = "found"
 
@@ -48,15 +46,15 @@ def walkthrough_to(run: PlainRun, node: Node, way: Way) -> Walkthrough | None:
     with fresh_play(run, way.beliefs) as loop, suppress(DoesNotRepeat):
         first = loop.now.frame
         loop.restore(way.trace)
-        tape = Tape(cues_for(loop.session.recording, Staging()), first, ())
-        clip = Step(verb=Verb.CLIP, clip=tape.clip(first, way.frames + 1, goes_on=False))
+        inputs = loop.session.recording.inputs_between(first, way.frames + 1)
+        clip = Step(verb=Verb.CLIP, clip=Clip(frames=way.frames + 1 - first, inputs=inputs))
         lasting = (
             it
             for step in steps[-1:]
-            for it in step.effects
+            for it in step.checks
             if it.sign is Sign.SCENE or any(it.value in text for text in loop.session.texts)
         )
-        steps = (clip, _AFTERMATH.but(effects=tuple(lasting)))
+        steps = (clip, _AFTERMATH.but(checks=tuple(lasting)))
         if _leads_there(run, node, steps):
             return Walkthrough(steps=steps)
     return None
@@ -77,12 +75,12 @@ def write(run: PlainRun, walkthrough: Walkthrough, node: Node, label: str) -> st
 def _leads_there(run: PlainRun, node: Node, steps: tuple[Step, ...]) -> bool:
     with fresh_play(run) as loop:
         loop.beliefs.knows_the_way = True
-        follower, session = Follower(loop, Walkthrough(steps=steps)), loop.session
-        follower.patience = _PATIENCE_SECONDS
-        holds = all(
-            loop.play(follower.do(follower.begin(step, steps[place + 1 :])))
-            for place, step in enumerate(steps)
-        )
+        bot, session = WrittenSteps(loop, Walkthrough(steps=steps), _PATIENCE_SECONDS), loop.session
+        holds = True
+        for place, step in enumerate(steps):
+            if holds:
+                loop.play(bot.do(progress := progress_of(loop, step, steps[place + 1 :])))
+                holds = progress.miss is None
         if node.failure or (session.failure and not session.failure.is_a_clean_quit):
             return (session.failure and session.failure.signature) == (
                 node.failure and node.failure.signature

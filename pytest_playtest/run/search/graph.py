@@ -8,7 +8,7 @@ from enum import Enum, auto
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.core.failure import Failure, ScriptError
 from pytest_playtest.core.trace import Trace
-from pytest_playtest.walkthroughs.steps import Step
+from pytest_playtest.model.steps import Step
 
 GO_ON = "go on"
 """The move that leaves the world to the rules, until the story changes."""

@@ -14,8 +14,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from pytest_playtest.core.observation import FPS
-from pytest_playtest.run.following.guide import Guide
 from pytest_playtest.run.plain_run import PlainRun
+from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.search.aside import fresh_play
 from pytest_playtest.run.search.dive import Brief, Dive, Task
 from pytest_playtest.run.search.graph import GO_ON, Graph, Node, Way
@@ -90,7 +90,9 @@ class Search:
         with fresh_play(self._run, task.way.beliefs if task.way.trace else None) as loop:
             guide = None
             if settings.walkthrough and not (task.node or task.way.trace):
-                guide = Guide(loop, settings.walkthrough, files.load(settings.walkthrough))
+                guide = WalkthroughPlayer(
+                    loop, settings.walkthrough, files.load(settings.walkthrough)
+                )
                 guide.tells_of_milestones = False
             dive.play(Traveller(loop, task.way, self._brief.declared, guide))
         return dive

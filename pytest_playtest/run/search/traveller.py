@@ -7,19 +7,19 @@ from pytest_playtest.agent import stall
 from pytest_playtest.agent.actions import PROBE, SURVEY, waiting
 from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.core import events
-from pytest_playtest.core.beats import Lookup
 from pytest_playtest.core.failure import ScriptError
 from pytest_playtest.core.observation import Mode, Sense
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Action, Attempt, Decision, Purpose
-from pytest_playtest.run.following.guide import Guide
+from pytest_playtest.model.lookups import Lookup
+from pytest_playtest.model.steps import Check, Sign, Step, Verb
 from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.search import last_screens, moves
 from pytest_playtest.run.search.graph import Kind, Way
 from pytest_playtest.run.search.last_screens import Declared, End, Judge, Leg
 from pytest_playtest.run.search.sameness import screen_of
 from pytest_playtest.walkthroughs.retelling import paging, steps_for
-from pytest_playtest.walkthroughs.steps import Expected, Sign, Step, Verb
 
 RULE = "search"
 
@@ -32,7 +32,9 @@ _LONGEST_WORDS = 80
 class Traveller:
     """Keeps the way that it has come, as a trace and as the steps of a walkthrough."""
 
-    def __init__(self, loop: Loop, way: Way, declared: Declared, guide: Guide | None) -> None:
+    def __init__(
+        self, loop: Loop, way: Way, declared: Declared, guide: WalkthroughPlayer | None
+    ) -> None:
         self.loop = loop
         self.lines: set[str] = set()
         self.errors: list[ScriptError] = []
@@ -71,13 +73,13 @@ class Traveller:
         if kind in (Kind.ENDING, Kind.PAGE, Kind.GAME_OVER):
             level = self.loop.session.look_up(Lookup()).level
             words = (self._leg.line or now.text).partition("\n")[0][:_LONGEST_WORDS]
-            effects = [Expected(sign=Sign.SAYS, value=words)] * bool(words)
+            effects = [Check(sign=Sign.SAYS, value=words)] * bool(words)
             if level and now.scene != self._leg.start.scene:
                 is_left = last_screens.title_of(now) == self._way.title != ()
-                effects = [*effects * is_left, Expected(sign=Sign.SCENE, name=level)]
+                effects = [*effects * is_left, Check(sign=Sign.SCENE, name=level)]
             within = round(now.elapsed - self._leg.start.elapsed) + 1
             if effects and level:
-                last = (Step(verb=Verb.WAIT, within=min(within, 60), effects=tuple(effects)),)
+                last = (Step(verb=Verb.WAIT, within=min(within, 60), checks=tuple(effects)),)
         return replace(self.way, steps=self._way.steps + last)
 
     def moves(self, *, tries_things: bool) -> dict[str, Action]:

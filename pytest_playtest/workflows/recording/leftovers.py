@@ -1,6 +1,7 @@
 """What is worth keeping of a run that has ended: its whole way, or what a person played."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pytest_playtest.core import events
@@ -9,13 +10,11 @@ from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.engine.cache import Say
+from pytest_playtest.model.steps import StuckPoint, Verb
 from pytest_playtest.report.reader import read_events
-from pytest_playtest.run.following.stretch_files import folder_of_stretches
-from pytest_playtest.walkthroughs.cutting.draft import Draft
+from pytest_playtest.run.playback.plan_files import folder_of_stretches
 from pytest_playtest.walkthroughs.keeping import as_a_name, keep
-from pytest_playtest.walkthroughs.steps import StuckPoint, Verb
-from pytest_playtest.workflows.recording.recorder import record
-from pytest_playtest.workflows.recording.rehearsal import Rehearsal
+from pytest_playtest.workflows.recording.recorder import drafted, record
 from pytest_playtest.workflows.recording.watching import watch_a_run
 
 
@@ -42,42 +41,44 @@ def _keep_the_way(
         raise PlaythroughFailed("its run did not pass.")
     if settings.walkthrough:
         raise SetupError(f"it follows {settings.walkthrough.name} already.")
-    watched = watch_a_run(run, settings, say, keeps_stages=settings.adapter is not None)
+    has_stages = settings.adapter is not None
+    watched = watch_a_run(run, settings, say, keeps_stages=has_stages, to_the_end=not has_stages)
     kept = record(watched, settings, name, folder, lambda _: None, None)
-    holds = "but it does not hold" if kept.trouble else f'for walkthrough="{kept.walkthrough.stem}"'
+    holds = "but it does not pass" if kept.trouble else f'for walkthrough="{kept.walkthrough.stem}"'
     return f"Kept {kept.walkthrough}, {holds}."
 
 
 def keep_stretches(run: Path, settings: Settings, say: Say) -> Iterator[str]:
-    """Write what a person played after F7 to the folder of stretches, if it can be done again."""
+    """Write what a person played after F7 to the folder of stretches."""
     turns = list(_turns_in(run))
     if not turns or settings.learned is None:
         return
-    watched = watch_a_run(run, settings, say, keeps_stages=True)
-    for stage, first, last in turns:
-        beats = [beat for beat in watched.beats if beat.frame <= last]
-        draft = Draft(beats, watched.tape, since=first)
-        if not draft.entries:
+    watched = watch_a_run(run, settings, say, keeps_stages=False, to_the_end=True)
+    for stuck_at, first, last in turns:
+        stage = stuck_at.stage
+        walkthrough = drafted(
+            replace(watched, first=first, last=last, marks=(), has_quit=False), settings
+        )
+        steps = tuple(it for it in walkthrough.steps if it.verb is not Verb.MILESTONE)
+        if all(it.verb is Verb.WAIT for it in steps):
             yield f'What was played at "{stage}" changed nothing, so it is not kept.'
             continue
-        outcome = Rehearsal(draft, watched.language, settings, say).run(other_seed=None)
-        if not outcome.holds:
-            yield f'What was played at "{stage}" could not be done again, so it is not kept.'
-            continue
-        scene = next((it.level for it in beats[::-1] if it.level and it.frame <= first), "")
-        steps = tuple(it for it in outcome.walkthrough.steps if it.verb is not Verb.MILESTONE)
-        stuck_at = StuckPoint(stage=stage, place=scene)
-        stretch = outcome.walkthrough.model_copy(update={"steps": steps, "stuck_at": stuck_at})
+        stretch = walkthrough.model_copy(update={"steps": steps, "stuck_at": stuck_at})
         file = keep(as_a_name(stage), folder_of_stretches(settings.learned), stretch)
         yield f"Kept {file}. The bot follows it when it is stuck there."
 
 
-def _turns_in(run: Path) -> Iterator[tuple[str, int, int]]:
-    """The stage in which each turn of a person's began, with its first and last frame."""
-    stages = [(0, "")]
+def _turns_in(run: Path) -> Iterator[tuple[StuckPoint, int, int]]:
+    """Where each turn of a person's began, with its first and last frame."""
+    stages, areas = [(0, "")], [(0, "")]
     for event in read_events(run):
         if isinstance(event, events.StageEntered):
             stages.append((event.frame, event.stage))
+        elif isinstance(event, events.Observed):
+            areas.append((event.frame, event.observation.area))
         elif isinstance(event, events.Handled):
             first = round(event.since * FPS)
-            yield next(name for frame, name in stages[::-1] if frame <= first), first, event.frame
+            stage, area = (
+                next(name for frame, name in it[::-1] if frame <= first) for it in (stages, areas)
+            )
+            yield StuckPoint(stage=stage, place=area, is_an_area=True), first, event.frame

@@ -1,46 +1,45 @@
 """Watches somebody play: a person in a window, or the input of an earlier run."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from pytest_playtest.core.beats import Beat, Lookup
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Decision
-from pytest_playtest.core.text import clock, counted, one_line
+from pytest_playtest.core.text import clock, one_line
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import Recording, recordings_in
 from pytest_playtest.engine.session import Session, StoppedByPerson
+from pytest_playtest.model.lookups import Lookup
+from pytest_playtest.model.parts import Avatar
+from pytest_playtest.model.steps import Verb
+from pytest_playtest.recording.avatars import avatars_in
+from pytest_playtest.recording.drafting import Play
+from pytest_playtest.recording.lines import step_of_a_press
+from pytest_playtest.recording.milestones import Mark
+from pytest_playtest.recording.notes import Note
+from pytest_playtest.recording.timeline import Press
 from pytest_playtest.run.plain_run import PlainRun
-from pytest_playtest.run.replay.cues import Staging, cues_for
+from pytest_playtest.run.progress_line import ProgressLine
+from pytest_playtest.run.replay.cues import Cue, Staging, cues_for
 from pytest_playtest.run.replay.suspects import find_suspects, tells_time, what_may_not_repeat
-from pytest_playtest.walkthroughs.cutting.draft import Draft
-from pytest_playtest.walkthroughs.cutting.tape import Cue, Tape
 from pytest_playtest.walkthroughs.writing import action_of
 from pytest_playtest.workflows.scratch import scratch_run
 
-_STRETCH_FRAMES = 20 * FPS
-_AFTERMATH_FRAMES = 30
-_BEATS_FOR_THE_PANEL = 1000
-_BY_A_PERSON = Action(skill="witness", target="person", seconds=11).given(Arguments(seconds=10))
+_FRAMES_AT_A_TIME = 60 * FPS
+# A run by the bot ends on the frame of its last stage, before a player could have seen that.
+_AFTERMATH_FRAMES = 2 * FPS
+# A replay may end just before a scene that came as the run was stopped.
+_LAST_FRAMES = 10
+_BY_A_PERSON = Action(skill="watch", seconds=11).given(Arguments(seconds=10, purpose="person"))
+_BARE = "  # no node there: it will not follow a move"
 
 
-@dataclass
-class Watched:
-    """What was seen of one play."""
-
-    beats: list[Beat]
-    tape: Tape
-    language: str
-    to_the_end: bool = True
-    """Whether what was played after the last milestone is worth a test too."""
-
-
-def watch_a_person(run: PlainRun, on_launch: Callable[[], None]) -> Watched:
+def watch_a_person(run: PlainRun, on_launch: Callable[[], None]) -> None:
     """Until F8, or until the game ends. The run's folder has all the input as it is given."""
     run.hooks |= {"records": True, "only_stages": True}
     for source in what_may_not_repeat(run.settings):
@@ -50,47 +49,86 @@ def watch_a_person(run: PlainRun, on_launch: Callable[[], None]) -> Watched:
     session = run.session
     assert session is not None
     run.beliefs.knows_the_way = True
-    first, language = session.observation.frame, ""
     with suppress(StoppedByPerson):
         while not session.has_ended:
-            language = session.look_up(Lookup()).language or language
-            session.extras["recording"] = _for_the_panel(session)
+            session.extras["recording"] = list(_for_the_panel(session.notes))
+            session.notes.clear()
             session.step(Decision(action=_BY_A_PERSON, rationale="a person plays"), "test")
     session.stopped = False
     for variable in sorted({mask[1:] for _, mask in run.settings.masks if mask.startswith("$")}):
         run.say(f"A secret field's text is not kept. The test takes it from {variable}.")
-    cues = cues_for(session.recording, Staging())
-    return Watched(session.beats, Tape(cues, first, session.beats), language)
 
 
-def watch_a_run(folder: Path, settings: Settings, say: Say, *, keeps_stages: bool) -> Watched:
-    """Give a run's input to a fresh game with no adapter. Its stages may serve as milestones."""
+def watch_a_run(
+    folder: Path, settings: Settings, say: Say, *, keeps_stages: bool, to_the_end: bool
+) -> Play:
+    """Give a run's input to a fresh game with no adapter. Its stages may serve as milestones.
+
+    If keys were held, it is played once before that, to see what they move. Unless
+    `to_the_end`, the last stage is where the play ends.
+    """
     original = _recording_in(folder)
     staging = Staging(keeps_time=tells_time(find_suspects(settings)))
-    cues = [cue for cue in cues_for(original, staging) if not {"sample", "look"} & {*cue}]
+    every = list(cues_for(original, staging))
+    cues = [cue for cue in every if {"input", "window", "hold_msec"} & {*cue}]
     marks = _marks_in(original, keeps_stages=keeps_stages)
-    last = cues[-1]["frame"] + _AFTERMATH_FRAMES
-    cues = sorted([*marks, *cues], key=lambda cue: cue["frame"])
+    last = every[-1]["frame"] + (0 if to_the_end else _AFTERMATH_FRAMES)
+    avatars: tuple[Avatar, ...] = ()
+    if any(cue.get("input", {}).get("kind", "Mouse").find("Mouse") < 0 for cue in cues):
+        with _replay(settings, say) as session:
+            sums = _watch(session, cues, last, Arguments(purpose="movements"), "Finding the player")
+        avatars = avatars_in(sums[-1].movements, sums[-1].presses) if sums else ()
+    with _replay(settings, say) as session:
+        first = session.observation.frame
+        cues = [cue | {"frame": max(cue["frame"], first)} for cue in cues]
+        marks = [mark._replace(frame=max(mark.frame, first)) for mark in marks]
+        due = sorted([*cues, *({"frame": it.frame, "mark": True} for it in marks)], key=_frame)
+        known = tuple(it.model_dump() for it in avatars)
+        language = session.look_up(Lookup()).language
+        notes = _watch(
+            session, due, last, Arguments(purpose="changes", avatars=known), "Cutting steps"
+        )
+        language = session.look_up(Lookup()).language or language
+        has_quit = session.failure is not None and session.failure.is_a_clean_quit
+        last = session.observation.frame + has_quit
+        _check_that_it_repeats(original, session, marks)
+        if not keeps_stages:
+            _check_its_scenes(original, session, settings.game)
+    marks = [mark for mark in marks if mark.frame <= last + 1]
+    return Play(cues, notes, first, last, avatars, marks, to_the_end, has_quit, language)
+
+
+@contextmanager
+def _replay(settings: Settings, say: Say) -> Iterator[Session]:
     with scratch_run(settings, say, adapter=None, allow_errors=("",)) as run:
         run.beliefs.knows_the_way = True
         run.launch(run.new_profile())
-        session = run.session
-        assert session is not None
-        first, language, given = session.observation.frame, "", 0
-        while (now := session.observation.frame) < last and not session.has_ended:
-            language = session.look_up(Lookup()).language or language
-            end = min(now + _STRETCH_FRAMES, last)
-            due = [cue for cue in cues[given:] if cue["frame"] < end]
-            given += len(due)
-            inputs = tuple(cue | {"frame": max(cue["frame"] - now, 0)} for cue in due)
-            action = Action(skill="witness", seconds=(end - now) / FPS + 1)
-            action = action.given(Arguments(inputs=inputs, seconds=(end - now) / FPS))
-            session.step(Decision(action=action, rationale="the run's input"), "test")
-        if session.failure and not session.beats:
-            raise PlaythroughFailed(run.verdict.fail(session.failure).text)
-        _check_that_it_repeats(original, session, marks)
-        beats = session.beats + _marks_at_the_very_end(marks, session)
-    return Watched(beats, Tape(cues, first, beats), language, to_the_end=not keeps_stages)
+        assert run.session is not None
+        if run.session.failure:
+            raise PlaythroughFailed(run.verdict.fail(run.session.failure).text)
+        yield run.session
+
+
+def _watch(
+    session: Session, cues: Sequence[Cue], last: int, arguments: Arguments, title: str
+) -> list[Note]:
+    given, progress = 0, ProgressLine()
+    while (now := session.observation.frame) < last and not session.has_ended:
+        end, start = min(now + _FRAMES_AT_A_TIME, last), given
+        while given < len(cues) and cues[given]["frame"] < end:
+            given += 1
+        inputs = tuple(cue | {"frame": max(cue["frame"] - now, 0)} for cue in cues[start:given])
+        own = arguments.model_copy(update={"inputs": inputs, "seconds": (end - now) / FPS})
+        action = Action(skill="watch", seconds=own.seconds + 1).given(own)
+        if progress.is_due(session.wall_seconds):
+            progress.show(f"{title}: {clock(now / FPS)} of {clock(last / FPS)}")
+        session.step(Decision(action=action, rationale="the run's input"), "test")
+    progress.clear()
+    return [Note.model_validate(note) for note in session.notes]
+
+
+def _frame(cue: Cue) -> int:
+    return int(cue["frame"])
 
 
 def _recording_in(folder: Path) -> Recording:
@@ -107,36 +145,42 @@ def _recording_in(folder: Path) -> Recording:
     return recordings[0]
 
 
-def _marks_in(recording: Recording, *, keeps_stages: bool) -> list[Cue]:
-    """Each name where it first comes. Those that a person gave outrank the scenes' own."""
-    lines = [line for line in recording.lines() if line.mark or line.stage]
-    keeps_stages |= not any(line.mark for line in lines) and len({it.stage for it in lines}) > 1
+def _marks_in(recording: Recording, *, keeps_stages: bool) -> list[Mark]:
+    """Each name where it first comes."""
     first: dict[str, int] = {}
-    for line in lines:
+    for line in recording.lines():
         if name := line.mark or (line.stage if keeps_stages else ""):
             first.setdefault(name, line.frame)
-    return [{"frame": frame, "mark": name} for name, frame in first.items()]
+    return [Mark(frame, name) for name, frame in first.items()]
 
 
-def _marks_at_the_very_end(marks: list[Cue], session: Session) -> list[Beat]:
-    """A game may quit on the frame on which it reaches its last stage."""
-    noted, frame = {it.text for it in session.beats if it.kind == "mark"}, session.observation.frame
-    late = (cue for cue in marks if cue["mark"] not in noted and cue["frame"] <= frame + 1)
-    return [Beat(kind="mark", frame=frame, text=cue["mark"]) for cue in late]
-
-
-def _check_that_it_repeats(original: Recording, session: Session, marks: list[Cue]) -> None:
-    """A stage's name must not be given to a play that never got there."""
-    theirs = _states_at(original, [cue["frame"] for cue in marks])
-    ours = _states_at(session.recording, [cue["frame"] for cue in marks])
-    for cue, before, was, now in zip(marks, [{}, *theirs], theirs, ours, strict=False):
+def _check_that_it_repeats(original: Recording, session: Session, marks: list[Mark]) -> None:
+    """A milestone's name must not be given to a play that never got there."""
+    frames = [mark.frame for mark in marks]
+    theirs, ours = _states_at(original, frames), _states_at(session.recording, frames)
+    for mark, before, was, now in zip(marks, [{}, *theirs], theirs, ours, strict=False):
         news = [k for k, v in was.items() if isinstance(v, bool | str) and before.get(k, v) != v]
         parted = [name for name in news if now.get(name, was[name]) != was[name]]
         if len(parted) * 2 > len(news):
             raise PlaythroughFailed(
-                f'The run\'s input no longer leads to "{one_line(cue["mark"])}": {parted[0]} is '
+                f'The run\'s input no longer leads to "{one_line(mark.name)}": {parted[0]} is '
                 f"{now[parted[0]]!r}, and was {was[parted[0]]!r}. The game has changed, or does "
                 "not repeat; `playtest replay` tells which. Record from a newer run."
+            )
+
+
+def _check_its_scenes(original: Recording, session: Session, game: Path) -> None:
+    """With no adapter a run's stages are its scenes, and the replay must go through the same."""
+    names = {file.stem for file in game.rglob("*.tscn")}
+    theirs = list(original.lines())
+    ours = (line.stage for line in session.recording.lines())
+    for line in theirs:
+        is_in_time = line.frame < theirs[-1].frame - _LAST_FRAMES
+        if line.stage in names and is_in_time and line.stage not in ours:
+            raise PlaythroughFailed(
+                f'Played again, the input does not lead to the scene "{line.stage}", which it '
+                f"reached at {clock(line.frame / FPS)}. The game has changed, or does not repeat: "
+                f"`playtest replay {original.folder}` tells where it goes another way."
             )
 
 
@@ -152,10 +196,9 @@ def _states_at(recording: Recording, frames: list[int]) -> list[dict[str, object
     return states
 
 
-def _for_the_panel(session: Session) -> dict[str, object]:
-    beats = session.beats[-_BEATS_FOR_THE_PANEL:]
-    level = next((it for it in session.beats[::-1] if it.level), None)
-    beats = [level, *beats] if level and level not in beats else beats
-    marks = sum(beat.kind == "mark" for beat in session.beats)
-    count = f"{clock(session.observation.elapsed)}  \u00b7  {counted(marks, 'milestone')}"
-    return {"count": count, "steps": [one_line(action_of(it)) for it in Draft.glance(beats)]}
+def _for_the_panel(notes: Sequence[dict[str, Any]]) -> Iterator[str]:
+    """The clicks and choices. Whether a key walks, pages or does more shows only afterwards."""
+    for note in map(Note.model_validate, notes):
+        step = step_of_a_press(Press(note))
+        if note.kind == "press" and step.target and step.verb is not Verb.TYPE:
+            yield one_line(action_of(step)) + _BARE * step.target.is_a_point

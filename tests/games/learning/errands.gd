@@ -1,5 +1,5 @@
 extends "../kit/flat.gd"
-## Three errands in a row. With LUCK set, the second pays whatever a generator of its own says.
+## Three errands in a row. With LUCK set, the second pays whatever the system's dice say.
 
 var purse := 0
 
@@ -16,6 +16,7 @@ func _at_the_baker() -> void:
 
 
 func _at_the_well() -> void:
-	purse = RandomNumberGenerator.new().randi() if OS.has_environment("LUCK") else 3
+	var luck := Crypto.new().generate_random_bytes(4).decode_u32(0)
+	purse = luck if OS.has_environment("LUCK") else 3
 	stage = "mill"
 	goals = [{"at": add_trigger("Mill", Vector2(560, 80), finish)}]

@@ -21,6 +21,12 @@ func _ready() -> void:
 	goals = [{"use": get_node(hermit), "via": YES}]
 
 
+func _physics_process(delta: float) -> void:
+	super(delta)
+	if "faster" in _edits:
+		player.move_and_collide(player.velocity * delta / 2)
+
+
 func _talk() -> void:
 	locks += 1
 	for line: int in 4 if "wordy" in _edits else 1:

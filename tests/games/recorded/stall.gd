@@ -1,5 +1,5 @@
 extends "../kit/flat.gd"
-## The trader sells a lamp, which is noted deep in the level. EDIT rearranges or breaks that.
+## The trader sells a lamp, which is noted deep in the level. EDIT renames or breaks that.
 
 
 class PtTill:
@@ -20,39 +20,29 @@ class PtEntry:
 
 class PtBook:
 	extends Node
-	var asked := {}
 	var paid := {}
 	var entry := PtEntry.new()
 
 
 var _edits := OS.get_environment("EDIT").split(",")
 var _till: Node2D = PtOtherTill.new() if "variable" in _edits else PtTill.new()
-var _twins: Array[PtTill] = []
 var _book := PtBook.new()
 var _receipt := Label.new()
-var _price := Label.new()
 
 
 func _ready() -> void:
-	var is_moved := "moved" in _edits
-	var till := "Counter" if "holder" in _edits else "Till"
-	_put(_till, ("Square/" if is_moved else "Market/Row/") + till)
-	_put(_book, "Office/Book" if is_moved else "Book")
-	_put(_price, "Price/Label")
-	if not "no receipt" in _edits:
-		_put(_receipt, "Receipt/Margin/Label" if is_moved else "Receipt/Label")
-	for number: int in 1 + int("twins" in _edits):
-		_twins.append(PtTill.new())
-		_put(_twins[-1], "Harbour/Till%d" % number)
-	_twins[0].sold = not "twins" in _edits
+	_put(_till, "Market/Row/Till")
+	_put(_book, "Book")
+	_put(_receipt, "Receipt/Label")
+	if "clipped" in _edits:
+		var slot := Control.new()
+		slot.clip_contents = true
+		_put(slot, "Slot")
+		_receipt.reparent(slot)
+	_receipt.text = "Paid"
 	_receipt.hide()
-	_price.hide()
-	add_thing("Trader", Vector2(260, 80), _sell)
-
-
-func _exit_tree() -> void:
-	if not _receipt.get_parent():
-		_receipt.free()
+	add_button(add_menu("Desk"), "Refund", _sell).hide()
+	add_thing("Trader", Vector2(260, 80), _sell).visible = not "unseen" in _edits
 
 
 func _put(node: Node, path: String) -> void:
@@ -68,15 +58,11 @@ func _put(node: Node, path: String) -> void:
 
 
 func _sell() -> void:
+	if "dead" in _edits:
+		return
 	_till.sales += 1
 	_till.set("is_sold" if "variable" in _edits else "sold", not "unsold" in _edits)
 	_book.entry.signed = true
-	_book.asked["lamp"] = true
 	if not "unpaid" in _edits:
 		_book.paid["lamp"] = true
-	for twin: PtTill in _twins:
-		twin.sold = true
 	_receipt.show()
-	_price.show()
-	if "leaves" in _edits:
-		$Trader.reparent.call_deferred($Harbour)

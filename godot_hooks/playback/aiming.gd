@@ -1,0 +1,126 @@
+extends RefCounted
+## Brings the pointer, the focus or the avatar to where a part's target is now.
+
+const PtActor := preload("../movement/actor.gd")
+const PtInputPlayer := preload("input_player.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtProbes := preload("../probes/probes.gd")
+const PtSteering := preload("steering.gd")
+
+## A target that has moved by fewer pixels is where it was.
+const LEAST_MOVE := 1.5
+const FOCUS_MOVES: Array[String] = ["ui_down", "ui_right", "ui_up", "ui_left", "ui_focus_next"]
+const MOST_FOCUS_MOVES := 12
+const MOST_NUDGES := 60
+
+## The id of the Control that lay over the last target.
+var cover := ""
+
+var _actor: PtActor
+var _probes: PtProbes
+var _input: PtInputPlayer
+var _steering: PtSteering
+
+
+func _init(actor: PtActor, probes: PtProbes, input: PtInputPlayer, steering: PtSteering) -> void:
+	_actor = actor
+	_probes = probes
+	_input = input
+	_steering = steering
+
+
+## How far a spot of the recording has moved in the window.
+func offset_of(spot: Dictionary, node: Node) -> Vector2:
+	var local: Variant = PtPlaces.from_array(spot.get("local"))
+	if spot.has("share") and node is Control:
+		local = node.size.max(Vector2.ONE) * PtPlaces.from_array(spot["share"])
+	elif local == null or (node == null and spot.has("node")):
+		return Vector2.ZERO
+	var now: Variant = _probes.pixel_of(node, local)
+	var offset: Vector2 = now - PtPlaces.from_array(spot["pixel"]) if now != null else Vector2.ZERO
+	return offset if offset.length() >= LEAST_MOVE else Vector2.ZERO
+
+
+## Where the avatar must stand for a part, now that its target may have moved.
+func place_for(part: Dictionary, node: Variant) -> Variant:
+	var place: Variant = PtPlaces.from_array(part["at"])
+	var was: Variant = PtPlaces.from_array(part.get("node", {}).get("at"))
+	var now: Variant = PtPlaces.position_of(node)
+	return place + now - was if now != null and typeof(now) == typeof(was) else place
+
+
+## Whether the part can be given as it was recorded.
+func is_aimed(part: Dictionary, node: Node) -> bool:
+	if part.has("spot"):
+		return offset_of(part["spot"], node) == _input.offset
+	if part.has("at") and part["kind"] != "walk":
+		var leeway: float = (
+			PtSteering.ARRIVING_FRAMES * 2 if node != null else PtSteering.DRIFT_FRAMES
+		)
+		return _steering.frames_to(place_for(part, node)) <= leeway
+	return not node is Control or node.has_focus()
+
+
+## Gives "", or what stood in the way.
+func aim(part: Dictionary, node: Variant, is_done: Callable) -> String:
+	if part.has("spot"):
+		return await _point(part["spot"], node)
+	if is_aimed(part, node):
+		return ""
+	if node is Control:
+		return await _focus(node)
+	var miss := await _steering.follow([place_for(part, node)], part.get("dialogue", []), is_done)
+	await _steering.face(part.get("facing", []))
+	await _actor.frames(PtActor.HOVER_FRAMES)
+	return miss
+
+
+## Moves the pointer, whose button is down, until a slider has the value that it was left at.
+func nudge(slider: Variant, spot: Dictionary) -> void:
+	var pixel: Vector2 = PtPlaces.from_array(spot["pixel"]) + _input.offset
+	var last := 0.0
+	for _nudge: int in MOST_NUDGES:
+		await _actor.frame
+		var way := signf(spot["value"] - slider.value) if is_instance_valid(slider) else 0.0
+		if way == 0.0 or way == -last:
+			return
+		last = way
+		var step := (Vector2.RIGHT if slider is HSlider else Vector2.UP) * way
+		pixel += step
+		_input.offset += step
+		_input.point_at(pixel)
+
+
+func _point(spot: Dictionary, node: Variant) -> String:
+	var offset := offset_of(spot, node)
+	if offset == _input.offset and _takes_the_click(node, spot):
+		return ""
+	_input.offset = offset
+	_input.point_at(PtPlaces.from_array(spot["pixel"]) + offset)
+	await _actor.frames(PtActor.HOVER_FRAMES)
+	if node != null and not is_instance_valid(node):
+		return "absent"
+	if node is Control and offset_of(spot, node).distance_to(offset) >= LEAST_MOVE:
+		return "moving"
+	return "" if _takes_the_click(node, spot) else "covered"
+
+
+func _takes_the_click(node: Variant, spot: Dictionary) -> bool:
+	var hovered := _probes.hovered()
+	cover = PtPlaces.path_of(hovered)
+	if not node is Control or spot.get("is_backdrop", false):
+		return true
+	return hovered != null and (node == hovered or node.is_ancestor_of(hovered))
+
+
+func _focus(control: Variant) -> String:
+	for move: String in FOCUS_MOVES:
+		var visited := []
+		while is_instance_valid(control) and visited.size() < MOST_FOCUS_MOVES:
+			if control.has_focus():
+				return ""
+			if _probes.focused() == null or _probes.focused() in visited:
+				break
+			visited.append(_probes.focused())
+			await _actor.tap(move, 1)
+	return "unfocused"

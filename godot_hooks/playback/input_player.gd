@@ -1,0 +1,72 @@
+extends RefCounted
+## Gives the game recorded input, and knows which of its keys are down.
+
+const PtActor := preload("../movement/actor.gd")
+const PtClock := preload("../stand_ins/calls/clock.gd")
+const PtHands := preload("../input/hands.gd")
+
+## How far the pointer is from where it was in the recording, since its target has moved.
+var offset := Vector2.ZERO
+
+var _actor: PtActor
+var _down: Dictionary[String, Dictionary] = {}
+
+
+func _init(actor: PtActor) -> void:
+	_actor = actor
+
+
+## Takes one line of a recording.
+func give(line: Dictionary) -> void:
+	if line.has("input"):
+		send(line["input"])
+	elif line.has("window"):
+		var size := Vector2i(line["window"][0], line["window"][1])
+		if _actor.tree.root.size != size:
+			_actor.tree.root.size = size
+	for _passed: int in int(line.get("hold_msec", 0)):
+		PtClock.delay_msec(1)
+
+
+func send(fields: Dictionary) -> void:
+	var moved := fields
+	if offset and fields.has("position"):
+		var to := [fields["position"][0] + offset.x, fields["position"][1] + offset.y]
+		moved = fields.merged({"position": to, "global_position": to}, true)
+	var event := _actor.hands.replay(moved)
+	var key := PtHands.key_of(event).trim_suffix("+").trim_suffix("-") if event != null else ""
+	if key and PtHands.is_down(event):
+		_down[key] = fields
+	else:
+		_down.erase(key)
+
+
+## Keeps exactly these presses down.
+func hold_only(presses: Array) -> void:
+	for fields: Dictionary in _down.values():
+		if not presses.any(_is_same_key.bind(fields)):
+			send(fields.merged({"pressed": false, "axis_value": 0.0, "echo": false}, true))
+	for fields: Dictionary in presses:
+		if not _down.values().any(_is_same_key.bind(fields)):
+			send(fields)
+
+
+## Moves the pointer to a pixel of the window.
+func point_at(pixel: Vector2) -> void:
+	var place := [pixel.x - offset.x, pixel.y - offset.y]
+	var buttons := int(Input.get_mouse_button_mask())
+	send(
+		{
+			"kind": "InputEventMouseMotion",
+			"position": place,
+			"global_position": place,
+			"button_mask": buttons
+		}
+	)
+
+
+static func _is_same_key(one: Dictionary, other: Dictionary) -> bool:
+	for name: String in ["kind", "keycode", "physical_keycode", "button_index", "axis"]:
+		if one.get(name) != other.get(name):
+			return false
+	return signf(one.get("axis_value", 0.0)) == signf(other.get("axis_value", 0.0))

@@ -1,0 +1,354 @@
+extends RefCounted
+## Plays one recorded step: for each of its parts it waits until the game is ready, aims, gives the
+## input and looks for its effect. Then it waits for the step's checks.
+##
+## Invariants:
+## - While the game is as it was in the recording, no frame is added and no input is changed.
+## - Input is given again only if nothing at all came of it.
+## - Each wait ends when nothing new has shown for the step's patience.
+
+const PtActor := preload("../movement/actor.gd")
+const PtAiming := preload("aiming.gd")
+const PtChecks := preload("../probes/checks.gd")
+const PtDice := preload("../stand_ins/calls/dice.gd")
+const PtInputPlayer := preload("input_player.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtProbes := preload("../probes/probes.gd")
+const PtReadiness := preload("readiness.gd")
+const PtSteering := preload("steering.gd")
+const PtWaiting := preload("waiting.gd")
+
+const SKIPPED := "skipped"
+## How long the game gets to be ready for a press that may be left out, and for dialogue to open.
+const OPTIONAL_FRAMES := 120
+const DIALOGUE_FRAMES := 600
+## A part is taken to be needless only after its target has had so long to come.
+const NEEDLESS_AFTER := 180
+const FIRST_RETRY_FRAMES := 90
+## What is dragged may trail behind the pointer.
+const DROP_FRAMES := 15
+## How often a press is given whose effect was never plain to see.
+const DOUBTFUL_TRIES := 3
+const MOST_REPEATS := 200
+
+## The twin of Played in model/parts.py.
+var report := {}
+
+var _actor: PtActor
+var _probes: PtProbes
+var _input: PtInputPlayer
+var _waiting: PtWaiting
+var _steering: PtSteering
+var _readiness: PtReadiness
+var _aiming: PtAiming
+var _target: Variant
+var _before := []
+var _has_taken := false
+var _is_dropping := false
+## Whether the last part ran to its end as it was recorded.
+var _is_unbroken := true
+## The parts that were last done over and over, as in a fight.
+var _cycle: Array = []
+
+
+func _init(actor: PtActor, probes: PtProbes) -> void:
+	_actor = actor
+	_probes = probes
+	_input = PtInputPlayer.new(actor)
+	_waiting = PtWaiting.new(actor, probes, _input)
+	_steering = PtSteering.new(actor, probes, _input, _waiting)
+	_readiness = PtReadiness.new(probes, _waiting)
+	_aiming = PtAiming.new(actor, probes, _input, _steering)
+
+
+## Takes what run/playback/recorded_steps.py sends.
+func play(step: Dictionary) -> void:
+	report = {"part": 0}
+	_probes.know_avatars(step["avatars"])
+	_waiting.dialogues = step["dialogues"]
+	_waiting.patience = step["patience"]
+	var parts: Array = step["parts"] + [step["next"]]
+	var miss := ""
+	for index: int in parts.size() - 1:
+		report["part"] = index
+		var later := parts.slice(index + 1).filter(
+			func(it: Dictionary) -> bool: return not it.get("is_optional")
+		)
+		miss = await _play_part(parts[index], later[0] if later else {})
+		if miss:
+			break
+		_cycle = parts[index].get("cycle", _cycle)
+	miss = miss if miss else await _await_checks()
+	if miss:
+		_input.hold_only([])
+		report.merge({"miss": miss, "cover": _aiming.cover}, true)
+	report["differences"] = _readiness.differences(step["variables"])
+
+
+func _play_part(part: Dictionary, next: Dictionary) -> String:
+	var is_optional: bool = part.get("is_optional", false)
+	var obstacle := await _get_ready(part, next)
+	_is_dropping = is_optional and obstacle != ""
+	if obstacle:
+		_is_unbroken = false
+		_input.hold_only([])
+		if obstacle == SKIPPED and not is_optional:
+			report["was_skipped"] = true
+		return "" if is_optional or obstacle == SKIPPED else obstacle
+	_cycle = _cycle if is_optional or _is_a_bare_click(part) else []
+	_before = _readiness.state_for(part.get("effect", {}), _target)
+	_has_taken = not _readiness.can_be_seen(part.get("effect", {}))
+	var miss := await _give(part)
+	if miss:
+		return "" if is_optional else miss
+	return "" if _takes(part) else await _try_again(part, next)
+
+
+## Gives "", SKIPPED or what stood in the way for too long.
+func _get_ready(part: Dictionary, next: Dictionary) -> String:
+	_waiting.begin()
+	_waiting.look()
+	var obstacle := _readiness.obstacle(part)
+	_target = _readiness.target
+	_note_a_new_name(part)
+	var is_the_same: bool = _probes.fingerprint(_waiting.seen) == part.get("fingerprint")
+	is_the_same = is_the_same and obstacle != "hidden" and _aiming.is_aimed(part, _target)
+	if is_the_same or (part.get("goes_on", false) and _is_unbroken and obstacle != "elsewhere"):
+		return ""
+	if part["kind"] == "page":
+		return await _await_page(part, next)
+	if part.has("prompts"):
+		# The labels may have other names now, so the key is pressed in the end all the same.
+		var shows := func(role: String) -> bool: return role in _waiting.seen
+		while not part["prompts"].any(shows) and _waiting.waited() < DIALOGUE_FRAMES:
+			await _waiting.go_on()
+		obstacle = await _settle(part)
+	return await _await_target(part, next, obstacle)
+
+
+func _await_target(part: Dictionary, next: Dictionary, obstacle: String) -> String:
+	var repeats := 0
+	while true:
+		if obstacle.is_empty():
+			_note_a_new_name(part)
+			obstacle = await _aiming.aim(part, _target, _is_elsewhere.bind(_probes.scenes()))
+			if obstacle in ["", "blocked", "held", "unfocused"]:
+				break
+		if _gives_up(part, obstacle) or _is_needless(part, next):
+			return SKIPPED
+		if _waiting.is_over():
+			break
+		_input.hold_only([])
+		if _cycle and repeats < MOST_REPEATS and not part.get("is_optional"):
+			await _repeat(_cycle[repeats % _cycle.size()])
+			repeats += 1
+		await _waiting.go_on()
+		obstacle = await _settle(part)
+	return _readiness.lack(part) if obstacle == "dialogue" and _readiness.lack(part) else obstacle
+
+
+func _note_a_new_name(part: Dictionary) -> void:
+	if _probes.nodes.is_renamed and _target != null and part.has("outcome"):
+		report["renamed"] = _probes.nodes.describe(_target)
+
+
+## A person waited a moment before they pressed, and the game may need that.
+func _settle(part: Dictionary) -> String:
+	var obstacle := _readiness.obstacle(part)
+	for _look: int in int(part.get("pause", 0)) / PtWaiting.LOOK_FRAMES:
+		if obstacle:
+			break
+		await _waiting.go_on(false)
+		obstacle = _readiness.obstacle(part)
+	_target = _readiness.target
+	return obstacle
+
+
+## A page is turned as recorded while the words are the same. Other pages are left to the waiting.
+func _await_page(part: Dictionary, next: Dictionary) -> String:
+	while (
+		not _is_dropping and _waiting.dialogue().is_empty() and _waiting.waited() < DIALOGUE_FRAMES
+	):
+		if PtReadiness.aim_of(next).get("is_button") and _readiness.is_due(next):
+			break
+		await _waiting.go_on()
+	var words := "\n".join(_waiting.words_of(part.get("dialogue", [])))
+	if words.md5_text().left(8) != part.get("words") or _waiting.questions():
+		return SKIPPED
+	_target = _readiness.target
+	return await _aiming.aim(part, _target, Callable()) if part.has("spot") else ""
+
+
+func _gives_up(part: Dictionary, obstacle: String) -> bool:
+	var has_waited := _is_dropping or _waiting.waited() >= OPTIONAL_FRAMES
+	return (
+		part.get("is_optional", false) and has_waited and (obstacle != "dialogue" or _is_dropping)
+	)
+
+
+## Whether the game has gone on without a part that cannot be done.
+func _is_needless(part: Dictionary, next: Dictionary) -> bool:
+	var lack := _readiness.lack(part)
+	if _is_a_bare_click(part) and _waiting.dialogue() and _waiting.questions():
+		return _readiness.is_due(next) and PtReadiness.aim_of(next).get("is_button", false)
+	if not lack in ["absent", "hidden", "elsewhere"] or not _probes.checks.have_passed():
+		return false
+	var scenes: Array = part.get("effect", {}).get("scenes", [])
+	if lack == "elsewhere" and scenes and _readiness.has_come_about({"scenes": scenes}):
+		return true
+	if _waiting.waited() < NEEDLESS_AFTER:
+		return false
+	var outcome: Dictionary = part.get("outcome", {})
+	# A chest that is hidden, and gave nothing that can be looked up, may still be needed.
+	var has_evidence: bool = not outcome.is_empty() or not part.has("at")
+	var is_next_due := _readiness.is_due(next) if next else not _probes.checks.results.is_empty()
+	return has_evidence and is_next_due and _readiness.has_come_about(outcome)
+
+
+func _repeat(part: Dictionary) -> void:
+	var is_ready := _readiness.obstacle(part).is_empty()
+	_target = _readiness.target
+	if is_ready and (await _aiming.aim(part, _target, func() -> bool: return false)).is_empty():
+		_has_taken = true
+		report["has_drifted"] = report.get("has_drifted", false) or _is_a_bare_click(part)
+		await _give(part)
+
+
+## Gives a part's input, frame by frame.
+func _give(part: Dictionary) -> String:
+	PtDice.set_back(_actor.now() - int(part["frame"]))
+	_input.hold_only(part.get("held", []))
+	var inputs: Array = part.get("inputs", [])
+	var path: Array = part.get("path", [])
+	var next_input := 0
+	var next_point := 0
+	_is_unbroken = true
+	for frame: int in int(part["frames"]):
+		if next_point < path.size() and path[next_point][0] <= frame:
+			if _steering.frames_to(_point_of(path[next_point])) > PtSteering.DRIFT_FRAMES:
+				return await _steer(part, next_point, frame)
+			next_point += 1
+		if part.has("onto") and frame == part["drag_frames"]:
+			await _aim_the_drop(part["onto"])
+		while next_input < inputs.size() and inputs[next_input]["frame"] <= frame:
+			_input.give(inputs[next_input])
+			next_input += 1
+		await _actor.frame
+		if not _has_taken and _actor.now() % PtChecks.LOOK_FRAMES == 0:
+			_takes(part)
+	return ""
+
+
+## The target is looked for only now, since it may move as the drag goes on.
+func _aim_the_drop(onto: Dictionary) -> void:
+	var node := _probes.nodes.find(onto["node"]) if onto.has("node") else null
+	var to := _aiming.offset_of(onto, node)
+	if to or _input.offset:
+		_input.offset = to
+		_input.point_at(PtPlaces.from_array(onto["pixel"]) + to)
+		await _actor.frames(DROP_FRAMES)
+		if node is Slider:
+			await _aiming.nudge(node, onto)
+
+
+## Follows the rest of a walk's path. Its other presses are given where they were, and not when.
+func _steer(part: Dictionary, first: int, frame: int) -> String:
+	_is_unbroken = false
+	var is_timed := func(action: Dictionary) -> bool:
+		return not int(action["press"].get("keycode", 0)) in [KEY_SHIFT, KEY_CTRL, KEY_ALT]
+	if part.get("actions", []).any(is_timed):
+		report["has_drifted"] = true
+	var path: Array = part["path"].slice(first)
+	var on_the_way := func(index: int) -> Array:
+		var is_held := func(it: Dictionary) -> bool:
+			return it["from"] <= path[index][0] + 4 and path[index][0] < it["to"]
+		return part.get("actions", []).filter(is_held).map(
+			func(it: Dictionary) -> Dictionary: return it["press"]
+		)
+	var is_done := func() -> bool:
+		return part.has("effect") and _takes(part) and _is_elsewhere(part["scenes"])
+	var miss := await _steering.follow(
+		path.map(_point_of), part.get("dialogue", []), is_done, on_the_way
+	)
+	for line: Dictionary in part.get("inputs", []):
+		if line["frame"] >= frame and line.get("input", {}).get("kind") == "InputEventMouseMotion":
+			_input.give(line)
+	await _steering.face(part.get("facing", []))
+	return miss
+
+
+## Whether anything has come of the part.
+func _takes(part: Dictionary) -> bool:
+	if not _has_taken:
+		_waiting.look()
+		_has_taken = _readiness.state_for(part["effect"], _target) != _before
+	return _has_taken
+
+
+## The game may not have been listening yet, or the target may have walked off.
+func _try_again(part: Dictionary, next: Dictionary) -> String:
+	var is_plain: bool = part["effect"].get("is_plain", false)
+	var began := _actor.now()
+	var pause := FIRST_RETRY_FRAMES
+	_is_unbroken = false
+	_input.hold_only([])
+	for turn: int in MOST_REPEATS if is_plain else DOUBTFUL_TRIES:
+		for _look: int in pause / PtWaiting.LOOK_FRAMES:
+			await _waiting.go_on(false)
+			if _takes(part):
+				return ""
+		if _actor.now() - began > _waiting.patience:
+			break
+		pause = mini(pause * 2, DIALOGUE_FRAMES)
+		var again := part.duplicate()
+		# The node that the avatar stood at may have been a passer-by.
+		if turn % 2 == 1 and part.has("at") and _target != null:
+			again.erase("node")
+		var miss := await _do_again(again, next)
+		if miss or _takes(part):
+			return "" if miss == SKIPPED or not is_plain else miss
+	var is_lost := not PtReadiness.aim_of(part).is_empty() and _target == null
+	return ("absent" if is_lost else "no effect") if is_plain else ""
+
+
+func _do_again(part: Dictionary, next: Dictionary) -> String:
+	if part["kind"] == "walk":
+		var ends := [_aiming.place_for(part, _target), PtPlaces.position_of(_target)]
+		var miss := await _steering.follow(ends.slice(0, 1), [], _takes.bind(part))
+		if miss.is_empty() and ends[1] != null and not _takes(part):
+			await _steering.follow(ends.slice(1), [], _takes.bind(part))
+		return miss
+	# The dialogue that showed in the recording may have more pages now.
+	if _waiting.dialogue():
+		await _waiting.go_on()
+	var obstacle := await _get_ready(part.merged({"fingerprint": ""}, true), next)
+	_before = _readiness.state_for(part["effect"], _target)
+	return obstacle if obstacle else await _give(part)
+
+
+func _await_checks() -> String:
+	_probes.checks.look()
+	_waiting.begin()
+	var repeats := 0
+	while not _probes.checks.have_passed():
+		if _waiting.is_over():
+			return "check"
+		_is_unbroken = false
+		_input.hold_only([])
+		if _cycle and repeats < MOST_REPEATS:
+			await _repeat(_cycle[repeats % _cycle.size()])
+			repeats += 1
+		await _waiting.go_on()
+	return ""
+
+
+func _is_elsewhere(scenes: Array) -> bool:
+	return _probes.scenes() != scenes
+
+
+static func _is_a_bare_click(part: Dictionary) -> bool:
+	return part.has("spot") and (not part["spot"].has("node") or part["spot"].has("is_backdrop"))
+
+
+static func _point_of(sample: Array) -> Variant:
+	return PtPlaces.from_array(sample.slice(1))

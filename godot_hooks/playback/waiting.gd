@@ -1,0 +1,114 @@
+extends RefCounted
+## Lets time pass while the game is not ready, and turns the pages of any dialogue meanwhile. It
+## presses nothing else.
+
+const PtActor := preload("../movement/actor.gd")
+const PtInputPlayer := preload("input_player.gd")
+const PtProbes := preload("../probes/probes.gd")
+const PtScreenText := preload("../probes/screen_text.gd")
+
+const LOOK_FRAMES := 6
+const PAGE_FRAMES := 30
+const PRESS_FRAMES := 4
+## A screen that never stops showing something new is waited for so many times as long.
+const LONGEST_WAIT := 10
+
+## For the role of each label that is dialogue: the twin of Paging in model/parts.py.
+var dialogues := {}
+## The frames of a wait in which nothing new shows, after which it is given up.
+var patience := 3600
+## What showed at the last look.
+var seen := {}
+
+var _actor: PtActor
+var _probes: PtProbes
+var _input: PtInputPlayer
+var _gists: Dictionary[int, bool] = {}
+var _began := 0
+var _news_at := 0
+var _paged_at := 0
+
+
+func _init(actor: PtActor, probes: PtProbes, input: PtInputPlayer) -> void:
+	_actor = actor
+	_probes = probes
+	_input = input
+
+
+func begin() -> void:
+	_gists.clear()
+	_began = _actor.now()
+	_news_at = _began
+	_paged_at = _began
+
+
+func look() -> void:
+	seen = _probes.screen.look()
+	var gist := hash([_probes.screen.gist_of(seen), _probes.scenes()])
+	if not _gists.has(gist):
+		_gists[gist] = true
+		_news_at = _actor.now()
+
+
+func waited() -> int:
+	return _actor.now() - _began
+
+
+func frames_without_news() -> int:
+	return _actor.now() - _news_at
+
+
+func is_over() -> bool:
+	return frames_without_news() > patience or waited() > patience * LONGEST_WAIT
+
+
+## What each of these roles says now, or "" if it does not show.
+func words_of(roles: Array) -> Array:
+	return roles.map(func(role: String) -> String: return seen.get(role, ""))
+
+
+## The roles of the dialogue that shows, less those of [param expected].
+func dialogue(expected: Array = []) -> Array:
+	return dialogues.keys().filter(
+		func(it: String) -> bool: return seen.has(it) and not it in expected
+	)
+
+
+## The words of the buttons that the dialogue on screen was never paged under. They ask something.
+func questions() -> Array:
+	var known := []
+	for role: String in dialogue():
+		var is_alone := func(it: String) -> bool: return not "\n" in seen.get(it, "")
+		known += dialogues[role].get("buttons", [])
+		known += dialogues[role].get("replies", []).filter(is_alone)
+	var is_new := func(it: String) -> bool:
+		return it.begins_with(PtScreenText.BUTTON) and not it in known
+	return words_of(seen.keys().filter(is_new))
+
+
+## Lets a few frames pass, and looks again.
+func go_on(may_page := true) -> void:
+	var open := dialogue() if may_page else []
+	if open and _actor.now() - _paged_at >= PAGE_FRAMES and questions().is_empty():
+		await _turn_page(dialogues[open[0]])
+		_paged_at = _actor.now()
+	await _actor.frames(LOOK_FRAMES)
+	look()
+
+
+func _turn_page(paging: Dictionary) -> void:
+	var spot: Dictionary = paging.get("spot", {})
+	if spot:
+		var pixel := Vector2(spot["pixel"][0], spot["pixel"][1])
+		var node := _probes.nodes.find(spot["node"]) if spot.has("share") else null
+		var now: Variant = (
+			pixel
+			if node == null
+			else _probes.pixel_of(node, node.size * Vector2(spot["share"][0], spot["share"][1]))
+		)
+		_input.offset = now - pixel if now != null else Vector2.ZERO
+		_input.point_at(pixel + _input.offset)
+		await _actor.frame
+	_input.hold_only([paging["press"]])
+	await _actor.frames(PRESS_FRAMES)
+	_input.hold_only([])

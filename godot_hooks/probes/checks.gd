@@ -1,0 +1,181 @@
+extends RefCounted
+## The checks of the present step. One that has been seen to pass has passed, whatever comes later.
+##
+## Each is the twin of Check in model/steps.py, and its result that of CheckResult.
+
+const PtNodes := preload("nodes.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtScreenText := preload("screen_text.gd")
+const PtSenses := preload("../observe/senses.gd")
+const PtWorld := preload("../observe/world.gd")
+
+const LOOK_FRAMES := 4
+## How deep under the root a level may have been added by hand.
+const LEVEL_DEPTH := 4
+## How near the player must be to a place, in pixels and in metres.
+const NEAR := {TYPE_VECTOR2: 32.0, TYPE_VECTOR3: 1.5}
+
+var results: Array[Dictionary] = []
+var has_quit := false
+
+var _world: PtWorld
+var _screen: PtScreenText
+var _nodes: PtNodes
+var _senses: PtSenses
+var _place: Callable
+var _checks: Array = []
+var _were: Dictionary[int, Variant] = {}
+## The ids of the nodes that a check has seen showing. Only such a one can be gone.
+var _were_there: Dictionary[String, bool] = {}
+var _may_go: Array = []
+
+
+## [param place] gives that of the node which a recording steers, or null.
+func _init(senses: PtSenses, screen: PtScreenText, nodes: PtNodes, place: Callable) -> void:
+	_place = place
+	_senses = senses
+	_world = senses.world
+	_screen = screen
+	_nodes = nodes
+
+
+## [param may_go] are the nodes that later checks expect to be gone.
+func begin(checks: Array, may_go: Array) -> void:
+	_checks = checks
+	_may_go = may_go
+	_were.clear()
+	results.assign(checks.map(func(_it: Dictionary) -> Dictionary: return {"passed": false}))
+	look()
+
+
+func have_passed() -> bool:
+	return results.all(func(it: Dictionary) -> bool: return it["passed"])
+
+
+func look() -> void:
+	for id: String in _may_go:
+		if not _were_there.has(id) and _shows(PtPlaces.node_at(_world.tree, id)):
+			_were_there[id] = true
+	for index: int in _checks.size():
+		if not results[index]["passed"]:
+			results[index].merge(_judge(_checks[index], index), true)
+
+
+func _judge(check: Dictionary, index: int) -> Dictionary:
+	var result := {}
+	match check["sign"]:
+		"=", ">=", "<=", "rises", "falls":
+			result = _of_a_variable(check, index)
+		"scene":
+			result = _of_a_scene(check, index)
+		"shows":
+			var node := PtPlaces.node_at(_world.tree, check["name"])
+			node = _nodes.find(check["node"]) if node == null and check.get("node") else node
+			var is_blank := (
+				(node is Label or node is RichTextLabel) and not PtScreenText.words_of(node)
+			)
+			result = {"passed": _shows(node) and not is_blank, "now": PtPlaces.path_of(node)}
+			result["exists"] = node != null or results[index].get("exists", false)
+		"is gone":
+			var shows := _shows(PtPlaces.node_at(_world.tree, check["name"]))
+			if shows:
+				_were_there[check["name"]] = true
+			var existed := _were_there.has(check["name"])
+			result = {"passed": existed and not shows, "exists": existed}
+		"the screen says":
+			var all := " ".join(_screen.look().values()).replace("\n", " ")
+			result = {"passed": check["value"].replace("\n", " ") in all}
+		"a talk opens", "a menu opens", "play goes on":
+			result = {"passed": _is_another_screen(check["sign"] == "play goes on", index)}
+		"the player is moved":
+			result = {"passed": _has_leapt(index)}
+		"the game quits":
+			result = {"passed": has_quit}
+		"the player is at":
+			var now: Variant = _place.call()
+			now = now if now != null else PtPlaces.position_of(_world.player)
+			var place: Variant = PtPlaces.from_array(check["value"])
+			var is_alike := typeof(now) == typeof(place)
+			result = {"passed": is_alike and now.distance_to(place) <= NEAR[typeof(now)]}
+	return result
+
+
+func _of_a_variable(check: Dictionary, index: int) -> Dictionary:
+	var found: Dictionary = _senses.landmarks.variable(check["name"])
+	var value: Variant = found.get("value")
+	var was: Variant = _were.get_or_add(index, value)
+	var result := {"now": value, "was": was, "passed": false}
+	result["exists"] = found.get("declared", false) or results[index].get("exists", false)
+	var wanted: Variant = check.get("value")
+	if not found.get("declared", false):
+		return result
+	if check["sign"] == "=":
+		var are_numbers := _is_a_number(value) and _is_a_number(wanted)
+		result["passed"] = value == wanted if are_numbers else is_same(value, wanted)
+	elif _is_a_number(value) or value == null:
+		# An entry that a dictionary of counts lacks is a count of none.
+		var count: float = value if value != null else 0.0
+		var before: float = was if _is_a_number(was) else 0.0
+		var bound: float = wanted if wanted != null else 0.0
+		var passes := {">=": count >= bound, "<=": count <= bound}
+		result["passed"] = (
+			passes.merged({"rises": count > before, "falls": count < before})[check["sign"]]
+		)
+	return result
+
+
+func _of_a_scene(check: Dictionary, index: int) -> Dictionary:
+	var files := ["res://%s.tscn" % check["name"], "res://%s.scn" % check["name"]]
+	var uid := ResourceUID.text_to_id(check.get("uid", ""))
+	if not files.any(ResourceLoader.exists) and ResourceUID.has_id(uid):
+		files = [ResourceUID.get_id_path(uid)]
+	var is_there := _holds(_world.tree.root, files, LEVEL_DEPTH)
+	var current := _world.tree.current_scene
+	var level := _world.level()
+	var is_current: bool = current != null and current.scene_file_path in files
+	# One that held the level all along has not been entered.
+	var was_there: bool = _were.get_or_add(index, is_there)
+	var is_entered := is_there and (is_current or not was_there or "res://%s.tscn" % level in files)
+	var is_made_in_code: bool = current != null and current.scene_file_path.is_empty()
+	var passed: bool = is_entered or (is_made_in_code and level == check["name"])
+	var may_be_made: bool = is_made_in_code and not "/" in check["name"]
+	return {
+		"passed": passed, "now": level, "exists": may_be_made or files.any(ResourceLoader.exists)
+	}
+
+
+func _is_another_screen(closes: bool, index: int) -> bool:
+	var seen := _screen.look()
+	var mode := _senses.mode(true)
+	var was: Array = _were.get_or_add(index, [seen, mode])
+	var is_a_button := func(role: String) -> bool: return role.begins_with(PtScreenText.BUTTON)
+	var more: int = (
+		seen.keys().filter(is_a_button).size() - was[0].keys().filter(is_a_button).size()
+	)
+	var has_changed: bool = mode != was[1] or (seen != was[0] and mode != "world") or more != 0
+	return (
+		has_changed
+		and (mode == "world" or more < 0 if closes else mode in ["dialogue", "menu"] or more > 0)
+	)
+
+
+func _has_leapt(index: int) -> bool:
+	var now := [_world.area(), PtPlaces.position_of(_world.player)]
+	var was: Array = _were.get(index, now)
+	_were[index] = now if now[1] != null else was
+	var is_placed: bool = now[1] != null and typeof(now[1]) == typeof(was[1])
+	return now[0] != was[0] or (is_placed and now[1].distance_to(was[1]) > 2 * NEAR[typeof(now[1])])
+
+
+func _holds(node: Node, files: Array, depth: int) -> bool:
+	if node.scene_file_path in files:
+		return PtPlaces.is_shown(node)
+	return depth > 0 and node.get_children().any(_holds.bind(files, depth - 1))
+
+
+static func _shows(node: Node) -> bool:
+	return node != null and PtScreenText.shows(node)
+
+
+static func _is_a_number(value: Variant) -> bool:
+	return value is int or value is float

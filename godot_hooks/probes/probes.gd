@@ -1,0 +1,144 @@
+extends RefCounted
+## What recording and playback look at. Both look through this, so that they see the same.
+
+const PtChecks := preload("checks.gd")
+const PtJsonData := preload("../core/json_data.gd")
+const PtNodes := preload("nodes.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtScreenText := preload("screen_text.gd")
+const PtSenses := preload("../observe/senses.gd")
+
+var tree: SceneTree
+var screen: PtScreenText
+var nodes: PtNodes
+var checks: PtChecks
+## The kinds of node that the keys were seen to move, the likeliest first. The twins of Avatar in
+## model/parts.py.
+var avatars: Array = []
+
+var _senses: PtSenses
+var _bodies: Array = []
+
+
+func _init(senses: PtSenses, ours: Node) -> void:
+	_senses = senses
+	tree = senses.world.tree
+	screen = PtScreenText.new(tree, ours)
+	nodes = PtNodes.new(tree, screen)
+	checks = PtChecks.new(senses, screen, nodes, place)
+	tree.node_added.connect(_notice)
+
+
+## What tells one kind of node from another, as a name and a script.
+static func kind_of(node: Node) -> Array:
+	var script: Script = node.get_script()
+	return [PtJsonData.name_of(node), script.resource_path if script != null else ""]
+
+
+func know_avatars(known: Array) -> void:
+	if known != avatars:
+		avatars = known
+		_bodies.clear()
+		for node: Node in tree.root.find_children("*", "", true, false):
+			_notice(node)
+
+
+## The node that the keys move now, as {"node", "keys"}, or {}.
+func avatar() -> Dictionary:
+	_bodies = _bodies.filter(PtPlaces.is_there)
+	for least: int in [2, 1]:
+		for known: Dictionary in avatars:
+			for body: Node in _bodies:
+				if _likeness(body, known) >= least and body.is_visible_in_tree():
+					return {"node": body, "keys": known["keys"]}
+	return {}
+
+
+## A movement as the keys see it: in a 3D world, turned with the camera.
+static func as_seen(step: Variant, node: Node) -> Vector2:
+	if step is Vector2:
+		return step
+	var camera := node.get_viewport().get_camera_3d()
+	var turned: Vector3 = step.rotated(Vector3.UP, -camera.global_rotation.y if camera else 0.0)
+	return Vector2(turned.x, turned.z)
+
+
+## Where that node is, or null.
+func place() -> Variant:
+	return PtPlaces.position_of(avatar().get("node"))
+
+
+## The file of the current scene, and that of the level inside it which holds the avatar.
+func scenes() -> Array:
+	var current := tree.current_scene
+	var files := [current.scene_file_path if current != null else ""]
+	var holder: Node = avatar().get("node")
+	while holder != null and holder != current:
+		holder = holder.get_parent()
+		if holder != null and holder != current and holder.scene_file_path:
+			return files + [holder.scene_file_path]
+	return files
+
+
+## Equal when the same shows, the same Control has the focus, and the avatar is in the same place.
+func fingerprint(seen: Dictionary) -> String:
+	var focus := focused()
+	var words := PtScreenText.words_of(focus) if focus != null else ""
+	return str([scenes(), seen, words, PtJsonData.position(place())]).md5_text().left(10)
+
+
+func value_of(variable: String) -> Dictionary:
+	return _senses.landmarks.variable(variable)
+
+
+## Where a point of a node is in the window's pixels, or null. With no node, it is one of the world.
+func pixel_of(node: Node, local: Variant) -> Variant:
+	var projection := _senses.screen.projection
+	var point: Variant
+	if node is Control:
+		point = projection.of_control(node, local)
+	elif node == null:
+		point = projection.of_place(local, tree.root)
+	else:
+		point = projection.of_place(node.to_global(local), node.get_viewport())
+	return null if point == null else tree.root.get_final_transform() * point
+
+
+func focused() -> Control:
+	return _topmost(&"gui_get_focus_owner")
+
+
+## The Control that takes a click now.
+func hovered() -> Control:
+	var control := _topmost(&"gui_get_hovered_control")
+	for inner: Node in control.get_children() if control is SubViewportContainer else []:
+		if inner is SubViewport and inner.gui_get_hovered_control() != null:
+			return inner.gui_get_hovered_control()
+	return control
+
+
+func _topmost(method: StringName) -> Control:
+	var windows: Array = [tree.root] + tree.root.get_embedded_subwindows()
+	windows.reverse()
+	for window: Window in windows:
+		if window.call(method) != null:
+			return window.call(method)
+	return null
+
+
+func _notice(node: Node) -> void:
+	if node is Node2D or node is Node3D:
+		for known: Dictionary in avatars:
+			if _likeness(node, known) > 0 and not node in _bodies:
+				_bodies.append(node)
+
+
+## 2 if it has both the name and the script, and 1 if it has lost one of them.
+static func _likeness(node: Node, known: Dictionary) -> int:
+	var own := kind_of(node)
+	var has_the_script: bool = own[1] == known["script"]
+	var has_the_name: bool = own[0] == known["name"]
+	if has_the_name and has_the_script:
+		return 2
+	var was_moved: bool = has_the_name and own[1] and not ResourceLoader.exists(known["script"])
+	return int(was_moved or (has_the_script and own[1] != "" and known["is_alone"]))

@@ -1,0 +1,1 @@
+"""Steps, their checks and their recorded input: the types that all users of a walkthrough share."""

@@ -1,0 +1,316 @@
+"""Cuts a play into parts: one for each press, and one for each walk.
+
+Invariant: the parts follow each other with no gap, and together they hold all of the play's input.
+Whatever is guessed here about a part, on an unchanged game it is played just as it was recorded.
+"""
+
+import hashlib
+import math
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pytest_playtest.model.parts import Avatar, Change, Node, Part, Spot
+from pytest_playtest.recording.avatars import MODIFIERS
+from pytest_playtest.recording.dialogues import Dialogues
+from pytest_playtest.recording.timeline import (
+    BUTTON,
+    LOOK_FRAMES,
+    REACTION_FRAMES,
+    Moment,
+    Press,
+    Timeline,
+)
+
+_LONGEST_PAUSE = 90
+_LEAST_DRAG_PIXELS = 12
+# A press that was made on the run gets so long for its effect, before the walk goes on.
+_FRAMES_FOR_AN_EFFECT = 12
+_HOVER_FRAMES = 12
+_HOTKEYS = ("key:F6", "key:F7", "key:F8")
+
+
+@dataclass
+class Cut:
+    """A part while it is being made, with the presses that it is made of."""
+
+    kind: Literal["idle", "page", "key", "point", "walk"]
+    frame: int
+    presses: list[Press] = field(default_factory=list)
+    end: int = 0
+    hover: Spot | None = None
+    is_after_a_walk: bool = False
+    is_spare: bool = False
+    has_arrived: bool = False
+    """Whether it is a walk that ends because something happened."""
+
+
+class Cutter:
+    """For the frames of one play from `first` to `last`. A walk is also cut at each of `marks`."""
+
+    def __init__(
+        self,
+        timeline: Timeline,
+        avatars: Sequence[Avatar],
+        cues: Sequence[dict[str, Any]],
+        span: tuple[int, int],
+        marks: Collection[int],
+    ) -> None:
+        self._timeline, self._cues, self._marks = timeline, cues, marks
+        self._cue_frames = [cue["frame"] for cue in cues]
+        self._steering = {key.name for avatar in avatars for key in avatar.keys}
+        self.dialogues = Dialogues(timeline, self._steering)
+        self.cuts = [Cut("idle", span[0])]
+        self._down: list[Press] = []
+        self._held: dict[int, list[Press]] = {}
+        """What was down after each moment's own presses."""
+        self._first_held: list[Press] = []
+        self._walked_last = False
+        self._cut(*span)
+
+    def part_of(self, cut: Cut) -> Part:
+        """With all that playback needs."""
+        timeline, moment = self._timeline, self._timeline.at(cut.frame)
+        roles = self.dialogues.showing(cut.frame)
+        said = "\n".join(moment.words[role] for role in roles).encode(errors="replace")
+        cues = self._cues[
+            bisect_left(self._cue_frames, cut.frame) : bisect_left(self._cue_frames, cut.end)
+        ]
+        lately = timeline.between(cut.frame - _LONGEST_PAUSE, cut.frame)
+        stirred = [it.frame for it in lately if it.note.words or it.note.scenes]
+        fields: dict[str, Any] = {
+            "kind": cut.kind,
+            "frame": cut.frame,
+            "frames": cut.end - cut.frame,
+            "inputs": [cue | {"frame": cue["frame"] - cut.frame} for cue in cues],
+            "held": [it.note.input for it in self._held_at(cut.frame)],
+            "goes_on": not ((cut.presses and cut.presses[0].frame == cut.frame) or cut.hover),
+            "fingerprint": moment.note.fingerprint,
+            "scenes": moment.scenes,
+            "dialogue": roles,
+            "words": hashlib.md5(said).hexdigest()[:8] * (cut.kind == "page"),
+            "pause": cut.frame - max([cut.frame - _LONGEST_PAUSE, *stirred[:1]]),
+        }
+        own = self._of_a_walk(cut) if cut.kind == "walk" else self._of_a_press(cut)
+        return Part.model_validate(fields | own)
+
+    def _cut(self, first: int, last: int) -> None:
+        presses: dict[int, list[Press]] = {}
+        for press in self._timeline.presses:
+            presses.setdefault(press.frame, []).append(press)
+        self._down = self._first_held = [it for it in self._timeline.presses if it.frame < first]
+        for moment in self._timeline.between(first - 1, last - 1):
+            self._down = [it for it in self._down if it.end >= moment.frame]
+            self._see(moment)
+            if pressed := presses.pop(moment.frame, []):
+                self._press(pressed)
+            self._down = self._held[moment.frame] = self._down + pressed
+        for cut, end in zip(self.cuts, [*(it.frame for it in self.cuts[1:]), last], strict=True):
+            cut.end = end
+        self._add_hovers()
+        self.cuts = [it for it in self.cuts if it.end > it.frame or it is self.cuts[0]]
+
+    def _see(self, moment: Moment) -> None:
+        cut = self.cuts[-1]
+        if cut.kind == "walk" and moment.frame > cut.frame:
+            opens = any(role in self.dialogues.paging for role in moment.note.labels)
+            takes = any("@" not in name for name in moment.note.went)
+            if moment.has_leapt or opens or takes or moment.frame in self._marks:
+                cut.has_arrived = True
+                self.cuts.append(Cut("idle", moment.frame))
+                self._walked_last = not (moment.has_leapt or opens)
+        elif moment.has_walked and any(it.note.key in self._steering for it in self._down):
+            if cut.kind == "idle" or moment.frame - cut.frame >= _FRAMES_FOR_AN_EFFECT:
+                self.cuts.append(Cut("walk", moment.frame))
+                self._walked_last = True
+        elif moment.has_leapt:
+            self._walked_last = False
+
+    def _press(self, presses: list[Press]) -> None:
+        cut, others = self.cuts[-1], [it for it in presses if not self._steers(it)]
+        press = (others or presses)[0]
+        is_walking = cut.kind == "walk" or len(others) < len(presses)
+        if not others or (is_walking and self._is_part_of_the_walk(press)):
+            if cut.kind != "walk":
+                self.cuts.append(Cut("walk", press.frame))
+            self.cuts[-1].presses += presses
+            self._walked_last = True
+        elif (
+            is_typing(press)
+            and cut.presses
+            and cut.presses[0].note.focus
+            and cut.presses[0].aim[1:] == press.aim[1:]
+        ):
+            cut.presses += presses
+        elif self.dialogues.is_paged_by(press):
+            self.cuts.append(Cut("page", press.frame, others))
+        else:
+            is_placed = self._walked_last and not self.dialogues.showing(press.frame)
+            kind: Any = "point" if press.note.spot else "key"
+            self.cuts.append(Cut(kind, press.frame, others, is_after_a_walk=is_placed))
+            was_paging = cut.kind == "page" or cut.is_spare
+            self.cuts[-1].is_spare = press.note.key in _HOTKEYS or (
+                was_paging and self._is_spare(press, cut.presses[0])
+            )
+
+    def _is_spare(self, press: Press, before: Press) -> bool:
+        """Whether a person went on paging after the last page, and saw nothing come of it."""
+        is_paging = press.note.key == before.note.key or bool(press.note.spot and before.note.spot)
+        is_seen = any(map(self._timeline.shows_news, self._timeline.reaction_to(press)))
+        return (
+            is_paging
+            and press.target is None
+            and not is_seen
+            and not self.dialogues.showing(press.frame)
+        )
+
+    def _steers(self, press: Press) -> bool:
+        """The same keys may move through a menu, and a key that is held against a wall steers."""
+        may_steer = press.note.key in self._steering | MODIFIERS
+        if not (may_steer and self._timeline.at(press.frame).place):
+            return False
+        end = int(min(press.end, press.frame + 10 * REACTION_FRAMES)) + _FRAMES_FOR_AN_EFFECT
+        has_walked = any(it.has_walked for it in self._timeline.between(press.frame, end))
+        return has_walked or (self.cuts[-1].kind == "walk" and not self._is_answered(press))
+
+    def _is_part_of_the_walk(self, press: Press) -> bool:
+        """Such as a jump, after which the avatar moves on and nothing else happens."""
+        soon = self._timeline.between(press.frame + 8, press.frame + REACTION_FRAMES)
+        is_at_a_button = press.target is not None and press.target.is_button
+        return any(it.has_walked for it in soon) and not (
+            is_at_a_button or self._is_answered(press)
+        )
+
+    def _is_answered(self, press: Press) -> bool:
+        moments = self._timeline.reaction_to(press)
+        return any(map(self._timeline.shows_news, moments)) or bool(
+            self._timeline.variables(moments)
+        )
+
+    def _add_hovers(self) -> None:
+        """A button that came up when the pointer entered a Control needs that done again."""
+        cuts: list[Cut] = self.cuts[:1]
+        for cut in self.cuts[1:]:
+            target, last = cut.presses[0].target if cut.presses else None, cuts[-1]
+            if cut.kind == "point" and target and last.kind != "walk":
+                quiet = last.frame + REACTION_FRAMES * bool(last.presses) + LOOK_FRAMES
+                if entered := self._hover_that_brought(target, quiet, cut.frame):
+                    last.end = entered.frame - LOOK_FRAMES
+                    cuts.append(Cut("point", last.end, end=cut.frame, hover=entered.hover))
+            cuts.append(cut)
+        self.cuts = cuts
+
+    def _hover_that_brought(self, target: Node, first: int, last: int) -> Moment | None:
+        """The moment at which the pointer entered a Control that was there before the target."""
+        for moment in reversed(self._timeline.between(first, last)):
+            came = [it for role, it in moment.note.labels.items() if role.startswith(BUTTON)]
+            if target.id in (it.id for it in came) and not moment.note.scenes:
+                for earlier in reversed(
+                    self._timeline.between(max(moment.frame - _HOVER_FRAMES, first), moment.frame)
+                ):
+                    spot = earlier.note.spot
+                    if spot and spot.node and not spot.is_backdrop:
+                        return None if spot.node.id in (it.id for it in came) else earlier
+        return None
+
+    def _held_at(self, frame: int) -> list[Press]:
+        """What was down before that frame's own presses."""
+        down = self._held.get(self._timeline.at(frame).frame, self._first_held)
+        return [it for it in down if it.frame < frame <= it.end]
+
+    def _of_a_press(self, cut: Cut) -> dict[str, Any]:
+        if cut.hover:
+            return {"spot": cut.hover}
+        if not cut.presses:
+            return {"is_optional": True}
+        press, moment = cut.presses[0], self._timeline.at(cut.frame)
+        fields: dict[str, Any] = {"spot": press.note.spot, "node": press.note.focus}
+        if cut.kind == "page":
+            return fields | {"node": None, "is_optional": True}
+        if is_a_drag(press) and press.release and press.release.frame < cut.end:
+            fields |= {"onto": press.release.spot, "drag_frames": press.release.frame - cut.frame}
+        moments = self._timeline.between(cut.frame, cut.end)
+        if cut.is_after_a_walk and moment.place and not (press.note.spot or press.note.focus):
+            fields |= self._arrival(moment, moments)
+        elif not (press.target or press.note.spot):
+            fields["prompts"] = self._timeline.came_before(press)
+        change = self._timeline.change(cut.frame, cut.end)
+        has_gone = any(it.note.went for it in moments)
+        if change:
+            is_plain = any(map(self._timeline.shows_news, self._timeline.reaction_to(press)))
+            is_on_a_backdrop = press.note.spot is not None and press.note.spot.is_backdrop
+            is_plain &= bool(change.scenes or (change.roles and not is_on_a_backdrop))
+            fields["effect"] = change.model_copy(
+                update={"is_plain": is_plain or bool(change.scenes and press.target)}
+            )
+        is_a_control = press.target is not None and (press.target.is_button or press.note.focus)
+        is_optional = cut.is_spare or not (change or has_gone or is_a_control or "onto" in fields)
+        return fields | (
+            {"is_optional": True, "prompts": (), "effect": None} if is_optional else {}
+        )
+
+    def _of_a_walk(self, cut: Cut) -> dict[str, Any]:
+        moments = [self._timeline.at(cut.frame), *self._timeline.between(cut.frame, cut.end)]
+        moments = moments[:-1] if moments[-1].has_leapt and len(moments) > 1 else moments
+        keys = [*self._held_at(cut.frame), *cut.presses]
+        stopped = max((it.end for it in keys), default=cut.frame) + REACTION_FRAMES
+        walked = [it for it in moments[1:] if it.has_walked and it.frame <= stopped]
+        others = [it for it in cut.presses if it.note.key not in self._steering]
+        fields: dict[str, Any] = {
+            "path": [(it.frame - cut.frame, *it.place) for it in (moments[0], *walked) if it.place],
+            "actions": [
+                {
+                    "from": it.frame - cut.frame,
+                    "to": min(it.end, cut.end) - cut.frame,
+                    "press": it.note.input,
+                }
+                for it in others
+            ],
+            "facing": self._facing((walked or moments)[-1]),
+            "is_optional": not walked,
+        }
+        last = (walked or moments)[-1]
+        if cut.has_arrived and last.place:
+            ending = self._timeline.at(cut.end)
+            fields |= self._arrival(last, [ending], entered_in=moments)
+            opened = tuple(role for role in ending.note.labels if role in self.dialogues.paging)
+            if scenes := ending.scenes * (ending.scenes != moments[0].scenes) or opened:
+                is_soon = cut.end - last.frame <= 4 * REACTION_FRAMES
+                fields["effect"] = Change(
+                    scenes=() if scenes is opened else scenes, roles=opened, is_plain=is_soon
+                )
+        return fields
+
+    def _arrival(
+        self, moment: Moment, later: Sequence[Moment], entered_in: Sequence[Moment] = ()
+    ) -> dict[str, Any]:
+        """Where the avatar stood, and at what: a node that then went, or else the one met last."""
+        went = {name for it in later for name in it.note.went}
+        lately = [node for it in (moment, *entered_in[::-1][:3]) for node in it.near]
+        node = next((it for it in lately if it.id in went), next(iter(moment.near), None))
+        return {"at": moment.place, "node": node, "facing": self._facing(moment)}
+
+    def _facing(self, moment: Moment) -> list[dict[str, Any]]:
+        """The steering keys that were let go of last."""
+        for earlier in reversed(
+            self._timeline.between(moment.frame - 20 * REACTION_FRAMES, moment.frame)
+        ):
+            down = [it for it in self._held_at(earlier.frame) if it.note.key in self._steering]
+            if down:
+                return [it.note.input for it in down]
+        return []
+
+
+def is_typing(press: Press) -> bool:
+    """Whether a key went into a text field."""
+    return press.note.focus is not None and not press.note.focus.is_button
+
+
+def is_a_drag(press: Press) -> bool:
+    """Whether the pointer travelled while its button was down."""
+    start, end = press.note.spot, press.release.spot if press.release else None
+    is_on_a_slider = start is not None and start.value is not None
+    return bool(
+        start and end and (is_on_a_slider or math.dist(start.pixel, end.pixel) > _LEAST_DRAG_PIXELS)
+    )

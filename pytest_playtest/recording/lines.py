@@ -1,0 +1,193 @@
+"""Groups a play's parts into steps, and gives each step the line that a person reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pytest_playtest.model.parts import Change, Node, Part, Recorded, Spot
+from pytest_playtest.model.steps import Step, Target, Verb
+from pytest_playtest.recording.cutting import Cut, is_a_drag, is_typing
+from pytest_playtest.recording.timeline import Press, Timeline
+from pytest_playtest.walkthroughs.finding import rounded
+
+_LEAST_REPEATS = 3
+_LEAST_IN_A_CLIP = 4
+_LONGEST_CYCLE = 2
+
+
+@dataclass
+class Group:
+    """The parts of one step. Its head is the one that its line is about."""
+
+    step: Step
+    parts: list[Part] = field(default_factory=list)
+    head: int = 0
+
+    @property
+    def first(self) -> int:
+        """The frame on which it begins."""
+        return self.parts[0].frame
+
+    @property
+    def last(self) -> int:
+        """The frame on which the next step begins."""
+        return self.parts[-1].frame + self.parts[-1].frames
+
+    def finished(self, timeline: Timeline) -> Step:
+        """Its step, with its parts and with what it changed."""
+        before, after = timeline.at(self.parts[self.head].frame), timeline.at(self.last)
+        is_read = after.frame == self.last and after.note.variables is not None
+        variables = timeline.variables(timeline.between(self.first, self.last)) if is_read else {}
+        outcome = Change(scenes=after.scenes * (after.scenes != before.scenes), variables=variables)
+        parts = list(self.parts)
+        parts[self.head] = parts[self.head].model_copy(update={"outcome": outcome})
+        return self.step.but(recorded=Recorded(parts=tuple(parts), variables=variables))
+
+
+def groups_of(cuts: Sequence[Cut], parts: Sequence[Part], marks: Sequence[int]) -> list[Group]:
+    """A walk belongs to the press that it leads to, and paging to the step before it."""
+    groups, walks = [Group(Step(verb=Verb.WAIT))], list[Part]()
+
+    def end_the_walk() -> None:
+        last = next(it for it in reversed(walks) if it.path)
+        target = _thing(last.node) if last.node else Target(at=rounded(last.path[-1][1:]))
+        groups.append(Group(Step(verb=Verb.GO, target=target), [*walks], walks.index(last)))
+        walks.clear()
+
+    for cut, part in zip(cuts, parts, strict=True):
+        if part.kind == "walk" and part.path and not part.is_optional:
+            walks.append(part)
+            if cut.has_arrived:
+                end_the_walk()
+        elif part.is_optional or part.kind == "walk":
+            (walks or groups[-1].parts).append(part)
+        else:
+            if walks and part.at is None:
+                end_the_walk()
+            groups.append(Group(_step_of(cut, part), [*walks, part], len(walks)))
+            walks.clear()
+    if walks:
+        end_the_walk()
+    return _with_clips(_with_repeats(groups, marks), marks)
+
+
+def step_of_a_press(press: Press) -> Step:
+    """As far as the press alone tells."""
+    note, target = press.note, press.target
+    key = next(iter(note.actions), note.key)
+    if is_typing(press) and target:
+        return Step(verb=Verb.TYPE, target=Target(name=target.words or _name(target)))
+    if is_a_drag(press) and note.spot and press.release and press.release.spot:
+        return Step(verb=Verb.DRAG, target=_pointed(note.spot), onto=_pointed(press.release.spot))
+    if target and target.is_button and (note.focus or note.key in ("mouse:1", "touch")):
+        return Step(verb=Verb.CHOOSE, target=Target(name=target.words or _name(target)))
+    if note.spot:
+        return Step(
+            verb=Verb.CLICK, target=_pointed(note.spot), key=note.key * (note.key != "mouse:1")
+        )
+    return Step(verb=Verb.PRESS, key=key)
+
+
+def _step_of(cut: Cut, part: Part) -> Step:
+    if cut.hover:
+        return Step(verb=Verb.HOVER, target=_pointed(cut.hover))
+    step = step_of_a_press(cut.presses[0])
+    if step.verb is Verb.TYPE:
+        return _with_its_text(step, cut.presses)
+    if step.verb is Verb.PRESS and part.node:
+        return step.but(verb=Verb.USE, target=_thing(part.node))
+    return step
+
+
+def _with_its_text(step: Step, presses: Sequence[Press]) -> Step:
+    text = ""
+    for note in (press.note for press in presses):
+        letter = chr(note.input.get("unicode", 0))
+        text = text[:-1] if note.key == "key:Backspace" else text + letter * letter.isprintable()
+    secret = presses[0].note.secret
+    submits = presses[-1].note.key in ("key:Enter", "key:Kp Enter")
+    return step.but(text=f"${secret}" if secret else text, submits=submits)
+
+
+def _with_repeats(groups: list[Group], marks: Sequence[int]) -> list[Group]:
+    """Joins the steps that were done again and again, one alone or two in turn."""
+    joined, index = list[Group](), 0
+    while index < len(groups):
+        runs = ((_length_of_run(groups, index, n, marks), n) for n in range(1, _LONGEST_CYCLE + 1))
+        length, cycle = next((it for it in runs if it[0] >= _LEAST_REPEATS * it[1]), (1, 1))
+        joined.append(
+            _repeated(groups[index : index + length], cycle) if length > 1 else groups[index]
+        )
+        index += length
+    return joined
+
+
+def _length_of_run(groups: list[Group], start: int, cycle: int, marks: Sequence[int]) -> int:
+    end = start + cycle
+    while end < len(groups) and not _has_a_mark(groups[end - 1], marks):
+        group, earlier = groups[end], groups[end - cycle]
+        is_in_place = group.step.verb not in (Verb.GO, Verb.WAIT) and group.head == 0
+        is_same_scene = group.parts[0].scenes == earlier.parts[earlier.head].scenes
+        if not (is_in_place and is_same_scene and group.step == earlier.step):
+            break
+        end += 1
+    return end - start
+
+
+def _repeated(run: list[Group], cycle: int) -> Group:
+    """If only the last time brought something new, it is done until that comes.
+
+    So is a click at no node, which nothing else can aim anew.
+    """
+    heads = [group.parts[group.head] for group in run]
+    usual = {role for it in heads[:-1] if it.effect for role in it.effect.roles}
+    last = [it.effect for it in run[-1].parts if it.effect]
+    is_until = any(it.scenes or {*it.roles} - usual for it in last)
+    is_until |= all(it.spot and not it.spot.node for it in heads)
+    parts = [part for group in run for part in group.parts]
+    if is_until:
+        kept = len([part for group in run[:cycle] for part in group.parts])
+        loose = {"is_optional": True, "effect": None}
+        parts[kept:] = [it.model_copy(update=loose) for it in parts[kept:]]
+        again = [
+            it.model_copy(update={"held": (), "effect": None}) for it in heads[-2 * cycle : -cycle]
+        ]
+        parts[-1] = parts[-1].model_copy(update={"cycle": tuple(again)})
+    step = run[0].step.but(times=len(run)) if cycle == 1 else Step(verb=Verb.CLIP)
+    return Group(step, parts, run[0].head)
+
+
+def _with_clips(groups: list[Group], marks: Sequence[int]) -> list[Group]:
+    """A long row of bare keys, as in a minigame, reads better as one line."""
+    joined, row = list[Group](), list[Group]()
+    for group in (*groups, None):
+        is_bare = group is not None and group.step.verb in (Verb.PRESS, Verb.CLIP)
+        if group and is_bare and not (row and _has_a_mark(row[-1], marks)):
+            row.append(group)
+            continue
+        parts = [part for each in row for part in each.parts]
+        is_long = len(row) >= _LEAST_IN_A_CLIP
+        joined += [Group(Step(verb=Verb.CLIP), parts, row[0].head)] if is_long else row
+        row = [group] if group and is_bare else []
+        joined += [group] if group and not is_bare else []
+    return joined
+
+
+def _has_a_mark(group: Group, marks: Sequence[int]) -> bool:
+    return any(group.first < frame <= group.last for frame in marks)
+
+
+def _pointed(spot: Spot) -> Target:
+    if spot.node:
+        return _thing(spot.node)
+    return Target(at=rounded(spot.local or spot.pixel), on_screen=spot.local is None)
+
+
+def _thing(node: Node) -> Target:
+    """What the game made in play has no lasting name, and is any one of its kind."""
+    if "@" in node.id:
+        return Target(kind=node.kind, at=rounded(node.at or ()))
+    return Target(name=node.id)
+
+
+def _name(node: Node) -> str:
+    return node.kind if "@" in node.id.rpartition("/")[2] else node.id.rpartition("/")[2]

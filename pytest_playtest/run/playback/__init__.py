@@ -1,0 +1,1 @@
+"""Plays the steps of a walkthrough, and says what became of one that failed."""

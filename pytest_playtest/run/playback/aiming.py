@@ -1,0 +1,119 @@
+"""Turns a step into an action, if what it is aimed at is there now."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from pytest_playtest.agent.actions import typing, waiting
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.offers import on_offer
+from pytest_playtest.core.observation import FPS, Observation, Option, Position
+from pytest_playtest.core.skills import Arguments
+from pytest_playtest.core.steps import Action, choosing
+from pytest_playtest.engine.session import Session
+from pytest_playtest.model.lookups import Landmark, Lookup
+from pytest_playtest.model.steps import ON_OPTIONS, Step, Target, Verb
+from pytest_playtest.walkthroughs import finding
+from pytest_playtest.walkthroughs.finding import Match
+from pytest_playtest.walkthroughs.words import numbers
+
+_SKILLS = {Verb.GO: "goto", Verb.PASS: "goto", Verb.FIGHT: "fight", Verb.FOLLOW: "follow"}
+# Effects are looked for between two actions, so a leader is followed a little at a time.
+_SECONDS_TO_EDGE_UP = 1.5
+_FOLLOWING_SECONDS = 5
+
+
+class Aim(NamedTuple):
+    """What to do, and the step as it would be written today."""
+
+    action: Action
+    step: Step
+    thing: Landmark | None = None
+
+
+def aim_at_an_option(step: Step, option: Option, options: tuple[Option, ...]) -> Aim:
+    """The action that chooses it, or types into it."""
+    is_typed = step.verb is Verb.TYPE
+    action = typing(option, step.text, submit=step.submits) if is_typed else choosing(option)
+    return Aim(action, step.but(target=finding.option_target(option, options)))
+
+
+def aim_at_an_offer(step: Step, seen: Observation, memory: Memory) -> Aim | None:
+    """The action with its id, among those that a model could choose from."""
+    action = on_offer(seen, memory).get(step.text) if step.is_for(seen) else None
+    return Aim(action, step) if action else None
+
+
+def can_be_seen_to_fit(step: Step, seen: Observation, memory: Memory) -> bool:
+    """Whether it is an action that is on offer now, or an answer to what is being asked."""
+    if step.verb is Verb.DO:
+        return aim_at_an_offer(step, seen, memory) is not None
+    if step.verb in ON_OPTIONS and step.target and step.is_for(seen):
+        return finding.option_by_words(step.target, seen.usable) is not None
+    return False
+
+
+def aim_in_the_world(step: Step, session: Session, taken: Collection[str]) -> Aim | None:
+    """None if a thing that it names is not there. `taken` are those that other steps name."""
+    hold = round(step.seconds * FPS)
+    if step.verb is Verb.WAIT:
+        return Aim(waiting(step.seconds), step)
+    if step.verb is Verb.PRESS:
+        press = Action(skill="press", target=step.key, seconds=step.seconds + 5)
+        return Aim(press.given(Arguments(hold=hold)), step)
+    if step.clip:
+        return Aim(_playing(step.clip.inputs, step.clip.frames, step.text), step)
+    assert step.target is not None
+    target = _find(step.target, session, taken)
+    onto = _find(step.onto, session, taken) if step.onto else target
+    if target is None or onto is None:
+        return None
+    if target.is_healed:
+        step = step.but(target=finding.thing_target(target.found))
+    if step.onto and onto.is_healed:
+        step = step.but(onto=finding.thing_target(onto.found))
+    if step.verb is Verb.HOVER:
+        return Aim(_action("hover", onto.found, step), step, target.found)
+    is_pointed = step.verb in (Verb.CLICK, Verb.DRAG)
+    arguments = Arguments(
+        action=step.key or "mouse:1" * is_pointed,
+        click=is_pointed,
+        drag=target.found.id if step.onto else "",
+        on_screen=any(it.on_screen for it in (step.onto, step.target) if it),
+        through=step.verb is Verb.PASS,
+        hold=hold,
+    )
+    action = _action(_SKILLS.get(step.verb, "use"), onto.found, step)
+    return Aim(action.given(arguments), step, target.found if target.found.id else None)
+
+
+def going_to(place: Position) -> Action:
+    """The walk to where a step is done from."""
+    return Action(skill="goto", label=f"({numbers(place)})", position=place)
+
+
+def taking_a_stance(step: Step) -> Iterator[Action]:
+    """What is faced may be only a few pixels wide, so the last of the way is walked with care."""
+    if step.facing and len(step.stand) == 2:
+        walk = going_to(step.stand).given(Arguments(within=1))
+        yield walk.model_copy(update={"seconds": _SECONDS_TO_EDGE_UP})
+    if step.facing:
+        yield Action(skill="press", target=step.facing)
+
+
+def _find(target: Target, session: Session, taken: Collection[str]) -> Match[Landmark] | None:
+    if target.is_a_point:
+        return Match(Landmark(id="", at=target.at))
+    lookup = Lookup(id=target.name, kind=target.kind, at=target.at)
+    return finding.thing_among(target, session.look_up(lookup).candidates, taken)
+
+
+def _action(skill: str, thing: Landmark, step: Step) -> Action:
+    name = "/".join(thing.id.split("/")[-2:]) or f"({numbers(thing.at or ())})"
+    label = thing.kind if "@" in name else name
+    seconds = _FOLLOWING_SECONDS if skill == "follow" else 120 + step.seconds + step.within
+    return Action(skill=skill, target=thing.id, label=label, position=thing.at, seconds=seconds)
+
+
+def _playing(inputs: tuple[dict[str, object], ...], frames: int, label: str) -> Action:
+    action = Action(skill="clip", label=label, seconds=frames / FPS + 1)
+    return action.given(Arguments(inputs=inputs, seconds=frames / FPS))

@@ -1,0 +1,68 @@
+"""Reads the short walkthroughs that are kept: what a person played, and the plans of models."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_playtest.assist import learned
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.observation import Mode
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.model.steps import Step, StuckPoint, Target, Verb, Walkthrough
+from pytest_playtest.walkthroughs import files
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """A short walkthrough, and where it is kept."""
+
+    file: Path
+    walkthrough: Walkthrough
+    stuck_at: StuckPoint
+    lesson: learned.Lesson | None = None
+    """Its entry, if the file is one of plans."""
+
+    @property
+    def name(self) -> str:
+        """What tells it from the others."""
+        which = f'for stage "{self.stuck_at.stage}"' if self.lesson else f"in {self.file.name}"
+        return f"promoted plan {which}"
+
+
+def folder_of_stretches(plans: Path) -> Path:
+    """It lies beside the file of plans, and has its name."""
+    return plans.with_name(plans.stem if plans.suffix else f"{plans.name}.d")
+
+
+def stretch_files(settings: Settings) -> list[Path]:
+    """Those in that folder."""
+    folder = folder_of_stretches(settings.learned) if settings.learned else None
+    return sorted(folder.glob(f"*{files.SUFFIX}")) if folder else []
+
+
+def load_stretches(settings: Settings) -> list[Stretch]:
+    """All that a run with these settings may follow."""
+    stretches = [_of_a_file(file) for file in stretch_files(settings)]
+    if settings.learned and settings.mode != "jev":
+        stretches += [_of_a_lesson(it, settings.learned) for it in learned.load(settings.learned)]
+    return stretches
+
+
+def _of_a_file(file: Path) -> Stretch:
+    walkthrough = files.load(file)
+    if walkthrough.stuck_at is None:
+        raise SetupError(f'{file} needs a line such as "stuck at STAGE in SCENE". Add one.')
+    return Stretch(file, walkthrough, walkthrough.stuck_at)
+
+
+def _of_a_lesson(lesson: learned.Lesson, file: Path) -> Stretch:
+    point = StuckPoint(stage=lesson.stage, place=lesson.area, is_an_area=True, wanted=lesson.wanted)
+    walkthrough = Walkthrough(steps=tuple(map(_as_a_step, lesson.steps)), stuck_at=point)
+    return Stretch(file, walkthrough, point, lesson)
+
+
+def _as_a_step(step: learned.Step) -> Step:
+    prompt = step.at if step.mode in (Mode.DIALOGUE, Mode.MENU) else None
+    skill, _, label = step.do.partition(":")
+    if skill == "choose" and label and prompt is not None:
+        return Step(verb=Verb.CHOOSE, target=Target(name=label), screen=step.mode, prompt=prompt)
+    return Step(verb=Verb.DO, text=step.do, screen=step.mode, prompt=prompt)

@@ -1,0 +1,253 @@
+"""Plays a walkthrough from one milestone to the next, and notes what had to be healed."""
+
+from collections.abc import Callable, Generator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_playtest.core import events
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.steps import Action, Attempt, Decision
+from pytest_playtest.core.text import counted
+from pytest_playtest.model.parts import Miss
+from pytest_playtest.model.steps import ON_OPTIONS, Check, Sign, Step, Verb, Walkthrough
+from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.run.playback.checks import StepChecks
+from pytest_playtest.run.playback.progress import StepProgress
+from pytest_playtest.run.playback.recorded_steps import play_recorded
+from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.words import literal
+from pytest_playtest.walkthroughs.writing import action_of, check_of
+
+if TYPE_CHECKING:
+    from pytest_playtest.run.playback.written_steps import WrittenSteps
+
+Rescue = Callable[[str], Decision | None]
+"""Is told what is wrong, and gives what a model would do about it."""
+
+_LOOKING_AHEAD = 6
+_REPAIRABLE = (Miss.BLOCKED, Miss.UNFOCUSED, Miss.NO_EFFECT, Miss.MOVING)
+_MUST_DO_SOMETHING = (*ON_OPTIONS, Verb.USE, Verb.CLICK, Verb.DRAG)
+
+
+class WalkthroughPlayer:
+    """It is asked for one decision at a time, and keeps its place from one `reach` to the next."""
+
+    def __init__(
+        self, loop: Loop, file: Path, walkthrough: Walkthrough, rescue: Rescue | None = None
+    ) -> None:
+        self.file = file
+        self.walkthrough = walkthrough
+        self.milestones = walkthrough.milestones
+        self.passed: list[str] = []
+        self.healed: dict[int, Step] = {}
+        """By line, the steps as they would be written today."""
+        self.missed: StepProgress | None = None
+        self.differences: list[str] = []
+        """Where the story's variables were not as in the recording, the earliest first."""
+        self.has_drifted = False
+        """Whether, since the last milestone, a jump or a bare click went other than recorded."""
+        self.tells_of_milestones = True
+        """Whether they count as stages."""
+        self.leads = True
+        """Whether it has steps left that can be played."""
+        self._loop, self._rescue = loop, rescue
+        self._steps = walkthrough.steps
+        self._may_go = {
+            it.name for step in self._steps for it in step.checks if it.sign is Sign.GONE
+        }
+        self._script = self._play()
+        self._attempt: Attempt | None = None
+
+    def begin_after(self, milestone: str) -> None:
+        """For a game that was loaded there."""
+        if milestone not in self.milestones:
+            raise SetupError(
+                f'start_at cannot be "{milestone}": {self.file.name} has no such milestone. It '
+                f"has: {', '.join(self.milestones)}."
+            )
+        self.passed = self.milestones[: self.milestones.index(milestone) + 1]
+        places = (n for n, it in enumerate(self._steps) if it.verb is Verb.MILESTONE)
+        self.leave_out(list(places)[len(self.passed) - 1] + 1)
+
+    def leave_out(self, count: int) -> None:
+        """Begin after so many steps."""
+        self._steps = self._steps[count:]
+
+    def decide(self) -> Decision | None:
+        """None at a milestone, at the end, and at a step that fails."""
+        attempt, self._attempt = self._attempt, None
+        try:
+            return self._script.send(attempt)  # type: ignore[arg-type]
+        except StopIteration:
+            self.give_up()
+            return None
+
+    def see(self, attempt: Attempt) -> None:
+        """What came of its last decision."""
+        self._attempt = attempt
+
+    def give_up(self) -> None:
+        """The rules take over, as they must once the bot has gone its own way."""
+        self.leads = self._loop.beliefs.knows_the_way = False
+
+    def write_back(self) -> None:
+        """Put the healed steps in the walkthrough's file."""
+        # A model's plan is no walkthrough's file, and its steps have no lines.
+        healed = {line: step for line, step in self.healed.items() if line}
+        if not healed:
+            return
+        try:
+            written = files.rewrite(self.file, self.walkthrough.steps, healed)
+            why = "It was changed during the run. Run the test again."
+        except SetupError as error:
+            written, why = 0, str(error)
+        if written:
+            text = f"Wrote {counted(written, 'healed step')} back to {self.file}."
+            self._loop.log.write(events.Noted(topic="walkthrough", text=text))
+        if left := len(healed) - written:
+            text = f"Did not write {counted(left, 'healed step')} back to {self.file.name}. {why}"
+            self._loop.log.write(events.Noted(topic="finding", text=text))
+
+    def place_of(self, step: Step) -> str:
+        """Its file, line and action."""
+        return f"{self.file.name}{f':{step.line}' * bool(step.line)}: {action_of(step)}"
+
+    @cached_property
+    def _bot(self) -> "WrittenSteps":
+        from pytest_playtest.run.playback.written_steps import WrittenSteps
+
+        return WrittenSteps(self._loop, self.walkthrough)
+
+    def _play(self) -> Generator[Decision | None, Attempt, None]:
+        since: list[StepProgress] = []
+        for index, step in enumerate(self._steps):
+            if step.verb is Verb.MILESTONE:
+                yield from self._make_sure_of(step.text, since)
+                if self.missed:
+                    return
+                since, self.has_drifted = [], False
+                self._pass(step.text)
+                yield None
+                continue
+            self._loop.beliefs.knows_the_way = not step.is_bound
+            later = self._steps[index + 1 : index + 1 + _LOOKING_AHEAD]
+            progress = self._begin(step, [it for it in later if it.verb is not Verb.MILESTONE])
+            yield from self._do(progress)
+            if progress.miss and not (yield from self._ask(progress)):
+                # Nothing hangs on a plan's step with no checks, and the rest may still help.
+                if (
+                    self.walkthrough.stuck_at
+                    and step.is_bound
+                    and progress.last
+                    and not step.checks
+                ):
+                    continue
+                self.missed = progress
+                return
+            since.append(progress)
+            self._tell_of(progress)
+
+    def _begin(self, step: Step, ahead: list[Step]) -> StepProgress:
+        return StepProgress(step, StepChecks(self._loop.session, step, self._may_go - {""}), ahead)
+
+    def _do(self, progress: StepProgress) -> Objective[None]:
+        step = progress.step
+        if step.recorded is None:
+            yield from self._bot.do(progress)
+            return
+        yield from play_recorded(progress, self.walkthrough.constants)
+        assert progress.played is not None
+        is_bare = step.target is not None and step.target.is_a_point and step.verb is not Verb.GO
+        self.has_drifted |= progress.played.has_drifted or (
+            is_bare and bool(progress.played.differences)
+        )
+        is_in_the_world = step.verb in (Verb.GO, Verb.USE)
+        may_help = progress.miss in _REPAIRABLE and (
+            is_in_the_world or progress.miss is not Miss.NO_EFFECT
+        )
+        if may_help and step.target and not self._loop.session.has_ended:
+            yield from self._repair(progress)
+
+    def _repair(self, progress: StepProgress) -> Objective[None]:
+        """The bot does the line. The recorded input then goes on, to page and await checks."""
+        step, miss = progress.step, progress.miss
+        assert step.recorded is not None
+        own = self._begin(step.but(checks=()), [])
+        yield from self._bot.do(own)
+        head = max(n for n, part in enumerate(step.recorded.parts) if part.outcome is not None)
+        if not own.miss and miss is Miss.NO_EFFECT:
+            yield from self._bot.await_any_change(own)
+        if own.miss:
+            progress.aim, progress.last, progress.said = own.aim, own.last, own.said
+            return
+        yield from play_recorded(progress, self.walkthrough.constants, since=head + 1)
+        progress.was_repaired = True
+
+    def _make_sure_of(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
+        """A milestone with no check before it is not reached merely by pressing keys."""
+        if not since or any(it.step.checks or it.step.recorded for it in since):
+            return
+        last, session = since[-1], self._loop.session
+        scenes = list(session.live.copy.folder.rglob(f"{files.as_a_pattern(milestone)}.tscn"))
+        if len(scenes) == 1 and milestone not in (*session.stages, *session.story.stages):
+            name = scenes[0].relative_to(session.live.copy.folder).with_suffix("").as_posix()
+            check = Check(sign=Sign.SCENE, name=name)
+            entered = self._begin(Step(verb=Verb.WAIT, checks=(check,)), [])
+            yield from self._bot.do(entered)
+            last.step, last.checks, last.miss = (
+                last.step.but(checks=(check,)),
+                entered.checks,
+                entered.miss,
+            )
+        elif last.step.verb in _MUST_DO_SOMETHING and last.done:
+            yield from self._bot.await_any_change(last)
+        self.missed = last if last.miss else None
+
+    def _pass(self, milestone: str) -> None:
+        self.passed.append(milestone)
+        story = self._loop.session.story
+        if self.tells_of_milestones and milestone not in story.stages + story.endings:
+            self._loop.session.pass_milestone(milestone)
+
+    def _ask(self, progress: StepProgress) -> Objective[bool]:
+        """A model may find a way, but the step's checks must still pass."""
+        loop, step = self._loop, progress.step
+        if self._rescue is None or loop.session.has_ended:
+            return False
+        loop.beliefs.knows_the_way = False
+        yield Decision(
+            action=Action(skill="survey"), rationale="a model will be told what is about"
+        )
+        checks = " and ".join(map(check_of, step.checks))
+        trouble = f"{action_of(step)} no longer works" + f"; it must bring about {checks}" * bool(
+            checks
+        )
+        while decision := self._rescue(trouble):
+            attempt = yield decision
+            if not progress.checks.have_passed and (attempt.effect.changes or attempt.effect.went):
+                progress.done = progress.troubles = 0
+                yield from self._bot.do(progress)
+            if progress.checks.have_passed or not progress.miss:
+                self._note("recovery", step, "passed only with a model's help")
+                return True
+        return False
+
+    def _tell_of(self, progress: StepProgress) -> None:
+        step = progress.step
+        if progress.was_skipped:
+            self._note("healed", step, "was not asked for, and the story went on without it")
+        if progress.was_repaired:
+            self._note("healed", step, "missed as it was recorded, and was done by the bot")
+        if progress.healed:
+            self.healed[step.line] = progress.healed.but(checks=progress.checks.all)
+            self._note("healed", step, f"is now {action_of(progress.healed)}")
+        if progress.played and step.recorded and (others := progress.played.differences):
+            were = step.recorded.variables
+            told = (f"{k} {literal(now)}, and not {literal(were[k])}" for k, now in others.items())
+            self.differences.append(self._note("difference", step, f"left {'; '.join(told)}"))
+
+    def _note(self, topic: events.Topic, step: Step, text: str) -> str:
+        told = f"{self.place_of(step)} {text}."
+        self._loop.log.write(events.Noted(topic=topic, text=told))
+        return told

@@ -1,0 +1,35 @@
+"""How one step of a walkthrough is going, or went."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pytest_playtest.core.steps import Attempt
+from pytest_playtest.model.parts import Miss, Played
+from pytest_playtest.model.steps import Step
+from pytest_playtest.run.playback.aiming import Aim
+from pytest_playtest.run.playback.checks import StepChecks
+
+
+@dataclass
+class StepProgress:
+    """Playback fills it in, and the verdict and the notes are made from it."""
+
+    step: Step
+    checks: StepChecks
+    ahead: Sequence[Step] = ()
+    miss: Miss | None = None
+    played: Played | None = None
+    """What came of its recorded input, if it has any."""
+    healed: Step | None = None
+    """The step as it would be written today, if its target has another name."""
+    was_skipped: bool = False
+    was_repaired: bool = False
+
+    aim: Aim | None = None
+    last: Attempt | None = None
+    """The bot's latest try at it."""
+    done: int = 0
+    troubles: int = 0
+    has_changed: bool = False
+    """Whether anything came of the bot's tries."""
+    said: list[str] = field(default_factory=list)

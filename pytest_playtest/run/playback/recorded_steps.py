@@ -1,0 +1,58 @@
+"""Has the hooks play a step's recorded input."""
+
+from collections.abc import Sequence
+
+from pytest_playtest.core.observation import FPS
+from pytest_playtest.core.skills import Arguments
+from pytest_playtest.core.steps import Action, Decision
+from pytest_playtest.model.parts import Constants, Miss, Part, Played
+from pytest_playtest.model.steps import PATIENCE_SECONDS, Step, Target, Verb
+from pytest_playtest.run.loop import Objective
+from pytest_playtest.run.playback.progress import StepProgress
+from pytest_playtest.walkthroughs.writing import action_of
+
+RULE = "walkthrough"
+
+# The hooks end each wait themselves. This only bounds the whole step.
+_MOST_WAITS = 40
+
+
+def play_recorded(progress: StepProgress, constants: Constants, since: int = 0) -> Objective[None]:
+    """From one of its parts on. Fills in `progress`."""
+    step = progress.step
+    assert step.recorded is not None
+    parts, patience = step.recorded.parts[since:], max(PATIENCE_SECONDS, step.within)
+    playing = {
+        "parts": [_for_the_hooks(part) for part in parts],
+        "next": _for_the_hooks(_first_needed_part(progress.ahead)),
+        "avatars": [it.model_dump() for it in constants.avatars],
+        "dialogues": {
+            k: it.model_dump(exclude_defaults=True) for k, it in constants.dialogues.items()
+        },
+        "variables": step.recorded.variables,
+        "patience": round(patience * FPS),
+        **progress.checks.for_the_hooks,
+    }
+    seconds = sum(part.frames for part in parts) / FPS + patience * _MOST_WAITS
+    action = Action(skill="recorded", label=action_of(step), seconds=seconds)
+    rationale = f"line {step.line}: {action_of(step)}"
+    attempt = yield Decision(
+        action=action.given(Arguments(step=playing)), rationale=rationale, rule=RULE
+    )
+    played = Played.model_validate(attempt.outcome.evidence.get("played", {}))
+    progress.played = played = played.model_copy(update={"part": played.part + since})
+    progress.miss = played.miss or (Miss.CHECK if progress.checks.failed else None)
+    progress.was_skipped |= played.was_skipped
+    if played.renamed and step.target:
+        node, is_a_button = played.renamed, step.verb is Verb.CHOOSE
+        name = (node.words or node.id.rpartition("/")[2]) if is_a_button else node.id
+        progress.healed = step.but(target=Target(name=name)) if name != step.target.name else None
+
+
+def _first_needed_part(ahead: Sequence[Step]) -> Part | None:
+    recorded = ahead[0].recorded if ahead else None
+    return next((it for it in recorded.parts if not it.is_optional), None) if recorded else None
+
+
+def _for_the_hooks(part: Part | None) -> dict[str, object]:
+    return part.model_dump(exclude_defaults=True) if part else {}

@@ -1,0 +1,202 @@
+"""Says what became of a step that failed, and whose fault that is."""
+
+from typing import NamedTuple
+
+from pytest_playtest.agent.planning.pursuit import Hindrance
+from pytest_playtest.core.failure import Category, Failure, Stop
+from pytest_playtest.core.observation import Mode, Thing, prompt_of
+from pytest_playtest.core.steps import Result
+from pytest_playtest.diagnosis.case import quote
+from pytest_playtest.diagnosis.finding import Finding
+from pytest_playtest.model.lookups import Lookup
+from pytest_playtest.model.parts import Miss
+from pytest_playtest.model.steps import ON_OPTIONS, Sign, Step, Verb
+from pytest_playtest.run.inquest import Inquest
+from pytest_playtest.run.loop import Loop
+from pytest_playtest.run.playback.player import WalkthroughPlayer
+from pytest_playtest.run.playback.progress import StepProgress
+from pytest_playtest.walkthroughs.writing import action_of, check_of
+
+_KINDS = {
+    Miss.ABSENT: "step cannot be done",
+    Miss.HIDDEN: "step cannot be done",
+    Miss.DISABLED: "interface cannot be used",
+    Miss.COVERED: "interface cannot be used",
+    Miss.MOVING: "interface cannot be used",
+    Miss.UNFOCUSED: "interface cannot be used",
+    Miss.ELSEWHERE: "broken exit",
+    Miss.DIALOGUE: "endless wait",
+    Miss.HELD: "control not returned",
+    Miss.BLOCKED: "route blocked",
+    Miss.NO_EFFECT: "dead trigger",
+    Miss.CHECK: "effect lost",
+}
+# The bot's findings of these kinds say no more than the step itself does.
+_VAGUE = ("no way found", "endless wait", "prerequisite unobtainable", "interface cannot be used")
+_MOST_LISTED = 6
+
+
+class _Blame(NamedTuple):
+    category: Category
+    cure: str
+    kind: str = ""
+    unsure: str = ""
+
+
+_THE_GAMES = _Blame(Category.STORY, "if the change is meant, edit that line or record again")
+
+
+def failure_of(player: WalkthroughPlayer, loop: Loop, inquest: Inquest, seed: int) -> Failure:
+    """A step that once passed counts against the game, unless the test or the bot is at fault."""
+    progress = player.missed
+    assert progress is not None
+    assert progress.miss is not None
+    step, now = progress.step, _now(progress, loop)
+    blame = _out_of_date(progress, player, loop)
+    finding = None if blame else _finding(progress, loop, inquest)
+    if loop.session.failure and not loop.session.failure.is_a_clean_quit:
+        return loop.session.failure.adding(("step", player.place_of(step)))
+    blame = blame or _doubt(progress, player, seed, finding) or _THE_GAMES
+    lines = (
+        ("first", "".join(player.differences[:1])),
+        ("step", player.place_of(step)),
+        ("before", "; ".join(check_of(it, step) for it in step.checks)),
+        ("now", now),
+        ("cause", finding.cause if finding else ""),
+        ("unsure", blame.unsure),
+        ("cure", blame.cure),
+    )
+    kind = blame.kind or (finding.kind if finding else _kind(progress))
+    return Failure.of(Stop.BLOCKED, blame.category, kind, *lines, subject=action_of(step))
+
+
+def _kind(progress: StepProgress) -> str:
+    assert progress.miss is not None
+    is_an_exit = any(check.sign is Sign.SCENE for check, _ in progress.checks.failed)
+    return "broken exit" if is_an_exit and progress.miss is Miss.CHECK else _KINDS[progress.miss]
+
+
+def _out_of_date(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) -> _Blame | None:
+    step, known = progress.step, player.walkthrough.constants
+    line = f"line {step.line} of {player.file.name}"
+    failed = progress.checks.failed
+    if progress.miss is Miss.CHECK and all(not result.exists for _, result in failed):
+        is_there = any(it.sign is Sign.SHOWS and _is_in_the_game(it.name, loop) for it, _ in failed)
+        if not (is_there and step.recorded):
+            return _Blame(
+                Category.OUTDATED, f"change the check on {line}", "check names what is gone"
+            )
+    if progress.miss is Miss.ABSENT and step.target and not _is_in_the_game(step.target.name, loop):
+        return _Blame(Category.OUTDATED, f"change or delete {line}", "step names what is gone")
+    if progress.miss in (Miss.HIDDEN, Miss.DISABLED, Miss.BLOCKED) or player.differences:
+        return None
+    level = loop.session.look_up(Lookup()).level
+    is_in_a_new_scene = bool(known.scenes) and level not in known.scenes
+    is_in_a_new_scene &= (loop.session.live.copy.folder / f"{level}.tscn").exists()
+    has_strayed = progress.miss is Miss.ELSEWHERE or any(it.sign is Sign.SCENE for it, _ in failed)
+    is_where_it_was = not step.recorded or _was_in(step, level)
+    first = next((it for it in player.walkthrough.steps if _was_in(it, level)), step)
+    if has_strayed and first.line > step.line:
+        cure = f"if that is meant, take out what comes before line {first.line}"
+        return _Blame(Category.OUTDATED, cure, "game is further on")
+    if is_in_a_new_scene or (
+        _new_question(progress, player, loop) and (is_where_it_was or not has_strayed)
+    ):
+        side = "after" if progress.miss is Miss.CHECK else "before"
+        return _Blame(Category.OUTDATED, f"add a step for that {side} {line}", "step is missing")
+    return None
+
+
+def _was_in(step: Step, level: str) -> bool:
+    parts = step.recorded.parts if step.recorded else ()
+    return any(f"res://{level}.tscn" in part.scenes for part in parts)
+
+
+def _new_question(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) -> bool:
+    """Whether the game waits for a choice that the walkthrough has never met."""
+    now, walkthrough = loop.now, player.walkthrough
+    known = {*walkthrough.constants.buttons}
+    known |= {it.target.name for it in walkthrough.steps if it.target and it.verb in ON_OPTIONS}
+    offered = [it for it in now.usable if not it.hud and it.text]
+    if progress.step.recorded:
+        return any(it.text not in known for it in offered)
+    # A written walkthrough knows only the buttons that it presses.
+    is_asking = now.mode is Mode.DIALOGUE and len(offered) > 1
+    return is_asking and not any(it.text in known for it in offered)
+
+
+def _is_in_the_game(name: str, loop: Loop) -> bool:
+    """Whether a button's words or a node's name still stand in one of the game's files."""
+    return not name or loop.session.live.copy.has_the_text(name.rpartition("/")[2])
+
+
+def _finding(progress: StepProgress, loop: Loop, inquest: Inquest) -> Finding | None:
+    """What the bot can see to be wrong with the way, the player or the node that it tried."""
+    attempt, is_at_a_node = (
+        progress.last,
+        progress.aim is not None and progress.aim.thing is not None,
+    )
+    if loop.session.has_ended or not (is_at_a_node or progress.miss in (Miss.HELD, Miss.BLOCKED)):
+        return None
+    hindrance = None
+    if attempt:
+        action = attempt.action
+        thing = Thing(id=action.target, name=action.label, area=loop.now.area, do=action.skill)
+        chain = (action_of(progress.step),)
+        hindrance = Hindrance(
+            "failed", chain, thing=thing if is_at_a_node else None, attempt=attempt
+        )
+    finding = inquest.examine(hindrance)
+    return None if finding.kind in _VAGUE else finding
+
+
+def _doubt(
+    progress: StepProgress, player: WalkthroughPlayer, seed: int, finding: Finding | None
+) -> _Blame | None:
+    step, again = progress.step, "record this part again"
+    if step.recorded and seed != (recorded := player.walkthrough.constants.seed):
+        unsure = f"it was recorded with seed {recorded}, and this seed may bring other luck"
+        return _Blame(Category.STUCK, f"play it with seed {recorded}", unsure=unsure)
+    if progress.miss is Miss.BLOCKED and not (finding and finding.doubt is None):
+        found = progress.last.outcome.found if progress.last else None
+        is_gone = progress.last is not None and progress.last.outcome.result is Result.GONE
+        if not (is_gone or (found and found.searched_all and not found.leaps)):
+            return _Blame(
+                Category.STUCK, again, unsure="the way may take more skill than the bot has"
+            )
+    if player.has_drifted or (step.clip and progress.miss is Miss.CHECK):
+        unsure = "input with no target, such as a jump or a fight, is thrown off by any change"
+        return _Blame(Category.STUCK, again, unsure=unsure)
+    if step.target and step.target.is_a_point and step.verb in (Verb.CLICK, Verb.DRAG):
+        return _Blame(Category.STUCK, again, unsure="the step is tied to a bare position")
+    return None
+
+
+def _now(progress: StepProgress, loop: Loop) -> str:
+    seen, step, played = loop.now, progress.step, progress.played
+    offered = ", ".join(quote(it.label) for it in seen.usable[:_MOST_LISTED])
+    screen = f"the screen offers {offered}" if offered else ""
+    screen = screen or (f"the screen says {quote(seen.text)}" if seen.text else "")
+    name = quote(step.target.name) if step.target and step.target.name else "its target"
+    said = f"the game said {quote(progress.said[-1])}" if progress.said else ""
+    cover = played.cover if played else progress.last and progress.last.outcome.found.taken_by
+    detail = progress.last.outcome.detail if progress.last else ""
+    told = {
+        Miss.CHECK: (progress.checks.told(), said),
+        Miss.NO_EFFECT: ("it was done, and nothing came of it", progress.checks.told()),
+        Miss.BLOCKED: (detail or "the player gets no further along the recorded path",),
+        Miss.HELD: ("no direction moves the player", screen),
+        Miss.DIALOGUE: ("paging does not end the dialogue", screen),
+        Miss.ELSEWHERE: (
+            f"the game is in {seen.area}, and the step was recorded elsewhere",
+            screen,
+        ),
+        Miss.ABSENT: (f"{name} is not there", screen),
+        Miss.COVERED: (f"{name} is covered by {cover or 'something that takes the click'}",),
+        Miss.MOVING: (f"{name} does not come to rest",),
+        Miss.UNFOCUSED: (f"the keys do not bring the focus to {name}",),
+    }
+    if progress.miss is Miss.ABSENT and not step.is_for(seen) and prompt_of(seen):
+        return f"the game is at {quote(prompt_of(seen))}"
+    assert progress.miss is not None
+    return "; ".join(filter(None, told.get(progress.miss, (f"{name} is {progress.miss}", screen))))

@@ -1,0 +1,75 @@
+"""What the bot does while the game is not ready for a written step: wait, and turn pages."""
+
+from collections.abc import Hashable, Iterator
+from itertools import chain, repeat
+
+from pytest_playtest.agent.actions import ADVANCE, PROBE, may_page, may_press_blindly, waiting
+from pytest_playtest.core.observation import Mode, Observation, Sense
+from pytest_playtest.core.steps import Action, choosing
+from pytest_playtest.core.text import without_digits
+
+_BRIEF = (0.1, 0.25, 0.5)
+_LONGER = (1, 2, 4, 8)
+_LONGEST = 15
+_REAL_SECONDS = 4
+_MOST_MOVES = 3000
+
+
+class Waiting:
+    """For one wait, which ends when nothing new has shown for `patience` game seconds."""
+
+    def __init__(self, patience: float, *, wants_the_world: bool) -> None:
+        self.waited = 0.0
+        """Game seconds since a screen last showed for the first time."""
+        self._patience, self._wants_the_world = patience, wants_the_world
+        self._screen: Hashable = None
+        self._seen: set[Hashable] = set()
+        self._since = 0.0
+        self._moves: Iterator[Action] = iter(())
+        self._count = 0
+        self._has_slowed_down = False
+
+    def look(self, seen: Observation) -> None:
+        """Take in the screen as it is now."""
+        labels = tuple((it.label, it.disabled) for it in seen.options if not it.hud)
+        words = "" if seen.mode is Mode.WORLD else without_digits(seen.text)
+        if (screen := (seen.mode, seen.area, labels, words)) != self._screen:
+            self._since = self._since if screen in self._seen else seen.elapsed
+            self._screen, self._moves = screen, self._moves_on(seen)
+            self._seen.add(screen)
+        self.waited = seen.elapsed - self._since
+
+    def move(self, seen: Observation) -> Action | None:
+        """None when the wait is over."""
+        self.look(seen)
+        self._count += 1
+        if self.waited < self._patience and self._count <= _MOST_MOVES:
+            return next(self._moves)
+        # The game may be waiting for a thread or a server.
+        was_slow, self._has_slowed_down = self._has_slowed_down, True
+        return None if was_slow else waiting(_REAL_SECONDS, real=True)
+
+    def _moves_on(self, seen: Observation) -> Iterator[Action]:
+        pages = _pages_of(seen)
+        # Only walking tells a HUD, or a line that stays, from something that holds the player.
+        may_be_free = self._wants_the_world and not seen.paused and seen.mode is not Mode.WORLD
+        if seen.mode is Mode.DIALOGUE and len(seen.usable) <= 1:
+            yield from pages
+        elif seen.mode is not Mode.MENU or seen.position is None or not may_be_free:
+            yield from map(waiting, _BRIEF)
+        if may_be_free and seen.mode is not Mode.BUSY:
+            yield from (waiting(_BRIEF[1]), PROBE)
+        for seconds in chain(_BRIEF[-1:], _LONGER, repeat(_LONGEST)):
+            yield waiting(seconds)
+            yield from pages
+
+
+def _pages_of(seen: Observation) -> list[Action]:
+    """A lone reply decides nothing, and a key with no button in focus chooses nothing."""
+    if seen.mode is Mode.WORLD:
+        return []
+    if seen.mode is Mode.DIALOGUE and len(seen.usable) <= 1:
+        replies = [choosing(it) for it in seen.usable if it.sense is not Sense.HARMFUL]
+        return [*replies, *[ADVANCE] * may_page(seen)]
+    is_safe = may_press_blindly(seen) and not any(it.focused for it in seen.options)
+    return [ADVANCE] * is_safe

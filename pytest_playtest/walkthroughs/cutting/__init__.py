@@ -1,1 +1,0 @@
-"""Cuts somebody's play into steps, by what each press and each walk changed."""

@@ -1,0 +1,135 @@
+"""Cutting a play into steps, from stored notes and with no engine.
+
+valley_play.json.gz is the `Play` that `record` made of the bot's way to the example's herbs.
+"""
+
+import gzip
+from pathlib import Path
+
+import pytest
+from pydantic import TypeAdapter
+
+from pytest_playtest.model.parts import Avatar
+from pytest_playtest.recording.drafting import Play, walkthrough_of
+from pytest_playtest.recording.notes import Note
+from pytest_playtest.walkthroughs.writing import line_of
+
+
+@pytest.fixture(scope="module")
+def valley():
+    stored = Path(__file__).with_name("valley_play.json.gz").read_bytes()
+    return TypeAdapter(Play).validate_json(gzip.decompress(stored))
+
+
+def lines_of(play):
+    return [line_of(step) for step in walkthrough_of(play).steps]
+
+
+def test_walking_running_and_paging_belong_to_the_step_that_they_lead_to(valley):
+    assert [line.partition(" =>")[0] for line in lines_of(valley)][-12:] == [
+        "milestone welcome",
+        "use Valley/People/Tomas with interact",
+        'choose "Lead the way."',
+        "milestone follow_guide",
+        "go to Valley/People/Tomas",
+        "milestone elder_visit",
+        "use Valley/Doors/ElderDoor with interact",
+        "use ElderHouse/Elder with interact",
+        "use ElderHouse/Desk with interact",
+        "use ElderHouse/Exit with interact",
+        "use Valley/People/Tomas with interact",
+        "milestone herbs",
+    ]
+
+
+def test_the_steps_hold_all_of_the_input_at_its_frames(valley):
+    parts = [
+        part for it in walkthrough_of(valley).steps if it.recorded for part in it.recorded.parts
+    ]
+    given = [cue | {"frame": cue["frame"] + part.frame} for part in parts for cue in part.inputs]
+    assert given == list(valley.cues)
+
+
+def test_each_milestone_has_a_check_and_none_is_on_the_hud(valley):
+    text = "\n".join(lines_of(valley))
+    assert all("=>" in before for before in text.split("milestone")[:-1])
+    assert "Hud" not in text
+    assert "Day 1" not in text
+
+
+def node(name):
+    return {"id": name, "kind": "Label", "type": "Label", "words": "Some words"}
+
+
+def look(frame, scene=None, **fields):
+    scenes = {"scenes": [f"res://{scene}.tscn"], "uids": [""]} if scene else {}
+    return [Note(kind="look", frame=frame, **scenes, **fields)]
+
+
+def press(frame, key="key:Enter", frames=4, **fields):
+    return [
+        Note(kind="press", frame=frame, key=key, **fields),
+        Note(kind="release", frame=frame + frames, key=key, **fields),
+    ]
+
+
+def played(*notes, avatars=()):
+    every = sorted((note for it in notes for note in it), key=lambda it: it.frame)
+    return Play([], every, 0, every[-1].frame + 200, avatars)
+
+
+def test_a_scene_that_was_only_watched_has_no_check():
+    play = played(
+        look(0, "slides"),
+        look(50),
+        press(50, "key:Right"),
+        look(400, "menu"),
+        look(500),
+        press(500),
+        look(504, "end"),
+    )
+    assert "scene slides" not in "\n".join(lines_of(play))
+    assert lines_of(play)[-2:] == ["press key:Enter => scene end", "milestone end"]
+
+
+def test_a_press_after_the_last_page_is_no_step():
+    pages = [look(0, "talk", words={"Line": "First words"}, labels={"Line": node("Line")})]
+    for frame, words in ((100, "Other words"), (200, None)):
+        pages += [look(frame), press(frame), look(frame + 4, words={"Line": words})]
+    play = played(*pages, look(260), press(260), look(400, "end"))
+    assert lines_of(play)[0] == "wait => scene talk; scene end"
+
+
+def test_our_own_keys_are_no_steps():
+    play = played(look(0, "menu"), look(50), press(50, "key:F6"), look(400, "end"))
+    assert not any("F6" in line for line in lines_of(play))
+
+
+def test_a_picture_that_comes_after_the_last_press_is_the_ending():
+    play = played(
+        look(0, "main"),
+        look(50, picture=node("Forest")),
+        press(50, "mouse:1", spot={"pixel": (1, 1), "node": node("Go") | {"is_button": True}}),
+        look(300, picture=node("River")),
+    )
+    assert lines_of(play)[-2] == 'choose "Some words" => River shows'
+
+
+def test_clicks_of_a_resting_pointer_are_one_step_while_the_camera_moves():
+    clicks = [look(0, "road")]
+    for n in range(1, 5):
+        spot = {"pixel": (200, 200), "local": (0, 30 * n)}
+        clicks += [look(100 * n), press(100 * n, "mouse:1", spot=spot)]
+        clicks += [look(100 * n + 4, words={"Steps": f"{n}"})]
+    assert "click (200, 200) on the screen 4 times" in "\n".join(lines_of(played(*clicks)))
+
+
+def test_a_walk_about_the_closing_scene_is_no_step():
+    keys = [{"name": "key:D", "press": {}, "step": (2, 0)}]
+    walk = [look(300 + 4 * n, place=(8 * n, 0)) for n in range(10)]
+    play = played(
+        *(look(0, "menu"), look(100), press(100), look(104, "end", place=(0, 0))),
+        *(*walk, press(300, "key:D", frames=40)),
+        avatars=(Avatar(name="Player", script="", keys=keys),),
+    )
+    assert lines_of(play)[-2:] == ["press key:Enter => scene end", "milestone end"]
