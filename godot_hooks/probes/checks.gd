@@ -23,6 +23,7 @@ var _screen: PtScreenText
 var _nodes: PtNodes
 var _senses: PtSenses
 var _place: Callable
+var _scenes: Callable
 var _checks: Array = []
 var _were: Dictionary[int, Variant] = {}
 ## The ids of the nodes that a check has seen showing. Only such a one can be gone.
@@ -30,8 +31,11 @@ var _were_there: Dictionary[String, bool] = {}
 var _may_go: Array = []
 
 
-## [param place] gives that of the node which a recording steers, or null.
-func _init(senses: PtSenses, screen: PtScreenText, nodes: PtNodes, place: Callable) -> void:
+## [param place] and [param scenes] are those of probes.gd.
+func _init(
+	senses: PtSenses, screen: PtScreenText, nodes: PtNodes, place: Callable, scenes: Callable
+) -> void:
+	_scenes = scenes
 	_place = place
 	_senses = senses
 	_world = senses.world
@@ -132,7 +136,7 @@ func _of_a_scene(check: Dictionary, index: int) -> Dictionary:
 	var is_there := _holds(_world.tree.root, files, LEVEL_DEPTH)
 	var current := _world.tree.current_scene
 	var level := _world.level()
-	var is_current: bool = current != null and current.scene_file_path in files
+	var is_current: bool = _scenes.call().any(files.has)
 	# One that held the level all along has not been entered.
 	var was_there: bool = _were.get_or_add(index, is_there)
 	var is_entered := is_there and (is_current or not was_there or "res://%s.tscn" % level in files)

@@ -8,6 +8,8 @@ const PtPlaces := preload("../core/places.gd")
 const PtScreenText := preload("screen_text.gd")
 const PtSenses := preload("../observe/senses.gd")
 
+const BLINK_FRAMES := 40
+
 var tree: SceneTree
 var screen: PtScreenText
 var nodes: PtNodes
@@ -17,6 +19,7 @@ var checks: PtChecks
 var avatars: Array = []
 
 var _senses: PtSenses
+var _shown_at: Dictionary[int, int] = {}
 var _bodies: Array = []
 
 
@@ -25,7 +28,7 @@ func _init(senses: PtSenses, ours: Node) -> void:
 	tree = senses.world.tree
 	screen = PtScreenText.new(tree, ours)
 	nodes = PtNodes.new(tree, screen)
-	checks = PtChecks.new(senses, screen, nodes, place)
+	checks = PtChecks.new(senses, screen, nodes, place, scenes)
 	tree.node_added.connect(_notice)
 
 
@@ -49,7 +52,7 @@ func avatar() -> Dictionary:
 	for least: int in [2, 1]:
 		for known: Dictionary in avatars:
 			for body: Node in _bodies:
-				if _likeness(body, known) >= least and body.is_visible_in_tree():
+				if _likeness(body, known) >= least and _shows_or_blinks(body):
 					return {"node": body, "keys": known["keys"]}
 	return {}
 
@@ -115,6 +118,14 @@ func hovered() -> Control:
 		if inner is SubViewport and inner.gui_get_hovered_control() != null:
 			return inner.gui_get_hovered_control()
 	return control
+
+
+## An avatar often blinks after a hit, and is still the one that the keys move.
+func _shows_or_blinks(body: Node) -> bool:
+	var now := Engine.get_process_frames()
+	if body.is_visible_in_tree():
+		_shown_at[body.get_instance_id()] = now
+	return now - _shown_at.get(body.get_instance_id(), -BLINK_FRAMES) < BLINK_FRAMES
 
 
 func _topmost(method: StringName) -> Control:

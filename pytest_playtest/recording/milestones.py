@@ -207,11 +207,11 @@ class Milestones:
         return [*named][-1:]
 
     def _last_flag(self, moments: Sequence[Moment]) -> Seen | None:
-        """One that was raised only once, near the end, and that the game does not call private."""
+        """One that was raised only once, near the end."""
         raised = (it for it in self._variables(moments) if it.check.value is True)
         raised = (it for it in raised if it.frame >= self._lately)
         once = [it for it in raised if self._timeline.changes_of[it.check.name] == 1]
-        return next((it for it in reversed(once) if "._" not in it.check.name), None)
+        return next(reversed(once), None)
 
     def _anything(self, moments: Sequence[Moment]) -> list[Seen]:
         """For a milestone at which no scene or label came."""
@@ -232,7 +232,8 @@ class Milestones:
         final = self._timeline.variables(moments)
         for moment in moments:
             for name, (was, now) in (moment.note.variables or {}).items():
-                if name in final and now == final[name] and now is not None:
+                is_private = "._" in name
+                if name in final and now == final[name] and now is not None and not is_private:
                     rises = type(now) in (int, float) and type(was) in (int, float) and now > was
                     sign = Sign.AT_LEAST if rises else Sign.IS
                     yield Seen(moment.frame, Check(sign=sign, name=name, value=now))
