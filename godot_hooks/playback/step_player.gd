@@ -87,6 +87,8 @@ func play(step: Dictionary) -> void:
 
 func _play_part(part: Dictionary, next: Dictionary) -> String:
 	var is_optional: bool = part.get("is_optional", false)
+	# The recording looked at each press too, and may have seen what showed only until then.
+	_probes.checks.look()
 	var obstacle := await _get_ready(part, next)
 	_is_dropping = is_optional and obstacle != ""
 	if obstacle:
