@@ -17,7 +17,7 @@ APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive 
 # Many tests start Python anew, and each would compile the whole package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play quick test lint oldest wine engine tools
+.PHONY: play quick test long lint oldest wine engine tools
 
 play: engine
 	$(BIN)/pytest playthroughs/ -n auto --alluredir allure-results --clean-alluredir
@@ -29,7 +29,10 @@ quick: $(INSTALLED)
 
 # One more worker than CI has cores, since many tests wait for real time.
 test: engine tools
-	$(BIN)/pytest tests/ -n 3 --dist worksteal
+	$(BIN)/pytest tests/ -n 3 --dist worksteal -m "not long"
+
+long: engine
+	$(BIN)/pytest tests/ -n 2 -m long
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

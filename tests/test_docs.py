@@ -126,7 +126,13 @@ EXAMPLE_GAME = {"game": ROOT / "examples/valley", "adapter": ROOT / "playthrough
 BARE_GAME = {"game": ROOT / "tests/strict_game", "adapter": "none"}
 
 
-@pytest.mark.parametrize("name", PYTHON_EXAMPLES)
+def by_length(name):
+    """`make play` goes those ways too."""
+    is_long = re.search(r'reach\("(farm|harvest|ending_)', PYTHON_EXAMPLES[name])
+    return pytest.param(name, marks=[pytest.mark.long] if is_long else [])
+
+
+@pytest.mark.parametrize("name", [by_length(name) for name in PYTHON_EXAMPLES])
 def test_a_python_example_passes_on_a_real_game(name, tmp_path):
     """One that holds no test is for a conftest.py, and is given a short one."""
     code = f"import pytest\n{PYTHON_EXAMPLES[name]}"

@@ -8,14 +8,18 @@ from games.stories.generator import Story, write_story
 GAME = ("stories/game", "stories/adapter.gd")
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+def more(*seeds):
+    return [pytest.param(seed, marks=pytest.mark.long) for seed in seeds]
+
+
+@pytest.mark.parametrize("seed", [1, *more(2, 3)])
 def test_finishes_a_generated_story(play, tmp_path, seed):
     write_story(tmp_path / "story.json", seed)
     with play(*GAME, env={"STORY": str(tmp_path / "story.json")}) as run:
         assert run.bot.reach("end").stop == "implemented_story_completed"
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, *more(2)])
 def test_names_the_link_that_was_cut(diagnose, tmp_path, seed):
     link = write_story(tmp_path / "story.json", seed, cut=True)
     summary = diagnose(*GAME, env={"STORY": str(tmp_path / "story.json")})

@@ -12,6 +12,7 @@ VALLEY = {"game": REPOSITORY / "examples" / "valley"}
 ADAPTER = REPOSITORY / "playthroughs" / "adapter.gd"
 
 
+@pytest.mark.long
 def test_reaches_an_ending_with_ids_labels_and_keys_scrambled(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(REPOSITORY / "benchmarks")
     from endings import play_ending
@@ -22,6 +23,7 @@ def test_reaches_an_ending_with_ids_labels_and_keys_scrambled(tmp_path, monkeypa
     assert {"farm", "ending_depart"}.isdisjoint(run.stages)
 
 
+@pytest.mark.long
 def test_a_locked_chest_is_traced_from_the_fence(play):
     broken = play("valley", ADAPTER, env={"VALLEY_FAULT": "locked_chest"}, **VALLEY)
     with broken as run, pytest.raises(PlaythroughFailed):

@@ -9,6 +9,8 @@ const PtSteering := preload("steering.gd")
 
 ## A target that has moved by fewer pixels is where it was.
 const LEAST_MOVE := 1.5
+## A click was noted a frame after it was given, and the camera may have gone on so far meanwhile.
+const FRAMES_MOVE := 24.0
 const FOCUS_MOVES: Array[String] = ["ui_down", "ui_right", "ui_up", "ui_left", "ui_focus_next"]
 const MOST_FOCUS_MOVES := 12
 const MOST_NUDGES := 60
@@ -52,7 +54,9 @@ func place_for(part: Dictionary, node: Variant) -> Variant:
 ## Whether the part can be given as it was recorded.
 func is_aimed(part: Dictionary, node: Node) -> bool:
 	if part.has("spot"):
-		return offset_of(part["spot"], node) == _input.offset
+		var off := offset_of(part["spot"], node).distance_to(_input.offset)
+		var is_on_time := _actor.now() == int(part["frame"]) and not node is Control
+		return off <= (FRAMES_MOVE if is_on_time else 0.0)
 	if part.has("at") and part["kind"] != "walk":
 		var leeway: float = (
 			PtSteering.ARRIVING_FRAMES * 2 if node != null else PtSteering.DRIFT_FRAMES
