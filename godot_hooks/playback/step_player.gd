@@ -192,7 +192,11 @@ func _gives_up(part: Dictionary, obstacle: String) -> bool:
 func _is_needless(part: Dictionary, next: Dictionary) -> bool:
 	var lack := _readiness.lack(part)
 	if _is_a_bare_click(part) and _waiting.dialogue() and _waiting.questions():
-		return _readiness.is_due(next) and PtReadiness.aim_of(next).get("is_button", false)
+		var is_answered_next: bool = (
+			_readiness.is_due(next) and PtReadiness.aim_of(next).get("is_button", false)
+		)
+		var is_aimless: bool = lack == "elsewhere" or part["spot"].has("is_backdrop")
+		return is_answered_next or (is_aimless and _probes.checks.have_passed())
 	if not lack in ["absent", "hidden", "elsewhere"] or not _probes.checks.have_passed():
 		return false
 	var scenes: Array = part.get("effect", {}).get("scenes", [])

@@ -139,10 +139,10 @@ class Milestones:
         # With no scene to tell how the story came out, something else must.
         if label := self._closing_label(moments):
             return [label]
-        if pictures and picture and before and before.id != picture.id:
-            return pictures
-        flag = self._last_flag(moments)
         words = self._last_words([it for it in moments if it.frame >= self._lately], most=2)
+        if pictures and picture and before and before.id != picture.id:
+            return words + pictures
+        flag = self._last_flag(moments)
         return (words or self._last_words(moments) or self._newest_label(moments)[-1:]) + (
             [flag] if flag else []
         )
