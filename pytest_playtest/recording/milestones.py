@@ -207,9 +207,8 @@ class Milestones:
         return [*named][-1:]
 
     def _last_flag(self, moments: Sequence[Moment]) -> Seen | None:
-        """One that was raised only once, near the end."""
+        """One that was raised only once in the whole play."""
         raised = (it for it in self._variables(moments) if it.check.value is True)
-        raised = (it for it in raised if it.frame >= self._lately)
         once = [it for it in raised if self._timeline.changes_of[it.check.name] == 1]
         return next(reversed(once), None)
 
