@@ -10,7 +10,7 @@ const PtSteering := preload("steering.gd")
 ## A target that has moved by fewer pixels is where it was.
 const LEAST_MOVE := 1.5
 ## A click was noted a frame after it was given, and the camera may have gone on so far meanwhile.
-const FRAMES_MOVE := 24.0
+const CAMERA_LAG_PIXELS := 24.0
 const FOCUS_MOVES: Array[String] = ["ui_down", "ui_right", "ui_up", "ui_left", "ui_focus_next"]
 const MOST_FOCUS_MOVES := 12
 const MOST_NUDGES := 60
@@ -56,7 +56,7 @@ func is_aimed(part: Dictionary, node: Node) -> bool:
 	if part.has("spot"):
 		var off := offset_of(part["spot"], node).distance_to(_input.offset)
 		var is_on_time := _actor.now() == int(part["frame"]) and not node is Control
-		return off <= (FRAMES_MOVE if is_on_time else 0.0)
+		return off <= (CAMERA_LAG_PIXELS if is_on_time else 0.0)
 	if part.has("at") and part["kind"] != "walk":
 		var leeway: float = (
 			PtSteering.ARRIVING_FRAMES * 2 if node != null else PtSteering.DRIFT_FRAMES

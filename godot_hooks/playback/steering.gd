@@ -13,7 +13,7 @@ const PASSING_FRAMES := 6
 const ARRIVING_FRAMES := 1.5
 const DRIFT_FRAMES := 10
 const STALLED_FRAMES := 30
-const MOST_POINTS_LEFT_OUT := 8
+const POINTS_LEFT_OUT := 4
 const SIDESTEP_FRAMES: Array[int] = [8, 20, 40]
 
 var _actor: PtActor
@@ -56,7 +56,7 @@ func follow(points: Array, dialogue: Array, is_done: Callable, on_the_way := Cal
 			if trouble:
 				_input.hold_only([])
 				return trouble
-			index = mini(index + MOST_POINTS_LEFT_OUT / 2, points.size() - 1)
+			index = mini(index + POINTS_LEFT_OUT, points.size() - 1)
 			continue
 		setbacks = 0
 		others = on_the_way.call(index) if on_the_way.is_valid() else []

@@ -55,7 +55,7 @@ func near(at_a_press: bool) -> Array:
 	var place: Variant = avatar.global_position
 	var reach: float = REACH[typeof(place)]
 	var parts := [avatar] + avatar.find_children("*", "", true, false)
-	var found: Array = _colliders(avatar, reach)
+	var found: Array = PtPlaces.triggers_near(avatar, reach, MOST_HITS, true)
 	var sensed := []
 	for part: Node in parts:
 		if (part is RayCast2D or part is RayCast3D) and part.is_colliding():
@@ -132,10 +132,6 @@ func _picked(point: Vector2, carried: Variant) -> Dictionary:
 		if found.get("collider") is Node3D
 		else {}
 	)
-
-
-static func _colliders(avatar: Node, reach: float) -> Array:
-	return PtPlaces.triggers_near(avatar, reach, MOST_HITS, true)
 
 
 static func _is_a_thing(collider: Object) -> bool:

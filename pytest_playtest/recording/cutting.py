@@ -42,6 +42,7 @@ class Cut:
     hover: Spot | None = None
     is_after_a_walk: bool = False
     is_spare: bool = False
+    """Whether it is one of our hotkeys, or a press too many after a dialogue's last page."""
     has_arrived: bool = False
     """Whether it is a walk that ends because something happened."""
 
@@ -256,6 +257,7 @@ class Cutter:
         keys = [*self._held_at(cut.frame), *cut.presses]
         stopped = max((it.end for it in keys), default=cut.frame) + REACTION_FRAMES
         walked = [it for it in moments[1:] if it.has_walked and it.frame <= stopped]
+        last = (walked or moments)[-1]
         others = [it for it in cut.presses if it.note.key not in self._steering]
         fields: dict[str, Any] = {
             "path": [(it.frame - cut.frame, *it.place) for it in (moments[0], *walked) if it.place],
@@ -267,19 +269,17 @@ class Cutter:
                 }
                 for it in others
             ],
-            "facing": self._facing((walked or moments)[-1]),
+            "facing": self._facing(last),
             "is_optional": not walked,
         }
-        last = (walked or moments)[-1]
         if cut.has_arrived and last.place:
             ending = self._timeline.at(cut.end)
             fields |= self._arrival(last, [ending], entered_in=moments)
             opened = tuple(role for role in ending.note.labels if role in self.dialogues.paging)
-            if scenes := ending.scenes * (ending.scenes != moments[0].scenes) or opened:
+            scenes = ending.scenes if ending.scenes != moments[0].scenes else ()
+            if scenes or opened:
                 is_soon = cut.end - last.frame <= 4 * REACTION_FRAMES
-                fields["effect"] = Change(
-                    scenes=() if scenes is opened else scenes, roles=opened, is_plain=is_soon
-                )
+                fields["effect"] = Change(scenes=scenes, roles=opened, is_plain=is_soon)
         return fields
 
     def _arrival(

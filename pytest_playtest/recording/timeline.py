@@ -2,7 +2,7 @@
 
 import math
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -110,13 +110,14 @@ class Timeline:
 
     def reaction_to(self, press: Press) -> list[Moment]:
         """The moments just after a press, and before the next."""
-        later = self._pressed[bisect_right(self._pressed, press.frame) :][:1]
+        index = bisect_right(self._pressed, press.frame)
+        later = self._pressed[index : index + 1]
         return self.between(press.frame, min([press.frame + REACTION_FRAMES, *later]))
 
     def came_before(self, press: Press) -> tuple[str, ...]:
         """The roles that show at a press, and did not at the one before it."""
-        earlier = self._pressed[: bisect_right(self._pressed, press.frame - 1)][-1:]
-        were = self.at(earlier[0]).words if earlier else {}
+        earlier = self._last_press_before(press.frame)
+        were = {} if earlier is None else self.at(earlier).words
         return tuple(sorted(self.at(press.frame).words.keys() - were.keys() - self.ambient))
 
     def shows_news(self, moment: Moment) -> bool:
@@ -146,11 +147,15 @@ class Timeline:
             return None
         return Change(scenes=scenes, roles=tuple(sorted(roles)), variables=variables)
 
+    def _last_press_before(self, frame: int) -> int | None:
+        index = bisect_left(self._pressed, frame)
+        return self._pressed[index - 1] if index else None
+
     def _ambient_roles(self) -> frozenset[str]:
         unprompted, prompted = Counter[str](), Counter[str]()
         for moment in self.moments:
-            latest = self._pressed[: bisect_right(self._pressed, moment.frame - 1)][-1:]
-            is_prompted = bool(latest) and moment.frame - latest[0] <= 2 * REACTION_FRAMES
+            latest = self._last_press_before(moment.frame)
+            is_prompted = latest is not None and moment.frame - latest <= 2 * REACTION_FRAMES
             is_prompted = (is_prompted and not moment.has_walked) or bool(moment.note.scenes)
             (prompted if is_prompted else unprompted).update(moment.news)
         often = (role for role, count in unprompted.items() if count >= _UNPROMPTED_CHANGES)

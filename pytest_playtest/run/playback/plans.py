@@ -143,7 +143,7 @@ class Stretches:
             return
         self._missed.pop(stretch, None)
         if any(step.checks for step in steps):
-            # It is seen to have done its job, and progress that again might undo it.
+            # It is seen to have done its job, and doing that again might undo it.
             self._proven.add(stretch)
             self._drop(stretch)
 
