@@ -14,6 +14,7 @@ from typing import Any
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.text import without_digits
 from pytest_playtest.engine.cache import short_hash
+from pytest_playtest.run.checkpoints.state import is_a_number
 
 _LAPS = 5
 _MOVES = 8
@@ -61,7 +62,7 @@ class Sameness:
                 continue
             cap = self.caps.get(name)
             if cap != _LEFT_OUT:
-                kept[name] = min(value, cap) if cap is not None and _is_a_number(value) else value
+                kept[name] = min(value, cap) if cap is not None and is_a_number(value) else value
         return kept
 
     def _learn(self, screen: str, values: Values) -> None:
@@ -84,7 +85,7 @@ def _growth(before: Values, after: Values) -> dict[str, float]:
     for name, value in after.items():
         if name not in before and (entry := _ENTRY.match(name)):
             grown[f"{entry[1]}[]"] = int(entry[2]) + 1
-        elif _is_a_number(value) and _is_a_number(before.get(name)) and value > before[name]:
+        elif is_a_number(value) and is_a_number(before.get(name)) and value > before[name]:
             grown[name] = value
     return grown
 
@@ -93,7 +94,3 @@ def _words(seen: Observation) -> str:
     if seen.mode is Mode.WORLD:
         return ""
     return "\n".join([seen.text, *sorted(option.label for option in seen.usable)])
-
-
-def _is_a_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
