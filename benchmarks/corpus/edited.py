@@ -4,7 +4,8 @@
 
 editor.gd makes most edits as the game's nodes appear. Lines of dialogue are added in a copy of the
 game. An edit that finds nothing to change is not counted, nor one that breaks the judge itself.
-All edits are harmless but "hidden", which hides the screen once the judge sees the goal.
+All edits are harmless but "hidden". That hides all words from the last stage but one on, and the
+whole screen once the judge sees the goal.
 """
 
 import argparse
@@ -45,7 +46,7 @@ def edits_of(name: str, walkthrough: Path) -> Iterator[dict]:
     if things and stride:
         yield {"kind": "moved", "things": things, "by": [stride, 0]}
     yield from ({"kind": "renamed", "things": [thing]} for thing in things[-1:])
-    yield {"kind": "hidden"}
+    yield {"kind": "hidden", "from": ["", *loaded.milestones][-2]}
 
 
 def wordier(checkout: Path, copy: Path) -> Path | None:

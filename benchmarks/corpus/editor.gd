@@ -17,11 +17,17 @@ func _process(delta: float) -> void:
 	for tween: Tween in get_tree().get_processed_tweens() if _edit["kind"] == "slower" else []:
 		tween.set_speed_scale(SLOWER)
 		_note()
+	if _edit["kind"] == "hidden" and _last == _edit["from"]:
+		_hide(["Label", "RichTextLabel", "Label3D"])
 	if _edit["kind"] == "hidden" and _last == OS.get_environment("CORPUS_GOAL"):
-		_hide_the_screen()
+		_hide(["CanvasItem", "Node3D"])
 
 
 func _on_node_added(node: Node) -> void:
+	# A player that is carried from level to level is added again each time.
+	if node.has_meta("is_edited"):
+		return
+	node.set_meta("is_edited", true)
 	var is_named: bool = _edit["things"].any(
 		func(path: String) -> bool:
 			return str(node.get_path()).ends_with("/" + path.trim_prefix("/"))
@@ -63,8 +69,8 @@ func _speed_up(player: Node) -> void:
 				_note()
 
 
-func _hide_the_screen() -> void:
-	for type: String in ["CanvasItem", "Node3D"]:
+func _hide(types: Array[String]) -> void:
+	for type: String in types:
 		for node: Node in get_tree().root.find_children("*", type, true, false):
 			node.visible = false
 	_note()

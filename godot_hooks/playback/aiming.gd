@@ -7,8 +7,6 @@ const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")
 const PtSteering := preload("steering.gd")
 
-## A target that has moved by fewer pixels is where it was.
-const LEAST_MOVE := 1.5
 ## A click was noted a frame after it was given, and the camera may have gone on so far meanwhile.
 const CAMERA_LAG_PIXELS := 24.0
 const FOCUS_MOVES: Array[String] = ["ui_down", "ui_right", "ui_up", "ui_left", "ui_focus_next"]
@@ -31,16 +29,19 @@ func _init(actor: PtActor, probes: PtProbes, input: PtInputPlayer, steering: PtS
 	_steering = steering
 
 
-## How far a spot of the recording has moved in the window.
-func offset_of(spot: Dictionary, node: Node) -> Vector2:
-	var local: Variant = PtPlaces.from_array(spot.get("local"))
-	if spot.has("share") and node is Control:
-		local = node.size.max(Vector2.ONE) * PtPlaces.from_array(spot["share"])
-	elif local == null or (node == null and spot.has("node")):
-		return Vector2.ZERO
-	var now: Variant = _probes.pixel_of(node, local)
-	var offset: Vector2 = now - PtPlaces.from_array(spot["pixel"]) if now != null else Vector2.ZERO
-	return offset if offset.length() >= LEAST_MOVE else Vector2.ZERO
+## The same part, aimed at the node that was passing by, or else at the place where it was given.
+static func aimed_otherwise(part: Dictionary) -> Dictionary:
+	var bare := part.duplicate()
+	bare.erase("node")
+	if part.has("passer_by"):
+		bare["node"] = part["passer_by"]
+	var spot: Dictionary = part.get("spot", {})
+	if spot.get("local", []).size() == 2 and spot.get("node", {}).has("at"):
+		var at: Array = spot["node"]["at"]
+		bare["spot"] = {
+			"pixel": spot["pixel"], "local": [at[0] + spot["local"][0], at[1] + spot["local"][1]]
+		}
+	return bare
 
 
 ## Where the avatar must stand for a part, now that its target may have moved.
@@ -54,7 +55,7 @@ func place_for(part: Dictionary, node: Variant) -> Variant:
 ## Whether the part can be given as it was recorded.
 func is_aimed(part: Dictionary, node: Node) -> bool:
 	if part.has("spot"):
-		var off := offset_of(part["spot"], node).distance_to(_input.offset)
+		var off := _probes.offset_of(part["spot"], node).distance_to(_input.offset)
 		var is_on_time := _actor.now() == int(part["frame"]) and not node is Control
 		return off <= (CAMERA_LAG_PIXELS if is_on_time else 0.0)
 	if part.has("at") and part["kind"] != "walk":
@@ -96,7 +97,7 @@ func nudge(slider: Variant, spot: Dictionary) -> void:
 
 
 func _point(spot: Dictionary, node: Variant) -> String:
-	var offset := offset_of(spot, node)
+	var offset := _probes.offset_of(spot, node)
 	if offset == _input.offset and _takes_the_click(node, spot):
 		return ""
 	_input.offset = offset
@@ -104,7 +105,7 @@ func _point(spot: Dictionary, node: Variant) -> String:
 	await _actor.frames(PtActor.HOVER_FRAMES)
 	if node != null and not is_instance_valid(node):
 		return "absent"
-	if node is Control and offset_of(spot, node).distance_to(offset) >= LEAST_MOVE:
+	if node is Control and _probes.offset_of(spot, node).distance_to(offset) >= PtProbes.LEAST_MOVE:
 		return "moving"
 	return "" if _takes_the_click(node, spot) else "covered"
 

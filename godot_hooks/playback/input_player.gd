@@ -3,12 +3,16 @@ extends RefCounted
 
 const PtActor := preload("../movement/actor.gd")
 const PtClock := preload("../stand_ins/calls/clock.gd")
+const PtEventCodec := preload("../input/event_codec.gd")
 const PtHands := preload("../input/hands.gd")
 
 ## How far the pointer is from where it was in the recording, since its target has moved.
 var offset := Vector2.ZERO
+## By key, the input actions that it had in the recording.
+var actions := {}
 
 var _actor: PtActor
+var _codec := PtEventCodec.new()
 var _down: Dictionary[String, Dictionary] = {}
 
 
@@ -33,8 +37,16 @@ func send(fields: Dictionary) -> void:
 	if offset and fields.has("position"):
 		var to := [fields["position"][0] + offset.x, fields["position"][1] + offset.y]
 		moved = fields.merged({"position": to, "global_position": to}, true)
-	var event := _actor.hands.replay(moved)
-	var key := PtHands.key_of(event).trim_suffix("+").trim_suffix("-") if event != null else ""
+	var event := _codec.decode(moved)
+	var key := PtHands.key_of(event) if event != null else ""
+	var action := _rebound_action(event, actions.get(key, []))
+	if action.is_empty():
+		_actor.hands.replay(moved)
+	elif PtHands.is_down(event):
+		_actor.hands.hold(action)
+	else:
+		_actor.hands.release(action)
+	key = key.trim_suffix("+").trim_suffix("-")
 	if key and PtHands.is_down(event):
 		_down[key] = fields
 	else:
@@ -63,6 +75,12 @@ func point_at(pixel: Vector2) -> void:
 			"button_mask": buttons
 		}
 	)
+
+
+## The action that a key was pressed for, if the game has since given that to another key.
+func _rebound_action(event: InputEvent, were: Array) -> String:
+	var known := were.filter(_actor.hands.can)
+	return "" if known.is_empty() or known.any(event.is_action) else known[0]
 
 
 static func _is_same_key(one: Dictionary, other: Dictionary) -> bool:

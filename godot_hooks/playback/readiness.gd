@@ -64,6 +64,7 @@ func can_be_seen(effect: Dictionary) -> bool:
 	return (
 		effect.has("scenes")
 		or effect.has("roles")
+		or effect.has("has_walked")
 		or effect.get("variables", {}).keys().any(is_declared)
 	)
 
@@ -73,7 +74,8 @@ func state_for(effect: Dictionary, node: Variant) -> Array:
 	var values: Array = effect.get("variables", {}).keys().map(_probes.value_of)
 	var is_there := is_instance_valid(node) and PtScreenText.shows(node)
 	var words: Array = _waiting.words_of(effect.get("roles", []))
-	return [_probes.scenes(), _waiting.seen.keys(), words, values, is_there]
+	var place: Variant = _probes.place() if effect.has("has_walked") else null
+	return [_probes.scenes(), _waiting.seen.keys(), words, values, is_there, place]
 
 
 ## Whether the game is as a part left it in the recording, as far as that lasts.

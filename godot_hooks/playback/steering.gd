@@ -35,7 +35,18 @@ func frames_to(place: Variant) -> float:
 	var avatar := _probes.avatar()
 	if avatar.is_empty() or typeof(place) != typeof(avatar["node"].global_position):
 		return INF
-	return (place - avatar["node"].global_position).length() / _speed_of(avatar)
+	return (place - avatar["node"].global_position).length() / avatar["speed"]
+
+
+## From the avatar to a place, as the keys see it. Seen from the side, only the way across counts.
+func way_to(place: Variant) -> Vector2:
+	var avatar := _probes.avatar()
+	if avatar.is_empty() or typeof(place) != typeof(avatar["node"].global_position):
+		return Vector2.ZERO
+	var way := PtProbes.as_seen(place - avatar["node"].global_position, avatar["node"])
+	var climbs := func(key: Dictionary) -> bool:
+		return absf(_direction_of(key).normalized().y) > TOWARD
+	return way if avatar["keys"].is_empty() or avatar["keys"].any(climbs) else Vector2(way.x, 0.0)
 
 
 ## Gives "" on arrival or as soon as [param is_done], and otherwise "blocked" or "held".
@@ -65,6 +76,15 @@ func follow(points: Array, dialogue: Array, is_done: Callable, on_the_way := Cal
 	return ""
 
 
+## For an avatar that walks by itself to where one has clicked.
+func await_arrival() -> void:
+	var before: Variant = null
+	_waiting.begin()
+	while not is_same(_probes.place(), before) and not _waiting.is_over():
+		before = _probes.place()
+		await _waiting.go_on(false)
+
+
 ## Turns as a press of these keys does, unless they were the last to be held.
 func face(presses: Array) -> void:
 	if presses and _last_keys and presses != _last_keys:
@@ -86,13 +106,13 @@ func _walk_to(
 				return "done"
 			await _sit_out(dialogue)
 		var avatar := _probes.avatar()
-		var way := _way_to(point, avatar)
-		var left := way.length() / _speed_of(avatar) if avatar else INF
+		var way := way_to(point)
+		var left: float = way.length() / avatar["speed"] if avatar else INF
 		if left <= (ARRIVING_FRAMES if is_last else PASSING_FRAMES):
 			return "arrived"
 		stalled = 0 if left < nearest - 0.1 else stalled + 1
 		nearest = minf(nearest, left)
-		_hold(way, avatar, others)
+		_hold(way, others)
 		await _actor.frame
 	return "stalled"
 
@@ -109,11 +129,11 @@ func _sit_out(dialogue: Array) -> void:
 ## Steps aside. An avatar that moves in no direction is held by the game, which is waited for.
 func _get_free(point: Variant, setbacks: int, is_done: Callable) -> String:
 	var before: Variant = _probes.place()
-	var way := _way_to(point, _probes.avatar())
+	var way := way_to(point)
 	var frames: int = SIDESTEP_FRAMES[mini((setbacks - 1) / 2, SIDESTEP_FRAMES.size() - 1)]
 	var side := way.orthogonal() * (1 if setbacks % 2 else -1)
 	for direction: Vector2 in [side, -way]:
-		_hold(direction, _probes.avatar(), [])
+		_hold(direction)
 		await _actor.frames(frames)
 		if not is_same(_probes.place(), before):
 			return "blocked" if setbacks > 2 * SIDESTEP_FRAMES.size() else ""
@@ -121,34 +141,18 @@ func _get_free(point: Variant, setbacks: int, is_done: Callable) -> String:
 	while is_same(_probes.place(), before) and not is_done.call():
 		if _waiting.is_over():
 			return "held"
-		_hold(-way if _waiting.waited() / STALLED_FRAMES % 2 else way, _probes.avatar(), [])
+		_hold(-way if _waiting.waited() / STALLED_FRAMES % 2 else way)
 		await _waiting.go_on()
 	return ""
 
 
-func _hold(way: Vector2, avatar: Dictionary, others: Array) -> void:
+func _hold(way: Vector2, others: Array = []) -> void:
 	var presses := []
-	for key: Dictionary in avatar.get("keys", []):
+	for key: Dictionary in _probes.avatar().get("keys", []):
 		if _direction_of(key).normalized().dot(way.normalized()) > TOWARD:
 			presses.append(key["press"])
 	_last_keys = presses if presses else _last_keys
 	_input.hold_only(presses + others)
-
-
-## Seen from the side, no key leads up or down, so only the way across counts.
-static func _way_to(point: Variant, avatar: Dictionary) -> Vector2:
-	if avatar.is_empty() or typeof(point) != typeof(avatar["node"].global_position):
-		return Vector2.ZERO
-	var way := PtProbes.as_seen(point - avatar["node"].global_position, avatar["node"])
-	var climbs := func(key: Dictionary) -> bool:
-		return absf(_direction_of(key).normalized().y) > TOWARD
-	return way if avatar["keys"].any(climbs) else Vector2(way.x, 0.0)
-
-
-static func _speed_of(avatar: Dictionary) -> float:
-	return (
-		avatar["keys"].map(_direction_of).map(func(it: Vector2) -> float: return it.length()).max()
-	)
 
 
 static func _direction_of(key: Dictionary) -> Vector2:

@@ -12,6 +12,7 @@ const PtAiming := preload("aiming.gd")
 const PtChecks := preload("../probes/checks.gd")
 const PtDice := preload("../stand_ins/calls/dice.gd")
 const PtInputPlayer := preload("input_player.gd")
+const PtPathClock := preload("path_clock.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")
 const PtReadiness := preload("readiness.gd")
@@ -29,6 +30,8 @@ const FIRST_RETRY_FRAMES := 90
 const DROP_FRAMES := 15
 ## How often a press is given whose effect was never plain to see.
 const DOUBTFUL_TRIES := 3
+## How long the variables get to change as they did, while nothing new shows.
+const VARIABLES_FRAMES := 300
 const MOST_REPEATS := 200
 
 ## The twin of Played in model/parts.py.
@@ -45,6 +48,10 @@ var _target: Variant
 var _before := []
 var _has_taken := false
 var _is_dropping := false
+## What had changed by the end of the step, when it was recorded.
+var _outcome := {}
+## What seemed to go wrong with a part whose effect was never plain. It counts if a check fails.
+var _suspected_miss := ""
 ## Whether the last part ran to its end as it was recorded.
 var _is_unbroken := true
 ## The parts that were last done over and over, as in a fight.
@@ -67,14 +74,17 @@ func play(step: Dictionary) -> void:
 	_probes.know_avatars(step["avatars"])
 	_waiting.dialogues = step["dialogues"]
 	_waiting.patience = step["patience"]
-	var parts: Array = step["parts"] + [step["next"]]
+	_input.actions = step["actions"]
+	var parts: Array = step["parts"]
+	for part: Dictionary in parts:
+		_outcome = part.get("outcome", _outcome)
 	var miss := ""
-	for index: int in parts.size() - 1:
+	var next := 0
+	for index: int in parts.size():
 		report["part"] = index
-		var later := parts.slice(index + 1).filter(
-			func(it: Dictionary) -> bool: return not it.get("is_optional")
-		)
-		miss = await _play_part(parts[index], later[0] if later else {})
+		while next < parts.size() and (next <= index or parts[next].get("is_optional")):
+			next += 1
+		miss = await _play_part(parts[index], parts[next] if next < parts.size() else step["next"])
 		if miss:
 			break
 		_cycle = parts[index].get("cycle", _cycle)
@@ -82,6 +92,8 @@ func play(step: Dictionary) -> void:
 	if miss:
 		_input.hold_only([])
 		report.merge({"miss": miss, "cover": _aiming.cover}, true)
+	else:
+		await _await_variables(step["variables"], step["next"])
 	report["differences"] = _readiness.differences(step["variables"])
 
 
@@ -100,6 +112,8 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	_cycle = _cycle if is_optional or _is_a_bare_click(part) else []
 	_before = _readiness.state_for(part.get("effect", {}), _target)
 	_has_taken = not _readiness.can_be_seen(part.get("effect", {}))
+	if part.has("onto") and _has_other_words(part["spot"].get("node", {})):
+		report["has_drifted"] = true
 	var miss := await _give(part)
 	if miss:
 		return "" if is_optional else miss
@@ -134,7 +148,9 @@ func _await_target(part: Dictionary, next: Dictionary, obstacle: String) -> Stri
 		if obstacle.is_empty():
 			_note_a_new_name(part)
 			obstacle = await _aiming.aim(part, _target, _is_elsewhere.bind(_probes.scenes()))
-			if obstacle in ["", "blocked", "held", "unfocused"]:
+			# A menu often takes the focus only once it has faded in.
+			var is_early := obstacle == "unfocused" and _probes.focused() == null
+			if obstacle in ["", "blocked", "held", "unfocused"] and not is_early:
 				break
 		if _gives_up(part, obstacle) or _is_needless(part, next):
 			return SKIPPED
@@ -183,9 +199,8 @@ func _await_page(part: Dictionary, next: Dictionary) -> String:
 
 func _gives_up(part: Dictionary, obstacle: String) -> bool:
 	var has_waited := _is_dropping or _waiting.waited() >= OPTIONAL_FRAMES
-	return (
-		part.get("is_optional", false) and has_waited and (obstacle != "dialogue" or _is_dropping)
-	)
+	var may_come: bool = obstacle == "dialogue" and not (_is_dropping and part.has("is_spare"))
+	return part.get("is_optional", false) and has_waited and not may_come
 
 
 ## Whether the game has gone on without a part that cannot be done.
@@ -199,7 +214,7 @@ func _is_needless(part: Dictionary, next: Dictionary) -> bool:
 		return is_answered_next or (is_aimless and _probes.checks.have_passed())
 	if not lack in ["absent", "hidden", "elsewhere"] or not _probes.checks.have_passed():
 		return false
-	var scenes: Array = part.get("effect", {}).get("scenes", [])
+	var scenes: Array = part.get("effect", {}).get("scenes", _outcome.get("scenes", []))
 	if lack == "elsewhere" and scenes and _readiness.has_come_about({"scenes": scenes}):
 		return true
 	if _waiting.waited() < NEEDLESS_AFTER:
@@ -225,30 +240,39 @@ func _give(part: Dictionary) -> String:
 	PtDice.set_back(_actor.now() - int(part["frame"]))
 	_input.hold_only(part.get("held", []))
 	var inputs: Array = part.get("inputs", [])
-	var path: Array = part.get("path", [])
+	var clock := PtPathClock.new(_steering, part.get("path", []))
+	var began := _actor.now()
 	var next_input := 0
-	var next_point := 0
 	_is_unbroken = true
-	for frame: int in int(part["frames"]):
-		if next_point < path.size() and path[next_point][0] <= frame:
-			if _steering.frames_to(_point_of(path[next_point])) > PtSteering.DRIFT_FRAMES:
-				return await _steer(part, next_point, frame)
-			next_point += 1
-		if part.has("onto") and frame == part["drag_frames"]:
+	while clock.frame < part["frames"] and not clock.is_lost:
+		if part.has("onto") and clock.frame == part["drag_frames"]:
 			await _aim_the_drop(part["onto"])
-		while next_input < inputs.size() and inputs[next_input]["frame"] <= frame:
+		while next_input < inputs.size() and inputs[next_input]["frame"] <= clock.frame:
 			_input.give(inputs[next_input])
 			next_input += 1
 		await _actor.frame
+		clock.tick()
 		if not _has_taken and _actor.now() % PtChecks.LOOK_FRAMES == 0:
 			_takes(part)
+	var is_thrown_off := func(action: Dictionary) -> bool:
+		var is_a_modifier := int(action["press"].get("keycode", 0)) in [KEY_SHIFT, KEY_CTRL, KEY_ALT]
+		return action["from"] >= clock.strayed_at and not is_a_modifier
+	if part.get("actions", []).any(is_thrown_off):
+		report["has_drifted"] = true
+	var is_cut_short: bool = clock.frame < part["frames"]
+	if is_cut_short and part["kind"] == "walk":
+		return await _steer(part, clock.next_point, clock.frame, began)
+	inputs.slice(next_input).map(_input.give)
+	if is_cut_short:
+		_is_unbroken = false
+		await _steering.await_arrival()
 	return ""
 
 
 ## The target is looked for only now, since it may move as the drag goes on.
 func _aim_the_drop(onto: Dictionary) -> void:
 	var node := _probes.nodes.find(onto["node"]) if onto.has("node") else null
-	var to := _aiming.offset_of(onto, node)
+	var to := _probes.offset_of(onto, node)
 	if to or _input.offset:
 		_input.offset = to
 		_input.point_at(PtPlaces.from_array(onto["pixel"]) + to)
@@ -258,12 +282,8 @@ func _aim_the_drop(onto: Dictionary) -> void:
 
 
 ## Follows the rest of a walk's path. Its other presses are given where they were, and not when.
-func _steer(part: Dictionary, first: int, frame: int) -> String:
+func _steer(part: Dictionary, first: int, frame: int, began: int) -> String:
 	_is_unbroken = false
-	var is_timed := func(action: Dictionary) -> bool:
-		return not int(action["press"].get("keycode", 0)) in [KEY_SHIFT, KEY_CTRL, KEY_ALT]
-	if part.get("actions", []).any(is_timed):
-		report["has_drifted"] = true
 	var path: Array = part["path"].slice(first)
 	var on_the_way := func(index: int) -> Array:
 		var is_held := func(it: Dictionary) -> bool:
@@ -274,8 +294,11 @@ func _steer(part: Dictionary, first: int, frame: int) -> String:
 	var is_done := func() -> bool:
 		return part.has("effect") and _takes(part) and _is_elsewhere(part["scenes"])
 	var miss := await _steering.follow(
-		path.map(_point_of), part.get("dialogue", []), is_done, on_the_way
+		path.map(PtPathClock.place_of), part.get("dialogue", []), is_done, on_the_way
 	)
+	# An enemy is elsewhere at another time, and may have caught the avatar on its way.
+	if miss == "held" and first > 1 and began != part["frame"]:
+		report["has_drifted"] = true
 	for line: Dictionary in part.get("inputs", []):
 		if line["frame"] >= frame and line.get("input", {}).get("kind") == "InputEventMouseMotion":
 			_input.give(line)
@@ -296,6 +319,7 @@ func _try_again(part: Dictionary, next: Dictionary) -> String:
 	var is_plain: bool = part["effect"].get("is_plain", false)
 	var began := _actor.now()
 	var pause := FIRST_RETRY_FRAMES
+	var miss := ""
 	_is_unbroken = false
 	_input.hold_only([])
 	for turn: int in MOST_REPEATS if is_plain else DOUBTFUL_TRIES:
@@ -306,15 +330,16 @@ func _try_again(part: Dictionary, next: Dictionary) -> String:
 		if _actor.now() - began > _waiting.patience:
 			break
 		pause = mini(pause * 2, DIALOGUE_FRAMES)
-		var again := part.duplicate()
-		# The node that the avatar stood at may have been a passer-by.
-		if turn % 2 == 1 and part.has("at") and _target != null:
-			again.erase("node")
-		var miss := await _do_again(again, next)
-		if miss or _takes(part):
-			return "" if miss == SKIPPED or not is_plain else miss
+		# The node that it was aimed at may have been a passer-by.
+		var is_in_place := turn % 2 == 1 and _target != null and not _target is Control
+		miss = await _do_again(PtAiming.aimed_otherwise(part) if is_in_place else part, next)
+		if miss == SKIPPED or _takes(part):
+			return ""
+		if miss:
+			break
 	var is_lost := not PtReadiness.aim_of(part).is_empty() and _target == null
-	return ("absent" if is_lost else "no effect") if is_plain else ""
+	_suspected_miss = miss if miss else "absent" if is_lost else "no effect"
+	return _suspected_miss if is_plain else ""
 
 
 func _do_again(part: Dictionary, next: Dictionary) -> String:
@@ -338,7 +363,7 @@ func _await_checks() -> String:
 	var repeats := 0
 	while not _probes.checks.have_passed():
 		if _waiting.is_over():
-			return "check"
+			return _suspected_miss if _suspected_miss else "check"
 		_is_unbroken = false
 		_input.hold_only([])
 		if _cycle and repeats < MOST_REPEATS:
@@ -348,13 +373,25 @@ func _await_checks() -> String:
 	return ""
 
 
+## Nothing on screen may tell that the game is still busy with a step, but its variables do.
+func _await_variables(variables: Dictionary, next: Dictionary) -> void:
+	_waiting.begin()
+	while not (next.get("goes_on") or _readiness.has_come_about({"variables": variables})):
+		if _waiting.frames_without_news() > VARIABLES_FRAMES or _waiting.is_over():
+			return
+		_input.hold_only([])
+		await _waiting.go_on(not _waiting.dialogue(next.get("dialogue", [])).is_empty())
+
+
+## Cards and papers are often one node in turn, so other words may mean another one.
+func _has_other_words(node: Dictionary) -> bool:
+	return _target != null and _probes.nodes.describe(_target)["words"] != node.get("words", "")
+
+
 func _is_elsewhere(scenes: Array) -> bool:
 	return _probes.scenes() != scenes
 
 
 static func _is_a_bare_click(part: Dictionary) -> bool:
-	return part.has("spot") and (not part["spot"].has("node") or part["spot"].has("is_backdrop"))
-
-
-static func _point_of(sample: Array) -> Variant:
-	return PtPlaces.from_array(sample.slice(1))
+	var spot: Dictionary = part.get("spot", {})
+	return spot and not part.has("path") and (not spot.has("node") or spot.has("is_backdrop"))

@@ -4,6 +4,7 @@ extends RefCounted
 
 const PtActor := preload("../movement/actor.gd")
 const PtInputPlayer := preload("input_player.gd")
+const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 
@@ -99,15 +100,9 @@ func go_on(may_page := true) -> void:
 func _turn_page(paging: Dictionary) -> void:
 	var spot: Dictionary = paging.get("spot", {})
 	if spot:
-		var pixel := Vector2(spot["pixel"][0], spot["pixel"][1])
 		var node := _probes.nodes.find(spot["node"]) if spot.has("share") else null
-		var now: Variant = (
-			pixel
-			if node == null
-			else _probes.pixel_of(node, node.size * Vector2(spot["share"][0], spot["share"][1]))
-		)
-		_input.offset = now - pixel if now != null else Vector2.ZERO
-		_input.point_at(pixel + _input.offset)
+		_input.offset = _probes.offset_of(spot, node) if node != null else Vector2.ZERO
+		_input.point_at(PtPlaces.from_array(spot["pixel"]) + _input.offset)
 		await _actor.frame
 	_input.hold_only([paging["press"]])
 	await _actor.frames(PRESS_FRAMES)

@@ -173,8 +173,17 @@ func _has_leapt(index: int) -> bool:
 
 func _holds(node: Node, files: Array, depth: int) -> bool:
 	if node.scene_file_path in files:
-		return PtPlaces.is_shown(node)
+		return _draws(node)
 	return depth > 0 and node.get_children().any(_holds.bind(files, depth - 1))
+
+
+## A scene's root may be a plain Node, which cannot be hidden. Then what is under it tells.
+static func _draws(root: Node) -> bool:
+	if root is CanvasItem or root is Node3D:
+		return root.is_visible_in_tree()
+	var drawn := root.find_children("*", "CanvasItem", true, false)
+	drawn += root.find_children("*", "Node3D", true, false)
+	return drawn.is_empty() or drawn.any(PtPlaces.is_shown)
 
 
 static func _shows(node: Node) -> bool:

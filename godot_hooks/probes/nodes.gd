@@ -29,6 +29,7 @@ func describe(node: Node) -> Dictionary:
 	var told := {"id": PtPlaces.path_of(node), "kind": PtTargets.kind_of(node)}
 	told["type"] = node.get_class()
 	told["at"] = PtJsonData.position(PtPlaces.position_of(node))
+	told["is_spawned"] = node.owner == null
 	told["shown"] = PtScreenText.shows(node)
 	told["words"] = PtScreenText.words_of(node)
 	if node is Control and not node is BaseButton and not told["words"]:
@@ -56,10 +57,10 @@ func find(told: Dictionary, may_be_reworded := true) -> Node:
 	var alike := all.filter(func(it: Node) -> bool: return PtTargets.kind_of(it) == told["kind"])
 	if "@" in told["id"]:
 		return _nearest_copy(told, alike.filter(PtScreenText.shows))
-	var name: String = told["id"].get_file()
-	var found := alike.filter(func(it: Node) -> bool: return it.name == name)
-	if found.size() != 1:
-		found = alike.filter(_is_as_it_was.bind(told))
+	var found := alike.filter(_is_as_it_was.bind(told))
+	# While its parent is still there, a node of the same name elsewhere is another one.
+	if found.size() != 1 and PtPlaces.node_at(_tree, told["id"].get_base_dir()) == null:
+		found = alike.filter(func(it: Node) -> bool: return it.name == told["id"].get_file())
 	is_renamed = found.size() == 1
 	return found[0] if is_renamed else null
 
@@ -71,6 +72,10 @@ func _button_with_the_words(told: Dictionary, named: Node) -> Node:
 	if named != null and PtScreenText.shows(named) and has_them.call(named):
 		return named
 	var found := _screen.nodes().filter(has_them)
+	if found.is_empty():
+		# Keys can reach a button that lies outside the window.
+		var all := _tree.root.find_children("*", "BaseButton", true, false)
+		found = all.filter(PtPlaces.is_shown).filter(has_them) if not told.get("shown", true) else []
 	if found.size() > 1:
 		var ranked := func(it: Node) -> bool:
 			return _buttons_beside(it).find(it) == told.get("rank", 0)

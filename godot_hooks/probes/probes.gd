@@ -9,12 +9,14 @@ const PtScreenText := preload("screen_text.gd")
 const PtSenses := preload("../observe/senses.gd")
 
 const BLINK_FRAMES := 40
+## A spot that has moved by fewer pixels is where it was.
+const LEAST_MOVE := 1.5
 
 var tree: SceneTree
 var screen: PtScreenText
 var nodes: PtNodes
 var checks: PtChecks
-## The kinds of node that the keys were seen to move, the likeliest first. The twins of Avatar in
+## The kinds of node that the player was seen to move, the likeliest first. The twins of Avatar in
 ## model/parts.py.
 var avatars: Array = []
 
@@ -46,14 +48,14 @@ func know_avatars(known: Array) -> void:
 			_notice(node)
 
 
-## The node that the keys move now, as {"node", "keys"}, or {}.
+## The node that the player moves now, as {"node", "keys", "speed"}, or {}.
 func avatar() -> Dictionary:
 	_bodies = _bodies.filter(PtPlaces.is_there)
 	for least: int in [2, 1]:
 		for known: Dictionary in avatars:
 			for body: Node in _bodies:
 				if _likeness(body, known) >= least and _shows_or_blinks(body):
-					return {"node": body, "keys": known["keys"]}
+					return {"node": body, "keys": known["keys"], "speed": known["speed"]}
 	return {}
 
 
@@ -105,6 +107,18 @@ func pixel_of(node: Node, local: Variant) -> Variant:
 	else:
 		point = projection.of_place(node.to_global(local), node.get_viewport())
 	return null if point == null else tree.root.get_final_transform() * point
+
+
+## How far a spot of the recording has moved in the window.
+func offset_of(spot: Dictionary, node: Node) -> Vector2:
+	var local: Variant = PtPlaces.from_array(spot.get("local"))
+	if spot.has("share") and node is Control:
+		local = node.size.max(Vector2.ONE) * PtPlaces.from_array(spot["share"])
+	elif local == null or (node == null and spot.has("node")):
+		return Vector2.ZERO
+	var now: Variant = pixel_of(node, local)
+	var offset: Vector2 = now - PtPlaces.from_array(spot["pixel"]) if now != null else Vector2.ZERO
+	return offset if offset.length() >= LEAST_MOVE else Vector2.ZERO
 
 
 func focused() -> Control:

@@ -127,11 +127,9 @@ func _picked(point: Vector2, carried: Variant) -> Dictionary:
 	)
 	ray.collide_with_areas = true
 	var found := camera.get_world_3d().direct_space_state.intersect_ray(ray)
-	return (
-		{"node": found["collider"], "at": found["position"]}
-		if found.get("collider") is Node3D
-		else {}
-	)
+	# Mere scenery lies behind every click, also one on an inventory that is drawn over it.
+	var is_a_thing: bool = found and _is_a_thing(found["collider"])
+	return {"node": found["collider"], "at": found["position"]} if is_a_thing else {}
 
 
 static func _is_a_thing(collider: Object) -> bool:

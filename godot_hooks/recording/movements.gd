@@ -1,6 +1,6 @@
 extends RefCounted
-## Adds up how each kind of node moves while each set of keys is held. From that, Python works out
-## what the keys steer.
+## Adds up how each kind of node moves while each set of keys is held, and after a click. From that,
+## Python works out what the player steers.
 
 const PtProbes := preload("../probes/probes.gd")
 
@@ -10,11 +10,15 @@ const COASTING_FRAMES := 24
 ## A node that jumps further than this in one look, in pixels and in metres, was put there.
 const LEAP := {TYPE_VECTOR2: 80.0, TYPE_VECTOR3: 3.0}
 
+## The point of a 2D world that was clicked last, or null.
+var clicked: Variant
+
 var _root: Window
 ## For each node by id: its own position and its global one, at the last look.
 var _places: Dictionary[int, Array] = {}
 var _totals: Dictionary[String, Dictionary] = {}
 var _held_at := 0
+var _last_keys := ""
 
 
 func _init(tree: SceneTree) -> void:
@@ -26,9 +30,13 @@ func _init(tree: SceneTree) -> void:
 
 func look(keys: Array) -> void:
 	var now := Engine.get_process_frames()
-	_held_at = now if keys else _held_at
 	keys.sort()
-	var held := " ".join(keys) if keys or now - _held_at > COASTING_FRAMES else "coasting"
+	var held := " ".join(keys)
+	if keys:
+		_held_at = now
+		_last_keys = held
+	elif _last_keys and now - _held_at <= COASTING_FRAMES:
+		held = _last_keys + " coasting"
 	for id: int in _places.keys():
 		var node: Node = instance_from_id(id)
 		if node == null or not node.is_inside_tree():
@@ -48,14 +56,27 @@ func _add(node: Node, held: String, step: Variant) -> void:
 	if step.length() > LEAP[typeof(step)]:
 		return
 	var kind := PtProbes.kind_of(node)
-	var blank := {"name": kind[0], "script": kind[1], "type": node.get_class(), "by_keys": {}}
-	var sums: Array = _totals.get_or_add(str(kind), blank)["by_keys"].get_or_add(
-		held, [0, 0, 0, 0, 0]
-	)
+	if not _totals.has(str(kind)):
+		var total := {"name": kind[0], "script": kind[1], "type": node.get_class(), "by_keys": {}}
+		total.merge({"collides": _collides(node), "after_clicks": [0, 0, 0]})
+		_totals[str(kind)] = total
+	var sums: Array = _totals[str(kind)]["by_keys"].get_or_add(held, [0, 0, 0, 0, 0])
 	var seen := PtProbes.as_seen(step, node) / LOOK_FRAMES
 	var parts := [1, seen.x, seen.y, seen.length(), maxf(seen.y, 0.0)]
+	_add_to(sums, parts)
+	if typeof(clicked) == typeof(step):
+		var toward: float = seen.dot((node.global_position - step).direction_to(clicked))
+		_add_to(_totals[str(kind)]["after_clicks"], [1, toward, seen.length()])
+
+
+static func _add_to(sums: Array, parts: Array) -> void:
 	for index: int in parts.size():
 		sums[index] += parts[index]
+
+
+static func _collides(node: Node) -> bool:
+	var is_solid := node is CollisionObject2D or node is CollisionObject3D
+	return is_solid or node.get_children().any(_collides)
 
 
 func _notice(node: Node) -> void:

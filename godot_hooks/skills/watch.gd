@@ -36,6 +36,9 @@ var _reading := {}
 var _last := {}
 var _near: Dictionary[String, Variant] = {}
 var _pressed_at := 0
+## Whether the last input moved the pointer, and did so just now.
+var _has_pointed := false
+var _pointed_at := 0
 var _codec := PtEventCodec.new()
 var _presses := {}
 var _carried: Variant
@@ -125,6 +128,9 @@ func _look(with_variables: bool, is_needed: bool) -> void:
 	if news.has("hovered") and not PtPointer.is_captured():
 		news["spot"] = _aims.spot_at(PtPointer.position())
 	news.erase("hovered")
+	if _has_pointed and news.has("labels"):
+		news["has_pointed"] = true
+	_has_pointed = _has_pointed and _rig.now() - _pointed_at <= LOOK_FRAMES
 	if news.has("near") or is_needed:
 		news["near"] = things.map(_probes.nodes.describe)
 	news.merge(_what_went(things))
@@ -197,6 +203,8 @@ func _hear(event: InputEvent) -> void:
 	var key := PtHands.key_of(event)
 	# A game may make events of its own.
 	var is_ours := purpose == "person" or event.has_meta(PtHands.MARK)
+	_has_pointed = event is InputEventMouseMotion and not PtPointer.is_captured()
+	_pointed_at = _rig.now()
 	if key.is_empty() or event.is_echo() or not is_ours:
 		return
 	var is_down := PtHands.is_down(event)
@@ -214,6 +222,10 @@ func _hear(event: InputEvent) -> void:
 			_presses[key]["axis_value"] = signf(event.axis_value)
 	if purpose != "movements":
 		_note_press(event, key, is_down)
+	elif is_down and (event is InputEventMouseButton or event is InputEventScreenTouch):
+		var root := _rig.tree.root
+		var to_window := root.get_final_transform() * root.get_canvas_transform()
+		_movements.clicked = to_window.affine_inverse() * event.position
 
 
 func _note_press(event: InputEvent, key: String, is_down: bool) -> void:

@@ -21,6 +21,8 @@ class Node(Frozen):
     type: str = ""
     at: Position | None = None
     shown: bool = True
+    is_spawned: bool = False
+    """Whether a script added it, so that its name may be by chance."""
     words: str = ""
     is_button: bool = False
     key: str = ""
@@ -55,13 +57,15 @@ class SteeringKey(Frozen):
 
 
 class Avatar(Frozen):
-    """A kind of node that the keys were seen to move."""
+    """A kind of node that the keys were seen to move. One with no keys walks to a click."""
 
     name: str
     script: str
     is_alone: bool = True
     """Whether no node of another name that moved had the same script."""
     keys: tuple[SteeringKey, ...]
+    speed: float = 1
+    """How far it walks in a frame."""
 
 
 class Paging(Frozen):
@@ -82,6 +86,8 @@ class Change(Frozen):
     roles: tuple[str, ...] = ()
     """Those of the labels and buttons that came, went or got other words."""
     variables: dict[str, Any] = {}
+    has_walked: bool = False
+    """Whether a click sent the avatar somewhere."""
     is_plain: bool = False
     """Whether a player saw it come of that very input."""
 
@@ -98,6 +104,8 @@ class Part(Frozen):
     """What was down at its start."""
     is_optional: bool = False
     """Whether it is left out if the game is not ready for it."""
+    is_spare: bool = False
+    """Whether it is a press too many after a dialogue's last page."""
     goes_on: bool = False
     """Whether it begins with no press, in the middle of what the part before it began."""
 
@@ -116,6 +124,8 @@ class Part(Frozen):
     drag_frames: int | None = None
     node: Node | None = None
     """The Control that had the focus, or the node that the avatar was at."""
+    passer_by: Node | None = None
+    """One that was nearer still, but on the move."""
     at: Position | None = None
     facing: tuple[Event, ...] = ()
     path: tuple[tuple[float, ...], ...] = ()
@@ -150,6 +160,8 @@ class Constants(Frozen):
     avatars: tuple[Avatar, ...] = ()
     dialogues: dict[str, Paging] = {}
     """By the role of their label."""
+    actions: dict[str, tuple[str, ...]] = {}
+    """By key, the input actions that it had throughout."""
     buttons: tuple[str, ...] = ()
     """The words of every button that showed."""
     scenes: tuple[str, ...] = ()
@@ -184,6 +196,6 @@ class Played(Frozen):
     renamed: Node | None = None
     was_skipped: bool = False
     has_drifted: bool = False
-    """Whether presses that depend on timing, such as jumps, were given off their recorded path."""
+    """Whether a jump, a bare click or a drag was given in other conditions than it was recorded."""
     differences: dict[str, Any] = {}
     """The present values of the step's variables that are not as recorded."""

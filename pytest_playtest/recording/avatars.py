@@ -1,8 +1,9 @@
-"""Works out which nodes the keys steer, and which way, from how everything moved in a play."""
+"""Works out which nodes the player steers, and with what, from how everything moved in a play."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from pytest_playtest.model.parts import Avatar, Event, SteeringKey
 from pytest_playtest.recording.notes import Movements
@@ -15,47 +16,97 @@ _MOST_UNSTEERED = 0.6
 # Seen from the side, the avatar comes down by itself about as far as it goes up.
 _GRAVITY = 0.3
 _MOST_AVATARS = 4
+_LEAST_LOOKS_AFTER_CLICKS = 20
+# An avatar may go round things on its way to a click, and be moved by cutscenes.
+_LEAST_TOWARD_CLICKS = 0.5
 MODIFIERS = {"key:Shift", "key:Ctrl", "key:Alt"}
 _LEFT, _UP, _RIGHT, _DOWN = range(4194319, 4194323)
 # Each set is left, right, up and down, so a direction that was never pressed can be told.
 _KEY_SETS = (tuple(map(ord, "ADWS")), (_LEFT, _RIGHT, _UP, _DOWN))
-_USUAL_KEYS = {f"key:{name}" for name in (*"WASD", "Up", "Down", "Left", "Right")}
+_USUAL_KEYS = {
+    f"key:{name}": way
+    for names in ("ADWS", ("Left", "Right", "Up", "Down"))
+    for name, way in zip(names, ((-1, 0), (1, 0), (0, -1), (0, 1)), strict=True)
+}
 # The share of a known key's step by which another must turn the avatar aside.
 _LEAST_TURN = 0.4
 
 _Steps = dict[str, tuple[tuple[float, float], float]]
 
 
+class _Fit(NamedTuple):
+    """How well some input explains the way that one kind of node moved."""
+
+    evidence: float
+    speed: float
+    keys: tuple[SteeringKey, ...] = ()
+
+
 def avatars_in(movements: Sequence[Movements], presses: Mapping[str, Event]) -> tuple[Avatar, ...]:
-    """The likeliest first."""
+    """The likeliest first. Only if the keys steer nothing may one walk to a click."""
     scripts = Counter(it.script for it in movements)
-    ranked = []
-    for moved in movements:
-        steps = _steps_by_key(moved)
-        is_a_body = moved.type.startswith("CharacterBody")
-        steered = sum(sums[0] for keys, sums in moved.by_keys.items() if keys)
-        unsteered = moved.by_keys.get("", (0,))[0]
-        if len(steps) < 2 - is_a_body or unsteered > _MOST_UNSTEERED * (steered + unsteered):
-            continue
-        score = sum(weight for _, weight in steps.values()) * steered / (steered + unsteered)
-        score *= 1.5 if is_a_body else 0.5 if moved.type.startswith("Camera") else 1
-        keys = [SteeringKey(name=k, press=presses[k], step=it[0]) for k, it in steps.items()]
-        keys = _without_jumps(keys, moved)
-        fields = {"name": moved.name, "script": moved.script, "keys": _with_opposites(keys)}
-        if keys:
-            ranked.append(
-                (score, Avatar.model_validate(fields | {"is_alone": scripts[moved.script] == 1}))
-            )
-    ranked.sort(key=lambda it: -it[0])
-    return tuple(avatar for _, avatar in ranked[:_MOST_AVATARS])
+    found = [(it, fit) for it in movements if (fit := _fit_to_keys(it, presses))]
+    found = found or [(it, fit) for it in movements if (fit := _fit_to_clicks(it))]
+    found.sort(key=lambda pair: -pair[1].evidence * _likelihood(pair[0]))
+    return tuple(
+        Avatar(
+            name=it.name,
+            script=it.script,
+            is_alone=scripts[it.script] == 1,
+            keys=fit.keys,
+            speed=round(fit.speed, 4),
+        )
+        for it, fit in found[:_MOST_AVATARS]
+    )
 
 
-def _steps_by_key(moved: Movements) -> _Steps:
+def _likelihood(moved: Movements) -> float:
+    """A camera, a marker or a dot on a map may follow the input as closely as the avatar does."""
+    if moved.type.startswith("Camera"):
+        return 0.5
+    return 4.5 if moved.type.startswith("CharacterBody") else 3 if moved.collides else 1
+
+
+def _fit_to_keys(moved: Movements, presses: Mapping[str, Event]) -> _Fit | None:
+    # On a grid, a tap begins a move that comes after the key is up again.
+    steps = _steps_by_key(moved, with_coasting=True) | _steps_by_key(moved, with_coasting=False)
+    steps |= _steps_of_diagonals(moved, steps)
+    steered = sum(sums[0] for keys, sums in moved.by_keys.items() if keys)
+    unsteered = moved.by_keys.get("", (0,))[0]
+    least = 1 if moved.type.startswith("CharacterBody") else 2
+    if len(steps) < least or unsteered > _MOST_UNSTEERED * (steered + unsteered):
+        return None
+    keys = [SteeringKey(name=k, press=presses[k], step=it[0]) for k, it in steps.items()]
+    if not (keys := _with_opposites(_without_jumps(keys, moved), presses)):
+        return None
+    evidence = sum(weight * _as_usual(key, step) for key, (step, weight) in steps.items())
+    evidence *= steered / (steered + unsteered)
+    return _Fit(evidence, max(math.hypot(*it.step) for it in keys), tuple(keys))
+
+
+def _as_usual(key: str, step: tuple[float, float]) -> float:
+    """From 1 if a key moved it the way that the key's name says, to -1 for the opposite way.
+
+    What only happened to move while keys were held, such as an enemy, adds up to little.
+    """
+    if key not in _USUAL_KEYS:
+        return 1 if key.startswith(("axis", "pad")) else 0.5
+    right, down = _USUAL_KEYS[key]
+    return (right * step[0] + down * step[1]) / (math.hypot(*step) or 1)
+
+
+def _fit_to_clicks(moved: Movements) -> _Fit | None:
+    looks, toward, length = moved.after_clicks
+    is_led = looks >= _LEAST_LOOKS_AFTER_CLICKS and toward >= length * _LEAST_TOWARD_CLICKS
+    return _Fit(looks * toward / length, length / looks) if is_led and length else None
+
+
+def _steps_by_key(moved: Movements, *, with_coasting: bool) -> _Steps:
     """For each key that moved it one way when held alone: its step, and the evidence for that."""
     sums: dict[str, list[float]] = {}
     for held, own in moved.by_keys.items():
         keys = set(held.split()) - MODIFIERS - {"coasting"}
-        if len(keys) == 1:
+        if len(keys) == 1 and (with_coasting or not held.endswith("coasting")):
             total = sums.setdefault(keys.pop(), [0.0] * len(own))
             total[:] = map(sum, zip(total, own, strict=True))
     steps = {}
@@ -63,11 +114,11 @@ def _steps_by_key(moved: Movements) -> _Steps:
         way = math.hypot(right, down)
         # Falling blurs a way across, so that alone may agree.
         agreement = max(way, abs(right) * 1.5) / length if length else 0
-        if looks >= _LEAST_LOOKS and agreement >= _LEAST_AGREEMENT:
+        if looks >= _LEAST_LOOKS - (key in _USUAL_KEYS) and agreement >= _LEAST_AGREEMENT:
             is_across = abs(right) > abs(down)
             step = (right, down * (abs(down) > abs(right) / 2 or not is_across))
             steps[key] = (round(step[0] / looks, 4), round(step[1] / looks, 4)), looks * agreement
-    return steps | _steps_of_diagonals(moved, steps)
+    return steps
 
 
 def _steps_of_diagonals(moved: Movements, known: _Steps) -> _Steps:
@@ -76,9 +127,9 @@ def _steps_of_diagonals(moved: Movements, known: _Steps) -> _Steps:
     for held, (looks, right, down, *_) in moved.by_keys.items():
         keys = set(held.split()) - MODIFIERS
         new = keys - known.keys()
-        if len(keys) == 2 and len(new) == 1 and new <= _USUAL_KEYS and looks >= _LEAST_LOOKS:
+        if len(keys) == 2 and len(new) == 1 and new <= _USUAL_KEYS.keys() and looks >= _LEAST_LOOKS:
             (x, y), _ = known[(keys - new).pop()]
-            across = (down * x - right * y) / (x * x + y * y) / looks
+            across = (down * x - right * y) / (x * x + y * y or 1) / looks
             if abs(across) > _LEAST_TURN:
                 side = math.copysign(1, across)
                 found[new.pop()] = (-y * side, x * side), looks / 2
@@ -90,26 +141,23 @@ def _without_jumps(keys: list[SteeringKey], moved: Movements) -> list[SteeringKe
         return keys
     downward = {key.name for key in keys if key.step[1] > 2 * abs(key.step[0])}
     rise = sum(sums[4] - sums[2] for sums in moved.by_keys.values())
-    fall = sum(
-        s[4]
-        for held, s in moved.by_keys.items()
-        if not downward & {*held.split(), "coasting"} and held != "coasting"
-    )
+    fall = sum(sums[4] for held, sums in moved.by_keys.items() if not held.endswith("coasting"))
     if downward or fall <= _GRAVITY * rise:
         return keys
     across = (key for key in keys if abs(key.step[0]) > abs(key.step[1]) / 2)
     return [key.model_copy(update={"step": (key.step[0], 0)}) for key in across]
 
 
-def _with_opposites(keys: list[SteeringKey]) -> list[SteeringKey]:
-    """Steering must be able to turn back, though the person never did."""
+def _with_opposites(keys: list[SteeringKey], presses: Mapping[str, Event]) -> list[SteeringKey]:
+    """Steering must be able to turn back, though the person did so too little to tell, or never."""
     known, added = [key.press.get("physical_keycode") for key in keys], []
     for key in keys:
-        code, press = key.press.get("physical_keycode"), dict(key.press)
+        name, code, press = "", key.press.get("physical_keycode"), dict(key.press)
         codes = next((it for it in _KEY_SETS if code in it), None)
         if codes and (other := codes[codes.index(code) ^ 1]) not in known:
             press = {"kind": press["kind"], "pressed": True}
             press |= {"keycode": other, "physical_keycode": other}
+            name = next((k for k, it in presses.items() if it.get("physical_keycode") == other), "")
         elif (
             "axis_value" in press
             and sum(it.press.get("axis") == press.get("axis") for it in keys) == 1
@@ -117,5 +165,5 @@ def _with_opposites(keys: list[SteeringKey]) -> list[SteeringKey]:
             press["axis_value"] = -press["axis_value"]
         else:
             continue
-        added.append(SteeringKey(name="", press=press, step=(-key.step[0], -key.step[1])))
+        added.append(SteeringKey(name=name, press=press, step=(-key.step[0], -key.step[1])))
     return keys + added

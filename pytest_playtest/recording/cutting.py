@@ -7,8 +7,10 @@ Whatever is guessed here about a part, on an unchanged game it is played just as
 import hashlib
 import math
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Literal
 
 from pytest_playtest.model.parts import Avatar, Change, Node, Part, Spot
@@ -27,6 +29,8 @@ _LONGEST_PAUSE = 90
 _LEAST_DRAG_PIXELS = 12
 # A press that was made on the run gets so long for its effect, before the walk goes on.
 _FRAMES_FOR_AN_EFFECT = 12
+# On a grid, the move that a tap begins may show only so long after it.
+_COASTING_FRAMES = 24
 _HOVER_FRAMES = 12
 _HOTKEYS = ("key:F6", "key:F7", "key:F8")
 
@@ -61,6 +65,7 @@ class Cutter:
         self._timeline, self._cues, self._marks = timeline, cues, marks
         self._cue_frames = [cue["frame"] for cue in cues]
         self._steering = {key.name for avatar in avatars for key in avatar.keys}
+        self._walks_to_clicks = any(not avatar.keys for avatar in avatars)
         self.dialogues = Dialogues(timeline, self._steering)
         self.cuts = [Cut("idle", span[0])]
         self._down: list[Press] = []
@@ -68,6 +73,8 @@ class Cutter:
         """What was down after each moment's own presses."""
         self._first_held: list[Press] = []
         self._walked_last = False
+        self._answered_key = ""
+        """The first key since the last walk that the game answered."""
         self._cut(*span)
 
     def part_of(self, cut: Cut) -> Part:
@@ -86,6 +93,7 @@ class Cutter:
             "frames": cut.end - cut.frame,
             "inputs": [cue | {"frame": cue["frame"] - cut.frame} for cue in cues],
             "held": [it.note.input for it in self._held_at(cut.frame)],
+            "is_spare": cut.is_spare,
             "goes_on": not ((cut.presses and cut.presses[0].frame == cut.frame) or cut.hover),
             "fingerprint": moment.note.fingerprint,
             "scenes": moment.scenes,
@@ -124,7 +132,7 @@ class Cutter:
         elif moment.has_walked and any(it.note.key in self._steering for it in self._down):
             if cut.kind == "idle" or moment.frame - cut.frame >= _FRAMES_FOR_AN_EFFECT:
                 self.cuts.append(Cut("walk", moment.frame))
-                self._walked_last = True
+                self._walked_last, self._answered_key = True, ""
         elif moment.has_leapt:
             self._walked_last = False
 
@@ -136,7 +144,7 @@ class Cutter:
             if cut.kind != "walk":
                 self.cuts.append(Cut("walk", press.frame))
             self.cuts[-1].presses += presses
-            self._walked_last = True
+            self._walked_last, self._answered_key = True, ""
         elif (
             is_typing(press)
             and cut.presses
@@ -148,6 +156,9 @@ class Cutter:
             self.cuts.append(Cut("page", press.frame, others))
         else:
             is_placed = self._walked_last and not self.dialogues.showing(press.frame)
+            # That key may have opened a screen on which nobody walks, and others are for that.
+            is_placed &= self._answered_key in ("", press.note.key)
+            self._answered_key = self._answered_key or press.note.key * self._is_answered(press)
             kind: Any = "point" if press.note.spot else "key"
             self.cuts.append(Cut(kind, press.frame, others, is_after_a_walk=is_placed))
             was_paging = cut.kind == "page" or cut.is_spare
@@ -171,7 +182,7 @@ class Cutter:
         may_steer = press.note.key in self._steering | MODIFIERS
         if not (may_steer and self._timeline.at(press.frame).place):
             return False
-        end = int(min(press.end, press.frame + 10 * REACTION_FRAMES)) + _FRAMES_FOR_AN_EFFECT
+        end = int(min(press.end, press.frame + 10 * REACTION_FRAMES)) + _COASTING_FRAMES
         has_walked = any(it.has_walked for it in self._timeline.between(press.frame, end))
         return has_walked or (self.cuts[-1].kind == "walk" and not self._is_answered(press))
 
@@ -245,6 +256,11 @@ class Cutter:
             fields["effect"] = change.model_copy(
                 update={"is_plain": is_plain or bool(change.scenes and press.target)}
             )
+        is_on_a_control = press.note.spot and press.note.spot.share and press.target
+        path = _path(cut, [moment, *moments]) if self._walks_to_clicks else []
+        if len(path) > 1 and press.note.spot and not is_on_a_control:
+            change = fields.get("effect", Change())
+            fields |= {"path": path, "effect": change.model_copy(update={"has_walked": True})}
         is_a_control = press.target is not None and (press.target.is_button or press.note.focus)
         is_optional = cut.is_spare or not (change or has_gone or is_a_control or "onto" in fields)
         return fields | (
@@ -260,7 +276,7 @@ class Cutter:
         last = (walked or moments)[-1]
         others = [it for it in cut.presses if it.note.key not in self._steering]
         fields: dict[str, Any] = {
-            "path": [(it.frame - cut.frame, *it.place) for it in (moments[0], *walked) if it.place],
+            "path": _path(cut, [moments[0], *walked]),
             "actions": [
                 {
                     "from": it.frame - cut.frame,
@@ -285,11 +301,17 @@ class Cutter:
     def _arrival(
         self, moment: Moment, later: Sequence[Moment], entered_in: Sequence[Moment] = ()
     ) -> dict[str, Any]:
-        """Where the avatar stood, and at what: a node that then went, or else the one met last."""
+        """Where the avatar stood, and at what: a node that then went, or else the nearest at rest."""
         went = {name for it in later for name in it.note.went}
         lately = [node for it in (moment, *entered_in[::-1][:3]) for node in it.near]
-        node = next((it for it in lately if it.id in went), next(iter(moment.near), None))
-        return {"at": moment.place, "node": node, "facing": self._facing(moment)}
+        earlier = self._timeline.between(moment.frame - _LONGEST_PAUSE, moment.frame)
+        places = {(node.id, node.at) for it in earlier for node in it.note.near or ()}
+        moving = {name for name, count in Counter(it[0] for it in places).items() if count > 1}
+        resting = [it for it in moment.near if it.id not in moving]
+        node = next(iter([it for it in lately if it.id in went] or resting or moment.near), None)
+        is_passed = node in resting and moment.near[0].id in moving
+        fields = {"at": moment.place, "node": node, "facing": self._facing(moment)}
+        return fields | ({"passer_by": moment.near[0]} if is_passed else {})
 
     def _facing(self, moment: Moment) -> list[dict[str, Any]]:
         """The steering keys that were let go of last."""
@@ -300,6 +322,12 @@ class Cutter:
             if down:
                 return [it.note.input for it in down]
         return []
+
+
+def _path(cut: Cut, moments: Sequence[Moment]) -> list[tuple[float, ...]]:
+    """From the first moment's place, until the avatar is put elsewhere."""
+    walked = (it for it in takewhile(lambda it: not it.has_leapt, moments[1:]) if it.has_walked)
+    return [(it.frame - cut.frame, *it.place) for it in (moments[0], *walked) if it.place]
 
 
 def is_typing(press: Press) -> bool:

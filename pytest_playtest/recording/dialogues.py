@@ -44,7 +44,7 @@ class Dialogues:
         self.paging: dict[str, Paging] = {}
         for role, turns in paged.items():
             is_free = walked[role] > _SLIDING_LOOKS * (len(turns) + opened[role])
-            if not is_free and 2 * len(turns) >= opened[role]:
+            if not (is_free or role in timeline.tooltips) and 2 * len(turns) >= opened[role]:
                 usual = Counter(it.note.key for it in turns).most_common(1)[0][0]
                 self._keys[role] = {usual} | ({it.note.key for it in turns} & _ACCEPTING)
                 self.paging[role] = self._paging([it for it in turns if it.note.key == usual])

@@ -1,11 +1,12 @@
 """Makes a walkthrough of a watched play."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pytest_playtest.model.parts import Avatar, Constants, Part
+from pytest_playtest.model.parts import Avatar, Constants, Part, Recorded
 from pytest_playtest.model.steps import Check, Sign, Step, Verb, Walkthrough
 from pytest_playtest.recording.cutting import Cut, Cutter
 from pytest_playtest.recording.lines import Group, groups_of
@@ -50,10 +51,30 @@ def walkthrough_of(play: Play) -> Walkthrough:
         for line in (words or "").split("\n")
     }
     constants = Constants(
-        avatars=play.avatars, dialogues=cutter.dialogues.paging, buttons=tuple(sorted(buttons))
+        avatars=play.avatars,
+        dialogues=cutter.dialogues.paging,
+        actions=_actions_by_key(timeline),
+        buttons=tuple(sorted(buttons)),
     )
     steps = _steps(groups, checks, marks, timeline)
+    since = marks[-2].frame if len(marks) > 1 else play.first - 1
+    if closing := milestones.closing_scene(checks, since):
+        steps = (*steps[:-1], _closing_step(closing), steps[-1])
     return Walkthrough(steps=steps, language=play.language, constants=constants)
+
+
+def _actions_by_key(timeline: Timeline) -> dict[str, tuple[str, ...]]:
+    had = defaultdict[str, set[tuple[str, ...]]](set)
+    for press in timeline.presses:
+        had[press.note.key].add(press.note.actions)
+    lasting = {key: found.pop() for key, found in had.items() if len(found) == 1}
+    return {key: actions for key, actions in lasting.items() if actions and key.startswith("key:")}
+
+
+def _closing_step(seen: Seen) -> Step:
+    idle = Part(kind="idle", frame=seen.frame, frames=0, is_optional=True)
+    recorded = Recorded(parts=(idle,), uids={seen.check.name: seen.uid})
+    return Step(verb=Verb.WAIT, checks=(seen.check,), recorded=recorded)
 
 
 def _with_a_last_walk_optional(cuts: Sequence[Cut], parts: list[Part]) -> list[Part]:

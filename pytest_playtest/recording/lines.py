@@ -54,20 +54,27 @@ def groups_of(cuts: Sequence[Cut], parts: Sequence[Part], marks: Sequence[int]) 
         walks.clear()
 
     for cut, part in zip(cuts, parts, strict=True):
-        if part.kind == "walk" and part.path and not part.is_optional:
+        if _only_walks(part):
             walks.append(part)
             if cut.has_arrived:
                 end_the_walk()
         elif part.is_optional or part.kind == "walk":
             (walks or groups[-1].parts).append(part)
         else:
-            if walks and part.at is None:
+            if walks and part.at is None and not (part.path and walks[-1].spot):
                 end_the_walk()
             groups.append(Group(_step_of(cut, part), [*walks, part], len(walks)))
             walks.clear()
     if walks:
         end_the_walk()
     return _with_clips(_with_repeats(groups, marks), marks)
+
+
+def _only_walks(part: Part) -> bool:
+    """By keys, or by a click that brought nothing else about."""
+    effect = part.effect or Change()
+    is_a_way = part.kind == "walk" or not (effect.scenes or effect.roles or effect.variables)
+    return bool(part.path) and is_a_way and not part.is_optional
 
 
 def step_of_a_press(press: Press) -> Step:

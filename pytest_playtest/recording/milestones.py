@@ -18,6 +18,7 @@ _LEAST_STAY = 2 * FPS
 _LONGEST_WORDS = 48
 # The ending is what these bring about. The very last may only open a menu.
 _LAST_ACTS = 3
+_OF_THE_SCREEN = (Sign.SCENE, Sign.SHOWS, Sign.SAYS, Sign.QUITS)
 
 
 class Mark(NamedTuple):
@@ -94,6 +95,16 @@ class Milestones:
             found += own or ([] if scenes else self._anything(moments))
         return sorted(found, key=lambda it: it.frame)
 
+    def closing_scene(self, checks: Sequence[Seen], since: int) -> Seen | None:
+        """For a play in which no scene, picture or words came after that frame, to end on."""
+        if any(it.frame > since and it.check.sign in _OF_THE_SCREEN for it in checks):
+            return None
+        entered = (it for it in reversed(self._timeline.moments) if it.note.scenes is not None)
+        moment = next(entered, None)
+        if moment is None or not moment.scenes[0]:
+            return None
+        return _scene_check(self._last, moment.scenes[0], moment.note.uids[0])
+
     def _scenes_that_count(self) -> Iterator[Seen]:
         """Those in which something was done, and those of the ending. Others may come and go."""
         changes = [
@@ -112,8 +123,7 @@ class Milestones:
             is_ending = all(frame < moment.frame for frame in self._acted)
             is_ending &= end > self._last or end - moment.frame >= _LEAST_STAY
             if new and (is_played or is_ending):
-                name = str(PurePosixPath(new[-1][0].removeprefix("res://")).with_suffix(""))
-                yield Seen(moment.frame, Check(sign=Sign.SCENE, name=name), uid=new[-1][1])
+                yield _scene_check(moment.frame, *new[-1])
             if is_played or is_ending:
                 before = moment.scenes
 
@@ -214,28 +224,38 @@ class Milestones:
 
     def _anything(self, moments: Sequence[Moment]) -> list[Seen]:
         """For a milestone at which no scene or label came."""
+        lasting = {node.id for it in moments for node in it.near if not node.is_spawned}
         went = [
             Seen(it.frame, Check(sign=Sign.GONE, name=name))
             for it in moments
             for name in it.note.went
-            if "@" not in name and not it.note.scenes
+            if name in lasting and "@" not in name and not (it.note.scenes or it.has_leapt)
         ]
         places = [
             Seen(it.frame, Check(sign=Sign.AT, value=list(rounded(it.place))))
             for it in moments[-1:]
             if it.place and it.place != moments[0].place
         ]
-        return self._last_words(moments) or went[-1:] or [*self._variables(moments)][-1:] or places
+        counts = [
+            it for it in self._variables(moments, private=True) if it.check.sign is Sign.AT_LEAST
+        ]
+        variables = [*counts, *self._variables(moments)]
+        return self._last_words(moments) or went[-1:] or variables[-1:] or places
 
-    def _variables(self, moments: Sequence[Moment]) -> Iterator[Seen]:
+    def _variables(self, moments: Sequence[Moment], *, private: bool = False) -> Iterator[Seen]:
         final = self._timeline.variables(moments)
         for moment in moments:
             for name, (was, now) in (moment.note.variables or {}).items():
-                is_private = "._" in name
-                if name in final and now == final[name] and now is not None and not is_private:
+                is_wanted = ("._" in name) is private
+                if name in final and now == final[name] and now is not None and is_wanted:
                     rises = type(now) in (int, float) and type(was) in (int, float) and now > was
                     sign = Sign.AT_LEAST if rises else Sign.IS
                     yield Seen(moment.frame, Check(sign=sign, name=name, value=now))
+
+
+def _scene_check(frame: int, file: str, uid: str) -> Seen:
+    name = str(PurePosixPath(file.removeprefix("res://")).with_suffix(""))
+    return Seen(frame, Check(sign=Sign.SCENE, name=name), uid=uid)
 
 
 def _is_play(part: Part) -> bool:

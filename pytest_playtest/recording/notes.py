@@ -13,9 +13,14 @@ class Movements(Frozen):
     name: str
     script: str
     type: str
+    collides: bool = False
+    """Whether it, or a node under it, is a body or an area."""
     by_keys: dict[str, tuple[float, float, float, float, float]]
     """For each set of held keys: the looks in which it moved, and the sums of its steps to the
-    right, of its steps down, of their lengths, and of only those parts that led down."""
+    right, of its steps down, of their lengths, and of only those parts that led down. Keys that
+    were let go of a moment ago are followed by "coasting"."""
+    after_clicks: tuple[float, float, float] = (0, 0, 0)
+    """The looks in which it moved, the way that it made toward the last click, and its whole way."""
 
 
 class Note(Frozen):
@@ -46,6 +51,8 @@ class Note(Frozen):
     """By role. None is a label or button that no longer shows."""
     labels: dict[str, Node] = {}
     """By role, those that have come to show."""
+    has_pointed: bool = False
+    """Whether they came just after the pointer moved."""
     variables: dict[str, tuple[Any, Any]] | None = None
     """None if they were not read."""
     picture: Node | None = None

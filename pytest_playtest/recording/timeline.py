@@ -24,6 +24,7 @@ REACTION_FRAMES = 30
 """What changes so soon after a press is taken to be its doing."""
 
 _UNPROMPTED_CHANGES = 3
+_MOSTLY = 0.6
 _MOST_CHANGES = 30
 _MOST_RETURNS = 1
 _LONGEST_VALUE = 40
@@ -95,8 +96,10 @@ class Timeline:
         self.moments = _moments_in(notes)
         self._frames = [it.frame for it in self.moments]
         self._pressed = [it.frame for it in self.presses]
-        self.ambient = self._ambient_roles()
-        """The roles that change by themselves, as a clock does."""
+        self.tooltips = self._tooltip_roles()
+        """The roles that come to show when the pointer moves."""
+        self.ambient = self._ambient_roles() | self.tooltips
+        """The roles that change with no press, as a clock does."""
         self.changes_of = self._story_variables()
         """How often each variable changed that may hold the story."""
 
@@ -150,6 +153,16 @@ class Timeline:
     def _last_press_before(self, frame: int) -> int | None:
         index = bisect_left(self._pressed, frame)
         return self._pressed[index - 1] if index else None
+
+    def _tooltip_roles(self) -> frozenset[str]:
+        came, pointed = Counter[str](), Counter[str]()
+        for moment in self.moments:
+            came.update(moment.note.labels.keys())
+            if moment.note.has_pointed and not moment.has_walked:
+                pointed.update(it for it in moment.note.labels if not it.startswith(BUTTON))
+        return frozenset(
+            role for role, count in pointed.items() if count > max(1, came[role] * _MOSTLY)
+        )
 
     def _ambient_roles(self) -> frozenset[str]:
         unprompted, prompted = Counter[str](), Counter[str]()

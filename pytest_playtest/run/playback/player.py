@@ -26,7 +26,12 @@ Rescue = Callable[[str], Decision | None]
 """Is told what is wrong, and gives what a model would do about it."""
 
 _LOOKING_AHEAD = 6
-_REPAIRABLE = (Miss.BLOCKED, Miss.UNFOCUSED, Miss.NO_EFFECT, Miss.MOVING)
+_REPAIRABLE_ANYWHERE = (Miss.BLOCKED, Miss.UNFOCUSED, Miss.MOVING)
+_REPAIRABLE = {
+    Verb.USE: (*_REPAIRABLE_ANYWHERE, Miss.NO_EFFECT),
+    # A walk may have passed its target by, and only the checks can tell.
+    Verb.GO: (*_REPAIRABLE_ANYWHERE, Miss.NO_EFFECT, Miss.CHECK),
+}
 _MUST_DO_SOMETHING = (*ON_OPTIONS, Verb.USE, Verb.CLICK, Verb.DRAG)
 
 
@@ -162,10 +167,7 @@ class WalkthroughPlayer:
         self.has_drifted |= progress.played.has_drifted or (
             is_bare and bool(progress.played.differences)
         )
-        is_in_the_world = step.verb in (Verb.GO, Verb.USE)
-        may_help = progress.miss in _REPAIRABLE and (
-            is_in_the_world or progress.miss is not Miss.NO_EFFECT
-        )
+        may_help = progress.miss in _REPAIRABLE.get(step.verb, _REPAIRABLE_ANYWHERE)
         if may_help and step.target and not self._loop.session.has_ended:
             yield from self._repair(progress)
 
@@ -178,11 +180,13 @@ class WalkthroughPlayer:
         head = max(n for n, part in enumerate(step.recorded.parts) if part.outcome is not None)
         if not own.miss and miss is Miss.NO_EFFECT:
             yield from self._bot.await_any_change(own)
-        if own.miss:
-            progress.aim, progress.last, progress.said = own.aim, own.last, own.said
-            return
-        yield from play_recorded(progress, self.walkthrough.constants, since=head + 1)
-        progress.was_repaired = True
+        progress.aim, progress.last, progress.said = own.aim, own.last, own.said
+        if not own.miss:
+            yield from play_recorded(progress, self.walkthrough.constants, since=head + 1)
+            progress.miss = miss if progress.miss is Miss.CHECK else progress.miss
+            progress.was_repaired = True
+        elif own.miss is Miss.BLOCKED and miss is Miss.CHECK:
+            progress.miss = own.miss
 
     def _make_sure_of(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
         """A milestone with no check before it is not reached merely by pressing keys."""

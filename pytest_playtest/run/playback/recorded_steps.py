@@ -29,6 +29,7 @@ def play_recorded(progress: StepProgress, constants: Constants, since: int = 0) 
         "dialogues": {
             k: it.model_dump(exclude_defaults=True) for k, it in constants.dialogues.items()
         },
+        "actions": constants.actions,
         "variables": step.recorded.variables,
         "patience": round(patience * FPS),
         **progress.checks.for_the_hooks,

@@ -33,6 +33,7 @@ _KINDS = {
 }
 # The bot's findings of these kinds say no more than the step itself does.
 _VAGUE = ("no way found", "endless wait", "prerequisite unobtainable", "interface cannot be used")
+_CAME_TO_NOTHING = (Miss.CHECK, Miss.NO_EFFECT)
 _MOST_LISTED = 6
 
 
@@ -157,14 +158,16 @@ def _doubt(
     if step.recorded and seed != (recorded := player.walkthrough.constants.seed):
         unsure = f"it was recorded with seed {recorded}, and this seed may bring other luck"
         return _Blame(Category.STUCK, f"play it with seed {recorded}", unsure=unsure)
-    if progress.miss is Miss.BLOCKED and not (finding and finding.doubt is None):
+    # No recorded walk takes the player into a wall, as the bot's own tries might.
+    is_shown = finding is not None and (finding.doubt is None or finding.kind == "bad placement")
+    if progress.miss is Miss.BLOCKED and not is_shown:
         found = progress.last.outcome.found if progress.last else None
         is_gone = progress.last is not None and progress.last.outcome.result is Result.GONE
         if not (is_gone or (found and found.searched_all and not found.leaps)):
             return _Blame(
                 Category.STUCK, again, unsure="the way may take more skill than the bot has"
             )
-    if player.has_drifted or (step.clip and progress.miss is Miss.CHECK):
+    if player.has_drifted or (step.verb is Verb.CLIP and progress.miss in _CAME_TO_NOTHING):
         unsure = "input with no target, such as a jump or a fight, is thrown off by any change"
         return _Blame(Category.STUCK, again, unsure=unsure)
     if step.target and step.target.is_a_point and step.verb in (Verb.CLICK, Verb.DRAG):

@@ -15,7 +15,6 @@ from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import Recording, recordings_in
 from pytest_playtest.engine.session import Session, StoppedByPerson
 from pytest_playtest.model.lookups import Lookup
-from pytest_playtest.model.parts import Avatar
 from pytest_playtest.model.steps import Verb
 from pytest_playtest.recording.avatars import avatars_in
 from pytest_playtest.recording.drafting import Play
@@ -64,8 +63,8 @@ def watch_a_run(
 ) -> Play:
     """Give a run's input to a fresh game with no adapter. Its stages may serve as milestones.
 
-    If keys were held, it is played once before that, to see what they move. Unless
-    `to_the_end`, the last stage is where the play ends.
+    It is played once before that, to see what the input moves. Unless `to_the_end`, the
+    last stage is where the play ends.
     """
     original = _recording_in(folder)
     staging = Staging(keeps_time=tells_time(find_suspects(settings)))
@@ -73,11 +72,9 @@ def watch_a_run(
     cues = [cue for cue in every if {"input", "window", "hold_msec"} & {*cue}]
     marks = _marks_in(original, keeps_stages=keeps_stages)
     last = every[-1]["frame"] + (0 if to_the_end else _AFTERMATH_FRAMES)
-    avatars: tuple[Avatar, ...] = ()
-    if any(cue.get("input", {}).get("kind", "Mouse").find("Mouse") < 0 for cue in cues):
-        with _replay(settings, say) as session:
-            sums = _watch(session, cues, last, Arguments(purpose="movements"), "Finding the player")
-        avatars = avatars_in(sums[-1].movements, sums[-1].presses) if sums else ()
+    with _replay(settings, say) as session:
+        sums = _watch(session, cues, last, Arguments(purpose="movements"), "Finding the player")
+    avatars = avatars_in(sums[-1].movements, sums[-1].presses) if sums else ()
     with _replay(settings, say) as session:
         first = session.observation.frame
         cues = [cue | {"frame": max(cue["frame"], first)} for cue in cues]
