@@ -16,8 +16,7 @@ if TYPE_CHECKING:
     from pytest_playtest.core.steps import Action, Decision
     from pytest_playtest.core.summary import Summary
     from pytest_playtest.engine.profile import Profile
-    from pytest_playtest.run.bot import Bot
-    from pytest_playtest.run.game import Game
+    from pytest_playtest.run.bot import Bot, Game
 
 __all__ = [
     "Action",
@@ -39,7 +38,7 @@ _HOMES = {
     "Bot": "run.bot",
     "Coverage": "core.coverage",
     "Decision": "core.steps",
-    "Game": "run.game",
+    "Game": "run.bot",
     "Memory": "agent.memory.memory",
     "Mode": "core.observation",
     "Observation": "core.observation",

@@ -48,7 +48,7 @@ def taking(thing: Thing, memory: Memory) -> Action:
     if last and (last.outcome.result.failed or was_stale or was_unseen):
         attempt = (last.action.arguments.attempt + 1) % _ATTEMPTS
     mash: list[int] = []
-    idle = thing.discovered and bool(memory.headway.stuck_since)
+    idle = thing.discovered and bool(memory.progress.stuck_since)
     # Hammering at a shop or a bench would buy and make things that nobody asked for.
     if memory.style.mashes and thing.do == "use" and not (thing.via or last or idle):
         dice = memory.style.dice(key, tally.times(key))
@@ -88,7 +88,7 @@ def with_options(action: Action, options: Mapping[str, Any], seen: Observation) 
     dragged = options.get("drag")
     if isinstance(dragged, str) and (button := find_item(seen.options, dragged)):
         options["drag"] = button.id
-    return action.model_copy(update={"options": options})
+    return action.but(options=options)
 
 
 def label_of(thing: Thing) -> str:

@@ -2,7 +2,7 @@
 
 A rule yields what is worth doing, the best first. The chooser asks the rules in order and takes the
 first proposal that has not been ruled out. So after going back to a state, ruling out what was
-done there brings up the next best thing, whichever rule has it. No built-in rule may pass over a
+done there brings up the next best thing, whichever rule has it. No proposal may pass over a
 choice that the test asked for.
 """
 
@@ -13,15 +13,14 @@ from pytest_playtest.core.observation import Observation
 from pytest_playtest.core.steps import Action, Decision, PlanLeft, Purpose
 
 Proposals = Iterator[Decision]
-Rule = Callable[[Observation, Memory], Decision | None]
-"""A game's own rule gives a decision, or None to let the next rule answer."""
-BuiltInRule = Callable[[Observation, Memory], Proposals]
+Rule = Callable[[Observation, Memory], Proposals | Decision | None]
+"""It yields proposals. Or it returns one decision, which holds even against the test's choices."""
 
 
 def propose(
     action: Action, why: str, purpose: Purpose = Purpose.GUESS, plan: PlanLeft | None = None
 ) -> Decision:
-    """What a built-in rule yields."""
+    """What a rule yields."""
     return Decision(action=action, rationale=why, purpose=purpose, plan=plan)
 
 
@@ -35,17 +34,15 @@ class Chooser:
         """Never again take this action in this state of the story."""
         self._ruled_out.add((seen.state_key, action.id))
 
-    def choose(
-        self, seen: Observation, memory: Memory, rules: Sequence[Rule | BuiltInRule]
-    ) -> Decision | None:
+    def choose(self, seen: Observation, memory: Memory, rules: Sequence[Rule]) -> Decision | None:
         """The best proposal, with the name of the rule that made it."""
         for rule in rules:
             answer = rule(seen, memory) or ()
-            is_own = isinstance(answer, Decision)
+            is_final = isinstance(answer, Decision)
             for decision in (answer,) if isinstance(answer, Decision) else answer:
-                if not is_own and memory.choices.is_passed_over_by(seen, decision.action):
+                if not is_final and memory.choices.is_passed_over_by(seen, decision.action):
                     continue
                 if (seen.state_key, decision.action.id) not in self._ruled_out:
                     name = decision.rule or getattr(rule, "__name__", type(rule).__name__)
-                    return decision.model_copy(update={"rule": name})
+                    return decision.but(rule=name)
         return None

@@ -16,9 +16,8 @@ from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.planning.pursuit import SKILL_FOR, Move, pursue
 from pytest_playtest.core.observation import Mode, Observation, Sense, Thing
 from pytest_playtest.core.skills import PLAYER_NAME, Arguments
-from pytest_playtest.core.steps import Action, Situation, choosing
+from pytest_playtest.core.steps import Action, choosing
 
-MOST_OFFERED = 120
 _MOST_ALTERNATIVES = 24
 _NEAREST_TARGETS = 3
 _OTHER_CLICKS = {"right click": "mouse:2", "double click": "double:1"}
@@ -26,8 +25,6 @@ _OTHER_CLICKS = {"right click": "mouse:2", "double click": "double:1"}
 
 def alternatives_to(action: Action, seen: Observation) -> list[str]:
     """The ids of the other buttons on screen, and of the nearest other things, for the trace."""
-    if action.skill in ("wait", "survey", "probe"):
-        return []
     ids = [choosing(option).id for option in seen.usable if option.sense is not Sense.HARMFUL]
     if seen.mode is Mode.WORLD:
         ids += [f"{thing.do}:{label_of(thing)}" for thing in _at_hand(seen)]
@@ -43,19 +40,6 @@ def on_offer(seen: Observation, memory: Memory) -> dict[str, Action]:
     return offered or {"wait": waiting(3)}
 
 
-def situation(
-    seen: Observation, memory: Memory, wanted: str, signals: tuple[str, ...]
-) -> Situation:
-    """The state of things, for a model."""
-    return Situation(
-        observation=seen,
-        wanted=wanted,
-        signals=signals,
-        offered=tuple(on_offer(seen, memory).values())[:MOST_OFFERED],
-        recent=tuple(memory.recent),
-    )
-
-
 def _at_hand(seen: Observation) -> list[Thing]:
     things = [thing for thing in seen.things if thing.present and not thing.avoid]
     return sorted(things, key=lambda thing: thing.distance)
@@ -68,11 +52,11 @@ def _in_the_world(seen: Observation, memory: Memory) -> list[Action]:
             actions.append(answer.action)
         as_asked = {"do": SKILL_FOR.get(goal.kind, "use")}
         nearest = goal.targets[:_NEAREST_TARGETS]
-        actions += [taking(target.model_copy(update=as_asked), memory) for target in nearest]
+        actions += [taking(target.but(**as_asked), memory) for target in nearest]
     hud = [choosing(o) for o in seen.options if not o.disabled and o.sense is not Sense.HARMFUL]
     uses = [taking(thing, memory) for thing in _at_hand(seen)]
     other_clicks = [
-        use.model_copy(update={"label": f"{use.label} ({name})"}).given(Arguments(action=key))
+        use.but(label=f"{use.label} ({name})").given(Arguments(action=key))
         for name, key in _OTHER_CLICKS.items()
         for use in uses
         if use.arguments.click

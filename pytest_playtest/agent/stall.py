@@ -24,11 +24,11 @@ class Stall(NamedTuple):
 
 def overdue(seen: Observation, memory: Memory) -> Stall | None:
     """Whether the rules have gone on answering for too long without progress."""
-    if memory.headway.idle_decisions > MOST_IDLE_DECISIONS:
-        return Stall("loop", f"{memory.headway.idle_decisions} actions brought nothing new")
-    idle = seen.elapsed - memory.headway.progress_at
-    stagnant = seen.elapsed - memory.headway.story_at
-    waits_for_a_time = memory.recent and memory.recent[-1].action.arguments.until
+    if memory.progress.idle_decisions > MOST_IDLE_DECISIONS:
+        return Stall("loop", f"{memory.progress.idle_decisions} actions brought nothing new")
+    idle = seen.elapsed - memory.progress.progress_at
+    stagnant = seen.elapsed - memory.progress.story_at
+    waits_for_a_time = memory.last and memory.last.action.arguments.until
     if idle > LONGEST_IDLE_SECONDS:
         return Stall("no progress", f"nothing new happened for {idle:.0f} s")
     if seen.goals and stagnant > LONGEST_STAGNATION_SECONDS and not waits_for_a_time:
@@ -38,17 +38,19 @@ def overdue(seen: Observation, memory: Memory) -> Stall | None:
 
 def is_stalled(seen: Observation, memory: Memory) -> bool:
     """Whether the run is stuck, or has been held up for long enough to look so."""
-    idle = seen.elapsed - memory.headway.progress_at
-    return memory.headway.stuck_since is not None or (memory.is_held(seen) and idle > _HELD_SECONDS)
+    idle = seen.elapsed - memory.progress.progress_at
+    return memory.progress.stuck_since is not None or (
+        memory.is_held(seen) and idle > _HELD_SECONDS
+    )
 
 
 def doubt_about_exploring(seen: Observation, memory: Memory) -> str | None:
     """Why a spell of exploring that met no error may have seen little."""
     if not memory.atlas.visited:
         return "No player was found. If the game has one, return it from the adapter's player()."
-    held_for = seen.elapsed - memory.headway.free_at
+    held_for = seen.elapsed - memory.progress.free_at
     held = seen.mode is not Mode.WORLD or any(
-        attempt.outcome.result is Result.IMMOBILE and attempt.ended > memory.headway.free_at
+        attempt.outcome.result is Result.IMMOBILE and attempt.ended > memory.progress.free_at
         for attempt in memory.recent
     )
     if held and held_for > _LONG_HELD_SECONDS:

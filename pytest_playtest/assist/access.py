@@ -4,16 +4,15 @@ import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import SecretStr
 
-from pytest_playtest.assist import environment
 from pytest_playtest.assist.prices import Price
+from pytest_playtest.core import environment
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.settings import Helper, Settings
 
-Helper = Literal["jev", "gpt"]
 DEADLINE_VARIABLE = "PLAYTEST_CALL_SECONDS"
 
 
@@ -68,11 +67,6 @@ class Access:
     seconds: float
 
 
-def levels_on(settings: Settings) -> list[Helper]:
-    """The levels that may be asked, the cheaper first."""
-    return [level for level in SERVICES if level in (*settings.assist, settings.mode)]
-
-
 def missing_key(level: Helper, root: Path) -> str | None:
     """Why a level has no key that can be used, or None if it has one."""
     service = SERVICES[level]
@@ -92,7 +86,7 @@ def missing_key(level: Helper, root: Path) -> str | None:
 
 def check_keys(settings: Settings) -> None:
     """Raise SetupError if a level that is on could not be called."""
-    for level in levels_on(settings):
+    for level in settings.helpers:
         access_to(level, settings)
 
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import SecretStr
 
-from pytest_playtest.assist import background, environment
 from pytest_playtest.assist.access import SERVICES, Access
 from pytest_playtest.assist.briefing import Briefing
 from pytest_playtest.assist.budget import Budget
 from pytest_playtest.assist.prices import NANO, Usage
+from pytest_playtest.core import background, environment
 from pytest_playtest.core.events import Called
 from pytest_playtest.core.log import EventLog
 

@@ -53,11 +53,6 @@ class Budget:
         return True
 
 
-def spent_usd(ledger: Path) -> float:
-    """What the runs that share a ledger have spent or reserved."""
-    return _read(ledger) / NANO
-
-
 def _read(ledger: Path) -> int:
     return int(ledger.read_bytes() or 0) if ledger.exists() else 0
 

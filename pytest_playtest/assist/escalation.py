@@ -6,17 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pytest_playtest.assist import learned
-from pytest_playtest.assist.access import SERVICES, Helper, access_to, levels_on
+from pytest_playtest.assist.access import SERVICES, access_to
 from pytest_playtest.assist.adviser import Adviser
-from pytest_playtest.assist.background import PULSE_SECONDS
 from pytest_playtest.assist.briefing import Briefing
 from pytest_playtest.assist.budget import Budget
 from pytest_playtest.assist.gpt import Gpt
 from pytest_playtest.assist.jev import Jev
-from pytest_playtest.assist.trail import Trail
+from pytest_playtest.core.background import PULSE_SECONDS
 from pytest_playtest.core.events import Escalated, Event, Handled, Progressed, Restored, Wanted
 from pytest_playtest.core.log import EventLog
-from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.settings import Helper, Settings
 from pytest_playtest.core.steps import Decision, Situation
 
 # All of these count from one progress to the next.
@@ -33,6 +32,7 @@ _ADVISERS: dict[Helper, type[Jev | Gpt]] = {"jev": Jev, "gpt": Gpt}
 class _Turn:
     """One level's part in one stuck point."""
 
+    adviser: Adviser
     signals: tuple[str, ...]
     calls: int = 0
     errors: int = 0
@@ -50,7 +50,7 @@ class Ladder:
         self._log = log
         self._waiting = waiting
         self._standalone = settings.mode == "jev"
-        accesses = [access_to(level, settings) for level in levels_on(settings)]
+        accesses = [access_to(level, settings) for level in settings.helpers]
         keys, budget = [access.key for access in accesses], Budget(settings)
         self._advisers = [_ADVISERS[each.level](each, keys, budget, log) for each in accesses]
         self._lessons: dict[learned.Lesson, bool] = {}
@@ -59,8 +59,8 @@ class Ladder:
         """The levels that are no use for the rest of the run, and why."""
         self._tried: dict[Helper, str] = {}
         """The levels that are done with this stuck point, and why."""
-        self._turn: tuple[Adviser, _Turn] | None = None
-        self._trail: Trail | None = None
+        self._turn: _Turn | None = None
+        self._trail: learned.Trail | None = None
         self._news = ""
         log.listen(self._notice)
 
@@ -88,7 +88,7 @@ class Ladder:
         for level, service in SERVICES.items():
             if result := self._lost.get(level) or self._tried.get(level):
                 words.append(f"{service.title}: {result}")
-            elif level in levels_on(self._settings):
+            elif level in self._settings.helpers:
                 words.append(f"{service.title} is on")
             else:
                 words.append(f"{service.title} is off")
@@ -98,15 +98,15 @@ class Ladder:
         """What to do while the rules are stuck, or None when there is nothing more to try."""
         if not self._advisers or not situation.offered:
             return None
-        self._trail = trail = self._trail or Trail(situation)
+        self._trail = trail = self._trail or learned.Trail(situation)
         if trail.forget_failure(situation) and self._turn:
-            self._turn[1].ahead.clear()
+            self._turn.ahead.clear()
         briefing = Briefing.of(situation)
         for adviser in self._advisers:
             if self._is_done(adviser):
                 continue
-            self._turn = self._turn or (adviser, _Turn(situation.signals))
-            advised = self._consult(*self._turn, briefing)
+            self._turn = self._turn or _Turn(adviser, situation.signals)
+            advised = self._consult(self._turn, briefing)
             if isinstance(advised, Decision):
                 trail.add(situation.observation, advised)
                 return advised
@@ -121,7 +121,7 @@ class Ladder:
         One that is not `firm`, such as a new line, may turn out to have led nowhere.
         """
         trail, news, self._news = self._trail, self._news, ""
-        helped = bool(self._turn and self._turn[1].taken)
+        helped = bool(self._turn and self._turn.taken)
         self._start_over("progress" if helped else "no longer needed", helped)
         if helped and trail and not self._standalone and (lesson := trail.lesson(news)):
             self._keep(lesson, firm)
@@ -144,8 +144,9 @@ class Ladder:
         } | {lesson: firm}
         learned.save(self._log.folder / learned.PLANS_FILE, list(self._lessons))
 
-    def _consult(self, adviser: Adviser, turn: _Turn, briefing: Briefing) -> Decision | str:
+    def _consult(self, turn: _Turn, briefing: Briefing) -> Decision | str:
         """The level's next step, or why it has none."""
+        adviser = turn.adviser
         is_playing = self._standalone and adviser.level == "jev"
         max_calls = MAX_CALLS_STANDALONE if is_playing else MAX_CALLS[adviser.level]
         while not (turn.ahead and turn.ahead[0] in briefing.actions):
@@ -200,13 +201,13 @@ class Ladder:
     def _end_turn(self, result: str, helped: bool) -> None:
         if self._turn is None:
             return
-        (adviser, turn), self._turn = self._turn, None
+        turn, level, self._turn = self._turn, self._turn.adviser.level, None
         # In the standalone mode, Jev's ordinary play is no escalation.
-        if self._standalone and adviser.level == "jev" and adviser.level not in self._tried:
+        if self._standalone and level == "jev" and level not in self._tried:
             return
         self._log.write(
             Escalated(
-                level=adviser.level,
+                level=level,
                 signals=turn.signals,
                 plan=tuple(turn.taken),
                 usd=round(turn.usd, 9),

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from pytest_playtest.assist import background, environment
 from pytest_playtest.assist.access import SERVICES
 from pytest_playtest.assist.adviser import Advice, Adviser
 from pytest_playtest.assist.briefing import TASK, Briefing
 from pytest_playtest.assist.prices import Usage
+from pytest_playtest.core import background, environment
 from pytest_playtest.core.frozen import Frozen
 
 if TYPE_CHECKING:

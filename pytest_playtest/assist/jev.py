@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from pytest_playtest.assist import background
 from pytest_playtest.assist.adviser import Advice, Adviser
 from pytest_playtest.assist.briefing import TASK, Briefing
 from pytest_playtest.assist.prices import Usage
+from pytest_playtest.core import background
 
 if TYPE_CHECKING:
     import httpx2

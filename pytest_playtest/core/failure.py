@@ -83,6 +83,11 @@ class Failure:
         """The same failure with more lines."""
         return replace(self, lines=(*self.lines, *(line for line in lines if line[1])))
 
+    def doubted(self, why: str) -> Self:
+        """The same failure, no longer held against the game."""
+        category = Category.STUCK if self.category is Category.STORY else self.category
+        return replace(self, category=category).adding(("unsure", why))
+
     @property
     def is_a_clean_quit(self) -> bool:
         """Whether the game merely ended itself, as it may at its ending."""

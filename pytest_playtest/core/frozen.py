@@ -1,5 +1,7 @@
 """The base of every value that crosses a boundary."""
 
+from typing import Any, Self
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -7,3 +9,7 @@ class Frozen(BaseModel):
     """A value that cannot be changed. Keys that a later release adds are ignored."""
 
     model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with other values in these fields."""
+        return self.model_copy(update=changes)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.core.events import Event
+from pytest_playtest.core.events import Event, Noted, Topic
 
 EVENTS_FILE = "eventos.jsonl"
 
@@ -27,7 +27,7 @@ class EventLog:
     def write(self, event: Event) -> None:
         """Log an event, at the game's latest time unless it has one of its own."""
         if "frame" not in event.model_fields_set:
-            event = event.model_copy(update={"elapsed": self.elapsed, "frame": self.frame})
+            event = event.but(elapsed=self.elapsed, frame=self.frame)
         for listener in self._listeners:
             listener(event)
         try:
@@ -38,6 +38,10 @@ class EventLog:
                 f"Cannot write to {self.folder}: {error.strerror}. Free some space, or choose "
                 "another folder with --playtest-output."
             ) from None
+
+    def note(self, topic: Topic, text: str) -> None:
+        """Log something that does not fail the run."""
+        self.write(Noted(topic=topic, text=text))
 
     def close(self) -> None:
         """Close the file. A write that failed has been reported already."""

@@ -2,12 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import ConfigDict, Field, SecretStr
 
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.secrets import without_secrets
+
+Helper = Literal["jev", "gpt"]
 
 MAX_BUDGET_USD = 0.50
 
@@ -67,7 +69,7 @@ class Settings(Frozen):
     """The secrets met so far, each with what is shown in its place. Copies share this list."""
 
     mode: Literal["robot", "jev"] = "robot"
-    assist: tuple[Literal["jev", "gpt"], ...] = ()
+    assist: tuple[Helper, ...] = ()
     budget: float = Field(default=0.10, ge=0, le=MAX_BUDGET_USD)
     total_budget: float | None = Field(default=None, ge=0)
     ledger: Path | None = None
@@ -77,6 +79,11 @@ class Settings(Frozen):
     learned: Path | None = None
     """The file of promoted plans."""
     promote: bool = False
+
+    @property
+    def helpers(self) -> list[Helper]:
+        """The models that may be asked, the cheaper first."""
+        return [it for it in get_args(Helper) if it in (*self.assist, self.mode)]
 
     def for_the_log(self) -> dict[str, Any]:
         """As JSON data, less any variable in `env` that may be a secret."""

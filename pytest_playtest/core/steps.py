@@ -38,7 +38,7 @@ class Action(Frozen):
     def given(self, arguments: Arguments) -> "Action":
         """The same action with these arguments too."""
         options = self.options | arguments.model_dump(mode="json", exclude_defaults=True)
-        return self.model_copy(update={"options": options})
+        return self.but(options=options)
 
 
 def choosing(option: Option) -> Action:

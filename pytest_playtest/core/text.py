@@ -1,6 +1,7 @@
 """Words and figures for people, and a game's text made harmless."""
 
 import re
+from collections.abc import Sequence
 
 LONGEST_TEXT = 400
 _LARGEST_FIGURE = 1e12
@@ -69,3 +70,14 @@ def without_digits(text: str) -> str:
 def counted(number: int, noun: str) -> str:
     """Such as "1 stage" or "2 stages"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(lines: Sequence[str], most: int) -> str:
+    """The first so many lines, and how many more there are."""
+    more = [f"and {len(lines) - most} more"] * (len(lines) > most)
+    return "\n".join([*lines[:most], *more])
+
+
+def place(position: Sequence[float] | None) -> str:
+    """A position in the game's units."""
+    return f"({', '.join(f'{value:g}' for value in position)})" if position else "an unknown place"

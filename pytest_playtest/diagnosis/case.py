@@ -1,17 +1,17 @@
-"""The evidence of a run that has stopped, and the phrases that a diagnosis is made of."""
+"""The evidence of a run that has stopped, what is made of it, and the phrases that tell of it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_playtest.agent.beliefs.controls import Grasp
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_for, key_of
 from pytest_playtest.agent.planning.pursuit import Hindrance, describe
 from pytest_playtest.core.lexicon import says
-from pytest_playtest.core.observation import FPS, Observation, Position
+from pytest_playtest.core.observation import FPS, Observation
 from pytest_playtest.core.skills import WORLD_SKILLS, Evidence
 from pytest_playtest.core.steps import Attempt
-from pytest_playtest.core.text import clock, counted, without_digits
-from pytest_playtest.diagnosis.history import History
+from pytest_playtest.core.text import clock, counted, place, without_digits
 
 _LONGEST_QUOTE = 90
 
@@ -22,7 +22,6 @@ class Case:
 
     now: Observation
     memory: Memory
-    history: History
     hindrance: Hindrance | None
     evidence: Evidence
     wanted: str
@@ -31,6 +30,28 @@ class Case:
     answers_moves: bool = False
     """Whether something came on screen while the direction keys were tried."""
     grasp: Grasp = Grasp()  # noqa: RUF009 (It is a tuple.)
+
+    @property
+    def target(self) -> str:
+        """The id of the thing in the way, if there is one."""
+        return self.hindrance.thing.id if self.hindrance and self.hindrance.thing else ""
+
+
+class Doubt(NamedTuple):
+    """What the bot did not understand, and what to add."""
+
+    what: str
+    cure: str
+
+
+class Finding(NamedTuple):
+    """A kind of fault, and the facts that point to it. With no doubt, it is the game's."""
+
+    kind: str
+    cause: str
+    doubt: Doubt | None
+    is_plain: bool = False
+    """Whether it can be seen in the game as it stands, with no need to wait or to try more."""
 
 
 def goal_line(case: Case) -> str:
@@ -54,7 +75,7 @@ def tried_line(case: Case) -> str:
         if attempt.action.skill in (WORLD_SKILLS - {"roam"}) | {"choose", "type"}
     }
     # Finding another area since then does not make a locked door matter less.
-    if refusal := case.history.refusal:
+    if refusal := case.memory.history.refusal:
         tried = {key_of(refusal.before, refusal.action): refusal} | tried
     if not tried:
         return "waiting, and the keys that page on"
@@ -73,28 +94,23 @@ def tried_line(case: Case) -> str:
 
 def arrival(case: Case) -> str:
     """How the player came to be in this area."""
-    words = f"it was put at {place(case.history.arrival)} when"
-    if case.history.transition is None:
-        chosen = (
-            case.memory.encounters.reply if case.memory.encounters.interaction is None else None
-        )
+    words = f"it was put at {place(case.memory.history.arrival)} when"
+    if case.memory.history.transition is None:
+        encounters = case.memory.encounters
+        chosen = None if encounters.interaction else encounters.reply
         return f"{words} {case.now.area} began" + (f", after {timed(chosen)}" if chosen else "")
-    attempt, area = case.history.transition
+    attempt, area = case.memory.history.transition
     way = "there" if area == attempt.before.area else f"from {attempt.before.area} to {area}"
     return f"{words} {attempt.action.id} led {way}"
 
 
 def last_interaction(case: Case) -> str:
     """What was last touched, and the reply given."""
-    memory = case.memory
-    if memory.encounters.interaction is None:
+    interaction, reply = case.memory.encounters.interaction, case.memory.encounters.reply
+    if interaction is None:
         return "there has been no interaction"
-    words = f"the last interaction was {timed(memory.encounters.interaction)}"
-    return words + (
-        f', with the reply "{memory.encounters.reply.action.label}"'
-        if memory.encounters.reply
-        else ""
-    )
+    words = f"the last interaction was {timed(interaction)}"
+    return f'{words}, with the reply "{reply.action.label}"' if reply else words
 
 
 def on_screen(case: Case) -> str:
@@ -106,18 +122,13 @@ def on_screen(case: Case) -> str:
     texts = [text for text in since if text == without_digits(text)] or list(since)
     texts.sort(key=lambda text: -since[text])
     shown = ", ".join(f"{quote(text)} since {clock(since[text])}" for text in texts[:2])
-    bare = f"{case.now.scene}, unchanged since {clock(case.memory.headway.progress_at)}"
+    bare = f"{case.now.scene}, unchanged since {clock(case.memory.progress.progress_at)}"
     return f"on screen: {shown or bare}"
 
 
 def timed(attempt: Attempt) -> str:
     """An action, and when it ended."""
     return f"{attempt.action.id} at {clock(attempt.ended)}"
-
-
-def place(position: Position | None) -> str:
-    """A position in the game's units."""
-    return f"({', '.join(f'{value:g}' for value in position)})" if position else "an unknown place"
 
 
 def quote(text: str) -> str:

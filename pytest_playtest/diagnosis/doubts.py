@@ -5,13 +5,12 @@ the one thing to tell it.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.core.observation import Thing
 from pytest_playtest.core.steps import Attempt, Result
 from pytest_playtest.core.text import counted
-from pytest_playtest.diagnosis.case import Case, quote
+from pytest_playtest.diagnosis.case import Case, Doubt, quote
 
 _MOST_NAMED = 4
 _OTHERS_OUT_OF_REACH = 2
@@ -19,13 +18,7 @@ _OTHERS_OUT_OF_REACH = 2
 _JUMP_MARGIN = 1.12
 
 
-class Doubt(NamedTuple):
-    """What the bot did not understand, and what to add."""
-
-    what: str
-    cure: str
-
-
+LIST_THE_EXITS = "list the exits in things(), each with its `to`"
 NO_GOAL = Doubt(
     "nothing says what the game asks for here", "return that from the adapter's goals()"
 )
@@ -97,7 +90,7 @@ def about_a_walk(case: Case, walk: Attempt) -> Iterator[Doubt]:
 
 def about_a_hold(case: Case) -> Iterator[Doubt]:
     """Why a player who cannot move may be in a battle, a minigame or a close-up."""
-    if not case.memory.headway.has_walked:
+    if not case.memory.progress.has_walked:
         cure = "name the direction keys in controls(), or add a skill if it does not walk"
         yield Doubt("the bot never saw the player walk", cure)
     if case.answers_moves:
@@ -163,4 +156,4 @@ def _about_other_doors(case: Case) -> Iterator[Doubt]:
         is_untried = not (is_shut or door.avoid or case.memory.tally.times(key_for(door)))
         if beyond is not None and beyond not in atlas.visited and is_untried:
             what = f"the bot never saw what lies beyond {door.name}"
-            yield Doubt(what, "list the exits in things(), each with its `to`")
+            yield Doubt(what, LIST_THE_EXITS)

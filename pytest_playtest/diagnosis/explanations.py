@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from pytest_playtest.diagnosis import choices, doubts, screens, things, ways
-from pytest_playtest.diagnosis.case import Case
-from pytest_playtest.diagnosis.finding import Finding
+from pytest_playtest.diagnosis import doubts, screens, things, ways
+from pytest_playtest.diagnosis.case import Case, Finding
 
 _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
-    lambda case: choices.unmet_choice(case.now, case.memory),
+    lambda case: screens.unmet_choice(case.now, case.memory),
     ways.fell_off,
     ways.bad_placement,
     ways.sent_straight_back,

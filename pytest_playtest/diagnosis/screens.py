@@ -1,27 +1,71 @@
-"""What is wrong on the screen: a button, a talk, a pause or a wait."""
+"""What is wrong on the screen: a button, a choice of the test's, a dialogue, a pause or a wait."""
 
 import difflib
 
 from pytest_playtest.agent.beliefs.buttons import find
-from pytest_playtest.core.observation import Mode, Sense
+from pytest_playtest.agent.memory.memory import TRIES, Memory
+from pytest_playtest.core.observation import Mode, Observation, Sense
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt, Purpose, Result
 from pytest_playtest.core.text import clock, counted
 from pytest_playtest.diagnosis import doubts
 from pytest_playtest.diagnosis.case import (
     Case,
+    Doubt,
+    Finding,
     last_interaction,
     on_screen,
     quote,
     timed,
 )
-from pytest_playtest.diagnosis.doubts import Doubt
-from pytest_playtest.diagnosis.finding import Finding
 
+_MAY_BE_NO_SAVE = Doubt(
+    "the files in the profile may be no save that this game knows",
+    "put a save there; or, to start a new game beside them, name that button in `choices`",
+)
+_MAY_BE_IDLE = Doubt(
+    "the button may have nothing to do here, as when it is selected already",
+    "take it out of `choices`, or add the button that leads on",
+)
 _REPEATS = 3
 _ROUNDS = 20
 _A_MOMENT = 5
 _NO_WAY_ON = (Sense.HARMFUL, Sense.ASIDE, Sense.CLOSE)
+
+
+def unmet_choice(now: Observation, memory: Memory) -> Finding | None:
+    """What was asked for cannot be had, and the bot must take nothing in its place."""
+    loading = memory.loading
+    has_no_way = loading.is_a_title(now) and not (loading.presses or loading.button(now))
+    if loading.is_due and (has_no_way or len(loading.presses) >= TRIES):
+        doubt = None if loading.is_asked and loading.presses else _MAY_BE_NO_SAVE
+        return Finding("save does not load", why_not_loaded(now, memory), doubt)
+    due = memory.choices.due(now)
+    presses = memory.choices.presses_in_vain(now, due) if due else []
+    if due is None or len(presses) < TRIES:
+        return None
+    outcome = presses[-1].outcome
+    cause = f"the test chooses {quote(due.label)} ({due.id}), which was pressed "
+    cause += f"{counted(len(presses), 'time')}: {outcome.detail or outcome.result}"
+    is_shown = outcome.found.unwired or outcome.found.taken_by
+    is_a_reply = now.mode is Mode.DIALOGUE and outcome.result is Result.NO_EFFECT
+    return Finding(
+        "interface cannot be used", cause, None if is_shown or is_a_reply else _MAY_BE_IDLE
+    )
+
+
+def why_not_loaded(now: Observation, memory: Memory) -> str:
+    """What became of Continue, for a run that has not got past the title screen."""
+    if presses := memory.loading.presses:
+        first = presses[0]
+        what = first.outcome.detail if first.outcome.result.failed else "the game did not begin"
+        said = "".join(f" ({quote(text)})" for text in first.effect.said[:1])
+        times = sum(it.action.label == first.action.label for it in presses)
+        return f"{quote(first.action.label)} was pressed {counted(times, 'time')}: {what}{said}"
+    for option in now.options:
+        if option.sense is Sense.RESUME and option.disabled:
+            return f"{quote(option.label)} is disabled"
+    return "the bot found no Continue or Load"
 
 
 def covered_thing(case: Case) -> Finding | None:
@@ -51,9 +95,9 @@ def unusable_interface(case: Case) -> Finding | None:
     """The button that leads on is covered, disabled or dead."""
     now = case.now
     focus = f"the focus is on {case.evidence.focus or 'nothing'}"
-    wishes = [goal.text for goal in now.goals if goal.kind == "choose"]
-    wishes += case.memory.agenda.replies[:1]
-    wanted = [option for wish in wishes if (option := find(now.options, wish))]
+    asked = [goal.text for goal in now.goals if goal.kind == "choose"]
+    asked += case.memory.agenda.replies[:1]
+    wanted = [option for text in asked if (option := find(now.options, text))]
     if now.mode is Mode.WORLD and not wanted:
         return None
     attempts = {a.action.target: a for a in case.memory.tally.last.values()}
@@ -78,9 +122,9 @@ def unusable_interface(case: Case) -> Finding | None:
         else:
             continue
         return Finding("interface cannot be used", cause, doubt)
-    if now.mode is Mode.MENU and (wishes or not now.paused):
+    if now.mode is Mode.MENU and (asked or not now.paused):
         shown = ", ".join(f'"{option.label}"' for option in now.options[:8])
-        lacking = f'"{wishes[0]}" is not on screen, and ' if wishes and not wanted else ""
+        lacking = f'"{asked[0]}" is not on screen, and ' if asked and not wanted else ""
         cause = f"{lacking}nothing on {now.interface or 'this screen'} ({shown}) leads on; {focus}"
         return Finding("no way found", cause, doubts.UNKNOWN_SCREEN)
     return None
@@ -127,7 +171,7 @@ def endless_dialogue(case: Case) -> Finding | None:
             break
         lines.append(attempt.before.text)
     distinct = list(dict.fromkeys(reversed(lines)))
-    since = clock(case.memory.headway.progress_at)
+    since = clock(case.memory.progress.progress_at)
     if len(distinct) > 1 and lines.count(lines[0]) >= _REPEATS and _pages(case):
         quoted = ", ".join(map(quote, distinct[-4:]))
         cause = f"these lines have been repeating since {since}: {quoted}"
@@ -144,9 +188,9 @@ def left_paused(case: Case) -> Finding | None:
     if not case.now.paused:
         return None
     cause = "the tree is paused, and nothing on screen unpauses it"
-    if pauser := case.history.paused_by:
+    if pauser := case.memory.history.paused_by:
         cause += f"\nit was paused by {timed(pauser)}"
-    if closer := case.history.closed_paused or case.memory.encounters.reply:
+    if closer := case.memory.history.closed_paused or case.memory.encounters.reply:
         cause += f"{', and' if pauser else '; it'} stayed paused after {timed(closer)}"
     if case.memory.encounters.reply:
         cause += f"\n{last_interaction(case)}"
@@ -180,7 +224,7 @@ def endless_wait(case: Case) -> Finding | None:
     if clicked and case.now.position is None:
         cause = f"{counted(len(clicked), 'thing')} took clicks, and the story did not move"
         return Finding("no way found", f"{cause}\n{on_screen(case)}", doubts.about_the_way_on(case))
-    cause = f"the game has been busy since {clock(case.memory.headway.progress_at)}"
+    cause = f"the game has been busy since {clock(case.memory.progress.progress_at)}"
     return Finding(
         "endless wait",
         f"{cause}\n{on_screen(case)}",

@@ -4,18 +4,16 @@ from pytest_playtest.agent.memory.tally import key_for, key_of
 from pytest_playtest.agent.planning.pursuit import LONGEST_WAIT_FOR_A_GOAL, Hindrance, shut_doors
 from pytest_playtest.core.observation import Thing
 from pytest_playtest.core.steps import Attempt, Result
-from pytest_playtest.core.text import counted
+from pytest_playtest.core.text import counted, place
 from pytest_playtest.diagnosis import doubts
-from pytest_playtest.diagnosis.case import (
-    Case,
-    place,
-    quote,
-    timed,
-)
-from pytest_playtest.diagnosis.doubts import Doubt
-from pytest_playtest.diagnosis.finding import Finding
+from pytest_playtest.diagnosis.case import Case, Doubt, Finding, quote, timed
 
 _MOST_DOORS = 4
+_MISSED_EXIT = Doubt("an exit may have been missed", doubts.LIST_THE_EXITS)
+_TIME_MAY_NEED_A_USE = Doubt(
+    "time may pass only when something is used",
+    "list that in things(), with the hours that it `gives`",
+)
 
 
 def dead_doors(case: Case) -> list[str]:
@@ -30,42 +28,31 @@ def unobtainable(case: Case) -> Finding | None:
         return None
     areas = ", ".join(case.memory.atlas.visited)
     name = hindrance.name
-    if lost := case.history.swallowed.get(name):
+    if lost := case.memory.history.swallowed.get(name):
         cause = f'{lost.action.label} vanished at {timed(lost)}, and gave no "{name}"'
         said = f"; the game said {quote(lost.outcome.said[-1])}" if lost.outcome.said else ""
         return Finding("prerequisite unobtainable", cause + said, None)
-    causes = {
-        "missing": f'nothing that the bot saw in {areas} gives enough "{name}"',
-        "cycle": f"{_cycle(case, hindrance)}, as far as the bot saw in {areas}",
-        "no routine": f'"{name}" did not come to hand; check hand() and the equip routine',
-    }
-    if hindrance.kind in causes:
-        doubt = next(doubts.about_a_lack(case), None)
-        if hindrance.kind == "no routine":
-            doubt = Doubt(
-                f'the bot does not know how to hold "{name}"', "add `equip` to routines()"
-            )
-        cause = causes[hindrance.kind] + _unseen(case, name)
-        return Finding("prerequisite unobtainable", cause, doubt)
-    if hindrance.kind == "clock":
-        return Finding(
-            "endless wait",
-            f"the clock stands still at {case.now.clock}",
-            Doubt(
-                "time may pass only when something is used",
-                "list that in things(), with the hours that it `gives`",
-            ),
-        )
-    if hindrance.kind == "waited":
-        cause = f"the bot waited {LONGEST_WAIT_FOR_A_GOAL} s for {name}"
-        return Finding("endless wait", cause, doubts.about_the_way_on(case))
-    if hindrance.kind == "no way":
-        cause = f'no door that the bot tried in {areas} leads to "{name}"'
-        doubt = Doubt(
-            "an exit may have been missed", "list the exits in things(), each with its `to`"
-        )
-        return Finding("no way found", cause, doubt)
-    return None
+    lack = next(doubts.about_a_lack(case), None)
+    match hindrance.kind:
+        case "missing":
+            cause = f'nothing that the bot saw in {areas} gives enough "{name}"'
+        case "cycle":
+            cause = f"{_cycle(case, hindrance)}, as far as the bot saw in {areas}"
+        case "no routine":
+            cause = f'"{name}" did not come to hand; check hand() and the equip routine'
+            lack = Doubt(f'the bot does not know how to hold "{name}"', "add `equip` to routines()")
+        case "clock":
+            cause = f"the clock stands still at {case.now.clock}"
+            return Finding("endless wait", cause, _TIME_MAY_NEED_A_USE)
+        case "waited":
+            cause = f"the bot waited {LONGEST_WAIT_FOR_A_GOAL} s for {name}"
+            return Finding("endless wait", cause, doubts.about_the_way_on(case))
+        case "no way":
+            cause = f'no door that the bot tried in {areas} leads to "{name}"'
+            return Finding("no way found", cause, _MISSED_EXIT)
+        case _:
+            return None
+    return Finding("prerequisite unobtainable", cause + _unseen(case, name), lack)
 
 
 def no_answer(case: Case) -> Finding | None:
@@ -99,12 +86,8 @@ def no_answer(case: Case) -> Finding | None:
     extra = case.evidence.trigger or attempt.outcome.found.focus
     if extra and attempt.outcome.found.focus:
         extra = attempt.outcome.detail
-    return Finding(
-        "dead trigger",
-        f"{cause}\n{extra}" if extra else cause,
-        doubt,
-        is_plain=bool(case.evidence.trigger),
-    )
+    cause += f"\n{extra}" if extra else ""
+    return Finding("dead trigger", cause, doubt, is_plain=bool(case.evidence.trigger))
 
 
 def _is_dead_door(case: Case, thing: Thing) -> bool:
@@ -161,7 +144,7 @@ def _broken_exit(case: Case, thing: Thing, times: str, doubt: Doubt | None) -> F
     destinations = case.evidence.destinations
     empty = [name for name, value in destinations.items() if not value]
     # A door that answers "It is locked" is no broken exit, unless it has nowhere to lead.
-    silent = not any(attempt.outcome.said for attempt in _attempts_at(case, thing))
+    silent = not any(it.outcome.said for it in case.memory.recent if it.action.target == thing.id)
     is_exit = thing.to is not None or (case.is_exit and silent)
     if not (is_exit or _has_nowhere_to_lead(case)):
         return None
@@ -181,7 +164,3 @@ def _broken_exit(case: Case, thing: Thing, times: str, doubt: Doubt | None) -> F
 def _has_nowhere_to_lead(case: Case) -> bool:
     destinations = case.evidence.destinations
     return bool(destinations) and not any(destinations.values())
-
-
-def _attempts_at(case: Case, thing: Thing) -> list[Attempt]:
-    return [attempt for attempt in case.memory.recent if attempt.action.target == thing.id]

@@ -2,19 +2,12 @@
 
 import math
 
+from pytest_playtest.agent.memory.atlas import lies_on
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.steps import Purpose, Result
-from pytest_playtest.core.text import clock, counted
+from pytest_playtest.core.text import clock, counted, place
 from pytest_playtest.diagnosis import doubts
-from pytest_playtest.diagnosis.case import (
-    Case,
-    arrival,
-    place,
-    quote,
-    timed,
-)
-from pytest_playtest.diagnosis.doubts import Doubt
-from pytest_playtest.diagnosis.finding import Finding
+from pytest_playtest.diagnosis.case import Case, Doubt, Finding, arrival, quote, timed
 
 _REPEATS = 3
 _A_FEW_STEPS = {2: 100, 3: 3}
@@ -23,7 +16,7 @@ _A_FEW_STEPS = {2: 100, 3: 3}
 
 def fell_off(case: Case) -> Finding | None:
     """Unlike a player who was put over a void, this one walked to an edge."""
-    walk = case.history.lost_footing
+    walk = case.memory.history.lost_footing
     if walk is None or not case.evidence.falling or walk.effect.put_at:
         return None
     start, end = walk.before.position, walk.outcome.found.footing
@@ -43,28 +36,30 @@ def fell_off(case: Case) -> Finding | None:
 
 def bad_placement(case: Case) -> Finding | None:
     """The player is in a wall, or over a void."""
+    history = case.memory.history
     inside, falling = case.evidence.inside, case.evidence.falling
     # A body that is wedged may still tremble when a key is pressed.
-    wedged = inside and (case.history.lost_footing or not case.evidence.moves)
+    wedged = inside and (history.lost_footing or not case.evidence.moves)
     if not (falling or wedged):
         return None
     cause = f"the player is inside {inside}" if inside else "the player is falling, with no floor"
     cause += f"; {arrival(case)}"
-    if inside and case.now.position != case.history.arrival:
+    if inside and case.now.position != history.arrival:
         cause += f", and is now at {place(case.now.position)}"
-    if (last := case.memory.encounters.interaction) and not case.history.transition:
+    if (last := case.memory.encounters.interaction) and not history.transition:
         cause += f"\nthe last interaction was {timed(last)}"
-    was_put_there = falling or case.now.position == case.history.arrival or case.history.transition
+    was_put_there = falling or case.now.position == history.arrival or history.transition
     return Finding("bad placement", cause, None if was_put_there else doubts.HARD_WALK)
 
 
 def sent_straight_back(case: Case) -> Finding | None:
     """A door puts the player on the way back."""
-    if len(case.history.bounces) < _REPEATS:
+    history = case.memory.history
+    if len(history.bounces) < _REPEATS:
         return None
-    bounce, beyond = case.history.bounces[-1]
+    bounce, beyond = history.bounces[-1]
     cause = (
-        f"{bounce.action.label} was entered {counted(len(case.history.bounces), 'time')}, and each "
+        f"{bounce.action.label} was entered {counted(len(history.bounces), 'time')}, and each "
         f"time the player was sent straight back to {bounce.before.area}\n"
         f"it arrives in {beyond} on the way out of there"
     )
@@ -73,9 +68,9 @@ def sent_straight_back(case: Case) -> Finding | None:
 
 def wrong_destination(case: Case) -> Finding | None:
     """An exit leads to another area than it should."""
-    if case.history.misled is None:
+    if case.memory.history.misled is None:
         return None
-    door, reached = case.history.misled
+    door, reached = case.memory.history.misled
     if door.to in case.memory.atlas.visited:
         return None
     cause = f'the exit {door.name} was entered: expected "{door.to}", reached "{reached}"'
@@ -112,7 +107,7 @@ def no_route(case: Case) -> Finding | None:
     memory = case.memory
     for tried in memory.tally.last.values():
         action = tried.action
-        blocks = action.target and f"/{action.target}/" in f"/{facts.blocker}/"
+        blocks = action.target and lies_on(action.target, facts.blocker)
         if blocks and tried.outcome.said:
             cause += f"\nwhen used, {action.label} said {quote(tried.outcome.said[-1])}"
     return Finding("route blocked", cause, doubt)

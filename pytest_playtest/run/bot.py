@@ -1,29 +1,68 @@
-"""The bot, as a test sees it."""
+"""The bot and the live game, as a test sees them."""
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NoReturn
 
 from pytest_playtest.core.coverage import Coverage
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.failure import Category, Failure, Stop
+from pytest_playtest.core.observation import Observation, Story
+from pytest_playtest.core.steps import Action, Decision, Outcome
 from pytest_playtest.core.summary import Summary
-from pytest_playtest.run.loop import Loop
-from pytest_playtest.run.story_goals import Predicate, StoryGoals
+from pytest_playtest.engine.session import Session
+from pytest_playtest.run.loop import IsDone, Loop
+from pytest_playtest.run.playback.player import WalkthroughPlayer
+from pytest_playtest.run.story_checks import Predicate, StoryChecks
+
+if TYPE_CHECKING:
+    from pytest_playtest.run.decider import Decider
+    from pytest_playtest.run.playthrough import Playthrough
+    from pytest_playtest.run.search.going_back import GoingBack
+
+
+class Game:
+    """A running game. It stands still until the bot, or `do`, acts in it."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    @property
+    def observation(self) -> Observation:
+        """What the bot sees now."""
+        return self._session.observation
+
+    @property
+    def story(self) -> Story:
+        """The adapter's stages and endings."""
+        return self._session.story
+
+    def do(self, action: Action) -> Outcome:
+        """Carry out one action, by input events. Once the game has failed, nothing happens."""
+        decision = Decision(action=action, rationale="the test does it")
+        return self._session.step(decision, "test").outcome
 
 
 class Bot:
-    """Plays the game by input events. Each method goes on from where the last one stopped."""
+    """Plays the game by input events. Each method goes on from where the last one stopped.
 
-    def __init__(
-        self,
-        loop: Loop,
-        goals: StoryGoals,
-        summarise: Callable[[], Summary],
-        cover: Callable[..., Coverage],
-    ) -> None:
-        self._cover = cover
-        self._loop = loop
-        self._goals = goals
-        self._summarise = summarise
+    A walkthrough leads as far as it goes. All that is needed to play without one is loaded late.
+    """
+
+    def __init__(self, run: "Playthrough", loop: Loop, checks: StoryChecks) -> None:
+        self._run, self._verdict, self._checks = run, run.verdict, checks
+        self._loop, self._session, self._settings = loop, loop.session, loop.settings
+        self._decider: Decider | None = None
+        self._player: WalkthroughPlayer | None = None
+        if run.walkthrough and (file := self._settings.walkthrough):
+            rescue = self._rescue if self._settings.assist else None
+            self._player = WalkthroughPlayer(loop, file, run.walkthrough, rescue)
+            if self._settings.start_at:
+                self._player.begin_after(self._settings.start_at)
+        else:
+            self._load_decider()
+        run.write_what_was_learnt = self._write_what_was_learnt
 
     def reach(self, stage: str) -> Summary:
         """Play until the stage has been seen, or fail the test with a diagnosis."""
@@ -33,8 +72,8 @@ class Bot:
                 f"bot.reach takes the name of a stage, not {stage!r}. For a condition, use "
                 "bot.until."
             )
-        self._loop.play(self._goals.reach(stage))
-        return self._summarise()
+        self._verdict.check_stage(stage)
+        return self._pursue(stage, partial(self._has_reached, stage), is_stage=True)
 
     def until(self, predicate: Predicate, name: str = "") -> Summary:
         """Play until the predicate holds. It is asked after each action."""
@@ -42,13 +81,12 @@ class Bot:
         _require_function(predicate, "bot.until")
         own_name = getattr(predicate, "__name__", "<lambda>")
         name = name or own_name.replace("<lambda>", "the test's condition")
-        self._loop.play(self._goals.until(predicate, name))
-        return self._summarise()
+        return self._pursue(name, lambda loop: predicate(loop.now), is_stage=False)
 
     def always(self, name: str, predicate: Predicate) -> None:
         """From now on, fail the test if the predicate does not hold after an action."""
         _require_function(predicate, "bot.always")
-        self._goals.invariants.append((name, predicate))
+        self._checks.invariants.append((name, predicate))
 
     def explore(self, game_seconds: float = 300, *, must_enter: bool = False) -> Summary:
         """Roam with no goal. A script error, a crash or other evidence against the game fails it.
@@ -57,8 +95,27 @@ class Bot:
         """
         __tracebackhide__ = True
         _require_seconds(game_seconds, "bot.explore needs game_seconds")
-        self._loop.play(self._goals.explore(game_seconds, must_enter=must_enter))
-        return self._summarise()
+        loop, log, decider = self._loop, self._loop.log, self._load_decider()
+        if self._player:
+            self._player.give_up()
+        decider.plans.interrupt()
+        self._verdict.want(f"{game_seconds:g} s of exploring", is_stage=False)
+        loop.begin(self._verdict.wanted, roaming=True)
+        if loop.deadline < log.elapsed + game_seconds:
+            log.note("finding", f"Exploring was cut short by the duration of {loop.deadline:g} s.")
+        loop.deadline = min(log.elapsed + game_seconds, loop.deadline)
+        while not self._has_quit_cleanly:
+            self._check(roaming=True)
+            if log.elapsed >= loop.deadline:
+                break
+            decider.recovery.follow(loop.take(decider.roam()))
+            self._checks.watch_the_clock(loop.now)
+        else:
+            log.note("finding", "The game quit by itself.")
+        has_ended = self._checks.ending(loop.now) is not None
+        if failure := decider.judge_exploring(must_enter=must_enter, has_ended=has_ended):
+            self._fail(failure)
+        return self._succeed(Stop.DURATION)
 
     def cover(
         self,
@@ -77,10 +134,127 @@ class Bot:
         _require_seconds(game_seconds, "bot.cover needs game_seconds")
         if wall_seconds is not None:
             _require_seconds(wall_seconds, "bot.cover needs wall_seconds")
+        from pytest_playtest.run.search.covering import cover
+        from pytest_playtest.run.search.last_screens import Declared
+
         stages = (
             (it,) if isinstance(it, str) else tuple(it) for it in (endings, dead_ends, game_overs)
         )
-        return self._cover(game_seconds, wall_seconds, *stages)
+        return cover(self._run, game_seconds, wall_seconds, Declared(*stages))
+
+    def _pursue(self, wanted: str, is_done: IsDone, *, is_stage: bool) -> Summary:
+        __tracebackhide__ = True
+        loop, player = self._loop, self._player
+        go_back = partial(self._go_back, is_done, len(self._session.trace))
+        self._verdict.want(wanted, is_stage=is_stage)
+        loop.begin(wanted)
+        # A game may well quit on the frame on which it ends.
+        while not (self._has_quit_cleanly and is_done(loop)):
+            if self._has_quit_cleanly and go_back():
+                continue
+            self._check()
+            if is_done(loop):
+                break
+            if loop.log.elapsed >= loop.deadline:
+                self._fail(self._load_decider().give_up(Stop.DURATION))
+            if player and (player.leads or player.missed):
+                self._play_on(player)
+            elif not (is_stage and (ending := self._checks.ending(loop.now))):
+                self._decide_and_act(is_done, go_back)
+            elif not go_back():
+                self._fail(_ended_too_soon(ending, wanted))
+        if self._decider:
+            self._decider.recovery.get_on()
+        ended = set(self._checks.endings) & set(self._session.stages)
+        return self._succeed(Stop.STORY_COMPLETED if ended else Stop.STAGE_REACHED)
+
+    def _play_on(self, player: WalkthroughPlayer) -> None:
+        """Take one action of the walkthrough, or pass one milestone."""
+        __tracebackhide__ = True
+        if decision := player.decide():
+            player.see(self._loop.take(decision))
+            self._checks.watch_the_clock(self._loop.now)
+            while self._has_quit_cleanly and player.leads and not player.decide():
+                pass
+        elif player.missed:
+            from pytest_playtest.run.diagnoser import StuckDiagnoser
+            from pytest_playtest.run.playback.verdict import failure_of
+
+            diagnoser = StuckDiagnoser(self._loop)
+            self._fail(failure_of(player, self._loop, diagnoser, self._settings.seed))
+
+    def _decide_and_act(self, is_done: IsDone, go_back: Callable[[], bool]) -> None:
+        __tracebackhide__ = True
+        decider = self._load_decider()
+        if (decision := decider.decide(go_back)) is None:
+            stop = Stop.BUDGET if decider.ladder.out_of_money else Stop.BLOCKED
+            self._fail(decider.give_up(stop))
+        attempt = self._loop.take(decision)
+        decider.plans.see(attempt)
+        if not (self._loop.has_quit and is_done(self._loop)):
+            decider.recovery.follow(attempt)
+            self._checks.watch_the_clock(self._loop.now)
+
+    def _load_decider(self) -> "Decider":
+        from pytest_playtest.run.decider import Decider
+
+        self._decider = self._decider or Decider(self._loop, self._verdict.wanted)
+        return self._decider
+
+    def _rescue(self, trouble: str) -> Decision | None:
+        return self._load_decider().rescue(trouble)
+
+    def _go_back(self, is_done: IsDone, since: int) -> bool:
+        """Search for a play that is done. So many steps stay, and so does a walkthrough's way."""
+        may_search = self._settings.search > 0 and not (self._settings.fail_fast or self._player)
+        return may_search and self._going_back(is_done, since)
+
+    @cached_property
+    def _going_back(self) -> "GoingBack":
+        from pytest_playtest.run.search.going_back import GoingBack
+
+        return GoingBack(self._run)
+
+    @property
+    def _has_quit_cleanly(self) -> bool:
+        return self._session.failure is not None and self._session.failure.is_a_clean_quit
+
+    def _has_reached(self, stage: str, loop: Loop) -> bool:
+        """A milestone takes all the steps before it, and the adapter's word too if it has one."""
+        player = self._player
+        is_ahead = player and stage in player.milestones and stage not in player.passed
+        return stage in loop.session.stages and not is_ahead
+
+    def _check(self, *, roaming: bool = False) -> None:
+        __tracebackhide__ = True
+        session, failure = self._session, self._session.failure
+        # A loaded save, a person or an explorer may leap over stages.
+        if self._run.is_a_new_game and not (failure or session.handovers or roaming):
+            failure = self._checks.skipped_gate(session.stages)
+        if failure := failure or self._checks.broken_invariant(self._loop.now):
+            self._fail(failure)
+
+    def _succeed(self, stop: Stop) -> Summary:
+        self._verdict.succeed(stop)
+        return self._run.summary_so_far()
+
+    def _fail(self, failure: Failure) -> NoReturn:
+        __tracebackhide__ = True
+        raise PlaythroughFailed(self._verdict.fail(failure, self._run.cross_check).text)
+
+    def _write_what_was_learnt(self) -> None:
+        players = [self._player] if self._player else []
+        if self._decider:
+            self._decider.close()
+            players += self._decider.plans.guides
+        for player in players if self._settings.heal and self._verdict.diagnosis is None else ():
+            player.write_back()
+
+
+def _ended_too_soon(ending: str, wanted: str) -> Failure:
+    cause = ("cause", f'the story ended at "{ending}" without passing "{wanted}"')
+    cure = ("cure", "name the replies that lead there in `choices`")
+    return Failure.of(Stop.BLOCKED, Category.STUCK, "story ended", cause, cure, subject=ending)
 
 
 def _require_seconds(seconds: object, need: str) -> None:

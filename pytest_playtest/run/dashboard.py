@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import SecretStr
 
-from pytest_playtest.assist import background, environment
+from pytest_playtest.core import background, environment
 from pytest_playtest.core.summary import Summary
 
 URL_VARIABLE = "PLAYTEST_DASHBOARD_URL"

@@ -1,12 +1,61 @@
-"""Finds the run folders in an output folder."""
+"""Makes the folders for runs and for tests, hidden from Godot, and finds run folders again."""
 
-from contextlib import suppress
+import itertools
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.events import Launched, Started
 from pytest_playtest.core.log import EVENTS_FILE
+from pytest_playtest.core.long_paths import allow_long_paths
+from pytest_playtest.core.user_files import write_missing
 from pytest_playtest.report.reader import read_events
+from pytest_playtest.run.options import OUTPUT, PLAYTHROUGHS
+
+_LONGEST_NAME = 60
+
+
+def make_output_folder(output: Path) -> None:
+    """Make the parent of the run folders, out of a game's imports and exports, and out of Git."""
+    output.mkdir(parents=True, exist_ok=True)
+    if _may_be_hidden(output, OUTPUT) and not (output / ".gitignore").exists():
+        write_missing({output / ".gdignore": "", output / ".gitignore": "*\n"})
+
+
+def make_tests_folder(folder: Path) -> None:
+    """Make a folder for walkthroughs and their tests, out of a game's imports and exports."""
+    if _may_be_hidden(folder, PLAYTHROUGHS):
+        write_missing({folder / ".gdignore": ""})
+
+
+def _may_be_hidden(folder: Path, usual_name: str) -> bool:
+    """A folder that holds other things may be a game or a repository."""
+    return folder.name == usual_name or not any(folder.glob("*"))
+
+
+def new_run_folder(output: Path, name: str, started: datetime) -> Path:
+    """A folder directly under `output` that nobody has used."""
+    allow_long_paths()
+    label = re.sub(r"[^\w.-]+", "-", name.rpartition("::")[2])[:_LONGEST_NAME].strip("-.")
+    stem = f"{started:%Y%m%d-%H%M%S}-{label or 'run'}"
+    try:
+        make_output_folder(output)
+        for number in itertools.count(1):
+            folder = output / (stem if number == 1 else f"{stem}-{number}")
+            with suppress(FileExistsError):
+                folder.mkdir()
+                break
+        (folder / ".gdignore").touch()
+    except OSError as error:
+        raise SetupError(
+            f"Cannot make a run folder in {output}: {error.strerror}. Correct that, or choose "
+            "another folder with --playtest-output."
+        ) from None
+    return folder
 
 
 def runs_in(output: Path) -> list[tuple[Path, Started]]:
@@ -30,3 +79,10 @@ def opening_of(folder: Path) -> Started | None:
             started = next(read_events(folder))
             return started if isinstance(started, Started) else None
     return None
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A place for runs and replays that leave nothing behind."""
+    with tempfile.TemporaryDirectory(prefix="playtest-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()

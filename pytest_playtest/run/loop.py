@@ -1,31 +1,36 @@
-"""The one loop: ask an objective what to do, do it, and remember what came of it.
+"""Carries out decisions in one session, and keeps the bot's memory of what came of them.
 
-An objective is a generator. It yields decisions, is sent each attempt, and returns when it has what
-it wanted. Reaching a stage, exploring, saving and loading are all played this way.
+The memory and the rules are loaded when they are first needed, which in a recorded test may be
+never.
 """
 
 import math
 from collections.abc import Callable, Generator, Sequence
-from typing import TypeVar
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
-from pytest_playtest.agent.chooser import BuiltInRule, Chooser, Rule
-from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.novelty import Gain
-from pytest_playtest.agent.offers import alternatives_to
-from pytest_playtest.agent.rules.order import RULES
 from pytest_playtest.core import events
+from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.observation import Observation
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Attempt, Decision
+from pytest_playtest.core.steps import Action, Attempt, Decision
 from pytest_playtest.core.trace import Step, Trace
-from pytest_playtest.diagnosis.history import History
 from pytest_playtest.engine.session import DoesNotRepeat, Session
 from pytest_playtest.run.checkpoints.store import holds_a_save
 
+if TYPE_CHECKING:
+    from pytest_playtest.agent.chooser import Chooser, Rule
+    from pytest_playtest.agent.memory.memory import Memory
+
 T = TypeVar("T")
 Objective = Generator[Decision, Attempt, T]
+"""It yields decisions, is sent each attempt, and returns when it has what it wanted."""
+IsDone = Callable[["Loop"], object]
+"""Whether a play has what is wanted."""
+_Update = Callable[["Memory", Observation], object]
 
 _SHORTEST_ACTION_SECONDS = 0.1
 
@@ -39,43 +44,92 @@ class Loop:
         beliefs: Beliefs,
         settings: Settings,
         log: EventLog,
-        own_rules: Sequence[Rule],
+        own_rules: Sequence["Rule"],
     ) -> None:
         self.session = session
         self.beliefs = beliefs
+        self.settings = settings
         self.log = log
-        self.chooser = Chooser()
-        self._has_a_save = holds_a_save(session.recording.profile)
-        self.memory = Memory(settings, has_a_save=self._has_a_save)
-        self.history = History()
         self.deadline = math.inf
         """No action runs on past this game second."""
         self.keeps_score = True
         """Whether replies are learnt from. A search chooses them in its own way."""
         self.on_progress: Callable[[bool], None] = lambda _firm: None
-        self._settings = settings
-        self._rules: Sequence[Rule | BuiltInRule] = (*own_rules, *RULES)
-        self._remember(self.now, None)
+        self._own_rules = own_rules
+        self._has_a_save = holds_a_save(session.recording.profile)
+        self._memory: Memory | None = None
+        self._unremembered: list[tuple[_Update, Observation]] = []
+        self._remember(lambda memory, now: memory.see(now))
 
     @property
     def now(self) -> Observation:
         """What the bot sees."""
         return self.session.observation
 
-    def play(self, objective: Objective[T]) -> T:
-        """Until the objective returns or raises."""
+    @property
+    def has_quit(self) -> bool:
+        """Whether the game has ended itself."""
+        return self.session.failure is not None and self.session.failure.stop is Stop.GAME_QUIT
+
+    @property
+    def memory(self) -> "Memory":
+        """Of all that has happened since the launch."""
+        if self._memory is None:
+            from pytest_playtest.agent.memory.memory import Memory
+
+            self._memory = Memory(self.settings, has_a_save=self._has_a_save)
+            for update, now in self._unremembered:
+                update(self._memory, now)
+            self._unremembered.clear()
+        return self._memory
+
+    @cached_property
+    def chooser(self) -> "Chooser":
+        """It stays as it is when play goes back."""
+        from pytest_playtest.agent.chooser import Chooser
+
+        return Chooser()
+
+    def by_rule(self, rules: Sequence["Rule"] = ()) -> Decision | None:
+        """What these rules would do, or else the game's own and the usual ones."""
+        from pytest_playtest.agent.rules.order import RULES
+
+        return self.chooser.choose(self.now, self.memory, rules or (*self._own_rules, *RULES))
+
+    def begin(self, wanted: str, *, roaming: bool = False) -> None:
+        """The test asks for something new."""
+        self.log.write(events.Wanted(wanted=wanted))
+        self.deadline = self.settings.duration
+        self._remember(lambda memory, now: memory.begin(now, roaming=roaming))
+
+    def take(self, decision: Decision) -> Attempt:
+        """Carry out one decision."""
         __tracebackhide__ = True
-        try:
+        session, action = self.session, decision.action
+        left = max(self.deadline - self.log.elapsed, _SHORTEST_ACTION_SECONDS)
+        if action.seconds > left:
+            decision = decision.but(action=action.but(seconds=left))
+        handovers = session.handovers
+        attempt = session.step(decision, decision.level, self._alternatives_to(action))
+        if session.handovers > handovers:
+            self._remember(lambda memory, now: memory.plan_afresh(now))
+        elif self._memory is None and action.skill == "recorded":
+            self._remember(lambda memory, now: memory.see(now, attempt))
+        elif gains := self.memory.see(self.now, attempt):
+            self.log.write(events.Progressed(what=max(gains, key=lambda gain: gain.firm).what))
+            self.on_progress(any(gain.firm for gain in gains))
+        is_guessing = not (self.now.goals or self.beliefs.knows_the_way or self.memory.roaming)
+        if is_guessing and self.keeps_score and self.memory.scores.wants_counts(self.now):
+            self.memory.scores.see(self.now, session.counts())
+        return attempt
+
+    def play(self, objective: Objective[None]) -> None:
+        """Carry out its decisions until it returns."""
+        __tracebackhide__ = True
+        with suppress(StopIteration):
             decision = next(objective)
             while True:
-                decision = objective.send(self._take(decision))
-        except StopIteration as end:
-            result: T = end.value
-            return result
-
-    def by_rule(self, rules: Sequence[BuiltInRule] | None = None) -> Decision | None:
-        """What these rules would do, or else the game's own and the usual ones."""
-        return self.chooser.choose(self.now, self.memory, rules or self._rules)
+                decision = objective.send(self.take(decision))
 
     def restore(self, trace: Trace) -> None:
         """Go back, or forward, to the end of a trace. Memory goes with it, and beliefs stay.
@@ -83,45 +137,34 @@ class Loop:
         Raises:
             DoesNotRepeat: If the same input led elsewhere. Play can go on from there.
         """
-        roaming = self.memory.roaming
-        self.memory, self.history = Memory(self._settings, has_a_save=self._has_a_save), History()
+        roaming, self._memory = self.memory.roaming, None
         self.memory.roaming = roaming
         try:
             self.session.restore(trace, self._recall)
         except DoesNotRepeat as parting:
-            self.log.write(events.Noted(topic="finding", text=str(parting)))
+            self.log.note("finding", str(parting))
             raise
         finally:
-            self._remember(self.now, None)
+            self.memory.see(self.now)
 
-    def _take(self, decision: Decision) -> Attempt:
-        __tracebackhide__ = True
-        session, action = self.session, decision.action
-        left = max(self.deadline - self.log.elapsed, _SHORTEST_ACTION_SECONDS)
-        if action.seconds > left:
-            cut_short = action.model_copy(update={"seconds": left})
-            decision = decision.model_copy(update={"action": cut_short})
-        handovers = session.handovers
-        attempt = session.step(decision, decision.level, alternatives_to(action, self.now))
-        if session.handovers > handovers:
-            self.memory.plan_afresh(self.now)
-        elif gains := self._remember(self.now, attempt):
-            self.log.write(events.Progressed(what=max(gains, key=lambda gain: gain.firm).what))
-            self.on_progress(any(gain.firm for gain in gains))
-        is_guessing = not (self.now.goals or self.memory.roaming or self.beliefs.knows_the_way)
-        if is_guessing and self.keeps_score and self.memory.scores.wants_counts(self.now):
-            self.memory.scores.see(self.now, session.counts())
-        return attempt
+    def _alternatives_to(self, action: Action) -> list[str]:
+        if action.skill in ("recorded", "wait", "survey", "probe"):
+            return []
+        from pytest_playtest.agent.offers import alternatives_to
+
+        return alternatives_to(action, self.now)
 
     def _recall(self, now: Observation, step: Step, attempt: Attempt) -> None:
         if not self.memory.recent:
-            self._remember(attempt.before, None)
+            self.memory.see(attempt.before)
         if step.actor == "person":
             self.memory.plan_afresh(now)
         elif step.actor != "test":
-            self._remember(now, attempt)
+            self.memory.see(now, attempt)
 
-    def _remember(self, now: Observation, attempt: Attempt | None) -> list[Gain]:
-        gains = self.memory.see(now, attempt)
-        self.history.see(now, attempt, self.memory.encounters.interaction)
-        return gains
+    def _remember(self, update: _Update) -> None:
+        """If the memory is not loaded yet, the update is kept with the game as it is now."""
+        if self._memory:
+            update(self._memory, self.now)
+        else:
+            self._unremembered.append((update, self.now))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from pytest_playtest.assist.access import levels_on
 from pytest_playtest.core import events
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.text import one_line
@@ -14,7 +13,7 @@ class PanelStatus:
 
     def __init__(self, session: Session, settings: Settings) -> None:
         self._session = session
-        self._levels = levels_on(settings)
+        self._levels = settings.helpers
         self._given_up: set[str] = set()
         self._stuck = False
         self._status: dict[str, Any] = {"actions": 0, "usd": 0.0, "budget": settings.budget}

@@ -1,60 +1,73 @@
-"""The runs that one run needs beside it: to make its checkpoint, and to cross-check a failure."""
+"""Runs that only serve another run, or a command. They are headless, and ask no model."""
 
-import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pytest_playtest.core import events
+from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.observation import Mode
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.run.checkpoints.cache import UNSEEN_AND_FREE, fetch_checkpoint
 from pytest_playtest.run.checkpoints.saving import NO_WAY_TO_SAVE
 from pytest_playtest.run.checkpoints.state import State
 from pytest_playtest.run.checkpoints.store import Checkpoint, copy_saves, digests_of
+from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.loop import Loop
-from pytest_playtest.run.plain_run import PlainRun
+from pytest_playtest.run.playthrough import PROFILE_FOLDER, Playthrough
 
 _SETTLING_SECONDS = 180
 
 
-def take_checkpoint(run: PlainRun, profile: Profile) -> None:
+@contextmanager
+def scratch_run(settings: Settings, say: Say, **changes: Any) -> Iterator[Playthrough]:
+    """A run from a new game with no walkthrough, yet to be launched. It leaves nothing behind."""
+    with scratch_folder() as folder:
+        plain = {"output": folder, "start_at": "", "walkthrough": None}
+        run = _side_run(settings.but(**plain | changes), "scratch", say)
+        try:
+            yield run
+        finally:
+            run.abandon()
+
+
+@contextmanager
+def fresh_play(run: Playthrough, beliefs: Beliefs | None = None) -> Iterator[Loop]:
+    """A scratch run of the same game, launched from the profile that this run began with."""
+    assert run.session is not None
+    with scratch_run(run.settings, lambda _: None) as other:
+        other.beliefs = deepcopy(beliefs or other.beliefs)
+        other.launch(run.session.recording.restore_profile(other.folder / PROFILE_FOLDER))
+        assert other.session is not None
+        yield Loop(other.session, other.beliefs, other.settings, other.log, run.rules)
+
+
+def take_checkpoint(run: Playthrough, profile: Profile) -> None:
     """Put the save for the run's `start_at` in its profile, playing for that if need be."""
     __tracebackhide__ = True
     make = partial(_play_for_checkpoint, run, profile)
     run.resumes, origin = fetch_checkpoint(run.settings, run.rules, profile.path, make, run.say)
-    run.log.write(events.Noted(topic="checkpoint", text=origin))
+    run.log.note("checkpoint", origin)
 
 
-def rerun(run: PlainRun, stage: str, changes: dict[str, Any]) -> Loop | None:
-    """Play to a stage again with other settings, leaving nothing behind. None if that fails."""
-    with tempfile.TemporaryDirectory(prefix="playtest-") as output:
-        other = _beside(run, "rerun", {"output": Path(output)} | changes)
-        try:
-            with suppress(PlaythroughFailed):
-                profile = other.new_profile()
-                if other.settings.start_at:
-                    take_checkpoint(other, profile)
-                other.new_bot(other.launch(profile), run.rules).reach(stage)
-        finally:
-            passed = other.finish().passed
-        return other.loop if passed else None
+def _side_run(settings: Settings, name: str, say: Say, again: str = "") -> Playthrough:
+    run = Playthrough(settings.but(**UNSEEN_AND_FREE), name, say=say, again=again)
+    run.cross_check = None
+    return run
 
 
-def _beside(run: PlainRun, name: str, changes: dict[str, Any]) -> PlainRun:
-    settings = run.settings.model_copy(update=UNSEEN_AND_FREE | changes)
-    other = PlainRun(settings, name, say=run.say, again=run.again)
-    other.rules, other.on_pulse = run.rules, run.on_pulse
-    return other
-
-
-def _play_for_checkpoint(run: PlainRun, profile: Profile) -> tuple[Checkpoint, Path]:
+def _play_for_checkpoint(run: Playthrough, profile: Profile) -> tuple[Checkpoint, Path]:
     """In a run of its own, inside this one's folder."""
     __tracebackhide__ = True
     stage = run.settings.start_at
-    other = _beside(run, stage, {"start_at": "", "output": run.folder / "checkpoint"})
+    settings = run.settings.but(start_at="", output=run.folder / "checkpoint")
+    other = _side_run(settings, stage, run.say, run.again)
+    other.rules, other.on_pulse = run.rules, run.on_pulse
     own = other.new_profile()
     copy_saves(profile.path, own.path)
     try:
@@ -75,7 +88,7 @@ def _play_for_checkpoint(run: PlainRun, profile: Profile) -> tuple[Checkpoint, P
     return checkpoint, own.path
 
 
-def _reach_and_save(run: PlainRun, stage: str, profile: Profile) -> Checkpoint:
+def _reach_and_save(run: Playthrough, stage: str, profile: Profile) -> Checkpoint:
     __tracebackhide__ = True
     bot, session = run.new_bot(run.launch(profile), run.rules), run.session
     assert session is not None

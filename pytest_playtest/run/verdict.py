@@ -2,7 +2,6 @@
 
 import difflib
 from collections.abc import Callable
-from dataclasses import replace
 
 from pytest_playtest.core import events
 from pytest_playtest.core.errors import SetupError
@@ -10,32 +9,44 @@ from pytest_playtest.core.failure import GIVING_UP, Category, Diagnosis, Failure
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.shell import quoted
-from pytest_playtest.core.text import clock, without_digits
-from pytest_playtest.engine.session import Session
-from pytest_playtest.run.checkout import with_the_checkout_in_mind
-from pytest_playtest.run.machine import with_the_machine_in_mind
+from pytest_playtest.core.summary import Summary
+from pytest_playtest.core.text import clock, listed, place, without_digits
+from pytest_playtest.engine.session import Session, StoppedByPerson
+from pytest_playtest.run.setup_faults import with_the_checkout_in_mind, with_the_machine_in_mind
+from pytest_playtest.run.story_checks import StoryChecks
+
+CrossCheck = Callable[[str, Failure], Failure]
+"""May learn more of a blocked story from other runs to the same stage."""
 
 _BREAKDOWNS = (Category.SCRIPT, Category.ENGINE, Category.STRICT)
 _TYPO = 0.75
 _LONGEST_WARNING = 200
 _MOST_NAMED = 3
+_LONGEST_MESSAGE = 1000
+_NEVER_PLAYED = "The test never let the bot play: call bot.reach, bot.until or bot.explore."
+_CAUGHT_NOTHING = "The test caught a failure that shows nothing about the game: the bot was stuck."
 
 
 class Verdict:
     """The outcome so far. The first failure stands."""
 
-    def __init__(self, settings: Settings, log: EventLog, again: str) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        log: EventLog,
+        again: str,
+        is_loading: Callable[[], bool],
+        unmet_choices: Callable[[], list[str]],
+    ) -> None:
         self.stop = Stop.STAGE_REACHED
         self.diagnosis: Diagnosis | None = None
         self.wanted = ""
         self.milestones: list[str] = []
         """Those of the run's walkthrough."""
         self.session: Session | None = None
-        self.cross_check: Callable[[str, Failure], Failure] = lambda _stage, failure: failure
-        """May learn more of a blocked story from other runs to the same stage."""
-        self.is_loading: Callable[[], bool] = lambda: False
+        self._is_loading = is_loading
         """Whether the game is on its way into a save."""
-        self.unmet_choices: Callable[[], list[str]] = list
+        self._unmet_choices = unmet_choices
         """A sentence for each of the test's `choices` that was not simply taken."""
         self._loading_errors: dict[str, None] = {}
         self._wants_a_stage = self._was_caught = False
@@ -75,39 +86,86 @@ class Verdict:
         if self.diagnosis is None:
             self.stop = stop
 
-    def fail(self, failure: Failure, *, may_cross_check: bool = False) -> Diagnosis:
+    def fail(self, failure: Failure, cross_check: CrossCheck | None = None) -> Diagnosis:
         """Make a failure the run's diagnosis."""
         is_graver = self.stop in GIVING_UP and failure.category in _BREAKDOWNS
-        if self.diagnosis is None or (self._was_caught and is_graver):
-            headline = self._headline()
-            if self.session:
-                failure = with_the_checkout_in_mind(failure, self.session.live)
-            if (
-                may_cross_check
-                and self._wants_a_stage
-                and failure.stop is Stop.BLOCKED
-                and not self._settings.fail_fast
-            ):
-                failure = self.cross_check(self.wanted, failure)
-            failure = self._with_the_wanted_stage_in_mind(failure)
-            if self.session:
-                failure = with_the_machine_in_mind(failure, self.session.live)
-            self.stop = failure.stop
-            self.diagnosis = Diagnosis(
-                category=failure.category,
-                kind=failure.kind,
-                headline=headline,
-                lines=(
-                    ("maybe" if failure.category is Category.STUCK else "fault", failure.kind),
-                    *failure.lines,
-                    *self._pointers(failure),
-                ),
-                signature=failure.signature,
-            )
-        return self.diagnosis
+        if self.diagnosis and not (self._was_caught and is_graver):
+            return self.diagnosis
+        headline = self._headline()
+        if self.session:
+            failure = with_the_checkout_in_mind(failure, self.session.live)
+        is_short_of_a_stage = self._wants_a_stage and failure.stop is Stop.BLOCKED
+        if cross_check and is_short_of_a_stage and not self._settings.fail_fast:
+            failure = cross_check(self.wanted, failure)
+        failure = self._with_the_wanted_stage_in_mind(failure)
+        if self.session:
+            failure = with_the_machine_in_mind(failure, self.session.live)
+        label = "maybe" if failure.category is Category.STUCK else "fault"
+        diagnosis = Diagnosis(
+            category=failure.category,
+            kind=failure.kind,
+            headline=headline,
+            lines=((label, failure.kind), *failure.lines, *self._pointers(failure)),
+            signature=failure.signature,
+        )
+        return self.adopt(failure.stop, diagnosis)
+
+    def fail_with(self, error: BaseException | None) -> None:
+        """Fail for what the test raised, if it raised anything."""
+        if error is None:
+            return
+        words = ("cause", str(error)[:_LONGEST_MESSAGE] or type(error).__name__)
+        if isinstance(error, KeyboardInterrupt | SystemExit):
+            cause = ("cause", "the run was interrupted")
+            failure = Failure.of(Stop.USER_STOP, Category.SETUP, "interrupted", cause)
+        elif isinstance(error, StoppedByPerson):
+            cause = ("cause", "the person who watched ended it")
+            failure = Failure.of(Stop.USER_STOP, Category.SETUP, "ended by hand", cause)
+        elif isinstance(error, SetupError):
+            failure = Failure.of(Stop.SETUP_ERROR, Category.SETUP, "set-up", words)
+        else:
+            kind, subject = "the test's own check", words[1].partition("\n")[0]
+            failure = Failure.of(Stop.CHECK_FAILED, Category.STORY, kind, words, subject=subject)
+        self.fail(failure)
+
+    def take_failure(self, session: Session) -> None:
+        """Fail as the game has, unless it merely quit."""
+        if session.failure and not session.failure.is_a_clean_quit:
+            self.fail(session.failure)
+
+    def conclude(self, session: Session, checks: StoryChecks) -> None:
+        """The test is over, and has raised nothing. It must not pass for having shown nothing."""
+        diagnosis = self.diagnosis
+        if not (self.wanted or session.trace):
+            self._log.note("finding", _NEVER_PLAYED)
+        elif diagnosis and diagnosis.category is Category.STUCK:
+            self._log.note("finding", _CAUGHT_NOTHING)
+        is_sound = diagnosis is None and not session.failure
+        if is_sound and (failure := checks.broken_invariant(session.observation)):
+            self.fail(failure)
+
+    def be_strict(self, summary: Summary) -> None:
+        """Fail for what a passing run otherwise only shows."""
+        sorts = {
+            "finding": summary.findings,
+            "recovery": summary.recoveries,
+            "healed step": summary.healed,
+            "difference": summary.differences,
+            "engine error": summary.engine_errors,
+        }
+        found = [(kind, text) for kind, texts in sorts.items() for text in texts]
+        if not found:
+            return
+        cause = listed([f"{kind}: {text}" for kind, text in found], 5)
+        cure = "mend it, or play without --playtest-strict"
+        cure += "; --playtest-allow-errors lets an engine error pass" * bool(summary.engine_errors)
+        cure += "; --playtest-heal writes healed steps back" * bool(summary.healed)
+        kind, subject = found[0]
+        lines = (("cause", cause), ("cure", cure))
+        self.fail(Failure.of(Stop.CHECK_FAILED, Category.STRICT, kind, *lines, subject=subject))
 
     def adopt(self, stop: Stop, diagnosis: Diagnosis) -> Diagnosis:
-        """Fail as another run did, which this one depended on."""
+        """Fail with a finished diagnosis, such as that of a run which this one depended on."""
         self.stop, self.diagnosis = stop, diagnosis
         return diagnosis
 
@@ -115,30 +173,23 @@ class Verdict:
         story = self.session.story if self.session else None
         return list(dict.fromkeys((*story.stages, *story.endings))) if story else []
 
-    def _listed_or_seen(self) -> list[str]:
-        return self._known_stages() or (self.session.stages if self.session else [])
-
     def _with_the_wanted_stage_in_mind(self, failure: Failure) -> Failure:
         """A game is not to blame for lacking a stage that nothing names."""
-        is_a_stop = failure.category in (Category.STORY, Category.STUCK)
-        if not (is_a_stop and self._wants_an_unheard_of_stage()):
+        if not (self._wants_a_stage and failure.category in (Category.STORY, Category.STUCK)):
+            return failure
+        wanted, known = self.wanted, self._known_stages()
+        others = known or (self.session.stages if self.session else [])
+        if (
+            wanted in self.milestones
+            or _is_like(wanted, others)
+            or self._is_written_anywhere(wanted)
+        ):
             return failure
         if failure.category is Category.STORY:
-            unsure = ("unsure", "neither the game nor the adapter names the wanted stage")
-            failure = replace(failure, category=Category.STUCK).adding(unsure)
-        source = "the adapter lists" if self._known_stages() else "seen"
-        others = ", ".join(self._listed_or_seen())
-        return failure.adding(
-            ("stages", f'check that "{self.wanted}" is a stage; {source}: {others}')
-        )
-
-    def _wants_an_unheard_of_stage(self) -> bool:
-        return (
-            self._wants_a_stage
-            and self.wanted not in self.milestones
-            and not _is_like(self.wanted, self._listed_or_seen())
-            and not self._is_written_anywhere(self.wanted)
-        )
+            failure = failure.doubted("neither the game nor the adapter names the wanted stage")
+        source = "the adapter lists" if known else "seen"
+        text = f'check that "{wanted}" is a stage; {source}: {", ".join(others)}'
+        return failure.adding(("stages", text))
 
     def _is_written_anywhere(self, stage: str) -> bool:
         adapter = self._settings.adapter
@@ -155,15 +206,10 @@ class Verdict:
         words += f'at "{stage}"'
         if stage in stages:
             words += f" ({stages.index(stage) + 1} of {len(stages)})"
-        if (furthest := self._furthest()) != stage:
-            words += f', back from "{furthest}",'
+        passed = [it for it in self._known_stages() if it in self.session.stages]
+        if stage in passed[:-1]:
+            words += f', back from "{passed[-1]}",'
         return f"{words} after {clock(self._log.elapsed)} of game time, seed {self._settings.seed}"
-
-    def _furthest(self) -> str:
-        seen = self.session.stages if self.session else []
-        listed = [stage for stage in self._known_stages() if stage in seen]
-        is_listed = self.session is not None and self.session.stage in listed
-        return listed[-1] if is_listed else self.session.stage if self.session else ""
 
     def _pointers(self, failure: Failure) -> list[tuple[str, str]]:
         errors = list(self._loading_errors)[:_MOST_NAMED]
@@ -174,10 +220,10 @@ class Verdict:
         if self.session:
             lines += [("file", text) for text in self.session.missing_files[-_MOST_NAMED:]]
         if failure.category is Category.STUCK:
-            lines += [("choices", text) for text in self.unmet_choices()[:_MOST_NAMED]]
+            lines += [("choices", text) for text in self._unmet_choices()[:_MOST_NAMED]]
         if self.session and (now := self.session.observation).scene:
             area = f", area {now.area}" if now.area != now.scene else ""
-            position = f", at ({', '.join(f'{v:g}' for v in now.position)})" if now.position else ""
+            position = f", at {place(now.position)}" if now.position else ""
             is_stale = failure.stop in (Stop.HANG, Stop.CRASH)
             lines.append(("scene", f"{now.scene}{area}{'' if is_stale else position}"))
         if self._last_action and failure.stop not in GIVING_UP:
@@ -199,7 +245,7 @@ class Verdict:
             if self._last_choice:
                 self._warning = f"{text}, during {self._last_choice}"
             # What loading asked for in vain may stop the story many stages later.
-            if event.is_error and self.is_loading():
+            if event.is_error and self._is_loading():
                 self._loading_errors[text] = None
         elif isinstance(event, events.Decided):
             self._last_choice = event.choice

@@ -7,21 +7,20 @@ from typing import Any, TypeVar
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Category, Diagnosis, Failure, Stop
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Decision
 from pytest_playtest.core.text import counted, markdown_safe
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import recordings_in
 from pytest_playtest.model.steps import Step, Verb, Walkthrough
 from pytest_playtest.report import RunRecord
 from pytest_playtest.report.reader import read_events
-from pytest_playtest.run.inquest import Inquest
-from pytest_playtest.run.loop import Loop, Objective
-from pytest_playtest.run.new_folder import make_tests_folder
+from pytest_playtest.run.diagnoser import StuckDiagnoser
+from pytest_playtest.run.folders import make_tests_folder
+from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.written_steps import WrittenSteps, progress_of
+from pytest_playtest.run.side_runs import scratch_run
 from pytest_playtest.walkthroughs.keeping import file_of_test, keep, marker_options
 from pytest_playtest.walkthroughs.retelling import steps_in
 from pytest_playtest.walkthroughs.writing import action_of
-from pytest_playtest.workflows.scratch import scratch_run
 
 T = TypeVar("T")
 
@@ -129,12 +128,8 @@ class _Trial:
         while loop.now.elapsed < loop.deadline and (decision := loop.by_rule()):
             if loop.now.stage != stage or loop.session.has_ended:
                 return None
-            loop.play(_taking(decision))
-        return Inquest(loop, is_hasty=False).failure(Stop.BLOCKED, "", "")
-
-
-def _taking(decision: Decision) -> Objective[None]:
-    yield decision
+            loop.take(decision)
+        return StuckDiagnoser(loop).failure(Stop.BLOCKED)
 
 
 def _diagnosis_of(folder: Path, run: RunRecord) -> Diagnosis:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from model_servers import SAYS
 
-from pytest_playtest.assist import Ladder
+from pytest_playtest.assist.escalation import Ladder
 from pytest_playtest.core.events import Called, Escalated, Progressed
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.observation import Mode, Observation, Option

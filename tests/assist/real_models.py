@@ -9,7 +9,7 @@ import httpx
 import pytest
 from paper_riddle import Run
 
-from pytest_playtest.assist import environment
+from pytest_playtest.core import environment
 
 LLAMA = os.environ.get("PLAYTEST_TEST_LLAMA_SERVER")
 GGUF = os.environ.get("PLAYTEST_TEST_LLAMA_MODEL")

@@ -9,8 +9,7 @@ import pytest
 from model_servers import Reply
 from paper_riddle import Run, foolish, wise
 
-from pytest_playtest.assist.budget import spent_usd
-from pytest_playtest.assist.prices import Price, Usage
+from pytest_playtest.assist.prices import NANO, Price, Usage
 from pytest_playtest.core.errors import SetupError
 
 WORKER = """
@@ -39,7 +38,7 @@ def test_what_a_request_did_not_use_is_given_back(servers, tmp_path):
     servers["gpt"].answer = wise("gpt")
     with Run(tmp_path, assist=["gpt"], budget=0.005, ledger=tmp_path / "ledger") as run:
         assert run.play()
-    assert spent_usd(tmp_path / "ledger") == pytest.approx(run.usd)
+    assert int((tmp_path / "ledger").read_text()) / NANO == pytest.approx(run.usd)
 
 
 @pytest.mark.parametrize("cap", ["budget", "total_budget"])
@@ -88,5 +87,5 @@ def test_four_processes_keep_to_one_total(servers, tmp_path):
     results = [worker.communicate()[0].split() for worker in workers]
     spent = sum(float(usd) for usd, _ in results)
     assert 0.003 < spent <= 0.004
-    assert spent_usd(tmp_path / "ledger") == pytest.approx(spent)
+    assert int((tmp_path / "ledger").read_text()) / NANO == pytest.approx(spent)
     assert sum(int(calls) for _, calls in results) == len(server.requests)

@@ -27,11 +27,11 @@ def test_nobody_is_asked_unless_the_settings_say_so(servers, tmp_path):
 def test_a_ladder_that_is_off_loads_no_client(tmp_path):
     code = (
         "import sys, pathlib, pytest_playtest.run.dashboard\n"
-        "from pytest_playtest import assist as ladder\n"
+        "from pytest_playtest.assist import escalation\n"
         "from pytest_playtest.core import log, settings\n"
         "here = pathlib.Path.cwd()\n"
         "chosen = settings.Settings(root=here, game=here, output=here)\n"
-        "ladder.Ladder(chosen, log.EventLog(here), id)\n"
+        "escalation.Ladder(chosen, log.EventLog(here), id)\n"
         "print({'openai', 'typesafe_sdk', 'genai_prices', 'httpx', 'httpx2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"set()"

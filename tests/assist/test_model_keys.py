@@ -6,7 +6,7 @@ import pytest
 from model_servers import KEYS, leaks
 from paper_riddle import Run, wise
 
-from pytest_playtest.assist import check_keys, missing_key
+from pytest_playtest.assist.access import check_keys, missing_key
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings

@@ -6,13 +6,13 @@ import pytest
 from paper import attempt, memory_of, screen, world
 
 from pytest_playtest.agent.beliefs.controls import Grasp
+from pytest_playtest.agent.memory.history import History
 from pytest_playtest.agent.planning.pursuit import Hindrance
 from pytest_playtest.core.observation import Mode, Observation, Option, Thing
 from pytest_playtest.core.skills import Evidence
 from pytest_playtest.core.steps import Action, Decision, Purpose, Result
 from pytest_playtest.diagnosis.case import Case, tried_line
 from pytest_playtest.diagnosis.explanations import diagnose
-from pytest_playtest.diagnosis.history import History
 
 LEVER = Thing(id="Lever", name="Lever", area="yard")
 PULL = Action(skill="use", target="Lever", label="Lever")
@@ -20,7 +20,7 @@ LEDGE = {"what": "ledge", "obstacle": "Cliff", "takes": 1.1, "best": 0.8}
 
 
 def finding(now, hindrance=None, **evidence):
-    return diagnose(Case(now, memory_of(now), History(), hindrance, Evidence(**evidence), "end"))
+    return diagnose(Case(now, memory_of(now), hindrance, Evidence(**evidence), "end"))
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ SEALED = {"blocker": "Wall", "searched_all": True}
 def test_a_way_is_sealed_only_if_nothing_is_in_doubt(evidence, unused, doubt):
     tried = attempt(world(), PULL, result=Result.UNREACHABLE, **evidence)
     hindrance = Hindrance(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
-    case = Case(world(), memory_of(world()), History(), hindrance, Evidence(moves=True), "end")
+    case = Case(world(), memory_of(world()), hindrance, Evidence(moves=True), "end")
     found = diagnose(replace(case, grasp=Grasp(unused=unused)))
     assert (found.doubt and found.doubt.what) == doubt
 
@@ -107,7 +107,7 @@ def test_an_exit_that_has_led_where_it_should_is_not_broken():
     memory = memory_of(world())
     memory.atlas.leads_to["yard", "Door"] = "cellar"
     hindrance = Hindrance(kind="failed", chain=("go down",), thing=door, attempt=tried)
-    found = diagnose(Case(world(), memory, History(), hindrance, Evidence(moves=True), "end"))
+    found = diagnose(Case(world(), memory, hindrance, Evidence(moves=True), "end"))
     assert 'does lead to "cellar"' in found.cause
     assert found.doubt is not None
 
@@ -122,14 +122,14 @@ def test_a_player_whose_every_step_opens_a_talk_is_not_called_frozen():
     now = world()
     memory = memory_of(now)
     memory.see(world(position=(9, 0)), attempt(now, PULL, world(position=(9, 0))))
-    case = Case(now, memory, History(), None, Evidence(moves=False), "end")
+    case = Case(now, memory, None, Evidence(moves=False), "end")
     assert diagnose(case).doubt is None
     assert "answers each try" in diagnose(replace(case, answers_moves=True)).doubt.what
 
 
 def test_a_refusal_is_still_told_after_another_area_was_found():
     shed, house = world(area="shed"), world(area="house")
-    memory, history = memory_of(shed), History()
+    memory = memory_of(shed)
     for before, name, after, said in (
         (shed, "Chest", shed, ("It is locked.",)),
         (shed, "Door", house, ()),
@@ -137,8 +137,7 @@ def test_a_refusal_is_still_told_after_another_area_was_found():
     ):
         made = attempt(before, Action(skill="use", target=name, label=name), after, said=said)
         memory.see(after, made)
-        history.see(after, made, made)
-    case = Case(house, memory, history, None, Evidence(), "end")
+    case = Case(house, memory, None, Evidence(), "end")
     assert tried_line(case).startswith('Chest 1 time ("It is locked.")')
 
 

@@ -5,7 +5,8 @@ from itertools import groupby
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_playtest.agent.planning.planner import Missing, Plan, Step, plan
+from pytest_playtest.agent.planning.chaining import Link
+from pytest_playtest.agent.planning.planner import Plan, PlanStep, plan
 from pytest_playtest.core.observation import Thing
 
 TREE = Thing(id="tree", hand="axe", costs={"stamina": 2}, gives={"wood": 1})
@@ -46,7 +47,7 @@ def solvable(want, stock, offers, meters, depth=6):
     states = [(stock | late, offers)]
     for _ in range(depth):
         following = [
-            take(Step(offer), now, left, meters)
+            take(PlanStep(offer), now, left, meters)
             for now, left in states
             for offer in left
             if can_take(offer, now)
@@ -132,7 +133,7 @@ def test_trades_round_a_cycle_that_pays():
 def test_takes_each_single_offer_once():
     berries = [Thing(id=f"bush{n}", gives={"berry": 1}, once=True) for n in range(30)]
     assert follow({"berry": 25}, {}, berries, {}) == [bush.id for bush in berries[:25]]
-    assert plan({"berry": 31}, {}, berries).missing == Missing("berry", 0, 31, "berry 0/31", False)
+    assert plan({"berry": 31}, {}, berries) == Plan((), "berry 0/31", Link("berry", 31))
 
 
 def test_sleeps_for_days_and_then_waits_for_the_hour():
@@ -148,13 +149,13 @@ def test_fractions_add_up():
 def test_names_the_deepest_link_that_nothing_gives():
     result = plan({"planks": 4}, {"planks": 2, "stamina": 10}, [BENCH, TREE, BED], meters=METERS)
     chain = "planks 2/4 <- wood 0/4 <- axe in hand"
-    assert result == Plan((), chain, Missing("axe", 0, 1, chain, cycle=False))
+    assert result == Plan((), chain, Link("axe", 1, in_hand=True))
 
 
 def test_names_a_cycle():
     chest = Thing(id="chest", needs={"key": 1}, gives={"axe": 1, "key": 1})
     chain = "axe 0/1 <- key 0/1 <- key 0/1"
-    assert plan({"axe": 1}, {}, [chest]).missing == Missing("key", 0, 1, chain, cycle=True)
+    assert plan({"axe": 1}, {}, [chest]) == Plan((), chain, Link("key", 1), is_a_cycle=True)
 
 
 def test_names_a_meter_that_runs_out_or_never_gets_so_high():
@@ -206,7 +207,7 @@ def test_finds_a_valid_plan_whenever_there_is_one_and_repeats_it(world):
     assert result == plan(dict(want), dict(stock), list(offers), meters=meters)
     if result.missing:
         assert not solvable(*world)
-        assert result.missing.have < result.missing.need
+        assert stock.get(result.missing.name, 0) < result.missing.need
         assert not result.steps
         return
     for step in result.steps:

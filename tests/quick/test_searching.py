@@ -7,8 +7,8 @@ from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.core.observation import Mode, Observation, Story
 from pytest_playtest.report.script_lines import lines_covered
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
-from pytest_playtest.run.search.last_screens import Declared, Judge, Leg
-from pytest_playtest.run.search.sameness import Sameness
+from pytest_playtest.run.search.last_screens import Declared, EndingJudge, Leg
+from pytest_playtest.run.search.state_hasher import StateHasher
 from pytest_playtest.workflows.shrinking import fewest_of
 
 
@@ -20,10 +20,10 @@ def test_shrinking_keeps_just_what_is_needed(needed):
 
 
 def test_laps_round_a_hub_end_though_a_count_rises_and_a_log_grows():
-    sameness, hub = Sameness({}), Observation(mode=Mode.DIALOGUE, text="Yes?")
+    hasher, hub = StateHasher({}), Observation(mode=Mode.DIALOGUE, text="Yes?")
     laps = [{"Talk.asked": n} | {f"Talk.log[{it}]": "again" for it in range(n)} for n in range(30)]
-    assert 3 < len({sameness.key_of(hub, values) for values in laps}) < 8
-    assert sameness.key_of(hub, laps[-1] | {"Flags.met": True}) != sameness.key_of(hub, laps[-1])
+    assert 3 < len({hasher.key_of(hub, values) for values in laps}) < 8
+    assert hasher.key_of(hub, laps[-1] | {"Flags.met": True}) != hasher.key_of(hub, laps[-1])
 
 
 def test_lines_that_were_never_shown_are_listed_by_file_and_line(tmp_path):
@@ -60,4 +60,4 @@ def test_a_state_from_which_the_rules_once_went_on_to_an_ending_is_no_dead_end()
 )
 def test_a_restart_in_the_middle_of_a_scene_is_a_game_over(scene, text, kind):
     now, leg = screen("Restart", "Quit", scene=scene, text=text), Leg(Observation(scene="hall"))
-    assert Judge(Story(), Declared()).stays(now, leg)[0] is kind
+    assert EndingJudge(Story(), Declared()).stays(now, leg)[0] is kind

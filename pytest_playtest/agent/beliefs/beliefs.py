@@ -24,10 +24,9 @@ class Beliefs:
         self.controls.see(facts)
         self.things.see(seen, facts.sightings)
         options = tuple(
-            option.model_copy(update={"sense": self.buttons.sense_of(option, seen)})
-            for option in seen.options
+            option.but(sense=self.buttons.sense_of(option, seen)) for option in seen.options
         )
-        return seen.model_copy(update={"options": options, "things": self.things.interpreted(seen)})
+        return seen.but(options=options, things=self.things.interpreted(seen))
 
     def order_for(self, action: Action, seen: Observation) -> Order:
         """The action, with every choice made."""
@@ -57,17 +56,12 @@ class Beliefs:
 
     def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
         """The same, for a press at which the game ended."""
-        return self.buttons.learn_harm(
-            attempt, "quits the game"
-        ) or self.controls.learn_that_it_quits(attempt)
+        of_a_button = self.buttons.learn_harm(attempt, "quits the game")
+        return of_a_button or self.controls.learn_that_it_quits(attempt)
 
     def _guidance(self, seen: Observation) -> Guidance:
         directions, moves = self.controls.for_moving(is_3d=len(seen.position or ()) == 3)
-        listed = [
-            thing
-            for thing in seen.things
-            if thing.present and (not thing.discovered or thing.is_edge)
-        ]
+        listed = [it for it in seen.things if it.present and (not it.discovered or it.is_edge)]
         exits = self.things.with_role(Role.EXIT, seen.area)
         hazards = self.things.with_role(Role.HAZARD, seen.area)
         return Guidance(

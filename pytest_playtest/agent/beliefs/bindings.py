@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pytest_playtest.core.facts import Inputs
 from pytest_playtest.core.lexicon import entries, plain, rank, says
 
+MovementKeys = tuple[tuple[dict[str, str], ...], dict[str, tuple[str, ...]]]
+
 DIRECTIONS = ("right", "left", "down", "up")
 _MOVES = (*DIRECTIONS, "jump", "run", "turn_left", "turn_right")
 _RAW_DIRECTIONS = (
@@ -22,6 +24,8 @@ class Bindings:
         self.told = inputs.told
         self._actions = {name: bound for name, bound in inputs.actions.items() if bound}
         self._own = [name for name in self._actions if not name.startswith("ui_")]
+        self._called: dict[str, list[str]] = {}
+        self._for_moving: dict[tuple[bool, bool], MovementKeys] = {}
 
     def pressed_by(self, key: str) -> str | None:
         """What goes down when the hooks press it, or None if they cannot."""
@@ -42,18 +46,16 @@ class Bindings:
 
     def called(self, topic: str) -> list[str]:
         """The same, for any topic of the lexicon."""
-        ranks = {name: rank(topic, name) for name in self._own}
-        return sorted((n for n in ranks if ranks[n] is not None), key=lambda n: ranks[n] or 0)
+        if topic not in self._called:
+            fitting = (name for name in self._own if says(topic, name))
+            self._called[topic] = sorted(fitting, key=lambda name: rank(topic, name) or 0)
+        return self._called[topic]
 
     def about(self, label: str) -> list[str]:
         """The actions that are named after a thing, as "open_door" is after "Hall/Door3"."""
         words = {word for word in plain(label.rpartition("/")[2]).split() if len(word) > 2}
         fitting = (name for name in self._own if not words.isdisjoint(plain(name).split()[1:]))
-        return [
-            name
-            for name in fitting
-            if not any(says(f"actions.{r}", name) for r in ("risky", *_MOVES))
-        ]
+        return [name for name in fitting if not _is_named_for(name, "risky", *_MOVES)]
 
     def bound(self, role: str) -> list[str]:
         """The actions on a role's usual keys, less those whose names say something else."""
@@ -81,7 +83,20 @@ class Bindings:
         """Whether pressing it also presses what seems to pause, or to open a menu."""
         return any(self.pressed_by(key) in self._actions[name] for name in self.named("cancel"))
 
-    def direction_sets(self, *, is_3d: bool) -> tuple[dict[str, str], ...]:
+    def for_moving(self, *, is_3d: bool, side_on: bool) -> MovementKeys:
+        """The sets of direction keys, and the keys of the other moves."""
+        if (is_3d, side_on) not in self._for_moving:
+            roles = ("jump", "run", "click", "turn_left", "turn_right")
+            moves = {role: self._for_move(role) for role in roles}
+            guesses = entries("raw_keys.jump") + entries("raw_keys.side_jump") * side_on
+            moves["jump_guess"] = [] if moves["jump"] else guesses
+            moves["power"] = [*moves["jump"], *self.untried_powers()]
+            moves["click"] += [] if "click" in self.told else entries("raw_keys.click")
+            keys = {role: tuple(self.distinct(moves[role])) for role in moves}
+            self._for_moving[is_3d, side_on] = self._direction_sets(is_3d=is_3d), keys
+        return self._for_moving[is_3d, side_on]
+
+    def _direction_sets(self, *, is_3d: bool) -> tuple[dict[str, str], ...]:
         """Sets of keys that may walk, the likeliest first."""
         by_name = {role: self._direction(role, is_3d=is_3d) for role in DIRECTIONS}
         by_the_word = {role: self._best(role, [role]) for role in DIRECTIONS}
@@ -95,15 +110,13 @@ class Bindings:
                 sets.setdefault(pressed, keys | told)
         return tuple(sets.values())
 
-    def for_move(self, role: str) -> list[str]:
+    def _for_move(self, role: str) -> list[str]:
         """The key for jump, run, click, turn_left or turn_right, if a name or a binding tells."""
         if role in self.told:
             return [self.told[role]]
         if role in ("jump", "run"):
-            return [
-                *filter(None, [self._best(role, entries(f"actions.{role}"))]),
-                *self.bound(role),
-            ][:1]
+            best = self._best(role, entries(f"actions.{role}"))
+            return [best] if best else self.bound(role)[:1]
         exact = [name for name in self.named(role) if role != "click" or self._is_mouse(name)]
         return exact[:1]
 
@@ -138,7 +151,11 @@ class Bindings:
 
     def _unnamed(self) -> list[str]:
         roles = ("interact", "advance", "attack", "cancel", "risky", *_MOVES)
-        return [name for name in self._own if not any(says(f"actions.{r}", name) for r in roles)]
+        return [name for name in self._own if not _is_named_for(name, *roles)]
 
     def _is_mouse(self, name: str) -> bool:
         return any(bound.startswith("mouse:") for bound in self._actions[name])
+
+
+def _is_named_for(action: str, *roles: str) -> bool:
+    return any(says(f"actions.{role}", action) for role in roles)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pytest_playtest.agent.beliefs.bindings import Bindings
+from pytest_playtest.agent.beliefs.bindings import Bindings, MovementKeys
 from pytest_playtest.agent.beliefs.prompts import Prompt, prompts_in
 from pytest_playtest.core.facts import Facts, Inputs
 from pytest_playtest.core.lexicon import entries, plain, says
@@ -14,9 +14,6 @@ _CLICK = "mouse:1"
 _MOST_REPEATS = 2
 _HOLDING_ATTEMPT = 2
 _MOST_PROMPTS = 200
-
-
-Moves = dict[str, tuple[str, ...]]
 
 
 class Keys(NamedTuple):
@@ -50,8 +47,6 @@ class Controls:
         self._repeats = 0
         self._prompts: dict[Prompt, None] = {}
         self._prompts_at: dict[str, list[Prompt]] = {}
-        self._moves: dict[tuple[bool, bool], tuple[tuple[dict[str, str], ...], Moves]] = {}
-        self._priors: dict[str, list[str]] = {}
 
     def see(self, facts: Facts) -> None:
         """Take in the screen's facts, and the input map if that has changed."""
@@ -60,17 +55,16 @@ class Controls:
             self._prompts |= dict.fromkeys(prompts_in(facts.labels))
         if facts.inputs:
             self.bindings = Bindings(facts.inputs)
-            self._moves, self._priors = {}, {}
 
     def all_for(self, role: str) -> list[str]:
         """Every key worth trying for a role. The adapter's word, if it gives one, is final."""
         told = self.bindings.told
         if role in told:
             return [told[role]]
-        keys = [self._proven.get(role, ""), *self._named(role)]
+        keys = [self._proven.get(role, ""), *self.bindings.named(role)]
         if role == "advance":
             keys += [told.get("interact", ""), self._proven.get("interact", "")]
-            keys += self._named("interact")
+            keys += self.bindings.named("interact")
         return self._pressable([*keys, *self._guesses(role)])
 
     def likely_for(self, role: str) -> list[str]:
@@ -82,26 +76,17 @@ class Controls:
         is_proven = "interact" in self._proven or "interact" in self.bindings.told
         return Grasp(
             movement=self._facts.movement,
-            knows_interact=is_proven or bool(self._named("interact")),
+            knows_interact=is_proven or bool(self.bindings.named("interact")),
             has_interacted=is_proven,
             unused=tuple(
                 k for k in self.bindings.untried_powers() if k not in self._proven.values()
             ),
         )
 
-    def for_moving(self, *, is_3d: bool) -> tuple[tuple[dict[str, str], ...], Moves]:
+    def for_moving(self, *, is_3d: bool) -> MovementKeys:
         """The sets of direction keys, and the keys of the other moves."""
         side_on = self._facts.movement == "side" or not (is_3d or self._facts.movement)
-        if (is_3d, side_on) not in self._moves:
-            roles = ("jump", "run", "click", "turn_left", "turn_right")
-            moves = {role: self.bindings.for_move(role) for role in roles}
-            guesses = entries("raw_keys.jump") + entries("raw_keys.side_jump") * side_on
-            moves["jump_guess"] = [] if moves["jump"] else guesses
-            moves["power"] = [*moves["jump"], *self.bindings.untried_powers()]
-            moves["click"] += [] if "click" in self.bindings.told else entries("raw_keys.click")
-            keys = {role: tuple(self.bindings.distinct(moves[role])) for role in moves}
-            self._moves[is_3d, side_on] = self.bindings.direction_sets(is_3d=is_3d), keys
-        return self._moves[is_3d, side_on]
+        return self.bindings.for_moving(is_3d=is_3d, side_on=side_on)
 
     def keys_for(self, action: Action, seen: Observation) -> Keys:
         """What the action's skill may press."""
@@ -116,11 +101,8 @@ class Controls:
                 named = [prompt.key for prompt in told if is_unsure]
                 held = [prompt.key for prompt in told if prompt.is_held]
                 keys = self._pressable([*named, *keys]) if named else keys
-                is_held = {self.bindings.pressed_by(key) for key in held}
                 holds_all = arguments.attempt == _HOLDING_ATTEMPT
-                return Keys(
-                    keys, [k for k in keys if holds_all or self.bindings.pressed_by(k) in is_held]
-                )
+                return Keys(keys, keys) if holds_all else self._holding(keys, held)
             case "fight":
                 keys = self.all_for("attack")
                 return Keys([arguments.action or keys[arguments.attempt // 2 % len(keys)]], [])
@@ -162,9 +144,11 @@ class Controls:
     def _is_interaction(self, attempt: Attempt, key: str) -> bool:
         """A blow or a click may fell one tree, and still not be what talks to people."""
         effect = attempt.effect
-        is_other = key in self._named("attack") or key.startswith("mouse:")
+        is_other = key in self.bindings.named("attack") or key.startswith("mouse:")
         is_other |= key in self.bindings.about(_subject(attempt.action))
-        is_named = bool(self._named("interact")) and key not in self._named("interact")
+        is_named = bool(self.bindings.named("interact")) and key not in self.bindings.named(
+            "interact"
+        )
         is_story = effect.stage or effect.items or (effect.mode and effect.mode[1] is Mode.DIALOGUE)
         return bool(is_story) and not (is_other or is_named)
 
@@ -177,21 +161,14 @@ class Controls:
         if arguments.click:
             ways = entries("raw_keys.point")
             # A left click may only ever look at a thing, so later attempts begin with another.
-            return (
-                ways[:1]
-                if arguments.attempt == _HOLDING_ATTEMPT
-                else ways[(arguments.attempt + 1) // 2 :]
-            )
+            is_holding = arguments.attempt == _HOLDING_ATTEMPT
+            return ways[:1] if is_holding else ways[(arguments.attempt + 1) // 2 :]
         fitting = self.bindings.about(_subject(action))
         # Holding down every key there is would take too long.
         if arguments.attempt in (0, _HOLDING_ATTEMPT):
             return self._pressable([*fitting, *self.likely_for("interact")])
-        keys = [
-            *fitting,
-            *self.all_for("interact"),
-            *entries("raw_keys.click"),
-            *self._named("attack")[:1],
-        ]
+        blow = self.bindings.named("attack")[:1]
+        keys = [*fitting, *self.all_for("interact"), *entries("raw_keys.click"), *blow]
         if self._facts.movement == "side":  # There, Up is often what talks and opens doors.
             keys += [directions["up"] for directions in self.for_moving(is_3d=False)[0][:3]]
         return self._pressable(keys)
@@ -203,15 +180,16 @@ class Controls:
         first = [it.key for it in prompts if says("prompts.go_on", it.words) and not is_a_line]
         last = [it.key for it in prompts if seen.position is None or is_a_line]
         keys = self._pressable([*first, *self._for_paging(), *last])
-        held = {
-            self.bindings.pressed_by(it.key)
-            for it in prompts
-            if it.is_held and it.key in first + last
-        }
-        return Keys(keys, [key for key in keys if self.bindings.pressed_by(key) in held])
+        held = [it.key for it in prompts if it.is_held and it.key in first + last]
+        return self._holding(keys, held)
+
+    def _holding(self, keys: list[str], held: list[str]) -> Keys:
+        """A key is held down if it presses the same as one of `held`."""
+        pressed = set(map(self.bindings.pressed_by, held))
+        return Keys(keys, [key for key in keys if self.bindings.pressed_by(key) in pressed])
 
     def _is_sure(self, role: str) -> bool:
-        return role in self._proven or role in self.bindings.told or bool(self._named(role))
+        return role in self._proven or role in self.bindings.told or bool(self.bindings.named(role))
 
     def _for_paging(self) -> list[str]:
         """The interact key may start the talk again, so at first it follows the accept key."""
@@ -219,13 +197,10 @@ class Controls:
         if "advance" not in self.bindings.told:
             keys.append(self._facts.page_key)
             if "advance" not in self._proven and not self._facts.button_has_focus:
-                keys += [*self._named("advance"), "ui_accept"]
+                keys += [*self.bindings.named("advance"), "ui_accept"]
         keys = self._pressable([*keys, *self.all_for("advance"), _CLICK])
-        sure = (
-            self._facts.page_key,
-            self._proven.get("advance"),
-            self.bindings.told.get("advance"),
-        )
+        told = self.bindings.told.get("advance")
+        sure = (self._facts.page_key, self._proven.get("advance"), told)
         keys.sort(key=lambda key: key not in sure and self.bindings.opens_a_menu(key))
         return [key for key in keys if key not in self._doubted] + self._doubted
 
@@ -240,14 +215,9 @@ class Controls:
         ]
         return self._prompts_at.get(action.target, []) + fitting
 
-    def _named(self, role: str) -> list[str]:
-        if role not in self._priors:
-            self._priors[role] = self.bindings.named(role)
-        return self._priors[role]
-
     def _guesses(self, role: str) -> list[str]:
         """With no name to go by. A key that also jumps or opens a menu comes last."""
-        bindings, is_known = self.bindings, bool(self._named(role) or role in self._proven)
+        bindings, is_known = self.bindings, bool(self.bindings.named(role) or role in self._proven)
         if role == "cancel":
             return [*entries("raw_keys.cancel"), *([] if is_known else bindings.bound(role))]
         keys = entries(f"raw_keys.{role}")
@@ -257,9 +227,7 @@ class Controls:
 
     def _pressable(self, keys: list[str]) -> list[str]:
         pressed_by = self.bindings.pressed_by
-        return [
-            key for key in self.bindings.distinct(keys) if pressed_by(key) not in self._quitting
-        ]
+        return [it for it in self.bindings.distinct(keys) if pressed_by(it) not in self._quitting]
 
     def _doubt(self, key: str, *, repeated: bool) -> None:
         self._repeats = self._repeats + 1 if repeated else 0

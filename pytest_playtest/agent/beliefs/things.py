@@ -122,7 +122,7 @@ class Things:
                 fields = {"to": None, "avoid": False}
             case _:
                 return None
-        return thing.model_copy(update=fields)
+        return thing.but(**fields)
 
     def _is_where_it_came_in(self, area: str, place: Position) -> bool:
         near = _SAME_SPOT[len(place)]

@@ -1,13 +1,17 @@
 """What has been seen of each area, and the doors between them."""
 
 import math
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 
-from pytest_playtest.agent.memory.parts import Entrance, Parts
 from pytest_playtest.core.observation import Observation, Position, Thing
 from pytest_playtest.core.steps import Attempt, Purpose, Result
 
+Entrance = tuple[str, str]
+"""The area that the player came from, and the door that was taken there."""
+
+GOAL = "the goal"
+"""Stands for the goal's target, whose id is not known from another area."""
 _AT_THE_DOOR_SECONDS = 0.8
 _NEAR_THE_DOOR_SECONDS = 2.5
 
@@ -31,20 +35,27 @@ def _opens(attempt: Attempt) -> bool:
     return attempt.action.skill in ("use", "fight", "choose") and bool(changed) and not effect.area
 
 
+def lies_on(thing: str, path: str) -> bool:
+    """Whether the node at this path is the thing with this id, or a part of it."""
+    return f"/{thing}/" in f"/{path}/"
+
+
 def barriers_of(attempt: Attempt) -> list[Thing]:
     """The listed things that a walk ended at."""
     found = attempt.outcome.found
-    paths = [f"/{path}/" for path in (found.blocker, *found.blockers)]
     return [
         thing
         for thing in attempt.before.things
         if not (thing.discovered or thing.avoid or thing.id == attempt.action.target)
-        and any(f"/{thing.id}/" in path for path in paths)
+        and any(lies_on(thing.id, path) for path in (found.blocker, *found.blockers))
     ]
 
 
 class Atlas:
-    """The things of each area as they were last seen."""
+    """The things of each area as they were last seen.
+
+    An area may be in parts, each with its own ways in. The bot learns them by failing to walk.
+    """
 
     def __init__(self) -> None:
         self.visited: dict[str, list[Thing]] = {}
@@ -54,7 +65,10 @@ class Atlas:
         """For each (area, thing), the gate that barred the way, until that is used."""
         self.leads_back: dict[tuple[str, str], str] = {}
         self.entrance: Entrance = ("", "")
-        self.parts = Parts()
+        self._out_of_reach: dict[str, dict[Entrance, set[str]]] = {}
+        """For each area, what could not be walked to from each way in."""
+        self._left_for: defaultdict[tuple[str, Entrance], set[str]] = defaultdict(set)
+        """The areas that a part was left for. The way back is taken to lead to that same part."""
         self._arrival: tuple[str, str, Position | None] | None = None
         self._told: list[Thing] = []
         self._here = ""
@@ -83,9 +97,8 @@ class Atlas:
         if attempt.outcome.result in (Result.NO_EFFECT, Result.UNREACHABLE):
             self.leads_back.pop((attempt.before.area, attempt.action.target), None)
         # A battle screen is no area to walk in, so the opponent is no door.
-        if not (
-            cause and attempt.effect.area and now.has_a_world and now.area != cause.before.area
-        ):
+        has_moved = attempt.effect.area and now.has_a_world
+        if not (cause and has_moved and now.area != cause.before.area):
             return
         door = attempt.outcome.found.touched
         if cause.action.arguments.click:
@@ -94,26 +107,37 @@ class Atlas:
             door = door or cause.action.target
         # On the way to one door the player may go through another, which says where it leads.
         doors = self.visited.get(cause.before.area, [])
-        if any(
-            it.id == door and it.discovered and it.to not in (None, "", now.area) for it in doors
-        ):
+        elsewhere = (it.id for it in doors if it.discovered and it.to not in (None, "", now.area))
+        if door in elsewhere:
             door = next((it.id for it in doors if it.to == now.area), door)
         if door and attempt.before.area == cause.before.area:
             self.leads_to[cause.before.area, door] = now.area
             self._edges_lead_out |= any(it.id == door and it.is_edge for it in doors)
-            self.parts.mark_left(cause.before.area, self.entrance, now.area)
+            self._left_for[cause.before.area, self.entrance].add(now.area)
             self.entrance = (cause.before.area, door)
             self._arrival = (cause.before.area, now.area, now.position)
 
     def cut_off(self, aim: str) -> None:
         """It lies in this area, but cannot be got to from this way in."""
-        self.parts.mark_out_of_reach(self._here, self.entrance, aim)
+        self._out_of_reach.setdefault(self._here, {}).setdefault(self.entrance, set()).add(aim)
 
     def is_cut_off(self, area: str, aim: str) -> bool:
         """Whether going straight for something there may be of no use."""
         if area == self._here:
-            return self.parts.is_out_of_reach(area, self.entrance, aim)
-        return self.parts.was_ever_out_of_reach(area, aim)
+            return self._is_out_of_reach(area, self.entrance, aim)
+        return any(aim in things for things in self._out_of_reach.get(area, {}).values())
+
+    def _is_out_of_reach(self, area: str, entrance: Entrance, thing: str) -> bool:
+        """Whether it is known to lie in another part than this entrance."""
+        return any(
+            thing in things and self._are_together(area, entrance, other)
+            for other, things in self._out_of_reach.get(area, {}).items()
+        )
+
+    def _are_together(self, area: str, one: Entrance, other: Entrance) -> bool:
+        if one[0] == other[0]:
+            return one == other
+        return other[0] in self._left_for[area, one] or one[0] in self._left_for[area, other]
 
     def _is_left_by_its_edge(self, things: list[Thing]) -> bool:
         """Where doors lead out, a gap in the rim is one of them again, or scenery."""
@@ -139,9 +163,12 @@ class Atlas:
     def _see_parts(self, attempt: Attempt, now: Observation) -> None:
         effect, found = attempt.effect, attempt.outcome.found
         if effect.stage or now.quest != attempt.before.quest:
-            self.parts.forget()
+            self._out_of_reach.clear()
         elif (effect.put_at and not effect.area) or _opens(attempt):
-            self.parts.forget_doors()
+            # Something may have opened. The goal is tried again anyway, once no door is left.
+            for entrances in self._out_of_reach.values():
+                for things in entrances.values():
+                    things &= {GOAL}
         is_shut = attempt.outcome.result is Result.UNREACHABLE and found.searched_all
         if is_shut and _is_aimed_at_a_door(attempt) and not barriers_of(attempt):
             self.cut_off(attempt.action.target)
@@ -209,20 +236,10 @@ class Atlas:
         """The fewest doors from here into an area that is a goal, on the side of the `aim`."""
         for doors, beyond in self._spread(usable, minds_parts=minds_parts):
             entrance = (doors[-1].area, doors[-1].id)
-            is_wrong_side = minds_parts and self.parts.is_out_of_reach(beyond, entrance, aim)
+            is_wrong_side = minds_parts and self._is_out_of_reach(beyond, entrance, aim)
             if is_goal(beyond) and not is_wrong_side and (aim or beyond != self._here):
                 return doors
         return []
-
-    def last_door(
-        self,
-        is_goal: Callable[[str], bool],
-        usable: Callable[[Thing], bool],
-        *,
-        minds_parts: bool = True,
-    ) -> Thing | None:
-        """The door into the nearest area that is a goal."""
-        return next(reversed(self.route(is_goal, usable, minds_parts=minds_parts)), None)
 
     def _things_in(self, area: str) -> Iterable[Thing]:
         return self.visited.get(area, (thing for thing in self._told if thing.area == area))
@@ -241,10 +258,10 @@ class Atlas:
                 beyond = self.destination(door)
                 if beyond in (None, area) or (area, door.id) in taken or not usable(door):
                     continue
-                if minds_parts and self.parts.is_out_of_reach(area, entrance, door.id):
+                if minds_parts and self._is_out_of_reach(area, entrance, door.id):
                     continue
                 taken.add((area, door.id))
                 yield [*way, door], beyond or ""
-                if beyond and (beyond not in reached or self.parts.is_divided(beyond)):
+                if beyond and (beyond not in reached or beyond in self._out_of_reach):
                     reached.add(beyond)
                     queue.append((beyond, (area, door.id), [*way, door]))

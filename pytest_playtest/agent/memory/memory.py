@@ -4,13 +4,12 @@ from collections import deque
 from itertools import takewhile
 
 from pytest_playtest.agent.memory.agenda import Agenda
-from pytest_playtest.agent.memory.atlas import Atlas, barriers_of
+from pytest_playtest.agent.memory.atlas import GOAL, Atlas, barriers_of
 from pytest_playtest.agent.memory.choices import AskedChoices
 from pytest_playtest.agent.memory.encounters import Encounters
-from pytest_playtest.agent.memory.headway import Headway
+from pytest_playtest.agent.memory.history import History
 from pytest_playtest.agent.memory.loading import Loading
-from pytest_playtest.agent.memory.novelty import Gain, Novelty
-from pytest_playtest.agent.memory.parts import GOAL
+from pytest_playtest.agent.memory.progress import Gain, Novelty, ProgressClock
 from pytest_playtest.agent.memory.scores import Scores, is_a_question
 from pytest_playtest.agent.memory.tally import Tally, key_of
 from pytest_playtest.agent.style import Style
@@ -37,13 +36,23 @@ class Memory:
         self.atlas = Atlas()
         self.agenda = Agenda()
         self.encounters = Encounters()
-        self.headway = Headway()
+        self.progress = ProgressClock()
         self.novelty = Novelty()
         self.scores = Scores()
+        self.history = History()
         self.roaming = False
         """Whether the test asked for exploring, so that the game's goals do not count."""
         self.immobile = False
         self.now = Observation()
+
+    @property
+    def last(self) -> Attempt | None:
+        """The latest attempt."""
+        return self.last_but()
+
+    def last_but(self, *skills: str) -> Attempt | None:
+        """The latest attempt with another skill than these."""
+        return next((it for it in reversed(self.recent) if it.action.skill not in skills), None)
 
     def tries(self, observation: Observation, action: Action) -> float:
         """How often an action was tried in this situation since the last progress."""
@@ -75,32 +84,38 @@ class Memory:
         if attempt and _is_a_guessed_reply(attempt):
             is_scored = self.scores.note_reply(attempt, self.encounters.interaction)
             gains += [Gain("another try at a score", False)] * is_scored
-        self.headway.follow(attempt, now, gains)
+        self.progress.follow(attempt, now, gains)
         if attempt and attempt.effect.stage and any(gain.firm for gain in gains):
             self.scores.moved_on()
         if gains:
             self.begin_again(now, firm=any(gain.firm for gain in gains))
         elif attempt and _is_a_round_of_work(attempt, now):
             self.tally.begin_again(firm=False)
+        self.history.see(now, attempt, self.encounters.interaction)
         return gains
+
+    def begin(self, now: Observation, *, roaming: bool) -> None:
+        """The test asks for something new."""
+        self.roaming = roaming
+        self.see(now)
+        self.begin_again(now, firm=True)
 
     def begin_again(self, now: Observation, *, firm: bool) -> None:
         """Let everything be tried anew."""
         self.tally.begin_again(firm=firm)
-        self.headway.begin_again(now, firm=firm)
+        self.progress.begin_again(now, firm=firm)
 
     def start_over(self, now: Observation) -> None:
         """Forget what was tried, so that an explorer who has seen everything goes round again."""
-        stuck_since = self.headway.stuck_since
+        stuck_since = self.progress.stuck_since
         self.tally.forget_all()
-        self.headway.begin_again(now, firm=True)
-        self.headway.stuck_since = stuck_since
+        self.progress.begin_again(now, firm=True)
+        self.progress.stuck_since = stuck_since
 
     def plan_afresh(self, now: Observation) -> None:
         """A person has played, so nothing that came of it is the last action's doing."""
         self.agenda, self.encounters.interaction, self.immobile = Agenda(), None, False
-        self.see(now)
-        self.begin_again(now, firm=True)
+        self.begin(now, roaming=self.roaming)
 
     def _follow(self, attempt: Attempt, now: Observation) -> None:
         self.recent.append(attempt)

@@ -5,20 +5,21 @@ other. They cannot: a plan is either the chainer's moves played out to the end, 
 next plan, or else a shortest one, whose successor is shorter.
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pytest_playtest.agent.planning.chaining import Chainer, DeadEnd, Link, Move, Path
 from pytest_playtest.agent.planning.recipes import DAY, HOUR, TIME, Book, Recipe
-from pytest_playtest.agent.planning.search import shortest_way
 from pytest_playtest.core.observation import Amounts, Thing
 
 # Recipes tried in playing out one plan, which is enough for some thousands of steps.
 MAX_TOTAL_EFFORT = 20_000
+MAX_STATES = 5000
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class PlanStep:
     """Take an offer or, with none, wait until the clock shows `wait`."""
 
     offer: Thing | None
@@ -26,24 +27,15 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Missing:
-    """The deepest link of which nothing gives enough, or which only a cycle gives."""
-
-    name: str
-    have: float
-    need: float
-    chain: str
-    cycle: bool
-
-
-@dataclass(frozen=True, slots=True)
 class Plan:
     """There are no steps when the want is met already, or when something is missing."""
 
-    steps: tuple[Step, ...] = ()
+    steps: tuple[PlanStep, ...] = ()
     chain: str = ""
     """Why the first step is taken, as in "planks 2/4 <- wood 0/4 <- axe in hand"."""
-    missing: Missing | None = None
+    missing: Link | None = None
+    """The deepest link of which nothing gives enough, or which only a cycle gives."""
+    is_a_cycle: bool = False
 
 
 def plan(
@@ -58,11 +50,13 @@ def plan(
         moves = _play_out(book, stock)
         if isinstance(moves, list):
             return _written(moves, stock)
-        if (way := shortest_way(book, stock)) is not None:
+        if (way := _shortest_way(book, stock)) is not None:
             return _written(list(_with_waits(book, stock, way)), stock)
     # The recipes that are out of reach are the ones that tell why.
     moves = _play_out(whole, stock)
-    return _written(moves, stock) if isinstance(moves, list) else _explained(moves, stock)
+    if isinstance(moves, list):
+        return _written(moves, stock)
+    return Plan((), _words(moves.path, stock), moves.path[-1], moves.cycle)
 
 
 def _play_out(book: Book, start: Amounts) -> list[Move] | DeadEnd:
@@ -128,16 +122,10 @@ def _with_waits(book: Book, stock: Amounts, way: Sequence[Recipe]) -> Iterator[M
 
 def _written(moves: list[Move], stock: Amounts) -> Plan:
     steps = tuple(
-        Step(recipe.offer) if recipe else Step(None, {path[-1].name: path[-1].need})
+        PlanStep(recipe.offer) if recipe else PlanStep(None, {path[-1].name: path[-1].need})
         for recipe, path in moves
     )
     return Plan(steps, _words(moves[0].path, stock))
-
-
-def _explained(dead_end: DeadEnd, stock: Amounts) -> Plan:
-    chain = _words(dead_end.path, stock)
-    name, need, _ = dead_end.path[-1]
-    return Plan((), chain, Missing(name, stock.get(name, 0), need, chain, dead_end.cycle))
 
 
 def _words(path: Path, stock: Amounts) -> str:
@@ -145,3 +133,40 @@ def _words(path: Path, stock: Amounts) -> str:
         f"{name} in hand" if in_hand else f"{name} {stock.get(name, 0):g}/{need:g}"
         for name, need, in_hand in path
     )
+
+
+def _shortest_way(book: Book, stock: Amounts) -> tuple[Recipe, ...] | None:
+    """The fewest recipes that meet the want, leaving out the waits between them.
+
+    It searches forwards, for the few wants that chaining backwards cannot untangle.
+    """
+    names = [name for name in book.names if name not in TIME]
+    seen: set[tuple[tuple[float, ...], frozenset[Recipe]]] = set()
+    queue: deque[tuple[Amounts, tuple[Recipe, ...]]] = deque([(stock, ())])
+    if book.want.lacks_only_time(stock):
+        return ()
+    while queue and len(seen) < MAX_STATES:
+        before, way = queue.popleft()
+        for recipe in _choices(book, before, way):
+            after = book.after(recipe, before)
+            longer = (*way, recipe)
+            if book.want.lacks_only_time(after):
+                return longer
+            used = frozenset(taken for taken in longer if taken.once)
+            state = (tuple(after.get(name, 0) for name in names), used)
+            if state not in seen:
+                seen.add(state)
+                queue.append((after, longer))
+    return None
+
+
+def _choices(book: Book, stock: Amounts, way: tuple[Recipe, ...]) -> list[Recipe]:
+    """The recipes that can be taken next, with only the first of any that are alike."""
+    choices: list[Recipe] = []
+    for recipe in book.recipes:
+        if (recipe.once and recipe in way) or not recipe.lacks_only_time(stock):
+            continue
+        terms = (recipe.changes, recipe.bars, recipe.once)
+        if all(terms != (other.changes, other.bars, other.once) for other in choices):
+            choices.append(recipe)
+    return choices

@@ -151,8 +151,8 @@ class _Pursuit:
         known = min(offers, key=lambda offer: offer.hand != goal.hand, default=target)
         skill = goal.text if goal.kind == "skill" else SKILL_FOR.get(goal.kind, "use")
         asked = {"do": known.do if skill == "use" else skill, "via": goal.via or known.via}
-        return known.model_copy(
-            update=asked | {"hand": goal.hand or known.hand, "verb": goal.verb or known.verb}
+        return known.but(
+            **asked | {"hand": goal.hand or known.hand, "verb": goal.verb or known.verb}
         )
 
     def _failures(self, thing: Thing) -> int:
@@ -239,9 +239,7 @@ class _Pursuit:
         things = self._offers(want)
         # The planner is not told of tools that need no getting.
         offers = [
-            offer.model_copy(update={"hand": ""})
-            if offer.hand and not self._tool(offer.hand, {})
-            else offer
+            offer.but(hand="") if offer.hand and not self._tool(offer.hand, {}) else offer
             for offer in things
         ]
         meters = self._meter_tops(want, offers)
@@ -249,7 +247,7 @@ class _Pursuit:
         for _ in range(_MOST_PROVIDERS):
             way = plan(want, self._stock, offers, meters=meters)
             if way.missing:
-                kind: Literal["cycle", "missing"] = "cycle" if way.missing.cycle else "missing"
+                kind: Literal["cycle", "missing"] = "cycle" if way.is_a_cycle else "missing"
                 return hindrance or Hindrance(kind, (way.chain,), way.missing.name)
             # An offer sees to its own hour.
             step = next((step for step in way.steps if HOUR not in step.wait), way.steps[0])
@@ -270,12 +268,8 @@ class _Pursuit:
     def _meter_tops(self, want: Amounts, offers: list[Thing]) -> Amounts:
         """A meter that has never been seen full is taken to hold whatever is asked of it."""
         asked = [want, *(amounts for offer in offers for amounts in (offer.needs, offer.costs))]
-        return {
-            name: max(
-                self._memory.novelty.meter_tops.get(name, 0), *(a.get(name, 0) for a in asked)
-            )
-            for name in self._now.meters
-        }
+        tops = [self._memory.novelty.meter_tops, *asked]
+        return {name: max(it.get(name, 0) for it in tops) for name in self._now.meters}
 
     def _wait(self, until: Amounts) -> Answer:
         action = waiting(_LONGEST_WAIT, until=until)
@@ -327,9 +321,9 @@ class _Pursuit:
             if not self._has(want) and _is_circular(door, pending):
                 return door, Hindrance("cycle", name=door.name or door.id, thing=door)
             if answer := self._obtain(want, (*pending, door)):
-                return door, replace(answer, for_a_door=True) if isinstance(
-                    answer, Move
-                ) else answer
+                if isinstance(answer, Move):
+                    answer = replace(answer, for_a_door=True)
+                return door, answer
             paid |= {name: paid.get(name, 0) + cost for name, cost in door.costs.items()}
         return None
 

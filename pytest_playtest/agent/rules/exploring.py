@@ -6,10 +6,11 @@ from collections.abc import Callable, Container, Iterator
 
 from pytest_playtest.agent.actions import ROAM, SURVEY, taking
 from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.memory.atlas import lies_on
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_for, key_of
 from pytest_playtest.agent.planning.pursuit import Move, approach
-from pytest_playtest.agent.rules.dragging import hand_in, try_drags
+from pytest_playtest.agent.rules.screens import hand_in, try_drags
 from pytest_playtest.agent.rules.toolbar import press_hud, strike, take_tool
 from pytest_playtest.core.observation import Observation, Thing
 from pytest_playtest.core.steps import Action, Purpose
@@ -85,8 +86,8 @@ def _toward_new_areas(
         return is_usable(door) and _can_afford(door, seen)
 
     for will_do in (is_open, is_usable):
-        while door := atlas.last_door(is_new, will_do, minds_parts=minds_parts):
-            answer = approach(door, seen, memory)
+        while doors := atlas.route(is_new, will_do, minds_parts=minds_parts):
+            answer = approach(door := doors[-1], seen, memory)
             if isinstance(answer, Move):
                 reason = " <- ".join((f"see what lies beyond {door.name}", *answer.chain))
                 yield propose(answer.action, reason, plan=answer.plan)
@@ -139,15 +140,12 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
 
 def _go_elsewhere(seen: Observation, memory: Memory, *, aimless: bool) -> Proposals:
     def has_more(area: str) -> bool:
-        unwalked = (
-            aimless
-            and not seen.pointing
-            and not memory.tally.times(key_of(Observation(area=area), ROAM))
-        )
+        has_roamed = memory.tally.times(key_of(Observation(area=area), ROAM))
+        unwalked = aimless and not (seen.pointing or has_roamed)
         return area in memory.atlas.visited and (unwalked or any(_worth_trying(area, seen, memory)))
 
-    door = memory.atlas.last_door(has_more, lambda door: _can_afford(door, seen))
-    if door and isinstance(answer := approach(door, seen, memory), Move):
+    doors = memory.atlas.route(has_more, lambda door: _can_afford(door, seen))
+    if doors and isinstance(answer := approach(doors[-1], seen, memory), Move):
         yield propose(answer.action, "another area has things left to try", plan=answer.plan)
 
 
@@ -174,7 +172,7 @@ def _visit(thing: Thing, memory: Memory) -> Action:
     action = taking(thing, memory)
     patience = min(action.seconds, _PATIENCE_SECONDS + _DETOUR_FACTOR * thing.distance)
     hurried = memory.roaming and thing.do != "fight"
-    return action.model_copy(update={"seconds": patience}) if hurried else action
+    return action.but(seconds=patience) if hurried else action
 
 
 def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tuple[int, Thing, str]]:
@@ -184,8 +182,8 @@ def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tupl
     known = Counter(thing.kind for thing in tried)
     dull = Counter(t.kind for t in tried if (area, t.id) not in memory.encounters.responsive)
     walks = (it.outcome.found for it in memory.tally.last.values() if it.before.area == area)
-    paths = [f"/{found.blocker}/" for found in walks if found.blocker]
-    in_the_way = {it.id for it in things if any(f"/{it.id}/" in path for path in paths)}
+    paths = [found.blocker for found in walks if found.blocker]
+    in_the_way = {it.id for it in things if any(lies_on(it.id, path) for path in paths)}
     for thing in things:
         key = key_for(thing)
         # Spending is left to the planner, which knows what the story will need.

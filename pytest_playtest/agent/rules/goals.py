@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, taking, waiting, with_options
 from pytest_playtest.agent.chooser import Proposals, propose
-from pytest_playtest.agent.memory.atlas import barriers_of
+from pytest_playtest.agent.memory.atlas import GOAL, barriers_of, lies_on
 from pytest_playtest.agent.memory.memory import TRIES, Memory
-from pytest_playtest.agent.memory.parts import GOAL
 from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.agent.planning.pursuit import (
     PAUSES,
@@ -44,7 +43,7 @@ def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
 
 def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
     """A walk that failed on the spot may have failed only because the player is frozen."""
-    last = memory.recent[-1] if memory.recent else None
+    last = memory.last
     if last is None or seen.mode is not Mode.WORLD or seen.pointing or memory.tries(seen, PROBE):
         return
     if last.outcome.result is Result.UNREACHABLE and last.before.position == seen.position:
@@ -53,8 +52,7 @@ def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
 
 def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
     """What barred the walk to a goal, and has a life of its own, is tried before the next walk."""
-    acts = (it for it in reversed(memory.recent) if it.action.skill not in ("survey", "probe"))
-    walk = next(acts, None)
+    walk = memory.last_but("survey", "probe")
     if walk is None or walk.decision.purpose is not Purpose.GOAL or memory.is_held(seen):
         return
     found = walk.outcome.found
@@ -63,7 +61,7 @@ def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
     if not seen.surveyed:
         yield propose(SURVEY, f"{found.blocker} is in the way")
     for thing in seen.things:
-        is_it = thing.discovered and f"/{thing.id}/" in f"/{found.blocker}/"
+        is_it = thing.discovered and lies_on(thing.id, found.blocker)
         if is_it and not (thing.avoid or memory.tally.times_lately(key_for(thing))):
             yield propose(taking(thing, memory), "it stands in the way")
 
@@ -85,7 +83,7 @@ def follow_goal(seen: Observation, memory: Memory) -> Proposals:
             unknown = unknown or answer
     for decision in _look_for(unknown, seen, memory) if unknown and free else ():
         why = " <- ".join((*unknown.chain, decision.rationale)) if unknown else ""
-        yield decision.model_copy(update={"rationale": why})
+        yield decision.but(rationale=why)
 
 
 def click_goal(seen: Observation, memory: Memory) -> Proposals:
@@ -105,7 +103,7 @@ def click_goal(seen: Observation, memory: Memory) -> Proposals:
 def pause(seen: Observation, memory: Memory) -> Proposals:
     """A gate may still be opening, so a goal that has failed is given a moment first."""
     waits = memory.tally.waits
-    if waits >= PAUSES or memory.is_held(seen) or memory.headway.stuck_since is not None:
+    if waits >= PAUSES or memory.is_held(seen) or memory.progress.stuck_since is not None:
         return
     failed = (it.attempt.action for it in hindrances(seen, memory) if it.attempt)
     if any(memory.tries(seen, action) < TRIES + PAUSES for action in failed):

@@ -36,7 +36,7 @@ _MOST_SEARCHES = 3
 
 def let_it_play_out(seen: Observation, memory: Memory) -> Proposals:
     """Buttons often stay live while an answer is marked right or wrong. Only a masher clicks on."""
-    last = memory.recent[-1] if memory.recent else None
+    last = memory.last
     if last is None or last.action.skill != "choose" or memory.style.mashes or not seen.usable:
         return
     were_there = [it.label for it in last.before.options] == [it.label for it in seen.options]
@@ -52,7 +52,7 @@ def wait_out(seen: Observation, memory: Memory) -> Proposals:
     """While the game holds the controls: wait, and now and then try the keys that move it on."""
     if not memory.is_held(seen):
         return
-    last = memory.recent[-1] if memory.recent else None
+    last = memory.last
     just_waited = last is not None and last.action.skill == "wait"
     just_pressed = last is not None and last.decision.purpose is Purpose.BLIND_PRESS
     if memory.immobile and seen.mode is Mode.WORLD and (just_waited or just_pressed):
@@ -90,8 +90,8 @@ def wait_longer(seen: Observation, memory: Memory) -> Proposals:
 
 def look_elsewhere(seen: Observation, memory: Memory) -> Proposals:
     """The goals cannot be met as things stand, so try what else is about, for a while."""
-    since = memory.headway.stuck_since
-    if since is None or seen.elapsed - max(since, memory.headway.progress_at) <= RECOVERY_SECONDS:
+    since = memory.progress.stuck_since
+    if since is None or seen.elapsed - max(since, memory.progress.progress_at) <= RECOVERY_SECONDS:
         yield from exploring.explore(seen, memory)
 
 
@@ -108,7 +108,7 @@ def _may_have_missed_the_player(seen: Observation, memory: Memory) -> bool:
     """Once a player has walked, what moves with the keys while it is held is only a cursor."""
     is_untried = memory.tries(seen, IDENTIFY) < 1
     is_worn_out = memory.tally.times(key_of(seen, IDENTIFY)) >= _MOST_SEARCHES
-    return is_untried and not (is_worn_out or seen.paused or memory.headway.has_walked)
+    return is_untried and not (is_worn_out or seen.paused or memory.progress.has_walked)
 
 
 def _wants_confirming(memory: Memory) -> bool:

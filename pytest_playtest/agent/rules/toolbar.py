@@ -3,9 +3,10 @@
 from pytest_playtest.agent.actions import taking
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.tally import key_for, key_of
+from pytest_playtest.agent.memory.tally import key_for
+from pytest_playtest.agent.rules.screens import times_chosen
 from pytest_playtest.core.lexicon import plain
-from pytest_playtest.core.observation import Observation, Sense
+from pytest_playtest.core.observation import Observation, Option, Sense
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Attempt, Purpose, Result, choosing
 
@@ -16,27 +17,15 @@ _MOST_BLOWS = 8
 
 def take_tool(seen: Observation, memory: Memory) -> Proposals:
     """Press a button of the HUD that an explorer has never tried."""
-    for option in seen.options if memory.roaming else ():
-        action = choosing(option)
-        is_tool = option.hud and option.kind == "button" and option.sense is Sense.OTHER
-        is_new = not memory.tally.times(key_of(seen, action))
-        if is_tool and is_new and plain(option.label) and not option.disabled:
-            yield propose(action, "it stays on screen, and may be a tool", Purpose.TOOL)
+    for option in _untried_hud(seen, memory, Sense.OTHER) if memory.roaming else ():
+        if plain(option.label):
+            yield propose(choosing(option), "it stays on screen, and may be a tool", Purpose.TOOL)
 
 
 def press_hud(seen: Observation, memory: Memory) -> Proposals:
     """A button beside the world may be the way on, as in a shop that opens on approach."""
-    for option in seen.options:
-        is_a_way_on = option.sense in (Sense.START, Sense.CONFIRM, Sense.OTHER, Sense.ATTACK)
-        is_new = not memory.tally.times(key_of(seen, action := choosing(option)))
-        if (
-            option.hud
-            and option.kind == "button"
-            and is_a_way_on
-            and is_new
-            and not option.disabled
-        ):
-            yield propose(action, "it is on screen, and has not been tried")
+    for option in _untried_hud(seen, memory, Sense.START, Sense.CONFIRM, Sense.OTHER, Sense.ATTACK):
+        yield propose(choosing(option), "it is on screen, and has not been tried")
 
 
 def strike(seen: Observation, memory: Memory) -> Proposals:
@@ -59,6 +48,11 @@ def strike(seen: Observation, memory: Memory) -> Proposals:
         if thing.kind in deaf and thing.distance < _NEAR_SECONDS and len(kinds) < _KINDS_PER_TOOL:
             action = taking(thing, memory).given(Arguments(strike=True))
             yield propose(action, "its kind may answer to this tool")
+
+
+def _untried_hud(seen: Observation, memory: Memory, *senses: Sense) -> list[Option]:
+    buttons = (it for it in seen.options if it.hud and it.kind == "button" and not it.disabled)
+    return [it for it in buttons if it.sense in senses and not times_chosen(seen, memory, it)]
 
 
 def _blows_with_this_tool(memory: Memory) -> list[Attempt] | None:

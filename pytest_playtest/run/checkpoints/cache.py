@@ -44,8 +44,10 @@ UNSEEN_AND_FREE = {
     "heal": False,
     "keep": False,
     "film": False,
+    "strict": False,
+    "search": 0,
 }
-"""How a checkpoint is played for, whatever the test's own options are."""
+"""How a checkpoint or any other side run is played, whatever the test's own options are."""
 
 # Every other option counts, so that a new one cannot be forgotten.
 _NO_BEARING = {
@@ -78,7 +80,7 @@ def fetch_checkpoint(
             made, source = make()
             remove(folder)
             copy_saves(source, kept)
-            made = made.model_copy(update={"made_from": made_from})
+            made = made.but(made_from=made_from)
             checkpoint = write_checkpoint(record, kept, made)
         copy_saves(kept, profile)
     return checkpoint, f'The checkpoint at "{settings.start_at}" was {origin}.'

@@ -3,17 +3,15 @@
 import re
 from pathlib import Path
 
-from pytest_playtest.core import events
 from pytest_playtest.core.failure import Category, Failure, Stop
-from pytest_playtest.core.settings import Settings
-from pytest_playtest.diagnosis.choices import why_not_loaded
-from pytest_playtest.run.checkpoints.menu_goals import MenuGoals
+from pytest_playtest.core.text import listed
+from pytest_playtest.diagnosis.screens import why_not_loaded
+from pytest_playtest.run.checkpoints.save_menus import SaveMenus
 from pytest_playtest.run.checkpoints.state import (
     Losses,
     State,
     is_a_number,
     is_below,
-    listed,
     losses,
     raised_numbers,
     resets_in,
@@ -32,26 +30,26 @@ _WATCHING_SECONDS = 30
 class Saves:
     """Saving and loading in one running game."""
 
-    def __init__(self, loop: Loop, settings: Settings) -> None:
+    def __init__(self, loop: Loop) -> None:
         self._loop = loop
-        self._settings = settings
         self.lost = Losses([], [])
         """What loading did not bring back."""
 
     def save(self, profile: Path, start: State, seconds: float) -> Checkpoint:
         """Save, after at most `seconds` of getting out of menus and talk."""
-        game, play, goals = self._loop.session, self._loop.play, MenuGoals(self._loop, "save")
-        free = play(goals.return_to_the_world(seconds)) or game.observation.position is None
+        game, menus = self._loop.session, SaveMenus(self._loop, "save")
+        free = menus.return_to_the_world(seconds) or game.observation.position is None
         before, files = State.of(game), _stamps(profile)
-        saved = free and play(goals.save(lambda: _stamps(profile) != files))
+        saved = free and menus.save(lambda: _stamps(profile) != files)
         words = "Saved" if saved else "Found no way to save"
-        self._note(f'{words} at "{before.stage}".')
+        self._loop.log.note("checkpoint", f'{words} at "{before.stage}".')
         # Coins along a road rise at an even beat, so they pass for a clock until they have stopped.
         hidden = {n for n, it in start.variables.items() if is_a_number(it)} - {*before.variables}
         if hidden:
-            play(goals.stand_by(_SETTLING_SECONDS, lambda: hidden <= {*game.variables()}))
+            menus.stand_by(_SETTLING_SECONDS, lambda: hidden <= {*game.variables()})
         after = State.of(game)
-        state = before.with_numbers_of(after, hidden).shared_with(after)
+        numbers = {name: value for name, value in after.variables.items() if name in hidden}
+        state = before.but(variables=before.variables | numbers).shared_with(after)
         return Checkpoint(
             by_the_bot=saved,
             stages=tuple(game.stages),
@@ -63,9 +61,9 @@ class Saves:
 
     def load(self, checkpoint: Checkpoint) -> Failure | None:
         """Load the save that is in the profile. Returns what went wrong, if anything did."""
-        loop, saved, goals = self._loop, checkpoint.saved, MenuGoals(self._loop, "continue")
+        loop, saved, menus = self._loop, checkpoint.saved, SaveMenus(self._loop, "continue")
         game, the_save = loop.session, f'the save made at "{saved.stage}"'
-        asked = loop.play(goals.load(saved.stage, saved.mode))
+        asked = menus.load(saved.stage, saved.mode)
         is_there = (loop.now.stage, loop.now.mode) == (saved.stage, saved.mode)
         is_stuck = not is_there and loop.memory.loading.is_a_title(loop.now)
         if game.failure:
@@ -73,7 +71,7 @@ class Saves:
         if checkpoint.by_the_bot and (is_stuck or not asked):
             return self._not_loaded(the_save, was_asked=asked)
         if not is_stuck:
-            self.lost = self._losses(checkpoint, goals)
+            self.lost = self._losses(checkpoint, menus)
         if game.failure:
             return game.failure
         if (is_stuck or self.lost.certain) and not checkpoint.by_the_bot:
@@ -81,15 +79,18 @@ class Saves:
             return _set_up("no way to save", cause, NO_WAY_TO_SAVE)
         if self.lost.certain:
             return self.mismatch(f"loading {the_save} does not restore")
-        self._note(f"Loaded {the_save}.")
+        self._loop.log.note("checkpoint", f"Loaded {the_save}.")
         if self.lost.possible:
-            self._note(f"Not restored, which may be by design: {'; '.join(self.lost.possible)}")
+            self._loop.log.note(
+                "checkpoint",
+                f"Not restored, which may be by design: {'; '.join(self.lost.possible)}",
+            )
         game.stages[:] = dict.fromkeys((*checkpoint.stages, *game.stages))
         return None
 
     def mismatch(self, opening: str, *more: tuple[str, str]) -> Failure:
         """The game's fault, with the values that differ."""
-        values = listed(self.lost.certain or self.lost.possible)
+        values = listed(self.lost.certain or self.lost.possible, 12)
         cause = f"{opening}:\n{values or 'something outside the adapter and the autoloads'}"
         lines = (("cause", cause), *more, ("cure", _IF_BY_DESIGN * bool(self.lost.certain)))
         return Failure.of(Stop.BLOCKED, Category.STORY, "save mismatch", *lines, subject=values)
@@ -106,9 +107,13 @@ class Saves:
         lines = (("cause", cause), ("cure", _IF_STEPS_ARE_MISSING))
         return Failure.of(Stop.BLOCKED, Category.STORY, "save does not load", *lines)
 
-    def _losses(self, checkpoint: Checkpoint, goals: MenuGoals) -> Losses:
+    def _losses(self, checkpoint: Checkpoint, menus: SaveMenus) -> Losses:
         """A number that came back lower is lost, unless it then moves while nobody acts."""
-        game, saved, allowed = self._loop.session, checkpoint.saved, self._settings.allow_unsaved
+        game, saved, allowed = (
+            self._loop.session,
+            checkpoint.saved,
+            self._loop.settings.allow_unsaved,
+        )
         loaded = State.of(game)
         still = {
             name
@@ -123,11 +128,8 @@ class Saves:
             return not still
 
         if still:
-            self._loop.play(goals.stand_by(_WATCHING_SECONDS, have_all_moved))
+            menus.stand_by(_WATCHING_SECONDS, have_all_moved)
         return losses(checkpoint.start, saved, loaded, allowed, still)
-
-    def _note(self, text: str) -> None:
-        self._loop.log.write(events.Noted(topic="checkpoint", text=text))
 
 
 def _set_up(kind: str, cause: str, cure: str) -> Failure:

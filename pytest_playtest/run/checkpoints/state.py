@@ -14,7 +14,6 @@ from pytest_playtest.core.observation import Mode
 from pytest_playtest.core.trace import Trace
 from pytest_playtest.engine.session import Session
 
-_MOST_SHOWN = 12
 _UNSTEADY = "\0unsteady"
 # The hooks read only so much of a collection, so a value may be missing from a long one.
 _MOST_ENTRIES = 200
@@ -52,19 +51,10 @@ class State(Frozen):
         variables |= {"area": now.area, "hand": now.hand}
         return cls(stage=now.stage, mode=now.mode, told=told, variables=variables)
 
-    def with_numbers_of(self, other: "State", names: Collection[str]) -> "State":
-        """With these values too, where the other has them."""
-        more = {name: other.variables[name] for name in names if name in other.variables}
-        return self.model_copy(update={"variables": self.variables | more})
-
     def shared_with(self, other: "State") -> "State":
         """Less what is not the same in the other: a value that runs on by itself proves nothing."""
-        unsteady = _differing(self.told, other.told) + _differing(self.variables, other.variables)
-        marks = dict.fromkeys(unsteady, _UNSTEADY)
-        told = {name: marks.get(name, self.told.get(name)) for name in self.told | other.told}
-        names = self.variables | other.variables
-        variables = {name: marks.get(name, self.variables.get(name)) for name in names}
-        return self.model_copy(update={"told": told, "variables": variables})
+        told, variables = _marked(self.told, other.told), _marked(self.variables, other.variables)
+        return self.but(told=told, variables=variables)
 
 
 class Losses(NamedTuple):
@@ -116,9 +106,9 @@ def losses(
 
     def differing(before: dict[str, Any], after: dict[str, Any]) -> dict[str, str]:
         return {
-            name: f"{name}: {_shown(before.get(name))} when saved, {_shown(after.get(name))} loaded"
-            for name in _differing(before, after)
-            if not any(re.search(pattern, name) for pattern in allowed)
+            name: f"{name}: {_shown(was)} when saved, {_shown(now)} loaded"
+            for name, (was, now) in differences(before, after).items()
+            if was != _UNSTEADY and not any(re.search(pattern, name) for pattern in allowed)
         }
 
     found = Losses(list(differing(saved.told, loaded.told).values()), [])
@@ -136,14 +126,8 @@ def losses(
     return found
 
 
-def listed(words: Sequence[str]) -> str:
-    """One on each line, as many as a person would read."""
-    more = [f"and {len(words) - _MOST_SHOWN} more"] * (len(words) > _MOST_SHOWN)
-    return "\n".join([*words[:_MOST_SHOWN], *more])
-
-
-def _differing(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
-    return [name for name, (was, _) in differences(before, after).items() if was != _UNSTEADY]
+def _marked(before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    return before | dict.fromkeys(differences(before, after), _UNSTEADY)
 
 
 def _may_be_progress(name: str) -> bool:

@@ -66,7 +66,7 @@ def copy_saves(source: Path, target: Path) -> None:
 def write_checkpoint(record: Path, profile: Path, checkpoint: Checkpoint) -> Checkpoint:
     """Vouch for the profile as it is now."""
     with explaining_disk_errors():
-        checkpoint = checkpoint.model_copy(update={"files": digests_of(profile)})
+        checkpoint = checkpoint.but(files=digests_of(profile))
         write_record(record, checkpoint.model_dump(mode="json"))
     return checkpoint
 

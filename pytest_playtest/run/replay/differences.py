@@ -11,14 +11,15 @@ from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.text import clock, one_line
 from pytest_playtest.engine.recording import Line, Recording
 
+_Values = Mapping[str, Any]
+
 STAGE = "stage"
 LAST_STAGE = "last stage"
 LENGTH = "last frame"
+_ABSENT = "absent"
 
 # Object ids and made-up node names count every object that was made, the bot's among them.
 _SERIAL_NUMBER = re.compile(r"(?<![\d.])-?\d{11,}|(?<=\w@)\d+")
-
-
 _NUMBER = re.compile(r"-?[\d.#]+(e[-+]?\d+)?")
 
 
@@ -102,7 +103,7 @@ def differences(
         if (echo := next(echoes, None)) is None:
             unechoed = True
         else:
-            states.add(sample, echo)
+            states.add(sample.frame, sample.state, echo.state)
     for _ in echoes:
         pass
     found = _first_other_stage(one, other) if stages else []
@@ -110,14 +111,14 @@ def differences(
         found.append(Difference(other.frame, LENGTH, str(one.frame), str(other.frame)))
     elif one.end and other.end:
         if one.last_sample and other.last_sample:
-            states.add(one.last_sample, other.last_sample)
+            states.add(one.last_sample.frame, one.last_sample.state, other.last_sample.state)
         if one.world is not None and other.world is not None:
-            deep = _deep_differences(one.frame, one.world, other.world)
-            found += [it for it in deep if not (held_only and it.first == _text(None))]
+            deep = _States(held_only, deep=True)
+            deep.add(one.frame, one.world, other.world)
+            found += deep.found.values()
         if one.end.end != other.end.end:
-            found.append(
-                Difference(one.frame, LAST_STAGE, _text(one.end.end), _text(other.end.end))
-            )
+            was, now = _text(one.end.end), _text(other.end.end)
+            found.append(Difference(one.frame, LAST_STAGE, was, now))
     found = [it for it in (*states.found.values(), *found) if not (keeps_time and it.may_be_timing)]
     return sorted(found, key=lambda it: (it.frame, it.deep))
 
@@ -128,46 +129,29 @@ class _States:
     An older recording holds fewer values, and with `held_only` is compared by those alone.
     """
 
-    def __init__(self, held_only: bool) -> None:
-        self._held_only = held_only
+    def __init__(self, held_only: bool, *, deep: bool = False) -> None:
+        self._held_only, self._deep = held_only, deep
         self.found: dict[str, Difference] = {}
         self._first: dict[str, str] = {}
         self._second: dict[str, str] = {}
         self._frame: int | None = None
 
-    def add(self, sample: Line, echo: Line) -> None:
-        changed, echoed = _comparable(sample.state or {}), _comparable(echo.state or {})
+    def add(self, frame: int, sample: _Values | None, echo: _Values | None) -> None:
+        changed, echoed = _comparable(sample or {}), _comparable(echo or {})
         self._first |= changed
         self._second |= echoed
         for name in changed | echoed:
-            first, second = self._first.get(name, _text(None)), self._second.get(name, _text(None))
-            is_held = first != _text(None) or not self._held_only
+            first, second = self._first.get(name, _ABSENT), self._second.get(name, _ABSENT)
+            is_held = first != _ABSENT or not self._held_only
             if is_held and first != second and name not in self.found:
-                self.found[name] = Difference(sample.frame, name, first, second, self._frame)
-        self._frame = sample.frame
-
-
-def _deep_differences(
-    frame: int, first: Mapping[str, Any], second: Mapping[str, Any]
-) -> list[Difference]:
-    one, other = _comparable(first), _comparable(second)
-    pairs = {
-        name: (one.get(name, _text(None)), other.get(name, _text(None))) for name in one | other
-    }
-    return [
-        Difference(frame, name, *pair, deep=True)
-        for name, pair in pairs.items()
-        if len({*pair}) > 1
-    ]
+                self.found[name] = Difference(frame, name, first, second, self._frame, self._deep)
+        self._frame = frame
 
 
 def _first_other_stage(one: Track, other: Track) -> list[Difference]:
     # A recording that was cut off says nothing of the frames after it.
-    odd = [
-        frame
-        for frame, _ in {*one.stages} ^ {*other.stages}
-        if frame <= min(one.frame, other.frame)
-    ]
+    until = min(one.frame, other.frame)
+    odd = [frame for frame, _ in {*one.stages} ^ {*other.stages} if frame <= until]
     if not odd:
         return []
     frame = min(odd)
@@ -175,7 +159,7 @@ def _first_other_stage(one: Track, other: Track) -> list[Difference]:
     return [Difference(frame, STAGE, _text(first), _text(second))]
 
 
-def _comparable(values: Mapping[str, Any]) -> dict[str, str]:
+def _comparable(values: _Values) -> dict[str, str]:
     # Of two names that differ only by an id, the one that is there outweighs the one that went.
     present_last = sorted(values.items(), key=lambda entry: entry[1] is not None)
     return {_SERIAL_NUMBER.sub("#", name): _text(value) for name, value in present_last}
@@ -183,7 +167,7 @@ def _comparable(values: Mapping[str, Any]) -> dict[str, str]:
 
 def _text(value: Any) -> str:
     if value is None:
-        return "absent"
+        return _ABSENT
     if isinstance(value, list):
         return f"({', '.join(f'{v + 0:.2f}' if isinstance(v, float) else str(v) for v in value)})"
     return _SERIAL_NUMBER.sub("#", json.dumps(value, ensure_ascii=False))

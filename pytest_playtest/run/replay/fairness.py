@@ -12,6 +12,7 @@ from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import Recording, recordings_in
+from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.replay.cues import Staging
 from pytest_playtest.run.replay.differences import (
     LAST_STAGE,
@@ -20,7 +21,7 @@ from pytest_playtest.run.replay.differences import (
     Track,
     differences,
 )
-from pytest_playtest.run.replay.playback import play_back, scratch_folder
+from pytest_playtest.run.replay.playback import play_back
 from pytest_playtest.run.replay.suspects import find_suspects, likely_sources, tells_time
 
 _BLIND_REPLAYS = 3
@@ -75,7 +76,7 @@ def prove_fair(folder: Path, settings: Settings, say: Say) -> Proof:
     """Blind-replay each launch of a run that has ended in good order, and return the worst."""
     __tracebackhide__ = True
     if settings.display == "window":
-        settings = settings.model_copy(update={"display": "auto"})
+        settings = settings.but(display="auto")
     with scratch_folder() as scratch:
         proofs = [_Trial(each, settings, scratch, say).judge() for each in recordings_in(folder)]
     return max(proofs, key=lambda it: (not it.arrived, it.finding != Finding.FAIR))

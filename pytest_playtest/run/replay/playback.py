@@ -2,8 +2,6 @@
 
 import json
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,8 +24,6 @@ class Playback:
     recording: Recording
     fingerprint: str
     godot: str
-    display: str
-    why_no_pictures: str | None
     failure: Failure | None = None
     """The game's hang, crash or quit."""
     errors: list[tuple[int, ScriptError]] = field(default_factory=list)
@@ -40,13 +36,6 @@ class Playback:
             self.pictures.append(event)
         elif isinstance(event, Errored):
             self.errors.append((event.frame, event.error))
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """A place for replays, which leave nothing behind."""
-    with tempfile.TemporaryDirectory(prefix="playtest-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder).resolve()
 
 
 def play_back(
@@ -70,13 +59,7 @@ def play_back(
         "watched": staging.watch_from is not None,
     }
     with launch(settings, profile, folder, say=say, hooks=hooks) as live:
-        playback = Playback(
-            recording,
-            live.fingerprint,
-            live.engine.version,
-            live.display.kind,
-            live.display.why_no_pictures,
-        )
+        playback = Playback(recording, live.fingerprint, live.engine.version)
         connection = Connection(live, settings, playback.take)
         if connection.open():
             connection.await_exit()

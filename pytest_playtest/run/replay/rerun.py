@@ -15,12 +15,17 @@ from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import Recording, recordings_in
 from pytest_playtest.report import RunRecord, read_run, write_reports
 from pytest_playtest.report.reader import read_events
+from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.replay.cues import Staging
 from pytest_playtest.run.replay.differences import LAST_STAGE, Difference, Track, differences
-from pytest_playtest.run.replay.playback import Playback, play_back, scratch_folder
+from pytest_playtest.run.replay.playback import Playback, play_back
 from pytest_playtest.run.replay.suspects import find_suspects, likely_sources, tells_time
 
-_ENDINGS = {Stop.HANG: "a hang", Stop.CRASH: "a crash", Stop.GAME_QUIT: "the game's own quit"}
+_ENDINGS: dict[str, str] = {
+    Stop.HANG: "a hang",
+    Stop.CRASH: "a crash",
+    Stop.GAME_QUIT: "the game's own quit",
+}
 _ORDERLY = "the end of the input"
 _MOST_STUCK_PICTURES = 20
 
@@ -104,16 +109,10 @@ def _other_failure(record: RunRecord, playback: Playback, frame: int) -> list[Di
     found = []
     for place, when in (replayed | played).items():
         if (place in played) != (place in replayed) and place not in allowed:
-            states = (
-                "raised" if place in errors else "not raised" for errors in (played, replayed)
-            )
-            found.append(
-                Difference(when, "the error at {}:{}".format(*place), next(states), next(states))
-            )
+            was, now = ("raised" if place in it else "not raised" for it in (played, replayed))
+            found.append(Difference(when, "the error at {}:{}".format(*place), was, now))
     stops = (record.summary().stop, playback.failure.stop if playback.failure else "")
-    first, second = (
-        next((v for k, v in _ENDINGS.items() if k == stop), _ORDERLY) for stop in stops
-    )
+    first, second = (_ENDINGS.get(stop, _ORDERLY) for stop in stops)
     # After a script error, the run's stop no longer tells what else became of the game.
     if first != second and not record.errors:
         found.append(Difference(frame, "the ending", first, second))

@@ -10,9 +10,10 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.display import has_a_virtual_screen
 from pytest_playtest.engine.recording import recordings_in
 from pytest_playtest.report import FILM_FILE, RunRecord, read_run, write_reports
+from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.replay.cues import Staging
 from pytest_playtest.run.replay.differences import differences
-from pytest_playtest.run.replay.playback import play_back, scratch_folder
+from pytest_playtest.run.replay.playback import play_back
 from pytest_playtest.run.replay.rerun import add_pictures
 
 _SHOWN = (Category.STORY, Category.STUCK, Category.OUTDATED, Category.SCRIPT, Category.ENGINE)
@@ -32,7 +33,7 @@ def picture_the_trouble(folder: Path, run: RunRecord, settings: Settings) -> boo
     last = _frame_of_the_trouble(run)
     frames = range(last, max(last - _SECONDS * FPS, 0), -FPS // _FRAMES_A_SECOND)
     staging = Staging(pictures=tuple((frame, "film") for frame in frames[::-1]), cut_at=last)
-    drawn = settings.model_copy(update={"display": "virtual", "pace": "fast"})
+    drawn = settings.but(display="virtual", pace="fast")
     with suppress(SetupError, OSError), scratch_folder() as scratch:
         playback = play_back(recordings[-1], drawn, staging, scratch, lambda _: None)
         parted = differences(recordings[-1], playback.recording, stages=False, keeps_time=True)

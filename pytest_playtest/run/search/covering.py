@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import partial
+from typing import cast
 
 from pytest_playtest.core import coverage, events
 from pytest_playtest.core.coverage import Branch, Choices, Coverage, Path, Place
@@ -9,11 +10,11 @@ from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.report.reader import read_events
 from pytest_playtest.report.script_lines import lines_covered
-from pytest_playtest.run.plain_run import PlainRun
+from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.run.search import finds
-from pytest_playtest.run.search.dive import Brief
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
 from pytest_playtest.run.search.last_screens import Declared
+from pytest_playtest.run.search.rollout import SearchOptions
 from pytest_playtest.run.search.search import Search
 from pytest_playtest.walkthroughs.retelling import steps_in
 
@@ -26,17 +27,10 @@ _NO_ENDING = (
     "The search found no ending. The story may need a move that the bot does not try by itself, "
     "such as a minigame: give it an adapter's goals, or a walkthrough."
 )
-_KINDS: dict[Kind, coverage.Kind] = {
-    Kind.JUNCTION: "junction",
-    Kind.ENDING: "ending",
-    Kind.DEAD_END: "dead end",
-    Kind.GAME_OVER: "game over",
-    Kind.ERROR: "error",
-}
 
 
 def cover(
-    run: PlainRun, game_seconds: float, wall_seconds: float | None, declared: Declared
+    run: Playthrough, game_seconds: float, wall_seconds: float | None, declared: Declared
 ) -> Coverage:
     """Search on from where the run is. Raises PlaythroughFailed for an error on any branch."""
     __tracebackhide__ = True
@@ -45,7 +39,7 @@ def cover(
     run.verdict.want("every branch", is_stage=False)
     if session.failure:
         raise PlaythroughFailed(run.verdict.fail(session.failure).text)
-    search = Search(run, Brief(declared), game_seconds, wall_seconds)
+    search = Search(run, SearchOptions(declared), game_seconds, wall_seconds)
     search.go(Way(session.trace, run.beliefs, tuple(steps_in(read_events(run.folder)))))
     graph = search.graph
     _settle_stalls(run, search)
@@ -71,12 +65,12 @@ def cover(
     remarks += [_NO_ENDING] * (not (why or endings))
     remarks += [f"Dead end: {' > '.join(it.choices) or it.name}" for it in dead_ends]
     for text in filter(None, remarks):
-        run.log.write(events.Noted(topic="finding", text=text))
+        run.log.note("finding", text)
     _fail_on_errors(run, graph, errors)
     return result
 
 
-def _settle_stalls(run: PlainRun, search: Search) -> None:
+def _settle_stalls(run: Playthrough, search: Search) -> None:
     """In a story whose endings show themselves as such, a page that merely stays is a stall."""
     graph = search.graph
     has_plain_endings = bool(graph.of_kind(Kind.ENDING))
@@ -111,18 +105,15 @@ def _dead_ends(graph: Graph, fatal: list[tuple[Node, str]]) -> list[Find]:
     return list(found.values())
 
 
-def _written(run: PlainRun, search: Search, groups: list[list[Find]]) -> list[tuple[Path, ...]]:
+def _written(run: Playthrough, search: Search, groups: list[list[Find]]) -> list[tuple[Path, ...]]:
     """Each is played from a fresh start before it is written."""
     chosen = [find for group in groups for find in group[:_MOST_WALKTHROUGHS]]
     played = search.each(lambda find: finds.walkthrough_to(run, *find[:2]), chosen)
     paths = {}
     for (node, _, path), walkthrough in zip(chosen, played, strict=True):
-        label = {Kind.ENDING: path.name, Kind.ERROR: "error"}.get(
-            node.kind, f"dead end {path.name}"
-        )
-        file = finds.write(run, walkthrough, node, label) if walkthrough else ""
+        file = finds.write(run, walkthrough, node, path.name) if walkthrough else ""
         detail = path.detail if file else f"{path.detail} It did not play again from a fresh start."
-        paths[id(path)] = path.model_copy(update={"walkthrough": file, "detail": detail.strip()})
+        paths[id(path)] = path.but(walkthrough=file, detail=detail.strip())
     return [tuple(paths.get(id(path), path) for *_, path in group) for group in groups]
 
 
@@ -162,14 +153,13 @@ def _map(graph: Graph, fatal: list[tuple[Node, str]]) -> tuple[Place, ...]:
             looks = (look_of(graph.nodes[it.edges[move]]) for it in nodes if move in it.edges)
             to = tuple(dict.fromkeys(numbers[it] for it in looks if it in numbers))
             branches.append(Branch(label=label, to=to, is_fatal=(look, move) in is_fatal))
-        first, kind = nodes[0], _KINDS.get(nodes[0].kind, "unexplored")
-        places.append(
-            Place(kind=kind, stage=first.stage, text=first.text, branches=tuple(branches))
-        )
+        # Pages and stalls have been settled by now, so each kind is one of the map's.
+        kind, stage, text = cast(coverage.Kind, nodes[0].kind.value), nodes[0].stage, nodes[0].text
+        places.append(Place(kind=kind, stage=stage, text=text, branches=tuple(branches)))
     return tuple(places)
 
 
-def _fail_on_errors(run: PlainRun, graph: Graph, errors: tuple[Path, ...]) -> None:
+def _fail_on_errors(run: Playthrough, graph: Graph, errors: tuple[Path, ...]) -> None:
     __tracebackhide__ = True
     for node in graph.of_kind(Kind.ERROR):
         for error in node.errors:

@@ -1,42 +1,41 @@
 """For a `reach` that is stuck: goes back over its latest choices, and takes others."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 
-from pytest_playtest.core import events
 from pytest_playtest.core.observation import FPS, Mode
-from pytest_playtest.core.steps import Purpose
+from pytest_playtest.core.steps import Attempt, Purpose
 from pytest_playtest.core.text import one_line
 from pytest_playtest.core.trace import Step, Trace
-from pytest_playtest.diagnosis.choices import unmet_choice
+from pytest_playtest.diagnosis.screens import unmet_choice
 from pytest_playtest.engine.session import DoesNotRepeat
-from pytest_playtest.run.loop import Loop
-from pytest_playtest.run.plain_run import PlainRun
-from pytest_playtest.run.search.dive import Brief
+from pytest_playtest.run.loop import IsDone, Loop
+from pytest_playtest.run.playthrough import Playthrough
+from pytest_playtest.run.search.branch_player import RULE
 from pytest_playtest.run.search.graph import Kind, Way
+from pytest_playtest.run.search.rollout import SearchOptions
 from pytest_playtest.run.search.search import Search
-from pytest_playtest.run.search.traveller import RULE
 
 _STAGES_BACK = 2
 _MOST_TOLD = 8
 
 
 class GoingBack:
-    """All the searches of one run share its limit."""
+    """Makes such searches for one run. They share its limit."""
 
-    def __init__(self, run: PlainRun) -> None:
+    def __init__(self, run: Playthrough) -> None:
         self._run = run
         self._seconds_left = run.settings.search
         self._known: set[str] = set()
 
-    def __call__(self, is_done: Callable[[Loop], object], since: int) -> bool:
+    def __call__(self, is_done: IsDone, since: int) -> bool:
         """Returns whether the run has been brought somewhere better. `since` steps of it stay."""
         run, loop = self._run, self._run.loop
         assert loop is not None
         session, now = loop.session, loop.now
-        is_frozen = (
-            now.position is not None and now.mode is not Mode.MENU and loop.memory.is_held(now)
-        )
+        if loop.has_quit and not _was_a_reply(loop.memory.recent):
+            return False
+        is_frozen = now.position and now.mode is not Mode.MENU and loop.memory.is_held(now)
         root = _root(session.trace, since)
         # Another reply might free a frozen player or avoid a dead button, and hide the fault.
         if root is None or is_frozen or unmet_choice(now, loop.memory) or session.handovers:
@@ -52,23 +51,27 @@ class GoingBack:
             news = set(other.session.stages) - known
             return bool(is_done(other) or (news & set(story.stages)) - set(story.endings))
 
-        search = Search(run, Brief(tries_things=False, is_there=is_there), self._seconds_left)
+        search = Search(
+            run, SearchOptions(tries_things=False, is_there=is_there), self._seconds_left
+        )
         search.go(Way(root, run.beliefs))
         self._seconds_left -= search.seconds
         for node in search.graph.of_kind(Kind.ERROR):
-            self._note(
-                "finding", f"Another choice fails: {' > '.join(node.way.choices)}: {node.text}"
-            )
+            way = " > ".join(node.way.choices)
+            run.log.note("finding", f"Another choice fails: {way}: {node.text}")
         if search.arrival is None:
             return False
         with suppress(DoesNotRepeat):
             loop.restore(search.arrival.trace)
         choices = one_line(" > ".join(search.arrival.choices[-_MOST_TOLD:]))
-        self._note("recovery", f'Stuck at "{now.stage}", the bot went back and chose: {choices}')
+        run.log.note("recovery", f'Stuck at "{now.stage}", the bot went back and chose: {choices}')
         return True
 
-    def _note(self, topic: events.Topic, text: str) -> None:
-        self._run.log.write(events.Noted(topic=topic, text=text))
+
+def _was_a_reply(recent: Sequence[Attempt]) -> bool:
+    """Whether the last choice was made in a talk, so that the game may be meant to quit on it."""
+    last = next((it for it in reversed(recent) if it.action.skill == "choose"), None)
+    return last is not None and last.before.mode is Mode.DIALOGUE
 
 
 def _root(trace: Trace, since: int) -> Trace | None:

@@ -1,9 +1,9 @@
 """The states of a story that have been met, and the moves between them."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from enum import Enum
 
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.core.failure import Failure, ScriptError
@@ -15,17 +15,17 @@ GO_ON = "go on"
 
 
 class Kind(Enum):
-    """What a state is. Only a junction has moves."""
+    """What a state is. Only a junction has moves. The values are those of the story map."""
 
-    JUNCTION = auto()
-    ENDING = auto()
-    PAGE = auto()
+    JUNCTION = "junction"
+    ENDING = "ending"
+    PAGE = "page"
     """Words that stay, where the story was being told. It is an ending, or a stall."""
-    STALL = auto()
-    DEAD_END = auto()
-    GAME_OVER = auto()
-    ERROR = auto()
-    LOST = auto()
+    STALL = "stall"
+    DEAD_END = "dead end"
+    GAME_OVER = "game over"
+    ERROR = "error"
+    LOST = "unexplored"
     """The bot got no further, and nothing shows that a person would not."""
 
 
@@ -79,8 +79,13 @@ class Node:
         """The ids of the moves that have never been made."""
         return [move for move in self.moves if move not in self.edges]
 
+    def may_end(self, has_an_ending: bool) -> bool:
+        """Whether the story may end well here, or by a move whose outcome is not known."""
+        is_settled = self.kind is Kind.JUNCTION and not (self.untried or self.is_unsure)
+        return not (self.kind is Kind.DEAD_END or (is_settled and has_an_ending))
+
     def copy(self) -> "Node":
-        """One that a dive may change."""
+        """One that a rollout may change."""
         return replace(self, edges=dict(self.edges), ways_on=dict(self.ways_on))
 
     def connect(self, move: str, key: str, way: Way) -> None:
@@ -93,7 +98,7 @@ class Node:
 
 
 class Graph:
-    """Dives only read it. What they found is merged in between two rounds."""
+    """Rollouts only read it. What they found is merged in between two rounds."""
 
     def __init__(self) -> None:
         self.nodes: dict[str, Node] = {}
@@ -102,7 +107,7 @@ class Graph:
         self.lines: set[str] = set()
 
     def merge(self, found: Mapping[str, Node]) -> None:
-        """Take in a dive's nodes."""
+        """Take in a rollout's nodes."""
         for key, node in found.items():
             own = self.nodes.setdefault(key, node)
             own.is_unsure |= node.is_unsure
@@ -111,56 +116,44 @@ class Graph:
             for move, target in node.edges.items():
                 own.connect(move, target, node.ways_on[move])
 
-    def of_kind(self, *kinds: Kind) -> list[Node]:
+    def of_kind(self, kind: Kind) -> list[Node]:
         """In the order in which they were met."""
-        return [node for node in self.nodes.values() if node.kind in kinds]
+        return [node for node in self.nodes.values() if node.kind is kind]
 
     def frontier(self) -> Iterator[tuple[Node, str]]:
         """Every move that has yet to be made."""
         return ((node, move) for node in self.nodes.values() for move in node.untried)
 
     def fatal_moves(self) -> Iterator[tuple[Node, str]]:
-        """Those that lead from a state with hope to one with none.
+        """Those after which the story can no longer end, though it could before.
 
-        With no ending known, any state could be meant as the last, so only a stall has no hope.
+        With no ending known, any state could be meant as the last, so only a stall is fatal.
         """
         has_an_ending = bool(self.of_kind(Kind.ENDING))
         sources = defaultdict(list)
         for node in self.nodes.values():
             for target in (*node.edges.values(), *node.led_on_to):
                 sources[target].append(node.key)
-        hopeful = [
-            key
-            for key, node in self.nodes.items()
-            if node.kind is not Kind.DEAD_END
-            and (
-                node.kind is not Kind.JUNCTION
-                or node.untried
-                or node.is_unsure
-                or not has_an_ending
-            )
-        ]
-        has_hope = set(hopeful)
-        for key in hopeful:
-            hopeful += [it for it in dict.fromkeys(sources[key]) if it not in has_hope]
-            has_hope.update(sources[key])
+        queue = [key for key, node in self.nodes.items() if node.may_end(has_an_ending)]
+        can_end = set(queue)
+        for key in queue:
+            queue += [it for it in dict.fromkeys(sources[key]) if it not in can_end]
+            can_end.update(sources[key])
         for key, node in self.nodes.items():
-            for move, target in node.edges.items() if key in has_hope else ():
-                if target not in has_hope:
+            for move, target in node.edges.items() if key in can_end else ():
+                if target not in can_end:
                     yield node, move
 
 
-def first_move_toward(
-    start: Node, nodes: Mapping[str, Node], is_wanted: Callable[[Node], object]
-) -> str | None:
-    """On the shortest way by known edges."""
+def first_move_toward_untried(start: Node, nodes: Mapping[str, Node]) -> str | None:
+    """On the shortest way, by known edges, to a state with an untried move."""
     queue = deque((target, move) for move, target in start.edges.items())
     seen = {start.key}
     while queue:
         key, first = queue.popleft()
         if key not in seen:
             seen.add(key)
-            if is_wanted(nodes[key]):
+            if nodes[key].untried:
                 return first
             queue.extend((target, first) for target in nodes[key].edges.values())
     return None

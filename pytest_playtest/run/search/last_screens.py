@@ -58,7 +58,7 @@ def is_a_last_screen(seen: Observation) -> bool:
     return all(map(is_a_command, rest)) and not (is_over_the_world or is_asked)
 
 
-class Judge:
+class EndingJudge:
     """Where the adapter or the test names the endings, nothing else is one."""
 
     def __init__(self, story: Story, declared: Declared) -> None:

@@ -1,6 +1,6 @@
-"""Sends out dives in rounds, until nothing is left to try or the time is up.
+"""Plays rollouts in rounds, until nothing is left to try or the time is up.
 
-A round always has the same dives, however many cores play them, and they are merged in order. So
+A round always has the same rollouts, however many cores play them, and they are merged in order. So
 the same seed and the same limit in game time give the same result.
 """
 
@@ -14,18 +14,17 @@ from dataclasses import replace
 from typing import TypeVar
 
 from pytest_playtest.core.observation import FPS
-from pytest_playtest.run.plain_run import PlainRun
 from pytest_playtest.run.playback.player import WalkthroughPlayer
-from pytest_playtest.run.search.aside import fresh_play
-from pytest_playtest.run.search.dive import Brief, Dive, Task
+from pytest_playtest.run.playthrough import Playthrough
+from pytest_playtest.run.search.branch_player import BranchPlayer
 from pytest_playtest.run.search.graph import GO_ON, Graph, Node, Way
-from pytest_playtest.run.search.traveller import Traveller
-from pytest_playtest.walkthroughs import files
+from pytest_playtest.run.search.rollout import Rollout, SearchOptions, Task
+from pytest_playtest.run.side_runs import fresh_play
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_DIVES_IN_A_ROUND = 6
+_ROLLOUTS_IN_A_ROUND = 6
 _LEAST_SECONDS_ONWARD = 20
 # A launch costs about as much wall time as this much play.
 _LAUNCH_SECONDS = 10
@@ -34,22 +33,25 @@ _PULSE_SECONDS = 0.5
 
 
 class Search:
-    """Of one run's game, from the end of one way."""
+    """A search of one run's game, from the end of one way."""
 
     def __init__(
-        self, run: PlainRun, brief: Brief, game_seconds: float, wall_seconds: float | None = None
+        self,
+        run: Playthrough,
+        options: SearchOptions,
+        game_seconds: float,
+        wall_seconds: float | None = None,
     ) -> None:
         self.graph = Graph()
         self.seconds = 0.0
         """Of game time, in all its plays together."""
-        self.plays = 0
         self.arrival: Way | None = None
         self.parting = ""
         self.was_cut_short = False
         self._run, self._limit = run, game_seconds
         self._until = time.monotonic() + (wall_seconds or float("inf"))
         self._interrupted = threading.Event()
-        self._brief = replace(brief, must_stop=self._must_stop)
+        self._options = replace(options, must_stop=self._must_stop)
         self._caps: dict[str, float] = {}
 
     def go(self, root: Way) -> None:
@@ -57,14 +59,14 @@ class Search:
         lead = root.frames / FPS + self._run.settings.duration
         tasks = [Task(root, min(lead, self._limit))]
         while tasks and not (self.arrival or self._must_stop()):
-            for dive in self.each(self._dive, tasks):
-                self._merge(dive)
+            for rollout in filter(None, self.each(self._roll_out, tasks)):
+                self._merge(rollout)
             tasks = self._next_round()
         self.was_cut_short = not self.graph.nodes or any(self.graph.frontier())
 
     def each(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """Do the work for each item on all cores, showing progress meanwhile."""
-        pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _DIVES_IN_A_ROUND))
+        pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _ROLLOUTS_IN_A_ROUND))
         try:
             futures = [pool.submit(work, item) for item in items]
             while wait(futures, _PULSE_SECONDS).not_done:
@@ -83,29 +85,30 @@ class Search:
             raise KeyboardInterrupt
         return time.monotonic() >= self._until
 
-    def _dive(self, task: Task) -> Dive:
-        dive, settings = Dive(self.graph, self._caps, self._brief, task), self._run.settings
+    def _roll_out(self, task: Task) -> Rollout | None:
         if self._must_stop():
-            return dive
+            return None
         with fresh_play(self._run, task.way.beliefs if task.way.trace else None) as loop:
-            guide = None
-            if settings.walkthrough and not (task.node or task.way.trace):
-                guide = WalkthroughPlayer(
-                    loop, settings.walkthrough, files.load(settings.walkthrough)
-                )
+            guide, file = None, self._run.settings.walkthrough
+            if file and self._run.walkthrough and not (task.node or task.way.trace):
+                guide = WalkthroughPlayer(loop, file, self._run.walkthrough)
                 guide.tells_of_milestones = False
-            dive.play(Traveller(loop, task.way, self._brief.declared, guide))
-        return dive
+            player = BranchPlayer(loop, task.way, self._options.declared, guide)
+            rollout = Rollout(self.graph, self._caps, self._options, task, player)
+            rollout.play()
+        return rollout
 
-    def _merge(self, dive: Dive) -> None:
-        self.graph.merge(dive.found)
-        self.graph.taken += dive.taken
-        self.graph.lines |= dive.lines
-        for name, cap in dive.sameness.caps.items():
+    def _merge(self, rollout: Rollout) -> None:
+        self.graph.merge(rollout.found)
+        self.graph.taken += rollout.taken
+        self.graph.lines |= rollout.lines
+        for name, cap in rollout.hasher.caps.items():
             self._caps[name] = min(cap, self._caps.get(name, cap))
-        self.seconds += dive.seconds + _LAUNCH_SECONDS
-        self.plays += 1
-        self.arrival, self.parting = self.arrival or dive.arrival, self.parting or dive.parting
+        self.seconds += rollout.seconds + _LAUNCH_SECONDS
+        self.arrival, self.parting = (
+            self.arrival or rollout.arrival,
+            self.parting or rollout.parting,
+        )
 
     def _next_round(self) -> list[Task]:
         left, taken = self._limit - self.seconds, Counter(self.graph.taken)
@@ -122,21 +125,16 @@ class Search:
 
         frontier = [it for it in self.graph.frontier() if cost(it[0]) <= left]
         picked: list[tuple[Node, str]] = []
-        while frontier and len(picked) < _DIVES_IN_A_ROUND:
+        while frontier and len(picked) < _ROLLOUTS_IN_A_ROUND:
             node, move = best = min(frontier, key=rank)
             if max(cost(it) for it, _ in (*picked, best)) * (len(picked) + 1) > left:
                 break
             frontier = [it for it in frontier if it is not best]
             picked.append(best)
             taken[node.screen, move] += 1
+        share, duration = left / max(len(picked), 1), self._run.settings.duration
         return [
-            Task(
-                node.way,
-                min(left / len(picked), cost(node) + self._run.settings.duration),
-                node.key,
-                move,
-                number,
-            )
+            Task(node.way, min(share, cost(node) + duration), node.key, move, number)
             for number, (node, move) in enumerate(picked)
         ]
 

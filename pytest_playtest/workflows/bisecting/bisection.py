@@ -61,7 +61,7 @@ def _search(clone: Clone, test: Probe, good: str, bad: str, say: Say) -> str:
             f"The test does not fail at {bad[:10]}. Name a --bad commit where it does."
         )
     say(f"  {bad[:7]} is bad: {next(iter(failures.values()))}")
-    test = test.model_copy(update={"signatures": tuple(failures)})
+    test = test.but(signatures=tuple(failures))
     verdict, why = _judge(clone, test, good)
     if verdict is not Verdict.GOOD:
         raise SetupError(

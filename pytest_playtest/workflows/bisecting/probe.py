@@ -10,8 +10,7 @@ from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.git import without_repository
 from pytest_playtest.core.text import one_line
 from pytest_playtest.report import RunRecord, read_run
-from pytest_playtest.run.folders import runs_in
-from pytest_playtest.run.replay.playback import scratch_folder
+from pytest_playtest.run.folders import runs_in, scratch_folder
 
 
 class Verdict(StrEnum):

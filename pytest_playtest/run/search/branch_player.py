@@ -1,4 +1,4 @@
-"""Plays from one junction to the next. The rules say when a choice is due, and a dive which."""
+"""Plays from one junction to the next. The rules say when a choice is due, and a rollout which."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,12 +13,12 @@ from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Action, Attempt, Decision, Purpose
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.steps import Check, Sign, Step, Verb
-from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.search import last_screens, moves
 from pytest_playtest.run.search.graph import Kind, Way
-from pytest_playtest.run.search.last_screens import Declared, End, Judge, Leg
-from pytest_playtest.run.search.sameness import screen_of
+from pytest_playtest.run.search.last_screens import Declared, End, EndingJudge, Leg
+from pytest_playtest.run.search.state_hasher import screen_of
 from pytest_playtest.walkthroughs.retelling import paging, steps_for
 
 RULE = "search"
@@ -29,8 +29,8 @@ _BRIEF_PATIENCE = 6
 _LONGEST_WORDS = 80
 
 
-class Traveller:
-    """Keeps the way that it has come, as a trace and as the steps of a walkthrough."""
+class BranchPlayer:
+    """Plays for one rollout, and keeps its way as a trace and as the steps of a walkthrough."""
 
     def __init__(
         self, loop: Loop, way: Way, declared: Declared, guide: WalkthroughPlayer | None
@@ -42,7 +42,7 @@ class Traveller:
         """What the walkthrough or the rules would do at this junction."""
         self.knows_it_stays: Callable[[str], bool] = lambda _stillness: False
         self._origin = self._way = way
-        self._judge = Judge(loop.session.story, declared)
+        self._judge = EndingJudge(loop.session.story, declared)
         self._guide = guide
         self._leg = Leg(loop.now)
         self._pages: tuple[Step, ...] = ()
@@ -63,9 +63,8 @@ class Traveller:
     @property
     def stillness(self) -> str:
         """Stands for this screen, and for the choice that led to it."""
-        return (
-            f"{self._cause}\0{screen_of(self.loop.now)} {self._leg.line * (not self._leg.stages)}"
-        )
+        line = "" if self._leg.stages else self._leg.line
+        return f"{self._cause}\0{screen_of(self.loop.now)} {line}"
 
     def way_to_the_end(self, kind: Kind) -> Way:
         """With a last step that shows the end to have come."""
@@ -100,7 +99,7 @@ class Traveller:
         if self.loop.now.goals and self.advice is None:
             self.loop.memory.begin_again(self.loop.now, firm=True)
 
-    def choose(self, decision: Decision, label: str) -> Objective[Attempt]:
+    def choose(self, decision: Decision, label: str) -> Attempt:
         """Leave a junction by one of its moves."""
         self._leave(label)
         now, target = self.loop.now, decision.action.target
@@ -109,14 +108,12 @@ class Traveller:
             self._way = replace(self._way, choices=(*self._way.choices, label))
         if decision is not self.advice:
             self._guide, self.loop.beliefs.knows_the_way = None, False
-        attempt = yield from self._take(decision)
+        attempt = self._take(decision)
         # Or the rules would tire of a hub, and press a key on it.
         self.loop.memory.tally.begin_again(firm=False)
         return attempt
 
-    def travel(
-        self, must_stop: Callable[[], bool], *, goes_on: bool, surveys: bool
-    ) -> Objective[End | None]:
+    def play_on(self, must_stop: Callable[[], bool], *, goes_on: bool, surveys: bool) -> End | None:
         """Returns the end that the story has come to, or None at a junction."""
         loop, seen_at = self.loop, dict[str, float]()
         while not (end := self._end()) and not must_stop():
@@ -128,8 +125,10 @@ class Traveller:
             is_brief = is_last or (still >= _BRIEF_PATIENCE and self._is_over_as_it_stands())
             if still >= (_BRIEF_PATIENCE if is_brief else _PATIENCE):
                 return self._stays()
-            if is_last or (not is_held and not goes_on and self._looks_round(surveys)):
-                yield from self._look_round(is_last)
+            look = None if is_held or goes_on else self._look_round(surveys)
+            if action := waiting(2) if is_last else look:
+                loop.take(Decision(action=action, rationale="to see how things stand", rule=RULE))
+                self._is_free |= action == PROBE
                 continue
             decision = self._advise()
             if is_held and (decision is None or decision.action.arguments.real):
@@ -137,7 +136,7 @@ class Traveller:
             if self._is_a_junction(decision) and not (goes_on and decision and not is_held):
                 return None
             assert decision is not None
-            effect = (yield from self._take(decision)).effect
+            effect = self._take(decision).effect
             goes_on &= not (effect.changes or effect.went or effect.mode)
         return end
 
@@ -167,21 +166,15 @@ class Traveller:
             return Kind.LOST, "the bot never got into the game"
         return self._judge.stays(self.loop.now, self._leg)
 
-    def _looks_round(self, surveys: bool) -> bool:
+    def _look_round(self, surveys: bool) -> Action | None:
         """Only a key shows that the player is free, and only a survey all that is about."""
         now, last = self.loop.now, self.loop.session.trace[-1:]
-        is_unprobed = now.position is not None and not (self._is_free or now.pointing)
+        if self.loop.memory.agenda.routine:
+            return None
+        if now.position is not None and not (self._is_free or now.pointing):
+            return PROBE
         has_surveyed = now.surveyed or any(it.decision.action == SURVEY for it in last)
-        return not self.loop.memory.agenda.routine and (
-            is_unprobed or (surveys and not has_surveyed)
-        )
-
-    def _look_round(self, is_last: bool) -> Objective[None]:
-        now = self.loop.now
-        probes = now.position is not None and not (self._is_free or now.pointing)
-        action = waiting(2) if is_last else PROBE if probes else SURVEY
-        yield Decision(action=action, rationale="to see how things stand", rule=RULE)
-        self._is_free |= action == PROBE
+        return SURVEY if surveys and not has_surveyed else None
 
     def _advise(self) -> Decision | None:
         loop = self.loop
@@ -197,10 +190,7 @@ class Traveller:
             return False
         if not memory.is_held(now):
             return decision is None or decision.action.skill not in ("probe", "survey", "type")
-        is_a_choice = decision and (
-            decision.action.skill == "choose" or _is_a_guessed_drag(decision)
-        )
-        if decision and (not is_a_choice or self._is_settled(decision)):
+        if decision and (not _is_a_choice(decision) or self._is_settled(decision)):
             return False
         is_before = not self._way.has_begun and moves.comes_before_the_story(now)
         return len(moves.replies_on(now)) > 1 and not is_before
@@ -208,17 +198,17 @@ class Traveller:
     def _is_settled(self, decision: Decision) -> bool:
         """By the test, or by what a bench or a shop was used for."""
         now, memory = self.loop.now, self.loop.memory
-        wishes = (find(now.options, wish) for wish in memory.style.choices)
-        is_wished = any(it and it.id == decision.action.target for it in wishes)
-        return is_wished or (now.mode is Mode.MENU and bool(memory.agenda.replies))
+        named = (find(now.options, choice) for choice in memory.style.choices)
+        is_named = any(it and it.id == decision.action.target for it in named)
+        return is_named or (now.mode is Mode.MENU and bool(memory.agenda.replies))
 
     def _leave(self, label: str) -> None:
         self._leg, self._cause = Leg(self.loop.now), f"{screen_of(self.loop.now)} {label}"
         self._way = replace(self._way, has_begun=True)
 
-    def _take(self, decision: Decision) -> Objective[Attempt]:
+    def _take(self, decision: Decision) -> Attempt:
         before, self.advice = self.loop.now, None
-        attempt = yield decision
+        attempt = self.loop.take(decision)
         now, outcome = self.loop.now, attempt.outcome
         if self._guide:
             self._guide.see(attempt)
@@ -232,9 +222,7 @@ class Traveller:
         )
         self._is_free &= not (attempt.action.skill in WORLD_SKILLS and outcome.changes)
         spoken = [it.text for it in (before, now) if it.mode is Mode.DIALOGUE]
-        self.lines.update(
-            filter(None, (*spoken, *outcome.said, *(it.text for it in before.options)))
-        )
+        self.lines |= {*spoken, *outcome.said, *(it.text for it in before.options)} - {""}
         return attempt
 
 
@@ -242,5 +230,6 @@ def _aim_of(action: Action) -> tuple[str, str, str]:
     return action.skill, action.target, action.arguments.drag
 
 
-def _is_a_guessed_drag(decision: Decision) -> bool:
-    return bool(decision.action.arguments.drag) and decision.purpose is Purpose.GUESS
+def _is_a_choice(decision: Decision) -> bool:
+    is_a_guessed_drag = bool(decision.action.arguments.drag) and decision.purpose is Purpose.GUESS
+    return decision.action.skill == "choose" or is_a_guessed_drag

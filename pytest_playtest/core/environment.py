@@ -12,7 +12,9 @@ from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
-from pytest_playtest.core.secrets import variables
+from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.secrets import OUR_SECRETS, SHORTEST_SECRET, variables
+from pytest_playtest.core.settings import Settings
 
 # Servers echo parts of keys too. A shorter run of characters could be in any word.
 _TELLING_LENGTH = 8
@@ -64,3 +66,17 @@ def scrubbed(text: str, keys: Iterable[SecretStr], limit: int = 300) -> str:
     words = "".join(c if c.isprintable() else " " for c in text[: limit * 10]).split()
     line = " ".join("[key]" if any(part in word for part in parts) else word for word in words)
     return line[:limit]
+
+
+def refuse_our_secrets(settings: Settings) -> None:
+    """Raise a SetupError if a variable in `env` is one of our keys by its name, or holds one."""
+    __tracebackhide__ = True
+    for ours in OUR_SECRETS if settings.env else ():
+        secret = read(ours, settings.root).get_secret_value()
+        for name, value in settings.env.items():
+            holds_it = len(secret) >= SHORTEST_SECRET and secret in value
+            if name.upper() == ours or holds_it:
+                raise SetupError(
+                    f"env cannot give the game {name}: it {'holds' if holds_it else 'is named as'} "
+                    f"playtest's own {ours}. Give the game a key of its own, under another name."
+                )

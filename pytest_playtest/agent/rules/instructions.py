@@ -5,7 +5,7 @@ from pytest_playtest.agent.beliefs.buttons import find_reply, language_of
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_of
-from pytest_playtest.agent.rules.options import times_chosen
+from pytest_playtest.agent.rules.screens import times_chosen
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Purpose, choosing
@@ -36,26 +36,26 @@ def start_new_game(seen: Observation, memory: Memory) -> Proposals:
 def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
     """Choose what the test, its save, the thing just used or a goal asks for, in that order."""
     replies, due = memory.agenda.replies, memory.choices.due(seen)
-    wishes = [(choice, "the test chooses it", Purpose.ASKED) for choice in memory.style.choices]
+    wanted = [(choice, "the test chooses it", Purpose.ASKED) for choice in memory.style.choices]
     if button := memory.loading.button(seen):
-        wishes.append((button.id, "it leads to the saved game", Purpose.ASKED))
-    wishes += [(reply, "it is what the thing was used for", Purpose.ASKED) for reply in replies[:1]]
+        wanted.append((button.id, "it leads to the saved game", Purpose.ASKED))
+    wanted += [(reply, "it is what the thing was used for", Purpose.ASKED) for reply in replies[:1]]
     for goal in seen.goals:
         if goal.kind == "choose":
-            wishes.append((goal.text, "the game asks for it", Purpose.GOAL))
+            wanted.append((goal.text, "the game asks for it", Purpose.GOAL))
         elif seen.mode is Mode.DIALOGUE and not replies:
-            wishes += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[::-1]]
+            wanted += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[::-1]]
         elif seen.mode is not Mode.WORLD and replies == goal.via:
             # The talk was taken up again part of the way through.
-            wishes += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[1:]]
-    for wish, why, purpose in wishes:
-        option = find_reply(seen, wish)
+            wanted += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[1:]]
+    for text, why, purpose in wanted:
+        option = find_reply(seen, text)
         if option is None or option.disabled or option.kind == "field":
             continue
         # What the test asks for does not wear out while it works.
         is_due = option == due and not memory.choices.presses_in_vain(seen, option)
         if is_due or memory.may_try(seen, choosing(option)):
-            via = next((it.via for it in seen.goals if (it.kind, it.text) == ("choose", wish)), ())
+            via = next((it.via for it in seen.goals if (it.kind, it.text) == ("choose", text)), ())
             yield propose(choosing(option).given(Arguments(via=via)), why, purpose)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from pytest_playtest.core.observation import Amounts, Mode, Observation
-from pytest_playtest.core.steps import Attempt, Purpose
+from pytest_playtest.core.skills import WORLD_SKILLS
+from pytest_playtest.core.steps import Attempt, Purpose, Result
 from pytest_playtest.core.text import without_digits
 
 # How many new values of one variable count, in one stage: enough to wear down a boss if a goal
@@ -136,3 +137,34 @@ class Novelty:
             return False
         self._values[mark] += 1
         return True
+
+
+class ProgressClock:
+    """When the run last got anywhere, in game seconds since launch. A stall is noticed by it."""
+
+    def __init__(self) -> None:
+        self.progress_at = 0.0
+        self.story_at = 0.0
+        """When the last firm progress was made."""
+        self.free_at = 0.0
+        """When the player last moved, or the game last showed something new."""
+        self.has_walked = False
+        self.idle_decisions = 0
+        self.stuck_since: float | None = None
+
+    def follow(self, attempt: Attempt | None, now: Observation, gains: list[Gain]) -> None:
+        """Take in an attempt, and the progress that it made."""
+        self.idle_decisions += attempt is not None and attempt.action.skill not in ("roam", "wait")
+        moved = attempt is not None and attempt.before.position != now.position
+        if attempt and moved and attempt.action.skill in WORLD_SKILLS:
+            self.has_walked |= attempt.outcome.result is not Result.IMMOBILE
+        if gains or moved:
+            self.free_at = now.elapsed
+
+    def begin_again(self, now: Observation, *, firm: bool) -> None:
+        """There has been progress."""
+        self.idle_decisions = 0
+        self.progress_at = now.elapsed
+        if firm:
+            self.story_at = now.elapsed
+            self.stuck_since = None

@@ -1,4 +1,4 @@
-"""Saving and loading as objectives for the loop: by the adapter's routines, or by the menus."""
+"""Saves and loads a game as a player would: by the adapter's routines, or by the menus."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -10,8 +10,8 @@ from pytest_playtest.agent.beliefs.buttons import is_load
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.skills import PLAYER_NAME, RoutineStep
-from pytest_playtest.core.steps import Action, Decision, Result, choosing
-from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.core.steps import Action, Attempt, Decision, Result, choosing
+from pytest_playtest.run.loop import Loop
 
 _MOST_ACTIONS = 60
 _SCREENS_DEEP = 3
@@ -25,8 +25,8 @@ _MOMENT = waiting(0.5)
 Check = Callable[[], bool]
 
 
-class MenuGoals:
-    """Each objective returns whether it was met. `rule` names their decisions in the log."""
+class SaveMenus:
+    """Works the menus. Each method returns whether it succeeded. `rule` names its decisions."""
 
     def __init__(self, loop: Loop, rule: Literal["save", "continue"]) -> None:
         self._loop = loop
@@ -40,7 +40,7 @@ class MenuGoals:
     def _now(self) -> Observation:
         return self._loop.now
 
-    def return_to_the_world(self, seconds: float, opener: Action = CANCEL) -> Objective[bool]:
+    def return_to_the_world(self, seconds: float, opener: Action = CANCEL) -> bool:
         """Get out of menus and talk, until the player is free to walk."""
         closed: set[tuple[str, str]] = set()
         for now in self._turns(seconds):
@@ -50,57 +50,56 @@ class MenuGoals:
             ways += [choosing(o) for o in _meaning(now, Sense.RESUME) if not is_load(o)]
             ways = [PROBE, *ways] if _may_be_the_world(now) else ways
             untried = [way for way in ways if (now.interface, way.id) not in closed]
-            stuck_paused = (
-                now.mode is Mode.BUSY and now.paused and self._loop.memory.tally.waits > 1
-            )
+            has_waited = self._loop.memory.tally.waits > 1
+            stuck_paused = now.mode is Mode.BUSY and now.paused and has_waited
             if untried and (now.mode is Mode.MENU or stuck_paused):
                 closed.add((now.interface, untried[0].id))
-                yield self._do(untried[0], "it leads back to the world")
+                self._do(untried[0], "it leads back to the world")
             elif decision := self._loop.by_rule():
-                yield decision
+                self._loop.take(decision)
             else:
                 break
         return self._now.mode is Mode.WORLD
 
-    def save(self, has_written: Check) -> Objective[bool]:
+    def save(self, has_written: Check) -> bool:
         """Have the game write a save."""
         if steps := self._now.routines.get("save"):
-            yield from self._follow(steps)
-            yield from self._wait_for(has_written)
-            yield from self.return_to_the_world(_CLOSING_SECONDS)
-        elif not (yield from self._choose_save(has_written)):
+            self._follow(steps)
+            self._wait_for(has_written)
+            self.return_to_the_world(_CLOSING_SECONDS)
+        elif not self._choose_save(has_written):
             for key in self._keys("save_action") + self._menu_keys():
-                yield self._do(key, "it may save the game, or open a menu that does")
-                saved = has_written() or (yield from self._choose_save(has_written))
-                yield from self.return_to_the_world(_CLOSING_SECONDS, key)
+                self._do(key, "it may save the game, or open a menu that does")
+                saved = has_written() or self._choose_save(has_written)
+                self.return_to_the_world(_CLOSING_SECONDS, key)
                 if saved:
                     break
         return has_written()
 
-    def load(self, stage: str, mode: Mode) -> Objective[bool]:
+    def load(self, stage: str, mode: Mode) -> bool:
         """Get from the launch to a save. It is enough that the game was asked to load."""
 
         def is_there() -> bool:
             return (self._now.stage, self._now.mode) == (stage, mode)
 
         loading = self._loop.memory.loading
-        asked = yield from self._load_from_the_title(is_there)
+        asked = self._load_from_the_title(is_there)
         if asked is None:
             return False
-        if not (asked or (yield from self._wait_for(is_there)) or loading.is_a_title(self._now)):
-            asked = yield from self._load_from_the_world()
+        if not (asked or self._wait_for(is_there) or loading.is_a_title(self._now)):
+            asked = self._load_from_the_world()
         # A game may put its state back over several frames, or under a fade.
-        yield self._do(_MOMENT, "the game may still be loading")
-        return (yield from self._wait_for(is_there)) or asked
+        self._do(_MOMENT, "the game may still be loading")
+        return self._wait_for(is_there) or asked
 
-    def stand_by(self, seconds: float, is_enough: Check) -> Objective[None]:
+    def stand_by(self, seconds: float, is_enough: Check) -> None:
         """Press nothing, to see what the game changes by itself."""
         for _ in self._turns(seconds):
             if is_enough():
                 break
-            yield self._do(waiting(1), "a number may change by itself")
+            self._do(waiting(1), "a number may change by itself")
 
-    def _load_from_the_title(self, is_there: Check) -> Objective[bool | None]:
+    def _load_from_the_title(self, is_there: Check) -> bool | None:
         """Whether the game was asked to load, or None if the way to that could not be pressed."""
         asked = False
         tried: set[str] = set()
@@ -110,63 +109,61 @@ class MenuGoals:
             steps = now.routines.get("continue")
             if asked and _may_be_the_world(now) and now.interface not in tried:
                 tried.add(now.interface)
-                yield self._do(PROBE, "these buttons may be there all the time")
+                self._do(PROBE, "these buttons may be there all the time")
                 continue
             if steps and not asked and step_of(now, steps) and (now.options or now.position):
-                asked = yield from self._follow(steps)
+                asked = self._follow(steps)
             elif option := _way_to_a_save(now, tried, in_slots=asked):
                 tried.add(option.id)
-                asked = yield from self._insist(choosing(option), "it leads to the saved game")
+                asked = self._insist(choosing(option), "it leads to the saved game")
             elif decision := self._loop.by_rule():
-                yield decision
+                self._loop.take(decision)
                 continue
             else:
                 break
             if not asked:
                 return None
-            yield from self._wait_for(partial(self._has_left, now))
+            self._wait_for(partial(self._has_left, now))
         return asked
 
-    def _load_from_the_world(self) -> Objective[bool]:
+    def _load_from_the_world(self) -> bool:
         """For a game with no title screen."""
         if steps := self._now.routines.get("continue"):
-            return (yield from self._follow(steps))
+            return self._follow(steps)
         if keys := self._keys("load_action"):
-            yield self._do(keys[0], "it is named for loading")
+            self._do(keys[0], "it is named for loading")
             return True
         for key in self._menu_keys():
-            yield self._do(key, "it may open a menu that loads")
-            option = yield from self._look_for(
-                lambda now: [*filter(is_load, _meaning(now, Sense.RESUME))]
-            )
+            self._do(key, "it may open a menu that loads")
+            option = self._look_for(lambda now: [*filter(is_load, _meaning(now, Sense.RESUME))])
             tried: set[str] = set()
             while option and len(tried) < _SCREENS_DEEP:
                 tried.add(option.id)
                 seen = {each.id for each in self._now.options}
-                yield self._do(choosing(option), "it leads to the saved game")
+                self._do(choosing(option), "it leads to the saved game")
                 option = _way_to_a_save(self._now, tried | seen, in_slots=True)
-            yield from self.return_to_the_world(_CLOSING_SECONDS, key)
+            self.return_to_the_world(_CLOSING_SECONDS, key)
             if tried:
                 return True
         return False
 
-    def _choose_save(self, has_written: Check) -> Objective[bool]:
-        option = yield from self._look_for(lambda now: _meaning(now, Sense.SAVE))
+    def _choose_save(self, has_written: Check) -> bool:
+        option = self._look_for(lambda now: _meaning(now, Sense.SAVE))
         for _ in range(_SCREENS_DEEP):
             if option is None:
                 break
             seen = {each.id for each in self._now.options}
-            yield from self._insist(choosing(option), "it saves the game")
+            self._insist(choosing(option), "it saves the game")
             for each in self._now.options:
                 if each.kind == "field" and each.id not in seen and not each.value:
-                    yield self._do(typing(each, PLAYER_NAME), "the save needs a name")
+                    self._do(typing(each, PLAYER_NAME), "the save needs a name")
             onward = _meaning(self._now, Sense.SAVE, Sense.CONFIRM, Sense.OTHER, Sense.START)
             option = next((each for each in onward if each.id not in seen), None)
             if option is None:
-                return (yield from self._wait_for(has_written))
+                return self._wait_for(has_written)
         return has_written()
 
-    def _look_for(self, wanted: Callable[[Observation], list[Option]]) -> Objective[Option | None]:
+    def _look_for(self, wanted: Callable[[Observation], list[Option]]) -> Option | None:
         """On this screen, or on a page of it such as "System"."""
         pages = [
             option
@@ -175,7 +172,7 @@ class MenuGoals:
             and not says("saving.home_page", option.label)
         ]
         if pages and not wanted(self._now):
-            yield self._do(choosing(pages[0]), "saving and loading may be on this page")
+            self._do(choosing(pages[0]), "saving and loading may be on this page")
         return next(iter(wanted(self._now)), None)
 
     def _keys(self, topic: str) -> list[Action]:
@@ -186,23 +183,23 @@ class MenuGoals:
     def _menu_keys(self) -> list[Action]:
         return [*self._keys("menu_action"), Action(skill="press", target="ui_cancel")]
 
-    def _follow(self, steps: Sequence[RoutineStep]) -> Objective[bool]:
+    def _follow(self, steps: Sequence[RoutineStep]) -> bool:
         for step in steps:
-            yield from self._wait_for(partial(self._can_take, step))
+            self._wait_for(partial(self._can_take, step))
             action = step_of(self._now, [step])
             why = f"it is a step of the adapter's {self._rule} routine"
-            if action is None or not (yield from self._insist(action, why)):
+            if action is None or not self._insist(action, why):
                 return False
         return True
 
-    def _insist(self, action: Action, why: str) -> Objective[bool]:
+    def _insist(self, action: Action, why: str) -> bool:
         """A splash screen or a fade may lie over a button. Returns whether it was pressed."""
         for seconds in _COVERED_SECONDS:
-            if (yield self._do(action, why)).outcome.result is not Result.COVERED:
+            if self._do(action, why).outcome.result is not Result.COVERED:
                 return True
-            yield self._do(waiting(seconds), "something covers the button")
+            self._do(waiting(seconds), "something covers the button")
             if seconds >= _SKIP_AFTER_SECONDS:
-                yield self._do(CANCEL, "what covers it may be waiting for a key")
+                self._do(CANCEL, "what covers it may be waiting for a key")
         return False
 
     def _has_left(self, screen: Observation) -> bool:
@@ -211,11 +208,11 @@ class MenuGoals:
     def _can_take(self, step: RoutineStep) -> bool:
         return step_of(self._now, [step]) is not None
 
-    def _wait_for(self, holds: Check) -> Objective[bool]:
+    def _wait_for(self, holds: Check) -> bool:
         for _ in range(_PATIENCE):
             if holds():
                 return True
-            yield self._do(_MOMENT, "the game may need a moment")
+            self._do(_MOMENT, "the game may need a moment")
         return holds()
 
     def _turns(self, seconds: float) -> Iterator[Observation]:
@@ -225,8 +222,8 @@ class MenuGoals:
                 return
             yield self._now
 
-    def _do(self, action: Action, why: str) -> Decision:
-        return Decision(action=action, rationale=why, rule=self._rule)
+    def _do(self, action: Action, why: str) -> Attempt:
+        return self._loop.take(Decision(action=action, rationale=why, rule=self._rule))
 
 
 def _meaning(now: Observation, *senses: Sense) -> list[Option]:

@@ -31,8 +31,8 @@ def screen_of(seen: Observation) -> str:
     return short_hash(json.dumps([seen.stage, seen.area, without_digits(_words(seen))]))
 
 
-class Sameness:
-    """One for each dive. `caps` are handed on to later ones."""
+class StateHasher:
+    """Makes the keys of the states that one rollout meets. `caps` are handed on to later ones."""
 
     def __init__(self, caps: Mapping[str, float]) -> None:
         self.caps = dict(caps)

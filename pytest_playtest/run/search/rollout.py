@@ -3,69 +3,82 @@
 from collections import ChainMap, Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from pytest_playtest.core.observation import FPS, Mode
 from pytest_playtest.core.steps import Action, Decision, Result
 from pytest_playtest.engine.session import DoesNotRepeat
-from pytest_playtest.run.loop import Loop, Objective
-from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way, first_move_toward
+from pytest_playtest.run.loop import IsDone
+from pytest_playtest.run.search.branch_player import RULE, BranchPlayer
+from pytest_playtest.run.search.graph import (
+    GO_ON,
+    Graph,
+    Kind,
+    Node,
+    Way,
+    first_move_toward_untried,
+)
 from pytest_playtest.run.search.last_screens import Declared, End
 from pytest_playtest.run.search.moves import label_of
-from pytest_playtest.run.search.sameness import Sameness, screen_of
-from pytest_playtest.run.search.traveller import RULE, Traveller
+from pytest_playtest.run.search.state_hasher import StateHasher, screen_of
 
 _STALE_SECONDS = 120
 _MOST_KNOWN_MOVES = 40
 
 
 @dataclass(frozen=True)
-class Brief:
-    """What all the dives of one search have in common."""
+class SearchOptions:
+    """What all the rollouts of one search have in common."""
 
     declared: Declared = field(default_factory=Declared)
     tries_things: bool = True
     """If not, the world is left to the rules."""
-    is_there: Callable[[Loop], object] = lambda _loop: False
-    """Whether a play has what the search is for."""
+    is_there: IsDone = lambda _loop: False
     must_stop: Callable[[], bool] = lambda: False
 
 
 @dataclass(frozen=True)
 class Task:
-    """Where a dive begins. With no node, it leads the way as the bot would by itself."""
+    """Where a rollout begins. With no node, it leads the way as the bot would by itself."""
 
     way: Way
     seconds: float
     node: str = ""
     move: str = ""
     number: int = 0
-    """Dives of one round that meet in a state part again, each by its number."""
+    """Rollouts of one round that meet in a state part again, each by its number."""
 
 
-class Dive:
-    """It changes nothing that it is given, so several can play at once."""
+class Rollout:
+    """One play. It changes neither the graph nor the caps, so several can play at once."""
 
-    def __init__(self, graph: Graph, caps: Mapping[str, float], brief: Brief, task: Task) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        caps: Mapping[str, float],
+        options: SearchOptions,
+        task: Task,
+        player: BranchPlayer,
+    ) -> None:
         self.found: dict[str, Node] = {}
         self.taken: Counter[tuple[str, str]] = Counter()
-        self.lines: set[str] = set()
-        self.sameness = Sameness(caps)
+        self.lines = player.lines
+        self.hasher = StateHasher(caps)
         self.seconds = 0.0
         self.arrival: Way | None = None
         """The play, if it has what the search is for."""
         self.parting = ""
         """Where the game did not repeat, if it did not."""
-        self._graph, self._brief, self._task = graph, brief, task
+        self._graph, self._options, self._task, self._player = graph, options, task, player
         self._nodes = ChainMap(self.found, graph.nodes)
         self._actions: dict[str, Action] = {}
         self._news_at = 0.0
 
-    def play(self, traveller: Traveller) -> None:
+    def play(self) -> None:
         """To its end."""
-        loop, task = traveller.loop, self._task
+        loop, task = self._player.loop, self._task
         loop.deadline = task.seconds
-        traveller.knows_it_stays = self._is_known_to_stay
+        self._player.knows_it_stays = self._is_known_to_stay
         loop.session.on_pulse = self._stop_if_due
         with suppress(_Over):
             try:
@@ -73,45 +86,44 @@ class Dive:
             except DoesNotRepeat as parting:
                 self.parting = str(parting)
             self._news_at = loop.now.elapsed
-            loop.play(self._search(traveller))
-        self.lines = traveller.lines
+            self._search()
         self.seconds = max(loop.now.elapsed, task.way.frames / FPS, 1)
         if task.node and task.move not in self._nodes[task.node].edges and self.parting:
             self._give_up_on(self._nodes[task.node], task.move)
 
     def _stop_if_due(self, *_pulse: object) -> None:
         """The way back, or one walk, may take longer than all the time that is left."""
-        if self._brief.must_stop():
+        if self._options.must_stop():
             raise _Over
 
-    def _search(self, traveller: Traveller) -> Objective[None]:
+    def _search(self) -> None:
         task, idle = self._task, 0
-        is_back = task.node and not self.parting
-        node = self._resume(traveller) if is_back else (yield from self._arrive(traveller))
-        move = task.move if is_back else self._pick(node, traveller)
+        move: str | None = task.move
+        if task.node and not self.parting:
+            node = self._nodes[task.node]
+            self._actions = self._player.moves(tries_things=self._options.tries_things)
+        else:
+            node = self._arrive()
+            move = self._pick(node)
         while move and idle < _MOST_KNOWN_MOVES:
-            is_new, lines = move not in node.edges, len(traveller.lines - self._graph.lines)
+            is_new, lines = move not in node.edges, len(self.lines - self._graph.lines)
             is_news = not self._times(node, move)
             self.taken[node.screen, move] += 1
-            after = yield from self._make(node, move, traveller)
-            self._own(node).connect(move, after.key, traveller.way)
+            after = self._make(node, move)
+            self._own(node).connect(move, after.key, self._player.way)
             node, idle = self._nodes[after.key], 0 if is_new else idle + 1
-            if is_news or len(traveller.lines - self._graph.lines) > lines:
-                self._news_at = traveller.loop.now.elapsed
-            is_stale = traveller.loop.now.elapsed - self._news_at > _STALE_SECONDS
-            move = None if is_stale and task.node else self._pick(node, traveller)
+            if is_news or len(self.lines - self._graph.lines) > lines:
+                self._news_at = self._player.loop.now.elapsed
+            is_stale = self._player.loop.now.elapsed - self._news_at > _STALE_SECONDS
+            move = None if is_stale and task.node else self._pick(node)
 
-    def _resume(self, traveller: Traveller) -> Node:
-        self._actions = traveller.moves(tries_things=self._brief.tries_things)
-        return self._nodes[self._task.node]
-
-    def _make(self, node: Node, move: str, traveller: Traveller) -> Objective[Node]:
+    def _make(self, node: Node, move: str) -> Node:
         if move == GO_ON:
-            traveller.set_out()
+            self._player.set_out()
         elif action := self._actions.get(move):
-            decision = traveller.advice if traveller.advises(action) else None
+            decision = self._player.advice if self._player.advises(action) else None
             decision = decision or Decision(action=action, rationale="it is untried", rule=RULE)
-            attempt = yield from traveller.choose(decision, label_of(action))
+            attempt = self._player.choose(decision, label_of(action))
             outcome, effect = attempt.outcome, attempt.effect
             # A piece that now lies elsewhere makes another state, which has the same key.
             is_hidden = action.arguments.drag and not (outcome.result.failed or effect.changes)
@@ -122,20 +134,20 @@ class Dive:
         else:
             self._give_up_on(node, move)
             raise _Over
-        return (yield from self._arrive(traveller, goes_on=move == GO_ON))
+        return self._arrive(goes_on=move == GO_ON)
 
-    def _arrive(self, traveller: Traveller, *, goes_on: bool = False) -> Objective[Node]:
-        brief, loop = self._brief, traveller.loop
+    def _arrive(self, *, goes_on: bool = False) -> Node:
+        options, loop = self._options, self._player.loop
 
         def must_stop() -> bool:
-            if brief.is_there(loop):
-                self.arrival = traveller.way
-            return bool(self.arrival) or brief.must_stop() or loop.now.elapsed >= loop.deadline
+            if options.is_there(loop):
+                self.arrival = self._player.way
+            return bool(self.arrival) or options.must_stop() or loop.now.elapsed >= loop.deadline
 
-        end = yield from traveller.travel(must_stop, goes_on=goes_on, surveys=brief.tries_things)
+        end = self._player.play_on(must_stop, goes_on=goes_on, surveys=options.tries_things)
         if must_stop() and (end is None or self.arrival):
             raise _Over
-        node = self._terminal(end, traveller) if end else self._junction(traveller)
+        node = self._terminal(end) if end else self._junction()
         known = self._nodes.get(node.key)
         if known is None:
             self.found[node.key] = node
@@ -143,32 +155,23 @@ class Dive:
             self._own(known).way = node.way
         return self._nodes[node.key]
 
-    def _junction(self, traveller: Traveller) -> Node:
-        seen = traveller.loop.now
-        self._actions = traveller.moves(tries_things=self._brief.tries_things)
+    def _junction(self) -> Node:
+        seen = self._player.loop.now
+        self._actions = self._player.moves(tries_things=self._options.tries_things)
         moves = {GO_ON: GO_ON} if seen.mode is Mode.WORLD else {}
         moves |= {name: label_of(action) for name, action in self._actions.items()}
-        key = self.sameness.key_of(seen, traveller.loop.session.variables(widely=True))
+        key = self.hasher.key_of(seen, self._player.loop.session.variables(widely=True))
         text = (seen.quest or seen.area) if seen.mode is Mode.WORLD else seen.text
-        return Node(key, Kind.JUNCTION, seen.stage, text, traveller.way, screen_of(seen), moves)
+        return Node(key, Kind.JUNCTION, seen.stage, text, self._player.way, screen_of(seen), moves)
 
-    @staticmethod
-    def _terminal(end: End, traveller: Traveller) -> Node:
-        (kind, name), session = end, traveller.loop.session
+    def _terminal(self, end: End) -> Node:
+        (kind, name), session = end, self._player.loop.session
         failure = session.failure if kind is Kind.ERROR else None
         key = f"{kind.name} {failure.signature if failure else name}"
-        key += f" {traveller.stillness}" * (kind in (Kind.STALL, Kind.LOST))
-        way = traveller.way_to_the_end(kind)
-        return Node(
-            key,
-            kind,
-            session.stage,
-            name,
-            way,
-            traveller.stillness,
-            failure=failure,
-            errors=tuple(traveller.errors),
-        )
+        screen, way = self._player.stillness, self._player.way_to_the_end(kind)
+        key += f" {screen}" * (kind in (Kind.STALL, Kind.LOST))
+        errors = tuple(self._player.errors)
+        return Node(key, kind, session.stage, name, way, screen, failure=failure, errors=errors)
 
     def _is_known_to_stay(self, stillness: str) -> bool:
         """An ending stays whichever choice led to it."""
@@ -178,22 +181,20 @@ class Dive:
             for it in self._nodes.values()
         )
 
-    def _pick(self, node: Node, traveller: Traveller) -> str | None:
+    def _pick(self, node: Node) -> str | None:
         if node.kind is not Kind.JUNCTION:
             return None
-        advised = next(
-            (it for it, action in self._actions.items() if traveller.advises(action)), None
-        )
+        fitting = (it for it, action in self._actions.items() if self._player.advises(action))
+        advised = next(fitting, None)
         if GO_ON in node.moves:
-            advised = GO_ON if traveller.advice else None
-        if advised in node.moves and (
-            not self._task.node or (advised == GO_ON and advised in node.untried)
-        ):
+            advised = GO_ON if self._player.advice else None
+        is_due = not self._task.node or (advised == GO_ON and advised in node.untried)
+        if advised in node.moves and is_due:
             return advised
         if untried := node.untried:
             turn = self._task.number % len(untried)
             return min(untried[turn:] + untried[:turn], key=lambda it: self._times(node, it))
-        return first_move_toward(node, self._nodes, lambda it: it.untried)
+        return first_move_toward_untried(node, self._nodes)
 
     def _times(self, node: Node, move: str) -> int:
         return self._graph.taken[node.screen, move] + self.taken[node.screen, move]
@@ -204,10 +205,10 @@ class Dive:
         return self.found[node.key]
 
     def _give_up_on(self, node: Node, move: str) -> None:
-        lost = replace(node, key="LOST", kind=Kind.LOST, text="the game does not repeat", screen="")
-        self.found.setdefault(lost.key, replace(lost, moves={}, edges={}, ways_on={}))
+        lost = Node("LOST", Kind.LOST, node.stage, "the game does not repeat", node.way)
+        self.found.setdefault(lost.key, lost)
         self._own(node).connect(move, lost.key, node.way)
 
 
 class _Over(Exception):
-    """The dive's time is up, or it has arrived."""
+    """The rollout's time is up, or it has arrived."""

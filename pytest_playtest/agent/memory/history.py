@@ -1,13 +1,11 @@
 """What led to what in a run. No rule reads it: it is kept for the diagnosis alone."""
 
-from collections import deque
-
+from pytest_playtest.agent.beliefs.buttons import chosen_in
 from pytest_playtest.core.lexicon import says
-from pytest_playtest.core.observation import Observation, Position, Thing
+from pytest_playtest.core.observation import Mode, Observation, Position, Sense, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt, Purpose, Result
 
-_MASHES_KEPT = 3
 _A_MOMENT = 2
 
 
@@ -35,7 +33,9 @@ class History:
         """The first use in this stage to which the game said no."""
         self.order: list[str] = []
         """The things used and replies chosen, without repeats."""
-        self.mashes: deque[Attempt] = deque(maxlen=_MASHES_KEPT)
+        self.last_mash: Attempt | None = None
+        self.has_talked_or_started = False
+        """Whether there was dialogue, or a button led on as one of the story's would."""
 
     def see(self, now: Observation, attempt: Attempt | None, cause: Attempt | None) -> None:
         """Take in an attempt. `cause` is the latest that touched something in the world."""
@@ -43,6 +43,7 @@ class History:
             self.arrival = None
         self.arrival = self.arrival or now.position
         if attempt:
+            self.has_talked_or_started |= now.mode is Mode.DIALOGUE or _goes_on(attempt)
             self._see_deeds(attempt)
             self._see_losses(attempt, now)
             self._see_pauses(attempt, now)
@@ -63,7 +64,7 @@ class History:
         elif action.skill in WORLD_SKILLS:
             self.lost_footing = None
         if found.mashed:
-            self.mashes.append(attempt)
+            self.last_mash = attempt
 
     def _see_losses(self, attempt: Attempt, now: Observation) -> None:
         left = {thing.id for thing in now.things}
@@ -107,3 +108,13 @@ class History:
             left is None or now.area != left.before.area or not attempt.effect.area
         ):
             self._last_goal_walk = attempt
+
+
+def _goes_on(attempt: Attempt) -> bool:
+    """A story may be told in menus alone, with buttons of its own words."""
+    option, effect = chosen_in(attempt), attempt.effect
+    if option and option.sense in (Sense.START, Sense.RESUME):
+        return bool(effect.stage or effect.area or effect.screen)
+    return bool(
+        option and (option.sense, option.kind) == (Sense.OTHER, "button") and effect.changes
+    )

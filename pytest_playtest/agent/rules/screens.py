@@ -1,0 +1,228 @@
+"""The rules for what is on screen: dialogue, menus, text fields and things to drag."""
+
+from pytest_playtest.agent.actions import (
+    ADVANCE,
+    CANCEL,
+    PROBE,
+    drags_on,
+    may_page,
+    may_press_blindly,
+    typing,
+    waiting,
+)
+from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.agent.memory.tally import key_of
+from pytest_playtest.core.observation import Mode, Observation, Option, Sense
+from pytest_playtest.core.skills import PLAYER_NAME
+from pytest_playtest.core.steps import Purpose, choosing
+
+_ANSWERS = (Sense.OTHER, Sense.CONFIRM)
+# A button is tried once for each of these before a worse one is tried at all.
+_ON_THE_WAY_IN = {
+    Sense.START: 0.0,
+    Sense.CONFIRM: 0.2,
+    Sense.ATTACK: 0.2,
+    Sense.RESUME: 0.3,
+    Sense.OTHER: 0.5,
+    Sense.SAVE: 0.6,
+    Sense.CLOSE: 1.7,
+    Sense.ASIDE: 2.8,
+}
+_LOADING = (0.5, 1, 2)
+_OPPONENTS_TURN = (0.5, 1, 2, 4, 8)
+
+
+def answer_for_the_score(seen: Observation, memory: Memory) -> Proposals:
+    """In a quiz that is taken again, keep the answers that scored and change the others."""
+    is_a_talk = seen.mode is Mode.DIALOGUE
+    replies = [it for it in _worth_choosing(seen, memory) if is_a_talk or it.sense in _ANSWERS]
+    for reply in memory.scores.best_first(seen, replies)[:1] if not seen.goals else ():
+        yield propose(choosing(reply), f"it is the likeliest to give {memory.scores.aim}")
+
+
+def page_dialogue(seen: Observation, memory: Memory) -> Proposals:
+    """Answer with the reply given least, or else page on."""
+    if seen.mode is not Mode.DIALOGUE:
+        return
+    yield from _fill_in(seen, memory)
+    if _are_only_left_over(seen, memory) and memory.tries(seen, ADVANCE) < 1:
+        yield propose(ADVANCE, "these buttons were there before the line")
+    replies = memory.style.ordered(_worth_choosing(seen, memory), seen.text)
+    for reply in sorted(replies, key=lambda reply: times_chosen(seen, memory, reply)):
+        is_old = times_chosen(seen, memory, reply)
+        why = "no reply was given less often" if is_old else "this reply is new"
+        yield propose(choosing(reply), why)
+    yield from _submit(seen, memory)
+    if memory.tries(seen, ADVANCE) >= 1 and _may_probe(seen, memory):
+        yield propose(PROBE, "the line stays, so it may need no answer")
+    if not may_page(seen):
+        for option in _worth_choosing(seen, memory, hud=True):
+            yield propose(choosing(option), "a key would press the focused button")
+    elif memory.may_try(seen, ADVANCE, limit=1):
+        yield propose(ADVANCE, f"{seen.speaker or 'someone'} is speaking")
+
+
+def _are_only_left_over(seen: Observation, memory: Memory) -> bool:
+    """Whether the buttons belong to a screen under the talk, and no key would press one."""
+    looks = (attempt.before for attempt in reversed(memory.recent))
+    earlier = next((it for it in looks if it.mode is not Mode.DIALOGUE), None)
+    if earlier is None or not seen.usable or any(option.focused for option in seen.options):
+        return False
+    return {(it.id, it.text) for it in seen.usable} <= {(it.id, it.text) for it in earlier.options}
+
+
+def work_menu(seen: Observation, memory: Memory) -> Proposals:
+    """Get through a menu that no goal speaks of."""
+    if seen.mode is not Mode.MENU:
+        return
+    if memory.tally.waits < len(_LOADING) and _is_what_is_left(seen, memory):
+        pause = waiting(_LOADING[memory.tally.waits])
+        yield propose(pause, "the next screen may be on its way", Purpose.PATIENCE)
+    if not memory.agenda.routine and _may_probe(seen, memory):
+        yield propose(PROBE, "these buttons may be there all the time")
+    yield from _take_turns(seen, memory)
+    yield from _fill_in(seen, memory)
+    if not seen.goals:
+        yield from hand_in(seen, memory)
+        yield from try_drags(seen, memory) if any(it.draggable for it in seen.options) else ()
+    # A switch that has been flipped once has nothing more to show.
+    options = [
+        option
+        for option in _worth_choosing(seen, memory)
+        if option.kind != "setting" or not times_chosen(seen, memory, option)
+    ]
+    if seen.position is not None:
+        yield from _leave(seen, memory, options)
+    options.sort(key=lambda option: _reluctance(seen, memory, option))
+    if options and _fields_on(seen) and options[0].sense in (Sense.CLOSE, Sense.ASIDE):
+        yield from _submit(seen, memory)
+    yield from (propose(choosing(option), "it is the likeliest way on") for option in options)
+    yield from _submit(seen, memory)
+    for key in (ADVANCE, CANCEL) if may_press_blindly(seen) else (CANCEL,):
+        if seen.usable and memory.tries(seen, key) < 1:
+            yield propose(key, "no button leads on")
+
+
+def _is_what_is_left(seen: Observation, memory: Memory) -> bool:
+    """Whether a choice led to another place, and these buttons merely outlasted its menu."""
+    last = memory.last_but("wait")
+    if last is None or last.action.skill != "choose" or not (last.effect.stage or last.effect.area):
+        return False
+    return {option.name for option in seen.usable} < {option.name for option in last.before.usable}
+
+
+def _take_turns(seen: Observation, memory: Memory) -> Proposals:
+    """In a fight, keep attacking, and sit out the opponent's turn."""
+    blow = next((o for o in seen.options if o.sense is Sense.ATTACK and not o.hud), None)
+    usable, waits = _worth_choosing(seen, memory), memory.tally.waits
+    is_curious = memory.roaming and any(not times_chosen(seen, memory, o) for o in usable)
+    if blow is None or is_curious:
+        return
+    if blow in usable:
+        yield propose(choosing(blow), "a fight is won by attacking")
+    elif waits < len(_OPPONENTS_TURN):
+        pause = waiting(_OPPONENTS_TURN[waits])
+        yield propose(pause, "it may be the opponent's turn", Purpose.PATIENCE)
+
+
+def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposals:
+    """Close a screen that is open over the world. An explorer first tries all that is on it."""
+    is_curious = memory.roaming or not seen.goals or memory.progress.stuck_since is not None
+    for option in options if is_curious else ():
+        is_dull = option.sense in (Sense.CLOSE, Sense.ASIDE, Sense.SAVE)
+        if not (is_dull or times_chosen(seen, memory, option)):
+            yield propose(choosing(option), "it has not been tried")
+    for sense in (Sense.CLOSE, Sense.RESUME, Sense.CONFIRM):
+        for option in options:
+            if option.sense is sense:
+                yield propose(choosing(option), "it leads back to the world")
+    if options and memory.tries(seen, CANCEL) < 1:
+        yield propose(CANCEL, "nothing on this screen is wanted")
+    paged = memory.tally.last.get(key_of(seen, ADVANCE))
+    untried = not (paged and paged.outcome.result.failed) and memory.tries(seen, ADVANCE) < 1
+    unfocused = not any(option.focused for option in seen.options)
+    if options and untried and unfocused and seen.goals and may_press_blindly(seen):
+        yield propose(ADVANCE, "the buttons may be a toolbar beside some text")
+
+
+def _reluctance(seen: Observation, memory: Memory, option: Option) -> float:
+    penalty = _ON_THE_WAY_IN[Sense.ASIDE if option.kind == "setting" else option.sense]
+    return times_chosen(seen, memory, option) + penalty - 0.05 * option.focused
+
+
+def hand_in(seen: Observation, memory: Memory) -> Proposals:
+    """A button that a drag has switched on is what drags are for, then and later."""
+    last = memory.last
+    if last is None or not last.action.arguments.drag or last.outcome.result.failed:
+        return
+    were_on = {it.id for it in last.before.options if not it.disabled} - memory.encounters.hand_ins
+    for option in seen.options:
+        is_new = not (option.disabled or option.draggable or option.id in were_on)
+        if is_new and option.sense not in (Sense.HARMFUL, Sense.ASIDE, Sense.CLOSE):
+            yield propose(choosing(option), "it hands in what was dragged")
+
+
+def try_drags(seen: Observation, memory: Memory) -> Proposals:
+    """Each thing onto each place that might take it, the least tried first."""
+    fresh = [it for it in drags_on(seen) if memory.tries(seen, it) < 1]
+    for action in sorted(fresh, key=lambda it: memory.tally.times(key_of(seen, it))):
+        yield propose(action, "a click does nothing here, and a drag may")
+
+
+def _worth_choosing(seen: Observation, memory: Memory, *, hud: bool = False) -> list[Option]:
+    """The buttons that do no harm, and that have not been worn out."""
+    return [
+        option
+        for option in seen.options
+        if not (option.disabled or (option.hud and not hud) or option.kind == "field")
+        and option.sense is not Sense.HARMFUL
+        and memory.may_try(seen, choosing(option), limit=1)
+    ]
+
+
+def times_chosen(seen: Observation, memory: Memory, option: Option) -> int:
+    """How often it was ever chosen on this screen."""
+    return memory.tally.times(key_of(seen, choosing(option)))
+
+
+def _fields_on(seen: Observation) -> list[Option]:
+    """The text fields that wait for an answer."""
+    return [option for option in seen.usable if option.kind == "field"]
+
+
+def _fill_in(seen: Observation, memory: Memory) -> Proposals:
+    """Type a name into each empty field."""
+    for option in _fields_on(seen):
+        action = typing(option, PLAYER_NAME)
+        if not option.value.strip() and memory.may_try(seen, action, limit=1):
+            yield propose(action, "the field is empty")
+
+
+def _submit(seen: Observation, memory: Memory) -> Proposals:
+    """Press Enter in each field."""
+    for option in _fields_on(seen):
+        action = typing(option, "", submit=True)
+        if memory.may_try(seen, action, limit=1):
+            yield propose(action, "the field is filled in")
+
+
+def _may_probe(seen: Observation, memory: Memory) -> bool:
+    """Direction keys would type into a field, and a menu that held the player once will again."""
+    if seen.paused or (seen.position is None and not _may_be_over_hotspots(seen, memory)):
+        return False
+    if any(option.kind == "field" and option.focused for option in seen.options):
+        return False
+    last = memory.tally.last.get(key_of(seen, PROBE))
+    held_before = last is not None and last.outcome.result.failed and not memory.tally.waits
+    return not held_before and memory.may_try(seen, PROBE, limit=1)
+
+
+def _may_be_over_hotspots(seen: Observation, memory: Memory) -> bool:
+    """With no player, buttons are a menu until a goal, or having tried them all, says otherwise."""
+    if seen.mode is not Mode.MENU:
+        return False
+    if any(target.clickable for goal in seen.goals for target in goal.targets):
+        return True
+    harmless = (option for option in seen.usable if option.sense is not Sense.HARMFUL)
+    return all(times_chosen(seen, memory, option) for option in harmless)
