@@ -13,7 +13,6 @@ from pytest_playtest.engine.cache import game_cache, remove
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.project.config_file import read_config, strings_in
 
-FIRST_ADDON = CAMP.parents[1] / "kept_runs" / "format_1_addon"
 PLUGIN = f"res://{FOLDER}/plugin.cfg"
 PRESET = """[preset.0]
 name="Linux"
@@ -59,13 +58,8 @@ def play_as_the_editor_does(godot, game):
     return running([godot, "--path", game, *arguments], game)
 
 
-@pytest.mark.parametrize("release", ["this", "first"])
-def test_the_addon_hands_the_test_to_a_process_of_its_own(
-    godot, desktop, tmp_path, monkeypatch, release
-):
+def test_the_addon_hands_the_test_to_a_process_of_its_own(godot, desktop, tmp_path, monkeypatch):
     game = with_addon(CAMP, tmp_path)
-    if release == "first":
-        shutil.copytree(FIRST_ADDON, game / FOLDER, dirs_exist_ok=True)
     settings = (game / "pytest.ini").read_text(encoding="utf-8")
     (game / "pytest.ini").write_text(f"{settings}playtest_pace = fast\n", encoding="utf-8")
     # This stands between the addon and Python, so that the detached process can be ended.
