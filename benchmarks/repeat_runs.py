@@ -14,10 +14,11 @@ from pathlib import Path
 
 from pytest_playtest.engine.recording import recordings_in
 from pytest_playtest.report import read_run
+from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.replay.cues import Staging
 from pytest_playtest.run.replay.differences import LAST_STAGE, differences
 from pytest_playtest.run.replay.locate import settings_of
-from pytest_playtest.run.replay.playback import play_back, scratch_folder
+from pytest_playtest.run.replay.playback import play_back
 
 
 def first_difference(folder: Path, times: int) -> str:

@@ -94,7 +94,7 @@ def settings_like(
 @contextmanager
 def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
     """A run whose folder is written however it ends. Raises PlaythroughFailed if it failed."""
-    from pytest_playtest.assist import check_keys
+    from pytest_playtest.assist.access import check_keys
     from pytest_playtest.run.dashboard import send_summary
     from pytest_playtest.run.playthrough import Playthrough
     from pytest_playtest.run.progress_line import ProgressLine, describe

@@ -10,7 +10,7 @@ from pytest_playtest.core.observation import Story
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.cache import read_record, write_record
 from pytest_playtest.run.checkpoints.store import Checkpoint, read_checkpoint
-from pytest_playtest.run.plain_run import PROFILE_FOLDER
+from pytest_playtest.run.playthrough import PROFILE_FOLDER
 
 FORMAT = 1
 SAVE_RECORD = "save.record"

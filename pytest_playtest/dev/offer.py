@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from pytest_playtest.assist import environment
-from pytest_playtest.assist.access import SERVICES, access_to, levels_on
+from pytest_playtest.assist.access import SERVICES, access_to
+from pytest_playtest.core import environment
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.frozen import Frozen
@@ -54,7 +54,7 @@ class Request(Frozen):
         given = settings.model_fields_set
         rules: tuple[Level, ...] = ("deterministic",) if settings.mode == "robot" else ()
         return cls(
-            levels=(*rules, *levels_on(settings)),
+            levels=(*rules, *settings.helpers),
             budget=settings.budget,
             duration=settings.duration if "duration" in given else None,
             language=settings.language,

@@ -15,9 +15,8 @@ from pytest_playtest.dev.history import (
 )
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.session import StoppedByPerson
-from pytest_playtest.run.bot import Bot
+from pytest_playtest.run.bot import Bot, Game
 from pytest_playtest.run.checkpoints.store import Checkpoint, copy_saves, write_checkpoint
-from pytest_playtest.run.game import Game
 from pytest_playtest.run.playthrough import Playthrough
 
 _SETTLING_SECONDS = 30

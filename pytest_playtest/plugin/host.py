@@ -145,7 +145,7 @@ class Host:
         asked = {name: self._chosen[name] for name in ("mode", "assist") if name in self._chosen}
         elsewhere = any("popen" not in spec for spec in getattr(self._config.option, "tx", ()))
         if asked and not elsewhere:
-            from pytest_playtest.assist import check_keys
+            from pytest_playtest.assist.access import check_keys
             from pytest_playtest.run.options import make_settings
 
             root = root_of(self._config)

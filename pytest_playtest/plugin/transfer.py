@@ -13,7 +13,7 @@ import pytest
 
 from pytest_playtest.core.log import EVENTS_FILE
 from pytest_playtest.plugin.allure_folder import results_folder
-from pytest_playtest.run.new_folder import make_output_folder
+from pytest_playtest.run.folders import make_output_folder
 
 Tell = Callable[[str, Any], None]
 

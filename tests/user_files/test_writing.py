@@ -15,7 +15,7 @@ from pytest_playtest.core.user_files import edit_file, with_lines, write_files
 from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.plugin.allure_folder import write_environment
 from pytest_playtest.report.index import write_index
-from pytest_playtest.run.new_folder import make_output_folder
+from pytest_playtest.run.folders import make_output_folder
 from pytest_playtest.walkthroughs.keeping import keep
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pytest_playtest.core.steps import Attempt
 from pytest_playtest.model.parts import Miss, Played
 from pytest_playtest.model.steps import Step
-from pytest_playtest.run.playback.aiming import Aim
 from pytest_playtest.run.playback.checks import StepChecks
+
+if TYPE_CHECKING:
+    from pytest_playtest.run.playback.aiming import Aim
 
 
 @dataclass
@@ -25,7 +28,7 @@ class StepProgress:
     was_skipped: bool = False
     was_repaired: bool = False
 
-    aim: Aim | None = None
+    aim: "Aim | None" = None
     last: Attempt | None = None
     """The bot's latest try at it."""
     done: int = 0

@@ -6,12 +6,11 @@ from pytest_playtest.agent.planning.pursuit import Hindrance
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.observation import Mode, Thing, prompt_of
 from pytest_playtest.core.steps import Result
-from pytest_playtest.diagnosis.case import quote
-from pytest_playtest.diagnosis.finding import Finding
+from pytest_playtest.diagnosis.case import Finding, quote
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.parts import Miss
 from pytest_playtest.model.steps import ON_OPTIONS, Sign, Step, Verb
-from pytest_playtest.run.inquest import Inquest
+from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.playback.progress import StepProgress
@@ -46,7 +45,9 @@ class _Blame(NamedTuple):
 _THE_GAMES = _Blame(Category.STORY, "if the change is meant, edit that line or record again")
 
 
-def failure_of(player: WalkthroughPlayer, loop: Loop, inquest: Inquest, seed: int) -> Failure:
+def failure_of(
+    player: WalkthroughPlayer, loop: Loop, inquest: StuckDiagnoser, seed: int
+) -> Failure:
     """A step that once passed counts against the game, unless the test or the bot is at fault."""
     progress = player.missed
     assert progress is not None
@@ -130,7 +131,7 @@ def _is_in_the_game(name: str, loop: Loop) -> bool:
     return not name or loop.session.live.copy.has_the_text(name.rpartition("/")[2])
 
 
-def _finding(progress: StepProgress, loop: Loop, inquest: Inquest) -> Finding | None:
+def _finding(progress: StepProgress, loop: Loop, inquest: StuckDiagnoser) -> Finding | None:
     """What the bot can see to be wrong with the way, the player or the node that it tried."""
     attempt, is_at_a_node = (
         progress.last,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pytest_playtest.agent.actions import ADVANCE, IDENTIFY, may_press_blindly, waiting
-from pytest_playtest.agent.rules.wishes import pick_language
+from pytest_playtest.agent.rules.instructions import pick_language
 from pytest_playtest.core.observation import Mode
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Attempt, Decision, Result

@@ -11,11 +11,10 @@ from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.model.steps import Verb, Walkthrough
 from pytest_playtest.recording.drafting import Play, walkthrough_of
-from pytest_playtest.run.new_folder import make_tests_folder
-from pytest_playtest.run.replay.playback import scratch_folder
+from pytest_playtest.run.folders import make_tests_folder, scratch_folder
+from pytest_playtest.run.side_runs import scratch_run
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.keeping import file_of_test, keep
-from pytest_playtest.workflows.scratch import scratch_run
 
 _USUAL_SEED = 1
 _INTERRUPTED = "Its playback was interrupted, so it has not been tried."

@@ -23,12 +23,12 @@ from pytest_playtest.recording.lines import step_of_a_press
 from pytest_playtest.recording.milestones import Mark
 from pytest_playtest.recording.notes import Note
 from pytest_playtest.recording.timeline import Press
-from pytest_playtest.run.plain_run import PlainRun
+from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.run.progress_line import ProgressLine
 from pytest_playtest.run.replay.cues import Cue, Staging, cues_for
 from pytest_playtest.run.replay.suspects import find_suspects, tells_time, what_may_not_repeat
+from pytest_playtest.run.side_runs import scratch_run
 from pytest_playtest.walkthroughs.writing import action_of
-from pytest_playtest.workflows.scratch import scratch_run
 
 _FRAMES_AT_A_TIME = 60 * FPS
 # A run by the bot ends on the frame of its last stage, before a player could have seen that.
@@ -39,7 +39,7 @@ _BY_A_PERSON = Action(skill="watch", seconds=11).given(Arguments(seconds=10, pur
 _BARE = "  # no node there: it will not follow a move"
 
 
-def watch_a_person(run: PlainRun, on_launch: Callable[[], None]) -> None:
+def watch_a_person(run: Playthrough, on_launch: Callable[[], None]) -> None:
     """Until F8, or until the game ends. The run's folder has all the input as it is given."""
     run.hooks |= {"records": True, "only_stages": True}
     for source in what_may_not_repeat(run.settings):
