@@ -32,6 +32,8 @@ const DROP_FRAMES := 15
 const DOUBTFUL_TRIES := 3
 ## How long the variables get to change as they did, while nothing new shows.
 const VARIABLES_FRAMES := 300
+## An avatar that has so long to walk back to its path did not get there by stepping aside.
+const PUT_ELSEWHERE_FRAMES := 120
 const MOST_REPEATS := 200
 
 ## The twin of Played in model/parts.py.
@@ -297,7 +299,9 @@ func _steer(part: Dictionary, first: int, frame: int, began: int) -> String:
 		path.map(PtPathClock.place_of), part.get("dialogue", []), is_done, on_the_way
 	)
 	# An enemy is elsewhere at another time, and may have caught the avatar on its way.
-	if miss == "held" and first > 1 and began != part["frame"]:
+	var away: float = path.map(PtPathClock.place_of).map(_steering.frames_to).min()
+	var is_caught := miss == "held" or (miss == "blocked" and away > PUT_ELSEWHERE_FRAMES)
+	if is_caught and first > 1 and began != part["frame"]:
 		report["has_drifted"] = true
 	for line: Dictionary in part.get("inputs", []):
 		if line["frame"] >= frame and line.get("input", {}).get("kind") == "InputEventMouseMotion":

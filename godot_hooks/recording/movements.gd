@@ -2,6 +2,7 @@ extends RefCounted
 ## Adds up how each kind of node moves while each set of keys is held, and after a click. From that,
 ## Python works out what the player steers.
 
+const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")
 
 const LOOK_FRAMES := 2
@@ -58,12 +59,16 @@ func _add(node: Node, held: String, step: Variant) -> void:
 	var kind := PtProbes.kind_of(node)
 	if not _totals.has(str(kind)):
 		var total := {"name": kind[0], "script": kind[1], "type": node.get_class(), "by_keys": {}}
-		total.merge({"collides": _collides(node), "after_clicks": [0, 0, 0]})
+		total.merge({"collides": _collides(node), "after_clicks": [0, 0, 0], "seconds": []})
 		_totals[str(kind)] = total
 	var sums: Array = _totals[str(kind)]["by_keys"].get_or_add(held, [0, 0, 0, 0, 0])
 	var seen := PtProbes.as_seen(step, node) / LOOK_FRAMES
 	var parts := [1, seen.x, seen.y, seen.length(), maxf(seen.y, 0.0)]
 	_add_to(sums, parts)
+	var seconds: Array = _totals[str(kind)]["seconds"]
+	var second := Engine.get_process_frames() / PtPlaces.FPS
+	if seconds.is_empty() or seconds[-1] != second:
+		seconds.append(second)
 	if typeof(clicked) == typeof(step):
 		var toward: float = seen.dot((node.global_position - step).direction_to(clicked))
 		_add_to(_totals[str(kind)]["after_clicks"], [1, toward, seen.length()])

@@ -1,8 +1,10 @@
 """Works out which nodes the player steers, and with what, from how everything moved in a play."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from pytest_playtest.model.parts import Avatar, Event, SteeringKey
@@ -23,8 +25,8 @@ MODIFIERS = {"key:Shift", "key:Ctrl", "key:Alt"}
 _LEFT, _UP, _RIGHT, _DOWN = range(4194319, 4194323)
 # Each set is left, right, up and down, so a direction that was never pressed can be told.
 _KEY_SETS = (tuple(map(ord, "ADWS")), (_LEFT, _RIGHT, _UP, _DOWN))
-_USUAL_KEYS = {
-    f"key:{name}": way
+_USUAL_WAYS = {
+    name: way
     for names in ("ADWS", ("Left", "Right", "Up", "Down"))
     for name, way in zip(names, ((-1, 0), (1, 0), (0, -1), (0, 1)), strict=True)
 }
@@ -45,19 +47,37 @@ class _Fit(NamedTuple):
 def avatars_in(movements: Sequence[Movements], presses: Mapping[str, Event]) -> tuple[Avatar, ...]:
     """The likeliest first. Only if the keys steer nothing may one walk to a click."""
     scripts = Counter(it.script for it in movements)
-    found = [(it, fit) for it in movements if (fit := _fit_to_keys(it, presses))]
-    found = found or [(it, fit) for it in movements if (fit := _fit_to_clicks(it))]
-    found.sort(key=lambda pair: -pair[1].evidence * _likelihood(pair[0]))
-    return tuple(
-        Avatar(
-            name=it.name,
-            script=it.script,
-            is_alone=scripts[it.script] == 1,
-            keys=fit.keys,
-            speed=round(fit.speed, 4),
-        )
-        for it, fit in found[:_MOST_AVATARS]
-    )
+    found = _ranked(movements, partial(_fit_to_keys, presses=presses))
+    if found and any(_is_for_walking(key.name) for key in found[0][1].keys):
+        # Whatever moves at other keys, such as a fighter at Enter, is not being walked.
+        walking = {key: press for key, press in presses.items() if _is_for_walking(key)}
+        found = _ranked(movements, partial(_fit_to_keys, presses=walking))
+    found = found or _ranked(movements, _fit_to_clicks)
+    avatars, taken = list[Avatar](), set[int]()
+    for moved, fit in found:
+        # What mostly moved along with a likelier one only follows or hunts that.
+        if 2 * len(moved.seconds & taken) <= len(moved.seconds):
+            taken |= moved.seconds
+            fields = {"name": moved.name, "script": moved.script, "keys": fit.keys}
+            fields |= {"is_alone": scripts[moved.script] == 1, "speed": round(fit.speed, 4)}
+            avatars.append(Avatar.model_validate(fields))
+    return tuple(avatars[:_MOST_AVATARS])
+
+
+def _ranked(
+    movements: Sequence[Movements], fit_of: Callable[[Movements], _Fit | None]
+) -> list[tuple[Movements, _Fit]]:
+    found = [(it, fit) for it in movements if (fit := fit_of(it))]
+    return sorted(found, key=lambda pair: -pair[1].evidence * _likelihood(pair[0]))
+
+
+def _is_for_walking(key: str) -> bool:
+    return _usual_way(key) is not None or key.startswith(("axis", "pad"))
+
+
+def _usual_way(key: str) -> tuple[int, int] | None:
+    """By its place on the keyboard, which "key:Z@W" has last."""
+    return _USUAL_WAYS.get(re.split("[:@]", key)[-1])
 
 
 def _likelihood(moved: Movements) -> float:
@@ -71,6 +91,7 @@ def _fit_to_keys(moved: Movements, presses: Mapping[str, Event]) -> _Fit | None:
     # On a grid, a tap begins a move that comes after the key is up again.
     steps = _steps_by_key(moved, with_coasting=True) | _steps_by_key(moved, with_coasting=False)
     steps |= _steps_of_diagonals(moved, steps)
+    steps = {key: it for key, it in steps.items() if key in presses}
     steered = sum(sums[0] for keys, sums in moved.by_keys.items() if keys)
     unsteered = moved.by_keys.get("", (0,))[0]
     least = 1 if moved.type.startswith("CharacterBody") else 2
@@ -89,9 +110,9 @@ def _as_usual(key: str, step: tuple[float, float]) -> float:
 
     What only happened to move while keys were held, such as an enemy, adds up to little.
     """
-    if key not in _USUAL_KEYS:
-        return 1 if key.startswith(("axis", "pad")) else 0.5
-    right, down = _USUAL_KEYS[key]
+    if (way := _usual_way(key)) is None:
+        return 1 if _is_for_walking(key) else 0.5
+    right, down = way
     return (right * step[0] + down * step[1]) / (math.hypot(*step) or 1)
 
 
@@ -114,7 +135,7 @@ def _steps_by_key(moved: Movements, *, with_coasting: bool) -> _Steps:
         way = math.hypot(right, down)
         # Falling blurs a way across, so that alone may agree.
         agreement = max(way, abs(right) * 1.5) / length if length else 0
-        if looks >= _LEAST_LOOKS - (key in _USUAL_KEYS) and agreement >= _LEAST_AGREEMENT:
+        if looks >= _LEAST_LOOKS - bool(_usual_way(key)) and agreement >= _LEAST_AGREEMENT:
             is_across = abs(right) > abs(down)
             step = (right, down * (abs(down) > abs(right) / 2 or not is_across))
             steps[key] = (round(step[0] / looks, 4), round(step[1] / looks, 4)), looks * agreement
@@ -127,7 +148,7 @@ def _steps_of_diagonals(moved: Movements, known: _Steps) -> _Steps:
     for held, (looks, right, down, *_) in moved.by_keys.items():
         keys = set(held.split()) - MODIFIERS
         new = keys - known.keys()
-        if len(keys) == 2 and len(new) == 1 and new <= _USUAL_KEYS.keys() and looks >= _LEAST_LOOKS:
+        if len(keys) == 2 and len(new) == 1 and _usual_way(*new) and looks >= _LEAST_LOOKS:
             (x, y), _ = known[(keys - new).pop()]
             across = (down * x - right * y) / (x * x + y * y or 1) / looks
             if abs(across) > _LEAST_TURN:

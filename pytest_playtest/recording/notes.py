@@ -21,6 +21,8 @@ class Movements(Frozen):
     were let go of a moment ago are followed by "coasting"."""
     after_clicks: tuple[float, float, float] = (0, 0, 0)
     """The looks in which it moved, the way that it made toward the last click, and its whole way."""
+    seconds: frozenset[int] = frozenset()
+    """The game seconds in which it moved."""
 
 
 class Note(Frozen):

@@ -181,11 +181,13 @@ class WalkthroughPlayer:
         if not own.miss and miss is Miss.NO_EFFECT:
             yield from self._bot.await_any_change(own)
         progress.aim, progress.last, progress.said = own.aim, own.last, own.said
-        if not own.miss:
+        if own.miss is None:
             yield from play_recorded(progress, self.walkthrough.constants, since=head + 1)
             progress.miss = miss if progress.miss is Miss.CHECK else progress.miss
             progress.was_repaired = True
-        elif own.miss is Miss.BLOCKED and miss is Miss.CHECK:
+            return
+        progress.checks.begin({})
+        if own.miss is Miss.BLOCKED and miss is Miss.CHECK:
             progress.miss = own.miss
 
     def _make_sure_of(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
