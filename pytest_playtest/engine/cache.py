@@ -3,13 +3,12 @@
 import hashlib
 import itertools
 import json
-import math
 import os
 import re
 import shutil
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -41,13 +40,10 @@ def game_cache(game: Path) -> Path:
 def number_from_environment(name: str, default: float, unit: str) -> float:
     """A limit that the user may set: zero or more, or `inf` for none."""
     text = os.environ.get(name) or str(default)
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not number >= 0:
-        raise SetupError(f"{name} is {text!r}. Set it to a number of {unit}, such as {default}.")
-    return number
+    with suppress(ValueError):
+        if float(text) >= 0:
+            return float(text)
+    raise SetupError(f"{name} is {text!r}. Set it to a number of {unit}, such as {default}.")
 
 
 def short_hash(text: str) -> str:
@@ -72,14 +68,12 @@ def locked(folder: Path, say: Say, waiting_for: str) -> Iterator[None]:
     """Have a folder to oneself. The system frees the lock if its holder dies."""
     lock = _lock_of(folder)
     try:
-        lock.acquire(timeout=_QUIET_WAIT_SECONDS)
+        held = lock.acquire(timeout=_QUIET_WAIT_SECONDS)
     except Timeout:
         say(f"Waiting for another run to finish {waiting_for}")
-        lock.acquire()
-    try:
+        held = lock.acquire()
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 @contextmanager
@@ -97,26 +91,21 @@ def if_free(folder: Path) -> Iterator[bool]:
 @contextmanager
 def leased(pool: Path) -> Iterator[Path]:
     """Have to oneself the first folder of a pool that nobody is using. It may not exist yet."""
-    with explaining_disk_errors():
-        for number in itertools.count():
-            folder = pool / str(number)
-            lock = _lock_of(folder)
-            with suppress(Timeout):
-                lock.acquire(blocking=False)
-                break
-    try:
+    with ExitStack() as stack:
+        with explaining_disk_errors():
+            folders = (pool / str(number) for number in itertools.count())
+            folder = next(it for it in folders if stack.enter_context(if_free(it)))
         yield folder
-    finally:
-        lock.release()
 
 
-def read_record(path: Path) -> dict[str, Any]:
-    """What `write_record` wrote; nothing if the file is missing or was damaged since."""
+def read_record(path: Path, **expected: object) -> dict[str, Any]:
+    """What `write_record` wrote; nothing if it is missing, damaged or not as `expected`."""
     try:
         checksum, _, text = path.read_text(encoding="ascii").partition("\n")
     except (OSError, ValueError):
         return {}
-    return dict(json.loads(text)) if checksum == short_hash(text) else {}
+    record: dict[str, Any] = json.loads(text) if checksum == short_hash(text) else {}
+    return record if expected.items() <= record.items() else {}
 
 
 def write_record(path: Path, record: dict[str, Any]) -> None:

@@ -4,24 +4,13 @@ import os
 import re
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from pytest_playtest.core.user_files import DRAFT
-from pytest_playtest.engine.cache import (
-    cache_folder,
-    explaining_disk_errors,
-    game_cache,
-    if_free,
-    leased,
-    locked,
-    number_from_environment,
-    read_record,
-    remove,
-    write_record,
-)
+from pytest_playtest.engine import cache
+from pytest_playtest.engine.cache import cache_folder, game_cache, read_record
 
 _FORMAT = 1
 _DEFAULT_GB = 10
@@ -47,7 +36,7 @@ class CachedGame:
 
 def limit() -> float:
     """The most bytes that all games together may take."""
-    return number_from_environment("PLAYTEST_CACHE_GB", _DEFAULT_GB, "gigabytes") * 1e9
+    return cache.number_from_environment("PLAYTEST_CACHE_GB", _DEFAULT_GB, "gigabytes") * 1e9
 
 
 @contextmanager
@@ -55,8 +44,8 @@ def in_use(game: Path) -> Iterator[Path]:
     """The game's part of the cache, which is not deleted while the block lasts."""
     folder = game_cache(game)
     with ExitStack() as stack:
-        with explaining_disk_errors(), _gate():
-            stack.enter_context(leased(folder / "users"))
+        with cache.explaining_disk_errors(), _gate():
+            stack.enter_context(cache.leased(folder / "users"))
             os.utime(folder)
         yield folder
 
@@ -72,7 +61,7 @@ def note_growth(game: Path, name: str) -> None:
 def namesakes(game: Path, name: str) -> list[Path]:
     """The parts of the cache that belong to other games of this name, the last played first."""
     own = game_cache(game)
-    return [it for it, _ in _by_last_use() if it != own and _about(it).get("name") == name]
+    return [it for it, _ in _by_last_use() if it != own and read_record(it / _ABOUT, name=name)]
 
 
 def trim(
@@ -89,10 +78,10 @@ def trim(
     if not dry_run:
         for folder in (cache_folder() / "trash").glob("*"):
             # Earlier releases gave what they threw away a shorter name.
-            is_old = re.fullmatch(r"[0-9a-f]{8}", folder.name) and _about(folder)
+            is_old = re.fullmatch(r"[0-9a-f]{8}", folder.name) and read_record(folder / _ABOUT)
             if is_old or _GAME.fullmatch(folder.name):
                 with suppress(OSError):  # Another run may be at it too.
-                    _empty(folder, remove)
+                    _empty(folder, cache.remove)
     return deleted, [game for game in games if game not in deleted]
 
 
@@ -108,17 +97,15 @@ def disk_use(folder: Path) -> int:
     return sum(sizes.values())
 
 
-@contextmanager
-def _gate() -> Iterator[None]:
+def _gate() -> AbstractContextManager[None]:
     """Nobody starts to use a game between its being found idle and its being moved away."""
-    with locked(cache_folder() / "games", lambda _text: None, ""):
-        yield
+    return cache.locked(cache_folder() / "games", lambda _text: None, "")
 
 
 def _discard(folder: Path, dry_run: bool) -> bool:
     with _gate():
         for lock in (*folder.glob("*/*.lock"), *folder.glob("*/copies/*.lock")):
-            with if_free(lock.with_suffix("")) as is_free:
+            with cache.if_free(lock.with_suffix("")) as is_free:
                 if not is_free:
                     return False
         if not dry_run:
@@ -154,19 +141,14 @@ def _by_last_use() -> list[tuple[Path, float]]:
     return sorted(found, key=lambda pair: pair[1], reverse=True)
 
 
-def _about(folder: Path) -> dict[str, Any]:
-    record = read_record(folder / _ABOUT)
-    return record if record.get("format") == _FORMAT else {}
-
-
 def _size(folder: Path) -> int:
-    return int(_about(folder).get("size") or _measure(folder, ""))
+    return int(read_record(folder / _ABOUT, format=_FORMAT).get("size") or _measure(folder, ""))
 
 
 def _measure(folder: Path, name: str) -> int:
     size = disk_use(folder)
     with suppress(FileNotFoundError):
         before = folder.stat()
-        write_record(folder / _ABOUT, {"format": _FORMAT, "name": name, "size": size})
+        cache.write_record(folder / _ABOUT, {"format": _FORMAT, "name": name, "size": size})
         os.utime(folder, ns=(before.st_atime_ns, before.st_mtime_ns))
     return size

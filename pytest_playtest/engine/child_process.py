@@ -119,7 +119,7 @@ class ChildProcess:
 
     def wait(self, seconds: float) -> int | None:
         """The exit status, or None if the program still runs after this long."""
-        self._reaper.join(seconds)
+        self._reaper.join(min(seconds, threading.TIMEOUT_MAX))
         return self.process.returncode
 
     def stop(self) -> None:

@@ -26,11 +26,15 @@ class Connection:
     """One launch of the game. What it reports goes to `emit`, and the first failure stays."""
 
     def __init__(
-        self, live: Live, settings: Settings, emit: Callable[[events.Event], None]
+        self,
+        live: Live,
+        settings: Settings,
+        emit: Callable[[events.Event], None],
+        on_pulse: Callable[[], None] = lambda: None,
     ) -> None:
         self.live = live
         self._emit = emit
-        self.on_pulse: Callable[[], None] = lambda: None
+        self._on_pulse = on_pulse
         self.frame = 0
         """As last heard."""
         self.failure: Failure | None = None
@@ -87,7 +91,7 @@ class Connection:
                 self.frame = message["frame"]
                 if message["type"] != "pulse":
                     break
-                self.on_pulse()
+                self._on_pulse()
         except (Silence, Disconnected) as trouble:
             return self._lose(trouble, patience)
         self.is_over = message["type"] not in ("outcome", "answer")

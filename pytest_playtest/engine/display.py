@@ -16,17 +16,15 @@ from typing import Literal
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.child_process import ChildProcess
-from pytest_playtest.engine.weston import weston_screen
+from pytest_playtest.engine.weston import start_weston
 
-_CHOICES = ("auto", "headless", "virtual", "window")
 _WIDTH, _HEIGHT = 2560, 1440
 _START_SECONDS = 30
 _MOST_PAINTERS = 8
 _DRAW_ON_DEMAND = "--disable-render-loop"
 # A virtual screen is drawn in software, where OpenGL is the quickest and is always there.
 _OPENGL = ("--rendering-driver", "opengl3")
-_SILENT_X11 = ("--display-driver", "x11", "--audio-driver", "Dummy")
-_SILENT_WAYLAND = ("--display-driver", "wayland", "--audio-driver", "Dummy")
+_CURE = "Correct that, or use --playtest-display headless."
 
 
 class DisplayError(SetupError):
@@ -38,10 +36,14 @@ class Display:
     """What to add to Godot's arguments and environment; a variable that is None must be unset."""
 
     kind: Literal["headless", "virtual", "window"]
-    draws: bool
     arguments: list[str]
     environment: dict[str, str | None]
     why_no_pictures: str | None = None
+
+    @property
+    def draws(self) -> bool:
+        """Whether there is a screen."""
+        return self.kind != "headless"
 
 
 @contextmanager
@@ -50,17 +52,17 @@ def open_display(wanted: str, *, needs_pointer: bool = True) -> Iterator[Display
 
     Without `needs_pointer`, pictures are taken on a faster virtual screen that has none.
     """
-    if wanted not in _CHOICES:
-        raise DisplayError(f"There is no display {wanted!r}. Choose from: {', '.join(_CHOICES)}.")
     with ExitStack() as stack:
         yield _choose(wanted, needs_pointer, stack)
 
 
-def headless(why_no_pictures: str) -> Display:
-    """No screen at all."""
-    # With a desktop in reach, even a headless Godot opens dialogs on it.
-    unset: dict[str, str | None] = {"DISPLAY": None, "WAYLAND_DISPLAY": None}
-    return Display("headless", False, ["--headless"], unset, why_no_pictures)
+def require_desktop(what: str, cure: str) -> None:
+    """Raise a DisplayError unless `what`, such as "A window", can open a window here."""
+    on_x11_or_wayland = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if not (on_x11_or_wayland or sys.platform in ("win32", "darwin")):
+        raise DisplayError(
+            f"{what} needs a desktop, but neither DISPLAY nor WAYLAND_DISPLAY is set. {cure}"
+        )
 
 
 def has_a_virtual_screen() -> bool:
@@ -70,44 +72,37 @@ def has_a_virtual_screen() -> bool:
 
 def _choose(wanted: str, needs_pointer: bool, stack: ExitStack) -> Display:
     if wanted == "window":
-        return _window()
+        require_desktop("A window", "Use --playtest-display auto.")
+        return Display("window", [_DRAW_ON_DEMAND], {})
     if wanted == "headless":
-        return headless("The display is set to headless.")
-    if not needs_pointer and (screen := stack.enter_context(weston_screen(_WIDTH, _HEIGHT))):
-        return _drawn_on(screen, _SILENT_WAYLAND)
+        return _headless("The display is set to headless.")
+    if not needs_pointer and (screen := start_weston(_WIDTH, _HEIGHT, stack)):
+        return _drawn_on(screen, "wayland")
     try:
-        return _drawn_on(stack.enter_context(_virtual_screen()), _SILENT_X11)
+        return _drawn_on(_start_xvfb(stack), "x11")
     except DisplayError as error:
         if wanted == "virtual":
             raise
         # Never a window unasked: it takes the focus, and what the person does changes the run.
-        return headless(str(error))
+        return _headless(str(error))
 
 
-def _drawn_on(screen: dict[str, str | None], driver: tuple[str, ...]) -> Display:
+def _drawn_on(screen: dict[str, str | None], driver: str) -> Display:
     # Mesa would count only the one processor that the engine is kept on.
     painters = os.environ.get("LP_NUM_THREADS") or str(min(os.cpu_count() or 1, _MOST_PAINTERS))
     environment = screen | {"LP_NUM_THREADS": painters}
-    return Display("virtual", True, [*driver, *_OPENGL, _DRAW_ON_DEMAND], environment)
+    drivers = ["--display-driver", driver, "--audio-driver", "Dummy", *_OPENGL]
+    return Display("virtual", [*drivers, _DRAW_ON_DEMAND], environment)
 
 
-def _window() -> Display:
-    if not _has_desktop():
-        raise DisplayError(
-            "A window needs a desktop, but neither DISPLAY nor WAYLAND_DISPLAY is set. "
-            "Use --playtest-display auto."
-        )
-    return Display("window", True, [_DRAW_ON_DEMAND], {})
+def _headless(why_no_pictures: str) -> Display:
+    # With a desktop in reach, even a headless Godot opens dialogs on it.
+    unset: dict[str, str | None] = {"DISPLAY": None, "WAYLAND_DISPLAY": None}
+    return Display("headless", ["--headless"], unset, why_no_pictures)
 
 
-def _has_desktop() -> bool:
-    on_x11_or_wayland = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-    return on_x11_or_wayland or sys.platform in ("win32", "darwin")
-
-
-@contextmanager
-def _virtual_screen() -> Iterator[dict[str, str | None]]:
-    """Run an Xvfb that only the holder of the environment yielded may connect to."""
+def _start_xvfb(stack: ExitStack) -> dict[str, str | None]:
+    """Run an Xvfb until `stack` closes. Only a holder of the environment returned may connect."""
     if sys.platform in ("win32", "darwin"):
         raise DisplayError(
             "This system has no virtual display. For pictures, use --playtest-display window."
@@ -115,42 +110,29 @@ def _virtual_screen() -> Iterator[dict[str, str | None]]:
     xvfb = shutil.which("Xvfb")
     if xvfb is None:
         raise DisplayError("Xvfb is not installed. Run `playtest install --with-deps` to get it.")
-    with ExitStack() as stack:
-        try:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="playtest-x-")))
-            authority = folder / "authority"
-            authority.write_bytes(_new_authority())
-            number = _start_xvfb(xvfb, authority, folder / "log", stack)
-        except OSError as error:
-            raise DisplayError(
-                f"Xvfb could not be started: {error}. Correct that, or use "
-                "--playtest-display headless."
-            ) from None
-        yield {"DISPLAY": f":{number}", "XAUTHORITY": str(authority), "WAYLAND_DISPLAY": None}
-
-
-def _start_xvfb(xvfb: str, authority: Path, log: Path, stack: ExitStack) -> int:
-    """Return the display number, which Xvfb picks itself and reports when it is ready."""
-    reading, writing = os.pipe()
-    command = [xvfb, "-displayfd", str(writing), "-auth", str(authority)]
-    # Without -noreset the server restarts each time Godot closes one of its trial connections.
-    command += ["-screen", "0", f"{_WIDTH}x{_HEIGHT}x24", "-nolisten", "tcp", "-noreset"]
-    with os.fdopen(reading, "rb") as answers:
+    try:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="playtest-x-"))
+        authority, log = Path(folder, "authority"), Path(folder, "log")
+        authority.write_bytes(_new_authority())
+        # Xvfb picks a display number itself, and writes it to this pipe when it is ready.
+        reading, writing = os.pipe()
+        command = [xvfb, "-displayfd", str(writing), "-auth", str(authority)]
+        # Without -noreset the server restarts each time Godot closes one of its trial connections.
+        command += ["-screen", "0", f"{_WIDTH}x{_HEIGHT}x24", "-nolisten", "tcp", "-noreset"]
+        answers = stack.enter_context(os.fdopen(reading, "rb"))
         with os.fdopen(writing, "wb"), log.open("wb") as output:
-            server = ChildProcess(
-                command, without_secrets(os.environ), output=output, pass_fds=[writing]
-            )
-        stack.callback(server.stop)
-        ready, _, _ = select.select([answers], [], [], _START_SECONDS)
-        answer = answers.readline().strip() if ready else b""
-    if not answer.isdigit():
+            environment = without_secrets(os.environ)
+            server = ChildProcess(command, environment, output=output, pass_fds=[writing])
+    except OSError as error:
+        raise DisplayError(f"Xvfb could not be started: {error}. {_CURE}") from None
+    stack.callback(server.stop)
+    ready, _, _ = select.select([answers], [], [], _START_SECONDS)
+    number = answers.readline().strip() if ready else b""
+    if not number.isdigit():
         server.stop()
         said = " ".join(log.read_text(errors="replace").split())[-300:] or "nothing"
-        raise DisplayError(
-            f"Xvfb did not start, and said: {said}. Correct that, or use "
-            "--playtest-display headless."
-        )
-    return int(answer)
+        raise DisplayError(f"Xvfb did not start, and said: {said}. {_CURE}")
+    return {"DISPLAY": f":{int(number)}", "XAUTHORITY": str(authority), "WAYLAND_DISPLAY": None}
 
 
 def _new_authority() -> bytes:

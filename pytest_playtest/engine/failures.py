@@ -21,15 +21,15 @@ def script_error(error: ScriptError) -> Failure:
     return Failure.of(Stop.SCRIPT_ERROR, Category.SCRIPT, kind, *lines, subject=subject)
 
 
+def setup_error(kind: str, cause: str, cure: str, stop: Stop = Stop.SETUP_ERROR) -> Failure:
+    """Something must be put right before the game can be judged."""
+    return Failure.of(stop, Category.SETUP, kind, ("cause", cause), ("cure", cure))
+
+
 def adapter_error(adapter: object, problems: list[str]) -> Failure:
     """The adapter failed, or gave an answer of the wrong shape."""
-    return Failure.of(
-        Stop.ADAPTER_ERROR,
-        Category.SETUP,
-        "adapter error",
-        ("cause", "\n".join(problems)),
-        ("cure", f"correct {adapter}; `playtest check` shows what the bot reads from it"),
-    )
+    cure = f"correct {adapter}; `playtest check` shows what the bot reads from it"
+    return setup_error("adapter error", "\n".join(problems), cure, Stop.ADAPTER_ERROR)
 
 
 def hang(process: GameProcess, seconds: float) -> Failure:
@@ -68,19 +68,15 @@ def crash(process: GameProcess, nonsense: str) -> Failure:
     output = process.tail(_DEEPEST)
     if "Refusing to play" in output:
         cure = "remove the `_sc_` file or the setting that moves user://, so that saves stay safe"
-        lines = (("cause", process.tail(1)), ("cure", cure))
-        return Failure.of(Stop.SETUP_ERROR, Category.SETUP, "profile not isolated", *lines)
+        return setup_error("profile not isolated", process.tail(1), cure)
     if "The hooks do not compile" in output:
         cure = "please report it, with the run's godot.log; the fault is playtest's, not the game's"
-        lines = (("cause", "playtest's hooks do not compile in this project"), ("cure", cure))
-        return Failure.of(Stop.SETUP_ERROR, Category.SETUP, "hooks do not compile", *lines)
+        cause = "playtest's hooks do not compile in this project"
+        return setup_error("hooks do not compile", cause, cure)
     if "The main scene does not load" in output:
         errors = [line for line in process.tail(200).splitlines() if line.startswith("ERROR")]
         cure = "open the game in the editor, and see that every file that it needs is checked in"
-        causes = "\n".join([process.tail(1), *errors[:3]])
-        return Failure.of(
-            Stop.SETUP_ERROR, Category.SETUP, "no game", ("cause", causes), ("cure", cure)
-        )
+        return setup_error("no game", "\n".join([process.tail(1), *errors[:3]]), cure)
     if status is None:
         cause = f"the game sent {nonsense}" if nonsense else "the game closed its connection"
     elif status < 0:

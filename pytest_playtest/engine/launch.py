@@ -20,8 +20,8 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine import containment, stand_ins, typed_secrets, weston
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.display import Display, open_display
-from pytest_playtest.engine.install.finder import Engine, find_engine
-from pytest_playtest.engine.main_loop import check_main_loop
+from pytest_playtest.engine.install.finder import find_engine
+from pytest_playtest.engine.install.program import Engine
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.project.private_copy import PlayableCopy, playable_copy
@@ -91,7 +91,7 @@ def launch(
     project = Project.open(settings.game)
     if settings.adapter is not None:
         _check_adapter(settings.adapter)
-    check_main_loop(project)
+    project.check_main_loop()
     engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
     with ExitStack() as stack:
         overrides = _ONE_THREAD | _FULL_SPEED
@@ -136,7 +136,7 @@ def launch(
         began = time.monotonic()
         process = GameProcess(command, environment, folder / OUTPUT_FILE, copy.folder)
         process.hide = partial(typed_secrets.hidden, settings)
-        stack.callback(process.stop)
+        stack.enter_context(process)
         if settings.pace == "fast":
             stack.enter_context(on_one_processor(process.pid))
         yield Live(

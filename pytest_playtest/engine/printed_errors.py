@@ -5,12 +5,14 @@ from typing import Any
 
 from pytest_playtest.core.text import without_digits
 
+CALL = re.compile(r"^\s*\[\d+\] (\S+) \((.*):(\d+)\)$", re.MULTILINE)
+"""A line of a printed stack, with its function, file and line."""
+
 _MOST_ERRORS = 1000
 _LONGEST_UNREAD = 65536
 _DEEPEST = 20
 _HEADLINE = re.compile(r"(SCRIPT )?ERROR: (.*)")
 _PLACE = re.compile(r"\s+at: .*? \((.*):(\d+)\)")
-_CALL = re.compile(r"\s+\[\d+\] (\S+) \((.*:\d+)\)")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -49,5 +51,5 @@ class PrintedErrors:
             if len(self._found) < _MOST_ERRORS or error["script"]:
                 self._found.setdefault(identity(error), error)
             self._opened = None
-        elif (call := _CALL.fullmatch(line)) and len(self._stack) < _DEEPEST:
-            self._stack.append(f"{call[2]} in {call[1]}")
+        elif (call := CALL.fullmatch(line)) and len(self._stack) < _DEEPEST:
+            self._stack.append(f"{call[2]}:{call[3]} in {call[1]}")

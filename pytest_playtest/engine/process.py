@@ -7,13 +7,13 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine.child_process import ChildProcess
-from pytest_playtest.engine.printed_errors import PrintedErrors
+from pytest_playtest.engine.printed_errors import CALL, PrintedErrors
 
 Frame = tuple[str, int, str]
 
@@ -23,10 +23,9 @@ _KEPT_AT_EACH_END = LOG_LIMIT // 4
 _GAP = b"\n[... output left out here ...]\n"
 _CRASH_HANDLER_SECONDS = 10
 _ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f]")
-_FRAME = re.compile(r"^\s*\[\d+\] (\S+) \((.*):(\d+)\)$", re.MULTILINE)
 
 
-class GameProcess:
+class GameProcess(AbstractContextManager["GameProcess"]):
     """A program that cannot outlive us, with the start and end of its output kept in `log`."""
 
     def __init__(
@@ -56,6 +55,9 @@ class GameProcess:
             target=_record, args=(self._child.process.stdout, file, self.errors), daemon=True
         )
         self._recorder.start()
+
+    def __exit__(self, *_error: object) -> None:
+        self.stop()
 
     def status(self) -> int | None:
         """The exit status (minus the signal's number if one ended it), or None while it runs."""
@@ -89,12 +91,12 @@ class GameProcess:
     def crash_stack(self) -> list[Frame]:
         """The (file, line, function) of each script call at the crash, innermost first."""
         _, crashed, dump = self._text().rpartition("Program crashed")
-        frames = _FRAME.findall(dump.partition("GDScript backtrace")[2]) if crashed else []
+        frames = CALL.findall(dump.partition("GDScript backtrace")[2]) if crashed else []
         return [(file, int(line), function) for function, file, line in frames]
 
     def tail(self, lines: int) -> str:
         """The last lines of output, without terminal codes."""
-        return "\n".join(self._text().rstrip().splitlines()[-lines:]) if lines > 0 else ""
+        return "\n".join(self._text().rstrip().splitlines()[-lines:])
 
     def _text(self) -> str:
         try:

@@ -9,18 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pytest_playtest.core.user_files import write_whole
-from pytest_playtest.engine.cache import (
-    cache_folder,
-    explaining_disk_errors,
-    game_cache,
-    leased,
-    remove,
-)
+from pytest_playtest.engine import cache
 from pytest_playtest.engine.project.project import Project
 
 # What Godot looks for on PATH to serve OS.shell_open, and OS.alert, which waits for a click.
 _OPENERS = ("xdg-open", "gio", "gvfs-open", "gnome-open", "kde-open", "kde-open5", "open")
 _DIALOGS = ("zenity", "kdialog", "Xdialog", "xmessage")
+_XDG_FOLDERS = ("data", "config", "state", "cache")
 _DO_NOTHING = "#!/bin/sh\nexit 0\n"
 
 
@@ -38,28 +33,19 @@ class Profile:
         """The variables that move `user://` and the home folder into this profile."""
         home = {"HOME": str(self.path)}
         if sys.platform == "win32":
-            folders = {
-                "APPDATA": self._data,
-                "LOCALAPPDATA": self.path / "cache",
-                "USERPROFILE": self.path,
-            }
-            return home | {name: str(folder) for name, folder in folders.items()}
+            folders = {"APPDATA": str(self._data), "LOCALAPPDATA": str(self.path / "cache")}
+            return home | folders | {"USERPROFILE": str(self.path)}
         if sys.platform == "darwin":
             return home | {"CFFIXED_USER_HOME": str(self.path)}
         # Godot asks xdg-user-dir for the documents folder, and that obeys these.
         exported = (name for name in os.environ if re.fullmatch(r"XDG_(?!RUNTIME)\w+_DIR", name))
-        return (
-            home
-            | dict.fromkeys(exported, str(self.path))
-            | {
-                "XDG_STATE_HOME": str(self.path / "state"),
-                # X looks for this in the home folder.
-                "XAUTHORITY": os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority"),
-                "XDG_DATA_HOME": str(self._data),
-                "XDG_CONFIG_HOME": str(self.path / "config"),
-                "XDG_CACHE_HOME": str(self.path / "cache"),
-            }
-        )
+        return {
+            **home,
+            **dict.fromkeys(exported, str(self.path)),
+            **{f"XDG_{it.upper()}_HOME": str(self.path / it) for it in _XDG_FOLDERS},
+            # X looks for this in the home folder.
+            "XAUTHORITY": os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority"),
+        }
 
     def user_dir(self, project: Project) -> Path:
         """The folder that is this game's `user://`. It is made, ready for a save to be put in."""
@@ -89,8 +75,8 @@ class Profile:
     def shared_caches(self, project: Project) -> Iterator[dict[str, str]]:
         """All the variables for one run, with compiled shaders kept in our cache meanwhile."""
         # Leased, because Godot does not expect another process to write its shader cache.
-        with leased(game_cache(project.folder) / "shaders") as kept:
-            with explaining_disk_errors():
+        with cache.leased(cache.game_cache(project.folder) / "shaders") as kept:
+            with cache.explaining_disk_errors():
                 kept.mkdir(exist_ok=True)
                 environment = self.environment() | _shared_environment()
             with _lent(kept, self.user_dir(project) / "shader_cache"):
@@ -117,7 +103,7 @@ def _safe_path(path: str) -> str:
 @contextmanager
 def _lent(kept: Path, place: Path) -> Iterator[None]:
     """Make a folder of the cache appear at another place for a while."""
-    remove(place)
+    cache.remove(place)
     try:
         place.symlink_to(kept, target_is_directory=True)
     except OSError:  # Windows lets few users make links.
@@ -130,13 +116,13 @@ def _lent(kept: Path, place: Path) -> Iterator[None]:
             if place.is_dir() and not place.is_symlink():
                 shutil.copytree(place, kept, dirs_exist_ok=True)
         with suppress(OSError):
-            remove(place)
+            cache.remove(place)
 
 
 def _shared_environment() -> dict[str, str]:
     if sys.platform == "win32":
         return {}
-    stand_ins = cache_folder() / "stand-ins"
+    stand_ins = cache.cache_folder() / "stand-ins"
     for name in (*_OPENERS, *_DIALOGS):
         program = stand_ins / name
         if not os.access(program, os.X_OK) or program.read_bytes() != _DO_NOTHING.encode():
@@ -145,5 +131,5 @@ def _shared_environment() -> dict[str, str]:
         "PATH": f"{stand_ins}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
         "BROWSER": "true",
         # Mesa's shaders and the list of fonts. Both are safe to share between processes.
-        "XDG_CACHE_HOME": str(cache_folder() / "drivers"),
+        "XDG_CACHE_HOME": str(cache.cache_folder() / "drivers"),
     }

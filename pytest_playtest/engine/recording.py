@@ -4,9 +4,10 @@ import codecs
 import json
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count, takewhile
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, BinaryIO, Literal
 
 from pydantic import Field, NonNegativeInt, ValidationError
 
@@ -14,7 +15,7 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.engine.cache import explaining_disk_errors
 from pytest_playtest.engine.profile import Profile
-from pytest_playtest.engine.wire import Disconnected, decode
+from pytest_playtest.engine.wire import decode
 
 FORMAT = 3
 """Up to format 2, the game had the real clock and older dice. Format 1 samples fewer variables."""
@@ -71,11 +72,8 @@ class Recording(Frozen):
     @property
     def format(self) -> int:
         """The version that it was written in."""
-        try:
-            with self.file.open("rb") as file:
-                return self._format_of(file.readline())
-        except OSError as error:
-            raise SetupError(f"Cannot read {self.file}: {error.strerror}.") from None
+        with self._reading() as file:
+            return self._format_of(file.readline())
 
     @property
     def file(self) -> Path:
@@ -93,17 +91,14 @@ class Recording(Frozen):
 
     def lines(self) -> Iterator[Line]:
         """All but the opening line, and a last one that a crash tore."""
-        try:
-            with self.file.open("rb") as file:
-                self._format_of(file.readline())
-                for number, text in enumerate(file, start=2):
-                    try:
-                        yield Line.model_validate(_fields(text))
-                    except ValidationError:
-                        if text.strip() and text.endswith(b"\n"):
-                            raise self._damaged(f"line {number}") from None
-        except OSError as error:
-            raise SetupError(f"Cannot read {self.file}: {error.strerror}.") from None
+        with self._reading() as file:
+            self._format_of(file.readline())
+            for number, text in enumerate(file, start=2):
+                try:
+                    yield Line.model_validate(decode(text))
+                except ValidationError:
+                    if text.strip() and text.endswith(b"\n"):
+                        raise self._damaged(f"line {number}") from None
 
     def inputs_between(self, first: int, last: int) -> tuple[dict[str, Any], ...]:
         """The input that was given from one frame on, with frames counted from there."""
@@ -114,6 +109,14 @@ class Recording(Frozen):
         """A new profile in `folder`, as the game found its own."""
         _copy_saves(self.profile, folder)
         return Profile(folder)
+
+    @contextmanager
+    def _reading(self) -> Iterator[BinaryIO]:
+        try:
+            with self.file.open("rb") as file:
+                yield file
+        except OSError as error:
+            raise SetupError(f"Cannot read {self.file}: {error.strerror}.") from None
 
     def _open(self) -> None:
         try:
@@ -126,7 +129,7 @@ class Recording(Frozen):
             ) from None
 
     def _format_of(self, opening: bytes) -> int:
-        version = _fields(opening.removeprefix(codecs.BOM_UTF8)).get("format")
+        version = decode(opening.removeprefix(codecs.BOM_UTF8)).get("format")
         if not isinstance(version, int):
             raise self._damaged("the opening line")
         if version > FORMAT:
@@ -146,13 +149,6 @@ def recordings_in(folder: Path) -> list[Recording]:
     """A run's recordings, in the order of its launches."""
     possible = (Recording(folder=folder, number=number) for number in count(1))
     return list(takewhile(lambda recording: recording.file.is_file(), possible))
-
-
-def _fields(text: bytes) -> dict[str, Any]:
-    try:
-        return decode(text)
-    except Disconnected:
-        return {}
 
 
 def _copy_saves(source: Path, target: Path) -> None:

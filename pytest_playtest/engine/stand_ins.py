@@ -23,6 +23,9 @@ _A_VIEWPORT = r"(viewport|window|root)(\(\))?$|^(Input|DisplayServer)$"
 
 POINTER_CALLS = (*_POSITIONS, *_MODES, *_SERVERS_MOUSE, "warp_mouse")
 """Without stand-ins, a game that makes one of these needs a screen with a pointer."""
+CLOCK_SIGN = rf"\bTime\.(?:{'|'.join(_TIMES)})"
+DICE_SIGN = rf"{_GENERATOR}\.new|\brandomize\("
+"""These two find the lines that keep a game from repeating where there is no stand-in."""
 
 _CLOCKS = (
     Members(_CLOCK, _TIMES, "Time"),

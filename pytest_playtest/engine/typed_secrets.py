@@ -9,11 +9,12 @@ from collections.abc import Mapping
 from pydantic import SecretStr
 
 from pytest_playtest.core import secrets
-from pytest_playtest.core.failure import Category, Failure, Stop
+from pytest_playtest.core.failure import Failure
 from pytest_playtest.core.observation import Observation
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.skills import PLAYER_NAME, Arguments
 from pytest_playtest.core.steps import Decision
+from pytest_playtest.engine.failures import setup_error
 
 # No other variable can be named, so that no file can have an API key typed into a game.
 PREFIX = "PLAYTEST_SECRET_"
@@ -66,7 +67,7 @@ def unset(variable: str) -> Failure:
     """A secret was to be typed, and its variable has no value."""
     cause = f"a secret field takes its text from {variable}, which is not set"
     cure = f"set {variable} in the environment, or in the .env file beside pytest.ini"
-    return Failure.of(Stop.SETUP_ERROR, Category.SETUP, "secret", ("cause", cause), ("cure", cure))
+    return setup_error("secret", cause, cure)
 
 
 def _masks(settings: Settings) -> dict[str, str]:

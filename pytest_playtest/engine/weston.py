@@ -2,10 +2,10 @@
 
 import os
 import shutil
+import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 from pytest_playtest.core.secrets import without_secrets
@@ -22,31 +22,19 @@ _START_SECONDS = 10
 _LOOK_SECONDS = 0.01
 
 
-@contextmanager
-def weston_screen(width: int, height: int) -> Iterator[dict[str, str | None] | None]:
-    """Yields the environment that leads to it, or None if it cannot be had."""
+def start_weston(width: int, height: int, stack: ExitStack) -> dict[str, str | None] | None:
+    """The environment that leads to it until `stack` closes, or None if it cannot be had."""
     program = shutil.which("weston")
     if program is None:
-        yield None
-        return
-    with tempfile.TemporaryDirectory(prefix="playtest-w-") as name:
-        folder = Path(name)
-        command = [program, "--backend=headless-backend.so", "--use-pixman", "--no-config"]
-        command += [
-            f"--socket={_SOCKET}",
-            "--idle-time=0",
-            f"--width={width}",
-            f"--height={height}",
-        ]
-        private = {"XDG_RUNTIME_DIR": name}
-        with (folder / "log").open("wb") as output:
-            server = ChildProcess(command, without_secrets(os.environ) | private, output=output)
-        try:
-            deadline = time.monotonic() + _START_SECONDS
-            while not (is_up := (folder / _SOCKET).exists()) and time.monotonic() < deadline:
-                if server.wait(_LOOK_SECONDS) is not None:
-                    break
-            screen = {"WAYLAND_DISPLAY": _SOCKET, "DISPLAY": None, "LIBGL_ALWAYS_SOFTWARE": "1"}
-            yield {**private, **screen} if is_up else None
-        finally:
-            server.stop()
+        return None
+    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="playtest-w-"))
+    command = [program, "--backend=headless-backend.so", "--use-pixman", "--no-config"]
+    command += [f"--socket={_SOCKET}", "--idle-time=0", f"--width={width}", f"--height={height}"]
+    private = {"XDG_RUNTIME_DIR": folder}
+    server = ChildProcess(command, without_secrets(os.environ) | private, output=subprocess.DEVNULL)
+    stack.callback(server.stop)
+    deadline = time.monotonic() + _START_SECONDS
+    while not Path(folder, _SOCKET).exists():
+        if server.wait(_LOOK_SECONDS) is not None or time.monotonic() > deadline:
+            return None
+    return {**private, "WAYLAND_DISPLAY": _SOCKET, "DISPLAY": None, "LIBGL_ALWAYS_SOFTWARE": "1"}

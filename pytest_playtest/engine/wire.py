@@ -8,7 +8,7 @@ import socket
 import struct
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 LARGEST_MESSAGE = 16 * 1024 * 1024
@@ -16,7 +16,6 @@ LARGEST_MESSAGE = 16 * 1024 * 1024
 _LENGTH = struct.Struct("<I")
 _POLL_SECONDS = 0.05
 _MOST_STRANGERS = 32
-_NONSENSE = "something that is not a message"
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
@@ -29,42 +28,48 @@ class Disconnected(Exception):
 
 
 class Wire:
-    """Listens for one game, which proves itself with a token that only it was given."""
+    """Listens for one game, which proves itself with a token that only it was given.
+
+    Nothing can be sent or received before `accept` has returned, or after Silence.
+    """
 
     def __init__(self) -> None:
         self.token = secrets.token_hex(16)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port: int = self._listener.getsockname()[1]
-        self._peer: socket.socket | None = None
+        self._open = ExitStack()
+        self._open.enter_context(self._listener)
 
     def accept(self, seconds: float, is_alive: Callable[[], bool]) -> None:
         """Wait for the game. Anyone else who connects is dropped, and holds nothing up."""
         deadline = time.monotonic() + seconds
         callers: dict[socket.socket, bytes] = {}
-        with selectors.DefaultSelector() as selector, self._listener:
-            selector.register(self._listener, selectors.EVENT_READ)
-            try:
-                while self._peer is None:
-                    ready = selector.select(_POLL_SECONDS)
-                    for key, _ in ready:
-                        self._hear(key.fileobj, selector, callers)
-                    if not ready and not is_alive():
-                        raise Disconnected
-                    if self._peer is None and time.monotonic() > deadline:
-                        raise Silence
-            finally:
-                for caller in callers:
-                    caller.close()
+        try:
+            while time.monotonic() < deadline:
+                # The listener comes last, since a new caller may push out an old one.
+                ready = _readable([*callers, self._listener])
+                if not ready and not is_alive():
+                    raise Disconnected
+                if game := next((it for it in ready if self._hear(it, callers)), None):
+                    del callers[game]
+                    game.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                    self._peer = self._open.enter_context(game)
+                    self._stream = self._open.enter_context(game.makefile("rb"))
+                    return
+            raise Silence
+        finally:
+            for stranger in (self._listener, *callers):
+                stranger.close()
 
     def send(self, message: dict[str, Any]) -> None:
         """Send a command. If the game has gone, the next `receive` says so."""
         body = json.dumps(message, ensure_ascii=False).encode(errors="replace")
         with suppress(OSError):
-            self._connected().sendall(_LENGTH.pack(len(body)) + body)
+            self._peer.sendall(_LENGTH.pack(len(body)) + body)
 
     def receive(self, seconds: float) -> dict[str, Any]:
         """The next message, which has a `type`, a `frame` and `events`."""
-        self._connected().settimeout(seconds)
+        self._peer.settimeout(seconds)
         (length,) = _LENGTH.unpack(self._read(_LENGTH.size))
         if length > LARGEST_MESSAGE:
             raise Disconnected(f"a message of {length} bytes, over the limit of {LARGEST_MESSAGE}")
@@ -72,74 +77,62 @@ class Wire:
         events = message.get("events")
         sound = isinstance(events, list) and all(_is_dated(event, "kind") for event in events)
         if not (sound and _is_dated(message, "type")):
-            raise Disconnected(_NONSENSE)
+            raise Disconnected("something that is not a message")
         return message
 
     def close(self) -> None:
         """Hang up, which ends a game that is waiting."""
-        self._listener.close()
-        if self._peer is not None:
-            self._peer.close()
+        self._open.close()
 
-    def _hear(
-        self, source: object, selector: selectors.BaseSelector, callers: dict[socket.socket, bytes]
-    ) -> None:
-        def drop(caller: socket.socket) -> None:
-            selector.unregister(caller)
-            del callers[caller]
-            if caller is not self._peer:
-                caller.close()
-
-        if source is self._listener:
-            with suppress(OSError):
-                caller, _ = self._listener.accept()
-                selector.register(caller, selectors.EVENT_READ)
-                callers[caller] = b""
-            if len(callers) > _MOST_STRANGERS:
-                drop(next(iter(callers)))
-        elif isinstance(source, socket.socket) and source in callers:
-            heard = b""
-            with suppress(OSError):
-                heard = source.recv(len(self.token) - len(callers[source]))
-            callers[source] += heard
-            if secrets.compare_digest(callers[source], self.token.encode()):
-                source.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                self._peer = source
-            if not heard or len(callers[source]) == len(self.token):
-                drop(source)
+    def _hear(self, source: socket.socket, callers: dict[socket.socket, bytes]) -> bool:
+        """Take a new caller, or more of a caller's words. True once those are the token."""
+        unwanted: socket.socket | None = source
+        with suppress(OSError):
+            if source is self._listener:
+                unwanted = next(iter(callers)) if len(callers) >= _MOST_STRANGERS else None
+                callers[source.accept()[0]] = b""
+            elif heard := source.recv(len(self.token) - len(callers[source])):
+                callers[source] += heard
+                if secrets.compare_digest(callers[source], self.token.encode()):
+                    return True
+                unwanted = source if len(callers[source]) == len(self.token) else None
+        if unwanted:
+            del callers[unwanted]
+            unwanted.close()
+        return False
 
     def _read(self, count: int) -> bytes:
-        data = bytearray()
-        while len(data) < count:
-            try:
-                chunk = self._connected().recv(count - len(data))
-            except TimeoutError:
-                raise Silence from None
-            except OSError:
-                chunk = b""
-            if not chunk:
-                raise Disconnected
-            data += chunk
-        return bytes(data)
-
-    def _connected(self) -> socket.socket:
-        if self._peer is None:
+        try:
+            data = self._stream.read(count)
+        except TimeoutError:
+            raise Silence from None
+        except OSError:
+            raise Disconnected from None
+        if len(data) < count:
             raise Disconnected
-        return self._peer
+        return data
 
 
 def decode(body: bytes) -> dict[str, Any]:
-    """A message as Godot writes it: with raw control characters, and an escape that JSON lacks."""
+    """An object as Godot writes it, with raw control characters and an escape that JSON lacks.
+
+    Anything else gives an empty one.
+    """
     text = body.decode(errors="replace")
     if "\\v" in text:
         text = _ESCAPE.sub(lambda escape: " " if escape[1] == "v" else escape[0], text)
     try:
         message = json.loads(text, strict=False)
     except (ValueError, RecursionError):
-        message = None
-    if not isinstance(message, dict):
-        raise Disconnected(_NONSENSE)
-    return message
+        return {}
+    return message if isinstance(message, dict) else {}
+
+
+def _readable(sockets: list[socket.socket]) -> list[socket.socket]:
+    with selectors.DefaultSelector() as selector:
+        keys = [selector.register(it, selectors.EVENT_READ) for it in sockets]
+        ready = dict(selector.select(_POLL_SECONDS))
+    return [it for it, key in zip(sockets, keys, strict=True) if key in ready]
 
 
 def _is_dated(fields: object, name: str) -> bool:

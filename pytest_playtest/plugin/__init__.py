@@ -4,23 +4,17 @@ Each process that runs tests has a `Runner`, which sends plain messages to the o
 process that has the terminal. Both do nothing until a test asks for a playthrough.
 """
 
+from functools import partial
+
 import pytest
 
 from pytest_playtest.plugin import hookspecs
-from pytest_playtest.plugin.fixtures import (
-    _playthrough,
-    bot,
-    game,
-    playtest_options,
-    playtest_variant,
-    profile,
-)
 from pytest_playtest.plugin.host import Host
 from pytest_playtest.plugin.options import MARKER_HELP, add_options, parametrize_variants
 from pytest_playtest.plugin.runner import RUNNER, Runner
 from pytest_playtest.plugin.workers import Briefing
 
-__all__ = ["_playthrough", "bot", "game", "playtest_options", "playtest_variant", "profile"]
+pytest_plugins = ["pytest_playtest.plugin.fixtures"]
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -40,13 +34,15 @@ def pytest_configure(config: pytest.Config) -> None:
     if from_host := getattr(config, "workerinput", {}).get("playtest"):
         # The controller has cleaned already; a replacement worker would delete the results so far.
         config.option.clean_alluredir = False
-        briefing = Briefing(**from_host)
+        channel, fields = from_host
+        runner = Runner(config, Briefing(*fields), channel.send)
+        channel.setcallback(lambda _stop: runner.interrupt())
     else:
         host = Host(config)
         config.pluginmanager.register(host, "playtest-host")
-        briefing = host.own_briefing()
-    config.stash[RUNNER] = Runner(config, briefing)
-    config.pluginmanager.register(config.stash[RUNNER], "playtest-runner")
+        runner = Runner(config, Briefing(host.total_budget), partial(host.receive, ""))
+    config.stash[RUNNER] = runner
+    config.pluginmanager.register(runner, "playtest-runner")
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:

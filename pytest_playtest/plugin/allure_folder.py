@@ -9,8 +9,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import pytest
-
 from pytest_playtest.core.failure import Category
 from pytest_playtest.core.git import ask_git
 from pytest_playtest.core.text import one_line
@@ -18,12 +16,6 @@ from pytest_playtest.core.user_files import edit_file, with_lines, write_missing
 from pytest_playtest.run.folders import launch_of
 
 _CATEGORIES = (*Category, "interrupted")
-
-
-def results_folder(config: pytest.Config) -> Path | None:
-    """The folder named by --alluredir."""
-    named = getattr(config.option, "allure_report_dir", None)
-    return config.invocation_params.dir / named if named else None
 
 
 def write_unfinished(folder: Path, identity: Mapping[str, Any], run_folder: str) -> Path:

@@ -1,17 +1,18 @@
-"""Puts a playthrough into its test's Allure result. Without --alluredir it does nothing."""
+"""Puts a playthrough into its test's Allure result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pytest
-from allure_commons.model2 import Label, Status, StatusDetails, TestStepResult
+from allure_commons.model2 import Label, Parameter, Status, StatusDetails, TestStepResult
 from allure_commons.utils import now, represent, uuid4
+from allure_pytest import utils
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.events import Event, Pictured, StageEntered
 from pytest_playtest.core.failure import Category
+from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, dollars, one_line, terminal_safe
 
@@ -30,15 +31,6 @@ _TYPES = {
     ".gif": "image/gif",
     ".svg": "image/svg+xml",
 }
-
-
-@dataclass
-class _Step:
-    title: str
-    start: int
-    pictures: list[str] = field(default_factory=list)
-
-
 _NOT_THE_GAMES = (Category.STUCK, Category.OUTDATED)
 
 
@@ -54,24 +46,26 @@ def head_with_diagnosis(config: pytest.Config, error: Exception) -> None:
             result.status = Status.BROKEN
 
 
+def allure_result(item: pytest.Item, log: EventLog) -> "AllureResult | None":
+    """That of the running test, following its log; None without --alluredir."""
+    return AllureResult(item, log) if _current(item.config)[1] else None
+
+
 class AllureResult:
     """Collects a step for each stage while the run goes on, and adds them at its end."""
 
-    def __init__(self, item: pytest.Item, folder: Path) -> None:
+    def __init__(self, item: pytest.Item, log: EventLog) -> None:
         self._item = item
-        self._folder = folder
+        self._folder = log.folder
         self._reporter, self._result = _current(item.config)
-        self._steps: list[_Step] = []
+        self._steps: list[tuple[TestStepResult, list[str]]] = []
+        """Each with its pictures."""
         self._in_steps: set[str] = set()
         self._periodic = 0
+        log.listen(self._follow)
 
-    def identity(self) -> dict[str, Any] | None:
+    def identity(self) -> dict[str, Any]:
         """The fields by which Allure knows this test, for a result written in its absence."""
-        if self._result is None:
-            return None
-        from allure_commons.model2 import Parameter
-        from allure_pytest import utils
-
         values = getattr(getattr(self._item, "callspec", None), "params", {})
         parameters = [Parameter(name=name, value=represent(v)) for name, v in values.items()]
         full_name = utils.allure_full_name(self._item)
@@ -85,32 +79,27 @@ class AllureResult:
             "labels": [{"name": name, "value": value} for name, value in labels],
         }
 
-    def follow(self, event: Event) -> None:
+    def _follow(self, event: Event) -> None:
         """Note a stage or a screenshot."""
         if isinstance(event, StageEntered) and len(self._steps) < _MOST_STEPS:
             title = f"{one_line(event.stage)} (from {clock(event.elapsed)})"
-            self._steps.append(_Step(title, now()))
+            self._steps.append((TestStepResult(name=title, start=now()), []))
         elif isinstance(event, Pictured) and event.why != "end" and self._steps:
             self._in_steps.add(event.file)
             self._periodic += event.why == "periodic"
             if event.why != "periodic" or self._periodic <= _MOST_PERIODIC_PICTURES:
-                self._steps[-1].pictures.append(event.file)
+                self._steps[-1][1].append(event.file)
 
     def add(self, summary: Summary, caveats: Sequence[str]) -> None:
         """Add the steps, what a pass must not hide, and the run folder's files."""
-        if self._result is None:
-            return
-        ends = [step.start for step in self._steps[1:]] + [now()]
-        for step, end in zip(self._steps, ends, strict=False):
-            failed = step is self._steps[-1] and not summary.passed
-            bad = Status.BROKEN if summary.category in _NOT_THE_GAMES else Status.FAILED
-            status = bad if failed else Status.PASSED
-            uuid = uuid4()
-            step_result = TestStepResult(name=step.title, start=step.start)
-            self._reporter.start_step(self._result.uuid, uuid, step_result)
-            for name in step.pictures:
+        bad = Status.BROKEN if summary.category in _NOT_THE_GAMES else Status.FAILED
+        ends = [step.start for step, _ in self._steps[1:]] + [now()]
+        for (step, pictures), end in zip(self._steps, ends, strict=False):
+            failed, uuid = step is self._steps[-1][0] and not summary.passed, uuid4()
+            self._reporter.start_step(self._result.uuid, uuid, step)
+            for name in pictures:
                 self._attach(self._folder / name, uuid)
-            self._reporter.stop_step(uuid, stop=end, status=status)
+            self._reporter.stop_step(uuid, stop=end, status=bad if failed else Status.PASSED)
         for suffix in _TYPES:
             for file in sorted(self._folder.glob(f"*{suffix}")):
                 if file.name not in self._in_steps:
@@ -131,11 +120,9 @@ class AllureResult:
 
     def interrupt(self) -> None:
         """Mark the test as cut off. Left alone, Allure would record it as passed."""
-        if self._result is not None:
-            self._result.status = Status.BROKEN
-            self._result.stop = now()
-            message = f"interrupted: the playthrough was stopped early. See {self._folder}"
-            self._result.statusDetails = StatusDetails(message=message)
+        self._result.status, self._result.stop = Status.BROKEN, now()
+        message = f"interrupted: the playthrough was stopped early. See {self._folder}"
+        self._result.statusDetails = StatusDetails(message=message)
 
     def _attach(self, file: Path, parent: str) -> None:
         if file.is_file():

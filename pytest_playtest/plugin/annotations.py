@@ -8,7 +8,7 @@ from pathlib import Path
 from pytest_playtest.core.failure import ScriptError
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import one_line
-from pytest_playtest.plugin.workers import Row
+from pytest_playtest.report.rows import Standing
 from pytest_playtest.report.writer import SUMMARY_FILE
 from pytest_playtest.run.folders import launch_of
 
@@ -16,7 +16,7 @@ from pytest_playtest.run.folders import launch_of
 _MOST = 10
 
 
-def annotations(rows: Iterable[Row]) -> list[str]:
+def annotations(rows: Iterable[Standing]) -> list[str]:
     """A workflow command for each different script error of the tests that failed."""
     workspace = os.environ.get("GITHUB_WORKSPACE")
     if os.environ.get("GITHUB_ACTIONS") != "true" or not workspace:

@@ -3,11 +3,12 @@
 from functools import cache
 from pathlib import Path
 
-from pytest_playtest.core.events import Started
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.report import RunRecord, compare, read_run
 from pytest_playtest.run.folders import opening_of, runs_in
 from pytest_playtest.run.playthrough import Playthrough
+
+_runs_in = cache(runs_in)
 
 
 def hold_to_baseline(run: Playthrough, baseline: Path) -> str | None:
@@ -20,11 +21,7 @@ def hold_to_baseline(run: Playthrough, baseline: Path) -> str | None:
     change = compare(earlier, run.record)
     if not change.failed:
         return f"{name}, against its baseline:\n{change.text}" if change.changed else None
-    losses = (
-        ("stages lost", change.lost),
-        ("endings lost", change.lost_endings),
-        ("new errors", change.new_errors),
-    )
+    losses = change.losses.items()
     cause = "\n".join(f"{title}: {', '.join(items)}" for title, items in losses if items)
     category = Category.SCRIPT if change.new_errors else Category.STORY
     lines = ("cause", cause), ("before", str(folder))
@@ -39,8 +36,3 @@ def _last_green(baseline: Path, name: str) -> tuple[Path, RunRecord] | None:
         if started.name == name and (earlier := read_run(folder)).summary().passed:
             return folder, earlier
     return None
-
-
-@cache
-def _runs_in(baseline: Path) -> list[tuple[Path, Started]]:
-    return runs_in(baseline)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import tempfile
 import threading
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +13,7 @@ import pytest
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.plugin.options import options_of_session, root_of
-from pytest_playtest.plugin.workers import Briefing, Channel, Message
+from pytest_playtest.plugin.workers import Briefing, Message
 from pytest_playtest.run.options import OUTPUT
 
 if TYPE_CHECKING:
@@ -22,19 +21,6 @@ if TYPE_CHECKING:
 
 _DURATIONS = "playtest/durations"
 _STOP_SECONDS = 10
-
-
-class _Direct:
-    """The channel from a runner in the host's own process."""
-
-    def __init__(self, receive: Callable[[Message], None]) -> None:
-        self._receive = receive
-
-    def send(self, item: Message) -> None:
-        self._receive(item)
-
-    def setcallback(self, callback: Callable[[Message], None]) -> None:
-        """Nothing comes back: Ctrl-C reaches such a runner by itself."""
 
 
 class Host:
@@ -46,7 +32,7 @@ class Host:
         config.add_cleanup(self._resources.close)
         # Each worker's messages arrive on a thread of their own.
         self._changed = threading.Condition()
-        self._channels: dict[str, Channel] = {}
+        self._channels: dict[str, Any] = {}
         self._results: Results | None = None
         self._local_part = 1.0
         self._catches_sigterm = False
@@ -55,11 +41,18 @@ class Host:
             self._check_keys()
         except SetupError as error:
             raise pytest.UsageError(str(error)) from None
+        self.total_budget: float | None = self._chosen.get("total_budget")
 
-    def own_briefing(self) -> Briefing:
-        """For the runner in this process, which has the tests when there are no workers."""
-        channel = _Direct(lambda message: self._receive("", message))
-        return Briefing(channel, self._chosen.get("total_budget"), self._ledger)
+    def receive(self, worker: str, message: Message) -> None:
+        """Take a message from a worker's runner; or, with no name, from that of this process."""
+        with self._changed:
+            if self._results is None:
+                from pytest_playtest.plugin.results import Results
+
+                output = self._chosen.get("output") or root_of(self._config) / OUTPUT
+                self._results = Results(self._config, output)
+            self._results.receive(worker, message)
+            self._changed.notify_all()
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_setupnodes(self, specs: list[Any]) -> None:
@@ -71,23 +64,22 @@ class Host:
         """Brief a worker, and open a channel to it."""
         worker, workers = node.gateway.id, node.workerinput["workercount"]
         remote = _is_remote(node.gateway.spec)
-        total = self._chosen.get("total_budget")
+        total = self.total_budget
         if total is not None and remote:
             # What a dead worker spent is not known, so its replacement gets nothing.
             total = total / workers if len(self._channels) < workers else 0.0
         elif total is not None:
             total *= self._local_part
         channel = self._channels[worker] = node.gateway.newchannel()
-        channel.setcallback(lambda message: self._receive(worker, message))
-        ledger = None if remote else self._ledger
-        briefing = Briefing(channel, total, ledger, remote, self._durations)
-        node.workerinput["playtest"] = briefing._asdict()
+        channel.setcallback(lambda message: self.receive(worker, message))
+        briefing = Briefing(total, None if remote else self._ledger, remote, self._durations)
+        node.workerinput["playtest"] = channel, tuple(briefing)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:
         """Give up on the playthrough of a worker that died."""
         if error is not None and self._results:
-            self._receive(node.gateway.id, ("died", None))
+            self.receive(node.gateway.id, ("died",))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -111,7 +103,7 @@ class Host:
         with self._changed:
             for worker in results.under_way.keys() & self._channels.keys():
                 with suppress(OSError):
-                    self._channels[worker].send(("stop", None))
+                    self._channels[worker].send("stop")
             self._changed.wait_for(lambda: not any(results.under_way), _STOP_SECONDS)
             results.close(self._chosen.get("summary"))
             finished = (row for row in results.rows if row.verdict in ("passed", "failed"))
@@ -122,13 +114,11 @@ class Host:
     def pytest_terminal_summary(self) -> None:
         """Show the table of playthroughs."""
         if self._results:
-            page = self._results.page
-            remarks = [*self._results.remarks, *[f"Open {page}"] * bool(page)]
-            self._results.terminal.summarize(self._results.rows, remarks)
+            self._results.terminal.summarize(self._results.rows, self._results.remarks)
 
     @cached_property
     def _ledger(self) -> str | None:
-        if self._chosen.get("total_budget") is None:
+        if self.total_budget is None:
             return None
         folder = self._resources.enter_context(tempfile.TemporaryDirectory(prefix="playtest-"))
         return str(Path(folder, "ledger"))
@@ -150,16 +140,6 @@ class Host:
 
             root = root_of(self._config)
             check_keys(make_settings(root, {"game": root, **self._chosen}))
-
-    def _receive(self, worker: str, message: Message) -> None:
-        with self._changed:
-            if self._results is None:
-                from pytest_playtest.plugin.results import Results
-
-                output = self._chosen.get("output") or root_of(self._config) / OUTPUT
-                self._results = Results(self._config, output)
-            self._results.receive(worker, message)
-            self._changed.notify_all()
 
 
 def _is_remote(spec: Any) -> bool:

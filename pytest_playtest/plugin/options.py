@@ -3,6 +3,7 @@
 import argparse
 import itertools
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
@@ -50,6 +51,12 @@ def root_of(config: pytest.Config) -> Path:
     # somewhere above them all.
     settled = config.inipath or config.option.rootdir
     return config.rootpath if settled else config.invocation_params.dir
+
+
+def allure_results(config: pytest.Config) -> Path | None:
+    """The folder named by --alluredir."""
+    named = getattr(config.option, "allure_report_dir", None)
+    return config.invocation_params.dir / named if named else None
 
 
 def options_of_session(config: pytest.Config) -> dict[str, Any]:
@@ -149,8 +156,6 @@ def _checked_all(given: Mapping[str, Any], source: str, root: Path) -> dict[str,
                 f"Use --playtest-{OPTIONS[name].dashed}."
             )
         if name not in known:
-            from difflib import get_close_matches
-
             close = get_close_matches(str(name), known, n=1)
             cure = f"Did you mean {close[0]}?" if close else f"It has: {', '.join(known)}."
             raise SetupError(f"{source} has no option {name!r}. {cure}")

@@ -7,15 +7,14 @@ from typing import Any
 
 import pytest
 
-from pytest_playtest.core.events import Called, Decided, Event, Launched, StageEntered
+from pytest_playtest.core.events import Called, Decided, Event, StageEntered
 from pytest_playtest.core.failure import GIVING_UP
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import one_line
 from pytest_playtest.engine.project.project import nested_project_note
-from pytest_playtest.plugin.allure_result import AllureResult
-from pytest_playtest.plugin.baseline import hold_to_baseline
+from pytest_playtest.plugin.allure_result import allure_result
 from pytest_playtest.plugin.options import command_to_repeat, root_of
-from pytest_playtest.plugin.workers import Row
+from pytest_playtest.report.rows import Standing
 from pytest_playtest.run.dashboard import send_summary
 from pytest_playtest.run.options import make_settings
 from pytest_playtest.run.playthrough import Playthrough
@@ -29,13 +28,12 @@ class Play:
     """Follows a run from its test's set-up to its verdict. `tell` reaches the host."""
 
     def __init__(
-        self, item: pytest.Item, chosen: Mapping[str, Any], tell: Callable[[str, Any], None]
+        self, item: pytest.Item, chosen: Mapping[str, Any], tell: Callable[..., None]
     ) -> None:
         self._item = item
         self._tell = tell
         self._baseline: Path | None = chosen.get("baseline")
         self._finished = False
-        self._why_no_pictures: str | None = None
         self._last_pulse = time.monotonic()
         self.must_stop = False
         """Set from another thread when the host was interrupted."""
@@ -44,12 +42,11 @@ class Play:
             item.warn(pytest.PytestWarning(note))
         self.run = Playthrough(settings, item.nodeid, say=self._say, again=command_to_repeat(item))
         self.run.is_a_test = True
-        self.row = Row(item.nodeid, folder=str(self.run.folder))
-        self._allure = AllureResult(item, self.run.folder)
+        self.row = Standing(item.nodeid, folder=str(self.run.folder))
+        self._allure = allure_result(item, self.run.log)
         self.run.log.listen(self._follow)
-        self.run.log.listen(self._allure.follow)
         self.run.on_pulse = self._pulse
-        tell("began", (tuple(self.row), self._allure.identity()))
+        tell("began", tuple(self.row), self._allure and self._allure.identity())
 
     def finish(self, error: BaseException | None) -> str | None:
         """End the run, once. Return why the test must fail, if it does not know yet."""
@@ -72,9 +69,11 @@ class Play:
         # These were raised to the test, which caught them: it may be proving that a gate holds.
         caught = summary.stop in GIVING_UP and not summary.script_errors
         is_red = isinstance(error, Exception) or (error is None and not (summary.passed or caught))
-        if not (is_red and self._film()) and (why := self._why_no_pictures):
-            self._tell("remark", f"No screenshots: {why}")
-        self._allure.add(summary, self.row.caveats)
+        launched = self.run.record.launched
+        if not (is_red and self._film()) and launched and launched.why_no_pictures:
+            self._tell("remark", f"No screenshots: {launched.why_no_pictures}")
+        if self._allure:
+            self._allure.add(summary, self.row.caveats)
         if warning := send_summary(summary, self.run.settings.root):
             self._tell("remark", warning)
         if self.run.settings.keep or self.run.settings.promote:
@@ -83,24 +82,26 @@ class Play:
 
     def compare_with_baseline(self) -> None:
         """Hold the run to the last green one."""
-        played = self.run.record.launched
-        if self._baseline and played and (remark := hold_to_baseline(self.run, self._baseline)):
-            self._tell("remark", remark)
+        if self._baseline and self.run.record.launched:
+            from pytest_playtest.plugin.baseline import hold_to_baseline
+
+            if remark := hold_to_baseline(self.run, self._baseline):
+                self._tell("remark", remark)
 
     def abandon(self, error: BaseException) -> None:
         """End a run whose test will get no report, as after Ctrl-C."""
         self.finish(error)
         if self.row.verdict == "unfinished":
             self.row = self.row._replace(verdict="interrupted")
-            self._allure.interrupt()
+            if self._allure:
+                self._allure.interrupt()
 
     def note(self, report: pytest.TestReport) -> None:
         """Take the verdict from pytest, which has the last word on it."""
         # A subtest's failure comes as a report of its own, before that of its test.
         if self.row.verdict != "failed" and (report.when == "call" or not report.passed):
-            verdict = (
-                "xfailed" if report.skipped and hasattr(report, "wasxfail") else report.outcome
-            )
+            is_expected = report.skipped and hasattr(report, "wasxfail")
+            verdict = "xfailed" if is_expected else report.outcome
             diagnosis = self.row.diagnosis or (report.longreprtext if report.failed else "")
             self.row = self.row._replace(verdict=verdict, diagnosis=diagnosis)
 
@@ -123,9 +124,7 @@ class Play:
         self._tell("say", text)
 
     def _follow(self, event: Event) -> None:
-        if isinstance(event, Launched):
-            self._why_no_pictures = event.why_no_pictures
-        elif isinstance(event, StageEntered):
+        if isinstance(event, StageEntered):
             self.row = self.row._replace(stage=event.stage)
         elif isinstance(event, Called):
             self.row = self.row._replace(usd=self.row.usd + event.usd)

@@ -1,19 +1,17 @@
 """What the host knows of the session's playthroughs, from the runners' messages."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.plugin import allure_folder
-from pytest_playtest.plugin.tables import markdown_table
+from pytest_playtest.plugin import allure_folder, tables, transfer
+from pytest_playtest.plugin.options import allure_results
 from pytest_playtest.plugin.terminal import Terminal
-from pytest_playtest.plugin.transfer import Inbox
-from pytest_playtest.plugin.workers import Message, Row
+from pytest_playtest.plugin.workers import Message
+from pytest_playtest.report.rows import Standing
 
 
 class Results:
@@ -21,118 +19,82 @@ class Results:
 
     def __init__(self, config: pytest.Config, output: Path) -> None:
         self.terminal = Terminal(config)
-        self.rows: list[Row] = []
-        self.under_way: dict[str, Row] = {}
+        self.rows: list[Standing] = []
+        self.under_way: dict[str, Standing] = {}
         """By worker."""
         self.remarks: dict[str, None] = {}
         """What is said once, under the table."""
-        self.page: Path | None = None
-        """The one that leads to each playthrough's."""
         self._output = output
-        self._allure = allure_folder.results_folder(config)
+        self._allure = allure_results(config)
         self._unfinished: dict[str, Path] = {}
-        self._inboxes: dict[str, Inbox] = defaultdict(Inbox)
         self._brought_home: dict[str, Path] = {}
-        self._handlers: dict[str, Callable[[str, Any], object]] = {
-            "say": lambda _, text: self.terminal.say(text),
-            "remark": lambda _, text: self.remarks.setdefault(text),
-            "refused": self._refused,
-            "began": self._began,
-            "pulse": self._pulse,
-            "ended": self._ended,
-            "died": self._died,
-            "piece": lambda worker, piece: self._inboxes[worker].add(*piece),
-            "run_sent": self._run_sent,
-            "allure_sent": self._allure_sent,
-        }
 
     def receive(self, worker: str, message: Message) -> None:
-        """Act on a message. A disk that fails here costs a remark, not the other results."""
-        topic, data = message
-        try:
-            self._handlers[topic](worker, data)
-        except (OSError, SetupError) as error:
-            self.remarks[f"Some results could not be written: {error}"] = None
+        """Act on a message."""
+        with self._writing():
+            self._receive(worker, message)
 
     def close(self, summary: Path | None) -> None:
-        """Write Allure's categories, the run's page and the Markdown table."""
+        """Write Allure's categories, the page that leads to each run's, and the Markdown table."""
+        from pytest_playtest.report.index import write_index
+
         self.terminal.clear()
         self.rows = sorted([*self.rows, *self.under_way.values()])
         self.under_way.clear()
-        for inbox in self._inboxes.values():
-            inbox.close()
-        try:
+        runs = [Path(row.folder) for row in self.rows if row.folder]
+        with self._writing():
             if self._allure:
                 allure_folder.write_categories(self._allure)
-                runs = [Path(row.folder) for row in self.rows if row.folder]
                 allure_folder.write_environment(self._allure, runs)
-            if any(row.folder for row in self.rows):
-                self.page = _write_index(self._output, self.rows)
+            if parents := {run.parent for run in runs}:
+                output = self._output if self._output in parents else min(parents)
+                self.remarks[f"Open {write_index(output, self.rows)}"] = None
             if summary and self.rows:
                 summary.parent.mkdir(parents=True, exist_ok=True)
                 # Appended in place, since other programs may be adding to the same file.
                 with summary.open("a", encoding="utf-8") as file:
-                    file.write(markdown_table(self.rows))
+                    file.write(tables.markdown_table(self.rows))
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """A disk that fails here costs a remark, not the other results."""
+        try:
+            yield
         except (OSError, SetupError) as error:
             self.remarks[f"Some results could not be written: {error}"] = None
 
-    def _refused(self, _: str, data: Any) -> None:
-        test, reason = data
-        self.rows.append(Row(test, "error", diagnosis=reason))
+    def _receive(self, worker: str, message: Message) -> None:
+        match message:
+            case "say", text:
+                self.terminal.say(text)
+            case "remark", text:
+                self.remarks[text] = None
+            case "refused", test, reason:
+                self.rows.append(Standing(test, "error", diagnosis=reason))
+            case "began", fields, identity:
+                row = self.under_way[worker] = Standing(*fields)
+                if self._allure and identity:
+                    file = allure_folder.write_unfinished(self._allure, identity, row.folder)
+                    self._unfinished[worker] = file
+            case "pulse", fields:
+                self.under_way[worker] = Standing(*fields)
+                self.terminal.show_progress(list(self.under_way.values()))
+            case "run", name, archive:
+                self._brought_home[worker] = transfer.unpack_run(archive, self._output, name)
+            case "allure", archive if self._allure:
+                transfer.unpack_new_files(archive, self._allure)
+            case "ended", fields:
+                self._ended(worker, Standing(*fields))
+            case ("died",) if worker in self.under_way:
+                self.rows.append(self.under_way.pop(worker)._replace(verdict="worker died"))
 
-    def _began(self, worker: str, data: Any) -> None:
-        fields, identity = data
-        row = self.under_way[worker] = Row(*fields)
-        if self._allure and identity:
-            file = allure_folder.write_unfinished(self._allure, identity, row.folder)
-            self._unfinished[worker] = file
-
-    def _pulse(self, worker: str, fields: Any) -> None:
-        self.under_way[worker] = Row(*fields)
-        self.terminal.show_progress(list(self.under_way.values()))
-
-    def _ended(self, worker: str, fields: Any) -> None:
-        row = Row(*fields)
+    def _ended(self, worker: str, row: Standing) -> None:
         self.under_way.pop(worker, None)
         # A plugin that reruns a test plays it twice, and the last play counts.
         if earlier := next((it for it in self.rows if it.test == row.test), None):
             self.rows.remove(earlier)
-            caveat = (
-                f"Finding: It was rerun. The run before was {earlier.verdict}: {earlier.folder}"
-            )
-            row = row._replace(caveats=(*row.caveats, caveat))
+            rerun = f"Finding: It was rerun. The run before was {earlier.verdict}: {earlier.folder}"
+            row = row._replace(caveats=(*row.caveats, rerun))
         self.rows.append(row._replace(folder=str(self._brought_home.pop(worker, row.folder))))
         if file := self._unfinished.pop(worker, None):
             file.unlink(missing_ok=True)
-
-    def _died(self, worker: str, _: None) -> None:
-        if row := self.under_way.pop(worker, None):
-            self.rows.append(row._replace(verdict="worker died"))
-
-    def _run_sent(self, worker: str, name: str) -> None:
-        with suppress(KeyError), closing(self._inboxes.pop(worker)) as inbox:
-            self._brought_home[worker] = inbox.deliver_run(self._output, name)
-
-    def _allure_sent(self, worker: str, _: None) -> None:
-        with suppress(KeyError), closing(self._inboxes.pop(worker)) as inbox:
-            if self._allure:
-                inbox.deliver_files(self._allure)
-
-
-def _write_index(output: Path, rows: list[Row]) -> Path:
-    from pytest_playtest.report.index import Entry, write_index
-
-    folders = [Path(row.folder) if row.folder else None for row in rows]
-    entries = [
-        Entry(
-            it.test,
-            it.verdict,
-            it.stage,
-            it.game_seconds,
-            folder,
-            (*it.diagnosis.splitlines()[:4], *it.caveats),
-        )
-        for it, folder in zip(rows, folders, strict=True)
-    ]
-    parents = {folder.parent for folder in folders if folder}
-    return write_index(output if output in parents else min(parents), entries)

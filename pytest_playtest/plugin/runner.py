@@ -12,7 +12,8 @@ import pytest
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.text import terminal_safe
-from pytest_playtest.plugin.workers import Briefing, Message, longest_first, plays
+from pytest_playtest.plugin.options import allure_results
+from pytest_playtest.plugin.workers import Briefing, Send, longest_first, plays
 
 if TYPE_CHECKING:
     from pytest_playtest.plugin.play import Play
@@ -24,17 +25,22 @@ _FAILED_AT_LAUNCH = pytest.StashKey[PlaythroughFailed]()
 class Runner:
     """Starts a test's playthrough, and ends it while the test can still be failed."""
 
-    def __init__(self, config: pytest.Config, briefing: Briefing) -> None:
+    def __init__(self, config: pytest.Config, briefing: Briefing, send: Send) -> None:
         self._config = config
         self._briefing = briefing
+        self._send = send
         self._play: Play | None = None
         self._resources = ExitStack()
         self._ledger = Path(briefing.ledger) if briefing.ledger else None
         # What an earlier session left on a remote worker stays there.
-        results = getattr(config.option, "allure_report_dir", None) if briefing.remote else None
-        self._sent_home = {file.name for file in Path(results).glob("*")} if results else set()
+        self._allure = allure_results(config) if briefing.remote else None
+        self._sent_home = set(self._allure.glob("*")) if self._allure else set()
         config.add_cleanup(self._resources.close)
-        briefing.channel.setcallback(self._hear)
+
+    def interrupt(self) -> None:
+        """End the playthrough under way, since the host was interrupted. Any thread may call it."""
+        if play := self._play:
+            play.must_stop = True
 
     def begin(self, item: pytest.Item, chosen: Mapping[str, Any]) -> Play:
         """Open the run folder for a test."""
@@ -123,7 +129,7 @@ class Runner:
 
             head_with_diagnosis(self._config, error)
             if self._play is None:
-                self._tell("refused", (report.nodeid, str(error)))
+                self._tell("refused", report.nodeid, str(error))
         if self._play:
             self._play.note(report)
         return report
@@ -144,16 +150,18 @@ class Runner:
         if play is None:
             return
         if self._briefing.remote:
-            from pytest_playtest.plugin.transfer import send_allure_results, send_run_folder
+            from pytest_playtest.plugin.transfer import packed
 
-            send_run_folder(play.run.folder, self._tell)
-            send_allure_results(self._config, self._sent_home, self._tell)
+            folder = play.run.folder
+            self._tell("run", folder.name, packed(folder.rglob("*"), folder))
+            if self._allure:
+                fresh = {
+                    it for it in self._allure.glob("*") if it.suffix != ".tmp"
+                } - self._sent_home
+                self._sent_home |= fresh
+                self._tell("allure", packed(fresh, self._allure))
         self._tell("ended", tuple(play.row))
 
-    def _tell(self, topic: str, data: Any) -> None:
+    def _tell(self, *message: Any) -> None:
         with suppress(OSError):  # The host is gone, and the run folder still gets written.
-            self._briefing.channel.send((topic, data))
-
-    def _hear(self, _stop: Message) -> None:
-        if play := self._play:
-            play.must_stop = True
+            self._send(message)

@@ -1,31 +1,23 @@
 """The table of a session's playthroughs, for the terminal and for a CI job's summary page."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from pytest_playtest.core.text import (
-    clock,
-    dollars,
-    markdown_safe,
-    one_line,
-    speed,
-    terminal_safe,
-)
-from pytest_playtest.plugin.workers import Row
+from pytest_playtest.core.text import clock, dollars, markdown_safe, one_line, speed, terminal_safe
+from pytest_playtest.report.rows import Standing
 from pytest_playtest.run.progress_line import columns
 
-_HEADINGS = ("test", "result", "stage", "game time", "speed", "cost", "folder")
-_FIGURES = range(3, 6)
+# A heading that starts with ">" is of a column of figures.
+_HEADINGS = ("test", "result", "stage", ">game time", ">speed", ">cost", "folder")
 _STAGE_LENGTH = 40
 # GitHub refuses a summary above 1 MiB.
 _MOST_DIAGNOSES = 50
 _DIAGNOSIS_LENGTH = 4000
 
 
-def terminal_table(rows: Sequence[Row], here: Path) -> list[str]:
+def terminal_table(rows: Sequence[Standing], here: Path) -> list[str]:
     """A line of headings, then a line for each row."""
-    table: list[tuple[str, ...]] = [_HEADINGS]
+    table = [tuple(heading.removeprefix(">") for heading in _HEADINGS)]
     for row in rows:
         folder = Path(row.folder)
         table.append(_cells(row, folder.relative_to(here) if here in folder.parents else folder))
@@ -33,32 +25,28 @@ def terminal_table(rows: Sequence[Row], here: Path) -> list[str]:
 
     def padded(place: int, cell: str) -> str:
         padding = " " * (widths[place] - columns(cell))
-        return padding + cell if place in _FIGURES else cell + padding
+        return padding + cell if _HEADINGS[place].startswith(">") else cell + padding
 
     return ["  ".join(map(padded, range(len(cells)), cells)).rstrip() for cells in table]
 
 
-def markdown_table(rows: Sequence[Row]) -> str:
+def markdown_table(rows: Sequence[Standing]) -> str:
     """The table, and under it the findings, and the diagnosis of each failure."""
+    from pytest_playtest.report.markdown import fenced, pipe_table
+
     passed = sum(row.verdict == "passed" for row in rows)
-    rule = ["--:" if place in _FIGURES else "---" for place in range(len(_HEADINGS))]
-    lines = ["", f"### Playthroughs: {passed} of {len(rows)} passed", ""]
-    cells = [
-        [markdown_safe(cell) for cell in _cells(row, Path(Path(row.folder).name))] for row in rows
-    ]
-    lines += [f"| {' | '.join(line)} |" for line in (_HEADINGS, rule, *cells)]
+    table = pipe_table(_HEADINGS, (_cells(row, Path(Path(row.folder).name)) for row in rows))
+    blocks = [f"### Playthroughs: {passed} of {len(rows)} passed", table]
     for row in [row for row in rows if row.caveats][:_MOST_DIAGNOSES]:
-        lines += ["", f"**{markdown_safe(row.test)}**", ""]
-        lines += [f"- {markdown_safe(caveat)}" for caveat in row.caveats]
+        listed = "\n".join(f"- {markdown_safe(caveat)}" for caveat in row.caveats)
+        blocks += [f"**{markdown_safe(row.test)}**", listed]
     failures = [row for row in rows if row.verdict in ("failed", "error") and row.diagnosis]
     for row in failures[:_MOST_DIAGNOSES]:
-        text = terminal_safe(row.diagnosis[:_DIAGNOSIS_LENGTH])
-        fence = "```" + max(re.findall("`+", text), key=len, default="")
-        lines += ["", f"**{markdown_safe(row.test)}**", "", f"{fence}text", text, fence]
-    return "\n".join(lines) + "\n"
+        blocks += [f"**{markdown_safe(row.test)}**", fenced(row.diagnosis[:_DIAGNOSIS_LENGTH])]
+    return "\n" + "\n\n".join(blocks) + "\n"
 
 
-def _cells(row: Row, folder: Path) -> tuple[str, ...]:
+def _cells(row: Standing, folder: Path) -> tuple[str, ...]:
     cells = (
         row.test,
         f"{row.verdict}, assisted" if row.assisted else row.verdict,

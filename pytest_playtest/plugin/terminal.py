@@ -8,7 +8,7 @@ import pytest
 from pytest_playtest.core.text import dollars, terminal_safe
 from pytest_playtest.plugin.annotations import annotations
 from pytest_playtest.plugin.tables import terminal_table
-from pytest_playtest.plugin.workers import Row
+from pytest_playtest.report.rows import Standing
 from pytest_playtest.run.progress_line import ProgressLine, describe
 
 _COLOURS = {"passed": "green", "skipped": "yellow", "xfailed": "yellow"}
@@ -30,14 +30,12 @@ class Terminal:
             with self._own_line():
                 self._progress.say(f"playtest: {text}")
 
-    def show_progress(self, rows: Sequence[Row]) -> None:
+    def show_progress(self, rows: Sequence[Standing]) -> None:
         """Show how far the playthroughs under way have come, if they are taking long."""
         if self._reporter and self._progress.is_due(max(row.wall_seconds for row in rows)):
             parts = (
-                describe(
-                    row.test.rpartition("::")[2], row.stage, row.game_seconds, row.wall_seconds
-                )
-                for row in rows
+                describe(it.test.rpartition("::")[2], it.stage, it.game_seconds, it.wall_seconds)
+                for it in rows
             )
             with self._own_line():
                 self._progress.show(" | ".join(parts))
@@ -46,7 +44,7 @@ class Terminal:
         """Take the progress line away."""
         self._progress.clear()
 
-    def summarize(self, rows: Sequence[Row], remarks: Iterable[str]) -> None:
+    def summarize(self, rows: Sequence[Standing], remarks: Iterable[str]) -> None:
         """Show the closing table."""
         if not self._reporter:
             return
@@ -62,10 +60,8 @@ class Terminal:
             for label, _, text in (caveat.partition(": ") for caveat in row.caveats):
                 line = f"{label} in {row.test.rpartition('::')[2]}: {text}"
                 self._reporter.write_line(terminal_safe(line), yellow=True)
-        for remark in remarks:
-            self._reporter.write_line(terminal_safe(remark))
-        for command in annotations(rows):
-            self._reporter.write_line(command)
+        for line in (*map(terminal_safe, remarks), *annotations(rows)):
+            self._reporter.write_line(line)
 
     @contextmanager
     def _own_line(self) -> Iterator[None]:

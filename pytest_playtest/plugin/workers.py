@@ -2,51 +2,25 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import pytest
 
-Message = tuple[str, Any]
-"""A topic and plain data. Anything else cannot travel between processes."""
-
-
-class Channel(Protocol):
-    """The part of an execnet channel that is used."""
-
-    def send(self, item: Message) -> None:
-        """Pass a message to the other end."""
-
-    def setcallback(self, callback: Callable[[Message], None]) -> None:
-        """Have each message from the other end passed to `callback`, maybe on another thread."""
+Message = tuple[Any, ...]
+"""A topic, then plain data. Anything else cannot travel between processes."""
+Send = Callable[[Message], None]
 
 
 class Briefing(NamedTuple):
     """What the host tells a runner before any test."""
 
-    channel: Channel
     total_budget: float | None = None
     """The part of the total that is counted in `ledger`."""
     ledger: str | None = None
-    """None for a remote worker, which keeps its own."""
+    """None for a runner that shares it with nobody, and so keeps its own."""
     remote: bool = False
     durations: Mapping[str, float] = {}
     """Wall seconds that playthroughs took last time, by node id."""
-
-
-class Row(NamedTuple):
-    """How one playthrough stands."""
-
-    test: str
-    verdict: str = "unfinished"
-    stage: str = ""
-    game_seconds: float = 0
-    wall_seconds: float = 0
-    usd: float = 0
-    assisted: bool = False
-    folder: str = ""
-    diagnosis: str = ""
-    caveats: tuple[str, ...] = ()
-    """Findings and recoveries, each as "Finding: ..."."""
 
 
 def plays(item: pytest.Item) -> bool:

@@ -1,31 +1,11 @@
-"""A run's summary and reports. All of them are functions of its events alone."""
+"""A run's summary and reports. All of them are functions of its events alone.
 
-from pytest_playtest.core.text import clock, terminal_safe
-from pytest_playtest.report.comparison import Comparison, compare
-from pytest_playtest.report.markdown import summary_table
-from pytest_playtest.report.page import FILM_FILE
+What lays them out is loaded only when it is needed, so that a game's start does not wait for it.
+"""
+
+from pytest_playtest.report.comparison import compare
 from pytest_playtest.report.reader import read_run
 from pytest_playtest.report.record import RunRecord
-from pytest_playtest.report.writer import (
-    PAGE_FILE,
-    REPORT_FILE,
-    SUMMARY_FILE,
-    prepare_reports,
-    write_reports,
-)
+from pytest_playtest.report.writer import FILM_FILE, write_reports
 
-__all__ = [
-    "FILM_FILE",
-    "PAGE_FILE",
-    "REPORT_FILE",
-    "SUMMARY_FILE",
-    "Comparison",
-    "RunRecord",
-    "clock",
-    "compare",
-    "prepare_reports",
-    "read_run",
-    "summary_table",
-    "terminal_safe",
-    "write_reports",
-]
+__all__ = ["FILM_FILE", "RunRecord", "compare", "read_run", "write_reports"]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pytest_playtest.core.failure import ScriptError
 from pytest_playtest.core.text import clock, one_line
 from pytest_playtest.report.record import RunRecord, where
-from pytest_playtest.report.sections import furthest, verdict
 
 _SLOWER_TIMES = 1.5
 _SLOWER_SECONDS = 10
@@ -24,12 +23,18 @@ class Comparison:
     slower: tuple[str, ...]
     new_stuck_points: tuple[str, ...]
     new_errors: tuple[str, ...]
-    lost_endings: tuple[str, ...] = ()
+    lost_endings: tuple[str, ...]
+
+    @property
+    def losses(self) -> dict[str, tuple[str, ...]]:
+        """The differences that fail a run, under their titles."""
+        lost = {"stages lost": self.lost, "endings lost": self.lost_endings}
+        return lost | {"new errors": self.new_errors}
 
     @property
     def failed(self) -> bool:
         """Whether a stage or an ending was lost, or a new script error appeared."""
-        return bool(self.lost or self.lost_endings or self.new_errors)
+        return any(self.losses.values())
 
     @property
     def changed(self) -> bool:
@@ -41,9 +46,7 @@ class Comparison:
         """The comparison for a terminal."""
         lines = [f"before  {self.before}", f"after   {self.after}"]
         for title, items in (
-            ("stages lost", self.lost),
-            ("endings lost", self.lost_endings),
-            ("new errors", self.new_errors),
+            *self.losses.items(),
             ("stages gained", self.gained),
             ("much slower stages", self.slower),
             ("new stuck points", self.new_stuck_points),
@@ -55,9 +58,6 @@ class Comparison:
         if not self.changed:
             lines.append("same stages at much the same pace; no new stuck point or error")
         return "\n".join(lines)
-
-    def __str__(self) -> str:
-        return self.text
 
 
 def compare(before: RunRecord, after: RunRecord) -> Comparison:
@@ -85,6 +85,8 @@ def compare(before: RunRecord, after: RunRecord) -> Comparison:
 
 
 def _describe(record: RunRecord) -> str:
+    from pytest_playtest.report.sections import furthest, verdict
+
     run = record.summary()
     return one_line(
         f"{run.run_id}: {verdict(run).lower()} ({run.stop}), seed {run.seed}, "

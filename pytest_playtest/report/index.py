@@ -4,10 +4,9 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
 
 from pytest_playtest.core import events
@@ -17,38 +16,22 @@ from pytest_playtest.core.observation import Mode
 from pytest_playtest.core.user_files import write_whole
 from pytest_playtest.report.page import template
 from pytest_playtest.report.reader import read_events
+from pytest_playtest.report.rows import Standing
 from pytest_playtest.report.script_lines import has_scripts, lines_covered
 from pytest_playtest.report.writer import PAGE_FILE
 
 _OUR_TITLE = re.compile(rb"<title>Playthroughs: \d+ of \d+ passed</title>")
 
 
-class Entry(NamedTuple):
-    """One playthrough."""
-
-    test: str
-    verdict: str
-    stage: str
-    game_seconds: float
-    folder: Path | None
-    remarks: Sequence[str]
-    link: str = ""
-
-    @property
-    def is_red(self) -> bool:
-        """Whether it keeps the whole run from passing."""
-        return self.verdict not in ("passed", "skipped", "xfailed")
-
-
-def write_index(output: Path, entries: Sequence[Entry]) -> Path:
+def write_index(output: Path, entries: Sequence[Standing]) -> Path:
     """Write the page, with the red runs first. It takes a number if index.html is the user's."""
-    linked = [it._replace(link=_link(it.folder, output)) for it in entries]
+    folders = {it.folder: Path(it.folder) for it in entries if it.folder}
     text = template("index").render(
-        style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
-        entries=sorted(linked, key=lambda it: not it.is_red),
+        entries=sorted(entries, key=lambda it: not it.is_red),
+        links={name: _link(folder, output) for name, folder in folders.items()},
         passed=sum(it.verdict == "passed" for it in entries),
         failed=any(it.is_red for it in entries),
-        scripts=_lines_shown([it.folder for it in entries if it.folder]),
+        scripts=_lines_shown(folders.values()),
     )
     names = itertools.chain(["index.html"], (f"index-{n}.html" for n in itertools.count(2)))
     page = next(filter(_may_be_replaced, map(output.joinpath, names)))
@@ -62,15 +45,15 @@ def _may_be_replaced(page: Path) -> bool:
     return not page.exists() or bool(_OUR_TITLE.search(page.read_bytes()))
 
 
-def _link(folder: Path | None, output: Path) -> str:
-    if folder is None or not (folder / PAGE_FILE).is_file():
+def _link(folder: Path, output: Path) -> str:
+    if not (folder / PAGE_FILE).is_file():
         return ""
     with suppress(ValueError):  # It may be on another drive.
         return quote(Path(os.path.relpath(folder / PAGE_FILE, output)).as_posix())
     return (folder / PAGE_FILE).as_uri()
 
 
-def _lines_shown(folders: Sequence[Path]) -> dict[str, Lines]:
+def _lines_shown(folders: Iterable[Path]) -> dict[str, Lines]:
     shown: defaultdict[tuple[str, Path], set[str]] = defaultdict(set)
     for folder in folders:
         with suppress(SetupError):

@@ -1,17 +1,10 @@
-"""relatorio.md, and the table of several runs for a CI job's page."""
+"""relatorio.md, and the pieces of Markdown that it shares with a CI job's page."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_playtest.core.summary import Summary
-from pytest_playtest.core.text import (
-    clock,
-    dollars,
-    markdown_safe,
-    one_line,
-    speed,
-    terminal_safe,
-)
+from pytest_playtest.core.text import clock, markdown_safe, one_line, terminal_safe
 from pytest_playtest.report import sections
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
@@ -48,31 +41,12 @@ def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> 
     return "\n\n".join(blocks) + "\n"
 
 
-def summary_table(runs: Iterable[tuple[str, Summary | None]]) -> str:
-    """A Markdown table of named runs, then their diagnoses. None is a run that left no summary."""
-    rows: list[tuple[object, ...]] = []
-    diagnoses: list[str] = []
-    for name, run in runs:
-        if run is None:
-            rows.append(("Lost", name, "left no summary", "", "", "", ""))
-            continue
-        played = clock(run.gameplay_seconds), speed(run.gameplay_seconds, run.wall_seconds)
-        stage = run.stages[-1] if run.stages else ""
-        rows.append(
-            (sections.verdict(run), name, run.stop, stage, *played, dollars(run.estimated_usd))
-        )
-        if run.diagnosis:
-            diagnoses += [f"### {markdown_safe(one_line(name))}", _fenced(run.diagnosis)]
-    headings = "Result", "Playthrough", "Stop", "Stage", ">Game time", ">Speed", ">Cost"
-    return "\n\n".join([*_section(Table("Playthroughs", headings).fill(rows)), *diagnoses]) + "\n"
-
-
 def _verdict(record: RunRecord, summary: Summary) -> Iterator[str]:
     yield "## Verdict"
     why = f"{sections.stop_sentence(record, summary)} ({markdown_safe(one_line(summary.stop))})."
     yield f"**{sections.verdict(summary)}.** {why} {sections.damage(record)}".rstrip()
     if summary.diagnosis:
-        yield _fenced(summary.diagnosis)
+        yield fenced(summary.diagnosis)
     figures = sections.figures(record, summary)
     yield "\n".join(f"- {label}: {markdown_safe(value)}" for label, value in figures)
 
@@ -83,7 +57,7 @@ def _errors(record: RunRecord) -> Iterator[str]:
         error = errored.error
         yield f"At {clock(errored.elapsed)}{', allowed' if errored.allowed else ''}:"
         calls = (f"  {one_line(call)}" for call in error.stack)
-        yield _fenced("\n".join([one_line(f"{where(error)}: {error.message}", 2000), *calls]))
+        yield fenced("\n".join([one_line(f"{where(error)}: {error.message}", 2000), *calls]))
     if not (record.errors or record.allowed_errors):
         yield "None."
 
@@ -125,16 +99,22 @@ def _section(table: Table, if_empty: str | None = "None.") -> Iterator[str]:
         yield from (f"## {table.title}", if_empty) if if_empty else ()
         return
     yield f"## {table.title}"
-    lines = [
-        [heading.removeprefix(">") for heading in table.headings],
-        ["---:" if heading.startswith(">") else "---" for heading in table.headings],
-        *(map(markdown_safe, row) for row in table.rows),
-    ]
-    yield "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    yield pipe_table(table.headings, table.rows)
     if table.remark:
         yield markdown_safe(table.remark)
 
 
-def _fenced(text: str) -> str:
+def pipe_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """A table of any text. A heading that starts with ">" is of a column of figures."""
+    lines = [
+        [heading.removeprefix(">") for heading in headings],
+        ["---:" if heading.startswith(">") else "---" for heading in headings],
+        *(map(markdown_safe, row) for row in rows),
+    ]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def fenced(text: str) -> str:
+    """A block that shows any text as it is."""
     fence = "`" * (max(map(len, re.findall("`+", text + " ``"))) + 1)
     return f"{fence}text\n{terminal_safe(text)}\n{fence}"

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import jinja2
+from PIL import Image
 
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.summary import Summary
@@ -17,15 +19,12 @@ from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
 from pytest_playtest.report.rows import Picture
 from pytest_playtest.report.story_map import draw_story_map
-
-if TYPE_CHECKING:
-    from jinja2 import Template
-
-FILM_FILE = "trouble.gif"
+from pytest_playtest.report.writer import FILM_FILE
 
 _MOST_FRAMES = 24
 _MOST_STUCK_FRAMES = 6
 _MOST_LANES = 40
+_SIGNATURES = {".jpg": b"\xff\xd8", ".gif": b"GIF8"}
 _LARGEST_EMBEDDED = 160_000
 """A screenshot of more bytes than this is scaled down."""
 
@@ -45,8 +44,7 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
     """The text of the page, with the folder's screenshots inside it."""
     chosen = _choose_frames(sections.pictures(record))
     film = [(picture, data) for picture in chosen if (data := _embed(folder / picture.file))]
-    return template().render(
-        style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
+    return template("page").render(
         record=record,
         summary=summary,
         sections=sections,
@@ -54,7 +52,7 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
         lanes=_lanes(record),
         maps=maps,
         film=film,
-        animation=_animation(folder / FILM_FILE),
+        animation=_embed(folder / FILM_FILE),
         story_map=record.coverage
         and base64.b64encode(draw_story_map(record.coverage).encode()).decode(),
         cover=_cover(film, summary),
@@ -62,20 +60,19 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
 
 
 @cache
-def template(name: str = "page") -> "Template":
+def template(name: str) -> jinja2.Template:
     """A page's template, compiled once."""
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
-        undefined=StrictUndefined,
+        undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
     environment.filters.update(clock=clock, line=one_line, lines=terminal_safe, where=where)
     environment.filters["coordinates"] = lambda points: " ".join(f"{x},{y}" for x, y in points)
+    environment.globals["style"] = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
     return environment.get_template(f"{name}.html.jinja")
 
 
@@ -118,35 +115,21 @@ def _cover(film: list[tuple[Picture, str]], summary: Summary) -> tuple[Picture, 
     return film[-1] if film else None
 
 
-def _animation(path: Path) -> str:
-    """In base 64, or nothing."""
-    try:
-        gif = b"" if path.is_symlink() else path.read_bytes()
-    except OSError:
-        return ""
-    return base64.b64encode(gif).decode() if gif.startswith(b"GIF8") else ""
-
-
 def _embed(path: Path) -> str:
-    """The JPEG in base 64, or nothing if it is missing or is no JPEG."""
+    """A JPEG or GIF in base 64, or nothing if it is missing or is not what its name says."""
     try:
         if path.is_symlink() or not path.is_file():
             return ""
-        small = path.stat().st_size <= _LARGEST_EMBEDDED
-        jpeg = path.read_bytes() if small else _scaled_down(path)
-    except OSError:
+        is_too_big = path.suffix == ".jpg" and path.stat().st_size > _LARGEST_EMBEDDED
+        data = _scaled_down(path) if is_too_big else path.read_bytes()
+    except (OSError, Image.DecompressionBombError):
         return ""
-    return base64.b64encode(jpeg).decode() if jpeg.startswith(b"\xff\xd8") else ""
+    return base64.b64encode(data).decode() if data.startswith(_SIGNATURES[path.suffix]) else ""
 
 
 def _scaled_down(path: Path) -> bytes:
-    from PIL import Image
-
     jpeg = io.BytesIO()
-    try:
-        with Image.open(path, formats=["JPEG"]) as image:
-            image.thumbnail((640, 640), Image.Resampling.BILINEAR, reducing_gap=1)
-            image.save(jpeg, "JPEG", quality=75)
-    except Image.DecompressionBombError:
-        return b""
+    with Image.open(path, formats=["JPEG"]) as image:
+        image.thumbnail((640, 640), Image.Resampling.BILINEAR, reducing_gap=1)
+        image.save(jpeg, "JPEG", quality=75)
     return jpeg.getvalue()

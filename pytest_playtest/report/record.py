@@ -1,27 +1,15 @@
 """Folds a run's events, one at a time and in bounded memory, into what the reports need."""
 
-from collections.abc import Callable
-from typing import Any
-
 from pytest_playtest.core import events
 from pytest_playtest.core.coverage import Coverage
 from pytest_playtest.core.failure import ScriptError, Stop
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, counted, one_line, tame
+from pytest_playtest.report import rows
 from pytest_playtest.report.bounded import OTHERS, Ends, Tally, Thinned
 from pytest_playtest.report.level import Levels
 from pytest_playtest.report.route import Route
-from pytest_playtest.report.rows import (
-    Effort,
-    Moment,
-    Note,
-    Picture,
-    Rung,
-    Span,
-    Stage,
-    StuckPoint,
-    describe_changes,
-)
+from pytest_playtest.report.rows import Moment, Picture, Span, Stage, StuckPoint, describe_changes
 
 RUNNING = "running"
 """The `stop` of a run whose log has no closing line."""
@@ -48,7 +36,7 @@ class RunRecord:
         """The current one."""
         self.stages: Tally[Stage] = Tally(_MOST_STAGES, lambda name: Stage(name, "", self.elapsed))
         self.visits: Thinned[tuple[float, str]] = Thinned(400)
-        self.efforts: Tally[Effort] = Tally(2000, Effort)
+        self.efforts: Tally[rows.Effort] = Tally(2000, rows.Effort)
         self.timeline: Ends[Moment] = Ends(100, 300)
         self.stuck: Ends[StuckPoint] = Ends(50, 50)
         self.stuck_kinds: Tally[StuckPoint | None] = Tally(2000, lambda _: None)
@@ -56,8 +44,8 @@ class RunRecord:
         self.pictures: Tally[Thinned[Picture]] = Tally(8, lambda _: Thinned(40))
         self.errors: list[events.Errored] = []
         self.allowed_errors: list[events.Errored] = []
-        self.notes: Tally[Tally[Note]] = Tally(20, lambda _: Tally(100, Note))
-        self.rungs: Tally[Rung] = Tally(8, Rung)
+        self.notes: Tally[Tally[rows.Note]] = Tally(20, lambda _: Tally(100, rows.Note))
+        self.rungs: Tally[rows.Rung] = Tally(8, rows.Rung)
         self.escalations: Ends[events.Escalated] = Ends(25, 25)
         self.manual: Ends[Span] = Ends(25, 25)
         self.route = Route()
@@ -72,13 +60,75 @@ class RunRecord:
         self._gameplay_seconds = 0.0
         self._digest = ""
 
-    def add(self, event: events.Event) -> None:
+    def add(self, event: events.Event) -> None:  # noqa: C901 (One flat case for each kind.)
         """Take the next event."""
         now = max(self.elapsed, tame(event.elapsed))
         self.stage.seconds += now - self.elapsed
         self.elapsed, self.frames = now, max(self.frames, event.frame)
-        if handle := _HANDLERS.get(type(event)):
-            handle(self, event)
+        match event:
+            case events.Observed(observation=seen):
+                self._gameplay_seconds = seen.gameplay_seconds
+                self._digest = seen.digest or self._digest
+                self._areas[seen.area]
+                self.levels.see(seen)
+                if seen.stage == self.stage.name and not self.stage.chapter:
+                    self.stage.chapter = one_line(seen.chapter)
+            case events.Decided():
+                self.rungs[event.level].decisions += 1
+                what, why = one_line(event.choice), one_line(event.rationale)
+                self._decision, self._decided_in = Moment(now, what, why, event.level), self.stage
+                self.timeline.add(self._decision)
+            case events.Acted():
+                self._on_outcome(event)
+            case events.Walked():
+                self._areas[event.area]
+                self.route.add(event)
+            case events.Progressed():
+                self.stage.progress += 1
+                self._new_best(one_line(event.what))
+            case events.StageEntered():
+                self._on_stage(event)
+            case events.Pictured():
+                picture = Picture(now, event.file, event.why, self.stage.name, self._decision)
+                self.pictures[event.why].add(picture)
+            case events.Stuck():
+                self._on_stuck(event)
+            case events.Errored(error=error):
+                kept = self.allowed_errors if event.allowed else self.errors
+                if len(kept) < _MOST_ERRORS:
+                    kept.append(event)
+                label = "allowed script error" if event.allowed else "script error"
+                self._mark(f"{label}: {one_line(where(error))}", one_line(error.message))
+            case events.Noted():
+                note = self.notes[event.topic][one_line(event.text, 1000)]
+                note.first = note.first if note.count else now
+                note.count += 1
+                if event.is_error:
+                    self._engine_errors[one_line(event.text, 1000)]
+            case events.Called():
+                self._on_call(event)
+            case events.Escalated():
+                self.escalations.add(event)
+            case events.Handled():
+                since = min(max(event.since, 0), now)
+                self.manual.add(Span(since, now, describe_changes(event.changes)))
+                self._mark("a person handed back the controls")
+            case events.Restored():
+                self._mark(f"went back to {clock(event.elapsed)}, by a fresh start")
+                self.elapsed, self.frames = tame(event.elapsed), event.frame
+            case events.Covered():
+                self.coverage = event.coverage
+                self._mark(f"searched {counted(event.coverage.states, 'state')}")
+            case events.Started():
+                self.started = event
+            case events.Launched():
+                self.launched = event
+            case events.Wanted():
+                self.wanted = one_line(event.wanted)
+                self._mark(f"wanted: {self.wanted}")
+            case events.Ended():
+                self.ended = event
+                self._mark(f"end: {one_line(event.stop)}")
 
     def summary(self) -> Summary:
         """The content of resumo.json. Until the closing line, `stop` is "running"."""
@@ -131,33 +181,6 @@ class RunRecord:
         spans = sorted(spans, key=lambda span: -span.seconds)[:_MOST_LULLS]
         return sorted((s for s in spans if s.seconds >= LULL_SECONDS), key=lambda s: s.start)
 
-    def _on_start(self, event: events.Started) -> None:
-        self.started = event
-
-    def _on_launch(self, event: events.Launched) -> None:
-        self.launched = event
-
-    def _on_want(self, event: events.Wanted) -> None:
-        self.wanted = one_line(event.wanted)
-        self._mark(f"wanted: {self.wanted}")
-
-    def _on_observation(self, event: events.Observed) -> None:
-        seen = event.observation
-        self._gameplay_seconds = seen.gameplay_seconds
-        self._digest = seen.digest or self._digest
-        self._areas[seen.area]
-        self.levels.see(seen)
-        if seen.stage == self.stage.name and not self.stage.chapter:
-            self.stage.chapter = one_line(seen.chapter)
-
-    def _on_decision(self, event: events.Decided) -> None:
-        self.rungs[event.level].decisions += 1
-        self._decision = Moment(
-            self.elapsed, one_line(event.choice), one_line(event.rationale), event.level
-        )
-        self._decided_in = self.stage
-        self.timeline.add(self._decision)
-
     def _on_outcome(self, event: events.Acted) -> None:
         self.levels.follow(event)
         action = one_line(event.action)
@@ -183,10 +206,6 @@ class RunRecord:
             stage.slowest_frame_wall_ms = tame(event.slowest_frame_wall_ms)
             stage.slowest_action = action
 
-    def _on_progress(self, event: events.Progressed) -> None:
-        self.stage.progress += 1
-        self._new_best(one_line(event.what))
-
     def _on_stage(self, event: events.StageEntered) -> None:
         if event.stage and event.stage not in self.stages:
             self._new_best(f"stage {one_line(event.stage)}")
@@ -194,14 +213,6 @@ class RunRecord:
         self.stage.chapter = self.stage.chapter or one_line(event.chapter)
         self.visits.add((self.elapsed, self.stage.name))
         self._mark(f"stage: {one_line(event.stage)}")
-
-    def _on_route(self, event: events.Walked) -> None:
-        self._areas[event.area]
-        self.route.add(event)
-
-    def _on_screenshot(self, event: events.Pictured) -> None:
-        picture = Picture(self.elapsed, event.file, event.why, self.stage.name, self._decision)
-        self.pictures[event.why].add(picture)
 
     def _on_stuck(self, event: events.Stuck) -> None:
         at = event.position
@@ -221,20 +232,6 @@ class RunRecord:
             self.stuck_kinds[kind] = point
         self._mark(f"stuck point {point.number}: {point.signal}", point.reason)
 
-    def _on_error(self, event: events.Errored) -> None:
-        kept = self.allowed_errors if event.allowed else self.errors
-        if len(kept) < _MOST_ERRORS:
-            kept.append(event)
-        label = "allowed script error" if event.allowed else "script error"
-        self._mark(f"{label}: {one_line(where(event.error))}", one_line(event.error.message))
-
-    def _on_note(self, event: events.Noted) -> None:
-        note = self.notes[event.topic][one_line(event.text, 1000)]
-        note.first = note.first if note.count else self.elapsed
-        note.count += 1
-        if event.is_error:
-            self._engine_errors[one_line(event.text, 1000)]
-
     def _on_call(self, event: events.Called) -> None:
         rung = self.rungs[event.level]
         rung.calls += 1
@@ -244,26 +241,6 @@ class RunRecord:
         if event.error is not None:
             rung.failed_calls += 1
             rung.last_error = one_line(event.error)
-
-    def _on_escalation(self, event: events.Escalated) -> None:
-        self.escalations.add(event)
-
-    def _on_manual(self, event: events.Handled) -> None:
-        since = min(max(event.since, 0), self.elapsed)
-        self.manual.add(Span(since, self.elapsed, describe_changes(event.changes)))
-        self._mark("a person handed back the controls")
-
-    def _on_restore(self, event: events.Restored) -> None:
-        self._mark(f"went back to {clock(event.elapsed)}, by a fresh start")
-        self.elapsed, self.frames = tame(event.elapsed), event.frame
-
-    def _on_cover(self, event: events.Covered) -> None:
-        self.coverage = event.coverage
-        self._mark(f"searched {counted(event.coverage.states, 'state')}")
-
-    def _on_end(self, event: events.Ended) -> None:
-        self.ended = event
-        self._mark(f"end: {one_line(event.stop)}")
 
     def _mark(self, what: str, why: str = "") -> None:
         self.timeline.add(Moment(self.elapsed, what, why))
@@ -277,26 +254,3 @@ class RunRecord:
 def where(error: ScriptError) -> str:
     """The error's file and line."""
     return f"{error.file}:{error.line}" if error.file else "an unknown script"
-
-
-_HANDLERS: dict[type[events.Event], Callable[[RunRecord, Any], None]] = {
-    events.Started: RunRecord._on_start,
-    events.Launched: RunRecord._on_launch,
-    events.Wanted: RunRecord._on_want,
-    events.Observed: RunRecord._on_observation,
-    events.Decided: RunRecord._on_decision,
-    events.Acted: RunRecord._on_outcome,
-    events.Progressed: RunRecord._on_progress,
-    events.StageEntered: RunRecord._on_stage,
-    events.Walked: RunRecord._on_route,
-    events.Pictured: RunRecord._on_screenshot,
-    events.Stuck: RunRecord._on_stuck,
-    events.Errored: RunRecord._on_error,
-    events.Noted: RunRecord._on_note,
-    events.Called: RunRecord._on_call,
-    events.Escalated: RunRecord._on_escalation,
-    events.Handled: RunRecord._on_manual,
-    events.Restored: RunRecord._on_restore,
-    events.Covered: RunRecord._on_cover,
-    events.Ended: RunRecord._on_end,
-}

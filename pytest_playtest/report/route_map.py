@@ -5,6 +5,8 @@ import math
 from dataclasses import dataclass
 from itertools import pairwise
 
+from PIL import Image, ImageDraw, ImageFont
+
 from pytest_playtest.core.text import one_line
 from pytest_playtest.report.level import Level, Sight
 from pytest_playtest.report.record import RunRecord
@@ -79,22 +81,18 @@ def lay_out(record: RunRecord) -> list[RouteMap]:
     ranked = sorted(areas, key=lambda name: (-troubled.get(name, 0), -areas[name].distance))
     chosen = set(ranked[:_MOST_MAPS])
     return [
-        _map(
-            area,
-            record.levels.of.get(name) or Level(),
-            number,
-            [point for point in stuck if point.area == name],
-        )
+        _map(area, record.levels.of.get(name) or Level(), number, stuck)
         for number, (name, area) in enumerate(areas.items(), 1)
         if name in chosen and (area.distance or name in troubled)
     ]
 
 
-def _map(area: Area, level: Level, number: int, stuck: list[StuckPoint]) -> RouteMap:
+def _map(area: Area, level: Level, number: int, everywhere: list[StuckPoint]) -> RouteMap:
+    stuck = [(it.point, it) for it in everywhere if it.point and it.area == area.name]
     strokes = area.strokes()
     places = [point for stroke in strokes for point in stroke]
     patches = [(shade, *ends) for mark, shade in _PATCHES.items() for ends in level.patches(mark)]
-    shown = [*places, *(point.point for point in stuck if point.point)]
+    shown = [*places, *(point for point, _ in stuck)]
     shown += [corner for patch in patches for corner in patch[1:]]
     shown += [sight.point for sight in level.sights.values() if sight.sort == "goal"]
     xs, ys = zip(*shown, strict=True)
@@ -117,7 +115,7 @@ def _map(area: Area, level: Level, number: int, stuck: list[StuckPoint]) -> Rout
         legend=f"1 square = {square:g} unit{'' if square == 1 else 's'}",
         lines=_shaded([[pixel(point) for point in stroke] for stroke in strokes]),
         ends=[pixel(places[0]), pixel(places[-1])] if places else [],
-        marks=_marks([(pixel(point.point), point) for point in stuck if point.point]),
+        marks=_marks([(pixel(point), it) for point, it in stuck]),
         patches=[(shade, pixel(first), pixel(last)) for shade, first, last in patches],
         sights=[
             _drawn(sight, (x, y))
@@ -162,8 +160,6 @@ def _marks(stuck: list[tuple[Pixel, StuckPoint]]) -> list[Mark]:
 
 def draw_png(route_map: RouteMap) -> bytes:
     """The map as a picture. It holds no game text, since the built-in font has few letters."""
-    from PIL import Image, ImageDraw, ImageFont
-
     width, height = route_map.size
     image = Image.new("P", route_map.size, _PAPER)
     draw = ImageDraw.Draw(image)

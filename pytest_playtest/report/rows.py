@@ -1,8 +1,8 @@
-"""What a record keeps of a run's events."""
+"""What a record keeps of a run's events, and how a playthrough stands among a session's."""
 
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
@@ -118,6 +118,27 @@ class Rung:
     usd: float = 0
     model: str = ""
     last_error: str = ""
+
+
+class Standing(NamedTuple):
+    """How one test's playthrough stands. As a plain tuple it can travel from a worker."""
+
+    test: str
+    verdict: str = "unfinished"
+    stage: str = ""
+    game_seconds: float = 0
+    wall_seconds: float = 0
+    usd: float = 0
+    assisted: bool = False
+    folder: str = ""
+    diagnosis: str = ""
+    caveats: tuple[str, ...] = ()
+    """Findings and recoveries, each as "Finding: ..."."""
+
+    @property
+    def is_red(self) -> bool:
+        """Whether it keeps the whole session from passing."""
+        return self.verdict not in ("passed", "skipped", "xfailed")
 
 
 def describe_changes(changes: dict[str, tuple[Any, Any]]) -> str:

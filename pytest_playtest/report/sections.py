@@ -57,15 +57,13 @@ class Table:
     rows: list[tuple[str, ...]] = field(default_factory=list)
     remark: str = ""
 
-    def fill(self, rows: Iterable[tuple[object, ...]], most: int | None = None) -> "Table":
-        """Take the rows, or the first so many, and say how many were left out."""
+    def fill(
+        self, rows: Iterable[tuple[object, ...]], most: int | None = None, left_out: int = 0
+    ) -> "Table":
+        """Take the rows, or the first so many, and say how many are only in the log."""
         every = list(rows)
         self.rows = [tuple(one_line(str(cell), 1000) for cell in row) for row in every[:most]]
-        return self.omitting(len(every) - len(self.rows))
-
-    def omitting(self, count: int) -> "Table":
-        """Say that some rows are only in the log."""
-        if count:
+        if count := left_out + len(every) - len(self.rows):
             self.remark = f"{self.remark} {count:,} more in eventos.jsonl.".strip()
         return self
 
@@ -215,7 +213,7 @@ def stuck_points(record: RunRecord) -> Table:
         for stuck in record.stuck
     )
     table = Table("Stuck points", (">No.", ">Time", "Stage", "Place", "Signal", "Reason"))
-    return table.fill(rows).omitting(record.stuck.left_out)
+    return table.fill(rows, left_out=record.stuck.left_out)
 
 
 def lulls(record: RunRecord) -> Table:
@@ -253,14 +251,14 @@ def escalations(record: RunRecord) -> Table:
         for tried in record.escalations
     )
     table = Table("Escalations", (">Time", "Level", "Why", "Plan", "Result", "Helped", ">Cost"))
-    return table.fill(rows).omitting(record.escalations.left_out)
+    return table.fill(rows, left_out=record.escalations.left_out)
 
 
 def manual_spans(record: RunRecord) -> Table:
     """When a person had the controls."""
     rows = ((clock(s.start), clock(s.end), f"{s.seconds:,.1f}", s.about) for s in record.manual)
     table = Table("Manual spans", (">From", ">To", ">Seconds", "What changed"))
-    return table.fill(rows).omitting(record.manual.left_out)
+    return table.fill(rows, left_out=record.manual.left_out)
 
 
 def areas(record: RunRecord) -> Table:
@@ -370,6 +368,5 @@ def finds(record: RunRecord) -> Table:
 def unseen_lines(lines: Lines) -> Table:
     """The lines of the game's dialogue files that were never on screen."""
     rows = [(one_line(f"{it.file}:{it.line}"), one_line(it.text)) for it in lines.unseen]
-    return Table(f"Lines never shown: {(lines.total or 0) - lines.seen:,}", ("Where", "Line")).fill(
-        rows
-    )
+    title = f"Lines never shown: {(lines.total or 0) - lines.seen:,}"
+    return Table(title, ("Where", "Line")).fill(rows)

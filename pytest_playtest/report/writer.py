@@ -7,22 +7,19 @@ from pathlib import Path
 from pytest_playtest.core.coverage import COVERAGE_FILE
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.user_files import write_whole
-from pytest_playtest.report.markdown import render_report
-from pytest_playtest.report.page import render_page, template
 from pytest_playtest.report.record import RunRecord
-from pytest_playtest.report.route_map import draw_png, lay_out
-from pytest_playtest.report.story_map import MAP_FILE, draw_story_map
 
 SUMMARY_FILE = "resumo.json"
 REPORT_FILE = "relatorio.md"
 PAGE_FILE = "relatorio.html"
+FILM_FILE = "trouble.gif"
 
 
 def prepare_reports() -> None:
     """Load what writing them needs, which takes longer than the writing itself."""
-    template()
-    for module in ("ImageDraw", "ImageFont", "PngImagePlugin"):
-        import_module(f"PIL.{module}")
+    for module in ("pytest_playtest.report.markdown", "PIL.PngImagePlugin"):
+        import_module(module)
+    import_module("pytest_playtest.report.page").template("page")
 
 
 def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:
@@ -31,25 +28,25 @@ def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:
     On Windows a viewer may hold a file. That keeps no other from being written, and is an error
     only if `final`, since until then there is a next time.
     """
-    summary, maps = record.summary(), lay_out(record)
+    from pytest_playtest.report import markdown, page, route_map, story_map
+
+    summary, maps = record.summary(), route_map.lay_out(record)
     files = {
         SUMMARY_FILE: (summary.model_dump_json(indent=2) + "\n").encode(),
-        REPORT_FILE: render_report(record, summary, maps).encode(),
-        **{route_map.file: draw_png(route_map) for route_map in maps},
+        REPORT_FILE: markdown.render_report(record, summary, maps).encode(),
+        **{it.file: route_map.draw_png(it) for it in maps},
     }
     if record.coverage:
         files[COVERAGE_FILE] = (record.coverage.model_dump_json(indent=2) + "\n").encode()
-        files[MAP_FILE] = draw_story_map(record.coverage).encode()
+        files[story_map.MAP_FILE] = story_map.draw_story_map(record.coverage).encode()
+    if final:
+        files[PAGE_FILE] = page.render_page(record, summary, maps, folder).encode()
     held = [name for name, content in files.items() if not _replace(folder / name, content)]
     # An area can lose its place among the maps as the run goes on.
     for stale in set(folder.glob("rota_[0-9][0-9].png")) - {folder / each.file for each in maps}:
         with suppress(PermissionError):
             stale.unlink(missing_ok=True)
-    if not final:
-        return
-    if not _replace(folder / PAGE_FILE, render_page(record, summary, maps, folder).encode()):
-        held.append(PAGE_FILE)
-    if held:
+    if held and final:
         raise SetupError(
             f"Cannot write {folder / held[0]}: it is open in another program, or read-only. "
             "Close it, then rebuild the reports with `playtest report`."
@@ -62,19 +59,13 @@ def _replace(path: Path, content: bytes) -> bool:
         try:
             write_whole(path, content)
         except PermissionError:
-            return _overwrite(path, content)
+            # Windows lets no open file be replaced, but most viewers let it be written to.
+            path.write_bytes(content)
+    except PermissionError:
+        return False
     except OSError as error:
         raise SetupError(
             f"Cannot write {path}: {error.strerror}. Free some space or make the folder writable, "
             "then rebuild the reports with `playtest report`."
         ) from None
-    return True
-
-
-def _overwrite(path: Path, content: bytes) -> bool:
-    """Windows lets no open file be replaced, but most viewers let it be written to."""
-    try:
-        path.write_bytes(content)
-    except PermissionError:
-        return False
     return True

@@ -1,59 +1,102 @@
-"""Unpacks Debian's own Godot 4 into a private folder, without root.
+"""What comes from apt: the system's packages for screenshots, and Debian's own Godot 4.
 
 Debian 12 has only Godot 3, and installing a later suite's package would replace the C library. So
 apt downloads it with a state of its own, checking Debian's signature as always, and the program is
-pointed at the libraries unpacked beside it.
+pointed at the libraries unpacked beside it in a private folder. That needs no root.
 """
 
 import os
 import platform
 import re
 import shutil
+import subprocess
+import sys
 import sysconfig
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.cache import Say, remove
+from pytest_playtest.engine.install.releases import Series, series_of
 from pytest_playtest.engine.process import GameProcess
 
 _SUITE = "forky"
 _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
-# Godot opens all but the first only when it draws, so its package does not depend on them.
-_PACKAGES = (
-    "godot",
-    "libegl1",
-    "libfontconfig1",
-    "libgl1",
-    "libgl1-mesa-dri",
-    "libglx-mesa0",
-    "libxcursor1",
-    "libxi6",
-    "libxinerama1",
-    "libxkbcommon0",
-    "libxrandr2",
+# Godot opens these only when it draws, so its package does not depend on them.
+_FOR_DRAWING = (
+    *("libgl1", "libgl1-mesa-dri"),
+    *("libxcursor1", "libxi6", "libxinerama1", "libxkbcommon0", "libxrandr2"),
 )
+_PACKAGES = ("godot", "libegl1", "libfontconfig1", "libglx-mesa0", *_FOR_DRAWING)
+# The last has Chinese, Japanese and Korean in 5 MB.
+_FONTS = ("fontconfig", "fonts-dejavu-core", "fonts-wqy-microhei")
+_SYSTEM_PACKAGES = ("xvfb", "weston", *_FONTS, *_FOR_DRAWING)
 _STEP_SECONDS = 1800
 _CURE = "Try again, or download Godot yourself and point GODOT at it."
 
 
-def offered_version() -> str:
-    """The version of Godot that Debian has today, such as "4.6.3"; empty if it names none."""
-    with tempfile.TemporaryDirectory(prefix="playtest-apt-") as folder:
+def install_system_packages(say: Say) -> None:
+    """Install what screenshots need: Xvfb, Weston, software OpenGL and fonts."""
+    if sys.platform != "linux":
+        say("This system needs no extra packages")
+        return
+    if shutil.which("apt-get") is None:
+        raise SetupError(
+            "System packages can only be installed with apt, which this machine lacks. Install "
+            "Xvfb, Mesa's OpenGL and a CJK font with your own package manager."
+        )
+    if _has_system_packages():
+        say("Xvfb, Weston, OpenGL and fonts are installed already")
+        return
+    apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-oDPkg::Lock::Timeout=120"]
+    by_hand = f"As root, run: apt-get update && apt-get install {' '.join(_SYSTEM_PACKAGES)}"
+    if os.geteuid() != 0:
+        if shutil.which("sudo") is None:
+            raise SetupError(f"Installing system packages needs root or sudo. {by_hand}")
+        apt.insert(0, "sudo")
+
+    def run(*arguments: str) -> int:
+        environment = apt_environment()
+        return subprocess.call([*apt, *arguments], stdout=subprocess.DEVNULL, env=environment)
+
+    say("Installing Xvfb, Weston, OpenGL and fonts with apt")
+    run("update")  # One unreachable third-party source fails this, and does not matter.
+    if status := run("install", "-y", "--no-install-recommends", *_SYSTEM_PACKAGES):
+        raise SetupError(f"apt-get ended with status {status}; its reason is above. {by_hand}")
+
+
+def _has_system_packages() -> bool:
+    query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}\n", *_SYSTEM_PACKAGES]
+    answer = subprocess.run(
+        query, capture_output=True, text=True, env=apt_environment(), check=False
+    )
+    return answer.returncode == 0 and set(answer.stdout.split()) == {"installed"}
+
+
+def offered_series() -> Series | None:
+    """That of the Godot that Debian has today; None if its suite or its mirror is gone."""
+    with suppress(SetupError), tempfile.TemporaryDirectory(prefix="playtest-apt-") as folder:
         work = Path(folder)
         listed = _run(work, "apt-cache", *private_apt(work, _SUITE), "show", "godot")
-    found = re.search(r"^Version: (?:\d+:)?(\d+(?:\.\d+)+)", listed, re.MULTILINE)
-    return found[1] if found else ""
+        if found := re.search(r"^Version: (?:\d+:)?(\d+\.\d+)", listed, re.MULTILINE):
+            return series_of(found[1])
+    return None
 
 
 def unpack(folder: Path, say: Say) -> Path:
     """Put the engine and its libraries in an empty folder and return the program."""
-    patchelf = _find_patchelf()
+    # pip puts it beside Python, which is not on PATH unless the environment was activated.
+    beside_python = shutil.which("patchelf", path=sysconfig.get_path("scripts"))
+    if not (patchelf := beside_python or shutil.which("patchelf")):
+        raise SetupError("Installing Godot on Debian needs patchelf. Run: pip install patchelf")
     work, root = folder / "apt", folder / "root"
     work.mkdir()
     say(f"Downloading Debian's Godot into {folder} (once; about 150 MB)")
-    packages = _download(work)
+    apt = ["apt-get", "-qq", *private_apt(work, _SUITE)]
+    _run(work, *apt, "install", "--yes", "--download-only", "--no-install-recommends", *_PACKAGES)
+    packages = sorted((work / "archives").glob("*.deb"))
     say(f"Unpacking {len(packages)} packages")
     for package in packages:
         _run(work, "dpkg-deb", "--extract", package, root)
@@ -138,28 +181,10 @@ def private_apt(work: Path, suite: str) -> list[str]:
     return apt
 
 
-def _download(work: Path) -> list[Path]:
-    apt = ["apt-get", "-qq", *private_apt(work, _SUITE)]
-    _run(work, *apt, "install", "--yes", "--download-only", "--no-install-recommends", *_PACKAGES)
-    return sorted((work / "archives").glob("*.deb"))
-
-
-def _find_patchelf() -> str:
-    # pip puts it beside Python, which is not on PATH unless the environment was activated.
-    beside_python = shutil.which("patchelf", path=sysconfig.get_path("scripts"))
-    found = beside_python or shutil.which("patchelf")
-    if found is None:
-        raise SetupError("Installing Godot on Debian needs patchelf. Run: pip install patchelf")
-    return found
-
-
 def _run(work: Path, *command: str | Path) -> str:
     log = work / "step.log"
-    process = GameProcess([str(part) for part in command], apt_environment(), log, work)
-    try:
+    with GameProcess([str(part) for part in command], apt_environment(), log, work) as process:
         status = process.wait(_STEP_SECONDS)
-    finally:
-        process.stop()
     if status != 0:
         ending = "did not finish" if status is None else f"ended with status {status}"
         raise SetupError(

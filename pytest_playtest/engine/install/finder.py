@@ -1,59 +1,21 @@
 """Chooses the Godot that plays a game, and has it installed if need be."""
 
-from __future__ import annotations
-
 import os
-import re
 import shutil
-import subprocess
-from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.core.secrets import without_secrets
-from pytest_playtest.engine.cache import Say, cache_folder, read_record, short_hash, write_record
-from pytest_playtest.engine.install.installer import (
-    install_any_engine,
-    install_engine,
-    installed_engines,
-)
-from pytest_playtest.engine.install.places import usual_programs
-from pytest_playtest.engine.install.releases import (
-    OLDEST,
-    Series,
-    declared_series,
-    release_for,
-    series_of,
-)
-
-if TYPE_CHECKING:
-    from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.cache import Say, cache_folder
+from pytest_playtest.engine.install import installer, places
+from pytest_playtest.engine.install.program import Engine, EngineError, examine
+from pytest_playtest.engine.install.releases import OLDEST, release_for, series_of
+from pytest_playtest.engine.project.project import Project
 
 _NAMES_ON_PATH = ("godot", "godot4", "godot-4", "godot-mono", "Godot")
-_VERSION_LINE = re.compile(r"^(\d+\.\d+(?:\.\d+)*)\.(?:stable|dev|alpha|beta|rc)\S*", re.MULTILINE)
-_PROBE_SECONDS = 30
+# A project saved by a slightly newer editor runs; one from further ahead is not worth the risk.
+_MINOR_VERSIONS_AHEAD = 2
 _CURE = "Point --playtest-godot or GODOT at Godot {}.{} or newer".format(*OLDEST)
-
-
-class EngineError(SetupError):
-    """There is no Godot that can play."""
-
-
-@dataclass(frozen=True)
-class Engine:
-    """A Godot program. `version` is its number alone, such as "4.6.3"."""
-
-    path: Path
-    version: str
-    dotnet: bool
-
-    @property
-    def series(self) -> tuple[int, int]:
-        """The major and minor version."""
-        return series_of(self.version)
 
 
 def find_engine(
@@ -76,37 +38,53 @@ def find_engine(
         engine = _named(Path(variable), "GODOT")
     else:
         engine, obstacle = _choose(project, install, retry, say)
-    if project:
-        project.check_runs_on(engine)
-        if difference := version_difference(project, engine):
-            say(f"{project.name} was {difference}{obstacle and '. '}{obstacle}")
+    if project and (reason := _why_unfit(project, engine)):
+        raise EngineError(reason)
+    if project and (difference := version_difference(project, engine)):
+        say(f"{project.name} was {difference}{obstacle and '. '}{obstacle}")
     return engine
 
 
 def version_difference(project: Project, engine: Engine) -> str:
     """Words that begin "made with", if the engine is not of the project's series."""
-    declared = declared_series(project)
-    if declared is None or declared == engine.series:
+    if project.series is None or project.series == engine.series:
         return ""
-    words = "made with Godot {}.{}, and is played with ".format(*declared) + engine.version
-    if declared < OLDEST:
+    words = "made with Godot {}.{}, and is played with ".format(*project.series) + engine.version
+    if project.series < OLDEST:
         return f"{words}, since " + "{}.{} is the oldest that can be used".format(*OLDEST)
     return f"{words}; to use another, run `playtest install`, or name it with --playtest-godot"
+
+
+def _why_unfit(project: Project, engine: Engine) -> str:
+    """The cause and the cure, if this engine cannot run the game."""
+    if project.uses_csharp and not engine.dotnet:
+        return (
+            f"{project.name} uses C#, but {engine.path} is a Godot without .NET. Point "
+            "--playtest-godot or GODOT at the .NET build of Godot."
+        )
+    major, minor = engine.series
+    if project.series and project.series > (major, minor + _MINOR_VERSIONS_AHEAD):
+        needed = "Godot {}.{}".format(*project.series)
+        return (
+            f"{project.name} was made with {needed}, and {engine.path} is {engine.version}, "
+            f"which is too old for it. Point --playtest-godot or GODOT at {needed}."
+        )
+    return ""
 
 
 def _choose(project: Project | None, install: bool, retry: bool, say: Say) -> tuple[Engine, str]:
     """An engine, and what kept the project's own version from being installed."""
     wanted = release_for(project)
-    series, declared = series_of(wanted.version), declared_series(project) if project else None
+    series, declared = series_of(wanted.version), project.series if project else None
     others, passed_over = [], ""
     on_path = map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))
-    for program in chain(on_path, installed_engines(), usual_programs()):
+    for program in chain(on_path, installer.installed_engines(), places.usual_programs()):
         try:
-            engine = _examine(program)
+            engine = examine(program)
         except EngineError as error:
             passed_over += f"{error} "
             continue
-        if not _can_play(engine, project):
+        if project and _why_unfit(project, engine):
             passed_over += f"{program} is Godot {engine.version}, unfit for this game. "
         elif declared is None or engine.series == series:
             return engine, ""
@@ -123,39 +101,19 @@ def _choose(project: Project | None, install: bool, retry: bool, say: Say) -> tu
             )
         if passed_over:
             say(passed_over.strip())
-        return _examine(install_any_engine(say, _works, wanted)), ""
+        return installer.install_any_engine(say, wanted), ""
+    # A later engine opens an earlier project more safely than the other way round.
+    later = [engine.series for engine in others if engine.series > series]
+    best = min(later, default=max(engine.series for engine in others))
+    nearest = next(engine for engine in others if engine.series == best)
     if declared != series:  # It is too old to be used, and a download would not be it either.
-        return _nearest(others, series), ""
+        return nearest, ""
     if not may_install:
-        return _nearest(others, series), "Installing is turned off."
+        return nearest, "Installing is turned off."
     try:
-        return _examine(install_engine(say, _works, wanted, retry=retry)), ""
+        return installer.install_engine(say, wanted, retry=retry), ""
     except SetupError as error:
-        return _nearest(others, series), str(error)
-
-
-def _nearest(engines: list[Engine], series: Series) -> Engine:
-    """A later engine opens an earlier project more safely than the other way round."""
-    if later := [engine for engine in engines if engine.series > series]:
-        return min(later, key=lambda engine: engine.series)
-    return max(engines, key=lambda engine: engine.series)
-
-
-def _can_play(engine: Engine, project: Project | None) -> bool:
-    try:
-        if project:
-            project.check_runs_on(engine)
-    except SetupError:
-        return False
-    return True
-
-
-def _works(program: Path) -> bool:
-    try:
-        _examine(program)
-    except EngineError:
-        return False
-    return True
+        return nearest, str(error)
 
 
 def _named(path: Path, source: str) -> Engine:
@@ -168,50 +126,6 @@ def _named(path: Path, source: str) -> Engine:
         problem = "is a folder, not the program" if program.is_dir() else "does not exist"
         raise EngineError(f"{source} names {path}, which {problem}. {_CURE}.")
     try:
-        return _examine(program)
+        return examine(program)
     except EngineError as error:
         raise EngineError(f"{error} {_CURE}, or leave both out to have one installed.") from None
-
-
-def _examine(program: Path) -> Engine:
-    program = program.absolute()
-    engine = _remembered_probe(program)
-    if engine.series < OLDEST:
-        raise EngineError(f"{program} is Godot {engine.version}, which is too old.")
-    return engine
-
-
-def _remembered_probe(program: Path) -> Engine:
-    status = program.stat()
-    stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-    memory = cache_folder() / "versions" / short_hash(str(program))
-    known = read_record(memory)
-    if known.get("stamp") == stamp:
-        return Engine(program, known["version"], known["dotnet"])
-    engine = _probe(program)
-    with suppress(OSError):  # Only speed is lost.
-        write_record(memory, {"stamp": stamp, "version": engine.version, "dotnet": engine.dotnet})
-    return engine
-
-
-def _probe(program: Path) -> Engine:
-    try:
-        answer = subprocess.run(
-            [program, "--headless", "--version"],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env=without_secrets(os.environ),
-            timeout=_PROBE_SECONDS,
-            check=False,  # Godot 3 prints its version and then reports failure.
-        ).stdout.decode(errors="replace")
-    except subprocess.TimeoutExpired:
-        raise EngineError(f"{program} did not answer --version in {_PROBE_SECONDS} s.") from None
-    except OSError as error:
-        raise EngineError(f"{program} cannot be run: {error.strerror}.") from None
-    line = _VERSION_LINE.search(answer)
-    if line is None:
-        raise EngineError(
-            f"{program} is not a working Godot: to --version it said {answer.strip()[:200]!r}."
-        )
-    return Engine(program, version=line[1], dotnet=".mono" in line[0])

@@ -2,11 +2,13 @@
 
 import hashlib
 import platform
+import re
 import stat
 import sys
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
+
+import httpx
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine.cache import Say
@@ -52,16 +54,15 @@ def unpack(folder: Path, wanted: Release, releases: str, say: Say) -> Path:
     archive_name, program_name = release_files(wanted, sys.platform, platform.machine())
     release = f"{releases.rstrip('/')}/{wanted.version}-stable"
     say(f"Downloading Godot {wanted} into {folder} (once)")
-    published = _published_checksum(release, archive_name)
-
-    archive = folder / archive_name
-    digest = hashlib.sha512()
-    with archive.open("wb") as file:
-        for chunk in _download(release, archive_name):
-            file.write(chunk)
-            digest.update(chunk)
-    if digest.hexdigest() != published:
-        raise SetupError(f"{archive_name} does not match its published checksum. {_CURE}")
+    sums = _download(release, folder / _CHECKSUMS)
+    listing = sums.read_text(errors="replace")
+    published = re.search(rf"(?m)^(\w+) [ *]*{re.escape(archive_name)} *$", listing)
+    if published is None:
+        raise SetupError(f"The release's {_CHECKSUMS} has no checksum for {archive_name}. {_CURE}")
+    archive = _download(release, folder / archive_name)
+    with archive.open("rb") as file:
+        if hashlib.file_digest(file, "sha512").hexdigest() != published[1].lower():
+            raise SetupError(f"{archive_name} does not match its published checksum. {_CURE}")
 
     try:
         with zipfile.ZipFile(archive) as contents:
@@ -73,31 +74,22 @@ def unpack(folder: Path, wanted: Release, releases: str, say: Say) -> Path:
     except (zipfile.BadZipFile, KeyError):
         raise SetupError(f"{archive_name} does not hold {program_name}. {_CURE}") from None
     archive.unlink()
+    sums.unlink()
     program = folder / program_name
     program.chmod(0o755)
     return program
 
 
-def _published_checksum(release: str, name: str) -> str:
-    listing = b"".join(_download(release, _CHECKSUMS)).decode(errors="replace")
-    for line in listing.splitlines():
-        checksum, _, listed = line.partition(" ")
-        if listed.strip(" *") == name:
-            return checksum.lower()
-    raise SetupError(f"The release's {_CHECKSUMS} has no checksum for {name}. {_CURE}")
-
-
-def _download(release: str, name: str) -> Iterator[bytes]:
-    import httpx
-
+def _download(release: str, target: Path) -> Path:
+    """Fetch the release's file of that name."""
+    address = f"{release}/{target.name}"
     try:
-        with httpx.stream(
-            "GET", f"{release}/{name}", follow_redirects=True, timeout=_SILENCE_SECONDS
-        ) as response:
-            if response.is_success:
-                yield from response.iter_bytes()
-                return
-            reason = f"{response.url.host} answered {response.status_code}"
+        with httpx.stream("GET", address, follow_redirects=True, timeout=_SILENCE_SECONDS) as reply:
+            if reply.is_success:
+                with target.open("wb") as file:
+                    file.writelines(reply.iter_bytes())
+                return target
+            reason = f"{reply.url.host} answered {reply.status_code}"
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         reason = str(error) or type(error).__name__
-    raise DownloadFailed(f"Could not download {name}: {reason}. {_CURE}")
+    raise DownloadFailed(f"Could not download {target.name}: {reason}. {_CURE}")

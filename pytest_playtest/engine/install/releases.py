@@ -1,13 +1,8 @@
 """Which release of Godot a project asks for."""
 
-from __future__ import annotations
-
-import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from pytest_playtest.engine.project.project import Project
+from pytest_playtest.engine.project.project import Project
 
 Series = tuple[int, int]
 
@@ -34,15 +29,9 @@ def series_of(version: str) -> Series:
     return int(major), int(minor)
 
 
-def declared_series(project: Project) -> Series | None:
-    """The series of the editor that last saved the project."""
-    found = re.search(r'"(\d+\.\d+)"', project.setting("application/config/features") or "")
-    return series_of(found[1]) if found else None
-
-
 def release_for(project: Project | None) -> Release:
     """What to install for a project."""
     if project is None:
         return Release()
-    series = max(declared_series(project) or series_of(Release().version), OLDEST)
+    series = max(project.series or series_of(Release().version), OLDEST)
     return Release(_LAST_PATCH.get(series, "{}.{}".format(*series)), project.uses_csharp)

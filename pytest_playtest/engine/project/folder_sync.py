@@ -5,6 +5,7 @@ import shutil
 import stat
 import sys
 from collections.abc import Container, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from pytest_playtest.engine.cache import remove
@@ -63,16 +64,12 @@ def restore(copy: Path, original: Path, stamps: Mapping[str, str], shared: Conta
             continue
         if stamp == FOLDER:
             (copy / name).mkdir()
-        elif name not in shared or not _link(original / name, copy / name):
-            shutil.copy2(original / name, copy / name, follow_symlinks=False)
-
-
-def _link(source: Path, target: Path) -> bool:
-    try:
-        target.hardlink_to(source)
-    except OSError:  # Not every file system has hard links.
-        return False
-    return True
+            continue
+        if name in shared:
+            with suppress(OSError):  # Not every file system has hard links.
+                (copy / name).hardlink_to(original / name)
+                continue
+        shutil.copy2(original / name, copy / name, follow_symlinks=False)
 
 
 def copy_writable(source: Path, target: Path) -> None:

@@ -1,19 +1,16 @@
 """Has the engine import a private copy of a game, and judges the outcome."""
 
 import json
-import math
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
-from pytest_playtest.engine.cache import Say, remove, short_hash
-from pytest_playtest.engine.install.finder import Engine
+from pytest_playtest.engine.cache import Say, number_from_environment, remove, short_hash
+from pytest_playtest.engine.install.places import find_blender
+from pytest_playtest.engine.install.program import Engine
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
-from pytest_playtest.engine.project.blender import find_blender
 from pytest_playtest.engine.project.config_file import append_config, read_config, strings_in
 from pytest_playtest.engine.project.project import PROJECT_FILE, Project
 
@@ -37,10 +34,6 @@ filesystem/import/blender/blender_path = {}
 """
 
 
-class ImportFailed(SetupError):
-    """The engine could not import the game."""
-
-
 def conditions(project: Project) -> str:
     """Stands for what the import of every asset depends on, besides the engine."""
     settings = [project.section(name) for name in _ABOUT_IMPORTS]
@@ -57,7 +50,7 @@ def import_plugins(project: Project) -> list[str]:
 
 def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> list[str]:
     """Import `folder`, which is a copy of the project. Gives the assets that were not imported."""
-    seconds, log = _time_limit(), folder.with_name(LOG_FILE)
+    log = folder.with_name(LOG_FILE)
     command = [str(engine.path), "--headless", "--path", str(folder), "--import"]
     if project.uses_csharp:
         command.append("--build-solutions")
@@ -72,15 +65,20 @@ def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> lis
         check_unused(folder, project, blends)
 
     say(f"Importing {project.name}")
-    with _editor_sees(folder, settings):
-        process = _run(command, folder, log, seconds)
+    # The editor does not read override.cfg. Restoring the file also undoes the editor's own edits.
+    original = (folder / PROJECT_FILE).read_bytes()
+    append_config(folder / PROJECT_FILE, settings)
+    try:
+        process = _run(command, folder, log)
         # An importer that needs imported files of its own works only the second time.
         plugin_stumbled = plugins and b"ERROR" in log.read_bytes()
         if process.status() != 0 or plugin_stumbled or _has_unlisted_uids(folder, project):
-            process = _run(command, folder, log, seconds)
+            process = _run(command, folder, log)
+    finally:
+        (folder / PROJECT_FILE).write_bytes(original)
 
     if process.status() != 0:
-        raise ImportFailed(
+        raise SetupError(
             f"The import of {project.name} failed: Godot ended with status {process.status()}.\n"
             f"{process.tail(10)}\nOpen the game in the editor to see why, or read {log}"
         )
@@ -93,30 +91,22 @@ def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> lis
 
 def check_unused(folder: Path, project: Project, assets: list[str]) -> None:
     """Raise if a scene or script names one of these assets, which were not imported."""
-    asset, user = _first_use(folder, assets)
-    if asset.endswith(".blend") and not find_blender():
-        raise ImportFailed(
-            f"{user} uses {asset}, which Godot can import only through Blender. Install "
-            "Blender and put `blender` on PATH, or export the model as .glb."
-        )
-    if asset:
-        raise ImportFailed(
-            f"The import of {project.name} failed: Godot cannot read {asset}, which {user} "
-            "uses. The file may be damaged, a Git LFS pointer, or made for another version of "
-            "Godot or Blender. Open the game in the editor to see why, or read "
-            f"{folder.with_name(LOG_FILE)}"
-        )
-
-
-def _time_limit() -> float:
-    text = os.environ.get("PLAYTEST_IMPORT_TIMEOUT") or str(_DEFAULT_SECONDS)
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not 0 < seconds < math.inf:
-        raise SetupError(f"PLAYTEST_IMPORT_TIMEOUT is {text!r}. Set it to a number of seconds.")
-    return seconds
+    files = sorted(folder.rglob("*")) if assets else []
+    for file in (it for it in files if it.suffix in _MAY_NAME_ASSETS and it.is_file()):
+        text, user = file.read_bytes(), _res(folder, file)
+        asset = next((it for it in assets if os.fsencode(f'{it}"') in text), "")
+        if asset.endswith(".blend") and not find_blender():
+            raise SetupError(
+                f"{user} uses {asset}, which Godot can import only through Blender. Install "
+                "Blender and put `blender` on PATH, or export the model as .glb."
+            )
+        if asset:
+            raise SetupError(
+                f"The import of {project.name} failed: Godot cannot read {asset}, which {user} "
+                "uses. The file may be damaged, a Git LFS pointer, or made for another version of "
+                "Godot or Blender. Open the game in the editor to see why, or read "
+                f"{folder.with_name(LOG_FILE)}"
+            )
 
 
 def _imports(folder: Path, plugin: str) -> bool:
@@ -128,19 +118,8 @@ def _imports(folder: Path, plugin: str) -> bool:
     return any(sign in text for text in map(Path.read_bytes, scripts) for sign in _IMPORTER_SIGNS)
 
 
-@contextmanager
-def _editor_sees(folder: Path, settings: dict[str, str]) -> Iterator[None]:
-    # The editor does not read override.cfg. Restoring the file also undoes the editor's own edits.
-    file = folder / PROJECT_FILE
-    original = file.read_bytes()
-    append_config(file, settings)
-    try:
-        yield
-    finally:
-        file.write_bytes(original)
-
-
-def _run(command: list[str], folder: Path, log: Path, seconds: float) -> GameProcess:
+def _run(command: list[str], folder: Path, log: Path) -> GameProcess:
+    seconds = number_from_environment("PLAYTEST_IMPORT_TIMEOUT", _DEFAULT_SECONDS, "seconds")
     profile = Profile(log.with_name("import-profile"))
     remove(profile.path)
     if blender := find_blender():
@@ -154,7 +133,7 @@ def _run(command: list[str], folder: Path, log: Path, seconds: float) -> GamePro
         if process.wait(seconds) is None:
             stack = process.stuck_stack()
             where = " It was in {}:{} ({}).".format(*stack[0]) if stack else ""
-            raise ImportFailed(
+            raise SetupError(
                 f"The import did not end within {seconds:g} s.{where} Look for a @tool script or "
                 "an importer that never returns; if the game is just large, raise "
                 f"PLAYTEST_IMPORT_TIMEOUT. Godot's output is in {log}"
@@ -186,17 +165,6 @@ def _broken_assets(folder: Path) -> list[str]:
         and b"valid" in sidecar.read_bytes()
         and read_config(sidecar).get("remap/valid") == "false"
     ]
-
-
-def _first_use(folder: Path, assets: list[str]) -> tuple[str, str]:
-    """One of the assets and a file that names it; or two empty names."""
-    for file in sorted(folder.rglob("*")) if assets else ():
-        if file.suffix in _MAY_NAME_ASSETS and file.is_file():
-            text = file.read_bytes()
-            for asset in assets:
-                if os.fsencode(f'{asset}"') in text:
-                    return asset, _res(folder, file)
-    return "", ""
 
 
 def _res(folder: Path, file: Path) -> str:

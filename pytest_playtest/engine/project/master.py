@@ -9,23 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pytest_playtest.engine.cache import (
-    Say,
-    if_free,
-    read_record,
-    remove,
-    write_record,
-)
+from pytest_playtest.engine.cache import Say, if_free, read_record, remove, write_record
 from pytest_playtest.engine.cache_limit import namesakes
-from pytest_playtest.engine.install.finder import Engine
+from pytest_playtest.engine.install.program import Engine
 from pytest_playtest.engine.project import folder_sync, importer, sharing
 from pytest_playtest.engine.project.project import Project
-from pytest_playtest.engine.project.sources import (
-    Source,
-    as_copied,
-    import_key,
-    is_test,
-)
+from pytest_playtest.engine.project.sources import Source, as_copied, import_key, is_test
 from pytest_playtest.engine.project.stale_imports import StaleImports
 
 # Raise this when the master or its record changes shape.
@@ -88,8 +77,8 @@ def refresh(
 
 
 def _read(folder: Path, conditions: str) -> Master | None:
-    record = read_record(folder.with_name("record"))
-    if record.pop("layout", None) != _LAYOUT or record["conditions"] != conditions:
+    record = read_record(folder.with_name("record"), layout=_LAYOUT, conditions=conditions)
+    if not record.pop("layout", None):
         return None
     record["sources"] = {name: Source(*fields) for name, fields in record["sources"].items()}
     master = Master(**record)

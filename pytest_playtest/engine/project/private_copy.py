@@ -20,7 +20,7 @@ from pytest_playtest.engine.cache import (
     remove,
     write_record,
 )
-from pytest_playtest.engine.install.finder import Engine
+from pytest_playtest.engine.install.program import Engine
 from pytest_playtest.engine.project import folder_sync, gdscript, sharing
 from pytest_playtest.engine.project.config_file import append_config
 from pytest_playtest.engine.project.master import refresh

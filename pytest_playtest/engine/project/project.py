@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.install.finder import Engine
-from pytest_playtest.engine.project.config_file import read_config, strings_in, unquote
+from pytest_playtest.engine.project.config_file import read_config, unquote
 from pytest_playtest.engine.project.csharp import runs_csharp
 from pytest_playtest.engine.project.sources import is_tool_folder
 
@@ -19,12 +18,11 @@ PROJECT_FILE = "project.godot"
 OVERRIDE_FILE = "override.cfg"
 
 _GODOT_4_FORMAT = 5
-# A project saved by a slightly newer editor runs; one from further ahead is not worth the risk.
-_MINOR_VERSIONS_AHEAD = 2
 _SEARCH_DEPTH = 4
 _NO_OVERRIDES = "application/config/disable_project_settings_override"
 _CUSTOM_OVERRIDE = "application/config/project_settings_override"
 _HIDDEN_DATA = "application/config/use_hidden_project_data_directory"
+_FEATURES = "application/config/features"
 _CURE = "Name the folder that holds the game's project.godot with --playtest-game."
 
 
@@ -76,6 +74,12 @@ class Project:
         """The name of the folder that holds what the engine imported."""
         return "godot" if self.setting(_HIDDEN_DATA) == "false" else ".godot"
 
+    @property
+    def series(self) -> tuple[int, int] | None:
+        """The major and minor version of the editor that last saved it."""
+        found = re.search(r'"(\d+)\.(\d+)"', self.setting(_FEATURES) or "")
+        return (int(found[1]), int(found[2])) if found else None
+
     def section(self, name: str) -> dict[str, str]:
         """The settings below a name such as "editor/import", as they are written."""
         return _section(self._settings, name)
@@ -92,25 +96,16 @@ class Project:
         literal = self._settings.get(key)
         return None if literal is None else unquote(literal)
 
-    def check_runs_on(self, engine: Engine) -> None:
-        """Raise a ProjectError if this engine cannot run the game."""
-        if self.uses_csharp and not engine.dotnet:
+    def check_main_loop(self) -> None:
+        """Refuse a game with a main loop of its own. Godot has only one, and the hooks are it."""
+        kind = self.setting("application/run/main_loop_type")
+        if kind and kind != "SceneTree":
             raise ProjectError(
-                f"{self.name} uses C#, but {engine.path} is a Godot without .NET. Point "
-                "--playtest-godot or GODOT at the .NET build of Godot."
+                f"{self.name} has a main loop of its own, {kind}, and playtest cannot run one: its "
+                "hooks take that place. Move what it does into an autoload. If the game can do "
+                f'without it, put run/main_loop_type="SceneTree" under [application] in '
+                f"{OVERRIDE_FILE}."
             )
-        major, minor = engine.series
-        for feature in _features(self._settings):
-            saved_by = re.fullmatch(r"(\d+)\.(\d+)", feature)
-            if saved_by and tuple(map(int, saved_by.groups())) > (
-                major,
-                minor + _MINOR_VERSIONS_AHEAD,
-            ):
-                raise ProjectError(
-                    f"{self.name} was made with Godot {feature}, and {engine.path} is "
-                    f"{engine.version}, which is too old for it. Point --playtest-godot or GODOT "
-                    f"at Godot {feature}."
-                )
 
 
 def find_project(root: Path) -> Path:
@@ -144,12 +139,10 @@ def _projects_below(root: Path) -> list[Path]:
     found = []
     for parent, folders, files in os.walk(root):
         folder = Path(parent)
-        if folder != root and is_tool_folder(folder.name, files):
-            folders.clear()
-        elif PROJECT_FILE in files:
+        is_a_tools = folder != root and is_tool_folder(folder.name, files)
+        if PROJECT_FILE in files and not is_a_tools:
             found.append(folder)
-            folders.clear()
-        elif len(folder.parts) - len(root.parts) >= _SEARCH_DEPTH:
+        if is_a_tools or folder in found or len(folder.parts) - len(root.parts) >= _SEARCH_DEPTH:
             folders.clear()
     return sorted(found)
 
@@ -157,15 +150,19 @@ def _projects_below(root: Path) -> list[Path]:
 def _read_settings(folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
     if not folder.is_dir():
         raise ProjectError(f"There is no folder {folder}. {_CURE}")
-    if not (folder / PROJECT_FILE).is_file():
+    if not (file := folder / PROJECT_FILE).is_file():
         below = _projects_below(folder)
         hint = f" There is one in {below[0]}." if below else ""
         raise ProjectError(
             f"{folder} is not a Godot project: it has no {PROJECT_FILE}.{hint} {_CURE}"
         )
     try:
-        _check_readable(folder / PROJECT_FILE)
-        settings, files = _with_overrides(folder, read_config(folder / PROJECT_FILE))
+        content = file.read_bytes()
+        if b"\0" in content:
+            raise ProjectError(f"{file} is not UTF-8 text. Save it as UTF-8, or restore it.")
+        if re.search(rb"^<{7} .*^={7}", content, re.MULTILINE | re.DOTALL):
+            raise ProjectError(f"{file} holds a merge conflict. Resolve it.")
+        settings, files = _with_overrides(folder, read_config(file))
     except OSError as error:
         raise ProjectError(f"Cannot read the project: {error}. Check its permissions.") from None
     file_format = settings.get("config_version", "")
@@ -200,14 +197,6 @@ def _with_overrides(
     return settings, tuple(files)
 
 
-def _check_readable(file: Path) -> None:
-    content = file.read_bytes()
-    if b"\0" in content:
-        raise ProjectError(f"{file} is not UTF-8 text. Save it as UTF-8, or restore it.")
-    if re.search(rb"^<{7} .*^={7}", content, re.MULTILINE | re.DOTALL):
-        raise ProjectError(f"{file} holds a merge conflict. Resolve it.")
-
-
 def _for_this_system(settings: Mapping[str, str]) -> dict[str, str]:
     """The values of keys such as "config/name.linux" that apply here.
 
@@ -230,12 +219,8 @@ def _section(settings: Mapping[str, str], name: str) -> dict[str, str]:
     return {key.removeprefix(prefix): v for key, v in settings.items() if key.startswith(prefix)}
 
 
-def _features(settings: Mapping[str, str]) -> list[str]:
-    return strings_in(settings.get("application/config/features", ""))
-
-
 def _uses_csharp(folder: Path, settings: Mapping[str, str]) -> bool:
     # The .NET editor leaves its marks on GDScript games too, and addons ship optional C# files.
-    declared = "C#" in _features(settings) or any(folder.glob("*.csproj"))
+    declared = '"C#"' in settings.get(_FEATURES, "") or any(folder.glob("*.csproj"))
     starts = [*_section(settings, "autoload").values(), settings["application/run/main_scene"]]
     return declared and runs_csharp(folder, starts)

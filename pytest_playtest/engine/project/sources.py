@@ -28,6 +28,7 @@ _TOOL_MARKS = ("pyvenv.cfg", "conda-meta", "eventos.jsonl", "global_script_class
 _ALLURE_FILE = re.compile(r"[0-9a-f-]{36}-(?:result|container|attachment)\.")
 # Files that lie among a game's own and mean nothing to Godot, unless an addon imports them.
 _NOT_RESOURCES = (".py", ".md", ".toml", ".ini", ".xml", ".yml", ".yaml", ".log", ".txt", ".json")
+_NOT_PLAYED = (".py", ".md", ".gdignore")
 _DECLARATION = re.compile(rb"^.*(?:\bclass_name\b|\bextends\b|@icon|@abstract).*$", re.MULTILINE)
 _TEST = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|conftest)\.py$")
 _FORMAT = 1
@@ -54,6 +55,17 @@ def is_tool_folder(name: str, contents: Collection[str]) -> bool:
     return marked or _has_tool_name(name)
 
 
+def visible_files(game: Path) -> Iterator[Path]:
+    """The files of a game that Godot sees, each folder's own before those of its folders."""
+    for parent, folders, names in os.walk(game):
+        folder = Path(parent)
+        if folder != game and (is_tool_folder(folder.name, names) or ".gdignore" in names):
+            folders.clear()
+        else:
+            folders.sort()
+            yield from (folder / name for name in sorted(names))
+
+
 def is_test(name: str) -> bool:
     """Whether a file among the game's is pytest's."""
     return _TEST.search(name) is not None
@@ -63,8 +75,7 @@ def current_sources(game: Path, data_folder: str, say: Say) -> dict[str, Source]
     """The game's files by relative path. Only those that changed since the last call are read."""
     memory = game_cache(game) / "sources" / "record"
     with explaining_disk_errors(), locked(memory, say, "reading the game's files"):
-        record = read_record(memory)
-        kept = record["sources"] if record.get("format") == _FORMAT else {}
+        kept = read_record(memory, format=_FORMAT).get("sources", {})
         known = {name: Source(*fields) for name, fields in kept.items()}
         sources = read_sources(game, known, data_folder)
         if sources != known:
@@ -110,26 +121,16 @@ def play_key(sources: Mapping[str, Source]) -> str:
 
 def fingerprint(sources: Mapping[str, Source]) -> str:
     """Equal for equal games on any machine, whatever tests and notes lie among their files."""
-    return _combined(
-        {
-            name: source.digest
-            for name, source in sources.items()
-            if not source.ignored and not name.endswith((".py", ".md", ".gdignore"))
-        }
-    )
+    seen = (name for name, source in sources.items() if not source.ignored)
+    return _combined({it: sources[it].digest for it in seen if not it.endswith(_NOT_PLAYED)})
 
 
 def import_key(sources: Mapping[str, Source], imported: Collection[str] = ()) -> str:
     """Stays the same for as long as an import stays good. `imported` is what the last one left."""
     present = {*sources, *imported}
-    return _combined(
-        {
-            name: source.outline
-            for name, source in sources.items()
-            if not source.ignored
-            and (not name.endswith(_NOT_RESOURCES) or f"{name}.import" in present)
-        }
-    )
+    seen = (name for name, source in sources.items() if not source.ignored)
+    inputs = (it for it in seen if not it.endswith(_NOT_RESOURCES) or f"{it}.import" in present)
+    return _combined({name: sources[name].outline for name in inputs})
 
 
 def _stamp(status: os.stat_result, ignored: bool) -> str:
