@@ -1,37 +1,34 @@
-"""The `playtest` command. Each subcommand is the `command` of the module with its name."""
+"""The `playtest` command. Each subcommand is the function of that name in one of these modules."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
 
+from pytest_playtest.cli.shared import say
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.long_paths import allow_long_paths
 from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
-_COMMANDS = (
-    "install", "demo", "init", "check", "explore", "record", "cover", "dev", "log", "report",
-    "replay", "shrink", "bisect", "compare", "prune", "promote",
-)  # fmt: skip
+_MODULES = {
+    "install": "setting_up", "demo": "setting_up", "init": "init", "check": "check",
+    "explore": "searching", "record": "keeping", "cover": "searching", "dev": "dev",
+    "log": "reading", "report": "reading", "replay": "causes", "shrink": "causes",
+    "bisect": "causes", "compare": "reading", "prune": "prune", "promote": "keeping",
+}  # fmt: skip
 
 
 class _Commands(click.Group):
     """Loads only the command that is asked for, and turns our errors into exit statuses."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = f"{__name__}.{cmd_name}"
-        if cmd_name not in _COMMANDS or not find_spec(module):
-            return None
-        command: click.Command = import_module(module).command
-        return command
+        module = _MODULES.get(cmd_name)
+        return getattr(import_module(f"{__name__}.{module}"), cmd_name) if module else None
 
     def invoke(self, ctx: click.Context) -> Any:
-        from pytest_playtest.cli.shared import say
-
         allow_long_paths()
         try:
             with sigterm_as_interrupt():

@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from pytest_playtest.cli import shared
-from pytest_playtest.run.options import checked
+from pytest_playtest.cli.shared import listed
 
 if TYPE_CHECKING:
     from pytest_playtest.agent.beliefs.controls import Grasp
     from pytest_playtest.core.observation import Goal, Observation
 
 _SECONDS = 30
-_MOST_NAMED = 12
 
 
-@click.command("check")
-@click.argument("game", required=False, type=shared.path_argument)
-@click.option(
-    *("--duration", "--playtest-duration", "duration"),
-    metavar="S",
-    default=str(_SECONDS),
-    help=f"how many game seconds to play for (default: {_SECONDS})",
-)
+@click.command()
+@shared.game_argument
+@shared.duration_option(_SECONDS, "play")
 @shared.with_options(*shared.PLAYING)
-def command(game: Path | None, duration: str, **typed: Any) -> None:
+def check(game: Path | None, **typed: Any) -> None:
     """Show what the bot sees in GAME, and check the adapter.
 
     It plays for a short while, and then again to see whether the game repeats.
@@ -37,15 +31,14 @@ def command(game: Path | None, duration: str, **typed: Any) -> None:
     from pytest_playtest.run.replay.fairness import Finding, prove_fair
     from pytest_playtest.run.replay.suspects import what_may_not_repeat
 
-    seconds = checked("duration", duration, "--duration", Path.cwd())
-    free = {"mode": "robot", "assist": ""}
-    settings = shared.settings_for(game, {**typed, **free, "duration": seconds})
+    settings = shared.settings_for(game, typed | {"mode": "robot", "assist": ""})
+    seconds = settings.duration
     _show("Checking", {"game": settings.game, "adapter": settings.adapter or "none"})
     with shared.playing(settings, "playtest check") as run:
         run.hooks |= {"thorough": True, "sample_frames": 1 if seconds <= _SECONDS else 30}
         live = run.launch(run.new_profile())
         _show("At the start, the bot sees", _described(live.observation))
-        run.new_bot(live, rules=[]).explore(game_seconds=seconds)
+        run.new_bot(live).explore(game_seconds=seconds)
         _show(f"After {seconds:g} game seconds", _described(live.observation))
         evidence = live.do(Action(skill="check")).found
         likely = run.beliefs.controls.likely_for
@@ -74,13 +67,13 @@ def _gaps(inferred: Mapping[str, str], grasp: Grasp) -> dict[str, str]:
     if not grasp.knows_interact and grasp.movement not in ("", "click"):
         gaps["interact"] = "no key was seen to interact; name it in controls()"
     if grasp.unused:
-        gaps["actions"] = f"what these are for: {_listed(grasp.unused)}"
+        gaps["actions"] = f"what these are for: {listed(grasp.unused)}"
     return gaps
 
 
 def _described(seen: Observation) -> dict[str, object]:
     def amounts(stock: Mapping[str, Any]) -> str:
-        return _listed(f"{k} {v:g}" if type(v) is float else f"{k} {v}" for k, v in stock.items())
+        return listed(f"{k} {v:g}" if type(v) is float else f"{k} {v}" for k, v in stock.items())
 
     return {
         "stage": seen.stage,
@@ -89,16 +82,16 @@ def _described(seen: Observation) -> dict[str, object]:
         "area": seen.area,
         "mode": f"{seen.mode}, paused" if seen.paused else seen.mode,
         "player": seen.position and f"at {tuple(round(axis, 1) for axis in seen.position)}",
-        "passable": _listed(seen.passable),
-        "goals": _listed(map(_goal, seen.goals)) or "none",
-        "things": _listed(thing.name or thing.id for thing in seen.things),
+        "passable": listed(seen.passable),
+        "goals": listed(map(_goal, seen.goals)) or "none",
+        "things": listed(thing.name or thing.id for thing in seen.things),
         "items": amounts(seen.items),
         "hand": seen.hand,
         "meters": amounts(seen.meters | seen.clock),
         "facts": amounts(seen.facts),
         "interface": seen.interface,
-        "options": _listed(f"{o.label} (avoided)" if o.avoid else o.label for o in seen.options),
-        "text": _listed([f"{seen.speaker}: {seen.text}" if seen.speaker else seen.text]),
+        "options": listed(f"{o.label} (avoided)" if o.avoid else o.label for o in seen.options),
+        "text": listed([f"{seen.speaker}: {seen.text}" if seen.speaker else seen.text]),
     }
 
 
@@ -107,19 +100,8 @@ def _goal(goal: Goal) -> str:
     return " ".join([goal.kind, *([goal.text] if goal.text else nearest or goal.needs)])
 
 
-def _listed(names: Iterable[str]) -> str:
-    from pytest_playtest.core.text import one_line
-
-    every = list(names)
-    more = f" and {len(every) - _MOST_NAMED} more" if len(every) > _MOST_NAMED else ""
-    return ", ".join(one_line(name, 120) for name in every[:_MOST_NAMED]) + more
-
-
 def _show(title: str, rows: Mapping[str, object]) -> None:
     filled = {label: str(value) for label, value in rows.items() if value}
-    width = max([9, *map(len, filled)])
-    indent = "\n" + " " * (width + 4)
-    lines = [
-        f"  {label:<{width}}  {indent.join(text.splitlines())}" for label, text in filled.items()
-    ]
-    shared.say("\n".join([title, *(lines or ["  nothing"]), ""]))
+    shared.say(title if filled else f"{title}\n  nothing")
+    shared.say_rows(filled.items(), max([9, *map(len, filled)]) + 1)
+    shared.say("")

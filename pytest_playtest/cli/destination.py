@@ -1,6 +1,7 @@
 """Where `record` and `shrink` will write, checked before anything is played."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,15 +24,10 @@ class Destination(NamedTuple):
 
 
 def destination(
-    settings: Settings,
-    name: str | None,
-    into: Path | None,
-    usual: str,
-    *,
-    force: bool,
-    with_report: bool = False,
+    settings: Settings, typed: Mapping[str, Any], usual: str, *, with_report: bool = False
 ) -> Destination:
     """Check --name and --into. The `usual` name is never refused, since it can take a number."""
+    name, into, force = typed.get("name"), typed.get("into"), typed.get("force", False)
     here = Path.cwd()
     root = settings.root if here.is_relative_to(settings.root) else here
     folder = (here / into if into else root / PLAYTHROUGHS).resolve()
@@ -52,8 +48,6 @@ def _not_found_from(folder: Path, settings: Settings) -> dict[str, Any]:
         adapter = make_settings(root, configured | {"game": settings.game}).adapter
         game = make_settings(root, configured).game
     options: dict[str, Any] = {} if game == settings.game else {"game": settings.game}
-    return (
-        options
-        if adapter == settings.adapter
-        else options | {"adapter": settings.adapter or "none"}
-    )
+    if adapter != settings.adapter:
+        options["adapter"] = settings.adapter or "none"
+    return options

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,21 +13,19 @@ from pytest_playtest.cli import shared
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from pytest_playtest.core.settings import Settings
     from pytest_playtest.dev.offer import Request
 
 _ADDON_FORMAT = 1
 
 
-@click.command("dev")
-@click.argument("game", required=False, type=shared.path_argument)
+@click.command()
+@shared.game_argument
 @shared.with_options(*shared.PLAYING, "duration", *shared.ASKING)
 # These two are for the editor's addon, whose own process shows the first TEST window.
 @click.option("--describe", is_flag=True, hidden=True)
 @click.option("--request", type=shared.path_argument, envvar="PLAYTEST_DEV_REQUEST", hidden=True)
-def command(game: Path | None, describe: bool, request: Path | None, **typed: Any) -> None:
+def dev(game: Path | None, describe: bool, request: Path | None, **typed: Any) -> None:
     """Start GAME with a TEST button over its menus.
 
     During a test, F6 minimises the panel, F7 takes and hands back the controls, and F8 ends it.

@@ -1,60 +1,68 @@
 """`playtest init`."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from pytest_playtest.cli.shared import path_argument, say
+from pytest_playtest.cli.shared import game_argument, say, say_rows
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.git import ask_git
 from pytest_playtest.core.shell import quoted
+from pytest_playtest.core.text import one_line
 from pytest_playtest.core.user_files import edit_file, with_lines, write_missing
 from pytest_playtest.run.options import ADAPTER, OUTPUT, PLAYTHROUGHS
-
-if TYPE_CHECKING:
-    from pytest_playtest.cli.origin import Origin
-    from pytest_playtest.cli.survey import Survey
 
 _WORKFLOW = ".github/workflows/playtest.yml"
 _IGNORES_DOT_ENV = re.compile(r"^(\*|\*\*/)?\.env\*? *\r?$", re.MULTILINE)
 _BY_NAME = re.compile(rb"pip install pytest-playtest\s*$", re.MULTILINE)
 
 
-@click.command("init")
-@click.argument("game", required=False, type=path_argument)
+@click.command()
+@game_argument
 @click.option(
     "--editor", is_flag=True, help="also add the addon that puts TEST on the editor's Play"
 )
-def command(game: Path | None, editor: bool) -> None:
+def init(game: Path | None, editor: bool) -> None:
     """Write a starter adapter, a first test and a CI job for GAME.
 
     No file is overwritten, and Godot neither imports nor exports any of them. A line in .gitignore
     keeps .env out of Git.
     """
     from pytest_playtest.cli.origin import own_origin
+    from pytest_playtest.cli.pytest_config import find_config
     from pytest_playtest.cli.survey import survey
     from pytest_playtest.dev.addon import addon_files, enable_addon
     from pytest_playtest.engine.project.project import Project, find_project
 
     project = Project.open(game or find_project(Path.cwd()))
-    found = survey(project)
-    say(f"{found.name}, in {project.folder}")
-    say(f"  autoloads  {', '.join(found.autoloads) or 'none'}")
-    say(f"  actions    {', '.join(found.actions) or 'only the built-in ones'}")
-    say(f"  player     {found.player or 'not found; name it in player() in the adapter'}")
-    say(
-        f"  dialogue   {found.dialogue_addon or 'no known addon; it is inferred from the screen'}\n"
-    )
-    addon = addon_files(project.folder) if editor else {}
-    top = _top_of_repository(project.folder)
+    folder, found = project.folder, survey(project)
+    say(f"{found.name}, in {folder}")
+    rows = {
+        "autoloads": ", ".join(found.autoloads) or "none",
+        "actions": ", ".join(found.actions) or "only the built-in ones",
+        "player": found.player or "not found; name it in player() in the adapter",
+        "dialogue": found.dialogue_addon or "no known addon; it is inferred from the screen",
+    }
+    say_rows(rows.items(), 10)
+    say("")
+    # GitHub reads workflows only at the top of a repository.
+    top = next((it for it in (folder, *folder.parents) if (it / ".git").exists()), folder)
     origin, had_workflow = own_origin(top), (top / _WORKFLOW).is_file()
-    files = _starter_files(project.folder, found, top, origin) | addon
+    job = {"folder": folder.relative_to(top).as_posix(), "branches": _main_branches(top)}
+    files = {
+        folder / PLAYTHROUGHS / ".gdignore": "",
+        folder / PLAYTHROUGHS / ".gitignore": "__pycache__/\n",
+        folder / PLAYTHROUGHS / ADAPTER: _filled("adapter.gd", game=found),
+        folder / PLAYTHROUGHS / "test_first.py": _filled("test_first.py"),
+        find_config(folder)[0] or folder / "pytest.ini": _filled("pytest.ini"),
+        folder / OUTPUT / ".gdignore": "",
+        folder / OUTPUT / ".gitignore": "*\n",
+        top / _WORKFLOW: _filled("workflow.yml", origin=origin, **job),
+        **(addon_files(folder) if editor else {}),
+    }
     written = write_missing(files)
     for file in files:
         say(f"  {'wrote' if file in written else 'kept ':<6} {_shown(file)}")
@@ -65,10 +73,10 @@ def command(game: Path | None, editor: bool) -> None:
             "a package. Delete that file and run `playtest init` again."
         )
     elif origin.obstacle and not had_workflow:
-        say(_how_to_reach(origin))
-    if editor and enable_addon(project.folder):
+        say(_how_to_reach(origin.requirement, origin.obstacle))
+    if editor and enable_addon(folder):
         say("\nThe addon is enabled in project.godot. If the editor is open, reload the project.")
-    steps = [] if project.folder == Path.cwd() else [f"cd {quoted(_shown(project.folder))}"]
+    steps = [] if folder == Path.cwd() else [f"cd {quoted(_shown(folder))}"]
     say("\n  ".join(["\nNext:", *steps, f"pytest {PLAYTHROUGHS}/", "playtest check"]))
 
 
@@ -87,19 +95,14 @@ def _ignore_dot_env(top: Path) -> None:
         say(f"\nGit already tracks {name}. Run `git rm --cached` on it, and change its keys.")
 
 
-def _how_to_reach(origin: Origin) -> str:
-    source = f", {origin.requirement}," if origin.requirement else ""
+def _how_to_reach(requirement: str, obstacle: str) -> str:
+    source = f", {requirement}," if requirement else ""
     return (
-        f"\nCI cannot install pytest-playtest yet: its source{source} {origin.obstacle}.\n"
+        f"\nCI cannot install pytest-playtest yet: its source{source} {obstacle}.\n"
         f'In {_WORKFLOW}, have the step "Install pytest-playtest" run one of these:\n'
         "  pip install git+https://HOST/OWNER/REPOSITORY@COMMIT\n"
         "  pip install ./WHEEL    (make it with `pip wheel --no-deps SOURCE`, and commit it)"
     )
-
-
-def _top_of_repository(game: Path) -> Path:
-    """GitHub reads workflows only there."""
-    return next((folder for folder in (game, *game.parents) if (folder / ".git").exists()), game)
 
 
 def _main_branches(top: Path) -> list[str]:
@@ -109,27 +112,8 @@ def _main_branches(top: Path) -> list[str]:
     return sorted({"main", "master", ask_git(top, "branch", "--show-current") or "main"})
 
 
-def _starter_files(game: Path, found: Survey, top: Path, origin: Origin) -> dict[Path, str]:
-    from pytest_playtest.cli.pytest_config import find_config
-
-    inside = game.relative_to(top).as_posix()
-    workflow = _filled("workflow.yml", folder=inside, origin=origin, branches=_main_branches(top))
-    return {
-        game / PLAYTHROUGHS / ".gdignore": "",
-        game / PLAYTHROUGHS / ".gitignore": "__pycache__/\n",
-        game / PLAYTHROUGHS / ADAPTER: _filled("adapter.gd", game=found),
-        game / PLAYTHROUGHS / "test_first.py": _filled("test_first.py"),
-        find_config(game)[0] or game / "pytest.ini": _filled("pytest.ini"),
-        game / OUTPUT / ".gdignore": "",
-        game / OUTPUT / ".gitignore": "*\n",
-        top / _WORKFLOW: workflow,
-    }
-
-
 def _filled(template: str, **values: object) -> str:
     import jinja2
-
-    from pytest_playtest.core.text import one_line
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "starter"),

@@ -8,13 +8,14 @@ import click
 
 from pytest_playtest.cli.shared import path_argument, say
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.text import counted
 from pytest_playtest.run.options import OUTPUT
 
 _KEEP = 20
 _DAY_SECONDS = 86_400
 
 
-@click.command("prune")
+@click.command()
 @click.argument("output", required=False, type=path_argument)
 @click.option(
     "--keep",
@@ -27,7 +28,7 @@ _DAY_SECONDS = 86_400
 )
 @click.option("--cache", is_flag=True, help="delete games from the cache instead of run folders")
 @click.option("--dry-run", is_flag=True, help="only list what would be deleted")
-def command(
+def prune(
     output: Path | None, keep: int | None, older_than: int | None, cache: bool, dry_run: bool
 ) -> None:
     """Delete old run folders from OUTPUT. Files of your own in them stay.
@@ -35,36 +36,31 @@ def command(
     With --cache, delete the cached copies and checkpoints of every game that is not being played,
     or only of those last played --older-than so many days ago. The engine stays.
     """
-    if not cache:
-        _prune_runs(output, keep, older_than, dry_run)
-    elif output is None and keep is None:
-        _prune_cache(older_than or 0, dry_run)
-    else:
+    if cache and not (output is None and keep is None):
         raise click.UsageError("OUTPUT and --keep are about run folders. Drop them, or --cache.")
+    try:
+        if cache:
+            outcome = _prune_cache(older_than or 0, dry_run)
+        else:
+            usual = _KEEP if older_than is None else 0
+            outcome = _prune_runs(output, usual if keep is None else keep, older_than or 0, dry_run)
+    except OSError as error:
+        raise SetupError(f"Cannot prune: {error}. Check its permissions.") from None
+    say(f"{'Would delete' if dry_run else 'Deleted'} {outcome}.")
 
 
-def _prune_cache(days: int, dry_run: bool) -> None:
-    from pytest_playtest.core.text import counted
-    from pytest_playtest.engine.cache import cache_folder
+def _prune_cache(days: int, dry_run: bool) -> str:
     from pytest_playtest.engine.cache_limit import limit, trim
 
-    try:
-        old, left = trim(limit(), played_before=time.time() - days * _DAY_SECONDS, dry_run=dry_run)
-    except OSError as error:
-        raise SetupError(
-            f"Cannot prune {cache_folder()}: {error}. Check its permissions."
-        ) from None
+    old, left = trim(limit(), played_before=time.time() - days * _DAY_SECONDS, dry_run=dry_run)
     for game in old:
         say(f"{game.folder} ({game.size / 1e6:.0f} MB)")
-    done, size = "Would delete" if dry_run else "Deleted", sum(game.size for game in left)
-    say(f"{done} {counted(len(old), 'game')}, leaving {len(left)} in {size / 1e6:.0f} MB.")
+    size = sum(game.size for game in left)
+    return f"{counted(len(old), 'game')}, leaving {len(left)} in {size / 1e6:.0f} MB"
 
 
-def _prune_runs(
-    output: Path | None, keep: int | None, older_than: int | None, dry_run: bool
-) -> None:
+def _prune_runs(output: Path | None, keep: int, days: int, dry_run: bool) -> str:
     from pytest_playtest.cli.pytest_config import tests_of
-    from pytest_playtest.core.text import counted
     from pytest_playtest.run.folders import runs_in
     from pytest_playtest.run.own_files import delete_run
 
@@ -73,21 +69,13 @@ def _prune_runs(
         output = Path(configured.get("output", root / OUTPUT))
     if not output.is_dir():
         raise SetupError(f"There is no folder {output}. Name the one that holds the run folders.")
-    if keep is None:
-        keep = _KEEP if older_than is None else 0
-    try:
-        runs = [folder for folder, _ in runs_in(output)]
-        old = [folder for folder in runs[keep:] if _may_go(folder, older_than or 0)]
-        for folder in old:
-            say(str(folder))
-            if not (dry_run or delete_run(folder)):
-                say(
-                    "  Files that the run did not make, or that were changed since, are left there."
-                )
-    except OSError as error:
-        raise SetupError(f"Cannot prune {output}: {error}. Check its permissions.") from None
-    done = "Would delete" if dry_run else "Deleted"
-    say(f"{done} {counted(len(old), 'run')}, leaving {len(runs) - len(old)}.")
+    runs = [folder for folder, _ in runs_in(output)]
+    old = [folder for folder in runs[keep:] if _may_go(folder, days)]
+    for folder in old:
+        say(str(folder))
+        if not (dry_run or delete_run(folder)):
+            say("  Files that the run did not make, or that were changed since, are left there.")
+    return f"{counted(len(old), 'run')}, leaving {len(runs) - len(old)}"
 
 
 def _may_go(folder: Path, days: int) -> bool:

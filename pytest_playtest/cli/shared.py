@@ -1,11 +1,11 @@
-"""What the commands that play have in common: their options, and the frame around a run."""
+"""What the commands have in common: their options, their output, and the frame around a run."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,6 +13,7 @@ import click
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.shell import command_line
+from pytest_playtest.core.text import one_line, terminal_safe
 from pytest_playtest.run.options import OPTIONS, OUTPUT, checked, make_settings, overlaid
 
 if TYPE_CHECKING:
@@ -31,26 +32,67 @@ PLAYING = (
 ASKING = ("mode", "assist", "budget", "price", "learned", "promote")
 
 path_argument = click.Path(path_type=Path, readable=False)
-force_option = click.option("--force", is_flag=True, help="replace the files that have that name")
+game_argument = click.argument("game", required=False, type=path_argument)
+run_argument = click.argument("run", type=path_argument)
 
 
 def say(text: str, *, err: bool = False) -> None:
     """Print text that may be a game's, on any terminal."""
-    from pytest_playtest.core.text import terminal_safe
-
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
     click.echo(terminal_safe(text).encode(encoding, "backslashreplace").decode(encoding), err=err)
 
 
+def say_rows(rows: Iterable[tuple[str, str]], width: int = 7) -> None:
+    """Print each label beside its text, unless that is empty."""
+    for label, text in rows:
+        if text:
+            say(f"  {label:<{width}} " + f"\n  {'':{width}} ".join(text.splitlines()))
+
+
+def listed(names: Iterable[str], most: int = 12) -> str:
+    """The first so many names, and how many more there are."""
+    every = list(names)
+    more = f" and {len(every) - most} more" if len(every) > most else ""
+    return ", ".join(one_line(name, 120) for name in every[:most]) + more
+
+
 def with_options(*names: str) -> Callable[[F], F]:
     """Give a command these options. `--seed` may be written `--playtest-seed` too, as in pytest."""
+    return _all_of(*map(_click_option, names))
 
-    def decorate(function: F) -> F:
-        for name in reversed(names):
-            function = _click_option(name)(function)
-        return function
 
-    return decorate
+def duration_option(seconds: int, verb: str, *other_flags: str) -> Callable[[F], F]:
+    """The `duration` option, for a command that has a default of its own."""
+    flags = "--duration", *other_flags, "--playtest-duration"
+    meaning = f"how many game seconds to {verb} for (default: {seconds})"
+    return click.option(*flags, "duration", metavar="S", default=str(seconds), help=meaning)
+
+
+def naming_options(usual: str) -> Callable[[F], F]:
+    """The options that `destination` reads."""
+    name = f"of the walkthrough and its test (default: {usual})"
+    into = "their folder (default: playthroughs)"
+    return _all_of(
+        click.option("--name", metavar="NAME", help=name),
+        click.option("--into", type=path_argument, metavar="DIR", help=into),
+        click.option("--force", is_flag=True, help="replace the files that have that name"),
+    )
+
+
+def checked_options(typed: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a command's parameters that are pytest's options too, and were given."""
+    return {
+        name: checked(name, value, f"--{OPTIONS[name].dashed}", Path.cwd())
+        for name, value in typed.items()
+        if name in OPTIONS and value not in (None, ())
+    }
+
+
+def open_run(path: Path) -> tuple[Path, RunRecord]:
+    """The folder and record of a run, which is named by its folder or by its log."""
+    from pytest_playtest.report import read_run
+
+    return (path.parent if path.is_file() else path).resolve(), read_run(path)
 
 
 def settings_for(game: Path | None, typed: Mapping[str, Any]) -> Settings:
@@ -58,12 +100,7 @@ def settings_for(game: Path | None, typed: Mapping[str, Any]) -> Settings:
     from pytest_playtest.cli.pytest_config import tests_of
     from pytest_playtest.engine.project.project import nested_project_note
 
-    here = Path.cwd()
-    chosen = {
-        name: checked(name, value, f"--{OPTIONS[name].dashed}", here)
-        for name, value in {**typed, "game": game}.items()
-        if value not in (None, ())
-    }
+    here, chosen = Path.cwd(), checked_options({**typed, "game": game})
     root, configured = tests_of(chosen.get("game"), here)
     configured.pop("total_budget", None)
     # A game that is only pointed at is left as it was found.
@@ -75,7 +112,7 @@ def settings_for(game: Path | None, typed: Mapping[str, Any]) -> Settings:
 
 
 def settings_like(
-    folder: Path, run: RunRecord, game: Path | None, typed: Mapping[str, Any]
+    folder: Path, run: RunRecord, game: Path | str | None, typed: Mapping[str, Any]
 ) -> Settings:
     """Those that pytest would use for an earlier run's game, with that run's seed and env."""
     from pytest_playtest.run.replay.locate import settings_of
@@ -85,9 +122,8 @@ def settings_like(
     allowed = run.started.settings.get("allow_errors") or ()
     own = {"seed": played.seed, "env": played.env, "allow_errors": allowed}
     own |= {"stand_ins": played.stand_ins, "hang_seconds": played.hang_seconds}
-    settings = settings_for(
-        played.game, own | {k: v for k, v in typed.items() if v not in (None, ())}
-    )
+    given = {name: value for name, value in typed.items() if value not in (None, ())}
+    settings = settings_for(played.game, own | given)
     return settings.model_copy(update={"walkthrough": None, "old_dice": played.old_dice})
 
 
@@ -132,16 +168,18 @@ def playing(settings: Settings, name: str) -> Iterator[Playthrough]:
     if settings.promote:
         from pytest_playtest.workflows.recording.leftovers import keep_what_was_asked_for
 
-        for text in keep_what_was_asked_for(
-            run.folder, summary, settings, name, settings.root, say
-        ):
+        kept = keep_what_was_asked_for(run.folder, summary, settings, name, settings.root, say)
+        for text in kept:
             say(text)
     if not summary.passed:
         raise PlaythroughFailed(summary.diagnosis or summary.stop)
 
 
 def _command_to_repeat() -> str:
+    """Empty for a command with no --display, since a diagnosis adds that option to this."""
     context = click.get_current_context()
+    if "display" not in context.params:
+        return ""
     words = ["playtest", str(context.info_name)]
     for parameter in context.command.params:
         name = str(parameter.name)
@@ -157,6 +195,10 @@ def _command_to_repeat() -> str:
             values = value if isinstance(value, tuple) else [value]
             words += [f"{parameter.opts[0]}={each}" for each in values]
     return command_line(words)
+
+
+def _all_of(*decorators: Callable[[F], F]) -> Callable[[F], F]:
+    return lambda function: reduce(lambda it, decorate: decorate(it), decorators[::-1], function)
 
 
 class _Option(click.Option):

@@ -1,13 +1,11 @@
 """Reads from a game's files what a starter adapter can build on."""
 
-import os
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_playtest.engine.project.project import Project
-from pytest_playtest.engine.project.sources import is_tool_folder
+from pytest_playtest.engine.project.sources import visible_files
 
 _DIALOGUE_ADDONS = {"dialogue_manager": "Dialogue Manager", "dialogic": "Dialogic"}
 _VARIABLE = re.compile(r"^(?:@\w+(?:\(.*?\))?\s+|static\s+)*var\s+([^\W_]\w*)", re.MULTILINE)
@@ -36,7 +34,8 @@ class Survey:
 
 def survey(project: Project) -> Survey:
     """Look at the autoloads, the input map, the scenes and the addons."""
-    files = list(_files(project.folder))
+    addons = project.folder / "addons"
+    files = [file for file in visible_files(project.folder) if not file.is_relative_to(addons)]
     scenes = {file: _text(file) for file in files if file.suffix == ".tscn"}
     by_uid = {_text(file).strip(): file.with_suffix("") for file in files if file.suffix == ".uid"}
     for file, text in scenes.items():
@@ -54,33 +53,20 @@ def survey(project: Project) -> Survey:
                 bodies.append(f"{where} ({body[1]})")
             if name.lower() == "player" or re.search(r'groups=\[[^\]]*"player"', rest):
                 players.append(("parent=" in rest, where))
-    addons = project.folder / "addons"
+    known = (name for folder, name in _DIALOGUE_ADDONS.items() if (addons / folder).is_dir())
     return Survey(
         name=project.name,
         autoloads=autoloads,
         actions=[action for action in project.actions if not action.startswith("ui_")],
         player=_likeliest(players) or (bodies[0] if len(bodies) == 1 else None),
         bodies=bodies,
-        dialogue_addon=next(
-            (n for f, n in _DIALOGUE_ADDONS.items() if (addons / f).is_dir()), None
-        ),
+        dialogue_addon=next(known, None),
     )
 
 
 def _likeliest(players: list[tuple[bool, str]]) -> str:
     """A scene's root before a node inside one. Only the running game can tell several apart."""
     return " or ".join([where for inner, where in players if inner == min(players)[0]][:2])
-
-
-def _files(game: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(game):
-        folder = Path(parent)
-        foreign = is_tool_folder(folder.name, names) or ".gdignore" in names
-        if folder != game and (foreign or folder == game / "addons"):
-            folders.clear()
-            continue
-        folders.sort()
-        yield from (folder / name for name in sorted(names))
 
 
 def _script_of(file: Path, game: Path) -> str:

@@ -9,15 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from pytest_playtest.core.assets import hooks_folder
-from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.dev.offer import Request
 from pytest_playtest.engine.cache import Say, explaining_disk_errors, game_cache
 from pytest_playtest.engine.child_process import ChildProcess
-from pytest_playtest.engine.display import DisplayError, open_display
+from pytest_playtest.engine.display import require_desktop
 from pytest_playtest.engine.install.finder import find_engine
-from pytest_playtest.engine.main_loop import check_main_loop
 from pytest_playtest.engine.project.private_copy import playable_copy
 from pytest_playtest.engine.project.project import Project
 
@@ -37,20 +36,14 @@ def request_file(settings: Settings) -> Path:
 def show_menu(settings: Settings, offer: dict[str, Any], say: Say) -> Request | None:
     """Returns when the person starts a test, or with None when they close the game."""
     project = Project.open(settings.game)
-    check_main_loop(project)
+    project.check_main_loop()
     engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
     file = request_file(settings)
     config = {"entry": MENU_SCRIPT, "offer": offer, "request": file.as_posix()}
     environment = without_secrets(os.environ | settings.env)
     environment["PLAYTEST_HOOKS"] = json.dumps(config)
+    require_desktop("`playtest dev`", "Without one, use pytest or `playtest explore`.")
     with ExitStack() as stack:
-        try:
-            stack.enter_context(open_display("window"))
-        except DisplayError:
-            raise SetupError(
-                "`playtest dev` needs a desktop, but neither DISPLAY nor WAYLAND_DISPLAY is set. "
-                "Without one, use pytest or `playtest explore`."
-            ) from None
         copy = stack.enter_context(playable_copy(project, engine, overrides={}, say=say))
         command = [str(engine.path), "--no-header", "--path", str(copy.folder)]
         command += ["-s", str(hooks_folder() / "boot.gd")]

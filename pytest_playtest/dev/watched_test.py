@@ -6,17 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
-from pytest_playtest.dev.history import (
-    SAVE_RECORD,
-    Progress,
-    last_tests,
-    percent_of,
-    write_progress,
-)
-from pytest_playtest.engine.profile import Profile
+from pytest_playtest.dev import history
 from pytest_playtest.engine.session import StoppedByPerson
 from pytest_playtest.run.bot import Bot
-from pytest_playtest.run.checkpoints.store import Checkpoint, copy_saves, write_checkpoint
+from pytest_playtest.run.checkpoints.store import copy_saves, write_checkpoint
 from pytest_playtest.run.game import Game
 from pytest_playtest.run.playthrough import Playthrough
 
@@ -27,7 +20,7 @@ def play_test(run: Playthrough, *, resume: bool, on_launch: Callable[[], None]) 
     """Play to an ending. However else the test ends, the bot saves first if the game lets it."""
     profile, earlier_actions = run.new_profile(), 0
     if resume:
-        saved = last_tests(run.settings)[1]
+        saved = history.last_tests(run.settings)[1]
         if saved is None:
             raise SetupError("The last test's save is gone or damaged. Start a new test.")
         copy_saves(saved.profile, profile.path)
@@ -39,16 +32,17 @@ def play_test(run: Playthrough, *, resume: bool, on_launch: Callable[[], None]) 
         bot = run.new_bot(game)
         _play(run, bot, game)
     stages = [*(run.resumes.stages if run.resumes else ()), *run.record.summary().stages]
-    percent = percent_of(stages, game.story)
+    percent = history.percent_of(stages, game.story)
     if bot and percent != 100:
-        checkpoint = _save(run, profile)
+        with suppress(StoppedByPerson):
+            checkpoint = run.save(profile, _SETTLING_SECONDS)
     summary, now = run.finish(), game.observation
     if checkpoint:
-        checkpoint = write_checkpoint(run.folder / SAVE_RECORD, profile.path, checkpoint)
+        checkpoint = write_checkpoint(run.folder / history.SAVE_RECORD, profile.path, checkpoint)
         # A game that the bot could not save may have saved by itself, once it was under way.
         if not checkpoint.by_the_bot and not (checkpoint.files and now.position):
-            (run.folder / SAVE_RECORD).unlink()
-    progress = Progress(
+            (run.folder / history.SAVE_RECORD).unlink()
+    progress = history.Progress(
         game=run.settings.game,
         ended=time.time(),
         stop=summary.stop,
@@ -57,7 +51,7 @@ def play_test(run: Playthrough, *, resume: bool, on_launch: Callable[[], None]) 
         percent=percent,
         actions=earlier_actions + summary.decisions,
     )
-    write_progress(run.folder, progress)
+    history.write_progress(run.folder, progress)
 
 
 def _play(run: Playthrough, bot: Bot, game: Game) -> None:
@@ -66,10 +60,3 @@ def _play(run: Playthrough, bot: Bot, game: Game) -> None:
         bot.until(lambda _: any(ending in run.record.stages for ending in endings), "an ending")
     else:
         bot.explore(run.settings.duration)
-
-
-def _save(run: Playthrough, profile: Profile) -> Checkpoint | None:
-    try:
-        return run.save(profile, _SETTLING_SECONDS)
-    except StoppedByPerson:
-        return None

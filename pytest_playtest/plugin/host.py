@@ -14,7 +14,8 @@ import pytest
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.plugin.options import options_of_session, root_of
 from pytest_playtest.plugin.workers import Briefing, Message
-from pytest_playtest.run.options import OUTPUT
+from pytest_playtest.run.interrupts import sigterm_as_interrupt
+from pytest_playtest.run.options import OUTPUT, make_settings
 
 if TYPE_CHECKING:
     from pytest_playtest.plugin.results import Results
@@ -35,7 +36,6 @@ class Host:
         self._channels: dict[str, Any] = {}
         self._results: Results | None = None
         self._local_part = 1.0
-        self._catches_sigterm = False
         try:
             self._chosen = {} if config.option.help else options_of_session(config)
             self._check_keys()
@@ -83,16 +83,12 @@ class Host:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        """Make way for pytest's own output."""
+        """Make way for pytest's own output. Once anything plays, SIGTERM is as tidy as Ctrl-C."""
         if self._results is None:
             return
         with self._changed:
             self._results.terminal.clear()
-        if not self._catches_sigterm:
-            from pytest_playtest.run.interrupts import sigterm_as_interrupt
-
-            self._catches_sigterm = True
-            self._resources.enter_context(sigterm_as_interrupt())
+        self._resources.enter_context(sigterm_as_interrupt())
 
     @pytest.hookimpl(tryfirst=True)  # Before xdist cuts its workers off.
     def pytest_sessionfinish(self) -> None:
@@ -136,7 +132,6 @@ class Host:
         elsewhere = any("popen" not in spec for spec in getattr(self._config.option, "tx", ()))
         if asked and not elsewhere:
             from pytest_playtest.assist import check_keys
-            from pytest_playtest.run.options import make_settings
 
             root = root_of(self._config)
             check_keys(make_settings(root, {"game": root, **self._chosen}))

@@ -3,7 +3,6 @@
 import argparse
 import itertools
 from collections.abc import Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
@@ -156,6 +155,8 @@ def _checked_all(given: Mapping[str, Any], source: str, root: Path) -> dict[str,
                 f"Use --playtest-{OPTIONS[name].dashed}."
             )
         if name not in known:
+            from difflib import get_close_matches
+
             close = get_close_matches(str(name), known, n=1)
             cure = f"Did you mean {close[0]}?" if close else f"It has: {', '.join(known)}."
             raise SetupError(f"{source} has no option {name!r}. {cure}")

@@ -15,7 +15,6 @@ from pytest_playtest.engine.project.project import nested_project_note
 from pytest_playtest.plugin.allure_result import allure_result
 from pytest_playtest.plugin.options import command_to_repeat, root_of
 from pytest_playtest.report.rows import Standing
-from pytest_playtest.run.dashboard import send_summary
 from pytest_playtest.run.options import make_settings
 from pytest_playtest.run.playthrough import Playthrough
 
@@ -50,6 +49,8 @@ class Play:
 
     def finish(self, error: BaseException | None) -> str | None:
         """End the run, once. Return why the test must fail, if it does not know yet."""
+        from pytest_playtest.run.dashboard import send_summary
+
         if self._finished:
             return None
         self._finished = True
@@ -113,11 +114,9 @@ class Play:
     def _keep(self, summary: Summary) -> None:
         from pytest_playtest.workflows.recording.leftovers import keep_what_was_asked_for
 
-        run, name = self.run, self._item.name.removeprefix("test_")
-        beside = self._item.path.parent
-        for text in keep_what_was_asked_for(
-            run.folder, summary, run.settings, name, beside, self._say
-        ):
+        run, name, beside = self.run, self._item.name.removeprefix("test_"), self._item.path.parent
+        kept = keep_what_was_asked_for(run.folder, summary, run.settings, name, beside, self._say)
+        for text in kept:
             self._tell("remark", text)
 
     def _say(self, text: str) -> None:

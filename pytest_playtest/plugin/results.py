@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.plugin import allure_folder, tables, transfer
+from pytest_playtest.plugin import allure_folder, transfer
 from pytest_playtest.plugin.options import allure_results
 from pytest_playtest.plugin.terminal import Terminal
 from pytest_playtest.plugin.workers import Message
@@ -36,6 +36,7 @@ class Results:
 
     def close(self, summary: Path | None) -> None:
         """Write Allure's categories, the page that leads to each run's, and the Markdown table."""
+        from pytest_playtest.plugin.tables import markdown_table
         from pytest_playtest.report.index import write_index
 
         self.terminal.clear()
@@ -53,7 +54,7 @@ class Results:
                 summary.parent.mkdir(parents=True, exist_ok=True)
                 # Appended in place, since other programs may be adding to the same file.
                 with summary.open("a", encoding="utf-8") as file:
-                    file.write(tables.markdown_table(self.rows))
+                    file.write(markdown_table(self.rows))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

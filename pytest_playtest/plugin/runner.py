@@ -14,6 +14,7 @@ from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.text import terminal_safe
 from pytest_playtest.plugin.options import allure_results
 from pytest_playtest.plugin.workers import Briefing, Send, longest_first, plays
+from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
 if TYPE_CHECKING:
     from pytest_playtest.plugin.play import Play
@@ -45,16 +46,14 @@ class Runner:
     def begin(self, item: pytest.Item, chosen: Mapping[str, Any]) -> Play:
         """Open the run folder for a test."""
         from pytest_playtest.plugin.play import Play
-        from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
         self._resources.enter_context(sigterm_as_interrupt())
         total = self._briefing.total_budget
         if total is not None and self._ledger is None:
             folder = self._resources.enter_context(tempfile.TemporaryDirectory(prefix="playtest-"))
             self._ledger = Path(folder, "ledger")
-        self._play = Play(
-            item, {**chosen, "total_budget": total, "ledger": self._ledger}, self._tell
-        )
+        budget = {"total_budget": total, "ledger": self._ledger}
+        self._play = Play(item, {**chosen, **budget}, self._tell)
         return self._play
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_playtest.core.text import clock, dollars, markdown_safe, one_line, speed, terminal_safe
+from pytest_playtest.report.markdown import fenced, pipe_table
 from pytest_playtest.report.rows import Standing
 from pytest_playtest.run.progress_line import columns
 
@@ -32,8 +33,6 @@ def terminal_table(rows: Sequence[Standing], here: Path) -> list[str]:
 
 def markdown_table(rows: Sequence[Standing]) -> str:
     """The table, and under it the findings, and the diagnosis of each failure."""
-    from pytest_playtest.report.markdown import fenced, pipe_table
-
     passed = sum(row.verdict == "passed" for row in rows)
     table = pipe_table(_HEADINGS, (_cells(row, Path(Path(row.folder).name)) for row in rows))
     blocks = [f"### Playthroughs: {passed} of {len(rows)} passed", table]

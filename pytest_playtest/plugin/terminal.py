@@ -6,8 +6,6 @@ from contextlib import contextmanager, nullcontext
 import pytest
 
 from pytest_playtest.core.text import dollars, terminal_safe
-from pytest_playtest.plugin.annotations import annotations
-from pytest_playtest.plugin.tables import terminal_table
 from pytest_playtest.report.rows import Standing
 from pytest_playtest.run.progress_line import ProgressLine, describe
 
@@ -46,6 +44,9 @@ class Terminal:
 
     def summarize(self, rows: Sequence[Standing], remarks: Iterable[str]) -> None:
         """Show the closing table."""
+        from pytest_playtest.plugin.annotations import annotations
+        from pytest_playtest.plugin.tables import terminal_table
+
         if not self._reporter:
             return
         if rows:

@@ -128,7 +128,9 @@ def test_a_download_that_broke_off_is_done_again(server, godot):
 
 def test_an_install_that_was_killed_is_done_again(server, godot):
     server.fault = "stall"
-    with python("from pytest_playtest.engine.install.installer import *; install_engine(print)"):
+    code = "from pytest_playtest.engine.install.finder import *\n"
+    code += "find_engine(None, install=True, say=print)"
+    with python(code):
         eventually(lambda: ARCHIVE in server.asked)
     assert installed_engines() == []
     server.fault = None
@@ -260,7 +262,7 @@ def test_debians_build_serves_if_it_fits_or_no_other_can_be_had(
     monkeypatch.setattr(official, "RELEASES", os.environ["PLAYTEST_GODOT_RELEASES"])
     monkeypatch.delenv("PLAYTEST_GODOT_RELEASES")
     monkeypatch.setattr(platform, "freedesktop_os_release", lambda: {"ID": "debian"})
-    monkeypatch.setattr(debian, "offered_version", lambda: "4.6.1")
+    monkeypatch.setattr(debian, "offered_series", lambda: (4, 6))
     monkeypatch.setattr(debian, "unpack", unpack)
     if published:
         publish(server, Release(published))

@@ -4,7 +4,7 @@ import pytest
 from engine_kit import SETTINGS, answer, answering, start, tiny_game, write
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.install.finder import Engine
+from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.project.private_copy import PlayableCopy
 from pytest_playtest.engine.project.project import Project, find_project, nested_project_note
@@ -39,10 +39,6 @@ jump={
 """
 
 
-def engine(version="4.6.3", dotnet=False):
-    return Engine(Path("godot"), version, dotnet)
-
-
 @pytest.mark.parametrize(
     "text", [FULL, "\ufeff" + FULL, FULL.replace("\n", "\r\n"), FULL.rstrip().replace("=P", " = P")]
 )
@@ -72,9 +68,10 @@ def test_the_games_own_override_file_wins(tmp_path):
         ({"project.godot": SETTINGS + 'config/features=PackedStringArray("5.0")'}, "too old"),
     ],
 )
-def test_what_cannot_be_played_is_refused(tmp_path, files, message):
+def test_what_cannot_be_played_is_refused(godot, tmp_path, files, message):
+    game = write(tmp_path / "game", files)
     with pytest.raises(SetupError, match=message):
-        Project.open(write(tmp_path / "game", files)).check_runs_on(engine())
+        find_engine(godot.path, install=False, say=print, project=Project.open(game))
 
 
 def test_marks_of_the_dotnet_editor_do_not_make_a_csharp_game(tmp_path):

@@ -6,11 +6,12 @@ import subprocess
 import time
 from pathlib import Path
 
+import click
 import pytest
 import yaml
 from click.testing import CliRunner
 
-from pytest_playtest.cli import main
+from pytest_playtest.cli import main, shared
 from pytest_playtest.cli.shared import settings_for
 
 ROOT = Path(__file__).parents[2]
@@ -145,6 +146,13 @@ def test_explore_passes_a_sound_game_and_fails_on_a_script_error(tale):
     assert broken.returncode == 1
     assert re.search(r"tale\.gd:\d+", broken.stdout)
     assert "playtest explore --duration=20" in broken.stdout
+
+
+@pytest.mark.parametrize(("name", "hint"), [("explore", "playtest explore"), ("record", "")])
+def test_only_a_command_that_takes_a_display_is_offered_for_watching_again(name, hint):
+    command = main.get_command(click.Context(main), name)
+    with command.make_context(name, []):
+        assert shared._command_to_repeat() == hint
 
 
 def test_check_shows_what_the_bot_sees_and_that_the_game_repeats(tale):

@@ -9,7 +9,7 @@ import subprocess
 
 from sample_runs import HOSTILE, long_run, red_run, written
 
-from pytest_playtest.report import terminal_safe
+from pytest_playtest.core.text import terminal_safe
 
 # The page is framed with its scripts forbidden, as Allure frames an attachment.
 VIEWER = """<!doctype html><pre id="seen"></pre>

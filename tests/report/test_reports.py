@@ -11,9 +11,12 @@ from sample_runs import HOSTILE, Run, long_run, red_run, written
 
 from pytest_playtest.core import events
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.report import RunRecord, read_run, summary_table, terminal_safe, write_reports
+from pytest_playtest.core.text import terminal_safe
+from pytest_playtest.plugin.tables import markdown_table
+from pytest_playtest.report import RunRecord, read_run, write_reports
 from pytest_playtest.report.bounded import Thinned, spread
 from pytest_playtest.report.route_map import lay_out
+from pytest_playtest.report.rows import Standing
 
 
 def markdown(run):
@@ -94,7 +97,8 @@ def test_an_action_counts_for_the_stage_that_it_ended(tmp_path):
 def test_game_text_adds_no_markdown(tmp_path):
     def parsed(text):
         run = red_run(tmp_path / str(len(text)), text)
-        both = markdown(run) + "\n" + summary_table([(text, run.record.summary())])
+        row = Standing(text, "failed", text, diagnosis=run.record.summary().diagnosis)
+        both = markdown(run) + markdown_table([row._replace(caveats=(f"Finding: {text}",))])
         tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(both)
         return [leaf for token in tokens for leaf in token.children or [token]]
 
@@ -110,13 +114,13 @@ def test_a_terminal_obeys_nothing_in_safe_text():
 
 
 def test_the_table_for_ci_shows_failed_and_lost_runs(tmp_path):
-    green = Run(tmp_path / "g").stage("farm").wait(100).end().record.summary()
-    red = red_run(tmp_path / "r").record.summary()
-    table = summary_table([("a", green), ("b", red), ("c", None)])
-    assert "| Passed | a | stage_reached | farm | 01:40 | 40x | \\$0.00 |" in table
-    assert "| Failed | b | blocked_step |" in table
-    assert "| Lost | c |" in table
-    assert red.diagnosis in table
+    diagnosis = red_run(tmp_path).record.summary().diagnosis
+    green, red = Standing("a", "passed", "farm", 100, 2.5), Standing("b", "failed")
+    table = markdown_table([green, red._replace(diagnosis=diagnosis), Standing("c", "worker died")])
+    assert "| a | passed | farm | 01:40 | 40x | \\$0.00 |" in table
+    assert "| b | failed |" in table
+    assert "| c | worker died |" in table
+    assert diagnosis in table
 
 
 def test_a_stuck_point_is_drawn_where_it_happened(tmp_path):
@@ -211,5 +215,7 @@ def test_a_report_that_a_viewer_holds_keeps_no_other_from_being_written(tmp_path
 
 
 def test_importing_loads_no_heavy_library():
-    code = "import sys, pytest_playtest.report; print({'PIL', 'jinja2'} & set(sys.modules))"
+    late = {"PIL", "jinja2", "httpx", "pytest_playtest.report.sections", "pytest_playtest.dev"}
+    modules = "pytest_playtest.report, pytest_playtest.plugin.play, pytest_playtest.plugin.results"
+    code = f"import sys, {modules}; print({late} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -4,17 +4,20 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from pytest_playtest.engine.project.sources import visible_files
+
 _MAY_NAME_SCRIPTS = (".tscn", ".tres", ".gd")
 
 
 def runs_csharp(folder: Path, starts: Iterable[str]) -> bool:
     """`starts` are the settings that name the main scene and the autoloads."""
-    scripts = _files(folder, (".cs",))
+    every = [file.relative_to(folder) for file in visible_files(folder) if file.is_file()]
+    scripts = [file for file in every if file.suffix == ".cs"]
     if not all(map(_is_in_addon, scripts)):
         return True
     if not scripts:
         return False
-    files = {file: (folder / file).read_bytes() for file in _files(folder, _MAY_NAME_SCRIPTS)}
+    files = {it: (folder / it).read_bytes() for it in every if it.suffix in _MAY_NAME_SCRIPTS}
     own = [text for file, text in files.items() if not _is_in_addon(file)]
     games = b"\n".join([*own, *map(os.fsencode, starts)])
     # An addon's GDScript often loads its C# only where there is .NET. A scene has no such choice.
@@ -27,17 +30,6 @@ def runs_csharp(folder: Path, starts: Iterable[str]) -> bool:
         found = {scene for scene in scenes if any(name in files[scene] for name in names)}
         scenes -= found
     return False
-
-
-def _files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    found = (file.relative_to(folder) for suffix in suffixes for file in folder.rglob(f"*{suffix}"))
-    return [
-        file
-        for file in found
-        if ".godot" not in file.parts
-        and file.parts[:2] != ("godot", "mono")
-        and (folder / file).is_file()
-    ]
 
 
 def _is_in_addon(file: Path) -> bool:

@@ -1,7 +1,8 @@
 """Explains an engine message about a file of the game's that is not there."""
 
+import glob
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 _ABOUT_A_FILE = re.compile(
     r"(?:Cannot open file|Resource file not found:|Failed loading resource:|Preload file"
@@ -20,29 +21,15 @@ def missing_file(message: str, game: Path) -> str | None:
             f"Godot did not import {imported[1]}. If an addon imports it, see that the addon is "
             "enabled and works with this version of Godot."
         )
-    asked, real = found[1], _in_any_case(game, found[1])
-    if real is None:
+    asked = found[1].lstrip("/")
+    # The pattern matches each letter in either case.
+    pattern = "".join(f"[{c.lower()}{c.upper()}]" if c.isalpha() else glob.escape(c) for c in asked)
+    alike = sorted(file.relative_to(game) for file in game.glob(pattern))
+    if not alike:
         return f"The game asks for res://{asked}, which is not there."
-    if real == asked:
+    if PurePosixPath(asked).parts in (file.parts for file in alike):
         return None
     return (
-        f"The game asks for res://{asked}, but the file is res://{real}. "
+        f"The game asks for res://{asked}, but the file is res://{alike[0].as_posix()}. "
         "Linux and exported games mind the case: correct the path."
     )
-
-
-def _in_any_case(folder: Path, path: str) -> str | None:
-    parts: list[str] = []
-    for part in path.split("/"):
-        try:
-            names = [entry.name for entry in folder.joinpath(*parts).iterdir()]
-        except OSError:
-            return None
-        alike = sorted(name for name in names if name.casefold() == part.casefold())
-        if part in ("", ".", "..") or part in alike:
-            parts.append(part)
-        elif alike:
-            parts.append(alike[0])
-        else:
-            return None
-    return "/".join(parts)

@@ -1,11 +1,12 @@
-"""`playtest demo`."""
+"""`playtest install` and `playtest demo`."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from pytest_playtest.cli.shared import path_argument, say
+from pytest_playtest.cli.shared import game_argument, path_argument, say
 from pytest_playtest.core import assets
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.shell import quoted
@@ -15,9 +16,27 @@ from pytest_playtest.run.options import PLAYTHROUGHS
 _LEFT_OUT = re.compile(r"\.godot|__pycache__|\.env.*|playtest-runs")
 
 
-@click.command("demo")
+@click.command()
+@game_argument
+@click.option("--with-deps", is_flag=True, help="also get Xvfb, Weston, OpenGL and fonts by apt")
+def install(game: Path | None, with_deps: bool) -> None:
+    """Put the Godot that GAME declares in the cache, unless this machine has that version."""
+    from pytest_playtest.engine.install.debian import install_system_packages
+    from pytest_playtest.engine.install.finder import find_engine
+    from pytest_playtest.engine.project.project import Project, ProjectError, find_project
+
+    with suppress(ProjectError):  # Outside a game, any engine will do.
+        game = game or find_project(Path.cwd())
+    project = Project.open(game) if game else None
+    if with_deps:
+        install_system_packages(say)
+    engine = find_engine(None, install=True, say=say, project=project, retry=True)
+    say(f"Godot {engine.version} is ready: {engine.path}")
+
+
+@click.command()
 @click.argument("folder", metavar="DIR", type=path_argument)
-def command(folder: Path) -> None:
+def demo(folder: Path) -> None:
     """Write the example game and its playthroughs into DIR."""
     game = assets.example_folder()
     for name in (game.name, PLAYTHROUGHS, "pytest.ini"):

@@ -1,6 +1,4 @@
-"""`playtest cover`."""
-
-from __future__ import annotations
+"""`playtest explore` and `playtest cover`, which look for trouble with no test."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,16 +7,41 @@ import click
 
 from pytest_playtest.cli import shared
 from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.text import clock, counted, one_line, speed
 
 if TYPE_CHECKING:
     from pytest_playtest.core.coverage import Coverage
 
 _SECONDS = click.FloatRange(min=0, min_open=True)
+_MOST_NAMED = 30
 _MOST_TOLD = 20
 
 
-@click.command("cover")
-@click.argument("game", required=False, type=shared.path_argument)
+@click.command()
+@shared.game_argument
+@shared.duration_option(300, "explore", "--game-seconds")
+@shared.with_options(*shared.PLAYING, *shared.ASKING)
+def explore(game: Path | None, **typed: Any) -> None:
+    """Roam through GAME, looking for script errors, crashes and hangs.
+
+    It needs no adapter and no test. Running out of time is a pass.
+    """
+    with shared.playing(shared.settings_for(game, typed), "playtest explore") as run:
+        run.new_bot(run.launch(run.new_profile())).explore(game_seconds=run.settings.duration)
+    summary, elapsed = run.record.summary(), run.record.elapsed
+    pace = speed(elapsed, summary.wall_seconds)
+    shared.say(f"Explored for {clock(elapsed)} of game time ({pace}) and met no error.")
+    rows = [
+        ("stages", shared.listed(summary.stages, _MOST_NAMED) or "-"),
+        ("areas", shared.listed(summary.areas, _MOST_NAMED) or "-"),
+        ("walked", f"{summary.distance:,.0f} units, in {counted(summary.decisions, 'action')}"),
+        *(("finding", finding) for finding in summary.findings),
+    ]
+    shared.say_rows(rows, 8)
+
+
+@click.command()
+@shared.game_argument
 @click.option(
     *("--game-seconds", "--duration", "--playtest-duration", "game_seconds"),
     type=_SECONDS,
@@ -33,26 +56,32 @@ _MOST_TOLD = 20
     *("adapter", "walkthrough", *shared.ENGINE, "output", "display", "seed", "hang_seconds"),
     *("language", "choices", "allow_errors", "strict", "stand_ins", "env"),
 )
-def command(game: Path | None, **typed: Any) -> None:
+def cover(game: Path | None, **typed: Any) -> None:
     """Try every branch of GAME's story, and find its endings and dead ends.
 
     Exit status 1 means that a branch has a script error or a dead end.
     """
+    from pytest_playtest.core.failure import Category, Failure, Stop
+
     own = ("game_seconds", "wall_seconds", "endings", "dead_ends", "game_overs")
-    asked = {name: value for name in own if (value := typed.pop(name))}
     with shared.playing(shared.settings_for(game, typed), "playtest cover") as run:
         bot = run.new_bot(run.launch(run.new_profile()))
         try:
-            found = bot.cover(**asked)
+            found = bot.cover(**{name: typed[name] for name in own if typed[name]})
         finally:
             if run.record.coverage:
                 run.say(_told(run.record.coverage, run.folder))
         if found.dead_ends:
-            raise PlaythroughFailed(run.verdict.fail(_failure(found)).text)
+            first = found.dead_ends[0]
+            cause = "cause", f'"{first.name}" makes a dead end. {first.detail}'
+            lines = cause, ("choices", " > ".join(first.choices))
+            failure = Failure.of(
+                Stop.BLOCKED, Category.STORY, "dead end", *lines, subject=first.name
+            )
+            raise PlaythroughFailed(run.verdict.fail(failure).text)
 
 
-def _told(found: Coverage, folder: Path) -> str:
-    from pytest_playtest.core.text import one_line
+def _told(found: "Coverage", folder: Path) -> str:
     from pytest_playtest.report.sections import coverage_sentence
 
     lines = [coverage_sentence(found)]
@@ -65,14 +94,3 @@ def _told(found: Coverage, folder: Path) -> str:
             more = (path.detail, one_line(" > ".join(path.choices), 2000), steps)
             lines += [f"{'':12}{text}" for text in more if text]
     return "\n".join(lines)
-
-
-def _failure(found: Coverage) -> Any:
-    from pytest_playtest.core.failure import Category, Failure, Stop
-
-    first = found.dead_ends[0]
-    lines = (
-        ("cause", f'"{first.name}" makes a dead end. {first.detail}'),
-        ("choices", " > ".join(first.choices)),
-    )
-    return Failure.of(Stop.BLOCKED, Category.STORY, "dead end", *lines, subject=first.name)
