@@ -4,7 +4,7 @@ import pytest
 
 from pytest_playtest.core.events import Noted
 from pytest_playtest.core.steps import Action
-from pytest_playtest.engine import session
+from pytest_playtest.engine import running_game
 from pytest_playtest.report.reader import read_events
 
 ADAPTER = "stand_ins/adapter.gd"
@@ -109,8 +109,8 @@ def test_the_game_is_the_same_whether_or_not_frames_are_drawn(play, monkeypatch)
     def launch_watched(*arguments, hooks, **options):
         return launch(*arguments, hooks=hooks | {"watched": True}, **options)
 
-    launch = session.launch
-    monkeypatch.setattr(session, "launch", launch_watched)
+    launch = running_game.launch
+    monkeypatch.setattr(running_game, "launch", launch_watched)
     assert screen(play, display="virtual", pace="real")[0] == headless
 
 

@@ -133,10 +133,6 @@ class Step(Frozen):
     """The raw input of a clip that is in no parts."""
     line: int = 0
 
-    def but(self, **changes: Any) -> "Step":
-        """The same step with other fields."""
-        return self.model_copy(update=changes)
-
     @property
     def is_bound(self) -> bool:
         """Whether it says exactly where it can be done. Other screens are left to the rules."""

@@ -52,6 +52,12 @@ def root_of(config: pytest.Config) -> Path:
     return config.rootpath if settled else config.invocation_params.dir
 
 
+def allure_results(config: pytest.Config) -> Path | None:
+    """The folder named by --alluredir."""
+    named = getattr(config.option, "allure_report_dir", None)
+    return config.invocation_params.dir / named if named else None
+
+
 def options_of_session(config: pytest.Config) -> dict[str, Any]:
     """What the ini file and the command line say, checked."""
     ini, typed = _read(config)

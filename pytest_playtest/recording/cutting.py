@@ -301,7 +301,7 @@ class Cutter:
     def _arrival(
         self, moment: Moment, later: Sequence[Moment], entered_in: Sequence[Moment] = ()
     ) -> dict[str, Any]:
-        """Where the avatar stood, and at what: a node that then went, or else the nearest at rest."""
+        """Where the avatar stood, and at what: a node that then went, or the nearest at rest."""
         went = {name for it in later for name in it.note.went}
         lately = [node for it in (moment, *entered_in[::-1][:3]) for node in it.near]
         earlier = self._timeline.between(moment.frame - _LONGEST_PAUSE, moment.frame)

@@ -20,7 +20,7 @@ class Movements(Frozen):
     right, of its steps down, of their lengths, and of only those parts that led down. Keys that
     were let go of a moment ago are followed by "coasting"."""
     after_clicks: tuple[float, float, float] = (0, 0, 0)
-    """The looks in which it moved, the way that it made toward the last click, and its whole way."""
+    """The looks in which it moved, its way toward the last click, and its whole way."""
     seconds: frozenset[int] = frozenset()
     """The game seconds in which it moved."""
 

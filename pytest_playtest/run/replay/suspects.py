@@ -1,6 +1,5 @@
 """Searches a game's scripts for what could keep it from repeating itself."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,7 +9,8 @@ from typing import NamedTuple
 
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.project import gdscript
-from pytest_playtest.engine.project.sources import is_tool_folder
+from pytest_playtest.engine.project.sources import visible_files
+from pytest_playtest.engine.stand_ins import CLOCK_SIGN, DICE_SIGN
 
 _MOST_NAMED = 3
 
@@ -31,8 +31,6 @@ _ALWAYS = {
     Source.THREAD: r"\bThread\.new|\bWorkerThreadPool\.add|\bTask\.Run\b",
     Source.NETWORK: r"\b(?:StreamPeerTCP|PacketPeerUDP|\w*(?:WebSocket|ENet)\w*Peer)\.new",
 }
-_DICE = r"RandomNumberGenerator\.new|\brandomize\("
-_CLOCK = r"\bTime\.get_(?:ticks|\w+_from_system)"
 _REQUESTS = r"\bHTTP(?:Request|Client)\b"
 
 
@@ -49,8 +47,8 @@ class Suspect(NamedTuple):
 def find_suspects(settings: Settings) -> list[Suspect]:
     """Every such line in the game, less those that stand-ins or containment see to."""
     signs = list(_ALWAYS.items())
-    signs += [(Source.GENERATOR, _DICE)] * (not settings.stand_ins)
-    signs += [(Source.CLOCK, _CLOCK)] * (settings.real_clock or not settings.stand_ins)
+    signs += [(Source.GENERATOR, DICE_SIGN)] * (not settings.stand_ins)
+    signs += [(Source.CLOCK, CLOCK_SIGN)] * (settings.real_clock or not settings.stand_ins)
     signs += [(Source.NETWORK, _REQUESTS)] * settings.network
     return [
         Suspect(source, file, line, code, script)
@@ -93,14 +91,8 @@ def _squashed(name: str) -> str:
 
 
 def _scripts(game: Path) -> Iterator[tuple[str, str]]:
-    for parent, folders, files in os.walk(game):
-        folder = Path(parent)
-        if folder != game and (is_tool_folder(folder.name, files) or ".gdignore" in files):
-            folders.clear()
-            continue
-        folders.sort()
-        for name in sorted(files):
-            if name.endswith((".gd", ".cs")):
-                with suppress(OSError):
-                    text = (folder / name).read_text("utf-8-sig", errors="replace")
-                    yield f"res://{(folder / name).relative_to(game).as_posix()}", text
+    for file in visible_files(game):
+        if file.suffix in (".gd", ".cs"):
+            with suppress(OSError):
+                text = file.read_text("utf-8-sig", errors="replace")
+                yield f"res://{file.relative_to(game).as_posix()}", text
