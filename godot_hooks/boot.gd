@@ -33,10 +33,7 @@ func _initialize() -> void:
 	var warned: bool = set_warnings(false)
 	var entry: String = _config["entry"]
 	var errors_before: int = _errors.get("script_errors")
-	var script: GDScript = load_quietly(entry)
-	if _errors.get("script_errors") > errors_before:
-		_die("The hooks do not compile in this project. Please report it, with this output.")
-	var driver: Node = script.new(self, _config, _errors)
+	var driver: Node = load_quietly(entry).new(self, _config, _errors)
 	warned = set_warnings(warned)
 	var main_scene: String = ProjectSettings.get_setting_with_override("application/run/main_scene")
 	var packed: PackedScene = load(main_scene)
@@ -55,6 +52,8 @@ func load_quietly(file: String) -> GDScript:
 	var warned: bool = set_warnings(false)
 	var script: GDScript = load(own.resource_path.get_base_dir().path_join(file))
 	warned = set_warnings(warned)
+	if script == null or not script.can_instantiate():
+		_die("The hooks do not compile in this project. Please report it, with this output.")
 	return script
 
 

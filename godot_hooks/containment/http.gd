@@ -4,6 +4,7 @@ extends Object
 ##
 ## It is served at the end of each frame, so that a refusal comes on the same frame in every run.
 
+const PtNotes := preload("../core/notes.gd")
 const PtShared := preload("../core/shared.gd")
 
 const HERE := "127.0.0.1"
@@ -86,7 +87,7 @@ static func _goes_on(request: Dictionary) -> bool:
 	var host := found.get_string(2).trim_prefix("[").trim_suffix("]")
 	if not _is_this_machine(host):
 		# The path and the headers may hold a secret.
-		PtShared.tell("network", "A request to %s:%s was refused." % [host, found.get_string(3)])
+		PtNotes.tell("network", "A request to %s:%s was refused." % [host, found.get_string(3)])
 		return false
 	PtShared.needs_real_time = true
 	request.host = _connection_to(host, found.get_string(3).to_int())

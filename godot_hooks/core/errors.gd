@@ -8,7 +8,8 @@ const DEEPEST_STACK := 20
 const LONGEST_MESSAGE := 2000
 
 ## While the hooks read the game's variables, a getter's errors are not the game's doing.
-var muted := false
+static var muted := false
+
 var pending := false
 var script_errors := 0
 

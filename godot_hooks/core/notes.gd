@@ -1,16 +1,30 @@
 extends RefCounted
-## Lets any part of the hooks speak to the run's log, without knowing of the link.
+## Lets any part of the hooks speak to the run's log, from any thread and before the link exists.
 
-## Something worked out about the game, or noticed in it.
-signal noted(topic: String, text: String)
 ## Emitted during long work within one frame, so that it is not taken for a hang.
 signal worked
 
-var _told: Dictionary[String, bool] = {}
+static var pending := false
+
+static var _mutex := Mutex.new()
+static var _told: Dictionary[String, bool] = {}
+static var _queue: Array[Dictionary] = []
 
 
-## Says it the first time only.
-func tell(topic: String, text: String) -> void:
+## Queues something that was worked out about the game, or noticed in it, the first time only.
+static func tell(topic: String, text: String) -> void:
+	_mutex.lock()
 	if not _told.has(text):
 		_told[text] = true
-		noted.emit(topic, text)
+		_queue.append({"topic": topic, "text": text})
+		pending = true
+	_mutex.unlock()
+
+
+static func take() -> Array[Dictionary]:
+	_mutex.lock()
+	var taken := _queue
+	_queue = []
+	pending = false
+	_mutex.unlock()
+	return taken

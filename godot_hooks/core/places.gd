@@ -105,6 +105,13 @@ static func flat(vector: Vector3) -> Vector3:
 	return Vector3(vector.x, 0.0, vector.z)
 
 
+## Calls [param notice] with each node that is under the root now, and each that is added later.
+static func follow_nodes(tree: SceneTree, notice: Callable) -> void:
+	if tree.root.is_inside_tree():
+		tree.root.find_children("*", "", true, false).map(notice)
+	tree.node_added.connect(notice)
+
+
 ## The node with this id, or null.
 static func node_at(tree: SceneTree, id: String) -> Node:
 	var from := tree.root if id.begins_with("/") else tree.current_scene

@@ -8,6 +8,7 @@ extends RefCounted
 signal sent(fields: Dictionary)
 
 const PtEventCodec := preload("event_codec.gd")
+const PtNotes := preload("../core/notes.gd")
 const PtSecrets := preload("../core/secrets.gd")
 const PtShared := preload("../core/shared.gd")
 
@@ -137,7 +138,7 @@ func type_secret(variable: String) -> void:
 	if not PtSecrets.values.has(variable):
 		PtSecrets.unset.append(variable)
 		return
-	PtShared.tell("secret", "A secret field got its text from %s." % variable)
+	PtNotes.tell("secret", "A secret field got its text from %s." % variable)
 	PtSecrets.keep(variable, PtSecrets.values[variable])
 	PtSecrets.expect_tokens()
 	_is_typing_a_secret = true
@@ -157,6 +158,12 @@ func replay(fields: Dictionary) -> InputEvent:
 	elif fields.get("kind") == PtSecrets.KIND:
 		type_secret(str(fields.get("name")))
 	return event
+
+
+## Takes [width, height], as a recording holds it.
+func resize_window(sides: Array) -> void:
+	if _root.size != Vector2i(sides[0], sides[1]):
+		_root.size = Vector2i(sides[0], sides[1])
 
 
 ## Moves the mouse to a point in the root viewport's coordinates.

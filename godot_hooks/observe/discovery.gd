@@ -5,7 +5,6 @@ extends RefCounted
 
 const PtEdges := preload("edges.gd")
 const PtJsonData := preload("../core/json_data.gd")
-const PtLexicon := preload("../core/lexicon.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtTargets := preload("targets.gd")
 const PtWorld := preload("world.gd")
@@ -22,7 +21,6 @@ var wanted_in_stage: Variant = null
 
 var _world: PtWorld
 var _targets: PtTargets
-var _lexicon: PtLexicon
 var _edges: PtEdges
 ## All that has been found in this area, by id. Some may have been freed since.
 var _found: Dictionary[String, Variant] = {}
@@ -31,10 +29,9 @@ var _place: Array = []
 var _node_count := -1
 
 
-func _init(world: PtWorld, targets: PtTargets, lexicon: PtLexicon) -> void:
+func _init(world: PtWorld, targets: PtTargets) -> void:
 	_world = world
 	_targets = targets
-	_lexicon = lexicon
 	_edges = PtEdges.new(world, targets)
 
 
@@ -122,7 +119,7 @@ func holder_of(part: Node) -> String:
 ## What is left of its health, which a child node may keep, or null if it has none.
 func health_of(node: Node) -> Variant:
 	for holder: Node in [node] + node.get_children():
-		for name: String in _lexicon.entries("health") if holder.get_script() != null else []:
+		for name: String in _world.lexicon.entries("health") if holder.get_script() != null else []:
 			var value: Variant = holder.get(name)
 			if value is int or (value is float and is_finite(value)):
 				return value
@@ -140,7 +137,7 @@ func destinations(node: Node) -> Dictionary:
 				var text: String = (
 					value.resource_path if value is Resource else value if value else ""
 				)
-				if is_scene_file(text) or _lexicon.says("destination", property["name"]):
+				if is_scene_file(text) or _world.lexicon.says("destination", property["name"]):
 					found[property["name"]] = text
 	return found
 
@@ -162,7 +159,7 @@ func _candidates() -> Array[Node]:
 
 
 func _has_a_verb(node: Node) -> bool:
-	return node.get_script() != null and _lexicon.entries("verb").any(node.has_method)
+	return node.get_script() != null and _world.lexicon.entries("verb").any(node.has_method)
 
 
 func _responds(body: Node) -> bool:

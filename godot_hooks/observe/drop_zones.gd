@@ -12,7 +12,7 @@ var _known: Dictionary[Node, bool] = {}
 
 func _init(tree: SceneTree, clickables: PtClickables) -> void:
 	_clickables = clickables
-	tree.node_added.connect(_notice)
+	PtPlaces.follow_nodes(tree, _notice)
 
 
 ## Controls that take a drop, and areas that are no part of anything that takes a click.

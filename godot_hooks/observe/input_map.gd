@@ -29,8 +29,5 @@ func _written(event: InputEvent) -> String:
 		return "key:" + modifiers + OS.get_keycode_string(PtHands.code_of(event))
 	if event is InputEventMouseButton:
 		return "mouse:%d" % event.button_index
-	if event is InputEventJoypadButton:
-		return "pad:%d" % event.button_index
-	if event is InputEventJoypadMotion:
-		return "axis:%d%s" % [event.axis, "-" if event.axis_value < 0.0 else "+"]
-	return event.as_text()
+	var is_a_pads := event is InputEventJoypadButton or event is InputEventJoypadMotion
+	return PtHands.key_of(event) if is_a_pads else event.as_text()

@@ -5,6 +5,7 @@ extends RefCounted
 const PtAdapter := preload("adapter/adapter.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
+const PtPlaces := preload("../core/places.gd")
 
 const GROUPS: Array[String] = ["player", "Player", "PLAYER", "players", "Players"]
 
@@ -43,9 +44,9 @@ func adopt(node: Node) -> void:
 func find() -> Node:
 	if _adapter.has("player"):
 		return _told()
-	if _shown and not _stale and is_instance_valid(_found) and _found.is_inside_tree():
+	if _shown and not _stale and PtPlaces.is_there(_found):
 		return null if _is_put_away(_found) else _found
-	if _stale or not _is_here(_found):
+	if _stale or not PtPlaces.is_there(_found):
 		_stale = false
 		_found = _search()
 		was_steered = was_steered or (_found != null and can_be_steered(_found))
@@ -85,7 +86,7 @@ func _notice(node: Node) -> void:
 ## Each only once, though a node that is given another parent enters the tree again.
 func _still_here(nodes: Array) -> Array:
 	var here := {}
-	for node: Node in nodes.filter(_is_here):
+	for node: Node in nodes.filter(PtPlaces.is_there):
 		here[node] = true
 	return here.keys()
 
@@ -155,7 +156,3 @@ func _listens_itself(node: Node) -> bool:
 
 func _kind_of(node: Node) -> String:
 	return "%s %s %s" % [PtJsonData.name_of(node), node.scene_file_path, node.get_script()]
-
-
-func _is_here(node: Variant) -> bool:
-	return is_instance_valid(node) and node.is_inside_tree()

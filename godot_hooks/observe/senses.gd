@@ -1,27 +1,22 @@
 extends RefCounted
-## All the senses, put together, and the mode that they add up to. None of them presses a key.
+## The bot's senses, put together, and the mode that they add up to. None of them presses a key.
+##
+## They may be made at any frame, and take in the nodes that are there by then.
 
-const PtAdapter := preload("adapter/adapter.gd")
-const PtAddons := preload("addons/addons.gd")
 const PtDialogue := preload("ui/dialogue.gd")
 const PtDiscovery := preload("discovery.gd")
+const PtDropZones := preload("drop_zones.gd")
 const PtEffects := preload("effects.gd")
-const PtErrors := preload("../core/errors.gd")
 const PtFades := preload("ui/fades.gd")
 const PtLandmarks := preload("landmarks.gd")
-const PtLexicon := preload("../core/lexicon.gd")
 const PtMenus := preload("ui/menus.gd")
 const PtScreen := preload("ui/screen.gd")
 const PtStoryState := preload("story_state.gd")
 const PtTargets := preload("targets.gd")
 const PtWorld := preload("world.gd")
 
-## How often the bot looks at the area and the mode while it acts, and at the goals, in frames.
-## A replay asks the adapter as often.
-const WATCH_FRAMES := 8
-const GOAL_FRAMES := 16
+const WATCH_FRAMES := PtWorld.WATCH_FRAMES
 
-var lexicon: PtLexicon
 var world: PtWorld
 var screen: PtScreen
 var fades: PtFades
@@ -29,6 +24,7 @@ var dialogue: PtDialogue
 var menus: PtMenus
 var targets: PtTargets
 var discovery: PtDiscovery
+var drop_zones: PtDropZones
 var state: PtStoryState
 var effects: PtEffects
 var landmarks: PtLandmarks
@@ -37,33 +33,24 @@ var talked_at := -PtDialogue.LONGEST_SILENCE
 
 var _mode := "busy"
 var _mode_frame := -1
-var _has_looked := false
 
 
-## Nothing under [param ours] is part of the game.
-func _init(
-	tree: SceneTree, adapter: PtAdapter, words: PtLexicon, ours: Node, errors: PtErrors
-) -> void:
-	lexicon = words
-	var addons := PtAddons.new(tree.root)
-	world = PtWorld.new(tree, adapter, lexicon)
-	screen = PtScreen.new(tree, ours)
-	fades = PtFades.new(tree)
-	dialogue = PtDialogue.new(world, screen, addons, lexicon)
+func _init(game_world: PtWorld) -> void:
+	world = game_world
+	screen = PtScreen.new(world.tree, world.ours)
+	fades = world.fades
+	dialogue = PtDialogue.new(world, screen)
 	menus = PtMenus.new(world, screen, dialogue)
 	targets = PtTargets.new(world)
-	discovery = PtDiscovery.new(world, targets, lexicon)
-	state = PtStoryState.new(world, addons, errors)
-	effects = PtEffects.new(screen, menus, dialogue, state, adapter)
-	landmarks = PtLandmarks.new(world, state, errors)
+	discovery = PtDiscovery.new(world, targets)
+	drop_zones = PtDropZones.new(world.tree, world.clickables)
+	state = PtStoryState.new(world)
+	effects = PtEffects.new(screen, menus, dialogue, state, world.adapter)
+	landmarks = PtLandmarks.new(world)
 
 
 ## Call whenever the game has run.
 func look_again() -> void:
-	if not _has_looked:
-		_has_looked = true
-		world.adapter.fall_back_on(dialogue.addons.answers())
-	world.player = world.players.find()
 	_mode_frame = -1
 	state.age()
 
@@ -90,11 +77,4 @@ func is_talking() -> bool:
 func _infer_mode() -> String:
 	if is_talking():
 		return "dialogue"
-	if menus.is_open():
-		return "menu"
-	if dialogue.addons.is_busy():
-		return "busy"
-	if world.player == null:
-		var has_hotspots := world.is_played_by_pointer() and not world.clickables.all().is_empty()
-		return "world" if has_hotspots else "busy"
-	return "busy" if world.tree.paused and not world.player.can_process() else "world"
+	return "menu" if menus.is_open() else world.mode()

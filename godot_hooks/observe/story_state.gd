@@ -1,27 +1,21 @@
 extends RefCounted
-## The game's variables, less noise: those of the autoloads, the scene's root, the plain nodes under
-## them, the addons, the player, and the thing that the bot is busy with.
+## The game's variables, less noise: those of the world's keepers, of the addons, and of the thing
+## that the bot is busy with.
 
-const PtAddons := preload("addons/addons.gd")
-const PtErrors := preload("../core/errors.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtNoise := preload("noise.gd")
 const PtPlaces := preload("../core/places.gd")
-const PtVariables := preload("variables.gd")
 const PtWorld := preload("world.gd")
 
 ## A key's effect may take this long to show, so until then nothing is quiet.
 const AFTERMATH_FRAMES := 45
 ## After an unexplained change, so many more frames are read to see whether it goes on.
 const FOLLOW_UPS := 2
-const MOST_HELPERS := 24
+const MOST_LEVEL_NODES := 200
 const MOST_PARTS := 40
 
-var noise := PtNoise.new()
-
 var _world: PtWorld
-var _addons: PtAddons
-var _variables: PtVariables
+var _noise := PtNoise.new()
 var _subject: Variant = null
 var _reading := {}
 var _read_at := 0
@@ -32,10 +26,8 @@ var _quiet_from := 0
 var _serial_number := RegEx.create_from_string("(?<![\\d.])-?\\d{11,}|(?<=\\w@)\\d+")
 
 
-func _init(world: PtWorld, addons: PtAddons, errors: PtErrors) -> void:
+func _init(world: PtWorld) -> void:
 	_world = world
-	_addons = addons
-	_variables = PtVariables.new(errors, false)
 
 
 ## The game has run since the last reading.
@@ -71,7 +63,7 @@ func read() -> Dictionary:
 	_reading = _read_all()
 	var own := "%s." % PtJsonData.name_of(_world.player)
 	var changed := _differences(before, _reading)
-	var unexplained := noise.follow(changed, now - _read_at, _read_at >= _quiet_from, own)
+	var unexplained := _noise.follow(changed, now - _read_at, _read_at >= _quiet_from, own)
 	if now > _read_at:
 		_follow_ups = FOLLOW_UPS if unexplained and _follow_ups == 0 else maxi(_follow_ups - 1, 0)
 	_read_at = now
@@ -84,7 +76,7 @@ func read() -> Dictionary:
 func changes_since(earlier: Dictionary, strictly := true) -> Dictionary:
 	var changed := _differences(earlier, read())
 	for name: String in changed.keys():
-		if noise.has(name) if strictly else noise.runs(name):
+		if _noise.has(name) if strictly else _noise.runs(name):
 			changed.erase(name)
 	return changed
 
@@ -96,14 +88,9 @@ func values() -> Dictionary:
 	for holder: String in reading:
 		if not holder.begins_with(":"):
 			all.merge(reading[holder])
-	for name: String in noise.names():
+	for name: String in _noise.names():
 		all.erase(name)
 	return all
-
-
-## The nodes that a node's variables point to.
-func nodes_named_by(holder: Node) -> Array:
-	return _variables.nodes_in(holder)
 
 
 ## One word for [method values].
@@ -111,41 +98,52 @@ func digest() -> String:
 	return _serial_number.sub(JSON.stringify(values()), "#", true).md5_text()
 
 
-## The nodes that are read, by the name that their variables begin with.
-func holders() -> Dictionary:
-	var nodes := {}
-	_visit_holders(func(name: String, node: Node) -> void: nodes.get_or_add(name, node))
-	return nodes
+## The flags of the level's nodes; and where nothing walks about, their counts and words too.
+func level_values() -> Dictionary:
+	var kept := [TYPE_BOOL] if _world.player != null else [TYPE_BOOL, TYPE_INT, TYPE_STRING]
+	return _only(_read_the_level(), func(it: Variant) -> bool: return typeof(it) in kept)
 
 
-## The variables that an addon keeps under this name.
-func of_addons(holder: String) -> Dictionary:
-	var values := {}
-	var told := _addons.variables()
-	for name: String in told:
-		if name.get_slice(".", 0) == holder:
-			_variables.read_value(told[name], name, values)
-	return values
+## Every whole number that the game keeps. What glides toward a value is seldom one.
+func counts() -> Dictionary:
+	var is_whole := func(it: Variant) -> bool:
+		return it is int or (it is float and it == roundf(it))
+	return _only(values().merged(_read_the_level()), is_whole)
 
 
-func _visit_holders(visit: Callable) -> void:
-	for node: Node in _world.tree.root.get_children():
-		var name: String = PtJsonData.name_of(node)
-		if _addons.owns(node):
-			continue
-		visit.call(name, node)
-		for helper: Node in _helpers_of(node):
-			visit.call(name.path_join(PtJsonData.name_of(helper)), helper)
-	if _world.player != null:
-		visit.call(PtJsonData.name_of(_world.player), _world.player)
+## The engine's names for copies, which hold an "@", differ from run to run.
+func _only(all: Dictionary, is_kept: Callable) -> Dictionary:
+	for name: String in all.keys():
+		if "@" in name or not is_kept.call(all[name]):
+			all.erase(name)
+	return all
+
+
+## Each is named as "$path.variable".
+func _read_the_level() -> Dictionary:
+	var all := {}
+	var scene := _world.tree.current_scene
+	var nodes: Array = scene.find_children("*", "", true, false) if scene else []
+	for node: Node in nodes.filter(_may_keep_the_story).slice(0, MOST_LEVEL_NODES):
+		_world.variables.read(node, "$" + PtPlaces.path_of(node), all)
+	return all
+
+
+func _may_keep_the_story(node: Node) -> bool:
+	var script: Script = node.get_script()
+	if script == null or script.resource_path.begins_with("res://addons/"):
+		return false
+	var is_the_players := _world.player != null and _world.player.is_ancestor_of(node)
+	return not (node is PhysicsBody2D or node is PhysicsBody3D or is_the_players)
 
 
 func _read_all() -> Dictionary:
 	var reading := {}
-	_visit_holders(func(name: String, node: Node) -> void: _read_into(reading, name, node, name))
-	var told := _addons.variables()
-	for name: String in told:
-		_variables.read_value(told[name], name, reading.get_or_add(name.get_slice(".", 0), {}))
+	for keeper: Array in _world.keepers():
+		_read_into(reading, keeper[0], keeper[1], keeper[0])
+	var told := _world.addons.variables(_world.variables)
+	for holder: String in told:
+		reading.get_or_add(holder, {}).merge(told[holder], true)
 	if is_instance_valid(_subject) and _subject is Node and _subject.is_inside_tree():
 		var id := PtPlaces.path_of(_subject)
 		_read_into(reading, ":" + id, _subject, id)
@@ -157,17 +155,7 @@ func _read_all() -> Dictionary:
 
 func _read_into(reading: Dictionary, holder: String, node: Node, name: String) -> void:
 	if node.get_script() != null:
-		_variables.read(node, name, reading.get_or_add(holder, {}))
-
-
-## Managers are often plain nodes under an autoload or the scene's root.
-func _helpers_of(node: Node) -> Array[Node]:
-	var helpers: Array[Node] = []
-	for index: int in mini(node.get_child_count(), MOST_HELPERS * 2):
-		var child := node.get_child(index)
-		if child.get_class() == "Node" and helpers.size() < MOST_HELPERS:
-			helpers.append(child)
-	return helpers
+		_world.variables.read(node, name, reading.get_or_add(holder, {}))
 
 
 ## A holder that came or went is no change of value.

@@ -13,7 +13,6 @@ const SCALARS: Array[int] = [TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_STRING, TYPE_
 
 ## Whether those that a script sets from a clock are read too.
 var _with_clocks: bool
-var _errors: PtErrors
 var _names: Dictionary[Script, PackedStringArray] = {}
 ## For each collection that holds no object: its hash, and its values as they were read.
 var _tables: Dictionary[String, Array] = {}
@@ -28,30 +27,18 @@ var _clock := RegEx.create_from_string(
 )
 
 
-func _init(errors: PtErrors, with_clocks: bool) -> void:
-	_errors = errors
+func _init(with_clocks := false) -> void:
 	_with_clocks = with_clocks
-
-
-## What glides toward a value is mostly one.
-static func is_a_fraction(value: Variant) -> bool:
-	return value is float and value != roundf(value)
 
 
 ## Adds the variables of [param holder] to [param values].
 func read(holder: Object, name: String, values: Dictionary) -> void:
 	var most := values.size() + MOST_PER_NODE
-	_errors.muted = true
+	PtErrors.muted = true
 	for variable: String in names_in(holder):
 		if values.size() < most:
 			read_value(holder.get(variable), name + "." + variable, values)
-	_errors.muted = false
-
-
-## The nodes that the variables of [param holder] point to.
-func nodes_in(holder: Object) -> Array:
-	var values := Array(names_in(holder)).map(holder.get)
-	return values.filter(func(it: Variant) -> bool: return is_instance_valid(it) and it is Node)
+	PtErrors.muted = false
 
 
 ## As [method read] for one value, which may be a collection.

@@ -1,29 +1,66 @@
 extends RefCounted
 ## Who the player is, and where the game stands: its stage, scene and area.
+##
+## Every run has this, so it reads nothing of the screen. That is left to senses.gd.
 
 const PtAdapter := preload("adapter/adapter.gd")
+const PtAddons := preload("addons/addons.gd")
 const PtClickables := preload("clickables.gd")
-const PtDropZones := preload("drop_zones.gd")
+const PtFades := preload("ui/fades.gd")
+const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtPlayers := preload("players.gd")
+const PtVariables := preload("variables.gd")
+
+## How often the bot looks at the area and the mode while it acts, and at the goals, in frames.
+## A replay asks the adapter as often.
+const WATCH_FRAMES := 8
+const GOAL_FRAMES := 16
+const MOST_HELPERS := 24
 
 var tree: SceneTree
 var adapter: PtAdapter
+var lexicon: PtLexicon
+## Nothing under this node is part of the game.
+var ours: Node
+var addons: PtAddons
 var players: PtPlayers
 var clickables: PtClickables
-var drop_zones: PtDropZones
+var fades: PtFades
+var variables := PtVariables.new()
 ## The player's node on this frame, or null.
 var player: Node
 
 var _area := ""
+var _has_looked := false
 
 
-func _init(scene_tree: SceneTree, game_adapter: PtAdapter, lexicon: PtLexicon) -> void:
+func _init(scene_tree: SceneTree, game_adapter: PtAdapter, words: PtLexicon, hooks: Node) -> void:
 	tree = scene_tree
 	adapter = game_adapter
+	lexicon = words
+	ours = hooks
+	addons = PtAddons.new(tree.root)
 	players = PtPlayers.new(tree, adapter, lexicon)
 	clickables = PtClickables.new(tree)
-	drop_zones = PtDropZones.new(tree, clickables)
+	fades = PtFades.new(tree)
+
+
+## Call whenever the game has run.
+func look_again() -> void:
+	if not _has_looked:
+		_has_looked = true
+		adapter.fall_back_on(addons.answers())
+	player = players.find()
+
+
+## The mode, if no dialogue or menu is open.
+func mode() -> String:
+	if addons.is_busy():
+		return "busy"
+	if player == null:
+		return "world" if is_played_by_pointer() and not clickables.all().is_empty() else "busy"
+	return "busy" if tree.paused and not player.can_process() else "world"
 
 
 ## Whether there is nobody to walk with keys, so that things are used by clicking on them.
@@ -65,6 +102,24 @@ func level() -> String:
 	if holder == null or holder.scene_file_path.is_empty():
 		return scene(player)
 	return holder.scene_file_path.trim_prefix("res://").get_basename()
+
+
+## The nodes that keep the story's variables, each as [the name that these begin with, the node]:
+## the autoloads, the scene's root, the plain nodes under them, and the player.
+func keepers() -> Array[Array]:
+	var found: Array[Array] = []
+	for node: Node in tree.root.get_children():
+		if addons.owns(node):
+			continue
+		var name: String = PtJsonData.name_of(node)
+		found.append([name, node])
+		var children := node.get_children().slice(0, MOST_HELPERS * 2)
+		var helpers := children.filter(func(it: Node) -> bool: return it.get_class() == "Node")
+		for helper: Node in helpers.slice(0, MOST_HELPERS):
+			found.append([name.path_join(PtJsonData.name_of(helper)), helper])
+	if player != null:
+		found.append([PtJsonData.name_of(player), player])
+	return found
 
 
 ## A game that adds its levels to the root by hand has no current scene, and this stands for it.

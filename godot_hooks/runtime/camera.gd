@@ -1,8 +1,7 @@
 extends RefCounted
 ## Takes the screenshots. Frames are drawn for nothing else.
 
-signal pictured(file: String, why: String)
-
+const PtLink := preload("link.gd")
 const PtPlaces := preload("../core/places.gd")
 
 const FPS := PtPlaces.FPS
@@ -15,6 +14,7 @@ const PICTURES_PER_GAP := 15
 const MOST_STAGE_PICTURES := 100
 
 var _root: Window
+var _link: PtLink
 var _folder: String
 var _draws: bool
 var _from_frame: int
@@ -24,13 +24,14 @@ var _next_stage := -1
 var _counts: Dictionary[String, int] = {"periodic": 0, "stage": 0}
 
 
-## A game that is being played back to where it was has had its pictures, until [param from_frame].
-func _init(root: Window, folder: String, draws: bool, from_frame: int) -> void:
-	_from_frame = from_frame
-	_next_periodic += from_frame
+func _init(root: Window, config: Dictionary, link: PtLink) -> void:
 	_root = root
-	_folder = folder
-	_draws = draws
+	_link = link
+	_folder = config["folder"]
+	_draws = config["draws"] and config.get("shoots", true)
+	# A game that is being played back to where it was has had its pictures until then.
+	_from_frame = config.get("pictures_from", 0)
+	_next_periodic += _from_frame
 
 
 ## Asks for a picture of a new stage. A menu may be gone in a moment, so it is taken at once.
@@ -73,4 +74,4 @@ func take(why: String) -> void:
 		copy += 1
 		file = "quadro_%04d_%d.jpg" % [frame / FPS, copy]
 	if image.save_jpg(_folder.path_join(file), QUALITY) == OK:
-		pictured.emit(file, why)
+		_link.report("screenshot", {"file": file, "why": why})

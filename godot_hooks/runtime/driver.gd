@@ -1,5 +1,8 @@
 extends "frame_loop.gd"
 ## Runs the game in lockstep with Python: one order at a time, and no frame between two of them.
+##
+## The bot's senses and skills take long to compile. With "defers_bot" in the config they are loaded
+## at the first order that needs them, and until then an observation is only that of observer.gd.
 
 ## Each command from Python, before it is obeyed.
 signal commanded(command: Dictionary)
@@ -7,26 +10,24 @@ signal commanded(command: Dictionary)
 signal questioned(question: Dictionary)
 
 const PtFields := preload("../core/fields.gd")
+const PtGuidance := preload("../core/guidance.gd")
 const PtObserver := preload("observer.gd")
 const PtOrder := preload("../core/order.gd")
-const PtOwnSkill := preload("../skills/own_skill.gd")
 const PtPerformer := preload("performer.gd")
 const PtRecorder := preload("recorder.gd")
-const PtRig := preload("../skills/rig.gd")
-const PtTape := preload("tape.gd")
+const PtShared := preload("../core/shared.gd")
 const PtTracker := preload("tracker.gd")
 
 const CHECK_FRAMES := 4
-## These are loaded only for a run in a window.
-const PANEL := "../ui/watch.gd"
-const RECORDING_PANEL := "../ui/recording.gd"
 
-var rig: PtRig
+## The bot's rig.gd, or null until the bot is loaded.
+var rig: RefCounted
 var performer: PtPerformer
 var recorder: PtRecorder
 ## What the person who watches asks for: "controls", "stop" or nothing.
 var request := ""
 
+var _guidance := PtGuidance.new()
 var _observer: PtObserver
 var _tracker: PtTracker
 var _finishing := false
@@ -41,17 +42,18 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	adapter.load_from(config["adapter"], self)
 	if config.get("only_stages", false):
 		adapter.keep_only(["stage"])
-	rig = PtRig.new(senses, notes, self)
-	performer = PtPerformer.new(rig)
+	performer = PtPerformer.new(world, hands)
 	pacer.real_time = config["pace"] == "real"
 	pacer.watched = config["watched"]
-	_observer = PtObserver.new(rig)
-	_tracker = PtTracker.new(rig, link)
-	recorder = PtRecorder.new(rig, PtTape.new(config["recording"], senses.world, errors), config)
+	_observer = PtObserver.new(world)
+	_tracker = PtTracker.new(world, link)
+	recorder = PtRecorder.new(world, hands, tape, config)
 	add_child(recorder)
+	if config["panel"] or not config.get("defers_bot", false):
+		_load_the_bot()
 	if config["panel"]:
-		var panel := RECORDING_PANEL if config.get("records", false) else PANEL
-		add_child(load(get_script().resource_path.get_base_dir().path_join(panel)).new(self))
+		var panel := "ui/recording.gd" if config.get("records", false) else "ui/watch.gd"
+		add_child(_compile(panel).new(self))
 	_sentinel.name = "PlaytestSentinel"
 	_sentinel.tree_exiting.connect(_take_leave)
 	add_child(_sentinel)
@@ -59,25 +61,40 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 
 func _ready() -> void:
 	get_tree().root.child_entered_tree.connect(_on_root_child_entered)
+
+
+## Call only between two actions.
+func _load_the_bot() -> void:
+	var notes := PtNotes.new()
+	notes.worked.connect(link.pulse)
+	rig = _compile("skills/rig.gd").new(senses(), notes, self)
+	rig.hands = hands
+	rig.guidance = _guidance
+	performer = _compile("runtime/bot_performer.gd").new(rig)
+	var gameplay_began := _observer.gameplay_began
+	_observer = _compile("runtime/bot_observer.gd").new(rig)
+	_observer.gameplay_began = gameplay_began
+	# The adapter may be asked nothing before its own _ready().
+	if not is_node_ready():
+		await ready
 	_observer.controls = adapter.controls()
 	rig.settings = adapter.settings()
 	var own := adapter.skills()
 	for skill: String in own:
-		performer.learn(skill, PtOwnSkill.new(rig, own[skill]))
+		performer.learn(skill, own[skill])
 
 
 func _play_frame() -> bool:
 	if _frame_began > 0:
 		_slowest_usec = maxi(_slowest_usec, Time.get_ticks_usec() - _frame_began)
 	_sense()
-	if rig.now() % PtTracker.SAMPLE_FRAMES == 0:
-		_tracker.sample()
-	var acts_late := performer.skill().acts_after_deferred_calls()
+	if Engine.get_process_frames() % PtTracker.SAMPLE_FRAMES == 0:
+		_tracker.sample(_observer.mode())
+	var acts_late := performer.skill.acts_after_deferred_calls()
 	if not acts_late:
-		senses.state.watch(PtRecorder.is_sampled(rig.now()))
 		performer.step()
-	if rig.now() % CHECK_FRAMES == 0:
-		rig.check_results()
+	if Engine.get_process_frames() % CHECK_FRAMES == 0:
+		_check_results()
 	recorder.note_frame(
 		stage, "wait" if _wants_real_time() else "real" if pacer.real_time else "fast"
 	)
@@ -85,7 +102,7 @@ func _play_frame() -> bool:
 
 
 func _finish_frame() -> void:
-	if performer.skill().acts_after_deferred_calls():
+	if performer.skill.acts_after_deferred_calls():
 		performer.step()
 	if performer.is_idle() and not _over:
 		_sense()
@@ -108,7 +125,7 @@ func _sense() -> void:
 		link.report("stage", {"stage": stage, "chapter": adapter.text("chapter")})
 		performer.interrupt("the stage changed")
 	_observer.note_frame()
-	var has_erred := _pass_on_errors() and not performer.skill().outlasts_errors()
+	var has_erred := _pass_on_errors() and not performer.skill.outlasts_errors()
 	if has_erred or not adapter.mistakes.is_empty():
 		performer.interrupt("there was an error", true)
 
@@ -116,7 +133,8 @@ func _sense() -> void:
 func _exchange() -> void:
 	var reply := _reply()
 	if _finishing:
-		recorder.finish()
+		tape.sample_last(world.player, config["thorough"])
+		tape.close(world.stage())
 		_camera.take("end")
 		link.send("finished", reply)
 		# As when a player closes the window. A game may save then, or stop its threads.
@@ -129,32 +147,45 @@ func _exchange() -> void:
 	while not command.has("order"):
 		_answer(command)
 		command = link.receive()
-	recorder.note_look()
+	tape.write({"look": true})
 	PtSecrets.values.merge(command.get("secrets", {}), true)
 	commanded.emit(command)
 	if command.has("picture"):
 		_camera.take(command["picture"])
 	_finishing = command.get("finish", false)
-	PtFields.fill(rig.guidance, command["order"].get("guidance", {}))
+	PtFields.fill(_guidance, command["order"].get("guidance", {}))
 	command["order"].erase("guidance")
-	performer.start(PtFields.fill(PtOrder.new(), command["order"]))
+	_start(PtFields.fill(PtOrder.new(), command["order"]))
+
+
+func _start(order: PtOrder) -> void:
+	if rig == null and _finishing:
+		# The last order only lets a few frames pass, which takes no bot.
+		order = PtFields.fill(PtOrder.new(), {"frames": order.frames})
+	elif rig == null:
+		_load_the_bot()
+	performer.start(order)
 
 
 func _answer(question: Dictionary) -> void:
 	questioned.emit(question)
 	var answer := {"request": request}
 	if question.has("variables"):
-		answer["variables"] = senses.state.values()
+		answer["variables"] = senses().state.values()
 	if question.get("widely", false):
-		answer["variables"].merge(senses.landmarks.level_values())
+		answer["variables"].merge(senses().state.level_values())
 	if question.has("counts"):
-		answer["counts"] = senses.landmarks.counts()
+		answer["counts"] = senses().state.counts()
 	if question.has("checks"):
 		rig.probes().checks.begin(question["checks"], question["may_go"])
-		answer["checks"] = rig.check_results()
+		answer["checks"] = _check_results()
 	if question.has("look_up"):
-		answer["findings"] = senses.landmarks.look_up(question["look_up"])
+		answer["findings"] = senses().landmarks.look_up(question["look_up"])
 	link.send("answer", answer)
+
+
+func _check_results(has_quit := false) -> Array:
+	return rig.check_results(has_quit) if rig != null else []
 
 
 func _reply() -> Dictionary:
@@ -164,8 +195,8 @@ func _reply() -> Dictionary:
 	reply["slowest_ms"] = snappedf(_slowest_usec / 1000.0, 0.1)
 	reply["mistakes"] = adapter.take_mistakes()
 	reply["request"] = request
-	reply["notes"] = performer.skill().take_notes()
-	reply["checks"] = rig.check_results()
+	reply["notes"] = performer.skill.take_notes()
+	reply["checks"] = _check_results()
 	_slowest_usec = 0
 	_tracker.flush()
 	_pass_on_errors()
@@ -188,5 +219,5 @@ func _keep_sentinel_newest() -> void:
 func _take_leave() -> void:
 	if not _over:
 		_sense()
-		rig.check_results(true)
+		_check_results(true)
 		link.send("quit", _reply())

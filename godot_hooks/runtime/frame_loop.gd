@@ -8,6 +8,7 @@ const PtAdapter := preload("../observe/adapter/adapter.gd")
 const PtCamera := preload("camera.gd")
 const PtContainment := preload("../containment/containment.gd")
 const PtErrors := preload("../core/errors.gd")
+const PtHands := preload("../input/hands.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtLink := preload("link.gd")
@@ -15,9 +16,9 @@ const PtLooseEnds := preload("loose_ends.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtPacer := preload("pacer.gd")
 const PtSecrets := preload("../core/secrets.gd")
-const PtSenses := preload("../observe/senses.gd")
-const PtShared := preload("../core/shared.gd")
 const PtStandIns := preload("../stand_ins/stand_ins.gd")
+const PtTape := preload("tape.gd")
+const PtWorld := preload("../observe/world.gd")
 
 ## Deferred calls make more of them. After this many rounds, Controls are laid out and drawn.
 const DEFERRED_ROUNDS := 3
@@ -25,9 +26,10 @@ const LAST := 2147483647
 
 var config: Dictionary
 var link: PtLink
-var notes := PtNotes.new()
 var adapter := PtAdapter.new()
-var senses: PtSenses
+var world: PtWorld
+var hands: PtHands
+var tape: PtTape
 var pacer := PtPacer.new()
 ## The latest stage that was not empty.
 var stage := ""
@@ -35,6 +37,7 @@ var stage := ""
 var _errors: PtErrors
 var _camera: PtCamera
 var _loose_ends: PtLooseEnds
+var _senses: RefCounted
 
 
 func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
@@ -45,13 +48,11 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	_errors = errors
 	PtSecrets.begin(config["secrets"], config["has_saves"])
 	link = PtLink.new(int(config["port"]), config["token"])
-	notes.noted.connect(_report_note)
-	notes.worked.connect(link.pulse)
-	senses = PtSenses.new(tree, adapter, PtLexicon.new(config["lexicon"]), self, errors)
-	var shoots: bool = config["draws"] and config.get("shoots", true)
-	_camera = PtCamera.new(tree.root, config["folder"], shoots, config.get("pictures_from", 0))
-	_camera.pictured.connect(_report_picture)
-	_loose_ends = PtLooseEnds.new(tree, errors, notes)
+	world = PtWorld.new(tree, adapter, PtLexicon.new(config["lexicon"]), self)
+	hands = PtHands.new(tree.root)
+	tape = PtTape.new(config["recording"], world)
+	_camera = PtCamera.new(tree.root, config, link)
+	_loose_ends = PtLooseEnds.new(tree, errors)
 	add_child(PtStandIns.new(tree, config))
 	if not config["network"]:
 		add_child(PtContainment.new(tree))
@@ -62,6 +63,18 @@ func _process(_delta: float) -> void:
 		_after_deferred_calls(DEFERRED_ROUNDS)
 	else:
 		_end_frame()
+
+
+## The bot's senses, which are compiled when they are first needed.
+func senses() -> RefCounted:
+	if _senses == null:
+		_senses = _compile("observe/senses.gd").new(world)
+	return _senses
+
+
+## Takes a file of the hooks, named from their folder.
+func _compile(file: String) -> GDScript:
+	return world.tree.call("load_quietly", file)
 
 
 ## Gives this frame's input. Returns whether [method _finish_frame] is needed too.
@@ -80,18 +93,21 @@ func _wants_real_time() -> bool:
 
 ## Returns whether the stage has changed. Between two scenes it is empty, and stays as it was.
 func _look_at_stage() -> bool:
-	senses.look_again()
-	var seen := senses.world.stage()
+	world.look_again()
+	if _senses != null:
+		_senses.look_again()
+	var seen := world.stage()
 	if seen == stage or seen.is_empty():
 		return false
 	stage = seen
-	_camera.note_stage(senses.mode(true) == "menu")
+	_camera.note_stage(_senses != null and _senses.mode(true) == "menu")
 	return true
 
 
 ## Reports the new notes and errors. Returns whether any of them was a script error.
 func _pass_on_errors() -> bool:
-	for note: Dictionary in PtShared.take_notes() if PtShared.has_notes else []:
+	for note: Dictionary in PtNotes.take() if PtNotes.pending else []:
+		note["text"] = note["text"].left(PtJsonData.LONGEST_TEXT)
 		link.report("note", note)
 	var any := false
 	for error: Dictionary in _errors.take() if _errors.pending else []:
@@ -111,11 +127,3 @@ func _after_deferred_calls(rounds: int) -> void:
 func _end_frame() -> void:
 	pacer.end_frame(_wants_real_time())
 	link.pulse()
-
-
-func _report_note(topic: String, text: String) -> void:
-	link.report("note", {"topic": topic, "text": text.left(PtJsonData.LONGEST_TEXT)})
-
-
-func _report_picture(file: String, why: String) -> void:
-	link.report("screenshot", {"file": file, "why": why})

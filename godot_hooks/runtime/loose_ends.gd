@@ -6,15 +6,12 @@ const PtErrors := preload("../core/errors.gd")
 const PtNotes := preload("../core/notes.gd")
 
 var _errors: PtErrors
-var _notes: PtNotes
 ## For each scene file, its connections that lead nowhere: [source, signal, target, method].
 var _loose: Dictionary[String, Array] = {}
-var _told: Dictionary[String, bool] = {}
 
 
-func _init(tree: SceneTree, errors: PtErrors, notes: PtNotes) -> void:
+func _init(tree: SceneTree, errors: PtErrors) -> void:
 	_errors = errors
-	_notes = notes
 	tree.node_added.connect(_notice)
 
 
@@ -62,9 +59,8 @@ func _on_emitted(...arguments: Array) -> void:
 	text %= [connection[1], arguments[-4].name, connection[3], target.name]
 	if _is_deliberate(arguments[-4], connection[1]):
 		_errors.report({"script": true, "message": text, "file": arguments[-1], "line": 0})
-	elif not _told.has(text):
-		_told[text] = true
-		_notes.tell("finding", "%s: %s" % [arguments[-1], text])
+	else:
+		PtNotes.tell("finding", "%s: %s" % [arguments[-1], text])
 
 
 ## A press, a timer and the game's own signals are there to have an effect. Overlaps, hovering and

@@ -3,20 +3,17 @@ extends Node
 
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtHands := preload("../input/hands.gd")
-const PtRig := preload("../skills/rig.gd")
 const PtSecretKeys := preload("secret_keys.gd")
 const PtTape := preload("tape.gd")
-
-const SAMPLE_FRAMES := 30
-## Sampling is a good part of a long run's cost, so after the first half minute it is done less.
-const EARLY_FRAMES := 1800
-const LATER_SAMPLE_FRAMES := 120
+const PtWorld := preload("../observe/world.gd")
 
 ## While it is set, a person's keys are for the panel.
 var is_deaf := false
 
-var _rig: PtRig
-var _config: Dictionary
+var _world: PtWorld
+var _hands: PtHands
+## The frames between two samples, or 0 for the usual.
+var _gap: int
 var _tape: PtTape
 var _codec := PtEventCodec.new()
 var _held_by_hand: Dictionary[int, InputEventKey] = {}
@@ -25,70 +22,47 @@ var _speed := "fast"
 var _window := Vector2i.ZERO
 
 
-func _init(rig: PtRig, tape: PtTape, config: Dictionary) -> void:
+func _init(world: PtWorld, hands: PtHands, tape: PtTape, config: Dictionary) -> void:
 	name = "Recorder"
-	_rig = rig
+	_world = world
+	_hands = hands
 	_tape = tape
-	_config = config
-	rig.hands.sent.connect(_on_sent)
+	_gap = config.get("sample_frames", 0)
+	hands.sent.connect(_on_sent)
 	if config["panel"]:
-		_secret_keys = PtSecretKeys.new(rig.tree)
-		rig.tree.root.window_input.connect(_on_window_input)
-		rig.tree.root.focus_exited.connect(_on_focus_exited)
+		_secret_keys = PtSecretKeys.new(world.tree)
+		world.tree.root.window_input.connect(_on_window_input)
+		world.tree.root.focus_exited.connect(_on_focus_exited)
 
 
 ## When the game quits by itself, its scene may have left the tree already.
 func _exit_tree() -> void:
-	_tape.close("", _rig.adapter.script_node)
-
-
-## Whether the game's state is looked at on this frame, for no other reason than that it is time.
-static func is_sampled(frame: int) -> bool:
-	return frame % (SAMPLE_FRAMES if frame < EARLY_FRAMES else LATER_SAMPLE_FRAMES) == 0
+	_tape.close()
 
 
 ## Call after the frame's input, which is where a replay takes its samples too.
 func note_frame(stage: String, speed: String) -> void:
-	_tape.frame = _rig.now()
+	_tape.frame = Engine.get_process_frames()
 	var staged := _tape.note_stage(stage)
-	var gap: int = _config.get("sample_frames", 0)
-	var is_due := is_sampled(_tape.frame) if gap == 0 else _tape.frame % gap == 0
+	var is_due := PtTape.is_sampled(_tape.frame) if _gap == 0 else _tape.frame % _gap == 0
 	# While the bot waits on the wall clock, the very frame on which the wait ends matters.
 	if staged or is_due or _speed == "wait":
-		_tape.sample(_rig.player)
+		_tape.sample(_world.player)
 	if speed != _speed:
 		_speed = speed
 		_tape.write({"speed": speed, "wall": Time.get_ticks_msec()})
-	if _rig.tree.root.size != _window:
-		_window = _rig.tree.root.size
+	if _world.tree.root.size != _window:
+		_window = _world.tree.root.size
 		_tape.write({"window": [_window.x, _window.y]})
-
-
-## Python has just been told what the adapter says.
-func note_look() -> void:
-	_tape.write({"look": true})
-
-
-func note_mark(milestone: String) -> void:
-	_tape.write({"mark": milestone})
 
 
 ## Lets go of the keys that a person holds.
 func release_held() -> void:
-	for key: InputEventKey in _held_by_hand.values():
-		key.pressed = false
-		key.echo = false
-		_rig.hands.send(key)
-	_held_by_hand.clear()
-
-
-func finish() -> void:
-	_tape.sample_last(_rig.player, _config["thorough"])
-	_tape.close(_rig.senses.world.stage(), _rig.adapter.script_node)
+	_take_releases().map(_hands.send)
 
 
 func _on_sent(fields: Dictionary) -> void:
-	_tape.frame = _rig.now()
+	_tape.frame = Engine.get_process_frames()
 	_write_input(fields)
 
 
@@ -96,7 +70,7 @@ func _on_sent(fields: Dictionary) -> void:
 func _on_window_input(event: InputEvent) -> void:
 	if is_deaf or event.has_meta(PtHands.MARK):
 		return
-	var hovered := _rig.tree.root.gui_get_hovered_control()
+	var hovered := _world.tree.root.gui_get_hovered_control()
 	if event is InputEventMouseButton and hovered != null and get_parent().is_ancestor_of(hovered):
 		return
 	var in_its_place: Variant = _secret_keys.stand_in_for(event)
@@ -112,11 +86,17 @@ func _on_window_input(event: InputEvent) -> void:
 
 ## The engine lets go of a person's keys without an event, and a replay must let go too.
 func _on_focus_exited() -> void:
-	for key: InputEventKey in _held_by_hand.values():
+	_take_releases().map(_codec.encode).map(_write_input)
+
+
+## The events that would let go of the keys that a person holds, which count as up from now on.
+func _take_releases() -> Array:
+	var keys := _held_by_hand.values()
+	_held_by_hand.clear()
+	for key: InputEventKey in keys:
 		key.pressed = false
 		key.echo = false
-		_write_input(_codec.encode(key))
-	_held_by_hand.clear()
+	return keys
 
 
 func _write_input(fields: Dictionary) -> void:

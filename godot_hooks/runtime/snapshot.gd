@@ -1,7 +1,6 @@
 extends RefCounted
 ## The game's state as a replay compares it. No adapter is asked, as a blind replay has none.
 
-const PtErrors := preload("../core/errors.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtVariables := preload("../observe/variables.gd")
@@ -11,12 +10,11 @@ const MOST_NODES := 3000
 const MOST_VALUES := 20_000
 
 var _world: PtWorld
-var _variables: PtVariables
+var _variables := PtVariables.new(true)
 
 
-func _init(world: PtWorld, errors: PtErrors) -> void:
+func _init(world: PtWorld) -> void:
 	_world = world
-	_variables = PtVariables.new(errors, true)
 
 
 ## The variables of the game's own autoloads, the scene's root and the player, and where that is.
@@ -48,13 +46,13 @@ func whole() -> Dictionary:
 	return values
 
 
-## What an adapter keeps in variables of its own, as one word.
-func memory_of(adapter: Node) -> String:
+## What the adapter keeps in variables of its own, as one word.
+func adapters_memory() -> String:
+	var adapter := _world.adapter.script_node
 	var kept := {}
-	if adapter != null:
-		for property: Dictionary in adapter.get_property_list():
-			if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
-				kept[property["name"]] = PtJsonData.data(adapter.get(property["name"]))
+	for property: Dictionary in adapter.get_property_list() if adapter != null else []:
+		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
+			kept[property["name"]] = PtJsonData.data(adapter.get(property["name"]))
 	return JSON.stringify(kept).md5_text().left(12)
 
 

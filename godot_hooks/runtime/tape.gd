@@ -3,26 +3,34 @@ extends RefCounted
 ##
 ## Every line is flushed, since a hang or a crash is what most needs replaying.
 
-const PtErrors := preload("../core/errors.gd")
 const PtSecrets := preload("../core/secrets.gd")
 const PtSnapshot := preload("snapshot.gd")
 const PtWorld := preload("../observe/world.gd")
 
 const FORMAT := 3
+const SAMPLE_FRAMES := 30
+## Sampling is a good part of a long run's cost, so after the first half minute it is done less.
+const EARLY_FRAMES := 1800
+const LATER_SAMPLE_FRAMES := 120
 
 ## The frame that lines are written for.
 var frame := 0
-var snapshot: PtSnapshot
 
+var _snapshot: PtSnapshot
 var _file: FileAccess
 var _state := {}
 var _stage := ""
 
 
-func _init(path: String, world: PtWorld, errors: PtErrors) -> void:
-	snapshot = PtSnapshot.new(world, errors)
+func _init(path: String, world: PtWorld) -> void:
+	_snapshot = PtSnapshot.new(world)
 	_file = FileAccess.open(path, FileAccess.WRITE)
 	write({"format": FORMAT})
+
+
+## Whether the game's state is looked at on this frame, for no other reason than that it is time.
+static func is_sampled(now: int) -> bool:
+	return now % (SAMPLE_FRAMES if now < EARLY_FRAMES else LATER_SAMPLE_FRAMES) == 0
 
 
 func write(line: Dictionary) -> void:
@@ -43,7 +51,7 @@ func note_stage(stage: String) -> bool:
 
 ## Writes what has changed since the last sample. A value that is no longer there is null.
 func sample(player: Node) -> void:
-	var state := snapshot.brief(player)
+	var state := _snapshot.brief(player)
 	var changed := {}
 	for name: String in state.merged(_state):
 		var value: Variant = state.get(name)
@@ -61,10 +69,10 @@ func sample_last(player: Node, thorough: bool) -> void:
 	write({"last": true})
 	sample(player)
 	if thorough:
-		write({"world": snapshot.whole()})
+		write({"world": _snapshot.whole()})
 
 
 ## Writes the last line. Anything after it is dropped.
-func close(stage: String, adapter: Node) -> void:
-	write({"end": stage if not stage.is_empty() else _stage, "memory": snapshot.memory_of(adapter)})
+func close(stage := "") -> void:
+	write({"end": stage if stage else _stage, "memory": _snapshot.adapters_memory()})
 	_file = null

@@ -1,12 +1,8 @@
 extends "frame_loop.gd"
 ## Takes the driver's place in a replay: it follows a file of cues, and records what comes of them.
 
-const PtHands := preload("../input/hands.gd")
 const PtSnapshot := preload("snapshot.gd")
-const PtTape := preload("tape.gd")
 
-var _hands: PtHands
-var _tape: PtTape
 ## Whether the adapter is loaded only after the last frame.
 var _blind: bool
 var _cues: FileAccess
@@ -23,9 +19,9 @@ var _stopped := false
 func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	super(tree, run_config, errors)
 	_blind = config["replay"]["blind"]
-	adapter.load_from("" if _blind else config["adapter"], self)
-	_hands = PtHands.new(tree.root)
-	_tape = PtTape.new(config["recording"], senses.world, errors)
+	if not _blind:
+		adapter.load_from(config["adapter"], self)
+		senses()
 	pacer.watched = config["replay"]["watched"]
 	_cues = FileAccess.open(config["replay"]["cues"], FileAccess.READ)
 	_next_cue()
@@ -39,7 +35,7 @@ func _ready() -> void:
 
 func _exit_tree() -> void:
 	if not _stopped:
-		_tape.close("", adapter.script_node)
+		tape.close()
 		_pass_on_errors()
 		link.send("quit", {})
 
@@ -56,14 +52,14 @@ func _notification(what: int) -> void:
 
 
 func _play_frame() -> bool:
-	_tape.frame = Engine.get_process_frames()
+	tape.frame = Engine.get_process_frames()
 	if not _blind:
 		_look_briefly()
 	if _lost_focus:
 		_lost_focus = false
 		for key: InputEvent in _keys.values():
-			_hands.send(key.duplicate())
-	while _cue.get("frame", INF) <= _tape.frame:
+			hands.send(key.duplicate())
+	while _cue.get("frame", INF) <= tape.frame:
 		_looks += int(_cue.has("look"))
 		_follow(_cue)
 		_next_cue()
@@ -96,11 +92,11 @@ func _end_frame() -> void:
 ## An adapter that changes the game does so here too, which is how it is found out.
 func _look_briefly() -> void:
 	if _look_at_stage():
-		_tape.note_stage(stage)
-	if _tape.frame % PtSenses.WATCH_FRAMES == 0:
+		tape.note_stage(stage)
+	if tape.frame % PtWorld.WATCH_FRAMES == 0:
 		adapter.ask("area")
 		adapter.ask("mode")
-	if _tape.frame % PtSenses.GOAL_FRAMES == 0:
+	if tape.frame % PtWorld.GOAL_FRAMES == 0:
 		adapter.ask("goals")
 
 
@@ -112,11 +108,11 @@ func _look() -> void:
 
 func _finish() -> void:
 	var player := PtSnapshot.node_at(get_tree().root, _last_address)
-	_tape.sample_last(player, config["thorough"])
+	tape.sample_last(player, config["thorough"])
 	if _blind:
 		adapter.load_from(config["adapter"], self)
-		senses.world.player = player
-	_tape.close(senses.world.stage(), adapter.script_node)
+		world.player = player
+	tape.close(world.stage())
 	_pass_on_errors()
 	link.send("finished", {})
 	get_tree().quit()
@@ -124,15 +120,13 @@ func _finish() -> void:
 
 func _follow(cue: Dictionary) -> void:
 	if cue.has("input"):
-		_note_key(_hands.replay(cue["input"]))
+		_note_key(hands.replay(cue["input"]))
 	elif cue.has("sample"):
-		_tape.sample(PtSnapshot.node_at(get_tree().root, cue["sample"]))
+		tape.sample(PtSnapshot.node_at(get_tree().root, cue["sample"]))
 	elif cue.has("last_sample"):
 		_last_address = cue["last_sample"]
 	elif cue.has("window"):
-		var size := Vector2i(cue["window"][0], cue["window"][1])
-		if get_tree().root.size != size:
-			get_tree().root.size = size
+		hands.resize_window(cue["window"])
 	elif cue.has("picture"):
 		_pictures.append(cue["picture"])
 	elif cue.has("real_time"):

@@ -2,8 +2,9 @@ extends RefCounted
 ## Samples the player's route, and notices when the camera loses the player for long.
 
 const PtLink := preload("link.gd")
+const PtNotes := preload("../core/notes.gd")
 const PtPlaces := preload("../core/places.gd")
-const PtRig := preload("../skills/rig.gd")
+const PtWorld := preload("../observe/world.gd")
 
 const SAMPLE_FRAMES := 30
 const MOST_POINTS := 120
@@ -12,7 +13,7 @@ const BLIND_SAMPLES := 8
 ## A camera this near, in metres, is the player's own eyes.
 const FIRST_PERSON := 2.2
 
-var _rig: PtRig
+var _world: PtWorld
 var _link: PtLink
 var _area := ""
 var _points: Array[Array] = []
@@ -22,24 +23,23 @@ var _last_place: Variant
 var _hidden_in: Dictionary[String, bool] = {}
 
 
-func _init(rig: PtRig, link: PtLink) -> void:
-	_rig = rig
+func _init(world: PtWorld, link: PtLink) -> void:
+	_world = world
 	_link = link
 
 
-func sample() -> void:
-	var place: Variant = PtPlaces.position_of(_rig.player)
+func sample(mode: String) -> void:
+	var place: Variant = PtPlaces.position_of(_world.player)
 	if place == null or not place.is_finite():
 		return
-	var area: String = _rig.senses.world.area()
+	var area := _world.area()
 	if area != _area or _points.size() >= MOST_POINTS:
 		flush()
 		_area = area
 	var depth: float = place.z if place is Vector3 else place.y
-	_points.append(
-		[float(_rig.now()) / PtPlaces.FPS, snappedf(place.x, 0.01), snappedf(depth, 0.01)]
-	)
-	_watch_camera()
+	var seconds := float(Engine.get_process_frames()) / PtPlaces.FPS
+	_points.append([seconds, snappedf(place.x, 0.01), snappedf(depth, 0.01)])
+	_watch_camera(_why_hidden() if mode == "world" else "")
 	_watch_cover(place)
 
 
@@ -49,27 +49,26 @@ func flush() -> void:
 		_points = []
 
 
-func _watch_camera() -> void:
-	var reason := _why_hidden() if _rig.senses.mode() == "world" else ""
+func _watch_camera(reason: String) -> void:
 	_hidden_for = 0 if reason.is_empty() else _hidden_for + 1
 	if _hidden_for == HIDDEN_SAMPLES and not _hidden_in.has(_area):
 		_hidden_in[_area] = true
 		var seconds := HIDDEN_SAMPLES * SAMPLE_FRAMES / PtPlaces.FPS
 		var text := "The player was hidden from the camera for %d s in %s: %s."
-		_rig.notes.tell("finding", text % [seconds, _area, reason])
+		PtNotes.tell("finding", text % [seconds, _area, reason])
 
 
 func _watch_cover(place: Variant) -> void:
-	var cover := _rig.senses.fades.cover()
+	var cover := _world.fades.cover()
 	_blind_steps = 0 if cover == null else _blind_steps + int(not is_same(place, _last_place))
 	_last_place = place
 	if _blind_steps == BLIND_SAMPLES:
 		var text := "%s is opaque and covers the screen while the player walks in %s."
-		_rig.notes.tell("finding", text % [PtPlaces.path_of(cover), _area])
+		PtNotes.tell("finding", text % [PtPlaces.path_of(cover), _area])
 
 
 func _why_hidden() -> String:
-	var player := _rig.player
+	var player := _world.player
 	var viewport := player.get_viewport()
 	if player is Node2D:
 		var on_screen: Vector2 = player.get_global_transform_with_canvas().origin
@@ -83,9 +82,8 @@ func _why_hidden() -> String:
 	if not camera.is_position_in_frustum(chest):
 		return "off screen"
 	var ray := PhysicsRayQueryParameters3D.create(camera.global_position, chest)
-	var blocker: Object = player.get_world_3d().direct_space_state.intersect_ray(ray).get(
-		"collider"
-	)
+	var hit: Dictionary = player.get_world_3d().direct_space_state.intersect_ray(ray)
+	var blocker: Object = hit.get("collider")
 	if blocker is StaticBody3D and not player.is_ancestor_of(blocker) and _is_drawn(blocker):
 		return "behind " + PtPlaces.path_of(blocker)
 	return ""

@@ -1,81 +1,31 @@
-extends RefCounted
-## The base of every skill. Its exported variables are its arguments, which SKILLS lists in
-## core/skills.py. Its [method run] is a coroutine that may be dropped at any await.
+extends "basic_skill.gd"
+## The base of the bot's skills, which act through the rig and look through the senses.
 
 const PtEffects := preload("../observe/effects.gd")
-const PtEvidence := preload("../core/evidence.gd")
-const PtFields := preload("../core/fields.gd")
-const PtOrder := preload("../core/order.gd")
-const PtOutcome := preload("../core/outcome.gd")
 const PtRig := preload("rig.gd")
 
 const PtAspect := PtEffects.PtAspect  # gdlint: ignore=constant-name
-const PtResult := PtOutcome.PtResult  # gdlint: ignore=constant-name
 
 const HOLD_LOOK_FRAMES := 40
 const LEAST_HOLD_LOOKS := 5
 const LONGEST_HOLD_LOOKS := 36
 
-## What it has noticed so far. This outlives an interruption.
-var evidence: PtEvidence
-## The node or point that the action is aimed at, or null.
-var subject: Variant
-## Whether it has pressed what it came to press, so that the game moving on is its success.
-var has_acted := false
-
 var _rig: PtRig
-var _order: PtOrder
 
 
 func _init(rig: PtRig) -> void:
 	_rig = rig
 
 
-func begin(order: PtOrder) -> void:
-	_order = order
+func begin(order: PtOrder, ticked: Signal) -> void:
+	_rig.frame = ticked
+	_rig.firm = false
 	subject = _rig.senses.targets.find(order.target, order.position)
-	evidence = PtEvidence.new()
-	has_acted = false
-	_take_arguments()
+	super(order, ticked)
 
 
-func run() -> PtOutcome:
-	await _rig.frame
-	return PtOutcome.new()
-
-
-## Whether its frames must pass at real speed.
-func wants_real_time() -> bool:
-	return false
-
-
-## Whether it plays on through a script error.
-func outlasts_errors() -> bool:
-	return false
-
-
-## Whether the next action begins at once, with no time for the screen to settle.
-func ends_abruptly() -> bool:
-	return false
-
-
-## Whether it is given each frame in its final state, and is left to it by the bot's own senses.
-func acts_after_deferred_calls() -> bool:
-	return false
-
-
-## What it saw of somebody else's play since it was last asked.
-func take_notes() -> Array[Dictionary]:
-	return []
-
-
-## Evidence that has no place in [member evidence].
-func other_evidence() -> Dictionary:
-	return {}
-
-
-func _take_arguments() -> void:
-	PtFields.fill(self, _order.options)
+func is_firm() -> bool:
+	return _rig.firm
 
 
 func _press(key: String, frames := PtRig.TAP_FRAMES) -> void:

@@ -4,12 +4,9 @@ extends RefCounted
 ## The engine shrinks a Window that pops up to fit the screen, and a headless screen has no size.
 ## Its buttons would then not be where a player clicked them.
 
-var _tell: Callable
+const PtNotes := preload("../core/notes.gd")
+
 var _sizes: Dictionary[int, Vector2i] = {}
-
-
-func _init(tell: Callable) -> void:
-	_tell = tell
 
 
 func watch(window: Window) -> void:
@@ -30,4 +27,6 @@ func _restore(window: Window) -> void:
 	var off_centre := Vector2(window.position) + size / 2.0 - room.get_center()
 	if window.size != size and off_centre.length() < 2.0:
 		window.size = size
-		_tell.call("A dialog in the centre keeps the size that it would have on a screen.")
+		PtNotes.tell(
+			"stand_in", "A dialog in the centre keeps the size that it would have on a screen."
+		)

@@ -1,14 +1,14 @@
 extends RefCounted
 ## Announces one drawn frame for each frame, whether none, some or all of them are really drawn.
 
+const PtNotes := preload("../core/notes.gd")
+
 var _announces_start: bool
-var _tell: Callable
 
 
 ## The engine does real work on frame_pre_draw, so that is sent only to a game that listens.
-func _init(announces_start: bool, tell: Callable) -> void:
+func _init(announces_start: bool) -> void:
 	_announces_start = announces_start
-	_tell = tell
 	if announces_start:
 		RenderingServer.set_block_signals(true)
 	else:
@@ -19,9 +19,9 @@ func _init(announces_start: bool, tell: Callable) -> void:
 func announce() -> void:
 	RenderingServer.set_block_signals(false)
 	if _announces_start:
-		_tell.call("RenderingServer.frame_pre_draw is emitted once on every frame.")
+		PtNotes.tell("stand_in", "RenderingServer.frame_pre_draw is emitted once on every frame.")
 		RenderingServer.frame_pre_draw.emit()
 	if RenderingServer.frame_post_draw.has_connections():
-		_tell.call("RenderingServer.frame_post_draw is emitted once on every frame.")
+		PtNotes.tell("stand_in", "RenderingServer.frame_post_draw is emitted once on every frame.")
 		RenderingServer.frame_post_draw.emit()
 	RenderingServer.set_block_signals(_announces_start)

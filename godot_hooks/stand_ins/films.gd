@@ -1,17 +1,14 @@
 extends RefCounted
 ## Ends each film after its length in frames. One with a sound track keeps the mixer's time.
 
+const PtNotes := preload("../core/notes.gd")
+
 const FRAME := 1.0 / 60.0
 ## A film that keeps time by itself ends before this much more has passed.
 const GRACE_SECONDS := 0.25
 
 ## The seconds that each player has played, by instance id.
 var _played: Dictionary[int, float] = {}
-var _tell: Callable
-
-
-func _init(tell: Callable) -> void:
-	_tell = tell
 
 
 func watch(player: VideoStreamPlayer) -> void:
@@ -29,6 +26,6 @@ func advance() -> void:
 			_played[id] += FRAME * player.speed_scale
 			var length := player.get_stream_length()
 			if length > 0.0 and _played[id] >= length + GRACE_SECONDS:
-				_tell.call("Films finish after their length in game time.")
+				PtNotes.tell("stand_in", "Films finish after their length in game time.")
 				player.stop()
 				player.finished.emit()

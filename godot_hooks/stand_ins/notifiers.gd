@@ -5,6 +5,7 @@ extends RefCounted
 
 enum PtPlace { FAR, NEAR, IN_VIEW }
 
+const PtNotes := preload("../core/notes.gd")
 const PtTurns := preload("turns.gd")
 
 const FAR_ONES_PER_FRAME := 32
@@ -38,17 +39,17 @@ var _viewports: Array[SubViewport] = []
 var _frusta: Dictionary[Camera3D, Array] = {}
 var _answers: Dictionary[String, GDScript] = {}
 var _is_asked: bool
-var _tell: Callable
 
 
 ## [param is_asked] says that the game calls is_on_screen().
-func _init(is_asked: bool, tell: Callable) -> void:
+func _init(is_asked: bool) -> void:
 	_is_asked = is_asked
-	_tell = tell
 
 
 func watch(node: Node) -> void:
-	_tell.call("On-screen notifiers and enablers follow the camera without frames being drawn.")
+	PtNotes.tell(
+		"stand_in", "On-screen notifiers and enablers follow the camera without frames being drawn."
+	)
 	var watched := PtWatched.new()
 	watched.node = node
 	node.tree_exiting.connect(watched.leave, CONNECT_ONE_SHOT)
@@ -156,12 +157,9 @@ func _take_from_renderer(watched: PtWatched) -> void:
 
 ## Only the renderer can set the engine's own flag, so a script answers calls made by name.
 func _answer_for(node: Node) -> void:
-	_tell.call(
-		(
-			"is_on_screen() is answered for calls such as $Notifier.is_on_screen(). It stays false "
-			+ "through a variable typed as a notifier, and on a notifier with a script of its own."
-		)
-	)
+	var text := "is_on_screen() is answered for calls such as $Notifier.is_on_screen(). It stays "
+	text += "false through a variable typed as a notifier, and on a notifier with a script of its own."
+	PtNotes.tell("stand_in", text)
 	node.set_meta(ON_SCREEN, false)
 	if node.get_script() != null:
 		return

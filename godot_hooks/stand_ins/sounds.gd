@@ -4,6 +4,7 @@ extends RefCounted
 ## The mixer runs on the wall clock, so by itself it would end a sound late in a fast run, and early
 ## in one that waits for the bot. Where nobody can listen it is stopped altogether.
 
+const PtNotes := preload("../core/notes.gd")
 const PtTurns := preload("turns.gd")
 
 ## No signal tells of play(), so silent players are asked in turn.
@@ -39,13 +40,11 @@ var _playing: Dictionary[int, PtPlaying] = {}
 var _silent := AudioServer.get_driver_name() == "Dummy"
 var _speed := 1.0
 var _keeps_positions: bool
-var _tell: Callable
 
 
 ## Seeking is slow, so positions are kept only for a game that reads them.
-func _init(keeps_positions: bool, tell: Callable) -> void:
+func _init(keeps_positions: bool) -> void:
 	_keeps_positions = keeps_positions and _silent
-	_tell = tell
 	_hold_mixer()
 
 
@@ -93,7 +92,7 @@ func _advance_player(player: Node, id: int) -> void:
 		player.stop()
 		_playing.erase(id)
 	if _advance_earlier(sound, step) or ended:
-		_tell.call("Sounds finish after their length in game time.")
+		PtNotes.tell("stand_in", "Sounds finish after their length in game time.")
 		player.finished.emit()
 
 

@@ -8,20 +8,20 @@ const PtDialogs := preload("dialogs.gd")
 const PtDrawing := preload("drawing.gd")
 const PtFilms := preload("films.gd")
 const PtLoads := preload("loads.gd")
+const PtNotes := preload("../core/notes.gd")
 const PtNotifiers := preload("notifiers.gd")
 const PtPointer := preload("calls/pointer.gd")
 const PtSeeds := preload("seeds.gd")
-const PtShared := preload("../core/shared.gd")
 const PtSounds := preload("sounds.gd")
 
 const LAST := 2147483647
 
 var _old_seeds: RefCounted
 var _sounds: PtSounds
-var _films: PtFilms
+var _films := PtFilms.new()
 var _notifiers: PtNotifiers
 var _drawing: PtDrawing
-var _dialogs := PtDialogs.new(_tell)
+var _dialogs := PtDialogs.new()
 var _loads: PtLoads
 var _has_sounds := false
 var _has_notifiers := false
@@ -39,19 +39,23 @@ func _init(tree: SceneTree, config: Dictionary) -> void:
 	var seeds := PtSeeds.new(tree)
 	seeds.process_priority = LAST
 	add_child(seeds)
-	_tell("The global random numbers are seeded on every frame, unless the game seeds them.")
+	PtNotes.tell(
+		"stand_in",
+		"The global random numbers are seeded on every frame, unless the game seeds them."
+	)
 	if config["old_dice"]:
 		_old_seeds = tree.load_quietly("stand_ins/old_seeds.gd").new(tree)
 	tree.root.window_input.connect(PtPointer.follow)
-	_sounds = PtSounds.new("get_playback_position" in mentions, _tell)
-	_films = PtFilms.new(_tell)
-	_notifiers = PtNotifiers.new("is_on_screen" in mentions, _tell)
-	_drawing = PtDrawing.new("frame_pre_draw" in mentions, _tell)
+	_sounds = PtSounds.new("get_playback_position" in mentions)
+	_notifiers = PtNotifiers.new("is_on_screen" in mentions)
+	_drawing = PtDrawing.new("frame_pre_draw" in mentions)
 	if config.get("holds_loads", false):
 		_loads = PtLoads.new()
 		ResourceLoader.add_resource_format_loader(_loads, true)
 		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(_loads))
-		_tell("A frame that asks for a threaded load is held until the load is done.")
+		PtNotes.tell(
+			"stand_in", "A frame that asks for a threaded load is held until the load is done."
+		)
 	if "frame_pre_draw" not in mentions:
 		RenderingServer.frame_pre_draw.connect(_notifiers.keep_from_renderer)
 	tree.node_added.connect(_on_node_added)
@@ -83,7 +87,3 @@ func _on_node_added(node: Node) -> void:
 		_dialogs.watch(node)
 	if _old_seeds != null and node.get_script() != null and not get_parent().is_ancestor_of(node):
 		_old_seeds.watch(node)
-
-
-func _tell(text: String) -> void:
-	PtShared.tell("stand_in", text)

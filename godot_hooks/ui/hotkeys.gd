@@ -4,15 +4,17 @@ extends RefCounted
 signal pressed(key: int)
 
 const PtHands := preload("../input/hands.gd")
+const PtPlaces := preload("../core/places.gd")
 
 const KEYS: Array[int] = [KEY_F6, KEY_F7, KEY_F8]
 
 
+## Closing the game's window counts as F8.
 func _init(tree: SceneTree) -> void:
 	_listen_to(tree.root)
-	tree.node_added.connect(_listen_to)
-	for window: Node in tree.root.find_children("", "Window", true, false):
-		_listen_to(window)
+	PtPlaces.follow_nodes(tree, _listen_to)
+	tree.auto_accept_quit = false
+	tree.root.close_requested.connect(pressed.emit.bind(KEY_F8))
 
 
 ## A window of its own gets its keys without the root.

@@ -71,6 +71,14 @@ static func label(text := "", font_size := 14, color := INK, strong := false) ->
 	return made
 
 
+static func small(text := "") -> Label:
+	return label(text, 12, MUTED)
+
+
+static func heading(text := "") -> Label:
+	return label(text, 15, INK, true)
+
+
 ## Makes a label take the width that is left, and at most so many lines of it.
 static func fitted(made: Label, lines := 1) -> Label:
 	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
@@ -109,18 +117,12 @@ static func key_cap(key: String) -> Control:
 	return made
 
 
-## Keeps a Control in a corner or the middle of its parent, whatever size it takes.
-static func pinned(control: Control, across: int, down: int, margin := 12) -> Control:
-	var holder := MarginContainer.new()
-	holder.set_anchors_preset(Control.PRESET_FULL_RECT)
-	holder.mouse_filter = Control.MOUSE_FILTER_IGNORE
-	for side: String in ["left", "top", "right", "bottom"]:
-		holder.add_theme_constant_override("margin_" + side, margin)
-	control.size_flags_horizontal = across
-	control.size_flags_vertical = down
-	holder.name = "Corner%d" % holder.get_instance_id()
-	holder.add_child(control, true)
-	return holder
+## A row of keys, spread out, each with a label that says what it does.
+static func key_hints(labels: Dictionary[String, Label]) -> Control:
+	var parts := []
+	for key: String in labels:
+		parts += ([spring()] if parts else []) + [key_cap(key), labels[key]]
+	return row(parts, 5)
 
 
 static func _filled(made: BoxContainer, parts: Array, gap: int) -> BoxContainer:

@@ -3,7 +3,6 @@ extends Node
 ##
 ## Start writes a request file. Whoever takes it away has the test running, and this game then ends.
 
-const PtLook := preload("look.gd")
 const PtOverlay := preload("overlay.gd")
 const PtScreen := preload("../observe/ui/screen.gd")
 const PtTestWindow := preload("test_window.gd")
@@ -43,11 +42,8 @@ func _init(tree: SceneTree, config: Dictionary, _errors: Logger) -> void:
 	_window = PtTestWindow.new(config["offer"])
 	_window.closed.connect(_close)
 	_window.started.connect(_request)
-	var middle := Control.SIZE_SHRINK_CENTER
-	_shade.add_child(PtLook.pinned(_window, middle, middle, 0))
-	_overlay.sheet.add_child(
-		PtLook.pinned(_button, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END)
-	)
+	_overlay.pin(_window, PtOverlay.MIDDLE, 0, _shade)
+	_overlay.pin(_button, PtOverlay.BOTTOM_RIGHT)
 	_overlay.sheet.add_child(_shade)
 	add_child(_overlay)
 

@@ -19,10 +19,9 @@ func _init() -> void:
 	add_theme_stylebox_override("panel", PtLook.box(PtLook.PAPER, 12, Vector2(20, 14), PtLook.LINE))
 	_field.custom_minimum_size = Vector2(360, 24)
 	var box := PtLook.card(_field, PtLook.box(PtLook.RAISED, 6, Vector2(10, 6), PtLook.GREEN))
-	var hints := [PtLook.key_cap("Enter"), PtLook.label("Mark", 12, PtLook.MUTED), PtLook.spring()]
-	hints += [PtLook.key_cap("Esc"), PtLook.label("Cancel", 12, PtLook.MUTED)]
-	var title := PtLook.label("Name this milestone", 15, PtLook.INK, true)
-	add_child(PtLook.column([title, box, PtLook.row(hints, 5)], 9), true)
+	var hints := PtLook.key_hints({"Enter": PtLook.small("Mark"), "Esc": PtLook.small("Cancel")})
+	var title := PtLook.heading("Name this milestone")
+	add_child(PtLook.column([title, box, hints], 9), true)
 
 
 ## The name, which is [param usual] if none is typed, or "" if the person thinks better of it.

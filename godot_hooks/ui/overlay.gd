@@ -12,6 +12,10 @@ const LEAST_SCALE := 0.8
 ## What must fit, however small the window is.
 const LEAST_ROOM := Vector2(640, 440)
 const OPAQUE := "shader_type canvas_item; void fragment() { COLOR.a = 1.0; }"
+## Places for [method pin], as the size flags across and down.
+const TOP_RIGHT := Vector2i(Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_BEGIN)
+const BOTTOM_RIGHT := Vector2i(Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END)
+const MIDDLE := Vector2i(Control.SIZE_SHRINK_CENTER, Control.SIZE_SHRINK_CENTER)
 
 ## Covers the window. Put Controls in here.
 var sheet := Control.new()
@@ -85,6 +89,20 @@ func fit() -> void:
 	RenderingServer.viewport_attach_to_screen(game, Rect2(), DisplayServer.INVALID_WINDOW_ID)
 	RenderingServer.viewport_set_update_mode(game, RenderingServer.VIEWPORT_UPDATE_ALWAYS)
 	RenderingServer.viewport_attach_to_screen(get_viewport_rid(), Rect2(Vector2.ZERO, window))
+
+
+## Keeps a Control in a corner or the middle of [param parent], whatever size it takes.
+func pin(control: Control, place: Vector2i, margin := 12, parent: Control = sheet) -> void:
+	var holder := MarginContainer.new()
+	holder.set_anchors_preset(Control.PRESET_FULL_RECT)
+	holder.mouse_filter = Control.MOUSE_FILTER_IGNORE
+	for side: String in ["left", "top", "right", "bottom"]:
+		holder.add_theme_constant_override("margin_" + side, margin)
+	control.size_flags_horizontal = place.x
+	control.size_flags_vertical = place.y
+	holder.name = "Corner%d" % holder.get_instance_id()
+	holder.add_child(control, true)
+	parent.add_child(holder)
 
 
 ## Whether a point in the window's pixels is on a Control of ours.

@@ -14,17 +14,17 @@ const DECIDERS: Dictionary[String, Array] = {
 }
 
 var _dot := Panel.new()
-var _decider := PtLook.label("", 15, PtLook.INK, true)
-var _spend := PtLook.label("", 12, PtLook.MUTED)
+var _decider := PtLook.heading()
+var _spend := PtLook.small()
 var _reason := PtLook.fitted(PtLook.label("", 13, PtLook.MUTED), 2)
-var _chapter := PtLook.fitted(PtLook.label("", 12, PtLook.MUTED))
+var _chapter := PtLook.fitted(PtLook.small())
 var _quest := PtLook.fitted(PtLook.label("", 15), 2)
 var _bar := PtLook.bar()
 var _percent := PtLook.label("", 12, PtLook.INK, true)
-var _brief_percent := PtLook.label("", 12, PtLook.MUTED)
+var _brief_percent := PtLook.small()
 var _count := PtLook.label("", 13, PtLook.MUTED)
 var _action := PtLook.fitted(PtLook.label("", 13))
-var _f7 := PtLook.label("", 12, PtLook.MUTED)
+var _f7 := PtLook.small()
 var _asking: Dictionary[String, Label] = {}
 
 
@@ -34,18 +34,16 @@ func _init(minimised: bool) -> void:
 	_dot.custom_minimum_size = Vector2(10, 10)
 	_dot.size_flags_vertical = SIZE_SHRINK_CENTER
 	_dot.add_theme_stylebox_override("panel", PtLook.box(Color.WHITE, 5, Vector2.ZERO))
-	var hints := [PtLook.key_cap("F6"), PtLook.label("Minimise", 12, PtLook.MUTED)]
-	hints += [PtLook.spring(), PtLook.key_cap("F7"), _f7, PtLook.spring()]
-	hints += [PtLook.key_cap("F8"), PtLook.label("End", 12, PtLook.MUTED)]
+	var hints := PtLook.key_hints(
+		{"F6": PtLook.small("Minimise"), "F7": _f7, "F8": PtLook.small("End")}
+	)
 	var story := PtLook.column([PtLook.row([_chapter, _percent]), _quest, _bar], 4)
 	var inset := PtLook.card(story, PtLook.box(PtLook.RAISED, 6, Vector2(10, 8)))
-	var details := PtLook.column(
-		[_reason, inset, PtLook.row([_count, _action]), PtLook.row(hints, 5)], 7
-	)
+	var details := PtLook.column([_reason, inset, PtLook.row([_count, _action]), hints], 7)
 	var names := MarginContainer.new()
 	names.add_child(_decider, true)
 	for level: String in ["jev", "gpt"]:
-		_asking[level] = PtLook.label("Asking %s…" % DECIDERS[level][0], 15, PtLook.INK, true)
+		_asking[level] = PtLook.heading("Asking %s…" % DECIDERS[level][0])
 		names.add_child(_asking[level], true)
 	var brief := PtLook.row([_brief_percent, PtLook.key_cap("F6")])
 	var head := PtLook.row([_dot, names, PtLook.spring(), _spend, brief], 7)

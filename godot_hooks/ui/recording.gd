@@ -20,7 +20,7 @@ var _driver: PtDriver
 var _overlay: PtOverlay
 var _hotkeys: PtHotkeys
 var _prompt := PtNamePrompt.new()
-var _count := PtLook.label("", 12, PtLook.MUTED)
+var _count := PtLook.small()
 var _rows: Array[Label] = []
 var _details: Control
 var _card: Control
@@ -33,27 +33,25 @@ func _init(driver: PtDriver) -> void:
 	name = "Recording"
 	process_priority = JUST_BEFORE_THE_DRIVER
 	_driver = driver
-	_overlay = PtOverlay.new(driver.rig.tree.root)
+	_overlay = PtOverlay.new(driver.world.tree.root)
 	for _row: int in ROWS:
 		_rows.append(PtLook.fitted(PtLook.label("", 13)))
-	var hints := [PtLook.key_cap("F6"), _small("Minimise"), PtLook.spring(), PtLook.key_cap("F7")]
-	hints += [_small("Milestone"), PtLook.spring(), PtLook.key_cap("F8"), _small("End")]
+	var hints := PtLook.key_hints(
+		{"F6": PtLook.small("Minimise"), "F7": PtLook.small("Milestone"), "F8": PtLook.small("End")}
+	)
 	var list := PtLook.card(PtLook.column(_rows, 3), PtLook.box(PtLook.RAISED, 6, Vector2(10, 8)))
-	_details = PtLook.column([list, PtLook.row(hints, 5)], 7)
+	_details = PtLook.column([list, hints], 7)
 	_details.custom_minimum_size.x = WIDTH
 	var dot := PtLook.card(Control.new(), PtLook.box(RED, 5, Vector2(5, 5)))
 	dot.size_flags_vertical = Control.SIZE_SHRINK_CENTER
-	var title := PtLook.label("Recording", 15, PtLook.INK, true)
+	var title := PtLook.heading("Recording")
 	var head := PtLook.row([dot, title, PtLook.spring(), _count], 7)
 	var style := PtLook.box(Color(PtLook.PAPER, 0.94), 10, Vector2(14, 10), PtLook.LINE)
 	_card = PtLook.card(PtLook.column([head, _details], 6), style)
 	_card.mouse_behavior_recursive = Control.MOUSE_BEHAVIOR_DISABLED
 	# Dialogue is mostly at the bottom.
-	_overlay.sheet.add_child(
-		PtLook.pinned(_card, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_BEGIN)
-	)
-	var middle := Control.SIZE_SHRINK_CENTER
-	_overlay.sheet.add_child(PtLook.pinned(_prompt, middle, middle))
+	_overlay.pin(_card, PtOverlay.TOP_RIGHT)
+	_overlay.pin(_prompt, PtOverlay.MIDDLE)
 	add_child(_overlay)
 
 
@@ -61,8 +59,6 @@ func _ready() -> void:
 	_driver.commanded.connect(_on_commanded)
 	_hotkeys = PtHotkeys.new(get_tree())
 	_hotkeys.pressed.connect(_on_hotkey)
-	get_tree().auto_accept_quit = false
-	get_tree().root.close_requested.connect(_on_hotkey.bind(KEY_F8))
 	_add_row("")
 
 
@@ -70,7 +66,7 @@ func _process(_delta: float) -> void:
 	_keep_out_of_the_way()
 	if _driver.request == "stop":
 		_driver.performer.break_off("the recording was ended")
-	elif _prompt_at == _driver.rig.now():
+	elif _prompt_at == Engine.get_process_frames():
 		_mark()
 
 
@@ -81,7 +77,7 @@ func _on_hotkey(key: int) -> void:
 		_driver.request = "stop"
 		_prompt.accept()
 	elif not _prompt.visible:
-		_prompt_at = _driver.rig.now() + FRAMES_TO_THE_PROMPT
+		_prompt_at = Engine.get_process_frames() + FRAMES_TO_THE_PROMPT
 		_prompt.show()
 		_driver.recorder.release_held()
 
@@ -91,10 +87,10 @@ func _mark() -> void:
 	var milestone := _prompt.ask(get_tree().root, "mark %d" % (_marks + 1), _driver.link.pulse)
 	_driver.recorder.is_deaf = false
 	_prompt.hide()
-	_driver.performer.skill().take_notes()
+	_driver.performer.skill.take_notes()
 	if milestone:
 		_marks += 1
-		_driver.recorder.note_mark(milestone)
+		_driver.tape.write({"mark": milestone})
 		_add_row("milestone " + milestone)
 
 
@@ -112,7 +108,7 @@ func _keep_out_of_the_way() -> void:
 		_card.get_global_mouse_position()
 	)
 	_card.modulate.a = FADED if is_under else 1.0
-	var seconds: int = _driver.rig.now() / 60
+	var seconds: int = Engine.get_process_frames() / 60
 	_count.text = "%02d:%02d" % [seconds / 60, seconds % 60]
 
 
@@ -124,7 +120,3 @@ func _add_row(step: String) -> void:
 		_rows[row].text = "Play. Your steps will show here." if row == 0 and not text else text
 		color = PtLook.GREEN if text.begins_with("milestone") else RED if "  # " in text else color
 		_rows[row].add_theme_color_override("font_color", color)
-
-
-static func _small(text: String) -> Label:
-	return PtLook.label(text, 12, PtLook.MUTED)

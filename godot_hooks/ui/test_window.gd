@@ -37,7 +37,7 @@ func _init(offer: Dictionary) -> void:
 	var game := PtLook.fitted(PtLook.label(offer["game"], 14, PtLook.MUTED))
 	var head := PtLook.row([PtLook.label("Playtest", 19, PtLook.INK, true), game], 10)
 	for hint: Array in [["F6", "Panel"], ["F7", "Take over"], ["F8", "End"]]:
-		head.add_child(PtLook.row([PtLook.key_cap(hint[0]), _small(hint[1])], 5))
+		head.add_child(PtLook.row([PtLook.key_cap(hint[0]), PtLook.small(hint[1])], 5))
 	_start.theme_type_variation = "Primary"
 	_record.tooltip_text = "Play it yourself, and get a test that plays it again"
 	var foot := PtLook.row([_message, _button("Close", closed.emit), _record, _start])
@@ -64,14 +64,14 @@ func _last_test() -> Control:
 	var bar := PtLook.bar()
 	bar.value = last["percent"]
 	bar.visible = last["percent"] >= 0
-	var about := PtLook.column([title, bar, PtLook.fitted(_small(last["detail"]))], 4)
+	var about := PtLook.column([title, bar, PtLook.fitted(PtLook.small(last["detail"]))], 4)
 	about.size_flags_horizontal = SIZE_EXPAND_FILL
 	var style := PtLook.box(PtLook.RAISED, 8, Vector2(12, 8))
 	return PtLook.card(PtLook.row([about, _continue], 16), style)
 
 
 func _levels() -> Control:
-	var rows := [_small("Who decides")]
+	var rows := [PtLook.small("Who decides")]
 	for level: String in LEVELS:
 		var lacks: String = _offer["lacks"].get(level, "")
 		var tick := CheckBox.new()
@@ -84,7 +84,7 @@ func _levels() -> Control:
 		tick.toggled.connect(_check.unbind(1))
 		_ticks[level] = tick
 		rows.append(
-			PtLook.row([tick, PtLook.fitted(_small(lacks if lacks else LEVELS[level][1]), 2)])
+			PtLook.row([tick, PtLook.fitted(PtLook.small(lacks if lacks else LEVELS[level][1]), 2)])
 		)
 	return PtLook.column(rows, 6)
 
@@ -113,7 +113,7 @@ func _limits() -> Control:
 	var columns := []
 	for title: String in fields:
 		fields[title].custom_minimum_size.y = 30
-		columns.append(PtLook.column([_small(title), fields[title]], 3))
+		columns.append(PtLook.column([PtLook.small(title), fields[title]], 3))
 		columns[-1].size_flags_horizontal = SIZE_EXPAND_FILL
 	columns[2].size_flags_stretch_ratio = 1.35
 	return PtLook.row(columns, 10)
@@ -175,10 +175,6 @@ func _say(text: String, color: Color) -> void:
 static func _number(field: LineEdit) -> float:
 	var text := field.text.strip_edges().replace(",", ".")
 	return text.to_float() if text.is_valid_float() else NAN
-
-
-static func _small(text: String) -> Label:
-	return PtLook.label(text, 12, PtLook.MUTED)
 
 
 static func _button(text: String, action: Callable) -> Button:

@@ -4,9 +4,7 @@ extends Node
 const PtDriver := preload("../runtime/driver.gd")
 const PtHands := preload("../input/hands.gd")
 const PtHotkeys := preload("hotkeys.gd")
-const PtLook := preload("look.gd")
 const PtOverlay := preload("overlay.gd")
-const PtOwnSkill := preload("../skills/own_skill.gd")
 const PtPanel := preload("panel.gd")
 const PtRig := preload("../skills/rig.gd")
 
@@ -38,9 +36,7 @@ func _init(driver: PtDriver) -> void:
 	_status["budget"] = 0.0
 	_overlay = PtOverlay.new(_rig.tree.root)
 	for panel: PtPanel in _panels:
-		_overlay.sheet.add_child(
-			PtLook.pinned(panel, Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END)
-		)
+		_overlay.pin(panel, PtOverlay.BOTTOM_RIGHT)
 	_panels[1].modulate.a = 0.0
 	add_child(_overlay)
 
@@ -48,11 +44,9 @@ func _init(driver: PtDriver) -> void:
 func _ready() -> void:
 	_driver.commanded.connect(_on_commanded)
 	_driver.questioned.connect(_on_questioned)
-	_driver.performer.learn("by_hand", PtOwnSkill.new(_rig, self))
+	_driver.performer.learn("by_hand", self)
 	_hotkeys = PtHotkeys.new(get_tree())
 	_hotkeys.pressed.connect(_on_hotkey)
-	get_tree().auto_accept_quit = false
-	get_tree().root.close_requested.connect(_on_hotkey.bind(KEY_F8))
 	get_tree().root.focus_exited.connect(_on_focus_exited)
 	get_tree().root.window_input.connect(_on_window_input)
 	_show_status()

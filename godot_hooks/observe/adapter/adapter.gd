@@ -104,8 +104,7 @@ func text(method: String) -> String:
 	var answer: Variant = ask(method)
 	if answer is String or answer is StringName:
 		return String(answer).left(PtJsonData.LONGEST_TEXT)
-	if answer != null:
-		wrong(method, answer, "a String")
+	_refuse(method, answer, "a String")
 	return ""
 
 
@@ -113,16 +112,14 @@ func node(method: String) -> Node:
 	var answer: Variant = ask(method)
 	if is_instance_valid(answer) and answer is Node:
 		return answer if answer.is_inside_tree() else null
-	if answer != null:
-		wrong(method, answer, "a Node or null")
+	_refuse(method, answer, "a Node or null")
 	return null
 
 
 func list(method: String) -> Array:
 	var answer: Variant = ask(method)
 	if typeof(answer) < TYPE_ARRAY:
-		if answer != null:
-			wrong(method, answer, "an Array")
+		_refuse(method, answer, "an Array")
 		return []
 	return Array(answer) if _fits(method, answer.size()) else []
 
@@ -130,8 +127,7 @@ func list(method: String) -> Array:
 func table(method: String) -> Dictionary:
 	var answer: Variant = ask(method)
 	if typeof(answer) != TYPE_DICTIONARY:
-		if answer != null:
-			wrong(method, answer, "a Dictionary")
+		_refuse(method, answer, "a Dictionary")
 		return {}
 	return answer if _fits(method, answer.size()) else {}
 
@@ -197,10 +193,11 @@ func skills() -> Dictionary:
 	return made
 
 
-func wrong(method: String, answer: Variant, expected: String) -> void:
-	complain(
-		"%s() returned %s, and must return %s." % [method, PtJsonData.type_of(answer), expected]
-	)
+## Any method may return null, for no answer.
+func _refuse(method: String, answer: Variant, expected: String) -> void:
+	if answer != null:
+		var found := PtJsonData.type_of(answer)
+		complain("%s() returned %s, and must return %s." % [method, found, expected])
 
 
 func _fits(method: String, size: int) -> bool:

@@ -33,20 +33,20 @@ const STEPS: Array[String] = ["press", "choose", "type", "wait"]
 const MOST_TARGETS := 40
 const MOST_SEARCHED_FOR := 120
 
-## Takes targets and a reach, and gives the nearest by the way there, or null.
-var nearest := Callable()
-
 var _adapter: PtAdapter
 var _described: PtTargets
+var _nearest: Callable
 
 
-func _init(adapter: PtAdapter, targets: PtTargets) -> void:
+## [param nearest] takes targets and a reach, and gives the nearest by the way there, or null.
+func _init(adapter: PtAdapter, targets: PtTargets, nearest: Callable) -> void:
 	_adapter = adapter
 	_described = targets
+	_nearest = nearest
 
 
 ## With [param can_walk], each goal's first target is the nearest by the way there.
-func goals(can_walk := false) -> Array[Dictionary]:
+func goals(can_walk: bool) -> Array[Dictionary]:
 	var found: Array[Dictionary] = []
 	var given: Array = _adapter.list("goals")
 	for index: int in given.size():
@@ -95,7 +95,7 @@ func routines() -> Dictionary:
 
 
 func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
-	var goal := {"kind": kind, "options": {}, "needs": {}}
+	var goal := {"options": {}, "needs": {}}
 	var key := '%s["%%s"]' % place
 	for field: String in ["label", "area", "hand", "verb"]:
 		if given.has(field):
@@ -117,10 +117,9 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 	# A TouchScreenButton, or a button that is drawn in the world, is a thing to click on.
 	if kind == "choose" and is_instance_valid(subject) and (subject is Node2D or subject is Node3D):
 		kind = "use"
-		goal["kind"] = kind
 	elif kind == "use" and _is_on_a_menu(subject) and not given.keys().any(GESTURES.has):
 		kind = "choose"
-		goal["kind"] = kind
+	goal["kind"] = kind
 	if kind == "at" and typeof(subject) in [TYPE_STRING, TYPE_STRING_NAME]:
 		goal.merge({"area": subject, "targets": []}, true)
 	elif kind in PLACE_GOALS:
@@ -163,10 +162,10 @@ func _targets(place: String, subject: Variant) -> Array[Dictionary]:
 
 func _put_the_nearest_first(goal: Dictionary) -> void:
 	var targets: Array = goal["targets"]
-	if targets.size() < 2 or not nearest.is_valid():
+	if targets.size() < 2:
 		return
 	var subjects := targets.map(func(it: Dictionary) -> Variant: return _described.find(it["id"]))
-	var index := subjects.find(nearest.call(subjects, goal["options"].get("within", 0.0)))
+	var index := subjects.find(_nearest.call(subjects, goal["options"].get("within", 0.0)))
 	if index > 0:
 		targets.push_front(targets.pop_at(index))
 

@@ -2,13 +2,7 @@ extends RefCounted
 ## Asks every addon's reader at once. See addon_reader.gd for what each question means.
 
 const PtAddonReader := preload("addon_reader.gd")
-const PtDialogic := preload("dialogic.gd")
-const PtDialogueManager := preload("dialogue_manager.gd")
-const PtEscoria := preload("escoria.gd")
-const PtInk := preload("ink.gd")
-const PtPopochiu := preload("popochiu.gd")
-const PtQuestSystem := preload("quest_system.gd")
-const PtQuestify := preload("questify.gd")
+const PtVariables := preload("../variables.gd")
 
 ## Counts the steps of all conversations, so that two like lines in a row differ.
 var steps := 0
@@ -17,13 +11,13 @@ var stepped_at := 0
 
 var _root: Window
 var _readers: Array[PtAddonReader] = [
-	PtDialogic.new(),
-	PtDialogueManager.new(),
-	PtEscoria.new(),
-	PtInk.new(),
-	PtPopochiu.new(),
-	PtQuestSystem.new(),
-	PtQuestify.new()
+	preload("dialogic.gd").new(),
+	preload("dialogue_manager.gd").new(),
+	preload("escoria.gd").new(),
+	preload("ink.gd").new(),
+	preload("popochiu.gd").new(),
+	preload("quest_system.gd").new(),
+	preload("questify.gd").new()
 ]
 ## Those whose autoload the game has. Null until the autoloads have been looked at.
 var _found: Variant = null
@@ -84,10 +78,15 @@ func key_for(label: Node) -> String:
 	return ""
 
 
-func variables() -> Dictionary:
+## For each name that the addons' variables begin with, their values by name.
+func variables(variables_reader: PtVariables) -> Dictionary:
 	var all := {}
 	for reader: PtAddonReader in _present():
-		all.merge(reader.variables())
+		var told := reader.variables()
+		for name: String in told:
+			variables_reader.read_value(
+				told[name], name, all.get_or_add(name.get_slice(".", 0), {})
+			)
 	return all
 
 

@@ -1,6 +1,8 @@
 extends "addon_reader.gd"
 ## inkgd. A game draws its lines itself, so a line is whatever label shows the story's latest text.
 
+const PtPlaces := preload("../../core/places.gd")
+
 var _players: Array = []
 var _line := ""
 
@@ -10,8 +12,7 @@ func is_autoload(node: Node) -> bool:
 
 
 func listen() -> void:
-	autoload.get_tree().node_added.connect(_notice)
-	autoload.get_parent().find_children("*", "", true, false).map(_notice)
+	PtPlaces.follow_nodes(autoload.get_tree(), _notice)
 
 
 func is_saying(text: String) -> bool:

@@ -36,12 +36,12 @@ var _prose := RegEx.create_from_string("(\\p{L}+\\P{L}+){2}\\p{L}|\\p{Lo}{5}")
 var _prompt := RegEx.create_from_string("^(?i:press|hold|tap) |^\\W?[A-Z]\\W?$|^[\\[(]\\w+[\\])] ")
 
 
-func _init(world: PtWorld, screen: PtScreen, game_addons: PtAddons, lexicon: PtLexicon) -> void:
+func _init(world: PtWorld, screen: PtScreen) -> void:
 	_world = world
 	_screen = screen
-	_lexicon = lexicon
-	_list = PtCursorList.new(screen, lexicon)
-	addons = game_addons
+	_lexicon = world.lexicon
+	_list = PtCursorList.new(screen, _lexicon)
+	addons = world.addons
 
 
 ## Whether a line, or an addon's reply, can be seen.

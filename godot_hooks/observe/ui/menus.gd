@@ -95,9 +95,8 @@ func observe(mode: String) -> Dictionary:
 func signature() -> Array:
 	_screen.refresh()
 	var marks := [drawn()]
-	for control: Node in _screen.controls:
-		if _screen.shows(control):
-			marks.append([control.get_instance_id(), control.get("disabled")])
+	for control: Node in on_screen():
+		marks.append([control.get_instance_id(), control.get("disabled")])
 	return marks
 
 

@@ -20,7 +20,6 @@ var projection: PtProjection
 
 var _gauges: Dictionary[Node, bool] = {}
 var _pictures: Dictionary[Node, bool] = {}
-var _tree: SceneTree
 var _ours: Node
 var _arrivals: Array = []
 var _known: Dictionary[String, bool] = {}
@@ -30,10 +29,9 @@ var _digits := RegEx.create_from_string("\\d+")
 
 
 func _init(tree: SceneTree, ours: Node) -> void:
-	_tree = tree
 	_ours = ours
 	projection = PtProjection.new(tree.root)
-	tree.node_added.connect(_notice)
+	PtPlaces.follow_nodes(tree, _notice)
 
 
 ## Sorts out the nodes that were added. By now their signals are connected.

@@ -2,6 +2,7 @@ extends Object
 ## Stands in for the engine's clocks, with game time. The functions are those of Time, OS, Engine
 ## and AudioServer that have the same names.
 
+const PtNotes := preload("../../core/notes.gd")
 const PtPlaces := preload("../../core/places.gd")
 const PtShared := preload("../../core/shared.gd")
 
@@ -29,7 +30,7 @@ static func get_ticks_usec() -> int:
 		return _ticks_for_a_thread()
 	_spend(0)
 	if _readings == 0:
-		PtShared.tell("stand_in", "The engine's clocks follow game time, from noon on 2030-06-12.")
+		PtNotes.tell("stand_in", "The engine's clocks follow game time, from noon on 2030-06-12.")
 	_readings += 1
 	_spent += 1 + _readings / READINGS_PER_MICROSECOND
 	return _start_of_frame() + _spent

@@ -5,6 +5,7 @@ extends Object
 ## The values are part of what a seed means, so stored recordings depend on their order.
 enum PtMoment { PHYSICS, PROCESS, AFTER_BOT, AFTER_RANDOMIZE, GENERATOR, RANDOMIZE }
 
+const PtNotes := preload("../../core/notes.gd")
 const PtPlaces := preload("../../core/places.gd")
 const PtShared := preload("../../core/shared.gd")
 
@@ -73,7 +74,7 @@ static func seeded(generator: RandomNumberGenerator, file: int) -> RandomNumberG
 	_seeds_given[file] = _seeds_given.get(file, 0) + 1
 	generator.seed = LARGE | number(PtMoment.GENERATOR, hash(Vector2i(file, _seeds_given[file])))
 	_mutex.unlock()
-	PtShared.tell("stand_in", "Each RandomNumberGenerator is seeded from the run's seed.")
+	PtNotes.tell("stand_in", "Each RandomNumberGenerator is seeded from the run's seed.")
 	return generator
 
 

@@ -2,6 +2,7 @@ extends Object
 ## Stands in for the screen's pointer. It is where the last mouse event put it, and can be captured,
 ## on every display. The functions are those of Input and DisplayServer that have the same names.
 
+const PtNotes := preload("../../core/notes.gd")
 const PtShared := preload("../../core/shared.gd")
 
 ## Only a window that somebody watches has a pointer to capture.
@@ -112,7 +113,7 @@ static func _pretend(mode: Input.MouseMode) -> void:
 	var tree: SceneTree = Engine.get_main_loop()
 	var captures := mode == Input.MOUSE_MODE_CAPTURED
 	if tree != null and captures != (_mode == Input.MOUSE_MODE_CAPTURED):
-		PtShared.tell("stand_in", "The game is told that it has captured the mouse.")
+		PtNotes.tell("stand_in", "The game is told that it has captured the mouse.")
 		_picked_before = tree.root.physics_object_picking if captures else _picked_before
 		tree.root.physics_object_picking = _picked_before and not captures
 	_mode = mode

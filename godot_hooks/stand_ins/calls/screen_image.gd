@@ -1,6 +1,7 @@
 extends Object
 ## Gives a game the picture of a viewport, such as a save's thumbnail, though no frames are drawn.
 
+const PtNotes := preload("../../core/notes.gd")
 const PtPlaces := preload("../../core/places.gd")
 const PtShared := preload("../../core/shared.gd")
 
@@ -28,7 +29,7 @@ static func on(receiver: Variant, _file: int) -> PtReceiver:
 
 static func _image_of(texture: ViewportTexture) -> Image:
 	if not PtShared.config["draws"]:
-		PtShared.tell("stand_in", "With no screen, the picture of a viewport is black.")
+		PtNotes.tell("stand_in", "With no screen, the picture of a viewport is black.")
 		var size := Vector2i(texture.get_size()).maxi(1)
 		var format := Image.FORMAT_RGBA8 if texture.has_alpha() else Image.FORMAT_RGB8
 		return Image.create_empty(size.x, size.y, false, format)

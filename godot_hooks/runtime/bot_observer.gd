@@ -1,0 +1,72 @@
+extends "observer.gd"
+## Adds what the bot decides by to an observation: goals, things, the screen and the variables.
+
+const PtInputMap := preload("../observe/input_map.gd")
+const PtRig := preload("../skills/rig.gd")
+const PtSenses := preload("../observe/senses.gd")
+const PtWants := preload("../observe/adapter/wants.gd")
+
+const MOST_LABELS := 60
+
+## The adapter's controls().
+var controls: Dictionary = {}
+
+var _rig: PtRig
+var _senses: PtSenses
+var _wants: PtWants
+var _input_map := PtInputMap.new()
+
+
+func _init(rig: PtRig) -> void:
+	super(rig.senses.world)
+	_rig = rig
+	_senses = rig.senses
+	_wants = PtWants.new(rig.adapter, _senses.targets, rig.walker.nearest)
+
+
+func mode(fresh := false) -> String:
+	return _senses.mode(fresh)
+
+
+func observe() -> Dictionary:
+	_senses.targets.begin(_rig.walker.speed())
+	var seen: Dictionary = super()["observation"]
+	seen["goals"] = _wants.goals(seen["mode"] == "world")
+	seen["things"] = _wants.things()
+	seen["routines"] = _wants.routines()
+	seen.merge(_senses.menus.observe(seen["mode"]))
+	seen.merge(_senses.dialogue.read(), true)
+	var movement: String = _rig.walker.describe().get("movement", "")
+	seen["pointing"] = movement == "click" or _rig.player == null or _world.is_played_by_pointer()
+	if seen["mode"] == "world" and (_rig.player != null or _world.is_played_by_pointer()):
+		_add_the_world(seen)
+	if _rig.player == null and seen["mode"] in ["world", "menu"]:
+		var zones := _senses.drop_zones.all().map(_senses.targets.describe)
+		seen["drop_zones"] = zones.filter(func(it: Dictionary) -> bool: return not it.is_empty())
+	var variables := _senses.state.digest()
+	seen["digest"] = str([variables, seen["stage"], seen["position"]]).md5_text().left(12)
+	return {"observation": seen, "facts": _facts(variables, movement)}
+
+
+func _add_the_world(seen: Dictionary) -> void:
+	var discovery := _senses.discovery
+	seen["focus"] = PtPlaces.path_of(_rig.adapter.node("focus"))
+	seen["passable"] = _rig.walker.passable()
+	var is_lost: bool = seen["goals"].is_empty() and not _rig.guidance.knows_the_way
+	seen["surveyed"] = is_lost or discovery.wanted_in_stage == seen["stage"]
+	discovery.search(seen["surveyed"])
+	if seen["surveyed"]:
+		var listed: Array = seen["things"].map(func(it: Dictionary) -> String: return it["id"])
+		seen["things"].append_array(discovery.things(listed))
+
+
+func _facts(variables: String, movement: String) -> Dictionary:
+	return {
+		"sightings": _senses.discovery.take_sightings(),
+		"inputs": _input_map.news(controls),
+		"labels": _senses.screen.texts().slice(-MOST_LABELS),
+		"page_key": _world.addons.key_for(_senses.dialogue.line()),
+		"button_has_focus": _world.tree.root.gui_get_focus_owner() is BaseButton,
+		"movement": movement,
+		"world": str([variables, _senses.discovery.gone()]).md5_text(),
+	}
