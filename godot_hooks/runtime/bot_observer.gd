@@ -21,7 +21,7 @@ func _init(rig: PtRig) -> void:
 	super(rig.senses.world)
 	_rig = rig
 	_senses = rig.senses
-	_wants = PtWants.new(rig.adapter, _senses.targets, rig.walker.nearest)
+	_wants = PtWants.new(rig.adapter, _senses.targets, _nearest)
 
 
 func mode(fresh := false) -> String:
@@ -29,18 +29,20 @@ func mode(fresh := false) -> String:
 
 
 func observe() -> Dictionary:
-	_senses.targets.begin(_rig.walker.speed())
+	# The walker is half of the hooks, and is compiled only for a game that has a player.
+	var walks := _rig.player != null
+	_senses.targets.begin(_rig.walker.speed() if walks else 1.0)
 	var seen: Dictionary = super()["observation"]
 	seen["goals"] = _wants.goals(seen["mode"] == "world")
 	seen["things"] = _wants.things()
 	seen["routines"] = _wants.routines()
 	seen.merge(_senses.menus.observe(seen["mode"]))
 	seen.merge(_senses.dialogue.read(), true)
-	var movement: String = _rig.walker.describe().get("movement", "")
-	seen["pointing"] = movement == "click" or _rig.player == null or _world.is_played_by_pointer()
-	if seen["mode"] == "world" and (_rig.player != null or _world.is_played_by_pointer()):
+	var movement: String = _rig.walker.describe().get("movement", "") if walks else ""
+	seen["pointing"] = movement == "click" or not walks or _world.is_played_by_pointer()
+	if seen["mode"] == "world" and (walks or _world.is_played_by_pointer()):
 		_add_the_world(seen)
-	if _rig.player == null and seen["mode"] in ["world", "menu"]:
+	if not walks and seen["mode"] in ["world", "menu"]:
 		var zones := _senses.drop_zones.all().map(_senses.targets.describe)
 		seen["drop_zones"] = zones.filter(func(it: Dictionary) -> bool: return not it.is_empty())
 	var variables := _senses.state.digest()
@@ -48,10 +50,14 @@ func observe() -> Dictionary:
 	return {"observation": seen, "facts": _facts(variables, movement)}
 
 
+func _nearest(targets: Array, within: float) -> Variant:
+	return _rig.walker.nearest(targets, within) if _rig.player != null else null
+
+
 func _add_the_world(seen: Dictionary) -> void:
 	var discovery := _senses.discovery
 	seen["focus"] = PtPlaces.path_of(_rig.adapter.node("focus"))
-	seen["passable"] = _rig.walker.passable()
+	seen["passable"] = _rig.walker.passable() if _rig.player != null else []
 	var is_lost: bool = seen["goals"].is_empty() and not _rig.guidance.knows_the_way
 	seen["surveyed"] = is_lost or discovery.wanted_in_stage == seen["stage"]
 	discovery.search(seen["surveyed"])
