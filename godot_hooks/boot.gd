@@ -32,7 +32,7 @@ func _initialize() -> void:
 	root.tree_entered.connect(_shape_window, CONNECT_ONE_SHOT)
 	var warned: bool = set_warnings(false)
 	var entry: String = _config["entry"]
-	var errors_before: int = _errors.get("script_errors")
+	var errors_before: int = _script_errors()
 	var driver: Node = load_quietly(entry).new(self, _config, _errors)
 	warned = set_warnings(warned)
 	var main_scene: String = ProjectSettings.get_setting_with_override("application/run/main_scene")
@@ -41,7 +41,7 @@ func _initialize() -> void:
 		var scene: Node = packed.instantiate()
 		root.add_child(scene)
 		current_scene = scene
-	elif _errors.get("script_errors") == errors_before:
+	elif _script_errors() == errors_before:
 		_die("The main scene does not load: " + main_scene)
 	root.add_child(driver, false, Node.INTERNAL_MODE_BACK)
 
@@ -50,9 +50,11 @@ func _initialize() -> void:
 func load_quietly(file: String) -> GDScript:
 	var own: Script = get_script()
 	var warned: bool = set_warnings(false)
+	var errors_before: int = _script_errors()
 	var script: GDScript = load(own.resource_path.get_base_dir().path_join(file))
 	warned = set_warnings(warned)
-	if script == null or not script.can_instantiate():
+	# Once the game runs, a new error may be that of one of its threads.
+	if _script_errors() > errors_before and not root.is_inside_tree():
 		_die("The hooks do not compile in this project. Please report it, with this output.")
 	return script
 
@@ -63,6 +65,10 @@ func set_warnings(enabled: bool) -> bool:
 	ProjectSettings.set_setting(WARNINGS, enabled)
 	ProjectSettings.settings_changed.emit()
 	return before
+
+
+func _script_errors() -> int:
+	return 0 if _errors == null else _errors.get("script_errors")
 
 
 ## Quitting would still start the autoloads, and one of them might save.

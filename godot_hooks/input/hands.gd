@@ -107,10 +107,6 @@ func release_all() -> void:
 		release(action)
 
 
-func holds(action: String) -> bool:
-	return _held.has(action)
-
-
 func holds_any() -> bool:
 	return not _held.is_empty()
 

@@ -1,10 +1,10 @@
 extends "observer.gd"
 ## Adds what the bot decides by to an observation: goals, things, the screen and the variables.
 
+const PtGoalReader := preload("../observe/adapter/goal_reader.gd")
 const PtInputMap := preload("../observe/input_map.gd")
 const PtRig := preload("../skills/rig.gd")
 const PtSenses := preload("../observe/senses.gd")
-const PtWants := preload("../observe/adapter/wants.gd")
 
 const MOST_LABELS := 60
 
@@ -13,7 +13,7 @@ var controls: Dictionary = {}
 
 var _rig: PtRig
 var _senses: PtSenses
-var _wants: PtWants
+var _goals: PtGoalReader
 var _input_map := PtInputMap.new()
 
 
@@ -21,7 +21,7 @@ func _init(rig: PtRig) -> void:
 	super(rig.senses.world)
 	_rig = rig
 	_senses = rig.senses
-	_wants = PtWants.new(rig.adapter, _senses.targets, _nearest)
+	_goals = PtGoalReader.new(rig.adapter, _senses.targets, _nearest)
 
 
 func mode(fresh := false) -> String:
@@ -33,9 +33,9 @@ func observe() -> Dictionary:
 	var walks := _rig.player != null
 	_senses.targets.begin(_rig.walker.speed() if walks else 1.0)
 	var seen: Dictionary = super()["observation"]
-	seen["goals"] = _wants.goals(seen["mode"] == "world")
-	seen["things"] = _wants.things()
-	seen["routines"] = _wants.routines()
+	seen["goals"] = _goals.goals(seen["mode"] == "world")
+	seen["things"] = _goals.things()
+	seen["routines"] = _goals.routines()
 	seen.merge(_senses.menus.observe(seen["mode"]))
 	seen.merge(_senses.dialogue.read(), true)
 	var movement: String = _rig.walker.describe().get("movement", "") if walks else ""

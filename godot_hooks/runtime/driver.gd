@@ -11,6 +11,7 @@ signal questioned(question: Dictionary)
 
 const PtFields := preload("../core/fields.gd")
 const PtGuidance := preload("../core/guidance.gd")
+const PtLandmarks := preload("../observe/landmarks.gd")
 const PtObserver := preload("observer.gd")
 const PtOrder := preload("../core/order.gd")
 const PtPerformer := preload("performer.gd")
@@ -55,7 +56,7 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 		var panel := "ui/recording.gd" if config.get("records", false) else "ui/watch.gd"
 		add_child(_compile(panel).new(self))
 	_sentinel.name = "PlaytestSentinel"
-	_sentinel.tree_exiting.connect(_take_leave)
+	_sentinel.tree_exiting.connect(_report_quit)
 	add_child(_sentinel)
 
 
@@ -106,7 +107,7 @@ func _finish_frame() -> void:
 		performer.step()
 	if performer.is_idle() and not _over:
 		_sense()
-	_camera.take_due()
+	_screenshots.take_due()
 	while performer.is_idle() and not _over and not is_queued_for_deletion():
 		_exchange()
 
@@ -135,7 +136,7 @@ func _exchange() -> void:
 	if _finishing:
 		tape.sample_last(world.player, config["thorough"])
 		tape.close(world.stage())
-		_camera.take("end")
+		_screenshots.take("end")
 		link.send("finished", reply)
 		# As when a player closes the window. A game may save then, or stop its threads.
 		get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
@@ -151,7 +152,7 @@ func _exchange() -> void:
 	PtSecrets.values.merge(command.get("secrets", {}), true)
 	commanded.emit(command)
 	if command.has("picture"):
-		_camera.take(command["picture"])
+		_screenshots.take(command["picture"])
 	_finishing = command.get("finish", false)
 	PtFields.fill(_guidance, command["order"].get("guidance", {}))
 	command["order"].erase("guidance")
@@ -180,7 +181,7 @@ func _answer(question: Dictionary) -> void:
 		rig.probes().checks.begin(question["checks"], question["may_go"])
 		answer["checks"] = _check_results()
 	if question.has("look_up"):
-		answer["findings"] = senses().landmarks.look_up(question["look_up"])
+		answer["findings"] = PtLandmarks.new(world).look_up(question["look_up"])
 	link.send("answer", answer)
 
 
@@ -210,13 +211,13 @@ func _on_root_child_entered(node: Node) -> void:
 
 ## The newest child leaves the tree first, while the game and the adapter are still there.
 func _keep_sentinel_newest() -> void:
-	_sentinel.tree_exiting.disconnect(_take_leave)
+	_sentinel.tree_exiting.disconnect(_report_quit)
 	_sentinel.get_parent().remove_child(_sentinel)
 	get_tree().root.add_child(_sentinel, false, INTERNAL_MODE_BACK)
-	_sentinel.tree_exiting.connect(_take_leave)
+	_sentinel.tree_exiting.connect(_report_quit)
 
 
-func _take_leave() -> void:
+func _report_quit() -> void:
 	if not _over:
 		_sense()
 		_check_results(true)

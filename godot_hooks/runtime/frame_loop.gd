@@ -5,16 +5,16 @@ extends Node
 ## picture or an observation, waits until the frame's deferred calls are done.
 
 const PtAdapter := preload("../observe/adapter/adapter.gd")
-const PtCamera := preload("camera.gd")
 const PtContainment := preload("../containment/containment.gd")
+const PtDeadConnections := preload("dead_connections.gd")
 const PtErrors := preload("../core/errors.gd")
 const PtHands := preload("../input/hands.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtLink := preload("link.gd")
-const PtLooseEnds := preload("loose_ends.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtPacer := preload("pacer.gd")
+const PtScreenshots := preload("screenshots.gd")
 const PtSecrets := preload("../core/secrets.gd")
 const PtStandIns := preload("../stand_ins/stand_ins.gd")
 const PtTape := preload("tape.gd")
@@ -35,8 +35,8 @@ var pacer := PtPacer.new()
 var stage := ""
 
 var _errors: PtErrors
-var _camera: PtCamera
-var _loose_ends: PtLooseEnds
+var _screenshots: PtScreenshots
+var _dead_connections: PtDeadConnections
 var _senses: RefCounted
 
 
@@ -51,15 +51,15 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	world = PtWorld.new(tree, adapter, PtLexicon.new(config["lexicon"]), self)
 	hands = PtHands.new(tree.root)
 	tape = PtTape.new(config["recording"], world)
-	_camera = PtCamera.new(tree.root, config, link)
-	_loose_ends = PtLooseEnds.new(tree, errors)
+	_screenshots = PtScreenshots.new(tree.root, config, link)
+	_dead_connections = PtDeadConnections.new(tree, errors)
 	add_child(PtStandIns.new(tree, config))
 	if not config["network"]:
 		add_child(PtContainment.new(tree))
 
 
 func _process(_delta: float) -> void:
-	if _play_frame() or _camera.is_due() or pacer.watched:
+	if _play_frame() or _screenshots.is_due() or pacer.watched:
 		_after_deferred_calls(DEFERRED_ROUNDS)
 	else:
 		_end_frame()
@@ -100,7 +100,7 @@ func _look_at_stage() -> bool:
 	if seen == stage or seen.is_empty():
 		return false
 	stage = seen
-	_camera.note_stage(_senses != null and _senses.mode(true) == "menu")
+	_screenshots.note_stage(_senses != null and _senses.mode(true) == "menu")
 	return true
 
 

@@ -70,9 +70,9 @@ func _finish_frame() -> void:
 	for _look_number: int in _looks:
 		_look()
 	_looks = 0
-	_camera.take_due()
+	_screenshots.take_due()
 	for why: String in _pictures:
-		_camera.take(why)
+		_screenshots.take(why)
 	_pictures.clear()
 
 

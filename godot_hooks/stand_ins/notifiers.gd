@@ -6,7 +6,7 @@ extends RefCounted
 enum PtPlace { FAR, NEAR, IN_VIEW }
 
 const PtNotes := preload("../core/notes.gd")
-const PtTurns := preload("turns.gd")
+const PtRoundRobin := preload("round_robin.gd")
 
 const FAR_ONES_PER_FRAME := 32
 ## In 3D, near is within this share of the distance from the camera. In 2D it is half a screen.
@@ -34,7 +34,7 @@ class PtWatched:
 
 
 var _near := []
-var _far := PtTurns.new()
+var _far := PtRoundRobin.new()
 var _viewports: Array[SubViewport] = []
 var _frusta: Dictionary[Camera3D, Array] = {}
 var _answers: Dictionary[String, GDScript] = {}

@@ -3,19 +3,19 @@ extends RefCounted
 ## after a node's start-up, and for each generator that is found in a variable.
 
 const PtDice := preload("calls/dice.gd")
-const PtTurns := preload("turns.gd")
+const PtRoundRobin := preload("round_robin.gd")
 
 ## A smaller seed was chosen by the game, and is kept.
 const LARGEST_CHOSEN_SEED := 1 << 40
 const GENERATORS_PER_FRAME := 32
 
 var _declaration := RegEx.create_from_string(
-	"(\\w+)\\s*(?::?=|:)\\s*(?:preload\\(\".*?\"\\)\\.seeded\\()?RandomNumberGenerator\\b"
+	'(\\w+)\\s*(?::?=|:)\\s*(?:preload\\(".*?"\\)\\.seeded\\()?RandomNumberGenerator\\b'
 )
 ## For each script, the names of its generators, and whether it calls randomize().
 var _members: Dictionary[Script, PackedStringArray] = {}
 var _randomizes: Dictionary[Script, bool] = {}
-var _holders := PtTurns.new()
+var _holders := PtRoundRobin.new()
 var _unloaded_classes: Array[String] = []
 var _randomized := 0
 var _seeded := 0

@@ -5,7 +5,7 @@ extends RefCounted
 ## in one that waits for the bot. Where nobody can listen it is stopped altogether.
 
 const PtNotes := preload("../core/notes.gd")
-const PtTurns := preload("turns.gd")
+const PtRoundRobin := preload("round_robin.gd")
 
 ## No signal tells of play(), so silent players are asked in turn.
 const IDLE_ONES_PER_FRAME := 128
@@ -35,7 +35,7 @@ class PtPlaying:
 ## Players, by instance id.
 var _known: Dictionary[int, bool] = {}
 var _busy := []
-var _idle := PtTurns.new()
+var _idle := PtRoundRobin.new()
 var _playing: Dictionary[int, PtPlaying] = {}
 var _silent := AudioServer.get_driver_name() == "Dummy"
 var _speed := 1.0

@@ -30,5 +30,14 @@ def test_no_file_uses_one_of_a_higher_layer():
     assert [(file.name, used.name) for file, used in pairs if layer(used) > layer(file)] == []
 
 
+def test_no_entry_point_compiles_the_bot_before_it_is_needed():
+    used_by = uses()
+    due = [HOOKS / "runtime/driver.gd", HOOKS / "runtime/tape_player.gd"]
+    for file in due:
+        due += used_by[file].difference(due)
+    assert HOOKS / "observe/world.gd" in due
+    assert [it.name for it in due if it.name == "senses.gd" or it.parent.name == "movement"] == []
+
+
 def test_there_is_no_ring():
     assert set(TopologicalSorter(uses()).static_order()) == set(uses())

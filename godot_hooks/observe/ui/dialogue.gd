@@ -6,7 +6,6 @@ enum PtRole { NONE, SPEAKER, REPLY, LINE, ADDON, QUESTION }
 
 const PtAddons := preload("../addons/addons.gd")
 const PtCursorList := preload("cursor_list.gd")
-const PtLexicon := preload("../../core/lexicon.gd")
 const PtPlaces := preload("../../core/places.gd")
 const PtScreen := preload("screen.gd")
 const PtTextReplies := preload("text_replies.gd")
@@ -22,7 +21,6 @@ const NEAR_LEVELS := 3
 var addons: PtAddons
 
 var _world: PtWorld
-var _lexicon: PtLexicon
 var _screen: PtScreen
 var _list: PtCursorList
 var _in_text := PtTextReplies.new()
@@ -39,8 +37,7 @@ var _prompt := RegEx.create_from_string("^(?i:press|hold|tap) |^\\W?[A-Z]\\W?$|^
 func _init(world: PtWorld, screen: PtScreen) -> void:
 	_world = world
 	_screen = screen
-	_lexicon = world.lexicon
-	_list = PtCursorList.new(screen, _lexicon)
+	_list = PtCursorList.new(screen, world.lexicon)
 	addons = world.addons
 
 
@@ -182,15 +179,15 @@ func _is_part(control: Node) -> bool:
 	for label: Node in _screen.labels:
 		if _role(label) in [PtRole.LINE, PtRole.ADDON]:
 			var holds := control == label or control.is_ancestor_of(label)
-			if holds or _lexicon.says("aside", control.name):
+			if holds or _world.lexicon.says("aside", control.name):
 				return true
 	return false
 
 
 func _is_bystander(control: Node, label: Control) -> bool:
 	if (
-		_lexicon.says("box_tool", control.name)
-		or _lexicon.says("box_tool", _screen.text_of(control))
+		_world.lexicon.says("box_tool", control.name)
+		or _world.lexicon.says("box_tool", _screen.text_of(control))
 	):
 		return true
 	var opened: int = addons.stepped_at if label == null else _screen.labels[label]
@@ -251,9 +248,12 @@ func _find_role(label: Node) -> PtRole:
 	if _learned.has(_key(label)):
 		return PtRole.LINE
 	var role := PtRole.LINE
-	if _lexicon.says("speaker", label.name):
+	if _world.lexicon.says("speaker", label.name):
 		role = PtRole.SPEAKER
-	elif _lexicon.says("reply", _key(label)) and not _lexicon.says("dialogue_box", label.name):
+	elif (
+		_world.lexicon.says("reply", _key(label))
+		and not _world.lexicon.says("dialogue_box", label.name)
+	):
 		role = PtRole.REPLY
 	var belongs := _is_boxed(label) or (role != PtRole.LINE and _is_beside_a_line(label))
 	return role if belongs else PtRole.NONE
@@ -261,11 +261,11 @@ func _find_role(label: Node) -> PtRole:
 
 func _is_boxed(node: Node) -> bool:
 	while node != null and node != _world.tree.current_scene:
-		if node is BaseButton or node is Window or _lexicon.says("aside", node.name):
+		if node is BaseButton or node is Window or _world.lexicon.says("aside", node.name):
 			return false
 		var script: Script = node.get_script()
 		var file: String = script.resource_path.get_file() if script != null else ""
-		if _lexicon.says("dialogue_box", node.name + " " + file):
+		if _world.lexicon.says("dialogue_box", node.name + " " + file):
 			return true
 		node = node.get_parent()
 	return false

@@ -7,7 +7,7 @@ const PtNotes := preload("../core/notes.gd")
 
 var _errors: PtErrors
 ## For each scene file, its connections that lead nowhere: [source, signal, target, method].
-var _loose: Dictionary[String, Array] = {}
+var _dead: Dictionary[String, Array] = {}
 
 
 func _init(tree: SceneTree, errors: PtErrors) -> void:
@@ -20,14 +20,14 @@ func _notice(scene: Node) -> void:
 	var file := scene.get_scene_file_path()
 	if file.is_empty() or scene.is_node_ready():
 		return
-	if not _loose.has(file):
-		_loose[file] = _find(scene, ResourceLoader.get_cached_ref(file) as PackedScene)
-	for connection: Array in _loose[file]:
+	if not _dead.has(file):
+		_dead[file] = _find(scene, ResourceLoader.get_cached_ref(file) as PackedScene)
+	for connection: Array in _dead[file]:
 		var source := scene.get_node_or_null(connection[0])
 		var target := scene.get_node_or_null(connection[2])
 		if source == null or target == null or not source.has_signal(connection[1]):
 			continue
-		# One signal may have several loose ends, and the first tells enough.
+		# One signal may have several dead connections, and the first tells enough.
 		if not source.is_connected(connection[1], _on_emitted):
 			source.connect(connection[1], _on_emitted.bind(source, target, connection, file))
 
