@@ -53,7 +53,7 @@ func variable(name: String) -> Dictionary:
 func _keeper_named(name: String) -> Node:
 	if name.begins_with("$"):
 		return PtPlaces.node_at(_world.tree, name.substr(1))
-	for keeper: Array in _world.keepers():
+	for keeper: Array in _world.keepers(name.get_slice("/", 0)):
 		if keeper[0] == name:
 			return keeper[1]
 	return null

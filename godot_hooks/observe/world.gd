@@ -105,13 +105,14 @@ func level() -> String:
 
 
 ## The nodes that keep the story's variables, each as [the name that these begin with, the node]:
-## the autoloads, the scene's root, the plain nodes under them, and the player.
-func keepers() -> Array[Array]:
+## the autoloads, the scene's root, the plain nodes under them, and the player. With [param only],
+## no other child of the root is looked into.
+func keepers(only := "") -> Array[Array]:
 	var found: Array[Array] = []
 	for node: Node in tree.root.get_children():
-		if addons.owns(node):
-			continue
 		var name: String = PtJsonData.name_of(node)
+		if (only and name != only) or addons.owns(node):
+			continue
 		found.append([name, node])
 		var children := node.get_children().slice(0, MOST_HELPERS * 2)
 		var helpers := children.filter(func(it: Node) -> bool: return it.get_class() == "Node")
