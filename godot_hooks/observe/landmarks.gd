@@ -43,10 +43,20 @@ func variable(name: String) -> Dictionary:
 	if node == null:
 		values = _world.addons.variables(_world.variables).get(holder, {})
 	elif member in _world.variables.names_in(node):
-		_world.variables.read_value(node.get(member), "%s.%s" % [holder, member], values)
+		_read_along(node, holder, name, values)
 		if "[" in name:
 			return {"value": values.get(name), "declared": true}
 	return {"value": values.get(name), "declared": values.has(name)}
+
+
+## A check looks many times a second, so of each object on the way only the named member is read.
+func _read_along(holder: Variant, path: String, name: String, values: Dictionary) -> void:
+	for member: String in name.get_slice("[", 0).split(".").slice(1):
+		if not (is_instance_valid(holder) and member in _world.variables.names_in(holder)):
+			return
+		holder = holder.get(member)
+		path += "." + member
+	_world.variables.read_value(holder, path, values)
 
 
 ## A node in the level is named as "$path".
