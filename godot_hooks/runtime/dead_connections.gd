@@ -6,15 +6,12 @@ const PtErrors := preload("../core/errors.gd")
 const PtNotes := preload("../core/notes.gd")
 
 var _errors: PtErrors
-var _notes: PtNotes
 ## For each scene file, its connections that lead nowhere: [source, signal, target, method].
-var _loose: Dictionary[String, Array] = {}
-var _told: Dictionary[String, bool] = {}
+var _dead: Dictionary[String, Array] = {}
 
 
-func _init(tree: SceneTree, errors: PtErrors, notes: PtNotes) -> void:
+func _init(tree: SceneTree, errors: PtErrors) -> void:
 	_errors = errors
-	_notes = notes
 	tree.node_added.connect(_notice)
 
 
@@ -23,14 +20,14 @@ func _notice(scene: Node) -> void:
 	var file := scene.get_scene_file_path()
 	if file.is_empty() or scene.is_node_ready():
 		return
-	if not _loose.has(file):
-		_loose[file] = _find(scene, ResourceLoader.get_cached_ref(file) as PackedScene)
-	for connection: Array in _loose[file]:
+	if not _dead.has(file):
+		_dead[file] = _find(scene, ResourceLoader.get_cached_ref(file) as PackedScene)
+	for connection: Array in _dead[file]:
 		var source := scene.get_node_or_null(connection[0])
 		var target := scene.get_node_or_null(connection[2])
 		if source == null or target == null or not source.has_signal(connection[1]):
 			continue
-		# One signal may have several loose ends, and the first tells enough.
+		# One signal may have several dead connections, and the first tells enough.
 		if not source.is_connected(connection[1], _on_emitted):
 			source.connect(connection[1], _on_emitted.bind(source, target, connection, file))
 
@@ -62,9 +59,8 @@ func _on_emitted(...arguments: Array) -> void:
 	text %= [connection[1], arguments[-4].name, connection[3], target.name]
 	if _is_deliberate(arguments[-4], connection[1]):
 		_errors.report({"script": true, "message": text, "file": arguments[-1], "line": 0})
-	elif not _told.has(text):
-		_told[text] = true
-		_notes.tell("finding", "%s: %s" % [arguments[-1], text])
+	else:
+		PtNotes.tell("finding", "%s: %s" % [arguments[-1], text])
 
 
 ## A press, a timer and the game's own signals are there to have an effect. Overlaps, hovering and
