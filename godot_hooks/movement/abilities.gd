@@ -1,29 +1,10 @@
-extends RefCounted
+extends "trials.gd"
 ## The measurements that wait until a route depends on them: top speed, running and jumps.
-
-const PtActor := preload("actor.gd")
-const PtArc := preload("arc.gd")
-const PtBody := preload("body.gd")
-const PtGait := preload("gait.gd")
-const PtGround := preload("ground.gd")
-const PtTrials := preload("trials.gd")
 
 ## A jump that was measured this many frames ago may have changed.
 const FRESH_FRAMES := 1200
-
-var _actor: PtActor
-var _gait: PtGait
-var _ground: PtGround
-var _body: PtBody
-var _trials: PtTrials
-
-
-func _init(actor: PtActor, gait: PtGait, ground: PtGround) -> void:
-	_actor = actor
-	_gait = gait
-	_ground = ground
-	_body = ground.body
-	_trials = PtTrials.new(actor, _body)
+## The longest run that a measurement takes, in body radii.
+const RUNWAY := 48.0
 
 
 func are_untried() -> bool:
@@ -32,7 +13,9 @@ func are_untried() -> bool:
 
 ## Whether the story may have taught the player a better jump since they were measured.
 func are_stale() -> bool:
-	var aged: bool = _gait.actions.get("jump", "") != "" and _age() > FRESH_FRAMES
+	var aged: bool = (
+		_gait.actions.get("jump", "") != "" and _actor.now() - _gait.jumps_frame > FRESH_FRAMES
+	)
 	return _could_jump() and (aged or _gait.jumps_stage != _actor.senses.world.stage())
 
 
@@ -42,16 +25,24 @@ func have_more_headroom() -> bool:
 	return not _body.sweep(_body.at(), Vector3.UP * (_gait.arcs[-1].peak * 1.5 + _body.radius))
 
 
+## Measures the jumps, unless that has been tried. Returns whether it had not.
+func try_jumps() -> bool:
+	if not are_untried():
+		return false
+	await measure_pace()
+	if _body.alive():
+		await measure_jumps()
+	return true
+
+
 ## Improves on a rough pace, if there is much more room here than there was then.
 func measure_pace() -> void:
 	if not _gait.rough or _gait.style != PtGait.PtStyle.KEYS or _gait.always_runs:
 		return
 	await _stand_still()
-	if _body.alive():
-		var least := maxf(_gait.runway * 1.5, _body.radius * 4.0)
-		var trial := await _trials.sprint(_gait, _ground, least)
-		if trial != null and trial.top_pace > _gait.pace * 0.7:
-			_gait.adopt(trial)
+	var trial := await _sprint(maxf(_gait.runway * 1.5, _body.radius * 4.0))
+	if trial.top_pace > _gait.pace * 0.7:
+		_adopt(trial)
 
 
 ## The pace while "run" is held, or 0.
@@ -62,9 +53,8 @@ func measure_running() -> float:
 		if not _body.alive():
 			return 0.0
 		_actor.hands.hold(action)
-		var trial := await _trials.sprint(_gait, _ground, _gait.pace * 8.0)
+		_gait.run_pace = (await _sprint(_gait.pace * 8.0)).top_pace
 		_actor.hands.release(action)
-		_gait.run_pace = 0.0 if trial == null else trial.top_pace
 	return _gait.run_pace
 
 
@@ -73,7 +63,8 @@ func measure_jumps() -> void:
 	await _stand_still()
 	var was_firm: bool = _actor.firm
 	_actor.firm = true
-	for action: String in _jump_keys():
+	var known: String = _gait.actions.get("jump", "")
+	for action: String in [known] if known else _actor.guidance.moves.get("jump_guess", []):
 		var full := PtArc.new("jump")
 		await full.measure(_actor, _body, action)
 		if full.peak > 0.0:
@@ -102,20 +93,33 @@ func _measure_variants(full: PtArc, action: String) -> void:
 		_gait.arcs[-1].cramped = false
 
 
-func _jump_keys() -> Array:
-	if _gait.actions.get("jump", "") != "":
-		return [_gait.actions.jump]
-	return _actor.guidance.moves.get("jump_guess", [])
-
-
 func _could_jump() -> bool:
 	return _body.falls and _gait.style == PtGait.PtStyle.KEYS
 
 
-func _age() -> int:
-	return _actor.now() - _gait.jumps_frame
-
-
 func _stand_still() -> void:
 	_actor.hands.release_all()
-	await _trials.come_to_rest()
+	for _frame: int in LONGEST_COAST:
+		if (await _step()).length() < _tiny * 5.0:
+			return
+
+
+## Measures the pace afresh on the longest free stretch, if that is [param least] long or more.
+## If it is not, the trial shows no pace.
+func _sprint(least: float) -> PtTrial:
+	var ways := {"right": _gait.right, "left": -_gait.right} if _gait.strafes else {}
+	if not _body.is_side_on:
+		ways.merge({"up": -_gait.down, "down": _gait.down})
+	var best := ""
+	for role: String in ways if _body.alive() else {}:
+		var heading: Vector3 = ways[role].rotated(Vector3.UP, _gait.twist(_body.node, _gait.frame))
+		var length := _runway(heading, RUNWAY)
+		if length > least:
+			least = length
+			best = role
+	if best == "":
+		return PtTrial.new()
+	_gait.runway = least
+	var can_stop := func(trial: PtTrial, _heading: Vector3) -> bool:
+		return trial.furthest + trial.pace * (maxf(_gait.coast, trial.held * 0.6) + 2.0) < least
+	return await _press(_gait.actions[best], 2, can_stop)

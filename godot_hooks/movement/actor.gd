@@ -32,6 +32,12 @@ var firm := false
 var player: Node:
 	get:
 		return senses.world.player
+## Takes the player to places. It is half of the hooks, so it is compiled when first asked for.
+var walker: RefCounted:
+	get:
+		if walker == null:
+			walker = tree.call("load_quietly", "movement/walker.gd").new(self)
+		return walker
 
 
 func _init(game_senses: PtSenses, run_notes: PtNotes) -> void:

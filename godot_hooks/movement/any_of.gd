@@ -7,7 +7,7 @@ const PtGoal := preload("goal.gd")
 var brushed := 0
 
 var _goals: Array[PtGoal] = []
-var _origins := PackedVector3Array()
+var _origins: Array[Vector3] = []
 var _asked := Vector3.INF
 var _answer := 0
 
@@ -17,18 +17,14 @@ func _init(body: PtBody, goals: Array[PtGoal]) -> void:
 	_goals = goals
 	for goal: PtGoal in goals:
 		_origins.append(goal.origin)
-		_solids.append_array(goal.solids())
+		solids.append_array(goal.solids)
 
 
 func index_near(feet: Vector3) -> int:
 	if feet != _asked:
 		_asked = feet
-		var least := INF
-		for index: int in _origins.size():
-			var distance := feet.distance_squared_to(_origins[index])
-			if distance < least:
-				least = distance
-				_answer = index
+		var distances := _origins.map(feet.distance_squared_to)
+		_answer = distances.find(distances.min())
 	return _answer
 
 

@@ -5,6 +5,7 @@ extends RefCounted
 const PtGait := preload("gait.gd")
 const PtGround := preload("ground.gd")
 const PtPlaces := preload("../core/places.gd")
+const PtZone := preload("zone.gd")
 
 const STEPS: Dictionary[String, Vector2i] = {
 	"right": Vector2i.RIGHT, "left": Vector2i.LEFT, "down": Vector2i.DOWN, "up": Vector2i.UP
@@ -23,6 +24,8 @@ var bumped: Dictionary[Vector2i, int] = {}
 ## The cell that the last search got nearest to its goal in, and the colliders that it met.
 var closest: Vector2i
 var colliders: Dictionary[Vector2i, Object] = {}
+## A step whose end was not seen, because it began a conversation, say: [from, to].
+var unfinished: Array[Vector2i] = []
 
 var _ground: PtGround
 var _lattice: Transform2D
@@ -58,6 +61,11 @@ func survey(ground: PtGround) -> void:
 	if off.length() > _lattice.x.length() * 0.25:
 		_lattice.origin += Vector2(off.x, off.z)
 	_find_things()
+	var here := cell_of(ground.body.at())
+	if not unfinished.is_empty() and here == unfinished[0]:
+		note_bump(unfinished[1])
+	unfinished.clear()
+	walked[here] = true
 
 
 func cell_of(place: Vector3) -> Vector2i:
@@ -84,10 +92,8 @@ func kind_of(cell: Vector2i) -> String:
 				kind += "%d%s" % [layer.get_cell_source_id(at), layer.get_cell_atlas_coords(at)]
 				continue
 			for index: int in layer.get_layers_count():
-				kind += (
-					"%d%s"
-					% [layer.get_cell_source_id(index, at), layer.get_cell_atlas_coords(index, at)]
-				)
+				var source: int = layer.get_cell_source_id(index, at)
+				kind += "%d%s" % [source, layer.get_cell_atlas_coords(index, at)]
 		_kinds[cell] = kind
 	return _kinds[cell]
 
@@ -177,14 +183,14 @@ func find(start: Vector2i, left: Callable, toward: Vector2i) -> Array[Vector2i]:
 ## Areas and bodies of about one cell's size.
 func _find_things() -> void:
 	var body := _ground.body
-	var kind := "CollisionObject3D" if body.node is Node3D else "CollisionObject2D"
+	var kind := "CollisionObject3D" if body.is_3d else "CollisionObject2D"
 	var cell := maxf(_lattice.x.length(), _lattice.y.length())
 	_occupied.clear()
 	for thing: Node in body.node.get_viewport().find_children("*", kind, true, false):
 		if not PtPlaces.are_related(thing, body.node) and thing.is_visible_in_tree():
-			var zone := PtGround.PtZone.new(body.view, thing)
+			var zone := PtZone.new(body.view, thing)
 			var is_level := zone.bounds.end.y > body.at().y or body.node is Node2D
-			if is_level and not zone.parts.is_empty() and zone.extent() < cell * 0.6:
+			if is_level and not zone.is_empty() and zone.extent() < cell * 0.6:
 				_occupied[cell_of(zone.bounds.get_center())] = true
 
 

@@ -10,9 +10,22 @@ const PtZone := preload("zone.gd")
 ## Sizes for a player with no collision shape.
 const PLAIN_RADIUS_2D := 8.0
 const PLAIN_RADIUS_3D := 0.4
+## The steps from a cell to its neighbours; the four straight ones first.
+const COMPASS: Array[Vector3] = [
+	Vector3(1, 0, 0),
+	Vector3(-1, 0, 0),
+	Vector3(0, 0, 1),
+	Vector3(0, 0, -1),
+	Vector3(1, 0, 1),
+	Vector3(-1, 0, 1),
+	Vector3(1, 0, -1),
+	Vector3(-1, 0, -1),
+]
 
 var node: Node
 var view: PtPlaces.PtView
+var is_3d: bool
+var is_side_on: bool
 ## Whether the physics engine stops it at walls.
 var solid := false
 ## Whether it needs ground under it.
@@ -47,6 +60,7 @@ var _rid: RID
 var _motion: RefCounted
 var _result: RefCounted
 var _ray: RefCounted
+var _server: Object
 var _space: Object
 ## Stands in for the engine's sweep once that has hit a detailed mesh.
 var _overlaps: PtOverlaps
@@ -54,10 +68,11 @@ var _shapes_hit: Dictionary[RID, bool] = {}
 
 
 func _init(player: Node, game_view: PtPlaces.PtView) -> void:
-	node = mover_of(player)
+	node = _mover_of(player)
 	view = game_view
-	solid = node is PhysicsBody2D or node is PhysicsBody3D
-	var is_3d := view == PtPlaces.PtView.SPACE
+	is_3d = game_view == PtPlaces.PtView.SPACE
+	is_side_on = game_view == PtPlaces.PtView.SIDE
+	_server = PhysicsServer3D if is_3d else PhysicsServer2D
 	_motion = PhysicsTestMotionParameters3D.new() if is_3d else PhysicsTestMotionParameters2D.new()
 	_result = PhysicsTestMotionResult3D.new() if is_3d else PhysicsTestMotionResult2D.new()
 	_ray = PhysicsRayQueryParameters3D.new() if is_3d else PhysicsRayQueryParameters2D.new()
@@ -65,7 +80,7 @@ func _init(player: Node, game_view: PtPlaces.PtView) -> void:
 
 
 ## The node that really moves: the player, or the one character body directly under it.
-static func mover_of(player: Node) -> Node:
+static func _mover_of(player: Node) -> Node:
 	if not (player is PhysicsBody2D or player is PhysicsBody3D):
 		for child: Node in player.get_children():
 			if child is CharacterBody2D or child is CharacterBody3D:
@@ -81,7 +96,6 @@ static func wanders(other: Object) -> bool:
 
 ## Reads the shape again, since games resize and swap shapes.
 func measure() -> void:
-	var is_3d := view == PtPlaces.PtView.SPACE
 	var zone := PtZone.new(view, node)
 	_space = (node.get_world_3d() if is_3d else node.get_world_2d()).direct_space_state
 	solid = (node is PhysicsBody2D or node is PhysicsBody3D) and zone.extent() > 0.0
@@ -98,14 +112,9 @@ func measure() -> void:
 	if is_character():
 		max_slope = node.floor_max_angle
 	_stands = solid and view != PtPlaces.PtView.TOP_DOWN
-	_hovering = _stands and _hovers()
-
-
-## A game with flat rooms may have no floor and no gravity.
-func _hovers() -> bool:
-	if view != PtPlaces.PtView.SPACE or not _is_weightless():
-		return false
-	return not sweep(at() + Vector3.UP * radius * 0.1, Vector3.DOWN * height)
+	# A game with flat rooms may have no floor and no gravity.
+	var is_aloft := _stands and is_3d and _is_weightless()
+	_hovering = is_aloft and not sweep(at() + Vector3.UP * radius * 0.1, Vector3.DOWN * height)
 
 
 func _is_weightless() -> bool:
@@ -154,26 +163,26 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 	if clearance > 0.0:
 		_motion.collide_separation_ray = motion.y < 0.0 and motion.x == 0.0 and motion.z == 0.0
 	travel = motion
-	if not solid or not (is_running() or _is_in_space()):
+	# A body that is switched off may have been taken out of the physics world.
+	if not solid or not (is_running() or alive() and _server.body_get_space(_rid).is_valid()):
 		return false
 	if _overlaps != null and _overlaps.sweep(from - offset, motion):
-		return _take_overlap(motion)
+		var contact := _overlaps.contact
+		if contact.is_empty():
+			return false
+		travel = motion * _overlaps.share
+		return _hit(instance_from_id(contact.collider_id), contact.point, contact.normal)
 	_pose.origin = PtPlaces.to_game(from - offset, view)
 	_motion.from = _pose
-	if view == PtPlaces.PtView.SPACE:
-		_motion.motion = motion
-		if not PhysicsServer3D.body_test_motion(_rid, _motion, _result):
-			return false
+	_motion.motion = PtPlaces.to_game(motion, view)
+	if not _server.body_test_motion(_rid, _motion, _result):
+		return false
+	if is_3d and _overlaps == null:
 		_note_shape()
-	else:
-		_motion.motion = PtPlaces.to_game(motion, view)
-		if not PhysicsServer2D.body_test_motion(_rid, _motion, _result):
-			return false
 	travel = motion * _result.get_collision_safe_fraction()
-	normal = PtPlaces.to_space(_result.get_collision_normal(), view)
-	point = PtPlaces.to_space(_result.get_collision_point(), view)
-	collider = _result.get_collider()
-	return true
+	return _hit(
+		_result.get_collider(), _result.get_collision_point(), _result.get_collision_normal()
+	)
 
 
 ## Whether a thin line meets anything that would stop the body.
@@ -183,12 +192,7 @@ func ray(from: Vector3, to: Vector3) -> bool:
 	_ray.from = PtPlaces.to_game(from, view)
 	_ray.to = PtPlaces.to_game(to, view)
 	var hit: Dictionary = _space.intersect_ray(_ray)
-	if hit.is_empty():
-		return false
-	normal = PtPlaces.to_space(hit.normal, view)
-	point = PtPlaces.to_space(hit.position, view)
-	collider = hit.collider
-	return true
+	return not hit.is_empty() and _hit(hit.collider, hit.position, hit.normal)
 
 
 ## Whether a thin line meets nothing on these layers.
@@ -200,14 +204,13 @@ func is_clear(from: Vector3, to: Vector3, mask: int) -> bool:
 	return not hits
 
 
-## The solid thing that holds this point, if any; or with [param areas], the trigger.
+## The solid thing that holds this point, if any; or with [param areas], the trigger on any layer.
 func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
-	var is_3d := view == PtPlaces.PtView.SPACE
 	var query: RefCounted = (
 		PhysicsPointQueryParameters3D.new() if is_3d else PhysicsPointQueryParameters2D.new()
 	)
 	query.position = PtPlaces.to_game(place, view)
-	query.collision_mask = mask if mask != 0 else _ray.collision_mask
+	query.collision_mask = -1 if areas else mask if mask != 0 else _ray.collision_mask
 	query.collide_with_areas = areas
 	query.collide_with_bodies = not areas
 	var found: Object = null
@@ -218,6 +221,34 @@ func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
 		if found == null or other.is_greater_than(found):
 			found = other
 	return found
+
+
+## Whether nothing solid holds this point, nor one that lies [param reach] from it along a heading.
+func has_room(place: Vector3, sides: Array[Vector3], reach: float) -> bool:
+	var is_free := func(side: Vector3) -> bool:
+		return thing_at(place + side.normalized() * reach) == null
+	return thing_at(place) == null and sides.all(is_free)
+
+
+## The first so many headings of the compass, or in a side view the two that there are.
+func headings(count: int) -> Array[Vector3]:
+	return COMPASS.slice(0, 2 if is_side_on else count)
+
+
+## What it stands on, or null.
+func underfoot() -> Object:
+	return collider if ray(at() + Vector3.UP * radius, at() + Vector3.DOWN * radius) else null
+
+
+## Where a node or a point of the game's is, or INF if it has gone.
+func locate(target: Variant) -> Vector3:
+	var place: Variant = PtPlaces.position_of(target)
+	return Vector3.INF if place == null else PtPlaces.to_space(place, view)
+
+
+## The game's own position for a player whose feet are here, as evidence.
+func as_array(feet: Vector3) -> Array:
+	return PtPlaces.to_array(feet - offset, view)
 
 
 ## The game's own position for a player whose feet are here, as a target to walk to.
@@ -232,25 +263,6 @@ func pose_of(other: Variant) -> Array:
 	var bounds := PtZone.new(view, other).bounds
 	var layer: Variant = other.get("collision_layer")
 	return [layer, (bounds.position / radius).round(), (bounds.size / radius).round()]
-
-
-## The bodies that could be moving platforms.
-func platforms() -> Array[Node]:
-	if not falls or not alive():
-		return []
-	var kind := "PhysicsBody3D" if view == PtPlaces.PtView.SPACE else "PhysicsBody2D"
-	var found := node.get_viewport().find_children("*", kind, true, false)
-	return found.filter(_could_carry)
-
-
-## Games ported from Godot 3 have platforms that are character bodies, moved by an animation alone.
-func _could_carry(other: Node) -> bool:
-	if other == node or not other.collision_layer & node.collision_mask:
-		return false
-	if other is CharacterBody2D or other is CharacterBody3D:
-		var animators := other.find_children("*", "AnimationPlayer", false, false)
-		return other.get_script() == null and not animators.is_empty()
-	return other is AnimatableBody2D or other is AnimatableBody3D
 
 
 ## Leaves these bodies out of sweeps and rays, until the next [method measure].
@@ -272,31 +284,23 @@ func _note_shape() -> void:
 	var shape := PhysicsServer3D.body_get_shape(
 		_result.get_collider_rid(), _result.get_collider_shape()
 	)
-	if _overlaps == null and not _shapes_hit.has(shape):
+	if not _shapes_hit.has(shape):
 		_shapes_hit[shape] = true
 		if PtOverlaps.suit(node, shape):
 			_overlaps = PtOverlaps.new(node, radius, _ray.exclude)
 
 
-func _take_overlap(motion: Vector3) -> bool:
-	if _overlaps.contact.is_empty():
-		return false
-	travel = motion * _overlaps.share
-	normal = _overlaps.contact.normal
-	point = _overlaps.contact.point
-	collider = instance_from_id(_overlaps.contact.collider_id)
+## Notes what a sweep or a ray found, given in the game's coordinates.
+func _hit(other: Object, game_point: Variant, game_normal: Variant) -> bool:
+	collider = other
+	point = PtPlaces.to_space(game_point, view)
+	normal = PtPlaces.to_space(game_normal, view)
 	return true
-
-
-## A body that is switched off may have been taken out of the physics world.
-func _is_in_space() -> bool:
-	var server: Object = PhysicsServer3D if view == PtPlaces.PtView.SPACE else PhysicsServer2D
-	return alive() and server.body_get_space(_rid).is_valid()
 
 
 func _fit(zone: PtZone) -> void:
 	var size := zone.parts[0].half * 2.0 if zone.parts.size() == 1 else zone.bounds.size
-	var depth := size.x if view == PtPlaces.PtView.SIDE else size.z
+	var depth := size.x if is_side_on else size.z
 	radius = maxf(minf(size.x, depth) / 2.0, zone.extent() * 0.1)
 	girth = maxf(size.x, depth) / 2.0
 	height = zone.bounds.size.y

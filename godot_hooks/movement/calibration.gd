@@ -1,4 +1,4 @@
-extends RefCounted
+extends "trials.gd"
 ## Finds out how the player moves by pressing keys briefly and watching.
 ##
 ## Each set of direction keys that Python offers is tried until one moves the player. A key counts
@@ -8,15 +8,9 @@ extends RefCounted
 ##
 ## Every trial goes out and comes back, so the player ends near where it began.
 
-const PtActor := preload("actor.gd")
-const PtBody := preload("body.gd")
 const PtClickSteering := preload("click_steering.gd")
-const PtGait := preload("gait.gd")
 const PtObstacles := preload("obstacles.gd")
-const PtPlaces := preload("../core/places.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
-const PtTrial := preload("trial.gd")
-const PtTrials := preload("trials.gd")
 
 const OPPOSITE := {"right": "left", "left": "right", "down": "up", "up": "down"}
 const ON_SCREEN := {
@@ -26,32 +20,28 @@ const ON_SCREEN := {
 ## spends a moment turning the player round.
 const PATIENCE: Array[int] = [3, 16]
 ## Where a step shows at once, its key can be held until it does.
-const LONGEST_PRESS := 24
+const LONGEST_GRID_PRESS := 24
 const ROUGHLY := 0.6
 const LONGEST_FALL := 150
 ## In radians a frame.
 const STILL_CAMERA := 0.002
 const LOOK_PIXELS := 20.0
 
-var _actor: PtActor
-var _body: PtBody
-var _gait := PtGait.new()
 var _wanted: String
-var _tiny: float
-var _trials: PtTrials
 var _keys: Dictionary
 var _fell := false
 var _taps_twice := false
 
 
 func _init(actor: PtActor) -> void:
-	_actor = actor
+	var context := PtContext.new()
+	context.actor = actor
+	context.gait = PtGait.new()
+	context.gait.view = PtPlaces.PtView.SPACE if actor.player is Node3D else context.gait.view
+	context.ground = PtGround.new(PtBody.new(actor.player, context.gait.view))
+	super(context)
 	_wanted = actor.settings.get("movement", "")
-	_gait.view = PtPlaces.PtView.SPACE if actor.player is Node3D else PtPlaces.PtView.TOP_DOWN
-	_body = PtBody.new(actor.player, _gait.view)
-	_trials = PtTrials.new(actor, _body)
-	_trials.waits_for_steps = _trials.waits_for_steps or _wanted == "grid"
-	_tiny = _trials.tiny
+	_waits_for_steps = _waits_for_steps or _wanted == "grid"
 
 
 ## The gait, or null if nothing moves the player just now.
@@ -60,7 +50,7 @@ func run() -> PtGait:
 	if PtObstacles.placement(_body).has("falling"):
 		return null
 	for patience: int in PATIENCE:
-		_trials.patience = patience
+		_patience = patience
 		_taps_twice = patience == PATIENCE[-1]
 		if _wanted != "click":
 			for keys: Dictionary in _actor.guidance.directions:
@@ -97,18 +87,14 @@ func _come_to_rest() -> void:
 	var still := 0
 	for _frame: int in LONGEST_FALL:
 		var before := _body.at()
-		var yaw := _camera_yaw()
+		var yaw := _yaw(PtGait.PtFrame.CAMERA)
 		await _actor.frame
 		var rests := _body.at().distance_to(before) < _tiny
 		rests = rests or (_body.is_character() and _body.node.is_on_floor())
-		still = still + 1 if rests and absf(_camera_yaw() - yaw) < STILL_CAMERA else 0
+		still = still + 1 if rests and absf(_yaw(PtGait.PtFrame.CAMERA) - yaw) < STILL_CAMERA else 0
 		if still >= 2:
 			break
 	_fell = _body.at().z - start.z > _body.radius * 0.1
-
-
-func _camera_yaw() -> float:
-	return PtGait.yaw_of(_body.node, PtGait.PtFrame.CAMERA) if _body.alive() else 0.0
 
 
 func _try_keys(keys: Dictionary) -> bool:
@@ -119,17 +105,15 @@ func _try_keys(keys: Dictionary) -> bool:
 		return true
 	var turns := _gait.turn_rate != 0.0
 	var first_yaw := _gait.yaws[PtGait.PtFrame.CAMERA]
-	var along := Vector3.ZERO
-	if _wanted != "side":
-		along = await _try_axis("down")
+	var along := Vector3.ZERO if _wanted == "side" else await _try_axis("down")
 	if (across == Vector3.ZERO and along == Vector3.ZERO) or not _body.alive():
 		return false
 	if _gait.style == PtGait.PtStyle.GRID:
 		return true
-	if _gait.view != PtPlaces.PtView.SPACE and along == Vector3.ZERO and _looks_side_on():
+	if not _body.is_3d and along == Vector3.ZERO and _looks_side_on():
 		_gait.view = PtPlaces.PtView.SIDE
 		_gait.right = Vector3.RIGHT * signf(across.x)
-	elif _gait.view == PtPlaces.PtView.SPACE and along == Vector3.ZERO and _has_room("up"):
+	elif _body.is_3d and along == Vector3.ZERO and _has_room(_expected("up")):
 		# Nothing but left and right: the other pair is in a later set, or the game is a lane.
 		if _has_other_keys_for("up"):
 			return false
@@ -139,10 +123,9 @@ func _try_keys(keys: Dictionary) -> bool:
 		_square_with_the_camera(across, along, first_yaw)
 		_gait.strafes = not turns
 		await _try_diagonal()
-	_gait.actions.merge(
-		{"jump": _actor.guidance.key_for("jump"), "run": _actor.guidance.key_for("run")}
-	)
-	if _gait.view == PtPlaces.PtView.SPACE and _body.alive():
+	for move: String in ["jump", "run"]:
+		_gait.actions.merge({move: _actor.guidance.key_for(move)})
+	if _body.is_3d and _body.alive():
 		await _find_frame()
 	return true
 
@@ -155,9 +138,7 @@ func _has_other_keys_for(role: String) -> bool:
 
 
 func _note_yaws() -> void:
-	if _body.alive():
-		for frame: PtGait.PtFrame in PtGait.PtFrame.values():
-			_gait.yaws[frame] = PtGait.yaw_of(_body.node, frame)
+	_gait.yaws = PackedFloat32Array(PtGait.PtFrame.values().map(_yaw))
 
 
 func _looks_side_on() -> bool:
@@ -169,7 +150,7 @@ func _looks_side_on() -> bool:
 func _set_axes(across: Vector3, along: Vector3) -> void:
 	_gait.right = across if across != Vector3.ZERO else Vector3.UP.cross(along)
 	_gait.down = along if along != Vector3.ZERO else across.cross(Vector3.UP)
-	if _gait.view == PtPlaces.PtView.SPACE and absf(_gait.right.dot(_gait.down)) > 0.1:
+	if _body.is_3d and absf(_gait.right.dot(_gait.down)) > 0.1:
 		_gait.right = Vector3.UP.cross(_gait.down)
 
 
@@ -177,10 +158,7 @@ func _set_axes(across: Vector3, along: Vector3) -> void:
 ## axes went about the way that it pointed at the time, they are taken to go exactly so.
 func _square_with_the_camera(across: Vector3, along: Vector3, first_yaw: float) -> void:
 	var yaw := _gait.yaws[PtGait.PtFrame.CAMERA]
-	if (
-		_gait.view != PtPlaces.PtView.SPACE
-		or absf(angle_difference(first_yaw, _camera_yaw())) < 0.02
-	):
+	if not _body.is_3d or absf(angle_difference(first_yaw, _yaw(PtGait.PtFrame.CAMERA))) < 0.02:
 		return
 	var fits_across := across.dot(Vector3.RIGHT.rotated(Vector3.UP, first_yaw)) > ROUGHLY
 	if fits_across and along.dot(Vector3.BACK.rotated(Vector3.UP, yaw)) > ROUGHLY:
@@ -190,15 +168,27 @@ func _square_with_the_camera(across: Vector3, along: Vector3, first_yaw: float) 
 
 ## Where the key is expected to lead, going by the camera.
 func _expected(role: String) -> Vector3:
-	return ON_SCREEN[role].rotated(Vector3.UP, PtGait.yaw_of(_body.node, PtGait.PtFrame.CAMERA))
+	return ON_SCREEN[role].rotated(Vector3.UP, _yaw(PtGait.PtFrame.CAMERA))
 
 
-func _has_room(role: String) -> bool:
-	return _trials.room(_expected(role)) >= _body.radius * 2.0
+## How far the player can go this way, up to a few radii, with no wall, edge or trigger.
+func _room(heading: Vector3) -> float:
+	var from := _body.at()
+	var free := _runway(heading, 6.0)
+	var waist := Vector3.UP * _body.height * 0.5
+	for radii: float in [2.0, 4.0]:
+		var trigger := _body.thing_at(from + heading * _body.radius * radii + waist, true)
+		if trigger != null and trigger != _body.thing_at(from + waist, true):
+			free = minf(free, _body.radius * (radii - 1.0))
+	return free
+
+
+func _has_room(heading: Vector3) -> bool:
+	return _room(heading) >= _body.radius * 2.0
 
 
 func _may_gather_speed(trial: PtTrial, heading: Vector3) -> bool:
-	return trial.furthest < _body.radius * 3.0 and _trials.room(heading) >= _body.radius * 2.0
+	return trial.furthest < _body.radius * 3.0 and _has_room(heading)
 
 
 ## Tries a key and its opposite, out and back. Returns the direction of [param role], or zero.
@@ -206,12 +196,12 @@ func _try_axis(role: String) -> Vector3:
 	if not _body.alive():
 		return Vector3.ZERO
 	var order: Array[String] = [role, OPPOSITE[role]]
-	if _trials.room(_expected(order[1])) > _trials.room(_expected(role)) + _tiny:
+	if _room(_expected(order[1])) > _room(_expected(role)) + _tiny:
 		order.reverse()
 	for key: String in order:
 		# The last trial may have swung the camera right round.
 		_note_yaws()
-		var out := await _press(key, 3, _may_gather_speed)
+		var out := await _press_role(key, 3, _may_gather_speed)
 		if out.shift.length() < maxf(_tiny * 4.0, out.furthest * 0.3):
 			if key == "up" and out.furthest > _body.radius * 0.5:
 				_gait.actions["jump"] = _gait.actions.up
@@ -222,14 +212,14 @@ func _try_axis(role: String) -> Vector3:
 				)
 				break
 			continue
-		var back := await _press(OPPOSITE[key], 1)
+		var back := await _press_role(OPPOSITE[key], 1)
 		if not await _was_the_keys_doing(key, out, back):
 			continue
 		var heading := out.shift.normalized() * (1.0 if key == role else -1.0)
 		if _is_grid(out, back):
 			_adopt_grid(out if back.shift.length() < _tiny else back, heading, role)
 		elif out.top_pace > _gait.pace * (0.8 if _gait.rough and not out.bumped else 1.0):
-			_gait.adopt(out)
+			_adopt(out)
 		return heading
 	return Vector3.ZERO
 
@@ -240,17 +230,17 @@ func _was_the_keys_doing(role: String, out: PtTrial, back: PtTrial) -> bool:
 	if back.shift.length() >= _tiny:
 		return back.shift.normalized().dot(way) < 0.5
 	# Seen from the side, Down may duck or drop through a floor, and Up does not undo that.
-	if role == "down" and _gait.view != PtPlaces.PtView.SPACE:
+	if role == "down" and not _body.is_3d:
 		return false
-	var again := await _press(role, 1)
+	var again := await _press_role(role, 1)
 	return again.shift.normalized().dot(way) > 0.9
 
 
 ## Where a first tap only turns the player, a second one moves it.
-func _press(role: String, extra: int, may_go_on := Callable()) -> PtTrial:
-	var trial := await _trials.press(_gait.actions[role], extra, may_go_on)
+func _press_role(role: String, extra: int, may_go_on := Callable()) -> PtTrial:
+	var trial := await _press(_gait.actions[role], extra, may_go_on)
 	if _taps_twice and trial.furthest < _tiny and trial.turned == 0.0:
-		trial = await _trials.press(_gait.actions[role], extra, may_go_on)
+		trial = await _press(_gait.actions[role], extra, may_go_on)
 		_gait.turns_first = _gait.turns_first or trial.furthest >= _tiny
 	return trial
 
@@ -273,14 +263,14 @@ func _is_grid(out: PtTrial, back: PtTrial) -> bool:
 func _adopt_grid(step: PtTrial, heading: Vector3, role: String) -> void:
 	_gait.style = PtGait.PtStyle.GRID
 	_gait.cell = float(_actor.settings.get("cell", step.shift.length()))
-	_gait.press_frames = _trials.patience if step.pace == 0.0 else LONGEST_PRESS
+	_gait.press_frames = _patience if step.pace == 0.0 else LONGEST_GRID_PRESS
 	_gait.step_frames = maxi(step.frames, 1)
 	_gait.pace = _gait.cell / _gait.step_frames
 	_gait.diagonals = false
 	_set_axes(
 		heading if role == "right" else Vector3.ZERO, heading if role == "down" else Vector3.ZERO
 	)
-	if _gait.view == PtPlaces.PtView.TOP_DOWN and absf(heading.x * heading.z) > 0.1:
+	if not _body.is_3d and absf(heading.x * heading.z) > 0.1:
 		# An isometric grid's other axis is the mirror image, not the perpendicular.
 		var mirrored := Vector3(-heading.x, 0.0, heading.z)
 		_gait.down = mirrored * signf(mirrored.z) if role == "right" else heading
@@ -289,12 +279,12 @@ func _adopt_grid(step: PtTrial, heading: Vector3, role: String) -> void:
 
 func _try_diagonal() -> void:
 	_gait.diagonals = _wanted != "four_way"
-	if _wanted != "" or _gait.view == PtPlaces.PtView.SPACE:
+	if _wanted != "" or _body.is_3d:
 		return
 	var best := Vector2.ONE
 	var most := -1.0
 	for signs: Vector2 in [Vector2(1, 1), Vector2(-1, -1), Vector2(1, -1), Vector2(-1, 1)]:
-		var room := _trials.room((_gait.right * signs.x + _gait.down * signs.y).normalized())
+		var room := _room((_gait.right * signs.x + _gait.down * signs.y).normalized())
 		if room > most + _tiny:
 			most = room
 			best = signs
@@ -303,22 +293,20 @@ func _try_diagonal() -> void:
 		_gait.actions.down if best.y > 0.0 else _gait.actions.up,
 	]
 	pair.map(_actor.hands.hold)
-	await _actor.frames(_trials.patience - 2)
-	var trial := PtTrial.new()
-	var step := (await _trials.step(trial)).normalized()
+	await _actor.frames(_patience - 2)
+	var step := (await _step()).normalized()
 	pair.map(_actor.hands.release)
 	await _actor.frame
 	var straight := maxf(absf(step.dot(_gait.right)), absf(step.dot(_gait.down))) > 0.98
-	var hemmed := most < _gait.pace * (_trials.patience + 1)
+	var hemmed := most < _gait.pace * (_patience + 1)
 	_gait.diagonals = (not straight and step != Vector3.ZERO) or (hemmed and _gait.coast > 1.5)
 
 
 func _find_frame() -> void:
 	var camera := _body.node.get_viewport().get_camera_3d()
 	var with_camera := camera != null and _gait.right.dot(_expected("right")) > 0.97
+	with_camera = _wanted == "camera" or (with_camera and _wanted != "world")
 	_gait.frame = PtGait.PtFrame.CAMERA if with_camera else PtGait.PtFrame.WORLD
-	if _wanted in ["camera", "world"]:
-		_gait.frame = PtGait.PtFrame.CAMERA if _wanted == "camera" else PtGait.PtFrame.WORLD
 	if not _gait.strafes:
 		_gait.frame = PtGait.PtFrame.BODY
 	if camera == null:
@@ -353,7 +341,7 @@ func _try_looking(camera: Camera3D) -> void:
 	elif _gait.turn_rate == 0.0:
 		for role: String in ["turn_left", "turn_right"]:
 			_gait.actions[role] = _actor.guidance.key_for(role)
-		var trial := await _trials.press(_gait.actions.turn_left, 0)
+		var trial := await _press(_gait.actions.turn_left, 0)
 		_gait.turn_rate = trial.turned / maxi(trial.held, 1)
 
 
@@ -363,7 +351,7 @@ func _try_clicks() -> bool:
 			continue
 		var heading := Vector3.RIGHT
 		for role: String in ON_SCREEN:
-			if _trials.room(_expected(role)) > _trials.room(heading) + _tiny:
+			if _room(_expected(role)) > _room(heading) + _tiny:
 				heading = _expected(role)
 		for way: Vector3 in [heading, -heading]:
 			var start := _body.at()
@@ -372,9 +360,10 @@ func _try_clicks() -> bool:
 				continue
 			await _actor.click(spot, button)
 			var trial := PtTrial.new()
+			trial.start = start
 			for _frame: int in 8:
-				trial.pace = maxf(trial.pace, (await _trials.step(trial)).length())
-			await _trials.watch(trial, start)
+				trial.pace = maxf(trial.pace, (await _step(trial)).length())
+			await _watch(trial)
 			if (_body.at() - start).dot(way) > _body.radius * 0.5:
 				_gait.style = PtGait.PtStyle.CLICK
 				_gait.actions = {"click": button}

@@ -39,7 +39,7 @@ static func _on_map(place: Vector3, view: PtPlaces.PtView) -> Vector2:
 
 ## A thin wall lies between two points, so rays cross the cell too.
 static func _is_solid(body: PtBody, point: Vector2, ground: float, cell: float) -> bool:
-	var is_side_on := body.view == PtPlaces.PtView.SIDE
+	var is_side_on := body.is_side_on
 	var place := Vector3(point.x, ground + body.height * 0.5, point.y)
 	place = Vector3(point.x, -point.y, 0.0) if is_side_on else place
 	for axis: Vector3 in [Vector3.RIGHT, Vector3.UP if is_side_on else Vector3.BACK]:

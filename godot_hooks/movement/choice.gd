@@ -47,9 +47,9 @@ func note_stage(stage: String) -> void:
 		_failed.clear()
 
 
-## One of the targets, or null if no way to any was found. [param find] takes their goals and gives
+## One of the targets, or null if no way to any was found. [param find] takes some of them and gives
 ## an index or -1. [param skill] is anything that changes when the player can do more.
-func among(body: PtBody, targets: Array, within: Callable, find: Callable, skill: int) -> Variant:
+func among(body: PtBody, targets: Array, find: Callable, skill: int) -> Variant:
 	var left := targets.filter(func(it: Variant) -> bool: return not _failed.has(_mark(it)))
 	var marks := left.map(_mark)
 	marks.sort()
@@ -57,24 +57,20 @@ func among(body: PtBody, targets: Array, within: Callable, find: Callable, skill
 	var known: Array = _answers.get(key, [])
 	# A search that found nothing was dear, and would be as dear from a few steps on.
 	if known.is_empty() or (known[1] != null and known[0].distance_to(body.at()) > body.radius):
-		var goals: Array[PtGoal] = []
-		for target: Variant in left:
-			goals.append(PtGoal.new(body, target, within.call(target)))
-		var index: int = -1 if goals.is_empty() else find.call(goals)
+		var index: int = -1 if left.is_empty() else find.call(left)
 		_answers[key] = [body.at(), null if index < 0 else left[index]]
 	return _answers[key][1]
 
 
 ## The index of the first of the goals that a search comes to, or -1.
 func search(goals: Array[PtGoal], body: PtBody, navigator: PtNavigator) -> int:
-	if navigator.is_in_line(goals[0]):
+	if navigator.straight(goals[0]) != null:
 		return 0
 	var any := PtAnyOf.new(body, goals)
 	var route := navigator.scout(any)
 	if not route.complete:
 		return -1
-	var grabs := route.next_jump(maxi(route.legs.size() - 1, 0)) >= 0 and route.legs[-1].leap.grabs
-	var index := any.brushed if grabs else any.index_near(route.end())
+	var index := any.brushed if route.grabs() else any.index_near(route.end())
 	_scouted = [goals[index].target, route, Engine.get_process_frames()]
 	return index
 
@@ -83,10 +79,9 @@ func search(goals: Array[PtGoal], body: PtBody, navigator: PtNavigator) -> int:
 func take_route(target: Variant) -> PtRoute:
 	var last := _scouted
 	_scouted = []
-	var is_fresh: bool = (
-		not last.is_empty() and Engine.get_process_frames() - last[2] <= FRESH_FRAMES
-	)
-	return last[1] if is_fresh and is_same(last[0], target) else null
+	if last.is_empty() or Engine.get_process_frames() - last[2] > FRESH_FRAMES:
+		return null
+	return last[1] if is_same(last[0], target) else null
 
 
 ## A node's own hash is that of its address, which a later node may get.

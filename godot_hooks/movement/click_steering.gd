@@ -1,17 +1,13 @@
 extends "steering.gd"
 ## Steering for a game in which the player walks to where the mouse is clicked.
 
-const PtPlaces := preload("../core/places.gd")
-
 ## Clicks keep this share of the screen away from its edges.
 const BORDER := 0.04
-const ALL_LAYERS := 0xFFFFFFFF
 const FEWEST_FRAMES := 6
 const MOST_FRAMES := 60
 
 var _wanted := Vector3.INF
 var _since := MOST_FRAMES
-var _before := Vector3.ZERO
 
 
 ## Where to click for a place on the ground, or for the furthest point toward it that is on
@@ -31,23 +27,22 @@ static func spot(body: PtBody, place: Vector3) -> Variant:
 		var point := _on_screen(body, ground)
 		if screen.has_point(point) and not buttons.any(_covers.bind(point)):
 			var root := body.node.get_tree().root
-			if viewport == root:
-				return point
-			return (
-				root.get_screen_transform().affine_inverse()
-				* viewport.get_screen_transform()
-				* point
+			var to_root := (
+				root.get_screen_transform().affine_inverse() * viewport.get_screen_transform()
 			)
+			return point if viewport == root else to_root * point
 	return null
 
 
 static func _is_bare(ground: Vector3, body: PtBody) -> bool:
-	var thing := body.thing_at(ground - body.offset, true, ALL_LAYERS)
-	var listens: bool = (
-		thing != null and (thing.has_connections("input_event") or thing.has_method("_input_event"))
-	)
+	var thing := body.thing_at(ground - body.offset, true)
+	if (
+		thing == null
+		or not (thing.has_connections("input_event") or thing.has_method("_input_event"))
+	):
+		return true
 	# One that is under the player too is the floor.
-	return not listens or thing == body.thing_at(body.at() - body.offset, true, ALL_LAYERS)
+	return thing == body.thing_at(body.at() - body.offset, true)
 
 
 ## One that fills the screen may be what the game reads the click with.
@@ -62,7 +57,7 @@ static func _covers(button: Control, point: Vector2) -> bool:
 
 
 static func _on_screen(body: PtBody, place: Vector3) -> Vector2:
-	if body.view != PtPlaces.PtView.SPACE:
+	if not body.is_3d:
 		return body.node.get_canvas_transform() * PtPlaces.to_game(place - body.offset, body.view)
 	var camera := body.node.get_viewport().get_camera_3d()
 	if camera == null or camera.is_position_behind(place):

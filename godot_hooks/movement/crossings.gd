@@ -2,8 +2,6 @@ extends "way.gd"
 ## Seen from above, a jump or a dash may take bits out of the player's collision mask for a moment,
 ## so that it crosses water. Only trying the game's actions shows that.
 
-const PtPlaces := preload("../core/places.gd")
-
 ## Frames for an action to take effect, to last, and to be ready again.
 const LONGEST_WIND_UP := 20
 const LONGEST_EFFECT := 120
@@ -14,9 +12,9 @@ const CAUTION := 0.9
 const WIDEST := 1.5
 
 
-## Tries the actions that the bot has no use for, if one of these failed edges is at something
+## Tries the actions that the bot has no use for, if one of a search's failed edges is at something
 ## that only a part of the mask collides with. Returns whether it tried any.
-func discover(failures: Array[Dictionary], search: PtLattice, steering: PtSteering) -> bool:
+func discover(failures: Array[Dictionary], search: PtLattice) -> bool:
 	var stage := _actor.senses.world.stage()
 	var untried: Array = _actor.guidance.moves.get("power", []).filter(
 		func(action: String) -> bool: return _gait.powers_tried.get(action) != stage
@@ -26,7 +24,7 @@ func discover(failures: Array[Dictionary], search: PtLattice, steering: PtSteeri
 	var known := _gait.powers.size()
 	for action: String in untried:
 		_gait.powers_tried[action] = stage
-		await _measure(action, steering)
+		await _measure(action)
 		if _gait.powers.size() > known or not _body.alive():
 			break
 	return true
@@ -38,7 +36,7 @@ func survey() -> bool:
 
 func links(from: Vector3, at_rim: bool, search: PtLattice, _goal: PtGoal) -> Array[PtLink]:
 	var found: Array[PtLink] = []
-	for heading: Vector3 in search.headings.slice(0, 4) if at_rim else []:
+	for heading: Vector3 in _body.headings(4) if at_rim else []:
 		if not _body.sweep(from, heading * _ground.cell):
 			continue
 		var shore := from + _body.travel - _body.travel.limit_length(_body.radius * 0.1)
@@ -54,14 +52,14 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, _goal: PtGoal) -> Arr
 	return found
 
 
-func cross(link: PtLink, steering: PtSteering) -> void:
+func cross(link: PtLink) -> void:
 	var heading := link.via.direction_to(link.to)
 	var usual := _mask()
 	for _frame: int in 4 + int((link.from.distance_to(link.via)) / _gait.pace + _gait.coast):
-		steering.push(heading)
+		_steering.push(heading)
 		await _actor.frame
 	for _try: int in LONGEST_COOLDOWN / LONGEST_WIND_UP:
-		if not (await _use(link.source[0], heading, usual, steering)).is_empty():
+		if not (await _use(link.source[0], heading, usual)).is_empty():
 			return
 
 
@@ -102,14 +100,11 @@ func _far_side(from: Vector3, heading: Vector3, mask: int, reach: float) -> Vect
 
 
 func _has_room(place: Vector3) -> bool:
-	for side: Vector3 in [Vector3.ZERO, Vector3.RIGHT, Vector3.LEFT, Vector3.BACK, Vector3.FORWARD]:
-		if _body.thing_at(place + side * _body.girth * 0.98) != null:
-			return false
-	return true
+	return _body.has_room(place, _body.headings(4), _body.girth * 0.98)
 
 
 ## It goes the way with the most room, so that nothing cuts the move short.
-func _measure(action: String, steering: PtSteering) -> void:
+func _measure(action: String) -> void:
 	var heading := _gait.right
 	var most := 0.0
 	for way: Vector3 in [_gait.right, -_gait.right, _gait.down, -_gait.down]:
@@ -118,21 +113,21 @@ func _measure(action: String, steering: PtSteering) -> void:
 		if _body.travel.length() > most and not _ground.trespasses(_body.at(), end):
 			most = _body.travel.length()
 			heading = way
-	var power := await _use(action, heading, _mask(), steering)
-	steering.halt()
+	var power := await _use(action, heading, _mask())
+	_steering.halt()
 	if not power.is_empty():
 		_gait.powers[action] = power
 
 
 ## Presses an action while pushing one way. Returns {mask, reach}, or {} if the mask lost nothing.
-func _use(action: String, heading: Vector3, usual: int, steering: PtSteering) -> Dictionary:
+func _use(action: String, heading: Vector3, usual: int) -> Dictionary:
 	var power := {}
-	steering.push(heading)
+	_steering.push(heading)
 	await _actor.frame
 	_actor.hands.hold(action)
 	for frame: int in LONGEST_EFFECT:
 		var before := _body.at()
-		steering.push(heading)
+		_steering.push(heading)
 		await _actor.frame
 		if _body.alive() and usual & ~_mask() != 0:
 			var moved := maxf((_body.at() - before).dot(heading), 0.0)

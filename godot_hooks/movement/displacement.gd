@@ -5,7 +5,6 @@ const PtActor := preload("actor.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtSenses := preload("../observe/senses.gd")
-const PtLegs := preload("legs.gd")
 
 ## No dash is this many times faster than walking.
 const FASTEST := 6.0
@@ -15,7 +14,6 @@ const RECENT_FRAMES := 180
 const MOST_TRIGGERS := 16
 
 var _actor: PtActor
-var _walker: PtLegs
 var _place: Variant
 var _area := ""
 var _frame := 0
@@ -25,9 +23,8 @@ var _scenes: Array[String] = []
 var _near: Dictionary[String, int] = {}
 
 
-func _init(actor: PtActor, walker: PtLegs) -> void:
+func _init(actor: PtActor) -> void:
 	_actor = actor
-	_walker = walker
 	actor.tree.scene_changed.connect(_note_scene)
 
 
@@ -76,8 +73,10 @@ func _is_too_far(before: Variant, frames: int) -> bool:
 	var step: Variant = _place - before
 	# A fall may be of any speed.
 	step.y = maxf(step.y, 0.0) if step is Vector3 else minf(step.y, 0.0)
-	var walked := _walker.speed() * frames / PtPlaces.FPS
-	return step.is_finite() and step.length() >= walked * FASTEST + _walker.size() * LEAST_BODIES
+	var walked: float = _actor.walker.speed() * frames / PtPlaces.FPS
+	return (
+		step.is_finite() and step.length() >= walked * FASTEST + _actor.walker.size() * LEAST_BODIES
+	)
 
 
 func _latest(target: String) -> String:
@@ -89,7 +88,8 @@ func _latest(target: String) -> String:
 
 ## What the player is put down in was not walked into.
 func _feel(has_just_arrived: bool) -> void:
-	var reach := _walker.size() * 1.5 + _walker.speed() * PtSenses.WATCH_FRAMES / PtPlaces.FPS
+	var reach: float = _actor.walker.size() * 1.5
+	reach += _actor.walker.speed() * PtSenses.WATCH_FRAMES / PtPlaces.FPS
 	var near: Dictionary[String, int] = {}
 	for trigger: Node in PtPlaces.triggers_near(_actor.player, reach, MOST_TRIGGERS):
 		var id := _actor.senses.discovery.holder_of(trigger)

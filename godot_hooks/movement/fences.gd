@@ -20,6 +20,10 @@ class PtFence:
 	var frame := Engine.get_process_frames()
 	var is_guess := false
 
+	func _init(start: Vector3, end: Vector3) -> void:
+		from = Vector2(start.x, start.z)
+		to = Vector2(end.x, end.z)
+
 
 var all: Array[PtFence] = []
 
@@ -48,12 +52,13 @@ func feel(
 	actor: PtActor, gait: PtGait, steering: PtSteering, body: PtBody, wanted: Vector3, goal: Vector3
 ) -> bool:
 	var start := body.at()
-	var inward := _axis_of(wanted - start)
+	var off := wanted - start
+	var inward := off.sign() * (Vector3.RIGHT if absf(off.x) > absf(off.z) else Vector3.BACK)
 	var along := inward.cross(Vector3.UP)
 	along *= -1.0 if along.dot(goal - start) < 0.0 else 1.0
 	var slides: bool = gait.diagonals and gait.strafes and gait.style == PtGait.PtStyle.KEYS
 	var end := start
-	for way: Vector3 in [along, -along] if slides and body.view != PtPlaces.PtView.SIDE else []:
+	for way: Vector3 in [along, -along] if slides and not body.is_side_on else []:
 		var idle := 0
 		for _frame: int in LONGEST_SLIDE:
 			steering.push(inward + way)
@@ -71,29 +76,14 @@ func feel(
 	var is_open := (body.at() - start).dot(inward) > gait.pace * 1.1
 	if not is_open or run.length() > body.radius * 0.5:
 		var line := start + inward * depth
-		_add(line - spare, line + run + (Vector3.ZERO if is_open else spare))
+		all.append(PtFence.new(line - spare, line + run + (Vector3.ZERO if is_open else spare)))
 	return body.at().distance_to(start) > body.radius * 0.5
 
 
 ## Takes the newest wall to be long, if it was only seen at one point.
 func extend_newest(radius: float) -> void:
 	if not all.is_empty() and all[-1].from.distance_to(all[-1].to) < radius * 3.0:
-		var fence := PtFence.new()
-		var spare := all[-1].from.direction_to(all[-1].to) * radius * GUESSED_LENGTH
-		fence.from = all[-1].from - spare
-		fence.to = all[-1].to + spare
-		fence.is_guess = true
-		all.append(fence)
-
-
-func _axis_of(way: Vector3) -> Vector3:
-	return (
-		Vector3.RIGHT * signf(way.x) if absf(way.x) > absf(way.z) else Vector3.BACK * signf(way.z)
-	)
-
-
-func _add(from: Vector3, to: Vector3) -> void:
-	var fence := PtFence.new()
-	fence.from = Vector2(from.x, from.z)
-	fence.to = Vector2(to.x, to.z)
-	all.append(fence)
+		var ends := [all[-1].from, all[-1].to].map(PtPlaces.to_space.bind(PtPlaces.PtView.TOP_DOWN))
+		var spare: Vector3 = ends[0].direction_to(ends[1]) * radius * GUESSED_LENGTH
+		all.append(PtFence.new(ends[0] - spare, ends[1] + spare))
+		all[-1].is_guess = true

@@ -1,4 +1,4 @@
-extends RefCounted
+extends "walk_part.gd"
 ## Follows a route, a frame at a time, and says how that ended.
 ##
 ## On each leg it steers along the line, aiming from where the player would come to rest. It never
@@ -19,18 +19,6 @@ enum PtStatus {
 	## The floor is giving way.
 	SINKING,
 }
-
-const PtActor := preload("actor.gd")
-const PtBody := preload("body.gd")
-const PtGait := preload("gait.gd")
-const PtGoal := preload("goal.gd")
-const PtGround := preload("ground.gd")
-const PtJumps := preload("jumps.gd")
-const PtPlaces := preload("../core/places.gd")
-const PtRoute := preload("route.gd")
-const PtSteering := preload("steering.gd")
-const PtTrail := preload("trail.gd")
-const PtWay := preload("way.gd")
 
 ## Frames without headway before the player wriggles, and before it counts as stuck.
 const SNAGGED := 5
@@ -55,12 +43,6 @@ var satisfied := false
 var heading := Vector3.ZERO
 var waypoint := Vector3.ZERO
 
-var _actor: PtActor
-var _gait: PtGait
-var _ground: PtGround
-var _body: PtBody
-var _steering: PtSteering
-var _trail: PtTrail
 var _noted_on := 0
 var _brink_on := -LONGEST_FALL
 var _stride := 1
@@ -74,46 +56,32 @@ var _dodged_on := -LONGEST_FALL
 var _yielded := 0
 
 
-func _init(
-	actor: PtActor, gait: PtGait, ground: PtGround, steering: PtSteering, trail: PtTrail
-) -> void:
-	_actor = actor
-	_gait = gait
-	_ground = ground
-	_body = ground.body
-	_steering = steering
-	_trail = trail
-
-
 func follow(route: PtRoute) -> PtStatus:
 	var from := route.start
 	var index := 0
-	while index < route.legs.size():
+	var status := PtStatus.GOING
+	while status == PtStatus.GOING and index < route.legs.size():
 		var leg := route.legs[index]
-		var next := (
-			route.legs[index + 1].kind if index + 1 < route.legs.size() else PtRoute.PtKind.WALK
-		)
-		var status := PtStatus.GOING
-		if leg.kind == PtRoute.PtKind.JUMP:
-			status = await _jump(leg.leap)
-			from = _body.at()
-		elif leg.kind == PtRoute.PtKind.LINK:
-			status = await _cross(leg.link)
-			from = _body.at()
+		if leg is PtLeap:
+			await _line_up(leg)
+			status = await _jump(leg)
+		elif leg is PtLink:
+			status = await _cross(leg)
 		else:
 			var jump := route.next_jump(index)
+			var is_last := index + 1 == route.legs.size()
 			_watch_floor(jump >= 0)
-			status = await _walk(from, leg, next != PtRoute.PtKind.WALK)
-			from = leg.to
+			status = await _walk(
+				from, leg, not is_last and route.legs[index + 1].kind != PtRoute.PtKind.WALK
+			)
 			if status == PtStatus.SINKING:
 				index = jump
-				status = await _jump(route.legs[jump].leap.hurried(_body.at(), _gait.arcs[-1]))
-				from = _body.at()
+				_hurry(route.legs[jump])
+				status = await _jump(route.legs[jump])
 		_watch_floor(false)
-		if status != PtStatus.GOING:
-			return status
+		from = _body.at() if route.legs[index] is PtLink else leg.to
 		index += 1
-	return PtStatus.ENDED
+	return PtStatus.ENDED if status == PtStatus.GOING else status
 
 
 ## Pushes straight at a place for some frames, whatever is in the way.
@@ -158,16 +126,12 @@ func _is_satisfied() -> bool:
 
 
 func _watch_floor(wanted: bool) -> void:
-	var span := Vector3.UP * _body.radius
-	_floor = null
-	if wanted and _body.ray(_body.at() + span, _body.at() - span):
-		_floor = _body.collider
-		_floor_level = _level_of(_floor)
+	_floor = _body.underfoot() if wanted else null
+	_floor_level = _level_of(_floor)
 
 
 func _level_of(node: Variant) -> float:
-	var place: Variant = PtPlaces.position_of(node)
-	return 0.0 if place == null else PtPlaces.to_space(place, _body.view).y
+	return _body.locate(node).y if _body.locate(node).is_finite() else 0.0
 
 
 func _is_sinking() -> bool:
@@ -177,7 +141,7 @@ func _is_sinking() -> bool:
 ## Whether the game has just put the player somewhere else.
 func _was_moved(here: Vector3) -> bool:
 	var before := _seen
-	var now := Engine.get_process_frames()
+	var now := _actor.now()
 	var followed := _seen_on == now - _stride
 	var explained := _body.radius * 4.0 + _gait.pace * (3.0 + _stride * 3.0)
 	var unseen := _gait.pace * _stride
@@ -211,7 +175,7 @@ func _check(here: Vector3, to: Vector3) -> PtStatus:
 	return PtStatus.ARRIVED if _gap <= 0.0 and _body.grounded() else PtStatus.GOING
 
 
-func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
+func _walk(from: Vector3, leg: PtLeg, exactly: bool) -> PtStatus:
 	var tight := leg.kind == PtRoute.PtKind.SQUEEZE
 	var tolerance := maxf(_gait.pace * 0.55, _body.radius * (0.05 if tight else 0.35))
 	var course := PtPlaces.flat(leg.to - from).normalized()
@@ -230,11 +194,8 @@ func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
 		var ahead: Vector3 = left - _steering.velocity * _gait.coast
 		var near := maxf(_gait.pace * 0.8, _body.radius * (0.1 if exactly else 0.3))
 		var passed := ahead.dot(course) < _gait.pace * 0.5 and ahead.length() < tolerance * 2.0
-		if (
-			ahead.length() < near
-			or (passed and not exactly)
-			or (idle > SNAGGED and distance < near * 2)
-		):
+		var is_snagged_near := idle > SNAGGED and distance < near * 2
+		if ahead.length() < near or (passed and not exactly) or is_snagged_near:
 			break
 		if distance < least - _gait.pace * 0.1:
 			least = distance
@@ -261,13 +222,8 @@ func _walk(from: Vector3, leg: PtRoute.PtLeg, exactly: bool) -> PtStatus:
 		for _frame: int in _stride:
 			await _actor.frame
 		status = _check(_body.at(), leg.to)
-	if (
-		status == PtStatus.GOING
-		and _body.falls
-		and absf(_body.at().y - leg.to.y) > _body.radius * 2.5
-	):
-		status = await _come_down(leg)
-	return status
+	var is_off_level := _body.falls and absf(_body.at().y - leg.to.y) > _body.radius * 2.5
+	return await _come_down(leg) if status == PtStatus.GOING and is_off_level else status
 
 
 ## Whether a hazard on the move is in the next stretch of the way.
@@ -295,7 +251,7 @@ func _give_way(to: Vector3) -> void:
 
 ## Whether the floor ends close beside the way, within the next stride.
 func _is_near_a_brink(here: Vector3, course: Vector3, distance: float) -> bool:
-	if not _body.falls or _body.view != PtPlaces.PtView.SPACE:
+	if not _body.falls or not _body.is_3d:
 		return false
 	var stride: float = _steering.velocity.length() * (LONGEST_STRIDE + _gait.coast)
 	var ahead := minf(distance, stride)
@@ -304,8 +260,8 @@ func _is_near_a_brink(here: Vector3, course: Vector3, distance: float) -> bool:
 	for side: Vector3 in [aside, -aside]:
 		var spot := here + course * ahead + side
 		if not _body.ray(spot + span, spot - span):
-			_brink_on = Engine.get_process_frames()
-	return Engine.get_process_frames() - _brink_on < LONGEST_STRIDE * 3
+			_brink_on = _actor.now()
+	return _actor.now() - _brink_on < LONGEST_STRIDE * 3
 
 
 ## A game that finds its own way to a click may set off in the other direction.
@@ -315,13 +271,11 @@ func _is_led_round(idle: int) -> bool:
 
 
 func _can_wriggle() -> bool:
-	var free := (
-		_gait.style == PtGait.PtStyle.KEYS and _gait.strafes and _gait.view != PtPlaces.PtView.SIDE
-	)
+	var free := _gait.style == PtGait.PtStyle.KEYS and _gait.strafes and not _body.is_side_on
 	return free and _body.solid and _steering.velocity.length() < _gait.pace * 0.9
 
 
-func _come_down(leg: PtRoute.PtLeg) -> PtStatus:
+func _come_down(leg: PtLeg) -> PtStatus:
 	var onward := heading * _body.radius * 0.3
 	for frame: int in LONGEST_FALL:
 		var level := absf(_body.at().y - leg.to.y) < _body.radius * 2.5
@@ -336,29 +290,28 @@ func _come_down(leg: PtRoute.PtLeg) -> PtStatus:
 	return PtStatus.ASTRAY
 
 
-func _cross(link: PtWay.PtLink) -> PtStatus:
+func _cross(link: PtLink) -> PtStatus:
 	_steering.run(false)
-	await link.way.cross(link, _steering)
+	await link.way.cross(link)
 	_trail.note(_body)
 	if _is_satisfied() or not goal.exists() or goal.gap(_body.at()) <= 0.0:
 		return PtStatus.ARRIVED
-	var off := _body.at() - link.to
-	if absf(off.y) < _body.radius * 2.0 and off.length() < _body.radius * 5.0:
+	if _is_at(link.to, 2.0):
 		return PtStatus.GOING
 	_steering.halt()
 	link.way.note_failure(link)
 	return PtStatus.ASTRAY
 
 
-func _line_up(leap: PtJumps.PtLeap) -> void:
+func _line_up(leap: PtLeap) -> void:
 	_steering.run(leap.runs)
 	_watch_floor(true)
-	var course := PtPlaces.flat(leap.landing - leap.takeoff).normalized()
+	var course := PtPlaces.flat(leap.to - leap.via).normalized()
 	if leap.run_up.is_finite():
 		for _frame: int in 120:
-			if (leap.takeoff - _body.at() - _steering.velocity).dot(course) <= 0.0 or _is_sinking():
+			if (leap.via - _body.at() - _steering.velocity).dot(course) <= 0.0 or _is_sinking():
 				return
-			_steering.along(leap.run_up, leap.landing, _body.radius * 0.3)
+			_steering.along(leap.run_up, leap.to, _body.radius * 0.3)
 			await _actor.frame
 	for _frame: int in 40:
 		var drifting: Vector3 = _steering.velocity
@@ -367,33 +320,38 @@ func _line_up(leap: PtJumps.PtLeap) -> void:
 		if _body.grounded() and drifting.length() * _gait.coast < _body.radius * 0.2:
 			break
 		if _is_sinking():
-			leap.hurried(_body.at(), _gait.arcs[-1])
+			_hurry(leap)
 			break
-		_steering.toward(leap.takeoff)
+		_steering.toward(leap.via)
 		await _actor.frame
 
 
+## Has a leap made at once from wherever the player is, with all that it has.
+func _hurry(leap: PtLeap) -> void:
+	leap.via = _body.at()
+	leap.arc = _gait.arcs[-1]
+	leap.delay = 0
+
+
 ## A jump is seen through to its landing, whatever happens to the goal or the story meanwhile.
-func _jump(leap: PtJumps.PtLeap) -> PtStatus:
-	if not leap.is_urgent:
-		await _line_up(leap)
+func _jump(leap: PtLeap) -> PtStatus:
 	_trail.note(_body)
-	heading = PtPlaces.flat(leap.landing - leap.takeoff).normalized()
+	heading = PtPlaces.flat(leap.to - leap.via).normalized()
 	var touched := false
 	var airborne := false
 	# It counts as missed until it has landed, since a miss may end the scene.
-	_trail.misses.append([leap.planned_from, leap.landing])
+	_trail.misses.append([leap.from, leap.to])
 	var was_firm: bool = _actor.firm
 	_actor.firm = true
 	for frame: int in LONGEST_FALL:
 		leap.arc.work_key(_actor, _gait.actions.jump, frame)
-		var left := PtPlaces.flat(leap.landing - _body.at()).length()
+		var left := PtPlaces.flat(leap.to - _body.at()).length()
 		if frame < leap.delay:
-			_steering.toward(leap.takeoff)
+			_steering.toward(leap.via)
 		elif left > _body.radius * 2.0 + _gait.pace * _gait.coast:
-			_steering.along(leap.takeoff, leap.landing, _body.radius * 0.3)
+			_steering.along(leap.via, leap.to, _body.radius * 0.3)
 		else:
-			_steering.toward(leap.landing)
+			_steering.toward(leap.to)
 		await _actor.frame
 		_is_satisfied()
 		if _was_moved(_body.at()):
@@ -409,16 +367,18 @@ func _jump(leap: PtJumps.PtLeap) -> PtStatus:
 	_actor.firm = was_firm
 	_actor.hands.release(_gait.actions.jump)
 	for _frame: int in 1 if Engine.physics_ticks_per_second >= 60 else 3:
-		_steering.toward(leap.landing if airborne else leap.takeoff)
+		_steering.toward(leap.to if airborne else leap.via)
 		await _actor.frame
 	_trail.note_landing(_body)
 	goal.touched = goal.touched or touched
-	if goal.touched or satisfied or not goal.exists():
-		_trail.misses.pop_back()
-		return PtStatus.ARRIVED
-	var off := _body.at() - (leap.landing as Vector3)
-	var landed := absf(off.y) < _body.radius * 1.5 and off.length() < _body.radius * 5.0
-	if not landed:
+	var has_arrived := goal.touched or satisfied or not goal.exists()
+	if not has_arrived and not _is_at(leap.to, 1.5):
 		return PtStatus.ASTRAY
 	_trail.misses.pop_back()
-	return PtStatus.GOING
+	return PtStatus.ARRIVED if has_arrived else PtStatus.GOING
+
+
+## Whether a link ended where it should, to within so many body radii of height.
+func _is_at(end: Vector3, radii: float) -> bool:
+	var off := _body.at() - end
+	return absf(off.y) < _body.radius * radii and off.length() < _body.radius * 5.0

@@ -7,7 +7,6 @@ enum PtFrame { WORLD, CAMERA, BODY }
 
 const PtArc := preload("arc.gd")
 const PtPlaces := preload("../core/places.gd")
-const PtTrial := preload("trial.gd")
 
 var style := PtStyle.KEYS
 var view := PtPlaces.PtView.TOP_DOWN
@@ -51,7 +50,7 @@ var jumps_tried := false
 var jumps_stage := ""
 var jumps_frame := 0
 var step_height := 0.0
-## The ledges above those jumps that were tried in vain; see ledges.gd.
+## The ledges above those jumps that were tried in vain; see climbs.gd.
 var ledges_missed := []
 ## {mask, reach} for each action that lets the player through something; see crossings.gd.
 var powers: Dictionary[String, Dictionary] = {}
@@ -64,13 +63,6 @@ static func yaw_of(node: Node, of_frame: PtFrame) -> float:
 		return 0.0
 	var turned: Node3D = node if of_frame == PtFrame.BODY else node.get_viewport().get_camera_3d()
 	return 0.0 if turned == null else atan2(-turned.global_basis.x.z, turned.global_basis.x.x)
-
-
-## Takes the pace and the coasting from a trial.
-func adopt(trial: PtTrial) -> void:
-	pace = trial.top_pace
-	rough = trial.cut_short or trial.bumped
-	coast = maxf(trial.coasted / maxf(trial.pace, pace * 0.01), coast if trial.bumped else 0.0)
 
 
 ## How far the directions have turned since they were tried.

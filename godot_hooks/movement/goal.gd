@@ -16,15 +16,17 @@ var target: Variant
 var origin: Vector3
 ## Whether the player touched it in mid-air.
 var touched := false
+## Its bodies that stop the player.
+var solids: Array[Object] = []
 
 var _body: PtBody
 var _within: float
+## Its smallest area. Like the other zones, it is empty if there is none, and then infinitely far.
 var _trigger: PtZone
 var _area: Variant
 var _solid: PtZone
 ## Its bodies that the player walks through, such as an item on a shelf.
 var _own: PtZone
-var _solids: Array[Object] = []
 var _is_node: bool
 ## The node's own position, which may be far from its shapes.
 var _pivot: Vector3
@@ -36,6 +38,7 @@ func _init(body: PtBody, wanted: Variant, within := 0.0) -> void:
 	target = wanted
 	_within = within
 	_is_node = typeof(wanted) == TYPE_OBJECT
+	_trigger = PtZone.new(body.view)
 	measure()
 
 
@@ -51,7 +54,7 @@ func is_place() -> bool:
 ## Whether it is something to stand on, not beside.
 func can_be_entered() -> bool:
 	var marks: bool = not _is_node or target is Marker2D or target is Marker3D
-	return _solids.is_empty() and (marks or _trigger != null)
+	return solids.is_empty() and (marks or not _trigger.is_empty())
 
 
 ## The goal that counts from here, which differs only for a choice of several.
@@ -74,61 +77,53 @@ func measure() -> void:
 		return
 	origin = _locate()
 	_pivot = origin
-	var at_trigger := _trigger != null and gap(_body.at()) < _body.girth * 2.0
-	_trigger = null
+	var at_trigger := not _trigger.is_empty() and gap(_body.at()) < _body.girth * 2.0
+	_trigger = PtZone.new(_body.view)
 	_solid = PtZone.new(_body.view)
 	_own = PtZone.new(_body.view)
-	_solids.clear()
+	solids.clear()
 	if not _is_node:
 		return
 	_collect(target, 0)
-	var zone := _trigger if _trigger != null else _solid
-	if not zone.parts.is_empty() and zone.gap(origin, _body.height, 0.0) > _body.girth * 2.0:
+	var zone := _solid if _trigger.is_empty() else _trigger
+	if not zone.is_empty() and zone.gap(origin, _body.height, 0.0) > _body.girth * 2.0:
 		origin = zone.bounds.get_center()
 		origin.y = zone.bounds.position.y
 	# A collectable often switches its shape off at the first touch.
-	touched = touched or (at_trigger and _trigger == null)
-	if _solids.is_empty() and _trigger == null and _body.solid:
+	touched = touched or (at_trigger and _trigger.is_empty())
+	if solids.is_empty() and _trigger.is_empty() and _body.solid:
 		var holder := _body.thing_at(origin + Vector3.UP * _body.height * 0.3)
 		var size := PtZone.new(_body.view, holder).extent()
 		if size > 0.0 and size < _body.radius * LARGEST_PROP:
-			_solids.append(holder)
+			solids.append(holder)
 			_solid.add(holder)
 
 
 ## The point to head for from here.
 func aim(from: Vector3) -> Vector3:
-	if _within <= 0.0 and _trigger != null:
-		return _trigger.entry(from, _body.radius * 2.0)
-	if _within <= 0.0 and not _solid.parts.is_empty():
-		return _solid.entry(from, _body.radius * 2.0)
-	return origin
+	var zone := _solid if _trigger.is_empty() else _trigger
+	return origin if _within > 0.0 or zone.is_empty() else zone.entry(from, _body.radius * 2.0)
 
 
 ## How far there is still to go; 0 or less on arrival.
 func gap(feet: Vector3) -> float:
 	if _within > 0.0:
 		return _point_gap(feet, _within)
-	var touch := INF
-	if not _solid.parts.is_empty():
-		touch = _solid.gap(feet, _body.height, -_body.radius * 1.25)
-	if _trigger == null:
+	var touch := _solid.gap(feet, _body.height, -_body.radius * 1.25)
+	if _trigger.is_empty():
 		return touch if touch < INF else _point_gap(feet, _body.radius * 0.75)
-	var inside := _trigger.gap(feet, _body.height, _body.radius)
 	if touch == INF:
-		return inside
+		return _trigger.gap(feet, _body.height, _body.radius)
 	# A wide area round a solid thing may be its sight, not its reach, so go right up to it.
 	var middle := PtPlaces.flat(_trigger.bounds.get_center() - feet).length() - _body.radius
 	return maxf(_trigger.gap(feet, _body.height, -_body.radius * 0.5), minf(touch, middle))
 
 
 func will_do(feet: Vector3) -> bool:
-	if _within <= 0.0 and _trigger != null:
-		if _trigger.gap(feet, _body.height, -_body.radius * 0.8) <= 0.0:
-			return true
-	if not _solid.parts.is_empty():
-		if _solid.gap(feet, _body.height, -_body.girth * 1.6) <= 0.0:
-			return true
+	if _within <= 0.0 and _trigger.gap(feet, _body.height, -_body.radius * 0.8) <= 0.0:
+		return true
+	if _solid.gap(feet, _body.height, -_body.girth * 1.6) <= 0.0:
+		return true
 	if _within > 0.0:
 		return _point_gap(feet, _within + _body.radius * 0.1) <= 0.0
 	return _point_gap(feet, _body.girth * (2.0 if _is_node else 1.25)) <= 0.0
@@ -136,50 +131,35 @@ func will_do(feet: Vector3) -> bool:
 
 ## Whether a body in flight touches the target.
 func brushes(feet: Vector3) -> bool:
-	if _within <= 0.0 and _trigger != null:
+	if _within <= 0.0 and not _trigger.is_empty():
 		return _trigger.gap(feet, _body.height, -_body.radius * 0.5) <= 0.0
 	return gap(feet) <= 0.0
 
 
 ## False if the target is an area that would notice the player, and does not.
 func is_felt() -> bool:
-	if _trigger == null or _within > 0.0 or not _solids.is_empty() or not _body.solid:
+	if _trigger.is_empty() or _within > 0.0 or not solids.is_empty() or not _body.solid:
 		return true
 	if not is_instance_valid(_area) or not _body.alive() or not _area.monitoring:
 		return true
 	return not _area.collision_mask & _body.node.collision_layer or _area.overlaps_body(_body.node)
 
 
-## Whether this collider is the target or a part of it.
-func owns(collider: Object) -> bool:
-	return collider in _solids
-
-
-func solids() -> Array[Object]:
-	return _solids
-
-
 ## The radius of what the target fills.
 func extent() -> float:
-	if not _solid.parts.is_empty():
-		return _solid.extent()
-	return _trigger.extent() if _trigger != null else 0.0
+	return (_trigger if _solid.is_empty() else _solid).extent()
 
 
 ## The middle of what there is to look at.
 func middle() -> Vector3:
-	if not _own.parts.is_empty():
-		return _own.bounds.get_center()
-	if not _solid.parts.is_empty():
-		return _solid.bounds.get_center()
-	return _trigger.bounds.get_center() if _trigger != null else origin
+	for zone: PtZone in [_own, _solid, _trigger]:
+		if not zone.is_empty():
+			return zone.bounds.get_center()
+	return origin
 
 
 func _locate() -> Vector3:
-	var place: Variant = PtPlaces.position_of(target)
-	if place == null:
-		return origin
-	return PtPlaces.to_space(place, _body.view) + PtPlaces.flat(_body.offset)
+	return _body.locate(target) + PtPlaces.flat(_body.offset) if exists() else origin
 
 
 func _point_gap(feet: Vector3, reach: float) -> float:
@@ -196,14 +176,14 @@ func _collect(node: Node, depth: int) -> void:
 		return
 	if node is Area2D or node is Area3D:
 		var zone := PtZone.new(_body.view, node)
-		if not zone.parts.is_empty() and (_trigger == null or zone.extent() < _trigger.extent()):
+		if not zone.is_empty() and (_trigger.is_empty() or zone.extent() < _trigger.extent()):
 			_trigger = zone
 			_area = node
-		if depth == 0 and _trigger != null:
+		if depth == 0 and not _trigger.is_empty():
 			return
 	elif node is PhysicsBody2D or node is PhysicsBody3D:
 		if not _body.solid or node.collision_layer & _body.node.collision_mask:
-			_solids.append(node)
+			solids.append(node)
 			_solid.add(node)
 		else:
 			_own.add(node)

@@ -6,7 +6,6 @@ enum PtEnd { ARRIVED, DROPPED, WALL, VOID }
 const PtBody := preload("body.gd")
 const PtFences := preload("fences.gd")
 const PtHazard := preload("hazard.gd")
-const PtLift := preload("lift.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
 
@@ -23,10 +22,6 @@ var step_height := 0.0
 ## Places where the player got stuck although the sweeps allowed the way.
 var bumps := PackedVector3Array()
 var fences := PtFences.new()
-## Jumps that went wrong; see trail.gd.
-var misses: Array[Array] = []
-## The moving platforms that have been watched; see trail.gd.
-var lifts: Array[PtLift] = []
 ## Whether a ladder or the like has been given up, so that a search leaves it out.
 var has_dropped_links := false
 ## Zones to keep out of where possible.
@@ -47,10 +42,6 @@ var _climb: float
 
 func _init(player: PtBody) -> void:
 	body = player
-	refresh()
-
-
-func refresh() -> void:
 	cell = body.radius * 1.6
 	_skin = body.radius * 0.06
 	_min_up = cos(body.max_slope + 0.01)
@@ -118,7 +109,17 @@ func is_shunned(feet: Vector3) -> bool:
 ## If so, the body's [code]point[/code] and [code]normal[/code] describe it.
 func has_floor(place: Vector3, above: float, below: float) -> bool:
 	var found := body.ray(place + Vector3.UP * above, place + Vector3.DOWN * below)
-	return found and body.normal.y >= _min_up
+	return found and is_floor(body.normal)
+
+
+## Where the body would stand on each floor between two points, from the top down.
+func floors_between(top: Vector3, bottom: Vector3) -> Array[Vector3]:
+	var floors: Array[Vector3] = []
+	while top.y > bottom.y and body.ray(top, bottom):
+		top.y = body.point.y - body.radius * 0.5
+		if is_floor(body.normal):
+			floors.append(standing())
+	return floors
 
 
 func is_floor(normal: Vector3) -> bool:

@@ -1,21 +1,13 @@
-extends RefCounted
+extends "walk_part.gd"
 ## One trip to one goal: plan, follow, and plan again until there, or until nothing is left to try.
 
-const PtActor := preload("actor.gd")
-const PtBody := preload("body.gd")
+const PtClimbs := preload("climbs.gd")
 const PtFollower := preload("follower.gd")
-const PtGait := preload("gait.gd")
-const PtGoal := preload("goal.gd")
-const PtGround := preload("ground.gd")
-const PtLedges := preload("ledges.gd")
+const PtFrontier := preload("frontier.gd")
 const PtNavigator := preload("navigator.gd")
 const PtObstacles := preload("obstacles.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtRegion := preload("region.gd")
 const PtResults := preload("results.gd")
-const PtRoute := preload("route.gd")
-const PtStairs := preload("stairs.gd")
-const PtSteering := preload("steering.gd")
-const PtTrail := preload("trail.gd")
 
 ## Setbacks allowed since the player last got nearer than ever.
 const MOST_SETBACKS := 8
@@ -28,23 +20,17 @@ const WAIT_FRAMES := 150
 const MOST_WAITS := 5
 ## A way of more than this many frames' walk is run.
 const LONG_WAY := 60.0
+## Turning by this much for each attempt never comes back to the same side.
+const GOLDEN_ANGLE := 2.39996
 
 var navigator: PtNavigator
 var follower: PtFollower
-## True, false, or null to run where the way is long.
-var runs: Variant = null
-## Whether the goal is only one of many that would do, and not worth much trouble.
-var roams := false
 
-var _actor: PtActor
-var _gait: PtGait
-var _ground: PtGround
-var _body: PtBody
-var _trail: PtTrail
 var _goal: PtGoal
-var _steering: PtSteering
-var _ledges: PtLedges
-var _stairs: PtStairs
+## Whether the goal is only one of many that would do, and not worth much trouble.
+var _roams := false
+var _nudge: Callable
+var _climbs: PtClimbs
 var _obstacles: PtObstacles
 var _poses: Array
 var _hazards_known: int
@@ -54,24 +40,17 @@ var _felt := 0
 var _stuck_at := Vector3.INF
 
 
-func _init(
-	actor: PtActor, gait: PtGait, ground: PtGround, steering: PtSteering, trail: PtTrail
-) -> void:
-	_actor = actor
-	_gait = gait
-	_ground = ground
-	_body = ground.body
-	_trail = trail
-	_hazards_known = trail.hazards.size()
-	_steering = steering
-	_ledges = PtLedges.new(actor, gait, ground)
-	_stairs = PtStairs.new(gait, ground)
-	navigator = PtNavigator.new(actor, gait, ground, trail.region)
-	follower = PtFollower.new(actor, gait, ground, steering, trail)
-
-
 ## [param nudge] is a coroutine that says whether the player can move at all.
-func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionary:
+func _init(context: PtContext, region: PtRegion, nudge: Callable) -> void:
+	super(context)
+	_nudge = nudge
+	_hazards_known = _trail.hazards.size()
+	_climbs = PtClimbs.new(context)
+	navigator = PtNavigator.new(context, region)
+	follower = PtFollower.new(context)
+
+
+func travel(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
 	_goal = goal
 	follower.goal = goal
 	var least := INF
@@ -83,13 +62,13 @@ func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionar
 		result = _verdict()
 		if not result.is_empty():
 			break
-		if not landed or PtObstacles.placement(_body).has("inside") and not await nudge.call():
+		if not landed or PtObstacles.placement(_body).has("inside") and not await _nudge.call():
 			return _given_up()
 		_ground.follow_hazards()
 		var route := planned if planned != null else await navigator.plan(goal)
-		if not route.complete and not roams and _ground.fences.forget(began):
+		if not route.complete and not _roams and _ground.fences.forget(began):
 			continue
-		if not route.complete and roams:
+		if not route.complete and _roams:
 			return PtResults.done()
 		planned = null
 		_obstacles = null
@@ -101,14 +80,41 @@ func travel(goal: PtGoal, nudge: Callable, planned: PtRoute = null) -> Dictionar
 			_setbacks = 0
 		if _setbacks > MOST_SETBACKS or _actor.now() > deadline:
 			return _given_up()
-		follower.runs = runs if runs != null else route.length() > _gait.pace * LONG_WAY
-		result = await _after(await follower.follow(route), route, nudge)
+		follower.runs = route.length() > _gait.pace * LONG_WAY
+		result = await _after(await follower.follow(route), route)
 	return result
+
+
+## Walks to the nearest ground that the player has not been to.
+func roam() -> Dictionary:
+	_roams = true
+	var route := await navigator.plan(PtFrontier.new(_body, _trail))
+	if not route.complete:
+		return PtResults.roamed_out()
+	_trail.visit(route.end())
+	var result := await travel(_goal_at(route.end(), 0.0), route)
+	_steering.halt()
+	if result.result in ["done", "unreachable"]:
+		return PtResults.done("Walked toward new ground.", {"covered": _trail.patches.size()})
+	return result
+
+
+## Goes to another side of a goal, if one can be got to, so as to come at it from there.
+func go_round(goal: PtGoal, attempt: int, within: float) -> void:
+	var side := Vector3.BACK.rotated(Vector3.UP, GOLDEN_ANGLE * (attempt - 1))
+	if _body.is_side_on:
+		side = Vector3.RIGHT if attempt % 2 == 1 else Vector3.LEFT
+	var distance := maxf(goal.extent(), within) + _body.girth * 3.0
+	follower.goal = _goal_at(goal.middle() + side * distance, 1.5)
+	navigator.most_tests = 3000
+	var route := await navigator.plan(follower.goal)
+	if route.complete and not route.one_way:
+		await follower.follow(route)
 
 
 ## With no way through, the player goes as near as it can if that is near, or else to the blocker.
 func _toward_obstacle(nearest: PtRoute) -> PtRoute:
-	_obstacles = PtObstacles.new(_gait, _ground, navigator, _goal)
+	_obstacles = PtObstacles.new(_context, navigator, _goal)
 	_poses = _obstacles.blockers.map(_body.pose_of)
 	if _obstacles.gateway < 0 or _goal.gap(nearest.end()) < _ground.cell * 6.0:
 		return nearest
@@ -129,7 +135,7 @@ func _verdict() -> Dictionary:
 	return PtResults.done() if _goal.gap(_body.at()) <= 0.0 else {}
 
 
-func _after(status: PtFollower.PtStatus, route: PtRoute, nudge: Callable) -> Dictionary:
+func _after(status: PtFollower.PtStatus, route: PtRoute) -> Dictionary:
 	var result := _verdict()
 	if result.is_empty() and status == PtFollower.PtStatus.ARRIVED and follower.coasts:
 		follower.coasts = false
@@ -137,20 +143,16 @@ func _after(status: PtFollower.PtStatus, route: PtRoute, nudge: Callable) -> Dic
 		result = _verdict()
 	if not result.is_empty() or status == PtFollower.PtStatus.OUTDATED:
 		return result
-	if (
-		status != PtFollower.PtStatus.ASTRAY
-		and route.complete
-		and _goal.will_do(_body.at())
-		and _goal.is_felt()
-	):
+	var is_at_the_end := status != PtFollower.PtStatus.ASTRAY and route.complete
+	if is_at_the_end and _goal.will_do(_body.at()) and _goal.is_felt():
 		return PtResults.done()
 	_setbacks += 1
 	_ground.shunned.append_array(_trail.hazards.slice(_hazards_known))
 	_hazards_known = _trail.hazards.size()
-	if navigator.borrowed:
-		navigator.trusts_others = false
+	if route.is_suggested:
+		navigator.suggested.are_trusted = false
 	elif status == PtFollower.PtStatus.STUCK:
-		return await _unstick(nudge)
+		return await _unstick()
 	elif status == PtFollower.PtStatus.ENDED and not route.complete:
 		return await _insist()
 	await follower.wait(1)
@@ -158,27 +160,24 @@ func _after(status: PtFollower.PtStatus, route: PtRoute, nudge: Callable) -> Dic
 
 
 ## The player stopped where the plan said it would not.
-func _unstick(nudge: Callable) -> Dictionary:
+func _unstick() -> Dictionary:
 	var here := _body.at()
-	var explained := _body.sweep(
-		here + Vector3.UP * _body.height * 0.05, follower.heading * _body.radius
-	)
-	if explained:
+	if _body.sweep(here + Vector3.UP * _body.height * 0.05, follower.heading * _body.radius):
 		if here.distance_to(_stuck_at) < _body.radius:
 			_ground.bumps.append(here + follower.heading * _body.radius * 1.1)
 		_stuck_at = here
 		return {}
 	var fences := _ground.fences
 	var slid := await fences.feel(_actor, _gait, _steering, _body, follower.waypoint, _goal.origin)
-	if not slid and not await nudge.call():
+	if not slid and not await _nudge.call():
 		fences.all.pop_back()
 		await follower.wait(30)
-		if not follower.satisfied and _body.alive() and not await nudge.call():
+		if not follower.satisfied and _body.alive() and not await _nudge.call():
 			return PtResults.immobile()
 		return {}
 	_felt += 1
 	_setbacks -= int(_felt < MOST_FENCES)
-	if roams:
+	if _roams:
 		fences.extend_newest(_body.radius)
 		return PtResults.done()
 	return {}
@@ -187,7 +186,6 @@ func _unstick(nudge: Callable) -> Dictionary:
 ## The search found no way, but it can't know of doors that open, bodies that give way or steps
 ## that the game's script climbs. So the player goes up to the obstacle and tries.
 func _insist() -> Dictionary:
-	var watched := _obstacles.blockers
 	var before := _body.at()
 	var aim := _goal.aim(before)
 	if _obstacles.gateway >= 0 and _goal.gap(before) >= _ground.cell * 6.0:
@@ -206,19 +204,16 @@ func _insist() -> Dictionary:
 			return {}
 	if await _learns_more():
 		return {}
-	return await _outwait(watched) if _stairs.shortfall.is_empty() else _given_up()
+	return await _outwait(_obstacles.blockers) if _obstacles.failed_step.is_empty() else _given_up()
 
 
 ## What takes game time to find out is left until a search has failed, and then serves the next.
 func _learns_more() -> bool:
 	if not _body.falls:
-		var search := navigator.search
-		return await navigator.crossings.discover(search.failures, search, _steering)
-	return (
-		await navigator.lifts.watch(follower.wait)
-		or await _stairs.climb(_goal, navigator, follower)
-		or await _ledges.attempt(_obstacles, navigator, follower)
-	)
+		return await navigator.crossings.discover(navigator.search.failures, navigator.search)
+	if await navigator.lifts.watch(follower.wait):
+		return true
+	return await _climbs.attempt(_goal, _obstacles, navigator, follower)
 
 
 func _outwait(watched: Array) -> Dictionary:
@@ -244,24 +239,16 @@ func _can_move(collider: Variant) -> bool:
 func _given_up() -> Dictionary:
 	var evidence := PtObstacles.placement(_body)
 	if evidence.is_empty() and _obstacles != null and _body.alive():
-		evidence = _obstacles.evidence(_trail)
-		if not _stairs.shortfall.is_empty():
-			evidence["ability"] = _stairs.shortfall
+		evidence = _obstacles.evidence()
 	if navigator.lifts.exist():
 		# What moving platforms allow is not known well enough to blame the level.
-		evidence.erase("trap")
-		evidence.erase("ability")
-		evidence.erase("searched_all")
+		for claim: String in ["trap", "ability", "searched_all"]:
+			evidence.erase(claim)
 	if evidence.has("falling") and _trail.footing.is_finite():
-		evidence["footing"] = PtPlaces.to_array(_trail.footing - _body.offset, _body.view)
-	var here := _body.at()
-	if (
-		_obstacles == null
-		and evidence.is_empty()
-		and _body.sweep(here, follower.heading * _body.radius)
-	):
+		evidence["footing"] = _body.as_array(_trail.footing)
+	var is_unexplained := _obstacles == null and evidence.is_empty()
+	if is_unexplained and _body.sweep(_body.at(), follower.heading * _body.radius):
 		var blocker := PtPlaces.path_of(_body.collider)
 		evidence = {"blocker": blocker, "blockers": [blocker]}
-	evidence.merge({"closest": PtPlaces.to_array(here - _body.offset, _body.view)})
-	evidence.merge({"gap": snappedf(here.distance_to(_goal.origin), 0.01)})
+	evidence.merge(_closest_approach(_body.at(), _goal))
 	return PtResults.unreachable(evidence)

@@ -1,13 +1,5 @@
-extends RefCounted
+extends "way.gd"
 ## Finds jumps for the search, by flying the measured arcs through the level with sweeps.
-
-const PtArc := preload("arc.gd")
-const PtBody := preload("body.gd")
-const PtGait := preload("gait.gd")
-const PtGoal := preload("goal.gd")
-const PtGround := preload("ground.gd")
-const PtLattice := preload("lattice.gd")
-const PtPlaces := preload("../core/places.gd")
 
 ## The fewest frames in one sweep of a flight, and the most sweeps on its way up.
 const STRIDE := 3
@@ -16,49 +8,17 @@ const RISING_SWEEPS := 6
 const CAUTION := 0.94
 ## Landings are looked for down to this many jump heights below.
 const DEPTH := 4.0
-const SIDES: Array[Vector3] = [Vector3.RIGHT, Vector3.LEFT, Vector3.BACK, Vector3.FORWARD]
 
-
-class PtLeap:
-	var planned_from: Vector3
-	var takeoff: Vector3
-	var landing: Vector3
-	var cost: float
-	## Whether its purpose is to touch the goal on the way.
-	var grabs := false
-	var arc: PtArc
-	## Frames of going straight up before steering.
-	var delay := 0
-	## Where its run-up starts, if it has one.
-	var run_up := Vector3.INF
-	var is_urgent := false
-	## Whether "run" is held for it.
-	var runs := false
-
-	## The same leap made at once from wherever the player is, with all it has.
-	func hurried(from: Vector3, best: PtArc) -> PtLeap:
-		takeoff = from
-		arc = best
-		delay = 0
-		is_urgent = true
-		return self
-
-
-var _gait: PtGait
-var _ground: PtGround
-var _body: PtBody
 var _best: PtArc
 var _cell: float
 var _floors: Dictionary[Vector3i, PackedFloat32Array] = {}
 var _reaches: Dictionary[int, float] = {}
 
 
-func _init(gait: PtGait, ground: PtGround) -> void:
-	_gait = gait
-	_ground = ground
-	_body = ground.body
-	_best = gait.arcs[-1]
-	_cell = ground.cell
+func _init(context: PtContext) -> void:
+	super(context)
+	_best = _gait.arcs[-1]
+	_cell = _ground.cell
 
 
 ## How far the best jump carries to a landing this much higher.
@@ -71,8 +31,8 @@ func reach(rise: float) -> float:
 
 
 ## Jumps from a place that may be worth testing. Only from a rim do they go down or across.
-func candidates(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Array[PtLeap]:
-	var leaps: Array[PtLeap] = []
+func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Array[PtLink]:
+	var leaps: Array[PtLink] = []
 	var headings: Array[Vector3] = search.headings.duplicate()
 	var toward := PtPlaces.flat(goal.aim(from) - from)
 	if headings.size() > 2 and toward.length() > _cell:
@@ -83,27 +43,34 @@ func candidates(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) ->
 
 
 ## Jumps from a place that might touch the goal on their way.
-func grabs(from: Vector3, goal: PtGoal) -> Array[PtLeap]:
-	var leaps: Array[PtLeap] = []
+func grabs(from: Vector3, goal: PtGoal) -> Array[PtLink]:
+	var leaps: Array[PtLink] = []
 	var toward := PtPlaces.flat(goal.aim(from) - from)
 	var rise := goal.aim(from).y - from.y - _body.height - goal.extent()
-	if goal.is_place() and rise < _best.peak and toward.length() < reach(minf(rise, 0.0)):
-		_add_grabs(from, toward, leaps)
+	if not goal.is_place() or rise >= _best.peak or toward.length() >= reach(minf(rise, 0.0)):
+		return leaps
+	var under := from + toward
+	for _column: int in 1 if toward.length() < _cell * 0.1 else 30:
+		if not leaps.is_empty() or under.distance_to(from) > reach(-_best.peak):
+			break
+		for level: float in _floors_at(under, false):
+			if level - from.y < _best.peak:
+				leaps.append(_leap(from, Vector3(under.x, level, under.z)))
+				leaps[-1].grabs = true
+		under += toward.normalized() * _cell
 	return leaps
 
 
 ## Finds a way to make the leap, and fills it in.
-func solve(leap: PtLeap, goal: PtGoal) -> bool:
-	if _body.view == PtPlaces.PtView.SPACE and not _has_a_line(leap):
+func solve(link: PtLink, goal: PtGoal) -> bool:
+	var leap := link as PtLeap
+	if _body.is_3d and not _has_a_line(leap):
 		return false
-	var starts: Array[Vector3] = [leap.takeoff]
 	var brink := _brink(leap)
-	if brink != leap.takeoff:
-		starts.append(brink)
 	for arc: PtArc in _gait.arcs:
-		for start: Vector3 in starts:
-			var rise := leap.landing.y - start.y
-			var across := PtPlaces.flat(leap.landing - start).length()
+		for start: Vector3 in [brink] if brink == leap.via else [leap.via, brink]:
+			var rise := leap.to.y - start.y
+			var across := PtPlaces.flat(leap.to - start).length()
 			var spare := arc.falls_to(rise) - _gait.coast - across / (_gait.pace * CAUTION)
 			# A lesser jump is used only when it is plainly enough.
 			var margin := 0.0 if arc == _best else 0.15
@@ -116,7 +83,7 @@ func solve(leap: PtLeap, goal: PtGoal) -> bool:
 				delays.append(mini(arc.apex if leap.grabs else arc.rises_to(rise), int(spare)))
 			for delay: int in delays:
 				if _flies(start, leap, arc, delay, goal):
-					leap.takeoff = start
+					leap.via = start
 					leap.arc = arc
 					leap.delay = delay
 					return true
@@ -126,32 +93,32 @@ func solve(leap: PtLeap, goal: PtGoal) -> bool:
 ## Most leaps are into a wall or onto a roofed floor, which a few rays show for less than a flight.
 func _has_a_line(leap: PtLeap) -> bool:
 	var waist := Vector3.UP * _body.height * 0.5
-	var end := leap.landing + waist
+	var end := leap.to + waist
 	for share: float in [0.0, 1.0, 0.5]:
-		var eye := leap.takeoff + waist + Vector3.UP * _best.peak * share
+		var eye := leap.via + waist + Vector3.UP * _best.peak * share
 		if share == 0.0 and not _body.ray(eye, end):
 			return true
 		var over := Vector3(end.x, eye.y, end.z)
-		if eye.y > leap.landing.y and not _body.ray(eye, over) and not _body.ray(over, end):
+		if eye.y > leap.to.y and not _body.ray(eye, over) and not _body.ray(over, end):
 			return true
 	return false
 
 
 func _solve_running(leap: PtLeap, brink: Vector3, goal: PtGoal) -> bool:
-	var across := PtPlaces.flat(leap.landing - brink)
-	if _gait.coast < 1.0 or across.length() > reach(leap.landing.y - brink.y) + _cell:
+	var across := PtPlaces.flat(leap.to - brink)
+	if _gait.coast < 1.0 or across.length() > reach(leap.to.y - brink.y) + _cell:
 		return false
 	var back := brink - across.normalized() * (_gait.pace * _gait.coast * 2.0 + _body.radius)
 	if not _ground.joins(brink, back):
 		return false
 	leap.run_up = back
-	leap.takeoff = brink
+	leap.via = brink
 	leap.arc = _best
 	return _flies(brink, leap, _best, 0, goal)
 
 
 func _scan(
-	from: Vector3, heading: Vector3, at_rim: bool, search: PtLattice, leaps: Array[PtLeap]
+	from: Vector3, heading: Vector3, at_rim: bool, search: PtLattice, leaps: Array[PtLink]
 ) -> void:
 	var stride := heading.length() * _cell
 	var furthest := reach(-_best.peak) + _cell if at_rim else _cell * 4.5
@@ -180,37 +147,12 @@ func _scan(
 		walked = carried
 
 
-func _add_grabs(from: Vector3, toward: Vector3, leaps: Array[PtLeap]) -> void:
-	var under := from + toward
-	var furthest := reach(-_best.peak)
-	var onward := toward.normalized() * _cell
-	for _column: int in 1 if toward.length() < _cell * 0.1 else 30:
-		if under.distance_to(from) > furthest:
-			return
-		var found := false
-		for level: float in _floors_at(under, false):
-			if level - from.y < _best.peak:
-				var leap := _leap(from, Vector3(under.x, level, under.z))
-				leap.grabs = true
-				leaps.append(leap)
-				found = true
-		if found:
-			return
-		under += onward
-
-
 func _leap(from: Vector3, landing: Vector3) -> PtLeap:
-	var leap := PtLeap.new()
-	leap.planned_from = from
-	leap.takeoff = from
-	leap.landing = landing
+	var leap := PtLeap.new(from, landing)
 	# Two easy jumps are better than one at the limit.
 	var strain := PtPlaces.flat(landing - from).length() / maxf(reach(landing.y - from.y), _cell)
-	leap.cost = from.distance_to(landing) * (1.2 + pow(strain, 3.0)) + _cell * 4.0
-	for miss: Array in _ground.misses:
-		if from.distance_to(miss[0]) < _cell and landing.distance_to(miss[1]) < _cell:
-			leap.cost += _cell * 12.0
-	for side: Vector3 in SIDES.slice(0, 2) if _body.view == PtPlaces.PtView.SIDE else SIDES:
+	_price(leap, from.distance_to(landing) * (1.2 + pow(strain, 3.0)) + _cell * 4.0)
+	for side: Vector3 in _body.headings(4):
 		var beside := landing + side * _cell
 		beside.y = from.y
 		var safe := false
@@ -229,25 +171,22 @@ func _floors_at(place: Vector3, remembered := true) -> PackedFloat32Array:
 	var levels := PackedFloat32Array()
 	var top := Vector3(place.x, (band + 2) * _best.peak + _body.radius, place.z)
 	var bottom := Vector3(place.x, (band - DEPTH) * _best.peak, place.z)
-	while top.y > bottom.y and _body.ray(top, bottom):
-		top.y = _body.point.y - _body.radius * 0.5
-		if _ground.is_floor(_body.normal):
-			var soles := _ground.standing()
-			if _body.thing_at(soles + Vector3.UP * _body.radius * 0.4) == null:
-				levels.append(soles.y)
+	for soles: Vector3 in _ground.floors_between(top, bottom):
+		if _body.thing_at(soles + Vector3.UP * _body.radius * 0.4) == null:
+			levels.append(soles.y)
 	_floors[key] = levels
 	return levels
 
 
 ## The last firm footing on the way to the landing.
 func _brink(leap: PtLeap) -> Vector3:
-	var step := PtPlaces.flat(leap.landing - leap.takeoff).normalized() * _body.radius * 0.25
-	var brink := leap.takeoff
+	var step := PtPlaces.flat(leap.to - leap.via).normalized() * _body.radius * 0.25
+	var brink := leap.via
 	for _step: int in 12:
 		if not _ground.has_floor(brink + step * 1.5, _body.radius * 0.3, _body.radius * 0.3):
-			return brink if _ground.joins(leap.takeoff, brink) else leap.takeoff
+			return brink if _ground.joins(leap.via, brink) else leap.via
 		brink += step
-	return leap.takeoff
+	return leap.via
 
 
 func _flies(start: Vector3, leap: PtLeap, arc: PtArc, delay: int, goal: PtGoal) -> bool:
@@ -257,13 +196,13 @@ func _flies(start: Vector3, leap: PtLeap, arc: PtArc, delay: int, goal: PtGoal) 
 	var elapsed := 0
 	var touched := not leap.grabs
 	var stride := maxi(STRIDE, ceili(float(arc.apex) / RISING_SWEEPS)) if arc.second < 0 else STRIDE
-	while frame < PtArc.LONGEST_FLIGHT and (frame < arc.apex or here.y > leap.landing.y - _cell):
+	while frame < PtArc.LONGEST_FLIGHT and (frame < arc.apex or here.y > leap.to.y - _cell):
 		var across := 0.0
 		for tick: int in stride:
 			if elapsed + tick >= delay:
 				speed += (_gait.pace * CAUTION - speed) / (1.0 + _gait.coast)
 				across += speed
-		var motion := PtPlaces.flat(leap.landing - here).limit_length(across)
+		var motion := PtPlaces.flat(leap.to - here).limit_length(across)
 		motion.y = arc.height(frame + stride) - arc.height(frame)
 		frame += stride
 		elapsed += stride
@@ -276,13 +215,13 @@ func _flies(start: Vector3, leap: PtLeap, arc: PtArc, delay: int, goal: PtGoal) 
 			here += _body.travel
 		touched = touched or goal.brushes(here)
 		var low := here + Vector3.DOWN * _body.radius * 0.3
-		if not _ground.shunned.is_empty() and _ground.trespasses(low - motion, low, 1.2):
+		if _ground.trespasses(low - motion, low, 1.2):
 			return false
 		if hit and motion.y > 0.0:
 			if frame < arc.second:
 				return false
 			frame = maxi(frame, arc.apex)
 		elif hit:
-			var near := here.distance_to(leap.landing) < _cell
+			var near := here.distance_to(leap.to) < _cell
 			return touched and near and _ground.has_floor(here, _body.radius, _body.radius)
 	return false

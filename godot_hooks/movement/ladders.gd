@@ -2,8 +2,6 @@ extends "way.gd"
 ## Areas that are named like ladders, in a side view. The player walks or jumps into one, holds up
 ## or down, and steps off sideways.
 
-const PtArc := preload("arc.gd")
-const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
 
 const WORDS: Array[String] = ["ladder", "ladders", "rope", "vine", "vines", "climb", "climbable"]
@@ -18,14 +16,12 @@ var _exits: Dictionary[AABB, PackedVector3Array] = {}
 
 func survey() -> bool:
 	_exits.clear()
-	if _body.view != PtPlaces.PtView.SIDE or not _body.alive():
+	if not _body.is_side_on or not _body.alive():
 		return false
 	var ladders: Array[AABB] = []
 	for area: Node in _body.node.get_viewport().find_children("*", "Area2D", true, false):
-		if (
-			not _body.node.is_ancestor_of(area)
-			and (_is_named(area) or _is_named(area.get_parent()))
-		):
+		var is_ladder := _is_named(area) or _is_named(area.get_parent())
+		if is_ladder and not _body.node.is_ancestor_of(area):
 			ladders = _joined(ladders, PtZone.new(_body.view, area).bounds)
 	for bounds: AABB in ladders:
 		if bounds.size.y > _body.height:
@@ -36,9 +32,10 @@ func survey() -> bool:
 func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Array[PtLink]:
 	var found: Array[PtLink] = []
 	for bounds: AABB in [] if at_rim else _exits.keys():
-		var hold := Vector3(bounds.get_center().x, from.y, 0.0)
 		var jumps := not _is_at_hand(from, bounds)
-		hold.y = _caught_at(from, bounds) if jumps else from.y
+		var hold := Vector3(
+			bounds.get_center().x, _caught_at(from, bounds) if jumps else from.y, 0.0
+		)
 		if not hold.is_finite():
 			continue
 		var ends := _exits[bounds].duplicate()
@@ -50,14 +47,14 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Arra
 			if absf(end.y - from.y) > _ground.cell or (end.x - hold.x) * (from.x - hold.x) < 0.0:
 				if not search.has(end) and not _is_dropped(source):
 					found.append(_link(source, from, hold, end))
-					found[-1].begins_with_a_jump = jumps
+					found[-1].details = {"jumps": jumps}
 	return found
 
 
-func solve(link: PtLink) -> bool:
+func solve(link: PtLink, _goal: PtGoal) -> bool:
 	var start := link.from + Vector3.UP * _body.radius * 0.1
 	var top := start
-	if link.begins_with_a_jump:
+	if link.details.jumps:
 		top = start.lerp(link.via, 0.5)
 		top.y = maxf(link.via.y, start.y + _gait.arcs[-1].peak * 0.8)
 	var end := link.via + Vector3.UP * _body.radius * 0.1
@@ -65,14 +62,14 @@ func solve(link: PtLink) -> bool:
 	return not _body.sweep(start, top - start) and not _body.sweep(top, end - top)
 
 
-func cross(link: PtLink, steering: PtSteering) -> void:
+func cross(link: PtLink) -> void:
 	var action: String = _gait.actions.get("up" if link.source[1] else "down", "")
-	await _get_on(link, steering)
+	await _get_on(link)
 	_actor.hands.hold(action)
-	await _climb(link, steering)
+	await _climb(link)
 	# A climb that was cut short leaves the player hanging, and the next plan begins there.
 	if link.to.x != link.via.x and absf(_body.at().y - link.to.y) < _body.height * 2.5:
-		await _step_off(link.to, action, steering)
+		await _step_off(link.to, action)
 	_actor.hands.release(action)
 
 
@@ -111,11 +108,7 @@ func _floors_beside(bounds: AABB) -> PackedVector3Array:
 		var x := middle + signf(girths) * bounds.size.x / 2.0 + girths * _body.girth
 		var top := Vector3(x, bounds.end.y + _body.height * 0.5, 0.0)
 		var bottom := Vector3(x, bounds.position.y - _body.height * 2.0, 0.0)
-		while top.y > bottom.y and _body.ray(top, bottom):
-			top.y = _body.point.y - _body.radius * 0.5
-			if not _ground.is_floor(_body.normal):
-				continue
-			var soles := _ground.standing()
+		for soles: Vector3 in _ground.floors_between(top, bottom):
 			var is_clear := not _body.ray(Vector3(middle, soles.y, 0.0) + waist, soles + waist)
 			if is_clear and _body.thing_at(soles + waist) == null and not _ground.is_shunned(soles):
 				floors.append(soles)
@@ -143,24 +136,24 @@ func _caught_at(from: Vector3, bounds: AABB) -> float:
 	return minf(level, bounds.end.y - _body.height * 0.5)
 
 
-func _get_on(link: PtLink, steering: PtSteering) -> void:
+func _get_on(link: PtLink) -> void:
 	var bounds: AABB = link.source[0]
 	for frame: int in LONGEST_STEP:
 		var here := _body.at()
 		var is_level := here.y + _body.height * 0.8 > bounds.position.y and here.y < bounds.end.y
 		# A game may not let the player move sideways once it holds on.
 		var is_in_line := absf(here.x - link.via.x) < maxf(_gait.pace, _body.radius * 0.2)
-		if is_in_line and (is_level or not link.begins_with_a_jump):
+		if is_in_line and (is_level or not link.details.jumps):
 			break
-		if link.begins_with_a_jump:
+		if link.details.jumps:
 			_gait.arcs[-1].work_key(_actor, _gait.actions.jump, frame)
-		steering.toward(link.via)
+		_steering.toward(link.via)
 		await _actor.frame
 	_actor.hands.release(_gait.actions.get("jump", ""))
 
 
 ## It ends a little above the floor to step onto, or where the game lets the player go no further.
-func _climb(link: PtLink, steering: PtSteering) -> void:
+func _climb(link: PtLink) -> void:
 	var upward := 1.0 if link.source[1] else -1.0
 	var wanted := (link.to.y + _body.radius * 0.4) * upward
 	var before := -INF
@@ -171,12 +164,12 @@ func _climb(link: PtLink, steering: PtSteering) -> void:
 		before = maxf(before, level)
 		if stalled > STALL or (level >= wanted and frame > 1):
 			return
-		steering.toward(link.via)
+		_steering.toward(link.via)
 		await _actor.frame
 
 
 ## Some games let go of a ladder only at a jump. Others drop a player who lets go at its very top.
-func _step_off(to: Vector3, action: String, steering: PtSteering) -> void:
+func _step_off(to: Vector3, action: String) -> void:
 	var start := _body.at()
 	for frame: int in LONGEST_STEP:
 		var is_there := absf(_body.at().x - to.x) < maxf(_gait.pace, _body.radius * 0.5)
@@ -186,6 +179,6 @@ func _step_off(to: Vector3, action: String, steering: PtSteering) -> void:
 			_actor.hands.release(action)
 		if frame == STALL and absf(_body.at().x - start.x) < _body.radius * 0.5:
 			_actor.hands.hold(_gait.actions.get("jump", ""))
-		steering.toward(to)
+		_steering.toward(to)
 		await _actor.frame
 	_actor.hands.release(_gait.actions.get("jump", ""))

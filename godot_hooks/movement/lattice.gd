@@ -1,13 +1,10 @@
-extends RefCounted
+extends "walk_part.gd"
 ## The places that a search has reached, on a lattice of cells through its start.
-
-const PtGround := preload("ground.gd")
 
 var places := PackedVector3Array()
 ## The directions in which one cell leads to the next.
 var headings: Array[Vector3]
 
-var _ground: PtGround
 var _cell: float
 var _origin: Vector3
 var _reached: Dictionary[Vector3i, int] = {}
@@ -27,7 +24,7 @@ func snap(place: Vector3, cells := 1) -> Vector3:
 func _index_of(place: Vector3) -> int:
 	var key := _key(place)
 	var index: int = _reached.get(key, -1)
-	if index >= 0 or not _ground.body.falls:
+	if index >= 0 or not _body.falls:
 		return index
 	for level: int in [-1, 1]:
 		var other: int = _reached.get(key + Vector3i(0, level, 0), -1)

@@ -2,20 +2,18 @@ extends RefCounted
 ## One moving platform, and the round that it was seen to make.
 
 const PtBody := preload("body.gd")
-const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
 
 var node: Node
 var half_width: float
 var half_depth: float
 ## The middle of its top at each look, and the box round those.
-var track := PackedVector3Array()
+var track: Array[Vector3] = []
 var bounds: AABB
 var has_left := false
 var has_returned := false
 
-var _view: PtPlaces.PtView
-var _radius: float
+var _body: PtBody
 ## From its origin to the middle of its top.
 var _deck := Vector3.ZERO
 
@@ -23,8 +21,7 @@ var _deck := Vector3.ZERO
 func _init(platform: Node, body: PtBody) -> void:
 	var box := PtZone.new(body.view, platform).bounds
 	node = platform
-	_view = body.view
-	_radius = body.radius
+	_body = body
 	_deck = box.get_center() + Vector3.UP * box.size.y / 2.0 - top()
 	half_width = box.size.x / 2.0
 	half_depth = box.size.z / 2.0
@@ -36,13 +33,12 @@ func exists() -> bool:
 
 
 func top() -> Vector3:
-	var place: Variant = PtPlaces.position_of(node) if is_instance_valid(node) else null
-	return Vector3.INF if place == null else PtPlaces.to_space(place, _view) + _deck
+	return _body.locate(node) + _deck
 
 
 ## Half its width the narrow way.
 func narrowest() -> float:
-	return minf(half_width, half_depth) if _view == PtPlaces.PtView.SPACE else half_width
+	return minf(half_width, half_depth) if _body.is_3d else half_width
 
 
 ## A round is over when the platform is back where it was, going the way it went.
@@ -52,9 +48,9 @@ func sample() -> void:
 		return
 	if not track.is_empty():
 		var away := now.distance_to(track[0])
-		if has_left and away < maxf(now.distance_to(track[-1]), _radius * 0.2):
+		if has_left and away < maxf(now.distance_to(track[-1]), _body.radius * 0.2):
 			has_returned = (now - track[-1]).dot(track[1] - track[0]) >= 0.0
-		has_left = has_left or away > _radius * 2.0
+		has_left = has_left or away > _body.radius * 2.0
 	track.append(now)
 	bounds = bounds.expand(now)
 
@@ -64,17 +60,16 @@ func stops() -> Array[Vector3]:
 	var found: Array[Vector3] = [_furthest_from(track[0])]
 	found.append(_furthest_from(found[0]))
 	for index: int in range(1, track.size()):
-		var is_new := func(stop: Vector3) -> bool: return stop.distance_to(track[index]) > _radius
+		var is_new := func(stop: Vector3) -> bool:
+			return stop.distance_to(track[index]) > _body.radius
 		if track[index] == track[index - 1] and found.all(is_new):
 			found.append(track[index])
 	return found
 
 
 func nearest_to(place: Vector3) -> Vector3:
-	var best := track[0]
-	for point: Vector3 in track:
-		best = point if point.distance_to(place) < best.distance_to(place) else best
-	return best
+	var distances := track.map(place.distance_to)
+	return track[distances.find(distances.min())]
 
 
 ## Whether it would come down on a body that waited here, or carry it off.
@@ -84,7 +79,5 @@ func sweeps_over(place: Vector3, girth: float) -> bool:
 
 
 func _furthest_from(place: Vector3) -> Vector3:
-	var best := track[0]
-	for point: Vector3 in track:
-		best = point if point.distance_to(place) > best.distance_to(place) else best
-	return best
+	var distances := track.map(place.distance_to)
+	return track[distances.find(distances.max())]

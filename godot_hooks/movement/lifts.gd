@@ -2,9 +2,7 @@ extends "way.gd"
 ## Moving platforms. Once they have been watched for a round, each links the ground that it passes
 ## with the places where it stops.
 
-const PtArc := preload("arc.gd")
 const PtLift := preload("lift.gd")
-const PtPlaces := preload("../core/places.gd")
 
 const SAMPLE_FRAMES := 6
 ## How long a platform is given to start moving, and to come round again.
@@ -18,12 +16,11 @@ const WAIT := 240.0
 ## For each lift, [where its top is, where the player gets off to].
 var _exits: Dictionary[PtLift, Array] = {}
 var _watched := false
-var _steering: PtSteering
 
 
 ## Whether any were seen to move.
 func exist() -> bool:
-	return _ground.lifts.any(func(lift: PtLift) -> bool: return lift.exists())
+	return _trail.lifts.any(func(lift: PtLift) -> bool: return lift.exists())
 
 
 ## Watches the platforms for a round, once in a journey. Returns whether any moved.
@@ -32,7 +29,7 @@ func watch(wait: Callable) -> bool:
 	if _watched:
 		return false
 	_watched = true
-	var seen := _body.platforms().map(func(it: Node) -> PtLift: return PtLift.new(it, _body))
+	var seen := _platforms().map(func(it: Node) -> PtLift: return PtLift.new(it, _body))
 	for frame: int in range(0, LONGEST_ROUND, SAMPLE_FRAMES):
 		for lift: PtLift in seen:
 			lift.sample()
@@ -40,13 +37,22 @@ func watch(wait: Callable) -> bool:
 		if seen.all(func(lift: PtLift) -> bool: return lift.has_returned):
 			break
 		await wait.call(SAMPLE_FRAMES)
-	_ground.lifts.assign(seen)
+	_trail.lifts.assign(seen)
 	return exist()
+
+
+## A platform is no ground to plan on, unless the player is on it. Returns those that are left out.
+func overlook_moving() -> Array:
+	_body.overlook([])
+	var moving := _platforms().filter(_is_moving)
+	if not moving.is_empty():
+		_body.overlook(moving)
+	return moving
 
 
 func survey() -> bool:
 	_exits.clear()
-	for lift: PtLift in _ground.lifts:
+	for lift: PtLift in _trail.lifts:
 		if lift.exists() and not _is_dropped(lift.node.get_instance_id()):
 			_exits[lift] = []
 			for top: Vector3 in lift.stops():
@@ -67,30 +73,55 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Arra
 			if exit[0].distance_to(berth) > _ground.cell * 2.0 and not search.has(exit[1]):
 				var link := _link(lift.node.get_instance_id(), from, berth, exit[1])
 				link.cost += _gait.pace * WAIT
-				link.details = [lift, exit[0]]
+				link.details = {"lift": lift, "stop": exit[0]}
 				link.is_perch = exit[0] == exit[1]
 				found.append(link)
 	return found
 
 
-func solve(link: PtLink) -> bool:
+func solve(link: PtLink, _goal: PtGoal) -> bool:
 	var head := Vector3.UP * _body.height * 0.9
 	return not _body.ray(link.from + head, link.via + head)
 
 
-func cross(link: PtLink, steering: PtSteering) -> void:
-	var lift: PtLift = link.details[0]
-	_steering = steering
+func cross(link: PtLink) -> void:
+	var lift: PtLift = link.details.lift
 	if _is_on(lift) or await _board(lift, link.via):
-		if await _wait_for(lift, link.details[1], 0.0, lift.top) and not link.is_perch:
+		if await _wait_for(lift, link.details.stop, 0.0, lift.top) and not link.is_perch:
 			await _walk_to(func() -> Vector3: return link.to)
+
+
+## The bodies that could be moving platforms.
+func _platforms() -> Array:
+	if not _body.falls or not _body.alive():
+		return []
+	var kind := "PhysicsBody3D" if _body.is_3d else "PhysicsBody2D"
+	return _body.node.get_viewport().find_children("*", kind, true, false).filter(_could_carry)
+
+
+## Games ported from Godot 3 have platforms that are character bodies, moved by an animation alone.
+func _could_carry(other: Node) -> bool:
+	if other == _body.node or not other.collision_layer & _body.node.collision_mask:
+		return false
+	if other is CharacterBody2D or other is CharacterBody3D:
+		var animators := other.find_children("*", "AnimationPlayer", false, false)
+		return other.get_script() == null and not animators.is_empty()
+	return other is AnimatableBody2D or other is AnimatableBody3D
+
+
+func _is_moving(platform: Node) -> bool:
+	var server: Object = PhysicsServer3D if _body.is_3d else PhysicsServer2D
+	var velocity: Variant = server.body_get_state(
+		platform.get_rid(), server.BODY_STATE_LINEAR_VELOCITY
+	)
+	var is_lift := _trail.lifts.any(func(it: PtLift) -> bool: return it.node == platform)
+	return (is_lift or velocity.length() > _body.radius * 0.01) and _body.underfoot() != platform
 
 
 func _may_move(lift: PtLift, frame: int) -> bool:
 	var is_deck := lift.narrowest() > _body.girth * 1.5
-	return (
-		lift.exists() and (lift.has_left or frame <= (LONGEST_STOP if is_deck else LONGEST_PAUSE))
-	)
+	var patience := LONGEST_STOP if is_deck else LONGEST_PAUSE
+	return lift.exists() and (lift.has_left or frame <= patience)
 
 
 func _is_on(lift: PtLift) -> bool:
@@ -131,8 +162,7 @@ func _ways_off(lift: PtLift, top: Vector3) -> Array[Array]:
 	if not _gait.arcs.is_empty():
 		found.append([top, top])
 	var reach := Vector3(lift.half_width, 0.0, lift.half_depth) + Vector3.ONE * _body.girth * 1.5
-	var sides := [Vector3.RIGHT, Vector3.LEFT, Vector3.BACK, Vector3.FORWARD]
-	for heading: Vector3 in sides.slice(0, 2 if _body.view == PtPlaces.PtView.SIDE else 4):
+	for heading: Vector3 in _body.headings(4):
 		if _ground.has_floor(top + heading * reach, _body.radius * 0.5, _body.radius):
 			var landing := _ground.standing()
 			var waist := Vector3.UP * _body.height * 0.5

@@ -1,14 +1,8 @@
-extends RefCounted
+extends "walk_part.gd"
 ## Explains a search that failed: what was in the way, and by how much.
 
-const PtBody := preload("body.gd")
-const PtGait := preload("gait.gd")
-const PtGoal := preload("goal.gd")
-const PtGround := preload("ground.gd")
 const PtNavigator := preload("navigator.gd")
-const PtPlaces := preload("../core/places.gd")
 const PtSearch := preload("search.gd")
-const PtTrail := preload("trail.gd")
 
 const MOST_BLOCKERS := 6
 ## How many of the failed edges nearest the goal are looked at closely.
@@ -30,10 +24,9 @@ var gateway := -1
 var beyond := Vector3.INF
 ## The colliders that best explain the failure, the likeliest first.
 var blockers: Array = []
+## A step that the player tried in vain to walk up, as a shortfall; or {}.
+var failed_step := {}
 
-var _gait: PtGait
-var _ground: PtGround
-var _body: PtBody
 var _navigator: PtNavigator
 var _search: PtSearch
 var _goal: PtGoal
@@ -41,20 +34,17 @@ var _failures: Array[Dictionary] = []
 var _shortfall_found: Variant = null
 
 
-func _init(gait: PtGait, ground: PtGround, navigator: PtNavigator, goal: PtGoal) -> void:
-	var search := navigator.search
+func _init(context: PtContext, navigator: PtNavigator, goal: PtGoal) -> void:
+	super(context)
 	_navigator = navigator
-	_gait = gait
-	_ground = ground
-	_body = ground.body
-	_search = search
+	_search = navigator.search
 	_goal = goal
 	var order: Array[Vector2] = []
-	for index: int in search.failures.size():
-		order.append(Vector2(search.failures[index].from.distance_to(goal.origin), index))
+	for index: int in _search.failures.size():
+		order.append(Vector2(_search.failures[index].from.distance_to(goal.origin), index))
 	order.sort()
 	for entry: Vector2 in order:
-		_failures.append(search.failures[int(entry.y)])
+		_failures.append(_search.failures[int(entry.y)])
 	blockers = _find_blockers()
 
 
@@ -64,7 +54,8 @@ static func placement(body: PtBody) -> Dictionary:
 		return {}
 	var here := body.at()
 	var holder := body.thing_at(here + Vector3.UP * body.height * 0.5)
-	if holder != null and not _lets_through(body, here):
+	# A one-way platform lets the player up through it.
+	if holder != null and (not body.is_side_on or body.sweep(here, Vector3.UP * body.radius * 0.1)):
 		return {"inside": PtPlaces.path_of(holder)}
 	return {"falling": true} if _is_over_void(body, here) else {}
 
@@ -84,33 +75,24 @@ static func _is_over_void(body: PtBody, here: Vector3) -> bool:
 	return not body.ray(here, here + depth * 10.0) and not body.sweep(here, depth)
 
 
-static func _lets_through(body: PtBody, here: Vector3) -> bool:
-	return (
-		body.view == PtPlaces.PtView.SIDE and not body.sweep(here, Vector3.UP * body.radius * 0.1)
+func evidence() -> Dictionary:
+	_trail.reached = _search.places
+	var facts := _closest_approach(_search.places[_search.closest], _goal)
+	facts["blockers"] = blockers.map(PtPlaces.path_of).filter(
+		func(it: String) -> bool: return it != ""
 	)
-
-
-func evidence(trail: PtTrail) -> Dictionary:
-	trail.reached = _search.places
-	var closest := _search.places[_search.closest]
-	var facts := {
-		"closest": _as_array(closest),
-		"gap": snappedf(closest.distance_to(_goal.origin), 0.01),
-		"blockers":
-		blockers.map(PtPlaces.path_of).filter(func(path: String) -> bool: return path != ""),
-	}
 	facts.merge({"searched_all": _search.exhausted, "leaps": _search.jumps != null})
 	# Where the ground simply ends, a wall somewhere else is not to blame.
 	var walled := gateway >= 0 or _failures.slice(0, 8).any(_is_a_nearest_wall)
 	if walled and not facts.blockers.is_empty():
 		facts["blocker"] = facts.blockers[0]
 		facts["may_yield"] = _may_yield(blockers[0])
-	var ability := shortfall().duplicate()
+	var ability := (failed_step if failed_step else shortfall()).duplicate()
 	for working: String in ["score", "beyond", "from", "heading"]:
 		ability.erase(working)
 	if not ability.is_empty():
 		facts["ability"] = ability
-	var trap := _trap(trail)
+	var trap := _trap()
 	if not trap.is_empty():
 		facts["trap"] = trap
 	return facts
@@ -121,6 +103,24 @@ func shortfall() -> Dictionary:
 	if _shortfall_found == null:
 		_shortfall_found = _ability()
 	return _shortfall_found
+
+
+## Describes the floor that the last ray found, as out of reach by so much.
+func describe_floor(what: String, takes: float, best: float) -> Dictionary:
+	return {
+		"what": what,
+		"obstacle": PtPlaces.path_of(_body.collider),
+		"takes": snappedf(takes, 0.01),
+		"best": snappedf(best, 0.01),
+		"score": takes / maxf(best, _body.radius),
+		"beyond": _body.point,
+	}
+
+
+## The highest step that the player is known to get up without a jump.
+func highest_step() -> float:
+	var rolled := _body.radius * (1.0 - cos(_body.max_slope)) if _body.round_soled else 0.0
+	return maxf(_gait.step_height, rolled)
 
 
 func _may_yield(blocker: Variant) -> bool:
@@ -149,13 +149,11 @@ func _is_a_nearest_wall(failure: Dictionary) -> bool:
 
 
 func _find_blockers() -> Array:
-	var found := []
 	var opening := _opening()
-	if opening != null:
-		found.append(opening)
+	var found := [] if opening == null else [opening]
 	for failure: Dictionary in _failures:
 		var blocker: Variant = failure.blocker
-		if is_instance_valid(blocker) and not blocker in found and not _goal.owns(blocker):
+		if is_instance_valid(blocker) and not blocker in found and not blocker in _goal.solids:
 			found.append(blocker)
 			if found.size() == MOST_BLOCKERS:
 				break
@@ -169,7 +167,7 @@ func _opening() -> Object:
 	var suspects: Dictionary[Object, Dictionary] = {}
 	for failure: Dictionary in _failures:
 		var blocker: Variant = failure.blocker
-		if not is_instance_valid(blocker) or _goal.owns(blocker):
+		if not is_instance_valid(blocker) or blocker in _goal.solids:
 			continue
 		if not sizes.has(blocker):
 			var extent := PtGoal.PtZone.new(_body.view, blocker).extent()
@@ -211,17 +209,9 @@ func _ground_behind(failure: Dictionary, size: float) -> Vector3:
 		if _body.falls and not _ground.has_floor(behind, _body.height, _body.height * 2.0):
 			continue
 		behind = _ground.standing() if _body.falls else behind
-		if _has_room(behind):
+		if _body.has_room(behind + Vector3.UP * _body.height * 0.5, _search.headings, _body.girth):
 			return Vector3.INF if _search.is_near(behind) else behind
 	return Vector3.INF
-
-
-func _has_room(feet: Vector3) -> bool:
-	var waist := feet + Vector3.UP * _body.height * 0.5
-	for side: Vector3 in [Vector3.ZERO] + _search.headings:
-		if _body.thing_at(waist + side.normalized() * _body.girth) != null:
-			return false
-	return true
 
 
 func _ability() -> Dictionary:
@@ -249,13 +239,12 @@ func _slope(failure: Dictionary) -> Dictionary:
 	var limit := rad_to_deg(_body.max_slope)
 	if degrees <= limit or degrees > limit + NEAR_SLOPE or _body.normal.dot(failure.facing) < 0.98:
 		return {}
-	var slope := _shortfall("slope", degrees, limit)
+	var slope := describe_floor("slope", degrees, limit)
 	var uphill := -PtPlaces.flat(_body.normal).normalized() * _ground.cell
 	for _stride: int in 100:
 		var next: Vector3 = slope.beyond + uphill
-		if not _body.ray(
-			next + Vector3.UP * _ground.cell * 3.0, next + Vector3.DOWN * _ground.cell
-		):
+		var span := Vector3.UP * _ground.cell
+		if not _body.ray(next + span * 3.0, next - span):
 			break
 		slope.beyond = _body.point
 		if _ground.is_floor(_body.normal):
@@ -264,16 +253,13 @@ func _slope(failure: Dictionary) -> Dictionary:
 
 
 func _ledge(failure: Dictionary) -> Dictionary:
-	var best := maxf(_gait.step_height, _body.radius * (1.0 - cos(_body.max_slope)))
-	best = best if _body.round_soled else _gait.step_height
-	if not _gait.arcs.is_empty():
-		best = _gait.arcs[-1].peak
+	var best: float = highest_step() if _gait.arcs.is_empty() else _gait.arcs[-1].peak
 	var top: Vector3 = failure.contact + failure.heading * _body.radius * 0.5
 	top.y = failure.from.y + maxf(best * NEAR_JUMP, _body.height * 0.5)
 	if _body.thing_at(top) != null or not _ground.has_floor(top, 0.0, top.y - failure.from.y):
 		return {}
 	var takes: float = _body.point.y - failure.from.y
-	var ledge := _shortfall("ledge", takes, best)
+	var ledge := describe_floor("ledge", takes, best)
 	return {} if takes <= best or _search.is_near(ledge.beyond) else ledge
 
 
@@ -291,27 +277,15 @@ func _gap(failure: Dictionary) -> Dictionary:
 		place += step
 		if _ground.has_floor(place, peak * NEAR_JUMP, peak):
 			var rise := _body.point.y - brink.y
-			var found := _shortfall("ledge", rise, peak)
+			var found := describe_floor("ledge", rise, peak)
 			if rise < peak:
-				found = _shortfall("gap", place.distance_to(brink), _search.jumps.reach(rise))
+				found = describe_floor("gap", place.distance_to(brink), _search.jumps.reach(rise))
 			return {} if _search.is_near(found.beyond) else found
 	return {}
 
 
-## Describes the floor that the last ray found, as out of reach by so much.
-func _shortfall(what: String, takes: float, best: float) -> Dictionary:
-	return {
-		"what": what,
-		"obstacle": PtPlaces.path_of(_body.collider),
-		"takes": snappedf(takes, 0.01),
-		"best": snappedf(best, 0.01),
-		"score": takes / maxf(best, _body.radius),
-		"beyond": _body.point,
-	}
-
-
-func _trap(trail: PtTrail) -> Dictionary:
-	var deep := trail.drops.filter(
+func _trap() -> Dictionary:
+	var deep := _trail.drops.filter(
 		func(fall: Dictionary) -> bool: return fall.from.y - fall.to.y > _search.safe_drop
 	)
 	if not _search.exhausted or deep.is_empty():
@@ -322,16 +296,12 @@ func _trap(trail: PtTrail) -> Dictionary:
 	var box := AABB(_search.places[0], Vector3.ZERO)
 	for place: Vector3 in _search.places:
 		box = box.expand(place)
-	var sides := [box.size.x] if _body.view == PtPlaces.PtView.SIDE else [box.size.x, box.size.z]
+	var sides := [box.size.x] if _body.is_side_on else [box.size.x, box.size.z]
 	var words := sides.map(
 		func(side: float) -> String: return String.num(side + _body.girth * 2, 1)
 	)
 	return {
-		"position": _as_array(drop.from),
+		"position": _body.as_array(drop.from),
 		"frame": drop.frame,
 		"reachable": "ground about %s units across" % " by ".join(words),
 	}
-
-
-func _as_array(feet: Vector3) -> Array:
-	return PtPlaces.to_array(feet - _body.offset, _body.view)

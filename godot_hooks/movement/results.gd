@@ -14,9 +14,9 @@ static func immobile() -> Dictionary:
 	return {"result": "immobile", "detail": "No direction moves the player.", "evidence": {}}
 
 
-static func roamed_out(covered: float) -> Dictionary:
+static func roamed_out() -> Dictionary:
 	var detail := "No ground within reach is left to visit."
-	return {"result": "unreachable", "detail": detail, "evidence": {"covered": covered}}
+	return {"result": "unreachable", "detail": detail, "evidence": {"covered": 1.0}}
 
 
 static func unreachable(evidence: Dictionary) -> Dictionary:

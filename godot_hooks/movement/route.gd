@@ -1,26 +1,55 @@
 extends RefCounted
 ## A way to somewhere, as legs that are each straight.
 
-enum PtKind { WALK, SQUEEZE, DROP, JUMP, LINK }
+enum PtKind { WALK, SQUEEZE, DROP, LINK }
 
+const PtArc := preload("arc.gd")
 const PtGround := preload("ground.gd")
-const PtJumps := preload("jumps.gd")
 const PtPlaces := preload("../core/places.gd")
-const PtWay := preload("way.gd")
 
 
 class PtLeg:
 	var to: Vector3
 	var kind: PtKind
-	## For a jump: how it is made. See jumps.gd.
-	var leap: PtJumps.PtLeap
-	## For a ladder, a lift or the like. See way.gd.
-	var link: PtWay.PtLink
 
-	func _init(end: Vector3, how := PtKind.WALK, jump: PtJumps.PtLeap = null) -> void:
+	func _init(end: Vector3, how := PtKind.WALK) -> void:
 		to = end
 		kind = how
-		leap = jump
+
+
+## A leg by a jump, a ladder, a lift or the like.
+class PtLink:
+	extends PtLeg
+	## What offered it. See way.gd.
+	var way: RefCounted
+	## What it is made by. Failures are counted for this.
+	var source: Variant
+	var from: Vector3
+	## Where the player gets on, or takes off.
+	var via: Vector3
+	var cost: float
+	## Whether its purpose is to touch the goal on the way.
+	var grabs := false
+	## Whether it ends where the player cannot stay, as on a moving deck.
+	var is_perch := false
+	## Whatever else its way needs to cross it.
+	var details := {}
+
+	func _init(start: Vector3, end: Vector3) -> void:
+		super(end, PtKind.LINK)
+		from = start
+		via = start
+
+
+class PtLeap:
+	extends PtLink
+	var arc: PtArc
+	## Frames of going straight up before steering.
+	var delay := 0
+	## Where its run-up starts, if it has one.
+	var run_up := Vector3.INF
+	## Whether "run" is held for it.
+	var runs := false
 
 
 var start: Vector3
@@ -29,24 +58,31 @@ var legs: Array[PtLeg] = []
 var complete := false
 ## Whether it has a drop that there may be no way back from.
 var one_way := false
+## Whether the adapter, the mesh or the tiles gave it, so that no sweep has tested it.
+var is_suggested := false
 
 
 func _init(from: Vector3) -> void:
 	start = from
 
 
-func add(to: Vector3, kind := PtKind.WALK) -> void:
-	legs.append(PtLeg.new(to, kind))
+func add(to: Vector3) -> void:
+	legs.append(PtLeg.new(to))
 
 
 func end() -> Vector3:
 	return start if legs.is_empty() else legs[-1].to
 
 
-## The index of the first jump from this leg on, unless a link comes before it; or -1.
+## The index of the first jump from this leg on, unless another link comes before it; or -1.
 func next_jump(from: int) -> int:
-	var index := legs.find_custom(func(leg: PtLeg) -> bool: return leg.kind >= PtKind.JUMP, from)
-	return index if index >= 0 and legs[index].kind == PtKind.JUMP else -1
+	var index := legs.find_custom(func(leg: PtLeg) -> bool: return leg is PtLink, from)
+	return index if index >= 0 and legs[index] is PtLeap else -1
+
+
+## Whether its last leg is a jump that touches the goal in mid-air.
+func grabs() -> bool:
+	return not legs.is_empty() and legs[-1] is PtLeap and legs[-1].grabs
 
 
 func length() -> float:
@@ -154,10 +190,8 @@ func _slide_corner(ground: PtGround, corner: PtLeg, along: Vector3, seen: Vector
 func _roomy(ground: PtGround, from: Vector3, to: Vector3) -> bool:
 	if ground.trespasses(from, to):
 		return false
-	if ground.body.view == PtPlaces.PtView.SIDE:
+	if ground.body.is_side_on or from.distance_to(to) < ground.cell * 2.0:
 		return ground.joins(from, to)
 	var along := PtPlaces.flat(to - from).normalized() * ground.body.radius
 	var aside := along.cross(Vector3.UP) * 0.4
-	if from.distance_to(to) < ground.cell * 2.0:
-		return ground.joins(from, to)
 	return ground.joins(from + aside, to + aside) and ground.joins(from - aside, to - aside)

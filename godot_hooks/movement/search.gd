@@ -13,12 +13,9 @@ extends "lattice.gd"
 ##   is spent.
 ## - `exhausted` is set only if no edge is left. A search that ran out of effort proves nothing.
 
-enum PtEdge { LONG, SHORT, DIRECT, FALL, JUMP, LINK }
+enum PtEdge { LONG, SHORT, DIRECT, FALL, LINK }
 
-const PtGoal := preload("goal.gd")
 const PtJumps := preload("jumps.gd")
-const PtPlaces := preload("../core/places.gd")
-const PtRoute := preload("route.gd")
 const PtWay := preload("way.gd")
 
 ## Cells in a long stride.
@@ -34,16 +31,6 @@ const SCAN_TESTS := 8
 ## How many of the places nearest a new goal it is tried from.
 const MOST_STANDPOINTS := 40
 const INDEX_BITS := 22
-const COMPASS: Array[Vector3] = [
-	Vector3(1, 0, 0),
-	Vector3(-1, 0, 0),
-	Vector3(0, 0, 1),
-	Vector3(0, 0, -1),
-	Vector3(1, 0, 1),
-	Vector3(-1, 0, 1),
-	Vector3(1, 0, -1),
-	Vector3(-1, 0, -1),
-]
 
 ## The index of the place nearest the goal.
 var closest := 0
@@ -53,17 +40,15 @@ var exhausted := false
 var failures: Array[Dictionary] = []
 ## Whether the far side of an obstacle leads on to a goal, as far as has been asked.
 var verdicts := {}
-var most_tests := MOST_TESTS
-## Finds jumps, if the body has any. See jumps.gd.
+## The first of the ways, if the search may use jumps.
 var jumps: PtJumps
-## Ladders, lifts and the like, whose links are edges like any other.
+## Jumps, ladders and the like, whose links are edges like any other.
 var ways: Array[PtWay] = []
 ## The deepest drop that can be climbed back.
 var safe_drop := 0.0
-## Called again and again, so that a long search is not taken for a game that hangs.
-var pulse: Callable
 
 var _goal: PtGoal
+var _most_tests: int
 var _parents := PackedInt32Array()
 var _costs := PackedFloat32Array()
 var _arrivals: Array[Array] = []
@@ -78,12 +63,13 @@ var _fallback := -1
 var _fallback_gap := INF
 
 
-func _init(ground: PtGround, goal: PtGoal, fineness := 1.0) -> void:
-	_ground = ground
+func _init(context: PtContext, goal: PtGoal, most_tests: int, fineness := 1.0) -> void:
+	super(context)
 	_goal = goal
-	_cell = ground.cell / fineness
-	headings = COMPASS.slice(0, 2) if ground.body.view == PtPlaces.PtView.SIDE else COMPASS
-	safe_drop = ground.step_height
+	_most_tests = most_tests
+	_cell = _ground.cell / fineness
+	headings = _body.headings(8)
+	safe_drop = _ground.step_height
 
 
 ## The route to the goal, or failing that to the nearest place that needs no one-way drop.
@@ -91,10 +77,10 @@ func run(from: Vector3) -> PtRoute:
 	_origin = from
 	_arrive(-1, from, 0.0, [])
 	var tests := 0
-	var limit := most_tests
+	var limit := _most_tests
 	var safest := -1
 	while _found < 0 and tests < limit:
-		if (_open.is_empty() or tests > most_tests >> 1) and not _one_way.is_empty():
+		if (_open.is_empty() or tests > _most_tests >> 1) and not _one_way.is_empty():
 			if _fallback >= 0:
 				break
 			safest = closest if safest < 0 else safest
@@ -106,17 +92,18 @@ func run(from: Vector3) -> PtRoute:
 			break
 		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
 		_open.resize(_open.size() - 1)
-		pulse.call()
+		# A long search must not be taken for a game that hangs.
+		_actor.notes.worked.emit()
 		var refined := _refined.size()
 		tests += _try(edge)
 		tests += (_refined.size() - refined) * (0 if jumps == null else SCAN_TESTS)
-		if _fallback >= 0 and limit == most_tests:
+		if _fallback >= 0 and limit == _most_tests:
 			limit = mini(tests + AFTERTHOUGHT, limit - 1)
 	var last := _found if _found >= 0 else _fallback
 	var route := route_to(last if last >= 0 else (safest if safest >= 0 else closest))
 	route.complete = last >= 0
-	if not route.complete and not route.legs.is_empty() and route.legs[-1].link != null:
-		route.legs.resize(route.legs.size() - int(route.legs[-1].link.is_perch))
+	if not route.complete and route.legs and route.legs[-1] is PtLink and route.legs[-1].is_perch:
+		route.legs.pop_back()
 	return route
 
 
@@ -137,9 +124,7 @@ func may_reach(goal: PtGoal, ground: PtGround) -> bool:
 			from = _ground.stop
 		if goal.gap(from) <= 0.0 or goal.will_do(from):
 			return true
-		for leap: PtJumps.PtLeap in (
-			[] if jumps == null else jumps.grabs(places[int(entry.y)], goal)
-		):
+		for leap: PtLink in [] if jumps == null else jumps.grabs(places[int(entry.y)], goal):
 			if jumps.solve(leap, goal):
 				return true
 	return false
@@ -156,14 +141,12 @@ func route_to(last: int) -> PtRoute:
 	var index := last
 	while index > 0:
 		var legs := _arrivals[index]
-		for leg: int in range(legs.size() - 1, -1, -1):
-			route.legs.append(legs[leg])
+		route.legs.assign(legs + route.legs)
 		var fall := places[_parents[index]].y - places[index].y
-		var is_free_fall: bool = legs[-1].kind in [PtRoute.PtKind.DROP, PtRoute.PtKind.JUMP]
+		var is_free_fall: bool = legs[-1] is PtLeap or legs[-1].kind == PtRoute.PtKind.DROP
 		if is_free_fall and fall > maxf(safe_drop, _cell):
 			route.one_way = true
 		index = _parents[index]
-	route.legs.reverse()
 	route.straighten(_ground)
 	return route
 
@@ -178,11 +161,11 @@ func is_near(place: Vector3) -> bool:
 	return false
 
 
-func is_of(body: PtGround.PtBody) -> bool:
-	return _ground.body == body
+func is_of(body: PtBody) -> bool:
+	return _body == body
 
 
-## An edge is [kind, parent, end, cost so far, legs or null].
+## An edge is [kind, parent, end, cost so far], and then a fall's legs or a link.
 func _push(edge: Array) -> void:
 	var estimate: float = edge[3] + GREED * _goal.estimate(edge[2])
 	var entry := -((int(estimate / _cell * 64.0) << INDEX_BITS) | _edges.size())
@@ -190,8 +173,8 @@ func _push(edge: Array) -> void:
 	_open.insert(_open.bsearch(entry), entry)
 
 
-func _offer(kind: PtEdge, parent: int, to: Vector3, extra := 0.0) -> void:
-	_push([kind, parent, to, _costs[parent] + places[parent].distance_to(to) + extra, null])
+func _offer(kind: PtEdge, parent: int, to: Vector3) -> void:
+	_push([kind, parent, to, _costs[parent] + places[parent].distance_to(to)])
 
 
 func _arrive(parent: int, place: Vector3, cost: float, legs: Array, final := false) -> void:
@@ -223,15 +206,13 @@ func _expand(index: int, gap: float) -> void:
 	var hub := snap(place, LONG)
 	if gap < _cell * LONG * 2.0:
 		var aim: Vector3 = _goal.seen_from(place).origin
-		_push([PtEdge.DIRECT, index, aim, _costs[index] + maxf(gap, 0.0), null])
+		_push([PtEdge.DIRECT, index, aim, _costs[index] + maxf(gap, 0.0)])
 	if not has(hub):
 		_offer(PtEdge.LONG, index, hub)
 	for heading: Vector3 in headings:
 		var to := hub + heading * (_cell * LONG)
 		if not _reached.has(_key(to)):
 			_offer(PtEdge.LONG, index, to)
-	if jumps != null:
-		_offer_jumps(index, false)
 	_offer_links(index, false)
 
 
@@ -244,27 +225,20 @@ func _refine(index: int) -> void:
 		var to := middle + heading * _cell
 		if not _reached.has(_key(to)):
 			_offer(PtEdge.SHORT, index, to)
-	if jumps != null:
-		_offer_jumps(index, true)
 	_offer_links(index, true)
 
 
 func _offer_links(index: int, at_rim: bool) -> void:
+	var from := places[index]
+	var near: PtGoal = _goal.seen_from(from)
 	for way: PtWay in ways:
-		var from := places[index]
-		for link: PtWay.PtLink in way.links(from, at_rim, self, _goal.seen_from(from)):
-			_push([PtEdge.LINK, index, link.to, _costs[index] + link.cost, link])
-
-
-func _offer_jumps(index: int, at_rim: bool) -> void:
-	var near: PtGoal = _goal.seen_from(places[index])
-	for leap: PtJumps.PtLeap in jumps.candidates(places[index], at_rim, self, near):
-		var cost: float = _costs[index] + leap.cost
-		var edge := [PtEdge.JUMP, index, near.origin if leap.grabs else leap.landing, cost, leap]
-		if places[index].y - leap.landing.y > safe_drop:
-			_one_way.append(edge)
-		else:
-			_push(edge)
+		for link: PtLink in way.links(from, at_rim, self, near):
+			var end := near.origin if link.grabs else link.to
+			var edge := [PtEdge.LINK, index, end, _costs[index] + link.cost, link]
+			if link is PtLeap and from.y - link.to.y > safe_drop:
+				_one_way.append(edge)
+			else:
+				_push(edge)
 
 
 ## Tests one edge, and returns roughly how much work that was.
@@ -273,10 +247,8 @@ func _try(edge: Array) -> int:
 	var parent: int = edge[1]
 	var to: Vector3 = edge[2]
 	var from := places[parent]
-	if kind == PtEdge.JUMP:
-		return _try_jump(edge)
 	if kind == PtEdge.LINK:
-		return _try_link(edge)
+		return _try_link(parent, edge[3], edge[4])
 	if kind == PtEdge.DIRECT:
 		to = _goal.seen_from(from).aim(from)
 	elif has(to):
@@ -287,13 +259,11 @@ func _try(edge: Array) -> int:
 	var end := _ground.walk(from, to)
 	var stop := _ground.stop
 	if end == PtGround.PtEnd.ARRIVED:
-		_walked(parent, [PtRoute.PtLeg.new(stop)])
+		_walked(parent, [PtLeg.new(stop)])
 		return 1
 	if end == PtGround.PtEnd.DROPPED and kind != PtEdge.LONG:
 		var cost := _costs[parent] + from.distance_to(stop) + _cell * 2.0
-		var fall := [
-			PtEdge.FALL, parent, stop, cost, [PtRoute.PtLeg.new(stop, PtRoute.PtKind.DROP)]
-		]
+		var fall := [PtEdge.FALL, parent, stop, cost, [PtLeg.new(stop, PtRoute.PtKind.DROP)]]
 		if from.y - stop.y > maxf(safe_drop, _cell):
 			_one_way.append(fall)
 		else:
@@ -306,15 +276,15 @@ func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> voi
 	var from := places[parent]
 	var stop := _ground.stop
 	var heading := PtPlaces.flat(to - from).normalized()
-	var touches := end == PtGround.PtEnd.WALL and _goal.owns(_ground.blocker)
+	var touches := end == PtGround.PtEnd.WALL and _ground.blocker in _goal.solids
 	if kind == PtEdge.DIRECT or touches:
 		if end != PtGround.PtEnd.DROPPED:
-			_walked(parent, [PtRoute.PtLeg.new(stop)])
+			_walked(parent, [PtLeg.new(stop)])
 		_refine(parent)
 	elif kind == PtEdge.LONG:
 		var clear := PtPlaces.flat(stop - from).length()
 		if end == PtGround.PtEnd.DROPPED:
-			clear -= _cell + _ground.body.girth * 1.2
+			clear -= _cell + _body.girth * 1.2
 		var short := snap(from + heading * (clear - _cell * 0.5))
 		if clear < _cell * 2.0:
 			_refine(parent)
@@ -330,35 +300,34 @@ func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> voi
 			"contact": _ground.contact,
 			"facing": _ground.facing,
 			"narrow": false,
-			"wanders": PtGround.PtBody.wanders(_ground.blocker),
+			"wanders": PtBody.wanders(_ground.blocker),
 		}
 		failures.append(failure)
 		if end == PtGround.PtEnd.WALL and headings.size() > 2 and absf(_ground.facing.y) < 0.3:
 			failure.narrow = _squeeze(parent, to)
 			# The corner of a tight passage may lie between two points of the lattice.
 			if not has(stop):
-				_walked(parent, [PtRoute.PtLeg.new(stop)])
+				_walked(parent, [PtLeg.new(stop)])
 		_refine(parent)
 
 
 ## Looks for a line beside a blocked one. Returns whether there is an opening, but too narrow.
 func _squeeze(parent: int, to: Vector3) -> bool:
-	var body := _ground.body
 	var from := places[parent]
 	var heading := PtPlaces.flat(to - snap(from)).normalized()
-	var stride := heading * (heading.dot(to - from) + body.radius * 0.2)
+	var stride := heading * (heading.dot(to - from) + _body.radius * 0.2)
 	var eye := Vector3(from.x, _ground.contact.y, from.z)
-	var sight := heading * (maxf(heading.dot(_ground.contact - from), 0.0) + body.radius)
-	if _ground.blocker == null or body.ray(eye, eye + sight):
+	var sight := heading * (maxf(heading.dot(_ground.contact - from), 0.0) + _body.radius)
+	if _ground.blocker == null or _body.ray(eye, eye + sight):
 		return false
-	var aside := heading.cross(Vector3.UP) * body.radius * 0.1
+	var aside := heading.cross(Vector3.UP) * _body.radius * 0.1
 	if aside.dot(_ground.contact - from) > 0.0:
 		aside = -aside
 	for side: Vector3 in [aside, -aside]:
 		var first := -1
 		var last := -1
-		body.sweep(from + Vector3.UP * body.height * 0.05, side * 12.0)
-		for count: int in mini(floori(body.travel.length() / side.length()) + 1, 12):
+		_body.sweep(from + Vector3.UP * _body.height * 0.05, side * 12.0)
+		for count: int in mini(floori(_body.travel.length() / side.length()) + 1, 12):
 			if not _ground.joins(from + side * count, from + side * count + stride):
 				if first >= 0:
 					break
@@ -370,7 +339,7 @@ func _squeeze(parent: int, to: Vector3) -> bool:
 		var mouth := from + side * (first + last) / 2.0
 		if first >= 0 and _ground.joins(from, mouth) and _ground.joins(mouth, mouth + stride):
 			var kind := PtRoute.PtKind.SQUEEZE if last - first < 4 else PtRoute.PtKind.WALK
-			_walked(parent, [PtRoute.PtLeg.new(mouth), PtRoute.PtLeg.new(_ground.stop, kind)])
+			_walked(parent, [PtLeg.new(mouth), PtLeg.new(_ground.stop, kind)])
 			return false
 	return true
 
@@ -379,32 +348,19 @@ func _walked(parent: int, legs: Array) -> void:
 	var from := places[parent]
 	var to: Vector3 = legs[-1].to
 	var cost := _costs[parent] + from.distance_to(to)
-	if not _ground.shunned.is_empty() and _ground.trespasses(from, to) and _goal.gap(to) > 0.0:
+	if _ground.trespasses(from, to) and _goal.gap(to) > 0.0:
 		_push([PtEdge.FALL, parent, to, cost + _cell * TRESPASS, legs])
 		_refine(parent)
 	else:
 		_arrive(parent, to, cost, legs)
 
 
-func _try_jump(edge: Array) -> int:
-	var leap: PtJumps.PtLeap = edge[4]
-	if not leap.grabs and has(leap.landing):
+func _try_link(parent: int, cost: float, link: PtLink) -> int:
+	if not link.grabs and has(link.to):
 		return 0
-	if jumps.solve(leap, _goal):
-		var start: Vector3 = leap.run_up if leap.run_up.is_finite() else leap.takeoff
-		var legs := [
-			PtRoute.PtLeg.new(start), PtRoute.PtLeg.new(leap.landing, PtRoute.PtKind.JUMP, leap)
-		]
-		_arrive(edge[1], leap.landing, edge[3], legs, leap.grabs)
-	return 8
-
-
-func _try_link(edge: Array) -> int:
-	var link: PtWay.PtLink = edge[4]
-	if has(link.to):
-		return 0
-	if link.way.solve(link):
-		var leg := PtRoute.PtLeg.new(link.to, PtRoute.PtKind.LINK)
-		leg.link = link
-		_arrive(edge[1], link.to, edge[3], [leg])
-	return 2
+	if link.way.solve(link, _goal):
+		var legs := [link]
+		if link is PtLeap:
+			legs.push_front(PtLeg.new(link.run_up if link.run_up.is_finite() else link.via))
+		_arrive(parent, link.to, cost, legs, link.grabs)
+	return 8 if link is PtLeap else 2

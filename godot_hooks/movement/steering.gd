@@ -1,10 +1,17 @@
 extends RefCounted
-## Turns a wish to go somewhere into input, a frame at a time. There is one kind for each way in
-## which a game can be steered.
+## Turns a wish to go somewhere into input: frame by frame, it chooses the direction keys that keep
+## the player on a line. For a game that is played by clicks, see click_steering.gd.
 
 const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
 const PtGait := preload("gait.gd")
+const PtPlaces := preload("../core/places.gd")
+
+## The most that the view is turned in one frame, in radians.
+const FASTEST_TURN := 0.25
+## Frames between comparisons of where the keys should lead with where they do.
+const REVIEW_FRAMES := 12
+const RENEW_FRAMES := 4
 
 ## The player's movement on the last frame.
 var velocity := Vector3.ZERO
@@ -12,42 +19,218 @@ var velocity := Vector3.ZERO
 var _actor: PtActor
 var _gait: PtGait
 var _body: PtBody
+## Where each chord of keys leads. A chord is an index into the compass: x is right, and z down.
+var _headings: Array[Vector3] = []
+var _chord := -1
+var _pressed_on := 0
+var _reviewed_on := 0
+var _renewed_on := 0
+var _twist := 0.0
+var _before := Vector3.ZERO
+var _seen_on := -1
+var _seen_at := 0.0
+var _stride := 1
+var _running := false
+var _steady := false
+var _doubts := 0
 
 
 func _init(actor: PtActor, gait: PtGait, body: PtBody) -> void:
 	_actor = actor
 	_gait = gait
 	_body = body
+	for chord: Vector3 in body.headings(8 if gait.diagonals else 4):
+		_headings.append((gait.right * chord.x + gait.down * chord.z).normalized())
 
 
-## One frame of following the line between two places, straying from it by about so much.
-func along(_from: Vector3, _to: Vector3, _tolerance: float) -> void:
-	pass
+## One frame of following the line to [param to], straying from it by about [param tolerance].
+func along(from: Vector3, to: Vector3, tolerance: float) -> void:
+	var here := _observe()
+	var ahead := here + velocity * _gait.coast
+	var left := PtPlaces.flat(to - ahead)
+	var course := PtPlaces.flat(to - from).normalized()
+	var remaining := left.dot(course)
+	if remaining < maxf(tolerance, _gait.pace) * 1.5 or _headings.size() == 2:
+		_head(left)
+		return
+	var stray := left - course * remaining
+	var slant := 0.48 if _gait.diagonals else 1.1
+	if _gait.look.x != 0.0 or not _gait.strafes:
+		_head(course + (stray / _body.radius).limit_length(1.0))
+	elif stray.length() > tolerance:
+		_head(course + stray.normalized() * slant)
+	elif _chord < 0 or _heading(_chord).dot(course) < (0.68 if _gait.diagonals else 0.1):
+		_head(course)
+	elif _gait.diagonals and _heading(_chord).dot(stray) < 0.0:
+		# It has crossed the line, so the correction is over.
+		_head(course, 0.01)
+	else:
+		_press(_chord)
 
 
-## One frame of heading straight for a place.
-func toward(_to: Vector3) -> void:
-	pass
+## For how many frames the keys that [method along] chose can be left alone, [param most] at most.
+func stride(from: Vector3, to: Vector3, tolerance: float, most: int) -> int:
+	if _chord < 0 or _gait.look.x != 0.0 or not _gait.strafes:
+		return 1
+	var course := PtPlaces.flat(to - from).normalized()
+	var left := PtPlaces.flat(to - _before - velocity * _gait.coast)
+	var speed := maxf(velocity.length(), _gait.pace)
+	var step := _heading(_chord) * speed
+	var drift := step - course * step.dot(course)
+	var frames := minf(most, left.dot(course) * 0.5 / speed)
+	if not drift.is_zero_approx():
+		frames = minf(frames, (tolerance + left.dot(drift.normalized())) / drift.length())
+	_stride = maxi(1, int(frames))
+	return _stride
 
 
-## One frame of pushing one way.
-func push(_heading: Vector3) -> void:
-	pass
+## One frame of making for a point, so as to come to rest on it.
+func toward(to: Vector3) -> void:
+	var left := PtPlaces.flat(to - _observe() - velocity * _gait.coast)
+	if left.length() < _gait.pace * 0.6:
+		_press(-1)
+	else:
+		_head(left, 0.03)
 
 
-## How many frames, up to the last argument, may pass before the line need be looked at again.
-func stride(_from: Vector3, _to: Vector3, _tolerance: float, _most: int) -> int:
-	return 1
+## One frame of pushing this way.
+func push(heading: Vector3) -> void:
+	_observe()
+	_head(heading)
 
 
-## One frame of turning the view. Returns the angle that is left.
-func turn(_direction: Vector3, _with_pitch := false) -> float:
-	return 0.0
+## One frame of turning the view toward a direction. Returns the angle left, or 0 if it can't turn.
+func turn(direction: Vector3, with_pitch := false) -> float:
+	if not _body.alive():
+		return 0.0
+	var forward := (-_gait.down).rotated(Vector3.UP, _gait.twist(_body.node, _gait.frame))
+	var yaw := forward.signed_angle_to(PtPlaces.flat(direction), Vector3.UP)
+	if _gait.look.x != 0.0:
+		var camera := _body.node.get_viewport().get_camera_3d()
+		var pitch := 0.0
+		if with_pitch and _gait.look.y != 0.0 and camera != null:
+			pitch = asin(direction.normalized().y) - camera.global_rotation.x
+		var angles := (Vector2(yaw, pitch) * 0.7).limit_length(FASTEST_TURN)
+		if angles.length() > 0.004:
+			_actor.hands.look(angles / Vector2(_gait.look.x, _gait.look.y if pitch != 0.0 else 1.0))
+		return Vector2(yaw, pitch).length()
+	if _gait.turn_rate == 0.0:
+		return 0.0
+	var frames := yaw / _gait.turn_rate
+	_hold("turn_left", frames > 0.6)
+	_hold("turn_right", frames < -0.6)
+	return absf(yaw) if absf(frames) > 0.6 else 0.0
 
 
-func run(_on: bool) -> void:
-	pass
+func run(on: bool) -> void:
+	_running = on and not _gait.always_runs
+	_hold("run", on or _gait.always_runs)
 
 
 func halt() -> void:
-	pass
+	_press(-1)
+	_running = false
+	_hold("run", false)
+	if _gait.turn_rate != 0.0:
+		_hold("turn_left", false)
+		_hold("turn_right", false)
+
+
+func _observe() -> Vector3:
+	var here := _body.at()
+	var now := Engine.get_process_frames()
+	if now > _seen_on + _stride:
+		velocity = Vector3.ZERO
+		_chord = -1
+	elif _body.clock() > _seen_at:
+		var earlier := velocity
+		velocity = PtPlaces.flat(here - _before) / (_body.clock() - _seen_at)
+		_steady = (velocity - earlier).length() < velocity.length() * 0.003
+	_before = here
+	_seen_on = now
+	_stride = 1
+	_seen_at = _body.clock()
+	if _gait.frame != PtGait.PtFrame.WORLD and _body.alive():
+		_twist = _gait.twist(_body.node, _gait.frame)
+	return here
+
+
+func _heading(chord: int) -> Vector3:
+	return _headings[chord] if _twist == 0.0 else _headings[chord].rotated(Vector3.UP, _twist)
+
+
+func _head(wanted: Vector3, loyalty := 0.0) -> void:
+	if _gait.look.x != 0.0 or not _gait.strafes:
+		var angle := turn(wanted)
+		if not _gait.strafes:
+			_hold("up", angle < 0.3)
+			return
+	var direction := wanted.normalized().rotated(Vector3.UP, -_twist)
+	var best := -1
+	var best_fit := 0.0
+	for chord: int in _headings.size():
+		var fit := _headings[chord].dot(direction) + (loyalty if chord == _chord else 0.0)
+		if fit > best_fit:
+			best = chord
+			best_fit = fit
+	_press(best)
+
+
+func _press(chord: int) -> void:
+	if chord == _chord and chord >= 0:
+		var now := Engine.get_process_frames()
+		if now - _reviewed_on >= REVIEW_FRAMES and now - _pressed_on > _gait.coast * 3.0:
+			_reviewed_on = now
+			_review()
+		# An action that ended has let go of the keys, so they are pressed again now and then.
+		if now - _renewed_on < RENEW_FRAMES:
+			return
+	else:
+		_pressed_on = Engine.get_process_frames()
+		_reviewed_on = _pressed_on
+	_renewed_on = Engine.get_process_frames()
+	_chord = chord
+	var keys := PtBody.COMPASS[chord] if chord >= 0 else Vector3.ZERO
+	if _gait.strafes:
+		_hold_axis("left", "right", keys.x)
+	if not _body.is_side_on:
+		_hold_axis("up", "down", keys.z)
+	if _gait.always_runs and chord >= 0:
+		_hold("run", true)
+
+
+## The release comes first: on a stick, both are one axis, and the last event counts.
+func _hold_axis(minus: String, plus: String, way: float) -> void:
+	_hold(minus if way > 0.0 else plus, false)
+	_hold(plus if way > 0.0 else minus, way != 0.0)
+
+
+func _hold(role: String, down: bool) -> void:
+	var action: String = _gait.actions.get(role, "")
+	if down:
+		_actor.hands.hold(action)
+	else:
+		_actor.hands.release(action)
+
+
+## A short trial can't show the top speed, nor tell camera from world while the two agree.
+func _review() -> void:
+	if not _body.is_character() or _body.node.is_on_wall() or velocity.length() < _gait.pace * 0.5:
+		return
+	if _body.falls and not _body.node.is_on_floor():
+		return
+	var carried: bool = _body.node.get_platform_velocity().length() > 0.0
+	var level: bool = not _body.falls or _body.node.get_floor_angle() < 0.1
+	var is_usual: bool = not (_running or carried or _actor.settings.has("speed"))
+	if _steady and level and is_usual and _chord < 4:
+		_gait.pace = lerpf(_gait.pace, minf(velocity.length(), _gait.pace * 2.0), 0.5)
+	if not _body.is_3d or _heading(_chord).angle_to(velocity) < 0.3:
+		_doubts = 0
+		return
+	_doubts += 1
+	for frame: PtGait.PtFrame in PtGait.PtFrame.values():
+		var twist := _gait.twist(_body.node, frame)
+		if _doubts >= 2 and _headings[_chord].rotated(Vector3.UP, twist).angle_to(velocity) < 0.12:
+			_gait.frame = frame
+			_twist = twist
+			return

@@ -1,13 +1,7 @@
-extends RefCounted
+extends "walk_part.gd"
 ## Takes the player of a grid game to places, a cell at a time.
 
-const PtActor := preload("actor.gd")
 const PtBoard := preload("board.gd")
-const PtBody := preload("body.gd")
-const PtGait := preload("gait.gd")
-const PtGoal := preload("goal.gd")
-const PtGround := preload("ground.gd")
-const PtPlaces := preload("../core/places.gd")
 const PtResults := preload("results.gd")
 
 const MOST_BUMPS := 60
@@ -15,29 +9,13 @@ const MOST_STEPS := 2000
 ## How long the game may take to accept a key again after a bump.
 const RECOVERY := 24
 
-var board: PtBoard
-
-var _actor: PtActor
-var _gait: PtGait
-var _body: PtBody
-## A step whose end was not seen, because it began a conversation, say: [from, to].
-var _unfinished: Array[Vector2i] = []
+var _board: PtBoard
 
 
-func _init(actor: PtActor, gait: PtGait, ground: PtGround) -> void:
-	_actor = actor
-	_gait = gait
-	board = PtBoard.new(gait, ground)
-
-
-## Call before each use.
-func prepare(ground: PtGround) -> void:
-	_body = ground.body
-	board.survey(ground)
-	if not _unfinished.is_empty() and _here() == _unfinished[0]:
-		board.note_bump(_unfinished[1])
-	_unfinished.clear()
-	board.walked[_here()] = true
+func _init(context: PtContext, known: PtBoard) -> void:
+	super(context)
+	_board = known
+	_board.survey(_ground)
 
 
 func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dictionary:
@@ -52,25 +30,25 @@ func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dicti
 			var taken := _body.alive() and (_here() - aimed_at).length() <= 1.0
 			return PtResults.done("The target vanished on contact.") if taken else PtResults.gone()
 		goal.measure()
-		var target := board.cell_of(goal.aim(_body.at()))
+		var target := _board.cell_of(goal.aim(_body.at()))
 		if target != aimed_at or cells.size() < 2 or cells[0] != _here():
 			aimed_at = target
 			cells = _plan(goal, target, within, attempt)
-			if cells.is_empty() and board.forget(began):
+			if cells.is_empty() and _board.forget(began):
 				cells = _plan(goal, target, within, attempt)
 		if cells.size() == 1:
 			return PtResults.done()
 		if cells.is_empty() or bumps >= MOST_BUMPS:
 			break
-		if await step(cells[1] - cells[0]):
+		if await _step(cells[1] - cells[0]):
 			cells.pop_front()
 			continue
 		bumps += 1
-		if board.walked.has(cells[1]) and not await nudge():
-			board.forget(_actor.now() + 1)
+		if _board.walked.has(cells[1]) and not await nudge():
+			_board.forget(_actor.now() + 1)
 			return PtResults.immobile()
 		cells.clear()
-	if bumps > 0 and board.closest == _here() and not await nudge():
+	if bumps > 0 and _board.closest == _here() and not await nudge():
 		return PtResults.immobile()
 	var evidence := _evidence(goal)
 	if not goal.can_be_entered():
@@ -80,13 +58,10 @@ func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dicti
 
 ## The index of the goal that is the fewest steps away, or -1.
 func first_reached(goals: Array[PtGoal]) -> int:
-	var cells := goals.map(func(it: PtGoal) -> Vector2i: return board.cell_of(it.aim(_body.at())))
-	var steps := func(cell: Vector2i) -> Array:
-		return cells.map(
-			func(it: Vector2i) -> int: return absi(it.x - cell.x) + absi(it.y - cell.y)
-		)
+	var cells := goals.map(func(it: PtGoal) -> Vector2i: return _board.cell_of(it.aim(_body.at())))
+	var steps := func(cell: Vector2i) -> Array: return cells.map(_steps_between.bind(cell))
 	var left := func(cell: Vector2i) -> float: return maxi(steps.call(cell).min() - 1, 0)
-	var way := board.find(_here(), left, cells[0])
+	var way := _board.find(_here(), left, cells[0])
 	if way.is_empty():
 		return -1
 	var last: Array = steps.call(way[-1])
@@ -95,31 +70,29 @@ func first_reached(goals: Array[PtGoal]) -> int:
 
 func roam() -> Dictionary:
 	var began: int = _actor.now()
-	var entered := board.walked.size()
+	var entered := _board.walked.size()
 	for _try: int in MOST_BUMPS:
-		var cells := board.find(_here(), _unexplored, _here())
-		if cells.is_empty() and board.forget(began - 3600):
+		var cells := _board.find(_here(), _unexplored, _here())
+		if cells.is_empty() and _board.forget(began - 3600):
 			continue
 		if cells.is_empty():
-			return PtResults.roamed_out(1.0)
-		for index: int in cells.size() - 1:
-			if not await step(cells[index + 1] - cells[index]):
-				break
-		if board.walked.size() >= entered + 3 or not _body.alive():
+			return PtResults.roamed_out()
+		await _follow(cells)
+		if _board.walked.size() >= entered + 3 or not _body.alive():
 			break
-	return PtResults.done("Walked to new ground.", {"covered": board.walked.size()})
+	return PtResults.done("Walked to new ground.", {"covered": _board.walked.size()})
 
 
 ## Steps or bumps toward a place.
 func face(place: Vector3) -> void:
-	var offset := board.cell_of(place) - _here()
+	var offset := _board.cell_of(place) - _here()
 	if offset != Vector2i.ZERO:
 		await _press(_toward(offset))
 
 
 ## One frame of walking toward a place.
 func steer(place: Vector3) -> void:
-	var wanted := _toward(board.cell_of(place) - _here())
+	var wanted := _toward(_board.cell_of(place) - _here())
 	for role: String in PtBoard.STEPS:
 		if PtBoard.STEPS[role] == wanted and _actor.now() % 8 != 0:
 			_actor.hands.hold(_gait.actions[role])
@@ -132,34 +105,32 @@ func nudge() -> bool:
 	var from := _here()
 	for known: bool in [true, false]:
 		for offset: Vector2i in PtBoard.STEPS.values():
-			if board.walked.has(from + offset) == known and await _press(offset):
+			if _board.walked.has(from + offset) == known and await _press(offset):
 				await _press(-offset)
 				return true
 	return false
 
 
-func passable() -> Array[String]:
-	var free: Array[String] = []
-	for role: String in PtBoard.STEPS:
-		if board.cost(_here(), _here() + PtBoard.STEPS[role]) < 20.0:
-			free.append(role)
-	return free
+func passable() -> Array:
+	var is_free := func(role: String) -> bool:
+		return _board.cost(_here(), _here() + PtBoard.STEPS[role]) < 20.0
+	return PtBoard.STEPS.keys().filter(is_free)
 
 
 ## Takes one step, and remembers what came of it.
-func step(offset: Vector2i) -> bool:
+func _step(offset: Vector2i) -> bool:
 	var from := _here()
-	var kind := board.kind_of(from + offset)
-	_unfinished = [from, from + offset]
+	var kind := _board.kind_of(from + offset)
+	_board.unfinished = [from, from + offset]
 	var moved := await _press(offset)
 	if not moved:
 		await _actor.frames(RECOVERY if _gait.press_frames < RECOVERY else 1)
 		moved = await _press(offset)
-	_unfinished.clear()
+	_board.unfinished.clear()
 	if moved:
-		board.note_entered(from + offset, kind)
+		_board.note_entered(from + offset, kind)
 	else:
-		board.note_bump(from + offset)
+		_board.note_bump(from + offset)
 	return moved
 
 
@@ -189,7 +160,7 @@ func _tap(offset: Vector2i) -> bool:
 
 
 func _here() -> Vector2i:
-	return board.cell_of(_body.at())
+	return _board.cell_of(_body.at())
 
 
 func _toward(offset: Vector2i) -> Vector2i:
@@ -202,17 +173,20 @@ func _plan(goal: PtGoal, target: Vector2i, within: float, attempt: int) -> Array
 		var side: Vector2i = PtBoard.STEPS.values()[(attempt - 1) % 4]
 		cells = _find(target + side, 0)
 	var reach := int(within / _gait.cell + 0.01)
-	if cells.is_empty() and (reach > 0 or within > 0.0 or goal.can_be_entered()):
+	if cells.is_empty() and (within > 0.0 or goal.can_be_entered()):
 		cells = _find(target, reach)
-		if cells.is_empty() and board.cost(board.closest, target) < INF:
+		if cells.is_empty() and _board.cost(_board.closest, target) < INF:
 			return cells
 	return cells if not cells.is_empty() else _find(target, 1)
 
 
 func _find(target: Vector2i, reach: int) -> Array[Vector2i]:
-	var left := func(cell: Vector2i) -> float:
-		return maxi(absi(cell.x - target.x) + absi(cell.y - target.y) - reach, 0)
-	return board.find(_here(), left, target)
+	var left := func(cell: Vector2i) -> float: return maxi(_steps_between(cell, target) - reach, 0)
+	return _board.find(_here(), left, target)
+
+
+func _steps_between(one: Vector2i, other: Vector2i) -> int:
+	return absi(one.x - other.x) + absi(one.y - other.y)
 
 
 ## A shopkeeper is spoken to over a counter, from two cells away. Each attempt takes another side.
@@ -222,30 +196,30 @@ func _stand_across(target: Vector2i, attempt: int) -> void:
 		var way := _find(target + side * 2, 0)
 		if not way.is_empty():
 			ways.append(way)
-	var cells: Array = [] if ways.is_empty() else ways[attempt % ways.size()]
+	if not ways.is_empty():
+		await _follow(ways[attempt % ways.size()])
+
+
+func _follow(cells: Array) -> void:
 	for index: int in cells.size() - 1:
-		if not await step(cells[index + 1] - cells[index]):
+		if not await _step(cells[index + 1] - cells[index]):
 			break
 
 
 func _unexplored(cell: Vector2i) -> float:
-	return 1.0 if board.walked.has(cell) else 0.0
+	return 1.0 if _board.walked.has(cell) else 0.0
 
 
 func _evidence(goal: PtGoal) -> Dictionary:
-	var closest := board.place_of(board.closest)
-	var evidence := {
-		"closest": PtPlaces.to_array(closest - _body.offset, _body.view),
-		"gap": snappedf(closest.distance_to(goal.origin), 0.01),
-		"blockers": [],
-	}
-	var cells := board.colliders.keys()
+	var evidence := _closest_approach(_board.place_of(_board.closest), goal)
+	evidence["blockers"] = []
+	var cells := _board.colliders.keys()
 	cells.sort_custom(
 		func(a: Vector2i, b: Vector2i) -> bool:
-			return a.distance_squared_to(board.closest) < b.distance_squared_to(board.closest)
+			return a.distance_squared_to(_board.closest) < b.distance_squared_to(_board.closest)
 	)
 	for cell: Vector2i in cells:
-		var path := PtPlaces.path_of(board.colliders[cell])
+		var path := PtPlaces.path_of(_board.colliders[cell])
 		if evidence.blockers.size() < 6 and not path in evidence.blockers:
 			evidence.blockers.append(path)
 			evidence.merge({"blocker": path})

@@ -5,7 +5,6 @@ const PtBody := preload("body.gd")
 const PtFences := preload("fences.gd")
 const PtLift := preload("lift.gd")
 const PtPlaces := preload("../core/places.gd")
-const PtRegion := preload("region.gd")
 const PtZone := preload("zone.gd")
 
 ## The side of one patch of ground, in body radii, or for a tiny body in seconds of walking.
@@ -25,7 +24,6 @@ var footing := Vector3.INF
 ## The places that the last search which failed got to.
 var reached := PackedVector3Array()
 var fences := PtFences.new()
-var region := PtRegion.new()
 var patches: Dictionary[Vector3i, bool] = {}
 
 var _size: float
@@ -42,12 +40,11 @@ func note(body: PtBody) -> void:
 		_airborne = true
 		return
 	var here := body.at()
-	var now := Engine.get_process_frames()
 	if _airborne and footing.is_finite() and footing.y - here.y > body.radius:
 		drops.append({"from": footing, "to": here, "frame": _footing_frame})
 	_airborne = false
 	footing = here
-	_footing_frame = now
+	_footing_frame = Engine.get_process_frames()
 	visit(here)
 
 
@@ -64,9 +61,9 @@ func note_removal(body: PtBody, place: Vector3, heading: Vector3, unseen := 0.0)
 	var onward := heading.normalized() * unseen
 	for offset: Vector3 in [ahead, Vector3.ZERO, ahead * 0.6, ahead + onward / 2, ahead + onward]:
 		for rise: float in [0.05, -0.15, 0.5]:
-			var area := body.thing_at(place + offset + Vector3.UP * body.height * rise, true, -1)
+			var area := body.thing_at(place + offset + Vector3.UP * body.height * rise, true)
 			var zone := PtZone.new(body.view, area)
-			if not zone.parts.is_empty() and zone.gap(body.at(), body.height, 0.0) > 0.0:
+			if not zone.is_empty() and zone.gap(body.at(), body.height, 0.0) > 0.0:
 				_shun_its_kind(body, area)
 				return
 
@@ -89,14 +86,6 @@ func has_passed(place: Vector3) -> bool:
 	return false
 
 
-## How many patches these places lie in.
-func count(places: PackedVector3Array) -> int:
-	var distinct := {}
-	for place: Vector3 in places:
-		distinct[_patch(place)] = true
-	return distinct.size()
-
-
 ## A pool of lava is often many tiles that call one method. One of them is lesson enough.
 func _shun_its_kind(body: PtBody, trigger: Node) -> void:
 	var handlers := PtPlaces.handlers_of(trigger)
@@ -104,7 +93,7 @@ func _shun_its_kind(body: PtBody, trigger: Node) -> void:
 		if other == trigger or (handlers and PtPlaces.handlers_of(other) == handlers):
 			var zone := PtZone.new(body.view, other)
 			var is_known := hazards.any(func(it: PtZone) -> bool: return it.bounds == zone.bounds)
-			if not (zone.parts.is_empty() or is_known):
+			if not (zone.is_empty() or is_known):
 				hazards.append(zone)
 
 

@@ -5,39 +5,38 @@ extends RefCounted
 ## Any coroutine here may be abandoned at any await.
 
 const PtActor := preload("actor.gd")
+const PtBoard := preload("board.gd")
 const PtBody := preload("body.gd")
 const PtCalibration := preload("calibration.gd")
 const PtChart := preload("chart.gd")
 const PtChoice := preload("choice.gd")
 const PtClickSteering := preload("click_steering.gd")
-const PtFrontier := preload("frontier.gd")
 const PtGait := preload("gait.gd")
 const PtGoal := preload("goal.gd")
 const PtGround := preload("ground.gd")
 const PtHazard := preload("hazard.gd")
 const PtJourney := preload("journey.gd")
-const PtKeySteering := preload("key_steering.gd")
 const PtObstacles := preload("obstacles.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
+const PtRegion := preload("region.gd")
 const PtResults := preload("results.gd")
-const PtRoute := preload("route.gd")
-const PtSight := preload("sight.gd")
+const PtShortMoves := preload("short_moves.gd")
 const PtSteering := preload("steering.gd")
 const PtStepper := preload("stepper.gd")
+const PtSuggestedRoutes := preload("suggested_routes.gd")
 const PtTrail := preload("trail.gd")
-const PtWalkMesh := preload("walk_mesh.gd")
 const PtZone := preload("zone.gd")
 
-## Turning by this much for each attempt never comes back to the same side.
-const GOLDEN_ANGLE := 2.39996
+const PtContext := PtJourney.PtContext  # gdlint: ignore=constant-name
 
 var _actor: PtActor
 ## One for each kind of player that the game has had.
 var _gaits: Dictionary[String, PtGait] = {}
 ## One for each area.
 var _trails: Dictionary[String, PtTrail] = {}
-var _steppers: Dictionary[String, PtStepper] = {}
+var _regions: Dictionary[String, PtRegion] = {}
+var _boards: Dictionary[String, PtBoard] = {}
 var _choice := PtChoice.new()
 var _player: Variant
 var _area := ""
@@ -63,17 +62,15 @@ func calibrate() -> bool:
 				func(label: String) -> String: return label + ": " + facts[label]
 			)
 			_actor.notes.tell("inferred", "; ".join(lines))
-	if not _attach() or _gait == null:
-		return false
-	if _gait.captures_on_click and not PtPointer.is_captured():
+	if _knows_the_gait() and _gait.captures_on_click and not PtPointer.is_captured():
 		await _actor.click(_actor.tree.root.get_visible_rect().get_center())
-	if not _attach() or _gait == null:
+	if not _knows_the_gait():
 		return false
 	_body.measure()
 	return true
 
 
-## Options: within, until, attempt, run, and the nodes to avoid if not the usual exits and hazards.
+## Options: within, until, attempt, and the nodes to avoid if not the usual exits and hazards.
 func go(target: Variant, options := {}) -> Dictionary:
 	var until: Callable = options.get("until", Callable())
 	if until.is_valid() and until.call():
@@ -87,18 +84,18 @@ func go(target: Variant, options := {}) -> Dictionary:
 	var within: float = options.get("within", _default_reach(target))
 	var attempt: int = options.get("attempt", 0)
 	var avoided: Array = options["avoid"] if options.has("avoid") else _actor.to_avoid(target)
-	var ground := _ground(avoided, target)
+	var context := _context(avoided, target)
 	var goal := PtGoal.new(_body, target, within)
-	ground.fences.forget(_actor.now() + 1, true)
+	context.ground.fences.forget(_actor.now() + 1, true)
 	var result: Dictionary
 	if _gait.style == PtGait.PtStyle.GRID:
-		result = await _stepper(ground).travel(goal, within, until, attempt)
+		result = await _stepper(context).travel(goal, within, until, attempt)
 	else:
 		if attempt > 0:
-			await _go_round(goal, ground, options)
-		var journey := _journey(ground, options)
+			await _journey(context, options).go_round(goal, attempt, options.get("within", 0.0))
+		var journey := _journey(context, options)
 		journey.navigator.scouted = _choice.take_route(target)
-		result = await journey.travel(goal, nudge)
+		result = await journey.travel(goal)
 		halt()
 	if result.result == "unreachable":
 		# An exit that is solid, such as a lift, may have to be climbed over.
@@ -128,9 +125,9 @@ func finds_a_nearer(target: Variant) -> bool:
 		return false
 	var found: Variant = _nearest(question[0], question[1])
 	if found == null and _gait.style == PtGait.PtStyle.KEYS:
-		var journey := _journey(_ground(_actor.to_avoid(target), target), {})
-		if await journey.follower.land() and await journey.navigator.try_jumps() and _attach():
-			found = null if _gait == null else _nearest(question[0], question[1])
+		var journey := _journey(_context(_actor.to_avoid(target), target))
+		if await journey.follower.land() and await journey.navigator.abilities.try_jumps():
+			found = _nearest(question[0], question[1]) if _knows_the_gait() else null
 	return found != null and not is_same(found, target)
 
 
@@ -140,28 +137,20 @@ func face(target: Variant) -> void:
 		return
 	var goal := PtGoal.new(_body, target)
 	if _gait.style == PtGait.PtStyle.GRID:
-		await _stepper(_ground()).face(goal.aim(_body.at()))
-	elif _gait.style == PtGait.PtStyle.KEYS and (_gait.first_person or not _gait.strafes):
-		await PtSight.new(_actor, _gait, _ground(), _steering).look_at(goal)
+		await _stepper().face(goal.aim(_body.at()))
 	elif _gait.style == PtGait.PtStyle.KEYS:
-		var heading := PtPlaces.flat(goal.middle() - _body.at())
-		var frames := 2 if _body.view != PtPlaces.PtView.SPACE else 6
-		if heading.length() > _body.radius * 0.1:
-			for _frame: int in clampi(int(heading.length() * 0.5 / _gait.pace), 1, frames):
-				_steering.push(heading)
-				await _actor.frame
+		await PtShortMoves.new(_context()).face(goal)
 	halt()
 	await _actor.frame
 
 
 ## One frame of heading straight for the target. It needs an earlier [method go] or [method nudge].
 func steer(target: Variant) -> void:
-	var place: Variant = PtPlaces.position_of(target)
-	if place == null or not _attach() or _gait == null:
+	if PtPlaces.position_of(target) == null or not _knows_the_gait():
 		return
-	var to := PtPlaces.to_space(place, _body.view) + PtPlaces.flat(_body.offset)
+	var to := _body.locate(target) + PtPlaces.flat(_body.offset)
 	if _gait.style == PtGait.PtStyle.GRID:
-		_stepper(PtGround.new(_body)).steer(to)
+		_stepper().steer(to)
 	else:
 		_steering.toward(to)
 
@@ -173,69 +162,38 @@ func halt() -> void:
 
 ## Whether any direction moves the player now. It ends close to where it began.
 func nudge() -> bool:
-	if not _attach():
-		return false
-	if _gait == null:
+	if not _knows_the_gait():
 		return await calibrate()
 	if _gait.style == PtGait.PtStyle.GRID:
-		return await _stepper(_ground()).nudge()
-	var body := _body
-	var headings: Array = _headings().values()
-	var ground := _ground()
-	var free := headings.filter(_is_open.bind(ground))
-	halt()
-	for heading: Vector3 in free if not free.is_empty() else headings:
-		var frames := await _shove(body, heading, 8 if _gait.style == PtGait.PtStyle.KEYS else 24)
-		if frames > 0 and _gait.style == PtGait.PtStyle.KEYS and _gait.strafes:
-			await _shove(body, -heading, frames)
-		if frames > 0:
-			return true
-	return false
+		return await _stepper().nudge()
+	return await PtShortMoves.new(_context()).nudge()
 
 
 ## Walks to the nearest ground in this area that the player has not been to. Options: as for go.
 func roam(options := {}) -> Dictionary:
 	if not await calibrate():
 		return _cannot_move()
-	var ground := _ground(options["avoid"] if options.has("avoid") else _actor.to_avoid(null))
+	var context := _context(options["avoid"] if options.has("avoid") else _actor.to_avoid(null))
 	if _gait.style == PtGait.PtStyle.GRID:
-		return await _stepper(ground).roam()
-	var trail := _trail()
-	var journey := _journey(ground, options)
-	journey.roams = true
+		return await _stepper(context).roam()
+	var journey := _journey(context, options)
 	if not await journey.follower.land() or not _body.alive():
 		return _cannot_move()
-	var route: PtRoute = await journey.navigator.plan(PtFrontier.new(_body, trail))
-	if not route.complete:
-		return PtResults.roamed_out(1.0)
-	trail.visit(route.end())
-	var result := await journey.travel(
-		PtGoal.new(_body, _body.as_target(route.end())), nudge, route
-	)
-	halt()
-	if result.result in ["done", "unreachable"]:
-		return PtResults.done("Walked toward new ground.", {"covered": trail.patches.size()})
-	return result
+	return await journey.roam()
 
 
 ## The directions in which there is room to move.
-func passable() -> Array[String]:
-	var free: Array[String] = []
+func passable() -> Array:
 	if not _attach():
-		return free
-	var ground := PtGround.new(_body)
+		return []
 	if _gait != null and _gait.style == PtGait.PtStyle.GRID:
-		return _stepper(_ground()).passable()
-	var headings := _headings()
-	for direction: String in headings:
-		if _is_open(headings[direction], ground):
-			free.append(direction)
-	return free
+		return _stepper().passable()
+	return PtShortMoves.open_ways(PtGround.new(_body))
 
 
 ## Game units a second.
 func speed() -> float:
-	if _attach() and _gait != null:
+	if _knows_the_gait():
 		return _gait.pace * PtPlaces.FPS
 	return float(_actor.settings.get("speed", size() * 12.0))
 
@@ -249,23 +207,21 @@ func size() -> float:
 
 ## Everything that was found out about the way of moving, as label and text.
 func describe() -> Dictionary:
-	if not _attach() or _gait == null:
+	if not _knows_the_gait():
 		return {}
 	return _gait.describe().merged({"body radius": "%s units" % String.num(_body.radius, 2)})
 
 
 ## {inside: path} or {falling: true} for a badly placed player, or else {}.
 func placement() -> Dictionary:
-	if not _attach():
-		return {}
-	return PtObstacles.placement(_body)
+	return PtObstacles.placement(_body) if _attach() else {}
 
 
 ## The walls round the player and these positions, or {} if nothing stops the player.
 func chart(sights: Array) -> Dictionary:
 	if not _attach() or not _body.solid or not _body.at().is_finite():
 		return {}
-	return PtChart.draw(_body, sights.map(PtPlaces.to_space.bind(_body.view)), _trail().reached)
+	return PtChart.draw(_body, sights.map(_body.locate), _trail().reached)
 
 
 ## Follows the actor's player, which a change of scene replaces. Returns whether there is one.
@@ -283,6 +239,10 @@ func _attach() -> bool:
 	return true
 
 
+func _knows_the_gait() -> bool:
+	return _attach() and _gait != null
+
+
 func _is_in_the_world(target: Variant) -> bool:
 	if typeof(PtPlaces.position_of(target)) != typeof(PtPlaces.position_of(_body.node)):
 		return false
@@ -292,23 +252,25 @@ func _is_in_the_world(target: Variant) -> bool:
 
 
 func _nearest(targets: Array, within: float) -> Variant:
-	var reach := func(it: Variant) -> float: return within if within > 0.0 else _default_reach(it)
 	var skill := [_gait.arcs.size(), _gait.step_height, _gait.powers, _trail().lifts.size()].hash()
 	_choice.note_stage(_actor.senses.world.stage())
-	return _choice.among(_body, targets.filter(_is_in_the_world), reach, _first_reached, skill)
+	return _choice.among(
+		_body, targets.filter(_is_in_the_world), _first_reached.bind(within), skill
+	)
 
 
-func _first_reached(goals: Array[PtGoal]) -> int:
+func _first_reached(targets: Array, within: float) -> int:
+	var goals: Array[PtGoal] = []
+	for target: Variant in targets:
+		goals.append(PtGoal.new(_body, target, within if within > 0.0 else _default_reach(target)))
+	var nodes := targets.filter(func(it: Variant) -> bool: return it is Node)
 	var is_no_target := func(node: Node) -> bool:
-		return not goals.any(
-			func(it: PtGoal) -> bool:
-				return it.target is Node and PtPlaces.are_related(node, it.target)
-		)
+		return not nodes.any(PtPlaces.are_related.bind(node))
 	_body.measure()
-	var ground := _ground(_actor.to_avoid(null).filter(is_no_target))
+	var context := _context(_actor.to_avoid(null).filter(is_no_target))
 	if _gait.style == PtGait.PtStyle.GRID:
-		return _stepper(ground).first_reached(goals)
-	return _choice.search(goals, _body, _journey(ground, {}).navigator)
+		return _stepper(context).first_reached(goals)
+	return _choice.search(goals, _body, _journey(context).navigator)
 
 
 func _kind() -> String:
@@ -322,9 +284,8 @@ func _adopt(gait: PtGait) -> void:
 	_body = PtBody.new(_player, plain_view if gait == null else gait.view)
 	_steering = null
 	if gait != null:
-		_steering = (PtClickSteering if gait.style == PtGait.PtStyle.CLICK else PtKeySteering).new(
-			_actor, gait, _body
-		)
+		var kind: GDScript = PtClickSteering if gait.style == PtGait.PtStyle.CLICK else PtSteering
+		_steering = kind.new(_actor, gait, _body)
 
 
 func _cannot_move() -> Dictionary:
@@ -333,7 +294,7 @@ func _cannot_move() -> Dictionary:
 	var misplaced := placement()
 	if misplaced.is_empty():
 		return PtResults.immobile()
-	misplaced["closest"] = PtPlaces.to_array(_body.at() - _body.offset, _body.view)
+	misplaced["closest"] = _body.as_array(_body.at())
 	return PtResults.unreachable(misplaced)
 
 
@@ -341,27 +302,35 @@ func _default_reach(target: Variant) -> float:
 	return float(_actor.settings.get("reach", 0.0)) if typeof(target) == TYPE_OBJECT else 0.0
 
 
-func _ground(avoid: Array = [], target: Variant = null) -> PtGround:
+## What a walk to [param target] works with, which keeps out of [param avoid].
+func _context(avoid: Array = [], target: Variant = null) -> PtContext:
+	var context := PtContext.new()
+	context.actor = _actor
+	context.gait = _gait
+	context.ground = _ground(avoid, target)
+	context.steering = _steering
+	context.trail = _trail()
+	return context
+
+
+func _ground(avoid: Array, target: Variant) -> PtGround:
 	var ground := PtGround.new(_body)
-	ground.step_height = 0.0 if _gait == null else _gait.step_height
+	ground.step_height = _gait.step_height
+	ground.fences = _trail().fences
 	if _actor.adapter.has("passable"):
 		ground.permit = func(ends: Array) -> bool:
 			return _actor.adapter.ask("passable", ends) != false
-	elif _gait != null and _gait.style == PtGait.PtStyle.CLICK:
-		ground.permit = PtWalkMesh.permit(_body)
-	ground.fences = _trail().fences
-	ground.misses = _trail().misses
-	ground.lifts = _trail().lifts
-	var place: Variant = PtPlaces.position_of(target)
+	elif _gait.style == PtGait.PtStyle.CLICK:
+		ground.permit = PtSuggestedRoutes.mesh_permit(_body)
+	var place := _body.locate(target)
 	for zone: PtZone in _trail().hazards:
-		if place == null or zone.gap(PtPlaces.to_space(place, _body.view), _body.height, 0.0) > 0.0:
+		if not place.is_finite() or zone.gap(place, _body.height, 0.0) > 0.0:
 			ground.shunned.append(zone)
 	for node: Variant in avoid:
-		if PtPlaces.position_of(node) == null or is_same(node, target):
-			continue
-		var zone := PtHazard.new(_body.view, node)
-		if not zone.parts.is_empty():
-			ground.shunned.append(zone)
+		if PtPlaces.position_of(node) != null and not is_same(node, target):
+			var zone := PtHazard.new(_body.view, node)
+			if not zone.is_empty():
+				ground.shunned.append(zone)
 	return ground
 
 
@@ -371,84 +340,17 @@ func _is_no_exit_in_the_way(node: Variant, blocker: String) -> bool:
 
 
 func _trail() -> PtTrail:
-	var area: String = _actor.senses.world.area()
-	if not _trails.has(area):
-		_trails[area] = PtTrail.new(
-			_body.radius, 0.0 if _gait == null else _gait.pace * PtPlaces.FPS
-		)
-	return _trails[area]
+	var pace := 0.0 if _gait == null else _gait.pace * PtPlaces.FPS
+	return _trails.get_or_add(_actor.senses.world.area(), PtTrail.new(_body.radius, pace))
 
 
-func _stepper(ground: PtGround) -> PtStepper:
-	var area: String = _actor.senses.world.area()
-	if not _steppers.has(area):
-		_steppers[area] = PtStepper.new(_actor, _gait, ground)
-	_steppers[area].prepare(ground)
-	return _steppers[area]
+func _stepper(context := _context()) -> PtStepper:
+	var blank := PtBoard.new(_gait, context.ground)
+	return PtStepper.new(context, _boards.get_or_add(_actor.senses.world.area(), blank))
 
 
-func _journey(ground: PtGround, options: Dictionary) -> PtJourney:
-	var journey := PtJourney.new(_actor, _gait, ground, _steering, _trail())
+func _journey(context: PtContext, options := {}) -> PtJourney:
+	var region: PtRegion = _regions.get_or_add(_actor.senses.world.area(), PtRegion.new())
+	var journey := PtJourney.new(context, region, nudge)
 	journey.follower.until = options.get("until", Callable())
-	journey.runs = options.get("run")
 	return journey
-
-
-## Goes to another side of the goal, if one can be got to, so as to come at it from there.
-func _go_round(goal: PtGoal, ground: PtGround, options: Dictionary) -> void:
-	var attempt: int = options.attempt
-	var side := Vector3.BACK.rotated(Vector3.UP, GOLDEN_ANGLE * (attempt - 1))
-	if _body.view == PtPlaces.PtView.SIDE:
-		side = Vector3.RIGHT if attempt % 2 == 1 else Vector3.LEFT
-	var distance := maxf(goal.extent(), options.get("within", 0.0)) + _body.girth * 3.0
-	var standpoint := PtGoal.new(
-		_body, _body.as_target(goal.middle() + side * distance), _body.radius * 1.5
-	)
-	var journey := _journey(ground, options)
-	journey.navigator.most_tests = 3000
-	var route: PtRoute = await journey.navigator.plan(standpoint)
-	if route.complete and not route.one_way:
-		journey.follower.goal = standpoint
-		await journey.follower.follow(route)
-
-
-func _headings() -> Dictionary:
-	if _body.view == PtPlaces.PtView.SPACE:
-		return {
-			"north": Vector3.FORWARD,
-			"south": Vector3.BACK,
-			"west": Vector3.LEFT,
-			"east": Vector3.RIGHT
-		}
-	var headings := {"left": Vector3.LEFT, "right": Vector3.RIGHT}
-	if _body.view == PtPlaces.PtView.TOP_DOWN:
-		headings.merge({"up": Vector3.FORWARD, "down": Vector3.BACK})
-	return headings
-
-
-func _is_open(heading: Vector3, ground: PtGround) -> bool:
-	return ground.walk(_body.at(), _body.at() + heading * ground.cell) == PtGround.PtEnd.ARRIVED
-
-
-## Pushes one way until the player gains speed that way. Returns the frames it took, or 0.
-func _shove(body: PtBody, heading: Vector3, most: int) -> int:
-	var steering := _steering
-	var strafes := _gait.strafes
-	var least := _gait.pace * 0.05
-	var yaw := PtGait.yaw_of(body.node, PtGait.PtFrame.BODY) if body.alive() else 0.0
-	var start := body.at()
-	await _actor.frame
-	var drift := (body.at() - start).dot(heading)
-	var took := 0
-	for frame: int in most:
-		var before := body.at()
-		steering.push(heading)
-		await _actor.frame
-		var turning := (
-			body.alive() and not strafes and PtGait.yaw_of(body.node, PtGait.PtFrame.BODY) != yaw
-		)
-		if (body.at() - before).dot(heading) > maxf(drift, 0.0) + least or turning:
-			took = frame + 1
-			break
-	steering.halt()
-	return took

@@ -38,8 +38,7 @@ var _view: PtPlaces.PtView
 
 func _init(view: PtPlaces.PtView, object: Object = null) -> void:
 	_view = view
-	if object != null:
-		add(object)
+	add(object)
 
 
 ## Takes in every enabled shape of a collision object.
@@ -55,6 +54,10 @@ func add(object: Object) -> void:
 			if shape is SeparationRayShape2D or shape is SeparationRayShape3D:
 				continue
 			_keep(_part_2d(shape, placed) if shape is Shape2D else _part_3d(shape, placed))
+
+
+func is_empty() -> bool:
+	return parts.is_empty()
 
 
 ## How far a body standing at [param feet] is from being [param depth] inside; 0 or less if it is.

@@ -1,10 +1,9 @@
 extends "operating_skill.gd"
 ## Presses a button, or picks an item from a list or from a menu that the game draws by hand.
 
-const PtTextReply := preload("text_reply.gd")
-
 const ANSWER_FRAMES := 30
 const SWING_FRAMES := 45
+const SWEEP_PIXELS := 8
 const ON_SCREEN := PtAspect.OPTIONS | PtAspect.TEXTS
 
 
@@ -61,7 +60,7 @@ func _move_cursor(index: int) -> void:
 	var menus := _rig.senses.menus
 	var before := _mark(ON_SCREEN)
 	has_acted = true
-	if await PtTextReply.pick(_rig, menus.drawn(), index) and await _settle(before, ANSWER_FRAMES):
+	if await _pick_by_text(menus.drawn(), index) and await _settle(before, ANSWER_FRAMES):
 		return
 	for pair: Array in [["up", "down"], ["left", "right"]]:
 		var cursor: int = menus.drawn().get("cursor", index)
@@ -85,3 +84,51 @@ func _move_cursor(index: int) -> void:
 func _keys_for(direction: String) -> Array:
 	var keys := _rig.guidance.directions.map(func(it: Dictionary) -> String: return it[direction])
 	return (["ui_" + direction] + keys).filter(_rig.hands.can)
+
+
+## Picks a reply of a drawn menu that is a link or has a number. Returns whether it is one.
+func _pick_by_text(menu: Dictionary, index: int) -> bool:
+	if menu.has("numbered"):
+		await _rig.tap("key:%d" % (index + 1))
+		return true
+	if not menu.has("links"):
+		return false
+	if await _hover(menu["label"], menu["links"][index], menu["options"][index]):
+		await _rig.tap(CLICK, 1)
+	return true
+
+
+## A label does not say where its links are, so the pointer runs along the row until one lights up.
+func _hover(label: Variant, link: String, words: String) -> bool:
+	var hovered := [null]
+	var enter := func(meta: Variant) -> void: hovered[0] = str(meta)
+	var leave := func(_meta: Variant) -> void: hovered[0] = null
+	var rows: Array = range(label.get_line_count())
+	rows.push_front(maxi(label.get_character_line(label.get_parsed_text().rfind(words)), 0))
+	# Off the label first, or a link that is under the pointer already would not light up anew.
+	_rig.hands.point(_rig.senses.screen.point_on(label, -Vector2.ONE))
+	await _rig.frame
+	if not is_instance_valid(label):
+		return false
+	label.meta_hover_started.connect(enter)
+	label.meta_hover_ended.connect(leave)
+	for point: Vector2 in _sweep(label, rows):
+		_rig.hands.point(_rig.senses.screen.point_on(label, point))
+		await _rig.frame
+		if not is_instance_valid(label):
+			return false
+		if hovered[0] == link:
+			break
+	label.meta_hover_started.disconnect(enter)
+	label.meta_hover_ended.disconnect(leave)
+	return hovered[0] == link
+
+
+func _sweep(label: RichTextLabel, rows: Array) -> Array[Vector2]:
+	var points: Array[Vector2] = []
+	var top := label.get_theme_stylebox("normal").get_offset().y - label.get_v_scroll_bar().value
+	for row: int in rows:
+		var y := top + label.get_line_offset(row) + label.get_line_height(row) / 2.0
+		for x: int in range(SWEEP_PIXELS / 2, int(label.size.x), SWEEP_PIXELS):
+			points.append(Vector2(x, y))
+	return points

@@ -6,7 +6,7 @@ const LOOK_EVERY := 6
 
 
 func run() -> PtOutcome:
-	var farthest := within if within > 0.0 else _rig.walker.speed()
+	var farthest: float = within if within > 0.0 else _rig.walker.speed()
 	var rested_at: Variant = null
 	var rested := 0
 	while PtPlaces.is_there(subject) and _rig.player != null:

@@ -3,7 +3,6 @@ extends "skill.gd"
 
 const PtPlaces := preload("../core/places.gd")
 
-const AXES: Array[Array] = [["right", "left"], ["down", "up"]]
 const MOST_CANDIDATES := 2000
 const MOST_SETS := 3
 const HELD_FRAMES := 10
@@ -14,10 +13,10 @@ func run() -> PtOutcome:
 	_rig.firm = true
 	var nodes := [] if _rig.adapter.has("player") else _candidates()
 	for keys: Dictionary in _rig.guidance.directions.slice(0, MOST_SETS) if nodes else []:
-		var movers := await _movers(nodes, keys[AXES[0][0]], keys[AXES[0][1]])
+		var movers := await _movers(nodes, keys.right, keys.left)
 		# A cursor on a menu goes back and forth too, but only along one axis.
 		if not movers.any(_is_a_body):
-			var along := await _movers(nodes, keys[AXES[1][0]], keys[AXES[1][1]])
+			var along := await _movers(nodes, keys.down, keys.up)
 			movers = along.filter(
 				func(node: Node) -> bool: return _is_a_body(node) or node in movers
 			)

@@ -70,8 +70,7 @@ func _point_at(control: Variant, index: int) -> Control:
 func _operate_in_the_world(control: Variant) -> PtOutcome:
 	var projection := _rig.senses.screen.projection
 	var place := projection.place_of(control)
-	var reach := _rig.walker.size() * ARMS_LENGTH
-	var walk := await _rig.walker.go(place, {"within": reach})
+	var walk: Dictionary = await _rig.walker.go(place, {"within": _rig.walker.size() * ARMS_LENGTH})
 	await _rig.walker.face(place)
 	if not is_instance_valid(control):
 		return _gone()

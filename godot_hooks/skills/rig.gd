@@ -1,11 +1,8 @@
 extends "../movement/actor.gd"
-## What a skill works with: an actor that can walk. A game's own skill gets this too.
+## What a skill works with: an actor, and what it notices. A game's own skill gets this too.
 
 const PtDisplacement := preload("../movement/displacement.gd")
-const PtLegs := preload("../movement/legs.gd")
 
-## Takes the player to places.
-var walker: PtLegs
 var displacement: PtDisplacement
 
 var _ours: Node
@@ -15,8 +12,7 @@ var _probes: RefCounted
 func _init(game_senses: PtSenses, run_notes: PtNotes, ours: Node) -> void:
 	super(game_senses, run_notes)
 	_ours = ours
-	walker = PtLegs.new(self)
-	displacement = PtDisplacement.new(self, walker)
+	displacement = PtDisplacement.new(self)
 
 
 ## What walkthroughs look through. It is compiled when it is first needed.

@@ -6,6 +6,7 @@ const PtHands := preload("../input/hands.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
 
 const ANSWER_FRAMES := 36
+const ANSWERS := PtAspect.OPTIONS | PtAspect.NEWS | PtAspect.STORY
 const LOOK_EVERY := 6
 const STANDPOINTS := 6
 const LONGEST_WALK_FRAMES := 1800
@@ -53,7 +54,9 @@ func run() -> PtOutcome:
 	if not mash.is_empty():
 		return await _mash()
 	if await _interact():
-		await _let_a_ride_end()
+		# A lift or a cart carries the player off, and where to is its doing.
+		if _rig.senses.mode(true) == "world" and _has_left(_stood_at):
+			await _let_the_player_arrive()
 		return PtOutcome.new()
 	return _no_effect("nothing changed") if walk.is_done() else walk
 
@@ -72,7 +75,7 @@ func _by_pointer() -> PtOutcome:
 		if aim.covered_by.is_empty():
 			return PtOutcome.new(PtResult.UNREACHABLE, "it is not on screen")
 		return PtOutcome.new(PtResult.COVERED, "%s took the click" % aim.covered_by)
-	var before := _mark(PtAspect.OPTIONS | PtAspect.NEWS | PtAspect.STORY)
+	var before := _mark(ANSWERS)
 	var answered := await _interact()
 	await _let_the_player_arrive()
 	if _rig.senses.effects.happened_since(before) or not PtPlaces.is_there(subject):
@@ -95,7 +98,7 @@ func _drag(aim: PtAim) -> PtOutcome:
 	var to := aim.spots_on(subject, attempt)
 	if from.is_empty() or to.is_empty():
 		return PtOutcome.new(PtResult.UNREACHABLE, "one of the two is not on screen")
-	var before := _mark(PtAspect.OPTIONS | PtAspect.NEWS | PtAspect.STORY)
+	var before := _mark(ANSWERS)
 	var lay: Variant = PtPlaces.position_of(source)
 	_rig.firm = true
 	has_acted = true
@@ -104,12 +107,6 @@ func _drag(aim: PtAim) -> PtOutcome:
 	var answered := await _settle(before, ANSWER_FRAMES, LOOK_EVERY)
 	var has_moved: bool = PtPlaces.position_of(source) != lay
 	return PtOutcome.new() if answered or has_moved else _no_effect("nothing changed")
-
-
-## A lift or a cart carries the player off, and where to is its doing.
-func _let_a_ride_end() -> void:
-	if _rig.senses.mode(true) == "world" and _has_left(_stood_at):
-		await _let_the_player_arrive()
 
 
 ## After a click, the game walks the player over before anything happens.
@@ -157,7 +154,7 @@ func _take_a_stand() -> PtOutcome:
 
 
 func _interact() -> bool:
-	var before := _mark(PtAspect.OPTIONS | PtAspect.NEWS | PtAspect.STORY)
+	var before := _mark(ANSWERS)
 	_rig.displacement.look(_order.target)
 	_stood_at = PtPlaces.position_of(_rig.player)
 	for key: String in _order.keys:

@@ -22,7 +22,7 @@ func _approach(extra := {}) -> PtOutcome:
 	var options := extra.merged({"avoid": _rig.to_avoid(subject), "attempt": attempt})
 	if within > 0.0:
 		options.merge({"within": within})
-	var walk := await _rig.walker.go(subject, options)
+	var walk: Dictionary = await _rig.walker.go(subject, options)
 	var door := _sliding_door(walk["evidence"].get("blockers", []))
 	if door != null:
 		options["avoid"].erase(door)
@@ -37,16 +37,14 @@ func _approach(extra := {}) -> PtOutcome:
 
 ## Of what barred the walk, the nearest to the subject that may open for who comes near, or null.
 func _sliding_door(blockers: Array) -> Node:
-	var nearest: Node = null
 	var place: Variant = PtPlaces.position_of(subject)
-	var least := INF
+	var doors := []
 	for id: String in blockers if place != null else []:
 		var door := PtPlaces.node_at(_rig.tree, id)
 		if door != null and not is_same(door, subject) and _may_slide_open(door, id):
-			if door.global_position.distance_to(place) < least:
-				least = door.global_position.distance_to(place)
-				nearest = door
-	return nearest
+			doors.append(door)
+	var ways := doors.map(func(door: Node) -> float: return door.global_position.distance_to(place))
+	return null if doors.is_empty() else doors[ways.find(ways.min())]
 
 
 func _may_slide_open(door: Node, id: String) -> bool:

@@ -1,0 +1,126 @@
+extends "walk_part.gd"
+## Routes that need no search: the adapter's, the navigation mesh's, and one over a large tile map.
+##
+## They know nothing of other bodies. So each is only a suggestion, and none is asked for again once
+## one has failed in play. Each method gives null if it has no route.
+
+const PtEdges := preload("../observe/edges.gd")
+
+## How far off the mesh still counts as on it, in body radii.
+const SLACK := 0.2
+## On a smaller map, or for a goal fewer cells away, the usual search does not run out.
+const FAR_CELLS := 60.0
+const LEAST_TILES := 10000
+## A tile beside a wall costs this many, so a wide body keeps clear where it can.
+const TIGHT := 6.0
+## Legs are kept this short, in tiles, so that each can be pulled taut.
+const LONGEST_LEG := 12
+
+var are_trusted := true
+
+
+## A click-to-walk player with a navigation agent keeps to the mesh, though no collider says so. A
+## click beside the mesh sends it somewhere else, by a way that nobody planned. This gives what the
+## adapter's passable() would be, or an empty Callable if no mesh holds the player.
+static func mesh_permit(body: PtBody) -> Callable:
+	var kind := "NavigationAgent3D" if body.is_3d else "NavigationAgent2D"
+	var agents := body.node.find_children("*", kind, true, false)
+	var map: RID = RID() if agents.is_empty() else agents[0].get_navigation_map()
+	var server := _server_of(map, body)
+	if server == null:
+		return Callable()
+	var distance := func(place: Variant) -> float:
+		return PtPlaces.flat(body.locate(server.map_get_closest_point(map, place) - place)).length()
+	return func(ends: Array) -> bool:
+		var off: float = distance.call(ends[1])
+		return off <= body.radius * SLACK or off < distance.call(ends[0])
+
+
+## The server that has this map, or null if the map has no mesh yet.
+static func _server_of(map: RID, body: PtBody) -> Object:
+	var server: Object = NavigationServer3D if body.is_3d else NavigationServer2D
+	var has_regions: bool = map.is_valid() and not server.map_get_regions(map).is_empty()
+	return server if has_regions and server.map_get_iteration_id(map) != 0 else null
+
+
+func from_adapter(goal: PtGoal) -> PtRoute:
+	if not are_trusted or not _actor.adapter.has("path"):
+		return null
+	var ends := [_body.at() - _body.offset, goal.origin - PtPlaces.flat(_body.offset)]
+	var points: Variant = _actor.adapter.ask("path", ends.map(PtPlaces.to_game.bind(_body.view)))
+	return _through(points, _body.offset) if points else null
+
+
+func from_mesh(goal: PtGoal) -> PtRoute:
+	var world: Resource = _body.node.get_world_3d() if _body.is_3d else _body.node.get_world_2d()
+	var server := _server_of(world.navigation_map, _body)
+	if not are_trusted or _body.is_side_on or server == null:
+		return null
+	var ends := [_body.at(), goal.aim(_body.at())].map(PtPlaces.to_game.bind(_body.view))
+	var route := _through(server.map_get_path(world.navigation_map, ends[0], ends[1], true))
+	var near := _body.radius * 4.0
+	if route.legs.is_empty() or route.legs[0].to.distance_to(route.start) > near:
+		return null
+	return null if goal.gap(route.end()) > near or route.trespasses(_ground) else route
+
+
+## By the engine's own grid search, on a map that is seen from above.
+func from_tiles(goal: PtGoal) -> PtRoute:
+	var from := _body.at()
+	var is_far := are_trusted and from.distance_to(goal.origin) >= _ground.cell * FAR_CELLS
+	var is_flat := _body.view == PtPlaces.PtView.TOP_DOWN
+	var layers := PtEdges.solid_layers(_body.node) if is_far and is_flat else []
+	layers = layers.filter(_is_large_and_square)
+	if layers.is_empty():
+		return null
+	var map: TileMapLayer = layers[0]
+	var ends := [from, goal.aim(from)].map(
+		func(it: Vector3) -> Vector2i: return map.local_to_map(map.to_local(Vector2(it.x, it.z)))
+	)
+	var grid := AStarGrid2D.new()
+	grid.region = map.get_used_rect().expand(ends[0]).expand(ends[1]).grow(2)
+	grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
+	grid.update()
+	var margin := ceili(_body.girth / (map.tile_set.tile_size.x * map.global_scale.x))
+	for layer: TileMapLayer in layers:
+		for own: Vector2i in _solid_cells(layer):
+			var cell := map.local_to_map(map.to_local(layer.to_global(layer.map_to_local(own))))
+			grid.fill_weight_scale_region(Rect2i(cell, Vector2i.ONE).grow(margin), TIGHT)
+			grid.fill_solid_region(Rect2i(cell, Vector2i.ONE), not cell in ends)
+	var cells := grid.get_id_path(ends[0], ends[1])
+	var corners := []
+	for index: int in range(1, cells.size() - 1):
+		var turns := cells[index + 1] - cells[index] != cells[index] - cells[index - 1]
+		if turns or index % LONGEST_LEG == 0:
+			corners.append(map.to_global(map.map_to_local(cells[index])))
+	var route := _through(corners + [goal.aim(from)])
+	route.straighten(_ground)
+	return route if cells and not route.trespasses(_ground) else null
+
+
+## A route from the player through points of the game's, each moved by [param shift].
+func _through(points: Variant, shift := Vector3.ZERO) -> PtRoute:
+	var route := PtRoute.new(_body.at())
+	for point: Variant in points:
+		route.add(_body.locate(point) + shift)
+	route.complete = true
+	route.is_suggested = true
+	return route
+
+
+func _is_large_and_square(layer: TileMapLayer) -> bool:
+	var is_square := layer.tile_set.tile_shape == TileSet.TILE_SHAPE_SQUARE
+	return is_square and layer.get_used_rect().get_area() >= LEAST_TILES
+
+
+func _solid_cells(layer: TileMapLayer) -> Array[Vector2i]:
+	var cells: Array[Vector2i] = []
+	var tiles := layer.tile_set
+	for place: int in tiles.get_source_count():
+		var source := tiles.get_source(tiles.get_source_id(place)) as TileSetAtlasSource
+		for index: int in source.get_tiles_count() if source != null else 0:
+			var data := source.get_tile_data(source.get_tile_id(index), 0)
+			if range(tiles.get_physics_layers_count()).any(data.get_collision_polygons_count):
+				var id := tiles.get_source_id(place)
+				cells.append_array(layer.get_used_cells_by_id(id, source.get_tile_id(index)))
+	return cells
