@@ -17,17 +17,8 @@ const RUN_UP := 12.0
 var _has_tried_stairs := false
 
 
-## Returns whether the player got up, so that another search is worth making.
-func attempt(
-	goal: PtGoal, obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollower
-) -> bool:
-	if _gait.arcs.is_empty():
-		return await _walk_up(goal, obstacles, navigator, follower)
-	return await _jump_up(obstacles, navigator, follower)
-
-
-## Tries a way to a goal overhead that has steps in it.
-func _walk_up(
+## Tries a way to a goal overhead that has steps in it. Returns whether the player got up one.
+func walk_up(
 	goal: PtGoal, obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollower
 ) -> bool:
 	var closest := navigator.search.places[navigator.search.closest]
@@ -77,8 +68,8 @@ func _first_step(route: PtRoute, obstacles: PtObstacles) -> Dictionary:
 	return {}
 
 
-## Jumps at a ledge that is just above the jump that was measured on the spot.
-func _jump_up(obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollower) -> bool:
+## Jumps at a ledge that is just above the measured jump. Returns whether the player got up.
+func jump_up(obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollower) -> bool:
 	var ledge := obstacles.shortfall() if _body.alive() else {}
 	if ledge.get("what") != "ledge" or ledge.takes > ledge.best * HIGHEST:
 		return false

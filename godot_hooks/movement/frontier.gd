@@ -9,10 +9,7 @@ var _trail: PtTrail
 func _init(body: PtBody, trail: PtTrail) -> void:
 	super(body, PtPlaces.to_game(body.at(), body.view))
 	_trail = trail
-
-
-func is_place() -> bool:
-	return false
+	is_place = false
 
 
 func estimate(_feet: Vector3) -> float:

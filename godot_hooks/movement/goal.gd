@@ -14,6 +14,8 @@ const LARGEST_PROP := 12.0
 var target: Variant
 ## Where the target was when it was last measured.
 var origin: Vector3
+## Whether it is one particular place.
+var is_place := true
 ## Whether the player touched it in mid-air.
 var touched := false
 ## Its bodies that stop the player.
@@ -44,11 +46,6 @@ func _init(body: PtBody, wanted: Variant, within := 0.0) -> void:
 
 func exists() -> bool:
 	return PtPlaces.position_of(target) != null
-
-
-## Whether it is one particular place.
-func is_place() -> bool:
-	return true
 
 
 ## Whether it is something to stand on, not beside.

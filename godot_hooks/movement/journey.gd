@@ -213,7 +213,9 @@ func _learns_more() -> bool:
 		return await navigator.crossings.discover(navigator.search.failures, navigator.search)
 	if await navigator.lifts.watch(follower.wait):
 		return true
-	return await _climbs.attempt(_goal, _obstacles, navigator, follower)
+	if _gait.arcs.is_empty():
+		return await _climbs.walk_up(_goal, _obstacles, navigator, follower)
+	return await _climbs.jump_up(_obstacles, navigator, follower)
 
 
 func _outwait(watched: Array) -> Dictionary:

@@ -47,7 +47,7 @@ func grabs(from: Vector3, goal: PtGoal) -> Array[PtLink]:
 	var leaps: Array[PtLink] = []
 	var toward := PtPlaces.flat(goal.aim(from) - from)
 	var rise := goal.aim(from).y - from.y - _body.height - goal.extent()
-	if not goal.is_place() or rise >= _best.peak or toward.length() >= reach(minf(rise, 0.0)):
+	if not goal.is_place or rise >= _best.peak or toward.length() >= reach(minf(rise, 0.0)):
 		return leaps
 	var under := from + toward
 	for _column: int in 1 if toward.length() < _cell * 0.1 else 30:

@@ -40,7 +40,7 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Arra
 			continue
 		var ends := _exits[bounds].duplicate()
 		var hanging := Vector3(hold.x, goal.aim(from).y - _body.height * 0.5, 0.0)
-		if goal.is_place() and bounds.has_point(hanging) and goal.gap(hanging) <= 0.0:
+		if goal.is_place and bounds.has_point(hanging) and goal.gap(hanging) <= 0.0:
 			ends.append(hanging)
 		for end: Vector3 in ends:
 			var source := [bounds, end.y > hold.y]

@@ -68,7 +68,7 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Arra
 		if not berth.is_finite():
 			continue
 		var passing := lift.nearest_to(goal.origin)
-		var may_pass := goal.is_place() and (goal.gap(passing) <= 0.0 or not _gait.arcs.is_empty())
+		var may_pass := goal.is_place and (goal.gap(passing) <= 0.0 or not _gait.arcs.is_empty())
 		for exit: Array in _exits[lift] + ([[passing, passing]] if may_pass else []):
 			if exit[0].distance_to(berth) > _ground.cell * 2.0 and not search.has(exit[1]):
 				var link := _link(lift.node.get_instance_id(), from, berth, exit[1])

@@ -49,14 +49,14 @@ func plan(goal: PtGoal) -> PtRoute:
 	_hopeless_on = -1
 	# If a mesh holds the player, the search keeps to it too, and also goes round who stands on it.
 	var is_held: bool = _ground.permit.is_valid() and not _actor.adapter.has("passable")
-	if goal.is_place():
+	if goal.is_place:
 		route = suggested.from_adapter(goal)
 		route = route if route != null else straight(goal)
 		route = route if route != null or is_held else suggested.from_mesh(goal)
 		route = route if route != null else suggested.from_tiles(goal)
 	if route == null:
 		route = await _searched(goal)
-	if not route.complete and goal.is_place() and is_held and _body.alive():
+	if not route.complete and goal.is_place and is_held and _body.alive():
 		var by_mesh := suggested.from_mesh(goal)
 		route = route if by_mesh == null else by_mesh
 	scouted = null
@@ -121,7 +121,7 @@ func _searched(goal: PtGoal) -> PtRoute:
 	if abilities.are_untried() or abilities.have_more_headroom():
 		await abilities.measure_jumps()
 	route = known if known != null and _still_leads(known, goal) else _fully(goal)
-	if route.complete or not goal.is_place():
+	if route.complete or not goal.is_place:
 		return route
 	if abilities.are_stale():
 		await abilities.measure_jumps()
@@ -141,7 +141,7 @@ func _fully(goal: PtGoal) -> PtRoute:
 		return PtRoute.new(_body.at())
 	_recalled = _is_hopeless(goal)
 	if _recalled:
-		return route_to(search.closest) if goal.is_place() else PtRoute.new(_body.at())
+		return route_to(search.closest) if goal.is_place else PtRoute.new(_body.at())
 	# Where one whole search has been wasted, a bot that is only looking round spends less.
 	var frugal: bool = _region.is_vast and _actor.adapter.wanted().is_empty()
 	var route := _search(goal, not _gait.arcs.is_empty(), most_tests / (10 if frugal else 1))
@@ -156,7 +156,7 @@ func _fully(goal: PtGoal) -> PtRoute:
 ## Passages with corners, little wider than the body, can slip through the usual lattice.
 func _finely(goal: PtGoal) -> PtRoute:
 	var tight := search.failures.filter(func(it: Dictionary) -> bool: return it.blocker != null)
-	if _body.is_side_on or not goal.is_place():
+	if _body.is_side_on or not goal.is_place:
 		return null
 	if search.places.size() > FEW_PLACES and tight.size() < search.places.size() * 2:
 		return null

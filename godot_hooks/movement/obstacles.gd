@@ -100,8 +100,22 @@ func evidence() -> Dictionary:
 
 ## The ledge, gap or slope that is just beyond the player, with the failed edge at it; or {}.
 func shortfall() -> Dictionary:
-	if _shortfall_found == null:
-		_shortfall_found = _ability()
+	if _shortfall_found != null:
+		return _shortfall_found
+	var suspects: Dictionary[String, Dictionary] = {}
+	for failure: Dictionary in _failures.slice(0, MOST_EXAMINED if _body.falls else 0):
+		var found := {}
+		if failure.end != PtGround.PtEnd.WALL:
+			found = _gap(failure)
+		elif failure.blocker != null and _goal.origin.y > failure.from.y + _body.radius * 0.25:
+			found = _slope(failure)
+			found = found if not found.is_empty() else _ledge(failure)
+		if found.is_empty() or found.takes <= found.best:
+			continue
+		var name: String = found.what + found.obstacle
+		if not suspects.has(name) or found.score < suspects[name].score - 0.02:
+			suspects[name] = found.merged({"from": failure.from, "heading": failure.heading})
+	_shortfall_found = _culprit(suspects.values())
 	return _shortfall_found
 
 
@@ -212,23 +226,6 @@ func _ground_behind(failure: Dictionary, size: float) -> Vector3:
 		if _body.has_room(behind + Vector3.UP * _body.height * 0.5, _search.headings, _body.girth):
 			return Vector3.INF if _search.is_near(behind) else behind
 	return Vector3.INF
-
-
-func _ability() -> Dictionary:
-	var suspects: Dictionary[String, Dictionary] = {}
-	for failure: Dictionary in _failures.slice(0, MOST_EXAMINED if _body.falls else 0):
-		var found := {}
-		if failure.end != PtGround.PtEnd.WALL:
-			found = _gap(failure)
-		elif failure.blocker != null and _goal.origin.y > failure.from.y + _body.radius * 0.25:
-			found = _slope(failure)
-			found = found if not found.is_empty() else _ledge(failure)
-		if found.is_empty() or found.takes <= found.best:
-			continue
-		var name: String = found.what + found.obstacle
-		if not suspects.has(name) or found.score < suspects[name].score - 0.02:
-			suspects[name] = found.merged({"from": failure.from, "heading": failure.heading})
-	return _culprit(suspects.values())
 
 
 func _slope(failure: Dictionary) -> Dictionary:

@@ -36,7 +36,7 @@ func keep(search: PtSearch, goal: PtGoal, context: PtContext, moving: Array) -> 
 	for failure: Dictionary in search.failures:
 		if is_instance_valid(failure.blocker) and not failure.wanders:
 			_walls[failure.blocker.get_instance_id()] = true
-	_aim = goal.origin if goal.is_place() else Vector3.INF
+	_aim = goal.origin if goal.is_place else Vector3.INF
 	is_vast = is_vast or not search.exhausted
 	_level = level
 	_pace = context.gait.pace

@@ -41,6 +41,7 @@ class PtLink:
 		via = start
 
 
+## A jump. It takes off at [member via], which may be nearer the edge than [member from].
 class PtLeap:
 	extends PtLink
 	var arc: PtArc
@@ -142,21 +143,19 @@ func square(ground: PtGround, right: Vector3, down: Vector3) -> void:
 func _add_squared(ground: PtGround, axes: Basis, to: Vector3) -> void:
 	var from := end()
 	var shares := axes.inverse() * (to - from)
-	if minf(absf(shares.x), absf(shares.z)) > ground.body.radius:
-		var across := from + axes.x * shares.x
-		var along := from + axes.z * shares.z
-		# The longer side comes last, so that the player arrives facing the way it was going.
-		for corner: Vector3 in (
-			[along, across] if absf(shares.x) > absf(shares.z) else [across, along]
-		):
-			if _roomy(ground, from, corner) and _roomy(ground, corner, to):
-				add(corner)
-				add(to)
-				return
-		_add_squared(ground, axes, from.lerp(to, 0.5))
-		_add_squared(ground, axes, to)
-	else:
+	if minf(absf(shares.x), absf(shares.z)) <= ground.body.radius:
 		add(to)
+		return
+	var across := from + axes.x * shares.x
+	var along := from + axes.z * shares.z
+	# The longer side comes last, so that the player arrives facing the way it was going.
+	for corner: Vector3 in [along, across] if absf(shares.x) > absf(shares.z) else [across, along]:
+		if _roomy(ground, from, corner) and _roomy(ground, corner, to):
+			add(corner)
+			add(to)
+			return
+	_add_squared(ground, axes, from.lerp(to, 0.5))
+	_add_squared(ground, axes, to)
 
 
 func _furthest(ground: PtGround, from: Vector3, first: int) -> int:

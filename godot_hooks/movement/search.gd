@@ -111,7 +111,7 @@ func run(from: Vector3) -> PtRoute:
 func may_reach(goal: PtGoal, ground: PtGround) -> bool:
 	_goal = goal
 	_ground = ground
-	if not goal.is_place():
+	if not goal.is_place:
 		return Array(places).any(goal.will_do)
 	var near: Array[Vector2] = []
 	for index: int in places.size():
