@@ -1,4 +1,4 @@
-extends RefCounted
+extends "../input/basic_actor.gd"
 ## What acting in the game takes: hands, senses, and the passing of frames.
 ##
 ## Acting is done in coroutines. When an action ends, [member frame] never fires again and every key
@@ -6,26 +6,18 @@ extends RefCounted
 
 const PtAdapter := preload("../observe/adapter/adapter.gd")
 const PtGuidance := preload("../core/guidance.gd")
-const PtHands := preload("../input/hands.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtSenses := preload("../observe/senses.gd")
 
-const TAP_FRAMES := 2
-## Things in the world learn of the pointer on a physics step.
-const HOVER_FRAMES := 3
 const DRAG_FRAMES := 12
 
-var tree: SceneTree
-var hands: PtHands
 var senses: PtSenses
 var adapter: PtAdapter
 var notes: PtNotes
 var guidance := PtGuidance.new()
 ## The adapter's settings(), which override what the hooks would infer.
 var settings: Dictionary = {}
-## Await this to let one frame pass.
-var frame: Signal
 ## While this is set, a change of stage, area or mode does not end the action.
 var firm := false
 ## The player's node on this frame, or null.
@@ -45,29 +37,6 @@ func _init(game_senses: PtSenses, run_notes: PtNotes) -> void:
 	tree = senses.world.tree
 	adapter = senses.world.adapter
 	notes = run_notes
-	hands = PtHands.new(tree.root)
-
-
-## Frames since launch.
-func now() -> int:
-	return Engine.get_process_frames()
-
-
-func frames(count: int) -> void:
-	for _passed: int in count:
-		await frame
-
-
-## Presses an action briefly, and lets the game see the release too.
-func tap(action: String, held_frames := TAP_FRAMES) -> void:
-	if action.begins_with("double:"):
-		await tap(action.replace("double", "mouse"), 1)
-	hands.hold(action)
-	for _held: int in held_frames:
-		senses.state.note_press()
-		await frame
-	hands.release(action)
-	await frame
 
 
 ## Clicks at a point in the root viewport's coordinates.
@@ -103,3 +72,7 @@ func to_avoid(target: Variant) -> Array[Node]:
 			if not (target is Node and PtPlaces.are_related(node, target)):
 				avoided.append(node)
 	return avoided
+
+
+func _note_press() -> void:
+	senses.state.note_press()

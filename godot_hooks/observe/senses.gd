@@ -8,7 +8,6 @@ const PtDiscovery := preload("discovery.gd")
 const PtDropZones := preload("drop_zones.gd")
 const PtEffects := preload("effects.gd")
 const PtFades := preload("ui/fades.gd")
-const PtLandmarks := preload("landmarks.gd")
 const PtMenus := preload("ui/menus.gd")
 const PtScreen := preload("ui/screen.gd")
 const PtStoryState := preload("story_state.gd")
@@ -27,7 +26,6 @@ var discovery: PtDiscovery
 var drop_zones: PtDropZones
 var state: PtStoryState
 var effects: PtEffects
-var landmarks: PtLandmarks
 ## The last frame on which a conversation was seen.
 var talked_at := -PtDialogue.LONGEST_SILENCE
 
@@ -46,7 +44,6 @@ func _init(game_world: PtWorld) -> void:
 	drop_zones = PtDropZones.new(world.tree, world.clickables)
 	state = PtStoryState.new(world)
 	effects = PtEffects.new(screen, menus, dialogue, state, world.adapter)
-	landmarks = PtLandmarks.new(world)
 
 
 ## Call whenever the game has run.

@@ -1,7 +1,7 @@
 extends RefCounted
 ## Brings the pointer, the focus or the avatar to where a part's target is now.
 
-const PtActor := preload("../movement/actor.gd")
+const PtActor := preload("../input/basic_actor.gd")
 const PtInputPlayer := preload("input_player.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")

@@ -1,7 +1,7 @@
 extends RefCounted
 ## Gives the game recorded input, and knows which of its keys are down.
 
-const PtActor := preload("../movement/actor.gd")
+const PtActor := preload("../input/basic_actor.gd")
 const PtClock := preload("../stand_ins/calls/clock.gd")
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtHands := preload("../input/hands.gd")
@@ -25,9 +25,7 @@ func give(line: Dictionary) -> void:
 	if line.has("input"):
 		send(line["input"])
 	elif line.has("window"):
-		var size := Vector2i(line["window"][0], line["window"][1])
-		if _actor.tree.root.size != size:
-			_actor.tree.root.size = size
+		_actor.hands.resize_window(line["window"])
 	for _passed: int in int(line.get("hold_msec", 0)):
 		PtClock.delay_msec(1)
 

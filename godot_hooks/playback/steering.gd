@@ -1,7 +1,7 @@
 extends RefCounted
 ## Walks the avatar along points, with the keys that were seen to move it in the recording.
 
-const PtActor := preload("../movement/actor.gd")
+const PtActor := preload("../input/basic_actor.gd")
 const PtInputPlayer := preload("input_player.gd")
 const PtProbes := preload("../probes/probes.gd")
 const PtWaiting := preload("waiting.gd")

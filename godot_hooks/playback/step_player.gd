@@ -7,7 +7,7 @@ extends RefCounted
 ## - Input is given again only if nothing at all came of it.
 ## - Each wait ends when nothing new has shown for the step's patience.
 
-const PtActor := preload("../movement/actor.gd")
+const PtActor := preload("../input/basic_actor.gd")
 const PtAiming := preload("aiming.gd")
 const PtChecks := preload("../probes/checks.gd")
 const PtDice := preload("../stand_ins/calls/dice.gd")

@@ -2,7 +2,7 @@ extends RefCounted
 ## Lets time pass while the game is not ready, and turns the pages of any dialogue meanwhile. It
 ## presses nothing else.
 
-const PtActor := preload("../movement/actor.gd")
+const PtActor := preload("../input/basic_actor.gd")
 const PtInputPlayer := preload("input_player.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")

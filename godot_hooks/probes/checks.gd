@@ -3,10 +3,10 @@ extends RefCounted
 ##
 ## Each is the twin of Check in model/steps.py, and its result that of CheckResult.
 
+const PtLandmarks := preload("../observe/landmarks.gd")
 const PtNodes := preload("nodes.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtScreenText := preload("screen_text.gd")
-const PtSenses := preload("../observe/senses.gd")
 const PtWorld := preload("../observe/world.gd")
 
 const LOOK_FRAMES := 4
@@ -21,7 +21,8 @@ var has_quit := false
 var _world: PtWorld
 var _screen: PtScreenText
 var _nodes: PtNodes
-var _senses: PtSenses
+var _landmarks: PtLandmarks
+var _senses: Callable
 var _place: Callable
 var _scenes: Callable
 var _checks: Array = []
@@ -31,14 +32,20 @@ var _were_there: Dictionary[String, bool] = {}
 var _may_go: Array = []
 
 
-## [param place] and [param scenes] are those of probes.gd.
+## [param senses], [param place] and [param scenes] are those of probes.gd.
 func _init(
-	senses: PtSenses, screen: PtScreenText, nodes: PtNodes, place: Callable, scenes: Callable
+	world: PtWorld,
+	senses: Callable,
+	screen: PtScreenText,
+	nodes: PtNodes,
+	place: Callable,
+	scenes: Callable
 ) -> void:
 	_scenes = scenes
 	_place = place
 	_senses = senses
-	_world = senses.world
+	_world = world
+	_landmarks = PtLandmarks.new(world)
 	_screen = screen
 	_nodes = nodes
 
@@ -105,7 +112,7 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 
 
 func _of_a_variable(check: Dictionary, index: int) -> Dictionary:
-	var found: Dictionary = _senses.landmarks.variable(check["name"])
+	var found: Dictionary = _landmarks.variable(check["name"])
 	var value: Variant = found.get("value")
 	var was: Variant = _were.get_or_add(index, value)
 	var result := {"now": value, "was": was, "passed": false}
@@ -150,7 +157,7 @@ func _of_a_scene(check: Dictionary, index: int) -> Dictionary:
 
 func _is_another_screen(closes: bool, index: int) -> bool:
 	var seen := _screen.look()
-	var mode := _senses.mode(true)
+	var mode: String = _senses.call().mode(true)
 	var was: Array = _were.get_or_add(index, [seen, mode])
 	var is_a_button := func(role: String) -> bool: return role.begins_with(PtScreenText.BUTTON)
 	var more: int = (

@@ -3,10 +3,12 @@ extends RefCounted
 
 const PtChecks := preload("checks.gd")
 const PtJsonData := preload("../core/json_data.gd")
+const PtLandmarks := preload("../observe/landmarks.gd")
 const PtNodes := preload("nodes.gd")
 const PtPlaces := preload("../core/places.gd")
+const PtProjection := preload("../observe/ui/projection.gd")
 const PtScreenText := preload("screen_text.gd")
-const PtSenses := preload("../observe/senses.gd")
+const PtWorld := preload("../observe/world.gd")
 
 const BLINK_FRAMES := 40
 ## A spot that has moved by fewer pixels is where it was.
@@ -20,17 +22,20 @@ var checks: PtChecks
 ## model/parts.py.
 var avatars: Array = []
 
-var _senses: PtSenses
+var _landmarks: PtLandmarks
+var _projection: PtProjection
 var _shown_at: Dictionary[int, int] = {}
 var _bodies: Array = []
 
 
-func _init(senses: PtSenses, ours: Node) -> void:
-	_senses = senses
-	tree = senses.world.tree
-	screen = PtScreenText.new(tree, ours)
+## [param senses] gives the bot's senses, which only a check of the mode needs.
+func _init(world: PtWorld, senses: Callable) -> void:
+	tree = world.tree
+	_landmarks = PtLandmarks.new(world)
+	_projection = PtProjection.new(tree.root)
+	screen = PtScreenText.new(tree, world.ours)
 	nodes = PtNodes.new(tree, screen)
-	checks = PtChecks.new(senses, screen, nodes, place, scenes)
+	checks = PtChecks.new(world, senses, screen, nodes, place, scenes)
 	tree.node_added.connect(_notice)
 
 
@@ -93,19 +98,18 @@ func fingerprint(seen: Dictionary) -> String:
 
 
 func value_of(variable: String) -> Dictionary:
-	return _senses.landmarks.variable(variable)
+	return _landmarks.variable(variable)
 
 
 ## Where a point of a node is in the window's pixels, or null. With no node, it is one of the world.
 func pixel_of(node: Node, local: Variant) -> Variant:
-	var projection := _senses.screen.projection
 	var point: Variant
 	if node is Control:
-		point = projection.of_control(node, local)
+		point = _projection.of_control(node, local)
 	elif node == null:
-		point = projection.of_place(local, tree.root)
+		point = _projection.of_place(local, tree.root)
 	else:
-		point = projection.of_place(node.to_global(local), node.get_viewport())
+		point = _projection.of_place(node.to_global(local), node.get_viewport())
 	return null if point == null else tree.root.get_final_transform() * point
 
 

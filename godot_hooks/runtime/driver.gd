@@ -29,6 +29,7 @@ var recorder: PtRecorder
 var request := ""
 
 var _guidance := PtGuidance.new()
+var _probes: RefCounted
 var _observer: PtObserver
 var _tracker: PtTracker
 var _finishing := false
@@ -64,14 +65,23 @@ func _ready() -> void:
 	get_tree().root.child_entered_tree.connect(_on_root_child_entered)
 
 
+## What walkthroughs look through. It is compiled when it is first needed.
+func probes() -> RefCounted:
+	if _probes == null:
+		_probes = _compile("probes/probes.gd").new(world, senses)
+	return _probes
+
+
 ## Call only between two actions.
 func _load_the_bot() -> void:
 	var notes := PtNotes.new()
 	notes.worked.connect(link.pulse)
-	rig = _compile("skills/rig.gd").new(senses(), notes, self)
+	rig = _compile("skills/rig.gd").new(senses(), notes, probes)
 	rig.hands = hands
 	rig.guidance = _guidance
+	var skills := performer.skills
 	performer = _compile("runtime/bot_performer.gd").new(rig)
+	performer.skills = skills
 	var gameplay_began := _observer.gameplay_began
 	_observer = _compile("runtime/bot_observer.gd").new(rig)
 	_observer.gameplay_began = gameplay_began
@@ -160,7 +170,10 @@ func _exchange() -> void:
 
 
 func _start(order: PtOrder) -> void:
-	if rig == null and _finishing:
+	if order.skill == "recorded":
+		if not performer.skills.has(order.skill):
+			performer.skills[order.skill] = _compile("skills/recorded.gd").new(hands, probes())
+	elif rig == null and _finishing:
 		# The last order only lets a few frames pass, which takes no bot.
 		order = PtFields.fill(PtOrder.new(), {"frames": order.frames})
 	elif rig == null:
@@ -178,15 +191,20 @@ func _answer(question: Dictionary) -> void:
 	if question.has("counts"):
 		answer["counts"] = senses().state.counts()
 	if question.has("checks"):
-		rig.probes().checks.begin(question["checks"], question["may_go"])
+		probes().checks.begin(question["checks"], question["may_go"])
 		answer["checks"] = _check_results()
 	if question.has("look_up"):
 		answer["findings"] = PtLandmarks.new(world).look_up(question["look_up"])
 	link.send("answer", answer)
 
 
+## The results of a step's checks, after another look.
 func _check_results(has_quit := false) -> Array:
-	return rig.check_results(has_quit) if rig != null else []
+	if _probes == null:
+		return []
+	_probes.checks.has_quit = _probes.checks.has_quit or has_quit
+	_probes.checks.look()
+	return _probes.checks.results
 
 
 func _reply() -> Dictionary:

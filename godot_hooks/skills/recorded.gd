@@ -1,22 +1,29 @@
-extends "skill.gd"
+extends "basic_skill.gd"
 ## Plays a recorded step of a walkthrough, with none of the bot's knowledge.
 
+const PtActor := preload("../input/basic_actor.gd")
+const PtHands := preload("../input/hands.gd")
+const PtProbes := preload("../probes/probes.gd")
 const PtStepPlayer := preload("../playback/step_player.gd")
 
 ## What run/playback/recorded_steps.py sends.
 @export var step := {}
 
+var _actor := PtActor.new()
+var _probes: PtProbes
 var _player: PtStepPlayer
 
 
-func _init(rig: PtRig) -> void:
-	super(rig)
-	_player = PtStepPlayer.new(rig, rig.probes())
+func _init(hands: PtHands, probes: PtProbes) -> void:
+	_actor.tree = probes.tree
+	_actor.hands = hands
+	_probes = probes
+	_player = PtStepPlayer.new(_actor, probes)
 
 
 func run() -> PtOutcome:
-	_rig.firm = true
-	_rig.probes().checks.begin(step["checks"], step["may_go"])
+	_actor.frame = _ticked
+	_probes.checks.begin(step["checks"], step["may_go"])
 	await _player.play(step)
 	return PtOutcome.new()
 

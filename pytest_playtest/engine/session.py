@@ -23,6 +23,7 @@ from pytest_playtest.engine.connection import Message
 from pytest_playtest.engine.running_game import ENDED, RunningGame
 
 _BY_HAND = Decision(action=Action(skill="by_hand", seconds=10**7), rationale="a person played")
+_CLOSE_LOOK = Decision(action=Action(skill="wait"), rationale="the bot looks at the game")
 
 
 class StoppedByPerson(PlaythroughFailed):
@@ -106,6 +107,17 @@ class Session(RunningGame):
             for stage in (it for it in self.stages if it not in logged):
                 self._log.write(events.StageEntered(stage=stage))
             self._log_observation()
+
+    def look_closely(self) -> bool:
+        """Have the hooks load the bot's senses, and return whether they had to. No frame passes.
+
+        While only recorded steps are played, `observation` has no screen, goals or things.
+        """
+        is_brief = self._hooks.get("defers_bot") and not self.has_ended
+        if not is_brief or any(it.order.skill != "recorded" for it in self.trace):
+            return False
+        self.step(_CLOSE_LOOK, "test")
+        return True
 
     def keep_responding(self) -> None:
         """Call this often during a long wait, so that a window is drawn and its keys work."""

@@ -31,6 +31,7 @@ class Game:
     @property
     def observation(self) -> Observation:
         """What the bot sees now."""
+        self._session.look_closely()
         return self._session.observation
 
     @property
@@ -79,6 +80,7 @@ class Bot:
         """Play until the predicate holds. It is asked after each action."""
         __tracebackhide__ = True
         _require_function(predicate, "bot.until")
+        self._loop.look_closely()
         own_name = getattr(predicate, "__name__", "<lambda>")
         name = name or own_name.replace("<lambda>", "the test's condition")
         return self._pursue(name, lambda loop: predicate(loop.now), is_stage=False)
@@ -86,6 +88,7 @@ class Bot:
     def always(self, name: str, predicate: Predicate) -> None:
         """From now on, fail the test if the predicate does not hold after an action."""
         _require_function(predicate, "bot.always")
+        self._loop.look_closely()
         self._checks.invariants.append((name, predicate))
 
     def explore(self, game_seconds: float = 300, *, must_enter: bool = False) -> Summary:
@@ -140,6 +143,7 @@ class Bot:
         stages = (
             (it,) if isinstance(it, str) else tuple(it) for it in (endings, dead_ends, game_overs)
         )
+        self._loop.look_closely()
         return cover(self._run, game_seconds, wall_seconds, Declared(*stages))
 
     def _pursue(self, wanted: str, is_done: IsDone, *, is_stage: bool) -> Summary:
@@ -180,6 +184,7 @@ class Bot:
             from pytest_playtest.run.diagnoser import StuckDiagnoser
             from pytest_playtest.run.playback.verdict import failure_of
 
+            self._loop.look_closely()
             diagnoser = StuckDiagnoser(self._loop)
             self._fail(failure_of(player, self._loop, diagnoser, self._settings.seed))
 
@@ -198,6 +203,7 @@ class Bot:
     def _load_decider(self) -> "Decider":
         from pytest_playtest.run.decider import Decider
 
+        self._loop.look_closely()
         self._decider = self._decider or Decider(self._loop, self._verdict.wanted)
         return self._decider
 

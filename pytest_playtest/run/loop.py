@@ -90,6 +90,11 @@ class Loop:
 
         return Chooser()
 
+    def look_closely(self) -> None:
+        """Call this before deciding anything by the screen, the goals or the things about."""
+        if self.session.look_closely():
+            self._remember(lambda memory, now: memory.see(now))
+
     def by_rule(self, rules: Sequence["Rule"] = ()) -> Decision | None:
         """What these rules would do, or else the game's own and the usual ones."""
         from pytest_playtest.agent.rules.order import RULES

@@ -20,7 +20,7 @@ from pytest_playtest.core.summary import Summary
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.session import Session, StoppedByPerson
-from pytest_playtest.model.steps import Walkthrough
+from pytest_playtest.model.steps import Verb, Walkthrough
 from pytest_playtest.report import RunRecord, write_reports
 from pytest_playtest.report.writer import prepare_reports
 from pytest_playtest.run.bot import Bot, Game
@@ -129,6 +129,11 @@ class Playthrough:
         if settings.walkthrough:
             self.walkthrough = files.load(settings.walkthrough)
             self.verdict.milestones = self.walkthrough.milestones
+            is_recorded = all(
+                it.recorded or it.verb is Verb.MILESTONE for it in self.walkthrough.steps
+            )
+            is_watched = settings.display == "window"
+            self.hooks["defers_bot"] = is_recorded and not (self.resumes or is_watched)
         session = Session(settings, profile, self.log, self.beliefs, say=self.say, hooks=self.hooks)
         self.session = self.verdict.session = session
         session.on_pulse = self._pulse
@@ -186,6 +191,7 @@ class Playthrough:
 
         if self.loop is None:
             raise SetupError("There is no bot to save the game yet.")
+        self.loop.look_closely()
         self._saves = self._saves or Saves(self.loop)
         return self._saves
 

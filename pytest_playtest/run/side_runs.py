@@ -42,6 +42,8 @@ def fresh_play(run: Playthrough, beliefs: Beliefs | None = None) -> Iterator[Loo
     assert run.session is not None
     with scratch_run(run.settings, lambda _: None) as other:
         other.beliefs = deepcopy(beliefs or other.beliefs)
+        # The same steps give the same states only if the senses begin at the same step.
+        other.hooks["defers_bot"] = run.hooks.get("defers_bot", False)
         other.launch(run.session.recording.restore_profile(other.folder / PROFILE_FOLDER))
         assert other.session is not None
         yield Loop(other.session, other.beliefs, other.settings, other.log, run.rules)

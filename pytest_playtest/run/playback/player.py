@@ -122,6 +122,7 @@ class WalkthroughPlayer:
     def _bot(self) -> "WrittenSteps":
         from pytest_playtest.run.playback.written_steps import WrittenSteps
 
+        self._loop.look_closely()
         return WrittenSteps(self._loop, self.walkthrough)
 
     def _play(self) -> Generator[Decision | None, Attempt, None]:

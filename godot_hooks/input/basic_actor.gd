@@ -1,0 +1,40 @@
+extends RefCounted
+## Gives input as the frames pass. A recorded step needs no more, and actor.gd adds the senses.
+
+const PtHands := preload("hands.gd")
+
+const TAP_FRAMES := 2
+## Things in the world learn of the pointer on a physics step.
+const HOVER_FRAMES := 3
+
+var tree: SceneTree
+var hands: PtHands
+## Await this to let one frame pass.
+var frame: Signal
+
+
+## Frames since launch.
+func now() -> int:
+	return Engine.get_process_frames()
+
+
+func frames(count: int) -> void:
+	for _passed: int in count:
+		await frame
+
+
+## Presses an action briefly, and lets the game see the release too.
+func tap(action: String, held_frames := TAP_FRAMES) -> void:
+	if action.begins_with("double:"):
+		await tap(action.replace("double", "mouse"), 1)
+	hands.hold(action)
+	for _held: int in held_frames:
+		_note_press()
+		await frame
+	hands.release(action)
+	await frame
+
+
+## Called on each frame on which a tapped key is down.
+func _note_press() -> void:
+	pass
