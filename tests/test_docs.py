@@ -22,7 +22,7 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.run.options import OPTIONS
-from pytest_playtest.run.playback.plan_files import load_stretches
+from pytest_playtest.run.playback.plan_files import load_plans
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.writing import text_of
 
@@ -116,7 +116,7 @@ def test_data_examples_are_read(tmp_path):
     (tmp_path / "learned.json").write_text(plans)
     (same,) = (text for text in examples("walkthrough").values() if "stuck at" in text)
     places = dict.fromkeys(("root", "game", "output"), tmp_path)
-    [plan] = load_stretches(Settings(**places, learned=tmp_path / "learned.json"))
+    [plan] = load_plans(Settings(**places, learned=tmp_path / "learned.json"))
     assert text_of(plan.walkthrough).split() == same.split()
 
 

@@ -161,7 +161,7 @@ static func _thing_of(collider: Node, avatar: Node) -> Node:
 	return parent if is_close and parent != collider.get_tree().current_scene else collider
 
 
-## For a game that goes by distance alone.
+## For a game that goes by distance alone. That takes a script, so nodes with one come first.
 func _neighbours(avatar: Node, reach: float) -> Array:
 	var away := {}
 	_placed.assign(_placed.filter(is_instance_id_valid))
@@ -170,7 +170,7 @@ func _neighbours(avatar: Node, reach: float) -> Array:
 		if node.is_inside_tree() and (node is Node2D) == (avatar is Node2D):
 			var distance: float = node.global_position.distance_to(avatar.global_position)
 			if distance <= reach and _stands_apart(node, avatar):
-				away[node] = distance
+				away[node] = distance + (reach if node.get_script() == null else 0.0)
 	var nodes := away.keys()
 	nodes.sort_custom(func(a: Node, b: Node) -> bool: return away[a] < away[b])
 	return nodes

@@ -1,5 +1,5 @@
 extends "skill.gd"
-## Gives the game a stretch of recorded input again, such as what a person played.
+## Gives the game some recorded input again, such as what a person played.
 
 const PtInputPlayer := preload("../playback/input_player.gd")
 const PtPlaces := preload("../core/places.gd")

@@ -46,7 +46,7 @@ def promote(run: Path, learned: str | None) -> None:
     from pytest_playtest.cli.pytest_config import tests_of
     from pytest_playtest.report import read_run
     from pytest_playtest.run.folders import opening_of
-    from pytest_playtest.workflows.recording.leftovers import keep_stretches
+    from pytest_playtest.workflows.recording.leftovers import keep_plans
 
     plans = load(run / PLANS_FILE)
     record = read_run(run) if opening_of(run) else None
@@ -64,5 +64,5 @@ def promote(run: Path, learned: str | None) -> None:
         say(f"Plans promoted to {path}: {len(plans)}. Read the file, then commit it.")
     if by_hand:
         settings = shared.settings_like(run.resolve(), by_hand, None, {"learned": str(path)})
-        for text in keep_stretches(run, settings, say):
+        for text in keep_plans(run, settings, say):
             say(text)

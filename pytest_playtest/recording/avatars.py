@@ -58,9 +58,15 @@ def avatars_in(movements: Sequence[Movements], presses: Mapping[str, Event]) -> 
         # What mostly moved along with a likelier one only follows or hunts that.
         if 2 * len(moved.seconds & taken) <= len(moved.seconds):
             taken |= moved.seconds
-            fields = {"name": moved.name, "script": moved.script, "keys": fit.keys}
-            fields |= {"is_alone": scripts[moved.script] == 1, "speed": round(fit.speed, 4)}
-            avatars.append(Avatar.model_validate(fields))
+            avatars.append(
+                Avatar(
+                    name=moved.name,
+                    script=moved.script,
+                    is_alone=scripts[moved.script] == 1,
+                    keys=fit.keys,
+                    speed=round(fit.speed, 4),
+                )
+            )
     return tuple(avatars[:_MOST_AVATARS])
 
 

@@ -252,7 +252,7 @@ class Bot:
         players = [self._player] if self._player else []
         if self._decider:
             self._decider.close()
-            players += self._decider.plans.guides
+            players += self._decider.plans.players
         for player in players if self._settings.heal and self._verdict.diagnosis is None else ():
             player.write_back()
 

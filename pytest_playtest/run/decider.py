@@ -13,7 +13,7 @@ from pytest_playtest.core.steps import Decision, Situation
 from pytest_playtest.diagnosis.screens import unmet_choice
 from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
-from pytest_playtest.run.playback.plans import Stretches
+from pytest_playtest.run.playback.plans import Plans
 from pytest_playtest.run.recovery import Recovery
 
 _MOST_STUCK_PICTURES = 12
@@ -31,7 +31,7 @@ class Decider:
         loop.log.listen(self._notice)
         loop.on_progress = self._progressed
         self.ladder = Ladder(loop.settings, loop.log, loop.session.keep_responding)
-        self.plans = Stretches(loop, loop.settings)
+        self.plans = Plans(loop, loop.settings)
         self.recovery = Recovery(loop)
         self._diagnoser = StuckDiagnoser(loop)
         self._loop, self._wanted = loop, wanted
@@ -50,7 +50,7 @@ class Decider:
         `go_back` searches for other choices, and returns whether the game is somewhere better now.
         """
         decision, loop = self._ask_in_turn(go_back), self._loop
-        is_a_plans = any(guide.leads for guide in self.plans.guides[-1:])
+        is_a_plans = any(player.leads for player in self.plans.players[-1:])
         choices = loop.memory.choices
         if decision and is_a_plans and choices.is_passed_over_by(loop.now, decision.action):
             # The plan was made for a test with other choices.

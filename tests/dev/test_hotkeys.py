@@ -8,7 +8,7 @@ from desk import AMBER, GREEN, click, events_in, eventually, keys, patch_of
 from pytest_playtest.agent.actions import waiting
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.events import Decided, StageEntered
-from pytest_playtest.workflows.recording.leftovers import keep_stretches
+from pytest_playtest.workflows.recording.leftovers import keep_plans
 
 pytestmark = pytest.mark.usefixtures("desktop")
 
@@ -151,7 +151,7 @@ def test_what_a_person_played_after_f7_is_needed_only_once(play, tmp_path):
         threading.Thread(target=take_a_turn, daemon=True).start()
         while not run.playthrough.session.handovers:
             run.game.do(waiting(0.1, real=True))
-    (told,) = keep_stretches(run.folder, run.playthrough.settings, print)
+    (told,) = keep_plans(run.folder, run.playthrough.settings, print)
     assert told.startswith("Kept "), told
     with play("recorded/errand", "kit/adapter.gd", **options) as again:
         again.bot.reach("end")

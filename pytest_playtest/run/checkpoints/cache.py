@@ -28,7 +28,7 @@ from pytest_playtest.run.checkpoints.store import (
     read_checkpoint,
     write_checkpoint,
 )
-from pytest_playtest.run.playback.plan_files import stretch_files
+from pytest_playtest.run.playback.plan_files import plan_files
 from pytest_playtest.walkthroughs.files import clips_of
 
 Maker = Callable[[], tuple[Checkpoint, Path]]
@@ -91,7 +91,7 @@ def _sources(settings: Settings, rules: Sequence[Rule], say: Say) -> str:
     engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
     game = play_key(current_sources(project.folder, project.data_folder, say))
     files = [*_adapter_files(settings.adapter), *map(_file_of, rules), settings.learned]
-    for walkthrough in filter(None, (settings.walkthrough, *stretch_files(settings))):
+    for walkthrough in filter(None, (settings.walkthrough, *plan_files(settings))):
         files += [walkthrough, clips_of(walkthrough)]
     texts = [short_hash(file.read_bytes().hex()) for file in files if file and file.is_file()]
     programs = [version("pytest-playtest"), engine.version, engine.dotnet]

@@ -12,7 +12,7 @@ from pytest_playtest.walkthroughs import files
 
 
 @dataclass(frozen=True, eq=False)
-class Stretch:
+class Plan:
     """A short walkthrough, and where it is kept."""
 
     file: Path
@@ -28,36 +28,36 @@ class Stretch:
         return f"promoted plan {which}"
 
 
-def folder_of_stretches(plans: Path) -> Path:
+def folder_of_plans(plans: Path) -> Path:
     """It lies beside the file of plans, and has its name."""
     return plans.with_name(plans.stem if plans.suffix else f"{plans.name}.d")
 
 
-def stretch_files(settings: Settings) -> list[Path]:
+def plan_files(settings: Settings) -> list[Path]:
     """Those in that folder."""
-    folder = folder_of_stretches(settings.learned) if settings.learned else None
+    folder = folder_of_plans(settings.learned) if settings.learned else None
     return sorted(folder.glob(f"*{files.SUFFIX}")) if folder else []
 
 
-def load_stretches(settings: Settings) -> list[Stretch]:
+def load_plans(settings: Settings) -> list[Plan]:
     """All that a run with these settings may follow."""
-    stretches = [_of_a_file(file) for file in stretch_files(settings)]
+    plans = [_of_a_file(file) for file in plan_files(settings)]
     if settings.learned and settings.mode != "jev":
-        stretches += [_of_a_lesson(it, settings.learned) for it in learned.load(settings.learned)]
-    return stretches
+        plans += [_of_a_lesson(it, settings.learned) for it in learned.load(settings.learned)]
+    return plans
 
 
-def _of_a_file(file: Path) -> Stretch:
+def _of_a_file(file: Path) -> Plan:
     walkthrough = files.load(file)
     if walkthrough.stuck_at is None:
         raise SetupError(f'{file} needs a line such as "stuck at STAGE in SCENE". Add one.')
-    return Stretch(file, walkthrough, walkthrough.stuck_at)
+    return Plan(file, walkthrough, walkthrough.stuck_at)
 
 
-def _of_a_lesson(lesson: learned.Lesson, file: Path) -> Stretch:
+def _of_a_lesson(lesson: learned.Lesson, file: Path) -> Plan:
     point = StuckPoint(stage=lesson.stage, place=lesson.area, is_an_area=True, wanted=lesson.wanted)
     walkthrough = Walkthrough(steps=tuple(map(_as_a_step, lesson.steps)), stuck_at=point)
-    return Stretch(file, walkthrough, point, lesson)
+    return Plan(file, walkthrough, point, lesson)
 
 
 def _as_a_step(step: learned.Step) -> Step:

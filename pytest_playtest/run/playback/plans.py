@@ -10,31 +10,31 @@ from pytest_playtest.model.steps import Step
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback import recorded_steps
 from pytest_playtest.run.playback.aiming import can_be_seen_to_fit
-from pytest_playtest.run.playback.plan_files import Stretch, load_stretches
+from pytest_playtest.run.playback.plan_files import Plan, load_plans
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.walkthroughs.writing import action_of
 
 RULE = "promoted plan"
 
 
-class Stretches:
+class Plans:
     """Each is tried once as soon as it is due, and again when all else has failed there.
 
     The first try may come too early, so only the last can show that it no longer works.
     """
 
     def __init__(self, loop: Loop, settings: Settings) -> None:
-        self.guides: list[WalkthroughPlayer] = []
+        self.players: list[WalkthroughPlayer] = []
         """One for each try."""
-        self.dropped: list[Stretch] = []
+        self.dropped: list[Plan] = []
         self._loop, self._settings = loop, settings
-        self._usable = load_stretches(settings)
-        self._tried: list[Stretch] = []
-        """That of each guide."""
-        self._on_trial: Stretch | None = None
-        self._joined: set[Stretch] = set()
-        self._missed: dict[Stretch, Step] = {}
-        self._proven: set[Stretch] = set()
+        self._usable = load_plans(settings)
+        self._tried: list[Plan] = []
+        """That of each player."""
+        self._on_trial: Plan | None = None
+        self._joined: set[Plan] = set()
+        self._missed: dict[Plan, Step] = {}
+        self._proven: set[Plan] = set()
         loop.log.listen(self._notice)
 
     @property
@@ -44,28 +44,28 @@ class Stretches:
 
     def go_on(self) -> Decision | None:
         """The next decision of the one under way."""
-        while guide := self._leader:
-            if decision := guide.decide():
+        while player := self._leader:
+            if decision := player.decide():
                 is_a_step = decision.rule == recorded_steps.RULE
                 return decision.model_copy(update={"rule": RULE}) if is_a_step else decision
-            if not guide.leads:
-                self._conclude(self._tried[-1], guide)
+            if not player.leads:
+                self._conclude(self._tried[-1], player)
         return None
 
     def see(self, attempt: Attempt) -> None:
         """What came of the last decision, whoever made it."""
-        if guide := self._leader:
-            guide.see(attempt)
+        if player := self._leader:
+            player.see(attempt)
 
     def first_try(self, wanted: str = "") -> Decision | None:
         """Begin one that names what is wanted. At a stall, ask for those that name nothing."""
-        for stretch in list(self._usable):
-            is_due = stretch.stuck_at.wanted == wanted and stretch not in self._tried
-            if is_due and self._is_here(stretch):
-                start = self._start_of(stretch)
+        for plan in list(self._usable):
+            is_due = plan.stuck_at.wanted == wanted and plan not in self._tried
+            if is_due and self._is_here(plan):
+                start = self._start_of(plan)
                 # Rules that are getting on may be in that talk for a reason of their own.
                 may_begin = start is not None and not (start and wanted)
-                if may_begin and (decision := self._try(stretch, start or 0)):
+                if may_begin and (decision := self._try(plan, start or 0)):
                     return decision
         return None
 
@@ -76,18 +76,18 @@ class Stretches:
             if not is_settled:
                 return None
             self._drop(self._on_trial)
-        for stretch in [it for it in self._usable if self._is_here(it)]:
-            start = self._start_of(stretch)
+        for plan in [it for it in self._usable if self._is_here(it)]:
+            start = self._start_of(plan)
             if start == 0:
-                self._on_trial = stretch
-            elif start and stretch not in self._joined:
+                self._on_trial = plan
+            elif start and plan not in self._joined:
                 # The rules stuck halfway through its talk, which has to be finished.
-                self._joined.add(stretch)
+                self._joined.add(plan)
             else:
-                if stretch in self._missed and is_settled:
-                    self._drop(stretch)
+                if plan in self._missed and is_settled:
+                    self._drop(plan)
                 continue
-            if decision := self._try(stretch, start):
+            if decision := self._try(plan, start):
                 return decision
         return None
 
@@ -98,8 +98,8 @@ class Stretches:
 
     def interrupt(self) -> None:
         """Give up the one under way, without holding that against it."""
-        if guide := self._leader:
-            guide.give_up()
+        if player := self._leader:
+            player.give_up()
         self.progressed()
 
     def close(self) -> None:
@@ -110,54 +110,54 @@ class Stretches:
 
     @property
     def _leader(self) -> WalkthroughPlayer | None:
-        return self.guides[-1] if self.guides and self.guides[-1].leads else None
+        return self.players[-1] if self.players and self.players[-1].leads else None
 
-    def _is_here(self, stretch: Stretch) -> bool:
-        point, now = stretch.stuck_at, self._loop.now
+    def _is_here(self, plan: Plan) -> bool:
+        point, now = plan.stuck_at, self._loop.now
         if point.stage != now.stage:
             return False
         place = now.area if point.is_an_area else self._loop.session.look_up(Lookup()).level
         return point.place == place
 
-    def _start_of(self, stretch: Stretch) -> int | None:
+    def _start_of(self, plan: Plan) -> int | None:
         """The first step that fits the screen. One that is not bound can always be set about."""
-        steps, now, memory = stretch.walkthrough.steps, self._loop.now, self._loop.memory
+        steps, now, memory = plan.walkthrough.steps, self._loop.now, self._loop.memory
         fitting = (n for n, step in enumerate(steps) if can_be_seen_to_fit(step, now, memory))
         return next(fitting, None if steps and steps[0].is_bound else 0)
 
-    def _try(self, stretch: Stretch, start: int) -> Decision | None:
-        self._tried.append(stretch)
-        self.guides.append(WalkthroughPlayer(self._loop, stretch.file, stretch.walkthrough))
-        self.guides[-1].leave_out(start)
-        self._note("walkthrough", f"Followed the {stretch.name}.")
+    def _try(self, plan: Plan, start: int) -> Decision | None:
+        self._tried.append(plan)
+        self.players.append(WalkthroughPlayer(self._loop, plan.file, plan.walkthrough))
+        self.players[-1].leave_out(start)
+        self._note("walkthrough", f"Followed the {plan.name}.")
         return self.go_on()
 
-    def _conclude(self, stretch: Stretch, guide: WalkthroughPlayer) -> None:
-        steps = stretch.walkthrough.steps
+    def _conclude(self, plan: Plan, player: WalkthroughPlayer) -> None:
+        steps = plan.walkthrough.steps
         if not all(step.is_bound for step in steps):
             self._loop.memory.plan_afresh(self._loop.now)
-        if guide.missed:
-            self._missed[stretch] = guide.missed.step
-            if self._on_trial is stretch:
-                self._drop(stretch)
+        if player.missed:
+            self._missed[plan] = player.missed.step
+            if self._on_trial is plan:
+                self._drop(plan)
             return
-        self._missed.pop(stretch, None)
+        self._missed.pop(plan, None)
         if any(step.checks for step in steps):
             # It is seen to have done its job, and doing that again might undo it.
-            self._proven.add(stretch)
-            self._drop(stretch)
+            self._proven.add(plan)
+            self._drop(plan)
 
-    def _drop(self, stretch: Stretch) -> None:
-        self._usable.remove(stretch)
+    def _drop(self, plan: Plan) -> None:
+        self._usable.remove(plan)
         self._on_trial = None
-        if stretch in self._proven:
+        if plan in self._proven:
             return
-        self.dropped.append(stretch)
-        if step := self._missed.get(stretch):
+        self.dropped.append(plan)
+        if step := self._missed.get(plan):
             why = f"line {step.line}: " * bool(step.line) + f"{action_of(step)} does not hold"
         else:
-            why = f"{', '.join(map(action_of, stretch.walkthrough.steps))} brought nothing new"
-        self._note("finding", f"The {stretch.name} no longer works: {why}.")
+            why = f"{', '.join(map(action_of, plan.walkthrough.steps))} brought nothing new"
+        self._note("finding", f"The {plan.name} no longer works: {why}.")
 
     def _notice(self, event: events.Event) -> None:
         latest = self._tried[-1] if self._tried else None

@@ -35,7 +35,7 @@ _PAUSES = (1.5, 3, 10, 45)
 _WHILE_IMMOBILE = (0.25, 0.5, 1, 2, 4, 8, 15, 30)
 _MOST_INTERRUPTIONS = 60
 _MOST_BOUTS = 12
-_MOST_STRETCHES_FOLLOWED = 120
+_MOST_TIMES_FOLLOWED = 120
 _MOST_PAGES = 200
 
 
@@ -297,7 +297,7 @@ def _is_near_enough(walk: Attempt) -> bool:
 
 def _most_tries(step: Step) -> int:
     if step.verb is Verb.FOLLOW:
-        return _MOST_STRETCHES_FOLLOWED
+        return _MOST_TIMES_FOLLOWED
     if step.verb is Verb.FIGHT:
         return _MOST_BOUTS + step.times
     if step.verb is Verb.WAIT:

@@ -33,7 +33,7 @@ class BranchPlayer:
     """Plays for one rollout, and keeps its way as a trace and as the steps of a walkthrough."""
 
     def __init__(
-        self, loop: Loop, way: Way, declared: Declared, guide: WalkthroughPlayer | None
+        self, loop: Loop, way: Way, declared: Declared, walkthrough: WalkthroughPlayer | None
     ) -> None:
         self.loop = loop
         self.lines: set[str] = set()
@@ -43,7 +43,7 @@ class BranchPlayer:
         self.knows_it_stays: Callable[[str], bool] = lambda _stillness: False
         self._origin = self._way = way
         self._judge = EndingJudge(loop.session.story, declared)
-        self._guide = guide
+        self._walkthrough = walkthrough
         self._leg = Leg(loop.now)
         self._pages: tuple[Step, ...] = ()
         self._first_stages: list[str] | None = None
@@ -107,7 +107,7 @@ class BranchPlayer:
         if not (closes and now.mode is Mode.MENU and now.position is not None):
             self._way = replace(self._way, choices=(*self._way.choices, label))
         if decision is not self.advice:
-            self._guide, self.loop.beliefs.knows_the_way = None, False
+            self._walkthrough, self.loop.beliefs.knows_the_way = None, False
         attempt = self._take(decision)
         # Or the rules would tire of a hub, and press a key on it.
         self.loop.memory.tally.begin_again(firm=False)
@@ -178,8 +178,8 @@ class BranchPlayer:
 
     def _advise(self) -> Decision | None:
         loop = self.loop
-        while self.advice is None and self._guide and self._guide.leads:
-            self.advice = self._guide.decide()
+        while self.advice is None and self._walkthrough and self._walkthrough.leads:
+            self.advice = self._walkthrough.decide()
         if self.advice is None and not stall.overdue(loop.now, loop.memory):
             self.advice = loop.by_rule()
         return self.advice
@@ -210,8 +210,8 @@ class BranchPlayer:
         before, self.advice = self.loop.now, None
         attempt = self.loop.take(decision)
         now, outcome = self.loop.now, attempt.outcome
-        if self._guide:
-            self._guide.see(attempt)
+        if self._walkthrough:
+            self._walkthrough.see(attempt)
         steps = tuple(steps_for(attempt.action, outcome.result, outcome.found, before, now))
         pages = paging(attempt.action, outcome.found, before) if not outcome.result.failed else ()
         self._pages = () if steps else (*self._pages, *pages)

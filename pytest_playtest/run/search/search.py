@@ -89,11 +89,11 @@ class Search:
         if self._must_stop():
             return None
         with fresh_play(self._run, task.way.beliefs if task.way.trace else None) as loop:
-            guide, file = None, self._run.settings.walkthrough
+            walkthrough, file = None, self._run.settings.walkthrough
             if file and self._run.walkthrough and not (task.node or task.way.trace):
-                guide = WalkthroughPlayer(loop, file, self._run.walkthrough)
-                guide.tells_of_milestones = False
-            player = BranchPlayer(loop, task.way, self._options.declared, guide)
+                walkthrough = WalkthroughPlayer(loop, file, self._run.walkthrough)
+                walkthrough.tells_of_milestones = False
+            player = BranchPlayer(loop, task.way, self._options.declared, walkthrough)
             rollout = Rollout(self.graph, self._caps, self._options, task, player)
             rollout.play()
         return rollout

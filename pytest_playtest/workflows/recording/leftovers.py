@@ -12,7 +12,7 @@ from pytest_playtest.core.summary import Summary
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.model.steps import StuckPoint, Verb
 from pytest_playtest.report.reader import read_events
-from pytest_playtest.run.playback.plan_files import folder_of_stretches
+from pytest_playtest.run.playback.plan_files import folder_of_plans
 from pytest_playtest.walkthroughs.keeping import as_a_name, keep
 from pytest_playtest.workflows.recording.recorder import drafted, record
 from pytest_playtest.workflows.recording.watching import watch_a_run
@@ -24,7 +24,7 @@ def keep_what_was_asked_for(
     """For the options `keep` and `promote`. Yields a sentence for each file, or for why not."""
     try:
         if settings.promote and summary.assisted:
-            yield from keep_stretches(run, settings, say)
+            yield from keep_plans(run, settings, say)
     except (PlaythroughFailed, SetupError) as error:
         yield f"What was played by hand in {name} was not kept: {error}"
     if settings.keep:
@@ -48,8 +48,8 @@ def _keep_the_way(
     return f"Kept {kept.walkthrough}, {holds}."
 
 
-def keep_stretches(run: Path, settings: Settings, say: Say) -> Iterator[str]:
-    """Write what a person played after F7 to the folder of stretches."""
+def keep_plans(run: Path, settings: Settings, say: Say) -> Iterator[str]:
+    """Write what a person played after F7 to the folder of plans."""
     turns = list(_turns_in(run))
     if not turns or settings.learned is None:
         return
@@ -63,8 +63,8 @@ def keep_stretches(run: Path, settings: Settings, say: Say) -> Iterator[str]:
         if all(it.verb is Verb.WAIT for it in steps):
             yield f'What was played at "{stage}" changed nothing, so it is not kept.'
             continue
-        stretch = walkthrough.model_copy(update={"steps": steps, "stuck_at": stuck_at})
-        file = keep(as_a_name(stage), folder_of_stretches(settings.learned), stretch)
+        plan = walkthrough.model_copy(update={"steps": steps, "stuck_at": stuck_at})
+        file = keep(as_a_name(stage), folder_of_plans(settings.learned), plan)
         yield f"Kept {file}. The bot follows it when it is stuck there."
 
 
