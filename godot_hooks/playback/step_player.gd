@@ -114,7 +114,9 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	_cycle = _cycle if is_optional or _is_a_bare_click(part) else []
 	_before = _readiness.state_for(part.get("effect", {}), _target)
 	_has_taken = not _readiness.can_be_seen(part.get("effect", {}))
-	if part.has("onto") and _has_other_words(part["spot"].get("node", {})):
+	# What lies at a bare position may be something else on another screen.
+	var is_bare := _is_a_bare_click(part) or not part.get("onto", {"node": {}}).has("node")
+	if is_bare and not is_optional and not _looks_as_recorded(part):
 		report["has_drifted"] = true
 	var miss := await _give(part)
 	if miss:
@@ -129,8 +131,9 @@ func _get_ready(part: Dictionary, next: Dictionary) -> String:
 	var obstacle := _readiness.obstacle(part)
 	_target = _readiness.target
 	_note_a_new_name(part)
-	var is_the_same: bool = _probes.fingerprint(_waiting.seen) == part.get("fingerprint")
-	is_the_same = is_the_same and obstacle != "hidden" and _aiming.is_aimed(part, _target)
+	var is_the_same := (
+		_looks_as_recorded(part) and obstacle != "hidden" and _aiming.is_aimed(part, _target)
+	)
 	if is_the_same or (part.get("goes_on", false) and _is_unbroken and obstacle != "elsewhere"):
 		return ""
 	if part["kind"] == "page":
@@ -387,9 +390,8 @@ func _await_variables(variables: Dictionary, next: Dictionary) -> void:
 		await _waiting.go_on(not _waiting.dialogue(next.get("dialogue", [])).is_empty())
 
 
-## Cards and papers are often one node in turn, so other words may mean another one.
-func _has_other_words(node: Dictionary) -> bool:
-	return _target != null and _probes.nodes.describe(_target)["words"] != node.get("words", "")
+func _looks_as_recorded(part: Dictionary) -> bool:
+	return _probes.fingerprint(_waiting.seen) == part.get("fingerprint")
 
 
 func _is_elsewhere(scenes: Array) -> bool:

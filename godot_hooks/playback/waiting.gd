@@ -11,6 +11,7 @@ const PtScreenText := preload("../probes/screen_text.gd")
 const LOOK_FRAMES := 6
 const PAGE_FRAMES := 30
 const PRESS_FRAMES := 4
+const LEFT_STANDING_AFTER := 600
 ## A screen that never stops showing something new is waited for so many times as long.
 const LONGEST_WAIT := 10
 
@@ -25,6 +26,8 @@ var _actor: PtActor
 var _probes: PtProbes
 var _input: PtInputPlayer
 var _gists: Dictionary[int, bool] = {}
+## By role, the words that paging did not move on. The game may be played on under them.
+var _left_standing := {}
 var _began := 0
 var _news_at := 0
 var _paged_at := 0
@@ -68,17 +71,17 @@ func words_of(roles: Array) -> Array:
 	return roles.map(func(role: String) -> String: return seen.get(role, ""))
 
 
-## The roles of the dialogue that shows, less those of [param expected].
+## The roles of the dialogue that is in the way, less those of [param expected].
 func dialogue(expected: Array = []) -> Array:
-	return dialogues.keys().filter(
-		func(it: String) -> bool: return seen.has(it) and not it in expected
+	return _showing().filter(
+		func(it: String) -> bool: return not it in expected and seen[it] != _left_standing.get(it)
 	)
 
 
 ## The words of the buttons that the dialogue on screen was never paged under. They ask something.
 func questions() -> Array:
 	var known := []
-	for role: String in dialogue():
+	for role: String in _showing():
 		var is_alone := func(it: String) -> bool: return not "\n" in seen.get(it, "")
 		known += dialogues[role].get("buttons", [])
 		known += dialogues[role].get("replies", []).filter(is_alone)
@@ -89,12 +92,18 @@ func questions() -> Array:
 
 ## Lets a few frames pass, and looks again.
 func go_on(may_page := true) -> void:
-	var open := dialogue() if may_page else []
+	var open := _showing() if may_page else []
 	if open and _actor.now() - _paged_at >= PAGE_FRAMES and questions().is_empty():
+		for role: String in open if frames_without_news() >= LEFT_STANDING_AFTER else []:
+			_left_standing[role] = seen[role]
 		await _turn_page(dialogues[open[0]])
 		_paged_at = _actor.now()
 	await _actor.frames(LOOK_FRAMES)
 	look()
+
+
+func _showing() -> Array:
+	return dialogues.keys().filter(func(role: String) -> bool: return seen.has(role))
 
 
 func _turn_page(paging: Dictionary) -> void:

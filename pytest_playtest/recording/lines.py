@@ -11,6 +11,8 @@ from pytest_playtest.walkthroughs.finding import rounded
 
 _LEAST_REPEATS = 3
 _LEAST_IN_A_CLIP = 4
+# So many presses with no effect that can be seen are no longer fumbling.
+_LEAST_UNSEEN_IN_A_CLIP = 30
 _LONGEST_CYCLE = 2
 
 
@@ -172,7 +174,8 @@ def _with_clips(groups: list[Group], marks: Sequence[int]) -> list[Group]:
             row.append(group)
             continue
         parts = [part for each in row for part in each.parts]
-        is_long = len(row) >= _LEAST_IN_A_CLIP
+        unseen = sum(it.kind == "key" for it in parts) - sum(it.step.times for it in row)
+        is_long = len(row) >= _LEAST_IN_A_CLIP or unseen >= _LEAST_UNSEEN_IN_A_CLIP
         joined += [Group(Step(verb=Verb.CLIP), parts, row[0].head)] if is_long else row
         row = [group] if group and is_bare else []
         joined += [group] if group and not is_bare else []

@@ -165,6 +165,7 @@ class WalkthroughPlayer:
         yield from play_recorded(progress, self.walkthrough.constants)
         assert progress.played is not None
         is_bare = step.target is not None and step.target.is_a_point and step.verb is not Verb.GO
+        is_bare |= step.verb is Verb.CLIP
         self.has_drifted |= progress.played.has_drifted or (
             is_bare and bool(progress.played.differences)
         )
