@@ -12,6 +12,8 @@ const CAMERA_LAG_PIXELS := 24.0
 const FOCUS_MOVES: Array[String] = ["ui_down", "ui_right", "ui_up", "ui_left", "ui_focus_next"]
 const MOST_FOCUS_MOVES := 12
 const MOST_NUDGES := 60
+## What is dragged may trail behind the pointer.
+const DROP_FRAMES := 15
 
 ## The id of the Control that lay over the last target.
 var cover := ""
@@ -80,11 +82,23 @@ func aim(part: Dictionary, node: Variant, is_done: Callable) -> String:
 	return miss
 
 
+## The target of a drop is looked for only now, since it may move as the drag goes on.
+func aim_the_drop(onto: Dictionary) -> void:
+	var node := _probes.nodes.find(onto["node"]) if onto.has("node") else null
+	var to := _probes.offset_of(onto, node)
+	if to or _input.offset:
+		_input.offset = to
+		_input.point_at(PtPlaces.from_array(onto["pixel"]) + to)
+		await _actor.frames(DROP_FRAMES)
+		if node is Slider:
+			await _nudge(node, onto)
+
+
 ## Moves the pointer, whose button is down, until a slider has the value that it was left at.
-func nudge(slider: Variant, spot: Dictionary) -> void:
+func _nudge(slider: Variant, spot: Dictionary) -> void:
 	var pixel: Vector2 = PtPlaces.from_array(spot["pixel"]) + _input.offset
 	var last := 0.0
-	for _nudge: int in MOST_NUDGES:
+	for _try: int in MOST_NUDGES:
 		await _actor.frame
 		var way := signf(spot["value"] - slider.value) if is_instance_valid(slider) else 0.0
 		if way == 0.0 or way == -last:

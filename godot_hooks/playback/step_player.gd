@@ -9,10 +9,8 @@ extends RefCounted
 
 const PtActor := preload("../input/basic_actor.gd")
 const PtAiming := preload("aiming.gd")
-const PtChecks := preload("../probes/checks.gd")
-const PtDice := preload("../stand_ins/calls/dice.gd")
 const PtInputPlayer := preload("input_player.gd")
-const PtPathClock := preload("path_clock.gd")
+const PtPartPlayer := preload("part_player.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")
 const PtReadiness := preload("readiness.gd")
@@ -26,14 +24,10 @@ const DIALOGUE_FRAMES := 600
 ## A part is taken to be needless only after its target has had so long to come.
 const NEEDLESS_AFTER := 180
 const FIRST_RETRY_FRAMES := 90
-## What is dragged may trail behind the pointer.
-const DROP_FRAMES := 15
 ## How often a press is given whose effect was never plain to see.
 const DOUBTFUL_TRIES := 3
 ## How long the variables get to change as they did, while nothing new shows.
 const VARIABLES_FRAMES := 300
-## An avatar that has so long to walk back to its path did not get there by stepping aside.
-const PUT_ELSEWHERE_FRAMES := 120
 const MOST_REPEATS := 200
 
 ## The twin of Played in model/parts.py.
@@ -46,6 +40,7 @@ var _waiting: PtWaiting
 var _steering: PtSteering
 var _readiness: PtReadiness
 var _aiming: PtAiming
+var _parts: PtPartPlayer
 var _target: Variant
 var _before := []
 var _has_taken := false
@@ -54,8 +49,6 @@ var _is_dropping := false
 var _outcome := {}
 ## What seemed to go wrong with a part whose effect was never plain. It counts if a check fails.
 var _suspected_miss := ""
-## Whether the last part ran to its end as it was recorded.
-var _is_unbroken := true
 ## The parts that were last done over and over, as in a fight.
 var _cycle: Array = []
 
@@ -68,11 +61,15 @@ func _init(actor: PtActor, probes: PtProbes) -> void:
 	_steering = PtSteering.new(actor, probes, _input, _waiting)
 	_readiness = PtReadiness.new(probes, _waiting)
 	_aiming = PtAiming.new(actor, probes, _input, _steering)
+	_parts = PtPartPlayer.new(actor, probes, _input, _steering, _aiming)
 
 
 ## Takes what run/playback/recorded_steps.py sends.
 func play(step: Dictionary) -> void:
 	report = {"part": 0}
+	_parts.has_drifted = false
+	_suspected_miss = ""
+	_outcome = {}
 	_probes.know_avatars(step["avatars"])
 	_waiting.dialogues = step["dialogues"]
 	_waiting.patience = step["patience"]
@@ -96,6 +93,7 @@ func play(step: Dictionary) -> void:
 		report.merge({"miss": miss, "cover": _aiming.cover}, true)
 	else:
 		await _await_variables(step["variables"], step["next"])
+	report["has_drifted"] = _parts.has_drifted
 	report["differences"] = _readiness.differences(step["variables"])
 
 
@@ -106,8 +104,7 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	var obstacle := await _get_ready(part, next)
 	_is_dropping = is_optional and obstacle != ""
 	if obstacle:
-		_is_unbroken = false
-		_input.hold_only([])
+		_parts.let_go()
 		if obstacle == SKIPPED and not is_optional:
 			report["was_skipped"] = true
 		return "" if is_optional or obstacle == SKIPPED else obstacle
@@ -115,9 +112,9 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	_before = _readiness.state_for(part.get("effect", {}), _target)
 	_has_taken = not _readiness.can_be_seen(part.get("effect", {}))
 	# What lies at a bare position may be something else on another screen.
-	var is_bare := _is_a_bare_click(part) or not part.get("onto", {"node": {}}).has("node")
+	var is_bare: bool = _is_a_bare_click(part) or not part.get("onto", {"node": {}}).has("node")
 	if is_bare and not is_optional and not _looks_as_recorded(part):
-		report["has_drifted"] = true
+		_parts.has_drifted = true
 	var miss := await _give(part)
 	if miss:
 		return "" if is_optional else miss
@@ -134,7 +131,10 @@ func _get_ready(part: Dictionary, next: Dictionary) -> String:
 	var is_the_same := (
 		_looks_as_recorded(part) and obstacle != "hidden" and _aiming.is_aimed(part, _target)
 	)
-	if is_the_same or (part.get("goes_on", false) and _is_unbroken and obstacle != "elsewhere"):
+	if (
+		is_the_same
+		or (part.get("goes_on", false) and _parts.is_unbroken and obstacle != "elsewhere")
+	):
 		return ""
 	if part["kind"] == "page":
 		return await _await_page(part, next)
@@ -236,81 +236,12 @@ func _repeat(part: Dictionary) -> void:
 	_target = _readiness.target
 	if is_ready and (await _aiming.aim(part, _target, func() -> bool: return false)).is_empty():
 		_has_taken = true
-		report["has_drifted"] = report.get("has_drifted", false) or _is_a_bare_click(part)
+		_parts.has_drifted = _parts.has_drifted or _is_a_bare_click(part)
 		await _give(part)
 
 
-## Gives a part's input, frame by frame.
 func _give(part: Dictionary) -> String:
-	PtDice.set_back(_actor.now() - int(part["frame"]))
-	_input.hold_only(part.get("held", []))
-	var inputs: Array = part.get("inputs", [])
-	var clock := PtPathClock.new(_steering, part.get("path", []))
-	var began := _actor.now()
-	var next_input := 0
-	_is_unbroken = true
-	while clock.frame < part["frames"] and not clock.is_lost:
-		if part.has("onto") and clock.frame == part["drag_frames"]:
-			await _aim_the_drop(part["onto"])
-		while next_input < inputs.size() and inputs[next_input]["frame"] <= clock.frame:
-			_input.give(inputs[next_input])
-			next_input += 1
-		await _actor.frame
-		clock.tick()
-		if not _has_taken and _actor.now() % PtChecks.LOOK_FRAMES == 0:
-			_takes(part)
-	var is_thrown_off := func(action: Dictionary) -> bool:
-		var is_a_modifier := int(action["press"].get("keycode", 0)) in [KEY_SHIFT, KEY_CTRL, KEY_ALT]
-		return action["from"] >= clock.strayed_at and not is_a_modifier
-	if part.get("actions", []).any(is_thrown_off):
-		report["has_drifted"] = true
-	var is_cut_short: bool = clock.frame < part["frames"]
-	if is_cut_short and part["kind"] == "walk":
-		return await _steer(part, clock.next_point, clock.frame, began)
-	inputs.slice(next_input).map(_input.give)
-	if is_cut_short:
-		_is_unbroken = false
-		await _steering.await_arrival()
-	return ""
-
-
-## The target is looked for only now, since it may move as the drag goes on.
-func _aim_the_drop(onto: Dictionary) -> void:
-	var node := _probes.nodes.find(onto["node"]) if onto.has("node") else null
-	var to := _probes.offset_of(onto, node)
-	if to or _input.offset:
-		_input.offset = to
-		_input.point_at(PtPlaces.from_array(onto["pixel"]) + to)
-		await _actor.frames(DROP_FRAMES)
-		if node is Slider:
-			await _aiming.nudge(node, onto)
-
-
-## Follows the rest of a walk's path. Its other presses are given where they were, and not when.
-func _steer(part: Dictionary, first: int, frame: int, began: int) -> String:
-	_is_unbroken = false
-	var path: Array = part["path"].slice(first)
-	var on_the_way := func(index: int) -> Array:
-		var is_held := func(it: Dictionary) -> bool:
-			return it["from"] <= path[index][0] + 4 and path[index][0] < it["to"]
-		return part.get("actions", []).filter(is_held).map(
-			func(it: Dictionary) -> Dictionary: return it["press"]
-		)
-	var is_done := func() -> bool:
-		return part.has("effect") and _takes(part) and _is_elsewhere(part["scenes"])
-	var miss := await _steering.follow(
-		path.map(PtPathClock.place_of), part.get("dialogue", []), is_done, on_the_way
-	)
-	# An enemy is elsewhere at another time, and may have caught the avatar on its way.
-	var away: float = path.map(PtPathClock.place_of).map(_steering.frames_to).min()
-	var is_caught := miss == "held" or (miss == "blocked" and away > PUT_ELSEWHERE_FRAMES)
-	if is_caught and first > 1 and began != part["frame"]:
-		report["has_drifted"] = true
-	for line: Dictionary in part.get("inputs", []):
-		if line["frame"] >= frame and line.get("input", {}).get("kind") == "InputEventMouseMotion":
-			_input.give(line)
-	await _steering.face(part.get("facing", []))
-	return miss
+	return await _parts.play(part, _takes.bind(part))
 
 
 ## Whether anything has come of the part.
@@ -327,8 +258,7 @@ func _try_again(part: Dictionary, next: Dictionary) -> String:
 	var began := _actor.now()
 	var pause := FIRST_RETRY_FRAMES
 	var miss := ""
-	_is_unbroken = false
-	_input.hold_only([])
+	_parts.let_go()
 	for turn: int in MOST_REPEATS if is_plain else DOUBTFUL_TRIES:
 		for _look: int in pause / PtWaiting.LOOK_FRAMES:
 			await _waiting.go_on(false)
@@ -371,8 +301,7 @@ func _await_checks() -> String:
 	while not _probes.checks.have_passed():
 		if _waiting.is_over():
 			return _suspected_miss if _suspected_miss else "check"
-		_is_unbroken = false
-		_input.hold_only([])
+		_parts.let_go()
 		if _cycle and repeats < MOST_REPEATS:
 			await _repeat(_cycle[repeats % _cycle.size()])
 			repeats += 1

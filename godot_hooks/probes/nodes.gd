@@ -75,7 +75,9 @@ func _button_with_the_words(told: Dictionary, named: Node) -> Node:
 	if found.is_empty():
 		# Keys can reach a button that lies outside the window.
 		var all := _tree.root.find_children("*", "BaseButton", true, false)
-		found = all.filter(PtPlaces.is_shown).filter(has_them) if not told.get("shown", true) else []
+		found = (
+			all.filter(PtPlaces.is_shown).filter(has_them) if not told.get("shown", true) else []
+		)
 	if found.size() > 1:
 		var ranked := func(it: Node) -> bool:
 			return _buttons_beside(it).find(it) == told.get("rank", 0)

@@ -43,7 +43,7 @@ class Connection:
         self.is_over = False
         """Whether the game can be asked nothing more."""
         self._errors = ErrorSorter(settings, live.copy.folder, self.fail)
-        self.missing_files = self._errors.missing_files
+        self.missing_files, self.own_errors = self._errors.missing_files, self._errors.own_errors
         self._settings = settings
 
     def open(self) -> Message:

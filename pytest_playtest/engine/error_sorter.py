@@ -31,6 +31,8 @@ class ErrorSorter:
 
     def __init__(self, settings: Settings, game: Path, fail: Callable[[Failure], None]) -> None:
         self.missing_files: list[str] = []
+        self.own_errors: list[str] = []
+        """Those in the hooks' own scripts."""
         """A sentence for each file of its own that the game asked for in vain."""
         self._settings = settings
         self._game = game
@@ -79,6 +81,7 @@ class ErrorSorter:
     def _of_a_script(self, error: ScriptError) -> Iterator[events.Event]:
         adapter, line = self._settings.adapter, f"{error.file}:{error.line}: {error.message}"
         if error.file.startswith(self._hooks):
+            self.own_errors.append(line)
             yield events.Noted(topic="warning", text=f"In playtest's hooks: {line}")
         elif adapter and any(
             it.startswith(adapter.parent.as_posix()) for it in (error.file, *error.stack)

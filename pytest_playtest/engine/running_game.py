@@ -174,6 +174,7 @@ class RunningGame:
         self.live = self._running.enter_context(started)
         self._connection = Connection(self.live, self._settings, self._hear, self._pulse)
         self.missing_files = self._connection.missing_files
+        self.own_errors = self._connection.own_errors
         self._guidance = Guidance()
 
     def _give(self, order: Order) -> Outcome:

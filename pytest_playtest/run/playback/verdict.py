@@ -44,6 +44,7 @@ class _Blame(NamedTuple):
 
 
 _THE_GAMES = _Blame(Category.STORY, "if the change is meant, edit that line or record again")
+_OUR_OWN = _Blame(Category.STUCK, "please report it", unsure="playtest's own hooks raised an error")
 
 
 def failure_of(
@@ -54,7 +55,7 @@ def failure_of(
     assert progress is not None
     assert progress.miss is not None
     step, now = progress.step, _now(progress, loop)
-    blame = _out_of_date(progress, player, loop)
+    blame = _OUR_OWN if loop.session.own_errors else _out_of_date(progress, player, loop)
     finding = None if blame else _finding(progress, loop, inquest)
     if loop.session.failure and not loop.session.failure.is_a_clean_quit:
         return loop.session.failure.adding(("step", player.place_of(step)))

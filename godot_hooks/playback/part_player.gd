@@ -1,0 +1,106 @@
+extends RefCounted
+## Gives the input of one part, frame by frame. A walk that leaves its path is steered back to it.
+
+const PtActor := preload("../input/basic_actor.gd")
+const PtAiming := preload("aiming.gd")
+const PtChecks := preload("../probes/checks.gd")
+const PtDice := preload("../stand_ins/calls/dice.gd")
+const PtInputPlayer := preload("input_player.gd")
+const PtPathClock := preload("path_clock.gd")
+const PtProbes := preload("../probes/probes.gd")
+const PtSteering := preload("steering.gd")
+
+## An avatar that has so long to walk back to its path did not get there by stepping aside.
+const PUT_ELSEWHERE_FRAMES := 120
+
+## Whether the last part ran to its end as it was recorded, so that the next may go on from it.
+var is_unbroken := true
+## Whether input that depends on timing or on a bare position was given in other conditions.
+var has_drifted := false
+
+var _actor: PtActor
+var _probes: PtProbes
+var _input: PtInputPlayer
+var _steering: PtSteering
+var _aiming: PtAiming
+
+
+func _init(
+	actor: PtActor, probes: PtProbes, input: PtInputPlayer, steering: PtSteering, aiming: PtAiming
+) -> void:
+	_actor = actor
+	_probes = probes
+	_input = input
+	_steering = steering
+	_aiming = aiming
+
+
+## Gives "", or what kept a walk from its end. [param has_effect] is asked every few frames.
+func play(part: Dictionary, has_effect: Callable) -> String:
+	var delay := _actor.now() - int(part["frame"])
+	PtDice.set_back(delay)
+	_input.hold_only(part.get("held", []))
+	var inputs: Array = part.get("inputs", [])
+	var clock := PtPathClock.new(_steering, part.get("path", []))
+	var next_input := 0
+	is_unbroken = true
+	while clock.frame < part["frames"] and not clock.is_lost:
+		if part.has("onto") and clock.frame == part["drag_frames"]:
+			await _aiming.aim_the_drop(part["onto"])
+		while next_input < inputs.size() and inputs[next_input]["frame"] <= clock.frame:
+			_input.give(inputs[next_input])
+			next_input += 1
+		await _actor.frame
+		clock.tick()
+		if _actor.now() % PtChecks.LOOK_FRAMES == 0:
+			has_effect.call()
+	has_drifted = has_drifted or part.get("actions", []).any(_is_timed_after.bind(clock.strayed_at))
+	is_unbroken = clock.frame >= part["frames"]
+	if not is_unbroken and part["kind"] == "walk":
+		var miss := await _steer(part, clock, has_effect)
+		# An enemy is elsewhere at another time, and may have caught the avatar on its way.
+		has_drifted = (
+			has_drifted or (delay != 0 and clock.next_point > 1 and _is_caught(part, miss))
+		)
+		return miss
+	inputs.slice(next_input).map(_input.give)
+	if not is_unbroken:
+		await _steering.await_arrival()
+	return ""
+
+
+func let_go() -> void:
+	is_unbroken = false
+	_input.hold_only([])
+
+
+## Follows the rest of a walk's path. Its other presses are given where they were, and not when.
+func _steer(part: Dictionary, clock: PtPathClock, has_effect: Callable) -> String:
+	var path: Array = part["path"].slice(clock.next_point)
+	var on_the_way := func(index: int) -> Array:
+		var is_held := func(it: Dictionary) -> bool:
+			return it["from"] <= path[index][0] + 4 and path[index][0] < it["to"]
+		return part.get("actions", []).filter(is_held).map(
+			func(it: Dictionary) -> Dictionary: return it["press"]
+		)
+	var is_done := func() -> bool:
+		return part.has("effect") and has_effect.call() and _probes.scenes() != part["scenes"]
+	var miss := await _steering.follow(
+		path.map(PtPathClock.place_of), part.get("dialogue", []), is_done, on_the_way
+	)
+	for line: Dictionary in part.get("inputs", []):
+		var is_a_look: bool = line.get("input", {}).get("kind") == "InputEventMouseMotion"
+		if is_a_look and line["frame"] >= clock.frame:
+			_input.give(line)
+	await _steering.face(part.get("facing", []))
+	return miss
+
+
+func _is_caught(part: Dictionary, miss: String) -> bool:
+	var away: float = part["path"].map(PtPathClock.place_of).map(_steering.frames_to).min()
+	return miss == "held" or (miss == "blocked" and away > PUT_ELSEWHERE_FRAMES)
+
+
+static func _is_timed_after(action: Dictionary, frame: float) -> bool:
+	var is_a_modifier := int(action["press"].get("keycode", 0)) in [KEY_SHIFT, KEY_CTRL, KEY_ALT]
+	return action["from"] >= frame and not is_a_modifier
