@@ -4,14 +4,17 @@ valley_play.json.gz is the `Play` that `record` made of the bot's way to the exa
 """
 
 import gzip
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from pydantic import TypeAdapter
 
 from pytest_playtest.model.parts import Avatar
+from pytest_playtest.recording.avatars import avatars_in
 from pytest_playtest.recording.drafting import Play, walkthrough_of
-from pytest_playtest.recording.notes import Note
+from pytest_playtest.recording.milestones import Mark
+from pytest_playtest.recording.notes import Movements, Note
 from pytest_playtest.walkthroughs.writing import line_of
 
 
@@ -133,3 +136,52 @@ def test_a_walk_about_the_closing_scene_is_no_step():
         avatars=(Avatar(name="Player", script="", keys=keys),),
     )
     assert lines_of(play)[-2:] == ["press key:Enter => scene end", "milestone end"]
+
+
+def test_a_play_in_which_nothing_new_shows_ends_on_its_scene():
+    play = played(
+        look(0, "field"),
+        look(50, variables={}),
+        press(50),
+        look(70, variables={"Bag.coins": (0, 1)}),
+        look(200, variables={}),
+    )
+    marked = replace(play, last=200, marks=[Mark(40, "start"), Mark(80, "coin")])
+    assert lines_of(marked)[-3:] == [
+        "press key:Enter => Bag.coins >= 1",
+        "wait => scene field",
+        "milestone coin",
+    ]
+
+
+def test_many_keys_with_no_effect_to_see_are_a_clip():
+    swings = [it for n in range(1, 41) for it in (look(50 + 20 * n), press(50 + 20 * n, "key:A"))]
+    first = [look(0, "wood"), look(50), press(50), look(54, words={"Goal": "Fell the tree"})]
+    assert lines_of(played(*first, *swings, look(1000, "end")))[-2] == 'clip "1" => scene end'
+
+
+def test_a_label_that_comes_with_the_pointer_is_no_check():
+    hovers = [look(0, "room")]
+    for frame in (100, 200, 300):
+        shown = {"words": {"Tip": "Some words"}, "labels": {"Tip": node("Tip")}}
+        hovers += [look(frame, has_pointed=True, **shown), look(frame + 20)]
+        hovers += [press(frame + 20, "mouse:1", spot={"pixel": (frame, 1)})]
+        hovers += [look(frame + 24, words={"Tip": None})]
+    assert "Tip" not in "\n".join(lines_of(played(*hovers)))
+
+
+def moved(name, by_keys, seconds=range(10), kind="CharacterBody2D"):
+    sums = {keys: (50, 50 * x, 50 * y, 50, 0) for keys, (x, y) in by_keys.items()}
+    return Movements(name=name, script=name, type=kind, by_keys=sums, seconds=seconds)
+
+
+def test_neither_a_hunter_nor_a_fighter_is_taken_for_an_avatar():
+    ways = {"key:A": (-1, 0), "key:D": (1, 0)}
+    movements = [
+        moved("Hunter", {"key:A": (0, 1), "key:D": (1, 0)}),
+        moved("Fighter", {"key:Enter": (1, 0)}, range(10, 20)),
+        moved("Player", ways),
+        moved("Raft", ways, range(20, 30), "Node2D"),
+    ]
+    presses = {key: {"kind": "InputEventKey"} for key in (*ways, "key:Enter")}
+    assert [it.name for it in avatars_in(movements, presses)] == ["Player", "Raft"]
