@@ -38,8 +38,10 @@ func send(fields: Dictionary) -> void:
 	var event := _codec.decode(moved)
 	var key := PtHands.key_of(event) if event != null else ""
 	var action := _rebound_action(event, actions.get(key, []))
-	if action.is_empty():
+	if event == null:
 		_actor.hands.replay(moved)
+	elif action.is_empty():
+		_actor.hands.send(event)
 	elif PtHands.is_down(event):
 		_actor.hands.hold(action)
 	else:

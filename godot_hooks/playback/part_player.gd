@@ -23,6 +23,8 @@ var _probes: PtProbes
 var _input: PtInputPlayer
 var _steering: PtSteering
 var _aiming: PtAiming
+## The frames of the game and of the recording on which the last part ended.
+var _ended_at := []
 
 
 func _init(
@@ -39,7 +41,8 @@ func _init(
 func play(part: Dictionary, has_effect: Callable) -> String:
 	var delay := _actor.now() - int(part["frame"])
 	PtDice.set_back(delay)
-	_input.hold_only(part.get("held", []))
+	if not is_unbroken or _ended_at != [_actor.now(), part["frame"]]:
+		_input.hold_only(part.get("held", []))
 	var inputs: Array = part.get("inputs", [])
 	var clock := PtPathClock.new(_steering, part.get("path", []))
 	var next_input := 0
@@ -56,6 +59,7 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 			has_effect.call()
 	has_drifted = has_drifted or part.get("actions", []).any(_is_timed_after.bind(clock.strayed_at))
 	is_unbroken = clock.frame >= part["frames"]
+	_ended_at = [_actor.now(), part["frame"] + part["frames"]]
 	if not is_unbroken and part["kind"] == "walk":
 		var miss := await _steer(part, clock, has_effect)
 		# An enemy is elsewhere at another time, and may have caught the avatar on its way.

@@ -46,7 +46,9 @@ static func place_of(point: Array) -> Variant:
 func tick() -> void:
 	var frames := 1
 	if 0 < next_point and next_point < _path.size():
-		_is_exact = _is_exact and (frame + 1 < _path[next_point][0] or _is_at(next_point))
+		if _is_exact and frame + 1 >= _path[next_point][0]:
+			_is_exact = _is_at(next_point)
+			next_point += int(_is_exact)
 		frames = 1 if _is_exact else _frames_to_match()
 	strayed_at = strayed_at if frames == 1 else minf(strayed_at, frame)
 	_held_frames = _held_frames + 1 if frames == 0 else 0
@@ -87,7 +89,7 @@ func _pass_points() -> void:
 
 
 func _is_at(index: int) -> bool:
-	return _way_to(index).length() <= ROUNDING
+	return _steering.distance_to(place_of(_path[index])) <= ROUNDING
 
 
 func _way_to(index: int) -> Vector2:

@@ -30,12 +30,15 @@ func _init(actor: PtActor, probes: PtProbes, input: PtInputPlayer, waiting: PtWa
 	_waiting = waiting
 
 
-## How many frames of walking lie between the avatar and a place. INF if there is no avatar.
+## INF if there is no avatar.
+func distance_to(place: Variant) -> float:
+	var here: Variant = _probes.place()
+	return here.distance_to(place) if here != null and typeof(here) == typeof(place) else INF
+
+
+## How many frames of walking lie between the avatar and a place.
 func frames_to(place: Variant) -> float:
-	var avatar := _probes.avatar()
-	if avatar.is_empty() or typeof(place) != typeof(avatar["node"].global_position):
-		return INF
-	return (place - avatar["node"].global_position).length() / avatar["speed"]
+	return distance_to(place) / _probes.avatar().get("speed", 1.0)
 
 
 ## From the avatar to a place, as the keys see it. Seen from the side, only the way across counts.

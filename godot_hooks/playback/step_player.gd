@@ -89,7 +89,7 @@ func play(step: Dictionary) -> void:
 		_cycle = parts[index].get("cycle", _cycle)
 	miss = miss if miss else await _await_checks()
 	if miss:
-		_input.hold_only([])
+		_parts.let_go()
 		report.merge({"miss": miss, "cover": _aiming.cover}, true)
 	else:
 		await _await_variables(step["variables"], step["next"])

@@ -12,6 +12,7 @@ const PtWorld := preload("../observe/world.gd")
 const LOOK_FRAMES := 4
 ## How deep under the root a level may have been added by hand.
 const LEVEL_DEPTH := 4
+const MOST_INSTANCES := 8
 ## How near the player must be to a place, in pixels and in metres.
 const NEAR := {TYPE_VECTOR2: 32.0, TYPE_VECTOR3: 1.5}
 
@@ -30,6 +31,8 @@ var _were: Dictionary[int, Variant] = {}
 ## The ids of the nodes that a check has seen showing. Only such a one can be gone.
 var _were_there: Dictionary[String, bool] = {}
 var _may_go: Array = []
+## By scene file, the latest nodes that were made from it.
+var _instances := {}
 
 
 ## [param senses], [param place] and [param scenes] are those of probes.gd.
@@ -48,6 +51,8 @@ func _init(
 	_landmarks = PtLandmarks.new(world)
 	_screen = screen
 	_nodes = nodes
+	world.tree.root.find_children("*", "", true, false).map(_notice)
+	world.tree.node_added.connect(_notice)
 
 
 ## [param may_go] are the nodes that later checks expect to be gone.
@@ -136,11 +141,10 @@ func _of_a_variable(check: Dictionary, index: int) -> Dictionary:
 
 
 func _of_a_scene(check: Dictionary, index: int) -> Dictionary:
-	var files := ["res://%s.tscn" % check["name"], "res://%s.scn" % check["name"]]
-	var uid := ResourceUID.text_to_id(check.get("uid", ""))
-	if not files.any(ResourceLoader.exists) and ResourceUID.has_id(uid):
-		files = [ResourceUID.get_id_path(uid)]
-	var is_there := _holds(_world.tree.root, files, LEVEL_DEPTH)
+	if not check.has("files"):
+		check["files"] = _files_of(check)
+	var files: Array = check["files"]
+	var is_there := files.any(_holds)
 	var current := _world.tree.current_scene
 	var level := _world.level()
 	var is_current: bool = _scenes.call().any(files.has)
@@ -150,9 +154,7 @@ func _of_a_scene(check: Dictionary, index: int) -> Dictionary:
 	var is_made_in_code: bool = current != null and current.scene_file_path.is_empty()
 	var passed: bool = is_entered or (is_made_in_code and level == check["name"])
 	var may_be_made: bool = is_made_in_code and not "/" in check["name"]
-	return {
-		"passed": passed, "now": level, "exists": may_be_made or files.any(ResourceLoader.exists)
-	}
+	return {"passed": passed, "now": level, "exists": may_be_made or not files.is_empty()}
 
 
 func _is_another_screen(closes: bool, index: int) -> bool:
@@ -178,10 +180,31 @@ func _has_leapt(index: int) -> bool:
 	return now[0] != was[0] or (is_placed and now[1].distance_to(was[1]) > 2 * NEAR[typeof(now[1])])
 
 
-func _holds(node: Node, files: Array, depth: int) -> bool:
-	if node.scene_file_path in files:
-		return _draws(node)
-	return depth > 0 and node.get_children().any(_holds.bind(files, depth - 1))
+## Whether an instance of a scene file shows, near the root.
+func _holds(file: String) -> bool:
+	var is_a_level := func(root: Variant) -> bool:
+		return (
+			PtPlaces.is_there(root)
+			and root.get_path().get_name_count() <= LEVEL_DEPTH + 1
+			and _draws(root)
+		)
+	return _instances.get(file, []).any(is_a_level)
+
+
+func _notice(node: Node) -> void:
+	if node.scene_file_path:
+		var others: Array = _instances.get(node.scene_file_path, []).filter(is_instance_valid)
+		_instances[node.scene_file_path] = others.slice(-MOST_INSTANCES) + [node]
+
+
+## Those that exist, by the scene's name or else by its uid.
+static func _files_of(check: Dictionary) -> Array:
+	var named := ["res://%s.tscn" % check["name"], "res://%s.scn" % check["name"]]
+	var files := named.filter(ResourceLoader.exists)
+	var uid := ResourceUID.text_to_id(check.get("uid", ""))
+	if files.is_empty() and ResourceUID.has_id(uid):
+		return [ResourceUID.get_id_path(uid)].filter(ResourceLoader.exists)
+	return files
 
 
 ## A scene's root may be a plain Node, which cannot be hidden. Then what is under it tells.

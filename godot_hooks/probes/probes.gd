@@ -25,7 +25,8 @@ var avatars: Array = []
 var _landmarks: PtLandmarks
 var _projection: PtProjection
 var _shown_at: Dictionary[int, int] = {}
-var _bodies: Array = []
+## The nodes that may be an avatar, the likeliest first.
+var _found: Array[Dictionary] = []
 
 
 ## [param senses] gives the bot's senses, which only a check of the mode needs.
@@ -48,19 +49,16 @@ static func kind_of(node: Node) -> Array:
 func know_avatars(known: Array) -> void:
 	if known != avatars:
 		avatars = known
-		_bodies.clear()
+		_found.clear()
 		for node: Node in tree.root.find_children("*", "", true, false):
 			_notice(node)
 
 
-## The node that the player moves now, as {"node", "keys", "speed"}, or {}.
+## The node that the player moves now, as an avatar with its "node", or {}.
 func avatar() -> Dictionary:
-	_bodies = _bodies.filter(PtPlaces.is_there)
-	for least: int in [2, 1]:
-		for known: Dictionary in avatars:
-			for body: Node in _bodies:
-				if _likeness(body, known) >= least and _shows_or_blinks(body):
-					return {"node": body, "keys": known["keys"], "speed": known["speed"]}
+	for found: Dictionary in _found:
+		if PtPlaces.is_there(found["node"]) and _shows_or_blinks(found["node"]):
+			return found
 	return {}
 
 
@@ -156,10 +154,17 @@ func _topmost(method: StringName) -> Control:
 
 
 func _notice(node: Node) -> void:
-	if node is Node2D or node is Node3D:
-		for known: Dictionary in avatars:
-			if _likeness(node, known) > 0 and not node in _bodies:
-				_bodies.append(node)
+	for index: int in avatars.size() if node is Node2D or node is Node3D else 0:
+		var likeness := _likeness(node, avatars[index])
+		if likeness > 0:
+			var is_another := func(it: Dictionary) -> bool:
+				return is_instance_valid(it["node"]) and it["node"] != node
+			_found.assign(_found.filter(is_another))
+			_found.append(avatars[index].merged({"node": node, "rank": [-likeness, index]}))
+			_found.sort_custom(
+				func(a: Dictionary, b: Dictionary) -> bool: return a["rank"] < b["rank"]
+			)
+			return
 
 
 ## 2 if it has both the name and the script, and 1 if it has lost one of them.

@@ -34,7 +34,7 @@ var _down: Dictionary[String, bool] = {}
 var _seen := {}
 var _reading := {}
 var _last := {}
-var _near: Dictionary[String, Variant] = {}
+var _near := []
 var _pressed_at := 0
 ## Whether the last input moved the pointer, and did so just now.
 var _has_pointed := false
@@ -102,9 +102,10 @@ func _has_a_press(frame: int) -> bool:
 	while index < inputs.size() and inputs[index]["frame"] <= frame:
 		var fields: Dictionary = inputs[index].get("input", {})
 		var event := _codec.decode(fields)
-		var is_new := (
-			event != null and PtHands.is_down(event) and not _down.has(PtHands.key_of(event))
-		)
+		var is_new := event != null and PtHands.is_down(event) and not event.is_echo()
+		# A stick goes on sending events while it is tilted.
+		if event is InputEventJoypadMotion and _down.has(PtHands.key_of(event)):
+			is_new = false
 		if is_new or inputs[index].has("mark") or fields.get("kind") == PtSecrets.KIND:
 			return true
 		index += 1
@@ -163,13 +164,11 @@ func _screen_changes(seen: Dictionary) -> Dictionary:
 
 ## Those of the nodes that were near at the last look which have gone, while the avatar has not.
 func _what_went(things: Array) -> Dictionary:
-	var went := _near.keys().filter(
-		func(id: String) -> bool:
-			return not is_instance_valid(_near[id]) or not PtScreenText.shows(_near[id])
-	)
-	_near.clear()
-	for thing: Node in things.filter(PtScreenText.shows):
-		_near[PtPlaces.path_of(thing)] = thing
+	var has_gone := func(id: String) -> bool:
+		var node := PtPlaces.node_at(_rig.tree, id)
+		return node == null or not PtScreenText.shows(node)
+	var went := _near.filter(has_gone)
+	_near = things.filter(PtScreenText.shows).map(PtPlaces.path_of)
 	return {"went": went} if went else {}
 
 

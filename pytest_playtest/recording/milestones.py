@@ -240,7 +240,8 @@ class Milestones:
             it for it in self._variables(moments, private=True) if it.check.sign is Sign.AT_LEAST
         ]
         variables = [*counts, *self._variables(moments)]
-        return self._last_words(moments) or went[-1:] or variables[-1:] or places
+        latest = sorted([*variables[-1:], *went[-1:]], key=lambda it: it.frame)
+        return self._last_words(moments) or latest[-1:] or places
 
     def _variables(self, moments: Sequence[Moment], *, private: bool = False) -> Iterator[Seen]:
         final = self._timeline.variables(moments)
