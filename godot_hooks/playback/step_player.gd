@@ -43,6 +43,7 @@ var _aiming: PtAiming
 var _parts: PtPartPlayer
 var _target: Variant
 var _before := []
+var _roles_before := []
 var _has_taken := false
 var _is_dropping := false
 ## What had changed by the end of the step, when it was recorded.
@@ -110,6 +111,7 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 		return "" if is_optional or obstacle == SKIPPED else obstacle
 	_cycle = _cycle if is_optional or _is_a_bare_click(part) else []
 	_before = _readiness.state_for(part.get("effect", {}), _target)
+	_roles_before = _waiting.seen.keys()
 	_has_taken = not _readiness.can_be_seen(part.get("effect", {}))
 	# What lies at a bare position may be something else on another screen.
 	var is_bare: bool = _is_a_bare_click(part) or not part.get("onto", {"node": {}}).has("node")
@@ -138,13 +140,19 @@ func _get_ready(part: Dictionary, next: Dictionary) -> String:
 		return ""
 	if part["kind"] == "page":
 		return await _await_page(part, next)
-	if part.has("prompts"):
-		# The labels may have other names now, so the key is pressed in the end all the same.
-		var shows := func(role: String) -> bool: return role in _waiting.seen
-		while not part["prompts"].any(shows) and _waiting.waited() < DIALOGUE_FRAMES:
+	if part.has("prompts") and not _is_prompted(part):
+		while not _is_prompted(part) and _waiting.waited() < DIALOGUE_FRAMES:
 			await _waiting.go_on()
 		obstacle = await _settle(part)
 	return await _await_target(part, next, obstacle)
+
+
+## The labels that asked for a key may have other names now. Then as many others have come to show.
+func _is_prompted(part: Dictionary) -> bool:
+	var came := _waiting.seen.keys().filter(
+		func(it: String) -> bool: return not it in _roles_before
+	)
+	return _waiting.seen.keys().any(part["prompts"].has) or came.size() >= part["prompts"].size()
 
 
 func _await_target(part: Dictionary, next: Dictionary, obstacle: String) -> String:

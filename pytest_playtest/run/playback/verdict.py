@@ -102,9 +102,9 @@ def _out_of_date(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) 
     if has_strayed and first.line > step.line:
         cure = f"if that is meant, take out what comes before line {first.line}"
         return _Blame(Category.OUTDATED, cure, "game is further on")
-    if is_in_a_new_scene or (
-        _new_question(progress, player, loop) and (is_where_it_was or not has_strayed)
-    ):
+    opens_elsewhere = step.recorded and step is player.walkthrough.steps[0] and not is_where_it_was
+    asks_more = _new_question(progress, player, loop) and (is_where_it_was or not has_strayed)
+    if is_in_a_new_scene or asks_more or (opens_elsewhere and has_strayed):
         side = "after" if progress.miss is Miss.CHECK else "before"
         return _Blame(Category.OUTDATED, f"add a step for that {side} {line}", "step is missing")
     return None
