@@ -7,12 +7,12 @@ Whatever is guessed here about a part, on an unchanged game it is played just as
 import hashlib
 import math
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, Literal
 
+from pytest_playtest.core.observation import Position
 from pytest_playtest.model.parts import Avatar, Change, Node, Part, Spot
 from pytest_playtest.recording.avatars import MODIFIERS
 from pytest_playtest.recording.dialogues import Dialogues
@@ -32,6 +32,8 @@ _FRAMES_FOR_AN_EFFECT = 12
 # On a grid, the move that a tap begins may show only so long after it.
 _COASTING_FRAMES = 24
 _HOVER_FRAMES = 12
+# A pickup that floats up and down by so much is at rest, in 2D and in 3D.
+_BOBBING = {2: 12, 3: 0.6}
 _HOTKEYS = ("key:F6", "key:F7", "key:F8")
 
 
@@ -305,8 +307,8 @@ class Cutter:
         went = {name for it in later for name in it.note.went}
         lately = [node for it in (moment, *entered_in[::-1][:3]) for node in it.near]
         earlier = self._timeline.between(moment.frame - _LONGEST_PAUSE, moment.frame)
-        places = {(node.id, node.at) for it in earlier for node in it.note.near or ()}
-        moving = {name for name, count in Counter(it[0] for it in places).items() if count > 1}
+        were = {node.id: node.at for it in reversed(earlier) for node in it.note.near or ()}
+        moving = {it.id for it in moment.near if _has_moved(were.get(it.id), it.at)}
         resting = [it for it in moment.near if it.id not in moving]
         node = next(iter([it for it in lately if it.id in went] or resting or moment.near), None)
         is_passed = node in resting and moment.near[0].id in moving
@@ -328,6 +330,10 @@ def _path(cut: Cut, moments: Sequence[Moment]) -> list[tuple[float, ...]]:
     """From the first moment's place, until the avatar is put elsewhere."""
     walked = (it for it in takewhile(lambda it: not it.has_leapt, moments[1:]) if it.has_walked)
     return [(it.frame - cut.frame, *it.place) for it in (moments[0], *walked) if it.place]
+
+
+def _has_moved(was: Position | None, now: Position | None) -> bool:
+    return bool(was and now and len(was) == len(now) and math.dist(was, now) > _BOBBING[len(now)])
 
 
 def is_typing(press: Press) -> bool:

@@ -169,7 +169,10 @@ class WalkthroughPlayer:
         self.has_drifted |= progress.played.has_drifted or (
             is_bare and bool(progress.played.differences)
         )
-        may_help = progress.miss in _REPAIRABLE.get(step.verb, _REPAIRABLE_ANYWHERE)
+        # Using a door is only a way to somewhere, and can be tried again like a walk.
+        is_a_door = step.verb is Verb.USE and any(it.sign is Sign.SCENE for it in step.checks)
+        verb = Verb.GO if is_a_door else step.verb
+        may_help = progress.miss in _REPAIRABLE.get(verb, _REPAIRABLE_ANYWHERE)
         if may_help and step.target and not self._loop.session.has_ended:
             yield from self._repair(progress)
 
