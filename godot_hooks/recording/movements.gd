@@ -6,18 +6,19 @@ const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")
 
 const LOOK_FRAMES := 2
+const LEAST_DRAG_PIXELS := 12.0
 ## So long after the last key went up, a node that still moves does so by itself.
 const COASTING_FRAMES := 24
 ## A node that jumps further than this in one look, in pixels and in metres, was put there.
 const LEAP := {TYPE_VECTOR2: 80.0, TYPE_VECTOR3: 3.0}
 
-## The point of a 2D world that was clicked last, or null.
-var clicked: Variant
-
 var _root: Window
 ## For each node by id: its own position and its global one, at the last look.
 var _places: Dictionary[int, Array] = {}
 var _totals: Dictionary[String, Dictionary] = {}
+## The point of a 2D world that was clicked last, or null.
+var _clicked: Variant
+var _pressed_pixel := Vector2.ZERO
 var _held_at := 0
 var _last_keys := ""
 
@@ -48,6 +49,14 @@ func look(keys: Array) -> void:
 			_places[id] = [node.position, node.global_position]
 
 
+## A drag is no click: what was dragged may glide back to where it began.
+func note_button(pixel: Vector2, is_down: bool) -> void:
+	var is_a_click := not is_down and pixel.distance_to(_pressed_pixel) < LEAST_DRAG_PIXELS
+	var to_window := _root.get_final_transform() * _root.get_canvas_transform()
+	_clicked = to_window.affine_inverse() * pixel if is_a_click else null
+	_pressed_pixel = pixel
+
+
 ## The twins of Movements in recording/avatars.py.
 func totals() -> Array:
 	return _totals.values()
@@ -69,8 +78,8 @@ func _add(node: Node, held: String, step: Variant) -> void:
 	var second := Engine.get_process_frames() / PtPlaces.FPS
 	if seconds.is_empty() or seconds[-1] != second:
 		seconds.append(second)
-	if typeof(clicked) == typeof(step):
-		var toward: float = seen.dot((node.global_position - step).direction_to(clicked))
+	if typeof(_clicked) == typeof(step):
+		var toward: float = seen.dot((node.global_position - step).direction_to(_clicked))
 		_add_to(_totals[str(kind)]["after_clicks"], [1, toward, seen.length()])
 
 

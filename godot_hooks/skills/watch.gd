@@ -221,10 +221,8 @@ func _hear(event: InputEvent) -> void:
 			_presses[key]["axis_value"] = signf(event.axis_value)
 	if purpose != "movements":
 		_note_press(event, key, is_down)
-	elif is_down and (event is InputEventMouseButton or event is InputEventScreenTouch):
-		var root := _rig.tree.root
-		var to_window := root.get_final_transform() * root.get_canvas_transform()
-		_movements.clicked = to_window.affine_inverse() * event.position
+	elif event is InputEventMouseButton or event is InputEventScreenTouch:
+		_movements.note_button(event.position, is_down)
 
 
 func _note_press(event: InputEvent, key: String, is_down: bool) -> void:

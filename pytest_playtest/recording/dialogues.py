@@ -40,6 +40,7 @@ class Dialogues:
                     else:
                         paged[role].append(press)
         walked = Counter(role for it in timeline.moments if it.has_walked for role in it.words)
+        self._ids = {k: node.id for it in timeline.moments for k, node in it.note.labels.items()}
         self._keys: dict[str, set[str]] = {}
         self.paging: dict[str, Paging] = {}
         for role, turns in paged.items():
@@ -55,7 +56,10 @@ class Dialogues:
 
     def is_paged_by(self, press: Press) -> bool:
         """Whether a press only turned a page, or tried to."""
-        keys = {key for role in self.showing(press.frame) for key in self._keys[role]}
+        roles, target = self.showing(press.frame), press.target
+        keys = {key for role in roles for key in self._keys[role]}
+        if target and target.id in (self._ids.get(role) for role in roles):
+            return press.note.key in keys | _ACCEPTING
         return press.note.key in keys and self._may_page(press)
 
     def _may_page(self, press: Press) -> bool:
