@@ -45,6 +45,7 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 		_input.hold_only(part.get("held", []))
 	var inputs: Array = part.get("inputs", [])
 	var clock := PtPathClock.new(_steering, part.get("path", []))
+	var start: Variant = _probes.place() if part.has("path") else null
 	var next_input := 0
 	is_unbroken = true
 	while clock.frame < part["frames"] and not clock.is_lost:
@@ -61,11 +62,10 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 	is_unbroken = clock.frame >= part["frames"]
 	_ended_at = [_actor.now(), part["frame"] + part["frames"]]
 	if not is_unbroken and part["kind"] == "walk":
+		var has_set_out := _steering.frames_to(start) > PtSteering.DRIFT_FRAMES
 		var miss := await _steer(part, clock, has_effect)
 		# An enemy is elsewhere at another time, and may have caught the avatar on its way.
-		has_drifted = (
-			has_drifted or (delay != 0 and clock.next_point > 1 and _is_caught(part, miss))
-		)
+		has_drifted = has_drifted or (delay != 0 and has_set_out and _is_caught(part, miss))
 		return miss
 	inputs.slice(next_input).map(_input.give)
 	if not is_unbroken:
