@@ -284,6 +284,7 @@ func _try_again(part: Dictionary, next: Dictionary) -> String:
 			break
 	var is_lost := not PtReadiness.aim_of(part).is_empty() and _target == null
 	_suspected_miss = miss if miss else "absent" if is_lost else "no effect"
+	_parts.has_drifted = _parts.has_drifted or part.has("takes_luck")
 	return _suspected_miss if is_plain else ""
 
 

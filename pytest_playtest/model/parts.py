@@ -106,6 +106,8 @@ class Part(Frozen):
     """Whether it is left out if the game is not ready for it."""
     is_spare: bool = False
     """Whether it is a press too many after a dialogue's last page."""
+    takes_luck: bool = False
+    """Whether the same key had just been pressed several times in vain, as in a game of timing."""
     goes_on: bool = False
     """Whether it begins with no press, in the middle of what the part before it began."""
 

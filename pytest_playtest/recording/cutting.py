@@ -32,6 +32,7 @@ _FRAMES_FOR_AN_EFFECT = 12
 # On a grid, the move that a tap begins may show only so long after it.
 _COASTING_FRAMES = 24
 _HOVER_FRAMES = 12
+_LEAST_TRIES_IN_VAIN = 4
 # A pickup that floats up and down by so much is at rest, in 2D and in 3D.
 _BOBBING = {2: 12, 3: 0.6}
 _HOTKEYS = ("key:F6", "key:F7", "key:F8")
@@ -49,6 +50,8 @@ class Cut:
     is_after_a_walk: bool = False
     is_spare: bool = False
     """Whether it is one of our hotkeys, or a press too many after a dialogue's last page."""
+    tries_in_vain: int = 0
+    """How many presses of its key, just before it, got no answer."""
     has_arrived: bool = False
     """Whether it is a walk that ends because something happened."""
 
@@ -96,6 +99,7 @@ class Cutter:
             "inputs": [cue | {"frame": cue["frame"] - cut.frame} for cue in cues],
             "held": [it.note.input for it in self._held_at(cut.frame)],
             "is_spare": cut.is_spare,
+            "takes_luck": cut.tries_in_vain >= _LEAST_TRIES_IN_VAIN,
             "goes_on": not ((cut.presses and cut.presses[0].frame == cut.frame) or cut.hover),
             "fingerprint": moment.note.fingerprint,
             "scenes": moment.scenes,
@@ -163,6 +167,9 @@ class Cutter:
             self._answered_key = self._answered_key or press.note.key * self._is_answered(press)
             kind: Any = "point" if press.note.spot else "key"
             self.cuts.append(Cut(kind, press.frame, others, is_after_a_walk=is_placed))
+            is_again = cut.kind == "key" and cut.presses[0].aim == press.aim
+            if is_again and not self._is_answered(cut.presses[0]):
+                self.cuts[-1].tries_in_vain = cut.tries_in_vain + 1
             was_paging = cut.kind == "page" or cut.is_spare
             self.cuts[-1].is_spare = press.note.key in _HOTKEYS or (
                 was_paging and self._is_spare(press, cut.presses[0])

@@ -185,3 +185,10 @@ def test_neither_a_hunter_nor_a_fighter_is_taken_for_an_avatar():
     ]
     presses = {key: {"kind": "InputEventKey"} for key in (*ways, "key:Enter")}
     assert [it.name for it in avatars_in(movements, presses)] == ["Player", "Raft"]
+
+
+def test_a_key_that_worked_only_after_many_tries_takes_luck():
+    swings = [it for n in range(1, 7) for it in (look(100 * n), press(100 * n, "key:Space"))]
+    play = played(look(0, "wood"), *swings, look(604, words={"Tree": "The tree falls"}))
+    (swing,) = (it for it in walkthrough_of(play).steps if it.key == "key:Space")
+    assert swing.recorded.parts[0].takes_luck
