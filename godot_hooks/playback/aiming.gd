@@ -112,7 +112,9 @@ func _nudge(slider: Variant, spot: Dictionary) -> void:
 
 func _point(spot: Dictionary, node: Variant) -> String:
 	var offset := _probes.offset_of(spot, node)
-	if offset == _input.offset and _takes_the_click(node, spot):
+	# The move to here may have been part of a page that was left out.
+	var is_there := _input.pixel.distance_to(PtPlaces.from_array(spot["pixel"])) < 1.0
+	if is_there and offset == _input.offset and _takes_the_click(node, spot):
 		return ""
 	_input.offset = offset
 	_input.point_at(PtPlaces.from_array(spot["pixel"]) + offset)

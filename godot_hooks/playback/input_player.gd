@@ -8,6 +8,8 @@ const PtHands := preload("../input/hands.gd")
 
 ## How far the pointer is from where it was in the recording, since its target has moved.
 var offset := Vector2.ZERO
+## Where the last event put the pointer, in the recording's pixels.
+var pixel := Vector2.INF
 ## By key, the input actions that it had in the recording.
 var actions := {}
 
@@ -32,6 +34,8 @@ func give(line: Dictionary) -> void:
 
 func send(fields: Dictionary) -> void:
 	var moved := fields
+	if fields.has("position"):
+		pixel = Vector2(fields["position"][0], fields["position"][1])
 	if offset and fields.has("position"):
 		var to := [fields["position"][0] + offset.x, fields["position"][1] + offset.y]
 		moved = fields.merged({"position": to, "global_position": to}, true)
@@ -64,8 +68,8 @@ func hold_only(presses: Array) -> void:
 
 
 ## Moves the pointer to a pixel of the window.
-func point_at(pixel: Vector2) -> void:
-	var place := [pixel.x - offset.x, pixel.y - offset.y]
+func point_at(to: Vector2) -> void:
+	var place := [to.x - offset.x, to.y - offset.y]
 	var buttons := int(Input.get_mouse_button_mask())
 	send(
 		{

@@ -21,6 +21,8 @@ _MOST_AVATARS = 4
 _LEAST_LOOKS_AFTER_CLICKS = 20
 # An avatar may go round things on its way to a click, and be moved by cutscenes.
 _LEAST_TOWARD_CLICKS = 0.5
+# What slides into place once or twice may do so toward a click by chance.
+_LEAST_SECONDS = 10
 MODIFIERS = {"key:Shift", "key:Ctrl", "key:Alt"}
 _LEFT, _UP, _RIGHT, _DOWN = range(4194319, 4194323)
 # Each set is left, right, up and down, so a direction that was never pressed can be told.
@@ -125,6 +127,7 @@ def _as_usual(key: str, step: tuple[float, float]) -> float:
 def _fit_to_clicks(moved: Movements) -> _Fit | None:
     looks, toward, length = moved.after_clicks
     is_led = looks >= _LEAST_LOOKS_AFTER_CLICKS and toward >= length * _LEAST_TOWARD_CLICKS
+    is_led &= moved.type.startswith("CharacterBody") or len(moved.seconds) >= _LEAST_SECONDS
     return _Fit(looks * toward / length, length / looks) if is_led and length else None
 
 

@@ -90,7 +90,8 @@ class Cutter:
         cues = self._cues[
             bisect_left(self._cue_frames, cut.frame) : bisect_left(self._cue_frames, cut.end)
         ]
-        lately = timeline.between(cut.frame - _LONGEST_PAUSE, cut.frame)
+        # What shows at the last moment came of pointing, and is not what was waited for.
+        lately = timeline.between(cut.frame - _LONGEST_PAUSE, cut.frame - LOOK_FRAMES)
         stirred = [it.frame for it in lately if it.note.words or it.note.scenes]
         fields: dict[str, Any] = {
             "kind": cut.kind,

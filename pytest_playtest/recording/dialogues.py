@@ -58,7 +58,7 @@ class Dialogues:
         """Whether a press only turned a page, or tried to."""
         roles, target = self.showing(press.frame), press.target
         keys = {key for role in roles for key in self._keys[role]}
-        if target and target.id in (self._ids.get(role) for role in roles):
+        if target and target.id in (self._ids.get(role) for role in self.paging):
             return press.note.key in keys | _ACCEPTING
         return press.note.key in keys and self._may_page(press)
 
