@@ -28,7 +28,7 @@ var _path: Array
 var _is_exact := true
 var _held_frames := 0
 var _last_way := Vector2.ZERO
-var _longest_leg := 0.0
+var _longest_known_leg := 0.0
 
 
 ## Each point of [param path] is a frame and a position. With none, time just passes.
@@ -64,16 +64,23 @@ func _frames_to_match() -> int:
 	var span := minf(due - _path[next_point - 1][0], SAMPLE_FRAMES)
 	if frame + 1 <= due - span or leg.length() < ROUNDING:
 		return 1
-	for index: int in range(1, 0 if _longest_leg else _path.size()):
-		_longest_leg = maxf(_longest_leg, (_way_to(index) - _way_to(index - 1)).length())
 	var speed := leg.length() / span
 	var left := way.dot(leg.normalized())
 	var is_gaining := (_last_way - way).dot(leg.normalized()) > speed * LEAST_PACE
-	var is_awaited := frame + 1 >= due and left > _longest_leg / 2
+	var is_awaited := frame + 1 >= due and left > _longest_leg() / 2
 	var matching := due - left / speed
 	if matching < frame + 0.5 and (is_gaining or is_awaited) and _held_frames < MOST_HELD_FRAMES:
 		return 0
 	return 2 if matching > frame + 1.5 else 1
+
+
+## It is worked out when it is first needed, which on an unchanged game is never.
+func _longest_leg() -> float:
+	if _longest_known_leg == 0.0:
+		for index: int in range(1, _path.size()):
+			var leg := _way_to(index) - _way_to(index - 1)
+			_longest_known_leg = maxf(_longest_known_leg, leg.length())
+	return _longest_known_leg
 
 
 func _pass_points() -> void:

@@ -72,12 +72,10 @@ func _button_with_the_words(told: Dictionary, named: Node) -> Node:
 	if named != null and PtScreenText.shows(named) and has_them.call(named):
 		return named
 	var found := _screen.nodes().filter(has_them)
-	if found.is_empty():
+	if found.is_empty() and not told.get("shown", true):
 		# Keys can reach a button that lies outside the window.
 		var all := _tree.root.find_children("*", "BaseButton", true, false)
-		found = (
-			all.filter(PtPlaces.is_shown).filter(has_them) if not told.get("shown", true) else []
-		)
+		found = all.filter(PtPlaces.is_shown).filter(has_them)
 	if found.size() > 1:
 		var ranked := func(it: Node) -> bool:
 			return _buttons_beside(it).find(it) == told.get("rank", 0)

@@ -57,7 +57,7 @@ func note_button(pixel: Vector2, is_down: bool) -> void:
 	_pressed_pixel = pixel
 
 
-## The twins of Movements in recording/avatars.py.
+## The twins of Movements in recording/notes.py.
 func totals() -> Array:
 	return _totals.values()
 
@@ -66,21 +66,21 @@ func _add(node: Node, held: String, step: Variant) -> void:
 	if step.length() > LEAP[typeof(step)]:
 		return
 	var kind := PtProbes.kind_of(node)
-	if not _totals.has(str(kind)):
-		var total := {"name": kind[0], "script": kind[1], "type": node.get_class(), "by_keys": {}}
+	var total: Dictionary = _totals.get_or_add(str(kind), {})
+	if total.is_empty():
+		total.merge({"name": kind[0], "script": kind[1], "type": node.get_class(), "by_keys": {}})
 		total.merge({"collides": _collides(node), "after_clicks": [0, 0, 0], "seconds": []})
-		_totals[str(kind)] = total
-	var sums: Array = _totals[str(kind)]["by_keys"].get_or_add(held, [0, 0, 0, 0, 0])
+	var sums: Array = total["by_keys"].get_or_add(held, [0, 0, 0, 0, 0])
 	var seen := PtProbes.as_seen(step, node) / LOOK_FRAMES
 	var parts := [1, seen.x, seen.y, seen.length(), maxf(seen.y, 0.0)]
 	_add_to(sums, parts)
-	var seconds: Array = _totals[str(kind)]["seconds"]
+	var seconds: Array = total["seconds"]
 	var second := Engine.get_process_frames() / PtPlaces.FPS
 	if seconds.is_empty() or seconds[-1] != second:
 		seconds.append(second)
 	if typeof(_clicked) == typeof(step):
 		var toward: float = seen.dot((node.global_position - step).direction_to(_clicked))
-		_add_to(_totals[str(kind)]["after_clicks"], [1, toward, seen.length()])
+		_add_to(total["after_clicks"], [1, toward, seen.length()])
 
 
 static func _add_to(sums: Array, parts: Array) -> void:

@@ -175,7 +175,7 @@ def _without_jumps(keys: list[SteeringKey], moved: Movements) -> list[SteeringKe
     if downward or fall <= _GRAVITY * rise:
         return keys
     across = (key for key in keys if abs(key.step[0]) > abs(key.step[1]) / 2)
-    return [key.model_copy(update={"step": (key.step[0], 0)}) for key in across]
+    return [key.but(step=(key.step[0], 0)) for key in across]
 
 
 def _with_opposites(keys: list[SteeringKey], presses: Mapping[str, Event]) -> list[SteeringKey]:

@@ -263,14 +263,12 @@ class Cutter:
             is_plain = any(map(self._timeline.shows_news, self._timeline.reaction_to(press)))
             is_on_a_backdrop = press.note.spot is not None and press.note.spot.is_backdrop
             is_plain &= bool(change.scenes or (change.roles and not is_on_a_backdrop))
-            fields["effect"] = change.model_copy(
-                update={"is_plain": is_plain or bool(change.scenes and press.target)}
-            )
+            fields["effect"] = change.but(is_plain=is_plain or bool(change.scenes and press.target))
         is_on_a_control = press.note.spot and press.note.spot.share and press.target
         path = _path(cut, [moment, *moments]) if self._walks_to_clicks else []
         if len(path) > 1 and press.note.spot and not is_on_a_control:
             change = fields.get("effect", Change())
-            fields |= {"path": path, "effect": change.model_copy(update={"has_walked": True})}
+            fields |= {"path": path, "effect": change.but(has_walked=True)}
         is_a_control = press.target is not None and (press.target.is_button or press.note.focus)
         is_optional = cut.is_spare or not (change or has_gone or is_a_control or "onto" in fields)
         return fields | (

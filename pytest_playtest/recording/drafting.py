@@ -83,7 +83,7 @@ def _with_a_last_walk_optional(cuts: Sequence[Cut], parts: list[Part]) -> list[P
     acts = [n for n in needed if parts[n].kind != "walk" or cuts[n].has_arrived]
     if not acts or parts[acts[-1]].scenes == parts[needed[-1]].scenes:
         return parts
-    rest = [part.model_copy(update={"is_optional": True}) for part in parts[acts[-1] + 1 :]]
+    rest = [part.but(is_optional=True) for part in parts[acts[-1] + 1 :]]
     return parts[: acts[-1] + 1] + rest
 
 
@@ -110,7 +110,7 @@ def _steps(
             "uids": {it.check.name: it.uid for it in seen_here if it.uid},
         }
         own = list({repr(it.check): it.check for it in seen_here}.values())
-        step = step.but(checks=tuple(own), recorded=step.recorded.model_copy(update=known))
+        step = step.but(checks=tuple(own), recorded=step.recorded.but(**known))
         clips += step.verb is Verb.CLIP
         steps.append(step.but(text=str(clips)) if step.verb is Verb.CLIP else step)
         steps += [Step(verb=Verb.MILESTONE, text=mark.name) for mark in marks_here]

@@ -41,7 +41,7 @@ class Group:
         variables = timeline.variables(timeline.between(self.first, self.last)) if is_read else {}
         outcome = Change(scenes=after.scenes * (after.scenes != before.scenes), variables=variables)
         parts = list(self.parts)
-        parts[self.head] = parts[self.head].model_copy(update={"outcome": outcome})
+        parts[self.head] = parts[self.head].but(outcome=outcome)
         return self.step.but(recorded=Recorded(parts=tuple(parts), variables=variables))
 
 
@@ -156,11 +156,9 @@ def _repeated(run: list[Group], cycle: int) -> Group:
     if is_until:
         kept = len([part for group in run[:cycle] for part in group.parts])
         loose = {"is_optional": True, "effect": None}
-        parts[kept:] = [it.model_copy(update=loose) for it in parts[kept:]]
-        again = [
-            it.model_copy(update={"held": (), "effect": None}) for it in heads[-2 * cycle : -cycle]
-        ]
-        parts[-1] = parts[-1].model_copy(update={"cycle": tuple(again)})
+        parts[kept:] = [it.but(**loose) for it in parts[kept:]]
+        again = [it.but(held=(), effect=None) for it in heads[-2 * cycle : -cycle]]
+        parts[-1] = parts[-1].but(cycle=tuple(again))
     step = run[0].step.but(times=len(run)) if cycle == 1 else Step(verb=Verb.CLIP)
     return Group(step, parts, run[0].head)
 

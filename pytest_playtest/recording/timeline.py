@@ -209,8 +209,8 @@ def _presses_in(notes: Sequence[Note]) -> list[Press]:
             down.pop(note.key).release = note
     for press in [it for pair in pairwise(presses) if _follow_the_camera(*pair) for it in pair]:
         if press.note.spot and not press.note.spot.node:
-            spot = press.note.spot.model_copy(update={"local": None})
-            press.note = press.note.model_copy(update={"spot": spot})
+            spot = press.note.spot.but(local=None)
+            press.note = press.note.but(spot=spot)
     return presses
 
 

@@ -58,7 +58,7 @@ def load(path: Path) -> Walkthrough:
         )
     known = next((it.constants for it in entries if it.constants), Constants())
     old_dice = walkthrough.old_dice or known.old_dice
-    return walkthrough.model_copy(update={"steps": steps, "constants": known, "old_dice": old_dice})
+    return walkthrough.but(steps=steps, constants=known, old_dice=old_dice)
 
 
 def _parse(lines: list[str], path: Path) -> Walkthrough:
@@ -109,7 +109,7 @@ def contents(path: Path, walkthrough: Walkthrough, remark: str = "") -> dict[Pat
         elif step.recorded:
             recorded = step.recorded.model_dump(exclude_defaults=True)
             entries.append({"step": _key_of(step), "recorded": recorded})
-    text = text_of(walkthrough.model_copy(update={"steps": steps}), remark)
+    text = text_of(walkthrough.but(steps=steps), remark)
     return {clips_of(path): "".join(map(_as_a_line, entries)) or None, path: text}
 
 

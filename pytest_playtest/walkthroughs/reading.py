@@ -71,7 +71,7 @@ def _with_its_own(step: Step, checks: list[Check]) -> Step:
         if check.sign in (Sign.GONE, Sign.SHOWS) and not check.name:
             if target is None or target.is_a_point:
                 raise Mistake('this step is aimed at no thing that "it" could stand for')
-            checks[index] = check.model_copy(update={"name": target.name})
+            checks[index] = check.but(name=target.name)
     return step.but(checks=tuple(checks))
 
 

@@ -77,7 +77,7 @@ def steps_in(log: Iterable[events.Event | None]) -> list[Step]:
                 told += [(event.frame, step) for step in steps]
                 action = None
             kinds |= {thing.id: thing for thing in after.things}
-            before = after.model_copy(update={"things": tuple(kinds.values())})
+            before = after.but(things=tuple(kinds.values()))
     if action:  # The game died in it.
         told += [(0, it) for it in steps_for(action, Result.DONE, Evidence(), before, before)]
     return [*(step for _, step in told), *pages]

@@ -95,7 +95,7 @@ def taking_a_stance(step: Step) -> Iterator[Action]:
     """What is faced may be only a few pixels wide, so the last of the way is walked with care."""
     if step.facing and len(step.stand) == 2:
         walk = going_to(step.stand).given(Arguments(within=1))
-        yield walk.model_copy(update={"seconds": _SECONDS_TO_EDGE_UP})
+        yield walk.but(seconds=_SECONDS_TO_EDGE_UP)
     if step.facing:
         yield Action(skill="press", target=step.facing)
 

@@ -62,7 +62,7 @@ def _with_names_of_today(check: Check, renamed: Mapping[str, str]) -> Check:
     for old, new in renamed.items() if check.sign is not Sign.SCENE else ():
         is_its_own = check.name == old and check.sign in (Sign.GONE, Sign.SHOWS)
         if is_its_own or (old and check.name.startswith((f"{mark}{old}.", f"{mark}{old}/"))):
-            return check.model_copy(update={"name": mark + new + check.name[len(mark + old) :]})
+            return check.but(name=mark + new + check.name[len(mark + old) :])
     return check
 
 

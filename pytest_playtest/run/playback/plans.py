@@ -47,7 +47,7 @@ class Plans:
         while player := self._leader:
             if decision := player.decide():
                 is_a_step = decision.rule == recorded_steps.RULE
-                return decision.model_copy(update={"rule": RULE}) if is_a_step else decision
+                return decision.but(rule=RULE) if is_a_step else decision
             if not player.leads:
                 self._conclude(self._tried[-1], player)
         return None
@@ -172,4 +172,4 @@ class Plans:
             self.interrupt()
 
     def _note(self, topic: events.Topic, text: str) -> None:
-        self._loop.log.write(events.Noted(topic=topic, text=text))
+        self._loop.log.note(topic, text)

@@ -26,12 +26,6 @@ Rescue = Callable[[str], Decision | None]
 """Is told what is wrong, and gives what a model would do about it."""
 
 _LOOKING_AHEAD = 6
-_REPAIRABLE_ANYWHERE = (Miss.BLOCKED, Miss.UNFOCUSED, Miss.MOVING)
-_REPAIRABLE = {
-    Verb.USE: (*_REPAIRABLE_ANYWHERE, Miss.NO_EFFECT),
-    # A walk may have passed its target by, and only the checks can tell.
-    Verb.GO: (*_REPAIRABLE_ANYWHERE, Miss.NO_EFFECT, Miss.CHECK),
-}
 _MUST_DO_SOMETHING = (*ON_OPTIONS, Verb.USE, Verb.CLICK, Verb.DRAG)
 
 
@@ -109,10 +103,10 @@ class WalkthroughPlayer:
             written, why = 0, str(error)
         if written:
             text = f"Wrote {counted(written, 'healed step')} back to {self.file}."
-            self._loop.log.write(events.Noted(topic="walkthrough", text=text))
+            self._loop.log.note("walkthrough", text)
         if left := len(healed) - written:
             text = f"Did not write {counted(left, 'healed step')} back to {self.file.name}. {why}"
-            self._loop.log.write(events.Noted(topic="finding", text=text))
+            self._loop.log.note("finding", text)
 
     def place_of(self, step: Step) -> str:
         """Its file, line and action."""
@@ -169,11 +163,7 @@ class WalkthroughPlayer:
         self.has_drifted |= progress.played.has_drifted or (
             is_bare and bool(progress.played.differences)
         )
-        # Using a door is only a way to somewhere, and can be tried again like a walk.
-        is_a_door = step.verb is Verb.USE and any(it.sign is Sign.SCENE for it in step.checks)
-        verb = Verb.GO if is_a_door else step.verb
-        may_help = progress.miss in _REPAIRABLE.get(verb, _REPAIRABLE_ANYWHERE)
-        if may_help and step.target and not self._loop.session.has_ended:
+        if _may_be_repaired(step, progress.miss) and not self._loop.session.has_ended:
             yield from self._repair(progress)
 
     def _repair(self, progress: StepProgress) -> Objective[None]:
@@ -260,5 +250,18 @@ class WalkthroughPlayer:
 
     def _note(self, topic: events.Topic, step: Step, text: str) -> str:
         told = f"{self.place_of(step)} {text}."
-        self._loop.log.write(events.Noted(topic=topic, text=told))
+        self._loop.log.note(topic, told)
         return told
+
+
+def _may_be_repaired(step: Step, miss: Miss | None) -> bool:
+    """Whether the bot's own skills could do what a recorded step has missed."""
+    if step.target is None:
+        return False
+    if miss is Miss.CHECK:
+        # A walk may have passed its target by, and so may one that ends at a door.
+        is_a_door = step.verb is Verb.USE and any(it.sign is Sign.SCENE for it in step.checks)
+        return step.verb is Verb.GO or is_a_door
+    if miss is Miss.NO_EFFECT:
+        return step.verb in (Verb.GO, Verb.USE)
+    return miss in (Miss.BLOCKED, Miss.UNFOCUSED, Miss.MOVING)

@@ -41,7 +41,7 @@ def play_recorded(progress: StepProgress, constants: Constants, since: int = 0) 
         action=action.given(Arguments(step=playing)), rationale=rationale, rule=RULE
     )
     played = Played.model_validate(attempt.outcome.evidence.get("played", {}))
-    progress.played = played = played.model_copy(update={"part": played.part + since})
+    progress.played = played = played.but(part=played.part + since)
     progress.miss = played.miss or (Miss.CHECK if progress.checks.failed else None)
     progress.was_skipped |= played.was_skipped
     if played.renamed and step.target:

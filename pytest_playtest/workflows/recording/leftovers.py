@@ -63,7 +63,7 @@ def keep_plans(run: Path, settings: Settings, say: Say) -> Iterator[str]:
         if all(it.verb is Verb.WAIT for it in steps):
             yield f'What was played at "{stage}" changed nothing, so it is not kept.'
             continue
-        plan = walkthrough.model_copy(update={"steps": steps, "stuck_at": stuck_at})
+        plan = walkthrough.but(steps=steps, stuck_at=stuck_at)
         file = keep(as_a_name(stage), folder_of_plans(settings.learned), plan)
         yield f"Kept {file}. The bot follows it when it is stuck there."
 

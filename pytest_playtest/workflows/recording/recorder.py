@@ -36,8 +36,8 @@ def drafted(play: Play, settings: Settings) -> Walkthrough:
     scenes = sorted(it.relative_to(settings.game) for it in settings.game.rglob("*.tscn"))
     names = tuple(it.with_suffix("").as_posix() for it in scenes if it.parts[0] != "addons")
     run = {"seed": settings.seed, "old_dice": settings.old_dice, "scenes": names}
-    constants = walkthrough.constants.model_copy(update=run)
-    return walkthrough.model_copy(update={"constants": constants, "old_dice": settings.old_dice})
+    constants = walkthrough.constants.but(**run)
+    return walkthrough.but(constants=constants, old_dice=settings.old_dice)
 
 
 def record(
@@ -94,4 +94,4 @@ def play_as_its_test(settings: Settings, file: Path, say: Say) -> str:
     if diagnosis is None:
         return ""
     lines = tuple(line for line in diagnosis.lines if line[0] not in ("see", "replay"))
-    return diagnosis.model_copy(update={"lines": lines}).text
+    return diagnosis.but(lines=lines).text

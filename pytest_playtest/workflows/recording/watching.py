@@ -115,7 +115,7 @@ def _watch(
         while given < len(cues) and cues[given]["frame"] < end:
             given += 1
         inputs = tuple(cue | {"frame": max(cue["frame"] - now, 0)} for cue in cues[start:given])
-        own = arguments.model_copy(update={"inputs": inputs, "seconds": (end - now) / FPS})
+        own = arguments.but(inputs=inputs, seconds=(end - now) / FPS)
         action = Action(skill="watch", seconds=own.seconds + 1).given(own)
         if progress.is_due(session.wall_seconds):
             progress.show(f"{title}: {clock(now / FPS)} of {clock(last / FPS)}")
