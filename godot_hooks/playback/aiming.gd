@@ -3,6 +3,7 @@ extends RefCounted
 
 const PtActor := preload("../input/basic_actor.gd")
 const PtInputPlayer := preload("input_player.gd")
+const PtNodes := preload("../probes/nodes.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")
 const PtSteering := preload("steering.gd")
@@ -17,6 +18,8 @@ const DROP_FRAMES := 15
 
 ## The id of the Control that lay over the last target.
 var cover := ""
+## Whether what lies in the game's world is aimed at where it was in the recording.
+var is_verbatim := false
 
 var _actor: PtActor
 var _probes: PtProbes
@@ -51,15 +54,27 @@ func place_for(part: Dictionary, node: Variant) -> Variant:
 	var place: Variant = PtPlaces.from_array(part["at"])
 	var was: Variant = PtPlaces.from_array(part.get("node", {}).get("at"))
 	var now: Variant = PtPlaces.position_of(node)
-	return place + now - was if now != null and typeof(now) == typeof(was) else place
+	var is_known: bool = now != null and typeof(now) == typeof(was)
+	return place + now - was if is_known and not is_verbatim else place
+
+
+## Walks on from the end of a recorded walk to its target, if that now rests at another place.
+##
+## [param began_at] is where the target was when the walk began.
+func go_after(part: Dictionary, node: Node, began_at: Variant, is_done: Callable) -> void:
+	var place: Variant = place_for(part, node)
+	var leeway: float = PtNodes.SAME_SPOT[typeof(place)]
+	var has_moved: bool = place.distance_to(PtPlaces.from_array(part["at"])) > leeway
+	if has_moved and PtPlaces.position_of(node).distance_to(began_at) <= leeway:
+		await _steering.follow([place], part.get("dialogue", []), is_done)
 
 
 ## Whether the part can be given as it was recorded.
 func is_aimed(part: Dictionary, node: Node) -> bool:
 	if part.has("spot"):
-		var off := _probes.offset_of(part["spot"], node).distance_to(_input.offset)
+		var off := _offset_of(part["spot"], node).distance_to(_input.offset)
 		var is_on_time := _actor.now() == int(part["frame"]) and not node is Control
-		return off <= (CAMERA_LAG_PIXELS if is_on_time else 0.0)
+		return off <= (CAMERA_LAG_PIXELS if is_on_time or node == null else 0.0)
 	if part.has("at") and part["kind"] != "walk":
 		var leeway: float = (
 			PtSteering.ARRIVING_FRAMES * 2 if node != null else PtSteering.DRIFT_FRAMES
@@ -111,7 +126,7 @@ func _nudge(slider: Variant, spot: Dictionary) -> void:
 
 
 func _point(spot: Dictionary, node: Variant) -> String:
-	var offset := _probes.offset_of(spot, node)
+	var offset := _offset_of(spot, node)
 	# The move to here may have been part of a page that was left out.
 	var is_there := _input.pixel.distance_to(PtPlaces.from_array(spot["pixel"])) < 1.0
 	if is_there and offset == _input.offset and _takes_the_click(node, spot):
@@ -121,9 +136,14 @@ func _point(spot: Dictionary, node: Variant) -> String:
 	await _actor.frames(PtActor.HOVER_FRAMES)
 	if node != null and not is_instance_valid(node):
 		return "absent"
-	if node is Control and _probes.offset_of(spot, node).distance_to(offset) >= PtProbes.LEAST_MOVE:
+	if node is Control and _offset_of(spot, node).distance_to(offset) >= PtProbes.LEAST_MOVE:
 		return "moving"
 	return "" if _takes_the_click(node, spot) else "covered"
+
+
+func _offset_of(spot: Dictionary, node: Variant) -> Vector2:
+	var is_in_the_world: bool = not node is Control or spot.get("is_backdrop", false)
+	return Vector2.ZERO if is_verbatim and is_in_the_world else _probes.offset_of(spot, node)
 
 
 func _takes_the_click(node: Variant, spot: Dictionary) -> bool:

@@ -67,6 +67,11 @@ func hold_only(presses: Array) -> void:
 			send(fields)
 
 
+## Whether no key or button is down.
+func is_idle() -> bool:
+	return _down.is_empty()
+
+
 ## Moves the pointer to a pixel of the window.
 func point_at(to: Vector2) -> void:
 	var place := [to.x - offset.x, to.y - offset.y]

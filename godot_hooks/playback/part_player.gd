@@ -17,6 +17,8 @@ const PUT_ELSEWHERE_FRAMES := 120
 var is_unbroken := true
 ## Whether input that depends on timing or on a bare position was given in other conditions.
 var has_drifted := false
+## Whether a walk did not keep to the time and the path of the recording.
+var has_strayed := false
 
 var _actor: PtActor
 var _probes: PtProbes
@@ -25,6 +27,8 @@ var _steering: PtSteering
 var _aiming: PtAiming
 ## The frames of the game and of the recording on which the last part ended.
 var _ended_at := []
+## The frames that a faster avatar has gained on the recording.
+var _ahead := 0
 
 
 func _init(
@@ -44,7 +48,7 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 	if not is_unbroken or _ended_at != [_actor.now(), part["frame"]]:
 		_input.hold_only(part.get("held", []))
 	var inputs: Array = part.get("inputs", [])
-	var clock := PtPathClock.new(_steering, part.get("path", []))
+	var clock := PtPathClock.new(_steering, part.get("path", []), _aiming.is_verbatim)
 	var start: Variant = _probes.place() if part.has("path") else null
 	var next_input := 0
 	is_unbroken = true
@@ -60,7 +64,12 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 			has_effect.call()
 	has_drifted = has_drifted or part.get("actions", []).any(_is_timed_after.bind(clock.strayed_at))
 	is_unbroken = clock.frame >= part["frames"]
+	_ahead = maxi(0, _ahead + int(part["frame"]) + delay + clock.frame - _actor.now())
+	await _let_time_catch_up()
 	_ended_at = [_actor.now(), part["frame"] + part["frames"]]
+	has_strayed = has_strayed or clock.strayed_at < INF
+	if _aiming.is_verbatim and part["kind"] == "walk" and start != null and not clock.has_arrived:
+		return "blocked"
 	if not is_unbroken and part["kind"] == "walk":
 		var has_set_out := _steering.frames_to(start) > PtSteering.DRIFT_FRAMES
 		var miss := await _steer(part, clock, has_effect)
@@ -78,6 +87,14 @@ func let_go() -> void:
 	_input.hold_only([])
 
 
+## What ripens, patrols or opens by the clock is not ready sooner because the avatar is faster.
+func _let_time_catch_up() -> void:
+	var place: Variant = _probes.place()
+	while _ahead > 0 and _input.is_idle() and is_same(_probes.place(), place):
+		await _actor.frame
+		_ahead -= 1
+
+
 ## Follows the rest of a walk's path. Its other presses are given where they were, and not when.
 func _steer(part: Dictionary, clock: PtPathClock, has_effect: Callable) -> String:
 	var path: Array = part["path"].slice(clock.next_point)
@@ -92,6 +109,11 @@ func _steer(part: Dictionary, clock: PtPathClock, has_effect: Callable) -> Strin
 	var miss := await _steering.follow(
 		path.map(PtPathClock.place_of), part.get("dialogue", []), is_done, on_the_way
 	)
+	# Seen from the side, steering ends below a ledge just as it does on it.
+	var end: Variant = PtPathClock.place_of(path[-1])
+	var is_at_another_height := _steering.frames_to(end) > 2 * PtSteering.DRIFT_FRAMES
+	if miss.is_empty() and is_at_another_height and not is_done.call():
+		return "blocked"
 	for line: Dictionary in part.get("inputs", []):
 		var is_a_look: bool = line.get("input", {}).get("kind") == "InputEventMouseMotion"
 		if is_a_look and line["frame"] >= clock.frame:

@@ -20,21 +20,26 @@ var frame := 0
 var next_point := 0
 ## Whether the avatar has left the path, so that the recorded input no longer fits.
 var is_lost := false
+## Whether input that is given verbatim has brought the avatar to the path's end.
+var has_arrived := false
 ## The first frame that did not pass as it was recorded.
 var strayed_at := INF
 
 var _steering: PtSteering
 var _path: Array
+var _is_verbatim: bool
 var _is_exact := true
 var _held_frames := 0
 var _last_way := Vector2.ZERO
 var _longest_known_leg := 0.0
 
 
-## Each point of [param path] is a frame and a position. With none, time just passes.
-func _init(steering: PtSteering, path: Array) -> void:
+## Each point of [param path] is a frame and a position. With none, or if [param is_verbatim], time
+## just passes.
+func _init(steering: PtSteering, path: Array, is_verbatim: bool) -> void:
 	_steering = steering
 	_path = path
+	_is_verbatim = is_verbatim
 	_pass_points()
 
 
@@ -49,10 +54,12 @@ func tick() -> void:
 		if _is_exact and frame + 1 >= _path[next_point][0]:
 			_is_exact = _is_at(next_point)
 			next_point += int(_is_exact)
-		frames = 1 if _is_exact else _frames_to_match()
+		frames = 1 if _is_exact or _is_verbatim else _frames_to_match()
 	strayed_at = strayed_at if frames == 1 else minf(strayed_at, frame)
 	_held_frames = _held_frames + 1 if frames == 0 else 0
 	frame += frames
+	if _is_verbatim and _path:
+		has_arrived = has_arrived or _steering.frames_to(place_of(_path[-1])) <= PtSteering.DRIFT_FRAMES
 	_pass_points()
 
 
@@ -85,7 +92,8 @@ func _longest_leg() -> float:
 
 func _pass_points() -> void:
 	while next_point < _path.size() and _path[next_point][0] <= frame:
-		if _steering.frames_to(place_of(_path[next_point])) > PtSteering.DRIFT_FRAMES:
+		var is_off := _steering.frames_to(place_of(_path[next_point])) > PtSteering.DRIFT_FRAMES
+		if is_off and not _is_verbatim:
 			is_lost = true
 			strayed_at = minf(strayed_at, frame)
 			return

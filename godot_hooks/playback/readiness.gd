@@ -59,12 +59,13 @@ func is_due(part: Dictionary) -> bool:
 
 
 ## Whether the game still has anything that a part changed when it was recorded.
-func can_be_seen(effect: Dictionary) -> bool:
+func can_be_seen(effect: Dictionary, node: Variant) -> bool:
 	var is_declared := func(name: String) -> bool: return _probes.value_of(name)["declared"]
 	return (
 		effect.has("scenes")
 		or effect.has("roles")
 		or effect.has("has_walked")
+		or (effect.has("has_taken") and node != null and PtScreenText.shows(node))
 		or effect.get("variables", {}).keys().any(is_declared)
 	)
 

@@ -52,6 +52,8 @@ var _outcome := {}
 var _suspected_miss := ""
 ## The parts that were last done over and over, as in a fight.
 var _cycle: Array = []
+## For how long nothing new must have shown before each press or walk.
+var _rest := 0
 
 
 func _init(actor: PtActor, probes: PtProbes) -> void:
@@ -69,12 +71,18 @@ func _init(actor: PtActor, probes: PtProbes) -> void:
 func play(step: Dictionary) -> void:
 	report = {"part": 0}
 	_parts.has_drifted = false
+	_parts.has_strayed = false
 	_suspected_miss = ""
 	_outcome = {}
 	_probes.know_avatars(step["avatars"])
 	_waiting.dialogues = step["dialogues"]
 	_waiting.patience = step["patience"]
 	_input.actions = step["actions"]
+	_aiming.is_verbatim = step.get("is_verbatim", false)
+	_rest = step.get("rest", 0)
+	if step.get("pause"):
+		_parts.let_go()
+		await _actor.frames(step["pause"])
 	var parts: Array = step["parts"]
 	for part: Dictionary in parts:
 		_outcome = part.get("outcome", _outcome)
@@ -94,7 +102,7 @@ func play(step: Dictionary) -> void:
 		report.merge({"miss": miss, "cover": _aiming.cover}, true)
 	else:
 		await _await_variables(step["variables"], step["next"])
-	report["has_drifted"] = _parts.has_drifted
+	report.merge({"has_drifted": _parts.has_drifted, "has_strayed": _parts.has_strayed})
 	report["differences"] = _readiness.differences(step["variables"])
 
 
@@ -102,6 +110,8 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	var is_optional: bool = part.get("is_optional", false)
 	# The recording looked at each press too, and may have seen what showed only until then.
 	_probes.checks.look()
+	if _rest and part["kind"] != "page" and not (part.get("goes_on") or part.has("held")):
+		await _waiting.until_still(_rest, part.get("dialogue", []))
 	var obstacle := await _get_ready(part, next)
 	_is_dropping = is_optional and obstacle != ""
 	if obstacle:
@@ -112,14 +122,20 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	_cycle = _cycle if is_optional or _is_a_bare_click(part) else []
 	_before = _readiness.state_for(part.get("effect", {}), _target)
 	_roles_before = _waiting.seen.keys()
-	_has_taken = not _readiness.can_be_seen(part.get("effect", {}))
+	_has_taken = not _readiness.can_be_seen(part.get("effect", {}), _target)
 	# What lies at a bare position may be something else on another screen.
 	var is_bare: bool = _is_a_bare_click(part) or not part.get("onto", {"node": {}}).has("node")
 	if is_bare and not is_optional and not _looks_as_recorded(part):
 		_parts.has_drifted = true
+	var scenes := _probes.scenes()
+	var target_at: Variant = PtPlaces.position_of(_target)
 	var miss := await _give(part)
 	if miss:
 		return "" if is_optional else miss
+	var is_over := func() -> bool:
+		return _is_elsewhere(scenes) or _target == null or (part.has("effect") and _takes(part))
+	if part["kind"] == "walk" and target_at != null and not is_over.call():
+		await _aiming.go_after(part, _target, target_at, is_over)
 	return "" if _takes(part) else await _try_again(part, next)
 
 

@@ -102,6 +102,13 @@ func go_on(may_page := true) -> void:
 	look()
 
 
+## Waits until nothing new has shown for so many frames. It pages all dialogue but [param expected].
+func until_still(frames: int, expected: Array) -> void:
+	begin()
+	while frames_without_news() < frames and not is_over():
+		await go_on(not dialogue(expected).is_empty())
+
+
 func _showing() -> Array:
 	return dialogues.keys().filter(func(role: String) -> bool: return seen.has(role))
 

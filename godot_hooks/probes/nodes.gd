@@ -79,7 +79,7 @@ func _button_with_the_words(told: Dictionary, named: Node) -> Node:
 	if found.size() > 1:
 		var ranked := func(it: Node) -> bool:
 			return _buttons_beside(it).find(it) == told.get("rank", 0)
-		found = found.filter(ranked)
+		found = found.filter(ranked) if found.any(ranked) else found
 		return _nearest_copy(told, found) if "@" in told["id"] or found.size() == 1 else null
 	return found[0] if found else named if named != null and has_them.call(named) else null
 

@@ -88,6 +88,8 @@ class Change(Frozen):
     variables: dict[str, Any] = {}
     has_walked: bool = False
     """Whether a click sent the avatar somewhere."""
+    has_taken: bool = False
+    """Whether the target of a walk went, as a coin does."""
     is_plain: bool = False
     """Whether a player saw it come of that very input."""
 
@@ -199,5 +201,6 @@ class Played(Frozen):
     was_skipped: bool = False
     has_drifted: bool = False
     """Whether a jump, a bare click or a drag was given in other conditions than it was recorded."""
+    has_strayed: bool = False
     differences: dict[str, Any] = {}
     """The present values of the step's variables that are not as recorded."""

@@ -301,9 +301,13 @@ class Cutter:
             fields |= self._arrival(last, [ending], entered_in=moments)
             opened = tuple(role for role in ending.note.labels if role in self.dialogues.paging)
             scenes = ending.scenes if ending.scenes != moments[0].scenes else ()
-            if scenes or opened:
+            node = fields["node"]
+            has_taken = bool(node and node.id in ending.note.went and not node.is_spawned)
+            if scenes or opened or has_taken:
                 is_soon = cut.end - last.frame <= 4 * REACTION_FRAMES
-                fields["effect"] = Change(scenes=scenes, roles=opened, is_plain=is_soon)
+                fields["effect"] = Change(
+                    scenes=scenes, roles=opened, has_taken=has_taken, is_plain=is_soon
+                )
         return fields
 
     def _arrival(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.model.parts import Node, Part
@@ -244,9 +244,10 @@ class Milestones:
         return self._last_words(moments) or latest[-1:] or places
 
     def _variables(self, moments: Sequence[Moment], *, private: bool = False) -> Iterator[Seen]:
-        final = self._timeline.variables(moments)
+        final, first = self._timeline.variables(moments), dict[str, Any]()
         for moment in moments:
-            for name, (was, now) in (moment.note.variables or {}).items():
+            for name, (before, now) in (moment.note.variables or {}).items():
+                was = first.setdefault(name, before)
                 is_wanted = ("._" in name) is private
                 if name in final and now == final[name] and now is not None and is_wanted:
                     rises = type(now) in (int, float) and type(was) in (int, float) and now > was

@@ -15,6 +15,7 @@ from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.playback.checks import StepChecks
 from pytest_playtest.run.playback.progress import StepProgress
 from pytest_playtest.run.playback.recorded_steps import play_recorded
+from pytest_playtest.run.playback.retries import Retries
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.words import literal
 from pytest_playtest.walkthroughs.writing import action_of, check_of
@@ -55,6 +56,7 @@ class WalkthroughPlayer:
         self._may_go = {
             it.name for step in self._steps for it in step.checks if it.sign is Sign.GONE
         }
+        self._retries = Retries(loop, walkthrough.constants)
         self._script = self._play()
         self._attempt: Attempt | None = None
 
@@ -133,7 +135,11 @@ class WalkthroughPlayer:
             self._loop.beliefs.knows_the_way = not step.is_bound
             later = self._steps[index + 1 : index + 1 + _LOOKING_AHEAD]
             progress = self._begin(step, [it for it in later if it.verb is not Verb.MILESTONE])
+            before = self._loop.session.trace
             yield from self._do(progress)
+            self._retries.note(progress, before)
+            if progress.miss:
+                progress = yield from self._retry(progress)
             if progress.miss and not (yield from self._ask(progress)):
                 # Nothing hangs on a plan's step with no checks, and the rest may still help.
                 if (
@@ -156,15 +162,24 @@ class WalkthroughPlayer:
         if step.recorded is None:
             yield from self._bot.do(progress)
             return
-        yield from play_recorded(progress, self.walkthrough.constants)
+        yield from play_recorded(progress, self.walkthrough.constants, timing=self._retries.timing)
         assert progress.played is not None
         is_bare = step.target is not None and step.target.is_a_point and step.verb is not Verb.GO
         is_bare |= step.verb is Verb.CLIP
         self.has_drifted |= progress.played.has_drifted or (
             is_bare and bool(progress.played.differences)
         )
-        if _may_be_repaired(step, progress.miss) and not self._loop.session.has_ended:
+        may_be_repaired = _may_be_repaired(step, progress.miss) or self._is_out_of_view(progress)
+        if may_be_repaired and not self._loop.session.has_ended:
             yield from self._repair(progress)
+
+    def _is_out_of_view(self, progress: StepProgress) -> bool:
+        """Whether its button is still offered, where only scrolling or the keys reach it."""
+        step = progress.step
+        if progress.miss is not Miss.ABSENT or step.verb is not Verb.CHOOSE or not step.target:
+            return False
+        self._loop.look_closely()
+        return any(it.text == step.target.name for it in self._loop.now.usable)
 
     def _repair(self, progress: StepProgress) -> Objective[None]:
         """The bot does the line. The recorded input then goes on, to page and await checks."""
@@ -184,6 +199,16 @@ class WalkthroughPlayer:
         progress.checks.begin({})
         if own.miss is Miss.BLOCKED and miss is Miss.CHECK:
             progress.miss = own.miss
+
+    def _retry(self, missed: StepProgress) -> Objective[StepProgress]:
+        passed = yield from self._retries.mend(
+            lambda it: self._begin(it.step, list(it.ahead)), self.has_drifted
+        )
+        if passed:
+            self._note(
+                "healed", missed.step, "missed, and passed when tried again with other timing"
+            )
+        return passed or missed
 
     def _make_sure_of(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
         """A milestone with no check before it is not reached merely by pressing keys."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pytest_playtest.core.steps import Attempt
 from pytest_playtest.model.parts import Miss, Played
@@ -27,6 +27,8 @@ class StepProgress:
     """The step as it would be written today, if its target has another name."""
     was_skipped: bool = False
     was_repaired: bool = False
+    has_strayed: bool = False
+    """Whether one of its walks did not keep to the time and the path of the recording."""
 
     aim: "Aim | None" = None
     last: Attempt | None = None
@@ -36,3 +38,8 @@ class StepProgress:
     has_changed: bool = False
     """Whether anything came of the bot's tries."""
     said: list[str] = field(default_factory=list)
+
+    @property
+    def differences(self) -> dict[str, Any]:
+        """The present values of the step's variables that are not as they were recorded."""
+        return self.played.differences if self.played else {}

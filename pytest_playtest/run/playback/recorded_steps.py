@@ -1,6 +1,7 @@
 """Has the hooks play a step's recorded input."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.skills import Arguments
@@ -17,7 +18,20 @@ RULE = "walkthrough"
 _MOST_WAITS = 40
 
 
-def play_recorded(progress: StepProgress, constants: Constants, since: int = 0) -> Objective[None]:
+class Timing(NamedTuple):
+    """How a step is played when it is tried again."""
+
+    pause: int = 0
+    """The frames to wait before it."""
+    rest: int = 0
+    """For how many frames nothing new must have shown before each of its presses and walks."""
+    is_verbatim: bool = False
+    """Whether input in the game's world is given just when and where it was in the recording."""
+
+
+def play_recorded(
+    progress: StepProgress, constants: Constants, since: int = 0, timing: Timing | None = None
+) -> Objective[None]:
     """From one of its parts on. Fills in `progress`."""
     step = progress.step
     assert step.recorded is not None
@@ -32,6 +46,7 @@ def play_recorded(progress: StepProgress, constants: Constants, since: int = 0) 
         "actions": constants.actions,
         "variables": step.recorded.variables,
         "patience": round(patience * FPS),
+        **(timing or Timing())._asdict(),
         **progress.checks.for_the_hooks,
     }
     seconds = sum(part.frames for part in parts) / FPS + patience * _MOST_WAITS
@@ -44,6 +59,7 @@ def play_recorded(progress: StepProgress, constants: Constants, since: int = 0) 
     progress.played = played = played.but(part=played.part + since)
     progress.miss = played.miss or (Miss.CHECK if progress.checks.failed else None)
     progress.was_skipped |= played.was_skipped
+    progress.has_strayed |= played.has_strayed
     if played.renamed and step.target:
         node, is_a_button = played.renamed, step.verb is Verb.CHOOSE
         name = (node.words or node.id.rpartition("/")[2]) if is_a_button else node.id
