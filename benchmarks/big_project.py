@@ -19,7 +19,7 @@ from PIL import Image
 from pytest_playtest.engine.cache import remove
 from pytest_playtest.engine.cache_limit import disk_use
 from pytest_playtest.engine.install.finder import find_engine
-from pytest_playtest.engine.install.program import Engine
+from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.project.private_copy import playable_copy
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.project.sources import current_sources, play_key

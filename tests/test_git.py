@@ -16,9 +16,9 @@ from pytest_playtest import PlaythroughFailed
 from pytest_playtest.cli import main, origin
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.git import ask_git
-from pytest_playtest.workflows.bisecting.bisection import bisect
+from pytest_playtest.workflows.bisecting import bisection
 from pytest_playtest.workflows.bisecting.clone import Clone
-from pytest_playtest.workflows.bisecting.probe import Played, Probe
+from pytest_playtest.workflows.bisecting.probe import Played
 
 LFS = {".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n"}
 SETTINGS = """
@@ -103,18 +103,18 @@ def search(tmp_path, monkeypatch):
     monkeypatch.setenv("PLAYTEST_CACHE", str(tmp_path / "cache"))
 
     def searching(game, good, file="state.bin"):
-        def play(probe):
-            folder = Path(probe.arguments[0].partition("=")[2]) if probe.arguments else game
-            state = (folder / file).read_text() if probe.arguments else ""
-            assert state.startswith(("fine", "broken")) or not probe.arguments
+        def play(arguments):
+            folder = Path(arguments[0].partition("=")[2]) if arguments else game
+            state = (folder / file).read_text() if arguments else ""
+            assert state.startswith(("fine", "broken")) or not arguments
             failures = {"same": state} if state.startswith("broken") else {}
             settings = ({"game": str(game)},)
             return Played(status=len(failures), output="", settings=settings, failures=failures)
 
-        monkeypatch.setattr(Probe, "play", play)
+        monkeypatch.setattr(bisection, "play", play)
         before = contents(game)
         try:
-            return bisect(good, "HEAD", [], print).split()[0]
+            return bisection.bisect(good, "HEAD", [], print).split()[0]
         finally:
             assert contents(game) == before
 
@@ -127,11 +127,9 @@ def history(folder, files=None):
 
 
 def test_only_the_same_failure_makes_a_commit_bad():
-    probe = Probe(folder=Path(), arguments=(), signatures=("same",))
     for failures, verdict in [({"same": ""}, "bad"), ({"other": ""}, "skip"), ({}, "skip")]:
-        assert (
-            probe.judge(Played(status=1, output="", settings=(), failures=failures))[0] == verdict
-        )
+        played = Played(status=1, output="", settings=(), failures=failures)
+        assert played.verdict({"same"})[0] == verdict
 
 
 def test_the_variables_of_a_hook_lead_nowhere(tmp_path, monkeypatch, search):

@@ -72,7 +72,7 @@ def test_the_pointer_is_polled_and_captured_on_every_display(seen_in, monkeypatc
     choose = display._choose
     monkeypatch.setattr(display, "_choose", lambda a, _, c: choose(a, screen == "xvfb", c))
     # The tiny games are one project, and another of them has the real pointer moved.
-    monkeypatch.setattr("pytest_playtest.engine.weston.BEYOND_IT", ("nowhere_to_be_found",))
+    monkeypatch.setattr("pytest_playtest.engine.launch.BEYOND_WESTON", ("nowhere_to_be_found",))
     inputs = [
         mouse(5, "Motion"),
         mouse(10, "Button", button_index=1, pressed=True),

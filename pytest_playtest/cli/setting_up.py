@@ -23,9 +23,9 @@ def install(game: Path | None, with_deps: bool) -> None:
     """Put the Godot that GAME declares in the cache, unless this machine has that version."""
     from pytest_playtest.engine.install.debian import install_system_packages
     from pytest_playtest.engine.install.finder import find_engine
-    from pytest_playtest.engine.project.project import Project, ProjectError, find_project
+    from pytest_playtest.engine.project.project import Project, find_project
 
-    with suppress(ProjectError):  # Outside a game, any engine will do.
+    with suppress(SetupError):  # Outside a game, any engine will do.
         game = game or find_project(Path.cwd())
     project = Project.open(game) if game else None
     if with_deps:

@@ -26,7 +26,7 @@ def addon_files(game: Path) -> dict[Path, str]:
 
 
 def enable_addon(game: Path) -> bool:
-    """Tell it of this Python, and tick it as the editor would. False if it was ticked already."""
+    """Point the addon at this Python, and enable it. False if it was enabled already."""
     write_files({game / FOLDER / "python.txt": sys.executable}, force=True)
     return edit_file(game / PROJECT_FILE, _with_plugin)
 

@@ -52,7 +52,7 @@ def percent_of(stages_seen: list[str], story: Story) -> int | None:
 
 
 def write_progress(folder: Path, progress: Progress) -> None:
-    """Into a run folder."""
+    """Keep it in a run folder, for the next TEST window."""
     with suppress(OSError):  # The run has said by now that its folder cannot be written to.
         write_record(folder / _PROGRESS_RECORD, progress.model_dump(mode="json"))
 

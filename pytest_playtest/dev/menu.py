@@ -49,7 +49,7 @@ def show_menu(settings: Settings, offer: dict[str, Any], say: Say) -> Request | 
         command += ["-s", str(hooks_folder() / "boot.gd")]
         stack.callback(file.unlink, missing_ok=True)
         game = ChildProcess(command, environment, output=sys.stderr.fileno(), cwd=copy.folder)
-        stack.callback(game.stop)
+        stack.enter_context(game)
         while (status := game.wait(_LOOK_SECONDS)) is None:
             if file.exists():
                 return Request.read(file)

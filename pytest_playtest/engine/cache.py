@@ -8,7 +8,7 @@ import re
 import shutil
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.user_files import write_whole
+from pytest_playtest.engine.os_errors import explained
 
 Say = Callable[[str], None]
 
@@ -51,16 +52,10 @@ def short_hash(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:10]
 
 
-@contextmanager
-def explaining_disk_errors() -> Iterator[None]:
+def explaining_disk_errors() -> AbstractContextManager[None]:
     """Turn a full disk or an unwritable cache into a message with a cure."""
-    try:
-        yield
-    except OSError as error:
-        raise SetupError(
-            f"Could not fill the cache in {cache_folder()}: {error}. Free some space, correct the "
-            "permissions, or set PLAYTEST_CACHE to another folder."
-        ) from None
+    cure = "Free some space, correct the permissions, or set PLAYTEST_CACHE to another folder."
+    return explained(f"Could not fill the cache in {cache_folder()}", cure)
 
 
 @contextmanager

@@ -44,7 +44,7 @@ def in_use(game: Path) -> Iterator[Path]:
     """The game's part of the cache, which is not deleted while the block lasts."""
     folder = game_cache(game)
     with ExitStack() as stack:
-        with cache.explaining_disk_errors(), _gate():
+        with cache.explaining_disk_errors(), _games_lock():
             stack.enter_context(cache.leased(folder / "users"))
             os.utime(folder)
         yield folder
@@ -58,7 +58,7 @@ def note_growth(game: Path, name: str) -> None:
         trim(most)
 
 
-def namesakes(game: Path, name: str) -> list[Path]:
+def other_checkouts(game: Path, name: str) -> list[Path]:
     """The parts of the cache that belong to other games of this name, the last played first."""
     own = game_cache(game)
     return [it for it, _ in _by_last_use() if it != own and read_record(it / _ABOUT, name=name)]
@@ -97,19 +97,19 @@ def disk_use(folder: Path) -> int:
     return sum(sizes.values())
 
 
-def _gate() -> AbstractContextManager[None]:
-    """Nobody starts to use a game between its being found idle and its being moved away."""
+def _games_lock() -> AbstractContextManager[None]:
+    """Keeps a run from starting on a game that was just found idle, and is being deleted."""
     return cache.locked(cache_folder() / "games", lambda _text: None, "")
 
 
 def _discard(folder: Path, dry_run: bool) -> bool:
-    with _gate():
+    with _games_lock():
         for lock in (*folder.glob("*/*.lock"), *folder.glob("*/copies/*.lock")):
             with cache.if_free(lock.with_suffix("")) as is_free:
                 if not is_free:
                     return False
         if not dry_run:
-            # The gate is held only for the renaming, since deleting can take long.
+            # The lock is held only for the renaming, since deleting can take long.
             trash = cache_folder() / "trash" / f"deleted-{secrets.token_hex(5)}"
             trash.mkdir(parents=True)
             try:

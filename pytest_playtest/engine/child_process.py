@@ -8,7 +8,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Self
 
 _GRACE_SECONDS = 2
 
@@ -93,7 +93,6 @@ class ChildProcess:
         *,
         output: int | IO[bytes],
         cwd: Path | None = None,
-        pass_fds: Sequence[int] = (),
     ) -> None:
         self._group = _Group()
         self._stopped = False
@@ -105,21 +104,37 @@ class ChildProcess:
                 stderr=subprocess.STDOUT,
                 env=environment,
                 cwd=cwd,
-                pass_fds=pass_fds,
                 process_group=self._group.id,
                 creationflags=self._group.creation_flags,
             )
         except BaseException:
             self._group.kill()
             raise
-        self._group.adopt(self.process.pid)
+        self.pid = self.process.pid
+        self._group.adopt(self.pid)
         # Popen.wait polls when it is given a time limit, and notices an exit up to 50 ms late.
         self._reaper = threading.Thread(target=self.process.wait, daemon=True)
         self._reaper.start()
 
-    def wait(self, seconds: float) -> int | None:
-        """The exit status, or None if the program still runs after this long."""
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.stop()
+
+    def ends_within(self, seconds: float) -> bool:
+        """Whether the program has ended, after waiting at most this long. Any thread may ask."""
         self._reaper.join(min(seconds, threading.TIMEOUT_MAX))
+        return self.process.returncode is not None
+
+    def wait(self, seconds: float) -> int | None:
+        """The exit status (minus the signal's number if one ended it), or None if it still runs.
+
+        Once there is a status, all that the program started has been stopped too.
+        """
+        if not self.ends_within(seconds):
+            return None
+        self.stop()
         return self.process.returncode
 
     def stop(self) -> None:
@@ -129,7 +144,7 @@ class ChildProcess:
         self._stopped = True
         try:
             self._group.terminate()
-            self.wait(_GRACE_SECONDS)
+            self.ends_within(_GRACE_SECONDS)
         finally:
             self._group.kill()
             self.process.kill()  # It may have left the group.

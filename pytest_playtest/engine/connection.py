@@ -1,6 +1,6 @@
 """The one reader of the wire, for a run and for a replay alike."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -42,7 +42,7 @@ class Connection:
         """The game's hang, crash or quit, which may come after another failure."""
         self.is_over = False
         """Whether the game can be asked nothing more."""
-        self._errors = ErrorSorter(settings, live.copy.folder, self.fail)
+        self._errors = ErrorSorter(settings, live.copy.folder, self._hear, self.fail)
         self.missing_files, self.own_errors = self._errors.missing_files, self._errors.own_errors
         self._settings = settings
 
@@ -61,7 +61,7 @@ class Connection:
         return self._receive(self._settings.hang_seconds)
 
     def await_exit(self) -> None:
-        """See a game that has said goodbye out. What goes wrong while it closes counts too."""
+        """Wait for a game that is quitting to end. What goes wrong meanwhile counts too."""
         process, patience = self.live.process, self._settings.hang_seconds
         if self.ending is None and (status := process.wait(patience)) != 0:
             self._end(failures.bad_exit(process, status, patience))
@@ -71,7 +71,7 @@ class Connection:
         """Take in the errors that the game printed, and of which the hooks could not tell."""
         process = self.live.process
         printed = [it | {"message": process.hide(it["message"])} for it in process.errors.all()]
-        self._emit_now(self._errors.sort_printed(printed))
+        self._errors.sort_printed(printed)
 
     def fail(self, failure: Failure) -> None:
         """Keep the first cause: what follows it is only its effect. A quit may be no failure."""
@@ -124,19 +124,13 @@ class Connection:
     def _take_event(self, fields: Message) -> None:
         self.frame = fields["frame"]
         if fields["kind"] == "error":
-            self._emit_now(self._errors.sort(fields))
+            self._errors.sort(fields)
             return
         with suppress(ValidationError):
-            self._hear(events.KINDS[fields["kind"]].model_validate(fields | self._when()))
-
-    def _emit_now(self, found: Iterable[events.Event]) -> None:
-        for event in found:
-            self._hear(event.model_copy(update=self._when()))
+            self._hear(events.KINDS[fields["kind"]].model_validate(fields))
 
     def _hear(self, event: events.Event) -> None:
+        event = event.but(frame=self.frame, elapsed=round(self.frame / FPS, 3))
         if isinstance(event, events.Noted):
             self.live.notes.append(event)
         self._emit(event)
-
-    def _when(self) -> Message:
-        return {"frame": self.frame, "elapsed": round(self.frame / FPS, 3)}

@@ -9,8 +9,8 @@ from pytest_playtest.engine.project.private_copy import PlayableCopy
 
 _FOLDERS = Members("containment/folders.gd", ("get_executable_path", "get_system_dir"), "OS")
 _REQUESTS = (
-    Instances("containment/http.gd", ("HTTPClient",), "contain_client"),
-    Instances("containment/http.gd", ("HTTPRequest",), "contain_request"),
+    Instances("containment/containment.gd", ("HTTPClient",), "contain_client"),
+    Instances("containment/containment.gd", ("HTTPRequest",), "contain_request"),
 )
 
 # Each is what the game does, and the names that show it.

@@ -1,34 +1,40 @@
 """Chooses where a game draws, and starts a private virtual screen for it."""
 
 import os
+import re
 import secrets
-import select
 import shutil
 import struct
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.child_process import ChildProcess
-from pytest_playtest.engine.weston import start_weston
+from pytest_playtest.engine.os_errors import explained
+
+T = TypeVar("T")
+
+# With any of these, the engine asks the display where the pointer is, or waits for the display.
+BEYOND_WESTON = (
+    *("mouse_entered", "_mouse_enter", "input_event", "_input_event", "is_hovered"),
+    *("_get_drag_data", "set_drag_forwarding", "window_set_vsync_mode"),
+)
 
 _WIDTH, _HEIGHT = 2560, 1440
 _START_SECONDS = 30
-_MOST_PAINTERS = 8
+_LOOK_SECONDS = 0.005
+_MOST_DRAWING_THREADS = 8
 _DRAW_ON_DEMAND = "--disable-render-loop"
 # A virtual screen is drawn in software, where OpenGL is the quickest and is always there.
 _OPENGL = ("--rendering-driver", "opengl3")
 _CURE = "Correct that, or use --playtest-display headless."
-
-
-class DisplayError(SetupError):
-    """The display that was asked for cannot be had."""
 
 
 @dataclass(frozen=True)
@@ -57,10 +63,10 @@ def open_display(wanted: str, *, needs_pointer: bool = True) -> Iterator[Display
 
 
 def require_desktop(what: str, cure: str) -> None:
-    """Raise a DisplayError unless `what`, such as "A window", can open a window here."""
+    """Raise a SetupError unless `what`, such as "A window", can open a window here."""
     on_x11_or_wayland = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if not (on_x11_or_wayland or sys.platform in ("win32", "darwin")):
-        raise DisplayError(
+        raise SetupError(
             f"{what} needs a desktop, but neither DISPLAY nor WAYLAND_DISPLAY is set. {cure}"
         )
 
@@ -76,21 +82,35 @@ def _choose(wanted: str, needs_pointer: bool, stack: ExitStack) -> Display:
         return Display("window", [_DRAW_ON_DEMAND], {})
     if wanted == "headless":
         return _headless("The display is set to headless.")
-    if not needs_pointer and (screen := start_weston(_WIDTH, _HEIGHT, stack)):
-        return _drawn_on(screen, "wayland")
     try:
-        return _drawn_on(_start_xvfb(stack), "x11")
-    except DisplayError as error:
+        return _virtual(needs_pointer, stack)
+    except SetupError as error:
         if wanted == "virtual":
             raise
         # Never a window unasked: it takes the focus, and what the person does changes the run.
         return _headless(str(error))
 
 
+def _virtual(needs_pointer: bool, stack: ExitStack) -> Display:
+    """Weston if it will do, and else Xvfb. The server runs until `stack` closes."""
+    if sys.platform in ("win32", "darwin"):
+        raise SetupError(
+            "This system has no virtual display. For pictures, use --playtest-display window."
+        )
+    with explained("The virtual screen could not be started", _CURE):
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="playtest-")))
+        if not needs_pointer:
+            with suppress(SetupError, OSError):
+                return _drawn_on(_start_weston(folder, stack), "wayland")
+        return _drawn_on(_start_xvfb(folder, stack), "x11")
+
+
 def _drawn_on(screen: dict[str, str | None], driver: str) -> Display:
     # Mesa would count only the one processor that the engine is kept on.
-    painters = os.environ.get("LP_NUM_THREADS") or str(min(os.cpu_count() or 1, _MOST_PAINTERS))
-    environment = screen | {"LP_NUM_THREADS": painters}
+    threads = os.environ.get("LP_NUM_THREADS") or str(
+        min(os.cpu_count() or 1, _MOST_DRAWING_THREADS)
+    )
+    environment = screen | {"LP_NUM_THREADS": threads}
     drivers = ["--display-driver", driver, "--audio-driver", "Dummy", *_OPENGL]
     return Display("virtual", [*drivers, _DRAW_ON_DEMAND], environment)
 
@@ -101,38 +121,42 @@ def _headless(why_no_pictures: str) -> Display:
     return Display("headless", ["--headless"], unset, why_no_pictures)
 
 
-def _start_xvfb(stack: ExitStack) -> dict[str, str | None]:
-    """Run an Xvfb until `stack` closes. Only a holder of the environment returned may connect."""
-    if sys.platform in ("win32", "darwin"):
-        raise DisplayError(
-            "This system has no virtual display. For pictures, use --playtest-display window."
-        )
-    xvfb = shutil.which("Xvfb")
-    if xvfb is None:
-        raise DisplayError("Xvfb is not installed. Run `playtest install --with-deps` to get it.")
-    try:
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="playtest-x-"))
-        authority, log = Path(folder, "authority"), Path(folder, "log")
-        authority.write_bytes(_new_authority())
-        # Xvfb picks a display number itself, and writes it to this pipe when it is ready.
-        reading, writing = os.pipe()
-        command = [xvfb, "-displayfd", str(writing), "-auth", str(authority)]
-        # Without -noreset the server restarts each time Godot closes one of its trial connections.
-        command += ["-screen", "0", f"{_WIDTH}x{_HEIGHT}x24", "-nolisten", "tcp", "-noreset"]
-        answers = stack.enter_context(os.fdopen(reading, "rb"))
-        with os.fdopen(writing, "wb"), log.open("wb") as output:
-            environment = without_secrets(os.environ)
-            server = ChildProcess(command, environment, output=output, pass_fds=[writing])
-    except OSError as error:
-        raise DisplayError(f"Xvfb could not be started: {error}. {_CURE}") from None
-    stack.callback(server.stop)
-    ready, _, _ = select.select([answers], [], [], _START_SECONDS)
-    number = answers.readline().strip() if ready else b""
-    if not number.isdigit():
-        server.stop()
-        said = " ".join(log.read_text(errors="replace").split())[-300:] or "nothing"
-        raise DisplayError(f"Xvfb did not start, and said: {said}. {_CURE}")
-    return {"DISPLAY": f":{int(number)}", "XAUTHORITY": str(authority), "WAYLAND_DISPLAY": None}
+def _start_weston(folder: Path, stack: ExitStack) -> dict[str, str | None]:
+    """It has no pointer, but unlike on X11, a frame that is not drawn costs nothing."""
+    command = ["weston", "--backend=headless-backend.so", "--use-pixman", "--no-config"]
+    command += ["--socket=screen", "--idle-time=0", f"--width={_WIDTH}", f"--height={_HEIGHT}"]
+    _start(command, folder, stack, is_ready=lambda _said: (folder / "screen").exists())
+    socket = {"XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": "screen"}
+    return {**socket, "DISPLAY": None, "LIBGL_ALWAYS_SOFTWARE": "1"}
+
+
+def _start_xvfb(folder: Path, stack: ExitStack) -> dict[str, str | None]:
+    """Only a holder of the environment returned may connect."""
+    authority = folder / "authority"
+    authority.write_bytes(_new_authority())
+    # Xvfb picks a display number itself, and prints it when it is ready.
+    command = ["Xvfb", "-displayfd", "1", "-auth", str(authority)]
+    # Without -noreset the server restarts each time Godot closes one of its trial connections.
+    command += ["-screen", "0", f"{_WIDTH}x{_HEIGHT}x24", "-nolisten", "tcp", "-noreset"]
+    number = _start(command, folder, stack, is_ready=re.compile(r"(?m)^(\d+)\n").findall)[0]
+    return {"DISPLAY": f":{number}", "XAUTHORITY": str(authority), "WAYLAND_DISPLAY": None}
+
+
+def _start(command: list[str], folder: Path, stack: ExitStack, is_ready: Callable[[str], T]) -> T:
+    """Run a server, and return the first true answer that `is_ready` gives to its output."""
+    name, log = command[0], folder / f"{command[0]}.log"
+    if shutil.which(name) is None:
+        raise SetupError(f"{name} is not installed. Run `playtest install --with-deps` to get it.")
+    environment = without_secrets(os.environ) | {"XDG_RUNTIME_DIR": str(folder)}
+    with log.open("wb") as output:
+        server = stack.enter_context(ChildProcess(command, environment, output=output))
+    deadline = time.monotonic() + _START_SECONDS
+    while not (answer := is_ready(log.read_text(errors="replace"))):
+        if server.ends_within(_LOOK_SECONDS) or time.monotonic() > deadline:
+            server.stop()
+            said = " ".join(log.read_text(errors="replace").split())[-300:] or "nothing"
+            raise SetupError(f"{name} did not start, and said: {said}. {_CURE}")
+    return answer
 
 
 def _new_authority() -> bytes:

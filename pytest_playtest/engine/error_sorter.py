@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,8 @@ from pytest_playtest.core.failure import Failure, ScriptError
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine import failures
 from pytest_playtest.engine.printed_errors import identity
-from pytest_playtest.engine.project.missing_files import missing_file
+from pytest_playtest.engine.project.checkout_faults import missing_file
+from pytest_playtest.engine.project.sources import visible_files
 
 # The engine reports these as its own errors, but each means that a script did not run.
 _NEVER_RAN = re.compile(
@@ -27,69 +28,70 @@ _SCRIPT_NAME = re.compile(r"\(([^()/]+\.gd)\)::")
 
 
 class ErrorSorter:
-    """For one launch. `fail` is told of each error that ends the run."""
+    """Sorts the errors of one launch into events for `emit`, and failures for `fail`."""
 
-    def __init__(self, settings: Settings, game: Path, fail: Callable[[Failure], None]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        game: Path,
+        emit: Callable[[events.Event], None],
+        fail: Callable[[Failure], None],
+    ) -> None:
         self.missing_files: list[str] = []
+        """A sentence for each file of its own that the game asked for in vain."""
         self.own_errors: list[str] = []
         """Those in the hooks' own scripts."""
-        """A sentence for each file of its own that the game asked for in vain."""
-        self._settings = settings
-        self._game = game
-        self._fail = fail
+        self._settings, self._game, self._emit, self._fail = settings, game, emit, fail
         self._hooks = hooks_folder().as_posix()
         self._called = (f"{self._hooks}/stand_ins/calls/", f"{self._hooks}/containment/")
         self._heard: set[tuple[str, int, str]] = set()
 
-    def sort_printed(self, printed: list[dict[str, Any]]) -> Iterator[events.Event]:
-        """The events for those failed scripts of which the logger did not tell."""
+    def sort_printed(self, printed: list[dict[str, Any]]) -> None:
+        """Sort those failed scripts of which the logger did not tell."""
         for fields in printed:
             has_failed = fields["script"] or _NEVER_RAN.match(fields["message"])
             if has_failed and identity(fields) not in self._heard:
-                yield from self.sort(fields)
+                self.sort(fields)
 
-    def sort(self, fields: dict[str, Any]) -> Iterator[events.Event]:
-        """The events for one error."""
+    def sort(self, fields: dict[str, Any]) -> None:
+        """Sort one error, in the form that the hooks send."""
         self._heard.add(identity(fields))
         # After the game's stack overflow, there is no room for the logger's call either.
         if fields.get("muted") or fields["file"] == f"{self._hooks}/{_LOGGER}":
             return
-        if self._came_of_our_reading(fields["stack"]):
+        if self._is_from_our_getter_call(fields["stack"]):
             return
         calls = [call for call in fields["stack"] if not call.startswith(self._hooks)]
         error = ScriptError.model_validate(fields | {"stack": calls})
         missing = missing_file(error.message, self._game)
         if missing and missing not in self.missing_files:
             self.missing_files.append(missing)
-            yield events.Noted(topic="finding", text=missing)
+            self._emit(events.Noted(topic="finding", text=missing))
         if error.file.startswith(self._called) and calls:  # A call of the game's was rewritten.
             file, line = _place_of(calls[0])
             error = error.model_copy(update={"file": file, "line": line})
         is_ours = bool(fields["stack"]) and fields["stack"][0].startswith(self._hooks)
         misfits = fields.get("misfits", {})
-        if (
-            failed := error
-            if fields["script"]
-            else self._script_that_never_ran(error, misfits, is_ours)
-        ):
-            yield from self._of_a_script(failed)
+        failed = error if fields["script"] else self._script_that_never_ran(error, misfits, is_ours)
+        if failed:
+            self._report_script_error(failed)
             return
         text = error.message + (f" ({calls[0]})" if calls else "")
         is_mild = fields.get("mild") or is_ours or self._is_allowed(text)
-        yield events.Noted(topic="warning", text=text, is_error=not is_mild)
+        self._emit(events.Noted(topic="warning", text=text, is_error=not is_mild))
 
-    def _of_a_script(self, error: ScriptError) -> Iterator[events.Event]:
+    def _report_script_error(self, error: ScriptError) -> None:
         adapter, line = self._settings.adapter, f"{error.file}:{error.line}: {error.message}"
         if error.file.startswith(self._hooks):
             self.own_errors.append(line)
-            yield events.Noted(topic="warning", text=f"In playtest's hooks: {line}")
+            self._emit(events.Noted(topic="warning", text=f"In playtest's hooks: {line}"))
         elif adapter and any(
             it.startswith(adapter.parent.as_posix()) for it in (error.file, *error.stack)
         ):
             self._fail(failures.adapter_error(adapter, [line, *error.stack[:4]]))
         else:
             allowed = self._is_allowed(line)
-            yield events.Errored(error=error, allowed=allowed)
+            self._emit(events.Errored(error=error, allowed=allowed))
             if not allowed:
                 self._fail(failures.script_error(error))
 
@@ -119,15 +121,11 @@ class ErrorSorter:
 
     def _scripts_named(self, name: str) -> list[str]:
         """Their paths. One under a .gdignore counts only if there is no other."""
-        found = sorted(file.relative_to(self._game) for file in self._game.rglob(glob.escape(name)))
-        used = [
-            file
-            for file in found
-            if not any((self._game / it / ".gdignore").exists() for it in file.parents[:-1])
-        ]
-        return [f"res://{file.as_posix()}" for file in used or found]
+        visible = [file for file in visible_files(self._game) if file.name == name]
+        found = sorted(visible or self._game.rglob(glob.escape(name)))
+        return [f"res://{file.relative_to(self._game).as_posix()}" for file in found]
 
-    def _came_of_our_reading(self, stack: list[str]) -> bool:
+    def _is_from_our_getter_call(self, stack: list[str]) -> bool:
         """Whether the hooks called a getter of the game's, as no player would have."""
         return any(
             _GETTER.search(callee) and caller.startswith(self._hooks)

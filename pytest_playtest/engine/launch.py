@@ -17,16 +17,17 @@ from pytest_playtest.core.events import Noted
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine import containment, stand_ins, typed_secrets, weston
+from pytest_playtest.engine import containment, stand_ins, typed_secrets
 from pytest_playtest.engine.cache import Say
-from pytest_playtest.engine.display import Display, open_display
+from pytest_playtest.engine.display import BEYOND_WESTON, Display, open_display
 from pytest_playtest.engine.install.finder import find_engine
-from pytest_playtest.engine.install.program import Engine
+from pytest_playtest.engine.install.releases import Engine
+from pytest_playtest.engine.os_errors import explained
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.project.private_copy import PlayableCopy, playable_copy
 from pytest_playtest.engine.project.project import Project
-from pytest_playtest.engine.threads import limit_workers, on_one_processor
+from pytest_playtest.engine.threads import keep_on_one_processor, limit_workers
 from pytest_playtest.engine.wire import Wire
 
 OUTPUT_FILE = "godot.log"
@@ -98,7 +99,7 @@ def launch(
         copy = stack.enter_context(playable_copy(project, engine, overrides=overrides, say=say))
         limit_workers(copy, project)
         needs_pointer = copy.has_unread_code or copy.mentions(
-            *weston.BEYOND_IT, *(() if settings.stand_ins else stand_ins.POINTER_CALLS)
+            *BEYOND_WESTON, *(() if settings.stand_ins else stand_ins.POINTER_CALLS)
         )
         display = stack.enter_context(open_display(settings.display, needs_pointer=needs_pointer))
         cannot_capture = not (settings.stand_ins or display.draws)
@@ -138,7 +139,7 @@ def launch(
         process.hide = partial(typed_secrets.hidden, settings)
         stack.enter_context(process)
         if settings.pace == "fast":
-            stack.enter_context(on_one_processor(process.pid))
+            keep_on_one_processor(process)
         yield Live(
             process, wire, project, engine, display, copy.fingerprint, copy, began, lacks_pointer
         )
@@ -165,8 +166,7 @@ def _check_adapter(file: Path) -> None:
     if not file.is_file():
         raise SetupError(f"There is no adapter {file}. Name a .gd file with --playtest-adapter.")
     try:
-        file.read_bytes().decode()
+        with explained(f"Cannot read {file}", "Check its permissions."):
+            file.read_bytes().decode()
     except UnicodeDecodeError:
         raise SetupError(f"Godot cannot read {file}. Save it as UTF-8.") from None
-    except OSError as error:
-        raise SetupError(f"Cannot read {file}: {error.strerror}. Check its permissions.") from None

@@ -7,12 +7,13 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine.child_process import ChildProcess
+from pytest_playtest.engine.os_errors import explained
 from pytest_playtest.engine.printed_errors import CALL, PrintedErrors
 
 Frame = tuple[str, int, str]
@@ -25,7 +26,7 @@ _CRASH_HANDLER_SECONDS = 10
 _ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f]")
 
 
-class GameProcess(AbstractContextManager["GameProcess"]):
+class GameProcess(ChildProcess):
     """A program that cannot outlive us, with the start and end of its output kept in `log`."""
 
     def __init__(
@@ -36,43 +37,27 @@ class GameProcess(AbstractContextManager["GameProcess"]):
         self.errors = PrintedErrors()
         self.hide: Callable[[str], str] = str
         """Takes secrets out of the output. Some become known only after they were printed."""
-        try:
+        with explained(f"Cannot write {log}", "Free some space or use another folder."):
             log.parent.mkdir(parents=True, exist_ok=True)
             file = log.open("w+b", buffering=0)
-        except OSError as error:
-            raise SetupError(
-                f"Cannot write {log}: {error.strerror}. Free some space or use another folder."
-            ) from None
         try:
-            self._child = ChildProcess(command, environment, output=subprocess.PIPE, cwd=cwd)
-        except OSError as error:
+            with explained(f"Cannot start {command[0]}", "Check that it exists and may be run."):
+                super().__init__(command, environment, output=subprocess.PIPE, cwd=cwd)
+        except SetupError:
             file.close()
-            raise SetupError(
-                f"Cannot start {command[0]}: {error}. Check that it exists and may be run."
-            ) from None
-        self.pid = self._child.process.pid
+            raise
         self._recorder = threading.Thread(
-            target=_record, args=(self._child.process.stdout, file, self.errors), daemon=True
+            target=_record, args=(self.process.stdout, file, self.errors), daemon=True
         )
         self._recorder.start()
 
-    def __exit__(self, *_error: object) -> None:
-        self.stop()
-
     def status(self) -> int | None:
-        """The exit status (minus the signal's number if one ended it), or None while it runs."""
+        """The exit status, or None while it runs."""
         return self.wait(0)
 
-    def wait(self, seconds: float) -> int | None:
-        """The status, after waiting at most this long. Once there is one, the log is complete."""
-        status = self._child.wait(seconds)
-        if status is not None:
-            self.stop()
-        return status
-
     def stop(self) -> None:
-        """End the program and all that it started. A second call does nothing."""
-        self._child.stop()
+        """End the program and all that it started, and complete the log."""
+        super().stop()
         self._recorder.join(timeout=1)  # A descendant that left the group may hold the pipe.
         with suppress(OSError):
             output = self._log.read_bytes().decode(errors="surrogateescape")
@@ -83,7 +68,7 @@ class GameProcess(AbstractContextManager["GameProcess"]):
         """End a hung game and return where its script was, innermost call first."""
         if sys.platform != "win32" and self.status() is None:
             # Godot's crash handler prints the GDScript stack for this signal, but not for SIGABRT.
-            self._child.process.send_signal(signal.SIGILL)
+            self.process.send_signal(signal.SIGILL)
             self.wait(_CRASH_HANDLER_SECONDS)
         self.stop()
         return self.crash_stack()

@@ -79,7 +79,7 @@ class Profile:
             with cache.explaining_disk_errors():
                 kept.mkdir(exist_ok=True)
                 environment = self.environment() | _shared_environment()
-            with _lent(kept, self.user_dir(project) / "shader_cache"):
+            with _linked(kept, self.user_dir(project) / "shader_cache"):
                 yield environment
 
     @property
@@ -101,7 +101,7 @@ def _safe_path(path: str) -> str:
 
 
 @contextmanager
-def _lent(kept: Path, place: Path) -> Iterator[None]:
+def _linked(kept: Path, place: Path) -> Iterator[None]:
     """Make a folder of the cache appear at another place for a while."""
     cache.remove(place)
     try:

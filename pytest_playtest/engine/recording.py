@@ -4,21 +4,24 @@ import codecs
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count, takewhile
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, ValidationError
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.engine.cache import explaining_disk_errors
+from pytest_playtest.engine.os_errors import explained
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.wire import decode
 
 FORMAT = 3
 """Up to format 2, the game had the real clock and older dice. Format 1 samples fewer variables."""
+
+_FETCH_AGAIN = "Fetch the run folder again, or play again."
+_MAKE_ROOM = "Free some space, or choose another folder with --playtest-output."
 
 
 class Line(Frozen):
@@ -44,7 +47,7 @@ class Line(Frozen):
     end: str | None = None
     """The last stage."""
     memory: str = ""
-    """Stands for the adapter's own variables."""
+    """A hash of the adapter's own variables."""
 
 
 class Recording(Frozen):
@@ -72,8 +75,7 @@ class Recording(Frozen):
     @property
     def format(self) -> int:
         """The version that it was written in."""
-        with self._reading() as file:
-            return self._format_of(file.readline())
+        return self._format_of(next(self._texts(), b""))
 
     @property
     def file(self) -> Path:
@@ -91,14 +93,14 @@ class Recording(Frozen):
 
     def lines(self) -> Iterator[Line]:
         """All but the opening line, and a last one that a crash tore."""
-        with self._reading() as file:
-            self._format_of(file.readline())
-            for number, text in enumerate(file, start=2):
-                try:
-                    yield Line.model_validate(decode(text))
-                except ValidationError:
-                    if text.strip() and text.endswith(b"\n"):
-                        raise self._damaged(f"line {number}") from None
+        texts = self._texts()
+        self._format_of(next(texts, b""))
+        for number, text in enumerate(texts, start=2):
+            try:
+                yield Line.model_validate(decode(text))
+            except ValidationError:
+                if text.strip() and text.endswith(b"\n"):
+                    raise self._damaged(f"line {number}") from None
 
     def inputs_between(self, first: int, last: int) -> tuple[dict[str, Any], ...]:
         """The input that was given from one frame on, with frames counted from there."""
@@ -110,23 +112,14 @@ class Recording(Frozen):
         _copy_saves(self.profile, folder)
         return Profile(folder)
 
-    @contextmanager
-    def _reading(self) -> Iterator[BinaryIO]:
-        try:
-            with self.file.open("rb") as file:
-                yield file
-        except OSError as error:
-            raise SetupError(f"Cannot read {self.file}: {error.strerror}.") from None
+    def _texts(self) -> Iterator[bytes]:
+        with explained(f"Cannot read {self.file}", _FETCH_AGAIN), self.file.open("rb") as file:
+            yield from file
 
     def _open(self) -> None:
-        try:
+        with explained(f"Cannot write {self.file}", _MAKE_ROOM):
             # A game may die before the recorder starts, and that can be replayed too.
             self.file.write_text(json.dumps({"frame": 0, "format": FORMAT}) + "\n")
-        except OSError as error:
-            raise SetupError(
-                f"Cannot write {self.file}: {error.strerror}. Free some space, or choose another "
-                "folder with --playtest-output."
-            ) from None
 
     def _format_of(self, opening: bytes) -> int:
         version = decode(opening.removeprefix(codecs.BOM_UTF8)).get("format")
@@ -140,9 +133,7 @@ class Recording(Frozen):
         return version
 
     def _damaged(self, part: str) -> SetupError:
-        return SetupError(
-            f"In {self.file}, {part} is damaged. Fetch the run folder again, or play again."
-        )
+        return SetupError(f"In {self.file}, {part} is damaged. {_FETCH_AGAIN}")
 
 
 def recordings_in(folder: Path) -> list[Recording]:
@@ -152,9 +143,7 @@ def recordings_in(folder: Path) -> list[Recording]:
 
 
 def _copy_saves(source: Path, target: Path) -> None:
-    try:
+    with explained(f"Cannot copy the profile {source}", _MAKE_ROOM):
         for name in Profile(source).saves():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(source / name, target / name)
-    except OSError as error:
-        raise SetupError(f"Cannot copy the profile {source}: {error}.") from None

@@ -7,10 +7,10 @@ processor, and above all in a virtual machine, the waking costs more than the re
 import os
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
+from pytest_playtest.engine.child_process import ChildProcess
 from pytest_playtest.engine.project.private_copy import PlayableCopy
 from pytest_playtest.engine.project.project import Project
 
@@ -30,25 +30,18 @@ def limit_workers(copy: PlayableCopy, project: Project) -> None:
     copy.override({_WORKERS: str(workers)})
 
 
-@contextmanager
-def on_one_processor(pid: int) -> Iterator[None]:
-    """For as long as the block lasts. Only Linux can do it."""
-    over = threading.Event()
-    keeper = threading.Thread(target=_keep, args=(pid, over), daemon=True)
-    keeper.start()
-    try:
-        yield
-    finally:
-        over.set()
+def keep_on_one_processor(game: ChildProcess) -> None:
+    """Keep the main thread and the workers together until the game ends. Only Linux can do it."""
+    threading.Thread(target=_keep, args=(game,), daemon=True).start()
 
 
-def _keep(pid: int, over: threading.Event) -> None:
+def _keep(game: ChildProcess) -> None:
     if sys.platform != "linux":
         return
-    process = Path("/proc", str(pid))
+    process = Path("/proc", str(game.pid))
     anywhere = os.sched_getaffinity(0)
     pinned, waited = False, 0.0
-    while len(anywhere) > 1 and not over.wait(_LOOK_SECONDS) and process.exists():
+    while len(anywhere) > 1 and not game.ends_within(_LOOK_SECONDS):
         # The game or one of its threads may have just ended.
         with suppress(OSError, IndexError, ValueError):
             before, waited = waited, int((process / "schedstat").read_text().split()[1]) / 1e9

@@ -3,7 +3,6 @@
 import json
 import re
 import secrets
-import selectors
 import socket
 import struct
 import time
@@ -14,7 +13,7 @@ from typing import Any
 LARGEST_MESSAGE = 16 * 1024 * 1024
 
 _LENGTH = struct.Struct("<I")
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.005
 _MOST_STRANGERS = 32
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
@@ -36,6 +35,7 @@ class Wire:
     def __init__(self) -> None:
         self.token = secrets.token_hex(16)
         self._listener = socket.create_server(("127.0.0.1", 0))
+        self._listener.settimeout(_POLL_SECONDS)
         self.port: int = self._listener.getsockname()[1]
         self._open = ExitStack()
         self._open.enter_context(self._listener)
@@ -43,23 +43,27 @@ class Wire:
     def accept(self, seconds: float, is_alive: Callable[[], bool]) -> None:
         """Wait for the game. Anyone else who connects is dropped, and holds nothing up."""
         deadline = time.monotonic() + seconds
-        callers: dict[socket.socket, bytes] = {}
+        callers: list[socket.socket] = []
         try:
-            while time.monotonic() < deadline:
-                # The listener comes last, since a new caller may push out an old one.
-                ready = _readable([*callers, self._listener])
-                if not ready and not is_alive():
-                    raise Disconnected
-                if game := next((it for it in ready if self._hear(it, callers)), None):
-                    del callers[game]
-                    game.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    self._peer = self._open.enter_context(game)
-                    self._stream = self._open.enter_context(game.makefile("rb"))
-                    return
-            raise Silence
+            while not (game := next(filter(self._has_sent_the_token, callers), None)):
+                if time.monotonic() > deadline:
+                    raise Silence
+                if len(callers) >= _MOST_STRANGERS:
+                    callers.pop(0).close()
+                try:
+                    callers.append(self._listener.accept()[0])
+                except OSError:  # Nobody has called meanwhile.
+                    if not is_alive():
+                        raise Disconnected from None
+            callers.remove(game)
         finally:
             for stranger in (self._listener, *callers):
                 stranger.close()
+        self._peer = self._open.enter_context(game)
+        game.setblocking(True)
+        game.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._stream = self._open.enter_context(game.makefile("rb"))
+        self._read(len(self.token))
 
     def send(self, message: dict[str, Any]) -> None:
         """Send a command. If the game has gone, the next `receive` says so."""
@@ -84,22 +88,13 @@ class Wire:
         """Hang up, which ends a game that is waiting."""
         self._open.close()
 
-    def _hear(self, source: socket.socket, callers: dict[socket.socket, bytes]) -> bool:
-        """Take a new caller, or more of a caller's words. True once those are the token."""
-        unwanted: socket.socket | None = source
-        with suppress(OSError):
-            if source is self._listener:
-                unwanted = next(iter(callers)) if len(callers) >= _MOST_STRANGERS else None
-                callers[source.accept()[0]] = b""
-            elif heard := source.recv(len(self.token) - len(callers[source])):
-                callers[source] += heard
-                if secrets.compare_digest(callers[source], self.token.encode()):
-                    return True
-                unwanted = source if len(callers[source]) == len(self.token) else None
-        if unwanted:
-            del callers[unwanted]
-            unwanted.close()
-        return False
+    def _has_sent_the_token(self, caller: socket.socket) -> bool:
+        try:
+            caller.setblocking(False)
+            heard = caller.recv(len(self.token), socket.MSG_PEEK)
+        except OSError:  # It has sent nothing yet, or has gone.
+            return False
+        return secrets.compare_digest(heard, self.token.encode())
 
     def _read(self, count: int) -> bytes:
         try:
@@ -126,13 +121,6 @@ def decode(body: bytes) -> dict[str, Any]:
     except (ValueError, RecursionError):
         return {}
     return message if isinstance(message, dict) else {}
-
-
-def _readable(sockets: list[socket.socket]) -> list[socket.socket]:
-    with selectors.DefaultSelector() as selector:
-        keys = [selector.register(it, selectors.EVENT_READ) for it in sockets]
-        ready = dict(selector.select(_POLL_SECONDS))
-    return [it for it, key in zip(sockets, keys, strict=True) if key in ready]
 
 
 def _is_dated(fields: object, name: str) -> bool:

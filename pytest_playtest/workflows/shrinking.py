@@ -49,13 +49,21 @@ def shrink(
     diagnosis = _diagnosis_of(folder, run)
     steps = steps_in(read_events(folder))
     say(f"Playing its {counted(len(steps), 'step')} again…")
-    trial = _Trial(settings, diagnosis, say)
-    if (needed := trial.fails(steps)) is None:
+    tried: dict[str, Sequence[Step] | None] = {}
+
+    def fails(some: Sequence[Step]) -> Sequence[Step] | None:
+        if (key := repr(some)) not in tried:
+            tried[key] = used = _steps_that_fail(some, settings, diagnosis, say)
+            if used is not None:
+                say(f"  {counted(len(used), 'step')} will do")
+        return tried[key]
+
+    if (needed := fails(steps)) is None:
         raise PlaythroughFailed(
             "Its steps do not give the same failure again. The game may have changed, or the "
             "failure may hang on exact timing: `playtest replay` plays the very same input."
         )
-    fewest = fewest_of(needed, trial.fails)
+    fewest = fewest_of(needed, fails)
     end = _AFTERMATH, Step(verb=Verb.MILESTONE, text=_MILESTONE)
     walkthrough = Walkthrough(steps=(*fewest, *end), old_dice=settings.old_dice)
     then = [f"bot.explore({_HELD_SECONDS * 4})"] * (diagnosis.category is Category.STORY)
@@ -87,49 +95,38 @@ def fewest_of(
         size = max(min(size, len(items)) // 2, 1)
 
 
-class _Trial:
-    """Plays some of the steps in a fresh game, passing over those that cannot be done."""
+def _steps_that_fail(
+    steps: Sequence[Step], settings: Settings, diagnosis: Diagnosis, say: Say
+) -> Sequence[Step] | None:
+    """Play steps in a fresh game. If it fails as diagnosed, gives those that could be done."""
+    with scratch_run(settings, say, learned=None) as run:
+        run.beliefs.knows_the_way = True
+        run.new_bot(run.launch(run.new_profile()))
+        loop, used, misses = run.loop, list[Step](), 0
+        assert loop is not None
+        bot = WrittenSteps(loop, Walkthrough(steps=tuple(steps)), _PATIENCE_SECONDS)
+        for step in (*steps, _AFTERMATH):
+            if loop.session.has_ended or misses >= _MOST_MISSES_IN_A_ROW:
+                break
+            loop.play(bot.do(progress := progress_of(loop, step)))
+            holds = progress.miss is None
+            misses = 0 if holds else misses + 1
+            used += [step] * bool(step is not _AFTERMATH and (holds or progress.last))
+        failure = loop.session.failure
+        if failure is None and diagnosis.category is Category.STORY:
+            failure = _still_blocked(loop)
+        return used if failure and failure.signature == diagnosis.signature else None
 
-    def __init__(self, settings: Settings, diagnosis: Diagnosis, say: Say) -> None:
-        self._settings, self._diagnosis, self._say = settings, diagnosis, say
-        self._known: dict[str, Sequence[Step] | None] = {}
 
-    def fails(self, steps: Sequence[Step]) -> Sequence[Step] | None:
-        if (key := repr(steps)) not in self._known:
-            self._known[key] = used = self._play(steps)
-            if used is not None:
-                self._say(f"  {counted(len(used), 'step')} will do")
-        return self._known[key]
-
-    def _play(self, steps: Sequence[Step]) -> Sequence[Step] | None:
-        with scratch_run(self._settings, self._say, learned=None) as run:
-            run.beliefs.knows_the_way = True
-            run.new_bot(run.launch(run.new_profile()))
-            loop, used, misses = run.loop, list[Step](), 0
-            assert loop is not None
-            bot = WrittenSteps(loop, Walkthrough(steps=tuple(steps)), _PATIENCE_SECONDS)
-            for step in (*steps, _AFTERMATH):
-                if loop.session.has_ended or misses >= _MOST_MISSES_IN_A_ROW:
-                    break
-                loop.play(bot.do(progress := progress_of(loop, step)))
-                holds = progress.miss is None
-                misses = 0 if holds else misses + 1
-                used += [step] * bool(step is not _AFTERMATH and (holds or progress.last))
-            failure = loop.session.failure or self._blocked(loop)
-            is_the_same = failure is not None and failure.signature == self._diagnosis.signature
-            return used if is_the_same else None
-
-    def _blocked(self, loop: Loop) -> Failure | None:
-        """A player who is held stays so, whatever the rules try."""
-        if self._diagnosis.category is not Category.STORY:
+def _still_blocked(loop: Loop) -> Failure | None:
+    """The failure, if the story stays where it is whatever the rules try."""
+    loop.beliefs.knows_the_way, stage = False, loop.now.stage
+    loop.deadline = loop.now.elapsed + _HELD_SECONDS
+    while loop.now.elapsed < loop.deadline and (decision := loop.by_rule()):
+        if loop.now.stage != stage or loop.session.has_ended:
             return None
-        loop.beliefs.knows_the_way, stage = False, loop.now.stage
-        loop.deadline = loop.now.elapsed + _HELD_SECONDS
-        while loop.now.elapsed < loop.deadline and (decision := loop.by_rule()):
-            if loop.now.stage != stage or loop.session.has_ended:
-                return None
-            loop.take(decision)
-        return StuckDiagnoser(loop).failure(Stop.BLOCKED)
+        loop.take(decision)
+    return StuckDiagnoser(loop).failure(Stop.BLOCKED)
 
 
 def _diagnosis_of(folder: Path, run: RunRecord) -> Diagnosis:

@@ -107,7 +107,7 @@ def test_the_engine_reads_the_same_files_and_our_values_last(godot, tmp_path, se
     named = '[application]\nconfig/name="{}"\n[a]\nb.pc=2'
     write(game, {"override.cfg": named.format("Other"), "my/own.cfg": named.format("Own")})
     project = Project.open(game)
-    PlayableCopy(game, "", (), tmp_path, tmp_path, project).override({"a/b": "3"})
+    PlayableCopy(game, "", (), tmp_path, project).override({"a/b": "3"})
     environment = Profile(tmp_path / "perfil").environment()
     assert answer(start(godot, game, tmp_path / "log", environment)) == [name, 3]
     assert project.name == name

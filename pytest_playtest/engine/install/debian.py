@@ -19,7 +19,7 @@ from pathlib import Path
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.cache import Say, remove
-from pytest_playtest.engine.install.releases import Series, series_of
+from pytest_playtest.engine.install.releases import Release, Series
 from pytest_playtest.engine.process import GameProcess
 
 _SUITE = "forky"
@@ -81,7 +81,7 @@ def offered_series() -> Series | None:
         work = Path(folder)
         listed = _run(work, "apt-cache", *private_apt(work, _SUITE), "show", "godot")
         if found := re.search(r"^Version: (?:\d+:)?(\d+\.\d+)", listed, re.MULTILINE):
-            return series_of(found[1])
+            return Release(found[1]).series
     return None
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine.cache import Say, cache_folder
 from pytest_playtest.engine.install import installer, places
-from pytest_playtest.engine.install.program import Engine, EngineError, examine
-from pytest_playtest.engine.install.releases import OLDEST, release_for, series_of
+from pytest_playtest.engine.install.releases import OLDEST, Engine, examine, release_for
 from pytest_playtest.engine.project.project import Project
 
 _NAMES_ON_PATH = ("godot", "godot4", "godot-4", "godot-mono", "Godot")
@@ -39,7 +38,7 @@ def find_engine(
     else:
         engine, obstacle = _choose(project, install, retry, say)
     if project and (reason := _why_unfit(project, engine)):
-        raise EngineError(reason)
+        raise SetupError(reason)
     if project and (difference := version_difference(project, engine)):
         say(f"{project.name} was {difference}{obstacle and '. '}{obstacle}")
     return engine
@@ -75,13 +74,13 @@ def _why_unfit(project: Project, engine: Engine) -> str:
 def _choose(project: Project | None, install: bool, retry: bool, say: Say) -> tuple[Engine, str]:
     """An engine, and what kept the project's own version from being installed."""
     wanted = release_for(project)
-    series, declared = series_of(wanted.version), project.series if project else None
+    series, declared = wanted.series, project.series if project else None
     others, passed_over = [], ""
     on_path = map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))
     for program in chain(on_path, installer.installed_engines(), places.usual_programs()):
         try:
             engine = examine(program)
-        except EngineError as error:
+        except SetupError as error:
             passed_over += f"{error} "
             continue
         if project and _why_unfit(project, engine):
@@ -94,7 +93,7 @@ def _choose(project: Project | None, install: bool, retry: bool, say: Say) -> tu
     may_install = install and os.environ.get("PLAYTEST_NO_INSTALL", "") in ("", "0")
     if not others:
         if not may_install:
-            raise EngineError(
+            raise SetupError(
                 f"{passed_over}No usable Godot is on PATH, in {cache_folder()} or in the usual "
                 f"places, and installing is turned off. {_CURE}, or run `playtest install` "
                 "without PLAYTEST_NO_INSTALL."
@@ -124,8 +123,8 @@ def _named(path: Path, source: str) -> Engine:
         program = Path(shutil.which(program) or program)
     if not program.is_file():
         problem = "is a folder, not the program" if program.is_dir() else "does not exist"
-        raise EngineError(f"{source} names {path}, which {problem}. {_CURE}.")
+        raise SetupError(f"{source} names {path}, which {problem}. {_CURE}.")
     try:
         return examine(program)
-    except EngineError as error:
-        raise EngineError(f"{error} {_CURE}, or leave both out to have one installed.") from None
+    except SetupError as error:
+        raise SetupError(f"{error} {_CURE}, or leave both out to have one installed.") from None

@@ -18,8 +18,7 @@ from pytest_playtest.engine.cache import (
     short_hash,
     write_record,
 )
-from pytest_playtest.engine.install.program import Engine, EngineError, examine
-from pytest_playtest.engine.install.releases import Release, series_of
+from pytest_playtest.engine.install.releases import Engine, Release, examine
 
 _MIRROR_VARIABLE = "PLAYTEST_GODOT_RELEASES"
 _FOLDER = "engine"
@@ -65,15 +64,15 @@ def install_engine(say: Say, release: Release, *, retry: bool = True) -> Engine:
                 f"The last install failed, and is retried after a day: {failed['why']}"
             )
         try:
-            if _may_use_debians(release) and debian.offered_series() == series_of(release.version):
+            if _may_use_debians(release) and debian.offered_series() == release.series:
                 return debian.unpack(folder, say)
             return official.unpack(folder, release, source, say)
         except SetupError as error:
             write_record(last_failure, {"time": time.time(), "why": str(error)})
             raise
 
-    suffix = f"-{release.version}{'-dotnet' if release.dotnet else ''}"
-    return _install(_FOLDER if release == Release() else _FOLDER + suffix, unpack, say)
+    name = _FOLDER if release == Release() else f"{_FOLDER}-{release.folder_name}"
+    return _install(name, unpack, say)
 
 
 def install_any_engine(say: Say, wanted: Release) -> Engine:
@@ -93,7 +92,7 @@ def _install(name: str, unpack: Callable[[Path], Path], say: Say) -> Engine:
     folder = cache_folder() / name
     with explaining_disk_errors(), locked(folder, say, "installing Godot"):
         if program := _whole_program(folder):
-            with suppress(EngineError):
+            with suppress(SetupError):
                 return examine(program)
         if folder.exists() and not (folder / _RECEIPT).exists() and any(folder.iterdir()):
             raise SetupError(

@@ -10,7 +10,7 @@ _MAY_NAME_SCRIPTS = (".tscn", ".tres", ".gd")
 
 
 def runs_csharp(folder: Path, starts: Iterable[str]) -> bool:
-    """`starts` are the settings that name the main scene and the autoloads."""
+    """Whether the game uses any C#. `starts` are the settings of its main scene and autoloads."""
     every = [file.relative_to(folder) for file in visible_files(folder) if file.is_file()]
     scripts = [file for file in every if file.suffix == ".cs"]
     if not all(map(_is_in_addon, scripts)):

@@ -43,13 +43,8 @@ def stamp_of(status: os.stat_result) -> str:
 
 
 def size_of(stamp: str) -> int:
-    """In bytes."""
+    """The size in bytes of the file that has this stamp."""
     return int(stamp.split()[1])
-
-
-def same_content(stamp: str, other: str) -> bool:
-    """Whether two stamps differ in no more than permissions."""
-    return stamp.partition(" ")[2] == other.partition(" ")[2]
 
 
 def restore(copy: Path, original: Path, stamps: Mapping[str, str], shared: Container[str]) -> None:

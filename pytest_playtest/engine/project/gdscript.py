@@ -239,7 +239,7 @@ def _opening_bracket(code: str, closing: int) -> int:
 
 
 def _skip_blanks(code: str, place: int) -> int:
-    """Backwards."""
+    """Where the blanks before this place begin."""
     while place > 0 and code[place - 1] in _BLANK:
         place -= 1
     return place

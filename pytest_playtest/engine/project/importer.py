@@ -2,16 +2,17 @@
 
 import json
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.cache import Say, number_from_environment, remove, short_hash
 from pytest_playtest.engine.install.places import find_blender
-from pytest_playtest.engine.install.program import Engine
+from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
-from pytest_playtest.engine.project.config_file import append_config, read_config, strings_in
+from pytest_playtest.engine.project.config_file import append_config, strings_in
 from pytest_playtest.engine.project.project import PROJECT_FILE, Project
 
 LOG_FILE = "import.log"
@@ -35,7 +36,7 @@ filesystem/import/blender/blender_path = {}
 
 
 def conditions(project: Project) -> str:
-    """Stands for what the import of every asset depends on, besides the engine."""
+    """A hash of what the import of every asset depends on, besides the engine."""
     settings = [project.section(name) for name in _ABOUT_IMPORTS]
     return short_hash(
         json.dumps([settings, project.data_folder, import_plugins(project), find_blender()])
@@ -71,8 +72,8 @@ def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> lis
     try:
         process = _run(command, folder, log)
         # An importer that needs imported files of its own works only the second time.
-        plugin_stumbled = plugins and b"ERROR" in log.read_bytes()
-        if process.status() != 0 or plugin_stumbled or _has_unlisted_uids(folder, project):
+        plugin_failed = plugins and b"ERROR" in log.read_bytes()
+        if process.status() != 0 or plugin_failed or _has_unlisted_uids(folder, project):
             process = _run(command, folder, log)
     finally:
         (folder / PROJECT_FILE).write_bytes(original)
@@ -128,19 +129,17 @@ def _run(command: list[str], folder: Path, log: Path) -> GameProcess:
     environment = without_secrets(os.environ) | profile.environment()
     for desktop in ("DISPLAY", "WAYLAND_DISPLAY"):
         environment.pop(desktop, None)
-    process = GameProcess(command, environment, log, folder)
-    try:
+    with ExitStack() as stack:
+        stack.callback(remove, profile.path)
+        process = stack.enter_context(GameProcess(command, environment, log, folder))
         if process.wait(seconds) is None:
-            stack = process.stuck_stack()
-            where = " It was in {}:{} ({}).".format(*stack[0]) if stack else ""
+            calls = process.stuck_stack()
+            where = " It was in {}:{} ({}).".format(*calls[0]) if calls else ""
             raise SetupError(
                 f"The import did not end within {seconds:g} s.{where} Look for a @tool script or "
                 "an importer that never returns; if the game is just large, raise "
                 f"PLAYTEST_IMPORT_TIMEOUT. Godot's output is in {log}"
             )
-    finally:
-        process.stop()
-        remove(profile.path)
     return process
 
 
@@ -162,8 +161,7 @@ def _broken_assets(folder: Path) -> list[str]:
         for sidecar in sorted(folder.rglob("*.import"))
         if sidecar.is_file()
         and sidecar.with_suffix("").is_file()
-        and b"valid" in sidecar.read_bytes()
-        and read_config(sidecar).get("remap/valid") == "false"
+        and b"\nvalid=false" in sidecar.read_bytes().partition(b"[params]")[0]
     ]
 
 

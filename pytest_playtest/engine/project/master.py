@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pytest_playtest.engine.cache import Say, if_free, read_record, remove, write_record
-from pytest_playtest.engine.cache_limit import namesakes
-from pytest_playtest.engine.install.program import Engine
+from pytest_playtest.engine.cache_limit import other_checkouts
+from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.project import folder_sync, importer, sharing
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.project.sources import Source, as_copied, import_key, is_test
@@ -27,17 +27,18 @@ class Master:
     """The record of a master."""
 
     sources: dict[str, Source] = field(default_factory=dict)
-    """With no stamps, which belong to one checkout."""
+    """The game's files. Their stamps are left empty, since each checkout has its own."""
     stamps: dict[str, str] = field(default_factory=dict)
-    """Its survey."""
+    """The master's own files, as `folder_sync.survey` gives them."""
     conditions: str = ""
-    """Stands for the settings and programs that every asset was imported under."""
+    """A hash of the settings and programs that every asset was imported under."""
     rewritten: list[str] = field(default_factory=list)
     """The game's files that an import changed or deleted."""
     unusable: list[str] = field(default_factory=list)
     """The assets that could not be imported."""
     allowance: float = 0
     shared: list[str] = field(default_factory=list)
+    layout: int = _LAYOUT
 
 
 def refresh(
@@ -72,13 +73,13 @@ def refresh(
     shared = _share(folder, project, old)
     stamps = folder_sync.survey(folder)
     new = Master(now, stamps, conditions, sorted(rewritten), unusable, allowance, shared)
-    write_record(folder.with_name("record"), {"layout": _LAYOUT, **vars(new)})
+    write_record(folder.with_name("record"), vars(new))
     return new, True
 
 
 def _read(folder: Path, conditions: str) -> Master | None:
     record = read_record(folder.with_name("record"), layout=_LAYOUT, conditions=conditions)
-    if not record.pop("layout", None):
+    if not record:
         return None
     record["sources"] = {name: Source(*fields) for name, fields in record["sources"].items()}
     master = Master(**record)
@@ -96,7 +97,7 @@ def _from_another_checkout(
     """Start from the master of a game that has the same name and mostly the same files."""
     if project.uses_csharp:  # Its build holds absolute paths.
         return None
-    for game in namesakes(project.folder, project.name)[:_CHECKOUTS_TRIED]:
+    for game in other_checkouts(project.folder, project.name)[:_CHECKOUTS_TRIED]:
         other = game / folder.parent.name / folder.name
         with suppress(OSError), if_free(other) as is_free:
             master = _read(other, conditions) if is_free else None

@@ -20,7 +20,7 @@ from pytest_playtest.engine.cache import (
     remove,
     write_record,
 )
-from pytest_playtest.engine.install.program import Engine
+from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.project import folder_sync, gdscript, sharing
 from pytest_playtest.engine.project.config_file import append_config
 from pytest_playtest.engine.project.master import refresh
@@ -40,7 +40,6 @@ class PlayableCopy:
     fingerprint: str
     _code: tuple[str, ...] = field(repr=False)
     _master: Path = field(repr=False)
-    _memory: Path = field(repr=False)
     _project: Project = field(repr=False)
 
     def override(self, settings: Mapping[str, str]) -> None:
@@ -88,11 +87,12 @@ class PlayableCopy:
         return sorted(called)
 
     def _files_with(self, words: Sequence[str]) -> list[str]:
-        answers, key = read_record(self._memory).get(self.fingerprint, {}), " ".join(words)
+        record = self._master.with_name("words")
+        answers, key = read_record(record).get(self.fingerprint, {}), " ".join(words)
         if key not in answers:
             answers[key] = self._search([word.encode() for word in words])
             with suppress(OSError):  # Only speed is lost.
-                write_record(self._memory, {self.fingerprint: answers})
+                write_record(record, {self.fingerprint: answers})
         return list(answers[key])
 
     def _search(self, words: list[bytes]) -> list[str]:
@@ -117,7 +117,7 @@ def playable_copy(
     project: Project, engine: Engine, *, overrides: Mapping[str, str], say: Say
 ) -> Iterator[PlayableCopy]:
     """Lease a pristine copy, with `overrides` (setting: Godot literal) on top of its settings."""
-    build = f"{engine.version}{'-dotnet' if engine.dotnet else ''}"
+    build = engine.folder_name
     with cache_limit.in_use(project.folder) as cache, leased(cache / build / "copies") as folder:
         original, is_new = cache / build / "master", not folder.exists()
         sources = current_sources(project.folder, project.data_folder, say)
@@ -127,10 +127,7 @@ def playable_copy(
                 folder_sync.restore(folder, original, master.stamps, set(master.shared))
             seen = (name for name, source in sources.items() if not source.ignored)
             code = tuple(sorted(name for name in seen if name.endswith(gdscript.SUFFIXES)))
-            memory = cache / build / "words"
-            copy = PlayableCopy(
-                folder, fingerprint(master.sources), code, original, memory, project
-            )
+            copy = PlayableCopy(folder, fingerprint(master.sources), code, original, project)
             if overrides:
                 copy.override(overrides)
         if is_new or has_changed:

@@ -5,11 +5,11 @@ import platform
 import re
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.os_errors import explained
 from pytest_playtest.engine.project.config_file import read_config, unquote
 from pytest_playtest.engine.project.csharp import runs_csharp
 from pytest_playtest.engine.project.sources import is_tool_folder
@@ -22,27 +22,38 @@ _SEARCH_DEPTH = 4
 _NO_OVERRIDES = "application/config/disable_project_settings_override"
 _CUSTOM_OVERRIDE = "application/config/project_settings_override"
 _HIDDEN_DATA = "application/config/use_hidden_project_data_directory"
-_FEATURES = "application/config/features"
+_MAIN_SCENE = "application/run/main_scene"
 _CURE = "Name the folder that holds the game's project.godot with --playtest-game."
 
 
-class ProjectError(SetupError):
-    """The folder holds no game that can be played."""
-
-
-@dataclass(frozen=True)
 class Project:
-    """A game's folder and settings. `autoloads` maps each name to a res:// or uid:// path."""
+    """A game's folder and settings."""
 
-    folder: Path
-    name: str
-    main_scene: str
-    autoloads: dict[str, str]
-    actions: tuple[str, ...]
-    uses_csharp: bool
-    settings_files: tuple[str, ...]
-    """The files in its folder that the engine would read settings from. The last one wins."""
-    _settings: Mapping[str, str] = field(repr=False)
+    def __init__(self, folder: Path, settings: Mapping[str, str], files: tuple[str, ...]) -> None:
+        self.folder, self._settings = folder, settings
+        self.settings_files = files
+        """The files in its folder that the engine would read settings from. The last one wins."""
+        self.name = self.setting("application/config/name") or folder.name
+        self.main_scene = self.setting(_MAIN_SCENE) or ""
+        if not self.main_scene:
+            raise SetupError(
+                f"The project in {folder} has no main scene. Set one in the editor, under "
+                "Project Settings > Application > Run."
+            )
+        autoloads = self.section("autoload")
+        self.autoloads = {name: unquote(path).removeprefix("*") for name, path in autoloads.items()}
+        """The res:// or uid:// path of each, by its name."""
+        self.actions = tuple(self.section("input"))
+        self.data_folder = "godot" if self.setting(_HIDDEN_DATA) == "false" else ".godot"
+        """The name of the folder that holds what the engine imported."""
+        features = self.setting("application/config/features") or ""
+        version = re.search(r'"(\d+)\.(\d+)"', features)
+        self.series = (int(version[1]), int(version[2])) if version else None
+        """The major and minor version of the editor that last saved it."""
+        # The .NET editor marks GDScript games too, and addons ship optional C# files.
+        marked = '"C#"' in features or any(folder.glob("*.csproj"))
+        starts = [*autoloads.values(), settings[_MAIN_SCENE]]
+        self.uses_csharp = marked and runs_csharp(folder, starts)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -50,39 +61,12 @@ class Project:
         folder = folder.expanduser().resolve()
         if folder.name == PROJECT_FILE:
             folder = folder.parent
-        settings, files = _read_settings(folder)
-        main_scene = unquote(settings.get("application/run/main_scene", ""))
-        if not main_scene:
-            raise ProjectError(
-                f"The project in {folder} has no main scene. Set one in the editor, under "
-                "Project Settings > Application > Run."
-            )
-        autoloads = _section(settings, "autoload")
-        return cls(
-            folder=folder,
-            name=unquote(settings.get("application/config/name", "")) or folder.name,
-            main_scene=main_scene,
-            autoloads={name: unquote(path).removeprefix("*") for name, path in autoloads.items()},
-            actions=tuple(_section(settings, "input")),
-            uses_csharp=_uses_csharp(folder, settings),
-            settings_files=files,
-            _settings=settings,
-        )
-
-    @property
-    def data_folder(self) -> str:
-        """The name of the folder that holds what the engine imported."""
-        return "godot" if self.setting(_HIDDEN_DATA) == "false" else ".godot"
-
-    @property
-    def series(self) -> tuple[int, int] | None:
-        """The major and minor version of the editor that last saved it."""
-        found = re.search(r'"(\d+)\.(\d+)"', self.setting(_FEATURES) or "")
-        return (int(found[1]), int(found[2])) if found else None
+        return cls(folder, *_read_settings(folder))
 
     def section(self, name: str) -> dict[str, str]:
         """The settings below a name such as "editor/import", as they are written."""
-        return _section(self._settings, name)
+        below = (key for key in self._settings if key.startswith(f"{name}/"))
+        return {key.removeprefix(f"{name}/"): self._settings[key] for key in below}
 
     def variants(self, key: str) -> list[str]:
         """The keys that give this setting another value under a feature tag."""
@@ -100,7 +84,7 @@ class Project:
         """Refuse a game with a main loop of its own. Godot has only one, and the hooks are it."""
         kind = self.setting("application/run/main_loop_type")
         if kind and kind != "SceneTree":
-            raise ProjectError(
+            raise SetupError(
                 f"{self.name} has a main loop of its own, {kind}, and playtest cannot run one: its "
                 "hooks take that place. Move what it does into an autoload. If the game can do "
                 f'without it, put run/main_loop_type="SceneTree" under [application] in '
@@ -116,10 +100,10 @@ def find_project(root: Path) -> Path:
             return folder
     found = _projects_below(root)
     if not found:
-        raise ProjectError(f"There is no {PROJECT_FILE} in, above or below {root}. {_CURE}")
+        raise SetupError(f"There is no {PROJECT_FILE} in, above or below {root}. {_CURE}")
     if len(found) > 1:
         names = ", ".join(folder.relative_to(root).as_posix() for folder in found[:8])
-        raise ProjectError(f"There are {len(found)} Godot projects below {root}: {names}. {_CURE}")
+        raise SetupError(f"There are {len(found)} Godot projects below {root}: {names}. {_CURE}")
     return found[0]
 
 
@@ -149,25 +133,23 @@ def _projects_below(root: Path) -> list[Path]:
 
 def _read_settings(folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
     if not folder.is_dir():
-        raise ProjectError(f"There is no folder {folder}. {_CURE}")
+        raise SetupError(f"There is no folder {folder}. {_CURE}")
     if not (file := folder / PROJECT_FILE).is_file():
         below = _projects_below(folder)
         hint = f" There is one in {below[0]}." if below else ""
-        raise ProjectError(
+        raise SetupError(
             f"{folder} is not a Godot project: it has no {PROJECT_FILE}.{hint} {_CURE}"
         )
-    try:
+    with explained("Cannot read the project", "Check its permissions."):
         content = file.read_bytes()
         if b"\0" in content:
-            raise ProjectError(f"{file} is not UTF-8 text. Save it as UTF-8, or restore it.")
+            raise SetupError(f"{file} is not UTF-8 text. Save it as UTF-8, or restore it.")
         if re.search(rb"^<{7} .*^={7}", content, re.MULTILINE | re.DOTALL):
-            raise ProjectError(f"{file} holds a merge conflict. Resolve it.")
+            raise SetupError(f"{file} holds a merge conflict. Resolve it.")
         settings, files = _with_overrides(folder, read_config(file))
-    except OSError as error:
-        raise ProjectError(f"Cannot read the project: {error}. Check its permissions.") from None
     file_format = settings.get("config_version", "")
     if file_format.isdecimal() and int(file_format) < _GODOT_4_FORMAT:
-        raise ProjectError(
+        raise SetupError(
             f"{folder} is a Godot 3 project, and only Godot 4 games can be played. "
             "Open it in Godot 4 to convert it."
         )
@@ -212,15 +194,3 @@ def _for_this_system(settings: Mapping[str, str]) -> dict[str, str]:
         if not here.isdisjoint(tag.strip() for tag in tags):
             values.setdefault(name, value)
     return values
-
-
-def _section(settings: Mapping[str, str], name: str) -> dict[str, str]:
-    prefix = f"{name}/"
-    return {key.removeprefix(prefix): v for key, v in settings.items() if key.startswith(prefix)}
-
-
-def _uses_csharp(folder: Path, settings: Mapping[str, str]) -> bool:
-    # The .NET editor leaves its marks on GDScript games too, and addons ship optional C# files.
-    declared = '"C#"' in settings.get(_FEATURES, "") or any(folder.glob("*.csproj"))
-    starts = [*_section(settings, "autoload").values(), settings["application/run/main_scene"]]
-    return declared and runs_csharp(folder, starts)

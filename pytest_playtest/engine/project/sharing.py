@@ -49,7 +49,7 @@ def choose_shared(master: Path, stamps: Mapping[str, str], project: Project) -> 
 
 
 def set_writable(master: Path, names: Iterable[str], writable: bool) -> None:
-    """It holds for every link to these files."""
+    """Make these files writable or read-only, which holds for every link to them."""
     for name in names:
         with suppress(FileNotFoundError):
             mode = stat.S_IMODE((master / name).stat().st_mode)
@@ -65,8 +65,7 @@ def check_unwritten(copy: Path, shared: Collection[str], stamps: Mapping[str, st
             status = os.lstat(f"{copy}/{name}")
         except OSError:  # The game deleted its own link.
             continue
-        is_changed = not folder_sync.same_content(folder_sync.stamp_of(status), stamps[name])
-        if is_changed and not status.st_mode & stat.S_IWUSR:
+        if folder_sync.stamp_of(status) != stamps[name] and not status.st_mode & stat.S_IWUSR:
             raise SetupError(
                 f"The game wrote to res://{name}, which the runs of a big game share, so this "
                 "run proves nothing. Your own file is untouched. Write to user:// instead, or set "

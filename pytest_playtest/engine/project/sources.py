@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_playtest.core.errors import SetupError
 from pytest_playtest.engine.cache import (
     Say,
     cache_folder,
@@ -19,6 +18,7 @@ from pytest_playtest.engine.cache import (
     read_record,
     write_record,
 )
+from pytest_playtest.engine.os_errors import explained
 
 _TOOL_FOLDERS = frozenset(
     {"__pycache__", "node_modules", "allure-report", "allure-results", "playtest-runs"}
@@ -73,13 +73,13 @@ def is_test(name: str) -> bool:
 
 def current_sources(game: Path, data_folder: str, say: Say) -> dict[str, Source]:
     """The game's files by relative path. Only those that changed since the last call are read."""
-    memory = game_cache(game) / "sources" / "record"
-    with explaining_disk_errors(), locked(memory, say, "reading the game's files"):
-        kept = read_record(memory, format=_FORMAT).get("sources", {})
+    record = game_cache(game) / "sources" / "record"
+    with explaining_disk_errors(), locked(record, say, "reading the game's files"):
+        kept = read_record(record, format=_FORMAT).get("sources", {})
         known = {name: Source(*fields) for name, fields in kept.items()}
         sources = read_sources(game, known, data_folder)
         if sources != known:
-            write_record(memory, {"format": _FORMAT, "sources": sources})
+            write_record(record, {"format": _FORMAT, "sources": sources})
     return sources
 
 
@@ -90,7 +90,7 @@ def read_sources(
     sources = {}
     settled = time.time_ns() - _SETTLED_NS
     closed = (str(cache_folder()), str(game / data_folder))
-    try:
+    with explained("Cannot read the game", f"Make that readable, or move it out of {game}."):
         for name, entry, ignored in _walk(str(game), "", closed, ignored=False):
             status = entry.stat()
             stamp = _stamp(status, ignored)
@@ -99,10 +99,6 @@ def read_sources(
                 trusted = stamp if status.st_mtime_ns < settled else ""
                 source = Source(trusted, *_digests(game / name), ignored)
             sources[name] = source
-    except OSError as error:
-        raise SetupError(
-            f"Cannot read the game: {error}. Make that readable, or move it out of {game}."
-        ) from None
     return sources
 
 

@@ -6,53 +6,40 @@ it is stale, which costs only time.
 """
 
 import hashlib
-import mmap
 import os
 import posixpath
 import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from enum import Enum, auto
 from pathlib import Path
 from urllib.parse import quote
 
 from pytest_playtest.engine.cache import remove
 from pytest_playtest.engine.project.folder_sync import FOLDER
 
-
-class _Reads(Enum):
-    ITSELF = auto()
-    WHAT_IT_NAMES = auto()
-    ANYTHING = auto()
-
-
-_IMPORTERS = dict.fromkeys(
-    (
-        *(b"texture", b"svg", b"image", b"bitmap", b"2d_array_texture", b"3d_texture"),
-        *(b"cubemap_texture", b"cubemap_array_texture", b"wav", b"oggvorbisstr", b"mp3"),
-        *(b"font_data_dynamic", b"font_data_image", b"keep", b"skip"),
-    ),
-    _Reads.ITSELF,
-) | dict.fromkeys(
-    (
-        *(b"scene", b"animation_library", b"wavefront_obj"),
-        *(b"font_data_bmfont", b"glsl", b"csv_translation"),
-    ),
-    _Reads.WHAT_IT_NAMES,
+# The engine's importers, by what they read. Any other importer may read anything.
+_READ_ONE_FILE = (
+    *(b"texture", b"svg", b"image", b"bitmap", b"2d_array_texture", b"3d_texture"),
+    *(b"cubemap_texture", b"cubemap_array_texture", b"wav", b"oggvorbisstr", b"mp3"),
+    *(b"font_data_dynamic", b"font_data_image", b"keep", b"skip"),
+)
+_READ_NAMED_FILES = (
+    *(b"scene", b"animation_library", b"wavefront_obj"),
+    *(b"font_data_bmfont", b"glsl", b"csv_translation"),
 )
 _IMPORTER = re.compile(rb'^importer="(.*)"', re.MULTILINE)
 _IMPORT_SCRIPT = re.compile(rb'^import_script/path="[^"]', re.MULTILINE)
 # A model names its .mtl, which names the pictures. A shader's includes have includes.
-_GO_BETWEENS = (".mtl", ".glsl", ".glslinc", ".inc")
+_NAME_OTHER_FILES = (".mtl", ".glsl", ".glslinc", ".inc")
 _NOT_IN_MODELS = (".gd", ".tscn", ".uid", ".cs", ".md", ".json", ".txt", ".godot")
 _HIDES_ITS_FOLDER = ("/.gdignore", "/project.godot")
 # With more changed files than this, searching every model for each costs more than it saves.
-_MOST_SOUGHT = 50
+_MOST_SEARCHED_FOR = 50
 _PATH_HASH = re.compile(r"-([0-9a-f]{32})\b")
 
 
 class StaleImports:
-    """What a change spoils in `folder`, which is still as the last import left it.
+    """The imports that a change makes stale in `folder`, which is still as the last import left it.
 
     `stamps` is its survey, `sources` are the files that the game now has, and `changed` those
     that came, went or differ. `has_plugins` says that the game's own code takes part in imports.
@@ -73,7 +60,7 @@ class StaleImports:
         self._hidden = tuple(
             name.rpartition("/")[0] + "/" for name in changed if name.endswith(_HIDES_ITS_FOLDER)
         )
-        self._sought = self._with_go_betweens()
+        self._inputs = self._changed_inputs()
         self._makers: dict[str, list[str]] = {}
         """By path less its suffix, the assets whose import may write files beside them."""
         self._assets = [
@@ -120,37 +107,32 @@ class StaleImports:
     def _is_stale(self, asset: str) -> bool:
         sidecar = (self._folder / f"{asset}.import").read_bytes()
         importer = _IMPORTER.search(sidecar)
-        reads = _IMPORTERS.get(importer[1], _Reads.ANYTHING) if importer else _Reads.ITSELF
-        if reads is _Reads.WHAT_IT_NAMES and (self._has_plugins or _IMPORT_SCRIPT.search(sidecar)):
-            reads = _Reads.ANYTHING
-        if reads is not _Reads.ITSELF:
+        if importer and importer[1] not in _READ_ONE_FILE:
             self._makers.setdefault(posixpath.splitext(asset)[0], []).append(asset)
-        if asset in self._changed or asset.startswith(self._hidden) or reads is _Reads.ANYTHING:
+            runs_own_code = self._has_plugins or _IMPORT_SCRIPT.search(sidecar)
+            may_read_anything = runs_own_code or importer[1] not in _READ_NAMED_FILES
+            if may_read_anything or self._names_any(asset, self._inputs):
+                return True
+        if asset in self._changed or asset.startswith(self._hidden):
             return True
         options = sidecar.partition(b"[params]")[2]
-        if b"://" in options and any(word in options for word in _spellings(self._changed)):
-            return True
-        return reads is _Reads.WHAT_IT_NAMES and self._names_any(asset, self._sought)
+        return b"://" in options and any(word in options for word in _spellings(self._changed))
 
-    def _with_go_betweens(self) -> set[str]:
+    def _changed_inputs(self) -> set[str]:
+        """The changed files that a model may name, and those that name them in turn."""
         found = {name for name in self._changed if not name.endswith(_NOT_IN_MODELS)}
-        between = {name for name in self._stamps if name.endswith(_GO_BETWEENS)}
+        between = {name for name in self._stamps if name.endswith(_NAME_OTHER_FILES)}
         while more := {name for name in between - found if self._names_any(name, found)}:
             found |= more
         return found
 
     def _names_any(self, name: str, others: Collection[str]) -> bool:
         # A .blend file is compressed, so it cannot be searched.
-        if not others or len(others) > _MOST_SOUGHT or name.endswith(".blend"):
+        if not others or len(others) > _MOST_SEARCHED_FOR or name.endswith(".blend"):
             return bool(others)
-        try:
-            with (
-                (self._folder / name).open("rb") as file,
-                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
-            ):
-                return any(content.find(word, 0) >= 0 for word in _spellings(others))
-        except (OSError, ValueError):  # It is missing or empty.
-            return False
+        file = self._folder / name
+        content = file.read_bytes() if file.is_file() else b""
+        return any(word in content for word in _spellings(others))
 
     def _makers_of(self, name: str) -> list[str]:
         """text.csv makes text.en.translation, and ship.glb makes ship_hull.png."""

@@ -9,13 +9,13 @@ from pytest_playtest.core.git import GitError, ask_git, run_git
 from pytest_playtest.core.text import one_line
 from pytest_playtest.engine.cache import Say, game_cache, leased, remove
 from pytest_playtest.workflows.bisecting.clone import Clone
-from pytest_playtest.workflows.bisecting.probe import Probe, Verdict
+from pytest_playtest.workflows.bisecting.probe import Verdict, play
 
 
 def bisect(good: str, bad: str, test: Sequence[str], say: Say) -> str:
     """Returns the first bad commit's hash and subject. `test` is pytest's arguments."""
     say("Playing the test as the game is today…")
-    today = Probe(folder=Path.cwd(), arguments=tuple(test)).play()
+    today = play(test)
     games = {str(settings["game"]) for settings in today.settings}
     if len(games) != 1:
         problem = "plays more than one game" if games else "plays no game"
@@ -29,10 +29,9 @@ def bisect(good: str, bad: str, test: Sequence[str], say: Say) -> str:
         for name in ("adapter", "walkthrough"):
             if len(own := {settings.get(name) for settings in today.settings}) == 1:
                 arguments += (f"--playtest-{name}={own.pop() or 'none'}",)
-        probe = Probe(folder=Path.cwd(), arguments=arguments)
         remove(folder)
         try:
-            return _search(Clone.create(folder, top), probe, oldest, newest, say)
+            return _search(Clone.create(folder, top), arguments, oldest, newest, say)
         finally:
             with suppress(OSError):  # The next bisection starts by removing it.
                 remove(folder)
@@ -53,17 +52,24 @@ def _commits(top: Path, *names: str) -> list[str]:
     return found
 
 
-def _search(clone: Clone, test: Probe, good: str, bad: str, say: Say) -> str:
+def _search(clone: Clone, test: Sequence[str], good: str, bad: str, say: Say) -> str:
     clone.check_out(bad)
-    failures = test.play().failures
+    failures = play(test).failures
     if not failures:
         raise SetupError(
             f"The test does not fail at {bad[:10]}. Name a --bad commit where it does."
         )
     say(f"  {bad[:7]} is bad: {next(iter(failures.values()))}")
-    test = test.but(signatures=tuple(failures))
-    verdict, why = _judge(clone, test, good)
-    if verdict is not Verdict.GOOD:
+
+    def judge(commit: str) -> tuple[Verdict, str]:
+        try:
+            clone.check_out(commit)
+        except GitError as error:
+            return "skip", f"skipped: {error}"
+        return play(test).verdict(failures)
+
+    verdict, why = judge(good)
+    if verdict != "good":
         raise SetupError(
             f"The test does not pass at {good[:10]} ({why}). Name another --good commit."
         )
@@ -75,18 +81,10 @@ def _search(clone: Clone, test: Probe, good: str, bad: str, say: Say) -> str:
         commit = ask_git(clone.folder, "rev-parse", "--verify", "BISECT_HEAD")
         if not commit or commit in judged:
             return _first_bad(clone)
-        verdict, why = _judge(clone, test, commit)
+        verdict, why = judge(commit)
         say(f"  {one_line(_log(clone, '-1', '--format=%h %s', commit), 70)}: {why}")
         judged.add(commit)
         step = [verdict, commit]
-
-
-def _judge(clone: Clone, test: Probe, commit: str) -> tuple[Verdict, str]:
-    try:
-        clone.check_out(commit)
-    except GitError as error:
-        return Verdict.SKIP, f"skipped: {error}"
-    return test.judge(test.play())
 
 
 def _first_bad(clone: Clone) -> str:
