@@ -8,7 +8,7 @@ const RUNWAY := 48.0
 
 
 func are_untried() -> bool:
-	return _could_jump() and not _gait.jumps_tried
+	return _could_jump() and _gait.jumps_frame == 0
 
 
 ## Whether the story may have taught the player a better jump since they were measured.
@@ -23,16 +23,6 @@ func have_more_headroom() -> bool:
 	if _gait.arcs.is_empty() or not _gait.arcs[-1].cramped:
 		return false
 	return not _body.sweep(_body.at(), Vector3.UP * (_gait.arcs[-1].peak * 1.5 + _body.radius))
-
-
-## Measures the jumps, unless that has been tried. Returns whether it had not.
-func try_jumps() -> bool:
-	if not are_untried():
-		return false
-	await measure_pace()
-	if _body.alive():
-		await measure_jumps()
-	return true
 
 
 ## Improves on a rough pace, if there is much more room here than there was then.
@@ -73,7 +63,6 @@ func measure_jumps() -> void:
 		if full.peak > 0.0 or _actor.senses.mode(true) != "world":
 			break
 	_actor.firm = was_firm
-	_gait.jumps_tried = true
 	_gait.jumps_stage = _actor.senses.world.stage()
 	_gait.jumps_frame = _actor.now()
 

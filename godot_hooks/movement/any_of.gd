@@ -4,7 +4,7 @@ extends "goal.gd"
 const PtGoal := preload("goal.gd")
 
 ## The index of the target that a flight last touched.
-var brushed := 0
+var touched_index := 0
 
 var _goals: Array[PtGoal] = []
 var _origins: Array[Vector3] = []
@@ -40,8 +40,8 @@ func gap(feet: Vector3) -> float:
 	return seen_from(feet).gap(feet)
 
 
-func brushes(feet: Vector3) -> bool:
-	if not seen_from(feet).brushes(feet):
+func touches(feet: Vector3) -> bool:
+	if not seen_from(feet).touches(feet):
 		return false
-	brushed = _answer
+	touched_index = _answer
 	return true

@@ -45,6 +45,8 @@ var max_slope := PI / 4.0
 var offset := Vector3.ZERO
 ## How far a separation ray holds its other shapes off the ground.
 var clearance := 0.0
+## The bodies that sweeps and rays leave out; see [method overlook].
+var overlooked := []
 
 ## What the last [method sweep] or [method ray] found.
 var travel: Vector3
@@ -57,6 +59,7 @@ var _hovering := false
 var _last := Vector3.ZERO
 var _pose: Variant
 var _rid: RID
+var _mask := -1
 var _motion: RefCounted
 var _result: RefCounted
 var _ray: RefCounted
@@ -108,7 +111,7 @@ func measure() -> void:
 		_pose = node.global_transform
 		_rid = node.get_rid()
 		overlook([])
-		_ray.collision_mask = node.collision_mask
+		_mask = node.collision_mask
 	if is_character():
 		max_slope = node.floor_max_angle
 	_stands = solid and view != PtPlaces.PtView.TOP_DOWN
@@ -136,7 +139,7 @@ func is_character() -> bool:
 
 ## Where it is, or last was.
 func at() -> Vector3:
-	if is_instance_valid(node) and node.is_inside_tree():
+	if alive():
 		_last = PtPlaces.to_space(node.global_position, view) + offset
 	return _last
 
@@ -185,23 +188,15 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 	)
 
 
-## Whether a thin line meets anything that would stop the body.
-func ray(from: Vector3, to: Vector3) -> bool:
+## Whether a thin line meets anything that would stop the body, or one with this [param mask].
+func ray(from: Vector3, to: Vector3, mask := _mask) -> bool:
 	if not solid:
 		return false
+	_ray.collision_mask = mask
 	_ray.from = PtPlaces.to_game(from, view)
 	_ray.to = PtPlaces.to_game(to, view)
 	var hit: Dictionary = _space.intersect_ray(_ray)
 	return not hit.is_empty() and _hit(hit.collider, hit.position, hit.normal)
-
-
-## Whether a thin line meets nothing on these layers.
-func is_clear(from: Vector3, to: Vector3, mask: int) -> bool:
-	var usual: int = _ray.collision_mask
-	_ray.collision_mask = mask
-	var hits := ray(from, to)
-	_ray.collision_mask = usual
-	return not hits
 
 
 ## The solid thing that holds this point, if any; or with [param areas], the trigger on any layer.
@@ -210,7 +205,7 @@ func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
 		PhysicsPointQueryParameters3D.new() if is_3d else PhysicsPointQueryParameters2D.new()
 	)
 	query.position = PtPlaces.to_game(place, view)
-	query.collision_mask = -1 if areas else mask if mask != 0 else _ray.collision_mask
+	query.collision_mask = -1 if areas else mask if mask != 0 else _mask
 	query.collide_with_areas = areas
 	query.collide_with_bodies = not areas
 	var found: Object = null
@@ -233,6 +228,11 @@ func has_room(place: Vector3, sides: Array[Vector3], reach: float) -> bool:
 ## The first so many headings of the compass, or in a side view the two that there are.
 func headings(count: int) -> Array[Vector3]:
 	return COMPASS.slice(0, 2 if is_side_on else count)
+
+
+## The nodes in its viewport of a class, which is named without its "2D" or "3D".
+func find_all(kind: String) -> Array[Node]:
+	return node.get_viewport().find_children("*", kind + ("3D" if is_3d else "2D"), true, false)
 
 
 ## What it stands on, or null.
@@ -269,10 +269,9 @@ func pose_of(other: Variant) -> Array:
 func overlook(bodies: Array) -> void:
 	if not solid or not alive():
 		return
+	overlooked = bodies
 	var rids: Array[RID] = []
-	for other: Variant in bodies:
-		if is_instance_valid(other):
-			rids.append(other.get_rid())
+	rids.assign(bodies.map(func(other: Node) -> RID: return other.get_rid()))
 	_motion.exclude_bodies = rids
 	rids.append(_rid)
 	_ray.exclude = rids

@@ -33,32 +33,36 @@ var _fell := false
 var _taps_twice := false
 
 
-func _init(actor: PtActor) -> void:
-	var context := PtContext.new()
-	context.actor = actor
-	context.gait = PtGait.new()
-	context.gait.view = PtPlaces.PtView.SPACE if actor.player is Node3D else context.gait.view
-	context.ground = PtGround.new(PtBody.new(actor.player, context.gait.view))
-	super(context)
-	_wanted = actor.settings.get("movement", "")
-	_waits_for_steps = _waits_for_steps or _wanted == "grid"
+func _init(maker: RefCounted) -> void:
+	super(maker)
+	_body = PtBody.new(_actor.player, _body.view)
+	_ground = PtGround.new(_body)
+	_gait = PtGait.new()
+	_gait.view = _body.view
+	_wanted = _actor.settings.get("movement", "")
 
 
 ## The gait, or null if nothing moves the player just now.
 func run() -> PtGait:
 	await _come_to_rest()
-	if PtObstacles.placement(_body).has("falling"):
-		return null
+	var is_falling := PtObstacles.placement(_body).has("falling")
+	var gait: PtGait = null if is_falling else await _try_controls()
+	if gait != null and _actor.settings.has("speed"):
+		gait.rough = false
+		gait.pace = float(_actor.settings.speed) / 60.0
+	return gait if _body.alive() else null
+
+
+func _try_controls() -> PtGait:
 	for patience: int in PATIENCE:
 		_patience = patience
 		_taps_twice = patience == PATIENCE[-1]
-		if _wanted != "click":
-			for keys: Dictionary in _actor.guidance.directions:
-				if _body.alive() and await _try_keys(keys):
-					return await _checked(keys)
-				_taps_twice = false
+		for keys: Dictionary in [] if _wanted == "click" else _actor.guidance.directions:
+			if _body.alive() and await _try_keys(keys):
+				return await _checked(keys)
+			_taps_twice = false
 		if patience == PATIENCE[0] and _wanted in ["", "click"] and await _try_clicks():
-			return _finished()
+			return _gait
 	return null
 
 
@@ -67,18 +71,9 @@ func _checked(keys: Dictionary) -> PtGait:
 	var sets := _actor.guidance.directions
 	for earlier: Dictionary in sets.slice(0, sets.find(keys)):
 		if earlier.right == keys.right and _body.alive():
-			var again: RefCounted = get_script().new(_actor)
+			var again: RefCounted = get_script().new(self)
 			if await again.call("_try_keys", earlier):
-				return again.call("_finished")
-	return _finished()
-
-
-func _finished() -> PtGait:
-	if not _body.alive():
-		return null
-	if _actor.settings.has("speed"):
-		_gait.rough = false
-		_gait.pace = float(_actor.settings.speed) / 60.0
+				return again._gait
 	return _gait
 
 
@@ -267,14 +262,13 @@ func _adopt_grid(step: PtTrial, heading: Vector3, role: String) -> void:
 	_gait.step_frames = maxi(step.frames, 1)
 	_gait.pace = _gait.cell / _gait.step_frames
 	_gait.diagonals = false
-	_set_axes(
-		heading if role == "right" else Vector3.ZERO, heading if role == "down" else Vector3.ZERO
-	)
+	var other := heading.cross(Vector3.UP) if role == "right" else Vector3.UP.cross(heading)
 	if not _body.is_3d and absf(heading.x * heading.z) > 0.1:
 		# An isometric grid's other axis is the mirror image, not the perpendicular.
-		var mirrored := Vector3(-heading.x, 0.0, heading.z)
-		_gait.down = mirrored * signf(mirrored.z) if role == "right" else heading
-		_gait.right = heading if role == "right" else mirrored * signf(mirrored.x)
+		other = Vector3(-heading.x, 0.0, heading.z)
+		other *= signf(other.z if role == "right" else other.x)
+	_gait.right = heading if role == "right" else other
+	_gait.down = other if role == "right" else heading
 
 
 func _try_diagonal() -> void:

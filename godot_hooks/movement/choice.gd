@@ -1,22 +1,15 @@
 extends RefCounted
-## Says which of a goal's targets is the nearest by the way there, with one search for them all.
+## Remembers which of a goal's targets is the nearest by the way there, and which were not reached.
 
-const PtAnyOf := preload("any_of.gd")
 const PtBody := preload("body.gd")
-const PtGoal := preload("goal.gd")
-const PtNavigator := preload("navigator.gd")
-const PtRoute := preload("route.gd")
 
 const MOST_REMEMBERED := 64
-const FRESH_FRAMES := 4
 
-## [targets, within] for the questions that may have an answer once more is known of the player.
-var _open: Array[Array] = []
-var _open_on := -1
+## [targets, within] for the questions that may have an answer once more is known of the player, by
+## their first target.
+var _open: Dictionary[int, Array] = {}
 ## [where the player stood, the answer] for each set of targets.
 var _answers: Dictionary[int, Array] = {}
-## [target, route, frame] of the last search.
-var _scouted := []
 var _failed: Dictionary[int, bool] = {}
 var _stage := ""
 
@@ -27,17 +20,14 @@ func note_failure(target: Variant) -> void:
 
 
 func leave_open(targets: Array, within: float) -> void:
-	if _open_on != Engine.get_process_frames():
-		_open_on = Engine.get_process_frames()
-		_open.clear()
-	_open.append([targets, within])
+	_open[_mark(targets[0])] = [targets, within]
 
 
 ## The open question whose first target this is, or []. All others are dropped.
 func take_open(target: Variant) -> Array:
-	var asked := _open.filter(func(it: Array) -> bool: return is_same(it[0][0], target))
+	var question: Array = _open.get(_mark(target), [])
 	_open.clear()
-	return [] if asked.is_empty() else asked[0]
+	return question
 
 
 func note_stage(stage: String) -> void:
@@ -55,33 +45,11 @@ func among(body: PtBody, targets: Array, find: Callable, skill: int) -> Variant:
 	marks.sort()
 	var key := [marks, skill, _mark(body.node)].hash()
 	var known: Array = _answers.get(key, [])
-	# A search that found nothing was dear, and would be as dear from a few steps on.
+	# A search that found nothing was costly, and would be as costly from a few steps on.
 	if known.is_empty() or (known[1] != null and known[0].distance_to(body.at()) > body.radius):
 		var index: int = -1 if left.is_empty() else find.call(left)
 		_answers[key] = [body.at(), null if index < 0 else left[index]]
 	return _answers[key][1]
-
-
-## The index of the first of the goals that a search comes to, or -1.
-func search(goals: Array[PtGoal], body: PtBody, navigator: PtNavigator) -> int:
-	if navigator.straight(goals[0]) != null:
-		return 0
-	var any := PtAnyOf.new(body, goals)
-	var route := navigator.scout(any)
-	if not route.complete:
-		return -1
-	var index := any.brushed if route.grabs() else any.index_near(route.end())
-	_scouted = [goals[index].target, route, Engine.get_process_frames()]
-	return index
-
-
-## The route that was just found to this target, or null.
-func take_route(target: Variant) -> PtRoute:
-	var last := _scouted
-	_scouted = []
-	if last.is_empty() or Engine.get_process_frames() - last[2] > FRESH_FRAMES:
-		return null
-	return last[1] if is_same(last[0], target) else null
 
 
 ## A node's own hash is that of its address, which a later node may get.

@@ -91,7 +91,7 @@ func jump_up(obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollowe
 	return false
 
 
-## It takes off so as to meet the ledge at the top of the jump, with the key held all the way.
+## A jump that meets the ledge at its highest point, with the key held all the way.
 func _leap(foot: Vector3, heading: Vector3, top: Vector3) -> PtLeap:
 	var flight: float = _gait.pace * _gait.arcs[-1].apex * 0.8 + _body.girth
 	var wanted := foot + PtPlaces.flat(top - foot) - heading * flight

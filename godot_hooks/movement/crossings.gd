@@ -7,7 +7,7 @@ const LONGEST_WIND_UP := 20
 const LONGEST_EFFECT := 120
 const LONGEST_COOLDOWN := 240
 ## Plans count on this share of the measured reach.
-const CAUTION := 0.9
+const REACH_SHARE := 0.9
 ## The widest thing worth trying the actions for, in seconds of walking.
 const WIDEST := 1.5
 
@@ -43,10 +43,10 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, _goal: PtGoal) -> Arr
 		for action: String in _gait.powers:
 			var power: Dictionary = _gait.powers[action]
 			var source := [action, (shore / (_ground.cell * 4.0)).round()]
-			var landing := _far_side(shore, heading, power.mask, power.reach * CAUTION)
+			var landing := _far_side(shore, heading, power.mask, power.reach * REACH_SHARE)
 			if landing.is_finite() and not search.has(landing) and not _is_dropped(source):
 				var end := shore + heading * maxf(power.reach, shore.distance_to(landing))
-				if _has_room(end) or not _body.is_clear(shore, end, power.mask):
+				if _has_room(end) or _body.ray(shore, end, power.mask):
 					_body.sweep(landing, end - landing)
 					found.append(_link(source, from, shore, landing + _body.travel))
 	return found
@@ -93,9 +93,9 @@ func _far_side(from: Vector3, heading: Vector3, mask: int, reach: float) -> Vect
 			is_over = true
 		elif is_over:
 			for side: Vector3 in [Vector3.ZERO, aside, -aside]:
-				if not _body.is_clear(from + side, place + side, mask):
+				if _body.ray(from + side, place + side, mask):
 					return Vector3.INF
-			return Vector3.INF if _ground.is_shunned(place) else place
+			return Vector3.INF if _ground.is_avoided(place) else place
 	return Vector3.INF
 
 
@@ -103,7 +103,7 @@ func _has_room(place: Vector3) -> bool:
 	return _body.has_room(place, _body.headings(4), _body.girth * 0.98)
 
 
-## It goes the way with the most room, so that nothing cuts the move short.
+## Tries an action in the direction with the most room, so that nothing cuts the move short.
 func _measure(action: String) -> void:
 	var heading := _gait.right
 	var most := 0.0

@@ -43,7 +43,7 @@ func look(target := "") -> bool:
 	if was_moved or area != _area:
 		_news.merge({"touched": _latest(target)})
 	if _place != null:
-		_feel(was_moved or area != _area or before == null)
+		_note_triggers(was_moved or area != _area or before == null)
 	_area = area
 	return was_moved
 
@@ -86,8 +86,8 @@ func _latest(target: String) -> String:
 	return _near.find_key(latest) if latest != null and _frame - latest < RECENT_FRAMES else ""
 
 
-## What the player is put down in was not walked into.
-func _feel(has_just_arrived: bool) -> void:
+## Notes the triggers at the player. One that the player was put down in was not walked into.
+func _note_triggers(has_just_arrived: bool) -> void:
 	var reach: float = _actor.walker.size() * 1.5
 	reach += _actor.walker.speed() * PtSenses.WATCH_FRAMES / PtPlaces.FPS
 	var near: Dictionary[String, int] = {}

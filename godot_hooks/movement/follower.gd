@@ -27,7 +27,7 @@ const LONGEST_FALL := 300
 ## On a clear straight, so many frames pass between two looks. Looking is most of the bot's cost.
 const LONGEST_STRIDE := 10
 ## How many frames' walk ahead a moving hazard is looked for, and how long a journey lets them pass.
-const LOOKOUT := 36.0
+const LOOK_AHEAD := 36.0
 const LONGEST_YIELD := 900
 ## A hazard that hunts the player cannot be kept clear of for ever.
 const MOST_DODGES := 24
@@ -127,15 +127,11 @@ func _is_satisfied() -> bool:
 
 func _watch_floor(wanted: bool) -> void:
 	_floor = _body.underfoot() if wanted else null
-	_floor_level = _level_of(_floor)
-
-
-func _level_of(node: Variant) -> float:
-	return _body.locate(node).y if _body.locate(node).is_finite() else 0.0
+	_floor_level = _body.locate(_floor).y
 
 
 func _is_sinking() -> bool:
-	return _floor != null and _level_of(_floor) < _floor_level - _body.radius * 0.2
+	return _floor != null and _body.locate(_floor).y < _floor_level - _body.radius * 0.2
 
 
 ## Whether the game has just put the player somewhere else.
@@ -228,16 +224,16 @@ func _walk(from: Vector3, leg: PtLeg, exactly: bool) -> PtStatus:
 
 ## Whether a hazard on the move is in the next stretch of the way.
 func _is_threatened(here: Vector3, to: Vector3) -> bool:
-	if _ground.shunned.is_empty() or _dodges >= MOST_DODGES:
+	if _ground.avoided.is_empty() or _dodges >= MOST_DODGES:
 		return false
 	var moving := _ground.follow_hazards()
-	var end := here.move_toward(to, _gait.pace * LOOKOUT)
+	var end := here.move_toward(to, _gait.pace * LOOK_AHEAD)
 	# From inside a zone every way trespasses, and the route is already the way out.
 	var is_clear := not _ground.trespasses(here, here.move_toward(to, _ground.cell), 1.0, moving)
 	return is_clear and _ground.trespasses(here, end, 1.0, moving)
 
 
-## The first answer is a new plan. If that leads the same way, there is no other, so it waits.
+## Asks for a new plan at first. If that leads into the hazard too, it waits for the hazard to pass.
 func _give_way(to: Vector3) -> void:
 	_dodges += 1
 	if _actor.now() - _dodged_on <= 1:
@@ -280,7 +276,7 @@ func _come_down(leg: PtLeg) -> PtStatus:
 	for frame: int in LONGEST_FALL:
 		var level := absf(_body.at().y - leg.to.y) < _body.radius * 2.5
 		if _body.grounded() and (level or frame > 20 or leg.kind != PtRoute.PtKind.DROP):
-			_trail.note_landing(_body)
+			_trail.note(_body, true)
 			return PtStatus.GOING if level else PtStatus.ASTRAY
 		_steering.toward(leg.to + onward * (3.0 if _body.grounded() else 1.0))
 		await _actor.frame
@@ -358,7 +354,7 @@ func _jump(leap: PtLeap) -> PtStatus:
 			break
 		if leap.grabs and not touched:
 			goal.measure()
-			touched = goal.brushes(_body.at()) and goal.is_felt()
+			touched = goal.touches(_body.at()) and goal.detects_player()
 		# A press that the game missed must not become a walk over the edge.
 		var late: bool = frame > leap.arc.rises_to(_body.radius * 0.05) + 2
 		if _body.grounded() and (airborne or late) or not _body.is_running():
@@ -369,7 +365,7 @@ func _jump(leap: PtLeap) -> PtStatus:
 	for _frame: int in 1 if Engine.physics_ticks_per_second >= 60 else 3:
 		_steering.toward(leap.to if airborne else leap.via)
 		await _actor.frame
-	_trail.note_landing(_body)
+	_trail.note(_body, true)
 	goal.touched = goal.touched or touched
 	var has_arrived := goal.touched or satisfied or not goal.exists()
 	if not has_arrived and not _is_at(leap.to, 1.5):

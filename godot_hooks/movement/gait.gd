@@ -45,8 +45,7 @@ var step_frames := 0
 var cell := 0.0
 ## The measured jumps, lowest first; see jumps.gd.
 var arcs: Array = []
-var jumps_tried := false
-## The stage and the frame on which they were measured. A story may teach the player a new jump.
+## The stage and the frame of their measuring, or 0. A story may teach the player a new jump.
 var jumps_stage := ""
 var jumps_frame := 0
 var step_height := 0.0

@@ -12,6 +12,8 @@ const PtZone := preload("zone.gd")
 const LARGEST_PROP := 12.0
 
 var target: Variant
+## How near is near enough, or 0 to infer that from the target's shapes.
+var within: float
 ## Where the target was when it was last measured.
 var origin: Vector3
 ## Whether it is one particular place.
@@ -22,7 +24,6 @@ var touched := false
 var solids: Array[Object] = []
 
 var _body: PtBody
-var _within: float
 ## Its smallest area. Like the other zones, it is empty if there is none, and then infinitely far.
 var _trigger: PtZone
 var _area: Variant
@@ -34,11 +35,10 @@ var _is_node: bool
 var _pivot: Vector3
 
 
-## [param within] is 0 to infer it.
-func _init(body: PtBody, wanted: Variant, within := 0.0) -> void:
+func _init(body: PtBody, wanted: Variant, reach := 0.0) -> void:
 	_body = body
 	target = wanted
-	_within = within
+	within = reach
 	_is_node = typeof(wanted) == TYPE_OBJECT
 	_trigger = PtZone.new(body.view)
 	measure()
@@ -99,13 +99,13 @@ func measure() -> void:
 ## The point to head for from here.
 func aim(from: Vector3) -> Vector3:
 	var zone := _solid if _trigger.is_empty() else _trigger
-	return origin if _within > 0.0 or zone.is_empty() else zone.entry(from, _body.radius * 2.0)
+	return origin if within > 0.0 or zone.is_empty() else zone.entry(from, _body.radius * 2.0)
 
 
 ## How far there is still to go; 0 or less on arrival.
 func gap(feet: Vector3) -> float:
-	if _within > 0.0:
-		return _point_gap(feet, _within)
+	if within > 0.0:
+		return _point_gap(feet, within)
 	var touch := _solid.gap(feet, _body.height, -_body.radius * 1.25)
 	if _trigger.is_empty():
 		return touch if touch < INF else _point_gap(feet, _body.radius * 0.75)
@@ -117,25 +117,25 @@ func gap(feet: Vector3) -> float:
 
 
 func will_do(feet: Vector3) -> bool:
-	if _within <= 0.0 and _trigger.gap(feet, _body.height, -_body.radius * 0.8) <= 0.0:
+	if within <= 0.0 and _trigger.gap(feet, _body.height, -_body.radius * 0.8) <= 0.0:
 		return true
 	if _solid.gap(feet, _body.height, -_body.girth * 1.6) <= 0.0:
 		return true
-	if _within > 0.0:
-		return _point_gap(feet, _within + _body.radius * 0.1) <= 0.0
+	if within > 0.0:
+		return _point_gap(feet, within + _body.radius * 0.1) <= 0.0
 	return _point_gap(feet, _body.girth * (2.0 if _is_node else 1.25)) <= 0.0
 
 
 ## Whether a body in flight touches the target.
-func brushes(feet: Vector3) -> bool:
-	if _within <= 0.0 and not _trigger.is_empty():
+func touches(feet: Vector3) -> bool:
+	if within <= 0.0 and not _trigger.is_empty():
 		return _trigger.gap(feet, _body.height, -_body.radius * 0.5) <= 0.0
 	return gap(feet) <= 0.0
 
 
 ## False if the target is an area that would notice the player, and does not.
-func is_felt() -> bool:
-	if _trigger.is_empty() or _within > 0.0 or not solids.is_empty() or not _body.solid:
+func detects_player() -> bool:
+	if _trigger.is_empty() or within > 0.0 or not solids.is_empty() or not _body.solid:
 		return true
 	if not is_instance_valid(_area) or not _body.alive() or not _area.monitoring:
 		return true

@@ -25,7 +25,7 @@ var fences := PtFences.new()
 ## Whether a ladder or the like has been given up, so that a search leaves it out.
 var has_dropped_links := false
 ## Zones to keep out of where possible.
-var shunned: Array[PtZone] = []
+var avoided: Array[PtZone] = []
 ## The adapter's passable(from, to), if it has one.
 var permit := Callable()
 
@@ -71,8 +71,13 @@ func joins(from: Vector3, to: Vector3) -> bool:
 	return walk(from, to) == PtEnd.ARRIVED and absf(stop.y - to.y) <= cell
 
 
+## What [member permit] says of one step.
+func permits(from: Vector3, to: Vector3) -> bool:
+	return permit.call([from - body.offset, to - body.offset].map(PtPlaces.to_game.bind(body.view)))
+
+
 ## Whether a straight walk passes through a zone to keep out of.
-func trespasses(from: Vector3, to: Vector3, girths := -1.0, zones := shunned) -> bool:
+func trespasses(from: Vector3, to: Vector3, girths := -1.0, zones := avoided) -> bool:
 	# Eight-way keys cut a corner that a line would clear.
 	var margin := body.girth * (girths if girths >= 0.0 else 1.5 if body.falls else 2.0)
 	for zone: PtZone in zones:
@@ -89,7 +94,7 @@ func trespasses(from: Vector3, to: Vector3, girths := -1.0, zones := shunned) ->
 ## Brings the zones up to date. Returns those that are on the move.
 func follow_hazards() -> Array[PtZone]:
 	var moving: Array[PtZone] = []
-	for zone: PtZone in shunned:
+	for zone: PtZone in avoided:
 		if zone is PtHazard:
 			zone.follow(body.radius * 0.5)
 			if zone.is_moving:
@@ -98,8 +103,8 @@ func follow_hazards() -> Array[PtZone]:
 
 
 ## Whether a body that stood here would be in a zone to keep out of.
-func is_shunned(feet: Vector3) -> bool:
-	for zone: PtZone in shunned:
+func is_avoided(feet: Vector3) -> bool:
+	for zone: PtZone in avoided:
 		if zone.gap(feet, body.height, -body.girth * 1.5) <= 0.0:
 			return true
 	return false
@@ -144,9 +149,8 @@ func _forbidden(from: Vector3, motion: Vector3) -> bool:
 		return false
 	var count := maxi(ceili(motion.length() / cell), 1)
 	for index: int in count:
-		var start := from + motion * index / count - body.offset
-		var ends := [start, start + motion / count].map(PtPlaces.to_game.bind(body.view))
-		if not permit.call(ends):
+		var start := from + motion * index / count
+		if not permits(start, start + motion / count):
 			return true
 	return false
 
@@ -178,7 +182,7 @@ func _follow_floor(from: Vector3, motion: Vector3) -> PtEnd:
 				return _hit(start)
 			stop = start.lerp(end, maxf(clear, 0.0) / even)
 			done += maxi(clear, 0)
-		var ending := _feel(stop, PtPlaces.flat(from + stride * (done + 1) - stop))
+		var ending := _take_stride(stop, PtPlaces.flat(from + stride * (done + 1) - stop))
 		if ending != PtEnd.ARRIVED:
 			return ending
 		done += 1
@@ -204,7 +208,7 @@ func _even_strides(from: Vector3, stride: Vector3, most: int) -> int:
 
 
 ## One stride, as move_and_slide would take it.
-func _feel(from: Vector3, stride: Vector3) -> PtEnd:
+func _take_stride(from: Vector3, stride: Vector3) -> PtEnd:
 	var here := from + Vector3.UP * _skin
 	var left := stride
 	for slide: int in 4:
@@ -228,7 +232,7 @@ func _feel(from: Vector3, stride: Vector3) -> PtEnd:
 func _glide(from: Vector3, stride: Vector3) -> PtEnd:
 	if not has_floor(stop, body.clearance, 0.0) or body.point.y < from.y + _skin * 2.0:
 		return PtEnd.WALL
-	return _feel(body.point, stride - PtPlaces.flat(body.point - from))
+	return _take_stride(body.point, stride - PtPlaces.flat(body.point - from))
 
 
 ## A stride may span several treads of a staircase, which are climbed one by one.
@@ -241,7 +245,7 @@ func _step_up(from: Vector3, stride: Vector3) -> PtEnd:
 		return PtEnd.WALL
 	if not body.sweep(raised + tread, Vector3.DOWN * step_height):
 		return PtEnd.WALL
-	return _feel(raised + tread + body.travel, stride - tread)
+	return _take_stride(raised + tread + body.travel, stride - tread)
 
 
 func _settle(from: Vector3, above: Vector3, stride: Vector3) -> PtEnd:

@@ -1,12 +1,14 @@
-extends "walk_part.gd"
+extends "short_moves.gd"
 ## One trip to one goal: plan, follow, and plan again until there, or until nothing is left to try.
+##
+## On a grid, stepper.gd takes its place, and answers the same calls of the walker.
 
 const PtClimbs := preload("climbs.gd")
+const PtFailedSearch := preload("failed_search.gd")
 const PtFollower := preload("follower.gd")
 const PtFrontier := preload("frontier.gd")
 const PtNavigator := preload("navigator.gd")
 const PtObstacles := preload("obstacles.gd")
-const PtRegion := preload("region.gd")
 const PtResults := preload("results.gd")
 
 ## Setbacks allowed since the player last got nearer than ever.
@@ -23,49 +25,85 @@ const LONG_WAY := 60.0
 ## Turning by this much for each attempt never comes back to the same side.
 const GOLDEN_ANGLE := 2.39996
 
-var navigator: PtNavigator
-var follower: PtFollower
-
+var _failed_search: PtFailedSearch
+var _navigator: PtNavigator
+var _follower: PtFollower
 var _goal: PtGoal
 ## Whether the goal is only one of many that would do, and not worth much trouble.
 var _roams := false
-var _nudge: Callable
 var _climbs: PtClimbs
 var _obstacles: PtObstacles
 var _poses: Array
 var _hazards_known: int
 var _setbacks := 0
 var _waits := 0
-var _felt := 0
+var _fences_found := 0
 var _stuck_at := Vector3.INF
 
 
-## [param nudge] is a coroutine that says whether the player can move at all.
-func _init(context: PtContext, region: PtRegion, nudge: Callable) -> void:
-	super(context)
-	_nudge = nudge
+func _init(maker: RefCounted, failed_search: PtFailedSearch) -> void:
+	super(maker)
+	_failed_search = failed_search
 	_hazards_known = _trail.hazards.size()
-	_climbs = PtClimbs.new(context)
-	navigator = PtNavigator.new(context, region)
-	follower = PtFollower.new(context)
+	_climbs = PtClimbs.new(self)
+	_navigator = PtNavigator.new(self, failed_search)
+	_follower = PtFollower.new(self)
 
 
-func travel(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
+## [param options] are those of the walker's go().
+func travel(goal: PtGoal, options: Dictionary) -> Dictionary:
+	_follower.until = options.get("until", Callable())
+	if options.get("attempt", 0) > 0:
+		await _go_round(goal, options.attempt, options.get("within", 0.0))
+	return await _pursue(goal)
+
+
+## The index of the goal that is the nearest by the way there, or -1. No frame passes.
+func first_reached(goals: Array[PtGoal]) -> int:
+	return 0 if _navigator.straight(goals[0]) != null else _navigator.scout(goals)
+
+
+## Walks to the nearest ground that the player has not been to. Gives {} if the player never lands.
+func roam() -> Dictionary:
+	if not await _follower.land() or not _body.alive():
+		return {}
+	_roams = true
+	var route := await _navigator.plan(PtFrontier.new(_body, _trail))
+	if not route.complete:
+		return PtResults.all_visited()
+	_trail.visit(route.end())
+	var result := await _pursue(_goal_at(route.end(), 0.0), route)
+	if result.result in ["done", "unreachable"]:
+		return PtResults.done("Walked toward new ground.", {"covered": _trail.patches.size()})
+	return result
+
+
+## Measures the jumps, unless that has been tried. Returns whether it had not.
+func try_jumps() -> bool:
+	if not await _follower.land() or not _navigator.abilities.are_untried():
+		return false
+	await _navigator.abilities.measure_pace()
+	if _body.alive():
+		await _navigator.abilities.measure_jumps()
+	return true
+
+
+func _pursue(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
 	_goal = goal
-	follower.goal = goal
+	_follower.goal = goal
 	var least := INF
 	var deadline := 0
 	var began: int = _actor.now()
 	var result := {}
 	while result.is_empty():
-		var landed := navigator.ladders.hold_the_player() or await follower.land()
-		result = _verdict()
+		var landed := _navigator.ladders.hold_the_player() or await _follower.land()
+		result = _result()
 		if not result.is_empty():
 			break
-		if not landed or PtObstacles.placement(_body).has("inside") and not await _nudge.call():
+		if not landed or PtObstacles.placement(_body).has("inside") and not await nudge():
 			return _given_up()
 		_ground.follow_hazards()
-		var route := planned if planned != null else await navigator.plan(goal)
+		var route := planned if planned != null else await _navigator.plan(goal)
 		if not route.complete and not _roams and _ground.fences.forget(began):
 			continue
 		if not route.complete and _roams:
@@ -80,33 +118,23 @@ func travel(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
 			_setbacks = 0
 		if _setbacks > MOST_SETBACKS or _actor.now() > deadline:
 			return _given_up()
-		follower.runs = route.length() > _gait.pace * LONG_WAY
-		result = await _after(await follower.follow(route), route)
-	return result
-
-
-## Walks to the nearest ground that the player has not been to.
-func roam() -> Dictionary:
-	_roams = true
-	var route := await navigator.plan(PtFrontier.new(_body, _trail))
-	if not route.complete:
-		return PtResults.roamed_out()
-	_trail.visit(route.end())
-	var result := await travel(_goal_at(route.end(), 0.0), route)
-	_steering.halt()
-	if result.result in ["done", "unreachable"]:
-		return PtResults.done("Walked toward new ground.", {"covered": _trail.patches.size()})
+		_follower.runs = route.length() > _gait.pace * LONG_WAY
+		result = await _after(await _follower.follow(route), route)
 	return result
 
 
 ## Goes to another side of a goal, if one can be got to, so as to come at it from there.
-func go_round(goal: PtGoal, attempt: int, within: float) -> void:
+func _go_round(goal: PtGoal, attempt: int, within: float) -> void:
 	var side := Vector3.BACK.rotated(Vector3.UP, GOLDEN_ANGLE * (attempt - 1))
 	if _body.is_side_on:
 		side = Vector3.RIGHT if attempt % 2 == 1 else Vector3.LEFT
 	var distance := maxf(goal.extent(), within) + _body.girth * 3.0
-	follower.goal = _goal_at(goal.middle() + side * distance, 1.5)
+	# The detour has parts of its own, so that nothing of it holds for the rest of the trip.
+	var navigator := PtNavigator.new(self, _failed_search)
+	var follower := PtFollower.new(self)
 	navigator.most_tests = 3000
+	follower.until = _follower.until
+	follower.goal = _goal_at(goal.middle() + side * distance, 1.5)
 	var route := await navigator.plan(follower.goal)
 	if route.complete and not route.one_way:
 		await follower.follow(route)
@@ -114,17 +142,17 @@ func go_round(goal: PtGoal, attempt: int, within: float) -> void:
 
 ## With no way through, the player goes as near as it can if that is near, or else to the blocker.
 func _toward_obstacle(nearest: PtRoute) -> PtRoute:
-	_obstacles = PtObstacles.new(_context, navigator, _goal)
+	_obstacles = PtObstacles.new(_navigator, _goal)
 	_poses = _obstacles.blockers.map(_body.pose_of)
 	if _obstacles.gateway < 0 or _goal.gap(nearest.end()) < _ground.cell * 6.0:
 		return nearest
-	var to_gateway := navigator.route_to(_obstacles.gateway)
+	var to_gateway := _navigator.route_to(_obstacles.gateway)
 	return nearest if to_gateway.one_way else to_gateway
 
 
 ## The result if the trip is over, or else {}.
-func _verdict() -> Dictionary:
-	if follower.satisfied or _goal.touched:
+func _result() -> Dictionary:
+	if _follower.satisfied or _goal.touched:
 		return PtResults.done()
 	if not _body.alive():
 		return PtResults.gone("player")
@@ -136,56 +164,55 @@ func _verdict() -> Dictionary:
 
 
 func _after(status: PtFollower.PtStatus, route: PtRoute) -> Dictionary:
-	var result := _verdict()
-	if result.is_empty() and status == PtFollower.PtStatus.ARRIVED and follower.coasts:
-		follower.coasts = false
-		await follower.wait(ceili(_gait.coast))
-		result = _verdict()
+	var result := _result()
+	if result.is_empty() and status == PtFollower.PtStatus.ARRIVED and _follower.coasts:
+		_follower.coasts = false
+		await _follower.wait(ceili(_gait.coast))
+		result = _result()
 	if not result.is_empty() or status == PtFollower.PtStatus.OUTDATED:
 		return result
 	var is_at_the_end := status != PtFollower.PtStatus.ASTRAY and route.complete
-	if is_at_the_end and _goal.will_do(_body.at()) and _goal.is_felt():
+	if is_at_the_end and _goal.will_do(_body.at()) and _goal.detects_player():
 		return PtResults.done()
 	_setbacks += 1
-	_ground.shunned.append_array(_trail.hazards.slice(_hazards_known))
+	_ground.avoided.append_array(_trail.hazards.slice(_hazards_known))
 	_hazards_known = _trail.hazards.size()
 	if route.is_suggested:
-		navigator.suggested.are_trusted = false
+		_navigator.suggested.are_trusted = false
 	elif status == PtFollower.PtStatus.STUCK:
 		return await _unstick()
 	elif status == PtFollower.PtStatus.ENDED and not route.complete:
-		return await _insist()
-	await follower.wait(1)
+		return await _try_obstacle()
+	await _follower.wait(1)
 	return {}
 
 
 ## The player stopped where the plan said it would not.
 func _unstick() -> Dictionary:
 	var here := _body.at()
-	if _body.sweep(here + Vector3.UP * _body.height * 0.05, follower.heading * _body.radius):
+	if _body.sweep(here + Vector3.UP * _body.height * 0.05, _follower.heading * _body.radius):
 		if here.distance_to(_stuck_at) < _body.radius:
-			_ground.bumps.append(here + follower.heading * _body.radius * 1.1)
+			_ground.bumps.append(here + _follower.heading * _body.radius * 1.1)
 		_stuck_at = here
 		return {}
-	var fences := _ground.fences
-	var slid := await fences.feel(_actor, _gait, _steering, _body, follower.waypoint, _goal.origin)
-	if not slid and not await _nudge.call():
-		fences.all.pop_back()
-		await follower.wait(30)
-		if not follower.satisfied and _body.alive() and not await _nudge.call():
+	var slid := await _measure_wall(_follower.waypoint, _goal.origin)
+	if not slid and not await nudge():
+		_ground.fences.all.pop_back()
+		await _follower.wait(30)
+		if not _follower.satisfied and _body.alive() and not await nudge():
 			return PtResults.immobile()
 		return {}
-	_felt += 1
-	_setbacks -= int(_felt < MOST_FENCES)
+	_fences_found += 1
+	_setbacks -= int(_fences_found < MOST_FENCES)
 	if _roams:
-		fences.extend_newest(_body.radius)
+		_ground.fences.extend_newest(_body.radius)
 		return PtResults.done()
 	return {}
 
 
 ## The search found no way, but it can't know of doors that open, bodies that give way or steps
 ## that the game's script climbs. So the player goes up to the obstacle and tries.
-func _insist() -> Dictionary:
+func _try_obstacle() -> Dictionary:
 	var before := _body.at()
 	var aim := _goal.aim(before)
 	if _obstacles.gateway >= 0 and _goal.gap(before) >= _ground.cell * 6.0:
@@ -193,7 +220,7 @@ func _insist() -> Dictionary:
 	if _ground.walk(before, before.move_toward(aim, _ground.cell * 2.0)) == PtGround.PtEnd.WALL:
 		var wall := _ground.contact
 		var inward := -PtPlaces.flat(_ground.facing).normalized()
-		await follower.press_on(
+		await _follower.press_on(
 			before + inward * _ground.cell * 3.0, 20 + int(_ground.cell / _gait.pace)
 		)
 		if (_body.at() - wall).dot(inward) > 0.0:
@@ -204,30 +231,34 @@ func _insist() -> Dictionary:
 			return {}
 	if await _learns_more():
 		return {}
-	return await _outwait(_obstacles.blockers) if _obstacles.failed_step.is_empty() else _given_up()
+	return (
+		await _wait_for_blockers(_obstacles.blockers)
+		if _obstacles.failed_step.is_empty()
+		else _given_up()
+	)
 
 
 ## What takes game time to find out is left until a search has failed, and then serves the next.
 func _learns_more() -> bool:
 	if not _body.falls:
-		return await navigator.crossings.discover(navigator.search.failures, navigator.search)
-	if await navigator.lifts.watch(follower.wait):
+		return await _navigator.crossings.discover(_navigator.search.failures, _navigator.search)
+	if await _navigator.lifts.watch(_follower.wait):
 		return true
 	if _gait.arcs.is_empty():
-		return await _climbs.walk_up(_goal, _obstacles, navigator, follower)
-	return await _climbs.jump_up(_obstacles, navigator, follower)
+		return await _climbs.walk_up(_goal, _obstacles, _navigator, _follower)
+	return await _climbs.jump_up(_obstacles, _navigator, _follower)
 
 
-func _outwait(watched: Array) -> Dictionary:
+func _wait_for_blockers(watched: Array) -> Dictionary:
 	var lively := watched.slice(0, 2).any(_can_move)
 	# A wanderer that is not the likeliest blocker is probably just passing.
 	var most_waits := MOST_WAITS if watched.slice(0, 1).any(_can_move) else 2
 	for _look: int in WAIT_FRAMES / 15 if lively else 1:
-		if await follower.wait(15 if lively else 1) != PtFollower.PtStatus.ENDED:
+		if await _follower.wait(15 if lively else 1) != PtFollower.PtStatus.ENDED:
 			return {}
 		if watched.map(_body.pose_of) != _poses and _waits < most_waits:
 			_waits += 1
-			await follower.wait(30 * _waits)
+			await _follower.wait(30 * _waits)
 			return {}
 	return _given_up()
 
@@ -242,14 +273,14 @@ func _given_up() -> Dictionary:
 	var evidence := PtObstacles.placement(_body)
 	if evidence.is_empty() and _obstacles != null and _body.alive():
 		evidence = _obstacles.evidence()
-	if navigator.lifts.exist():
+	if _navigator.lifts.exist():
 		# What moving platforms allow is not known well enough to blame the level.
 		for claim: String in ["trap", "ability", "searched_all"]:
 			evidence.erase(claim)
 	if evidence.has("falling") and _trail.footing.is_finite():
 		evidence["footing"] = _body.as_array(_trail.footing)
 	var is_unexplained := _obstacles == null and evidence.is_empty()
-	if is_unexplained and _body.sweep(_body.at(), follower.heading * _body.radius):
+	if is_unexplained and _body.sweep(_body.at(), _follower.heading * _body.radius):
 		var blocker := PtPlaces.path_of(_body.collider)
 		evidence = {"blocker": blocker, "blockers": [blocker]}
 	evidence.merge(_closest_approach(_body.at(), _goal))

@@ -5,7 +5,7 @@ extends "way.gd"
 const STRIDE := 3
 const RISING_SWEEPS := 6
 ## Plans count on this share of the measured speed.
-const CAUTION := 0.94
+const SPEED_SHARE := 0.94
 ## Landings are looked for down to this many jump heights below.
 const DEPTH := 4.0
 
@@ -15,8 +15,8 @@ var _floors: Dictionary[Vector3i, PackedFloat32Array] = {}
 var _reaches: Dictionary[int, float] = {}
 
 
-func _init(context: PtContext) -> void:
-	super(context)
+func _init(maker: RefCounted) -> void:
+	super(maker)
 	_best = _gait.arcs[-1]
 	_cell = _ground.cell
 
@@ -26,7 +26,7 @@ func reach(rise: float) -> float:
 	var level := ceili(rise / _cell * 4.0)
 	if not _reaches.has(level):
 		var frames := _best.falls_to(level * _cell / 4.0)
-		_reaches[level] = frames * _gait.pace * CAUTION
+		_reaches[level] = frames * _gait.pace * SPEED_SHARE
 	return _reaches[level] if rise < _best.peak else 0.0
 
 
@@ -71,7 +71,7 @@ func solve(link: PtLink, goal: PtGoal) -> bool:
 		for start: Vector3 in [brink] if brink == leap.via else [leap.via, brink]:
 			var rise := leap.to.y - start.y
 			var across := PtPlaces.flat(leap.to - start).length()
-			var spare := arc.falls_to(rise) - _gait.coast - across / (_gait.pace * CAUTION)
+			var spare := arc.falls_to(rise) - _gait.coast - across / (_gait.pace * SPEED_SHARE)
 			# A lesser jump is used only when it is plainly enough.
 			var margin := 0.0 if arc == _best else 0.15
 			if rise + _body.radius * 0.1 > arc.peak * (1.0 - margin):
@@ -129,7 +129,7 @@ func _scan(
 		var column: Vector3 = search.snap(from + heading * _cell * count)
 		var carried := INF
 		for level: float in _floors_at(column):
-			if _ground.is_shunned(Vector3(column.x, level, column.z)):
+			if _ground.is_avoided(Vector3(column.x, level, column.z)):
 				continue
 			var joined := absf(level - walked) <= stride * 0.6
 			carried = level if joined else carried
@@ -200,7 +200,7 @@ func _flies(start: Vector3, leap: PtLeap, arc: PtArc, delay: int, goal: PtGoal) 
 		var across := 0.0
 		for tick: int in stride:
 			if elapsed + tick >= delay:
-				speed += (_gait.pace * CAUTION - speed) / (1.0 + _gait.coast)
+				speed += (_gait.pace * SPEED_SHARE - speed) / (1.0 + _gait.coast)
 				across += speed
 		var motion := PtPlaces.flat(leap.to - here).limit_length(across)
 		motion.y = arc.height(frame + stride) - arc.height(frame)
@@ -213,7 +213,7 @@ func _flies(start: Vector3, leap: PtLeap, arc: PtArc, delay: int, goal: PtGoal) 
 			speed = 0.0
 			hit = _body.sweep(here, Vector3.UP * (motion.y - _body.travel.y))
 			here += _body.travel
-		touched = touched or goal.brushes(here)
+		touched = touched or goal.touches(here)
 		var low := here + Vector3.DOWN * _body.radius * 0.3
 		if _ground.trespasses(low - motion, low, 1.2):
 			return false

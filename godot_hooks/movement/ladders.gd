@@ -19,7 +19,7 @@ func survey() -> bool:
 	if not _body.is_side_on or not _body.alive():
 		return false
 	var ladders: Array[AABB] = []
-	for area: Node in _body.node.get_viewport().find_children("*", "Area2D", true, false):
+	for area: Node in _body.find_all("Area"):
 		var is_ladder := _is_named(area) or _is_named(area.get_parent())
 		if is_ladder and not _body.node.is_ancestor_of(area):
 			ladders = _joined(ladders, PtZone.new(_body.view, area).bounds)
@@ -110,7 +110,7 @@ func _floors_beside(bounds: AABB) -> PackedVector3Array:
 		var bottom := Vector3(x, bounds.position.y - _body.height * 2.0, 0.0)
 		for soles: Vector3 in _ground.floors_between(top, bottom):
 			var is_clear := not _body.ray(Vector3(middle, soles.y, 0.0) + waist, soles + waist)
-			if is_clear and _body.thing_at(soles + waist) == null and not _ground.is_shunned(soles):
+			if is_clear and _body.thing_at(soles + waist) == null and not _ground.is_avoided(soles):
 				floors.append(soles)
 	return floors
 

@@ -41,13 +41,10 @@ func watch(wait: Callable) -> bool:
 	return exist()
 
 
-## A platform is no ground to plan on, unless the player is on it. Returns those that are left out.
-func overlook_moving() -> Array:
+## A moving platform is no ground to plan on, unless the player is on it.
+func overlook_moving() -> void:
 	_body.overlook([])
-	var moving := _platforms().filter(_is_moving)
-	if not moving.is_empty():
-		_body.overlook(moving)
-	return moving
+	_body.overlook(_platforms().filter(_is_moving))
 
 
 func survey() -> bool:
@@ -64,17 +61,17 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Arra
 	var found: Array[PtLink] = []
 	for lift: PtLift in [] if at_rim else _exits.keys():
 		var is_aboard := from == search.places[0] and _is_on(lift)
-		var berth := from if is_aboard else _berth(lift, from)
-		if not berth.is_finite():
+		var pickup := from if is_aboard else _pickup_point(lift, from)
+		if not pickup.is_finite():
 			continue
 		var passing := lift.nearest_to(goal.origin)
 		var may_pass := goal.is_place and (goal.gap(passing) <= 0.0 or not _gait.arcs.is_empty())
 		for exit: Array in _exits[lift] + ([[passing, passing]] if may_pass else []):
-			if exit[0].distance_to(berth) > _ground.cell * 2.0 and not search.has(exit[1]):
-				var link := _link(lift.node.get_instance_id(), from, berth, exit[1])
+			if exit[0].distance_to(pickup) > _ground.cell * 2.0 and not search.has(exit[1]):
+				var link := _link(lift.node.get_instance_id(), from, pickup, exit[1])
 				link.cost += _gait.pace * WAIT
 				link.details = {"lift": lift, "stop": exit[0]}
-				link.is_perch = exit[0] == exit[1]
+				link.ends_aboard = exit[0] == exit[1]
 				found.append(link)
 	return found
 
@@ -87,16 +84,14 @@ func solve(link: PtLink, _goal: PtGoal) -> bool:
 func cross(link: PtLink) -> void:
 	var lift: PtLift = link.details.lift
 	if _is_on(lift) or await _board(lift, link.via):
-		if await _wait_for(lift, link.details.stop, 0.0, lift.top) and not link.is_perch:
+		if await _wait_for(lift, link.details.stop, 0.0, lift.top) and not link.ends_aboard:
 			await _walk_to(func() -> Vector3: return link.to)
 
 
 ## The bodies that could be moving platforms.
 func _platforms() -> Array:
-	if not _body.falls or not _body.alive():
-		return []
-	var kind := "PhysicsBody3D" if _body.is_3d else "PhysicsBody2D"
-	return _body.node.get_viewport().find_children("*", kind, true, false).filter(_could_carry)
+	var can_ride := _body.falls and _body.alive()
+	return _body.find_all("PhysicsBody").filter(_could_carry) if can_ride else []
 
 
 ## Games ported from Godot 3 have platforms that are character bodies, moved by an animation alone.
@@ -131,7 +126,7 @@ func _is_on(lift: PtLift) -> bool:
 
 
 ## Where the platform comes nearest to a player who waits here and can get on, or INF.
-func _berth(lift: PtLift, place: Vector3) -> Vector3:
+func _pickup_point(lift: PtLift, place: Vector3) -> Vector3:
 	var peak: float = _body.radius * 0.2 if _gait.arcs.is_empty() else _gait.arcs[-1].peak * 0.8
 	var best := Vector3.INF
 	if not lift.bounds.grow(lift.half_width + peak * 4.0 + _body.radius * 4.0).has_point(place):
@@ -171,17 +166,17 @@ func _ways_off(lift: PtLift, top: Vector3) -> Array[Array]:
 	return found
 
 
-func _board(lift: PtLift, berth: Vector3) -> bool:
+func _board(lift: PtLift, pickup: Vector3) -> bool:
 	if _gait.arcs.is_empty():
-		return await _step_on(lift, berth)
+		return await _step_on(lift, pickup)
 	var arc: PtArc = _gait.arcs[-1]
-	var flight: int = arc.falls_to(berth.y - _body.at().y)
+	var flight: int = arc.falls_to(pickup.y - _body.at().y)
 	var waiting_at := _body.at()
-	if not await _wait_for(lift, berth, flight * 0.5, func() -> Vector3: return waiting_at):
+	if not await _wait_for(lift, pickup, flight * 0.5, func() -> Vector3: return waiting_at):
 		return false
 	for frame: int in flight * 2 + 30:
 		arc.work_key(_actor, _gait.actions.jump, frame)
-		_steering.toward(lift.top() if lift.exists() else berth)
+		_steering.toward(lift.top() if lift.exists() else pickup)
 		await _actor.frame
 		if frame > 4 and _body.is_character() and _body.node.is_on_floor():
 			break
@@ -190,14 +185,14 @@ func _board(lift: PtLift, berth: Vector3) -> bool:
 
 
 ## A platform that is in already may be about to leave, so the player waits for it to come in.
-func _step_on(lift: PtLift, berth: Vector3) -> bool:
+func _step_on(lift: PtLift, pickup: Vector3) -> bool:
 	var waiting_at := _body.at()
 	_steering.halt()
 	for _frame: int in LONGEST_ROUND:
-		if lift.top().distance_to(berth) > _body.radius * 2.0:
+		if lift.top().distance_to(pickup) > _body.radius * 2.0:
 			break
 		await _actor.frame
-	if not await _wait_for(lift, berth, 4.0, func() -> Vector3: return waiting_at):
+	if not await _wait_for(lift, pickup, 4.0, func() -> Vector3: return waiting_at):
 		return false
 	await _walk_to(lift.top)
 	return _body.at().distance_to(lift.top()) < lift.half_width + _body.girth

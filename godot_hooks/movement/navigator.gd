@@ -2,51 +2,54 @@ extends "walk_part.gd"
 ## Chooses a route: the adapter's, a straight line, the navigation mesh's, or one searched for.
 
 const PtAbilities := preload("abilities.gd")
+const PtAnyOf := preload("any_of.gd")
 const PtCrossings := preload("crossings.gd")
+const PtFailedSearch := preload("failed_search.gd")
 const PtJumps := preload("jumps.gd")
 const PtLadders := preload("ladders.gd")
 const PtLifts := preload("lifts.gd")
-const PtRegion := preload("region.gd")
 const PtSearch := preload("search.gd")
 const PtSuggestedRoutes := preload("suggested_routes.gd")
 const PtWay := preload("way.gd")
 
 ## Ground of no more places than this is cheap to search again.
 const FEW_PLACES := 150
+## The route by which a target was chosen is used if the walk begins within this many frames.
+const FRESH_FRAMES := 4
 
 ## The last search made, for its evidence.
 var search: PtSearch
 var most_tests := PtSearch.MOST_TESTS
-## A route to the goal that was found a moment ago, which may save the first search.
-var scouted: PtRoute
 var suggested: PtSuggestedRoutes
 var abilities: PtAbilities
 var ladders: PtLadders
 var lifts: PtLifts
 var crossings: PtCrossings
 
-var _region: PtRegion
-var _moving: Array = []
+var _failed_search: PtFailedSearch
+var _made_on: int
 ## Whether the last search is an earlier one, which began somewhere else.
 var _recalled := false
 var _hopeless_on := -1
 
 
-func _init(context: PtContext, region: PtRegion) -> void:
-	super(context)
-	_region = region
-	suggested = PtSuggestedRoutes.new(context)
-	abilities = PtAbilities.new(context)
-	ladders = PtLadders.new(context)
-	lifts = PtLifts.new(context)
-	crossings = PtCrossings.new(context)
+func _init(maker: RefCounted, failed_search: PtFailedSearch) -> void:
+	super(maker)
+	_failed_search = failed_search
+	_made_on = _actor.now()
+	suggested = PtSuggestedRoutes.new(self)
+	abilities = PtAbilities.new(self)
+	ladders = PtLadders.new(self)
+	lifts = PtLifts.new(self)
+	crossings = PtCrossings.new(self)
 
 
-## It may take some frames, to measure the player's jumps the first time that they could help.
+## The route to a goal, or toward it. Frames may pass, to measure jumps when they first could help.
 func plan(goal: PtGoal) -> PtRoute:
 	var route: PtRoute = null
 	_recalled = false
 	_hopeless_on = -1
+	_failed_search.join(self)
 	# If a mesh holds the player, the search keeps to it too, and also goes round who stands on it.
 	var is_held: bool = _ground.permit.is_valid() and not _actor.adapter.has("passable")
 	if goal.is_place:
@@ -59,7 +62,7 @@ func plan(goal: PtGoal) -> PtRoute:
 	if not route.complete and goal.is_place and is_held and _body.alive():
 		var by_mesh := suggested.from_mesh(goal)
 		route = route if by_mesh == null else by_mesh
-	scouted = null
+	_trail.scouted = {}
 	if _gait.style == PtGait.PtStyle.KEYS and not _gait.diagonals:
 		route.square(_ground, _gait.right, _gait.down)
 	return route
@@ -83,15 +86,21 @@ func explore(from: Vector3, goal: PtGoal, tests: int) -> PtRoute:
 	return _prepared(goal, not _gait.arcs.is_empty(), tests).run(from)
 
 
-## One search with what is known already, so that no frame passes.
-func scout(goal: PtGoal) -> PtRoute:
-	_moving = lifts.overlook_moving()
+## The index of the first of the goals that one search for them all comes to, or -1. It goes by
+## what is known already, so that no frame passes.
+func scout(goals: Array[PtGoal]) -> int:
+	var any := PtAnyOf.new(_body, goals)
+	lifts.overlook_moving()
 	var from := _body.at()
 	if not _body.grounded() and _body.sweep(from, Vector3.DOWN * _body.radius * PtGround.DEEPEST):
 		from += _body.travel
-	var route := explore(from, goal, most_tests >> (2 if _gait.arcs.is_empty() else 0))
+	var route := explore(from, any, most_tests >> (2 if _gait.arcs.is_empty() else 0))
 	_body.overlook([])
-	return route
+	if not route.complete:
+		return -1
+	var index := any.touched_index if route.grabs() else any.index_near(route.end())
+	_trail.scouted = {"target": goals[index].target, "route": route, "frame": _actor.now()}
+	return index
 
 
 ## The route to one of the last search's places.
@@ -107,10 +116,10 @@ func _searched(goal: PtGoal) -> PtRoute:
 	await abilities.measure_pace()
 	if not _body.alive():
 		return PtRoute.new(_body.at())
-	_moving = lifts.overlook_moving()
+	lifts.overlook_moving()
 	var jumps := not _gait.arcs.is_empty()
 	var route: PtRoute = null
-	var known := scouted if scouted != null and _still_leads(scouted, goal) else null
+	var known := _scouted(goal)
 	if known != null and known.next_jump(0) < 0 and not _is_overhead(known, goal):
 		return known
 	var walks_first := abilities.are_untried() or (jumps and _body.is_3d)
@@ -120,64 +129,70 @@ func _searched(goal: PtGoal) -> PtRoute:
 			return route
 	if abilities.are_untried() or abilities.have_more_headroom():
 		await abilities.measure_jumps()
-	route = known if known != null and _still_leads(known, goal) else _fully(goal)
+	route = known if known != null and _scouted(goal) != null else _search_fully(goal)
 	if route.complete or not goal.is_place:
 		return route
 	if abilities.are_stale():
 		await abilities.measure_jumps()
-		route = _fully(goal)
+		route = _search_fully(goal)
 	return route if route.complete else await _at_a_run(goal, route)
 
 
-func _still_leads(route: PtRoute, goal: PtGoal) -> bool:
+## The route by which this goal was just chosen, if it still leads there; or else null.
+func _scouted(goal: PtGoal) -> PtRoute:
+	var last := _trail.scouted
+	if not is_same(last.get("target"), goal.target) or _made_on - last.frame > FRESH_FRAMES:
+		return null
+	var route: PtRoute = last.route
 	if route.legs.is_empty() or route.start.distance_to(_body.at()) > _body.radius:
-		return false
-	return (route.grabs() or goal.gap(route.end()) <= 0.0) and not route.trespasses(_ground)
+		return null
+	var arrives := route.grabs() or goal.gap(route.end()) <= 0.0
+	return route if arrives and not route.trespasses(_ground) else null
 
 
 ## A search with all that the player can do, unless an earlier one shows it to be hopeless.
-func _fully(goal: PtGoal) -> PtRoute:
+func _search_fully(goal: PtGoal) -> PtRoute:
 	if not _body.alive():
 		return PtRoute.new(_body.at())
 	_recalled = _is_hopeless(goal)
 	if _recalled:
 		return route_to(search.closest) if goal.is_place else PtRoute.new(_body.at())
 	# Where one whole search has been wasted, a bot that is only looking round spends less.
-	var frugal: bool = _region.is_vast and _actor.adapter.wanted().is_empty()
+	var frugal: bool = _failed_search.is_vast and _actor.adapter.wanted().is_empty()
 	var route := _search(goal, not _gait.arcs.is_empty(), most_tests / (10 if frugal else 1))
 	if route.complete or not (search.exhausted or search.has_stalled()):
 		return route
-	var finer := _finely(goal) if search.exhausted else null
+	var finer := _search_finely(goal) if search.exhausted else null
 	if finer == null:
-		_region.keep(search, goal, _context, _moving)
+		_failed_search.keep(search, goal)
 	return route if finer == null else finer
 
 
 ## Passages with corners, little wider than the body, can slip through the usual lattice.
-func _finely(goal: PtGoal) -> PtRoute:
+func _search_finely(goal: PtGoal) -> PtRoute:
 	var tight := search.failures.filter(func(it: Dictionary) -> bool: return it.blocker != null)
 	if _body.is_side_on or not goal.is_place:
 		return null
 	if search.places.size() > FEW_PLACES and tight.size() < search.places.size() * 2:
 		return null
-	var route := PtSearch.new(_context, goal, most_tests >> 1, 2.5).run(_body.at())
+	var route := PtSearch.new(self, goal, most_tests >> 1, 2.5).run(_body.at())
 	return route if route.complete and not route.one_way else null
 
 
-## If so, [member search] is the one that shows it.
+## Whether an earlier search shows that there is no way. If so, that becomes [member search].
 func _is_hopeless(goal: PtGoal) -> bool:
 	if _hopeless_on != _actor.now():
-		var known := _region.recall(goal, _context, _moving)
-		if known == null or known.may_reach(goal, _ground):
+		var known := _failed_search.recall(goal)
+		if known == null:
 			return false
 		search = known
 		_hopeless_on = _actor.now()
 	return true
 
 
-## A gap may be too wide for a jump at a walk.
+## Searches again at running pace, since a gap may be too wide for a jump at a walk.
 func _at_a_run(goal: PtGoal, walked: PtRoute) -> PtRoute:
-	if _gait.arcs.is_empty() or _gait.always_runs or not _region.is_new(goal):
+	if _gait.arcs.is_empty() or _gait.always_runs or not _failed_search.is_new(goal):
 		return walked
 	var before := _body.at()
 	var pace := _gait.pace
@@ -189,7 +204,7 @@ func _at_a_run(goal: PtGoal, walked: PtRoute) -> PtRoute:
 			_gait.always_runs = true
 			return route
 		_gait.pace = pace
-	return walked if _body.at() == before else _fully(goal)
+	return walked if _body.at() == before else _search_fully(goal)
 
 
 ## Whether the route only ends under a goal that a jump might reach.
@@ -203,11 +218,11 @@ func _search(goal: PtGoal, with_jumps: bool, tests: int) -> PtRoute:
 
 
 func _prepared(goal: PtGoal, with_jumps: bool, tests: int) -> PtSearch:
-	var prepared := PtSearch.new(_context, goal, tests)
+	var prepared := PtSearch.new(self, goal, tests)
 	var ways: Array[PtWay] = [ladders, lifts, crossings]
 	prepared.ways = ways.filter(func(way: PtWay) -> bool: return way.survey())
 	if with_jumps:
-		prepared.jumps = PtJumps.new(_context)
+		prepared.jumps = PtJumps.new(self)
 		prepared.ways.push_front(prepared.jumps)
 		prepared.safe_drop = _gait.arcs[-1].peak * 0.95
 	return prepared

@@ -16,7 +16,7 @@ const NEAR_SLOPE := 20.0
 const NEAR_JUMP := 1.6
 const WIDEST_GAP := 2.5
 ## Body radii a second that nobody walks at.
-const PLUMMET := 100.0
+const FALL_SPEED := 100.0
 
 ## The index, among the search's places, of the near side of the likeliest blocker; or -1.
 var gateway := -1
@@ -34,8 +34,8 @@ var _failures: Array[Dictionary] = []
 var _shortfall_found: Variant = null
 
 
-func _init(context: PtContext, navigator: PtNavigator, goal: PtGoal) -> void:
-	super(context)
+func _init(navigator: PtNavigator, goal: PtGoal) -> void:
+	super(navigator)
 	_navigator = navigator
 	_search = navigator.search
 	_goal = goal
@@ -65,9 +65,9 @@ static func _is_over_void(body: PtBody, here: Vector3) -> bool:
 	if body.view == PtPlaces.PtView.TOP_DOWN:
 		# A player that has never stood anywhere is not yet known to be seen from the side.
 		down = Vector3.BACK
-		if not body.is_character() or body.node.velocity.y < body.radius * PLUMMET:
+		if not body.is_character() or body.node.velocity.y < body.radius * FALL_SPEED:
 			return false
-	elif body.is_character() and body.node.velocity.length() > body.radius * PLUMMET * 10.0:
+	elif body.is_character() and body.node.velocity.length() > body.radius * FALL_SPEED * 10.0:
 		return true
 	elif body.grounded():
 		return false
@@ -87,11 +87,11 @@ func evidence() -> Dictionary:
 	if walled and not facts.blockers.is_empty():
 		facts["blocker"] = facts.blockers[0]
 		facts["may_yield"] = _may_yield(blockers[0])
-	var ability := (failed_step if failed_step else shortfall()).duplicate()
-	for working: String in ["score", "beyond", "from", "heading"]:
-		ability.erase(working)
+	var ability := failed_step if failed_step else shortfall()
 	if not ability.is_empty():
-		facts["ability"] = ability
+		facts["ability"] = {}
+		for key: String in ["what", "obstacle", "takes", "best"]:
+			facts.ability[key] = ability[key]
 	var trap := _trap()
 	if not trap.is_empty():
 		facts["trap"] = trap

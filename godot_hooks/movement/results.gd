@@ -14,7 +14,7 @@ static func immobile() -> Dictionary:
 	return {"result": "immobile", "detail": "No direction moves the player.", "evidence": {}}
 
 
-static func roamed_out() -> Dictionary:
+static func all_visited() -> Dictionary:
 	var detail := "No ground within reach is left to visit."
 	return {"result": "unreachable", "detail": detail, "evidence": {"covered": 1.0}}
 

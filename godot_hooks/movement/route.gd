@@ -31,7 +31,7 @@ class PtLink:
 	## Whether its purpose is to touch the goal on the way.
 	var grabs := false
 	## Whether it ends where the player cannot stay, as on a moving deck.
-	var is_perch := false
+	var ends_aboard := false
 	## Whatever else its way needs to cross it.
 	var details := {}
 

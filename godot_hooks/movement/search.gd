@@ -5,7 +5,7 @@ extends "lattice.gd"
 ## fails although the line itself is clear, it feels sideways for a gap.
 ##
 ## An edge waits in the queue at its straight length, and is swept only when it comes first. That is
-## the dear part, and most edges never come first.
+## the costly part, and most edges never come first.
 ##
 ## Invariants:
 ## - Each of `places` was reached by edges that all passed their test.
@@ -20,10 +20,10 @@ const PtWay := preload("way.gd")
 
 ## Cells in a long stride.
 const LONG := 4
-const GREED := 1.15
+const ESTIMATE_WEIGHT := 1.15
 const MOST_TESTS := 30000
 ## Once a place will do, this many more edges are tried for a better one.
-const AFTERTHOUGHT := 120
+const EXTRA_TESTS := 120
 ## What a zone to keep out of adds to an edge, in cells.
 const TRESPASS := 400.0
 ## Looking round a rim for landings is about as much work as this many tests.
@@ -63,8 +63,8 @@ var _fallback := -1
 var _fallback_gap := INF
 
 
-func _init(context: PtContext, goal: PtGoal, most_tests: int, fineness := 1.0) -> void:
-	super(context)
+func _init(maker: RefCounted, goal: PtGoal, most_tests: int, fineness := 1.0) -> void:
+	super(maker)
 	_goal = goal
 	_most_tests = most_tests
 	_cell = _ground.cell / fineness
@@ -98,11 +98,16 @@ func run(from: Vector3) -> PtRoute:
 		tests += _try(edge)
 		tests += (_refined.size() - refined) * (0 if jumps == null else SCAN_TESTS)
 		if _fallback >= 0 and limit == _most_tests:
-			limit = mini(tests + AFTERTHOUGHT, limit - 1)
+			limit = mini(tests + EXTRA_TESTS, limit - 1)
 	var last := _found if _found >= 0 else _fallback
 	var route := route_to(last if last >= 0 else (safest if safest >= 0 else closest))
 	route.complete = last >= 0
-	if not route.complete and route.legs and route.legs[-1] is PtLink and route.legs[-1].is_perch:
+	if (
+		not route.complete
+		and route.legs
+		and route.legs[-1] is PtLink
+		and route.legs[-1].ends_aboard
+	):
 		route.legs.pop_back()
 	return route
 
@@ -167,7 +172,7 @@ func is_of(body: PtBody) -> bool:
 
 ## An edge is [kind, parent, end, cost so far], and then a fall's legs or a link.
 func _push(edge: Array) -> void:
-	var estimate: float = edge[3] + GREED * _goal.estimate(edge[2])
+	var estimate: float = edge[3] + ESTIMATE_WEIGHT * _goal.estimate(edge[2])
 	var entry := -((int(estimate / _cell * 64.0) << INDEX_BITS) | _edges.size())
 	_edges.append(edge)
 	_open.insert(_open.bsearch(entry), entry)
@@ -276,8 +281,8 @@ func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> voi
 	var from := places[parent]
 	var stop := _ground.stop
 	var heading := PtPlaces.flat(to - from).normalized()
-	var touches := end == PtGround.PtEnd.WALL and _ground.blocker in _goal.solids
-	if kind == PtEdge.DIRECT or touches:
+	var is_the_goal := end == PtGround.PtEnd.WALL and _ground.blocker in _goal.solids
+	if kind == PtEdge.DIRECT or is_the_goal:
 		if end != PtGround.PtEnd.DROPPED:
 			_walked(parent, [PtLeg.new(stop)])
 		_refine(parent)

@@ -1,10 +1,12 @@
 extends "walk_part.gd"
-## The moves off a grid that need no route: facing a thing, and a nudge to see if the player moves.
+## The moves off a grid that need no route: facing a thing, a nudge to see if the player moves, and
+## sliding along a wall that physics does not show.
 
 ## Games stop the view short of straight up and down. This is the sine of about 70 degrees.
 const STEEPEST := 0.94
 const LONGEST_TURN := 180
 const LONGEST_STEP := 90
+const LONGEST_SLIDE := 300
 
 
 ## The directions in which the player could go, by name.
@@ -33,14 +35,16 @@ static func open_ways(ground: PtGround) -> Array:
 
 ## Whether any direction moves the player. It ends close to where it began.
 func nudge() -> bool:
+	if not _body.alive():
+		return false
 	var all := ways(_body)
 	var free := open_ways(_ground)
 	var is_by_keys := _gait.style == PtGait.PtStyle.KEYS
 	_steering.halt()
 	for way: String in free if not free.is_empty() else all.keys():
-		var frames := await _shove(all[way], 8 if is_by_keys else 24)
+		var frames := await _push(all[way], 8 if is_by_keys else 24)
 		if frames > 0 and is_by_keys and _gait.strafes:
-			await _shove(-all[way], frames)
+			await _push(-all[way], frames)
 		if frames > 0:
 			return true
 	return false
@@ -51,15 +55,47 @@ func face(goal: PtGoal) -> void:
 	var heading := PtPlaces.flat(goal.middle() - _body.at())
 	if _gait.first_person or not _gait.strafes:
 		await _look_at(goal)
-	elif heading.length() > _body.radius * 0.1:
+	elif _gait.style == PtGait.PtStyle.KEYS and heading.length() > _body.radius * 0.1:
 		var most := 6 if _body.is_3d else 2
 		for _frame: int in clampi(int(heading.length() * 0.5 / _gait.pace), 1, most):
 			_steering.push(heading)
 			await _actor.frame
 
 
+## Learns the unseen wall that stopped the player on its way to [param wanted], sliding toward
+## [param goal]. Returns whether the player moved at all.
+func _measure_wall(wanted: Vector3, goal: Vector3) -> bool:
+	var start := _body.at()
+	var off := wanted - start
+	var inward := off.sign() * (Vector3.RIGHT if absf(off.x) > absf(off.z) else Vector3.BACK)
+	var along := inward.cross(Vector3.UP)
+	along *= -1.0 if along.dot(goal - start) < 0.0 else 1.0
+	var slides: bool = _gait.diagonals and _gait.strafes and _gait.style == PtGait.PtStyle.KEYS
+	var end := start
+	for way: Vector3 in [along, -along] if slides and not _body.is_side_on else []:
+		var idle := 0
+		for _frame: int in LONGEST_SLIDE:
+			_steering.push(inward + way)
+			await _actor.frame
+			idle = idle + 1 if (_body.at() - end).dot(way) < _gait.pace * 0.1 else 0
+			if idle > 3 + _gait.coast or (_body.at() - start).dot(inward) > _gait.pace * 1.1:
+				break
+			end = _body.at()
+		if _body.at().distance_to(start) > _body.radius:
+			break
+	_steering.halt()
+	var depth := maxf((end - start).dot(inward), 0.0) + _body.radius * 0.1
+	var run := along * along.dot(end - start)
+	var spare := (along if run.dot(along) >= 0.0 else -along) * _body.radius
+	var is_open := (_body.at() - start).dot(inward) > _gait.pace * 1.1
+	if not is_open or run.length() > _body.radius * 0.5:
+		var line := start + inward * depth
+		_ground.fences.add(line - spare, line + run + (Vector3.ZERO if is_open else spare))
+	return _body.at().distance_to(start) > _body.radius * 0.5
+
+
 ## Pushes one way until the player gains speed that way. Returns the frames it took, or 0.
-func _shove(heading: Vector3, most: int) -> int:
+func _push(heading: Vector3, most: int) -> int:
 	var yaw := _yaw(PtGait.PtFrame.BODY)
 	var start := _body.at()
 	await _actor.frame

@@ -32,7 +32,7 @@ var _seen_at := 0.0
 var _stride := 1
 var _running := false
 var _steady := false
-var _doubts := 0
+var _mismatches := 0
 
 
 func _init(actor: PtActor, gait: PtGait, body: PtBody) -> void:
@@ -159,7 +159,7 @@ func _heading(chord: int) -> Vector3:
 	return _headings[chord] if _twist == 0.0 else _headings[chord].rotated(Vector3.UP, _twist)
 
 
-func _head(wanted: Vector3, loyalty := 0.0) -> void:
+func _head(wanted: Vector3, bias := 0.0) -> void:
 	if _gait.look.x != 0.0 or not _gait.strafes:
 		var angle := turn(wanted)
 		if not _gait.strafes:
@@ -169,7 +169,7 @@ func _head(wanted: Vector3, loyalty := 0.0) -> void:
 	var best := -1
 	var best_fit := 0.0
 	for chord: int in _headings.size():
-		var fit := _headings[chord].dot(direction) + (loyalty if chord == _chord else 0.0)
+		var fit := _headings[chord].dot(direction) + (bias if chord == _chord else 0.0)
 		if fit > best_fit:
 			best = chord
 			best_fit = fit
@@ -213,7 +213,8 @@ func _hold(role: String, down: bool) -> void:
 		_actor.hands.release(action)
 
 
-## A short trial can't show the top speed, nor tell camera from world while the two agree.
+## Corrects the pace, and what the keys are relative to, by how the player is moving. A short trial
+## can't show the top speed, nor tell camera from world while the two agree.
 func _review() -> void:
 	if not _body.is_character() or _body.node.is_on_wall() or velocity.length() < _gait.pace * 0.5:
 		return
@@ -225,12 +226,15 @@ func _review() -> void:
 	if _steady and level and is_usual and _chord < 4:
 		_gait.pace = lerpf(_gait.pace, minf(velocity.length(), _gait.pace * 2.0), 0.5)
 	if not _body.is_3d or _heading(_chord).angle_to(velocity) < 0.3:
-		_doubts = 0
+		_mismatches = 0
 		return
-	_doubts += 1
+	_mismatches += 1
 	for frame: PtGait.PtFrame in PtGait.PtFrame.values():
 		var twist := _gait.twist(_body.node, frame)
-		if _doubts >= 2 and _headings[_chord].rotated(Vector3.UP, twist).angle_to(velocity) < 0.12:
+		if (
+			_mismatches >= 2
+			and _headings[_chord].rotated(Vector3.UP, twist).angle_to(velocity) < 0.12
+		):
 			_gait.frame = frame
 			_twist = twist
 			return

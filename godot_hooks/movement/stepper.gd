@@ -1,7 +1,6 @@
-extends "walk_part.gd"
-## Takes the player of a grid game to places, a cell at a time.
+extends "board.gd"
+## Takes the player of a grid game to places, a cell at a time. There is one for each area.
 
-const PtBoard := preload("board.gd")
 const PtResults := preload("results.gd")
 
 const MOST_BUMPS := 60
@@ -9,16 +8,11 @@ const MOST_STEPS := 2000
 ## How long the game may take to accept a key again after a bump.
 const RECOVERY := 24
 
-var _board: PtBoard
 
-
-func _init(context: PtContext, known: PtBoard) -> void:
-	super(context)
-	_board = known
-	_board.survey(_ground)
-
-
-func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dictionary:
+## [param options] are those of the walker's go().
+func travel(goal: PtGoal, options: Dictionary) -> Dictionary:
+	var until: Callable = options.get("until", Callable())
+	var attempt: int = options.get("attempt", 0)
 	var began: int = _actor.now()
 	var bumps := 0
 	var cells: Array[Vector2i] = []
@@ -30,12 +24,12 @@ func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dicti
 			var taken := _body.alive() and (_here() - aimed_at).length() <= 1.0
 			return PtResults.done("The target vanished on contact.") if taken else PtResults.gone()
 		goal.measure()
-		var target := _board.cell_of(goal.aim(_body.at()))
+		var target := _cell_of(goal.aim(_body.at()))
 		if target != aimed_at or cells.size() < 2 or cells[0] != _here():
 			aimed_at = target
-			cells = _plan(goal, target, within, attempt)
-			if cells.is_empty() and _board.forget(began):
-				cells = _plan(goal, target, within, attempt)
+			cells = _plan(goal, target, attempt)
+			if cells.is_empty() and _forget(began):
+				cells = _plan(goal, target, attempt)
 		if cells.size() == 1:
 			return PtResults.done()
 		if cells.is_empty() or bumps >= MOST_BUMPS:
@@ -44,11 +38,11 @@ func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dicti
 			cells.pop_front()
 			continue
 		bumps += 1
-		if _board.walked.has(cells[1]) and not await nudge():
-			_board.forget(_actor.now() + 1)
+		if _walked.has(cells[1]) and not await nudge():
+			_forget(_actor.now() + 1)
 			return PtResults.immobile()
 		cells.clear()
-	if bumps > 0 and _board.closest == _here() and not await nudge():
+	if bumps > 0 and _closest == _here() and not await nudge():
 		return PtResults.immobile()
 	var evidence := _evidence(goal)
 	if not goal.can_be_entered():
@@ -58,10 +52,10 @@ func travel(goal: PtGoal, within: float, until: Callable, attempt: int) -> Dicti
 
 ## The index of the goal that is the fewest steps away, or -1.
 func first_reached(goals: Array[PtGoal]) -> int:
-	var cells := goals.map(func(it: PtGoal) -> Vector2i: return _board.cell_of(it.aim(_body.at())))
+	var cells := goals.map(func(it: PtGoal) -> Vector2i: return _cell_of(it.aim(_body.at())))
 	var steps := func(cell: Vector2i) -> Array: return cells.map(_steps_between.bind(cell))
 	var left := func(cell: Vector2i) -> float: return maxi(steps.call(cell).min() - 1, 0)
-	var way := _board.find(_here(), left, cells[0])
+	var way := _search(left, cells[0])
 	if way.is_empty():
 		return -1
 	var last: Array = steps.call(way[-1])
@@ -70,31 +64,31 @@ func first_reached(goals: Array[PtGoal]) -> int:
 
 func roam() -> Dictionary:
 	var began: int = _actor.now()
-	var entered := _board.walked.size()
+	var entered := _walked.size()
 	for _try: int in MOST_BUMPS:
-		var cells := _board.find(_here(), _unexplored, _here())
-		if cells.is_empty() and _board.forget(began - 3600):
+		var cells := _search(_unexplored, _here())
+		if cells.is_empty() and _forget(began - 3600):
 			continue
 		if cells.is_empty():
-			return PtResults.roamed_out()
+			return PtResults.all_visited()
 		await _follow(cells)
-		if _board.walked.size() >= entered + 3 or not _body.alive():
+		if _walked.size() >= entered + 3 or not _body.alive():
 			break
-	return PtResults.done("Walked to new ground.", {"covered": _board.walked.size()})
+	return PtResults.done("Walked to new ground.", {"covered": _walked.size()})
 
 
-## Steps or bumps toward a place.
-func face(place: Vector3) -> void:
-	var offset := _board.cell_of(place) - _here()
+## Steps or bumps toward a goal.
+func face(goal: PtGoal) -> void:
+	var offset := _cell_of(goal.aim(_body.at())) - _here()
 	if offset != Vector2i.ZERO:
 		await _press(_toward(offset))
 
 
 ## One frame of walking toward a place.
 func steer(place: Vector3) -> void:
-	var wanted := _toward(_board.cell_of(place) - _here())
-	for role: String in PtBoard.STEPS:
-		if PtBoard.STEPS[role] == wanted and _actor.now() % 8 != 0:
+	var wanted := _toward(_cell_of(place) - _here())
+	for role: String in STEPS:
+		if STEPS[role] == wanted and _actor.now() % 8 != 0:
 			_actor.hands.hold(_gait.actions[role])
 		else:
 			_actor.hands.release(_gait.actions[role])
@@ -104,33 +98,32 @@ func steer(place: Vector3) -> void:
 func nudge() -> bool:
 	var from := _here()
 	for known: bool in [true, false]:
-		for offset: Vector2i in PtBoard.STEPS.values():
-			if _board.walked.has(from + offset) == known and await _press(offset):
+		for offset: Vector2i in STEPS.values():
+			if _walked.has(from + offset) == known and await _press(offset):
 				await _press(-offset)
 				return true
 	return false
 
 
 func passable() -> Array:
-	var is_free := func(role: String) -> bool:
-		return _board.cost(_here(), _here() + PtBoard.STEPS[role]) < 20.0
-	return PtBoard.STEPS.keys().filter(is_free)
+	var is_free := func(role: String) -> bool: return _cost(_here(), _here() + STEPS[role]) < 20.0
+	return STEPS.keys().filter(is_free)
 
 
 ## Takes one step, and remembers what came of it.
 func _step(offset: Vector2i) -> bool:
 	var from := _here()
-	var kind := _board.kind_of(from + offset)
-	_board.unfinished = [from, from + offset]
+	var kind := _kind_of(from + offset)
+	_unfinished = [from, from + offset]
 	var moved := await _press(offset)
 	if not moved:
 		await _actor.frames(RECOVERY if _gait.press_frames < RECOVERY else 1)
 		moved = await _press(offset)
-	_board.unfinished.clear()
+	_unfinished.clear()
 	if moved:
-		_board.note_entered(from + offset, kind)
+		_note_entered(from + offset, kind)
 	else:
-		_board.note_bump(from + offset)
+		_note_bump(from + offset)
 	return moved
 
 
@@ -139,7 +132,7 @@ func _press(offset: Vector2i) -> bool:
 
 
 func _tap(offset: Vector2i) -> bool:
-	var action: String = _gait.actions[PtBoard.STEPS.find_key(offset)]
+	var action: String = _gait.actions[STEPS.find_key(offset)]
 	var start := _body.at()
 	var tiny := _gait.cell * 0.001
 	var held := 0
@@ -159,30 +152,26 @@ func _tap(offset: Vector2i) -> bool:
 	return _body.at().distance_to(start) > _gait.cell * 0.5
 
 
-func _here() -> Vector2i:
-	return _board.cell_of(_body.at())
-
-
 func _toward(offset: Vector2i) -> Vector2i:
 	return offset.sign() * (Vector2i.RIGHT if absi(offset.x) >= absi(offset.y) else Vector2i.DOWN)
 
 
-func _plan(goal: PtGoal, target: Vector2i, within: float, attempt: int) -> Array[Vector2i]:
+func _plan(goal: PtGoal, target: Vector2i, attempt: int) -> Array[Vector2i]:
 	var cells: Array[Vector2i] = []
 	if attempt > 0:
-		var side: Vector2i = PtBoard.STEPS.values()[(attempt - 1) % 4]
+		var side: Vector2i = STEPS.values()[(attempt - 1) % 4]
 		cells = _find(target + side, 0)
-	var reach := int(within / _gait.cell + 0.01)
-	if cells.is_empty() and (within > 0.0 or goal.can_be_entered()):
+	var reach := int(goal.within / _gait.cell + 0.01)
+	if cells.is_empty() and (goal.within > 0.0 or goal.can_be_entered()):
 		cells = _find(target, reach)
-		if cells.is_empty() and _board.cost(_board.closest, target) < INF:
+		if cells.is_empty() and _cost(_closest, target) < INF:
 			return cells
 	return cells if not cells.is_empty() else _find(target, 1)
 
 
 func _find(target: Vector2i, reach: int) -> Array[Vector2i]:
 	var left := func(cell: Vector2i) -> float: return maxi(_steps_between(cell, target) - reach, 0)
-	return _board.find(_here(), left, target)
+	return _search(left, target)
 
 
 func _steps_between(one: Vector2i, other: Vector2i) -> int:
@@ -192,7 +181,7 @@ func _steps_between(one: Vector2i, other: Vector2i) -> int:
 ## A shopkeeper is spoken to over a counter, from two cells away. Each attempt takes another side.
 func _stand_across(target: Vector2i, attempt: int) -> void:
 	var ways: Array[Array] = []
-	for side: Vector2i in PtBoard.STEPS.values():
+	for side: Vector2i in STEPS.values():
 		var way := _find(target + side * 2, 0)
 		if not way.is_empty():
 			ways.append(way)
@@ -207,19 +196,19 @@ func _follow(cells: Array) -> void:
 
 
 func _unexplored(cell: Vector2i) -> float:
-	return 1.0 if _board.walked.has(cell) else 0.0
+	return 1.0 if _walked.has(cell) else 0.0
 
 
 func _evidence(goal: PtGoal) -> Dictionary:
-	var evidence := _closest_approach(_board.place_of(_board.closest), goal)
+	var evidence := _closest_approach(_place_of(_closest), goal)
 	evidence["blockers"] = []
-	var cells := _board.colliders.keys()
+	var cells := _colliders.keys()
 	cells.sort_custom(
 		func(a: Vector2i, b: Vector2i) -> bool:
-			return a.distance_squared_to(_board.closest) < b.distance_squared_to(_board.closest)
+			return a.distance_squared_to(_closest) < b.distance_squared_to(_closest)
 	)
 	for cell: Vector2i in cells:
-		var path := PtPlaces.path_of(_board.colliders[cell])
+		var path := PtPlaces.path_of(_colliders[cell])
 		if evidence.blockers.size() < 6 and not path in evidence.blockers:
 			evidence.blockers.append(path)
 			evidence.merge({"blocker": path})

@@ -23,6 +23,8 @@ var lifts: Array[PtLift] = []
 var footing := Vector3.INF
 ## The places that the last search which failed got to.
 var reached := PackedVector3Array()
+## {target, route, frame} of the last search among several targets, which may save one for the walk.
+var scouted := {}
 var fences := PtFences.new()
 var patches: Dictionary[Vector3i, bool] = {}
 
@@ -35,7 +37,9 @@ func _init(radius: float, speed: float) -> void:
 	_size = maxf(radius * PATCH, speed * PATCH_SECONDS)
 
 
-func note(body: PtBody) -> void:
+## [param has_flown] is for a flight during which this was not called.
+func note(body: PtBody, has_flown := false) -> void:
+	_airborne = _airborne or has_flown
 	if not body.grounded():
 		_airborne = true
 		return
@@ -48,12 +52,6 @@ func note(body: PtBody) -> void:
 	visit(here)
 
 
-## For a flight during which [method note] was not called.
-func note_landing(body: PtBody) -> void:
-	_airborne = true
-	note(body)
-
-
 ## The player was taken away from here, or from up to [param unseen] further on. If a trigger lies
 ## there, it is to blame.
 func note_removal(body: PtBody, place: Vector3, heading: Vector3, unseen := 0.0) -> void:
@@ -64,7 +62,7 @@ func note_removal(body: PtBody, place: Vector3, heading: Vector3, unseen := 0.0)
 			var area := body.thing_at(place + offset + Vector3.UP * body.height * rise, true)
 			var zone := PtZone.new(body.view, area)
 			if not zone.is_empty() and zone.gap(body.at(), body.height, 0.0) > 0.0:
-				_shun_its_kind(body, area)
+				_avoid_its_kind(body, area)
 				return
 
 
@@ -86,8 +84,8 @@ func has_passed(place: Vector3) -> bool:
 	return false
 
 
-## A pool of lava is often many tiles that call one method. One of them is lesson enough.
-func _shun_its_kind(body: PtBody, trigger: Node) -> void:
+## Avoids a trigger and its siblings that call the same method, as the tiles of a pool of lava do.
+func _avoid_its_kind(body: PtBody, trigger: Node) -> void:
 	var handlers := PtPlaces.handlers_of(trigger)
 	for other: Node in trigger.get_parent().get_children():
 		if other == trigger or (handlers and PtPlaces.handlers_of(other) == handlers):

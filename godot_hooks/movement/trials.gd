@@ -31,14 +31,9 @@ class PtTrial:
 ## Frames to hold a key before deciding that it does nothing.
 var _patience := 16
 ## A movement too small to count.
-var _tiny: float
-var _waits_for_steps: bool
-
-
-func _init(context: PtContext) -> void:
-	super(context)
-	_tiny = _body.radius * 0.002
-	_waits_for_steps = not _body.solid
+var _tiny: float:
+	get:
+		return _body.radius * 0.002
 
 
 ## Holds an action until the player moves and [param extra] frames more, then waits for rest.
@@ -79,6 +74,7 @@ func _press(action: String, extra: int, may_go_on := Callable()) -> PtTrial:
 
 ## Waits for the player to stop.
 func _watch(trial: PtTrial) -> void:
+	var may_step: bool = not _body.solid or _actor.settings.get("movement") == "grid"
 	var still := 0
 	trial.frames = trial.held
 	for frame: int in LONGEST_COAST:
@@ -88,7 +84,7 @@ func _watch(trial: PtTrial) -> void:
 			trial.frames = trial.held + frame + 1
 		else:
 			still += 1
-		if still >= (LONGEST_STEP if _waits_for_steps and trial.furthest < _tiny else 3):
+		if still >= (LONGEST_STEP if may_step and trial.furthest < _tiny else 3):
 			return
 
 

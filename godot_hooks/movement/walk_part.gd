@@ -1,5 +1,5 @@
 extends RefCounted
-## The base of the parts that plan and make one walk. They all work with the same context.
+## The base of the walker, and of the parts that plan and make one walk.
 
 const PtActor := preload("actor.gd")
 const PtArc := preload("arc.gd")
@@ -16,33 +16,27 @@ const PtLeap := PtRoute.PtLeap  # gdlint: ignore=constant-name
 const PtLeg := PtRoute.PtLeg  # gdlint: ignore=constant-name
 const PtLink := PtRoute.PtLink  # gdlint: ignore=constant-name
 
-
-class PtContext:
-	var actor: PtActor
-	var gait: PtGait
-	var ground: PtGround
-	## These two are null while the gait is being found.
-	var steering: PtSteering
-	var trail: PtTrail
-
-
-var _context: PtContext
 var _actor: PtActor
 var _gait: PtGait
-var _ground: PtGround
 var _body: PtBody
+var _ground: PtGround
 var _steering: PtSteering
 var _trail: PtTrail
 
 
-func _init(context: PtContext) -> void:
-	_context = context
-	_actor = context.actor
-	_gait = context.gait
-	_ground = context.ground
-	_body = _ground.body
-	_steering = context.steering
-	_trail = context.trail
+## [param maker] is the walker or another part.
+func _init(maker: RefCounted) -> void:
+	join(maker)
+
+
+## Takes over what another part works with at this moment. One that outlasts a walk joins the next.
+func join(other: RefCounted) -> void:
+	_actor = other._actor
+	_gait = other._gait
+	_body = other._body
+	_ground = other._ground
+	_steering = other._steering
+	_trail = other._trail
 
 
 ## The goal of standing at a place, to within so many body radii.

@@ -1,48 +1,33 @@
-extends RefCounted
+extends "walk_part.gd"
 ## Takes the player to places, by input alone, in whatever way the game lets it move.
 ##
 ## A target is a node, a Vector2 or a Vector3. A result is {result, detail, evidence}.
 ## Any coroutine here may be abandoned at any await.
 
-const PtActor := preload("actor.gd")
-const PtBoard := preload("board.gd")
-const PtBody := preload("body.gd")
 const PtCalibration := preload("calibration.gd")
 const PtChart := preload("chart.gd")
 const PtChoice := preload("choice.gd")
 const PtClickSteering := preload("click_steering.gd")
-const PtGait := preload("gait.gd")
-const PtGoal := preload("goal.gd")
-const PtGround := preload("ground.gd")
+const PtFailedSearch := preload("failed_search.gd")
 const PtHazard := preload("hazard.gd")
 const PtJourney := preload("journey.gd")
 const PtObstacles := preload("obstacles.gd")
-const PtPlaces := preload("../core/places.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
-const PtRegion := preload("region.gd")
 const PtResults := preload("results.gd")
 const PtShortMoves := preload("short_moves.gd")
-const PtSteering := preload("steering.gd")
 const PtStepper := preload("stepper.gd")
 const PtSuggestedRoutes := preload("suggested_routes.gd")
-const PtTrail := preload("trail.gd")
 const PtZone := preload("zone.gd")
 
-const PtContext := PtJourney.PtContext  # gdlint: ignore=constant-name
-
-var _actor: PtActor
 ## One for each kind of player that the game has had.
 var _gaits: Dictionary[String, PtGait] = {}
 ## One for each area.
 var _trails: Dictionary[String, PtTrail] = {}
-var _regions: Dictionary[String, PtRegion] = {}
-var _boards: Dictionary[String, PtBoard] = {}
+var _failed_searches: Dictionary[String, PtFailedSearch] = {}
+var _steppers: Dictionary[String, PtStepper] = {}
 var _choice := PtChoice.new()
 var _player: Variant
 var _area := ""
-var _gait: PtGait
-var _body: PtBody
-var _steering: PtSteering
 
 
 func _init(actor: PtActor) -> void:
@@ -53,7 +38,7 @@ func _init(actor: PtActor) -> void:
 func calibrate() -> bool:
 	if _attach() and _gait == null:
 		var kind := _kind()
-		var gait: PtGait = await PtCalibration.new(_actor).run()
+		var gait: PtGait = await PtCalibration.new(self).run()
 		if gait != null:
 			_gaits[kind] = gait
 			_player = null
@@ -75,28 +60,16 @@ func go(target: Variant, options := {}) -> Dictionary:
 	var until: Callable = options.get("until", Callable())
 	if until.is_valid() and until.call():
 		return PtResults.done()
-	if PtPlaces.position_of(target) == null:
-		return PtResults.gone()
-	if not await calibrate():
+	if PtPlaces.position_of(target) != null and not await calibrate():
 		return _cannot_move()
 	if PtPlaces.position_of(target) == null:
 		return PtResults.done() if until.is_valid() and until.call() else PtResults.gone()
-	var within: float = options.get("within", _default_reach(target))
-	var attempt: int = options.get("attempt", 0)
 	var avoided: Array = options["avoid"] if options.has("avoid") else _actor.to_avoid(target)
-	var context := _context(avoided, target)
-	var goal := PtGoal.new(_body, target, within)
-	context.ground.fences.forget(_actor.now() + 1, true)
-	var result: Dictionary
-	if _gait.style == PtGait.PtStyle.GRID:
-		result = await _stepper(context).travel(goal, within, until, attempt)
-	else:
-		if attempt > 0:
-			await _journey(context, options).go_round(goal, attempt, options.get("within", 0.0))
-		var journey := _journey(context, options)
-		journey.navigator.scouted = _choice.take_route(target)
-		result = await journey.travel(goal)
-		halt()
+	var trip := _trip(avoided, target)
+	var goal := PtGoal.new(_body, target, options.get("within", _default_reach(target)))
+	_trail.fences.forget(_actor.now() + 1, true)
+	var result: Dictionary = await trip.travel(goal, options)
+	halt()
 	if result.result == "unreachable":
 		# An exit that is solid, such as a lift, may have to be climbed over.
 		var rest := avoided.filter(_is_no_exit_in_the_way.bind(result.evidence.get("blocker", "")))
@@ -112,7 +85,7 @@ func nearest(targets: Array, within: float) -> Variant:
 	if not _attach() or _actor.adapter.has("path") or not targets.all(_is_in_the_world):
 		return null
 	var found: Variant = null if _gait == null else _nearest(targets, within)
-	if found == null and (_gait == null or (_body.falls and not _gait.jumps_tried)):
+	if found == null and (_gait == null or (_body.falls and _gait.jumps_frame == 0)):
 		_choice.leave_open(targets, within)
 	return found
 
@@ -125,23 +98,17 @@ func finds_a_nearer(target: Variant) -> bool:
 		return false
 	var found: Variant = _nearest(question[0], question[1])
 	if found == null and _gait.style == PtGait.PtStyle.KEYS:
-		var journey := _journey(_context(_actor.to_avoid(target), target))
-		if await journey.follower.land() and await journey.navigator.abilities.try_jumps():
-			found = _nearest(question[0], question[1]) if _knows_the_gait() else null
+		if await _trip(_actor.to_avoid(target), target).try_jumps() and _knows_the_gait():
+			found = _nearest(question[0], question[1])
 	return found != null and not is_same(found, target)
 
 
 ## Turns toward the target, or pushes at it briefly, so that the game sees the player face it.
 func face(target: Variant) -> void:
-	if not await calibrate() or PtPlaces.position_of(target) == null:
-		return
-	var goal := PtGoal.new(_body, target)
-	if _gait.style == PtGait.PtStyle.GRID:
-		await _stepper().face(goal.aim(_body.at()))
-	elif _gait.style == PtGait.PtStyle.KEYS:
-		await PtShortMoves.new(_context()).face(goal)
-	halt()
-	await _actor.frame
+	if await calibrate() and PtPlaces.position_of(target) != null:
+		await _trip().face(PtGoal.new(_body, target))
+		halt()
+		await _actor.frame
 
 
 ## One frame of heading straight for the target. It needs an earlier [method go] or [method nudge].
@@ -149,8 +116,8 @@ func steer(target: Variant) -> void:
 	if PtPlaces.position_of(target) == null or not _knows_the_gait():
 		return
 	var to := _body.locate(target) + PtPlaces.flat(_body.offset)
-	if _gait.style == PtGait.PtStyle.GRID:
-		_stepper().steer(to)
+	if _is_on_a_grid():
+		_trip().steer(to)
 	else:
 		_steering.toward(to)
 
@@ -162,33 +129,24 @@ func halt() -> void:
 
 ## Whether any direction moves the player now. It ends close to where it began.
 func nudge() -> bool:
-	if not _knows_the_gait():
-		return await calibrate()
-	if _gait.style == PtGait.PtStyle.GRID:
-		return await _stepper().nudge()
-	return await PtShortMoves.new(_context()).nudge()
+	return await _trip().nudge() if _knows_the_gait() else await calibrate()
 
 
-## Walks to the nearest ground in this area that the player has not been to. Options: as for go.
+## Walks to the nearest ground in this area that the player has not been to. Options: avoid.
 func roam(options := {}) -> Dictionary:
 	if not await calibrate():
 		return _cannot_move()
-	var context := _context(options["avoid"] if options.has("avoid") else _actor.to_avoid(null))
-	if _gait.style == PtGait.PtStyle.GRID:
-		return await _stepper(context).roam()
-	var journey := _journey(context, options)
-	if not await journey.follower.land() or not _body.alive():
-		return _cannot_move()
-	return await journey.roam()
+	var avoided: Array = options["avoid"] if options.has("avoid") else _actor.to_avoid(null)
+	var result: Dictionary = await _trip(avoided).roam()
+	halt()
+	return result if result else _cannot_move()
 
 
 ## The directions in which there is room to move.
 func passable() -> Array:
 	if not _attach():
 		return []
-	if _gait != null and _gait.style == PtGait.PtStyle.GRID:
-		return _stepper().passable()
-	return PtShortMoves.open_ways(PtGround.new(_body))
+	return _trip().passable() if _is_on_a_grid() else PtShortMoves.open_ways(PtGround.new(_body))
 
 
 ## Game units a second.
@@ -202,7 +160,7 @@ func speed() -> float:
 func size() -> float:
 	if not _attach():
 		return PtBody.PLAIN_RADIUS_2D
-	return _gait.cell if _gait != null and _gait.style == PtGait.PtStyle.GRID else _body.radius
+	return _gait.cell if _is_on_a_grid() else _body.radius
 
 
 ## Everything that was found out about the way of moving, as label and text.
@@ -221,7 +179,7 @@ func placement() -> Dictionary:
 func chart(sights: Array) -> Dictionary:
 	if not _attach() or not _body.solid or not _body.at().is_finite():
 		return {}
-	return PtChart.draw(_body, sights.map(_body.locate), _trail().reached)
+	return PtChart.draw(_body, sights.map(_body.locate), _trail_here().reached)
 
 
 ## Follows the actor's player, which a change of scene replaces. Returns whether there is one.
@@ -234,13 +192,17 @@ func _attach() -> bool:
 		_player = _actor.player
 		_adopt(_gaits.get(_kind()))
 		if before != null and not before.alive() and _area == _actor.senses.world.area():
-			_trail().note_removal(_body, before.at(), heading)
+			_trail_here().note_removal(_body, before.at(), heading)
 	_area = _actor.senses.world.area()
 	return true
 
 
 func _knows_the_gait() -> bool:
 	return _attach() and _gait != null
+
+
+func _is_on_a_grid() -> bool:
+	return _gait != null and _gait.style == PtGait.PtStyle.GRID
 
 
 func _is_in_the_world(target: Variant) -> bool:
@@ -252,11 +214,10 @@ func _is_in_the_world(target: Variant) -> bool:
 
 
 func _nearest(targets: Array, within: float) -> Variant:
-	var skill := [_gait.arcs.size(), _gait.step_height, _gait.powers, _trail().lifts.size()].hash()
+	var skill := [_gait.arcs.size(), _gait.step_height, _gait.powers, _trail_here().lifts.size()]
+	var in_the_world := targets.filter(_is_in_the_world)
 	_choice.note_stage(_actor.senses.world.stage())
-	return _choice.among(
-		_body, targets.filter(_is_in_the_world), _first_reached.bind(within), skill
-	)
+	return _choice.among(_body, in_the_world, _first_reached.bind(within), skill.hash())
 
 
 func _first_reached(targets: Array, within: float) -> int:
@@ -267,10 +228,7 @@ func _first_reached(targets: Array, within: float) -> int:
 	var is_no_target := func(node: Node) -> bool:
 		return not nodes.any(PtPlaces.are_related.bind(node))
 	_body.measure()
-	var context := _context(_actor.to_avoid(null).filter(is_no_target))
-	if _gait.style == PtGait.PtStyle.GRID:
-		return _stepper(context).first_reached(goals)
-	return _choice.search(goals, _body, _journey(context).navigator)
+	return _trip(_actor.to_avoid(null).filter(is_no_target)).first_reached(goals)
 
 
 func _kind() -> String:
@@ -302,35 +260,36 @@ func _default_reach(target: Variant) -> float:
 	return float(_actor.settings.get("reach", 0.0)) if typeof(target) == TYPE_OBJECT else 0.0
 
 
-## What a walk to [param target] works with, which keeps out of [param avoid].
-func _context(avoid: Array = [], target: Variant = null) -> PtContext:
-	var context := PtContext.new()
-	context.actor = _actor
-	context.gait = _gait
-	context.ground = _ground(avoid, target)
-	context.steering = _steering
-	context.trail = _trail()
-	return context
+## The stepper or a new journey, for a walk to [param target] that keeps out of [param avoid].
+func _trip(avoid: Array = [], target: Variant = null) -> RefCounted:
+	_trail = _trail_here()
+	_ground = _ground_for(avoid, target)
+	if not _is_on_a_grid():
+		return PtJourney.new(self, _failed_searches.get_or_add(_area, PtFailedSearch.new(self)))
+	var stepper: PtStepper = _steppers.get_or_add(_area, PtStepper.new(self))
+	stepper.join(self)
+	stepper.survey()
+	return stepper
 
 
-func _ground(avoid: Array, target: Variant) -> PtGround:
+func _ground_for(avoid: Array, target: Variant) -> PtGround:
 	var ground := PtGround.new(_body)
 	ground.step_height = _gait.step_height
-	ground.fences = _trail().fences
+	ground.fences = _trail.fences
 	if _actor.adapter.has("passable"):
 		ground.permit = func(ends: Array) -> bool:
 			return _actor.adapter.ask("passable", ends) != false
 	elif _gait.style == PtGait.PtStyle.CLICK:
 		ground.permit = PtSuggestedRoutes.mesh_permit(_body)
 	var place := _body.locate(target)
-	for zone: PtZone in _trail().hazards:
+	for zone: PtZone in _trail.hazards:
 		if not place.is_finite() or zone.gap(place, _body.height, 0.0) > 0.0:
-			ground.shunned.append(zone)
+			ground.avoided.append(zone)
 	for node: Variant in avoid:
 		if PtPlaces.position_of(node) != null and not is_same(node, target):
 			var zone := PtHazard.new(_body.view, node)
 			if not zone.is_empty():
-				ground.shunned.append(zone)
+				ground.avoided.append(zone)
 	return ground
 
 
@@ -339,18 +298,6 @@ func _is_no_exit_in_the_way(node: Variant, blocker: String) -> bool:
 	return not (id in _actor.guidance.exits and (blocker + "/").begins_with(id + "/"))
 
 
-func _trail() -> PtTrail:
+func _trail_here() -> PtTrail:
 	var pace := 0.0 if _gait == null else _gait.pace * PtPlaces.FPS
 	return _trails.get_or_add(_actor.senses.world.area(), PtTrail.new(_body.radius, pace))
-
-
-func _stepper(context := _context()) -> PtStepper:
-	var blank := PtBoard.new(_gait, context.ground)
-	return PtStepper.new(context, _boards.get_or_add(_actor.senses.world.area(), blank))
-
-
-func _journey(context: PtContext, options := {}) -> PtJourney:
-	var region: PtRegion = _regions.get_or_add(_actor.senses.world.area(), PtRegion.new())
-	var journey := PtJourney.new(context, region, nudge)
-	journey.follower.until = options.get("until", Callable())
-	return journey

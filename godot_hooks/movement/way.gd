@@ -23,7 +23,7 @@ func links(_from: Vector3, _at_rim: bool, _search: PtLattice, _goal: PtGoal) -> 
 	return []
 
 
-## The dear part of the test, which is left until the link is the most promising edge.
+## The costly part of the test, which is left until the link is the most promising edge.
 func solve(_link: PtLink, _goal: PtGoal) -> bool:
 	return true
 
@@ -43,7 +43,7 @@ func _is_dropped(source: Variant) -> bool:
 	return _failures.get(source, 0) >= MOST_FAILURES
 
 
-## Getting on from afar is what goes wrong, so that costs more than walking up first.
+## A link of this way. Getting on from afar often fails, so that costs more than walking up first.
 func _link(source: Variant, from: Vector3, via: Vector3, to: Vector3) -> PtLink:
 	var link := PtLink.new(from, to)
 	link.source = source

@@ -2,7 +2,7 @@ extends "walking_skill.gd"
 ## Closes with an enemy or a breakable thing and strikes it, for one short bout.
 ##
 ## Touching an enemy often hurts. So unless told the reach, it strikes from well off, comes nearer
-## with each miss, and remembers from how far a blow told.
+## with each miss, and remembers from how far a blow hit.
 
 const PtTargets := preload("../observe/targets.gd")
 
@@ -11,7 +11,7 @@ const BLOWS := 8
 const RECOVERY_FRAMES := 18
 ## The distances to strike from, in body radii. At 0 the two touch.
 const RANGES: Array[float] = [4.0, 3.2, 2.5, 0.0]
-## An enemy that was just hit may be proof against the next blows.
+## An enemy that was just hit may be immune to the next blows.
 const MISSES_AFTER_A_HIT := 3
 const TOO_NEAR := 0.85
 
@@ -22,7 +22,7 @@ var _misses_left: Dictionary[String, int] = {}
 
 func run() -> PtOutcome:
 	var bout := _mark(PtAspect.STORY)
-	var told := false
+	var has_hit := false
 	for _blow: int in BLOWS:
 		var reach := _reach()
 		var walk := await _approach({"within": reach} if reach > 0.0 else {})
@@ -36,9 +36,9 @@ func run() -> PtOutcome:
 		if not PtPlaces.is_there(subject):
 			return PtOutcome.new()
 		var hit := _health() != health if health != [null, null] else _lost_something(reading)
-		told = told or hit
+		has_hit = has_hit or hit
 		_learn(hit)
-	if told or _rig.senses.effects.happened_since(bout):
+	if has_hit or _rig.senses.effects.happened_since(bout):
 		return PtOutcome.new()
 	return _no_effect("%d blows with %s changed nothing" % [BLOWS, _order.keys[0]])
 
@@ -90,7 +90,7 @@ func _health() -> Array:
 	return [subject, subject.get_parent()].map(_rig.senses.discovery.health_of)
 
 
-## Whatever its health is called, a blow that tells lowers some number of the subject's.
+## Whatever its health is called, a blow that hits lowers some number of the subject's.
 func _lost_something(reading: Dictionary) -> bool:
 	var changes := _rig.senses.state.changes_since(reading)
 	for name: String in changes:

@@ -48,7 +48,7 @@ func _is_a_body(node: Node) -> bool:
 	return node is PhysicsBody2D or node is PhysicsBody3D
 
 
-## There, back and there again, since what walks to and fro by itself keeps no such time.
+## The nodes that follow a key, its opposite and the key again. One that patrols will not keep time.
 func _movers(nodes: Array, key: String, opposite: String) -> Array:
 	var shifts: Array[Array] = []
 	for pressed: String in [key, opposite, key]:

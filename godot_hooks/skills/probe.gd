@@ -1,5 +1,5 @@
 extends "skill.gd"
-## Tries to move, or to point at the world. What is on screen while that works waits for no answer.
+## Tries to move, or to point at the world. If that works, what is on screen is no menu or dialogue.
 
 const PtAim := preload("aim.gd")
 

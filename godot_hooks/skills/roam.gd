@@ -3,6 +3,4 @@ extends "skill.gd"
 
 
 func run() -> PtOutcome:
-	if _rig.player == null:
-		return _gone("there is no player")
 	return _walked(await _rig.walker.roam())

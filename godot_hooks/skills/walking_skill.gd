@@ -13,11 +13,10 @@ const OPENING_FRAMES := 45
 
 ## Walks by a way that keeps out of other doors. [param extra] adds to the walker's options.
 func _approach(extra := {}) -> PtOutcome:
-	if not PtPlaces.is_there(subject) or _rig.player == null:
-		return _gone("it is no longer there")
-	if await _rig.walker.finds_a_nearer(subject):
+	var can_walk := PtPlaces.is_there(subject) and _rig.player != null
+	if can_walk and await _rig.walker.finds_a_nearer(subject):
 		return PtOutcome.new(PtResult.INTERRUPTED, "the way to another is shorter")
-	if not PtPlaces.is_there(subject):
+	if not can_walk or not PtPlaces.is_there(subject):
 		return _gone("it is no longer there")
 	var options := extra.merged({"avoid": _rig.to_avoid(subject), "attempt": attempt})
 	if within > 0.0:
