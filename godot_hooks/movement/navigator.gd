@@ -141,7 +141,7 @@ func _searched(goal: PtGoal) -> PtRoute:
 ## The route by which this goal was just chosen, if it still leads there; or else null.
 func _scouted(goal: PtGoal) -> PtRoute:
 	var last := _trail.scouted
-	if not is_same(last.get("target"), goal.target) or _made_on - last.frame > FRESH_FRAMES:
+	if not last or not is_same(last.target, goal.target) or _made_on - last.frame > FRESH_FRAMES:
 		return null
 	var route: PtRoute = last.route
 	if route.legs.is_empty() or route.start.distance_to(_body.at()) > _body.radius:

@@ -102,12 +102,8 @@ func run(from: Vector3) -> PtRoute:
 	var last := _found if _found >= 0 else _fallback
 	var route := route_to(last if last >= 0 else (safest if safest >= 0 else closest))
 	route.complete = last >= 0
-	if (
-		not route.complete
-		and route.legs
-		and route.legs[-1] is PtLink
-		and route.legs[-1].ends_aboard
-	):
+	var last_leg: PtLeg = null if route.legs.is_empty() else route.legs[-1]
+	if not route.complete and last_leg is PtLink and last_leg.ends_aboard:
 		route.legs.pop_back()
 	return route
 

@@ -231,10 +231,8 @@ func _review() -> void:
 	_mismatches += 1
 	for frame: PtGait.PtFrame in PtGait.PtFrame.values():
 		var twist := _gait.twist(_body.node, frame)
-		if (
-			_mismatches >= 2
-			and _headings[_chord].rotated(Vector3.UP, twist).angle_to(velocity) < 0.12
-		):
+		var heading := _headings[_chord].rotated(Vector3.UP, twist)
+		if _mismatches >= 2 and heading.angle_to(velocity) < 0.12:
 			_gait.frame = frame
 			_twist = twist
 			return
