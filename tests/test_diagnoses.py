@@ -142,4 +142,4 @@ def test_the_log_tells_the_run_and_the_map_shows_the_level(play):
     assert re.search(order, log), log
     (level,) = lay_out(read_run(run.folder))
     assert len({shade for shade, *_ in level.patches}) == 2
-    assert level.sights
+    assert level.markers

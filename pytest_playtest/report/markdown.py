@@ -11,6 +11,12 @@ from pytest_playtest.report.route_map import RouteMap
 from pytest_playtest.report.sections import Table
 from pytest_playtest.report.story_map import MAP_FILE
 
+_TABLES = (
+    *(sections.stages, sections.chapters, sections.actions, sections.stuck_points, sections.lulls),
+    *(sections.ladder, sections.escalations, sections.manual_spans),
+    *(sections.areas, sections.slowest_frames),
+)
+
 
 def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> str:
     """The text of relatorio.md."""
@@ -18,25 +24,13 @@ def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> 
         f"# Playthrough: {markdown_safe(record.started.name)}",
         *_verdict(record, summary),
         *_errors(record),
-        *_section(sections.notes(record, "finding")),
-        *_section(sections.notes(record, "healed")),
-        *_section(sections.stages(record)),
-        *_not_reached(record),
+        *_tables(sections.notes(record, "finding"), sections.notes(record, "healed")),
         *_search(record),
-        *_section(sections.chapters(record), "The adapter names no chapters."),
-        *_section(sections.actions(record)),
-        *_section(sections.stuck_points(record)),
-        *_section(sections.lulls(record)),
-        *_section(sections.ladder(record)),
-        *_section(sections.escalations(record), None),
-        *_section(sections.manual_spans(record)),
-        *_section(sections.areas(record)),
+        *_tables(*(table(record) for table in _TABLES)),
         *_maps(maps),
         *_pictures(record),
-        *_section(sections.slowest_frames(record), None),
-        *(block for table in sections.lesser_notes(record) for block in _section(table, None)),
-        *_section(sections.timeline(record)),
-        *_section(sections.particulars(record, summary)),
+        *_tables(*sections.lesser_notes(record)),
+        *_tables(sections.timeline(record), sections.particulars(record, summary)),
     ]
     return "\n\n".join(blocks) + "\n"
 
@@ -65,13 +59,8 @@ def _errors(record: RunRecord) -> Iterator[str]:
 def _search(record: RunRecord) -> Iterator[str]:
     if record.coverage:
         yield from ("## Search", markdown_safe(sections.coverage_sentence(record.coverage)))
-        yield from _section(sections.finds(record), None)
+        yield from _tables(sections.finds(record))
         yield f"![Story map]({MAP_FILE})"
-
-
-def _not_reached(record: RunRecord) -> Iterator[str]:
-    if missing := sections.not_reached(record):
-        yield f"Not reached: {markdown_safe(one_line(', '.join(missing), 2000))}."
 
 
 def _maps(maps: list[RouteMap]) -> Iterator[str]:
@@ -94,14 +83,11 @@ def _pictures(record: RunRecord) -> Iterator[str]:
     yield "\n".join(lines) or markdown_safe(sections.why_no_pictures(record))
 
 
-def _section(table: Table, if_empty: str | None = "None.") -> Iterator[str]:
-    if not table.rows:
-        yield from (f"## {table.title}", if_empty) if if_empty else ()
-        return
-    yield f"## {table.title}"
-    yield pipe_table(table.headings, table.rows)
-    if table.remark:
-        yield markdown_safe(table.remark)
+def _tables(*tables: Table) -> Iterator[str]:
+    for table in tables:
+        yield f"## {table.title}"
+        yield pipe_table(table.headings, table.rows) if table.rows else "None."
+        yield from map(markdown_safe, table.remarks)
 
 
 def pipe_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -90,10 +90,9 @@ def _lanes(record: RunRecord) -> list[Lane]:
         spans = [(start, end) for (start, name), (end, _) in visits if name == stage.name]
         if record.visits.count > len(visits):
             spans = [(stage.entered, stage.entered + stage.seconds)]
-        name = one_line(stage.name)
-        stuck = [place(point.elapsed) for point in record.stuck if point.stage == name]
+        stuck = [place(it.elapsed) for _, it in record.stuck if it.stage == stage.name]
         bars = [(place(start), place(end - start)) for start, end in spans]
-        lanes.append(Lane(name, stage.seconds, bars, stuck, stage is record.stage))
+        lanes.append(Lane(one_line(stage.name), stage.seconds, bars, stuck, stage is record.stage))
     return lanes
 
 

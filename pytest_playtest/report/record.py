@@ -6,16 +6,16 @@ from pytest_playtest.core.failure import ScriptError, Stop
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, counted, one_line, tame
 from pytest_playtest.report import rows
+from pytest_playtest.report.areas import Areas
 from pytest_playtest.report.bounded import OTHERS, Ends, Tally, Thinned
-from pytest_playtest.report.level import Levels
-from pytest_playtest.report.route import Route
-from pytest_playtest.report.rows import Moment, Picture, Span, Stage, StuckPoint, describe_changes
+from pytest_playtest.report.rows import Moment, Picture, Span, Stage, describe_changes
 
 RUNNING = "running"
 """The `stop` of a run whose log has no closing line."""
 LULL_SECONDS = 30
 _MOST_LULLS = 20
 _MOST_ERRORS = 200
+_MOST_STUCK_KINDS = 2000
 _MOST_STAGES = 10_000
 
 
@@ -36,26 +36,25 @@ class RunRecord:
         """The current one."""
         self.stages: Tally[Stage] = Tally(_MOST_STAGES, lambda name: Stage(name, "", self.elapsed))
         self.visits: Thinned[tuple[float, str]] = Thinned(400)
-        self.efforts: Tally[rows.Effort] = Tally(2000, rows.Effort)
+        self.actions: Tally[rows.ActionTotals] = Tally(2000, rows.ActionTotals)
         self.timeline: Ends[Moment] = Ends(100, 300)
-        self.stuck: Ends[StuckPoint] = Ends(50, 50)
-        self.stuck_kinds: Tally[StuckPoint | None] = Tally(2000, lambda _: None)
+        self.stuck: Ends[tuple[int, events.Stuck]] = Ends(50, 50)
+        """Each with its number."""
+        self.stuck_kinds: dict[tuple[str, str, str], events.Stuck] = {}
         """The first stuck point of each signal, stage and area."""
         self.pictures: Tally[Thinned[Picture]] = Tally(8, lambda _: Thinned(40))
         self.errors: list[events.Errored] = []
         self.allowed_errors: list[events.Errored] = []
         self.notes: Tally[Tally[rows.Note]] = Tally(20, lambda _: Tally(100, rows.Note))
-        self.rungs: Tally[rows.Rung] = Tally(8, rows.Rung)
+        self.levels: Tally[rows.LevelTotals] = Tally(8, rows.LevelTotals)
         self.escalations: Ends[events.Escalated] = Ends(25, 25)
         self.manual: Ends[Span] = Ends(25, 25)
-        self.route = Route()
-        self.levels = Levels()
+        self.areas = Areas()
         self.damaged_lines = 0
         self._lulls: list[Span] = []
         self._last_best = (0.0, "the launch")
         self._decision: Moment | None = None
         self._decided_in: Stage | None = None
-        self._areas: Tally[None] = Tally(_MOST_STAGES, lambda _: None)
         self._engine_errors: Tally[None] = Tally(100, lambda _: None)
         self._gameplay_seconds = 0.0
         self._digest = ""
@@ -69,20 +68,18 @@ class RunRecord:
             case events.Observed(observation=seen):
                 self._gameplay_seconds = seen.gameplay_seconds
                 self._digest = seen.digest or self._digest
-                self._areas[seen.area]
-                self.levels.see(seen)
+                self.areas.see(seen)
                 if seen.stage == self.stage.name and not self.stage.chapter:
                     self.stage.chapter = one_line(seen.chapter)
             case events.Decided():
-                self.rungs[event.level].decisions += 1
+                self.levels[event.level].decisions += 1
                 what, why = one_line(event.choice), one_line(event.rationale)
                 self._decision, self._decided_in = Moment(now, what, why, event.level), self.stage
                 self.timeline.add(self._decision)
             case events.Acted():
                 self._on_outcome(event)
             case events.Walked():
-                self._areas[event.area]
-                self.route.add(event)
+                self.areas.walk(event)
             case events.Progressed():
                 self.stage.progress += 1
                 self._new_best(one_line(event.what))
@@ -98,7 +95,7 @@ class RunRecord:
                 if len(kept) < _MOST_ERRORS:
                     kept.append(event)
                 label = "allowed script error" if event.allowed else "script error"
-                self._mark(f"{label}: {one_line(where(error))}", one_line(error.message))
+                self._mark(f"{label}: {where(error)}", error.message)
             case events.Noted():
                 note = self.notes[event.topic][one_line(event.text, 1000)]
                 note.first = note.first if note.count else now
@@ -128,19 +125,19 @@ class RunRecord:
                 self._mark(f"wanted: {self.wanted}")
             case events.Ended():
                 self.ended = event
-                self._mark(f"end: {one_line(event.stop)}")
+                self._mark(f"end: {event.stop}")
 
     def summary(self) -> Summary:
         """The content of resumo.json. Until the closing line, `stop` is "running"."""
-        started, ended, rungs = self.started, self.ended, self.rungs.values()
+        started, ended, levels = self.started, self.ended, self.levels.values()
         diagnosis = ended.diagnosis if ended else None
         stop = ended.stop if ended else RUNNING
         endings = (self.launched.endings or self.story[-1:]) if self.launched else ()
         return Summary(
             stop=stop,
             mode=started.mode,
-            decisions=sum(rung.decisions for rung in rungs),
-            estimated_usd=round(sum(rung.usd for rung in rungs), 9),
+            decisions=sum(totals.decisions for totals in levels),
+            estimated_usd=round(sum(totals.usd for totals in levels), 9),
             budget_usd=started.budget_usd,
             gameplay_seconds=round(ended.gameplay_seconds if ended else self._gameplay_seconds, 3),
             implemented_story_completed=stop == Stop.STORY_COMPLETED
@@ -149,7 +146,7 @@ class RunRecord:
             seed=started.seed,
             frames=self.frames,
             wall_seconds=round(ended.wall_seconds, 3) if ended else 0,
-            api_calls=sum(rung.calls for rung in rungs),
+            api_calls=sum(totals.calls for totals in levels),
             stages=tuple(name for name in self.stages if name != OTHERS),
             script_errors=tuple(errored.error for errored in self.errors),
             diagnosis=diagnosis.text if diagnosis else None,
@@ -157,14 +154,14 @@ class RunRecord:
             passed=bool(ended and ended.passed),
             category=diagnosis.category.value if diagnosis else None,
             assisted=bool(self.manual.count)
-            or any(rung.decisions for rung in rungs if rung.level != "deterministic"),
+            or any(totals.decisions for totals in levels if totals.level != "deterministic"),
             findings=tuple(self.notes.get("finding", ())),
             recoveries=tuple(self.notes.get("recovery", ())),
             differences=tuple(self.notes.get("difference", ())),
             healed=tuple(self.notes.get("healed", ())),
             engine_errors=tuple(self._engine_errors),
-            areas=tuple(name for name in self._areas if name not in ("", OTHERS)),
-            distance=round(self.route.distance, 1),
+            areas=tuple(name for name in self.areas if name not in ("", OTHERS)),
+            distance=round(self.areas.distance, 1),
             digest=self._digest,
             signature=(diagnosis.signature or None) if diagnosis else None,
         )
@@ -182,7 +179,7 @@ class RunRecord:
         return sorted((s for s in spans if s.seconds >= LULL_SECONDS), key=lambda s: s.start)
 
     def _on_outcome(self, event: events.Acted) -> None:
-        self.levels.follow(event)
+        self.areas.follow(event)
         action = one_line(event.action)
         # An action that ends a stage belongs to that stage, not to the one that it opened.
         stage, moment = self._decided_in or self.stage, self._decision
@@ -194,10 +191,10 @@ class RunRecord:
         details = (one_line(event.detail), said, describe_changes(event.changes))
         moment.result, moment.detail = one_line(event.result), "; ".join(filter(None, details))
 
-        effort = self.efforts[action]
-        effort.count += 1
-        effort.failed += moment.failed
-        effort.seconds += tame(event.seconds)
+        totals = self.actions[action]
+        totals.count += 1
+        totals.failed += moment.failed
+        totals.seconds += tame(event.seconds)
         stage.actions += 1
         stage.last_result = self.elapsed
         if stage.first_result is None:
@@ -212,38 +209,28 @@ class RunRecord:
         self.stage = self.stages[event.stage] if event.stage else Stage("")
         self.stage.chapter = self.stage.chapter or one_line(event.chapter)
         self.visits.add((self.elapsed, self.stage.name))
-        self._mark(f"stage: {one_line(event.stage)}")
+        self._mark(f"stage: {event.stage}")
 
     def _on_stuck(self, event: events.Stuck) -> None:
-        at = event.position
-        point = StuckPoint(
-            number=self.stuck.count + 1,
-            elapsed=self.elapsed,
-            signal=one_line(event.signal),
-            reason=one_line(event.reason),
-            stage=one_line(event.stage or self.stage.name),
-            area=event.area,
-            point=(tame(at[0]), tame(at[-1])) if at else None,
-        )
-        self.stuck.add(point)
+        stuck = event.but(elapsed=self.elapsed, stage=event.stage or self.stage.name)
+        self.stuck.add((self.stuck.count + 1, stuck))
         self.stage.stuck += 1
-        kind = "\n".join((point.signal, point.stage, one_line(point.area)))
-        if self.stuck_kinds[kind] is None and kind in self.stuck_kinds:
-            self.stuck_kinds[kind] = point
-        self._mark(f"stuck point {point.number}: {point.signal}", point.reason)
+        if len(self.stuck_kinds) < _MOST_STUCK_KINDS:
+            self.stuck_kinds.setdefault((stuck.signal, stuck.stage, stuck.area), stuck)
+        self._mark(f"stuck point {self.stuck.count}: {stuck.signal}", stuck.reason)
 
     def _on_call(self, event: events.Called) -> None:
-        rung = self.rungs[event.level]
-        rung.calls += 1
-        rung.usd += tame(event.usd)
-        rung.tokens += int(tame(event.input_tokens or 0) + tame(event.output_tokens or 0))
-        rung.model = one_line(event.model)
+        totals = self.levels[event.level]
+        totals.calls += 1
+        totals.usd += tame(event.usd)
+        totals.tokens += int(tame(event.input_tokens or 0) + tame(event.output_tokens or 0))
+        totals.model = one_line(event.model)
         if event.error is not None:
-            rung.failed_calls += 1
-            rung.last_error = one_line(event.error)
+            totals.failed_calls += 1
+            totals.last_error = one_line(event.error)
 
     def _mark(self, what: str, why: str = "") -> None:
-        self.timeline.add(Moment(self.elapsed, what, why))
+        self.timeline.add(Moment(self.elapsed, one_line(what), one_line(why)))
 
     def _new_best(self, what: str) -> None:
         if self.elapsed - self._last_best[0] >= LULL_SECONDS:

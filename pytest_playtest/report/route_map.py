@@ -2,16 +2,16 @@
 
 import io
 import math
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
 from pytest_playtest.core.text import one_line
-from pytest_playtest.report.level import Level, Sight
+from pytest_playtest.report.areas import Area, Point, on_the_map
 from pytest_playtest.report.record import RunRecord
-from pytest_playtest.report.route import Area, Point
-from pytest_playtest.report.rows import StuckPoint
 
 _MOST_MAPS = 12
 _WIDTH = 720
@@ -20,7 +20,7 @@ _MARGIN = 44
 _SHADES = "#9ecae1", "#7fb6da", "#609fd0", "#4387c2", "#2b6fb0", "#1b5799", "#12407c", "#0b2c5c"
 _PAPER, _GRID, _INK, _RED = "#fbfbf9", "#e6e7e3", "#5b6470", "#c62f2f"
 _PATCHES = {".": "#cfe9d4", "#": "#b9bec6"}
-_SIGHTS = {
+_MARKERS = {
     "thing": (_INK, ((-3, -3), (3, -3), (3, 3), (-3, 3))),
     "exit": ("#2e8b57", ((0, -7), (7, 5), (-7, 5))),
     "goal": ("#e08a00", ((0, -8), (8, 0), (0, 8), (-8, 0))),
@@ -30,19 +30,18 @@ _MARK_RADIUS = 11
 _LEAST_SQUARE = 40
 
 Pixel = tuple[int, int]
+_StuckPoint = tuple[int, Point, str]
+"""With its number and its reason."""
 
 
-@dataclass
-class Mark:
+class Mark(NamedTuple):
     """Stuck points that lie too close together to be drawn apart."""
 
     at: Pixel
-    points: list[StuckPoint]
-
-    @property
-    def label(self) -> str:
-        """The first one's number, and a plus if there are more."""
-        return f"{self.points[0].number}{'+' if len(self.points) > 1 else ''}"
+    label: str
+    """The first one's number, and a plus if there are more."""
+    reason: str
+    """The last one's."""
 
     @property
     def radius(self) -> int:
@@ -50,85 +49,71 @@ class Mark:
         return _MARK_RADIUS + 2 * (len(self.label) - 1)
 
 
-@dataclass
 class RouteMap:
-    """An area's route in pixels."""
+    """An area's route in pixels. Each line, patch and marker begins with its colour."""
 
-    title: str
-    file: str
-    area: Area
-    size: Pixel
-    grid: list[int]
-    """Where the grid's lines are, across and down."""
-    legend: str
-    lines: list[tuple[str, list[Pixel]]]
-    """Each with its colour, which darkens along the route."""
-    ends: list[Pixel]
-    """Where the route began and ended, if there is one."""
-    marks: list[Mark]
-    patches: list[tuple[str, Pixel, Pixel]]
-    """Walls, and ground that was found reachable, each with its colour and two corners."""
-    sights: list[tuple[str, str, list[Pixel]]]
-    """Each with its colour, its name and its outline."""
+    def __init__(self, area: Area, number: int, stuck: list[_StuckPoint]) -> None:
+        self.area = area
+        self.title = one_line(area.name, 80) or "(unnamed)"
+        self.file = f"rota_{number:02}.png"
+        strokes = area.strokes()
+        route = [point for stroke in strokes for point in stroke]
+        patches = [(shade, *it) for sign, shade in _PATCHES.items() for it in area.patches(sign)]
+        shown = [*route, *(point for _, point, _ in stuck)]
+        shown += [corner for patch in patches for corner in patch[1:]]
+        shown += [point for kind, _, point in area.markers.values() if kind == "goal"]
+        xs, ys = zip(*shown, strict=True)
+        wide, high = max(max(xs) - min(xs), 1), max(max(ys) - min(ys), 1)
+        self._scale = min((_WIDTH - 2 * _MARGIN) / wide, (_HEIGHTS[1] - 2 * _MARGIN) / high)
+        self._middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+        self.size = _WIDTH, max(round(high * self._scale) + 2 * _MARGIN, _HEIGHTS[0])
+
+        square = _round_length(_LEAST_SQUARE / self._scale)
+        self.legend = f"1 square = {square:g} unit{'' if square == 1 else 's'}"
+        self.grid = [round(n * square * self._scale) for n in range(1, _WIDTH // _LEAST_SQUARE + 1)]
+        self.lines = _shaded([list(map(self._pixel, stroke)) for stroke in strokes])
+        self.ends = [self._pixel(point) for point in route[:1] + route[-1:]]
+        self.patches = [(shade, self._pixel(a), self._pixel(b)) for shade, a, b in patches]
+        """Walls, and ground that was found reachable, each with two opposite corners."""
+        self.markers = list(self._markers())
+        self.marks = self._marks(stuck)
+
+    def _pixel(self, point: Point) -> Pixel:
+        x, y = ((at - middle) * self._scale for at, middle in zip(point, self._middle, strict=True))
+        return round(self.size[0] / 2 + x), round(self.size[1] / 2 + y)
+
+    def _markers(self) -> Iterator[tuple[str, str, list[Pixel]]]:
+        """The colour, name and outline of each that is in view."""
+        for kind, name, point in self.area.markers.values():
+            (x, y), (shade, outline) = self._pixel(point), _MARKERS[kind]
+            if 0 <= x <= self.size[0] and 0 <= y <= self.size[1]:
+                yield shade, name, [(x + right, y + down) for right, down in outline]
+
+    def _marks(self, stuck: list[_StuckPoint]) -> list[Mark]:
+        marks: dict[Pixel, Mark] = {}
+        for number, point, reason in stuck:
+            at, label = self._pixel(point), str(number)
+            if near := next((it for it in marks if math.dist(it, at) < 2 * _MARK_RADIUS), None):
+                at, label = near, marks[near].label.rstrip("+") + "+"
+            marks[at] = Mark(at, label, one_line(reason))
+        return list(marks.values())
 
 
 def lay_out(record: RunRecord) -> list[RouteMap]:
     """Maps in order of first visit. Of many areas, those with trouble or most walking are kept."""
-    stuck = [point for point in record.stuck if point.point]
-    areas = dict(record.route.areas)
-    areas |= {point.area: Area(point.area) for point in stuck if point.area not in areas}
-    troubled = {point.area: point.number for point in stuck}
-    ranked = sorted(areas, key=lambda name: (-troubled.get(name, 0), -areas[name].distance))
-    chosen = set(ranked[:_MOST_MAPS])
+    stuck: defaultdict[str, list[_StuckPoint]] = defaultdict(list)
+    for number, it in record.stuck:
+        if it.position:
+            stuck[it.area].append((number, on_the_map(it.position), it.reason))
+    last_stuck = {name: points[-1][0] for name, points in stuck.items()}
+    areas = {name: it for name, it in record.areas.items() if it.visits}
+    areas |= {name: record.areas.get(name) or Area(name) for name in stuck}
+    ranked = sorted(areas, key=lambda name: (-last_stuck.get(name, 0), -areas[name].distance))
     return [
-        _map(area, record.levels.of.get(name) or Level(), number, stuck)
+        RouteMap(area, number, stuck[name])
         for number, (name, area) in enumerate(areas.items(), 1)
-        if name in chosen and (area.distance or name in troubled)
+        if name in ranked[:_MOST_MAPS] and (area.distance or name in last_stuck)
     ]
-
-
-def _map(area: Area, level: Level, number: int, everywhere: list[StuckPoint]) -> RouteMap:
-    stuck = [(it.point, it) for it in everywhere if it.point and it.area == area.name]
-    strokes = area.strokes()
-    places = [point for stroke in strokes for point in stroke]
-    patches = [(shade, *ends) for mark, shade in _PATCHES.items() for ends in level.patches(mark)]
-    shown = [*places, *(point for point, _ in stuck)]
-    shown += [corner for patch in patches for corner in patch[1:]]
-    shown += [sight.point for sight in level.sights.values() if sight.sort == "goal"]
-    xs, ys = zip(*shown, strict=True)
-    wide, high = max(max(xs) - min(xs), 1), max(max(ys) - min(ys), 1)
-    scale = min((_WIDTH - 2 * _MARGIN) / wide, (_HEIGHTS[1] - 2 * _MARGIN) / high)
-    height = max(round(high * scale) + 2 * _MARGIN, _HEIGHTS[0])
-    middle_x, middle_y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
-
-    def pixel(point: Point) -> Pixel:
-        x, y = (point[0] - middle_x) * scale, (point[1] - middle_y) * scale
-        return round(_WIDTH / 2 + x), round(height / 2 + y)
-
-    square = _round_length(_LEAST_SQUARE / scale)
-    return RouteMap(
-        title=one_line(area.name, 80) or "(unnamed)",
-        file=f"rota_{number:02}.png",
-        area=area,
-        size=(_WIDTH, height),
-        grid=[round(line * square * scale) for line in range(1, _WIDTH // _LEAST_SQUARE + 1)],
-        legend=f"1 square = {square:g} unit{'' if square == 1 else 's'}",
-        lines=_shaded([[pixel(point) for point in stroke] for stroke in strokes]),
-        ends=[pixel(places[0]), pixel(places[-1])] if places else [],
-        marks=_marks([(pixel(point), it) for point, it in stuck]),
-        patches=[(shade, pixel(first), pixel(last)) for shade, first, last in patches],
-        sights=[
-            _drawn(sight, (x, y))
-            for sight in level.sights.values()
-            for x, y in [pixel(sight.point)]
-            if 0 <= x <= _WIDTH and 0 <= y <= height
-        ],
-    )
-
-
-def _drawn(sight: Sight, at: Pixel) -> tuple[str, str, list[Pixel]]:
-    shade, outline = _SIGHTS[sight.sort]
-    return shade, sight.name, [(at[0] + x, at[1] + y) for x, y in outline]
 
 
 def _round_length(least: float) -> float:
@@ -147,17 +132,6 @@ def _shaded(strokes: list[list[Pixel]]) -> list[tuple[str, list[Pixel]]]:
     return lines
 
 
-def _marks(stuck: list[tuple[Pixel, StuckPoint]]) -> list[Mark]:
-    marks: list[Mark] = []
-    for at, point in stuck:
-        near = next((mark for mark in marks if math.dist(mark.at, at) < 2 * _MARK_RADIUS), None)
-        if near:
-            near.points.append(point)
-        else:
-            marks.append(Mark(at, [point]))
-    return marks
-
-
 def draw_png(route_map: RouteMap) -> bytes:
     """The map as a picture. It holds no game text, since the built-in font has few letters."""
     width, height = route_map.size
@@ -174,7 +148,7 @@ def draw_png(route_map: RouteMap) -> bytes:
         draw.line((0, offset, width, offset), _GRID)
     for shade, first, last in route_map.patches:
         draw.rectangle((*first, *last), shade)
-    for shade, _, outline in route_map.sights:
+    for shade, _, outline in route_map.markers:
         draw.polygon(outline, shade)
     for shade, line in route_map.lines:
         draw.line(line, shade, width=3)

@@ -8,7 +8,6 @@ from pydantic_core import to_json
 
 from pytest_playtest.core.steps import Result
 from pytest_playtest.core.text import one_line
-from pytest_playtest.report.route import Point
 
 _FAILED_RESULTS = frozenset(result.value for result in Result if result.failed)
 _MOST_CHANGES = 4
@@ -21,24 +20,24 @@ class Stage:
     name: str
     chapter: str = ""
     entered: float = 0
-    seconds: float = 0
+    seconds: float = 0.0
     first_result: float | None = None
     last_result: float | None = None
     actions: int = 0
     progress: int = 0
     stuck: int = 0
-    slowest_frame_wall_ms: float = 0
+    slowest_frame_wall_ms: float = 0.0
     slowest_action: str = ""
 
 
 @dataclass
-class Effort:
+class ActionTotals:
     """All runs of one action."""
 
     action: str
     count: int = 0
     failed: int = 0
-    seconds: float = 0
+    seconds: float = 0.0
 
 
 @dataclass
@@ -71,19 +70,6 @@ class Picture:
 
 
 @dataclass
-class StuckPoint:
-    """A place where the rules got nowhere."""
-
-    number: int
-    elapsed: float
-    signal: str
-    reason: str
-    stage: str
-    area: str
-    point: Point | None
-
-
-@dataclass
 class Span:
     """A stretch of game time."""
 
@@ -107,7 +93,7 @@ class Note:
 
 
 @dataclass
-class Rung:
+class LevelTotals:
     """What one level of the ladder did and cost."""
 
     level: str

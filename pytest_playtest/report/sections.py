@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import astuple
 from statistics import median
 
 from pytest_playtest.core.coverage import Coverage, Lines
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, counted, dollars, one_line, speed
+from pytest_playtest.report.areas import on_the_map
 from pytest_playtest.report.record import LULL_SECONDS, RUNNING, RunRecord
 from pytest_playtest.report.rows import Moment, Picture, Stage
 
@@ -48,24 +49,31 @@ _NOTE_TITLES = {
 }
 
 
-@dataclass
 class Table:
-    """A titled table. A heading that starts with ">" is of a column of figures."""
+    """A titled table of the first `most` rows. It says how many more are only in the log.
 
-    title: str
-    headings: tuple[str, ...]
-    rows: list[tuple[str, ...]] = field(default_factory=list)
-    remark: str = ""
+    A heading that starts with ">" is of a column of figures.
+    """
 
-    def fill(
-        self, rows: Iterable[tuple[object, ...]], most: int | None = None, left_out: int = 0
-    ) -> "Table":
-        """Take the rows, or the first so many, and say how many are only in the log."""
+    def __init__(
+        self,
+        title: str,
+        headings: tuple[str, ...],
+        rows: Iterable[tuple[object, ...]],
+        *remarks: str,
+        most: int | None = None,
+        left_out: int = 0,
+    ) -> None:
         every = list(rows)
-        self.rows = [tuple(one_line(str(cell), 1000) for cell in row) for row in every[:most]]
+        self.title, self.headings = title, headings
+        self.rows = [tuple(map(_cell, row)) for row in every[:most]]
+        self.remarks = list(filter(None, remarks))
         if count := left_out + len(every) - len(self.rows):
-            self.remark = f"{self.remark} {count:,} more in eventos.jsonl.".strip()
-        return self
+            self.remarks.append(f"{count:,} more in eventos.jsonl.")
+
+
+def _cell(value: object) -> str:
+    return one_line(format(value, {float: ",.1f", int: ","}.get(type(value), "")), 1000)
 
 
 def verdict(summary: Summary) -> str:
@@ -128,7 +136,7 @@ def particulars(record: RunRecord, summary: Summary) -> Table:
             ("Godot", launched.godot),
             ("Display", launched.display),
         ]
-    return Table("This run", ("Item", "Value")).fill(row for row in rows if row[1])
+    return Table("This run", ("Item", "Value"), (row for row in rows if row[1]))
 
 
 def damage(record: RunRecord) -> str:
@@ -137,24 +145,23 @@ def damage(record: RunRecord) -> str:
     return f"{counted(count, 'line')} of eventos.jsonl could not be read." if count else ""
 
 
-def not_reached(record: RunRecord) -> list[str]:
-    """The stages of the story that were not seen."""
-    return [one_line(name, 80) for name in record.story if name not in record.stages]
+def not_reached(record: RunRecord) -> str:
+    """A sentence on the stages of the story that were not seen, if there are any."""
+    missing = ", ".join(one_line(name, 80) for name in record.story if name not in record.stages)
+    return missing and f"Not reached: {one_line(missing, 2000)}."
 
 
 def stages(record: RunRecord) -> Table:
     """Each stage seen, in order."""
 
     def row(stage: Stage) -> tuple[object, ...]:
-        results = (
-            "" if at is None else clock(at) for at in (stage.first_result, stage.last_result)
-        )
-        spent = f"{stage.seconds:,.1f}"
-        return stage.name, clock(stage.entered), *results, spent, stage.actions, stage.progress
+        times = stage.entered, stage.first_result, stage.last_result
+        clocks = ("" if at is None else clock(at) for at in times)
+        return stage.name, *clocks, stage.seconds, stage.actions, stage.progress
 
     headings = ">Entered", ">First result", ">Last result", ">Seconds", ">Actions", ">Progress"
-    table = Table("Stages", ("Stage", *headings), remark=_pace(record))
-    return table.fill(map(row, record.stages.values()), _MOST_STAGE_ROWS)
+    rows, remarks = map(row, record.stages.values()), (_pace(record), not_reached(record))
+    return Table("Stages", ("Stage", *headings), rows, *remarks, most=_MOST_STAGE_ROWS)
 
 
 def _pace(record: RunRecord) -> str:
@@ -180,7 +187,7 @@ def chapters(record: RunRecord) -> Table:
         (
             chapter,
             clock(group[0].entered),
-            f"{sum(stage.seconds for stage in group):,.1f}",
+            sum(stage.seconds for stage in group),
             len(group),
             sum(stage.actions for stage in group),
             sum(stage.stuck for stage in group),
@@ -188,109 +195,89 @@ def chapters(record: RunRecord) -> Table:
         )
         for chapter, group in grouped.items()
     )
-    return Table("Progress by chapter", headings).fill(rows, _MOST_STAGE_ROWS)
+    return Table("Progress by chapter", headings, rows, most=_MOST_STAGE_ROWS)
 
 
 def actions(record: RunRecord) -> Table:
     """The actions that took the most time."""
-    efforts = sorted(record.efforts.values(), key=lambda effort: (-effort.seconds, -effort.count))
-    rows = ((e.action, f"{e.count:,}", f"{e.failed:,}", f"{e.seconds:,.1f}") for e in efforts)
-    table = Table("Actions by count and time", ("Action", ">Count", ">Failed", ">Seconds"))
-    return table.fill(rows, _MOST_ROWS)
+    longest = sorted(record.actions.values(), key=lambda it: (-it.seconds, -it.count))
+    headings = "Action", ">Count", ">Failed", ">Seconds"
+    return Table("Actions by count and time", headings, map(astuple, longest), most=_MOST_ROWS)
 
 
 def stuck_points(record: RunRecord) -> Table:
     """Each stuck point, numbered as on the maps."""
-    rows = (
-        (
-            stuck.number,
-            clock(stuck.elapsed),
-            stuck.stage,
-            stuck.area + (" ({:.1f}, {:.1f})".format(*stuck.point) if stuck.point else ""),
-            stuck.signal,
-            stuck.reason,
-        )
-        for stuck in record.stuck
-    )
-    table = Table("Stuck points", (">No.", ">Time", "Stage", "Place", "Signal", "Reason"))
-    return table.fill(rows, left_out=record.stuck.left_out)
+    rows = []
+    for number, it in record.stuck:
+        point = " ({:.1f}, {:.1f})".format(*on_the_map(it.position)) if it.position else ""
+        rows.append((number, clock(it.elapsed), it.stage, it.area + point, it.signal, it.reason))
+    headings = ">No.", ">Time", "Stage", "Place", "Signal", "Reason"
+    return Table("Stuck points", headings, rows, left_out=record.stuck.left_out)
 
 
 def lulls(record: RunRecord) -> Table:
     """The longest spans without a new best."""
-    rows = [(clock(s.start), clock(s.end), f"{s.seconds:,.0f}", s.about) for s in record.lulls()]
+    rows = [(clock(s.start), clock(s.end), round(s.seconds), s.about) for s in record.lulls()]
     headings = ">From", ">To", ">Seconds", "Last progress before it"
     remark = f"The longest spans of {LULL_SECONDS} s or more with no new best." if rows else ""
-    return Table("Spans without progress", headings, remark=remark).fill(rows)
+    return Table("Spans without progress", headings, rows, remark)
 
 
 def ladder(record: RunRecord) -> Table:
     """Who decided how often, and at what cost."""
-    rungs = record.rungs.values()
+    levels = record.levels.values()
     rows = (
-        (r.level, r.model, f"{r.decisions:,}", r.calls, r.failed_calls, r.tokens, dollars(r.usd))
-        for r in rungs
+        (r.level, r.model, r.decisions, r.calls, r.failed_calls, r.tokens, dollars(r.usd))
+        for r in levels
     )
     headings = "Level", "Model", ">Decisions", ">Calls", ">Failed", ">Tokens", ">Cost"
-    errors = (f"Last error from {r.level}: {r.last_error}" for r in rungs if r.last_error)
-    return Table("The ladder", headings, remark=" ".join(errors)).fill(rows)
+    errors = (f"Last error from {r.level}: {r.last_error}" for r in levels if r.last_error)
+    return Table("The ladder", headings, rows, *errors)
 
 
 def escalations(record: RunRecord) -> Table:
     """Each time that a level of the ladder was tried."""
-    rows = (
-        (
-            clock(tried.elapsed),
-            tried.level,
-            "; ".join(tried.signals),
-            ", ".join(tried.plan),
-            tried.result,
-            "yes" if tried.helped else "no",
-            dollars(tried.usd),
-        )
-        for tried in record.escalations
-    )
-    table = Table("Escalations", (">Time", "Level", "Why", "Plan", "Result", "Helped", ">Cost"))
-    return table.fill(rows, left_out=record.escalations.left_out)
+    rows = []
+    for it in record.escalations:
+        why, plan, helped = "; ".join(it.signals), ", ".join(it.plan), "yes" if it.helped else "no"
+        rows.append((clock(it.elapsed), it.level, why, plan, it.result, helped, dollars(it.usd)))
+    headings = ">Time", "Level", "Why", "Plan", "Result", "Helped", ">Cost"
+    return Table("Escalations", headings, rows, left_out=record.escalations.left_out)
 
 
 def manual_spans(record: RunRecord) -> Table:
     """When a person had the controls."""
-    rows = ((clock(s.start), clock(s.end), f"{s.seconds:,.1f}", s.about) for s in record.manual)
-    table = Table("Manual spans", (">From", ">To", ">Seconds", "What changed"))
-    return table.fill(rows, left_out=record.manual.left_out)
+    rows = ((clock(s.start), clock(s.end), float(s.seconds), s.about) for s in record.manual)
+    headings = ">From", ">To", ">Seconds", "What changed"
+    return Table("Manual spans", headings, rows, left_out=record.manual.left_out)
 
 
 def areas(record: RunRecord) -> Table:
     """The ground covered in each area."""
-    walked = record.route.areas.values()
-    rows = ((a.name, a.visits, f"{a.seconds:,.1f}", f"{a.distance:,.1f}") for a in walked)
-    total = f"{record.route.distance:,.1f} of the game's units in {counted(len(walked), 'area')}."
+    rows = [(a.name, a.visits, a.seconds, a.distance) for a in record.areas.values() if a.visits]
+    total = f"{record.areas.distance:,.1f} of the game's units in {counted(len(rows), 'area')}."
     headings = "Area", ">Visits", ">Seconds", ">Distance"
-    table = Table("Areas and ground covered", headings, remark=total if walked else "")
-    return table.fill(rows, _MOST_ROWS)
+    return Table("Areas and ground covered", headings, rows, total if rows else "", most=_MOST_ROWS)
 
 
 def slowest_frames(record: RunRecord) -> Table:
     """The stages with the slowest single frames."""
-    timed = (stage for stage in record.stages.values() if stage.slowest_frame_wall_ms)
-    rows = (
-        (stage.name, f"{stage.slowest_frame_wall_ms:,.1f}", stage.slowest_action)
-        for stage in sorted(timed, key=lambda stage: -stage.slowest_frame_wall_ms)
-    )
-    return Table("Slowest frames by stage", ("Stage", ">Wall ms", "During")).fill(rows, _MOST_ROWS)
+    every = ((s.name, s.slowest_frame_wall_ms, s.slowest_action) for s in record.stages.values())
+    rows = sorted((row for row in every if row[1]), key=lambda row: -row[1])
+    return Table("Slowest frames by stage", ("Stage", ">Wall ms", "During"), rows, most=_MOST_ROWS)
 
 
 def notes(record: RunRecord, topic: str) -> Table:
     """The remarks on one topic."""
     kept = record.notes[topic].values() if topic in record.notes else ()
-    rows = ((clock(note.first), f"{note.count:,}", note.text) for note in kept)
-    return Table(_NOTE_TITLES[topic], (">First", ">Times", "Note")).fill(rows)
+    rows = ((clock(note.first), note.count, note.text) for note in kept)
+    return Table(_NOTE_TITLES[topic], (">First", ">Times", "Note"), rows)
 
 
 def lesser_notes(record: RunRecord) -> list[Table]:
-    """The remarks on every topic but findings and healed steps."""
-    return [notes(record, topic) for topic in _NOTE_TITLES if topic not in ("finding", "healed")]
+    """The remarks on every topic that has any, but for findings and healed steps."""
+    topics = (topic for topic in _NOTE_TITLES if topic not in ("finding", "healed"))
+    return [notes(record, topic) for topic in topics if topic in record.notes]
 
 
 def timeline(record: RunRecord) -> Table:
@@ -310,7 +297,7 @@ def last_decisions(record: RunRecord) -> Table:
 
 def _moments(title: str, moments: Iterable[Moment]) -> Table:
     rows = [(clock(m.elapsed), m.what, m.level, m.why, m.result, m.detail) for m in moments]
-    return Table(title, (">Time", "What", "Level", "Why", "Result", "Effect"), list(rows))
+    return Table(title, (">Time", "What", "Level", "Why", "Result", "Effect"), rows)
 
 
 def appendix(record: RunRecord, summary: Summary) -> list[Table]:
@@ -352,21 +339,16 @@ def finds(record: RunRecord) -> Table:
     """A search's errors, dead ends and endings."""
     found = record.coverage or Coverage()
     sorts = {"Error": found.errors, "Dead end": found.dead_ends, "Ending": found.paths}
-    rows = [
-        (
-            sort,
-            one_line(f"{it.name} \u2014 {it.detail}" if it.detail else it.name),
-            one_line(" > ".join(it.choices)),
-            one_line(it.walkthrough),
-        )
-        for sort, paths in sorts.items()
-        for it in paths
-    ]
-    return Table("Found", ("Kind", "What", "Choices", "Walkthrough")).fill(rows)
+    rows = []
+    for sort, paths in sorts.items():
+        for it in paths:
+            what = f"{it.name} \u2014 {it.detail}" if it.detail else it.name
+            rows.append((sort, what, " > ".join(it.choices), it.walkthrough))
+    return Table("Found", ("Kind", "What", "Choices", "Walkthrough"), rows)
 
 
 def unseen_lines(lines: Lines) -> Table:
     """The lines of the game's dialogue files that were never on screen."""
-    rows = [(one_line(f"{it.file}:{it.line}"), one_line(it.text)) for it in lines.unseen]
+    rows = [(f"{it.file}:{it.line}", it.text) for it in lines.unseen]
     title = f"Lines never shown: {(lines.total or 0) - lines.seen:,}"
-    return Table(title, ("Where", "Line")).fill(rows)
+    return Table(title, ("Where", "Line"), rows)

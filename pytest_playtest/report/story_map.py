@@ -4,8 +4,8 @@ Each place is drawn once, under the first choice that leads to it, and later cho
 number. The longest branch of a place goes straight on, so a long story stays narrow.
 """
 
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from html import escape
 
 from pytest_playtest.core.coverage import Branch, Coverage, Place
@@ -14,7 +14,7 @@ from pytest_playtest.core.text import one_line
 MAP_FILE = "story_map.svg"
 
 _WIDTH, _ROW, _INDENT, _LETTER = 1100, 24, 22, 7.2
-_DEEPEST = 22
+_LEFT, _RIGHTMOST = 24, 508
 _MOST_UNTRIED = 4
 _INK, _FAINT, _LINE, _RED = "#1b222c", "#6b7684", "#b9c1cc", "#c62f2f"
 _COLOURS = {
@@ -26,32 +26,37 @@ _COLOURS = {
     "unexplored": _FAINT,
 }
 
+_Pixel = tuple[int, int]
+
 
 @dataclass
 class _Row:
-    depth: int
-    parent: int | None
-    """The row that it hangs from."""
-    place: int | None = None
-    branch: Branch | None = None
+    """A place by its index, or one of its branches, with the rows that hang from it."""
+
+    item: int | Branch
+    below: list["_Row"] = field(default_factory=list)
+    size: int = 0
+    """How many places it is or leads to."""
 
 
 def draw_story_map(coverage: Coverage) -> str:
     """The text of the file."""
-    rows = _lay_out(coverage.map)
-    shown = (row.place for row in rows if row.place is not None)
+    places = coverage.map
+    rows = list(_from_the_top(_tree(places))) if places else []
+    shown = (row.item for row, *_ in rows if isinstance(row.item, int))
     numbers = {place: number for number, place in enumerate(shown, start=1)}
     lines, marks = [], []
-    for index, row in enumerate(rows):
-        x, y = _point(row, index)
-        if row.parent is not None:
-            left, top = _point(rows[row.parent], row.parent)
-            lines.append(f"M{left} {top}V{y}H{x}")
-        if row.place is not None:
-            marks.append(_place(coverage.map[row.place], numbers[row.place], x, y))
-        elif row.branch:
-            below = {it.place for it in rows[index + 1 :] if it.parent == index}
-            marks.append(_branch(row.branch, coverage.map, numbers, below, x, y))
+    for row, (x, y), (left, top) in rows:
+        lines.append(f"M{left} {top}V{y}H{x}")
+        if isinstance(row.item, int):
+            marks.append(_place(places[row.item], numbers[row.item], x, y))
+        else:
+            elsewhere = [
+                f"{numbers[it]}" + f" ({places[it].kind})" * (places[it].kind != "junction")
+                for it in row.item.to
+                if it in numbers and all(it != each.item for each in row.below)
+            ]
+            marks.append(_branch(row.item, elsewhere, x, y))
     height = (len(rows) + 1) * _ROW
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
@@ -62,44 +67,35 @@ def draw_story_map(coverage: Coverage) -> str:
     )
 
 
-def _lay_out(places: tuple[Place, ...]) -> list[_Row]:
-    owners: dict[int, tuple[int, int] | None] = {0: None}
-    order = [0] if places else []
+def _tree(places: tuple[Place, ...]) -> _Row:
+    """The row of the first place. A story may be too deep for recursion."""
+    rows, order = {0: _Row(0)}, [0]
     for place in order:
-        for index, branch in enumerate(places[place].branches):
-            new = [it for it in branch.to if it not in owners and it < len(places)]
-            owners |= dict.fromkeys(new, (place, index))
+        branches = places[place].branches
+        untried = [it for it in branches if not it.to][:_MOST_UNTRIED]
+        for branch in (*untried, *(it for it in branches if it.to)):
+            new = {it: _Row(it) for it in branch.to if it not in rows and 0 <= it < len(places)}
+            rows[place].below.append(_Row(branch, list(new.values())))
+            rows |= new
             order += new
+    for row in reversed(rows.values()):
+        for it in row.below:
+            it.size = sum(each.size for each in it.below)
+        row.below.sort(key=lambda it: it.size)
+        row.size = 1 + sum(it.size for it in row.below)
+    return rows[0]
 
-    @cache
-    def under(place: int, index: int) -> list[int]:
-        return [it for it in places[place].branches[index].to if owners.get(it) == (place, index)]
 
-    sizes = dict.fromkeys(order, 1)
-    for place in order[:0:-1]:
-        sizes[(owners[place] or (0, 0))[0]] += sizes[place]
-    rows: list[_Row] = []
-    stack: list[tuple[int, int | None, int, int | None]] = [(0, None, 0, None)] if places else []
+def _from_the_top(first: _Row) -> Iterator[tuple[_Row, _Pixel, _Pixel]]:
+    """Each row with its place on the map, and that of the row that it hangs from."""
+    stack, y = [(first, _LEFT, (_LEFT, _ROW))], 0
     while stack:
-        place, index_or_none, depth, parent = stack.pop()
-        branches, here = places[place].branches, len(rows)
-        if index_or_none is not None:
-            rows.append(_Row(depth, parent, branch=branches[index_or_none]))
-            stack += [(it, None, depth, here) for it in under(place, index_or_none)[::-1]]
-            continue
-        rows.append(_Row(depth, parent, place=place))
-        untried = [n for n, it in enumerate(branches) if not it.to]
-        tried = [n for n, it in enumerate(branches) if it.to]
-        tried.sort(key=lambda n: sum(sizes[it] for it in under(place, n)))
-        listed = [*untried[:_MOST_UNTRIED], *tried]
-        for n in listed[::-1]:
-            goes_on = n == listed[-1] and bool(under(place, n))
-            stack.append((place, n, min(depth + (not goes_on), _DEEPEST), here))
-    return rows
-
-
-def _point(row: _Row, index: int) -> tuple[int, int]:
-    return 24 + row.depth * _INDENT, (index + 1) * _ROW
+        row, x, parent = stack.pop()
+        y += _ROW
+        yield row, (x, y), parent
+        for it in reversed(row.below):
+            goes_on = isinstance(it.item, int) or (it is row.below[-1] and it.below)
+            stack.append((it, x if goes_on else min(x + _INDENT, _RIGHTMOST), (x, y)))
 
 
 def _place(place: Place, number: int, x: int, y: int) -> str:
@@ -117,19 +113,7 @@ def _place(place: Place, number: int, x: int, y: int) -> str:
     )
 
 
-def _branch(
-    branch: Branch,
-    places: tuple[Place, ...],
-    numbers: dict[int, int],
-    below: set[int | None],
-    x: int,
-    y: int,
-) -> str:
-    elsewhere = [
-        f"{numbers[it]}" + f" ({places[it].kind})" * (places[it].kind != "junction")
-        for it in branch.to
-        if it not in below and it in numbers
-    ]
+def _branch(branch: Branch, elsewhere: list[str], x: int, y: int) -> str:
     notes = ["makes a dead end"] * branch.is_fatal + ["never tried"] * (not branch.to)
     notes += [f"\u2192 {', '.join(elsewhere)}"] * bool(elsewhere)
     colour = _RED if branch.is_fatal else _INK if branch.to else _FAINT

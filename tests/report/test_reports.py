@@ -152,7 +152,7 @@ def test_being_moved_by_the_game_is_not_walking(xs, distance, strokes):
     record = RunRecord()
     record.add(events.Walked(area="", points=tuple((t, x, 0) for t, x in enumerate(xs))))
     assert record.summary().distance == distance
-    assert len(record.route.areas[""].strokes()) == strokes
+    assert len(record.areas[""].strokes()) == strokes
 
 
 def test_a_screenshot_name_cannot_leave_the_run_folder(tmp_path):
@@ -172,8 +172,8 @@ def test_what_is_kept_stops_growing(tmp_path):
     for number in range(5000):
         record.add(events.Noted(topic="warning", text=f"another {number}"))
         record.add(events.Acted(action=f"use:{number}", result="done"))
-    assert (len(record.notes["warning"]), len(record.efforts)) == (101, 2001)
-    assert sum(effort.count for effort in record.efforts.values()) == 5720
+    assert (len(record.notes["warning"]), len(record.actions)) == (101, 2001)
+    assert sum(it.count for it in record.actions.values()) == 5720
 
 
 @pytest.mark.parametrize("count", [0, 1, 10, 11, 1000, 1025])

@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from pytest_playtest.core.lexicon import says
@@ -11,7 +10,8 @@ from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.text import clock, one_line
 from pytest_playtest.engine.recording import Line, Recording
 
-_Values = Mapping[str, Any]
+_Sample = tuple[int, Mapping[str, Any]]
+"""A frame, and the values that changed since the sample before."""
 
 STAGE = "stage"
 LAST_STAGE = "last stage"
@@ -51,40 +51,28 @@ class Difference(NamedTuple):
         return f"{one_line(self.name)} is {was} in {first} and {now} in {second}, at {when}"
 
 
-@dataclass
 class Track:
-    """What a recording holds besides its input. It is filled in as `samples` are read."""
+    """What a recording holds besides its input."""
 
-    recording: Recording
-    stages: list[tuple[int, str]] = field(default_factory=list)
-    frame: int = 0
-    last_sample: Line | None = None
-    world: dict[str, Any] | None = None
-    end: Line | None = None
-
-    @classmethod
-    def of(cls, recording: Recording) -> "Track":
-        """A whole recording's."""
-        track = cls(recording)
-        for _ in track.samples():
-            pass
-        return track
-
-    def samples(self) -> Iterator[Line]:
-        """The samples of state, but for the one that ends the run."""
-        closing = False
-        for line in self.recording.lines():
-            self.frame, closing = line.frame, closing or line.last
+    def __init__(self, recording: Recording) -> None:
+        self.frame = 0
+        self.stages: list[tuple[int, str]] = []
+        self.samples: list[_Sample] = []
+        self.last_samples: list[_Sample] = []
+        """Those that were taken at the run's orderly end."""
+        self.worlds: list[_Sample] = []
+        self.end: Line | None = None
+        is_closing = False
+        for line in recording.lines():
+            self.frame, is_closing = line.frame, is_closing or line.last
             if line.stage is not None:
                 self.stages.append((line.frame, line.stage))
             elif line.world is not None:
-                self.world = line.world
+                self.worlds.append((line.frame, line.world))
             elif line.end is not None:
                 self.end = line
-            elif line.state is not None and closing:
-                self.last_sample = line
             elif line.state is not None:
-                yield line
+                (self.last_samples if is_closing else self.samples).append((line.frame, line.state))
 
 
 def differences(
@@ -96,56 +84,37 @@ def differences(
     """
     one, other = Track(first), Track(second)
     held_only = first.format == 1
-    states = _States(held_only)
-    samples, echoes = one.samples(), other.samples()
-    unechoed = False
-    for sample in samples:
-        if (echo := next(echoes, None)) is None:
-            unechoed = True
-        else:
-            states.add(sample.frame, sample.state, echo.state)
-    for _ in echoes:
-        pass
+    samples = list(zip(one.samples, other.samples, strict=False))
     found = _first_other_stage(one, other) if stages else []
-    if unechoed or (one.end and (not other.end or one.frame != other.frame)):
+    if len(samples) < len(one.samples) or (one.end and (not other.end or one.frame != other.frame)):
         found.append(Difference(other.frame, LENGTH, str(one.frame), str(other.frame)))
     elif one.end and other.end:
-        if one.last_sample and other.last_sample:
-            states.add(one.last_sample.frame, one.last_sample.state, other.last_sample.state)
-        if one.world is not None and other.world is not None:
-            deep = _States(held_only, deep=True)
-            deep.add(one.frame, one.world, other.world)
-            found += deep.found.values()
+        samples += zip(one.last_samples, other.last_samples, strict=False)
+        worlds = zip(one.worlds, other.worlds, strict=False)
+        found += [it._replace(deep=True) for it in _in_samples(worlds, held_only)]
         if one.end.end != other.end.end:
-            was, now = _text(one.end.end), _text(other.end.end)
-            found.append(Difference(one.frame, LAST_STAGE, was, now))
-    found = [it for it in (*states.found.values(), *found) if not (keeps_time and it.may_be_timing)]
+            found.append(
+                Difference(one.frame, LAST_STAGE, _text(one.end.end), _text(other.end.end))
+            )
+    found = _in_samples(samples, held_only) + found
+    found = [it for it in found if not (keeps_time and it.may_be_timing)]
     return sorted(found, key=lambda it: (it.frame, it.deep))
 
 
-class _States:
-    """The two games' values, as their samples come in.
-
-    An older recording holds fewer values, and with `held_only` is compared by those alone.
-    """
-
-    def __init__(self, held_only: bool, *, deep: bool = False) -> None:
-        self._held_only, self._deep = held_only, deep
-        self.found: dict[str, Difference] = {}
-        self._first: dict[str, str] = {}
-        self._second: dict[str, str] = {}
-        self._frame: int | None = None
-
-    def add(self, frame: int, sample: _Values | None, echo: _Values | None) -> None:
-        changed, echoed = _comparable(sample or {}), _comparable(echo or {})
-        self._first |= changed
-        self._second |= echoed
-        for name in changed | echoed:
-            first, second = self._first.get(name, _ABSENT), self._second.get(name, _ABSENT)
-            is_held = first != _ABSENT or not self._held_only
-            if is_held and first != second and name not in self.found:
-                self.found[name] = Difference(frame, name, first, second, self._frame, self._deep)
-        self._frame = frame
+def _in_samples(pairs: Iterable[tuple[_Sample, _Sample]], held_only: bool) -> list[Difference]:
+    """An older recording holds fewer values, and with `held_only` is compared by those alone."""
+    found: dict[str, Difference] = {}
+    ones, others, same_at = dict[str, str](), dict[str, str](), None
+    for (frame, one), (_, other) in pairs:
+        changed, changed_too = _comparable(one), _comparable(other)
+        ones |= changed
+        others |= changed_too
+        for name in changed | changed_too:
+            first, second = ones.get(name, _ABSENT), others.get(name, _ABSENT)
+            if first != second and not (held_only and first == _ABSENT):
+                found.setdefault(name, Difference(frame, name, first, second, same_at))
+        same_at = frame
+    return list(found.values())
 
 
 def _first_other_stage(one: Track, other: Track) -> list[Difference]:
@@ -159,7 +128,7 @@ def _first_other_stage(one: Track, other: Track) -> list[Difference]:
     return [Difference(frame, STAGE, _text(first), _text(second))]
 
 
-def _comparable(values: _Values) -> dict[str, str]:
+def _comparable(values: Mapping[str, Any]) -> dict[str, str]:
     # Of two names that differ only by an id, the one that is there outweighs the one that went.
     present_last = sorted(values.items(), key=lambda entry: entry[1] is not None)
     return {_SERIAL_NUMBER.sub("#", name): _text(value) for name, value in present_last}

@@ -78,11 +78,13 @@ def prove_fair(folder: Path, settings: Settings, say: Say) -> Proof:
     if settings.display == "window":
         settings = settings.but(display="auto")
     with scratch_folder() as scratch:
-        proofs = [_Trial(each, settings, scratch, say).judge() for each in recordings_in(folder)]
+        proofs = [
+            _FairnessCheck(each, settings, scratch, say).judge() for each in recordings_in(folder)
+        ]
     return max(proofs, key=lambda it: (not it.arrived, it.finding != Finding.FAIR))
 
 
-class _Trial:
+class _FairnessCheck:
     def __init__(self, run: Recording, settings: Settings, scratch: Path, say: Say) -> None:
         self._run = run
         self._settings = settings
@@ -94,17 +96,14 @@ class _Trial:
     def judge(self) -> Proof:
         blind = [self._replay(blind=True)]
         found = differences(self._run, blind[0], stages=False)
-        if not found:
-            return _FAIR
-        if [it.name for it in found] == [LAST_STAGE] and self._remembers(blind[0]):
-            return _FAIR_BUT_FOR_THE_STAGE
+        arrived, fair = not {LAST_STAGE, LENGTH} & {it.name for it in found}, _FAIR
+        # An adapter that remembers gives another last stage without changing anything.
+        if any(it.name == LAST_STAGE for it in found) and self._remembers(blind[0]):
+            found, fair = [it for it in found if it.name != LAST_STAGE], _FAIR_BUT_FOR_THE_STAGE
         steady = found
         while steady and len(blind) < _BLIND_REPLAYS:
             blind.append(self._replay(blind=True))
             steady = _shared(steady, differences(self._run, blind[-1], stages=False))
-        arrived = not {LAST_STAGE, LENGTH} & {it.name for it in found}
-        # An adapter that remembers gives another last stage without changing anything.
-        steady = [it for it in steady if it.name != LAST_STAGE or not self._remembers(blind[0])]
         if self._settings.adapter and steady:
             if done := self._done_by_adapter(blind, steady):
                 return _unfair(done, "the adapter changes the game", self._settings.adapter)
@@ -113,9 +112,7 @@ class _Trial:
                 culprit = "something other than input changed the game: a skill, or the adapter"
                 return _unfair(shallow, culprit, self._settings.adapter)
         telling = [it for it in found if not self._may_tell_time(it)]
-        if [it.name for it in telling] == [LAST_STAGE] and self._remembers(blind[0]):
-            return _FAIR_BUT_FOR_THE_STAGE
-        return self._unrepeatable(telling[0], arrived=arrived) if telling else _FAIR
+        return self._unrepeatable(telling[0], arrived=arrived) if telling else fair
 
     def _replay(self, *, blind: bool, dawdles: bool = False) -> Recording:
         staging = replace(self._staging, blind=blind, dawdles=dawdles)
@@ -136,7 +133,7 @@ class _Trial:
         return self._staging.keeps_time and difference.may_be_timing
 
     def _remembers(self, blind: Recording) -> bool:
-        ends = [Track.of(recording).end for recording in (self._run, blind)]
+        ends = [Track(recording).end for recording in (self._run, blind)]
         return len({end.memory for end in ends if end}) > 1
 
     def _done_by_adapter(

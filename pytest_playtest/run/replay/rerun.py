@@ -1,5 +1,7 @@
 """Replays a run folder, and says whether the game did the same again."""
 
+import heapq
+import math
 import shutil
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,7 +16,6 @@ from pytest_playtest.core.user_files import write_whole
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import Recording, recordings_in
 from pytest_playtest.report import RunRecord, read_run, write_reports
-from pytest_playtest.report.reader import read_events
 from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.replay.cues import Staging
 from pytest_playtest.run.replay.differences import LAST_STAGE, Difference, Track, differences
@@ -65,7 +66,7 @@ def rerun(
                 recording, playback.recording, stages=knows_stages, keeps_time=staging.keeps_time
             )
             found = [it for it in found if knows_stages or it.name != LAST_STAGE]
-            track = Track.of(playback.recording)
+            track = Track(playback.recording)
             if is_last:
                 found = _other_failure(record, playback, track.frame) + found
             result.frames += track.frame
@@ -85,20 +86,14 @@ def rerun(
 def _for_last_launch(
     staging: Staging, folder: Path, record: RunRecord, watch_from: float | None
 ) -> Staging:
-    stuck: list[tuple[int, str]] = []
-    pictured, last_frame = False, 0
-    for event in read_events(folder):
-        last_frame = event.frame if event else last_frame
-        pictured |= isinstance(event, events.Pictured)
-        if isinstance(event, events.Stuck):
-            stuck.append((event.frame, "stuck"))
-    wants_pictures = not pictured and watch_from is None and len(recordings_in(folder)) == 1
+    stuck = tuple(dict.fromkeys((it.frame, "stuck") for _, it in record.stuck))
+    wants_pictures = not record.pictures and watch_from is None and len(recordings_in(folder)) == 1
     return replace(
         staging,
         ends_itself=record.summary().stop in _ENDINGS,
-        last_frame=last_frame,
+        last_frame=record.frames,
         watch_from=None if watch_from is None else round(watch_from * FPS),
-        pictures=tuple(dict.fromkeys(stuck))[-_MOST_STUCK_PICTURES:] if wants_pictures else None,
+        pictures=stuck[-_MOST_STUCK_PICTURES:] if wants_pictures else None,
     )
 
 
@@ -138,19 +133,14 @@ def add_pictures(folder: Path, playback: Playback) -> int:
     if not playback.pictures:
         return 0
     note = events.Noted(topic="replay", text="The screenshots were taken in a replay of this run.")
-    waiting: list[events.Event] = [note, *playback.pictures]
+    added = [event.model_dump_json() for event in (note, *playback.pictures)]
     log = folder / EVENTS_FILE
     try:
         for picture in playback.pictures:
             shutil.copyfile(playback.recording.folder / picture.file, folder / picture.file)
         opening, *lines = log.read_text("utf-8-sig", errors="replace").rstrip().split("\n")
-        merged = [opening]
-        for line in lines:
-            while waiting and _comes_before(waiting[0], line):
-                merged.append(waiting.pop(0).model_dump_json())
-            merged.append(line)
-        merged += [event.model_dump_json() for event in waiting]
-        write_whole(log, "\n".join(merged) + "\n")
+        merged = heapq.merge(lines, added, key=_place_in_the_log)
+        write_whole(log, "\n".join([opening, *merged]) + "\n")
     except OSError as error:
         raise SetupError(
             f"The replay was the same, but its screenshots cannot be put in {folder}: "
@@ -160,9 +150,9 @@ def add_pictures(folder: Path, playback: Playback) -> int:
     return len(playback.pictures)
 
 
-def _comes_before(event: events.Event, line: str) -> bool:
+def _place_in_the_log(line: str) -> float:
     try:
-        logged = events.Event.model_validate_json(line)
+        event = events.Event.model_validate_json(line)
     except ValueError:
-        return False
-    return logged.kind == "end" or logged.frame > event.frame
+        return -math.inf
+    return math.inf if event.kind == "end" else event.frame

@@ -53,10 +53,10 @@ def picture_the_trouble(folder: Path, run: RunRecord, settings: Settings) -> boo
 def _frame_of_the_trouble(run: RunRecord) -> int:
     """A bot that is stuck wanders off, so for it that is where it first was in its last stage."""
     assert run.ended is not None
-    stuck = (it.elapsed for it in run.stuck if it.stage == run.stage.name)
+    stuck = (it.frame for _, it in run.stuck if it.stage == run.stage.name)
     first = next(stuck, None) if run.ended.stop in GIVING_UP else None
     is_lost = run.ended.stop in (Stop.HANG, Stop.CRASH, Stop.GAME_QUIT)
-    return max(min(round(first * FPS), run.frames) if first else run.frames - is_lost, 1)
+    return max(min(first, run.frames) if first else run.frames - is_lost, 1)
 
 
 def _write_film(pictures: list[Path], file: Path) -> None:
