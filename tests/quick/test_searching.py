@@ -7,7 +7,7 @@ from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.core.observation import Mode, Observation, Story
 from pytest_playtest.report.script_lines import lines_covered
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
-from pytest_playtest.run.search.last_screens import Declared, EndingJudge, Leg
+from pytest_playtest.run.search.last_screens import Declared, EndingJudge, Segment
 from pytest_playtest.run.search.state_hasher import StateHasher
 from pytest_playtest.workflows.shrinking import fewest_of
 
@@ -59,5 +59,8 @@ def test_a_state_from_which_the_rules_once_went_on_to_an_ending_is_no_dead_end()
     [("hall", "", Kind.GAME_OVER), ("hall", "The end", Kind.ENDING), ("dawn", "", Kind.ENDING)],
 )
 def test_a_restart_in_the_middle_of_a_scene_is_a_game_over(scene, text, kind):
-    now, leg = screen("Restart", "Quit", scene=scene, text=text), Leg(Observation(scene="hall"))
-    assert EndingJudge(Story(), Declared()).stays(now, leg)[0] is kind
+    now, segment = (
+        screen("Restart", "Quit", scene=scene, text=text),
+        Segment(Observation(scene="hall")),
+    )
+    assert EndingJudge(Story(), Declared()).stays(now, segment)[0] is kind

@@ -16,16 +16,16 @@ from pytest_playtest.model.steps import Check, Sign, Step, Verb
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.search import last_screens, moves
-from pytest_playtest.run.search.graph import Kind, Way
-from pytest_playtest.run.search.last_screens import Declared, End, EndingJudge, Leg
+from pytest_playtest.run.search.graph import Graph, Kind, Way
+from pytest_playtest.run.search.last_screens import Declared, End, EndingJudge, Segment
 from pytest_playtest.run.search.state_hasher import screen_of
 from pytest_playtest.walkthroughs.retelling import paging, steps_for
 
 RULE = "search"
 
 # Game seconds with nothing new on screen, after which it is taken to stay.
-_PATIENCE = 100
-_BRIEF_PATIENCE = 6
+_STILL_SECONDS = 100
+_BRIEFLY_STILL_SECONDS = 6
 _LONGEST_WORDS = 80
 
 
@@ -33,18 +33,22 @@ class BranchPlayer:
     """Plays for one rollout, and keeps its way as a trace and as the steps of a walkthrough."""
 
     def __init__(
-        self, loop: Loop, way: Way, declared: Declared, walkthrough: WalkthroughPlayer | None
+        self,
+        loop: Loop,
+        graph: Graph,
+        way: Way,
+        declared: Declared,
+        walkthrough: WalkthroughPlayer | None,
     ) -> None:
         self.loop = loop
-        self.lines: set[str] = set()
+        self.graph = graph
         self.errors: list[ScriptError] = []
         self.advice: Decision | None = None
         """What the walkthrough or the rules would do at this junction."""
-        self.knows_it_stays: Callable[[str], bool] = lambda _stillness: False
         self._origin = self._way = way
         self._judge = EndingJudge(loop.session.story, declared)
         self._walkthrough = walkthrough
-        self._leg = Leg(loop.now)
+        self._segment = Segment(loop.now)
         self._pages: tuple[Step, ...] = ()
         self._first_stages: list[str] | None = None
         self._cause = ""
@@ -61,9 +65,9 @@ class BranchPlayer:
         return replace(self._way, trace=shared, beliefs=self.loop.beliefs)
 
     @property
-    def stillness(self) -> str:
+    def stall_key(self) -> str:
         """Stands for this screen, and for the choice that led to it."""
-        line = "" if self._leg.stages else self._leg.line
+        line = "" if self._segment.stages else self._segment.line
         return f"{self._cause}\0{screen_of(self.loop.now)} {line}"
 
     def way_to_the_end(self, kind: Kind) -> Way:
@@ -71,12 +75,12 @@ class BranchPlayer:
         last, now = self._pages, self.loop.now
         if kind in (Kind.ENDING, Kind.PAGE, Kind.GAME_OVER):
             level = self.loop.session.look_up(Lookup()).level
-            words = (self._leg.line or now.text).partition("\n")[0][:_LONGEST_WORDS]
+            words = (self._segment.line or now.text).partition("\n")[0][:_LONGEST_WORDS]
             effects = [Check(sign=Sign.SAYS, value=words)] * bool(words)
-            if level and now.scene != self._leg.start.scene:
+            if level and now.scene != self._segment.start.scene:
                 is_left = last_screens.title_of(now) == self._way.title != ()
                 effects = [*effects * is_left, Check(sign=Sign.SCENE, name=level)]
-            within = round(now.elapsed - self._leg.start.elapsed) + 1
+            within = round(now.elapsed - self._segment.start.elapsed) + 1
             if effects and level:
                 last = (Step(verb=Verb.WAIT, within=min(within, 60), checks=tuple(effects)),)
         return replace(self.way, steps=self._way.steps + last)
@@ -122,8 +126,8 @@ class BranchPlayer:
             is_held = loop.memory.is_held(now)
             is_last = self._way.has_begun and last_screens.is_a_last_screen(now)
             still = now.elapsed - max(seen_at.values()) if is_held else 0
-            is_brief = is_last or (still >= _BRIEF_PATIENCE and self._is_over_as_it_stands())
-            if still >= (_BRIEF_PATIENCE if is_brief else _PATIENCE):
+            is_brief = is_last or (still >= _BRIEFLY_STILL_SECONDS and self._is_over_as_it_stands())
+            if still >= (_BRIEFLY_STILL_SECONDS if is_brief else _STILL_SECONDS):
                 return self._stays()
             look = None if is_held or goes_on else self._look_round(surveys)
             if action := waiting(2) if is_last else look:
@@ -154,17 +158,17 @@ class BranchPlayer:
             title = way.title or last_screens.title_of(now)
             has_begun = now.mode is Mode.DIALOGUE or now.position is not None
             self._way = way = replace(way, title=title, has_begun=has_begun and not now.paused)
-            self._leg = Leg(now)
-        end = self._judge.at_once(stages, now, self._leg, way.title if way.has_begun else ())
-        return end or (self._judge.left(self._leg) if session.has_ended else None)
+            self._segment = Segment(now)
+        end = self._judge.at_once(stages, now, self._segment, way.title if way.has_begun else ())
+        return end or (self._judge.left(self._segment) if session.has_ended else None)
 
     def _is_over_as_it_stands(self) -> bool:
-        return self._judge.names_an_ending(self._leg) or self.knows_it_stays(self.stillness)
+        return self._judge.names_an_ending(self._segment) or self.graph.has_a_stall(self.stall_key)
 
     def _stays(self) -> End:
         if not self._way.has_begun:
             return Kind.LOST, "the bot never got into the game"
-        return self._judge.stays(self.loop.now, self._leg)
+        return self._judge.stays(self.loop.now, self._segment)
 
     def _look_round(self, surveys: bool) -> Action | None:
         """Only a key shows that the player is free, and only a survey all that is about."""
@@ -203,7 +207,7 @@ class BranchPlayer:
         return is_named or (now.mode is Mode.MENU and bool(memory.agenda.replies))
 
     def _leave(self, label: str) -> None:
-        self._leg, self._cause = Leg(self.loop.now), f"{screen_of(self.loop.now)} {label}"
+        self._segment, self._cause = Segment(self.loop.now), f"{screen_of(self.loop.now)} {label}"
         self._way = replace(self._way, has_begun=True)
 
     def _take(self, decision: Decision) -> Attempt:
@@ -216,13 +220,13 @@ class BranchPlayer:
         pages = paging(attempt.action, outcome.found, before) if not outcome.result.failed else ()
         self._pages = () if steps else (*self._pages, *pages)
         self._way = replace(self._way, steps=self._way.steps + steps)
-        self._leg.see(now, outcome.said)
+        self._segment.see(now, outcome.said)
         self._is_free = now.mode is Mode.WORLD and (
             self._is_free or attempt.action.skill in ("goto", "roam")
         )
         self._is_free &= not (attempt.action.skill in WORLD_SKILLS and outcome.changes)
         spoken = [it.text for it in (before, now) if it.mode is Mode.DIALOGUE]
-        self.lines |= {*spoken, *outcome.said, *(it.text for it in before.options)} - {""}
+        self.graph.lines |= {*spoken, *outcome.said, *(it.text for it in before.options)} - {""}
         return attempt
 
 

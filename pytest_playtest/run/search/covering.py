@@ -46,7 +46,7 @@ def cover(
     fatal = list(graph.fatal_moves())
     groups = [_finds(graph, Kind.ENDING), _dead_ends(graph, fatal), _finds(graph, Kind.ERROR)]
     endings, dead_ends, errors = _written(run, search, groups)
-    why = _why_incomplete(search)
+    why = _why_incomplete(graph)
     result = Coverage(
         endings=tuple(sorted(it.name for it in endings)),
         complete=not why,
@@ -61,7 +61,7 @@ def cover(
         map=_map(graph, fatal),
     )
     run.log.write(events.Covered(coverage=result, shown=tuple(sorted(graph.lines))))
-    remarks = [f"The search was not complete: {why}." * bool(why), search.parting]
+    remarks = [f"The search was not complete: {why}." * bool(why), search.divergence]
     remarks += [_NO_ENDING] * (not (why or endings))
     remarks += [f"Dead end: {' > '.join(it.choices) or it.name}" for it in dead_ends]
     for text in filter(None, remarks):
@@ -117,10 +117,9 @@ def _written(run: Playthrough, search: Search, groups: list[list[Find]]) -> list
     return [tuple(paths.get(id(path), path) for *_, path in group) for group in groups]
 
 
-def _why_incomplete(search: Search) -> str:
-    graph = search.graph
-    if search.was_cut_short:
-        return f"the limit left {counted(sum(1 for _ in graph.frontier()), 'move')} untried"
+def _why_incomplete(graph: Graph) -> str:
+    if graph.frontier() or not graph.nodes:
+        return f"the limit left {counted(len(graph.frontier()), 'move')} untried"
     if lost := graph.of_kind(Kind.LOST):
         return f'the bot got no further at "{one_line(lost[0].text, 80)}"'
     return ""

@@ -20,7 +20,7 @@ from pytest_playtest.walkthroughs.keeping import as_a_name, keep, marker_options
 FOLDER = "found"
 
 _PATIENCE_SECONDS = 30
-_AFTERMATH = Step(verb=Verb.WAIT, seconds=1)
+_SHORT_WAIT = Step(verb=Verb.WAIT, seconds=1)
 
 
 def is_stuck_for_good(run: Playthrough, node: Node) -> bool:
@@ -38,7 +38,7 @@ def is_stuck_for_good(run: Playthrough, node: Node) -> bool:
 
 def walkthrough_to(run: Playthrough, node: Node, way: Way) -> Walkthrough | None:
     """Steps if they get there from a fresh start, or else raw input. None if neither does."""
-    steps = way.steps + (_AFTERMATH,) * (node.kind is Kind.ERROR)
+    steps = way.steps + (_SHORT_WAIT,) * (node.kind is Kind.ERROR)
     if _leads_there(run, node, steps):
         return Walkthrough(steps=steps)
     with fresh_play(run, way.beliefs) as loop, suppress(DoesNotRepeat):
@@ -52,7 +52,7 @@ def walkthrough_to(run: Playthrough, node: Node, way: Way) -> Walkthrough | None
             for it in step.checks
             if it.sign is Sign.SCENE or any(it.value in text for text in loop.session.texts)
         )
-        steps = (clip, _AFTERMATH.but(checks=tuple(lasting)))
+        steps = (clip, _SHORT_WAIT.but(checks=tuple(lasting)))
         if _leads_there(run, node, steps):
             return Walkthrough(steps=steps)
     return None

@@ -1,7 +1,7 @@
 """The states of a story that have been met, and the moves between them."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
@@ -85,7 +85,7 @@ class Node:
         return not (self.kind is Kind.DEAD_END or (is_settled and has_an_ending))
 
     def copy(self) -> "Node":
-        """One that a rollout may change."""
+        """One that can be changed apart from this."""
         return replace(self, edges=dict(self.edges), ways_on=dict(self.ways_on))
 
     def connect(self, move: str, key: str, way: Way) -> None:
@@ -97,32 +97,57 @@ class Node:
             self.ways_on[move] = way
 
 
+@dataclass
 class Graph:
-    """Rollouts only read it. What they found is merged in between two rounds."""
+    """All that a search knows. Each rollout adds to a copy, which is merged after the round."""
 
-    def __init__(self) -> None:
-        self.nodes: dict[str, Node] = {}
-        self.taken: Counter[tuple[str, str]] = Counter()
-        """How often each move was made, by screen and id."""
-        self.lines: set[str] = set()
+    nodes: dict[str, Node] = field(default_factory=dict)
+    taken: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often each move was made, by screen and id."""
+    lines: set[str] = field(default_factory=set)
+    caps: dict[str, float] = field(default_factory=dict)
+    """The limits that a `StateHasher` has put on counts which only rise."""
 
-    def merge(self, found: Mapping[str, Node]) -> None:
-        """Take in a rollout's nodes."""
-        for key, node in found.items():
-            own = self.nodes.setdefault(key, node)
-            own.is_unsure |= node.is_unsure
-            own.led_on_to |= node.led_on_to
-            own.way = min(own.way, node.way, key=lambda way: way.frames)
-            for move, target in node.edges.items():
-                own.connect(move, target, node.ways_on[move])
+    def copy(self) -> "Graph":
+        """One that can be changed apart from this."""
+        nodes = {key: node.copy() for key, node in self.nodes.items()}
+        return Graph(nodes, self.taken.copy(), set(self.lines), dict(self.caps))
+
+    def merge(self, copies: Iterable["Graph"]) -> None:
+        """Take in what has been added to copies of the graph as it is now."""
+        taken_before = self.taken.copy()
+        for other in copies:
+            self.taken += other.taken - taken_before
+            self.lines |= other.lines
+            self.caps |= {k: min(cap, self.caps.get(k, cap)) for k, cap in other.caps.items()}
+            for node in other.nodes.values():
+                own = self.add(node)
+                own.is_unsure |= node.is_unsure
+                own.led_on_to |= node.led_on_to
+                for move, target in node.edges.items():
+                    own.connect(move, target, node.ways_on[move])
+
+    def add(self, node: Node) -> Node:
+        """Returns the graph's own node of that key, which keeps the shorter way."""
+        own = self.nodes.setdefault(node.key, node)
+        own.way = min(own.way, node.way, key=lambda way: way.frames)
+        return own
+
+    def has_a_stall(self, stall_key: str) -> bool:
+        """Whether a play has seen that screen stay. An ending stays whichever choice led to it."""
+        screen = stall_key.rpartition("\0")[2]
+        return any(
+            it.screen == stall_key or (it.kind is Kind.ENDING and it.screen.endswith(screen))
+            for it in self.nodes.values()
+        )
 
     def of_kind(self, kind: Kind) -> list[Node]:
         """In the order in which they were met."""
         return [node for node in self.nodes.values() if node.kind is kind]
 
-    def frontier(self) -> Iterator[tuple[Node, str]]:
+    def frontier(self) -> list[tuple[Node, str]]:
         """Every move that has yet to be made."""
-        return ((node, move) for node in self.nodes.values() for move in node.untried)
+        return [(node, move) for node in self.nodes.values() for move in node.untried]
 
     def fatal_moves(self) -> Iterator[tuple[Node, str]]:
         """Those after which the story can no longer end, though it could before.
@@ -144,16 +169,15 @@ class Graph:
                 if target not in can_end:
                     yield node, move
 
-
-def first_move_toward_untried(start: Node, nodes: Mapping[str, Node]) -> str | None:
-    """On the shortest way, by known edges, to a state with an untried move."""
-    queue = deque((target, move) for move, target in start.edges.items())
-    seen = {start.key}
-    while queue:
-        key, first = queue.popleft()
-        if key not in seen:
-            seen.add(key)
-            if nodes[key].untried:
-                return first
-            queue.extend((target, first) for target in nodes[key].edges.values())
-    return None
+    def first_move_toward_untried(self, start: Node) -> str | None:
+        """On the shortest way, by known edges, to a state with an untried move."""
+        queue = deque((target, move) for move, target in start.edges.items())
+        seen = {start.key}
+        while queue:
+            key, first = queue.popleft()
+            if key not in seen:
+                seen.add(key)
+                if self.nodes[key].untried:
+                    return first
+                queue.extend((target, first) for target in self.nodes[key].edges.values())
+        return None

@@ -24,7 +24,7 @@ class Declared:
 
 
 @dataclass
-class Leg:
+class Segment:
     """What has been seen since the last junction."""
 
     start: Observation
@@ -62,56 +62,53 @@ class EndingJudge:
     """Where the adapter or the test names the endings, nothing else is one."""
 
     def __init__(self, story: Story, declared: Declared) -> None:
-        self._endings = (*story.endings, *declared.endings)
+        self._kinds = dict.fromkeys(declared.game_overs, Kind.GAME_OVER)
+        self._kinds |= dict.fromkeys(declared.dead_ends, Kind.DEAD_END)
+        self._kinds |= dict.fromkeys((*story.endings, *declared.endings), Kind.ENDING)
         self._guesses = not story.endings
-        self._declared = declared
 
     def at_once(
-        self, stages: list[str], now: Observation, leg: Leg, title: tuple[str, ...]
+        self, stages: list[str], now: Observation, segment: Segment, title: tuple[str, ...]
     ) -> End | None:
         """What needs no waiting to be sure of. `stages` are all that this play has seen."""
         for stage in stages:
-            if stage in self._endings:
-                return Kind.ENDING, stage
-            if stage in self._declared.dead_ends:
-                return Kind.DEAD_END, stage
-            if stage in self._declared.game_overs:
-                return Kind.GAME_OVER, stage
+            if stage in self._kinds:
+                return self._kinds[stage], stage
         if title and title_of(now) == title:
-            return self.left(leg, but=now.stage)
-        is_rolling = leg.stages and says("endings.credits", now.stage)
-        return self.left(leg) if is_rolling and self._guesses else None
+            return self.left(segment, but=now.stage)
+        is_rolling = segment.stages and says("endings.credits", now.stage)
+        return self.left(segment) if is_rolling and self._guesses else None
 
-    def names_an_ending(self, leg: Leg) -> bool:
+    def names_an_ending(self, segment: Segment) -> bool:
         """Whether the story has come to a scene whose name says that it is one."""
-        return self._guesses and any(says("endings.last", it) for it in leg.stages[-1:])
+        return self._guesses and any(says("endings.last", it) for it in segment.stages[-1:])
 
-    def left(self, leg: Leg, but: str = "") -> End:
+    def left(self, segment: Segment, but: str = "") -> End:
         """The story has handed over to the title or the credits, or the game has quit."""
-        stages = [it for it in leg.stages if it != but]
+        stages = [it for it in segment.stages if it != but]
         if not self._guesses:
             return Kind.GAME_OVER, stages[-1] if stages else "back at the start"
         named = [it for it in stages if not says("endings.credits", it)]
-        telling = [it for it in (leg.start.stage, *named) if says("endings.last", it)]
-        return Kind.ENDING, (telling or named or stages or [_page(leg.start, leg.line)])[-1]
+        telling = [it for it in (segment.start.stage, *named) if says("endings.last", it)]
+        return Kind.ENDING, (telling or named or stages or [_page(segment.start, segment.line)])[-1]
 
-    def stays(self, now: Observation, leg: Leg) -> End:
+    def stays(self, now: Observation, segment: Segment) -> End:
         """Nothing more comes of waiting or of any key."""
-        words = now.text or leg.line
-        name = leg.stages[-1] if leg.stages else _page(now, words)
+        words = now.text or segment.line
+        name = segment.stages[-1] if segment.stages else _page(now, words)
         has_lost = _says_so("endings.lost", now)
         if any(_retries(it.label) or (has_lost and not is_a_command(it)) for it in now.usable):
             return Kind.GAME_OVER, name
-        has_moved_on = now.scene != leg.start.scene and now.position is None
-        is_told = says("endings.last", f"{words} {' '.join(leg.stages[-1:])}") or has_lost
+        has_moved_on = now.scene != segment.start.scene and now.position is None
+        is_told = says("endings.last", f"{words} {' '.join(segment.stages[-1:])}") or has_lost
         restarts = any(says("endings.again", it.label) for it in now.usable)
         if restarts and not (has_moved_on or is_told):
             return Kind.GAME_OVER, name
         if self._guesses and (is_told or has_moved_on or is_a_last_screen(now)):
             return Kind.ENDING, name
-        is_a_page = words not in ("", leg.start.text) and now.position is None
-        if self._guesses and (is_a_page or (leg.stages and now.position is None)):
-            return Kind.ENDING if leg.stages else Kind.PAGE, name
+        is_a_page = words not in ("", segment.start.text) and now.position is None
+        if self._guesses and (is_a_page or (segment.stages and now.position is None)):
+            return Kind.ENDING if segment.stages else Kind.PAGE, name
         return Kind.STALL, name
 
 

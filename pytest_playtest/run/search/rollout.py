@@ -1,7 +1,6 @@
 """One play of a search: back to a junction, an untried move, and on while there is news."""
 
-from collections import ChainMap, Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -10,14 +9,7 @@ from pytest_playtest.core.steps import Action, Decision, Result
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.loop import IsDone
 from pytest_playtest.run.search.branch_player import RULE, BranchPlayer
-from pytest_playtest.run.search.graph import (
-    GO_ON,
-    Graph,
-    Kind,
-    Node,
-    Way,
-    first_move_toward_untried,
-)
+from pytest_playtest.run.search.graph import GO_ON, Kind, Node, Way
 from pytest_playtest.run.search.last_screens import Declared, End
 from pytest_playtest.run.search.moves import label_of
 from pytest_playtest.run.search.state_hasher import StateHasher, screen_of
@@ -46,73 +38,62 @@ class Task:
     node: str = ""
     move: str = ""
     number: int = 0
-    """Rollouts of one round that meet in a state part again, each by its number."""
+    """Its place in the round, so that rollouts which meet in one state pick different moves."""
 
 
 class Rollout:
-    """One play. It changes neither the graph nor the caps, so several can play at once."""
+    """One play. It changes only its player's copy of the graph, so several can play at once."""
 
-    def __init__(
-        self,
-        graph: Graph,
-        caps: Mapping[str, float],
-        options: SearchOptions,
-        task: Task,
-        player: BranchPlayer,
-    ) -> None:
-        self.found: dict[str, Node] = {}
-        self.taken: Counter[tuple[str, str]] = Counter()
-        self.lines = player.lines
-        self.hasher = StateHasher(caps)
+    def __init__(self, options: SearchOptions, task: Task, player: BranchPlayer) -> None:
+        self.graph = player.graph
         self.seconds = 0.0
         self.arrival: Way | None = None
         """The play, if it has what the search is for."""
-        self.parting = ""
+        self.divergence = ""
         """Where the game did not repeat, if it did not."""
-        self._graph, self._options, self._task, self._player = graph, options, task, player
-        self._nodes = ChainMap(self.found, graph.nodes)
+        self._options, self._task, self._player = options, task, player
+        self._hasher = StateHasher(self.graph.caps)
         self._actions: dict[str, Action] = {}
         self._news_at = 0.0
 
     def play(self) -> None:
-        """To its end."""
+        """Play until the time is up, or nothing new is within reach."""
         loop, task = self._player.loop, self._task
         loop.deadline = task.seconds
-        self._player.knows_it_stays = self._is_known_to_stay
         loop.session.on_pulse = self._stop_if_due
-        with suppress(_Over):
+        with suppress(_RolloutEnded):
             try:
                 loop.restore(task.way.trace)
-            except DoesNotRepeat as parting:
-                self.parting = str(parting)
+            except DoesNotRepeat as divergence:
+                self.divergence = str(divergence)
             self._news_at = loop.now.elapsed
             self._search()
         self.seconds = max(loop.now.elapsed, task.way.frames / FPS, 1)
-        if task.node and task.move not in self._nodes[task.node].edges and self.parting:
-            self._give_up_on(self._nodes[task.node], task.move)
+        if task.node and task.move not in self.graph.nodes[task.node].edges and self.divergence:
+            self._give_up_on(self.graph.nodes[task.node], task.move)
 
     def _stop_if_due(self, *_pulse: object) -> None:
         """The way back, or one walk, may take longer than all the time that is left."""
         if self._options.must_stop():
-            raise _Over
+            raise _RolloutEnded
 
     def _search(self) -> None:
         task, idle = self._task, 0
         move: str | None = task.move
-        if task.node and not self.parting:
-            node = self._nodes[task.node]
+        if task.node and not self.divergence:
+            node = self.graph.nodes[task.node]
             self._actions = self._player.moves(tries_things=self._options.tries_things)
         else:
             node = self._arrive()
             move = self._pick(node)
         while move and idle < _MOST_KNOWN_MOVES:
-            is_new, lines = move not in node.edges, len(self.lines - self._graph.lines)
-            is_news = not self._times(node, move)
-            self.taken[node.screen, move] += 1
+            is_new, lines = move not in node.edges, len(self.graph.lines)
+            is_news = not self.graph.taken[node.screen, move]
+            self.graph.taken[node.screen, move] += 1
             after = self._make(node, move)
-            self._own(node).connect(move, after.key, self._player.way)
-            node, idle = self._nodes[after.key], 0 if is_new else idle + 1
-            if is_news or len(self.lines - self._graph.lines) > lines:
+            node.connect(move, after.key, self._player.way)
+            node, idle = after, 0 if is_new else idle + 1
+            if is_news or len(self.graph.lines) > lines:
                 self._news_at = self._player.loop.now.elapsed
             is_stale = self._player.loop.now.elapsed - self._news_at > _STALE_SECONDS
             move = None if is_stale and task.node else self._pick(node)
@@ -127,13 +108,12 @@ class Rollout:
             outcome, effect = attempt.outcome, attempt.effect
             # A piece that now lies elsewhere makes another state, which has the same key.
             is_hidden = action.arguments.drag and not (outcome.result.failed or effect.changes)
-            self._own(node).is_unsure |= bool(is_hidden)
             is_sealed = outcome.found.searched_all and not outcome.found.leaps
             has_failed = outcome.result is Result.UNREACHABLE and not is_sealed
-            self._own(node).is_unsure |= has_failed or outcome.result is Result.TIMED_OUT
+            node.is_unsure |= bool(is_hidden) or has_failed or outcome.result is Result.TIMED_OUT
         else:
             self._give_up_on(node, move)
-            raise _Over
+            raise _RolloutEnded
         return self._arrive(goes_on=move == GO_ON)
 
     def _arrive(self, *, goes_on: bool = False) -> Node:
@@ -146,21 +126,15 @@ class Rollout:
 
         end = self._player.play_on(must_stop, goes_on=goes_on, surveys=options.tries_things)
         if must_stop() and (end is None or self.arrival):
-            raise _Over
-        node = self._terminal(end) if end else self._junction()
-        known = self._nodes.get(node.key)
-        if known is None:
-            self.found[node.key] = node
-        elif node.way.frames < known.way.frames:
-            self._own(known).way = node.way
-        return self._nodes[node.key]
+            raise _RolloutEnded
+        return self.graph.add(self._terminal(end) if end else self._junction())
 
     def _junction(self) -> Node:
         seen = self._player.loop.now
         self._actions = self._player.moves(tries_things=self._options.tries_things)
         moves = {GO_ON: GO_ON} if seen.mode is Mode.WORLD else {}
         moves |= {name: label_of(action) for name, action in self._actions.items()}
-        key = self.hasher.key_of(seen, self._player.loop.session.variables(widely=True))
+        key = self._hasher.key_of(seen, self._player.loop.session.variables(widely=True))
         text = (seen.quest or seen.area) if seen.mode is Mode.WORLD else seen.text
         return Node(key, Kind.JUNCTION, seen.stage, text, self._player.way, screen_of(seen), moves)
 
@@ -168,18 +142,10 @@ class Rollout:
         (kind, name), session = end, self._player.loop.session
         failure = session.failure if kind is Kind.ERROR else None
         key = f"{kind.name} {failure.signature if failure else name}"
-        screen, way = self._player.stillness, self._player.way_to_the_end(kind)
+        screen, way = self._player.stall_key, self._player.way_to_the_end(kind)
         key += f" {screen}" * (kind in (Kind.STALL, Kind.LOST))
         errors = tuple(self._player.errors)
         return Node(key, kind, session.stage, name, way, screen, failure=failure, errors=errors)
-
-    def _is_known_to_stay(self, stillness: str) -> bool:
-        """An ending stays whichever choice led to it."""
-        screen = stillness.rpartition("\0")[2]
-        return any(
-            it.screen == stillness or (it.kind is Kind.ENDING and it.screen.endswith(screen))
-            for it in self._nodes.values()
-        )
 
     def _pick(self, node: Node) -> str | None:
         if node.kind is not Kind.JUNCTION:
@@ -193,22 +159,14 @@ class Rollout:
             return advised
         if untried := node.untried:
             turn = self._task.number % len(untried)
-            return min(untried[turn:] + untried[:turn], key=lambda it: self._times(node, it))
-        return first_move_toward_untried(node, self._nodes)
-
-    def _times(self, node: Node, move: str) -> int:
-        return self._graph.taken[node.screen, move] + self.taken[node.screen, move]
-
-    def _own(self, node: Node) -> Node:
-        if node.key not in self.found:
-            self.found[node.key] = self._graph.nodes[node.key].copy()
-        return self.found[node.key]
+            in_turn = untried[turn:] + untried[:turn]
+            return min(in_turn, key=lambda it: self.graph.taken[node.screen, it])
+        return self.graph.first_move_toward_untried(node)
 
     def _give_up_on(self, node: Node, move: str) -> None:
         lost = Node("LOST", Kind.LOST, node.stage, "the game does not repeat", node.way)
-        self.found.setdefault(lost.key, lost)
-        self._own(node).connect(move, lost.key, node.way)
+        node.connect(move, self.graph.add(lost).key, node.way)
 
 
-class _Over(Exception):
+class _RolloutEnded(Exception):
     """The rollout's time is up, or it has arrived."""

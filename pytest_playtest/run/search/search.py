@@ -46,23 +46,24 @@ class Search:
         self.seconds = 0.0
         """Of game time, in all its plays together."""
         self.arrival: Way | None = None
-        self.parting = ""
-        self.was_cut_short = False
+        self.divergence = ""
         self._run, self._limit = run, game_seconds
         self._until = time.monotonic() + (wall_seconds or float("inf"))
         self._interrupted = threading.Event()
         self._options = replace(options, must_stop=self._must_stop)
-        self._caps: dict[str, float] = {}
 
     def go(self, root: Way) -> None:
         """Until it is exhausted, has arrived, or is out of time."""
         lead = root.frames / FPS + self._run.settings.duration
         tasks = [Task(root, min(lead, self._limit))]
         while tasks and not (self.arrival or self._must_stop()):
-            for rollout in filter(None, self.each(self._roll_out, tasks)):
-                self._merge(rollout)
+            rollouts = list(filter(None, self.each(self._roll_out, tasks)))
+            self.graph.merge(rollout.graph for rollout in rollouts)
+            for rollout in rollouts:
+                self.seconds += rollout.seconds + _LAUNCH_SECONDS
+                self.arrival = self.arrival or rollout.arrival
+                self.divergence = self.divergence or rollout.divergence
             tasks = self._next_round()
-        self.was_cut_short = not self.graph.nodes or any(self.graph.frontier())
 
     def each(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """Do the work for each item on all cores, showing progress meanwhile."""
@@ -93,22 +94,12 @@ class Search:
             if file and self._run.walkthrough and not (task.node or task.way.trace):
                 walkthrough = WalkthroughPlayer(loop, file, self._run.walkthrough)
                 walkthrough.tells_of_milestones = False
-            player = BranchPlayer(loop, task.way, self._options.declared, walkthrough)
-            rollout = Rollout(self.graph, self._caps, self._options, task, player)
+            player = BranchPlayer(
+                loop, self.graph.copy(), task.way, self._options.declared, walkthrough
+            )
+            rollout = Rollout(self._options, task, player)
             rollout.play()
         return rollout
-
-    def _merge(self, rollout: Rollout) -> None:
-        self.graph.merge(rollout.found)
-        self.graph.taken += rollout.taken
-        self.graph.lines |= rollout.lines
-        for name, cap in rollout.hasher.caps.items():
-            self._caps[name] = min(cap, self._caps.get(name, cap))
-        self.seconds += rollout.seconds + _LAUNCH_SECONDS
-        self.arrival, self.parting = (
-            self.arrival or rollout.arrival,
-            self.parting or rollout.parting,
-        )
 
     def _next_round(self) -> list[Task]:
         left, taken = self._limit - self.seconds, Counter(self.graph.taken)
@@ -139,6 +130,5 @@ class Search:
         ]
 
     def _show_progress(self) -> None:
-        untried = sum(1 for _ in self.graph.frontier())
-        told = f"{len(self.graph.nodes):,} states with {untried:,} moves untried"
+        told = f"{len(self.graph.nodes):,} states with {len(self.graph.frontier()):,} moves untried"
         self._run.on_pulse(self.seconds, told if self.graph.nodes else "the start of a search")

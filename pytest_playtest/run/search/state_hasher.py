@@ -32,10 +32,10 @@ def screen_of(seen: Observation) -> str:
 
 
 class StateHasher:
-    """Makes the keys of the states that one rollout meets. `caps` are handed on to later ones."""
+    """Makes the keys of the states that one rollout meets. It adds what it learns to `caps`."""
 
-    def __init__(self, caps: Mapping[str, float]) -> None:
-        self.caps = dict(caps)
+    def __init__(self, caps: dict[str, float]) -> None:
+        self.caps = caps
         self._before: Values | None = None
         self._last_lap: dict[str, Values] = {}
         self._laps: Counter[tuple[str, str]] = Counter()
