@@ -20,7 +20,7 @@ _RENDERING_DEVICE_CALL = re.compile(
 _RENDERING_DEVICES = ("create_local_rendering_device", "get_rendering_device")
 
 
-def with_the_checkout_in_mind(failure: Failure, live: Live) -> Failure:
+def add_checkout_faults(failure: Failure, live: Live) -> Failure:
     """A set-up error if what is missing explains the failure, and else the failure with a hint."""
     if failure.stop not in (Stop.BLOCKED, Stop.SCRIPT_ERROR):
         return failure
@@ -44,7 +44,7 @@ def with_the_checkout_in_mind(failure: Failure, live: Live) -> Failure:
     return replace(failure, stop=Stop.SETUP_ERROR, category=Category.SETUP, kind=kind, lines=lines)
 
 
-def with_the_machine_in_mind(failure: Failure, live: Live) -> Failure:
+def add_machine_faults(failure: Failure, live: Live) -> Failure:
     """Blames no game for what its display cannot do, and names refused requests and the engine."""
     if lack := _lack_of_the_display(failure, live):
         lines = (("cause", lack[0]), ("error", dict(failure.lines)["cause"]), ("cure", lack[1]))

@@ -13,7 +13,7 @@ from pytest_playtest.core.observation import Mode
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.profile import Profile
-from pytest_playtest.run.checkpoints.cache import UNSEEN_AND_FREE, fetch_checkpoint
+from pytest_playtest.run.checkpoints.cache import SIDE_RUN_OPTIONS, fetch_checkpoint
 from pytest_playtest.run.checkpoints.saving import NO_WAY_TO_SAVE
 from pytest_playtest.run.checkpoints.state import State
 from pytest_playtest.run.checkpoints.store import Checkpoint, copy_saves, digests_of
@@ -58,7 +58,7 @@ def take_checkpoint(run: Playthrough, profile: Profile) -> None:
 
 
 def _side_run(settings: Settings, name: str, say: Say, again: str = "") -> Playthrough:
-    run = Playthrough(settings.but(**UNSEEN_AND_FREE), name, say=say, again=again)
+    run = Playthrough(settings.but(**SIDE_RUN_OPTIONS), name, say=say, again=again)
     run.cross_check = None
     return run
 

@@ -12,7 +12,7 @@ from pytest_playtest.core.shell import quoted
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, listed, place, without_digits
 from pytest_playtest.engine.session import Session, StoppedByPerson
-from pytest_playtest.run.setup_faults import with_the_checkout_in_mind, with_the_machine_in_mind
+from pytest_playtest.run.setup_faults import add_checkout_faults, add_machine_faults
 from pytest_playtest.run.story_checks import StoryChecks
 
 CrossCheck = Callable[[str, Failure], Failure]
@@ -71,11 +71,9 @@ class Verdict:
     def check_stage(self, stage: str) -> None:
         """Refuse a misspelt stage at once. Any other may be one that `stages()` leaves out."""
         known = [*self.milestones, *self._known_stages()]
-        if self.session is None or stage in known or self.session.failure:
-            return
-        lister = "The walkthrough has" if self.milestones else "The adapter lists"
         close = difflib.get_close_matches(stage.lower(), known, n=1, cutoff=_TYPO)
-        if close and not (_is_like(stage, known) or self._is_written_anywhere(stage)):
+        if close and self.session and not (self.session.failure or self._is_named(stage, known)):
+            lister = "The walkthrough has" if self.milestones else "The adapter lists"
             raise SetupError(
                 f'There is no stage "{stage}". Did you mean "{close[0]}"? {lister}: '
                 f"{', '.join(dict.fromkeys(known))}."
@@ -93,13 +91,13 @@ class Verdict:
             return self.diagnosis
         headline = self._headline()
         if self.session:
-            failure = with_the_checkout_in_mind(failure, self.session.live)
+            failure = add_checkout_faults(failure, self.session.live)
         is_short_of_a_stage = self._wants_a_stage and failure.stop is Stop.BLOCKED
         if cross_check and is_short_of_a_stage and not self._settings.fail_fast:
             failure = cross_check(self.wanted, failure)
-        failure = self._with_the_wanted_stage_in_mind(failure)
+        failure = self._doubt_an_unknown_stage(failure)
         if self.session:
-            failure = with_the_machine_in_mind(failure, self.session.live)
+            failure = add_machine_faults(failure, self.session.live)
         label = "maybe" if failure.category is Category.STUCK else "fault"
         diagnosis = Diagnosis(
             category=failure.category,
@@ -173,17 +171,13 @@ class Verdict:
         story = self.session.story if self.session else None
         return list(dict.fromkeys((*story.stages, *story.endings))) if story else []
 
-    def _with_the_wanted_stage_in_mind(self, failure: Failure) -> Failure:
+    def _doubt_an_unknown_stage(self, failure: Failure) -> Failure:
         """A game is not to blame for lacking a stage that nothing names."""
         if not (self._wants_a_stage and failure.category in (Category.STORY, Category.STUCK)):
             return failure
         wanted, known = self.wanted, self._known_stages()
         others = known or (self.session.stages if self.session else [])
-        if (
-            wanted in self.milestones
-            or _is_like(wanted, others)
-            or self._is_written_anywhere(wanted)
-        ):
+        if wanted in self.milestones or self._is_named(wanted, others):
             return failure
         if failure.category is Category.STORY:
             failure = failure.doubted("neither the game nor the adapter names the wanted stage")
@@ -191,8 +185,11 @@ class Verdict:
         text = f'check that "{wanted}" is a stage; {source}: {", ".join(others)}'
         return failure.adding(("stages", text))
 
-    def _is_written_anywhere(self, stage: str) -> bool:
+    def _is_named(self, stage: str, stages: list[str]) -> bool:
+        """Whether it is one of the stages but for a number, or is in the adapter or the game."""
         adapter = self._settings.adapter
+        if without_digits(stage) in map(without_digits, stages):
+            return True
         if adapter and adapter.is_file() and f'"{stage}"'.encode() in adapter.read_bytes():
             return True
         return self.session is not None and self.session.live.copy.mentions(stage)
@@ -257,8 +254,3 @@ class Verdict:
         ):
             self._picture = event.file
             self._at_stuck_point = event.why == "stuck"
-
-
-def _is_like(stage: str, others: list[str]) -> bool:
-    """Whether it is one of them, or differs from one only in a number."""
-    return without_digits(stage) in map(without_digits, others)

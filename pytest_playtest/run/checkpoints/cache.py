@@ -34,7 +34,7 @@ from pytest_playtest.walkthroughs.files import clips_of
 Maker = Callable[[], tuple[Checkpoint, Path]]
 """Plays to the stage and saves. Gives the checkpoint and the profile that holds it."""
 
-UNSEEN_AND_FREE = {
+SIDE_RUN_OPTIONS = {
     "display": "headless",
     "pace": "fast",
     "blind_replay": False,
@@ -50,8 +50,8 @@ UNSEEN_AND_FREE = {
 """How a checkpoint or any other side run is played, whatever the test's own options are."""
 
 # Every other option counts, so that a new one cannot be forgotten.
-_NO_BEARING = {
-    *UNSEEN_AND_FREE,
+_NOT_IN_THE_KEY = {
+    *SIDE_RUN_OPTIONS,
     *("root", "game", "output", "godot", "install", "learned", "allow_unsaved"),
     *("budget", "total_budget", "ledger", "price"),
 }
@@ -62,7 +62,7 @@ def fetch_checkpoint(
     settings: Settings, rules: Sequence[Rule], profile: Path, make: Maker, say: Say
 ) -> tuple[Checkpoint, str]:
     """Put the save for `settings.start_at` in the profile. Also says where it came from."""
-    way = settings.model_dump(mode="json", exclude=_NO_BEARING)
+    way = settings.model_dump(mode="json", exclude=_NOT_IN_THE_KEY)
     way["rules"] = [getattr(rule, "__qualname__", type(rule).__name__) for rule in rules]
     way["profile"] = digests_of(profile)
     name = short_hash(json.dumps(way, sort_keys=True))

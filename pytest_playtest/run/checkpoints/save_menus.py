@@ -15,7 +15,7 @@ from pytest_playtest.run.loop import Loop
 
 _MOST_ACTIONS = 60
 _SCREENS_DEEP = 3
-_PATIENCE = 6
+_MOST_WAITS = 6
 _COVERED_SECONDS = (0.5, 1, 2, 4, 8, 15, 0.5)
 _SKIP_AFTER_SECONDS = 8
 _LOADING_SECONDS = 180
@@ -46,8 +46,8 @@ class SaveMenus:
         for now in self._turns(seconds):
             if now.mode is Mode.WORLD or now.position is None:
                 break
-            ways = [*map(choosing, _meaning(now, Sense.CLOSE)), opener, CANCEL]
-            ways += [choosing(o) for o in _meaning(now, Sense.RESUME) if not is_load(o)]
+            ways = [*map(choosing, _buttons(now, Sense.CLOSE)), opener, CANCEL]
+            ways += [choosing(o) for o in _buttons(now, Sense.RESUME) if not is_load(o)]
             ways = [PROBE, *ways] if _may_be_the_world(now) else ways
             untried = [way for way in ways if (now.interface, way.id) not in closed]
             has_waited = self._loop.memory.tally.waits > 1
@@ -92,7 +92,7 @@ class SaveMenus:
         self._do(_MOMENT, "the game may still be loading")
         return self._wait_for(is_there) or asked
 
-    def stand_by(self, seconds: float, is_enough: Check) -> None:
+    def idle(self, seconds: float, is_enough: Check) -> None:
         """Press nothing, to see what the game changes by itself."""
         for _ in self._turns(seconds):
             if is_enough():
@@ -115,7 +115,7 @@ class SaveMenus:
                 asked = self._follow(steps)
             elif option := _way_to_a_save(now, tried, in_slots=asked):
                 tried.add(option.id)
-                asked = self._insist(choosing(option), "it leads to the saved game")
+                asked = self._press_uncovered(choosing(option), "it leads to the saved game")
             elif decision := self._loop.by_rule():
                 self._loop.take(decision)
                 continue
@@ -135,7 +135,7 @@ class SaveMenus:
             return True
         for key in self._menu_keys():
             self._do(key, "it may open a menu that loads")
-            option = self._look_for(lambda now: [*filter(is_load, _meaning(now, Sense.RESUME))])
+            option = self._look_for(lambda now: [*filter(is_load, _buttons(now, Sense.RESUME))])
             tried: set[str] = set()
             while option and len(tried) < _SCREENS_DEEP:
                 tried.add(option.id)
@@ -148,16 +148,16 @@ class SaveMenus:
         return False
 
     def _choose_save(self, has_written: Check) -> bool:
-        option = self._look_for(lambda now: _meaning(now, Sense.SAVE))
+        option = self._look_for(lambda now: _buttons(now, Sense.SAVE))
         for _ in range(_SCREENS_DEEP):
             if option is None:
                 break
             seen = {each.id for each in self._now.options}
-            self._insist(choosing(option), "it saves the game")
+            self._press_uncovered(choosing(option), "it saves the game")
             for each in self._now.options:
                 if each.kind == "field" and each.id not in seen and not each.value:
                     self._do(typing(each, PLAYER_NAME), "the save needs a name")
-            onward = _meaning(self._now, Sense.SAVE, Sense.CONFIRM, Sense.OTHER, Sense.START)
+            onward = _buttons(self._now, Sense.SAVE, Sense.CONFIRM, Sense.OTHER, Sense.START)
             option = next((each for each in onward if each.id not in seen), None)
             if option is None:
                 return self._wait_for(has_written)
@@ -167,7 +167,7 @@ class SaveMenus:
         """On this screen, or on a page of it such as "System"."""
         pages = [
             option
-            for option in _meaning(self._now, Sense.OTHER)
+            for option in _buttons(self._now, Sense.OTHER)
             if says("saving.system_page", option.label)
             and not says("saving.home_page", option.label)
         ]
@@ -188,11 +188,11 @@ class SaveMenus:
             self._wait_for(partial(self._can_take, step))
             action = step_of(self._now, [step])
             why = f"it is a step of the adapter's {self._rule} routine"
-            if action is None or not self._insist(action, why):
+            if action is None or not self._press_uncovered(action, why):
                 return False
         return True
 
-    def _insist(self, action: Action, why: str) -> bool:
+    def _press_uncovered(self, action: Action, why: str) -> bool:
         """A splash screen or a fade may lie over a button. Returns whether it was pressed."""
         for seconds in _COVERED_SECONDS:
             if self._do(action, why).outcome.result is not Result.COVERED:
@@ -209,7 +209,7 @@ class SaveMenus:
         return step_of(self._now, [step]) is not None
 
     def _wait_for(self, holds: Check) -> bool:
-        for _ in range(_PATIENCE):
+        for _ in range(_MOST_WAITS):
             if holds():
                 return True
             self._do(_MOMENT, "the game may need a moment")
@@ -226,7 +226,7 @@ class SaveMenus:
         return self._loop.take(Decision(action=action, rationale=why, rule=self._rule))
 
 
-def _meaning(now: Observation, *senses: Sense) -> list[Option]:
+def _buttons(now: Observation, *senses: Sense) -> list[Option]:
     usable = [o for o in now.options if not o.disabled and o.kind in ("button", "item")]
     return [option for sense in senses for option in usable if option.sense is sense]
 
@@ -240,8 +240,8 @@ def _way_to_a_save(now: Observation, tried: set[str], *, in_slots: bool) -> Opti
     """Continue before Load; after either, the first slot that is not empty."""
     if now.mode is not Mode.MENU:
         return None
-    ways = sorted(_meaning(now, Sense.RESUME), key=is_load)
+    ways = sorted(_buttons(now, Sense.RESUME), key=is_load)
     if in_slots and not any(option.id in tried for option in ways):
-        slots = _meaning(now, Sense.OTHER, Sense.SAVE, Sense.CONFIRM)
+        slots = _buttons(now, Sense.OTHER, Sense.SAVE, Sense.CONFIRM)
         ways = [s for s in slots if not (s.hud or says("saving.empty_slot", s.label))] + ways
     return next((option for option in ways if option.id not in tried), None)

@@ -1,6 +1,7 @@
 """Makes a checkpoint of a running game, and checks a game that has loaded one."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from pytest_playtest.core.failure import Category, Failure, Stop
@@ -43,10 +44,11 @@ class Saves:
         saved = free and menus.save(lambda: _stamps(profile) != files)
         words = "Saved" if saved else "Found no way to save"
         self._loop.log.note("checkpoint", f'{words} at "{before.stage}".')
-        # Coins along a road rise at an even beat, so they pass for a clock until they have stopped.
+        # A number that rose at an even beat, as coins along a road do, is taken for a clock, and
+        # is left out of the variables until it has stood still.
         hidden = {n for n, it in start.variables.items() if is_a_number(it)} - {*before.variables}
         if hidden:
-            menus.stand_by(_SETTLING_SECONDS, lambda: hidden <= {*game.variables()})
+            menus.idle(_SETTLING_SECONDS, lambda: hidden <= {*game.variables()})
         after = State.of(game)
         numbers = {name: value for name, value in after.variables.items() if name in hidden}
         state = before.but(variables=before.variables | numbers).shared_with(after)
@@ -109,11 +111,8 @@ class Saves:
 
     def _losses(self, checkpoint: Checkpoint, menus: SaveMenus) -> Losses:
         """A number that came back lower is lost, unless it then moves while nobody acts."""
-        game, saved, allowed = (
-            self._loop.session,
-            checkpoint.saved,
-            self._loop.settings.allow_unsaved,
-        )
+        game, saved = self._loop.session, checkpoint.saved
+        allowed = self._loop.settings.allow_unsaved
         loaded = State.of(game)
         still = {
             name
@@ -128,7 +127,7 @@ class Saves:
             return not still
 
         if still:
-            menus.stand_by(_WATCHING_SECONDS, have_all_moved)
+            menus.idle(_WATCHING_SECONDS, have_all_moved)
         return losses(checkpoint.start, saved, loaded, allowed, still)
 
 
@@ -139,9 +138,7 @@ def _set_up(kind: str, cause: str, cure: str) -> Failure:
 def _stamps(profile: Path) -> dict[Path, tuple[int, int]]:
     stamps = {}
     for name in saves_in(profile):
-        try:
+        with suppress(FileNotFoundError):  # The game may be writing on another thread.
             status = (profile / name).stat()
-        except FileNotFoundError:  # The game may be writing on another thread.
-            continue
-        stamps[name] = (status.st_mtime_ns, status.st_size)
+            stamps[name] = (status.st_mtime_ns, status.st_size)
     return stamps
