@@ -10,7 +10,6 @@ const LONGEST_MESSAGE := 2000
 ## While the hooks read the game's variables, a getter's errors are not the game's doing.
 static var muted := false
 
-var pending := false
 var script_errors := 0
 
 var _digits := RegEx.create_from_string("\\d+")
@@ -26,7 +25,6 @@ func take() -> Array[Dictionary]:
 	_mutex.lock()
 	var taken := _queue
 	_queue = []
-	pending = false
 	_mutex.unlock()
 	return taken
 
@@ -62,7 +60,6 @@ func report(error: Dictionary, backtraces: Array[ScriptBacktrace] = []) -> void:
 	if not seen.has(key) and seen.size() < MOST_OF_EACH_SORT:
 		seen[key] = true
 		_queue.append(error.merged({"stack": _stack(backtraces)}))
-		pending = true
 	_mutex.unlock()
 
 

@@ -4,8 +4,6 @@ extends RefCounted
 ## Emitted during long work within one frame, so that it is not taken for a hang.
 signal worked
 
-static var pending := false
-
 static var _mutex := Mutex.new()
 static var _told: Dictionary[String, bool] = {}
 static var _queue: Array[Dictionary] = []
@@ -17,7 +15,6 @@ static func tell(topic: String, text: String) -> void:
 	if not _told.has(text):
 		_told[text] = true
 		_queue.append({"topic": topic, "text": text})
-		pending = true
 	_mutex.unlock()
 
 
@@ -25,6 +22,5 @@ static func take() -> Array[Dictionary]:
 	_mutex.lock()
 	var taken := _queue
 	_queue = []
-	pending = false
 	_mutex.unlock()
 	return taken

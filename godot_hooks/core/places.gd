@@ -24,6 +24,13 @@ static func position_of(target: Variant) -> Variant:
 	return target.global_position if target is Node2D or target is Node3D else null
 
 
+## How far apart two nodes or points are. It is INF if one has no place, or only one is in 3D.
+static func distance(one: Variant, other: Variant) -> float:
+	var from: Variant = position_of(one)
+	var to: Variant = position_of(other)
+	return from.distance_to(to) if from != null and typeof(from) == typeof(to) else INF
+
+
 ## Whether a target is a point, or a node that is in the tree.
 static func is_there(target: Variant) -> bool:
 	if typeof(target) == TYPE_OBJECT:

@@ -6,12 +6,15 @@ const PtPlaces := preload("../core/places.gd")
 const SIGNALS: Array[String] = ["input_event", "mouse_entered"]
 const CONTROL_SIGNALS: Array[String] = ["gui_input", "mouse_entered"]
 const METHODS: Array[String] = ["_input_event", "_mouse_enter"]
+const MOST_DROP_ZONES := 12
 
+var _root: Window
 var _arrivals: Array = []
 var _known: Array = []
 
 
 func _init(tree: SceneTree) -> void:
+	_root = tree.root
 	tree.node_added.connect(_notice)
 
 
@@ -19,9 +22,8 @@ func _init(tree: SceneTree) -> void:
 func all() -> Array:
 	if not _arrivals.is_empty():
 		# By now their signals are connected.
-		var nodes := _known.filter(PtPlaces.is_there) + _arrivals.filter(_listens)
-		_known = []
-		for node: Node in nodes:
+		_known = _known.filter(PtPlaces.is_there)
+		for node: Node in _arrivals.filter(_listens):
 			if not _known.has(node):
 				_known.append(node)
 		_arrivals.clear()
@@ -36,12 +38,25 @@ func part_of(whole: Node) -> Node:
 		func(it: Node) -> bool: return whole.is_ancestor_of(it) or it == whole
 	)
 	if parts.is_empty():
-		parts = whole.find_children("*", "Control", true, false).filter(is_a_hotspot)
+		parts = whole.find_children("*", "Control", true, false).filter(_is_a_hotspot)
 	return whole if parts.has(whole) else parts.pop_front()
 
 
+## The places that something might be dragged onto: Controls that take a drop, and areas that are
+## no part of anything that takes a click.
+func drop_zones() -> Array:
+	var clickables := all()
+	var is_a_zone := func(node: Node) -> bool:
+		if node is Area2D:
+			return not clickables.any(PtPlaces.are_related.bind(node))
+		return node.has_method("_can_drop_data")
+	var zones := _root.find_children("*", "Control", true, false)
+	zones += _root.find_children("*", "Area2D", true, false)
+	return zones.filter(is_a_zone).filter(PtPlaces.is_shown).slice(0, MOST_DROP_ZONES)
+
+
 ## A bare rectangle under a Node2D often stands in for an area.
-func is_a_hotspot(control: Control) -> bool:
+func _is_a_hotspot(control: Control) -> bool:
 	var is_in_the_world := control.get_parent() is Node2D and control.is_visible_in_tree()
 	var is_heard := CONTROL_SIGNALS.any(control.has_connections) or control.has_method("_gui_input")
 	return is_in_the_world and (is_heard or control is BaseButton)

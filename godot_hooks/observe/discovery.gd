@@ -68,7 +68,7 @@ func _is_in_the_players_world(node: Node) -> bool:
 	return (node is Node2D) == (_world.player is Node2D)
 
 
-## Those since the last call, each the twin of Sighting in core/facts.py.
+## The things that were found since the last call, each the twin of Sighting in core/facts.py.
 func take_sightings() -> Array[Dictionary]:
 	var taken := _sightings
 	_sightings = []
@@ -153,17 +153,18 @@ func _candidates() -> Array[Node]:
 	var kind := "CollisionObject2D" if flat else "CollisionObject3D"
 	var candidates := _world.tree.root.find_children("*", kind, true, false).filter(_responds)
 	for other: Node in _world.player.get_parent().get_children():
-		if other.is_class("Node2D" if flat else "Node3D") and _is_pawn(other):
+		if other.is_class("Node2D" if flat else "Node3D") and _is_a_character(other):
 			candidates.append(other)
 	return candidates
 
 
-func _has_a_verb(node: Node) -> bool:
+## Whether it has a method such as interact().
+func _can_be_used(node: Node) -> bool:
 	return node.get_script() != null and _world.lexicon.entries("verb").any(node.has_method)
 
 
 func _responds(body: Node) -> bool:
-	if _has_a_verb(body) or _has_a_verb(body.get_parent()):
+	if _can_be_used(body) or _can_be_used(body.get_parent()):
 		return true
 	if body is Area2D or body is Area3D:
 		return body.get_script() != null or TRIGGERS.any(body.has_connections)
@@ -177,11 +178,11 @@ func _responds(body: Node) -> bool:
 
 
 ## In a game without physics, the things to meet are the player's scripted siblings.
-func _is_pawn(node: Node) -> bool:
+func _is_a_character(node: Node) -> bool:
 	var bodiless := not (_world.player is CollisionObject2D or _world.player is CollisionObject3D)
 	if node is Camera2D or node is Camera3D or node is TileMapLayer or node.get_script() == null:
 		return false
-	return bodiless or _has_a_verb(node)
+	return bodiless or _can_be_used(node)
 
 
 ## The person, chest or door that a body or trigger is part of.
@@ -189,7 +190,7 @@ func _whole(part: Node) -> Node:
 	var whole := part
 	var parent := part.get_parent()
 	var holds: bool = parent is PhysicsBody2D or parent is PhysicsBody3D
-	if (holds or _has_a_verb(parent)) and _is_one_thing(parent):
+	if (holds or _can_be_used(parent)) and _is_one_thing(parent):
 		whole = parent
 	elif _is_one_thing(part.owner):
 		whole = part.owner
@@ -229,10 +230,10 @@ func _sighting(node: Node) -> Dictionary:
 		"walks": node is CharacterBody2D or node is CharacterBody3D,
 		"part_of": holder_id if is_part else "",
 	}
-	return sighting.merged(_ways_from(node))
+	return sighting.merged(_scenes_named_by(node))
 
 
-func _ways_from(node: Node) -> Dictionary:
+func _scenes_named_by(node: Node) -> Dictionary:
 	var scenes := {}
 	var files := []
 	var named := destinations(node)

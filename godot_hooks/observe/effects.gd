@@ -1,5 +1,5 @@
 extends RefCounted
-## The one answer to "did anything happen?": take a mark, act, and ask what has changed since.
+## Tells whether an action had an effect: take a mark, act, and ask what has changed since.
 ##
 ## A mark covers only the aspects that it is asked to, since each has its cost.
 
@@ -75,7 +75,7 @@ func _looks(aspects: int, subject: Variant) -> Array:
 	if aspects & PtAspect.TEXTS:
 		looks.append([_screen.texts(), _screen.gauges()])
 	if aspects & PtAspect.NEWS:
-		looks.append(_screen.heard().duplicate())
+		looks.append(_screen.new_texts().duplicate())
 	if aspects & PtAspect.LABELS:
 		looks.append(_screen.labels.hash())
 	if aspects & PtAspect.LINE:
@@ -88,11 +88,11 @@ func _looks(aspects: int, subject: Variant) -> Array:
 
 
 func _page() -> Array:
-	var news := _screen.heard().duplicate()
+	var news := _screen.new_texts().duplicate()
 	var said := _dialogue.read()
 	if not said.is_empty():
 		return [said, _dialogue.typed(), _dialogue.addons.steps]
-	# News leaves out digits, in which two sentences may be all that differ.
+	# New texts are compared without their digits, and two sentences may differ in nothing else.
 	return [news, _screen.texts().filter(_is_a_sentence), _screen.labels.hash()]
 
 

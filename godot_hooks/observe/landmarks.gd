@@ -1,4 +1,4 @@
-extends RefCounted
+extends Object
 ## Looks up the nodes and variables that a walkthrough names, with no help from an adapter.
 
 const PtJsonData := preload("../core/json_data.gd")
@@ -8,82 +8,65 @@ const PtWorld := preload("world.gd")
 
 const MOST_CANDIDATES := 60
 
-var _world: PtWorld
+
+## Takes the twin of Lookup in model/lookups.py, and gives that of Findings.
+static func look_up(world: PtWorld, asked: Dictionary) -> Dictionary:
+	var found := {"level": world.level(), "language": TranslationServer.get_locale()}
+	found["is_translated"] = not TranslationServer.get_loaded_locales().is_empty()
+	if asked["id"] or asked["kind"]:
+		found["candidates"] = _candidates(world.tree, asked).map(_describe)
+	return found
 
 
-func _init(world: PtWorld) -> void:
-	_world = world
+## The "value" of a variable such as "Bag.items[key]", and whether the game has "declared" it.
+static func variable(world: PtWorld, name: String) -> Dictionary:
+	var path := name.get_slice("[", 0)
+	var owner_name := name.get_slice(".", 0)
+	var holder: Variant = _node_named(world, owner_name)
+	var values := {}
+	if holder == null:
+		values = world.addons.variables(world.variables).get(owner_name, {})
+	elif name.get_slice(".", 1).get_slice("[", 0) in world.variables.names_in(holder):
+		# A check looks many times a second, so only the named member of each object is read.
+		for member: String in path.split(".").slice(1):
+			var names: Array = world.variables.names_in(holder) if is_instance_valid(holder) else []
+			holder = holder.get(member) if member in names else null
+		world.variables.read_value(holder, path, values)
+		if "[" in name:
+			return {"value": values.get(name), "declared": true}
+	return {"value": values.get(name), "declared": values.has(name)}
+
+
+## A node in the level is named as "$path".
+static func _node_named(world: PtWorld, name: String) -> Node:
+	if name.begins_with("$"):
+		return PtPlaces.node_at(world.tree, name.substr(1))
+	for named: Array in world.state_nodes(name.get_slice("/", 0)):
+		if named[0] == name:
+			return named[1]
+	return null
+
+
+## The node with that id, or else those of its name or kind, the nearest to its old place first.
+static func _candidates(tree: SceneTree, asked: Dictionary) -> Array:
+	var named := PtPlaces.node_at(tree, asked["id"])
+	if named != null:
+		return [named]
+	var is_alike := func(node: Node) -> bool:
+		var is_a_copy: bool = PtTargets.kind_of(node) == asked["kind"] and PtPlaces.is_shown(node)
+		var has_its_name: bool = node.name == asked["id"].get_file()
+		return (has_its_name or is_a_copy) and PtPlaces.position_of(node) != null
+	var alike := tree.root.find_children("*", "", true, false).filter(is_alike)
+	var distance := PtPlaces.distance.bind(PtPlaces.from_array(asked["at"]))
+	alike.sort_custom(func(a: Node, b: Node) -> bool: return distance.call(a) < distance.call(b))
+	return alike.slice(0, MOST_CANDIDATES)
 
 
 ## The twin of Landmark in model/lookups.py.
-static func describe(node: Node) -> Dictionary:
+static func _describe(node: Node) -> Dictionary:
 	return {
 		"id": PtPlaces.path_of(node),
 		"kind": PtTargets.kind_of(node),
 		"at": PtJsonData.position(PtPlaces.position_of(node)),
 		"is_shown": PtPlaces.is_shown(node),
 	}
-
-
-## Takes the twin of Lookup in model/lookups.py, and gives that of Findings.
-func look_up(asked: Dictionary) -> Dictionary:
-	var found := {"level": _world.level(), "language": TranslationServer.get_locale()}
-	found["is_translated"] = not TranslationServer.get_loaded_locales().is_empty()
-	if asked["id"] or asked["kind"]:
-		found["candidates"] = _candidates(asked).map(describe)
-	return found
-
-
-## The "value" of a variable such as "Bag.items[key]", and whether the game has "declared" it.
-func variable(name: String) -> Dictionary:
-	var holder := name.get_slice(".", 0)
-	var member := name.get_slice(".", 1).get_slice("[", 0)
-	var node := _keeper_named(holder)
-	var values := {}
-	if node == null:
-		values = _world.addons.variables(_world.variables).get(holder, {})
-	elif member in _world.variables.names_in(node):
-		_read_along(node, holder, name, values)
-		if "[" in name:
-			return {"value": values.get(name), "declared": true}
-	return {"value": values.get(name), "declared": values.has(name)}
-
-
-## A check looks many times a second, so of each object on the way only the named member is read.
-func _read_along(holder: Variant, path: String, name: String, values: Dictionary) -> void:
-	for member: String in name.get_slice("[", 0).split(".").slice(1):
-		if not (is_instance_valid(holder) and member in _world.variables.names_in(holder)):
-			return
-		holder = holder.get(member)
-		path += "." + member
-	_world.variables.read_value(holder, path, values)
-
-
-## A node in the level is named as "$path".
-func _keeper_named(name: String) -> Node:
-	if name.begins_with("$"):
-		return PtPlaces.node_at(_world.tree, name.substr(1))
-	for keeper: Array in _world.keepers(name.get_slice("/", 0)):
-		if keeper[0] == name:
-			return keeper[1]
-	return null
-
-
-## The node with that id, or else those of its name or kind, the nearest to its old place first.
-func _candidates(asked: Dictionary) -> Array:
-	var named := PtPlaces.node_at(_world.tree, asked["id"])
-	if named != null:
-		return [named]
-	var name: String = asked["id"].get_file()
-	var alike := _world.tree.root.find_children("*", "", true, false).filter(
-		func(node: Node) -> bool:
-			var is_alike: bool = node.name == name or PtTargets.kind_of(node) == asked["kind"]
-			var may_count: bool = node.name == name or PtPlaces.is_shown(node)
-			return is_alike and may_count and PtPlaces.position_of(node) != null
-	)
-	var place: Variant = PtPlaces.from_array(asked["at"])
-	var distance := func(node: Node) -> float:
-		var own: Variant = PtPlaces.position_of(node)
-		return own.distance_to(place) if typeof(own) == typeof(place) else INF
-	alike.sort_custom(func(a: Node, b: Node) -> bool: return distance.call(a) < distance.call(b))
-	return alike.slice(0, MOST_CANDIDATES)

@@ -45,7 +45,7 @@ func find() -> Node:
 	if _adapter.has("player"):
 		return _told()
 	if _shown and not _stale and PtPlaces.is_there(_found):
-		return null if _is_put_away(_found) else _found
+		return null if _is_in_a_hidden_level(_found) else _found
 	if _stale or not PtPlaces.is_there(_found):
 		_stale = false
 		_found = _search()
@@ -53,19 +53,20 @@ func find() -> Node:
 	# A title screen may hide the player, or show it switched off. Later on, it may only be blinking.
 	if _found != null and not _shown:
 		_shown = _found.is_visible_in_tree() and (_found.can_process() or _tree.paused)
-	return _found if _shown and not _is_put_away(_found) else null
+	return _found if _shown and not _is_in_a_hidden_level(_found) else null
 
 
+## The one that the adapter names.
 func _told() -> Node:
 	var told := _adapter.node("player")
 	if told != null and not is_same(told, _found):
 		_found = told
 		was_steered = was_steered or can_be_steered(told)
-	return null if _is_put_away(told) else told
+	return null if _is_in_a_hidden_level(told) else told
 
 
 ## A game may hide the whole level for a battle, and leave it in the tree.
-func _is_put_away(player: Node) -> bool:
+func _is_in_a_hidden_level(player: Node) -> bool:
 	var level := player.get_parent() if player != null else null
 	return (level is CanvasItem or level is Node3D) and not level.is_visible_in_tree()
 
@@ -95,14 +96,14 @@ func _search() -> Node:
 	_proven = _still_here(_proven)
 	if not _proven.is_empty():
 		return _proven[0]
-	_named = _still_here(_named).filter(_is_more_than_a_picture)
+	_named = _still_here(_named).filter(_may_be_the_player)
 	_bodies = _still_here(_bodies)
 	for group: String in GROUPS:
-		var member := _best(_tree.get_nodes_in_group(group))
+		var member := _body_among(_tree.get_nodes_in_group(group))
 		if member != null:
 			return member
 	if not _named.is_empty():
-		return _best(_named)
+		return _body_among(_named)
 	var likely := _bodies.filter(
 		func(body: Node) -> bool: return _lexicon.says("player", body.name)
 	)
@@ -113,7 +114,7 @@ func _search() -> Node:
 
 
 ## Hit boxes and sprites are often in the player's group too, and a body may sit under a holder.
-func _best(candidates: Array) -> Node:
+func _body_among(candidates: Array) -> Node:
 	var placed := candidates.filter(func(it: Node) -> bool: return it is Node2D or it is Node3D)
 	for node: Node in placed:
 		if node is PhysicsBody2D or node is PhysicsBody3D:
@@ -127,14 +128,14 @@ func _best(candidates: Array) -> Node:
 
 
 ## A battle screen has a "Player" too, which no key moves.
-func _is_more_than_a_picture(node: Node) -> bool:
+func _may_be_the_player(node: Node) -> bool:
 	return not was_steered or can_be_steered(node)
 
 
 func can_be_steered(node: Node) -> bool:
 	var id := node.get_instance_id()
 	if not _steerable.has(id):
-		var body := _best([node])
+		var body := _body_among([node])
 		_steerable[id] = body is PhysicsBody2D or body is PhysicsBody3D or _reads_input(node)
 	return _steerable[id] or _proven.has(node)
 

@@ -5,9 +5,7 @@ extends RefCounted
 
 const PtDialogue := preload("ui/dialogue.gd")
 const PtDiscovery := preload("discovery.gd")
-const PtDropZones := preload("drop_zones.gd")
 const PtEffects := preload("effects.gd")
-const PtFades := preload("ui/fades.gd")
 const PtMenus := preload("ui/menus.gd")
 const PtScreen := preload("ui/screen.gd")
 const PtStoryState := preload("story_state.gd")
@@ -18,12 +16,10 @@ const WATCH_FRAMES := PtWorld.WATCH_FRAMES
 
 var world: PtWorld
 var screen: PtScreen
-var fades: PtFades
 var dialogue: PtDialogue
 var menus: PtMenus
 var targets: PtTargets
 var discovery: PtDiscovery
-var drop_zones: PtDropZones
 var state: PtStoryState
 var effects: PtEffects
 ## The last frame on which a conversation was seen.
@@ -36,12 +32,10 @@ var _mode_frame := -1
 func _init(game_world: PtWorld) -> void:
 	world = game_world
 	screen = PtScreen.new(world.tree, world.ours)
-	fades = world.fades
 	dialogue = PtDialogue.new(world, screen)
 	menus = PtMenus.new(world, screen, dialogue)
 	targets = PtTargets.new(world)
 	discovery = PtDiscovery.new(world, targets)
-	drop_zones = PtDropZones.new(world.tree, world.clickables)
 	state = PtStoryState.new(world)
 	effects = PtEffects.new(screen, menus, dialogue, state, world.adapter)
 

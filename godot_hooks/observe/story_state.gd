@@ -1,6 +1,6 @@
 extends RefCounted
-## The game's variables, less noise: those of the world's keepers, of the addons, and of the thing
-## that the bot is busy with.
+## The game's variables, less noise: those of the world's state nodes, of the addons, and of the
+## thing that the bot is busy with.
 
 const PtJsonData := preload("../core/json_data.gd")
 const PtNoise := preload("noise.gd")
@@ -30,7 +30,7 @@ func _init(world: PtWorld) -> void:
 	_world = world
 
 
-## The game has run since the last reading.
+## Call when the game has run, so that the next reading is a new one.
 func age() -> void:
 	_is_fresh = false
 
@@ -41,13 +41,13 @@ func watch(is_due: bool) -> void:
 		read()
 
 
-## A key other than a direction is down.
+## Call while a key other than a direction is down.
 func note_press() -> void:
 	_quiet_from = Engine.get_process_frames() + AFTERMATH_FRAMES
 
 
 ## From now on, the variables of this node and its children are read too.
-func attend_to(subject: Variant) -> void:
+func include(subject: Variant) -> void:
 	if not is_same(subject, _subject):
 		_subject = subject
 		_is_fresh = false
@@ -93,7 +93,7 @@ func values() -> Dictionary:
 	return all
 
 
-## One word for [method values].
+## A hash of [method values].
 func digest() -> String:
 	return _serial_number.sub(JSON.stringify(values()), "#", true).md5_text()
 
@@ -104,7 +104,7 @@ func level_values() -> Dictionary:
 	return _only(_read_the_level(), func(it: Variant) -> bool: return typeof(it) in kept)
 
 
-## Every whole number that the game keeps. What glides toward a value is seldom one.
+## Every whole number that the game keeps. An animated value is seldom one.
 func counts() -> Dictionary:
 	var is_whole := func(it: Variant) -> bool:
 		return it is int or (it is float and it == roundf(it))
@@ -139,8 +139,8 @@ func _may_keep_the_story(node: Node) -> bool:
 
 func _read_all() -> Dictionary:
 	var reading := {}
-	for keeper: Array in _world.keepers():
-		_read_into(reading, keeper[0], keeper[1], keeper[0])
+	for named: Array in _world.state_nodes():
+		_read_into(reading, named[0], named[1], named[0])
 	var told := _world.addons.variables(_world.variables)
 	for holder: String in told:
 		reading.get_or_add(holder, {}).merge(told[holder], true)

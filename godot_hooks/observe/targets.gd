@@ -26,7 +26,7 @@ static func kind_of(node: Node) -> String:
 	return node.get_class() if file.is_empty() else file.get_file().get_basename()
 
 
-## Forgets the last observation's.
+## Call before each observation. It forgets what the last one described.
 func begin(player_speed: float) -> void:
 	speed = player_speed
 	_area = _world.area()
@@ -40,9 +40,9 @@ func describe(subject: Variant) -> Dictionary:
 	if position == null:
 		return {}
 	var thing := {"position": position, "area": _area, "distance": 0.0}
-	var here: Variant = PtPlaces.position_of(_world.player)
-	if typeof(here) == typeof(point) and here.is_finite():
-		thing["distance"] = snappedf(here.distance_to(point) / speed, 0.01)
+	var distance := PtPlaces.distance(_world.player, point)
+	if is_finite(distance):
+		thing["distance"] = snappedf(distance / speed, 0.01)
 	if subject is Node:
 		thing.merge({"id": PtPlaces.path_of(subject), "kind": kind_of(subject)})
 		if _world.clickables.part_of(subject) != null:

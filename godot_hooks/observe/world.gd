@@ -23,7 +23,7 @@ var adapter: PtAdapter
 var lexicon: PtLexicon
 ## Nothing under this node is part of the game.
 var ours: Node
-var addons: PtAddons
+var addons := PtAddons.new()
 var players: PtPlayers
 var clickables: PtClickables
 var fades: PtFades
@@ -40,7 +40,6 @@ func _init(scene_tree: SceneTree, game_adapter: PtAdapter, words: PtLexicon, hoo
 	adapter = game_adapter
 	lexicon = words
 	ours = hooks
-	addons = PtAddons.new(tree.root)
 	players = PtPlayers.new(tree, adapter, lexicon)
 	clickables = PtClickables.new(tree)
 	fades = PtFades.new(tree)
@@ -50,7 +49,8 @@ func _init(scene_tree: SceneTree, game_adapter: PtAdapter, words: PtLexicon, hoo
 func look_again() -> void:
 	if not _has_looked:
 		_has_looked = true
-		adapter.fall_back_on(addons.answers())
+		addons.find(tree.root)
+		adapter.fallbacks = addons.answers()
 	player = players.find()
 
 
@@ -101,13 +101,13 @@ func level() -> String:
 		holder = _holder_of(player)
 	if holder == null or holder.scene_file_path.is_empty():
 		return scene(player)
-	return holder.scene_file_path.trim_prefix("res://").get_basename()
+	return area_of(holder.scene_file_path)
 
 
 ## The nodes that keep the story's variables, each as [the name that these begin with, the node]:
 ## the autoloads, the scene's root, the plain nodes under them, and the player. With [param only],
 ## no other child of the root is looked into.
-func keepers(only := "") -> Array[Array]:
+func state_nodes(only := "") -> Array[Array]:
 	var found: Array[Array] = []
 	for node: Node in tree.root.get_children():
 		var name: String = PtJsonData.name_of(node)

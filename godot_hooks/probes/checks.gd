@@ -22,7 +22,6 @@ var has_quit := false
 var _world: PtWorld
 var _screen: PtScreenText
 var _nodes: PtNodes
-var _landmarks: PtLandmarks
 var _senses: Callable
 var _place: Callable
 var _scenes: Callable
@@ -48,11 +47,9 @@ func _init(
 	_place = place
 	_senses = senses
 	_world = world
-	_landmarks = PtLandmarks.new(world)
 	_screen = screen
 	_nodes = nodes
-	world.tree.root.find_children("*", "", true, false).map(_notice)
-	world.tree.node_added.connect(_notice)
+	PtPlaces.follow_nodes(world.tree, _notice)
 
 
 ## [param may_go] are the nodes that later checks expect to be gone.
@@ -70,7 +67,7 @@ func have_passed() -> bool:
 
 func look() -> void:
 	for id: String in _may_go:
-		if not _were_there.has(id) and _shows(PtPlaces.node_at(_world.tree, id)):
+		if not _were_there.has(id) and PtScreenText.shows(PtPlaces.node_at(_world.tree, id)):
 			_were_there[id] = true
 	for index: int in _checks.size():
 		if not results[index]["passed"]:
@@ -87,13 +84,12 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 		"shows":
 			var node := PtPlaces.node_at(_world.tree, check["name"])
 			node = _nodes.find(check["node"]) if node == null and check.get("node") else node
-			var is_blank := (
-				(node is Label or node is RichTextLabel) and not PtScreenText.words_of(node)
-			)
-			result = {"passed": _shows(node) and not is_blank, "now": PtPlaces.path_of(node)}
+			var is_blank := PtScreenText.is_a_label(node) and not PtScreenText.words_of(node)
+			result["passed"] = PtScreenText.shows(node) and not is_blank
+			result["now"] = PtPlaces.path_of(node)
 			result["exists"] = node != null or results[index].get("exists", false)
 		"is gone":
-			var shows := _shows(PtPlaces.node_at(_world.tree, check["name"]))
+			var shows := PtScreenText.shows(PtPlaces.node_at(_world.tree, check["name"]))
 			if shows:
 				_were_there[check["name"]] = true
 			var existed := _were_there.has(check["name"])
@@ -109,15 +105,14 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 			result = {"passed": has_quit}
 		"the player is at":
 			var now: Variant = _place.call()
-			now = now if now != null else PtPlaces.position_of(_world.player)
 			var place: Variant = PtPlaces.from_array(check["value"])
-			var is_alike := typeof(now) == typeof(place)
-			result = {"passed": is_alike and now.distance_to(place) <= NEAR[typeof(now)]}
+			var distance := PtPlaces.distance(now if now != null else _world.player, place)
+			result = {"passed": distance <= NEAR.get(typeof(place), 0.0)}
 	return result
 
 
 func _of_a_variable(check: Dictionary, index: int) -> Dictionary:
-	var found: Dictionary = _landmarks.variable(check["name"])
+	var found := PtLandmarks.variable(_world, check["name"])
 	var value: Variant = found.get("value")
 	var was: Variant = _were.get_or_add(index, value)
 	var result := {"now": value, "was": was, "passed": false}
@@ -134,9 +129,8 @@ func _of_a_variable(check: Dictionary, index: int) -> Dictionary:
 		var before: float = was if _is_a_number(was) else 0.0
 		var bound: float = wanted if wanted != null else 0.0
 		var passes := {">=": count >= bound, "<=": count <= bound}
-		result["passed"] = (
-			passes.merged({"rises": count > before, "falls": count < before})[check["sign"]]
-		)
+		passes.merge({"rises": count > before, "falls": count < before})
+		result["passed"] = passes[check["sign"]]
 	return result
 
 
@@ -166,10 +160,9 @@ func _is_another_screen(closes: bool, index: int) -> bool:
 		seen.keys().filter(is_a_button).size() - was[0].keys().filter(is_a_button).size()
 	)
 	var has_changed: bool = mode != was[1] or (seen != was[0] and mode != "world") or more != 0
-	return (
-		has_changed
-		and (mode == "world" or more < 0 if closes else mode in ["dialogue", "menu"] or more > 0)
-	)
+	if closes:
+		return has_changed and (mode == "world" or more < 0)
+	return has_changed and (mode in ["dialogue", "menu"] or more > 0)
 
 
 func _has_leapt(index: int) -> bool:
@@ -182,13 +175,9 @@ func _has_leapt(index: int) -> bool:
 
 ## Whether an instance of a scene file shows, near the root.
 func _holds(file: String) -> bool:
-	var is_a_level := func(root: Variant) -> bool:
-		return (
-			PtPlaces.is_there(root)
-			and root.get_path().get_name_count() <= LEVEL_DEPTH + 1
-			and _draws(root)
-		)
-	return _instances.get(file, []).any(is_a_level)
+	var is_a_level := func(root: Node) -> bool:
+		return root.get_path().get_name_count() <= LEVEL_DEPTH + 1 and _draws(root)
+	return _instances.get(file, []).filter(PtPlaces.is_there).any(is_a_level)
 
 
 func _notice(node: Node) -> void:
@@ -214,10 +203,6 @@ static func _draws(root: Node) -> bool:
 	var drawn := root.find_children("*", "CanvasItem", true, false)
 	drawn += root.find_children("*", "Node3D", true, false)
 	return drawn.is_empty() or drawn.any(PtPlaces.is_shown)
-
-
-static func _shows(node: Node) -> bool:
-	return node != null and PtScreenText.shows(node)
 
 
 static func _is_a_number(value: Variant) -> bool:

@@ -123,9 +123,7 @@ func _is_as_it_was(node: Node, told: Dictionary) -> bool:
 
 
 static func _distance(node: Node, told: Dictionary) -> float:
-	var now: Variant = PtPlaces.position_of(node)
-	var then: Variant = PtPlaces.from_array(told.get("at"))
-	return now.distance_to(then) if now != null and typeof(now) == typeof(then) else INF
+	return PtPlaces.distance(node, PtPlaces.from_array(told.get("at")))
 
 
 static func _buttons_beside(button: Node) -> Array:

@@ -22,7 +22,7 @@ var checks: PtChecks
 ## model/parts.py.
 var avatars: Array = []
 
-var _landmarks: PtLandmarks
+var _world: PtWorld
 var _projection: PtProjection
 var _shown_at: Dictionary[int, int] = {}
 ## The nodes that may be an avatar, the likeliest first.
@@ -32,7 +32,7 @@ var _found: Array[Dictionary] = []
 ## [param senses] gives the bot's senses, which only a check of the mode needs.
 func _init(world: PtWorld, senses: Callable) -> void:
 	tree = world.tree
-	_landmarks = PtLandmarks.new(world)
+	_world = world
 	_projection = PtProjection.new(tree.root)
 	screen = PtScreenText.new(tree, world.ours)
 	nodes = PtNodes.new(tree, screen)
@@ -96,7 +96,7 @@ func fingerprint(seen: Dictionary) -> String:
 
 
 func value_of(variable: String) -> Dictionary:
-	return _landmarks.variable(variable)
+	return PtLandmarks.variable(_world, variable)
 
 
 ## Where a point of a node is in the window's pixels, or null. With no node, it is one of the world.

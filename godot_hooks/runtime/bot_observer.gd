@@ -2,11 +2,14 @@ extends "observer.gd"
 ## Adds what the bot decides by to an observation: goals, things, the screen and the variables.
 
 const PtGoalReader := preload("../observe/adapter/goal_reader.gd")
-const PtInputMap := preload("../observe/input_map.gd")
+const PtHands := preload("../input/hands.gd")
 const PtRig := preload("../skills/rig.gd")
 const PtSenses := preload("../observe/senses.gd")
 
 const MOST_LABELS := 60
+const WANTED_UI_ACTIONS: Array[StringName] = [
+	&"ui_accept", &"ui_cancel", &"ui_left", &"ui_right", &"ui_up", &"ui_down"
+]
 
 ## The adapter's controls().
 var controls: Dictionary = {}
@@ -14,7 +17,7 @@ var controls: Dictionary = {}
 var _rig: PtRig
 var _senses: PtSenses
 var _goals: PtGoalReader
-var _input_map := PtInputMap.new()
+var _last_actions := {}
 
 
 func _init(rig: PtRig) -> void:
@@ -43,7 +46,7 @@ func observe() -> Dictionary:
 	if seen["mode"] == "world" and (walks or _world.is_played_by_pointer()):
 		_add_the_world(seen)
 	if not walks and seen["mode"] in ["world", "menu"]:
-		var zones := _senses.drop_zones.all().map(_senses.targets.describe)
+		var zones := _world.clickables.drop_zones().map(_senses.targets.describe)
 		seen["drop_zones"] = zones.filter(func(it: Dictionary) -> bool: return not it.is_empty())
 	var variables := _senses.state.digest()
 	seen["digest"] = str([variables, seen["stage"], seen["position"]]).md5_text().left(12)
@@ -69,10 +72,32 @@ func _add_the_world(seen: Dictionary) -> void:
 func _facts(variables: String, movement: String) -> Dictionary:
 	return {
 		"sightings": _senses.discovery.take_sightings(),
-		"inputs": _input_map.news(controls),
+		"inputs": _changed_inputs(),
 		"labels": _senses.screen.texts().slice(-MOST_LABELS),
 		"page_key": _world.addons.key_for(_senses.dialogue.line()),
 		"button_has_focus": _world.tree.root.gui_get_focus_owner() is BaseButton,
 		"movement": movement,
 		"world": str([variables, _senses.discovery.gone()]).md5_text(),
 	}
+
+
+## The twin of Inputs in core/facts.py, or null if nothing has changed since the last call.
+func _changed_inputs() -> Variant:
+	var actions := {}
+	for action: StringName in InputMap.get_actions():
+		if action in WANTED_UI_ACTIONS or not action.begins_with("ui_"):
+			actions[action] = PtHands.bindings_of(action).map(_name_of_binding)
+	if actions == _last_actions:
+		return null
+	_last_actions = actions
+	return {"actions": actions, "told": PtJsonData.data(controls)}
+
+
+func _name_of_binding(event: InputEvent) -> String:
+	if event is InputEventKey:
+		var modifiers := OS.get_keycode_string(event.get_modifiers_mask() | KEY_A).left(-1)
+		return "key:" + modifiers + OS.get_keycode_string(PtHands.code_of(event))
+	if event is InputEventMouseButton:
+		return "mouse:%d" % event.button_index
+	var is_a_pads := event is InputEventJoypadButton or event is InputEventJoypadMotion
+	return PtHands.key_of(event) if is_a_pads else event.as_text()

@@ -8,7 +8,7 @@ const PtTape := preload("tape.gd")
 
 ## A fade that begins as a screen closes shows only this much later.
 const SETTLE_FRAMES := 3
-## With no player, a screen may come and go at once, so a young action looks on every frame.
+## With no player, a screen may come and go at once, so at first an action looks on every frame.
 const ALERT_FRAMES := 120
 const MOST_CHANGES := 24
 
@@ -63,7 +63,7 @@ func outcome() -> Dictionary:
 	var changes := _senses.state.changes_since(_reading)
 	for name: String in changes.keys().slice(MOST_CHANGES):
 		changes.erase(name)
-	return super().merged({"changes": changes, "said": _senses.screen.heard()})
+	return super().merged({"changes": changes, "said": _senses.screen.new_texts()})
 
 
 func _perform() -> void:
@@ -71,9 +71,9 @@ func _perform() -> void:
 	_area = _world.area()
 	_goals = _world.adapter.wanted()
 	_things = _senses.discovery.present()
-	_senses.state.attend_to(skill.subject)
+	_senses.state.include(skill.subject)
 	_reading = _senses.state.read()
-	_senses.screen.start_listening()
+	_senses.screen.forget_new_texts()
 	super()
 
 

@@ -34,6 +34,7 @@ var _observer: PtObserver
 var _tracker: PtTracker
 var _finishing := false
 var _over := false
+## It leaves the tree first when the game quits by itself, which is then reported.
 var _sentinel := Node.new()
 var _frame_began := 0
 var _slowest_usec := 0
@@ -65,7 +66,7 @@ func _ready() -> void:
 	get_tree().root.child_entered_tree.connect(_on_root_child_entered)
 
 
-## What walkthroughs look through. It is compiled when it is first needed.
+## The probes of recording and playback, which are compiled when they are first needed.
 func probes() -> RefCounted:
 	if _probes == null:
 		_probes = _compile("probes/probes.gd").new(world, senses)
@@ -194,7 +195,7 @@ func _answer(question: Dictionary) -> void:
 		probes().checks.begin(question["checks"], question["may_go"])
 		answer["checks"] = _check_results()
 	if question.has("look_up"):
-		answer["findings"] = PtLandmarks.new(world).look_up(question["look_up"])
+		answer["findings"] = PtLandmarks.look_up(world, question["look_up"])
 	link.send("answer", answer)
 
 

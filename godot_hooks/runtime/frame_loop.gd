@@ -106,11 +106,11 @@ func _look_at_stage() -> bool:
 
 ## Reports the new notes and errors. Returns whether any of them was a script error.
 func _pass_on_errors() -> bool:
-	for note: Dictionary in PtNotes.take() if PtNotes.pending else []:
+	for note: Dictionary in PtNotes.take():
 		note["text"] = note["text"].left(PtJsonData.LONGEST_TEXT)
 		link.report("note", note)
 	var any := false
-	for error: Dictionary in _errors.take() if _errors.pending else []:
+	for error: Dictionary in _errors.take():
 		link.report("error", error)
 		any = any or (error["script"] and not error.get("muted"))
 	return any

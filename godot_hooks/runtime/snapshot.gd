@@ -46,7 +46,7 @@ func whole() -> Dictionary:
 	return values
 
 
-## What the adapter keeps in variables of its own, as one word.
+## What the adapter keeps in variables of its own, as a hash.
 func adapters_memory() -> String:
 	var adapter := _world.adapter.script_node
 	var kept := {}

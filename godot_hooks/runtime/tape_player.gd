@@ -11,7 +11,8 @@ var _looks := 0
 var _last_address := []
 var _pictures: Array[String] = []
 var _hold_msec := 0
-var _keys: Dictionary[int, InputEvent] = {}
+## The latest event of each key, by its physical code.
+var _keys: Dictionary[int, InputEventKey] = {}
 var _lost_focus := false
 var _stopped := false
 
@@ -57,8 +58,9 @@ func _play_frame() -> bool:
 		_look_briefly()
 	if _lost_focus:
 		_lost_focus = false
-		for key: InputEvent in _keys.values():
-			hands.send(key.duplicate())
+		for key: InputEventKey in _keys.values():
+			if key.pressed:
+				hands.send(key.duplicate())
 	while _cue.get("frame", INF) <= tape.frame:
 		_looks += int(_cue.has("look"))
 		_follow(_cue)
@@ -89,7 +91,7 @@ func _end_frame() -> void:
 		_finish()
 
 
-## An adapter that changes the game does so here too, which is how it is found out.
+## Asks the adapter as often as the bot does, so that one which changes the game does so here too.
 func _look_briefly() -> void:
 	if _look_at_stage():
 		tape.note_stage(stage)
@@ -120,7 +122,9 @@ func _finish() -> void:
 
 func _follow(cue: Dictionary) -> void:
 	if cue.has("input"):
-		_note_key(hands.replay(cue["input"]))
+		var event := hands.replay(cue["input"])
+		if event is InputEventKey:
+			_keys[event.physical_keycode] = event
 	elif cue.has("sample"):
 		tape.sample(PtSnapshot.node_at(get_tree().root, cue["sample"]))
 	elif cue.has("last_sample"):
@@ -135,14 +139,6 @@ func _follow(cue: Dictionary) -> void:
 		_hold_msec += int(cue["hold_msec"])
 	elif cue.has("stop"):
 		_stopped = true
-
-
-func _note_key(event: InputEvent) -> void:
-	if event is InputEventKey:
-		if event.pressed:
-			_keys[event.physical_keycode] = event
-		else:
-			_keys.erase(event.physical_keycode)
 
 
 func _next_cue() -> void:

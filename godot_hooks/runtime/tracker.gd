@@ -89,7 +89,7 @@ func _why_hidden() -> String:
 	return ""
 
 
-## Unlike the invisible walls round a map.
+## Whether a body has a visible mesh, unlike the invisible walls round a map.
 func _is_drawn(body: Node) -> bool:
 	var parts := body.get_children() + [body.get_parent()]
 	return parts.any(func(part: Node) -> bool: return part is GeometryInstance3D and part.visible)

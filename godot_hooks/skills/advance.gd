@@ -25,10 +25,7 @@ func run() -> PtOutcome:
 			return PtOutcome.new(PtResult.INTERRUPTED, "a button took the focus")
 		if PtHands.is_mouse(key):
 			_rig.hands.point(_spot())
-		if key in _order.held:
-			await _hold(key)
-		else:
-			await _press(key)
+		await _press(key)
 		if await _settle(before, ANSWER_FRAMES):
 			_see_what_was_paged(said, texts)
 			return PtOutcome.new()

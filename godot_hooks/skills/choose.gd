@@ -45,8 +45,8 @@ func _is_unwired(button: BaseButton) -> bool:
 
 
 func _has_other_answer() -> bool:
-	_rig.senses.fades.sample(_rig.now())
-	return _rig.senses.fades.is_moving()
+	_rig.senses.world.fades.sample(_rig.now())
+	return _rig.senses.world.fades.is_moving()
 
 
 func _pick_from_popup(popup: Variant, index: int) -> void:
@@ -100,28 +100,21 @@ func _pick_by_text(menu: Dictionary, index: int) -> bool:
 
 ## A label does not say where its links are, so the pointer runs along the row until one lights up.
 func _hover(label: Variant, link: String, words: String) -> bool:
-	var hovered := [null]
-	var enter := func(meta: Variant) -> void: hovered[0] = str(meta)
-	var leave := func(_meta: Variant) -> void: hovered[0] = null
+	var hovered := []
+	var note := func(meta: Variant) -> void: hovered.append(str(meta))
 	var rows: Array = range(label.get_line_count())
 	rows.push_front(maxi(label.get_character_line(label.get_parsed_text().rfind(words)), 0))
+	label.meta_hover_started.connect(note)
 	# Off the label first, or a link that is under the pointer already would not light up anew.
-	_rig.hands.point(_rig.senses.screen.point_on(label, -Vector2.ONE))
-	await _rig.frame
-	if not is_instance_valid(label):
-		return false
-	label.meta_hover_started.connect(enter)
-	label.meta_hover_ended.connect(leave)
-	for point: Vector2 in _sweep(label, rows):
+	for point: Vector2 in [-Vector2.ONE] + _sweep(label, rows):
 		_rig.hands.point(_rig.senses.screen.point_on(label, point))
 		await _rig.frame
 		if not is_instance_valid(label):
 			return false
-		if hovered[0] == link:
+		if link in hovered:
 			break
-	label.meta_hover_started.disconnect(enter)
-	label.meta_hover_ended.disconnect(leave)
-	return hovered[0] == link
+	label.meta_hover_started.disconnect(note)
+	return link in hovered
 
 
 func _sweep(label: RichTextLabel, rows: Array) -> Array[Vector2]:

@@ -5,7 +5,7 @@ const PtPlaces := preload("../core/places.gd")
 
 const MOST_LISTED := 8
 const ENTRIES: Array[String] = ["body_entered", "area_entered", "body_shape_entered"]
-const FEELERS: Array[String] = [
+const SENSORS: Array[String] = [
 	"Area2D", "Area3D", "RayCast2D", "RayCast3D", "ShapeCast2D", "ShapeCast3D"
 ]
 
@@ -25,7 +25,7 @@ func run() -> PtOutcome:
 			evidence.flags = _flags_of(subject)
 			evidence.destinations = _rig.senses.discovery.destinations(subject)
 		PtFields.fill(evidence, _rig.walker.placement())
-		evidence.chart = _rig.walker.chart(_sights())
+		evidence.chart = _rig.walker.chart(_places_to_chart())
 		evidence.moves = not evidence.falling and await _rig.walker.nudge()
 	return PtOutcome.new()
 
@@ -41,7 +41,7 @@ func _flags_of(node: Node) -> Array:
 	return flags.slice(0, MOST_LISTED)
 
 
-func _sights() -> Array:
+func _places_to_chart() -> Array:
 	var discovery := _rig.senses.discovery
 	var places := (discovery.present().map(discovery.find) + [subject]).map(PtPlaces.position_of)
 	var here: Variant = PtPlaces.position_of(_rig.player)
@@ -69,9 +69,8 @@ func _is_heard(event: String, node: Node) -> bool:
 func _texts() -> Array[Array]:
 	var screen := _rig.senses.screen
 	var found: Array[Array] = []
-	for label: Node in screen.labels:
-		if screen.shows(label) and not screen.text_of(label).is_empty():
-			found.push_front([screen.text_of(label), screen.labels[label]])
+	for label: Node in screen.readable_labels():
+		found.push_front([screen.text_of(label), screen.labels[label]])
 	return found.slice(0, MOST_LISTED)
 
 
@@ -82,15 +81,16 @@ func _loops() -> Array[String]:
 		for node: Node in _rig.tree.root.find_children("*", type, true, false):
 			if not node.is_playing() or not _is_awaited(node):
 				continue
-			var timeline := node is AnimationPlayer
-			var name: String = node.current_animation if timeline else node.animation
-			if (
-				node.get_animation(name).loop_mode != Animation.LOOP_NONE
-				if timeline
-				else node.sprite_frames.get_animation_loop(name)
-			):
+			var name: String = node.current_animation if node is AnimationPlayer else node.animation
+			if _is_looped(node, name):
 				found.append('"%s" of %s' % [name, PtPlaces.path_of(node)])
 	return found.slice(0, MOST_LISTED)
+
+
+func _is_looped(node: Node, animation: String) -> bool:
+	if node is AnimationPlayer:
+		return node.get_animation(animation).loop_mode != Animation.LOOP_NONE
+	return node.sprite_frames.get_animation_loop(animation)
 
 
 func _is_awaited(node: Node) -> bool:
@@ -103,33 +103,30 @@ func _is_awaited(node: Node) -> bool:
 func _trigger(target: Node) -> String:
 	var zones := _parts(target, ["Area2D", "Area3D"])
 	var bodies := _parts(_rig.player, ["CollisionObject2D", "CollisionObject3D"])
-	var feelers := _parts(_rig.player, FEELERS).filter(_is_sideways)
+	var sensors := _parts(_rig.player, SENSORS).filter(_is_sideways)
 	if zones.is_empty() or bodies.is_empty():
 		return ""
-	var listening := zones.filter(
-		func(zone: Node) -> bool: return ENTRIES.any(zone.has_connections)
-	)
+	var listening := zones.filter(func(it: Node) -> bool: return ENTRIES.any(it.has_connections))
 	var layers := _bits(bodies, "collision_layer")
-	for zone: Node in listening:
-		if zone.monitoring and zone.collision_mask & layers != 0:
-			return ""
-	var name: String = PtPlaces.path_of((listening + zones)[0])
+	var monitoring := listening.filter(func(it: Node) -> bool: return it.monitoring)
+	if _bits(monitoring, "collision_mask") & layers != 0:
+		return ""
+	var zone: Node = (listening + zones)[0]
+	var name := PtPlaces.path_of(zone)
+	var wrong := "%s has collision mask %d, and the player is on layer %d"
+	wrong %= [name, zone.collision_mask, bodies[0].collision_layer]
 	if not listening.is_empty():
-		var wrong_mask := "%s has collision mask %d, and the player is on layer %d"
-		wrong_mask %= [name, listening[0].collision_mask, bodies[0].collision_layer]
-		return wrong_mask if listening[0].monitoring else name + " is not monitoring"
+		return wrong if zone.monitoring else name + " is not monitoring"
 	var own := _bits(_parts(target, ["CollisionObject2D", "CollisionObject3D"]), "collision_layer")
-	if own & _bits(feelers, "collision_mask") != 0:
+	if own & _bits(sensors, "collision_mask") != 0:
 		return ""
 	if _bits(zones, "collision_mask") & layers != 0:
-		var polled := [target, zones[0].get_parent(), _rig.tree.current_scene].any(_polls)
+		var polled := [target, zone.get_parent(), _rig.tree.current_scene].any(_polls)
 		return "" if polled else name + " has nothing connected to body_entered or area_entered"
-	var blind := "%s has collision mask %d, and the player is on layer %d"
-	blind %= [name, zones[0].collision_mask, bodies[0].collision_layer]
-	if not feelers.is_empty():
-		blind = "%s is on collision layer %d, and the player's %s has mask %d"
-		blind %= [name, zones[0].collision_layer, feelers[0].name, feelers[0].collision_mask]
-	return blind
+	if not sensors.is_empty():
+		wrong = "%s is on collision layer %d, and the player's %s has mask %d"
+		wrong %= [name, zone.collision_layer, sensors[0].name, sensors[0].collision_mask]
+	return wrong
 
 
 func _polls(node: Node) -> bool:
@@ -145,6 +142,6 @@ func _bits(parts: Array, property: String) -> int:
 	return parts.reduce(func(bits: int, part: Node) -> int: return bits | part.get(property), 0)
 
 
-## Unlike a ray that feels for the floor.
-func _is_sideways(feeler: Node) -> bool:
-	return not feeler is RayCast3D or feeler.target_position.normalized().y > -0.9
+## Whether a sensor is anything but a ray that looks for the floor.
+func _is_sideways(sensor: Node) -> bool:
+	return not sensor is RayCast3D or sensor.target_position.normalized().y > -0.9

@@ -24,12 +24,17 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 	var taker: Variant = null
 	for look: int in 0 if PtPointer.is_captured() else COVER_LOOKS:
 		await _rig.frames(COVER_LOOK_FRAMES * mini(look, 1))
-		taker = await _point_at(control, index)
-		if not is_instance_valid(control) or not PtPlaces.is_shown(control):
-			return _gone()
-		if _passes_click(taker, control):
-			await _press(CLICK, 1)
-			return PtOutcome.new()
+		for spot: Vector2 in SPOTS:
+			if PtPlaces.is_shown(control):
+				_point_at(control, index, spot)
+				await _rig.frame
+			if not PtPlaces.is_shown(control):
+				return _gone()
+			taker = control.get_viewport().gui_get_hovered_control()
+			taker = taker if taker != null else _rig.tree.root.gui_get_hovered_control()
+			if _passes_click(taker, control):
+				await _press(CLICK, 1)
+				return PtOutcome.new()
 		if taker == null:
 			break
 	return await _operate_by_keys(control, index, PtPlaces.path_of(taker))
@@ -51,22 +56,7 @@ func _operate_by_keys(control: Variant, index: int, covering: String) -> PtOutco
 	return PtOutcome.new(PtResult.COVERED, trouble if trouble else "no Control took the click")
 
 
-## Tries each spot once, and stops on one that is clear. Returns what is under the pointer then.
-func _point_at(control: Variant, index: int) -> Control:
-	var taker: Variant = null
-	for spot: Vector2 in SPOTS:
-		if not is_instance_valid(control) or not PtPlaces.is_shown(control):
-			return null
-		var rect := _rect_of(control, index)
-		_rig.hands.point(_rig.senses.screen.point_on(control, rect.position + rect.size * spot))
-		await _rig.frame
-		taker = _under_pointer(control)
-		if is_instance_valid(control) and _passes_click(taker, control):
-			break
-	return taker
-
-
-## The game passes the click on to such a screen, in its own way.
+## Clicks a Control on a screen inside a 3D world. The game passes the click on in its own way.
 func _operate_in_the_world(control: Variant) -> PtOutcome:
 	var projection := _rig.senses.screen.projection
 	var place := projection.place_of(control)
@@ -84,26 +74,26 @@ func _operate_in_the_world(control: Variant) -> PtOutcome:
 	return PtOutcome.new()
 
 
-func _rect_of(control: Control, index: int) -> Rect2:
+## Points at a spot of a Control, or of its item with this index.
+func _point_at(control: Control, index: int, spot: Vector2) -> void:
+	var rect := Rect2(Vector2.ZERO, control.size)
 	if control is TabBar:
-		return control.get_tab_rect(index)
-	if control is ItemList:
-		var rect: Rect2 = control.get_item_rect(index)
-		return Rect2(rect.position - Vector2(0, control.get_v_scroll_bar().value), rect.size)
-	return Rect2(Vector2.ZERO, control.size)
+		rect = control.get_tab_rect(index)
+	elif control is ItemList:
+		rect = control.get_item_rect(index)
+		rect.position.y -= control.get_v_scroll_bar().value
+	_rig.hands.point(_rig.senses.screen.point_on(control, rect.position + rect.size * spot))
 
 
 ## Waits for a menu to stop sliding in, and scrolls the Control into view.
 func _bring_into_view(control: Variant) -> void:
 	var last := Vector2.INF
 	for _waited: int in SLIDING_FRAMES:
-		if not is_instance_valid(control) or not control.is_inside_tree():
+		if not PtPlaces.is_there(control):
 			return
 		var middle: Vector2 = control.get_global_rect().get_center()
-		var scroller: Node = control.get_parent()
-		while scroller is Control and not scroller is ScrollContainer:
-			scroller = scroller.get_parent()
-		if scroller is ScrollContainer and not scroller.get_global_rect().has_point(middle):
+		var scroller := _rig.senses.screen.scroller_of(control)
+		if scroller != null and not scroller.get_global_rect().has_point(middle):
 			var away: Vector2 = middle - scroller.get_global_rect().get_center()
 			var is_across: bool = absf(away.x) > scroller.size.x / 2
 			var wheel := MOUSE_BUTTON_WHEEL_DOWN if away.y > 0 else MOUSE_BUTTON_WHEEL_UP
@@ -115,13 +105,6 @@ func _bring_into_view(control: Variant) -> void:
 			return
 		last = middle
 		await _rig.frame
-
-
-func _under_pointer(control: Variant) -> Control:
-	if not is_instance_valid(control) or not control.is_inside_tree():
-		return null
-	var hovered: Control = control.get_viewport().gui_get_hovered_control()
-	return hovered if hovered != null else _rig.tree.root.gui_get_hovered_control()
 
 
 func _passes_click(taker: Variant, control: Control) -> bool:
@@ -136,7 +119,7 @@ func _passes_click(taker: Variant, control: Control) -> bool:
 func _focus(control: Variant) -> bool:
 	for move: String in MOVES:
 		var visited := []
-		while is_instance_valid(control) and control.is_inside_tree():
+		while PtPlaces.is_there(control):
 			var focused: Control = control.get_viewport().gui_get_focus_owner()
 			if focused == control:
 				return true

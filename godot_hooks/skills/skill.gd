@@ -28,18 +28,19 @@ func is_firm() -> bool:
 	return _rig.firm
 
 
+## Taps a key, or holds it if the order says so.
 func _press(key: String, frames := PtRig.TAP_FRAMES) -> void:
 	has_acted = true
 	evidence.pressed.append(key)
 	evidence.answered_by = key
-	await _rig.tap(key, frames)
+	if key in _order.held:
+		await _hold(key)
+	else:
+		await _rig.tap(key, frames)
 
 
 ## Keeps a key down for a good while, and for as long after that as a bar on screen moves.
 func _hold(key: String) -> void:
-	has_acted = true
-	evidence.pressed.append(key)
-	evidence.answered_by = key
 	_rig.hands.hold(key)
 	var shown: Array = []
 	for look: int in LONGEST_HOLD_LOOKS:

@@ -42,7 +42,7 @@ func run() -> PtOutcome:
 		await _rig.frames(_last_press + REPEAT_FRAMES - _rig.now())
 	if click or drag:
 		return await _by_pointer()
-	var walk := await _take_a_stand()
+	var walk := await _go_into_reach()
 	var reach := maxf(_rig.walker.speed() * ACROSS, _rig.walker.size() * ACROSS_CELLS)
 	var too_far: bool = not walk.is_done() and (evidence.gap == null or evidence.gap > reach)
 	if too_far or not PtPlaces.is_there(subject) or _rig.player == null:
@@ -126,7 +126,8 @@ func _has_left(place: Variant) -> bool:
 	return here.distance_to(place) > _rig.walker.size() * 0.25
 
 
-func _take_a_stand() -> PtOutcome:
+## Walks up to the subject and faces it, from one side after another until it has the focus.
+func _go_into_reach() -> PtOutcome:
 	if not PtPlaces.is_there(subject):
 		return _gone("it is no longer there")
 	# What the player carries, such as food, is used on the spot.
@@ -165,10 +166,7 @@ func _interact() -> bool:
 		_last_target = _order.target
 		_last_press = _rig.now()
 		_swung = strike or key != _order.keys[0]
-		if key in _order.held:
-			await _hold(key)
-		else:
-			await _press(key, maxi(hold, PtRig.TAP_FRAMES))
+		await _press(key, maxi(hold, PtRig.TAP_FRAMES))
 		if await _settle(before, ANSWER_FRAMES, LOOK_EVERY):
 			return true
 	return false

@@ -51,9 +51,10 @@ const ROLES: Array[String] = [
 ]
 
 var script_node: Node
+## A Callable for each method that an addon answers, if the adapter lacks it.
+var fallbacks := {}
 
 var _folder: String
-var _fallbacks := {}
 var _methods: Dictionary[String, bool] = {}
 
 
@@ -85,19 +86,14 @@ func keep_only(methods: Array[String]) -> void:
 
 
 func has(method: String) -> bool:
-	return _methods.has(method) or _fallbacks.has(method)
-
-
-## These answer for the methods that the adapter lacks.
-func fall_back_on(answers: Dictionary) -> void:
-	_fallbacks = answers
+	return _methods.has(method) or fallbacks.has(method)
 
 
 ## The answer as it is, or null without such a method.
 func ask(method: String, arguments: Array = []) -> Variant:
 	if _methods.has(method):
 		return script_node.callv(method, arguments)
-	return _fallbacks[method].call() if _fallbacks.has(method) else null
+	return fallbacks[method].call() if fallbacks.has(method) else null
 
 
 func text(method: String) -> String:
@@ -121,7 +117,7 @@ func list(method: String) -> Array:
 	if typeof(answer) < TYPE_ARRAY:
 		_refuse(method, answer, "an Array")
 		return []
-	return Array(answer) if _fits(method, answer.size()) else []
+	return Array(answer) if fits(method + "()", answer.size()) else []
 
 
 func table(method: String) -> Dictionary:
@@ -129,7 +125,7 @@ func table(method: String) -> Dictionary:
 	if typeof(answer) != TYPE_DICTIONARY:
 		_refuse(method, answer, "a Dictionary")
 		return {}
-	return answer if _fits(method, answer.size()) else {}
+	return answer if fits(method + "()", answer.size()) else {}
 
 
 func names(method: String) -> Array[String]:
@@ -137,7 +133,7 @@ func names(method: String) -> Array[String]:
 
 
 func amounts(method: String) -> Dictionary:
-	return amounts_in(method + "()", ask(method)) if has(method) else {}
+	return amounts_in(method + "()", ask(method))
 
 
 func mode() -> String:
@@ -158,21 +154,39 @@ func wanted() -> Array:
 	return marks
 
 
+## {"speaker", "text"}, or {} when nobody is speaking.
+func dialogue() -> Dictionary:
+	var given := table("dialogue")
+	var said := {}
+	for key: String in keys_in("dialogue()", given, ["speaker", "text"]):
+		said[key] = text_in('dialogue()["%s"]' % key, given[key])
+	return said
+
+
+## {"options": [text], "cursor": index}, or {} when no menu is drawn.
+func menu() -> Dictionary:
+	var given := table("menu")
+	if given.is_empty():
+		return {}
+	var options := texts_in('menu()["options"]', given.get("options"))
+	var cursor := number_in('menu()["cursor"]', given.get("cursor"))
+	return {"options": options, "cursor": int(cursor)} if options else {}
+
+
 func controls() -> Dictionary:
 	var roles := table("controls")
-	for role: Variant in roles:
-		if one_of("controls() has the key", str(role), ROLES):
-			action_in('controls()["%s"]' % role, roles[role])
+	for role: String in keys_in("controls()", roles, ROLES):
+		action_in('controls()["%s"]' % role, roles[role])
 	return roles
 
 
 func settings() -> Dictionary:
 	var given := table("settings")
-	for key: Variant in given:
+	for key: String in keys_in("settings()", given, SETTINGS):
 		var place := 'settings()["%s"]' % key
-		if str(key) == "movement":
+		if key == "movement":
 			one_of(place + " is", str(given[key]), MOVEMENTS)
-		elif one_of("settings() has the key", str(key), SETTINGS):
+		else:
 			number_in(place, given[key])
 	return given
 
@@ -198,12 +212,6 @@ func _refuse(method: String, answer: Variant, expected: String) -> void:
 	if answer != null:
 		var found := PtJsonData.type_of(answer)
 		complain("%s() returned %s, and must return %s." % [method, found, expected])
-
-
-func _fits(method: String, size: int) -> bool:
-	if size > MOST_ENTRIES:
-		complain("%s() returned %d entries, and the limit is %d." % [method, size, MOST_ENTRIES])
-	return size <= MOST_ENTRIES
 
 
 func _find_methods(script: GDScript) -> void:

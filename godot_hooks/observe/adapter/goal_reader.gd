@@ -10,24 +10,12 @@ const PLACE_GOALS: Array[String] = ["use", "at", "follow", "defeat"]
 const GOALS: Array[String] = [
 	"use", "at", "follow", "defeat", "choose", "have", "time", "wait", "type", "press", "skill"
 ]
-const GOAL_KEYS: Array[String] = [
-	"label",
-	"area",
-	"needs",
-	"hand",
-	"via",
-	"reply",
-	"within",
-	"action",
-	"target",
-	"with",
-	"verb",
-	"drag"
-]
 const GESTURES: Array[String] = ["hand", "verb", "drag", "action"]
-const THING_TEXTS: Array[String] = ["name", "to", "hand", "verb", "do", "area"]
-const THING_AMOUNTS: Array[String] = ["needs", "costs", "gives"]
-const THING_KEYS: Array[String] = ["node", "via", "action", "avoid", "once"]
+const GOAL_KEYS: Array[String] = [
+	"label", "area", "needs", "via", "reply", "within", "target", "with"
+]
+const THING_KEYS: Array[String] = ["node", "name", "area", "to", "avoid", "hand", "verb", "action"]
+const OFFER_KEYS: Array[String] = ["needs", "costs", "gives", "once", "do", "via"]
 const ROUTINES: Array[String] = ["new_game", "continue", "save", "equip"]
 const STEPS: Array[String] = ["press", "choose", "type", "wait"]
 const MOST_TARGETS := 40
@@ -52,15 +40,14 @@ func goals(can_walk: bool) -> Array[Dictionary]:
 	for index: int in given.size():
 		var place := "goals()[%d]" % index
 		var kind := _kind(place, given[index], GOALS)
-		if not kind.is_empty() and _has_only(place, given[index], GOALS + GOAL_KEYS):
-			var goal := _goal(place, kind, given[index])
-			kind = goal["kind"]
-			if can_walk and kind in ["at", "use"] and not goal["options"].has("drag"):
-				_put_the_nearest_first(goal)
-			if goal.has("targets"):
-				goal["targets"] = goal["targets"].slice(0, MOST_TARGETS)
-			if kind not in PLACE_GOALS or goal["targets"] or goal.get("area"):
-				found.append(goal)
+		if kind.is_empty():
+			continue
+		var goal := _goal(place, kind, given[index])
+		if can_walk and goal["kind"] in ["at", "use"] and not goal["options"].has("drag"):
+			_put_the_nearest_first(goal)
+		goal["targets"] = goal["targets"].slice(0, MOST_TARGETS)
+		if goal["kind"] not in PLACE_GOALS or goal["targets"] or goal.get("area"):
+			found.append(goal)
 	return found
 
 
@@ -68,13 +55,11 @@ func things() -> Array[Dictionary]:
 	var found: Array[Dictionary] = []
 	var given: Array = _adapter.list("things")
 	for index: int in given.size():
-		var place := "things()[%d]" % index
 		var entry: Variant = given[index]
 		var fields: Dictionary = entry if typeof(entry) == TYPE_DICTIONARY else {"node": entry}
-		if _has_only(place, fields, THING_KEYS + THING_TEXTS + THING_AMOUNTS):
-			var thing := _thing(place, fields)
-			if not thing.is_empty():
-				found.append(thing)
+		var thing := _thing("things()[%d]" % index, fields)
+		if not thing.is_empty():
+			found.append(thing)
 	return found
 
 
@@ -82,10 +67,8 @@ func things() -> Array[Dictionary]:
 func routines() -> Dictionary:
 	var found := {}
 	var given: Dictionary = _adapter.table("routines")
-	for routine: Variant in given:
+	for routine: String in _adapter.keys_in("routines()", given, ROUTINES):
 		var place := 'routines()["%s"]' % routine
-		if not _adapter.one_of("routines() has the key", str(routine), ROUTINES):
-			continue
 		if given[routine] is Dictionary:
 			for item: Variant in given[routine]:
 				found["%s:%s" % [routine, item]] = _steps(place, given[routine][item])
@@ -95,24 +78,21 @@ func routines() -> Dictionary:
 
 
 func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
-	var goal := {"options": {}, "needs": {}}
+	var goal := {"options": {}, "needs": {}, "targets": []}
 	var key := '%s["%%s"]' % place
-	for field: String in ["label", "area", "hand", "verb"]:
-		if given.has(field):
-			goal[field] = _adapter.text_in(key % field, given[field])
-	for field: String in ["via", "reply"]:
-		if given.has(field):
-			goal["via"] = _adapter.texts_in(key % field, given[field])
-	for field: String in ["needs", "have", "time"]:
-		goal["needs"].merge(_adapter.amounts_in(key % field, given.get(field)))
+	for field: String in _adapter.keys_in(place, given, GOALS + GOAL_KEYS + GESTURES):
+		var value: Variant = _checked(key % field, field, given[field])
+		match field:
+			"label", "area", "hand", "verb":
+				goal[field] = value
+			"via", "reply":
+				goal["via"] = value
+			"needs", "have", "time":
+				goal["needs"].merge(value)
+			"within", "action", "drag":
+				goal["options"][field] = value
 	if given.get("with") is Dictionary:
-		goal["options"] = PtJsonData.data(given["with"])
-	if given.has("within"):
-		goal["options"]["within"] = _adapter.number_in(key % "within", given["within"])
-	if given.has("action"):
-		goal["options"]["action"] = _adapter.action_in(key % "action", given["action"])
-	if given.has("drag"):
-		goal["options"]["drag"] = _dragged(key % "drag", given["drag"])
+		goal["options"].merge(PtJsonData.data(given["with"]))
 	var subject: Variant = given[kind]
 	# A TouchScreenButton, or a button that is drawn in the world, is a thing to click on.
 	if kind == "choose" and is_instance_valid(subject) and (subject is Node2D or subject is Node3D):
@@ -121,7 +101,7 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 		kind = "choose"
 	goal["kind"] = kind
 	if kind == "at" and typeof(subject) in [TYPE_STRING, TYPE_STRING_NAME]:
-		goal.merge({"area": subject, "targets": []}, true)
+		goal["area"] = subject
 	elif kind in PLACE_GOALS:
 		goal["targets"] = _targets(key % kind, subject)
 	elif kind == "press":
@@ -132,6 +112,26 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 		goal["text"] = _adapter.text_in(key % kind, subject)
 		goal["targets"] = _targets(key % "target", given.get("target"))
 	return goal
+
+
+## The value of one key of a goal or a thing. One that this does not know is left as it is.
+func _checked(place: String, key: String, value: Variant) -> Variant:
+	match key:
+		"label", "name", "area", "to", "hand", "verb", "do":
+			value = _adapter.text_in(place, value)
+		"via", "reply":
+			value = _adapter.texts_in(place, value)
+		"needs", "have", "time", "costs", "gives":
+			value = _adapter.amounts_in(place, value)
+		"action":
+			value = _adapter.action_in(place, value)
+		"within":
+			value = _adapter.number_in(place, value)
+		"avoid", "once":
+			value = _adapter.number_in(place, value) != 0
+		"drag":
+			value = _dragged(place, value)
+	return value
 
 
 ## There is no walking to such a button, whatever the goal calls it.
@@ -184,22 +184,15 @@ func _target(place: String, entry: Variant) -> Dictionary:
 
 func _thing(place: String, given: Dictionary) -> Dictionary:
 	var key := '%s["%%s"]' % place
+	var fields := _adapter.keys_in(place, given, THING_KEYS + OFFER_KEYS)
 	var thing := _target(key % "node", given.get("node"))
 	if thing.is_empty():
 		if not (given.has("name") and given.has("area")):
 			return {}
 		thing = {"id": str(given["name"]), "present": false}
-	for field: String in given:
-		if field in THING_TEXTS:
-			thing[field] = _adapter.text_in(key % field, given[field])
-		elif field in THING_AMOUNTS:
-			thing[field] = _adapter.amounts_in(key % field, given[field])
-		elif field == "via":
-			thing[field] = _adapter.texts_in(key % field, given[field])
-		elif field == "action":
-			thing[field] = _adapter.action_in(key % field, given[field])
-		elif field != "node":
-			thing[field] = _adapter.number_in(key % field, given[field]) != 0
+	fields.erase("node")
+	for field: String in fields:
+		thing[field] = _checked(key % field, field, given[field])
 	return thing
 
 
@@ -226,10 +219,3 @@ func _kind(place: String, given: Variant, kinds: Array[String]) -> String:
 		_adapter.complain(problem % [place, PtJsonData.data(given.keys()), JSON.stringify(kinds)])
 		return ""
 	return present[0]
-
-
-func _has_only(place: String, given: Dictionary, allowed: Array[String]) -> bool:
-	for key: Variant in given:
-		if not _adapter.one_of(place + " has the key", str(key), allowed):
-			return false
-	return true

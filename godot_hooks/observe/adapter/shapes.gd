@@ -36,11 +36,8 @@ func texts_in(place: String, value: Variant) -> Array[String]:
 ## A Dictionary of counts. A name, or a list of names, counts as one of each.
 func amounts_in(place: String, value: Variant) -> Dictionary:
 	var counts := {}
-	if value is Dictionary and value.size() > MOST_ENTRIES:
-		var problem := "%s has %d entries, and the limit is %d."
-		complain(problem % [place, value.size(), MOST_ENTRIES])
-	elif value is Dictionary:
-		for key: Variant in value:
+	if value is Dictionary:
+		for key: Variant in value if fits(place, value.size()) else {}:
 			var name := str(PtJsonData.data(key))
 			counts[name] = number_in('%s["%s"]' % [place, name], value[key])
 	elif value != null:
@@ -59,6 +56,20 @@ func action_in(place: String, value: Variant) -> String:
 		var problem := '%s is "%s", which is not in the InputMap. For a bare key, write "key:E".'
 		complain(problem % [place, name])
 	return name
+
+
+## Whether a collection of this size is within the limit. If not, that is recorded.
+func fits(place: String, size: int) -> bool:
+	if size > MOST_ENTRIES:
+		complain("%s has %d entries, and the limit is %d." % [place, size, MOST_ENTRIES])
+	return size <= MOST_ENTRIES
+
+
+## The keys of a Dictionary that are among those allowed. Any other is recorded.
+func keys_in(place: String, given: Dictionary, allowed: Array) -> Array:
+	return given.keys().filter(
+		func(key: Variant) -> bool: return one_of(place + " has the key", str(key), allowed)
+	)
 
 
 ## Whether the value is among those allowed. If not, that is recorded.

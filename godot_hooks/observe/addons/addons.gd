@@ -9,7 +9,6 @@ var steps := 0
 ## The frame of the latest step.
 var stepped_at := 0
 
-var _root: Window
 var _readers: Array[PtAddonReader] = [
 	preload("dialogic.gd").new(),
 	preload("dialogue_manager.gd").new(),
@@ -19,12 +18,19 @@ var _readers: Array[PtAddonReader] = [
 	preload("quest_system.gd").new(),
 	preload("questify.gd").new()
 ]
-## Those whose autoload the game has. Null until the autoloads have been looked at.
-var _found: Variant = null
+## Those whose autoload the game has.
+var _found: Array[PtAddonReader] = []
 
 
-func _init(root: Window) -> void:
-	_root = root
+## Finds the addons that the game has. Call it once, when the autoloads are ready.
+func find(root: Window) -> void:
+	for reader: PtAddonReader in _readers:
+		var autoloads := root.get_children().filter(reader.is_autoload)
+		if not autoloads.is_empty():
+			reader.autoload = autoloads[0]
+			reader.stepped.connect(_step)
+			reader.listen()
+			_found.append(reader)
 
 
 ## Whether a reader speaks for this autoload.
@@ -52,7 +58,7 @@ func answers() -> Dictionary:
 
 
 func is_line(label: Node) -> bool:
-	return _any(&"is_line", label)
+	return _readers.any(func(it: PtAddonReader) -> bool: return it.is_line(label))
 
 
 func is_saying(text: String) -> bool:
@@ -60,15 +66,15 @@ func is_saying(text: String) -> bool:
 
 
 func is_speaker(label: Node) -> bool:
-	return _any(&"is_speaker", label)
+	return _readers.any(func(it: PtAddonReader) -> bool: return it.is_speaker(label))
 
 
 func is_question(node: Node) -> bool:
-	return _any(&"is_question", node)
+	return _readers.any(func(it: PtAddonReader) -> bool: return it.is_question(node))
 
 
 func is_reply(control: Node) -> bool:
-	return _any(&"is_reply", control)
+	return _readers.any(func(it: PtAddonReader) -> bool: return it.is_reply(control))
 
 
 func key_for(label: Node) -> String:
@@ -84,33 +90,13 @@ func variables(variables_reader: PtVariables) -> Dictionary:
 	for reader: PtAddonReader in _present():
 		var told := reader.variables()
 		for name: String in told:
-			variables_reader.read_value(
-				told[name], name, all.get_or_add(name.get_slice(".", 0), {})
-			)
+			var values: Dictionary = all.get_or_add(name.get_slice(".", 0), {})
+			variables_reader.read_value(told[name], name, values)
 	return all
 
 
-func _any(question: StringName, node: Node) -> bool:
-	for reader: PtAddonReader in _readers:
-		if reader.call(question, node):
-			return true
-	return false
-
-
 func _present() -> Array:
-	if _found == null:
-		_found = _readers.filter(_find)
 	return _found.filter(func(it: PtAddonReader) -> bool: return is_instance_valid(it.autoload))
-
-
-func _find(reader: PtAddonReader) -> bool:
-	for node: Node in _root.get_children():
-		if reader.is_autoload(node):
-			reader.autoload = node
-			reader.stepped.connect(_step)
-			reader.listen()
-			return true
-	return false
 
 
 func _step() -> void:

@@ -5,10 +5,9 @@ extends RefCounted
 enum PtRole { NONE, SPEAKER, REPLY, LINE, ADDON, QUESTION }
 
 const PtAddons := preload("../addons/addons.gd")
-const PtCursorList := preload("cursor_list.gd")
 const PtPlaces := preload("../../core/places.gd")
+const PtReplies := preload("replies.gd")
 const PtScreen := preload("screen.gd")
-const PtTextReplies := preload("text_replies.gd")
 const PtWorld := preload("../world.gd")
 
 ## An addon's conversation that shows nothing for longer may be one that the player walks through.
@@ -22,8 +21,7 @@ var addons: PtAddons
 
 var _world: PtWorld
 var _screen: PtScreen
-var _list: PtCursorList
-var _in_text := PtTextReplies.new()
+var _replies: PtReplies
 var _roles: Dictionary[int, PtRole] = {}
 var _learned: Dictionary[String, bool] = {}
 var _idle: Dictionary[int, String] = {}
@@ -37,7 +35,7 @@ var _prompt := RegEx.create_from_string("^(?i:press|hold|tap) |^\\W?[A-Z]\\W?$|^
 func _init(world: PtWorld, screen: PtScreen) -> void:
 	_world = world
 	_screen = screen
-	_list = PtCursorList.new(screen, world.lexicon)
+	_replies = PtReplies.new(screen, world.lexicon)
 	addons = world.addons
 
 
@@ -58,13 +56,9 @@ func is_between_lines() -> bool:
 
 ## {"speaker", "text"}, or {} when nobody is speaking.
 func read() -> Dictionary:
-	var said := {}
 	if _world.adapter.has("dialogue"):
-		var given: Dictionary = _world.adapter.table("dialogue")
-		for key: Variant in given:
-			if _world.adapter.one_of("dialogue() has the key", str(key), ["speaker", "text"]):
-				said[key] = _world.adapter.text_in('dialogue()["%s"]' % key, given[key])
-		return said
+		return _world.adapter.dialogue()
+	var said := {}
 	var label := line()
 	if label != null:
 		said["text"] = _screen.text_of(label)
@@ -88,7 +82,7 @@ func line() -> Control:
 		if text.is_empty() or _idle.get(label.get_instance_id(), "") == text:
 			continue
 		# A label that holds only replies is the line when nothing else is.
-		var rank := Vector2i(role, text.length() if _in_text.read(label).is_empty() else 1)
+		var rank := Vector2i(role, text.length() if _replies.in_label(label).is_empty() else 1)
 		if rank > best_rank and _screen.shows(label) and not _is_prompt(label, text):
 			best = label
 			best_rank = rank
@@ -105,19 +99,17 @@ func typed() -> int:
 	return count
 
 
-## Replies that are plain labels or parts of one, as {"options": [text], "cursor": index}, or {}.
+## Replies that are plain labels or parts of one, in the form that replies.gd gives.
 func listed() -> Dictionary:
-	var rows := _shown(PtRole.REPLY)
 	# Rows that take clicks are options already.
-	rows.assign(rows.filter(func(row: Node) -> bool: return not _screen.controls.has(row)))
-	var list := _list.read(rows)
+	var is_plain := func(row: Node) -> bool: return not _screen.controls.has(row)
+	var list := _replies.of_labels(_shown(PtRole.REPLY).filter(is_plain))
 	if not list.is_empty():
-		var numbered := _in_text.numbered_rows(list["options"])
-		return list if numbered.is_empty() else numbered.merged({"cursor": list["cursor"]}, true)
+		return list
 	var said := line()
 	for label: Node in _screen.labels if said != null and not _is_typing(said) else {}:
 		# An addon's links are entries of a glossary.
-		list = {} if addons.is_line(label) else _in_text.read(label)
+		list = {} if addons.is_line(label) else _replies.in_label(label)
 		if not list.is_empty() and _screen.shows(label):
 			if _role(label) != PtRole.NONE or _is_beside_a_line(label):
 				return list
@@ -125,18 +117,20 @@ func listed() -> Dictionary:
 
 
 ## The Controls on screen that answer nothing in this conversation: the box, History, a toolbar.
-func trim() -> Array:
+func non_replies() -> Array:
 	if _world.adapter.has("dialogue"):
 		return []
 	var label := line()
 	if label == null and not is_between_lines():
-		return _screen.controls.keys().filter(_is_part)
+		return _screen.controls.keys().filter(_is_part_of_the_box)
 	var keys_failed: bool = _unpaged == read()
 	return _screen.controls.keys().filter(
 		func(control: Node) -> bool:
 			if addons.is_reply(control) or addons.is_question(control):
 				return false
-			return not keys_failed and (_is_part(control) or _is_bystander(control, label))
+			return (
+				not keys_failed and (_is_part_of_the_box(control) or _is_unrelated(control, label))
+			)
 	)
 
 
@@ -163,7 +157,7 @@ func learn(label: Node) -> bool:
 	return true
 
 
-## Unlike a clock or a score, which change by themselves.
+## Whether a text has several words, unlike a clock or a score.
 func is_prose(text: String) -> bool:
 	return _prose.search(text) != null
 
@@ -173,7 +167,7 @@ func _is_shown_reply(control: Node) -> bool:
 
 
 ## A box that takes clicks to page on is no button.
-func _is_part(control: Node) -> bool:
+func _is_part_of_the_box(control: Node) -> bool:
 	if control is BaseButton or control is LineEdit or control is TextEdit or control is ItemList:
 		return false
 	for label: Node in _screen.labels:
@@ -184,7 +178,8 @@ func _is_part(control: Node) -> bool:
 	return false
 
 
-func _is_bystander(control: Node, label: Control) -> bool:
+## A tool of the box, or a button that was there well before the box.
+func _is_unrelated(control: Node, label: Control) -> bool:
 	if (
 		_world.lexicon.says("box_tool", control.name)
 		or _world.lexicon.says("box_tool", _screen.text_of(control))
@@ -211,7 +206,7 @@ func _look_for_speech(label: Node) -> void:
 	if not ("\n" in text or "[url" in text) or _examined.get(label.get_instance_id()) == text:
 		return
 	_examined[label.get_instance_id()] = text
-	if _in_text.read(label).is_empty():
+	if _replies.in_label(label).is_empty():
 		return
 	for other: Node in label.get_parent().get_children():
 		var words := _screen.text_of(other) if _screen.labels.has(other) else ""
@@ -223,12 +218,10 @@ func _is_typing(label: Node) -> bool:
 	return label.visible_characters >= 0 and label.visible_ratio < 1.0
 
 
-func _shown(role: PtRole) -> Array[Node]:
-	var found: Array[Node] = []
-	for label: Node in _screen.labels:
-		if _role(label) == role and _screen.shows(label):
-			found.append(label)
-	return found
+func _shown(role: PtRole) -> Array:
+	return _screen.labels.keys().filter(
+		func(label: Node) -> bool: return _role(label) == role and _screen.shows(label)
+	)
 
 
 func _role(label: Node) -> PtRole:

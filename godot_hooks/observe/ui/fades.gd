@@ -2,8 +2,10 @@ extends RefCounted
 ## Notices the screen fading out or in. A game often leaves input on while it changes screens, and
 ## what is pressed then starts the same talk or fight again, so the bot waits as a person does.
 
+const PtVisibility := preload("visibility.gd")
+
 const LEAST_COVER := 0.9
-## Dusk is slower than this, in opacity a frame.
+## In opacity a frame. A slower change, such as nightfall, is no fade.
 const LEAST_CHANGE := 0.004
 ## What goes on for longer than this, with no rest, is a flicker and not a fade.
 const LONGEST_FRAMES := 180
@@ -48,18 +50,14 @@ func cover() -> ColorRect:
 		var layer := rect.get_canvas_layer_node()
 		var is_over := layer != null and layer.visible and layer.layer > 0
 		var is_plain := rect.material == null and rect.get_viewport() is Window
-		if is_over and is_plain and _opacity(rect) > 0.99 and _fills_the_window(rect):
+		var window := rect.get_viewport_rect()
+		var share := PtVisibility.rect_of(rect).intersection(window).get_area() / window.get_area()
+		if is_over and is_plain and _opacity(rect) > 0.99 and share >= LEAST_COVER:
 			return rect
 	return null
 
 
-func _fills_the_window(rect: ColorRect) -> bool:
-	var window := rect.get_viewport_rect()
-	var drawn := rect.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, rect.size)
-	return drawn.intersection(window).get_area() >= window.get_area() * LEAST_COVER
-
-
-## The bot acts. If the screen is at rest, whatever moves it next is a new fade.
+## Call when an action begins. If the screen is at rest, whatever moves it next is a new fade.
 func begin_action() -> void:
 	if _moved != _sampled:
 		_moved = -REST_FRAMES
@@ -86,9 +84,4 @@ func _forget(rect: ColorRect) -> void:
 func _opacity(rect: ColorRect) -> float:
 	if not rect.is_visible_in_tree():
 		return 0.0
-	var opacity := rect.color.a * rect.self_modulate.a
-	var node: Node = rect
-	while node is CanvasItem:
-		opacity *= node.modulate.a
-		node = node.get_parent()
-	return opacity
+	return rect.color.a * rect.self_modulate.a * PtVisibility.opacity_of(rect)

@@ -1,9 +1,8 @@
 extends RefCounted
-## Whatever a button is called, the source of its handler shows what it does.
+## Reads the source of a button's handlers, which shows what it does whatever it is called.
 
 const SIGNALS: Array[String] = ["pressed", "button_up", "button_down"]
 
-var _sources: Dictionary[String, String] = {}
 var _final := RegEx.create_from_string("\\bquit\\(|shell_open|NOTIFICATION_WM_CLOSE_REQUEST")
 var _closing := RegEx.create_from_string("hide|visible = false|queue_free|close")
 var _drastic := RegEx.create_from_string("(?i)quit|_scene|remove_abs|delete|erase|title|main_menu")
@@ -46,11 +45,7 @@ func _source_of(handler: Callable, button: BaseButton) -> String:
 	var script: Script = owner if owner is Script else owner.get_script() if owner else null
 	if script == null:
 		return method + "()"
-	var key := "%d:%s:%s" % [script.get_instance_id(), method, button.name]
-	if not _sources.has(key):
-		var anonymous := method.begins_with("<")
-		_sources[key] = _lambda(script, button.name) if anonymous else _body(script, method)
-	return _sources[key]
+	return _lambda(script, button.name) if method.begins_with("<") else _body(script, method)
 
 
 func _body(script: Script, method: String) -> String:

@@ -29,7 +29,7 @@ func is_open() -> bool:
 	var waiting := _screen.controls.keys().filter(
 		func(control: Node) -> bool: return not _is_hud(control) and _screen.shows(control)
 	)
-	if not waiting.is_empty() and not waiting.all(_dialogue.trim().has):
+	if not waiting.is_empty() and not waiting.all(_dialogue.non_replies().has):
 		return true
 	return not drawn().is_empty()
 
@@ -51,12 +51,8 @@ func mark_as_hud(earlier: Array) -> Array[String]:
 
 ## A menu that the game draws by hand: {"options": [text], "cursor": index}, or {}.
 func drawn() -> Dictionary:
-	var menu: Dictionary = _world.adapter.table("menu") if _world.adapter.has("menu") else {}
-	if menu.is_empty():
-		return _dialogue.listed()
-	var options := _world.adapter.texts_in('menu()["options"]', menu.get("options"))
-	var cursor := _world.adapter.number_in('menu()["cursor"]', menu.get("cursor"))
-	return {"options": options, "cursor": int(cursor)} if options else {}
+	var menu := _world.adapter.menu()
+	return _dialogue.listed() if menu.is_empty() else menu
 
 
 ## {"node", "index"} for an option of the last observation. A drawn one has no node.
@@ -68,9 +64,9 @@ func observe(mode: String) -> Dictionary:
 	_by_id.clear()
 	var options: Array[Dictionary] = []
 	var shown := _reachable()
-	var trim: Array = _dialogue.trim()
+	var non_replies := _dialogue.non_replies()
 	for control: Node in shown:
-		options.append_array(_options_of(control, trim.has(control)))
+		options.append_array(_options_of(control, non_replies.has(control)))
 	var menu := drawn()
 	for index: int in menu.get("options", []).size():
 		var option := {"id": "menu#%d" % index, "text": menu["options"][index]}
@@ -82,7 +78,7 @@ func observe(mode: String) -> Dictionary:
 		if option["text"] in avoided or option.get("name", "") in avoided:
 			option["avoid"] = true
 	var seen := {"options": options.slice(0, MOST_OPTIONS), "picture": _screen.picture()}
-	shown.assign(shown.filter(func(control: Node) -> bool: return not _is_hud(control)))
+	shown = shown.filter(func(control: Node) -> bool: return not _is_hud(control))
 	if not shown.is_empty():
 		seen["interface"] = _holder(shown)
 	if not shown.is_empty() or mode != "world":
@@ -101,23 +97,22 @@ func signature() -> Array:
 
 
 ## In reading order. A popup keeps input from everything under it.
-func _reachable() -> Array[Node]:
-	var shown: Array[Node] = []
-	shown.assign(on_screen())
+func _reachable() -> Array:
+	var shown := on_screen()
 	var windows := _world.tree.root.get_embedded_subwindows()
 	windows.reverse()
 	for window: Window in windows:
 		var inside := shown.filter(func(it: Node) -> bool: return it.get_window() == window)
 		if (window.exclusive or window.popup_window) and not inside.is_empty():
-			shown.assign(inside)
+			shown = inside
 			break
 	shown.sort_custom(func(a: Node, b: Node) -> bool: return b.is_greater_than(a))
 	return shown
 
 
-func _options_of(node: Node, is_trim: bool) -> Array[Dictionary]:
+func _options_of(node: Node, is_no_reply: bool) -> Array[Dictionary]:
 	var id: String = PtPlaces.path_of(node)
-	var common := {"hud": is_trim or _is_hud(node), "name": PtJsonData.name_of(node)}
+	var common := {"hud": is_no_reply or _is_hud(node), "name": PtJsonData.name_of(node)}
 	common["avoid"] = _reaches_outside(node)
 	if node is PopupMenu or node is ItemList or node is TabBar:
 		return _items_of(node, id, common)
@@ -188,15 +183,13 @@ func _card_of(control: Control) -> Node:
 	var covers := func(label: Control) -> bool:
 		return control.get_global_rect().has_point(label.get_global_rect().get_center())
 	var is_alone := _screen.controls.keys().filter(card.is_ancestor_of).size() == 1
-	return (
-		card
-		if is_alone and _screen.labels.keys().filter(card.is_ancestor_of).all(covers)
-		else control
-	)
+	var labels := _screen.labels.keys().filter(card.is_ancestor_of)
+	return card if is_alone and labels.all(covers) else control
 
 
-func _holder(shown: Array[Node]) -> String:
-	var holder := shown[0].get_parent()
+## The name of the scene or scripted node that holds all of these.
+func _holder(shown: Array) -> String:
+	var holder: Node = shown[0].get_parent()
 	while not holder.is_ancestor_of(shown[-1]):
 		holder = holder.get_parent()
 	while holder.get_script() == null and holder.scene_file_path.is_empty():
@@ -206,12 +199,12 @@ func _holder(shown: Array[Node]) -> String:
 	return PtJsonData.name_of(holder)
 
 
-## Nor is a screen inside the world a menu, or an unseen button that a thing carries.
+## Whether it is no part of a menu: it stays on screen during play, is on a screen inside the
+## world, or is an unseen button that a thing carries.
 func _is_hud(control: Node) -> bool:
-	if _hud.has(_key(control)):
-		return true
 	if _dialogue.addons.is_free() and not control is Window:
 		_hud[_key(control)] = true
+	if _hud.has(_key(control)):
 		return true
 	if _world.player != null and _screen.projection.screen_of(control) != null:
 		return true

@@ -3,11 +3,11 @@ extends RefCounted
 ## textures that show a sub-viewport on a Control, a sprite or a flat screen in a 3D world.
 
 const MOST_SPOTS := 24
-const TEXTURE_SHOWERS: Array[String] = ["TextureRect", "Sprite2D", "Sprite3D", "MeshInstance3D"]
+const TEXTURE_DISPLAYS: Array[String] = ["TextureRect", "Sprite2D", "Sprite3D", "MeshInstance3D"]
 
 var _root: Window
 ## For each sub-viewport, by id, the node that shows it, or null.
-var _showers: Dictionary[int, Variant] = {}
+var _displays: Dictionary[int, Variant] = {}
 
 
 func _init(root: Window) -> void:
@@ -39,9 +39,8 @@ func spots_on(subject: Variant) -> Array:
 	else:
 		for part: Node in [subject] + subject.find_children("*", "", true, false):
 			for place: Variant in _places_in(part) if spots.size() < MOST_SPOTS else []:
-				spots.append(part.get_canvas_transform() * place if place is Vector2 else place)
-		spots = spots.map(_from_viewport.bind(subject.get_viewport()))
-		spots = spots if spots else [_origin_of(subject)]
+				spots.append(_of_own_place(part, place))
+		spots = spots if spots else [_of_own_place(subject, subject.global_position)]
 	var window := _root.get_visible_rect()
 	return spots.filter(func(it: Variant) -> bool: return it != null and window.has_point(it))
 
@@ -49,7 +48,7 @@ func spots_on(subject: Variant) -> Array:
 ## The flat screen in a 3D world that this Control is on, or null.
 func screen_of(control: Node) -> Node3D:
 	var viewport := control.get_viewport()
-	return _shower_of(viewport) as Node3D if viewport is SubViewport else null
+	return _display_of(viewport) as Node3D if viewport is SubViewport else null
 
 
 ## Where the middle of such a Control is in that world.
@@ -58,14 +57,11 @@ func place_of(control: Control) -> Vector3:
 	return _on_surface(screen_of(control), point / Vector2(control.get_viewport().size))
 
 
-func _origin_of(node: Node) -> Variant:
-	if node is Node3D:
-		return of_place(node.global_position, node.get_viewport())
-	return _outward(node.get_viewport(), node.get_global_transform_with_canvas().origin)
-
-
-func _from_viewport(point: Variant, viewport: Viewport) -> Variant:
-	return of_place(point, viewport) if point is Vector3 else _outward(viewport, point)
+## As [method of_place], for a node that may be on a canvas layer of its own.
+func _of_own_place(node: Node, place: Variant) -> Variant:
+	if place is Vector3:
+		return of_place(place, node.get_viewport())
+	return _outward(node.get_viewport(), node.get_canvas_transform() * place)
 
 
 ## The middles of its shapes, and then points round each. A polygon is in convex pieces by now.
@@ -99,18 +95,18 @@ func _outward(viewport: Viewport, point: Vector2) -> Variant:
 	point = viewport.get_final_transform() * point
 	if viewport is Window:
 		return point + Vector2(viewport.position)
-	var shower := _shower_of(viewport)
-	var share := point / Vector2(viewport.size)
-	if shower is Node3D:
-		return of_place(_on_surface(shower, share), shower.get_viewport())
-	if shower is SubViewportContainer:
-		point *= shower.stretch_shrink if shower.stretch else 1
-	elif shower != null:
-		var rect: Rect2 = shower.get_rect() if shower is Sprite2D else _drawn_rect(shower)
-		point = rect.position + rect.size * share
-	if shower == null:
+	var display := _display_of(viewport)
+	if display == null:
 		return _outward(viewport.get_parent().get_viewport(), point)
-	return _outward(shower.get_viewport(), shower.get_global_transform_with_canvas() * point)
+	var share := point / Vector2(viewport.size)
+	if display is Node3D:
+		return of_place(_on_surface(display, share), display.get_viewport())
+	if display is SubViewportContainer:
+		point *= display.stretch_shrink if display.stretch else 1
+	else:
+		var rect: Rect2 = display.get_rect() if display is Sprite2D else _drawn_rect(display)
+		point = rect.position + rect.size * share
+	return _outward(display.get_viewport(), display.get_global_transform_with_canvas() * point)
 
 
 func _drawn_rect(picture: TextureRect) -> Rect2:
@@ -138,17 +134,17 @@ func _on_surface(surface: VisualInstance3D, share: Vector2) -> Vector3:
 	return surface.to_global(box.position + box.size * along)
 
 
-func _shower_of(viewport: Viewport) -> Node:
+func _display_of(viewport: Viewport) -> Node:
 	if viewport.get_parent() is SubViewportContainer:
 		return viewport.get_parent()
 	var id := viewport.get_instance_id()
-	if not _showers.has(id) or (_showers[id] != null and not is_instance_valid(_showers[id])):
-		_showers[id] = null
-		for type: String in TEXTURE_SHOWERS:
+	if not _displays.has(id) or (_displays[id] != null and not is_instance_valid(_displays[id])):
+		_displays[id] = null
+		for type: String in TEXTURE_DISPLAYS:
 			for node: Node in _root.find_children("*", type, true, false):
-				if _showers[id] == null and _shows(_texture_of(node), viewport):
-					_showers[id] = node
-	return _showers[id] if is_instance_valid(_showers[id]) else null
+				if _displays[id] == null and _shows(_texture_of(node), viewport):
+					_displays[id] = node
+	return _displays[id] if is_instance_valid(_displays[id]) else null
 
 
 func _texture_of(node: Node) -> Variant:

@@ -5,9 +5,9 @@ const PtHandlers := preload("handlers.gd")
 const PtJsonData := preload("../../core/json_data.gd")
 const PtPlaces := preload("../../core/places.gd")
 const PtProjection := preload("projection.gd")
+const PtVisibility := preload("visibility.gd")
 
-const FAINTEST := 0.05
-const MOST_HEARD := 8
+const MOST_NEW_TEXTS := 8
 ## The share of the screen that makes a picture more than an icon or a portrait.
 const LARGE := 0.1
 
@@ -18,12 +18,12 @@ var labels: Dictionary[Node, int] = {}
 
 var projection: PtProjection
 
-var _gauges: Dictionary[Node, bool] = {}
-var _pictures: Dictionary[Node, bool] = {}
+## Visible bars and pictures.
+var _graphics: Dictionary[Node, bool] = {}
 var _ours: Node
 var _arrivals: Array = []
 var _known: Dictionary[String, bool] = {}
-var _heard: Array[String] = []
+var _new_texts: Array[String] = []
 var _tags := RegEx.create_from_string("\\[/?[a-z_]+(?:[= ][^\\]]*)?\\]")
 var _digits := RegEx.create_from_string("\\d+")
 
@@ -36,13 +36,9 @@ func _init(tree: SceneTree, ours: Node) -> void:
 
 ## Sorts out the nodes that were added. By now their signals are connected.
 func refresh() -> void:
-	if _arrivals.is_empty():
-		return
-	for node: Variant in _arrivals:
-		if not is_instance_valid(node) or not node.is_inside_tree() or _ours.is_ancestor_of(node):
-			continue
-		var is_read := node is Label or node is RichTextLabel or node is TextureRect
-		if is_read or _is_operable(node) or _is_gauge(node):
+	for node: Node in _arrivals.filter(PtPlaces.is_there):
+		var is_wanted := PtVisibility.is_a_label(node) or _is_operable(node) or _is_a_graphic(node)
+		if is_wanted and not _ours.is_ancestor_of(node):
 			var update := _update.bind(node)
 			if not node.visibility_changed.is_connected(update):
 				node.visibility_changed.connect(update)
@@ -51,33 +47,33 @@ func refresh() -> void:
 	_arrivals.clear()
 
 
-## Whether a person could see it: not faded out, and not parked outside the window.
+## Whether a person can get at it: it is visible, or lacks only scrolling or typing out to be so.
 func shows(node: Node) -> bool:
 	if node is Window:
 		return true
-	var control: Control = node
-	var alpha := 1.0
-	var scrolls := false
-	# An unseen button is often laid over a word or a picture, which then stands for it.
-	if node is BaseButton and node.modulate.a == 0.0:
-		node = node.get_parent() if _has_a_face(control) else node
-	while node is CanvasItem:
-		alpha *= node.modulate.a
-		scrolls = scrolls or node is ScrollContainer
-		node = node.get_parent()
-	var window := control.get_window()
-	if alpha < FAINTEST or not window.visible:
+	if not PtVisibility.is_opaque(node) or (node is BaseButton and _is_unseen(node)):
 		return false
-	return scrolls or _is_in_the_window(control) or overflows(control)
+	if node.get("visible_characters") == 0 and PtVisibility.is_in_the_window(node):
+		return true
+	return PtVisibility.is_in_view(node) or scroller_of(node) != null or overflows(node)
+
+
+## The ScrollContainer that a Control is in, or null.
+func scroller_of(control: Control) -> ScrollContainer:
+	var above := control.get_parent()
+	while above is CanvasItem and not above is ScrollContainer:
+		above = above.get_parent()
+	return above as ScrollContainer
 
 
 ## Whether it is a button of a list that has grown past the edge of the window.
 func overflows(control: Control) -> bool:
 	var list := control.get_parent()
-	if not (control is BaseButton and list is BoxContainer) or _is_in_the_window(control):
+	var fits := PtVisibility.is_in_the_window
+	if not (control is BaseButton and list is BoxContainer) or fits.call(control):
 		return false
 	return list.get_children().any(
-		func(it: Node) -> bool: return it is BaseButton and it.visible and _is_in_the_window(it)
+		func(it: Node) -> bool: return it is BaseButton and it.visible and fits.call(it)
 	)
 
 
@@ -86,20 +82,9 @@ func lies_over(button: Control, face: Node) -> bool:
 	if button.modulate.a > 0.0 or face.get_parent() != button.get_parent():
 		return false
 	var is_a_face := face is Label or face is Sprite2D or face is AnimatedSprite2D
-	if not is_a_face or not face.visible or face.modulate.a < FAINTEST:
+	if not is_a_face or not face.visible or face.modulate.a < PtVisibility.FAINTEST:
 		return false
 	return button.get_global_rect().has_point(PtPlaces.position_of(face))
-
-
-func _is_in_the_window(control: Control) -> bool:
-	var rect := control.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, control.size)
-	return control.get_viewport_rect().intersects(rect, true)
-
-
-func _has_a_face(button: Control) -> bool:
-	return button.get_parent().get_children().any(
-		func(it: Node) -> bool: return lies_over(button, it)
-	)
 
 
 ## The words on a label or button as a person reads them.
@@ -112,20 +97,22 @@ func text_of(control: Node) -> String:
 	return text.left(PtJsonData.LONGEST_TEXT).strip_edges()
 
 
-func texts() -> Array[String]:
-	var found: Array[String] = []
-	for label: Node in labels:
-		var text := text_of(label)
-		if not text.is_empty() and shows(label):
-			found.append(text)
-	return found
+## The labels whose words are really visible.
+func readable_labels() -> Array:
+	return labels.keys().filter(
+		func(it: Node) -> bool: return not text_of(it).is_empty() and PtVisibility.shows(it)
+	)
+
+
+func texts() -> Array:
+	return readable_labels().map(text_of)
 
 
 ## What each bar on screen shows, such as "Health 7/10". A blow in a fight may change nothing else.
 func gauges() -> Array[String]:
 	var found: Array[String] = []
-	for bar: Node in _gauges:
-		if shows(bar):
+	for bar: Node in _graphics:
+		if bar is Range and PtVisibility.shows(bar):
 			found.append("%s %d/%d" % [PtJsonData.name_of(bar), bar.value, bar.max_value])
 	return found
 
@@ -133,32 +120,32 @@ func gauges() -> Array[String]:
 ## The name of the large picture that came on screen last, such as a close-up, or "".
 func picture() -> String:
 	var name := ""
-	for rect: Control in _pictures:
-		var area := (rect.size * rect.get_global_transform_with_canvas().get_scale()).abs()
-		if area.x * area.y > rect.get_viewport_rect().get_area() * LARGE and shows(rect):
+	for rect: Control in _graphics:
+		var least := rect.get_viewport_rect().get_area() * LARGE
+		if rect is TextureRect and PtVisibility.rect_of(rect).get_area() > least and shows(rect):
 			name = PtJsonData.name_of(rect)
 	return name
 
 
-## From now on, heard() gives the texts that were not on screen yet.
-func start_listening() -> void:
+## From now on, [method new_texts] gives the texts that were not on screen yet.
+func forget_new_texts() -> void:
 	_known.clear()
-	heard()
-	_heard = []
+	new_texts()
+	_new_texts = []
 
 
-## A counter or a clock says nothing new, so digits are not compared.
-func heard() -> Array[String]:
+## The texts that have appeared. A counter or a clock says nothing new, so digits are not compared.
+func new_texts() -> Array[String]:
 	refresh()
 	for text: String in texts():
 		var words := _digits.sub(text, "", true)
 		if not _known.has(words):
 			_known[words] = true
-			if not _heard.is_empty() and text.begins_with(_heard[-1]):
-				_heard.pop_back()
-			if _heard.size() < MOST_HEARD:
-				_heard.append(text)
-	return _heard
+			if not _new_texts.is_empty() and text.begins_with(_new_texts[-1]):
+				_new_texts.pop_back()
+			if _new_texts.size() < MOST_NEW_TEXTS:
+				_new_texts.append(text)
+	return _new_texts
 
 
 ## Where a point of a Control is in the root viewport, through any popups and sub-viewports.
@@ -172,8 +159,16 @@ func _notice(node: Node) -> void:
 		_arrivals.append(node)
 
 
-func _is_gauge(node: Node) -> bool:
-	return node is ProgressBar or node is TextureProgressBar
+## A button that is faded out still counts if it lies over a word or a picture.
+func _is_unseen(button: BaseButton) -> bool:
+	if button.modulate.a >= PtVisibility.FAINTEST:
+		return false
+	var siblings := button.get_parent().get_children()
+	return not siblings.any(func(it: Node) -> bool: return lies_over(button, it))
+
+
+func _is_a_graphic(node: Node) -> bool:
+	return node is ProgressBar or node is TextureProgressBar or node is TextureRect
 
 
 func _is_operable(node: Node) -> bool:
@@ -210,16 +205,13 @@ func _update(node: Node) -> void:
 		return
 	if _is_operable(node):
 		controls.get_or_add(node, Engine.get_process_frames())
-	if node is Label or node is RichTextLabel:
+	if PtVisibility.is_a_label(node):
 		labels.get_or_add(node, Engine.get_process_frames())
-	if _is_gauge(node):
-		_gauges[node] = true
-	if node is TextureRect:
-		_pictures[node] = true
+	if _is_a_graphic(node):
+		_graphics[node] = true
 
 
 func _forget(node: Node) -> void:
 	controls.erase(node)
 	labels.erase(node)
-	_gauges.erase(node)
-	_pictures.erase(node)
+	_graphics.erase(node)
