@@ -64,6 +64,12 @@ def test_menus_are_passed_by_mouse_alone_and_nothing_harmful_is_pressed(play, st
         assert run.game.observation.items == {}
 
 
+def test_invisible_words_are_not_read(play):
+    with play("healthy/invisible_words", ADAPTER) as run:
+        assert run.game.observation.text == "Plain to see"
+        run.bot.reach("end")
+
+
 def test_the_engines_complaints_are_warnings_in_the_report(play):
     with play("healthy/noisy", ADAPTER) as run:
         run.bot.reach("end")
