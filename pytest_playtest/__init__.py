@@ -16,13 +16,15 @@ if TYPE_CHECKING:
     from pytest_playtest.core.steps import Action, Decision
     from pytest_playtest.core.summary import Summary
     from pytest_playtest.engine.profile import Profile
-    from pytest_playtest.run.bot import Bot, Game
+    from pytest_playtest.run.bot import Bot
+    from pytest_playtest.run.game import Expectation, Game, expect
 
 __all__ = [
     "Action",
     "Bot",
     "Coverage",
     "Decision",
+    "Expectation",
     "Game",
     "Memory",
     "Mode",
@@ -31,6 +33,7 @@ __all__ = [
     "Profile",
     "SetupError",
     "Summary",
+    "expect",
 ]
 
 _HOMES = {
@@ -38,12 +41,14 @@ _HOMES = {
     "Bot": "run.bot",
     "Coverage": "core.coverage",
     "Decision": "core.steps",
-    "Game": "run.bot",
+    "Expectation": "run.game",
+    "Game": "run.game",
     "Memory": "agent.memory.memory",
     "Mode": "core.observation",
     "Observation": "core.observation",
     "Profile": "engine.profile",
     "Summary": "core.summary",
+    "expect": "run.game",
 }
 
 

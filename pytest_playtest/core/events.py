@@ -59,10 +59,11 @@ class Launched(Event):
 
 
 class Wanted(Event):
-    """The test asked for a stage, a condition or a spell of exploring."""
+    """The test asked for a stage, a condition, a spell of exploring or one step."""
 
     kind: Literal["want"] = "want"
     wanted: str
+    is_a_step: bool = False
 
 
 class Observed(Event):

@@ -19,6 +19,8 @@ class Lookup(Frozen):
     id: str = ""
     kind: str = ""
     at: Position = ()
+    lists_names: bool = False
+    """Whether to list all nodes and input actions."""
 
 
 class Findings(Frozen):
@@ -29,3 +31,5 @@ class Findings(Frozen):
     language: str = ""
     is_translated: bool = False
     """Whether the game has any translation, so that its words depend on the language."""
+    nodes: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()

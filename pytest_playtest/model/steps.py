@@ -1,6 +1,7 @@
 """A way through a game: steps aimed at nodes and buttons, each with its checks."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 from pytest_playtest.core.frozen import Frozen
@@ -9,6 +10,8 @@ from pytest_playtest.model.parts import Constants, Recorded
 
 PATIENCE_SECONDS = 60
 """A step fails after so many game seconds in which nothing new shows."""
+MOST_ROUNDS = 300
+"""Of a `repeat` that names no other number."""
 
 
 class Verb(StrEnum):
@@ -25,14 +28,22 @@ class Verb(StrEnum):
     CHOOSE = "choose"
     TYPE = "type"
     PRESS = "press"
+    HOLD = "hold"
+    MOVE = "move the mouse by"
+    SCROLL = "scroll"
     WAIT = "wait"
     DO = "do"
     CLIP = "clip"
+    REPEAT = "repeat"
+    INCLUDE = "include"
     MILESTONE = "milestone"
 
 
 WALKING = frozenset({Verb.GO, Verb.PASS, Verb.USE, Verb.FIGHT, Verb.FOLLOW})
 ON_OPTIONS = frozenset({Verb.CHOOSE, Verb.TYPE})
+RAW = frozenset({Verb.HOLD, Verb.MOVE, Verb.SCROLL})
+"""These give their input at once, whatever the screen shows."""
+WHEEL = {"up": "mouse:4", "down": "mouse:5", "left": "mouse:6", "right": "mouse:7"}
 
 
 class Target(Frozen):
@@ -71,6 +82,7 @@ class Sign(StrEnum):
     MOVED = "the player is moved"
     AT = "the player is at"
     SAYS = "the screen says"
+    SAYS_NOT = "the screen does not say"
     QUITS = "the game quits"
 
 
@@ -110,13 +122,19 @@ class Step(Frozen):
     target: Target | None = None
     onto: Target | None = None
     text: str = ""
-    """What is typed, the id of an action, or the name of a milestone or a clip."""
+    """What is typed, an action's id, the way to scroll, or the name of what the verb names."""
     key: str = ""
+    keys: tuple[str, ...] = ()
+    """Those that are held together."""
+    by: Position = ()
+    """How far the mouse is moved."""
     submits: bool = False
     seconds: float = 0
     """How long a wait lasts, or a key is held."""
+    frames: int = 0
+    """The same, where the line counts frames."""
     times: int = 1
-    """How often it took. It is done until its checks pass."""
+    """How often it took. It is done until its checks pass. For a repeat, the most rounds."""
     stand: Position = ()
     facing: str = ""
     """The direction's key that is tapped there first."""
@@ -125,13 +143,17 @@ class Step(Frozen):
     prompt: str | None = None
     """The only dialogue line, or menu, that it is for."""
     within: float = 0
-    """How many seconds to wait for it or its checks, if that is long."""
+    """The seconds that it and its checks may take."""
     checks: tuple[Check, ...] = ()
+    body: tuple["Step", ...] = ()
+    """The steps that are repeated until the checks pass."""
     recorded: Recorded | None = None
     """Its input. A written step has none."""
     clip: Clip | None = None
     """The raw input of a clip that is in no parts."""
     line: int = 0
+    file: Path | None = None
+    """The included walkthrough that its line is in, if it is in one."""
 
     @property
     def is_bound(self) -> bool:
@@ -156,7 +178,7 @@ class StuckPoint(Frozen):
 
 
 class Walkthrough(Frozen):
-    """What one file holds."""
+    """What one file holds, with the steps of those that it includes in their places."""
 
     steps: tuple[Step, ...] = ()
     language: str = ""
@@ -164,7 +186,17 @@ class Walkthrough(Frozen):
     page_key: str = ""
     stuck_at: StuckPoint | None = None
     old_dice: bool = False
+    """Whether it is in format 1."""
     constants: Constants = Constants()
+    included: dict[Path, int] = {}
+    """Each included file, with the index at which its steps first begin."""
+    is_scripted: bool = False
+    """Whether its own lines are in no walkthrough's file, so that no other button may stand in."""
+
+    @property
+    def all_steps(self) -> list[Step]:
+        """Those inside a repeat too."""
+        return [it for step in self.steps for it in (step, *step.body)]
 
     @property
     def has_input(self) -> bool:

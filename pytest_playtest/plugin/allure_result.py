@@ -10,14 +10,15 @@ from allure_commons.utils import now, represent, uuid4
 from allure_pytest import utils
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.core.events import Event, Pictured, StageEntered
-from pytest_playtest.core.failure import Category
+from pytest_playtest.core.events import Event, Pictured, StageEntered, Wanted
+from pytest_playtest.core.failure import Category, Stop
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, dollars, one_line, terminal_safe
 
 # A stage that flickers, or a run of many hours, must not make the report too heavy to open.
 _MOST_STEPS = 300
+_MOST_SCRIPTED_STEPS = 3000
 _MOST_PERIODIC_PICTURES = 60
 # Allure shows these types in the page, and others only as downloads.
 _TYPES = {
@@ -52,7 +53,7 @@ def allure_result(item: pytest.Item, log: EventLog) -> "AllureResult | None":
 
 
 class AllureResult:
-    """Collects a step for each stage while the run goes on, and adds them at its end."""
+    """Collects a step for each stage, or each of the test's own, and adds them at the run's end."""
 
     def __init__(self, item: pytest.Item, log: EventLog) -> None:
         self._item = item
@@ -62,6 +63,8 @@ class AllureResult:
         """Each with its pictures."""
         self._in_steps: set[str] = set()
         self._periodic = 0
+        self._is_scripted = False
+        """Whether the last step is the test's own. The stages that it brings have none."""
         log.listen(self._follow)
 
     def identity(self) -> dict[str, Any]:
@@ -80,22 +83,32 @@ class AllureResult:
         }
 
     def _follow(self, event: Event) -> None:
-        """Note a stage or a screenshot."""
-        if isinstance(event, StageEntered) and len(self._steps) < _MOST_STEPS:
-            title = f"{one_line(event.stage)} (from {clock(event.elapsed)})"
-            self._steps.append((TestStepResult(name=title, start=now()), []))
+        """Note a step of the test, a stage or a screenshot."""
+        if isinstance(event, Wanted) and (event.is_a_step or self._is_scripted):
+            self._is_scripted = event.is_a_step
+            title = event.wanted if event.is_a_step else f"the bot plays for {event.wanted}"
+            self._open(title, event, _MOST_SCRIPTED_STEPS)
+        elif isinstance(event, StageEntered) and not self._is_scripted:
+            self._open(event.stage, event, _MOST_STEPS)
         elif isinstance(event, Pictured) and event.why != "end" and self._steps:
             self._in_steps.add(event.file)
             self._periodic += event.why == "periodic"
             if event.why != "periodic" or self._periodic <= _MOST_PERIODIC_PICTURES:
                 self._steps[-1][1].append(event.file)
 
+    def _open(self, title: str, event: Event, most: int) -> None:
+        if len(self._steps) < most:
+            name = f"{one_line(title)} (from {clock(event.elapsed)})"
+            self._steps.append((TestStepResult(name=name, start=now()), []))
+
     def add(self, summary: Summary, caveats: Sequence[str]) -> None:
         """Add the steps, what a pass must not hide, and the run folder's files."""
         bad = Status.BROKEN if summary.category in _NOT_THE_GAMES else Status.FAILED
+        # An assertion after the test's last step is no fault of that step.
+        passed = summary.passed or (self._is_scripted and summary.stop == Stop.CHECK_FAILED)
         ends = [step.start for step, _ in self._steps[1:]] + [now()]
         for (step, pictures), end in zip(self._steps, ends, strict=False):
-            failed, uuid = step is self._steps[-1][0] and not summary.passed, uuid4()
+            failed, uuid = step is self._steps[-1][0] and not passed, uuid4()
             self._reporter.start_step(self._result.uuid, uuid, step)
             for name in pictures:
                 self._attach(self._folder / name, uuid)

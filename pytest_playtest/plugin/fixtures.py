@@ -49,7 +49,7 @@ def profile(_playthrough: Playthrough) -> Profile:
 
 @pytest.fixture
 def game(request: pytest.FixtureRequest, _playthrough: Playthrough, profile: Profile) -> Game:
-    """The running game, which waits for the bot. `game.observation` is what it shows now."""
+    """The running game: `choose(words)`, `use(thing)` and other steps, and its `observation`."""
     from pytest_playtest.engine.profile import Profile
 
     if not isinstance(profile, Profile):

@@ -1,4 +1,4 @@
-"""The bot and the live game, as a test sees them."""
+"""The bot, as a test sees it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,41 +8,17 @@ from typing import TYPE_CHECKING, NoReturn
 from pytest_playtest.core.coverage import Coverage
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Category, Failure, Stop
-from pytest_playtest.core.observation import Observation, Story
-from pytest_playtest.core.steps import Action, Decision, Outcome
+from pytest_playtest.core.steps import Decision
 from pytest_playtest.core.summary import Summary
-from pytest_playtest.engine.session import Session
 from pytest_playtest.run.loop import IsDone, Loop
 from pytest_playtest.run.playback.player import WalkthroughPlayer
+from pytest_playtest.run.scripted_steps import ScriptedSteps
 from pytest_playtest.run.story_checks import Predicate, StoryChecks
 
 if TYPE_CHECKING:
     from pytest_playtest.run.decider import Decider
     from pytest_playtest.run.playthrough import Playthrough
     from pytest_playtest.run.search.going_back import GoingBack
-
-
-class Game:
-    """A running game. It stands still until the bot, or `do`, acts in it."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-
-    @property
-    def observation(self) -> Observation:
-        """What the bot sees now."""
-        self._session.look_closely()
-        return self._session.observation
-
-    @property
-    def story(self) -> Story:
-        """The adapter's stages and endings."""
-        return self._session.story
-
-    def do(self, action: Action) -> Outcome:
-        """Carry out one action, by input events. Once the game has failed, nothing happens."""
-        decision = Decision(action=action, rationale="the test does it")
-        return self._session.step(decision, "test").outcome
 
 
 class Bot:
@@ -63,6 +39,7 @@ class Bot:
                 self._player.begin_after(self._settings.start_at)
         else:
             self._load_decider()
+        run.scripted = ScriptedSteps(loop, self._verdict, self._player, self._act, self._trouble)
         run.write_what_was_learnt = self._write_what_was_learnt
 
     def reach(self, stage: str) -> Summary:
@@ -175,18 +152,20 @@ class Bot:
     def _play_on(self, player: WalkthroughPlayer) -> None:
         """Take one action of the walkthrough, or pass one milestone."""
         __tracebackhide__ = True
+        if not self._act(player) and player.missed:
+            from pytest_playtest.run.playback.verdict import failure_of
+
+            self._fail(failure_of(player, self._loop))
+
+    def _act(self, player: WalkthroughPlayer) -> bool:
+        """Returns whether the player had an action to take."""
+        __tracebackhide__ = True
         if decision := player.decide():
             player.see(self._loop.take(decision))
             self._checks.watch_the_clock(self._loop.now)
             while self._has_quit_cleanly and player.leads and not player.decide():
                 pass
-        elif player.missed:
-            from pytest_playtest.run.diagnoser import StuckDiagnoser
-            from pytest_playtest.run.playback.verdict import failure_of
-
-            self._loop.look_closely()
-            diagnoser = StuckDiagnoser(self._loop)
-            self._fail(failure_of(player, self._loop, diagnoser, self._settings.seed))
+        return decision is not None
 
     def _decide_and_act(self, is_done: IsDone, go_back: Callable[[], bool]) -> None:
         __tracebackhide__ = True
@@ -233,12 +212,15 @@ class Bot:
 
     def _check(self, *, roaming: bool = False) -> None:
         __tracebackhide__ = True
+        if failure := self._trouble(roaming=roaming):
+            self._fail(failure)
+
+    def _trouble(self, *, roaming: bool = False) -> Failure | None:
         session, failure = self._session, self._session.failure
         # A loaded save, a person or an explorer may leap over stages.
         if self._run.is_a_new_game and not (failure or session.handovers or roaming):
             failure = self._checks.skipped_gate(session.stages)
-        if failure := failure or self._checks.broken_invariant(self._loop.now):
-            self._fail(failure)
+        return failure or self._checks.broken_invariant(self._loop.now)
 
     def _succeed(self, stop: Stop) -> Summary:
         self._verdict.succeed(stop)
@@ -250,6 +232,7 @@ class Bot:
 
     def _write_what_was_learnt(self) -> None:
         players = [self._player] if self._player else []
+        players += self._run.steps.players
         if self._decider:
             self._decider.close()
             players += self._decider.plans.players

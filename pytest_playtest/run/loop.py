@@ -35,6 +35,14 @@ _Update = Callable[["Memory", Observation], object]
 _SHORTEST_ACTION_SECONDS = 0.1
 
 
+def cut_short(decision: Decision, seconds: float) -> Decision:
+    """The decision, with an action that takes no longer than this."""
+    seconds, action = max(seconds, _SHORTEST_ACTION_SECONDS), decision.action
+    return (
+        decision.but(action=action.but(seconds=seconds)) if action.seconds > seconds else decision
+    )
+
+
 class Loop:
     """Plays one session."""
 
@@ -101,9 +109,9 @@ class Loop:
 
         return self.chooser.choose(self.now, self.memory, rules or (*self._own_rules, *RULES))
 
-    def begin(self, wanted: str, *, roaming: bool = False) -> None:
+    def begin(self, wanted: str, *, roaming: bool = False, is_a_step: bool = False) -> None:
         """The test asks for something new."""
-        self.log.write(events.Wanted(wanted=wanted))
+        self.log.write(events.Wanted(wanted=wanted, is_a_step=is_a_step))
         self.deadline = self.settings.duration
         self._remember(lambda memory, now: memory.begin(now, roaming=roaming))
 
@@ -111,9 +119,7 @@ class Loop:
         """Carry out one decision."""
         __tracebackhide__ = True
         session, action = self.session, decision.action
-        left = max(self.deadline - self.log.elapsed, _SHORTEST_ACTION_SECONDS)
-        if action.seconds > left:
-            decision = decision.but(action=action.but(seconds=left))
+        decision = cut_short(decision, self.deadline - self.log.elapsed)
         handovers = session.handovers
         attempt = session.step(decision, decision.level, self._alternatives_to(action))
         if session.handovers > handovers:
@@ -136,6 +142,21 @@ class Loop:
             while True:
                 decision = objective.send(self.take(decision))
 
+    def until(
+        self, objective: Objective[None], is_over: Callable[[], bool], deadline: float
+    ) -> Objective[bool]:
+        """Its decisions until it is over, or that game second. Returns whether it finished."""
+        with suppress(StopIteration):
+            decision = next(objective)
+            while not is_over() and (left := deadline - self.log.elapsed) > 0:
+                attempt = yield cut_short(decision, left)
+                # The objective may go on to other checks, so these are looked at first.
+                if is_over():
+                    break
+                decision = objective.send(attempt)
+            return False
+        return True
+
     def restore(self, trace: Trace) -> None:
         """Go back, or forward, to the end of a trace. Memory goes with it, and beliefs stay.
 
@@ -153,7 +174,7 @@ class Loop:
             self.memory.see(self.now)
 
     def _alternatives_to(self, action: Action) -> list[str]:
-        if action.skill in ("recorded", "wait", "survey", "probe"):
+        if action.skill in ("recorded", "gesture", "wait", "survey", "probe"):
             return []
         from pytest_playtest.agent.offers import alternatives_to
 

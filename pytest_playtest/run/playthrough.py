@@ -23,13 +23,15 @@ from pytest_playtest.engine.session import Session, StoppedByPerson
 from pytest_playtest.model.steps import Verb, Walkthrough
 from pytest_playtest.report import RunRecord, write_reports
 from pytest_playtest.report.writer import prepare_reports
-from pytest_playtest.run.bot import Bot, Game
+from pytest_playtest.run.bot import Bot
 from pytest_playtest.run.checkpoints.state import State
 from pytest_playtest.run.checkpoints.store import Checkpoint, holds_a_save
 from pytest_playtest.run.folders import new_run_folder
+from pytest_playtest.run.game import Game
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.own_files import note_own_files
 from pytest_playtest.run.panel import PanelStatus
+from pytest_playtest.run.scripted_steps import ScriptedSteps
 from pytest_playtest.run.story_checks import StoryChecks
 from pytest_playtest.run.verdict import CrossCheck, Verdict
 from pytest_playtest.walkthroughs import files
@@ -84,6 +86,9 @@ class Playthrough:
         """None for a run that itself serves another."""
         self.write_what_was_learnt: Callable[[], None] = lambda: None
         """The bot sets it. It is called once the game has ended."""
+        self.scripted: ScriptedSteps | None = None
+        """The bot sets it. Ask for `steps`."""
+        self._bot: Bot | None = None
         self._saves: Saves | None = None
         self._checks: StoryChecks | None = None
         self._has_a_save = False
@@ -106,6 +111,14 @@ class Playthrough:
     def wall_seconds(self) -> float:
         """Since the game's launch."""
         return round(self.session.wall_seconds, 3) if self.session else 0
+
+    @property
+    def steps(self) -> ScriptedSteps:
+        """Plays single lines in the launched game. A test need not have asked for the bot."""
+        __tracebackhide__ = True
+        self.new_bot(None, self.rules)
+        assert self.scripted is not None
+        return self.scripted
 
     def new_profile(self) -> Profile:
         """The run's own empty profile."""
@@ -141,19 +154,22 @@ class Playthrough:
             self.log.listen(PanelStatus(session, settings).follow)
         _prepare_while_the_engine_starts()
         session.start()
-        return Game(session)
+        return Game(self, session)
 
-    def new_bot(self, _game: Game, rules: Sequence["Rule"] = ()) -> Bot:
+    def new_bot(self, _game: Game | None, rules: Sequence["Rule"] = ()) -> Bot:
         """The bot for the game that was launched, with a game's own rules before the usual ones."""
         __tracebackhide__ = True
         if self.session is None:
             raise SetupError("An override of the `game` fixture must return the plugin's own game.")
+        if self._bot:
+            return self._bot
         self.rules = rules
         self.loop = Loop(self.session, self.beliefs, self.settings, self.log, rules)
         if self.resumes:
             self._load(self.resumes)
         self._checks = StoryChecks(self.session.story, self.loop.now, self.log)
-        return Bot(self, self.loop, self._checks)
+        self._bot = Bot(self, self.loop, self._checks)
+        return self._bot
 
     def save(self, profile: Profile, seconds: float, start: State | None = None) -> Checkpoint:
         """Have the bot save the game, within about so many game seconds."""

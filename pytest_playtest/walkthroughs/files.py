@@ -1,7 +1,7 @@
 """A walkthrough on disk: its text, and beside it the input of its recorded steps."""
 
-import glob
 import json
+import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ from pytest_playtest.core.user_files import edit_file, write_files
 from pytest_playtest.engine.recording import Line
 from pytest_playtest.model.parts import Constants, Recorded
 from pytest_playtest.model.steps import Clip, Step, Verb, Walkthrough
-from pytest_playtest.walkthroughs.reading import read_setting, read_step
+from pytest_playtest.walkthroughs.parsing import at_line, parse
 from pytest_playtest.walkthroughs.words import Mistake, Words
 from pytest_playtest.walkthroughs.writing import FORMAT, OPENING, action_of, line_of, text_of
 
@@ -27,6 +27,8 @@ SUFFIX = ".walkthrough"
 _CLIPS_SUFFIX = ".clips.jsonl"
 _LARGEST_TEXT = 1_000_000
 _LARGEST_INPUT = 200_000_000
+_MOST_STEPS = 100_000
+_DEEPEST = 20
 
 
 class _Entry(Frozen):
@@ -42,53 +44,95 @@ class _Entry(Frozen):
     constants: Constants | None = None
 
 
-def load(path: Path) -> Walkthrough:
-    """Read a walkthrough. A mistake is named with its line."""
-    walkthrough, entries = (
-        _parse(_text_in(path, _LARGEST_TEXT).split("\n"), path),
-        _entries_of(path),
-    )
+def load(path: Path, within: tuple[Path, ...] = ()) -> Walkthrough:
+    """Read a walkthrough, with all that it includes. A mistake is named with its line.
+
+    `within` are the files that include it, the outermost first.
+    """
+    lines = enumerate(_text_in(path, _LARGEST_TEXT).split("\n"), start=1)
+    walkthrough, entries = parse(lines, path), _entries_of(path)
     steps = _with_their_input(walkthrough.steps, entries)
-    if lost := next(
-        (it for it in steps if it.verb is Verb.CLIP and not (it.clip or it.recorded)), None
-    ):
-        raise SetupError(
-            f"{path}:{lost.line}: {clips_of(path).name} has no such clip. Restore it, or record "
-            f"again.\n    {line_of(lost)}"
-        )
     known = next((it.constants for it in entries if it.constants), Constants())
     old_dice = walkthrough.old_dice or known.old_dice
-    return walkthrough.but(steps=steps, constants=known, old_dice=old_dice)
+    own = walkthrough.but(steps=steps, constants=known, old_dice=old_dice)
+    return _complete(own, path, (*within, path.resolve()))
 
 
-def _parse(lines: list[str], path: Path) -> Walkthrough:
-    fields: dict[str, Any] = {}
-    steps: list[Step] = []
-    milestones: dict[str, int] = {}
-    for number, line in enumerate(lines, start=1):
-        try:
-            words = Words(line)
-            if words and not fields:
-                fields["old_dice"] = _read_opening(words) == 1
-            elif setting := read_setting(words):
-                fields |= setting
-                if words:
-                    raise words.mistake("the end of the line")
-            elif words:
-                steps.append(step := read_step(words).but(line=number))
-                first = (
-                    milestones.setdefault(step.text, number)
-                    if step.verb is Verb.MILESTONE
-                    else number
-                )
-                if first != number:
-                    raise Mistake(f"line {first} has this milestone already. Rename one of them")
-        except Mistake as mistake:
-            told = f"{path}:{number}: {str(mistake).removesuffix('.')}"
-            raise SetupError(f"{told}{'.' * (told[-1] != '?')}\n    {one_line(line)}") from None
-    if not fields:
-        raise SetupError(f"{path} is empty. Make a walkthrough with `playtest record`.")
-    return Walkthrough(steps=tuple(steps), **fields)
+def read_script(text: str, path: Path, line: int) -> Walkthrough:
+    """Lines that stand in no walkthrough, but at one line of a test, or in a command."""
+    lines = ((line, it) for it in (f"{OPENING} {FORMAT}", *text.split("\n")))
+    return _complete(parse(lines, path), path, ()).but(is_scripted=True)
+
+
+def files_of(path: Path) -> list[Path]:
+    """All files that a walkthrough is read from, whether or not each has any input."""
+    return [it for file in (path, *load(path).included) for it in (file, clips_of(file))]
+
+
+def _complete(own: Walkthrough, path: Path, within: tuple[Path, ...]) -> Walkthrough:
+    """With the steps of each included file in the place of the line that names it."""
+    whole, steps, milestones = own, list[Step](), dict[str, str]()
+    for step in own.steps:
+        with at_line(path, step.line, step):
+            new: Sequence[Step] = (step,)
+            if step.verb is Verb.CLIP and not (step.clip or step.recorded):
+                cure = "Restore it, or record again"
+                raise Mistake(f"{clips_of(path).name} has no such clip. {cure}")
+            if step.verb is Verb.INCLUDE:
+                file = _included_file(step.text, path.parent, within)
+                other = load(file, within)
+                new = [_from_file(it, file) for it in other.steps]
+                whole = _joined(whole, other, file, len(steps))
+            for it in (it for it in new if it.verb is Verb.MILESTONE):
+                if first := milestones.get(it.text):
+                    which = f'the milestone "{it.text}"' if it.file else "this milestone"
+                    raise Mistake(f"{first} has {which} already. Rename one of them")
+                milestones[it.text] = f"{f'{it.file.name}:' if it.file else 'line '}{it.line}"
+            steps += new
+            if len(steps) > _MOST_STEPS:
+                raise Mistake(f"this makes more than {_MOST_STEPS:,} steps. Split the walkthrough")
+    return whole.but(steps=tuple(steps))
+
+
+def _included_file(name: str, folder: Path, within: tuple[Path, ...]) -> Path:
+    # A walkthrough that was written on Windows must open elsewhere too.
+    file = folder / (name.replace("\\", "/").removesuffix(SUFFIX) + SUFFIX)
+    if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises for some names.)
+        others = sorted(it.stem for it in folder.glob(f"*{SUFFIX}") if it.resolve() not in within)
+        cure = f"Beside this file there are: {', '.join(others)}" if others else "Record it first"
+        raise Mistake(f"there is no {one_line(str(file))}. {cure}")
+    if (file := file.resolve()) in within:
+        ring = ", which includes ".join(it.name for it in (*within[within.index(file) :], file))
+        raise Mistake(f"this would never end: {ring}. Take one of these lines out")
+    if len(within) > _DEEPEST:
+        raise Mistake(f"includes can go {_DEEPEST} files deep at most")
+    return file
+
+
+def _from_file(step: Step, file: Path) -> Step:
+    return step.but(file=step.file or file, body=tuple(_from_file(it, file) for it in step.body))
+
+
+def _joined(whole: Walkthrough, other: Walkthrough, file: Path, index: int) -> Walkthrough:
+    """The walkthrough with what an included one knows. Where the two differ, its own counts."""
+    if whole.old_dice != other.old_dice and (other if whole.old_dice else whole).has_input:
+        raise Mistake("the two were recorded with other random numbers. Record the older again")
+    ours, theirs = whole.constants, other.constants
+    constants = (ours if ours != Constants() else theirs).but(
+        avatars=tuple({(it.name, it.script): it for it in theirs.avatars + ours.avatars}.values()),
+        dialogues=theirs.dialogues | ours.dialogues,
+        actions=theirs.actions | ours.actions,
+        buttons=theirs.buttons + ours.buttons,
+        scenes=theirs.scenes + ours.scenes,
+    )
+    inner = {file: index} | {it: index + begins for it, begins in other.included.items()}
+    return whole.but(
+        language=whole.language or other.language,
+        page_key=whole.page_key or other.page_key,
+        old_dice=whole.old_dice or other.old_dice,
+        constants=constants,
+        included=inner | whole.included,
+    )
 
 
 def save(path: Path, walkthrough: Walkthrough) -> None:
@@ -119,51 +163,47 @@ def rewrite(path: Path, followed: Sequence[Step], healed: Mapping[int, Step]) ->
     `followed` are the steps as they were loaded, and `healed` goes by their lines. The file may
     have been edited since, so each step is looked for again, and left alone if it has changed.
     """
-    found: dict[int, Step] = {}
+    found: list[Step] = []
 
     def change(text: str) -> str:
         pieces = re.split(r"(\r\n|\r|\n)", text)
         lines = pieces[::2]
-        steps = _parse(lines, path).steps
+        steps = parse(enumerate(lines, start=1), path).steps
         before, now = ([line_of(step) for step in it] for it in (followed, steps))
         for old, new, size in SequenceMatcher(None, before, now, False).get_matching_blocks():
-            pairs = zip(followed[old : old + size], steps[new:], strict=False)
-            found.update({step.line: healed[was.line] for was, step in pairs if was.line in healed})
-        for number, step in found.items():
-            line = lines[number - 1]
-            indent, comment = line[: len(line) - len(line.lstrip())], Words(line).comment
-            lines[number - 1] = f"{indent}{line_of(step)}{f'  {comment}' * bool(comment)}"
+            for was, step in zip(followed[old : old + size], steps[new:], strict=False):
+                found.extend([was] * (was.line in healed))
+                for number, written in _changed_lines(step, healed.get(was.line, step)):
+                    line = lines[number - 1]
+                    indent, comment = line[: len(line) - len(line.lstrip())], Words(line).comment
+                    lines[number - 1] = f"{indent}{written}{f'  {comment}' * bool(comment)}"
         pieces[::2] = lines
         return "".join(pieces)
 
     edit_file(path, change)
-    renamed = {id(step.recorded): _key_of(step) for step in found.values() if step.recorded}
-    if renamed:
-        keys = iter([renamed.get(id(it.recorded), "") for it in followed if it.recorded])
-        olds = [(_key_of(it), it.recorded.parts[0].frame) for it in followed if it.recorded]
-        edit_file(clips_of(path), partial(_with_new_keys, dict(zip(olds, keys, strict=True))))
+    keys = {
+        (_key_of(it), it.recorded.parts[0].frame): _key_of(healed[it.line])
+        for it in found
+        if it.recorded
+    }
+    if keys:
+        edit_file(clips_of(path), partial(_with_new_keys, keys))
     return len(found)
 
 
-def as_a_pattern(name: str) -> str:
-    """A name that matches only itself among files."""
-    return glob.escape(re.sub(r"[/\\\0]", "_", name))
+def _changed_lines(step: Step, healed: Step) -> list[tuple[int, str]]:
+    """By number. A repeat of several lines has one for each step, and one for its checks."""
+    if not step.body or step.body[0].line == step.line:
+        return [(step.line, line_of(healed))] * (line_of(healed) != line_of(step))
+    pairs = zip(step.body, healed.body, strict=True)
+    lines = [line for pair in pairs for line in _changed_lines(*pair)]
+    until = line_of(healed).removeprefix(f"repeat {' then '.join(map(line_of, healed.body))} ")
+    return lines + [(step.line, until)] * (healed.checks != step.checks)
 
 
 def clips_of(path: Path) -> Path:
     """The file with the input of a walkthrough's steps."""
     return path.with_suffix(_CLIPS_SUFFIX)
-
-
-def _read_opening(words: Words) -> float:
-    if not words.take(OPENING):
-        raise Mistake(f'a walkthrough begins with the line "{OPENING} {FORMAT}"')
-    if (version := words.number(least=1)) > FORMAT:
-        raise Mistake(
-            f"it is in format {version:g}, and this release reads up to format {FORMAT}. "
-            "Upgrade pytest-playtest"
-        )
-    return version
 
 
 def _key_of(step: Step) -> str:

@@ -44,7 +44,10 @@ def rounded(position: Sequence[float]) -> tuple[float, ...]:
 
 
 def option_by_words(target: Target, options: Sequence[Option]) -> Option | None:
-    """The one with the same words, or failing that with the same but for a count or a price."""
+    """The one with the same words, or failing that with the same but for a count or a price.
+
+    Words that end in three dots also fit the only one that begins with them.
+    """
     for same in (str, plain, lambda text: plain(without_digits(text))):
         wanted = same(target.name)
         if wanted and (found := [it for it in options if same(it.label) == wanted]):
@@ -53,7 +56,14 @@ def option_by_words(target: Target, options: Sequence[Option]) -> Option | None:
             if is_a_count and not any(_is_in_its_place(target, it, options) for it in found):
                 return None
             return max(found, key=lambda it: _likeness(target, it, options))
-    return None
+    start = beginning_of(target.name)
+    found = [it for it in options if start and f"{plain(it.label)} ".startswith(f"{plain(start)} ")]
+    return found[0] if len(found) == 1 else None
+
+
+def beginning_of(words: str) -> str:
+    """What stands before three dots at the end, which stand for the rest of a long reply."""
+    return words.rstrip(".\u2026 ") if words.endswith(("...", "\u2026")) else ""
 
 
 def option_by_place(
@@ -81,6 +91,9 @@ def thing_among(
         return next((Match(it) for it in candidates if it.kind == target.kind), None)
     if candidates and candidates[0].id == target.name:
         return Match(candidates[0])
+    if named := named_by_their_end(target, candidates):
+        named = [it for it in named if it.is_shown] or named
+        return Match(named[0]) if len(named) == 1 else None
     free = [it for it in candidates if it.id not in taken]
     for alike in (
         [it for it in free if it.id.rpartition("/")[2] == target.name.rpartition("/")[2]],
@@ -89,6 +102,12 @@ def thing_among(
         if len(alike) == 1:
             return Match(alike[0], is_healed="@" not in alike[0].id)
     return None
+
+
+def named_by_their_end(target: Target, candidates: Sequence[Landmark]) -> list[Landmark]:
+    """A person may write "Hermit" for "Valley/People/Hermit". A line with hints has whole paths."""
+    is_bare = not (target.kind or target.at)
+    return [it for it in candidates if is_bare and f"/{it.id}".endswith(f"/{target.name}")]
 
 
 def _peers(option: Option, options: Sequence[Option]) -> list[Option]:

@@ -1,11 +1,15 @@
 """Lines of text as steps."""
 
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
 
 from pytest_playtest.core.observation import Mode
 from pytest_playtest.model.steps import (
+    MOST_ROUNDS,
     ON_OPTIONS,
+    RAW,
+    WHEEL,
     Check,
     Sign,
     Step,
@@ -17,6 +21,9 @@ from pytest_playtest.walkthroughs.words import Mistake, Words
 from pytest_playtest.walkthroughs.writing import SCREENS
 
 _MOST_TIMES = 1000
+_A_KEY = "an input action, or a key such as key:E"
+_CLICKS = {"double click": "double:1", "right click": "mouse:2"}
+_ONLY_A_NAME = (Verb.MILESTONE, Verb.INCLUDE)
 _A_SIGN = '"=", ">=", "<=", "rises", "falls", "is gone" or "shows"'
 
 
@@ -37,22 +44,62 @@ def read_step(words: Words) -> Step:
     Raises:
         Mistake: If it is none.
     """
-    verb = next((verb for verb in Verb if words.take(verb)), None)
+    if words.take(Verb.REPEAT):
+        body = [_action(words, is_repeated=True)]
+        while words.take("then"):
+            body.append(_action(words, is_repeated=True))
+        return read_until(words, body)
+    return _to_the_end(words, _action(words))
+
+
+def read_repeated(words: Words) -> Step:
+    """The step on a line between "repeat" and "until"."""
+    return _to_the_end(words, _action(words, is_repeated=True))
+
+
+def read_until(words: Words, body: Sequence[Step]) -> Step:
+    """The repeat of these steps, from the word "until" on."""
+    if not body:
+        raise Mistake('there is no step to repeat. Put one between "repeat" and "until"')
+    if not words.take("until"):
+        raise words.mistake('"then", or "until" and a check')
+    checks = _checks(words, body[-1])
+    step = Step(verb=Verb.REPEAT, body=tuple(body), checks=checks, times=MOST_ROUNDS)
+    while words.sees("at most") or words.sees("within"):
+        words.take("at most")
+        step = step.but(**_limit(words))
+    return _to_the_end(words, step)
+
+
+def _action(words: Words, *, is_repeated: bool = False) -> Step:
+    key = next((key for phrase, key in _CLICKS.items() if words.take(phrase)), "")
+    verb = Verb.CLICK if key else next((verb for verb in Verb if words.take(verb)), None)
+    if not (verb or words):
+        raise words.mistake("a step")
     if verb is None:
         verbs = [verb.value for verb in Verb]
         close = get_close_matches(words.first().lower(), verbs, n=1, cutoff=0.5)
+        close = [it for it in verbs if it.startswith(f"{words.first().lower()} ")] or close
         cure = f'Did you mean "{close[0]}"?' if close else f"Begin it with: {', '.join(verbs)}."
         raise Mistake(f"no step begins with {words.first()}. {cure}")
-    fields: dict[str, Any] = {"verb": verb, **_objects(verb, words)}
-    while verb is not Verb.MILESTONE and (manner := _manner(words)):
+    if is_repeated and verb in (*_ONLY_A_NAME, Verb.CLIP, Verb.REPEAT):
+        raise Mistake(f'"{verb}" cannot be repeated. End the repeat with "until" before it')
+    fields: dict[str, Any] = {"verb": verb, "key": key, **_objects(verb, words)}
+    if verb in _ONLY_A_NAME:
+        return Step(**fields)
+    while manner := _manner(words):
         fields |= manner
-    checks: list[Check] = []
-    while verb is not Verb.MILESTONE and words.take(";" if checks else "=>"):
-        checks.append(_check(words))
+    step = Step(**fields)
+    if verb in RAW and (step.stand or step.facing):
+        raise Mistake(f'"{verb}" is done where the player is. Put a "go to" before it')
+    return step.but(checks=_checks(words, step)) if words.take("=>") else step
+
+
+def _to_the_end(words: Words, step: Step) -> Step:
     if words:
-        more = "" if verb is Verb.MILESTONE else '";" or ' if checks else '"=>" or '
+        more = "" if step.verb in _ONLY_A_NAME else '";" or ' if step.checks else '"=>" or '
         raise words.mistake(f"{more}the end of the line (a name with spaces needs quotes)")
-    return _with_its_own(Step(**fields), checks)
+    return step
 
 
 def _stuck_point(words: Words) -> StuckPoint:
@@ -64,33 +111,37 @@ def _stuck_point(words: Words) -> StuckPoint:
     return StuckPoint(stage=stage, place=place, is_an_area=is_an_area, wanted=wanted)
 
 
-def _with_its_own(step: Step, checks: list[Check]) -> Step:
+def _checks(words: Words, step: Step) -> tuple[Check, ...]:
     """With "it" standing for the step's target."""
     target = step.target if step.verb not in ON_OPTIONS else None
-    for index, check in enumerate(checks):
+    checks: list[Check] = []
+    while not checks or words.take(";"):
+        check = _check(words)
         if check.sign in (Sign.GONE, Sign.SHOWS) and not check.name:
             if target is None or target.is_a_point:
                 raise Mistake('this step is aimed at no thing that "it" could stand for')
-            checks[index] = check.but(name=target.name)
-    return step.but(checks=tuple(checks))
+            check = check.but(name=target.name)
+        checks.append(check)
+    return tuple(checks)
 
 
 def _objects(verb: Verb, words: Words) -> dict[str, Any]:
     match verb:
-        case Verb.MILESTONE | Verb.CLIP:
-            return {"text": words.name(f"the {verb}'s name")}
-        case Verb.DO:
-            return {"text": words.name("an action's id, such as use:Chest")}
+        case Verb.MILESTONE | Verb.CLIP | Verb.INCLUDE | Verb.DO:
+            what = "an action's id, such as use:Chest" if verb is Verb.DO else f"the {verb}'s name"
+            return {"text": words.name(what)}
         case Verb.PRESS:
-            return {"key": words.name("an input action, or a key such as key:E")}
+            return {"key": words.name(_A_KEY)}
+        case Verb.HOLD | Verb.MOVE | Verb.SCROLL:
+            return _raw_input(verb, words)
         case Verb.WAIT:
-            return {"seconds": _seconds(words)} if words.sees_a_number() else {}
+            return _length(words) if words.take("for") or words.sees_a_number() else {}
         case Verb.CHOOSE:
             return {"target": _option(words)}
         case Verb.TYPE:
             text = words.name("the text to type")
-            words.need("into")
-            return {"text": text, "target": _option(words), "submits": words.take("and submit")}
+            field = _option(words) if words.take("into") else Target()
+            return {"text": text, "target": field, "submits": words.take("and submit")}
         case Verb.DRAG:
             target = _thing(words)
             words.need("onto")
@@ -98,23 +149,49 @@ def _objects(verb: Verb, words: Words) -> dict[str, Any]:
     return {"target": _thing(words)}
 
 
+def _raw_input(verb: Verb, words: Words) -> dict[str, Any]:
+    if verb is Verb.SCROLL:
+        if not (way := next(filter(words.take, WHEEL), "")):
+            raise words.mistake("up, down, left or right")
+        return {"text": way, "target": _thing(words) if words.take("over") else None}
+    if verb is Verb.MOVE:
+        return {"by": _point(words)[:2], **(_length(words) if words.take("for") else {})}
+    keys = [words.name(_A_KEY)]
+    while words.take("and") or words.take(","):
+        keys.append(words.name(_A_KEY))
+    if not words.take("for"):
+        raise words.mistake('"and", or how long, such as "for 30 frames" or "for 2 s"')
+    return {"keys": tuple(keys), **_length(words)}
+
+
 def _manner(words: Words) -> dict[str, Any]:
     if words.take("with"):
-        return {"key": words.name("an input action, or a key such as key:E")}
+        return {"key": words.name(_A_KEY)}
     if words.take("held"):
-        return {"seconds": _seconds(words)}
-    if words.take("within"):
-        return {"within": _seconds(words)}
+        return _length(words)
     if words.take("from"):
         return {"stand": _point(words)}
     if words.take("facing"):
         return {"facing": words.name("a direction's input action, or a key such as key:W")}
-    if words.sees_a_number():
-        if (times := int(words.number(least=1))) > _MOST_TIMES:
-            raise Mistake(f"a step can be done {_MOST_TIMES} times at most")
+    return _limit(words) if words.sees("within") or words.sees_a_number() else _screen(words)
+
+
+def _limit(words: Words) -> dict[str, Any]:
+    if words.take("within"):
+        return {"within": _seconds(words)}
+    if (times := words.count()) > _MOST_TIMES:
+        raise Mistake(f"a step can be done {_MOST_TIMES} times at most")
+    if not words.take("time"):
         words.need("times")
-        return {"times": times}
-    return _screen(words)
+    return {"times": times}
+
+
+def _length(words: Words) -> dict[str, Any]:
+    if not any(words.sees(it, ahead=1) for it in ("frames", "frame")):
+        return {"seconds": _seconds(words)}
+    frames = words.count()
+    words.name("frames")
+    return {"frames": frames}
 
 
 def _screen(words: Words) -> dict[str, Any]:
@@ -172,10 +249,16 @@ def _check(words: Words) -> Check:
             return Check(sign=sign)
     if words.take(Sign.AT):
         return Check(sign=Sign.AT, value=_point(words))
-    if words.take(Sign.SAYS):
-        return Check(sign=Sign.SAYS, value=words.name("the words on screen"))
+    if says := next((it for it in (Sign.SAYS, Sign.SAYS_NOT) if words.take(it)), None):
+        if not (text := words.name("the words on screen")).strip():
+            raise Mistake("the words on screen are empty, so the check would say nothing")
+        return Check(sign=says, value=text)
     if words.take(Sign.SCENE):
         return Check(sign=Sign.SCENE, name=words.name("a scene"))
+    return _check_of_a_name(words)
+
+
+def _check_of_a_name(words: Words) -> Check:
     name = "" if words.take("it") else words.name("a check, such as Flags.met = true")
     for sign in (Sign.GONE, Sign.SHOWS, *[Sign.RISES, Sign.FALLS] * bool(name)):
         if words.take(sign):

@@ -22,9 +22,9 @@ def steps_for(
     key, arguments = found.answered_by or "".join(found.pressed[-1:]), action.arguments
     has_walked = after.position not in (None, before.position) and after.area == before.area
     option = next((it for it in before.options if it.id == action.target), None)
-    if action.skill == "recorded":
+    if action.skill in ("recorded", "gesture"):
         step = read_step(Words(action.label))
-        yield from [step] * (step.verb not in (Verb.CLIP, Verb.WAIT))
+        yield from [step] * (action.skill == "gesture" or step.verb not in (Verb.CLIP, Verb.WAIT))
     elif action.skill == "clip":
         clip = Clip(frames=round(arguments.seconds * FPS), inputs=arguments.inputs)
         yield Step(verb=Verb.CLIP, clip=clip)

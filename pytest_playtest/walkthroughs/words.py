@@ -18,33 +18,9 @@ _TOKEN = re.compile(
 )
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]?\d+)?", re.ASCII)
 _BARE = re.compile(r"(?!\d+s\b)[\w$/][\w$/.:\[\]-]*")
-_RESERVED = frozenset(
-    [
-        "a",
-        "and",
-        "any",
-        "area",
-        "at",
-        "falls",
-        "from",
-        "held",
-        "in",
-        "into",
-        "is",
-        "it",
-        "of",
-        "on",
-        "onto",
-        "play",
-        "rises",
-        "scene",
-        "shows",
-        "the",
-        "times",
-        "while",
-        "with",
-        "within",
-    ]
+_RESERVED = re.compile(
+    "a|and|any|area|at|falls|from|held|in|into|is|it|of|on|onto|play|rises|scene|shows|the|times"
+    "|while|with|within"
 )
 _CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _LARGEST = 1e9
@@ -63,7 +39,7 @@ def quoted(text: str) -> str:
 
 def word(text: str) -> str:
     """A name, in quotes only if it needs them."""
-    is_bare = _BARE.fullmatch(text) and text not in _RESERVED and not _NUMBER.fullmatch(text)
+    is_bare = _BARE.fullmatch(text) and not (_RESERVED.fullmatch(text) or _NUMBER.fullmatch(text))
     return text if is_bare else quoted(text)
 
 
@@ -100,10 +76,14 @@ class Words:
     def __bool__(self) -> bool:
         return bool(self._left)
 
-    def sees(self, phrase: str) -> bool:
-        """Whether these words come next."""
+    def sees(self, phrase: str, ahead: int = 0) -> bool:
+        """Whether these words come next, or so many words after that."""
         wanted = phrase.split()
-        return [each.lower() for each in self._left[: len(wanted)]] == wanted
+        return [each.lower() for each in self._left[ahead : ahead + len(wanted)]] == wanted
+
+    def is_only(self, word: str) -> bool:
+        """Whether this word is all that is left."""
+        return self.sees(word) and len(self._left) == 1
 
     def take(self, phrase: str) -> bool:
         """Pass over these words, if they come next."""
@@ -116,15 +96,19 @@ class Words:
         if not self.take(phrase):
             raise self.mistake(f'"{phrase}"')
 
-    def sees_a_number(self, ahead: int = 0) -> bool:
-        """Whether a number comes next, or so many words after that."""
-        return any(map(_NUMBER.fullmatch, self._left[ahead : ahead + 1]))
+    def sees_a_number(self) -> bool:
+        """Whether a number comes next."""
+        return bool(_NUMBER.fullmatch(self.first()))
 
     def number(self, least: float = -_LARGEST) -> float:
         """The next word, which must be one."""
         if not (self.sees_a_number() and least <= float(self._left[0]) <= _LARGEST):
             raise self.mistake("a number" + f" of {least:g} or more" * (least > -_LARGEST))
         return float(self._left.pop(0))
+
+    def count(self) -> int:
+        """A whole number, from 1 on."""
+        return int(self.number(least=1))
 
     def position(self) -> Position:
         """Two or three numbers, with commas between them."""

@@ -2,6 +2,7 @@
 
 from pytest_playtest.core.observation import Mode
 from pytest_playtest.model.steps import (
+    MOST_ROUNDS,
     ON_OPTIONS,
     Check,
     Sign,
@@ -17,6 +18,7 @@ FORMAT = 2
 """In format 1 only clips have input, and the random numbers are older ones."""
 OPENING = "playtest walkthrough"
 SCREENS = {Mode.MENU: "in a menu", Mode.DIALOGUE: "in a talk", Mode.BUSY: "while waiting"}
+_TIMED = {Verb.WAIT: "", Verb.HOLD: "for ", Verb.MOVE: "for "}
 
 
 def text_of(walkthrough: Walkthrough, remark: str = "") -> str:
@@ -38,8 +40,11 @@ def text_of(walkthrough: Walkthrough, remark: str = "") -> str:
 def line_of(step: Step) -> str:
     """A step with all that helps to follow it."""
     parts = [action_of(step, hints=True)]
-    if step.seconds and step.verb is not Verb.WAIT:
-        parts.append(f"held {numbers([step.seconds])} s")
+    if step.body:
+        parts += [f"at most {step.times} times"] * (step.times != MOST_ROUNDS)
+        return " ".join(parts) + f" within {numbers([step.within])} s" * bool(step.within)
+    if _length(step) and step.verb not in _TIMED:
+        parts.append(f"held {_length(step)}")
     if step.stand:
         parts.append(f"from ({numbers(step.stand)})")
     if step.facing:
@@ -59,23 +64,22 @@ def line_of(step: Step) -> str:
 
 def action_of(step: Step, *, hints: bool = False) -> str:
     """What is done, such as `choose "Yes"`."""
-    parts = [step.verb.value]
-    if step.verb is Verb.TYPE:
-        parts += [quoted(step.text), "into"]
-    elif step.text:
-        parts.append(word(step.text))
-    if step.target:
-        is_an_option = step.verb in ON_OPTIONS
-        parts.append((_option if is_an_option else _thing)(step.target, hints))
+    if step.body:
+        body = " then ".join(map(line_of if hints else action_of, step.body))
+        return f"repeat {body} until {'; '.join(check_of(it, step.body[-1]) for it in step.checks)}"
+    is_typed = step.verb is Verb.TYPE
+    parts = [step.verb.value, quoted(step.text) if is_typed else step.text and word(step.text)]
+    if step.target and not (is_typed and step.target == Target()):
+        parts += ["into" * is_typed, "over" * (step.verb is Verb.SCROLL)]
+        parts.append((_option if step.verb in ON_OPTIONS else _thing)(step.target, hints))
     if step.onto:
         parts += ["onto", _thing(step.onto, hints)]
+    parts += [" and ".join(map(word, step.keys)), f"({numbers(step.by)})" * bool(step.by)]
+    if step.verb in _TIMED and (length := _length(step) or "0 s" * bool(step.keys)):
+        parts.append(_TIMED[step.verb] + length)
     if step.key:
-        parts += [*["with"] * (step.verb is not Verb.PRESS), word(step.key)]
-    if step.submits:
-        parts.append("and submit")
-    if step.verb is Verb.WAIT and step.seconds:
-        parts.append(f"{numbers([step.seconds])} s")
-    return " ".join(parts)
+        parts += ["with" * (step.verb is not Verb.PRESS), word(step.key)]
+    return " ".join(filter(None, parts)) + " and submit" * step.submits
 
 
 def check_of(check: Check, step: Step | None = None) -> str:
@@ -89,11 +93,17 @@ def check_of(check: Check, step: Step | None = None) -> str:
             return f"{'it' if check.name in ('', own) else name} {sign}"
         case Sign.SCENE:
             return f"{sign} {name}"
-        case Sign.SAYS:
+        case Sign.SAYS | Sign.SAYS_NOT:
             return f"{sign} {quoted(check.value)}"
         case Sign.AT:
             return f"{sign} ({numbers(check.value)})"
     return sign.value
+
+
+def _length(step: Step) -> str:
+    if step.frames:
+        return f"{step.frames} frame{'s' * (step.frames > 1)}"
+    return f"{numbers([step.seconds])} s" * bool(step.seconds)
 
 
 def _stuck_point(point: StuckPoint) -> str:

@@ -1,7 +1,7 @@
 """Turns a step into an action, if what it is aimed at is there now."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pytest_playtest.agent.actions import typing, waiting
 from pytest_playtest.agent.memory.memory import Memory
@@ -11,15 +11,18 @@ from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, choosing
 from pytest_playtest.engine.session import Session
 from pytest_playtest.model.lookups import Landmark, Lookup
-from pytest_playtest.model.steps import ON_OPTIONS, Step, Target, Verb
+from pytest_playtest.model.steps import ON_OPTIONS, RAW, WHEEL, Step, Target, Verb
 from pytest_playtest.walkthroughs import finding
 from pytest_playtest.walkthroughs.finding import Match
 from pytest_playtest.walkthroughs.words import numbers
+from pytest_playtest.walkthroughs.writing import action_of
 
 _SKILLS = {Verb.GO: "goto", Verb.PASS: "goto", Verb.FIGHT: "fight", Verb.FOLLOW: "follow"}
 # Effects are looked for between two actions, so a leader is followed a little at a time.
 _SECONDS_TO_EDGE_UP = 1.5
 _FOLLOWING_SECONDS = 5
+_POINTING_FRAMES = 3
+_DRAGGING_FRAMES = 12
 
 
 class Aim(NamedTuple):
@@ -54,11 +57,15 @@ def can_be_seen_to_fit(step: Step, seen: Observation, memory: Memory) -> bool:
 
 def aim_in_the_world(step: Step, session: Session, taken: Collection[str]) -> Aim | None:
     """None if a thing that it names is not there. `taken` are those that other steps name."""
-    hold = round(step.seconds * FPS)
-    if step.verb is Verb.WAIT:
-        return Aim(waiting(step.seconds), step)
+    hold = step.frames or round(step.seconds * FPS)
+    if step.verb is Verb.WAIT and not hold:
+        return Aim(waiting(0), step)
+    if step.verb in (*RAW, Verb.WAIT) and not step.target:
+        keys = (*step.keys, step.key, WHEEL.get(step.text))
+        held = {"keys": [_key(it, session) for it in keys if it], "by": step.by}
+        return Aim(_gesture(step, held | {"frames": max(hold, 1)}), step)
     if step.verb is Verb.PRESS:
-        press = Action(skill="press", target=step.key, seconds=step.seconds + 5)
+        press = Action(skill="press", target=_key(step.key, session), seconds=hold / FPS + 5)
         return Aim(press.given(Arguments(hold=hold)), step)
     if step.clip:
         return Aim(_playing(step.clip.inputs, step.clip.frames, step.text), step)
@@ -71,11 +78,14 @@ def aim_in_the_world(step: Step, session: Session, taken: Collection[str]) -> Ai
         step = step.but(target=finding.thing_target(target.found))
     if step.onto and onto.is_healed:
         step = step.but(onto=finding.thing_target(onto.found))
-    if step.verb is Verb.HOVER:
-        return Aim(_action("hover", onto.found, step), step, target.found)
+    thing = target.found if target.found.id else None
+    if step.verb is Verb.HOVER and thing:
+        return Aim(_action("hover", thing, step), step, thing)
+    if step.verb in (Verb.HOVER, Verb.SCROLL) or (step.onto and not thing):
+        return Aim(_by_pointer(step, target.found, onto.found), step, thing)
     is_pointed = step.verb in (Verb.CLICK, Verb.DRAG)
     arguments = Arguments(
-        action=step.key or "mouse:1" * is_pointed,
+        action=_key(step.key, session) or "mouse:1" * is_pointed,
         click=is_pointed,
         drag=target.found.id if step.onto else "",
         on_screen=any(it.on_screen for it in (step.onto, step.target) if it),
@@ -83,7 +93,7 @@ def aim_in_the_world(step: Step, session: Session, taken: Collection[str]) -> Ai
         hold=hold,
     )
     action = _action(_SKILLS.get(step.verb, "use"), onto.found, step)
-    return Aim(action.given(arguments), step, target.found if target.found.id else None)
+    return Aim(action.given(arguments), step, thing)
 
 
 def going_to(place: Position) -> Action:
@@ -107,10 +117,41 @@ def _find(target: Target, session: Session, taken: Collection[str]) -> Match[Lan
     return finding.thing_among(target, session.look_up(lookup).candidates, taken)
 
 
+def _key(name: str, session: Session) -> str:
+    """A key may be named as it is printed, such as "E" or "Escape", if no action has that name."""
+    may_be_a_key = ":" not in name and (name[:1].isupper() or len(name) == 1)
+    is_a_key = may_be_a_key and name not in session.look_up(Lookup(lists_names=True)).actions
+    return f"key:{name}" if is_a_key else name
+
+
+def _by_pointer(step: Step, start: Landmark, end: Landmark) -> Action:
+    """Point somewhere, and then turn the wheel, or drag, or do no more."""
+
+    def spot(found: Landmark, target: Target | None) -> dict[str, object]:
+        return {"id": found.id, "at": found.at, "on_screen": bool(target and target.on_screen)}
+
+    phases: list[dict[str, object]] = [{"to": spot(start, step.target), "frames": 1}]
+    phases.append({"frames": _POINTING_FRAMES})
+    if step.verb is Verb.SCROLL:
+        phases.append({"keys": [WHEEL[step.text]], "frames": 1})
+    elif step.onto:
+        # What is dragged may trail behind the pointer, so the button stays down a little longer.
+        held = {"keys": [step.key or "mouse:1"], "frames": _DRAGGING_FRAMES}
+        phases += [held, held | {"to": spot(end, step.onto)}, held, {"frames": _POINTING_FRAMES}]
+    return _gesture(step, *phases)
+
+
+def _gesture(step: Step, *phases: dict[str, Any]) -> Action:
+    seconds = sum(it["frames"] for it in phases) / FPS + 1
+    action = Action(skill="gesture", label=action_of(step), seconds=seconds)
+    return action.given(Arguments(inputs=phases))
+
+
 def _action(skill: str, thing: Landmark, step: Step) -> Action:
     name = "/".join(thing.id.split("/")[-2:]) or f"({numbers(thing.at or ())})"
     label = thing.kind if "@" in name else name
-    seconds = _FOLLOWING_SECONDS if skill == "follow" else 120 + step.seconds + step.within
+    longest = 120 + step.seconds + step.frames / FPS + step.within
+    seconds = _FOLLOWING_SECONDS if skill == "follow" else longest
     return Action(skill=skill, target=thing.id, label=label, position=thing.at, seconds=seconds)
 
 

@@ -1,6 +1,7 @@
 """Plays a walkthrough from one milestone to the next, and notes what had to be healed."""
 
 from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from pytest_playtest.core.text import counted
 from pytest_playtest.model.parts import Miss
 from pytest_playtest.model.steps import ON_OPTIONS, Check, Sign, Step, Verb, Walkthrough
 from pytest_playtest.run.loop import Loop, Objective
-from pytest_playtest.run.playback.checks import StepChecks
+from pytest_playtest.run.playback.checks import StepChecks, scene_named
 from pytest_playtest.run.playback.progress import StepProgress
 from pytest_playtest.run.playback.recorded_steps import play_recorded
 from pytest_playtest.walkthroughs import files
@@ -39,8 +40,8 @@ class WalkthroughPlayer:
         self.walkthrough = walkthrough
         self.milestones = walkthrough.milestones
         self.passed: list[str] = []
-        self.healed: dict[int, Step] = {}
-        """By line, the steps as they would be written today."""
+        self.healed: dict[Path | None, dict[int, Step]] = {}
+        """By included file and line, the steps as they would be written today."""
         self.missed: StepProgress | None = None
         self.differences: list[str] = []
         """Where the story's variables were not as in the recording, the earliest first."""
@@ -57,6 +58,12 @@ class WalkthroughPlayer:
         }
         self._script = self._play()
         self._attempt: Attempt | None = None
+        self._current: StepProgress | None = None
+
+    @property
+    def step(self) -> Step:
+        """The one under way, or else the last."""
+        return self._current.step if self._current else self._steps[-1]
 
     def begin_after(self, milestone: str) -> None:
         """For a game that was loaded there."""
@@ -90,27 +97,41 @@ class WalkthroughPlayer:
         """The rules take over, as they must once the bot has gone its own way."""
         self.leads = self._loop.beliefs.knows_the_way = False
 
+    def set_aside(self) -> AbstractContextManager[None]:
+        """While another player plays. This one may be in the middle of a step."""
+        current = self._current
+        return (current.inner or current).checks.set_aside() if current else nullcontext()
+
     def write_back(self) -> None:
-        """Put the healed steps in the walkthrough's file."""
-        # A model's plan is no walkthrough's file, and its steps have no lines.
-        healed = {line: step for line, step in self.healed.items() if line}
-        if not healed:
-            return
+        """Put the healed steps in the files that they came from."""
+        for file, healed in self.healed.items():
+            # The steps of a model's plan have no lines, and those of a test are in Python.
+            if file or not (self.walkthrough.is_scripted or 0 in healed):
+                followed = {it.line: it for it in self.walkthrough.steps if it.file == file}
+                self._rewrite(file or self.file, list(followed.values()), healed)
+
+    def place_of(self, step: Step) -> str:
+        """Its file, line and action."""
+        name, action = (step.file or self.file).name, self.title_of(step)
+        return f"{name}{f':{step.line}' * bool(step.line)}: {action}"
+
+    def title_of(self, step: Step) -> str:
+        """Its action. What a test types is left out, since that may be a secret."""
+        is_hidden = step.verb is Verb.TYPE and self.walkthrough.is_scripted and not step.file
+        return action_of(step.but(text="\u2026") if is_hidden else step)
+
+    def _rewrite(self, file: Path, followed: list[Step], healed: dict[int, Step]) -> None:
         try:
-            written = files.rewrite(self.file, self.walkthrough.steps, healed)
+            written = files.rewrite(file, followed, healed)
             why = "It was changed during the run. Run the test again."
         except SetupError as error:
             written, why = 0, str(error)
         if written:
-            text = f"Wrote {counted(written, 'healed step')} back to {self.file}."
+            text = f"Wrote {counted(written, 'healed step')} back to {file}."
             self._loop.log.note("walkthrough", text)
         if left := len(healed) - written:
-            text = f"Did not write {counted(left, 'healed step')} back to {self.file.name}. {why}"
+            text = f"Did not write {counted(left, 'healed step')} back to {file.name}. {why}"
             self._loop.log.note("finding", text)
-
-    def place_of(self, step: Step) -> str:
-        """Its file, line and action."""
-        return f"{self.file.name}{f':{step.line}' * bool(step.line)}: {action_of(step)}"
 
     @cached_property
     def _bot(self) -> "WrittenSteps":
@@ -133,6 +154,7 @@ class WalkthroughPlayer:
             self._loop.beliefs.knows_the_way = not step.is_bound
             later = self._steps[index + 1 : index + 1 + _LOOKING_AHEAD]
             progress = self._begin(step, [it for it in later if it.verb is not Verb.MILESTONE])
+            self._current = progress
             yield from self._do(progress)
             if progress.miss and not (yield from self._ask(progress)):
                 # Nothing hangs on a plan's step with no checks, and the rest may still help.
@@ -143,8 +165,9 @@ class WalkthroughPlayer:
                     and not step.checks
                 ):
                     continue
-                self.missed = progress
+                self.missed = progress.inner if progress.inner and progress.inner.miss else progress
                 return
+            self._current = None
             since.append(progress)
             self._tell_of(progress)
 
@@ -190,9 +213,8 @@ class WalkthroughPlayer:
         if not since or any(it.step.checks or it.step.recorded for it in since):
             return
         last, session = since[-1], self._loop.session
-        scenes = list(session.live.copy.folder.rglob(f"{files.as_a_pattern(milestone)}.tscn"))
-        if len(scenes) == 1 and milestone not in (*session.stages, *session.story.stages):
-            name = scenes[0].relative_to(session.live.copy.folder).with_suffix("").as_posix()
+        name = scene_named(milestone, session)
+        if name and milestone not in (*session.stages, *session.story.stages):
             check = Check(sign=Sign.SCENE, name=name)
             entered = self._begin(Step(verb=Verb.WAIT, checks=(check,)), [])
             yield from self._bot.do(entered)
@@ -241,7 +263,8 @@ class WalkthroughPlayer:
         if progress.was_repaired:
             self._note("healed", step, "missed as it was recorded, and was done by the bot")
         if progress.healed:
-            self.healed[step.line] = progress.healed.but(checks=progress.checks.all)
+            healed = progress.healed.but(checks=progress.checks.all)
+            self.healed.setdefault(step.file, {})[step.line] = healed
             self._note("healed", step, f"is now {action_of(progress.healed)}")
         if progress.played and step.recorded and (others := progress.played.differences):
             were = step.recorded.variables

@@ -27,7 +27,13 @@ class StepProgress:
     """The step as it would be written today, if its target has another name."""
     was_skipped: bool = False
     was_repaired: bool = False
+    slack: float = 0
+    """Seconds added to each short wait, where `within` is no limit but only says "slow"."""
+    is_late: bool = False
+    """Whether its `within` ran out."""
 
+    inner: "StepProgress | None" = None
+    """For a repeat: that of its latest step."""
     aim: "Aim | None" = None
     last: Attempt | None = None
     """The bot's latest try at it."""

@@ -1,10 +1,10 @@
 """Finds what a written step is aimed at, and says when a renamed one may stand in."""
 
-from pytest_playtest.core.observation import Mode
+from pytest_playtest.core.observation import Mode, Option
 from pytest_playtest.core.steps import Attempt
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.parts import Miss
-from pytest_playtest.model.steps import ON_OPTIONS, WALKING, Step, Verb, Walkthrough
+from pytest_playtest.model.steps import ON_OPTIONS, RAW, WALKING, Step, Verb, Walkthrough
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.aiming import (
     Aim,
@@ -28,7 +28,9 @@ class TargetFinder:
         self._went: set[tuple[str, str]] = set()
         """The area and id of each thing that was seen to go, and so has not been renamed."""
         self._loop, self._walkthrough = loop, walkthrough
-        targets = [(it.verb, target) for it in walkthrough.steps for target in (it.target, it.onto)]
+        targets = [
+            (it.verb, target) for it in walkthrough.all_steps for target in (it.target, it.onto)
+        ]
         self._labels = {it.name for verb, it in targets if it and verb in ON_OPTIONS}
         self._names = {it.name for verb, it in targets if it and verb not in ON_OPTIONS}
 
@@ -44,9 +46,11 @@ class TargetFinder:
         if step.verb in WALKING or step.stand:
             if now.mode is not Mode.WORLD:
                 return None
-        elif step.verb is not Verb.WAIT and not step.clip and now.mode is not step.screen:
+        elif button := self._button_to_click(step):
+            return None if button.disabled else aim_at_an_option(step, button, now.options)
+        elif step.verb not in (*RAW, Verb.WAIT) and not step.clip and now.mode is not step.screen:
             is_asking = now.mode is Mode.DIALOGUE and len(now.usable) > 1
-            if waited < _SECONDS_ON_ANOTHER_SCREEN[now.mode] + step.within or is_asking:
+            if waited < _SECONDS_ON_ANOTHER_SCREEN[now.mode] + progress.slack or is_asking:
                 return None
         return self._aim_at_a_thing(progress, waited)
 
@@ -55,12 +59,19 @@ class TargetFinder:
         target, session = step.target, self._loop.session
         if target is None:
             return Miss.ABSENT
-        if step.verb in ON_OPTIONS and option_by_words(target, self._loop.now.options):
-            return Miss.DISABLED
         is_an_option = step.verb in ON_OPTIONS
+        button = option_by_words(target, self._loop.now.options) if is_an_option else None
+        if (button := button or self._button_to_click(step)) and button.disabled:
+            return Miss.DISABLED
         name = (target.kind or target.name) if is_an_option else target.name
         found = session.look_up(Lookup(id=name)).candidates if name else ()
-        return Miss.HIDDEN if any(not it.is_shown for it in found) else Miss.ABSENT
+        return Miss.HIDDEN if found and not any(it.is_shown for it in found) else Miss.ABSENT
+
+    def is_unknown(self, step: Step) -> bool:
+        """Whether it names a node that is neither there nor in any of the game's files."""
+        name, session = step.target.name if step.target else "", self._loop.session
+        is_there = not name or session.look_up(Lookup(id=name)).candidates
+        return not (is_there or session.live.copy.has_the_text(name.rpartition("/")[2]))
 
     def note_gone(self, attempt: Attempt) -> None:
         """Take in the nodes that an action made go."""
@@ -81,12 +92,24 @@ class TargetFinder:
         by_place = len(usable) > 1 and option_by_place(later.target, usable, self._labels)
         return bool(option_by_words(later.target, usable) or by_place)
 
+    def _button_to_click(self, step: Step) -> Option | None:
+        """A plain click may name a button, by its node or by its words."""
+        target, options = step.target, self._loop.now.options
+        is_plain = step.verb is Verb.CLICK and not (step.key or step.seconds or step.frames)
+        if not (is_plain and options and target and target.name and not target.at):
+            return None
+        nodes = self._loop.session.look_up(Lookup(id=target.name)).candidates
+        named = [it for it in options if any(it.id == node.id for node in nodes)]
+        if any(it.is_shown for it in nodes):
+            return named[0] if len(named) == 1 else None
+        return option_by_words(target, options)
+
     def _aim_at_a_thing(self, progress: StepProgress, waited: float) -> Aim | None:
         step = progress.step
         aim = aim_in_the_world(step, self._loop.session, self._names)
         if aim is None or aim.thing is None or step.target is None:
             return aim
-        if step.target.name not in ("", aim.thing.id):
+        if step.target.name and not f"/{aim.thing.id}".endswith(f"/{step.target.name}"):
             if self.has_gone(step.target.name) or progress.done:
                 return None
             if step.target.name not in self.renamed and waited < SECONDS_BEFORE_HEALING * (
@@ -112,11 +135,15 @@ class TargetFinder:
         is_typed = step.verb is Verb.TYPE
         options = [it for it in now.options if (it.kind == "field") == is_typed]
         option = option_by_words(step.target, options)
-        if option is None and options and not (step.is_bound or progress.done * (step.times == 1)):
+        if is_typed and not step.target.name:
+            fields = [it for it in options if it.focused] or options
+            option = fields[0] if len(fields) == 1 else None
+        is_exact = step.is_bound or (self._walkthrough.is_scripted and not step.file)
+        if option is None and options and not (is_exact or progress.done * (step.times == 1)):
             game = self._loop.session.look_up(Lookup())
             is_foreign = game.is_translated
             is_foreign &= not _is_the_same_language(self._walkthrough.language, game.language)
-            if waited >= (0.3 if is_foreign else SECONDS_BEFORE_HEALING + step.within * 2):
+            if waited >= (0.3 if is_foreign else SECONDS_BEFORE_HEALING + progress.slack * 2):
                 taken = () if is_foreign else self._labels
                 option = option_by_place(step.target, now.options, taken)
                 if option and not is_foreign:

@@ -16,9 +16,13 @@ _MOST_MOVES = 3000
 
 
 class Waiting:
-    """For one wait, which ends when nothing new has shown for `patience` game seconds."""
+    """For one wait, which ends when nothing new has shown for `patience` game seconds.
 
-    def __init__(self, patience: float, *, wants_the_world: bool) -> None:
+    Dialogue is always paged. With `pages_blindly`, so is what may be a title card.
+    """
+
+    def __init__(self, patience: float, *, wants_the_world: bool, pages_blindly: bool) -> None:
+        self._pages_blindly = pages_blindly
         self.waited = 0.0
         """Game seconds since a screen last showed for the first time."""
         self._patience, self._wants_the_world = patience, wants_the_world
@@ -50,7 +54,7 @@ class Waiting:
         return None if was_slow else waiting(_REAL_SECONDS, real=True)
 
     def _moves_on(self, seen: Observation) -> Iterator[Action]:
-        pages = _pages_of(seen)
+        pages = _pages_of(seen) if self._pages_blindly or seen.mode is Mode.DIALOGUE else []
         # Only walking tells a HUD, or a line that stays, from something that holds the player.
         may_be_free = self._wants_the_world and not seen.paused and seen.mode is not Mode.WORLD
         if seen.mode is Mode.DIALOGUE and len(seen.usable) <= 1:

@@ -1,5 +1,6 @@
 """Has the bot do a step with its own skills: one that has no recorded input, or a repair."""
 
+import math
 from collections.abc import Sequence
 
 from pytest_playtest.agent.actions import ADVANCE, IDENTIFY, may_press_blindly, waiting
@@ -11,6 +12,7 @@ from pytest_playtest.model.parts import Miss
 from pytest_playtest.model.steps import (
     ON_OPTIONS,
     PATIENCE_SECONDS,
+    RAW,
     WALKING,
     Sign,
     Step,
@@ -37,6 +39,7 @@ _MOST_INTERRUPTIONS = 60
 _MOST_BOUTS = 12
 _MOST_TIMES_FOLLOWED = 120
 _MOST_PAGES = 200
+_AFTER_THE_LAST_ROUND = Step(verb=Verb.WAIT, seconds=3)
 
 
 class WrittenSteps:
@@ -46,17 +49,59 @@ class WrittenSteps:
         self, loop: Loop, walkthrough: Walkthrough, patience: float = PATIENCE_SECONDS
     ) -> None:
         self._loop, self._targets = loop, TargetFinder(loop, walkthrough)
-        self._patience = patience
+        self._patience, self._is_format_1 = patience, walkthrough.old_dice
         if walkthrough.page_key:
             loop.beliefs.controls.page_with(walkthrough.page_key)
 
     def do(self, progress: StepProgress) -> Objective[None]:
         """Until the step has passed, or `progress.miss` says why not."""
-        step, checks = progress.step, progress.checks
-        progress.miss = None
+        step, checks, loop = progress.step, progress.checks, self._loop
+        is_limited = step.within and not (self._is_format_1 or step.recorded or step.is_bound)
+        progress.miss, progress.slack = None, 0 if is_limited else step.within
         checks.begin(self._targets.renamed)
+        deadline = loop.log.elapsed + step.within if is_limited else math.inf
+        objective = self._repeat(progress) if step.body else self._do(progress)
+        progress.is_late = not (yield from loop.until(objective, lambda: False, deadline))
+        if progress.is_late:
+            is_done = progress.done >= step.times or step.verb in (Verb.WAIT, Verb.REPEAT)
+            progress.miss = self._why_not(progress, is_done=is_done)
+            if is_done and not checks.failed and (step.checks or step.verb is not Verb.WAIT):
+                progress.miss = None
+
+    def _repeat(self, progress: StepProgress) -> Objective[None]:
+        """The checks are looked at after every action, so a round may be left halfway."""
+        loop, until, body = self._loop, progress.checks, list(progress.step.body)
+        rounds = [*range(len(body))] * progress.step.times
+        for count, index in enumerate([*rounds, None]):
+            step = _AFTER_THE_LAST_ROUND if index is None else body[index]
+            # A press that is repeated is meant for this screen, though it may look like no world.
+            if (
+                step.screen is Mode.WORLD
+                and count >= len(body)
+                and loop.now.mode is not Mode.DIALOGUE
+            ):
+                step = step.but(screen=loop.now.mode)
+            if until.have_passed:
+                return
+            inner = progress.inner = progress_of(loop, step, until=until)
+            yield from loop.until(self.do(inner), lambda: until.have_passed, math.inf)
+            if inner.healed and index is not None:
+                body[index] = inner.healed.but(checks=inner.checks.all, screen=body[index].screen)
+                progress.healed = progress.step.but(body=tuple(body))
+            progress.done = min(count + 1, len(rounds)) // len(body)
+            if inner.miss:
+                break
+        progress.miss = None if until.have_passed else inner.miss or Miss.CHECK
+
+    def _do(self, progress: StepProgress) -> Objective[None]:
+        step, checks = progress.step, progress.checks
         if step.verb is Verb.WAIT and [it.sign for it in step.checks] == [Sign.WORLD]:
             yield from self._page_to_the_end(progress)
+            return
+        if step.verb is Verb.WAIT and step.checks and not (step.seconds or step.frames):
+            if checks.failed and (yield from self._get_ready(progress)):
+                yield from self._await_checks(progress)
+            progress.miss = Miss.CHECK if checks.failed else None
             return
         for _ in range(_MOST_INTERRUPTIONS + _most_tries(step)):
             if not (yield from self._get_ready(progress)):
@@ -103,6 +148,9 @@ class WrittenSteps:
             return False
         if result is Result.IMMOBILE:
             return not (yield from self._wait_for_control(progress))
+        if result is Result.GONE and step.verb in (*RAW, Verb.PRESS) and not step.target:
+            progress.miss = Miss.ABSENT  # The game has no such key.
+            return True
         follows_on = step.verb is Verb.FOLLOW and result is Result.TIMED_OUT
         if result.failed and result is not Result.NO_EFFECT and not follows_on:
             return not (yield from self._get_over_trouble(progress, result))
@@ -138,13 +186,9 @@ class WrittenSteps:
     def _get_ready(self, progress: StepProgress) -> Objective[bool]:
         """Returns whether there is an action to take. If not, the step needs none or has missed."""
         step, loop, checks = progress.step, self._loop, progress.checks
-        wants_the_world = step.verb in WALKING or bool(step.stand)
-        wants_the_world |= (
-            step.verb in (Verb.CLICK, Verb.DRAG, Verb.DO) and step.screen is Mode.WORLD
-        )
-        wait = self._waiting(step, wants_the_world=wants_the_world)
+        wait = self._waiting(step, wants_the_world=_wants_the_world(step))
         while not loop.session.has_ended:
-            if not step.clip and (decision := loop.by_rule((pick_language,))):
+            if not (step.clip or step.verb in RAW) and (decision := loop.by_rule((pick_language,))):
                 yield decision
                 continue
             if (
@@ -166,11 +210,20 @@ class WrittenSteps:
             if move is None:
                 break
             yield from self._take(move, progress, "the game is not ready for")
-        is_held = wants_the_world and loop.now.mode is not Mode.WORLD
-        progress.miss = (
-            Miss.CHECK if progress.done else Miss.HELD if is_held else self._targets.why_not(step)
-        )
+        progress.miss = self._why_not(progress, is_done=progress.done > 0)
         return False
+
+    def _why_not(self, progress: StepProgress, *, is_done: bool) -> Miss:
+        step, now = progress.step, self._loop.now
+        if is_done:
+            return Miss.CHECK
+        if progress.is_late and progress.last:
+            return Miss.BLOCKED
+        miss = self._targets.why_not(step)
+        # With no player to be held, only the target can be at fault.
+        is_held = step.verb in WALKING or step.stand or now.position or miss is Miss.ABSENT
+        is_held = is_held and _wants_the_world(step) and now.mode is not Mode.WORLD
+        return Miss.HELD if is_held and not self._targets.is_unknown(step) else miss
 
     def _is_needless(self, progress: StepProgress, waited: float) -> bool:
         """Whether the game has gone on without a step whose target is not there."""
@@ -184,7 +237,7 @@ class WrittenSteps:
             # It may have been picked up in passing.
             is_gone = step.target is not None and self._targets.has_gone(step.target.name)
             return checks.passed_before or (is_gone and not step.checks)
-        if waited >= SECONDS_BEFORE_HEALING + step.within and not progress.done:
+        if waited >= SECONDS_BEFORE_HEALING + progress.slack and not progress.done:
             is_next_due = not step.checks and self._targets.is_next_on_screen(progress)
             progress.was_skipped = is_next_due or checks.passed_before
         return progress.was_skipped
@@ -195,13 +248,15 @@ class WrittenSteps:
         pause = _PAUSES[
             min(max(progress.done - step.times, 0), len(_PAUSES) - 1) * (not is_a_chore)
         ]
-        pause = self._patience if step.clip or step.verb is Verb.WAIT else pause
+        pause = self._patience if step.clip or step.verb in (*RAW, Verb.WAIT) else pause
         pause = min(pause, self._patience) + step.within * 2
         wait = self._waiting(step, wants_the_world=False)
         while progress.checks.failed and not loop.session.has_ended:
             wait.look(now := loop.now)
             goes_on = now.mode is Mode.DIALOGUE or now.mode is Mode.BUSY is not step.screen
             goes_on &= not self._targets.is_next_on_screen(progress)
+            # Paging would make any words go, and so prove nothing.
+            goes_on &= not any(it.sign is Sign.SAYS_NOT for it in step.checks)
             is_back = is_a_chore and step.target and option_by_words(step.target, now.usable)
             if (is_back and wait.waited > 0.3) or (wait.waited >= pause and not goes_on):
                 return
@@ -241,7 +296,7 @@ class WrittenSteps:
                 yield from self._take(ADVANCE, progress, "a dialogue covers")
             ).outcome.result.failed:
                 break
-        pause = _PAUSES[progress.troubles - 1] + progress.step.within
+        pause = _PAUSES[progress.troubles - 1] + progress.slack
         yield from self._take(waiting(pause), progress, "the way may clear for")
         return True
 
@@ -252,7 +307,13 @@ class WrittenSteps:
         return IDENTIFY if is_lost and is_untried and self._loop.now.mode is Mode.BUSY else None
 
     def _waiting(self, step: Step, *, wants_the_world: bool) -> Waiting:
-        return Waiting(max(self._patience, step.within * 2), wants_the_world=wants_the_world)
+        # The screen that a key or a bare click is meant for must not be paged away before it.
+        is_blind = step.verb is Verb.PRESS or (step.target and step.target.on_screen)
+        return Waiting(
+            max(self._patience, step.within * 2),
+            wants_the_world=wants_the_world,
+            pages_blindly=self._is_format_1 or not is_blind,
+        )
 
     def _take(
         self, move: Action | Decision, progress: StepProgress, why: str = ""
@@ -273,9 +334,16 @@ class WrittenSteps:
         return attempt
 
 
-def progress_of(loop: Loop, step: Step, ahead: Sequence[Step] = ()) -> StepProgress:
-    """For a step that is done apart from any walkthrough's file."""
-    return StepProgress(step, StepChecks(loop.session, step, ()), ahead)
+def progress_of(
+    loop: Loop, step: Step, ahead: Sequence[Step] = (), until: StepChecks | None = None
+) -> StepProgress:
+    """For a step that is done apart from any walkthrough's file, or inside a repeat."""
+    return StepProgress(step, StepChecks(loop.session, step, (), until), ahead)
+
+
+def _wants_the_world(step: Step) -> bool:
+    is_pointed = step.verb in (Verb.CLICK, Verb.DRAG, Verb.DO) and step.screen is Mode.WORLD
+    return step.verb in WALKING or bool(step.stand) or is_pointed
 
 
 def _is_only_a_way(step: Step) -> bool:
@@ -300,6 +368,6 @@ def _most_tries(step: Step) -> int:
         return _MOST_TIMES_FOLLOWED
     if step.verb is Verb.FIGHT:
         return _MOST_BOUTS + step.times
-    if step.verb is Verb.WAIT:
-        return 1
+    if step.verb in (*RAW, Verb.WAIT):
+        return step.times
     return len(_ATTEMPTS) if step.times == 1 else step.times * 3 + 2
