@@ -51,7 +51,7 @@ MISSES = [
     ("use Stall within 1 s", "story blocked", "by its path: .*Right/Stall"),
     ("press jupm", "test out of date", 'nearest "jump"'),
     ("wait within 1 s => fair.spinz = 1", "test out of date", 'nearest "fair.spins"'),
-    ("wait within 1 s => scene atic", "test out of date", 'nearest "rpg/attic"'),
+    ("wait within 1 s => scene rpg/atic", "test out of date", 'nearest "rpg/attic"'),
     ("go to Wheel within 0.5 s", "bot stuck", 'raise its "within"'),
     ("repeat use Wheel until fair.spins = 3 at most 2 times", "story blocked", "after 2 rounds"),
     ("use Barker", None, ""),
@@ -74,7 +74,9 @@ def test_steps_mix_with_a_walkthrough_that_includes_another(play, tmp_path):
     opening.write_text(
         OPENING + 'choose "Come in" (Gate, 2 of 2) => fair.stage = "fair"\nmilestone in'
     )
-    story.write_text(OPENING + "include opening\nuse Barker\nmilestone met\nuse Ferry\nmilestone b")
+    story.write_text(
+        OPENING + "include opening\nuse Barker\nmilestone met\nuse Zeplin\nmilestone b"
+    )
     with play(FAIR, walkthrough=story) as run:
         run.game.type("Ana", into="Your name")
         run.bot.reach("met")

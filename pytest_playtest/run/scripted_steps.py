@@ -37,7 +37,8 @@ class ScriptedSteps:
         """Play what `files.read_script` gave, as far as it passes. `file` is where it stands."""
         __tracebackhide__ = True
         loop, player = self._loop, WalkthroughPlayer(self._loop, file, script)
-        self._verdict.want(title := _title_of(player), is_stage=False)
+        title = _title_of(player)
+        self._verdict.want(title.removeprefix("expect "), is_stage=False)
         loop.begin(title, is_a_step=True)
         knew_the_way = loop.beliefs.knows_the_way
         try:

@@ -13,14 +13,14 @@ from pytest_playtest.core.text import counted
 from pytest_playtest.diagnosis.case import Finding, quote
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.parts import Miss
-from pytest_playtest.model.steps import ON_OPTIONS, Check, CheckResult, Sign, Step, Verb
+from pytest_playtest.model.steps import ON_OPTIONS, Check, CheckResult, Sign, Step, Target, Verb
 from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.options import PLAYTHROUGHS
 from pytest_playtest.run.playback.nearest import nearest_names, told_of_its_nodes
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.playback.progress import StepProgress
-from pytest_playtest.walkthroughs.finding import beginning_of
+from pytest_playtest.walkthroughs.finding import beginning_of, option_by_words
 from pytest_playtest.walkthroughs.writing import action_of, check_of
 
 _KINDS = {
@@ -175,7 +175,7 @@ def _new_question(progress: StepProgress, player: WalkthroughPlayer, loop: Loop)
         return any(it.text not in known for it in offered)
     # A written walkthrough knows only the buttons that it presses.
     is_asking = now.mode is Mode.DIALOGUE and len(offered) > 1
-    return is_asking and not any(it.text in known for it in offered)
+    return is_asking and not any(option_by_words(Target(name=it), offered) for it in known)
 
 
 def _is_in_the_game(name: str, loop: Loop) -> bool:

@@ -34,6 +34,8 @@ func _process(_delta: float) -> void:
 
 
 func _input(event: InputEvent) -> void:
+	if stage == "start":
+		return
 	if event.is_action_pressed("attack" if strides % 2 else "jump"):
 		strides += 1
 	elif event.is_action_pressed("inventory"):
