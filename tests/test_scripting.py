@@ -87,3 +87,13 @@ def test_steps_mix_with_a_walkthrough_that_includes_another(play, tmp_path):
             expect(run.game).to_have("fair.has_ticket", True, within=1)
     assert run.summary.healed[0].startswith('opening.walkthrough:2: choose "Come in" is now')
     assert re.search(r"mend +playtest record .* --name 'my story' --resume met", str(failure.value))
+
+
+def test_healing_writes_to_the_included_file(play, tmp_path):
+    opening, story = tmp_path / "opening.walkthrough", tmp_path / "story.walkthrough"
+    opening.write_text(OPENING + 'choose "Come in" (Gate, 2 of 2) => fair.stage = "fair"')
+    story.write_text(text := OPENING + "include opening\nmilestone in")
+    with play(FAIR, walkthrough=story, heal=True) as run:
+        run.bot.reach("in")
+    assert 'choose "Enter the fair"' in opening.read_text()
+    assert story.read_text() == text
