@@ -45,7 +45,7 @@ def test_a_story_is_played_by_steps_alone(play):
 
 
 MISSES = [
-    ('choose "Entre the fair" within 2 s', "test out of date", 'nearest "Enter the fair"'),
+    ('choose "Entre the fair" within 9 s', "test out of date", 'nearest "Enter the fair"'),
     ('choose "Enter the fair"', None, ""),
     ("use Barkre within 1 s", "test out of date", 'nearest "Row/Barker"'),
     ("use Stall within 1 s", "story blocked", "by its path: .*Right/Stall"),
@@ -94,6 +94,7 @@ def test_healing_writes_to_the_included_file(play, tmp_path):
     opening.write_text(OPENING + 'choose "Come in" (Gate, 2 of 2) => fair.stage = "fair"')
     story.write_text(text := OPENING + "include opening\nmilestone in")
     with play(FAIR, walkthrough=story, heal=True) as run:
+        run.game.type("Ana")
         run.bot.reach("in")
     assert 'choose "Enter the fair"' in opening.read_text()
     assert story.read_text() == text

@@ -50,6 +50,7 @@ class WrittenSteps:
     ) -> None:
         self._loop, self._targets = loop, TargetFinder(loop, walkthrough)
         self._patience, self._is_format_1 = patience, walkthrough.old_dice
+        self._is_scripted = walkthrough.is_scripted
         if walkthrough.page_key:
             loop.beliefs.controls.page_with(walkthrough.page_key)
 
@@ -209,6 +210,9 @@ class WrittenSteps:
                 move = self._find_the_player(step, wait) or wait.move(loop.now)
             if move is None:
                 break
+            # A blind click on a menu could press a button that the test never named.
+            if move is ADVANCE and self._is_scripted and len(loop.now.usable) > 1:
+                continue
             yield from self._take(move, progress, "the game is not ready for")
         progress.miss = self._why_not(progress, is_done=progress.done > 0)
         return False
