@@ -29,7 +29,13 @@ class StepProgress:
     was_repaired: bool = False
     has_strayed: bool = False
     """Whether one of its walks did not keep to the time and the path of the recording."""
+    slack: float = 0
+    """Seconds added to each short wait, where `within` is no limit but only says "slow"."""
+    is_late: bool = False
+    """Whether its `within` ran out."""
 
+    inner: "StepProgress | None" = None
+    """For a repeat: that of its latest step."""
     aim: "Aim | None" = None
     last: Attempt | None = None
     """The bot's latest try at it."""
