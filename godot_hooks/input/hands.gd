@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## An "action" is the name of an InputMap action, or "key:W" or "mouse:1" for a game without one.
 ## "double:1" is the second press of a double click, and "touch" a finger at the pointer.
+## "pad:0" is a button of a pad, "axis:1-" its stick tilted fully, and "axis:1-0.5" halfway.
 
 ## For the recorder: every event that the game is given, as a recording holds it.
 signal sent(fields: Dictionary)
@@ -208,7 +209,7 @@ static func _device_id(constant: StringName) -> int:
 func _change(binding: InputEvent, pressed: bool) -> void:
 	var event: InputEvent = binding.duplicate()
 	if event is InputEventJoypadMotion:
-		event.axis_value = signf(event.axis_value) if pressed else 0.0
+		event.axis_value = event.axis_value if pressed else 0.0
 	else:
 		event.pressed = pressed
 	if event is InputEventMouseButton:
@@ -235,16 +236,38 @@ func _binding(action: String) -> InputEvent:
 		button.button_index = action.get_slice(":", 1).to_int()
 		button.double_click = action.begins_with("double:")
 		return button
+	if action.begins_with("pad:") or action.begins_with("axis:"):
+		return _of_a_pad(action)
 	if not InputMap.has_action(action):
 		return InputEventScreenTouch.new() if action == TOUCH else null
 	var events := bindings_of(action)
 	return null if events.is_empty() else _completed(events[0].duplicate())
 
 
+static func _of_a_pad(action: String) -> InputEvent:
+	var parts := RegEx.create_from_string("^(?:pad:(\\d+)|axis:(\\d)([-+])(0?\\.\\d+)?)$").search(
+		action
+	)
+	if parts == null:
+		return null
+	if parts.get_string(1):
+		var button := InputEventJoypadButton.new()
+		button.button_index = parts.get_string(1).to_int() as JoyButton
+		return button
+	var stick := InputEventJoypadMotion.new()
+	stick.axis = parts.get_string(2).to_int() as JoyAxis
+	stick.axis_value = (
+		(parts.get_string(3) + (parts.get_string(4) if parts.get_string(4) else "1")).to_float()
+	)
+	return stick
+
+
 ## A binding names its key in one way, and a real key press in all of them.
 func _completed(event: InputEvent) -> InputEvent:
 	event.device = maxi(event.device, 0)
-	if event is InputEventKey:
+	if event is InputEventJoypadMotion:
+		event.axis_value = signf(event.axis_value)
+	elif event is InputEventKey:
 		var code := code_of(event)
 		event.keycode = code
 		event.key_label = code

@@ -7,6 +7,7 @@ const PtTargets := preload("targets.gd")
 const PtWorld := preload("world.gd")
 
 const MOST_CANDIDATES := 60
+const MOST_LISTED := 5000
 
 
 ## Takes the twin of Lookup in model/lookups.py, and gives that of Findings.
@@ -15,6 +16,11 @@ static func look_up(world: PtWorld, asked: Dictionary) -> Dictionary:
 	found["is_translated"] = not TranslationServer.get_loaded_locales().is_empty()
 	if asked["id"] or asked["kind"]:
 		found["candidates"] = _candidates(world.tree, asked).map(_describe)
+	if asked["lists_names"]:
+		var nodes := world.tree.root.find_children("*", "", true, false)
+		var is_the_games := func(it: Node) -> bool: return not world.ours.is_ancestor_of(it)
+		found["nodes"] = nodes.filter(is_the_games).slice(0, MOST_LISTED).map(PtPlaces.path_of)
+		found["actions"] = InputMap.get_actions()
 	return found
 
 

@@ -32,6 +32,7 @@ var _were_there: Dictionary[String, bool] = {}
 var _may_go: Array = []
 ## By scene file, the latest nodes that were made from it.
 var _instances := {}
+var _spaces := RegEx.create_from_string("\\s+")
 
 
 ## [param senses], [param place] and [param scenes] are those of probes.gd.
@@ -94,9 +95,10 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 				_were_there[check["name"]] = true
 			var existed := _were_there.has(check["name"])
 			result = {"passed": existed and not shows, "exists": existed}
-		"the screen says":
-			var all := " ".join(_screen.look().values()).replace("\n", " ")
-			result = {"passed": check["value"].replace("\n", " ") in all}
+		"the screen says", "the screen does not say":
+			var all := _spaces.sub(" ".join(_screen.look().values()), " ", true)
+			var is_said := _spaces.sub(check["value"], " ", true) in all
+			result = {"passed": is_said == (check["sign"] == "the screen says")}
 		"a talk opens", "a menu opens", "play goes on":
 			result = {"passed": _is_another_screen(check["sign"] == "play goes on", index)}
 		"the player is moved":
@@ -143,7 +145,7 @@ func _of_a_scene(check: Dictionary, index: int) -> Dictionary:
 	var level := _world.level()
 	var is_current: bool = _scenes.call().any(files.has)
 	# One that held the level all along has not been entered.
-	var was_there: bool = _were.get_or_add(index, is_there)
+	var was_there: bool = _were.get_or_add(index, is_there and not check.get("only_waits", false))
 	var is_entered := is_there and (is_current or not was_there or "res://%s.tscn" % level in files)
 	var is_made_in_code: bool = current != null and current.scene_file_path.is_empty()
 	var passed: bool = is_entered or (is_made_in_code and level == check["name"])

@@ -19,6 +19,7 @@ const BUILT_IN: Array[String] = [
 	"clip",
 	"fight",
 	"follow",
+	"gesture",
 	"goto",
 	"hover",
 	"identify",

@@ -72,6 +72,7 @@ SKILLS: dict[str, tuple[str, ...]] = {
     "clip": ("inputs", "seconds"),
     "fight": _WALKING,
     "follow": _WALKING,
+    "gesture": ("inputs",),
     "goto": (*_WALKING, "through"),
     "hover": (),
     "identify": (),

@@ -8,8 +8,9 @@ from contextlib import suppress
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.dev import history
 from pytest_playtest.engine.session import StoppedByPerson
-from pytest_playtest.run.bot import Bot, Game
+from pytest_playtest.run.bot import Bot
 from pytest_playtest.run.checkpoints.store import copy_saves, write_checkpoint
+from pytest_playtest.run.game import Game
 from pytest_playtest.run.playthrough import Playthrough
 
 _SETTLING_SECONDS = 30

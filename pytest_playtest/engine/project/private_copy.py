@@ -63,6 +63,8 @@ class PlayableCopy:
         """Whether it stands in any small file of the game, such as a scene or a dialogue."""
         wanted = text.encode(errors="replace")
         files = (it for it in self._master.rglob("*") if self._project.data_folder not in it.parts)
+        # A test that lies in the game's folder holds every name that it asks for.
+        files = (it for it in files if it.suffix not in (".py", ".walkthrough", ".jsonl"))
         small = (it for it in files if it.is_file() and it.stat().st_size < _LARGEST_TEXT)
         return any(wanted in file.read_bytes() for file in small)
 

@@ -29,7 +29,7 @@ from pytest_playtest.run.checkpoints.store import (
     write_checkpoint,
 )
 from pytest_playtest.run.playback.plan_files import plan_files
-from pytest_playtest.walkthroughs.files import clips_of
+from pytest_playtest.walkthroughs.files import files_of
 
 Maker = Callable[[], tuple[Checkpoint, Path]]
 """Plays to the stage and saves. Gives the checkpoint and the profile that holds it."""
@@ -92,7 +92,7 @@ def _sources(settings: Settings, rules: Sequence[Rule], say: Say) -> str:
     game = play_key(current_sources(project.folder, project.data_folder, say))
     files = [*_adapter_files(settings.adapter), *map(_file_of, rules), settings.learned]
     for walkthrough in filter(None, (settings.walkthrough, *plan_files(settings))):
-        files += [walkthrough, clips_of(walkthrough)]
+        files += files_of(walkthrough)
     texts = [short_hash(file.read_bytes().hex()) for file in files if file and file.is_file()]
     programs = [version("pytest-playtest"), engine.version, engine.dotnet]
     return short_hash(json.dumps([programs, game, texts]))

@@ -82,7 +82,7 @@ class BranchPlayer:
                 effects = [*effects * is_left, Check(sign=Sign.SCENE, name=level)]
             within = round(now.elapsed - self._segment.start.elapsed) + 1
             if effects and level:
-                last = (Step(verb=Verb.WAIT, within=min(within, 60), checks=tuple(effects)),)
+                last = (Step(verb=Verb.WAIT, within=within * 2 + 10, checks=tuple(effects)),)
         return replace(self.way, steps=self._way.steps + last)
 
     def moves(self, *, tries_things: bool) -> dict[str, Action]:
