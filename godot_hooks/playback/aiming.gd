@@ -79,6 +79,8 @@ func is_aimed(part: Dictionary, node: Node) -> bool:
 		var leeway: float = (
 			PtSteering.ARRIVING_FRAMES * 2 if node != null else PtSteering.DRIFT_FRAMES
 		)
+		# On a grid, a press from the next cell is within the usual leeway, and does nothing.
+		leeway = PtSteering.ARRIVING_FRAMES if part.has("is_exact") else leeway
 		return _steering.frames_to(place_for(part, node)) <= leeway
 	return not node is Control or node.has_focus()
 

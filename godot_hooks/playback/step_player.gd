@@ -80,9 +80,6 @@ func play(step: Dictionary) -> void:
 	_input.actions = step["actions"]
 	_aiming.is_verbatim = step.get("is_verbatim", false)
 	_rest = step.get("rest", 0)
-	if step.get("pause"):
-		_parts.let_go()
-		await _actor.frames(step["pause"])
 	var parts: Array = step["parts"]
 	for part: Dictionary in parts:
 		_outcome = part.get("outcome", _outcome)
@@ -314,7 +311,8 @@ func _do_again(part: Dictionary, next: Dictionary) -> String:
 	# The dialogue that showed in the recording may have more pages now.
 	if _waiting.dialogue():
 		await _waiting.go_on()
-	var obstacle := await _get_ready(part.merged({"fingerprint": ""}, true), next)
+	var exact := part.merged({"fingerprint": "", "is_exact": true}, true)
+	var obstacle := await _get_ready(exact, next)
 	_before = _readiness.state_for(part["effect"], _target)
 	return obstacle if obstacle else await _give(part)
 

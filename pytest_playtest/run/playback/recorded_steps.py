@@ -21,8 +21,6 @@ _MOST_WAITS = 40
 class Timing(NamedTuple):
     """How a step is played when it is tried again."""
 
-    pause: int = 0
-    """The frames to wait before it."""
     rest: int = 0
     """For how many frames nothing new must have shown before each of its presses and walks."""
     is_verbatim: bool = False

@@ -24,8 +24,6 @@ from pytest_playtest.run.playback.recorded_steps import Timing, play_recorded
 # Each try starts the game anew, so all of a run's tries together replay at most this much.
 _MOST_FRAMES = 30 * 60 * FPS
 _BUSY_FRAMES = 300
-# No two are multiples of each other, so that they meet a moving platform at different points.
-_PAUSES = (23, 61, 107, 149, 211, 277, 41, 83)
 
 
 class _Played(NamedTuple):
@@ -87,15 +85,12 @@ class Retries:
         row, last = self._row, len(self._row) - 1
         differing = [n for n, it in enumerate(row) if it.progress.differences]
         strayed = [n for n in range(last) if row[n].delay != row[n + 1].delay]
-        starts = list(dict.fromkeys([*differing[:1], last, *strayed[-1:], *strayed[-3:][:1]]))
         if has_drifted or row[last].delay:
-            yield from (
-                (start, Timing(is_verbatim=not self.timing.is_verbatim)) for start in starts
-            )
+            other_way = Timing(is_verbatim=not self.timing.is_verbatim)
+            for start in dict.fromkeys([last, *strayed[:1], *strayed[-3:][:1]]):
+                yield start, other_way
         if has_drifted or row[last].delay or row[last].progress.has_strayed:
-            yield max(starts[0] - 1, 0), self.timing._replace(rest=_BUSY_FRAMES)
-        for turn, pause in enumerate(_PAUSES if has_drifted else ()):
-            yield starts[turn % len(starts)], self.timing._replace(pause=pause)
+            yield max([*differing, last][0] - 1, 0), self.timing._replace(rest=_BUSY_FRAMES)
 
     def _play_from(
         self, start: int, timing: Timing, renew: Callable[[StepProgress], StepProgress]
@@ -107,6 +102,5 @@ class Retries:
             yield from play_recorded(again[-1].progress, self._constants, timing=timing)
             if again[-1].progress.miss:
                 return None
-            timing = timing._replace(pause=0)
         self._row[start:], self.timing = again, timing._replace(rest=0)
         return again[-1].progress
