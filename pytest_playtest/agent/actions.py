@@ -40,22 +40,22 @@ def may_page(observation: Observation) -> bool:
 
 def taking(thing: Thing, memory: Memory) -> Action:
     """Do to a thing what it is for. After a failure, the skill is told to go about it otherwise."""
-    key, tally = key_for(thing), memory.tally
-    last, attempt = tally.last.get(key), 0
-    # An answer that brought nothing new may have come from a neighbour, so it counts as a failure.
-    was_stale = thing.to is None and not tally.is_fresh(key)
-    was_unseen = last and last.action.arguments.click and not last.effect.is_visible
-    if last and (last.outcome.result.failed or was_stale or was_unseen):
-        attempt = (last.action.arguments.attempt + 1) % _ATTEMPTS
+    record, attempt = memory.tally.of(thing), 0
+    if last := record.last:
+        # An answer that brought nothing new may have come from a neighbour, so it is a failure.
+        was_stale = thing.to is None and not record.is_fresh
+        was_unseen = last.action.arguments.click and not last.effect.is_visible
+        if record.has_failed or was_stale or was_unseen:
+            attempt = (last.action.arguments.attempt + 1) % _ATTEMPTS
     mash: list[int] = []
     idle = thing.discovered and bool(memory.progress.stuck_since)
     # Hammering at a shop or a bench would buy and make things that nobody asked for.
     if memory.style.mashes and thing.do == "use" and not (thing.via or last or idle):
-        dice = memory.style.dice(key, tally.times(key))
+        dice = memory.style.dice(key_for(thing), record.ever)
         mash = [dice.randint(0, _LONGEST_GAP_FRAMES) for _ in range(dice.randint(*_MASHES))]
     hand = tuple(filter(None, (thing.hand, thing.verb)))
-    is_hotspot = thing.do == "use" and memory.now.pointing and thing.clickable
-    click = is_hotspot or (thing.do == "use" and (thing.inset or memory.now.position is None))
+    is_hotspot = memory.now.pointing and thing.clickable
+    click = thing.do == "use" and (is_hotspot or thing.inset or memory.now.position is None)
     arguments = Arguments(
         attempt=attempt,
         via=thing.via,

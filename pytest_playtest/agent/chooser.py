@@ -24,8 +24,14 @@ def propose(
     return Decision(action=action, rationale=why, purpose=purpose, plan=plan)
 
 
+def next_wait(memory: Memory, waits: Sequence[Action], why: str) -> Proposals:
+    """The first of these waits that has not been made since the last progress."""
+    for wait in waits[memory.tally.waits :][:1]:
+        yield propose(wait, why + " (at real speed)" * wait.arguments.real, Purpose.PATIENCE)
+
+
 class Chooser:
-    """What it has ruled out stays so when play goes back."""
+    """Picks among proposals. What it has ruled out stays so when play goes back."""
 
     def __init__(self) -> None:
         self._ruled_out: set[tuple[str, str]] = set()

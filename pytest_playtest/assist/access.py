@@ -67,23 +67,6 @@ class Access:
     seconds: float
 
 
-def missing_key(level: Helper, root: Path) -> str | None:
-    """Why a level has no key that can be used, or None if it has one."""
-    service = SERVICES[level]
-    key = environment.read(service.key_variable, root)
-    if not key:
-        return (
-            f"{service.title} needs {service.key_variable}, which is not set or is empty. "
-            f"Set it in the environment or in {root / '.env'}."
-        )
-    if not environment.fits_a_header(key):
-        return (
-            f"{service.key_variable} has a space, a line break or a non-ASCII character in it. "
-            "Copy the key again."
-        )
-    return None
-
-
 def check_keys(settings: Settings) -> None:
     """Raise SetupError if a level that is on could not be called."""
     for level in settings.helpers:
@@ -93,13 +76,21 @@ def check_keys(settings: Settings) -> None:
 def access_to(level: Helper, settings: Settings) -> Access:
     """Read and check a level's set-up."""
     service, root = SERVICES[level], settings.root
-    if problem := missing_key(level, root):
-        raise SetupError(problem)
+    key = environment.read(service.key_variable, root)
+    if not key:
+        raise SetupError(
+            f"{service.title} needs {service.key_variable}, which is not set or is empty. "
+            f"Set it in the environment or in {root / '.env'}."
+        )
+    if not environment.fits_a_header(key):
+        raise SetupError(
+            f"{service.key_variable} has a space, a line break or a non-ASCII character in it. "
+            "Copy the key again."
+        )
     url = environment.read(service.url_variable, root) or SecretStr(service.url)
     if environment.scheme(url) is None:
         raise SetupError(f"{service.url_variable} must be an address such as {service.url}.")
     model = environment.read(service.model_variable, root).get_secret_value() or service.model
-    key = environment.read(service.key_variable, root)
     price = _price(level, model, url, settings)
     return Access(level, key, url, model, price, _seconds(service, root))
 

@@ -51,7 +51,6 @@ class Adviser(ABC):
         self, access: Access, keys: Sequence[SecretStr], budget: Budget, log: EventLog
     ) -> None:
         self.level = access.level
-        self.title = SERVICES[access.level].title
         self._access = access
         self._keys = keys
         self._budget = budget

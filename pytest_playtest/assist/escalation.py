@@ -84,15 +84,12 @@ class Ladder:
         """How each level fared at this stuck point, for the diagnosis."""
         if not self._advisers:
             return "Jev and GPT are off"
-        words = []
-        for level, service in SERVICES.items():
-            if result := self._lost.get(level) or self._tried.get(level):
-                words.append(f"{service.title}: {result}")
-            elif level in self._settings.helpers:
-                words.append(f"{service.title} is on")
-            else:
-                words.append(f"{service.title} is off")
-        return "; ".join(words)
+        return "; ".join(
+            f"{service.title}: {self._tried[level]}"
+            if level in self._tried
+            else f"{service.title} is {'on' if level in self._settings.helpers else 'off'}"
+            for level, service in SERVICES.items()
+        )
 
     def ask(self, situation: Situation) -> Decision | None:
         """What to do while the rules are stuck, or None when there is nothing more to try."""
@@ -103,7 +100,7 @@ class Ladder:
             self._turn.ahead.clear()
         briefing = Briefing.of(situation)
         for adviser in self._advisers:
-            if self._is_done(adviser):
+            if adviser.level in self._tried:
                 continue
             self._turn = self._turn or _Turn(adviser, situation.signals)
             advised = self._consult(self._turn, briefing)
@@ -146,7 +143,8 @@ class Ladder:
 
     def _consult(self, turn: _Turn, briefing: Briefing) -> Decision | str:
         """The level's next step, or why it has none."""
-        adviser = turn.adviser
+        adviser, top = turn.adviser, self._advisers[-1]
+        has_a_level_above = top is not adviser and top.level not in self._tried
         is_playing = self._standalone and adviser.level == "jev"
         max_calls = MAX_CALLS_STANDALONE if is_playing else MAX_CALLS[adviser.level]
         while not (turn.ahead and turn.ahead[0] in briefing.actions):
@@ -163,7 +161,7 @@ class Ladder:
                 self._lost[adviser.level] = advice.error
             if advice.error and (advice.hopeless or turn.errors >= MAX_ERRORS_IN_A_ROW):
                 return advice.error
-            if advice.unsure and not is_playing and self._has_a_level_above(adviser):
+            if advice.unsure and has_a_level_above and not is_playing:
                 return "unsure"
             if advice.busy:
                 self._pause()
@@ -172,13 +170,6 @@ class Ladder:
         action = briefing.actions[turn.ahead.popleft()]
         turn.taken.append(action.id)
         return Decision(action=action, rationale=turn.reason, level=adviser.level)
-
-    def _is_done(self, adviser: Adviser) -> bool:
-        return adviser.level in self._lost or adviser.level in self._tried
-
-    def _has_a_level_above(self, adviser: Adviser) -> bool:
-        top = self._advisers[-1]
-        return top is not adviser and not self._is_done(top)
 
     def _pause(self) -> None:
         for _ in range(round(BUSY_PAUSE_SECONDS / PULSE_SECONDS)):
@@ -195,7 +186,7 @@ class Ladder:
 
     def _start_over(self, result: str, helped: bool) -> None:
         self._end_turn(result, helped)
-        self._tried.clear()
+        self._tried = dict(self._lost)
         self._trail = None
 
     def _end_turn(self, result: str, helped: bool) -> None:

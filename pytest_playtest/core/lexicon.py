@@ -54,14 +54,7 @@ def contains(words: str, phrase: str) -> bool:
 def rank(topic: str, text: str) -> int | None:
     """The place of the topic's first entry that the text holds."""
     words = plain(text)
-    for place, (mark, phrase) in enumerate(_marked(topic)):
-        if mark == "=":
-            fits = words == phrase
-        else:
-            fits = f" {phrase}" in f" {words}" if mark == "*" else contains(words, phrase)
-        if fits:
-            return place
-    return None
+    return next((n for n, entry in enumerate(entries(topic)) if _matches(entry, words)), None)
 
 
 def says(topic: str, text: str) -> bool:
@@ -69,6 +62,8 @@ def says(topic: str, text: str) -> bool:
     return rank(topic, text) is not None
 
 
-@cache
-def _marked(topic: str) -> list[tuple[str, str]]:
-    return [("".join(set(entry) & {"=", "*"}), plain(entry)) for entry in entries(topic)]
+def _matches(entry: str, words: str) -> bool:
+    phrase = plain(entry)
+    if entry.startswith("="):
+        return words == phrase
+    return f" {phrase}" in f" {words}" if entry.endswith("*") else contains(words, phrase)

@@ -5,10 +5,12 @@ from typing import Any, Literal
 
 from pytest_playtest.core.effects import Effect
 from pytest_playtest.core.frozen import Frozen
-from pytest_playtest.core.observation import Observation, Option, Position
+from pytest_playtest.core.observation import Observation, Option, Position, Thing
 from pytest_playtest.core.skills import Arguments, Evidence, read_arguments, read_evidence
 
 Level = Literal["deterministic", "jev", "gpt"]
+Place = tuple[str, str]
+"""An area, and the id of a thing in it."""
 
 
 class Action(Frozen):
@@ -140,6 +142,22 @@ class Attempt(Frozen):
     def action(self) -> Action:
         """What was done."""
         return self.decision.action
+
+    @property
+    def place(self) -> Place:
+        """Where it was aimed."""
+        return self.before.area, self.action.target
+
+    @property
+    def offers(self) -> list[Thing]:
+        """The thing that it was aimed at, once for each of that thing's offers."""
+        return [thing for thing in self.before.things if thing.id == self.action.target]
+
+    @property
+    def chosen(self) -> Option | None:
+        """The option that it chose, if it chose one."""
+        options = self.before.options if self.action.skill == "choose" else ()
+        return next((option for option in options if option.id == self.action.target), None)
 
 
 class Situation(Frozen):

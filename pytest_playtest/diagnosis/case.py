@@ -1,5 +1,6 @@
 """The evidence of a run that has stopped, what is made of it, and the phrases that tell of it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,6 +37,11 @@ class Case:
         """The id of the thing in the way, if there is one."""
         return self.hindrance.thing.id if self.hindrance and self.hindrance.thing else ""
 
+    @property
+    def attempts(self) -> Collection[Attempt]:
+        """The latest attempt at each action, since the story last moved."""
+        return self.memory.tally.last.values()
+
 
 class Doubt(NamedTuple):
     """What the bot did not understand, and what to add."""
@@ -68,12 +74,8 @@ def goal_line(case: Case) -> str:
 
 def tried_line(case: Case) -> str:
     """What was tried since the story last moved."""
-    memory = case.memory
-    tried = {
-        key: attempt
-        for key, attempt in memory.tally.last.items()
-        if attempt.action.skill in (WORLD_SKILLS - {"roam"}) | {"choose", "type"}
-    }
+    tally, skills = case.memory.tally, (WORLD_SKILLS - {"roam"}) | {"choose", "type"}
+    tried = {key: attempt for key, attempt in tally.last.items() if attempt.action.skill in skills}
     # Finding another area since then does not make a locked door matter less.
     if refusal := case.memory.history.refusal:
         tried = {key_of(refusal.before, refusal.action): refusal} | tried
@@ -84,10 +86,12 @@ def tried_line(case: Case) -> str:
     # Failing the thing at fault, one that refused tells most, and then the first one that spoke.
     spoke = [key for key, attempt in tried.items() if attempt.outcome.said]
     refused = [key for key in spoke if says("lines.refusal", tried[key].outcome.said[-1])]
-    chief = chief or next(iter(refused + spoke), None) or max(tried, key=memory.tally.times_lately)
+    chief = (
+        chief or next(iter(refused + spoke), None) or max(tried, key=lambda it: tally[it].lately)
+    )
     attempt = tried[chief]
     said = f" ({quote(attempt.outcome.said[-1])})" if attempt.outcome.said else ""
-    times = memory.tally.times_lately(chief) or memory.tally.times(chief)
+    times = tally[chief].lately or tally[chief].ever
     words = f"{attempt.action.label} {counted(times, 'time')}{said}"
     return f"{words}; {counted(len(tried) - 1, 'other thing')}" if len(tried) > 1 else words
 

@@ -6,7 +6,6 @@ the one thing to tell it.
 
 from collections.abc import Iterator
 
-from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.core.observation import Thing
 from pytest_playtest.core.steps import Attempt, Result
 from pytest_playtest.core.text import counted
@@ -78,11 +77,8 @@ def about_a_walk(case: Case, walk: Attempt) -> Iterator[Doubt]:
         yield Doubt("the search did not cover all the ground", "give the route in path()")
     yield from _about_unused_keys(case)
     yield from _about_other_doors(case)
-    others = {
-        attempt.action.target
-        for attempt in case.memory.tally.last.values()
-        if attempt.outcome.result is Result.UNREACHABLE and attempt.action.skill != "roam"
-    } - {walk.action.target}
+    walks = (it for it in case.attempts if it.outcome.result is Result.UNREACHABLE)
+    others = {it.action.target for it in walks if it.action.skill != "roam"} - {walk.action.target}
     if found.leaps and len(others) >= _OTHERS_OUT_OF_REACH:
         what = f"{counted(len(others), 'other thing')} were out of reach too, so it may lack a move"
         yield Doubt(what, HARD_WALK.cure)
@@ -118,10 +114,8 @@ def about_a_use(case: Case, thing: Thing, attempt: Attempt) -> Iterator[Doubt]:
         yield Doubt(f"{thing.name} answers, so it may want something first", first)
     if case.evidence.trigger and case.grasp.movement not in ("click", "first_person"):
         return
-    if flags := case.evidence.flags:
-        yield Doubt(
-            f"{thing.name} may wait for something: its {', '.join(flags[:_MOST_NAMED])}", first
-        )
+    if flags := ", ".join(case.evidence.flags[:_MOST_NAMED]):
+        yield Doubt(f"{thing.name} may wait for something: its {flags}", first)
     if thing.do != "use" or attempt.outcome.changes:
         yield Doubt(f"{thing.name} may want something first", first)
     if not case.grasp.knows_interact:
@@ -148,12 +142,6 @@ def _about_unused_keys(case: Case) -> Iterator[Doubt]:
 
 
 def _about_other_doors(case: Case) -> Iterator[Doubt]:
-    atlas = case.memory.atlas
-    for door in atlas.things():
-        last = case.memory.tally.last.get(key_for(door))
-        is_shut = door.needs or door.costs or (last and last.outcome.result.failed)
-        beyond = atlas.destination(door)
-        is_untried = not (is_shut or door.avoid or case.memory.tally.times(key_for(door)))
-        if beyond is not None and beyond not in atlas.visited and is_untried:
-            what = f"the bot never saw what lies beyond {door.name}"
-            yield Doubt(what, LIST_THE_EXITS)
+    for door in case.memory.atlas.doors_to_unseen_areas():
+        if not (door.needs or door.costs or case.memory.tally.of(door).ever):
+            yield Doubt(f"the bot never saw what lies beyond {door.name}", LIST_THE_EXITS)

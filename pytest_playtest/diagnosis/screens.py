@@ -1,6 +1,7 @@
 """What is wrong on the screen: a button, a choice of the test's, a dialogue, a pause or a wait."""
 
 import difflib
+from itertools import takewhile
 
 from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.agent.memory.memory import TRIES, Memory
@@ -27,6 +28,7 @@ _MAY_BE_IDLE = Doubt(
     "the button may have nothing to do here, as when it is selected already",
     "take it out of `choices`, or add the button that leads on",
 )
+_UNUSABLE = "interface cannot be used"
 _REPEATS = 3
 _ROUNDS = 20
 _A_MOMENT = 5
@@ -49,9 +51,7 @@ def unmet_choice(now: Observation, memory: Memory) -> Finding | None:
     cause += f"{counted(len(presses), 'time')}: {outcome.detail or outcome.result}"
     is_shown = outcome.found.unwired or outcome.found.taken_by
     is_a_reply = now.mode is Mode.DIALOGUE and outcome.result is Result.NO_EFFECT
-    return Finding(
-        "interface cannot be used", cause, None if is_shown or is_a_reply else _MAY_BE_IDLE
-    )
+    return Finding(_UNUSABLE, cause, None if is_shown or is_a_reply else _MAY_BE_IDLE)
 
 
 def why_not_loaded(now: Observation, memory: Memory) -> str:
@@ -71,13 +71,13 @@ def why_not_loaded(now: Observation, memory: Memory) -> str:
 def covered_thing(case: Case) -> Finding | None:
     """A thing that a goal names lies under something that takes the click."""
     wanted = {target.id: target for goal in case.now.goals for target in goal.targets}
-    for attempt in case.memory.tally.last.values():
+    for attempt in case.attempts:
         if attempt.action.target in wanted and attempt.outcome.result is Result.COVERED:
             cause = f"{attempt.action.label} cannot be clicked: {attempt.outcome.detail}"
             doubt = doubts.UNKNOWN_SCREEN if case.now.options else None
             if not wanted[attempt.action.target].clickable:
                 doubt = Doubt("no part of it was seen to take clicks", "name that part in the goal")
-            return Finding("interface cannot be used", cause, doubt)
+            return Finding(_UNUSABLE, cause, doubt)
     return None
 
 
@@ -100,7 +100,7 @@ def unusable_interface(case: Case) -> Finding | None:
     wanted = [option for text in asked if (option := find(now.options, text))]
     if now.mode is Mode.WORLD and not wanted:
         return None
-    attempts = {a.action.target: a for a in case.memory.tally.last.values()}
+    attempts = {a.action.target: a for a in case.attempts}
     for option in wanted or now.options:
         others = [it for it in now.usable if it is not option and it.sense not in _NO_WAY_ON]
         doubt = doubts.UNKNOWN_SCREEN if others or option.hud or case.evidence.hotspots else None
@@ -121,7 +121,7 @@ def unusable_interface(case: Case) -> Finding | None:
             doubt = None if attempt.outcome.found.unwired else doubt
         else:
             continue
-        return Finding("interface cannot be used", cause, doubt)
+        return Finding(_UNUSABLE, cause, doubt)
     if now.mode is Mode.MENU and (asked or not now.paused):
         shown = ", ".join(f'"{option.label}"' for option in now.options[:8])
         lacking = f'"{asked[0]}" is not on screen, and ' if asked and not wanted else ""
@@ -135,13 +135,10 @@ def absent_button(case: Case) -> Finding | None:
     goals = [goal for goal in case.now.goals if goal.kind == "choose"]
     if case.hindrance or not goals or any(find(case.now.options, it.text) for it in goals):
         return None
-    ids = [option.id for option in case.now.options]
-    alike = difflib.get_close_matches(
-        goals[0].text, [*ids, *(o.label for o in case.now.options)], n=1
-    )
-    cause = f"{quote(goals[0].text)} is not on screen" + "".join(
-        f"; {quote(it)} is" for it in alike
-    )
+    names = [name for option in case.now.options for name in (option.id, option.label)]
+    cause = f"{quote(goals[0].text)} is not on screen"
+    if alike := difflib.get_close_matches(goals[0].text, names, n=1):
+        cause += f"; {quote(alike[0])} is"
     doubt = Doubt(
         "the goal names a button that never came up", "correct it, or add the step that opens it"
     )
@@ -153,7 +150,7 @@ def circling_choice(case: Case) -> Finding | None:
     tally = case.memory.tally
     for key, attempt in tally.last.items():
         is_asked = attempt.action.skill == "choose" and attempt.decision.purpose is Purpose.GOAL
-        if is_asked and attempt.effect.mode and (times := tally.times_lately(key)) > _ROUNDS:
+        if is_asked and attempt.effect.mode and (times := tally[key].lately) > _ROUNDS:
             cause = f"{quote(attempt.action.label)} was chosen {times} times, as the goal asks, "
             cause += "and came up again each time"
             doubt = Doubt("the game may want another choice there", "correct that goal")
@@ -165,19 +162,17 @@ def endless_dialogue(case: Case) -> Finding | None:
     """A line never goes, or the same lines come round again."""
     if case.now.mode is not Mode.DIALOGUE:
         return None
-    lines: list[str] = []
-    for attempt in reversed(case.memory.recent):
-        if attempt.before.mode is not Mode.DIALOGUE:
-            break
-        lines.append(attempt.before.text)
+    looks = (attempt.before for attempt in reversed(case.memory.recent))
+    talk = list(takewhile(lambda seen: seen.mode is Mode.DIALOGUE, looks))
+    lines = [seen.text for seen in talk]
     distinct = list(dict.fromkeys(reversed(lines)))
     since = clock(case.memory.progress.progress_at)
-    if len(distinct) > 1 and lines.count(lines[0]) >= _REPEATS and _pages(case):
+    acts = [it for it in list(case.memory.recent)[-_REPEATS * 4 :] if not it.outcome.result.failed]
+    pages = any(it.action.skill in ("advance", "choose") for it in acts)
+    if len(distinct) > 1 and lines.count(lines[0]) >= _REPEATS and pages:
         quoted = ", ".join(map(quote, distinct[-4:]))
         cause = f"these lines have been repeating since {since}: {quoted}"
-        has_replies = any(
-            attempt.before.usable for attempt in list(case.memory.recent)[-len(lines) :]
-        )
+        has_replies = any(seen.usable for seen in talk)
         return Finding("endless wait", cause, doubts.WRONG_REPLIES if has_replies else None)
     cause = f"{quote(case.now.text)} has been on screen since {since}, and no key moves it on"
     return Finding("endless wait", f"{cause}\n{last_interaction(case)}", doubts.UNKNOWN_SCREEN)
@@ -194,11 +189,9 @@ def left_paused(case: Case) -> Finding | None:
         cause += f"{', and' if pauser else '; it'} stayed paused after {timed(closer)}"
     if case.memory.encounters.reply:
         cause += f"\n{last_interaction(case)}"
-    was_closed = closer and not case.now.usable
     by_a_guess = pauser is not None and pauser.action.skill in ("press", "advance")
-    return Finding(
-        "left paused", cause, None if was_closed and not by_a_guess else doubts.UNKNOWN_SCREEN
-    )
+    is_shown = closer and not (case.now.usable or by_a_guess)
+    return Finding("left paused", cause, None if is_shown else doubts.UNKNOWN_SCREEN)
 
 
 def control_not_returned(case: Case) -> Finding | None:
@@ -220,26 +213,15 @@ def endless_wait(case: Case) -> Finding | None:
     """The game stays busy."""
     if case.now.mode is not Mode.BUSY:
         return None
-    clicked = [a for a in case.memory.tally.last.values() if a.action.skill == "use"]
+    clicked = [a for a in case.attempts if a.action.skill == "use"]
     if clicked and case.now.position is None:
         cause = f"{counted(len(clicked), 'thing')} took clicks, and the story did not move"
         return Finding("no way found", f"{cause}\n{on_screen(case)}", doubts.about_the_way_on(case))
     cause = f"the game has been busy since {clock(case.memory.progress.progress_at)}"
-    return Finding(
-        "endless wait",
-        f"{cause}\n{on_screen(case)}",
-        None if case.evidence.is_deaf and not case.evidence.texts else doubts.UNKNOWN_SCREEN,
-    )
+    doubt = None if case.evidence.is_deaf and not case.evidence.texts else doubts.UNKNOWN_SCREEN
+    return Finding("endless wait", f"{cause}\n{on_screen(case)}", doubt)
 
 
 def _has_just_moved(case: Case, walk: Attempt) -> bool:
     moved = walk.before.position != case.now.position
     return moved and case.now.elapsed - walk.ended < _A_MOMENT
-
-
-def _pages(case: Case) -> bool:
-    recent = list(case.memory.recent)[-_REPEATS * 4 :]
-    return any(
-        attempt.action.skill in ("advance", "choose") and not attempt.outcome.result.failed
-        for attempt in recent
-    )

@@ -1,7 +1,6 @@
 """What is wrong with a thing: it cannot be had, does not answer or leads nowhere."""
 
-from pytest_playtest.agent.memory.tally import key_for, key_of
-from pytest_playtest.agent.planning.pursuit import LONGEST_WAIT_FOR_A_GOAL, Hindrance, shut_doors
+from pytest_playtest.agent.planning.pursuit import LONGEST_GOAL_WAIT, Hindrance, shut_doors
 from pytest_playtest.core.observation import Thing
 from pytest_playtest.core.steps import Attempt, Result
 from pytest_playtest.core.text import counted, place
@@ -18,7 +17,11 @@ _TIME_MAY_NEED_A_USE = Doubt(
 
 def dead_doors(case: Case) -> list[str]:
     """The names of the exits that were entered and led nowhere."""
-    return [it.name for it in case.memory.atlas.things() if _is_dead_door(case, it)][:_MOST_DOORS]
+    atlas = case.memory.atlas
+    silent = {it.place for it in case.attempts if it.outcome.result is Result.NO_EFFECT}
+    dead = silent - atlas.leads_to.keys()
+    doors = (it for it in atlas.things() if it.to is not None and (it.area, it.id) in dead)
+    return [door.name for door in doors][:_MOST_DOORS]
 
 
 def unobtainable(case: Case) -> Finding | None:
@@ -28,7 +31,7 @@ def unobtainable(case: Case) -> Finding | None:
         return None
     areas = ", ".join(case.memory.atlas.visited)
     name = hindrance.name
-    if lost := case.memory.history.swallowed.get(name):
+    if lost := case.memory.history.lost_items.get(name):
         cause = f'{lost.action.label} vanished at {timed(lost)}, and gave no "{name}"'
         said = f"; the game said {quote(lost.outcome.said[-1])}" if lost.outcome.said else ""
         return Finding("prerequisite unobtainable", cause + said, None)
@@ -45,7 +48,7 @@ def unobtainable(case: Case) -> Finding | None:
             cause = f"the clock stands still at {case.now.clock}"
             return Finding("endless wait", cause, _TIME_MAY_NEED_A_USE)
         case "waited":
-            cause = f"the bot waited {LONGEST_WAIT_FOR_A_GOAL} s for {name}"
+            cause = f"the bot waited {LONGEST_GOAL_WAIT} s for {name}"
             return Finding("endless wait", cause, doubts.about_the_way_on(case))
         case "no way":
             cause = f'no door that the bot tried in {areas} leads to "{name}"'
@@ -60,7 +63,7 @@ def no_answer(case: Case) -> Finding | None:
     if case.hindrance is None or case.hindrance.attempt is None or case.hindrance.thing is None:
         return None
     attempt, thing = case.hindrance.attempt, case.hindrance.thing
-    times = counted(case.memory.tally.times_lately(key_of(attempt.before, attempt.action)), "time")
+    times = counted(case.memory.tally.at(attempt.before, attempt.action).lately, "time")
     is_deaf = case.evidence.trigger and not _has_nowhere_to_lead(case)
     if attempt.outcome.result is Result.TIMED_OUT:
         cause = f"{attempt.action.id} ran out of time {times}"
@@ -71,30 +74,16 @@ def no_answer(case: Case) -> Finding | None:
     if lost := _lost_on_the_way(case, attempt):
         return lost
     verb = "stood there" if thing.do == "goto" else "acted"
-    cause = (
-        f"the player was in range of {thing.name} and {verb} {times}, and "
-        if thing.name
-        else f"{attempt.action.id} was tried {times}, and "
-    )
-    if attempt.outcome.said or attempt.outcome.changes:
-        cause += "the story did not move"
-        cause += f"; it said {quote(attempt.outcome.said[-1])}" if attempt.outcome.said else ""
-    else:
-        cause += "nothing changed"
+    done = f"the player was in range of {thing.name} and {verb}"
+    cause = f"{done} {times}" if thing.name else f"{attempt.action.id} was tried {times}"
+    has_answered = attempt.outcome.said or attempt.outcome.changes
+    cause += ", and the story did not move" if has_answered else ", and nothing changed"
+    cause += f"; it said {quote(attempt.outcome.said[-1])}" if attempt.outcome.said else ""
     if gives := [name for name in thing.gives if not case.now.stock.get(name)]:
         return Finding("prerequisite unobtainable", f'{cause}\nit should give "{gives[0]}"', doubt)
-    extra = case.evidence.trigger or attempt.outcome.found.focus
-    if extra and attempt.outcome.found.focus:
-        extra = attempt.outcome.detail
+    extra = attempt.outcome.detail if attempt.outcome.found.focus else case.evidence.trigger
     cause += f"\n{extra}" if extra else ""
     return Finding("dead trigger", cause, doubt, is_plain=bool(case.evidence.trigger))
-
-
-def _is_dead_door(case: Case, thing: Thing) -> bool:
-    last = case.memory.tally.last.get(key_for(thing))
-    led = (thing.area, thing.id) in case.memory.atlas.leads_to
-    unanswered = last is not None and last.outcome.result is Result.NO_EFFECT
-    return thing.to is not None and unanswered and not led
 
 
 def _unseen(case: Case, named: str) -> str:
@@ -125,11 +114,8 @@ def _lost_on_the_way(case: Case, attempt: Attempt) -> Finding | None:
     """A player who dies on each walk was never in range."""
     cut_short = attempt.outcome.result is Result.INTERRUPTED or bool(attempt.outcome.found.lost_at)
     doors = {door.id for door in case.memory.atlas.things() if case.memory.atlas.destination(door)}
-    deaths = [
-        walk
-        for walk in case.memory.tally.last.values()
-        if walk.outcome.found.lost_at and walk.action.target not in doors
-    ]
+    walks = (it for it in case.attempts if it.action.target not in doors)
+    deaths = [walk for walk in walks if walk.outcome.found.lost_at]
     if not (cut_short and deaths):
         return None
     death = max(deaths, key=lambda walk: walk.ended)

@@ -80,7 +80,7 @@ def wrong_destination(case: Case) -> Finding | None:
 
 def no_route(case: Case) -> Finding | None:
     """No walk reaches the goal."""
-    trapped = (a for a in case.memory.tally.last.values() if a.outcome.found.trap)
+    trapped = (a for a in case.attempts if a.outcome.found.trap)
     attempt = case.hindrance.attempt if case.hindrance else next(trapped, None)
     if attempt is None or attempt.outcome.result is not Result.UNREACHABLE:
         return None
@@ -104,10 +104,7 @@ def no_route(case: Case) -> Finding | None:
         return Finding("beyond movement ability", cause, doubt)
     blocker = f": {facts.blocker} is in the way" if facts.blocker else ""
     cause = f"the bot found no way to {target}{blocker}\n{closest}"
-    memory = case.memory
-    for tried in memory.tally.last.values():
-        action = tried.action
-        blocks = action.target and lies_on(action.target, facts.blocker)
-        if blocks and tried.outcome.said:
-            cause += f"\nwhen used, {action.label} said {quote(tried.outcome.said[-1])}"
+    for use in case.attempts:
+        if use.outcome.said and use.action.target and lies_on(use.action.target, facts.blocker):
+            cause += f"\nwhen used, {use.action.label} said {quote(use.outcome.said[-1])}"
     return Finding("route blocked", cause, doubt)

@@ -31,7 +31,7 @@ class Decider:
         loop.log.listen(self._notice)
         loop.on_progress = self._progressed
         self.ladder = Ladder(loop.settings, loop.log, loop.session.keep_responding)
-        self.plans = Plans(loop, loop.settings)
+        self.plans = Plans(loop)
         self.recovery = Recovery(loop)
         self._diagnoser = StuckDiagnoser(loop)
         self._loop, self._wanted = loop, wanted
@@ -50,9 +50,8 @@ class Decider:
         `go_back` searches for other choices, and returns whether the game is somewhere better now.
         """
         decision, loop = self._ask_in_turn(go_back), self._loop
-        is_a_plans = any(player.leads for player in self.plans.players[-1:])
         choices = loop.memory.choices
-        if decision and is_a_plans and choices.is_passed_over_by(loop.now, decision.action):
+        if decision and self.plans.leader and choices.is_passed_over_by(loop.now, decision.action):
             # The plan was made for a test with other choices.
             self.plans.interrupt()
             self._plan_clashed = True

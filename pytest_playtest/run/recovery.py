@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from pytest_playtest.agent.actions import CANCEL
-from pytest_playtest.agent.beliefs.buttons import chosen_in
 from pytest_playtest.agent.memory.atlas import GOAL
 from pytest_playtest.core import events
 from pytest_playtest.core.observation import Mode, Sense
@@ -47,12 +46,10 @@ class Recovery:
 
     def _lost_ground(self, attempt: Attempt) -> bool:
         """Whether a HUD button took the story back, as dropping a key does."""
-        option, session = chosen_in(attempt), self._loop.session
+        option, session = attempt.chosen, self._loop.session
         stages, (was, now) = session.story.stages, attempt.effect.stage or ("", "")
-        is_judged = (
-            option and option.hud and was in stages and now in stages and not session.failure
-        )
-        return bool(is_judged) and stages.index(now) < stages.index(was)
+        is_earlier = was in stages and now in stages[: stages.index(was)]
+        return bool(is_earlier and option and option.hud and not session.failure)
 
     def _undo(self, attempt: Attempt, lessons: list[str]) -> None:
         """The bot's own guess did harm, which is no fault of the game's."""
@@ -78,6 +75,6 @@ class Recovery:
 
 def _may_be_a_way_out(attempt: Attempt) -> bool:
     """Unlike Play, a reply or a lever, after which a game has no business to quit."""
-    option = chosen_in(attempt)
+    option = attempt.chosen
     on_a_menu = option and attempt.before.mode is Mode.MENU and option.sense not in _WAYS_ON
     return bool(on_a_menu) or attempt.action == CANCEL

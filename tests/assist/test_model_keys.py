@@ -6,7 +6,7 @@ import pytest
 from model_servers import KEYS, leaks
 from paper_riddle import Run, wise
 
-from pytest_playtest.assist.access import check_keys, missing_key
+from pytest_playtest.assist.access import check_keys
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
@@ -84,5 +84,5 @@ def test_a_stated_price_admits_any_model(servers, tmp_path, monkeypatch):
 
 
 def test_a_level_with_a_key_misses_nothing_and_a_game_inherits_none(servers, tmp_path):
-    assert missing_key("jev", tmp_path) is None
+    check_keys(Settings(root=tmp_path, game=tmp_path, output=tmp_path, assist=["jev"]))
     assert not leaks(str(without_secrets(os.environ)))

@@ -60,13 +60,10 @@ class Beliefs:
         return of_a_button or self.controls.learn_that_it_quits(attempt)
 
     def _guidance(self, seen: Observation) -> Guidance:
-        directions, moves = self.controls.for_moving(is_3d=len(seen.position or ()) == 3)
         listed = [it for it in seen.things if it.present and (not it.discovered or it.is_edge)]
         exits = self.things.with_role(Role.EXIT, seen.area)
         hazards = self.things.with_role(Role.HAZARD, seen.area)
-        return Guidance(
-            directions=directions,
-            moves=moves,
+        return self.controls.for_moving(is_3d=len(seen.position or ()) == 3).but(
             exits=tuple(sorted({*exits, *(thing.id for thing in listed if thing.to is not None)})),
             hazards=tuple(sorted({*hazards, *(thing.id for thing in listed if thing.avoid)})),
             knows_the_way=self.knows_the_way,

@@ -1,11 +1,11 @@
 """Priors about input actions: by what each is called, and by the key that it is bound to."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from pytest_playtest.core.facts import Inputs
 from pytest_playtest.core.lexicon import entries, plain, rank, says
-
-MovementKeys = tuple[tuple[dict[str, str], ...], dict[str, tuple[str, ...]]]
+from pytest_playtest.core.skills import Guidance
 
 DIRECTIONS = ("right", "left", "down", "up")
 _MOVES = (*DIRECTIONS, "jump", "run", "turn_left", "turn_right")
@@ -24,8 +24,9 @@ class Bindings:
         self.told = inputs.told
         self._actions = {name: bound for name, bound in inputs.actions.items() if bound}
         self._own = [name for name in self._actions if not name.startswith("ui_")]
-        self._called: dict[str, list[str]] = {}
-        self._for_moving: dict[tuple[bool, bool], MovementKeys] = {}
+        roles = ("interact", "advance", "attack", "cancel", "risky", *_MOVES)
+        self._unnamed = [name for name in self._own if not _is_named_for(name, *roles)]
+        self.for_moving = cache(self._for_moving)
 
     def pressed_by(self, key: str) -> str | None:
         """What goes down when the hooks press it, or None if they cannot."""
@@ -46,10 +47,8 @@ class Bindings:
 
     def called(self, topic: str) -> list[str]:
         """The same, for any topic of the lexicon."""
-        if topic not in self._called:
-            fitting = (name for name in self._own if says(topic, name))
-            self._called[topic] = sorted(fitting, key=lambda name: rank(topic, name) or 0)
-        return self._called[topic]
+        fitting = (name for name in self._own if says(topic, name))
+        return sorted(fitting, key=lambda name: rank(topic, name) or 0)
 
     def about(self, label: str) -> list[str]:
         """The actions that are named after a thing, as "open_door" is after "Hall/Door3"."""
@@ -60,51 +59,44 @@ class Bindings:
     def bound(self, role: str) -> list[str]:
         """The actions on a role's usual keys, less those whose names say something else."""
         usual = entries(f"bindings.{role}")
-        return [n for key in usual for n in self._unnamed() if key in self._actions[n]]
+        return [n for key in usual for n in self._unnamed if key in self._actions[n]]
 
     def unexplained(self) -> list[str]:
         """The actions of which neither name nor key says anything."""
         known = {n for role in (*DIRECTIONS, "jump", "run", "cancel") for n in self.bound(role)}
-        return [name for name in self._unnamed() if name not in known][:_MOST_UNEXPLAINED]
+        return [name for name in self._unnamed if name not in known][:_MOST_UNEXPLAINED]
 
     def untried_powers(self) -> list[str]:
         """The actions that a person might use to get on, and the bot has no use for."""
         known = {*self.bound("interact"), *self.bound("advance"), *self.told.values()}
-        return [
-            name for name in (*self.unexplained(), *self.named("risky_move")) if name not in known
-        ]
+        return [name for name in self.unexplained() + self.named("risky_move") if name not in known]
 
-    def does_something_else(self, key: str) -> bool:
-        """Whether pressing it also presses what seems to jump, or to open a menu."""
-        others = [*self.named("jump"), *self.named("cancel")]
-        return any(key != name and self.pressed_by(key) in self._actions[name] for name in others)
+    def also_presses(self, key: str, *roles: str) -> bool:
+        """Whether pressing it also presses an action that is named for one of these roles."""
+        names = (name for role in roles for name in self.named(role))
+        return any(self.pressed_by(key) in self._actions[name] for name in names)
 
-    def opens_a_menu(self, key: str) -> bool:
-        """Whether pressing it also presses what seems to pause, or to open a menu."""
-        return any(self.pressed_by(key) in self._actions[name] for name in self.named("cancel"))
-
-    def for_moving(self, *, is_3d: bool, side_on: bool) -> MovementKeys:
+    def _for_moving(self, *, is_3d: bool, side_on: bool) -> Guidance:
         """The sets of direction keys, and the keys of the other moves."""
-        if (is_3d, side_on) not in self._for_moving:
-            roles = ("jump", "run", "click", "turn_left", "turn_right")
-            moves = {role: self._for_move(role) for role in roles}
-            guesses = entries("raw_keys.jump") + entries("raw_keys.side_jump") * side_on
-            moves["jump_guess"] = [] if moves["jump"] else guesses
-            moves["power"] = [*moves["jump"], *self.untried_powers()]
-            moves["click"] += [] if "click" in self.told else entries("raw_keys.click")
-            keys = {role: tuple(self.distinct(moves[role])) for role in moves}
-            self._for_moving[is_3d, side_on] = self._direction_sets(is_3d=is_3d), keys
-        return self._for_moving[is_3d, side_on]
+        roles = ("jump", "run", "click", "turn_left", "turn_right")
+        moves = {role: self._for_move(role) for role in roles}
+        guesses = entries("raw_keys.jump") + entries("raw_keys.side_jump") * side_on
+        moves["jump_guess"] = [] if moves["jump"] else guesses
+        moves["power"] = [*moves["jump"], *self.untried_powers()]
+        moves["click"] += [] if "click" in self.told else entries("raw_keys.click")
+        keys = {role: tuple(self.distinct(moves[role])) for role in moves}
+        return Guidance(directions=self._direction_sets(is_3d=is_3d), moves=keys)
 
     def _direction_sets(self, *, is_3d: bool) -> tuple[dict[str, str], ...]:
         """Sets of keys that may walk, the likeliest first."""
-        by_name = {role: self._direction(role, is_3d=is_3d) for role in DIRECTIONS}
-        by_the_word = {role: self._best(role, [role]) for role in DIRECTIONS}
-        by_key = self._sets_by_key()
+        # Seen from above, "up" goes before "forward". In 3D it may well be for flying.
+        words = {it: ([] if is_3d else [it]) + entries(f"actions.{it}") for it in DIRECTIONS}
+        by_name = {role: self._best(words[role]) for role in DIRECTIONS}
+        by_the_word = {role: self._best([role]) for role in DIRECTIONS}
         raw = (dict(zip(DIRECTIONS, keys, strict=True)) for keys in _RAW_DIRECTIONS)
         told = {role: self.told[role] for role in DIRECTIONS if role in self.told}
         sets: dict[tuple[str | None, ...], dict[str, str]] = {}
-        for keys in (by_name, by_the_word, *by_key, *raw):
+        for keys in (by_name, by_the_word, *self._sets_by_key(), *raw):
             pressed = tuple(map(self.pressed_by, (keys | told).values()))
             if any(pressed):
                 sets.setdefault(pressed, keys | told)
@@ -115,43 +107,33 @@ class Bindings:
         if role in self.told:
             return [self.told[role]]
         if role in ("jump", "run"):
-            best = self._best(role, entries(f"actions.{role}"))
+            best = self._best(entries(f"actions.{role}"))
             return [best] if best else self.bound(role)[:1]
         exact = [name for name in self.named(role) if role != "click" or self._is_mouse(name)]
         return exact[:1]
 
     def _sets_by_key(self) -> list[dict[str, str]]:
         """The actions on WASD, on the arrows, on a stick and on a pad. The fullest set is first."""
-        unnamed = self._unnamed()
         sets = [
             {
-                role: next((name for name in unnamed if key in self._actions[name]), "")
+                role: next((name for name in self._unnamed if key in self._actions[name]), "")
                 for role, key in zip(DIRECTIONS, keys, strict=True)
             }
             for keys in zip(*(entries(f"bindings.{role}") for role in DIRECTIONS), strict=True)
         ]
         return sorted(sets, key=lambda keys: list(keys.values()).count(""))
 
-    def _direction(self, role: str, *, is_3d: bool) -> str:
-        """Seen from above, "up" goes before "forward". In 3D it may well be for flying."""
-        words = entries(f"actions.{role}")
-        return self._best(role, words if is_3d else [role, *words])
-
-    def _best(self, role: str, words: list[str]) -> str:
-        """One that is called just so, but for fillers; failing that, one with the word in it."""
+    def _best(self, words: list[str]) -> str:
+        """The action whose name is one of the words, less fillers, or else contains one."""
         fillers = entries("actions.filler")
         ranked = []
         for order, name in enumerate(self._own):
             core = [word for word in plain(name).split() if word not in fillers]
             if "".join(core) in words:
                 ranked.append((words.index("".join(core)), order, name))
-            elif role in _MOVES and not says("actions.not_walking", name):
+            elif not says("actions.not_walking", name):
                 ranked += [(len(words), order, name) for w in core if len(w) > 1 and w in words]
         return min(ranked)[2] if ranked else ""
-
-    def _unnamed(self) -> list[str]:
-        roles = ("interact", "advance", "attack", "cancel", "risky", *_MOVES)
-        return [name for name in self._own if not _is_named_for(name, *roles)]
 
     def _is_mouse(self, name: str) -> bool:
         return any(bound.startswith("mouse:") for bound in self._actions[name])

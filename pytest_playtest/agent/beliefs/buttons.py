@@ -1,6 +1,6 @@
 """What each button is for: by its words and its handler at first, then by what pressing it did."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pytest_playtest.core import lexicon
@@ -30,8 +30,7 @@ class Buttons:
 
     def learn(self, attempt: Attempt) -> list[str]:
         """A button with no telling word that only gave the world back is for closing."""
-        before, effect = attempt.before, attempt.effect
-        option = chosen_in(attempt)
+        before, effect, option = attempt.before, attempt.effect, attempt.chosen
         if option is None or option.sense is not Sense.OTHER or before.position is None:
             return []
         told = effect.stage or effect.area or effect.items or effect.variables or effect.said
@@ -42,17 +41,10 @@ class Buttons:
 
     def learn_harm(self, attempt: Attempt, harm: str) -> list[str]:
         """Something that the bot had to undo happened when this was pressed."""
-        option = chosen_in(attempt)
-        if option is None:
+        if (option := attempt.chosen) is None:
             return []
         self._seen_to[attempt.before.interface, option.label] = Sense.HARMFUL
         return [f'"{option.label}" {harm}']
-
-
-def chosen_in(attempt: Attempt) -> Option | None:
-    """The option that an attempt chose, if it chose one."""
-    options = attempt.before.options if attempt.action.skill == "choose" else ()
-    return next((option for option in options if option.id == attempt.action.target), None)
 
 
 def prior_of(option: Option) -> Sense:
@@ -85,12 +77,13 @@ def find_reply(seen: Observation, wanted: str) -> Option | None:
     return find((it for it in seen.options if not is_talk or it.text != seen.text), wanted)
 
 
-def find_item(options: Iterable[Option], wanted: str) -> Option | None:
+def find_item(options: Sequence[Option], wanted: str) -> Option | None:
     """As `find`, or else an icon whose node is named after it, as "ItemRope" is after "rope"."""
-    options, words = list(options), plain(wanted)
-    named = (o for o in options if words and "/" not in wanted and contains(plain(o.name), words))
-    exact = (o for o in options if wanted == o.id)
-    return next(exact, None) if "/" in wanted else find(options, wanted) or next(named, None)
+    if "/" in wanted:
+        return next((o for o in options if wanted == o.id), None)
+    words = plain(wanted)
+    named = (o for o in options if words and contains(plain(o.name), words))
+    return find(options, wanted) or next(named, None)
 
 
 def is_load(option: Option) -> bool:

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from pytest_playtest.agent.beliefs.bindings import Bindings, MovementKeys
+from pytest_playtest.agent.beliefs.bindings import Bindings
 from pytest_playtest.agent.beliefs.prompts import Prompt, prompts_in
 from pytest_playtest.core.facts import Facts, Inputs
 from pytest_playtest.core.lexicon import entries, plain, says
 from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.skills import Guidance
 from pytest_playtest.core.steps import Action, Attempt
 
 _CLICK = "mouse:1"
@@ -73,17 +74,15 @@ class Controls:
 
     def grasp(self) -> Grasp:
         """How well the controls are known."""
-        is_proven = "interact" in self._proven or "interact" in self.bindings.told
+        unused = (it for it in self.bindings.untried_powers() if it not in self._proven.values())
         return Grasp(
             movement=self._facts.movement,
-            knows_interact=is_proven or bool(self.bindings.named("interact")),
-            has_interacted=is_proven,
-            unused=tuple(
-                k for k in self.bindings.untried_powers() if k not in self._proven.values()
-            ),
+            knows_interact=self._is_sure("interact"),
+            has_interacted="interact" in self._proven or "interact" in self.bindings.told,
+            unused=tuple(unused),
         )
 
-    def for_moving(self, *, is_3d: bool) -> MovementKeys:
+    def for_moving(self, *, is_3d: bool) -> Guidance:
         """The sets of direction keys, and the keys of the other moves."""
         side_on = self._facts.movement == "side" or not (is_3d or self._facts.movement)
         return self.bindings.for_moving(is_3d=is_3d, side_on=side_on)
@@ -93,16 +92,7 @@ class Controls:
         arguments = action.arguments
         match action.skill:
             case "use":
-                keys = self._for_using(action)
-                if (known := self._worked_on.get(_kind(action, seen))) and _is_plain_use(action):
-                    keys = self._pressable([known, *keys])
-                told = [] if arguments.action or arguments.strike else self._told_to(action)
-                is_unsure = arguments.attempt or arguments.click or not self._is_sure("interact")
-                named = [prompt.key for prompt in told if is_unsure]
-                held = [prompt.key for prompt in told if prompt.is_held]
-                keys = self._pressable([*named, *keys]) if named else keys
-                holds_all = arguments.attempt == _HOLDING_ATTEMPT
-                return Keys(keys, keys) if holds_all else self._holding(keys, held)
+                return self._for_using(action, seen)
             case "fight":
                 keys = self.all_for("attack")
                 return Keys([arguments.action or keys[arguments.attempt // 2 % len(keys)]], [])
@@ -143,16 +133,23 @@ class Controls:
 
     def _is_interaction(self, attempt: Attempt, key: str) -> bool:
         """A blow or a click may fell one tree, and still not be what talks to people."""
-        effect = attempt.effect
+        effect, named = attempt.effect, self.bindings.named("interact")
         is_other = key in self.bindings.named("attack") or key.startswith("mouse:")
         is_other |= key in self.bindings.about(_subject(attempt.action))
-        is_named = bool(self.bindings.named("interact")) and key not in self.bindings.named(
-            "interact"
-        )
         is_story = effect.stage or effect.items or (effect.mode and effect.mode[1] is Mode.DIALOGUE)
-        return bool(is_story) and not (is_other or is_named)
+        return bool(is_story) and not is_other and (key in named or not named)
 
-    def _for_using(self, action: Action) -> list[str]:
+    def _for_using(self, action: Action, seen: Observation) -> Keys:
+        """The keys that a prompt names go first, and then the one that worked on such a thing."""
+        arguments, keys = action.arguments, self._usual_for_using(action)
+        if (known := self._worked_on.get(_kind(action, seen))) and _is_plain_use(action):
+            keys = self._pressable([known, *keys])
+        told = [] if arguments.action or arguments.strike else self._told_to(action)
+        if told and (arguments.attempt or arguments.click or not self._is_sure("interact")):
+            keys = self._pressable([*(prompt.key for prompt in told), *keys])
+        return Keys(keys, keys) if arguments.attempt == _HOLDING_ATTEMPT else self._held(keys, told)
+
+    def _usual_for_using(self, action: Action) -> list[str]:
         arguments = action.arguments
         if arguments.action:
             return [arguments.action]
@@ -170,23 +167,22 @@ class Controls:
         blow = self.bindings.named("attack")[:1]
         keys = [*fitting, *self.all_for("interact"), *entries("raw_keys.click"), *blow]
         if self._facts.movement == "side":  # There, Up is often what talks and opens doors.
-            keys += [directions["up"] for directions in self.for_moving(is_3d=False)[0][:3]]
+            keys += [it["up"] for it in self.for_moving(is_3d=False).directions[:3]]
         return self._pressable(keys)
 
     def _for_going_on(self, seen: Observation) -> Keys:
         """A prompt that speaks of going on is obeyed first, and any other last."""
         prompts = prompts_in(self._facts.labels)
         is_a_line = seen.mode is Mode.DIALOGUE and seen.text
-        first = [it.key for it in prompts if says("prompts.go_on", it.words) and not is_a_line]
-        last = [it.key for it in prompts if seen.position is None or is_a_line]
-        keys = self._pressable([*first, *self._for_paging(), *last])
-        held = [it.key for it in prompts if it.is_held and it.key in first + last]
-        return self._holding(keys, held)
+        first = [it for it in prompts if says("prompts.go_on", it.words) and not is_a_line]
+        last = prompts if seen.position is None or is_a_line else []
+        keys = [*(it.key for it in first), *self._for_paging(), *(it.key for it in last)]
+        return self._held(self._pressable(keys), first + last)
 
-    def _holding(self, keys: list[str], held: list[str]) -> Keys:
-        """A key is held down if it presses the same as one of `held`."""
-        pressed = set(map(self.bindings.pressed_by, held))
-        return Keys(keys, [key for key in keys if self.bindings.pressed_by(key) in pressed])
+    def _held(self, keys: list[str], prompts: list[Prompt]) -> Keys:
+        """A key is held down if a prompt says to hold what it presses."""
+        held = {self.bindings.pressed_by(prompt.key) for prompt in prompts if prompt.is_held}
+        return Keys(keys, [key for key in keys if self.bindings.pressed_by(key) in held])
 
     def _is_sure(self, role: str) -> bool:
         return role in self._proven or role in self.bindings.told or bool(self.bindings.named(role))
@@ -201,7 +197,7 @@ class Controls:
         keys = self._pressable([*keys, *self.all_for("advance"), _CLICK])
         told = self.bindings.told.get("advance")
         sure = (self._facts.page_key, self._proven.get("advance"), told)
-        keys.sort(key=lambda key: key not in sure and self.bindings.opens_a_menu(key))
+        keys.sort(key=lambda key: key not in sure and self.bindings.also_presses(key, "cancel"))
         return [key for key in keys if key not in self._doubted] + self._doubted
 
     def _told_to(self, action: Action) -> list[Prompt]:
@@ -217,13 +213,13 @@ class Controls:
 
     def _guesses(self, role: str) -> list[str]:
         """With no name to go by. A key that also jumps or opens a menu comes last."""
-        bindings, is_known = self.bindings, bool(self.bindings.named(role) or role in self._proven)
+        bindings, is_known = self.bindings, self._is_sure(role)
         if role == "cancel":
             return [*entries("raw_keys.cancel"), *([] if is_known else bindings.bound(role))]
         keys = entries(f"raw_keys.{role}")
         if not is_known:
             keys = [*bindings.bound(role), *keys, *bindings.unexplained()]
-        return sorted(keys, key=bindings.does_something_else)
+        return sorted(keys, key=lambda key: bindings.also_presses(key, "jump", "cancel"))
 
     def _pressable(self, keys: list[str]) -> list[str]:
         pressed_by = self.bindings.pressed_by

@@ -12,10 +12,7 @@ from pytest_playtest.core.facts import Sighting
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Position, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Result
-
-Place = tuple[str, str]
-"""An area, and the id of a thing in it."""
+from pytest_playtest.core.steps import Attempt, Place, Result
 
 _SAME_SPOT = {2: 32, 3: 2}
 """In pixels and in metres."""
@@ -38,7 +35,7 @@ class Things:
         self._priors: dict[Place, Role] = {}
         self._shown: dict[Place, Role] = {}
         self._shown_by_kind: defaultdict[str, set[Role]] = defaultdict(set)
-        self._arrivals: defaultdict[str, list[Position]] = defaultdict(list)
+        self._arrivals: dict[str, Position] = {}
         self._area: str | None = None
 
     def see(self, seen: Observation, sightings: tuple[Sighting, ...]) -> None:
@@ -47,8 +44,7 @@ class Things:
             self._sighted[seen.area][sighting.id] = sighting
             self._priors[seen.area, sighting.id] = _prior_of(sighting)
         if seen.position and seen.area != self._area:
-            self._area = seen.area
-            self._arrivals[seen.area] = [seen.position]
+            self._area, self._arrivals[seen.area] = seen.area, seen.position
 
     def interpreted(self, seen: Observation) -> tuple[Thing, ...]:
         """The observation's things with their roles, less mere parts of others and beaten foes."""
@@ -76,20 +72,19 @@ class Things:
             return [] if is_door else self._believe(touched, Role.HAZARD, "it sent the player back")
         if effect.put_at:
             return self._believe(touched, Role.EXIT, "it put the player somewhere else")
-        target = (area, attempt.action.target)
-        answered = after.mode is Mode.DIALOGUE or bool(effect.items)
-        if attempt.action.skill == "use" and answered and attempt.outcome.result is Result.DONE:
-            return self._learn_of_an_answer(target, attempt)
+        if self._only_answered(attempt, after):
+            return self._believe(attempt.place, Role.PLAIN, "it answered, and the player stayed")
         return []
 
-    def _learn_of_an_answer(self, place: Place, attempt: Attempt) -> list[str]:
+    def _only_answered(self, attempt: Attempt, after: Observation) -> bool:
         """A door may answer too, so it stays one if it names a scene or says that it is locked."""
-        sighting = self._sighted[place[0]].get(place[1])
-        if sighting is None or place in self._shown or sighting.scenes:
-            return []
-        if any(says("lines.refusal", text) for text in attempt.effect.said):
-            return []
-        return self._believe(place, Role.PLAIN, "it answered, and the player stayed")
+        sighting = self._sighted[attempt.before.area].get(attempt.action.target)
+        if sighting is None or sighting.scenes or attempt.place in self._shown:
+            return False
+        was_used = attempt.action.skill == "use" and attempt.outcome.result is Result.DONE
+        answered = after.mode is Mode.DIALOGUE or bool(attempt.effect.items)
+        refused = any(says("lines.refusal", text) for text in attempt.effect.said)
+        return was_used and answered and not refused
 
     def _believe(self, place: Place, role: Role, why: str) -> list[str]:
         sighting = self._sighted[place[0]].get(place[1])
@@ -113,21 +108,18 @@ class Things:
             return thing
         match self._role((area, thing.id)):
             case Role.EXIT:
-                fields = {"to": sighting.leads_to, "avoid": False}
+                return thing.but(to=sighting.leads_to, avoid=False)
             case Role.HAZARD:
-                fields = {"to": None, "avoid": True}
+                return thing.but(to=None, avoid=True)
             case Role.FOE if thing.health is None or thing.health > 0:
-                fields = {"do": "fight"}
+                return thing.but(do="fight")
             case Role.PLAIN if not sighting.part_of:
-                fields = {"to": None, "avoid": False}
-            case _:
-                return None
-        return thing.but(**fields)
+                return thing.but(to=None, avoid=False)
+        return None
 
     def _is_where_it_came_in(self, area: str, place: Position) -> bool:
-        near = _SAME_SPOT[len(place)]
-        spots = (spot for spot in self._arrivals[area] if len(spot) == len(place))
-        return any(math.dist(spot, place) < near for spot in spots)
+        spot = self._arrivals.get(area, ())
+        return len(spot) == len(place) and math.dist(spot, place) < _SAME_SPOT[len(place)]
 
 
 def _prior_of(sighting: Sighting) -> Role:

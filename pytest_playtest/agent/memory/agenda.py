@@ -1,6 +1,6 @@
 """What the bot is in the middle of: a routine, or the replies that a thing was used for."""
 
-from pytest_playtest.agent.beliefs.buttons import chosen_in, find
+from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import WORLD_SKILLS, RoutineStep
 from pytest_playtest.core.steps import Attempt, Purpose, Result
@@ -25,7 +25,7 @@ class Agenda:
             self.routine = ()
         if in_the_world or arguments.via:
             self.replies = arguments.via
-        elif self.replies and (chosen := chosen_in(attempt)):
+        elif self.replies and (chosen := attempt.chosen):
             was_given = find([chosen], self.replies[0]) and result is not Result.COVERED
             self.replies = self.replies[1:] if was_given else self.replies
         talks_again = attempt.decision.purpose is Purpose.BLIND_PRESS and now.mode is Mode.DIALOGUE

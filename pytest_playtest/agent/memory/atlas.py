@@ -1,14 +1,11 @@
 """What has been seen of each area, and the doors between them."""
 
 import math
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from pytest_playtest.core.observation import Observation, Position, Thing
-from pytest_playtest.core.steps import Attempt, Purpose, Result
-
-Entrance = tuple[str, str]
-"""The area that the player came from, and the door that was taken there."""
+from pytest_playtest.core.steps import Attempt, Place, Purpose, Result
 
 GOAL = "the goal"
 """Stands for the goal's target, whose id is not known from another area."""
@@ -17,7 +14,7 @@ _NEAR_THE_DOOR_SECONDS = 2.5
 
 
 def _is_aimed_at_a_door(attempt: Attempt) -> bool:
-    return any(it.id == attempt.action.target and it.to is not None for it in attempt.before.things)
+    return any(it.to is not None for it in attempt.offers)
 
 
 def _seconds_from(place: Position, thing: Thing, here: Position) -> float:
@@ -59,15 +56,16 @@ class Atlas:
 
     def __init__(self) -> None:
         self.visited: dict[str, list[Thing]] = {}
-        self.leads_to: dict[tuple[str, str], str] = {}
-        """Where each (area, thing) was seen to lead."""
-        self.barriers: dict[tuple[str, str], Thing] = {}
-        """For each (area, thing), the gate that barred the way, until that is used."""
-        self.leads_back: dict[tuple[str, str], str] = {}
-        self.entrance: Entrance = ("", "")
-        self._out_of_reach: dict[str, dict[Entrance, set[str]]] = {}
-        """For each area, what could not be walked to from each way in."""
-        self._left_for: defaultdict[tuple[str, Entrance], set[str]] = defaultdict(set)
+        self.leads_to: dict[Place, str] = {}
+        """Where each thing was seen to lead."""
+        self.barriers: dict[Place, Thing] = {}
+        """For each thing, the gate that barred the way, until that is used."""
+        self.leads_back: dict[Place, str] = {}
+        self.entrance: Place = ("", "")
+        """The door that the player came by, in the area before this one."""
+        self._out_of_reach: dict[Place, set[Place]] = {}
+        """For each thing, the entrances from which it could not be walked to."""
+        self._left_for: defaultdict[tuple[str, Place], set[str]] = defaultdict(set)
         """The areas that a part was left for. The way back is taken to lead to that same part."""
         self._arrival: tuple[str, str, Position | None] | None = None
         self._told: list[Thing] = []
@@ -95,7 +93,7 @@ class Atlas:
         self._see_barriers(attempt)
         self._see_parts(attempt, now)
         if attempt.outcome.result in (Result.NO_EFFECT, Result.UNREACHABLE):
-            self.leads_back.pop((attempt.before.area, attempt.action.target), None)
+            self.leads_back.pop(attempt.place, None)
         # A battle screen is no area to walk in, so the opponent is no door.
         has_moved = attempt.effect.area and now.has_a_world
         if not (cause and has_moved and now.area != cause.before.area):
@@ -119,22 +117,20 @@ class Atlas:
 
     def cut_off(self, aim: str) -> None:
         """It lies in this area, but cannot be got to from this way in."""
-        self._out_of_reach.setdefault(self._here, {}).setdefault(self.entrance, set()).add(aim)
+        self._out_of_reach.setdefault((self._here, aim), set()).add(self.entrance)
 
     def is_cut_off(self, area: str, aim: str) -> bool:
         """Whether going straight for something there may be of no use."""
         if area == self._here:
             return self._is_out_of_reach(area, self.entrance, aim)
-        return any(aim in things for things in self._out_of_reach.get(area, {}).values())
+        return (area, aim) in self._out_of_reach
 
-    def _is_out_of_reach(self, area: str, entrance: Entrance, thing: str) -> bool:
+    def _is_out_of_reach(self, area: str, entrance: Place, thing: str) -> bool:
         """Whether it is known to lie in another part than this entrance."""
-        return any(
-            thing in things and self._are_together(area, entrance, other)
-            for other, things in self._out_of_reach.get(area, {}).items()
-        )
+        failed_from = self._out_of_reach.get((area, thing), ())
+        return any(self._are_together(area, entrance, other) for other in failed_from)
 
-    def _are_together(self, area: str, one: Entrance, other: Entrance) -> bool:
+    def _are_together(self, area: str, one: Place, other: Place) -> bool:
         if one[0] == other[0]:
             return one == other
         return other[0] in self._left_for[area, one] or one[0] in self._left_for[area, other]
@@ -166,35 +162,34 @@ class Atlas:
             self._out_of_reach.clear()
         elif (effect.put_at and not effect.area) or _opens(attempt):
             # Something may have opened. The goal is tried again anyway, once no door is left.
-            for entrances in self._out_of_reach.values():
-                for things in entrances.values():
-                    things &= {GOAL}
+            self._out_of_reach = {k: v for k, v in self._out_of_reach.items() if k[1] == GOAL}
         is_shut = attempt.outcome.result is Result.UNREACHABLE and found.searched_all
         if is_shut and _is_aimed_at_a_door(attempt) and not barriers_of(attempt):
             self.cut_off(attempt.action.target)
 
     def _see_barriers(self, attempt: Attempt) -> None:
         """Remember a gate in the way, so that the bot does not come back to it without the key."""
-        place = (attempt.before.area, attempt.action.target)
-        outcome = attempt.outcome
-        if outcome.result is Result.UNREACHABLE:
+        if attempt.outcome.result is Result.UNREACHABLE:
             gates = (gate for gate in barriers_of(attempt) if gate.needs or gate.costs)
             if gate := next(gates, None):
-                self.barriers[place] = gate
-        elif outcome.result is not Result.IMMOBILE:
+                self.barriers[attempt.place] = gate
+        elif attempt.outcome.result is not Result.IMMOBILE:
             self.barriers = {
                 beyond: gate
                 for beyond, gate in self.barriers.items()
-                if place not in (beyond, (gate.area, gate.id))
+                if attempt.place not in (beyond, (gate.area, gate.id))
             }
 
     def things(self) -> Iterator[Thing]:
         """All that is known, the nearest first."""
-        yield from self.visited.get(self._here, [])
-        for area, things in self.visited.items():
-            if area != self._here:
-                yield from things
+        for area in sorted(self.visited, key=lambda area: area != self._here):
+            yield from self.visited[area]
         yield from (thing for thing in self._told if thing.area not in self.visited)
+
+    def doors_to_unseen_areas(self) -> list[Thing]:
+        """Those whose destination is unknown are among them."""
+        doors = (it for it in self.things() if not it.avoid and self.destination(it) is not None)
+        return [door for door in doors if self.destination(door) not in self.visited]
 
     def leading_to(self, wanted: Iterable[str]) -> list[Thing]:
         """The things that give what is wanted, or what those ask for, and so on."""
@@ -228,40 +223,35 @@ class Atlas:
     def route(
         self,
         is_goal: Callable[[str], bool],
-        usable: Callable[[Thing], bool],
+        usable: Callable[[Thing], bool] = lambda _door: True,
         *,
         aim: str = "",
         minds_parts: bool = True,
     ) -> list[Thing]:
         """The fewest doors from here into an area that is a goal, on the side of the `aim`."""
-        for doors, beyond in self._spread(usable, minds_parts=minds_parts):
-            entrance = (doors[-1].area, doors[-1].id)
-            is_wrong_side = minds_parts and self._is_out_of_reach(beyond, entrance, aim)
-            if is_goal(beyond) and not is_wrong_side and (aim or beyond != self._here):
-                return doors
+        in_parts = {area for area, _ in self._out_of_reach}
+
+        def is_apart(area: str, entrance: Place, thing: str) -> bool:
+            return minds_parts and self._is_out_of_reach(area, entrance, thing)
+
+        queue: list[tuple[str, Place, list[Thing]]] = [(self._here, self.entrance, [])]
+        taken, reached = set(), {self._here}
+        for area, entrance, way in queue:
+            for door in self._things_in(area):
+                beyond, place = self.destination(door), (area, door.id)
+                if beyond is None or beyond == area or place in taken or door.avoid:
+                    continue
+                if not usable(door) or is_apart(area, entrance, door.id):
+                    continue
+                taken.add(place)
+                is_there = is_goal(beyond) and not is_apart(beyond, (door.area, door.id), aim)
+                if is_there and (aim or beyond != self._here):
+                    return [*way, door]
+                # Only an area that is known to be in parts is worth entering twice.
+                if beyond and (beyond not in reached or beyond in in_parts):
+                    reached.add(beyond)
+                    queue.append((beyond, place, [*way, door]))
         return []
 
     def _things_in(self, area: str) -> Iterable[Thing]:
         return self.visited.get(area, (thing for thing in self._told if thing.area == area))
-
-    def _spread(
-        self, usable: Callable[[Thing], bool], *, minds_parts: bool
-    ) -> Iterator[tuple[list[Thing], str]]:
-        """Breadth first from here: each way into an area, with the doors that lead to it."""
-        queue: deque[tuple[str, Entrance, list[Thing]]] = deque([(self._here, self.entrance, [])])
-        taken = set()
-        # Only an area that is known to be in parts is worth entering twice.
-        reached = {self._here}
-        while queue:
-            area, entrance, way = queue.popleft()
-            for door in self._things_in(area):
-                beyond = self.destination(door)
-                if beyond in (None, area) or (area, door.id) in taken or not usable(door):
-                    continue
-                if minds_parts and self._is_out_of_reach(area, entrance, door.id):
-                    continue
-                taken.add((area, door.id))
-                yield [*way, door], beyond or ""
-                if beyond and (beyond not in reached or beyond in self._out_of_reach):
-                    reached.add(beyond)
-                    queue.append((beyond, (area, door.id), [*way, door]))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pytest_playtest.agent.beliefs.buttons import chosen_in, find_reply, is_load, language_of
+from pytest_playtest.agent.beliefs.buttons import find_reply, is_load, language_of
 from pytest_playtest.agent.memory.loading import Loading
 from pytest_playtest.agent.memory.tally import Key, key_of
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
@@ -78,7 +78,7 @@ class AskedChoices:
                 self.remarks[entry] = "was disabled" if option.disabled else "was not taken"
 
     def _follow(self, attempt: Attempt) -> None:
-        before, chosen = attempt.before, chosen_in(attempt)
+        before, chosen = attempt.before, attempt.chosen
         if self.is_passed_over_by(before, attempt.action):
             self.passed_over.append(attempt)
         named = self._named_on(before)

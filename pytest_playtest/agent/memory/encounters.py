@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pytest_playtest.agent.memory.tally import Key, Tally, key_of
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Result, choosing
+from pytest_playtest.core.steps import Attempt, Place, Result, choosing
 
 # A reply may lie behind another, or may never be offered again.
 _MOST_VAIN_TALKS = 2
@@ -13,48 +13,43 @@ _TOUCHING = (Result.DONE, Result.INTERRUPTED, Result.NO_EFFECT)
 
 
 class Encounters:
-    """A thing is known here by its area and its id."""
+    """What came of using each thing."""
 
     def __init__(self) -> None:
         self.interaction: Attempt | None = None
         """The latest attempt that touched something in the world."""
         self.reply: Attempt | None = None
         """The latest choice made since then."""
-        self.responsive: set[tuple[str, str]] = set()
-        self.spoke: set[tuple[str, str]] = set()
+        self.responsive: set[Place] = set()
+        self.spoke: set[Place] = set()
         self.hand_ins: set[str] = set()
         """The ids of the buttons that were pressed straight after a drag had switched them on."""
-        self.unasked: defaultdict[tuple[str, str], set[Key]] = defaultdict(set)
-        self._vain_talks: Counter[tuple[str, str]] = Counter()
+        self.unasked: defaultdict[Place, set[Key]] = defaultdict(set)
+        self._vain_talks: Counter[Place] = Counter()
 
     def follow(self, attempt: Attempt, now: Observation, tally: Tally) -> None:
         """Credit what followed an interaction to the thing that was touched."""
         action, result = attempt.action, attempt.outcome.result
         if action.skill in WORLD_SKILLS and result in _TOUCHING:
-            self._begin(attempt)
+            self.interaction, self.reply = attempt, None
+            self._vain_talks[attempt.place] += 1
+            if self._vain_talks[attempt.place] > _MOST_VAIN_TALKS:
+                self.unasked.pop(attempt.place, None)
         elif action.skill == "choose":
             if (drag := self.interaction) and drag.action.arguments.drag and not self.reply:
-                self.hand_ins |= {it.id for it in drag.before.options if it.disabled} & {
-                    action.target
-                }
+                were_off = {it.id for it in drag.before.options if it.disabled}
+                self.hand_ins |= were_off & {action.target}
             self.reply = attempt
         if self.interaction is None:
             return
-        place = (self.interaction.before.area, self.interaction.action.target)
+        place = self.interaction.place
         was_used = self.interaction is attempt and result is Result.DONE and action.skill == "use"
         if now.mode is not Mode.WORLD or was_used:
             self.responsive.add(place)
         if now.mode is Mode.DIALOGUE:
             self.spoke.add(place)
             keys = [key_of(now, choosing(reply)) for reply in now.usable if reply.kind != "field"]
-            self.unasked[place] |= {key for key in keys if not tally.times(key)}
+            self.unasked[place] |= {key for key in keys if not tally[key].ever}
         if (given := key_of(attempt.before, action)) in self.unasked[place]:
             self.unasked[place].remove(given)
             del self._vain_talks[place]
-
-    def _begin(self, attempt: Attempt) -> None:
-        self.interaction, self.reply = attempt, None
-        place = (attempt.before.area, attempt.action.target)
-        self._vain_talks[place] += 1
-        if self._vain_talks[place] > _MOST_VAIN_TALKS:
-            self.unasked.pop(place, None)

@@ -1,6 +1,5 @@
 """What led to what in a run. No rule reads it: it is kept for the diagnosis alone."""
 
-from pytest_playtest.agent.beliefs.buttons import chosen_in
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Position, Sense, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
@@ -10,7 +9,7 @@ _A_MOMENT = 2
 
 
 class History:
-    """A fold over the attempts, as the log has them."""
+    """The attempts that a diagnosis may need to name."""
 
     def __init__(self) -> None:
         self.paused_by: Attempt | None = None
@@ -27,7 +26,7 @@ class History:
         self.bounces: list[tuple[Attempt, str]] = []
         """The walks since the last new stage that led to another area and straight back."""
         self._last_goal_walk: Attempt | None = None
-        self.swallowed: dict[str, Attempt] = {}
+        self.lost_items: dict[str, Attempt] = {}
         """For an item, the use at which what should give it vanished and gave none."""
         self.refusal: Attempt | None = None
         """The first use in this stage to which the game said no."""
@@ -44,20 +43,21 @@ class History:
         self.arrival = self.arrival or now.position
         if attempt:
             self.has_talked_or_started |= now.mode is Mode.DIALOGUE or _goes_on(attempt)
-            self._see_deeds(attempt)
+            self._see_uses(attempt)
             self._see_losses(attempt, now)
             self._see_pauses(attempt, now)
+            self._see_bounces(attempt, now)
             self._see_travel(attempt, now, cause)
 
-    def _see_deeds(self, attempt: Attempt) -> None:
+    def _see_uses(self, attempt: Attempt) -> None:
         action, found = attempt.action, attempt.outcome.found
         is_reply = action.skill == "choose" and attempt.before.position is not None
-        is_deed = attempt.outcome.result is Result.DONE and (action.skill == "use" or is_reply)
-        if is_deed and action.label not in self.order:
+        is_a_use = attempt.outcome.result is Result.DONE and (action.skill == "use" or is_reply)
+        if is_a_use and action.label not in self.order:
             self.order.append(action.label)
         if attempt.effect.stage:
             self.refusal = None
-        elif is_deed and any(says("lines.refusal", it) for it in attempt.outcome.said[-1:]):
+        elif is_a_use and any(says("lines.refusal", it) for it in attempt.outcome.said[-1:]):
             self.refusal = self.refusal or attempt
         if found.falling or found.inside:
             self.lost_footing = self.lost_footing or attempt
@@ -67,11 +67,9 @@ class History:
             self.last_mash = attempt
 
     def _see_losses(self, attempt: Attempt, now: Observation) -> None:
-        left = {thing.id for thing in now.things}
-        for thing in attempt.before.things if not attempt.effect.area else ():
-            if thing.id == attempt.action.target and thing.id not in left:
-                self.swallowed |= dict.fromkeys(thing.gives, attempt)
-        self.swallowed = {k: v for k, v in self.swallowed.items() if not now.stock.get(k)}
+        if not attempt.effect.area and all(it.id != attempt.action.target for it in now.things):
+            self.lost_items |= {item: attempt for thing in attempt.offers for item in thing.gives}
+        self.lost_items = {k: v for k, v in self.lost_items.items() if not now.stock.get(k)}
 
     def _see_pauses(self, attempt: Attempt, now: Observation) -> None:
         if now.paused and not attempt.before.paused:
@@ -80,12 +78,10 @@ class History:
             self.closed_paused = self.closed_paused or attempt
 
     def _see_travel(self, attempt: Attempt, now: Observation, cause: Attempt | None) -> None:
-        self._see_bounces(attempt, now)
         if cause and attempt.effect.area:
             self.transition = (cause, now.area)
-            for door in cause.before.things:
-                is_it = door.id == cause.action.target and door.area == attempt.before.area
-                if is_it and door.to and door.to != now.area:
+            for door in cause.offers:
+                if door.area == attempt.before.area and door.to and door.to != now.area:
                     self.misled = (door, now.area)
         elif attempt.effect.put_at and not attempt.effect.area:
             self.arrival = attempt.effect.put_at
@@ -104,17 +100,15 @@ class History:
             was_unasked = attempt.action.target in ("", left.action.target)
             if beyond and was_unasked and attempt.ended - left.ended < _A_MOMENT:
                 self.bounces.append((left, beyond))
-        if is_for_a_goal and (
-            left is None or now.area != left.before.area or not attempt.effect.area
-        ):
+        is_back = left and attempt.effect.area and now.area == left.before.area
+        if is_for_a_goal and not is_back:
             self._last_goal_walk = attempt
 
 
 def _goes_on(attempt: Attempt) -> bool:
     """A story may be told in menus alone, with buttons of its own words."""
-    option, effect = chosen_in(attempt), attempt.effect
+    option, effect = attempt.chosen, attempt.effect
     if option and option.sense in (Sense.START, Sense.RESUME):
         return bool(effect.stage or effect.area or effect.screen)
-    return bool(
-        option and (option.sense, option.kind) == (Sense.OTHER, "button") and effect.changes
-    )
+    is_the_storys = option and option.sense is Sense.OTHER and option.kind == "button"
+    return bool(is_the_storys and effect.changes)

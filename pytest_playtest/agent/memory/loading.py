@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pytest_playtest.agent.beliefs.buttons import chosen_in, find, is_load, prior_of
+from pytest_playtest.agent.beliefs.buttons import find, is_load, prior_of
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.steps import Attempt
@@ -50,8 +50,8 @@ class Loading:
 
     def see(self, now: Observation, attempt: Attempt | None) -> None:
         """Take in the game's state and the attempt that led to it."""
-        if attempt and (chosen := chosen_in(attempt)):
-            self._follow(attempt, chosen)
+        if attempt and attempt.chosen:
+            self._follow(attempt, attempt.chosen)
         if not self.is_due:
             return
         if now.mode is Mode.MENU:

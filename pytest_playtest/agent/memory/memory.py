@@ -11,7 +11,7 @@ from pytest_playtest.agent.memory.history import History
 from pytest_playtest.agent.memory.loading import Loading
 from pytest_playtest.agent.memory.progress import Gain, Novelty, ProgressClock
 from pytest_playtest.agent.memory.scores import Scores, is_a_question
-from pytest_playtest.agent.memory.tally import Tally, key_of
+from pytest_playtest.agent.memory.tally import Tally
 from pytest_playtest.agent.style import Style
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.settings import Settings
@@ -56,7 +56,7 @@ class Memory:
 
     def tries(self, observation: Observation, action: Action) -> float:
         """How often an action was tried in this situation since the last progress."""
-        return self.tally.tries(key_of(observation, action))
+        return self.tally.at(observation, action).tries
 
     def may_try(self, observation: Observation, action: Action, limit: float = TRIES) -> bool:
         """Whether it is worth another try. Each wait earns one, as the game may have moved on."""
@@ -64,9 +64,7 @@ class Memory:
 
     def since_the_world(self) -> list[Attempt]:
         """The attempts after the latest one at something in the world, the newest first."""
-        return list(
-            takewhile(lambda it: it.action.skill not in WORLD_SKILLS, reversed(self.recent))
-        )
+        return [*takewhile(lambda it: it.action.skill not in WORLD_SKILLS, reversed(self.recent))]
 
     def is_held(self, observation: Observation) -> bool:
         """Whether the game has the controls."""
@@ -85,10 +83,11 @@ class Memory:
             is_scored = self.scores.note_reply(attempt, self.encounters.interaction)
             gains += [Gain("another try at a score", False)] * is_scored
         self.progress.follow(attempt, now, gains)
-        if attempt and attempt.effect.stage and any(gain.firm for gain in gains):
+        firm = any(gain.firm for gain in gains)
+        if attempt and attempt.effect.stage and firm:
             self.scores.moved_on()
         if gains:
-            self.begin_again(now, firm=any(gain.firm for gain in gains))
+            self.begin_again(now, firm=firm)
         elif attempt and _is_a_round_of_work(attempt, now):
             self.tally.begin_again(firm=False)
         self.history.see(now, attempt, self.encounters.interaction)
@@ -133,11 +132,10 @@ class Memory:
 
     def _shows_a_dead_end(self, attempt: Attempt) -> bool:
         """Whether all the ground was searched for a goal's one target, again and again."""
-        goals = attempt.before.goals
-        is_the_goal = [it.id for goal in goals for it in goal.targets] == [attempt.action.target]
+        targets = [it.id for goal in attempt.before.goals for it in goal.targets]
         is_shut = attempt.outcome.found.searched_all and not barriers_of(attempt)
-        times = self.tally.times_lately(key_of(attempt.before, attempt.action))
-        return is_the_goal and is_shut and times >= TRIES + 2
+        times = self.tally.at(attempt.before, attempt.action).lately
+        return targets == [attempt.action.target] and is_shut and times >= TRIES + 2
 
 
 def _is_a_guessed_reply(attempt: Attempt) -> bool:

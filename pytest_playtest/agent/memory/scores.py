@@ -11,12 +11,10 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from pytest_playtest.core.observation import Mode, Observation, Option
-from pytest_playtest.core.steps import Attempt
+from pytest_playtest.core.steps import Attempt, Place
 from pytest_playtest.core.text import without_digits
 
 Counts = Mapping[str, float]
-Place = tuple[str, str]
-"""An area, and the id of a thing in it."""
 
 _LEAST_QUESTIONS = 2
 _MOST_SCORES = 2
@@ -83,10 +81,9 @@ class Scores:
     def note_reply(self, attempt: Attempt, cause: Attempt | None) -> bool:
         """`cause` began the talk. Returns whether the reply was one more try at a score."""
         key, reply = _key_of(attempt.before), attempt.action.label
-        if key != self._on_screen:  # Nobody is keeping count.
+        if key != self._on_screen:  # The game's numbers were not read at this question.
             return False
-        asker = (cause.before.area, cause.action.target) if cause else None
-        question = self._questions.setdefault(key, _Question(asker))
+        question = self._questions.setdefault(key, _Question(cause.place if cause else None))
         self._round.add(key)
         self._has_learnt |= reply not in question.replies
         self._awaited = question.replies[reply] = {}

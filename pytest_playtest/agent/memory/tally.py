@@ -1,6 +1,7 @@
 """How often each action was tried, and how it last went."""
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from pytest_playtest.core.observation import Mode, Observation, Thing
 from pytest_playtest.core.steps import Action, Attempt, Purpose, Result
@@ -15,8 +16,34 @@ _INTERRUPTED_TRY = 0.25
 _ON_SCREEN = ("choose", "advance", "press", "type", "probe")
 
 
+class Record(NamedTuple):
+    """How often one action was taken in one situation, and how it last went."""
+
+    tries: float
+    """Since the last progress. An attempt that worked, or was interrupted, may count as less."""
+    lately: int
+    """Since the last firm progress."""
+    ever: int
+    last: Attempt | None
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the last attempt came to nothing."""
+        return self.last is not None and self.last.outcome.result.failed
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        """Whether the last attempt found no way there."""
+        return self.last is not None and self.last.outcome.result is Result.UNREACHABLE
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether it is untried since the last progress, and not out of reach."""
+        return self.tries < 1 and not self.is_out_of_reach
+
+
 class Tally:
-    """Three counts run side by side: since any progress, since firm progress, and in all."""
+    """The records of all actions."""
 
     def __init__(self) -> None:
         self.last: dict[Key, Attempt] = {}
@@ -27,23 +54,17 @@ class Tally:
         self._lately: Counter[Key] = Counter()
         self._ever: Counter[Key] = Counter()
 
-    def tries(self, key: Key) -> float:
-        """How much of its patience an action has used since the last progress."""
-        return self._tries.get(key, 0)
+    def __getitem__(self, key: Key) -> Record:
+        tries, last = self._tries.get(key, 0), self.last.get(key)
+        return Record(tries, self._lately[key], self._ever[key], last)
 
-    def times_lately(self, key: Key) -> int:
-        """How often an action was taken since the last firm progress."""
-        return self._lately[key]
+    def of(self, thing: Thing) -> Record:
+        """The record of taking a thing's offer."""
+        return self[key_for(thing)]
 
-    def times(self, key: Key) -> int:
-        """How often an action was ever taken."""
-        return self._ever[key]
-
-    def is_fresh(self, key: Key) -> bool:
-        """Whether an action is untried since the last progress (firm progress, if barred)."""
-        last = self.last.get(key)
-        barred = last is not None and last.outcome.result is Result.UNREACHABLE
-        return self.tries(key) < 1 and not barred
+    def at(self, seen: Observation, action: Action) -> Record:
+        """The record of an action in a situation."""
+        return self[key_of(seen, action)]
 
     def count(self, attempt: Attempt, now: Observation) -> None:
         """Take in an attempt."""

@@ -103,11 +103,7 @@ def _with_waits(book: Book, stock: Amounts, way: Sequence[Recipe]) -> Iterator[M
     """The moves of a way that the search found. They have no chain but the want."""
     first = book.want.lacks(stock)[0]
     path = (Link(first, book.want.bars[first]),)
-    beds = [
-        recipe
-        for recipe in book.givers[DAY]
-        if not recipe.once and min(recipe.changes.values()) >= 0
-    ]
+    beds = [it for it in book.givers[DAY] if not it.once and min(it.changes.values()) >= 0]
     for recipe in (*way, book.want):
         while lacking := [name for name in TIME if name in recipe.lacks(stock)]:
             name = lacking[0]

@@ -1,7 +1,8 @@
 """Turns a goal into the next action: get what it needs, go where it is, take the tool, do it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from pytest_playtest.agent.actions import step_of, taking, waiting, with_options
@@ -10,7 +11,7 @@ from pytest_playtest.agent.memory.atlas import barriers_of
 from pytest_playtest.agent.memory.memory import TRIES, Memory
 from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.agent.planning.planner import plan
-from pytest_playtest.agent.planning.recipes import DAY, HOUR, Recipe
+from pytest_playtest.agent.planning.recipes import DAY, HOUR, lacking, price_of
 from pytest_playtest.core.observation import Amounts, Goal, Observation, Thing
 from pytest_playtest.core.steps import Action, Attempt, PlanLeft, Result, choosing
 
@@ -22,7 +23,7 @@ _MOST_TARGETS = 12
 _MOST_PROVIDERS = 8
 _LONGEST_WAIT = 120
 _LOOK_AGAIN_SECONDS = 2
-LONGEST_WAIT_FOR_A_GOAL = 240
+LONGEST_GOAL_WAIT = 240
 # Doors are taken again and again on the way to other things.
 _DOOR_TRIES = 12
 _HOURS_IN_A_DAY = 24
@@ -52,6 +53,8 @@ class Hindrance:
 
 
 Answer = Move | Hindrance
+_Pending = tuple[Thing, ...]
+"""The things whose needs are being seen to, so that a cycle is noticed."""
 
 
 def describe(goal: Goal) -> str:
@@ -69,20 +72,15 @@ def pursue(goal: Goal, seen: Observation, memory: Memory) -> Answer | None:
     return answer and _because(describe(goal), answer)
 
 
-def approach(thing: Thing, seen: Observation, memory: Memory) -> Answer:
+def approach(thing: Thing, why: str, seen: Observation, memory: Memory) -> Answer:
     """The way to take a thing's offer."""
-    return _Pursuit(seen, memory).take(thing, ())
+    return _because(why, _Pursuit(seen, memory).take(thing, ()))
 
 
 def shut_doors(seen: Observation, memory: Memory) -> list[Hindrance]:
     """What keeps the bot out of each area that it knows a door to and has never seen."""
-    atlas = memory.atlas
-    unseen = [
-        door
-        for door in atlas.things()
-        if (beyond := atlas.destination(door)) and beyond not in atlas.visited and not door.avoid
-    ]
-    answers = [_because(f"open {door.name}", approach(door, seen, memory)) for door in unseen]
+    doors = filter(memory.atlas.destination, memory.atlas.doors_to_unseen_areas())
+    answers = [approach(door, f"open {door.name}", seen, memory) for door in doors]
     return [answer for answer in answers if isinstance(answer, Hindrance)]
 
 
@@ -95,24 +93,24 @@ def _counted(move: Move, steps: float, aim: str) -> Move:
     return replace(move, plan=move.plan or PlanLeft(aim=aim, steps=steps))
 
 
-def _is_circular(thing: Thing, pending: tuple[Thing, ...]) -> bool:
+def _is_circular(thing: Thing, pending: _Pending) -> bool:
     return len(pending) > _DEEPEST or key_for(thing) in map(key_for, pending)
 
 
 class _Pursuit:
-    """`pending` holds the things whose needs are being seen to, so that a cycle is noticed."""
+    """Works out the next action toward one goal or thing, at one observation."""
 
     def __init__(self, seen: Observation, memory: Memory) -> None:
         self._now = seen
-        self._memory = memory
+        self._memory, self._atlas, self._tally = memory, memory.atlas, memory.tally
         self._stock = seen.stock
 
     def goal(self, goal: Goal) -> Answer | None:
         needs = goal.needs | self._tool(goal.hand, goal.needs)
-        if answer := self._get_ready(needs, goal.area or self._now.area, ()):
+        if answer := self._get_ready(needs, goal.area or self._now.area, (), ""):
             return answer
         if goal.kind == "wait":
-            return self._bide(goal.text)
+            return self._wait_for(goal.text)
         if not goal.targets:
             if goal.kind != "skill":
                 return self._equip(goal.hand)
@@ -128,9 +126,7 @@ class _Pursuit:
                 return answers[-1]
         return answers[0]
 
-    def take(
-        self, thing: Thing, pending: tuple[Thing, ...], options: dict[str, Any] | None = None
-    ) -> Answer:
+    def take(self, thing: Thing, pending: _Pending, options: Mapping[str, Any] = {}) -> Answer:
         if _is_circular(thing, pending):
             return Hindrance("cycle", name=thing.name or thing.id, thing=thing)
         pending = (*pending, thing)
@@ -139,9 +135,7 @@ class _Pursuit:
         obstacle = self._clear_the_way(thing, pending)
         if isinstance(obstacle, Move):
             return obstacle
-        answer = (
-            self._pick(thing.verb) or self._equip(thing.hand) or self._act(thing, options or {})
-        )
+        answer = self._pick(thing.verb) or self._equip(thing.hand) or self._act(thing, options)
         return obstacle if obstacle and isinstance(answer, Hindrance) else answer
 
     def _as_asked(self, goal: Goal, target: Thing) -> Thing:
@@ -150,42 +144,32 @@ class _Pursuit:
         offers = [offer for offer in offers if not offer.via or offer.via == goal.via]
         known = min(offers, key=lambda offer: offer.hand != goal.hand, default=target)
         skill = goal.text if goal.kind == "skill" else SKILL_FOR.get(goal.kind, "use")
-        asked = {"do": known.do if skill == "use" else skill, "via": goal.via or known.via}
-        return known.but(
-            **asked | {"hand": goal.hand or known.hand, "verb": goal.verb or known.verb}
-        )
+        asked = goal.model_dump(include={"via", "hand", "verb"}, exclude_defaults=True)
+        return known.but(do=known.do if skill == "use" else skill, **asked)
 
     def _failures(self, thing: Thing) -> int:
-        return self._memory.tally.times_lately(key_for(thing)) if self._failed(thing) else 0
-
-    def _failed(self, thing: Thing) -> bool:
-        last = self._memory.tally.last.get(key_for(thing))
-        return last is not None and last.outcome.result.failed
+        record = self._tally.of(thing)
+        return record.lately if record.has_failed else 0
 
     def _tool(self, hand: str, needs: Amounts) -> Amounts:
         """A tool that `items()` never lists, such as one on a toolbar, needs no getting."""
         if not hand or hand == self._now.hand or hand in needs:
             return {}
-        gettable = (hand in thing.gives for thing in self._memory.atlas.things())
+        gettable = (hand in thing.gives for thing in self._atlas.things())
         return {} if f"equip:{hand}" in self._now.routines and not any(gettable) else {hand: 1}
 
     def _price(self, thing: Thing) -> Amounts:
         """All that must be had to take a thing's offer."""
-        needs = {
-            name: max(thing.needs.get(name, 0), thing.costs.get(name, 0))
-            for name in (*thing.needs, *thing.costs)
-        }
-        gate = self._memory.atlas.barriers.get((thing.area, thing.id))
+        needs = price_of(thing)
+        gate = self._atlas.barriers.get((thing.area, thing.id))
         if gate and thing.area != self._now.area:
             needs = gate.needs | gate.costs | needs
         return needs | self._tool(thing.hand, needs)
 
     def _has(self, want: Amounts) -> bool:
-        return not Recipe(None, want, {}).lacks(self._stock)
+        return not lacking(want, self._stock)
 
-    def _get_ready(
-        self, needs: Amounts, area: str, pending: tuple[Thing, ...], aim: str = ""
-    ) -> Answer | None:
+    def _get_ready(self, needs: Amounts, area: str, pending: _Pending, aim: str) -> Answer | None:
         """Have the needs and be in the area. The hour comes last, because it does not keep."""
         if answer := self._obtain({n: a for n, a in needs.items() if n != HOUR}, pending):
             return answer
@@ -194,22 +178,19 @@ class _Pursuit:
         way = self._travel(area, aim, pending) if self._is_elsewhere(area, aim) else None
         if not early or isinstance(way, Hindrance) or (way and way.for_a_door):
             return way
-        answer = self._kill_time(hour + 1, pending) or way or self._wait({HOUR: hour})
+        answer = self._pass_time(hour + 1, pending) or way or self._wait({HOUR: hour})
         if isinstance(answer, Hindrance):
-            answer = self._kill_time(_HOURS_IN_A_DAY, pending) or answer
+            answer = self._pass_time(_HOURS_IN_A_DAY, pending) or answer
         reason = f"{HOUR} {self._stock.get(HOUR, 0):g}/{hour:g}"
         return _because(reason, answer)
 
     def _is_elsewhere(self, area: str, aim: str) -> bool:
         """In another area, or in a part of this one to which a way round is known."""
-        atlas = self._memory.atlas
         if area != self._now.area:
             return True
-        return atlas.is_cut_off(area, aim) and bool(
-            atlas.route(area.__eq__, lambda door: not door.avoid, aim=aim)
-        )
+        return self._atlas.is_cut_off(area, aim) and bool(self._atlas.route(area.__eq__, aim=aim))
 
-    def _kill_time(self, latest: float, pending: tuple[Thing, ...]) -> Move | None:
+    def _pass_time(self, latest: float, pending: _Pending) -> Move | None:
         """Use something that moves the clock on, such as a bench, if it stops by `latest`."""
         for thing in self._offers([HOUR]):
             then = self._stock.get(HOUR, 0) + thing.gives.get(HOUR, _HOURS_IN_A_DAY)
@@ -224,16 +205,16 @@ class _Pursuit:
         The order of the rest must not depend on where the player is, or two areas could each
         send the bot to the other.
         """
-        hops = self._memory.atlas.hops()
+        hops = self._atlas.hops()
 
         def rank(thing: Thing) -> tuple[float, ...] | tuple[float, float, str, str]:
             if self._has(self._price(thing)):
                 return self._failures(thing), 0, hops.get(thing.area, len(hops))
             return self._failures(thing), 1, thing.area, thing.id
 
-        return sorted(self._memory.atlas.leading_to(wanted), key=rank)
+        return sorted(self._atlas.leading_to(wanted), key=rank)
 
-    def _obtain(self, want: Amounts, pending: tuple[Thing, ...]) -> Answer | None:
+    def _obtain(self, want: Amounts, pending: _Pending) -> Answer | None:
         if self._has(want):
             return None
         things = self._offers(want)
@@ -275,44 +256,34 @@ class _Pursuit:
         action = waiting(_LONGEST_WAIT, until=until)
         return Move(action) if self._memory.tries(self._now, action) < 2 else Hindrance("clock")
 
-    def _bide(self, awaited: str) -> Answer:
+    def _wait_for(self, awaited: str) -> Answer:
         action = waiting(_LOOK_AGAIN_SECONDS)
         waited = self._memory.tries(self._now, action) * _LOOK_AGAIN_SECONDS
-        return (
-            Move(action) if waited < LONGEST_WAIT_FOR_A_GOAL else Hindrance("waited", name=awaited)
-        )
+        return Move(action) if waited < LONGEST_GOAL_WAIT else Hindrance("waited", name=awaited)
 
-    def _travel(self, area: str, aim: str, pending: tuple[Thing, ...]) -> Answer:
+    def _travel(self, area: str, aim: str, pending: _Pending) -> Answer:
         """Set out only with all that the doors on the way ask for. An open way is preferred."""
-        atlas = self._memory.atlas
-        shunned: list[Thing] = []
+        route = partial(self._atlas.route, area.__eq__)
+        ruled_out: list[Thing] = []
         hindrance: Hindrance | None = None
 
-        def allowed(door: Thing) -> bool:
-            return not door.avoid and door not in shunned
+        def is_left(door: Thing) -> bool:
+            return door not in ruled_out
 
-        def is_open(door: Thing) -> bool:
-            return allowed(door) and self._has(self._price(door))
-
-        def best_route() -> list[Thing]:
-            return (
-                atlas.route(area.__eq__, is_open, aim=aim)
-                or atlas.route(area.__eq__, allowed, aim=aim)
-                or atlas.route(area.__eq__, allowed, minds_parts=False)
-            )
-
-        while doors := best_route():
+        while doors := (
+            route(lambda door: is_left(door) and self._has(self._price(door)), aim=aim)
+            or route(is_left, aim=aim)
+            or route(is_left, minds_parts=False)
+        ):
             door, answer = self._unlock(doors, pending) or (doors[0], self.take(doors[0], pending))
             answer = _because(f"go to {area} by {door.name}", answer)
             if isinstance(answer, Move):
                 return answer
             hindrance = hindrance or answer
-            shunned.append(door)
+            ruled_out.append(door)
         return hindrance or Hindrance("no way", (f"go to {area}",), area)
 
-    def _unlock(
-        self, doors: list[Thing], pending: tuple[Thing, ...]
-    ) -> tuple[Thing, Answer] | None:
+    def _unlock(self, doors: list[Thing], pending: _Pending) -> tuple[Thing, Answer] | None:
         """The first door that could not be passed, with the tolls before it paid, and its cure."""
         paid: Amounts = {}
         for door in doors:
@@ -327,28 +298,25 @@ class _Pursuit:
             paid |= {name: paid.get(name, 0) + cost for name, cost in door.costs.items()}
         return None
 
-    def _clear_the_way(self, thing: Thing, pending: tuple[Thing, ...]) -> Answer | None:
+    def _clear_the_way(self, thing: Thing, pending: _Pending) -> Answer | None:
         """A listed thing that barred the last walk, such as a gate, is dealt with first."""
-        last = self._memory.tally.last.get(key_for(thing))
+        last = self._tally.of(thing).last
         in_the_way = barriers_of(last) if last and last.outcome.result is Result.UNREACHABLE else []
-        if gate := self._memory.atlas.barriers.get((thing.area, thing.id)):
+        if gate := self._atlas.barriers.get((thing.area, thing.id)):
             in_the_way.append(gate)
         ids = {barrier.id for barrier in in_the_way}
         hindrance: Hindrance | None = None
-        for barrier in self._now.things:
-            earlier = self._memory.tally.last.get(key_for(barrier))
-            dealt_with = earlier and last and earlier.before.frame > last.before.frame
-            if barrier.id in ids and not (dealt_with or self._is_bystander(barrier)):
+        for barrier in (it for it in self._now.things if it.id in ids):
+            record = self._tally.of(barrier)
+            dealt_with = record.last and last and record.last.before.frame > last.before.frame
+            # It asks for nothing, and using it has brought nothing new.
+            is_bystander = record.lately >= 2 and not (record.is_fresh or self._price(barrier))
+            if not (dealt_with or is_bystander):
                 answer = _because(f"{barrier.name} is in the way", self.take(barrier, pending))
                 if isinstance(answer, Move):
                     return answer
                 hindrance = hindrance or answer
         return hindrance
-
-    def _is_bystander(self, thing: Thing) -> bool:
-        """Whether it asks for nothing, and using it has brought nothing new."""
-        tried = self._memory.tally.times_lately(key_for(thing)) >= 2
-        return tried and not self._memory.tally.is_fresh(key_for(thing)) and not self._price(thing)
 
     def _equip(self, hand: str) -> Answer | None:
         if not hand or hand == self._now.hand:
@@ -367,23 +335,21 @@ class _Pursuit:
         option = find_item(self._now.options, label) if label else None
         if option is None or option.disabled:
             return None
-        action = choosing(option)
         is_picked = any(it.action.target == option.id for it in self._memory.since_the_world())
-        return None if is_picked else Move(action, (f"pick {label}",))
+        return None if is_picked else Move(choosing(option), (f"pick {label}",))
 
-    def _act(self, thing: Thing, options: dict[str, Any]) -> Answer:
-        action = taking(thing, self._memory)
-        action = with_options(action, options, self._now)
-        last = self._memory.tally.last.get(key_for(thing))
-        limit = _DOOR_TRIES if thing.to is not None and not self._failed(thing) else TRIES
+    def _act(self, thing: Thing, options: Mapping[str, Any]) -> Answer:
+        action = with_options(taking(thing, self._memory), options, self._now)
+        record = self._tally.of(thing)
+        limit = _DOOR_TRIES if thing.to is not None and not record.has_failed else TRIES
         # A search that finds no way is the dearest thing that the bot does.
-        if last and last.outcome.result is Result.UNREACHABLE and self._failures(thing) >= TRIES:
+        if record.is_out_of_reach and record.lately >= TRIES:
             limit = 1
         # What an earlier step set going may have needed a moment.
-        has_paused = 0 < self._memory.tally.waits <= PAUSES and any(
+        has_paused = 0 < self._tally.waits <= PAUSES and any(
             it.action.skill == "wait" for it in self._memory.since_the_world()
         )
         has_paused &= self._memory.tries(self._now, action) < TRIES + PAUSES
         if has_paused or self._memory.may_try(self._now, action, limit):
             return Move(action)
-        return Hindrance("failed", thing=thing, attempt=last)
+        return Hindrance("failed", thing=thing, attempt=record.last)

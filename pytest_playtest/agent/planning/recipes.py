@@ -14,6 +14,17 @@ EPSILON = 1e-9
 """Ten gifts of 0.1 must add up to 1."""
 
 
+def price_of(offer: Thing) -> Amounts:
+    """The least of each name that an offer's needs and costs ask for."""
+    needs, costs = offer.needs, offer.costs
+    return {name: max(needs.get(name, 0), costs.get(name, 0)) for name in needs | costs}
+
+
+def lacking(want: Amounts, stock: Amounts) -> list[str]:
+    """The names of which there is too little."""
+    return [name for name, least in want.items() if stock.get(name, 0) < least - EPSILON]
+
+
 @dataclass(slots=True, eq=False)
 class Recipe:
     """An offer, or with no offer the want itself."""
@@ -28,9 +39,7 @@ class Recipe:
     @classmethod
     def of(cls, offer: Thing) -> "Recipe":
         """The recipe for taking an offer one time."""
-        bars = {offer.hand: 1.0} if offer.hand else {}
-        for name, amount in (*offer.needs.items(), *offer.costs.items()):
-            bars[name] = max(amount, bars.get(name, amount))
+        bars = ({offer.hand: 1.0} if offer.hand else {}) | price_of(offer)
         changes = dict(offer.gives)
         for name, amount in offer.costs.items():
             changes[name] = changes.get(name, 0) - amount
@@ -38,7 +47,7 @@ class Recipe:
 
     def lacks(self, stock: Amounts) -> list[str]:
         """The names of which there is too little."""
-        return [name for name, bar in self.bars.items() if stock.get(name, 0) < bar - EPSILON]
+        return lacking(self.bars, stock)
 
     def lacks_only_time(self, stock: Amounts) -> bool:
         """Whether it can be taken now, or after waiting."""

@@ -6,12 +6,10 @@ from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, taking, waitin
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.atlas import GOAL, barriers_of, lies_on
 from pytest_playtest.agent.memory.memory import TRIES, Memory
-from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.agent.planning.pursuit import (
     PAUSES,
     Hindrance,
     Move,
-    approach,
     describe,
     pursue,
     shut_doors,
@@ -62,7 +60,7 @@ def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
         yield propose(SURVEY, f"{found.blocker} is in the way")
     for thing in seen.things:
         is_it = thing.discovered and lies_on(thing.id, found.blocker)
-        if is_it and not (thing.avoid or memory.tally.times_lately(key_for(thing))):
+        if is_it and not (thing.avoid or memory.tally.of(thing).lately):
             yield propose(taking(thing, memory), "it stands in the way")
 
 
@@ -81,9 +79,9 @@ def follow_goal(seen: Observation, memory: Memory) -> Proposals:
             yield propose(answer.action, " <- ".join(answer.chain), Purpose.GOAL, answer.plan)
         elif answer and answer.kind in ("missing", "no way", "cycle"):
             unknown = unknown or answer
-    for decision in _look_for(unknown, seen, memory) if unknown and free else ():
-        why = " <- ".join((*unknown.chain, decision.rationale)) if unknown else ""
-        yield decision.but(rationale=why)
+    if unknown and free:
+        for decision in _look_for(unknown, seen, memory):
+            yield decision.but(rationale=" <- ".join((*unknown.chain, decision.rationale)))
 
 
 def click_goal(seen: Observation, memory: Memory) -> Proposals:
@@ -112,9 +110,8 @@ def pause(seen: Observation, memory: Memory) -> Proposals:
 
 def _go_round(area: str, seen: Observation, memory: Memory) -> Proposals:
     """An area may be in two parts, each with its own way in."""
-    for door in memory.atlas.route(area.__eq__, lambda door: not door.avoid, aim=GOAL)[:1]:
-        if isinstance(answer := approach(door, seen, memory), Move):
-            yield propose(answer.action, f"try another way into {area}", plan=answer.plan)
+    for door in memory.atlas.route(area.__eq__, aim=GOAL)[:1]:
+        yield from exploring.head_for(door, f"try another way into {area}", seen, memory)
     if not seen.surveyed:
         yield propose(SURVEY, "look for another way there")
     yield from exploring.seek_way_round(area, seen, memory)

@@ -4,7 +4,6 @@ from pytest_playtest.agent.actions import step_of, typing, waiting
 from pytest_playtest.agent.beliefs.buttons import find_reply, language_of
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.tally import key_of
 from pytest_playtest.agent.rules.screens import times_chosen
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import Arguments
@@ -29,7 +28,7 @@ def start_new_game(seen: Observation, memory: Memory) -> Proposals:
     steps = seen.routines.get(name)
     if not steps or memory.atlas.visited or not seen.options:
         return
-    if (action := step_of(seen, steps)) and not memory.tally.times(key_of(seen, action)):
+    if (action := step_of(seen, steps)) and not memory.tally.at(seen, action).ever:
         yield propose(action, f"the adapter's {name} routine begins here", Purpose.ASKED)
 
 

@@ -1,6 +1,5 @@
 """The rules for a game that holds the controls, or that has nothing to ask for yet."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 from pytest_playtest.agent.actions import (
@@ -11,27 +10,25 @@ from pytest_playtest.agent.actions import (
     may_press_blindly,
     waiting,
 )
-from pytest_playtest.agent.beliefs.buttons import chosen_in
-from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.chooser import Proposals, next_wait, propose
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.tally import key_of
 from pytest_playtest.agent.rules import exploring
 from pytest_playtest.core.observation import Mode, Observation, Sense
 from pytest_playtest.core.steps import Purpose, Result
 
 RECOVERY_SECONDS = 180
 
-# Each is (seconds, at real speed). A game may be waiting on the wall clock, so before a wait is
-# called endless some real time passes too.
+# A game may be waiting on the wall clock, so some real time passes before a wait is called endless.
 _WAITS_WHILE_HELD = (
-    *((seconds, False) for seconds in (0.5, 1, 2, 4, 8, 15, 30, 60, 120)),
-    *((seconds, True) for seconds in (1, 2, 2, 3)),
+    *map(waiting, (0.5, 1, 2, 4, 8, 15, 30, 60, 120)),
+    *(waiting(seconds, real=True) for seconds in (1, 2, 2, 3)),
 )
-_WAITS_WHILE_FREE = (*((seconds, False) for seconds in (2, 30, 30, 45, 45, 45, 45)), (2, True))
+_WAITS_WHILE_FREE = (*map(waiting, (2, 30, 30, 45, 45, 45, 45)), waiting(2, real=True))
 _FEEDBACK_SECONDS = 3
 _SHORT_WAITS = 3
 _HASTY_WAITS = 7
 _MOST_SEARCHES = 3
+_WAYS_ON = (Sense.START, Sense.CONFIRM)
 
 
 def let_it_play_out(seen: Observation, memory: Memory) -> Proposals:
@@ -41,8 +38,7 @@ def let_it_play_out(seen: Observation, memory: Memory) -> Proposals:
         return
     were_there = [it.label for it in last.before.options] == [it.label for it in seen.options]
     has_spoken = any(any(map(str.isalpha, text)) for text in last.effect.said)
-    option = chosen_in(last)
-    leads_on = last.effect.variables or (option and option.sense in (Sense.START, Sense.CONFIRM))
+    leads_on = last.effect.variables or (last.chosen and last.chosen.sense in _WAYS_ON)
     is_pending = last.outcome.result is Result.NO_EFFECT and leads_on
     if were_there and (has_spoken or is_pending) and not last.effect.stage:
         yield propose(waiting(_FEEDBACK_SECONDS), "the last choice may still be playing out")
@@ -68,7 +64,7 @@ def wait_out(seen: Observation, memory: Memory) -> Proposals:
             yield propose(CANCEL, "what was opened may need closing")
         if waits >= _SHORT_WAITS and _may_have_missed_the_player(seen, memory):
             yield propose(IDENTIFY, "the keys may move something that is not known for the player")
-    yield from _be_patient(memory, _WAITS_WHILE_HELD[:_SHORT_WAITS], "the game has the controls")
+    yield from next_wait(memory, _WAITS_WHILE_HELD[:_SHORT_WAITS], "the game has the controls")
 
 
 def explore_freely(seen: Observation, memory: Memory) -> Proposals:
@@ -77,7 +73,7 @@ def explore_freely(seen: Observation, memory: Memory) -> Proposals:
         if seen.goals or memory.is_held(seen):
             return
         if any(attempt.before.goals for attempt in list(memory.recent)[-_SHORT_WAITS:]):
-            yield from _be_patient(memory, _WAITS_WHILE_HELD[:2], "nothing is asked for yet")
+            yield from next_wait(memory, _WAITS_WHILE_HELD[:2], "nothing is asked for yet")
     yield from exploring.explore(seen, memory)
 
 
@@ -85,7 +81,7 @@ def wait_longer(seen: Observation, memory: Memory) -> Proposals:
     """Give a cutscene, a timer or a slow opponent all the time that it could want."""
     if memory.is_held(seen):
         waits = _WAITS_WHILE_HELD[: _HASTY_WAITS if memory.style.is_hasty else None]
-        yield from _be_patient(memory, waits, "the game still has the controls")
+        yield from next_wait(memory, waits, "the game still has the controls")
 
 
 def look_elsewhere(seen: Observation, memory: Memory) -> Proposals:
@@ -101,14 +97,14 @@ def wait_and_retry(seen: Observation, memory: Memory) -> Proposals:
         if seen.position is None and memory.tries(seen, ADVANCE) < 1 and may_press_blindly(seen):
             yield propose(ADVANCE, "the game may be waiting for a key", Purpose.BLIND_PRESS)
         waits = _WAITS_WHILE_FREE if seen.goals else _WAITS_WHILE_HELD
-        yield from _be_patient(memory, waits, "the game may need time")
+        yield from next_wait(memory, waits, "the game may need time")
 
 
 def _may_have_missed_the_player(seen: Observation, memory: Memory) -> bool:
     """Once a player has walked, what moves with the keys while it is held is only a cursor."""
-    is_untried = memory.tries(seen, IDENTIFY) < 1
-    is_worn_out = memory.tally.times(key_of(seen, IDENTIFY)) >= _MOST_SEARCHES
-    return is_untried and not (is_worn_out or seen.paused or memory.progress.has_walked)
+    record = memory.tally.at(seen, IDENTIFY)
+    is_left = record.tries < 1 and record.ever < _MOST_SEARCHES
+    return is_left and not (seen.paused or memory.progress.has_walked)
 
 
 def _wants_confirming(memory: Memory) -> bool:
@@ -133,10 +129,3 @@ def _is_left_open(seen: Observation, memory: Memory) -> bool:
         return False
     said = cause.effect.said
     return bool(said) and (seen.mode is Mode.WORLD or any(text in seen.text for text in said))
-
-
-def _be_patient(memory: Memory, waits: Sequence[tuple[float, bool]], why: str) -> Proposals:
-    for seconds, real in waits[memory.tally.waits :][:1]:
-        yield propose(
-            waiting(seconds, real=real), why + " (at real speed)" * real, Purpose.PATIENCE
-        )

@@ -10,12 +10,11 @@ from pytest_playtest.agent.actions import (
     typing,
     waiting,
 )
-from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.chooser import Proposals, next_wait, propose
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.tally import key_of
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.skills import PLAYER_NAME
-from pytest_playtest.core.steps import Purpose, choosing
+from pytest_playtest.core.steps import choosing
 
 _ANSWERS = (Sense.OTHER, Sense.CONFIRM)
 # A button is tried once for each of these before a worse one is tried at all.
@@ -29,8 +28,8 @@ _ON_THE_WAY_IN = {
     Sense.CLOSE: 1.7,
     Sense.ASIDE: 2.8,
 }
-_LOADING = (0.5, 1, 2)
-_OPPONENTS_TURN = (0.5, 1, 2, 4, 8)
+_LOADING = tuple(map(waiting, (0.5, 1, 2)))
+_OPPONENTS_TURN = tuple(map(waiting, (0.5, 1, 2, 4, 8)))
 
 
 def answer_for_the_score(seen: Observation, memory: Memory) -> Proposals:
@@ -76,9 +75,8 @@ def work_menu(seen: Observation, memory: Memory) -> Proposals:
     """Get through a menu that no goal speaks of."""
     if seen.mode is not Mode.MENU:
         return
-    if memory.tally.waits < len(_LOADING) and _is_what_is_left(seen, memory):
-        pause = waiting(_LOADING[memory.tally.waits])
-        yield propose(pause, "the next screen may be on its way", Purpose.PATIENCE)
+    if _is_what_is_left(seen, memory):
+        yield from next_wait(memory, _LOADING, "the next screen may be on its way")
     if not memory.agenda.routine and _may_probe(seen, memory):
         yield propose(PROBE, "these buttons may be there all the time")
     yield from _take_turns(seen, memory)
@@ -115,15 +113,14 @@ def _is_what_is_left(seen: Observation, memory: Memory) -> bool:
 def _take_turns(seen: Observation, memory: Memory) -> Proposals:
     """In a fight, keep attacking, and sit out the opponent's turn."""
     blow = next((o for o in seen.options if o.sense is Sense.ATTACK and not o.hud), None)
-    usable, waits = _worth_choosing(seen, memory), memory.tally.waits
+    usable = _worth_choosing(seen, memory)
     is_curious = memory.roaming and any(not times_chosen(seen, memory, o) for o in usable)
     if blow is None or is_curious:
         return
     if blow in usable:
         yield propose(choosing(blow), "a fight is won by attacking")
-    elif waits < len(_OPPONENTS_TURN):
-        pause = waiting(_OPPONENTS_TURN[waits])
-        yield propose(pause, "it may be the opponent's turn", Purpose.PATIENCE)
+    else:
+        yield from next_wait(memory, _OPPONENTS_TURN, "it may be the opponent's turn")
 
 
 def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposals:
@@ -139,8 +136,8 @@ def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposal
                 yield propose(choosing(option), "it leads back to the world")
     if options and memory.tries(seen, CANCEL) < 1:
         yield propose(CANCEL, "nothing on this screen is wanted")
-    paged = memory.tally.last.get(key_of(seen, ADVANCE))
-    untried = not (paged and paged.outcome.result.failed) and memory.tries(seen, ADVANCE) < 1
+    paged = memory.tally.at(seen, ADVANCE)
+    untried = paged.tries < 1 and not paged.has_failed
     unfocused = not any(option.focused for option in seen.options)
     if options and untried and unfocused and seen.goals and may_press_blindly(seen):
         yield propose(ADVANCE, "the buttons may be a toolbar beside some text")
@@ -166,7 +163,7 @@ def hand_in(seen: Observation, memory: Memory) -> Proposals:
 def try_drags(seen: Observation, memory: Memory) -> Proposals:
     """Each thing onto each place that might take it, the least tried first."""
     fresh = [it for it in drags_on(seen) if memory.tries(seen, it) < 1]
-    for action in sorted(fresh, key=lambda it: memory.tally.times(key_of(seen, it))):
+    for action in sorted(fresh, key=lambda it: memory.tally.at(seen, it).ever):
         yield propose(action, "a click does nothing here, and a drag may")
 
 
@@ -183,7 +180,7 @@ def _worth_choosing(seen: Observation, memory: Memory, *, hud: bool = False) -> 
 
 def times_chosen(seen: Observation, memory: Memory, option: Option) -> int:
     """How often it was ever chosen on this screen."""
-    return memory.tally.times(key_of(seen, choosing(option)))
+    return memory.tally.at(seen, choosing(option)).ever
 
 
 def _fields_on(seen: Observation) -> list[Option]:
@@ -213,8 +210,7 @@ def _may_probe(seen: Observation, memory: Memory) -> bool:
         return False
     if any(option.kind == "field" and option.focused for option in seen.options):
         return False
-    last = memory.tally.last.get(key_of(seen, PROBE))
-    held_before = last is not None and last.outcome.result.failed and not memory.tally.waits
+    held_before = memory.tally.at(seen, PROBE).has_failed and not memory.tally.waits
     return not held_before and memory.may_try(seen, PROBE, limit=1)
 
 

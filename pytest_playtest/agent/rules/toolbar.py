@@ -3,7 +3,6 @@
 from pytest_playtest.agent.actions import taking
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.tally import key_for
 from pytest_playtest.agent.rules.screens import times_chosen
 from pytest_playtest.core.lexicon import plain
 from pytest_playtest.core.observation import Observation, Option, Sense
@@ -34,7 +33,7 @@ def strike(seen: Observation, memory: Memory) -> Proposals:
     if blows is None:
         return
     targets = [blow.action.target for blow in blows]
-    kinds = {t.kind for blow in blows for t in blow.before.things if t.id in targets}
+    kinds = {thing.kind for blow in blows for thing in blow.offers}
     things = [t for t in seen.things if t.discovered and t.to is None and not t.avoid]
     yielded = blows and blows[-1].outcome.result is Result.DONE
     if yielded and targets.count(targets[-1]) < _MOST_BLOWS:
@@ -42,10 +41,10 @@ def strike(seen: Observation, memory: Memory) -> Proposals:
             if thing.id == targets[-1]:
                 action = taking(thing, memory).given(Arguments(strike=True))
                 yield propose(action, "the last blow did something")
-    used = [thing for thing in things if memory.tally.times(key_for(thing))]
-    deaf = {t.kind for t in used if (seen.area, t.id) not in memory.encounters.responsive} - kinds
+    used = [thing for thing in things if memory.tally.of(thing).ever]
+    silent = {t.kind for t in used if (seen.area, t.id) not in memory.encounters.responsive} - kinds
     for thing in sorted(things, key=lambda thing: thing.distance):
-        if thing.kind in deaf and thing.distance < _NEAR_SECONDS and len(kinds) < _KINDS_PER_TOOL:
+        if thing.kind in silent and thing.distance < _NEAR_SECONDS and len(kinds) < _KINDS_PER_TOOL:
             action = taking(thing, memory).given(Arguments(strike=True))
             yield propose(action, "its kind may answer to this tool")
 

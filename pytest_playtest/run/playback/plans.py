@@ -3,7 +3,6 @@
 from pytest_playtest.assist import learned
 from pytest_playtest.core import events
 from pytest_playtest.core.observation import has_a_choice
-from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.steps import Attempt, Decision
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.steps import Step
@@ -23,12 +22,12 @@ class Plans:
     The first try may come too early, so only the last can show that it no longer works.
     """
 
-    def __init__(self, loop: Loop, settings: Settings) -> None:
+    def __init__(self, loop: Loop) -> None:
         self.players: list[WalkthroughPlayer] = []
         """One for each try."""
         self.dropped: list[Plan] = []
-        self._loop, self._settings = loop, settings
-        self._usable = load_plans(settings)
+        self._loop = loop
+        self._usable = load_plans(loop.settings)
         self._tried: list[Plan] = []
         """That of each player."""
         self._on_trial: Plan | None = None
@@ -44,7 +43,7 @@ class Plans:
 
     def go_on(self) -> Decision | None:
         """The next decision of the one under way."""
-        while player := self._leader:
+        while player := self.leader:
             if decision := player.decide():
                 is_a_step = decision.rule == recorded_steps.RULE
                 return decision.but(rule=RULE) if is_a_step else decision
@@ -54,7 +53,7 @@ class Plans:
 
     def see(self, attempt: Attempt) -> None:
         """What came of the last decision, whoever made it."""
-        if player := self._leader:
+        if player := self.leader:
             player.see(attempt)
 
     def first_try(self, wanted: str = "") -> Decision | None:
@@ -98,18 +97,19 @@ class Plans:
 
     def interrupt(self) -> None:
         """Give up the one under way, without holding that against it."""
-        if player := self._leader:
+        if player := self.leader:
             player.give_up()
         self.progressed()
 
     def close(self) -> None:
         """Take a model's dropped plans out of their file, if asked. What a person played stays."""
         lessons = [it.lesson for it in self.dropped if it.lesson]
-        if lessons and self._settings.promote and self._settings.learned:
-            learned.promote(self._settings.learned, (), lessons)
+        if lessons and self._loop.settings.promote and self._loop.settings.learned:
+            learned.promote(self._loop.settings.learned, (), lessons)
 
     @property
-    def _leader(self) -> WalkthroughPlayer | None:
+    def leader(self) -> WalkthroughPlayer | None:
+        """The player of the one under way."""
         return self.players[-1] if self.players and self.players[-1].leads else None
 
     def _is_here(self, plan: Plan) -> bool:
@@ -129,7 +129,7 @@ class Plans:
         self._tried.append(plan)
         self.players.append(WalkthroughPlayer(self._loop, plan.file, plan.walkthrough))
         self.players[-1].leave_out(start)
-        self._note("walkthrough", f"Followed the {plan.name}.")
+        self._loop.log.note("walkthrough", f"Followed the {plan.name}.")
         return self.go_on()
 
     def _conclude(self, plan: Plan, player: WalkthroughPlayer) -> None:
@@ -157,19 +157,15 @@ class Plans:
             why = f"line {step.line}: " * bool(step.line) + f"{action_of(step)} does not hold"
         else:
             why = f"{', '.join(map(action_of, plan.walkthrough.steps))} brought nothing new"
-        self._note("finding", f"The {plan.name} no longer works: {why}.")
+        self._loop.log.note("finding", f"The {plan.name} no longer works: {why}.")
 
     def _notice(self, event: events.Event) -> None:
-        latest = self._tried[-1] if self._tried else None
-        if latest is None:
+        if not self._tried:
             return
+        latest, lesson = self._tried[-1], self._tried[-1].lesson
         # One that has done its job is not to blame for a later stuck point nearby.
-        lesson = latest.lesson
         if isinstance(event, events.Progressed) and lesson and lesson.led_to == event.what:
             self._proven.add(latest)
         is_outdated = isinstance(event, events.Wanted) and latest.stuck_at.wanted
         if is_outdated or isinstance(event, events.Handled | events.Restored):
             self.interrupt()
-
-    def _note(self, topic: events.Topic, text: str) -> None:
-        self._loop.log.note(topic, text)
