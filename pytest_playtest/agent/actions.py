@@ -29,12 +29,12 @@ def waiting(seconds: float, *, real: bool = False, until: Amounts | None = None)
 
 
 def may_press_blindly(observation: Observation) -> bool:
-    """Enter or a click could land on Quit."""
+    """Whether Enter or a click cannot land on a button such as Quit."""
     return all(o.sense is not Sense.HARMFUL for o in observation.options if not o.disabled)
 
 
 def may_page(observation: Observation) -> bool:
-    """A key that pages a line also presses the button that has the focus."""
+    """Whether paging is harmless. Its key also presses the button that has the focus."""
     return all(o.sense is not Sense.HARMFUL for o in observation.options if o.focused)
 
 

@@ -35,7 +35,7 @@ class Advice:
     error: str | None = None
     free: bool = False
     """Whether it is certain that nothing was billed."""
-    hopeless: bool = False
+    is_final: bool = False
     """Whether asking again in this run would end the same way."""
     busy: bool = False
     """Whether the service should be left alone for a moment."""
@@ -56,7 +56,7 @@ class Adviser(ABC):
         self._budget = budget
         self._log = log
         self._http: httpx2.Client | None = None
-        self._dearest_surprise = 0
+        self._largest_overrun = 0
 
     @abstractmethod
     def _request(self, briefing: Briefing) -> dict[str, Any]:
@@ -71,7 +71,7 @@ class Adviser(ABC):
         request = self._request(briefing)
         size = len(json.dumps(request, ensure_ascii=False).encode())
         worst = self._access.price.at_worst(size, self.max_output_tokens)
-        reserved = max(worst, self._dearest_surprise)
+        reserved = max(worst, self._largest_overrun)
         if not self._budget.reserve(reserved):
             return None
         advice = Advice(error="abandoned")
@@ -97,7 +97,7 @@ class Adviser(ABC):
         usage = advice.usage
         cost = 0 if advice.free else self._access.price.of(usage) if usage else reserved
         if cost > reserved:
-            self._dearest_surprise = cost
+            self._largest_overrun = cost
         self._log.write(
             Called(
                 level=self.level,
@@ -149,19 +149,19 @@ class Adviser(ABC):
         if not isinstance(status, int) or status < HTTPStatus.MULTIPLE_CHOICES:
             return Advice(error=f"unreadable reply ({type(error).__name__})")
         code = str(getattr(error, "code", ""))
-        is_broke = code.endswith(_NO_CREDIT) and not code.startswith("rate")
+        has_no_credit = code.endswith(_NO_CREDIT) and not code.startswith("rate")
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             # The server's own words would quote the key's first and last characters.
             words = f"HTTP {status}: {service.key_variable} was refused"
-            return Advice(error=words, free=True, hopeless=True)
-        if status == HTTPStatus.PAYMENT_REQUIRED or is_broke:
+            return Advice(error=words, free=True, is_final=True)
+        if status == HTTPStatus.PAYMENT_REQUIRED or has_no_credit:
             words = f"HTTP {status}: the account has no credit"
-            return Advice(error=words, free=True, hopeless=True)
+            return Advice(error=words, free=True, is_final=True)
         is_outage = status >= HTTPStatus.INTERNAL_SERVER_ERROR
         return Advice(
             error=f"HTTP {status}: {_message(getattr(error, 'body', None))}",
             free=not is_outage and status != HTTPStatus.REQUEST_TIMEOUT,
-            hopeless=status == HTTPStatus.NOT_FOUND or status < HTTPStatus.BAD_REQUEST,
+            is_final=status == HTTPStatus.NOT_FOUND or status < HTTPStatus.BAD_REQUEST,
             busy=is_outage or status == HTTPStatus.TOO_MANY_REQUESTS,
         )
 
@@ -171,7 +171,7 @@ def _never_sent(error: Exception) -> Advice:
         f"the request could not be made ({type(error).__name__}) and cost nothing: run "
         "`pip check`, and look at the proxy settings"
     )
-    return Advice(error=words, free=True, hopeless=True)
+    return Advice(error=words, free=True, is_final=True)
 
 
 def _message(body: object) -> str:

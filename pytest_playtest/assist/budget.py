@@ -14,7 +14,7 @@ _LOCK_SECONDS = 30
 
 
 class Budget:
-    """Money is taken before a request, so a process that dies leaves its worst case counted."""
+    """The money left. It is taken before a request, so it stays counted if the process dies."""
 
     def __init__(self, settings: Settings) -> None:
         self._ledger = settings.ledger

@@ -157,9 +157,9 @@ class Ladder:
             turn.calls += 1
             turn.usd += advice.usd
             turn.errors = turn.errors + 1 if advice.error else 0
-            if advice.error and advice.hopeless:
+            if advice.error and advice.is_final:
                 self._lost[adviser.level] = advice.error
-            if advice.error and (advice.hopeless or turn.errors >= MAX_ERRORS_IN_A_ROW):
+            if advice.error and (advice.is_final or turn.errors >= MAX_ERRORS_IN_A_ROW):
                 return advice.error
             if advice.unsure and has_a_level_above and not is_playing:
                 return "unsure"

@@ -35,7 +35,7 @@ class _Plan(Frozen):
 
 
 class Gpt(Adviser):
-    """The reply is checked here and not by the client, which would lose a bad reply's usage."""
+    """GPT's client. It checks the reply itself, as the library would lose a bad reply's usage."""
 
     # Reasoning counts against it, so a much smaller cap could buy no answer at all.
     max_output_tokens = 2000

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 
 # Both are low: two equally good actions halve the confidence, and a wrong move costs little.
 MIN_CONFIDENCE = 0.15
-MIN_HOPE = 0.2
+MIN_CHANCE = 0.2
 
 
 class Jev(Adviser):
-    """A choice always picks something, so a second question asks whether anything fits."""
+    """Jev's client. A choice always picks something, so it also asks whether anything fits."""
 
     def _request(self, briefing: Briefing) -> dict[str, Any]:
         hope = "Could one of the `actions` bring the player nearer to what `wanted` names?"
@@ -50,6 +50,6 @@ class Jev(Adviser):
         return Advice(
             steps=(answer.choice,),
             reason=f"Jev's choice, with confidence {answer.confidence:.2f}",
-            unsure=answer.confidence < MIN_CONFIDENCE or bool(hope and hope.noul < MIN_HOPE),
+            unsure=answer.confidence < MIN_CONFIDENCE or bool(hope and hope.noul < MIN_CHANCE),
             usage=usage,
         )

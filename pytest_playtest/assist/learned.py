@@ -21,7 +21,7 @@ _LOCK_SECONDS = 30
 
 
 class _Edited(Frozen):
-    """People edit these, so a misspelt key is an error."""
+    """A part of the file. People edit it, so a misspelt key is an error."""
 
     model_config = ConfigDict(extra="forbid")
 

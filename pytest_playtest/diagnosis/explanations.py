@@ -32,6 +32,6 @@ def diagnose(case: Case) -> Finding:
         if finding := explain(case):
             return finding
     cause = "the bot found no way on, which does not prove that there is none"
-    if dead := things.dead_doors(case):
+    if dead := things.dead_doors(case)[: things.MOST_DOORS]:
         cause += f"\nthese exits were entered and led nowhere: {', '.join(dead)}"
     return Finding("no way found", cause, doubts.about_the_way_on(case))

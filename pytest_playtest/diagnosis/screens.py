@@ -43,7 +43,7 @@ def unmet_choice(now: Observation, memory: Memory) -> Finding | None:
         doubt = None if loading.is_asked and loading.presses else _MAY_BE_NO_SAVE
         return Finding("save does not load", why_not_loaded(now, memory), doubt)
     due = memory.choices.due(now)
-    presses = memory.choices.presses_in_vain(now, due) if due else []
+    presses = memory.choices.failed_presses(now, due) if due else []
     if due is None or len(presses) < TRIES:
         return None
     outcome = presses[-1].outcome

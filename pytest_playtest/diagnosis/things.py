@@ -7,7 +7,7 @@ from pytest_playtest.core.text import counted, place
 from pytest_playtest.diagnosis import doubts
 from pytest_playtest.diagnosis.case import Case, Doubt, Finding, quote, timed
 
-_MOST_DOORS = 4
+MOST_DOORS = 4
 _MISSED_EXIT = Doubt("an exit may have been missed", doubts.LIST_THE_EXITS)
 _TIME_MAY_NEED_A_USE = Doubt(
     "time may pass only when something is used",
@@ -18,10 +18,10 @@ _TIME_MAY_NEED_A_USE = Doubt(
 def dead_doors(case: Case) -> list[str]:
     """The names of the exits that were entered and led nowhere."""
     atlas = case.memory.atlas
-    silent = {it.place for it in case.attempts if it.outcome.result is Result.NO_EFFECT}
-    dead = silent - atlas.leads_to.keys()
-    doors = (it for it in atlas.things() if it.to is not None and (it.area, it.id) in dead)
-    return [door.name for door in doors][:_MOST_DOORS]
+    doors = (it for it in atlas.things() if it.to is not None)
+    unused = (door for door in doors if (door.area, door.id) not in atlas.leads_to)
+    lasts = ((door.name, case.memory.tally.of(door).last) for door in unused)
+    return [name for name, last in lasts if last and last.outcome.result is Result.NO_EFFECT]
 
 
 def unobtainable(case: Case) -> Finding | None:
@@ -93,7 +93,7 @@ def _unseen(case: Case, named: str) -> str:
         why = f'nothing seen gives "{door.name}"' if door.kind == "missing" else door.kind
         if door.name != named:
             lines.setdefault(door.name, f"\nit could not {' <- '.join((*door.chain, why))}")
-    return "".join(list(lines.values())[:_MOST_DOORS])
+    return "".join(list(lines.values())[:MOST_DOORS])
 
 
 def _cycle(case: Case, hindrance: Hindrance) -> str:

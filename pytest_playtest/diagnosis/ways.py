@@ -68,9 +68,9 @@ def sent_straight_back(case: Case) -> Finding | None:
 
 def wrong_destination(case: Case) -> Finding | None:
     """An exit leads to another area than it should."""
-    if case.memory.history.misled is None:
+    if case.memory.history.wrong_exit is None:
         return None
-    door, reached = case.memory.history.misled
+    door, reached = case.memory.history.wrong_exit
     if door.to in case.memory.atlas.visited:
         return None
     cause = f'the exit {door.name} was entered: expected "{door.to}", reached "{reached}"'

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_playtest.agent.planning.chaining import Link
-from pytest_playtest.agent.planning.planner import Plan, PlanStep, plan
+from pytest_playtest.agent.planning.planner import Plan, plan
 from pytest_playtest.core.observation import Thing
 
 TREE = Thing(id="tree", hand="axe", costs={"stamina": 2}, gives={"wood": 1})
@@ -22,19 +22,15 @@ def has(stock, amounts):
 
 def can_take(offer, stock):
     hand = {offer.hand: 1} if offer.hand else {}
-    return has(stock, offer.needs) and has(stock, offer.costs) and has(stock, hand)
+    needs = {name: amount for name, amount in offer.needs.items() if name not in ("day", "hour")}
+    return has(stock, needs) and has(stock, offer.costs) and has(stock, hand)
 
 
-def take(step, stock, offers, meters):
+def take(offer, stock, offers, meters):
     """The stock and the offers after one step, which must be allowed."""
-    offer = step.offer
-    if offer is None:
-        assert set(step.wait) in ({"day"}, {"hour"})
-        assert not has(stock, step.wait)
-        return stock | {"hour": 0} | step.wait, offers
     assert offer in offers
     assert can_take(offer, stock)
-    stock = stock | ({"hour": 0} if "day" in offer.gives else {})
+    stock = dict(stock)
     for name, amount in offer.costs.items():
         stock[name] -= amount
     for name, amount in offer.gives.items():
@@ -43,17 +39,16 @@ def take(step, stock, offers, meters):
 
 
 def solvable(want, stock, offers, meters, depth=6):
-    late = {"day": 99, "hour": 99}
-    states = [(stock | late, offers)]
+    states = [(stock, offers)]
     for _ in range(depth):
         following = [
-            take(PlanStep(offer), now, left, meters)
+            take(offer, now, left, meters)
             for now, left in states
             for offer in left
             if can_take(offer, now)
         ]
         unique = {
-            (frozenset((now | late).items()), *(offer.id for offer in left)): (now | late, left)
+            (frozenset(now.items()), *(offer.id for offer in left)): (now, left)
             for now, left in states + following
         }
         states = list(unique.values())
@@ -66,7 +61,7 @@ def follow(want, stock, offers, meters, limit=300):
     while not has(stock, want):
         step = plan(want, stock, offers, meters=meters).steps[0]
         stock, offers = take(step, stock, offers, meters)
-        taken.append(step.offer.id if step.offer else step.wait)
+        taken.append(step.id)
         assert len(taken) < limit
     return taken
 
@@ -136,12 +131,6 @@ def test_takes_each_single_offer_once():
     assert plan({"berry": 31}, {}, berries) == Plan((), "berry 0/31", Link("berry", 31))
 
 
-def test_sleeps_for_days_and_then_waits_for_the_hour():
-    want, clock = {"hour": 18, "day": 3}, {"day": 1, "hour": 20}
-    assert follow(want, clock, [BED], METERS) == ["bed", "bed", {"hour": 18}]
-    assert follow(want, clock, [], {}) == [{"day": 3}, {"hour": 18}]
-
-
 def test_fractions_add_up():
     assert len(plan({"water": 1}, {}, [Thing(id="drip", gives={"water": 0.1})]).steps) == 10
 
@@ -195,7 +184,7 @@ def worlds(draw):
         for number in range(draw(st.integers(2, 7)))
     ]
     given_names = sorted({name for offer in offers for name in offer.gives})
-    want = draw(amounts([*given_names, "hour"], least=1, most=3))
+    want = draw(amounts(given_names, least=1, most=3))
     return want, draw(amounts([*ITEMS, "stamina"], most=4)), offers, {"stamina": 3}
 
 

@@ -67,6 +67,46 @@ def test_waits_for_an_hour_only_on_the_spot():
     assert next_action(goal, "b", things, clock={"hour": 9}).arguments.until == {"hour": 20}
 
 
+def steps_toward(goal, things, clock, **items):
+    """The things that are used and the times that are waited for, until the goal is met."""
+    steps = []
+    while answer := pursue(goal, *standing("a", things, clock=clock, items=items)):
+        steps.append(answer.action.target or answer.action.arguments.until)
+        clock = clock | answer.action.arguments.until
+        for used in (it for it in things if it.id == answer.action.target):
+            for name, amount in [*used.gives.items(), *((k, -v) for k, v in used.costs.items())]:
+                if name == "day":
+                    clock = {"day": clock["day"] + amount, "hour": 0}
+                else:
+                    items = items | {name: items.get(name, 0) + amount}
+        assert len(steps) < 20
+    return steps
+
+
+BED = thing("a", "bed", gives={"day": 1})
+EVENING = {"day": 1, "hour": 20}
+
+
+def test_sleeps_for_days_and_then_waits_for_the_hour():
+    goal = Goal(kind="time", needs={"hour": 18, "day": 3})
+    assert steps_toward(goal, [BED], EVENING) == ["bed", "bed", {"hour": 18}]
+    assert steps_toward(goal, [], {"day": 1, "hour": 0}) == [{"day": 3}, {"hour": 18}]
+
+
+def test_an_offer_of_a_later_day_is_got_ready_for_and_then_slept_for():
+    stall = thing("a", "stall", needs={"day": 3, "hour": 9}, costs={"coin": 1}, gives={"gem": 1})
+    things = [BED, stall, thing("a", "well", gives={"coin": 1})]
+    goal = Goal(kind="have", needs={"gem": 1})
+    assert steps_toward(goal, things, EVENING) == ["well", "bed", "bed", {"hour": 9}, "stall"]
+
+
+def test_a_day_is_waited_for_if_the_inn_would_cost_what_is_needed_then():
+    inn = thing("a", "inn", costs={"coin": 1}, gives={"day": 1})
+    goal = Goal(kind="have", needs={"day": 2, "coin": 1})
+    assert steps_toward(goal, [inn], EVENING, coin=2) == ["inn"]
+    assert steps_toward(goal, [inn], EVENING, coin=1) == [{"day": 2}]
+
+
 def test_passes_the_hours_on_a_bench_but_not_past_midnight():
     goal = Goal(kind="time", needs={"hour": 22})
     things = [thing("a", "bench", gives={"hour": 4})]

@@ -10,7 +10,7 @@ from pytest_playtest.core.steps import Action, Attempt
 
 
 class Beliefs:
-    """They are about the game and not the playthrough, so they stay when play goes back."""
+    """What is believed of the buttons, keys and things. It stays when play goes back."""
 
     def __init__(self) -> None:
         self.buttons = Buttons()

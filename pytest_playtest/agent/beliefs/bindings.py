@@ -66,7 +66,7 @@ class Bindings:
         known = {n for role in (*DIRECTIONS, "jump", "run", "cancel") for n in self.bound(role)}
         return [name for name in self._unnamed if name not in known][:_MOST_UNEXPLAINED]
 
-    def untried_powers(self) -> list[str]:
+    def unused_actions(self) -> list[str]:
         """The actions that a person might use to get on, and the bot has no use for."""
         known = {*self.bound("interact"), *self.bound("advance"), *self.told.values()}
         return [name for name in self.unexplained() + self.named("risky_move") if name not in known]
@@ -82,7 +82,7 @@ class Bindings:
         moves = {role: self._for_move(role) for role in roles}
         guesses = entries("raw_keys.jump") + entries("raw_keys.side_jump") * side_on
         moves["jump_guess"] = [] if moves["jump"] else guesses
-        moves["power"] = [*moves["jump"], *self.untried_powers()]
+        moves["power"] = [*moves["jump"], *self.unused_actions()]
         moves["click"] += [] if "click" in self.told else entries("raw_keys.click")
         keys = {role: tuple(self.distinct(moves[role])) for role in moves}
         return Guidance(directions=self._direction_sets(is_3d=is_3d), moves=keys)

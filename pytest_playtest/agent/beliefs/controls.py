@@ -74,7 +74,7 @@ class Controls:
 
     def grasp(self) -> Grasp:
         """How well the controls are known."""
-        unused = (it for it in self.bindings.untried_powers() if it not in self._proven.values())
+        unused = (it for it in self.bindings.unused_actions() if it not in self._proven.values())
         return Grasp(
             movement=self._facts.movement,
             knows_interact=self._is_sure("interact"),

@@ -30,7 +30,7 @@ class AskedChoices:
         self._entries = entries
         self._loading = loading
         self._worked: set[Key] = set()
-        self._in_vain: defaultdict[Key, list[Attempt]] = defaultdict(list)
+        self._failed_presses: defaultdict[Key, list[Attempt]] = defaultdict(list)
         self._awaited: Key | None = None
 
     def due(self, seen: Observation) -> Option | None:
@@ -44,9 +44,9 @@ class AskedChoices:
                 return option
         return None
 
-    def presses_in_vain(self, seen: Observation, option: Option) -> list[Attempt]:
+    def failed_presses(self, seen: Observation, option: Option) -> list[Attempt]:
         """Those that did nothing, since the option last worked."""
-        return self._in_vain.get(key_of(seen, choosing(option)), [])
+        return self._failed_presses.get(key_of(seen, choosing(option)), [])
 
     def is_passed_over_by(self, seen: Observation, action: Action) -> bool:
         """Whether the action takes an alternative to what is due, or abandons the save."""
@@ -60,7 +60,7 @@ class AskedChoices:
             return True
         if other in self._named_on(seen).values() or language_of(other):
             return False
-        is_unwired = any(it.outcome.found.unwired for it in self.presses_in_vain(seen, due))
+        is_unwired = any(it.outcome.found.unwired for it in self.failed_presses(seen, due))
         if is_unwired or (due == self._loading.button(seen) and not is_load(due)):
             return True
         # On a form, Easy may be selected already, and Start may wait for a hero to be picked.
@@ -86,7 +86,7 @@ class AskedChoices:
             self._remark_on(before, named, chosen)
         if chosen and chosen in (*named.values(), self._loading.button(before)):
             self._awaited = key_of(before, attempt.action)
-            self._in_vain[self._awaited].append(attempt)
+            self._failed_presses[self._awaited].append(attempt)
             # A button of a menu may set a value and show nothing, which a reply never does.
             is_silent = before.mode is Mode.MENU and attempt.outcome.result is Result.NO_EFFECT
             has_worked = not attempt.outcome.result.failed
@@ -97,7 +97,7 @@ class AskedChoices:
             has_worked = attempt.effect.is_visible
         if self._awaited and has_worked:
             self._worked.add(self._awaited)
-            self._in_vain.pop(self._awaited, None)
+            self._failed_presses.pop(self._awaited, None)
 
     def _remark_on(self, seen: Observation, named: dict[str, Option], chosen: Option) -> None:
         instead = f'so the bot went on with "{chosen.label}"'
@@ -108,7 +108,7 @@ class AskedChoices:
                 self.taken.add(entry)
             elif option not in seen.usable or chosen in named.values():
                 continue
-            elif self.presses_in_vain(seen, option):
+            elif self.failed_presses(seen, option):
                 self.remarks[entry] = f"did nothing, {instead}"
             elif seen.mode is Mode.DIALOGUE and key_of(seen, choosing(option)) in self._worked:
                 self.remarks[entry] = f"only brought the same question back, {instead}"

@@ -8,7 +8,7 @@ from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt, Place, Result, choosing
 
 # A reply may lie behind another, or may never be offered again.
-_MOST_VAIN_TALKS = 2
+_MOST_FRUITLESS_TALKS = 2
 _TOUCHING = (Result.DONE, Result.INTERRUPTED, Result.NO_EFFECT)
 
 
@@ -25,15 +25,15 @@ class Encounters:
         self.hand_ins: set[str] = set()
         """The ids of the buttons that were pressed straight after a drag had switched them on."""
         self.unasked: defaultdict[Place, set[Key]] = defaultdict(set)
-        self._vain_talks: Counter[Place] = Counter()
+        self._fruitless_talks: Counter[Place] = Counter()
 
     def follow(self, attempt: Attempt, now: Observation, tally: Tally) -> None:
         """Credit what followed an interaction to the thing that was touched."""
         action, result = attempt.action, attempt.outcome.result
         if action.skill in WORLD_SKILLS and result in _TOUCHING:
             self.interaction, self.reply = attempt, None
-            self._vain_talks[attempt.place] += 1
-            if self._vain_talks[attempt.place] > _MOST_VAIN_TALKS:
+            self._fruitless_talks[attempt.place] += 1
+            if self._fruitless_talks[attempt.place] > _MOST_FRUITLESS_TALKS:
                 self.unasked.pop(attempt.place, None)
         elif action.skill == "choose":
             if (drag := self.interaction) and drag.action.arguments.drag and not self.reply:
@@ -52,4 +52,4 @@ class Encounters:
             self.unasked[place] |= {key for key in keys if not tally[key].ever}
         if (given := key_of(attempt.before, action)) in self.unasked[place]:
             self.unasked[place].remove(given)
-            del self._vain_talks[place]
+            del self._fruitless_talks[place]

@@ -21,7 +21,7 @@ class History:
         """Where the game last put the player."""
         self.lost_footing: Attempt | None = None
         """The walk in which the player was first found falling, or inside something."""
-        self.misled: tuple[Thing, str] | None = None
+        self.wrong_exit: tuple[Thing, str] | None = None
         """An exit that led to another area than it should, and which."""
         self.bounces: list[tuple[Attempt, str]] = []
         """The walks since the last new stage that led to another area and straight back."""
@@ -82,7 +82,7 @@ class History:
             self.transition = (cause, now.area)
             for door in cause.offers:
                 if door.area == attempt.before.area and door.to and door.to != now.area:
-                    self.misled = (door, now.area)
+                    self.wrong_exit = (door, now.area)
         elif attempt.effect.put_at and not attempt.effect.area:
             self.arrival = attempt.effect.put_at
             walked = attempt.action.skill in WORLD_SKILLS

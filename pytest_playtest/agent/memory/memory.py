@@ -107,7 +107,7 @@ class Memory:
     def start_over(self, now: Observation) -> None:
         """Forget what was tried, so that an explorer who has seen everything goes round again."""
         stuck_since = self.progress.stuck_since
-        self.tally.forget_all()
+        self.tally = Tally()
         self.progress.begin_again(now, firm=True)
         self.progress.stuck_since = stuck_since
 

@@ -42,7 +42,7 @@ def is_a_question(seen: Observation) -> bool:
 
 
 class Scores:
-    """It is told of each reply, and then of the game's numbers for a while."""
+    """The scores found so far. It is told of each reply, and then of the numbers for a while."""
 
     def __init__(self) -> None:
         self._questions: dict[str, _Question] = {}
@@ -50,8 +50,8 @@ class Scores:
         self._on_screen = ""
         self._awaited: dict[str, float] = {}
         self._looks_left = 0
-        self._answered: Counter[str] = Counter()
-        self._restless: Counter[str] = Counter()
+        self._changes: Counter[str] = Counter()
+        self._repeats: Counter[str] = Counter()
         self._round: set[str] = set()
         self._rounds = 0
         self._has_learnt = False
@@ -65,7 +65,7 @@ class Scores:
 
     @property
     def aim(self) -> str:
-        """In words."""
+        """The current aim, in words."""
         name, sign = self._aims[self._aim]
         return f"a {'higher' if sign > 0 else 'lower'} {name}"
 
@@ -94,7 +94,7 @@ class Scores:
         """Take in the game's numbers."""
         for name in counts.keys() & self._counts.keys() if self._looks_left else ():
             if change := counts[name] - self._counts[name]:
-                (self._restless if name in self._awaited else self._answered)[name] += 1
+                (self._repeats if name in self._awaited else self._changes)[name] += 1
                 self._awaited.setdefault(name, change)
         self._counts, self._looks_left = counts, max(self._looks_left - 1, 0)
         if is_a_question(seen) or not self._looks_left:
@@ -107,7 +107,7 @@ class Scores:
             self._round, self._has_learnt = set(), False
 
     def moved_on(self) -> None:
-        """The story has, so the aim that is held was a good one."""
+        """The story has moved on, so the current aim was a good one."""
         self._round, self._rounds, self._has_learnt = set(), 0, True
 
     def best_first(self, seen: Observation, replies: Sequence[Option]) -> list[Option]:
@@ -128,7 +128,7 @@ class Scores:
 
     def _choose_aims(self) -> None:
         votes = Counter(name for it in self._questions.values() for name in it.telling_numbers())
-        steady = (name for name in votes if self._restless[name] * 2 <= self._answered[name])
+        steady = (name for name in votes if self._repeats[name] * 2 <= self._changes[name])
         names = sorted(steady, key=lambda name: (-votes[name], name))
         scores = [name for name in names if votes[name] >= _LEAST_QUESTIONS][:_MOST_SCORES]
         self._aims = list(product(scores, (1, -1)))

@@ -93,11 +93,6 @@ class Tally:
             self.last.clear()
             self._lately.clear()
 
-    def forget_all(self) -> None:
-        """As if nothing had ever been tried."""
-        self._ever.clear()
-        self.begin_again(firm=True)
-
 
 def key_of(observation: Observation, action: Action) -> Key:
     """The key of an action in a situation."""

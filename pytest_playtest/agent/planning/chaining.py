@@ -4,7 +4,7 @@ import math
 from collections.abc import Set
 from typing import NamedTuple
 
-from pytest_playtest.agent.planning.recipes import DAY, EPSILON, HOUR, TIME, Book, Recipe
+from pytest_playtest.agent.planning.recipes import EPSILON, Recipe, RecipeBook
 from pytest_playtest.core.observation import Amounts
 
 # Recipes tried in choosing one move. Alternatives multiply, so there has to be an end.
@@ -23,9 +23,9 @@ Path = tuple[Link, ...]
 
 
 class Move(NamedTuple):
-    """Take a recipe or, with none, wait for the last link of the path."""
+    """A recipe to take, with the shortages that lead to it."""
 
-    recipe: Recipe | None
+    recipe: Recipe
     path: Path
 
 
@@ -40,17 +40,17 @@ _Snapshot = tuple[Amounts, Set[Recipe], int]
 
 
 class Chainer:
-    """Works out one move, by making everything on paper first.
+    """Works out one move, by first simulating all that has to be made.
 
-    Items are summed over the whole tree of recipes. Meters and the clock are only checked to be
-    within reach, and are seen to when the move at hand lacks them.
+    Items are summed over the whole tree of recipes. Meters are only checked to be within reach, and
+    are seen to when the move at hand lacks them.
     """
 
-    def __init__(self, book: Book, stock: Amounts, used: Set[Recipe]) -> None:
+    def __init__(self, book: RecipeBook, stock: Amounts, used: Set[Recipe]) -> None:
         self.effort = 0
         self._book = book
         self._stock = stock
-        self._paper = dict(stock)
+        self._simulated = dict(stock)
         self._used = used
         self._jobs: list[tuple[Recipe, int, Path]] = []
 
@@ -63,16 +63,11 @@ class Chainer:
         while dead_end is None:
             if self._jobs:
                 recipe, path = self._first_job()
-            lacking = recipe.lacks(self._stock)
-            if not lacking:
+            if not (lacking := recipe.lacks(self._stock)):
                 return Move(recipe, path)
-            # A new day refills meters, and sleeping for either resets the hour.
-            name = min(lacking, key=lambda name: (name != DAY, name == HOUR))
-            link = Link(name, recipe.bars[name])
+            link = Link(lacking[0], recipe.minimums[lacking[0]])
             self._restore(start)
-            dead_end = None if name == HOUR else self._provide(link, link.need, path, {})
-            if name == HOUR or (name == DAY and dead_end):
-                return Move(None, (*path, link))
+            dead_end = self._provide(link, link.need, path, {})
         return dead_end
 
     def _first_job(self) -> tuple[Recipe, Path]:
@@ -83,8 +78,8 @@ class Chainer:
         ready = (
             job
             for job in self._jobs
-            if made.keys().isdisjoint(job[0].bars)
-            and all(map(self._book.is_gauge, job[0].lacks(self._stock)))
+            if made.keys().isdisjoint(job[0].minimums)
+            and all(name in self._book.meters for name in job[0].lacks(self._stock))
         )
         recipe, _, path = next(ready, self._jobs[0])
         return recipe, tuple(
@@ -92,7 +87,7 @@ class Chainer:
         )
 
     def _provide(self, link: Link, target: float, path: Path, held: Amounts) -> DeadEnd | None:
-        """Raise the amount on paper to `target`, by the first givers that can."""
+        """Raise the simulated amount to `target`, by the first givers that can."""
         name = link.name
         if any(earlier.name == name for earlier in path):
             return DeadEnd((*path, link), cycle=True)
@@ -103,7 +98,7 @@ class Chainer:
         # When no giver can supply it all, several may do so between them.
         for in_bulk in (True, False):
             while self._take_any(target, in_bulk, path, held, dead_ends):
-                if self._paper[name] >= target - EPSILON:
+                if self._simulated[name] >= target - EPSILON:
                     return None
         return max(dead_ends, key=lambda end: (not end.cycle, len(end.path)), default=DeadEnd(path))
 
@@ -119,13 +114,13 @@ class Chainer:
             for _ in range(1 if recipe.once else 2):
                 if self.effort >= MAX_EFFORT:
                     break
-                before = self._paper.get(name, 0)
+                before = self._simulated.get(name, 0)
                 rounds = math.ceil((target - before) / recipe.changes[name] - EPSILON)
                 times = max(rounds, 1) if in_bulk and not recipe.once else 1
                 if dead_end := self._take(recipe, times, path, held):
                     dead_ends.append(dead_end)
                     break
-                if self._paper[name] > before:
+                if self._simulated[name] > before:
                     return True
             self._restore(snapshot)
         return False
@@ -137,16 +132,16 @@ class Chainer:
         if dead_end := self._prepare(recipe, times, path, held):
             return dead_end
         for name, change in recipe.changes.items():
-            if name == path[-1].name or not self._book.is_gauge(name):
-                self._paper[name] = self._paper.get(name, 0) + change * times
+            if name == path[-1].name or name not in self._book.meters:
+                self._simulated[name] = self._simulated.get(name, 0) + change * times
         self._jobs.append((recipe, times, path))
         return None
 
     def _prepare(self, recipe: Recipe, times: int, path: Path, held: Amounts) -> DeadEnd | None:
-        """Get together on paper all that `times` rounds of a recipe ask for."""
-        if not recipe.bars:
+        """Simulate getting all that `times` rounds of a recipe ask for."""
+        if not recipe.minimums:
             return None
-        names = list(recipe.bars)
+        names = list(recipe.minimums)
         snapshot = self._snapshot()
         dead_end = self._gather(names, recipe, times, path, held)
         if dead_end is None or (blocked := dead_end.path[len(path)].name) == names[0]:
@@ -162,13 +157,11 @@ class Chainer:
         """`held` is what recipes further up have set aside: it may be used, but not used up."""
         held = dict(held)
         for name in names:
-            if name in TIME:
-                continue
             is_meter = name in self._book.meters
-            target = recipe.bars[name]
+            target = recipe.minimums[name]
             if not is_meter and (spent := -recipe.changes.get(name, 0)) > 0:
                 target = max(target + spent * (times - 1), held.get(name, 0) + spent * times)
-            short = target - self._paper.get(name, 0)
+            short = target - self._simulated.get(name, 0)
             if short > EPSILON:
                 link = Link(name, self._total(name) + short, name == recipe.hand and target == 1)
                 snapshot = self._snapshot()
@@ -185,9 +178,9 @@ class Chainer:
         return self._stock.get(name, 0) + (0 if name in self._book.meters else sum(gains))
 
     def _snapshot(self) -> _Snapshot:
-        return dict(self._paper), self._used, len(self._jobs)
+        return dict(self._simulated), self._used, len(self._jobs)
 
     def _restore(self, snapshot: _Snapshot) -> None:
-        paper, self._used, jobs = snapshot
-        self._paper = dict(paper)
+        simulated, self._used, jobs = snapshot
+        self._simulated = dict(simulated)
         del self._jobs[jobs:]

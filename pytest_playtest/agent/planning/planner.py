@@ -6,11 +6,11 @@ next plan, or else a shortest one, whose successor is shorter.
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from pytest_playtest.agent.planning.chaining import Chainer, DeadEnd, Link, Move, Path
-from pytest_playtest.agent.planning.recipes import DAY, HOUR, TIME, Book, Recipe
+from pytest_playtest.agent.planning.recipes import Recipe, RecipeBook
 from pytest_playtest.core.observation import Amounts, Thing
 
 # Recipes tried in playing out one plan, which is enough for some thousands of steps.
@@ -19,18 +19,10 @@ MAX_STATES = 5000
 
 
 @dataclass(frozen=True, slots=True)
-class PlanStep:
-    """Take an offer or, with none, wait until the clock shows `wait`."""
-
-    offer: Thing | None
-    wait: Amounts = field(default_factory=dict)
-
-
-@dataclass(frozen=True, slots=True)
 class Plan:
     """There are no steps when the want is met already, or when something is missing."""
 
-    steps: tuple[PlanStep, ...] = ()
+    steps: tuple[Thing, ...] = ()
     chain: str = ""
     """Why the first step is taken, as in "planks 2/4 <- wood 0/4 <- axe in hand"."""
     missing: Link | None = None
@@ -42,7 +34,7 @@ def plan(
     want: Amounts, stock: Amounts, offers: Sequence[Thing], *, meters: Amounts | None = None
 ) -> Plan:
     """Plan how to have `want`, preferring earlier offers. `meters` has the top of each meter."""
-    whole = Book.of(want, offers, meters or {})
+    whole = RecipeBook.of(want, offers, meters or {})
     if not whole.want.lacks(stock):
         return Plan()
     book = whole.within_reach(stock)
@@ -51,7 +43,8 @@ def plan(
         if isinstance(moves, list):
             return _written(moves, stock)
         if (way := _shortest_way(book, stock)) is not None:
-            return _written(list(_with_waits(book, stock, way)), stock)
+            first = book.want.lacks(stock)[0]
+            return _written([Move(recipe, (Link(first, want[first]),)) for recipe in way], stock)
     # The recipes that are out of reach are the ones that tell why.
     moves = _play_out(whole, stock)
     if isinstance(moves, list):
@@ -59,12 +52,10 @@ def plan(
     return Plan((), _words(moves.path, stock), moves.path[-1], moves.cycle)
 
 
-def _play_out(book: Book, start: Amounts) -> list[Move] | DeadEnd:
+def _play_out(book: RecipeBook, start: Amounts) -> list[Move] | DeadEnd:
     moves: list[Move] = []
     stock = start
     used: frozenset[Recipe] = frozenset()
-    last_day = max(recipe.bars.get(DAY, 0) for recipe in (book.want, *book.recipes))
-    names = [name for name in book.names if name != DAY]
     seen = set()
     effort = 0
     while book.want.lacks(stock):
@@ -72,14 +63,14 @@ def _play_out(book: Book, start: Amounts) -> list[Move] | DeadEnd:
         move = chainer.next_move()
         if isinstance(move, DeadEnd):
             return move._replace(path=_as_seen_from(start, stock, move.path))
-        state = (used, min(stock.get(DAY, 0), last_day), *[stock.get(name, 0) for name in names])
+        state = (used, *[stock.get(name, 0) for name in book.names])
         effort += chainer.effort + 1
         if state in seen or effort > MAX_TOTAL_EFFORT:
             return DeadEnd(_as_seen_from(start, stock, move.path), cycle=True)
         seen.add(state)
         moves.append(move)
-        stock = _after(book, move, stock)
-        if move.recipe and move.recipe.once:
+        stock = book.after(move.recipe, stock)
+        if move.recipe.once:
             used |= {move.recipe}
     return moves
 
@@ -92,36 +83,9 @@ def _as_seen_from(start: Amounts, later: Amounts, path: Path) -> Path:
     )
 
 
-def _after(book: Book, move: Move, stock: Amounts) -> Amounts:
-    if move.recipe:
-        return book.after(move.recipe, stock)
-    awaited = move.path[-1]
-    return stock | {HOUR: 0, awaited.name: awaited.need}
-
-
-def _with_waits(book: Book, stock: Amounts, way: Sequence[Recipe]) -> Iterator[Move]:
-    """The moves of a way that the search found. They have no chain but the want."""
-    first = book.want.lacks(stock)[0]
-    path = (Link(first, book.want.bars[first]),)
-    beds = [it for it in book.givers[DAY] if not it.once and min(it.changes.values()) >= 0]
-    for recipe in (*way, book.want):
-        while lacking := [name for name in TIME if name in recipe.lacks(stock)]:
-            name = lacking[0]
-            bed = next((bed for bed in beds if name == DAY and not bed.lacks(stock)), None)
-            move = Move(bed, (*path, Link(name, recipe.bars[name])))
-            stock = _after(book, move, stock)
-            yield move
-        if recipe.offer:
-            stock = book.after(recipe, stock)
-            yield Move(recipe, path)
-
-
 def _written(moves: list[Move], stock: Amounts) -> Plan:
-    steps = tuple(
-        PlanStep(recipe.offer) if recipe else PlanStep(None, {path[-1].name: path[-1].need})
-        for recipe, path in moves
-    )
-    return Plan(steps, _words(moves[0].path, stock))
+    offers = tuple(move.recipe.offer for move in moves if move.recipe.offer)
+    return Plan(offers, _words(moves[0].path, stock))
 
 
 def _words(path: Path, stock: Amounts) -> str:
@@ -131,38 +95,35 @@ def _words(path: Path, stock: Amounts) -> str:
     )
 
 
-def _shortest_way(book: Book, stock: Amounts) -> tuple[Recipe, ...] | None:
-    """The fewest recipes that meet the want, leaving out the waits between them.
+def _shortest_way(book: RecipeBook, stock: Amounts) -> tuple[Recipe, ...] | None:
+    """The fewest recipes that meet the want.
 
     It searches forwards, for the few wants that chaining backwards cannot untangle.
     """
-    names = [name for name in book.names if name not in TIME]
     seen: set[tuple[tuple[float, ...], frozenset[Recipe]]] = set()
     queue: deque[tuple[Amounts, tuple[Recipe, ...]]] = deque([(stock, ())])
-    if book.want.lacks_only_time(stock):
-        return ()
     while queue and len(seen) < MAX_STATES:
         before, way = queue.popleft()
         for recipe in _choices(book, before, way):
             after = book.after(recipe, before)
             longer = (*way, recipe)
-            if book.want.lacks_only_time(after):
+            if not book.want.lacks(after):
                 return longer
             used = frozenset(taken for taken in longer if taken.once)
-            state = (tuple(after.get(name, 0) for name in names), used)
+            state = (tuple(after.get(name, 0) for name in book.names), used)
             if state not in seen:
                 seen.add(state)
                 queue.append((after, longer))
     return None
 
 
-def _choices(book: Book, stock: Amounts, way: tuple[Recipe, ...]) -> list[Recipe]:
+def _choices(book: RecipeBook, stock: Amounts, way: tuple[Recipe, ...]) -> list[Recipe]:
     """The recipes that can be taken next, with only the first of any that are alike."""
     choices: list[Recipe] = []
     for recipe in book.recipes:
-        if (recipe.once and recipe in way) or not recipe.lacks_only_time(stock):
+        if (recipe.once and recipe in way) or recipe.lacks(stock):
             continue
-        terms = (recipe.changes, recipe.bars, recipe.once)
-        if all(terms != (other.changes, other.bars, other.once) for other in choices):
+        terms = (recipe.changes, recipe.minimums, recipe.once)
+        if all(terms != (other.changes, other.minimums, other.once) for other in choices):
             choices.append(recipe)
     return choices

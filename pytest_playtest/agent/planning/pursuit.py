@@ -215,6 +215,19 @@ class _Pursuit:
         return sorted(self._atlas.leading_to(wanted), key=rank)
 
     def _obtain(self, want: Amounts, pending: _Pending) -> Answer | None:
+        """The day comes last. If no offer such as a bed brings it on, it is waited for."""
+        rest = {name: least for name, least in want.items() if name != DAY}
+        if self._has(day := {DAY: want.get(DAY, 0)}):
+            return self._follow_plan(rest, pending)
+        answer = self._follow_plan(rest | day, pending)
+        if not isinstance(answer, Hindrance):
+            return answer
+        waited_for = f"{DAY} {self._stock.get(DAY, 0):g}/{day[DAY]:g}"
+        other = self._follow_plan(rest, pending) or _because(waited_for, self._wait(day))
+        # A bed that did not work says more than a clock that stands still.
+        return answer if answer.attempt and isinstance(other, Hindrance) else other
+
+    def _follow_plan(self, want: Amounts, pending: _Pending) -> Answer | None:
         if self._has(want):
             return None
         things = self._offers(want)
@@ -230,20 +243,12 @@ class _Pursuit:
             if way.missing:
                 kind: Literal["cycle", "missing"] = "cycle" if way.is_a_cycle else "missing"
                 return hindrance or Hindrance(kind, (way.chain,), way.missing.name)
-            # An offer sees to its own hour.
-            step = next((step for step in way.steps if HOUR not in step.wait), way.steps[0])
-            if step.offer:
-                place = offers.index(step.offer)
-                del offers[place]
-                answer = self.take(things.pop(place), pending)
-            else:
-                answer = self._wait(step.wait)
-            answer = _because(way.chain, answer)
+            place = offers.index(way.steps[0])
+            del offers[place]
+            answer = _because(way.chain, self.take(things.pop(place), pending))
             if isinstance(answer, Move):
                 return _counted(answer, len(way.steps), str(want))
             hindrance = hindrance or answer
-            if step.offer is None:
-                break
         return hindrance
 
     def _meter_tops(self, want: Amounts, offers: list[Thing]) -> Amounts:

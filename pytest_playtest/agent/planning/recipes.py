@@ -9,7 +9,6 @@ from pytest_playtest.core.observation import Amounts, Thing
 
 DAY = "day"
 HOUR = "hour"
-TIME = (DAY, HOUR)
 EPSILON = 1e-9
 """Ten gifts of 0.1 must add up to 1."""
 
@@ -30,7 +29,7 @@ class Recipe:
     """An offer, or with no offer the want itself."""
 
     offer: Thing | None
-    bars: Amounts
+    minimums: Amounts
     """The least of each name with which it can be taken."""
     changes: Amounts
     once: bool = False
@@ -38,43 +37,40 @@ class Recipe:
 
     @classmethod
     def of(cls, offer: Thing) -> "Recipe":
-        """The recipe for taking an offer one time."""
-        bars = ({offer.hand: 1.0} if offer.hand else {}) | price_of(offer)
+        """The recipe for taking an offer one time. Its day or hour is left to whoever takes it."""
+        price = {name: least for name, least in price_of(offer).items() if name not in (DAY, HOUR)}
+        minimums = ({offer.hand: 1.0} if offer.hand else {}) | price
         changes = dict(offer.gives)
         for name, amount in offer.costs.items():
             changes[name] = changes.get(name, 0) - amount
-        return cls(offer, bars, changes, offer.once, offer.hand)
+        return cls(offer, minimums, changes, offer.once, offer.hand)
 
     def lacks(self, stock: Amounts) -> list[str]:
         """The names of which there is too little."""
-        return lacking(self.bars, stock)
-
-    def lacks_only_time(self, stock: Amounts) -> bool:
-        """Whether it can be taken now, or after waiting."""
-        return all(name in TIME for name in self.lacks(stock))
+        return lacking(self.minimums, stock)
 
 
-class Book:
+class RecipeBook:
     """The recipes that bear on one want, the preferred first."""
 
     def __init__(self, want: Recipe, recipes: Sequence[Recipe], meters: Amounts) -> None:
         self.want = want
-        self.meters = {name: top for name, top in meters.items() if name not in TIME}
+        self.meters = meters
         self.givers: dict[str, list[Recipe]] = defaultdict(list)
         for recipe in recipes:
             for name, change in recipe.changes.items():
                 if change > 0:
                     self.givers[name].append(recipe)
-        self.names = list(want.bars)
+        self.names = list(want.minimums)
         useful: set[Recipe] = set()
         for name in self.names:
             for recipe in self.givers[name]:
                 useful.add(recipe)
-                self.names.extend(other for other in recipe.bars if other not in self.names)
+                self.names.extend(other for other in recipe.minimums if other not in self.names)
         self.recipes = [recipe for recipe in recipes if recipe in useful]
 
     @classmethod
-    def of(cls, want: Amounts, offers: Sequence[Thing], meters: Amounts) -> "Book":
+    def of(cls, want: Amounts, offers: Sequence[Thing], meters: Amounts) -> "RecipeBook":
         """Read the offers. Of a whole wood of like trees, only the first matters."""
         recipes = []
         endless = set()
@@ -87,26 +83,18 @@ class Book:
                     endless.add(terms)
         return cls(Recipe(None, dict(want), {}), recipes, meters)
 
-    def is_gauge(self, name: str) -> bool:
-        """Whether it is a meter or the clock, which cannot be stored up ahead."""
-        return name in self.meters or name in TIME
-
     def after(self, recipe: Recipe, stock: Amounts) -> Amounts:
         """The stock once a recipe has been taken."""
-        result = dict(stock)
-        if recipe.changes.get(DAY, 0) > 0:
-            result[HOUR] = 0
-        for name, change in recipe.changes.items():
-            result[name] = self.changed(name, result.get(name, 0), change)
-        return result
+        changes = recipe.changes.items()
+        return stock | {name: self.changed(name, stock.get(name, 0), by) for name, by in changes}
 
     def changed(self, name: str, amount: float, change: float) -> float:
         """An amount after a change. A meter does not rise past its top."""
         return min(amount + change, max(amount, self.meters.get(name, math.inf)))
 
-    def within_reach(self, stock: Amounts) -> "Book | None":
+    def within_reach(self, stock: Amounts) -> "RecipeBook | None":
         """The recipes that could be taken if nothing were ever used up; None if too few."""
-        most = stock | dict.fromkeys(TIME, math.inf)
+        most = dict(stock)
         locked = self.recipes
         while opened := [recipe for recipe in locked if not recipe.lacks(most)]:
             locked = [recipe for recipe in locked if recipe not in opened]
@@ -119,4 +107,4 @@ class Book:
             return None
         if not locked:
             return self
-        return Book(self.want, [r for r in self.recipes if r not in locked], self.meters)
+        return RecipeBook(self.want, [r for r in self.recipes if r not in locked], self.meters)

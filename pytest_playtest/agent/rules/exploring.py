@@ -56,7 +56,7 @@ def seek_way_round(area: str, seen: Observation, memory: Memory) -> Proposals:
 
 
 def _is_promising(door: Record) -> bool:
-    """What is called a door may only swing open, and is not worth a walk after each small gain."""
+    """Whether a door is worth a walk. It may only swing open, so it gets few tries."""
     return door.is_fresh and door.lately < _DOOR_TRIES
 
 

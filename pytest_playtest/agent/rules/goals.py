@@ -21,7 +21,7 @@ from pytest_playtest.core.steps import Purpose, Result
 
 
 def world_goals(seen: Observation, memory: Memory) -> list[Goal]:
-    """Those goals, in the order of the play style."""
+    """The goals that are met in the world, in the order of the play style."""
     goals = [goal for goal in seen.goals if goal.kind not in ("choose", "type", "press")]
     return [] if memory.roaming else memory.style.ordered(goals, seen.stage, len(goals))
 

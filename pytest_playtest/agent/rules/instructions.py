@@ -52,7 +52,7 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
         if option is None or option.disabled or option.kind == "field":
             continue
         # What the test asks for does not wear out while it works.
-        is_due = option == due and not memory.choices.presses_in_vain(seen, option)
+        is_due = option == due and not memory.choices.failed_presses(seen, option)
         if is_due or memory.may_try(seen, choosing(option)):
             via = next((it.via for it in seen.goals if (it.kind, it.text) == ("choose", text)), ())
             yield propose(choosing(option).given(Arguments(via=via)), why, purpose)

@@ -92,7 +92,7 @@ def work_menu(seen: Observation, memory: Memory) -> Proposals:
     ]
     if seen.position is not None:
         yield from _leave(seen, memory, options)
-    options.sort(key=lambda option: _reluctance(seen, memory, option))
+    options.sort(key=lambda option: _penalty_of(seen, memory, option))
     if options and _fields_on(seen) and options[0].sense in (Sense.CLOSE, Sense.ASIDE):
         yield from _submit(seen, memory)
     yield from (propose(choosing(option), "it is the likeliest way on") for option in options)
@@ -143,7 +143,7 @@ def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposal
         yield propose(ADVANCE, "the buttons may be a toolbar beside some text")
 
 
-def _reluctance(seen: Observation, memory: Memory, option: Option) -> float:
+def _penalty_of(seen: Observation, memory: Memory, option: Option) -> float:
     penalty = _ON_THE_WAY_IN[Sense.ASIDE if option.kind == "setting" else option.sense]
     return times_chosen(seen, memory, option) + penalty - 0.05 * option.focused
 

@@ -17,9 +17,10 @@ RULE = "promoted plan"
 
 
 class Plans:
-    """Each is tried once as soon as it is due, and again when all else has failed there.
+    """The promoted plans of one run.
 
-    The first try may come too early, so only the last can show that it no longer works.
+    Each is tried once as soon as it is due, and again when all else has failed there. The first try
+    may come too early, so only the last can show that it no longer works.
     """
 
     def __init__(self, loop: Loop) -> None:
@@ -29,7 +30,7 @@ class Plans:
         self._loop = loop
         self._usable = load_plans(loop.settings)
         self._tried: list[Plan] = []
-        """That of each player."""
+        """The plan of each player."""
         self._on_trial: Plan | None = None
         self._joined: set[Plan] = set()
         self._missed: dict[Plan, Step] = {}
@@ -91,7 +92,7 @@ class Plans:
         return None
 
     def progressed(self) -> None:
-        """One goes on through progress, since in a fresh run all its lines are new."""
+        """End the trial of a plan. The one under way goes on, since its own lines are progress."""
         self._on_trial = None
         self._joined.clear()
 
