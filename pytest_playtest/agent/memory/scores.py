@@ -11,12 +11,10 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from pytest_playtest.core.observation import Mode, Observation, Option
-from pytest_playtest.core.steps import Attempt
+from pytest_playtest.core.steps import Attempt, Place
 from pytest_playtest.core.text import without_digits
 
 Counts = Mapping[str, float]
-Place = tuple[str, str]
-"""An area, and the id of a thing in it."""
 
 _LEAST_QUESTIONS = 2
 _MOST_SCORES = 2
@@ -44,7 +42,7 @@ def is_a_question(seen: Observation) -> bool:
 
 
 class Scores:
-    """It is told of each reply, and then of the game's numbers for a while."""
+    """The scores found so far. It is told of each reply, and then of the numbers for a while."""
 
     def __init__(self) -> None:
         self._questions: dict[str, _Question] = {}
@@ -52,8 +50,8 @@ class Scores:
         self._on_screen = ""
         self._awaited: dict[str, float] = {}
         self._looks_left = 0
-        self._answered: Counter[str] = Counter()
-        self._restless: Counter[str] = Counter()
+        self._changes: Counter[str] = Counter()
+        self._repeats: Counter[str] = Counter()
         self._round: set[str] = set()
         self._rounds = 0
         self._has_learnt = False
@@ -67,7 +65,7 @@ class Scores:
 
     @property
     def aim(self) -> str:
-        """In words."""
+        """The current aim, in words."""
         name, sign = self._aims[self._aim]
         return f"a {'higher' if sign > 0 else 'lower'} {name}"
 
@@ -83,10 +81,9 @@ class Scores:
     def note_reply(self, attempt: Attempt, cause: Attempt | None) -> bool:
         """`cause` began the talk. Returns whether the reply was one more try at a score."""
         key, reply = _key_of(attempt.before), attempt.action.label
-        if key != self._on_screen:  # Nobody is keeping count.
+        if key != self._on_screen:  # The game's numbers were not read at this question.
             return False
-        asker = (cause.before.area, cause.action.target) if cause else None
-        question = self._questions.setdefault(key, _Question(asker))
+        question = self._questions.setdefault(key, _Question(cause.place if cause else None))
         self._round.add(key)
         self._has_learnt |= reply not in question.replies
         self._awaited = question.replies[reply] = {}
@@ -97,7 +94,7 @@ class Scores:
         """Take in the game's numbers."""
         for name in counts.keys() & self._counts.keys() if self._looks_left else ():
             if change := counts[name] - self._counts[name]:
-                (self._restless if name in self._awaited else self._answered)[name] += 1
+                (self._repeats if name in self._awaited else self._changes)[name] += 1
                 self._awaited.setdefault(name, change)
         self._counts, self._looks_left = counts, max(self._looks_left - 1, 0)
         if is_a_question(seen) or not self._looks_left:
@@ -110,7 +107,7 @@ class Scores:
             self._round, self._has_learnt = set(), False
 
     def moved_on(self) -> None:
-        """The story has, so the aim that is held was a good one."""
+        """The story has moved on, so the current aim was a good one."""
         self._round, self._rounds, self._has_learnt = set(), 0, True
 
     def best_first(self, seen: Observation, replies: Sequence[Option]) -> list[Option]:
@@ -131,7 +128,7 @@ class Scores:
 
     def _choose_aims(self) -> None:
         votes = Counter(name for it in self._questions.values() for name in it.telling_numbers())
-        steady = (name for name in votes if self._restless[name] * 2 <= self._answered[name])
+        steady = (name for name in votes if self._repeats[name] * 2 <= self._changes[name])
         names = sorted(steady, key=lambda name: (-votes[name], name))
         scores = [name for name in names if votes[name] >= _LEAST_QUESTIONS][:_MOST_SCORES]
         self._aims = list(product(scores, (1, -1)))

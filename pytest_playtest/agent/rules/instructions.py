@@ -4,7 +4,6 @@ from pytest_playtest.agent.actions import step_of, typing, waiting
 from pytest_playtest.agent.beliefs.buttons import find_reply, language_of
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.tally import key_of
 from pytest_playtest.agent.rules.screens import times_chosen
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import Arguments
@@ -29,7 +28,7 @@ def start_new_game(seen: Observation, memory: Memory) -> Proposals:
     steps = seen.routines.get(name)
     if not steps or memory.atlas.visited or not seen.options:
         return
-    if (action := step_of(seen, steps)) and not memory.tally.times(key_of(seen, action)):
+    if (action := step_of(seen, steps)) and not memory.tally.at(seen, action).ever:
         yield propose(action, f"the adapter's {name} routine begins here", Purpose.ASKED)
 
 
@@ -53,7 +52,7 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
         if option is None or option.disabled or option.kind == "field":
             continue
         # What the test asks for does not wear out while it works.
-        is_due = option == due and not memory.choices.presses_in_vain(seen, option)
+        is_due = option == due and not memory.choices.failed_presses(seen, option)
         if is_due or memory.may_try(seen, choosing(option)):
             via = next((it.via for it in seen.goals if (it.kind, it.text) == ("choose", text)), ())
             yield propose(choosing(option).given(Arguments(via=via)), why, purpose)
