@@ -4,6 +4,7 @@ extends "clip.gd"
 ## The notes are the twins of Note in recording/notes.py. What they add up to is left to Python.
 
 const PtAims := preload("../recording/aims.gd")
+const PtDice := preload("../stand_ins/calls/dice.gd")
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtHands := preload("../input/hands.gd")
 const PtJsonData := preload("../core/json_data.gd")
@@ -22,7 +23,8 @@ const PANEL_FRAMES := 15
 const LAST_INPUTS := 40
 const PICTURES: Array[String] = ["TextureRect", "Sprite2D", "AnimatedSprite2D", "VideoStreamPlayer"]
 
-## With "movements", only those are added up. With "person", it ends early to show a new step.
+## Presses are noted, and with "changes" all else too. With "movements", only those are added up.
+## With "person", it ends early to show a new step.
 @export var purpose := ""
 @export var avatars: Array = []
 
@@ -56,6 +58,8 @@ func run() -> PtOutcome:
 	_rig.firm = true
 	_next = 0
 	_probes.know_avatars(avatars)
+	# A walkthrough may have led here, and the new steps' random numbers go by their own frames.
+	PtDice.set_back(0)
 	for frame: int in roundi(seconds * PtPlaces.FPS):
 		_watch(_next < inputs.size() and inputs[_next]["frame"] <= frame, frame)
 		_give_input(frame)
@@ -200,8 +204,9 @@ static func _uid_of(file: String) -> String:
 ## The game's own handlers come after this one, so it sees the game as the press found it.
 func _hear(event: InputEvent) -> void:
 	var key := PtHands.key_of(event)
-	# A game may make events of its own.
-	var is_ours := purpose == "person" or event.has_meta(PtHands.MARK)
+	# A game may make events of its own, and a person's are for the panel while it asks something.
+	var is_theirs := purpose == "person" and not _rig.tree.root.gui_disable_input
+	var is_ours := is_theirs or event.has_meta(PtHands.MARK)
 	_has_pointed = event is InputEventMouseMotion and not PtPointer.is_captured()
 	_pointed_at = _rig.now()
 	if key.is_empty() or event.is_echo() or not is_ours:

@@ -1,122 +1,235 @@
 extends Node
-## The panel of a person who records: the steps so far, and F6, F7 and F8.
+## The panel of a person who records: their steps so far, and what their hotkeys do.
+##
+## Milestones, checks and the wish to go back are written to the tape, where Python finds them.
+## With "catches_up" in the config, the game is played fast until a command has "recording".
 
+const PtCheckChoices := preload("check_choices.gd")
 const PtDriver := preload("../runtime/driver.gd")
 const PtHotkeys := preload("hotkeys.gd")
 const PtLook := preload("look.gd")
-const PtNamePrompt := preload("name_prompt.gd")
 const PtOverlay := preload("overlay.gd")
+const PtPrompt := preload("prompt.gd")
 
 const JUST_BEFORE_THE_DRIVER := 2147483646
-const WIDTH := 340
+const WIDTH := 360
 const ROWS := 3
 const MARGIN := 24
 const FADED := 0.15
 const RED := Color("ff6b6b")
-## The game must see the keys go up, and the prompt must be laid out, before it stands still.
+## The game must see a person's keys go up before it stands still.
 const FRAMES_TO_THE_PROMPT := 2
+const KEYS := {
+	KEY_F2: "Take back",
+	KEY_F3: "Check words",
+	KEY_F4: "Check a variable",
+	KEY_F6: "Minimise",
+	KEY_F7: "Milestone",
+	KEY_F8: "End",
+}
 
 var _driver: PtDriver
 var _overlay: PtOverlay
 var _hotkeys: PtHotkeys
-var _prompt := PtNamePrompt.new()
+var _choices: PtCheckChoices
+var _prompt := PtPrompt.new()
+var _dot := PtLook.card(Control.new(), PtLook.box(Color.WHITE, 5, Vector2(5, 5)))
+var _title := PtLook.heading()
 var _count := PtLook.small()
 var _rows: Array[Label] = []
 var _details: Control
 var _card: Control
-var _prompt_at := -1
-var _marks := 0
+var _is_catching_up: bool
+var _is_ending := false
+## What is to be asked, and on which frame.
+var _question := Callable()
+var _question_at := 0
+## Each has its "frame" and "text". They are in order.
 var _steps := []
+var _milestones := []
+## Lines of an earlier tape, each to be written again on its frame.
+var _due := []
 
 
 func _init(driver: PtDriver) -> void:
 	name = "Recording"
 	process_priority = JUST_BEFORE_THE_DRIVER
 	_driver = driver
+	_is_catching_up = driver.config.get("catches_up", false)
 	_overlay = PtOverlay.new(driver.world.tree.root)
 	for _row: int in ROWS:
-		_rows.append(PtLook.fitted(PtLook.label("", 13)))
-	var hints := PtLook.key_hints(
-		{"F6": PtLook.small("Minimise"), "F7": PtLook.small("Milestone"), "F8": PtLook.small("End")}
-	)
+		_rows.append(PtLook.fitted(PtLook.label("", 14)))
+	var hints := GridContainer.new()
+	hints.columns = 3
+	hints.add_theme_constant_override("h_separation", 12)
+	for key: int in KEYS:
+		var cap := PtLook.key_cap(OS.get_keycode_string(key))
+		hints.add_child(PtLook.row([cap, PtLook.label(KEYS[key], 13, PtLook.MUTED)], 5), true)
 	var list := PtLook.card(PtLook.column(_rows, 3), PtLook.box(PtLook.RAISED, 6, Vector2(10, 8)))
 	_details = PtLook.column([list, hints], 7)
 	_details.custom_minimum_size.x = WIDTH
-	var dot := PtLook.card(Control.new(), PtLook.box(RED, 5, Vector2(5, 5)))
-	dot.size_flags_vertical = Control.SIZE_SHRINK_CENTER
-	var title := PtLook.heading("Recording")
-	var head := PtLook.row([dot, title, PtLook.spring(), _count], 7)
+	_dot.size_flags_vertical = Control.SIZE_SHRINK_CENTER
+	var head := PtLook.row([_dot, _title, PtLook.spring(), _count], 7)
 	var style := PtLook.box(Color(PtLook.PAPER, 0.94), 10, Vector2(14, 10), PtLook.LINE)
 	_card = PtLook.card(PtLook.column([head, _details], 6), style)
 	_card.mouse_behavior_recursive = Control.MOUSE_BEHAVIOR_DISABLED
 	# Dialogue is mostly at the bottom.
 	_overlay.pin(_card, PtOverlay.TOP_RIGHT)
-	_overlay.pin(_prompt, PtOverlay.MIDDLE)
+	_overlay.sheet.add_child(_prompt, true)
 	add_child(_overlay)
 
 
 func _ready() -> void:
 	_driver.commanded.connect(_on_commanded)
-	_hotkeys = PtHotkeys.new(get_tree())
+	_hotkeys = PtHotkeys.new(get_tree(), KEYS.keys())
 	_hotkeys.pressed.connect(_on_hotkey)
-	_add_row("")
+	_show()
 
 
 func _process(_delta: float) -> void:
+	_write_what_is_due()
 	_keep_out_of_the_way()
-	if _driver.request == "stop":
+	if _question and Engine.get_process_frames() >= _question_at and not _is_ending:
+		_question.call()
+		_question = Callable()
+	if _is_ending and not _is_catching_up:
+		_is_ending = false
+		_question = Callable()
+		_driver.request = "stop"
 		_driver.performer.break_off("the recording was ended")
-	elif _prompt_at == Engine.get_process_frames():
-		_mark()
 
 
 func _on_hotkey(key: int) -> void:
+	var questions := {
+		KEY_F2: _take_back, KEY_F3: _pick_words, KEY_F4: _pick_variable, KEY_F7: _mark
+	}
 	if key == KEY_F6:
 		_details.visible = not _details.visible
 	elif key == KEY_F8:
-		_driver.request = "stop"
-		_prompt.accept()
-	elif not _prompt.visible:
-		_prompt_at = Engine.get_process_frames() + FRAMES_TO_THE_PROMPT
-		_prompt.show()
+		_is_ending = true
+		_prompt.close()
+	elif _choices and not _question:
+		_ask_soon(questions[key])
 		_driver.recorder.release_held()
-
-
-func _mark() -> void:
-	_driver.recorder.is_deaf = true
-	var milestone := _prompt.ask(get_tree().root, "mark %d" % (_marks + 1), _driver.link.pulse)
-	_driver.recorder.is_deaf = false
-	_prompt.hide()
-	_driver.performer.skill.take_notes()
-	if milestone:
-		_marks += 1
-		_driver.tape.write({"mark": milestone})
-		_add_row("milestone " + milestone)
+		# Python then sends the latest steps.
+		_driver.performer.break_off("a person is asked")
 
 
 func _on_commanded(command: Dictionary) -> void:
+	_due += command.get("for_the_tape", [])
+	_write_what_is_due()
 	if command.has("stopping"):
 		_driver.request = ""
-	if command.has("recording"):
-		for step: String in command["recording"]:
-			_add_row(step)
+	if not command.has("recording"):
+		return
+	if _is_catching_up:
+		_ask_soon(_ask.bind({"title": "Your turn", "keys": {"Enter": "Play on from here"}}))
+	if _choices == null:
+		_choices = PtCheckChoices.new(_driver.probes(), _driver.senses().state)
+	_is_catching_up = false
+	_hotkeys.unbind()
+	_steps += command["recording"]
+	_show()
+
+
+func _ask_soon(question: Callable) -> void:
+	_question = question
+	_question_at = Engine.get_process_frames() + FRAMES_TO_THE_PROMPT
+
+
+func _ask(question: Dictionary) -> Dictionary:
+	_card.modulate.a = 0.0
+	_driver.recorder.is_deaf = true
+	var answer := _prompt.ask(get_tree().root, question, _driver.link.pulse)
+	_driver.recorder.is_deaf = false
+	return answer
+
+
+## One of a list, which is searched by typing if there is a [param field] for that.
+func _choose(title: String, choices: Array, verb: String, field := {}) -> Dictionary:
+	var question := {"title": "There is nothing to " + verb.to_lower(), "keys": {"Esc": "Play on"}}
+	if choices:
+		var keys := {"Up, Down": "Select", "Enter": verb, "Esc": "Cancel"}
+		question = {"title": title, "keys": keys, "choices": choices}.merged(field)
+	return _ask(question)
+
+
+func _mark() -> void:
+	var later: Array = _driver.config.get("later_milestones", [])
+	var taken: Array = _milestones + _driver.config.get("all_milestones", [])
+	var number := 1
+	while "mark %d" % number in taken:
+		number += 1
+	var usual := "mark %d" % number
+	var question := {"title": "Name this milestone", "usual": usual, "field": usual}
+	question["keys"] = {"Enter": "Mark", "Esc": "Cancel"}
+	question["choices"] = later.map(
+		func(it: String) -> Dictionary: return {"text": it, "note": "keeps the steps after it"}
+	)
+	_write(_ask(question).get("text"), "mark")
+
+
+func _pick_words() -> void:
+	_write(_choose("Click the words to check", _choices.words(), "Check").get("check"), "check")
+
+
+func _pick_variable() -> void:
+	var field := {"field": "Type to search"}
+	var picked := _choose("Pick the variable to check", _choices.variables(), "Check", field)
+	_write(picked.get("check"), "check")
+
+
+func _take_back() -> void:
+	var choices := _steps.map(
+		func(it: Dictionary) -> Dictionary: return it.merged({"note": _clock(it["frame"])})
+	)
+	choices.reverse()
+	var step := _choose("Go back to just before which step?", choices, "Take back")
+	_write(int(step["frame"]) if step else null, "back_to")
+	_is_ending = _is_ending or not step.is_empty()
+
+
+## Puts a line on the tape, unless the person has cancelled it.
+func _write(value: Variant, kind: String) -> void:
+	if value == null:
+		return
+	_driver.tape.write({kind: value})
+	if kind == "mark":
+		_milestones.append(value)
+		_steps.append({"frame": _driver.tape.frame, "text": "milestone " + value})
+	elif kind == "check":
+		_steps.append({"frame": _driver.tape.frame, "text": "=> " + PtCheckChoices.text_of(value)})
+	_show()
+
+
+func _write_what_is_due() -> void:
+	while _due and _due[0]["frame"] <= _driver.tape.frame:
+		var line: Dictionary = _due.pop_front()
+		line.erase("frame")
+		_write(line.values()[0], line.keys()[0])
 
 
 ## The panel lets clicks through, and fades while the pointer is over it.
 func _keep_out_of_the_way() -> void:
-	var is_under := _card.get_global_rect().grow(MARGIN).has_point(
-		_card.get_global_mouse_position()
-	)
+	var area := _card.get_global_rect().grow(MARGIN)
+	var is_under := area.has_point(_card.get_global_mouse_position()) and not _is_catching_up
 	_card.modulate.a = FADED if is_under else 1.0
-	var seconds: int = Engine.get_process_frames() / 60
-	_count.text = "%02d:%02d" % [seconds / 60, seconds % 60]
+	_count.text = _clock(Engine.get_process_frames())
 
 
-func _add_row(step: String) -> void:
-	_steps = (_steps + ([step] if step else [])).slice(-ROWS)
+func _show() -> void:
+	_driver.pacer.real_time = not _is_catching_up
+	_dot.modulate = PtLook.AMBER if _is_catching_up else RED
+	_title.text = "Catching up. Hands off, please" if _is_catching_up else "Recording"
+	_steps.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a["frame"] < b["frame"])
+	var texts := _steps.slice(-ROWS).map(func(it: Dictionary) -> String: return it["text"])
 	for row: int in ROWS:
-		var text: String = _steps[row] if row < _steps.size() else ""
-		var color := PtLook.INK if row == _steps.size() - 1 else PtLook.MUTED
-		_rows[row].text = "Play. Your steps will show here." if row == 0 and not text else text
-		color = PtLook.GREEN if text.begins_with("milestone") else RED if "  # " in text else color
-		_rows[row].add_theme_color_override("font_color", color)
+		var text: String = texts[row] if row < texts.size() else ""
+		var color := PtLook.INK if row == texts.size() - 1 else PtLook.MUTED
+		color = PtLook.GREEN if text.begins_with("milestone") or text.begins_with("=>") else color
+		_rows[row].text = "Your steps will show here." if row == 0 and not text else text
+		_rows[row].add_theme_color_override("font_color", RED if "  # " in text else color)
+
+
+static func _clock(frame: int) -> String:
+	return "%02d:%02d" % [frame / 3600, frame / 60 % 60]

@@ -10,6 +10,7 @@ from pytest_playtest.cli.pytest_config import tests_of
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.run.options import PLAYTHROUGHS, make_settings
+from pytest_playtest.walkthroughs.files import SUFFIX
 from pytest_playtest.walkthroughs.keeping import check_name
 
 
@@ -21,6 +22,11 @@ class Destination(NamedTuple):
     force: bool
     options: dict[str, Any]
     """For the test: the game and the adapter, where pytest would not find them itself."""
+
+    @property
+    def file(self) -> Path:
+        """That of the walkthrough."""
+        return self.folder / f"{self.name}{SUFFIX}"
 
 
 def destination(
@@ -36,7 +42,7 @@ def destination(
         raise SetupError(f"--into cannot be {folder}: a file is in the way. It takes a folder.")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise SetupError(f"{nearest} cannot be written to. Choose another folder with --into.")
-    if name is not None or force:
+    if (name is not None or force) and typed.get("resume") is None:
         check_name(usual if name is None else name, folder, force=force, with_report=with_report)
     return Destination(name or usual, folder, force, _not_found_from(folder, settings))
 

@@ -20,6 +20,11 @@ from pytest_playtest.run.options import PLAYTHROUGHS
     metavar="RUN",
     help="take the input of an earlier run, and its stages' names",
 )
+@click.option(
+    "--resume",
+    metavar="MILESTONE",
+    help="play the walkthrough to this milestone, or to its start or end, and record on from there",
+)
 @shared.with_options(
     *("adapter", *shared.ENGINE, "output", "seed", "hang_seconds"),
     *("allow_errors", "stand_ins", "env", "network"),
@@ -27,7 +32,8 @@ from pytest_playtest.run.options import PLAYTHROUGHS
 def record(game: Path | None, source: Path | None, **typed: Any) -> None:
     """Play GAME once, and get a test that plays it again.
 
-    F7 marks a milestone, and F8 ends the recording. Exit status 0 means that the test passes.
+    F2 takes steps back, F3 and F4 add checks, F7 marks a milestone, and F8 ends the recording.
+    Exit status 0 means that the test passes.
     """
     from pytest_playtest.cli.recording import record_a_person, record_a_run
 

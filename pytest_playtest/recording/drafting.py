@@ -29,6 +29,8 @@ class Play:
     """Whether what was played after the last mark is a milestone too."""
     has_quit: bool = False
     language: str = ""
+    picks: Sequence[Seen] = ()
+    """The checks that a person picked."""
 
 
 def walkthrough_of(play: Play) -> Walkthrough:
@@ -56,6 +58,7 @@ def walkthrough_of(play: Play) -> Walkthrough:
         actions=_actions_by_key(timeline),
         buttons=tuple(sorted(buttons)),
     )
+    checks += play.picks
     steps = _steps(groups, checks, marks, timeline)
     since = marks[-2].frame if len(marks) > 1 else play.first - 1
     if closing := milestones.closing_scene(checks, since):

@@ -40,6 +40,21 @@ def drafted(play: Play, settings: Settings) -> Walkthrough:
     return walkthrough.but(constants=constants, old_dice=settings.old_dice)
 
 
+def draft_of_a_test(play: Play, settings: Settings, say: Say) -> Walkthrough:
+    """The same, but a play in which nothing happened is refused."""
+    walkthrough = drafted(play, settings)
+    steps = [step for step in walkthrough.steps if step.verb is not Verb.MILESTONE]
+    is_idle = all(step.verb is Verb.WAIT for step in steps) and len(steps[0].checks) < 2
+    if is_idle and not play.picks:
+        raise PlaythroughFailed(
+            "Nothing that was done changed the story, so there is nothing to test. Play on until "
+            "something happens, and mark that with F7."
+        )
+    say(f"{counted(len(steps), 'step')} to: {one_line(', '.join(walkthrough.milestones))}")
+    say("Playing it back…")
+    return walkthrough
+
+
 def record(
     play: Play,
     settings: Settings,
@@ -54,15 +69,7 @@ def record(
 
     `force` replaces files only if the new test passes. Ctrl-C keeps it untried.
     """
-    walkthrough = drafted(play, settings)
-    steps = [step for step in walkthrough.steps if step.verb is not Verb.MILESTONE]
-    if all(step.verb is Verb.WAIT for step in steps) and len(steps[0].checks) < 2:
-        raise PlaythroughFailed(
-            "Nothing that was done changed the story, so there is nothing to test. Play on until "
-            "something happens, and mark that with F7."
-        )
-    say(f"{counted(len(steps), 'step')} to: {one_line(', '.join(walkthrough.milestones))}")
-    say("Playing it back…")
+    walkthrough = draft_of_a_test(play, settings, say)
     needed: dict[str, Any] = {"seed": settings.seed} if settings.seed != _USUAL_SEED else {}
     trouble = _INTERRUPTED
     with suppress(KeyboardInterrupt), scratch_folder() as scratch:
@@ -83,15 +90,20 @@ def record(
 
 def play_as_its_test(settings: Settings, file: Path, say: Say) -> str:
     """Returns the diagnosis, if there is one."""
+    return play_back(settings, file, say)[0]
+
+
+def play_back(settings: Settings, file: Path, say: Say) -> tuple[str, tuple[str, ...]]:
+    """The same, with what was healed."""
     with scratch_run(settings, say, walkthrough=file) as run:
         with suppress(PlaythroughFailed):
             bot = run.new_bot(run.launch(run.new_profile()))
             for milestone in files.load(file).milestones:
                 bot.reach(milestone)
         # An error may come as the game closes.
-        run.finish()
+        healed = run.finish().healed
         diagnosis = run.verdict.diagnosis
     if diagnosis is None:
-        return ""
+        return "", healed
     lines = tuple(line for line in diagnosis.lines if line[0] not in ("see", "replay"))
-    return diagnosis.but(lines=lines).text
+    return diagnosis.but(lines=lines).text, healed

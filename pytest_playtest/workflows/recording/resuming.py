@@ -1,0 +1,151 @@
+"""Adds a watched play to a walkthrough, and finds by playing which later steps still fit."""
+
+import itertools
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.text import counted, one_line
+from pytest_playtest.core.user_files import write_files
+from pytest_playtest.engine.cache import Say
+from pytest_playtest.model.steps import Walkthrough
+from pytest_playtest.recording.drafting import Play
+from pytest_playtest.recording.splicing import Entry, Source, likely_joins, named_join
+from pytest_playtest.recording.timeline import Moment, Timeline
+from pytest_playtest.run.folders import scratch_folder
+from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.keeping import file_of_test
+from pytest_playtest.walkthroughs.writing import line_of
+from pytest_playtest.workflows.recording.recorder import Written, draft_of_a_test, play_back
+from pytest_playtest.workflows.recording.written_test import reaches, with_milestones
+
+# Each is a play from the start of the game.
+_MOST_TRIALS = 8
+_MOST_LISTED = 12
+
+
+class Resumed(NamedTuple):
+    """A walkthrough, and the place in it from which a person records on."""
+
+    source: Source
+    start: int
+    """How many of its entries come before that."""
+    opening: Path | None
+    """A temporary walkthrough of those entries, if there are any."""
+
+    @property
+    def for_the_hooks(self) -> dict[str, list[str]]:
+        """The panel offers the later milestones' names, and suggests none that is in use."""
+        later = self.source.milestones_from(self.start)
+        return {"later_milestones": later, "all_milestones": self.source.loaded.milestones}
+
+
+@contextmanager
+def resumed(file: Path, milestone: str | None) -> Iterator[Resumed | None]:
+    """The file as it is now. With no milestone, nothing is resumed."""
+    if milestone is None:
+        yield None
+        return
+    source = Source.read(file)
+    with _copy_of(source, start := source.place_after(milestone)) as opening:
+        yield Resumed(source, start, opening if start else None)
+
+
+@contextmanager
+def _copy_of(source: Source, stop: int) -> Iterator[Path]:
+    """A temporary walkthrough with the first so many entries."""
+    with scratch_folder() as folder:
+        write_files(source.for_a_trial(folder, stop))
+        yield folder / source.file.name
+
+
+def resume(play: Play, settings: Settings, at: Resumed, run: Path, say: Say) -> Written:
+    """Put the play into the walkthrough. If any old step goes, the old files are kept in `run`."""
+    old, start = at.source, at.start
+    new, file, test = draft_of_a_test(play, settings, say), old.file, file_of_test(old.file)
+    join = _join(old, start, new, Timeline(play.notes).moments[-1], settings, say)
+    source = old.spliced(start, new, join)
+    with _copy_of(source, len(source.entries)) as copy:
+        milestones = files.load(copy).milestones
+    if Source.read(file) != old:
+        raise SetupError(f"{file} was changed meanwhile, so nothing was written.")
+    contents = source.contents() | with_milestones(test, old.loaded.milestones, milestones)
+    if gone := old.entries[start:join]:
+        folders = (run / f"before_{number}" for number in itertools.count(1))
+        backup = next(it for it in folders if not it.exists())
+        write_files({backup / it.name: it.read_bytes() for it in contents if it.exists()})
+    write_files(contents, force=True)
+    say(f"Wrote {file}")
+    if join < len(old.entries):
+        say(f"The old steps go on after the new ones, from: {_told(old.entries[join])}")
+    if gone:
+        why = "the new ones replace" if join < len(old.entries) else "do not fit after the new ones"
+        say(f"Took out {counted(len(gone), 'step')}, which {why}:")
+        for entry in gone[:_MOST_LISTED]:
+            say(f"  {_told(entry)}")
+        say(f"To undo this, copy back the files in {backup}")
+    if test in contents:
+        say(f'Wrote {test}, which now ends at "{milestones[-1]}".')
+    if not test.exists():
+        trouble, _ = play_back(settings, file, say)
+    else:
+        if not reaches(test, milestones[-1]):
+            say(f'{test.name} is left as you wrote it. Add bot.reach("{milestones[-1]}") to it.')
+        trouble = _run_with_pytest(test, settings)
+    if not trouble:
+        say("The test passes." if test.exists() else "The walkthrough passes.")
+    return Written(file, test, trouble)
+
+
+def _told(entry: Entry) -> str:
+    return one_line(line_of(entry.step), 200)
+
+
+def _join(
+    old: Source, start: int, new: Walkthrough, last: Moment, settings: Settings, say: Say
+) -> int:
+    """The first old entry to keep. It fits if the steps from it to the next milestone pass.
+
+    What fails after that milestone is another change in the game, to be mended by itself.
+    """
+    join, end = named_join(old, start, new), len(old.entries)
+    is_named = join > start and old.entries[join - 1].milestone == new.milestones[-1]
+    due = [] if is_named else likely_joins(old, start, new, last)[:_MOST_TRIALS]
+    while due:
+        place = due.pop(0)
+        say(f"Trying the old steps from line {old.entries[place].step.line} on…")
+        source = old.spliced(start, new, place)
+        first = len(source.entries) - (end - place)
+        stops = (n + 1 for n, it in enumerate(source.entries) if n > first and it.milestone)
+        with _copy_of(source, next(stops, len(source.entries))) as copy:
+            trouble, healed = play_back(settings, copy, say)
+        above = source.header + "".join(it.text for it in source.entries[: first + 1])
+        line = f"{copy.name}:{len(above.splitlines())}: "
+        is_left_out = any(it.startswith(line) and "was not asked for" in it for it in healed)
+        if not (trouble or (is_left_out and place + 1 < end)):
+            return place
+        due = due if trouble else [place + 1]
+    source = old.spliced(start, new, end)
+    with _copy_of(source, len(source.entries)) as copy:
+        trouble, _ = play_back(settings, copy, say)
+    if trouble:
+        raise PlaythroughFailed(f"The new steps do not pass, so nothing was written.\n{trouble}")
+    return join if is_named else end
+
+
+def _run_with_pytest(test: Path, settings: Settings) -> str:
+    """Only pytest knows all that a test file does. Returns its output, unless the test passed."""
+    given = {"game": settings.game, "godot": settings.godot, "output": settings.output}
+    options = [f"--playtest-{name}={value}" for name, value in given.items() if value]
+    options += ["--playtest-display=headless", "--playtest-no-film", "--color=no"]
+    command = [sys.executable, "-m", "pytest", str(test), *options]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    output = (done.stdout + done.stderr).strip()
+    totals = done.stdout.strip().rpartition("\n")[2]
+    has_passed = done.returncode == 0 and not any(it in totals for it in ("skipped", "xfailed"))
+    return "" if has_passed else output or f"pytest ended with status {done.returncode}."
