@@ -61,7 +61,7 @@ class Person:
         self.lines.append({"frame": self.frame, "mark": name})
         self.pause()
 
-    def record(self, folder, game, **env):
+    def record(self, folder, game, *options, **env):
         """Returns what `playtest record` did with this input, which it wrote into `folder`."""
         (run := folder / "played").mkdir()
         settings = {"env": env, "old_dice": False, "real_clock": False}
@@ -71,7 +71,7 @@ class Person:
         (run / "eventos.jsonl").write_text(json.dumps(start) + "\n")
         lines = [{"frame": 0, "format": 3}, *self.lines, {"frame": self.frame + 60, "end": ""}]
         (run / "replay.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
-        arguments = ["record", game, "--from", run, "--into", folder, "--adapter=none"]
+        arguments = ["record", game, "--from", run, "--into", folder, "--adapter=none", *options]
         return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
     @property

@@ -22,7 +22,7 @@ const FRAMES_TO_THE_PROMPT := 2
 const KEYS := {
 	KEY_F2: "Take back",
 	KEY_F3: "Check words",
-	KEY_F4: "Check a variable",
+	KEY_F4: "Check value",
 	KEY_F6: "Minimise",
 	KEY_F7: "Milestone",
 	KEY_F8: "End",
@@ -58,13 +58,13 @@ func _init(driver: PtDriver) -> void:
 	_is_catching_up = driver.config.get("catches_up", false)
 	_overlay = PtOverlay.new(driver.world.tree.root)
 	for _row: int in ROWS:
-		_rows.append(PtLook.fitted(PtLook.label("", 14)))
+		_rows.append(PtLook.fitted(PtLook.label("", 16)))
 	var hints := GridContainer.new()
 	hints.columns = 3
 	hints.add_theme_constant_override("h_separation", 12)
 	for key: int in KEYS:
 		var cap := PtLook.key_cap(OS.get_keycode_string(key))
-		hints.add_child(PtLook.row([cap, PtLook.label(KEYS[key], 13, PtLook.MUTED)], 5), true)
+		hints.add_child(PtLook.row([cap, PtLook.label(KEYS[key], 15)], 5), true)
 	var list := PtLook.card(PtLook.column(_rows, 3), PtLook.box(PtLook.RAISED, 6, Vector2(10, 8)))
 	_details = PtLook.column([list, hints], 7)
 	_details.custom_minimum_size.x = WIDTH
@@ -83,6 +83,7 @@ func _ready() -> void:
 	_driver.commanded.connect(_on_commanded)
 	_hotkeys = PtHotkeys.new(get_tree(), KEYS.keys())
 	_hotkeys.pressed.connect(_on_hotkey)
+	_details.visible = not _is_catching_up
 	_show()
 
 
@@ -123,6 +124,7 @@ func _on_commanded(command: Dictionary) -> void:
 	if not command.has("recording"):
 		return
 	if _is_catching_up:
+		_details.show()
 		_ask_soon(_ask.bind({"title": "Your turn", "keys": {"Enter": "Play on from here"}}))
 	if _choices == null:
 		_choices = PtCheckChoices.new(_driver.probes(), _driver.senses().state)

@@ -61,7 +61,8 @@ def record_a_person(
                 with shared.playing(own, "playtest record") as run:
                     run.cross_check = None
                     run.hooks |= old.for_the_hooks if old else {}
-                    goes_back = watch_a_person(run, begin, milestone or "", (folders or [None])[-1])
+                    earlier = folders[-1] if folders else None
+                    goes_back = watch_a_person(run, begin, milestone or "", earlier)
         except PlaythroughFailed as failure:
             if not folders:
                 cure = _cure(own.walkthrough, run) if own.walkthrough else ""

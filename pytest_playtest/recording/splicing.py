@@ -152,8 +152,8 @@ def likely_joins(old: Source, start: int, new: Walkthrough, last: Moment) -> lis
         recorded = next((it.step.recorded for it in entries[place:] if not it.milestone), None)
         part = recorded.parts[0] if recorded else None
         return (
+            bool(part and part.fingerprint == last.note.fingerprint and place >= after_the_same),
             place == after_the_same > first,
-            bool(part and part.fingerprint == last.note.fingerprint),
             not part or part.scenes[:1] == last.scenes[:1],
             bool(entries[place].milestone) or 0 <= place - after_the_same <= _NEAR_STEPS,
         )

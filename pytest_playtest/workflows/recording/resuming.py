@@ -1,6 +1,7 @@
 """Adds a watched play to a walkthrough, and finds by playing which later steps still fit."""
 
 import itertools
+import math
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -84,8 +85,8 @@ def resume(play: Play, settings: Settings, at: Resumed, run: Path, say: Say) -> 
     if join < len(old.entries):
         say(f"The old steps go on after the new ones, from: {_told(old.entries[join])}")
     if gone:
-        why = "the new ones replace" if join < len(old.entries) else "do not fit after the new ones"
-        say(f"Took out {counted(len(gone), 'step')}, which {why}:")
+        why = "replaced by" if join < len(old.entries) else "not fitting after"
+        say(f"Took out {counted(len(gone), 'step')}, as {why} the new ones:")
         for entry in gone[:_MOST_LISTED]:
             say(f"  {_told(entry)}")
         say(f"To undo this, copy back the files in {backup}")
@@ -115,21 +116,25 @@ def _join(
     """
     join, end = named_join(old, start, new), len(old.entries)
     is_named = join > start and old.entries[join - 1].milestone == new.milestones[-1]
-    due = [] if is_named else likely_joins(old, start, new, last)[:_MOST_TRIALS]
-    while due:
-        place = due.pop(0)
+
+    def steps_left_out_from(place: int) -> float:
+        """How many the game goes on without. That is infinite if a step fails."""
         say(f"Trying the old steps from line {old.entries[place].step.line} on…")
         source = old.spliced(start, new, place)
         first = len(source.entries) - (end - place)
         stops = (n + 1 for n, it in enumerate(source.entries) if n > first and it.milestone)
         with _copy_of(source, next(stops, len(source.entries))) as copy:
             trouble, healed = play_back(settings, copy, say)
-        above = source.header + "".join(it.text for it in source.entries[: first + 1])
-        line = f"{copy.name}:{len(above.splitlines())}: "
-        is_left_out = any(it.startswith(line) and "was not asked for" in it for it in healed)
-        if not (trouble or (is_left_out and place + 1 < end)):
+        return math.inf if trouble else sum("was not asked for" in it for it in healed)
+
+    for likely in [] if is_named else likely_joins(old, start, new, last)[:_MOST_TRIALS]:
+        if (left_out := steps_left_out_from(place := likely)) < math.inf:
+            # Playback gets past a step too many, which would then be healed in every run.
+            while (
+                left_out and place + 1 < end and (now := steps_left_out_from(place + 1)) < left_out
+            ):
+                place, left_out = place + 1, now
             return place
-        due = due if trouble else [place + 1]
     source = old.spliced(start, new, end)
     with _copy_of(source, len(source.entries)) as copy:
         trouble, _ = play_back(settings, copy, say)
