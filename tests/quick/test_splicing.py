@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from pytest_playtest.cli import main
+from pytest_playtest.core.user_files import write_files
 from pytest_playtest.model.parts import Part, Recorded
 from pytest_playtest.model.steps import Clip, Step, Verb, Walkthrough
 from pytest_playtest.recording.notes import Note
@@ -129,3 +130,16 @@ def test_what_is_unknown_is_refused_before_any_play(file, options, told, monkeyp
     assert told in result.output
     assert result.exit_code != 0
     assert not list(file.parent.rglob("eventos.jsonl"))
+
+
+def test_a_repeat_and_an_include_stay_whole_and_work_in_a_trial(file, tmp_path):
+    head = "playtest walkthrough 2\ninclude story\nrepeat\n  press x\nuntil Flags.x = true\n"
+    (file := file.with_stem("sequel")).write_text(f"{head}milestone three\n")
+    old = Source.read(file)
+    assert [it.step.verb for it in old.entries] == [Verb.INCLUDE, Verb.REPEAT, Verb.MILESTONE]
+    source = old.spliced(3, play("press y", END, first=50), 3)
+    assert frames(saved(source)) == [0, 2, 3, 5, None, 50]
+    added = '\npress y\nmilestone "end of recording 2"\n'
+    assert file.read_text() == f"{head}milestone three\n{added}"
+    write_files(source.for_a_trial(tmp_path / "trial", 2))
+    assert frames(files.load(tmp_path / "trial" / file.name)) == [0, 2, 3, 5, None]
