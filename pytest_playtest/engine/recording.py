@@ -33,6 +33,12 @@ class Line(Frozen):
     stage: str | None = None
     mark: str | None = None
     """A milestone that a person named."""
+    check: dict[str, Any] | None = None
+    """A check that a person picked."""
+    resumes: str | None = None
+    """The milestone at which a walkthrough handed over to a person."""
+    back_to: NonNegativeInt | None = None
+    """The frame from which a person took their steps back."""
     state: dict[str, Any] | None = None
     """The values that changed since the sample before. One that is gone is None."""
     player: tuple[NonNegativeInt, ...] = ()

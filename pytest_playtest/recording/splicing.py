@@ -52,7 +52,7 @@ class Source:
     def read(cls, file: Path) -> Self:
         """Raises SetupError if there is a mistake in it."""
         loaded = files.load(file)
-        own = {it.line: it for it in loaded.steps if not getattr(it, "file", None)}
+        own = {it.line: it for it in loaded.steps if not it.file}
         header, text, entries, is_open = "", "", list[Entry](), False
         for number, line in enumerate(_LINE.findall(file.read_bytes().decode()), start=1):
             words = Words(line.removeprefix("\ufeff"))

@@ -146,6 +146,7 @@ def contents(path: Path, walkthrough: Walkthrough, remark: str = "") -> dict[Pat
     entries: list[dict[str, Any]] = []
     if walkthrough.has_input:
         entries.append({"constants": walkthrough.constants.model_dump(exclude_defaults=True)})
+    with_input = {_key_of(step) for step in walkthrough.steps if step.recorded}
     for step in walkthrough.steps:
         steps.append(step.but(text=str(len(entries) + 1)) if step.clip else step)
         if step.clip:
@@ -153,6 +154,9 @@ def contents(path: Path, walkthrough: Walkthrough, remark: str = "") -> dict[Pat
         elif step.recorded:
             recorded = step.recorded.model_dump(exclude_defaults=True)
             entries.append({"step": _key_of(step), "recorded": recorded})
+        elif _key_of(step) in with_input:
+            # Or this written step could be given the input of a recorded one that reads the same.
+            entries.append({"step": _key_of(step)})
     text = text_of(walkthrough.but(steps=steps), remark)
     return {clips_of(path): "".join(map(_as_a_line, entries)) or None, path: text}
 
@@ -213,7 +217,7 @@ def _key_of(step: Step) -> str:
 
 def _with_their_input(steps: Sequence[Step], entries: Sequence[_Entry]) -> tuple[Step, ...]:
     """Of several lines that are alike, each gets the input of the one with the same neighbours."""
-    recorded = [it for it in entries if it.recorded]
+    recorded = [it for it in entries if it.step]
     keys = {n: _key_of(step) for n, step in enumerate(steps) if step.verb is not Verb.MILESTONE}
     places, matched = list(keys), dict[int, int]()
     now, before = list(keys.values()), [it.step for it in recorded]
