@@ -1,4 +1,4 @@
-"""A walk by taps on a grid, and one by clicks, are recorded and then played in an edited game."""
+"""Walks by keys, by taps on a grid and by clicks are recorded and then played in an edited game."""
 
 from pathlib import Path
 
@@ -17,9 +17,10 @@ def cross(walk):
     for taps, place, presses in LEGS:
         if walk == "click":
             person.click(*place)
-        for key in taps * (walk == "grid"):
-            person.key(key, frames=3)
+        for key in taps * (walk != "click"):
+            person.key(key, frames=3 if walk == "grid" else 16)
         for _ in range(presses):
+            person.boards_at = person.frame
             person.key("E")
     return person
 
@@ -34,3 +35,20 @@ def test_a_slower_walk_another_key_and_words_that_stay_need_no_healing(play, tmp
     with play(CROSSING, env=env, walkthrough=story, film=False) as run:
         run.bot.reach("end of recording")
     assert (run.summary.passed, run.summary.healed) == (True, ())
+
+
+def test_a_ferry_is_not_boarded_before_it_has_docked(play, tmp_path):
+    person = cross("free")
+    env = {"WALK": "free", "DOCKS_AT": str(person.boards_at - 10)}
+    result = person.record(tmp_path, GAMES, PLAYTEST_SCENE=CROSSING, **env)
+    assert "The test passes." in result.output, result.output
+    options = {"walkthrough": tmp_path / "story.walkthrough", "film": False}
+
+    with play(CROSSING, env=env | {"EDIT": "fast"}, **options) as run:
+        run.bot.reach("end of recording")
+    assert (run.summary.passed, run.summary.healed) == (True, ())
+
+    with play(CROSSING, env=env | {"EDIT": "slow,late"}, **options) as run:
+        run.bot.reach("end of recording")
+    assert run.summary.passed
+    assert [it for it in run.summary.healed if "passed when tried again with other timing" in it]

@@ -227,11 +227,14 @@ class WalkthroughPlayer:
         passed = yield from self._retries.mend(
             lambda it: self._begin(it.step, list(it.ahead)), self.has_drifted
         )
-        if passed:
-            self._note(
-                "healed", missed.step, "missed, and passed when tried again with other timing"
-            )
-        return passed or missed
+        if not passed:
+            return missed
+        undone = tuple(self.place_of(it.step) for it in passed)
+        self.differences = [it for it in self.differences if not it.startswith(undone)]
+        for earlier in passed[:-1]:
+            self._tell_of(earlier)
+        self._note("healed", missed.step, "missed, and passed when tried again with other timing")
+        return passed[-1]
 
     def _make_sure_of(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
         """A milestone with no check before it is not reached merely by pressing keys."""

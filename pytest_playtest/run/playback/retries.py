@@ -1,8 +1,8 @@
 """Goes back when a recorded step has missed, and plays the last steps again with other timing.
 
-An edit can put a platform or an enemy out of step with the recording, or let a press come while
-the game is busy. A person would try again. A play that kept time with the recording until the miss,
-and in which luck had no part, is not tried again.
+After an edit, a press may come while the game is still busy, or adapting a walk may spoil a jump.
+A person would try again. A play that kept time with the recording until the miss is not tried
+again, since its timing cannot be the cause.
 
 Invariants:
 - Each try must pass every check of every step that it plays.
@@ -60,12 +60,12 @@ class Retries:
 
     def mend(
         self, renew: Callable[[StepProgress], StepProgress], has_drifted: bool
-    ) -> Objective[StepProgress | None]:
-        """For a miss of the step that was last noted. Returns how it went in a try that passed."""
+    ) -> Objective[list[StepProgress]]:
+        """For a miss of the step that was last noted. Returns the steps of a try that passed."""
         session, missed = self._loop.session, self._end
         if not self._row or session.has_ended or self._loop.settings.fail_fast:
-            return None
-        stage, stages, passed = session.stage, session.stages, None
+            return []
+        stage, stages, passed = session.stage, session.stages, list[StepProgress]()
         with suppress(DoesNotRepeat):
             for start, timing in self._tries(has_drifted):
                 self._frames_left -= missed[-1].frame
@@ -94,13 +94,13 @@ class Retries:
 
     def _play_from(
         self, start: int, timing: Timing, renew: Callable[[StepProgress], StepProgress]
-    ) -> Objective[StepProgress | None]:
+    ) -> Objective[list[StepProgress]]:
         session, again = self._loop.session, []
         self._loop.restore(self._row[start].before)
         for played in self._row[start:]:
             again.append(_Played(renew(played.progress), session.trace))
             yield from play_recorded(again[-1].progress, self._constants, timing=timing)
             if again[-1].progress.miss:
-                return None
+                return []
         self._row[start:], self.timing = again, timing._replace(rest=0)
-        return again[-1].progress
+        return [it.progress for it in again]

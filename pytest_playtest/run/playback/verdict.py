@@ -98,7 +98,8 @@ def _command_to_mend(player: WalkthroughPlayer, step: Step, loop: Loop) -> str:
     if walkthrough.is_scripted and file is player.file:
         return ""
     words = ["playtest", "record", _from_here(settings.game), "--name", file.stem]
-    words += ["--resume", player.passed[-1] if player.passed else "start"]
+    # To `--resume`, "end" means the file's end, whatever milestone has that name.
+    words += ["--resume", ["start", *(it for it in player.passed if it != "end")][-1]]
     is_usual = file.parent == settings.root / PLAYTHROUGHS and Path.cwd().is_relative_to(
         settings.root
     )

@@ -1,5 +1,5 @@
 extends "../kit/story.gd"
-## A way round a swamp to a booth and a ferry, walked from cell to cell or by clicks.
+## A way round a swamp to a booth and a ferry, walked freely, from cell to cell or by clicks.
 
 const CELL := 32.0
 const START := Vector2(64, 96)
@@ -11,6 +11,8 @@ var has_ticket := false
 
 var _edits := OS.get_environment("EDIT").split(",")
 var _is_by_click := OS.get_environment("WALK") == "click"
+var _is_free := OS.get_environment("WALK") == "free"
+var _docks_at := int(OS.get_environment("DOCKS_AT"))
 var _goal := START
 var _frames_left := 0
 
@@ -30,12 +32,17 @@ func _physics_process(_delta: float) -> void:
 	var direction := Input.get_vector("move_left", "move_right", "move_up", "move_down")
 	if _is_by_click:
 		player.position = player.position.move_toward(_goal, 0.5 if "slow" in _edits else 2.0)
+	elif _is_free:
+		var speed := 3.0 if "fast" in _edits else 1.0 if "slow" in _edits else 2.0
+		player.position += direction * (0.0 if locks else speed)
 	elif _frames_left > 0:
 		_frames_left -= 1
 		player.position = player.position if _frames_left else _goal
 	elif direction and not locks:
 		_goal += direction.round() * CELL
 		_frames_left = 75 if "slow" in _edits else 16
+	if "late" in _edits and player.position.distance_to(FERRY) >= 8:
+		_docks_at = Engine.get_physics_frames() + 200
 	if SWAMP.has_point(player.position):
 		player.position = START
 		_goal = START
@@ -50,7 +57,13 @@ func _unhandled_input(event: InputEvent) -> void:
 		elif player.position.distance_to(BOOTH) < 8:
 			_sell_a_ticket()
 		elif player.position.distance_to(FERRY) < 8 and has_ticket:
-			add_caption("The far shore").name = "Ending"
+			_board()
+
+
+func _board() -> void:
+	has_ticket = false
+	if Engine.get_physics_frames() >= _docks_at:
+		add_caption("The far shore").name = "Ending"
 
 
 func _sell_a_ticket() -> void:
