@@ -24,6 +24,7 @@ from pytest_playtest.run.playback.recorded_steps import Timing, play_recorded
 # Each try starts the game anew, so all of a run's tries together replay at most this much.
 _MOST_FRAMES = 30 * 60 * FPS
 _BUSY_FRAMES = 300
+_STEPS_BACK = (0, 2, 6)
 
 
 class _Played(NamedTuple):
@@ -87,7 +88,8 @@ class Retries:
         strayed = [n for n in range(last) if row[n].delay != row[n + 1].delay]
         if has_drifted or row[last].delay:
             other_way = Timing(is_verbatim=not self.timing.is_verbatim)
-            for start in dict.fromkeys([last, *strayed[:1], *strayed[-3:][:1]]):
+            first = [*strayed, last][0]
+            for start in dict.fromkeys([*(max(last - n, first) for n in _STEPS_BACK), first]):
                 yield start, other_way
         if has_drifted or row[last].delay or row[last].progress.has_strayed:
             yield max([*differing, last][0] - 1, 0), self.timing._replace(rest=_BUSY_FRAMES)
