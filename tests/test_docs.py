@@ -95,6 +95,8 @@ def test_commands_and_files_exist(page):
     for name, rest in re.findall(r"(?m)(?:^|&& |  )playtest ([a-z]+)\b([^#&|\n]*)", code):
         command = main.get_command(click.Context(main), name)
         assert command, f"playtest {name}"
+        if isinstance(command, click.Group) and rest.split():
+            command = command.commands[rest.split()[0]]
         taken = {flag for p in command.params for flag in (*p.opts, *p.secondary_opts)}
         assert set(re.findall(r"--[a-z-]+", rest)) <= taken | {"--help"}, f"playtest {name}{rest}"
     targets = re.findall(r"(?m)^([a-z]+):", (ROOT / "Makefile").read_text())

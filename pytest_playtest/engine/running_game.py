@@ -140,6 +140,10 @@ class RunningGame:
         """Ask after what a walkthrough names. No frame passes."""
         return Findings(**self._ask({"look_up": lookup.model_dump()}).get("findings", {}))
 
+    def view(self, wanted: Message) -> Message:
+        """What runtime/session_driver.gd shows of the game. No frame passes."""
+        return dict(self._ask({"view": wanted}).get("view", {}))
+
     def begin_checks(self, checks: Message) -> None:
         """Have the hooks look at a step's checks from now on. No frame passes."""
         self.check_results = []

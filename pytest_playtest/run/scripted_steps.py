@@ -43,7 +43,7 @@ class ScriptedSteps:
         knew_the_way = loop.beliefs.knows_the_way
         try:
             with self._set_aside():
-                return self._follow(player)
+                return self.follow(player)
         finally:
             loop.beliefs.knows_the_way = knew_the_way
             self.players += [player] * bool(player.healed)
@@ -62,7 +62,8 @@ class ScriptedSteps:
             raise KeyError(variable)
         return result.now
 
-    def _follow(self, player: WalkthroughPlayer) -> Failure | None:
+    def follow(self, player: WalkthroughPlayer) -> Failure | None:
+        """Play all that a player has left, as far as it passes."""
         from pytest_playtest.run.playback.verdict import failure_of
 
         __tracebackhide__ = True
