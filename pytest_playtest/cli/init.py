@@ -16,6 +16,7 @@ from pytest_playtest.core.user_files import edit_file, with_lines, write_missing
 from pytest_playtest.run.options import ADAPTER, OUTPUT, PLAYTHROUGHS
 
 _WORKFLOW = ".github/workflows/playtest.yml"
+_INSTRUCTIONS = f"{PLAYTHROUGHS}/AGENTS.md"
 _IGNORES_DOT_ENV = re.compile(r"^(\*|\*\*/)?\.env\*? *\r?$", re.MULTILINE)
 _BY_NAME = re.compile(rb"pip install pytest-playtest\s*$", re.MULTILINE)
 
@@ -25,7 +26,8 @@ _BY_NAME = re.compile(rb"pip install pytest-playtest\s*$", re.MULTILINE)
 @click.option(
     "--editor", is_flag=True, help="also add the addon that puts TEST on the editor's Play"
 )
-def init(game: Path | None, editor: bool) -> None:
+@click.option("--agents", is_flag=True, help="also write instructions for a coding agent")
+def init(game: Path | None, editor: bool, agents: bool) -> None:
     """Write a starter adapter, a first test and a CI job for GAME.
 
     No file is overwritten, and Godot neither imports nor exports any of them. A line in .gitignore
@@ -62,6 +64,7 @@ def init(game: Path | None, editor: bool) -> None:
         folder / OUTPUT / ".gitignore": "*\n",
         top / _WORKFLOW: _filled("workflow.yml", origin=origin, **job),
         **(addon_files(folder) if editor else {}),
+        **({folder / _INSTRUCTIONS: _filled("AGENTS.md")} if agents else {}),
     }
     written = write_missing(files)
     for file in files:
@@ -76,6 +79,12 @@ def init(game: Path | None, editor: bool) -> None:
         say(_how_to_reach(origin.requirement, origin.obstacle))
     if editor and enable_addon(folder):
         say("\nThe addon is enabled in project.godot. If the editor is open, reload the project.")
+    if agents:
+        say(
+            f"\nTell your coding agent to read {_INSTRUCTIONS}, or name it in its own instructions."
+        )
+    elif not (folder / _INSTRUCTIONS).exists():
+        say("\nWith --agents, this also writes instructions that teach a coding agent to play.")
     steps = [] if folder == Path.cwd() else [f"cd {quoted(_shown(folder))}"]
     say("\n  ".join(["\nNext:", *steps, f"pytest {PLAYTHROUGHS}/", "playtest check"]))
 

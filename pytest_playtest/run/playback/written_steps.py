@@ -65,7 +65,7 @@ class WrittenSteps:
         progress.is_late = not (yield from loop.until(objective, lambda: False, deadline))
         if progress.is_late:
             is_done = progress.done >= step.times or step.verb in (Verb.WAIT, Verb.REPEAT)
-            progress.miss = self._why_not(progress, is_done=is_done)
+            progress.miss = self.why_not(progress, is_done=is_done)
             if is_done and not checks.failed and (step.checks or step.verb is not Verb.WAIT):
                 progress.miss = None
 
@@ -214,10 +214,11 @@ class WrittenSteps:
             if move is ADVANCE and self._is_scripted and len(loop.now.usable) > 1:
                 continue
             yield from self._take(move, progress, "the game is not ready for")
-        progress.miss = self._why_not(progress, is_done=progress.done > 0)
+        progress.miss = self.why_not(progress, is_done=progress.done > 0)
         return False
 
-    def _why_not(self, progress: StepProgress, *, is_done: bool) -> Miss:
+    def why_not(self, progress: StepProgress, *, is_done: bool) -> Miss:
+        """What keeps a step from passing, once there is no more time for it."""
         step, now = progress.step, self._loop.now
         if is_done:
             return Miss.CHECK

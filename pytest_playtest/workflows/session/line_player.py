@@ -1,0 +1,90 @@
+"""Plays the lines of a session just as the saved test will."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pytest_playtest.core.steps import Result
+from pytest_playtest.core.text import without_digits
+from pytest_playtest.model.parts import Miss
+from pytest_playtest.model.steps import Step, Verb, Walkthrough
+from pytest_playtest.run.loop import Loop, Objective
+from pytest_playtest.run.playback.player import WalkthroughPlayer
+from pytest_playtest.run.playback.progress import StepProgress
+from pytest_playtest.workflows.session.view import View
+
+SHORT_PATIENCE_SECONDS = 10
+
+_MISSES = {Result.IMMOBILE: Miss.HELD, Result.COVERED: Miss.COVERED}
+_LONG_BY_NATURE = (Verb.REPEAT, Verb.FIGHT, Verb.FOLLOW)
+
+
+class LinePlayer(WalkthroughPlayer):
+    """The player of a walkthrough that grows while it is played.
+
+    It gives up on a new line sooner than a test would, but shortens none of its actions. So a line
+    that passes has taken the very actions that it takes in the test.
+    """
+
+    def __init__(self, loop: Loop, file: Path, walkthrough: Walkthrough) -> None:
+        super().__init__(loop, file, walkthrough)
+        self.count = 0
+        """How many steps and milestones have passed."""
+        self.latest: StepProgress | None = None
+        self.before_the_last_input = View.of(loop.session, has_things=False)
+        self.has_waited_at_buttons = False
+        """Whether the latest step had others before it than the one that it was waiting for."""
+        self.has_lost_patience = False
+        self._last_input: Step | None = None
+        self._is_new = False
+        self._since_the_milestone: list[StepProgress] = []
+        loop.begin("the session's lines")
+
+    def add(self, steps: Sequence[Step], *, is_new: bool) -> None:
+        """Go on with these, once all earlier ones have passed."""
+        self.walkthrough = self.walkthrough.but(steps=(*self.walkthrough.steps, *steps))
+        self._steps, self._script, self.leads, self._is_new = (*steps,), self._play(), True, is_new
+        inputs = [it for it in steps if it.verb not in (Verb.WAIT, Verb.MILESTONE)]
+        self._last_input = inputs[-1] if inputs else None
+
+    def _do(self, progress: StepProgress) -> Objective[None]:
+        step, loop = progress.step, self._loop
+        if step is self._last_input:
+            self.before_the_last_input = View.of(loop.session, has_things=False)
+        self.latest, self.has_waited_at_buttons = progress, False
+        is_hurried = self._is_new and not step.within and step.verb not in _LONG_BY_NATURE
+        objective, waited, screens = super()._do(progress), 0.0, set[Hashable]()
+        with suppress(StopIteration):
+            decision = next(objective)
+            while True:
+                is_a_wait, began = decision.action.skill == "wait", loop.now
+                if is_hurried and is_a_wait and waited >= SHORT_PATIENCE_SECONDS:
+                    break
+                self.has_waited_at_buttons |= is_a_wait and bool(began.usable) and not progress.aim
+                attempt = yield decision
+                screen = (loop.now.mode, loop.now.area, without_digits(loop.now.text))
+                waited += is_a_wait * (loop.now.elapsed - began.elapsed)
+                waited *= screen in screens
+                screens.add(screen)
+                decision = objective.send(attempt)
+            self.has_lost_patience, progress.miss = True, self._why_not(progress)
+
+    def _why_not(self, progress: StepProgress) -> Miss:
+        if progress.last and progress.troubles and not progress.done:
+            return _MISSES.get(progress.last.outcome.result, Miss.BLOCKED)
+        is_done = progress.done > 0 or progress.step.verb is Verb.WAIT
+        return self._bot.why_not(progress, is_done=is_done)
+
+    def _make_sure_of(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
+        yield from super()._make_sure_of(milestone, self._since_the_milestone)
+
+    def _tell_of(self, progress: StepProgress) -> None:
+        super()._tell_of(progress)
+        self._since_the_milestone.append(progress)
+        self.count += 1
+
+    def _pass(self, milestone: str) -> None:
+        super()._pass(milestone)
+        self._loop.begin(milestone)
+        self._since_the_milestone = []
+        self.count += 1

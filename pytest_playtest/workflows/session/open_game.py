@@ -1,0 +1,269 @@
+"""A game that stands still between commands.
+
+Invariants:
+- The game is where a new game gets by the kept lines, with no other frame passed. Whatever breaks
+  that, such as a miss or a crash, ends the game, and the next command plays the lines again.
+- A line is in the journal before it is reported as done. Only `do` and `undo` take one out.
+"""
+
+import shutil
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from pathlib import Path
+
+from pytest_playtest.core import events
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.failure import Failure, Stop
+from pytest_playtest.core.settings import Settings
+from pytest_playtest.core.text import counted, one_line
+from pytest_playtest.engine import typed_secrets
+from pytest_playtest.engine.session import Session
+from pytest_playtest.model.lookups import Lookup
+from pytest_playtest.model.steps import Step, Verb
+from pytest_playtest.run.checkpoints.cache import SIDE_RUN_OPTIONS
+from pytest_playtest.run.options import PLAYTHROUGHS
+from pytest_playtest.run.playthrough import Playthrough
+from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.finding import rounded
+from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
+from pytest_playtest.walkthroughs.writing import action_of, line_of
+from pytest_playtest.workflows.session import journal
+from pytest_playtest.workflows.session.line_player import SHORT_PATIENCE_SECONDS, LinePlayer
+from pytest_playtest.workflows.session.view import Rows, View
+
+_HOOKS = {"entry": "runtime/session_driver.gd", "shoots": False}
+# These speak of a test's file, and a session has none.
+_LEFT_UNTOLD = ("step", "before", "cure", "mend")
+_MOST_FOUND = 30
+
+
+class _UnreportedRun(Playthrough):
+    def _report_now_and_then(self) -> None:
+        """Nobody reads a session's reports, and writing them would hold up a command."""
+
+
+class OpenGame:
+    """Its `file` is the journal, and the game's own files go beside that."""
+
+    def __init__(self, settings: Settings, file: Path, on_pulse: Callable[[], None]) -> None:
+        self.settings, self.file = settings, file
+        self.lines = journal.own_lines(file)
+        self.news: Rows = {}
+        """What has yet to be told, such as errors. Whoever tells it clears it."""
+        self._on_pulse = on_pulse
+        self._run: Playthrough | None = None
+        self._said: list[str] = []
+        self._is_on_disk = True
+        """Whether the journal has just the kept lines, and none that were left out."""
+        self._left_at: tuple[object, ...] = ()
+
+    @property
+    def session(self) -> Session:
+        """That of the running game."""
+        assert self._run is not None
+        assert self._run.session is not None
+        return self._run.session
+
+    @property
+    def state(self) -> tuple[object, ...]:
+        """Equal for two plays that went alike."""
+        seen = self.session.observation
+        return seen.frame, seen.position, seen.scene
+
+    @property
+    def frame(self) -> object:
+        """The one at which the kept lines end."""
+        return self._left_at[0]
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the game stands at the end of the kept lines."""
+        if not (self._run and self._run.session) or self._left_at != self.state:
+            return False
+        if failure := self.session.failure:
+            return failure.is_a_clean_quit
+        return self.session.live.process.status() is None
+
+    def get_ready(self) -> None:
+        """Have the game running, at the end of the kept lines or of those that still pass."""
+        if self.is_ready:
+            return
+        whole = self.lines
+        while failure := self._play_again():
+            ends = list(accumulate(map(journal.size_of, self.lines.steps)))
+            count = min(bisect_right(ends, self.player.count), len(ends) - 1)
+            self.news = {"missed": [line_of(self.lines.steps[count])], **_told(failure)}
+            self.lines = self.lines.but(steps=self.lines.steps[:count])
+        if lost := len(whole.steps) - len(self.lines.steps):
+            journal.write(copy := self.file.with_stem("before"), whole)
+            left_out = f"That line and {lost - 1} after it are left out. All of them are in {copy}"
+            self.news["note"] = [left_out]
+        elif self._left_at not in ((), self.state):
+            self.news["note"] = ["The game does not repeat: the same lines led elsewhere. Look."]
+        self._left_at = self.state
+
+    def close(self) -> None:
+        """End the game. The lines stay."""
+        run, self._run = self._run, None
+        if run:
+            run.abandon()
+
+    def do(self, text: str) -> tuple[list[str], Rows]:
+        """The lines that passed, and what came of them. A miss ends it, and is told in `news`."""
+        new = journal.new_lines(text, self.settings.root / PLAYTHROUGHS)
+        heading = {
+            name: value for name in ("language", "page_key") if (value := getattr(new, name))
+        }
+        if not (new.steps or heading):
+            raise SetupError('do takes a line of a walkthrough, such as "use Door".')
+        if heading and self.lines.steps:
+            raise SetupError('"language" and "page with" hold for all lines, so they come first.')
+        if heading:
+            self.lines = self.lines.but(**heading)
+            self._keep(())
+            self.close()
+        self.get_ready()
+        before = now = View.of(self.session)
+        passed, said = list[str](), list[str]()
+        for line in new.steps:
+            self._said = []
+            miss = self._include(line) if line.verb is Verb.INCLUDE else self._play(line)
+            if miss:
+                self.news |= {"missed": [self._hidden(line_of(line))], **miss, "said": self._said}
+                self.close()
+                break
+            passed.append(self._hidden(line_of(line)))
+            said += self._said
+            now, self._left_at = View.of(self.session), self.state
+        rows = now.changes_since(before)
+        shown = " ".join(
+            (*now.rows().get("words", ()), *(quoted(it.label) for it in now.seen.options))
+        )
+        return passed, {"said": [it for it in dict.fromkeys(said) if it[1:-1] not in shown]} | rows
+
+    def undo(self, count: int) -> list[str]:
+        """Take back the last lines, and return them."""
+        steps = self.lines.steps
+        if count > len(steps):
+            raise SetupError(f"The session has {counted(len(steps), 'line')} to undo, not {count}.")
+        self._keep(steps[:-count])
+        self._left_at = ()
+        self.close()
+        return [line_of(it) for it in steps[-count:]]
+
+    def find(self, text: str) -> Rows:
+        """The variables and nodes that have this in their names."""
+        assert self._run is not None
+        session, wanted = self.session, text.casefold()
+        every = session.counts() | session.variables(widely=True)
+        values = {name: it for name, it in every.items() if wanted in name.casefold()}
+        try:
+            values[text] = self._run.steps.value_of(text)
+        except KeyError:
+            values.pop(text, None)
+        names = session.look_up(Lookup(lists_names=True)).nodes
+        fitting = [it for it in names if wanted in it.rpartition("/")[2].casefold()][:_MOST_FOUND]
+        nodes = (it for name in fitting for it in session.look_up(Lookup(id=name)).candidates[:1])
+        return {
+            "variables": [f"{word(name)} = {literal(it)}" for name, it in values.items()]
+            or ["none"],
+            "nodes": [
+                f"{word(it.id)}{f' at {numbers(rounded(it.at))}' if it.at else ''}"
+                + " (hidden)" * (not it.is_shown)
+                for it in nodes
+            ],
+        }
+
+    def _play(self, line: Step) -> Rows:
+        """Returns why it missed, if it did."""
+        session, story, name = self.session, self.session.story, line.text
+        if line.verb is Verb.MILESTONE and name in self.player.passed:
+            return {"now": ["there is such a milestone already"]}
+        if failure := self._follow([line], is_new=True):
+            slow = [f'nothing new for {SHORT_PATIENCE_SECONDS} s. "within 60 s" waits longer']
+            offered = [quoted(it.label) for it in session.observation.usable]
+            is_untold = not any(it in dict(failure.lines).get("now", "") for it in offered)
+            rows = _told(failure) | {"offered": offered * is_untold}
+            return rows | {"note": slow * self.player.has_lost_patience}
+        progress = self.player.latest
+        if line.verb is Verb.MILESTONE or progress is None:
+            if name in story.stages + story.endings and name not in session.stages:
+                return {"now": [f"the adapter has a stage {name}, which has not been reached"]}
+        elif progress.healed or progress.was_skipped:
+            other = [action_of(progress.healed)] if progress.healed else []
+            return {"now": ["its target is not there, or not yet"], "nearest": other}
+        elif line.verb is Verb.CHOOSE and progress.aim and not self.player.has_waited_at_buttons:
+            # With its node's name and its place, the test outlasts a rewording of the button.
+            line = line.but(target=progress.aim.step.target)
+        self._keep((*self.lines.steps, line.but(text=self._hidden(name))))
+        return {}
+
+    def _include(self, line: Step) -> Rows:
+        """The game starts anew, since an included file may say how to page and how to roll dice."""
+        kept = self.lines.steps
+        self._keep((*kept, line))
+        try:
+            failure = self._play_again()
+        except BaseException:
+            self._keep(kept)
+            raise
+        if failure:
+            self._keep(kept)
+        return _told(failure) if failure else {}
+
+    def _keep(self, steps: Sequence[Step]) -> None:
+        is_added = self._is_on_disk and len(steps) > len(self.lines.steps)
+        lines = self.lines.but(steps=tuple(steps))
+        journal.write(self.file, lines, with_input=not is_added)
+        self.lines, self._is_on_disk = lines, True
+
+    def _play_again(self) -> Failure | None:
+        self.close()
+        whole, output = files.load(self.file), self.file.parent / "runs"
+        steps = whole.steps[: sum(map(journal.size_of, self.lines.steps))]
+        self._is_on_disk = len(steps) == len(whole.steps)
+        shutil.rmtree(output, ignore_errors=True)
+        own = {"output": output, "display": self.settings.display, "old_dice": whole.old_dice}
+        settings = self.settings.but(**SIDE_RUN_OPTIONS | own, walkthrough=None, start_at="")
+        run = self._run = _UnreportedRun(settings, "session", say=lambda _: None)
+        run.hooks |= _HOOKS
+        run.on_pulse = lambda _elapsed, _stage: self._on_pulse()
+        run.log.listen(self._hear)
+        run.new_bot(run.launch(run.new_profile()))
+        if failure := self.session.failure:
+            rows = _told(failure).items()
+            told = "".join(f"\n{label:<9} {'; '.join(texts)}" for label, texts in rows if texts)
+            raise PlaythroughFailed(f"The game does not start.{told}")
+        assert run.loop is not None
+        self.player = LinePlayer(run.loop, self.file, whole.but(steps=()))
+        failure = self._follow(steps, is_new=False)
+        if self._left_at:
+            self.news.pop("errors", None)  # They were told when these lines were first played.
+        return failure
+
+    def _follow(self, steps: Sequence[Step], *, is_new: bool) -> Failure | None:
+        assert self._run is not None
+        self.player.add(steps, is_new=is_new)
+        return self._run.steps.follow(self.player)
+
+    def _hidden(self, text: str) -> str:
+        return typed_secrets.hidden(self.settings, text)
+
+    def _hear(self, event: events.Event) -> None:
+        if isinstance(event, events.Acted):
+            self._said += [quoted(one_line(it)) for it in event.said]
+        elif isinstance(event, events.Errored) and event.allowed:
+            error = event.error
+            self.news.setdefault("errors", []).append(f"{error.file}:{error.line}: {error.message}")
+        elif isinstance(event, events.Noted) and event.is_error:
+            self.news.setdefault("errors", []).append(event.text)
+
+
+def _told(failure: Failure) -> Rows:
+    rows = {label: [text] for label, text in failure.lines if label not in _LEFT_UNTOLD}
+    if failure.stop is Stop.BLOCKED:
+        return rows
+    cure = ["to play on past it, open again with --allow-errors REGEX"]
+    told = {"fault": [failure.kind], **{label: [text] for label, text in failure.lines}}
+    return told | {"step": []} | ({"cure": cure} if failure.stop is Stop.SCRIPT_ERROR else {})
