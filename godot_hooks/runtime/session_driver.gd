@@ -5,10 +5,12 @@ extends "driver.gd"
 ## more than it will in the saved test.
 
 const PtDiscovery := preload("../observe/discovery.gd")
+const PtPlaces := preload("../core/places.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtTargets := preload("../observe/targets.gd")
 
 const WIDEST_PICTURE := 1280
+const MOST_NAMED := 80
 
 
 func _answer(question: Dictionary) -> void:
@@ -31,7 +33,7 @@ func _words() -> Array:
 	return seen.keys().filter(is_a_label).map(func(role: String) -> String: return seen[role])
 
 
-## Each has the shortest "name" that a step finds it by, which is empty if the engine made it up.
+## Each has the shortest "name" that a step finds it by. The nearest come first.
 func _things() -> Array:
 	var targets := PtTargets.new(world)
 	targets.begin(senses().targets.speed)
@@ -40,15 +42,24 @@ func _things() -> Array:
 	var things: Array = discovery.things([])
 	for zone: Node in world.clickables.drop_zones() if world.player == null else []:
 		things.append(targets.describe(zone).merged({"do": "drop"}))
-	var counts := {}
+	var by_name := {}
 	for node: Node in get_tree().root.find_children("*", "", true, false):
-		counts[str(node.name)] = counts.get(str(node.name), 0) + 1
+		by_name.get_or_add(str(node.name), []).append(node)
 	things = things.filter(func(it: Dictionary) -> bool: return it.has("id"))
-	for thing: Dictionary in things:
-		var own: String = thing["id"].get_file()
-		var name_for_steps: String = own if counts.get(own) == 1 else thing["id"]
-		thing["name"] = "" if "@" in name_for_steps else name_for_steps
-	return things
+	for thing: Dictionary in things.slice(0, MOST_NAMED):
+		var namesakes: Array = by_name.get(thing["id"].get_file(), [])
+		thing["name"] = _shortest_name(thing["id"], namesakes.map(PtPlaces.path_of))
+	return things.slice(0, MOST_NAMED)
+
+
+## The end of its path that no other has. Past so many namesakes, a step looks at only some.
+func _shortest_name(id: String, paths: Array) -> String:
+	var parts := id.split("/")
+	for count: int in range(1, parts.size() if paths.size() <= PtLandmarks.MOST_CANDIDATES else 0):
+		var end := "/".join(parts.slice(-count))
+		if paths.filter(func(it: String) -> bool: return ("/" + it).ends_with("/" + end)) == [id]:
+			return end
+	return id
 
 
 ## The game's own input actions, each with its first key.

@@ -1,9 +1,10 @@
 """What a frozen game shows, under the names that steps take, and how two such views differ."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
-from pytest_playtest.core.effects import differences
+from pytest_playtest.core.effects import Changes, differences
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Mode, Observation, Thing
 from pytest_playtest.core.text import one_line
@@ -17,8 +18,10 @@ Rows = dict[str, list[str]]
 """Entries under their labels, in the order in which they are told."""
 
 _STILL_TYPING = "\u2026\u2026"
+_WORD = re.compile(r"[^\W\d_]{2}")
 _LONGEST_CHECK = 60
 _MOST_CHECKS_OF_A_KIND = 3
+_MOST_CHANGES = 8
 _PROVING_NOTHING = (Sign.TALK, Sign.MENU, Sign.WORLD, Sign.SAYS_NOT, Sign.AT, Sign.MOVED)
 _TO_GO_ON = {
     Mode.DIALOGUE: ["do advance in a talk", "wait => play goes on"],
@@ -86,23 +89,25 @@ class View(Frozen):
             for label, new in self.rows().items()
             if {*new} != {*old.get(label, ())} and (new or label != "next")
         }
-        changed = differences(before.variables, self.variables).items()
-        rows["changed"] = [
-            f"{word(name)} {literal(was)} -> {literal(now)}"
-            for name, (was, now) in changed
-            if self._has_in_common(before, name)
+        changed = [
+            f"{word(name)} {_brief(was)} -> {_brief(now)}"
+            for name, (was, now) in self._changed_since(before).items()
         ]
-        return rows | {"checks": self.checks_since(before)}
+        more = [f"and {len(changed) - _MOST_CHANGES} more"] * (len(changed) > _MOST_CHANGES)
+        return rows | {
+            "changed": changed[:_MOST_CHANGES] + more,
+            "checks": self.checks_since(before),
+        }
 
     def checks_since(self, before: "View") -> list[str]:
         """Those that hold now and did not then, the ones that a player could make first."""
         if self.has_quit:
             return [Sign.QUITS.value] * (not before.has_quit)
         texts = (it.removesuffix(_STILL_TYPING).partition("\n")[0] for it in self.words)
-        values = (it for it in self.variables.items() if self._has_in_common(before, it[0]))
+        values = ((name, pair[1]) for name, pair in self._changed_since(before).items())
         kinds: tuple[Iterable[Check], ...] = (
             [Check(sign=Sign.SCENE, name=self.level)],
-            (Check(sign=Sign.SAYS, value=_beginning(it)) for it in texts),
+            (Check(sign=Sign.SAYS, value=_beginning(it)) for it in texts if _WORD.search(it)),
             (Check(sign=Sign.IS, name=k, value=v) for k, v in values if isinstance(v, int | str)),
         )
         new = ([check_of(it) for it in kind if before.would_fail(it)] for kind in kinds)
@@ -127,19 +132,23 @@ class View(Frozen):
                 return bool(value > check.value)
         return check.sign not in _PROVING_NOTHING
 
-    def _has_in_common(self, other: "View", variable: str) -> bool:
-        """A variable that came or went with its node has not changed, but an entry has."""
-        is_in_both = variable in self.variables and variable in other.variables
-        return "@" not in variable and (
-            is_in_both or ("[" in variable and self.level == other.level)
-        )
+    def _changed_since(self, before: "View") -> Changes:
+        """The shortest names come first. A variable that came or went with its node is left out."""
+        was, now = ({name.partition(".")[0] for name in it.variables} for it in (before, self))
+        changed, nodes = differences(before.variables, self.variables), was & now
+        names = (it for it in changed if it.partition(".")[0] in nodes and "@" not in it)
+        return {name: changed[name] for name in sorted(names, key=len)}
+
+
+def _brief(value: object) -> str:
+    return one_line(literal(value), _LONGEST_CHECK)
 
 
 def _named(thing: Thing) -> str:
     place = numbers(rounded(thing.position or ()))
     if thing.is_edge or thing.id.startswith("("):
         return f"({place})"
-    is_spawned = not thing.name or "@" in thing.name
+    is_spawned = "@" in thing.name
     return (
         f"any {word(thing.kind)} (at {place})" if is_spawned else f"{word(thing.name)} at {place}"
     )
