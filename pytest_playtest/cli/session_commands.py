@@ -70,7 +70,6 @@ class Commands:
         game = old["game"] if is_the_same else game
         settings = settings_for(Path(game) if game else None, typed | {"walkthrough": source})
         refuse_our_secrets(settings)
-        saved = old.get("saved", "")
         if not is_the_same:
             start = settings.walkthrough if source else None
             lines = journal.own_lines(start) if start else Walkthrough()
@@ -78,14 +77,17 @@ class Commands:
                 typed["seed"] = lines.constants.seed
                 settings = settings.but(seed=lines.constants.seed)
             journal.write(self._file, lines)
-            saved = text_of(journal.own_lines(self._file))
         # A value that may be a secret stays in this process.
         safe = [f"{name}={value}" for name, value in settings.for_the_log()["env"].items()]
         typed["env"] = [it for it in typed.get("env", ()) if it in safe]
-        self._write({"game": str(settings.game), "typed": typed, "saved": saved})
+        self._write({"game": str(settings.game), "typed": typed, "saved": old.get("saved", "")})
         self.close()
-        self._game = OpenGame(settings, self._file, self._on_pulse)
-        return self._look()
+        self._game = opened = OpenGame(settings, self._file, self._on_pulse)
+        answer = self._look()
+        if source:  # Its own file has the lines from a miss on, so the session can drop them.
+            journal.write(self._file, opened.lines)
+            self._write(self._read() | {"saved": text_of(opened.lines)})
+        return answer
 
     def _look(
         self, *, as_json: bool = False, picture: bool = False, find: str = "", is_told: bool = True
@@ -113,13 +115,18 @@ class Commands:
         return answer._replace(text="".join(f"{'ok':<9} {it}\n" for it in passed) + answer.text)
 
     def _undo(self, count: int) -> Answer:
+        if "missed" in self._opened().news:
+            return self._answer({})
         undone = "".join(f"{'undone':<9} {it}\n" for it in self._opened().undo(count))
         answer = self._look()
         return answer._replace(text=undone + answer.text)
 
     def _save(self, name: str, into: str | None, force: bool) -> Answer:
         game = self._opened()
-        to = destination(game.settings, {"name": name, "into": into, "force": force}, name)
+        try:
+            to = destination(game.settings, {"name": name, "into": into, "force": force}, name)
+        except SetupError as error:
+            raise SetupError(str(error).replace("--name", "NAME")) from None
         game.get_ready()
         if "missed" in game.news:
             return self._answer({})

@@ -99,7 +99,7 @@ def main() -> None:
     """Do nothing if another process holds this session."""
     allow_long_paths()
     folder = folder_for(Path.cwd().resolve())
-    lock = FileLock(folder.with_suffix(".lock"), timeout=0)
+    lock = FileLock(folder / "lock", timeout=0)
     with suppress(Timeout, KeyboardInterrupt), sigterm_as_interrupt(), lock:
         (folder / "pid").write_text(str(os.getpid()))
         _Server(folder).serve()

@@ -14,6 +14,7 @@ from pytest_playtest.cli.session_client import OPTIONS_FILE, folder_for
 class Gallery:
     def __init__(self, path):
         self.path = shutil.copytree(Path(__file__).parent / "game", path / "my game é")
+        (self.path / "pytest.ini").write_text("[pytest]\n")
         self.state = folder_for(self.path.resolve())
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
 

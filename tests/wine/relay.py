@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 # The profile's variables on Windows, and on Linux.
 VARIABLES = {"APPDATA": "XDG_DATA_HOME", "LOCALAPPDATA": "XDG_CACHE_HOME", "USERPROFILE": "HOME"}
@@ -17,6 +18,13 @@ VARIABLES = {"APPDATA": "XDG_DATA_HOME", "LOCALAPPDATA": "XDG_CACHE_HOME", "USER
 
 def for_linux(text):
     return text[2:].replace("\\", "/") if re.match(r"[Zz]:[\\/]", text) else text
+
+
+def translate_scripts(project):
+    """Those of the private copy that were rewritten name our hooks by their whole paths."""
+    for file in (it for it in project.rglob("*") if it.suffix in (".gd", ".tscn", ".tres")):
+        if (text := re.sub(rb'"[Zz]:/', b'"/', old := file.read_bytes())) != old:
+            file.write_bytes(text)
 
 
 class Engine(socketserver.StreamRequestHandler):
@@ -27,8 +35,11 @@ class Engine(socketserver.StreamRequestHandler):
         theirs = asked["environment"]
         environment = {name: for_linux(theirs[windows]) for windows, name in VARIABLES.items()}
         environment |= {k: re.sub('"[Zz]:/', '"/', v) for k, v in theirs.items() if "PLAYTEST" in k}
+        arguments = [*map(for_linux, asked["arguments"])]
+        if "PLAYTEST_HOOKS" in environment:
+            translate_scripts(Path(arguments[arguments.index("--path") + 1]))
         with subprocess.Popen(
-            [self.server.engine, *map(for_linux, asked["arguments"])],
+            [self.server.engine, *arguments],
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -124,6 +124,8 @@ class OpenGame:
             self._keep(())
             self.close()
         self.get_ready()
+        if "missed" in self.news:  # The new lines were meant for a place that was not reached.
+            return [], {}
         before = now = View.of(self.session)
         passed, said = list[str](), list[str]()
         for line in new.steps:

@@ -133,11 +133,12 @@ class View(Frozen):
         return check.sign not in _PROVING_NOTHING
 
     def _changed_since(self, before: "View") -> Changes:
-        """The shortest names come first. A variable that came or went with its node is left out."""
+        """The shortest names come first. Of what came or went, only a node's entries count."""
         was, now = ({name.partition(".")[0] for name in it.variables} for it in (before, self))
         changed, nodes = differences(before.variables, self.variables), was & now
-        names = (it for it in changed if it.partition(".")[0] in nodes and "@" not in it)
-        return {name: changed[name] for name in sorted(names, key=len)}
+        both = before.variables.keys() & self.variables.keys()
+        names = (it for it in changed if it in both or ("[" in it and it.split(".")[0] in nodes))
+        return {name: changed[name] for name in sorted(names, key=len) if "@" not in name}
 
 
 def _brief(value: object) -> str:
