@@ -15,7 +15,7 @@ import pytest
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.long_paths import allow_long_paths
 from pytest_playtest.core.shell import quoted
-from pytest_playtest.engine.install.places import usual_programs
+from pytest_playtest.engine.install.places import find_blender, usual_programs
 from pytest_playtest.report import read_run, write_reports
 
 TESTS = Path(__file__).parents[1]
@@ -105,3 +105,15 @@ def test_godot_is_found_where_winget_and_steam_put_it(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     assert [path.relative_to(tmp_path).as_posix() for path in usual_programs()] == found
+
+
+def test_the_newest_godot_and_blender_are_found_in_the_program_folders(tmp_path, monkeypatch):
+    for name in ("PROGRAMFILES", "USERPROFILE"):
+        monkeypatch.setitem(os.environ, name, str(tmp_path))
+    godots = [f"Godot/Godot_v4.{minor}-stable_win64.exe" for minor in (10, 9)]
+    blenders = [f"Blender Foundation/Blender 4.{minor}/blender.exe" for minor in (10, 9)]
+    for name in (*godots, *blenders, "Godot/unins000.exe"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    assert [*dict.fromkeys(usual_programs())] == [tmp_path / it for it in godots]
+    assert find_blender() == str(tmp_path / blenders[0])

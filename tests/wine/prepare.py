@@ -17,7 +17,12 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 WORK = ROOT / "build" / "wine"
 PYTHON = WORK / "python"
-TESTS = ("tests/wine/on_windows.py", "tests/session/test_shell_session.py", "tests/quick")
+TESTS = (
+    "tests/wine/on_windows.py",
+    "tests/engine/test_wire.py",
+    "tests/session/test_shell_session.py",
+    "tests/quick",
+)
 UNSET = ("PYTHONPATH", "VIRTUAL_ENV", "DISPLAY", "WAYLAND_DISPLAY")
 ENVIRONMENT = {k: v for k, v in without_secrets(os.environ).items() if k not in UNSET} | {
     "WINEPREFIX": str(WORK / "prefix"),
