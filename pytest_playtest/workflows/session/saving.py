@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from pytest_playtest.core import events
@@ -12,7 +13,7 @@ from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.user_files import write_files
 from pytest_playtest.model.steps import Step, Verb, Walkthrough
 from pytest_playtest.report.reader import read_events
-from pytest_playtest.run.folders import make_tests_folder, scratch_folder
+from pytest_playtest.run.folders import make_tests_folder
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.keeping import file_of_test, keep
 from pytest_playtest.workflows.session import journal
@@ -88,7 +89,7 @@ def _last_name(game: OpenGame) -> str:
 def _run_the_test(test: Path, game: OpenGame) -> tuple[str, tuple[object, ...] | None]:
     """Why it failed, if it did, and where its play ended."""
     settings = game.settings
-    with scratch_folder() as output:
+    with TemporaryDirectory(dir=game.file.parent, ignore_cleanup_errors=True) as output:
         command = [sys.executable, "-B", "-m", "pytest", str(test), "-q", "-pno:cacheprovider"]
         command += [f"--playtest-output={output}", f"--playtest-display={settings.display}"]
         done = subprocess.run(
@@ -99,12 +100,12 @@ def _run_the_test(test: Path, game: OpenGame) -> tuple[str, tuple[object, ...] |
             stderr=subprocess.STDOUT,
             check=False,
         )
-        log = [it for run in output.glob("*/resumo.json") for it in read_events(run.parent)]
+        log = [it for run in Path(output).glob("*/resumo.json") for it in read_events(run.parent)]
     seen = next((it.observation for it in reversed(log) if isinstance(it, events.Observed)), None)
     if done.returncode == 0 and seen:
         return "", (seen.frame, seen.position, seen.scene)
     for ended in (it for it in log if isinstance(it, events.Ended) and it.diagnosis):
         assert ended.diagnosis is not None
-        lines = tuple(it for it in ended.diagnosis.lines if it[0] not in ("see", "replay"))
+        lines = tuple(it for it in ended.diagnosis.lines if it[0] not in ("see", "replay", "again"))
         return ended.diagnosis.but(lines=lines).text, None
     return done.stdout.decode(errors="replace")[-_TOLD_CHARACTERS:] or "pytest failed.", None
