@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import io
-import re
 import sys
 
 from click.testing import CliRunner
@@ -28,11 +27,9 @@ async def play_to_the_ending(gallery):
         tools = [it.name for it in (await client.list_tools()).tools]
         assert tools == ["open", "look", "do", "undo", "save", "close"]
         assert '"Start"' in await call("open")
-        said = await call("do", lines=['choose "Start"', SHOOT])
-        early = re.search(r"missed_by 0 -> (\d+)", said)[1]
-        await call("undo", count=2)
-        await call("undo", is_error=True)
-        await call("do", lines=['choose "Start"', f"wait {early} frames"])
+        assert "0 lines to undo" in await call("undo", is_error=True)
+        aim = "repeat wait 1 frame until Gallery._flight = 40"
+        assert "Take aim" in await call("do", lines=['choose "Start"', aim])
         picture = (await client.call_tool("look", {"picture": True})).content[1]
         image = Image.open(io.BytesIO(base64.b64decode(picture.data)))
         assert (image.size, len(image.getcolors(10**6)) > 1) == ((320, 200), True)

@@ -10,7 +10,9 @@ from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client
 
 import pytest
+from click.testing import CliRunner
 
+from pytest_playtest.cli import main
 from pytest_playtest.cli.session_client import ADDRESS_FILE
 
 SHOOT = "hold ui_up for 1 frame"
@@ -22,24 +24,25 @@ def test_a_game_is_played_to_its_ending_and_saved_frame_for_frame(gallery):
     assert "No session is open" in session("look", status=2)
     assert 'choose    "Start"; "Ring"' in session("open", "--display", "headless")
     assert "Did you mean" in session("do", 'choose "Start"', "chose Ring", status=2)
-    assert "gallery.gd:" in session("do", 'choose "Ring"', status=1)
+    assert "gallery.gd:" in session("do", "wait 1 frame", 'choose "Ring"', status=1)
+
+    # The process is ended without warning, as in a crash.
+    os.kill(int((gallery.state / "pid").read_text()), getattr(signal, "SIGKILL", signal.SIGTERM))
+    wait_until(lambda: not is_served(gallery))
     assert 'the screen says "Missed"' in session("do", "choose 'Start'", "milestone begun", SHOOT)
     early = int(re.search(r"missed_by = (\d+)", session("look", "--find", "missed"))[1])
     assert f"undone    {SHOOT}" in session("undo")
 
     # The duck would be gone if a miss or a look had left one frame behind.
     said = session("do", f"wait {early} frames", "press ui_upp", SHOOT, status=1)
-    assert ('nearest   "ui_up"' in said, "3 lines kept" in said) == (True, True), said
+    assert ('nearest   "ui_up"' in said, "4 lines kept" in said) == (True, True), said
     assert json.loads(session("look", "--json"))["words"] == ['"Take aim"']
     assert WON.removeprefix("wait => ") in session("do", SHOOT, "wait => scene gallery")
     assert WON in session("save", "story", status=2)
-
-    # The process is ended without warning, as in a crash.
-    os.kill(int((gallery.state / "pid").read_text()), getattr(signal, "SIGKILL", signal.SIGTERM))
-    wait_until(lambda: not is_served(gallery))
     session("do", WON)
     assert session("save", "story").endswith("The test passes.\n")
     assert saved.read_text().split("\n")[2:] == [
+        "wait 1 frame",
         *('choose "Start" (start, 1 of 2)', "milestone begun", "", f"wait {early} frames", SHOOT),
         *("wait => scene gallery", WON, "milestone end", ""),
     ]
@@ -77,12 +80,16 @@ def test_a_walkthrough_is_taken_up_as_far_as_it_passes(gallery):
 
 
 def test_init_writes_instructions_for_an_agent_only_if_asked(gallery):
-    file, init = gallery.path / "playthroughs/AGENTS.md", ("pytest_playtest.cli", "init")
-    assert ("--agents" in gallery.run(*init), file.exists()) == (True, False)
-    gallery.run(*init, "--agents")
+    def init(*options):
+        return CliRunner().invoke(main, ["init", str(gallery.path), *options]).output
+
+    file = gallery.path / "playthroughs/AGENTS.md"
+    (gallery.path / ".git").mkdir()
+    assert ("--agents" in init(), file.exists()) == (True, False)
+    init("--agents")
     assert "Never weaken a check" in file.read_text("utf-8")
     file.write_text("mine")
-    gallery.run(*init, "--agents")
+    assert "kept" in init("--agents")
     assert file.read_text() == "mine"
 
 

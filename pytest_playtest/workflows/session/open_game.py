@@ -53,6 +53,8 @@ class OpenGame:
         """What has yet to be told, such as errors. Whoever tells it clears it."""
         self._on_pulse = on_pulse
         self._run: Playthrough | None = None
+        self._view: View | None = None
+        """That after the latest line, if the game has not been started anew since."""
         self._said: list[str] = []
         self._is_on_disk = True
         """Whether the journal has just the kept lines, and none that were left out."""
@@ -105,7 +107,7 @@ class OpenGame:
 
     def close(self) -> None:
         """End the game. The lines stay."""
-        run, self._run = self._run, None
+        run, self._run, self._view = self._run, None, None
         if run:
             run.abandon()
 
@@ -126,7 +128,7 @@ class OpenGame:
         self.get_ready()
         if "missed" in self.news:  # The new lines were meant for a place that was not reached.
             return [], {}
-        before = now = View.of(self.session)
+        before = now = self._view or View.of(self.session)
         passed, said = list[str](), list[str]()
         for line in new.steps:
             self._said = []
@@ -137,7 +139,8 @@ class OpenGame:
                 break
             passed.append(self._hidden(line_of(line)))
             said += self._said
-            now, self._left_at = View.of(self.session), self.state
+            now = self._view = View.of(self.session)
+            self._left_at = self.state
         rows = now.changes_since(before)
         shown = " ".join(
             (*now.rows().get("words", ()), *(quoted(it.label) for it in now.seen.options))
