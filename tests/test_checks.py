@@ -36,7 +36,12 @@ def test_checks_pass_in_the_game_as_it_was(buy):
         ("unsold", SOLD, "story blocked", "Till.sold is still false"),
         ("unpaid", PAID, "story blocked", r"paid\[lamp\] is still null"),
         ("clipped", 'the screen says "Paid"', "story blocked", "did not happen"),
-        ("variable", SOLD, "test out of date", r"the game has no \$Market/Row/Till.sold"),
+        (
+            "variable",
+            SOLD,
+            "test out of date",
+            r"the game has no script variable \$Market/Row/Till.sold",
+        ),
         ("", "$Market/Row/Till.sale <= 0", "test out of date", "has no .*Till.sale"),
         ("", "Gate is gone", "test out of date", "the game has no Gate"),
         ("", "scene levels/cave", "test out of date", "the game has no scene levels/cave"),

@@ -84,7 +84,8 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 			result = _of_a_scene(check, index)
 		"shows":
 			var node := PtPlaces.node_at(_world.tree, check["name"])
-			node = _nodes.find(check["node"]) if node == null and check.get("node") else node
+			if node == null:
+				node = _nodes.find(check["node"]) if check.get("node") else _by_its_end(check["name"])
 			var is_blank := PtScreenText.is_a_label(node) and not PtScreenText.words_of(node)
 			result["passed"] = PtScreenText.shows(node) and not is_blank
 			result["now"] = PtPlaces.path_of(node)
@@ -111,6 +112,13 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 			var distance := PtPlaces.distance(now if now != null else _world.player, place)
 			result = {"passed": distance <= NEAR.get(typeof(place), 0.0)}
 	return result
+
+
+## A person may write "Title" for "Hud/Title", if no other node's path ends so.
+func _by_its_end(name: String) -> Node:
+	var fits := func(it: Node) -> bool: return str(it.get_path()).ends_with("/" + name)
+	var found := _world.tree.root.find_children(name.get_file(), "", true, false).filter(fits)
+	return found[0] if found.size() == 1 else null
 
 
 func _of_a_variable(check: Dictionary, index: int) -> Dictionary:

@@ -8,6 +8,8 @@ const PtNotes := preload("../core/notes.gd")
 var _errors: PtErrors
 ## The scene files in which no such connection was found.
 var _sound: Dictionary[String, bool] = {}
+## The scene files and methods that have a finding. A scene may have many instances.
+var _told: Dictionary[Array, bool] = {}
 
 
 func _init(tree: SceneTree, errors: PtErrors) -> void:
@@ -54,7 +56,8 @@ func _on_emitted(...arguments: Array) -> void:
 	text %= [emitted.get_name(), emitted.get_object().name, handler.get_method(), target.name]
 	if _is_deliberate(emitted.get_object(), emitted.get_name()):
 		_errors.report({"script": true, "message": text, "file": arguments[-1], "line": 0})
-	else:
+	elif not _told.has([arguments[-1], handler.get_method()]):
+		_told[[arguments[-1], handler.get_method()]] = true
 		PtNotes.tell("finding", "%s: %s" % [arguments[-1], text])
 
 

@@ -13,7 +13,8 @@ from pytest_playtest.model.steps import Target
 T = TypeVar("T")
 
 _SAME_SPOT = {2: 4.0, 3: 0.25}
-"""In pixels and in metres."""
+_NEARBY = {2: 32.0, 3: 1.0}
+"""In pixels and in metres. A person reads a place off the screen, and a character may stroll."""
 
 
 class Match(NamedTuple, Generic[T]):
@@ -97,7 +98,8 @@ def thing_among(
     free = [it for it in candidates if it.id not in taken]
     for alike in (
         [it for it in free if it.id.rpartition("/")[2] == target.name.rpartition("/")[2]],
-        [it for it in free if it.kind == target.kind and _is_at(it, target)],
+        [it for it in free if it.kind == target.kind and _is_at(it, target, _SAME_SPOT)],
+        [it for it in free if it.kind == target.kind and _is_at(it, target, _NEARBY)],
     ):
         if len(alike) == 1:
             return Match(alike[0], is_healed="@" not in alike[0].id)
@@ -124,6 +126,6 @@ def _likeness(target: Target, option: Option, options: Sequence[Option]) -> tupl
     return not option.disabled, is_named, _is_in_its_place(target, option, options)
 
 
-def _is_at(thing: Landmark, target: Target) -> bool:
+def _is_at(thing: Landmark, target: Target, leeway: dict[int, float]) -> bool:
     at = thing.at or ()
-    return len(at) == len(target.at) > 0 and math.dist(at, target.at) <= _SAME_SPOT[len(at)]
+    return len(at) == len(target.at) > 0 and math.dist(at, target.at) <= leeway[len(at)]

@@ -121,7 +121,10 @@ def _with_names_of_today(check: Check, renamed: Mapping[str, str]) -> Check:
 
 def _how_it_stands(check: Check, result: CheckResult) -> str:
     if not result.exists:
-        return f"the game has no {'scene ' * (check.sign is Sign.SCENE)}{check.name}"
+        what = (
+            "script variable " if check.sign in OF_VALUES else "scene " * (check.sign is Sign.SCENE)
+        )
+        return f"the game has no {what}{check.name}"
     if check.sign in OF_VALUES:
         return f"{check.name} is {'still ' * (result.now == result.was)}{literal(result.now)}"
     match check.sign:

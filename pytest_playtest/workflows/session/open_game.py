@@ -25,7 +25,7 @@ from pytest_playtest.run.checkpoints.cache import SIDE_RUN_OPTIONS
 from pytest_playtest.run.options import PLAYTHROUGHS
 from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.finding import rounded
+from pytest_playtest.walkthroughs.finding import rounded, thing_target
 from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
 from pytest_playtest.walkthroughs.writing import action_of, line_of
 from pytest_playtest.workflows.session import journal
@@ -201,6 +201,10 @@ class OpenGame:
         elif line.verb is Verb.CHOOSE and progress.aim and not self.player.has_waited_at_buttons:
             # With its node's name and its place, the test outlasts a rewording of the button.
             line = line.but(target=progress.aim.step.target)
+        elif progress.aim and progress.aim.thing and line.target and line.target.name:
+            # With its kind and its place, the test outlasts a renaming of the node.
+            hinted = thing_target(progress.aim.thing)
+            line = line.but(target=hinted) if hinted.name else line
         self._keep((*self.lines.steps, line.but(text=self._hidden(name))))
         return {}
 
@@ -257,12 +261,15 @@ class OpenGame:
 
     def _hear(self, event: events.Event) -> None:
         if isinstance(event, events.Acted):
-            self._said += [quoted(one_line(it)) for it in event.said]
+            for words in map(one_line, event.said):
+                # A line that is typed out is heard several times, each time with more letters.
+                self._said = [it for it in self._said if not words.startswith(it[1:-1])]
+                self._said.append(quoted(words))
         elif isinstance(event, events.Errored) and event.allowed:
             error = event.error
             self.news.setdefault("errors", []).append(f"{error.file}:{error.line}: {error.message}")
         elif isinstance(event, events.Noted) and event.is_error:
-            self.news.setdefault("errors", []).append(event.text)
+            self.news.setdefault("errors", []).append(f"the engine's, not fatal: {event.text}")
 
 
 def _told(failure: Failure) -> Rows:
