@@ -30,7 +30,8 @@ def test_a_story_is_played_by_steps_alone(play):
 
         before = game.observation.frame
         game.wait(1)
-        game.step("hold run and key:Q for 7 frames\nhold pad:3 and axis:2-0.5 for 0.1 s")
+        game.step("hold run and key:Q for 3 frames")
+        game.step("hold run and key:Q for 4 frames\nhold pad:3 and axis:2-0.5 for 0.1 s")
         assert game.observation.frame - before == 60 + 7 + 6
         game.step("scroll down over Wheel 3 times\nright click (30, 40) on the screen")
         game.step("double click (30, 40) on the screen")
@@ -41,6 +42,8 @@ def test_a_story_is_played_by_steps_alone(play):
         assert {it: game.value(f"fair.got[{it}]") for it in got} == got
         assert game.value("fair.dropped_at") == 200
     assert run.summary.passed, run.summary.diagnosis
+    recorded = (run.folder / "replay.jsonl").read_text("utf-8")
+    assert recorded.count('"keycode":81,') == 2, "a key that two lines hold goes down and up once"
     assert "Barker" in (run.folder / "relatorio.html").read_text("utf-8")
 
 

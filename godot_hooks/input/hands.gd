@@ -103,9 +103,10 @@ func release(action: String) -> void:
 		_held.erase(action)
 
 
-func release_all() -> void:
+func release_all(except: Array = []) -> void:
 	for action: String in _held.keys():
-		release(action)
+		if not action in except:
+			release(action)
 
 
 func holds_any() -> bool:

@@ -78,6 +78,8 @@ func start(order: PtOrder) -> void:
 	_ticker = PtTicker.new()
 	_order = order
 	skill = skills[order.skill] if order.skill else PtBasicSkill.new()
+	if not skill.leaves_keys_down():
+		_hands.release_all()
 	skill.begin(order, _ticker.ticked)
 	_began = Engine.get_process_frames()
 	_world.fades.begin_action()
@@ -130,4 +132,5 @@ func _end(ending: PtOutcome) -> void:
 	_ticker = null
 	# The game must see a key go up before the next action can press it again.
 	_idle_from = Engine.get_process_frames() + int(_hands.holds_any())
-	_hands.release_all()
+	if not skill.leaves_keys_down():
+		_hands.release_all()

@@ -77,3 +77,8 @@ func other_evidence() -> Dictionary:
 
 func _take_arguments() -> void:
 	PtFields.fill(self, _order.options)
+
+
+## Whether what it holds stays down for the next action, if that is one of the same kind.
+func leaves_keys_down() -> bool:
+	return false

@@ -10,7 +10,6 @@ const PtPointer := preload("../stand_ins/calls/pointer.gd")
 
 func run() -> PtOutcome:
 	_rig.firm = true
-	var held: Array = []
 	var pointer := _rig.tree.root.get_final_transform().affine_inverse() * PtPointer.position()
 	for phase: Dictionary in inputs:
 		var keys: Array = phase.get("keys", [])
@@ -24,10 +23,7 @@ func run() -> PtOutcome:
 			if spots.is_empty():
 				return PtOutcome.new(PtResult.UNREACHABLE, "it is not on screen")
 			way = spots[0] - pointer
-		for key: String in held:
-			if not key in keys:
-				_rig.hands.release(key)
-		held = keys
+		_rig.hands.release_all(keys)
 		keys.map(_rig.hands.hold)
 		for _passed: int in int(phase["frames"]):
 			if keys or way:
@@ -43,6 +39,10 @@ func run() -> PtOutcome:
 
 ## The next step begins on this very frame, so that a key can stay down from one line to the next.
 func ends_abruptly() -> bool:
+	return true
+
+
+func leaves_keys_down() -> bool:
 	return true
 
 

@@ -230,7 +230,8 @@ def _doubt(
     if player.has_drifted or (step.verb is Verb.CLIP and progress.miss in _CAME_TO_NOTHING):
         unsure = "input with no target, such as a jump or a fight, is thrown off by any change"
         return _Blame(Category.STUCK, again, unsure=unsure)
-    if step.target and step.target.is_a_point and step.verb in (Verb.CLICK, Verb.DRAG):
+    pointed = (it.target for it in (step, *step.body) if it.verb in (Verb.CLICK, Verb.DRAG))
+    if any(it and it.is_a_point for it in pointed):
         return _Blame(Category.STUCK, again, unsure="the step is tied to a bare position")
     return None
 

@@ -195,6 +195,8 @@ class OpenGame:
         if line.verb is Verb.MILESTONE or progress is None:
             if name in story.stages + story.endings and name not in session.stages:
                 return {"now": [f"the adapter has a stage {name}, which has not been reached"]}
+        elif progress.healed and _has_only_longer_paths(progress.healed, line):
+            line = progress.healed
         elif progress.healed or progress.was_skipped:
             other = [action_of(progress.healed)] if progress.healed else []
             return {"now": ["its target is not there, or not yet"], "nearest": other}
@@ -270,6 +272,14 @@ class OpenGame:
             self.news.setdefault("errors", []).append(f"{error.file}:{error.line}: {error.message}")
         elif isinstance(event, events.Noted) and event.is_error:
             self.news.setdefault("errors", []).append(f"the engine's, not fatal: {event.text}")
+
+
+def _has_only_longer_paths(healed: Step, typed: Step) -> bool:
+    """Whether the very nodes were found that a line with brackets names by their short names."""
+    pairs = ((healed.target, typed.target), (healed.onto, typed.onto))
+    return typed.target is not None and all(
+        f"/{new.name}".endswith(f"/{old.name}") for new, old in pairs if new and old
+    )
 
 
 def _told(failure: Failure) -> Rows:
