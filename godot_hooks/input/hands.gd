@@ -253,10 +253,10 @@ static func _of_a_pad(action: String) -> InputEvent:
 		return null
 	if parts.get_string(1):
 		var button := InputEventJoypadButton.new()
-		button.button_index = parts.get_string(1).to_int() as JoyButton
+		button.button_index = parts.get_string(1).to_int()
 		return button
 	var stick := InputEventJoypadMotion.new()
-	stick.axis = parts.get_string(2).to_int() as JoyAxis
+	stick.axis = parts.get_string(2).to_int()
 	stick.axis_value = (
 		(parts.get_string(3) + (parts.get_string(4) if parts.get_string(4) else "1")).to_float()
 	)

@@ -59,7 +59,7 @@ def plays(_first_results, monkeypatch):
 
     remember(recording, "watch_a_run")
     remember(recorder, "play_as_its_test")
-    remember(shrinking._Trial, "_play", lambda _, steps: repr(steps))
+    remember(shrinking, "_steps_that_fail", lambda steps, *_: repr(steps))
     return played
 
 
