@@ -12,6 +12,7 @@ const PtSteering := preload("steering.gd")
 
 ## An avatar that has so long to walk back to its path did not get there by stepping aside.
 const PUT_ELSEWHERE_FRAMES := 120
+const MOST_LOOKS_AT_A_FALL := 30
 
 ## Whether the last part ran to its end as it was recorded, so that the next may go on from it.
 var is_unbroken := true
@@ -19,6 +20,9 @@ var is_unbroken := true
 var has_drifted := false
 ## Whether a walk did not keep to the time and the path of the recording.
 var has_strayed := false
+## Whether a faster avatar stood still for the time that it had gained, and whether it need not.
+var has_waited_out := false
+var may_be_early := false
 
 var _actor: PtActor
 var _probes: PtProbes
@@ -90,7 +94,8 @@ func let_go() -> void:
 ## What ripens, patrols or opens by the clock is not ready sooner because the avatar is faster.
 func _let_time_catch_up() -> void:
 	var place: Variant = _probes.place()
-	while _ahead > 0 and _input.is_idle() and is_same(_probes.place(), place):
+	while _ahead > 0 and _input.is_idle() and is_same(_probes.place(), place) and not may_be_early:
+		has_waited_out = true
 		await _actor.frame
 		_ahead -= 1
 
@@ -109,10 +114,7 @@ func _steer(part: Dictionary, clock: PtPathClock, has_effect: Callable) -> Strin
 	var miss := await _steering.follow(
 		path.map(PtPathClock.place_of), part.get("dialogue", []), is_done, on_the_way
 	)
-	# Seen from the side, steering ends below a ledge just as it does on it.
-	var end: Variant = PtPathClock.place_of(path[-1])
-	var is_at_another_height := _steering.frames_to(end) > 2 * PtSteering.DRIFT_FRAMES
-	if miss.is_empty() and is_at_another_height and not is_done.call():
+	if miss.is_empty() and not is_done.call() and not await _comes_to(path[-1]):
 		return "blocked"
 	for line: Dictionary in part.get("inputs", []):
 		var is_a_look: bool = line.get("input", {}).get("kind") == "InputEventMouseMotion"
@@ -120,6 +122,19 @@ func _steer(part: Dictionary, clock: PtPathClock, has_effect: Callable) -> Strin
 			_input.give(line)
 	await _steering.face(part.get("facing", []))
 	return miss
+
+
+## Steering knows no heights, so it ends below a ledge too, or in the air above the point.
+func _comes_to(point: Array) -> bool:
+	var before: Variant = null
+	for _look: int in MOST_LOOKS_AT_A_FALL:
+		if _steering.frames_to(PtPathClock.place_of(point)) <= 2 * PtSteering.DRIFT_FRAMES:
+			return true
+		if is_same(_probes.place(), before):
+			break
+		before = _probes.place()
+		await _actor.frames(PtPathClock.SAMPLE_FRAMES)
+	return false
 
 
 func _is_caught(part: Dictionary, miss: String) -> bool:

@@ -72,6 +72,8 @@ func play(step: Dictionary) -> void:
 	report = {"part": 0}
 	_parts.has_drifted = false
 	_parts.has_strayed = false
+	_parts.has_waited_out = false
+	_parts.may_be_early = step.get("may_be_early", false)
 	_suspected_miss = ""
 	_outcome = {}
 	_probes.know_avatars(step["avatars"])
@@ -100,6 +102,7 @@ func play(step: Dictionary) -> void:
 	else:
 		await _await_variables(step["variables"], step["next"])
 	report.merge({"has_drifted": _parts.has_drifted, "has_strayed": _parts.has_strayed})
+	report["has_waited_out"] = _parts.has_waited_out
 	report["differences"] = _readiness.differences(step["variables"])
 
 

@@ -202,5 +202,6 @@ class Played(Frozen):
     has_drifted: bool = False
     """Whether a jump, a bare click or a drag was given in other conditions than it was recorded."""
     has_strayed: bool = False
+    has_waited_out: bool = False
     differences: dict[str, Any] = {}
     """The present values of the step's variables that are not as recorded."""

@@ -27,6 +27,8 @@ class StepProgress:
     """The step as it would be written today, if its target has another name."""
     was_skipped: bool = False
     was_repaired: bool = False
+    has_waited_out: bool = False
+    """Whether a faster avatar stood still for the time that it had gained."""
     has_strayed: bool = False
     """Whether one of its walks did not keep to the time and the path of the recording."""
     slack: float = 0

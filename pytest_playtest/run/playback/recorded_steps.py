@@ -23,6 +23,8 @@ class Timing(NamedTuple):
 
     rest: int = 0
     """For how many frames nothing new must have shown before each of its presses and walks."""
+    may_be_early: bool = False
+    """Whether a faster avatar goes on at once, as it must on a floor that gives way."""
     is_verbatim: bool = False
     """Whether input in the game's world is given just when and where it was in the recording."""
 
@@ -57,6 +59,7 @@ def play_recorded(
     progress.played = played = played.but(part=played.part + since)
     progress.miss = played.miss or (Miss.CHECK if progress.checks.failed else None)
     progress.was_skipped |= played.was_skipped
+    progress.has_waited_out |= played.has_waited_out
     progress.has_strayed |= played.has_strayed
     if played.renamed and step.target:
         node, is_a_button = played.renamed, step.verb is Verb.CHOOSE

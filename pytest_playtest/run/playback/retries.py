@@ -86,9 +86,12 @@ class Retries:
         row, last = self._row, len(self._row) - 1
         differing = [n for n, it in enumerate(row) if it.progress.differences]
         strayed = [n for n in range(last) if row[n].delay != row[n + 1].delay]
+        first = [*strayed, last][0]
+        waited = [n for n, it in enumerate(row) if it.progress.has_waited_out]
+        if waited:
+            yield waited[0], Timing(may_be_early=True)
         if has_drifted or row[last].delay:
             other_way = Timing(is_verbatim=not self.timing.is_verbatim)
-            first = [*strayed, last][0]
             for start in dict.fromkeys([*(max(last - n, first) for n in _STEPS_BACK), first]):
                 yield start, other_way
         if has_drifted or row[last].delay or row[last].progress.has_strayed:
