@@ -32,6 +32,15 @@ class Settings(Frozen):
     film: bool = True
     """Whether a red run is replayed for its pictures, and for a film of the trouble."""
     pace: Literal["fast", "real"] = "fast"
+    export: str = ""
+    """The export preset whose pack is played."""
+    device: Literal["any", "pad", "keyboard", "mouse"] = "any"
+    fps: int = Field(default=60, ge=10, le=1000)
+    """Frames that the engine makes in a game second."""
+    saves: Path | None = None
+    """A folder of a player's files, which are copied into user:// before the start."""
+    update_pictures: bool = False
+    """Whether `looks like` writes the kept picture, where it would compare the screen with it."""
     seed: int = Field(default=1, ge=0, lt=2**31)
     duration: float = Field(default=3600, gt=0)
     hang_seconds: float = Field(default=30, gt=0)

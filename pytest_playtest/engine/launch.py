@@ -14,7 +14,6 @@ from pytest_playtest.core import lexicon
 from pytest_playtest.core.assets import hooks_folder
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.events import Noted
-from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine import containment, stand_ins, typed_secrets
@@ -119,6 +118,8 @@ def launch(
             "secrets": typed_secrets.for_the_hooks(settings),
             "has_saves": has_saves,
             "seed": settings.seed,
+            "device": settings.device,
+            "fps": settings.fps,
             "pace": settings.pace,
             "draws": display.draws,
             "watched": settings.display == "window",
@@ -132,7 +133,8 @@ def launch(
         if not config["panel"] or "replay" in config:
             environment |= _NO_PADS
         environment["PLAYTEST_HOOKS"] = json.dumps(config)
-        command = [str(engine.path), *display.arguments, "--fixed-fps", str(FPS), "--no-header"]
+        command = [str(engine.path), *display.arguments, "--no-header"]
+        command += ["--fixed-fps", str(settings.fps)]
         command += ["--path", str(copy.folder), "-s", str(hooks_folder() / "boot.gd")]
         began = time.monotonic()
         process = GameProcess(command, environment, folder / OUTPUT_FILE, copy.folder)

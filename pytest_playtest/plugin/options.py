@@ -14,13 +14,13 @@ from pytest_playtest.run.options import OPTIONS, checked, overlaid
 
 MARKER_HELP = (
     "playtest(**options): set options for one playthrough, such as choices=['Stay']. "
-    "A list of styles or seeds makes a test of each."
+    "A list of styles, seeds, devices or frame rates makes a test of each."
 )
 _MARKER = "@pytest.mark.playtest"
 # The others are read as text, since pytest's own numbers cannot have a comment after them.
 _INI_TYPES: dict[str, Literal["string", "args", "linelist"]] = {"list": "args", "lines": "linelist"}
 _FOR_THE_WHOLE_SESSION = ("total_budget", "summary")
-_VARIED = ("style", "seed")
+_VARIED = ("style", "seed", "device", "fps")
 # Whoever asks to watch a test gets to, whatever its marker says.
 _FOR_THE_VIEWER = ("display", "pace")
 # A failure's "again" line names the seed and display itself, and must not spread a secret.
@@ -79,7 +79,7 @@ def options_of_test(
 
 
 def parametrize_variants(metafunc: pytest.Metafunc) -> None:
-    """Make a test for each combination of the styles and seeds that the markers list."""
+    """Make a test for each combination of the values that the markers list."""
     if "_playthrough" not in metafunc.fixturenames:
         return
     marks = reversed(list(metafunc.definition.iter_markers("playtest")))
@@ -88,7 +88,7 @@ def parametrize_variants(metafunc: pytest.Metafunc) -> None:
     if axes:
         variants = [dict(zip(axes, row, strict=True)) for row in itertools.product(*axes.values())]
         ids = [
-            "-".join(f"seed{value}" if name == "seed" else str(value) for name, value in v.items())
+            "-".join(it if isinstance(it, str) else f"{name}{it}" for name, it in v.items())
             for v in variants
         ]
         metafunc.parametrize("playtest_variant", variants, ids=ids, indirect=True)

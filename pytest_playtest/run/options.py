@@ -65,6 +65,14 @@ OPTIONS = {option.name: option for option in (
     _one_of("display", "where the game draws", "auto", "headless", "virtual", "window"),
     _switch("film", "replay a red run for its pictures and a film of the trouble (default: on)"),
     _one_of("pace", "how fast the game runs", "fast", "real"),
+    Option("export", "text", "PRESET", "play the pack that this export preset makes (default: the "
+           "project itself)", "the name of a preset in export_presets.cfg"),
+    _one_of("device", "the only device to play with", "any", "pad", "keyboard", "mouse"),
+    Option("fps", "int", "N", "frames in a game second (default: 60)",
+           "a whole number from 10 to 1000"),
+    Option("saves", "path", "DIR", "a player's files, copied into user:// before the start",
+           "a folder of saves, such as one that `playtest saves` made"),
+    _switch("update_pictures", "write the pictures that `looks like` compares with (default: off)"),
     Option("seed", "int", "N", "the seed of the game and the bot (default: 1)",
            "a whole number from 0 to 2147483647"),
     Option("duration", "float", "S", "the limit in game seconds (default: 3600)", _SECONDS),
@@ -235,9 +243,9 @@ def _checked_path(name: str, value: Any, base: Path) -> Path | None:
         from pytest_playtest.engine.project.project import Project
 
         return Project.open(path).folder
-    if name in ("adapter", "baseline") and not path.exists():
+    if name in ("adapter", "baseline", "saves") and not path.exists():
         raise _Unfit(f"there is no {path}")
-    if name in ("output", "baseline"):
+    if name in ("output", "baseline", "saves"):
         nearest = next(filter(Path.exists, (path, *path.parents)))
         if not nearest.is_dir():
             raise _Unfit(f"{nearest} is a file")
