@@ -1,6 +1,7 @@
 extends RefCounted
 ## Gives input as the frames pass. A recorded step needs no more, and actor.gd adds the senses.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtHands := preload("hands.gd")
 
 const TAP_FRAMES := 2
@@ -15,7 +16,7 @@ var frame: Signal
 
 ## Frames since launch.
 func now() -> int:
-	return Engine.get_process_frames()
+	return PtGameTime.frame()
 
 
 func frames(count: int) -> void:

@@ -2,6 +2,7 @@ extends "walk_part.gd"
 ## What is known of one area of a grid game. A cell is taken to be free until something shows
 ## otherwise: a collider, the adapter, a bump, or bumps on other cells with the same tile.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtZone := preload("zone.gd")
 
 const STEPS: Dictionary[String, Vector2i] = {
@@ -104,7 +105,7 @@ func _note_bump(cell: Vector2i) -> void:
 	var kind := _kind_of(cell)
 	if not _bumped.has(cell) and _tiles.get(kind, 0) >= 0 and not _layers.is_empty():
 		_tiles[kind] = _tiles.get(kind, 0) + 1
-	_bumped[cell] = Engine.get_process_frames()
+	_bumped[cell] = PtGameTime.frame()
 
 
 ## Forgets bumps from before a frame, since gates open and people move. Returns whether it did.

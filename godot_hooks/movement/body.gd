@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## A position is that of the middle of the body's soles, or of its middle when seen from above.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtOverlaps := preload("overlaps.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
@@ -148,7 +149,7 @@ func at() -> Vector3:
 func clock() -> float:
 	var rate := Engine.physics_ticks_per_second
 	if rate % 60 == 0:
-		return Engine.get_process_frames()
+		return PtGameTime.frame()
 	return Engine.get_physics_frames() * 60.0 / rate
 
 

@@ -2,6 +2,8 @@ extends RefCounted
 ## Walls that physics does not show, because the game's script enforces them. They are found by
 ## walking into them, and measured by sliding along them; see short_moves.gd.
 
+const PtGameTime := preload("../core/game_time.gd")
+
 ## While roaming, a wall that the player can't slide along is taken to go on for this many radii.
 const GUESSED_LENGTH := 12.0
 
@@ -10,7 +12,7 @@ class PtFence:
 	## Its ends, on the line that the player's middle can't cross.
 	var from: Vector2
 	var to: Vector2
-	var frame := Engine.get_process_frames()
+	var frame := PtGameTime.frame()
 	var is_guess := false
 
 	func _init(start: Vector2, end: Vector2) -> void:

@@ -1,6 +1,8 @@
 extends "zone.gd"
 ## A thing to keep out of, which may move. Its zone covers where it is, and where it soon will be.
 
+const PtGameTime := preload("../core/game_time.gd")
+
 ## How many frames ahead its course is carried on, and in how many steps.
 const AHEAD := 48.0
 const STEPS := 3
@@ -11,7 +13,7 @@ var is_moving := false
 
 var _node: Node
 var _place: Vector3
-var _frame := Engine.get_process_frames()
+var _frame := PtGameTime.frame()
 
 
 func _init(view: PtPlaces.PtView, node: Node) -> void:
@@ -28,7 +30,7 @@ func follow(slack: float) -> void:
 		is_moving = false
 		return
 	var shift := PtPlaces.to_space(PtPlaces.position_of(_node), _view) - _place
-	var frames := maxi(Engine.get_process_frames() - _frame, 1)
+	var frames := maxi(PtGameTime.frame() - _frame, 1)
 	if shift.length() > slack or (is_moving and frames > RESTING):
 		is_moving = shift.length() > slack
 		_place += shift

@@ -4,6 +4,8 @@ extends RefCounted
 ## Godot Physics takes milliseconds over a sweep that hits such a mesh, since it measures the
 ## distance to every triangle on the way, eight times over. An overlap test stops at the first.
 
+const PtGameTime := preload("../core/game_time.gd")
+
 ## A mesh of fewer triangles is cheap to sweep against.
 const MANY_TRIANGLES := 100
 ## The distance between two tests, in body radii, and how often the last one is halved.
@@ -78,8 +80,8 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 ## As the engine does, a body first steps clear of what it rests against. Returns [where to, the
 ## contact], with INF for a body that is stuck fast. Many sweeps begin at one place.
 func _step_clear(from: Vector3) -> Array:
-	if _cleared_on != Engine.get_process_frames():
-		_cleared_on = Engine.get_process_frames()
+	if _cleared_on != PtGameTime.frame():
+		_cleared_on = PtGameTime.frame()
 		_cleared.clear()
 	if not _cleared.has(from):
 		var place := from

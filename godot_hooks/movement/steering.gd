@@ -5,6 +5,7 @@ extends RefCounted
 const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
 const PtGait := preload("gait.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtPlaces := preload("../core/places.gd")
 
 ## The most that the view is turned in one frame, in radians.
@@ -138,7 +139,7 @@ func halt() -> void:
 
 func _observe() -> Vector3:
 	var here := _body.at()
-	var now := Engine.get_process_frames()
+	var now := PtGameTime.frame()
 	if now > _seen_on + _stride:
 		velocity = Vector3.ZERO
 		_chord = -1
@@ -178,7 +179,7 @@ func _head(wanted: Vector3, bias := 0.0) -> void:
 
 func _press(chord: int) -> void:
 	if chord == _chord and chord >= 0:
-		var now := Engine.get_process_frames()
+		var now := PtGameTime.frame()
 		if now - _reviewed_on >= REVIEW_FRAMES and now - _pressed_on > _gait.coast * 3.0:
 			_reviewed_on = now
 			_review()
@@ -186,9 +187,9 @@ func _press(chord: int) -> void:
 		if now - _renewed_on < RENEW_FRAMES:
 			return
 	else:
-		_pressed_on = Engine.get_process_frames()
+		_pressed_on = PtGameTime.frame()
 		_reviewed_on = _pressed_on
-	_renewed_on = Engine.get_process_frames()
+	_renewed_on = PtGameTime.frame()
 	_chord = chord
 	var keys := PtBody.COMPASS[chord] if chord >= 0 else Vector3.ZERO
 	if _gait.strafes:

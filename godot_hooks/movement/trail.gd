@@ -3,6 +3,7 @@ extends RefCounted
 
 const PtBody := preload("body.gd")
 const PtFences := preload("fences.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtLift := preload("lift.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
@@ -48,7 +49,7 @@ func note(body: PtBody, has_flown := false) -> void:
 		drops.append({"from": footing, "to": here, "frame": _footing_frame})
 	_airborne = false
 	footing = here
-	_footing_frame = Engine.get_process_frames()
+	_footing_frame = PtGameTime.frame()
 	visit(here)
 
 

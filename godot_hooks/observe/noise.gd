@@ -10,6 +10,8 @@ extends RefCounted
 ##
 ## Only readings count, so the same play gives the same noise.
 
+const PtGameTime := preload("../core/game_time.gd")
+
 const BEATS := 3
 const OVERDUE_BEATS := 3
 ## A flag that was raised and lowered once may still be the story's, unless it is the player's.
@@ -35,7 +37,7 @@ var _quiet_frames := 0
 
 ## Takes in what changed between two readings. Returns whether any of that is unexplained.
 func follow(changes: Dictionary, frames: int, is_quiet: bool, players_own: String) -> bool:
-	var now := Engine.get_process_frames()
+	var now := PtGameTime.frame()
 	var unexplained := false
 	_quiet_frames += frames if is_quiet else 0
 	for name: String in changes:

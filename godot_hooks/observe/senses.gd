@@ -6,6 +6,7 @@ extends RefCounted
 const PtDialogue := preload("ui/dialogue.gd")
 const PtDiscovery := preload("discovery.gd")
 const PtEffects := preload("effects.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtMenus := preload("ui/menus.gd")
 const PtScreen := preload("ui/screen.gd")
 const PtStoryState := preload("story_state.gd")
@@ -48,8 +49,8 @@ func look_again() -> void:
 
 ## Unless [param fresh], it may be a few frames old.
 func mode(fresh := false) -> String:
-	if fresh and _mode_frame != Engine.get_process_frames():
-		_mode_frame = Engine.get_process_frames()
+	if fresh and _mode_frame != PtGameTime.frame():
+		_mode_frame = PtGameTime.frame()
 		screen.refresh()
 		_mode = world.adapter.mode()
 		if _mode.is_empty():
@@ -61,7 +62,7 @@ func mode(fresh := false) -> String:
 func is_talking() -> bool:
 	var talks := dialogue.is_on_screen() or (dialogue.is_between_lines() and not menus.is_open())
 	if talks:
-		talked_at = Engine.get_process_frames()
+		talked_at = PtGameTime.frame()
 	return talks
 
 

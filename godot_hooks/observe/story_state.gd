@@ -2,6 +2,7 @@ extends RefCounted
 ## The game's variables, less noise: those of the world's state nodes, of the addons, and of the
 ## thing that the bot is busy with.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtNoise := preload("noise.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -43,7 +44,7 @@ func watch(is_due: bool) -> void:
 
 ## Call while a key other than a direction is down.
 func note_press() -> void:
-	_quiet_from = Engine.get_process_frames() + AFTERMATH_FRAMES
+	_quiet_from = PtGameTime.frame() + AFTERMATH_FRAMES
 
 
 ## From now on, the variables of this node and its children are read too.
@@ -58,7 +59,7 @@ func include(subject: Variant) -> void:
 func read() -> Dictionary:
 	if _is_fresh:
 		return _reading
-	var now := Engine.get_process_frames()
+	var now := PtGameTime.frame()
 	var before := _reading
 	_reading = _read_all()
 	var own := "%s." % PtJsonData.name_of(_world.player)

@@ -2,6 +2,7 @@ extends RefCounted
 ## What recording and playback look at. Both look through this, so that they see the same.
 
 const PtChecks := preload("checks.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLandmarks := preload("../observe/landmarks.gd")
 const PtNodes := preload("nodes.gd")
@@ -138,7 +139,7 @@ func hovered() -> Control:
 
 ## An avatar often blinks after a hit, and is still the one that the keys move.
 func _shows_or_blinks(body: Node) -> bool:
-	var now := Engine.get_process_frames()
+	var now := PtGameTime.frame()
 	if body.is_visible_in_tree():
 		_shown_at[body.get_instance_id()] = now
 	return now - _shown_at.get(body.get_instance_id(), -BLINK_FRAMES) < BLINK_FRAMES

@@ -2,6 +2,7 @@ extends RefCounted
 ## Adds up how each kind of node moves while each set of keys is held, and after a click. From that,
 ## Python works out what the player steers.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")
 
@@ -31,7 +32,7 @@ func _init(tree: SceneTree) -> void:
 
 
 func look(keys: Array) -> void:
-	var now := Engine.get_process_frames()
+	var now := PtGameTime.frame()
 	keys.sort()
 	var held := " ".join(keys)
 	if keys:
@@ -75,7 +76,7 @@ func _add(node: Node, held: String, step: Variant) -> void:
 	var parts := [1, seen.x, seen.y, seen.length(), maxf(seen.y, 0.0)]
 	_add_to(sums, parts)
 	var seconds: Array = total["seconds"]
-	var second := Engine.get_process_frames() / PtPlaces.FPS
+	var second := PtGameTime.frame() / PtPlaces.FPS
 	if seconds.is_empty() or seconds[-1] != second:
 		seconds.append(second)
 	if typeof(_clicked) == typeof(step):

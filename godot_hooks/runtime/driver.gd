@@ -10,6 +10,7 @@ signal commanded(command: Dictionary)
 signal questioned(question: Dictionary)
 
 const PtFields := preload("../core/fields.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtGuidance := preload("../core/guidance.gd")
 const PtLandmarks := preload("../observe/landmarks.gd")
 const PtObserver := preload("observer.gd")
@@ -100,12 +101,12 @@ func _play_frame() -> bool:
 	if _frame_began > 0:
 		_slowest_usec = maxi(_slowest_usec, Time.get_ticks_usec() - _frame_began)
 	_sense()
-	if Engine.get_process_frames() % PtTracker.SAMPLE_FRAMES == 0:
+	if PtGameTime.frame() % PtTracker.SAMPLE_FRAMES == 0:
 		_tracker.sample(_observer.mode())
 	var acts_late := performer.skill.acts_after_deferred_calls()
 	if not acts_late:
 		performer.step()
-	if Engine.get_process_frames() % CHECK_FRAMES == 0:
+	if PtGameTime.frame() % CHECK_FRAMES == 0:
 		_check_results()
 	recorder.note_frame(
 		stage, "wait" if _wants_real_time() else "real" if pacer.real_time else "fast"

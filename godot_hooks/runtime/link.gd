@@ -1,6 +1,7 @@
 extends RefCounted
 ## The connection to Python: JSON messages, each after its length, and the events that go with them.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtSecrets := preload("../core/secrets.gd")
 
 const PULSE_MSEC := 500
@@ -21,7 +22,7 @@ func _init(port: int, token: String) -> void:
 ## Queues a line for the run's log.
 func report(kind: String, event: Dictionary) -> void:
 	event["kind"] = kind
-	event["frame"] = Engine.get_process_frames()
+	event["frame"] = PtGameTime.frame()
 	_events.append(event)
 
 
@@ -33,7 +34,7 @@ func pulse() -> void:
 
 func send(type: String, message: Dictionary) -> void:
 	message["type"] = type
-	message["frame"] = Engine.get_process_frames()
+	message["frame"] = PtGameTime.frame()
 	message["events"] = _events
 	_events = []
 	if PtSecrets.masks or PtSecrets.unset:

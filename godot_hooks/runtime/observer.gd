@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## This part takes only the adapter and the scene tree. bot_observer.gd adds what the senses see.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtWorld := preload("../observe/world.gd")
@@ -28,12 +29,12 @@ func mode(fresh := false) -> String:
 
 func note_frame() -> void:
 	if gameplay_began < 0 and (_world.player != null or mode() == "world"):
-		gameplay_began = Engine.get_process_frames()
+		gameplay_began = PtGameTime.frame()
 
 
 ## {"observation", "facts"}.
 func observe() -> Dictionary:
-	var now := Engine.get_process_frames()
+	var now := PtGameTime.frame()
 	var seen := {"frame": now, "stage": _world.stage(), "area": _world.area()}
 	seen["scene"] = _world.scene(_world.player)
 	seen["mode"] = mode(true)

@@ -4,6 +4,7 @@ extends RefCounted
 const PtBasicSkill := preload("../skills/basic_skill.gd")
 const PtEvidence := preload("../core/evidence.gd")
 const PtFields := preload("../core/fields.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtHands := preload("../input/hands.gd")
 const PtOrder := preload("../core/order.gd")
 const PtOutcome := preload("../core/outcome.gd")
@@ -65,8 +66,8 @@ func is_idle() -> bool:
 		return false
 	if skill.ends_abruptly():
 		return true
-	_world.fades.sample(Engine.get_process_frames())
-	return Engine.get_process_frames() >= _idle_from and not _world.fades.is_moving()
+	_world.fades.sample(PtGameTime.frame())
+	return PtGameTime.frame() >= _idle_from and not _world.fades.is_moving()
 
 
 func wants_real_time() -> bool:
@@ -81,7 +82,7 @@ func start(order: PtOrder) -> void:
 	if not skill.leaves_keys_down():
 		_hands.release_all()
 	skill.begin(order, _ticker.ticked)
-	_began = Engine.get_process_frames()
+	_began = PtGameTime.frame()
 	_world.fades.begin_action()
 	_perform()
 
@@ -117,7 +118,7 @@ func outcome() -> Dictionary:
 
 
 func _age() -> int:
-	return Engine.get_process_frames() - _began
+	return PtGameTime.frame() - _began
 
 
 func _perform() -> void:
@@ -131,6 +132,6 @@ func _end(ending: PtOutcome) -> void:
 	_outcome = ending
 	_ticker = null
 	# The game must see a key go up before the next action can press it again.
-	_idle_from = Engine.get_process_frames() + int(_hands.holds_any())
+	_idle_from = PtGameTime.frame() + int(_hands.holds_any())
 	if not skill.leaves_keys_down():
 		_hands.release_all()

@@ -2,6 +2,7 @@ extends Node
 ## Records a run's input by frame, with its stages and samples of its state.
 
 const PtEventCodec := preload("../input/event_codec.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtHands := preload("../input/hands.gd")
 const PtSecretKeys := preload("secret_keys.gd")
 const PtTape := preload("tape.gd")
@@ -42,7 +43,7 @@ func _exit_tree() -> void:
 
 ## Call after the frame's input, which is where a replay takes its samples too.
 func note_frame(stage: String, speed: String) -> void:
-	_tape.frame = Engine.get_process_frames()
+	_tape.frame = PtGameTime.frame()
 	var staged := _tape.note_stage(stage)
 	var is_due := PtTape.is_sampled(_tape.frame) if _gap == 0 else _tape.frame % _gap == 0
 	# While the bot waits on the wall clock, the very frame on which the wait ends matters.
@@ -62,7 +63,7 @@ func release_held() -> void:
 
 
 func _on_sent(fields: Dictionary) -> void:
-	_tape.frame = Engine.get_process_frames()
+	_tape.frame = PtGameTime.frame()
 	_write_input(fields)
 
 

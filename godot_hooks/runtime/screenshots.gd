@@ -1,6 +1,7 @@
 extends RefCounted
 ## Takes the screenshots. Frames are drawn for nothing else.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtLink := preload("link.gd")
 const PtPlaces := preload("../core/places.gd")
 
@@ -36,13 +37,13 @@ func _init(root: Window, config: Dictionary, link: PtLink) -> void:
 
 ## Asks for a picture of a new stage. A menu may be gone in a moment, so it is taken at once.
 func note_stage(in_menu: bool) -> void:
-	if Engine.get_process_frames() >= _from_frame and _counts["stage"] < MOST_STAGE_PICTURES:
-		_next_stage = Engine.get_process_frames() + (0 if in_menu else FADE_FRAMES)
+	if PtGameTime.frame() >= _from_frame and _counts["stage"] < MOST_STAGE_PICTURES:
+		_next_stage = PtGameTime.frame() + (0 if in_menu else FADE_FRAMES)
 
 
 ## Whether take_due() has anything to do on this frame.
 func is_due() -> bool:
-	var frame := Engine.get_process_frames()
+	var frame := PtGameTime.frame()
 	return _draws and (frame >= _next_periodic or (_next_stage >= 0 and frame >= _next_stage))
 
 
@@ -60,7 +61,7 @@ func take_due() -> void:
 func take(why: String) -> void:
 	if not _draws:
 		return
-	var frame := Engine.get_process_frames()
+	var frame := PtGameTime.frame()
 	_next_periodic = frame + _gap
 	RenderingServer.force_draw(false)
 	var image := _root.get_texture().get_image()

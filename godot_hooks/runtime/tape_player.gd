@@ -1,6 +1,7 @@
 extends "frame_loop.gd"
 ## Takes the driver's place in a replay: it follows a file of cues, and records what comes of them.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtSnapshot := preload("snapshot.gd")
 
 ## Whether the adapter is loaded only after the last frame.
@@ -53,7 +54,7 @@ func _notification(what: int) -> void:
 
 
 func _play_frame() -> bool:
-	tape.frame = Engine.get_process_frames()
+	tape.frame = PtGameTime.frame()
 	if not _blind:
 		_look_briefly()
 	if _lost_focus:

@@ -1,6 +1,7 @@
 extends RefCounted
 ## Samples the player's route, and notices when the camera loses the player for long.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtLink := preload("link.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -37,7 +38,7 @@ func sample(mode: String) -> void:
 		flush()
 		_area = area
 	var depth: float = place.z if place is Vector3 else place.y
-	var seconds := float(Engine.get_process_frames()) / PtPlaces.FPS
+	var seconds := float(PtGameTime.frame()) / PtPlaces.FPS
 	_points.append([seconds, snappedf(place.x, 0.01), snappedf(depth, 0.01)])
 	_watch_camera(_why_hidden() if mode == "world" else "")
 	_watch_cover(place)

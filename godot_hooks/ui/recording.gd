@@ -6,6 +6,7 @@ extends Node
 
 const PtCheckChoices := preload("check_choices.gd")
 const PtDriver := preload("../runtime/driver.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtHotkeys := preload("hotkeys.gd")
 const PtLook := preload("look.gd")
 const PtOverlay := preload("overlay.gd")
@@ -90,7 +91,7 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	_write_what_is_due()
 	_keep_out_of_the_way()
-	if _question and Engine.get_process_frames() >= _question_at and not _is_ending:
+	if _question and PtGameTime.frame() >= _question_at and not _is_ending:
 		_question.call()
 		_question = Callable()
 	if _is_ending and not _is_catching_up:
@@ -136,7 +137,7 @@ func _on_commanded(command: Dictionary) -> void:
 
 func _ask_soon(question: Callable) -> void:
 	_question = question
-	_question_at = Engine.get_process_frames() + FRAMES_TO_THE_PROMPT
+	_question_at = PtGameTime.frame() + FRAMES_TO_THE_PROMPT
 
 
 func _ask(question: Dictionary) -> Dictionary:
@@ -216,7 +217,7 @@ func _keep_out_of_the_way() -> void:
 	var area := _card.get_global_rect().grow(MARGIN)
 	var is_under := area.has_point(_card.get_global_mouse_position()) and not _is_catching_up
 	_card.modulate.a = FADED if is_under else 1.0
-	_count.text = _clock(Engine.get_process_frames())
+	_count.text = _clock(PtGameTime.frame())
 
 
 func _show() -> void:

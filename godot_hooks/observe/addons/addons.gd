@@ -2,6 +2,7 @@ extends RefCounted
 ## Asks every addon's reader at once. See addon_reader.gd for what each question means.
 
 const PtAddonReader := preload("addon_reader.gd")
+const PtGameTime := preload("../../core/game_time.gd")
 const PtVariables := preload("../variables.gd")
 
 ## Counts the steps of all conversations, so that two like lines in a row differ.
@@ -101,4 +102,4 @@ func _present() -> Array:
 
 func _step() -> void:
 	steps += 1
-	stepped_at = Engine.get_process_frames()
+	stepped_at = PtGameTime.frame()

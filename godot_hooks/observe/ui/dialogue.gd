@@ -5,6 +5,7 @@ extends RefCounted
 enum PtRole { NONE, SPEAKER, REPLY, LINE, ADDON, QUESTION }
 
 const PtAddons := preload("../addons/addons.gd")
+const PtGameTime := preload("../../core/game_time.gd")
 const PtPlaces := preload("../../core/places.gd")
 const PtReplies := preload("replies.gd")
 const PtScreen := preload("screen.gd")
@@ -50,7 +51,7 @@ func is_on_screen() -> bool:
 func is_between_lines() -> bool:
 	if _world.adapter.has("dialogue"):
 		return false
-	var recent := Engine.get_process_frames() - addons.stepped_at < LONGEST_SILENCE
+	var recent := PtGameTime.frame() - addons.stepped_at < LONGEST_SILENCE
 	return addons.is_talking() and recent and addons.steps != _idle_step
 
 

@@ -1,6 +1,7 @@
 extends RefCounted
 ## Keeps track of the Controls on screen that can be read or operated, without searching the tree.
 
+const PtGameTime := preload("../../core/game_time.gd")
 const PtHandlers := preload("handlers.gd")
 const PtJsonData := preload("../../core/json_data.gd")
 const PtPlaces := preload("../../core/places.gd")
@@ -204,9 +205,9 @@ func _update(node: Node) -> void:
 		_forget(node)
 		return
 	if _is_operable(node):
-		controls.get_or_add(node, Engine.get_process_frames())
+		controls.get_or_add(node, PtGameTime.frame())
 	if PtVisibility.is_a_label(node):
-		labels.get_or_add(node, Engine.get_process_frames())
+		labels.get_or_add(node, PtGameTime.frame())
 	if _is_a_graphic(node):
 		_graphics[node] = true
 
