@@ -138,8 +138,12 @@ func _point(spot: Dictionary, node: Variant) -> String:
 	await _actor.frames(PtActor.HOVER_FRAMES)
 	if node != null and not is_instance_valid(node):
 		return "absent"
-	if node is Control and _offset_of(spot, node).distance_to(offset) >= PtProbes.LEAST_MOVE:
-		return "moving"
+	if _offset_of(spot, node).distance_to(offset) >= PtProbes.LEAST_MOVE:
+		if node is Control:
+			return "moving"
+		# The world moves with the camera, which may never come to rest.
+		_input.offset = _offset_of(spot, node)
+		_input.point_at(PtPlaces.from_array(spot["pixel"]) + _input.offset)
 	return "" if _takes_the_click(node, spot) else "covered"
 
 

@@ -21,7 +21,7 @@ const SKIPPED := "skipped"
 ## How long the game gets to be ready for a press that may be left out, and for dialogue to open.
 const OPTIONAL_FRAMES := 120
 const DIALOGUE_FRAMES := 600
-## A part is taken to be needless only after its target has had so long to come.
+## A part is taken to be needless only after nothing new has shown for so long.
 const NEEDLESS_AFTER := 180
 const FIRST_RETRY_FRAMES := 90
 ## How often a press is given whose effect was never plain to see.
@@ -122,6 +122,8 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	_cycle = _cycle if is_optional or _is_a_bare_click(part) else []
 	_before = _readiness.state_for(part.get("effect", {}), _target)
 	_roles_before = _waiting.seen.keys()
+	if not PtReadiness.aim_of(part).get("is_button") and part["kind"] != "idle":
+		_waiting.note_idle_buttons()
 	_has_taken = not _readiness.can_be_seen(part.get("effect", {}), _target)
 	# What lies at a bare position may be something else on another screen.
 	var is_bare: bool = _is_a_bare_click(part) or not part.get("onto", {"node": {}}).has("node")
@@ -226,9 +228,11 @@ func _await_page(part: Dictionary, next: Dictionary) -> String:
 	return await _aiming.aim(part, _target, Callable()) if part.has("spot") else ""
 
 
+## An optional part is waited for while dialogue goes on, unless it was only a press too many.
 func _gives_up(part: Dictionary, obstacle: String) -> bool:
 	var has_waited := _is_dropping or _waiting.waited() >= OPTIONAL_FRAMES
-	var may_come: bool = obstacle == "dialogue" and not (_is_dropping and part.has("is_spare"))
+	var is_spare: bool = _is_dropping and part.has("is_spare") and not part.has("path")
+	var may_come := not is_spare and (obstacle == "dialogue" or _waiting.is_paging())
 	return part.get("is_optional", false) and has_waited and not may_come
 
 
@@ -246,7 +250,7 @@ func _is_needless(part: Dictionary, next: Dictionary) -> bool:
 	var scenes: Array = part.get("effect", {}).get("scenes", _outcome.get("scenes", []))
 	if lack == "elsewhere" and scenes and _readiness.has_come_about({"scenes": scenes}):
 		return true
-	if _waiting.waited() < NEEDLESS_AFTER:
+	if _waiting.frames_without_news() < NEEDLESS_AFTER:
 		return false
 	var outcome: Dictionary = part.get("outcome", {})
 	# A chest that is hidden, and gave nothing that can be looked up, may still be needed.

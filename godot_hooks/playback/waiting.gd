@@ -28,6 +28,8 @@ var _input: PtInputPlayer
 var _gists: Dictionary[int, bool] = {}
 ## By role, the words that paging did not move on. The game may be played on under them.
 var _left_standing := {}
+## The words that showed with no dialogue, while something else than a button was used.
+var _standing_words := {}
 var _began := 0
 var _news_at := 0
 var _paged_at := 0
@@ -78,6 +80,17 @@ func dialogue(expected: Array = []) -> Array:
 	)
 
 
+## For when input is given that is meant for no button. Those that show then are no replies.
+func note_idle_buttons() -> void:
+	for words: String in seen.values() if _showing().is_empty() else []:
+		_standing_words[words] = true
+
+
+## Whether dialogue shows that asks nothing, and that paging still moves on.
+func is_paging() -> bool:
+	return not dialogue().is_empty() and questions().is_empty()
+
+
 ## The words of the buttons that the dialogue on screen was never paged under. They ask something.
 func questions() -> Array:
 	var known := []
@@ -86,7 +99,8 @@ func questions() -> Array:
 		known += dialogues[role].get("buttons", [])
 		known += dialogues[role].get("replies", []).filter(is_alone)
 	var is_new := func(it: String) -> bool:
-		return it.begins_with(PtScreenText.BUTTON) and not it in known
+		var is_standing: bool = seen[it] != "" and _standing_words.has(seen[it])
+		return it.begins_with(PtScreenText.BUTTON) and not (it in known or is_standing)
 	return words_of(seen.keys().filter(is_new))
 
 
