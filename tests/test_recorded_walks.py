@@ -7,6 +7,7 @@ from person import Person
 
 GAMES = Path(__file__).parent / "games"
 CROSSING = "recorded/crossing"
+COUNTER = "recorded/counter"
 # The keys or the click for each, and how often the person then interacts.
 LEGS = (("DDDD", (192, 96), 0), ("SSS", (192, 192), 3), ("DD", (256, 192), 1))
 
@@ -52,3 +53,23 @@ def test_a_ferry_is_not_boarded_before_it_has_docked(play, tmp_path):
         run.bot.reach("end of recording")
     assert run.summary.passed
     assert [it for it in run.summary.healed if "passed when tried again with other timing" in it]
+
+
+def test_longer_dialogue_a_new_button_and_a_shorter_reach_need_no_healing(play, tmp_path):
+    person = Person()
+    person.pause()
+    person.key("D", frames=42)
+    person.key("E")
+    for _ in range(3):
+        person.key("E")
+        person.click(40, 40)
+    person.key("E")
+    person.click(260, 135)
+    result = person.record(tmp_path, GAMES, PLAYTEST_SCENE=COUNTER)
+    assert "The test passes." in result.output, result.output
+    story = tmp_path / "story.walkthrough"
+    assert 'choose "Yes" 3 times\nchoose "Stamp" => Screen/Ending shows' in story.read_text()
+    env = {"EDIT": "wordy,new button,short reach"}
+    with play(COUNTER, env=env, walkthrough=story, film=False) as run:
+        run.bot.reach("end of recording")
+    assert (run.summary.passed, run.summary.healed) == (True, ())

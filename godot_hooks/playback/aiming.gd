@@ -3,6 +3,7 @@ extends RefCounted
 
 const PtActor := preload("../input/basic_actor.gd")
 const PtInputPlayer := preload("input_player.gd")
+const PtJsonData := preload("../core/json_data.gd")
 const PtNodes := preload("../probes/nodes.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtProbes := preload("../probes/probes.gd")
@@ -13,6 +14,8 @@ const CAMERA_LAG_PIXELS := 24.0
 const FOCUS_MOVES: Array[String] = ["ui_down", "ui_right", "ui_up", "ui_left", "ui_focus_next"]
 const MOST_FOCUS_MOVES := 12
 const MOST_NUDGES := 60
+## The share of the way to a node that the avatar goes on, each time a press there did nothing.
+const NEARER := 0.4
 ## What is dragged may trail behind the pointer.
 const DROP_FRAMES := 15
 
@@ -34,19 +37,20 @@ func _init(actor: PtActor, probes: PtProbes, input: PtInputPlayer, steering: PtS
 	_steering = steering
 
 
-## The same part, aimed at the node that was passing by, or else at the place where it was given.
-static func aimed_otherwise(part: Dictionary) -> Dictionary:
-	var bare := part.duplicate()
-	bare.erase("node")
-	if part.has("passer_by"):
-		bare["node"] = part["passer_by"]
-	var spot: Dictionary = part.get("spot", {})
-	if spot.get("local", []).size() == 2 and spot.get("node", {}).has("at"):
-		var at: Array = spot["node"]["at"]
-		bare["spot"] = {
-			"pixel": spot["pixel"], "local": [at[0] + spot["local"][0], at[1] + spot["local"][1]]
-		}
-	return bare
+## A part whose target is in the game's world, as it is given again after so many tries in vain.
+static func varied(part: Dictionary, tries: int) -> Dictionary:
+	var other := part.duplicate()
+	var node_at: Variant = PtPlaces.from_array(part.get("node", {}).get("at"))
+	if tries % 2 == 1:
+		# The node may have been a passer-by, or only have lain under the pointer.
+		other.erase("node")
+		other.merge({"node": part["passer_by"]} if part.has("passer_by") else {})
+		other.merge({"spot": _in_place(part["spot"])} if part.has("spot") else {}, true)
+	elif tries > 0 and part.has("at") and node_at != null:
+		# The avatar may have stood at the very edge of the node's reach.
+		var share := minf(NEARER * tries / 2, 1.0)
+		other["at"] = PtJsonData.position(PtPlaces.from_array(part["at"]).lerp(node_at, share))
+	return other
 
 
 ## Where the avatar must stand for a part, now that its target may have moved.
@@ -55,7 +59,7 @@ func place_for(part: Dictionary, node: Variant) -> Variant:
 	var was: Variant = PtPlaces.from_array(part.get("node", {}).get("at"))
 	var now: Variant = PtPlaces.position_of(node)
 	var is_known: bool = now != null and typeof(now) == typeof(was)
-	return place + now - was if is_known and not is_verbatim else place
+	return place + now - was if is_known and (part.has("is_again") or not is_verbatim) else place
 
 
 ## Walks on from the end of a recorded walk to its target, if that now rests at another place.
@@ -80,7 +84,7 @@ func is_aimed(part: Dictionary, node: Node) -> bool:
 			PtSteering.ARRIVING_FRAMES * 2 if node != null else PtSteering.DRIFT_FRAMES
 		)
 		# On a grid, a press from the next cell is within the usual leeway, and does nothing.
-		leeway = PtSteering.ARRIVING_FRAMES if part.has("is_exact") else leeway
+		leeway = PtSteering.ARRIVING_FRAMES if part.has("is_again") else leeway
 		return _steering.frames_to(place_for(part, node)) <= leeway
 	return not node is Control or node.has_focus()
 
@@ -148,8 +152,17 @@ func _point(spot: Dictionary, node: Variant) -> String:
 
 
 func _offset_of(spot: Dictionary, node: Variant) -> Vector2:
-	var is_in_the_world: bool = not node is Control or spot.get("is_backdrop", false)
-	return Vector2.ZERO if is_verbatim and is_in_the_world else _probes.offset_of(spot, node)
+	if is_verbatim and not node is Control:
+		return _probes.offset_of(_in_place(spot), null)
+	return Vector2.ZERO if is_verbatim and spot.has("is_backdrop") else _probes.offset_of(spot, node)
+
+
+## The spot of a 2D world at which a node was clicked, wherever that node is now.
+static func _in_place(spot: Dictionary) -> Dictionary:
+	if spot.get("local", []).size() != 2 or not spot.get("node", {}).has("at"):
+		return spot
+	var at: Array = spot["node"]["at"]
+	return {"pixel": spot["pixel"], "local": [at[0] + spot["local"][0], at[1] + spot["local"][1]]}
 
 
 func _takes_the_click(node: Variant, spot: Dictionary) -> bool:

@@ -46,6 +46,8 @@ var _before := []
 var _roles_before := []
 var _has_taken := false
 var _is_dropping := false
+## Whether the dialogue that is under way has gone otherwise than it was recorded.
+var _has_left_out_pages := false
 ## What had changed by the end of the step, when it was recorded.
 var _outcome := {}
 ## What seemed to go wrong with a part whose effect was never plain. It counts if a check fails.
@@ -112,8 +114,12 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	_probes.checks.look()
 	if _rest and part["kind"] != "page" and not (part.get("goes_on") or part.has("held")):
 		await _waiting.until_still(_rest, part.get("dialogue", []))
+	if _has_left_out_pages and not part.has("dialogue"):
+		_has_left_out_pages = false
+		await _waiting.until_dialogue_is_over()
 	var obstacle := await _get_ready(part, next)
 	_is_dropping = is_optional and obstacle != ""
+	_has_left_out_pages = _has_left_out_pages or (_is_dropping and part["kind"] == "page")
 	if obstacle:
 		_parts.let_go()
 		if obstacle == SKIPPED and not is_optional:
@@ -284,6 +290,7 @@ func _takes(part: Dictionary) -> bool:
 func _try_again(part: Dictionary, next: Dictionary) -> String:
 	var is_plain: bool = part["effect"].get("is_plain", false)
 	var began := _actor.now()
+	var is_in_the_world := _target != null and not _target is Control
 	var pause := FIRST_RETRY_FRAMES
 	var miss := ""
 	_parts.let_go()
@@ -295,14 +302,13 @@ func _try_again(part: Dictionary, next: Dictionary) -> String:
 		if _actor.now() - began > _waiting.patience:
 			break
 		pause = mini(pause * 2, DIALOGUE_FRAMES)
-		# The node that it was aimed at may have been a passer-by.
-		var is_in_place := turn % 2 == 1 and _target != null and not _target is Control
-		miss = await _do_again(PtAiming.aimed_otherwise(part) if is_in_place else part, next)
+		miss = await _do_again(PtAiming.varied(part, turn) if is_in_the_world else part, next)
 		if miss == SKIPPED or _takes(part):
 			return ""
 		if miss:
 			break
-	var is_lost := not PtReadiness.aim_of(part).is_empty() and _target == null
+	var aim := PtReadiness.aim_of(part)
+	var is_lost := not aim.is_empty() and _probes.nodes.find(aim) == null
 	_suspected_miss = miss if miss else "absent" if is_lost else "no effect"
 	_parts.has_drifted = _parts.has_drifted or part.has("takes_luck")
 	return _suspected_miss if is_plain else ""
@@ -318,8 +324,8 @@ func _do_again(part: Dictionary, next: Dictionary) -> String:
 	# The dialogue that showed in the recording may have more pages now.
 	if _waiting.dialogue():
 		await _waiting.go_on()
-	var exact := part.merged({"fingerprint": "", "is_exact": true}, true)
-	var obstacle := await _get_ready(exact, next)
+	var again := part.merged({"fingerprint": "", "is_again": true}, true)
+	var obstacle := await _get_ready(again, next)
 	_before = _readiness.state_for(part["effect"], _target)
 	return obstacle if obstacle else await _give(part)
 

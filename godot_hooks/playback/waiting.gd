@@ -33,6 +33,7 @@ var _standing_words := {}
 var _began := 0
 var _news_at := 0
 var _paged_at := 0
+var _talked_at := 0
 
 
 func _init(actor: PtActor, probes: PtProbes, input: PtInputPlayer) -> void:
@@ -50,6 +51,7 @@ func begin() -> void:
 
 func look() -> void:
 	seen = _probes.screen.look()
+	_talked_at = _actor.now() if dialogue() else _talked_at
 	var gist := hash([_probes.screen.gist_of(seen), _probes.scenes()])
 	if not _gists.has(gist):
 		_gists[gist] = true
@@ -121,6 +123,14 @@ func until_still(frames: int, expected: Array) -> void:
 	begin()
 	while frames_without_news() < frames and not is_over():
 		await go_on(not dialogue(expected).is_empty())
+
+
+## Pages on until dialogue asks something or stays closed, as it also closes between two pages.
+func until_dialogue_is_over() -> void:
+	begin()
+	look()
+	while _actor.now() - _talked_at < PAGE_FRAMES and questions().is_empty() and not is_over():
+		await go_on()
 
 
 func _showing() -> Array:

@@ -60,7 +60,11 @@ class Dialogues:
         keys = {key for role in roles for key in self._keys[role]}
         if target and target.id in (self._ids.get(role) for role in self.paging):
             return press.note.key in keys | _ACCEPTING
-        return press.note.key in keys and self._may_page(press)
+        # Nobody walks during dialogue, so what lies in the avatar's world takes no click then.
+        is_on_the_world = bool(
+            press.note.spot and press.note.spot.local and self._timeline.at(press.frame).place
+        )
+        return press.note.key in keys and (is_on_the_world or self._may_page(press))
 
     def _may_page(self, press: Press) -> bool:
         """A press at a reply or a hotspot is a choice, but one at a lone Next button is not."""

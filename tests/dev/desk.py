@@ -82,16 +82,17 @@ def patch_of(colour, above=None, title="Camp"):
 
 def click_test():
     """Opens the TEST window. Gives the point of its Start button."""
-    width = eventually(lambda: patch_of(GREEN) and picture().width, "the TEST button")
 
-    def is_open():
-        # What shows may still be the last test's panel, whose window is closing and takes no click.
-        left, top, right, bottom = patch_of(GREEN) or (0, 0, 0, 0)
-        if right > width * 0.95:
-            click((left + right) // 2, (top + bottom) // 2)
-        return right - left > 40 and right < width * 0.95
+    def resting_patch():
+        # The last test's panel is green too, and takes no click while its window closes.
+        before = window(), patch_of(GREEN)
+        time.sleep(1)
+        return before == (window(), patch_of(GREEN)) and before[1]
 
-    eventually(is_open, "the TEST window")
+    left, top, right, bottom = button = eventually(resting_patch, "the TEST button")
+    assert right > picture().width * 0.95
+    click((left + right) // 2, (top + bottom) // 2)
+    eventually(lambda: (patch_of(GREEN) or button)[2] < right - 20, "the TEST window")
     xdotool("mousemove", 0, 0)
     _, _, right, bottom = patch_of(GREEN)
     return right - 30, bottom - 10

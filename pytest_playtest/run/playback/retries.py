@@ -22,9 +22,9 @@ from pytest_playtest.run.playback.progress import StepProgress
 from pytest_playtest.run.playback.recorded_steps import Timing, play_recorded
 
 # Each try starts the game anew, so all of a run's tries together replay at most this much.
-_MOST_FRAMES = 30 * 60 * FPS
+_MOST_FRAMES = 40 * 60 * FPS
 _BUSY_FRAMES = 300
-_STEPS_BACK = (0, 2, 6)
+_STEPS_BACK = (2, 6)
 
 
 class _Played(NamedTuple):
@@ -92,7 +92,7 @@ class Retries:
             yield waited[0], Timing(may_be_early=True)
         if has_drifted or row[last].delay:
             other_way = Timing(is_verbatim=not self.timing.is_verbatim)
-            for start in dict.fromkeys([*(max(last - n, first) for n in _STEPS_BACK), first]):
+            for start in dict.fromkeys([last, first, *(max(last - n, first) for n in _STEPS_BACK)]):
                 yield start, other_way
         if has_drifted or row[last].delay or row[last].progress.has_strayed:
             yield max([*differing, last][0] - 1, 0), self.timing._replace(rest=_BUSY_FRAMES)

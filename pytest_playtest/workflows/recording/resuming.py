@@ -2,8 +2,6 @@
 
 import itertools
 import math
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +22,7 @@ from pytest_playtest.walkthroughs.keeping import file_of_test
 from pytest_playtest.walkthroughs.writing import line_of
 from pytest_playtest.workflows.recording.recorder import Written, draft_of_a_test, play_back
 from pytest_playtest.workflows.recording.written_test import reaches, with_milestones
+from pytest_playtest.workflows.running_a_test import run_test
 
 # Each is a play from the start of the game.
 _MOST_TRIALS = 8
@@ -97,7 +96,7 @@ def resume(play: Play, settings: Settings, at: Resumed, run: Path, say: Say) -> 
     else:
         if not reaches(test, milestones[-1]):
             say(f'{test.name} is left as you wrote it. Add bot.reach("{milestones[-1]}") to it.')
-        trouble = _run_with_pytest(test, settings)
+        trouble, _ = run_test(test, settings.but(display="headless"), f"game={settings.game}")
     if not trouble:
         say("The test passes." if test.exists() else "The walkthrough passes.")
     return Written(file, test, trouble)
@@ -141,16 +140,3 @@ def _join(
     if trouble:
         raise PlaythroughFailed(f"The new steps do not pass, so nothing was written.\n{trouble}")
     return join if is_named else end
-
-
-def _run_with_pytest(test: Path, settings: Settings) -> str:
-    """Only pytest knows all that a test file does. Returns its output, unless the test passed."""
-    given = {"game": settings.game, "godot": settings.godot, "output": settings.output}
-    options = [f"--playtest-{name}={value}" for name, value in given.items() if value]
-    options += ["--playtest-display=headless", "--playtest-no-film", "--color=no"]
-    command = [sys.executable, "-m", "pytest", str(test), *options]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    output = (done.stdout + done.stderr).strip()
-    totals = done.stdout.strip().rpartition("\n")[2]
-    has_passed = done.returncode == 0 and not any(it in totals for it in ("skipped", "xfailed"))
-    return "" if has_passed else output or f"pytest ended with status {done.returncode}."

@@ -1,28 +1,19 @@
 """Makes a walkthrough and its test of a session's lines, and runs that test."""
 
 import itertools
-import os
-import subprocess
-import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from pytest_playtest.core import events
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.user_files import write_files
 from pytest_playtest.model.steps import Step, Verb, Walkthrough
-from pytest_playtest.report.reader import read_events
 from pytest_playtest.run.folders import make_tests_folder
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.keeping import file_of_test, keep
+from pytest_playtest.workflows.running_a_test import run_test
 from pytest_playtest.workflows.session import journal
 from pytest_playtest.workflows.session.open_game import OpenGame
 from pytest_playtest.workflows.session.view import View
-
-# Whatever the project's settings say, this run asks no model and changes no file.
-_ONLY_PLAYING = ("mode=robot", "assist=,", "no-promote", "no-heal", "no-keep", "no-film")
-_TOLD_CHARACTERS = 2000
 
 
 def save(game: OpenGame, name: str, folder: Path, options: dict[str, Any], *, force: bool) -> str:
@@ -45,9 +36,9 @@ def save(game: OpenGame, name: str, folder: Path, options: dict[str, Any], *, fo
     old = {it: it.read_bytes() if it.exists() else None for it in paths}
     make_tests_folder(folder)
     kept = keep(name, folder, lines, options, then=then, force=force)
-    trouble, state = "It was interrupted.", None
+    trouble, last = "It was interrupted.", None
     try:
-        trouble, state = _run_the_test(file_of_test(kept), game)
+        trouble, last = run_test(file_of_test(kept), game.settings)
     finally:
         if is_taken_back := bool(trouble and any(old.values())):
             write_files(old, force=True)
@@ -55,6 +46,7 @@ def save(game: OpenGame, name: str, folder: Path, options: dict[str, Any], *, fo
     if trouble:
         wrote = "Nothing was replaced." if is_taken_back else wrote
         raise PlaythroughFailed(f"{wrote}\nThe test does not pass.\n{trouble}")
+    state = last and (last.frame, last.position, last.scene)
     differs = f"\nBut it ends at {state}, and the session at {game.state} (frame, place, scene)."
     return f"{wrote}\nThe test passes." + differs * (state != game.state)
 
@@ -84,28 +76,3 @@ def _last_name(game: OpenGame) -> str:
     taken = {*story.stages, *story.endings} - {*game.session.stages} | {*game.player.passed}
     names = itertools.chain(["end"], (f"end_{number}" for number in itertools.count(2)))
     return next(it for it in names if it not in taken)
-
-
-def _run_the_test(test: Path, game: OpenGame) -> tuple[str, tuple[object, ...] | None]:
-    """Why it failed, if it did, and where its play ended."""
-    settings = game.settings
-    with TemporaryDirectory(dir=game.file.parent, ignore_cleanup_errors=True) as output:
-        command = [sys.executable, "-B", "-m", "pytest", str(test), "-q", "-pno:cacheprovider"]
-        command += [f"--playtest-output={output}", f"--playtest-display={settings.display}"]
-        done = subprocess.run(
-            [*command, *(f"--playtest-{it}" for it in _ONLY_PLAYING)],
-            env=os.environ | ({"GODOT": str(settings.godot)} if settings.godot else {}),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            check=False,
-        )
-        log = [it for run in Path(output).glob("*/resumo.json") for it in read_events(run.parent)]
-    seen = next((it.observation for it in reversed(log) if isinstance(it, events.Observed)), None)
-    if done.returncode == 0 and seen:
-        return "", (seen.frame, seen.position, seen.scene)
-    for ended in (it for it in log if isinstance(it, events.Ended) and it.diagnosis):
-        assert ended.diagnosis is not None
-        lines = tuple(it for it in ended.diagnosis.lines if it[0] not in ("see", "replay", "again"))
-        return ended.diagnosis.but(lines=lines).text, None
-    return done.stdout.decode(errors="replace")[-_TOLD_CHARACTERS:] or "pytest failed.", None
