@@ -52,11 +52,8 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 	if not is_unbroken or _ended_at != [_actor.now(), part["frame"]]:
 		_input.hold_only(part.get("held", []))
 	var inputs: Array = part.get("inputs", [])
-	var path: Array = part.get("path", [])
-	# Keys that are given verbatim lead along the path only from its start.
-	var is_verbatim := _aiming.is_verbatim and (path.is_empty() or _is_near(path[0], 1))
-	var clock := PtPathClock.new(_steering, path, is_verbatim)
-	var start: Variant = _probes.place() if path else null
+	var clock := PtPathClock.new(_steering, part.get("path", []), _aiming.is_verbatim)
+	var start: Variant = _probes.place() if part.has("path") else null
 	var next_input := 0
 	is_unbroken = true
 	while clock.frame < part["frames"] and not clock.is_lost:
@@ -75,7 +72,7 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 	await _let_time_catch_up()
 	_ended_at = [_actor.now(), part["frame"] + part["frames"]]
 	has_strayed = has_strayed or clock.strayed_at < INF
-	if is_verbatim and part["kind"] == "walk" and start != null and not clock.has_arrived:
+	if _aiming.is_verbatim and part["kind"] == "walk" and start != null and not clock.has_arrived:
 		return "blocked"
 	if not is_unbroken and part["kind"] == "walk":
 		var has_set_out := _steering.frames_to(start) > PtSteering.DRIFT_FRAMES
@@ -131,17 +128,13 @@ func _steer(part: Dictionary, clock: PtPathClock, has_effect: Callable) -> Strin
 func _comes_to(point: Array) -> bool:
 	var before: Variant = null
 	for _look: int in MOST_LOOKS_AT_A_FALL:
-		if _is_near(point, 2):
+		if _steering.frames_to(PtPathClock.place_of(point)) <= 2 * PtSteering.DRIFT_FRAMES:
 			return true
 		if is_same(_probes.place(), before):
 			break
 		before = _probes.place()
 		await _actor.frames(PtPathClock.SAMPLE_FRAMES)
 	return false
-
-
-func _is_near(point: Array, drifts: int) -> bool:
-	return _steering.frames_to(PtPathClock.place_of(point)) <= drifts * PtSteering.DRIFT_FRAMES
 
 
 func _is_caught(part: Dictionary, miss: String) -> bool:

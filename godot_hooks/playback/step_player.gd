@@ -117,6 +117,8 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	if _has_left_out_pages and not part.has("dialogue"):
 		_has_left_out_pages = false
 		await _waiting.until_dialogue_is_over()
+		if _waiting.waited() > 0:
+			await _settle(part)
 	var obstacle := await _get_ready(part, next)
 	_is_dropping = is_optional and obstacle != ""
 	_has_left_out_pages = _has_left_out_pages or (_is_dropping and part["kind"] == "page")
