@@ -1,28 +1,77 @@
 extends RefCounted
 ## Takes the screenshots. Frames are drawn for nothing else.
+##
+## A stage often begins under a fade, and games fade in many ways. So the picture itself is judged:
+## it is drawn again for as long as it is dark, or is the same picture growing clearer.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtLink := preload("link.gd")
 const PtPlaces := preload("../core/places.gd")
 
-const FPS := PtPlaces.FPS
 const WIDEST := 1280
 const QUALITY := 0.85
-## A new stage often begins under a fade.
-const FADE_FRAMES := 40
-## The gap between periodic pictures doubles after this many, so a long run keeps few.
-const PICTURES_PER_GAP := 15
 const MOST_STAGE_PICTURES := 100
+## The scene before a stage may take this long to fade out.
+const FADE_FRAMES := 40
+## Each wait for another look is this much longer than the one before, which makes 6 s in all.
+const LOOK_FRAMES := 10
+const MOST_LOOKS := 9
+## A later look must have this many times the contrast to count as clearer.
+const CLEARER := 1.05
+## Two looks whose pixels correlate this well show the same picture.
+const ALIKE := 0.7
+## Brightness and contrast run from 0 to 1. A dark picture may be a HUD over a black screen.
+const DARK := 0.06
+const BLANK := 0.004
+const CLEAR := 0.2
+const THUMBNAIL := Vector2i(96, 54)
+
+
+## The screen on one frame.
+class PtLook:
+	var image: Image
+	var pixels: PackedByteArray
+	var brightness := 0.0
+	## The standard deviation of the pixels' brightness.
+	var contrast := 0.0
+
+	func _init(drawn: Image) -> void:
+		image = drawn
+		var small: Image = drawn.duplicate()
+		small.resize(THUMBNAIL.x, THUMBNAIL.y, Image.INTERPOLATE_NEAREST)
+		small.convert(Image.FORMAT_L8)
+		pixels = small.get_data()
+		for value: int in pixels:
+			brightness += value / 255.0 / pixels.size()
+		contrast = sqrt(maxf(covariance(self), 0.0))
+
+	func covariance(other: PtLook) -> float:
+		var sum := 0.0
+		for index: int in pixels.size():
+			sum += pixels[index] * other.pixels[index]
+		return sum / (255.0 * 255.0 * pixels.size()) - brightness * other.brightness
+
+	func is_dark() -> bool:
+		return brightness < DARK or contrast < BLANK
+
+
+## A picture that waits for the screen to settle.
+class PtPending:
+	var fields: Dictionary
+	var due: int
+	var looks := 0
+	var best: PtLook
+
 
 var _root: Window
 var _link: PtLink
 var _folder: String
 var _draws: bool
 var _from_frame: int
-var _gap := 60 * FPS
-var _next_periodic := _gap
-var _next_stage := -1
-var _counts: Dictionary[String, int] = {"periodic": 0, "stage": 0}
+var _stages := 0
+var _pending: Array[PtPending] = []
+var _drawn: PtLook
+var _drawn_at := -1
 
 
 func _init(root: Window, config: Dictionary, link: PtLink) -> void:
@@ -32,47 +81,110 @@ func _init(root: Window, config: Dictionary, link: PtLink) -> void:
 	_draws = config["draws"] and config.get("shoots", true)
 	# A game that is being played back to where it was has had its pictures until then.
 	_from_frame = config.get("pictures_from", 0)
-	_next_periodic += _from_frame
 
 
-## Asks for a picture of a new stage. A menu may be gone in a moment, so it is taken at once.
+## Asks for a picture of a new stage. A menu may be gone in a moment, so it is looked at at once.
 func note_stage(in_menu: bool) -> void:
-	if PtGameTime.frame() >= _from_frame and _counts["stage"] < MOST_STAGE_PICTURES:
-		_next_stage = PtGameTime.frame() + (0 if in_menu else FADE_FRAMES)
+	if _draws and PtGameTime.frame() >= _from_frame and _stages < MOST_STAGE_PICTURES:
+		_stages += 1
+		_begin({"why": "stage"}, 0 if in_menu else FADE_FRAMES)
 
 
 ## Whether take_due() has anything to do on this frame.
 func is_due() -> bool:
-	var frame := PtGameTime.frame()
-	return _draws and (frame >= _next_periodic or (_next_stage >= 0 and frame >= _next_stage))
+	return _pending.any(_is_due)
 
 
 func take_due() -> void:
-	if is_due():
-		var why := "periodic" if _next_stage < 0 else "stage"
-		_next_stage = -1
-		_counts[why] += 1
-		if why == "periodic" and _counts[why] % PICTURES_PER_GAP == 0:
-			_gap *= 2
-		take(why)
+	for pending: PtPending in _pending.filter(_is_due):
+		if _look(pending):
+			_end(pending)
 
 
 ## Call this at the end of a frame, or a Control that changed in it is drawn as it was.
-func take(why: String) -> void:
+## [param facts] are logged with the picture. That of a stage waits for the screen to settle, and so
+## does that of a step if the screen is blank or [param is_fading].
+func take(why: String, facts := {}, is_fading := false) -> void:
 	if not _draws:
 		return
-	var frame := PtGameTime.frame()
-	_next_periodic = frame + _gap
-	RenderingServer.force_draw(false)
-	var image := _root.get_texture().get_image()
-	if image == null or image.is_empty():
-		return
-	if image.get_width() > WIDEST:
-		image.resize(WIDEST, image.get_height() * WIDEST / image.get_width())
-	var file := "quadro_%04d.jpg" % (frame / FPS)
+	var pending := _begin(facts.merged({"why": why}), 0)
+	if why == "end":
+		_pending.map(_look)
+		_pending.duplicate().map(_end)
+	elif _look(pending):
+		_end(pending)
+	elif why != "stage" and not (why == "step" and (is_fading or pending.best.contrast < BLANK)):
+		_end(pending)
+
+
+func _is_due(pending: PtPending) -> bool:
+	return PtGameTime.frame() >= pending.due
+
+
+## A new stage ends the wait for the picture of the one before.
+func _begin(fields: Dictionary, frames: int) -> PtPending:
+	for earlier: PtPending in _pending.duplicate() if fields["why"] == "stage" else []:
+		if earlier.fields["why"] == "stage":
+			_end(earlier)
+	var pending := PtPending.new()
+	pending.fields = fields
+	pending.due = PtGameTime.frame() + frames
+	_pending.append(pending)
+	return pending
+
+
+## Returns whether the screen has settled, or has been waited for long enough.
+func _look(pending: PtPending) -> bool:
+	var now := _draw()
+	var best := pending.best
+	if now == null:
+		return true
+	pending.looks += 1
+	pending.due = PtGameTime.frame() + LOOK_FRAMES * pending.looks
+	if best == null:
+		pending.best = now
+	elif now.contrast > best.contrast * CLEARER and (best.is_dark() or _are_alike(best, now)):
+		pending.best = now
+		# The click was not given on this picture.
+		pending.fields.erase("click")
+	elif not best.is_dark():
+		return true
+	return pending.looks >= MOST_LOOKS or pending.best.contrast > CLEAR
+
+
+func _are_alike(one: PtLook, other: PtLook) -> bool:
+	return one.covariance(other) > ALIKE * one.contrast * other.contrast
+
+
+## A blank screen is saved only where it may be the very fault.
+func _end(pending: PtPending) -> void:
+	_pending.erase(pending)
+	var may_be_blank: bool = not pending.fields["why"] in ["stage", "end"]
+	if pending.best != null and (may_be_blank or pending.best.contrast >= BLANK):
+		var file := _new_file(pending.fields)
+		if pending.best.image.save_jpg(_folder.path_join(file), QUALITY) == OK:
+			_link.report("screenshot", pending.fields.merged({"file": file}))
+
+
+func _draw() -> PtLook:
+	if _drawn_at != Engine.get_process_frames():
+		_drawn_at = Engine.get_process_frames()
+		RenderingServer.force_draw(false)
+		var image := _root.get_texture().get_image()
+		if image != null and image.get_width() > WIDEST:
+			image.resize(WIDEST, image.get_height() * WIDEST / image.get_width())
+		_drawn = null if image == null or image.is_empty() else PtLook.new(image)
+	return _drawn
+
+
+## A step's picture joins a run that has its own, so it has a name of another form.
+func _new_file(fields: Dictionary) -> String:
+	if fields.has("moment"):
+		return "step_%07d.jpg" % fields["moment"]
+	var second: int = PtGameTime.frame() / PtPlaces.FPS
+	var file := "quadro_%04d.jpg" % second
 	var copy := 1
 	while FileAccess.file_exists(_folder.path_join(file)):
 		copy += 1
-		file = "quadro_%04d_%d.jpg" % [frame / FPS, copy]
-	if image.save_jpg(_folder.path_join(file), QUALITY) == OK:
-		_link.report("screenshot", {"file": file, "why": why})
+		file = "quadro_%04d_%d.jpg" % [second, copy]
+	return file

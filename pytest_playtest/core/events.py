@@ -63,7 +63,53 @@ class Wanted(Event):
 
     kind: Literal["want"] = "want"
     wanted: str
-    is_a_step: bool = False
+
+
+class StepFacts(Frozen):
+    """What came of a step. Whatever is not known is empty."""
+
+    seconds: float = 0
+    area: str = ""
+    position: Position = ()
+    said: tuple[str, ...] = ()
+    """The words that came on screen during it."""
+    screen: tuple[str, ...] = ()
+    """The words and buttons that were on screen at its end."""
+    labels: tuple[str, ...] = ()
+    """The labels and buttons that came, went or got other words, each as "scene:path"."""
+    values: dict[str, Any] = {}
+    """The variables that it changed, as they were afterwards."""
+    before: dict[str, Any] = {}
+
+
+class StepBegan(Event):
+    """A line of a walkthrough or a script is played. The decisions until its end are part of it."""
+
+    kind: Literal["step"] = "step"
+    title: str
+    place: str
+    """Its file and line."""
+    recorded: StepFacts | None = None
+    """What came of it when it was recorded."""
+
+
+class StepEnded(Event):
+    """The latest line is over."""
+
+    kind: Literal["step_end"] = "step_end"
+    passed: bool
+
+
+class LastPassed(Event):
+    """How the step that failed went in the last green run of the same test."""
+
+    kind: Literal["last_passed"] = "last_passed"
+    run_id: str
+    facts: StepFacts
+    file: str = ""
+    """A copy of that run's first screenshot from the step's end on."""
+    steps_later: int = 0
+    """How many more steps had been taken by the time of that screenshot."""
 
 
 class Observed(Event):
@@ -146,7 +192,17 @@ class Pictured(Event):
 
     kind: Literal["screenshot"] = "screenshot"
     file: str
-    why: Literal["periodic", "stage", "stuck", "end", "film"]
+    why: str
+    """One of "stage", "stuck", "end" and "step", or else the name that a check gives it."""
+    moment: int | None = None
+    """The frame that a step's picture is of. Only a replay takes those, with the fields below."""
+    click: tuple[tuple[float, float], ...] = ()
+    """Where the step's click went down and came up, as shares of the picture's size."""
+    path: tuple[tuple[float, float], ...] = ()
+    screen: tuple[str, ...] = ()
+    said: tuple[str, ...] = ()
+    """Like `changes`, since the picture of the step before."""
+    changes: dict[str, tuple[Any, Any]] = Field(default={})
 
 
 class Stuck(Event):

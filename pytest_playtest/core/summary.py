@@ -23,6 +23,8 @@ class Summary(Frozen):
     script_errors: tuple[ScriptError, ...]
     diagnosis: str | None
     run_id: str = ""
+    game_seconds: float = 0
+    """From the launch to the verdict, with the plays of a search. Every report gives this time."""
     passed: bool = False
     category: str | None = None
     assisted: bool = False

@@ -1,6 +1,8 @@
 """Puts a playthrough into its test's Allure result."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -9,28 +11,25 @@ from allure_commons.model2 import Label, Parameter, Status, StatusDetails, TestS
 from allure_commons.utils import now, represent, uuid4
 from allure_pytest import utils
 
+from pytest_playtest.core.coverage import COVERAGE_FILE
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.core.events import Event, Pictured, StageEntered, Wanted
-from pytest_playtest.core.failure import Category, Stop
-from pytest_playtest.core.log import EventLog
-from pytest_playtest.core.summary import Summary
-from pytest_playtest.core.text import clock, dollars, one_line, terminal_safe
+from pytest_playtest.core.failure import Category
+from pytest_playtest.core.log import EVENTS_FILE
+from pytest_playtest.core.text import dollars, markdown_safe, one_line, terminal_safe
+from pytest_playtest.report import RunRecord, read_run, writer
+from pytest_playtest.report.record import where
+from pytest_playtest.report.steps import StepRow
 
-# A stage that flickers, or a run of many hours, must not make the report too heavy to open.
-_MOST_STEPS = 300
-_MOST_SCRIPTED_STEPS = 3000
-_MOST_PERIODIC_PICTURES = 60
+_FILES = (writer.PAGE_FILE, writer.REPORT_FILE, writer.SUMMARY_FILE, EVENTS_FILE, COVERAGE_FILE)
 # Allure shows these types in the page, and others only as downloads.
 _TYPES = {
     ".html": "text/html",
     ".md": "text/plain",
     ".json": "application/json",
     ".jsonl": "text/plain",
-    ".log": "text/plain",
     ".png": "image/png",
     ".jpg": "image/jpeg",
     ".gif": "image/gif",
-    ".svg": "image/svg+xml",
 }
 _NOT_THE_GAMES = (Category.STUCK, Category.OUTDATED)
 
@@ -47,25 +46,18 @@ def head_with_diagnosis(config: pytest.Config, error: Exception) -> None:
             result.status = Status.BROKEN
 
 
-def allure_result(item: pytest.Item, log: EventLog) -> "AllureResult | None":
-    """That of the running test, following its log; None without --alluredir."""
-    return AllureResult(item, log) if _current(item.config)[1] else None
+def allure_result(item: pytest.Item, folder: Path) -> "AllureResult | None":
+    """That of the running test, whose run is in `folder`; None without --alluredir."""
+    return AllureResult(item, folder) if _current(item.config)[1] else None
 
 
 class AllureResult:
-    """Collects a step for each stage, or each of the test's own, and adds them at the run's end."""
+    """Gives Allure the steps of the run's page, by stage. Their times are game time."""
 
-    def __init__(self, item: pytest.Item, log: EventLog) -> None:
+    def __init__(self, item: pytest.Item, folder: Path) -> None:
         self._item = item
-        self._folder = log.folder
+        self._folder = folder
         self._reporter, self._result = _current(item.config)
-        self._steps: list[tuple[TestStepResult, list[str]]] = []
-        """Each with its pictures."""
-        self._in_steps: set[str] = set()
-        self._periodic = 0
-        self._is_scripted = False
-        """Whether the last step is the test's own. The stages that it brings have none."""
-        log.listen(self._follow)
 
     def identity(self) -> dict[str, Any]:
         """The fields by which Allure knows this test, for a result written in its absence."""
@@ -82,46 +74,33 @@ class AllureResult:
             "labels": [{"name": name, "value": value} for name, value in labels],
         }
 
-    def _follow(self, event: Event) -> None:
-        """Note a step of the test, a stage or a screenshot."""
-        if isinstance(event, Wanted) and (event.is_a_step or self._is_scripted):
-            self._is_scripted = event.is_a_step
-            title = event.wanted if event.is_a_step else f"the bot plays for {event.wanted}"
-            self._open(title, event, _MOST_SCRIPTED_STEPS)
-        elif isinstance(event, StageEntered) and not self._is_scripted:
-            self._open(event.stage, event, _MOST_STEPS)
-        elif isinstance(event, Pictured) and event.why != "end" and self._steps:
-            self._in_steps.add(event.file)
-            self._periodic += event.why == "periodic"
-            if event.why != "periodic" or self._periodic <= _MOST_PERIODIC_PICTURES:
-                self._steps[-1][1].append(event.file)
+    def add(self, record: RunRecord, caveats: Sequence[str]) -> None:
+        """Add the steps, what a pass must not hide, and the run's reports."""
+        from pytest_playtest.report import sections
 
-    def _open(self, title: str, event: Event, most: int) -> None:
-        if len(self._steps) < most:
-            name = f"{one_line(title)} (from {clock(event.elapsed)})"
-            self._steps.append((TestStepResult(name=name, start=now()), []))
-
-    def add(self, summary: Summary, caveats: Sequence[str]) -> None:
-        """Add the steps, what a pass must not hide, and the run folder's files."""
+        if record.steps.failed:
+            with suppress(SetupError):  # Its log has gained pictures since the run ended.
+                record = read_run(self._folder)
+        summary = record.summary()
         bad = Status.BROKEN if summary.category in _NOT_THE_GAMES else Status.FAILED
-        # An assertion after the test's last step is no fault of that step.
-        passed = summary.passed or (self._is_scripted and summary.stop == Stop.CHECK_FAILED)
-        ends = [step.start for step, _ in self._steps[1:]] + [now()]
-        for (step, pictures), end in zip(self._steps, ends, strict=False):
-            failed, uuid = step is self._steps[-1][0] and not passed, uuid4()
-            self._reporter.start_step(self._result.uuid, uuid, step)
-            for name in pictures:
-                self._attach(self._folder / name, uuid)
-            self._reporter.stop_step(uuid, stop=end, status=bad if failed else Status.PASSED)
-        for suffix in _TYPES:
-            for file in sorted(self._folder.glob(f"*{suffix}")):
-                if file.name not in self._in_steps:
-                    self._attach(file, self._result.uuid)
-        figures = (
-            f"{clock(summary.gameplay_seconds)} of play, {len(summary.stages)} stages, "
-            f"{summary.decisions} decisions, {dollars(summary.estimated_usd)}, seed {summary.seed}."
-        )
-        self._result.description = "\n\n".join(filter(None, (self._result.description, figures)))
+        statuses = {"passed": Status.PASSED, "failed": bad}
+        for stage, grouped in groupby(record.steps.rows(), key=lambda row: row.stage):
+            rows, parent = list(grouped), self._result.uuid
+            if stage:
+                status = bad if record.steps.failed in rows else Status.PASSED
+                parent = self._add_step(parent, one_line(stage), rows, status)
+            for row in rows:
+                status = statuses.get(record.steps.status(row), Status.SKIPPED)
+                uuid = self._add_step(parent, f"{row.number}. {row.title}", [row], status)
+                self._describe(uuid, record, row)
+                self._reporter.stop_step(uuid)
+            if stage:
+                self._reporter.stop_step(parent)
+        for name in _FILES:
+            self._attach(name, name, self._result.uuid)
+        figures = [*sections.figures(record, summary), ("Seed", str(summary.seed))]
+        told = " · ".join(f"{label}: {markdown_safe(value)}" for label, value in figures)
+        self._result.description = "\n\n".join(filter(None, (self._result.description, told)))
         cost = f"{summary.api_calls} API calls, {dollars(summary.estimated_usd)}"
         notes = [*[f"Assisted: the rules had help ({cost})"] * summary.assisted, *caveats]
         for tag in dict.fromkeys(note.partition(":")[0].lower() for note in notes):
@@ -137,12 +116,32 @@ class AllureResult:
         message = f"interrupted: the playthrough was stopped early. See {self._folder}"
         self._result.statusDetails = StatusDetails(message=message)
 
-    def _attach(self, file: Path, parent: str) -> None:
-        if file.is_file():
+    def _add_step(self, parent: str, name: str, rows: list[StepRow], status: str) -> str:
+        times = rows[0].start, rows[-1].end
+        start, stop = (self._result.start + round(it.elapsed * 1000) for it in times)
+        step = TestStepResult(name=name, start=start, stop=stop, status=status)
+        self._reporter.start_step(parent, uuid := uuid4(), step)
+        return str(uuid)
+
+    def _describe(self, uuid: str, record: RunRecord, row: StepRow) -> None:
+        from pytest_playtest.report import page, sections
+
+        _, (_took, *others) = sections.step_facts(record, row)
+        facts = [(it.label, it.cells[0]) for it in others]
+        facts += [(where(it.error), one_line(it.error.message)) for it in row.errors]
+        step = self._reporter.get_item(uuid)
+        step.parameters = [Parameter(name=label, value=text) for label, text in facts if text]
+        for figure in page.figures_of(record, row, self._folder):
+            # The picture before a step is that after the one before it.
+            if figure.caption != "Before" or row is record.steps.failed:
+                self._attach(figure.file, figure.caption, uuid)
+
+    def _attach(self, name: str, title: str, parent: str) -> None:
+        if (file := self._folder / name).is_file():
             self._reporter.attach_file(
                 uuid4(),
                 str(file),
-                name=file.name,
+                name=title,
                 attachment_type=_TYPES.get(file.suffix),
                 extension=file.suffix.lstrip("."),
                 parent_uuid=parent,

@@ -1,20 +1,17 @@
 """Compares a playthrough with the last green run of the same test."""
 
-from functools import cache
 from pathlib import Path
 
 from pytest_playtest.core.failure import Category, Failure, Stop
-from pytest_playtest.report import RunRecord, compare, read_run
-from pytest_playtest.run.folders import opening_of, runs_in
+from pytest_playtest.report import compare
+from pytest_playtest.run.last_green import last_green
 from pytest_playtest.run.playthrough import Playthrough
-
-_runs_in = cache(runs_in)
 
 
 def hold_to_baseline(run: Playthrough, baseline: Path) -> str | None:
     """Fail a run that is worse, so that it never becomes a baseline. Return any other remark."""
     name = run.record.started.name
-    found = _last_green(baseline, name)
+    found = last_green(baseline, name)
     if found is None:
         return f"{name} has no green run in {baseline} to be compared with."
     folder, earlier = found
@@ -26,13 +23,4 @@ def hold_to_baseline(run: Playthrough, baseline: Path) -> str | None:
     category = Category.SCRIPT if change.new_errors else Category.STORY
     lines = ("cause", cause), ("before", str(folder))
     run.verdict.fail(Failure.of(Stop.CHECK_FAILED, category, "worse than the baseline", *lines))
-    return None
-
-
-def _last_green(baseline: Path, name: str) -> tuple[Path, RunRecord] | None:
-    if opening_of(baseline):  # A run that is named outright is taken as it is.
-        return baseline, read_run(baseline)
-    for folder, started in _runs_in(baseline):
-        if started.name == name and (earlier := read_run(folder)).summary().passed:
-            return folder, earlier
     return None

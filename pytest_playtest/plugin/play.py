@@ -42,7 +42,7 @@ class Play:
         self.run = Playthrough(settings, item.nodeid, say=self._say, again=command_to_repeat(item))
         self.run.is_a_test = True
         self.row = Standing(item.nodeid, folder=str(self.run.folder))
-        self._allure = allure_result(item, self.run.log)
+        self._allure = allure_result(item, self.run.folder)
         self.run.log.listen(self._follow)
         self.run.on_pulse = self._pulse
         tell("began", tuple(self.row), self._allure and self._allure.identity())
@@ -59,7 +59,7 @@ class Play:
             error = AssertionError(f"a subtest failed: {self.row.diagnosis.strip()}")
         summary = self.run.finish(None if skipped else error)
         self.row = self.row._replace(
-            game_seconds=self.run.log.elapsed,
+            game_seconds=summary.game_seconds,
             wall_seconds=summary.wall_seconds,
             usd=summary.estimated_usd,
             assisted=summary.assisted,
@@ -71,10 +71,10 @@ class Play:
         caught = summary.stop in GIVING_UP and not summary.script_errors
         is_red = isinstance(error, Exception) or (error is None and not (summary.passed or caught))
         launched = self.run.record.launched
-        if not (is_red and self._film()) and launched and launched.why_no_pictures:
+        if not (is_red and self._gather_evidence()) and launched and launched.why_no_pictures:
             self._tell("remark", f"No screenshots: {launched.why_no_pictures}")
         if self._allure:
-            self._allure.add(summary, self.row.caveats)
+            self._allure.add(self.run.record, self.row.caveats)
         if warning := send_summary(summary, self.run.settings.root):
             self._tell("remark", warning)
         if self.run.settings.keep or self.run.settings.promote:
@@ -106,10 +106,14 @@ class Play:
             diagnosis = self.row.diagnosis or (report.longreprtext if report.failed else "")
             self.row = self.row._replace(verdict=verdict, diagnosis=diagnosis)
 
-    def _film(self) -> bool:
+    def _gather_evidence(self) -> bool:
+        """Add to a red run's folder. Returns whether it gained pictures."""
+        from pytest_playtest.run.last_green import add_last_pass
         from pytest_playtest.run.replay.trouble import picture_the_trouble
 
-        return picture_the_trouble(self.run.folder, self.run.record, self.run.settings)
+        run = self.run
+        add_last_pass(run.folder, run.record, filter(None, (run.folder.parent, self._baseline)))
+        return picture_the_trouble(run.folder, run.record, run.settings)
 
     def _keep(self, summary: Summary) -> None:
         from pytest_playtest.workflows.recording.leftovers import keep_what_was_asked_for

@@ -1,7 +1,7 @@
 """Collections that stay small however long a run is."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -71,11 +71,3 @@ class Tally(dict[str, T]):
             return self[OTHERS]
         row = self[name] = self._new_row(name)
         return row
-
-
-def spread(items: Sequence[T], most: int) -> list[T]:
-    """At most so many of the items, evenly spaced and ending with the last."""
-    if len(items) <= most:
-        return list(items)
-    last = len(items) - 1
-    return [items[last - last * step // max(most - 1, 1)] for step in reversed(range(most))]

@@ -68,7 +68,7 @@ def _describe(record: RunRecord) -> str:
     run = record.summary()
     return one_line(
         f"{run.run_id}: {verdict(run).lower()} ({run.stop}), seed {run.seed}, "
-        f"got to {furthest(record)} in {clock(run.gameplay_seconds)}"
+        f"got to {furthest(record)} in {clock(run.game_seconds)}"
     )
 
 

@@ -8,6 +8,7 @@ from pytest_playtest.core.text import clock, markdown_safe, one_line, terminal_s
 from pytest_playtest.report import sections
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
+from pytest_playtest.report.rows import PICTURE_NAME
 from pytest_playtest.report.sections import Table
 from pytest_playtest.report.story_map import MAP_FILE
 
@@ -77,8 +78,10 @@ def _maps(maps: list[RouteMap]) -> Iterator[str]:
 def _pictures(record: RunRecord) -> Iterator[str]:
     yield "## Screenshots"
     lines = [
-        f"- [{p.file}]({p.file}) at {clock(p.elapsed)}, {p.why}: {markdown_safe(one_line(p.stage))}"
-        for p in sections.pictures(record)
+        f"- [{it.file}]({it.file}) at {clock(it.elapsed)}, "
+        + markdown_safe(one_line(f"{it.why}: {stage}"))
+        for it, stage in record.pictures
+        if PICTURE_NAME.fullmatch(it.file)
     ]
     yield "\n".join(lines) or markdown_safe(sections.why_no_pictures(record))
 

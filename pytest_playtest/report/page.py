@@ -1,62 +1,84 @@
-"""relatorio.html: one page for a reviewer, with no scripts and nothing to fetch."""
+"""relatorio.html: the trace of a run for a reviewer. It has no scripts, since Allure runs none."""
 
 import base64
 import io
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 from PIL import Image
 
-from pytest_playtest.core.failure import Stop
+from pytest_playtest.core.events import Pictured
 from pytest_playtest.core.summary import Summary
-from pytest_playtest.core.text import clock, one_line, terminal_safe
+from pytest_playtest.core.text import clock, counted, one_line, terminal_safe
 from pytest_playtest.report import sections
-from pytest_playtest.report.bounded import spread
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
-from pytest_playtest.report.rows import Picture
+from pytest_playtest.report.rows import is_a_screenshot
+from pytest_playtest.report.steps import StepRow
 from pytest_playtest.report.story_map import draw_story_map
 from pytest_playtest.report.writer import FILM_FILE
 
-_MOST_FRAMES = 24
-_MOST_STUCK_FRAMES = 6
-_MOST_LANES = 40
-_SIGNATURES = {".jpg": b"\xff\xd8", ".gif": b"GIF8"}
-_LARGEST_EMBEDDED = 160_000
-"""A screenshot of more bytes than this is scaled down."""
+_MOST_EMBEDDED_BYTES = 3_500_000
+_LARGEST_EMBEDDED = 60_000
+"""A screenshot of more bytes than this is scaled down, unless it is among the first."""
+_AT_FULL_SIZE = 8
 
 
-@dataclass
-class Lane:
-    """One stage on the timeline. Places are percentages of the run's length."""
+class Figure(NamedTuple):
+    """One of a step's pictures, with the step's click and path if they are to be drawn on it."""
+
+    caption: str
+    file: str
+    marks: Pictured | None = None
+    is_from_a_check: bool = False
+
+
+class Background(NamedTuple):
+    """A picture as a class of the style sheet, which a browser decodes only once it shows."""
 
     name: str
-    seconds: float
-    bars: list[tuple[float, float]]
-    stuck: list[float]
-    last: bool
+    url: str
+    width: int
+    height: int
 
 
 def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folder: Path) -> str:
     """The text of the page, with the folder's screenshots inside it."""
-    chosen = _choose_frames(sections.pictures(record))
-    film = [(picture, data) for picture in chosen if (data := _embed(folder / picture.file))]
+    rows = record.steps.rows()
+    opened = record.steps.failed or rows[-1]
+    figures = {row: figures_of(record, row, folder) for row in rows}
+    nearest = sorted(rows, key=lambda row: abs(row.number - opened.number))
     return template("page").render(
         record=record,
         summary=summary,
         sections=sections,
         diagnosis=record.ended.diagnosis if record.ended else None,
-        lanes=_lanes(record),
+        steps=figures,
+        opened=opened,
+        backgrounds=_backgrounds([it.file for row in nearest for it in figures[row]], folder),
         maps=maps,
-        film=film,
-        animation=_embed(folder / FILM_FILE),
         story_map=record.coverage
         and base64.b64encode(draw_story_map(record.coverage).encode()).decode(),
-        cover=_cover(film, summary),
     )
+
+
+def figures_of(record: RunRecord, row: StepRow, folder: Path) -> list[Figure]:
+    """A step's pictures that are in the folder, in the order in which they are shown."""
+    figures = [Figure(one_line(it.why.capitalize()), it.file, None, True) for it in row.attachments]
+    # On frame 0 the game has yet to show anything.
+    if row.before and row.before.moment:
+        figures.append(Figure("Before", row.before.file, row.before))
+    if row.after and row.after.moment != 0:
+        figures.append(Figure("After", row.after.file))
+    if row is record.steps.failed:
+        if green := record.steps.last_passed:
+            later = f", {counted(green.steps_later, 'step')} later" * bool(green.steps_later)
+            figures.append(Figure(f"When it last passed{later}", green.file))
+        figures.append(Figure("Film of the fault", FILM_FILE))
+    return [it for it in figures if is_a_screenshot(folder, it.file)]
 
 
 @cache
@@ -76,59 +98,30 @@ def template(name: str) -> jinja2.Template:
     return environment.get_template(f"{name}.html.jinja")
 
 
-def _lanes(record: RunRecord) -> list[Lane]:
-    def place(elapsed: float) -> float:
-        return round(100 * elapsed / max(record.elapsed, 0.001), 2)
-
-    stages = list(record.stages.values())
-    # Of many stages, the one the run ended in and then the longest are shown.
-    ranked = sorted(stages, key=lambda stage: (stage is not record.stage, -stage.seconds))
-    shown = {stage.name for stage in ranked[:_MOST_LANES]}
-    visits = list(pairwise([*record.visits, (record.elapsed, "")]))
-    lanes = []
-    for stage in (stage for stage in stages if stage.name in shown):
-        spans = [(start, end) for (start, name), (end, _) in visits if name == stage.name]
-        if record.visits.count > len(visits):
-            spans = [(stage.entered, stage.entered + stage.seconds)]
-        stuck = [place(it.elapsed) for _, it in record.stuck if it.stage == stage.name]
-        bars = [(place(start), place(end - start)) for start, end in spans]
-        lanes.append(Lane(one_line(stage.name), stage.seconds, bars, stuck, stage is record.stage))
-    return lanes
-
-
-def _choose_frames(pictures: list[Picture]) -> list[Picture]:
-    """The last picture, then those of stuck points, of new stages, and the rest, as room allows."""
-    earlier, chosen = pictures[:-1], pictures[-1:]
-    for why, most in ("stuck", _MOST_STUCK_FRAMES), ("stage", _MOST_FRAMES), ("periodic", 8):
-        room = min(most, _MOST_FRAMES - len(chosen))
-        chosen += spread([picture for picture in earlier if picture.why == why], room)
-    return [picture for picture in pictures if picture in chosen]
+def _backgrounds(files: list[str], folder: Path) -> dict[str, Background]:
+    """Each picture once. The first are embedded, and those that do not fit are linked."""
+    found: dict[str, Background] = {}
+    room = _MOST_EMBEDDED_BYTES
+    for file in dict.fromkeys(files):
+        with (
+            suppress(OSError, Image.DecompressionBombError),
+            Image.open(folder / file, formats=["JPEG", "PNG", "GIF"]) as image,
+        ):
+            url, size = file, image.size
+            if room > 0:
+                data, kind = (folder / file).read_bytes(), image.get_format_mimetype()
+                if len(found) >= _AT_FULL_SIZE and len(data) > _LARGEST_EMBEDDED:
+                    data, kind = _scaled_down(image), "image/jpeg"
+                url, room = (
+                    f"data:{kind};base64,{base64.b64encode(data).decode()}",
+                    room - len(data),
+                )
+            found[file] = Background(f"p{len(found)}", url, *size)
+    return found
 
 
-def _cover(film: list[tuple[Picture, str]], summary: Summary) -> tuple[Picture, str] | None:
-    """The last picture; but a blocked bot has often wandered off from where it failed."""
-    if summary.stop == Stop.BLOCKED:
-        for picture, data in reversed(film):
-            if picture.stage == film[-1][0].stage and picture.decision and picture.decision.failed:
-                return picture, data
-    return film[-1] if film else None
-
-
-def _embed(path: Path) -> str:
-    """A JPEG or GIF in base 64, or nothing if it is missing or is not what its name says."""
-    try:
-        if path.is_symlink() or not path.is_file():
-            return ""
-        is_too_big = path.suffix == ".jpg" and path.stat().st_size > _LARGEST_EMBEDDED
-        data = _scaled_down(path) if is_too_big else path.read_bytes()
-    except (OSError, Image.DecompressionBombError):
-        return ""
-    return base64.b64encode(data).decode() if data.startswith(_SIGNATURES[path.suffix]) else ""
-
-
-def _scaled_down(path: Path) -> bytes:
+def _scaled_down(image: Image.Image) -> bytes:
     jpeg = io.BytesIO()
-    with Image.open(path, formats=["JPEG"]) as image:
-        image.thumbnail((640, 640), Image.Resampling.BILINEAR, reducing_gap=1)
-        image.save(jpeg, "JPEG", quality=75)
+    image.thumbnail((640, 640), Image.Resampling.BILINEAR, reducing_gap=1)
+    image.convert("RGB").save(jpeg, "JPEG", quality=75)
     return jpeg.getvalue()

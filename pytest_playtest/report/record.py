@@ -8,7 +8,8 @@ from pytest_playtest.core.text import clock, counted, one_line, tame
 from pytest_playtest.report import rows
 from pytest_playtest.report.areas import Areas
 from pytest_playtest.report.bounded import OTHERS, Ends, Tally, Thinned
-from pytest_playtest.report.rows import Moment, Picture, Span, Stage, describe_changes
+from pytest_playtest.report.rows import Moment, Span, Stage, describe_changes
+from pytest_playtest.report.steps import StepList, Time
 
 RUNNING = "running"
 """The `stop` of a run whose log has no closing line."""
@@ -17,6 +18,8 @@ _MOST_LULLS = 20
 _MOST_ERRORS = 200
 _MOST_STUCK_KINDS = 2000
 _MOST_STAGES = 10_000
+# After the verdict the game runs on for a moment, and logs none of these.
+_OF_PLAY = (events.Acted, events.Observed, events.Handled, events.Errored)
 
 
 class RunRecord:
@@ -35,14 +38,15 @@ class RunRecord:
         self.stage = Stage("")
         """The current one."""
         self.stages: Tally[Stage] = Tally(_MOST_STAGES, lambda name: Stage(name, "", self.elapsed))
-        self.visits: Thinned[tuple[float, str]] = Thinned(400)
         self.actions: Tally[rows.ActionTotals] = Tally(2000, rows.ActionTotals)
         self.timeline: Ends[Moment] = Ends(100, 300)
         self.stuck: Ends[tuple[int, events.Stuck]] = Ends(50, 50)
         """Each with its number."""
         self.stuck_kinds: dict[tuple[str, str, str], events.Stuck] = {}
         """The first stuck point of each signal, stage and area."""
-        self.pictures: Tally[Thinned[Picture]] = Tally(8, lambda _: Thinned(40))
+        self.steps = StepList()
+        self.pictures: Thinned[tuple[events.Pictured, str]] = Thinned(200)
+        """Each with its stage. Those of single steps are in `steps`."""
         self.errors: list[events.Errored] = []
         self.allowed_errors: list[events.Errored] = []
         self.notes: Tally[Tally[rows.Note]] = Tally(20, lambda _: Tally(100, rows.Note))
@@ -56,7 +60,7 @@ class RunRecord:
         self._decision: Moment | None = None
         self._decided_in: Stage | None = None
         self._engine_errors: Tally[None] = Tally(100, lambda _: None)
-        self._gameplay_seconds = 0.0
+        self._gameplay_seconds = self._played_until = 0.0
         self._digest = ""
 
     def add(self, event: events.Event) -> None:  # noqa: C901 (One flat case for each kind.)
@@ -64,6 +68,8 @@ class RunRecord:
         now = max(self.elapsed, tame(event.elapsed))
         self.stage.seconds += now - self.elapsed
         self.elapsed, self.frames = now, max(self.frames, event.frame)
+        if isinstance(event, _OF_PLAY):
+            self._played_until = now
         match event:
             case events.Observed(observation=seen):
                 self._gameplay_seconds = seen.gameplay_seconds
@@ -85,9 +91,8 @@ class RunRecord:
                 self._new_best(one_line(event.what))
             case events.StageEntered():
                 self._on_stage(event)
-            case events.Pictured():
-                picture = Picture(now, event.file, event.why, self.stage.name, self._decision)
-                self.pictures[event.why].add(picture)
+            case events.Pictured(moment=None):
+                self.pictures.add((event, self.stage.name))
             case events.Stuck():
                 self._on_stuck(event)
             case events.Errored(error=error):
@@ -126,6 +131,7 @@ class RunRecord:
             case events.Ended():
                 self.ended = event
                 self._mark(f"end: {event.stop}")
+        self.steps.add(event, Time(self.frames, self.elapsed), self._decision)
 
     def summary(self) -> Summary:
         """The content of resumo.json. Until the closing line, `stop` is "running"."""
@@ -151,6 +157,7 @@ class RunRecord:
             script_errors=tuple(errored.error for errored in self.errors),
             diagnosis=diagnosis.text if diagnosis else None,
             run_id=started.run_id,
+            game_seconds=round(self.game_seconds, 3),
             passed=bool(ended and ended.passed),
             category=diagnosis.category.value if diagnosis else None,
             assisted=bool(self.manual.count)
@@ -165,6 +172,12 @@ class RunRecord:
             digest=self._digest,
             signature=(diagnosis.signature or None) if diagnosis else None,
         )
+
+    @property
+    def game_seconds(self) -> float:
+        """From the launch to the verdict, with the plays of a search."""
+        searched = tame(self.coverage.game_seconds) if self.coverage else 0
+        return (self.elapsed if self._decided_in else self._played_until) + searched
 
     @property
     def story(self) -> tuple[str, ...]:
@@ -208,7 +221,6 @@ class RunRecord:
             self._new_best(f"stage {one_line(event.stage)}")
         self.stage = self.stages[event.stage] if event.stage else Stage("")
         self.stage.chapter = self.stage.chapter or one_line(event.chapter)
-        self.visits.add((self.elapsed, self.stage.name))
         self._mark(f"stage: {event.stage}")
 
     def _on_stuck(self, event: events.Stuck) -> None:

@@ -1,7 +1,9 @@
 """What a record keeps of a run's events, and how a playthrough stands among a session's."""
 
+import re
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic_core import to_json
@@ -9,7 +11,8 @@ from pydantic_core import to_json
 from pytest_playtest.core.steps import Result
 from pytest_playtest.core.text import one_line
 
-_FAILED_RESULTS = frozenset(result.value for result in Result if result.failed)
+PICTURE_NAME = re.compile(r"[\w-][\w.-]{0,200}\.(jpg|png|gif)", re.ASCII)
+FAILED_RESULTS = frozenset(result.value for result in Result if result.failed)
 _MOST_CHANGES = 4
 
 
@@ -55,18 +58,7 @@ class Moment:
     @property
     def failed(self) -> bool:
         """Whether it is a decision that came to nothing."""
-        return self.result in _FAILED_RESULTS
-
-
-@dataclass
-class Picture:
-    """A screenshot, with the decision that was being carried out."""
-
-    elapsed: float
-    file: str
-    why: str
-    stage: str
-    decision: Moment | None
+        return self.result in FAILED_RESULTS
 
 
 @dataclass
@@ -127,14 +119,21 @@ class Standing(NamedTuple):
         return self.verdict not in ("passed", "skipped", "xfailed")
 
 
+def is_a_screenshot(folder: Path, file: str) -> bool:
+    """Whether the log names a picture that is in the run folder. No link or path may lead out."""
+    path = folder / file
+    return bool(PICTURE_NAME.fullmatch(file)) and path.is_file() and not path.is_symlink()
+
+
+def show_value(value: Any, longest: int = 40) -> str:
+    """A variable's value, worded alike whether it is live or was read back."""
+    return one_line(to_json(value, inf_nan_mode="null").decode(), longest)
+
+
 def describe_changes(changes: dict[str, tuple[Any, Any]]) -> str:
-    """The first few changed variables, worded alike for live values and for those read back."""
-
-    def show(value: Any) -> str:
-        return one_line(to_json(value, inf_nan_mode="null").decode(), 40)
-
+    """The first few changed variables."""
     words = [
-        f"{one_line(name, 60)} {show(before)} → {show(after)}"
+        f"{one_line(name, 60)} {show_value(before)} → {show_value(after)}"
         for name, (before, after) in islice(changes.items(), _MOST_CHANGES)
     ]
     if len(changes) > len(words):

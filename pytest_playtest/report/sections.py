@@ -1,22 +1,23 @@
 """What the reports say, as plain text. Markdown and HTML only lay it out."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import astuple
 from statistics import median
+from typing import NamedTuple
 
 from pytest_playtest.core.coverage import Coverage, Lines
+from pytest_playtest.core.events import StepFacts
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.summary import Summary
-from pytest_playtest.core.text import clock, counted, dollars, one_line, speed
+from pytest_playtest.core.text import clock, counted, dollars, one_line, place, speed
 from pytest_playtest.report.areas import on_the_map
 from pytest_playtest.report.record import LULL_SECONDS, RUNNING, RunRecord
-from pytest_playtest.report.rows import Moment, Picture, Stage
+from pytest_playtest.report.rows import Stage, show_value
+from pytest_playtest.report.steps import StepRow
 
 _MOST_STAGE_ROWS = 300
 _MOST_ROWS = 40
-_LAST_DECISIONS = 6
-_PICTURE_NAME = re.compile(r"[\w-][\w.-]{0,200}\.jpg", re.ASCII)
+_MOST_VARIABLES = 12
 _STOPS: dict[str, str] = {
     Stop.STAGE_REACHED: "The bot got where it was sent",
     Stop.STORY_COMPLETED: "The story was played to an ending",
@@ -104,12 +105,12 @@ def furthest(record: RunRecord) -> str:
 
 def figures(record: RunRecord, summary: Summary) -> list[tuple[str, str]]:
     """The few figures that head a report."""
-    searched = record.coverage.game_seconds if record.coverage else 0
-    pace = speed(record.elapsed + searched, summary.wall_seconds)
+    pace = speed(summary.game_seconds, summary.wall_seconds)
     return [
         ("Furthest point", furthest(record)),
-        ("Game time", clock(summary.gameplay_seconds + searched)),
+        ("Game time", clock(summary.game_seconds)),
         ("Wall time", f"{summary.wall_seconds:,.1f} s ({pace})" if pace else "not known"),
+        ("Steps", f"{record.steps.count:,}"),
         ("Decisions", f"{summary.decisions:,}"),
         ("Stuck points", f"{record.stuck.count:,}"),
         ("Cost", f"{dollars(summary.estimated_usd)} of {dollars(summary.budget_usd)}"),
@@ -170,7 +171,7 @@ def _pace(record: RunRecord) -> str:
         return ""
     slowest = max(left, key=lambda stage: stage.seconds)
     return (
-        f"Pace: {counted(len(record.stages), 'stage')} in {clock(record.elapsed)}; the median "
+        f"Pace: {counted(len(record.stages), 'stage')} in {clock(record.game_seconds)}; the median "
         f"took {median(stage.seconds for stage in left):,.1f} s and the longest, "
         f"{one_line(slowest.name, 80)}, {slowest.seconds:,.1f} s. Progress counts new bests."
     )
@@ -282,35 +283,58 @@ def lesser_notes(record: RunRecord) -> list[Table]:
 
 def timeline(record: RunRecord) -> Table:
     """The start and the end of the run, decision by decision."""
-    table = _moments("Timeline", record.timeline)
+    rows = [(clock(m.elapsed), m.what, m.level, m.why, m.result, m.detail) for m in record.timeline]
+    table = Table("Timeline", (">Time", "What", "Level", "Why", "Result", "Effect"), rows)
     if left_out := record.timeline.left_out:
         gap = "", f"… {left_out:,} more in eventos.jsonl", "", "", "", ""
         table.rows.insert(len(record.timeline.first), gap)
     return table
 
 
-def last_decisions(record: RunRecord) -> Table:
-    """What the bot did just before the end."""
-    decisions = [moment for moment in record.timeline if moment.level]
-    return _moments("Last decisions", decisions[-_LAST_DECISIONS:])
+class Fact(NamedTuple):
+    """One fact of a step, with a cell for each run that it is known from."""
+
+    label: str
+    cells: list[str]
+    differs: bool = False
 
 
-def _moments(title: str, moments: Iterable[Moment]) -> Table:
-    rows = [(clock(m.elapsed), m.what, m.level, m.why, m.result, m.detail) for m in moments]
-    return Table(title, (">Time", "What", "Level", "Why", "Result", "Effect"), rows)
+def step_facts(record: RunRecord, row: StepRow) -> tuple[list[str], list[Fact]]:
+    """The headings and rows of a table that sets a step beside itself as it went earlier."""
+    columns = {"This run": row.facts}
+    if row.line and row.line.recorded:
+        columns["When it was recorded"] = row.line.recorded
+    if row is record.steps.failed and record.steps.last_passed:
+        columns["When it last passed"] = record.steps.last_passed.facts
+    runs = list(columns.values())
+    names = dict.fromkeys(name for it in runs for name in it.values)
+    variables = sorted((_variable(name, runs) for name in names), key=lambda it: not it.differs)
+    facts = [
+        Fact("Took", [f"{it.seconds:,.1f} s" for it in runs]),
+        Fact("Ended in", [one_line(it.area) for it in runs]),
+        Fact("Player at", [place(it.position) if it.position else "" for it in runs]),
+        Fact("Words shown", ["\n".join(map(one_line, it.said)) for it in runs]),
+        Fact("On screen after", [" · ".join(map(one_line, it.screen)) for it in runs]),
+        *variables[:_MOST_VARIABLES],
+    ]
+    if row is record.steps.failed:
+        facts.append(Fact("Labels that changed", [one_line(", ".join(it.labels)) for it in runs]))
+    return list(columns), [it for it in facts if any(it.cells)]
+
+
+def _variable(name: str, runs: list[StepFacts]) -> Fact:
+    cells = [
+        " → ".join(show_value(known[name], 80) for known in (it.before, it.values) if name in known)
+        for it in runs
+    ]
+    first, *others = (it.values[name] for it in runs if name in it.values)
+    return Fact(one_line(name, 120), cells, not cells[0] or any(it != first for it in others))
 
 
 def appendix(record: RunRecord, summary: Summary) -> list[Table]:
     """The tables that the page keeps folded."""
-    tables = [table(record) for table in (stages, actions, lulls, areas)]
-    return [*tables, *lesser_notes(record), timeline(record), particulars(record, summary)]
-
-
-def pictures(record: RunRecord) -> list[Picture]:
-    """The screenshots that were kept, in order. A name that leaves the run folder is dropped."""
-    every = (picture for kept in record.pictures.values() for picture in kept)
-    named = {p.file: p for p in every if _PICTURE_NAME.fullmatch(p.file)}
-    return sorted(named.values(), key=lambda picture: (picture.elapsed, picture.file))
+    tables = [table(record) for table in (actions, lulls, areas)]
+    return [*tables, *lesser_notes(record), particulars(record, summary)]
 
 
 def why_no_pictures(record: RunRecord) -> str:

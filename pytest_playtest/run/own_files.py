@@ -14,6 +14,7 @@ _RECORD = "files.record"
 _OWN_FILES = re.compile(
     r"\.gdignore|eventos\.jsonl|resumo\.json|relatorio\.(md|html)|godot\.log|plans\.json"
     r"|replay(_\d+)?\.jsonl|rota_\d\d\.png|quadro_\d{4,}(_\d+)?\.jpg|trouble\.gif"
+    r"|step_\d{7,}\.jpg|last_passed\.jpg"
     rf"|coverage\.json|story_map\.svg|(files|progress|save)\.record|{DRAFT}"
     r"|found/__pycache__/.*\.pyc"
 )

@@ -155,15 +155,20 @@ def test_each_failure_falls_in_one_allure_category(played):
 
 def test_allure_has_a_step_per_stage_and_the_run_files(played):
     steps = played.allure("test_blocked")["steps"]
-    assert [(s["name"].split()[0], s["status"]) for s in steps] == [
+    assert [(s["name"], s["status"]) for s in steps] == [
+        ("1. launch the game", "passed"),
         ("title", "passed"),
         ("middle", "failed"),
     ]
-    assert played.allure("test_good")["description"].startswith("00:00 of play, 3 stages, 2 dec")
+    (failed,) = (it for it in steps[-1]["steps"] if it["status"] == "failed")
+    assert failed["name"].startswith("3. choose:")
+    assert "Game time: 00:00" in played.allure("test_good")["description"]
+    assert "Steps: 3 · Decisions: 2" in played.allure("test_good")["description"]
     attached = {a["name"]: a["source"] for a in played.allure("test_good")["attachments"]}
-    for name in ("relatorio.md", "relatorio.html", "resumo.json", "eventos.jsonl"):
+    assert list(attached) == ["relatorio.html", "relatorio.md", "resumo.json", "eventos.jsonl"]
+    for name, source in attached.items():
         original = played.runs()["test_good"] / name
-        assert (played.path / "allure" / attached[name]).read_bytes() == original.read_bytes()
+        assert (played.path / "allure" / source).read_bytes() == original.read_bytes()
 
 
 def test_junit_has_the_summary(played):
@@ -246,7 +251,9 @@ def test_a_red_run_gets_pictures_and_one_page_leads_to_each_run(tale):
     assert list(red.glob("quadro_*.jpg"))
     assert (red / "trouble.gif").read_bytes().startswith(b"GIF8")
     assert "data:image/gif" in (red / "relatorio.html").read_text(encoding="utf-8")
-    assert "trouble.gif" in [it["name"] for it in tale.allure("test_blocked")["attachments"]]
+    steps = tale.allure("test_blocked")["steps"][-1]["steps"]
+    (pictures,) = (it["attachments"] for it in steps if it["status"] == "failed")
+    assert [it["name"] for it in pictures] == ["Before", "After", "Film of the fault"]
     index = tale.path / "playtest-runs" / "index.html"
     assert f"Open {index}" in ended.stdout
     links = re.findall(r'href="(.*?)"', index.read_text(encoding="utf-8"))

@@ -11,6 +11,8 @@ from pytest_playtest.core.observation import Observation
 from pytest_playtest.report import RunRecord, write_reports
 
 STORY = ("title", "gate", "mill", "bridge", "farm")
+USUAL = ("stage", "periodic", "stuck", "end")
+BLOCKED = Diagnosis(category=Category.STORY, kind="dead trigger", headline="stopped")
 HOSTILE = (
     "</pre></title><script>x()</script><marquee>\"'&amp; | *a* _b_ ~~c~~ [d](e) ![f](g) \\"
     "\n```\n# h\r\n- i {{ 7*7 }} http://127.0.0.1/ \x1b[31m ação 你好 `"
@@ -68,15 +70,24 @@ class Run:
         self.wait(seconds)
         return self.write(events.Acted(action=action, result=result, seconds=seconds, **outcome))
 
+    def line(self, title, seconds, *, passed=True, recorded=None, **outcome):
+        self.write(events.StepBegan(title=title, place="story.walkthrough:4", recorded=recorded))
+        self.act(f"recorded:{title}", seconds, **outcome)
+        return self if passed is None else self.write(events.StepEnded(passed=passed))
+
+    def restore(self, seconds):
+        self.wait(seconds - self.log.elapsed)
+        return self.write(events.Restored(steps=1, state_key=""))
+
     def walk(self, area, seconds):
         times = [self.log.elapsed - seconds + half / 2 for half in range(int(seconds * 2))]
         points = tuple((t, t % 900 + 9 * math.sin(t / 5), 30 * math.sin(t / 23)) for t in times)
         return self.write(events.Walked(area=area, points=points))
 
-    def picture(self, why, image=None):
-        file = f"quadro_{self.log.frame:07}.jpg"
+    def picture(self, why, image=None, **facts):
+        file = f"quadro_{self.log.frame:07}{'' if why in USUAL else why}.jpg"
         (image or Image.new("RGB", (320, 180), (90, 140, 90))).save(self.folder / file)
-        return self.write(events.Pictured(file=file, why=why))
+        return self.write(events.Pictured(file=file, why=why, **facts))
 
     def end(self, stop="stage_reached", diagnosis=None):
         self.write(
@@ -124,6 +135,23 @@ def red_run(folder, text="It is locked."):
         lines=(("tried", text), ("again", "pytest playthroughs/test_farm.py --playtest-seed 3")),
     )
     return run.picture("end").end("blocked_step", diagnosis)
+
+
+def red_walkthrough(folder, text, lines):
+    """Its last line fails. Each has the picture that a replay gives it."""
+    run = Run(folder).stage("title").wait(1)
+    for number in range(lines - 1):
+        run.picture("step", moment=run.log.frame, screen=(f"page {number}",))
+        run.line(f"press next {number}", 1)
+    run.picture("step", Image.new("RGB", (320, 180)), moment=run.log.frame, click=((0.25, 0.5),))
+    recorded = events.StepFacts(area=text, labels=(text,), values={"Door.open": True, text: text})
+    played = {"played": {"differences": {"Door.open": False}}}
+    run.line(f"click {text}", 2, passed=False, recorded=recorded, evidence=played)
+    run.picture("step", moment=run.log.frame, said=(text,), changes={"Bag.keys": (1, 0)})
+    run.picture("kept").picture("present").picture("difference")
+    green = events.StepFacts(values={"Door.open": True}, said=(text,))
+    run.write(events.LastPassed(run_id=text, facts=green, file="quadro_0000060step.jpg"))
+    return run.end("blocked_step", BLOCKED)
 
 
 def long_run(folder, hours):

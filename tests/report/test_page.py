@@ -1,76 +1,114 @@
 """The reviewer's page, as Chromium shows it."""
 
-import html
-import json
-import os
-import re
-import shutil
-import subprocess
-
-from sample_runs import HOSTILE, long_run, red_run, written
+import pytest
+from browser import chromium
+from sample_runs import HOSTILE, long_run, red_run, red_walkthrough, written
 
 from pytest_playtest.core.text import terminal_safe
 
-# The page is framed with its scripts forbidden, as Allure frames an attachment.
-VIEWER = """<!doctype html><pre id="seen"></pre>
-<iframe sandbox="allow-same-origin" width="1200" height="700" src="relatorio.html"></iframe>
-<script>onload = () => {
-  const page = frames[0].document, all = query => [...page.querySelectorAll(query)];
-  seen.textContent = JSON.stringify({
-    text: page.body.innerText,
-    tags: [...new Set(all("*").map(node => node.localName))],
-    elements: all("*").length,
-    pictures: all(".film img").map(image => image.naturalWidth),
-    routes: all("svg polyline").length,
-    diagnosis_ends: all("#diagnosis")[0]?.getBoundingClientRect().bottom,
-    width: page.documentElement.scrollWidth,
-    fetched: frames[0].performance.getEntriesByType("resource").map(entry => entry.name),
-  });
-}</script>"""
+SHOWN = "[...document.querySelectorAll('article')].filter(it => it.checkVisibility())"
+PANEL = f"{SHOWN}[0]"
+SAFE = terminal_safe(" ".join(HOSTILE.split()))
 
 
-def shown(run, folder):
-    """Open the page alone in a folder, with none of the run's other files."""
-    browser = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    assert browser, "These tests need Chromium. `make test` installs it."
-    folder.mkdir()
-    (folder / "relatorio.html").write_bytes(written(run.record, run.folder)["relatorio.html"])
-    (folder / "viewer.html").write_text(VIEWER)
-    command = [
-        browser,
-        *("--headless", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run"),
-        *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-        *(["--no-sandbox"] if os.geteuid() == 0 else []),  # Chromium's condition for root.
-        *("--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"),
-        *("--allow-file-access-from-files", f"--user-data-dir={folder / 'profile'}"),
-        *("--dump-dom", (folder / "viewer.html").as_uri()),
-    ]
-    dom = subprocess.run(command, capture_output=True, check=True, timeout=180).stdout.decode()
-    return json.loads(html.unescape(re.search('<pre id="seen">(.*?)</pre>', dom, re.DOTALL)[1]))
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with chromium(tmp_path_factory.mktemp("profile")) as started:
+        yield started
 
 
-def test_a_red_run_reads_offline_without_scripts_and_game_text_stays_text(tmp_path):
-    page = shown(red_run(tmp_path / "run", HOSTILE), tmp_path / "alone")
-    parts = (
-        *("Failed", "story blocked:", "Script errors", "res://mill.gd:12", ":3 in open"),
-        *("Stage timeline", "Route", "Last decisions", "Filmstrip", "The ladder", "Slowest frames"),
-    )
-    places = [page["text"].index(part) for part in parts]
+def open_alone(browser, run, folder):
+    """Open the page with none of the run's other files."""
+    (page := folder / "relatorio.html").write_bytes(written(run.record, run.folder)[page.name])
+    browser.open(page.as_uri())
+    return page
+
+
+def every(browser, query, value, within="document"):
+    return browser.value(f"[...{within}.querySelectorAll('{query}')].map(it => {value})")
+
+
+def title(browser):
+    (shown,) = browser.value(f"{SHOWN}.map(it => it.querySelector('h2').innerText)")
+    return shown
+
+
+def test_a_red_run_reads_offline_without_scripts_and_game_text_stays_text(browser, tmp_path):
+    open_alone(browser, red_run(tmp_path / "run", HOSTILE), tmp_path)
+    text = browser.value("document.body.innerText")
+    parts = ("Failed", "story blocked:", "choose:Play", "res://mill.gd:12", ":3 in open")
+    places = [text.index(part) for part in (*parts, "Stages", "Route", "The ladder", "Slowest")]
     assert places == sorted(places)
-    assert terminal_safe(" ".join(HOSTILE.split())) in page["text"]
-    assert "use:Guide done\nthe quest asks for it" in page["text"]
-    assert not {"script", "marquee", "a"} & set(page["tags"])
-    assert page["pictures"] == [320] * 5
-    assert page["routes"] >= 2
-    assert page["diagnosis_ends"] < 700
-    assert page["width"] <= 1200
-    assert page["fetched"] == []
+    assert title(browser) == f"5. {SAFE}"
+    assert not {"script", "marquee", "a"} & set(every(browser, "*", "it.localName"))
+    assert len(every(browser, ".maps polyline", "0")) >= 2
+    assert browser.value("document.documentElement.scrollWidth") <= 1280
+    assert browser.value("performance.getEntriesByType('resource').length") == 0
+    browser.click("document.querySelectorAll('label')[2]")
+    assert "use:Guide: done (the quest asks for it)" in browser.value(f"{PANEL}.innerText")
 
 
-def test_the_page_of_a_ten_hour_run_stays_small(tmp_path):
-    run = long_run(tmp_path / "run", hours=10)
-    page = shown(run, tmp_path / "alone")
-    assert "10:00:00" in page["text"]
-    assert 20 <= len(page["pictures"]) <= 24
-    assert page["elements"] < 15_000
-    assert (run.folder / "relatorio.html").stat().st_size < 6_000_000
+def test_it_opens_at_the_failed_one_of_a_thousand_steps_and_follows_clicks_and_keys(
+    browser, tmp_path
+):
+    open_alone(browser, red_walkthrough(tmp_path / "run", HOSTILE, lines=1000), tmp_path)
+    assert title(browser) == f"1001. click {SAFE}"
+    assert 0 < browser.box("document.querySelector('label.failed')")["bottom"] < 800
+    assert browser.value("scrollY") == 0
+    assert not {"script", "marquee", "a"} & set(every(browser, "*", "it.localName"))
+
+    captions = every(browser, "figcaption", "it.innerText", PANEL)
+    assert captions[3:] == ["Before, with the click", "After", "When it last passed"]
+    assert captions[:3] == ["Kept", "Present", "Difference"]
+    tops = every(browser, "figure", "it.offsetTop", PANEL)
+    assert len(set(tops[:3])) == len(set(tops[3:])) == 1
+    images = every(browser, "svg", "getComputedStyle(it).backgroundImage", PANEL)
+    assert all(it.startswith('url("data:image/jpeg') for it in images)
+    ring = f"{PANEL}.querySelector('circle')"
+    mark, shot = browser.box(ring), browser.box(f"{ring}.ownerSVGElement")
+    share = (mark["x"] + mark["width"] / 2 - shot["x"]) / shot["width"]
+    assert share == pytest.approx(0.25, abs=0.01)
+
+    rows = every(browser, ".facts tr", "[...it.cells].map(cell => cell.innerText)", PANEL)
+    assert ["", "This run", "When it was recorded", "When it last passed"] in rows
+    assert ["Door.open", "false", "true", "true"] in rows
+    assert ["Bag.keys", "1 → 0", "", ""] in rows
+    assert ["Words shown", SAFE, "", SAFE] in rows
+    assert every(browser, ".differs th", "it.innerText", PANEL) == ["Door.open"]
+
+    browser.press("ArrowUp")
+    assert title(browser) == "1000. press next 998"
+    browser.click("document.querySelectorAll('label')[995]")
+    browser.press("ArrowDown")
+    assert title(browser) == "997. press next 995"
+    assert "page 996" in browser.value(f"{PANEL}.innerText")
+    picture = f"{PANEL}.querySelector('svg')"
+    browser.click(picture)
+    assert browser.box(picture)["width"] > 1200
+    browser.click("document.querySelector('h1')")
+    assert browser.box(picture)["width"] < 700
+
+
+def test_it_works_in_a_frame_that_forbids_scripts_as_allure_shows_it(browser, tmp_path):
+    open_alone(browser, red_walkthrough(tmp_path / "run", "Door", lines=3), tmp_path)
+    page = (tmp_path / "relatorio.html").read_text(encoding="utf-8")
+    frame = '<iframe sandbox="allow-same-origin" style="position: fixed; inset: 0; border: 0"'
+    (viewer := tmp_path / "viewer.html").write_text(f'{frame} width="900" height="700"></iframe>')
+    browser.open(viewer.as_uri())
+    load = f"it.onload = () => done(); it.srcdoc = {page!r}"
+    browser.value(f"new Promise(done => {{ const it = document.querySelector('iframe'); {load} }})")
+    browser.click("frames[0].document.querySelectorAll('label')[1]")
+    browser.press("ArrowDown")
+    assert browser.value(f"{PANEL.replace('document', 'frames[0].document')}.innerText").startswith(
+        "3. press next 1"
+    )
+
+
+def test_the_page_of_a_ten_hour_run_stays_small(browser, tmp_path):
+    page = open_alone(browser, long_run(tmp_path / "run", hours=10), tmp_path)
+    text = browser.value("document.body.innerText")
+    assert "10:00:00" in text
+    assert "6,001 more in eventos.jsonl" in text
+    assert len(every(browser, "label", "0")) == 1200
+    assert browser.value("[...document.all].filter(it => it.checkVisibility()).length") < 15_000
+    assert page.stat().st_size < 6_000_000

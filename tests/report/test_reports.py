@@ -14,7 +14,7 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.text import terminal_safe
 from pytest_playtest.plugin.tables import markdown_table
 from pytest_playtest.report import RunRecord, read_run, write_reports
-from pytest_playtest.report.bounded import Thinned, spread
+from pytest_playtest.report.bounded import Thinned
 from pytest_playtest.report.route_map import lay_out
 from pytest_playtest.report.rows import Standing
 
@@ -174,6 +174,7 @@ def test_what_is_kept_stops_growing(tmp_path):
         record.add(events.Acted(action=f"use:{number}", result="done"))
     assert (len(record.notes["warning"]), len(record.actions)) == (101, 2001)
     assert sum(it.count for it in record.actions.values()) == 5720
+    assert (len(record.steps.rows()), record.steps.count) == (1200, 5721)
 
 
 @pytest.mark.parametrize("count", [0, 1, 10, 11, 1000, 1025])
@@ -185,8 +186,6 @@ def test_thinning_keeps_both_ends_and_even_steps(count):
     assert min(count, 5) <= len(kept) <= 11
     assert kept[:1] + kept[-1:] == ([0, count - 1] if count else [])
     assert len({b - a for a, b in pairwise(kept[:-1])}) <= 1
-    assert len(set(spread(range(count), 7))) == min(count, 7)
-    assert spread(range(count), 0) == []
 
 
 def test_a_failed_write_names_the_file_and_leaves_no_draft(tmp_path):

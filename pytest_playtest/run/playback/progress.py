@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pytest_playtest.core.events import StepBegan, StepFacts
+from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.steps import Attempt
 from pytest_playtest.model.parts import Miss, Played
 from pytest_playtest.model.steps import Step
 from pytest_playtest.run.playback.checks import StepChecks
+from pytest_playtest.walkthroughs.writing import check_of
 
 if TYPE_CHECKING:
     from pytest_playtest.run.playback.aiming import Aim
@@ -51,3 +55,23 @@ class StepProgress:
     def differences(self) -> dict[str, Any]:
         """The present values of the step's variables that are not as they were recorded."""
         return self.played.differences if self.played else {}
+
+
+def opening_event(step: Step, action: str, file: Path) -> StepBegan:
+    """The event for the log. `action` is the step's title, and `file` that of its walkthrough."""
+    checks = "" if step.body else "; ".join(check_of(it, step) for it in step.checks)
+    title = f"{action} => {checks}".replace("wait => ", "expect ", 1) if checks else action
+    place = f"{(step.file or file).name}:{step.line}"
+    if step.recorded is None:
+        return StepBegan(title=title, place=place)
+    parts = step.recorded.parts
+    changes = [it for part in parts for it in (part.effect, part.outcome) if it]
+    scenes = [*parts[0].scenes, *(name for it in changes for name in it.scenes)]
+    recorded = StepFacts(
+        seconds=round(sum(part.frames for part in parts) / FPS, 3),
+        area="".join(scenes[-1:]).removeprefix("res://").removesuffix(".tscn"),
+        position=next((part.path[-1][1:] for part in reversed(parts) if part.path), ()),
+        labels=tuple(dict.fromkeys(role.lstrip("*") for it in changes for role in it.roles)),
+        values=step.recorded.variables,
+    )
+    return StepBegan(title=title, place=place, recorded=recorded)

@@ -36,8 +36,8 @@ class Staging:
     cut_at: int | None = None
     """The frame to stop on, if not the last."""
     watch_from: int | None = None
-    pictures: tuple[tuple[int, str], ...] | None = None
-    """Frames to take screenshots of, and why, besides the usual ones. None for no pictures."""
+    pictures: tuple[Cue, ...] | None = None
+    """The cues for screenshots, besides the usual ones. None for no pictures."""
 
 
 def cues_for(recording: Recording, staging: Staging) -> Iterator[Cue]:
@@ -48,7 +48,7 @@ def cues_for(recording: Recording, staging: Staging) -> Iterator[Cue]:
     if not closed:
         last = max(last, staging.last_frame)
     last = min(last, staging.cut_at or last)
-    added = [{"frame": frame, "picture": why} for frame, why in staging.pictures or ()]
+    added = list(staging.pictures or ())
     if staging.pictures is not None:
         added.append({"frame": last, "picture": "end"})
     if staging.watch_from is not None:
