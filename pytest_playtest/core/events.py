@@ -71,6 +71,7 @@ class StepFacts(Frozen):
     seconds: float = 0
     area: str = ""
     position: Position = ()
+    paused: bool = False
     said: tuple[str, ...] = ()
     """The words that came on screen during it."""
     screen: tuple[str, ...] = ()

@@ -312,6 +312,7 @@ def step_facts(record: RunRecord, row: StepRow) -> tuple[list[str], list[Fact]]:
     facts = [
         Fact("Took", [f"{it.seconds:,.1f} s" for it in runs]),
         Fact("Ended in", [one_line(it.area) for it in runs]),
+        Fact("Scene tree", ["paused" * it.paused for it in runs]),
         Fact("Player at", [place(it.position) if it.position else "" for it in runs]),
         Fact("Words shown", ["\n".join(map(one_line, it.said)) for it in runs]),
         Fact("On screen after", [" · ".join(map(one_line, it.screen)) for it in runs]),

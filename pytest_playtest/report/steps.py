@@ -131,7 +131,7 @@ class StepList:
                 texts = (seen.text, *(option.label for option in seen.options))
                 screen = tuple(map(one_line, islice(filter(None, texts), _MOST_FACTS)))
                 where = {"area": seen.area, "position": seen.position or ()}
-                row.result = row.result.but(screen=screen, **where)
+                row.result = row.result.but(screen=screen, paused=seen.paused, **where)
             case events.Walked() if self._is_acting and row.area in (None, event.area):
                 row.area = event.area
                 for point in event.points:
