@@ -10,7 +10,8 @@ var _cues: FileAccess
 var _cue := {}
 var _looks := 0
 var _last_address := []
-var _pictures: Array[String] = []
+var _pictures: Array[Dictionary] = []
+var _step_facts: RefCounted
 var _hold_msec := 0
 ## The latest event of each key, by its physical code.
 var _keys: Dictionary[int, InputEventKey] = {}
@@ -74,9 +75,18 @@ func _finish_frame() -> void:
 		_look()
 	_looks = 0
 	_screenshots.take_due()
-	for why: String in _pictures:
-		_screenshots.take(why)
+	for cue: Dictionary in _pictures if config["draws"] else []:
+		_take_picture(cue)
 	_pictures.clear()
+
+
+func _take_picture(cue: Dictionary) -> void:
+	if cue["picture"] != "step":
+		_screenshots.take(cue["picture"])
+		return
+	if _step_facts == null:
+		_step_facts = _compile("runtime/step_facts.gd").new(world, hands, senses().state)
+	_screenshots.take("step", _step_facts.of(cue), _step_facts.is_fading())
 
 
 func _end_frame() -> void:
@@ -133,7 +143,7 @@ func _follow(cue: Dictionary) -> void:
 	elif cue.has("window"):
 		hands.resize_window(cue["window"])
 	elif cue.has("picture"):
-		_pictures.append(cue["picture"])
+		_pictures.append(cue)
 	elif cue.has("real_time"):
 		pacer.real_time = cue["real_time"]
 	elif cue.has("hold_msec"):

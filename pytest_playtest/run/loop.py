@@ -109,9 +109,9 @@ class Loop:
 
         return self.chooser.choose(self.now, self.memory, rules or (*self._own_rules, *RULES))
 
-    def begin(self, wanted: str, *, roaming: bool = False, is_a_step: bool = False) -> None:
+    def begin(self, wanted: str, *, roaming: bool = False) -> None:
         """The test asks for something new."""
-        self.log.write(events.Wanted(wanted=wanted, is_a_step=is_a_step))
+        self.log.write(events.Wanted(wanted=wanted))
         self.deadline = self.settings.duration
         self._remember(lambda memory, now: memory.begin(now, roaming=roaming))
 

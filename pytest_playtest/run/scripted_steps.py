@@ -39,7 +39,7 @@ class ScriptedSteps:
         loop, player = self._loop, WalkthroughPlayer(self._loop, file, script)
         title = _title_of(player)
         self._verdict.want(title.removeprefix("expect "), is_stage=False)
-        loop.begin(title, is_a_step=True)
+        loop.begin(title)
         knew_the_way = loop.beliefs.knows_the_way
         try:
             with self._set_aside():

@@ -14,7 +14,7 @@ from pytest_playtest.model.parts import Miss
 from pytest_playtest.model.steps import ON_OPTIONS, Check, Sign, Step, Verb, Walkthrough
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.playback.checks import StepChecks, scene_named
-from pytest_playtest.run.playback.progress import StepProgress
+from pytest_playtest.run.playback.progress import StepProgress, opening_event
 from pytest_playtest.run.playback.recorded_steps import play_recorded
 from pytest_playtest.run.playback.retries import Retries
 from pytest_playtest.walkthroughs import files
@@ -97,6 +97,8 @@ class WalkthroughPlayer:
 
     def give_up(self) -> None:
         """The rules take over, as they must once the bot has gone its own way."""
+        if self.leads and (self._current or self.missed):
+            self._log_step(events.StepEnded(passed=not self.missed))
         self.leads = self._loop.beliefs.knows_the_way = False
 
     def set_aside(self) -> AbstractContextManager[None]:
@@ -155,7 +157,7 @@ class WalkthroughPlayer:
                 continue
             self._loop.beliefs.knows_the_way = not step.is_bound
             later = self._steps[index + 1 : index + 1 + _LOOKING_AHEAD]
-            progress = self._begin(step, [it for it in later if it.verb is not Verb.MILESTONE])
+            progress = self._announce(step, [it for it in later if it.verb is not Verb.MILESTONE])
             before = self._loop.session.trace
             self._current = progress
             yield from self._do(progress)
@@ -174,8 +176,18 @@ class WalkthroughPlayer:
                 self.missed = progress.inner if progress.inner and progress.inner.miss else progress
                 return
             self._current = None
+            self._log_step(events.StepEnded(passed=True))
             since.append(progress)
             self._tell_of(progress)
+
+    def _announce(self, step: Step, ahead: list[Step]) -> StepProgress:
+        self._log_step(opening_event(step, self.title_of(step), self.file))
+        return self._begin(step, ahead)
+
+    def _log_step(self, event: events.Event) -> None:
+        """The steps of a plan only fill in for the rules, and are listed as the bot's actions."""
+        if not self.walkthrough.stuck_at:
+            self._loop.log.write(event)
 
     def _begin(self, step: Step, ahead: list[Step]) -> StepProgress:
         return StepProgress(step, StepChecks(self._loop.session, step, self._may_go - {""}), ahead)
@@ -225,7 +237,7 @@ class WalkthroughPlayer:
 
     def _retry(self, missed: StepProgress) -> Objective[StepProgress]:
         passed = yield from self._retries.mend(
-            lambda it: self._begin(it.step, list(it.ahead)), self.has_drifted
+            lambda it: self._announce(it.step, list(it.ahead)), self.has_drifted
         )
         if not passed:
             return missed

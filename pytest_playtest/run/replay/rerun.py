@@ -1,25 +1,20 @@
 """Replays a run folder, and says whether the game did the same again."""
 
-import heapq
-import math
-import shutil
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from pytest_playtest.core import events
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.failure import Stop
-from pytest_playtest.core.log import EVENTS_FILE
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.user_files import write_whole
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import Recording, recordings_in
-from pytest_playtest.report import RunRecord, read_run, write_reports
+from pytest_playtest.report import RunRecord
 from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.replay.cues import Staging
 from pytest_playtest.run.replay.differences import LAST_STAGE, Difference, Track, differences
 from pytest_playtest.run.replay.playback import Playback, play_back
+from pytest_playtest.run.replay.step_pictures import add_pictures, step_cues
 from pytest_playtest.run.replay.suspects import find_suspects, likely_sources, tells_time
 
 _ENDINGS: dict[str, str] = {
@@ -28,7 +23,6 @@ _ENDINGS: dict[str, str] = {
     Stop.GAME_QUIT: "the game's own quit",
 }
 _ORDERLY = "the end of the input"
-_MOST_STUCK_PICTURES = 20
 
 
 @dataclass
@@ -79,21 +73,24 @@ def rerun(
                     ("source", likely_sources(suspects, result.difference.name))
                 ]
                 return result
-        result.pictures = add_pictures(folder, playback)
+        result.pictures = add_pictures(folder, record, playback)
     return result
 
 
 def _for_last_launch(
     staging: Staging, folder: Path, record: RunRecord, watch_from: float | None
 ) -> Staging:
-    stuck = tuple(dict.fromkeys((it.frame, "stuck") for _, it in record.stuck))
-    wants_pictures = not record.pictures and watch_from is None and len(recordings_in(folder)) == 1
+    recording, *others = recordings_in(folder)
+    wants_pictures = not (record.steps.step_pictures or others) and watch_from is None
+    steps = (
+        step_cues(recording, record.steps.replayable(), record.frames) if wants_pictures else None
+    )
     return replace(
         staging,
         ends_itself=record.summary().stop in _ENDINGS,
         last_frame=record.frames,
         watch_from=None if watch_from is None else round(watch_from * FPS),
-        pictures=stuck[-_MOST_STUCK_PICTURES:] if wants_pictures else None,
+        pictures=steps,
     )
 
 
@@ -126,33 +123,3 @@ def _changes_since(record: RunRecord, playback: Playback) -> list[tuple[str, str
     if launched and launched.godot != playback.godot:
         return [("source", f"the run had Godot {launched.godot}, and this is {playback.godot}")]
     return []
-
-
-def add_pictures(folder: Path, playback: Playback) -> int:
-    """Put the replay's screenshots into the run's folder, log and reports."""
-    if not playback.pictures:
-        return 0
-    note = events.Noted(topic="replay", text="The screenshots were taken in a replay of this run.")
-    added = [event.model_dump_json() for event in (note, *playback.pictures)]
-    log = folder / EVENTS_FILE
-    try:
-        for picture in playback.pictures:
-            shutil.copyfile(playback.recording.folder / picture.file, folder / picture.file)
-        opening, *lines = log.read_text("utf-8-sig", errors="replace").rstrip().split("\n")
-        merged = heapq.merge(lines, added, key=_place_in_the_log)
-        write_whole(log, "\n".join([opening, *merged]) + "\n")
-    except OSError as error:
-        raise SetupError(
-            f"The replay was the same, but its screenshots cannot be put in {folder}: "
-            f"{error.strerror}. Make it writable, or replay with --display headless."
-        ) from None
-    write_reports(read_run(folder), folder, final=True)
-    return len(playback.pictures)
-
-
-def _place_in_the_log(line: str) -> float:
-    try:
-        event = events.Event.model_validate_json(line)
-    except ValueError:
-        return -math.inf
-    return math.inf if event.kind == "end" else event.frame
