@@ -27,6 +27,7 @@ def main() -> int:
         given.python.absolute(),
         given.wall_seconds,
         given.speed,
+        tuple(given.option),
     )
     names = checked_out(bench.checkouts, given.game, GAMES)
     file = bench.output / "results.json"
@@ -52,6 +53,7 @@ def _arguments() -> argparse.Namespace:
     add("--game", action="append", choices=GAMES, metavar="NAME", help="only this game")
     add("--column", action="append", choices=COLUMNS, help="only this way of playing")
     add("--against", type=Path, metavar="FILE", help="fail on any loss since this results.json")
+    add("--option", action="append", default=[], metavar="NAME=VALUE", help="such as fps=144")
     add("--speed", action="store_true", help="also time a replay of each run with an adapter")
     add("--output", type=Path, default=ROOT / "playtest-runs" / "corpus")
     add("--python", type=Path, default=sys.executable, help="that of the installation to measure")

@@ -42,6 +42,8 @@ class Bench:
     python: Path
     wall_seconds: float
     replays: bool
+    options: tuple[str, ...] = ()
+    """More options for each test, as NAME=VALUE."""
 
     def play(self, game: Game, column: str) -> Cell:
         """Run the column's test, and keep its run folder and output under `output`."""
@@ -65,6 +67,7 @@ class Bench:
         (folder / "pytest.ini").write_text("[pytest]\n")
         arguments = ["pytest", "-q", "-o", "playtest_film=false", f"{test}::{COLUMNS[column]}"]
         arguments += [f"--playtest-{name}={value}" for name, value in options.items()]
+        arguments += [f"--playtest-{option}" for option in self.options]
         timed = self.replays and column != "none"
         if timed:
             self._warm_up(game, folder)

@@ -37,6 +37,7 @@ def init(game: Path | None, editor: bool, agents: bool) -> None:
     from pytest_playtest.cli.pytest_config import find_config
     from pytest_playtest.cli.survey import survey
     from pytest_playtest.dev.addon import addon_files, enable_addon
+    from pytest_playtest.engine.project.presets import desktop_preset
     from pytest_playtest.engine.project.project import Project, find_project
 
     project = Project.open(game or find_project(Path.cwd()))
@@ -62,7 +63,9 @@ def init(game: Path | None, editor: bool, agents: bool) -> None:
         find_config(folder)[0] or folder / "pytest.ini": _filled("pytest.ini"),
         folder / OUTPUT / ".gdignore": "",
         folder / OUTPUT / ".gitignore": "*\n",
-        top / _WORKFLOW: _filled("workflow.yml", origin=origin, **job),
+        top / _WORKFLOW: _filled(
+            "workflow.yml", origin=origin, preset=desktop_preset(project), **job
+        ),
         **(addon_files(folder) if editor else {}),
         **({folder / _INSTRUCTIONS: _filled("AGENTS.md")} if agents else {}),
     }

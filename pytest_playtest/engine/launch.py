@@ -16,7 +16,7 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.events import Noted
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine import containment, stand_ins, typed_secrets
+from pytest_playtest.engine import containment, release, stand_ins, typed_secrets
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.display import BEYOND_WESTON, Display, open_display
 from pytest_playtest.engine.install.finder import find_engine
@@ -24,6 +24,8 @@ from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.os_errors import explained
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.project.exporter import Export, export
+from pytest_playtest.engine.project.presets import find_preset
 from pytest_playtest.engine.project.private_copy import PlayableCopy, playable_copy
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.threads import keep_on_one_processor, limit_workers
@@ -73,6 +75,8 @@ class Live:
     """By `time.monotonic`."""
     lacks_pointer: bool
     """Whether the game captures the mouse, and cannot here."""
+    export: Export | None = None
+    """The pack that is played, unless the copy itself is."""
     notes: list[Noted] = field(default_factory=list)
     """What the hooks and the engine have remarked so far."""
 
@@ -92,6 +96,7 @@ def launch(
     if settings.adapter is not None:
         _check_adapter(settings.adapter)
     project.check_main_loop()
+    preset = find_preset(project, settings.export) if settings.export else None
     engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
     with ExitStack() as stack:
         overrides = _ONE_THREAD | _FULL_SPEED
@@ -117,6 +122,7 @@ def launch(
             "adapter": settings.adapter.as_posix() if settings.adapter else "",
             "secrets": typed_secrets.for_the_hooks(settings),
             "has_saves": has_saves,
+            "export": preset and release.for_the_hooks(copy, preset),
             "seed": settings.seed,
             "device": settings.device,
             "fps": settings.fps,
@@ -135,16 +141,18 @@ def launch(
         environment["PLAYTEST_HOOKS"] = json.dumps(config)
         command = [str(engine.path), *display.arguments, "--no-header"]
         command += ["--fixed-fps", str(settings.fps)]
-        command += ["--path", str(copy.folder), "-s", str(hooks_folder() / "boot.gd")]
+        exported = export(copy, project, preset, engine, say) if preset else None
+        home = exported.pack.parent if exported else copy.folder
+        command += ["--main-pack", str(exported.pack)] if exported else ["--path", str(home)]
+        command += ["-s", str(hooks_folder() / "boot.gd")]
         began = time.monotonic()
-        process = GameProcess(command, environment, folder / OUTPUT_FILE, copy.folder)
+        process = GameProcess(command, environment, folder / OUTPUT_FILE, home)
         process.hide = partial(typed_secrets.hidden, settings)
         stack.enter_context(process)
         if settings.pace == "fast":
             keep_on_one_processor(process)
-        yield Live(
-            process, wire, project, engine, display, copy.fingerprint, copy, began, lacks_pointer
-        )
+        parts = (process, wire, project, engine, display)
+        yield Live(*parts, copy.fingerprint, copy, began, lacks_pointer, exported)
 
 
 def _prepare_scripts(
@@ -154,7 +162,8 @@ def _prepare_scripts(
     escapes = containment.not_contained(copy, settings)
     for escape in escapes:
         say(f"{project.name} {escape}. That cannot be contained.")
-    called = copy.redirect([*containment.redirects(settings), *stand_ins.redirects(settings)])
+    redirects = [*containment.redirects(settings), *stand_ins.redirects(settings)]
+    called = copy.redirect([*redirects, *(release.REDIRECTS if settings.export else ())])
     has_real_clock = settings.real_clock or not settings.stand_ins
     waits_for_others = settings.network or escapes or copy.mentions("WorkerThreadPool")
     return stand_ins.prepare(copy, settings) | {

@@ -6,7 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_playtest.engine.project.gdscript import Functions, Instances, Members, Methods, rewrite
+from pytest_playtest.engine.project.gdscript import (
+    Assertions,
+    FirstArguments,
+    Functions,
+    Instances,
+    Members,
+    Methods,
+    rewrite,
+)
 
 REDIRECTS = (
     Members("p.gd", ("get_ticks_msec",), "Time"),
@@ -14,6 +22,8 @@ REDIRECTS = (
     Instances("p.gd", ("Thread",), "made"),
     Methods("p.gd", ("where",), r"viewport\(\)$"),
     Methods("p.gd", ("randomize",), "rng$", is_also_global=True),
+    FirstArguments("p.gd", ("open",), r"\w", "file"),
+    Assertions("p.gd", ("assert",)),
 )
 
 
@@ -44,6 +54,10 @@ def rewritten(source, file="a.gd", declared=()):
         ("a/b.where()", "a/P.on(b).where()"),
         ("(a # note\n\t.b2()\n\t.where())", "(P.on(a # note\n\t.b2())\n\t.where())"),
         ("a2.\\\r\n\twhere()", "P.on(a2).\\\r\n\twhere()"),
+        ('F.open(a(1, 2) + "," , b)', 'F.open(P.file(a(1, 2) + ",") , b)'),
+        ("F.open(\n\ta.where() # why\n)", "F.open(\n\tP.file(P.on(a).where()) # why\n)"),
+        ("if a: assert(b.has(c), d()); e()", 'if a: P.skip_assert(""); e()'),
+        ('assert(\n\tnot (seed(1)), ")"\n) # why', 'P.skip_assert("seed()"\n\n) # why'),
         ("año.where()", "P.on(año).where()"),
         (
             "\ufeffextends Thread",
@@ -64,6 +78,7 @@ def test_a_call_is_redirected(source, expected):
         "func seed(x):\nsignal randomize()\nfunc where():",
         "plant.seed(1) + my_seed(2) + seed + Game.Time.get_ticks_msec() + InkThread.new()",
         "super.where() + a.where(1)",
+        "a.assert(b) + assert_eq(a, b) + a.open() + a.open([b]) + a.open( func(): pass)",
     ],
 )
 def test_what_only_looks_like_one_is_left(source):

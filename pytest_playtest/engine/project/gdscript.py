@@ -30,6 +30,8 @@ _BLANK = " \t\r\n\\"
 _NODE_PATH = re.compile(r'\$[\w/%]+$|[$%^&]?"[^"]*"$')
 _UNIQUE_NAME = re.compile(r"(\w*|\S)[ \t]*(%\w[\w/%]*)$")
 _LONGEST_NAME = 300
+_CALLED = re.compile(r"\w+(?=\s*\()")
+_CHANGES_NOTHING = re.compile(r"_?(?:is|has|can)(?:_\w+)?|size|len|length|typeof|str|int|float|abs")
 
 
 class Edit(NamedTuple):
@@ -134,6 +136,40 @@ class Methods(Redirect):
                 yield Edit(start, end, opening, closing)
 
 
+@dataclass(frozen=True)
+class FirstArguments(Redirect):
+    """Methods that take a path. It passes through a static function of the script."""
+
+    receiver: str
+    """A pattern for the end of what they are called on."""
+    function: str
+
+    def edits(self, code: str, file: str, declared: Collection[str]) -> Iterator[Edit]:
+        """`FileAccess.open(path, mode)` becomes `FileAccess.open(script.function(path), mode)`."""
+        # An array, a dictionary or a lambda is no path, and would lose its type on the way.
+        call = rf"{self.receiver}\s*\.\s*{self._any_name}\s*\(\s*(?=[^\s)\[{{])(?!func\b)"
+        for found in re.finditer(call, code):
+            end = _skip_blanks(code, _next_at_this_depth(code, found.end(), ",)"))
+            yield Edit(found.end(), end, f"{self._target}.{self.function}(", ")")
+
+
+class Assertions(Redirect):
+    """Assertions, of which a release build evaluates neither the condition nor the message."""
+
+    def edits(self, code: str, file: str, declared: Collection[str]) -> Iterator[Edit]:
+        """`assert(take(key), "full")` becomes `script.skip_assert("take()")`."""
+        for found, dot in _calls(rf"{self._any_name}\s*\(", code):
+            if dot is not None:
+                continue
+            condition = code[found.end() : _next_at_this_depth(code, found.end(), ",)")]
+            words = (it for it in _CALLED.findall(condition) if not _CHANGES_NOTHING.fullmatch(it))
+            work = ", ".join(f"{it}()" for it in words if it not in _KEYWORDS)
+            end = min(_next_at_this_depth(code, found.end(), ")") + 1, len(code))
+            lines = "\n" * code.count("\n", found.start(), end)
+            call = f'{self._target}.skip_assert("{work}"{lines})'
+            yield Edit(found.start(), end, call, replaces=True)
+
+
 def code_of(source: str) -> str:
     """A script with its comments and the insides of its strings blanked out, at the same length."""
 
@@ -236,6 +272,16 @@ def _opening_bracket(code: str, closing: int) -> int:
         if depth == 0:
             return place
     return 0
+
+
+def _next_at_this_depth(code: str, start: int, signs: str) -> int:
+    """Where one of the signs next stands, outside any brackets that open after `start`."""
+    depth = 0
+    for place in range(start, len(code)):
+        if depth == 0 and code[place] in signs:
+            return place
+        depth += (code[place] in "([{") - (code[place] in ")]}")
+    return len(code)
 
 
 def _skip_blanks(code: str, place: int) -> int:

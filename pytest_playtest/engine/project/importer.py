@@ -1,8 +1,9 @@
-"""Has the engine import a private copy of a game, and judges the outcome."""
+"""Has the editor import or export a private copy of a game, and judges the outcome."""
 
 import json
 import os
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
@@ -25,6 +26,7 @@ _IMPORTER_SIGNS = (
     b"_importer_plugin",
     b"GLTFDocumentExtension",
 )
+_EXPORTER_SIGNS = (b"add_export_plugin",)
 _MAY_NAME_ASSETS = (".gd", ".tscn", ".tres", ".godot")
 _ALWAYS_SEEN = (".gd", ".cs", ".gdshader", ".gdshaderinc", ".gdextension")
 _IMPORTS_BLENDS = "filesystem/import/blender/enabled"
@@ -45,8 +47,7 @@ def conditions(project: Project) -> str:
 
 def import_plugins(project: Project) -> list[str]:
     """The game's enabled editor plugins that take part in importing."""
-    enabled = strings_in(project.setting(_PLUGINS) or "")
-    return [path for path in enabled if _imports(project.folder, path)]
+    return _plugins_with(project, _IMPORTER_SIGNS)
 
 
 def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> list[str]:
@@ -56,27 +57,18 @@ def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> lis
     if project.uses_csharp:
         command.append("--build-solutions")
     plugins = import_plugins(project)
-    names = ", ".join(json.dumps(plugin, ensure_ascii=False) for plugin in plugins)
-    settings = {_PLUGINS: f"PackedStringArray({names})"}
     blends = []
-    # With a .blend file and no Blender, the editor would import nothing at all, and not say so.
     if not find_blender() and project.setting(_IMPORTS_BLENDS) != "false":
-        settings[_IMPORTS_BLENDS] = "false"
         blends = [_res(folder, file) for file in sorted(folder.rglob("*.blend"))]
         check_unused(folder, project, blends)
 
     say(f"Importing {project.name}")
-    # The editor does not read override.cfg. Restoring the file also undoes the editor's own edits.
-    original = (folder / PROJECT_FILE).read_bytes()
-    append_config(folder / PROJECT_FILE, settings)
-    try:
+    with _editor_settings(folder, plugins):
         process = _run(command, folder, log)
         # An importer that needs imported files of its own works only the second time.
         plugin_failed = plugins and b"ERROR" in log.read_bytes()
         if process.status() != 0 or plugin_failed or _has_unlisted_uids(folder, project):
             process = _run(command, folder, log)
-    finally:
-        (folder / PROJECT_FILE).write_bytes(original)
 
     if process.status() != 0:
         raise SetupError(
@@ -88,6 +80,24 @@ def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> lis
     for asset in broken:
         say(f"Godot could not import {asset}; no scene or script names it")
     return blends + broken
+
+
+def export_pack(
+    folder: Path, project: Project, preset: str, pack: Path, engine: Engine, say: Say
+) -> None:
+    """Export `folder`, which is an imported copy of the project. It needs no export templates."""
+    log = pack.with_name("export.log")
+    command = [str(engine.path), "--headless", "--path", str(folder), "--export-pack"]
+    plugins = _plugins_with(project, (*_IMPORTER_SIGNS, *_EXPORTER_SIGNS))
+    say(f'Exporting {project.name} as "{preset}"')
+    with _editor_settings(folder, plugins):
+        process = _run([*command, preset, str(pack)], folder, log, "export")
+    if process.status() != 0 or not pack.is_file():
+        raise SetupError(
+            f'The export "{preset}" of {project.name} failed: Godot ended with status '
+            f"{process.status()}.\n{process.tail(10)}\nExport it in the editor to see why, or "
+            f"read {log}"
+        )
 
 
 def check_unused(folder: Path, project: Project, assets: list[str]) -> None:
@@ -110,16 +120,38 @@ def check_unused(folder: Path, project: Project, assets: list[str]) -> None:
             )
 
 
-def _imports(folder: Path, plugin: str) -> bool:
-    """Whether an editor plugin takes part in importing. Others might even go online."""
+@contextmanager
+def _editor_settings(folder: Path, plugins: Sequence[str]) -> Iterator[None]:
+    """Change the project's settings for a while, so that only these editor plugins are enabled."""
+    names = ", ".join(json.dumps(plugin, ensure_ascii=False) for plugin in plugins)
+    settings = {_PLUGINS: f"PackedStringArray({names})"}
+    # With a .blend file and no Blender, the editor would import nothing at all, and not say so.
+    if not find_blender():
+        settings[_IMPORTS_BLENDS] = "false"
+    # The editor does not read override.cfg. Restoring the file also undoes the editor's own edits.
+    original = (folder / PROJECT_FILE).read_bytes()
+    append_config(folder / PROJECT_FILE, settings)
+    try:
+        yield
+    finally:
+        (folder / PROJECT_FILE).write_bytes(original)
+
+
+def _plugins_with(project: Project, signs: Sequence[bytes]) -> list[str]:
+    """The enabled editor plugins whose scripts have one of the signs. Others might go online."""
+    enabled = strings_in(project.setting(_PLUGINS) or "")
+    return [path for path in enabled if _has_a_sign(project.folder, path, signs)]
+
+
+def _has_a_sign(folder: Path, plugin: str, signs: Sequence[bytes]) -> bool:
     addon = (folder / plugin.removeprefix("res://")).parent
     scripts = (
         path for path in addon.rglob("*") if path.suffix in (".gd", ".cs") and path.is_file()
     )
-    return any(sign in text for text in map(Path.read_bytes, scripts) for sign in _IMPORTER_SIGNS)
+    return any(sign in text for text in map(Path.read_bytes, scripts) for sign in signs)
 
 
-def _run(command: list[str], folder: Path, log: Path) -> GameProcess:
+def _run(command: list[str], folder: Path, log: Path, task: str = "import") -> GameProcess:
     seconds = number_from_environment("PLAYTEST_IMPORT_TIMEOUT", _DEFAULT_SECONDS, "seconds")
     profile = Profile(log.with_name("import-profile"))
     remove(profile.path)
@@ -136,7 +168,7 @@ def _run(command: list[str], folder: Path, log: Path) -> GameProcess:
             calls = process.stuck_stack()
             where = " It was in {}:{} ({}).".format(*calls[0]) if calls else ""
             raise SetupError(
-                f"The import did not end within {seconds:g} s.{where} Look for a @tool script or "
+                f"The {task} did not end within {seconds:g} s.{where} Look for a @tool script or "
                 "an importer that never returns; if the game is just large, raise "
                 f"PLAYTEST_IMPORT_TIMEOUT. Godot's output is in {log}"
             )

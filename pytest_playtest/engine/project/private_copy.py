@@ -18,14 +18,20 @@ from pytest_playtest.engine.cache import (
     locked,
     read_record,
     remove,
+    short_hash,
     write_record,
 )
 from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.project import folder_sync, gdscript, sharing
 from pytest_playtest.engine.project.config_file import append_config
 from pytest_playtest.engine.project.master import refresh
-from pytest_playtest.engine.project.project import Project
-from pytest_playtest.engine.project.sources import current_sources, fingerprint
+from pytest_playtest.engine.project.project import (
+    CUSTOM_OVERRIDE,
+    NO_OVERRIDES,
+    OVERRIDE_FILE,
+    Project,
+)
+from pytest_playtest.engine.project.sources import Source, current_sources, fingerprint
 
 _LARGEST_TEXT = 2_000_000
 _ANY_BYTES = "surrogateescape"
@@ -41,6 +47,13 @@ class PlayableCopy:
     _code: tuple[str, ...] = field(repr=False)
     _master: Path = field(repr=False)
     _project: Project = field(repr=False)
+    sources: Mapping[str, Source] = field(default_factory=dict, repr=False)
+    """The game's files that Godot sees."""
+    overrides: dict[str, str] = field(default_factory=dict)
+    """All that `override` has set."""
+    redirects: list[gdscript.Redirect] = field(default_factory=list, repr=False)
+    rewritten: dict[str, str] = field(default_factory=dict, repr=False)
+    """A hash of the new text of each file that those redirects have changed."""
 
     def override(self, settings: Mapping[str, str]) -> None:
         """Put values (setting: Godot literal) on top of the game's own, tagged ones too."""
@@ -48,6 +61,7 @@ class PlayableCopy:
         tagged = {key: settings[name] for name in settings for key in self._project.variants(name)}
         file.parent.mkdir(parents=True, exist_ok=True)
         append_config(file, {**settings, **tagged})
+        self.overrides.update(settings, **tagged)
 
     @property
     def has_unread_code(self) -> bool:
@@ -79,6 +93,7 @@ class PlayableCopy:
         texts = self.texts_with(*(name for it in redirects for name in it.names))
         declared = {name for text in texts.values() for name in _FUNCTION.findall(text)}
         hooks, called = {it.script for it in redirects}, set()
+        self.redirects.extend(redirects)
         with explaining_disk_errors():
             for name, text in texts.items():
                 if (changed := gdscript.rewrite(text, name, redirects, declared)) != text:
@@ -86,6 +101,7 @@ class PlayableCopy:
                     # It may be a hard link to the master's file.
                     remove(self.folder / name)
                     (self.folder / name).write_bytes(changed.encode(errors=_ANY_BYTES))
+                    self.rewritten[name] = short_hash(changed)
         return sorted(called)
 
     def _files_with(self, words: Sequence[str]) -> list[str]:
@@ -127,9 +143,13 @@ def playable_copy(
             with locked(original, say, f"importing {project.name}"):
                 master, has_changed = refresh(original, project, sources, engine, say)
                 folder_sync.restore(folder, original, master.stamps, set(master.shared))
-            seen = (name for name, source in sources.items() if not source.ignored)
+            seen = {name: it for name, it in master.sources.items() if not it.ignored}
             code = tuple(sorted(name for name in seen if name.endswith(gdscript.SUFFIXES)))
-            copy = PlayableCopy(folder, fingerprint(master.sources), code, original, project)
+            copy = PlayableCopy(folder, fingerprint(master.sources), code, original, project, seen)
+            # With overrides disabled, the engine would not take the hooks from its command line.
+            if OVERRIDE_FILE not in project.settings_files:
+                remove(folder / OVERRIDE_FILE)
+                copy.override({NO_OVERRIDES: "false", CUSTOM_OVERRIDE: '""'})
             if overrides:
                 copy.override(overrides)
         if is_new or has_changed:

@@ -4,7 +4,7 @@ import os
 import platform
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Self
 
@@ -16,11 +16,13 @@ from pytest_playtest.engine.project.sources import is_tool_folder
 
 PROJECT_FILE = "project.godot"
 OVERRIDE_FILE = "override.cfg"
+NO_OVERRIDES = "application/config/disable_project_settings_override"
+CUSTOM_OVERRIDE = "application/config/project_settings_override"
+EDITOR_FEATURES = ("debug", "editor", "editor_runtime")
+"""The feature tags that the editor's engine has while it plays, and a release build has not."""
 
 _GODOT_4_FORMAT = 5
 _SEARCH_DEPTH = 4
-_NO_OVERRIDES = "application/config/disable_project_settings_override"
-_CUSTOM_OVERRIDE = "application/config/project_settings_override"
 _HIDDEN_DATA = "application/config/use_hidden_project_data_directory"
 _MAIN_SCENE = "application/run/main_scene"
 _CURE = "Name the folder that holds the game's project.godot with --playtest-game."
@@ -71,6 +73,11 @@ class Project:
     def variants(self, key: str) -> list[str]:
         """The keys that give this setting another value under a feature tag."""
         return [name for name in self._settings if name.startswith(f"{key}.")]
+
+    def only_under(self, tags: Collection[str]) -> list[str]:
+        """The keys whose value applies under these feature tags alone."""
+        tagged = {key: key.split(".")[1:] for key in self._settings if "." in key}
+        return [key for key, own in tagged.items() if all(tag in tags for tag in own)]
 
     def setting(self, key: str) -> str | None:
         """A setting such as "display/window/stretch/mode", or None if it is left at its default.
@@ -162,12 +169,12 @@ def _with_overrides(
     def value(key: str) -> str:
         return unquote((settings | _for_this_system(settings)).get(key, ""))
 
-    if value(_NO_OVERRIDES) == "true":
+    if value(NO_OVERRIDES) == "true":
         return settings, (PROJECT_FILE,)
     files = [PROJECT_FILE, OVERRIDE_FILE]
     if (folder / OVERRIDE_FILE).is_file():
         settings |= read_config(folder / OVERRIDE_FILE)
-    custom = value(_CUSTOM_OVERRIDE)
+    custom = value(CUSTOM_OVERRIDE)
     # One under user:// belongs to a profile, and not to the project.
     if custom and not custom.startswith("user://"):
         file = Path(os.path.normpath(folder / custom.removeprefix("res://")))
@@ -187,7 +194,7 @@ def _for_this_system(settings: Mapping[str, str]) -> dict[str, str]:
     system = {"win32": ["windows"], "darwin": ["macos"]}.get(sys.platform, ["linux", "linuxbsd"])
     is_arm = platform.machine().lower() in ("arm64", "aarch64")
     processor = ["arm64", "arm"] if is_arm else ["x86_64", "x86"]
-    here = {*system, *processor, "64", "pc", "debug", "editor", "editor_runtime"}
+    here = {*system, *processor, "64", "pc", *EDITOR_FEATURES}
     values: dict[str, str] = {}
     for key, value in settings.items():
         name, *tags = key.split(".")

@@ -187,7 +187,8 @@ def _has_tool_name(name: str) -> bool:
 
 def _is_private(name: str) -> bool:
     # Godot neither imports nor exports hidden files, so a game cannot depend on them.
-    return (name.startswith(".") and name != ".gdignore") or name.endswith(".env")
+    is_hidden = name.startswith(".") and name != ".gdignore"
+    return is_hidden or name.endswith(".env") or name == "export_credentials.cfg"
 
 
 def _is_output_folder(entries: Mapping[str, os.DirEntry[str]]) -> bool:
