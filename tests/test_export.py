@@ -32,6 +32,7 @@ def test_the_export_and_its_replay_behave_as_a_release(play):
         assert (value("Build.prices"), value("Build.server")) == ("usual", "live")
         assert value("Build.scripts") == "build.gd.remap,build.gdc"
         assert (value("Build.packed"), value("Build.has_script_file")) == ("packed", False)
+        assert value("Build.stamp") == "release"
         assert value("Build.is_contained")
     assert run.summary.passed
     # The game keeps a roll of its own dice, which only the stand-ins make the same again.

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pytest_playtest.core.errors import PlaythroughFailed
-from pytest_playtest.core.failure import Category, Diagnosis, Failure, Stop
+from pytest_playtest.core.failure import GIVING_UP, Category, Diagnosis, Failure, Stop
 from pytest_playtest.engine.launch import Live
 from pytest_playtest.run.playthrough import PROFILE_FOLDER, Playthrough
 from pytest_playtest.run.side_runs import scratch_run
@@ -16,6 +16,10 @@ _NOT_THE_GAMES = (Stop.SETUP_ERROR, Stop.USER_STOP, Stop.BUDGET)
 _CURE = (
     "add a file that is left out to the preset's filters, list folders with "
     "ResourceLoader.list_directory(), and move work out of assert() and of debug-only code"
+)
+_CURE_IF_NOTHING_DIFFERS = (
+    "no script was seen to get another answer, so a scene or resource may have lost something as "
+    "it was converted; to find out, turn off editor/export/convert_text_resources_to_binary"
 )
 
 
@@ -34,11 +38,11 @@ def compare_with_unexported(run: Playthrough, failure: Failure) -> Failure:
             return failure.adding(("export", f"{opening} fails in the same way"))
         fails = f"{opening} fails too, with {other.kind}: {other.headline}"
         return failure.adding(("export", fails), differs)
-    if found and failure.stop is Stop.BLOCKED and failure.category is not Category.OUTDATED:
+    if found and failure.stop in GIVING_UP and failure.category is not Category.OUTDATED:
         facts = tuple(line for line in failure.lines if line[0] not in ("unsure", "cure"))
         failure = replace(failure, category=Category.STORY, kind="broken export", lines=facts)
     passes = ("export", f"{opening} passes this point")
-    return failure.adding(passes, differs, ("cure", _CURE * bool(found)))
+    return failure.adding(passes, differs, ("cure", _CURE if found else _CURE_IF_NOTHING_DIFFERS))
 
 
 def _why_not_to_compare(run: Playthrough, failure: Failure) -> str:
@@ -80,13 +84,12 @@ def _differences(live: Live) -> list[str]:
     """What the game met that only its export has. Missing files come first, and then the latest."""
     assert live.export is not None
     noted = [note.text for note in live.notes[::-1] if note.topic == "export"]
-    printed, missing = live.process.tail(_OUTPUT_LINES), []
-    for path in sorted(f"res://{name}" for name in live.export.left_out):
-        if about := [text for text in noted if _names(text, path)]:
-            missing += about
-        elif _names(printed, path):
-            missing.append(f"The game asks for {path}, which the export leaves out.")
-    return list(dict.fromkeys([*missing, *noted]))
+    printed, told = live.process.tail(_OUTPUT_LINES), "\n".join(noted)
+    left_out = [f"res://{name}" for name in live.export.left_out]
+    # The engine's own errors name what a scene, `load` or `preload` asked for in vain.
+    loaded = [it for it in left_out if _names(printed, it) and not _names(told, it)]
+    noted.sort(key=lambda text: not any(_names(text, path) for path in left_out))
+    return [*(f"The game asks for {it}, which the export leaves out." for it in loaded), *noted]
 
 
 def _names(text: str, path: str) -> bool:

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from pytest_playtest.cli import main
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.project.pack_file import is_whole
 from pytest_playtest.engine.project.presets import find_preset
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.project.sources import read_sources
@@ -55,6 +56,12 @@ def test_the_job_plays_a_desktop_preset(tmp_path, presets, options):
     job = yaml.safe_load((tmp_path / ".github/workflows/playtest.yml").read_text())["jobs"]["play"]
     (command,) = (step["run"] for step in job["steps"] if step.get("name") == "Play")
     assert [word for word in shlex.split(command) if "export" in word] == options
+
+
+@pytest.mark.parametrize("content", [b"", b"GDPC\3" + bytes(200)])
+def test_a_pack_that_was_cut_off_is_not_taken(tmp_path, content):
+    (tmp_path / "game.pck").write_bytes(content)
+    assert not is_whole(tmp_path / "game.pck")
 
 
 def test_export_credentials_are_never_copied(tmp_path):

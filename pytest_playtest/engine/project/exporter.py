@@ -36,7 +36,7 @@ class Export:
     """A pack that is ready for one run, which starts in the pack's folder."""
 
     pack: Path
-    left_out: frozenset[str]
+    left_out: list[str]
     """The project's files that the pack lacks, by their paths from res://."""
 
 
@@ -58,10 +58,11 @@ def export(
         for name in (*record["beside"], *(libraries if copy.has_unread_code else ())):
             folder_sync.copy_writable(copy.folder / name, folder / name)
         _write_settings(folder / OVERRIDE_FILE, copy, project)
-    return Export(folder / _PACK, frozenset(record["left_out"]))
+    return Export(folder / _PACK, record["left_out"])
 
 
 def _key(exported: PlayableCopy, played: PlayableCopy) -> str:
+    """The two copies differ in their sources only if the user saved a file in between."""
     return short_hash(ascii([_LAYOUT, play_key(exported.sources), played.rewritten]))
 
 

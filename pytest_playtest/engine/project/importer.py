@@ -14,11 +14,13 @@ from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.project.config_file import append_config, strings_in
+from pytest_playtest.engine.project.pack_file import is_whole
 from pytest_playtest.engine.project.project import PROJECT_FILE, Project
 
 LOG_FILE = "import.log"
 
 _DEFAULT_SECONDS = 600
+_EXPORT_FAILED = 1
 _PLUGINS = "editor_plugins/enabled"
 _IMPORTER_SIGNS = (
     b"ImportPlugin",
@@ -92,7 +94,8 @@ def export_pack(
     say(f'Exporting {project.name} as "{preset}"')
     with _editor_settings(folder, plugins):
         process = _run([*command, preset, str(pack)], folder, log, "export")
-    if process.status() != 0 or not pack.is_file():
+    # With some addons the editor crashes as it quits, which does the pack no harm.
+    if process.status() == _EXPORT_FAILED or not is_whole(pack):
         raise SetupError(
             f'The export "{preset}" of {project.name} failed: Godot ended with status '
             f"{process.status()}.\n{process.tail(10)}\nExport it in the editor to see why, or "

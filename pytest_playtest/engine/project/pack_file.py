@@ -16,6 +16,14 @@ _ENTRY = struct.Struct("<QQ16sI")
 _NUMBER = struct.Struct("<I")
 
 
+def is_whole(path: Path) -> bool:
+    """Whether the engine wrote this pack to its end."""
+    try:
+        return "project.binary" in PackFile(path).entries
+    except (FileNotFoundError, struct.error):
+        return False
+
+
 class PackFile:
     """An unencrypted pack on disk."""
 
@@ -30,7 +38,8 @@ class PackFile:
                     "This Godot writes packs in a format that playtest cannot read. Update "
                     "pytest-playtest, or play the game without `export`."
                 )
-            file.seek(directory)
+            # The engine fills in the directory's place once it has written all the files.
+            file.seek(directory or path.stat().st_size)
             for _ in range(*_NUMBER.unpack(file.read(_NUMBER.size))):
                 name = file.read(*_NUMBER.unpack(file.read(_NUMBER.size)))
                 self.entries[name.rstrip(b"\0").decode()] = file.read(_ENTRY.size)
