@@ -15,7 +15,7 @@ FORMAT = 1
 
 Topic = Literal[
     "warning", "finding", "stand_in", "inferred", "checkpoint", "replay", "recovery", "healed",
-    "walkthrough", "network", "secret", "difference",
+    "walkthrough", "network", "secret", "difference", "export",
 ]  # fmt: skip
 
 
@@ -234,6 +234,7 @@ class Noted(Event):
     walkthrough that was skipped, repaired or found its target under another name. A `difference` is
     a variable that is not as it was in the recording. `network` is a request of the
     game's that was refused, and `secret` names the variable that a secret field was filled from.
+    `export` is a line of the game that gets another answer in an export than in the project.
     """
 
     kind: Literal["note"] = "note"

@@ -43,6 +43,7 @@ _NOTE_TITLES = {
     "warning": "Engine warnings",
     "network": "Refused requests",
     "secret": "Secret fields",
+    "export": "Different in the export",
     "stand_in": "Stand-ins",
     "inferred": "Inferred about the game",
     "checkpoint": "Checkpoints",

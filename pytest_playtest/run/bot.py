@@ -10,6 +10,7 @@ from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.steps import Decision
 from pytest_playtest.core.summary import Summary
+from pytest_playtest.run.calls import repeatable
 from pytest_playtest.run.loop import IsDone, Loop
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.scripted_steps import ScriptedSteps
@@ -42,6 +43,7 @@ class Bot:
         run.scripted = ScriptedSteps(loop, self._verdict, self._player, self._act, self._trouble)
         run.write_what_was_learnt = self._write_what_was_learnt
 
+    @repeatable
     def reach(self, stage: str) -> Summary:
         """Play until the stage has been seen, or fail the test with a diagnosis."""
         __tracebackhide__ = True
@@ -53,6 +55,7 @@ class Bot:
         self._verdict.check_stage(stage)
         return self._pursue(stage, partial(self._has_reached, stage), is_stage=True)
 
+    @repeatable
     def until(self, predicate: Predicate, name: str = "") -> Summary:
         """Play until the predicate holds. It is asked after each action."""
         __tracebackhide__ = True
@@ -68,6 +71,7 @@ class Bot:
         self._loop.look_closely()
         self._checks.invariants.append((name, predicate))
 
+    @repeatable
     def explore(self, game_seconds: float = 300, *, must_enter: bool = False) -> Summary:
         """Roam with no goal. A script error, a crash or other evidence against the game fails it.
 
@@ -97,6 +101,7 @@ class Bot:
             self._fail(failure)
         return self._succeed(Stop.DURATION)
 
+    @repeatable
     def cover(
         self,
         game_seconds: float = 36_000,

@@ -13,6 +13,7 @@ from pytest_playtest.core.failure import GIVING_UP
 from pytest_playtest.core.observation import Observation, Story
 from pytest_playtest.core.steps import Action, Decision, Outcome
 from pytest_playtest.engine.session import Session
+from pytest_playtest.run.calls import repeatable
 from pytest_playtest.walkthroughs.files import read_script
 from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
 
@@ -118,6 +119,7 @@ class Game:
         __tracebackhide__ = True
         self.step(f"wait {_seconds(seconds, 'game.wait'):f} s")
 
+    @repeatable
     def step(self, line: str, *, within: float | None = None) -> None:
         """Do any line of a walkthrough, or several. `within` is for each of them.
 
@@ -125,9 +127,9 @@ class Game:
         """
         __tracebackhide__ = True
         _text(line, "game.step")
-        # The test's own line is the innermost call from outside this file.
+        # The test's own line is the innermost call from outside this package.
         caller = inspect.currentframe()
-        while caller and caller.f_code.co_filename == __file__:
+        while caller and caller.f_globals.get("__package__") == __package__:
             caller = caller.f_back
         assert caller is not None
         script = read_script(line, file := Path(caller.f_code.co_filename), caller.f_lineno)
@@ -158,6 +160,7 @@ class Game:
         self.step(f"wait => {variable} = null", within=0.1)
         return None
 
+    @repeatable
     def do(self, action: Action) -> Outcome:
         """Carry out one action, by input events. It waits for nothing, and fails no test."""
         decision = Decision(action=action, rationale="the test does it")

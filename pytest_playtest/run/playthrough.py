@@ -24,6 +24,7 @@ from pytest_playtest.model.steps import Verb, Walkthrough
 from pytest_playtest.report import RunRecord, write_reports
 from pytest_playtest.report.writer import prepare_reports
 from pytest_playtest.run.bot import Bot
+from pytest_playtest.run.calls import Call
 from pytest_playtest.run.checkpoints.state import State
 from pytest_playtest.run.checkpoints.store import Checkpoint, holds_a_save
 from pytest_playtest.run.folders import new_run_folder
@@ -66,6 +67,9 @@ class Playthrough:
         self.log = EventLog(self.folder)
         self.record = RunRecord()
         self.verdict = Verdict(settings, self.log, again, self._is_loading, self._unmet_choices)
+        self.verdict.explain_export = self._explain_export
+        self.calls: list[Call] = []
+        """Those by which the test has played so far."""
         self.beliefs = Beliefs()
         self.say = say
         self.again = again
@@ -228,6 +232,11 @@ class Playthrough:
         from pytest_playtest.run.cross_check import cross_check
 
         return cross_check(self, stage, failure, self._saves)
+
+    def _explain_export(self, failure: Failure) -> Failure:
+        from pytest_playtest.run.unexported import compare_with_unexported
+
+        return compare_with_unexported(self, failure)
 
     def _unmet_choices(self) -> list[str]:
         # `cover` makes its choices in plays of its own.

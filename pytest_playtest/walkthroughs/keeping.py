@@ -90,7 +90,7 @@ def marker_options(logged: dict[str, object]) -> dict[str, object]:
     """Those of a run's settings without which its game would play otherwise."""
     options = {
         name: logged[name]
-        for name in ("env", "allow_errors", "language", "network")
+        for name in ("env", "allow_errors", "language", "network", "export")
         if logged.get(name)
     }
     options |= {"seed": logged["seed"]} if logged["seed"] != 1 else {}

@@ -11,7 +11,7 @@ const RESUME_DISTANCE := 6.0
 ## Raised by the quest once they have arrived.
 @export var arrived_flag := ""
 ## Things they say on the way, evenly spaced.
-@export var remarks: PackedStringArray = []
+@export var remarks := PackedStringArray()
 
 ## Whether the player is to follow them just now.
 var is_leading := false

@@ -7,6 +7,6 @@ extends Resource
 ## What the player says.
 @export var text := ""
 ## What is said back.
-@export var lines: PackedStringArray = []
+@export var lines := PackedStringArray()
 ## The quest that this answer leads to, where the story branches.
 @export var next_quest := ""

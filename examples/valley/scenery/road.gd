@@ -5,7 +5,7 @@ extends MeshInstance3D
 const LIFT := Vector3(0.0, 0.03, 0.0)
 
 ## The middle of the road, from end to end.
-@export var points: PackedVector3Array = []
+@export var points := PackedVector3Array()
 ## Its width in metres.
 @export var width := 3.0
 

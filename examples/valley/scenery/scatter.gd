@@ -6,7 +6,7 @@ extends Node3D
 const GOLDEN := 0.618034
 
 ## Where the copies stand.
-@export var spots: PackedVector3Array = []
+@export var spots := PackedVector3Array()
 ## The smallest and largest scale.
 @export var sizes := Vector2(0.8, 1.3)
 ## A collider for each copy, if they are solid.

@@ -24,7 +24,7 @@ enum Kind { INTERACT, FOLLOW, REACH, DEFEAT }
 ## The step can be done from this hour until midnight.
 @export_range(0, 23) var hour := 0
 ## What the target says. Without lines, the target behaves as it always does.
-@export var lines: PackedStringArray = []
+@export var lines := PackedStringArray()
 ## Replies offered on the last line.
 @export var replies: Array[Reply] = []
 ## A flag raised when the step is done.

@@ -24,7 +24,7 @@ const INTERACTABLES := &"interactable"
 ## Whether it has a prompt only while a quest points at it.
 @export var quest_only := false
 ## What it says when used.
-@export var lines: PackedStringArray = []
+@export var lines := PackedStringArray()
 
 
 func _init() -> void:
