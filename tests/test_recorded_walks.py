@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from person import Person
 
+from pytest_playtest import PlaythroughFailed
+
 GAMES = Path(__file__).parent / "games"
 CROSSING = "recorded/crossing"
 COUNTER = "recorded/counter"
@@ -55,8 +57,9 @@ def test_a_ferry_is_not_boarded_before_it_has_docked(play, tmp_path):
     assert [it for it in run.summary.healed if "passed when tried again with other timing" in it]
 
 
-def test_longer_dialogue_a_new_button_and_a_shorter_reach_need_no_healing(play, tmp_path):
-    person = Person()
+@pytest.fixture(scope="module")
+def at_the_counter(tmp_path_factory):
+    person, folder = Person(), tmp_path_factory.mktemp("counter")
     person.pause()
     person.key("D", frames=42)
     person.key("E")
@@ -65,11 +68,21 @@ def test_longer_dialogue_a_new_button_and_a_shorter_reach_need_no_healing(play, 
         person.click(40, 40)
     person.key("E")
     person.click(260, 135)
-    result = person.record(tmp_path, GAMES, PLAYTEST_SCENE=COUNTER)
+    result = person.record(folder, GAMES, PLAYTEST_SCENE=COUNTER)
     assert "The test passes." in result.output, result.output
-    story = tmp_path / "story.walkthrough"
-    assert 'choose "Yes" 3 times\nchoose "Stamp" => Screen/Ending shows' in story.read_text()
+    return folder / "story.walkthrough"
+
+
+def test_longer_dialogue_a_new_button_and_a_shorter_reach_need_no_healing(play, at_the_counter):
+    assert 'choose "Yes" 3 times\nchoose "Stamp" => Screen/Ending' in at_the_counter.read_text()
     env = {"EDIT": "wordy,new button,short reach"}
-    with play(COUNTER, env=env, walkthrough=story, film=False) as run:
+    with play(COUNTER, env=env, walkthrough=at_the_counter, film=False) as run:
         run.bot.reach("end of recording")
     assert (run.summary.passed, run.summary.healed) == (True, ())
+
+
+def test_a_step_that_leaves_the_tree_paused_is_named_for_that(play, at_the_counter):
+    options = {"env": {"EDIT": "left paused"}, "walkthrough": at_the_counter, "film": False}
+    with play(COUNTER, **options) as run, pytest.raises(PlaythroughFailed, match="left paused"):
+        run.bot.reach("end of recording")
+    assert run.summary.category == "story blocked"

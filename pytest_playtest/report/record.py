@@ -206,7 +206,8 @@ class RunRecord:
 
         totals = self.actions[action]
         totals.count += 1
-        totals.failed += moment.failed
+        played = event.evidence.get("played")
+        totals.failed += moment.failed or (isinstance(played, dict) and "miss" in played)
         totals.seconds += tame(event.seconds)
         stage.actions += 1
         stage.last_result = self.elapsed

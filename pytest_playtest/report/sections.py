@@ -172,8 +172,8 @@ def _pace(record: RunRecord) -> str:
         return ""
     slowest = max(left, key=lambda stage: stage.seconds)
     return (
-        f"Pace: {counted(len(record.stages), 'stage')} in {clock(record.game_seconds)}; the median "
-        f"took {median(stage.seconds for stage in left):,.1f} s and the longest, "
+        f"Pace: {counted(len(record.stages), 'stage')} in {clock(record.game_seconds)}; of those that "
+        f"ended, the median took {median(stage.seconds for stage in left):,.1f} s and the longest, "
         f"{one_line(slowest.name, 80)}, {slowest.seconds:,.1f} s. Progress counts new bests."
     )
 
@@ -310,10 +310,11 @@ def step_facts(record: RunRecord, row: StepRow) -> tuple[list[str], list[Fact]]:
     runs = list(columns.values())
     names = dict.fromkeys(name for it in runs for name in it.values)
     variables = sorted((_variable(name, runs) for name in names), key=lambda it: not it.differs)
+    areas, pauses = {it.area for it in runs if it.area}, {it.paused for it in runs}
     facts = [
         Fact("Took", [f"{it.seconds:,.1f} s" for it in runs]),
-        Fact("Ended in", [one_line(it.area) for it in runs]),
-        Fact("Scene tree", ["paused" * it.paused for it in runs]),
+        Fact("Ended in", [one_line(it.area) for it in runs], len(areas) > 1),
+        Fact("Scene tree", ["paused" * it.paused for it in runs], len(pauses) > 1),
         Fact("Player at", [place(it.position) if it.position else "" for it in runs]),
         Fact("Words shown", ["\n".join(map(one_line, it.said)) for it in runs]),
         Fact("On screen after", [" · ".join(map(one_line, it.screen)) for it in runs]),

@@ -190,11 +190,10 @@ def _finding(progress: StepProgress, loop: Loop) -> Finding | None:
         progress.last,
         progress.aim is not None and progress.aim.thing is not None,
     )
-    if (
-        loop.session.has_ended
-        or progress.is_late
-        or not (is_at_a_node or progress.miss in (Miss.HELD, Miss.BLOCKED))
-    ):
+    is_halted = progress.miss in (Miss.HELD, Miss.BLOCKED) or (
+        loop.now.paused and not loop.now.usable
+    )
+    if loop.session.has_ended or progress.is_late or not (is_at_a_node or is_halted):
         return None
     hindrance = None
     if attempt:

@@ -36,5 +36,8 @@ func _tell(line: String) -> void:
 
 
 func _stamp() -> void:
-	if not locks and _answers == ["Yes", "Yes", "Yes"]:
+	if "left paused" in _edits:
+		get_tree().paused = true
+		_screen.get_node("Desk").hide()
+	elif not locks and _answers == ["Yes", "Yes", "Yes"]:
 		add_caption("Approved").name = "Ending"
