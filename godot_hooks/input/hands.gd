@@ -4,14 +4,18 @@ extends RefCounted
 ## An "action" is the name of an InputMap action, or "key:W" or "mouse:1" for a game without one.
 ## "double:1" is the second press of a double click, and "touch" a finger at the pointer.
 ## "pad:0" is a button of a pad, "axis:1-" its stick tilted fully, and "axis:1-0.5" halfway.
+##
+## In a run that is limited to one device, no event of another is sent. See translator.gd.
 
 ## For the recorder: every event that the game is given, as a recording holds it.
 signal sent(fields: Dictionary)
 
+const PtDevice := preload("device.gd")
 const PtEventCodec := preload("event_codec.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtSecrets := preload("../core/secrets.gd")
 const PtShared := preload("../core/shared.gd")
+const PtTranslator := preload("translator.gd")
 
 ## Events with this metadata are ours, not a person's.
 const MARK := &"playtest"
@@ -24,6 +28,7 @@ var _held: Dictionary[String, InputEvent] = {}
 var _pointer := Vector2.ZERO
 var _buttons := 0
 var _codec := PtEventCodec.new()
+var _translator: PtTranslator
 var _is_typing_a_secret := false
 var _keyboard := _device_id(&"DEVICE_ID_KEYBOARD")
 var _mouse := _device_id(&"DEVICE_ID_MOUSE")
@@ -31,11 +36,15 @@ var _mouse := _device_id(&"DEVICE_ID_MOUSE")
 
 func _init(root: Window) -> void:
 	_root = root
+	_translator = PtTranslator.new(root)
 
 
-## An action's events. The first is the one that is sent: a key, or else a mouse button.
+## An action's events. The first is the one that is sent: that of the run's only device, or else
+## a key, or else a mouse button.
 static func bindings_of(action: StringName) -> Array[InputEvent]:
 	var ordered: Array[InputEvent] = []
+	if PtDevice.is_limited() and PtDevice.binding_of(action) != null:
+		ordered.append(PtDevice.binding_of(action))
 	for kind: String in ["InputEventKey", "InputEventMouseButton", "InputEvent"]:
 		for event: InputEvent in InputMap.action_get_events(action):
 			if event.is_class(kind) and not ordered.has(event):
@@ -67,6 +76,11 @@ static func key_of(event: InputEvent) -> String:
 	return TOUCH if event is InputEventScreenTouch else ""
 
 
+## The same, or the name of the action if the event is nothing but that.
+static func key_or_action_of(event: InputEvent) -> String:
+	return event.action if event is InputEventAction else key_of(event)
+
+
 static func is_down(event: InputEvent) -> bool:
 	if event is InputEventJoypadMotion:
 		return absf(event.axis_value) >= TILTED
@@ -75,6 +89,8 @@ static func is_down(event: InputEvent) -> bool:
 
 ## Whether the pointer's place may matter to this action.
 static func is_mouse(action: String) -> bool:
+	if not PtDevice.has("mouse"):
+		return false
 	if not InputMap.has_action(action):
 		return action == TOUCH or action.begins_with("mouse:") or action.begins_with("double:")
 	return InputMap.action_get_events(action).any(
@@ -169,6 +185,8 @@ func point(position: Vector2) -> void:
 	var in_window := _root.get_final_transform() * position
 	var relative := in_window - _pointer
 	_pointer = in_window
+	if not PtDevice.has("mouse"):
+		PtDevice.note_lack("pointer")
 	look(relative)
 
 
@@ -180,11 +198,19 @@ func look(relative: Vector2) -> void:
 	event.relative = relative
 	event.screen_relative = relative
 	event.button_mask = _buttons
+	# A popup ignores a pointer with no speed, and only a mouse that is alone must point in one.
+	event.velocity = relative if PtDevice.is_limited() else Vector2.ZERO
 	send(event)
 
 
 ## Gives the game an event, which it sees on the next frame.
 func send(event: InputEvent) -> void:
+	if not PtDevice.can_make(event):
+		var key := key_or_action_of(event)
+		var changes := _translator.translate(_completed(event.duplicate()), key, is_down(event))
+		for binding: InputEvent in changes:
+			_change(_completed(binding), changes[binding])
+		return
 	if event.device == 0 and (event is InputEventKey or event is InputEventMouse):
 		event.device = _keyboard if event is InputEventKey else _mouse
 	event.set_meta(MARK, true)
@@ -242,6 +268,10 @@ func _binding(action: String) -> InputEvent:
 	if not InputMap.has_action(action):
 		return InputEventScreenTouch.new() if action == TOUCH else null
 	var events := bindings_of(action)
+	if events and PtDevice.is_limited():
+		var bare := InputEventAction.new()
+		bare.action = action
+		return bare
 	return null if events.is_empty() else _completed(events[0].duplicate())
 
 

@@ -2,6 +2,9 @@ extends RefCounted
 ## Brings the pointer, the focus or the avatar to where a part's target is now.
 
 const PtActor := preload("../input/basic_actor.gd")
+const PtDevice := preload("../input/device.gd")
+const PtDeviceParts := preload("device_parts.gd")
+const PtFocusMover := preload("../input/focus_mover.gd")
 const PtInputPlayer := preload("input_player.gd")
 const PtNodes := preload("../probes/nodes.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -71,6 +74,8 @@ func go_after(part: Dictionary, node: Node, began_at: Variant, is_done: Callable
 
 ## Whether the part can be given as it was recorded.
 func is_aimed(part: Dictionary, node: Node) -> bool:
+	if _lack_for(part):
+		return false
 	if part.has("spot"):
 		var off := _offset_of(part["spot"], node).distance_to(_input.offset)
 		var is_on_time := _actor.now() == int(part["frame"]) and not node is Control
@@ -87,10 +92,17 @@ func is_aimed(part: Dictionary, node: Node) -> bool:
 
 ## Gives "", or what stood in the way.
 func aim(part: Dictionary, node: Variant, is_done: Callable) -> String:
+	if _lack_for(part):
+		# Whether the step can do without shows in its effect and its checks.
+		if not part.has("is_optional"):
+			PtDevice.note_lack(_lack_for(part), _words_of(part))
+		return ""
 	if part.has("spot"):
 		return await _point(part["spot"], node)
 	if is_aimed(part, node):
 		return ""
+	if node is Control and PtDevice.is_limited():
+		return "" if await PtFocusMover.new(_actor, node).run(_words_of(part)) else "unfocused"
 	if node is Control:
 		return await _focus(node)
 	var miss := await _steering.follow([place_for(part, node)], part.get("dialogue", []), is_done)
@@ -125,6 +137,18 @@ func _nudge(slider: Variant, spot: Dictionary) -> void:
 		pixel += step
 		_input.offset += step
 		_input.point_at(pixel)
+
+
+## "pointer" or "field" if the run's device cannot do the part, and otherwise "".
+static func _lack_for(part: Dictionary) -> String:
+	if part.has("spot"):
+		return "" if PtDevice.has("mouse") else "pointer"
+	return "field" if PtDeviceParts.is_typing(part) and not PtDevice.has("keyboard") else ""
+
+
+static func _words_of(part: Dictionary) -> String:
+	var node: Dictionary = part.get("node", {})
+	return node.get("words", node.get("id", ""))
 
 
 func _point(spot: Dictionary, node: Variant) -> String:

@@ -40,7 +40,7 @@ func send(fields: Dictionary) -> void:
 		var to := [fields["position"][0] + offset.x, fields["position"][1] + offset.y]
 		moved = fields.merged({"position": to, "global_position": to}, true)
 	var event := _codec.decode(moved)
-	var key := PtHands.key_of(event) if event != null else ""
+	var key := PtHands.key_or_action_of(event) if event != null else ""
 	var action := _rebound_action(event, actions.get(key, []))
 	if event == null:
 		_actor.hands.replay(moved)

@@ -50,10 +50,26 @@ func _has_other_answer() -> bool:
 
 
 func _pick_from_popup(popup: Variant, index: int) -> void:
+	if PtDevice.chosen() == "mouse":
+		await _click_in_popup(popup, index)
+		return
 	for _move: int in popup.item_count + 1:
 		if is_instance_valid(popup) and popup.get_focused_item() != index:
 			await _rig.tap("ui_down", 1)
 	await _press("ui_accept")
+
+
+## A popup does not say where its items are, so the pointer runs down it until that one lights up.
+func _click_in_popup(popup: Variant, index: int) -> void:
+	await _rig.frames(ANSWER_FRAMES)
+	for y: int in range(0, popup.size.y, SWEEP_PIXELS) if is_instance_valid(popup) else []:
+		_rig.hands.point(popup.position + Vector2i(popup.size.x / 2, y))
+		await _rig.frame
+		if not is_instance_valid(popup):
+			return
+		if popup.get_focused_item() == index:
+			await _press(CLICK, 1)
+			return
 
 
 func _move_cursor(index: int) -> void:

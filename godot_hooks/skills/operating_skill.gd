@@ -1,6 +1,9 @@
 extends "reading_skill.gd"
 ## The base of the skills that work a Control: by mouse, or by keys where the click cannot land.
 
+const PtDevice := preload("../input/device.gd")
+const PtFocusMover := preload("../input/focus_mover.gd")
+const PtHands := preload("../input/hands.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
 
@@ -20,6 +23,8 @@ const SPOTS: Array[Vector2] = [Vector2(0.5, 0.5), Vector2(0.1, 0.5), Vector2(0.9
 func _operate(control: Variant, index := -1) -> PtOutcome:
 	if _rig.player != null and _rig.senses.screen.projection.screen_of(control) != null:
 		return await _operate_in_the_world(control)
+	if not PtDevice.has("mouse"):
+		return await _operate_without_a_mouse(control, index)
 	await _bring_into_view(control)
 	var taker: Variant = null
 	for look: int in 0 if PtPointer.is_captured() else COVER_LOOKS:
@@ -45,7 +50,7 @@ func _operate_by_keys(control: Variant, index: int, covering: String) -> PtOutco
 	if is_instance_valid(control) and _rig.senses.screen.overflows(control):
 		trouble = "it lies outside the window"
 		covering = "the edge of the window"
-	if index < 0 and await _focus(control):
+	if index < 0 and not PtDevice.is_limited() and await _focus(control):
 		if not trouble.is_empty():
 			var text := "%s cannot be clicked: %s. Keys worked."
 			_rig.notes.tell("finding", text % [PtPlaces.path_of(control), trouble])
@@ -54,6 +59,46 @@ func _operate_by_keys(control: Variant, index: int, covering: String) -> PtOutco
 		return PtOutcome.new()
 	evidence.taken_by = covering
 	return PtOutcome.new(PtResult.COVERED, trouble if trouble else "no Control took the click")
+
+
+## Accepts a Control once it has the focus. One that cannot get it may have a shortcut, and a lone
+## button often answers without it.
+func _operate_without_a_mouse(control: Variant, index: int) -> PtOutcome:
+	var is_a_field := control is LineEdit or control is TextEdit
+	var key := "" if is_a_field else _shortcut_of(control)
+	if key.is_empty() and not await PtFocusMover.new(_rig, control).run(_order.label):
+		if not PtPlaces.is_shown(control):
+			return _gone()
+		if is_a_field or _rig.senses.menus.on_screen().size() > 1:
+			return PtOutcome.new(PtResult.COVERED, "the focus does not get there")
+	if index >= 0:
+		await _select(control, index)
+	if not (control is TextEdit or (control is LineEdit and control.is_editing())):
+		await _press(key if key else "ui_accept", 1)
+	return PtOutcome.new()
+
+
+## The key or action of a button's shortcut on the run's device, or "".
+func _shortcut_of(control: Control) -> String:
+	var shortcut: Variant = control.get("shortcut")
+	for event: InputEvent in shortcut.events if shortcut is Shortcut else []:
+		var binding := PtDevice.binding_of(event.action) if event is InputEventAction else event
+		if binding != null and PtDevice.can_make(binding):
+			return PtHands.key_or_action_of(event)
+	return ""
+
+
+## Moves the selection of a TabBar or an ItemList that has the focus.
+func _select(list: Variant, index: int) -> void:
+	for _move: int in MOST_MOVES:
+		if not (PtPlaces.is_shown(list) and list.has_focus()):
+			return
+		var selected: Array = [list.current_tab] if list is TabBar else Array(list.get_selected_items())
+		if index in selected:
+			return
+		var is_across: bool = list is TabBar or (list.max_columns != 1 and not selected.is_empty())
+		var moves := ["ui_right", "ui_left"] if is_across else ["ui_down", "ui_up"]
+		await _rig.tap(moves[int(selected and selected[0] > index)], 1)
 
 
 ## Clicks a Control on a screen inside a 3D world. The game passes the click on in its own way.

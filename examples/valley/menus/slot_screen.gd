@@ -5,6 +5,9 @@ extends Control
 ## The player went back.
 signal cancelled
 
+## A pad cannot type, so the story has a name to begin with.
+const DEFAULT_NAME := "Ash"
+
 ## Whether picking a slot loads it.
 var for_loading := false
 
@@ -63,9 +66,10 @@ func _pick(number: int) -> void:
 	(%Warning as Label).visible = Saves.read(number) != null
 	_slots.hide()
 	_naming.show()
-	_name_edit.text = ""
-	_start.disabled = true
+	_name_edit.text = DEFAULT_NAME
+	_start.disabled = false
 	_name_edit.grab_focus()
+	_name_edit.select_all()
 
 
 func _on_name_changed(typed: String) -> void:

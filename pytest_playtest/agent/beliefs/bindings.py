@@ -15,6 +15,7 @@ _RAW_DIRECTIONS = (
     ("key:Right", "key:Left", "key:Down", "key:Up"),
 )
 _MOST_UNEXPLAINED = 6
+_PREFIXES = {"pad": ("pad:", "axis:"), "keyboard": ("key:",), "mouse": ("mouse:",)}
 
 
 class Bindings:
@@ -75,6 +76,14 @@ class Bindings:
         """Whether pressing it also presses an action that is named for one of these roles."""
         names = (name for role in roles for name in self.named(role))
         return any(self.pressed_by(key) in self._actions[name] for name in names)
+
+    def alike_but_only_on(self, device: str, action: str) -> list[str]:
+        """The actions that share a word with this one, and that only this device presses."""
+        words = set(plain(action).split()) - {"ui", *entries("actions.filler")}
+        alike = (name for name in self._own if not words.isdisjoint(plain(name).split()))
+        return [
+            n for n in alike if all(it.startswith(_PREFIXES[device]) for it in self._actions[n])
+        ]
 
     def _for_moving(self, *, is_3d: bool, side_on: bool) -> Guidance:
         """The sets of direction keys, and the keys of the other moves."""

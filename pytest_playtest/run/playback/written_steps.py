@@ -19,6 +19,7 @@ from pytest_playtest.model.steps import (
     Verb,
     Walkthrough,
 )
+from pytest_playtest.run.device import needs_of
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.playback.aiming import going_to, taking_a_stance
 from pytest_playtest.run.playback.bound import between_bound_steps, is_a_later_ones_turn
@@ -155,6 +156,9 @@ class WrittenSteps:
         follows_on = step.verb is Verb.FOLLOW and result is Result.TIMED_OUT
         if result.failed and result is not Result.NO_EFFECT and not follows_on:
             return not (yield from self._get_over_trouble(progress, result))
+        if self._is_beyond_the_device(progress):
+            progress.miss = Miss.NO_EFFECT
+            return True
         progress.done += 1
         if progress.done < step.times or follows_on:
             return False
@@ -163,6 +167,11 @@ class WrittenSteps:
         is_over |= bool(step.clip) or progress.done >= _most_tries(step)
         progress.miss = Miss.CHECK if checks.failed and is_over else None
         return is_over or not checks.failed
+
+    def _is_beyond_the_device(self, progress: StepProgress) -> bool:
+        """A field that is left as it was may do, and only a later step can tell."""
+        assert progress.last is not None
+        return any(it.kind != "field" for it in needs_of(progress.last, self._loop))
 
     def _act(self, progress: StepProgress) -> Objective[Attempt]:
         assert progress.aim is not None

@@ -1,0 +1,205 @@
+"""Explains a failure by what the run's only device lacks, where that is its cause."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Literal
+
+from pytest_playtest.core.failure import Category, Failure, Line, Stop
+from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.lexicon import says
+from pytest_playtest.core.observation import Mode, Observation, Option, Sense
+from pytest_playtest.core.steps import Attempt, Purpose, Result
+from pytest_playtest.model.steps import Step, Verb
+from pytest_playtest.run.loop import Loop
+from pytest_playtest.run.playback.progress import StepProgress
+
+_KINDS = {
+    "focus": ("button out of reach", "give a button of that screen the focus, and a way to it"),
+    "field": ("text cannot be typed", "give the field a default text, or a keyboard on screen"),
+    "action": ("missing binding", "bind it in the project's input map"),
+    "key": ("missing binding", "read it through an input action that has such a binding"),
+    "pointer": ("pointer needed", "let the game offer another way, or record with this device"),
+}
+# A game that names one of these may answer the device with no input action.
+_READ_DIRECTLY = {
+    "pad": (
+        *("InputEventJoypadButton", "InputEventJoypadMotion", "is_joy_button_pressed"),
+        *("get_joy_axis", "get_connected_joypads", "joy_connection_changed", "ui_select"),
+    ),
+    "keyboard": ("InputEventKey", "is_key_pressed", "is_physical_key_pressed"),
+    "mouse": ("InputEventMouseButton", "is_mouse_button_pressed", "input_event", "_input_event"),
+}
+_EVENTS = {"pad": "InputEventJoypad", "keyboard": "InputEventKey", "mouse": "InputEventMouse"}
+# These skills give their input without knowing whether it worked.
+_BLIND = ("recorded", "clip", "gesture", "hover", "press")
+_SIDE_BUTTONS = (Sense.CLOSE, Sense.ASIDE, Sense.SAVE, Sense.HARMFUL)
+_LEAST_LETTERS = 10
+# A menu may take the focus, or listen, only once something has played out.
+_PATIENCE_SECONDS = 20
+_NO_POINTER = "a person may get the same done without the pointer"
+
+
+class Lack(Frozen):
+    """Something that the device could not do. The twin of what input/device.gd notes."""
+
+    kind: Literal["focus", "field", "action", "key", "pointer"]
+    name: str
+    text: str
+    key: str = ""
+    """The key or action that was to be pressed."""
+    has_own_cursor: bool = False
+    """Whether the directions changed something in the menu other than the focus."""
+
+
+def needs_of(attempt: Attempt, loop: Loop) -> list[Lack]:
+    """The lacks that an action failed for, the most telling first. Mere guesses are left out."""
+    action, outcome = attempt.action, attempt.outcome
+    has_worked = outcome.found.answered_by or not (outcome.result.failed or action.skill in _BLIND)
+    if "lacks" not in outcome.evidence or has_worked or action.skill == "probe":
+        return []
+    is_pointed = action.arguments.click or action.arguments.drag
+    meant = {*outcome.found.pressed[:1], *_walking_keys(attempt.before, loop)}
+    needs = [
+        lack
+        for lack in map(Lack.model_validate, outcome.evidence["lacks"])
+        if action.skill in (*_BLIND, "choose", "type")
+        or (is_pointed if lack.kind == "pointer" else lack.key in meant)
+    ]
+    needs = [it for it in needs if not (it.kind == "action" and says("actions.run", it.name))]
+    return sorted(needs, key=lambda it: list(_KINDS).index(it.kind))
+
+
+def needs_of_a_step(progress: StepProgress, loop: Loop) -> list[Lack]:
+    """Those of a step that has missed, or else that of a text field which is still on screen."""
+    if loop.settings.device == "any":
+        return []
+    step, latest_first = progress.step, list(reversed(loop.memory.recent))
+    played = [it for it in latest_first if it.action.skill == "recorded" and step.recorded]
+    tried = [lack for it in played[:1] for lack in needs_of(it, loop)]
+    # A recording also holds slips of the hand, which the step's line does not name.
+    named = [it for it in tried if it.kind != "key" or it.name == step.key]
+    needs = (needs_of(progress.last, loop) if progress.last else []) or named
+    if needs or not _fields_on(loop.now):
+        return needs
+    return [lack for it in latest_first for lack in needs_of(it, loop) if lack.kind == "field"][:1]
+
+
+def explain_a_step(failure: Failure, progress: StepProgress, loop: Loop) -> Failure:
+    """The failure of a walkthrough's step, as it reads once the device is taken into account."""
+    step, device = progress.step, loop.settings.device
+    if device == "any":
+        return failure
+    needs = needs_of_a_step(progress, loop)
+    is_a_field = bool(needs) and needs[0].kind == "field"
+    if needs and not (is_a_field and failure.category is Category.OUTDATED):
+        buttons = (it for it in loop.now.options if step.target and it.label == step.target.name)
+        tries_buttons = step.verb is not Verb.TYPE if is_a_field else step.verb is Verb.CHOOSE
+        doubt = _doubt(needs[0], loop, loop.now, next(buttons, None), tries_buttons)
+        facts = [it for it in failure.lines if it[0] in ("step", "before", "wanted", "now")]
+        return _failure(needs, _NO_POINTER if step.verb is Verb.CLICK else doubt, facts)
+    earlier = {lack.text: None for it in loop.memory.recent for lack in needs_of(it, loop)}
+    if failure.category is Category.STORY and (earlier or _has_other_input(step, device)):
+        failure = failure.doubted(f"the test asks for input that the {device} gives otherwise")
+    return failure.adding(("device", "\n".join(earlier)))
+
+
+def why_stuck(loop: Loop) -> Failure | None:
+    """Ends a play soon, if the device cannot do what the bot is after. None while it may go on."""
+    if loop.settings.device == "any":
+        return None
+    now, progress = loop.now, loop.memory.progress
+    lately = [it for it in loop.memory.recent if it.ended > progress.story_at]
+    latest = {it.action.id: it for it in lately}
+    for attempt in sorted(latest.values(), key=lambda it: not _was_asked_for(it)):
+        seen, button, needs = attempt.before, attempt.chosen, needs_of(attempt, loop)
+        is_left_behind = _is_a_side_button(button) and button not in now.options
+        is_a_detour = now.mode is Mode.WORLD and now.goals and not _was_asked_for(attempt)
+        if not needs or is_left_behind or is_a_detour:
+            continue
+        if progress.stuck_since is not None or _keeps_failing(attempt, lately, loop):
+            tries_buttons = attempt.action.skill in ("choose", "type")
+            doubt = _doubt(needs[0], loop, seen, button, tries_buttons)
+            has_others = needs[0].kind == "focus" and any(it.focused for it in seen.options)
+            if not _was_asked_for(attempt) and (has_others or seen.mode in (Mode.WORLD, Mode.BUSY)):
+                doubt = doubt or "the bot only guessed that the story needs this"
+            return _failure(needs, doubt, [("step", attempt.action.id)])
+    return None
+
+
+def _keeps_failing(attempt: Attempt, lately: Sequence[Attempt], loop: Loop) -> bool:
+    """Whether it has failed for long enough. A guess counts only if nothing else works either."""
+    tries = [it for it in lately if it.action.id == attempt.action.id]
+    since = (it for it in lately if it.ended > tries[0].ended and it.action.skill != "wait")
+    is_a_button = attempt.action.skill in ("choose", "type")
+    # The keys are tried before the clicks, so in a cutscene a mouse would seem to lack them.
+    may_be_held = attempt.outcome.result is Result.IMMOBILE and loop.settings.device == "mouse"
+    return (
+        attempt.ended - tries[0].ended >= _PATIENCE_SECONDS
+        and all(needs_of(it, loop) for it in tries)
+        and (
+            _was_asked_for(attempt)
+            or (is_a_button and all(it.outcome.result.failed for it in since))
+        )
+        and not may_be_held
+    )
+
+
+def _failure(needs: Sequence[Lack], doubt: str, facts: Sequence[Line]) -> Failure:
+    kind, cure = _KINDS[needs[0].kind]
+    cause = "\n".join(it.text for it in needs if it.kind in (needs[0].kind, "action"))
+    lines = (*facts, ("cause", cause), ("unsure", doubt), ("cure", cure))
+    category = Category.STUCK if doubt else Category.STORY
+    return Failure.of(Stop.BLOCKED, category, kind, *lines, subject=needs[0].name)
+
+
+def _doubt(
+    lack: Lack, loop: Loop, seen: Observation, button: Option | None, tries_buttons: bool
+) -> str:
+    """Why a person with the device might get on where the bot did not, or "" if nothing says so."""
+    device = loop.settings.device
+    others = [it for it in seen.options if not it.disabled and it.kind != "field"]
+    if lack.kind == "field":
+        if sum(len(it.text) == 1 for it in others) >= _LEAST_LETTERS:
+            return "the screen has buttons for letters, which a test can choose one by one"
+        if all(it.value for it in _fields_on(seen)):
+            return "the field has a text already, which may do"
+        others = [it for it in others if not _is_a_side_button(it)]
+    if lack.kind == "pointer" or lack.name.startswith(("mouse:", "double:", "touch")):
+        return _NO_POINTER
+    if lack.kind == "focus" and (lack.has_own_cursor or _is_a_side_button(button)):
+        return "the game may work that button in its own way, without the focus"
+    if others and (not tries_buttons or (device == "mouse" and lack.kind != "field")):
+        return "a button on screen may do the same"
+    if twins := loop.beliefs.controls.bindings.alike_but_only_on(device, lack.name):
+        return f'the action "{twins[0]}" may do the same'
+    if loop.session.live.copy.mentions(*_READ_DIRECTLY[device]):
+        return f"the game also reads the {device} in its own way, which may do the same"
+    return ""
+
+
+def _walking_keys(seen: Observation, loop: Loop) -> list[str]:
+    """The likeliest directions. A game with no actions of its own for them may read any keys."""
+    movement = loop.beliefs.controls.grasp().movement
+    guidance = loop.beliefs.controls.for_moving(is_3d=len(seen.position or ()) == 3)
+    sets = [list(it.values()) for it in guidance.directions if movement != "click"]
+    if movement or not any(it[0].startswith("ui_") for it in sets[:1]):
+        sets = sets[:1]
+    return [*chain(*sets), *(guidance.moves["jump"] if movement == "side" else ())]
+
+
+def _has_other_input(step: Step, device: str) -> bool:
+    lines = (line for part in step.recorded.parts for line in part.inputs) if step.recorded else ()
+    return any(not it["input"]["kind"].startswith(_EVENTS[device]) for it in lines if "input" in it)
+
+
+def _was_asked_for(attempt: Attempt) -> bool:
+    return attempt.decision.purpose in (Purpose.ASKED, Purpose.GOAL)
+
+
+def _is_a_side_button(button: Option | None) -> bool:
+    """Whether it is of a kind that games often give a key of its own."""
+    return button is not None and (button.hud or button.sense in _SIDE_BUTTONS)
+
+
+def _fields_on(seen: Observation) -> list[Option]:
+    return [it for it in seen.usable if it.kind == "field"]
