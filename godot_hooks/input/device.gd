@@ -23,7 +23,7 @@ static var _lacks: Dictionary[Array, Dictionary] = {}
 
 ## "any", "pad", "keyboard" or "mouse". A replay gives what was given, a person's input included.
 static func chosen() -> String:
-	return "any" if PtShared.config.has("replay") else PtShared.config["device"]
+	return "any" if PtShared.config.has("replay") else PtShared.config.get("device", "any")
 
 
 static func is_limited() -> bool:

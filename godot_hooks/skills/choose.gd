@@ -6,6 +6,8 @@ const SWING_FRAMES := 45
 const SWEEP_PIXELS := 8
 const ON_SCREEN := PtAspect.OPTIONS | PtAspect.TEXTS
 
+var _before: PtEffects.PtMark
+
 
 func run() -> PtOutcome:
 	if _rig.senses.mode() == "dialogue":
@@ -14,7 +16,7 @@ func run() -> PtOutcome:
 	var node: Variant = option.get("node")
 	if option.is_empty() or (option.has("node") and not is_instance_valid(node)):
 		return _gone()
-	var before := _mark(ON_SCREEN)
+	_before = _mark(ON_SCREEN)
 	if node == null:
 		await _move_cursor(option["index"])
 	elif node is PopupMenu:
@@ -23,20 +25,25 @@ func run() -> PtOutcome:
 		var press := await _operate(node, option.get("index", -1))
 		if not press.is_done():
 			return press
-	var answered := await _settle(before, ANSWER_FRAMES)
+	var answered := await _settle(_before, ANSWER_FRAMES)
 	if not answered and is_instance_valid(node):
 		# A click only selects a row of some lists, and an addon may ignore replies at first.
 		if node is ItemList and node.item_activated.has_connections():
 			await _press("ui_accept")
-			answered = await _settle(before, ANSWER_FRAMES)
+			answered = await _settle(_before, ANSWER_FRAMES)
 		elif _rig.senses.dialogue.addons.is_reply(node):
 			await _operate(node)
-			answered = await _settle(before, ANSWER_FRAMES)
+			answered = await _settle(_before, ANSWER_FRAMES)
 	if _rig.senses.mode(true) == "world" and is_instance_valid(node) and node.get("toggle_mode"):
 		# The click that takes a tool often swings it too, and a swing should not be cut short.
 		await _rig.frames(SWING_FRAMES)
 	evidence.unwired = is_instance_valid(node) and node is BaseButton and _is_unwired(node)
 	return PtOutcome.new() if answered else _no_effect("nothing on screen changed")
+
+
+## A menu may describe the button that has the focus, which is no answer to the press.
+func _note_the_focus() -> void:
+	_before = _mark(ON_SCREEN)
 
 
 func _is_unwired(button: BaseButton) -> bool:

@@ -73,9 +73,18 @@ func _operate_without_a_mouse(control: Variant, index: int) -> PtOutcome:
 			return PtOutcome.new(PtResult.COVERED, "the focus does not get there")
 	if index >= 0:
 		await _select(control, index)
-	if not (control is TextEdit or (control is LineEdit and control.is_editing())):
+	else:
+		_note_the_focus()
+	if not PtPlaces.is_shown(control) or control is TabBar or control is TextEdit:
+		return PtOutcome.new()
+	if not (control is LineEdit and control.is_editing()):
 		await _press(key if key else "ui_accept", 1)
 	return PtOutcome.new()
+
+
+## Called when the focus has been moved, and before the press.
+func _note_the_focus() -> void:
+	pass
 
 
 ## The key or action of a button's shortcut on the run's device, or "".

@@ -91,6 +91,8 @@ def record_a_run(source: Path, game: Path | None, typed: Mapping[str, Any]) -> W
 
 def _as_its_test(settings: Settings, to: Destination, milestone: str | None) -> Settings:
     """For --resume, the settings with which the walkthrough's test plays the game."""
+    # What a person gives is recorded as it is, whatever device the tests are limited to.
+    settings = settings.but(device="any")
     if milestone is None:
         return settings
     if not to.file.is_file():

@@ -1,7 +1,7 @@
 """Explains a failure by what the run's only device lacks, where that is its cause."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Literal
 
 from pytest_playtest.core.failure import Category, Failure, Line, Stop
@@ -55,7 +55,8 @@ def needs_of(attempt: Attempt, loop: Loop) -> list[Lack]:
     """The lacks that an action failed for, the most telling first. Mere guesses are left out."""
     action, outcome = attempt.action, attempt.outcome
     has_worked = outcome.found.answered_by or not (outcome.result.failed or action.skill in _BLIND)
-    if "lacks" not in outcome.evidence or has_worked or action.skill == "probe":
+    is_in_a_menu = action.skill == "probe" and attempt.before.mode is not Mode.WORLD
+    if "lacks" not in outcome.evidence or has_worked or is_in_a_menu:
         return []
     is_pointed = action.arguments.click or action.arguments.drag
     meant = {*outcome.found.pressed[:1], *_walking_keys(attempt.before, loop)}
@@ -98,8 +99,11 @@ def explain_a_step(failure: Failure, progress: StepProgress, loop: Loop) -> Fail
         facts = [it for it in failure.lines if it[0] in ("step", "before", "wanted", "now")]
         return _failure(needs, _NO_POINTER if step.verb is Verb.CLICK else doubt, facts)
     earlier = {lack.text: None for it in loop.memory.recent for lack in needs_of(it, loop)}
+    failure = doubt_for_mouse_look(failure, loop)
     if failure.category is Category.STORY and (earlier or _has_other_input(step, device)):
-        failure = failure.doubted(f"the test asks for input that the {device} gives otherwise")
+        failure = failure.doubted(
+            f"the test has input of another device, which the {device} may lack"
+        )
     return failure.adding(("device", "\n".join(earlier)))
 
 
@@ -126,16 +130,26 @@ def why_stuck(loop: Loop) -> Failure | None:
     return None
 
 
+def doubt_for_mouse_look(failure: Failure, loop: Loop) -> Failure:
+    """The bot looks up and down only by mouse, so without one it may miss what a person sees."""
+    is_blamed = failure.category is Category.STORY and loop.settings.device in ("pad", "keyboard")
+    if is_blamed and loop.session.live.copy.mentions("MOUSE_MODE_CAPTURED"):
+        return failure.doubted("the game has mouse look, and the bot aims poorly without it")
+    return failure
+
+
 def _keeps_failing(attempt: Attempt, lately: Sequence[Attempt], loop: Loop) -> bool:
     """Whether it has failed for long enough. A guess counts only if nothing else works either."""
-    tries = [it for it in lately if it.action.id == attempt.action.id]
+    # A player who cannot move is tried again by probes.
+    is_immobile = attempt.outcome.result is Result.IMMOBILE
+    tries = [it for it in lately if it.action.id in (attempt.action.id, "probe" * is_immobile)]
+    tries = [*takewhile(lambda it: needs_of(it, loop), reversed(tries))][::-1] or [attempt]
     since = (it for it in lately if it.ended > tries[0].ended and it.action.skill != "wait")
     is_a_button = attempt.action.skill in ("choose", "type")
     # The keys are tried before the clicks, so in a cutscene a mouse would seem to lack them.
-    may_be_held = attempt.outcome.result is Result.IMMOBILE and loop.settings.device == "mouse"
+    may_be_held = is_immobile and loop.settings.device == "mouse"
     return (
-        attempt.ended - tries[0].ended >= _PATIENCE_SECONDS
-        and all(needs_of(it, loop) for it in tries)
+        tries[-1].ended - tries[0].ended >= _PATIENCE_SECONDS
         and (
             _was_asked_for(attempt)
             or (is_a_button and all(it.outcome.result.failed for it in since))
@@ -193,7 +207,9 @@ def _has_other_input(step: Step, device: str) -> bool:
 
 
 def _was_asked_for(attempt: Attempt) -> bool:
-    return attempt.decision.purpose in (Purpose.ASKED, Purpose.GOAL)
+    """Whether the story is known to need it. Any story with a player needs that player to walk."""
+    is_a_probe = attempt.action.skill == "probe"
+    return is_a_probe or attempt.decision.purpose in (Purpose.ASKED, Purpose.GOAL)
 
 
 def _is_a_side_button(button: Option | None) -> bool:
