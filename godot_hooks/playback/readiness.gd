@@ -76,7 +76,8 @@ func state_for(effect: Dictionary, node: Variant) -> Array:
 	var is_there := is_instance_valid(node) and PtScreenText.shows(node)
 	var words: Array = _waiting.words_of(effect.get("roles", []))
 	var place: Variant = _probes.place() if effect.has("has_walked") else null
-	return [_probes.scenes(), _waiting.seen.keys(), words, values, is_there, place]
+	var typed: String = node.text if is_there and (node is LineEdit or node is TextEdit) else ""
+	return [_probes.scenes(), _waiting.seen.keys(), words, values, is_there, place, typed]
 
 
 ## Whether the game is as a part left it in the recording, as far as that lasts.

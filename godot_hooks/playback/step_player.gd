@@ -9,6 +9,7 @@ extends RefCounted
 
 const PtActor := preload("../input/basic_actor.gd")
 const PtAiming := preload("aiming.gd")
+const PtDeviceParts := preload("device_parts.gd")
 const PtInputPlayer := preload("input_player.gd")
 const PtPartPlayer := preload("part_player.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -71,6 +72,7 @@ func _init(actor: PtActor, probes: PtProbes) -> void:
 
 ## Takes what run/playback/recorded_steps.py sends.
 func play(step: Dictionary) -> void:
+	PtDeviceParts.adapt(step)
 	report = {"part": 0}
 	_parts.has_drifted = false
 	_parts.has_strayed = false

@@ -2,6 +2,7 @@ extends RefCounted
 ## Runs one skill at a time, and ends it when its time is up. bot_performer.gd adds the senses.
 
 const PtBasicSkill := preload("../skills/basic_skill.gd")
+const PtDevice := preload("../input/device.gd")
 const PtEvidence := preload("../core/evidence.gd")
 const PtFields := preload("../core/fields.gd")
 const PtGameTime := preload("../core/game_time.gd")
@@ -114,6 +115,7 @@ func outcome() -> Dictionary:
 	var evidence := skill.other_evidence().merged(
 		PtFields.changed(skill.evidence, PtEvidence.new())
 	)
+	evidence.merge(PtDevice.take_evidence())
 	return {"result": _outcome.result_name(), "detail": _outcome.detail, "evidence": evidence}
 
 

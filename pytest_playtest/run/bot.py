@@ -11,6 +11,7 @@ from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.steps import Decision
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.run.calls import repeatable
+from pytest_playtest.run.device import doubt_for_mouse_look, why_stuck
 from pytest_playtest.run.loop import IsDone, Loop
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.scripted_steps import ScriptedSteps
@@ -175,9 +176,12 @@ class Bot:
     def _decide_and_act(self, is_done: IsDone, go_back: Callable[[], bool]) -> None:
         __tracebackhide__ = True
         decider = self._load_decider()
-        if (decision := decider.decide(go_back)) is None:
+        decision = decider.decide(go_back)
+        if failure := why_stuck(self._loop):
+            self._fail(failure)
+        if decision is None:
             stop = Stop.BUDGET if decider.ladder.out_of_money else Stop.BLOCKED
-            self._fail(decider.give_up(stop))
+            self._fail(doubt_for_mouse_look(decider.give_up(stop), self._loop))
         attempt = self._loop.take(decision)
         decider.plans.see(attempt)
         if not (self._loop.has_quit and is_done(self._loop)):

@@ -12,6 +12,7 @@ from pytest_playtest.core.steps import Action, Attempt, Decision
 from pytest_playtest.core.text import counted
 from pytest_playtest.model.parts import Miss
 from pytest_playtest.model.steps import ON_OPTIONS, Check, Sign, Step, Verb, Walkthrough
+from pytest_playtest.run.device import needs_of_a_step
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.playback.checks import StepChecks, scene_named
 from pytest_playtest.run.playback.progress import StepProgress, opening_event
@@ -162,7 +163,7 @@ class WalkthroughPlayer:
             self._current = progress
             yield from self._do(progress)
             self._retries.note(progress, before)
-            if progress.miss:
+            if progress.miss and not needs_of_a_step(progress, self._loop):
                 progress = yield from self._retry(progress)
             if progress.miss and not (yield from self._ask(progress)):
                 # Nothing hangs on a plan's step with no checks, and the rest may still help.

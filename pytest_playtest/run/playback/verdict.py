@@ -14,6 +14,7 @@ from pytest_playtest.diagnosis.case import Finding, quote
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.parts import Miss
 from pytest_playtest.model.steps import ON_OPTIONS, Check, CheckResult, Sign, Step, Target, Verb
+from pytest_playtest.run.device import explain_a_step
 from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.options import PLAYTHROUGHS
@@ -87,7 +88,8 @@ def failure_of(player: WalkthroughPlayer, loop: Loop) -> Failure:
         ("mend", _command_to_mend(player, step, loop) if can_be_recorded else ""),
     )
     kind = blame.kind or (finding.kind if finding else _kind(progress))
-    return Failure.of(Stop.BLOCKED, blame.category, kind, *lines, subject=action_of(step))
+    failure = Failure.of(Stop.BLOCKED, blame.category, kind, *lines, subject=action_of(step))
+    return explain_a_step(failure, progress, loop)
 
 
 def _command_to_mend(player: WalkthroughPlayer, step: Step, loop: Loop) -> str:
