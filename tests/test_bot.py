@@ -52,13 +52,25 @@ def test_exploring_with_no_adapter_finds_a_script_error(play):
 
 
 @pytest.mark.parametrize(
-    ("game", "finding"),
-    [("lost_signal", "No player was found"), ("control_not_returned", "could not move")],
+    ("game", "told"),
+    [
+        ("lost_signal", "bot stuck.*never got into the game"),
+        ("control_not_returned", "story blocked.*no direction moves.*was held for the last"),
+    ],
 )
-def test_exploring_says_when_it_saw_little(play, game, finding):
-    with play(f"faults/{game}", env={"BROKEN": "1"}, choices=("Foe",)) as run:
-        summary = run.bot.explore(game_seconds=90)
-    assert any(finding in text for text in summary.findings), summary.findings
+def test_exploring_fails_if_it_never_gets_in_or_is_held(play, game, told):
+    with (
+        play(f"faults/{game}", env={"BROKEN": "1"}, choices=("Foe",)) as run,
+        pytest.raises(PlaythroughFailed, match=f"(?s){told}"),
+    ):
+        run.bot.explore(game_seconds=60)
+
+
+def test_exploring_sits_out_a_cutscene_that_outlasts_it(play):
+    with play("healthy/late_target", ADAPTER) as run:
+        summary = run.bot.explore(game_seconds=20)
+    assert summary.passed
+    assert 45 * 60 < summary.frames < 90 * 60
 
 
 def test_an_allowed_error_does_not_fail_the_run(play):

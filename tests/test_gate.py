@@ -118,7 +118,7 @@ def test_exploring_fails_on_evidence_against_the_game(unsound, how, must_enter, 
 
 
 def test_exploring_that_saw_next_to_nothing_says_so(unsound):
-    summary = unsound("stay", lambda bot: bot.explore(600), duration=5)
+    summary = unsound("stay", lambda bot: bot.explore(600, must_enter=False), duration=5)
     assert summary.passed
     assert "cut short by the duration of 5 s" in summary.findings[0]
     assert "never got into the game" in summary.findings[-1]

@@ -10,9 +10,9 @@ from pytest_playtest.core.steps import Result
 # Backstops for a loop of actions that each succeed, and for small gains that lead nowhere.
 MOST_IDLE_DECISIONS = 400
 LONGEST_IDLE_SECONDS = 600
+LONGEST_CIRCLING_SECONDS = 300
 LONGEST_STAGNATION_SECONDS = 1200
 _HELD_SECONDS = 10
-_LONG_HELD_SECONDS = 60
 
 
 class Stall(NamedTuple):
@@ -28,34 +28,36 @@ def overdue(seen: Observation, memory: Memory) -> Stall | None:
         return Stall("loop", f"{memory.progress.idle_decisions} actions brought nothing new")
     idle = seen.elapsed - memory.progress.progress_at
     stagnant = seen.elapsed - memory.progress.story_at
-    waits_for_a_time = memory.last and memory.last.action.arguments.until
-    if idle > LONGEST_IDLE_SECONDS:
+    last = memory.last
+    waits_for_a_time = last and last.action.arguments.until
+    # Waits and failed tries run out by themselves, and the way back after a death takes its time.
+    works = (
+        last
+        and last.action.skill != "wait"
+        and not (last.outcome.result.failed or last.action.is_trial)
+    )
+    is_circling = works and not memory.progress.is_replaying
+    if idle > (LONGEST_CIRCLING_SECONDS if is_circling else LONGEST_IDLE_SECONDS):
         return Stall("no progress", f"nothing new happened for {idle:.0f} s")
     if seen.goals and stagnant > LONGEST_STAGNATION_SECONDS and not waits_for_a_time:
         return Stall("no progress", f"the story did not move for {stagnant:.0f} s")
     return None
 
 
-def is_stalled(seen: Observation, memory: Memory) -> bool:
-    """Whether the run is stuck, or has been held up for long enough to look so."""
-    idle = seen.elapsed - memory.progress.progress_at
-    return memory.progress.stuck_since is not None or (
-        memory.is_held(seen) and idle > _HELD_SECONDS
-    )
+def has_entered(memory: Memory) -> bool:
+    """Whether the bot has met a player, a hotspot or a line of dialogue."""
+    return memory.history.has_talked_or_started or bool(memory.atlas.visited)
 
 
-def doubt_about_exploring(seen: Observation, memory: Memory) -> str | None:
-    """Why a spell of exploring that met no error may have seen little."""
-    if not memory.atlas.visited:
-        return "No player was found. If the game has one, return it from the adapter's player()."
-    held_for = seen.elapsed - memory.progress.free_at
-    held = seen.mode is not Mode.WORLD or any(
-        attempt.outcome.result is Result.IMMOBILE and attempt.ended > memory.progress.free_at
-        for attempt in memory.recent
+def held_for(seen: Observation, memory: Memory) -> float:
+    """How long the game has had the controls and shown nothing new, or 0 if only for a moment."""
+    since = memory.progress.free_at
+    is_frozen = any(
+        it.outcome.result is Result.IMMOBILE and it.ended > since for it in memory.recent
     )
-    if held and held_for > _LONG_HELD_SECONDS:
-        return f"The player could not move for the last {held_for:.0f} s of exploring."
-    return None
+    is_played_by_buttons = seen.position is None and seen.usable and has_entered(memory)
+    is_held = (is_frozen or memory.is_held(seen)) and not is_played_by_buttons
+    return seen.elapsed - since if is_held and seen.elapsed - since > _HELD_SECONDS else 0
 
 
 def why_no_answer(seen: Observation, memory: Memory) -> Stall:
@@ -69,9 +71,8 @@ def why_no_answer(seen: Observation, memory: Memory) -> Stall:
         if hindrance.attempt is None:
             return Stall("no way", chain)
         outcome = hindrance.attempt.outcome
-        if outcome.result is Result.UNREACHABLE:
-            return Stall("unreachable", f"{chain}: {outcome.detail}")
         if outcome.result.failed:
-            return Stall("no progress", f"{chain}: {outcome.detail or outcome.result}")
+            signal = "unreachable" if outcome.result is Result.UNREACHABLE else "no progress"
+            return Stall(signal, f"{chain}: {outcome.detail or outcome.result}")
         return Stall("loop", f"{chain}: doing it again brings nothing new")
     return Stall("no rule", "everything in reach has been tried")

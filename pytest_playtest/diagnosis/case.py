@@ -1,7 +1,7 @@
 """The evidence of a run that has stopped, what is made of it, and the phrases that tell of it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pytest_playtest.agent.beliefs.controls import Grasp
@@ -9,12 +9,14 @@ from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import key_for, key_of
 from pytest_playtest.agent.planning.pursuit import Hindrance, describe
 from pytest_playtest.core.lexicon import says
-from pytest_playtest.core.observation import FPS, Observation
+from pytest_playtest.core.observation import FPS, Observation, Story
 from pytest_playtest.core.skills import WORLD_SKILLS, Evidence
 from pytest_playtest.core.steps import Attempt
 from pytest_playtest.core.text import clock, counted, place, without_digits
+from pytest_playtest.core.trace import Step, Trace
 
 _LONGEST_QUOTE = 90
+_GOING_ALONG = ("wait", "advance", "press", "probe", "identify", "survey", "inspect")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Case:
     answers_moves: bool = False
     """Whether something came on screen while the direction keys were tried."""
     grasp: Grasp = Grasp()  # noqa: RUF009 (It is a tuple.)
+    story: Story = field(default_factory=Story)
+    trace: Trace = ()
 
     @property
     def target(self) -> str:
@@ -58,6 +62,13 @@ class Finding(NamedTuple):
     doubt: Doubt | None
     is_plain: bool = False
     """Whether it can be seen in the game as it stands, with no need to wait or to try more."""
+
+
+def is_an_act(step: Step) -> bool:
+    """Whether the bot did what a player would choose to, and not just waited, paged or tried."""
+    action = step.decision.action
+    did_something = step.effect.said or step.effect.variables or not step.result.failed
+    return bool(did_something) and not (action.skill in _GOING_ALONG or action.is_trial)
 
 
 def goal_line(case: Case) -> str:
@@ -91,7 +102,7 @@ def tried_line(case: Case) -> str:
     )
     attempt = tried[chief]
     said = f" ({quote(attempt.outcome.said[-1])})" if attempt.outcome.said else ""
-    times = tally[chief].lately or tally[chief].ever
+    times = sum(step.decision.action.id == attempt.action.id for step in case.trace)
     words = f"{attempt.action.label} {counted(times, 'time')}{said}"
     return f"{words}; {counted(len(tried) - 1, 'other thing')}" if len(tried) > 1 else words
 
@@ -115,6 +126,15 @@ def last_interaction(case: Case) -> str:
         return "there has been no interaction"
     words = f"the last interaction was {timed(interaction)}"
     return f'{words}, with the reply "{reply.action.label}"' if reply else words
+
+
+def new_on_screen(case: Case, cause: Attempt) -> list[str]:
+    """The buttons, texts and picture that have come since an attempt began, and are still there."""
+    now, then = case.now, cause.before
+    said = {text for step in case.trace if step.frame > then.frame for text in step.effect.said}
+    new = [it.label for it in now.options if it.id not in {old.id for old in then.options}]
+    new += [text for text, frame in case.evidence.texts if frame > then.frame or text in said]
+    return new + [now.picture] * (now.picture not in ("", then.picture))
 
 
 def on_screen(case: Case) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pytest_playtest.core.observation import Thing
 from pytest_playtest.core.steps import Attempt, Result
 from pytest_playtest.core.text import counted
-from pytest_playtest.diagnosis.case import Case, Doubt, quote
+from pytest_playtest.diagnosis.case import Case, Doubt, new_on_screen, quote
 
 _MOST_NAMED = 4
 _OTHERS_OUT_OF_REACH = 2
@@ -40,6 +40,7 @@ DID_NOT_STAY = Doubt(
     "the bot got there, and left again or did not get through every time",
     "give goals() an `at` that is clear of the door, or the route in path()",
 )
+SLOW = Doubt("it may take longer", "let quest() say how far it has got, or make it a `time` goal")
 OUT_OF_TIME = Doubt("the bot had not finished", "raise --playtest-duration")
 OWN_DOING = Doubt(
     "what held the player later came of the bot's own guesses, after it was first stuck",
@@ -96,12 +97,7 @@ def about_a_hold(case: Case) -> Iterator[Doubt]:
     cause = case.memory.encounters.interaction
     if cause is None:
         yield UNKNOWN_SCREEN
-        return
-    earlier = {option.id for option in cause.before.options}
-    new = [option.label for option in case.now.options if option.id not in earlier]
-    new += [text for text, frame in case.evidence.texts if frame > cause.before.frame]
-    new += [case.now.picture] * (case.now.picture not in ("", cause.before.picture))
-    if new:
+    elif new := new_on_screen(case, cause):
         yield Doubt(
             f"{quote(new[0])} is new on screen, and may wait for input", UNKNOWN_SCREEN.cure
         )

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable
 
-from pytest_playtest.diagnosis import doubts, screens, things, ways
+from pytest_playtest.diagnosis import doubts, ends, screens, things, ways
 from pytest_playtest.diagnosis.case import Case, Finding
 
 _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
     lambda case: screens.unmet_choice(case.now, case.memory),
+    ends.story_over,
     ways.fell_off,
     ways.bad_placement,
     ways.sent_straight_back,
+    screens.going_round,
     screens.covered_thing,
     screens.endless_animation,
     screens.unusable_interface,
-    screens.circling_choice,
-    screens.endless_dialogue,
     screens.left_paused,
     screens.control_not_returned,
+    ends.vanished,
     screens.absent_button,
     screens.endless_wait,
     ways.wrong_destination,
@@ -32,6 +33,4 @@ def diagnose(case: Case) -> Finding:
         if finding := explain(case):
             return finding
     cause = "the bot found no way on, which does not prove that there is none"
-    if dead := things.dead_doors(case)[: things.MOST_DOORS]:
-        cause += f"\nthese exits were entered and led nowhere: {', '.join(dead)}"
     return Finding("no way found", cause, doubts.about_the_way_on(case))

@@ -1,24 +1,25 @@
 """What is wrong on the screen: a button, a choice of the test's, a dialogue, a pause or a wait."""
 
-import difflib
-from itertools import takewhile
-
 from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.agent.memory.memory import TRIES, Memory
-from pytest_playtest.core.observation import Mode, Observation, Sense
-from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Purpose, Result
-from pytest_playtest.core.text import clock, counted
+from pytest_playtest.agent.rules.patience import PATIENCE_SECONDS
+from pytest_playtest.core.observation import FPS, Mode, Observation, Sense
+from pytest_playtest.core.steps import Result
+from pytest_playtest.core.text import clock, counted, listed
 from pytest_playtest.diagnosis import doubts
 from pytest_playtest.diagnosis.case import (
     Case,
     Doubt,
     Finding,
+    is_an_act,
     last_interaction,
+    new_on_screen,
     on_screen,
     quote,
     timed,
 )
+
+LOCK_UP = "lock-up"
 
 _MAY_BE_NO_SAVE = Doubt(
     "the files in the profile may be no save that this game knows",
@@ -28,9 +29,9 @@ _MAY_BE_IDLE = Doubt(
     "the button may have nothing to do here, as when it is selected already",
     "take it out of `choices`, or add the button that leads on",
 )
+_MAY_TAKE_A_KEY = Doubt("a key may free the mouse or pick it", "give goals() a `press` of that key")
+_MAY_BE_LOST = Doubt("each round may be lost, or lack a step", "correct the goals, or their skill")
 _UNUSABLE = "interface cannot be used"
-_REPEATS = 3
-_ROUNDS = 20
 _A_MOMENT = 5
 _NO_WAY_ON = (Sense.HARMFUL, Sense.ASIDE, Sense.CLOSE)
 
@@ -95,8 +96,7 @@ def unusable_interface(case: Case) -> Finding | None:
     """The button that leads on is covered, disabled or dead."""
     now = case.now
     focus = f"the focus is on {case.evidence.focus or 'nothing'}"
-    asked = [goal.text for goal in now.goals if goal.kind == "choose"]
-    asked += case.memory.agenda.replies[:1]
+    asked = [*_asked_for(now), *case.memory.agenda.replies[:1]]
     wanted = [option for text in asked if (option := find(now.options, text))]
     if now.mode is Mode.WORLD and not wanted:
         return None
@@ -112,7 +112,8 @@ def unusable_interface(case: Case) -> Finding | None:
                 it.id in attempts and attempts[it.id].outcome.found.taken_by for it in others
             )
             is_shown = attempt.outcome.found.taken_by and (wanted or is_all_covered)
-            doubt = None if is_shown else doubts.UNKNOWN_SCREEN
+            doubt = doubts.UNKNOWN_SCREEN if attempt.outcome.found.taken_by else _MAY_TAKE_A_KEY
+            doubt = None if is_shown else doubt
         elif option.disabled:
             cause = f"{name} is disabled; {focus}"
             doubt = doubt if wanted or option.sense is Sense.START else doubts.UNKNOWN_SCREEN
@@ -122,65 +123,61 @@ def unusable_interface(case: Case) -> Finding | None:
         else:
             continue
         return Finding(_UNUSABLE, cause, doubt)
-    if now.mode is Mode.MENU and (asked or not now.paused):
+    if now.mode is Mode.MENU and (wanted or not (asked or now.paused)):
         shown = ", ".join(f'"{option.label}"' for option in now.options[:8])
-        lacking = f'"{asked[0]}" is not on screen, and ' if asked and not wanted else ""
-        cause = f"{lacking}nothing on {now.interface or 'this screen'} ({shown}) leads on; {focus}"
+        cause = f"nothing on {now.interface or 'this screen'} ({shown}) leads on; {focus}"
         return Finding("no way found", cause, doubts.UNKNOWN_SCREEN)
     return None
 
 
 def absent_button(case: Case) -> Finding | None:
     """A goal names a button that is not on screen."""
-    goals = [goal for goal in case.now.goals if goal.kind == "choose"]
-    if case.hindrance or not goals or any(find(case.now.options, it.text) for it in goals):
+    now, asked = case.now, [*_asked_for(case.now), *case.memory.agenda.replies[:1]]
+    if case.hindrance or not asked or any(find(now.options, text) for text in asked):
         return None
-    names = [name for option in case.now.options for name in (option.id, option.label)]
-    cause = f"{quote(goals[0].text)} is not on screen"
-    if alike := difflib.get_close_matches(goals[0].text, names, n=1):
-        cause += f"; {quote(alike[0])} is"
-    doubt = Doubt(
-        "the goal names a button that never came up", "correct it, or add the step that opens it"
+    shown = ", ".join(quote(option.label) for option in now.options[:8]) or "no button"
+    doubt = Doubt("the goal names a button that never came up", "correct it, or add a step before")
+    return Finding("no way found", f"{quote(asked[0])} is not on screen, which has {shown}", doubt)
+
+
+def going_round(case: Case) -> Finding | None:
+    """The bot always has something to do, and it only leads back to where it was."""
+    now, progress, tally = case.now, case.memory.progress, case.memory.tally
+    recent = (key for key, it in tally.last.items() if it.ended > now.elapsed - PATIENCE_SECONDS)
+    again = [
+        tally.last[key]
+        for key in recent
+        if tally[key].lately >= TRIES and not tally[key].has_failed
+    ]
+    lines = [it.before.text for it in again if it.before.mode is Mode.DIALOGUE]
+    has_acted = any(
+        is_an_act(it) and it.frame > progress.progress_at * FPS + 1 for it in case.trace
     )
-    return Finding("no way found", cause, doubt)
-
-
-def circling_choice(case: Case) -> Finding | None:
-    """The reply that a goal names only brings the same question back."""
-    tally = case.memory.tally
-    for key, attempt in tally.last.items():
-        is_asked = attempt.action.skill == "choose" and attempt.decision.purpose is Purpose.GOAL
-        if is_asked and attempt.effect.mode and (times := tally[key].lately) > _ROUNDS:
-            cause = f"{quote(attempt.action.label)} was chosen {times} times, as the goal asks, "
-            cause += "and came up again each time"
-            doubt = Doubt("the game may want another choice there", "correct that goal")
-            return Finding("no way found", f"{cause}\n{on_screen(case)}", doubt)
-    return None
-
-
-def endless_dialogue(case: Case) -> Finding | None:
-    """A line never goes, or the same lines come round again."""
-    if case.now.mode is not Mode.DIALOGUE:
+    is_listening = now.text in lines or any(goal.kind == "wait" for goal in now.goals)
+    if len(set(lines)) > 1 and is_listening and not (has_acted or now.usable):
+        cause = f"these lines have been repeating since {clock(progress.progress_at)}: "
+        return Finding("endless wait", cause + ", ".join(map(quote, lines[-4:])), None)
+    acts = dict.fromkeys(it.action.id for it in again if it.action.label and it.effect.is_visible)
+    is_new = now.elapsed - (progress.stuck_since or now.elapsed) < _A_MOMENT
+    if (
+        case.hindrance
+        or not (acts and is_new)
+        or now.elapsed - progress.story_at < PATIENCE_SECONDS
+    ):
         return None
-    looks = (attempt.before for attempt in reversed(case.memory.recent))
-    talk = list(takewhile(lambda seen: seen.mode is Mode.DIALOGUE, looks))
-    lines = [seen.text for seen in talk]
-    distinct = list(dict.fromkeys(reversed(lines)))
-    since = clock(case.memory.progress.progress_at)
-    acts = [it for it in list(case.memory.recent)[-_REPEATS * 4 :] if not it.outcome.result.failed]
-    pages = any(it.action.skill in ("advance", "choose") for it in acts)
-    if len(distinct) > 1 and lines.count(lines[0]) >= _REPEATS and pages:
-        quoted = ", ".join(map(quote, distinct[-4:]))
-        cause = f"these lines have been repeating since {since}: {quoted}"
-        has_replies = any(seen.usable for seen in talk)
-        return Finding("endless wait", cause, doubts.WRONG_REPLIES if has_replies else None)
-    cause = f"{quote(case.now.text)} has been on screen since {since}, and no key moves it on"
-    return Finding("endless wait", f"{cause}\n{last_interaction(case)}", doubts.UNKNOWN_SCREEN)
+    since, tried = clock(progress.story_at), {it.action.target for it in case.attempts}
+    for option in (find(it.before.options, text) for it in again for text in _asked_for(it.before)):
+        if option and option.disabled and option.id not in tried:
+            cause = f'the button "{option.label}" ({option.id}) has stayed disabled since {since}'
+            return Finding(_UNUSABLE, cause, None, is_plain=True)
+    cause = f"these have been coming round since {since}: {listed([*acts], 4)}"
+    has_goals = any(it.before.goals for it in again)
+    return Finding("going in circles", cause, _MAY_BE_LOST if has_goals else doubts.WRONG_REPLIES)
 
 
 def left_paused(case: Case) -> Finding | None:
     """The tree stays paused."""
-    if not case.now.paused:
+    if not case.now.paused or (case.now.mode is Mode.DIALOGUE and not case.evidence.is_deaf):
         return None
     cause = "the tree is paused, and nothing on screen unpauses it"
     if pauser := case.memory.history.paused_by:
@@ -190,17 +187,19 @@ def left_paused(case: Case) -> Finding | None:
     if case.memory.encounters.reply:
         cause += f"\n{last_interaction(case)}"
     by_a_guess = pauser is not None and pauser.action.skill in ("press", "advance")
-    is_shown = closer and not (case.now.usable or by_a_guess)
+    asks_nothing = pauser and (case.evidence.is_deaf or not new_on_screen(case, pauser))
+    is_shown = (closer or asks_nothing) and not (case.now.usable or by_a_guess)
     return Finding("left paused", cause, None if is_shown else doubts.UNKNOWN_SCREEN)
 
 
 def control_not_returned(case: Case) -> Finding | None:
     """No direction moves the player."""
-    if not case.memory.immobile if case.evidence.moves is None else case.evidence.moves:
+    is_frozen = case.memory.immobile if case.evidence.moves is None else not case.evidence.moves
+    if not is_frozen or case.now.mode is Mode.DIALOGUE:
         return None
     # The last try at something else may have just opened a line of dialogue.
-    walks = [a for a in case.memory.recent if a.action.skill in WORLD_SKILLS]
-    if case.hindrance and walks and not case.memory.immobile and _has_just_moved(case, walks[-1]):
+    has_just_moved = case.now.elapsed - case.memory.progress.free_at < _A_MOMENT
+    if case.hindrance and has_just_moved and not case.memory.immobile:
         return None
     cause = f"no direction moves the player\n{last_interaction(case)}"
     if case.evidence.time_scale == 0:
@@ -210,18 +209,26 @@ def control_not_returned(case: Case) -> Finding | None:
 
 
 def endless_wait(case: Case) -> Finding | None:
-    """The game stays busy."""
-    if case.now.mode is not Mode.BUSY:
+    """The game stays busy, or a line never goes."""
+    now, reply, evidence = case.now, case.memory.encounters.reply, case.evidence
+    if now.mode not in (Mode.BUSY, Mode.DIALOGUE):
         return None
     clicked = [a for a in case.attempts if a.action.skill == "use"]
-    if clicked and case.now.position is None:
+    if clicked and now.position is None and now.mode is Mode.BUSY:
         cause = f"{counted(len(clicked), 'thing')} took clicks, and the story did not move"
         return Finding("no way found", f"{cause}\n{on_screen(case)}", doubts.about_the_way_on(case))
-    cause = f"the game has been busy since {clock(case.memory.progress.progress_at)}"
-    doubt = None if case.evidence.is_deaf and not case.evidence.texts else doubts.UNKNOWN_SCREEN
-    return Finding("endless wait", f"{cause}\n{on_screen(case)}", doubt)
+    doubt = doubts.WRONG_REPLIES if now.usable else doubts.UNKNOWN_SCREEN
+    if reply and not (now.position or now.usable):
+        # New words or another scene may be a last page, unless the adapter names all of those.
+        is_elsewhere = (now.stage, now.scene) != (reply.before.stage, reply.before.scene)
+        if case.story.game_overs or not (is_elsewhere or new_on_screen(case, reply)):
+            cause = f"nothing can be done since {timed(reply)}\n{on_screen(case)}"
+            return Finding(LOCK_UP, cause, None if evidence.is_deaf else doubt)
+    what = f"{quote(now.text)} has been on screen" if now.text else "the game has been busy"
+    cause = f"{what} since {clock(case.memory.progress.progress_at)}, and no key moves it on"
+    is_dead = evidence.is_deaf and not (evidence.texts or now.text or now.picture)
+    return Finding("endless wait", f"{cause}\n{on_screen(case)}", None if is_dead else doubt)
 
 
-def _has_just_moved(case: Case, walk: Attempt) -> bool:
-    moved = walk.before.position != case.now.position
-    return moved and case.now.elapsed - walk.ended < _A_MOMENT
+def _asked_for(seen: Observation) -> list[str]:
+    return [goal.text for goal in seen.goals if goal.kind == "choose"]

@@ -2,26 +2,17 @@
 
 from pytest_playtest.agent.planning.pursuit import LONGEST_GOAL_WAIT, Hindrance, shut_doors
 from pytest_playtest.core.observation import Thing
-from pytest_playtest.core.steps import Attempt, Result
-from pytest_playtest.core.text import counted, place
+from pytest_playtest.core.steps import Result
+from pytest_playtest.core.text import counted
 from pytest_playtest.diagnosis import doubts
 from pytest_playtest.diagnosis.case import Case, Doubt, Finding, quote, timed
 
-MOST_DOORS = 4
+_MOST_DOORS = 4
 _MISSED_EXIT = Doubt("an exit may have been missed", doubts.LIST_THE_EXITS)
 _TIME_MAY_NEED_A_USE = Doubt(
     "time may pass only when something is used",
     "list that in things(), with the hours that it `gives`",
 )
-
-
-def dead_doors(case: Case) -> list[str]:
-    """The names of the exits that were entered and led nowhere."""
-    atlas = case.memory.atlas
-    doors = (it for it in atlas.things() if it.to is not None)
-    unused = (door for door in doors if (door.area, door.id) not in atlas.leads_to)
-    lasts = ((door.name, case.memory.tally.of(door).last) for door in unused)
-    return [name for name, last in lasts if last and last.outcome.result is Result.NO_EFFECT]
 
 
 def unobtainable(case: Case) -> Finding | None:
@@ -49,7 +40,7 @@ def unobtainable(case: Case) -> Finding | None:
             return Finding("endless wait", cause, _TIME_MAY_NEED_A_USE)
         case "waited":
             cause = f"the bot waited {LONGEST_GOAL_WAIT} s for {name}"
-            return Finding("endless wait", cause, doubts.about_the_way_on(case))
+            return Finding("endless wait", cause, doubts.SLOW)
         case "no way":
             cause = f'no door that the bot tried in {areas} leads to "{name}"'
             return Finding("no way found", cause, _MISSED_EXIT)
@@ -71,8 +62,6 @@ def no_answer(case: Case) -> Finding | None:
     doubt = next(doubts.about_a_use(case, thing, attempt), None)
     if not is_deaf and (exit_fault := _broken_exit(case, thing, times, doubt)):
         return exit_fault
-    if lost := _lost_on_the_way(case, attempt):
-        return lost
     verb = "stood there" if thing.do == "goto" else "acted"
     done = f"the player was in range of {thing.name} and {verb}"
     cause = f"{done} {times}" if thing.name else f"{attempt.action.id} was tried {times}"
@@ -93,7 +82,7 @@ def _unseen(case: Case, named: str) -> str:
         why = f'nothing seen gives "{door.name}"' if door.kind == "missing" else door.kind
         if door.name != named:
             lines.setdefault(door.name, f"\nit could not {' <- '.join((*door.chain, why))}")
-    return "".join(list(lines.values())[:MOST_DOORS])
+    return "".join(list(lines.values())[:_MOST_DOORS])
 
 
 def _cycle(case: Case, hindrance: Hindrance) -> str:
@@ -108,22 +97,6 @@ def _cycle(case: Case, hindrance: Hindrance) -> str:
                 f"side gives it: {', '.join(sources[:3])} lies behind {hindrance.name}"
             )
     return f'"{hindrance.name}" can only be had by way of itself'
-
-
-def _lost_on_the_way(case: Case, attempt: Attempt) -> Finding | None:
-    """A player who dies on each walk was never in range."""
-    cut_short = attempt.outcome.result is Result.INTERRUPTED or bool(attempt.outcome.found.lost_at)
-    doors = {door.id for door in case.memory.atlas.things() if case.memory.atlas.destination(door)}
-    walks = (it for it in case.attempts if it.action.target not in doors)
-    deaths = [walk for walk in walks if walk.outcome.found.lost_at]
-    if not (cut_short and deaths):
-        return None
-    death = max(deaths, key=lambda walk: walk.ended)
-    cause = (
-        f"the walk to {attempt.action.label} was cut short; the player last vanished near "
-        f"{place(death.outcome.found.lost_at)}, during {timed(death)}"
-    )
-    return Finding("no way found", cause, doubts.HARD_WALK)
 
 
 def _broken_exit(case: Case, thing: Thing, times: str, doubt: Doubt | None) -> Finding | None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from pytest_playtest.core.coverage import Coverage
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
-from pytest_playtest.core.failure import Category, Failure, Stop
+from pytest_playtest.core.failure import Failure, Stop
 from pytest_playtest.core.steps import Decision
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.run.loop import IsDone, Loop
@@ -68,13 +68,15 @@ class Bot:
         self._loop.look_closely()
         self._checks.invariants.append((name, predicate))
 
-    def explore(self, game_seconds: float = 300, *, must_enter: bool = False) -> Summary:
-        """Roam with no goal. A script error, a crash or other evidence against the game fails it.
+    def explore(self, game_seconds: float = 300, *, must_enter: bool = True) -> Summary:
+        """Roam with no goal. A script error, a crash or being held for good fails it.
 
-        With `must_enter`, so does a bot that never gets past the first screens.
+        So does never getting past the first screens, unless `must_enter` is off.
         """
         __tracebackhide__ = True
         _require_seconds(game_seconds, "bot.explore needs game_seconds")
+        from pytest_playtest.agent import stall
+
         loop, log, decider = self._loop, self._loop.log, self._load_decider()
         if self._player:
             self._player.give_up()
@@ -83,13 +85,19 @@ class Bot:
         loop.begin(self._verdict.wanted, roaming=True)
         if loop.deadline < log.elapsed + game_seconds:
             log.note("finding", f"Exploring was cut short by the duration of {loop.deadline:g} s.")
-        loop.deadline = min(log.elapsed + game_seconds, loop.deadline)
+        end, limit = min(log.elapsed + game_seconds, loop.deadline), loop.deadline
         while not self._has_quit_cleanly:
             self._check(roaming=True)
-            if log.elapsed >= loop.deadline:
+            # Only more time tells a cutscene or a long way in from a game that is stuck.
+            held_for = stall.held_for(loop.now, loop.memory)
+            is_outside = must_enter and not stall.has_entered(loop.memory)
+            loop.deadline = limit if held_for or is_outside else end
+            is_for_good = (
+                held_for > stall.LONGEST_CIRCLING_SECONDS and not decider.recovery.undo_lock_up()
+            )
+            if is_for_good or log.elapsed >= loop.deadline:
                 break
             decider.recovery.follow(loop.take(decider.roam()))
-            self._checks.watch_the_clock(loop.now)
         else:
             log.note("finding", "The game quit by itself.")
         has_ended = self._checks.ending(loop.now) is not None
@@ -140,10 +148,10 @@ class Bot:
                 self._fail(self._load_decider().give_up(Stop.DURATION))
             if player and (player.leads or player.missed):
                 self._play_on(player)
-            elif not (is_stage and (ending := self._checks.ending(loop.now))):
+            elif not (is_stage and self._checks.ending(loop.now)):
                 self._decide_and_act(is_done, go_back)
             elif not go_back():
-                self._fail(_ended_too_soon(ending, wanted))
+                self._fail(self._load_decider().give_up(Stop.BLOCKED))
         if self._decider:
             self._decider.recovery.get_on()
         ended = set(self._checks.endings) & set(self._session.stages)
@@ -162,7 +170,6 @@ class Bot:
         __tracebackhide__ = True
         if decision := player.decide():
             player.see(self._loop.take(decision))
-            self._checks.watch_the_clock(self._loop.now)
             while self._has_quit_cleanly and player.leads and not player.decide():
                 pass
         return decision is not None
@@ -177,7 +184,6 @@ class Bot:
         decider.plans.see(attempt)
         if not (self._loop.has_quit and is_done(self._loop)):
             decider.recovery.follow(attempt)
-            self._checks.watch_the_clock(self._loop.now)
 
     def _load_decider(self) -> "Decider":
         from pytest_playtest.run.decider import Decider
@@ -191,6 +197,8 @@ class Bot:
 
     def _go_back(self, is_done: IsDone, since: int) -> bool:
         """Search for a play that is done. So many steps stay, and so does a walkthrough's way."""
+        if self._decider and self._decider.recovery.undo_lock_up():
+            return True
         may_search = self._settings.search > 0 and not (self._settings.fail_fast or self._player)
         return may_search and self._going_back(is_done, since)
 
@@ -217,6 +225,7 @@ class Bot:
 
     def _trouble(self, *, roaming: bool = False) -> Failure | None:
         session, failure = self._session, self._session.failure
+        self._checks.watch_the_clock(self._loop.now)
         # A loaded save, a person or an explorer may leap over stages.
         if self._run.is_a_new_game and not (failure or session.handovers or roaming):
             failure = self._checks.skipped_gate(session.stages)
@@ -238,12 +247,6 @@ class Bot:
             players += self._decider.plans.players
         for player in players if self._settings.heal and self._verdict.diagnosis is None else ():
             player.write_back()
-
-
-def _ended_too_soon(ending: str, wanted: str) -> Failure:
-    cause = ("cause", f'the story ended at "{ending}" without passing "{wanted}"')
-    cure = ("cure", "name the replies that lead there in `choices`")
-    return Failure.of(Stop.BLOCKED, Category.STUCK, "story ended", cause, cure, subject=ending)
 
 
 def _require_seconds(seconds: object, need: str) -> None:

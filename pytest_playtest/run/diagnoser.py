@@ -6,17 +6,20 @@ from pytest_playtest.agent import stall
 from pytest_playtest.agent.beliefs.things import Role
 from pytest_playtest.agent.planning.pursuit import Hindrance
 from pytest_playtest.agent.rules.goals import hindrances
+from pytest_playtest.agent.rules.patience import PATIENCE_SECONDS
 from pytest_playtest.core import events
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.skills import Evidence
 from pytest_playtest.core.steps import Action, Decision
-from pytest_playtest.core.text import clock, place
-from pytest_playtest.diagnosis import doubts
-from pytest_playtest.diagnosis.case import Case, Doubt, Finding, goal_line, tried_line
+from pytest_playtest.core.text import clock, counted, place
+from pytest_playtest.diagnosis import doubts, ends, screens
+from pytest_playtest.diagnosis.case import Case, Finding, goal_line, tried_line
 from pytest_playtest.diagnosis.explanations import diagnose
 from pytest_playtest.run.loop import Loop
 
 _NEVER_GOT_IN = "The bot never got into the game: it met no player, hotspot or line of dialogue."
+_NO_PLAYER = "No player was found. If the game has one, return it from the adapter's player()."
+_LONG_HOLD_SECONDS = 60
 
 
 class StuckDiagnoser:
@@ -35,7 +38,8 @@ class StuckDiagnoser:
         """The game's fault if that has been shown, and else the bot's."""
         loop, case = self._loop, self._case(wanted)
         limit = f"the limit of {loop.deadline:g} game seconds ran out; see --playtest-duration"
-        if stop is Stop.DURATION and not stall.is_stalled(case.now, loop.memory):
+        is_stuck = loop.memory.progress.stuck_since or stall.held_for(case.now, loop.memory)
+        if stop is Stop.DURATION and not (is_stuck or screens.going_round(case)):
             finding, limit = Finding("out of time", limit, doubts.OUT_OF_TIME), ""
         else:
             finding = self._inspect(case)
@@ -51,12 +55,16 @@ class StuckDiagnoser:
             if (finding.doubt and has_strayed) or is_own_doing:
                 goal, later = first_goal, finding.cause
                 finding = earlier._replace(doubt=earlier.doubt or finding.doubt or doubts.OWN_DOING)
-        doubt = finding.doubt or self._reason_for_caution(finding, stop)
+        haste = doubts.NO_RECOVERY if loop.settings.fail_fast else None
+        haste = doubts.OUT_OF_TIME if stop is Stop.DURATION else haste
+        doubt = finding.doubt or (None if finding.is_plain else haste)
+        losses = [it for it in ends.losses(case).values() if it != finding.cause]
         lines = (
             ("goal", goal),
             ("first", first),
             ("cause", finding.cause),
             ("later", later),
+            ("lost", f"{losses[-1]} ({counted(len(losses), 'time')})" if losses else ""),
             ("tried", f"{tried_line(case)}; {help_status}"),
             ("limit", limit if stop is Stop.DURATION else ""),
             *((("unsure", doubt.what), ("cure", doubt.cure)) if doubt else ()),
@@ -66,25 +74,25 @@ class StuckDiagnoser:
         return Failure.of(stop, category, finding.kind, *lines, subject=subject)
 
     def after_exploring(self, *, must_enter: bool, has_ended: bool) -> Failure | None:
-        """Evidence against the game, or else the bot's failure to get into it."""
-        now, memory, session = self._loop.now, self._loop.memory, self._loop.session
-        has_entered = memory.history.has_talked_or_started or bool(memory.atlas.visited)
-        if not has_entered and any("scn" in told for told in session.missing_files):
+        """Why exploring fails: it never got in, or was held other than at an end of the story."""
+        loop, session = self._loop, self._loop.session
+        is_in, held_for = stall.has_entered(loop.memory), stall.held_for(loop.now, loop.memory)
+        if not is_in and any("scn" in told for told in session.missing_files):
             cause = ("cause", "the first screens lead to a scene that is not there")
             return Failure.of(Stop.BLOCKED, Category.STORY, "missing file", cause)
-        # A last screen that nothing names holds the bot just as a broken one would.
-        has_ended |= has_entered and now.position is None
-        doubt = stall.doubt_about_exploring(now, memory)
-        is_held = doubt and memory.progress.stuck_since is not None and not has_ended
-        is_shut_out = must_enter and not has_entered
-        if (is_held or is_shut_out) and not session.failure:
-            failure = self.failure(Stop.BLOCKED, "", "exploring asks no model")
-            if is_shut_out or failure.category is not Category.STUCK:
-                return failure
-        if doubt := stall.doubt_about_exploring(self._loop.now, memory):
-            self._loop.log.note("finding", doubt)
-        if not has_entered:
-            self._loop.log.note("finding", _NEVER_GOT_IN)
+        is_held = held_for > _LONG_HOLD_SECONDS and not (has_ended or session.failure)
+        if is_held if is_in else must_enter:
+            stop = Stop.BLOCKED if held_for > PATIENCE_SECONDS or session.failure else Stop.DURATION
+            failure = self.failure(stop, "", "exploring asks no model")
+            # A last page that nothing names holds the bot just as a broken one would.
+            is_a_page = loop.now.position is None and failure.kind != screens.LOCK_UP
+            is_an_end = is_a_page or failure.kind in (ends.STORY_ENDED, ends.GAME_OVER)
+            if session.failure or not (is_in and is_an_end):
+                held = f"The bot was held for the last {held_for:.0f} s."
+                return failure.adding(("explore", held if is_in else _NEVER_GOT_IN))
+            loop.log.note("finding", f"Exploring ended early: {dict(failure.lines)['cause']}")
+        if not loop.memory.atlas.visited:
+            loop.log.note("finding", _NO_PLAYER if is_in else _NEVER_GOT_IN)
         return None
 
     def examine(self, hindrance: Hindrance | None) -> Finding:
@@ -100,18 +108,11 @@ class StuckDiagnoser:
         found, answers = attempt.outcome.found, bool(attempt.effect.said)
         return diagnose(replace(case, evidence=found, is_exit=is_exit, answers_moves=answers))
 
-    def _reason_for_caution(self, finding: Finding, stop: Stop) -> Doubt | None:
-        if finding.is_plain:
-            return None
-        if stop is Stop.DURATION:
-            return doubts.OUT_OF_TIME
-        return doubts.NO_RECOVERY if self._loop.settings.fail_fast else None
-
     def _case(self, wanted: str) -> Case:
         loop, now = self._loop, self._loop.now
         hindrance = next(iter(hindrances(now, loop.memory)), None)
-        grasp = loop.beliefs.controls.grasp()
-        return Case(now, loop.memory, hindrance, Evidence(), wanted, grasp=grasp)
+        case = Case(now, loop.memory, hindrance, Evidence(), wanted, story=loop.session.story)
+        return replace(case, grasp=loop.beliefs.controls.grasp(), trace=loop.session.trace)
 
     def _follow(self, event: events.Event) -> None:
         if isinstance(event, events.StageEntered | events.Wanted):

@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 
+from pytest_playtest.agent import stall
 from pytest_playtest.agent.actions import CANCEL
 from pytest_playtest.agent.memory.atlas import GOAL
 from pytest_playtest.core import events
 from pytest_playtest.core.observation import Mode, Sense
-from pytest_playtest.core.steps import Attempt, Purpose
+from pytest_playtest.core.steps import Attempt, Purpose, Result
 from pytest_playtest.core.text import clock
+from pytest_playtest.diagnosis.case import is_an_act
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.loop import Loop
 
@@ -29,13 +31,29 @@ class Recovery:
         loop = self._loop
         if self._undone < _MOST_UNDONE and attempt.decision.purpose is Purpose.GUESS:
             if loop.has_quit and _may_be_a_way_out(attempt):
-                self._undo(attempt, loop.beliefs.learn_that_it_quits(attempt))
+                self._undo(-1, *loop.beliefs.learn_that_it_quits(attempt))
             elif self._lost_ground(attempt):
-                self._undo(attempt, loop.beliefs.buttons.learn_harm(attempt, "undoes progress"))
+                self._undo(-1, *loop.beliefs.buttons.learn_harm(attempt, "undoes progress"))
         if not self._trouble and loop.memory.atlas.is_cut_off(loop.now.area, GOAL):
             self._note_trouble(f"no way led to the goal in {loop.now.area}")
         elif loop.memory.last and loop.memory.last.effect.stage:
             self.get_on()
+
+    def undo_lock_up(self) -> bool:
+        """Go back before a trial that has left the game held, and return whether there was one."""
+        loop, trace, trial = self._loop, self._loop.session.trace, 0
+        last_act = max((place for place, it in enumerate(trace) if is_an_act(it)), default=0)
+        for place, step in enumerate(trace[last_act:], last_act - len(trace)):
+            if step.result is Result.IMMOBILE:
+                break
+            if step.decision.action.is_trial and (step.effect.mode or step.effect.variables):
+                trial = place
+        if not (trial and self._undone < _MOST_UNDONE and stall.held_for(loop.now, loop.memory)):
+            return False
+        action = trace[trial].decision.action.id
+        loop.log.note("finding", f"The game locks up after {action}, which the bot only tried out.")
+        self._undo(trial)
+        return True
 
     def get_on(self) -> None:
         """The story has moved."""
@@ -51,15 +69,15 @@ class Recovery:
         is_earlier = was in stages and now in stages[: stages.index(was)]
         return bool(is_earlier and option and option.hud and not session.failure)
 
-    def _undo(self, attempt: Attempt, lessons: list[str]) -> None:
-        """The bot's own guess did harm, which is no fault of the game's."""
-        loop = self._loop
+    def _undo(self, place: int, *lessons: str) -> None:
+        """Go back before a step of the trace that did harm by the bot's own fault."""
+        loop, trace = self._loop, self._loop.session.trace
         self._undone += 1
         for lesson in lessons:
             loop.log.note("inferred", lesson)
-        loop.chooser.rule_out(attempt.before, attempt.action)
         with suppress(DoesNotRepeat):
-            loop.restore(loop.session.trace[:-1])
+            loop.restore(trace[:place])
+        loop.chooser.rule_out(loop.now, trace[place].decision.action)
 
     def _notice(self, event: events.Event) -> None:
         if isinstance(event, events.Wanted):

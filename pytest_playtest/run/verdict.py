@@ -203,7 +203,8 @@ class Verdict:
         words += f'at "{stage}"'
         if stage in stages:
             words += f" ({stages.index(stage) + 1} of {len(stages)})"
-        passed = [it for it in self._known_stages() if it in self.session.stages]
+        seen = self.session.stages
+        passed = [it for it in self._known_stages() if it in seen] or seen
         if stage in passed[:-1]:
             words += f', back from "{passed[-1]}",'
         return f"{words} after {clock(self._log.elapsed)} of game time, seed {self._settings.seed}"

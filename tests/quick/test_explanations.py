@@ -8,15 +8,26 @@ from paper import attempt, memory_of, screen, world
 from pytest_playtest.agent.beliefs.controls import Grasp
 from pytest_playtest.agent.memory.history import History
 from pytest_playtest.agent.planning.pursuit import Hindrance
-from pytest_playtest.core.observation import Mode, Observation, Option, Thing
-from pytest_playtest.core.skills import Evidence
+from pytest_playtest.core.observation import Goal, Mode, Observation, Option, Story, Thing
+from pytest_playtest.core.skills import Evidence, Order
 from pytest_playtest.core.steps import Action, Decision, Purpose, Result
+from pytest_playtest.core.trace import Step
 from pytest_playtest.diagnosis.case import Case, tried_line
+from pytest_playtest.diagnosis.ends import losses
 from pytest_playtest.diagnosis.explanations import diagnose
 
 LEVER = Thing(id="Lever", name="Lever", area="yard")
 PULL = Action(skill="use", target="Lever", label="Lever")
 LEDGE = {"what": "ledge", "obstacle": "Cliff", "takes": 1.1, "best": 0.8}
+
+
+def trace_of(*attempts):
+    order = Order(skill="", frames=0)
+    same = {"actor": "deterministic", "order": order, "state_key": ""}
+    return tuple(
+        Step(decision=it.decision, result=it.outcome.result, effect=it.effect, frame=n, **same)
+        for n, it in enumerate(attempts, 1)
+    )
 
 
 def finding(now, hindrance=None, **evidence):
@@ -137,7 +148,7 @@ def test_a_refusal_is_still_told_after_another_area_was_found():
     ):
         made = attempt(before, Action(skill="use", target=name, label=name), after, said=said)
         memory.see(after, made)
-    case = Case(house, memory, None, Evidence(), "end")
+    case = Case(house, memory, None, Evidence(), "end", trace=trace_of(*memory.recent))
     assert tried_line(case).startswith('Chest 1 time ("It is locked.")')
 
 
@@ -148,3 +159,39 @@ def test_a_bounce_counts_though_the_walk_ended_between_two_scenes():
     history.see(yard, left, left)
     history.see(yard, attempt(yard, Action(skill="wait"), passed_through="cellar"), left)
     assert history.bounces == [(left, "cellar")]
+
+
+def test_every_try_is_counted_though_the_story_moved_in_between():
+    memory, pulls = memory_of(world()), [attempt(world(), PULL)] * 9
+    for number, pull in enumerate(pulls):
+        memory.see(world(quest=f"quest {min(number, 7)}"), pull)
+    case = Case(world(), memory, None, Evidence(), "end", trace=trace_of(*pulls))
+    assert tried_line(case) == "Lever 9 times"
+
+
+def test_a_death_is_told_by_the_players_health_and_not_by_an_enemys():
+    def hurt(name, said):
+        made = attempt(world(), PULL, said=said)
+        return made.but(effect=made.effect.but(variables={name: (5, 0)}))
+
+    trace = trace_of(hurt("Slime.health", ["Slime defeated"]), hurt("Player.health", []))
+    case = Case(world(), memory_of(world()), None, Evidence(), "end", trace=trace)
+    assert [*losses(case).values()] == ["the player died: Player.health fell to 0 after use:Lever"]
+
+
+@pytest.mark.parametrize(("skill", "cure"), [("choose", "`choices`"), ("goto", "the danger")])
+def test_the_cure_for_another_ending_fits_what_led_there(skill, cure):
+    now, trace = world(stage="drowned"), trace_of(attempt(world(), Action(skill=skill)))
+    story = Story(endings=("drowned", "end"))
+    found = diagnose(Case(now, memory_of(now), None, Evidence(), "end", story=story, trace=trace))
+    assert (found.kind, cure in found.doubt.cure) == ("story ended", True)
+
+
+def test_a_speech_that_begins_again_is_endless_though_the_player_is_free():
+    goals = (Goal(kind="wait", text="the speech to end"),)
+    lines = [world(mode=Mode.DIALOGUE, text=it, goals=goals) for it in ("So.", "Well.") * 4]
+    memory = memory_of(lines[0])
+    for before, after in zip(lines, [*lines[1:], world(goals=goals)], strict=True):
+        memory.see(after, attempt(before, Action(skill="advance"), after))
+    found = diagnose(Case(memory.now, memory, None, Evidence(moves=True), "end"))
+    assert ('"So.", "Well."' in found.cause, found.doubt) == (True, None)

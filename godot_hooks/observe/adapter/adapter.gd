@@ -6,6 +6,7 @@ const METHODS: Dictionary[String, int] = {
 	"stage": 0,
 	"stages": 0,
 	"endings": 0,
+	"game_overs": 0,
 	"goals": 0,
 	"player": 0,
 	"mode": 0,

@@ -10,7 +10,7 @@ from pytest_playtest.core.steps import Attempt, Purpose, Result
 from pytest_playtest.core.text import without_digits
 
 # How many new values of one variable count, in one stage: enough to wear down a boss if a goal
-# asked for the action, and too few for a step counter to keep the bot exploring.
+# asked for the action, and too few for a step counter or a random number to keep the bot going.
 _VALUES_FOR_A_GOAL = 60
 _VALUES_OTHERWISE = 3
 _RISES_WITH_NO_GOAL = 20
@@ -24,6 +24,7 @@ class Gain(NamedTuple):
 
     what: str
     firm: bool
+    earns_time: bool = True
 
 
 class Novelty:
@@ -86,6 +87,9 @@ class Novelty:
         action, outcome, before = attempt.action, attempt.outcome, attempt.before
         for_a_goal = attempt.decision.purpose is Purpose.GOAL
         most = _VALUES_FOR_A_GOAL if for_a_goal else _VALUES_OTHERWISE
+        waited, waits = (any(it.kind == "wait" for it in seen.goals) for seen in (before, now))
+        if waited and not waits and self._counts((now.stage, "waits"), now.frame, most):
+            yield Gain("a wait is over", False)
         plan = attempt.decision.plan
         if plan and self._beats((before.stage, before.quest, "plan", plan.aim), -plan.steps):
             yield Gain("a shorter plan", True)
@@ -113,13 +117,19 @@ class Novelty:
         # What changes during a wait would earn more waits, and so make the wait endless.
         is_its_doing = action.skill not in ("wait", "roam", "probe", "identify")
         is_told = not now.goals and Mode.DIALOGUE in (before.mode, now.mode)
+        # Where goals lead, what a guess changes unseen earns them another try, but no more time.
+        earns_time = attempt.decision.purpose is not Purpose.GUESS or not now.goals
         for name, (_, value) in effect.variables.items() if is_its_doing else ():
-            if self._counts((now.stage, name), repr(value), most):
+            mark = (now.stage, name)
+            is_a_best = not isinstance(value, int | float) or (
+                self._beats((mark, "highest"), value) | self._beats((mark, "lowest"), -value)
+            )
+            if self._counts(mark, repr(value), most if is_a_best else _VALUES_OTHERWISE):
                 # With no goal to tell of it, this is how a step of the story shows.
                 is_a_step = (
                     is_told and value is True and "@" not in name and self._is_new("flag", name)
                 )
-                yield Gain(f"{name} is {value}", is_a_step)
+                yield Gain(f"{name} is {value}", is_a_step, earns_time)
 
     def _is_new(self, *mark: Hashable) -> bool:
         new = mark not in self._seen
@@ -149,6 +159,8 @@ class ProgressClock:
         self.free_at = 0.0
         """When the player last moved, or the game last showed something new."""
         self.has_walked = False
+        self.is_replaying = False
+        """Whether the story has gone back to an earlier stage, as it does after a death."""
         self.idle_decisions = 0
         self.stuck_since: float | None = None
 
@@ -160,11 +172,13 @@ class ProgressClock:
             self.has_walked |= attempt.outcome.result is not Result.IMMOBILE
         if gains or moved:
             self.free_at = now.elapsed
+        if any(gain.earns_time for gain in gains):
+            self.progress_at = now.elapsed
+        self.is_replaying |= bool(attempt and attempt.effect.stage)
 
     def begin_again(self, now: Observation, *, firm: bool) -> None:
         """There has been progress."""
         self.idle_decisions = 0
-        self.progress_at = now.elapsed
         if firm:
-            self.story_at = now.elapsed
-            self.stuck_since = None
+            self.story_at = self.progress_at = now.elapsed
+            self.stuck_since, self.is_replaying = None, False

@@ -1,7 +1,5 @@
 """The rules for a game that holds the controls, or that has nothing to ask for yet."""
 
-from itertools import pairwise
-
 from pytest_playtest.agent.actions import (
     ADVANCE,
     CANCEL,
@@ -16,14 +14,16 @@ from pytest_playtest.agent.rules import exploring
 from pytest_playtest.core.observation import Mode, Observation, Sense
 from pytest_playtest.core.steps import Purpose, Result
 
-RECOVERY_SECONDS = 180
+PATIENCE_SECONDS = 240
+"""How long a game may show nothing new. Trying other things and waiting both count towards it."""
+_TRYING_SECONDS = 180
 
 # A game may be waiting on the wall clock, so some real time passes before a wait is called endless.
 _WAITS_WHILE_HELD = (
     *map(waiting, (0.5, 1, 2, 4, 8, 15, 30, 60, 120)),
     *(waiting(seconds, real=True) for seconds in (1, 2, 2, 3)),
 )
-_WAITS_WHILE_FREE = (*map(waiting, (2, 30, 30, 45, 45, 45, 45)), waiting(2, real=True))
+_WAITS_WHILE_FREE = (*map(waiting, (2, 30)), waiting(2, real=True), *map(waiting, (30, *[45] * 4)))
 _FEEDBACK_SECONDS = 3
 _SHORT_WAITS = 3
 _HASTY_WAITS = 7
@@ -53,7 +53,9 @@ def wait_out(seen: Observation, memory: Memory) -> Proposals:
     just_pressed = last is not None and last.decision.purpose is Purpose.BLIND_PRESS
     if memory.immobile and seen.mode is Mode.WORLD and (just_waited or just_pressed):
         yield propose(PROBE, "control may be back")
-    if seen.mode is Mode.BUSY and just_waited and _wants_confirming(memory):
+    act, paged = memory.last_but("wait"), memory.tally.at(seen, ADVANCE)
+    has_chosen = just_waited and act is not None and act.action.skill == "choose"
+    if seen.mode is Mode.BUSY and has_chosen and paged.last and not paged.has_failed:
         yield propose(ADVANCE, "an earlier choice here waited for a key too")
     waits = memory.tally.waits
     if seen.mode in (Mode.BUSY, Mode.WORLD) and (waits >= _SHORT_WAITS or memory.immobile):
@@ -87,7 +89,7 @@ def wait_longer(seen: Observation, memory: Memory) -> Proposals:
 def look_elsewhere(seen: Observation, memory: Memory) -> Proposals:
     """The goals cannot be met as things stand, so try what else is about, for a while."""
     since = memory.progress.stuck_since
-    if since is None or seen.elapsed - max(since, memory.progress.progress_at) <= RECOVERY_SECONDS:
+    if since is None or seen.elapsed - max(since, memory.progress.progress_at) <= _TRYING_SECONDS:
         yield from exploring.explore(seen, memory)
 
 
@@ -97,6 +99,8 @@ def wait_and_retry(seen: Observation, memory: Memory) -> Proposals:
         if seen.position is None and memory.tries(seen, ADVANCE) < 1 and may_press_blindly(seen):
             yield propose(ADVANCE, "the game may be waiting for a key", Purpose.BLIND_PRESS)
         waits = _WAITS_WHILE_FREE if seen.goals else _WAITS_WHILE_HELD
+        if seen.elapsed - memory.progress.progress_at > PATIENCE_SECONDS:
+            waits = waits[:_SHORT_WAITS]
         yield from next_wait(memory, waits, "the game may need time")
 
 
@@ -105,19 +109,6 @@ def _may_have_missed_the_player(seen: Observation, memory: Memory) -> bool:
     record = memory.tally.at(seen, IDENTIFY)
     is_left = record.tries < 1 and record.ever < _MOST_SEARCHES
     return is_left and not (seen.paused or memory.progress.has_walked)
-
-
-def _wants_confirming(memory: Memory) -> bool:
-    """Whether the last act was a choice on a menu that has asked for a target before."""
-    acts = [attempt for attempt in memory.recent if attempt.action.skill != "wait"]
-    if not acts or acts[-1].action.skill != "choose":
-        return False
-    return any(
-        (one.action.skill, one.before.interface) == ("choose", acts[-1].before.interface)
-        and (other.action.skill, other.before.mode) == ("advance", Mode.BUSY)
-        and not other.outcome.result.failed
-        for one, other in pairwise(acts)
-    )
 
 
 def _is_left_open(seen: Observation, memory: Memory) -> bool:

@@ -1,14 +1,17 @@
 """For a `reach` that is stuck: goes back over its latest choices, and takes others."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
+from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.observation import FPS, Mode
-from pytest_playtest.core.steps import Attempt, Purpose
+from pytest_playtest.core.steps import Purpose
 from pytest_playtest.core.text import one_line
 from pytest_playtest.core.trace import Step, Trace
-from pytest_playtest.diagnosis.screens import unmet_choice
+from pytest_playtest.diagnosis.ends import GAME_OVER, STORY_ENDED
+from pytest_playtest.diagnosis.screens import LOCK_UP, unmet_choice
 from pytest_playtest.engine.session import DoesNotRepeat
+from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import IsDone, Loop
 from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.run.search.branch_player import RULE
@@ -29,18 +32,27 @@ class GoingBack:
         self._known: set[str] = set()
 
     def __call__(self, is_done: IsDone, since: int) -> bool:
-        """Returns whether the run has been brought somewhere better. `since` steps of it stay."""
+        """Returns whether the run has been brought somewhere better. `since` steps of it stay.
+
+        Raises:
+            PlaythroughFailed: If the game had locked up, and another reply shows that it need not.
+        """
         run, loop = self._run, self._run.loop
         assert loop is not None
-        session, now = loop.session, loop.now
-        if loop.has_quit and not _was_a_reply(loop.memory.recent):
+        session, now, reply = loop.session, loop.now, loop.memory.encounters.reply
+        # A game may be meant to quit on a reply, but on nothing else.
+        if loop.has_quit and not (reply and reply.before.mode is Mode.DIALOGUE):
             return False
-        is_frozen = now.position and now.mode is not Mode.MENU and loop.memory.is_held(now)
         root = _root(session.trace, since)
-        # Another reply might free a frozen player or avoid a dead button, and hide the fault.
-        if root is None or is_frozen or unmet_choice(now, loop.memory) or session.handovers:
+        if root is None or unmet_choice(now, loop.memory) or session.handovers:
             return False
         if (root[-1].frame / FPS if root else 0) * 2 >= self._seconds_left:
+            return False
+        is_held = loop.memory.is_held(now) and not loop.has_quit
+        hold = StuckDiagnoser(loop).examine(None) if is_held else None
+        # Another reply might free a frozen player or avoid a dead button, and hide the fault.
+        is_frozen = now.position and now.mode is not Mode.MENU
+        if hold and hold.kind not in (GAME_OVER, STORY_ENDED) and (is_frozen or not hold.doubt):
             return False
         self._known.update(session.stages)
         story, known = session.story, set(self._known)
@@ -61,17 +73,15 @@ class GoingBack:
             run.log.note("finding", f"Another choice fails: {way}: {node.text}")
         if search.arrival is None:
             return False
+        choices = one_line(" > ".join(search.arrival.choices[-_MOST_TOLD:]))
+        if hold and hold.kind == LOCK_UP:
+            failure = Failure.of(Stop.BLOCKED, Category.STORY, LOCK_UP, subject=f"{now.stage}: ")
+            failure = failure.adding(("cause", hold.cause), ("passes", choices))
+            raise PlaythroughFailed(run.verdict.fail(failure).text)
         with suppress(DoesNotRepeat):
             loop.restore(search.arrival.trace)
-        choices = one_line(" > ".join(search.arrival.choices[-_MOST_TOLD:]))
         run.log.note("recovery", f'Stuck at "{now.stage}", the bot went back and chose: {choices}')
         return True
-
-
-def _was_a_reply(recent: Sequence[Attempt]) -> bool:
-    """Whether the last choice was made in a talk, so that the game may be meant to quit on it."""
-    last = next((it for it in reversed(recent) if it.action.skill == "choose"), None)
-    return last is not None and last.before.mode is Mode.DIALOGUE
 
 
 def _root(trace: Trace, since: int) -> Trace | None:

@@ -1,0 +1,83 @@
+"""Where play has come to an end too soon: an ending, a game over or a death."""
+
+from collections.abc import Iterator
+
+from pytest_playtest.core.lexicon import says
+from pytest_playtest.core.observation import Mode
+from pytest_playtest.core.steps import Result
+from pytest_playtest.core.text import place
+from pytest_playtest.core.trace import Step
+from pytest_playtest.diagnosis import doubts
+from pytest_playtest.diagnosis.case import (
+    Case,
+    Finding,
+    is_an_act,
+    quote,
+    timed,
+)
+
+STORY_ENDED, GAME_OVER = "story ended", "game over"
+
+# A longer text that speaks of the end is a line of the story.
+_LONGEST_NOTICE = 30
+
+
+def losses(case: Case) -> dict[int, str]:
+    """Each time that the game was lost, in words, by the frame of the act that led to it."""
+    found, frame, act = dict[int, str](), 0, "the launch"
+    for step in case.trace:
+        frame, act = (step.frame, step.decision.action.id) if is_an_act(step) else (frame, act)
+        if sign := next(_signs_of_losing(case, step), ""):
+            found[frame] = f"{sign} after {act}"
+    return found
+
+
+def story_over(case: Case) -> Finding | None:
+    """The game is at an ending, or was lost and nothing has led on from there."""
+    now, story, is_held = case.now, case.story, case.memory.is_held(case.now)
+    lost, acts = losses(case), filter(is_an_act, reversed(case.trace))
+    act = next((it for it in acts if it.frame in lost or not it.result.failed), None)
+    cure = (
+        doubts.WRONG_REPLIES if act and act.decision.action.skill == "choose" else doubts.HARD_WALK
+    )
+    if lost and (now.stage in story.game_overs or (is_held and act and act.frame in lost)):
+        return Finding(GAME_OVER, lost[max(lost)], cure)
+    notices = (text for text, _ in case.evidence.texts if len(text) < _LONGEST_NOTICE)
+    is_told = is_held and any(says("endings.last", text) for text in notices)
+    endings = story.endings or story.stages[-1:]
+    if now.goals or case.hindrance or not (now.stage in endings if endings else is_told):
+        return None
+    return Finding(STORY_ENDED, f'the story ended at "{now.stage}"', cure)
+
+
+def vanished(case: Case) -> Finding | None:
+    """A player who is gone for good, or dies on each walk, shows no fault in the goal."""
+    doors = {door.id for door in case.memory.atlas.things() if case.memory.atlas.destination(door)}
+    walks = (it for it in case.attempts if it.action.target not in doors)
+    death = max(
+        (it for it in walks if it.outcome.found.lost_at), key=lambda it: it.ended, default=None
+    )
+    if death is None:
+        return None
+    cause = (
+        f"the player last vanished near {place(death.outcome.found.lost_at)}, during {timed(death)}"
+    )
+    if case.now.mode is Mode.BUSY and case.now.position is None and not death.effect.area:
+        return Finding(GAME_OVER, cause, doubts.HARD_WALK)
+    last = case.hindrance.attempt if case.hindrance else None
+    if last and (last.outcome.result is Result.INTERRUPTED or last.outcome.found.lost_at):
+        cause = f"the walk to {last.action.label} was cut short; {cause}"
+        return Finding("no way found", cause, doubts.HARD_WALK)
+    return None
+
+
+def _signs_of_losing(case: Case, step: Step) -> Iterator[str]:
+    for name, (_, value) in step.effect.variables.items():
+        is_spent = type(value) in (int, float) and value <= 0
+        if is_spent and says("hooks.player", name) and says("hooks.health", name):
+            yield f"the player died: {name} fell to {value}"
+    for text in (*step.effect.said, *(step.effect.stage or ())[1:]):
+        if text in case.story.game_overs or (
+            len(text) < _LONGEST_NOTICE and says("endings.death", text)
+        ):
+            yield f"the game was lost: {quote(text)} came"

@@ -1,0 +1,5 @@
+extends "../kit/adapter.gd"
+
+
+func game_overs() -> Array:
+	return ["in_the_cells"]
