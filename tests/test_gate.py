@@ -124,6 +124,12 @@ def test_exploring_that_saw_next_to_nothing_says_so(unsound):
     assert "never got into the game" in summary.findings[-1]
 
 
+def test_one_finding_about_many_nodes_is_told_once(play):
+    with play("gate/crowd") as run:
+        run.game.wait(0.2)
+    assert len([it for it in run.summary.findings if "_on_entered()" in it]) == 1
+
+
 def test_a_games_text_forms_no_command_for_a_terminal_or_a_ci_log(unsound):
     text = unsound("shouting").diagnosis
     assert "error::mine" in text

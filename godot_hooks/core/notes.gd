@@ -10,12 +10,10 @@ static var _queue: Array[Dictionary] = []
 
 
 ## Queues something that was worked out about the game, or noticed in it, the first time only.
-## Findings that differ in nothing but their numbers are one, as those about each of many enemies.
 static func tell(topic: String, text: String) -> void:
-	var key := text.remove_chars("0123456789") if topic == "finding" else text
 	_mutex.lock()
-	if not _told.has(key):
-		_told[key] = true
+	if not _told.has(text):
+		_told[text] = true
 		_queue.append({"topic": topic, "text": text})
 	_mutex.unlock()
 

@@ -24,19 +24,15 @@ class Stall(NamedTuple):
 
 def overdue(seen: Observation, memory: Memory) -> Stall | None:
     """Whether the rules have gone on answering for too long without progress."""
-    if memory.progress.idle_decisions > MOST_IDLE_DECISIONS:
-        return Stall("loop", f"{memory.progress.idle_decisions} actions brought nothing new")
-    idle = seen.elapsed - memory.progress.progress_at
-    stagnant = seen.elapsed - memory.progress.story_at
-    last = memory.last
+    progress, last = memory.progress, memory.last
+    if progress.idle_decisions > MOST_IDLE_DECISIONS:
+        return Stall("loop", f"{progress.idle_decisions} actions brought nothing new")
+    idle, stagnant = seen.elapsed - progress.progress_at, seen.elapsed - progress.story_at
     waits_for_a_time = last and last.action.arguments.until
-    # Waits and failed tries run out by themselves, and the way back after a death takes its time.
-    works = (
-        last
-        and last.action.skill != "wait"
-        and not (last.outcome.result.failed or last.action.is_trial)
-    )
-    is_circling = works and not memory.progress.is_replaying
+    # Waits, trials and a recovery run out by themselves, and playing up to a death again is slow.
+    has_worked = last and not (last.outcome.result.failed or last.action.skill == "wait")
+    is_excused = progress.is_replaying or progress.stuck_since or (last and last.action.is_trial)
+    is_circling = has_worked and not is_excused
     if idle > (LONGEST_CIRCLING_SECONDS if is_circling else LONGEST_IDLE_SECONDS):
         return Stall("no progress", f"nothing new happened for {idle:.0f} s")
     if seen.goals and stagnant > LONGEST_STAGNATION_SECONDS and not waits_for_a_time:
@@ -52,11 +48,9 @@ def has_entered(memory: Memory) -> bool:
 def held_for(seen: Observation, memory: Memory) -> float:
     """How long the game has had the controls and shown nothing new, or 0 if only for a moment."""
     since = memory.progress.free_at
-    is_frozen = any(
-        it.outcome.result is Result.IMMOBILE and it.ended > since for it in memory.recent
-    )
+    lately = (it.outcome.result for it in memory.recent if it.ended > since)
     is_played_by_buttons = seen.position is None and seen.usable and has_entered(memory)
-    is_held = (is_frozen or memory.is_held(seen)) and not is_played_by_buttons
+    is_held = (Result.IMMOBILE in lately or memory.is_held(seen)) and not is_played_by_buttons
     return seen.elapsed - since if is_held and seen.elapsed - since > _HELD_SECONDS else 0
 
 

@@ -8,13 +8,7 @@ from pytest_playtest.core.steps import Result
 from pytest_playtest.core.text import place
 from pytest_playtest.core.trace import Step
 from pytest_playtest.diagnosis import doubts
-from pytest_playtest.diagnosis.case import (
-    Case,
-    Finding,
-    is_an_act,
-    quote,
-    timed,
-)
+from pytest_playtest.diagnosis.case import Case, Finding, is_an_act, quote, timed
 
 STORY_ENDED, GAME_OVER = "story ended", "game over"
 
@@ -37,9 +31,8 @@ def story_over(case: Case) -> Finding | None:
     now, story, is_held = case.now, case.story, case.memory.is_held(case.now)
     lost, acts = losses(case), filter(is_an_act, reversed(case.trace))
     act = next((it for it in acts if it.frame in lost or not it.result.failed), None)
-    cure = (
-        doubts.WRONG_REPLIES if act and act.decision.action.skill == "choose" else doubts.HARD_WALK
-    )
+    was_a_reply = act and act.decision.action.skill == "choose"
+    cure = doubts.WRONG_REPLIES if was_a_reply else doubts.HARD_WALK
     if lost and (now.stage in story.game_overs or (is_held and act and act.frame in lost)):
         return Finding(GAME_OVER, lost[max(lost)], cure)
     notices = (text for text, _ in case.evidence.texts if len(text) < _LONGEST_NOTICE)
@@ -54,14 +47,10 @@ def vanished(case: Case) -> Finding | None:
     """A player who is gone for good, or dies on each walk, shows no fault in the goal."""
     doors = {door.id for door in case.memory.atlas.things() if case.memory.atlas.destination(door)}
     walks = (it for it in case.attempts if it.action.target not in doors)
-    death = max(
-        (it for it in walks if it.outcome.found.lost_at), key=lambda it: it.ended, default=None
-    )
-    if death is None:
+    if not (deaths := [walk for walk in walks if walk.outcome.found.lost_at]):
         return None
-    cause = (
-        f"the player last vanished near {place(death.outcome.found.lost_at)}, during {timed(death)}"
-    )
+    death = max(deaths, key=lambda walk: walk.ended)
+    cause = f"the player vanished near {place(death.outcome.found.lost_at)}, during {timed(death)}"
     if case.now.mode is Mode.BUSY and case.now.position is None and not death.effect.area:
         return Finding(GAME_OVER, cause, doubts.HARD_WALK)
     last = case.hindrance.attempt if case.hindrance else None
@@ -77,7 +66,6 @@ def _signs_of_losing(case: Case, step: Step) -> Iterator[str]:
         if is_spent and says("hooks.player", name) and says("hooks.health", name):
             yield f"the player died: {name} fell to {value}"
     for text in (*step.effect.said, *(step.effect.stage or ())[1:]):
-        if text in case.story.game_overs or (
-            len(text) < _LONGEST_NOTICE and says("endings.death", text)
-        ):
+        is_a_notice = len(text) < _LONGEST_NOTICE and says("endings.death", text)
+        if is_a_notice or text in case.story.game_overs:
             yield f"the game was lost: {quote(text)} came"

@@ -11,6 +11,7 @@ _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
     ways.fell_off,
     ways.bad_placement,
     ways.sent_straight_back,
+    screens.repeating_lines,
     screens.going_round,
     screens.covered_thing,
     screens.endless_animation,

@@ -4,7 +4,7 @@ from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.agent.memory.memory import TRIES, Memory
 from pytest_playtest.agent.rules.patience import PATIENCE_SECONDS
 from pytest_playtest.core.observation import FPS, Mode, Observation, Sense
-from pytest_playtest.core.steps import Result
+from pytest_playtest.core.steps import Attempt, Result
 from pytest_playtest.core.text import clock, counted, listed
 from pytest_playtest.diagnosis import doubts
 from pytest_playtest.diagnosis.case import (
@@ -140,30 +140,24 @@ def absent_button(case: Case) -> Finding | None:
     return Finding("no way found", f"{quote(asked[0])} is not on screen, which has {shown}", doubt)
 
 
+def repeating_lines(case: Case) -> Finding | None:
+    """The same lines come round again and again, while the bot does nothing but page."""
+    now, since = case.now, case.memory.progress.progress_at
+    lines = {it.before.text: None for it in _repeated(case) if it.before.mode is Mode.DIALOGUE}
+    has_acted = any(is_an_act(it) for it in case.trace if it.frame > since * FPS + 1)
+    is_listening = now.text in lines or any(goal.kind == "wait" for goal in now.goals)
+    if len(lines) < 2 or has_acted or now.usable or not is_listening:
+        return None
+    cause = f"these lines have been repeating since {clock(since)}: "
+    return Finding("endless wait", cause + ", ".join(map(quote, [*lines][-4:])), None)
+
+
 def going_round(case: Case) -> Finding | None:
     """The bot always has something to do, and it only leads back to where it was."""
-    now, progress, tally = case.now, case.memory.progress, case.memory.tally
-    recent = (key for key, it in tally.last.items() if it.ended > now.elapsed - PATIENCE_SECONDS)
-    again = [
-        tally.last[key]
-        for key in recent
-        if tally[key].lately >= TRIES and not tally[key].has_failed
-    ]
-    lines = [it.before.text for it in again if it.before.mode is Mode.DIALOGUE]
-    has_acted = any(
-        is_an_act(it) and it.frame > progress.progress_at * FPS + 1 for it in case.trace
-    )
-    is_listening = now.text in lines or any(goal.kind == "wait" for goal in now.goals)
-    if len(set(lines)) > 1 and is_listening and not (has_acted or now.usable):
-        cause = f"these lines have been repeating since {clock(progress.progress_at)}: "
-        return Finding("endless wait", cause + ", ".join(map(quote, lines[-4:])), None)
-    acts = dict.fromkeys(it.action.id for it in again if it.action.label and it.effect.is_visible)
-    is_new = now.elapsed - (progress.stuck_since or now.elapsed) < _A_MOMENT
-    if (
-        case.hindrance
-        or not (acts and is_new)
-        or now.elapsed - progress.story_at < PATIENCE_SECONDS
-    ):
+    now, progress, again = case.now.elapsed, case.memory.progress, _repeated(case)
+    acts = {it.action.id: None for it in again if it.action.label and it.effect.is_visible}
+    was_stuck = now - (progress.stuck_since or now) > _A_MOMENT
+    if case.hindrance or was_stuck or not acts or now - progress.story_at < PATIENCE_SECONDS:
         return None
     since, tried = clock(progress.story_at), {it.action.target for it in case.attempts}
     for option in (find(it.before.options, text) for it in again for text in _asked_for(it.before)):
@@ -228,6 +222,13 @@ def endless_wait(case: Case) -> Finding | None:
     cause = f"{what} since {clock(case.memory.progress.progress_at)}, and no key moves it on"
     is_dead = evidence.is_deaf and not (evidence.texts or now.text or now.picture)
     return Finding("endless wait", f"{cause}\n{on_screen(case)}", None if is_dead else doubt)
+
+
+def _repeated(case: Case) -> list[Attempt]:
+    """What has worked lately, and several times since the story last moved."""
+    tally, since = case.memory.tally, case.now.elapsed - PATIENCE_SECONDS
+    often = (it for key, it in tally.last.items() if tally[key].lately >= TRIES)
+    return [it for it in often if it.ended > since and not it.outcome.result.failed]
 
 
 def _asked_for(seen: Observation) -> list[str]:

@@ -92,9 +92,9 @@ class Bot:
             held_for = stall.held_for(loop.now, loop.memory)
             is_outside = must_enter and not stall.has_entered(loop.memory)
             loop.deadline = limit if held_for or is_outside else end
-            is_for_good = (
-                held_for > stall.LONGEST_CIRCLING_SECONDS and not decider.recovery.undo_lock_up()
-            )
+            is_for_good = held_for > stall.LONGEST_CIRCLING_SECONDS
+            if is_for_good and decider.recovery.undo_lock_up():
+                continue
             if is_for_good or log.elapsed >= loop.deadline:
                 break
             decider.recovery.follow(loop.take(decider.roam()))

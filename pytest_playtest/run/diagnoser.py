@@ -58,13 +58,14 @@ class StuckDiagnoser:
         haste = doubts.NO_RECOVERY if loop.settings.fail_fast else None
         haste = doubts.OUT_OF_TIME if stop is Stop.DURATION else haste
         doubt = finding.doubt or (None if finding.is_plain else haste)
-        losses = [it for it in ends.losses(case).values() if it != finding.cause]
+        losses = [*ends.losses(case).values()]
+        lost = f"{counted(len(losses), 'time')}; last, {losses[-1]}" if losses else ""
         lines = (
             ("goal", goal),
             ("first", first),
             ("cause", finding.cause),
             ("later", later),
-            ("lost", f"{losses[-1]} ({counted(len(losses), 'time')})" if losses else ""),
+            ("lost", "" if losses == [finding.cause] else lost),
             ("tried", f"{tried_line(case)}; {help_status}"),
             ("limit", limit if stop is Stop.DURATION else ""),
             *((("unsure", doubt.what), ("cure", doubt.cure)) if doubt else ()),

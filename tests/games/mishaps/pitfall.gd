@@ -28,3 +28,10 @@ func kills() -> void:
 
 func arrests() -> void:
 	stage = "in_the_cells"
+
+
+func expels() -> void:
+	stages = []
+	stage = "village"
+	await get_tree().create_timer(1).timeout
+	stage = "start"
