@@ -106,7 +106,12 @@ class Novelty:
     def _of_its_effects(self, attempt: Attempt, now: Observation, most: int) -> Iterator[Gain]:
         action, effect, before = attempt.action, attempt.effect, attempt.before
         paged = action.skill == "advance" and before.mode is now.mode is Mode.DIALOGUE
-        if paged and self._counts((now.stage, "pages"), now.text, _MOST_NUMBERED_PAGES):
+        is_numbered = now.text != without_digits(now.text)
+        if (
+            paged
+            and is_numbered
+            and self._counts((now.stage, "pages"), now.text, _MOST_NUMBERED_PAGES)
+        ):
             yield Gain("a new line", False)
         place = tuple(round(axis) for axis in effect.put_at)
         if place and self._counts((now.stage, "places"), place, _MOST_PLACES):
@@ -174,7 +179,7 @@ class ProgressClock:
             self.free_at = now.elapsed
         if any(gain.earns_time for gain in gains):
             self.progress_at = now.elapsed
-        self.is_replaying |= bool(attempt and attempt.effect.stage)
+        self.is_replaying |= bool(attempt and attempt.effect.stage and all(attempt.effect.stage))
 
     def begin_again(self, now: Observation, *, firm: bool) -> None:
         """There has been progress."""
