@@ -118,10 +118,16 @@ def test_exploring_fails_on_evidence_against_the_game(unsound, how, must_enter, 
 
 
 def test_exploring_that_saw_next_to_nothing_says_so(unsound):
-    summary = unsound("stay", lambda bot: bot.explore(600), duration=5)
+    summary = unsound("stay", lambda bot: bot.explore(600, must_enter=False), duration=5)
     assert summary.passed
     assert "cut short by the duration of 5 s" in summary.findings[0]
     assert "never got into the game" in summary.findings[-1]
+
+
+def test_one_finding_about_many_nodes_is_told_once(play):
+    with play("gate/crowd") as run:
+        run.game.wait(0.2)
+    assert len([it for it in run.summary.findings if "_on_entered()" in it]) == 1
 
 
 def test_a_games_text_forms_no_command_for_a_terminal_or_a_ci_log(unsound):

@@ -213,6 +213,7 @@ func _reply() -> Dictionary:
 	var reply := _observer.observe()
 	reply["outcome"] = performer.outcome()
 	reply["story"] = {"stages": adapter.names("stages"), "endings": adapter.names("endings")}
+	reply["story"]["game_overs"] = adapter.names("game_overs")
 	reply["slowest_ms"] = snappedf(_slowest_usec / 1000.0, 0.1)
 	reply["mistakes"] = adapter.take_mistakes()
 	reply["request"] = request

@@ -50,7 +50,7 @@ func _places_to_chart() -> Array:
 
 func _takes_input(node: Node) -> bool:
 	var script: Script = node.get_script()
-	if script != null and not script.resource_path.begins_with("res://"):
+	if not node.can_process() or script != null and not script.resource_path.begins_with("res://"):
 		return false
 	if ["gui_input", "input_event", "pressed"].any(_is_heard.bind(node)):
 		return true

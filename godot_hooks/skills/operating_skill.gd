@@ -58,6 +58,8 @@ func _operate_by_keys(control: Variant, index: int, covering: String) -> PtOutco
 			await _press("ui_accept")
 		return PtOutcome.new()
 	evidence.taken_by = covering
+	if trouble.is_empty() and PtPointer.is_captured():
+		trouble = "the game has captured the mouse, and no key gives it the focus"
 	return PtOutcome.new(PtResult.COVERED, trouble if trouble else "no Control took the click")
 
 

@@ -10,9 +10,9 @@ from pytest_playtest.core.steps import Result
 # Backstops for a loop of actions that each succeed, and for small gains that lead nowhere.
 MOST_IDLE_DECISIONS = 400
 LONGEST_IDLE_SECONDS = 600
+LONGEST_CIRCLING_SECONDS = 300
 LONGEST_STAGNATION_SECONDS = 1200
 _HELD_SECONDS = 10
-_LONG_HELD_SECONDS = 60
 
 
 class Stall(NamedTuple):
@@ -24,38 +24,34 @@ class Stall(NamedTuple):
 
 def overdue(seen: Observation, memory: Memory) -> Stall | None:
     """Whether the rules have gone on answering for too long without progress."""
-    if memory.progress.idle_decisions > MOST_IDLE_DECISIONS:
-        return Stall("loop", f"{memory.progress.idle_decisions} actions brought nothing new")
-    idle = seen.elapsed - memory.progress.progress_at
-    stagnant = seen.elapsed - memory.progress.story_at
-    waits_for_a_time = memory.last and memory.last.action.arguments.until
-    if idle > LONGEST_IDLE_SECONDS:
+    progress, last = memory.progress, memory.last
+    if progress.idle_decisions > MOST_IDLE_DECISIONS:
+        return Stall("loop", f"{progress.idle_decisions} actions brought nothing new")
+    idle, stagnant = seen.elapsed - progress.progress_at, seen.elapsed - progress.story_at
+    waits_for_a_time = last and last.action.arguments.until
+    # Waits, trials and a recovery run out by themselves, and playing up to a death again is slow.
+    has_worked = last and not (last.outcome.result.failed or last.action.skill == "wait")
+    is_excused = progress.is_replaying or progress.stuck_since or (last and last.action.is_trial)
+    is_circling = has_worked and not is_excused
+    if idle > (LONGEST_CIRCLING_SECONDS if is_circling else LONGEST_IDLE_SECONDS):
         return Stall("no progress", f"nothing new happened for {idle:.0f} s")
     if seen.goals and stagnant > LONGEST_STAGNATION_SECONDS and not waits_for_a_time:
         return Stall("no progress", f"the story did not move for {stagnant:.0f} s")
     return None
 
 
-def is_stalled(seen: Observation, memory: Memory) -> bool:
-    """Whether the run is stuck, or has been held up for long enough to look so."""
-    idle = seen.elapsed - memory.progress.progress_at
-    return memory.progress.stuck_since is not None or (
-        memory.is_held(seen) and idle > _HELD_SECONDS
-    )
+def has_entered(memory: Memory) -> bool:
+    """Whether the bot has met a player, a hotspot or a line of dialogue."""
+    return memory.history.has_talked_or_started or bool(memory.atlas.visited)
 
 
-def doubt_about_exploring(seen: Observation, memory: Memory) -> str | None:
-    """Why a spell of exploring that met no error may have seen little."""
-    if not memory.atlas.visited:
-        return "No player was found. If the game has one, return it from the adapter's player()."
-    held_for = seen.elapsed - memory.progress.free_at
-    held = seen.mode is not Mode.WORLD or any(
-        attempt.outcome.result is Result.IMMOBILE and attempt.ended > memory.progress.free_at
-        for attempt in memory.recent
-    )
-    if held and held_for > _LONG_HELD_SECONDS:
-        return f"The player could not move for the last {held_for:.0f} s of exploring."
-    return None
+def held_for(seen: Observation, memory: Memory) -> float:
+    """How long the game has had the controls and shown nothing new, or 0 if only for a moment."""
+    since = memory.progress.free_at
+    lately = (it.outcome.result for it in memory.recent if it.ended > since)
+    is_played_by_buttons = seen.position is None and seen.usable and has_entered(memory)
+    is_held = (Result.IMMOBILE in lately or memory.is_held(seen)) and not is_played_by_buttons
+    return seen.elapsed - since if is_held and seen.elapsed - since > _HELD_SECONDS else 0
 
 
 def why_no_answer(seen: Observation, memory: Memory) -> Stall:
@@ -69,9 +65,8 @@ def why_no_answer(seen: Observation, memory: Memory) -> Stall:
         if hindrance.attempt is None:
             return Stall("no way", chain)
         outcome = hindrance.attempt.outcome
-        if outcome.result is Result.UNREACHABLE:
-            return Stall("unreachable", f"{chain}: {outcome.detail}")
         if outcome.result.failed:
-            return Stall("no progress", f"{chain}: {outcome.detail or outcome.result}")
+            signal = "unreachable" if outcome.result is Result.UNREACHABLE else "no progress"
+            return Stall(signal, f"{chain}: {outcome.detail or outcome.result}")
         return Stall("loop", f"{chain}: doing it again brings nothing new")
     return Stall("no rule", "everything in reach has been tried")

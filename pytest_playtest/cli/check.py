@@ -38,7 +38,7 @@ def check(game: Path | None, **typed: Any) -> None:
         run.hooks |= {"thorough": True, "sample_frames": 1 if seconds <= _SECONDS else 30}
         live = run.launch(run.new_profile())
         _show("At the start, the bot sees", _described(live.observation))
-        run.new_bot(live).explore(game_seconds=seconds)
+        run.new_bot(live).explore(game_seconds=seconds, must_enter=False)
         _show(f"After {seconds:g} game seconds", _described(live.observation))
         evidence = live.do(Action(skill="check")).found
         likely = run.beliefs.controls.likely_for

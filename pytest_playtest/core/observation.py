@@ -214,3 +214,4 @@ class Story(Frozen):
 
     stages: tuple[str, ...] = ()
     endings: tuple[str, ...] = ()
+    game_overs: tuple[str, ...] = ()

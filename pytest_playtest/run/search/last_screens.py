@@ -62,7 +62,7 @@ class EndingJudge:
     """Where the adapter or the test names the endings, nothing else is one."""
 
     def __init__(self, story: Story, declared: Declared) -> None:
-        self._kinds = dict.fromkeys(declared.game_overs, Kind.GAME_OVER)
+        self._kinds = dict.fromkeys((*story.game_overs, *declared.game_overs), Kind.GAME_OVER)
         self._kinds |= dict.fromkeys(declared.dead_ends, Kind.DEAD_END)
         self._kinds |= dict.fromkeys((*story.endings, *declared.endings), Kind.ENDING)
         self._guesses = not story.endings
