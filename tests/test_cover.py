@@ -31,17 +31,28 @@ MARKET = {
 }
 
 
-def test_the_command_finds_the_endings_and_the_choice_that_makes_a_dead_end(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    env = write_talk(tmp_path / "talk.json", MARKET, counts=True) | {"PLAYTEST_SCENE": TALK}
-    options = [f"--env={name}={value}" for name, value in env.items()]
-    options += ["--adapter=none", "--display=headless", f"--output={tmp_path / 'runs'}"]
-    result = CliRunner().invoke(main, ["cover", str(GAMES), *options])
+@pytest.fixture
+def cover_command(tmp_path, monkeypatch):
+    def covering(questions, *options, **more):
+        monkeypatch.chdir(tmp_path)
+        env = write_talk(tmp_path / "talk.json", questions, **more) | {"PLAYTEST_SCENE": TALK}
+        options += tuple(f"--env={name}={value}" for name, value in env.items())
+        options += ("--adapter=none", "--display=headless", f"--output={tmp_path / 'runs'}")
+        return CliRunner().invoke(main, ["cover", str(GAMES), *options])
+
+    return covering
+
+
+def test_the_command_finds_the_endings_and_the_choice_that_makes_a_dead_end(
+    tmp_path, cover_command
+):
+    result = cover_command(MARKET, counts=True)
     assert result.exit_code == 1, result.output
     assert '"Sell the <key>" makes a dead end' in result.output
     (run,) = (tmp_path / "runs").glob("*-cover")
     found = json.loads((run / "coverage.json").read_bytes())
-    assert (found["format"], found["complete"]) == (1, True)
+    assert (found["format"], found["complete"]) == (1, False)
+    assert "asked grows too large" in found["why_incomplete"]
     assert found["endings"] == ["ending_home", "ending_town"]
     assert [it["choices"] for it in found["dead_ends"]] == [["Sell the <key>"]]
     assert "Sell the <key>" in "".join(
@@ -68,6 +79,67 @@ def test_an_error_on_a_branch_fails_and_a_stall_is_a_dead_end(play, tmp_path):
     found = run.playthrough.record.coverage
     assert [path.name for path in found.dead_ends] == ["Wait"]
     assert all(path.walkthrough for path in (*found.errors, *found.dead_ends))
+
+
+def test_a_chapter_whose_replies_never_show_is_no_ending_and_the_command_fails(cover_command):
+    result = cover_command({"start": ["Well?", reply("Read on", "chapter")]})
+    assert result.exit_code == 1, result.output
+    assert 'the bot got no further at "chapter"' in result.output
+    assert "bot stuck" in result.output
+
+
+def test_a_talk_that_cannot_be_left_is_not_complete(play, tmp_path):
+    questions = {"start": ["Well?", reply("Hm", "start"), reply("Oh", "start")]}
+    with play(TALK, env=write_talk(tmp_path / "talk.json", questions)) as run:
+        found = run.bot.cover()
+    assert found.why_incomplete == 'the bot found no way on from "Well?"'
+    assert (found.complete, found.dead_ends) == (False, ())
+
+
+def test_a_missing_scene_and_a_broken_invariant_fail_on_any_branch(play, tmp_path):
+    questions = {
+        "start": ["Well?", reply("Tunnel", "missing"), reply("Swear", "rude")],
+        "rude": ["Blast!", reply("Sorry", "start")],
+    }
+    with play(TALK, env=write_talk(tmp_path / "talk.json", questions)) as run:
+        run.bot.always("is polite", lambda seen: seen.text != "Blast!")
+        with pytest.raises(PlaythroughFailed):
+            run.bot.cover()
+    errors = {path.choices: path.name for path in run.playthrough.record.coverage.errors}
+    assert errors == {
+        ("Tunnel",): "The game asks for res://branching/tunnel.tscn, which is not there.",
+        ("Swear",): '"is polite" no longer holds',
+    }
+
+
+def test_a_retry_is_played_and_states_differ_by_a_late_key_and_by_a_static_variable(play, tmp_path):
+    show_pass = reply("Show the pass", "start", if_="lost", else_="toll")
+    pay = reply("Pay", "ending_over", pays=True, else_="toll")
+    questions = {
+        "start": ["Ferry?", show_pass, reply("Swim", "sunk")],
+        "toll": ["Toll!", pay, reply("Drink", "toll", spends=True)],
+        "sunk": ["Game over", reply("Try again", "start", sets="lost")],
+    }
+    with play(TALK, env=write_talk(tmp_path / "talk.json", questions, padding=200)) as run:
+        found = run.bot.cover()
+    assert {path.choices[-1] for path in found.dead_ends} == {"Drink", "Try again"}
+    assert (found.complete, found.endings) == (True, ("ending_over",))
+
+
+def test_an_ending_may_offer_a_replay_and_buttons_that_change_nothing_are_left_out(play, tmp_path):
+    questions = {
+        "start": ["Who?", reply("Ann", "where", sets="named")],
+        "where": ["Where?", reply("North", "cold", sets="gone"), reply("South", "warm")],
+        "cold": ["She froze.", reply("Once more", "start", forgets=True)],
+        "warm": ["She thawed.", reply("Play again", "start", forgets=True)],
+    }
+    with play(TALK, env=write_talk(tmp_path / "talk.json", questions, toolbar=True)) as run:
+        found = run.bot.cover()
+    assert [it.partition(": ")[2] for it in found.endings] == ["She froze.", "She thawed."]
+    assert {path.choices for path in found.paths} == {("Ann", "North"), ("Ann", "South")}
+    assert all(path.walkthrough for path in found.paths)
+    assert (found.complete, found.choices.left_out) == (True, ("Hush", "Ping"))
+    assert not {it.label for place in found.map for it in place.branches} & {"Hush", "Ping"}
 
 
 def test_a_search_that_is_cut_short_claims_nothing_and_repeats(play, tmp_path):

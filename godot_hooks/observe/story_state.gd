@@ -6,6 +6,7 @@ const PtGameTime := preload("../core/game_time.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtNoise := preload("noise.gd")
 const PtPlaces := preload("../core/places.gd")
+const PtVariables := preload("variables.gd")
 const PtWorld := preload("world.gd")
 
 ## A key's effect may take this long to show, so until then nothing is quiet.
@@ -17,6 +18,9 @@ const MOST_PARTS := 40
 
 var _world: PtWorld
 var _noise := PtNoise.new()
+var _thorough := PtVariables.new(false, true)
+## The paths of the game's scripts, once a search has asked for their static variables.
+var _scripts: Array[String] = []
 var _subject: Variant = null
 var _reading := {}
 var _read_at := 0
@@ -61,7 +65,7 @@ func read() -> Dictionary:
 		return _reading
 	var now := PtGameTime.frame()
 	var before := _reading
-	_reading = _read_all()
+	_reading = _read_all(_world.variables)
 	var own := "%s." % PtJsonData.name_of(_world.player)
 	var changed := _differences(before, _reading)
 	var unexplained := _noise.follow(changed, now - _read_at, _read_at >= _quiet_from, own)
@@ -83,9 +87,8 @@ func changes_since(earlier: Dictionary, strictly := true) -> Dictionary:
 
 
 ## All but the subject's, by name.
-func values() -> Dictionary:
+func values(reading := read()) -> Dictionary:
 	var all := {}
-	var reading := read()
 	for holder: String in reading:
 		if not holder.begins_with(":"):
 			all.merge(reading[holder])
@@ -100,16 +103,47 @@ func digest() -> String:
 
 
 ## The flags of the level's nodes; and where nothing walks about, their counts and words too.
-func level_values() -> Dictionary:
+func level_values(reader := _world.variables, most := MOST_LEVEL_NODES) -> Dictionary:
 	var kept := [TYPE_BOOL] if _world.player != null else [TYPE_BOOL, TYPE_INT, TYPE_STRING]
-	return _only(_read_the_level(), func(it: Variant) -> bool: return typeof(it) in kept)
+	return _only(
+		_read_the_level(reader, most), func(it: Variant) -> bool: return typeof(it) in kept
+	)
 
 
 ## Every whole number that the game keeps. An animated value is seldom one.
 func counts() -> Dictionary:
-	var is_whole := func(it: Variant) -> bool:
-		return it is int or (it is float and it == roundf(it))
-	return _only(values().merged(_read_the_level()), is_whole)
+	return _only(values().merged(_read_the_level(_world.variables, MOST_LEVEL_NODES)), _is_whole)
+
+
+## What a search tells states apart by: the "variables", with those past the usual limits and the
+## static ones; the names of any that are "unread" even so; and whether the scene "has_scripts".
+func whole() -> Dictionary:
+	var all := values(_read_all(_thorough))
+	if _scripts.is_empty():
+		_list_scripts("res://")
+	for path: String in _scripts.filter(ResourceLoader.has_cached):
+		_thorough.read(load(path), path.trim_prefix("res://"), all)
+	# Noise is not watched for this far, and a fraction is mostly a timer.
+	all = _only(all, func(it: Variant) -> bool: return not it is float or _is_whole(it))
+	var nodes := _level_nodes()
+	all.merge(values().merged(level_values(_thorough, nodes.size())))
+	nodes.append(_world.tree.current_scene)
+	var has_scripts := nodes.any(
+		func(it: Node) -> bool: return it == null or it.get_script() != null
+	)
+	return {"variables": all, "unread": _thorough.unread.keys(), "has_scripts": has_scripts}
+
+
+func _is_whole(value: Variant) -> bool:
+	return value is int or (value is float and value == roundf(value))
+
+
+func _list_scripts(folder: String) -> void:
+	for name: String in ResourceLoader.list_directory(folder):
+		if name.ends_with(".gd"):
+			_scripts.append(folder + name)
+		elif name.ends_with("/") and name != "addons/" and not name.begins_with("."):
+			_list_scripts(folder + name)
 
 
 ## The engine's names for copies, which hold an "@", differ from run to run.
@@ -121,13 +155,16 @@ func _only(all: Dictionary, is_kept: Callable) -> Dictionary:
 
 
 ## Each is named as "$path.variable".
-func _read_the_level() -> Dictionary:
+func _read_the_level(reader: PtVariables, most: int) -> Dictionary:
 	var all := {}
-	var scene := _world.tree.current_scene
-	var nodes: Array = scene.find_children("*", "", true, false) if scene else []
-	for node: Node in nodes.filter(_may_keep_the_story).slice(0, MOST_LEVEL_NODES):
-		_world.variables.read(node, "$" + PtPlaces.path_of(node), all)
+	for node: Node in _level_nodes().filter(_may_keep_the_story).slice(0, most):
+		reader.read(node, "$" + PtPlaces.path_of(node), all)
 	return all
+
+
+func _level_nodes() -> Array:
+	var scene := _world.tree.current_scene
+	return scene.find_children("*", "", true, false) if scene else []
 
 
 func _may_keep_the_story(node: Node) -> bool:
@@ -138,25 +175,24 @@ func _may_keep_the_story(node: Node) -> bool:
 	return not (node is PhysicsBody2D or node is PhysicsBody3D or is_the_players)
 
 
-func _read_all() -> Dictionary:
+func _read_all(reader: PtVariables) -> Dictionary:
 	var reading := {}
 	for named: Array in _world.state_nodes():
-		_read_into(reading, named[0], named[1], named[0])
-	var told := _world.addons.variables(_world.variables)
+		_read_into(reading, reader, named[0], named[1])
+	var told := _world.addons.variables(reader)
 	for holder: String in told:
 		reading.get_or_add(holder, {}).merge(told[holder], true)
 	if is_instance_valid(_subject) and _subject is Node and _subject.is_inside_tree():
 		var id := PtPlaces.path_of(_subject)
-		_read_into(reading, ":" + id, _subject, id)
+		_read_into(reading, reader, ":" + id, _subject)
 		for part: Node in _subject.get_children().slice(0, MOST_PARTS):
-			var path := id.path_join(PtJsonData.name_of(part))
-			_read_into(reading, ":" + path, part, path)
+			_read_into(reading, reader, ":" + id.path_join(PtJsonData.name_of(part)), part)
 	return reading
 
 
-func _read_into(reading: Dictionary, holder: String, node: Node, name: String) -> void:
+func _read_into(reading: Dictionary, reader: PtVariables, holder: String, node: Node) -> void:
 	if node.get_script() != null:
-		_world.variables.read(node, name, reading.get_or_add(holder, {}))
+		reader.read(node, holder.trim_prefix(":"), reading.get_or_add(holder, {}))
 
 
 ## A holder that came or went is no change of value.

@@ -9,15 +9,25 @@ const DEEPEST := 3
 const MOST_PER_VARIABLE := 200
 const MOST_PER_NODE := 1000
 const LONGEST_TEXT := 120
+## A thorough reader has so many times the room, and goes twice as deep.
+const THOROUGH_SCALE := 25
 const SCALARS: Array[int] = [TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_STRING, TYPE_STRING_NAME]
 
+## The variables of which a part did not fit, as keys.
+var unread := {}
+
+var _is_thorough: bool
+var _scale: int
 ## Whether those that a script sets from a clock are read too.
 var _with_clocks: bool
-var _names: Dictionary[Script, PackedStringArray] = {}
+## Those of an instance by its script, and the static ones alone by the script's path.
+var _names: Dictionary[Variant, PackedStringArray] = {}
 ## For each collection that holds no object: its hash, and its values as they were read.
 var _tables: Dictionary[String, Array] = {}
 var _room := 0
 var _met_an_object := false
+## The objects that are being read, so that a thorough reader does not go round in circles.
+var _open: Array[Object] = []
 ## A getter that is a named function. The engine lists those that are written in place.
 var _getter := RegEx.create_from_string(
 	"\\bvar (\\w+)(?:[^\\n]|\\n(?=\\s*[gs]et\\b))*?\\bget\\s*=(?!=)"
@@ -27,23 +37,27 @@ var _clock := RegEx.create_from_string(
 )
 
 
-func _init(with_clocks := false) -> void:
+func _init(with_clocks := false, is_thorough := false) -> void:
 	_with_clocks = with_clocks
+	_is_thorough = is_thorough
+	_scale = THOROUGH_SCALE if is_thorough else 1
 
 
 ## Adds the variables of [param holder] to [param values].
 func read(holder: Object, name: String, values: Dictionary) -> void:
-	var most := values.size() + MOST_PER_NODE
+	var most := values.size() + MOST_PER_NODE * _scale
 	PtErrors.muted = true
 	for variable: String in names_in(holder):
 		if values.size() < most:
 			read_value(holder.get(variable), name + "." + variable, values)
+		else:
+			unread[name] = true
 	PtErrors.muted = false
 
 
 ## As [method read] for one value, which may be a collection.
 func read_value(value: Variant, name: String, values: Dictionary) -> void:
-	_room = MOST_PER_VARIABLE
+	_room = MOST_PER_VARIABLE * _scale
 	if typeof(value) != TYPE_DICTIONARY and typeof(value) != TYPE_ARRAY:
 		_read_value(value, name, values, 0)
 		return
@@ -59,24 +73,25 @@ func read_value(value: Variant, name: String, values: Dictionary) -> void:
 
 ## The variables that can be read: plain values first, and static ones too.
 func names_in(object: Object) -> PackedStringArray:
-	var script: Script = object.get_script()
+	var script: Script = object if object is Script else object.get_script()
 	if script == null:
 		return PackedStringArray()
-	if not _names.has(script):
-		var unread := _not_to_be_read(script)
+	var key: Variant = script.resource_path if object is Script else script as Variant
+	if not _names.has(key):
+		var skipped := _not_to_be_read(script)
 		var plain := PackedStringArray()
 		var nested := PackedStringArray()
 		for property: Dictionary in object.get_property_list() + script.get_property_list():
 			if (
 				property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE
-				and not property["name"] in unread
+				and not property["name"] in skipped
 			):
 				if property["type"] in SCALARS:
 					plain.append(property["name"])
 				elif property["type"] == TYPE_NIL or property["type"] >= TYPE_OBJECT:
 					nested.append(property["name"])
-		_names[script] = plain + nested
-	return _names[script]
+		_names[key] = plain + nested
+	return _names[key]
 
 
 func _read_value(value: Variant, name: String, values: Dictionary, depth: int) -> void:
@@ -88,31 +103,52 @@ func _read_value(value: Variant, name: String, values: Dictionary, depth: int) -
 			values[name] = value if is_finite(value) else str(value)
 			_room -= 1
 		TYPE_STRING, TYPE_STRING_NAME:
-			values[name] = PtSecrets.of_variable(name, value).left(LONGEST_TEXT)
+			values[name] = PtSecrets.of_variable(name, value).left(LONGEST_TEXT * _scale)
 			_room -= 1
 		TYPE_OBJECT:
-			if depth < DEEPEST and is_instance_valid(value) and not value is Node:
+			if is_instance_valid(value) and not value is Node:
 				_read_object(value, name, values, depth + 1)
 		TYPE_DICTIONARY, TYPE_ARRAY, TYPE_PACKED_STRING_ARRAY:
 			# A constant table cannot change.
-			if depth < DEEPEST and (value is PackedStringArray or not value.is_read_only()):
+			if value is PackedStringArray or not value.is_read_only():
 				_read_collection(value, name, values, depth + 1)
+		TYPE_PACKED_BYTE_ARRAY, TYPE_PACKED_INT32_ARRAY, TYPE_PACKED_INT64_ARRAY:
+			if _is_thorough:
+				values[name] = str(hash(value))
 
 
 func _read_object(object: Object, name: String, values: Dictionary, depth: int) -> void:
+	if object is Script or (_is_thorough and (object in _open or _is_imported(object))):
+		return
+	_open.append(object)
 	for variable: String in names_in(object):
 		_met_an_object = true
-		if _room > 0:
+		if _fits(name, depth):
 			_read_value(object.get(variable), name + "." + variable, values, depth)
+	_open.pop_back()
 
 
 func _read_collection(collection: Variant, name: String, values: Dictionary, depth: int) -> void:
-	var count := mini(collection.size(), MOST_PER_VARIABLE)
+	var count := mini(collection.size(), MOST_PER_VARIABLE * _scale)
+	if count < collection.size():
+		unread[name.get_slice("[", 0)] = true
 	for key: Variant in collection.keys().slice(0, count) if collection is Dictionary else count:
-		if _room <= 0:
+		if not _fits(name, depth):
 			return
 		if typeof(key) != TYPE_OBJECT:
 			_read_value(collection[key], "%s[%s]" % [name, key], values, depth)
+
+
+func _fits(name: String, depth: int) -> bool:
+	if _room > 0 and depth <= DEEPEST * (2 if _is_thorough else 1):
+		return true
+	unread[name.get_slice("[", 0)] = true
+	return false
+
+
+## A compiled dialogue file is large, and no part of the state.
+func _is_imported(object: Object) -> bool:
+	return object is Resource and FileAccess.file_exists(object.resource_path + ".import")
 
 
 ## A getter may do anything, even write a file, so it is never called.

@@ -7,6 +7,7 @@ import click
 
 from pytest_playtest.cli import shared
 from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.text import clock, counted, one_line, speed
 
 if TYPE_CHECKING:
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
 _SECONDS = click.FloatRange(min=0, min_open=True)
 _MOST_NAMED = 30
 _MOST_TOLD = 20
+_CURE = (
+    "if the game has an ending that the bot does not know for one, name its stage or its words "
+    "with --ending; if the way needs a move that the bot does not try, give it an adapter's goals "
+    "or a walkthrough; if the limit ran out, raise it"
+)
 
 
 @click.command()
@@ -49,7 +55,9 @@ def explore(game: Path | None, **typed: Any) -> None:
     help="the limit, in game time of all plays together (default: 36000)",
 )
 @click.option("--wall-seconds", type=_SECONDS, metavar="S", help="a limit by the clock too")
-@click.option("--ending", "endings", multiple=True, metavar="STAGE", help="it is an ending")
+@click.option(
+    "--ending", "endings", multiple=True, metavar="STAGE", help="it, or this phrase, ends it"
+)
 @click.option("--dead-end", "dead_ends", multiple=True, metavar="STAGE", help="it is a dead end")
 @click.option("--game-over", "game_overs", multiple=True, metavar="STAGE", help="it is neither")
 @shared.with_options(
@@ -59,10 +67,8 @@ def explore(game: Path | None, **typed: Any) -> None:
 def cover(game: Path | None, **typed: Any) -> None:
     """Try every branch of GAME's story, and find its endings and dead ends.
 
-    Exit status 1 means that a branch has a script error or a dead end.
+    Exit status 1 means that a branch has an error or a dead end, or that no ending was found.
     """
-    from pytest_playtest.core.failure import Category, Failure, Stop
-
     own = ("game_seconds", "wall_seconds", "endings", "dead_ends", "game_overs")
     with shared.playing(shared.settings_for(game, typed), "playtest cover") as run:
         bot = run.new_bot(run.launch(run.new_profile()))
@@ -71,21 +77,28 @@ def cover(game: Path | None, **typed: Any) -> None:
         finally:
             if run.record.coverage:
                 run.say(_told(run.record.coverage, run.folder))
-        if found.dead_ends:
-            first = found.dead_ends[0]
-            cause = "cause", f'"{first.name}" makes a dead end. {first.detail}'
-            lines = cause, ("choices", " > ".join(first.choices))
-            failure = Failure.of(
-                Stop.BLOCKED, Category.STORY, "dead end", *lines, subject=first.name
-            )
-            raise PlaythroughFailed(run.verdict.fail(failure).text)
+        if found.dead_ends or not found.endings:
+            raise PlaythroughFailed(run.verdict.fail(_failure_of(found)).text)
+
+
+def _failure_of(found: "Coverage") -> Failure:
+    """A story with no ending is the game's fault only if nothing was left out of the search."""
+    for first in found.dead_ends[:1]:
+        cause = "cause", f'"{first.name}" makes a dead end. {first.detail}'
+        lines = cause, ("choices", " > ".join(first.choices))
+        return Failure.of(Stop.BLOCKED, Category.STORY, "dead end", *lines, subject=first.name)
+    cause = "cause", found.why_incomplete or "every branch was played, and each is a game over"
+    failure = Failure.of(Stop.BLOCKED, Category.STORY, "no ending", cause)
+    if not found.complete:
+        failure = failure.doubted("nothing shows that the game is at fault")
+    return failure.adding(("cure", _CURE))
 
 
 def _told(found: "Coverage", folder: Path) -> str:
     from pytest_playtest.report.sections import coverage_sentence
 
     lines = [coverage_sentence(found)]
-    lines += ["  With no ending found, it says little about the story."] * (not found.endings)
+    lines += [f"  left out  {one_line(label)}" for label in found.choices.left_out]
     sorts = {"ending": found.paths, "dead end": found.dead_ends, "error": found.errors}
     for label, paths in sorts.items():
         for path in paths[:_MOST_TOLD]:

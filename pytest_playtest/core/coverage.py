@@ -27,6 +27,8 @@ class Choices(Frozen):
     offered: int = 0
     taken: int = 0
     untried: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+    """The buttons that never changed the story. They are in no count, and not on the map."""
 
 
 class ScriptLine(Frozen):

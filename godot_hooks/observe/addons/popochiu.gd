@@ -1,6 +1,20 @@
 extends "addon_reader.gd"
 ## Popochiu 2.
 
+const PtVariables := preload("../variables.gd")
+
+## These change with every visit or click, and hold where everybody last stood.
+const BOOKKEEPING: Array[String] = [
+	"script_name",
+	"scene",
+	"visited_first_time",
+	"visited_times",
+	"characters",
+	"walkable_areas",
+	"regions"
+]
+
+var _variables := PtVariables.new()
 var _rooms: Node
 var _characters: Node
 var _inventory: Node
@@ -53,7 +67,23 @@ func answers() -> Dictionary:
 
 func variables() -> Dictionary:
 	var room: Variant = _rooms.current
-	return {"Popochiu.room": room.script_name if is_instance_valid(room) else ""}
+	var all := {"Popochiu.room": room.script_name if is_instance_valid(room) else ""}
+	var states: Array = _rooms.rooms_states.values()
+	for holder: Variant in _characters._characters.values() + _inventory._item_instances.values():
+		states.append(holder.get("state") if is_instance_valid(holder) else null)
+	for state: Variant in states.filter(func(it: Variant) -> bool: return it is Resource):
+		for name: String in _variables.names_in(state):
+			var value: Variant = state.get(name)
+			if name in ["props", "hotspots"]:
+				value = value.keys().filter(
+					func(it: String) -> bool: return not value[it].get("visible", true)
+				)
+			if not name in BOOKKEEPING:
+				all["Popochiu.%s.%s" % [state.script_name, name]] = value
+	for name: String in _dialogs.trees:
+		var is_offered := func(it: Resource) -> bool: return it.visible and not it.disabled
+		all["Popochiu.%s.options" % name] = _dialogs.trees[name].options.map(is_offered)
+	return all
 
 
 func _player() -> Variant:

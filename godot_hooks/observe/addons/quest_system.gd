@@ -12,11 +12,13 @@ func answers() -> Dictionary:
 
 func variables() -> Dictionary:
 	var states := {}
+	var quests := {}
 	for pool: String in ["active", "completed"]:
 		for quest: Resource in autoload.get(pool).quests:
 			var is_met: bool = pool == "active" and quest.objective_completed
 			states[quest.quest_name] = "met" if is_met else pool
-	return {"%s.quests" % autoload.name: states}
+			quests[quest.quest_name] = quest
+	return {"%s.quests" % autoload.name: states, "%s.progress" % autoload.name: quests}
 
 
 func _quest() -> String:

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pytest_playtest.agent import stall
-from pytest_playtest.agent.actions import PROBE, SURVEY, waiting
+from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, waiting
 from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.core import events
-from pytest_playtest.core.failure import ScriptError
+from pytest_playtest.core.failure import Category, Failure, Stop
+from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Sense
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Action, Attempt, Decision, Purpose
+from pytest_playtest.engine.project.checkout_faults import missing_file
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.steps import Check, Sign, Step, Verb
 from pytest_playtest.run.loop import Loop
@@ -23,9 +25,13 @@ from pytest_playtest.walkthroughs.retelling import paging, steps_for
 
 RULE = "search"
 
+FailureCheck = Callable[[Loop], Failure | None]
+"""Says what would fail a playthrough in this state, such as an invariant that does not hold."""
+
 # Game seconds with nothing new on screen, after which it is taken to stay.
 _STILL_SECONDS = 100
 _BRIEFLY_STILL_SECONDS = 6
+_SLIDE_SHOW_SECONDS = 30
 _LONGEST_WORDS = 80
 
 
@@ -38,16 +44,21 @@ class BranchPlayer:
         graph: Graph,
         way: Way,
         declared: Declared,
+        check: FailureCheck,
         walkthrough: WalkthroughPlayer | None,
     ) -> None:
         self.loop = loop
         self.graph = graph
-        self.errors: list[ScriptError] = []
+        self.failure: Failure | None = None
+        self.last_page: tuple[str, Way, bool] | None = None
+        """Of the latest screen since a junction that had one button of its own: its name, the way
+        to it, and whether its words speak of an end or of a new game."""
         self.advice: Decision | None = None
         """What the walkthrough or the rules would do at this junction."""
         self._origin = self._way = way
         self._judge = EndingJudge(loop.session.story, declared)
-        self._walkthrough = walkthrough
+        self._check, self._walkthrough = check, walkthrough
+        self._missing_scene: tuple[str, str] | None = None
         self._segment = Segment(loop.now)
         self._pages: tuple[Step, ...] = ()
         self._first_stages: list[str] | None = None
@@ -73,7 +84,7 @@ class BranchPlayer:
     def way_to_the_end(self, kind: Kind) -> Way:
         """With a last step that shows the end to have come."""
         last, now = self._pages, self.loop.now
-        if kind in (Kind.ENDING, Kind.PAGE, Kind.GAME_OVER):
+        if kind in (Kind.ENDING, Kind.PAGE):
             level = self.loop.session.look_up(Lookup()).level
             words = (self._segment.line or now.text).partition("\n")[0][:_LONGEST_WORDS]
             effects = [Check(sign=Sign.SAYS, value=words)] * bool(words)
@@ -85,9 +96,14 @@ class BranchPlayer:
                 last = (Step(verb=Verb.WAIT, within=within * 2 + 10, checks=tuple(effects)),)
         return replace(self.way, steps=self._way.steps + last)
 
-    def moves(self, *, tries_things: bool) -> dict[str, Action]:
-        """Those of the junction that it is at, but for going on."""
+    def moves(self, kind: Kind, *, tries_things: bool) -> dict[str, Action]:
+        """Those of the state that it is in, but for going on."""
         now = self.loop.now
+        if kind is not Kind.JUNCTION:
+            is_out = (
+                self.loop.session.has_ended or last_screens.title_of(now) == self._way.title != ()
+            )
+            return moves.retries_on(now) if kind is Kind.GAME_OVER and not is_out else {}
         if now.mode is not Mode.WORLD:
             return moves.replies_on(now)
         return moves.uses_in(now, self.loop.memory) if tries_things else {}
@@ -98,13 +114,16 @@ class BranchPlayer:
         return own is not None and _aim_of(own) == _aim_of(action)
 
     def set_out(self) -> None:
-        """Leave a junction in the world to the rules."""
+        """Leave a junction by paging its line, or in the world leave it to the rules."""
         self._leave("")
-        if self.loop.now.goals and self.advice is None:
+        if self.loop.now.mode is Mode.DIALOGUE:
+            self._take(Decision(action=ADVANCE, rationale="no button leads on", rule=RULE))
+        elif self.loop.now.goals and self.advice is None:
             self.loop.memory.begin_again(self.loop.now, firm=True)
 
     def choose(self, decision: Decision, label: str) -> Attempt:
         """Leave a junction by one of its moves."""
+        self._note_a_last_page(decision)
         self._leave(label)
         now, target = self.loop.now, decision.action.target
         closes = any(it.id == target and it.sense is Sense.CLOSE for it in now.usable)
@@ -124,8 +143,8 @@ class BranchPlayer:
             now = loop.now
             seen_at.setdefault(f"{now.mode} {now.stage} {now.text} {screen_of(now)}", now.elapsed)
             is_held = loop.memory.is_held(now)
-            is_last = self._way.has_begun and last_screens.is_a_last_screen(now)
-            still = now.elapsed - max(seen_at.values()) if is_held else 0
+            is_last = self._way.has_begun and self._judge.is_last(now)
+            still = now.elapsed - max(seen_at.values()) if is_held or is_last else 0
             is_brief = is_last or (still >= _BRIEFLY_STILL_SECONDS and self._is_over_as_it_stands())
             if still >= (_BRIEFLY_STILL_SECONDS if is_brief else _STILL_SECONDS):
                 return self._stays()
@@ -134,26 +153,66 @@ class BranchPlayer:
                 loop.take(Decision(action=action, rationale="to see how things stand", rule=RULE))
                 self._is_free |= action == PROBE
                 continue
+            if still < _SLIDE_SHOW_SECONDS and (again := self._next_slide()):
+                self._take(again)
+                continue
             decision = self._advise()
             if is_held and (decision is None or decision.action.arguments.real):
                 return None if self._is_a_junction(None) else self._stays()
             if self._is_a_junction(decision) and not (goes_on and decision and not is_held):
                 return None
             assert decision is not None
+            self._note_a_last_page(decision)
             effect = self._take(decision).effect
             goes_on &= not (effect.changes or effect.went or effect.mode)
         return end
 
     def _notice(self, event: events.Event) -> None:
         if isinstance(event, events.Errored) and not event.allowed:
-            self.errors.append(event.error)
+            self.graph.events[str(event.error)] = event
+        elif isinstance(event, events.Noted) and (event.is_error or event.topic == "finding"):
+            self.graph.events[event.text] = event
+            missing = event.is_error and missing_file(event.text, self.loop.settings.game)
+            if missing and "scn" in missing:
+                self._missing_scene = self.loop.now.scene, missing
+
+    def _failure(self) -> Failure | None:
+        (scene, missing), self._missing_scene = self._missing_scene or ("", ""), None
+        if (failure := self.loop.session.failure) and not failure.is_a_clean_quit:
+            return failure
+        if missing and scene == self.loop.now.scene:
+            cause = "cause", missing
+            return Failure.of(Stop.BLOCKED, Category.STORY, "missing file", cause, subject=missing)
+        return self._check(self.loop)
+
+    def _next_slide(self) -> Decision | None:
+        """A picture that takes clicks may turn with no change but that of a variable."""
+        last, now = self.loop.memory.last, self.loop.now
+        is_alone = last and now.usable == [last.chosen] and not (now.text or now.usable[0].text)
+        is_due = is_alone and not (self.advice or self._walkthrough)
+        return last.decision if last and is_due and last.effect.variables else None
+
+    def _note_a_last_page(self, decision: Decision) -> None:
+        """The buttons that were there up to the first junction are no screen's own."""
+        now, first = self.loop.now, next(iter(self.graph.nodes.values()), None)
+        if first is None or decision.action.skill != "choose" or not self._judge.guesses:
+            return
+        known = {*first.moves.values(), *(it.decision.action.label for it in first.way.trace)}
+        own = [it for it in now.usable if it.label not in known]
+        own = [it for it in own if moves.begins_anew(it) or not moves.is_a_command(it)]
+        is_alone = [it.id for it in own] == [decision.action.target]
+        if is_alone and not says("endings.retry", own[0].label):
+            is_told = moves.begins_anew(own[0]) or last_screens.says_it_ends(now)
+            name = last_screens.name_of(now, self._segment)
+            self.last_page = name, self.way_to_the_end(Kind.ENDING), is_told
 
     def _end(self) -> End | None:
         session, now, way = self.loop.session, self.loop.now, self._way
         self._first_stages = self._first_stages or session.stages[:-1] * bool(way.trace) or [""]
         stages = [it for it in session.stages if it not in self._first_stages]
-        if session.failure and not session.failure.is_a_clean_quit:
-            return Kind.ERROR, dict(session.failure.lines).get("cause", session.failure.kind)
+        if failure := self._failure():
+            self.failure = failure
+            return Kind.ERROR, dict(failure.lines).get("cause", failure.kind)
         if not way.has_begun:
             title = way.title or last_screens.title_of(now)
             has_begun = now.mode is Mode.DIALOGUE or now.position is not None
@@ -167,8 +226,9 @@ class BranchPlayer:
 
     def _stays(self) -> End:
         if not self._way.has_begun:
-            return Kind.LOST, "the bot never got into the game"
-        return self._judge.stays(self.loop.now, self._segment)
+            return Kind.STALL, f"{self.loop.now.stage}, before the story begins"
+        has_scripts = self.loop.session.whole_state().get("has_scripts", True)
+        return self._judge.stays(self.loop.now, self._segment, has_scripts=has_scripts)
 
     def _look_round(self, surveys: bool) -> Action | None:
         """Only a key shows that the player is free, and only a survey all that is about."""
@@ -207,7 +267,8 @@ class BranchPlayer:
         return is_named or (now.mode is Mode.MENU and bool(memory.agenda.replies))
 
     def _leave(self, label: str) -> None:
-        self._segment, self._cause = Segment(self.loop.now), f"{screen_of(self.loop.now)} {label}"
+        now = self.loop.now
+        self._segment, self._cause = Segment(now, label), f"{screen_of(now)} {label}"
         self._way = replace(self._way, has_begun=True)
 
     def _take(self, decision: Decision) -> Attempt:

@@ -7,15 +7,18 @@ from typing import cast
 from pytest_playtest.core import coverage, events
 from pytest_playtest.core.coverage import Branch, Choices, Coverage, Path, Place
 from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.failure import Failure
 from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.report.reader import read_events
 from pytest_playtest.report.script_lines import lines_covered
+from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playthrough import Playthrough
-from pytest_playtest.run.search import finds
+from pytest_playtest.run.search import finds, side_buttons
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
 from pytest_playtest.run.search.last_screens import Declared
 from pytest_playtest.run.search.rollout import SearchOptions
 from pytest_playtest.run.search.search import Search
+from pytest_playtest.run.story_checks import StoryChecks
 from pytest_playtest.walkthroughs.retelling import steps_in
 
 Find = tuple[Node, Way, Path]
@@ -23,30 +26,38 @@ Find = tuple[Node, Way, Path]
 _MOST_WALKTHROUGHS = 40
 _MOST_UNTRIED = 500
 _MOST_PLACES = 1000
-_NO_ENDING = (
-    "The search found no ending. The story may need a move that the bot does not try by itself, "
-    "such as a minigame: give it an adapter's goals, or a walkthrough."
-)
+_MOST_EVENTS = 100
 
 
 def cover(
-    run: Playthrough, game_seconds: float, wall_seconds: float | None, declared: Declared
+    run: Playthrough,
+    checks: StoryChecks,
+    game_seconds: float,
+    wall_seconds: float | None,
+    declared: Declared,
 ) -> Coverage:
-    """Search on from where the run is. Raises PlaythroughFailed for an error on any branch."""
+    """Search on from where the run is. What would fail a playthrough fails it on any branch."""
     __tracebackhide__ = True
     session = run.session
     assert session is not None
     run.verdict.want("every branch", is_stage=False)
     if session.failure:
         raise PlaythroughFailed(run.verdict.fail(session.failure).text)
-    search = Search(run, SearchOptions(declared), game_seconds, wall_seconds)
+
+    def check(loop: Loop) -> Failure | None:
+        # A loaded save or a person may leap over stages.
+        has_gates = run.is_a_new_game and not session.handovers
+        skipped = checks.skipped_gate(loop.session.stages) if has_gates else None
+        return skipped or checks.broken_invariant(loop.now)
+
+    search = Search(run, SearchOptions(declared, check=check), game_seconds, wall_seconds)
     search.go(Way(session.trace, run.beliefs, tuple(steps_in(read_events(run.folder)))))
-    graph = search.graph
     _settle_stalls(run, search)
+    graph = side_buttons.without(search.graph)
     fatal = list(graph.fatal_moves())
     groups = [_finds(graph, Kind.ENDING), _dead_ends(graph, fatal), _finds(graph, Kind.ERROR)]
     endings, dead_ends, errors = _written(run, search, groups)
-    why = _why_incomplete(graph)
+    why = _why_incomplete(search.graph)
     result = Coverage(
         endings=tuple(sorted(it.name for it in endings)),
         complete=not why,
@@ -54,28 +65,34 @@ def cover(
         paths=endings,
         dead_ends=dead_ends,
         errors=errors,
-        choices=_choices(graph),
+        choices=_choices(graph).but(left_out=tuple(sorted(_side_labels(graph)))),
         lines=lines_covered(run.settings.game, graph.lines),
         states=len(graph.of_kind(Kind.JUNCTION)),
         game_seconds=round(search.seconds),
         map=_map(graph, fatal),
     )
     run.log.write(events.Covered(coverage=result, shown=tuple(sorted(graph.lines))))
-    remarks = [f"The search was not complete: {why}." * bool(why), search.divergence]
-    remarks += [_NO_ENDING] * (not (why or endings))
+    remarks = [f"The search was not complete: {why}." * bool(why)]
+    remarks += ["The search found no ending."] * (not endings)
     remarks += [f"Dead end: {' > '.join(it.choices) or it.name}" for it in dead_ends]
     for text in filter(None, remarks):
         run.log.note("finding", text)
-    _fail_on_errors(run, graph, errors)
+    for event in list(graph.events.values())[:_MOST_EVENTS]:
+        run.log.write(event.but(elapsed=run.log.elapsed, frame=run.log.frame))
+    for node, path in zip(graph.of_kind(Kind.ERROR), errors[:1], strict=False):
+        assert node.failure is not None
+        steps = "steps", path.walkthrough and str(run.folder / path.walkthrough)
+        failure = node.failure.adding(("choices", " > ".join(path.choices)), steps)
+        raise PlaythroughFailed(run.verdict.fail(failure).text)
     return result
 
 
 def _settle_stalls(run: Playthrough, search: Search) -> None:
-    """In a story whose endings show themselves as such, a page that merely stays is a stall."""
+    """A page that merely stays is a stall only in a story whose endings show themselves."""
     graph = search.graph
     has_plain_endings = bool(graph.of_kind(Kind.ENDING))
     for node in graph.of_kind(Kind.PAGE):
-        node.kind = Kind.STALL if has_plain_endings else Kind.ENDING
+        node.kind = Kind.STALL if has_plain_endings else Kind.LOST
     stalls = graph.of_kind(Kind.STALL)
     verdicts = search.each(partial(finds.is_stuck_for_good, run), stalls[:_MOST_WALKTHROUGHS])
     for place, node in enumerate(stalls):
@@ -84,7 +101,12 @@ def _settle_stalls(run: Playthrough, search: Search) -> None:
 
 def _finds(graph: Graph, kind: Kind) -> list[Find]:
     named = {node.text: node for node in graph.of_kind(kind)[::-1]}.values()
-    return [(it, it.way, Path(name=it.text, choices=it.way.choices)) for it in named][::-1]
+    return [(it, it.way, _path(graph, it.text, it.way)) for it in named][::-1]
+
+
+def _path(graph: Graph, name: str, way: Way, detail: str = "") -> Path:
+    side = _side_labels(graph)
+    return Path(name=name, choices=tuple(it for it in way.choices if it not in side), detail=detail)
 
 
 def _dead_ends(graph: Graph, fatal: list[tuple[Node, str]]) -> list[Find]:
@@ -96,8 +118,7 @@ def _dead_ends(graph: Graph, fatal: list[tuple[Node, str]]) -> list[Find]:
         then = "the game stands still" if is_a_stall else "no ending can be reached"
         name = node.moves[move] if move != GO_ON else "".join(way.choices[-1:]) or GO_ON
         detail = f'After it {then}. It is offered at "{one_line(node.text or node.stage, 120)}"'
-        path = Path(name=name, choices=way.choices, detail=detail)
-        found.setdefault((node.screen, move), (after, way, path))
+        found.setdefault((node.screen, move), (after, way, _path(graph, name, way, detail)))
     for node in list(graph.nodes.values())[:1]:
         if node.kind is Kind.DEAD_END:
             path = Path(name=node.text, detail="The game stands still before any choice.")
@@ -120,9 +141,20 @@ def _written(run: Playthrough, search: Search, groups: list[list[Find]]) -> list
 def _why_incomplete(graph: Graph) -> str:
     if graph.frontier() or not graph.nodes:
         return f"the limit left {counted(len(graph.frontier()), 'move')} untried"
-    if lost := graph.of_kind(Kind.LOST):
-        return f'the bot got no further at "{one_line(lost[0].text, 80)}"'
-    return ""
+    nodes, can_leave = graph.nodes.values(), graph.leading_to(lambda node: not node.moves)
+    # With an ending known, a loop that leads to none is a dead end.
+    held = [] if graph.of_kind(Kind.ENDING) else [it for it in nodes if it.key not in can_leave]
+    reasons = {
+        'the bot got no further at "{}"': [it.text for it in graph.of_kind(Kind.LOST)],
+        'the bot found no way on from "{}"': [it.text or it.stage for it in held[::-1]],
+        'a move failed or varied at "{}"': [it.text or it.stage for it in nodes if it.is_unsure],
+        "{} grows too large to be followed to its end": sorted(graph.caps),
+    }
+    return next((why.format(one_line(names[0], 80)) for why, names in reasons.items() if names), "")
+
+
+def _side_labels(graph: Graph) -> set[str]:
+    return {move.partition(":")[2].rstrip("'") for move in graph.idle_buttons | graph.switches}
 
 
 def _choices(graph: Graph) -> Choices:
@@ -151,22 +183,10 @@ def _map(graph: Graph, fatal: list[tuple[Node, str]]) -> tuple[Place, ...]:
         for move, label in {k: v for node in nodes for k, v in node.moves.items()}.items():
             looks = (look_of(graph.nodes[it.edges[move]]) for it in nodes if move in it.edges)
             to = tuple(dict.fromkeys(numbers[it] for it in looks if it in numbers))
-            branches.append(Branch(label=label, to=to, is_fatal=(look, move) in is_fatal))
+            if to or move != GO_ON or nodes[0].in_world:
+                is_bad = any((it.screen, move) in is_fatal for it in nodes)
+                branches.append(Branch(label=label, to=to, is_fatal=is_bad))
         # Pages and stalls have been settled by now, so each kind is one of the map's.
         kind, stage, text = cast(coverage.Kind, nodes[0].kind.value), nodes[0].stage, nodes[0].text
         places.append(Place(kind=kind, stage=stage, text=text, branches=tuple(branches)))
     return tuple(places)
-
-
-def _fail_on_errors(run: Playthrough, graph: Graph, errors: tuple[Path, ...]) -> None:
-    __tracebackhide__ = True
-    for node in graph.of_kind(Kind.ERROR):
-        for error in node.errors:
-            run.log.write(events.Errored(error=error))
-    for node, path in zip(graph.of_kind(Kind.ERROR), errors[:1], strict=False):
-        assert node.failure is not None
-        lines = (
-            ("choices", " > ".join(path.choices)),
-            ("steps", path.walkthrough and str(run.folder / path.walkthrough)),
-        )
-        raise PlaythroughFailed(run.verdict.fail(node.failure.adding(*lines)).text)

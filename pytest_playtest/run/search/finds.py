@@ -64,7 +64,7 @@ def write(run: Playthrough, walkthrough: Walkthrough, node: Node, name: str) -> 
     milestone = node.text if is_an_ending else "the error" if node.failure else "the dead end"
     steps = (*walkthrough.steps, Step(verb=Verb.MILESTONE, text=milestone))
     walkthrough = walkthrough.but(steps=steps)
-    check = [] if is_an_ending or node.failure else ["assert bot.cover().endings"]
+    check = [] if is_an_ending or _is_a_breakdown(node) else ["assert bot.cover().endings"]
     label = name if is_an_ending else "error" if node.failure else f"dead end {name}"
     options = marker_options(run.settings.for_the_log())
     file = keep(as_a_name(label), run.folder / FOLDER, walkthrough, options, then=check)
@@ -80,11 +80,16 @@ def _leads_there(run: Playthrough, node: Node, steps: tuple[Step, ...]) -> bool:
             if holds:
                 loop.play(bot.do(progress := progress_of(loop, step, steps[place + 1 :])))
                 holds = progress.miss is None
-        if node.failure or (session.failure and not session.failure.is_a_clean_quit):
+        if _is_a_breakdown(node) or (session.failure and not session.failure.is_a_clean_quit):
             met, wanted = (it and it.signature for it in (session.failure, node.failure))
             return met == wanted
         is_a_stage = node.kind is Kind.ENDING and node.text == node.stage
         return holds and (node.text in session.stages or not is_a_stage)
+
+
+def _is_a_breakdown(node: Node) -> bool:
+    """Whether the game fails there by itself, and not by a check that the search made."""
+    return node.failure is not None and node.failure.category is not Category.STORY
 
 
 def _stays(loop: Loop) -> bool:

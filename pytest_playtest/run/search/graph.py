@@ -1,26 +1,28 @@
 """The states of a story that have been met, and the moves between them."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
-from pytest_playtest.core.failure import Failure, ScriptError
+from pytest_playtest.core.events import Event
+from pytest_playtest.core.failure import Failure
 from pytest_playtest.core.trace import Trace
 from pytest_playtest.model.steps import Step
 
 GO_ON = "go on"
-"""The move that leaves the world to the rules, until the story changes."""
+"""The move that pages a line of dialogue, or leaves the world to the rules until it changes."""
 
 
 class Kind(Enum):
-    """What a state is. Only a junction has moves. The values are those of the story map."""
+    """What a state is. A junction has moves, and a game over its retries."""
 
     JUNCTION = "junction"
     ENDING = "ending"
     PAGE = "page"
-    """Words that stay, where the story was being told. It is an ending, or a stall."""
+    """New words that stay, with nothing to tell an ending from a stall."""
     STALL = "stall"
     DEAD_END = "dead end"
     GAME_OVER = "game over"
@@ -63,6 +65,9 @@ class Node:
     """Equal for states that look alike."""
     moves: dict[str, str] = field(default_factory=dict)
     """Each one's label, by its id."""
+    facts: frozenset[str] = frozenset()
+    """Each variable that is not as it was at the first junction, with its value."""
+    in_world: bool = False
     edges: dict[str, str] = field(default_factory=dict)
     ways_on: dict[str, Way] = field(default_factory=dict)
     """For each edge, a play that ends with it."""
@@ -72,17 +77,10 @@ class Node:
     """Whether a move from here failed, did not always lead to one place, or changed what no
     variable shows."""
     failure: Failure | None = None
-    errors: tuple[ScriptError, ...] = ()
 
-    @property
-    def untried(self) -> list[str]:
-        """The ids of the moves that have never been made."""
-        return [move for move in self.moves if move not in self.edges]
-
-    def may_end(self, has_an_ending: bool) -> bool:
-        """Whether the story may end well here, or by a move whose outcome is not known."""
-        is_settled = self.kind is Kind.JUNCTION and not (self.untried or self.is_unsure)
-        return not (self.kind is Kind.DEAD_END or (is_settled and has_an_ending))
+    def reads_like(self, other: "Node") -> bool:
+        """Whether both show the same words, whatever their buttons say."""
+        return (self.stage, self.text, self.kind) == (other.stage, other.text, other.kind)
 
     def copy(self) -> "Node":
         """One that can be changed apart from this."""
@@ -104,21 +102,40 @@ class Graph:
     nodes: dict[str, Node] = field(default_factory=dict)
     taken: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How often each move was made, by screen and id."""
+    facts_tried: dict[tuple[str, str], frozenset[str]] = field(default_factory=dict)
+    """The facts of all the states in which it was made."""
     lines: set[str] = field(default_factory=set)
+    events: dict[str, Event] = field(default_factory=dict)
+    """The plays' errors and findings, by their words."""
     caps: dict[str, float] = field(default_factory=dict)
     """The limits that a `StateHasher` has put on counts which only rise."""
+    first_values: dict[str, object] = field(default_factory=dict)
+    """The variables at the first junction."""
+    idle_buttons: frozenset[str] = frozenset()
+    """The moves that have changed nothing on any screen. See side_buttons.py for these three."""
+    switches: frozenset[str] = frozenset()
+    """The moves that only flip a setting, or open a page that closes again."""
+    switched: frozenset[str] = frozenset()
+    """The states that only a switch leads to."""
 
     def copy(self) -> "Graph":
         """One that can be changed apart from this."""
-        nodes = {key: node.copy() for key, node in self.nodes.items()}
-        return Graph(nodes, self.taken.copy(), set(self.lines), dict(self.caps))
+        other = Graph(**{name: copy(value) for name, value in vars(self).items()})
+        other.nodes = {key: node.copy() for key, node in self.nodes.items()}
+        return other
 
     def merge(self, copies: Iterable["Graph"]) -> None:
         """Take in what has been added to copies of the graph as it is now."""
         taken_before = self.taken.copy()
         for other in copies:
             self.taken += other.taken - taken_before
+            self.facts_tried |= {
+                k: facts.union(self.facts_tried.get(k, ()))
+                for k, facts in other.facts_tried.items()
+            }
             self.lines |= other.lines
+            self.events |= other.events
+            self.first_values = self.first_values or other.first_values
             self.caps |= {k: min(cap, self.caps.get(k, cap)) for k, cap in other.caps.items()}
             for node in other.nodes.values():
                 own = self.add(node)
@@ -145,29 +162,59 @@ class Graph:
         """In the order in which they were met."""
         return [node for node in self.nodes.values() if node.kind is kind]
 
+    def note_try(self, node: Node, move: str) -> None:
+        """Count a move as made in this state."""
+        key = node.screen, move
+        self.taken[key] += 1
+        self.facts_tried[key] = node.facts.union(self.facts_tried.get(key, ()))
+
+    def novelty(self, node: Node, move: str) -> int:
+        """With how many of this state's facts the move was never made, and 1 more if with none."""
+        key = node.screen, move
+        return len(node.facts.difference(self.facts_tried.get(key, ()))) + (not self.taken[key])
+
+    def untried(self, node: Node) -> list[str]:
+        """The moves that have yet to be made in a state."""
+        left = [it for it in node.moves if it not in node.edges and it not in self.switches]
+        repeats = node.moves if node.key in self.switched else self.idle_buttons
+        left = [it for it in left if it not in repeats or self.novelty(node, it)]
+        if node.in_world or GO_ON not in left:
+            return left
+        # A key would press the focused reply, so a line is paged only if no button leads on.
+        ahead = (self.nodes[key] for move, key in node.edges.items() if move not in self.switches)
+        stays = left == [GO_ON] and all(map(node.reads_like, ahead))
+        return left if stays else [it for it in left if it != GO_ON]
+
     def frontier(self) -> list[tuple[Node, str]]:
         """Every move that has yet to be made."""
-        return [(node, move) for node in self.nodes.values() for move in node.untried]
+        return [(node, move) for node in self.nodes.values() for move in self.untried(node)]
+
+    def leading_to(self, is_wanted: Callable[[Node], object]) -> set[str]:
+        """The keys of the wanted states, and of all from which known moves lead to one."""
+        sources = defaultdict(list)
+        for node in self.nodes.values():
+            for target in (*node.edges.values(), *node.led_on_to):
+                sources[target].append(node.key)
+        return reachable((key for key, node in self.nodes.items() if is_wanted(node)), sources)
 
     def fatal_moves(self) -> Iterator[tuple[Node, str]]:
         """Those after which the story can no longer end, though it could before.
 
         With no ending known, any state could be meant as the last, so only a stall is fatal.
+        Losing is no fault, so after a game over it is the retry that is fatal.
         """
         has_an_ending = bool(self.of_kind(Kind.ENDING))
-        sources = defaultdict(list)
-        for node in self.nodes.values():
-            for target in (*node.edges.values(), *node.led_on_to):
-                sources[target].append(node.key)
-        queue = [key for key, node in self.nodes.items() if node.may_end(has_an_ending)]
-        can_end = set(queue)
-        for key in queue:
-            queue += [it for it in dict.fromkeys(sources[key]) if it not in can_end]
-            can_end.update(sources[key])
+
+        def may_end(node: Node) -> bool:
+            is_settled = node.moves and not (self.untried(node) or node.is_unsure)
+            return not (node.kind is Kind.DEAD_END or (is_settled and has_an_ending))
+
+        can_end = self.leading_to(may_end)
         for key, node in self.nodes.items():
             for move, target in node.edges.items() if key in can_end else ():
-                if target not in can_end:
-                    yield node, move
+                if (after := self.nodes[target]).key not in can_end:
+                    is_lost = after.kind is Kind.GAME_OVER
+                    yield from ((after, it) for it in after.edges) if is_lost else [(node, move)]
 
     def first_move_toward_untried(self, start: Node) -> str | None:
         """On the shortest way, by known edges, to a state with an untried move."""
@@ -177,7 +224,15 @@ class Graph:
             key, first = queue.popleft()
             if key not in seen:
                 seen.add(key)
-                if self.nodes[key].untried:
+                if self.untried(self.nodes[key]):
                     return first
                 queue.extend((target, first) for target in self.nodes[key].edges.values())
         return None
+
+
+def reachable(starts: Iterable[str], links: Mapping[str, Iterable[str]]) -> set[str]:
+    """The keys that links lead to from these, and these too."""
+    found = new = set(starts)
+    while new := {it for key in new for it in links.get(key, ())} - found:
+        found = found | new
+    return found

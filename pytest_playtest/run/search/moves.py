@@ -3,6 +3,7 @@
 from pytest_playtest.agent.actions import drags_on, taking
 from pytest_playtest.agent.beliefs.buttons import language_of
 from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.steps import Action, choosing
 from pytest_playtest.core.text import without_digits
@@ -15,6 +16,18 @@ def replies_on(seen: Observation) -> dict[str, Action]:
     buttons = (it for it in seen.usable if _is_the_storys(it, seen) and not it.draggable)
     has_pieces = any(it.draggable for it in seen.usable)
     return _by_id([*map(choosing, buttons), *drags_on(seen) * has_pieces])
+
+
+def retries_on(seen: Observation) -> dict[str, Action]:
+    """The buttons of a game over that go on with this game."""
+    ways_on = (it for it in seen.usable if not (is_a_command(it) or begins_anew(it)))
+    again = (it for it in seen.usable if says("endings.again", it.label))
+    return _by_id([*map(choosing, dict.fromkeys((*ways_on, *again)))])
+
+
+def begins_anew(option: Option) -> bool:
+    """Whether its words offer a new game."""
+    return says("endings.anew", option.label)
 
 
 def uses_in(seen: Observation, memory: Memory) -> dict[str, Action]:

@@ -1,5 +1,6 @@
 """One play of a search: back to a junction, an untried move, and on while there is news."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,14 +9,16 @@ from pytest_playtest.core.observation import FPS, Mode
 from pytest_playtest.core.steps import Action, Decision, Result
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.loop import IsDone
-from pytest_playtest.run.search.branch_player import RULE, BranchPlayer
+from pytest_playtest.run.search.branch_player import RULE, BranchPlayer, FailureCheck
 from pytest_playtest.run.search.graph import GO_ON, Kind, Node, Way
-from pytest_playtest.run.search.last_screens import Declared, End
+from pytest_playtest.run.search.last_screens import Declared
 from pytest_playtest.run.search.moves import label_of
-from pytest_playtest.run.search.state_hasher import StateHasher, screen_of
+from pytest_playtest.run.search.state_hasher import VISITS, StateHasher, screen_of
 
 _STALE_SECONDS = 120
 _MOST_KNOWN_MOVES = 40
+# A single flag may only say which page of a hub is open.
+_LEAST_FLAGS = 2
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class SearchOptions:
     declared: Declared = field(default_factory=Declared)
     tries_things: bool = True
     """If not, the world is left to the rules."""
+    check: FailureCheck = lambda _loop: None
     is_there: IsDone = lambda _loop: False
     must_stop: Callable[[], bool] = lambda: False
 
@@ -49,12 +53,9 @@ class Rollout:
         self.seconds = 0.0
         self.arrival: Way | None = None
         """The play, if it has what the search is for."""
-        self.divergence = ""
-        """Where the game did not repeat, if it did not."""
         self._options, self._task, self._player = options, task, player
         self._hasher = StateHasher(self.graph.caps)
         self._actions: dict[str, Action] = {}
-        self._news_at = 0.0
 
     def play(self) -> None:
         """Play until the time is up, or nothing new is within reach."""
@@ -62,43 +63,39 @@ class Rollout:
         loop.deadline = task.seconds
         loop.session.on_pulse = self._stop_if_due
         with suppress(_RolloutEnded):
+            start = self.graph.nodes.get(task.node)
             try:
                 loop.restore(task.way.trace)
-            except DoesNotRepeat as divergence:
-                self.divergence = str(divergence)
-            self._news_at = loop.now.elapsed
-            self._search()
+            except DoesNotRepeat:
+                if start:
+                    self._give_up_on(start, task.move)
+                start = None
+            self._search(start)
         self.seconds = max(loop.now.elapsed, task.way.frames / FPS, 1)
-        if task.node and task.move not in self.graph.nodes[task.node].edges and self.divergence:
-            self._give_up_on(self.graph.nodes[task.node], task.move)
 
     def _stop_if_due(self, *_pulse: object) -> None:
         """The way back, or one walk, may take longer than all the time that is left."""
         if self._options.must_stop():
             raise _RolloutEnded
 
-    def _search(self) -> None:
-        task, idle = self._task, 0
-        move: str | None = task.move
-        if task.node and not self.divergence:
-            node = self.graph.nodes[task.node]
-            self._actions = self._player.moves(tries_things=self._options.tries_things)
-        else:
-            node = self._arrive()
-            move = self._pick(node)
-        while move and idle < _MOST_KNOWN_MOVES:
-            is_new, lines = move not in node.edges, len(self.graph.lines)
-            is_news = not self.graph.taken[node.screen, move]
-            self.graph.taken[node.screen, move] += 1
+    def _search(self, start: Node | None) -> None:
+        graph, player, known_moves = self.graph, self._player, 0
+        if start:
+            self._actions = player.moves(start.kind, tries_things=self._options.tries_things)
+        node = start or self._arrive()
+        move, news_at = self._task.move if start else self._pick(node), player.loop.now.elapsed
+        while move and known_moves < _MOST_KNOWN_MOVES:
+            known_moves = known_moves + 1 if move in node.edges else 0
+            is_news, lines = graph.novelty(node, move), len(graph.lines)
+            graph.note_try(node, move)
             after = self._make(node, move)
-            node.connect(move, after.key, self._player.way)
-            node, idle = after, 0 if is_new else idle + 1
-            if is_news or len(self.graph.lines) > lines:
-                self._news_at = self._player.loop.now.elapsed
-            is_stale = self._player.loop.now.elapsed - self._news_at > _STALE_SECONDS
-            move = None if is_stale and task.node else self._pick(node)
+            node.connect(move, after.key, player.way)
+            node, now = after, player.loop.now.elapsed
+            news_at = now if is_news or len(graph.lines) > lines else news_at
+            move = None if now - news_at > _STALE_SECONDS and self._task.node else self._pick(node)
 
     def _make(self, node: Node, move: str) -> Node:
+        self._player.last_page = None
         if move == GO_ON:
             self._player.set_out()
         elif action := self._actions.get(move):
@@ -114,9 +111,9 @@ class Rollout:
         else:
             self._give_up_on(node, move)
             raise _RolloutEnded
-        return self._arrive(goes_on=move == GO_ON)
+        return self._arrive(node, goes_on=move == GO_ON and node.in_world)
 
-    def _arrive(self, *, goes_on: bool = False) -> Node:
+    def _arrive(self, before: Node | None = None, *, goes_on: bool = False) -> Node:
         options, loop = self._options, self._player.loop
 
         def must_stop() -> bool:
@@ -127,41 +124,73 @@ class Rollout:
         end = self._player.play_on(must_stop, goes_on=goes_on, surveys=options.tries_things)
         if must_stop() and (end is None or self.arrival):
             raise _RolloutEnded
-        return self.graph.add(self._terminal(end) if end else self._junction())
+        kind, name = end or (Kind.JUNCTION, "")
+        self._actions = self._player.moves(kind, tries_things=options.tries_things)
+        node = (
+            self._junction(kind, name) if self._actions or not end else self._terminal(kind, name)
+        )
+        return self.graph.add((before and self._replayed_ending(before, node)) or node)
 
-    def _junction(self) -> Node:
-        seen = self._player.loop.now
-        self._actions = self._player.moves(tries_things=self._options.tries_things)
-        moves = {GO_ON: GO_ON} if seen.mode is Mode.WORLD else {}
-        moves |= {name: label_of(action) for name, action in self._actions.items()}
-        key = self._hasher.key_of(seen, self._player.loop.session.variables(widely=True))
-        text = (seen.quest or seen.area) if seen.mode is Mode.WORLD else seen.text
-        return Node(key, Kind.JUNCTION, seen.stage, text, self._player.way, screen_of(seen), moves)
+    def _junction(self, kind: Kind, name: str) -> Node:
+        seen, graph = self._player.loop.now, self.graph
+        in_world = seen.mode is Mode.WORLD and kind is Kind.JUNCTION
+        moves = {move: label_of(action) for move, action in self._actions.items()}
+        if in_world or (seen.mode is Mode.DIALOGUE and kind is Kind.JUNCTION):
+            moves = {GO_ON: GO_ON} | moves
+        state = self._player.loop.session.whole_state()
+        # A variable that is too large to read leaves the search incomplete, as a cap does.
+        graph.caps |= dict.fromkeys(state.get("unread", ()), math.inf)
+        key = self._hasher.key_of(seen, state.get("variables", {}))
+        values = self._hasher.values
+        graph.first_values = graph.first_values if graph.nodes else values
+        facts = frozenset(f"{k}={v}" for k, v in values.items() if graph.first_values.get(k) != v)
+        text = name or ((seen.quest or seen.area) if in_world else seen.text)
+        return Node(
+            key, kind, seen.stage, text, self._player.way, screen_of(seen), moves, facts, in_world
+        )
 
-    def _terminal(self, end: End) -> Node:
-        (kind, name), session = end, self._player.loop.session
-        failure = session.failure if kind is Kind.ERROR else None
-        key = f"{kind.name} {failure.signature if failure else name}"
-        screen, way = self._player.stall_key, self._player.way_to_the_end(kind)
+    def _terminal(self, kind: Kind, name: str) -> Node:
+        player = self._player
+        key = f"{kind.name} {player.failure.signature if player.failure else name}"
+        screen, way = player.stall_key, player.way_to_the_end(kind)
         key += f" {screen}" * (kind in (Kind.STALL, Kind.LOST))
-        errors = tuple(self._player.errors)
-        return Node(key, kind, session.stage, name, way, screen, failure=failure, errors=errors)
+        return Node(key, kind, player.loop.session.stage, name, way, screen, failure=player.failure)
+
+    def _replayed_ending(self, before: Node, after: Node) -> Node | None:
+        """A screen whose one button leads to the first junction is an ending, or a hub's page.
+
+        It is an ending if it says so, or if the game has forgotten the flags that it had set.
+        """
+        first = next(iter(self.graph.nodes.values()))
+        if self._player.last_page is None or after.in_world or not after.reads_like(first):
+            return None
+        name, way, is_told = self._player.last_page
+        flags = {it for it in before.facts if it.endswith("=True") or it.startswith(VISITS)}
+        if is_told or (len(flags) >= _LEAST_FLAGS and flags.isdisjoint(after.facts)):
+            return Node(f"{Kind.ENDING.name} {name}", Kind.ENDING, before.stage, name, way)
+        return None
 
     def _pick(self, node: Node) -> str | None:
-        if node.kind is not Kind.JUNCTION:
-            return None
+        graph, untried = self.graph, self.graph.untried(node)
         fitting = (it for it, action in self._actions.items() if self._player.advises(action))
         advised = next(fitting, None)
-        if GO_ON in node.moves:
+        if node.in_world:
             advised = GO_ON if self._player.advice else None
-        is_due = not self._task.node or (advised == GO_ON and advised in node.untried)
+        is_due = not self._task.node or (advised == GO_ON and advised in untried)
         if advised in node.moves and is_due:
             return advised
-        if untried := node.untried:
-            turn = self._task.number % len(untried)
-            in_turn = untried[turn:] + untried[:turn]
-            return min(in_turn, key=lambda it: self.graph.taken[node.screen, it])
-        return self.graph.first_move_toward_untried(node)
+        if not untried:
+            return graph.first_move_toward_untried(node)
+        # An idle button leaves the play where it is, so pressing it first saves a launch.
+        turn = self._task.number % len(untried)
+        return min(
+            untried[turn:] + untried[:turn],
+            key=lambda it: (
+                it not in graph.idle_buttons,
+                -graph.novelty(node, it),
+                graph.taken[node.screen, it],
+            ),
+        )
 
     def _give_up_on(self, node: Node, move: str) -> None:
         lost = Node("LOST", Kind.LOST, node.stage, "the game does not repeat", node.way)

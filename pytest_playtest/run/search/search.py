@@ -7,7 +7,6 @@ the same seed and the same limit in game time give the same result.
 import os
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -16,6 +15,7 @@ from typing import TypeVar
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.playthrough import Playthrough
+from pytest_playtest.run.search import side_buttons
 from pytest_playtest.run.search.branch_player import BranchPlayer
 from pytest_playtest.run.search.graph import GO_ON, Graph, Node, Way
 from pytest_playtest.run.search.rollout import Rollout, SearchOptions, Task
@@ -46,7 +46,6 @@ class Search:
         self.seconds = 0.0
         """Of game time, in all its plays together."""
         self.arrival: Way | None = None
-        self.divergence = ""
         self._run, self._limit = run, game_seconds
         self._until = time.monotonic() + (wall_seconds or float("inf"))
         self._interrupted = threading.Event()
@@ -59,10 +58,10 @@ class Search:
         while tasks and not (self.arrival or self._must_stop()):
             rollouts = list(filter(None, self.each(self._roll_out, tasks)))
             self.graph.merge(rollout.graph for rollout in rollouts)
+            side_buttons.mark(self.graph)
             for rollout in rollouts:
                 self.seconds += rollout.seconds + _LAUNCH_SECONDS
                 self.arrival = self.arrival or rollout.arrival
-                self.divergence = self.divergence or rollout.divergence
             tasks = self._next_round()
 
     def each(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
@@ -94,25 +93,28 @@ class Search:
             if file and self._run.walkthrough and not (task.node or task.way.trace):
                 walkthrough = WalkthroughPlayer(loop, file, self._run.walkthrough)
                 walkthrough.tells_of_milestones = False
+            options, graph = self._options, self.graph.copy()
             player = BranchPlayer(
-                loop, self.graph.copy(), task.way, self._options.declared, walkthrough
+                loop, graph, task.way, options.declared, options.check, walkthrough
             )
-            rollout = Rollout(self._options, task, player)
+            rollout = Rollout(options, task, player)
             rollout.play()
         return rollout
 
     def _next_round(self) -> list[Task]:
-        left, taken = self._limit - self.seconds, Counter(self.graph.taken)
+        left, graph = self._limit - self.seconds, self.graph.copy()
 
         def cost(node: Node) -> float:
             return node.way.frames / FPS + _LEAST_SECONDS_ONWARD
 
-        def rank(entry: tuple[Node, str]) -> tuple[float, int]:
+        def rank(entry: tuple[Node, str]) -> tuple[bool, float, int, int]:
             """What is new comes first, and replies before things. Endings lie deep."""
             node, move = entry
-            times = min(taken[node.screen, move], _OFTEN)
-            is_a_thing = GO_ON in node.moves and move != GO_ON
-            return times + 1.5 * is_a_thing, node.way.frames * (1 if times else -1)
+            novelty = graph.novelty(node, move)
+            times = min(graph.taken[node.screen, move], _OFTEN - 1) if novelty else _OFTEN
+            wear = times + 1.5 * (node.in_world and move != GO_ON)
+            depth = node.way.frames * (1 if times else -1)
+            return node.key in graph.switched, wear, -novelty * bool(times), depth
 
         frontier = [it for it in self.graph.frontier() if cost(it[0]) <= left]
         picked: list[tuple[Node, str]] = []
@@ -122,7 +124,7 @@ class Search:
                 break
             frontier = [it for it in frontier if it is not best]
             picked.append(best)
-            taken[node.screen, move] += 1
+            graph.note_try(node, move)
         share, duration = left / max(len(picked), 1), self._run.settings.duration
         return [
             Task(node.way, min(share, cost(node) + duration), node.key, move, number)

@@ -1,8 +1,8 @@
 """Says which states are the same for the story, so that hubs and loops end.
 
 A count that only rises, or a list that only grows, would make every lap round a hub a new state.
-Once several laps have shown nothing else, larger values count as the last of them. One that
-changes with every move, as a count of turns does, is left out altogether.
+After several laps, larger values count as the last of them. One that also changes with every move,
+as a count of turns does, is left out altogether. A search that has such a cap is not complete.
 """
 
 import json
@@ -21,7 +21,7 @@ _MOVES = 8
 _ENTRY = re.compile(r"(.*?)\[(\d+)\]")
 _LEFT_OUT = -1.0
 # ink counts every visit to every knot, and stories mostly ask whether there was one.
-_VISITS = "ink.visits["
+VISITS = "ink.visits["
 
 Values = dict[str, Any]
 
@@ -36,6 +36,8 @@ class StateHasher:
 
     def __init__(self, caps: dict[str, float]) -> None:
         self.caps = caps
+        self.values: Values = {}
+        """Those of the latest state, as its key has them."""
         self._before: Values | None = None
         self._last_lap: dict[str, Values] = {}
         self._laps: Counter[tuple[str, str]] = Counter()
@@ -46,12 +48,13 @@ class StateHasher:
         """Call it once at each junction, in order."""
         screen = screen_of(seen)
         figures = enumerate(re.findall(r"\d{1,9}", _words(seen)))
-        values: Values = {f"{screen} {place}": int(figure) for place, figure in figures}
-        values |= {k: min(v, 1) if k.startswith(_VISITS) else v for k, v in variables.items()}
-        values |= {f"item {name}": count for name, count in seen.items.items()}
+        values: Values = {f"number {place} on screen {screen}": int(it) for place, it in figures}
+        values |= {**variables, **{f"item {name}": count for name, count in seen.items.items()}}
+        self.caps |= {k: 1 for k, count in variables.items() if k.startswith(VISITS) and count > 1}
         self._learn(screen, values)
+        self.values = self._capped(values)
         things = sorted(it.id for it in seen.things if it.present and "@" not in it.id)
-        state = [screen, seen.hand, seen.quest, things, self._capped(values)]
+        state = [screen, seen.hand, seen.quest, things, self.values]
         return short_hash(json.dumps(state, sort_keys=True))
 
     def _capped(self, values: Values) -> Values:
@@ -69,12 +72,11 @@ class StateHasher:
         grown = _growth(self._before, values) if self._before is not None else {}
         self._runs = Counter({name: self._runs[name] + 1 for name in grown})
         self._screens = {name: self._screens.get(name, set()) | {screen} for name in grown}
-        for name, moves in self._runs.items():
-            if moves >= _MOVES and len(self._screens[name]) > 2:
-                self.caps[name] = _LEFT_OUT
         for name, size in _growth(self._last_lap.get(screen, values), values).items():
             self._laps[screen, name] += 1
-            if self._laps[screen, name] >= _LAPS:
+            if self._runs[name] >= _MOVES and len(self._screens[name]) > 2:
+                self.caps[name] = _LEFT_OUT
+            elif self._laps[screen, name] >= _LAPS:
                 self.caps.setdefault(name, size)
         self._before = self._last_lap[screen] = values
 

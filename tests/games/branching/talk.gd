@@ -1,7 +1,10 @@
 extends Control
 ## Plays the branching talk in the file that TALK names. branches.py writes those.
 
+const Purse := preload("purse.gd")
+
 var flags := {}
+var is_muted := false
 var asked := 0
 
 var _talk: Dictionary = JSON.parse_string(FileAccess.get_file_as_string(OS.get_environment("TALK")))
@@ -13,14 +16,31 @@ func _ready() -> void:
 	_box.name = "DialogueBox"
 	_box.add_child(_line)
 	add_child(_box)
+	for number: int in int(_talk.get("padding", 0)):
+		flags[number] = false
+	if _talk.get("toolbar", false):
+		_add_a_toolbar()
 	_show("start")
+
+
+func _add_a_toolbar() -> void:
+	var actions := {"Hush": func() -> void: is_muted = not is_muted, "Ping": print.bind("ping")}
+	for label: String in actions:
+		var button := Button.new()
+		button.text = label
+		button.pressed.connect(actions[label])
+		_box.add_child(button)
+		button.add_to_group("toolbar")
 
 
 func _show(title: String) -> void:
 	for button: Node in _box.get_children().slice(1):
-		_box.remove_child(button)
-		button.queue_free()
-	if title.begins_with("ending"):
+		if not button.is_in_group("toolbar"):
+			_box.remove_child(button)
+			button.queue_free()
+	if title == "missing":
+		get_tree().change_scene_to_file("res://branching/tunnel.tscn")
+	elif title.begins_with("ending") or title == "chapter":
 		_end(title)
 	elif title == "quit":
 		get_tree().quit()
@@ -50,6 +70,12 @@ func _answer(reply: Dictionary) -> void:
 		flags[reply["sets"]] = true
 	if reply.has("clears"):
 		flags.erase(reply["clears"])
+	if reply.has("forgets"):
+		flags.clear()
+	if reply.has("spends"):
+		Purse.is_empty = true
+	if reply.has("pays") and Purse.is_empty:
+		to = reply["else"]
 	_show(to)
 
 
@@ -57,6 +83,7 @@ func _end(title: String) -> void:
 	var page := Label.new()
 	page.name = title
 	page.text = "And so it was."
+	page.set_script(preload("chapter.gd") if title == "chapter" else null)
 	get_tree().root.add_child(page)
 	get_tree().current_scene = page
 	queue_free()

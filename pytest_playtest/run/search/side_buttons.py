@@ -1,0 +1,64 @@
+"""Finds the buttons that never change the story, such as Mute and Credits, by what they do.
+
+An idle button has led back to the very same state, wherever it was pressed. It may yet work
+somewhere, as "Use the key" does, so it is still pressed in each state that has a new fact.
+
+A switch leads to a state from which one press leads back, and nothing else is new. It is not
+pressed again. Each move is still made once with it flipped, and if that shows new words, as a
+lantern's switch would, it is the story's after all.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from pytest_playtest.run.search.graph import GO_ON, Graph, Node, reachable
+
+_LEAST_SCREENS = 3
+
+
+def mark(graph: Graph) -> None:
+    """Set the graph's `idle_buttons`, `switches` and `switched` by all that it now knows."""
+    nodes, presses = graph.nodes, defaultdict(list)
+    for node in nodes.values():
+        for move in node.edges.keys() - {GO_ON} if not node.in_world else ():
+            presses[move].append((node, nodes[node.edges[move]]))
+    idle = {move for move, pairs in presses.items() if _is_idle(pairs)}
+    switches = {move for move, pairs in presses.items() if _is_a_switch(graph, pairs)}
+    flipped = {after.key for move in switches for _, after in presses[move]}
+    links = {key: {*node.edges.values(), *node.led_on_to} for key, node in nodes.items()}
+    beyond = reachable(flipped, links)
+    for move in switches:
+        for node, after in presses[move]:
+            links[node.key] -= {after.key}
+    switched = beyond - reachable([*list(nodes)[:1], *nodes.keys() - beyond], links)
+    known = {node.text for key, node in nodes.items() if key in flipped or key not in switched}
+    if any(nodes[key].text not in known for key in switched):
+        switches, switched = set(), set()
+    graph.idle_buttons, graph.switches, graph.switched = map(frozenset, (idle, switches, switched))
+
+
+def without(graph: Graph) -> Graph:
+    """The story alone: the graph with no such button, and no state that only they lead to."""
+    side, story = graph.idle_buttons | graph.switches, graph.copy()
+    story.nodes = {key: node for key, node in story.nodes.items() if key not in graph.switched}
+    for key, node in story.nodes.items():
+        moves = {move: label for move, label in node.moves.items() if move not in side}
+        edges = {move: to for move, to in node.edges.items() if move not in side}
+        story.nodes[key] = replace(node, moves=moves, edges=edges)
+    return story
+
+
+def _is_idle(presses: list[tuple[Node, Node]]) -> bool:
+    is_common = len({node.text for node, _ in presses}) >= _LEAST_SCREENS
+    return is_common and all(after is node for node, after in presses)
+
+
+def _is_a_switch(graph: Graph, presses: list[tuple[Node, Node]]) -> bool:
+    undone = {it.text for it, to in presses if to is not it and it.key in to.edges.values()}
+    pages = [(node, after) for node, after in presses if not after.reads_like(node)]
+    only_close = all(
+        after.moves and graph.nodes[key].text in (node.text, after.text)
+        for node, after in pages
+        for key in (after.key, *after.edges.values())
+    )
+    return len(undone) >= _LEAST_SCREENS and only_close and len({it.text for _, it in pages}) <= 1
