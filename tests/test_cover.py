@@ -33,11 +33,11 @@ MARKET = {
 
 @pytest.fixture
 def cover_command(tmp_path, monkeypatch):
-    def covering(questions, *options, **more):
+    def covering(questions):
         monkeypatch.chdir(tmp_path)
-        env = write_talk(tmp_path / "talk.json", questions, **more) | {"PLAYTEST_SCENE": TALK}
-        options += tuple(f"--env={name}={value}" for name, value in env.items())
-        options += ("--adapter=none", "--display=headless", f"--output={tmp_path / 'runs'}")
+        env = write_talk(tmp_path / "talk.json", questions) | {"PLAYTEST_SCENE": TALK}
+        options = [f"--env={name}={value}" for name, value in env.items()]
+        options += ["--adapter=none", "--display=headless", f"--output={tmp_path / 'runs'}"]
         return CliRunner().invoke(main, ["cover", str(GAMES), *options])
 
     return covering
@@ -46,13 +46,12 @@ def cover_command(tmp_path, monkeypatch):
 def test_the_command_finds_the_endings_and_the_choice_that_makes_a_dead_end(
     tmp_path, cover_command
 ):
-    result = cover_command(MARKET, counts=True)
+    result = cover_command(MARKET)
     assert result.exit_code == 1, result.output
     assert '"Sell the <key>" makes a dead end' in result.output
     (run,) = (tmp_path / "runs").glob("*-cover")
     found = json.loads((run / "coverage.json").read_bytes())
-    assert (found["format"], found["complete"]) == (1, False)
-    assert "asked grows too large" in found["why_incomplete"]
+    assert (found["format"], found["complete"]) == (1, True)
     assert found["endings"] == ["ending_home", "ending_town"]
     assert [it["choices"] for it in found["dead_ends"]] == [["Sell the <key>"]]
     assert "Sell the <key>" in "".join(
@@ -90,7 +89,7 @@ def test_a_chapter_whose_replies_never_show_is_no_ending_and_the_command_fails(c
 
 def test_a_talk_that_cannot_be_left_is_not_complete(play, tmp_path):
     questions = {"start": ["Well?", reply("Hm", "start"), reply("Oh", "start")]}
-    with play(TALK, env=write_talk(tmp_path / "talk.json", questions)) as run:
+    with play(TALK, env=write_talk(tmp_path / "talk.json", questions, counts=True)) as run:
         found = run.bot.cover()
     assert found.why_incomplete == 'the bot found no way on from "Well?"'
     assert (found.complete, found.dead_ends) == (False, ())

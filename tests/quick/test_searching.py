@@ -6,6 +6,8 @@ from paper import screen
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.core.observation import Mode, Observation, Story
 from pytest_playtest.report.script_lines import lines_covered
+from pytest_playtest.run.search import side_buttons
+from pytest_playtest.run.search.covering import why_incomplete
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
 from pytest_playtest.run.search.last_screens import Declared, EndingJudge, Segment
 from pytest_playtest.run.search.state_hasher import StateHasher
@@ -24,6 +26,31 @@ def test_laps_round_a_hub_end_though_a_count_rises_and_a_log_grows():
     laps = [{"Talk.asked": n} | {f"Talk.log[{it}]": "again" for it in range(n)} for n in range(30)]
     assert 3 < len({hasher.key_of(hub, values) for values in laps}) < 8
     assert hasher.key_of(hub, laps[-1] | {"Flags.met": True}) != hasher.key_of(hub, laps[-1])
+    end = Node("end", Kind.ENDING, "", "", Way((), Beliefs()))
+    assert why_incomplete(Graph({"end": end})) == ""
+    assert why_incomplete(Graph({"end": end}, caps=hasher.caps)).startswith("Talk.asked grows")
+
+
+def test_a_score_that_rises_with_every_answer_has_no_cap_unless_a_question_comes_round():
+    hasher = StateHasher({})
+    for score, question in enumerate("abcdefghijkl"):
+        hasher.key_of(Observation(mode=Mode.DIALOGUE, text=question), {"Quiz.score": score})
+    assert hasher.caps == {}
+
+
+@pytest.mark.parametrize(("lit_cave", "switches"), [("dark", {"flip"}), ("gold", set())])
+def test_a_switch_is_the_storys_if_it_leads_to_new_words(lit_cave, switches):
+    graph, way = Graph(), Way((), Beliefs())
+    for lit, last in (("", "dark"), ("lit ", lit_cave)):
+        graph.add(Node(last, Kind.ENDING, "", last, way))
+        for room, ahead in (("hall", lit + "stair"), ("stair", lit + "cave"), ("cave", last)):
+            edges = {"on": ahead, "flip": room if lit else f"lit {room}"}
+            moves = {it: it for it in edges}
+            graph.add(Node(lit + room, Kind.JUNCTION, "", room, way, moves=moves, edges=edges))
+    graph.nodes = {"hall": graph.nodes["hall"]} | graph.nodes
+    side_buttons.mark(graph)
+    assert graph.switches == switches
+    assert ("lit cave" in side_buttons.without(graph).nodes) is not bool(switches)
 
 
 def test_lines_that_were_never_shown_are_listed_by_file_and_line(tmp_path):
@@ -64,3 +91,26 @@ def test_a_restart_in_the_middle_of_a_scene_is_a_game_over(scene, text, kind):
         Segment(Observation(scene="hall")),
     )
     assert EndingJudge(Story(), Declared()).stays(now, segment)[0] is kind
+
+
+@pytest.mark.parametrize(
+    ("text", "buttons", "has_scripts", "kind"),
+    [
+        ("A door stands at the end of the hall. Open it?", (), True, Kind.LOST),
+        ("Who goes there?", ("Settings",), True, Kind.LOST),
+        ("Who goes there?", ("Main menu",), True, Kind.LOST),
+        ("You come out by the sea. The end", (), True, Kind.ENDING),
+        ("And so it was.", ("Main menu", "Quit"), True, Kind.ENDING),
+        ("And so it was.", (), False, Kind.ENDING),
+    ],
+)
+def test_a_new_scene_that_stays_is_an_ending_only_on_evidence(text, buttons, has_scripts, kind):
+    segment = Segment(screen("Go", "Main menu", scene="one"), stages=["two"])
+    now = screen(*buttons, scene="two", text=text)
+    assert EndingJudge(Story(), Declared()).stays(now, segment, has_scripts=has_scripts)[0] is kind
+
+
+def test_a_phrase_may_be_declared_an_ending():
+    judge = EndingJudge(Story(), Declared(endings=("ever after",)))
+    now = Observation(text="They lived happily ever\nafter.")
+    assert judge.at_once([], now, Segment(now), ()) == (Kind.ENDING, "ever after")

@@ -73,17 +73,20 @@ func variables() -> Dictionary:
 		states.append(holder.get("state") if is_instance_valid(holder) else null)
 	for state: Variant in states.filter(func(it: Variant) -> bool: return it is Resource):
 		for name: String in _variables.names_in(state):
-			var value: Variant = state.get(name)
-			if name in ["props", "hotspots"]:
-				value = value.keys().filter(
-					func(it: String) -> bool: return not value[it].get("visible", true)
-				)
 			if not name in BOOKKEEPING:
-				all["Popochiu.%s.%s" % [state.script_name, name]] = value
+				var value: Variant = state.get(name)
+				var key := "Popochiu.%s.%s" % [state.script_name, name]
+				all[key] = _hidden_among(value) if name in ["props", "hotspots"] else value
 	for name: String in _dialogs.trees:
 		var is_offered := func(it: Resource) -> bool: return it.visible and not it.disabled
 		all["Popochiu.%s.options" % name] = _dialogs.trees[name].options.map(is_offered)
 	return all
+
+
+func _hidden_among(objects: Dictionary) -> Array:
+	return objects.keys().filter(
+		func(it: String) -> bool: return not objects[it].get("visible", true)
+	)
 
 
 func _player() -> Variant:

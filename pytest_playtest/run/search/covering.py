@@ -57,7 +57,7 @@ def cover(
     fatal = list(graph.fatal_moves())
     groups = [_finds(graph, Kind.ENDING), _dead_ends(graph, fatal), _finds(graph, Kind.ERROR)]
     endings, dead_ends, errors = _written(run, search, groups)
-    why = _why_incomplete(search.graph)
+    why = why_incomplete(search.graph)
     result = Coverage(
         endings=tuple(sorted(it.name for it in endings)),
         complete=not why,
@@ -138,7 +138,8 @@ def _written(run: Playthrough, search: Search, groups: list[list[Find]]) -> list
     return [tuple(paths.get(id(path), path) for *_, path in group) for group in groups]
 
 
-def _why_incomplete(graph: Graph) -> str:
+def why_incomplete(graph: Graph) -> str:
+    """The first thing that a search left out, or "" if there is none."""
     if graph.frontier() or not graph.nodes:
         return f"the limit left {counted(len(graph.frontier()), 'move')} untried"
     nodes, can_leave = graph.nodes.values(), graph.leading_to(lambda node: not node.moves)
@@ -183,9 +184,7 @@ def _map(graph: Graph, fatal: list[tuple[Node, str]]) -> tuple[Place, ...]:
         for move, label in {k: v for node in nodes for k, v in node.moves.items()}.items():
             looks = (look_of(graph.nodes[it.edges[move]]) for it in nodes if move in it.edges)
             to = tuple(dict.fromkeys(numbers[it] for it in looks if it in numbers))
-            if to or move != GO_ON or nodes[0].in_world:
-                is_bad = any((it.screen, move) in is_fatal for it in nodes)
-                branches.append(Branch(label=label, to=to, is_fatal=is_bad))
+            branches.append(Branch(label=label, to=to, is_fatal=(look, move) in is_fatal))
         # Pages and stalls have been settled by now, so each kind is one of the map's.
         kind, stage, text = cast(coverage.Kind, nodes[0].kind.value), nodes[0].stage, nodes[0].text
         places.append(Place(kind=kind, stage=stage, text=text, branches=tuple(branches)))

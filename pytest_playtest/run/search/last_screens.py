@@ -82,7 +82,8 @@ class EndingJudge:
     """
 
     def __init__(self, story: Story, declared: Declared) -> None:
-        self._declared = declared
+        self._game_overs = declared.game_overs
+        self._phrases = [it for it in declared.endings if " " in it]
         self._kinds = dict.fromkeys(declared.dead_ends, Kind.DEAD_END)
         self._kinds |= dict.fromkeys((*story.endings, *declared.endings), Kind.ENDING)
         self.guesses = not story.endings
@@ -94,9 +95,9 @@ class EndingJudge:
         for stage in stages:
             if stage in self._kinds:
                 return self._kinds[stage], stage
-        for words in self._declared.endings:
-            if " " in words and words in " ".join(now.text.split()):
-                return Kind.ENDING, words
+        for phrase in self._phrases:
+            if phrase in " ".join(now.text.split()):
+                return Kind.ENDING, phrase
         if title and title_of(now) == title:
             return self.left(segment, but=now.stage)
         is_rolling = segment.stages and says("endings.credits", now.stage)
@@ -105,7 +106,7 @@ class EndingJudge:
 
     def is_last(self, now: Observation) -> bool:
         """Whether nothing is to be pressed here before the screen has been judged."""
-        return now.stage in self._declared.game_overs or is_a_last_screen(now)
+        return now.stage in self._game_overs or is_a_last_screen(now)
 
     def names_an_ending(self, segment: Segment) -> bool:
         """Whether the story has come to a scene whose name says that it is one."""
@@ -114,7 +115,7 @@ class EndingJudge:
     def left(self, segment: Segment, but: str = "") -> End:
         """The story has handed over to the title or the credits, or the game has quit."""
         stages = [it for it in segment.stages if it != but]
-        is_lost = not set(stages).isdisjoint(self._declared.game_overs)
+        is_lost = not set(stages).isdisjoint(self._game_overs)
         if is_lost or not self.guesses or says("endings.credits", segment.choice):
             return Kind.GAME_OVER, stages[-1] if stages else "back at the start"
         named = [it for it in stages if not says("endings.credits", it)]
@@ -126,7 +127,7 @@ class EndingJudge:
         name, has_lost = name_of(now, segment), _says_it_is_lost(now)
         has_moved_on = now.scene != segment.start.scene and now.position is None
         is_told = says_it_ends(now, segment.line) or has_lost
-        if now.stage in self._declared.game_overs or any(
+        if now.stage in self._game_overs or any(
             _retries(it.label)
             or (has_lost and not is_a_command(it))
             or (says("endings.again", it.label) and not (has_moved_on or is_told))

@@ -107,14 +107,18 @@ class Search:
         def cost(node: Node) -> float:
             return node.way.frames / FPS + _LEAST_SECONDS_ONWARD
 
-        def rank(entry: tuple[Node, str]) -> tuple[bool, float, int, int]:
-            """What is new comes first, and replies before things. Endings lie deep."""
+        def rank(entry: tuple[Node, str]) -> tuple[bool, float, int]:
+            """What is new comes first, replies before things, and early replies before late ones.
+
+            The way back takes as long as new play, and a rollout that starts early makes new moves
+            all along. But a world's newest places lie deep, as does the guess that got a bot stuck.
+            """
             node, move = entry
             novelty = graph.novelty(node, move)
             times = min(graph.taken[node.screen, move], _OFTEN - 1) if novelty else _OFTEN
             wear = times + 1.5 * (node.in_world and move != GO_ON)
-            depth = node.way.frames * (1 if times else -1)
-            return node.key in graph.switched, wear, -novelty * bool(times), depth
+            goes_deep = not times and (node.in_world or not self._options.tries_things)
+            return node.key in graph.switched, wear, node.way.frames * (-1 if goes_deep else 1)
 
         frontier = [it for it in self.graph.frontier() if cost(it[0]) <= left]
         picked: list[tuple[Node, str]] = []

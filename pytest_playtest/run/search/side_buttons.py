@@ -27,9 +27,8 @@ def mark(graph: Graph) -> None:
     flipped = {after.key for move in switches for _, after in presses[move]}
     links = {key: {*node.edges.values(), *node.led_on_to} for key, node in nodes.items()}
     beyond = reachable(flipped, links)
-    for move in switches:
-        for node, after in presses[move]:
-            links[node.key] -= {after.key}
+    for key, node in nodes.items():
+        links[key] = {*node.led_on_to, *(to for it, to in node.edges.items() if it not in switches)}
     switched = beyond - reachable([*list(nodes)[:1], *nodes.keys() - beyond], links)
     known = {node.text for key, node in nodes.items() if key in flipped or key not in switched}
     if any(nodes[key].text not in known for key in switched):
@@ -42,8 +41,9 @@ def without(graph: Graph) -> Graph:
     side, story = graph.idle_buttons | graph.switches, graph.copy()
     story.nodes = {key: node for key, node in story.nodes.items() if key not in graph.switched}
     for key, node in story.nodes.items():
-        moves = {move: label for move, label in node.moves.items() if move not in side}
-        edges = {move: to for move, to in node.edges.items() if move not in side}
+        kept = {*node.edges, *graph.untried(node)} - side
+        moves = {move: label for move, label in node.moves.items() if move in kept}
+        edges = {move: to for move, to in node.edges.items() if move in kept}
         story.nodes[key] = replace(node, moves=moves, edges=edges)
     return story
 

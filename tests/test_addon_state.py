@@ -1,0 +1,62 @@
+"""The state that addons keep in resources of their own, in a game of their shape."""
+
+FILES = {
+    "core": "class_name Popochiu extends Node\nvar in_room := true",
+    "gui": "class_name PopochiuIGraphicInterface extends Node\nvar is_blocked := false",
+    "rooms": """class_name PopochiuIRoom extends Node
+class RoomData extends Resource:
+    var script_name := "Hall"
+    var visited_times := 3
+    var is_flooded := true
+    var props := {"Key": {"visible": false}, "Door": {"visible": true}}
+var current: Node
+var rooms_states := {"Hall": RoomData.new()}""",
+    "people": """class_name PopochiuICharacter extends Node
+signal character_spoke(who, what)
+class CharacterData extends Resource:
+    var script_name := "Ann"
+    var is_angry := true
+var player: Node
+var state := CharacterData.new()
+var _characters := {"Ann": self}""",
+    "bag": """class_name PopochiuIInventory extends Node
+var active: Node
+var items := []
+var _item_instances := {}""",
+    "dialogs": """class_name PopochiuIDialog extends Node
+class Option extends Resource:
+    var visible := true
+    var disabled := true
+var active := false
+var trees := {"Chat": {"options": [Option.new()]}}""",
+    "quests": """extends Node
+signal quest_accepted
+class Quest extends Resource:
+    var quest_name := "Rats"
+    var objective_completed := false
+    var caught := 2
+var active := {"quests": [Quest.new()]}
+var completed := {"quests": []}
+func get_active_quests() -> Array:
+    return active.quests""",
+}
+
+
+def test_the_state_of_popochiu_and_of_quest_system_tells_states_apart(play, tmp_path):
+    (game := tmp_path / "game").mkdir()
+    settings = 'config_version=5\n[application]\nrun/main_scene="res://main.tscn"\n[autoload]\n'
+    for name, source in FILES.items():
+        (game / f"{name}.gd").write_text(source + "\n")
+        settings += f'{name.title()}="*res://{name}.gd"\n'
+    (game / "project.godot").write_text(settings)
+    (game / "main.tscn").write_text('[gd_scene format=3]\n[node name="Main" type="Node"]\n')
+    with play("", game=game) as run:
+        variables = run.playthrough.session.whole_state()["variables"]
+    assert {name: value for name, value in variables.items() if "Popochiu." in name} == {
+        "Popochiu.room": "",
+        "Popochiu.Hall.is_flooded": True,
+        "Popochiu.Hall.props[0]": "Key",
+        "Popochiu.Ann.is_angry": True,
+        "Popochiu.Chat.options[0]": False,
+    }
+    assert variables["Quests.progress[Rats].caught"] == 2
