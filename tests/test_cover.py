@@ -127,15 +127,19 @@ def test_a_retry_is_played_and_states_differ_by_a_late_key_and_by_a_static_varia
 
 def test_an_ending_may_offer_a_replay_and_buttons_that_change_nothing_are_left_out(play, tmp_path):
     questions = {
-        "start": ["Who?", reply("Ann", "where", sets="named")],
+        "start": ["Who?", reply("Ann", "where", sets="named"), reply("Nobody", "last")],
+        "last": ["The end"],
         "where": ["Where?", reply("North", "cold", sets="gone"), reply("South", "warm")],
         "cold": ["She froze.", reply("Once more", "start", forgets=True)],
         "warm": ["She thawed.", reply("Play again", "start", forgets=True)],
     }
     with play(TALK, env=write_talk(tmp_path / "talk.json", questions, toolbar=True)) as run:
         found = run.bot.cover()
-    assert [it.partition(": ")[2] for it in found.endings] == ["She froze.", "She thawed."]
-    assert {path.choices for path in found.paths} == {("Ann", "North"), ("Ann", "South")}
+    assert {path.name.rpartition(": ")[2]: path.choices for path in found.paths} == {
+        "She froze.": ("Ann", "North"),
+        "She thawed.": ("Ann", "South"),
+        "The end": ("Nobody",),
+    }
     assert all(path.walkthrough for path in found.paths)
     assert (found.complete, found.choices.left_out) == (True, ("Hush", "Ping"))
     assert not {it.label for place in found.map for it in place.branches} & {"Hush", "Ping"}

@@ -8,6 +8,7 @@ from pytest_playtest.core import coverage, events
 from pytest_playtest.core.coverage import Branch, Choices, Coverage, Path, Place
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.failure import Failure
+from pytest_playtest.core.observation import Observation
 from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.report.reader import read_events
 from pytest_playtest.report.script_lines import lines_covered
@@ -15,7 +16,7 @@ from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.run.search import finds, side_buttons
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
-from pytest_playtest.run.search.last_screens import Declared
+from pytest_playtest.run.search.last_screens import Declared, says_it_ends
 from pytest_playtest.run.search.rollout import SearchOptions
 from pytest_playtest.run.search.search import Search
 from pytest_playtest.run.story_checks import StoryChecks
@@ -90,6 +91,13 @@ def cover(
 def _settle_stalls(run: Playthrough, search: Search) -> None:
     """A page that merely stays is a stall only in a story whose endings show themselves."""
     graph = search.graph
+    side = graph.idle_buttons | graph.switches
+    for node in graph.of_kind(Kind.JUNCTION):
+        # Side buttons make a junction of a last screen.
+        stays = all(node.edges.get(move) == node.key for move in node.moves.keys() - side)
+        seen = Observation(stage=node.stage, text=node.text)
+        if stays and not side.isdisjoint(node.moves) and says_it_ends(seen):
+            node.kind, node.moves, node.edges = Kind.ENDING, {}, {}
     has_plain_endings = bool(graph.of_kind(Kind.ENDING))
     for node in graph.of_kind(Kind.PAGE):
         node.kind = Kind.STALL if has_plain_endings else Kind.LOST

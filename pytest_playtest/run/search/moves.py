@@ -32,7 +32,9 @@ def begins_anew(option: Option) -> bool:
 
 def uses_in(seen: Observation, memory: Memory) -> dict[str, Action]:
     """Each thing in the world, each button beside it, such as an item to pick, and each drag."""
-    things = (it for it in seen.things if it.present and not it.avoid and "@" not in it.id)
+    # A hazard that the bot found by itself is the way to a game over, and so to its retry.
+    things = (it for it in seen.things if it.present and (it.discovered or not it.avoid))
+    things = (it for it in things if "@" not in it.id)
     tools = (it for it in seen.options if not it.disabled and _is_the_storys(it, seen))
     uses = [taking(it, memory) for it in sorted(things, key=lambda it: (it.id, it.via, it.hand))]
     return _by_id([*uses, *map(choosing, tools), *drags_on(seen)])

@@ -153,6 +153,9 @@ class Rollout:
         player = self._player
         key = f"{kind.name} {player.failure.signature if player.failure else name}"
         screen, way = player.stall_key, player.way_to_the_end(kind)
+        # The way to an ending stops at its own screen, and not at the title that follows it.
+        if kind is Kind.ENDING and player.last_page and player.last_page[0] == name:
+            way = player.last_page[1]
         key += f" {screen}" * (kind in (Kind.STALL, Kind.LOST))
         return Node(key, kind, player.loop.session.stage, name, way, screen, failure=player.failure)
 
