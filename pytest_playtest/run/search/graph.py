@@ -72,7 +72,8 @@ class Node:
     ways_on: dict[str, Way] = field(default_factory=dict)
     """For each edge, a play that ends with it."""
     led_on_to: frozenset[str] = frozenset()
-    """Every state that the rules have gone on to from here. They remember, so it differs."""
+    """Every state that a walk, a retry or the rules have led to from here. That differs with what
+    a play remembers, and with where the player stands."""
     is_unsure: bool = False
     """Whether a move from here failed, did not always lead to one place, or changed what no
     variable shows."""
@@ -88,8 +89,9 @@ class Node:
 
     def connect(self, move: str, key: str, way: Way) -> None:
         """Take in where a move led."""
-        self.is_unsure |= self.edges.setdefault(move, key) != key and move != GO_ON
-        self.led_on_to |= {key} if move == GO_ON else set()
+        may_vary = move == GO_ON or self.in_world or self.kind is Kind.GAME_OVER
+        self.is_unsure |= self.edges.setdefault(move, key) != key and not may_vary
+        self.led_on_to |= {key} if may_vary else set()
         known = self.ways_on.get(move)
         if self.edges[move] == key and (known is None or way.frames < known.frames):
             self.ways_on[move] = way
