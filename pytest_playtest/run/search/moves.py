@@ -3,6 +3,7 @@
 from pytest_playtest.agent.actions import drags_on, taking
 from pytest_playtest.agent.beliefs.buttons import language_of
 from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.steps import Action, choosing
 from pytest_playtest.core.text import without_digits
@@ -17,9 +18,23 @@ def replies_on(seen: Observation) -> dict[str, Action]:
     return _by_id([*map(choosing, buttons), *drags_on(seen) * has_pieces])
 
 
+def retries_on(seen: Observation) -> dict[str, Action]:
+    """The buttons of a game over that go on with this game."""
+    ways_on = (it for it in seen.usable if not (is_a_command(it) or begins_anew(it)))
+    again = (it for it in seen.usable if says("endings.again", it.label))
+    return _by_id([*map(choosing, dict.fromkeys((*ways_on, *again)))])
+
+
+def begins_anew(option: Option) -> bool:
+    """Whether its words offer a new game."""
+    return says("endings.anew", option.label)
+
+
 def uses_in(seen: Observation, memory: Memory) -> dict[str, Action]:
     """Each thing in the world, each button beside it, such as an item to pick, and each drag."""
-    things = (it for it in seen.things if it.present and not it.avoid and "@" not in it.id)
+    # A hazard that the bot found by itself is the way to a game over, and so to its retry.
+    things = (it for it in seen.things if it.present and (it.discovered or not it.avoid))
+    things = (it for it in things if "@" not in it.id)
     tools = (it for it in seen.options if not it.disabled and _is_the_storys(it, seen))
     uses = [taking(it, memory) for it in sorted(things, key=lambda it: (it.id, it.via, it.hand))]
     return _by_id([*uses, *map(choosing, tools), *drags_on(seen)])
