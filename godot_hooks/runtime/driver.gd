@@ -190,6 +190,8 @@ func _answer(question: Dictionary) -> void:
 		answer["variables"] = senses().state.values()
 	if question.get("widely", false):
 		answer["variables"].merge(senses().state.level_values())
+	if question.has("whole_state"):
+		answer.merge(senses().state.whole())
 	if question.has("counts"):
 		answer["counts"] = senses().state.counts()
 	if question.has("checks"):

@@ -132,6 +132,10 @@ class RunningGame:
         """
         return dict(self._ask({"variables": True, "widely": widely}).get("variables", {}))
 
+    def whole_state(self) -> Message:
+        """What a search tells states apart by, as observe/story_state.gd gives it."""
+        return self._ask({"whole_state": True})
+
     def counts(self) -> dict[str, float]:
         """Every whole number in the game's variables, those of the scene's nodes too."""
         return dict(self._ask({"counts": True}).get("counts", {}))

@@ -120,7 +120,7 @@ class Bot:
         dead_ends: Sequence[str] = (),
         game_overs: Sequence[str] = (),
     ) -> Coverage:
-        """Try every branch from here on, in plays of its own. A script error on any fails the test.
+        """Try every branch from here on, in plays of its own. A failure on any fails the test.
 
         `endings`, `dead_ends` and `game_overs` declare stages to be of that kind.
         """
@@ -135,7 +135,7 @@ class Bot:
             (it,) if isinstance(it, str) else tuple(it) for it in (endings, dead_ends, game_overs)
         )
         self._loop.look_closely()
-        return cover(self._run, game_seconds, wall_seconds, Declared(*stages))
+        return cover(self._run, self._checks, game_seconds, wall_seconds, Declared(*stages))
 
     def _pursue(self, wanted: str, is_done: IsDone, *, is_stage: bool) -> Summary:
         __tracebackhide__ = True
