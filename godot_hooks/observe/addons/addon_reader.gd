@@ -26,6 +26,11 @@ func listen() -> void:
 	pass
 
 
+## The file in lines/ that reads its scripts, or "" for an addon that has none.
+func lines_script() -> String:
+	return ""
+
+
 ## Whether a conversation has begun and not ended, even if nothing of it is on screen.
 func is_talking() -> bool:
 	return false

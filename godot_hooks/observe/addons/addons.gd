@@ -34,6 +34,14 @@ func find(root: Window) -> void:
 			_found.append(reader)
 
 
+## The file in lines/ for the addon whose autoload this is, or "". The node need not be ready.
+func lines_script_for(node: Node) -> String:
+	for reader: PtAddonReader in _readers:
+		if reader.lines_script() and reader.is_autoload(node):
+			return reader.lines_script()
+	return ""
+
+
 ## Whether a reader speaks for this autoload.
 func owns(node: Node) -> bool:
 	return _present().any(func(it: PtAddonReader) -> bool: return it.owns(node))

@@ -8,6 +8,10 @@ func is_autoload(node: Node) -> bool:
 	return node.has_signal("got_dialogue") and node.has_signal("dialogue_ended")
 
 
+func lines_script() -> String:
+	return "dialogue_manager_lines.gd"
+
+
 func listen() -> void:
 	_on("dialogue_started", _set_talking.bind(true))
 	_on("got_dialogue", stepped.emit)

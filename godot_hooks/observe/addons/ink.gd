@@ -11,6 +11,10 @@ func is_autoload(node: Node) -> bool:
 	return node.name == &"__InkRuntime"
 
 
+func lines_script() -> String:
+	return "ink_lines.gd"
+
+
 func listen() -> void:
 	PtPlaces.follow_nodes(autoload.get_tree(), _notice)
 

@@ -1,0 +1,47 @@
+extends RefCounted
+## Tells the log which lines of the dialogue addons are shown, and which lines there are.
+
+const PtAddons := preload("../observe/addons/addons.gd")
+const PtLink := preload("link.gd")
+
+var _tree: SceneTree
+var _addons: PtAddons
+var _link: PtLink
+## An addon_lines.gd for each addon that the game has, by the name of its script.
+var _readers := {}
+var _has_listed := false
+
+
+## Make it before the root enters the tree, since a scene may show a line as soon as it is ready.
+func _init(tree: SceneTree, addons: PtAddons, link: PtLink) -> void:
+	_tree = tree
+	_addons = addons
+	_link = link
+	tree.root.child_entered_tree.connect(_notice)
+
+
+## Reports every line of every script, the first time only.
+func list_all() -> void:
+	if _has_listed:
+		return
+	_has_listed = true
+	# A fault in a script that the game has not loaded is none of this run's.
+	var prints_errors := Engine.print_error_messages
+	Engine.print_error_messages = false
+	for reader: RefCounted in _readers.values():
+		for file: String in reader.files():
+			_link.report("lines_listed", {"lines": reader.lines_in(file)})
+			_link.pulse()
+	Engine.print_error_messages = prints_errors
+
+
+func _notice(node: Node) -> void:
+	var script := _addons.lines_script_for(node)
+	if not (script.is_empty() or _readers.has(script)):
+		_readers[script] = _tree.call("load_quietly", "observe/addons/lines/" + script).new()
+		_readers[script].shown.connect(_report)
+		_readers[script].listen(node)
+
+
+func _report(id: String) -> void:
+	_link.report("line_shown", {"id": id})
