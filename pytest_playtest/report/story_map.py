@@ -1,22 +1,29 @@
-"""story_map.svg: a search's choices and where they lead, read from the top down.
+"""story_map.svg: a card for each passage of a story, with its choices and where they lead.
 
-Each place is drawn once, under the first choice that leads to it, and later choices point to its
-number. The longest branch of a place goes straight on, so a long story stays narrow.
+A card stands to the right of the one that first leads to it, and the story goes on at the left of
+the page when the row is full. Each choice names the card that it leads to. A line is drawn only to
+a card close by in the next column, so a large story has no more crossings than a small one.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass, field
 from html import escape
+from textwrap import wrap
+from unicodedata import east_asian_width
 
 from pytest_playtest.core.coverage import Branch, Coverage, Place
-from pytest_playtest.core.text import one_line
+from pytest_playtest.core.text import counted, one_line
 
 MAP_FILE = "story_map.svg"
 
-_WIDTH, _ROW, _INDENT, _LETTER = 1100, 24, 22, 7.2
-_LEFT, _RIGHTMOST = 24, 508
-_MOST_UNTRIED = 4
-_INK, _FAINT, _LINE, _RED = "#1b222c", "#6b7684", "#b9c1cc", "#c62f2f"
+# Sizes in pixels.
+_COLUMNS, _CARD_WIDTH, _GUTTER, _MARGIN, _GAP, _ROW = 4, 262, 36, 14, 12, 16
+_PAGE_WIDTH = _COLUMNS * (_CARD_WIDTH + _GUTTER) - _GUTTER + 2 * _MARGIN
+_NEARBY = 320
+_LETTERS_IN_A_ROW, _BOLD_LETTERS_IN_A_ROW = 37, 32
+_MOST_UNTRIED, _MOST_TARGETS, _MOST_QUESTIONS, _MOST_IN_THE_KEY = 4, 3, 8, 24
+_INK, _FAINT, _LINE, _RED = "#1b222c", "#66707d", "#9aa5b4", "#c62f2f"
+_BOLD, _AT_THE_RIGHT = ' font-weight="600"', ' text-anchor="end"'
 _COLOURS = {
     "junction": "#2b6fb0",
     "ending": "#1a7f45",
@@ -26,107 +33,238 @@ _COLOURS = {
     "unexplored": _FAINT,
 }
 
-_Pixel = tuple[int, int]
-
 
 @dataclass
 class _Row:
-    """A place by its index, or one of its branches, with the rows that hang from it."""
+    """One line of a card. `link` stands at its right end, and `targets` are places by index."""
 
-    item: int | Branch
-    below: list["_Row"] = field(default_factory=list)
-    size: int = 0
-    """How many places it is or leads to."""
+    text: str
+    colour: str = _INK
+    link: str = ""
+    targets: tuple[int, ...] = ()
+
+
+@dataclass(eq=False)
+class _Card:
+    """The places of one passage, by index."""
+
+    places: list[int]
+    is_continued: bool
+    children: list["_Card"] = field(default_factory=list)
+    """The cards that it is the first to lead to."""
+    parent: "_Card | None" = None
+    number: int = 0
+    heading: list[str] = field(default_factory=list)
+    rows: list[_Row] = field(default_factory=list)
+    column: int = 0
+    top: int = 0
+
+    @property
+    def left(self) -> int:
+        return _MARGIN + self.column * (_CARD_WIDTH + _GUTTER)
+
+    @property
+    def height(self) -> int:
+        return self.offset_of(len(self.rows)) + 4 if self.rows else self.heading_height
+
+    @property
+    def heading_height(self) -> int:
+        return len(self.heading) * _ROW + 6
+
+    def offset_of(self, row: int) -> int:
+        return self.heading_height + 3 + row * _ROW
 
 
 def draw_story_map(coverage: Coverage) -> str:
     """The text of the file."""
-    places = coverage.map
-    rows = list(_from_the_top(_tree(places))) if places else []
-    shown = (row.item for row, *_ in rows if isinstance(row.item, int))
-    numbers = {place: number for number, place in enumerate(shown, start=1)}
-    lines, marks = [], []
-    for row, (x, y), (left, top) in rows:
-        lines.append(f"M{left} {top}V{y}H{x}")
-        if isinstance(row.item, int):
-            marks.append(_place(places[row.item], numbers[row.item], x, y))
-        else:
-            elsewhere = [
-                f"{numbers[it]}" + f" ({places[it].kind})" * (places[it].kind != "junction")
-                for it in row.item.to
-                if it in numbers and all(it != each.item for each in row.below)
-            ]
-            marks.append(_branch(row.item, elsewhere, x, y))
-    height = (len(rows) + 1) * _ROW
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
-        f'font-family="system-ui, sans-serif" font-size="13" fill="{_INK}">'
-        f'<rect width="100%" height="100%" fill="#fbfbf9"/>'
-        f'<path d="{"".join(lines)}" fill="none" stroke="{_LINE}" stroke-width="1.5"/>'
-        f"{''.join(marks)}</svg>\n"
+    return _StoryMap(coverage.map).svg()
+
+
+class _StoryMap:
+    def __init__(self, places: tuple[Place, ...]) -> None:
+        self._places = places
+        self._card_of = _cards_by_place(places)
+        self._cards = self._in_reading_order() if places else []
+        for card in self._cards:
+            self._fill(card)
+
+    def svg(self) -> str:
+        ends = self._list_of_ends()
+        top = 2 * _MARGIN + (1 + -(-len(ends) // _COLUMNS)) * _ROW
+        height = _lay_out(self._cards, top) + _MARGIN
+        key = f"{counted(len(self._cards), 'card')}. Begin at 1. A grey choice was never tried."
+        parts = [_text(_MARGIN, _MARGIN, key, _FAINT)]
+        for number, (text, colour) in enumerate(ends):
+            row, column = divmod(number, _COLUMNS)
+            left = _MARGIN + column * (_CARD_WIDTH + _GUTTER)
+            parts.append(_text(left, _MARGIN + (row + 1) * _ROW + 4, text, colour))
+        parts += map(self._lines_from, self._cards)
+        parts += map(self._drawn, self._cards)
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_PAGE_WIDTH} {height}" '
+            f'width="{_PAGE_WIDTH}" font-family="system-ui, sans-serif" font-size="12">'
+            f'<rect width="100%" height="100%" fill="#f4f4f0"/>{"".join(parts)}</svg>\n'
+        )
+
+    def _in_reading_order(self) -> list[_Card]:
+        """Short side branches come before the long one. A story may be too deep for recursion."""
+        first = self._card_of[0]
+        sizes, queue = {first: 1}, [first]
+        for card in queue:
+            branches = (it for place in card.places for it in self._places[place].branches)
+            for child in (self._card_of.get(place) for it in branches for place in it.to):
+                if child and child not in sizes:
+                    child.parent, sizes[child] = card, 1
+                    card.children.append(child)
+                    queue.append(child)
+        for card in reversed(queue):
+            sizes[card] += sum(sizes[it] for it in card.children)
+        order, stack = list[_Card](), [first]
+        while stack:
+            order.append(card := stack.pop())
+            card.number = len(order)
+            stack += sorted(card.children, key=sizes.__getitem__)[::-1]
+        return order
+
+    def _fill(self, card: _Card) -> None:
+        first = self._places[card.places[0]]
+        is_an_end = first.kind != "junction"
+        name = f"{first.kind.capitalize()}: {first.text}" if is_an_end else first.passage
+        name = name or first.text or first.stage
+        name += " (continued)" * card.is_continued
+        card.heading = _wrapped(f"{card.number} \u00b7 {name}", 3, _BOLD_LETTERS_IN_A_ROW)
+        for index in card.places:
+            place = self._places[index]
+            if place.passage:
+                number = f"{self._number_of(index)} " * (len(card.places) > 1)
+                card.rows += [_Row(it, _FAINT) for it in _wrapped(number + place.text, 2)]
+            untried = [it for it in place.branches if not it.to]
+            for branch in (*(it for it in place.branches if it.to), *untried[:_MOST_UNTRIED]):
+                card.rows += self._rows_of(branch, card)
+            if more := untried[_MOST_UNTRIED:]:
+                card.rows.append(_Row(f"\u25e6 and {len(more)} more", _FAINT))
+
+    def _rows_of(self, branch: Branch, card: _Card) -> list[_Row]:
+        colour = _RED if branch.is_fatal else _INK if branch.to else _FAINT
+        label = f"{branch.label}{' (makes a dead end)' * branch.is_fatal}"
+        bullet = "\u2022" if branch.to else "\u25e6"
+        rows = [_Row(it, colour) for it in _wrapped(f"{bullet} {label}", 3) if branch.label]
+        targets = [it for it in branch.to if it in self._card_of]
+        for place in targets[:_MOST_TARGETS]:
+            link = self._link_to(place, card)
+            if not rows or rows[-1].link or _width(rows[-1].text + link) >= _LETTERS_IN_A_ROW:
+                rows.append(_Row(""))
+            rows[-1].link, rows[-1].targets = link, (place,)
+        if more := targets[_MOST_TARGETS:]:
+            link = one_line(f"or {', '.join(map(self._number_of, more))}", _LETTERS_IN_A_ROW)
+            rows.append(_Row("", link=link, targets=tuple(more)))
+        return rows
+
+    def _link_to(self, index: int, source: _Card) -> str:
+        place = self._places[index]
+        name = place.kind if place.kind != "junction" else place.passage.rpartition("/")[2]
+        name = one_line(name, 22) * (self._card_of[index] is not source)
+        return f"\u2192 {self._number_of(index)} {name}".strip()
+
+    def _number_of(self, place: int) -> str:
+        card = self._card_of[place]
+        return f"{card.number}" + f".{card.places.index(place) + 1}" * (len(card.places) > 1)
+
+    def _colour_of(self, place: int) -> str:
+        return _COLOURS[self._places[place].kind]
+
+    def _list_of_ends(self) -> list[tuple[str, str]]:
+        """The endings, and the places where something is wrong, each with its colour."""
+        ends = []
+        for card in self._cards:
+            for index in card.places:
+                place, number = self._places[index], self._number_of(index)
+                if place.kind != "junction":
+                    ends.append(
+                        (f"{number} \u00b7 {place.kind}: {place.text}", self._colour_of(index))
+                    )
+                fatal = (it.label for it in place.branches if it.is_fatal)
+                ends += [(f"{number} \u00b7 makes a dead end: {label}", _RED) for label in fatal]
+        ends.sort(key=lambda it: list(_COLOURS.values()).index(it[1]))
+        more = [(f"and {len(ends) - _MOST_IN_THE_KEY} more", _FAINT)] * (
+            len(ends) > _MOST_IN_THE_KEY
+        )
+        return [(_wrapped(text, 1)[0], colour) for text, colour in ends[:_MOST_IN_THE_KEY]] + more
+
+    def _lines_from(self, card: _Card) -> str:
+        curves, left = [], card.left + _CARD_WIDTH
+        for number, row in enumerate(card.rows):
+            start = card.top + card.offset_of(number) + _ROW // 2
+            for target in (self._card_of[it] for it in row.targets):
+                end, middle = target.top + 11, left + _GUTTER // 2
+                if target.column == card.column + 1 and abs(end - start) <= _NEARBY:
+                    bend = f"{middle} {start} {middle} {end}"
+                    curves.append(f"M{left} {start}C{bend} {target.left} {end}")
+        return f'<path d="{"".join(curves)}" fill="none" stroke="{_LINE}" stroke-width="1.5"/>'
+
+    def _drawn(self, card: _Card) -> str:
+        """As an inner picture, which cuts off any text that a wide font makes too long."""
+        colour = self._colour_of(card.places[0])
+        is_an_end = self._places[card.places[0]].kind != "junction"
+        band, ink = (colour, "#fff") if is_an_end else ("#dce8f5", _INK)
+        parts = [
+            '<rect width="100%" height="100%" fill="#fff"/>',
+            f'<rect width="100%" height="{card.heading_height}" fill="{band}"/>',
+        ]
+        for number, text in enumerate(card.heading):
+            parts.append(_text(7, 3 + number * _ROW, text, ink, _BOLD))
+        for number, row in enumerate(card.rows):
+            top = card.offset_of(number)
+            parts += [_text(7, top, row.text, row.colour)] * bool(row.text)
+            for place in row.targets[:1]:
+                link = _text(_CARD_WIDTH - 6, top, row.link, self._colour_of(place), _AT_THE_RIGHT)
+                parts.append(f'<a href="#card{self._card_of[place].number}">{link}</a>')
+        parts.append(f'<rect width="100%" height="100%" fill="none" stroke="{_LINE}"/>')
+        return (
+            f'<svg x="{card.left}" y="{card.top}" width="{_CARD_WIDTH}" height="{card.height}">'
+            f'<g id="card{card.number}">{"".join(parts)}</g></svg>'
+        )
+
+
+def _cards_by_place(places: tuple[Place, ...]) -> dict[int, _Card]:
+    """A passage with very many questions goes on in another card, so that no column runs long."""
+    passages: defaultdict[str | int, list[int]] = defaultdict(list)
+    for index, place in enumerate(places):
+        passages[place.passage or index].append(index)
+    cards = (
+        _Card(indexes[first : first + _MOST_QUESTIONS], is_continued=first > 0)
+        for indexes in passages.values()
+        for first in range(0, len(indexes), _MOST_QUESTIONS)
     )
+    return {index: card for card in cards for index in card.places}
 
 
-def _tree(places: tuple[Place, ...]) -> _Row:
-    """The row of the first place. A story may be too deep for recursion."""
-    rows, order = {0: _Row(0)}, [0]
-    for place in order:
-        branches = places[place].branches
-        untried = [it for it in branches if not it.to][:_MOST_UNTRIED]
-        for branch in (*untried, *(it for it in branches if it.to)):
-            new = {it: _Row(it) for it in branch.to if it not in rows and 0 <= it < len(places)}
-            rows[place].below.append(_Row(branch, list(new.values())))
-            rows |= new
-            order += new
-    for row in reversed(rows.values()):
-        for it in row.below:
-            it.size = sum(each.size for each in it.below)
-        row.below.sort(key=lambda it: it.size)
-        row.size = 1 + sum(it.size for it in row.below)
-    return rows[0]
+def _lay_out(cards: list[_Card], top: int) -> int:
+    """Give each card its place, and return the bottom of the lowest."""
+    bottoms = [top] * _COLUMNS
+    for card in cards:
+        card.column = (card.parent.column + 1) % _COLUMNS if card.parent else 0
+        if bottoms[card.column] > min(bottoms) + _NEARBY:
+            card.column = bottoms.index(min(bottoms))
+        is_beside = card.parent and card.column == card.parent.column + 1
+        card.top = max(bottoms[card.column], card.parent.top if card.parent and is_beside else 0)
+        bottoms[card.column] = card.top + card.height + _GAP
+    return max(bottoms)
 
 
-def _from_the_top(first: _Row) -> Iterator[tuple[_Row, _Pixel, _Pixel]]:
-    """Each row with its place on the map, and that of the row that it hangs from."""
-    stack, y = [(first, _LEFT, (_LEFT, _ROW))], 0
-    while stack:
-        row, x, parent = stack.pop()
-        y += _ROW
-        yield row, (x, y), parent
-        for it in reversed(row.below):
-            goes_on = isinstance(it.item, int) or (it is row.below[-1] and it.below)
-            stack.append((it, x if goes_on else min(x + _INDENT, _RIGHTMOST), (x, y)))
+def _wrapped(text: str, most_rows: int, letters: int = _LETTERS_IN_A_ROW) -> list[str]:
+    text = one_line(text)
+    letters = letters * len(text) // max(_width(text), 1)
+    rows = wrap(text, letters or 1, subsequent_indent="\u2002")
+    if len(rows) > most_rows:
+        rows[most_rows - 1 :] = [f"{' '.join(rows[most_rows - 1 :])[: letters - 1]}\u2026"]
+    return rows
 
 
-def _place(place: Place, number: int, x: int, y: int) -> str:
-    colour, untried = _COLOURS[place.kind], sum(not it.to for it in place.branches)
-    kind = "" if place.kind == "junction" else f"{place.kind.capitalize()}: "
-    aside = [place.stage] * (place.stage not in place.text)
-    aside += [f"{untried - _MOST_UNTRIED} more never tried"] * (untried > _MOST_UNTRIED)
-    words = _fitted(f"{kind}{place.text}", x, " \u00b7 ".join(aside))
-    return (
-        f'<circle cx="{x}" cy="{y}" r="10.5" fill="{colour}"/>'
-        f'<text x="{x}" y="{y + 3.5}" font-size="10" fill="#fff" text-anchor="middle">'
-        f"{number}</text>"
-        f'<text x="{x + 16}" y="{y + 4}" font-weight="600" fill="{colour if kind else _INK}">'
-        f"{words}</text>"
-    )
+def _width(text: str) -> int:
+    """In Latin letters. A Chinese, Japanese or Korean one is twice as wide."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
-def _branch(branch: Branch, elsewhere: list[str], x: int, y: int) -> str:
-    notes = ["makes a dead end"] * branch.is_fatal + ["never tried"] * (not branch.to)
-    notes += [f"\u2192 {', '.join(elsewhere)}"] * bool(elsewhere)
-    colour = _RED if branch.is_fatal else _INK if branch.to else _FAINT
-    fill = colour if branch.to else "#fbfbf9"
-    return (
-        f'<circle cx="{x}" cy="{y}" r="3" fill="{fill}" stroke="{colour}"/>'
-        f'<text x="{x + 16}" y="{y + 4}" fill="{colour}">'
-        f"{_fitted(branch.label, x, ', '.join(notes))}</text>"
-    )
-
-
-def _fitted(text: str, x: int, note: str) -> str:
-    note = one_line(note, 60)
-    room = max(int((_WIDTH - x - 40) / _LETTER) - len(note), 12)
-    aside = f'<tspan dx="10" font-weight="400" fill="{_FAINT}">{escape(note)}</tspan>'
-    return escape(one_line(text, room)) + aside
+def _text(left: int, top: int, text: str, colour: str, style: str = "") -> str:
+    return f'<text x="{left}" y="{top + 12}" fill="{colour}"{style}>{escape(text)}</text>'
