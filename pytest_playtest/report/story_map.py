@@ -19,11 +19,11 @@ MAP_FILE = "story_map.svg"
 # Sizes in pixels.
 _COLUMNS, _CARD_WIDTH, _GUTTER, _MARGIN, _GAP, _ROW = 4, 262, 36, 14, 12, 16
 _PAGE_WIDTH = _COLUMNS * (_CARD_WIDTH + _GUTTER) - _GUTTER + 2 * _MARGIN
-_NEARBY = 320
+_LONGEST_LINE, _MOST_UNEVEN = 170, 240
 _LETTERS_IN_A_ROW, _BOLD_LETTERS_IN_A_ROW = 37, 32
 _MOST_UNTRIED, _MOST_TARGETS, _MOST_QUESTIONS, _MOST_IN_THE_KEY = 4, 3, 8, 24
 _INK, _FAINT, _LINE, _RED = "#1b222c", "#66707d", "#9aa5b4", "#c62f2f"
-_BOLD, _AT_THE_RIGHT = ' font-weight="600"', ' text-anchor="end"'
+_BOLD, _ITALIC, _AT_THE_RIGHT = ' font-weight="600"', ' font-style="italic"', ' text-anchor="end"'
 _COLOURS = {
     "junction": "#2b6fb0",
     "ending": "#1a7f45",
@@ -42,6 +42,7 @@ class _Row:
     colour: str = _INK
     link: str = ""
     targets: tuple[int, ...] = ()
+    style: str = ""
 
 
 @dataclass(eq=False)
@@ -137,7 +138,7 @@ class _StoryMap:
             place = self._places[index]
             if place.passage:
                 number = f"{self._number_of(index)} " * (len(card.places) > 1)
-                card.rows += [_Row(it, _FAINT) for it in _wrapped(number + place.text, 2)]
+                card.rows += [_Row(it, style=_ITALIC) for it in _wrapped(number + place.text, 2)]
             untried = [it for it in place.branches if not it.to]
             for branch in (*(it for it in place.branches if it.to), *untried[:_MOST_UNTRIED]):
                 card.rows += self._rows_of(branch, card)
@@ -184,7 +185,7 @@ class _StoryMap:
                         (f"{number} \u00b7 {place.kind}: {place.text}", self._colour_of(index))
                     )
                 fatal = (it.label for it in place.branches if it.is_fatal)
-                ends += [(f"{number} \u00b7 makes a dead end: {label}", _RED) for label in fatal]
+                ends += [(f"{number} \u00b7 dead end: {label}", _RED) for label in fatal]
         ends.sort(key=lambda it: list(_COLOURS.values()).index(it[1]))
         more = [(f"and {len(ends) - _MOST_IN_THE_KEY} more", _FAINT)] * (
             len(ends) > _MOST_IN_THE_KEY
@@ -197,7 +198,7 @@ class _StoryMap:
             start = card.top + card.offset_of(number) + _ROW // 2
             for target in (self._card_of[it] for it in row.targets):
                 end, middle = target.top + 11, left + _GUTTER // 2
-                if target.column == card.column + 1 and abs(end - start) <= _NEARBY:
+                if target.column == card.column + 1 and abs(end - start) <= _LONGEST_LINE:
                     bend = f"{middle} {start} {middle} {end}"
                     curves.append(f"M{left} {start}C{bend} {target.left} {end}")
         return f'<path d="{"".join(curves)}" fill="none" stroke="{_LINE}" stroke-width="1.5"/>'
@@ -215,7 +216,7 @@ class _StoryMap:
             parts.append(_text(7, 3 + number * _ROW, text, ink, _BOLD))
         for number, row in enumerate(card.rows):
             top = card.offset_of(number)
-            parts += [_text(7, top, row.text, row.colour)] * bool(row.text)
+            parts += [_text(7, top, row.text, row.colour, row.style)] * bool(row.text)
             for place in row.targets[:1]:
                 link = _text(_CARD_WIDTH - 6, top, row.link, self._colour_of(place), _AT_THE_RIGHT)
                 parts.append(f'<a href="#card{self._card_of[place].number}">{link}</a>')
@@ -244,7 +245,7 @@ def _lay_out(cards: list[_Card], top: int) -> int:
     bottoms = [top] * _COLUMNS
     for card in cards:
         card.column = (card.parent.column + 1) % _COLUMNS if card.parent else 0
-        if bottoms[card.column] > min(bottoms) + _NEARBY:
+        if bottoms[card.column] > min(bottoms) + _MOST_UNEVEN:
             card.column = bottoms.index(min(bottoms))
         is_beside = card.parent and card.column == card.parent.column + 1
         card.top = max(bottoms[card.column], card.parent.top if card.parent and is_beside else 0)
@@ -254,16 +255,19 @@ def _lay_out(cards: list[_Card], top: int) -> int:
 
 def _wrapped(text: str, most_rows: int, letters: int = _LETTERS_IN_A_ROW) -> list[str]:
     text = one_line(text)
-    letters = letters * len(text) // max(_width(text), 1)
+    letters = int(letters * len(text) / max(_width(text), 1))
     rows = wrap(text, letters or 1, subsequent_indent="\u2002")
     if len(rows) > most_rows:
-        rows[most_rows - 1 :] = [f"{' '.join(rows[most_rows - 1 :])[: letters - 1]}\u2026"]
+        rows[most_rows - 1 :] = [f"{rows[most_rows - 1]}\u2026"]
     return rows
 
 
-def _width(text: str) -> int:
-    """In Latin letters. A Chinese, Japanese or Korean one is twice as wide."""
-    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
+def _width(text: str) -> float:
+    """Roughly, in small Latin letters. Capitals and the letters of other scripts are wider."""
+    return sum(
+        2 if east_asian_width(it) in "WF" else 1.2 if it.isupper() or not it.isascii() else 1
+        for it in text
+    )
 
 
 def _text(left: int, top: int, text: str, colour: str, style: str = "") -> str:

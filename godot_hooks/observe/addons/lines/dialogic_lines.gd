@@ -32,7 +32,8 @@ func lines_in(file: String) -> Array[Dictionary]:
 			passage = "%s/%s" % [name, event.name]
 		elif event.event_name in ["Text", "Choice"] and not event.text.is_empty():
 			var is_reply: bool = event.event_name == "Choice"
-			var fields := {"text": written, "passage": passage, "is_reply": is_reply}
+			var fields := {"passage": passage, "is_reply": is_reply}
+			fields["text"] = written.get_slice(" #id:", 0)
 			lines.append(_line(file, index, found, fields))
 	return lines
 
