@@ -9,6 +9,7 @@ signal commanded(command: Dictionary)
 ## A question from Python, which is answered while the game stands still.
 signal questioned(question: Dictionary)
 
+const PtDialogueLines := preload("dialogue_lines.gd")
 const PtFields := preload("../core/fields.gd")
 const PtGameTime := preload("../core/game_time.gd")
 const PtGuidance := preload("../core/guidance.gd")
@@ -33,6 +34,7 @@ var _guidance := PtGuidance.new()
 var _probes: RefCounted
 var _observer: PtObserver
 var _tracker: PtTracker
+var _dialogue_lines: PtDialogueLines
 var _finishing := false
 var _over := false
 ## It leaves the tree first when the game quits by itself, which is then reported.
@@ -51,6 +53,7 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	pacer.watched = config["watched"]
 	_observer = PtObserver.new(world)
 	_tracker = PtTracker.new(world, link)
+	_dialogue_lines = PtDialogueLines.new(tree, world.addons, link)
 	recorder = PtRecorder.new(world, hands, tape, config)
 	add_child(recorder)
 	if config["panel"] or not config.get("defers_bot", false):
@@ -149,6 +152,7 @@ func _exchange() -> void:
 		tape.sample_last(world.player, config["thorough"])
 		tape.close(world.stage())
 		_screenshots.take("end")
+		_dialogue_lines.list_all()
 		link.send("finished", reply)
 		# As when a player closes the window. A game may save then, or stop its threads.
 		get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
@@ -197,6 +201,8 @@ func _answer(question: Dictionary) -> void:
 	if question.has("checks"):
 		probes().checks.begin(question["checks"], question["may_go"])
 		answer["checks"] = _check_results()
+	if question.has("list_lines"):
+		_dialogue_lines.list_all()
 	if question.has("look_up"):
 		answer["findings"] = PtLandmarks.look_up(world, question["look_up"])
 	link.send("answer", answer)
@@ -244,4 +250,5 @@ func _report_quit() -> void:
 	if not _over:
 		_sense()
 		_check_results(true)
+		_dialogue_lines.list_all()
 		link.send("quit", _reply())

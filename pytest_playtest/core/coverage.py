@@ -36,7 +36,13 @@ class ScriptLine(Frozen):
 
     file: str
     line: int
+    """It is 0 if the line was not found in the source, which an exported game lacks."""
     text: str
+    passage: str = ""
+    """The title, timeline or knot that it is under."""
+    is_reply: bool = False
+    id: str = ""
+    """Its place in what the addon has parsed."""
 
 
 class Lines(Frozen):
@@ -67,6 +73,8 @@ class Place(Frozen):
 
     kind: Kind
     stage: str = ""
+    passage: str = ""
+    """The title, timeline or knot. One that has no choice has one branch, with no label."""
     text: str = ""
     branches: tuple[Branch, ...] = ()
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from pytest_playtest.core.coverage import Coverage
+from pytest_playtest.core.coverage import Coverage, ScriptLine
 from pytest_playtest.core.failure import Diagnosis, ScriptError
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Observation, Position
@@ -276,13 +276,27 @@ class Handled(Event):
     changes: dict[str, tuple[Any, Any]] = Field(default={})
 
 
+class LineShown(Event):
+    """A dialogue addon gave the game a line, or offered a reply."""
+
+    kind: Literal["line_shown"] = "line_shown"
+    id: str
+
+
+class LinesListed(Event):
+    """The lines of one dialogue script, as its addon parses it."""
+
+    kind: Literal["lines_listed"] = "lines_listed"
+    lines: tuple[ScriptLine, ...]
+
+
 class Covered(Event):
     """A search of the story's branches has ended."""
 
     kind: Literal["cover"] = "cover"
     coverage: Coverage
     shown: tuple[str, ...] = ()
-    """Every line and reply that was on screen in any of its plays."""
+    """The id of each line of a dialogue script that any of its plays showed."""
 
 
 class Ended(Event):

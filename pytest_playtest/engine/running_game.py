@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from pydantic import ValidationError
 
 from pytest_playtest.core import events
+from pytest_playtest.core.coverage import ScriptLine
 from pytest_playtest.core.effects import state_key
 from pytest_playtest.core.facts import Facts
 from pytest_playtest.core.failure import Failure
@@ -63,6 +64,9 @@ class RunningGame:
         """Each stage that has been seen, even for one frame, in order."""
         self.stage = ""
         """The stage as last heard, which is later than `observation` if the game died."""
+        self.lines_shown: list[str] = []
+        """The ids of the dialogue addons' lines, in the order in which they were shown."""
+        self._script_lines: dict[str, ScriptLine] = {}
         self.extras: Message = {}
         """Sent along with the next command."""
         self.on_pulse: Callable[[float, str], None] = lambda _elapsed, _stage: None
@@ -139,6 +143,11 @@ class RunningGame:
     def counts(self) -> dict[str, float]:
         """Every whole number in the game's variables, those of the scene's nodes too."""
         return dict(self._ask({"counts": True}).get("counts", {}))
+
+    def script_lines(self) -> dict[str, ScriptLine]:
+        """Every line of the dialogue addons' scripts, by its id. No frame passes."""
+        self._ask({"list_lines": True})
+        return self._script_lines
 
     def look_up(self, lookup: Lookup) -> Findings:
         """Ask after what a walkthrough names. No frame passes."""
@@ -229,6 +238,10 @@ class RunningGame:
         if isinstance(event, events.StageEntered):
             self.stage = event.stage
             self.stages += [self.stage] * (self.stage not in self.stages)
+        elif isinstance(event, events.LineShown):
+            self.lines_shown.append(event.id)
+        elif isinstance(event, events.LinesListed):
+            self._script_lines |= {line.id: line for line in event.lines}
         if not self._is_restoring:
             self._keep_time()
             self._log.write(event)

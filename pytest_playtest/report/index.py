@@ -3,21 +3,15 @@
 import itertools
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from pytest_playtest.core import events
-from pytest_playtest.core.coverage import Lines
-from pytest_playtest.core.errors import SetupError
-from pytest_playtest.core.observation import Mode
 from pytest_playtest.core.user_files import write_whole
 from pytest_playtest.report.page import template
-from pytest_playtest.report.reader import read_events
 from pytest_playtest.report.rows import Standing
-from pytest_playtest.report.script_lines import has_scripts, lines_covered
+from pytest_playtest.report.script_lines import lines_of_runs
 from pytest_playtest.report.writer import PAGE_FILE
 
 _OUR_TITLE = re.compile(rb"<title>Playthroughs: \d+ of \d+ passed</title>")
@@ -31,7 +25,7 @@ def write_index(output: Path, entries: Sequence[Standing]) -> Path:
         links={name: _link(folder, output) for name, folder in folders.items()},
         passed=sum(it.verdict == "passed" for it in entries),
         failed=any(it.is_red for it in entries),
-        scripts=_lines_shown(folders.values()),
+        scripts=lines_of_runs(folders.values()),
     )
     names = itertools.chain(["index.html"], (f"index-{n}.html" for n in itertools.count(2)))
     page = next(filter(_may_be_replaced, map(output.joinpath, names)))
@@ -51,25 +45,3 @@ def _link(folder: Path, output: Path) -> str:
     with suppress(ValueError):  # It may be on another drive.
         return quote(Path(os.path.relpath(folder / PAGE_FILE, output)).as_posix())
     return (folder / PAGE_FILE).as_uri()
-
-
-def _lines_shown(folders: Iterable[Path]) -> dict[str, Lines]:
-    shown: defaultdict[tuple[str, Path], set[str]] = defaultdict(set)
-    for folder in folders:
-        with suppress(SetupError):
-            log = read_events(folder)
-            launch = next((it for it in log if isinstance(it, events.Launched)), None)
-            if launch and has_scripts(game := Path(launch.folder)):
-                shown[launch.game, game].update(_texts_in(log))
-    return {name: lines_covered(game, texts) for (name, game), texts in shown.items()}
-
-
-def _texts_in(log: Iterator[events.Event | None]) -> Iterator[str]:
-    for event in log:
-        if isinstance(event, events.Observed):
-            yield from [event.observation.text] * (event.observation.mode is Mode.DIALOGUE)
-            yield from (option.text for option in event.observation.options)
-        elif isinstance(event, events.Acted):
-            yield from event.said
-        elif isinstance(event, events.Covered):
-            yield from event.shown

@@ -5,7 +5,6 @@ from paper import screen
 
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.core.observation import Mode, Observation, Story
-from pytest_playtest.report.script_lines import lines_covered
 from pytest_playtest.run.search import side_buttons
 from pytest_playtest.run.search.covering import why_incomplete
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
@@ -51,21 +50,6 @@ def test_a_switch_is_the_storys_if_it_leads_to_new_words(lit_cave, switches):
     side_buttons.mark(graph)
     assert graph.switches == switches
     assert ("lit cave" in side_buttons.without(graph).nodes) is not bool(switches)
-
-
-def test_lines_that_were_never_shown_are_listed_by_file_and_line(tmp_path):
-    scripts = {
-        "a.dialogue": "~ start\nAna: Hi, {{name}}, [b]pal[/b].\nif met\n\t- No => END\nAna: Bye.",
-        "b.dtl": "join Ana\nAna (sad): It rains.\n- Stay | [if {wet}]\n[wait time=1]\nDry.",
-        "c.ink": "VAR x = 1\n=== hall ===\n* [Knock] You knock.\nNobody comes. -> END",
-    }
-    for name, text in scripts.items():
-        (tmp_path / name).write_bytes(b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode())
-    shown = ["Hi, Robin, pal.", "Nothing", "It rains.", "Stay", "Knock"]
-    lines = lines_covered(tmp_path, shown)
-    unseen = [(it.file, it.line) for it in lines.unseen]
-    assert unseen == [("a.dialogue", 4), ("a.dialogue", 5), ("b.dtl", 5), ("c.ink", 4)]
-    assert lines.share == 0.5
 
 
 def test_a_state_from_which_the_rules_once_went_on_to_an_ending_is_no_dead_end():

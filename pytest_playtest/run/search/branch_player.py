@@ -63,6 +63,7 @@ class BranchPlayer:
         self._pages: tuple[Step, ...] = ()
         self._first_stages: list[str] | None = None
         self._cause = ""
+        self._earlier_lines = 0
         self._is_free = False
         loop.keeps_score = False
         loop.log.listen(self._notice)
@@ -73,7 +74,8 @@ class BranchPlayer:
         trace, first = self.loop.session.trace, self._origin.trace
         is_the_same = [it.state_key for it in trace[: len(first)]] == [it.state_key for it in first]
         shared = first + trace[len(first) :] if is_the_same else trace
-        return replace(self._way, trace=shared, beliefs=self.loop.beliefs)
+        lines = tuple(self.loop.session.lines_shown[self._earlier_lines :])
+        return replace(self._way, trace=shared, beliefs=self.loop.beliefs, lines=lines)
 
     @property
     def stall_key(self) -> str:
@@ -270,6 +272,7 @@ class BranchPlayer:
         now = self.loop.now
         self._segment, self._cause = Segment(now, label), f"{screen_of(now)} {label}"
         self._way = replace(self._way, has_begun=True)
+        self._earlier_lines = len(self.loop.session.lines_shown)
 
     def _take(self, decision: Decision) -> Attempt:
         before, self.advice = self.loop.now, None

@@ -1,11 +1,9 @@
 """`bot.cover`: a search of every branch, and what it comes to."""
 
-from collections import defaultdict
 from functools import partial
-from typing import cast
 
-from pytest_playtest.core import coverage, events
-from pytest_playtest.core.coverage import Branch, Choices, Coverage, Path, Place
+from pytest_playtest.core import events
+from pytest_playtest.core.coverage import Choices, Coverage, Lines, Path
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.failure import Failure
 from pytest_playtest.core.observation import Observation
@@ -17,6 +15,7 @@ from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.run.search import finds, side_buttons
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
 from pytest_playtest.run.search.last_screens import Declared, says_it_ends
+from pytest_playtest.run.search.places import MapBuilder
 from pytest_playtest.run.search.rollout import SearchOptions
 from pytest_playtest.run.search.search import Search
 from pytest_playtest.run.story_checks import StoryChecks
@@ -26,7 +25,6 @@ Find = tuple[Node, Way, Path]
 
 _MOST_WALKTHROUGHS = 40
 _MOST_UNTRIED = 500
-_MOST_PLACES = 1000
 _MOST_EVENTS = 100
 
 
@@ -59,6 +57,7 @@ def cover(
     groups = [_finds(graph, Kind.ENDING), _dead_ends(graph, fatal), _finds(graph, Kind.ERROR)]
     endings, dead_ends, errors = _written(run, search, groups)
     why = why_incomplete(search.graph)
+    script, shown = session.script_lines(), search.lines_shown
     result = Coverage(
         endings=tuple(sorted(it.name for it in endings)),
         complete=not why,
@@ -67,12 +66,12 @@ def cover(
         dead_ends=dead_ends,
         errors=errors,
         choices=_choices(graph).but(left_out=tuple(sorted(_side_labels(graph)))),
-        lines=lines_covered(run.settings.game, graph.lines),
+        lines=lines_covered(script, shown) if script else Lines(seen=len(graph.lines)),
         states=len(graph.of_kind(Kind.JUNCTION)),
         game_seconds=round(search.seconds),
-        map=_map(graph, fatal),
+        map=MapBuilder(graph, script).places(fatal),
     )
-    run.log.write(events.Covered(coverage=result, shown=tuple(sorted(graph.lines))))
+    run.log.write(events.Covered(coverage=result, shown=tuple(sorted(shown))))
     remarks = [f"The search was not complete: {why}." * bool(why)]
     remarks += ["The search found no ending."] * (not endings)
     remarks += [f"Dead end: {' > '.join(it.choices) or it.name}" for it in dead_ends]
@@ -176,24 +175,3 @@ def _choices(graph: Graph) -> Choices:
     untried = [label for key, label in labels.items() if not graph.taken[key]]
     taken = len(labels) - len(untried)
     return Choices(offered=len(labels), taken=taken, untried=tuple(untried[:_MOST_UNTRIED]))
-
-
-def _map(graph: Graph, fatal: list[tuple[Node, str]]) -> tuple[Place, ...]:
-    def look_of(node: Node) -> str:
-        return node.screen if node.kind is Kind.JUNCTION else f"{node.kind} {node.text}"
-
-    alike = defaultdict(list)
-    for node in graph.nodes.values():
-        alike[look_of(node)].append(node)
-    numbers = {look: number for number, look in enumerate(list(alike)[:_MOST_PLACES])}
-    is_fatal, places = {(node.screen, move) for node, move in fatal}, []
-    for look in numbers:
-        nodes, branches = alike[look], []
-        for move, label in {k: v for node in nodes for k, v in node.moves.items()}.items():
-            looks = (look_of(graph.nodes[it.edges[move]]) for it in nodes if move in it.edges)
-            to = tuple(dict.fromkeys(numbers[it] for it in looks if it in numbers))
-            branches.append(Branch(label=label, to=to, is_fatal=(look, move) in is_fatal))
-        # Pages and stalls have been settled by now, so each kind is one of the map's.
-        kind, stage, text = cast(coverage.Kind, nodes[0].kind.value), nodes[0].stage, nodes[0].text
-        places.append(Place(kind=kind, stage=stage, text=text, branches=tuple(branches)))
-    return tuple(places)

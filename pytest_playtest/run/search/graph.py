@@ -44,6 +44,8 @@ class Way:
     """The scene and the buttons of the game's first menu."""
     has_begun: bool = False
     """Whether it is past the menus that come before the story."""
+    lines: tuple[str, ...] = ()
+    """The ids of the dialogue scripts' lines that it has shown since it left a junction."""
 
     @property
     def frames(self) -> int:

@@ -46,6 +46,8 @@ class Search:
         self.seconds = 0.0
         """Of game time, in all its plays together."""
         self.arrival: Way | None = None
+        self.lines_shown: set[str] = set()
+        """The ids of the dialogue scripts' lines, in all its plays together."""
         self._run, self._limit = run, game_seconds
         self._until = time.monotonic() + (wall_seconds or float("inf"))
         self._interrupted = threading.Event()
@@ -99,6 +101,7 @@ class Search:
             )
             rollout = Rollout(options, task, player)
             rollout.play()
+            self.lines_shown.update(loop.session.lines_shown)
         return rollout
 
     def _next_round(self) -> list[Task]:
