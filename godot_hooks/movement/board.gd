@@ -2,7 +2,6 @@ extends "walk_part.gd"
 ## What is known of one area of a grid game. A cell is taken to be free until something shows
 ## otherwise: a collider, the adapter, a bump, or bumps on other cells with the same tile.
 
-const PtGameTime := preload("../core/game_time.gd")
 const PtZone := preload("zone.gd")
 
 const STEPS: Dictionary[String, Vector2i] = {

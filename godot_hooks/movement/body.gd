@@ -145,12 +145,12 @@ func at() -> Vector3:
 	return _last
 
 
-## The time in frames, as the body feels it: at some physics rates it moves on only some frames.
+## The time in turns, as the body feels it: at some physics rates it moves on only some of them.
 func clock() -> float:
 	var rate := Engine.physics_ticks_per_second
-	if rate % 60 == 0:
-		return PtGameTime.frame()
-	return Engine.get_physics_frames() * 60.0 / rate
+	if rate % PtGameTime.turns_per_second == 0:
+		return PtGameTime.turn()
+	return Engine.get_physics_frames() * float(PtGameTime.turns_per_second) / rate
 
 
 func grounded() -> bool:

@@ -49,7 +49,7 @@ func run() -> PtGait:
 	var gait: PtGait = null if is_falling else await _try_controls()
 	if gait != null and _actor.settings.has("speed"):
 		gait.rough = false
-		gait.pace = float(_actor.settings.speed) / 60.0
+		gait.pace = float(_actor.settings.speed) / PtGameTime.turns_per_second
 	return gait if _body.alive() else null
 
 

@@ -76,7 +76,7 @@ func _might_be_crossed(failure: Dictionary, search: PtLattice) -> bool:
 	var mask := _mask()
 	if failure.blocker == null or failure.wanders or mask & (mask - 1) == 0:
 		return false
-	var widest := _gait.pace * PtPlaces.FPS * WIDEST
+	var widest := _gait.pace * PtGameTime.turns_per_second * WIDEST
 	# Walls are on the lowest layer in nearly every game, and nothing passes through those.
 	var landing := _far_side(failure.from, failure.heading.round(), mask & -mask, widest)
 	return landing.is_finite() and not search.is_near(landing)

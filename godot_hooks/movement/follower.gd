@@ -137,7 +137,7 @@ func _is_sinking() -> bool:
 ## Whether the game has just put the player somewhere else.
 func _was_moved(here: Vector3) -> bool:
 	var before := _seen
-	var now := _actor.now()
+	var now := PtGameTime.turn()
 	var followed := _seen_on == now - _stride
 	var explained := _body.radius * 4.0 + _gait.pace * (3.0 + _stride * 3.0)
 	var unseen := _gait.pace * _stride
@@ -236,13 +236,13 @@ func _is_threatened(here: Vector3, to: Vector3) -> bool:
 ## Asks for a new plan at first. If that leads into the hazard too, it waits for the hazard to pass.
 func _give_way(to: Vector3) -> void:
 	_dodges += 1
-	if _actor.now() - _dodged_on <= 1:
+	if PtGameTime.turn() - _dodged_on <= 1:
 		_steering.halt()
 		while _yielded < LONGEST_YIELD and _is_threatened(_body.at(), to):
 			_yielded += 1
 			await _actor.frame
 	await _actor.frame
-	_dodged_on = _actor.now()
+	_dodged_on = PtGameTime.turn()
 
 
 ## Whether the floor ends close beside the way, within the next stride.
@@ -256,8 +256,8 @@ func _is_near_a_brink(here: Vector3, course: Vector3, distance: float) -> bool:
 	for side: Vector3 in [aside, -aside]:
 		var spot := here + course * ahead + side
 		if not _body.ray(spot + span, spot - span):
-			_brink_on = _actor.now()
-	return _actor.now() - _brink_on < LONGEST_STRIDE * 3
+			_brink_on = PtGameTime.turn()
+	return PtGameTime.turn() - _brink_on < LONGEST_STRIDE * 3
 
 
 ## A game that finds its own way to a click may set off in the other direction.
@@ -362,7 +362,7 @@ func _jump(leap: PtLeap) -> PtStatus:
 		airborne = airborne or not _body.grounded()
 	_actor.firm = was_firm
 	_actor.hands.release(_gait.actions.jump)
-	for _frame: int in 1 if Engine.physics_ticks_per_second >= 60 else 3:
+	for _frame: int in 1 if Engine.physics_ticks_per_second >= PtGameTime.turns_per_second else 3:
 		_steering.toward(leap.to if airborne else leap.via)
 		await _actor.frame
 	_trail.note(_body, true)

@@ -1,11 +1,12 @@
 extends RefCounted
-## How the player moves, as found by trying.
+## How the player moves, as found by trying. A frame is here a turn, as game_time.gd counts them.
 
 enum PtStyle { KEYS, GRID, CLICK }
 ## What the direction keys are relative to.
 enum PtFrame { WORLD, CAMERA, BODY }
 
 const PtArc := preload("arc.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtPlaces := preload("../core/places.gd")
 
 var style := PtStyle.KEYS
@@ -90,7 +91,7 @@ func describe() -> Dictionary:
 	var facts := {
 		"movement": movement(),
 		"movement controls": ", ".join(used),
-		"speed": "%s units a second" % String.num(pace * 60.0, 1),
+		"speed": "%s units a second" % String.num(pace * PtGameTime.turns_per_second, 1),
 	}
 	if style == PtStyle.GRID:
 		facts["cell"] = "%s units" % String.num(cell, 2)

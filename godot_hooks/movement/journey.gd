@@ -114,9 +114,9 @@ func _pursue(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
 			route = _toward_obstacle(route)
 		if route.length() < least - _ground.cell:
 			least = route.length()
-			deadline = _actor.now() + int(least / _gait.pace) + LONGEST_CHASE
+			deadline = PtGameTime.turn() + int(least / _gait.pace) + LONGEST_CHASE
 			_setbacks = 0
-		if _setbacks > MOST_SETBACKS or _actor.now() > deadline:
+		if _setbacks > MOST_SETBACKS or PtGameTime.turn() > deadline:
 			return _given_up()
 		_follower.runs = route.length() > _gait.pace * LONG_WAY
 		result = await _after(await _follower.follow(route), route)

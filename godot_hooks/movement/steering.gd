@@ -139,7 +139,7 @@ func halt() -> void:
 
 func _observe() -> Vector3:
 	var here := _body.at()
-	var now := PtGameTime.frame()
+	var now := PtGameTime.turn()
 	if now > _seen_on + _stride:
 		velocity = Vector3.ZERO
 		_chord = -1
@@ -179,7 +179,7 @@ func _head(wanted: Vector3, bias := 0.0) -> void:
 
 func _press(chord: int) -> void:
 	if chord == _chord and chord >= 0:
-		var now := PtGameTime.frame()
+		var now := PtGameTime.turn()
 		if now - _reviewed_on >= REVIEW_FRAMES and now - _pressed_on > _gait.coast * 3.0:
 			_reviewed_on = now
 			_review()
@@ -187,9 +187,9 @@ func _press(chord: int) -> void:
 		if now - _renewed_on < RENEW_FRAMES:
 			return
 	else:
-		_pressed_on = PtGameTime.frame()
+		_pressed_on = PtGameTime.turn()
 		_reviewed_on = _pressed_on
-	_renewed_on = PtGameTime.frame()
+	_renewed_on = PtGameTime.turn()
 	_chord = chord
 	var keys := PtBody.COMPASS[chord] if chord >= 0 else Vector3.ZERO
 	if _gait.strafes:

@@ -97,7 +97,8 @@ func _step(trial := PtTrial.new()) -> Vector3:
 	trial.furthest = maxf(trial.furthest, _body.at().distance_to(trial.start))
 	var moved := (_body.at() - before) / (_body.clock() - began)
 	if _body.is_character():
-		moved -= PtPlaces.to_space(_body.node.get_platform_velocity(), _body.view) / 60.0
+		var carried := PtPlaces.to_space(_body.node.get_platform_velocity(), _body.view)
+		moved -= carried / PtGameTime.turns_per_second
 		for index: int in _body.node.get_slide_collision_count():
 			var normal: Variant = _body.node.get_slide_collision(index).get_normal()
 			var facing := PtPlaces.to_space(normal, _body.view)

@@ -152,7 +152,7 @@ func passable() -> Array:
 ## Game units a second.
 func speed() -> float:
 	if _knows_the_gait():
-		return _gait.pace * PtPlaces.FPS
+		return _gait.pace * PtGameTime.turns_per_second
 	return float(_actor.settings.get("speed", size() * 12.0))
 
 
@@ -299,5 +299,5 @@ func _is_no_exit_in_the_way(node: Variant, blocker: String) -> bool:
 
 
 func _trail_here() -> PtTrail:
-	var pace := 0.0 if _gait == null else _gait.pace * PtPlaces.FPS
+	var pace := 0.0 if _gait == null else _gait.pace * PtGameTime.turns_per_second
 	return _trails.get_or_add(_actor.senses.world.area(), PtTrail.new(_body.radius, pace))

@@ -10,7 +10,6 @@ signal commanded(command: Dictionary)
 signal questioned(question: Dictionary)
 
 const PtFields := preload("../core/fields.gd")
-const PtGameTime := preload("../core/game_time.gd")
 const PtGuidance := preload("../core/guidance.gd")
 const PtLandmarks := preload("../observe/landmarks.gd")
 const PtObserver := preload("observer.gd")
@@ -33,6 +32,7 @@ var _guidance := PtGuidance.new()
 var _probes: RefCounted
 var _observer: PtObserver
 var _tracker: PtTracker
+var _is_stage_new := false
 var _finishing := false
 var _over := false
 ## It leaves the tree first when the game quits by itself, which is then reported.
@@ -101,17 +101,21 @@ func _play_frame() -> bool:
 	if _frame_began > 0:
 		_slowest_usec = maxi(_slowest_usec, Time.get_ticks_usec() - _frame_began)
 	_sense()
-	if PtGameTime.frame() % PtTracker.SAMPLE_FRAMES == 0:
+	if PtGameTime.is_due(PtTracker.SAMPLE_FRAMES):
 		_tracker.sample(_observer.mode())
 	var acts_late := performer.skill.acts_after_deferred_calls()
 	if not acts_late:
 		performer.step()
-	if PtGameTime.frame() % CHECK_FRAMES == 0:
+	if PtGameTime.is_due(CHECK_FRAMES):
 		_check_results()
 	recorder.note_frame(
 		stage, "wait" if _wants_real_time() else "real" if pacer.real_time else "fast"
 	)
 	return (acts_late or performer.is_idle()) and not _over
+
+
+func _skip_frame() -> void:
+	_report_stage()
 
 
 func _finish_frame() -> void:
@@ -133,9 +137,16 @@ func _end_frame() -> void:
 	_frame_began = Time.get_ticks_usec()
 
 
-func _sense() -> void:
+func _report_stage() -> void:
 	if _look_at_stage():
 		link.report("stage", {"stage": stage, "chapter": adapter.text("chapter")})
+		_is_stage_new = true
+
+
+func _sense() -> void:
+	_report_stage()
+	if _is_stage_new:
+		_is_stage_new = false
 		performer.interrupt("the stage changed")
 	_observer.note_frame()
 	var has_erred := _pass_on_errors() and not performer.skill.outlasts_errors()
@@ -197,6 +208,8 @@ func _answer(question: Dictionary) -> void:
 		answer["checks"] = _check_results()
 	if question.has("look_up"):
 		answer["findings"] = PtLandmarks.look_up(world, question["look_up"])
+	if question.has("screen"):
+		answer["screen"] = _compile("probes/screen_picture.gd").take(world.tree, question["screen"])
 	link.send("answer", answer)
 
 

@@ -2,12 +2,14 @@ extends Node
 ## The one frame loop, whoever gives the input: the bot, a person or a tape.
 ##
 ## It runs after all of the game's nodes. Work that needs the frame's final state, such as a
-## picture or an observation, waits until the frame's deferred calls are done.
+## picture or an observation, waits until the frame's deferred calls are done. It gives input only
+## on the engine frames that game_time.gd calls turns.
 
 const PtAdapter := preload("../observe/adapter/adapter.gd")
 const PtContainment := preload("../containment/containment.gd")
 const PtDeadConnections := preload("dead_connections.gd")
 const PtErrors := preload("../core/errors.gd")
+const PtGameTime := preload("../core/game_time.gd")
 const PtHands := preload("../input/hands.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
@@ -50,6 +52,9 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	link = PtLink.new(int(config["port"]), config["token"])
 	world = PtWorld.new(tree, adapter, PtLexicon.new(config["lexicon"]), self)
 	hands = PtHands.new(tree.root)
+	hands.sent.connect(PtGameTime.note_input)
+	if PtGameTime.engine_fps > PtGameTime.FPS:
+		tree.process_frame.connect(PtGameTime.advance)
 	tape = PtTape.new(config["recording"], world)
 	_screenshots = PtScreenshots.new(tree.root, config, link)
 	_dead_connections = PtDeadConnections.new(tree, errors)
@@ -59,7 +64,9 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 
 
 func _process(_delta: float) -> void:
-	if _play_frame() or _screenshots.is_due() or pacer.watched:
+	if PtGameTime.skipped > 0:
+		_skip_frame()
+	elif _play_frame() or _screenshots.is_due() or pacer.watched:
 		_after_deferred_calls(DEFERRED_ROUNDS)
 	else:
 		_end_frame()
@@ -80,6 +87,11 @@ func _compile(file: String) -> GDScript:
 ## Gives this frame's input. Returns whether [method _finish_frame] is needed too.
 func _play_frame() -> bool:
 	return false
+
+
+## Called on an engine frame between two turns, so that a stage which lasts only that long is seen.
+func _skip_frame() -> void:
+	pass
 
 
 ## Called when the frame is in its final state.

@@ -1,6 +1,8 @@
 extends RefCounted
 ## Holds the game to real speed when asked, and draws for a watcher as often as the machine manages.
 
+const PtGameTime := preload("../core/game_time.gd")
+
 const FRAME_USEC := 16667
 ## Further behind than this, the pace starts afresh rather than rushing to catch up.
 const SLACK_USEC := 250_000
@@ -18,7 +20,8 @@ func end_frame(real_for_now: bool) -> void:
 	if not (real or watched):
 		return
 	var now := Time.get_ticks_usec()
-	_deadline = maxi(_deadline + FRAME_USEC, now - SLACK_USEC - _draw_cost) if real else now
+	var turn_usec := FRAME_USEC * PtGameTime.frames_in_turn()
+	_deadline = maxi(_deadline + turn_usec, now - SLACK_USEC - _draw_cost) if real else now
 	if watched and _is_time_to_draw(real, now):
 		RenderingServer.force_draw()
 		_drawn = Time.get_ticks_usec()

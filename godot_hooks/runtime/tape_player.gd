@@ -1,7 +1,6 @@
 extends "frame_loop.gd"
 ## Takes the driver's place in a replay: it follows a file of cues, and records what comes of them.
 
-const PtGameTime := preload("../core/game_time.gd")
 const PtSnapshot := preload("snapshot.gd")
 
 ## Whether the adapter is loaded only after the last frame.
@@ -69,6 +68,11 @@ func _play_frame() -> bool:
 	return _looks > 0 or _stopped or not _pictures.is_empty()
 
 
+func _skip_frame() -> void:
+	if not _blind:
+		_look_at_stage()
+
+
 func _finish_frame() -> void:
 	for _look_number: int in _looks:
 		_look()
@@ -94,12 +98,12 @@ func _end_frame() -> void:
 
 ## Asks the adapter as often as the bot does, so that one which changes the game does so here too.
 func _look_briefly() -> void:
-	if _look_at_stage():
-		tape.note_stage(stage)
-	if tape.frame % PtWorld.WATCH_FRAMES == 0:
+	_look_at_stage()
+	tape.note_stage(stage)
+	if PtGameTime.is_due(PtWorld.WATCH_FRAMES):
 		adapter.ask("area")
 		adapter.ask("mode")
-	if tape.frame % PtWorld.GOAL_FRAMES == 0:
+	if PtGameTime.is_due(PtWorld.GOAL_FRAMES):
 		adapter.ask("goals")
 
 

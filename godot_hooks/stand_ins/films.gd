@@ -1,9 +1,9 @@
 extends RefCounted
 ## Ends each film after its length in frames. One with a sound track keeps the mixer's time.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtNotes := preload("../core/notes.gd")
 
-const FRAME := 1.0 / 60.0
 ## A film that keeps time by itself ends before this much more has passed.
 const GRACE_SECONDS := 0.25
 
@@ -23,7 +23,7 @@ func advance() -> void:
 		elif not (player.is_inside_tree() and player.is_playing()):
 			_played[id] = 0.0
 		elif player.can_process() and not (player.paused or player.loop):
-			_played[id] += FRAME * player.speed_scale
+			_played[id] += 1.0 / PtGameTime.engine_fps * player.speed_scale
 			var length := player.get_stream_length()
 			if length > 0.0 and _played[id] >= length + GRACE_SECONDS:
 				PtNotes.tell("stand_in", "Films finish after their length in game time.")

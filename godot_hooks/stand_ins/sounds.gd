@@ -4,12 +4,14 @@ extends RefCounted
 ## The mixer runs on the wall clock, so by itself it would end a sound late in a fast run, and early
 ## in one that waits for the bot. Where nobody can listen it is stopped altogether.
 
+const PtGameTime := preload("../core/game_time.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtRoundRobin := preload("round_robin.gd")
 
 ## No signal tells of play(), so silent players are asked in turn.
 const IDLE_ONES_PER_FRAME := 128
-const FRAME := 1.0 / 60.0
+## In seconds.
+const ROUNDING := 1.0 / 6000.0
 ## The mixer refuses a speed of zero. At this one it never gets to the next sample.
 const STANDSTILL := 1e-9
 ## The mixer reads a little ahead, so the position where a sound starts is rounded down to this.
@@ -77,7 +79,7 @@ func _advance_player(player: Node, id: int) -> void:
 	if sound.length <= 0.0 or player.stream_paused or not player.can_process():
 		return
 	sound.frames += 1
-	var step: float = FRAME * player.pitch_scale * _speed
+	var step: float = 1.0 / PtGameTime.engine_fps * player.pitch_scale * _speed
 	sound.position += step
 	if _keeps_positions:
 		_keep_position(player, sound, step)
@@ -87,7 +89,7 @@ func _advance_player(player: Node, id: int) -> void:
 	player.set_process_internal(false)
 	if sound.frames > 1:
 		player.set_physics_process_internal(false)
-	var ended := sound.position >= sound.length - FRAME / 100.0
+	var ended := sound.position >= sound.length - ROUNDING
 	if ended:
 		player.stop()
 		_playing.erase(id)
@@ -113,7 +115,7 @@ func _advance_earlier(sound: PtPlaying, step: float) -> bool:
 	var before := sound.earlier.size()
 	for index: int in range(before - 1, -1, -1):
 		sound.earlier[index] -= step
-		if sound.earlier[index] <= FRAME / 100.0:
+		if sound.earlier[index] <= ROUNDING:
 			sound.earlier.remove_at(index)
 	return sound.earlier.size() < before
 

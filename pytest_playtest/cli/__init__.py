@@ -15,7 +15,7 @@ _MODULES = {
     "explore": "searching", "record": "keeping", "cover": "searching", "dev": "dev",
     "log": "reading", "report": "reading", "replay": "causes", "shrink": "causes",
     "bisect": "causes", "compare": "reading", "prune": "prune", "promote": "keeping",
-    "session": "session", "mcp": "session",
+    "saves": "keeping", "session": "session", "mcp": "session",
 }  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""`playtest record` and `playtest promote`, which keep a play for later tests."""
+"""`playtest record`, `promote` and `saves`, which keep a play for later tests."""
 
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ import click
 from pytest_playtest.cli import shared
 from pytest_playtest.cli.shared import say
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.observation import FPS
 from pytest_playtest.run.options import PLAYTHROUGHS
 
 
@@ -40,7 +41,8 @@ def record(game: Path | None, source: Path | None, **typed: Any) -> None:
     if source:
         record_a_run(source, game, typed)
     else:
-        record_a_person(shared.settings_for(game, typed), typed)
+        # A recording counts in sixtieths, so a person's input is exact only at that rate.
+        record_a_person(shared.settings_for(game, typed | {"fps": FPS}), typed)
 
 
 @click.command()
@@ -72,3 +74,20 @@ def promote(run: Path, learned: str | None) -> None:
         settings = shared.settings_like(run.resolve(), by_hand, None, {"learned": str(path)})
         for text in keep_plans(run, settings, say):
             say(text)
+
+
+@click.command()
+@shared.run_argument
+@click.argument("folder", metavar="DIR", type=shared.path_argument)
+@click.option("--force", is_flag=True, help="replace the files of the same names in DIR")
+@shared.with_options("game", "adapter", *shared.ENGINE)
+def saves(run: Path, folder: Path, game: str | None, *, force: bool, **typed: Any) -> None:
+    """Keep what the game saved in a run as DIR, for tests with the option `saves` to start from."""
+    from pytest_playtest.run.replay.locate import settings_of
+    from pytest_playtest.workflows.keeping_saves import keep_saves
+
+    run, record = shared.open_run(run)
+    settings = shared.settings_like(run, record, game, typed)
+    if not typed["adapter"]:
+        settings = settings.but(adapter=settings_of(run, record, {"game": settings.game}).adapter)
+    keep_saves(run, record, settings, folder, say, force=force)

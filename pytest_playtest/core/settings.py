@@ -41,6 +41,8 @@ class Settings(Frozen):
     """A folder of a player's files, which are copied into user:// before the start."""
     update_pictures: bool = False
     """Whether `looks like` writes the kept picture, where it would compare the screen with it."""
+    skips_pictures: bool = False
+    """Whether `looks like` is passed over, as in a headless run that only serves another."""
     seed: int = Field(default=1, ge=0, lt=2**31)
     duration: float = Field(default=3600, gt=0)
     hang_seconds: float = Field(default=30, gt=0)

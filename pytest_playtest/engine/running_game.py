@@ -1,8 +1,9 @@
 """The game as it stands between two frames, and the questions that it answers there."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any, Protocol
 
 from pydantic import ValidationError
@@ -143,6 +144,11 @@ class RunningGame:
     def view(self, wanted: Message) -> Message:
         """What runtime/session_driver.gd shows of the game. No frame passes."""
         return dict(self._ask({"view": wanted}).get("view", {}))
+
+    def take_picture(self, file: Path, without: Sequence[str]) -> dict[str, list[list[float]]]:
+        """Write the screen as a PNG, and give the rectangles of these nodes. No frame passes."""
+        wanted = {"file": file.as_posix(), "without": without}
+        return dict(self._ask({"screen": wanted}).get("screen", {}))
 
     def begin_checks(self, checks: Message) -> None:
         """Have the hooks look at a step's checks from now on. No frame passes."""

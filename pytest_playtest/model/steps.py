@@ -84,6 +84,7 @@ class Sign(StrEnum):
     SAYS = "the screen says"
     SAYS_NOT = "the screen does not say"
     QUITS = "the game quits"
+    LOOKS = "looks like"
 
 
 OF_VALUES = frozenset({Sign.IS, Sign.AT_LEAST, Sign.AT_MOST, Sign.RISES, Sign.FALLS})
@@ -94,8 +95,17 @@ class Check(Frozen):
 
     sign: Sign
     name: str = ""
-    """A variable, a scene or a node. A node with no name is the step's own target."""
+    """A variable, a scene, a picture or a node. A node with no name is the step's own target."""
     value: Any = None
+
+
+class Likeness(Frozen):
+    """The value of a `looks like`: how near the screen must come to the picture."""
+
+    without: tuple[str, ...] = ()
+    """The nodes whose rectangles are left out."""
+    tolerance: float = 0
+    """The percentage of all pixels that may differ."""
 
 
 class CheckResult(Frozen):
@@ -159,6 +169,11 @@ class Step(Frozen):
     def is_bound(self) -> bool:
         """Whether it says exactly where it can be done. Other screens are left to the rules."""
         return self.verb is Verb.DO or self.prompt is not None
+
+    @property
+    def compares_pictures(self) -> bool:
+        """Whether one of its checks is a `looks like`."""
+        return any(it.sign is Sign.LOOKS for it in self.checks)
 
     def is_for(self, seen: Observation) -> bool:
         """Whether nothing binds it to another screen than this."""

@@ -5,6 +5,7 @@ Each step is made into a line of a walkthrough, and is played as one.
 
 import inspect
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -210,6 +211,27 @@ class Expectation:
                 'dictionary, name one entry: to_have("Bag.items[key]", 1).'
             )
         self._game.step(f"wait => {_text(variable, 'to_have')} = {literal(value)}", within=within)
+
+    def to_look_like(
+        self,
+        name: str,
+        *,
+        without: str | Sequence[str] = (),
+        tolerance: float = 0,
+        within: float | None = None,
+    ) -> None:
+        """The screen settles, and is like the picture `kept_pictures/NAME.png` beside the test.
+
+        Example: `expect(game).to_look_like("title", without=["Version"], tolerance=0.5)`, which
+        leaves that node out, and lets 0.5% of the pixels differ. Nothing is pressed.
+        """
+        __tracebackhide__ = True
+        if not (_is_a_number(tolerance) and 0 <= tolerance < 100):
+            raise SetupError(f"`tolerance` takes a percentage below 100, not {tolerance!r}.")
+        names = without if isinstance(without, list | tuple) else [without]
+        nodes = " and ".join(_text(it, "`without`") for it in names)
+        check = f"looks like {_text(name, 'to_look_like')}" + f" without {nodes}" * bool(nodes)
+        self._game.step(f"wait => {check} tolerance {tolerance:f}%", within=within)
 
 
 def expect(game: Game) -> Expectation:

@@ -19,14 +19,17 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.profile import Profile
+from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.session import Session, StoppedByPerson
 from pytest_playtest.model.steps import Verb, Walkthrough
 from pytest_playtest.report import RunRecord, write_reports
 from pytest_playtest.report.writer import prepare_reports
 from pytest_playtest.run.bot import Bot
+from pytest_playtest.run.checkpoints.given_saves import SaveNotes, add_saves, copy_in, started_over
 from pytest_playtest.run.checkpoints.state import State
 from pytest_playtest.run.checkpoints.store import Checkpoint, holds_a_save
 from pytest_playtest.run.folders import new_run_folder
+from pytest_playtest.run.frame_rate import add_frame_rate
 from pytest_playtest.run.game import Game
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.own_files import note_own_files
@@ -66,6 +69,7 @@ class Playthrough:
         self.log = EventLog(self.folder)
         self.record = RunRecord()
         self.verdict = Verdict(settings, self.log, again, self._is_loading, self._unmet_choices)
+        self.verdict.add_conditions = self._add_conditions
         self.beliefs = Beliefs()
         self.say = say
         self.again = again
@@ -92,6 +96,7 @@ class Playthrough:
         self._saves: Saves | None = None
         self._checks: StoryChecks | None = None
         self._has_a_save = False
+        self._save_notes = SaveNotes()
         self._finished = False
         self._reported = time.monotonic()
         self.log.listen(self._keep_record)
@@ -121,14 +126,22 @@ class Playthrough:
         return self.scripted
 
     def new_profile(self) -> Profile:
-        """The run's own empty profile."""
-        (self.folder / PROFILE_FOLDER).mkdir(exist_ok=True)
-        return Profile(self.folder / PROFILE_FOLDER)
+        """The run's own profile, which is empty but for the option `saves`."""
+        __tracebackhide__ = True
+        profile = Profile(self.folder / PROFILE_FOLDER)
+        profile.path.mkdir(exist_ok=True)
+        if saves := self.settings.saves:
+            self._save_notes = copy_in(saves, profile.user_dir(Project.open(self.settings.game)))
+        return profile
 
     def launch(self, profile: Profile) -> Game:
         """Start the game, from a checkpoint if one is asked for, and wait for its first frame."""
         __tracebackhide__ = True
         settings = self.settings
+        if settings.saves and profile.path != (self.folder / PROFILE_FOLDER).resolve():
+            raise SetupError(
+                "With `saves`, the `profile` fixture must return the one it was given."
+            )
         if settings.helpers:
             from pytest_playtest.assist.access import check_keys
 
@@ -142,6 +155,9 @@ class Playthrough:
         if settings.walkthrough:
             self.walkthrough = files.load(settings.walkthrough)
             self.verdict.milestones = self.walkthrough.milestones
+            # A milestone is passed wherever the game is, so it tells nothing of the loading.
+            passed = {*self._save_notes.passed} - {*self.walkthrough.milestones}
+            self._save_notes = self._save_notes.but(passed=tuple(passed))
             is_recorded = all(
                 it.recorded or it.verb is Verb.MILESTONE for it in self.walkthrough.steps
             )
@@ -224,6 +240,11 @@ class Playthrough:
             return self.loop.memory.loading.is_due
         return self._has_a_save
 
+    def _add_conditions(self, failure: Failure, session: Session) -> Failure:
+        if self.settings.saves:
+            failure = add_saves(failure, self.settings.saves, self._save_notes, session)
+        return add_frame_rate(failure, self.settings.fps, session.live.project)
+
     def _cross_check(self, stage: str, failure: Failure) -> Failure:
         from pytest_playtest.run.cross_check import cross_check
 
@@ -251,6 +272,8 @@ class Playthrough:
             self.verdict.take_failure(session)
             if error is None and self._checks and self.is_a_test:
                 self.verdict.conclude(session, self._checks)
+            if error is None and (failure := started_over(self._save_notes, session)):
+                self.verdict.fail(failure)
             if session.stopped:
                 self.verdict.fail_with(StoppedByPerson())
             self.verdict.fail_with(error)

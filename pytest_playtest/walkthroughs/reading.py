@@ -1,5 +1,6 @@
 """Lines of text as steps."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
@@ -11,6 +12,7 @@ from pytest_playtest.model.steps import (
     RAW,
     WHEEL,
     Check,
+    Likeness,
     Sign,
     Step,
     StuckPoint,
@@ -24,6 +26,7 @@ _MOST_TIMES = 1000
 _A_KEY = "an input action, or a key such as key:E"
 _CLICKS = {"double click": "double:1", "right click": "mouse:2"}
 _ONLY_A_NAME = (Verb.MILESTONE, Verb.INCLUDE)
+_A_FILES_NAME = re.compile(r"\w[\w .-]{0,99}")
 _A_SIGN = '"=", ">=", "<=", "rises", "falls", "is gone" or "shows"'
 
 
@@ -65,6 +68,8 @@ def read_until(words: Words, body: Sequence[Step]) -> Step:
         raise words.mistake('"then", or "until" and a check')
     checks = _checks(words, body[-1])
     step = Step(verb=Verb.REPEAT, body=tuple(body), checks=checks, times=MOST_ROUNDS)
+    if any(it.compares_pictures for it in (step, *body)):
+        raise Mistake(f'"{Sign.LOOKS}" cannot be in a repeat. Put it on a "wait" after the repeat')
     while words.sees("at most") or words.sees("within"):
         words.take("at most")
         step = step.but(**_limit(words))
@@ -255,7 +260,22 @@ def _check(words: Words) -> Check:
         return Check(sign=says, value=text)
     if words.take(Sign.SCENE):
         return Check(sign=Sign.SCENE, name=words.name("a scene"))
-    return _check_of_a_name(words)
+    return _picture(words) if words.take(Sign.LOOKS) else _check_of_a_name(words)
+
+
+def _picture(words: Words) -> Check:
+    if not _A_FILES_NAME.fullmatch(name := words.name("the picture's name")):
+        raise Mistake('the name of a picture can have only letters, digits, spaces and "_.-"')
+    without, tolerance = [], 0.0
+    while words.take("and" if without else "without"):
+        without.append(words.name("a node to leave out"))
+    if words.take("tolerance"):
+        percent = re.fullmatch(r"(\d\d?(?:\.\d+)?)%", words.first(), re.ASCII)
+        if not percent:
+            raise words.mistake('a share of the pixels below 100%, such as "0.5%"')
+        words.need(percent[0])
+        tolerance = float(percent[1])
+    return Check(sign=Sign.LOOKS, name=name, value=Likeness(without=without, tolerance=tolerance))
 
 
 def _check_of_a_name(words: Words) -> Check:

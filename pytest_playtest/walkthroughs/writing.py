@@ -95,6 +95,11 @@ def check_of(check: Check, step: Step | None = None) -> str:
             return f"{sign} {name}"
         case Sign.SAYS | Sign.SAYS_NOT:
             return f"{sign} {quoted(check.value)}"
+        case Sign.LOOKS:
+            without = " and ".join(map(word, check.value.without))
+            percent = f"{check.value.tolerance:f}".rstrip("0").rstrip(".")
+            told = f"{sign} {name}" + f" without {without}" * bool(without)
+            return told + f" tolerance {percent}%" * bool(check.value.tolerance)
         case Sign.AT:
             return f"{sign} ({numbers(check.value)})"
     return sign.value

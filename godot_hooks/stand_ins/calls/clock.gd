@@ -2,8 +2,8 @@ extends Object
 ## Stands in for the engine's clocks, with game time. The functions are those of Time, OS, Engine
 ## and AudioServer that have the same names.
 
+const PtGameTime := preload("../../core/game_time.gd")
 const PtNotes := preload("../../core/notes.gd")
-const PtPlaces := preload("../../core/places.gd")
 const PtShared := preload("../../core/shared.gd")
 
 const MILLION := 1_000_000
@@ -86,7 +86,7 @@ static func delay_msec(msec: int) -> void:
 
 
 static func get_frames_per_second() -> float:
-	return PtPlaces.FPS
+	return PtGameTime.engine_fps
 
 
 static func get_frames_drawn() -> int:
@@ -115,7 +115,7 @@ static func note_thread(thread: Thread, _file: int) -> Thread:
 static func _spend(usec: int) -> void:
 	if _frame != Engine.get_process_frames():
 		_frame = Engine.get_process_frames()
-		_overrun += maxi(_spent - MILLION / PtPlaces.FPS, 0)
+		_overrun += maxi(_spent - MILLION / PtGameTime.engine_fps, 0)
 		_readings = 0
 		_spent = 0
 	_spent += usec
@@ -131,7 +131,7 @@ static func _ticks_for_a_thread() -> int:
 
 ## A real game, too, is about a second old by its first frame.
 static func _start_of_frame() -> int:
-	var played: int = Engine.get_process_frames() * MILLION / PtPlaces.FPS
+	var played: int = Engine.get_process_frames() * MILLION / PtGameTime.engine_fps
 	return MILLION + _seed() % 1000 * 1000 + played + _overrun
 
 

@@ -5,12 +5,13 @@ extends Object
 ## The values are part of what a seed means, so stored recordings depend on their order.
 enum PtMoment { PHYSICS, PROCESS, AFTER_BOT, AFTER_RANDOMIZE, GENERATOR, RANDOMIZE }
 
+const PtGameTime := preload("../../core/game_time.gd")
 const PtNotes := preload("../../core/notes.gd")
-const PtPlaces := preload("../../core/places.gd")
 const PtShared := preload("../../core/shared.gd")
 
 ## A seed from the clock is large, and old_seeds.gd tells by this that the game did not choose it.
 const LARGE := 1 << 48
+const MORE_THAN_ANY_FRAME := 1 << 26
 
 ## Whether the game has seeded the global numbers itself, and has not called randomize() since.
 static var _is_seeded_by_the_game := false
@@ -41,8 +42,8 @@ static func seed(base: int) -> void:
 
 static func randomize() -> void:
 	_is_seeded_by_the_game = false
-	_calls_in_frame = _calls_in_frame + 1 if _frame == Engine.get_process_frames() else 0
-	_frame = Engine.get_process_frames()
+	_calls_in_frame = _calls_in_frame + 1 if _frame == PtGameTime.frame() else 0
+	_frame = PtGameTime.frame()
 	reseed(PtMoment.RANDOMIZE, hash(Vector2i(frame(), _calls_in_frame)))
 
 
@@ -51,12 +52,13 @@ static func set_back(frames: int) -> void:
 	_delay = frames
 
 
+## A turn has the same numbers at every frame rate, and each engine frame between two has others.
 static func frame() -> int:
-	return Engine.get_process_frames() - _delay
+	return PtGameTime.frame() - _delay + PtGameTime.skipped * MORE_THAN_ANY_FRAME
 
 
 static func physics_frame() -> int:
-	return Engine.get_physics_frames() - _delay * Engine.physics_ticks_per_second / PtPlaces.FPS
+	return Engine.get_physics_frames() - _delay * Engine.physics_ticks_per_second / PtGameTime.FPS
 
 
 ## Seeds the global numbers, unless the game has.

@@ -1,11 +1,11 @@
 extends Object
 ## Gives a game the picture of a viewport, such as a save's thumbnail, though no frames are drawn.
 
+const PtGameTime := preload("../../core/game_time.gd")
 const PtNotes := preload("../../core/notes.gd")
-const PtPlaces := preload("../../core/places.gd")
 const PtShared := preload("../../core/shared.gd")
 
-static var _drawn_at := -PtPlaces.FPS
+static var _drawn_at := -PtGameTime.FPS
 
 
 ## What a call of `x.get_image()` is made on.
@@ -34,7 +34,7 @@ static func _image_of(texture: ViewportTexture) -> Image:
 		var format := Image.FORMAT_RGBA8 if texture.has_alpha() else Image.FORMAT_RGB8
 		return Image.create_empty(size.x, size.y, false, format)
 	# Drawing is slow, and a game may ask on every frame.
-	if Engine.get_process_frames() - _drawn_at >= PtPlaces.FPS and PtShared.is_main_thread():
-		_drawn_at = Engine.get_process_frames()
+	if PtGameTime.frame() - _drawn_at >= PtGameTime.FPS and PtShared.is_main_thread():
+		_drawn_at = PtGameTime.frame()
 		RenderingServer.force_draw(false)
 	return texture.get_image()

@@ -44,6 +44,8 @@ SIDE_RUN_OPTIONS = {
     "heal": False,
     "keep": False,
     "film": False,
+    "update_pictures": False,
+    "skips_pictures": True,
     "strict": False,
     "search": 0,
 }

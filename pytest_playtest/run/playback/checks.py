@@ -41,7 +41,7 @@ class StepChecks:
         checks = self._until.for_the_hooks["checks"] if self._until else []
         # A scene that is only waited for need not be entered anew.
         waits = {"only_waits": self._step.verb is Verb.WAIT and not recorded}
-        for check in self.all:
+        for check in self._watched:
             node = recorded.nodes.get(check.name) if recorded else None
             uid = recorded.uids.get(check.name, "") if recorded else ""
             known = {"node": node and node.model_dump(), "uid": uid}
@@ -51,7 +51,7 @@ class StepChecks:
     @property
     def have_passed(self) -> bool:
         """Whether there are checks, and all of them have passed."""
-        return bool(self.all) and not self.failed
+        return bool(self._watched) and not self.failed
 
     @property
     def passed_before(self) -> bool:
@@ -64,7 +64,7 @@ class StepChecks:
         own = self._session.check_results[len(self._until.all) if self._until else 0 :]
         has_quit = self._session.failure is not None and self._session.failure.is_a_clean_quit
         passed = [*self._passed, *[Check(sign=Sign.QUITS)] * has_quit]
-        results = zip(self.all, [*own, *[CheckResult()] * len(self.all)], strict=False)
+        results = zip(self._watched, [*own, *[CheckResult()] * len(self.all)], strict=False)
         return [(it, result) for it, result in results if not (result.passed or it in passed)]
 
     def begin(self, renamed: Mapping[str, str]) -> None:
@@ -88,6 +88,11 @@ class StepChecks:
     def told(self) -> str:
         """How each one stands that has not passed."""
         return "; ".join(_how_it_stands(*it) for it in self.failed)
+
+    @property
+    def _watched(self) -> list[Check]:
+        """A picture is compared only once the step has passed, by pictures.py."""
+        return [it for it in self.all if it.sign is not Sign.LOOKS]
 
     def _with_its_whole_path(self, check: Check) -> Check:
         if check.sign is not Sign.SCENE or self._step.recorded:

@@ -14,7 +14,7 @@ from pytest_playtest.report import RunRecord
 
 # A run folder may come from anywhere, so it chooses neither the engine nor what that links with,
 # and does not open the network.
-_KEPT = ("stand_ins", "hang_seconds")
+_KEPT = ("stand_ins", "hang_seconds", "fps")
 _LOADER_VARIABLES = ("LD_", "DYLD_")
 
 

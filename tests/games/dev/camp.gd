@@ -85,6 +85,8 @@ func _load() -> void:
 			pass
 		"lost_scene":
 			get_tree().change_scene_to_file("res://old_camp.tscn")
+		"starts_over":
+			_begin()
 		"refuses_save":
 			_show({"OK": _show_title})
 		_:
