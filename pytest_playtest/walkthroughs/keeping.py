@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.user_files import AlreadyThere, refuse_existing, write_files
 from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.walkthroughs import files
@@ -94,6 +95,7 @@ def marker_options(logged: dict[str, object]) -> dict[str, object]:
         if logged.get(name)
     }
     options |= {"seed": logged["seed"]} if logged["seed"] != 1 else {}
+    options |= {"fps": logged["fps"]} if logged.get("fps", FPS) != FPS else {}
     options |= {} if logged.get("adapter") else {"adapter": "none"}
     return options
 
