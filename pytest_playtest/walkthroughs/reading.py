@@ -266,9 +266,9 @@ def _check(words: Words) -> Check:
 def _picture(words: Words) -> Check:
     if not _A_FILES_NAME.fullmatch(name := words.name("the picture's name")):
         raise Mistake('the name of a picture can have only letters, digits, spaces and "_.-"')
-    without, tolerance = [], 0.0
+    without, tolerance = tuple[str, ...](), 0.0
     while words.take("and" if without else "without"):
-        without.append(words.name("a node to leave out"))
+        without += (words.name("a node to leave out"),)
     if words.take("tolerance"):
         percent = re.fullmatch(r"(\d\d?(?:\.\d+)?)%", words.first(), re.ASCII)
         if not percent:

@@ -40,8 +40,8 @@ def keep_saves(
         told = f'Loading leads to "{notes.leads_to}". Commit the folder, and name it in `saves`.'
     except PlaythroughFailed as failure:
         notes, told = SaveNotes(), f"The bot could not load them: {failure}"
-    ours = {NOTES_FILE: notes.model_dump_json(indent=2) + "\n", ".gdignore": ""}
-    write_files({into / name: it for name, it in [*files.items(), *ours.items()]}, force=force)
+    ours = {into / NOTES_FILE: notes.model_dump_json(indent=2) + "\n", into / ".gdignore": ""}
+    write_files({into / name: it for name, it in files.items()} | ours, force=force)
     say(f"Kept {counted(len(files), 'file')} in {into}: {', '.join(map(Path.as_posix, files))}.")
     say(told)
 
