@@ -10,7 +10,7 @@ const HOVER_FRAMES := 3
 
 var tree: SceneTree
 var hands: PtHands
-## Await this to let one frame pass.
+## Await this to let the game run until the next turn, which is one frame at 60 a second or more.
 var frame: Signal
 
 
@@ -20,7 +20,14 @@ func now() -> int:
 
 
 func frames(count: int) -> void:
-	for _passed: int in count:
+	var until := now() + count
+	while now() < until:
+		await frame
+
+
+## Lets one frame pass in a loop that goes by the clock, and not by what the game does.
+func keep_time() -> void:
+	if PtGameTime.count_frame():
 		await frame
 
 
@@ -29,7 +36,8 @@ func tap(action: String, held_frames := TAP_FRAMES) -> void:
 	if action.begins_with("double:"):
 		await tap(action.replace("double", "mouse"), 1)
 	hands.hold(action)
-	for _held: int in held_frames:
+	var until := now() + held_frames
+	while now() < until:
 		_note_press()
 		await frame
 	hands.release(action)

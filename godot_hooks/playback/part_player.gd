@@ -62,7 +62,7 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 		while next_input < inputs.size() and inputs[next_input]["frame"] <= clock.frame:
 			_input.give(inputs[next_input])
 			next_input += 1
-		await _actor.frame
+		await _actor.keep_time()
 		clock.tick()
 		if _actor.now() % PtChecks.LOOK_FRAMES == 0:
 			has_effect.call()
@@ -96,7 +96,7 @@ func _let_time_catch_up() -> void:
 	var place: Variant = _probes.place()
 	while _ahead > 0 and _input.is_idle() and is_same(_probes.place(), place) and not may_be_early:
 		has_waited_out = true
-		await _actor.frame
+		await _actor.keep_time()
 		_ahead -= 1
 
 

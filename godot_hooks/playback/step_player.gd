@@ -30,6 +30,8 @@ const DOUBTFUL_TRIES := 3
 ## How long the variables get to change as they did, while nothing new shows.
 const VARIABLES_FRAMES := 300
 const MOST_REPEATS := 200
+## Places were recorded to two decimals.
+const NEAR_ENOUGH := 0.01
 
 ## The twin of Played in model/parts.py.
 var report := {}
@@ -330,8 +332,18 @@ func _do_again(part: Dictionary, next: Dictionary) -> String:
 		await _waiting.go_on()
 	var again := part.merged({"fingerprint": "", "is_again": true}, true)
 	var obstacle := await _get_ready(again, next)
+	if obstacle.is_empty() and part.has("at") and not part.has("spot"):
+		await _come_as_near(_aiming.place_for(part, _target), PtPlaces.position_of(_target))
 	_before = _readiness.state_for(part["effect"], _target)
 	return obstacle if obstacle else await _give(part)
+
+
+## A press may have been recorded at the very edge of its target's reach.
+func _come_as_near(recorded: Variant, target: Variant) -> void:
+	var is_near := func() -> bool:
+		return _steering.distance_to(target) <= recorded.distance_to(target) + NEAR_ENOUGH
+	if typeof(target) == typeof(recorded) and not is_near.call():
+		await _steering.follow([target], [], is_near)
 
 
 func _await_checks() -> String:

@@ -23,7 +23,7 @@ func run() -> PtOutcome:
 	for frame: int in roundi(seconds * PtPlaces.FPS):
 		_rig.senses.state.note_press()
 		_give_input(frame)
-		await _rig.frame
+		await _rig.keep_time()
 	return PtOutcome.new()
 
 

@@ -33,7 +33,7 @@ func run() -> PtOutcome:
 			elif by or phase.has("to"):
 				pointer += way / phase["frames"]
 				_rig.hands.point(pointer)
-			await _rig.frame
+			await _rig.keep_time()
 	return PtOutcome.new()
 
 

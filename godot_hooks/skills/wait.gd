@@ -14,7 +14,7 @@ const LONG_FRAMES := 240
 func run() -> PtOutcome:
 	var before := _mark(PtAspect.OPTIONS | PtAspect.LINE)
 	for passed: int in int(seconds * PtPlaces.FPS):
-		await _rig.frame
+		await _rig.keep_time()
 		var every := LOOK_EVERY * (4 if passed > LONG_FRAMES and until.is_empty() else 1)
 		if passed % every != every - 1:
 			continue

@@ -63,7 +63,7 @@ func run() -> PtOutcome:
 	for frame: int in roundi(seconds * PtPlaces.FPS):
 		_watch(_next < inputs.size() and inputs[_next]["frame"] <= frame, frame)
 		_give_input(frame)
-		await _rig.frame
+		await _rig.keep_time()
 		if purpose == "person" and frame >= PANEL_FRAMES and not _notes.is_empty():
 			break
 	if purpose == "movements":

@@ -27,7 +27,7 @@ ENGINE = ("godot", "install")
 PLAYING = (
     *("adapter", *ENGINE, "output", "display", "film", "pace", "seed", "hang_seconds", "language"),
     *("style", "choices", "allow_errors", "search", "fail_fast", "strict", "stand_ins", "env"),
-    *("network", "export"),
+    *("network", "export", "device", "fps", "saves"),
 )
 ASKING = ("mode", "assist", "budget", "price", "learned", "promote")
 
@@ -122,7 +122,7 @@ def settings_like(
     allowed = run.started.settings.get("allow_errors") or ()
     own = {"seed": played.seed, "env": played.env, "allow_errors": allowed}
     own |= {"stand_ins": played.stand_ins, "hang_seconds": played.hang_seconds}
-    own |= {"export": played.export}
+    own |= {"export": played.export, "fps": played.fps}
     given = {name: value for name, value in typed.items() if value not in (None, ())}
     settings = settings_for(played.game, own | given)
     return settings.model_copy(update={"walkthrough": None, "old_dice": played.old_dice})

@@ -70,10 +70,9 @@ class Playthrough:
         self.log = EventLog(self.folder)
         self.record = RunRecord()
         self.verdict = Verdict(settings, self.log, again, self._is_loading, self._unmet_choices)
-        self.verdict.explain_export = self._explain_export
+        self.verdict.add_conditions = self._add_conditions
         self.calls: list[Call] = []
         """Those by which the test has played so far."""
-        self.verdict.add_conditions = self._add_conditions
         self.beliefs = Beliefs()
         self.say = say
         self.again = again
@@ -247,17 +246,17 @@ class Playthrough:
     def _add_conditions(self, failure: Failure, session: Session) -> Failure:
         if self.settings.saves:
             failure = add_saves(failure, self.settings.saves, self._save_notes, session)
-        return add_frame_rate(failure, self.settings.fps, session.live.project)
+        failure = add_frame_rate(failure, self.settings.fps, session.live.project)
+        if not (self.settings.export and self.cross_check):
+            return failure
+        from pytest_playtest.run.unexported import compare_with_unexported
+
+        return compare_with_unexported(self, failure)
 
     def _cross_check(self, stage: str, failure: Failure) -> Failure:
         from pytest_playtest.run.cross_check import cross_check
 
         return cross_check(self, stage, failure, self._saves)
-
-    def _explain_export(self, failure: Failure) -> Failure:
-        from pytest_playtest.run.unexported import compare_with_unexported
-
-        return compare_with_unexported(self, failure)
 
     def _unmet_choices(self) -> list[str]:
         # `cover` makes its choices in plays of its own.

@@ -30,7 +30,6 @@ def scratch_run(settings: Settings, say: Say, **changes: Any) -> Iterator[Playth
     with scratch_folder() as folder:
         plain = {"output": folder, "start_at": "", "walkthrough": None}
         run = _side_run(settings.but(**plain | changes), "scratch", say)
-        run.verdict.explain_export = None
         try:
             yield run
         finally:

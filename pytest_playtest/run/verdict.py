@@ -44,8 +44,8 @@ class Verdict:
         self.milestones: list[str] = []
         """Those of the run's walkthrough."""
         self.session: Session | None = None
-        self.explain_export: Callable[[Failure], Failure] | None = None
-        """Adds to a failure how the unexported game fares."""
+        self.add_conditions: Callable[[Failure, Session], Failure] = lambda failure, _: failure
+        """Adds what is unusual about the run, such as its frame rate."""
         self._is_loading = is_loading
         """Whether the game is on its way into a save."""
         self._unmet_choices = unmet_choices
@@ -100,8 +100,7 @@ class Verdict:
         failure = self._doubt_an_unknown_stage(failure)
         if self.session:
             failure = add_machine_faults(failure, self.session.live)
-        if self.explain_export and self._settings.export:
-            failure = self.explain_export(failure)
+            failure = self.add_conditions(failure, self.session)
         label = "maybe" if failure.category is Category.STUCK else "fault"
         diagnosis = Diagnosis(
             category=failure.category,

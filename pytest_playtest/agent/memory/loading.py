@@ -15,11 +15,12 @@ _MOST_SCREENS_ON_THE_WAY = 4
 class Loading:
     """The state of a run that must load a save. Until it has, no new game may be started."""
 
-    def __init__(self, choices: Sequence[str], *, has_a_save: bool) -> None:
+    def __init__(self, choices: Sequence[str], *, has_a_save: bool, is_given: bool = False) -> None:
         self.has_a_save = has_a_save
         self.is_due = has_a_save
         """Whether the save has yet to be loaded."""
-        self.is_asked = Sense.RESUME in (prior_of(Option(id=it, text=it)) for it in choices)
+        senses = [prior_of(Option(id=it, text=it)) for it in choices]
+        self.is_asked = Sense.RESUME in senses or (is_given and Sense.START not in senses)
         """Whether the test says so. If it only filled the profile, it may choose a new game."""
         self.presses: list[Attempt] = []
         """Those of Continue or Load on the title screen."""

@@ -30,7 +30,9 @@ class Memory:
         self.recent: deque[Attempt] = deque(maxlen=_REMEMBERED)
         """The latest attempts, oldest first."""
         self.style = Style(settings)
-        self.loading = Loading(settings.choices, has_a_save=has_a_save)
+        self.loading = Loading(
+            settings.choices, has_a_save=has_a_save, is_given=bool(settings.saves)
+        )
         self.choices = AskedChoices(settings.choices, self.loading)
         self.tally = Tally()
         self.atlas = Atlas()

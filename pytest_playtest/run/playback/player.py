@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from pytest_playtest.core import events
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.failure import Failure
+from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.steps import Action, Attempt, Decision
 from pytest_playtest.core.text import counted
 from pytest_playtest.model.parts import Miss
@@ -45,6 +47,8 @@ class WalkthroughPlayer:
         self.healed: dict[Path | None, dict[int, Step]] = {}
         """By included file and line, the steps as they would be written today."""
         self.missed: StepProgress | None = None
+        self.unlike: Failure | None = None
+        """How the screen differed from a kept picture, if that was the miss."""
         self.differences: list[str] = []
         """Where the story's variables were not as in the recording, the earliest first."""
         self.has_drifted = False
@@ -176,6 +180,9 @@ class WalkthroughPlayer:
                     continue
                 self.missed = progress.inner if progress.inner and progress.inner.miss else progress
                 return
+            if not (yield from self._looks_right(progress)):
+                self.missed = progress
+                return
             self._current = None
             self._log_step(events.StepEnded(passed=True))
             since.append(progress)
@@ -190,11 +197,22 @@ class WalkthroughPlayer:
         if not self.walkthrough.stuck_at:
             self._loop.log.write(event)
 
+    def _looks_right(self, progress: StepProgress) -> Objective[bool]:
+        step = progress.step
+        if step.compares_pictures and not self._loop.settings.skips_pictures:
+            from pytest_playtest.run.playback.pictures import compare_pictures
+
+            self.unlike = yield from compare_pictures(step, step.file or self.file, self._loop)
+            progress.miss = Miss.CHECK if self.unlike else None
+        return self.unlike is None
+
     def _begin(self, step: Step, ahead: list[Step]) -> StepProgress:
         return StepProgress(step, StepChecks(self._loop.session, step, self._may_go - {""}), ahead)
 
     def _do(self, progress: StepProgress) -> Objective[None]:
         step = progress.step
+        # At another frame rate, a clip's input meets the game at other moments.
+        self.has_drifted |= step.verb is Verb.CLIP and self._loop.settings.fps != FPS
         if step.recorded is None:
             yield from self._bot.do(progress)
             return

@@ -60,6 +60,8 @@ def failure_of(player: WalkthroughPlayer, loop: Loop) -> Failure:
     progress = player.missed
     assert progress is not None
     assert progress.miss is not None
+    if player.unlike:
+        return player.unlike.adding(("step", player.place_of(progress.step)))
     loop.look_closely()
     step, now, nearest = progress.step, _now(progress, loop), nearest_names(progress, loop)
     texts = [it for it in dict.fromkeys(loop.session.texts) if it and quote(it) not in now]
@@ -230,6 +232,7 @@ def _doubt(
             )
     if player.has_drifted or (step.verb is Verb.CLIP and progress.miss in _CAME_TO_NOTHING):
         unsure = "input with no target, such as a jump or a fight, is thrown off by any change"
+        unsure += ", also of the frame rate"
         return _Blame(Category.STUCK, again, unsure=unsure)
     pointed = (it.target for it in (step, *step.body) if it.verb in (Verb.CLICK, Verb.DRAG))
     if any(it and it.is_a_point for it in pointed):
