@@ -16,6 +16,11 @@ static func get_system_dir(dir: OS.SystemDir, shared_storage := true) -> String:
 	return real if is_inside else _made("folders/%d" % dir)
 
 
+## A link or a file would open in a program outside the run, so nothing is opened.
+static func shell_open(_uri: String) -> int:
+	return OK
+
+
 static func _made(name: String) -> String:
 	var folder: String = PtShared.config["profile"].path_join(name)
 	DirAccess.make_dir_recursive_absolute(folder)

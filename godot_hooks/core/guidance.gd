@@ -5,6 +5,8 @@ extends RefCounted
 var directions: Array = []
 ## The keys that may jump, run, click, turn_left and turn_right.
 var moves: Dictionary = {}
+## The name and the script of each kind of node that a recording shows to be the player.
+var players: Array = []
 ## The ids of things that a walk keeps out of.
 var exits: Array = []
 var hazards: Array = []

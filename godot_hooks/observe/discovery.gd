@@ -10,7 +10,6 @@ const PtTargets := preload("targets.gd")
 const PtWorld := preload("world.gd")
 
 const MOST_THINGS := 300
-const TRIGGERS: Array[String] = ["body_entered", "area_entered", "input_event"]
 ## A scene with more nodes than this is a piece of the level, not one thing.
 const LARGEST_THING := 80
 ## A scripted wall with more parts than this is scenery.
@@ -163,18 +162,15 @@ func _can_be_used(node: Node) -> bool:
 	return node.get_script() != null and _world.lexicon.entries("verb").any(node.has_method)
 
 
+## The player or the level may look for an area or a person that has no script of its own.
 func _responds(body: Node) -> bool:
+	if not (body is PhysicsBody2D or body is PhysicsBody3D) or body.has_method("move_and_slide"):
+		return true
 	if _can_be_used(body) or _can_be_used(body.get_parent()):
 		return true
-	if body is Area2D or body is Area3D:
-		return body.get_script() != null or TRIGGERS.any(body.has_connections)
-	var fixed := body is StaticBody2D or body is StaticBody3D
-	# The level's script may measure the distance to a person who has none of their own.
-	if body is CharacterBody2D or body is CharacterBody3D:
-		return true
-	return (
-		body.get_script() != null and (not fixed or _whole(body).get_child_count() < LARGEST_PROP)
-	)
+	var has_a_script := func(part: Node) -> bool: return part.get_script() != null
+	var is_scripted: bool = has_a_script.call(body) or body.get_children().any(has_a_script)
+	return is_scripted and _whole(body).get_child_count() < LARGEST_PROP
 
 
 ## In a game without physics, the things to meet are the player's scripted siblings.

@@ -1,13 +1,15 @@
 extends RefCounted
 ## Finds the player: the adapter's, or else what was seen to move with the keys. Until then it goes
-## by group, by name, or by which is the only body that could be it.
+## by group, by name, or by which body has the camera, takes input or is the only one.
 
 const PtAdapter := preload("adapter/adapter.gd")
+const PtClickables := preload("clickables.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtPlaces := preload("../core/places.gd")
 
 const GROUPS: Array[String] = ["player", "Player", "PLAYER", "players", "Players"]
+const INPUT_METHODS: Array[String] = ["_input", "_unhandled_input", "_unhandled_key_input"]
 
 ## Whether the game has ever had a player that keys may move.
 var was_steered := false
@@ -15,7 +17,8 @@ var was_steered := false
 var _tree: SceneTree
 var _adapter: PtAdapter
 var _lexicon: PtLexicon
-var _proven_kind := ""
+var _clickables: PtClickables
+var _proven_kinds: Array = []
 var _proven: Array = []
 var _named: Array = []
 var _bodies: Array = []
@@ -23,22 +26,34 @@ var _found: Node
 var _stale := true
 var _shown := false
 var _steerable: Dictionary[int, bool] = {}
-var _listening: Dictionary[Script, bool] = {}
-var _listens := RegEx.create_from_string("\\bInput\\.|func _\\w*input\\(")
 
 
-func _init(tree: SceneTree, adapter: PtAdapter, lexicon: PtLexicon) -> void:
+func _init(tree: SceneTree, adapter: PtAdapter, lexicon: PtLexicon, clickables: PtClickables) -> void:
 	_tree = tree
 	_adapter = adapter
 	_lexicon = lexicon
+	_clickables = clickables
 	tree.node_added.connect(_notice)
 
 
 ## This node was seen to move with the keys, so it and its like are the player.
 func adopt(node: Node) -> void:
-	_proven_kind = _kind_of(node)
-	_proven = [node]
+	_proven_kinds.append(kind_of(node))
+	_proven.push_front(node)
 	_stale = true
+
+
+## A recording shows nodes of these kinds to be the player.
+func expect(kinds: Array) -> void:
+	if not kinds.all(_proven_kinds.has):
+		_proven_kinds.append_array(kinds)
+		_tree.root.find_children("*", "", true, false).map(_notice)
+
+
+## What tells one kind of node from another, as a name and a script.
+static func kind_of(node: Node) -> Array:
+	var script: Script = node.get_script()
+	return [PtJsonData.name_of(node), script.resource_path if script != null else ""]
 
 
 func find() -> Node:
@@ -73,7 +88,7 @@ func _is_in_a_hidden_level(player: Node) -> bool:
 
 func _notice(node: Node) -> void:
 	if (node is Node2D or node is Node3D) and not _adapter.has("player"):
-		if not _proven_kind.is_empty() and _kind_of(node) == _proven_kind:
+		if not _proven_kinds.is_empty() and kind_of(node) in _proven_kinds:
 			_proven.append(node)
 			_stale = true
 		elif node.name.nocasecmp_to("player") == 0:
@@ -109,8 +124,11 @@ func _search() -> Node:
 	)
 	if not likely.is_empty():
 		return likely[0]
-	likely = _bodies if _bodies.size() == 1 else _bodies.filter(_listens_itself)
-	return likely[0] if likely.size() == 1 else null
+	for few: Array in [_bodies, _bodies.filter(_has_the_camera), _bodies.filter(_takes_input)]:
+		# A body that listens to the pointer is more likely something to drag.
+		if few.size() == 1 and _clickables.part_of(few[0]) == null:
+			return few[0]
+	return null
 
 
 ## Hit boxes and sprites are often in the player's group too, and a body may sit under a holder.
@@ -136,24 +154,16 @@ func can_be_steered(node: Node) -> bool:
 	var id := node.get_instance_id()
 	if not _steerable.has(id):
 		var body := _body_among([node])
-		_steerable[id] = body is PhysicsBody2D or body is PhysicsBody3D or _reads_input(node)
+		var parts := [node] + node.find_children("*", "", true, false)
+		_steerable[id] = body is PhysicsBody2D or body is PhysicsBody3D or parts.any(_takes_input)
 	return _steerable[id] or _proven.has(node)
 
 
-func _reads_input(node: Node) -> bool:
-	return ([node] + node.find_children("*", "", true, false)).any(_listens_itself)
+func _takes_input(node: Node) -> bool:
+	return node.get_script() != null and INPUT_METHODS.any(node.has_method)
 
 
-func _listens_itself(node: Node) -> bool:
-	var script: Script = node.get_script()
-	while script != null:
-		if not _listening.has(script):
-			_listening[script] = _listens.search(script.source_code) != null
-		if _listening[script]:
-			return true
-		script = script.get_base_script()
-	return false
-
-
-func _kind_of(node: Node) -> String:
-	return "%s %s %s" % [PtJsonData.name_of(node), node.scene_file_path, node.get_script()]
+func _has_the_camera(body: Node) -> bool:
+	var view := body.get_viewport()
+	var camera: Node = view.get_camera_2d() if body is Node2D else view.get_camera_3d()
+	return PtPlaces.are_related(body, camera)

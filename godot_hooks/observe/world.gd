@@ -40,8 +40,8 @@ func _init(scene_tree: SceneTree, game_adapter: PtAdapter, words: PtLexicon, hoo
 	adapter = game_adapter
 	lexicon = words
 	ours = hooks
-	players = PtPlayers.new(tree, adapter, lexicon)
 	clickables = PtClickables.new(tree)
+	players = PtPlayers.new(tree, adapter, lexicon, clickables)
 	fades = PtFades.new(tree)
 
 

@@ -7,6 +7,7 @@ const PtRig := preload("../skills/rig.gd")
 const PtSenses := preload("../observe/senses.gd")
 
 const MOST_LABELS := 60
+const MOST_HOTSPOTS := 24
 const WANTED_UI_ACTIONS: Array[StringName] = [
 	&"ui_accept", &"ui_cancel", &"ui_left", &"ui_right", &"ui_up", &"ui_down"
 ]
@@ -42,15 +43,24 @@ func observe() -> Dictionary:
 	seen.merge(_senses.menus.observe(seen["mode"]))
 	seen.merge(_senses.dialogue.read(), true)
 	var movement: String = _rig.walker.describe().get("movement", "") if walks else ""
+	if not movement in ["", "click"] and _world.is_played_by_pointer():
+		_world.players.adopt(_rig.player)
 	seen["pointing"] = movement == "click" or not walks or _world.is_played_by_pointer()
 	if seen["mode"] == "world" and (walks or _world.is_played_by_pointer()):
 		_add_the_world(seen)
 	if not walks and seen["mode"] in ["world", "menu"]:
-		var zones := _world.clickables.drop_zones().map(_senses.targets.describe)
-		seen["drop_zones"] = zones.filter(func(it: Dictionary) -> bool: return not it.is_empty())
+		seen["drop_zones"] = _describe(_world.clickables.drop_zones())
+	seen["hotspots"] = _describe(_world.clickables.all().slice(0, MOST_HOTSPOTS))
+	if seen["mode"] in ["busy", "menu"]:
+		_senses.screen.count_sights(seen["stage"])
+	seen["sights"] = _senses.screen.sights
 	var variables := _senses.state.digest()
 	seen["digest"] = str([variables, seen["stage"], seen["position"]]).md5_text().left(12)
 	return {"observation": seen, "facts": _facts(variables, movement)}
+
+
+func _describe(nodes: Array) -> Array:
+	return nodes.map(_senses.targets.describe).filter(func(it: Dictionary) -> bool: return it != {})
 
 
 func _nearest(targets: Array, within: float) -> Variant:
@@ -76,6 +86,7 @@ func _facts(variables: String, movement: String) -> Dictionary:
 		"labels": _senses.screen.texts().slice(-MOST_LABELS),
 		"page_key": _world.addons.key_for(_senses.dialogue.line()),
 		"button_has_focus": _world.tree.root.gui_get_focus_owner() is BaseButton,
+		"level": _world.level(),
 		"movement": movement,
 		"world": str([variables, _senses.discovery.gone()]).md5_text(),
 	}

@@ -19,7 +19,6 @@ const REPEAT_FRAMES := 45
 @export var click := false
 ## The id of a thing or an option to drag onto the subject.
 @export var drag := ""
-@export var strike := false
 ## The frames between presses.
 @export var mash: Array = []
 ## For how many frames the key stays down, if it is no tap.
@@ -165,7 +164,7 @@ func _interact() -> bool:
 			await PtAim.new(_rig).point_at(subject)
 		_last_target = _order.target
 		_last_press = _rig.now()
-		_swung = strike or key != _order.keys[0]
+		_swung = key != _order.keys[0]
 		await _press(key, maxi(hold, PtRig.TAP_FRAMES))
 		if await _settle(before, ANSWER_FRAMES, LOOK_EVERY):
 			return true

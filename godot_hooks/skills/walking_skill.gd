@@ -6,6 +6,7 @@ const PtPlaces := preload("../core/places.gd")
 
 ## A door that slides takes about this long to open.
 const OPENING_FRAMES := 45
+const LEAST_GAIN_SECONDS := 10.0
 
 @export var within := 0.0
 @export var attempt := 0
@@ -21,7 +22,11 @@ func _approach(extra := {}) -> PtOutcome:
 	var options := extra.merged({"avoid": _rig.to_avoid(subject), "attempt": attempt})
 	if within > 0.0:
 		options.merge({"within": within})
+	var gap := PtPlaces.distance(_rig.player, subject)
 	var walk: Dictionary = await _rig.walker.go(subject, options)
+	var stop: Variant = _stopover(walk["evidence"], gap)
+	if stop != null and (await _rig.walker.go(stop, {"avoid": options["avoid"]})).result == "done":
+		return PtOutcome.new(PtResult.INTERRUPTED, "the way is too long for one search")
 	var door := _sliding_door(walk["evidence"].get("blockers", []))
 	if door != null:
 		options["avoid"].erase(door)
@@ -32,6 +37,15 @@ func _approach(extra := {}) -> PtOutcome:
 		return PtOutcome.new(PtResult.DONE, "it vanished on the way")
 	evidence = PtFields.fill(PtEvidence.new(), {"pressed": evidence.pressed})
 	return _walked(walk)
+
+
+## Where a search ran out of effort, if that is much nearer than [param gap]; or else null.
+func _stopover(found: Dictionary, gap: float) -> Variant:
+	var closest: Variant = PtPlaces.from_array(found.get("closest"))
+	if found.get("searched_all", true) or found.get("leaps", true):
+		return null
+	var gain := gap - PtPlaces.distance(closest, subject)
+	return closest if gain > _rig.walker.speed() * LEAST_GAIN_SECONDS else null
 
 
 ## Of what barred the walk, the nearest to the subject that may open for who comes near, or null.

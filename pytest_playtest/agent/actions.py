@@ -17,6 +17,7 @@ PROBE = Action(skill="probe", seconds=10)
 ROAM = Action(skill="roam", seconds=60)
 SURVEY = Action(skill="survey")
 
+_OTHER_CLICKS = {"double click": "double:1", "right click": "mouse:2"}
 _ATTEMPTS = 4
 _MASHES = (4, 9)
 _LONGEST_GAP_FRAMES = 6
@@ -54,7 +55,8 @@ def taking(thing: Thing, memory: Memory) -> Action:
         dice = memory.style.dice(key_for(thing), record.ever)
         mash = [dice.randint(0, _LONGEST_GAP_FRAMES) for _ in range(dice.randint(*_MASHES))]
     hand = tuple(filter(None, (thing.hand, thing.verb)))
-    is_hotspot = memory.now.pointing and thing.clickable
+    is_an_option = any(option.id == thing.id for option in memory.now.options)
+    is_hotspot = is_an_option or (memory.now.pointing and thing.clickable)
     click = thing.do == "use" and (is_hotspot or thing.inset or memory.now.position is None)
     arguments = Arguments(
         attempt=attempt,
@@ -66,6 +68,20 @@ def taking(thing: Thing, memory: Memory) -> Action:
     )
     action = Action(skill=thing.do, target=thing.id, label=label_of(thing), position=thing.position)
     return action.given(arguments)
+
+
+def clicking(target: str, label: str) -> Action:
+    """Click on a node, wherever it shows."""
+    return Action(skill="use", target=target, label=label, seconds=20).given(Arguments(click=True))
+
+
+def other_clicks(clicks: Sequence[Action]) -> list[Action]:
+    """The same clicks, made double and made with the right button."""
+    return [
+        click.but(label=f"{click.label} ({name})").given(Arguments(action=key))
+        for name, key in _OTHER_CLICKS.items()
+        for click in clicks
+    ]
 
 
 def drags_on(seen: Observation) -> list[Action]:

@@ -8,6 +8,7 @@ from pytest_playtest.agent.actions import (
     label_of,
     may_page,
     may_press_blindly,
+    other_clicks,
     taking,
     typing,
     waiting,
@@ -15,12 +16,11 @@ from pytest_playtest.agent.actions import (
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.planning.pursuit import SKILL_FOR, Move, pursue
 from pytest_playtest.core.observation import Mode, Observation, Sense, Thing
-from pytest_playtest.core.skills import PLAYER_NAME, Arguments
+from pytest_playtest.core.skills import PLAYER_NAME
 from pytest_playtest.core.steps import Action, choosing
 
 _MOST_ALTERNATIVES = 24
 _NEAREST_TARGETS = 3
-_OTHER_CLICKS = {"right click": "mouse:2", "double click": "double:1"}
 
 
 def alternatives_to(action: Action, seen: Observation) -> list[str]:
@@ -55,14 +55,9 @@ def _in_the_world(seen: Observation, memory: Memory) -> list[Action]:
         actions += [taking(target.but(**as_asked), memory) for target in nearest]
     hud = [choosing(o) for o in seen.options if not o.disabled and o.sense is not Sense.HARMFUL]
     uses = [taking(thing, memory) for thing in _at_hand(seen)]
-    other_clicks = [
-        use.but(label=f"{use.label} ({name})").given(Arguments(action=key))
-        for name, key in _OTHER_CLICKS.items()
-        for use in uses
-        if use.arguments.click
-    ]
+    clicks = other_clicks([use for use in uses if use.arguments.click])
     roam = [ROAM] * (seen.position is not None)
-    return [*actions, waiting(10), *roam, *uses, *hud, *other_clicks, *drags_on(seen)]
+    return [*actions, waiting(10), *roam, *uses, *hud, *clicks, *drags_on(seen)]
 
 
 def _on_screen(seen: Observation) -> list[Action]:

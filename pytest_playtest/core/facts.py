@@ -46,6 +46,8 @@ class Facts(Frozen):
     page_key: str = ""
     """The action that pages this line, if its addon tells."""
     button_has_focus: bool = False
+    level: str = ""
+    """The scene file that the player is in, whatever the adapter calls the area."""
     movement: str = ""
     """How the player was found to move, once it has been."""
     world: str = ""

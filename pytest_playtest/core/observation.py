@@ -39,6 +39,16 @@ class Sense(StrEnum):
     OTHER = "other"
 
 
+class InputKind(StrEnum):
+    """What is known of an input that the game listens for."""
+
+    DIRECTION = "direction"
+    CANCEL = "cancel"
+    NAMED = "named"
+    """Its name, its key, the screen, a recording or the adapter shows it to be for players."""
+    UNKNOWN = "unknown"
+
+
 class Thing(Frozen):
     """Something in the world to go to or use, and what it offers."""
 
@@ -120,9 +130,7 @@ class Option(Frozen):
     disabled: bool = False
     focused: bool = False
     avoid: bool = False
-    """Whether it quits, deletes or opens a link, as far as the hooks or the adapter can tell."""
-    closes: bool = False
-    """Whether its handler was seen to do no more than close something."""
+    """Whether it reaches outside the game, or the adapter says to leave it alone."""
     hud: bool = False
     """Whether it stays on screen while the player walks about."""
     draggable: bool = False
@@ -175,6 +183,12 @@ class Observation(Frozen):
     surveyed: bool = False
     """Whether `things` includes what the hooks found by themselves."""
     routines: dict[str, tuple[tuple[str, str], ...]] = Field(default={}, exclude=True)
+    inputs: dict[str, InputKind] = Field(default={}, exclude=True)
+    """Those that are left to try, besides the keys that page and interact."""
+    hotspots: tuple[Thing, ...] = Field(default=(), exclude=True)
+    """What listens to the pointer in the world, whatever the mode."""
+    sights: int = Field(default=0, exclude=True)
+    """How often a screen without a world or a dialogue has shown something new."""
     digest: str = ""
     """Equal whenever the game's state is."""
     state_key: str = ""

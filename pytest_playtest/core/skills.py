@@ -31,7 +31,6 @@ class Arguments(Frozen):
     """Whether to click on the target, with no walk."""
     drag: str = ""
     """The id of a thing or option, or the words on a button, to drag onto the target."""
-    strike: bool = False
     mash: tuple[int, ...] = ()
     """The frames between presses."""
     hold: int = 0
@@ -83,7 +82,7 @@ SKILLS: dict[str, tuple[str, ...]] = {
     "roam": (),
     "survey": (),
     "type": ("text", "submit"),
-    "use": (*_WALKING, "click", "drag", "strike", "mash", "hold", "on_screen"),
+    "use": (*_WALKING, "click", "drag", "mash", "hold", "on_screen"),
     "wait": ("seconds", "until", "real"),
     "watch": ("inputs", "seconds", "purpose", "avatars"),
 }
@@ -191,6 +190,8 @@ class Guidance(Frozen):
     """The sets of keys that may move the player, the likeliest first."""
     moves: dict[str, tuple[str, ...]] = {}
     """The keys that may jump, run, click, turn_left and turn_right."""
+    players: tuple[tuple[str, str], ...] = ()
+    """The name and the script of each kind of node that a recording shows to be the player."""
     exits: tuple[str, ...] = ()
     hazards: tuple[str, ...] = ()
     """Like `exits`, the ids of things in this area that a walk keeps out of."""

@@ -25,6 +25,8 @@ class Action(Frozen):
     seconds: float = 120
     """It is cut off after this much game time."""
     options: dict[str, Any] = {}
+    is_trial: bool = False
+    """Whether nothing spoke for it, and it is taken only to see what it does."""
 
     @property
     def id(self) -> str:
@@ -60,6 +62,7 @@ class Purpose(StrEnum):
     PATIENCE = "patience"
     DETOUR = "detour"
     TOOL = "tool"
+    """Only older logs have this."""
 
 
 class PlanLeft(Frozen):

@@ -15,6 +15,7 @@ from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.plans import Plans
 from pytest_playtest.run.recovery import Recovery
+from pytest_playtest.run.trials import TrialGuard
 
 _MOST_STUCK_PICTURES = 12
 _SAME_FORCED_MOVES = 3
@@ -30,6 +31,7 @@ class Decider:
         # It hears of a new goal before the ladder does, which then credits the turn under way.
         loop.log.listen(self._notice)
         loop.on_progress = self._progressed
+        loop.after_step = TrialGuard(loop).follow
         self.ladder = Ladder(loop.settings, loop.log, loop.session.keep_responding)
         self.plans = Plans(loop)
         self.recovery = Recovery(loop)

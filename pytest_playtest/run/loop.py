@@ -11,7 +11,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
+from pytest_playtest.agent.beliefs.demonstration import Demonstration
 from pytest_playtest.core import events
+from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.observation import Observation
@@ -19,7 +21,10 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.steps import Action, Attempt, Decision
 from pytest_playtest.core.trace import Step, Trace
 from pytest_playtest.engine.session import DoesNotRepeat, Session
+from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.run.checkpoints.store import holds_a_save
+from pytest_playtest.run.options import PLAYTHROUGHS
+from pytest_playtest.walkthroughs.files import SUFFIX, load
 
 if TYPE_CHECKING:
     from pytest_playtest.agent.chooser import Chooser, Rule
@@ -43,6 +48,17 @@ def cut_short(decision: Decision, seconds: float) -> Decision:
     )
 
 
+def _recordings_of(settings: Settings) -> list[Walkthrough]:
+    """Those in the usual folders. One that cannot be read is for its own test to report."""
+    beside = (it.parent for it in (settings.walkthrough, settings.adapter) if it)
+    folders = (*beside, settings.root / PLAYTHROUGHS, settings.game / PLAYTHROUGHS, settings.root)
+    found = []
+    for file in dict.fromkeys(it for each in folders for it in sorted(each.glob(f"*{SUFFIX}"))):
+        with suppress(SetupError):
+            found.append(load(file))
+    return found
+
+
 class Loop:
     """Plays one session."""
 
@@ -63,6 +79,8 @@ class Loop:
         self.keeps_score = True
         """Whether replies are learnt from. A search chooses them in its own way."""
         self.on_progress: Callable[[bool], None] = lambda _firm: None
+        self.after_step: Callable[[Attempt], Attempt] = lambda attempt: attempt
+        """It may go back before the attempt, and then gives one with no effect."""
         self._own_rules = own_rules
         self._has_a_save = holds_a_save(session.recording.profile)
         self._memory: Memory | None = None
@@ -107,6 +125,8 @@ class Loop:
         """What these rules would do, or else the game's own and the usual ones."""
         from pytest_playtest.agent.rules.order import RULES
 
+        if self.beliefs.demonstration is None:
+            self.beliefs.learn_from(Demonstration(_recordings_of(self.settings)))
         return self.chooser.choose(self.now, self.memory, rules or (*self._own_rules, *RULES))
 
     def begin(self, wanted: str, *, roaming: bool = False, is_a_step: bool = False) -> None:
@@ -132,7 +152,7 @@ class Loop:
         is_guessing = not (self.now.goals or self.beliefs.knows_the_way or self.memory.roaming)
         if is_guessing and self.keeps_score and self.memory.scores.wants_counts(self.now):
             self.memory.scores.see(self.now, session.counts())
-        return attempt
+        return attempt if session.handovers > handovers else self.after_step(attempt)
 
     def play(self, objective: Objective[None]) -> None:
         """Carry out its decisions until it returns."""

@@ -1,13 +1,16 @@
 """A name is a prior, and what then happens overturns it."""
 
 import pytest
-from paper import attempt, screen, world
+from paper import attempt, decide, screen, world
 
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
+from pytest_playtest.agent.beliefs.demonstration import Demonstration
 from pytest_playtest.agent.beliefs.prompts import prompts_in
 from pytest_playtest.core.facts import Facts, Inputs, Sighting
-from pytest_playtest.core.observation import Mode, Sense, Thing
+from pytest_playtest.core.observation import Goal, Mode, Sense, Thing
 from pytest_playtest.core.steps import Action, choosing
+from pytest_playtest.model.parts import Change, Part, Recorded
+from pytest_playtest.model.steps import Step, Target, Verb, Walkthrough
 
 
 def sighted(*names, kind="Area2D"):
@@ -123,3 +126,25 @@ def test_the_key_that_took_the_player_through_a_door_is_tried_first_on_its_kind(
     )
     controls.learn(attempt(below, Action(skill="use", target="Up"), above, answered_by="move_up"))
     assert controls.keys_for(Action(skill="use", target="Down"), above).tried[0] == "move_up"
+
+
+def test_a_raw_key_that_moves_the_player_is_not_taken_for_the_interact_key():
+    beliefs, use, later = with_keys(), Action(skill="use"), world(stage="later")
+    beliefs.learn(attempt(world(), use, later, answered_by="key:F", put_at=(900, 0)), later)
+    assert beliefs.order_for(use, world()).keys[0] != "key:F"
+
+
+def test_a_recording_tells_the_way_through_areas_that_the_bot_has_never_seen():
+    def through(door, start, end):
+        outcome = Change(scenes=[f"res://rooms/{end}.tscn"])
+        walk = Part(kind="walk", frame=0, frames=9, scenes=[f"res://rooms/{start}.tscn"])
+        recorded = Recorded(parts=[walk.but(outcome=outcome)])
+        return Step(verb=Verb.GO, target=Target(name=door, at=(5, 5)), recorded=recorded)
+
+    ways = ("Rug", "hall", "loft"), ("Gap", "loft", "hall"), ("Mat", "hall", "lane")
+    steps = [through(*way) for way in (*ways, ("Stile", "lane", "mill"))]
+    beliefs = Beliefs()
+    beliefs.learn_from(Demonstration([Walkthrough(steps=steps)]))
+    for name in ("rooms/{}", "{}"):
+        seen = world(area=name.format("hall"), goals=[Goal(kind="at", area=name.format("mill"))])
+        assert decide(beliefs.interpret(seen, Facts(level="rooms/hall"))).action.id == "goto:Mat"

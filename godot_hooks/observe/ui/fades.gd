@@ -10,8 +10,8 @@ const LEAST_CHANGE := 0.004
 ## What goes on for longer than this, with no rest, is a flicker and not a fade.
 const LONGEST_FRAMES := 180
 const REST_FRAMES := 30
-## Between fading out and fading in, the screen stays dark while the scene is swapped.
-const DARK_FRAMES := 12
+## Between fading out and fading in, the screen may stay dark for so long.
+const DARK_FRAMES := 120
 
 var _opacities: Dictionary[ColorRect, float] = {}
 var _sampled := -1

@@ -2,7 +2,6 @@ extends RefCounted
 ## Lists what can be chosen on screen, and tells a menu from buttons that are always there.
 
 const PtDialogue := preload("dialogue.gd")
-const PtHandlers := preload("handlers.gd")
 const PtJsonData := preload("../../core/json_data.gd")
 const PtPlaces := preload("../../core/places.gd")
 const PtScreen := preload("screen.gd")
@@ -16,7 +15,6 @@ var _dialogue: PtDialogue
 var _screen: PtScreen
 var _hud: Dictionary[String, bool] = {}
 var _by_id: Dictionary[String, Dictionary] = {}
-var _handlers := PtHandlers.new()
 
 
 func _init(world: PtWorld, screen: PtScreen, dialogue: PtDialogue) -> void:
@@ -130,9 +128,6 @@ func _options_of(node: Node, is_no_reply: bool) -> Array[Dictionary]:
 			option["value"] = shown if node.text else ""
 	elif node is BaseButton:
 		option["disabled"] = node.disabled
-		option["avoid"] = common["avoid"] or _handlers.leaves_the_game(node)
-		var replies: bool = _dialogue.addons.is_reply(node)
-		option["closes"] = replies or (_world.player != null and _handlers.only_closes(node))
 		if node is OptionButton or node is CheckBox or node is CheckButton or node is MenuButton:
 			option.merge({"kind": "setting", "value": str(node.button_pressed)})
 	return [option]
@@ -140,6 +135,8 @@ func _options_of(node: Node, is_no_reply: bool) -> Array[Dictionary]:
 
 ## A file dialog writes to the disk. An eyedropper reads the desktop, and crashes a headless engine.
 func _reaches_outside(control: Node) -> bool:
+	if control is LinkButton:
+		return not control.uri.is_empty()
 	var node := control
 	while node != null:
 		if node is FileDialog:
@@ -168,7 +165,7 @@ func _caption(control: Control) -> String:
 	var words: Array[String] = [_screen.text_of(control)]
 	if words[0].is_empty():
 		var holder := _card_of(control)
-		for label: Node in _screen.labels:
+		for label: Node in _screen.labels.keys().filter(_screen.shows):
 			if holder.is_ancestor_of(label) or _screen.lies_over(control, label):
 				words.append(_screen.text_of(label))
 	var caption := " ".join(words).strip_edges()

@@ -2,7 +2,6 @@ extends RefCounted
 ## Keeps track of the Controls on screen that can be read or operated, without searching the tree.
 
 const PtGameTime := preload("../../core/game_time.gd")
-const PtHandlers := preload("handlers.gd")
 const PtJsonData := preload("../../core/json_data.gd")
 const PtPlaces := preload("../../core/places.gd")
 const PtProjection := preload("projection.gd")
@@ -11,6 +10,10 @@ const PtVisibility := preload("visibility.gd")
 const MOST_NEW_TEXTS := 8
 ## The share of the screen that makes a picture more than an icon or a portrait.
 const LARGE := 0.1
+## A label that has moved by so many pixels is a new sight, as in credits that roll.
+const SCROLL := 32.0
+## In one stage. A screen that never stops changing would otherwise be waited for without end.
+const MOST_SIGHTS := 240
 
 ## Visible buttons, fields, lists and popup menus, in the order in which they appeared.
 var controls: Dictionary[Node, int] = {}
@@ -18,10 +21,15 @@ var controls: Dictionary[Node, int] = {}
 var labels: Dictionary[Node, int] = {}
 
 var projection: PtProjection
+## How many looks have found something new.
+var sights := 0
 
-## Visible bars and pictures.
+## Visible bars, pictures and 3D labels.
 var _graphics: Dictionary[Node, bool] = {}
 var _ours: Node
+var _root: Window
+var _sighted: Dictionary[int, bool] = {}
+var _counted: Dictionary[String, int] = {}
 var _arrivals: Array = []
 var _known: Dictionary[String, bool] = {}
 var _new_texts: Array[String] = []
@@ -31,6 +39,7 @@ var _digits := RegEx.create_from_string("\\d+")
 
 func _init(tree: SceneTree, ours: Node) -> void:
 	_ours = ours
+	_root = tree.root
 	projection = PtProjection.new(tree.root)
 	PtPlaces.follow_nodes(tree, _notice)
 
@@ -106,7 +115,8 @@ func readable_labels() -> Array:
 
 
 func texts() -> Array:
-	return readable_labels().map(text_of)
+	var signs := _graphics.keys().filter(func(it: Node) -> bool: return it is Label3D and it.text)
+	return (readable_labels() + signs.filter(PtVisibility.shows)).map(text_of)
 
 
 ## What each bar on screen shows, such as "Health 7/10". A blow in a fight may change nothing else.
@@ -121,11 +131,26 @@ func gauges() -> Array[String]:
 ## The name of the large picture that came on screen last, such as a close-up, or "".
 func picture() -> String:
 	var name := ""
-	for rect: Control in _graphics:
-		var least := rect.get_viewport_rect().get_area() * LARGE
-		if rect is TextureRect and PtVisibility.rect_of(rect).get_area() > least and shows(rect):
+	for rect: Node in _graphics.keys().filter(is_instance_of.bind(TextureRect)):
+		var least: float = rect.get_viewport_rect().get_area() * LARGE
+		if PtVisibility.rect_of(rect).get_area() > least and shows(rect):
 			name = PtJsonData.name_of(rect)
 	return name
+
+
+## Adds to [member sights] if a node or a picture shows that never did, or a label has moved on.
+func count_sights(stage: String) -> void:
+	var counted: int = _counted.get(stage, 0)
+	var known := _sighted.size()
+	for node: Node in _root.find_children("*", "CanvasItem", true, false):
+		if counted < MOST_SIGHTS and node.is_visible_in_tree() and not _ours.is_ancestor_of(node):
+			var texture: Variant = node.texture if node is TextureRect or node is Sprite2D else null
+			var place: Variant = node.global_position.snappedf(SCROLL) if node in labels else null
+			var path := str(node.get_path()).get_slice("@", 0)
+			_sighted[hash([path, texture.resource_path if texture else "", place])] = true
+	if _sighted.size() > known:
+		sights += 1
+		_counted[stage] = counted + 1
 
 
 ## From now on, [method new_texts] gives the texts that were not on screen yet.
@@ -156,7 +181,7 @@ func point_on(control: Control, local: Vector2) -> Vector2:
 
 
 func _notice(node: Node) -> void:
-	if node is Control or node is PopupMenu:
+	if node is Control or node is PopupMenu or node is Label3D:
 		_arrivals.append(node)
 
 
@@ -169,15 +194,15 @@ func _is_unseen(button: BaseButton) -> bool:
 
 
 func _is_a_graphic(node: Node) -> bool:
-	return node is ProgressBar or node is TextureProgressBar or node is TextureRect
+	return ["ProgressBar", "TextureProgressBar", "TextureRect", "Label3D"].any(node.is_class)
 
 
 func _is_operable(node: Node) -> bool:
-	if node is BaseButton or node is LineEdit or node is ItemList or node is PopupMenu:
+	if ["BaseButton", "LineEdit", "TextEdit", "ItemList", "PopupMenu", "TabBar"].any(node.is_class):
 		return true
-	if node is TextEdit or node is TabBar:
-		return true
-	if node is Range or node is ScrollContainer or node.mouse_filter == Control.MOUSE_FILTER_IGNORE:
+	if node is Range or node is ScrollContainer or node is Label3D:
+		return false
+	if node.mouse_filter == Control.MOUSE_FILTER_IGNORE:
 		return false
 	# A Control that handles clicks itself is a button, unless it is a backdrop.
 	return (
@@ -191,7 +216,8 @@ func _hears_clicks(control: Control) -> bool:
 	if control.get_script() != null and handles:
 		return true
 	for connection: Dictionary in control.gui_input.get_connections():
-		if PtHandlers.is_await(connection["callable"]):
+		# A script awaits the signal. Asking such a handler for its object is a script error.
+		if connection["callable"].get_method() == &"_signal_callback":
 			return true
 		var listener: Object = connection["callable"].get_object()
 		if listener is Script or (listener != null and listener.get_script() != null):

@@ -2,6 +2,7 @@
 
 from pytest_playtest.agent.beliefs.buttons import Buttons
 from pytest_playtest.agent.beliefs.controls import Controls
+from pytest_playtest.agent.beliefs.demonstration import Demonstration
 from pytest_playtest.agent.beliefs.things import Role, Things
 from pytest_playtest.core.facts import Facts
 from pytest_playtest.core.observation import FPS, Observation
@@ -18,6 +19,12 @@ class Beliefs:
         self.things = Things()
         self.knows_the_way = False
         """Whether a walkthrough leads."""
+        self.demonstration: Demonstration | None = None
+
+    def learn_from(self, demonstration: Demonstration) -> None:
+        """What a person was seen to do goes before names and guesses."""
+        self.demonstration = demonstration
+        self.controls.learn_from(demonstration)
 
     def interpret(self, seen: Observation, facts: Facts) -> Observation:
         """The observation, with what its things and options are believed to be for."""
@@ -26,7 +33,10 @@ class Beliefs:
         options = tuple(
             option.but(sense=self.buttons.sense_of(option, seen)) for option in seen.options
         )
-        return seen.but(options=options, things=self.things.interpreted(seen))
+        things = self.things.interpreted(seen)
+        if self.demonstration:
+            things = tuple(self.demonstration.with_doors(things, seen, facts.level))
+        return seen.but(options=options, things=things, inputs=self.controls.to_try(seen))
 
     def order_for(self, action: Action, seen: Observation) -> Order:
         """The action, with every choice made."""
@@ -51,8 +61,12 @@ class Beliefs:
 
     def learn(self, attempt: Attempt, after: Observation) -> list[str]:
         """Take in what an action did. Returns a sentence for each belief that this changed."""
-        of_keys, of_buttons = self.controls.learn(attempt), self.buttons.learn(attempt)
-        return [*of_keys, *of_buttons, *self.things.learn(attempt, after)]
+        lessons = self.controls.learn(attempt) + self.buttons.learn(attempt)
+        if attempt.action.is_trial:
+            lessons += self.controls.learn_from_a_trial(attempt, after)
+        key = "".join(attempt.outcome.found.pressed[-1:])
+        may_be_a_cheat = self.controls.is_unknown(key, attempt.action, attempt.before)
+        return lessons if may_be_a_cheat else lessons + self.things.learn(attempt, after)
 
     def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
         """The same, for a press at which the game ended."""

@@ -1,4 +1,4 @@
-"""What each button is for: by its words and its handler at first, then by what pressing it did."""
+"""What each button is for: by its words at first, then by what pressing it did."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -24,7 +24,10 @@ class Buttons:
         if learnt := self._seen_to.get((seen.interface, option.label)):
             return learnt
         prior = prior_of(option)
-        if prior is Sense.HARMFUL and not option.avoid and _is_in_character(option.text):
+        may_close = seen.position is not None and says("buttons.way_out", option.label)
+        may_close &= not says("buttons.about_the_game", option.label)
+        is_harmless = not option.avoid and (may_close or _is_in_character(option.text))
+        if prior is Sense.HARMFUL and is_harmless:
             return Sense.OTHER if seen.mode is Mode.DIALOGUE else Sense.ASIDE
         return prior
 
@@ -52,8 +55,6 @@ def prior_of(option: Option) -> Sense:
     if option.avoid:
         return Sense.HARMFUL
     if option.text in _CROSSES:
-        return Sense.CLOSE
-    if option.closes and says("buttons.way_out", f"{option.text} {option.name}"):
         return Sense.CLOSE
     by_text, by_name = _sense_of(option.text), _sense_of(option.name)
     if Sense.HARMFUL in (by_text, by_name) and by_text is not Sense.CLOSE:

@@ -3,16 +3,19 @@
 from typing import NamedTuple
 
 from pytest_playtest.agent.beliefs.bindings import Bindings
+from pytest_playtest.agent.beliefs.demonstration import Demonstration
 from pytest_playtest.agent.beliefs.prompts import Prompt, prompts_in
 from pytest_playtest.core.facts import Facts, Inputs
 from pytest_playtest.core.lexicon import entries, plain, says
-from pytest_playtest.core.observation import Mode, Observation
+from pytest_playtest.core.observation import InputKind, Mode, Observation
 from pytest_playtest.core.skills import Guidance
 from pytest_playtest.core.steps import Action, Attempt
 
 _CLICK = "mouse:1"
 # A key after which the same line stood so often may only be starting the talk again.
 _MOST_REPEATS = 2
+# So many presses of a key take some five seconds, in which a line may go by itself.
+_PATIENT_PRESSES = 12
 _HOLDING_ATTEMPT = 2
 _MOST_PROMPTS = 200
 
@@ -42,8 +45,12 @@ class Controls:
         self._facts = Facts()
         self._proven: dict[str, str] = {}
         self._worked_on: dict[str, str] = {}
-        """For a kind of door, the key that took the player through one."""
-        self._quitting: set[str | None] = set()
+        """For a kind of door or of screen, the key that led on from one."""
+        self._shown = Demonstration()
+        self._actions: list[str] = []
+        self._forbidden: set[str | None] = set()
+        self._rival = ""
+        """The key that seemed to page a line which the proven one did not."""
         self._doubted: list[str] = []
         self._repeats = 0
         self._prompts: dict[Prompt, None] = {}
@@ -56,6 +63,33 @@ class Controls:
             self._prompts |= dict.fromkeys(prompts_in(facts.labels))
         if facts.inputs:
             self.bindings = Bindings(facts.inputs)
+            self._actions = [it for it in facts.inputs.actions if not says("actions.risky", it)]
+
+    def learn_from(self, shown: Demonstration) -> None:
+        """The keys of a recording count as proven, until the game shows otherwise."""
+        self._shown, is_a_blow = shown, self.bindings.named("attack").__contains__
+        roles = {role: it for role, keys in shown.roles.items() for it in keys if not is_a_blow(it)}
+        self._proven = roles | self._proven
+        screens = {f"{scene} screen": it for scene, keys in shown.screens.items() for it in keys}
+        self._worked_on = screens | self._worked_on
+
+    def to_try(self, seen: Observation) -> dict[str, InputKind]:
+        """Each input that the game may listen for, less those that paging and using try anyway."""
+        bindings, moving = self.bindings, self.for_moving(is_3d=len(seen.position or ()) == 3)
+        tried = [*self._proven.values(), self._worked_on.get(_screen_of(seen), ""), _CLICK]
+        for role in ("interact", "advance"):
+            tried += [*bindings.named(role), *bindings.bound(role), *entries(f"raw_keys.{role}")]
+        named = [*(it.key for it in self._prompts), *self._shown.keys, *bindings.told.values()]
+        named += [*bindings.named("attack"), *moving.moves["jump"], *moving.moves["run"]]
+        kinds = {
+            InputKind.DIRECTION: [key for it in moving.directions for key in it.values()],
+            InputKind.CANCEL: [*self.all_for("cancel"), *bindings.bound("cancel")],
+            InputKind.NAMED: named,
+            InputKind.UNKNOWN: self._actions,
+        }
+        keys = {key: kind for kind in reversed(kinds) for key in kinds[kind]}
+        left = self._pressable([*tried, *(key for own in kinds.values() for key in own)])
+        return {key: keys[key] for key in left if key not in tried}
 
     def all_for(self, role: str) -> list[str]:
         """Every key worth trying for a role. The adapter's word, if it gives one, is final."""
@@ -85,24 +119,47 @@ class Controls:
     def for_moving(self, *, is_3d: bool) -> Guidance:
         """The sets of direction keys, and the keys of the other moves."""
         side_on = self._facts.movement == "side" or not (is_3d or self._facts.movement)
-        return self.bindings.for_moving(is_3d=is_3d, side_on=side_on)
+        guidance = self.bindings.for_moving(is_3d=is_3d, side_on=side_on)
+        sets, told = guidance.directions, self.bindings.told
+        if shown := {k: v for k, v in self._shown.directions.items() if k not in told}:
+            # A short play may never have gone one of the ways.
+            pressed = {self.bindings.pressed_by(key) for key in shown.values()}
+            alike = max(sets, key=lambda it: self.bindings.pressed_by(it["right"]) in pressed)
+            sets = (alike | shown, *sets)
+        return guidance.but(directions=sets, players=self._shown.players)
 
     def keys_for(self, action: Action, seen: Observation) -> Keys:
         """What the action's skill may press."""
         arguments = action.arguments
         match action.skill:
             case "use":
-                return self._for_using(action, seen)
+                return self._unknown_last(self._for_using(action, seen), action, seen)
             case "fight":
                 keys = self.all_for("attack")
                 return Keys([arguments.action or keys[arguments.attempt // 2 % len(keys)]], [])
             case "press":
                 return Keys(self.all_for(arguments.role) if arguments.role else [action.target], [])
             case "advance":
-                return self._for_going_on(seen)
+                return self._unknown_last(self._for_going_on(seen), action, seen)
             case "choose" if action.target.startswith("menu#"):
                 return Keys(self._for_paging(), [])
         return Keys([], [])
+
+    def is_unknown(self, key: str, action: Action, seen: Observation) -> bool:
+        """Whether the action presses it on a guess, though nothing shows it to be for players."""
+        is_guessed = action.is_trial or action.skill in ("use", "advance")
+        fitting = [action.arguments.action, *self.bindings.about(_subject(action))]
+        return is_guessed and seen.inputs.get(key) is InputKind.UNKNOWN and key not in fitting
+
+    def learn_from_a_trial(self, trial: Attempt, after: Observation) -> list[str]:
+        """A key that showed something new on a screen, but no menu, pages that kind of screen."""
+        before, key = trial.before, trial.action.target
+        is_new = after.sights > before.sights or trial.effect.said
+        is_alike = (after.mode, len(after.options)) == (before.mode, len(before.options))
+        if trial.action.skill != "press" or before.mode is Mode.WORLD or not (is_new and is_alike):
+            return []
+        self._worked_on[_screen_of(before)] = key
+        return [f"{key} leads on in {before.scene}"]
 
     def learn(self, attempt: Attempt) -> list[str]:
         """The key that had a visible effect is tried first from now on."""
@@ -110,7 +167,7 @@ class Controls:
         key = found.answered_by
         if action.skill == "advance" and key:
             self._doubt(key, repeated=found.repeated)
-            return self._prove("advance", key) if found.paged else []
+            return self._see_paging(key, len(found.pressed)) if found.paged else []
         if action.skill == "use" and (prompts := prompts_in(attempt.effect.said)):
             self._prompts_at[action.target] = [] if attempt.effect.mode else prompts
         if not (key and _is_plain_use(action)):
@@ -128,8 +185,24 @@ class Controls:
     def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
         """The game ended at the last key pressed."""
         keys = attempt.outcome.found.pressed[-1:]
-        self._quitting.update(map(self.bindings.pressed_by, keys))
+        self._forbidden.update(map(self.bindings.pressed_by, keys))
         return [f"{key} quits the game" for key in keys]
+
+    def forbid(self, key: str) -> None:
+        """Never press it on a guess again."""
+        self._forbidden.add(self.bindings.pressed_by(key))
+        self._proven = {role: other for role, other in self._proven.items() if other != key}
+
+    def _see_paging(self, key: str, presses: int) -> list[str]:
+        """A line may go by itself just as a key is pressed, so a second key must page twice."""
+        if key == self._proven.get("advance", key):
+            self._rival = self._rival if presses > 1 else ""
+        elif key != self._rival and presses > 1:
+            self._rival = key
+            return []
+        else:
+            self._rival = ""
+        return self._prove("advance", key)
 
     def _is_interaction(self, attempt: Attempt, key: str) -> bool:
         """A blow or a click may fell one tree, and still not be what talks to people."""
@@ -137,14 +210,15 @@ class Controls:
         is_other = key in self.bindings.named("attack") or key.startswith("mouse:")
         is_other |= key in self.bindings.about(_subject(attempt.action))
         is_story = effect.stage or effect.items or (effect.mode and effect.mode[1] is Mode.DIALOGUE)
-        return bool(is_story) and not is_other and (key in named or not named)
+        is_guessed = not (named or effect.area or effect.put_at)
+        return bool(is_story) and not is_other and (key in named or is_guessed)
 
     def _for_using(self, action: Action, seen: Observation) -> Keys:
         """The keys that a prompt names go first, and then the one that worked on such a thing."""
         arguments, keys = action.arguments, self._usual_for_using(action)
         if (known := self._worked_on.get(_kind(action, seen))) and _is_plain_use(action):
             keys = self._pressable([known, *keys])
-        told = [] if arguments.action or arguments.strike else self._told_to(action)
+        told = [] if arguments.action or arguments.role else self._told_to(action)
         if told and (arguments.attempt or arguments.click or not self._is_sure("interact")):
             keys = self._pressable([*(prompt.key for prompt in told), *keys])
         return Keys(keys, keys) if arguments.attempt == _HOLDING_ATTEMPT else self._held(keys, told)
@@ -153,8 +227,8 @@ class Controls:
         arguments = action.arguments
         if arguments.action:
             return [arguments.action]
-        if arguments.strike:
-            return self.likely_for("attack")[:1]
+        if arguments.role:
+            return self.likely_for(arguments.role)[:1]
         if arguments.click:
             ways = entries("raw_keys.point")
             # A left click may only ever look at a thing, so later attempts begin with another.
@@ -176,8 +250,18 @@ class Controls:
         is_a_line = seen.mode is Mode.DIALOGUE and seen.text
         first = [it for it in prompts if says("prompts.go_on", it.words) and not is_a_line]
         last = prompts if seen.position is None or is_a_line else []
-        keys = [*(it.key for it in first), *self._for_paging(), *(it.key for it in last)]
-        return self._held(self._pressable(keys), first + last)
+        keys = [*(it.key for it in first), self._worked_on.get(_screen_of(seen), "")]
+        keys = self._pressable([*keys, *self._for_paging(), *(it.key for it in last)])
+        if self._rival and is_a_line:
+            keys = keys[:1] * (_PATIENT_PRESSES - 1) + self._pressable(
+                [keys[0], self._rival, *keys]
+            )
+        return self._held(keys, first + last)
+
+    def _unknown_last(self, keys: Keys, action: Action, seen: Observation) -> Keys:
+        """The last one is held, so that a cheat which is slow to work still does in this action."""
+        unknown = [key for key in keys.tried if self.is_unknown(key, action, seen)]
+        return Keys(sorted(keys.tried, key=unknown.__contains__), keys.held + unknown[-1:])
 
     def _held(self, keys: list[str], prompts: list[Prompt]) -> Keys:
         """A key is held down if a prompt says to hold what it presses."""
@@ -197,7 +281,8 @@ class Controls:
         keys = self._pressable([*keys, *self.all_for("advance"), _CLICK])
         told = self.bindings.told.get("advance")
         sure = (self._facts.page_key, self._proven.get("advance"), told)
-        keys.sort(key=lambda key: key not in sure and self.bindings.also_presses(key, "cancel"))
+        does_more = self.bindings.also_presses
+        keys.sort(key=lambda key: key not in sure and does_more(key, "cancel", "attack"))
         return [key for key in keys if key not in self._doubted] + self._doubted
 
     def _told_to(self, action: Action) -> list[Prompt]:
@@ -223,7 +308,7 @@ class Controls:
 
     def _pressable(self, keys: list[str]) -> list[str]:
         pressed_by = self.bindings.pressed_by
-        return [it for it in self.bindings.distinct(keys) if pressed_by(it) not in self._quitting]
+        return [it for it in self.bindings.distinct(keys) if pressed_by(it) not in self._forbidden]
 
     def _doubt(self, key: str, *, repeated: bool) -> None:
         self._repeats = self._repeats + 1 if repeated else 0
@@ -244,6 +329,10 @@ def _kind(action: Action, seen: Observation) -> str:
     return next((thing.kind for thing in seen.things if thing.id == action.target), "")
 
 
+def _screen_of(seen: Observation) -> str:
+    return f"{seen.scene} {'line' if seen.mode is Mode.DIALOGUE else 'screen'}"
+
+
 def _is_plain_use(action: Action) -> bool:
     given = action.arguments
-    return action.skill == "use" and not (given.action or given.click or given.strike or given.drag)
+    return action.skill == "use" and not (given.action or given.click or given.role or given.drag)

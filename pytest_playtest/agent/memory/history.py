@@ -81,7 +81,8 @@ class History:
         if cause and attempt.effect.area:
             self.transition = (cause, now.area)
             for door in cause.offers:
-                if door.area == attempt.before.area and door.to and door.to != now.area:
+                is_listed = door.area == attempt.before.area and not door.discovered
+                if is_listed and door.to and door.to != now.area:
                     self.wrong_exit = (door, now.area)
         elif attempt.effect.put_at and not attempt.effect.area:
             self.arrival = attempt.effect.put_at

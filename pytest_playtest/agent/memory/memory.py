@@ -40,6 +40,7 @@ class Memory:
         self.novelty = Novelty()
         self.scores = Scores()
         self.history = History()
+        self._trials: set[tuple[object, ...]] = set()
         self.roaming = False
         """Whether the test asked for exploring, so that the game's goals do not count."""
         self.immobile = False
@@ -62,6 +63,10 @@ class Memory:
         """Whether it is worth another try. Each wait earns one, as the game may have moved on."""
         return self.tries(observation, action) < limit + self.tally.waits
 
+    def was_tried(self, observation: Observation, trial: Action) -> bool:
+        """Whether a trial has been made on this screen."""
+        return self._key_of_trial(observation, trial) in self._trials
+
     def since_the_world(self) -> list[Attempt]:
         """The attempts after the latest one at something in the world, the newest first."""
         return [*takewhile(lambda it: it.action.skill not in WORLD_SKILLS, reversed(self.recent))]
@@ -73,12 +78,20 @@ class Memory:
     def see(self, now: Observation, attempt: Attempt | None = None) -> list[Gain]:
         """Take in the game's state and the attempt that led to it. Returns the progress made."""
         self.now = now
+        has_new_sights = attempt is not None and now.sights > attempt.before.sights
+        if attempt and attempt.action.is_trial:
+            self._trials.add(self._key_of_trial(attempt.before, attempt.action))
+            # Trials that show nothing would crowd out the attempts that a diagnosis goes by.
+            if not (attempt.effect.is_visible or has_new_sights):
+                attempt = None
         self.choices.see(now, attempt)
         if attempt is not None:
             self._follow(attempt, now)
         if now.mode is Mode.WORLD or now.area not in self.atlas.visited:
             self.atlas.see(now)
         gains = self.novelty.gains(attempt, now)
+        if attempt and has_new_sights and (attempt.action.is_trial or now.mode is Mode.BUSY):
+            gains.append(Gain("a new sight", False))
         if attempt and _is_a_guessed_reply(attempt):
             is_scored = self.scores.note_reply(attempt, self.encounters.interaction)
             gains += [Gain("another try at a score", False)] * is_scored
@@ -129,6 +142,10 @@ class Memory:
             self.immobile = False
         elif attempt.action.skill in WORLD_SKILLS or attempt.action.skill == "probe":
             self.immobile = attempt.outcome.result is Result.IMMOBILE
+
+    def _key_of_trial(self, seen: Observation, trial: Action) -> tuple[object, ...]:
+        screen = (seen.mode, self.immobile, seen.interface, seen.sights)
+        return (seen.stage, seen.area, *screen, trial.target, trial.id)
 
     def _shows_a_dead_end(self, attempt: Attempt) -> bool:
         """Whether all the ground was searched for a goal's one target, again and again."""

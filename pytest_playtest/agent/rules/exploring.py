@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Container, Iterator
+from itertools import takewhile
 
 from pytest_playtest.agent.actions import ROAM, SURVEY, taking
 from pytest_playtest.agent.chooser import Proposals, propose
@@ -11,10 +12,10 @@ from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import Record, key_for
 from pytest_playtest.agent.planning.pursuit import Move, approach
 from pytest_playtest.agent.planning.recipes import lacking, price_of
-from pytest_playtest.agent.rules.screens import hand_in, try_drags
-from pytest_playtest.agent.rules.toolbar import press_hud, strike, take_tool
-from pytest_playtest.core.observation import Observation, Thing
-from pytest_playtest.core.steps import Action, Purpose
+from pytest_playtest.agent.rules.screens import hand_in, times_chosen, try_drags
+from pytest_playtest.core.observation import Observation, Sense, Thing
+from pytest_playtest.core.skills import Arguments
+from pytest_playtest.core.steps import Action, Purpose, choosing
 
 _SMALL_ROOM = 3
 _DETOURS_PER_STAGE = 2
@@ -30,6 +31,8 @@ _PATIENCE_SECONDS = 25
 _DETOUR_FACTOR = 3
 _THREAT_SECONDS = 3
 _MOST_FIGHTS = 6
+_MOST_BLOWS = 8
+_WORTH_A_PRESS = (Sense.START, Sense.CONFIRM, Sense.OTHER, Sense.ATTACK)
 
 
 def head_for(door: Thing, why: str, seen: Observation, memory: Memory) -> Proposals:
@@ -115,13 +118,12 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
         return (propose(_visit(thing, memory), why) for thing, why in ranked)
 
     yield from hand_in(seen, memory)
-    yield from visits(_THREAT, _THREAT)
-    yield from strike(seen, memory)
-    yield from visits(_NEW_KIND, _NEW_REPLIES)
+    yield from _try_the_tool(seen, memory) if memory.roaming else ()
+    yield from visits(_THREAT, _NEW_REPLIES)
     yield from try_new_door(seen, memory)
-    yield from take_tool(seen, memory)
+    yield from _press_hud(seen, memory) if memory.roaming else ()
     yield from visits(_UNTRIED, _UNTRIED)
-    yield from press_hud(seen, memory)
+    yield from _press_hud(seen, memory)
     yield from try_drags(seen, memory)
     aimless = memory.roaming or not seen.goals
     roamed = memory.tally.at(seen, ROAM)
@@ -134,6 +136,27 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
     yield from visits(_TRIED_BEFORE + 2, math.inf)
     yield from roam
     yield from _go_elsewhere(seen, memory, aimless=aimless)
+
+
+def _press_hud(seen: Observation, memory: Memory) -> Proposals:
+    """A button beside the world may be a tool, or the way on, as in a shop that opens by itself."""
+    for option in seen.options:
+        is_live = option.hud and option.kind == "button" and not option.disabled
+        if is_live and option.sense in _WORTH_A_PRESS and not times_chosen(seen, memory, option):
+            yield propose(choosing(option), "it is on screen, and has not been tried")
+
+
+def _try_the_tool(seen: Observation, memory: Memory) -> Proposals:
+    """After such a button, strike what is near and never spoke, and again while that tells."""
+    latest = list(reversed(memory.recent))
+    blows = list(takewhile(lambda it: it.action.arguments.role == "attack", latest))
+    if any(it.chosen and it.chosen.hud for it in latest[len(blows) : _MOST_BLOWS][:1]):
+        spared = memory.encounters.spoke | {it.place for it in blows if it.outcome.result.failed}
+        for thing in sorted(seen.things, key=lambda it: it.distance):
+            is_near = thing.discovered and thing.to is None and thing.distance < _THREAT_SECONDS
+            if is_near and memory.tally.of(thing).ever and (seen.area, thing.id) not in spared:
+                blow = taking(thing, memory).given(Arguments(role="attack"))
+                yield propose(blow, "it may answer to this tool")
 
 
 def _go_elsewhere(seen: Observation, memory: Memory, *, aimless: bool) -> Proposals:

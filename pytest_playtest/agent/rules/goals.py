@@ -19,6 +19,9 @@ from pytest_playtest.core.observation import Goal, Mode, Observation
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Purpose, Result
 
+# A screen that a goal waits for is left alone until it has shown nothing new for so long.
+_STILL_SECONDS = 12
+
 
 def world_goals(seen: Observation, memory: Memory) -> list[Goal]:
     """The goals that are met in the world, in the order of the play style."""
@@ -40,11 +43,13 @@ def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
 
 
 def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
-    """A walk that failed on the spot may have failed only because the player is frozen."""
+    """What failed on the spot may have failed only because the player is frozen."""
     last = memory.last
     if last is None or seen.mode is not Mode.WORLD or seen.pointing or memory.tries(seen, PROBE):
         return
-    if last.outcome.result is Result.UNREACHABLE and last.before.position == seen.position:
+    was_in_vain = last.action.skill == "use" and last.outcome.result is Result.NO_EFFECT
+    has_failed = last.outcome.result is Result.UNREACHABLE or was_in_vain
+    if has_failed and last.before.position == seen.position:
         yield propose(PROBE, "the player has not moved at all")
 
 
@@ -67,10 +72,13 @@ def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
 def follow_goal(seen: Observation, memory: Memory) -> Proposals:
     """Take the next step toward each goal that has one, or look for what the first one lacks."""
     free = not memory.is_held(seen)
+    is_still = seen.elapsed - memory.progress.progress_at > _STILL_SECONDS
+    may_end_by_itself = seen.mode is Mode.BUSY and not is_still
     unknown: Hindrance | None = None
     for goal in world_goals(seen, memory):
         # A game's own skill may play a screen that is not the world, such as a fishing bar.
-        if not (free or (goal.kind == "skill" and not goal.targets)):
+        is_its_screen = goal.kind == "skill" and not goal.targets
+        if not (free or is_its_screen or (goal.kind == "wait" and may_end_by_itself)):
             continue
         if free and memory.atlas.is_cut_off(area := goal.area or seen.area, GOAL):
             yield from _go_round(area, seen, memory)
@@ -90,10 +98,14 @@ def click_goal(seen: Observation, memory: Memory) -> Proposals:
     if not memory.is_held(seen) or is_paging:
         return
     has_no_player = seen.mode is Mode.BUSY and seen.position is None and memory.tally.waits
+    cause = memory.encounters.interaction
+    opener = cause.action.target if cause and cause.before.options != seen.options else ""
     for goal in (goal for goal in seen.goals if goal.kind == "use"):
         for target in goal.targets:
-            action = with_options(taking(target, memory), goal.options, seen)
-            is_in_sight = target.inset or action.arguments.drag or has_no_player
+            action = with_options(taking(target.but(via=goal.via), memory), goal.options, seen)
+            takes_clicks = seen.mode is Mode.MENU and target.clickable and action.arguments.click
+            takes_clicks &= target.id != opener and not (goal.hand or goal.verb)
+            is_in_sight = target.inset or action.arguments.drag or has_no_player or takes_clicks
             if is_in_sight and memory.may_try(seen, action, limit=1 if has_no_player else TRIES):
                 yield propose(action.given(Arguments(click=True)), describe(goal), Purpose.GOAL)
 

@@ -1,7 +1,7 @@
 """The built-in rules, in the order in which the chooser hears them."""
 
 from pytest_playtest.agent.chooser import Rule
-from pytest_playtest.agent.rules import exploring, goals, instructions, patience, screens
+from pytest_playtest.agent.rules import exploring, goals, instructions, patience, screens, trials
 
 RULES: tuple[Rule, ...] = (
     instructions.follow_routine,
@@ -22,7 +22,12 @@ RULES: tuple[Rule, ...] = (
     screens.work_menu,
     patience.wait_out,
     patience.explore_freely,
+    trials.try_gently,
     patience.wait_longer,
 )
-RECOVERY: tuple[Rule, ...] = (patience.look_elsewhere, patience.wait_and_retry)
+RECOVERY: tuple[Rule, ...] = (
+    patience.look_elsewhere,
+    trials.try_everything,
+    patience.wait_and_retry,
+)
 """For when the rules are stuck, before anyone is asked."""

@@ -1,0 +1,64 @@
+"""The rules for when no other has an answer: try each input and each click, whatever the mode.
+
+Each trial is made once on a screen. run/trials.py undoes those that do harm.
+"""
+
+from collections.abc import Iterable
+
+from pytest_playtest.agent.actions import IDENTIFY, PROBE, clicking, other_clicks
+from pytest_playtest.agent.chooser import Proposals, propose
+from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.core.observation import InputKind, Mode, Observation, Sense
+from pytest_playtest.core.skills import Arguments
+from pytest_playtest.core.steps import Action, choosing
+
+# A screen that has shown nothing new for so long is probably waiting for the player.
+_STILL_SECONDS = 15
+_MOST_BUTTONS = 12
+# A cheat may take effect only after a moment, and must still be known for that key's doing.
+_LONG_PRESS = Arguments(hold=120)
+
+
+def try_gently(seen: Observation, memory: Memory) -> Proposals:
+    """Before the long waits, try what a person would: the directions, and other ways to click."""
+    is_still = seen.elapsed - memory.progress.progress_at > _STILL_SECONDS
+    has_paid = any(it.action.is_trial and it.before.scene == seen.scene for it in memory.recent)
+    if memory.is_held(seen) and (is_still or has_paid):
+        looks = [IDENTIFY] * (seen.position is None and not memory.progress.has_walked)
+        keys = _presses(seen, InputKind.DIRECTION)
+        yield from _untried([*keys, *looks, *_other_clicks(seen)], seen, memory)
+
+
+def try_everything(seen: Observation, memory: Memory) -> Proposals:
+    """Every other input of the game's, and all that can be clicked."""
+    if memory.is_held(seen):
+        hud = (it for it in seen.options if it.hud and it.sense is not Sense.HARMFUL)
+        actions = [PROBE] * (seen.mode is not Mode.WORLD and not seen.paused)
+        actions += [clicking(it.id, it.name) for it in seen.hotspots]
+        actions += [choosing(it) for it in hud if not it.disabled][:_MOST_BUTTONS]
+        actions += _presses(seen, InputKind.CANCEL)
+    else:
+        actions = _other_clicks(seen) * seen.pointing
+    actions += [IDENTIFY] * (seen.position is None or not memory.progress.has_walked)
+    actions += _presses(seen, InputKind.NAMED)
+    actions += [it.given(_LONG_PRESS) for it in _presses(seen, InputKind.UNKNOWN)]
+    yield from _untried(actions, seen, memory)
+
+
+def _presses(seen: Observation, kind: InputKind) -> list[Action]:
+    return [Action(skill="press", target=key) for key, own in seen.inputs.items() if own is kind]
+
+
+def _other_clicks(seen: Observation) -> list[Action]:
+    buttons = (it for it in seen.options if it.kind == "button" and it.sense is Sense.OTHER)
+    clicks = [clicking(it.id, it.label) for it in buttons if not (it.disabled or "#" in it.id)]
+    return other_clicks(clicks[:_MOST_BUTTONS]) * (seen.mode is not Mode.DIALOGUE)
+
+
+def _untried(actions: Iterable[Action], seen: Observation, memory: Memory) -> Proposals:
+    """A trial could take another choice than the test's, or type into a field."""
+    is_typing = any(it.kind == "field" and it.focused for it in seen.options)
+    if not (is_typing or memory.choices.due(seen) or memory.loading.is_due):
+        for action in actions:
+            if not memory.was_tried(seen, action):
+                yield propose(action.but(is_trial=True), "nothing else has led on")
