@@ -12,6 +12,7 @@ from pytest_playtest.agent.actions import (
 )
 from pytest_playtest.agent.chooser import Proposals, next_wait, propose
 from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.skills import PLAYER_NAME
 from pytest_playtest.core.steps import choosing
@@ -136,6 +137,8 @@ def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposal
                 yield propose(choosing(option), "it leads back to the world")
     if options and memory.tries(seen, CANCEL) < 1:
         yield propose(CANCEL, "nothing on this screen is wanted")
+    for option in (it for it in options if says("buttons.way_out", it.label)):
+        yield propose(choosing(option), "it may leave only this screen")
     paged = memory.tally.at(seen, ADVANCE)
     untried = paged.tries < 1 and not paged.has_failed
     unfocused = not any(option.focused for option in seen.options)
