@@ -28,7 +28,9 @@ var _shown := false
 var _steerable: Dictionary[int, bool] = {}
 
 
-func _init(tree: SceneTree, adapter: PtAdapter, lexicon: PtLexicon, clickables: PtClickables) -> void:
+func _init(
+	tree: SceneTree, adapter: PtAdapter, lexicon: PtLexicon, clickables: PtClickables
+) -> void:
 	_tree = tree
 	_adapter = adapter
 	_lexicon = lexicon

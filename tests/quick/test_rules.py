@@ -6,8 +6,8 @@ from paper import attempt, decide, memory_of, screen, world
 from pytest_playtest.agent import stall
 from pytest_playtest.agent.chooser import Chooser
 from pytest_playtest.agent.offers import on_offer
-from pytest_playtest.agent.rules.order import RULES
-from pytest_playtest.core.observation import Goal, Mode, Observation, Option, Thing
+from pytest_playtest.agent.rules.order import RECOVERY, RULES
+from pytest_playtest.core.observation import Goal, InputKind, Mode, Observation, Option, Thing
 from pytest_playtest.core.steps import Action, Decision, Result, choosing
 
 
@@ -224,3 +224,25 @@ def test_with_a_save_the_adapter_starts_no_new_game_and_no_empty_slot_is_taken(r
 def test_a_model_is_offered_no_other_reply_than_the_tests():
     seen = screen("Tea", "Coffee", mode=Mode.DIALOGUE, text="What will it be?")
     assert list(on_offer(seen, memory_of(seen, choices=["Coffee"]))) == ["choose:Coffee"]
+
+
+def test_a_screen_that_a_goal_waits_for_gets_no_key_until_it_has_long_been_still():
+    seen = Observation(mode=Mode.BUSY, goals=[Goal(kind="wait", text="the credits")])
+    memory = memory_of(seen)
+    while (decision := decide(seen, memory)).action.skill == "wait":
+        later = seen.but(elapsed=seen.elapsed + decision.action.arguments.seconds)
+        memory.see(later, attempt(seen, decision, later))
+        seen = later
+    assert (decision.action.skill, seen.elapsed > 15) == ("advance", True)
+
+
+@pytest.mark.parametrize(("choices", "tried"), [((), ["Escape", "whistle"]), (["Tea"], [])])
+def test_each_input_is_tried_once_unless_the_test_has_a_choice_to_make(choices, tried):
+    inputs = {"whistle": InputKind.UNKNOWN, "Escape": InputKind.CANCEL}
+    seen = screen("Tea", mode=Mode.DIALOGUE, position=(0, 0)).but(inputs=inputs)
+    memory, made = memory_of(seen, choices=choices), []
+    while decision := Chooser().choose(seen, memory, RECOVERY):
+        assert decision.action.is_trial
+        made += [decision.action.target] * (decision.action.skill == "press")
+        memory.see(seen, attempt(seen, decision))
+    assert made == tried

@@ -67,8 +67,8 @@ class Controls:
 
     def learn_from(self, shown: Demonstration) -> None:
         """The keys of a recording count as proven, until the game shows otherwise."""
-        self._shown, is_a_blow = shown, self.bindings.named("attack").__contains__
-        roles = {role: it for role, keys in shown.roles.items() for it in keys if not is_a_blow(it)}
+        self._shown, blows = shown, self.bindings.named("attack")
+        roles = {role: it for role, keys in shown.roles.items() for it in keys if it not in blows}
         self._proven = roles | self._proven
         screens = {f"{scene} screen": it for scene, keys in shown.screens.items() for it in keys}
         self._worked_on = screens | self._worked_on
@@ -253,9 +253,7 @@ class Controls:
         keys = [*(it.key for it in first), self._worked_on.get(_screen_of(seen), "")]
         keys = self._pressable([*keys, *self._for_paging(), *(it.key for it in last)])
         if self._rival and is_a_line:
-            keys = keys[:1] * (_PATIENT_PRESSES - 1) + self._pressable(
-                [keys[0], self._rival, *keys]
-            )
+            keys = keys[:1] * _PATIENT_PRESSES + self._pressable([self._rival, *keys[1:]])
         return self._held(keys, first + last)
 
     def _unknown_last(self, keys: Keys, action: Action, seen: Observation) -> Keys:

@@ -15,6 +15,7 @@ from pytest_playtest.core.steps import Action, choosing
 # A screen that has shown nothing new for so long is probably waiting for the player.
 _STILL_SECONDS = 15
 _MOST_BUTTONS = 12
+_NO_WAY_ON = (Sense.HARMFUL, Sense.ASIDE, Sense.SAVE)
 # A cheat may take effect only after a moment, and must still be known for that key's doing.
 _LONG_PRESS = Arguments(hold=120)
 
@@ -32,7 +33,7 @@ def try_gently(seen: Observation, memory: Memory) -> Proposals:
 def try_everything(seen: Observation, memory: Memory) -> Proposals:
     """Every other input of the game's, and all that can be clicked."""
     if memory.is_held(seen):
-        hud = (it for it in seen.options if it.hud and it.sense is not Sense.HARMFUL)
+        hud = (it for it in seen.options if it.hud and it.sense not in _NO_WAY_ON)
         actions = [PROBE] * (seen.mode is not Mode.WORLD and not seen.paused)
         actions += [clicking(it.id, it.name) for it in seen.hotspots]
         actions += [choosing(it) for it in hud if not it.disabled][:_MOST_BUTTONS]
