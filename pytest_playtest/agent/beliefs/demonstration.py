@@ -103,7 +103,8 @@ def _door_of(step: Step, parts: Sequence[Part]) -> Thing | None:
     if step.verb not in _SKILL_FOR or step.target is None or any(it.dialogue for it in parts):
         return None
     name = step.target.name or str(step.target.at)
-    at = step.target.at or next((it.node.at for it in reversed(parts) if it.node), None)
+    places = [it.node.at for it in parts if it.node and it.node.at]
+    at = step.target.at or (places[-1] if places else None)
     door = Thing(id=name, name=name, position=at, distance=_FAR_SECONDS, discovered=True)
     door = door.but(do=_SKILL_FOR[step.verb], clickable=step.verb is Verb.CLICK)
     return door.but(area=levels[0], to=levels[-1]) if levels[:1] != levels[-1:] else None
