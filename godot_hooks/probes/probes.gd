@@ -41,12 +41,6 @@ func _init(world: PtWorld, senses: Callable) -> void:
 	tree.node_added.connect(_notice)
 
 
-## What tells one kind of node from another, as a name and a script.
-static func kind_of(node: Node) -> Array:
-	var script: Script = node.get_script()
-	return [PtJsonData.name_of(node), script.resource_path if script != null else ""]
-
-
 func know_avatars(known: Array) -> void:
 	if known != avatars:
 		avatars = known
@@ -170,7 +164,7 @@ func _notice(node: Node) -> void:
 
 ## 2 if it has both the name and the script, and 1 if it has lost one of them.
 static func _likeness(node: Node, known: Dictionary) -> int:
-	var own := kind_of(node)
+	var own := PtWorld.PtPlayers.kind_of(node)
 	var has_the_script: bool = own[1] == known["script"]
 	var has_the_name: bool = own[0] == known["name"]
 	if has_the_name and has_the_script:

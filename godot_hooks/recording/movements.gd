@@ -4,6 +4,7 @@ extends RefCounted
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtPlaces := preload("../core/places.gd")
+const PtPlayers := preload("../observe/players.gd")
 const PtProbes := preload("../probes/probes.gd")
 
 const LOOK_FRAMES := 2
@@ -66,7 +67,7 @@ func totals() -> Array:
 func _add(node: Node, held: String, step: Variant) -> void:
 	if step.length() > LEAP[typeof(step)]:
 		return
-	var kind := PtProbes.kind_of(node)
+	var kind := PtPlayers.kind_of(node)
 	var total: Dictionary = _totals.get_or_add(str(kind), {})
 	if total.is_empty():
 		total.merge({"name": kind[0], "script": kind[1], "type": node.get_class(), "by_keys": {}})

@@ -7,7 +7,9 @@ from pytest_playtest.engine.project import gdscript
 from pytest_playtest.engine.project.gdscript import Instances, Members, Redirect
 from pytest_playtest.engine.project.private_copy import PlayableCopy
 
-_FOLDERS = Members("containment/folders.gd", ("get_executable_path", "get_system_dir"), "OS")
+_FOLDERS = Members(
+    "containment/folders.gd", ("get_executable_path", "get_system_dir", "shell_open"), "OS"
+)
 _REQUESTS = (
     Instances("containment/containment.gd", ("HTTPClient",), "contain_client"),
     Instances("containment/containment.gd", ("HTTPRequest",), "contain_request"),

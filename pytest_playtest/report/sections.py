@@ -172,9 +172,10 @@ def _pace(record: RunRecord) -> str:
         return ""
     slowest = max(left, key=lambda stage: stage.seconds)
     return (
-        f"Pace: {counted(len(record.stages), 'stage')} in {clock(record.game_seconds)}; of those that "
-        f"ended, the median took {median(stage.seconds for stage in left):,.1f} s and the longest, "
-        f"{one_line(slowest.name, 80)}, {slowest.seconds:,.1f} s. Progress counts new bests."
+        f"Pace: {counted(len(record.stages), 'stage')} in {clock(record.game_seconds)}. Of those "
+        f"that ended, the median took {median(stage.seconds for stage in left):,.1f} s and the "
+        f"longest, {one_line(slowest.name, 80)}, {slowest.seconds:,.1f} s. "
+        "Progress counts new bests."
     )
 
 
