@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from pytest_playtest import Game, SetupError, expect
@@ -98,4 +100,4 @@ def test_an_included_step_keeps_its_file_and_its_input(write, tmp_path):
 )
 def test_a_bad_argument_is_refused_before_the_game_is_touched(call, told):
     with pytest.raises(SetupError, match=told):
-        call(Game(None, None))
+        call(Game(SimpleNamespace(calls=[]), None))
