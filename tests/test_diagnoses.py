@@ -21,7 +21,7 @@ FAULTS = {
     "control_not_returned": ("control not returned", "no direction moves", "use:Guard", '"Foe"'),
     "left_paused": ("left paused", "tree is paused", "paused by use:Board", "choose:Close"),
     "covered_button": ("interface cannot be used", '"Play"', "Fade took the click", "on nothing"),
-    "disabled_button": ("interface cannot be used", '"Play" .* is disabled', "focus is on .*Quit"),
+    "disabled_button": ("interface cannot be used", '"Play" .* is disabled', "focus is on Screen"),
     "broken_exit": ("broken exit", "exit Door", 'expected "cellar", reached "yard"', "is empty"),
     "unlisted_exit": ("broken exit", "exit Door", 'reached "yard"', "target_scene is empty"),
     "wrong_exit": ("broken exit", "exit Door", 'expected "cellar", reached "attic"'),

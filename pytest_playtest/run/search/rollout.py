@@ -88,8 +88,9 @@ class Rollout:
             known_moves = known_moves + 1 if move in node.edges else 0
             is_news, lines = graph.novelty(node, move), len(graph.lines)
             graph.note_try(node, move)
+            way_here = player.way
             after = self._make(node, move)
-            node.connect(move, after.key, player.way)
+            node.connect(move, after.key, player.way.told_from(node.way, way_here))
             node, now = after, player.loop.now.elapsed
             news_at = now if is_news or len(graph.lines) > lines else news_at
             move = None if now - news_at > _STALE_SECONDS and self._task.node else self._pick(node)
