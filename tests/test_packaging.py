@@ -68,7 +68,7 @@ def test_the_demo_plays_from_a_wheel(repository, tmp_path, monkeypatch):
     run(sys.executable, "-m", "pip", "wheel", *OFFLINE, "--wheel-dir", tmp_path, repository)
     python, demo = demo_from(*tmp_path.glob("*.whl"), tmp_path)
     # The other playthroughs are the same files that `make play` runs.
-    pytest_words = ("-m", "pytest", "playthroughs/", "-k", "guide", "--playtest-display=headless")
+    pytest_words = ("-m", "pytest", "playthroughs/test_guide.py", "--playtest-display=headless")
     assert "1 passed" in run(python, *pytest_words, cwd=demo)
 
 

@@ -13,7 +13,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_every_setting_is_an_option_and_is_documented():
-    set_by_the_run = {"root", "ledger", "masks", "real_clock", "old_dice"}
+    set_by_the_run = {"root", "ledger", "masks", "real_clock", "old_dice", "skips_pictures"}
     assert set(OPTIONS) - set(ABOUT_RESULTS) == set(Settings.model_fields) - set_by_the_run
     manual = (DOCS / "options.md").read_text()
     assert [name for name in OPTIONS if f"| `{name}` |" not in manual] == []
