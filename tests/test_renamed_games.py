@@ -29,7 +29,10 @@ def renamed(tmp_path_factory):
     remove(game_cache(game))
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize(
+    "scene",
+    [pytest.param(it, marks=[pytest.mark.long] * bool(n % 4)) for n, it in enumerate(SCENES)],
+)
 def test_it_is_played_to_the_end(play, renamed, scene):
     with play(scene, renamed / "kit" / "adapter.gd", game=renamed) as run:
         run.bot.reach("end")

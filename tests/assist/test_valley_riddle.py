@@ -69,6 +69,7 @@ def test_fails_with_assistance_off(run_pytest, servers):
     assert [request.body["stop"] for request in servers["dashboard"].requests] == ["blocked_step"]
 
 
+@pytest.mark.long
 def test_passes_when_jev_solves_it(run_pytest, servers, tmp_path, monkeypatch):
     (tmp_path / ".env").write_text("".join(f"{name}={key}\n" for name, key in KEYS.items()))
     for name in KEYS:
