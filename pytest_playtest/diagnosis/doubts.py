@@ -4,7 +4,9 @@ A game is blamed only when none of them applies. Each names what the bot did not
 the one thing to tell it.
 """
 
+import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pytest_playtest.core.observation import Thing
 from pytest_playtest.core.steps import Attempt, Result
@@ -13,6 +15,7 @@ from pytest_playtest.diagnosis.case import Case, Doubt, new_on_screen, quote
 
 _MOST_NAMED = 4
 _OTHERS_OUT_OF_REACH = 2
+_SAME_PLACE = 1
 # A round body slips over a corner, and a run-up adds a little, so a jump is not measured closer.
 _JUMP_MARGIN = 1.12
 
@@ -94,6 +97,15 @@ def about_a_hold(case: Case) -> Iterator[Doubt]:
         yield Doubt(
             "the game answers each try to move, as when one walks into somebody", HARD_WALK.cure
         )
+    here = case.now.position
+    probes = (
+        it.outcome.result
+        for it in case.memory.recent
+        if it.action.skill == "probe" and it.before.scene == case.now.scene
+        if here and it.before.position and math.dist(here, it.before.position) < _SAME_PLACE
+    )
+    if (Result.IMMOBILE, Result.DONE) in pairwise(probes):
+        yield Doubt("the player moved here at some tries, and not at others", HARD_WALK.cure)
     cause = case.memory.encounters.interaction
     if cause is None:
         yield UNKNOWN_SCREEN

@@ -13,6 +13,7 @@ from pytest_playtest.core.skills import Evidence, Order
 from pytest_playtest.core.steps import Action, Decision, Purpose, Result
 from pytest_playtest.core.trace import Step
 from pytest_playtest.diagnosis.case import Case, tried_line
+from pytest_playtest.diagnosis.doubts import about_a_hold
 from pytest_playtest.diagnosis.ends import losses
 from pytest_playtest.diagnosis.explanations import diagnose
 
@@ -195,3 +196,14 @@ def test_a_speech_that_begins_again_is_endless_though_the_player_is_free():
         memory.see(after, attempt(before, Action(skill="advance"), after))
     found = diagnose(Case(memory.now, memory, None, Evidence(moves=True), "end"))
     assert ('"So.", "Well."' in found.cause, found.doubt) == (True, None)
+
+
+def test_a_player_who_moves_at_some_tries_is_not_said_to_be_held():
+    now, probe = world(), Action(skill="probe")
+    memory = memory_of(now)
+    case = Case(now, memory, None, Evidence(moves=False), "end")
+    for result in (Result.IMMOBILE, Result.DONE, Result.IMMOBILE):
+        memory.recent.append(attempt(now, probe, result=result))
+    assert [it for it in about_a_hold(case) if "at some tries" in it[0]]
+    memory.recent.popleft()
+    assert not [it for it in about_a_hold(case) if "at some tries" in it[0]]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from paper import screen
 
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
-from pytest_playtest.core.observation import Mode, Observation, Story
+from pytest_playtest.core.observation import Mode, Observation, Option, Sense, Story
 from pytest_playtest.run.search import side_buttons
 from pytest_playtest.run.search.covering import why_incomplete
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
@@ -98,3 +98,12 @@ def test_a_phrase_may_be_declared_an_ending():
     judge = EndingJudge(Story(), Declared(endings=("ever after",)))
     now = Observation(text="They lived happily ever\nafter.")
     assert judge.at_once([], now, Segment(now), ()) == (Kind.ENDING, "ever after")
+
+
+def test_an_ending_is_known_in_a_game_that_starts_past_its_title():
+    start = Option(id="Start", text="Start", sense=Sense.START)
+    title = Observation(mode=Mode.MENU, stage="menu", scene="menu", options=(start,))
+    judge, asked = EndingJudge(Story(), Declared()), Observation(stage="game")
+    ended, left = Segment(asked, stages=["sad_ending", "menu"]), Segment(asked, stages=["menu"])
+    assert judge.at_once([], title, ended, ()) == (Kind.ENDING, "sad_ending")
+    assert judge.at_once([], title, left, ()) is None

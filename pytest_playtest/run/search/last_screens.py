@@ -98,7 +98,9 @@ class EndingJudge:
         for phrase in self._phrases:
             if phrase in " ".join(now.text.split()):
                 return Kind.ENDING, phrase
-        if title and title_of(now) == title:
+        # A game may start past its title, which is then first seen after the ending.
+        is_past_the_end = any(says("endings.last", it) for it in segment.stages[:-1])
+        if title_of(now) and (title_of(now) == title or is_past_the_end):
             return self.left(segment, but=now.stage)
         is_rolling = segment.stages and says("endings.credits", now.stage)
         was_asked_for = says("endings.credits", segment.choice)
