@@ -135,7 +135,7 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	_before = _readiness.state_for(part.get("effect", {}), _target)
 	_roles_before = _waiting.seen.keys()
 	if not PtReadiness.aim_of(part).get("is_button") and part["kind"] != "idle":
-		_waiting.note_idle_buttons()
+		_waiting.note_standing_words()
 	_has_taken = not _readiness.can_be_seen(part.get("effect", {}), _target)
 	# What lies at a bare position may be something else on another screen.
 	var is_bare: bool = _is_a_bare_click(part) or not part.get("onto", {"node": {}}).has("node")

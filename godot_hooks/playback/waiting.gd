@@ -82,8 +82,8 @@ func dialogue(expected: Array = []) -> Array:
 	)
 
 
-## For when input is given that is meant for no button. Those that show then are no replies.
-func note_idle_buttons() -> void:
+## Call before input that is meant for no button. Words that show then are no dialogue's replies.
+func note_standing_words() -> void:
 	for words: String in seen.values() if _showing().is_empty() else []:
 		_standing_words[words] = true
 

@@ -52,14 +52,13 @@ class Way:
         """How long it is."""
         return self.trace[-1].frame if self.trace else 0
 
-    def told_from(self, shortest: "Way", taken: "Way") -> "Way":
+    def with_shorter_start(self, shortest: "Way", taken: "Way") -> "Way":
         """The same, but its steps and choices begin with those of a shorter way to one state."""
         if self.steps[: len(taken.steps)] != taken.steps:
             return self
         steps = shortest.steps + self.steps[len(taken.steps) :]
-        return replace(
-            self, steps=steps, choices=shortest.choices + self.choices[len(taken.choices) :]
-        )
+        choices = shortest.choices + self.choices[len(taken.choices) :]
+        return replace(self, steps=steps, choices=choices)
 
 
 @dataclass

@@ -90,7 +90,7 @@ class Rollout:
             graph.note_try(node, move)
             way_here = player.way
             after = self._make(node, move)
-            node.connect(move, after.key, player.way.told_from(node.way, way_here))
+            node.connect(move, after.key, player.way.with_shorter_start(node.way, way_here))
             node, now = after, player.loop.now.elapsed
             news_at = now if is_news or len(graph.lines) > lines else news_at
             move = None if now - news_at > _STALE_SECONDS and self._task.node else self._pick(node)
