@@ -1,1 +1,1 @@
-"""One playthrough: its loop, its folder and its verdict. It knows nothing of pytest."""
+"""One run of a game: its loop, its folder and its verdict. This package does not use pytest."""

@@ -1,4 +1,4 @@
-"""The bot, as a test sees it."""
+"""The `bot` fixture, which plays the game toward a stage or a condition, or explores it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -20,13 +20,14 @@ from pytest_playtest.run.story_checks import Predicate, StoryChecks
 if TYPE_CHECKING:
     from pytest_playtest.run.decider import Decider
     from pytest_playtest.run.playthrough import Playthrough
-    from pytest_playtest.run.search.going_back import GoingBack
+    from pytest_playtest.run.search.backtracking import Backtracker
 
 
 class Bot:
-    """Plays the game by input events. Each method goes on from where the last one stopped.
+    """Plays the game by input events. Each method continues from where the last one stopped.
 
-    A walkthrough leads as far as it goes. All that is needed to play without one is loaded late.
+    The bot follows the run's walkthrough for as long as that has steps. The rules, diagnoses and
+    search are imported only when they are needed, so that a recorded test starts quickly.
     """
 
     def __init__(self, run: "Playthrough", loop: Loop, checks: StoryChecks) -> None:
@@ -41,8 +42,8 @@ class Bot:
                 self._player.begin_after(self._settings.start_at)
         else:
             self._load_decider()
-        run.scripted = ScriptedSteps(loop, self._verdict, self._player, self._act, self._trouble)
-        run.write_what_was_learnt = self._write_what_was_learnt
+        run.scripted = ScriptedSteps(loop, self._verdict, self._player, self._act, self._failure)
+        run.write_learned_steps = self._write_learned_steps
 
     @repeatable
     def reach(self, stage: str) -> Summary:
@@ -54,29 +55,29 @@ class Bot:
                 "bot.until."
             )
         self._verdict.check_stage(stage)
-        return self._pursue(stage, partial(self._has_reached, stage), is_stage=True)
+        return self._play_until(stage, partial(self._has_reached, stage), is_stage=True)
 
     @repeatable
     def until(self, predicate: Predicate, name: str = "") -> Summary:
-        """Play until the predicate holds. It is asked after each action."""
+        """Play until the predicate is true. It is called after each action."""
         __tracebackhide__ = True
         _require_function(predicate, "bot.until")
         self._loop.look_closely()
         own_name = getattr(predicate, "__name__", "<lambda>")
         name = name or own_name.replace("<lambda>", "the test's condition")
-        return self._pursue(name, lambda loop: predicate(loop.now), is_stage=False)
+        return self._play_until(name, lambda loop: predicate(loop.now), is_stage=False)
 
     def always(self, name: str, predicate: Predicate) -> None:
-        """From now on, fail the test if the predicate does not hold after an action."""
+        """From now on, fail the test if the predicate is false after any action."""
         _require_function(predicate, "bot.always")
         self._loop.look_closely()
         self._checks.invariants.append((name, predicate))
 
     @repeatable
     def explore(self, game_seconds: float = 300, *, must_enter: bool = True) -> Summary:
-        """Roam with no goal. A script error, a crash or being held for good fails it.
+        """Play with no goal. A script error, a crash or controls that stay locked fail the test.
 
-        So does never getting past the first screens, unless `must_enter` is off.
+        Unless `must_enter` is off, the test also fails if the bot never passes the first screens.
         """
         __tracebackhide__ = True
         _require_seconds(game_seconds, "bot.explore needs game_seconds")
@@ -92,15 +93,15 @@ class Bot:
             log.note("finding", f"Exploring was cut short by the duration of {loop.deadline:g} s.")
         end, limit = min(log.elapsed + game_seconds, loop.deadline), loop.deadline
         while not self._has_quit_cleanly:
-            self._check(roaming=True)
-            # Only more time tells a cutscene or a long way in from a game that is stuck.
+            self._raise_any_failure(roaming=True)
+            # A cutscene or a long intro can be told from a stuck game only by playing for longer.
             held_for = stall.held_for(loop.now, loop.memory)
             is_outside = must_enter and not stall.has_entered(loop.memory)
             loop.deadline = limit if held_for or is_outside else end
-            is_for_good = held_for > stall.LONGEST_CIRCLING_SECONDS
-            if is_for_good and decider.recovery.undo_lock_up():
+            is_locked_up = held_for > stall.LONGEST_CIRCLING_SECONDS
+            if is_locked_up and decider.recovery.undo_lock_up():
                 continue
-            if is_for_good or log.elapsed >= loop.deadline:
+            if is_locked_up or log.elapsed >= loop.deadline:
                 break
             decider.recovery.follow(loop.take(decider.roam()))
         else:
@@ -120,50 +121,50 @@ class Bot:
         dead_ends: Sequence[str] = (),
         game_overs: Sequence[str] = (),
     ) -> Coverage:
-        """Try every branch from here on, in plays of its own. A failure on any fails the test.
+        """Try every branch from here, in separate runs. A failure on any branch fails the test.
 
-        `endings`, `dead_ends` and `game_overs` declare stages to be of that kind.
+        `endings`, `dead_ends` and `game_overs` name the stages that are of each kind.
         """
         __tracebackhide__ = True
         _require_seconds(game_seconds, "bot.cover needs game_seconds")
         if wall_seconds is not None:
             _require_seconds(wall_seconds, "bot.cover needs wall_seconds")
         from pytest_playtest.run.search.covering import cover
-        from pytest_playtest.run.search.last_screens import Declared
+        from pytest_playtest.run.search.endings import DeclaredStages
 
         stages = (
             (it,) if isinstance(it, str) else tuple(it) for it in (endings, dead_ends, game_overs)
         )
         self._loop.look_closely()
-        return cover(self._run, self._checks, game_seconds, wall_seconds, Declared(*stages))
+        return cover(self._run, game_seconds, wall_seconds, DeclaredStages(*stages))
 
-    def _pursue(self, wanted: str, is_done: IsDone, *, is_stage: bool) -> Summary:
+    def _play_until(self, wanted: str, is_done: IsDone, *, is_stage: bool) -> Summary:
         __tracebackhide__ = True
         loop, player = self._loop, self._player
         go_back = partial(self._go_back, is_done, len(self._session.trace))
         self._verdict.want(wanted, is_stage=is_stage)
         loop.begin(wanted)
-        # A game may well quit on the frame on which it ends.
+        # A game may quit on the very frame on which its story ends, which still counts.
         while not (self._has_quit_cleanly and is_done(loop)):
             if self._has_quit_cleanly and go_back():
                 continue
-            self._check()
+            self._raise_any_failure()
             if is_done(loop):
                 break
             if loop.log.elapsed >= loop.deadline:
                 self._fail(self._load_decider().give_up(Stop.DURATION))
             if player and (player.leads or player.missed):
-                self._play_on(player)
+                self._follow_walkthrough(player)
             elif not (is_stage and self._checks.ending(loop.now)):
                 self._decide_and_act(is_done, go_back)
             elif not go_back():
                 self._fail(self._load_decider().give_up(Stop.BLOCKED))
         if self._decider:
-            self._decider.recovery.get_on()
+            self._decider.recovery.note_progress()
         ended = set(self._checks.endings) & set(self._session.stages)
         return self._succeed(Stop.STORY_COMPLETED if ended else Stop.STAGE_REACHED)
 
-    def _play_on(self, player: WalkthroughPlayer) -> None:
+    def _follow_walkthrough(self, player: WalkthroughPlayer) -> None:
         """Take one action of the walkthrough, or pass one milestone."""
         __tracebackhide__ = True
         if not self._act(player) and player.missed:
@@ -172,7 +173,7 @@ class Bot:
             self._fail(failure_of(player, self._loop))
 
     def _act(self, player: WalkthroughPlayer) -> bool:
-        """Returns whether the player had an action to take."""
+        """Take the walkthrough's next action, and return whether there was one."""
         __tracebackhide__ = True
         if decision := player.decide():
             player.see(self._loop.take(decision))
@@ -187,7 +188,7 @@ class Bot:
         if failure := why_stuck(self._loop):
             self._fail(failure)
         if decision is None:
-            stop = Stop.BUDGET if decider.ladder.out_of_money else Stop.BLOCKED
+            stop = Stop.BUDGET if decider.escalation.out_of_money else Stop.BLOCKED
             self._fail(doubt_for_mouse_look(decider.give_up(stop), self._loop))
         attempt = self._loop.take(decision)
         decider.plans.see(attempt)
@@ -201,44 +202,40 @@ class Bot:
         self._decider = self._decider or Decider(self._loop, self._verdict.wanted)
         return self._decider
 
-    def _rescue(self, trouble: str) -> Decision | None:
-        return self._load_decider().rescue(trouble)
+    def _rescue(self, problem: str) -> Decision | None:
+        return self._load_decider().rescue(problem)
 
-    def _go_back(self, is_done: IsDone, since: int) -> bool:
-        """Search for a play that is done. So many steps stay, and so does a walkthrough's way."""
+    def _go_back(self, is_done: IsDone, kept_steps: int) -> bool:
+        """Undo a lock-up or try other choices, and return whether that got the game further."""
         if self._decider and self._decider.recovery.undo_lock_up():
             return True
         may_search = self._settings.search > 0 and not (self._settings.fail_fast or self._player)
-        return may_search and self._going_back(is_done, since)
+        return may_search and self._backtracker.try_other_choices(is_done, kept_steps)
 
     @cached_property
-    def _going_back(self) -> "GoingBack":
-        from pytest_playtest.run.search.going_back import GoingBack
+    def _backtracker(self) -> "Backtracker":
+        from pytest_playtest.run.search.backtracking import Backtracker
 
-        return GoingBack(self._run)
+        return Backtracker(self._run)
 
     @property
     def _has_quit_cleanly(self) -> bool:
         return self._session.failure is not None and self._session.failure.is_a_clean_quit
 
     def _has_reached(self, stage: str, loop: Loop) -> bool:
-        """A milestone takes all the steps before it, and the adapter's word too if it has one."""
+        """Return whether the stage was seen and, if it is a milestone, its steps were played."""
         player = self._player
         is_ahead = player and stage in player.milestones and stage not in player.passed
         return stage in loop.session.stages and not is_ahead
 
-    def _check(self, *, roaming: bool = False) -> None:
+    def _raise_any_failure(self, *, roaming: bool = False) -> None:
         __tracebackhide__ = True
-        if failure := self._trouble(roaming=roaming):
+        if failure := self._failure(roaming=roaming):
             self._fail(failure)
 
-    def _trouble(self, *, roaming: bool = False) -> Failure | None:
-        session, failure = self._session, self._session.failure
+    def _failure(self, *, roaming: bool = False) -> Failure | None:
         self._checks.watch_the_clock(self._loop.now)
-        # A loaded save, a person or an explorer may leap over stages.
-        if self._run.is_a_new_game and not (failure or session.handovers or roaming):
-            failure = self._checks.skipped_gate(session.stages)
-        return failure or self._checks.broken_invariant(self._loop.now)
+        return self._session.failure or self._run.check_story(self._loop, roaming=roaming)
 
     def _succeed(self, stop: Stop) -> Summary:
         self._verdict.succeed(stop)
@@ -248,14 +245,15 @@ class Bot:
         __tracebackhide__ = True
         raise PlaythroughFailed(self._verdict.fail(failure, self._run.cross_check).text)
 
-    def _write_what_was_learnt(self) -> None:
+    def _write_learned_steps(self) -> None:
         players = [self._player] if self._player else []
         players += self._run.steps.players
         if self._decider:
             self._decider.close()
             players += self._decider.plans.players
-        for player in players if self._settings.heal and self._verdict.diagnosis is None else ():
-            player.write_back()
+        if self._settings.heal and self._verdict.diagnosis is None:
+            for player in players:
+                player.write_back()
 
 
 def _require_seconds(seconds: object, need: str) -> None:

@@ -1,4 +1,4 @@
-"""Keeps the calls by which a test plays, so that they can be made again on another game."""
+"""Records a test's calls to `bot` and `game`, so that they can be repeated in another run."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -27,16 +27,16 @@ class Call:
         return any(getattr(it, "__closure__", None) for it in given)
 
     def repeat(self, players: Sequence[object]) -> None:
-        """Make it again, on whichever of these has the method."""
+        """Make the same call on whichever of `players` is of the method's class."""
         player = next(it for it in players if isinstance(it, self.owner))
         self.method(player, *self.arguments, **self.keywords)
 
 
 def repeatable(method: F) -> F:
-    """Add each call of the method to the `calls` of its object's run."""
+    """Decorate a method so that each call is added to the `calls` of its object's run."""
 
     @wraps(method)
-    def keeping(self: Any, *arguments: Any, **keywords: Any) -> Any:
+    def recording(self: Any, *arguments: Any, **keywords: Any) -> Any:
         __tracebackhide__ = True
         self._run.calls.append(call := Call(type(self), method, arguments, keywords))
         try:
@@ -45,4 +45,4 @@ def repeatable(method: F) -> F:
             call.has_failed = True
             raise
 
-    return cast(F, keeping)
+    return cast(F, recording)

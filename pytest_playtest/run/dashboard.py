@@ -11,7 +11,7 @@ from pytest_playtest.core.summary import Summary
 URL_VARIABLE = "PLAYTEST_DASHBOARD_URL"
 TOKEN_VARIABLE = "PLAYTEST_DASHBOARD_TOKEN"
 DEADLINE_SECONDS = 3.0
-# Named one by one, since the rest of a summary quotes the game's text and the bot's actions.
+# Only these fields are sent, since the rest of a summary quotes the game's text.
 FIELDS = {
     "run_id",
     "format",
@@ -31,7 +31,7 @@ FIELDS = {
 
 
 def send_summary(summary: Summary, root: Path) -> str | None:
-    """POST the summary's figures. Returns a warning if that was wanted and failed; never raises."""
+    """POST the summary's figures, and return a warning if that failed. It never raises."""
     url, token = environment.read(URL_VARIABLE, root), environment.read(TOKEN_VARIABLE, root)
     if not url or not token:
         return None
@@ -50,7 +50,7 @@ def send_summary(summary: Summary, root: Path) -> str | None:
 
 
 def _post(url: SecretStr, token: SecretStr, payload: dict[str, Any]) -> str:
-    """What went wrong, in our own words: the server's could echo the token."""
+    """Return what went wrong, or "". The server's reply is left out: it could echo the token."""
     import httpx
 
     headers = {"Authorization": f"Bearer {token.get_secret_value()}"}

@@ -1,4 +1,4 @@
-"""Who decides next: the rules, a short walkthrough, recovery, a search, and last a model."""
+"""Decides the bot's next action, by asking plans, rules, a search and a model in turn."""
 
 from collections.abc import Callable
 
@@ -14,72 +14,72 @@ from pytest_playtest.diagnosis.screens import unmet_choice
 from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.plans import Plans
-from pytest_playtest.run.recovery import Recovery
-from pytest_playtest.run.trials import TrialGuard
+from pytest_playtest.run.recovery import Recovery, TrialGuard
 
 _MOST_STUCK_PICTURES = 12
-_SAME_FORCED_MOVES = 3
+# When only one action is possible, the bot takes it without asking a model, up to these limits.
+_MOST_FORCED_IN_A_ROW = 3
 _MOST_FORCED = 30
-_LOOK = Decision(action=waiting(0.1), rationale="a search has found this way", rule="search")
-_REST = Decision(action=waiting(5), rationale="all has been tried", rule="rest")
+_AFTER_SEARCH = Decision(action=waiting(0.1), rationale="a search found this route", rule="search")
+_REST = Decision(action=waiting(5), rationale="everything has been tried", rule="rest")
 
 
 class Decider:
-    """Climbs from the free to the paid at a stuck point, and comes down again at any progress."""
+    """Chooses each action. When stuck it escalates from free help to paid, until any progress."""
 
     def __init__(self, loop: Loop, wanted: str) -> None:
-        # It hears of a new goal before the ladder does, which then credits the turn under way.
+        # This listener comes first, so that a model's current turn is credited for a new goal.
         loop.log.listen(self._notice)
         loop.on_progress = self._progressed
         loop.after_step = TrialGuard(loop).follow
-        self.ladder = Ladder(loop.settings, loop.log, loop.session.keep_responding)
+        self.escalation = Ladder(loop.settings, loop.log, loop.session.keep_responding)
         self.plans = Plans(loop)
         self.recovery = Recovery(loop)
         self._diagnoser = StuckDiagnoser(loop)
         self._loop, self._wanted = loop, wanted
         self._stall: stall.Stall | None = None
-        self._rules_gave_up = self._plan_clashed = False
+        self._rules_gave_up = self._plan_conflicts = False
         self._stuck_points = 0
 
     def close(self) -> None:
-        """A plan that was dropped may have been found again, so it is taken out first."""
+        """Save the plans. Dropped plans are removed first, as a model may have found them again."""
         self.plans.close()
-        self.ladder.close()
+        self.escalation.close()
 
     def decide(self, go_back: Callable[[], bool]) -> Decision | None:
-        """None when nobody has anything left to try.
+        """Return the next decision, or None if there is nothing left to try.
 
-        `go_back` searches for other choices, and returns whether the game is somewhere better now.
+        `go_back` searches for other choices, and returns whether that got the game further.
         """
         decision, loop = self._ask_in_turn(go_back), self._loop
         choices = loop.memory.choices
         if decision and self.plans.leader and choices.is_passed_over_by(loop.now, decision.action):
             # The plan was made for a test with other choices.
             self.plans.interrupt()
-            self._plan_clashed = True
+            self._plan_conflicts = True
             return loop.by_rule()
         return decision
 
     def roam(self) -> Decision:
-        """The next decision of an explorer. When all has been tried, it is all tried again."""
+        """Return the next decision for exploring. Once everything is tried, it starts over."""
         if decision := self._by_rule():
             return decision
         self._loop.memory.start_over(self._loop.now)
         return _REST
 
-    def rescue(self, trouble: str) -> Decision | None:
-        """What a model would do about a step of a walkthrough that no longer holds."""
-        self._stall = stall.Stall("step failed", trouble)
+    def rescue(self, problem: str) -> Decision | None:
+        """Return what a model would do about a walkthrough step that has failed."""
+        self._stall = stall.Stall("step failed", problem)
         self._note_stall(self._stall)
         return self._by_model()
 
     def give_up(self, stop: Stop) -> Failure:
-        """The diagnosis, with how all help fared at this stuck point."""
+        """Return the diagnosis of why the bot is stuck, and what each kind of help achieved."""
         dropped = "a promoted plan no longer works; " * bool(self.plans.dropped)
-        return self._diagnoser.failure(stop, self._wanted, dropped + self.ladder.status)
+        return self._diagnoser.failure(stop, self._wanted, dropped + self.escalation.status)
 
     def judge_exploring(self, *, must_enter: bool, has_ended: bool) -> Failure | None:
-        """Why a spell of exploring that no error has ended must fail, if it must."""
+        """Return why exploring must fail although it ended with no error, or None if it passes."""
         if not self._loop.session.failure and unmet_choice(self._loop.now, self._loop.memory):
             return self.give_up(Stop.BLOCKED)
         return self._diagnoser.after_exploring(must_enter=must_enter, has_ended=has_ended)
@@ -93,10 +93,10 @@ class Decider:
             return decision
         if not self._rules_gave_up and (decision := self._by_rule()):
             return decision
-        is_news, self._rules_gave_up = not self._rules_gave_up, True
+        just_gave_up, self._rules_gave_up = not self._rules_gave_up, True
         if decision := self.plans.first_try():
             return decision
-        return _LOOK if is_news and go_back() else self._as_a_last_resort()
+        return _AFTER_SEARCH if just_gave_up and go_back() else self._as_a_last_resort()
 
     def _by_rule(self) -> Decision | None:
         now, memory = self._loop.now, self._loop.memory
@@ -114,8 +114,8 @@ class Decider:
 
     def _progressed(self, firm: bool) -> None:
         self.plans.progressed()
-        self.ladder.progressed(firm=firm)
-        self._plan_clashed &= not firm
+        self.escalation.progressed(firm=firm)
+        self._plan_conflicts &= not firm
         self._rules_gave_up = False
 
     def _notice(self, event: events.Event) -> None:
@@ -126,23 +126,23 @@ class Decider:
             self._rules_gave_up = False
 
     def _as_a_last_resort(self) -> Decision | None:
-        if self.plans.are_left and not (self.ladder.is_in_a_turn or self._plan_clashed):
+        if self.plans.are_left and not (self.escalation.is_in_a_turn or self._plan_conflicts):
             return self._forced(self._situation()) or self.plans.last_try() or self._by_model()
         return self._by_model()
 
     def _by_model(self) -> Decision | None:
-        if not self.ladder.has_help:
+        if not self.escalation.has_help:
             return None
         situation = self._situation()
         is_forced = len(situation.offered) == 1
-        return self._forced(situation) if is_forced else self.ladder.ask(situation)
+        return self._forced(situation) if is_forced else self.escalation.ask(situation)
 
     def _forced(self, situation: Situation) -> Decision | None:
         if len(situation.offered) != 1:
             return None
         seen, forced = situation.observation, situation.offered[0]
-        # Not `tries` alone: the rules may have worn out a line that a model has to get past again.
-        lately = situation.recent[-_SAME_FORCED_MOVES:]
+        # `tries` alone is not enough: a model may need to repeat a line that the rules gave up on.
+        lately = situation.recent[-_MOST_FORCED_IN_A_ROW:]
         is_stuck = lately and all((a.before.text, a.action) == (seen.text, forced) for a in lately)
         if is_stuck or self._loop.memory.tries(seen, forced) >= _MOST_FORCED:
             return None

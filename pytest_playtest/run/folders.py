@@ -33,12 +33,12 @@ def make_tests_folder(folder: Path) -> None:
 
 
 def _may_be_hidden(folder: Path, usual_name: str) -> bool:
-    """A folder that holds other things may be a game or a repository."""
+    """Return whether a folder is ours to hide. Any other may be a game or a repository."""
     return folder.name == usual_name or not any(folder.glob("*"))
 
 
 def new_run_folder(output: Path, name: str, started: datetime) -> Path:
-    """A folder directly under `output` that nobody has used."""
+    """Create and return a new run folder directly under `output`."""
     allow_long_paths()
     label = re.sub(r"[^\w.-]+", "-", name.rpartition("::")[2])[:_LONGEST_NAME].strip("-.")
     stem = f"{started:%Y%m%d-%H%M%S}-{label or 'run'}"
@@ -59,21 +59,21 @@ def new_run_folder(output: Path, name: str, started: datetime) -> Path:
 
 
 def runs_in(output: Path) -> list[tuple[Path, Started]]:
-    """Each folder directly under `output` whose log opens as ours do, the newest first."""
+    """Return each run folder directly under `output` with its first event, the newest first."""
     found = [(folder, opening_of(folder)) for folder in output.iterdir() if not folder.is_symlink()]
     runs = [(folder, started) for folder, started in found if started]
     return sorted(runs, key=lambda run: (run[1].started, run[0].name), reverse=True)
 
 
 def launch_of(folder: Path) -> Launched | None:
-    """What a run played, and with what; None if the game never started."""
+    """Return the event that says which game and engine a run launched, if it launched one."""
     with suppress(SetupError, OSError):
         return next((e for e in read_events(folder) if isinstance(e, Launched)), None)
     return None
 
 
 def opening_of(folder: Path) -> Started | None:
-    """The opening line of a run folder's log; None for any other folder."""
+    """Return the first event of a run folder's log, or None if the folder is not a run's."""
     with suppress(SetupError, OSError):
         if (folder / EVENTS_FILE).is_file():
             started = next(read_events(folder))
@@ -83,6 +83,6 @@ def opening_of(folder: Path) -> Started | None:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A place for runs and replays that leave nothing behind."""
+    """Provide a temporary folder for runs and replays that must leave nothing behind."""
     with tempfile.TemporaryDirectory(prefix="playtest-", ignore_cleanup_errors=True) as folder:
         yield Path(folder).resolve()

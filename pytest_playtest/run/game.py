@@ -1,6 +1,6 @@
-"""The running game as a test sees it: its steps, and what is expected of it.
+"""The `game` fixture and `expect`: the steps and assertions that a test writes in Python.
 
-Each step is made into a line of a walkthrough, and is played as one.
+Each call is turned into a line of a walkthrough, and is played as such.
 """
 
 import inspect
@@ -26,10 +26,10 @@ Place = str | tuple[float, float] | tuple[float, float, float]
 
 
 class Game:
-    """A running game. It stands still until a step, or the bot, acts in it.
+    """A running game. It is paused except while a step or the bot acts in it.
 
-    A step waits until it can be done, paging dialogue if need be, and fails the test if it cannot.
-    It gives up after `within` game seconds, or else after 60 in which nothing new shows.
+    A step waits until it can be done, advancing dialogue if needed, and fails the test if it
+    cannot. It gives up after `within` game seconds, or by default after 60 with nothing new.
     """
 
     def __init__(self, run: "Playthrough", session: Session) -> None:
@@ -55,7 +55,7 @@ class Game:
         self.step(f"choose {_text(words, 'game.choose')}", within=within)
 
     def click(self, target: Place, *, within: float | None = None) -> None:
-        """Click on a node, a button or a point of the screen, with no walk.
+        """Click on a node, a button or a point of the screen, without walking to it.
 
         Example: `game.click("Drawer")`, or `game.click((320, 180))`.
         """
@@ -113,7 +113,7 @@ class Game:
         self.step(f"drag {start} onto {end}", within=within)
 
     def wait(self, seconds: float) -> None:
-        """Let so many game seconds pass, and press nothing.
+        """Let this many game seconds pass, and press nothing.
 
         Example: `game.wait(2.5)`. To wait for something, use `expect`.
         """
@@ -122,7 +122,7 @@ class Game:
 
     @repeatable
     def step(self, line: str, *, within: float | None = None) -> None:
-        """Do any line of a walkthrough, or several. `within` is for each of them.
+        """Play one or more lines of a walkthrough. `within` applies to each of them.
 
         Example: `game.step('repeat choose "Attack" until Battle.won = true')`.
         """
@@ -141,12 +141,12 @@ class Game:
             script = script.but(steps=tuple(it.but(within=limit) for it in script.steps))
         if failure := self._run.steps.play(script, file):
             verdict = self._run.verdict
-            # A miss that the test has caught must not be told in the place of this one.
+            # If the test caught an earlier failed step, that one must not be reported instead.
             verdict.diagnosis = None if verdict.stop in GIVING_UP else verdict.diagnosis
             raise PlaythroughFailed(verdict.fail(failure).text)
 
     def value(self, name: str) -> Any:
-        """A script variable as it is now: a number, a text or a truth value. No time passes.
+        """Return a script variable's value: a number, a string or a bool. No game time passes.
 
         Example: `game.value("Story.stage")`, `game.value("Bag.items[key]")`, or for a node of the
         level `game.value("$Cave/Chest.is_open")`.
@@ -157,7 +157,7 @@ class Game:
             return self._run.steps.value_of(name)
         except KeyError:
             pass
-        # The same as a check fails with the nearest names, unless the variable has come by then.
+        # Checking the missing variable fails with the nearest names, unless it appears by then.
         self.step(f"wait => {variable} = null", within=0.1)
         return None
 
@@ -169,13 +169,13 @@ class Game:
 
 
 class Expectation:
-    """What `expect(game)` gives. Each method waits as a step does, and else fails the test."""
+    """The assertions that `expect(game)` offers. Each waits as a step does before it fails."""
 
     def __init__(self, game: Game) -> None:
         self._game = game
 
     def to_show(self, words: str, *, within: float | None = None) -> None:
-        """These words come to show on a label or a button. Dialogue is paged until they do.
+        """Assert that these words appear on a label or button, advancing dialogue until they do.
 
         Example: `expect(game).to_show("The end")`.
         """
@@ -183,7 +183,7 @@ class Expectation:
         self._game.step(f"wait => the screen says {_text(words, 'to_show')}", within=within)
 
     def not_to_show(self, words: str, *, within: float | None = None) -> None:
-        """These words do not show, or go by themselves. Nothing is pressed.
+        """Assert that these words are not shown, or disappear by themselves. Nothing is pressed.
 
         Example: `expect(game).not_to_show("Loading")`.
         """
@@ -192,7 +192,7 @@ class Expectation:
         self._game.step(f"wait => {check}", within=within)
 
     def to_be_in(self, scene: str, *, within: float | None = None) -> None:
-        """The game comes to be in this scene, which is named by its file.
+        """Assert that the game reaches this scene, which is named by its file.
 
         Example: `expect(game).to_be_in("cave")`, or `"levels/cave"` if several have that name.
         """
@@ -202,7 +202,7 @@ class Expectation:
     def to_have(
         self, variable: str, value: bool | float | str | None, *, within: float | None = None
     ) -> None:
-        """A script variable, which is named as for `game.value`, comes to have this value.
+        """Assert that a script variable, named as for `game.value`, reaches this value.
 
         Example: `expect(game).to_have("Story.stage", "farm")`.
         """
@@ -223,7 +223,7 @@ class Expectation:
         tolerance: float = 0,
         within: float | None = None,
     ) -> None:
-        """The screen settles, and is like the picture `kept_pictures/NAME.png` beside the test.
+        """Assert that the screen settles and matches `kept_pictures/NAME.png` beside the test.
 
         Example: `expect(game).to_look_like("title", without=["Version"], tolerance=0.5)`, which
         leaves that node out, and lets 0.5% of the pixels differ. Nothing is pressed.
@@ -238,34 +238,34 @@ class Expectation:
 
 
 def expect(game: Game) -> Expectation:
-    """Begin an assertion that waits, in game time, until it holds.
+    """Begin an assertion that waits, in game time, until it passes.
 
     Example: `expect(game).to_show("The end")`.
     """
     __tracebackhide__ = True
     if not isinstance(game, Game):
-        raise SetupError(f"expect takes the `game` fixture, not {game!r}. Else use `assert`.")
+        raise SetupError(f"expect takes the `game` fixture, not {game!r}. Use `assert` instead.")
     return Expectation(game)
 
 
-def _text(text: object, taker: str) -> str:
+def _text(text: object, caller: str) -> str:
     if not isinstance(text, str) or not text.strip():
-        raise SetupError(f'{taker} takes a text that is not empty, such as "Door", not {text!r}.')
+        raise SetupError(f'{caller} takes a text that is not empty, such as "Door", not {text!r}.')
     return quoted(text)
 
 
-def _place(place: object, taker: str, *, on_screen: bool = False) -> str:
+def _place(place: object, caller: str, *, on_screen: bool = False) -> str:
     if isinstance(place, str) and place.strip():
         return word(place)
-    is_a_point = isinstance(place, tuple | list) and len(place) in (2, 2 if on_screen else 3)
-    if not (isinstance(place, tuple | list) and is_a_point and all(map(_is_a_number, place))):
-        raise SetupError(f"{taker} takes a name, or a position such as (120, 80), not {place!r}.")
-    return f"({numbers(place)})" + " on the screen" * on_screen
+    point = place if isinstance(place, tuple | list) else ()
+    if len(point) not in (2, 2 if on_screen else 3) or not all(map(_is_a_number, point)):
+        raise SetupError(f"{caller} takes a name, or a position such as (120, 80), not {place!r}.")
+    return f"({numbers(point)})" + " on the screen" * on_screen
 
 
-def _seconds(seconds: Any, taker: str) -> float:
+def _seconds(seconds: Any, caller: str) -> float:
     if not _is_a_number(seconds) or seconds <= 0:
-        raise SetupError(f"{taker} takes game seconds above 0, such as 2.5, not {seconds!r}.")
+        raise SetupError(f"{caller} takes game seconds above 0, such as 2.5, not {seconds!r}.")
     return float(seconds)
 
 

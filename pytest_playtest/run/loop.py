@@ -1,7 +1,7 @@
-"""Carries out decisions in one session, and keeps the bot's memory of what came of them.
+"""The play loop: carries out decisions in one session, and updates the bot's memory.
 
-The memory and the rules are loaded when they are first needed, which in a recorded test may be
-never.
+The memory and the rules are imported when they are first needed, which in a recorded test may be
+never. Until then, updates to the memory are queued.
 """
 
 import math
@@ -22,7 +22,7 @@ from pytest_playtest.core.steps import Action, Attempt, Decision
 from pytest_playtest.core.trace import Step, Trace
 from pytest_playtest.engine.session import DoesNotRepeat, Session
 from pytest_playtest.model.steps import Walkthrough
-from pytest_playtest.run.checkpoints.store import holds_a_save
+from pytest_playtest.run.checkpoints.store import contains_a_save
 from pytest_playtest.run.options import PLAYTHROUGHS
 from pytest_playtest.walkthroughs.files import SUFFIX, load
 
@@ -32,24 +32,24 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Objective = Generator[Decision, Attempt, T]
-"""It yields decisions, is sent each attempt, and returns when it has what it wanted."""
+"""A task that yields decisions, is sent the result of each, and returns when it is done."""
 IsDone = Callable[["Loop"], object]
-"""Whether a play has what is wanted."""
+"""Returns whether the game has reached what the test asked for."""
 _Update = Callable[["Memory", Observation], object]
 
 _SHORTEST_ACTION_SECONDS = 0.1
 
 
 def cut_short(decision: Decision, seconds: float) -> Decision:
-    """The decision, with an action that takes no longer than this."""
-    seconds, action = max(seconds, _SHORTEST_ACTION_SECONDS), decision.action
-    return (
-        decision.but(action=action.but(seconds=seconds)) if action.seconds > seconds else decision
-    )
+    """Return the decision with its action limited to this many seconds."""
+    seconds = max(seconds, _SHORTEST_ACTION_SECONDS)
+    if decision.action.seconds <= seconds:
+        return decision
+    return decision.but(action=decision.action.but(seconds=seconds))
 
 
 def _recordings_of(settings: Settings) -> list[Walkthrough]:
-    """Those in the usual folders. One that cannot be read is for its own test to report."""
+    """Load the walkthroughs in the usual folders. An unreadable one is left to its own test."""
     beside = (it.parent for it in (settings.walkthrough, settings.adapter) if it)
     folders = (*beside, settings.root / PLAYTHROUGHS, settings.game / PLAYTHROUGHS, settings.root)
     found = []
@@ -60,7 +60,7 @@ def _recordings_of(settings: Settings) -> list[Walkthrough]:
 
 
 class Loop:
-    """Plays one session."""
+    """Carries out decisions in one session, and keeps the memory of their results."""
 
     def __init__(
         self,
@@ -76,15 +76,15 @@ class Loop:
         self.log = log
         self.deadline = math.inf
         """No action runs on past this game second."""
-        self.keeps_score = True
-        """Whether replies are learnt from. A search chooses them in its own way."""
+        self.learns_from_replies = True
+        """Whether the bot learns from the results of replies. A search turns this off."""
         self.on_progress: Callable[[bool], None] = lambda _firm: None
         self.after_step: Callable[[Attempt], Attempt] = lambda attempt: attempt
-        """It may go back before the attempt, and then gives one with no effect."""
+        """Called after each action. If it undoes one, it returns an attempt with no effect."""
         self._own_rules = own_rules
-        self._has_a_save = holds_a_save(session.recording.profile)
+        self._has_a_save = contains_a_save(session.recording.profile)
         self._memory: Memory | None = None
-        self._unremembered: list[tuple[_Update, Observation]] = []
+        self._queued_updates: list[tuple[_Update, Observation]] = []
         self._remember(lambda memory, now: memory.see(now))
 
     @property
@@ -99,30 +99,30 @@ class Loop:
 
     @property
     def memory(self) -> "Memory":
-        """Of all that has happened since the launch."""
+        """The bot's memory of everything since the launch."""
         if self._memory is None:
             from pytest_playtest.agent.memory.memory import Memory
 
             self._memory = Memory(self.settings, has_a_save=self._has_a_save)
-            for update, now in self._unremembered:
+            for update, now in self._queued_updates:
                 update(self._memory, now)
-            self._unremembered.clear()
+            self._queued_updates.clear()
         return self._memory
 
     @cached_property
     def chooser(self) -> "Chooser":
-        """It stays as it is when play goes back."""
+        """What picks among the rules' proposals. It is not reset when the game is restored."""
         from pytest_playtest.agent.chooser import Chooser
 
         return Chooser()
 
     def look_closely(self) -> None:
-        """Call this before deciding anything by the screen, the goals or the things about."""
+        """Load full observation. Call this before deciding by the screen, goals or objects."""
         if self.session.look_closely():
             self._remember(lambda memory, now: memory.see(now))
 
     def by_rule(self, rules: Sequence["Rule"] = ()) -> Decision | None:
-        """What these rules would do, or else the game's own and the usual ones."""
+        """Return what `rules` would do, or by default the game's own and the built-in rules."""
         from pytest_playtest.agent.rules.order import RULES
 
         if self.beliefs.demonstration is None:
@@ -130,7 +130,7 @@ class Loop:
         return self.chooser.choose(self.now, self.memory, rules or (*self._own_rules, *RULES))
 
     def begin(self, wanted: str, *, roaming: bool = False) -> None:
-        """The test asks for something new."""
+        """Log that the test has a new goal, and reset the deadline."""
         self.log.write(events.Wanted(wanted=wanted))
         self.deadline = self.settings.duration
         self._remember(lambda memory, now: memory.begin(now, roaming=roaming))
@@ -150,7 +150,7 @@ class Loop:
             self.log.write(events.Progressed(what=max(gains, key=lambda gain: gain.firm).what))
             self.on_progress(any(gain.firm for gain in gains))
         is_guessing = not (self.now.goals or self.beliefs.knows_the_way or self.memory.roaming)
-        if is_guessing and self.keeps_score and self.memory.scores.wants_counts(self.now):
+        if is_guessing and self.learns_from_replies and self.memory.scores.wants_counts(self.now):
             self.memory.scores.see(self.now, session.counts())
         return attempt if session.handovers > handovers else self.after_step(attempt)
 
@@ -165,12 +165,12 @@ class Loop:
     def until(
         self, objective: Objective[None], is_over: Callable[[], bool], deadline: float
     ) -> Objective[bool]:
-        """Its decisions until it is over, or that game second. Returns whether it finished."""
+        """Run an objective until `is_over` or the deadline, and return whether it finished."""
         with suppress(StopIteration):
             decision = next(objective)
             while not is_over() and (left := deadline - self.log.elapsed) > 0:
                 attempt = yield cut_short(decision, left)
-                # The objective may go on to other checks, so these are looked at first.
+                # The objective may move on to other checks, so the current ones are tested first.
                 if is_over():
                     break
                 decision = objective.send(attempt)
@@ -178,7 +178,7 @@ class Loop:
         return True
 
     def restore(self, trace: Trace) -> None:
-        """Go back, or forward, to the end of a trace. Memory goes with it, and beliefs stay.
+        """Bring the game and the memory to the end of a trace. Beliefs stay as they are.
 
         Raises:
             DoesNotRepeat: If the same input led elsewhere. Play can go on from there.
@@ -186,12 +186,17 @@ class Loop:
         roaming, self._memory = self.memory.roaming, None
         self.memory.roaming = roaming
         try:
-            self.session.restore(trace, self._recall)
-        except DoesNotRepeat as parting:
-            self.log.note("finding", str(parting))
+            self.session.restore(trace, self._remember_restored_step)
+        except DoesNotRepeat as error:
+            self.log.note("finding", str(error))
             raise
         finally:
             self.memory.see(self.now)
+
+    def try_to_restore(self, trace: Trace) -> None:
+        """Restore a trace. If the game does not repeat, play continues from wherever it is."""
+        with suppress(DoesNotRepeat):
+            self.restore(trace)
 
     def _alternatives_to(self, action: Action) -> list[str]:
         if action.skill in ("recorded", "gesture", "wait", "survey", "probe"):
@@ -200,7 +205,7 @@ class Loop:
 
         return alternatives_to(action, self.now)
 
-    def _recall(self, now: Observation, step: Step, attempt: Attempt) -> None:
+    def _remember_restored_step(self, now: Observation, step: Step, attempt: Attempt) -> None:
         if not self.memory.recent:
             self.memory.see(attempt.before)
         if step.actor == "person":
@@ -209,8 +214,8 @@ class Loop:
             self.memory.see(now, attempt)
 
     def _remember(self, update: _Update) -> None:
-        """If the memory is not loaded yet, the update is kept with the game as it is now."""
+        """Apply an update to the memory, or queue it if the memory is not loaded yet."""
         if self._memory:
             update(self._memory, self.now)
         else:
-            self._unremembered.append((update, self.now))
+            self._queued_updates.append((update, self.now))

@@ -1,4 +1,4 @@
-"""Tells what a run made from what a user has put in its folder, and deletes only the former."""
+"""Deletes the files that a run made, and keeps any that a user has put in its folder."""
 
 import hashlib
 import re
@@ -18,23 +18,26 @@ _OWN_FILES = re.compile(
     rf"|coverage\.json|story_map\.svg|(files|progress|save)\.record|{DRAFT}"
     r"|found/__pycache__/.*\.pyc"
 )
-# The files in these can have any name, so they are known by their content.
+# The files in these folders can have any name, so they are known by their digests.
 _OWN_FOLDERS = re.compile(r"found|checkpoint|perfil(_inicial(_\d+)?)?")
+# A run may still write files for this long after the last line of its log.
 _LATE_SECONDS = 60
 
 
 def note_own_files(run: Path) -> None:
-    """Write down what is in the folders of a run that has just ended."""
-    with suppress(OSError):  # The run has said by now that its folder cannot be written to.
-        digests = {name: _digest(it) for name, it in _inner(run).items() if not _is_folder(it)}
+    """Record the digests of the files in the subfolders of a run that has just ended."""
+    with suppress(OSError):  # The run has already reported that its folder is not writable.
+        digests = {
+            name: _digest(it) for name, it in _in_own_folders(run).items() if not _is_folder(it)
+        }
         write_record(run / _RECORD, {"digests": digests})
 
 
 def delete_run(run: Path) -> bool:
-    """Delete what the run made, and its folder too if nothing else is in it. Returns which."""
+    """Delete the files that a run made, and return whether its folder is now gone too."""
     digests = read_record(run / _RECORD).get("digests")
     ended = (run / EVENTS_FILE).stat().st_mtime
-    for name, path in reversed(_inner(run).items()):
+    for name, path in reversed(_in_own_folders(run).items()):
         if _is_folder(path):
             with suppress(OSError):
                 path.rmdir()
@@ -45,7 +48,7 @@ def delete_run(run: Path) -> bool:
             else digests.get(name) == _digest(path)
         ):
             remove(path)
-    # The log goes last, since it is how a half-deleted run is known the next time.
+    # The log is deleted last, since it identifies a half-deleted run the next time.
     for path in sorted(run.iterdir(), key=lambda it: it.name == EVENTS_FILE):
         if _OWN_FILES.fullmatch(path.name) and not _is_folder(path):
             remove(path)
@@ -55,8 +58,8 @@ def delete_run(run: Path) -> bool:
     return True
 
 
-def _inner(run: Path) -> dict[str, Path]:
-    """The run's own folders and all that is in them, parents first."""
+def _in_own_folders(run: Path) -> dict[str, Path]:
+    """Return the run's own subfolders and everything in them, parents first."""
     folders = [it for it in run.iterdir() if _OWN_FOLDERS.fullmatch(it.name) and _is_folder(it)]
     paths = sorted(path for folder in folders for path in (folder, *folder.rglob("*")))
     return {path.relative_to(run).as_posix(): path for path in paths}

@@ -9,7 +9,7 @@ from pytest_playtest.engine.session import Session
 
 
 class PanelStatus:
-    """Listens to the log. What it gathers travels with the next command to the game."""
+    """Builds the panel's status from log events. It is sent with the next command to the game."""
 
     def __init__(self, session: Session, settings: Settings) -> None:
         self._session = session
@@ -19,7 +19,7 @@ class PanelStatus:
         self._status: dict[str, Any] = {"actions": 0, "usd": 0.0, "budget": settings.budget}
 
     def follow(self, event: events.Event) -> None:
-        """Take the next event."""
+        """Update the status with the next event."""
         status = self._status
         if isinstance(event, events.Decided):
             reason = one_line(event.rationale.replace(" <- ", " \u2190 "))

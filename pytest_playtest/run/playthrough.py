@@ -1,4 +1,4 @@
-"""One run, from making its folder to writing its reports."""
+"""One run of a game, from making its folder to writing its reports."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -27,8 +27,7 @@ from pytest_playtest.report.writer import prepare_reports
 from pytest_playtest.run.bot import Bot
 from pytest_playtest.run.calls import Call
 from pytest_playtest.run.checkpoints.given_saves import SaveNotes, add_saves, copy_in, started_over
-from pytest_playtest.run.checkpoints.state import State
-from pytest_playtest.run.checkpoints.store import Checkpoint, holds_a_save
+from pytest_playtest.run.checkpoints.store import Checkpoint, State, contains_a_save
 from pytest_playtest.run.folders import new_run_folder
 from pytest_playtest.run.frame_rate import add_frame_rate
 from pytest_playtest.run.game import Game
@@ -57,13 +56,13 @@ def _prepare_while_the_engine_starts() -> None:
 
 
 class Playthrough:
-    """What a test, a command or the TEST window starts. Call `finish` however it ends.
+    """One run, as a test, a command or the TEST window starts it. Always end it with `finish`.
 
-    What only some runs need is imported late, so that a recorded test starts quickly.
+    Modules that only some runs need are imported late, so that a recorded test starts quickly.
     """
 
     def __init__(self, settings: Settings, name: str, *, say: Say, again: str = "") -> None:
-        refuse_our_secrets(settings)  # Before the settings are logged.
+        refuse_our_secrets(settings)  # This must happen before the settings are logged.
         started = datetime.now(UTC)
         self.settings = settings
         self.folder = new_run_folder(settings.output, name, started)
@@ -72,29 +71,29 @@ class Playthrough:
         self.verdict = Verdict(settings, self.log, again, self._is_loading, self._unmet_choices)
         self.verdict.add_conditions = self._add_conditions
         self.calls: list[Call] = []
-        """Those by which the test has played so far."""
+        """The calls that the test has made to `bot` and `game` so far."""
         self.beliefs = Beliefs()
         self.say = say
         self.again = again
         self.on_pulse: Callable[[float, str], None] = lambda _elapsed, _stage: None
         self.hooks: dict[str, Any] = {}
-        """More config for the hooks of the next launch."""
+        """Extra configuration for the hooks of the next launch."""
         self.rules: Sequence[Rule] = ()
-        """The game's own. A checkpoint is played for with those that are set at the launch."""
+        """The game's own rules. Those that are set at the launch also play to a checkpoint."""
         self.resumes: Checkpoint | None = None
         """The save in the profile, which the bot loads before it plays."""
         self.is_a_test = False
-        """Whether it is expected to show something about the game."""
+        """Whether the run is a test, and so is expected to check something about the game."""
         self.session: Session | None = None
         self.loop: Loop | None = None
         self.is_a_new_game = True
         self.walkthrough: Walkthrough | None = None
         self.cross_check: CrossCheck | None = self._cross_check
-        """None for a run that itself serves another."""
-        self.write_what_was_learnt: Callable[[], None] = lambda: None
-        """The bot sets it. It is called once the game has ended."""
+        """Replays a failure in other ways to explain it. It is None in a side run."""
+        self.write_learned_steps: Callable[[], None] = lambda: None
+        """Saves healed steps and plans after the game has ended. The bot sets it."""
         self.scripted: ScriptedSteps | None = None
-        """The bot sets it. Ask for `steps`."""
+        """The bot sets this. Read it through `steps`, which creates the bot if needed."""
         self._bot: Bot | None = None
         self._saves: Saves | None = None
         self._checks: StoryChecks | None = None
@@ -117,19 +116,19 @@ class Playthrough:
 
     @property
     def wall_seconds(self) -> float:
-        """Since the game's launch."""
+        """The real time since the game was launched."""
         return round(self.session.wall_seconds, 3) if self.session else 0
 
     @property
     def steps(self) -> ScriptedSteps:
-        """Plays single lines in the launched game. A test need not have asked for the bot."""
+        """The player of single walkthrough lines, which works even if the test has no `bot`."""
         __tracebackhide__ = True
         self.new_bot(None, self.rules)
         assert self.scripted is not None
         return self.scripted
 
     def new_profile(self) -> Profile:
-        """The run's own profile, which is empty but for the option `saves`."""
+        """Create the run's profile, which is empty unless the option `saves` is set."""
         __tracebackhide__ = True
         profile = Profile(self.folder / PROFILE_FOLDER)
         profile.path.mkdir(exist_ok=True)
@@ -154,11 +153,11 @@ class Playthrough:
 
             take_checkpoint(self, profile)
         self.is_a_new_game = not any(path.is_file() for path in profile.path.rglob("*"))
-        self._has_a_save = holds_a_save(profile.path)
+        self._has_a_save = contains_a_save(profile.path)
         if settings.walkthrough:
             self.walkthrough = files.load(settings.walkthrough)
             self.verdict.milestones = self.walkthrough.milestones
-            # A milestone is passed wherever the game is, so it tells nothing of the loading.
+            # Milestones are passed wherever the game is, so they do not show whether a save loaded.
             passed = {*self._save_notes.passed} - {*self.walkthrough.milestones}
             self._save_notes = self._save_notes.but(passed=tuple(passed))
             is_recorded = all(
@@ -176,7 +175,7 @@ class Playthrough:
         return Game(self, session)
 
     def new_bot(self, _game: Game | None, rules: Sequence["Rule"] = ()) -> Bot:
-        """The bot for the game that was launched, with a game's own rules before the usual ones."""
+        """Return the launched game's bot. `rules` are tried before the built-in rules."""
         __tracebackhide__ = True
         if self.session is None:
             raise SetupError("An override of the `game` fixture must return the plugin's own game.")
@@ -190,12 +189,20 @@ class Playthrough:
         self._bot = Bot(self, self.loop, self._checks)
         return self._bot
 
+    def check_story(self, loop: Loop, *, roaming: bool = False) -> Failure | None:
+        """Return a skipped stage or a broken invariant in this run's game, or in a branch of it."""
+        assert self._checks is not None
+        # A loaded save, a person or exploring may rightly skip stages.
+        may_skip = roaming or not self.is_a_new_game or (self.session and self.session.handovers)
+        skipped = None if may_skip else self._checks.skipped_stage(loop.session.stages)
+        return skipped or self._checks.broken_invariant(loop.now)
+
     def save(self, profile: Profile, seconds: float, start: State | None = None) -> Checkpoint:
-        """Have the bot save the game, within about so many game seconds."""
+        """Have the bot save the game, within about this many game seconds."""
         return self._saving().save(profile.path, start or State(), seconds)
 
     def summary_so_far(self) -> Summary:
-        """As if the run ended now."""
+        """Return the summary that the run would have if it ended now."""
         stop, passed = self.verdict.stop.value, self.verdict.diagnosis is None
         return self.record.summary().but(stop=stop, passed=passed, wall_seconds=self.wall_seconds)
 
@@ -233,7 +240,7 @@ class Playthrough:
     def _load(self, checkpoint: Checkpoint) -> None:
         __tracebackhide__ = True
         if failure := self._saving().load(checkpoint):
-            # With Continue, a person would rather play on from whatever was loaded.
+            # A person who pressed Continue would rather play on from whatever was loaded.
             if self.settings.start_at or not self._saving().lost.certain:
                 raise PlaythroughFailed(self.verdict.fail(failure).text)
             self.log.note("finding", f"With Continue, {failure.lines[0][1]}")
@@ -259,7 +266,7 @@ class Playthrough:
         return cross_check(self, stage, failure, self._saves)
 
     def _unmet_choices(self) -> list[str]:
-        # `cover` makes its choices in plays of its own.
+        # `cover` makes its choices in separate runs, so this run's memory lacks them.
         loop = self.loop
         if not (self.settings.choices and loop and loop.session.trace) or self.record.coverage:
             return []
@@ -288,19 +295,19 @@ class Playthrough:
             if isinstance(error, Exception | None):
                 session.finish()
                 self.verdict.take_failure(session)
-            self.write_what_was_learnt()
+            self.write_learned_steps()
         if self.settings.blind_replay and self.verdict.diagnosis is None:
-            self._prove_fair()
+            self._check_by_blind_replay()
 
-    def _prove_fair(self) -> None:
+    def _check_by_blind_replay(self) -> None:
         from pytest_playtest.run.replay.fairness import Finding, prove_fair
 
-        proof = prove_fair(self.folder, self.settings, self.say)
-        self.log.note("replay", proof.text)
-        if proof.failure:
-            self.verdict.fail(proof.failure)
-        elif proof.finding is Finding.UNREPEATABLE:
-            self.log.note("finding", proof.text)
+        result = prove_fair(self.folder, self.settings, self.say)
+        self.log.note("replay", result.text)
+        if result.failure:
+            self.verdict.fail(result.failure)
+        elif result.finding is Finding.UNREPEATABLE:
+            self.log.note("finding", result.text)
 
     def _close(self) -> None:
         ending = events.Ended(
@@ -311,7 +318,7 @@ class Playthrough:
             diagnosis=self.verdict.diagnosis,
         )
         try:
-            # These come too late to fail a strict run, since `choices` may be a whole suite's.
+            # These findings never fail a strict run, since `choices` may be set for a whole suite.
             for text in self._unmet_choices() if ending.passed else ():
                 self.log.note("finding", text)
             self.log.write(ending)
@@ -325,13 +332,13 @@ class Playthrough:
     def _keep_record(self, event: events.Event) -> None:
         self.record.add(event)
         if isinstance(event, events.Acted):
-            self._report_now_and_then()
+            self._write_reports_if_due()
 
     def _pulse(self, elapsed: float, stage: str) -> None:
-        self._report_now_and_then()
+        self._write_reports_if_due()
         self.on_pulse(elapsed, stage)
 
-    def _report_now_and_then(self) -> None:
+    def _write_reports_if_due(self) -> None:
         if time.monotonic() - self._reported >= _REPORT_EVERY_SECONDS:
             write_reports(self.record, self.folder, final=False)
             self._reported = time.monotonic()

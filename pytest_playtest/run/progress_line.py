@@ -1,4 +1,4 @@
-"""Tells a terminal or a CI log how a long run is getting on."""
+"""Shows the progress of a long run in a terminal or a CI log."""
 
 import shutil
 import sys
@@ -19,7 +19,7 @@ class ProgressLine:
         self._last = 0.0
 
     def is_due(self, wall_seconds: float) -> bool:
-        """Whether a run that has taken this long should be shown now."""
+        """Return whether progress should be shown now, for a run that has taken this long."""
         return wall_seconds >= _QUIET_SECONDS and (
             self._on_terminal or time.monotonic() - self._last >= _LOG_EVERY_SECONDS
         )
@@ -49,13 +49,13 @@ class ProgressLine:
 
 
 def describe(name: str, stage: str, game_seconds: float, wall_seconds: float) -> str:
-    """A run under way, in a few words."""
+    """Return a short description of a run in progress."""
     pace = speed(game_seconds, wall_seconds)
     return f"{name}: at {stage or 'the start'}, {clock(game_seconds)} of game time, {pace}"
 
 
 def columns(text: str) -> int:
-    """The width of text on a terminal."""
+    """Return the width of text on a terminal."""
     wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 

@@ -1,53 +1,58 @@
-"""Undoes the bot's harmful guesses, and notes where the goals alone did not lead on."""
+"""Undoes the bot's own actions when they do harm, by restoring the game to before them.
 
-from contextlib import suppress
+`Recovery` undoes guesses, such as a button that quits. `TrialGuard` undoes inputs that were only
+tried out: a game may have cheat keys, so an input of unknown purpose must never take the story to
+another stage or the player to another place.
+"""
 
 from pytest_playtest.agent import stall
-from pytest_playtest.agent.actions import CANCEL
+from pytest_playtest.agent.actions import CANCEL, waiting
 from pytest_playtest.agent.memory.atlas import GOAL
 from pytest_playtest.core import events
 from pytest_playtest.core.observation import Mode, Sense
-from pytest_playtest.core.steps import Attempt, Purpose, Result
+from pytest_playtest.core.steps import Attempt, Decision, Outcome, Purpose, Result
 from pytest_playtest.core.text import clock
 from pytest_playtest.diagnosis.case import is_an_act
-from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.loop import Loop
 
 _MOST_UNDONE = 5
-_WAYS_ON = (Sense.START, Sense.RESUME, Sense.CONFIRM)
+_LEADS_INTO_THE_GAME = (Sense.START, Sense.RESUME, Sense.CONFIRM)
+_WATCH = Decision(action=waiting(180), rationale="a key skipped what comes next", rule="watch")
+_UNDONE = Outcome(result=Result.NO_EFFECT, detail="it was undone")
+_CURE = "If it is not a cheat key, name it in the adapter's controls() or goals()."
 
 
 class Recovery:
-    """Follows the bot's own attempts. A trouble that the story gets past is logged, not hidden."""
+    """Undoes harmful guesses, and logs each stuck point that the bot later got past."""
 
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
-        self._trouble = ""
+        self._stuck_note = ""
         self._undone = 0
         loop.log.listen(self._notice)
 
     def follow(self, attempt: Attempt) -> None:
-        """Take in an attempt, and go back before it if it did harm."""
+        """Look at an attempt, and undo it if it was a guess that did harm."""
         loop = self._loop
         if self._undone < _MOST_UNDONE and attempt.decision.purpose is Purpose.GUESS:
-            if loop.has_quit and _may_be_a_way_out(attempt):
+            if loop.has_quit and _may_be_meant_to_quit(attempt):
                 self._undo(-1, *loop.beliefs.learn_that_it_quits(attempt))
-            elif self._lost_ground(attempt):
+            elif self._undid_progress(attempt):
                 self._undo(-1, *loop.beliefs.buttons.learn_harm(attempt, "undoes progress"))
-        if not self._trouble and loop.memory.atlas.is_cut_off(loop.now.area, GOAL):
-            self._note_trouble(f"no way led to the goal in {loop.now.area}")
+        if not self._stuck_note and loop.memory.atlas.is_cut_off(loop.now.area, GOAL):
+            self._note_stuck(f"no route led to the goal in {loop.now.area}")
         elif loop.memory.last and loop.memory.last.effect.stage:
-            self.get_on()
+            self.note_progress()
 
     def undo_lock_up(self) -> bool:
-        """Go back before a trial that has left the game held, and return whether there was one."""
+        """Undo a tried-out input that left the controls locked, and return whether one did."""
         loop, trace, trial = self._loop, self._loop.session.trace, 0
-        last_act = max((place for place, it in enumerate(trace) if is_an_act(it)), default=0)
-        for place, step in enumerate(trace[last_act:], last_act - len(trace)):
+        last_act = max((index for index, it in enumerate(trace) if is_an_act(it)), default=0)
+        for index, step in enumerate(trace[last_act:], last_act - len(trace)):
             if step.result is Result.IMMOBILE:
                 break
             if step.decision.action.is_trial and (step.effect.mode or step.effect.variables):
-                trial = place
+                trial = index
         if not (trial and self._undone < _MOST_UNDONE and stall.held_for(loop.now, loop.memory)):
             return False
         action = trace[trial].decision.action.id
@@ -55,44 +60,95 @@ class Recovery:
         self._undo(trial)
         return True
 
-    def get_on(self) -> None:
-        """The story has moved."""
-        if self._trouble and not self._loop.memory.roaming:
-            text = f"{self._trouble} It got on only by waiting or by trying other things."
+    def note_progress(self) -> None:
+        """Log that the bot has got past its stuck point, if it had one."""
+        if self._stuck_note and not self._loop.memory.roaming:
+            text = f"{self._stuck_note} It continued only by waiting or by trying other things."
             self._loop.log.note("recovery", text)
-        self._trouble = ""
+        self._stuck_note = ""
 
-    def _lost_ground(self, attempt: Attempt) -> bool:
-        """Whether a HUD button took the story back, as dropping a key does."""
+    def _undid_progress(self, attempt: Attempt) -> bool:
+        """Return whether a HUD button took the story back a stage, as dropping a key does."""
         option, session = attempt.chosen, self._loop.session
         stages, (was, now) = session.story.stages, attempt.effect.stage or ("", "")
         is_earlier = was in stages and now in stages[: stages.index(was)]
         return bool(is_earlier and option and option.hud and not session.failure)
 
-    def _undo(self, place: int, *lessons: str) -> None:
-        """Go back before a step of the trace that did harm by the bot's own fault."""
+    def _undo(self, index: int, *lessons: str) -> None:
+        """Restore the game to before a step of the trace, and rule out that step's action."""
         loop, trace = self._loop, self._loop.session.trace
         self._undone += 1
         for lesson in lessons:
             loop.log.note("inferred", lesson)
-        with suppress(DoesNotRepeat):
-            loop.restore(trace[:place])
-        loop.chooser.rule_out(loop.now, trace[place].decision.action)
+        loop.try_to_restore(trace[:index])
+        loop.chooser.rule_out(loop.now, trace[index].decision.action)
 
     def _notice(self, event: events.Event) -> None:
         if isinstance(event, events.Wanted):
-            self._trouble = ""
-        # With no goal there is nothing that should have worked.
-        elif isinstance(event, events.Stuck) and not self._trouble and self._loop.now.goals:
-            self._note_trouble(event.reason.rstrip("."))
+            self._stuck_note = ""
+        # Without a goal there was nothing that should have worked, so nothing is logged.
+        elif isinstance(event, events.Stuck) and not self._stuck_note and self._loop.now.goals:
+            self._note_stuck(event.reason.rstrip("."))
 
-    def _note_trouble(self, reason: str) -> None:
+    def _note_stuck(self, reason: str) -> None:
         now = self._loop.now
-        self._trouble = f'The bot was stuck at {clock(now.elapsed)}, in "{now.stage}": {reason}.'
+        self._stuck_note = f'The bot was stuck at {clock(now.elapsed)}, in "{now.stage}": {reason}.'
 
 
-def _may_be_a_way_out(attempt: Attempt) -> bool:
-    """Unlike Play, a reply or a lever, after which a game has no business to quit."""
+class TrialGuard:
+    """Undoes tried-out inputs that do harm, before the test's goal and checks see the result."""
+
+    def __init__(self, loop: Loop) -> None:
+        self._loop = loop
+        self._watched: set[str] = set()
+        """The stages in which a key that was pressed blindly has been undone."""
+
+    def follow(self, attempt: Attempt) -> Attempt:
+        """Return the attempt, or undo it and return one with no effect."""
+        loop, action, before = self._loop, attempt.action, attempt.before
+        key, purpose = "".join(attempt.outcome.found.pressed[-1:]), attempt.decision.purpose
+        is_unknown = loop.beliefs.controls.is_unknown(key, action, before)
+        is_blind = key and purpose is Purpose.BLIND_PRESS and before.mode is Mode.BUSY
+        if key and (action.is_trial or is_unknown) and (harm := self._harm_of(attempt, is_unknown)):
+            text = f'The bot tried "{key}", which {harm}, and went back.'
+            loop.log.note("finding", f"{text} {_CURE}" if is_unknown else text)
+            if is_unknown:
+                loop.beliefs.controls.forbid(key)
+            else:
+                loop.chooser.rule_out(before, action)
+            loop.try_to_restore(loop.session.trace[:-1])
+        elif is_blind and before.stage not in self._watched and self._has_skipped(before.stage):
+            # The key may have skipped the credits, so watch first. A retry is pressed again later.
+            self._watched.add(before.stage)
+            loop.try_to_restore(loop.session.trace[:-1])
+            loop.take(_WATCH)
+        else:
+            return attempt
+        return Attempt.of(before, attempt.decision, _UNDONE, before)
+
+    def _harm_of(self, attempt: Attempt, is_unknown: bool) -> str:
+        now, before, effect = self._loop.now, attempt.before, attempt.effect
+        if failure := self._loop.session.failure:
+            return f"ended the game ({failure.kind})"
+        if effect.stage and (is_unknown or self._has_skipped(before.stage)):
+            return f'took the story from "{before.stage}" to "{now.stage}"'
+        if is_unknown and (effect.area or effect.put_at or now.scene != before.scene):
+            return "moved the player elsewhere"
+        return "changed the items" * bool(is_unknown and attempt.action.is_trial and effect.items)
+
+    def _has_skipped(self, was: str) -> bool:
+        """Return whether the story went from the stage `was` to an earlier one, or past the next."""
+        session, now = self._loop.session, self._loop.now.stage
+        stages = session.story.stages
+        if was == now or was not in stages or now not in stages:
+            return False
+        index = stages.index(now)
+        return index < stages.index(was) or stages[index - 1] not in session.stages
+
+
+def _may_be_meant_to_quit(attempt: Attempt) -> bool:
+    """Return whether the action may be meant to quit, unlike Play, a reply or a lever."""
     option = attempt.chosen
-    on_a_menu = option and attempt.before.mode is Mode.MENU and option.sense not in _WAYS_ON
-    return bool(on_a_menu) or attempt.action == CANCEL
+    is_on_a_menu = attempt.before.mode is Mode.MENU
+    may_quit = option and is_on_a_menu and option.sense not in _LEADS_INTO_THE_GAME
+    return bool(may_quit) or attempt.action == CANCEL

@@ -1,4 +1,4 @@
-"""Plays lines that a test or a command gives one at a time, and hands back what went wrong."""
+"""Plays walkthrough lines that a test or a command gives one at a time."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -15,9 +15,9 @@ from pytest_playtest.walkthroughs.writing import check_of
 
 
 class ScriptedSteps:
-    """Each script gets a player of its own, so the run's walkthrough keeps its place.
+    """Plays short scripts, each with its own player, so the run's walkthrough keeps its place.
 
-    A miss is a value. It neither ends the game nor becomes the run's verdict.
+    A failed step is returned as a value. It neither ends the game nor becomes the run's verdict.
     """
 
     def __init__(
@@ -26,15 +26,15 @@ class ScriptedSteps:
         verdict: Verdict,
         walkthrough: WalkthroughPlayer | None,
         act: Callable[[WalkthroughPlayer], bool],
-        trouble: Callable[[], Failure | None],
+        find_failure: Callable[[], Failure | None],
     ) -> None:
         self.players: list[WalkthroughPlayer] = []
-        """Those that have healed a step."""
-        self._loop, self._verdict, self._act, self._trouble = loop, verdict, act, trouble
+        """The players that have healed a step."""
+        self._loop, self._verdict, self._act, self._failure = loop, verdict, act, find_failure
         self._set_aside = walkthrough.set_aside if walkthrough else nullcontext
 
     def play(self, script: Walkthrough, file: Path) -> Failure | None:
-        """Play what `files.read_script` gave, as far as it passes. `file` is where it stands."""
+        """Play a script that was written in `file`, and return its first failure, if any."""
         __tracebackhide__ = True
         loop, player = self._loop, WalkthroughPlayer(self._loop, file, script)
         title = _title_of(player)
@@ -49,7 +49,7 @@ class ScriptedSteps:
             self.players += [player] * bool(player.healed)
 
     def value_of(self, variable: str) -> Any:
-        """A variable's value, with no frame passing.
+        """Return a variable's value, with no frame passing.
 
         Raises:
             KeyError: If the game has no such variable, or has ended.
@@ -63,21 +63,20 @@ class ScriptedSteps:
         return result.now
 
     def follow(self, player: WalkthroughPlayer) -> Failure | None:
-        """Play all that a player has left, as far as it passes."""
+        """Play a player's remaining steps, and return the first failure, if any."""
         from pytest_playtest.run.playback.verdict import failure_of
 
         __tracebackhide__ = True
         loop = self._loop
         while player.leads:
+            failure: Failure | None
             if loop.log.elapsed >= loop.deadline:
-                cause = f"the limit of {loop.deadline:g} game seconds ran out"
-                lines = (("cause", cause), ("cure", "raise --playtest-duration"))
-                failure: Failure | None = Failure.of(
-                    Stop.DURATION, Category.STUCK, "out of time", *lines
-                )
+                cause = "cause", f"the limit of {loop.deadline:g} game seconds ran out"
+                cure = "cure", "raise --playtest-duration"
+                failure = Failure.of(Stop.DURATION, Category.STUCK, "out of time", cause, cure)
             else:
                 self._act(player)
-                failure = self._trouble()
+                failure = self._failure()
             if failure and not failure.is_a_clean_quit:
                 return failure.adding(("step", player.place_of(player.step)))
         return failure_of(player, loop) if player.missed else None

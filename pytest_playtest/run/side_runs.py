@@ -1,4 +1,4 @@
-"""Runs that only serve another run, or a command. They are headless, and ask no model."""
+"""Side runs: extra runs that serve another run or a command, headless and with no model."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,8 +15,7 @@ from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.run.checkpoints.cache import SIDE_RUN_OPTIONS, fetch_checkpoint
 from pytest_playtest.run.checkpoints.saving import NO_WAY_TO_SAVE
-from pytest_playtest.run.checkpoints.state import State
-from pytest_playtest.run.checkpoints.store import Checkpoint, copy_saves, digests_of
+from pytest_playtest.run.checkpoints.store import Checkpoint, State, copy_saves, digests_of
 from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playthrough import PROFILE_FOLDER, Playthrough
@@ -26,7 +25,7 @@ _SETTLING_SECONDS = 180
 
 @contextmanager
 def scratch_run(settings: Settings, say: Say, **changes: Any) -> Iterator[Playthrough]:
-    """A run from a new game with no walkthrough, yet to be launched. It leaves nothing behind."""
+    """Provide a temporary run of a new game with no walkthrough. The caller launches it."""
     with scratch_folder() as folder:
         plain = {"output": folder, "start_at": "", "walkthrough": None}
         run = _side_run(settings.but(**plain | changes), "scratch", say)
@@ -37,12 +36,12 @@ def scratch_run(settings: Settings, say: Say, **changes: Any) -> Iterator[Playth
 
 
 @contextmanager
-def fresh_play(run: Playthrough, beliefs: Beliefs | None = None) -> Iterator[Loop]:
-    """A scratch run of the same game, launched from the profile that this run began with."""
+def fresh_run(run: Playthrough, beliefs: Beliefs | None = None) -> Iterator[Loop]:
+    """Launch a temporary run of the same game, from the profile that `run` began with."""
     assert run.session is not None
     with scratch_run(run.settings, lambda _: None) as other:
         other.beliefs = deepcopy(beliefs or other.beliefs)
-        # The same steps give the same states only if the senses begin at the same step.
+        # The same steps give the same state keys only if full observation starts at the same step.
         other.hooks["defers_bot"] = run.hooks.get("defers_bot", False)
         other.launch(run.session.recording.restore_profile(other.folder / PROFILE_FOLDER))
         assert other.session is not None
@@ -50,7 +49,7 @@ def fresh_play(run: Playthrough, beliefs: Beliefs | None = None) -> Iterator[Loo
 
 
 def take_checkpoint(run: Playthrough, profile: Profile) -> None:
-    """Put the save for the run's `start_at` in its profile, playing for that if need be."""
+    """Put the save for `start_at` in the run's profile, playing to that stage if needed."""
     __tracebackhide__ = True
     make = partial(_play_for_checkpoint, run, profile)
     run.resumes, origin = fetch_checkpoint(run.settings, run.rules, profile.path, make, run.say)
@@ -64,7 +63,7 @@ def _side_run(settings: Settings, name: str, say: Say, again: str = "") -> Playt
 
 
 def _play_for_checkpoint(run: Playthrough, profile: Profile) -> tuple[Checkpoint, Path]:
-    """In a run of its own, inside this one's folder."""
+    """Play to the `start_at` stage and save there, in a side run inside this run's folder."""
     __tracebackhide__ = True
     stage = run.settings.start_at
     settings = run.settings.but(start_at="", output=run.folder / "checkpoint")

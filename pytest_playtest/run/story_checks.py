@@ -1,4 +1,4 @@
-"""Checks made along the way that need no goal: invariants, gates, endings and the clock."""
+"""Checks that are made after each action: invariants, the order of stages, and the clock."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,7 +12,7 @@ _STOPPED_CLOCK_SECONDS = 120
 
 
 class StoryChecks:
-    """Follows one run."""
+    """Checks one run's story as it is played, and knows which stages are endings."""
 
     def __init__(self, story: Story, first: Observation, log: EventLog) -> None:
         self.invariants: list[tuple[str, Predicate]] = []
@@ -24,29 +24,27 @@ class StoryChecks:
         self._last = first
 
     def broken_invariant(self, now: Observation) -> Failure | None:
-        """The first of the test's invariants that does not hold."""
-        for name, holds in self.invariants:
-            if not holds(now):
+        """Return a failure for the first of the test's invariants that is false."""
+        for name, predicate in self.invariants:
+            if not predicate(now):
                 kind, cause = "invariant broken", ("cause", f'"{name}" no longer holds')
                 return Failure.of(Stop.CHECK_FAILED, Category.STORY, kind, cause, subject=name)
         return None
 
-    def skipped_gate(self, seen: Sequence[str]) -> Failure | None:
-        """A stage that came before the one that every player must pass first."""
-        places = [self._stages.index(stage) for stage in seen if stage in self._stages]
-        for index, place in enumerate(places):
-            # The first stages may be over before the first frame is.
-            if place > places[0] and place - 1 not in places[:index]:
-                before, stage = self._stages[place - 1 : place + 1]
+    def skipped_stage(self, seen: Sequence[str]) -> Failure | None:
+        """Return a failure if a stage was seen before the stage that must precede it."""
+        order = [self._stages.index(stage) for stage in seen if stage in self._stages]
+        for index, number in enumerate(order):
+            # The first stages may already be over on the first frame, so they are not required.
+            if number > order[0] and number - 1 not in order[:index]:
+                before, stage = self._stages[number - 1 : number + 1]
                 cause = f'"{stage}" came early: "{before}" had not been reached'
-                kind = "gate does not hold"
-                return Failure.of(
-                    Stop.BLOCKED, Category.STORY, kind, ("cause", cause), subject=cause
-                )
+                kind, line = "gate does not hold", ("cause", cause)
+                return Failure.of(Stop.BLOCKED, Category.STORY, kind, line, subject=cause)
         return None
 
     def ending(self, now: Observation) -> str | None:
-        """The ending that the game is at, if it has nothing more to ask."""
+        """Return the current stage if it is an ending with no goals left."""
         return now.stage if now.stage in self.endings and not now.goals else None
 
     def watch_the_clock(self, now: Observation) -> None:

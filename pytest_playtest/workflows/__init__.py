@@ -1,1 +1,1 @@
-"""Jobs that take several runs: recording, covering, shrinking and bisecting."""
+"""Jobs that take several runs: recording, sessions, keeping saves, shrinking and bisecting."""

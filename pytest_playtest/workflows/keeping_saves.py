@@ -1,4 +1,4 @@
-"""Keeps the files that a run's game wrote, as a folder for the option `saves`."""
+"""`playtest saves`: keeps the files that a run's game wrote, as a folder for the option `saves`."""
 
 import re
 from pathlib import Path
@@ -18,7 +18,7 @@ from pytest_playtest.engine.typed_secrets import PREFIX
 from pytest_playtest.report import RunRecord
 from pytest_playtest.report.reader import read_events
 from pytest_playtest.run.checkpoints.given_saves import NOTES_FILE, SaveNotes
-from pytest_playtest.run.checkpoints.store import holds_a_save, saves_in
+from pytest_playtest.run.checkpoints.store import contains_a_save, saves_in
 from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.playthrough import PROFILE_FOLDER
 from pytest_playtest.run.side_runs import scratch_run
@@ -37,17 +37,17 @@ def keep_saves(
     files = _players_files(run, settings, say)
     try:
         notes = _load(files, record, settings, say)
-        told = f'Loading leads to "{notes.leads_to}". Commit the folder, and name it in `saves`.'
+        message = f'Loading leads to "{notes.leads_to}". Commit the folder, and name it in `saves`.'
     except PlaythroughFailed as failure:
-        notes, told = SaveNotes(), f"The bot could not load them: {failure}"
+        notes, message = SaveNotes(), f"The bot could not load them: {failure}"
     ours = {into / NOTES_FILE: notes.model_dump_json(indent=2) + "\n", into / ".gdignore": ""}
     write_files({into / name: it for name, it in files.items()} | ours, force=force)
     say(f"Kept {counted(len(files), 'file')} in {into}: {', '.join(map(Path.as_posix, files))}.")
-    say(told)
+    say(message)
 
 
 def _players_files(run: Path, settings: Settings, say: Say) -> dict[Path, bytes]:
-    """All that is in the run's `user://` but caches, logs, links and what may hold a secret."""
+    """Return the files in the run's `user://`, except caches, logs, links and possible secrets."""
     secrets = [
         text.encode()
         for name, text in variables(settings.root).items()
@@ -75,10 +75,10 @@ def _players_files(run: Path, settings: Settings, say: Say) -> dict[Path, bytes]
 
 
 def _load(files: dict[Path, bytes], record: RunRecord, settings: Settings, say: Say) -> SaveNotes:
-    """Have the bot load them once, in a run of its own."""
+    """Have the bot load the files once in a side run, and return notes on where they led."""
     with scratch_folder() as folder:
         write_files({folder / name: content for name, content in files.items()})
-        if not holds_a_save(folder):
+        if not contains_a_save(folder):
             raise PlaythroughFailed("by their names they hold only settings, and no saved game.")
         with scratch_run(settings, say, saves=folder, choices=(), **_LOADING) as run:
             bot = run.new_bot(game := run.launch(run.new_profile()))

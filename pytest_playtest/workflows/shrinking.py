@@ -1,4 +1,4 @@
-"""Cuts a failed run down to the fewest steps that give the same failure."""
+"""`playtest shrink`: cuts a failed run down to the fewest steps that give the same failure."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -26,8 +26,8 @@ T = TypeVar("T")
 
 _PATIENCE_SECONDS = 20
 _MOST_MISSES_IN_A_ROW = 3
-_AFTERMATH = Step(verb=Verb.WAIT, seconds=3)
-_HELD_SECONDS = 90
+_LAST_WAIT = Step(verb=Verb.WAIT, seconds=3)
+_BLOCKED_SECONDS = 90
 _MILESTONE = "the failure"
 
 
@@ -42,9 +42,9 @@ def shrink(
     *,
     force: bool,
 ) -> None:
-    """Writes NAME.walkthrough, its test, and NAME.md with numbered steps for a bug report.
+    """Write NAME.walkthrough, its test, and NAME.md with numbered steps for a bug report.
 
-    `options` are for the test, on top of those of the run.
+    `options` are added to the run's own options in the test's marker.
     """
     diagnosis = _diagnosis_of(folder, run)
     steps = steps_in(read_events(folder))
@@ -55,18 +55,18 @@ def shrink(
         if (key := repr(some)) not in tried:
             tried[key] = used = _steps_that_fail(some, settings, diagnosis, say)
             if used is not None:
-                say(f"  {counted(len(used), 'step')} will do")
+                say(f"  It still fails with {counted(len(used), 'step')}.")
         return tried[key]
 
     if (needed := fails(steps)) is None:
         raise PlaythroughFailed(
             "Its steps do not give the same failure again. The game may have changed, or the "
-            "failure may hang on exact timing: `playtest replay` plays the very same input."
+            "failure may depend on exact timing: `playtest replay` plays the very same input."
         )
     fewest = fewest_of(needed, fails)
-    end = _AFTERMATH, Step(verb=Verb.MILESTONE, text=_MILESTONE)
+    end = _LAST_WAIT, Step(verb=Verb.MILESTONE, text=_MILESTONE)
     walkthrough = Walkthrough(steps=(*fewest, *end), old_dice=settings.old_dice)
-    then = [f"bot.explore({_HELD_SECONDS * 4})"] * (diagnosis.category is Category.STORY)
+    then = [f"bot.explore({_BLOCKED_SECONDS * 4})"] * (diagnosis.category is Category.STORY)
     options = marker_options(settings.for_the_log()) | options
     report, cause = _bug_report(fewest, diagnosis, run), _cause_of(diagnosis)
     say(report)
@@ -80,9 +80,9 @@ def shrink(
 def fewest_of(
     items: Sequence[T], fails: Callable[[Sequence[T]], Sequence[T] | None]
 ) -> Sequence[T]:
-    """Leaves out ever smaller parts, until no single item can go.
+    """Remove ever smaller runs of items, until no single item can be removed.
 
-    `fails` gives those of its items that were used if they still fail, and else None.
+    If the items that it is given still fail, `fails` returns those that were used, and else None.
     """
     size = max(len(items) // 2, 1)
     while True:
@@ -98,20 +98,21 @@ def fewest_of(
 def _steps_that_fail(
     steps: Sequence[Step], settings: Settings, diagnosis: Diagnosis, say: Say
 ) -> Sequence[Step] | None:
-    """Play steps in a fresh game. If it fails as diagnosed, gives those that could be done."""
+    """Play steps in a fresh game. If it fails as diagnosed, return the steps that were done."""
     with scratch_run(settings, say, learned=None) as run:
         run.beliefs.knows_the_way = True
         run.new_bot(run.launch(run.new_profile()))
         loop, used, misses = run.loop, list[Step](), 0
         assert loop is not None
         bot = WrittenSteps(loop, Walkthrough(steps=tuple(steps)), _PATIENCE_SECONDS)
-        for step in (*steps, _AFTERMATH):
+        for step in (*steps, _LAST_WAIT):
             if loop.session.has_ended or misses >= _MOST_MISSES_IN_A_ROW:
                 break
             loop.play(bot.do(progress := progress_of(loop, step)))
-            holds = progress.miss is None
-            misses = 0 if holds else misses + 1
-            used += [step] * bool(step is not _AFTERMATH and (holds or progress.last))
+            passed = progress.miss is None
+            misses = 0 if passed else misses + 1
+            if step is not _LAST_WAIT and (passed or progress.last):
+                used.append(step)
         failure = loop.session.failure
         if failure is None and diagnosis.category is Category.STORY:
             failure = _still_blocked(loop)
@@ -119,9 +120,9 @@ def _steps_that_fail(
 
 
 def _still_blocked(loop: Loop) -> Failure | None:
-    """The failure, if the story stays where it is whatever the rules try."""
+    """Return a failure if the story stays at its stage whatever the rules try."""
     loop.beliefs.knows_the_way, stage = False, loop.now.stage
-    loop.deadline = loop.now.elapsed + _HELD_SECONDS
+    loop.deadline = loop.now.elapsed + _BLOCKED_SECONDS
     while loop.now.elapsed < loop.deadline and (decision := loop.by_rule()):
         if loop.now.stage != stage or loop.session.has_ended:
             return None
@@ -132,14 +133,16 @@ def _still_blocked(loop: Loop) -> Failure | None:
 def _diagnosis_of(folder: Path, run: RunRecord) -> Diagnosis:
     diagnosis = run.ended.diagnosis if run.ended else None
     if diagnosis is None:
-        raise SetupError(f"{folder} did not fail, so there is nothing to shrink. Name a red run.")
+        raise SetupError(
+            f"{folder} did not fail, so there is nothing to shrink. Name a failed run."
+        )
     if diagnosis.category not in (Category.SCRIPT, Category.ENGINE, Category.STORY):
         raise SetupError(
             f'{folder} failed as "{diagnosis.category}", which shows nothing about the game. Name '
             "a run with a script error, a crash or a blocked story."
         )
     if run.coverage:
-        raise SetupError(f"{folder} is a search, whose found/ folder has the steps to each find.")
+        raise SetupError(f"{folder} is a search. Its found/ folder has the steps to each result.")
     if any(recording.profile.exists() for recording in recordings_in(folder)):
         raise SetupError(f"{folder} began from a save. Play it again without start_at.")
     return diagnosis
@@ -150,7 +153,8 @@ def _cause_of(diagnosis: Diagnosis) -> str:
 
 
 def _bug_report(steps: Sequence[Step], diagnosis: Diagnosis, run: RunRecord) -> str:
-    told = [f"{number}. {markdown_safe(action_of(it))}" for number, it in enumerate(steps, start=1)]
+    lines = [f"{number}. {markdown_safe(action_of(it))}" for number, it in enumerate(steps, 1)]
     game = f"{run.launched.game}, Godot {run.launched.godot}," if run.launched else "the game"
-    opening = f"Start {markdown_safe(game)} with no saves, and page through any dialogue."
-    return "\n".join([opening, "", *told, "", f"Result: {markdown_safe(_cause_of(diagnosis))}", ""])
+    opening = f"Start {markdown_safe(game)} with no saves, and advance through any dialogue."
+    result = f"Result: {markdown_safe(_cause_of(diagnosis))}"
+    return "\n".join([opening, "", *lines, "", result, ""])

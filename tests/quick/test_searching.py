@@ -7,8 +7,8 @@ from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense, Story
 from pytest_playtest.run.search import side_buttons
 from pytest_playtest.run.search.covering import why_incomplete
-from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
-from pytest_playtest.run.search.last_screens import Declared, EndingJudge, Segment
+from pytest_playtest.run.search.endings import DeclaredStages, EndingJudge, Segment
+from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Route
 from pytest_playtest.run.search.state_hasher import StateHasher
 from pytest_playtest.workflows.shrinking import fewest_of
 
@@ -25,7 +25,7 @@ def test_laps_round_a_hub_end_though_a_count_rises_and_a_log_grows():
     laps = [{"Talk.asked": n} | {f"Talk.log[{it}]": "again" for it in range(n)} for n in range(30)]
     assert 3 < len({hasher.key_of(hub, values) for values in laps}) < 8
     assert hasher.key_of(hub, laps[-1] | {"Flags.met": True}) != hasher.key_of(hub, laps[-1])
-    end = Node("end", Kind.ENDING, "", "", Way((), Beliefs()))
+    end = Node("end", Kind.ENDING, "", "", Route((), Beliefs()))
     assert why_incomplete(Graph({"end": end})) == ""
     assert why_incomplete(Graph({"end": end}, caps=hasher.caps)).startswith("Talk.asked grows")
 
@@ -39,13 +39,15 @@ def test_a_score_that_rises_with_every_answer_has_no_cap_unless_a_question_comes
 
 @pytest.mark.parametrize(("lit_cave", "switches"), [("dark", {"flip"}), ("gold", set())])
 def test_a_switch_is_the_storys_if_it_leads_to_new_words(lit_cave, switches):
-    graph, way = Graph(), Way((), Beliefs())
+    graph, route = Graph(), Route((), Beliefs())
     for lit, last in (("", "dark"), ("lit ", lit_cave)):
-        graph.add(Node(last, Kind.ENDING, "", last, way))
+        graph.add(Node(last, Kind.ENDING, "", last, route))
         for room, ahead in (("hall", lit + "stair"), ("stair", lit + "cave"), ("cave", last)):
             edges = {"on": ahead, "flip": room if lit else f"lit {room}"}
             moves = {it: it for it in edges}
-            graph.add(Node(lit + room, Kind.JUNCTION, "", room, way, moves=moves, edges=edges))
+            graph.add(
+                Node(lit + room, Kind.CHOICE_POINT, "", room, route, moves=moves, edges=edges)
+            )
     graph.nodes = {"hall": graph.nodes["hall"]} | graph.nodes
     side_buttons.mark(graph)
     assert graph.switches == switches
@@ -53,15 +55,15 @@ def test_a_switch_is_the_storys_if_it_leads_to_new_words(lit_cave, switches):
 
 
 def test_a_state_from_which_the_rules_once_went_on_to_an_ending_is_no_dead_end():
-    graph, way = Graph(), Way((), Beliefs())
-    talk = Node("talk", Kind.JUNCTION, "", "", way, moves={"yes": "Yes", "no": "No"})
-    room = Node("room", Kind.JUNCTION, "", "", way, moves={GO_ON: GO_ON})
-    graph.nodes = {"talk": talk, "room": room, "end": Node("end", Kind.ENDING, "", "", way)}
-    talk.connect("no", "end", way)
-    talk.connect("yes", "room", way)
-    room.connect(GO_ON, "room", way)
+    graph, route = Graph(), Route((), Beliefs())
+    talk = Node("talk", Kind.CHOICE_POINT, "", "", route, moves={"yes": "Yes", "no": "No"})
+    room = Node("room", Kind.CHOICE_POINT, "", "", route, moves={GO_ON: GO_ON})
+    graph.nodes = {"talk": talk, "room": room, "end": Node("end", Kind.ENDING, "", "", route)}
+    talk.connect("no", "end", route)
+    talk.connect("yes", "room", route)
+    room.connect(GO_ON, "room", route)
     assert [move for _, move in graph.fatal_moves()] == ["yes"]
-    room.connect(GO_ON, "end", way)
+    room.connect(GO_ON, "end", route)
     assert list(graph.fatal_moves()) == []
 
 
@@ -74,15 +76,15 @@ def test_a_restart_in_the_middle_of_a_scene_is_a_game_over(scene, text, kind):
         screen("Restart", "Quit", scene=scene, text=text),
         Segment(Observation(scene="hall")),
     )
-    assert EndingJudge(Story(), Declared()).stays(now, segment)[0] is kind
+    assert EndingJudge(Story(), DeclaredStages()).stays(now, segment)[0] is kind
 
 
 @pytest.mark.parametrize(
     ("text", "buttons", "has_scripts", "kind"),
     [
-        ("A door stands at the end of the hall. Open it?", (), True, Kind.LOST),
-        ("Who goes there?", ("Settings",), True, Kind.LOST),
-        ("Who goes there?", ("Main menu",), True, Kind.LOST),
+        ("A door stands at the end of the hall. Open it?", (), True, Kind.UNEXPLORED),
+        ("Who goes there?", ("Settings",), True, Kind.UNEXPLORED),
+        ("Who goes there?", ("Main menu",), True, Kind.UNEXPLORED),
         ("You come out by the sea. The end", (), True, Kind.ENDING),
         ("And so it was.", ("Main menu", "Quit"), True, Kind.ENDING),
         ("And so it was.", (), False, Kind.ENDING),
@@ -91,19 +93,22 @@ def test_a_restart_in_the_middle_of_a_scene_is_a_game_over(scene, text, kind):
 def test_a_new_scene_that_stays_is_an_ending_only_on_evidence(text, buttons, has_scripts, kind):
     segment = Segment(screen("Go", "Main menu", scene="one"), stages=["two"])
     now = screen(*buttons, scene="two", text=text)
-    assert EndingJudge(Story(), Declared()).stays(now, segment, has_scripts=has_scripts)[0] is kind
+    assert (
+        EndingJudge(Story(), DeclaredStages()).stays(now, segment, has_scripts=has_scripts)[0]
+        is kind
+    )
 
 
 def test_a_phrase_may_be_declared_an_ending():
-    judge = EndingJudge(Story(), Declared(endings=("ever after",)))
+    judge = EndingJudge(Story(), DeclaredStages(endings=("ever after",)))
     now = Observation(text="They lived happily ever\nafter.")
-    assert judge.at_once([], now, Segment(now), ()) == (Kind.ENDING, "ever after")
+    assert judge.certain_end([], now, Segment(now), ()) == (Kind.ENDING, "ever after")
 
 
 def test_an_ending_is_known_in_a_game_that_starts_past_its_title():
     start = Option(id="Start", text="Start", sense=Sense.START)
     title = Observation(mode=Mode.MENU, stage="menu", scene="menu", options=(start,))
-    judge, asked = EndingJudge(Story(), Declared()), Observation(stage="game")
+    judge, asked = EndingJudge(Story(), DeclaredStages()), Observation(stage="game")
     ended, left = Segment(asked, stages=["sad_ending", "menu"]), Segment(asked, stages=["menu"])
-    assert judge.at_once([], title, ended, ()) == (Kind.ENDING, "sad_ending")
-    assert judge.at_once([], title, left, ()) is None
+    assert judge.certain_end([], title, ended, ()) == (Kind.ENDING, "sad_ending")
+    assert judge.certain_end([], title, left, ()) is None

@@ -1,1 +1,1 @@
-"""Saves that the bot makes and loads through the game's own menus, to start part-way."""
+"""Checkpoints: saves that the bot makes and loads through the game's menus, to start mid-story."""

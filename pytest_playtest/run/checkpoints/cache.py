@@ -1,4 +1,4 @@
-"""Keeps checkpoints between tests, and has each one played for by a single worker."""
+"""The cache of checkpoints, shared between tests. Only one worker plays to each checkpoint."""
 
 import inspect
 import json
@@ -10,29 +10,17 @@ from pathlib import Path
 
 from pytest_playtest.agent.chooser import Rule
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine.cache import (
-    Say,
-    explaining_disk_errors,
-    locked,
-    remove,
-    short_hash,
-)
+from pytest_playtest.engine.cache import Say, explaining_disk_errors, locked, remove, short_hash
 from pytest_playtest.engine.cache_limit import in_use
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.project.sources import current_sources, play_key
-from pytest_playtest.run.checkpoints.store import (
-    Checkpoint,
-    copy_saves,
-    digests_of,
-    read_checkpoint,
-    write_checkpoint,
-)
+from pytest_playtest.run.checkpoints import store
 from pytest_playtest.run.playback.plan_files import plan_files
 from pytest_playtest.walkthroughs.files import files_of
 
-Maker = Callable[[], tuple[Checkpoint, Path]]
-"""Plays to the stage and saves. Gives the checkpoint and the profile that holds it."""
+Maker = Callable[[], tuple[store.Checkpoint, Path]]
+"""Plays to the stage and saves. It returns the checkpoint and the profile that has the save."""
 
 SIDE_RUN_OPTIONS = {
     "display": "headless",
@@ -51,7 +39,7 @@ SIDE_RUN_OPTIONS = {
 }
 """How a checkpoint or any other side run is played, whatever the test's own options are."""
 
-# Every other option counts, so that a new one cannot be forgotten.
+# Every other option is part of the cache key, so that a new option cannot be forgotten.
 _NOT_IN_THE_KEY = {
     *SIDE_RUN_OPTIONS,
     *("root", "game", "output", "godot", "install", "learned", "allow_unsaved"),
@@ -62,33 +50,32 @@ _QUOTED_FILE = re.compile(r"""["']([^"'\n:]+\.\w+)["']""")
 
 def fetch_checkpoint(
     settings: Settings, rules: Sequence[Rule], profile: Path, make: Maker, say: Say
-) -> tuple[Checkpoint, str]:
-    """Put the save for `settings.start_at` in the profile. Also says where it came from."""
-    way = settings.model_dump(mode="json", exclude=_NOT_IN_THE_KEY)
-    way["rules"] = [getattr(rule, "__qualname__", type(rule).__name__) for rule in rules]
-    way["profile"] = digests_of(profile)
-    name = short_hash(json.dumps(way, sort_keys=True))
+) -> tuple[store.Checkpoint, str]:
+    """Put the save for `start_at` in the profile. Return it, and where it came from in words."""
+    key = settings.model_dump(mode="json", exclude=_NOT_IN_THE_KEY)
+    key["rules"] = [getattr(rule, "__qualname__", type(rule).__name__) for rule in rules]
+    key["profile"] = store.digests_of(profile)
+    name = short_hash(json.dumps(key, sort_keys=True))
     with (
         in_use(settings.game) as cache,
         explaining_disk_errors(),
         locked(folder := cache / "checkpoints" / name, say, f'playing to "{settings.start_at}"'),
     ):
         record, kept = folder / "record", folder / "profile"
-        made_from = _sources(settings, rules, say)
-        checkpoint, origin = read_checkpoint(record, kept), "taken from the cache"
+        made_from = _hash_of_sources(settings, rules, say)
+        checkpoint, origin = store.read_checkpoint(record, kept), "taken from the cache"
         if checkpoint is None or checkpoint.made_from != made_from:
             fault = "stale" if checkpoint else "damaged" if folder.exists() else "missing"
             origin = f"{fault}, so it was played for"
             made, source = make()
             remove(folder)
-            copy_saves(source, kept)
-            made = made.but(made_from=made_from)
-            checkpoint = write_checkpoint(record, kept, made)
-        copy_saves(kept, profile)
+            store.copy_saves(source, kept)
+            checkpoint = store.write_checkpoint(record, kept, made.but(made_from=made_from))
+        store.copy_saves(kept, profile)
     return checkpoint, f'The checkpoint at "{settings.start_at}" was {origin}.'
 
 
-def _sources(settings: Settings, rules: Sequence[Rule], say: Say) -> str:
+def _hash_of_sources(settings: Settings, rules: Sequence[Rule], say: Say) -> str:
     project = Project.open(settings.game)
     engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
     game = play_key(current_sources(project.folder, project.data_folder, say))
@@ -101,12 +88,12 @@ def _sources(settings: Settings, rules: Sequence[Rule], say: Say) -> str:
 
 
 def _adapter_files(adapter: Path | None) -> list[Path]:
-    """Its skills and helpers lie beside it, or are named by a path from a script that does."""
+    """Return the adapter, the scripts beside it, and every file that these name by a path."""
     files = [adapter, *sorted(adapter.parent.glob("*.gd"))] if adapter else []
     for script in files:
         if script.suffix == ".gd" and script.is_file():
             for path in _QUOTED_FILE.findall(script.read_text(encoding="utf-8", errors="replace")):
-                with suppress(OSError, ValueError):  # Most text is no path.
+                with suppress(OSError, ValueError):  # Most quoted text is not a valid path.
                     file = (script.parent / path).resolve()
                     if file.is_file() and file not in files:
                         files.append(file)

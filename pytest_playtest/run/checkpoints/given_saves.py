@@ -1,4 +1,4 @@
-"""The folder that the option `saves` names: a player's files, and where they should lead."""
+"""The option `saves`: copies a player's files into a run, and checks that the game loads them."""
 
 import os
 import shutil
@@ -18,15 +18,15 @@ from pytest_playtest.engine.session import Session
 NOTES_FILE = "playtest-saves.json"
 
 _NOT_THE_PLAYERS = {NOTES_FILE, ".gdignore", ".gitkeep", ".gitignore", ".gitattributes", ".git"}
-# Git keeps no dates, and a game may load the newest of its files.
+# Every copy gets this date, since Git keeps no dates and a game may load its newest file.
 _DATE = 1_600_000_000
 _KIND = "save does not load"
-_CURE = ("cure", "mend the loading; or, if old saves need not load, make these again")
+_CURE = ("cure", "fix the loading; or, if old saves need not load, make these again")
 _NO_STORY_FAULTS = (Category.SCRIPT, Category.ENGINE, Category.SETUP)
 
 
 class SaveNotes(Frozen):
-    """What `playtest saves` saw when it loaded them. A folder that was made by hand has none."""
+    """What `playtest saves` saw when it loaded the saves. A hand-made folder has no notes."""
 
     format: Literal[1] = 1
     leads_to: str = ""
@@ -49,26 +49,23 @@ def copy_in(saves: Path, user_dir: Path) -> SaveNotes:
             return SaveNotes.model_validate_json(notes.read_bytes() if notes.exists() else "{}")
         except ValidationError:
             raise SetupError(
-                f"{notes} is damaged, or is of a later pytest-playtest. Restore it, or upgrade."
+                f"{notes} is damaged, or is from a later pytest-playtest. Restore it, or upgrade."
             ) from None
 
 
 def started_over(notes: SaveNotes, session: Session) -> Failure | None:
-    """The failure of a game that took the save, and then played what came before it."""
+    """Return a failure if the game was given a save, but played a stage from before that save."""
     first = next((it for it in session.stages if it in (notes.leads_to, *notes.passed)), None)
     pressed = (it.decision.action for it in session.trace)
     labels = (it.label for it in pressed if it.skill in ("choose", "recorded"))
     if first in (None, notes.leads_to) or any(says("endings.anew", it) for it in labels):
         return None
-    cause = (
-        "cause",
-        f'the save led to "{notes.leads_to}", but the game now goes on from "{first}"',
-    )
-    return Failure.of(Stop.CHECK_FAILED, Category.STORY, _KIND, cause, _CURE)
+    cause = f'the save led to "{notes.leads_to}", but the game now goes on from "{first}"'
+    return Failure.of(Stop.CHECK_FAILED, Category.STORY, _KIND, ("cause", cause), _CURE)
 
 
 def add_saves(failure: Failure, saves: Path, notes: SaveNotes, session: Session) -> Failure:
-    """Name the saves that a failed run began from. If they were not loaded, that is the failure."""
+    """Add the saves' folder to a failure. If the saves did not load, report that instead."""
     if failure.kind == _KIND and notes.leads_to:
         # The bot has loaded these very files before, so there is no doubt that they are a save.
         lines = (it for it in failure.lines if it[0] not in ("unsure", "cure"))

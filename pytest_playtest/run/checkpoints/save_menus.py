@@ -16,6 +16,7 @@ from pytest_playtest.run.loop import Loop
 _MOST_ACTIONS = 60
 _SCREENS_DEEP = 3
 _MOST_WAITS = 6
+# How long to wait after each try at a button that is covered. From 8 s on, Cancel is pressed too.
 _COVERED_SECONDS = (0.5, 1, 2, 4, 8, 15, 0.5)
 _SKIP_AFTER_SECONDS = 8
 _LOADING_SECONDS = 180
@@ -26,7 +27,7 @@ Check = Callable[[], bool]
 
 
 class SaveMenus:
-    """Works the menus. Each method returns whether it succeeded. `rule` names its decisions."""
+    """Operates a game's save and load menus. Its decisions are logged under the name `rule`."""
 
     def __init__(self, loop: Loop, rule: Literal["save", "continue"]) -> None:
         self._loop = loop
@@ -41,15 +42,15 @@ class SaveMenus:
         return self._loop.now
 
     def return_to_the_world(self, seconds: float, opener: Action = CANCEL) -> bool:
-        """Get out of menus and talk, until the player is free to walk."""
+        """Leave menus and dialogue, and return whether the player is then free to walk."""
         closed: set[tuple[str, str]] = set()
         for now in self._turns(seconds):
             if now.mode is Mode.WORLD or now.position is None:
                 break
-            ways = [*map(choosing, _buttons(now, Sense.CLOSE)), opener, CANCEL]
-            ways += [choosing(o) for o in _buttons(now, Sense.RESUME) if not is_load(o)]
-            ways = [PROBE, *ways] if _may_be_the_world(now) else ways
-            untried = [way for way in ways if (now.interface, way.id) not in closed]
+            candidates = [*map(choosing, _buttons(now, Sense.CLOSE)), opener, CANCEL]
+            candidates += [choosing(o) for o in _buttons(now, Sense.RESUME) if not is_load(o)]
+            candidates = [PROBE, *candidates] if _may_be_the_world(now) else candidates
+            untried = [it for it in candidates if (now.interface, it.id) not in closed]
             has_waited = self._loop.memory.tally.waits > 1
             stuck_paused = now.mode is Mode.BUSY and now.paused and has_waited
             if untried and (now.mode is Mode.MENU or stuck_paused):
@@ -62,7 +63,7 @@ class SaveMenus:
         return self._now.mode is Mode.WORLD
 
     def save(self, has_written: Check) -> bool:
-        """Have the game write a save."""
+        """Have the game write a save, and return whether it did."""
         if steps := self._now.routines.get("save"):
             self._follow(steps)
             self._wait_for(has_written)
@@ -77,7 +78,7 @@ class SaveMenus:
         return has_written()
 
     def load(self, stage: str, mode: Mode) -> bool:
-        """Get from the launch to a save. It is enough that the game was asked to load."""
+        """Load the save. Return whether it reached this stage and mode, or was asked to load."""
 
         def is_there() -> bool:
             return (self._now.stage, self._now.mode) == (stage, mode)
@@ -100,7 +101,7 @@ class SaveMenus:
             self._do(waiting(1), "a number may change by itself")
 
     def _load_from_the_title(self, is_there: Check) -> bool | None:
-        """Whether the game was asked to load, or None if the way to that could not be pressed."""
+        """Return whether the game was asked to load, or None if a button could not be pressed."""
         asked = False
         tried: set[str] = set()
         for now in self._turns(_LOADING_SECONDS):
@@ -113,7 +114,7 @@ class SaveMenus:
                 continue
             if steps and not asked and step_of(now, steps) and (now.options or now.position):
                 asked = self._follow(steps)
-            elif option := _way_to_a_save(now, tried, in_slots=asked):
+            elif option := _button_toward_a_save(now, tried, in_slots=asked):
                 tried.add(option.id)
                 asked = self._press_uncovered(choosing(option), "it leads to the saved game")
             elif decision := self._loop.by_rule():
@@ -127,7 +128,7 @@ class SaveMenus:
         return asked
 
     def _load_from_the_world(self) -> bool:
-        """For a game with no title screen."""
+        """Load a save in a game with no title screen, and return whether it was asked to."""
         if steps := self._now.routines.get("continue"):
             return self._follow(steps)
         if keys := self._keys("load_action"):
@@ -141,7 +142,7 @@ class SaveMenus:
                 tried.add(option.id)
                 seen = {each.id for each in self._now.options}
                 self._do(choosing(option), "it leads to the saved game")
-                option = _way_to_a_save(self._now, tried | seen, in_slots=True)
+                option = _button_toward_a_save(self._now, tried | seen, in_slots=True)
             self.return_to_the_world(_CLOSING_SECONDS, key)
             if tried:
                 return True
@@ -164,7 +165,7 @@ class SaveMenus:
         return has_written()
 
     def _look_for(self, wanted: Callable[[Observation], list[Option]]) -> Option | None:
-        """On this screen, or on a page of it such as "System"."""
+        """Find a button on this screen, or on one of its pages such as "System"."""
         pages = [
             option
             for option in _buttons(self._now, Sense.OTHER)
@@ -193,7 +194,7 @@ class SaveMenus:
         return True
 
     def _press_uncovered(self, action: Action, why: str) -> bool:
-        """A splash screen or a fade may lie over a button. Returns whether it was pressed."""
+        """Press a button once no splash screen or fade covers it. Return whether that worked."""
         for seconds in _COVERED_SECONDS:
             if self._do(action, why).outcome.result is not Result.COVERED:
                 return True
@@ -208,14 +209,15 @@ class SaveMenus:
     def _can_take(self, step: RoutineStep) -> bool:
         return step_of(self._now, [step]) is not None
 
-    def _wait_for(self, holds: Check) -> bool:
+    def _wait_for(self, condition: Check) -> bool:
         for _ in range(_MOST_WAITS):
-            if holds():
+            if condition():
                 return True
             self._do(_MOMENT, "the game may need a moment")
-        return holds()
+        return condition()
 
     def _turns(self, seconds: float) -> Iterator[Observation]:
+        """Yield the observation before each action, until the time or the actions run out."""
         deadline = self._now.elapsed + seconds
         for _ in range(_MOST_ACTIONS):
             if self._loop.session.failure or self._now.elapsed >= deadline:
@@ -232,16 +234,18 @@ def _buttons(now: Observation, *senses: Sense) -> list[Option]:
 
 
 def _may_be_the_world(now: Observation) -> bool:
-    """Buttons that are always there are no menu, which only walking shows."""
+    """Return whether the buttons on screen may be a HUD. Only trying to walk can show that."""
     return now.mode is Mode.MENU and now.position is not None and not now.paused
 
 
-def _way_to_a_save(now: Observation, tried: set[str], *, in_slots: bool) -> Option | None:
-    """Continue before Load; after either, the first slot that is not empty."""
+def _button_toward_a_save(now: Observation, tried: set[str], *, in_slots: bool) -> Option | None:
+    """Return the next button toward a save: Continue, then Load, then the first used slot."""
     if now.mode is not Mode.MENU:
         return None
-    ways = sorted(_buttons(now, Sense.RESUME), key=is_load)
-    if in_slots and not any(option.id in tried for option in ways):
+    candidates = sorted(_buttons(now, Sense.RESUME), key=is_load)
+    if in_slots and not any(option.id in tried for option in candidates):
         slots = _buttons(now, Sense.OTHER, Sense.SAVE, Sense.CONFIRM)
-        ways = [s for s in slots if not (s.hud or says("saving.empty_slot", s.label))] + ways
-    return next((option for option in ways if option.id not in tried), None)
+        candidates = [
+            s for s in slots if not (s.hud or says("saving.empty_slot", s.label))
+        ] + candidates
+    return next((option for option in candidates if option.id not in tried), None)

@@ -1,1 +1,1 @@
-"""Records a run's input, and gives it to a fresh game: to see it again, or to prove it fair."""
+"""Replays: a run's recorded input, given to a fresh game to see it again or to check it."""

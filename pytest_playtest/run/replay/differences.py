@@ -1,4 +1,4 @@
-"""Finds where two recordings of the same input part."""
+"""Compares two recordings of the same input, and finds where their games first differ."""
 
 import json
 import re
@@ -18,32 +18,32 @@ LAST_STAGE = "last stage"
 LENGTH = "last frame"
 _ABSENT = "absent"
 
-# Object ids and made-up node names count every object that was made, the bot's among them.
+# Object ids and generated node names count the bot's objects too, so their numbers are ignored.
 _SERIAL_NUMBER = re.compile(r"(?<![\d.])-?\d{11,}|(?<=\w@)\d+")
 _NUMBER = re.compile(r"-?[\d.#]+(e[-+]?\d+)?")
 
 
 class Difference(NamedTuple):
-    """The first time that one value was not the same."""
+    """The first frame on which a value differed between two recordings."""
 
     frame: int
     name: str
     first: str
     second: str
     same_at: int | None = None
-    """The sample before, when it still was."""
+    """The frame of the previous sample, in which the value was still the same."""
     deep: bool = False
     """Whether it showed only in the state of all nodes, which is taken at the end."""
 
     @property
     def may_be_timing(self) -> bool:
-        """Whether it is a number of the sort in which games keep the wall clock's time."""
+        """Whether the value is the kind of number in which games keep real time."""
         numbers = [it for it in (self.first, self.second) if _NUMBER.fullmatch(it)]
         is_float = any(not number.lstrip("-").isdigit() for number in numbers)
         return bool(numbers) and (is_float or says("replay.timing", self.name.partition(".")[2]))
 
     def told(self, first: str = "the run", second: str = "the replay") -> str:
-        """In a sentence."""
+        """Return the difference as a sentence, with these names for the two recordings."""
         when = f"frame {self.frame} ({clock(self.frame / FPS)})"
         if self.same_at is not None and self.frame - self.same_at > 1:
             when += f", and not yet at frame {self.same_at}"
@@ -51,15 +51,15 @@ class Difference(NamedTuple):
         return f"{one_line(self.name)} is {was} in {first} and {now} in {second}, at {when}"
 
 
-class Track:
-    """What a recording holds besides its input."""
+class Timeline:
+    """The stages, samples and ending in a recording: everything except its input."""
 
     def __init__(self, recording: Recording) -> None:
         self.frame = 0
         self.stages: list[tuple[int, str]] = []
         self.samples: list[_Sample] = []
         self.last_samples: list[_Sample] = []
-        """Those that were taken at the run's orderly end."""
+        """The samples that were taken when the run ended normally."""
         self.worlds: list[_Sample] = []
         self.end: Line | None = None
         is_closing = False
@@ -78,12 +78,13 @@ class Track:
 def differences(
     first: Recording, second: Recording, *, stages: bool, keeps_time: bool = False
 ) -> list[Difference]:
-    """Each value that ever differs, the earliest first. A blind replay has no `stages`.
+    """Return each value that ever differs, the earliest first.
 
-    For a game that `keeps_time`, the numbers that may hold real time are left out.
+    `stages` says whether to compare stages, which a blind replay does not have. For a game that
+    uses real time, the numbers that may contain real time are left out.
     """
-    one, other = Track(first), Track(second)
-    held_only = first.format == 1
+    one, other = Timeline(first), Timeline(second)
+    first_only = first.format == 1
     samples = list(zip(one.samples, other.samples, strict=False))
     found = _first_other_stage(one, other) if stages else []
     if len(samples) < len(one.samples) or (one.end and (not other.end or one.frame != other.frame)):
@@ -91,18 +92,18 @@ def differences(
     elif one.end and other.end:
         samples += zip(one.last_samples, other.last_samples, strict=False)
         worlds = zip(one.worlds, other.worlds, strict=False)
-        found += [it._replace(deep=True) for it in _in_samples(worlds, held_only)]
+        found += [it._replace(deep=True) for it in _in_samples(worlds, first_only)]
         if one.end.end != other.end.end:
             found.append(
                 Difference(one.frame, LAST_STAGE, _text(one.end.end), _text(other.end.end))
             )
-    found = _in_samples(samples, held_only) + found
+    found = _in_samples(samples, first_only) + found
     found = [it for it in found if not (keeps_time and it.may_be_timing)]
     return sorted(found, key=lambda it: (it.frame, it.deep))
 
 
-def _in_samples(pairs: Iterable[tuple[_Sample, _Sample]], held_only: bool) -> list[Difference]:
-    """An older recording holds fewer values, and with `held_only` is compared by those alone."""
+def _in_samples(pairs: Iterable[tuple[_Sample, _Sample]], first_only: bool) -> list[Difference]:
+    """Compare samples. `first_only` ignores values that the first, older recording lacks."""
     found: dict[str, Difference] = {}
     ones, others, same_at = dict[str, str](), dict[str, str](), None
     for (frame, one), (_, other) in pairs:
@@ -111,13 +112,13 @@ def _in_samples(pairs: Iterable[tuple[_Sample, _Sample]], held_only: bool) -> li
         others |= changed_too
         for name in changed | changed_too:
             first, second = ones.get(name, _ABSENT), others.get(name, _ABSENT)
-            if first != second and not (held_only and first == _ABSENT):
+            if first != second and not (first_only and first == _ABSENT):
                 found.setdefault(name, Difference(frame, name, first, second, same_at))
         same_at = frame
     return list(found.values())
 
 
-def _first_other_stage(one: Track, other: Track) -> list[Difference]:
+def _first_other_stage(one: Timeline, other: Timeline) -> list[Difference]:
     # A recording that was cut off says nothing of the frames after it.
     until = min(one.frame, other.frame)
     odd = [frame for frame, _ in {*one.stages} ^ {*other.stages} if frame <= until]
@@ -129,7 +130,7 @@ def _first_other_stage(one: Track, other: Track) -> list[Difference]:
 
 
 def _comparable(values: Mapping[str, Any]) -> dict[str, str]:
-    # Of two names that differ only by an id, the one that is there outweighs the one that went.
+    # If two names differ only by an id, the object that exists wins over the one that was freed.
     present_last = sorted(values.items(), key=lambda entry: entry[1] is not None)
     return {_SERIAL_NUMBER.sub("#", name): _text(value) for name, value in present_last}
 

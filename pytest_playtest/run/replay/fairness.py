@@ -1,7 +1,7 @@
-"""Blind replay: whether a run's input alone leads to the same game, and if not, whose doing it is.
+"""Blind replay: checks that a run's input alone, with no adapter, leads to the same game.
 
-A difference is held against the adapter only if every replay without it agrees, and every replay
-with it agrees on something else. Chance and clocks seldom manage that.
+A difference is blamed on the adapter only if all replays without the adapter agree, and all replays
+with it agree on something else. Random numbers and clocks seldom cause that.
 """
 
 from dataclasses import dataclass, replace
@@ -13,19 +13,18 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import Recording, recordings_in
 from pytest_playtest.run.folders import scratch_folder
-from pytest_playtest.run.replay.cues import Staging
 from pytest_playtest.run.replay.differences import (
     LAST_STAGE,
     LENGTH,
     Difference,
-    Track,
+    Timeline,
     differences,
 )
-from pytest_playtest.run.replay.playback import play_back
+from pytest_playtest.run.replay.playback import Staging, play_back
 from pytest_playtest.run.replay.suspects import find_suspects, likely_sources, tells_time
 
 _BLIND_REPLAYS = 3
-_SIGHTED_REPLAYS = 2
+_ADAPTER_REPLAYS = 2
 _MOST_NAMED = 3
 
 
@@ -38,67 +37,62 @@ class Finding(StrEnum):
 
 
 @dataclass(frozen=True)
-class Proof:
-    """A finding, with its evidence as labelled lines."""
+class BlindReplayResult:
+    """The result of blind replay, with its evidence as labelled lines."""
 
     finding: Finding
     headline: str
     lines: tuple[tuple[str, str], ...] = ()
     arrived: bool = True
-    """Whether the blind replay ended at the run's stage, by fair means."""
+    """Whether the blind replay ended at the run's last stage, with no sign of unfair play."""
 
     @property
     def text(self) -> str:
-        """On one line, for the log."""
-        details = "".join(
-            f"; {label}: {', '.join(text.splitlines())}" for label, text in self.lines
-        )
-        return f"Blind replay: {self.headline}{details}."
+        """The result on one line, for the log."""
+        details = (f"; {label}: {', '.join(text.splitlines())}" for label, text in self.lines)
+        return f"Blind replay: {self.headline}{''.join(details)}."
 
     @property
     def failure(self) -> Failure | None:
-        """Why the run must fail, if it must."""
+        """The failure that this result gives the run, if any."""
         if self.arrived:
             return None
         cause = ("cause", f"blind replay failed: {self.headline}")
         return Failure.of(Stop.CHECK_FAILED, Category.SETUP, self.finding.value, cause, *self.lines)
 
 
-_FAIR = Proof(Finding.FAIR, "the input alone leads to the same stage and state")
-_FAIR_BUT_FOR_THE_STAGE = Proof(
+_FAIR = BlindReplayResult(Finding.FAIR, "the input alone leads to the same stage and state")
+_FAIR_BUT_FOR_THE_STAGE = BlindReplayResult(
     Finding.FAIR,
     "the input alone leads to the same state. The stage was not compared, as the adapter works it "
     "out from what it remembers",
 )
 
 
-def prove_fair(folder: Path, settings: Settings, say: Say) -> Proof:
-    """Blind-replay each launch of a run that has ended in good order, and return the worst."""
+def prove_fair(folder: Path, settings: Settings, say: Say) -> BlindReplayResult:
+    """Blind-replay each launch of a run that ended normally, and return the worst result."""
     __tracebackhide__ = True
     if settings.display == "window":
         settings = settings.but(display="auto")
     with scratch_folder() as scratch:
-        proofs = [
-            _FairnessCheck(each, settings, scratch, say).judge() for each in recordings_in(folder)
-        ]
-    return max(proofs, key=lambda it: (not it.arrived, it.finding != Finding.FAIR))
+        results = [_Check(it, settings, scratch, say).judge() for it in recordings_in(folder)]
+    return max(results, key=lambda it: (not it.arrived, it.finding != Finding.FAIR))
 
 
-class _FairnessCheck:
+class _Check:
+    """The blind replays of one launch's recording."""
+
     def __init__(self, run: Recording, settings: Settings, scratch: Path, say: Say) -> None:
-        self._run = run
-        self._settings = settings
-        self._scratch = scratch
-        self._say = say
-        self._suspects = find_suspects(settings)
-        self._staging = Staging(thorough=True, keeps_time=tells_time(self._suspects))
+        self._run, self._settings, self._scratch, self._say = run, settings, scratch, say
+        self._usages = find_suspects(settings)
+        self._options = Staging(thorough=True, keeps_time=tells_time(self._usages))
 
-    def judge(self) -> Proof:
+    def judge(self) -> BlindReplayResult:
         blind = [self._replay(blind=True)]
         found = differences(self._run, blind[0], stages=False)
         arrived, fair = not {LAST_STAGE, LENGTH} & {it.name for it in found}, _FAIR
-        # An adapter that remembers gives another last stage without changing anything.
-        if any(it.name == LAST_STAGE for it in found) and self._remembers(blind[0]):
+        # An adapter that keeps its own state reports another last stage without changing the game.
+        if any(it.name == LAST_STAGE for it in found) and self._adapter_has_state(blind[0]):
             found, fair = [it for it in found if it.name != LAST_STAGE], _FAIR_BUT_FOR_THE_STAGE
         steady = found
         while steady and len(blind) < _BLIND_REPLAYS:
@@ -107,59 +101,59 @@ class _FairnessCheck:
         if self._settings.adapter and steady:
             if done := self._done_by_adapter(blind, steady):
                 return _unfair(done, "the adapter changes the game", self._settings.adapter)
-            shallow = [it for it in steady if not (it.deep or self._may_tell_time(it))]
+            shallow = [it for it in steady if not (it.deep or self._may_be_timing(it))]
             if shallow and self._repeats_exactly(blind):
                 culprit = "something other than input changed the game: a skill, or the adapter"
                 return _unfair(shallow, culprit, self._settings.adapter)
-        telling = [it for it in found if not self._may_tell_time(it)]
-        return self._unrepeatable(telling[0], arrived=arrived) if telling else fair
+        significant = [it for it in found if not self._may_be_timing(it)]
+        return self._unrepeatable(significant[0], arrived=arrived) if significant else fair
 
     def _replay(self, *, blind: bool, dawdles: bool = False) -> Recording:
-        staging = replace(self._staging, blind=blind, dawdles=dawdles)
-        return play_back(self._run, self._settings, staging, self._scratch, self._say).recording
+        options = replace(self._options, blind=blind, dawdles=dawdles)
+        return play_back(self._run, self._settings, options, self._scratch, self._say).recording
 
     def _repeats_exactly(self, blind: list[Recording]) -> bool:
-        """Whether the replays agree on everything, even with one as slow as the run was."""
+        """Return whether the replays agree on everything, even one that is as slow as the run."""
         if any(self._differ(blind[0], other) for other in blind[1:]):
             return False
-        if not self._staging.keeps_time:
+        if not self._options.keeps_time:
             return True
         return not self._differ(blind[0], self._replay(blind=True, dawdles=True))
 
     def _differ(self, one: Recording, other: Recording) -> bool:
-        return bool(differences(one, other, stages=False, keeps_time=self._staging.keeps_time))
+        return bool(differences(one, other, stages=False, keeps_time=self._options.keeps_time))
 
-    def _may_tell_time(self, difference: Difference) -> bool:
-        return self._staging.keeps_time and difference.may_be_timing
+    def _may_be_timing(self, difference: Difference) -> bool:
+        return self._options.keeps_time and difference.may_be_timing
 
-    def _remembers(self, blind: Recording) -> bool:
-        ends = [Track(recording).end for recording in (self._run, blind)]
+    def _adapter_has_state(self, blind: Recording) -> bool:
+        ends = [Timeline(recording).end for recording in (self._run, blind)]
         return len({end.memory for end in ends if end}) > 1
 
     def _done_by_adapter(
         self, blind: list[Recording], steady: list[Difference]
     ) -> list[Difference]:
-        """Those of the steady differences that merely asking the adapter brings about."""
+        """Return those of the `steady` differences that merely calling the adapter causes."""
         done: list[Difference] | None = None
-        for _ in range(_SIGHTED_REPLAYS):
-            sighted = self._replay(blind=False)
+        for _ in range(_ADAPTER_REPLAYS):
+            with_adapter = self._replay(blind=False)
             for recording in blind:
-                found = differences(sighted, recording, stages=False)
+                found = differences(with_adapter, recording, stages=False)
                 done = found if done is None else _shared(done, found)
             if not done:
                 return []
         names = {it.name for it in done or ()}
         return [it for it in steady if it.name in names]
 
-    def _unrepeatable(self, first: Difference, *, arrived: bool) -> Proof:
-        lines = [("differs", first.told()), ("source", likely_sources(self._suspects, first.name))]
+    def _unrepeatable(self, first: Difference, *, arrived: bool) -> BlindReplayResult:
+        lines = [("differs", first.told()), ("source", likely_sources(self._usages, first.name))]
         if arrived:
             headline = "the same stage was reached, but the game does not repeat exactly"
         else:
             headline = "the game does not repeat, so nothing can be proved"
             cure = "keep that source out of the story, or turn blind replay off"
             lines.append(("cure", cure))
-        return Proof(Finding.UNREPEATABLE, headline, tuple(lines), arrived)
+        return BlindReplayResult(Finding.UNREPEATABLE, headline, tuple(lines), arrived)
 
 
 def _shared(ones: list[Difference], others: list[Difference]) -> list[Difference]:
@@ -167,9 +161,9 @@ def _shared(ones: list[Difference], others: list[Difference]) -> list[Difference
     return [it for it in ones if it in also]
 
 
-def _unfair(found: list[Difference], headline: str, adapter: Path) -> Proof:
+def _unfair(found: list[Difference], headline: str, adapter: Path) -> BlindReplayResult:
     lines = (
         ("differs", "\n".join(it.told(second="the blind replay") for it in found[:_MOST_NAMED])),
         ("cure", f"make {adapter} only read the game, and its skills only press keys"),
     )
-    return Proof(Finding.UNFAIR, headline, lines, arrived=False)
+    return BlindReplayResult(Finding.UNFAIR, headline, lines, arrived=False)

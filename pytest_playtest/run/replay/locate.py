@@ -1,4 +1,4 @@
-"""Works out how a run was set up, on a machine that may not be the one it was played on."""
+"""Recovers a run's settings from its log, and finds its game and adapter on this machine."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -12,16 +12,16 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.project.project import Project, find_project
 from pytest_playtest.report import RunRecord
 
-# A run folder may come from anywhere, so it chooses neither the engine nor what that links with,
-# and does not open the network.
+# A run folder may come from anywhere, so only these settings are taken from it. It must not choose
+# the engine or the libraries that the engine loads, nor open the network.
 _KEPT = ("stand_ins", "hang_seconds", "export", "fps")
 _LOADER_VARIABLES = ("LD_", "DYLD_")
 
 
 def settings_of(folder: Path, record: RunRecord, chosen: Mapping[str, Any]) -> Settings:
-    """The settings for replaying a run, with checked options on top.
+    """Return the settings for replaying a run, overridden by the `chosen` options.
 
-    The adapter is None if the run's cannot be found.
+    The adapter is None if the run's adapter cannot be found.
     """
     recorded = record.started.settings
     game = chosen.get("game") or _find_game(folder, record)
@@ -51,13 +51,13 @@ def settings_of(folder: Path, record: RunRecord, chosen: Mapping[str, Any]) -> S
 def _find_game(folder: Path, record: RunRecord) -> Path:
     recorded = record.started.settings
     name = record.launched.game if record.launched else None
-    places = list(_places(folder, recorded, "game"))
+    candidates = list(_candidates(folder, recorded, "game"))
     for start in (Path.cwd(), folder.parent.parent):
         with suppress(SetupError):
-            places.append(find_project(start))
-    for place in places:
+            candidates.append(find_project(start))
+    for candidate in candidates:
         with suppress(SetupError, OSError):
-            project = Project.open(place)
+            project = Project.open(candidate)
             if name in (None, project.name):
                 return project.folder
     raise SetupError(
@@ -69,15 +69,15 @@ def _find_game(folder: Path, record: RunRecord) -> Path:
 def _find_adapter(folder: Path, recorded: Mapping[str, Any], game: Path) -> Path | None:
     if not recorded.get("adapter"):
         return None
-    # One that lay in the game, or beside it, has moved with it.
+    # An adapter that was inside the game's folder, or beside it, has probably moved with it.
     old_game, old_adapter = _path(recorded.get("game")), _path(recorded["adapter"])
     pairs = zip((old_game, *old_game.parents), (game, *game.parents), strict=False)
     moved = [new / old_adapter.relative_to(old) for old, new in pairs if old in old_adapter.parents]
-    return next(filter(Path.is_file, [*moved[:1], *_places(folder, recorded, "adapter")]), None)
+    return next(filter(Path.is_file, [*moved[:1], *_candidates(folder, recorded, "adapter")]), None)
 
 
-def _places(folder: Path, recorded: Mapping[str, Any], name: str) -> Iterator[Path]:
-    """Where a path was, and then where it would be if the tests' root were above here."""
+def _candidates(folder: Path, recorded: Mapping[str, Any], name: str) -> Iterator[Path]:
+    """Yield a recorded path, and then where it would be if the project's root had moved."""
     path, root = _path(recorded.get(name)), _path(recorded.get("root"))
     yield Path(path)
     if path.is_relative_to(root):

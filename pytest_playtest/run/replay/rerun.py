@@ -1,4 +1,4 @@
-"""Replays a run folder, and says whether the game did the same again."""
+"""`playtest replay`: replays a run folder, and reports whether the game did the same again."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,10 +11,9 @@ from pytest_playtest.engine.cache import Say
 from pytest_playtest.engine.recording import Recording, recordings_in
 from pytest_playtest.report import RunRecord
 from pytest_playtest.run.folders import scratch_folder
-from pytest_playtest.run.replay.cues import Staging
-from pytest_playtest.run.replay.differences import LAST_STAGE, Difference, Track, differences
-from pytest_playtest.run.replay.playback import Playback, play_back
-from pytest_playtest.run.replay.step_pictures import add_pictures, step_cues
+from pytest_playtest.run.replay.differences import LAST_STAGE, Difference, Timeline, differences
+from pytest_playtest.run.replay.playback import ReplayResult, Staging, play_back
+from pytest_playtest.run.replay.step_pictures import add_pictures, step_screenshots
 from pytest_playtest.run.replay.suspects import find_suspects, likely_sources, tells_time
 
 _ENDINGS: dict[str, str] = {
@@ -35,7 +34,7 @@ class Rerun:
     reasons: list[tuple[str, str]] = field(default_factory=list)
     """What may explain the difference, as labelled lines."""
     failure: list[tuple[str, str]] = field(default_factory=list)
-    """The hang, crash, quit or script errors that the replay met."""
+    """The hang, crash, quit or script errors that happened in the replay."""
     pictures: int = 0
     """How many screenshots the run folder gained."""
 
@@ -47,79 +46,78 @@ def rerun(
     recordings = recordings_in(folder)
     if not recordings:
         raise SetupError(f"{folder} has no {Recording(folder=folder).file.name}. Play again.")
-    suspects = find_suspects(settings)
-    staging = Staging(keeps_time=tells_time(suspects))
+    usages = find_suspects(settings)
+    options = Staging(keeps_time=tells_time(usages))
     knows_stages = bool(settings.adapter) == bool(record.started.settings.get("adapter"))
     result = Rerun()
     with scratch_folder() as scratch:
         for recording in recordings:
             is_last = recording == recordings[-1]
-            staged = _for_last_launch(staging, folder, record, watch_from) if is_last else staging
-            playback = play_back(recording, settings, staged, scratch, say)
+            own = _for_last_launch(options, folder, record, watch_from) if is_last else options
+            replay = play_back(recording, settings, own, scratch, say)
             found = differences(
-                recording, playback.recording, stages=knows_stages, keeps_time=staging.keeps_time
+                recording, replay.recording, stages=knows_stages, keeps_time=options.keeps_time
             )
             found = [it for it in found if knows_stages or it.name != LAST_STAGE]
-            track = Track(playback.recording)
+            track = Timeline(replay.recording)
             if is_last:
-                found = _other_failure(record, playback, track.frame) + found
+                found = _other_failure(record, replay, track.frame) + found
             result.frames += track.frame
             stages = [stage for _, stage in track.stages if knows_stages]
             result.stages = list(dict.fromkeys(result.stages + stages))
-            result.failure = _failure_in(playback)
+            result.failure = _failure_in(replay)
             if found:
                 result.difference = min(found, key=lambda it: it.frame)
-                result.reasons = _changes_since(record, playback) or [
-                    ("source", likely_sources(suspects, result.difference.name))
+                result.reasons = _changes_since(record, replay) or [
+                    ("source", likely_sources(usages, result.difference.name))
                 ]
                 return result
-        result.pictures = add_pictures(folder, record, playback)
+        result.pictures = add_pictures(folder, record, replay)
     return result
 
 
 def _for_last_launch(
-    staging: Staging, folder: Path, record: RunRecord, watch_from: float | None
+    options: Staging, folder: Path, record: RunRecord, watch_from: float | None
 ) -> Staging:
     recording, *others = recordings_in(folder)
-    wants_pictures = not (record.steps.step_pictures or others) and watch_from is None
-    steps = (
-        step_cues(recording, record.steps.replayable(), record.frames) if wants_pictures else None
-    )
+    pictures = None
+    if not (record.steps.step_pictures or others) and watch_from is None:
+        pictures = step_screenshots(recording, record.steps.replayable(), record.frames)
     return replace(
-        staging,
+        options,
         ends_itself=record.summary().stop in _ENDINGS,
         last_frame=record.frames,
         watch_from=None if watch_from is None else round(watch_from * FPS),
-        pictures=steps,
+        pictures=pictures,
     )
 
 
-def _other_failure(record: RunRecord, playback: Playback, frame: int) -> list[Difference]:
+def _other_failure(record: RunRecord, replay: ReplayResult, frame: int) -> list[Difference]:
     played = {(it.error.file, it.error.line): it.frame for it in record.errors}
     allowed = {(it.error.file, it.error.line) for it in record.allowed_errors}
-    replayed = {(error.file, error.line): when for when, error in playback.errors}
+    replayed = {(error.file, error.line): when for when, error in replay.errors}
     found = []
     for place, when in (replayed | played).items():
         if (place in played) != (place in replayed) and place not in allowed:
             was, now = ("raised" if place in it else "not raised" for it in (played, replayed))
             found.append(Difference(when, "the error at {}:{}".format(*place), was, now))
-    stops = (record.summary().stop, playback.failure.stop if playback.failure else "")
+    stops = (record.summary().stop, replay.failure.stop if replay.failure else "")
     first, second = (_ENDINGS.get(stop, _ORDERLY) for stop in stops)
-    # After a script error, the run's stop no longer tells what else became of the game.
+    # After a script error, the run's stop reason no longer says how the game ended.
     if first != second and not record.errors:
         found.append(Difference(frame, "the ending", first, second))
     return found
 
 
-def _failure_in(playback: Playback) -> list[tuple[str, str]]:
-    errors = [("error", f"{it.file}:{it.line}: {it.message}") for _, it in playback.errors]
-    return errors + list(playback.failure.lines if playback.failure else ())
+def _failure_in(replay: ReplayResult) -> list[tuple[str, str]]:
+    errors = [("error", f"{it.file}:{it.line}: {it.message}") for _, it in replay.errors]
+    return errors + list(replay.failure.lines if replay.failure else ())
 
 
-def _changes_since(record: RunRecord, playback: Playback) -> list[tuple[str, str]]:
+def _changes_since(record: RunRecord, replay: ReplayResult) -> list[tuple[str, str]]:
     launched = record.launched
-    if launched and launched.fingerprint != playback.fingerprint:
+    if launched and launched.fingerprint != replay.fingerprint:
         return [("source", "the game's files have changed since the run")]
-    if launched and launched.godot != playback.godot:
-        return [("source", f"the run had Godot {launched.godot}, and this is {playback.godot}")]
+    if launched and launched.godot != replay.godot:
+        return [("source", f"the run had Godot {launched.godot}, and this is {replay.godot}")]
     return []

@@ -1,4 +1,4 @@
-"""Searches a game's scripts for what could keep it from repeating itself."""
+"""Searches a game's scripts for what may keep it from repeating: clocks, threads and the like."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ _MOST_NAMED = 3
 
 
 class Source(StrEnum):
-    """Something that a seed does not govern."""
+    """A source of nondeterminism: something that the run's seed does not control."""
 
     GENERATOR = "a generator of its own"
     CLOCK = "the wall clock"
@@ -24,7 +24,7 @@ class Source(StrEnum):
     NETWORK = "the network"
 
 
-# No stand-in reaches these. The spellings with capitals are those of C#.
+# No stand-in replaces these calls. The spellings with capitals are those of C#.
 _ALWAYS = {
     Source.GENERATOR: r"generate_random_bytes|\bnew Random\(\)|\bRandomize\(|new RandomNumberGen",
     Source.CLOCK: r"\bTime\.(?:GetTicks|Get\w+FromSystem)|\bDateTime\.(?:Utc)?Now",
@@ -34,8 +34,8 @@ _ALWAYS = {
 _REQUESTS = r"\bHTTP(?:Request|Client)\b"
 
 
-class Suspect(NamedTuple):
-    """A line of a script that uses a source."""
+class Usage(NamedTuple):
+    """A line of a script that uses a source of nondeterminism."""
 
     source: Source
     file: str
@@ -44,43 +44,43 @@ class Suspect(NamedTuple):
     script: str
 
 
-def find_suspects(settings: Settings) -> list[Suspect]:
-    """Every such line in the game, less those that stand-ins or containment see to."""
-    signs = list(_ALWAYS.items())
-    signs += [(Source.GENERATOR, DICE_SIGN)] * (not settings.stand_ins)
-    signs += [(Source.CLOCK, CLOCK_SIGN)] * (settings.real_clock or not settings.stand_ins)
-    signs += [(Source.NETWORK, _REQUESTS)] * settings.network
+def find_suspects(settings: Settings) -> list[Usage]:
+    """Return each line that uses a source which no stand-in replaces and nothing blocks."""
+    patterns = list(_ALWAYS.items())
+    patterns += [(Source.GENERATOR, DICE_SIGN)] * (not settings.stand_ins)
+    patterns += [(Source.CLOCK, CLOCK_SIGN)] * (settings.real_clock or not settings.stand_ins)
+    patterns += [(Source.NETWORK, _REQUESTS)] * settings.network
     return [
-        Suspect(source, file, line, code, script)
+        Usage(source, file, line, code, script)
         for file, script in _scripts(settings.game)
-        for source, sign in signs
-        for line, code in gdscript.lines_with(re.compile(sign), script, file)
+        for source, pattern in patterns
+        for line, code in gdscript.lines_with(re.compile(pattern), script, file)
     ]
 
 
 def what_may_not_repeat(settings: Settings) -> list[str]:
-    """Each source that the game uses, with its first place."""
+    """Describe each source that the game uses, with the first line that uses it."""
     first = {it.source: it for it in reversed(find_suspects(settings))}
     return [f"{it.source}, at {it.file}:{it.line}" for it in first.values()]
 
 
-def tells_time(suspects: Iterable[Suspect]) -> bool:
-    """Whether the game can notice how fast it is played."""
-    return any(suspect.source != Source.GENERATOR for suspect in suspects)
+def tells_time(usages: Iterable[Usage]) -> bool:
+    """Return whether the game can notice how fast it is played."""
+    return any(usage.source != Source.GENERATOR for usage in usages)
 
 
-def likely_sources(suspects: Iterable[Suspect], value: str) -> str:
-    """The lines most likely to have made this value differ, one to a line of text."""
+def likely_sources(usages: Iterable[Usage], value: str) -> str:
+    """Describe the script lines that most likely made this value differ, one on each line."""
     owner, _, variable = re.sub(r"\[.*?\]", "", value).rpartition(".")
     named = re.compile(rf"\b{re.escape(variable)}\b")
     node = _squashed(owner.partition(".")[0].rpartition("/")[2])
 
-    def distance(suspect: Suspect) -> tuple[bool, ...]:
-        in_line, in_script = named.search(suspect.code), named.search(suspect.script)
-        is_owner = _squashed(Path(suspect.file).stem) == node
-        return "/addons/" in suspect.file, not is_owner, not in_script, not in_line
+    def distance(usage: Usage) -> tuple[bool, ...]:
+        in_line, in_script = named.search(usage.code), named.search(usage.script)
+        is_owner = _squashed(Path(usage.file).stem) == node
+        return "/addons/" in usage.file, not is_owner, not in_script, not in_line
 
-    ranked = sorted(suspects, key=distance)
+    ranked = sorted(usages, key=distance)
     nearest = [it for it in ranked if distance(it) == distance(ranked[0])][:_MOST_NAMED]
     lines = [f"{it.source}, at {it.file}:{it.line}" for it in nearest]
     return "\n".join(lines) or "none found: no script uses a thread, or a clock with no stand-in"

@@ -1,1 +1,1 @@
-"""Goes back, and takes what was not taken."""
+"""The search of a story's branches: it restores earlier states and makes the untried moves."""

@@ -1,7 +1,11 @@
-"""Plays from one junction to the next. The rules say when a choice is due, and a rollout which."""
+"""Plays a branch of a search, from one choice point to the next or to an end of the story.
+
+The walkthrough or the rules play everything between choice points, and so decide when a choice is
+due. The `BranchRun` that owns the player decides which move is made there.
+"""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from pytest_playtest.agent import stall
 from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, waiting
@@ -15,49 +19,57 @@ from pytest_playtest.core.steps import Action, Attempt, Decision, Purpose
 from pytest_playtest.engine.project.checkout_faults import missing_file
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.steps import Check, Sign, Step, Verb
-from pytest_playtest.run.loop import Loop
+from pytest_playtest.run.loop import IsDone, Loop
 from pytest_playtest.run.playback.player import WalkthroughPlayer
-from pytest_playtest.run.search import last_screens, moves
-from pytest_playtest.run.search.graph import Graph, Kind, Way
-from pytest_playtest.run.search.last_screens import Declared, End, EndingJudge, Segment
+from pytest_playtest.run.search import endings, moves
+from pytest_playtest.run.search.endings import End, EndingJudge, Segment
+from pytest_playtest.run.search.graph import Graph, Kind, Route
 from pytest_playtest.run.search.state_hasher import screen_of
 from pytest_playtest.walkthroughs.retelling import paging, steps_for
 
 RULE = "search"
 
-FailureCheck = Callable[[Loop], Failure | None]
-"""Says what would fail a playthrough in this state, such as an invariant that does not hold."""
-
-# Game seconds with nothing new on screen, after which it is taken to stay.
+# After this many game seconds with nothing new on screen, the screen is taken to be final.
 _STILL_SECONDS = 100
 _BRIEFLY_STILL_SECONDS = 6
 _SLIDE_SHOW_SECONDS = 30
 _LONGEST_WORDS = 80
 
 
+@dataclass(frozen=True)
+class SearchOptions:
+    """The options that all the branch runs of one search share."""
+
+    declared: endings.DeclaredStages = field(default_factory=endings.DeclaredStages)
+    tries_objects: bool = True
+    """Whether each object in the world is a move. If not, the rules play in the world."""
+    check: Callable[[Loop], Failure | None] = lambda _loop: None
+    """Returns what would fail a playthrough in this state, such as a broken invariant."""
+    is_there: IsDone = lambda _loop: False
+    must_stop: Callable[[], bool] = lambda: False
+
+
 class BranchPlayer:
-    """Plays for one rollout, and keeps its way as a trace and as the steps of a walkthrough."""
+    """Plays one branch, and records its route as a trace and as walkthrough steps."""
 
     def __init__(
         self,
         loop: Loop,
         graph: Graph,
-        way: Way,
-        declared: Declared,
-        check: FailureCheck,
+        route: Route,
+        options: SearchOptions,
         walkthrough: WalkthroughPlayer | None,
     ) -> None:
-        self.loop = loop
-        self.graph = graph
+        self.loop, self.graph, self.options = loop, graph, options
         self.failure: Failure | None = None
-        self.last_page: tuple[str, Way, bool] | None = None
-        """Of the latest screen since a junction that had one button of its own: its name, the way
-        to it, and whether its words speak of an end or of a new game."""
+        self.last_page: tuple[str, Route, bool] | None = None
+        """The latest screen since the choice point with a single button of its own: its name, the
+        route to it, and whether its words speak of an ending or of a new game."""
         self.advice: Decision | None = None
-        """What the walkthrough or the rules would do at this junction."""
-        self._origin = self._way = way
-        self._judge = EndingJudge(loop.session.story, declared)
-        self._check, self._walkthrough = check, walkthrough
+        """What the walkthrough or the rules would do at this choice point."""
+        self._origin = self._route = route
+        self._judge = EndingJudge(loop.session.story, options.declared)
+        self._walkthrough = walkthrough
         self._missing_scene: tuple[str, str] | None = None
         self._segment = Segment(loop.now)
         self._pages: tuple[Step, ...] = ()
@@ -65,58 +77,56 @@ class BranchPlayer:
         self._cause = ""
         self._earlier_lines = 0
         self._is_free = False
-        loop.keeps_score = False
+        loop.learns_from_replies = False
         loop.log.listen(self._notice)
 
     @property
-    def way(self) -> Way:
-        """Until now. Its beginning is shared with the way that it set out from."""
+    def route(self) -> Route:
+        """The route so far. To save memory, it shares its first steps with the starting route."""
         trace, first = self.loop.session.trace, self._origin.trace
         is_the_same = [it.state_key for it in trace[: len(first)]] == [it.state_key for it in first]
         shared = first + trace[len(first) :] if is_the_same else trace
         lines = tuple(self.loop.session.lines_shown[self._earlier_lines :])
-        return replace(self._way, trace=shared, beliefs=self.loop.beliefs, lines=lines)
+        return replace(self._route, trace=shared, beliefs=self.loop.beliefs, lines=lines)
 
     @property
     def stall_key(self) -> str:
-        """Stands for this screen, and for the choice that led to it."""
+        """A key for this screen together with the choice that led to it."""
         line = "" if self._segment.stages else self._segment.line
         return f"{self._cause}\0{screen_of(self.loop.now)} {line}"
 
-    def way_to_the_end(self, kind: Kind) -> Way:
-        """With a last step that shows the end to have come."""
+    def route_to_the_end(self, kind: Kind) -> Route:
+        """Return the route so far, with a last step that checks that the end has come."""
         last, now = self._pages, self.loop.now
         if kind in (Kind.ENDING, Kind.PAGE):
             level = self.loop.session.look_up(Lookup()).level
             words = (self._segment.line or now.text).partition("\n")[0][:_LONGEST_WORDS]
             effects = [Check(sign=Sign.SAYS, value=words)] * bool(words)
             if level and now.scene != self._segment.start.scene:
-                is_left = last_screens.title_of(now) == self._way.title != ()
+                is_left = self._is_at_the_title()
                 effects = [*effects * is_left, Check(sign=Sign.SCENE, name=level)]
             within = round(now.elapsed - self._segment.start.elapsed) + 1
             if effects and level:
                 last = (Step(verb=Verb.WAIT, within=within * 2 + 10, checks=tuple(effects)),)
-        return replace(self.way, steps=self._way.steps + last)
+        return replace(self.route, steps=self._route.steps + last)
 
-    def moves(self, kind: Kind, *, tries_things: bool) -> dict[str, Action]:
-        """Those of the state that it is in, but for going on."""
+    def moves(self, kind: Kind) -> dict[str, Action]:
+        """Return the moves that are possible in the current state, except `GO_ON`."""
         now = self.loop.now
-        if kind is not Kind.JUNCTION:
-            is_out = (
-                self.loop.session.has_ended or last_screens.title_of(now) == self._way.title != ()
-            )
+        if kind is not Kind.CHOICE_POINT:
+            is_out = self.loop.session.has_ended or self._is_at_the_title()
             return moves.retries_on(now) if kind is Kind.GAME_OVER and not is_out else {}
         if now.mode is not Mode.WORLD:
             return moves.replies_on(now)
-        return moves.uses_in(now, self.loop.memory) if tries_things else {}
+        return moves.uses_in(now, self.loop.memory) if self.options.tries_objects else {}
 
     def advises(self, action: Action) -> bool:
-        """Whether this is what the walkthrough or the rules would do."""
+        """Return whether this is what the walkthrough or the rules would do."""
         own = self.advice.action if self.advice else None
         return own is not None and _aim_of(own) == _aim_of(action)
 
-    def set_out(self) -> None:
-        """Leave a junction by paging its line, or in the world leave it to the rules."""
+    def go_on(self) -> None:
+        """Make the move `GO_ON`: advance the dialogue, or in the world let the rules play."""
         self._leave("")
         if self.loop.now.mode is Mode.DIALOGUE:
             self._take(Decision(action=ADVANCE, rationale="no button leads on", rule=RULE))
@@ -124,34 +134,36 @@ class BranchPlayer:
             self.loop.memory.begin_again(self.loop.now, firm=True)
 
     def choose(self, decision: Decision, label: str) -> Attempt:
-        """Leave a junction by one of its moves."""
+        """Leave a choice point by one of its moves."""
         self._note_a_last_page(decision)
         self._leave(label)
         now, target = self.loop.now, decision.action.target
         closes = any(it.id == target and it.sense is Sense.CLOSE for it in now.usable)
         if not (closes and now.mode is Mode.MENU and now.position is not None):
-            self._way = replace(self._way, choices=(*self._way.choices, label))
+            self._route = replace(self._route, choices=(*self._route.choices, label))
         if decision is not self.advice:
             self._walkthrough, self.loop.beliefs.knows_the_way = None, False
         attempt = self._take(decision)
-        # Or the rules would tire of a hub, and press a key on it.
+        # Without this reset, the rules would take a dialogue hub for a loop and press a key on it.
         self.loop.memory.tally.begin_again(firm=False)
         return attempt
 
-    def play_on(self, must_stop: Callable[[], bool], *, goes_on: bool, surveys: bool) -> End | None:
-        """Returns the end that the story has come to, or None at a junction."""
+    def play_on(self, must_stop: Callable[[], bool], *, goes_on: bool) -> End | None:
+        """Play to the next choice point and return None, or to an end and return that."""
         loop, seen_at = self.loop, dict[str, float]()
         while not (end := self._end()) and not must_stop():
             now = loop.now
             seen_at.setdefault(f"{now.mode} {now.stage} {now.text} {screen_of(now)}", now.elapsed)
             is_held = loop.memory.is_held(now)
-            is_last = self._way.has_begun and self._judge.is_last(now)
-            still = now.elapsed - max(seen_at.values()) if is_held or is_last else 0
-            is_brief = is_last or (still >= _BRIEFLY_STILL_SECONDS and self._is_over_as_it_stands())
+            is_final = self._route.has_begun and self._judge.is_final(now)
+            still = now.elapsed - max(seen_at.values()) if is_held or is_final else 0
+            is_brief = is_final or (
+                still >= _BRIEFLY_STILL_SECONDS and self._is_known_to_be_final()
+            )
             if still >= (_BRIEFLY_STILL_SECONDS if is_brief else _STILL_SECONDS):
                 return self._stays()
-            look = None if is_held or goes_on else self._look_round(surveys)
-            if action := waiting(2) if is_last else look:
+            look = None if is_held or goes_on else self._look_around()
+            if action := waiting(2) if is_final else look:
                 loop.take(Decision(action=action, rationale="to see how things stand", rule=RULE))
                 self._is_free |= action == PROBE
                 continue
@@ -160,14 +172,17 @@ class BranchPlayer:
                 continue
             decision = self._advise()
             if is_held and (decision is None or decision.action.arguments.real):
-                return None if self._is_a_junction(None) else self._stays()
-            if self._is_a_junction(decision) and not (goes_on and decision and not is_held):
+                return None if self._is_a_choice_point(None) else self._stays()
+            if self._is_a_choice_point(decision) and not (goes_on and decision and not is_held):
                 return None
             assert decision is not None
             self._note_a_last_page(decision)
             effect = self._take(decision).effect
             goes_on &= not (effect.changes or effect.went or effect.mode)
         return end
+
+    def _is_at_the_title(self) -> bool:
+        return endings.title_of(self.loop.now) == self._route.title != ()
 
     def _notice(self, event: events.Event) -> None:
         if isinstance(event, events.Errored) and not event.allowed:
@@ -185,62 +200,65 @@ class BranchPlayer:
         if missing and scene == self.loop.now.scene:
             cause = "cause", missing
             return Failure.of(Stop.BLOCKED, Category.STORY, "missing file", cause, subject=missing)
-        return self._check(self.loop)
+        return self.options.check(self.loop)
 
     def _next_slide(self) -> Decision | None:
-        """A picture that takes clicks may turn with no change but that of a variable."""
+        """Repeat the last click in a slide show, whose pages may differ only by a variable."""
         last, now = self.loop.memory.last, self.loop.now
         is_alone = last and now.usable == [last.chosen] and not (now.text or now.usable[0].text)
         is_due = is_alone and not (self.advice or self._walkthrough)
         return last.decision if last and is_due and last.effect.variables else None
 
     def _note_a_last_page(self, decision: Decision) -> None:
-        """The buttons that were there up to the first junction are no screen's own."""
+        """Remember a screen with one button that the start of the game did not have."""
         now, first = self.loop.now, next(iter(self.graph.nodes.values()), None)
         if first is None or decision.action.skill != "choose" or not self._judge.guesses:
             return
-        known = {*first.moves.values(), *(it.decision.action.label for it in first.way.trace)}
+        known = {*first.moves.values(), *(it.decision.action.label for it in first.route.trace)}
         own = [it for it in now.usable if it.label not in known]
-        own = [it for it in own if moves.begins_anew(it) or not moves.is_a_command(it)]
+        own = [it for it in own if moves.starts_a_new_game(it) or not moves.is_a_command(it)]
         is_alone = [it.id for it in own] == [decision.action.target]
         if is_alone and not says("endings.retry", own[0].label):
-            is_told = moves.begins_anew(own[0]) or last_screens.says_it_ends(now)
-            name = last_screens.name_of(now, self._segment)
-            self.last_page = name, self.way_to_the_end(Kind.ENDING), is_told
+            says_so = moves.starts_a_new_game(own[0]) or endings.says_it_ends(now)
+            self.last_page = self._segment.name_of(now), self.route_to_the_end(Kind.ENDING), says_so
 
     def _end(self) -> End | None:
-        session, now, way = self.loop.session, self.loop.now, self._way
-        self._first_stages = self._first_stages or session.stages[:-1] * bool(way.trace) or [""]
+        session, now, route = self.loop.session, self.loop.now, self._route
+        self._first_stages = self._first_stages or session.stages[:-1] * bool(route.trace) or [""]
         stages = [it for it in session.stages if it not in self._first_stages]
         if failure := self._failure():
             self.failure = failure
             return Kind.ERROR, dict(failure.lines).get("cause", failure.kind)
-        if not way.has_begun:
-            title = way.title or last_screens.title_of(now)
+        if not route.has_begun:
+            title = route.title or endings.title_of(now)
             has_begun = now.mode is Mode.DIALOGUE or now.position is not None
-            self._way = way = replace(way, title=title, has_begun=has_begun and not now.paused)
+            self._route = route = replace(
+                route, title=title, has_begun=has_begun and not now.paused
+            )
             self._segment = Segment(now)
-        end = self._judge.at_once(stages, now, self._segment, way.title if way.has_begun else ())
+        end = self._judge.certain_end(
+            stages, now, self._segment, route.title if route.has_begun else ()
+        )
         return end or (self._judge.left(self._segment) if session.has_ended else None)
 
-    def _is_over_as_it_stands(self) -> bool:
+    def _is_known_to_be_final(self) -> bool:
         return self._judge.names_an_ending(self._segment) or self.graph.has_a_stall(self.stall_key)
 
     def _stays(self) -> End:
-        if not self._way.has_begun:
+        if not self._route.has_begun:
             return Kind.STALL, f"{self.loop.now.stage}, before the story begins"
         has_scripts = self.loop.session.whole_state().get("has_scripts", True)
         return self._judge.stays(self.loop.now, self._segment, has_scripts=has_scripts)
 
-    def _look_round(self, surveys: bool) -> Action | None:
-        """Only a key shows that the player is free, and only a survey all that is about."""
+    def _look_around(self) -> Action | None:
+        """Return a probe to learn if the player can move, or a survey of the objects, if due."""
         now, last = self.loop.now, self.loop.session.trace[-1:]
         if self.loop.memory.agenda.routine:
             return None
         if now.position is not None and not (self._is_free or now.pointing):
             return PROBE
         has_surveyed = now.surveyed or any(it.decision.action == SURVEY for it in last)
-        return SURVEY if surveys and not has_surveyed else None
+        return SURVEY if self.options.tries_objects and not has_surveyed else None
 
     def _advise(self) -> Decision | None:
         loop = self.loop
@@ -250,7 +268,7 @@ class BranchPlayer:
             self.advice = loop.by_rule()
         return self.advice
 
-    def _is_a_junction(self, decision: Decision | None) -> bool:
+    def _is_a_choice_point(self, decision: Decision | None) -> bool:
         now, memory = self.loop.now, self.loop.memory
         if decision and (memory.agenda.routine or decision.action.arguments.then is not None):
             return False
@@ -258,11 +276,11 @@ class BranchPlayer:
             return decision is None or decision.action.skill not in ("probe", "survey", "type")
         if decision and (not _is_a_choice(decision) or self._is_settled(decision)):
             return False
-        is_before = not self._way.has_begun and moves.comes_before_the_story(now)
+        is_before = not self._route.has_begun and moves.comes_before_the_story(now)
         return len(moves.replies_on(now)) > 1 and not is_before
 
     def _is_settled(self, decision: Decision) -> bool:
-        """By the test, or by what a bench or a shop was used for."""
+        """Return whether the test's `choices`, or the purpose of a shop or bench, fix the reply."""
         now, memory = self.loop.now, self.loop.memory
         named = (find(now.options, choice) for choice in memory.style.choices)
         is_named = any(it and it.id == decision.action.target for it in named)
@@ -271,7 +289,7 @@ class BranchPlayer:
     def _leave(self, label: str) -> None:
         now = self.loop.now
         self._segment, self._cause = Segment(now, label), f"{screen_of(now)} {label}"
-        self._way = replace(self._way, has_begun=True)
+        self._route = replace(self._route, has_begun=True)
         self._earlier_lines = len(self.loop.session.lines_shown)
 
     def _take(self, decision: Decision) -> Attempt:
@@ -283,7 +301,7 @@ class BranchPlayer:
         steps = tuple(steps_for(attempt.action, outcome.result, outcome.found, before, now))
         pages = paging(attempt.action, outcome.found, before) if not outcome.result.failed else ()
         self._pages = () if steps else (*self._pages, *pages)
-        self._way = replace(self._way, steps=self._way.steps + steps)
+        self._route = replace(self._route, steps=self._route.steps + steps)
         self._segment.see(now, outcome.said)
         self._is_free = now.mode is Mode.WORLD and (
             self._is_free or attempt.action.skill in ("goto", "roam")

@@ -1,61 +1,65 @@
-"""`bot.cover`: a search of every branch, and what it comes to."""
+"""`bot.cover`: searches every branch of a story, and reports its endings, dead ends and errors.
 
+Each result is confirmed from a fresh start, and written as a walkthrough with its test.
+"""
+
+from contextlib import suppress
 from functools import partial
 
+from pytest_playtest.agent import stall
 from pytest_playtest.core import events
 from pytest_playtest.core.coverage import Choices, Coverage, Lines, Path
 from pytest_playtest.core.errors import PlaythroughFailed
-from pytest_playtest.core.failure import Failure
-from pytest_playtest.core.observation import Observation
+from pytest_playtest.core.failure import Category, Stop
+from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.text import counted, one_line
+from pytest_playtest.engine.session import DoesNotRepeat
+from pytest_playtest.model.steps import Clip, Sign, Step, Verb, Walkthrough
 from pytest_playtest.report.reader import read_events
 from pytest_playtest.report.script_lines import lines_covered
+from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
+from pytest_playtest.run.playback.written_steps import WrittenSteps, progress_of
 from pytest_playtest.run.playthrough import Playthrough
-from pytest_playtest.run.search import finds, side_buttons
-from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Way
-from pytest_playtest.run.search.last_screens import Declared, says_it_ends
-from pytest_playtest.run.search.places import MapBuilder
-from pytest_playtest.run.search.rollout import SearchOptions
+from pytest_playtest.run.search import side_buttons
+from pytest_playtest.run.search.branch_player import SearchOptions
+from pytest_playtest.run.search.endings import DeclaredStages, says_it_ends
+from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Route
+from pytest_playtest.run.search.map_builder import MapBuilder
 from pytest_playtest.run.search.search import Search
-from pytest_playtest.run.story_checks import StoryChecks
+from pytest_playtest.run.search.state_hasher import screen_of
+from pytest_playtest.run.side_runs import fresh_run
+from pytest_playtest.walkthroughs.keeping import as_a_name, keep, marker_options
 from pytest_playtest.walkthroughs.retelling import steps_in
 
-Find = tuple[Node, Way, Path]
+_Result = tuple[Node, Route, Path]
+"""An ending, dead end or error: its state, the route to it, and its entry in the report."""
 
+_FOLDER = "found"
 _MOST_WALKTHROUGHS = 40
 _MOST_UNTRIED = 500
 _MOST_EVENTS = 100
+_PATIENCE_SECONDS = 30
+_SHORT_WAIT = Step(verb=Verb.WAIT, seconds=1)
 
 
 def cover(
-    run: Playthrough,
-    checks: StoryChecks,
-    game_seconds: float,
-    wall_seconds: float | None,
-    declared: Declared,
+    run: Playthrough, game_seconds: float, wall_seconds: float | None, declared: DeclaredStages
 ) -> Coverage:
-    """Search on from where the run is. What would fail a playthrough fails it on any branch."""
+    """Search from the run's current state. What would fail a playthrough fails it on any branch."""
     __tracebackhide__ = True
     session = run.session
     assert session is not None
     run.verdict.want("every branch", is_stage=False)
     if session.failure:
         raise PlaythroughFailed(run.verdict.fail(session.failure).text)
-
-    def check(loop: Loop) -> Failure | None:
-        # A loaded save or a person may leap over stages.
-        has_gates = run.is_a_new_game and not session.handovers
-        skipped = checks.skipped_gate(loop.session.stages) if has_gates else None
-        return skipped or checks.broken_invariant(loop.now)
-
-    search = Search(run, SearchOptions(declared, check=check), game_seconds, wall_seconds)
-    search.go(Way(session.trace, run.beliefs, tuple(steps_in(read_events(run.folder)))))
-    _settle_stalls(run, search)
+    search = Search(run, SearchOptions(declared, check=run.check_story), game_seconds, wall_seconds)
+    search.go(Route(session.trace, run.beliefs, tuple(steps_in(read_events(run.folder)))))
+    _classify_stalls(run, search)
     graph = side_buttons.without(search.graph)
     fatal = list(graph.fatal_moves())
-    groups = [_finds(graph, Kind.ENDING), _dead_ends(graph, fatal), _finds(graph, Kind.ERROR)]
-    endings, dead_ends, errors = _written(run, search, groups)
+    groups = [_results(graph, Kind.ENDING), _dead_ends(graph, fatal), _results(graph, Kind.ERROR)]
+    endings, dead_ends, errors = _write_results(run, search, groups)
     why = why_incomplete(search.graph)
     script, shown = session.script_lines(), search.lines_shown
     result = Coverage(
@@ -67,15 +71,15 @@ def cover(
         errors=errors,
         choices=_choices(graph).but(left_out=tuple(sorted(_side_labels(graph)))),
         lines=lines_covered(script, shown) if script else Lines(seen=len(graph.lines)),
-        states=len(graph.of_kind(Kind.JUNCTION)),
+        states=len(graph.of_kind(Kind.CHOICE_POINT)),
         game_seconds=round(search.seconds),
         map=MapBuilder(graph, script).places(fatal),
     )
     run.log.write(events.Covered(coverage=result, shown=tuple(sorted(shown))))
-    remarks = [f"The search was not complete: {why}." * bool(why)]
-    remarks += ["The search found no ending."] * (not endings)
+    remarks = [f"The search was not complete: {why}."] if why else []
+    remarks += [] if endings else ["The search found no ending."]
     remarks += [f"Dead end: {' > '.join(it.choices) or it.name}" for it in dead_ends]
-    for text in filter(None, remarks):
+    for text in remarks:
         run.log.note("finding", text)
     for event in list(graph.events.values())[:_MOST_EVENTS]:
         run.log.write(event.but(elapsed=run.log.elapsed, frame=run.log.frame))
@@ -87,73 +91,78 @@ def cover(
     return result
 
 
-def _settle_stalls(run: Playthrough, search: Search) -> None:
-    """A page that merely stays is a stall only in a story whose endings show themselves."""
+def _classify_stalls(run: Playthrough, search: Search) -> None:
+    """Decide which of the screens that never changed are endings, dead ends or unexplored."""
     graph = search.graph
     side = graph.idle_buttons | graph.switches
-    for node in graph.of_kind(Kind.JUNCTION):
-        # Side buttons make a junction of a last screen.
+    for node in graph.of_kind(Kind.CHOICE_POINT):
+        # A final screen looks like a choice point if it has side buttons such as Mute.
         stays = all(node.edges.get(move) == node.key for move in node.moves.keys() - side)
         seen = Observation(stage=node.stage, text=node.text)
         if stays and not side.isdisjoint(node.moves) and says_it_ends(seen):
             node.kind, node.moves, node.edges = Kind.ENDING, {}, {}
+    # A page that merely stays is suspect only in a story whose real endings can be recognised.
     has_plain_endings = bool(graph.of_kind(Kind.ENDING))
     for node in graph.of_kind(Kind.PAGE):
-        node.kind = Kind.STALL if has_plain_endings else Kind.LOST
+        node.kind = Kind.STALL if has_plain_endings else Kind.UNEXPLORED
     stalls = graph.of_kind(Kind.STALL)
-    verdicts = search.each(partial(finds.is_stuck_for_good, run), stalls[:_MOST_WALKTHROUGHS])
+    verdicts = search.each(partial(_is_stuck_for_good, run), stalls[:_MOST_WALKTHROUGHS])
     for place, node in enumerate(stalls):
-        node.kind = Kind.DEAD_END if any(verdicts[place : place + 1]) else Kind.LOST
+        node.kind = Kind.DEAD_END if any(verdicts[place : place + 1]) else Kind.UNEXPLORED
 
 
-def _finds(graph: Graph, kind: Kind) -> list[Find]:
+def _results(graph: Graph, kind: Kind) -> list[_Result]:
     named = {node.text: node for node in graph.of_kind(kind)[::-1]}.values()
-    return [(it, it.way, _path(graph, it.text, it.way)) for it in named][::-1]
+    return [(it, it.route, _path(graph, it.text, it.route)) for it in named][::-1]
 
 
-def _path(graph: Graph, name: str, way: Way, detail: str = "") -> Path:
+def _path(graph: Graph, name: str, route: Route, detail: str = "") -> Path:
     side = _side_labels(graph)
-    return Path(name=name, choices=tuple(it for it in way.choices if it not in side), detail=detail)
+    return Path(
+        name=name, choices=tuple(it for it in route.choices if it not in side), detail=detail
+    )
 
 
-def _dead_ends(graph: Graph, fatal: list[tuple[Node, str]]) -> list[Find]:
-    """One for each choice, in whichever states it is fatal."""
-    found: dict[tuple[str, str], Find] = {}
-    for node, move in sorted(fatal, key=lambda it: len(it[0].ways_on[it[1]].choices)):
-        way, after = node.ways_on[move], graph.nodes[node.edges[move]]
+def _dead_ends(graph: Graph, fatal: list[tuple[Node, str]]) -> list[_Result]:
+    """Return one dead end for each fatal choice, however many states it is fatal in."""
+    found: dict[tuple[str, str], _Result] = {}
+    for node, move in sorted(fatal, key=lambda it: len(it[0].routes_after[it[1]].choices)):
+        route, after = node.routes_after[move], graph.nodes[node.edges[move]]
         is_a_stall = after.kind is Kind.DEAD_END
         then = "the game stands still" if is_a_stall else "no ending can be reached"
-        name = node.moves[move] if move != GO_ON else "".join(way.choices[-1:]) or GO_ON
+        name = node.moves[move] if move != GO_ON else "".join(route.choices[-1:]) or GO_ON
         detail = f'After it {then}. It is offered at "{one_line(node.text or node.stage, 120)}"'
-        found.setdefault((node.screen, move), (after, way, _path(graph, name, way, detail)))
+        found.setdefault((node.screen, move), (after, route, _path(graph, name, route, detail)))
     for node in list(graph.nodes.values())[:1]:
         if node.kind is Kind.DEAD_END:
             path = Path(name=node.text, detail="The game stands still before any choice.")
-            found["", ""] = node, node.way, path
+            found["", ""] = node, node.route, path
     return list(found.values())
 
 
-def _written(run: Playthrough, search: Search, groups: list[list[Find]]) -> list[tuple[Path, ...]]:
-    """Each is played from a fresh start before it is written."""
-    chosen = [find for group in groups for find in group[:_MOST_WALKTHROUGHS]]
-    played = search.each(lambda find: finds.walkthrough_to(run, *find[:2]), chosen)
+def _write_results(
+    run: Playthrough, search: Search, groups: list[list[_Result]]
+) -> list[tuple[Path, ...]]:
+    """Write a walkthrough for each result that plays again, and return the report's entries."""
+    chosen = [result for group in groups for result in group[:_MOST_WALKTHROUGHS]]
+    played = search.each(lambda result: _walkthrough_to(run, *result[:2]), chosen)
     paths = {}
     for (node, _, path), walkthrough in zip(chosen, played, strict=True):
-        file = finds.write(run, walkthrough, node, path.name) if walkthrough else ""
+        file = _write_walkthrough(run, walkthrough, node, path.name) if walkthrough else ""
         detail = path.detail if file else f"{path.detail} It did not play again from a fresh start."
         paths[id(path)] = path.but(walkthrough=file, detail=detail.strip())
     return [tuple(paths.get(id(path), path) for *_, path in group) for group in groups]
 
 
 def why_incomplete(graph: Graph) -> str:
-    """The first thing that a search left out, or "" if there is none."""
+    """Return the first reason why a search was not complete, or "" if it was."""
     if graph.frontier() or not graph.nodes:
         return f"the limit left {counted(len(graph.frontier()), 'move')} untried"
     nodes, can_leave = graph.nodes.values(), graph.leading_to(lambda node: not node.moves)
     # With an ending known, a loop that leads to none is a dead end.
     held = [] if graph.of_kind(Kind.ENDING) else [it for it in nodes if it.key not in can_leave]
     reasons = {
-        'the bot got no further at "{}"': [it.text for it in graph.of_kind(Kind.LOST)],
+        'the bot got no further at "{}"': [it.text for it in graph.of_kind(Kind.UNEXPLORED)],
         'the bot found no way on from "{}"': [it.text or it.stage for it in held[::-1]],
         'a move failed or varied at "{}"': [it.text or it.stage for it in nodes if it.is_unsure],
         "{} grows too large to be followed to its end": sorted(graph.caps),
@@ -175,3 +184,84 @@ def _choices(graph: Graph) -> Choices:
     untried = [label for key, label in labels.items() if not graph.taken[key]]
     taken = len(labels) - len(untried)
     return Choices(offered=len(labels), taken=taken, untried=tuple(untried[:_MOST_UNTRIED]))
+
+
+def _is_stuck_for_good(run: Playthrough, node: Node) -> bool:
+    """Return whether a stall outlasts all that the rules try, and would stop a person too."""
+    with fresh_run(run, node.route.beliefs) as loop, suppress(DoesNotRepeat):
+        loop.restore(node.route.trace)
+        if not _stays(loop):
+            return False
+        now, is_after_a_reply = loop.now, bool(node.route.choices)
+        if now.position is None and not (now.usable or now.things) and is_after_a_reply:
+            return True
+        return StuckDiagnoser(loop).failure(Stop.BLOCKED).category is Category.STORY
+    return False
+
+
+def _walkthrough_to(run: Playthrough, node: Node, route: Route) -> Walkthrough | None:
+    """Return steps that reach the state from a fresh start, or else raw input that does."""
+    steps = route.steps + (_SHORT_WAIT,) * (node.kind is Kind.ERROR)
+    if _leads_there(run, node, steps):
+        return Walkthrough(steps=steps)
+    with fresh_run(run, route.beliefs) as loop, suppress(DoesNotRepeat):
+        first = loop.now.frame
+        loop.restore(route.trace)
+        inputs = loop.session.recording.inputs_between(first, route.frames + 1)
+        clip = Step(verb=Verb.CLIP, clip=Clip(frames=route.frames + 1 - first, inputs=inputs))
+        lasting = (
+            it
+            for step in steps[-1:]
+            for it in step.checks
+            if it.sign is Sign.SCENE or any(it.value in text for text in loop.session.texts)
+        )
+        steps = (clip, _SHORT_WAIT.but(checks=tuple(lasting)))
+        if _leads_there(run, node, steps):
+            return Walkthrough(steps=steps)
+    return None
+
+
+def _write_walkthrough(run: Playthrough, walkthrough: Walkthrough, node: Node, name: str) -> str:
+    """Write it with a test that fails until the fault is fixed, and return its relative path."""
+    is_an_ending = node.kind is Kind.ENDING
+    milestone = node.text if is_an_ending else "the error" if node.failure else "the dead end"
+    steps = (*walkthrough.steps, Step(verb=Verb.MILESTONE, text=milestone))
+    walkthrough = walkthrough.but(steps=steps)
+    check = [] if is_an_ending or _fails_by_itself(node) else ["assert bot.cover().endings"]
+    label = name if is_an_ending else "error" if node.failure else f"dead end {name}"
+    options = marker_options(run.settings.for_the_log())
+    file = keep(as_a_name(label), run.folder / _FOLDER, walkthrough, options, then=check)
+    return f"{_FOLDER}/{file.name}"
+
+
+def _leads_there(run: Playthrough, node: Node, steps: tuple[Step, ...]) -> bool:
+    with fresh_run(run) as loop:
+        loop.beliefs.knows_the_way = True
+        bot, session = WrittenSteps(loop, Walkthrough(steps=steps), _PATIENCE_SECONDS), loop.session
+        passes = True
+        for place, step in enumerate(steps):
+            if passes:
+                loop.play(bot.do(progress := progress_of(loop, step, steps[place + 1 :])))
+                passes = progress.miss is None
+        if _fails_by_itself(node) or (session.failure and not session.failure.is_a_clean_quit):
+            met, wanted = (it and it.signature for it in (session.failure, node.failure))
+            return met == wanted
+        is_a_stage = node.kind is Kind.ENDING and node.text == node.stage
+        return passes and (node.text in session.stages or not is_a_stage)
+
+
+def _fails_by_itself(node: Node) -> bool:
+    """Return whether the game fails there by itself, and not by a check that the search made."""
+    return node.failure is not None and node.failure.category is not Category.STORY
+
+
+def _stays(loop: Loop) -> bool:
+    screen = screen_of(loop.now)
+    while (decision := loop.by_rule()) and not stall.overdue(loop.now, loop.memory):
+        attempt = loop.take(decision)
+        has_moved = attempt.before.position != loop.now.position and not loop.memory.immobile
+        if loop.session.has_ended or screen_of(loop.now) != screen:
+            return False
+        if has_moved and loop.now.mode is Mode.WORLD:
+            return False
+    return True

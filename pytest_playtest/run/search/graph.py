@@ -1,4 +1,4 @@
-"""The states of a story that have been met, and the moves between them."""
+"""The graph that a search builds: the story's states, and the moves that lead between them."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -13,47 +13,47 @@ from pytest_playtest.core.trace import Trace
 from pytest_playtest.model.steps import Step
 
 GO_ON = "go on"
-"""The move that pages a line of dialogue, or leaves the world to the rules until it changes."""
+"""The move that advances the dialogue, or lets the rules play in the world until it changes."""
 
 
 class Kind(Enum):
-    """What a state is. A junction has moves, and a game over its retries."""
+    """The kind of a state. Only a choice point and a game over, with its retries, have moves."""
 
-    JUNCTION = "junction"
+    CHOICE_POINT = "junction"
     ENDING = "ending"
     PAGE = "page"
-    """New words that stay, with nothing to tell an ending from a stall."""
+    """New words that stay on screen, with nothing to show whether they are an ending."""
     STALL = "stall"
     DEAD_END = "dead end"
     GAME_OVER = "game over"
     ERROR = "error"
-    LOST = "unexplored"
+    UNEXPLORED = "unexplored"
     """The bot got no further, and nothing shows that a person would not."""
 
 
 @dataclass(frozen=True)
-class Way:
-    """One unbroken play from the launch, with what is needed to go on from its end."""
+class Route:
+    """One unbroken route from the launch to a state, with what is needed to continue from it."""
 
     trace: Trace
     beliefs: Beliefs
     steps: tuple[Step, ...] = ()
-    """The same as a walkthrough."""
+    """The same route as walkthrough steps."""
     choices: tuple[str, ...] = ()
     title: tuple[str, ...] = ()
     """The scene and the buttons of the game's first menu."""
     has_begun: bool = False
-    """Whether it is past the menus that come before the story."""
+    """Whether the route is past the menus that come before the story."""
     lines: tuple[str, ...] = ()
-    """The ids of the dialogue scripts' lines that it has shown since it left a junction."""
+    """The ids of the dialogue script lines that were shown since the last choice point."""
 
     @property
     def frames(self) -> int:
-        """How long it is."""
+        """The route's length in frames."""
         return self.trace[-1].frame if self.trace else 0
 
-    def with_shorter_start(self, shortest: "Way", taken: "Way") -> "Way":
-        """The same, but its steps and choices begin with those of a shorter way to one state."""
+    def with_shorter_start(self, shortest: "Route", taken: "Route") -> "Route":
+        """Return this route with the steps and choices of `taken` replaced by `shortest`'s."""
         if self.steps[: len(taken.steps)] != taken.steps:
             return self
         steps = shortest.steps + self.steps[len(taken.steps) :]
@@ -63,81 +63,81 @@ class Way:
 
 @dataclass
 class Node:
-    """A state. Two that are the same for the story have one key."""
+    """A state of the story. States that are the same for the story share one key."""
 
     key: str
     kind: Kind
     stage: str
     text: str
     """The question, the area, the ending's name or the error."""
-    way: Way
+    route: Route
     screen: str = ""
-    """Equal for states that look alike."""
+    """A key that is equal for states that look alike."""
     moves: dict[str, str] = field(default_factory=dict)
-    """Each one's label, by its id."""
+    """The label of each possible move, by its id."""
     facts: frozenset[str] = frozenset()
-    """Each variable that is not as it was at the first junction, with its value."""
+    """Each variable that differs from its value at the first choice point, as name=value."""
     in_world: bool = False
     edges: dict[str, str] = field(default_factory=dict)
-    ways_on: dict[str, Way] = field(default_factory=dict)
-    """For each edge, a play that ends with it."""
-    led_on_to: frozenset[str] = frozenset()
-    """Every state that a walk, a retry or the rules have led to from here. That differs with what
-    a play remembers, and with where the player stands."""
+    routes_after: dict[str, Route] = field(default_factory=dict)
+    """For each move that was made, the shortest route that ends with it."""
+    other_targets: frozenset[str] = frozenset()
+    """Every state that a walk, a retry or the rules have led to from here. There can be several,
+    since the result depends on the bot's memory and on where the player stands."""
     is_unsure: bool = False
     """Whether a move from here failed, did not always lead to one place, or changed what no
     variable shows."""
     failure: Failure | None = None
 
     def reads_like(self, other: "Node") -> bool:
-        """Whether both show the same words, whatever their buttons say."""
+        """Return whether both states show the same words, whatever their buttons say."""
         return (self.stage, self.text, self.kind) == (other.stage, other.text, other.kind)
 
     def copy(self) -> "Node":
-        """One that can be changed apart from this."""
-        return replace(self, edges=dict(self.edges), ways_on=dict(self.ways_on))
+        """Return a copy that can be changed without changing this node."""
+        return replace(self, edges=dict(self.edges), routes_after=dict(self.routes_after))
 
-    def connect(self, move: str, key: str, way: Way) -> None:
-        """Take in where a move led."""
+    def connect(self, move: str, key: str, route: Route) -> None:
+        """Record that a move led to the state `key`, by this route."""
         may_vary = move == GO_ON or self.in_world or self.kind is Kind.GAME_OVER
         self.is_unsure |= self.edges.setdefault(move, key) != key and not may_vary
-        self.led_on_to |= {key} if may_vary else set()
-        known = self.ways_on.get(move)
-        if self.edges[move] == key and (known is None or way.frames < known.frames):
-            self.ways_on[move] = way
+        self.other_targets |= {key} if may_vary else set()
+        known = self.routes_after.get(move)
+        if self.edges[move] == key and (known is None or route.frames < known.frames):
+            self.routes_after[move] = route
 
 
 @dataclass
 class Graph:
-    """All that a search knows. Each rollout adds to a copy, which is merged after the round."""
+    """Everything a search knows. Each branch run adds to a copy, which is merged afterwards."""
 
     nodes: dict[str, Node] = field(default_factory=dict)
     taken: Counter[tuple[str, str]] = field(default_factory=Counter)
     """How often each move was made, by screen and id."""
     facts_tried: dict[tuple[str, str], frozenset[str]] = field(default_factory=dict)
-    """The facts of all the states in which it was made."""
+    """For each move, the facts of all the states in which it was made."""
     lines: set[str] = field(default_factory=set)
     events: dict[str, Event] = field(default_factory=dict)
-    """The plays' errors and findings, by their words."""
+    """The errors and findings of all the runs, by their text."""
     caps: dict[str, float] = field(default_factory=dict)
     """The limits that a `StateHasher` has put on counts which only rise."""
     first_values: dict[str, object] = field(default_factory=dict)
-    """The variables at the first junction."""
+    """The variables at the first choice point."""
     idle_buttons: frozenset[str] = frozenset()
-    """The moves that have changed nothing on any screen. See side_buttons.py for these three."""
+    """The moves that changed nothing on any screen. side_buttons.py sets these three fields."""
     switches: frozenset[str] = frozenset()
     """The moves that only flip a setting, or open a page that closes again."""
     switched: frozenset[str] = frozenset()
     """The states that only a switch leads to."""
 
     def copy(self) -> "Graph":
-        """One that can be changed apart from this."""
+        """Return a copy that can be changed without changing this graph."""
         other = Graph(**{name: copy(value) for name, value in vars(self).items()})
         other.nodes = {key: node.copy() for key, node in self.nodes.items()}
         return other
 
     def merge(self, copies: Iterable["Graph"]) -> None:
-        """Take in what has been added to copies of the graph as it is now."""
+        """Add what was added to these copies, which were made of the graph as it is now."""
         taken_before = self.taken.copy()
         for other in copies:
             self.taken += other.taken - taken_before
@@ -152,18 +152,18 @@ class Graph:
             for node in other.nodes.values():
                 own = self.add(node)
                 own.is_unsure |= node.is_unsure
-                own.led_on_to |= node.led_on_to
+                own.other_targets |= node.other_targets
                 for move, target in node.edges.items():
-                    own.connect(move, target, node.ways_on[move])
+                    own.connect(move, target, node.routes_after[move])
 
     def add(self, node: Node) -> Node:
-        """Returns the graph's own node of that key, which keeps the shorter way."""
+        """Add a node and return the graph's node for its key, which keeps the shorter route."""
         own = self.nodes.setdefault(node.key, node)
-        own.way = min(own.way, node.way, key=lambda way: way.frames)
+        own.route = min(own.route, node.route, key=lambda route: route.frames)
         return own
 
     def has_a_stall(self, stall_key: str) -> bool:
-        """Whether a play has seen that screen stay. An ending stays whichever choice led to it."""
+        """Return whether that screen is known to be final. An ending is, after any choice."""
         screen = stall_key.rpartition("\0")[2]
         return any(
             it.screen == stall_key or (it.kind is Kind.ENDING and it.screen.endswith(screen))
@@ -171,7 +171,7 @@ class Graph:
         )
 
     def of_kind(self, kind: Kind) -> list[Node]:
-        """In the order in which they were met."""
+        """Return the nodes of one kind, in the order in which they were found."""
         return [node for node in self.nodes.values() if node.kind is kind]
 
     def note_try(self, node: Node, move: str) -> None:
@@ -181,39 +181,39 @@ class Graph:
         self.facts_tried[key] = node.facts.union(self.facts_tried.get(key, ()))
 
     def novelty(self, node: Node, move: str) -> int:
-        """With how many of this state's facts the move was never made, and 1 more if with none."""
+        """Count this state's facts with which the move is untried, plus 1 if it was never made."""
         key = node.screen, move
         return len(node.facts.difference(self.facts_tried.get(key, ()))) + (not self.taken[key])
 
     def untried(self, node: Node) -> list[str]:
-        """The moves that have yet to be made in a state."""
+        """Return the moves that have yet to be made in a state."""
         left = [it for it in node.moves if it not in node.edges and it not in self.switches]
         repeats = node.moves if node.key in self.switched else self.idle_buttons
         left = [it for it in left if it not in repeats or self.novelty(node, it)]
         if node.in_world or GO_ON not in left:
             return left
-        # A key would press the focused reply, so a line is paged only if no button leads on.
+        # A key would press the focused reply, so dialogue is advanced only if no button leads on.
         ahead = (self.nodes[key] for move, key in node.edges.items() if move not in self.switches)
         stays = left == [GO_ON] and all(map(node.reads_like, ahead))
         return left if stays else [it for it in left if it != GO_ON]
 
     def frontier(self) -> list[tuple[Node, str]]:
-        """Every move that has yet to be made."""
+        """Return every move that has yet to be made, with its state."""
         return [(node, move) for node in self.nodes.values() for move in self.untried(node)]
 
     def leading_to(self, is_wanted: Callable[[Node], object]) -> set[str]:
-        """The keys of the wanted states, and of all from which known moves lead to one."""
+        """Return the keys of the wanted states, and of all from which known moves lead to one."""
         sources = defaultdict(list)
         for node in self.nodes.values():
-            for target in (*node.edges.values(), *node.led_on_to):
+            for target in (*node.edges.values(), *node.other_targets):
                 sources[target].append(node.key)
         return reachable((key for key, node in self.nodes.items() if is_wanted(node)), sources)
 
     def fatal_moves(self) -> Iterator[tuple[Node, str]]:
-        """Those after which the story can no longer end, though it could before.
+        """Yield the moves after which the story can no longer end, though it could before.
 
         With no ending known, any state could be meant as the last, so only a stall is fatal.
-        Losing is no fault, so after a game over it is the retry that is fatal.
+        Losing is not a fault, so after a game over it is the retry that counts as fatal.
         """
         has_an_ending = bool(self.of_kind(Kind.ENDING))
 
@@ -229,7 +229,7 @@ class Graph:
                     yield from ((after, it) for it in after.edges) if is_lost else [(node, move)]
 
     def first_move_toward_untried(self, start: Node) -> str | None:
-        """On the shortest way, by known edges, to a state with an untried move."""
+        """Return the first move of the shortest known path to a state with an untried move."""
         queue = deque((target, move) for move, target in start.edges.items())
         seen = {start.key}
         while queue:
@@ -243,7 +243,7 @@ class Graph:
 
 
 def reachable(starts: Iterable[str], links: Mapping[str, Iterable[str]]) -> set[str]:
-    """The keys that links lead to from these, and these too."""
+    """Return the starting keys, and every key that the links lead to from them."""
     found = new = set(starts)
     while new := {it for key in new for it in links.get(key, ())} - found:
         found = found | new

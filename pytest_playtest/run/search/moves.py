@@ -1,4 +1,4 @@
-"""What could be chosen at a junction."""
+"""Lists the moves that are possible at a choice point of a search."""
 
 from pytest_playtest.agent.actions import drags_on, taking
 from pytest_playtest.agent.beliefs.buttons import language_of
@@ -8,40 +8,40 @@ from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.steps import Action, choosing
 from pytest_playtest.core.text import without_digits
 
-_NOT_THE_STORYS = (Sense.HARMFUL, Sense.ASIDE, Sense.SAVE)
+_COMMAND_SENSES = (Sense.HARMFUL, Sense.ASIDE, Sense.SAVE)
 
 
 def replies_on(seen: Observation) -> dict[str, Action]:
-    """The replies and the story's own buttons, by an id that is the same in any play."""
-    buttons = (it for it in seen.usable if _is_the_storys(it, seen) and not it.draggable)
+    """Return the replies and the story's own buttons, by ids that are the same in every run."""
+    buttons = (it for it in seen.usable if _belongs_to_the_story(it, seen) and not it.draggable)
     has_pieces = any(it.draggable for it in seen.usable)
     return _by_id([*map(choosing, buttons), *drags_on(seen) * has_pieces])
 
 
 def retries_on(seen: Observation) -> dict[str, Action]:
-    """The buttons of a game over that go on with this game."""
-    ways_on = (it for it in seen.usable if not (is_a_command(it) or begins_anew(it)))
+    """Return the buttons of a game over screen that continue the current game."""
+    onward = (it for it in seen.usable if not (is_a_command(it) or starts_a_new_game(it)))
     again = (it for it in seen.usable if says("endings.again", it.label))
-    return _by_id([*map(choosing, dict.fromkeys((*ways_on, *again)))])
+    return _by_id([*map(choosing, dict.fromkeys((*onward, *again)))])
 
 
-def begins_anew(option: Option) -> bool:
-    """Whether its words offer a new game."""
+def starts_a_new_game(option: Option) -> bool:
+    """Return whether a button's words offer a new game."""
     return says("endings.anew", option.label)
 
 
 def uses_in(seen: Observation, memory: Memory) -> dict[str, Action]:
-    """Each thing in the world, each button beside it, such as an item to pick, and each drag."""
-    # A hazard that the bot found by itself is the way to a game over, and so to its retry.
-    things = (it for it in seen.things if it.present and (it.discovered or not it.avoid))
-    things = (it for it in things if "@" not in it.id)
-    tools = (it for it in seen.options if not it.disabled and _is_the_storys(it, seen))
-    uses = [taking(it, memory) for it in sorted(things, key=lambda it: (it.id, it.via, it.hand))]
+    """Return the moves in the world: using each object, pressing each button, and each drag."""
+    # Hazards that the bot found itself are included, as they lead to a game over and its retry.
+    objects = (it for it in seen.things if it.present and (it.discovered or not it.avoid))
+    objects = (it for it in objects if "@" not in it.id)
+    tools = (it for it in seen.options if not it.disabled and _belongs_to_the_story(it, seen))
+    uses = [taking(it, memory) for it in sorted(objects, key=lambda it: (it.id, it.via, it.hand))]
     return _by_id([*uses, *map(choosing, tools), *drags_on(seen)])
 
 
 def label_of(action: Action) -> str:
-    """As a list of choices tells it."""
+    """Return a move's name, as it appears in a list of choices."""
     if action.skill == "choose":
         return action.label
     if action.arguments.drag:
@@ -51,7 +51,7 @@ def label_of(action: Action) -> str:
 
 
 def comes_before_the_story(seen: Observation) -> bool:
-    """Whether it is a title, a list of languages or of slots, or a form."""
+    """Return whether a screen is a title, a list of languages or save slots, or a form."""
     options = seen.usable
     blanks = [without_digits(it.label) for it in options if it.sense is Sense.CONFIRM]
     return (
@@ -62,11 +62,11 @@ def comes_before_the_story(seen: Observation) -> bool:
 
 
 def is_a_command(option: Option) -> bool:
-    """Whether it is the program's, such as Quit or Main menu, and not the story's."""
-    return option.avoid or (option.sense in _NOT_THE_STORYS and len(option.label.split()) <= 2)
+    """Return whether a button, such as Quit or Main menu, is not part of the story."""
+    return option.avoid or (option.sense in _COMMAND_SENSES and len(option.label.split()) <= 2)
 
 
-def _is_the_storys(option: Option, seen: Observation) -> bool:
+def _belongs_to_the_story(option: Option, seen: Observation) -> bool:
     if option.avoid or option.kind in ("field", "setting"):
         return False
     if option.sense is Sense.HARMFUL and " " not in option.label:

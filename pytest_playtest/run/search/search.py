@@ -1,39 +1,62 @@
-"""Plays rollouts in rounds, until nothing is left to try or the time is up.
+"""The search: plays branch runs in rounds, until nothing is left to try or the time is up.
 
-A round always has the same rollouts, however many cores play them, and they are merged in order. So
-the same seed and the same limit in game time give the same result.
+A round always has the same runs, however many cores play them, and their graphs are merged in
+order. So the same seed and the same limit in game time give the same result.
 """
 
+import math
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from pytest_playtest.core.observation import FPS
+from pytest_playtest.core.observation import FPS, Mode
+from pytest_playtest.core.steps import Action, Decision, Result
+from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.run.search import side_buttons
-from pytest_playtest.run.search.branch_player import BranchPlayer
-from pytest_playtest.run.search.graph import GO_ON, Graph, Node, Way
-from pytest_playtest.run.search.rollout import Rollout, SearchOptions, Task
-from pytest_playtest.run.side_runs import fresh_play
+from pytest_playtest.run.search.branch_player import RULE, BranchPlayer, SearchOptions
+from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Route
+from pytest_playtest.run.search.moves import label_of
+from pytest_playtest.run.search.state_hasher import VISITS, StateHasher, screen_of
+from pytest_playtest.run.side_runs import fresh_run
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_ROLLOUTS_IN_A_ROUND = 6
+_RUNS_IN_A_ROUND = 6
 _LEAST_SECONDS_ONWARD = 20
-# A launch costs about as much wall time as this much play.
+# A launch costs about as much wall time as this many game seconds of play.
 _LAUNCH_SECONDS = 10
+# Moves are ranked by how often they were made, up to this count.
 _OFTEN = 3
 _PULSE_SECONDS = 0.5
+# A branch run ends after this many game seconds with nothing new, or known moves in a row.
+_STALE_SECONDS = 120
+_MOST_KNOWN_MOVES = 40
+# It takes this many reset flags to show a new game. A single one may only say which page is open.
+_LEAST_FLAGS = 2
+
+
+@dataclass(frozen=True)
+class Task:
+    """Where a branch run begins. With no node, it plays as the bot would by itself."""
+
+    route: Route
+    seconds: float
+    node: str = ""
+    move: str = ""
+    number: int = 0
+    """Its index in the round, so that runs which reach the same state pick different moves."""
 
 
 class Search:
-    """A search of one run's game, from the end of one way."""
+    """A search of one run's game, which starts from the end of a route."""
 
     def __init__(
         self,
@@ -44,31 +67,31 @@ class Search:
     ) -> None:
         self.graph = Graph()
         self.seconds = 0.0
-        """Of game time, in all its plays together."""
-        self.arrival: Way | None = None
+        """The game time that all its runs have used together."""
+        self.arrival: Route | None = None
         self.lines_shown: set[str] = set()
-        """The ids of the dialogue scripts' lines, in all its plays together."""
+        """The ids of the dialogue script lines that any of its runs has shown."""
         self._run, self._limit = run, game_seconds
         self._until = time.monotonic() + (wall_seconds or float("inf"))
         self._interrupted = threading.Event()
         self._options = replace(options, must_stop=self._must_stop)
 
-    def go(self, root: Way) -> None:
-        """Until it is exhausted, has arrived, or is out of time."""
+    def go(self, root: Route) -> None:
+        """Search until nothing is left to try, the goal is reached, or the time is up."""
         lead = root.frames / FPS + self._run.settings.duration
         tasks = [Task(root, min(lead, self._limit))]
         while tasks and not (self.arrival or self._must_stop()):
-            rollouts = list(filter(None, self.each(self._roll_out, tasks)))
-            self.graph.merge(rollout.graph for rollout in rollouts)
+            branches = list(filter(None, self.each(self._play_branch, tasks)))
+            self.graph.merge(branch.graph for branch in branches)
             side_buttons.mark(self.graph)
-            for rollout in rollouts:
-                self.seconds += rollout.seconds + _LAUNCH_SECONDS
-                self.arrival = self.arrival or rollout.arrival
+            for branch in branches:
+                self.seconds += branch.seconds + _LAUNCH_SECONDS
+                self.arrival = self.arrival or branch.arrival
             tasks = self._next_round()
 
     def each(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """Do the work for each item on all cores, showing progress meanwhile."""
-        pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _ROLLOUTS_IN_A_ROUND))
+        pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _RUNS_IN_A_ROUND))
         try:
             futures = [pool.submit(work, item) for item in items]
             while wait(futures, _PULSE_SECONDS).not_done:
@@ -82,50 +105,48 @@ class Search:
             pool.shutdown(cancel_futures=True)
 
     def _must_stop(self) -> bool:
-        """For a play in another thread, which Ctrl-C does not reach."""
+        """Return whether the time is up. It also passes Ctrl-C on to the worker threads."""
         if self._interrupted.is_set():
             raise KeyboardInterrupt
         return time.monotonic() >= self._until
 
-    def _roll_out(self, task: Task) -> Rollout | None:
+    def _play_branch(self, task: Task) -> "BranchRun | None":
         if self._must_stop():
             return None
-        with fresh_play(self._run, task.way.beliefs if task.way.trace else None) as loop:
+        with fresh_run(self._run, task.route.beliefs if task.route.trace else None) as loop:
             walkthrough, file = None, self._run.settings.walkthrough
-            if file and self._run.walkthrough and not (task.node or task.way.trace):
+            if file and self._run.walkthrough and not (task.node or task.route.trace):
                 walkthrough = WalkthroughPlayer(loop, file, self._run.walkthrough)
                 walkthrough.tells_of_milestones = False
-            options, graph = self._options, self.graph.copy()
-            player = BranchPlayer(
-                loop, graph, task.way, options.declared, options.check, walkthrough
-            )
-            rollout = Rollout(options, task, player)
-            rollout.play()
+            player = BranchPlayer(loop, self.graph.copy(), task.route, self._options, walkthrough)
+            branch = BranchRun(task, player)
+            branch.play()
             self.lines_shown.update(loop.session.lines_shown)
-        return rollout
+        return branch
 
     def _next_round(self) -> list[Task]:
         left, graph = self._limit - self.seconds, self.graph.copy()
 
         def cost(node: Node) -> float:
-            return node.way.frames / FPS + _LEAST_SECONDS_ONWARD
+            return node.route.frames / FPS + _LEAST_SECONDS_ONWARD
 
         def rank(entry: tuple[Node, str]) -> tuple[bool, float, int]:
-            """What is new comes first, replies before things, and early replies before late ones.
+            """Rank new moves first, replies before objects, and early replies before late ones.
 
-            The way back takes as long as new play, and a rollout that starts early makes new moves
-            all along. But a world's newest places lie deep, as does the guess that got a bot stuck.
+            Restoring a state takes as long as playing to it, so a run that starts early makes more
+            new moves. But a world's newest places are deep, as is the guess that got a bot stuck.
             """
             node, move = entry
             novelty = graph.novelty(node, move)
             times = min(graph.taken[node.screen, move], _OFTEN - 1) if novelty else _OFTEN
-            wear = times + 1.5 * (node.in_world and move != GO_ON)
-            goes_deep = not times and (node.in_world or not self._options.tries_things)
-            return node.key in graph.switched, wear, node.way.frames * (-1 if goes_deep else 1)
+            # Using an object ranks between a reply that was made once and one that was made twice.
+            repeats = times + 1.5 * (node.in_world and move != GO_ON)
+            goes_deep = not times and (node.in_world or not self._options.tries_objects)
+            return node.key in graph.switched, repeats, node.route.frames * (-1 if goes_deep else 1)
 
         frontier = [it for it in self.graph.frontier() if cost(it[0]) <= left]
         picked: list[tuple[Node, str]] = []
-        while frontier and len(picked) < _ROLLOUTS_IN_A_ROUND:
+        while frontier and len(picked) < _RUNS_IN_A_ROUND:
             node, move = best = min(frontier, key=rank)
             if max(cost(it) for it, _ in (*picked, best)) * (len(picked) + 1) > left:
                 break
@@ -134,10 +155,171 @@ class Search:
             graph.note_try(node, move)
         share, duration = left / max(len(picked), 1), self._run.settings.duration
         return [
-            Task(node.way, min(share, cost(node) + duration), node.key, move, number)
+            Task(node.route, min(share, cost(node) + duration), node.key, move, number)
             for number, (node, move) in enumerate(picked)
         ]
 
     def _show_progress(self) -> None:
-        told = f"{len(self.graph.nodes):,} states with {len(self.graph.frontier()):,} moves untried"
-        self._run.on_pulse(self.seconds, told if self.graph.nodes else "the start of a search")
+        text = f"{len(self.graph.nodes):,} states with {len(self.graph.frontier()):,} moves untried"
+        self._run.on_pulse(self.seconds, text if self.graph.nodes else "the start of a search")
+
+
+class BranchRun:
+    """One launch of the game, which restores a state and makes moves while they find new things.
+
+    It changes only its own copy of the graph, so several can run at once.
+    """
+
+    def __init__(self, task: Task, player: BranchPlayer) -> None:
+        self.graph = player.graph
+        self.seconds = 0.0
+        self.arrival: Route | None = None
+        """The route, if this run reached what the search is looking for."""
+        self._options, self._task, self._player = player.options, task, player
+        self._hasher = StateHasher(self.graph.caps)
+        self._actions: dict[str, Action] = {}
+
+    def play(self) -> None:
+        """Play until the time is up, or nothing new is within reach."""
+        loop, task = self._player.loop, self._task
+        loop.deadline = task.seconds
+        loop.session.on_pulse = self._stop_if_due
+        with suppress(_BranchRunEnded):
+            start = self.graph.nodes.get(task.node)
+            try:
+                loop.restore(task.route.trace)
+            except DoesNotRepeat:
+                if start:
+                    self._give_up_on(start, task.move)
+                start = None
+            self._search(start)
+        self.seconds = max(loop.now.elapsed, task.route.frames / FPS, 1)
+
+    def _stop_if_due(self, *_pulse: object) -> None:
+        """End the run in mid-action, since a restore or a walk may outlast the time limit."""
+        if self._options.must_stop():
+            raise _BranchRunEnded
+
+    def _search(self, start: Node | None) -> None:
+        graph, player, known_moves = self.graph, self._player, 0
+        if start:
+            self._actions = player.moves(start.kind)
+        node = start or self._arrive()
+        move, last_new_at = self._task.move if start else self._pick(node), player.loop.now.elapsed
+        while move and known_moves < _MOST_KNOWN_MOVES:
+            known_moves = known_moves + 1 if move in node.edges else 0
+            is_new, lines = graph.novelty(node, move), len(graph.lines)
+            graph.note_try(node, move)
+            route_here = player.route
+            after = self._make(node, move)
+            node.connect(move, after.key, player.route.with_shorter_start(node.route, route_here))
+            node, now = after, player.loop.now.elapsed
+            last_new_at = now if is_new or len(graph.lines) > lines else last_new_at
+            is_stale = self._task.node and now - last_new_at > _STALE_SECONDS
+            move = None if is_stale else self._pick(node)
+
+    def _make(self, node: Node, move: str) -> Node:
+        self._player.last_page = None
+        if move == GO_ON:
+            self._player.go_on()
+        elif action := self._actions.get(move):
+            decision = self._player.advice if self._player.advises(action) else None
+            decision = decision or Decision(action=action, rationale="it is untried", rule=RULE)
+            attempt = self._player.choose(decision, label_of(action))
+            outcome, effect = attempt.outcome, attempt.effect
+            # A dragged piece makes a new state that no variable shows, so its key is the same.
+            is_hidden = action.arguments.drag and not (outcome.result.failed or effect.changes)
+            is_sealed = outcome.found.searched_all and not outcome.found.leaps
+            has_failed = outcome.result is Result.UNREACHABLE and not is_sealed
+            node.is_unsure |= bool(is_hidden) or has_failed or outcome.result is Result.TIMED_OUT
+        else:
+            self._give_up_on(node, move)
+            raise _BranchRunEnded
+        return self._arrive(node, goes_on=move == GO_ON and node.in_world)
+
+    def _arrive(self, before: Node | None = None, *, goes_on: bool = False) -> Node:
+        options, loop = self._options, self._player.loop
+
+        def must_stop() -> bool:
+            if options.is_there(loop):
+                self.arrival = self._player.route
+            return bool(self.arrival) or options.must_stop() or loop.now.elapsed >= loop.deadline
+
+        end = self._player.play_on(must_stop, goes_on=goes_on)
+        if must_stop() and (end is None or self.arrival):
+            raise _BranchRunEnded
+        kind, name = end or (Kind.CHOICE_POINT, "")
+        self._actions = self._player.moves(kind)
+        has_moves = self._actions or not end
+        node = self._choice_point(kind, name) if has_moves else self._terminal(kind, name)
+        return self.graph.add((before and self._replayed_ending(before, node)) or node)
+
+    def _choice_point(self, kind: Kind, name: str) -> Node:
+        seen, graph = self._player.loop.now, self.graph
+        in_world = seen.mode is Mode.WORLD and kind is Kind.CHOICE_POINT
+        moves = {move: label_of(action) for move, action in self._actions.items()}
+        if in_world or (seen.mode is Mode.DIALOGUE and kind is Kind.CHOICE_POINT):
+            moves = {GO_ON: GO_ON} | moves
+        state = self._player.loop.session.whole_state()
+        # A variable that is too large to read leaves the search incomplete, as a cap does.
+        graph.caps |= dict.fromkeys(state.get("unread", ()), math.inf)
+        key = self._hasher.key_of(seen, state.get("variables", {}))
+        values = self._hasher.values
+        graph.first_values = graph.first_values if graph.nodes else values
+        facts = frozenset(f"{k}={v}" for k, v in values.items() if graph.first_values.get(k) != v)
+        text = name or ((seen.quest or seen.area) if in_world else seen.text)
+        route = self._player.route
+        return Node(key, kind, seen.stage, text, route, screen_of(seen), moves, facts, in_world)
+
+    def _terminal(self, kind: Kind, name: str) -> Node:
+        player, stage = self._player, self._player.loop.session.stage
+        key = f"{kind.name} {player.failure.signature if player.failure else name}"
+        screen, route = player.stall_key, player.route_to_the_end(kind)
+        # The route to an ending stops at its own screen, and not at the title that follows it.
+        if kind is Kind.ENDING and player.last_page and player.last_page[0] == name:
+            route = player.last_page[1]
+        key += f" {screen}" * (kind in (Kind.STALL, Kind.UNEXPLORED))
+        return Node(key, kind, stage, name, route, screen, failure=player.failure)
+
+    def _replayed_ending(self, before: Node, after: Node) -> Node | None:
+        """Return an ending if a screen's only button led back to the first choice point.
+
+        Such a screen may also be a page of a dialogue hub. It is an ending if its words say so, or
+        if the game has reset the flags that it had set.
+        """
+        first = next(iter(self.graph.nodes.values()))
+        if self._player.last_page is None or after.in_world or not after.reads_like(first):
+            return None
+        name, route, says_so = self._player.last_page
+        flags = {it for it in before.facts if it.endswith("=True") or it.startswith(VISITS)}
+        if says_so or (len(flags) >= _LEAST_FLAGS and flags.isdisjoint(after.facts)):
+            return Node(f"{Kind.ENDING.name} {name}", Kind.ENDING, before.stage, name, route)
+        return None
+
+    def _pick(self, node: Node) -> str | None:
+        graph, untried = self.graph, self.graph.untried(node)
+        fitting = (it for it, action in self._actions.items() if self._player.advises(action))
+        advised = next(fitting, None)
+        if node.in_world:
+            advised = GO_ON if self._player.advice else None
+        is_due = not self._task.node or (advised == GO_ON and advised in untried)
+        if advised in node.moves and is_due:
+            return advised
+        if not untried:
+            return graph.first_move_toward_untried(node)
+        turn = self._task.number % len(untried)
+
+        def rank(move: str) -> tuple[bool, int, int]:
+            # An idle button leaves the game where it is, so pressing it first saves a launch.
+            is_idle = move in graph.idle_buttons
+            return not is_idle, -graph.novelty(node, move), graph.taken[node.screen, move]
+
+        return min(untried[turn:] + untried[:turn], key=rank)
+
+    def _give_up_on(self, node: Node, move: str) -> None:
+        lost = Node("lost", Kind.UNEXPLORED, node.stage, "the game does not repeat", node.route)
+        node.connect(move, self.graph.add(lost).key, node.route)
+
+
+class _BranchRunEnded(Exception):
+    """The branch run's time is up, or it has reached what the search is looking for."""

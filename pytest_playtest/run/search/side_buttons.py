@@ -1,11 +1,11 @@
 """Finds the buttons that never change the story, such as Mute and Credits, by what they do.
 
-An idle button has led back to the very same state, wherever it was pressed. It may yet work
-somewhere, as "Use the key" does, so it is still pressed in each state that has a new fact.
+An idle button has led back to the same state wherever it was pressed. It may still work somewhere,
+as "Use the key" does, so it is pressed again in each state that has a new fact.
 
-A switch leads to a state from which one press leads back, and nothing else is new. It is not
-pressed again. Each move is still made once with it flipped, and if that shows new words, as a
-lantern's switch would, it is the story's after all.
+A switch leads to a state from which one press leads back, and in which nothing else is new. It is
+not pressed again, but each other move is made once with the switch flipped. If that shows new
+words, as a lantern's switch would, the switch is part of the story after all.
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ _LEAST_SCREENS = 3
 
 
 def mark(graph: Graph) -> None:
-    """Set the graph's `idle_buttons`, `switches` and `switched` by all that it now knows."""
+    """Set the graph's `idle_buttons`, `switches` and `switched` from what it now knows."""
     nodes, presses = graph.nodes, defaultdict(list)
     for node in nodes.values():
         for move in node.edges.keys() - {GO_ON} if not node.in_world else ():
@@ -25,10 +25,13 @@ def mark(graph: Graph) -> None:
     idle = {move for move, pairs in presses.items() if _is_idle(pairs)}
     switches = {move for move, pairs in presses.items() if _is_a_switch(graph, pairs)}
     flipped = {after.key for move in switches for _, after in presses[move]}
-    links = {key: {*node.edges.values(), *node.led_on_to} for key, node in nodes.items()}
+    links = {key: {*node.edges.values(), *node.other_targets} for key, node in nodes.items()}
     beyond = reachable(flipped, links)
     for key, node in nodes.items():
-        links[key] = {*node.led_on_to, *(to for it, to in node.edges.items() if it not in switches)}
+        links[key] = {
+            *node.other_targets,
+            *(to for it, to in node.edges.items() if it not in switches),
+        }
     switched = beyond - reachable([*list(nodes)[:1], *nodes.keys() - beyond], links)
     known = {node.text for key, node in nodes.items() if key in flipped or key not in switched}
     if any(nodes[key].text not in known for key in switched):
@@ -37,7 +40,7 @@ def mark(graph: Graph) -> None:
 
 
 def without(graph: Graph) -> Graph:
-    """The story alone: the graph with no such button, and no state that only they lead to."""
+    """Return a copy of the graph without side buttons, or the states that only they lead to."""
     side, story = graph.idle_buttons | graph.switches, graph.copy()
     story.nodes = {key: node for key, node in story.nodes.items() if key not in graph.switched}
     for key, node in story.nodes.items():

@@ -1,8 +1,8 @@
-"""Says which states are the same for the story, so that hubs and loops end.
+"""Gives equal keys to states that are the same for the story, so that a search of loops ends.
 
-A count that only rises, or a list that only grows, would make every lap round a hub a new state.
-After several laps, larger values count as the last of them. One that also changes with every move,
-as a count of turns does, is left out altogether. A search that has such a cap is not complete.
+A count that only rises, or a list that only grows, would make every lap of a dialogue hub a new
+state. So after several laps, the value is capped. A value that also rises with every move, as a
+count of turns does, is left out altogether. A search that has such a cap is not complete.
 """
 
 import json
@@ -14,30 +14,30 @@ from typing import Any
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.text import without_digits
 from pytest_playtest.engine.cache import short_hash
-from pytest_playtest.run.checkpoints.state import is_a_number
+from pytest_playtest.run.checkpoints.store import is_a_number
 
-_LAPS = 5
-_MOVES = 8
+_LAPS_BEFORE_A_CAP = 5
+_MOVES_BEFORE_LEAVING_OUT = 8
 _ENTRY = re.compile(r"(.*?)\[(\d+)\]")
 _LEFT_OUT = -1.0
-# ink counts every visit to every knot, and stories mostly ask whether there was one.
+# ink counts every visit to every knot, but stories mostly ask only whether there was a visit.
 VISITS = "ink.visits["
 
 Values = dict[str, Any]
 
 
 def screen_of(seen: Observation) -> str:
-    """Equal for two states that look alike, but for their numbers."""
+    """Return a key that is equal for states which look alike apart from their numbers."""
     return short_hash(json.dumps([seen.stage, seen.area, without_digits(_words(seen))]))
 
 
 class StateHasher:
-    """Makes the keys of the states that one rollout meets. It adds what it learns to `caps`."""
+    """Makes the keys of the states in one branch run, and adds the caps it learns to `caps`."""
 
     def __init__(self, caps: dict[str, float]) -> None:
         self.caps = caps
         self.values: Values = {}
-        """Those of the latest state, as its key has them."""
+        """The values of the latest state, with the caps applied."""
         self._before: Values | None = None
         self._last_lap: dict[str, Values] = {}
         self._laps: Counter[tuple[str, str]] = Counter()
@@ -45,7 +45,7 @@ class StateHasher:
         self._screens: dict[str, set[str]] = {}
 
     def key_of(self, seen: Observation, variables: Mapping[str, Any]) -> str:
-        """Call it once at each junction, in order."""
+        """Return a state's key. Call this once at each choice point, in order."""
         screen = screen_of(seen)
         figures = enumerate(re.findall(r"\d{1,9}", _words(seen)))
         values: Values = {f"number {place} on screen {screen}": int(it) for place, it in figures}
@@ -74,15 +74,15 @@ class StateHasher:
         self._screens = {name: self._screens.get(name, set()) | {screen} for name in grown}
         for name, size in _growth(self._last_lap.get(screen, values), values).items():
             self._laps[screen, name] += 1
-            if self._runs[name] >= _MOVES and len(self._screens[name]) > 2:
+            if self._runs[name] >= _MOVES_BEFORE_LEAVING_OUT and len(self._screens[name]) > 2:
                 self.caps[name] = _LEFT_OUT
-            elif self._laps[screen, name] >= _LAPS:
+            elif self._laps[screen, name] >= _LAPS_BEFORE_A_CAP:
                 self.caps.setdefault(name, size)
         self._before = self._last_lap[screen] = values
 
 
 def _growth(before: Values, after: Values) -> dict[str, float]:
-    """The counts that rose and the lists that grew, each with its size now."""
+    """Return the counts that rose and the lists that grew, each with its new size."""
     grown: dict[str, float] = {}
     for name, value in after.items():
         if name not in before and (entry := _ENTRY.match(name)):

@@ -1,19 +1,45 @@
-"""Drives `git bisect` in a clone of its own, so that the user's repository is only read."""
+"""`playtest bisect`: runs `git bisect` in its own clone, so the user's repository is only read."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
-from pytest_playtest.core.git import GitError, ask_git, run_git
+from pytest_playtest.core.git import GitError, ask_git, run_git, without_repository
 from pytest_playtest.core.text import one_line
 from pytest_playtest.engine.cache import Say, game_cache, leased, remove
+from pytest_playtest.report import read_run
+from pytest_playtest.run.folders import runs_in, scratch_folder
 from pytest_playtest.workflows.bisecting.clone import Clone
-from pytest_playtest.workflows.bisecting.probe import Verdict, play
+from pytest_playtest.workflows.running_a_test import run_pytest
+
+Verdict = Literal["good", "bad", "skip"]
+"""The verdict on a commit, as `git bisect` takes it."""
+
+
+class Played(NamedTuple):
+    """The result of one pytest run."""
+
+    status: int
+    output: str
+    settings: Sequence[dict[str, object]]
+    """The settings of each of its playthroughs."""
+    failures: dict[str, str]
+    """A line that describes each failure, by its signature."""
+
+    def verdict(self, signatures: Collection[str]) -> tuple[Verdict, str]:
+        """Return the verdict and its reason. Only a failure with one of these signatures is bad."""
+        if self.status == 0:
+            return "good", "good"
+        if self.failures.keys() & signatures:
+            return "bad", "bad"
+        return "skip", f"skipped: {next(iter(self.failures.values()), 'it cannot be played')}"
 
 
 def bisect(good: str, bad: str, test: Sequence[str], say: Say) -> str:
-    """Returns the first bad commit's hash and subject. `test` is pytest's arguments."""
+    """Return the first bad commit's hash and subject. `test` is the arguments for pytest."""
     say("Playing the test as the game is today…")
     today = play(test)
     games = {str(settings["game"]) for settings in today.settings}
@@ -35,6 +61,30 @@ def bisect(good: str, bad: str, test: Sequence[str], say: Say) -> str:
         finally:
             with suppress(OSError):  # The next bisection starts by removing it.
                 remove(folder)
+
+
+def play(arguments: Sequence[str]) -> Played:
+    """Run pytest with these arguments, leaving nothing in the user's folders."""
+    with scratch_folder() as output:
+        command = ["-o", f"cache_dir={output / 'cache'}", "--playtest-display=headless", *arguments]
+        command += [
+            f"--playtest-output={output}",
+            # The project's own settings may send these files into its folder.
+            f"--playtest-summary={output / 'summary.md'}",
+            f"--junitxml={output / 'junit.xml'}",
+            *("-p", "allure_pytest", f"--alluredir={output / 'allure'}"),
+            *(f"--playtest-no-{it}" for it in ("film", "heal", "keep", "promote")),
+        ]
+        env = without_repository(os.environ) | {"PYTHONDONTWRITEBYTECODE": "1"}
+        status, printed = run_pytest(command, env)
+        runs = [read_run(folder) for folder, _ in runs_in(output)]
+    failures = {}
+    for diagnosis in filter(None, (run.ended.diagnosis for run in runs if run.ended)):
+        lines = dict(diagnosis.lines)
+        cause = lines.get("cause") or lines.get("now", "")
+        failures[diagnosis.signature] = one_line(f"{diagnosis.kind}: {cause}", 160)
+    settings = [run.started.settings for run in runs]
+    return Played(status, printed, settings, failures)
 
 
 def _commits(top: Path, *names: str) -> list[str]:
@@ -76,7 +126,7 @@ def _search(clone: Clone, test: Sequence[str], good: str, bad: str, say: Say) ->
     say(f"  {good[:7]} is good")
     judged, step = {good, bad}, ["start", "--no-checkout", bad, good]
     while True:
-        with suppress(GitError):  # It fails when only skipped commits are left.
+        with suppress(GitError):  # `git bisect` fails when only skipped commits are left.
             clone.git("bisect", *step)
         commit = ask_git(clone.folder, "rev-parse", "--verify", "BISECT_HEAD")
         if not commit or commit in judged:
@@ -89,11 +139,11 @@ def _search(clone: Clone, test: Sequence[str], good: str, bad: str, say: Say) ->
 
 def _first_bad(clone: Clone) -> str:
     left = _log(clone, "--format=%H %s", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*")
-    suspects = [one_line(line, 120) for line in left.splitlines()]
-    if len(suspects) != 1:
+    commits = [one_line(line, 120) for line in left.splitlines()]
+    if len(commits) != 1:
         heading = "Some commits were skipped, so the first bad commit is one of these:"
-        raise PlaythroughFailed("\n".join([heading, *suspects[:20]]))
-    return suspects[0]
+        raise PlaythroughFailed("\n".join([heading, *commits[:20]]))
+    return commits[0]
 
 
 def _log(clone: Clone, *arguments: str) -> str:

@@ -1,4 +1,4 @@
-"""A repository of our own in which any commit of the user's can be checked out.
+"""A private clone in which any commit of the user's repository can be checked out.
 
 It borrows the user's objects as Git alternates, where Git LFS looks for its files too. What the
 user's repository lacks is fetched from its remotes into this one. `git clone` would not do: from a
@@ -15,7 +15,7 @@ from pytest_playtest.engine.cache import remove, short_hash
 
 # The settings that say how to reach the remotes. Others may name places in the user's repository.
 _BORROWED = r"^(remote|url|http|credential|protocol|lfs)\.|^core\.sshcommand$"
-# These outrank the user's global settings, so that a checkout is whole and writes only here.
+# These override the user's global settings, so that a checkout is complete and writes only here.
 _OVERRIDES = (
     "core.hooksPath=.git/hooks",
     "core.fsmonitor=",
@@ -32,7 +32,7 @@ _SUBMODULE_MODE = "160000 "
 
 
 class Clone:
-    """Our copy, in `folder`, of the repository or submodule that the user has in `original`."""
+    """A clone, in `folder`, of the repository or submodule that the user has in `original`."""
 
     def __init__(self, folder: Path, original: Path, sources: Sequence[Path]) -> None:
         """`sources` are the Git directories in which the user may have that repository."""
@@ -44,7 +44,8 @@ class Clone:
 
     @classmethod
     def create(cls, folder: Path, original: Path) -> "Clone":
-        """A new clone, with nothing checked out. A worktree has two Git directories."""
+        """Create a clone with nothing checked out."""
+        # A worktree has two Git directories, its own and the common one.
         sources = run_git(original, "rev-parse", "--git-dir", "--git-common-dir").splitlines()
         clone = cls(folder, original, [original / source for source in dict.fromkeys(sources)])
         folder.mkdir(mode=0o700)  # The borrowed settings may hold a login.
@@ -52,16 +53,16 @@ class Clone:
         return clone
 
     def git(self, *arguments: str | Path) -> str:
-        """Git's output, run in this clone."""
+        """Run Git in this clone, and return its output."""
         overrides = (word for setting in _OVERRIDES for word in ("-c", setting))
         return run_git(self.folder, *overrides, *arguments, may_fetch=True)
 
     def check_out(self, commit: str) -> None:
-        """Make the folder hold a commit, with its LFS files and submodules."""
+        """Check out a commit, with its LFS files and submodules."""
         while self._submodules:
             remove(self._submodules.pop())
         self.git("checkout", "--quiet", "--force", "--detach", commit)
-        self.git("clean", "--quiet", "-ffdx")  # What a failed checkout left.
+        self.git("clean", "--quiet", "-ffdx")  # A failed checkout may have left files behind.
         for name, path, pinned in self._listed_submodules():
             self._check_out_submodule(name, path, pinned)
 
@@ -79,7 +80,7 @@ class Clone:
                 (own / "shallow").write_bytes((store / "shallow").read_bytes())
 
     def _borrowed_settings(self, store: Path) -> Iterator[str]:
-        """As lines of a config file: `git config` would put a login on a command line."""
+        """Yield the settings as config file text. `git config` would put a login in arguments."""
         for key, value in self._settings(store / "config", _BORROWED):
             section, _, rest = key.partition(".")
             subsection, _, name = rest.rpartition(".")
@@ -93,7 +94,7 @@ class Clone:
             yield key, value if has_value else "true"
 
     def _listed_submodules(self) -> Iterator[tuple[str, str, str]]:
-        """The name, path and pinned commit of each submodule of the commit that is checked out."""
+        """Yield the name, path and pinned commit of each submodule of the current commit."""
         paths = self._settings(self.folder / ".gitmodules", r"^submodule\..*\.path$")
         names = {path: key.removeprefix("submodule.").removesuffix(".path") for key, path in paths}
         for entry in self.git("ls-files", "--stage", "-z").split("\0"):
@@ -108,7 +109,7 @@ class Clone:
         if not submodule._stores and original.is_dir() and not any(original.iterdir()):
             return  # The user plays without it, and may have no right to fetch it.
         self._submodules.append(submodule.folder)
-        # Kept outside the folder, so that what was fetched serves the next commit too.
+        # The Git directory is outside the folder, so what was fetched serves the next commit too.
         git_dir = Path(self.git("rev-parse", "--absolute-git-dir"), f"module-{short_hash(name)}")
         submodule._init(
             self.git("rev-parse", "--show-object-format"), f"--separate-git-dir={git_dir}"

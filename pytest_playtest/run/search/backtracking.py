@@ -1,6 +1,4 @@
-"""For a `reach` that is stuck: goes back over its latest choices, and takes others."""
-
-from contextlib import suppress
+"""Backtracking for a `bot.reach` that is stuck: goes back over its latest choices to try others."""
 
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.failure import Category, Failure, Stop
@@ -10,29 +8,27 @@ from pytest_playtest.core.text import one_line
 from pytest_playtest.core.trace import Step, Trace
 from pytest_playtest.diagnosis.ends import GAME_OVER, STORY_ENDED
 from pytest_playtest.diagnosis.screens import LOCK_UP, unmet_choice
-from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import IsDone, Loop
 from pytest_playtest.run.playthrough import Playthrough
-from pytest_playtest.run.search.branch_player import RULE
-from pytest_playtest.run.search.graph import Kind, Way
-from pytest_playtest.run.search.rollout import SearchOptions
+from pytest_playtest.run.search.branch_player import RULE, SearchOptions
+from pytest_playtest.run.search.graph import Kind, Route
 from pytest_playtest.run.search.search import Search
 
 _STAGES_BACK = 2
-_MOST_TOLD = 8
+_MOST_CHOICES_SHOWN = 8
 
 
-class GoingBack:
-    """Makes such searches for one run. They share its limit."""
+class Backtracker:
+    """Searches for other choices whenever one run is stuck. All searches share one time limit."""
 
     def __init__(self, run: Playthrough) -> None:
         self._run = run
         self._seconds_left = run.settings.search
         self._known: set[str] = set()
 
-    def __call__(self, is_done: IsDone, since: int) -> bool:
-        """Returns whether the run has been brought somewhere better. `since` steps of it stay.
+    def try_other_choices(self, is_done: IsDone, since: int) -> bool:
+        """Return whether other choices got the run further. Its first `since` steps are kept.
 
         Raises:
             PlaythroughFailed: If the game had locked up, and another reply shows that it need not.
@@ -40,7 +36,7 @@ class GoingBack:
         run, loop = self._run, self._run.loop
         assert loop is not None
         session, now, reply = loop.session, loop.now, loop.memory.encounters.reply
-        # A game may be meant to quit on a reply, but on nothing else.
+        # A game may be meant to quit after a reply, but any other quit is a failure to report.
         if loop.has_quit and not (reply and reply.before.mode is Mode.DIALOGUE):
             return False
         root = _root(session.trace, since)
@@ -49,10 +45,10 @@ class GoingBack:
         if (root[-1].frame / FPS if root else 0) * 2 >= self._seconds_left:
             return False
         is_held = loop.memory.is_held(now) and not loop.has_quit
-        hold = StuckDiagnoser(loop).examine(None) if is_held else None
+        lock = StuckDiagnoser(loop).examine(None) if is_held else None
         # Another reply might free a frozen player or avoid a dead button, and hide the fault.
         is_frozen = now.position and now.mode is not Mode.MENU
-        if hold and hold.kind not in (GAME_OVER, STORY_ENDED) and (is_frozen or not hold.doubt):
+        if lock and lock.kind not in (GAME_OVER, STORY_ENDED) and (is_frozen or not lock.doubt):
             return False
         self._known.update(session.stages)
         story, known = session.story, set(self._known)
@@ -60,32 +56,30 @@ class GoingBack:
         def is_there(other: Loop) -> bool:
             if any(it.decision.rule == RULE for it in other.memory.choices.passed_over):
                 return False
-            news = set(other.session.stages) - known
-            return bool(is_done(other) or (news & set(story.stages)) - set(story.endings))
+            new_stages = set(other.session.stages) - known
+            return bool(is_done(other) or (new_stages & set(story.stages)) - set(story.endings))
 
-        search = Search(
-            run, SearchOptions(tries_things=False, is_there=is_there), self._seconds_left
-        )
-        search.go(Way(root, run.beliefs))
+        options = SearchOptions(tries_objects=False, is_there=is_there)
+        search = Search(run, options, self._seconds_left)
+        search.go(Route(root, run.beliefs))
         self._seconds_left -= search.seconds
         for node in search.graph.of_kind(Kind.ERROR):
-            way = " > ".join(node.way.choices)
-            run.log.note("finding", f"Another choice fails: {way}: {node.text}")
+            path = " > ".join(node.route.choices)
+            run.log.note("finding", f"Another choice fails: {path}: {node.text}")
         if search.arrival is None:
             return False
-        choices = one_line(" > ".join(search.arrival.choices[-_MOST_TOLD:]))
-        if hold and hold.kind == LOCK_UP:
+        choices = one_line(" > ".join(search.arrival.choices[-_MOST_CHOICES_SHOWN:]))
+        if lock and lock.kind == LOCK_UP:
             failure = Failure.of(Stop.BLOCKED, Category.STORY, LOCK_UP, subject=f"{now.stage}: ")
-            failure = failure.adding(("cause", hold.cause), ("passes", choices))
+            failure = failure.adding(("cause", lock.cause), ("passes", choices))
             raise PlaythroughFailed(run.verdict.fail(failure).text)
-        with suppress(DoesNotRepeat):
-            loop.restore(search.arrival.trace)
+        loop.try_to_restore(search.arrival.trace)
         run.log.note("recovery", f'Stuck at "{now.stage}", the bot went back and chose: {choices}')
         return True
 
 
 def _root(trace: Trace, since: int) -> Trace | None:
-    """Up to the first guess among several replies in the latest stages, if there was one."""
+    """Return the trace up to the first guessed reply in the latest stages, if there was one."""
     changes = [place for place, step in enumerate(trace) if step.effect.stage]
     guesses = [place for place, step in enumerate(trace) if place >= since and _is_a_guess(step)]
     before = [place for place in changes if guesses and place < guesses[-1]]
