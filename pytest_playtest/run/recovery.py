@@ -137,7 +137,7 @@ class TrialGuard:
         return "changed the items" * bool(is_unknown and attempt.action.is_trial and effect.items)
 
     def _has_skipped(self, was: str) -> bool:
-        """Return whether the story went from the stage `was` to an earlier one, or past the next."""
+        """Return whether the story went from `was` to an earlier stage, or past the next one."""
         session, now = self._loop.session, self._loop.now.stage
         stages = session.story.stages
         if was == now or was not in stages or now not in stages:

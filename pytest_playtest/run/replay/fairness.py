@@ -75,17 +75,17 @@ def prove_fair(folder: Path, settings: Settings, say: Say) -> BlindReplayResult:
     if settings.display == "window":
         settings = settings.but(display="auto")
     with scratch_folder() as scratch:
-        results = [_Check(it, settings, scratch, say).judge() for it in recordings_in(folder)]
+        results = [_Checker(it, settings, scratch, say).judge() for it in recordings_in(folder)]
     return max(results, key=lambda it: (not it.arrived, it.finding != Finding.FAIR))
 
 
-class _Check:
+class _Checker:
     """The blind replays of one launch's recording."""
 
     def __init__(self, run: Recording, settings: Settings, scratch: Path, say: Say) -> None:
         self._run, self._settings, self._scratch, self._say = run, settings, scratch, say
-        self._usages = find_suspects(settings)
-        self._options = Staging(thorough=True, keeps_time=tells_time(self._usages))
+        self._risks = find_suspects(settings)
+        self._options = Staging(thorough=True, keeps_time=tells_time(self._risks))
 
     def judge(self) -> BlindReplayResult:
         blind = [self._replay(blind=True)]
@@ -146,7 +146,7 @@ class _Check:
         return [it for it in steady if it.name in names]
 
     def _unrepeatable(self, first: Difference, *, arrived: bool) -> BlindReplayResult:
-        lines = [("differs", first.told()), ("source", likely_sources(self._usages, first.name))]
+        lines = [("differs", first.told()), ("source", likely_sources(self._risks, first.name))]
         if arrived:
             headline = "the same stage was reached, but the game does not repeat exactly"
         else:
@@ -162,8 +162,7 @@ def _shared(ones: list[Difference], others: list[Difference]) -> list[Difference
 
 
 def _unfair(found: list[Difference], headline: str, adapter: Path) -> BlindReplayResult:
-    lines = (
-        ("differs", "\n".join(it.told(second="the blind replay") for it in found[:_MOST_NAMED])),
-        ("cure", f"make {adapter} only read the game, and its skills only press keys"),
-    )
+    differs = "\n".join(it.told(second="the blind replay") for it in found[:_MOST_NAMED])
+    cure = f"make {adapter} only read the game, and its skills only press keys"
+    lines = ("differs", differs), ("cure", cure)
     return BlindReplayResult(Finding.UNFAIR, headline, lines, arrived=False)

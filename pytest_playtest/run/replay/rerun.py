@@ -46,8 +46,8 @@ def rerun(
     recordings = recordings_in(folder)
     if not recordings:
         raise SetupError(f"{folder} has no {Recording(folder=folder).file.name}. Play again.")
-    usages = find_suspects(settings)
-    options = Staging(keeps_time=tells_time(usages))
+    risks = find_suspects(settings)
+    options = Staging(keeps_time=tells_time(risks))
     knows_stages = bool(settings.adapter) == bool(record.started.settings.get("adapter"))
     result = Rerun()
     with scratch_folder() as scratch:
@@ -69,7 +69,7 @@ def rerun(
             if found:
                 result.difference = min(found, key=lambda it: it.frame)
                 result.reasons = _changes_since(record, replay) or [
-                    ("source", likely_sources(usages, result.difference.name))
+                    ("source", likely_sources(risks, result.difference.name))
                 ]
                 return result
         result.pictures = add_pictures(folder, record, replay)

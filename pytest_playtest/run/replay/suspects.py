@@ -34,8 +34,8 @@ _ALWAYS = {
 _REQUESTS = r"\bHTTP(?:Request|Client)\b"
 
 
-class Usage(NamedTuple):
-    """A line of a script that uses a source of nondeterminism."""
+class Risk(NamedTuple):
+    """A script line that uses a source of nondeterminism, and so may not repeat."""
 
     source: Source
     file: str
@@ -44,14 +44,14 @@ class Usage(NamedTuple):
     script: str
 
 
-def find_suspects(settings: Settings) -> list[Usage]:
+def find_suspects(settings: Settings) -> list[Risk]:
     """Return each line that uses a source which no stand-in replaces and nothing blocks."""
     patterns = list(_ALWAYS.items())
     patterns += [(Source.GENERATOR, DICE_SIGN)] * (not settings.stand_ins)
     patterns += [(Source.CLOCK, CLOCK_SIGN)] * (settings.real_clock or not settings.stand_ins)
     patterns += [(Source.NETWORK, _REQUESTS)] * settings.network
     return [
-        Usage(source, file, line, code, script)
+        Risk(source, file, line, code, script)
         for file, script in _scripts(settings.game)
         for source, pattern in patterns
         for line, code in gdscript.lines_with(re.compile(pattern), script, file)
@@ -64,23 +64,23 @@ def what_may_not_repeat(settings: Settings) -> list[str]:
     return [f"{it.source}, at {it.file}:{it.line}" for it in first.values()]
 
 
-def tells_time(usages: Iterable[Usage]) -> bool:
+def tells_time(risks: Iterable[Risk]) -> bool:
     """Return whether the game can notice how fast it is played."""
-    return any(usage.source != Source.GENERATOR for usage in usages)
+    return any(risk.source != Source.GENERATOR for risk in risks)
 
 
-def likely_sources(usages: Iterable[Usage], value: str) -> str:
+def likely_sources(risks: Iterable[Risk], value: str) -> str:
     """Describe the script lines that most likely made this value differ, one on each line."""
     owner, _, variable = re.sub(r"\[.*?\]", "", value).rpartition(".")
     named = re.compile(rf"\b{re.escape(variable)}\b")
     node = _squashed(owner.partition(".")[0].rpartition("/")[2])
 
-    def distance(usage: Usage) -> tuple[bool, ...]:
-        in_line, in_script = named.search(usage.code), named.search(usage.script)
-        is_owner = _squashed(Path(usage.file).stem) == node
-        return "/addons/" in usage.file, not is_owner, not in_script, not in_line
+    def distance(risk: Risk) -> tuple[bool, ...]:
+        in_line, in_script = named.search(risk.code), named.search(risk.script)
+        is_owner = _squashed(Path(risk.file).stem) == node
+        return "/addons/" in risk.file, not is_owner, not in_script, not in_line
 
-    ranked = sorted(usages, key=distance)
+    ranked = sorted(risks, key=distance)
     nearest = [it for it in ranked if distance(it) == distance(ranked[0])][:_MOST_NAMED]
     lines = [f"{it.source}, at {it.file}:{it.line}" for it in nearest]
     return "\n".join(lines) or "none found: no script uses a thread, or a clock with no stand-in"
