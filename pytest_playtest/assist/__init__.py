@@ -1,1 +1,1 @@
-"""What happens when the rules are stuck: Jev, then GPT, under a budget, and their plans."""
+"""Asks the models Jev and GPT for help when the bot is stuck, within a budget."""

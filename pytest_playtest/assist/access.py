@@ -1,4 +1,4 @@
-"""Which levels are on, and the key, address, model and price of each."""
+"""Reads and checks the API key, address, model name and price of each model service."""
 
 import math
 import re
@@ -17,7 +17,7 @@ DEADLINE_VARIABLE = "PLAYTEST_CALL_SECONDS"
 
 
 class Service(NamedTuple):
-    """A level's variables, and its defaults."""
+    """A model service: the environment variables that configure it, and their defaults."""
 
     title: str
     key_variable: str
@@ -26,7 +26,7 @@ class Service(NamedTuple):
     url: str
     model: str
     own_models: re.Pattern[str]
-    """The names of the models that only this service runs, so any other address is a gateway."""
+    """Matches the models that only this service runs. At another address they cost the same."""
     seconds: float
 
 
@@ -56,25 +56,25 @@ SERVICES: dict[Helper, Service] = {
 
 @dataclass(frozen=True)
 class Access:
-    """All that is needed to call one level."""
+    """Everything that is needed to call one model."""
 
     level: Helper
     key: SecretStr
     url: SecretStr
-    """It may hold a proxy's password."""
+    """It is secret because it may contain a proxy's password."""
     model: str
     price: Price
     seconds: float
 
 
 def check_keys(settings: Settings) -> None:
-    """Raise SetupError if a level that is on could not be called."""
+    """Raises SetupError if a model that is turned on is not set up correctly."""
     for level in settings.helpers:
         access_to(level, settings)
 
 
 def access_to(level: Helper, settings: Settings) -> Access:
-    """Read and check a level's set-up."""
+    """Reads and checks the set-up of one escalation level, "jev" or "gpt"."""
     service, root = SERVICES[level], settings.root
     key = environment.read(service.key_variable, root)
     if not key:
@@ -92,11 +92,11 @@ def access_to(level: Helper, settings: Settings) -> Access:
         raise SetupError(f"{service.url_variable} must be an address such as {service.url}.")
     model = environment.read(service.model_variable, root).get_secret_value() or service.model
     price = _price(level, model, url, settings)
-    return Access(level, key, url, model, price, _seconds(service, root))
+    return Access(level, key, url, model, price, _timeout_seconds(service, root))
 
 
 def _price(level: Helper, model: str, url: SecretStr, settings: Settings) -> Price:
-    """An unknown address may be a free local server or a paid gateway, so the user must say."""
+    """Returns the price. For an unknown address, free or paid, the user must state it."""
     service = SERVICES[level]
     stated = settings.price if level == "gpt" else None
     if stated and min(stated) < 0:
@@ -117,7 +117,7 @@ def _price(level: Helper, model: str, url: SecretStr, settings: Settings) -> Pri
     )
 
 
-def _seconds(service: Service, root: Path) -> float:
+def _timeout_seconds(service: Service, root: Path) -> float:
     text = environment.read(DEADLINE_VARIABLE, root).get_secret_value()
     try:
         seconds = float(text or service.seconds)

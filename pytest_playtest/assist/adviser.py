@@ -1,4 +1,8 @@
-"""One paid request, from reserving its worst case to logging what it cost."""
+"""The base of the model clients. It makes one paid request, and accounts for its cost.
+
+The highest possible cost is reserved before a request is sent, and is charged in full unless the
+real cost is known. No API key may appear in any text that leaves this module.
+"""
 
 import json
 from abc import ABC, abstractmethod
@@ -26,7 +30,7 @@ _NO_CREDIT = ("insufficient_quota", "credit_balance_exhausted", "_limit_exceeded
 
 @dataclass(frozen=True)
 class Advice:
-    """What came of a request: steps, or an error."""
+    """The result of one request: the ids of the actions to take, or an error."""
 
     steps: tuple[str, ...] = ()
     reason: str = ""
@@ -38,12 +42,12 @@ class Advice:
     is_final: bool = False
     """Whether asking again in this run would end the same way."""
     busy: bool = False
-    """Whether the service should be left alone for a moment."""
+    """Whether the service is overloaded, so that the next request should wait."""
     usd: float = 0
 
 
 class Adviser(ABC):
-    """A model that can be asked what to do."""
+    """A client that asks one model what the bot should do next."""
 
     max_output_tokens = 0
 
@@ -59,16 +63,16 @@ class Adviser(ABC):
         self._largest_overrun = 0
 
     @abstractmethod
-    def _request(self, briefing: Briefing) -> dict[str, Any]:
-        """The body to send."""
+    def _request(self, prompt: Briefing) -> dict[str, Any]:
+        """Returns the body of the request."""
 
     @abstractmethod
     def _send(self, request: dict[str, Any], http: "httpx2.Client") -> Advice:
-        """Send it one time. This runs in another thread."""
+        """Sends the request once, with no retries. It runs in a background thread."""
 
-    def ask(self, briefing: Briefing, waiting: Callable[[], None]) -> Advice | None:
-        """Advice whose first step is on offer, or an error. None if there is too little money."""
-        request = self._request(briefing)
+    def ask(self, prompt: Briefing, waiting: Callable[[], None]) -> Advice | None:
+        """Returns advice whose first step is available, an error, or None if money is short."""
+        request = self._request(prompt)
         size = len(json.dumps(request, ensure_ascii=False).encode())
         worst = self._access.price.at_worst(size, self.max_output_tokens)
         reserved = max(worst, self._largest_overrun)
@@ -78,7 +82,7 @@ class Adviser(ABC):
         answer = None
         try:
             seconds = self._access.seconds
-            answer = background.within(seconds, lambda: self._try(request, briefing), waiting)
+            answer = background.within(seconds, lambda: self._send_safely(request, prompt), waiting)
             advice = answer or Advice(error=f"no answer within {seconds:g} s")
         finally:
             if answer is None:
@@ -87,7 +91,7 @@ class Adviser(ABC):
         return replace(advice, usd=usd)
 
     def close(self) -> None:
-        """Hang up, on a request in flight too."""
+        """Closes the connection, which also ends a request that is in progress."""
         http, self._http = self._http, None
         if http is not None:
             with suppress(OSError):
@@ -111,23 +115,20 @@ class Adviser(ABC):
         self._budget.settle(reserved, cost)
         return cost / NANO
 
-    def _try(self, request: dict[str, Any], briefing: Briefing) -> Advice:
-        """No exception and no unscrubbed text leaves here: either could hold a key."""
+    def _send_safely(self, request: dict[str, Any], prompt: Briefing) -> Advice:
+        """Sends the request. Exceptions are caught and texts scrubbed, as either may have a key."""
         import httpx2
 
         sent: list[object] = []
         try:
             if self._http is None:
-                # A proxy from the environment has no business with a server on this machine.
+                # A server on this machine must not be reached through the environment's proxy.
                 self._http = httpx2.Client(trust_env=not environment.is_loopback(self._access.url))
             self._http.event_hooks = {"request": [sent.append]}
             advice = self._send(request, self._http)
-        except Exception as error:  # noqa: BLE001 - the clients raise all sorts on a junk reply.
-            is_malformed = isinstance(
-                error.__cause__, httpx2.LocalProtocolError | httpx2.UnsupportedProtocol
-            )
-            advice = self._failure(error) if sent and not is_malformed else _never_sent(error)
-        if not advice.error and advice.steps[0] not in briefing.actions:
+        except Exception as error:  # noqa: BLE001 - A bad reply may raise any exception.
+            advice = self._failure(error, was_sent=bool(sent))
+        if not advice.error and advice.steps[0] not in prompt.actions:
             advice = Advice(usage=advice.usage, error="chose an action that was not offered")
         return replace(
             advice,
@@ -135,10 +136,15 @@ class Adviser(ABC):
             error=advice.error and environment.scrubbed(advice.error, self._keys),
         )
 
-    def _failure(self, error: Exception) -> Advice:
+    def _failure(self, error: Exception, was_sent: bool) -> Advice:
         import httpx2
 
         service = SERVICES[self.level]
+        malformed = httpx2.LocalProtocolError, httpx2.UnsupportedProtocol
+        if not was_sent or isinstance(error.__cause__, malformed):
+            words = f"the request could not be made ({type(error).__name__}) and cost nothing"
+            cure = "run `pip check`, and look at the proxy settings"
+            return Advice(error=f"{words}: {cure}", free=True, is_final=True)
         if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
             return Advice(error=f"cannot connect: check {service.url_variable}", free=True)
         if isinstance(error.__cause__, httpx2.TimeoutException):
@@ -151,30 +157,19 @@ class Adviser(ABC):
         code = str(getattr(error, "code", ""))
         has_no_credit = code.endswith(_NO_CREDIT) and not code.startswith("rate")
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
-            # The server's own words would quote the key's first and last characters.
+            # The server's message is left out, since it quotes part of the key.
             words = f"HTTP {status}: {service.key_variable} was refused"
             return Advice(error=words, free=True, is_final=True)
         if status == HTTPStatus.PAYMENT_REQUIRED or has_no_credit:
             words = f"HTTP {status}: the account has no credit"
             return Advice(error=words, free=True, is_final=True)
         is_outage = status >= HTTPStatus.INTERNAL_SERVER_ERROR
+        body = getattr(error, "body", None)
+        if isinstance(body, dict):
+            body = body.get("message") or body.get("detail") or body
         return Advice(
-            error=f"HTTP {status}: {_message(getattr(error, 'body', None))}",
+            error=f"HTTP {status}: {body or 'no reason given'}",
             free=not is_outage and status != HTTPStatus.REQUEST_TIMEOUT,
             is_final=status == HTTPStatus.NOT_FOUND or status < HTTPStatus.BAD_REQUEST,
             busy=is_outage or status == HTTPStatus.TOO_MANY_REQUESTS,
         )
-
-
-def _never_sent(error: Exception) -> Advice:
-    words = (
-        f"the request could not be made ({type(error).__name__}) and cost nothing: run "
-        "`pip check`, and look at the proxy settings"
-    )
-    return Advice(error=words, free=True, is_final=True)
-
-
-def _message(body: object) -> str:
-    if isinstance(body, dict):
-        body = body.get("message") or body.get("detail") or body
-    return str(body or "no reason given")

@@ -1,7 +1,6 @@
-"""The spending caps: one for the run, and one that runs in any number of processes share."""
+"""The spending caps: one for this run, and a total that all processes share through a file."""
 
 from decimal import Decimal
-from pathlib import Path
 
 from filelock import FileLock
 
@@ -14,7 +13,7 @@ _LOCK_SECONDS = 30
 
 
 class Budget:
-    """The money left. It is taken before a request, so it stays counted if the process dies."""
+    """The money left. It is reserved before a request, so a crash cannot lose the count."""
 
     def __init__(self, settings: Settings) -> None:
         self._ledger = settings.ledger
@@ -24,14 +23,14 @@ class Budget:
             self._left = min(self._left, self._total)
 
     def reserve(self, amount: int) -> bool:
-        """Take `amount` nano-dollars, unless that would pass a cap."""
+        """Reserves `amount` nano-dollars. Returns False if that would exceed a cap."""
         if amount > self._left or not self._record(amount, self._total):
             return False
         self._left -= amount
         return True
 
     def settle(self, reserved: int, cost: int) -> None:
-        """Replace a reservation with what the request really cost."""
+        """Replaces a reservation with what the request really cost."""
         self._left += reserved - cost
         self._record(cost - reserved, None)
 
@@ -41,7 +40,8 @@ class Budget:
         try:
             self._ledger.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{self._ledger}.lock", timeout=_LOCK_SECONDS):
-                spent = _read(self._ledger) + change
+                before = self._ledger.read_bytes() if self._ledger.exists() else b""
+                spent = int(before or 0) + change
                 if cap is not None and spent > cap:
                     return False
                 write_whole(self._ledger, str(spent))
@@ -51,10 +51,6 @@ class Budget:
                 "Check that its folder can be written to."
             ) from None
         return True
-
-
-def _read(ledger: Path) -> int:
-    return int(ledger.read_bytes() or 0) if ledger.exists() else 0
 
 
 def _nano(usd: float) -> int:

@@ -1,4 +1,4 @@
-"""Climbs the ladder at a stuck point, and comes down again at the first progress."""
+"""Asks each model in turn while the bot is stuck, and hands back to the rules at any progress."""
 
 import time
 from collections import deque
@@ -18,7 +18,7 @@ from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.settings import Helper, Settings
 from pytest_playtest.core.steps import Decision, Situation
 
-# All of these count from one progress to the next.
+# These limits apply to one stuck point. The counts start again at any progress.
 MAX_CALLS: dict[Helper, int] = {"jev": 12, "gpt": 8}
 MAX_CALLS_STANDALONE = 60
 MAX_ERRORS_IN_A_ROW = 2
@@ -30,7 +30,7 @@ _ADVISERS: dict[Helper, type[Jev | Gpt]] = {"jev": Jev, "gpt": Gpt}
 
 @dataclass
 class _Turn:
-    """One level's part in one stuck point."""
+    """The calls and actions of one model at one stuck point."""
 
     adviser: Adviser
     signals: tuple[str, ...]
@@ -38,12 +38,12 @@ class _Turn:
     errors: int = 0
     usd: float = 0
     reason: str = ""
-    ahead: deque[str] = field(default_factory=deque)
+    planned: deque[str] = field(default_factory=deque)
     taken: list[str] = field(default_factory=list)
 
 
 class Ladder:
-    """The bot's help, for one run."""
+    """The models that one run may ask for help, cheapest first, and the plans that they found."""
 
     def __init__(self, settings: Settings, log: EventLog, waiting: Callable[[], None]) -> None:
         self._settings = settings
@@ -53,16 +53,16 @@ class Ladder:
         accesses = [access_to(level, settings) for level in settings.helpers]
         keys, budget = [access.key for access in accesses], Budget(settings)
         self._advisers = [_ADVISERS[each.level](each, keys, budget, log) for each in accesses]
-        self._lessons: dict[learned.Lesson, bool] = {}
-        """The plans that helped, and whether the progress was firm."""
-        self._lost: dict[Helper, str] = {}
-        """The levels that are no use for the rest of the run, and why."""
-        self._tried: dict[Helper, str] = {}
-        """The levels that are done with this stuck point, and why."""
+        self._plans: dict[learned.Lesson, bool] = {}
+        """The plans that helped, each with whether its progress was firm. See `progressed`."""
+        self._unusable: dict[Helper, str] = {}
+        """The levels that cannot be used for the rest of the run, each with the reason."""
+        self._gave_up: dict[Helper, str] = {}
+        """The levels that have given up at this stuck point, each with the reason."""
         self._turn: _Turn | None = None
-        self._trail: learned.Trail | None = None
-        self._news = ""
-        log.listen(self._notice)
+        self._recorder: learned.PlanRecorder | None = None
+        self._progress_text = ""
+        log.listen(self._on_event)
 
     @property
     def has_help(self) -> bool:
@@ -76,98 +76,98 @@ class Ladder:
 
     @property
     def out_of_money(self) -> bool:
-        """Whether a level went unasked at this stuck point for want of money."""
-        return _NO_MONEY in self._tried.values()
+        """Whether the budget kept a model from being asked at this stuck point."""
+        return _NO_MONEY in self._gave_up.values()
 
     @property
     def status(self) -> str:
-        """How each level fared at this stuck point, for the diagnosis."""
+        """A phrase for the diagnosis that gives each model's result at this stuck point."""
         if not self._advisers:
             return "Jev and GPT are off"
         return "; ".join(
-            f"{service.title}: {self._tried[level]}"
-            if level in self._tried
+            f"{service.title}: {self._gave_up[level]}"
+            if level in self._gave_up
             else f"{service.title} is {'on' if level in self._settings.helpers else 'off'}"
             for level, service in SERVICES.items()
         )
 
     def ask(self, situation: Situation) -> Decision | None:
-        """What to do while the rules are stuck, or None when there is nothing more to try."""
+        """Returns a model's next decision, or None when every model has given up."""
         if not self._advisers or not situation.offered:
             return None
-        self._trail = trail = self._trail or learned.Trail(situation)
-        if trail.forget_failure(situation) and self._turn:
-            self._turn.ahead.clear()
-        briefing = Briefing.of(situation)
+        self._recorder = recorder = self._recorder or learned.PlanRecorder(situation)
+        if recorder.forget_failure(situation) and self._turn:
+            self._turn.planned.clear()
+        prompt = Briefing.of(situation)
         for adviser in self._advisers:
-            if adviser.level in self._tried:
+            if adviser.level in self._gave_up:
                 continue
             self._turn = self._turn or _Turn(adviser, situation.signals)
-            advised = self._consult(self._turn, briefing)
+            advised = self._consult(self._turn, prompt)
             if isinstance(advised, Decision):
-                trail.add(situation.observation, advised)
+                recorder.add(situation.observation, advised)
                 return advised
-            self._tried[adviser.level] = advised
+            self._gave_up[adviser.level] = advised
             self._end_turn(advised, helped=False)
-        self._trail = None
+        self._recorder = None
         return None
 
     def progressed(self, *, firm: bool = True) -> None:
-        """There is a new best: keep what led to it, and hand back to the rules.
+        """Ends the stuck point after progress, and keeps the plan that led to it.
 
-        One that is not `firm`, such as a new line, may turn out to have led nowhere.
+        Progress that is not `firm`, such as a new line of dialogue, may turn out to lead nowhere.
         """
-        trail, news, self._news = self._trail, self._news, ""
+        recorder, progress_text, self._progress_text = self._recorder, self._progress_text, ""
         helped = bool(self._turn and self._turn.taken)
         self._start_over("progress" if helped else "no longer needed", helped)
-        if helped and trail and not self._standalone and (lesson := trail.lesson(news)):
-            self._keep(lesson, firm)
+        if helped and recorder and not self._standalone and (plan := recorder.plan(progress_text)):
+            self._keep(plan, firm)
 
     def close(self) -> None:
-        """Log what was under way, and promote the run's plans if that was asked for."""
+        """Logs any unfinished turn, and promotes the run's plans if the settings ask for that."""
         self._end_turn("the run ended first", helped=False)
         for adviser in self._advisers:
             adviser.close()
-        lessons, self._lessons = list(self._lessons), {}
-        if self._settings.promote and self._settings.learned and lessons:
-            learned.promote(self._settings.learned, lessons)
+        plans, self._plans = list(self._plans), {}
+        if self._settings.promote and self._settings.learned and plans:
+            learned.promote(self._settings.learned, plans)
 
-    def _keep(self, lesson: learned.Lesson, firm: bool) -> None:
-        """Starting over in the same way shows that an earlier, lesser gain led nowhere."""
-        self._lessons = {
+    def _keep(self, plan: learned.Lesson, firm: bool) -> None:
+        """Saves a plan. It replaces any that began the same way and made no firm progress."""
+        self._plans = {
             earlier: was_firm
-            for earlier, was_firm in self._lessons.items()
-            if was_firm or earlier.opening != lesson.opening
-        } | {lesson: firm}
-        learned.save(self._log.folder / learned.PLANS_FILE, list(self._lessons))
+            for earlier, was_firm in self._plans.items()
+            if was_firm or earlier.opening != plan.opening
+        } | {plan: firm}
+        learned.save(self._log.folder / learned.PLANS_FILE, list(self._plans))
 
-    def _consult(self, turn: _Turn, briefing: Briefing) -> Decision | str:
-        """The level's next step, or why it has none."""
+    def _consult(self, turn: _Turn, prompt: Briefing) -> Decision | str:
+        """Returns the model's next decision, or the reason why it has none."""
         adviser, top = turn.adviser, self._advisers[-1]
-        has_a_level_above = top is not adviser and top.level not in self._tried
+        has_a_level_above = top is not adviser and top.level not in self._gave_up
         is_playing = self._standalone and adviser.level == "jev"
         max_calls = MAX_CALLS_STANDALONE if is_playing else MAX_CALLS[adviser.level]
-        while not (turn.ahead and turn.ahead[0] in briefing.actions):
-            turn.ahead.clear()
+        while not (turn.planned and turn.planned[0] in prompt.actions):
+            turn.planned.clear()
             if turn.calls >= max_calls:
                 return f"no progress in {turn.calls} calls"
-            advice = adviser.ask(briefing, self._waiting)
+            advice = adviser.ask(prompt, self._waiting)
             if advice is None:
                 return _NO_MONEY
             turn.calls += 1
             turn.usd += advice.usd
             turn.errors = turn.errors + 1 if advice.error else 0
             if advice.error and advice.is_final:
-                self._lost[adviser.level] = advice.error
+                self._unusable[adviser.level] = advice.error
             if advice.error and (advice.is_final or turn.errors >= MAX_ERRORS_IN_A_ROW):
                 return advice.error
             if advice.unsure and has_a_level_above and not is_playing:
                 return "unsure"
             if advice.busy:
                 self._pause()
-            turn.ahead.extend(advice.steps)
+            turn.planned.extend(advice.steps)
             turn.reason = advice.reason
-        action = briefing.actions[turn.ahead.popleft()]
+        action = prompt.actions[turn.planned.popleft()]
         turn.taken.append(action.id)
         return Decision(action=action, rationale=turn.reason, level=adviser.level)
 
@@ -176,25 +176,25 @@ class Ladder:
             self._waiting()
             time.sleep(PULSE_SECONDS)
 
-    def _notice(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if isinstance(event, Progressed):
-            self._news = self._news or event.what
+            self._progress_text = self._progress_text or event.what
         elif isinstance(event, Handled | Wanted | Restored):
-            # No level gets the credit for what a person, or the next `reach`, goes on to do.
+            # A model gets no credit for progress that a person, or the next `reach`, makes.
             result = "a person took over" if isinstance(event, Handled) else "no longer needed"
             self._start_over(result, helped=False)
 
     def _start_over(self, result: str, helped: bool) -> None:
         self._end_turn(result, helped)
-        self._tried = dict(self._lost)
-        self._trail = None
+        self._gave_up = dict(self._unusable)
+        self._recorder = None
 
     def _end_turn(self, result: str, helped: bool) -> None:
         if self._turn is None:
             return
         turn, level, self._turn = self._turn, self._turn.adviser.level, None
-        # In the standalone mode, Jev's ordinary play is no escalation.
-        if self._standalone and level == "jev" and level not in self._tried:
+        # In the standalone mode, Jev makes every decision, so that is not an escalation.
+        if self._standalone and level == "jev" and level not in self._gave_up:
             return
         self._log.write(
             Escalated(

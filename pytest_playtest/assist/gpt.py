@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     import httpx2
 
 MAX_LATER_STEPS = 5
-_FORM = (
+_REPLY_FORMAT = (
     "Reply in JSON. `reason` is one sentence. `first` is one of the ids in `actions`. "
     f"`then` is up to {MAX_LATER_STEPS} more ids, in order, that you are sure will be offered "
     "afterwards; leave it empty to look again first. Lines that need no reply are paged for you."
 )
-# Other models reject a request that names an effort.
+# Only these models accept `reasoning_effort`. Others reject the request.
 _REASONING_MODEL = re.compile(r"(gpt-[5-9]|o[1-9])(?!.*-(chat|pro))")
 _OPENAI = re.compile(r"https://[^/]*\.(openai|azure)\.com(/|$)")
 _OPENROUTER = re.compile(r"https://([^/]*\.)?openrouter\.ai(/|$)")
@@ -35,15 +35,15 @@ class _Plan(Frozen):
 
 
 class Gpt(Adviser):
-    """GPT's client. It checks the reply itself, as the library would lose a bad reply's usage."""
+    """The client for GPT. It parses replies itself, as the library drops a bad reply's usage."""
 
-    # Reasoning counts against it, so a much smaller cap could buy no answer at all.
+    # Reasoning tokens count against this cap, so a much smaller one might leave no answer.
     max_output_tokens = 2000
 
-    def _request(self, briefing: Briefing) -> dict[str, Any]:
+    def _request(self, prompt: Briefing) -> dict[str, Any]:
         fields = {
             "reason": {"type": "string", "maxLength": 300},
-            "first": {"type": "string", "enum": list(briefing.actions)},
+            "first": {"type": "string", "enum": list(prompt.actions)},
             "then": {
                 "type": "array",
                 "items": {"type": "string", "maxLength": 120},
@@ -56,11 +56,11 @@ class Gpt(Adviser):
             "required": list(fields),
             "additionalProperties": False,
         }
-        state = json.dumps(briefing.state | {"actions": briefing.notes}, ensure_ascii=False)
+        state = json.dumps(prompt.state | {"actions": prompt.notes}, ensure_ascii=False)
         return {
             "model": self._access.model,
             "messages": [
-                {"role": "system", "content": f"{TASK} {_FORM}"},
+                {"role": "system", "content": f"{TASK} {_REPLY_FORMAT}"},
                 {"role": "user", "content": state},
             ],
             "response_format": {
@@ -71,12 +71,12 @@ class Gpt(Adviser):
         }
 
     def _limits(self) -> dict[str, Any]:
-        """The fields that bound the cost, in the form that this server obeys."""
+        """Returns the request fields that limit the cost, in the form that this server obeys."""
         model, address = self._access.model, environment.without_login(self._access.url)
         if _OPENROUTER.match(address):
-            # It chooses among hosts, of which some charge more or ignore the cap.
-            prompt, completion = self._access.price.per_million()
-            most = {"prompt": prompt, "completion": completion}
+            # OpenRouter chooses among providers, some of which charge more or ignore the cap.
+            for_input, for_output = self._access.price.per_million()
+            most = {"prompt": for_input, "completion": for_output}
             hosts = {"max_price": most, "require_parameters": True}
             return {"max_tokens": self.max_output_tokens, "extra_body": {"provider": hosts}}
         if not (_OPENAI.match(address) or SERVICES["gpt"].own_models.match(model)):
@@ -85,7 +85,7 @@ class Gpt(Adviser):
         return {
             "max_completion_tokens": self.max_output_tokens,
             "store": False,
-            # Left out, it follows the account, whose tier may cost double.
+            # Without this the account's own tier applies, which may cost double.
             "service_tier": "default",
             **({"reasoning_effort": "low"} if _REASONING_MODEL.match(model) else {}),
         }
@@ -125,7 +125,7 @@ class Gpt(Adviser):
 
 
 def _at(value: Any, *path: str | int) -> Any:
-    """A part of some JSON that may have any shape, or None."""
+    """Returns the value at a path in JSON of any shape, or None if there is none."""
     try:
         for key in path:
             value = value[key]

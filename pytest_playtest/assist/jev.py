@@ -10,21 +10,21 @@ from pytest_playtest.core import background
 if TYPE_CHECKING:
     import httpx2
 
-# Both are low: two equally good actions halve the confidence, and a wrong move costs little.
+# These are low because two equally good actions halve the confidence, and a mistake is cheap.
 MIN_CONFIDENCE = 0.15
 MIN_CHANCE = 0.2
 
 
 class Jev(Adviser):
-    """Jev's client. A choice always picks something, so it also asks whether anything fits."""
+    """The client for Jev. It always picks an action, so it is also asked whether any may help."""
 
-    def _request(self, briefing: Briefing) -> dict[str, Any]:
+    def _request(self, prompt: Briefing) -> dict[str, Any]:
         hope = "Could one of the `actions` bring the player nearer to what `wanted` names?"
         return {
             "model": self._access.model,
-            "state": briefing.state | {"actions": list(briefing.actions)},
+            "state": prompt.state | {"actions": list(prompt.actions)},
             "questions": {
-                "action": {"type": "choice", "instructions": TASK, "criteria": briefing.notes},
+                "action": {"type": "choice", "instructions": TASK, "criteria": prompt.notes},
                 "hope": {"type": "noul", "instructions": hope},
             },
         }

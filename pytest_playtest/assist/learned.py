@@ -1,4 +1,4 @@
-"""A model's plans that got a run moving, and the files that keep them."""
+"""Learned plans: the steps by which a model got a stuck run moving, and their JSON file."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -10,37 +10,33 @@ from pydantic import ConfigDict, Field, ValidationError
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Mode, Observation, has_a_choice, prompt_of
-from pytest_playtest.core.steps import Action, Attempt, Decision, Situation
+from pytest_playtest.core.steps import Decision, Situation
 from pytest_playtest.core.user_files import edit_file, line_ending
 from pytest_playtest.engine.cache import cache_folder, short_hash
 
 FORMAT = 1
 PLANS_FILE = "plans.json"
-"""In a run's folder. It has the format of the promoted file."""
+"""The file in a run's folder. It has the same format as the file of promoted plans."""
 _LOCK_SECONDS = 30
+_PASSIVE_SKILLS = ("advance", "probe", "survey", "wait")
 
 
-class _Edited(Frozen):
-    """A part of the file. People edit it, so a misspelt key is an error."""
+class _StrictModel(Frozen):
+    """A part of the plans file. People edit that file, so a misspelt key is an error."""
 
     model_config = ConfigDict(extra="forbid")
 
 
-class Step(_Edited):
-    """An action's id, with the screen on which to take it."""
+class Step(_StrictModel):
+    """One step of a plan: an action's id, and the screen on which to take it."""
 
     mode: Mode = Mode.WORLD
     at: str = ""
     """The dialogue line or the menu's name."""
     do: str
 
-    @classmethod
-    def of(cls, seen: Observation, action: Action) -> "Step":
-        """The step that takes this action on this screen."""
-        return cls(mode=seen.mode, at=prompt_of(seen), do=action.id)
 
-
-class Lesson(_Edited):
+class Lesson(_StrictModel):
     """The steps that led from a stuck point to progress."""
 
     wanted: str
@@ -48,23 +44,23 @@ class Lesson(_Edited):
     area: str = ""
     steps: tuple[Step, ...] = Field(min_length=1)
     led_to: str = ""
-    """The progress, as the log words it."""
+    """The progress that followed, in the words of the log."""
 
     @property
     def opening(self) -> tuple[str, str, Step]:
-        """Where and how it begins."""
+        """The stage, area and first step, by which two plans are known to begin alike."""
         return self.stage, self.area, self.steps[0]
 
 
 class _File(Frozen):
-    model_config = ConfigDict(extra="allow")  # Such as a comment, which must outlast a promotion.
+    model_config = ConfigDict(extra="allow")  # A user's own keys must survive a promotion.
 
     format: int
     plans: tuple[Lesson, ...]
 
 
 def _without_wrong_tries(steps: Sequence[Step]) -> tuple[Step, ...]:
-    """Leave out each conversation that the last one went through again with other answers."""
+    """Leaves out each conversation that the last one repeated with different answers."""
     visits: list[list[Step]] = []
     for step in steps:
         if step.mode is Mode.WORLD or not visits:
@@ -74,15 +70,15 @@ def _without_wrong_tries(steps: Sequence[Step]) -> tuple[Step, ...]:
 
     def was_wrong(visit: list[Step]) -> bool:
         asked = [step for step in visit if step.mode is not Mode.WORLD]
-        is_same_talk = all(step.at in answers for step in asked)
-        return is_same_talk and any(answers[step.at] != step.do for step in asked)
+        is_same_dialogue = all(step.at in answers for step in asked)
+        return is_same_dialogue and any(answers[step.at] != step.do for step in asked)
 
     kept = [visit for visit in visits[:-1] if not was_wrong(visit)]
     return tuple(step for visit in (*kept, visits[-1]) for step in visit)
 
 
 def load(path: Path | None) -> tuple[Lesson, ...]:
-    """The plans in a file. There are none if it is empty or does not exist."""
+    """Returns the plans in a file. There are none if it is empty or does not exist."""
     return _read(path).plans if path else ()
 
 
@@ -102,34 +98,34 @@ def _read(path: Path) -> _File:
         problem = f"{'.'.join(map(str, first['loc'])) or 'the top level'}: {first['msg']}"
     except (OSError, ValueError) as error:
         problem = str(error)
-    raise SetupError(f"Cannot read the plans in {path} ({problem}). Mend the file, or delete it.")
+    raise SetupError(f"Cannot read the plans in {path} ({problem}). Fix the file, or delete it.")
 
 
-def save(path: Path, lessons: Sequence[Lesson]) -> None:
-    """Put these plans in a file, in place of those that it has."""
-    content = _read(path).but(plans=tuple(dict.fromkeys(lessons)))
+def save(path: Path, plans: Sequence[Lesson]) -> None:
+    """Replaces the plans in a file with these."""
+    content = _read(path).but(plans=tuple(dict.fromkeys(plans)))
     text = content.model_dump_json(indent=2, exclude_defaults=True) + "\n"
     edit_file(path, lambda old: text.replace("\n", line_ending(old)))
 
 
-def promote(path: Path, lessons: Sequence[Lesson], dropped: Collection[Lesson] = ()) -> None:
-    """Add plans to the user's file and take out dropped ones, while other workers do the same."""
+def promote(path: Path, added: Sequence[Lesson], dropped: Collection[Lesson] = ()) -> None:
+    """Adds plans to the user's file and removes `dropped`, under a lock shared by all workers."""
     # The lock is kept out of the user's repository.
     lock = cache_folder() / "plans" / f"{short_hash(str(path.resolve()))}.lock"
     try:
         lock.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(lock, timeout=_LOCK_SECONDS):
             before = load(path)
-            plans = [*(old for old in before if old not in dropped), *lessons]
+            plans = [*(old for old in before if old not in dropped), *added]
             if set(plans) != set(before):
-                # Workers finish in any order, and the file should not show it.
+                # Sorting keeps the file the same in whatever order the workers finish.
                 save(path, sorted(plans, key=lambda plan: (plan.stage, plan.area, plan.wanted)))
     except OSError as error:
         raise SetupError(f"Cannot lock {lock} ({error}). Check that it can be written.") from None
 
 
-class Trail:
-    """The choices that led up to now."""
+class PlanRecorder:
+    """Collects the decisions made at a stuck point, so that they can become a learned plan."""
 
     def __init__(self, situation: Situation) -> None:
         self._wanted = situation.wanted
@@ -140,17 +136,20 @@ class Trail:
         for attempt in reversed(situation.recent):
             if attempt.before.stage != situation.observation.stage:
                 break
-            if not (attempt.outcome.result.failed or _only_passed_the_time(attempt)):
+            # A question offers only its replies, so a plan could not repeat a wait or a look there.
+            is_in_the_world = attempt.before.mode is Mode.WORLD
+            is_idle = attempt.action.skill in _PASSIVE_SKILLS and not is_in_the_world
+            if not (attempt.outcome.result.failed or is_idle):
                 self._taken.insert(0, (attempt.before, attempt.decision))
-            if attempt.before.mode is Mode.WORLD:
+            if is_in_the_world:
                 break
 
     def add(self, seen: Observation, decision: Decision) -> None:
-        """Note a decision that is about to be carried out."""
+        """Notes a decision that is about to be carried out."""
         self._taken.append((seen, decision))
 
     def forget_failure(self, situation: Situation) -> bool:
-        """Take the latest decision off again if it came to nothing, and say whether it did."""
+        """Removes the latest decision if it failed, and returns whether it did."""
         if not self._taken:
             return False
         seen, decision = self._taken[-1]
@@ -161,8 +160,8 @@ class Trail:
                 return attempt.outcome.result.failed
         return False
 
-    def lesson(self, led_to: str) -> Lesson | None:
-        """The trail as a plan, less the paging that the rules do anyway."""
+    def plan(self, led_to: str) -> Lesson | None:
+        """Returns the decisions as a plan, without the steps that only advance dialogue or wait."""
         taken = [
             (seen, decision.action)
             for seen, decision in self._taken
@@ -170,14 +169,9 @@ class Trail:
         ]
         if not taken:
             return None
-        steps = _without_wrong_tries([Step.of(seen, action) for seen, action in taken])
+        every = [Step(mode=seen.mode, at=prompt_of(seen), do=act.id) for seen, act in taken]
+        steps = _without_wrong_tries(every)
         start = taken[0][0]
         return Lesson(
             wanted=self._wanted, stage=start.stage, area=start.area, steps=steps, led_to=led_to
         )
-
-
-def _only_passed_the_time(attempt: Attempt) -> bool:
-    """At a question nothing but its replies is on offer, so no plan could do the same."""
-    is_idle = attempt.action.skill in ("advance", "probe", "survey", "wait")
-    return is_idle and attempt.before.mode is not Mode.WORLD

@@ -1,4 +1,4 @@
-"""What tokens cost, in whole nano-dollars so that sums are exact."""
+"""Calculates what requests cost, in whole nano-dollars so that sums are exact."""
 
 import math
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ _MOST_CREDIBLE_TOKENS = 10**9
 
 
 class Usage(NamedTuple):
-    """The tokens of one request. The cached and written ones are part of the input."""
+    """The token counts of a request. Cache reads and writes are also counted in `input`."""
 
     input: int
     output: int
@@ -23,7 +23,7 @@ class Usage(NamedTuple):
     def reported(
         cls, sent: object, received: object, cached: object = 0, written: object = 0
     ) -> "Usage | None":
-        """A server's figures, or None if they are missing or cannot be true."""
+        """Returns a server's counts, or None if they are missing or impossible."""
         counts = [
             count
             for count in (sent, received, cached or 0, written or 0)
@@ -42,10 +42,10 @@ class Price:
     model: str
     stated: tuple[float, float] | None = None
     address: str | None = field(default=None, repr=False)
-    """Of the service that charges it. With none, the price is that of the model's maker."""
+    """The URL of the service that charges. Without one, the price is that of the model's maker."""
 
     def is_known(self) -> bool:
-        """Whether requests can be costed. A listed model may have no price per token."""
+        """Returns whether the cost of a request can be calculated. Some models list no price."""
         try:
             is_priced = self.of(Usage(1000, 1000)) > 0
         except LookupError:
@@ -53,11 +53,11 @@ class Price:
         return is_priced or self.stated is not None or self.model.endswith(":free")
 
     def per_million(self) -> tuple[float, float]:
-        """The dollars for a million input tokens, and for a million output tokens."""
+        """Returns the dollars for a million input tokens, and for a million output tokens."""
         return self.of(Usage(1000, 0)) / 10**6, self.of(Usage(0, 1000)) / 10**6
 
     def of(self, usage: Usage) -> int:
-        """The cost of a request."""
+        """Returns the cost of a request in nano-dollars."""
         if self.stated is not None:
             per_input, per_output = (Decimal(str(dollars)) for dollars in self.stated)
             return math.ceil((usage.input * per_input + usage.output * per_output) * NANO / 10**6)
@@ -73,6 +73,6 @@ class Price:
         return math.ceil(price.total_price * NANO)
 
     def at_worst(self, request_bytes: int, output_tokens: int) -> int:
-        """The most that a request can cost: no token is shorter than a byte."""
+        """Returns the most that a request can cost, given that no token is shorter than a byte."""
         tokens = request_bytes + _MARGIN_TOKENS
         return max(self.of(Usage(tokens, output_tokens, written=count)) for count in (0, tokens))

@@ -1,1 +1,1 @@
-"""Says why a run stopped, from what it recorded. No I/O and no clock."""
+"""Explains why the bot got stuck, from what the run recorded. It uses no I/O and no clock."""

@@ -1,4 +1,4 @@
-"""Where play has come to an end too soon: an ending, a game over or a death."""
+"""Diagnoses of a game that ended too soon: another ending, a game over or the player's death."""
 
 from collections.abc import Iterator
 
@@ -12,12 +12,12 @@ from pytest_playtest.diagnosis.case import Case, Finding, is_an_act, quote, time
 
 STORY_ENDED, GAME_OVER = "story ended", "game over"
 
-# A longer text that speaks of the end is a line of the story.
+# A longer text that mentions death or the end is taken for dialogue, not for a notice.
 _LONGEST_NOTICE = 30
 
 
 def losses(case: Case) -> dict[int, str]:
-    """Each time that the game was lost, in words, by the frame of the act that led to it."""
+    """Describes each time that the game was lost, keyed by the frame of the action before it."""
     found, frame, act = dict[int, str](), 0, "the launch"
     for step in case.trace:
         frame, act = (step.frame, step.decision.action.id) if is_an_act(step) else (frame, act)
@@ -27,24 +27,24 @@ def losses(case: Case) -> dict[int, str]:
 
 
 def story_over(case: Case) -> Finding | None:
-    """The game is at an ending, or was lost and nothing has led on from there."""
-    now, story, is_held = case.now, case.story, case.memory.is_held(case.now)
+    """Explains a game that is at an ending, or that was lost and has not resumed."""
+    now, story, is_locked = case.now, case.story, case.memory.is_held(case.now)
     lost, acts = losses(case), filter(is_an_act, reversed(case.trace))
     act = next((it for it in acts if it.frame in lost or not it.result.failed), None)
     was_a_reply = act and act.decision.action.skill == "choose"
     cure = doubts.WRONG_REPLIES if was_a_reply else doubts.HARD_WALK
-    if lost and (now.stage in story.game_overs or (is_held and act and act.frame in lost)):
+    if lost and (now.stage in story.game_overs or (is_locked and act and act.frame in lost)):
         return Finding(GAME_OVER, lost[max(lost)], cure)
     notices = (text for text, _ in case.evidence.texts if len(text) < _LONGEST_NOTICE)
-    is_told = is_held and any(says("endings.last", text) for text in notices)
+    shows_an_ending = is_locked and any(says("endings.last", text) for text in notices)
     endings = story.endings or story.stages[-1:]
-    if now.goals or case.hindrance or not (now.stage in endings if endings else is_told):
+    if now.goals or case.hindrance or not (now.stage in endings if endings else shows_an_ending):
         return None
     return Finding(STORY_ENDED, f'the story ended at "{now.stage}"', cure)
 
 
 def vanished(case: Case) -> Finding | None:
-    """A player who is gone for good, or dies on each walk, shows no fault in the goal."""
+    """Explains a player who disappeared for good, or who dies on the way to the goal."""
     doors = {door.id for door in case.memory.atlas.things() if case.memory.atlas.destination(door)}
     walks = (it for it in case.attempts if it.action.target not in doors)
     if not (deaths := [walk for walk in walks if walk.outcome.found.lost_at]):

@@ -1,4 +1,4 @@
-"""Names what is wrong with a story that cannot be played on, from the evidence of the run."""
+"""Picks the diagnosis of a stuck bot, by trying each possible explanation in a fixed order."""
 
 from collections.abc import Callable
 
@@ -12,8 +12,8 @@ _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
     ways.bad_placement,
     ways.sent_straight_back,
     screens.repeating_lines,
-    screens.going_round,
-    screens.covered_thing,
+    screens.going_in_circles,
+    screens.covered_object,
     screens.endless_animation,
     screens.unusable_interface,
     screens.left_paused,
@@ -24,14 +24,14 @@ _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
     ways.wrong_destination,
     things.unobtainable,
     ways.no_route,
-    things.no_answer,
+    things.no_response,
 )
 
 
 def diagnose(case: Case) -> Finding:
-    """The first explanation that the evidence bears out."""
+    """Returns the first explanation that the evidence supports."""
     for explain in _EXPLANATIONS:
-        if finding := explain(case):
-            return finding
-    cause = "the bot found no way on, which does not prove that there is none"
-    return Finding("no way found", cause, doubts.about_the_way_on(case))
+        if fault := explain(case):
+            return fault
+    cause = "the bot found no way to continue, which does not prove that there is none"
+    return Finding("no way found", cause, doubts.most_likely(case))

@@ -1,4 +1,4 @@
-"""What is wrong on the screen: a button, a choice of the test's, a dialogue, a pause or a wait."""
+"""Diagnoses of what is on screen: buttons, the test's choices, dialogue, pauses and waits."""
 
 from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.agent.memory.memory import TRIES, Memory
@@ -22,25 +22,25 @@ from pytest_playtest.diagnosis.case import (
 LOCK_UP = "lock-up"
 
 _MAY_BE_NO_SAVE = Doubt(
-    "the files in the profile may be no save that this game knows",
+    "the files in the profile may not be a save of this game",
     "put a save there; or, to start a new game beside them, name that button in `choices`",
 )
 _MAY_BE_IDLE = Doubt(
     "the button may have nothing to do here, as when it is selected already",
     "take it out of `choices`, or add the button that leads on",
 )
-_MAY_TAKE_A_KEY = Doubt("a key may free the mouse or pick it", "give goals() a `press` of that key")
-_MAY_BE_LOST = Doubt("each round may be lost, or lack a step", "correct the goals, or their skill")
+_MAY_TAKE_A_KEY = Doubt("a key may free the mouse or press it", "add a `press` goal for it")
+_MAY_BE_LOST = Doubt("the bot may lose each round, or skip a step", "fix the goals or skill")
 _UNUSABLE = "interface cannot be used"
-_A_MOMENT = 5
-_NO_WAY_ON = (Sense.HARMFUL, Sense.ASIDE, Sense.CLOSE)
+_MOMENT_SECONDS = 5
+_SIDE_BUTTONS = (Sense.HARMFUL, Sense.ASIDE, Sense.CLOSE)
 
 
 def unmet_choice(now: Observation, memory: Memory) -> Finding | None:
-    """What was asked for cannot be had, and the bot must take nothing in its place."""
+    """Explains a save that does not load, or a choice of the test's that has no effect."""
     loading = memory.loading
-    has_no_way = loading.is_a_title(now) and not (loading.presses or loading.button(now))
-    if loading.is_due and (has_no_way or len(loading.presses) >= TRIES):
+    has_no_button = loading.is_a_title(now) and not (loading.presses or loading.button(now))
+    if loading.is_due and (has_no_button or len(loading.presses) >= TRIES):
         doubt = None if loading.is_asked and loading.presses else _MAY_BE_NO_SAVE
         return Finding("save does not load", why_not_loaded(now, memory), doubt)
     due = memory.choices.due(now)
@@ -50,13 +50,13 @@ def unmet_choice(now: Observation, memory: Memory) -> Finding | None:
     outcome = presses[-1].outcome
     cause = f"the test chooses {quote(due.label)} ({due.id}), which was pressed "
     cause += f"{counted(len(presses), 'time')}: {outcome.detail or outcome.result}"
-    is_shown = outcome.found.unwired or outcome.found.taken_by
+    is_proven = outcome.found.unwired or outcome.found.taken_by
     is_a_reply = now.mode is Mode.DIALOGUE and outcome.result is Result.NO_EFFECT
-    return Finding(_UNUSABLE, cause, None if is_shown or is_a_reply else _MAY_BE_IDLE)
+    return Finding(_UNUSABLE, cause, None if is_proven or is_a_reply else _MAY_BE_IDLE)
 
 
 def why_not_loaded(now: Observation, memory: Memory) -> str:
-    """What became of Continue, for a run that has not got past the title screen."""
+    """Returns what happened to the Continue button, in a run that is still on the title screen."""
     if presses := memory.loading.presses:
         first = presses[0]
         what = first.outcome.detail if first.outcome.result.failed else "the game did not begin"
@@ -69,41 +69,42 @@ def why_not_loaded(now: Observation, memory: Memory) -> str:
     return "the bot found no Continue or Load"
 
 
-def covered_thing(case: Case) -> Finding | None:
-    """A thing that a goal names lies under something that takes the click."""
+def covered_object(case: Case) -> Finding | None:
+    """Explains a goal's object that lies under another node, which takes the click."""
     wanted = {target.id: target for goal in case.now.goals for target in goal.targets}
     for attempt in case.attempts:
         if attempt.action.target in wanted and attempt.outcome.result is Result.COVERED:
             cause = f"{attempt.action.label} cannot be clicked: {attempt.outcome.detail}"
             doubt = doubts.UNKNOWN_SCREEN if case.now.options else None
             if not wanted[attempt.action.target].clickable:
-                doubt = Doubt("no part of it was seen to take clicks", "name that part in the goal")
+                doubt = Doubt("it may not take clicks", "name its clickable part in the goal")
             return Finding(_UNUSABLE, cause, doubt)
     return None
 
 
 def endless_animation(case: Case) -> Finding | None:
-    """A script waits for the end of an animation that loops."""
+    """Explains a script that awaits the end of a looping animation."""
     if not case.evidence.loops or (case.evidence.moves and case.hindrance):
         return None
     loops = ", ".join(case.evidence.loops)
     cause = f"a script awaits the end of the looping animation {loops}\n{on_screen(case)}"
-    is_all = not (case.now.usable or (case.evidence.moves and not case.now.goals))
-    return Finding("endless wait", cause, None if is_all else doubts.about_the_way_on(case))
+    is_only_cause = not (case.now.usable or (case.evidence.moves and not case.now.goals))
+    return Finding("endless wait", cause, None if is_only_cause else doubts.most_likely(case))
 
 
 def unusable_interface(case: Case) -> Finding | None:
-    """The button that leads on is covered, disabled or dead."""
+    """Explains a needed button that is covered, is disabled or does nothing."""
     now = case.now
     focus = f"the focus is on {case.evidence.focus or 'nothing'}"
-    asked = [*_asked_for(now), *case.memory.agenda.replies[:1]]
+    asked = [*_wanted(now), *case.memory.agenda.replies[:1]]
     wanted = [option for text in asked if (option := find(now.options, text))]
     if now.mode is Mode.WORLD and not wanted:
         return None
     attempts = {a.action.target: a for a in case.attempts}
     for option in wanted or now.options:
-        others = [it for it in now.usable if it is not option and it.sense not in _NO_WAY_ON]
-        doubt = doubts.UNKNOWN_SCREEN if others or option.hud or case.evidence.hotspots else None
+        others = [it for it in now.usable if it is not option and it.sense not in _SIDE_BUTTONS]
+        has_alternatives = others or option.hud or case.evidence.hotspots
+        doubt = doubts.UNKNOWN_SCREEN if has_alternatives else None
         name = f'the button "{option.label}" ({option.id})'
         attempt = attempts.get(option.id)
         if attempt and attempt.outcome.result is Result.COVERED:
@@ -111,9 +112,9 @@ def unusable_interface(case: Case) -> Finding | None:
             is_all_covered = all(
                 it.id in attempts and attempts[it.id].outcome.found.taken_by for it in others
             )
-            is_shown = attempt.outcome.found.taken_by and (wanted or is_all_covered)
+            is_proven = attempt.outcome.found.taken_by and (wanted or is_all_covered)
             doubt = doubts.UNKNOWN_SCREEN if attempt.outcome.found.taken_by else _MAY_TAKE_A_KEY
-            doubt = None if is_shown else doubt
+            doubt = None if is_proven else doubt
         elif option.disabled:
             cause = f"{name} is disabled; {focus}"
             doubt = doubt if wanted or option.sense is Sense.START else doubts.UNKNOWN_SCREEN
@@ -131,17 +132,17 @@ def unusable_interface(case: Case) -> Finding | None:
 
 
 def absent_button(case: Case) -> Finding | None:
-    """A goal names a button that is not on screen."""
-    now, asked = case.now, [*_asked_for(case.now), *case.memory.agenda.replies[:1]]
+    """Explains a goal that names a button which is not on screen."""
+    now, asked = case.now, [*_wanted(case.now), *case.memory.agenda.replies[:1]]
     if case.hindrance or not asked or any(find(now.options, text) for text in asked):
         return None
     shown = ", ".join(quote(option.label) for option in now.options[:8]) or "no button"
-    doubt = Doubt("the goal names a button that never came up", "correct it, or add a step before")
+    doubt = Doubt("the goal's button never appeared", "correct its name, or add an earlier step")
     return Finding("no way found", f"{quote(asked[0])} is not on screen, which has {shown}", doubt)
 
 
 def repeating_lines(case: Case) -> Finding | None:
-    """The same lines come round again and again, while the bot does nothing but page."""
+    """Explains dialogue that repeats forever while the bot does nothing but advance it."""
     now, since = case.now, case.memory.progress.progress_at
     lines = {it.before.text: None for it in _repeated(case) if it.before.mode is Mode.DIALOGUE}
     has_acted = any(is_an_act(it) for it in case.trace if it.frame > since * FPS + 1)
@@ -152,25 +153,25 @@ def repeating_lines(case: Case) -> Finding | None:
     return Finding("endless wait", cause + ", ".join(map(quote, [*lines][-4:])), None)
 
 
-def going_round(case: Case) -> Finding | None:
-    """The bot always has something to do, and it only leads back to where it was."""
+def going_in_circles(case: Case) -> Finding | None:
+    """Explains a bot that keeps repeating actions which work, but do not move the story."""
     now, progress, again = case.now.elapsed, case.memory.progress, _repeated(case)
     acts = {it.action.id: None for it in again if it.action.label and it.effect.is_visible}
-    was_stuck = now - (progress.stuck_since or now) > _A_MOMENT
+    was_stuck = now - (progress.stuck_since or now) > _MOMENT_SECONDS
     if case.hindrance or was_stuck or not acts or now - progress.story_at < PATIENCE_SECONDS:
         return None
     since, tried = clock(progress.story_at), {it.action.target for it in case.attempts}
-    for option in (find(it.before.options, text) for it in again for text in _asked_for(it.before)):
+    for option in (find(it.before.options, text) for it in again for text in _wanted(it.before)):
         if option and option.disabled and option.id not in tried:
             cause = f'the button "{option.label}" ({option.id}) has stayed disabled since {since}'
             return Finding(_UNUSABLE, cause, None, is_plain=True)
-    cause = f"these have been coming round since {since}: {listed([*acts], 4)}"
+    cause = f"these actions have been repeating since {since}: {listed([*acts], 4)}"
     has_goals = any(it.before.goals for it in again)
     return Finding("going in circles", cause, _MAY_BE_LOST if has_goals else doubts.WRONG_REPLIES)
 
 
 def left_paused(case: Case) -> Finding | None:
-    """The tree stays paused."""
+    """Explains a scene tree that stays paused."""
     if not case.now.paused or (case.now.mode is Mode.DIALOGUE and not case.evidence.is_deaf):
         return None
     cause = "the tree is paused, and nothing on screen unpauses it"
@@ -182,17 +183,17 @@ def left_paused(case: Case) -> Finding | None:
         cause += f"\n{last_interaction(case)}"
     by_a_guess = pauser is not None and pauser.action.skill in ("press", "advance")
     asks_nothing = pauser and (case.evidence.is_deaf or not new_on_screen(case, pauser))
-    is_shown = (closer or asks_nothing) and not (case.now.usable or by_a_guess)
-    return Finding("left paused", cause, None if is_shown else doubts.UNKNOWN_SCREEN)
+    is_proven = (closer or asks_nothing) and not (case.now.usable or by_a_guess)
+    return Finding("left paused", cause, None if is_proven else doubts.UNKNOWN_SCREEN)
 
 
 def control_not_returned(case: Case) -> Finding | None:
-    """No direction moves the player."""
+    """Explains a player who cannot move in any direction."""
     is_frozen = case.memory.immobile if case.evidence.moves is None else not case.evidence.moves
     if not is_frozen or case.now.mode is Mode.DIALOGUE:
         return None
-    # The last try at something else may have just opened a line of dialogue.
-    has_just_moved = case.now.elapsed - case.memory.progress.free_at < _A_MOMENT
+    # The bot's last action may have just opened a dialogue, which locks the controls for a moment.
+    has_just_moved = case.now.elapsed - case.memory.progress.free_at < _MOMENT_SECONDS
     if case.hindrance and has_just_moved and not case.memory.immobile:
         return None
     cause = f"no direction moves the player\n{last_interaction(case)}"
@@ -203,33 +204,34 @@ def control_not_returned(case: Case) -> Finding | None:
 
 
 def endless_wait(case: Case) -> Finding | None:
-    """The game stays busy, or a line never goes."""
+    """Explains a game that stays busy, or a line of dialogue that never goes away."""
     now, reply, evidence = case.now, case.memory.encounters.reply, case.evidence
     if now.mode not in (Mode.BUSY, Mode.DIALOGUE):
         return None
     clicked = [a for a in case.attempts if a.action.skill == "use"]
     if clicked and now.position is None and now.mode is Mode.BUSY:
-        cause = f"{counted(len(clicked), 'thing')} took clicks, and the story did not move"
-        return Finding("no way found", f"{cause}\n{on_screen(case)}", doubts.about_the_way_on(case))
+        cause = f"{counted(len(clicked), 'object')} took clicks, but the story did not move"
+        return Finding("no way found", f"{cause}\n{on_screen(case)}", doubts.most_likely(case))
     doubt = doubts.WRONG_REPLIES if now.usable else doubts.UNKNOWN_SCREEN
     if reply and not (now.position or now.usable):
-        # New words or another scene may be a last page, unless the adapter names all of those.
+        # New text or a new scene may be a game over screen, unless the adapter lists all of those.
         is_elsewhere = (now.stage, now.scene) != (reply.before.stage, reply.before.scene)
         if case.story.game_overs or not (is_elsewhere or new_on_screen(case, reply)):
             cause = f"nothing can be done since {timed(reply)}\n{on_screen(case)}"
             return Finding(LOCK_UP, cause, None if evidence.is_deaf else doubt)
     what = f"{quote(now.text)} has been on screen" if now.text else "the game has been busy"
-    cause = f"{what} since {clock(case.memory.progress.progress_at)}, and no key moves it on"
+    cause = f"{what} since {clock(case.memory.progress.progress_at)}, and no key advances it"
     is_dead = evidence.is_deaf and not (evidence.texts or now.text or now.picture)
     return Finding("endless wait", f"{cause}\n{on_screen(case)}", None if is_dead else doubt)
 
 
 def _repeated(case: Case) -> list[Attempt]:
-    """What has worked lately, and several times since the story last moved."""
+    """Returns the recent actions that worked, and were repeated since the story last moved."""
     tally, since = case.memory.tally, case.now.elapsed - PATIENCE_SECONDS
     often = (it for key, it in tally.last.items() if tally[key].lately >= TRIES)
     return [it for it in often if it.ended > since and not it.outcome.result.failed]
 
 
-def _asked_for(seen: Observation) -> list[str]:
+def _wanted(seen: Observation) -> list[str]:
+    """Returns the labels of the buttons that the goals ask for."""
     return [goal.text for goal in seen.goals if goal.kind == "choose"]

@@ -1,4 +1,4 @@
-"""What is wrong with a thing: it cannot be had, does not answer or leads nowhere."""
+"""Diagnoses of objects and items: one cannot be obtained, does not respond or leads nowhere."""
 
 from pytest_playtest.agent.planning.pursuit import LONGEST_GOAL_WAIT, Hindrance, shut_doors
 from pytest_playtest.core.observation import Thing
@@ -10,13 +10,13 @@ from pytest_playtest.diagnosis.case import Case, Doubt, Finding, quote, timed
 _MOST_DOORS = 4
 _MISSED_EXIT = Doubt("an exit may have been missed", doubts.LIST_THE_EXITS)
 _TIME_MAY_NEED_A_USE = Doubt(
-    "time may pass only when something is used",
-    "list that in things(), with the hours that it `gives`",
+    "time may pass only when an object is used",
+    "list that object in things(), with the hours that it `gives`",
 )
 
 
 def unobtainable(case: Case) -> Finding | None:
-    """What the goal needs cannot be had."""
+    """Explains a prerequisite of the goal that the bot could not obtain."""
     hindrance = case.hindrance
     if hindrance is None or hindrance.attempt:
         return None
@@ -26,15 +26,15 @@ def unobtainable(case: Case) -> Finding | None:
         cause = f'{lost.action.label} vanished at {timed(lost)}, and gave no "{name}"'
         said = f"; the game said {quote(lost.outcome.said[-1])}" if lost.outcome.said else ""
         return Finding("prerequisite unobtainable", cause + said, None)
-    lack = next(doubts.about_a_lack(case), None)
+    doubt = next(doubts.about_a_missing_item(case), None)
     match hindrance.kind:
         case "missing":
             cause = f'nothing that the bot saw in {areas} gives enough "{name}"'
         case "cycle":
             cause = f"{_cycle(case, hindrance)}, as far as the bot saw in {areas}"
         case "no routine":
-            cause = f'"{name}" did not come to hand; check hand() and the equip routine'
-            lack = Doubt(f'the bot does not know how to hold "{name}"', "add `equip` to routines()")
+            cause = f'"{name}" could not be equipped; check hand() and the equip routine'
+            doubt = Doubt(f'the bot cannot equip "{name}"', "add `equip` to routines()")
         case "clock":
             cause = f"the clock stands still at {case.now.clock}"
             return Finding("endless wait", cause, _TIME_MAY_NEED_A_USE)
@@ -46,21 +46,21 @@ def unobtainable(case: Case) -> Finding | None:
             return Finding("no way found", cause, _MISSED_EXIT)
         case _:
             return None
-    return Finding("prerequisite unobtainable", cause + _unseen(case, name), lack)
+    return Finding("prerequisite unobtainable", cause + _other_closed_doors(case, name), doubt)
 
 
-def no_answer(case: Case) -> Finding | None:
-    """The goal was reached and tried, and the story did not move."""
+def no_response(case: Case) -> Finding | None:
+    """Explains an object that the bot reached and used, without the story moving."""
     if case.hindrance is None or case.hindrance.attempt is None or case.hindrance.thing is None:
         return None
     attempt, thing = case.hindrance.attempt, case.hindrance.thing
     times = counted(case.memory.tally.at(attempt.before, attempt.action).lately, "time")
-    is_deaf = case.evidence.trigger and not _has_nowhere_to_lead(case)
+    has_dead_trigger = case.evidence.trigger and not _has_no_destination(case)
     if attempt.outcome.result is Result.TIMED_OUT:
         cause = f"{attempt.action.id} ran out of time {times}"
         return Finding("no way found", cause, doubts.HARD_WALK)
     doubt = next(doubts.about_a_use(case, thing, attempt), None)
-    if not is_deaf and (exit_fault := _broken_exit(case, thing, times, doubt)):
+    if not has_dead_trigger and (exit_fault := _bad_exit(case, thing, times, doubt)):
         return exit_fault
     verb = "stood there" if thing.do == "goto" else "acted"
     done = f"the player was in range of {thing.name} and {verb}"
@@ -75,8 +75,8 @@ def no_answer(case: Case) -> Finding | None:
     return Finding("dead trigger", cause, doubt, is_plain=bool(case.evidence.trigger))
 
 
-def _unseen(case: Case, named: str) -> str:
-    """What is lacking may lie beyond a door, so each other reason for a shut one gets a line."""
+def _other_closed_doors(case: Case, named: str) -> str:
+    """Returns a line for each other closed door, since the missing item may lie behind one."""
     lines: dict[str, str] = {}
     for door in shut_doors(case.now, case.memory):
         why = f'nothing seen gives "{door.name}"' if door.kind == "missing" else door.kind
@@ -96,16 +96,16 @@ def _cycle(case: Case, hindrance: Hindrance) -> str:
                 f'{hindrance.name} needs "{item}" ({have:g} of {amount:g}), and nothing on this '
                 f"side gives it: {', '.join(sources[:3])} lies behind {hindrance.name}"
             )
-    return f'"{hindrance.name}" can only be had by way of itself'
+    return f'"{hindrance.name}" is needed in order to obtain itself'
 
 
-def _broken_exit(case: Case, thing: Thing, times: str, doubt: Doubt | None) -> Finding | None:
+def _bad_exit(case: Case, thing: Thing, times: str, doubt: Doubt | None) -> Finding | None:
     destinations = case.evidence.destinations
     empty = [name for name, value in destinations.items() if not value]
-    # A door that answers "It is locked" is no broken exit, unless it has nowhere to lead.
+    # A door that answers "It is locked" is not a broken exit, unless its destination is empty.
     silent = not any(it.outcome.said for it in case.memory.recent if it.action.target == thing.id)
     is_exit = thing.to is not None or (case.is_exit and silent)
-    if not (is_exit or _has_nowhere_to_lead(case)):
+    if not (is_exit or _has_no_destination(case)):
         return None
     reached = case.memory.atlas.leads_to.get((thing.area, thing.id), thing.area)
     files = [value for value in destinations.values() if str(value).endswith("scn")]
@@ -116,10 +116,10 @@ def _broken_exit(case: Case, thing: Thing, times: str, doubt: Doubt | None) -> F
         return Finding("no way found", cause, doubts.DID_NOT_STAY)
     cause = f'the exit {thing.name} was tried {times}: expected {expected}, reached "{reached}"'
     cause += f"\nits {empty[0]} is empty" if empty else ""
-    is_void = _has_nowhere_to_lead(case) and silent
-    return Finding("broken exit", cause, None if is_void else doubt, is_plain=is_void)
+    is_proven = _has_no_destination(case) and silent
+    return Finding("broken exit", cause, None if is_proven else doubt, is_plain=is_proven)
 
 
-def _has_nowhere_to_lead(case: Case) -> bool:
+def _has_no_destination(case: Case) -> bool:
     destinations = case.evidence.destinations
     return bool(destinations) and not any(destinations.values())

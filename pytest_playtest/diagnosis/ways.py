@@ -1,4 +1,4 @@
-"""What is wrong with where the player is, or with the way to somewhere."""
+"""Diagnoses of movement: the player is in a bad place, or no route leads to the goal."""
 
 import math
 
@@ -7,15 +7,15 @@ from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.steps import Purpose, Result
 from pytest_playtest.core.text import clock, counted, place
 from pytest_playtest.diagnosis import doubts
-from pytest_playtest.diagnosis.case import Case, Doubt, Finding, arrival, quote, timed
+from pytest_playtest.diagnosis.case import Case, Doubt, Finding, quote, timed
 
-_REPEATS = 3
+_LEAST_BOUNCES = 3
 _A_FEW_STEPS = {2: 100, 3: 3}
-"""In pixels and in metres."""
+"""A short distance, by the number of dimensions: pixels in 2D, and metres in 3D."""
 
 
 def fell_off(case: Case) -> Finding | None:
-    """Unlike a player who was put over a void, this one walked to an edge."""
+    """Explains a player who walked off an edge and fell out of the world."""
     walk = case.memory.history.lost_footing
     if walk is None or not case.evidence.falling or walk.effect.put_at:
         return None
@@ -23,7 +23,7 @@ def fell_off(case: Case) -> Finding | None:
     below = walk.outcome.found.closest
     if not (start and end and below):
         return None
-    # Every other axis is a level one: x in 2D, and x and z in 3D.
+    # `[::2]` picks the horizontal axes: x in 2D, and x and z in 3D.
     if math.dist(start[::2], below[::2]) < _A_FEW_STEPS[len(start)]:
         return None
     cause = (
@@ -35,15 +35,15 @@ def fell_off(case: Case) -> Finding | None:
 
 
 def bad_placement(case: Case) -> Finding | None:
-    """The player is in a wall, or over a void."""
+    """Explains a player who was placed inside a wall, or where there is no floor."""
     history = case.memory.history
     inside, falling = case.evidence.inside, case.evidence.falling
-    # A body that is wedged may still tremble when a key is pressed.
+    # A body that is stuck in a wall may still move a little when a key is pressed.
     wedged = inside and (history.lost_footing or not case.evidence.moves)
     if not (falling or wedged):
         return None
     cause = f"the player is inside {inside}" if inside else "the player is falling, with no floor"
-    cause += f"; {arrival(case)}"
+    cause += f"; it was put at {place(history.arrival)} when {_arrival(case)}"
     if inside and case.now.position != history.arrival:
         cause += f", and is now at {place(case.now.position)}"
     if (last := case.memory.encounters.interaction) and not history.transition:
@@ -52,22 +52,33 @@ def bad_placement(case: Case) -> Finding | None:
     return Finding("bad placement", cause, None if was_put_there else doubts.HARD_WALK)
 
 
+def _arrival(case: Case) -> str:
+    """Returns the event that put the player in this area."""
+    if case.memory.history.transition is None:
+        encounters = case.memory.encounters
+        chosen = None if encounters.interaction else encounters.reply
+        return f"{case.now.area} began" + (f", after {timed(chosen)}" if chosen else "")
+    attempt, area = case.memory.history.transition
+    where = "there" if area == attempt.before.area else f"from {attempt.before.area} to {area}"
+    return f"{attempt.action.id} led {where}"
+
+
 def sent_straight_back(case: Case) -> Finding | None:
-    """A door puts the player on the way back."""
+    """Explains a door that places the player on the exit which leads back."""
     history = case.memory.history
-    if len(history.bounces) < _REPEATS:
+    if len(history.bounces) < _LEAST_BOUNCES:
         return None
     bounce, beyond = history.bounces[-1]
     cause = (
         f"{bounce.action.label} was entered {counted(len(history.bounces), 'time')}, and each "
         f"time the player was sent straight back to {bounce.before.area}\n"
-        f"it arrives in {beyond} on the way out of there"
+        f"the player arrives in {beyond} on top of the exit that leads back"
     )
     return Finding("bad placement", cause, None, is_plain=True)
 
 
 def wrong_destination(case: Case) -> Finding | None:
-    """An exit leads to another area than it should."""
+    """Explains an exit that leads to the wrong area."""
     if case.memory.history.wrong_exit is None:
         return None
     door, reached = case.memory.history.wrong_exit
@@ -79,7 +90,7 @@ def wrong_destination(case: Case) -> Finding | None:
 
 
 def no_route(case: Case) -> Finding | None:
-    """No walk reaches the goal."""
+    """Explains a goal that the player cannot walk to."""
     trapped = (a for a in case.attempts if a.outcome.found.trap)
     attempt = case.hindrance.attempt if case.hindrance else next(trapped, None)
     if attempt is None or attempt.outcome.result is not Result.UNREACHABLE:

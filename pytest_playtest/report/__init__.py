@@ -1,6 +1,6 @@
-"""A run's summary and reports. All of them are functions of its events alone.
+"""Builds a run's summary and reports, from the events in its log alone.
 
-What lays them out is loaded only when it is needed, so that a game's start does not wait for it.
+The modules that render reports are imported late, so that they do not delay the game's start.
 """
 
 from pytest_playtest.report.comparison import compare

@@ -1,4 +1,4 @@
-"""What a run saw of each area: the route through it, its things and its walls."""
+"""Collects what a run saw of each area, for the maps: the route, the objects and the walls."""
 
 import math
 import re
@@ -10,26 +10,26 @@ from pytest_playtest.core.events import Acted, Walked
 from pytest_playtest.core.observation import Observation, Position
 from pytest_playtest.core.skills import Chart, read_evidence
 from pytest_playtest.core.text import one_line, tame
-from pytest_playtest.report.bounded import Tally, Thinned
+from pytest_playtest.report.bounded import BoundedDict, Thinned
 
 _MOST_AREAS = 500
 _MOST_POINTS = 2000
 _MOST_MARKERS = 150
 _MOST_CELLS = 200
-_JUMP = 4
-"""A step this many times longer than both the next and all before it was not walked."""
+_TELEPORT_RATIO = 4
+"""A step is a teleport if it is this many times longer than the next step and all earlier ones."""
 
 Point = tuple[float, float]
 MarkerKind = Literal["thing", "exit", "goal", "death"]
 
 
 def on_the_map(position: Position) -> Point:
-    """A position in 2D or 3D, as seen from above."""
+    """Returns a 2D or 3D position as a point on a map that is seen from above."""
     return tame(position[0]), tame(position[-1])
 
 
 class Area:
-    """One area. It has a chart of its walls only if a failure was diagnosed there."""
+    """What a run saw of one area. Its walls are known only if a failure was diagnosed there."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -37,22 +37,22 @@ class Area:
         self.seconds = 0.0
         self.distance = 0.0
         self.samples: Thinned[tuple[int, Point]] = Thinned(_MOST_POINTS)
-        """The points of the route, each with the number of its stroke."""
+        """The points of the route, each with the number of the unbroken stroke that it is on."""
         self.markers: dict[str, tuple[MarkerKind, str, Point]] = {}
         self.chart: Chart | None = None
 
     def strokes(self) -> list[list[Point]]:
-        """The route, broken wherever the player left the area or was moved by the game."""
+        """Returns the route, split wherever the player left the area or was teleported."""
         runs = groupby(self.samples, key=lambda sample: sample[0])
         return [[point for _, point in run] for _, run in runs]
 
     def mark(self, key: str, kind: MarkerKind, name: str, position: Position | None) -> None:
-        """Add a marker for the map, or move it."""
+        """Adds a marker to the map, or moves the one that has this key."""
         if position and (key in self.markers or len(self.markers) < _MOST_MARKERS):
             self.markers[key] = kind, one_line(name, 60), on_the_map(position)
 
     def patches(self, sign: str) -> Iterator[tuple[Point, Point]]:
-        """The opposite corners of each run of the chart's cells that have this sign."""
+        """Yields two opposite corners of each horizontal run of grid cells that have this sign."""
         if self.chart is None:
             return
         (left, top), cell = map(tame, self.chart.corner), tame(self.chart.cell)
@@ -62,8 +62,8 @@ class Area:
                 yield (left + run.start() * cell, y), (left + run.end() * cell, y + cell)
 
 
-class Areas(Tally[Area]):
-    """Each area by its name, filled in from observations, outcomes and route samples."""
+class Areas(BoundedDict[Area]):
+    """The areas of a run by name, filled in from its events."""
 
     def __init__(self) -> None:
         super().__init__(_MOST_AREAS, Area)
@@ -79,11 +79,11 @@ class Areas(Tally[Area]):
 
     @property
     def distance(self) -> float:
-        """The ground walked in all areas."""
+        """The distance walked in all areas."""
         return sum(area.distance for area in self.values())
 
-    def see(self, seen: Observation) -> None:
-        """Mark the things and goals, and the place where the player was lost."""
+    def add_observation(self, seen: Observation) -> None:
+        """Marks an observation's objects and goals, and the place where the player vanished."""
         area = self[seen.area]
         if seen.position:
             # A player who vanished and is still in the same area did not leave by a door.
@@ -96,16 +96,16 @@ class Areas(Tally[Area]):
         for target in (target for goal in goals for target in goal.targets):
             area.mark(target.id, "goal", target.name, target.position)
 
-    def follow(self, event: Acted) -> None:
-        """Take in an outcome."""
+    def add_outcome(self, event: Acted) -> None:
+        """Notes the walls that an action found, and whether the player vanished during it."""
         if "chart" in event.evidence or "lost_at" in event.evidence:
             found, area = read_evidence(event.evidence), self[self._seen_in]
             is_by_a_door = event.result == "done"
             self._lost_at = () if is_by_a_door else found.lost_at
             area.chart = found.chart or area.chart
 
-    def walk(self, event: Walked) -> None:
-        """Take the next samples of the route."""
+    def add_route(self, event: Walked) -> None:
+        """Extends the route with the next position samples."""
         area = self[event.area]
         for time, x, y in event.points:
             point = on_the_map((x, y))
@@ -122,12 +122,12 @@ class Areas(Tally[Area]):
         length = math.dist(self._at, point)
         if not length:
             return
-        # Only the step after a long one tells setting off from being teleported.
-        if self._long_step > _JUMP * length:
+        # Only the next step shows whether a long one was a teleport or the start of a fast walk.
+        if self._long_step > _TELEPORT_RATIO * length:
             self._begin_stroke(area, self._at)
         elif self._long_step:
             self._extend_stroke(area, self._at, self._long_step)
-        self._long_step = length if length > _JUMP * self._longest_step else 0
+        self._long_step = length if length > _TELEPORT_RATIO * self._longest_step else 0
         if not self._long_step:
             self._extend_stroke(area, point, length)
 

@@ -2,14 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 OTHERS = "(all others)"
 
 
-class Ends(Generic[T]):
-    """The first and the last items of a series."""
+class HeadAndTail(Generic[T]):
+    """Keeps the first and the last few items of a series, and counts them all."""
 
     def __init__(self, first: int, last: int) -> None:
         self.count = 0
@@ -18,22 +19,21 @@ class Ends(Generic[T]):
         self._room = first
 
     def add(self, item: T) -> None:
-        """Take the next item."""
+        """Adds the next item."""
         self.count += 1
         (self.first if len(self.first) < self._room else self.last).append(item)
 
     @property
     def left_out(self) -> int:
-        """How many fell between the two ends."""
+        """The number of items that were dropped from the middle."""
         return self.count - len(self.first) - len(self.last)
 
     def __iter__(self) -> Iterator[T]:
-        yield from self.first
-        yield from self.last
+        return chain(self.first, self.last)
 
 
 class Thinned(Generic[T]):
-    """Evenly spaced items of a series, with its first and its last."""
+    """Keeps a limited number of evenly spaced items of a series, including its first and last."""
 
     def __init__(self, most: int) -> None:
         self.count = 0
@@ -43,7 +43,7 @@ class Thinned(Generic[T]):
         self._latest: list[T] = []
 
     def add(self, item: T) -> None:
-        """Take the next item."""
+        """Adds the next item. When the sample is full, every second item is dropped from it."""
         if self.count % self._stride:
             self._latest = [item]
         else:
@@ -55,19 +55,18 @@ class Thinned(Generic[T]):
         self.count += 1
 
     def __iter__(self) -> Iterator[T]:
-        yield from self._kept
-        yield from self._latest
+        return chain(self._kept, self._latest)
 
 
-class Tally(dict[str, T]):
-    """A row for each name, made on first use. Past a limit, new names share one row."""
+class BoundedDict(dict[str, T]):
+    """A dict that creates a value on first use. Past `most` keys, new keys share one value."""
 
-    def __init__(self, most: int, new_row: Callable[[str], T]) -> None:
+    def __init__(self, most: int, new_value: Callable[[str], T]) -> None:
         self._most = most
-        self._new_row = new_row
+        self._new_value = new_value
 
     def __missing__(self, name: str) -> T:
         if len(self) >= self._most and name != OTHERS:
             return self[OTHERS]
-        row = self[name] = self._new_row(name)
-        return row
+        value = self[name] = self._new_value(name)
+        return value

@@ -1,4 +1,4 @@
-"""What changed between a baseline run and a later one."""
+"""Compares a run with an earlier baseline run."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -49,13 +49,8 @@ class Comparison:
             if items:
                 lines += [f"{title}:", indent(listed(items, _MOST_LINES), "  ")]
         if not self.changed:
-            lines.append("same stages at much the same pace; no new stuck point or error")
+            lines.append("same stages at about the same pace; no new stuck point or error")
         return "\n".join(lines)
-
-
-def compare(before: RunRecord, after: RunRecord) -> Comparison:
-    """Compare a run with its baseline, which comes first."""
-    return Comparison(before, after)
 
 
 def _lines(texts: Iterable[str]) -> tuple[str, ...]:
@@ -86,7 +81,7 @@ def _identity(error: ScriptError) -> tuple[str, str]:
 
 def _slower(before: RunRecord, after: RunRecord) -> Iterator[str]:
     for name, stage in before.stages.items():
-        # The baseline was cut off in its last stage, so its time there is no measure.
+        # The baseline was cut off in its last stage, so its time there cannot be compared.
         if name in after.stages and stage is not before.stage:
             was, now = stage.seconds, after.stages[name].seconds
             if now >= max(was * _SLOWER_TIMES, was + _SLOWER_SECONDS):

@@ -1,4 +1,4 @@
-"""relatorio.md, and the pieces of Markdown that it shares with a CI job's page."""
+"""Renders the Markdown report, relatorio.md. A CI job's summary uses its helpers too."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,14 +13,14 @@ from pytest_playtest.report.sections import Table
 from pytest_playtest.report.story_map import MAP_FILE
 
 _TABLES = (
-    *(sections.stages, sections.chapters, sections.actions, sections.stuck_points, sections.lulls),
-    *(sections.ladder, sections.escalations, sections.manual_spans),
+    *(sections.stages, sections.chapters, sections.actions, sections.stuck_points, sections.stalls),
+    *(sections.levels, sections.escalations, sections.manual_spans),
     *(sections.areas, sections.slowest_frames),
 )
 
 
 def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> str:
-    """The text of relatorio.md."""
+    """Returns the text of relatorio.md."""
     blocks = [
         f"# Playthrough: {markdown_safe(record.started.name)}",
         *_verdict(record, summary),
@@ -30,8 +30,8 @@ def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> 
         *_tables(*(table(record) for table in _TABLES)),
         *_maps(maps),
         *_pictures(record),
-        *_tables(*sections.lesser_notes(record)),
-        *_tables(sections.timeline(record), sections.particulars(record, summary)),
+        *_tables(*sections.other_notes(record)),
+        *_tables(sections.timeline(record), sections.run_details(record, summary)),
     ]
     return "\n\n".join(blocks) + "\n"
 
@@ -39,7 +39,7 @@ def render_report(record: RunRecord, summary: Summary, maps: list[RouteMap]) -> 
 def _verdict(record: RunRecord, summary: Summary) -> Iterator[str]:
     yield "## Verdict"
     why = f"{sections.stop_sentence(record, summary)} ({markdown_safe(one_line(summary.stop))})."
-    yield f"**{sections.verdict(summary)}.** {why} {sections.damage(record)}".rstrip()
+    yield f"**{sections.verdict(summary)}.** {why} {sections.unreadable_lines(record)}".rstrip()
     if summary.diagnosis:
         yield fenced(summary.diagnosis)
     figures = sections.figures(record, summary)
@@ -60,14 +60,14 @@ def _errors(record: RunRecord) -> Iterator[str]:
 def _search(record: RunRecord) -> Iterator[str]:
     if record.coverage:
         yield from ("## Search", markdown_safe(sections.coverage_sentence(record.coverage)))
-        yield from _tables(sections.finds(record))
+        yield from _tables(sections.search_results(record))
         yield f"![Story map]({MAP_FILE})"
 
 
 def _maps(maps: list[RouteMap]) -> Iterator[str]:
     yield "## Route map"
     if not maps:
-        yield "The player went nowhere."
+        yield "The player did not move."
         return
     yield "The route darkens from the ring to the dot. Stuck points are red and numbered."
     for route_map in maps:
@@ -83,7 +83,8 @@ def _pictures(record: RunRecord) -> Iterator[str]:
         for it, stage in record.pictures
         if PICTURE_NAME.fullmatch(it.file)
     ]
-    yield "\n".join(lines) or markdown_safe(sections.why_no_pictures(record))
+    reason = record.launched.why_no_pictures if record.launched else None
+    yield "\n".join(lines) or markdown_safe(f"None: {one_line(reason)}" if reason else "None.")
 
 
 def _tables(*tables: Table) -> Iterator[str]:
@@ -94,7 +95,7 @@ def _tables(*tables: Table) -> Iterator[str]:
 
 
 def pipe_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A table of any text. A heading that starts with ">" is of a column of figures."""
+    """Returns a table with escaped cells. A heading that starts with ">" is right-aligned."""
     lines = [
         [heading.removeprefix(">") for heading in headings],
         ["---:" if heading.startswith(">") else "---" for heading in headings],
@@ -104,6 +105,6 @@ def pipe_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def fenced(text: str) -> str:
-    """A block that shows any text as it is."""
+    """Returns a code block whose fence is longer than any run of backticks in the text."""
     fence = "`" * (max(map(len, re.findall("`+", text + " ``"))) + 1)
     return f"{fence}text\n{terminal_safe(text)}\n{fence}"

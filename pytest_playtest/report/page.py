@@ -1,11 +1,19 @@
-"""relatorio.html: the trace of a run for a reviewer. It has no scripts, since Allure runs none."""
+"""Renders the HTML pages: a run's relatorio.html, and the index.html of a whole pytest run.
+
+They have no JavaScript, since Allure would not run it.
+"""
 
 import base64
 import io
+import itertools
+import os
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 import jinja2
 from PIL import Image
@@ -13,18 +21,21 @@ from PIL import Image
 from pytest_playtest.core.events import Pictured
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, counted, one_line, terminal_safe
+from pytest_playtest.core.user_files import write_whole
 from pytest_playtest.report import sections
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
-from pytest_playtest.report.rows import is_a_screenshot
+from pytest_playtest.report.rows import Standing, is_a_screenshot
+from pytest_playtest.report.script_lines import lines_of_runs
 from pytest_playtest.report.steps import StepRow
 from pytest_playtest.report.story_map import draw_story_map
-from pytest_playtest.report.writer import FILM_FILE
+from pytest_playtest.report.writer import FILM_FILE, PAGE_FILE
 
 _MOST_EMBEDDED_BYTES = 3_500_000
+# The first few screenshots keep their size. Later ones above this many bytes are scaled down.
 _LARGEST_EMBEDDED = 60_000
-"""A screenshot of more bytes than this is scaled down, unless it is among the first."""
 _AT_FULL_SIZE = 8
+_INDEX_TITLE = re.compile(rb"<title>Playthroughs: \d+ of \d+ passed</title>")
 
 
 class Figure(NamedTuple):
@@ -37,7 +48,7 @@ class Figure(NamedTuple):
 
 
 class Background(NamedTuple):
-    """A picture as a class of the style sheet, which a browser decodes only once it shows."""
+    """A picture as a CSS class, so that the browser decodes it only when its step is opened."""
 
     name: str
     url: str
@@ -46,11 +57,12 @@ class Background(NamedTuple):
 
 
 def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folder: Path) -> str:
-    """The text of the page, with the folder's screenshots inside it."""
+    """Returns the HTML of the page, with the folder's screenshots embedded."""
     rows = record.steps.rows()
     opened = record.steps.failed or rows[-1]
     figures = {row: figures_of(record, row, folder) for row in rows}
     nearest = sorted(rows, key=lambda row: abs(row.number - opened.number))
+    story_map = draw_story_map(record.coverage) if record.coverage else ""
     return template("page").render(
         record=record,
         summary=summary,
@@ -60,13 +72,12 @@ def render_page(record: RunRecord, summary: Summary, maps: list[RouteMap], folde
         opened=opened,
         backgrounds=_backgrounds([it.file for row in nearest for it in figures[row]], folder),
         maps=maps,
-        story_map=record.coverage
-        and base64.b64encode(draw_story_map(record.coverage).encode()).decode(),
+        story_map=base64.b64encode(story_map.encode()).decode(),
     )
 
 
 def figures_of(record: RunRecord, row: StepRow, folder: Path) -> list[Figure]:
-    """A step's pictures that are in the folder, in the order in which they are shown."""
+    """Returns those of a step's pictures that exist in the folder, in display order."""
     figures = [Figure(one_line(it.why.capitalize()), it.file, None, True) for it in row.attachments]
     # On frame 0 the game has yet to show anything.
     if row.before and row.before.moment:
@@ -74,16 +85,16 @@ def figures_of(record: RunRecord, row: StepRow, folder: Path) -> list[Figure]:
     if row.after and row.after.moment != 0:
         figures.append(Figure("After", row.after.file))
     if row is record.steps.failed:
-        if green := record.steps.last_passed:
-            later = f", {counted(green.steps_later, 'step')} later" * bool(green.steps_later)
-            figures.append(Figure(f"When it last passed{later}", green.file))
+        if passed := record.steps.last_passed:
+            later = f", {counted(passed.steps_later, 'step')} later" * bool(passed.steps_later)
+            figures.append(Figure(f"When it last passed{later}", passed.file))
         figures.append(Figure("Film of the fault", FILM_FILE))
     return [it for it in figures if is_a_screenshot(folder, it.file)]
 
 
 @cache
 def template(name: str) -> jinja2.Template:
-    """A page's template, compiled once."""
+    """Returns a page's Jinja template, which is compiled once."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -99,7 +110,7 @@ def template(name: str) -> jinja2.Template:
 
 
 def _backgrounds(files: list[str], folder: Path) -> dict[str, Background]:
-    """Each picture once. The first are embedded, and those that do not fit are linked."""
+    """Embeds the pictures in order until the size limit is reached, and links to the rest."""
     found: dict[str, Background] = {}
     room = _MOST_EMBEDDED_BYTES
     for file in dict.fromkeys(files):
@@ -112,10 +123,8 @@ def _backgrounds(files: list[str], folder: Path) -> dict[str, Background]:
                 data, kind = (folder / file).read_bytes(), image.get_format_mimetype()
                 if len(found) >= _AT_FULL_SIZE and len(data) > _LARGEST_EMBEDDED:
                     data, kind = _scaled_down(image), "image/jpeg"
-                url, room = (
-                    f"data:{kind};base64,{base64.b64encode(data).decode()}",
-                    room - len(data),
-                )
+                url = f"data:{kind};base64,{base64.b64encode(data).decode()}"
+                room -= len(data)
             found[file] = Background(f"p{len(found)}", url, *size)
     return found
 
@@ -125,3 +134,33 @@ def _scaled_down(image: Image.Image) -> bytes:
     image.thumbnail((640, 640), Image.Resampling.BILINEAR, reducing_gap=1)
     image.convert("RGB").save(jpeg, "JPEG", quality=75)
     return jpeg.getvalue()
+
+
+def write_index(output: Path, entries: Sequence[Standing]) -> Path:
+    """Writes the page, failures first. If index.html is the user's own, it uses index-2.html."""
+    folders = {it.folder: Path(it.folder) for it in entries if it.folder}
+    text = template("index").render(
+        entries=sorted(entries, key=lambda it: not it.is_failure),
+        links={name: _link(folder, output) for name, folder in folders.items()},
+        passed=sum(it.verdict == "passed" for it in entries),
+        failed=any(it.is_failure for it in entries),
+        scripts=lines_of_runs(folders.values()),
+    )
+    names = itertools.chain(["index.html"], (f"index-{n}.html" for n in itertools.count(2)))
+    page = next(filter(_may_be_replaced, map(output.joinpath, names)))
+    write_whole(page, text)
+    return page
+
+
+def _may_be_replaced(page: Path) -> bool:
+    if page.is_symlink() or page.is_dir():
+        return False
+    return not page.exists() or bool(_INDEX_TITLE.search(page.read_bytes()))
+
+
+def _link(folder: Path, output: Path) -> str:
+    if not (folder / PAGE_FILE).is_file():
+        return ""
+    with suppress(ValueError):  # It may be on another drive.
+        return quote(Path(os.path.relpath(folder / PAGE_FILE, output)).as_posix())
+    return (folder / PAGE_FILE).as_uri()

@@ -1,4 +1,4 @@
-"""Reads eventos.jsonl back, as it may be after a crash, an editor or a later release."""
+"""Reads a run's log, eventos.jsonl, even if a crash cut it short or a later release wrote it."""
 
 import codecs
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _LONGEST_LINE = 16 * 2**20
 
 
 def read_run(folder: Path) -> RunRecord:
-    """The record of a run, from its folder or its eventos.jsonl. Damaged lines are counted."""
+    """Returns the record of a run, from its folder or its log. Damaged lines are only counted."""
     record = RunRecord()
     for event in read_events(folder):
         if event is None:
@@ -28,15 +28,15 @@ def read_run(folder: Path) -> RunRecord:
 
 
 def read_events(folder: Path) -> Iterator[Event | None]:
-    """Each event of a run, the opening one first, and None for each damaged line."""
+    """Yields each event of a run, `Started` first, and None for each damaged line."""
     path = folder if folder.is_file() else folder / EVENTS_FILE
     try:
         with path.open("rb") as file:
             lines = _lines(file)
-            yield _opening(next(lines, b""), path)
+            yield _first_event(next(lines, b""), path)
             for line in lines:
                 event = _event(_fields(line))
-                # A last line with no end was being written when the run died.
+                # An unfinished last line is not damage: the run was killed while writing it.
                 if event or line.endswith(b"\n"):
                     yield event
     except FileNotFoundError:
@@ -71,7 +71,7 @@ def _fields(line: bytes) -> dict[str, Any]:
     return fields if isinstance(fields, dict) else {}
 
 
-def _opening(line: bytes, path: Path) -> Started:
+def _first_event(line: bytes, path: Path) -> Started:
     if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise SetupError(f"{path} was saved as UTF-16. Save it as UTF-8.")
     fields = _fields(line)
@@ -98,7 +98,7 @@ def _event(fields: dict[str, Any]) -> Event | None:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        # An optional part that this release cannot read need not cost the whole line.
+        # The event is still usable if only optional fields are unreadable, so those are dropped.
         unread = {problem["loc"][0] for problem in error.errors() if problem["loc"]}
     try:
         return model.model_validate({k: v for k, v in fields.items() if k not in unread})

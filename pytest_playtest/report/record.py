@@ -1,4 +1,4 @@
-"""Folds a run's events, one at a time and in bounded memory, into what the reports need."""
+"""Accumulates a run's events into the data that the reports need, in bounded memory."""
 
 from pytest_playtest.core import events
 from pytest_playtest.core.coverage import Coverage
@@ -7,23 +7,23 @@ from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, counted, one_line, tame
 from pytest_playtest.report import rows
 from pytest_playtest.report.areas import Areas
-from pytest_playtest.report.bounded import OTHERS, Ends, Tally, Thinned
-from pytest_playtest.report.rows import Moment, Span, Stage, describe_changes
+from pytest_playtest.report.bounded import OTHERS, BoundedDict, HeadAndTail, Thinned
+from pytest_playtest.report.rows import Span, Stage, TimelineEntry, describe_changes
 from pytest_playtest.report.steps import StepList, Time
 
 RUNNING = "running"
 """The `stop` of a run whose log has no closing line."""
-LULL_SECONDS = 30
-_MOST_LULLS = 20
+STALL_SECONDS = 30
+_MOST_STALLS = 20
 _MOST_ERRORS = 200
 _MOST_STUCK_KINDS = 2000
 _MOST_STAGES = 10_000
-# After the verdict the game runs on for a moment, and logs none of these.
-_OF_PLAY = (events.Acted, events.Observed, events.Handled, events.Errored)
+# The game runs on briefly after the verdict but logs none of these, so the last one ends play.
+_PLAY_EVENTS = (events.Acted, events.Observed, events.Handled, events.Errored)
 
 
 class RunRecord:
-    """A run so far. Give it each event in order; it can be read at any time."""
+    """The totals and lists of a run so far. Add events in order, and read it at any time."""
 
     def __init__(self) -> None:
         self.started = events.Started(
@@ -36,59 +36,60 @@ class RunRecord:
         self.frames = 0
         self.wanted = ""
         self.stage = Stage("")
-        """The current one."""
-        self.stages: Tally[Stage] = Tally(_MOST_STAGES, lambda name: Stage(name, "", self.elapsed))
-        self.actions: Tally[rows.ActionTotals] = Tally(2000, rows.ActionTotals)
-        self.timeline: Ends[Moment] = Ends(100, 300)
-        self.stuck: Ends[tuple[int, events.Stuck]] = Ends(50, 50)
-        """Each with its number."""
+        """The current stage."""
+        self.stages = BoundedDict(_MOST_STAGES, lambda name: Stage(name, "", self.elapsed))
+        self.actions = BoundedDict(2000, rows.ActionTotals)
+        self.timeline = HeadAndTail[TimelineEntry](100, 300)
+        self.stuck = HeadAndTail[tuple[int, events.Stuck]](50, 50)
+        """The stuck points, each with its number."""
         self.stuck_kinds: dict[tuple[str, str, str], events.Stuck] = {}
         """The first stuck point of each signal, stage and area."""
         self.steps = StepList()
         self.pictures: Thinned[tuple[events.Pictured, str]] = Thinned(200)
-        """Each with its stage. Those of single steps are in `steps`."""
+        """The run's screenshots, each with its stage. Those of single steps are in `steps`."""
         self.errors: list[events.Errored] = []
         self.allowed_errors: list[events.Errored] = []
-        self.notes: Tally[Tally[rows.Note]] = Tally(20, lambda _: Tally(100, rows.Note))
-        self.levels: Tally[rows.LevelTotals] = Tally(8, rows.LevelTotals)
-        self.escalations: Ends[events.Escalated] = Ends(25, 25)
-        self.manual: Ends[Span] = Ends(25, 25)
+        self.notes = BoundedDict(20, lambda _topic: BoundedDict(100, rows.NoteTotals))
+        self.levels = BoundedDict(8, rows.LevelTotals)
+        self.escalations = HeadAndTail[events.Escalated](25, 25)
+        self.manual = HeadAndTail[Span](25, 25)
         self.areas = Areas()
         self.damaged_lines = 0
-        self._lulls: list[Span] = []
-        self._last_best = (0.0, "the launch")
-        self._decision: Moment | None = None
+        self._stalls: list[Span] = []
+        self._last_progress = (0.0, "the launch")
+        self._decision: TimelineEntry | None = None
         self._decided_in: Stage | None = None
-        self._engine_errors: Tally[None] = Tally(100, lambda _: None)
+        self._engine_errors = BoundedDict(100, lambda _: None)
         self._gameplay_seconds = self._played_until = 0.0
         self._digest = ""
 
     def add(self, event: events.Event) -> None:  # noqa: C901 (One flat case for each kind.)
-        """Take the next event."""
+        """Adds the next event."""
         now = max(self.elapsed, tame(event.elapsed))
         self.stage.seconds += now - self.elapsed
         self.elapsed, self.frames = now, max(self.frames, event.frame)
-        if isinstance(event, _OF_PLAY):
+        if isinstance(event, _PLAY_EVENTS):
             self._played_until = now
         match event:
             case events.Observed(observation=seen):
                 self._gameplay_seconds = seen.gameplay_seconds
                 self._digest = seen.digest or self._digest
-                self.areas.see(seen)
+                self.areas.add_observation(seen)
                 if seen.stage == self.stage.name and not self.stage.chapter:
                     self.stage.chapter = one_line(seen.chapter)
             case events.Decided():
                 self.levels[event.level].decisions += 1
                 what, why = one_line(event.choice), one_line(event.rationale)
-                self._decision, self._decided_in = Moment(now, what, why, event.level), self.stage
+                self._decision = TimelineEntry(now, what, why, event.level)
+                self._decided_in = self.stage
                 self.timeline.add(self._decision)
             case events.Acted():
                 self._on_outcome(event)
             case events.Walked():
-                self.areas.walk(event)
+                self.areas.add_route(event)
             case events.Progressed():
                 self.stage.progress += 1
-                self._new_best(one_line(event.what))
+                self._on_progress(one_line(event.what))
             case events.StageEntered():
                 self._on_stage(event)
             case events.Pictured(moment=None):
@@ -100,7 +101,7 @@ class RunRecord:
                 if len(kept) < _MOST_ERRORS:
                     kept.append(event)
                 label = "allowed script error" if event.allowed else "script error"
-                self._mark(f"{label}: {where(error)}", error.message)
+                self._add_to_timeline(f"{label}: {where(error)}", error.message)
             case events.Noted():
                 note = self.notes[event.topic][one_line(event.text, 1000)]
                 note.first = note.first if note.count else now
@@ -114,27 +115,27 @@ class RunRecord:
             case events.Handled():
                 since = min(max(event.since, 0), now)
                 self.manual.add(Span(since, now, describe_changes(event.changes)))
-                self._mark("a person handed back the controls")
+                self._add_to_timeline("a person handed back the controls")
             case events.Restored():
-                self._mark(f"went back to {clock(event.elapsed)}, by a fresh start")
+                self._add_to_timeline(f"went back to {clock(event.elapsed)}, by a fresh start")
                 self.elapsed, self.frames = tame(event.elapsed), event.frame
             case events.Covered():
                 self.coverage = event.coverage
-                self._mark(f"searched {counted(event.coverage.states, 'state')}")
+                self._add_to_timeline(f"searched {counted(event.coverage.states, 'state')}")
             case events.Started():
                 self.started = event
             case events.Launched():
                 self.launched = event
             case events.Wanted():
                 self.wanted = one_line(event.wanted)
-                self._mark(f"wanted: {self.wanted}")
+                self._add_to_timeline(f"wanted: {self.wanted}")
             case events.Ended():
                 self.ended = event
-                self._mark(f"end: {event.stop}")
+                self._add_to_timeline(f"end: {event.stop}")
         self.steps.add(event, Time(self.frames, self.elapsed), self._decision)
 
     def summary(self) -> Summary:
-        """The content of resumo.json. Until the closing line, `stop` is "running"."""
+        """Returns the content of resumo.json. Until the run has ended, `stop` is "running"."""
         started, ended, levels = self.started, self.ended, self.levels.values()
         diagnosis = ended.diagnosis if ended else None
         stop = ended.stop if ended else RUNNING
@@ -175,7 +176,7 @@ class RunRecord:
 
     @property
     def game_seconds(self) -> float:
-        """From the launch to the verdict, with the plays of a search."""
+        """The game time from the launch to the verdict, including any search of the story."""
         searched = tame(self.coverage.game_seconds) if self.coverage else 0
         return (self.elapsed if self._decided_in else self._played_until) + searched
 
@@ -184,30 +185,30 @@ class RunRecord:
         """The stages that every player passes, if the adapter lists them."""
         return self.launched.stages if self.launched else ()
 
-    def lulls(self) -> list[Span]:
-        """The longest spans without progress, in order of time, with one that is still open."""
-        since, best = self._last_best
-        spans = [*self._lulls, Span(since, self.elapsed, best)]
-        spans = sorted(spans, key=lambda span: -span.seconds)[:_MOST_LULLS]
-        return sorted((s for s in spans if s.seconds >= LULL_SECONDS), key=lambda s: s.start)
+    def stalls(self) -> list[Span]:
+        """Returns the longest spans without progress in time order, including a current one."""
+        since, progress = self._last_progress
+        spans = [*self._stalls, Span(since, self.elapsed, progress)]
+        spans = sorted(spans, key=lambda span: -span.seconds)[:_MOST_STALLS]
+        return sorted((s for s in spans if s.seconds >= STALL_SECONDS), key=lambda s: s.start)
 
     def _on_outcome(self, event: events.Acted) -> None:
-        self.areas.follow(event)
+        self.areas.add_outcome(event)
         action = one_line(event.action)
         # An action that ends a stage belongs to that stage, not to the one that it opened.
-        stage, moment = self._decided_in or self.stage, self._decision
-        if not (self._decided_in and moment):
-            moment = Moment(self.elapsed, action)
-            self.timeline.add(moment)
+        stage, entry = self._decided_in or self.stage, self._decision
+        if not (self._decided_in and entry):
+            entry = TimelineEntry(self.elapsed, action)
+            self.timeline.add(entry)
         self._decided_in = None
         said = f'"{one_line(" / ".join(event.said), 160)}"' if event.said else ""
         details = (one_line(event.detail), said, describe_changes(event.changes))
-        moment.result, moment.detail = one_line(event.result), "; ".join(filter(None, details))
+        entry.result, entry.detail = one_line(event.result), "; ".join(filter(None, details))
 
         totals = self.actions[action]
         totals.count += 1
         played = event.evidence.get("played")
-        totals.failed += moment.failed or (isinstance(played, dict) and "miss" in played)
+        totals.failed += entry.failed or (isinstance(played, dict) and "miss" in played)
         totals.seconds += tame(event.seconds)
         stage.actions += 1
         stage.last_result = self.elapsed
@@ -219,10 +220,10 @@ class RunRecord:
 
     def _on_stage(self, event: events.StageEntered) -> None:
         if event.stage and event.stage not in self.stages:
-            self._new_best(f"stage {one_line(event.stage)}")
+            self._on_progress(f"stage {one_line(event.stage)}")
         self.stage = self.stages[event.stage] if event.stage else Stage("")
         self.stage.chapter = self.stage.chapter or one_line(event.chapter)
-        self._mark(f"stage: {event.stage}")
+        self._add_to_timeline(f"stage: {event.stage}")
 
     def _on_stuck(self, event: events.Stuck) -> None:
         stuck = event.but(elapsed=self.elapsed, stage=event.stage or self.stage.name)
@@ -230,7 +231,7 @@ class RunRecord:
         self.stage.stuck += 1
         if len(self.stuck_kinds) < _MOST_STUCK_KINDS:
             self.stuck_kinds.setdefault((stuck.signal, stuck.stage, stuck.area), stuck)
-        self._mark(f"stuck point {self.stuck.count}: {stuck.signal}", stuck.reason)
+        self._add_to_timeline(f"stuck point {self.stuck.count}: {stuck.signal}", stuck.reason)
 
     def _on_call(self, event: events.Called) -> None:
         totals = self.levels[event.level]
@@ -242,15 +243,15 @@ class RunRecord:
             totals.failed_calls += 1
             totals.last_error = one_line(event.error)
 
-    def _mark(self, what: str, why: str = "") -> None:
-        self.timeline.add(Moment(self.elapsed, one_line(what), one_line(why)))
+    def _add_to_timeline(self, what: str, why: str = "") -> None:
+        self.timeline.add(TimelineEntry(self.elapsed, one_line(what), one_line(why)))
 
-    def _new_best(self, what: str) -> None:
-        if self.elapsed - self._last_best[0] >= LULL_SECONDS:
-            self._lulls = self.lulls()
-        self._last_best = (self.elapsed, what)
+    def _on_progress(self, what: str) -> None:
+        if self.elapsed - self._last_progress[0] >= STALL_SECONDS:
+            self._stalls = self.stalls()
+        self._last_progress = (self.elapsed, what)
 
 
 def where(error: ScriptError) -> str:
-    """The error's file and line."""
+    """Returns a script error's file and line."""
     return f"{error.file}:{error.line}" if error.file else "an unknown script"

@@ -1,4 +1,4 @@
-"""Lays out each area's route as a map, and draws it as a PNG. The page draws the same as SVG."""
+"""Lays out a map of the route in each area, and draws it as a PNG. The HTML page uses SVG."""
 
 import io
 import math
@@ -26,31 +26,27 @@ _MARKERS = {
     "goal": ("#e08a00", ((0, -8), (8, 0), (0, 8), (-8, 0))),
     "death": (_RED, ((-7, -7), (0, -3), (7, -7), (3, 0), (7, 7), (0, 3), (-7, 7), (-3, 0))),
 }
-_MARK_RADIUS = 11
+_STUCK_RADIUS = 11
 _LEAST_SQUARE = 40
 
 Pixel = tuple[int, int]
 _StuckPoint = tuple[int, Point, str]
-"""With its number and its reason."""
+"""A stuck point's number, position and reason."""
 
 
-class Mark(NamedTuple):
-    """Stuck points that lie too close together to be drawn apart."""
+class StuckMarker(NamedTuple):
+    """The red disc for a stuck point, or for several that are too close to draw apart."""
 
     at: Pixel
     label: str
-    """The first one's number, and a plus if there are more."""
+    """The number of the first stuck point, followed by a plus if there are more."""
     reason: str
-    """The last one's."""
-
-    @property
-    def radius(self) -> int:
-        """Of a disc that holds the label."""
-        return _MARK_RADIUS + 2 * (len(self.label) - 1)
+    """The reason for the last stuck point."""
+    radius: int
 
 
 class RouteMap:
-    """An area's route in pixels. Each line, patch and marker begins with its colour."""
+    """The map of one area, in pixels. Lines, patches and markers begin with their colour."""
 
     def __init__(self, area: Area, number: int, stuck: list[_StuckPoint]) -> None:
         self.area = area
@@ -76,31 +72,32 @@ class RouteMap:
         self.patches = [(shade, self._pixel(a), self._pixel(b)) for shade, a, b in patches]
         """Walls, and ground that was found reachable, each with two opposite corners."""
         self.markers = list(self._markers())
-        self.marks = self._marks(stuck)
+        self.stuck_markers = self._stuck_markers(stuck)
 
     def _pixel(self, point: Point) -> Pixel:
         x, y = ((at - middle) * self._scale for at, middle in zip(point, self._middle, strict=True))
         return round(self.size[0] / 2 + x), round(self.size[1] / 2 + y)
 
     def _markers(self) -> Iterator[tuple[str, str, list[Pixel]]]:
-        """The colour, name and outline of each that is in view."""
+        """Yields the colour, name and outline of each marker that is within the map."""
         for kind, name, point in self.area.markers.values():
             (x, y), (shade, outline) = self._pixel(point), _MARKERS[kind]
             if 0 <= x <= self.size[0] and 0 <= y <= self.size[1]:
                 yield shade, name, [(x + right, y + down) for right, down in outline]
 
-    def _marks(self, stuck: list[_StuckPoint]) -> list[Mark]:
-        marks: dict[Pixel, Mark] = {}
+    def _stuck_markers(self, stuck: list[_StuckPoint]) -> list[StuckMarker]:
+        marks: dict[Pixel, StuckMarker] = {}
         for number, point, reason in stuck:
             at, label = self._pixel(point), str(number)
-            if near := next((it for it in marks if math.dist(it, at) < 2 * _MARK_RADIUS), None):
+            if near := next((it for it in marks if math.dist(it, at) < 2 * _STUCK_RADIUS), None):
                 at, label = near, marks[near].label.rstrip("+") + "+"
-            marks[at] = Mark(at, label, one_line(reason))
+            radius = _STUCK_RADIUS + 2 * (len(label) - 1)
+            marks[at] = StuckMarker(at, label, one_line(reason), radius)
         return list(marks.values())
 
 
 def lay_out(record: RunRecord) -> list[RouteMap]:
-    """Maps in order of first visit. Of many areas, those with trouble or most walking are kept."""
+    """Returns the maps in order of first visit. Areas with stuck points are kept first."""
     stuck: defaultdict[str, list[_StuckPoint]] = defaultdict(list)
     for number, it in record.stuck:
         if it.position:
@@ -133,7 +130,7 @@ def _shaded(strokes: list[list[Pixel]]) -> list[tuple[str, list[Pixel]]]:
 
 
 def draw_png(route_map: RouteMap) -> bytes:
-    """The map as a picture. It holds no game text, since the built-in font has few letters."""
+    """Returns the map as a PNG. It shows no game text, since the built-in font has few letters."""
     width, height = route_map.size
     image = Image.new("P", route_map.size, _PAPER)
     draw = ImageDraw.Draw(image)
@@ -154,7 +151,7 @@ def draw_png(route_map: RouteMap) -> bytes:
         draw.line(line, shade, width=3)
     for end, fill in zip(route_map.ends, (_PAPER, _SHADES[-1]), strict=False):
         disc(end, 6, fill, _SHADES[-1])
-    for mark in route_map.marks:
+    for mark in route_map.stuck_markers:
         disc(mark.at, mark.radius, _RED, _PAPER)
         draw.text(mark.at, mark.label, _PAPER, font, anchor="mm")
     draw.text((10, height - 22), route_map.legend, _INK, font)

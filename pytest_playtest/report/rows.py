@@ -1,4 +1,4 @@
-"""What a record keeps of a run's events, and how a playthrough stands among a session's."""
+"""The small data types that reports are made of, and helpers that format their values."""
 
 import re
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _MOST_CHANGES = 4
 
 @dataclass
 class Stage:
-    """All visits to one stage."""
+    """The totals of all visits to one stage."""
 
     name: str
     chapter: str = ""
@@ -35,7 +35,7 @@ class Stage:
 
 @dataclass
 class ActionTotals:
-    """All runs of one action."""
+    """The totals of all tries at one action."""
 
     action: str
     count: int = 0
@@ -44,26 +44,26 @@ class ActionTotals:
 
 
 @dataclass
-class Moment:
-    """A line of the timeline: a decision with what came of it, or something that happened."""
+class TimelineEntry:
+    """An entry of the timeline: a decision with its result, or another event."""
 
     elapsed: float
     what: str
     why: str = ""
     level: str = ""
-    """Empty unless it is a decision."""
+    """Who made the decision. It is empty for other events."""
     result: str = ""
     detail: str = ""
 
     @property
     def failed(self) -> bool:
-        """Whether it is a decision that came to nothing."""
+        """Whether the entry is a decision whose action failed."""
         return self.result in FAILED_RESULTS
 
 
 @dataclass
 class Span:
-    """A stretch of game time."""
+    """A period of game time, with a text about it."""
 
     start: float
     end: float
@@ -71,13 +71,13 @@ class Span:
 
     @property
     def seconds(self) -> float:
-        """Its length."""
+        """The length of the period."""
         return self.end - self.start
 
 
 @dataclass
-class Note:
-    """A remark, however often it was made."""
+class NoteTotals:
+    """A note in the log, with when it was first made and how often."""
 
     text: str
     first: float = 0
@@ -86,7 +86,7 @@ class Note:
 
 @dataclass
 class LevelTotals:
-    """What one level of the ladder did and cost."""
+    """The decisions and costs of one escalation level: the rules, Jev or GPT."""
 
     level: str
     decisions: int = 0
@@ -99,7 +99,7 @@ class LevelTotals:
 
 
 class Standing(NamedTuple):
-    """How one test's playthrough stands. As a plain tuple it can travel from a worker."""
+    """One test's row in the tables of a pytest run. It is a tuple so that a worker can send it."""
 
     test: str
     verdict: str = "unfinished"
@@ -114,24 +114,24 @@ class Standing(NamedTuple):
     """Findings and recoveries, each as "Finding: ..."."""
 
     @property
-    def is_red(self) -> bool:
-        """Whether it keeps the whole session from passing."""
+    def is_failure(self) -> bool:
+        """Whether the test makes the pytest run fail."""
         return self.verdict not in ("passed", "skipped", "xfailed")
 
 
 def is_a_screenshot(folder: Path, file: str) -> bool:
-    """Whether the log names a picture that is in the run folder. No link or path may lead out."""
+    """Returns whether a name from the log is a picture inside the run folder, and not a link."""
     path = folder / file
     return bool(PICTURE_NAME.fullmatch(file)) and path.is_file() and not path.is_symlink()
 
 
 def show_value(value: Any, longest: int = 40) -> str:
-    """A variable's value, worded alike whether it is live or was read back."""
+    """Formats a variable's value in the same way whether it came from the game or from the log."""
     return one_line(to_json(value, inf_nan_mode="null").decode(), longest)
 
 
 def describe_changes(changes: dict[str, tuple[Any, Any]]) -> str:
-    """The first few changed variables."""
+    """Returns a list of the first few changed variables, with their old and new values."""
     words = [
         f"{one_line(name, 60)} {show_value(before)} → {show_value(after)}"
         for name, (before, after) in islice(changes.items(), _MOST_CHANGES)

@@ -1,4 +1,4 @@
-"""Which lines of a game's dialogue scripts were shown, as the game's addons told the hooks."""
+"""Counts which lines of a game's dialogue scripts were shown, as its dialogue addon reported."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -15,21 +15,21 @@ _MOST_UNSEEN = 2000
 
 
 def lines_covered(written: Mapping[str, ScriptLine], shown: Collection[str]) -> Lines:
-    """The count of the written lines that were shown. Both are given by their ids."""
+    """Returns how many written lines were shown, and which were not. Lines are matched by id."""
     unseen = [line for key, line in written.items() if key not in shown]
     seen = len(written) - len(unseen)
     return Lines(seen=seen, total=len(written), unseen=tuple(unseen[:_MOST_UNSEEN]))
 
 
 def lines_of_runs(folders: Iterable[Path]) -> dict[str, Lines]:
-    """What these runs showed together, by the name of each game that has dialogue scripts."""
+    """Returns the lines that these runs showed together, for each game with dialogue scripts."""
     written: defaultdict[tuple[str, str], dict[str, ScriptLine]] = defaultdict(dict)
     shown: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for folder in folders:
         # A scene may show a line before the log says which game it is.
         game, ids = ("", ""), set[str]()
         with suppress(SetupError, OSError):
-            for event in read_events(folder) if _tells_of_lines(folder) else ():
+            for event in read_events(folder) if _has_line_events(folder) else ():
                 match event:
                     case events.Launched():
                         game = event.game, event.folder
@@ -43,7 +43,7 @@ def lines_of_runs(folders: Iterable[Path]) -> dict[str, Lines]:
     return {game[0]: lines_covered(lines, shown[game]) for game, lines in written.items() if lines}
 
 
-def _tells_of_lines(folder: Path) -> bool:
-    """Most games have no dialogue addon, and this is much quicker than parsing their logs."""
+def _has_line_events(folder: Path) -> bool:
+    """Returns whether a log has any dialogue events. This is much quicker than parsing it."""
     with (folder / EVENTS_FILE).open("rb") as log:
         return any(b'"line_shown"' in line or b'"lines_listed"' in line for line in log)

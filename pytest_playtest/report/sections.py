@@ -1,4 +1,4 @@
-"""What the reports say, as plain text. Markdown and HTML only lay it out."""
+"""The tables and sentences of the reports, as plain text. Markdown and HTML only lay them out."""
 
 from collections.abc import Iterable
 from dataclasses import astuple
@@ -11,14 +11,14 @@ from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, counted, dollars, one_line, place, speed
 from pytest_playtest.report.areas import on_the_map
-from pytest_playtest.report.record import LULL_SECONDS, RUNNING, RunRecord
+from pytest_playtest.report.record import RUNNING, STALL_SECONDS, RunRecord
 from pytest_playtest.report.rows import Stage, show_value
 from pytest_playtest.report.steps import StepRow
 
 _MOST_STAGE_ROWS = 300
 _MOST_ROWS = 40
 _MOST_VARIABLES = 12
-_STOPS: dict[str, str] = {
+_STOP_SENTENCES: dict[str, str] = {
     Stop.STAGE_REACHED: "The bot got where it was sent",
     Stop.STORY_COMPLETED: "The story was played to an ending",
     Stop.BLOCKED: "The bot could get no further",
@@ -29,9 +29,9 @@ _STOPS: dict[str, str] = {
     Stop.HANG: "The game hung",
     Stop.CRASH: "The game crashed",
     Stop.GAME_QUIT: "The game quit",
-    Stop.ADAPTER_ERROR: "The adapter went wrong",
+    Stop.ADAPTER_ERROR: "The adapter has an error",
     Stop.SETUP_ERROR: "The game could not be played as it is set up",
-    Stop.CHECK_FAILED: "A check in the test did not hold",
+    Stop.CHECK_FAILED: "A check in the test failed",
     RUNNING: "The log has no closing line: the run is still going, or it was killed",
 }
 _NOTE_TITLES = {
@@ -52,9 +52,9 @@ _NOTE_TITLES = {
 
 
 class Table:
-    """A titled table of the first `most` rows. It says how many more are only in the log.
+    """A titled table of at most `most` rows, with a remark on how many more are in the log.
 
-    A heading that starts with ">" is of a column of figures.
+    A heading that starts with ">" marks a column of numbers, which is right-aligned.
     """
 
     def __init__(
@@ -79,21 +79,21 @@ def _cell(value: object) -> str:
 
 
 def verdict(summary: Summary) -> str:
-    """The result in one word."""
+    """Returns the result in one word."""
     if summary.passed:
         return "Passed"
     return {RUNNING: "Unfinished", Stop.USER_STOP: "Stopped"}.get(summary.stop, "Failed")
 
 
 def stop_sentence(record: RunRecord, summary: Summary) -> str:
-    """Why the run ended, without a full stop."""
+    """Returns why the run ended, as a sentence without its full stop."""
     if record.coverage and summary.passed:
         return "The story's branches were searched"
-    return _STOPS.get(summary.stop, "The run ended")
+    return _STOP_SENTENCES.get(summary.stop, "The run ended")
 
 
 def furthest(record: RunRecord) -> str:
-    """The furthest point of the story that was reached."""
+    """Returns the furthest stage or ending that the run reached."""
     story = record.story
     for ending in record.launched.endings if record.launched else ():
         if ending in record.stages and ending not in story:
@@ -105,7 +105,7 @@ def furthest(record: RunRecord) -> str:
 
 
 def figures(record: RunRecord, summary: Summary) -> list[tuple[str, str]]:
-    """The few figures that head a report."""
+    """Returns the labelled numbers at the top of a report."""
     pace = speed(summary.game_seconds, summary.wall_seconds)
     return [
         ("Furthest point", furthest(record)),
@@ -118,8 +118,8 @@ def figures(record: RunRecord, summary: Summary) -> list[tuple[str, str]]:
     ]
 
 
-def particulars(record: RunRecord, summary: Summary) -> Table:
-    """What was played, with what, and how to tell it from another run."""
+def run_details(record: RunRecord, summary: Summary) -> Table:
+    """Returns the table that identifies the run: its game, seed, versions and so on."""
     started, launched = record.started, record.launched
     rows = [
         ("Run", started.run_id),
@@ -141,20 +141,14 @@ def particulars(record: RunRecord, summary: Summary) -> Table:
     return Table("This run", ("Item", "Value"), (row for row in rows if row[1]))
 
 
-def damage(record: RunRecord) -> str:
-    """A warning if part of the log could not be read."""
+def unreadable_lines(record: RunRecord) -> str:
+    """Returns a warning if part of the log could not be read, and else ""."""
     count = record.damaged_lines
     return f"{counted(count, 'line')} of eventos.jsonl could not be read." if count else ""
 
 
-def not_reached(record: RunRecord) -> str:
-    """A sentence on the stages of the story that were not seen, if there are any."""
-    missing = ", ".join(one_line(name, 80) for name in record.story if name not in record.stages)
-    return missing and f"Not reached: {one_line(missing, 2000)}."
-
-
 def stages(record: RunRecord) -> Table:
-    """Each stage seen, in order."""
+    """Returns the table of the stages that were reached, in order."""
 
     def row(stage: Stage) -> tuple[object, ...]:
         times = stage.entered, stage.first_result, stage.last_result
@@ -162,7 +156,9 @@ def stages(record: RunRecord) -> Table:
         return stage.name, *clocks, stage.seconds, stage.actions, stage.progress
 
     headings = ">Entered", ">First result", ">Last result", ">Seconds", ">Actions", ">Progress"
-    rows, remarks = map(row, record.stages.values()), (_pace(record), not_reached(record))
+    missing = ", ".join(one_line(name, 80) for name in record.story if name not in record.stages)
+    remarks = _pace(record), missing and f"Not reached: {one_line(missing, 2000)}."
+    rows = map(row, record.stages.values())
     return Table("Stages", ("Stage", *headings), rows, *remarks, most=_MOST_STAGE_ROWS)
 
 
@@ -175,41 +171,36 @@ def _pace(record: RunRecord) -> str:
         f"Pace: {counted(len(record.stages), 'stage')} in {clock(record.game_seconds)}. Of those "
         f"that ended, the median took {median(stage.seconds for stage in left):,.1f} s and the "
         f"longest, {one_line(slowest.name, 80)}, {slowest.seconds:,.1f} s. "
-        "Progress counts new bests."
+        "Progress counts the times that the bot got further than before."
     )
 
 
 def chapters(record: RunRecord) -> Table:
-    """Progress by chapter, if the adapter names chapters."""
+    """Returns the table of progress by chapter. It is empty unless the adapter names chapters."""
     grouped: dict[str, list[Stage]] = {}
     for stage in record.stages.values():
         if stage.chapter:
             grouped.setdefault(stage.chapter, []).append(stage)
     headings = "Chapter", ">Entered", ">Seconds", ">Stages", ">Actions", ">Stuck", "Last stage"
-    rows = (
-        (
-            chapter,
-            clock(group[0].entered),
-            sum(stage.seconds for stage in group),
-            len(group),
-            sum(stage.actions for stage in group),
-            sum(stage.stuck for stage in group),
-            group[-1].name,
-        )
-        for chapter, group in grouped.items()
-    )
+    rows = []
+    for chapter, group in grouped.items():
+        entered, seconds = clock(group[0].entered), sum(stage.seconds for stage in group)
+        acted, stuck = sum(stage.actions for stage in group), sum(stage.stuck for stage in group)
+        rows.append((chapter, entered, seconds, len(group), acted, stuck, group[-1].name))
     return Table("Progress by chapter", headings, rows, most=_MOST_STAGE_ROWS)
 
 
 def actions(record: RunRecord) -> Table:
-    """The actions that took the most time."""
+    """Returns the table of the actions that took the most game time."""
     longest = sorted(record.actions.values(), key=lambda it: (-it.seconds, -it.count))
     headings = "Action", ">Count", ">Failed", ">Seconds"
-    return Table("Actions by count and time", headings, map(astuple, longest), most=_MOST_ROWS)
+    rows = [astuple(it) for it in longest]
+    remark = "The counts include any tries that the bot undid by going back." if rows else ""
+    return Table("Actions by count and time", headings, rows, remark, most=_MOST_ROWS)
 
 
 def stuck_points(record: RunRecord) -> Table:
-    """Each stuck point, numbered as on the maps."""
+    """Returns the table of stuck points, numbered as on the maps."""
     rows = []
     for number, it in record.stuck:
         point = " ({:.1f}, {:.1f})".format(*on_the_map(it.position)) if it.position else ""
@@ -218,28 +209,28 @@ def stuck_points(record: RunRecord) -> Table:
     return Table("Stuck points", headings, rows, left_out=record.stuck.left_out)
 
 
-def lulls(record: RunRecord) -> Table:
-    """The longest spans without a new best."""
-    rows = [(clock(s.start), clock(s.end), round(s.seconds), s.about) for s in record.lulls()]
+def stalls(record: RunRecord) -> Table:
+    """Returns the table of the longest spans without progress."""
+    rows = [(clock(s.start), clock(s.end), round(s.seconds), s.about) for s in record.stalls()]
     headings = ">From", ">To", ">Seconds", "Last progress before it"
-    remark = f"The longest spans of {LULL_SECONDS} s or more with no new best." if rows else ""
+    remark = f"The longest spans of {STALL_SECONDS} s or more without progress." if rows else ""
     return Table("Spans without progress", headings, rows, remark)
 
 
-def ladder(record: RunRecord) -> Table:
-    """Who decided how often, and at what cost."""
-    levels = record.levels.values()
+def levels(record: RunRecord) -> Table:
+    """Returns the table of how often the rules and each model decided, and at what cost."""
+    totals = record.levels.values()
     rows = (
         (r.level, r.model, r.decisions, r.calls, r.failed_calls, r.tokens, dollars(r.usd))
-        for r in levels
+        for r in totals
     )
     headings = "Level", "Model", ">Decisions", ">Calls", ">Failed", ">Tokens", ">Cost"
-    errors = (f"Last error from {r.level}: {r.last_error}" for r in levels if r.last_error)
-    return Table("The ladder", headings, rows, *errors)
+    errors = (f"Last error from {r.level}: {r.last_error}" for r in totals if r.last_error)
+    return Table("Who decided", headings, rows, *errors)
 
 
 def escalations(record: RunRecord) -> Table:
-    """Each time that a level of the ladder was tried."""
+    """Returns the table of the times that a model was asked for help."""
     rows = []
     for it in record.escalations:
         why, plan, helped = "; ".join(it.signals), ", ".join(it.plan), "yes" if it.helped else "no"
@@ -249,14 +240,14 @@ def escalations(record: RunRecord) -> Table:
 
 
 def manual_spans(record: RunRecord) -> Table:
-    """When a person had the controls."""
+    """Returns the table of the times that a person had the controls."""
     rows = ((clock(s.start), clock(s.end), float(s.seconds), s.about) for s in record.manual)
     headings = ">From", ">To", ">Seconds", "What changed"
     return Table("Manual spans", headings, rows, left_out=record.manual.left_out)
 
 
 def areas(record: RunRecord) -> Table:
-    """The ground covered in each area."""
+    """Returns the table of the time spent and the distance walked in each area."""
     rows = [(a.name, a.visits, a.seconds, a.distance) for a in record.areas.values() if a.visits]
     total = f"{record.areas.distance:,.1f} of the game's units in {counted(len(rows), 'area')}."
     headings = "Area", ">Visits", ">Seconds", ">Distance"
@@ -264,27 +255,27 @@ def areas(record: RunRecord) -> Table:
 
 
 def slowest_frames(record: RunRecord) -> Table:
-    """The stages with the slowest single frames."""
+    """Returns the table of the stages with the slowest single frames."""
     every = ((s.name, s.slowest_frame_wall_ms, s.slowest_action) for s in record.stages.values())
     rows = sorted((row for row in every if row[1]), key=lambda row: -row[1])
     return Table("Slowest frames by stage", ("Stage", ">Wall ms", "During"), rows, most=_MOST_ROWS)
 
 
 def notes(record: RunRecord, topic: str) -> Table:
-    """The remarks on one topic."""
+    """Returns the table of the notes on one topic."""
     kept = record.notes[topic].values() if topic in record.notes else ()
     rows = ((clock(note.first), note.count, note.text) for note in kept)
     return Table(_NOTE_TITLES[topic], (">First", ">Times", "Note"), rows)
 
 
-def lesser_notes(record: RunRecord) -> list[Table]:
-    """The remarks on every topic that has any, but for findings and healed steps."""
+def other_notes(record: RunRecord) -> list[Table]:
+    """Returns a table for each topic that has notes, apart from findings and healed steps."""
     topics = (topic for topic in _NOTE_TITLES if topic not in ("finding", "healed"))
     return [notes(record, topic) for topic in topics if topic in record.notes]
 
 
 def timeline(record: RunRecord) -> Table:
-    """The start and the end of the run, decision by decision."""
+    """Returns the table of the run's first and last decisions and events."""
     rows = [(clock(m.elapsed), m.what, m.level, m.why, m.result, m.detail) for m in record.timeline]
     table = Table("Timeline", (">Time", "What", "Level", "Why", "Result", "Effect"), rows)
     if left_out := record.timeline.left_out:
@@ -294,7 +285,7 @@ def timeline(record: RunRecord) -> Table:
 
 
 class Fact(NamedTuple):
-    """One fact of a step, with a cell for each run that it is known from."""
+    """A row of a step's table, with a cell for each run that is compared."""
 
     label: str
     cells: list[str]
@@ -302,7 +293,7 @@ class Fact(NamedTuple):
 
 
 def step_facts(record: RunRecord, row: StepRow) -> tuple[list[str], list[Fact]]:
-    """The headings and rows of a table that sets a step beside itself as it went earlier."""
+    """Returns the headings and rows that compare a step with its recording and its last pass."""
     columns = {"This run": row.facts}
     if row.line and row.line.recorded:
         columns["When it was recorded"] = row.line.recorded
@@ -335,20 +326,8 @@ def _variable(name: str, runs: list[StepFacts]) -> Fact:
     return Fact(one_line(name, 120), cells, not cells[0] or any(it != first for it in others))
 
 
-def appendix(record: RunRecord, summary: Summary) -> list[Table]:
-    """The tables that the page keeps folded."""
-    tables = [table(record) for table in (actions, lulls, areas)]
-    return [*tables, *lesser_notes(record), particulars(record, summary)]
-
-
-def why_no_pictures(record: RunRecord) -> str:
-    """What to say in place of screenshots."""
-    reason = record.launched.why_no_pictures if record.launched else None
-    return f"None: {one_line(reason)}" if reason else "None."
-
-
 def coverage_sentence(found: Coverage) -> str:
-    """Whether a search was complete, and what it met."""
+    """Returns a summary of a story search: whether it was complete, and what it found."""
     state = "complete" if found.complete else f"not complete: {found.why_incomplete}"
     lines = (
         f"{found.lines.seen:,} of {counted(found.lines.total, 'line')}"
@@ -363,20 +342,20 @@ def coverage_sentence(found: Coverage) -> str:
     )
 
 
-def finds(record: RunRecord) -> Table:
-    """A search's errors, dead ends and endings."""
+def search_results(record: RunRecord) -> Table:
+    """Returns the table of the errors, dead ends and endings that a search found."""
     found = record.coverage or Coverage()
-    sorts = {"Error": found.errors, "Dead end": found.dead_ends, "Ending": found.paths}
+    by_kind = {"Error": found.errors, "Dead end": found.dead_ends, "Ending": found.paths}
     rows = []
-    for sort, paths in sorts.items():
+    for kind, paths in by_kind.items():
         for it in paths:
             what = f"{it.name} \u2014 {it.detail}" if it.detail else it.name
-            rows.append((sort, what, " > ".join(it.choices), it.walkthrough))
+            rows.append((kind, what, " > ".join(it.choices), it.walkthrough))
     return Table("Found", ("Kind", "What", "Choices", "Walkthrough"), rows)
 
 
 def unseen_lines(lines: Lines) -> Table:
-    """The lines of the game's dialogue files that were never on screen."""
+    """Returns the table of the lines in the game's dialogue files that were never shown."""
     rows = [(f"{it.file}:{it.line}", it.text) for it in lines.unseen]
     title = f"Lines never shown: {(lines.total or 0) - lines.seen:,}"
     return Table(title, ("Where", "Line"), rows)

@@ -1,4 +1,8 @@
-"""A run as a list of steps: the lines of its walkthrough or script, and else the bot's actions."""
+"""Groups a run's events into the steps that the HTML page lists.
+
+A step is a line of a walkthrough or of the test, or else one action of the bot's. Step numbers
+only rise, and have gaps where steps of a long run were dropped.
+"""
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
@@ -9,23 +13,23 @@ from pytest_playtest.core import events
 from pytest_playtest.core.effects import Changes
 from pytest_playtest.core.failure import GIVING_UP, Stop
 from pytest_playtest.core.text import one_line
-from pytest_playtest.report.bounded import Ends, Thinned
-from pytest_playtest.report.rows import FAILED_RESULTS, Moment
+from pytest_playtest.report.bounded import HeadAndTail, Thinned
+from pytest_playtest.report.rows import FAILED_RESULTS, TimelineEntry
 
 _FIRST_KEPT = 200
 _MOST_KEPT = 1200
 _MOST_FACTS = 40
 _MOST_REMARKS = 6
-# These only wait, page or look, so they count as part of the step before them.
+# These skills only wait, advance dialogue or look, so they count as part of the step before them.
 _PASSIVE = ("wait", "advance", "survey", "probe", "identify", "inspect")
 _REMARKS = ("finding", "recovery", "healed", "difference")
-_OF_THE_RUN = ("stage", "stuck", "end", "periodic")
-# With these the test itself fails the run, which is no fault of the step before.
+_ROUTINE_PICTURES = ("stage", "stuck", "end", "periodic")
+# These stops come from the test itself or from the user, so the previous step is not to blame.
 _BETWEEN_STEPS = (Stop.CHECK_FAILED, Stop.SETUP_ERROR, Stop.USER_STOP)
 
 
 class Time(NamedTuple):
-    """A point of the run."""
+    """A point in a run, as a frame number and in game seconds."""
 
     frame: int
     elapsed: float
@@ -33,7 +37,7 @@ class Time(NamedTuple):
 
 @dataclass(eq=False)
 class StepRow:
-    """One step, with all that the log tells of it."""
+    """One step, with everything that the log says about it."""
 
     number: int
     title: str
@@ -43,22 +47,22 @@ class StepRow:
     line: events.StepBegan | None = None
     passed: bool = True
     acts_from: int | None = None
-    """The frame on which it first did more than to wait or to page."""
-    actions: Ends[Moment] = field(default_factory=lambda: Ends(3, 5))
+    """The frame on which the step first did more than wait or advance dialogue."""
+    actions: HeadAndTail[TimelineEntry] = field(default_factory=lambda: HeadAndTail(3, 5))
     result: events.StepFacts = field(default_factory=events.StepFacts)
     path: Thinned[tuple[float, float, float]] = field(default_factory=lambda: Thinned(60))
-    """As in a `route` event, as far as it stayed in its first area."""
+    """The time, x and y of the player, for as long as the step stayed in its first area."""
     area: str | None = None
     errors: list[events.Errored] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     before: events.Pictured | None = None
     after: events.Pictured | None = None
     attachments: list[events.Pictured] = field(default_factory=list)
-    """The screenshots that a check of its own left."""
+    """The screenshots that the step's own checks saved."""
 
     @property
     def facts(self) -> events.StepFacts:
-        """What came of it. A recorded step is played unobserved, so a replay tells more."""
+        """The step's results. For a recorded step, most of them come from a later replay."""
         facts = self.result.but(seconds=round(self.end.elapsed - self.start.elapsed, 3))
         if not (self.after and self.after.moment is not None):
             return facts
@@ -70,13 +74,13 @@ class StepRow:
 
 
 class StepList:
-    """Folds events into steps. Of a long run it keeps the first, the last and the failed one."""
+    """The steps of a run. A long run keeps only its first steps, its last and the failed one."""
 
     def __init__(self) -> None:
         self.failed: StepRow | None = None
         self.last_passed: events.LastPassed | None = None
         self.step_pictures: dict[int, events.Pictured] = {}
-        """Those from a replay, by the frame that each is of."""
+        """The screenshots from a replay, keyed by their frame."""
         self._now = Time(0, 0)
         self._rows = [StepRow(1, "launch the game", "", self._now, self._now)]
         self._stage = ""
@@ -87,34 +91,34 @@ class StepList:
 
     @property
     def count(self) -> int:
-        """Of all steps, whether or not they are kept."""
+        """The number of all steps, including those that were dropped."""
         return self._rows[-1].number
 
     def rows(self) -> list[StepRow]:
-        """Those that are kept, each with its pictures from a replay if it has any."""
-        moments = sorted(self.step_pictures)
+        """Returns the kept steps, after giving each its screenshots from a replay, if any."""
+        frames = sorted(self.step_pictures)
         for row in self.replayable():
-            first, last = (bisect_left(moments, it.frame) for it in (row.start, row.end))
+            first, last = (bisect_left(frames, it.frame) for it in (row.start, row.end))
             if row is self.failed:  # A replay stops a frame short of a crash.
-                last = min(last, len(moments) - 1)
-            if first < len(moments) and (first < last or moments[first] == row.start.frame):
-                row.before = self.step_pictures[moments[first]]
-                if first < last < len(moments):
-                    row.after = self.step_pictures[moments[last]]
+                last = min(last, len(frames) - 1)
+            if first < len(frames) and (first < last or frames[first] == row.start.frame):
+                row.before = self.step_pictures[frames[first]]
+                if first < last < len(frames):
+                    row.after = self.step_pictures[frames[last]]
         return self._rows
 
     def replayable(self) -> list[StepRow]:
-        """Those that the recording holds, which is not all if the bot went back."""
+        """Returns the steps in the input recording, which leaves out those before a restart."""
         return [row for row in self._rows if row.number >= self._recording_begins.number]
 
     def status(self, row: StepRow) -> str:
-        """One of "passed", "failed", "missed" if play went on, and "later" after the failure."""
+        """Returns "passed", "failed", "missed" (failed, but play went on) or "later"."""
         if self.failed and row.number >= self.failed.number:
             return "failed" if row is self.failed else "later"
         return "passed" if row.passed else "missed"
 
-    def add(self, event: events.Event, now: Time, decision: Moment | None) -> None:  # noqa: C901
-        """Take the next event, with its time and the latest decision."""
+    def add(self, event: events.Event, now: Time, decision: TimelineEntry | None) -> None:  # noqa: C901
+        """Adds the next event, given its time and the latest decision."""
         row, earlier, self._now = self._rows[-1], self._now, now
         match event:
             case events.StepBegan():
@@ -142,7 +146,7 @@ class StepList:
             case events.Progressed():
                 self._made_progress = row
             case events.Stuck() if self._stuck_at is None:
-                self._stuck_at = self._first_miss()
+                self._stuck_at = self._first_failed_try()
             case events.Wanted() | events.Noted(topic="recovery"):
                 self._stuck_at = None
             case events.Restored():
@@ -164,7 +168,7 @@ class StepList:
                 self._began_the_stage.after = event
             case events.Pictured(why="stuck") if self._stuck_at and not self._stuck_at.after:
                 self._stuck_at.after = event
-            case events.Pictured() if event.why in _OF_THE_RUN:
+            case events.Pictured() if event.why in _ROUTINE_PICTURES:
                 row.after = event
             case events.Pictured():
                 row.attachments = [*row.attachments, event][-_MOST_REMARKS:]
@@ -198,7 +202,7 @@ class StepList:
     def _on_outcome(self, event: events.Acted) -> None:
         row, is_passive = self._rows[-1], event.action.partition(":")[0] in _PASSIVE
         if not self._is_acting:
-            # No decision is logged for a test's own action, nor for the looks of a diagnosis.
+            # No decision is logged for a test's own action, or for a diagnosis's inspection.
             if is_passive:
                 return
             row = self._on_decision(event.action, row.end)
@@ -213,14 +217,14 @@ class StepList:
             if isinstance(others, dict):
                 row.result = row.result.but(values=row.line.recorded.values | others)
 
-    def _first_miss(self) -> StepRow:
-        """The bot's first try in this stage at what it has failed to do since its last progress."""
-        misses = [it for it in self._rows if not it.passed and it.stage == self._stage]
-        latest = next((it for it in misses if it.number >= self._made_progress.number), None)
-        return next((it for it in misses if latest and it.title == latest.title), self._rows[-1])
+    def _first_failed_try(self) -> StepRow:
+        """Returns the bot's first try in this stage at what has failed since its last progress."""
+        failures = [it for it in self._rows if not it.passed and it.stage == self._stage]
+        latest = next((it for it in failures if it.number >= self._made_progress.number), None)
+        return next((it for it in failures if latest and it.title == latest.title), self._rows[-1])
 
     def _on_restore(self, left_at: int) -> None:
-        """Inside a line, the last steps are tried again. If that fails, the first miss stands."""
+        """Handles going back. Retries replace a line's steps, unless they all fail as well."""
         if not self._is_in_a_line:
             self._recording_begins = self._open("go back, and take another way to here")
             self._stuck_at = None
@@ -237,7 +241,7 @@ class StepList:
         if event.diagnosis is None:
             return
         if event.stop in GIVING_UP:
-            # The test may have caught the miss, and gone on.
+            # The test may have caught the failure of a step, and gone on.
             missed = [it for it in self._rows if it.line and not (it.passed or self._is_in_a_line)]
             self.failed = self._stuck_at or [last, *missed][-1]
         elif event.stop in _BETWEEN_STEPS and not (self._is_in_a_line or self._is_acting):

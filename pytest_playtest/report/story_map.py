@@ -1,8 +1,8 @@
-"""story_map.svg: a card for each passage of a story, with its choices and where they lead.
+"""Draws story_map.svg: a card for each passage of a story, with its choices and where they lead.
 
-A card stands to the right of the one that first leads to it, and the story goes on at the left of
-the page when the row is full. Each choice names the card that it leads to. A line is drawn only to
-a card close by in the next column, so a large story has no more crossings than a small one.
+A card is placed to the right of the one that first leads to it, and wraps to the left of the page
+when the row is full. Each choice names the card that it leads to. A line is drawn only to a nearby
+card in the next column, so a large story has no more crossing lines than a small one.
 """
 
 from collections import defaultdict
@@ -19,9 +19,9 @@ MAP_FILE = "story_map.svg"
 # Sizes in pixels.
 _COLUMNS, _CARD_WIDTH, _GUTTER, _MARGIN, _GAP, _ROW = 4, 262, 36, 14, 12, 16
 _PAGE_WIDTH = _COLUMNS * (_CARD_WIDTH + _GUTTER) - _GUTTER + 2 * _MARGIN
-_LONGEST_LINE, _MOST_UNEVEN = 170, 240
+_LONGEST_LINE, _MOST_COLUMN_LEAD = 170, 240
 _LETTERS_IN_A_ROW, _BOLD_LETTERS_IN_A_ROW = 37, 32
-_MOST_UNTRIED, _MOST_TARGETS, _MOST_QUESTIONS, _MOST_IN_THE_KEY = 4, 3, 8, 24
+_MOST_UNTRIED, _MOST_TARGETS, _MOST_QUESTIONS, _MOST_IN_LEGEND = 4, 3, 8, 24
 _INK, _FAINT, _LINE, _RED = "#1b222c", "#66707d", "#9aa5b4", "#c62f2f"
 _BOLD, _ITALIC, _AT_THE_RIGHT = ' font-weight="600"', ' font-style="italic"', ' text-anchor="end"'
 _COLOURS = {
@@ -36,7 +36,7 @@ _COLOURS = {
 
 @dataclass
 class _Row:
-    """One line of a card. `link` stands at its right end, and `targets` are places by index."""
+    """One line of a card. `link` is the text at its right end, which leads to the `targets`."""
 
     text: str
     colour: str = _INK
@@ -47,12 +47,12 @@ class _Row:
 
 @dataclass(eq=False)
 class _Card:
-    """The places of one passage, by index."""
+    """The card of one passage. `places` and a row's `targets` are indexes into the story's map."""
 
     places: list[int]
     is_continued: bool
     children: list["_Card"] = field(default_factory=list)
-    """The cards that it is the first to lead to."""
+    """The cards that this one is the first to lead to."""
     parent: "_Card | None" = None
     number: int = 0
     heading: list[str] = field(default_factory=list)
@@ -77,7 +77,7 @@ class _Card:
 
 
 def draw_story_map(coverage: Coverage) -> str:
-    """The text of the file."""
+    """Returns the story map as SVG text."""
     return _StoryMap(coverage.map).svg()
 
 
@@ -90,7 +90,7 @@ class _StoryMap:
             self._fill(card)
 
     def svg(self) -> str:
-        ends = self._list_of_ends()
+        ends = self._legend()
         top = 2 * _MARGIN + (1 + -(-len(ends) // _COLUMNS)) * _ROW
         height = _lay_out(self._cards, top) + _MARGIN
         key = f"{counted(len(self._cards), 'card')}. Begin at 1. A grey choice was never tried."
@@ -100,7 +100,7 @@ class _StoryMap:
             left = _MARGIN + column * (_CARD_WIDTH + _GUTTER)
             parts.append(_text(left, _MARGIN + (row + 1) * _ROW + 4, text, colour))
         parts += map(self._lines_from, self._cards)
-        parts += map(self._drawn, self._cards)
+        parts += map(self._card_svg, self._cards)
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_PAGE_WIDTH} {height}" '
             f'width="{_PAGE_WIDTH}" font-family="system-ui, sans-serif" font-size="12">'
@@ -108,7 +108,7 @@ class _StoryMap:
         )
 
     def _in_reading_order(self) -> list[_Card]:
-        """Short side branches come before the long one. A story may be too deep for recursion."""
+        """Numbers the cards, short branches first. Stories can be too deep for recursion."""
         first = self._card_of[0]
         sizes, queue = {first: 1}, [first]
         for card in queue:
@@ -174,23 +174,21 @@ class _StoryMap:
     def _colour_of(self, place: int) -> str:
         return _COLOURS[self._places[place].kind]
 
-    def _list_of_ends(self) -> list[tuple[str, str]]:
-        """The endings, and the places where something is wrong, each with its colour."""
+    def _legend(self) -> list[tuple[str, str]]:
+        """Returns the legend: each ending, dead end and error, with its colour."""
         ends = []
         for card in self._cards:
             for index in card.places:
                 place, number = self._places[index], self._number_of(index)
                 if place.kind != "junction":
-                    ends.append(
-                        (f"{number} \u00b7 {place.kind}: {place.text}", self._colour_of(index))
-                    )
+                    text = f"{number} \u00b7 {place.kind}: {place.text}"
+                    ends.append((text, self._colour_of(index)))
                 fatal = (it.label for it in place.branches if it.is_fatal)
                 ends += [(f"{number} \u00b7 dead end: {label}", _RED) for label in fatal]
         ends.sort(key=lambda it: list(_COLOURS.values()).index(it[1]))
-        more = [(f"and {len(ends) - _MOST_IN_THE_KEY} more", _FAINT)] * (
-            len(ends) > _MOST_IN_THE_KEY
-        )
-        return [(_wrapped(text, 1)[0], colour) for text, colour in ends[:_MOST_IN_THE_KEY]] + more
+        extra = len(ends) - _MOST_IN_LEGEND
+        more = [(f"and {extra} more", _FAINT)] if extra > 0 else []
+        return [(_wrapped(text, 1)[0], colour) for text, colour in ends[:_MOST_IN_LEGEND]] + more
 
     def _lines_from(self, card: _Card) -> str:
         curves, left = [], card.left + _CARD_WIDTH
@@ -203,8 +201,8 @@ class _StoryMap:
                     curves.append(f"M{left} {start}C{bend} {target.left} {end}")
         return f'<path d="{"".join(curves)}" fill="none" stroke="{_LINE}" stroke-width="1.5"/>'
 
-    def _drawn(self, card: _Card) -> str:
-        """As an inner picture, which cuts off any text that a wide font makes too long."""
+    def _card_svg(self, card: _Card) -> str:
+        """Returns a card as a nested SVG, which clips any text that a wide font makes too long."""
         colour = self._colour_of(card.places[0])
         is_an_end = self._places[card.places[0]].kind != "junction"
         band, ink = (colour, "#fff") if is_an_end else ("#dce8f5", _INK)
@@ -228,7 +226,7 @@ class _StoryMap:
 
 
 def _cards_by_place(places: tuple[Place, ...]) -> dict[int, _Card]:
-    """A passage with very many questions goes on in another card, so that no column runs long."""
+    """Returns the card of each place. A long passage is split over several cards."""
     passages: defaultdict[str | int, list[int]] = defaultdict(list)
     for index, place in enumerate(places):
         passages[place.passage or index].append(index)
@@ -241,11 +239,11 @@ def _cards_by_place(places: tuple[Place, ...]) -> dict[int, _Card]:
 
 
 def _lay_out(cards: list[_Card], top: int) -> int:
-    """Give each card its place, and return the bottom of the lowest."""
+    """Positions each card, and returns the bottom edge of the lowest."""
     bottoms = [top] * _COLUMNS
     for card in cards:
         card.column = (card.parent.column + 1) % _COLUMNS if card.parent else 0
-        if bottoms[card.column] > min(bottoms) + _MOST_UNEVEN:
+        if bottoms[card.column] > min(bottoms) + _MOST_COLUMN_LEAD:
             card.column = bottoms.index(min(bottoms))
         is_beside = card.parent and card.column == card.parent.column + 1
         card.top = max(bottoms[card.column], card.parent.top if card.parent and is_beside else 0)
@@ -263,7 +261,7 @@ def _wrapped(text: str, most_rows: int, letters: int = _LETTERS_IN_A_ROW) -> lis
 
 
 def _width(text: str) -> float:
-    """Roughly, in small Latin letters. Capitals and the letters of other scripts are wider."""
+    """Estimates a text's width in lowercase Latin letters. Capitals and other scripts are wider."""
     return sum(
         2 if east_asian_width(it) in "WF" else 1.2 if it.isupper() or not it.isascii() else 1
         for it in text

@@ -1,4 +1,4 @@
-"""A run's events as lines for a terminal."""
+"""Formats a run's events as a timeline for the terminal."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -8,21 +8,21 @@ from pytest_playtest.core.text import clock, one_line
 
 _LONGEST = 160
 _MOST_CHANGES = 6
-_UNDER = " " * 9
+_INDENT = " " * 9
 
 
 def timeline(log: Iterable[events.Event], *, everything: bool) -> Iterator[str]:
-    """Each entry has its time. The same entry several times in a row is shown once."""
+    """Yields the lines of the timeline. An entry that repeats is shown once, with a count."""
     for text, alike in groupby(_entries(log, everything), key=lambda entry: entry[1]):
         times = [elapsed for elapsed, _ in alike]
         first, *rest = text.split("\n")
         yield f"{clock(times[0])}  {first}" + (f"  (x{len(times)})" if len(times) > 1 else "")
-        yield from (_UNDER + line for line in rest)
+        yield from (_INDENT + line for line in rest)
 
 
 def _entries(log: Iterable[events.Event], everything: bool) -> Iterator[tuple[float, str]]:
     decided: events.Decided | None = None
-    meanwhile: list[tuple[float, str]] = []
+    during_action: list[tuple[float, str]] = []
     for event in log:
         if isinstance(event, events.Decided):
             decided = event
@@ -30,13 +30,13 @@ def _entries(log: Iterable[events.Event], everything: bool) -> Iterator[tuple[fl
             yield event.elapsed - event.seconds, _step(decided, event, everything)
             decided = None
         elif text := _remark(event, everything):
-            meanwhile.append((event.elapsed, text))
+            during_action.append((event.elapsed, text))
         if decided and isinstance(event, events.Ended):
             yield decided.elapsed, f"{one_line(decided.choice, _LONGEST)}: never ended"
         if decided is None or isinstance(event, events.Ended):
-            yield from meanwhile
-            meanwhile = []
-    yield from meanwhile
+            yield from during_action
+            during_action = []
+    yield from during_action
 
 
 def _step(decided: events.Decided | None, acted: events.Acted, everything: bool) -> str:

@@ -1,4 +1,4 @@
-"""Writes a run's summary and reports, so that a reader never sees half a file."""
+"""Writes a run's summary and report files. Each is replaced whole, where the system allows."""
 
 from contextlib import suppress
 from importlib import import_module
@@ -16,17 +16,17 @@ FILM_FILE = "trouble.gif"
 
 
 def prepare_reports() -> None:
-    """Load what writing them needs, which takes longer than the writing itself."""
+    """Loads the report modules ahead of time, since that takes longer than writing the reports."""
     for module in ("pytest_playtest.report.markdown", "PIL.PngImagePlugin"):
         import_module(module)
     import_module("pytest_playtest.report.page").template("page")
 
 
 def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:
-    """Write the summary, the Markdown report and its maps; and, if `final`, the page.
+    """Writes the summary, the Markdown report and its maps, and the HTML page if `final`.
 
-    On Windows a viewer may hold a file. That keeps no other from being written, and is an error
-    only if `final`, since until then there is a next time.
+    On Windows a viewer may lock a file. The other files are still written, and it is an error only
+    if `final`, since until then the file will be written again.
     """
     from pytest_playtest.report import markdown, page, route_map, story_map
 
@@ -41,20 +41,20 @@ def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:
         files[story_map.MAP_FILE] = story_map.draw_story_map(record.coverage).encode()
     if final:
         files[PAGE_FILE] = page.render_page(record, summary, maps, folder).encode()
-    held = [name for name, content in files.items() if not _replace(folder / name, content)]
-    # An area can lose its place among the maps as the run goes on.
+    locked = [name for name, content in files.items() if not _replace(folder / name, content)]
+    # Only some areas get a map, so a map that was written earlier may no longer be wanted.
     for stale in set(folder.glob("rota_[0-9][0-9].png")) - {folder / each.file for each in maps}:
         with suppress(PermissionError):
             stale.unlink(missing_ok=True)
-    if held and final:
+    if locked and final:
         raise SetupError(
-            f"Cannot write {folder / held[0]}: it is open in another program, or read-only. "
+            f"Cannot write {folder / locked[0]}: it is open in another program, or read-only. "
             "Close it, then rebuild the reports with `playtest report`."
         )
 
 
 def _replace(path: Path, content: bytes) -> bool:
-    """False if the file is held."""
+    """Writes a file. Returns False if it is locked or read-only."""
     try:
         try:
             write_whole(path, content)

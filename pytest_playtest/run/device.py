@@ -1,4 +1,4 @@
-"""Explains a failure by what the run's only device lacks, where that is its cause."""
+"""Explains failures that come from limiting a run to one input device, such as the gamepad."""
 
 from collections.abc import Sequence
 from itertools import chain, takewhile
@@ -13,6 +13,7 @@ from pytest_playtest.model.steps import Step, Verb
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.progress import StepProgress
 
+# The fault and the cure for each kind of missing input, with the most informative kind first.
 _KINDS = {
     "focus": ("button out of reach", "give a button of that screen the focus, and a way to it"),
     "field": ("text cannot be typed", "give the field a default text, or a keyboard on screen"),
@@ -20,7 +21,7 @@ _KINDS = {
     "key": ("missing binding", "read it through an input action that has such a binding"),
     "pointer": ("pointer needed", "let the game offer another way, or record with this device"),
 }
-# A game that names one of these may answer the device with no input action.
+# A game whose scripts use one of these names may read the device without any input action.
 _READ_DIRECTLY = {
     "pad": (
         *("InputEventJoypadButton", "InputEventJoypadMotion", "is_joy_button_pressed"),
@@ -31,16 +32,16 @@ _READ_DIRECTLY = {
 }
 _EVENTS = {"pad": "InputEventJoypad", "keyboard": "InputEventKey", "mouse": "InputEventMouse"}
 # These skills give their input without knowing whether it worked.
-_BLIND = ("recorded", "clip", "gesture", "hover", "press")
+_UNCHECKED = ("recorded", "clip", "gesture", "hover", "press")
 _SIDE_BUTTONS = (Sense.CLOSE, Sense.ASIDE, Sense.SAVE, Sense.HARMFUL)
 _LEAST_LETTERS = 10
-# A menu may take the focus, or listen, only once something has played out.
+# A menu may take the focus, or accept input, only after an animation has ended.
 _PATIENCE_SECONDS = 20
 _NO_POINTER = "a person may get the same done without the pointer"
 
 
-class Lack(Frozen):
-    """Something that the device could not do. The twin of what input/device.gd notes."""
+class MissingInput(Frozen):
+    """An input that the device could not give, as input/device.gd reports it."""
 
     kind: Literal["focus", "field", "action", "key", "pointer"]
     name: str
@@ -51,42 +52,43 @@ class Lack(Frozen):
     """Whether the directions changed something in the menu other than the focus."""
 
 
-def needs_of(attempt: Attempt, loop: Loop) -> list[Lack]:
-    """The lacks that an action failed for, the most telling first. Mere guesses are left out."""
+def needs_of(attempt: Attempt, loop: Loop) -> list[MissingInput]:
+    """Returns the missing inputs that made an action fail, the most informative first."""
     action, outcome = attempt.action, attempt.outcome
-    has_worked = outcome.found.answered_by or not (outcome.result.failed or action.skill in _BLIND)
+    worked = outcome.found.answered_by or not (outcome.result.failed or action.skill in _UNCHECKED)
     is_in_a_menu = action.skill == "probe" and attempt.before.mode is not Mode.WORLD
-    if "lacks" not in outcome.evidence or has_worked or is_in_a_menu:
+    if "lacks" not in outcome.evidence or worked or is_in_a_menu:
         return []
     is_pointed = action.arguments.click or action.arguments.drag
     meant = {*outcome.found.pressed[:1], *_walking_keys(attempt.before, loop)}
     needs = [
-        lack
-        for lack in map(Lack.model_validate, outcome.evidence["lacks"])
-        if action.skill in (*_BLIND, "choose", "type")
-        or (is_pointed if lack.kind == "pointer" else lack.key in meant)
+        missing
+        for missing in map(MissingInput.model_validate, outcome.evidence["lacks"])
+        if action.skill in (*_UNCHECKED, "choose", "type")
+        or (is_pointed if missing.kind == "pointer" else missing.key in meant)
     ]
     needs = [it for it in needs if not (it.kind == "action" and says("actions.run", it.name))]
     return sorted(needs, key=lambda it: list(_KINDS).index(it.kind))
 
 
-def needs_of_a_step(progress: StepProgress, loop: Loop) -> list[Lack]:
-    """Those of a step that has missed, or else that of a text field which is still on screen."""
+def needs_of_a_step(progress: StepProgress, loop: Loop) -> list[MissingInput]:
+    """Returns the missing inputs of a failed step, or else of a text field still on screen."""
     if loop.settings.device == "any":
         return []
     step, latest_first = progress.step, list(reversed(loop.memory.recent))
     played = [it for it in latest_first if it.action.skill == "recorded" and step.recorded]
-    tried = [lack for it in played[:1] for lack in needs_of(it, loop)]
-    # A recording also holds slips of the hand, which the step's line does not name.
+    tried = needs_of(played[0], loop) if played else []
+    # A recording also contains accidental key presses, so only the step's own key counts.
     named = [it for it in tried if it.kind != "key" or it.name == step.key]
     needs = (needs_of(progress.last, loop) if progress.last else []) or named
     if needs or not _fields_on(loop.now):
         return needs
-    return [lack for it in latest_first for lack in needs_of(it, loop) if lack.kind == "field"][:1]
+    earlier = (missing for it in latest_first for missing in needs_of(it, loop))
+    return [it for it in earlier if it.kind == "field"][:1]
 
 
 def explain_a_step(failure: Failure, progress: StepProgress, loop: Loop) -> Failure:
-    """The failure of a walkthrough's step, as it reads once the device is taken into account."""
+    """Returns the failure of a walkthrough's step, rewritten if the device may have caused it."""
     step, device = progress.step, loop.settings.device
     if device == "any":
         return failure
@@ -98,17 +100,16 @@ def explain_a_step(failure: Failure, progress: StepProgress, loop: Loop) -> Fail
         doubt = _doubt(needs[0], loop, loop.now, next(buttons, None), tries_buttons)
         facts = [it for it in failure.lines if it[0] in ("step", "before", "wanted", "now")]
         return _failure(needs, _NO_POINTER if step.verb is Verb.CLICK else doubt, facts)
-    earlier = {lack.text: None for it in loop.memory.recent for lack in needs_of(it, loop)}
+    earlier = {need.text: None for it in loop.memory.recent for need in needs_of(it, loop)}
     failure = doubt_for_mouse_look(failure, loop)
     if failure.category is Category.STORY and (earlier or _has_other_input(step, device)):
-        failure = failure.doubted(
-            f"the test has input of another device, which the {device} may lack"
-        )
+        why = f"the test has input of another device, which the {device} may lack"
+        failure = failure.doubted(why)
     return failure.adding(("device", "\n".join(earlier)))
 
 
 def why_stuck(loop: Loop) -> Failure | None:
-    """Ends a play soon, if the device cannot do what the bot is after. None while it may go on."""
+    """Returns a failure as soon as the device cannot do what the bot needs, and else None."""
     if loop.settings.device == "any":
         return None
     now, progress = loop.now, loop.memory.progress
@@ -131,7 +132,7 @@ def why_stuck(loop: Loop) -> Failure | None:
 
 
 def doubt_for_mouse_look(failure: Failure, loop: Loop) -> Failure:
-    """The bot looks up and down only by mouse, so without one it may miss what a person sees."""
+    """Takes the blame off a game with mouse look: the bot needs a mouse to look up or down."""
     is_blamed = failure.category is Category.STORY and loop.settings.device in ("pad", "keyboard")
     if is_blamed and loop.session.live.copy.mentions("MOUSE_MODE_CAPTURED"):
         return failure.doubted("the game has mouse look, and the bot aims poorly without it")
@@ -139,26 +140,21 @@ def doubt_for_mouse_look(failure: Failure, loop: Loop) -> Failure:
 
 
 def _keeps_failing(attempt: Attempt, lately: Sequence[Attempt], loop: Loop) -> bool:
-    """Whether it has failed for long enough. A guess counts only if nothing else works either."""
-    # A player who cannot move is tried again by probes.
+    """Returns whether an action has failed for long enough. A guess needs all else to fail too."""
+    # When the player cannot move, the bot retries with probes, so those count as tries.
     is_immobile = attempt.outcome.result is Result.IMMOBILE
     tries = [it for it in lately if it.action.id in (attempt.action.id, "probe" * is_immobile)]
     tries = [*takewhile(lambda it: needs_of(it, loop), reversed(tries))][::-1] or [attempt]
     since = (it for it in lately if it.ended > tries[0].ended and it.action.skill != "wait")
     is_a_button = attempt.action.skill in ("choose", "type")
-    # The keys are tried before the clicks, so in a cutscene a mouse would seem to lack them.
+    # The bot tries keys before clicks, so during a cutscene the mouse would wrongly be blamed.
     may_be_held = is_immobile and loop.settings.device == "mouse"
-    return (
-        tries[-1].ended - tries[0].ended >= _PATIENCE_SECONDS
-        and (
-            _was_asked_for(attempt)
-            or (is_a_button and all(it.outcome.result.failed for it in since))
-        )
-        and not may_be_held
-    )
+    is_the_only_way = is_a_button and all(it.outcome.result.failed for it in since)
+    has_lasted = tries[-1].ended - tries[0].ended >= _PATIENCE_SECONDS
+    return has_lasted and (_was_asked_for(attempt) or is_the_only_way) and not may_be_held
 
 
-def _failure(needs: Sequence[Lack], doubt: str, facts: Sequence[Line]) -> Failure:
+def _failure(needs: Sequence[MissingInput], doubt: str, facts: Sequence[Line]) -> Failure:
     kind, cure = _KINDS[needs[0].kind]
     cause = "\n".join(it.text for it in needs if it.kind in (needs[0].kind, "action"))
     lines = (*facts, ("cause", cause), ("unsure", doubt), ("cure", cure))
@@ -167,32 +163,32 @@ def _failure(needs: Sequence[Lack], doubt: str, facts: Sequence[Line]) -> Failur
 
 
 def _doubt(
-    lack: Lack, loop: Loop, seen: Observation, button: Option | None, tries_buttons: bool
+    missing: MissingInput, loop: Loop, seen: Observation, button: Option | None, tries_buttons: bool
 ) -> str:
-    """Why a person with the device might get on where the bot did not, or "" if nothing says so."""
+    """Returns why a person with this device might succeed where the bot did not, or ""."""
     device = loop.settings.device
     others = [it for it in seen.options if not it.disabled and it.kind != "field"]
-    if lack.kind == "field":
+    if missing.kind == "field":
         if sum(len(it.text) == 1 for it in others) >= _LEAST_LETTERS:
             return "the screen has buttons for letters, which a test can choose one by one"
         if all(it.value for it in _fields_on(seen)):
             return "the field has a text already, which may do"
         others = [it for it in others if not _is_a_side_button(it)]
-    if lack.kind == "pointer" or lack.name.startswith(("mouse:", "double:", "touch")):
+    if missing.kind == "pointer" or missing.name.startswith(("mouse:", "double:", "touch")):
         return _NO_POINTER
-    if lack.kind == "focus" and (lack.has_own_cursor or _is_a_side_button(button)):
-        return "the game may work that button in its own way, without the focus"
-    if others and (not tries_buttons or (device == "mouse" and lack.kind != "field")):
+    if missing.kind == "focus" and (missing.has_own_cursor or _is_a_side_button(button)):
+        return "the game may operate that button in its own way, without the focus"
+    if others and (not tries_buttons or (device == "mouse" and missing.kind != "field")):
         return "a button on screen may do the same"
-    if twins := loop.beliefs.controls.bindings.alike_but_only_on(device, lack.name):
-        return f'the action "{twins[0]}" may do the same'
+    if similar := loop.beliefs.controls.bindings.alike_but_only_on(device, missing.name):
+        return f'the action "{similar[0]}" may do the same'
     if loop.session.live.copy.mentions(*_READ_DIRECTLY[device]):
         return f"the game also reads the {device} in its own way, which may do the same"
     return ""
 
 
 def _walking_keys(seen: Observation, loop: Loop) -> list[str]:
-    """The likeliest directions. A game with no actions of its own for them may read any keys."""
+    """Returns the likeliest movement keys, or all candidates if the game has no such actions."""
     movement = loop.beliefs.controls.grasp().movement
     guidance = loop.beliefs.controls.for_moving(is_3d=len(seen.position or ()) == 3)
     sets = [list(it.values()) for it in guidance.directions if movement != "click"]
@@ -207,13 +203,13 @@ def _has_other_input(step: Step, device: str) -> bool:
 
 
 def _was_asked_for(attempt: Attempt) -> bool:
-    """Whether the story is known to need it. Any story with a player needs that player to walk."""
+    """Returns whether the story is known to need the action. Walking always counts as needed."""
     is_a_probe = attempt.action.skill == "probe"
     return is_a_probe or attempt.decision.purpose in (Purpose.ASKED, Purpose.GOAL)
 
 
 def _is_a_side_button(button: Option | None) -> bool:
-    """Whether it is of a kind that games often give a key of its own."""
+    """Returns whether it is a button, such as Close, for which games often have a shortcut."""
     return button is not None and (button.hud or button.sense in _SIDE_BUTTONS)
 
 

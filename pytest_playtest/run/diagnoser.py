@@ -1,4 +1,4 @@
-"""Looks at a game in which the bot has given up, and says whose fault that is."""
+"""Inspects a game in which the bot has given up, and decides whether the game is to blame."""
 
 from dataclasses import replace
 
@@ -17,32 +17,32 @@ from pytest_playtest.diagnosis.case import Case, Finding, goal_line, tried_line
 from pytest_playtest.diagnosis.explanations import diagnose
 from pytest_playtest.run.loop import Loop
 
-_NEVER_GOT_IN = "The bot never got into the game: it met no player, hotspot or line of dialogue."
+_NEVER_GOT_IN = "The bot never got into the game: it found no player, hotspot or line of dialogue."
 _NO_PLAYER = "No player was found. If the game has one, return it from the adapter's player()."
-_LONG_HOLD_SECONDS = 60
+_LONG_LOCK_SECONDS = 60
 
 
 class StuckDiagnoser:
-    """Gathers the evidence for a diagnosis.
+    """Gathers evidence from the running game, and turns its diagnosis into a failure.
 
-    The bot wanders when it is stuck, so what it saw when it first was is kept too.
+    A stuck bot wanders off, so the diagnosis of the moment when it first got stuck is kept too.
     """
 
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
         self._first: tuple[Case, Finding, str] | None = None
         self._was_free_at_first = False
-        loop.log.listen(self._follow)
+        loop.log.listen(self._on_event)
 
     def failure(self, stop: Stop, wanted: str = "", help_status: str = "") -> Failure:
-        """The game's fault if that has been shown, and else the bot's."""
-        loop, case = self._loop, self._case(wanted)
+        """Returns the failure: "story blocked" if the game's fault is proven, else "bot stuck"."""
+        loop, case = self._loop, self._state(wanted)
         limit = f"the limit of {loop.deadline:g} game seconds ran out; see --playtest-duration"
         is_stuck = loop.memory.progress.stuck_since or stall.held_for(case.now, loop.memory)
-        if stop is Stop.DURATION and not (is_stuck or screens.going_round(case)):
-            finding, limit = Finding("out of time", limit, doubts.OUT_OF_TIME), ""
+        if stop is Stop.DURATION and not (is_stuck or screens.going_in_circles(case)):
+            fault, limit = Finding("out of time", limit, doubts.OUT_OF_TIME), ""
         else:
-            finding = self._inspect(case)
+            fault = self._inspect(case)
             if loop.session.failure:
                 return loop.session.failure
         goal, first, later = goal_line(case), "", ""
@@ -50,55 +50,56 @@ class StuckDiagnoser:
             then, earlier, first_goal = self._first
             first = f"stuck at {clock(then.now.elapsed)} in {then.now.area}"
             first += f", at {place(then.now.position)}" if then.now.position else ""
-            has_strayed = (then.now.area, then.now.mode) != (case.now.area, case.now.mode)
+            has_wandered = (then.now.area, then.now.mode) != (case.now.area, case.now.mode)
             is_own_doing = self._was_free_at_first and loop.memory.is_held(case.now)
-            if (finding.doubt and has_strayed) or is_own_doing:
-                goal, later = first_goal, finding.cause
-                finding = earlier._replace(doubt=earlier.doubt or finding.doubt or doubts.OWN_DOING)
-        haste = doubts.NO_RECOVERY if loop.settings.fail_fast else None
-        haste = doubts.OUT_OF_TIME if stop is Stop.DURATION else haste
-        doubt = finding.doubt or (None if finding.is_plain else haste)
+            if (fault.doubt and has_wandered) or is_own_doing:
+                goal, later = first_goal, fault.cause
+                doubt = earlier.doubt or fault.doubt or doubts.OWN_DOING
+                fault = earlier._replace(doubt=doubt)
+        cut_short = doubts.NO_RECOVERY if loop.settings.fail_fast else None
+        cut_short = doubts.OUT_OF_TIME if stop is Stop.DURATION else cut_short
+        unsure = fault.doubt or (None if fault.is_plain else cut_short)
         losses = [*ends.losses(case).values()]
         lost = f"{counted(len(losses), 'time')}; last, {losses[-1]}" if losses else ""
         lines = (
             ("goal", goal),
             ("first", first),
-            ("cause", finding.cause),
+            ("cause", fault.cause),
             ("later", later),
-            ("lost", "" if losses == [finding.cause] else lost),
+            ("lost", "" if losses == [fault.cause] else lost),
             ("tried", f"{tried_line(case)}; {help_status}"),
             ("limit", limit if stop is Stop.DURATION else ""),
-            *((("unsure", doubt.what), ("cure", doubt.cure)) if doubt else ()),
+            *((("unsure", unsure.what), ("cure", unsure.cure)) if unsure else ()),
         )
-        category = Category.STUCK if doubt else Category.STORY
+        category = Category.STUCK if unsure else Category.STORY
         subject = f"{loop.session.stage}: {case.target}"
-        return Failure.of(stop, category, finding.kind, *lines, subject=subject)
+        return Failure.of(stop, category, fault.kind, *lines, subject=subject)
 
     def after_exploring(self, *, must_enter: bool, has_ended: bool) -> Failure | None:
-        """Why exploring fails: it never got in, or was held other than at an end of the story."""
+        """Returns a failure if the bot never got into the game, or lost control before its end."""
         loop, session = self._loop, self._loop.session
-        is_in, held_for = stall.has_entered(loop.memory), stall.held_for(loop.now, loop.memory)
-        if not is_in and any("scn" in told for told in session.missing_files):
+        got_in, held_for = stall.has_entered(loop.memory), stall.held_for(loop.now, loop.memory)
+        if not got_in and any("scn" in text for text in session.missing_files):
             cause = ("cause", "the first screens lead to a scene that is not there")
             return Failure.of(Stop.BLOCKED, Category.STORY, "missing file", cause)
-        is_held = held_for > _LONG_HOLD_SECONDS and not (has_ended or session.failure)
-        if is_held if is_in else must_enter:
+        is_held = held_for > _LONG_LOCK_SECONDS and not (has_ended or session.failure)
+        if is_held if got_in else must_enter:
             stop = Stop.BLOCKED if held_for > PATIENCE_SECONDS or session.failure else Stop.DURATION
             failure = self.failure(stop, "", "exploring asks no model")
-            # A last page that nothing names holds the bot just as a broken one would.
-            is_a_page = loop.now.position is None and failure.kind != screens.LOCK_UP
-            is_an_end = is_a_page or failure.kind in (ends.STORY_ENDED, ends.GAME_OVER)
-            if session.failure or not (is_in and is_an_end):
+            # An unlisted ending screen looks just like a broken screen, so it is not a failure.
+            is_a_screen = loop.now.position is None and failure.kind != screens.LOCK_UP
+            is_an_end = is_a_screen or failure.kind in (ends.STORY_ENDED, ends.GAME_OVER)
+            if session.failure or not (got_in and is_an_end):
                 held = f"The bot was held for the last {held_for:.0f} s."
-                return failure.adding(("explore", held if is_in else _NEVER_GOT_IN))
+                return failure.adding(("explore", held if got_in else _NEVER_GOT_IN))
             loop.log.note("finding", f"Exploring ended early: {dict(failure.lines)['cause']}")
         if not loop.memory.atlas.visited:
-            loop.log.note("finding", _NO_PLAYER if is_in else _NEVER_GOT_IN)
+            loop.log.note("finding", _NO_PLAYER if got_in else _NEVER_GOT_IN)
         return None
 
     def examine(self, hindrance: Hindrance | None) -> Finding:
-        """What can be seen to be wrong, where a walkthrough says what should work."""
-        return self._inspect(replace(self._case(""), hindrance=hindrance))
+        """Returns what is visibly wrong with the game, after a step of a walkthrough has failed."""
+        return self._inspect(replace(self._state(""), hindrance=hindrance))
 
     def _inspect(self, case: Case) -> Finding:
         loop, target = self._loop, case.target
@@ -109,16 +110,16 @@ class StuckDiagnoser:
         found, answers = attempt.outcome.found, bool(attempt.effect.said)
         return diagnose(replace(case, evidence=found, is_exit=is_exit, answers_moves=answers))
 
-    def _case(self, wanted: str) -> Case:
-        loop, now = self._loop, self._loop.now
+    def _state(self, wanted: str) -> Case:
+        loop, now, grasp = self._loop, self._loop.now, self._loop.beliefs.controls.grasp()
         hindrance = next(iter(hindrances(now, loop.memory)), None)
-        case = Case(now, loop.memory, hindrance, Evidence(), wanted, story=loop.session.story)
-        return replace(case, grasp=loop.beliefs.controls.grasp(), trace=loop.session.trace)
+        case = Case(now, loop.memory, hindrance, Evidence(), wanted)
+        return replace(case, grasp=grasp, story=loop.session.story, trace=loop.session.trace)
 
-    def _follow(self, event: events.Event) -> None:
+    def _on_event(self, event: events.Event) -> None:
         if isinstance(event, events.StageEntered | events.Wanted):
             self._first = None
         elif isinstance(event, events.Stuck) and self._first is None:
-            case = self._case("")
+            case = self._state("")
             self._first = case, diagnose(case), goal_line(case)
             self._was_free_at_first = not case.memory.is_held(case.now)

@@ -1,4 +1,4 @@
-"""Finds the last green run of a test, and tells a red run how its failed step went there."""
+"""Finds the last passed run of a test, so that a failed run's report can be compared with it."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,8 +16,8 @@ _PICTURE_FILE = "last_passed.jpg"
 
 
 def last_green(parent: Path, name: str) -> tuple[Path, RunRecord] | None:
-    """The newest run of this name under `parent` that passed."""
-    if opening_of(parent):  # A run that is named outright is taken as it is.
+    """Returns the folder and the record of the newest passed run of this name under `parent`."""
+    if opening_of(parent):  # `parent` is itself a run folder, so it is used even if it failed.
         return parent, read_run(parent)
     for folder, started in runs_in(parent):
         if started.name == name and (earlier := read_run(folder)).summary().passed:
@@ -26,18 +26,18 @@ def last_green(parent: Path, name: str) -> tuple[Path, RunRecord] | None:
 
 
 def add_last_pass(folder: Path, run: RunRecord, parents: Iterable[Path]) -> None:
-    """Log the same step of the last green run. The red run's reports then need no other folder."""
+    """Copies into a failed run how its failed step went in the last run that passed."""
     with suppress(SetupError, OSError):
         found = filter(None, (last_green(parent, run.started.name) for parent in parents))
-        source, green = max(found, key=lambda it: it[1].started.started, default=(folder, run))
-        rows = green.steps.rows()
-        if not (green.summary().passed and (same := _same_step(run, rows))):
+        source, passed = max(found, key=lambda it: it[1].started.started, default=(folder, run))
+        rows = passed.steps.rows()
+        if not (passed.summary().passed and (same := _same_step(run, rows))):
             return
-        # A green run has few pictures, so the next one may have to stand in.
+        # A passed run has few screenshots, so that of a later step may have to be used.
         later = ((it.number, it.after.file) for it in rows[rows.index(same) :] if it.after)
         number, file = next((it for it in later if is_a_screenshot(source, it[1])), (0, ""))
         event = events.LastPassed(
-            run_id=green.started.run_id,
+            run_id=passed.started.run_id,
             facts=same.facts,
             file=file and _PICTURE_FILE,
             steps_later=max(number - same.number, 0),
@@ -45,13 +45,13 @@ def add_last_pass(folder: Path, run: RunRecord, parents: Iterable[Path]) -> None
         add_to_run(folder, [event], {_PICTURE_FILE: source / file} if file else {})
 
 
-def _same_step(run: RunRecord, green: list[StepRow]) -> StepRow | None:
-    """A line is known by its words and its turn. For the bot it is the same try in that stage."""
+def _same_step(run: RunRecord, passed: list[StepRow]) -> StepRow | None:
+    """Finds the failed step in a passed run: by title and occurrence, or by title and stage."""
     failed = run.steps.failed
     if failed is None:
         return None
-    alike = [row for row in green if row.title == failed.title and row.passed]
+    alike = [row for row in passed if row.title == failed.title and row.passed]
     if failed.line:
-        turn = [row for row in run.steps.rows() if row.title == failed.title].index(failed)
-        return next(iter(alike[turn:]), None)
+        occurrence = [row for row in run.steps.rows() if row.title == failed.title].index(failed)
+        return next(iter(alike[occurrence:]), None)
     return next((row for row in alike if row.stage == failed.stage), None)

@@ -1,17 +1,19 @@
-"""Adds to a failure what the checkout, or the machine's set-up, may have had to do with it."""
+"""Adds to a failure the causes outside the game: the checkout, the machine and the frame rate."""
 
 import re
 from dataclasses import replace
 
 from pytest_playtest.core.failure import Category, Failure, Stop
+from pytest_playtest.core.observation import FPS
 from pytest_playtest.engine.install.finder import version_difference
 from pytest_playtest.engine.launch import NO_POINTER, Live
 from pytest_playtest.engine.project.checkout_faults import lfs_pointers, unloaded_extensions
+from pytest_playtest.engine.project.project import Project
 
 _MOST_NAMED = 3
 _OUTPUT_LINES = 2000
-_FILMS = (".ogv",)
-# All that the headless renderer says when it is asked for a picture.
+_VIDEOS = (".ogv",)
+# This is the only message that the headless renderer prints when a game asks it for an image.
 _NO_PICTURE = 'Parameter "t" is null'
 _RENDERING_DEVICE_CALL = re.compile(
     r"'(?:(?:shader|texture|sampler|buffer|\w+_buffer|uniform_set|compute|render_pipeline|draw_list"
@@ -21,34 +23,34 @@ _RENDERING_DEVICES = ("create_local_rendering_device", "get_rendering_device")
 
 
 def add_checkout_faults(failure: Failure, live: Live) -> Failure:
-    """A set-up error if what is missing explains the failure, and else the failure with a hint."""
+    """Returns a set-up error if missing files explain the failure, and else adds a hint."""
     if failure.stop not in (Stop.BLOCKED, Stop.SCRIPT_ERROR):
         return failure
     if extensions := unloaded_extensions(live.process.tail(_OUTPUT_LINES)):
-        lacks = f"the extension {', '.join(extensions[:_MOST_NAMED])} did not load"
+        missing = f"the extension {', '.join(extensions[:_MOST_NAMED])} did not load"
         cure = "add its library for this system to the checkout"
         explains = failure.kind == "parse error"
     elif pointers := lfs_pointers(live.copy.folder):
-        pointers.sort(key=lambda name: not name.endswith(_FILMS))
-        lacks = f"these are only Git LFS pointers: {', '.join(pointers[:_MOST_NAMED])}"
+        pointers.sort(key=lambda name: not name.endswith(_VIDEOS))
+        missing = f"these are only Git LFS pointers: {', '.join(pointers[:_MOST_NAMED])}"
         cure = "run `git lfs pull`, in submodules too"
-        is_a_film = failure.kind == "endless wait" and pointers[0].endswith(_FILMS)
-        explains = is_a_film or any(name in text for name in pointers for _, text in failure.lines)
+        is_a_video = failure.kind == "endless wait" and pointers[0].endswith(_VIDEOS)
+        explains = is_a_video or any(name in text for name in pointers for _, text in failure.lines)
     else:
         return failure
     if not explains:
-        return failure.adding(("file", f"{lacks}; {cure}"))
+        return failure.adding(("file", f"{missing}; {cure}"))
     then = [("then", text) for label, text in failure.lines if label == "cause"]
-    lines = (("cause", lacks), *then, ("cure", cure))
+    lines = (("cause", missing), *then, ("cure", cure))
     kind = "incomplete checkout"
     return replace(failure, stop=Stop.SETUP_ERROR, category=Category.SETUP, kind=kind, lines=lines)
 
 
 def add_machine_faults(failure: Failure, live: Live) -> Failure:
-    """Blames no game for what its display cannot do, and names refused requests and the engine."""
-    if lack := _lack_of_the_display(failure, live):
-        lines = (("cause", lack[0]), ("error", dict(failure.lines)["cause"]), ("cure", lack[1]))
-        failure = Failure.of(Stop.SETUP_ERROR, Category.SETUP, "display", *lines, subject=lack[0])
+    """Adds the display's limits, refused network requests and any mismatch of Godot versions."""
+    if fault := _display_fault(failure, live):
+        lines = (("cause", fault[0]), ("error", dict(failure.lines)["cause"]), ("cure", fault[1]))
+        failure = Failure.of(Stop.SETUP_ERROR, Category.SETUP, "display", *lines, subject=fault[0])
     if live.lacks_pointer and failure.stop in (Stop.BLOCKED, Stop.DURATION):
         failure = failure.doubted(f"the game {NO_POINTER}")
     if refused := [note.text for note in live.notes if note.topic == "network"]:
@@ -59,8 +61,20 @@ def add_machine_faults(failure: Failure, live: Live) -> Failure:
     return failure
 
 
-def _lack_of_the_display(failure: Failure, live: Live) -> tuple[str, str] | None:
-    """The cause and the cure, if a script failed on a null that a player would not have got."""
+def add_frame_rate(failure: Failure, fps: int, project: Project) -> Failure:
+    """Mentions an unusual frame rate. The game is not blamed for a rate above its own max_fps."""
+    if fps == FPS or failure.category is Category.SETUP:
+        return failure
+    hint = f"{fps} frames a second; if it passes with --playtest-fps {FPS}, the rate is the cause"
+    failure = failure.adding(("rate", hint))
+    limit = project.setting("application/run/max_fps") or ""
+    if limit.isdecimal() and 0 < int(limit) < fps:
+        return failure.doubted(f"the game's max_fps keeps players to {limit} frames a second")
+    return failure
+
+
+def _display_fault(failure: Failure, live: Live) -> tuple[str, str] | None:
+    """Returns the cause and the cure, if a script failed on a null that is due to the display."""
     error = dict(failure.lines).get("cause", "")
     if failure.stop is not Stop.SCRIPT_ERROR or not re.search(r"\b(null|Nil)\b", error):
         return None

@@ -1,4 +1,4 @@
-"""How a run stands, and the diagnosis that says where it stopped and how to see that again."""
+"""Keeps the outcome of a run, and builds the diagnosis that is shown when it fails."""
 
 import difflib
 from collections.abc import Callable
@@ -16,10 +16,10 @@ from pytest_playtest.run.setup_faults import add_checkout_faults, add_machine_fa
 from pytest_playtest.run.story_checks import StoryChecks
 
 CrossCheck = Callable[[str, Failure], Failure]
-"""May learn more of a blocked story from other runs to the same stage."""
+"""Refines the failure of a blocked story, by playing to the same stage with other settings."""
 
-_BREAKDOWNS = (Category.SCRIPT, Category.ENGINE, Category.STRICT)
-_TYPO = 0.75
+_SERIOUS = (Category.SCRIPT, Category.ENGINE, Category.STRICT)
+_TYPO_SIMILARITY = 0.75
 _LONGEST_WARNING = 200
 _MOST_NAMED = 3
 _LONGEST_MESSAGE = 1000
@@ -28,7 +28,10 @@ _CAUGHT_NOTHING = "The test caught a failure that shows nothing about the game: 
 
 
 class Verdict:
-    """The outcome so far. The first failure stands."""
+    """The outcome of a run so far.
+
+    The first failure is final, unless the test catches it and a more serious one follows.
+    """
 
     def __init__(
         self,
@@ -42,14 +45,14 @@ class Verdict:
         self.diagnosis: Diagnosis | None = None
         self.wanted = ""
         self.milestones: list[str] = []
-        """Those of the run's walkthrough."""
+        """The milestones of the run's walkthrough."""
         self.session: Session | None = None
         self.add_conditions: Callable[[Failure, Session], Failure] = lambda failure, _: failure
         """Adds what is unusual about the run, such as its frame rate."""
         self._is_loading = is_loading
-        """Whether the game is on its way into a save."""
+        """Returns whether the game is loading a save."""
         self._unmet_choices = unmet_choices
-        """A sentence for each of the test's `choices` that was not simply taken."""
+        """Returns a sentence for each of the test's `choices` that was not taken as written."""
         self._loading_errors: dict[str, None] = {}
         self._wants_a_stage = self._was_caught = False
         self._settings = settings
@@ -58,22 +61,22 @@ class Verdict:
         self._picture = ""
         self._at_stuck_point = False
         self._last_action = self._last_choice = self._warning = ""
-        log.listen(self._follow)
+        log.listen(self._on_event)
 
     def want(self, wanted: str, *, is_stage: bool) -> None:
-        """Note what the test asks for next."""
+        """Notes what the test asks for next."""
         self.note_going_on()
         self.wanted = wanted
         self._wants_a_stage = is_stage
 
     def note_going_on(self) -> None:
-        """The test has caught any failure so far. A crash or a script error still fails it."""
+        """Notes that the test has caught any failure so far, and goes on."""
         self._was_caught = self.diagnosis is not None
 
     def check_stage(self, stage: str) -> None:
-        """Refuse a misspelt stage at once. Any other may be one that `stages()` leaves out."""
+        """Raises SetupError for a misspelt stage. Other unknown stages may just be unlisted."""
         known = [*self.milestones, *self._known_stages()]
-        close = difflib.get_close_matches(stage.lower(), known, n=1, cutoff=_TYPO)
+        close = difflib.get_close_matches(stage.lower(), known, n=1, cutoff=_TYPO_SIMILARITY)
         if close and self.session and not (self.session.failure or self._is_named(stage, known)):
             lister = "The walkthrough has" if self.milestones else "The adapter lists"
             raise SetupError(
@@ -82,14 +85,14 @@ class Verdict:
             )
 
     def succeed(self, stop: Stop) -> None:
-        """The test has what it asked for."""
+        """Notes that the test got what it asked for, unless the run has already failed."""
         if self.diagnosis is None:
             self.stop = stop
 
     def fail(self, failure: Failure, cross_check: CrossCheck | None = None) -> Diagnosis:
-        """Make a failure the run's diagnosis."""
-        is_graver = self.stop in GIVING_UP and failure.category in _BREAKDOWNS
-        if self.diagnosis and not (self._was_caught and is_graver):
+        """Makes a failure the run's diagnosis, and returns the diagnosis that now applies."""
+        is_more_serious = self.stop in GIVING_UP and failure.category in _SERIOUS
+        if self.diagnosis and not (self._was_caught and is_more_serious):
             return self.diagnosis
         headline = self._headline()
         if self.session:
@@ -106,13 +109,13 @@ class Verdict:
             category=failure.category,
             kind=failure.kind,
             headline=headline,
-            lines=((label, failure.kind), *failure.lines, *self._pointers(failure)),
+            lines=((label, failure.kind), *failure.lines, *self._closing_lines(failure)),
             signature=failure.signature,
         )
         return self.adopt(failure.stop, diagnosis)
 
     def fail_with(self, error: BaseException | None) -> None:
-        """Fail for what the test raised, if it raised anything."""
+        """Fails the run with the exception that the test raised, if there is one."""
         if error is None:
             return
         words = ("cause", str(error)[:_LONGEST_MESSAGE] or type(error).__name__)
@@ -120,7 +123,7 @@ class Verdict:
             cause = ("cause", "the run was interrupted")
             failure = Failure.of(Stop.USER_STOP, Category.SETUP, "interrupted", cause)
         elif isinstance(error, StoppedByPerson):
-            cause = ("cause", "the person who watched ended it")
+            cause = ("cause", "the person watching stopped the run")
             failure = Failure.of(Stop.USER_STOP, Category.SETUP, "ended by hand", cause)
         elif isinstance(error, SetupError):
             failure = Failure.of(Stop.SETUP_ERROR, Category.SETUP, "set-up", words)
@@ -130,12 +133,12 @@ class Verdict:
         self.fail(failure)
 
     def take_failure(self, session: Session) -> None:
-        """Fail as the game has, unless it merely quit."""
+        """Fails the run with the game's own failure, unless the game merely quit."""
         if session.failure and not session.failure.is_a_clean_quit:
             self.fail(session.failure)
 
     def conclude(self, session: Session, checks: StoryChecks) -> None:
-        """The test is over, and has raised nothing. It must not pass for having shown nothing."""
+        """Checks the invariants after a test that raised nothing. Warns if it proved nothing."""
         diagnosis = self.diagnosis
         if not (self.wanted or session.trace):
             self._log.note("finding", _NEVER_PLAYED)
@@ -146,19 +149,19 @@ class Verdict:
             self.fail(failure)
 
     def be_strict(self, summary: Summary) -> None:
-        """Fail for what a passing run otherwise only shows."""
-        sorts = {
+        """Fails the run for findings, recoveries and errors that are otherwise only reported."""
+        by_kind = {
             "finding": summary.findings,
             "recovery": summary.recoveries,
             "healed step": summary.healed,
             "difference": summary.differences,
             "engine error": summary.engine_errors,
         }
-        found = [(kind, text) for kind, texts in sorts.items() for text in texts]
+        found = [(kind, text) for kind, texts in by_kind.items() for text in texts]
         if not found:
             return
         cause = listed([f"{kind}: {text}" for kind, text in found], 5)
-        cure = "mend it, or play without --playtest-strict"
+        cure = "fix it, or play without --playtest-strict"
         cure += "; --playtest-allow-errors lets an engine error pass" * bool(summary.engine_errors)
         cure += "; --playtest-heal writes healed steps back" * bool(summary.healed)
         kind, subject = found[0]
@@ -166,7 +169,7 @@ class Verdict:
         self.fail(Failure.of(Stop.CHECK_FAILED, Category.STRICT, kind, *lines, subject=subject))
 
     def adopt(self, stop: Stop, diagnosis: Diagnosis) -> Diagnosis:
-        """Fail with a finished diagnosis, such as that of a run which this one depended on."""
+        """Fails the run with a finished diagnosis, such as that of a run which it depended on."""
         self.stop, self.diagnosis = stop, diagnosis
         return diagnosis
 
@@ -175,7 +178,7 @@ class Verdict:
         return list(dict.fromkeys((*story.stages, *story.endings))) if story else []
 
     def _doubt_an_unknown_stage(self, failure: Failure) -> Failure:
-        """A game is not to blame for lacking a stage that nothing names."""
+        """Takes the blame off the game if the wanted stage is not named anywhere."""
         if not (self._wants_a_stage and failure.category in (Category.STORY, Category.STUCK)):
             return failure
         wanted, known = self.wanted, self._known_stages()
@@ -189,7 +192,7 @@ class Verdict:
         return failure.adding(("stages", text))
 
     def _is_named(self, stage: str, stages: list[str]) -> bool:
-        """Whether it is one of the stages but for a number, or is in the adapter or the game."""
+        """Returns whether `stages` has the stage, digits aside, or the adapter or game names it."""
         adapter = self._settings.adapter
         if without_digits(stage) in map(without_digits, stages):
             return True
@@ -212,11 +215,12 @@ class Verdict:
             words += f', back from "{passed[-1]}",'
         return f"{words} after {clock(self._log.elapsed)} of game time, seed {self._settings.seed}"
 
-    def _pointers(self, failure: Failure) -> list[tuple[str, str]]:
+    def _closing_lines(self, failure: Failure) -> list[tuple[str, str]]:
+        """Returns the closing lines of a diagnosis: clues, where to look and how to repeat it."""
         errors = list(self._loading_errors)[:_MOST_NAMED]
         lines = [("loading", text) for text in errors]
-        is_news = not self._warning.startswith(tuple(errors))
-        if self._warning and is_news and failure.stop is Stop.BLOCKED:
+        is_new = not self._warning.startswith(tuple(errors))
+        if self._warning and is_new and failure.stop is Stop.BLOCKED:
             lines.append(("engine", self._warning))
         if self.session:
             lines += [("file", text) for text in self.session.missing_files[-_MOST_NAMED:]]
@@ -238,21 +242,21 @@ class Verdict:
             lines.append(("replay", f"playtest replay {quoted(str(self._log.folder))} --watch"))
         return lines
 
-    def _follow(self, event: events.Event) -> None:
+    def _on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Acted):
             self._last_action = f"{event.action} at {clock(event.elapsed)}"
         elif isinstance(event, events.Noted) and event.topic == "warning":
             text = event.text[:_LONGEST_WARNING]
             if self._last_choice:
                 self._warning = f"{text}, during {self._last_choice}"
-            # What loading asked for in vain may stop the story many stages later.
+            # An error while a save is loading may block the story many stages later.
             if event.is_error and self._is_loading():
                 self._loading_errors[text] = None
         elif isinstance(event, events.Decided):
             self._last_choice = event.choice
         elif isinstance(event, events.StageEntered):
             self._at_stuck_point, self._warning = False, ""
-        # The bot wanders off to look for another way, so later pictures show less.
+        # A stuck bot wanders off, so the screenshot of the stuck point is kept over later ones.
         elif isinstance(event, events.Pictured) and (
             event.why == "stuck" or not self._at_stuck_point
         ):

@@ -167,7 +167,7 @@ def test_every_try_is_counted_though_the_story_moved_in_between():
     for number, pull in enumerate(pulls):
         memory.see(world(quest=f"quest {min(number, 7)}"), pull)
     case = Case(world(), memory, None, Evidence(), "end", trace=trace_of(*pulls))
-    assert tried_line(case) == "Lever 9 times"
+    assert tried_line(case) == "Lever 9 times in all, 1 since the story last moved"
 
 
 def test_a_death_is_told_by_the_players_health_and_not_by_an_enemys():
