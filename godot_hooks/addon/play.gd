@@ -1,5 +1,5 @@
 extends SceneTree
-## Starts the game as usual, and meanwhile asks pytest-playtest for its TEST button.
+## A main loop that starts the game as usual, and adds pytest-playtest's TEST button to it.
 
 const FORMAT: int = 1
 const WARNINGS: String = "debug/gdscript/warnings/enable"
@@ -17,7 +17,7 @@ const NO_PACKAGE: String = (
 )
 const TOO_OLD: String = "This addon is out of date. Delete it, and run `playtest init --editor`."
 
-var _search: Thread = Thread.new()
+var _thread: Thread = Thread.new()
 
 
 func _initialize() -> void:
@@ -29,11 +29,11 @@ func _initialize() -> void:
 		root.add_child(scene)
 		current_scene = scene
 	@warning_ignore("return_value_discarded")
-	_search.start(_ask_python)
+	_thread.start(_ask_python)
 
 
 func _finalize() -> void:
-	_search.wait_to_finish()
+	_thread.wait_to_finish()
 
 
 func _ask_python() -> void:
@@ -55,7 +55,7 @@ func _ask_python() -> void:
 	_explain.call_deferred(problem)
 
 
-## The one that the person names, the one that added this addon, the project's, and the system's.
+## Returns the Pythons to try: PLAYTEST_PYTHON, or else the addon's, the project's and the system's.
 func _pythons(game: String) -> Array[String]:
 	var own: Script = get_script()
 	var noted: String = own.resource_path.get_base_dir() + "/python.txt"
@@ -85,7 +85,7 @@ func _show(config: Dictionary, command: PackedStringArray) -> void:
 	root.add_child(menu, false, Node.INTERNAL_MODE_BACK)
 
 
-## Without the package there is only a plain button, which says what is missing.
+## Shows a plain TEST button that only says what is wrong.
 func _explain(problem: String) -> void:
 	print("Playtest: ", problem)
 	var layer: CanvasLayer = CanvasLayer.new()

@@ -1,20 +1,20 @@
 extends RefCounted
-## What a person who records can pick to check, as choices for prompt.gd. Each has its "check", the
-## twin of Check in model/steps.py.
+## Lists the checks that a person can add while recording, as choices for prompt.gd. The "check"
+## of each choice has the fields of Check in model/steps.py.
 
 const PtProbes := preload("../probes/probes.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtSecrets := preload("../core/secrets.gd")
 const PtStoryState := preload("../observe/story_state.gd")
 
-const LONGEST_WORDS := 80
-## Words in a 3D world have no rectangle, and are pointed at within so many pixels of their middle.
-const REACH := 32
+const MAX_TEXT_LENGTH := 80
+## Text in a 3D world has no rectangle, so it can be clicked within this many pixels of its middle.
+const CLICK_RADIUS := 32
 
 var _probes: PtProbes
 var _state: PtStoryState
 ## The first value that each variable was seen to have.
-var _were := {}
+var _first_values := {}
 
 
 func _init(probes: PtProbes, state: PtStoryState) -> void:
@@ -23,12 +23,12 @@ func _init(probes: PtProbes, state: PtStoryState) -> void:
 	variables()
 
 
-## The opening words of each label and button that shows, from the top of the window down.
+## Returns a check for the first words of each visible label and button, from the top down.
 func words() -> Array:
 	var found := []
 	for node: Node in _probes.screen.nodes():
 		var whole := PtScreenText.words_of(node).replace("\n", " ")
-		var text := whole.left(LONGEST_WORDS)
+		var text := whole.left(MAX_TEXT_LENGTH)
 		text = text.left(text.rfind(" ")) if text != whole else text
 		var is_flat := node is Control
 		var corner: Variant = _probes.pixel_of(node, Vector2.ZERO if is_flat else Vector3.ZERO)
@@ -36,7 +36,7 @@ func words() -> Array:
 			var rect := Rect2(corner, Vector2.ZERO)
 			var end: Variant = _probes.pixel_of(node, node.size) if is_flat else null
 			var check := {"sign": "the screen says", "value": text}
-			rect = rect.grow(REACH) if end == null else rect.expand(end)
+			rect = rect.grow(CLICK_RADIUS) if end == null else rect.expand(end)
 			found.append({"text": text_of(check), "rect": rect, "check": check})
 	found.sort_custom(
 		func(a: Dictionary, b: Dictionary) -> bool:
@@ -45,7 +45,7 @@ func words() -> Array:
 	return found
 
 
-## The flags, whole numbers and words that a check can look up. Those that have changed come first.
+## Returns a check for each boolean, whole number and string variable, with changed ones first.
 func variables() -> Array:
 	_state.age()
 	var values := _state.level_values()
@@ -55,7 +55,7 @@ func variables() -> Array:
 	var others := []
 	for name: String in values:
 		var value: Variant = values[name]
-		var was: Variant = _were.get_or_add(name, value)
+		var was: Variant = _first_values.get_or_add(name, value)
 		var is_exact := value is bool or value is int or value is String
 		is_exact = is_exact or (value is float and value == roundf(value))
 		if not is_exact or _is_secret([name, value]) or not _probes.value_of(name)["declared"]:
@@ -66,7 +66,7 @@ func variables() -> Array:
 	return changed + others
 
 
-## Much as a walkthrough has it.
+## Returns a check as text, roughly as a walkthrough writes it.
 static func text_of(check: Dictionary) -> String:
 	var parts := [check.get("name", ""), check["sign"], JSON.stringify(check["value"])]
 	return " ".join(parts).strip_edges().trim_suffix(".0")

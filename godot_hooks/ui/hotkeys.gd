@@ -1,5 +1,5 @@
 extends RefCounted
-## Hears a person's hotkeys before the recorder, or any node or popup of the game, can take them.
+## Catches a person's hotkeys before the recorder, or any node or popup of the game, receives them.
 
 signal pressed(key: int)
 
@@ -11,7 +11,7 @@ const NO_DEVICE := 9999
 var _keys: Array
 
 
-## Closing the game's window counts as F8.
+## Listens for [param keys]. Closing the game's window counts as F8.
 func _init(tree: SceneTree, keys := [KEY_F6, KEY_F7, KEY_F8]) -> void:
 	_keys = keys
 	_listen_to(tree.root)
@@ -20,7 +20,7 @@ func _init(tree: SceneTree, keys := [KEY_F6, KEY_F7, KEY_F8]) -> void:
 	tree.root.close_requested.connect(pressed.emit.bind(KEY_F8))
 
 
-## Keeps these keys from pressing the game's input actions, which still list them.
+## Stops the hotkeys from triggering the game's input actions, without removing their bindings.
 func unbind() -> void:
 	for action: StringName in InputMap.get_actions():
 		for event: InputEvent in InputMap.action_get_events(action):
@@ -28,18 +28,18 @@ func unbind() -> void:
 				event.device = NO_DEVICE
 
 
-## A window of its own gets its keys without the root. Handlers are called in the order of their
-## connection, so the others are connected again.
+## Connects to a Window, since a native one gets keys that the root never sees. Handlers run in the
+## order of their connection, so the existing ones are reconnected after this one.
 func _listen_to(node: Node) -> void:
-	if node is Window and not node.window_input.is_connected(_hear):
+	if node is Window and not node.window_input.is_connected(_on_window_input):
 		var others: Array = node.window_input.get_connections()
-		node.window_input.connect(_hear)
+		node.window_input.connect(_on_window_input)
 		for other: Dictionary in others:
 			node.window_input.disconnect(other["callable"])
 			node.window_input.connect(other["callable"], other["flags"])
 
 
-func _hear(event: InputEvent) -> void:
+func _on_window_input(event: InputEvent) -> void:
 	if not event is InputEventKey or event.has_meta(PtHands.MARK) or event.keycode not in _keys:
 		return
 	var key: int = event.keycode

@@ -1,13 +1,13 @@
 extends Node
-## Puts TEST over the menus of a game that a person plays, on their own profile.
+## Shows the TEST button over the menus of a game that a person is playing with their own saves.
 ##
-## Start writes a request file. Whoever takes it away has the test running, and this game then ends.
+## Start writes a request file. Python deletes it once the test is running, and this game then ends.
 
 const PtOverlay := preload("overlay.gd")
 const PtScreen := preload("../observe/ui/screen.gd")
 const PtTestWindow := preload("test_window.gd")
 
-const LOOK_SECONDS := 0.1
+const POLL_MSEC := 100
 
 var _config: Dictionary
 var _root: Window
@@ -18,10 +18,10 @@ var _button := Button.new()
 var _shade := ColorRect.new()
 var _was_paused := false
 var _mouse_mode := Input.MOUSE_MODE_VISIBLE
-var _game_is_deaf := false
+var _game_input_disabled := false
 var _requested := false
-var _helper := -1
-var _next_look := 0
+var _python_pid := -1
+var _next_poll := 0
 
 
 func _init(tree: SceneTree, config: Dictionary, _errors: Logger) -> void:
@@ -44,7 +44,7 @@ func _init(tree: SceneTree, config: Dictionary, _errors: Logger) -> void:
 	_window.started.connect(_request)
 	_overlay.pin(_window, PtOverlay.MIDDLE, 0, _shade)
 	_overlay.pin(_button, PtOverlay.BOTTOM_RIGHT)
-	_overlay.sheet.add_child(_shade)
+	_overlay.content.add_child(_shade)
 	add_child(_overlay)
 
 
@@ -55,22 +55,22 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	if Time.get_ticks_msec() < _next_look:
+	if Time.get_ticks_msec() < _next_poll:
 		return
-	_next_look = Time.get_ticks_msec() + int(LOOK_SECONDS * 1000)
+	_next_poll = Time.get_ticks_msec() + POLL_MSEC
 	_button.visible = not _shade.visible and _is_in_a_menu()
 	if not _requested:
 		return
 	if not FileAccess.file_exists(_config["request"]):
 		# Quitting would let the game save over the player's own files.
 		OS.kill(OS.get_process_id())
-	elif _config.has("command") and (_helper < 0 or not OS.is_process_running(_helper)):
+	elif _config.has("command") and (_python_pid < 0 or not OS.is_process_running(_python_pid)):
 		_requested = false
 		DirAccess.remove_absolute(_config["request"])
-		_window.complain("The test did not start. Run `playtest dev` in a terminal to see why.")
+		_window.show_problem("The test did not start. Run `playtest dev` in a terminal to see why.")
 
 
-## The game stands still under the window, so that it cannot poll the keys that are typed there.
+## Opens the TEST window. The game is paused, so that it cannot poll the keys typed there.
 func open() -> void:
 	_was_paused = get_tree().paused
 	_mouse_mode = Input.mouse_mode
@@ -95,7 +95,7 @@ func _is_in_a_menu() -> bool:
 	return in_main or get_tree().paused or _screen.controls.keys().any(_screen.shows)
 
 
-## Gives an event to our Controls or to the game's, which are next in line.
+## Gives an event to the overlay, and disables the game's GUI input while the overlay is in use.
 func _route(event: InputEvent) -> void:
 	var ours := _shade.visible
 	var free := Input.mouse_mode != Input.MOUSE_MODE_CAPTURED
@@ -110,8 +110,8 @@ func _route(event: InputEvent) -> void:
 	elif _button.visible and _is_key(event, KEY_F6):
 		ours = true
 		open()
-	if ours != _game_is_deaf:
-		_game_is_deaf = ours
+	if ours != _game_input_disabled:
+		_game_input_disabled = ours
 		_root.gui_disable_input = ours
 
 
@@ -123,13 +123,13 @@ func _request(request: Dictionary) -> void:
 	var path: String = _config["request"]
 	var file := FileAccess.open(path + ".part", FileAccess.WRITE)
 	if file == null:
-		_window.complain("Cannot write %s. Set PLAYTEST_CACHE to a folder that can be." % path)
+		_window.show_problem("Cannot write %s. Set PLAYTEST_CACHE to a writable folder." % path)
 		return
 	file.store_string(JSON.stringify(request))
 	file.close()
 	_requested = DirAccess.rename_absolute(path + ".part", path) == OK
-	# Under the editor, F8 would kill this process, so the test gets one of its own.
+	# Under the editor, F8 would kill this process, so the test gets a process of its own.
 	if _config.has("command"):
 		var command: PackedStringArray = _config["command"]
 		OS.set_environment("PLAYTEST_DEV_REQUEST", path)
-		_helper = OS.create_process(command[0], command.slice(1))
+		_python_pid = OS.create_process(command[0], command.slice(1))

@@ -1,24 +1,24 @@
 extends SubViewport
-## A sheet of glass over the game's window, at the screen's own resolution.
+## A viewport that draws the tester's Controls over the game, at the screen's own resolution.
 ##
-## It takes the root viewport's place on the screen and shows the game's picture under its own
-## Controls. So the game's stretch mode, focus, popups and screenshots know nothing of it.
+## It replaces the root viewport on the screen, and shows the game's picture under its Controls.
+## So it does not affect the game's stretch mode, focus, popups or screenshots.
 
-const PtLook := preload("look.gd")
+const PtUi := preload("widgets.gd")
 
-## The window's size in which a Control is as large as it says. Smaller ones shrink it less.
-const PLAIN_SIZE := Vector2(1280, 720)
-const LEAST_SCALE := 0.8
-## What must fit, however small the window is.
-const LEAST_ROOM := Vector2(640, 440)
+## The window size at which Controls are not scaled. A smaller window shrinks them to MIN_SCALE.
+const BASE_SIZE := Vector2(1280, 720)
+const MIN_SCALE := 0.8
+## An area of this size always fits in the window, even if the scale must go below MIN_SCALE.
+const MIN_AREA := Vector2(640, 440)
 const OPAQUE := "shader_type canvas_item; void fragment() { COLOR.a = 1.0; }"
 ## Places for [method pin], as the size flags across and down.
 const TOP_RIGHT := Vector2i(Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_BEGIN)
 const BOTTOM_RIGHT := Vector2i(Control.SIZE_SHRINK_END, Control.SIZE_SHRINK_END)
 const MIDDLE := Vector2i(Control.SIZE_SHRINK_CENTER, Control.SIZE_SHRINK_CENTER)
 
-## Covers the window. Put Controls in here.
-var sheet := Control.new()
+## The parent of the overlay's Controls. It covers the whole window.
+var content := Control.new()
 
 var _root: Window
 var _picture := TextureRect.new()
@@ -41,8 +41,8 @@ func _init(root: Window) -> void:
 	_picture.material = ShaderMaterial.new()
 	_picture.material.shader = Shader.new()
 	_picture.material.shader.code = OPAQUE
-	sheet.theme = PtLook.theme()
-	for layer: Control in [bars, _picture, sheet]:
+	content.theme = PtUi.theme()
+	for layer: Control in [bars, _picture, content]:
 		layer.layout_direction = Control.LAYOUT_DIRECTION_LTR
 		layer.mouse_filter = Control.MOUSE_FILTER_IGNORE
 		if layer != _picture:
@@ -68,12 +68,12 @@ func _exit_tree() -> void:
 	RenderingServer.viewport_set_parent_viewport(_root.get_viewport_rid(), RID())
 
 
-## The root takes the screen back whenever its size or its stretch settings are touched.
+## Resizes the overlay and reattaches it to the screen, which the root takes back when it changes.
 func fit() -> void:
 	var window := Vector2(_root.size)
-	var roomy := window / PLAIN_SIZE
-	var tight := window / LEAST_ROOM
-	var zoom := minf(maxf(minf(roomy.x, roomy.y), LEAST_SCALE), minf(tight.x, tight.y))
+	var wanted := window / BASE_SIZE
+	var limit := window / MIN_AREA
+	var zoom := minf(maxf(minf(wanted.x, wanted.y), MIN_SCALE), minf(limit.x, limit.y))
 	if size != _root.size:
 		size = _root.size
 		size_2d_override = Vector2i((window / zoom).round())
@@ -92,7 +92,7 @@ func fit() -> void:
 
 
 ## Keeps a Control in a corner or the middle of [param parent], whatever size it takes.
-func pin(control: Control, place: Vector2i, margin := 12, parent: Control = sheet) -> void:
+func pin(control: Control, place: Vector2i, margin := 12, parent: Control = content) -> void:
 	var holder := MarginContainer.new()
 	holder.set_anchors_preset(Control.PRESET_FULL_RECT)
 	holder.mouse_filter = Control.MOUSE_FILTER_IGNORE
@@ -105,7 +105,7 @@ func pin(control: Control, place: Vector2i, margin := 12, parent: Control = shee
 	parent.add_child(holder)
 
 
-## Whether a point in the window's pixels is on a Control of ours.
+## Returns whether a point, in the window's pixels, is on a visible Control of the overlay.
 func covers(control: Control, point: Vector2) -> bool:
 	var area := get_final_transform() * control.get_global_rect()
 	return control.is_visible_in_tree() and area.has_point(point)

@@ -1,60 +1,61 @@
 extends PanelContainer
-## Shows how a watched run stands. It gets no input, so it takes none from the game.
+## The status panel of a watched run. It receives no input, so it takes none from the game.
 
-const PtLook := preload("look.gd")
+const PtUi := preload("widgets.gd")
 
 const WIDTH := 340
-## Who is deciding, in words and in colour.
+## The title and colour for each source of decisions.
 const DECIDERS: Dictionary[String, Array] = {
-	"deterministic": ["Deterministic", PtLook.GREEN],
-	"jev": ["Jev", PtLook.BLUE],
-	"gpt": ["GPT", PtLook.VIOLET],
-	"person": ["You have the controls", PtLook.AMBER],
-	"stopping": ["Ending the test", PtLook.MUTED],
+	"deterministic": ["Deterministic", PtUi.GREEN],
+	"jev": ["Jev", PtUi.BLUE],
+	"gpt": ["GPT", PtUi.VIOLET],
+	"person": ["You have the controls", PtUi.AMBER],
+	"stopping": ["Ending the test", PtUi.MUTED],
 }
 
 var _dot := Panel.new()
-var _decider := PtLook.heading()
-var _spend := PtLook.small()
-var _reason := PtLook.fitted(PtLook.label("", 13, PtLook.MUTED), 2)
-var _chapter := PtLook.fitted(PtLook.small())
-var _quest := PtLook.fitted(PtLook.label("", 15), 2)
-var _bar := PtLook.bar()
-var _percent := PtLook.label("", 12, PtLook.INK, true)
-var _brief_percent := PtLook.small()
-var _count := PtLook.label("", 13, PtLook.MUTED)
-var _action := PtLook.fitted(PtLook.label("", 13))
-var _f7 := PtLook.small()
+var _decider := PtUi.heading()
+var _spend := PtUi.small()
+var _reason := PtUi.fitted(PtUi.label("", 13, PtUi.MUTED), 2)
+var _chapter := PtUi.fitted(PtUi.small())
+var _quest := PtUi.fitted(PtUi.label("", 15), 2)
+var _bar := PtUi.bar()
+var _percent := PtUi.label("", 12, PtUi.TEXT, true)
+var _brief_percent := PtUi.small()
+var _count := PtUi.label("", 13, PtUi.MUTED)
+var _action := PtUi.fitted(PtUi.label("", 13))
+var _f7 := PtUi.small()
 var _asking: Dictionary[String, Label] = {}
 
 
 func _init(minimised: bool) -> void:
-	var style := PtLook.box(Color(PtLook.PAPER, 0.94), 10, Vector2(14, 10), PtLook.LINE)
+	var style := PtUi.box(Color(PtUi.BACKGROUND, 0.94), 10, Vector2(14, 10), PtUi.LINE)
 	add_theme_stylebox_override("panel", style)
 	_dot.custom_minimum_size = Vector2(10, 10)
 	_dot.size_flags_vertical = SIZE_SHRINK_CENTER
-	_dot.add_theme_stylebox_override("panel", PtLook.box(Color.WHITE, 5, Vector2.ZERO))
-	var hints := PtLook.key_hints(
-		{"F6": PtLook.small("Minimise"), "F7": _f7, "F8": PtLook.small("End")}
-	)
-	var story := PtLook.column([PtLook.row([_chapter, _percent]), _quest, _bar], 4)
-	var inset := PtLook.card(story, PtLook.box(PtLook.RAISED, 6, Vector2(10, 8)))
-	var details := PtLook.column([_reason, inset, PtLook.row([_count, _action]), hints], 7)
+	_dot.add_theme_stylebox_override("panel", PtUi.box(Color.WHITE, 5, Vector2.ZERO))
+	var f6 := PtUi.key_hint("F6", PtUi.small("Minimise"))
+	var f7 := PtUi.key_hint("F7", _f7)
+	var f8 := PtUi.key_hint("F8", PtUi.small("End"))
+	var hints := PtUi.row([f6, PtUi.spacer(), f7, PtUi.spacer(), f8], 5)
+	var story := PtUi.column([PtUi.row([_chapter, _percent]), _quest, _bar], 4)
+	var inset := PtUi.card(story, PtUi.box(PtUi.RAISED, 6, Vector2(10, 8)))
+	var details := PtUi.column([_reason, inset, PtUi.row([_count, _action]), hints], 7)
 	var names := MarginContainer.new()
 	names.add_child(_decider, true)
 	for level: String in ["jev", "gpt"]:
-		_asking[level] = PtLook.heading("Asking %s…" % DECIDERS[level][0])
+		_asking[level] = PtUi.heading("Asking %s…" % DECIDERS[level][0])
 		names.add_child(_asking[level], true)
-	var brief := PtLook.row([_brief_percent, PtLook.key_cap("F6")])
-	var head := PtLook.row([_dot, names, PtLook.spring(), _spend, brief], 7)
-	add_child(PtLook.column([head, details], 2), true)
+	var brief := PtUi.row([_brief_percent, PtUi.key_cap("F6")])
+	var head := PtUi.row([_dot, names, PtUi.spacer(), _spend, brief], 7)
+	add_child(PtUi.column([head, details], 2), true)
 	brief.visible = minimised
 	details.visible = not minimised
 	_spend.visible = not minimised
 	custom_minimum_size.x = 0 if minimised else WIDTH
 
 
-## [param status] has level, reason, action, actions, usd and budget.
+## Shows what the bot is doing. [param status] has level, reason, action, actions, usd and budget.
 func show_status(status: Dictionary) -> void:
 	var decider: Array = DECIDERS[status["level"]]
 	show_asking("")
@@ -67,7 +68,7 @@ func show_status(status: Dictionary) -> void:
 	_f7.text = "Hand back" if status["level"] == "person" else "Take over"
 
 
-## Says that a model is being waited for, with no new text, which would need a frame.
+## Shows that a model is being asked. Only colours change, since new text would need a frame.
 func show_asking(level: String) -> void:
 	for each: String in _asking:
 		_asking[each].modulate.a = float(each == level)
@@ -76,7 +77,7 @@ func show_asking(level: String) -> void:
 		_dot.modulate = DECIDERS[level][1]
 
 
-## [param percent] is negative where the way to the ending is not known.
+## Shows the story's progress. [param percent] is negative if it is not known.
 func show_story(chapter: String, quest: String, percent: int) -> void:
 	_chapter.text = "Chapter " + chapter if chapter.is_valid_int() else chapter
 	if chapter.is_empty():

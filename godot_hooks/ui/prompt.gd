@@ -1,28 +1,29 @@
 extends Control
-## Asks a person for a name or a choice within one frame, so that the game gets no input and loses
-## no time. Controls are laid out only between frames, so it draws straight to the renderer.
+## A dialog that asks for a name or a choice within one frame, so that the game gets no input and
+## no time passes. Controls are laid out only between frames, so it draws through RenderingServer.
 
 const PtHands := preload("../input/hands.gd")
-const PtLook := preload("look.gd")
+const PtUi := preload("widgets.gd")
 
-const LONGEST_NAME := 40
+const MAX_NAME_LENGTH := 40
 const REDRAW_MSEC := 30
 const WIDTH := 480
 const PADDING := 16
 const ROW := 28
-const MOST_ROWS := 7
+const MAX_ROWS := 7
+const CLOSING_KEYS := ["key:Enter", "key:Kp Enter", "key:Escape"]
 const MOVES := {"key:Up": -1, "key:Down": 1, "mouse:4": -1, "mouse:5": 1}
 
 var _question := {}
 var _typed := ""
-## The choices that fit what was typed, the selected one's index, and that of the top row.
+## The choices that match the typed text, then the indices of the selected and the top one.
 var _listed := []
 var _selected := 0
 var _top := 0
-## By index, where the pointer selects a choice.
+## The area in which the pointer selects each choice, by index.
 var _areas: Dictionary[int, Rect2] = {}
 var _answer := {}
-## The key that has ended the question. It must come up before the game runs on.
+## The key that answered the question. It must be released before the game continues.
 var _last_key := ""
 var _is_open := false
 var _canvas: RID
@@ -33,10 +34,10 @@ func _init() -> void:
 	set_anchors_preset(PRESET_FULL_RECT)
 
 
-## The choice that was taken, or else {"text": the name that was typed}, or {} after Esc.
+## Returns the selected choice, or else {"text": the name that was typed}, or {} after Esc.
 ##
 ## [param question] has a "title" and the "keys" to hint at. It may have a "field" to type into,
-## given as its placeholder; the "usual" name, if it asks for one; and "choices", each with a "text"
+## given as its placeholder; a "default" name, if it asks for one; and "choices", each with a "text"
 ## and perhaps a "note" and the "rect" that it has in the window.
 func ask(window: Window, question: Dictionary, keep_alive: Callable) -> Dictionary:
 	_question = question
@@ -48,7 +49,7 @@ func ask(window: Window, question: Dictionary, keep_alive: Callable) -> Dictiona
 	var mouse_mode := Input.mouse_mode
 	Input.mouse_mode = Input.MOUSE_MODE_VISIBLE
 	window.gui_disable_input = true
-	window.window_input.connect(_hear)
+	window.window_input.connect(_on_window_input)
 	_canvas = RenderingServer.canvas_item_create()
 	RenderingServer.canvas_item_set_parent(_canvas, get_canvas_item())
 	while _is_open:
@@ -57,7 +58,7 @@ func ask(window: Window, question: Dictionary, keep_alive: Callable) -> Dictiona
 		OS.delay_msec(REDRAW_MSEC)
 		DisplayServer.process_events()
 	RenderingServer.free_rid(_canvas)
-	window.window_input.disconnect(_hear)
+	window.window_input.disconnect(_on_window_input)
 	window.gui_disable_input = false
 	Input.mouse_mode = mouse_mode
 	for action: StringName in bindings:
@@ -68,12 +69,12 @@ func ask(window: Window, question: Dictionary, keep_alive: Callable) -> Dictiona
 
 ## Ends the question at once. A name is kept, and no choice is made.
 func close() -> void:
-	if _is_open and _question.has("usual"):
+	if _is_open and _question.has("default"):
 		_answer = _chosen()
 	_is_open = false
 
 
-## Or the game would find its actions just pressed when it runs on.
+## Removes and returns all input bindings, so that typing here triggers no action in the game.
 func _unbind_actions() -> Dictionary:
 	var bindings := {}
 	for action: StringName in InputMap.get_actions():
@@ -82,16 +83,14 @@ func _unbind_actions() -> Dictionary:
 	return bindings
 
 
-func _hear(event: InputEvent) -> void:
+func _on_window_input(event: InputEvent) -> void:
 	var key := PtHands.key_of(event).get_slice("@", 0)
 	var is_at_a_choice := event is InputEventMouse and _point_at(event.position)
 	if _last_key:
 		_is_open = _is_open and (key != _last_key or event.is_pressed())
 	elif not event.is_pressed():
 		return
-	elif (
-		key in ["key:Enter", "key:Kp Enter", "key:Escape"] or (key == "mouse:1" and is_at_a_choice)
-	):
+	elif key in CLOSING_KEYS or (key == "mouse:1" and is_at_a_choice):
 		_last_key = key
 		_answer = {} if key == "key:Escape" else _chosen()
 	elif MOVES.has(key) and _listed:
@@ -99,14 +98,14 @@ func _hear(event: InputEvent) -> void:
 	elif key == "key:Backspace":
 		_type(_typed.left(-1))
 	elif event is InputEventKey and event.unicode >= 32 and _question.has("field"):
-		_type((_typed + char(event.unicode)).left(LONGEST_NAME))
+		_type((_typed + char(event.unicode)).left(MAX_NAME_LENGTH))
 
 
 func _type(text: String) -> void:
 	var fits := func(it: Dictionary) -> bool: return text.is_empty() or it["text"].containsn(text)
 	_typed = text
 	_listed = _question.get("choices", []).filter(fits)
-	_selected = -1 if _question.has("usual") or _listed.is_empty() else 0
+	_selected = -1 if _question.has("default") or _listed.is_empty() else 0
 	_top = 0
 	_areas.clear()
 
@@ -123,37 +122,35 @@ func _point_at(pixel: Vector2) -> bool:
 
 
 func _chosen() -> Dictionary:
-	var text: String = _typed.strip_edges() if _typed.strip_edges() else _question.get("usual", "")
-	return (
-		_listed[_selected] if _selected >= 0 else {"text": text} if _question.has("usual") else {}
-	)
+	if _selected >= 0 or not _question.has("default"):
+		return _listed[_selected] if _selected >= 0 else {}
+	return {"text": _typed.strip_edges() if _typed.strip_edges() else _question["default"]}
 
 
 func _paint() -> void:
 	RenderingServer.canvas_item_clear(_canvas)
 	_areas.clear()
+	var from_window := get_viewport().get_final_transform().affine_inverse()
 	var is_pointing: bool = not _listed.is_empty() and _listed[0].has("rect")
 	for index: int in _listed.size() if is_pointing else 0:
-		_areas[index] = (
-			get_viewport().get_final_transform().affine_inverse() * _listed[index]["rect"]
-		)
-		var tint := Color(PtLook.BLUE, 0.3 * float(index == _selected))
-		_box(_areas[index].grow(3), tint, PtLook.BLUE)
-	var rows := mini(_question.get("choices", []).size(), 1 if is_pointing else MOST_ROWS)
+		_areas[index] = from_window * _listed[index]["rect"]
+		var tint := Color(PtUi.BLUE, 0.3 * float(index == _selected))
+		_box(_areas[index].grow(3), tint, PtUi.BLUE)
+	var rows := mini(_question.get("choices", []).size(), 1 if is_pointing else MAX_ROWS)
 	var height := 2 * PADDING + ROW * (rows + 2) + (ROW + 8) * int(_question.has("field"))
 	var corner := ((size - Vector2(WIDTH, height)) / 2).round()
 	if is_pointing:
 		var is_low := _areas[_selected].get_center().y > size.y / 2
 		corner.y = PADDING if is_low else size.y - height - PADDING
-	_box(Rect2(corner, Vector2(WIDTH, height)), PtLook.PAPER, PtLook.BLUE)
+	_box(Rect2(corner, Vector2(WIDTH, height)), PtUi.BACKGROUND, PtUi.BLUE)
 	var row := Rect2(corner + Vector2(PADDING, PADDING - 4), Vector2(WIDTH - 2 * PADDING, ROW))
-	_box(Rect2(row.position + Vector2(0, 8), Vector2(12, 12)), PtLook.BLUE)
-	_write(row.grow_side(SIDE_LEFT, -20), _question["title"], PtLook.INK, "Strong")
+	_box(Rect2(row.position + Vector2(0, 8), Vector2(12, 12)), PtUi.BLUE)
+	_write(row.grow_side(SIDE_LEFT, -20), _question["title"], PtUi.TEXT, "Strong")
 	row.position.y += ROW + 2
 	if _question.has("field"):
-		_box(row, PtLook.RAISED, PtLook.LINE)
+		_box(row, PtUi.RAISED, PtUi.LINE)
 		var text: String = _typed + "|" if _typed else _question["field"]
-		_write(row.grow_individual(-8, 0, -8, 0), text, PtLook.INK if _typed else PtLook.FAINT)
+		_write(row.grow_individual(-8, 0, -8, 0), text, PtUi.TEXT if _typed else PtUi.FAINT)
 		row.position.y += ROW + 8
 	_paint_choices(row, rows)
 	row.position.y += ROW * rows + 6
@@ -166,35 +163,34 @@ func _paint_choices(row: Rect2, rows: int) -> void:
 	for index: int in range(_top, mini(_top + rows, _listed.size())):
 		_areas.get_or_add(index, row)
 		if index == _selected:
-			_box(row, PtLook.LINE)
+			_box(row, PtUi.LINE)
 		var note: String = _listed[index].get("note", "")
 		var room := _width_of(note) + 8
-		_write(row.grow_side(SIDE_LEFT, room - row.size.x), note, PtLook.MUTED)
-		_write(row.grow_individual(-8, 0, -room - 8, 0), _listed[index]["text"], PtLook.INK)
+		_write(row.grow_side(SIDE_LEFT, room - row.size.x), note, PtUi.MUTED)
+		_write(row.grow_individual(-8, 0, -room - 8, 0), _listed[index]["text"], PtUi.TEXT)
 		row.position.y += ROW
 
 
 func _paint_keys(row: Rect2) -> void:
 	for key: String in _question["keys"]:
 		var cap := Rect2(row.position + Vector2(0, 3), Vector2(_width_of(key) + 12, ROW - 6))
-		_box(cap, PtLook.RAISED, PtLook.LINE)
-		_write(cap.grow_side(SIDE_LEFT, -6), key, PtLook.INK)
+		_box(cap, PtUi.RAISED, PtUi.LINE)
+		_write(cap.grow_side(SIDE_LEFT, -6), key, PtUi.TEXT)
 		row.position.x += cap.size.x + 6
-		_write(row, _question["keys"][key], PtLook.MUTED)
+		_write(row, _question["keys"][key], PtUi.MUTED)
 		row.position.x += _width_of(_question["keys"][key]) + 16
 
 
 func _box(rect: Rect2, fill: Color, edge := Color.TRANSPARENT) -> void:
-	PtLook.box(fill, 6, Vector2.ZERO, edge).draw(_canvas, rect)
+	PtUi.box(fill, 6, Vector2.ZERO, edge).draw(_canvas, rect)
 
 
 func _write(rect: Rect2, text: String, color: Color, type := "Label") -> void:
 	var line := TextLine.new()
 	line.add_string(text, get_theme_font("font", type), 15)
 	line.width = rect.size.x
-	line.draw(
-		_canvas, (rect.position + Vector2(0, rect.size.y - line.get_size().y) / 2).round(), color
-	)
+	var corner := rect.position + Vector2(0, rect.size.y - line.get_size().y) / 2
+	line.draw(_canvas, corner.round(), color)
 
 
 func _width_of(text: String) -> float:

@@ -1,14 +1,14 @@
 extends Node
-## The panel of a person who records: their steps so far, and what their hotkeys do.
+## The panel that shows while a person records. It lists their steps, and handles their hotkeys.
 ##
-## Milestones, checks and the wish to go back are written to the tape, where Python finds them.
+## Milestones, checks and requests to undo are written to the input recording, for Python to read.
 ## With "catches_up" in the config, the game is played fast until a command has "recording".
 
 const PtCheckChoices := preload("check_choices.gd")
 const PtDriver := preload("../runtime/driver.gd")
 const PtGameTime := preload("../core/game_time.gd")
 const PtHotkeys := preload("hotkeys.gd")
-const PtLook := preload("look.gd")
+const PtUi := preload("widgets.gd")
 const PtOverlay := preload("overlay.gd")
 const PtPrompt := preload("prompt.gd")
 
@@ -18,7 +18,7 @@ const ROWS := 3
 const MARGIN := 24
 const FADED := 0.15
 const RED := Color("ff6b6b")
-## The game must see a person's keys go up before it stands still.
+## A prompt opens this many frames late, so that the game first sees held keys being released.
 const FRAMES_TO_THE_PROMPT := 2
 const KEYS := {
 	KEY_F2: "Take back",
@@ -34,21 +34,21 @@ var _overlay: PtOverlay
 var _hotkeys: PtHotkeys
 var _choices: PtCheckChoices
 var _prompt := PtPrompt.new()
-var _dot := PtLook.card(Control.new(), PtLook.box(Color.WHITE, 5, Vector2(5, 5)))
-var _title := PtLook.heading()
-var _count := PtLook.small()
+var _dot := PtUi.card(Control.new(), PtUi.box(Color.WHITE, 5, Vector2(5, 5)))
+var _title := PtUi.heading()
+var _time := PtUi.small()
 var _rows: Array[Label] = []
 var _details: Control
 var _card: Control
 var _is_catching_up: bool
 var _is_ending := false
-## What is to be asked, and on which frame.
+## The prompt that is waiting to open, and the frame on which it will.
 var _question := Callable()
 var _question_at := 0
-## Each has its "frame" and "text". They are in order.
+## The steps so far, in order, each with its "frame" and "text".
 var _steps := []
 var _milestones := []
-## Lines of an earlier tape, each to be written again on its frame.
+## Lines of an earlier input recording, each to be written again on its frame.
 var _due := []
 
 
@@ -59,24 +59,24 @@ func _init(driver: PtDriver) -> void:
 	_is_catching_up = driver.config.get("catches_up", false)
 	_overlay = PtOverlay.new(driver.world.tree.root)
 	for _row: int in ROWS:
-		_rows.append(PtLook.fitted(PtLook.label("", 16)))
+		_rows.append(PtUi.fitted(PtUi.label("", 16)))
 	var hints := GridContainer.new()
 	hints.columns = 3
 	hints.add_theme_constant_override("h_separation", 12)
 	for key: int in KEYS:
-		var cap := PtLook.key_cap(OS.get_keycode_string(key))
-		hints.add_child(PtLook.row([cap, PtLook.label(KEYS[key], 15)], 5), true)
-	var list := PtLook.card(PtLook.column(_rows, 3), PtLook.box(PtLook.RAISED, 6, Vector2(10, 8)))
-	_details = PtLook.column([list, hints], 7)
+		var meaning := PtUi.label(KEYS[key], 15)
+		hints.add_child(PtUi.key_hint(OS.get_keycode_string(key), meaning), true)
+	var list := PtUi.card(PtUi.column(_rows, 3), PtUi.box(PtUi.RAISED, 6, Vector2(10, 8)))
+	_details = PtUi.column([list, hints], 7)
 	_details.custom_minimum_size.x = WIDTH
 	_dot.size_flags_vertical = Control.SIZE_SHRINK_CENTER
-	var head := PtLook.row([_dot, _title, PtLook.spring(), _count], 7)
-	var style := PtLook.box(Color(PtLook.PAPER, 0.94), 10, Vector2(14, 10), PtLook.LINE)
-	_card = PtLook.card(PtLook.column([head, _details], 6), style)
+	var head := PtUi.row([_dot, _title, PtUi.spacer(), _time], 7)
+	var style := PtUi.box(Color(PtUi.BACKGROUND, 0.94), 10, Vector2(14, 10), PtUi.LINE)
+	_card = PtUi.card(PtUi.column([head, _details], 6), style)
 	_card.mouse_behavior_recursive = Control.MOUSE_BEHAVIOR_DISABLED
-	# Dialogue is mostly at the bottom.
+	# The panel goes at the top, since most games show dialogue at the bottom.
 	_overlay.pin(_card, PtOverlay.TOP_RIGHT)
-	_overlay.sheet.add_child(_prompt, true)
+	_overlay.content.add_child(_prompt, true)
 	add_child(_overlay)
 
 
@@ -90,7 +90,7 @@ func _ready() -> void:
 
 func _process(_delta: float) -> void:
 	_write_what_is_due()
-	_keep_out_of_the_way()
+	_update_panel()
 	if _question and PtGameTime.frame() >= _question_at and not _is_ending:
 		_question.call()
 		_question = Callable()
@@ -113,7 +113,7 @@ func _on_hotkey(key: int) -> void:
 	elif _choices and not _question:
 		_ask_soon(questions[key])
 		_driver.recorder.release_held()
-		# Python then sends the latest steps.
+		# Ending the current action makes Python send the latest steps.
 		_driver.performer.break_off("a person is asked")
 
 
@@ -148,7 +148,7 @@ func _ask(question: Dictionary) -> Dictionary:
 	return answer
 
 
-## One of a list, which is searched by typing if there is a [param field] for that.
+## Asks for one of [param choices]. With a [param field], the person can type to search them.
 func _choose(title: String, choices: Array, verb: String, field := {}) -> Dictionary:
 	var question := {"title": "There is nothing to " + verb.to_lower(), "keys": {"Esc": "Play on"}}
 	if choices:
@@ -163,8 +163,8 @@ func _mark() -> void:
 	var number := 1
 	while "mark %d" % number in taken:
 		number += 1
-	var usual := "mark %d" % number
-	var question := {"title": "Name this milestone", "usual": usual, "field": usual}
+	var default := "mark %d" % number
+	var question := {"title": "Name this milestone", "default": default, "field": default}
 	question["keys"] = {"Enter": "Mark", "Esc": "Cancel"}
 	question["choices"] = later.map(
 		func(it: String) -> Dictionary: return {"text": it, "note": "keeps the steps after it"}
@@ -192,7 +192,7 @@ func _take_back() -> void:
 	_is_ending = _is_ending or not step.is_empty()
 
 
-## Puts a line on the tape, unless the person has cancelled it.
+## Adds a line to the input recording. A null value means that the person cancelled.
 func _write(value: Variant, kind: String) -> void:
 	if value == null:
 		return
@@ -212,24 +212,24 @@ func _write_what_is_due() -> void:
 		_write(line.values()[0], line.keys()[0])
 
 
-## The panel lets clicks through, and fades while the pointer is over it.
-func _keep_out_of_the_way() -> void:
+## Fades the panel while the pointer is over it, and updates its clock.
+func _update_panel() -> void:
 	var area := _card.get_global_rect().grow(MARGIN)
 	var is_under := area.has_point(_card.get_global_mouse_position()) and not _is_catching_up
 	_card.modulate.a = FADED if is_under else 1.0
-	_count.text = _clock(PtGameTime.frame())
+	_time.text = _clock(PtGameTime.frame())
 
 
 func _show() -> void:
 	_driver.pacer.real_time = not _is_catching_up
-	_dot.modulate = PtLook.AMBER if _is_catching_up else RED
+	_dot.modulate = PtUi.AMBER if _is_catching_up else RED
 	_title.text = "Catching up. Hands off, please" if _is_catching_up else "Recording"
 	_steps.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a["frame"] < b["frame"])
 	var texts := _steps.slice(-ROWS).map(func(it: Dictionary) -> String: return it["text"])
 	for row: int in ROWS:
 		var text: String = texts[row] if row < texts.size() else ""
-		var color := PtLook.INK if row == texts.size() - 1 else PtLook.MUTED
-		color = PtLook.GREEN if text.begins_with("milestone") or text.begins_with("=>") else color
+		var color := PtUi.TEXT if row == texts.size() - 1 else PtUi.MUTED
+		color = PtUi.GREEN if text.begins_with("milestone") or text.begins_with("=>") else color
 		_rows[row].text = "Your steps will show here." if row == 0 and not text else text
 		_rows[row].add_theme_color_override("font_color", RED if "  # " in text else color)
 

@@ -1,5 +1,5 @@
 extends Node
-## A run that a person watches: the panel, and F6, F7 and F8.
+## Shows the status panel during a watched run, and handles F6, F7 and F8.
 
 const PtDriver := preload("../runtime/driver.gd")
 const PtHands := preload("../input/hands.gd")
@@ -10,14 +10,14 @@ const PtRig := preload("../skills/rig.gd")
 
 const STORY_FRAMES := 15
 const JUST_BEFORE_THE_DRIVER := 2147483646
-const BY_HAND := {"level": "person", "reason": "The bot plans afresh when you hand them back."}
+const BY_HAND := {"level": "person", "reason": "The bot plans again when you hand them back."}
 const ENDING := {"level": "stopping", "reason": "F8 again ends it at once."}
 
 var _rig: PtRig
 var _driver: PtDriver
 var _overlay: PtOverlay
 var _hotkeys: PtHotkeys
-## Both are always drawn, as only a colour can change while the game stands still.
+## The full and the minimised panel. Both are always drawn, as only colours change without a frame.
 var _panels: Array[PtPanel] = [PtPanel.new(false), PtPanel.new(true)]
 var _status := {"level": "deterministic", "reason": "", "action": "", "actions": 0, "usd": 0.0}
 var _real_pace: bool
@@ -64,7 +64,7 @@ func _process(_delta: float) -> void:
 		_show_story()
 
 
-## The skill "by_hand": frames pass, and the bot presses nothing.
+## Runs the skill "by_hand": frames pass while the person plays, and the bot presses nothing.
 func run(rig: PtRig, _action: Dictionary) -> Dictionary:
 	rig.firm = true
 	_by_hand = true
@@ -87,13 +87,13 @@ func _on_hotkey(key: int) -> void:
 	_show_status()
 
 
-## The engine has let go of every key. Pressed again at once, they are not missed for a frame.
+## Presses the bot's keys again at once, since Godot releases all keys when the window loses focus.
 func _on_focus_exited() -> void:
 	_rig.hands.restore()
 	_keys_lost = true
 
 
-## A person and the bot share the keys, so one lets go of what the other holds.
+## Notes when a person releases a key, since the bot may be holding the same key down.
 func _on_window_input(event: InputEvent) -> void:
 	if event is InputEventKey and not event.pressed and not event.has_meta(PtHands.MARK):
 		_keys_lost = true
@@ -101,13 +101,13 @@ func _on_window_input(event: InputEvent) -> void:
 
 func _on_commanded(command: Dictionary) -> void:
 	_status.merge(command.get("panel", {}), true)
-	# Python has heard of it, and may yet have the game saved.
+	# Python has received the stop request, and may still need frames to save the game.
 	if command.has("stopping"):
 		_driver.request = ""
 	_show_status()
 
 
-## No frame passes while Python waits for a model, so the window is served from here.
+## Keeps the window responsive while Python waits for a model, when no frame passes.
 func _on_questioned(question: Dictionary) -> void:
 	_on_commanded(question)
 	if question.has("keys"):

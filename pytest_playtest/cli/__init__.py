@@ -1,26 +1,27 @@
-"""The `playtest` command. Each subcommand is the function of that name in one of these modules."""
+"""The `playtest` command. Each subcommand is a function in one of the `*_commands` modules."""
 
 from importlib import import_module
 from typing import Any
 
 import click
 
-from pytest_playtest.cli.shared import say
+from pytest_playtest.cli.terminal import say
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.long_paths import allow_long_paths
 from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
-_MODULES = {
-    "install": "setting_up", "demo": "setting_up", "init": "init", "check": "check",
-    "explore": "searching", "record": "keeping", "cover": "searching", "dev": "dev",
-    "log": "reading", "report": "reading", "replay": "causes", "shrink": "causes",
-    "bisect": "causes", "compare": "reading", "prune": "prune", "promote": "keeping",
-    "saves": "keeping", "session": "session", "mcp": "session",
-}  # fmt: skip
+_COMMANDS_BY_MODULE = {
+    "setup_commands": "install demo init",
+    "bot_commands": "check explore cover",
+    "interactive_commands": "record dev",
+    "session_commands": "session mcp",
+    "run_commands": "log report compare replay shrink bisect promote saves prune",
+}
+_MODULES = {name: it for it, names in _COMMANDS_BY_MODULE.items() for name in names.split()}
 
 
 class _Commands(click.Group):
-    """Loads only the command that is asked for, and turns our errors into exit statuses."""
+    """A group that imports a command only when it is used, and turns errors into exit statuses."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -45,7 +46,13 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="pytest-playtest", message="%(package)s %(version)s")
 def main() -> None:
-    """Play Godot 4 games with a bot, and look at what it found.
+    """Test a Godot 4 game by having a bot play it.
 
-    Exit status: 0 good, 1 the game or run failed, 2 wrong usage or set-up.
+    To begin, go to the folder with project.godot and run `playtest explore`, which needs no set-up,
+    or `playtest record`, which turns your own play into a test. `pytest playthroughs/` runs tests.
+
+    GAME is a folder with project.godot, and can be left out inside it. RUN is the folder that an
+    earlier run left in playtest-runs/. `playtest COMMAND --help` explains each command.
+
+    The exit status is 0 on success, 1 if the game or test failed, and 2 for wrong usage or set-up.
     """

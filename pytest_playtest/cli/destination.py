@@ -1,4 +1,4 @@
-"""Where `record` and `shrink` will write, checked before anything is played."""
+"""Decides where a new walkthrough and its test will be written, before anything is played."""
 
 import os
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pytest_playtest.cli.pytest_config import tests_of
+from pytest_playtest.cli.pytest_config import find_tests
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.run.options import PLAYTHROUGHS, make_settings
@@ -21,18 +21,18 @@ class Destination(NamedTuple):
     folder: Path
     force: bool
     options: dict[str, Any]
-    """For the test: the game and the adapter, where pytest would not find them itself."""
+    """The game and the adapter, if the test must name them because pytest would not find them."""
 
     @property
     def file(self) -> Path:
-        """That of the walkthrough."""
+        """The path of the walkthrough."""
         return self.folder / f"{self.name}{SUFFIX}"
 
 
 def destination(
-    settings: Settings, typed: Mapping[str, Any], usual: str, *, with_report: bool = False
+    settings: Settings, typed: Mapping[str, Any], default: str, *, with_report: bool = False
 ) -> Destination:
-    """Check --name and --into. The `usual` name is never refused, since it can take a number."""
+    """Validate --name and --into. A `default` name that is in use gets a number later."""
     name, into, force = typed.get("name"), typed.get("into"), typed.get("force", False)
     here = Path.cwd()
     root = settings.root if here.is_relative_to(settings.root) else here
@@ -43,14 +43,14 @@ def destination(
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise SetupError(f"{nearest} cannot be written to. Choose another folder with --into.")
     if (name is not None or force) and typed.get("resume") is None:
-        check_name(usual if name is None else name, folder, force=force, with_report=with_report)
-    return Destination(name or usual, folder, force, _not_found_from(folder, settings))
+        check_name(default if name is None else name, folder, force=force, with_report=with_report)
+    return Destination(name or default, folder, force, _options_to_name(folder, settings))
 
 
-def _not_found_from(folder: Path, settings: Settings) -> dict[str, Any]:
+def _options_to_name(folder: Path, settings: Settings) -> dict[str, Any]:
     game = adapter = None
     with suppress(SetupError):  # pytest would find no game there, or several.
-        root, configured = tests_of(None, folder)
+        root, configured = find_tests(None, folder)
         adapter = make_settings(root, configured | {"game": settings.game}).adapter
         game = make_settings(root, configured).game
     options: dict[str, Any] = {} if game == settings.game else {"game": settings.game}

@@ -16,17 +16,17 @@ _INSTRUCTIONS = Path(__file__).with_name("starter") / "AGENTS.md.jinja"
 
 
 def serve(typed: dict[str, Any]) -> None:
-    """Until standard input ends. `typed` are the options for every game that is opened."""
+    """Serve until standard input ends. The options in `typed` apply to every game opened."""
     server = MCPServer("playtest", instructions=_INSTRUCTIONS.read_text("utf-8"))
 
     @server.tool("open")
     def open_(
         game: str | None = None, walkthrough: str | None = None, allow_errors: str | None = None
     ) -> CallToolResult:
-        """Start the Godot project in the folder `game`, and look. It stands still between calls.
+        """Start the Godot project in the folder `game`. The game is paused between calls.
 
-        It begins by playing `walkthrough`, if one is named. A session that is open already starts
-        anew and plays its lines again. `allow_errors` is a regular expression for script errors.
+        If `walkthrough` is given, it is played first. A session that is already open restarts and
+        replays its lines. Script errors that match the regular expression `allow_errors` pass.
         """
         given = typed | ({"allow_errors": [allow_errors]} if allow_errors else {})
         folder = game and str(Path(game).resolve())
@@ -34,7 +34,7 @@ def serve(typed: dict[str, Any]) -> None:
 
     @server.tool()
     def look(picture: bool = False, find: str = "") -> CallToolResult:
-        """What shows, and what can be pressed or walked to, under the names that `do` takes.
+        """List what is on the screen and what can be used, under the names that `do` takes.
 
         With `find`, it lists the variables and nodes that have that text in their names.
         """
@@ -42,7 +42,7 @@ def serve(typed: dict[str, Any]) -> None:
 
     @server.tool()
     def do(lines: list[str]) -> CallToolResult:
-        """Play lines of a walkthrough. A line that misses is undone, and ends the call.
+        """Play lines of a walkthrough. A line that fails is undone, and ends the call.
 
         Examples: `choose "Play"`, `use Door => scene cave`, `go to (120, 80)`, `click Drawer`,
         `press jump`, `hold left and jump for 30 frames`, `wait => the screen says "The end"`.
@@ -51,12 +51,12 @@ def serve(typed: dict[str, Any]) -> None:
 
     @server.tool()
     def undo(count: PositiveInt = 1) -> CallToolResult:
-        """Take back the last lines."""
+        """Undo the last `count` lines."""
         return _result("undo", count=count)
 
     @server.tool()
     def save(name: str, into: str | None = None, force: bool = False) -> CallToolResult:
-        """Write the kept lines as a walkthrough with its pytest test, and run that test.
+        """Save the lines so far as a walkthrough with its pytest test, and run that test.
 
         The last line needs a check that shows the ending. `force` replaces files of that name.
         """

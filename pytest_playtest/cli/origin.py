@@ -1,6 +1,6 @@
-"""Where this package was installed from, so that CI can install the same.
+"""Finds where this package was installed from, so that a CI job can install the same version.
 
-Never its name alone: no index holds it, so anyone could publish something else under that name.
+The job never installs it by name: it is on no package index, so anyone could publish that name.
 """
 
 import ipaddress
@@ -22,14 +22,14 @@ _SCP_STYLE = re.compile(r"([\w.-]+@[\w.-]+):/?(.*)")
 
 @dataclass(frozen=True)
 class Origin:
-    """What to give to `pip install`, and what would keep CI from getting it."""
+    """An argument for `pip install`, and the reason why it would fail in CI, if there is one."""
 
     requirement: str
     obstacle: str = ""
 
 
 def own_origin(repository: Path) -> Origin:
-    """For a job that runs at the top of `repository`."""
+    """Return the origin of this package, for a job that runs at the top of `repository`."""
     record = distribution("pytest-playtest").read_text("direct_url.json")
     try:
         return origin_in(json.loads(record or ""), repository)
@@ -40,7 +40,7 @@ def own_origin(repository: Path) -> Origin:
 
 
 def origin_in(record: dict[str, Any], repository: Path) -> Origin:
-    """From the installer's direct_url.json."""
+    """Return the origin that an installer has recorded in direct_url.json."""
     url, inner = record["url"], record.get("subdirectory")
     if vcs := record.get("vcs_info"):
         return _remote(f"{vcs['vcs']}+", url, f"@{vcs['commit_id']}", subdirectory=inner)
@@ -50,8 +50,10 @@ def origin_in(record: dict[str, Any], repository: Path) -> Origin:
             return _checkout(path)
         if path.resolve().is_relative_to(repository):
             name = path.resolve().relative_to(repository).as_posix()
-            is_kept = (repository / ".git").exists() and run_git(repository, "ls-files", "--", name)
-            return Origin(f"./{name}", "" if is_kept else "is not committed")
+            is_added = (repository / ".git").exists() and run_git(
+                repository, "ls-files", "--", name
+            )
+            return Origin(f"./{name}", "" if is_added else "is not committed")
     sha256 = record.get("archive_info", {}).get("hashes", {}).get("sha256")
     return _remote("", url, "", sha256=sha256, subdirectory=inner)
 
@@ -71,7 +73,7 @@ def _checkout(folder: Path) -> Origin:
 
 def _remote(kind: str, url: str, pin: str, **fragment: str | None) -> Origin:
     parts = urlsplit(url)
-    # A token may stand as the user, the password or the query.
+    # The user, the password and the query are dropped, since any of them may be a token.
     host = parts.netloc.rpartition("@")[2]
     user = "git@" if parts.scheme == "ssh" and parts.username == "git" else ""
     address = quote(f"{parts.scheme}://{user}{host}{parts.path}", safe="%/:@+[]")

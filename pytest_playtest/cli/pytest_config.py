@@ -8,7 +8,7 @@ from typing import Any
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.run.options import ABOUT_RESULTS, OPTIONS, PLAYTHROUGHS, checked
 
-# Each file with the section that makes it pytest's, in pytest's own order.
+# The files that pytest reads, in its own order, each with the section that has its settings.
 _FILES = {
     "pytest.toml": "pytest",
     ".pytest.toml": "pytest",
@@ -20,10 +20,10 @@ _FILES = {
 }
 
 
-def tests_of(game: Path | None, here: Path) -> tuple[Path, dict[str, Any]]:
-    """The root of the tests that are about this game, and the options set there.
+def find_tests(game: Path | None, here: Path) -> tuple[Path, dict[str, Any]]:
+    """Return the root folder of this game's tests, and the options that are configured there.
 
-    They are looked for from `here` upwards, then from the game. Another game's are passed over.
+    The search goes up from `here`, then up from the game. Tests of other games are skipped.
     """
     starts = (here, game) if game else (here,)
     for folder in (folder for start in starts for folder in (start, *start.parents)):
@@ -31,19 +31,19 @@ def tests_of(game: Path | None, here: Path) -> tuple[Path, dict[str, Any]]:
         if not file and not (folder / PLAYTHROUGHS).is_dir():
             continue
         named = keys.get("playtest_game")
-        if game is None or _is_about(game, folder, named):
+        if game is None or _tests_this_game(game, folder, named):
             return folder, {
                 name: checked(name, _value(name, keys[key]), f"{key} in {file}", folder)
                 for name in OPTIONS
                 if keys.get(key := f"playtest_{name}") not in (None, "")
                 and name not in ABOUT_RESULTS
             }
-    # The root is where .env is read, and an adapter in `here` would be another game's.
+    # A playthroughs folder in `here` belongs to another game, so `here` cannot be the root.
     return game if game and (here / PLAYTHROUGHS).is_dir() else here, {}
 
 
 def find_config(folder: Path) -> tuple[Path | None, dict[str, Any]]:
-    """The file in a folder that pytest takes its settings from, and those settings."""
+    """Return the file in a folder that pytest takes its settings from, and those settings."""
     for name, section in _FILES.items():
         file = folder / name
         try:
@@ -55,7 +55,7 @@ def find_config(folder: Path) -> tuple[Path | None, dict[str, Any]]:
     return None, {}
 
 
-def _is_about(game: Path, root: Path, named: object) -> bool:
+def _tests_this_game(game: Path, root: Path, named: object) -> bool:
     if named:
         return (root / str(named)).resolve() in (game, game / "project.godot")
     return game.is_relative_to(root) or root.is_relative_to(game)

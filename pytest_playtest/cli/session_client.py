@@ -1,6 +1,6 @@
-"""Sends one command to a folder's session, and starts the process that holds it if need be.
+"""Sends one command to a folder's session server, and starts that server if it is not running.
 
-Every command waits for this file's imports, so it has only light ones.
+Every session command pays for this file's imports, so they must stay light.
 """
 
 import hashlib
@@ -20,7 +20,7 @@ from pytest_playtest.core.errors import SetupError
 
 ADDRESS_FILE = "address.json"
 OPTIONS_FILE = "options.json"
-"""A session is open as long as this is there."""
+"""A session is open for as long as this file exists."""
 
 _START_SECONDS = 120
 _POLL_SECONDS = 0.02
@@ -36,7 +36,7 @@ class Answer(NamedTuple):
 
 
 def folder_for(place: Path) -> Path:
-    """Where the session of a folder is kept: among the user's own files, and in no repository."""
+    """Return where the session of the folder `place` keeps its files, outside any repository."""
     chosen = os.environ.get("PLAYTEST_CACHE")
     usual = platformdirs.user_state_path("pytest-playtest", appauthor=False)
     name = hashlib.sha256(os.fsencode(os.path.normcase(place))).hexdigest()[:16]
@@ -44,7 +44,7 @@ def folder_for(place: Path) -> Path:
 
 
 def ask(command: str, **arguments: Any) -> Answer:
-    """`open` concerns the current folder. The others also find a session that is above it."""
+    """Send a command to this folder's session. Except for `open`, a parent folder's will do."""
     here = Path.cwd().resolve()
     places = (it for it in (here, *here.parents) if (folder_for(it) / OPTIONS_FILE).exists())
     if not (place := here if command == "open" else next(places, None)):
@@ -75,7 +75,7 @@ def _connect(place: Path) -> Any:
         with suppress(OSError, EOFError, ValueError, AuthenticationError):
             address, key = json.loads((folder / ADDRESS_FILE).read_bytes())
             return Client(address, authkey=bytes.fromhex(key))
-        # A server ends at once, with no error, if another is there. That one may be closing.
+        # A new server exits with 0 if another has the lock. That one may be closing, so try again.
         if server is None or server.poll() == 0:
             server = _start(place)
         elif server.returncode:

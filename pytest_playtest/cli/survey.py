@@ -1,4 +1,4 @@
-"""Reads from a game's files what a starter adapter can build on."""
+"""Reads a game's files for what the starter adapter mentions: autoloads, actions, the player."""
 
 import re
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _BODY = re.compile(r'type="(CharacterBody[23]D)"')
 
 @dataclass(frozen=True)
 class Survey:
-    """What was found. `autoloads` has each one's public variables; addons' are left out."""
+    """What a game's own files contain. `autoloads` maps each autoload to its public variables."""
 
     name: str
     autoloads: dict[str, list[str]]
@@ -26,14 +26,14 @@ class Survey:
     dialogue_addon: str | None
 
     def variable_like(self, *patterns: str) -> str | None:
-        """An "Autoload.variable" that the earliest possible pattern is found in."""
+        """Return an "Autoload.variable" that matches a pattern. Earlier patterns are preferred."""
         known = [f"{owner}.{name}" for owner, names in self.autoloads.items() for name in names]
         matches = (name for p in patterns for name in known if re.search(p, name, re.IGNORECASE))
         return next(matches, None)
 
 
 def survey(project: Project) -> Survey:
-    """Look at the autoloads, the input map, the scenes and the addons."""
+    """Read the autoloads, the input map, the scenes and the names of the addons."""
     addons = project.folder / "addons"
     files = [file for file in visible_files(project.folder) if not file.is_relative_to(addons)]
     scenes = {file: _text(file) for file in files if file.suffix == ".tscn"}
@@ -65,12 +65,12 @@ def survey(project: Project) -> Survey:
 
 
 def _likeliest(players: list[tuple[bool, str]]) -> str:
-    """A scene's root before a node inside one. Only the running game can tell several apart."""
+    """Name up to two candidates for the player, preferring scene roots to inner nodes."""
     return " or ".join([where for inner, where in players if inner == min(players)[0]][:2])
 
 
 def _script_of(file: Path, game: Path) -> str:
-    """The text of a script, or of the one on a scene's root."""
+    """Return the text of a script file, or of the script on a scene's root node."""
     text = _text(file)
     if file.suffix != ".tscn":
         return text

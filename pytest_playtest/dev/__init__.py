@@ -1,1 +1,1 @@
-"""What a developer watches and steers: the panel, the TEST window and the editor's addon."""
+"""The TEST window, the tests that are started from it, and the editor addon that shows it."""

@@ -1,4 +1,4 @@
-"""The optional editor addon, which puts TEST on the editor's Play."""
+"""Installs the optional editor addon, which adds the TEST button to a game run from the editor."""
 
 import json
 import re
@@ -17,7 +17,7 @@ _ENABLED = re.compile(r"(?ms)(?:(?!^\[).)*?^enabled\s*=\s*PackedStringArray\((.*
 
 
 def addon_files(game: Path) -> dict[Path, str]:
-    """Godot loads an addon that is under a .gdignore, but exports nothing from there."""
+    """Return the addon's files. With their .gdignore, Godot loads them but never exports them."""
     source = hooks_folder() / "addon"
     names = ("plugin.cfg", "plugin.gd", "play.gd")
     files = {".gdignore": "", ".gitignore": "python.txt\n"}
@@ -26,7 +26,7 @@ def addon_files(game: Path) -> dict[Path, str]:
 
 
 def enable_addon(game: Path) -> bool:
-    """Point the addon at this Python, and enable it. False if it was enabled already."""
+    """Point the addon at this Python, and enable it. Return False if it was already enabled."""
     write_files({game / FOLDER / "python.txt": sys.executable}, force=True)
     return edit_file(game / PROJECT_FILE, _with_plugin)
 

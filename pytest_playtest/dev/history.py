@@ -1,4 +1,4 @@
-"""How far the last test from the TEST window got, and the save that Continue goes on from."""
+"""Stores how far each test from the TEST window got, and finds the save that Continue loads."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -19,12 +19,11 @@ _PROGRESS_RECORD = "progress.record"
 
 
 class Progress(Frozen):
-    """Where a test ended. `actions` counts those of the tests that it continued too."""
+    """Where a test ended. `actions` includes the actions of the tests that it continued."""
 
     format: int = FORMAT
     game: Path
-    ended: float
-    """By `time.time`."""
+    ended: float  # A Unix time.
     stop: str
     stage: str
     chapter: str
@@ -41,7 +40,7 @@ class SavedTest(Frozen):
 
 
 def percent_of(stages_seen: list[str], story: Story) -> int | None:
-    """How much of the way to an ending is behind, as the panel shows it."""
+    """Return how much of the story has been played, or None if no listed stage was seen."""
     endings = story.endings or story.stages[-1:]
     if set(endings) & set(stages_seen):
         return 100
@@ -52,13 +51,13 @@ def percent_of(stages_seen: list[str], story: Story) -> int | None:
 
 
 def write_progress(folder: Path, progress: Progress) -> None:
-    """Keep it in a run folder, for the next TEST window."""
-    with suppress(OSError):  # The run has said by now that its folder cannot be written to.
+    """Store a test's progress in its run folder, for the TEST window to show next time."""
+    with suppress(OSError):  # The run has already reported that its folder is not writable.
         write_record(folder / _PROGRESS_RECORD, progress.model_dump(mode="json"))
 
 
 def last_tests(settings: Settings) -> tuple[Progress | None, SavedTest | None]:
-    """The game's newest test, and the newest with a sound save. The bot's own saves go first."""
+    """Return the newest test, and the newest with a usable save, preferring the bot's saves."""
     tests = {}
     for record in settings.output.glob(f"*/{_PROGRESS_RECORD}"):
         with suppress(ValidationError):

@@ -1,4 +1,4 @@
-"""One test that was started from the TEST window."""
+"""Plays a test that was started from the TEST window, and stores how far it got."""
 
 import re
 import time
@@ -17,7 +17,7 @@ _SETTLING_SECONDS = 30
 
 
 def play_test(run: Playthrough, *, resume: bool, on_launch: Callable[[], None]) -> None:
-    """Play to an ending. However else the test ends, the bot saves first if the game lets it."""
+    """Play towards an ending. If the test stops earlier, the bot tries to save the game."""
     profile, earlier_actions = run.new_profile(), 0
     if resume:
         saved = history.last_tests(run.settings)[1]
@@ -28,7 +28,7 @@ def play_test(run: Playthrough, *, resume: bool, on_launch: Callable[[], None]) 
     game = run.launch(profile)
     on_launch()
     bot = checkpoint = None
-    with suppress(PlaythroughFailed):  # The run keeps its verdict.
+    with suppress(PlaythroughFailed):  # The failure is already recorded in the run.
         bot = run.new_bot(game)
         _play(run, bot, game)
     stages = [*(run.resumes.stages if run.resumes else ()), *run.record.summary().stages]
@@ -39,7 +39,7 @@ def play_test(run: Playthrough, *, resume: bool, on_launch: Callable[[], None]) 
     summary, now = run.finish(), game.observation
     if checkpoint:
         checkpoint = write_checkpoint(run.folder / history.SAVE_RECORD, profile.path, checkpoint)
-        # A game that the bot could not save may have saved by itself, once it was under way.
+        # A game that the bot could not save may have saved by itself, once play had begun.
         if not checkpoint.by_the_bot and not (checkpoint.files and now.position):
             (run.folder / history.SAVE_RECORD).unlink()
     progress = history.Progress(

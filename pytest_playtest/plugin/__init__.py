@@ -1,7 +1,7 @@
 """The pytest plugin: the only code that knows pytest, xdist or Allure.
 
-Each process that runs tests has a `Runner`, which sends plain messages to the one `Host` in the
-process that has the terminal. Both do nothing until a test asks for a playthrough.
+Each process that runs tests has a `Runner`, which sends plain messages to the one `Controller`, in
+the process that has the terminal. Neither does anything until a test asks for a playthrough.
 """
 
 from functools import partial
@@ -9,11 +9,11 @@ from functools import partial
 import pytest
 
 from pytest_playtest.plugin import hookspecs
-from pytest_playtest.plugin.host import Host
-from pytest_playtest.plugin.options import MARKER_HELP, add_options, parametrize_variants
-from pytest_playtest.plugin.runner import RUNNER, Runner
-from pytest_playtest.plugin.workers import Briefing
+from pytest_playtest.plugin.controller import Controller
+from pytest_playtest.plugin.options import MARKER_HELP, pytest_addoption, pytest_generate_tests
+from pytest_playtest.plugin.runner import RUNNER, Runner, RunnerSettings
 
+__all__ = ["pytest_addoption", "pytest_generate_tests"]
 pytest_plugins = ["pytest_playtest.plugin.fixtures"]
 
 
@@ -22,29 +22,20 @@ def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
     pluginmanager.add_hookspecs(hookspecs)
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    """Declare the options and their ini keys."""
-    add_options(parser)
-
-
-@pytest.hookimpl(tryfirst=True)  # Before Allure cleans its folder.
+@pytest.hookimpl(tryfirst=True)  # This must run before Allure cleans its folder.
 def pytest_configure(config: pytest.Config) -> None:
-    """Check the options, and give this process its part."""
+    """Create the runner of this process, and the controller unless this is an xdist worker."""
     config.addinivalue_line("markers", MARKER_HELP)
-    if from_host := getattr(config, "workerinput", {}).get("playtest"):
+    if from_controller := getattr(config, "workerinput", {}).get("playtest"):
         # The controller has cleaned already; a replacement worker would delete the results so far.
         config.option.clean_alluredir = False
-        channel, fields = from_host
-        runner = Runner(config, Briefing(*fields), channel.send)
+        channel, fields = from_controller
+        runner = Runner(config, RunnerSettings(*fields), channel.send)
         channel.setcallback(lambda _stop: runner.interrupt())
     else:
-        host = Host(config)
-        config.pluginmanager.register(host, "playtest-host")
-        runner = Runner(config, Briefing(host.total_budget), partial(host.receive, ""))
+        controller = Controller(config)
+        config.pluginmanager.register(controller, "playtest-controller")
+        settings = RunnerSettings(controller.total_budget)
+        runner = Runner(config, settings, partial(controller.receive, ""))
     config.stash[RUNNER] = runner
     config.pluginmanager.register(runner, "playtest-runner")
-
-
-def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
-    """Make a test for each style and seed that its marker lists."""
-    parametrize_variants(metafunc)

@@ -1,4 +1,4 @@
-"""The files that the host adds to Allure's results folder."""
+"""Adds files to Allure's results folder: categories, the environment and placeholder results."""
 
 import json
 import platform
@@ -19,7 +19,7 @@ _CATEGORIES = (*Category, "interrupted")
 
 
 def write_unfinished(folder: Path, identity: Mapping[str, Any], run_folder: str) -> Path:
-    """Write the result that stands until a test's own is in, and for good if its process dies."""
+    """Write a placeholder result, which stays only if the test's process dies."""
     message = (
         "interrupted: the playthrough never finished, because its pytest process or worker died. "
         f"The events so far are in {run_folder}"
@@ -38,7 +38,7 @@ def write_unfinished(folder: Path, identity: Mapping[str, Any], run_folder: str)
 
 
 def write_environment(folder: Path, runs: Iterable[Path]) -> None:
-    """Fill Allure's environment panel. Other lines that are in its file stay."""
+    """Fill Allure's environment panel. The user's own lines in its file are kept."""
     launches = list(filter(None, map(launch_of, runs)))
     if not launches:
         return
@@ -58,20 +58,20 @@ def write_environment(folder: Path, runs: Iterable[Path]) -> None:
 
 
 def write_categories(folder: Path) -> None:
-    """Sort failures by the start of their message, unless the user has categories of their own.
+    """Group failures by the start of their message, unless the user has categories of their own.
 
     Allure 2 finds categories.json by itself. Allure 3 needs `--config FOLDER/allurerc.json`.
     """
     statuses = ["failed", "broken"]
     patterns = {str(name): f"^{re.sub(r'[^a-z ]', '.', name)}:" for name in _CATEGORIES}
-    second = [
+    allure_2 = [
         {"name": name, "matchedStatuses": statuses, "messageRegex": f"{pattern}.*"}
         for name, pattern in patterns.items()
     ]
-    third = [
+    allure_3 = [
         {"name": name, "matchers": {"statuses": statuses, "message": pattern}}
         for name, pattern in patterns.items()
     ]
-    settings = {"name": "Playthroughs", "categories": {"rules": third}}
-    contents = {"categories.json": second, "allurerc.json": settings}
+    settings = {"name": "Playthroughs", "categories": {"rules": allure_3}}
+    contents = {"categories.json": allure_2, "allurerc.json": settings}
     write_missing({folder / name: json.dumps(it, indent=2) for name, it in contents.items()})

@@ -31,10 +31,10 @@ _TYPES = {
     ".jpg": "image/jpeg",
     ".gif": "image/gif",
 }
-_NOT_THE_GAMES = (Category.STUCK, Category.OUTDATED)
+_TEST_FAULTS = (Category.STUCK, Category.OUTDATED)
 
 
-def head_with_diagnosis(config: pytest.Config, error: Exception) -> None:
+def use_diagnosis_as_message(config: pytest.Config, error: Exception) -> None:
     """Drop the exception's name from the message, so that the category comes first."""
     _, result = _current(config)
     if result and result.statusDetails and not result.statusDetails.message.startswith("XFAIL"):
@@ -42,17 +42,17 @@ def head_with_diagnosis(config: pytest.Config, error: Exception) -> None:
         if isinstance(error, SetupError) and not text.startswith(Category.SETUP):
             text = f"{Category.SETUP}: {text}"
         result.statusDetails = StatusDetails(message=text)
-        if text.startswith(_NOT_THE_GAMES):
+        if text.startswith(_TEST_FAULTS):
             result.status = Status.BROKEN
 
 
 def allure_result(item: pytest.Item, folder: Path) -> "AllureResult | None":
-    """That of the running test, whose run is in `folder`; None without --alluredir."""
+    """Return the result of the running test, whose run is in `folder`, if Allure is on."""
     return AllureResult(item, folder) if _current(item.config)[1] else None
 
 
 class AllureResult:
-    """Gives Allure the steps of the run's page, by stage. Their times are game time."""
+    """A test's Allure result, to which the run's steps are added by stage, in game time."""
 
     def __init__(self, item: pytest.Item, folder: Path) -> None:
         self._item = item
@@ -60,7 +60,7 @@ class AllureResult:
         self._reporter, self._result = _current(item.config)
 
     def identity(self) -> dict[str, Any]:
-        """The fields by which Allure knows this test, for a result written in its absence."""
+        """Return the fields that identify this test to Allure, for its placeholder result."""
         values = getattr(getattr(self._item, "callspec", None), "params", {})
         parameters = [Parameter(name=name, value=represent(v)) for name, v in values.items()]
         full_name = utils.allure_full_name(self._item)
@@ -75,14 +75,14 @@ class AllureResult:
         }
 
     def add(self, record: RunRecord, caveats: Sequence[str]) -> None:
-        """Add the steps, what a pass must not hide, and the run's reports."""
+        """Add the steps, the caveats, and the run's reports."""
         from pytest_playtest.report import sections
 
         if record.steps.failed:
-            with suppress(SetupError):  # Its log has gained pictures since the run ended.
+            with suppress(SetupError):  # Pictures were added to the log after the run ended.
                 record = read_run(self._folder)
         summary = record.summary()
-        bad = Status.BROKEN if summary.category in _NOT_THE_GAMES else Status.FAILED
+        bad = Status.BROKEN if summary.category in _TEST_FAULTS else Status.FAILED
         statuses = {"passed": Status.PASSED, "failed": bad}
         for stage, grouped in groupby(record.steps.rows(), key=lambda row: row.stage):
             rows, parent = list(grouped), self._result.uuid
@@ -99,8 +99,8 @@ class AllureResult:
         for name in _FILES:
             self._attach(name, name, self._result.uuid)
         figures = [*sections.figures(record, summary), ("Seed", str(summary.seed))]
-        told = " · ".join(f"{label}: {markdown_safe(value)}" for label, value in figures)
-        self._result.description = "\n\n".join(filter(None, (self._result.description, told)))
+        line = " · ".join(f"{label}: {markdown_safe(value)}" for label, value in figures)
+        self._result.description = "\n\n".join(filter(None, (self._result.description, line)))
         cost = f"{summary.api_calls} API calls, {dollars(summary.estimated_usd)}"
         notes = [*[f"Assisted: the rules had help ({cost})"] * summary.assisted, *caveats]
         for tag in dict.fromkeys(note.partition(":")[0].lower() for note in notes):
@@ -111,7 +111,7 @@ class AllureResult:
         ]
 
     def interrupt(self) -> None:
-        """Mark the test as cut off. Left alone, Allure would record it as passed."""
+        """Mark the test as interrupted. Allure would otherwise record it as passed."""
         self._result.status, self._result.stop = Status.BROKEN, now()
         message = f"interrupted: the playthrough was stopped early. See {self._folder}"
         self._result.statusDetails = StatusDetails(message=message)
@@ -132,7 +132,7 @@ class AllureResult:
         step = self._reporter.get_item(uuid)
         step.parameters = [Parameter(name=label, value=text) for label, text in facts if text]
         for figure in page.figures_of(record, row, self._folder):
-            # The picture before a step is that after the one before it.
+            # A "Before" picture repeats the previous step's picture, so it is usually left out.
             if figure.caption != "Before" or row is record.steps.failed:
                 self._attach(figure.file, figure.caption, uuid)
 
@@ -149,7 +149,7 @@ class AllureResult:
 
 
 def _current(config: pytest.Config) -> tuple[Any, Any]:
-    """Allure's reporter and the running test's result, which its public API cannot reach."""
+    """Return Allure's reporter and the running test's result, for which it has no public API."""
     listener = config.pluginmanager.get_plugin("allure_listener")
     if listener is None:
         return None, None

@@ -1,4 +1,4 @@
-"""The fixtures. A conftest can override any of the public ones."""
+"""The pytest fixtures that a test asks for. A conftest.py can override any public one."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def playtest_options() -> Mapping[str, Any]:
 
 @pytest.fixture
 def playtest_variant(request: pytest.FixtureRequest) -> Mapping[str, Any]:
-    """This test's style and seed, where its marker lists several."""
+    """This test's style, seed, device and frame rate, if its marker lists several."""
     return getattr(request, "param", {})
 
 
@@ -36,9 +36,9 @@ def _playthrough(
     playtest_variant: Mapping[str, Any],
 ) -> Iterator[Playthrough]:
     chosen = options_of_test(request.node, playtest_options, playtest_variant)
-    play = request.config.stash[RUNNER].begin(request.node, chosen)
-    yield play.run
-    play.finish(None)  # Only matters if the test itself never ran, as with --setup-only.
+    test = request.config.stash[RUNNER].begin(request.node, chosen)
+    yield test.run
+    test.finish(None)  # This only matters if the test never ran, as with --setup-only.
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def profile(_playthrough: Playthrough) -> Profile:
 
 @pytest.fixture
 def game(request: pytest.FixtureRequest, _playthrough: Playthrough, profile: Profile) -> Game:
-    """The running game: `choose(words)`, `use(thing)` and other steps, and its `observation`."""
+    """The running game, with steps such as `choose("Play")` and `use("Door")`."""
     from pytest_playtest.engine.profile import Profile
 
     if not isinstance(profile, Profile):
@@ -63,7 +63,7 @@ def game(request: pytest.FixtureRequest, _playthrough: Playthrough, profile: Pro
 
 @pytest.fixture
 def bot(_playthrough: Playthrough, game: Game) -> Bot:
-    """The player: `reach(stage)`, `until(predicate)`, `always(name, predicate)`, `explore()`."""
+    """The bot that plays the game, with `reach(stage)`, `until(predicate)` and `explore()`."""
     return _playthrough.new_bot(game, _playthrough.rules)
 
 

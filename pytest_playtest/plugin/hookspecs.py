@@ -15,5 +15,5 @@ if TYPE_CHECKING:
 def pytest_playtest_rules() -> Sequence[Callable[[Observation, Memory], Decision | None]] | None:
     """Return the game's own rules, which are asked in order, before the built-in ones.
 
-    A conftest's rules hold for the tests in and below its folder.
+    A conftest's rules apply to the tests in and below its folder.
     """

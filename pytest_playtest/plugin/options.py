@@ -1,4 +1,4 @@
-"""Reads the options from the ini file, a conftest, the command line and markers, in that order."""
+"""Declares the pytest options, and merges them: ini file, conftest, command line, then markers."""
 
 import argparse
 import itertools
@@ -13,61 +13,65 @@ from pytest_playtest.core.shell import command_line
 from pytest_playtest.run.options import OPTIONS, checked, overlaid
 
 MARKER_HELP = (
-    "playtest(**options): set options for one playthrough, such as choices=['Stay']. "
-    "A list of styles, seeds, devices or frame rates makes a test of each."
+    "playtest(**options): set options for one test, such as choices=['Stay']. "
+    "A list of styles, seeds, devices or frame rates runs the test once for each."
 )
 _MARKER = "@pytest.mark.playtest"
-# The others are read as text, since pytest's own numbers cannot have a comment after them.
+# Other kinds are read as text, since pytest cannot read a number that is followed by a comment.
 _INI_TYPES: dict[str, Literal["string", "args", "linelist"]] = {"list": "args", "lines": "linelist"}
 _FOR_THE_WHOLE_SESSION = ("total_budget", "summary")
 _VARIED = ("style", "seed", "device", "fps")
-# Whoever asks to watch a test gets to, whatever its marker says.
+# For these the command line overrides the marker, so that any test can be watched.
 _FOR_THE_VIEWER = ("display", "pace")
 # A failure's "again" line names the seed and display itself, and must not spread a secret.
 _NOT_REPEATED = ("seed", "display", "env", "promote", "baseline", *_FOR_THE_WHOLE_SESSION)
 _READ = pytest.StashKey[tuple[dict[str, Any], dict[str, Any]]]()
 
 
-def add_options(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser) -> None:
     """Give each option a flag and an ini key."""
-    add = parser.getgroup("playtest", "playing Godot games").addoption
+    add = parser.getgroup("playtest", "testing Godot games with a bot").addoption
     for option in OPTIONS.values():
         key, flag = f"playtest_{option.name}", f"--playtest-{option.dashed}"
         parser.addini(key, option.help, type=_INI_TYPES.get(option.kind, "string"), default=None)
         if option.kind == "bool":
             off = f"--playtest-no-{option.dashed}"
-            add(flag, action="store_true", default=None, help=f"{option.help}; or {off}")
+            add(flag, action="store_true", default=None, help=f"{option.help}; turn off with {off}")
             add(off, action="store_false", default=None, dest=key, help=argparse.SUPPRESS)
         elif option.kind == "lines":
-            add(flag, action="append", metavar=option.metavar, help=f"{option.help}; repeatable")
+            add(
+                flag,
+                action="append",
+                metavar=option.metavar,
+                help=f"{option.help}; can be repeated",
+            )
         else:
             add(flag, metavar=option.metavar, help=option.help)
 
 
 def root_of(config: pytest.Config) -> Path:
-    """The folder with the tests and the .env file."""
-    # With no ini file, pytest takes the values of our options for test paths and roots itself
-    # somewhere above them all.
+    """Return the folder that has the tests and the .env file."""
+    # With no ini file, pytest mistakes the values of our options for test paths, and picks a root
+    # folder above them all.
     settled = config.inipath or config.option.rootdir
     return config.rootpath if settled else config.invocation_params.dir
 
 
 def allure_results(config: pytest.Config) -> Path | None:
-    """The folder named by --alluredir."""
+    """Return the folder named by --alluredir."""
     named = getattr(config.option, "allure_report_dir", None)
     return config.invocation_params.dir / named if named else None
 
 
 def options_of_session(config: pytest.Config) -> dict[str, Any]:
-    """What the ini file and the command line say, checked."""
-    ini, typed = _read(config)
-    return overlaid(ini, typed)
+    """Return the validated options of the ini file and the command line."""
+    return overlaid(*_read(config))
 
 
 def options_of_test(
     item: pytest.Item, from_conftest: Mapping[str, Any], variant: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """All that was chosen for one test, checked."""
+    """Return the validated options for one test, from all four sources."""
     ini, typed = _read(item.config)
     root = root_of(item.config)
     conftest = _checked_all(from_conftest, "playtest_options", root)
@@ -78,7 +82,7 @@ def options_of_test(
     return chosen | {name: typed[name] for name in _FOR_THE_VIEWER if name in typed}
 
 
-def parametrize_variants(metafunc: pytest.Metafunc) -> None:
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     """Make a test for each combination of the values that the markers list."""
     if "_playthrough" not in metafunc.fixturenames:
         return
@@ -95,7 +99,7 @@ def parametrize_variants(metafunc: pytest.Metafunc) -> None:
 
 
 def command_to_repeat(item: pytest.Item) -> str:
-    """The command that runs this one test again, from the same folder."""
+    """Return the command that runs this one test again, from the same folder."""
     here = item.config.invocation_params.dir
     file = item.path.relative_to(here) if item.path.is_relative_to(here) else item.path
     words = ["pytest", f"{file.as_posix()}::{item.nodeid.partition('::')[2]}"]
@@ -132,7 +136,7 @@ def _read(config: pytest.Config) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _markers(item: pytest.Item) -> list[Mapping[str, Any]]:
-    """Their options, from the module's to those of one `pytest.param`."""
+    """Return the options of each marker, from the module's down to that of a `pytest.param`."""
     marks = list(item.iter_markers("playtest"))[::-1]
     if any(mark.args for mark in marks):
         raise SetupError(f"{_MARKER} takes only named options, such as seed=3.")
@@ -151,7 +155,7 @@ def _checked_all(given: Mapping[str, Any], source: str, root: Path) -> dict[str,
     for name in given:
         if name in _FOR_THE_WHOLE_SESSION:
             raise SetupError(
-                f"{source} cannot set {name}, which holds for all tests together. "
+                f"{source} cannot set {name}, which applies to all tests together. "
                 f"Use --playtest-{OPTIONS[name].dashed}."
             )
         if name not in known:
@@ -164,7 +168,7 @@ def _checked_all(given: Mapping[str, Any], source: str, root: Path) -> dict[str,
 
 
 def _capped(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    """The same for options set in test code, which can lower the budget but never raise it."""
+    """Merge in options from test code, which can lower the budget but never raise it."""
     from pytest_playtest.core.settings import Settings
 
     merged = overlaid(below, above)

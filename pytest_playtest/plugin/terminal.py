@@ -1,4 +1,4 @@
-"""What the plugin writes to pytest's terminal."""
+"""Writes the plugin's messages, progress line and closing table to pytest's terminal."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -13,7 +13,7 @@ _COLOURS = {"passed": "green", "skipped": "yellow", "xfailed": "yellow"}
 
 
 class Terminal:
-    """Writes past pytest's capture, and keeps out of the way of pytest's own lines."""
+    """A writer that bypasses pytest's output capture, and never breaks into pytest's lines."""
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
@@ -29,7 +29,7 @@ class Terminal:
                 self._progress.say(f"playtest: {text}")
 
     def show_progress(self, rows: Sequence[Standing]) -> None:
-        """Show how far the playthroughs under way have come, if they are taking long."""
+        """Show how far the running playthroughs have come, if they are taking long."""
         if self._reporter and self._progress.is_due(max(row.wall_seconds for row in rows)):
             parts = (
                 describe(it.test.rpartition("::")[2], it.stage, it.game_seconds, it.wall_seconds)
@@ -39,13 +39,12 @@ class Terminal:
                 self._progress.show(" | ".join(parts))
 
     def clear(self) -> None:
-        """Take the progress line away."""
+        """Remove the progress line."""
         self._progress.clear()
 
     def summarize(self, rows: Sequence[Standing], remarks: Iterable[str]) -> None:
         """Show the closing table."""
-        from pytest_playtest.plugin.annotations import annotations
-        from pytest_playtest.plugin.tables import terminal_table
+        from pytest_playtest.plugin.summary import annotations, terminal_table
 
         if not self._reporter:
             return

@@ -1,4 +1,4 @@
-"""Brings run folders and Allure results from a remote worker to the host, with no shared disk."""
+"""Packs and unpacks the run folders and Allure results that a remote worker sends."""
 
 import io
 import itertools
@@ -12,7 +12,7 @@ from pytest_playtest.run.folders import make_output_folder
 
 
 def packed(files: Iterable[Path], root: Path) -> bytes:
-    """A zip archive of these files, with their paths from `root`. Links are left out."""
+    """Return a zip archive of these files, with paths relative to `root`. Links are left out."""
     content = io.BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         for file in files:
@@ -23,12 +23,12 @@ def packed(files: Iterable[Path], root: Path) -> bytes:
 
 
 def unpack_run(content: bytes, output: Path, name: str) -> Path:
-    """Make an archive a run folder under `output`, overwriting none."""
+    """Unpack an archive as a new run folder in `output`, and return that folder."""
     make_output_folder(output)
     archive, name = ZipFile(io.BytesIO(content)), Path(name).name
     folder, numbers = output / name, itertools.count(2)
     while folder.exists():
-        with suppress(FileNotFoundError, KeyError):  # With a shared disk, it is there already.
+        with suppress(FileNotFoundError, KeyError):  # On a shared disk, the run is already there.
             if (folder / EVENTS_FILE).read_bytes() == archive.read(EVENTS_FILE):
                 return folder
         folder = output / f"{name}-{next(numbers)}"
@@ -37,6 +37,6 @@ def unpack_run(content: bytes, output: Path, name: str) -> Path:
 
 
 def unpack_new_files(content: bytes, folder: Path) -> None:
-    """Put an archive's files into `folder`, but for those that it has."""
+    """Unpack those of an archive's files that are not in `folder` yet."""
     archive = ZipFile(io.BytesIO(content))
     archive.extractall(folder, [it for it in archive.namelist() if not (folder / it).exists()])

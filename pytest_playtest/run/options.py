@@ -1,6 +1,6 @@
-"""The options that users can set, as pytest and the command line both offer them.
+"""Declares and validates the options that both pytest and the `playtest` command offer.
 
-pytest loads this file in every project, so the types that check a value are imported late.
+pytest loads this file in every project, so the models that validate a value are imported late.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ OUTPUT = "playtest-runs"
 
 
 class Option(NamedTuple):
-    """One option. A "list" is separated by commas; "lines" are given by repeating the option."""
+    """An option. The items of a "list" are separated by commas; "lines" repeat the option."""
 
     name: str
     kind: Literal["path", "text", "int", "float", "bool", "list", "lines"]
@@ -33,7 +33,7 @@ class Option(NamedTuple):
 
     @property
     def dashed(self) -> str:
-        """Its name as on a command line."""
+        """The option's name as it is written on a command line."""
         return self.name.replace("_", "-")
 
 
@@ -42,8 +42,8 @@ def _one_of(name: str, meaning: str, *choices: str) -> Option:
     return Option(name, "text", "|".join(choices), f"{meaning} (default: {choices[0]})", listed)
 
 
-def _switch(name: str, meaning: str) -> Option:
-    return Option(name, "bool", "", meaning, "true or false")
+def _switch(name: str, meaning: str, default: str = "off") -> Option:
+    return Option(name, "bool", "", f"{meaning} (default: {default})", "true or false")
 
 
 _SECONDS = "a number of seconds above 0"
@@ -51,67 +51,69 @@ _SECONDS = "a number of seconds above 0"
 OPTIONS = {option.name: option for option in (
     Option("game", "path", "DIR", "the folder with project.godot (default: search for it)",
            "the folder that holds the game's project.godot"),
-    Option("adapter", "path", "FILE", f"the adapter, or 'none' (default: {PLAYTHROUGHS}/{ADAPTER})",
-           "a GDScript file that extends Node, or 'none'"),
-    Option("walkthrough", "text", "NAME", "the walkthrough to follow, or 'none'",
+    Option("adapter", "path", "FILE", "the script that tells the bot the game's goals, or 'none' "
+           f"(default: {PLAYTHROUGHS}/{ADAPTER})", "a GDScript file that extends Node, or 'none'"),
+    Option("walkthrough", "text", "NAME", "the file of steps that the bot follows, or 'none'",
            "the name of a .walkthrough file beside the test, its path, or 'none'"),
-    _switch("heal", "write healed steps back to their walkthrough (default: off)"),
-    _switch("keep", "keep the way that a passing test found as a walkthrough (default: off)"),
-    Option("godot", "path", "FILE", "the engine (default: GODOT, or the game's own version)",
-           "the Godot program"),
-    _switch("install", "install the Godot that the game declares, if it is missing (default: on)"),
-    Option("output", "path", "DIR", f"the parent of the run folders (default: {OUTPUT})",
-           "a folder that can be written to"),
-    _one_of("display", "where the game draws", "auto", "headless", "virtual", "window"),
-    _switch("film", "replay a red run for its pictures and a film of the trouble (default: on)"),
-    _one_of("pace", "how fast the game runs", "fast", "real"),
-    Option("export", "text", "PRESET", "play the pack that this export preset makes (default: the "
-           "project itself)", "the name of a preset in export_presets.cfg"),
-    _one_of("device", "the only device to play with", "any", "pad", "keyboard", "mouse"),
-    Option("fps", "int", "N", "frames in a game second (default: 60)",
+    _switch("heal", "update the walkthrough with the steps that the bot had to repair"),
+    _switch("keep", "save the steps that the bot took in a passing test as a walkthrough"),
+    Option("godot", "path", "FILE", "the Godot program to run (default: the GODOT environment "
+           "variable, or the version that the game needs)", "the Godot program"),
+    _switch("install", "install the version of Godot that the game needs, if it is missing", "on"),
+    Option("output", "path", "DIR", "where each run gets a folder for its reports (default: "
+           f"{OUTPUT})", "a folder that can be written to"),
+    _one_of("display", "where the game is drawn: 'window' lets you watch, and 'auto' takes a "
+            "virtual screen if there is one", "auto", "headless", "virtual", "window"),
+    _switch("film", "replay a failed run to get screenshots and a film of the failure", "on"),
+    _one_of("pace", "run the game as fast as possible, or at real speed", "fast", "real"),
+    Option("export", "text", "PRESET", "export the game with this preset, and test the export "
+           "(default: test the project itself)", "the name of a preset in export_presets.cfg"),
+    _one_of("device", "play with only this input device", "any", "pad", "keyboard", "mouse"),
+    Option("fps", "int", "N", "the number of frames in a second of game time (default: 60)",
            "a whole number from 10 to 1000"),
-    Option("saves", "path", "DIR", "a player's files, copied into user:// before the start",
+    Option("saves", "path", "DIR", "save files to copy into user:// before the game starts",
            "a folder of saves, such as one that `playtest saves` made"),
-    _switch("update_pictures", "write the pictures that `looks like` compares with (default: off)"),
-    Option("seed", "int", "N", "the seed of the game and the bot (default: 1)",
+    _switch("update_pictures", "save new reference pictures for the `looks like` checks"),
+    Option("seed", "int", "N", "the seed for the game's and the bot's random numbers (default: 1)",
            "a whole number from 0 to 2147483647"),
-    Option("duration", "float", "S", "the limit in game seconds (default: 3600)", _SECONDS),
+    Option("duration", "float", "S", "the time limit, in game seconds (default: 3600)", _SECONDS),
     Option("hang_seconds", "float", "S",
-           "wall seconds without a frame that count as a hang (default: 30)", _SECONDS),
-    Option("language", "text", "CODE", "the language to pick in the game (default: its own)",
+           "report a hang after this many real seconds without a frame (default: 30)", _SECONDS),
+    Option("language", "text", "CODE", "the language to play in (default: the game's own)",
            "a language code such as en or pt_BR"),
-    _one_of("style", "how the bot plays", "direct", "wanderer", "masher"),
-    Option("choices", "lines", "TEXT", "a reply or button to take whenever it is offered",
+    _one_of("style", "how the bot plays: straight for its goals, with other orders and replies, "
+            "or mashing buttons", "direct", "wanderer", "masher"),
+    Option("choices", "lines", "TEXT", "a reply or button to choose whenever it is offered",
            "the texts of replies or buttons"),
-    Option("allow_errors", "lines", "REGEX", "script errors that do not fail the run",
+    Option("allow_errors", "lines", "REGEX", "do not fail on script errors that match this pattern",
            "regular expressions, searched for in 'file:line: message'"),
-    Option("search", "float", "S", "game seconds for going back and choosing otherwise when "
-           "stuck (default: 600)", "a number of seconds, or 0 for no search"),
-    _switch("fail_fast", "diagnose at the first stuck point, with no recovery (default: off)"),
-    _switch("strict", "fail on findings, engine errors, recoveries and healing too (default: off)"),
-    _switch("stand_ins", "stand in for the engine's clock, dice and screen (default: on)"),
-    _switch("network", "let the game's HTTP requests leave this machine (default: off)"),
-    _switch("blind_replay", "prove a pass by replaying its input with no bot (default: off)"),
-    Option("start_at", "text", "STAGE", "start from the bot's save at this stage", "a stage's id"),
-    Option("allow_unsaved", "lines", "REGEX", "values that loading a save need not restore",
+    Option("search", "float", "S", "how many game seconds a stuck bot may spend on going back to "
+           "try other choices (default: 600)", "a number of seconds, or 0 for no search"),
+    _switch("fail_fast", "fail as soon as the bot is stuck, without trying to recover"),
+    _switch("strict", "also fail on findings, engine errors, recoveries and healed steps"),
+    _switch("stand_ins", "simulate the clock, random numbers and screen so runs repeat", "on"),
+    _switch("network", "let the game's HTTP requests leave this machine"),
+    _switch("blind_replay", "confirm a pass by replaying its input without the bot"),
+    Option("start_at", "text", "STAGE", "start from a save made at this stage", "a stage's id"),
+    Option("allow_unsaved", "lines", "REGEX", "variables that loading a save need not restore",
            "regular expressions, searched for in names such as 'Flags.met_guide'"),
-    Option("env", "lines", "NAME=VALUE", "a variable for the game's environment",
+    Option("env", "lines", "NAME=VALUE", "set an environment variable for the game",
            "NAME=VALUE, or in Python a dict of strings"),
-    _one_of("mode", "rules first, or Jev for every action", "robot", "jev"),
-    Option("assist", "list", "jev,gpt", "who may be asked when the rules are stuck "
-           "(default: nobody)", "jev, gpt or jev,gpt"),
-    Option("budget", "float", "USD", "the spending cap of one run (default: 0.10)",
+    _one_of("mode", "what picks each action: free rules, or the paid model Jev", "robot", "jev"),
+    Option("assist", "list", "jev,gpt", "the paid models that the bot may ask when it is stuck "
+           "(default: none)", "jev, gpt or jev,gpt"),
+    Option("budget", "float", "USD", "the most that one run may spend on models (default: 0.10)",
            "US dollars from 0 to 0.50"),
-    Option("total_budget", "float", "USD", "the spending cap of all runs together (default: none)",
-           "US dollars, 0 or more"),
-    Option("price", "list", "IN,OUT", "the GPT model's dollars per million tokens, if unknown",
+    Option("total_budget", "float", "USD", "the most that all runs together may spend on models "
+           "(default: no limit)", "US dollars, 0 or more"),
+    Option("price", "list", "IN,OUT", "the GPT model's dollars per million tokens, if not built in",
            "dollars per million input and output tokens, such as 0.20,1.20"),
-    Option("learned", "path", "FILE",
-           f"the file of promoted plans (default: {PLAYTHROUGHS}/learned.json)", "a JSON file"),
-    _switch("promote", "keep the plans that helped, and what a person played (default: off)"),
-    Option("baseline", "path", "DIR", "fail on stages lost or errors gained since these runs",
-           "a run folder, or a folder of them"),
-    Option("summary", "path", "FILE", "append a Markdown table of the playthroughs to this file",
+    Option("learned", "path", "FILE", "the file that keeps models' plans for later runs (default: "
+           f"{PLAYTHROUGHS}/learned.json)", "a JSON file"),
+    _switch("promote", "keep the help that a model or a person gave, for later runs to reuse"),
+    Option("baseline", "path", "DIR", "fail if a test reaches fewer stages or has more errors than "
+           "it did in these earlier runs", "a run folder, or a folder of them"),
+    Option("summary", "path", "FILE", "append a Markdown table of the results to this file",
            "a file that can be written to"),
 )}
 # fmt: on
@@ -120,20 +122,19 @@ ABOUT_RESULTS = ("baseline", "summary")
 
 
 def checked(name: str, value: Any, source: str, base: Path) -> Any:
-    """A value as `Settings` holds it. `source` is where the user wrote it; paths start at `base`.
+    """Return a value in the form that `Settings` stores, or raise a SetupError.
 
-    Raises:
-        SetupError: If the option does not take this value.
+    `source` says where the user wrote the value. Relative paths start at `base`.
     """
     option = OPTIONS[name]
     if option.kind not in ("list", "lines") and isinstance(value, str):
-        value = _bare(value, comments=option.kind != "path")
+        value = _unquoted(value, comments=option.kind != "path")
     try:
         if option.kind == "path":
             return _checked_path(name, value, base)
         return _validated(name, _shaped(option, value))
-    except _Unfit as unfit:
-        problem = f": {unfit}"
+    except _InvalidValue as reason:
+        problem = f": {reason}"
     except (ValueError, TypeError, OSError):
         problem = ""
     # A variable's value may be a secret.
@@ -142,7 +143,7 @@ def checked(name: str, value: Any, source: str, base: Path) -> Any:
 
 
 def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    """The later value wins, but repeatable options add up, with the later ones first in line."""
+    """Merge options. `above` wins, but repeatable options add up, with its values first."""
     merged = {**below, **above}
     for name in below.keys() & above.keys():
         if name == "env":
@@ -153,7 +154,7 @@ def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, An
 
 
 def make_settings(root: Path, chosen: Mapping[str, Any], beside: Path | None = None) -> Settings:
-    """Complete checked options with the defaults. Files are looked for `beside` a test first."""
+    """Add the defaults to validated options. A walkthrough is looked for in `beside` first."""
     from pytest_playtest.core.settings import Settings
     from pytest_playtest.engine.project.project import find_project
 
@@ -190,12 +191,12 @@ def _find_walkthrough(named: Path, folders: list[Path]) -> Path | None:
     raise SetupError(f"There is no {file} in {folders[0]}. {cure}")
 
 
-class _Unfit(Exception):
-    """A bad value, about which there is more to say than what the option takes."""
+class _InvalidValue(Exception):
+    """An invalid value, with a reason that the error message adds to what the option takes."""
 
 
-def _bare(text: str, *, comments: bool) -> str:
-    """Less the quotes and the comment that people write in an ini file, and pytest leaves in."""
+def _unquoted(text: str, *, comments: bool) -> str:
+    """Strip the quotes and the trailing comment, which pytest leaves in the value of an ini key."""
     if quoted := re.fullmatch(r"""(["'])(.*?)\1(\s+[#;].*)?""", text.strip()):
         return quoted[2]
     return re.sub(r"\s+[#;]\s.*", "", text) if comments else text
@@ -221,14 +222,14 @@ def _validated(name: str, shaped: Any) -> Any:
     fields = {"root": here, "game": here, "output": here, name: shaped}
     value = getattr(Settings.model_validate(fields), name)
     if name == "price" and min(value) < 0:
-        raise _Unfit("a price cannot be negative")
+        raise _InvalidValue("a price cannot be negative")
     if name == "env" and not all(re.fullmatch(r"[^=\0]+", key) for key in value):
-        raise _Unfit("a variable needs a name")
+        raise _InvalidValue("a variable needs a name")
     for pattern in value if name in ("allow_errors", "allow_unsaved") else ():
         try:
             re.compile(pattern)
         except re.error as error:
-            raise _Unfit(str(error)) from None
+            raise _InvalidValue(str(error)) from None
     return value
 
 
@@ -236,7 +237,7 @@ def _checked_path(name: str, value: Any, base: Path) -> Path | None:
     if name == "adapter" and value in (None, "", "none"):
         return None
     written = Path(os.path.expanduser(value))  # noqa: PTH111 (Path's raises for "~stranger")
-    if name == "godot":  # The search for the engine explains itself, and knows PATH.
+    if name == "godot":  # `find_engine` looks for a bare name on PATH, and has its own errors.
         return base / written if len(written.parts) > 1 or (base / written).exists() else written
     path = (base / written).resolve()
     if name == "game":
@@ -244,11 +245,11 @@ def _checked_path(name: str, value: Any, base: Path) -> Path | None:
 
         return Project.open(path).folder
     if name in ("adapter", "baseline", "saves") and not path.exists():
-        raise _Unfit(f"there is no {path}")
+        raise _InvalidValue(f"there is no {path}")
     if name in ("output", "baseline", "saves"):
         nearest = next(filter(Path.exists, (path, *path.parents)))
         if not nearest.is_dir():
-            raise _Unfit(f"{nearest} is a file")
+            raise _InvalidValue(f"{nearest} is a file")
     elif path.is_dir():
-        raise _Unfit(f"{path} is a folder")
+        raise _InvalidValue(f"{path} is a folder")
     return path

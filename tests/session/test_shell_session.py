@@ -56,11 +56,15 @@ def test_a_walkthrough_is_taken_up_as_far_as_it_passes(gallery):
     folder.mkdir()
     (folder / "opening.walkthrough").write_text('playtest walkthrough 2\nchoose "Start"')
     old = "playtest walkthrough 2\ninclude opening\nmilestone in\npress fire\nmilestone out\n"
+    old += "# The end is still to be written.\n"
     (folder / "old.walkthrough").write_text(old)
+    (folder / "test_old.py").write_text('pytest.mark.playtest(walkthrough="old", seed=3, env={})')
     gallery.env |= {"PLAYTEST_SESSION_IDLE": "2"}
     secret = ("--env", "SHOP_TOKEN=open-sesame-now")
     said = gallery.session("open", "--from", "old", "--display", "headless", *secret, status=1)
     assert ("missed    press fire" in said, "2 lines kept" in said) == (True, True), said
+    assert "dropped   the comments in old.walkthrough" in said
+    assert "the marker of test_old.py (seed)" in said
     assert not any(b"sesame" in it.read_bytes() for it in gallery.state.glob("*.*"))
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda n: gallery.session("do", f"wait {n} frames"), (2, 3, 4)))

@@ -1,1 +1,1 @@
-"""A game that stays open between commands, and the test that is made of what was played."""
+"""`playtest session`: a game that stays open between commands, and is saved as a test."""

@@ -1,4 +1,4 @@
-"""The kept lines of a session, as a walkthrough that is on disk after every one of them."""
+"""Reads and writes a session's journal: a walkthrough file of the lines that have passed."""
 
 import os
 from contextlib import suppress
@@ -13,7 +13,7 @@ from pytest_playtest.walkthroughs.writing import FORMAT, OPENING, text_of
 
 
 def own_lines(file: Path) -> Walkthrough:
-    """A file's steps with their input. An include stays one line, and names a whole path."""
+    """Read a file's steps and their input. An include stays one line, with an absolute path."""
     whole = files.load(file)
     own = _parsed(file.read_text("utf-8-sig"), file)
     with_input = {it.line: it for it in whole.steps if not it.file}
@@ -22,7 +22,7 @@ def own_lines(file: Path) -> Walkthrough:
 
 
 def new_lines(text: str, folder: Path) -> Walkthrough:
-    """What a command gives. An include is looked for in `folder`."""
+    """Parse the lines given to `do`. An included file is looked for in `folder`."""
     try:
         files.read_script(text, folder / "do", 0)
     except SetupError as error:
@@ -31,36 +31,36 @@ def new_lines(text: str, folder: Path) -> Walkthrough:
 
 
 def write(file: Path, lines: Walkthrough, *, with_input: bool = True) -> None:
-    """The input is large, and need not be written again when a written line is added."""
+    """Write the journal. The recorded input is large, so leave it out when it has not changed."""
     contents = files.contents(file, lines) if with_input else {file: text_of(lines)}
     write_files(contents, force=True)
 
 
 def size_of(line: Step) -> int:
-    """How many steps it stands for."""
+    """Return how many steps a line stands for, which is more than one only for an include."""
     is_an_include = line.verb is Verb.INCLUDE
     return len(files.load(Path(line.text + files.SUFFIX)).steps) if is_an_include else 1
 
 
-def seen_from(folder: Path, lines: Walkthrough) -> Walkthrough:
-    """As they are written in that folder, with each include named by the way from there."""
+def relative_to(folder: Path, lines: Walkthrough) -> Walkthrough:
+    """Return the lines with the path of each include made relative to `folder`."""
 
-    def moved(line: Step) -> Step:
-        with suppress(ValueError):  # It may be on another drive.
+    def relative(line: Step) -> Step:
+        with suppress(ValueError):  # There is no relative path to another drive.
             return line.but(text=Path(os.path.relpath(line.text, folder)).as_posix())
         return line
 
     return lines.but(
-        steps=tuple(moved(it) if it.verb is Verb.INCLUDE else it for it in lines.steps)
+        steps=tuple(relative(it) if it.verb is Verb.INCLUDE else it for it in lines.steps)
     )
 
 
 def _parsed(text: str, file: Path, *, is_numbered: bool = True) -> Walkthrough:
-    def anchored(line: Step) -> Step:
+    def absolute(line: Step) -> Step:
         path = file.parent / line.text.replace("\\", "/").removesuffix(files.SUFFIX)
         return line.but(text=path.resolve().as_posix())
 
     numbered = enumerate(text.split("\n"), start=1)
     lines = parse(((number * is_numbered, it) for number, it in numbered), file)
-    steps = (anchored(it) if it.verb is Verb.INCLUDE else it for it in lines.steps)
+    steps = (absolute(it) if it.verb is Verb.INCLUDE else it for it in lines.steps)
     return lines.but(steps=tuple(steps))

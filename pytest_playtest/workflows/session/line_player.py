@@ -1,4 +1,4 @@
-"""Plays the lines of a session just as the saved test will."""
+"""Plays the lines of a session in the same way as the saved test will."""
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
@@ -13,17 +13,17 @@ from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.playback.progress import StepProgress
 from pytest_playtest.workflows.session.view import View
 
-SHORT_PATIENCE_SECONDS = 10
+NEW_LINE_TIMEOUT_SECONDS = 10
 
 _MISSES = {Result.IMMOBILE: Miss.HELD, Result.COVERED: Miss.COVERED}
-_LONG_BY_NATURE = (Verb.REPEAT, Verb.FIGHT, Verb.FOLLOW)
+_LONG_VERBS = (Verb.REPEAT, Verb.FIGHT, Verb.FOLLOW)
 
 
 class LinePlayer(WalkthroughPlayer):
     """The player of a walkthrough that grows while it is played.
 
-    It gives up on a new line sooner than a test would, but shortens none of its actions. So a line
-    that passes has taken the very actions that it takes in the test.
+    It gives up on a new line sooner than a test would, but it shortens no action. So a line that
+    passes here takes exactly the same actions in the test.
     """
 
     def __init__(self, loop: Loop, file: Path, walkthrough: Walkthrough) -> None:
@@ -33,15 +33,15 @@ class LinePlayer(WalkthroughPlayer):
         self.latest: StepProgress | None = None
         self.before_the_last_input = View.of(loop.session, has_things=False)
         self.has_waited_at_buttons = False
-        """Whether the latest step had others before it than the one that it was waiting for."""
-        self.has_lost_patience = False
+        """Whether other buttons were showing while the latest step waited for its target."""
+        self.has_timed_out = False
         self._last_input: Step | None = None
         self._is_new = False
         self._since_the_milestone: list[StepProgress] = []
         loop.begin("the session's lines")
 
     def add(self, steps: Sequence[Step], *, is_new: bool) -> None:
-        """Go on with these, once all earlier ones have passed."""
+        """Make these steps the next to be played. All earlier steps must have passed."""
         self.walkthrough = self.walkthrough.but(steps=(*self.walkthrough.steps, *steps))
         self._steps, self._script, self.leads, self._is_new = (*steps,), self._play(), True, is_new
         inputs = [it for it in steps if it.verb not in (Verb.WAIT, Verb.MILESTONE)]
@@ -52,22 +52,22 @@ class LinePlayer(WalkthroughPlayer):
         if step is self._last_input:
             self.before_the_last_input = View.of(loop.session, has_things=False)
         self.latest, self.has_waited_at_buttons = progress, False
-        is_hurried = self._is_new and not step.within and step.verb not in _LONG_BY_NATURE
+        has_timeout = self._is_new and not step.within and step.verb not in _LONG_VERBS
         objective, waited, screens = super()._do(progress), 0.0, set[Hashable]()
         with suppress(StopIteration):
             decision = next(objective)
             while True:
                 is_a_wait, began = decision.action.skill == "wait", loop.now
-                if is_hurried and is_a_wait and waited >= SHORT_PATIENCE_SECONDS:
+                if has_timeout and is_a_wait and waited >= NEW_LINE_TIMEOUT_SECONDS:
                     break
                 self.has_waited_at_buttons |= is_a_wait and bool(began.usable) and not progress.aim
                 attempt = yield decision
                 screen = (loop.now.mode, loop.now.area, without_digits(loop.now.text))
                 waited += is_a_wait * (loop.now.elapsed - began.elapsed)
-                waited *= screen in screens
+                waited *= screen in screens  # A screen not seen before restarts the timeout.
                 screens.add(screen)
                 decision = objective.send(attempt)
-            self.has_lost_patience, progress.miss = True, self._why_not(progress)
+            self.has_timed_out, progress.miss = True, self._why_not(progress)
 
     def _why_not(self, progress: StepProgress) -> Miss:
         if progress.last and progress.troubles and not progress.done:

@@ -1,4 +1,4 @@
-"""What a frozen game shows, under the names that steps take, and how two such views differ."""
+"""Describes a paused game by the names that walkthrough lines take, and compares two views."""
 
 import re
 from collections.abc import Iterable
@@ -15,22 +15,22 @@ from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
 from pytest_playtest.walkthroughs.writing import check_of
 
 Rows = dict[str, list[str]]
-"""Entries under their labels, in the order in which they are told."""
+"""The rows of an answer: lists of entries by their label, in the order of printing."""
 
 _STILL_TYPING = "\u2026\u2026"
 _WORD = re.compile(r"[^\W\d_]{2}")
-_LONGEST_CHECK = 60
-_MOST_CHECKS_OF_A_KIND = 3
-_MOST_CHANGES = 8
+_MAX_CHECK_LENGTH = 60
+_MAX_CHECKS_PER_KIND = 3
+_MAX_CHANGES = 8
 _PROVING_NOTHING = (Sign.TALK, Sign.MENU, Sign.WORLD, Sign.SAYS_NOT, Sign.AT, Sign.MOVED)
-_TO_GO_ON = {
+_LINES_TO_CONTINUE = {
     Mode.DIALOGUE: ["do advance in a talk", "wait => play goes on"],
     Mode.BUSY: ["wait 1 s", "any step that waits"],
 }
 
 
 class View(Frozen):
-    """The game at one frame. Taking it passes no frame, and teaches the bot nothing."""
+    """What the game shows at one frame. Taking a view changes neither the game nor the bot."""
 
     seen: Observation
     has_quit: bool = False
@@ -44,12 +44,12 @@ class View(Frozen):
 
     @classmethod
     def of(cls, session: Session, *, has_things: bool = True, picture: str = "") -> "View":
-        """With a `picture`, the game writes a JPEG to that path."""
+        """Take a view of the game. If `picture` is a path, the game writes a JPEG there."""
         fields = session.view({"has_things": has_things, "picture": picture})
         return cls(seen=session.observation, has_quit=session.has_ended, **fields)
 
     def rows(self) -> Rows:
-        """A row of targets is labelled with the verb that takes them."""
+        """Return the rows that `look` prints. Targets are listed under the verb that takes them."""
         seen = self.seen
         if self.has_quit:
             return {"scene": ["none: the game has quit"]}
@@ -61,7 +61,7 @@ class View(Frozen):
             **{verb: [] for verb in ("choose", "type into", "disabled", "use", "click", "go to")},
             **{verb: [] for verb in ("drag", "drag onto")},
             "keys": [f"{word(name)} ({key})" if key else name for name, key in self.keys.items()],
-            "next": [] if seen.usable else _TO_GO_ON.get(seen.mode, []),
+            "next": [] if seen.usable else _LINES_TO_CONTINUE.get(seen.mode, []),
         }
         labels = [it.label for it in seen.options]
         for option in seen.options:
@@ -71,18 +71,16 @@ class View(Frozen):
             rows["disabled" if option.disabled else verb].append(name)
             rows["drag"] += [word(option.id)] * option.draggable
         listed = {it.id for it in self.things}
-        adapters = [it for it in seen.things if it.present and not it.discovered]
-        for thing in (
-            *(it.but(name=it.id) for it in adapters if it.id not in listed),
-            *self.things,
-        ):
+        declared = (it for it in seen.things if it.present and not it.discovered)
+        unlisted = [it.but(name=it.id) for it in declared if it.id not in listed]
+        for thing in (*unlisted, *self.things):
             verb = "click" if thing.clickable and seen.pointing else "use"
             verb = {"drop": "drag onto", "goto": "go to"}.get(thing.do, verb)
             rows[verb].append(_named(thing))
         return rows
 
     def changes_since(self, before: "View") -> Rows:
-        """The rows that differ, the variables that do, and checks that would hold now."""
+        """Return the rows and variables that have changed, and checks that now pass."""
         old = before.rows()
         rows = {
             label: new or ["(none)"]
@@ -93,14 +91,14 @@ class View(Frozen):
             f"{word(name)} {_brief(was)} -> {_brief(now)}"
             for name, (was, now) in self._changed_since(before).items()
         ]
-        more = [f"and {len(changed) - _MOST_CHANGES} more"] * (len(changed) > _MOST_CHANGES)
+        more = [f"and {len(changed) - _MAX_CHANGES} more"] * (len(changed) > _MAX_CHANGES)
         return rows | {
-            "changed": changed[:_MOST_CHANGES] + more,
+            "changed": changed[:_MAX_CHANGES] + more,
             "checks": self.checks_since(before),
         }
 
     def checks_since(self, before: "View") -> list[str]:
-        """Those that hold now and did not then, the ones that a player could make first."""
+        """Suggest checks that pass now and failed `before`, with the visible ones first."""
         if self.has_quit:
             return [Sign.QUITS.value] * (not before.has_quit)
         texts = (it.removesuffix(_STILL_TYPING).partition("\n")[0] for it in self.words)
@@ -111,10 +109,10 @@ class View(Frozen):
             (Check(sign=Sign.IS, name=k, value=v) for k, v in values if isinstance(v, int | str)),
         )
         new = ([check_of(it) for it in kind if before.would_fail(it)] for kind in kinds)
-        return [it for kind in new for it in kind[:_MOST_CHECKS_OF_A_KIND]]
+        return [it for kind in new for it in kind[:_MAX_CHECKS_PER_KIND]]
 
     def would_fail(self, check: Check) -> bool:
-        """False for a check that holds in this view, or that says nothing about the story."""
+        """Return whether a check fails in this view. One that proves no progress never does."""
         value = self.variables.get(check.name)
         are_numbers = isinstance(value, int | float) and isinstance(check.value, int | float)
         match check.sign:
@@ -133,7 +131,7 @@ class View(Frozen):
         return check.sign not in _PROVING_NOTHING
 
     def _changed_since(self, before: "View") -> Changes:
-        """The shortest names come first. Of what came or went, only a node's entries count."""
+        """Return the changed variables and the added or removed entries, shortest name first."""
         was, now = ({name.partition(".")[0] for name in it.variables} for it in (before, self))
         changed, nodes = differences(before.variables, self.variables), was & now
         both = before.variables.keys() & self.variables.keys()
@@ -142,21 +140,20 @@ class View(Frozen):
 
 
 def _brief(value: object) -> str:
-    return one_line(literal(value), _LONGEST_CHECK)
+    return one_line(literal(value), _MAX_CHECK_LENGTH)
 
 
 def _named(thing: Thing) -> str:
     place = numbers(rounded(thing.position or ()))
     if thing.is_edge or thing.id.startswith("("):
         return f"({place})"
-    is_spawned = "@" in thing.name
-    return (
-        f"any {word(thing.kind)} (at {place})" if is_spawned else f"{word(thing.name)} at {place}"
-    )
+    if "@" in thing.name:  # Godot gives such names to the nodes that a game spawns.
+        return f"any {word(thing.kind)} (at {place})"
+    return f"{word(thing.name)} at {place}"
 
 
 def _beginning(text: str) -> str:
-    """Whole words, so that a check outlasts an edit to the rest."""
+    """Return the first whole words of a text, so that a check survives an edit to the rest."""
     line = " ".join(text.split())
-    cut = line[:_LONGEST_CHECK]
+    cut = line[:_MAX_CHECK_LENGTH]
     return line if cut == line else cut.rpartition(" ")[0] or cut

@@ -1,5 +1,10 @@
-"""What the TEST window is told, and what it asks for."""
+"""The Python side of the TEST window: what it shows, starting it, and reading its request."""
 
+import json
+import os
+import secrets
+import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal
 
@@ -7,16 +12,26 @@ from pydantic import Field, ValidationError
 
 from pytest_playtest.assist.access import SERVICES, access_to
 from pytest_playtest.core import environment
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.assets import hooks_folder
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import MAX_BUDGET_USD, Settings
 from pytest_playtest.core.steps import Level
 from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.dev.history import Progress, last_tests
+from pytest_playtest.engine.cache import Say, explaining_disk_errors, game_cache
+from pytest_playtest.engine.child_process import ChildProcess
+from pytest_playtest.engine.display import require_desktop
+from pytest_playtest.engine.install.finder import find_engine
+from pytest_playtest.engine.project.private_copy import playable_copy
 from pytest_playtest.engine.project.project import Project
 
-_ENDINGS: dict[str, str] = {
+MENU_SCRIPT = "ui/menu.gd"
+
+_POLL_SECONDS = 0.05
+_OUTCOMES: dict[str, str] = {
     Stop.USER_STOP: "was ended by hand",
     Stop.STORY_COMPLETED: "completed the story",
     Stop.DURATION: "ran for its duration",
@@ -30,7 +45,7 @@ _ENDINGS: dict[str, str] = {
 
 
 class Request(Frozen):
-    """The window's Start, Continue or Record."""
+    """What a person asked for with the window's Start, Continue or Record button."""
 
     resume: bool = False
     record: bool = False
@@ -42,15 +57,15 @@ class Request(Frozen):
 
     @classmethod
     def read(cls, file: Path) -> "Request":
-        """From the file that the window wrote."""
+        """Read the file that the window wrote."""
         try:
             return cls.model_validate_json(file.read_bytes())
         except (OSError, ValidationError):
             raise SetupError(f"The TEST window's request {file} is damaged. Start again.") from None
 
     @classmethod
-    def usual(cls, settings: Settings) -> "Request":
-        """What the options and pytest's settings say. A person watches at real speed."""
+    def initial(cls, settings: Settings) -> "Request":
+        """Return the window's initial values. The pace is real unless an option sets it."""
         given = settings.model_fields_set
         rules: tuple[Level, ...] = ("deterministic",) if settings.mode == "robot" else ()
         return cls(
@@ -62,7 +77,7 @@ class Request(Frozen):
         )
 
     def applied_to(self, settings: Settings) -> Settings:
-        """The settings of the test."""
+        """Return the settings for the requested test."""
         changes = self.model_dump(include={"budget", "language", "pace"}) | {
             "mode": "robot" if "deterministic" in self.levels else "jev",
             "assist": tuple(level for level in SERVICES if level in self.levels),
@@ -71,23 +86,55 @@ class Request(Frozen):
             "start_at": "",
             "blind_replay": False,
         }
-        return settings.model_copy(update=changes)
+        return settings.but(**changes)
 
 
-def make_offer(settings: Settings, chosen: Request, notice: str = "") -> dict[str, Any]:
-    """All that the window shows. It says why a level cannot be had, and never holds a key."""
-    lacks = {}
+def request_file(settings: Settings) -> Path:
+    """Return a new path for the TEST window to write its request to."""
+    folder = game_cache(settings.game) / "requests"
+    with explaining_disk_errors():
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder / f"{secrets.token_hex(8)}.json"
+
+
+def show_menu(settings: Settings, contents: dict[str, Any], say: Say) -> Request | None:
+    """Run the game with the TEST button. Return the person's request, or None if they quit."""
+    project = Project.open(settings.game)
+    project.check_main_loop()
+    engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
+    file = request_file(settings)
+    config = {"entry": MENU_SCRIPT, "offer": contents, "request": file.as_posix()}
+    env = without_secrets(os.environ | settings.env) | {"PLAYTEST_HOOKS": json.dumps(config)}
+    require_desktop("`playtest dev`", "Without one, use pytest or `playtest explore`.")
+    with ExitStack() as stack:
+        copy = stack.enter_context(playable_copy(project, engine, overrides={}, say=say))
+        command = [str(engine.path), "--no-header", "--path", str(copy.folder)]
+        command += ["-s", str(hooks_folder() / "boot.gd")]
+        stack.callback(file.unlink, missing_ok=True)
+        game = ChildProcess(command, env, output=sys.stderr.fileno(), cwd=copy.folder)
+        stack.enter_context(game)
+        while (status := game.wait(_POLL_SECONDS)) is None:
+            if file.exists():
+                return Request.read(file)
+    if status < 0:
+        raise PlaythroughFailed(f"The game crashed or was killed, by signal {-status}.")
+    return None
+
+
+def window_contents(settings: Settings, chosen: Request, notice: str = "") -> dict[str, Any]:
+    """Return what the window shows, including why a model is unavailable, but never an API key."""
+    unavailable = {}
     for level, service in SERVICES.items():
         try:
             access_to(level, settings)
         except SetupError as error:
             unset = not environment.read(service.key_variable, settings.root)
             no_key = f"No key: set {service.key_variable} in the environment or in .env."
-            lacks[level] = no_key if unset else str(error)
+            unavailable[level] = no_key if unset else str(error)
     return chosen.model_dump(mode="json") | {
         "game": one_line(Project.open(settings.game).name),
-        "lacks": lacks,
-        "most_budget": MAX_BUDGET_USD,
+        "unavailable": unavailable,
+        "max_budget": MAX_BUDGET_USD,
         "last": _last_test(settings),
         "notice": notice,
     }
@@ -98,7 +145,7 @@ def _last_test(settings: Settings) -> dict[str, Any]:
     if last is None:
         title, detail = "No test yet", "After one, Continue goes on from where it stopped."
         return {"title": title, "detail": detail, "percent": -1, "can_continue": False}
-    detail = f"The last test {_ENDINGS.get(last.stop, 'could not run')}"
+    detail = f"The last test {_OUTCOMES.get(last.stop, 'could not run')}"
     if last.percent != 100 and (saved is None or saved.progress != last):
         detail += ", and left no save"
     if saved and saved.progress != last:

@@ -1,4 +1,4 @@
-"""One test's playthrough, as the terminal, JUnit and Allure get to know of it."""
+"""Connects one test's playthrough to the terminal, JUnit and Allure."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from pytest_playtest.core.events import Called, Decided, Event, StageEntered
-from pytest_playtest.core.failure import GIVING_UP
+from pytest_playtest.core.failure import GIVING_UP, Category, Failure, Stop
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import one_line
 from pytest_playtest.engine.project.project import nested_project_note
@@ -18,24 +18,24 @@ from pytest_playtest.report.rows import Standing
 from pytest_playtest.run.options import make_settings
 from pytest_playtest.run.playthrough import Playthrough
 
-_MOST_CAVEATS = 5
+_MAX_CAVEATS = 5
 _PULSE_SECONDS = 0.4
 _PROPERTY_LENGTH = 4000
 
 
-class Play:
-    """Follows a run from its test's set-up to its verdict. `tell` reaches the host."""
+class RunningTest:
+    """A test's playthrough, from set-up to verdict. `send` passes a message to the controller."""
 
     def __init__(
-        self, item: pytest.Item, chosen: Mapping[str, Any], tell: Callable[..., None]
+        self, item: pytest.Item, chosen: Mapping[str, Any], send: Callable[..., None]
     ) -> None:
         self._item = item
-        self._tell = tell
+        self._send = send
         self._baseline: Path | None = chosen.get("baseline")
         self._finished = False
         self._last_pulse = time.monotonic()
         self.must_stop = False
-        """Set from another thread when the host was interrupted."""
+        """Set from another thread when the controller was interrupted."""
         settings = make_settings(root_of(item.config), chosen, beside=item.path.parent)
         if "game" not in chosen and (note := nested_project_note(settings.game, item.path.parent)):
             item.warn(pytest.PytestWarning(note))
@@ -43,12 +43,12 @@ class Play:
         self.run.is_a_test = True
         self.row = Standing(item.nodeid, folder=str(self.run.folder))
         self._allure = allure_result(item, self.run.folder)
-        self.run.log.listen(self._follow)
+        self.run.log.listen(self._on_event)
         self.run.on_pulse = self._pulse
-        tell("began", tuple(self.row), self._allure and self._allure.identity())
+        send("began", tuple(self.row), self._allure and self._allure.identity())
 
     def finish(self, error: BaseException | None) -> str | None:
-        """End the run, once. Return why the test must fail, if it does not know yet."""
+        """End the run, once. Return a failure that has not been raised in the test yet, if any."""
         from pytest_playtest.run.dashboard import send_summary
 
         if self._finished:
@@ -67,27 +67,42 @@ class Play:
             caveats=_caveats(summary),
         )
         self._item.user_properties += _properties(summary, self.run.folder)
-        # These were raised to the test, which caught them: it may be proving that a gate holds.
+        # A test may catch these failures on purpose, to show that a stage cannot be reached.
         caught = summary.stop in GIVING_UP and not summary.script_errors
-        is_red = isinstance(error, Exception) or (error is None and not (summary.passed or caught))
+        failed = isinstance(error, Exception) or (error is None and not (summary.passed or caught))
         launched = self.run.record.launched
-        if not (is_red and self._gather_evidence()) and launched and launched.why_no_pictures:
-            self._tell("remark", f"No screenshots: {launched.why_no_pictures}")
+        if not (failed and self._gather_evidence()) and launched and launched.why_no_pictures:
+            self._send("remark", f"No screenshots: {launched.why_no_pictures}")
         if self._allure:
             self._allure.add(self.run.record, self.row.caveats)
         if warning := send_summary(summary, self.run.settings.root):
-            self._tell("remark", warning)
+            self._send("remark", warning)
         if self.run.settings.keep or self.run.settings.promote:
             self._keep(summary)
         return None if error is not None or caught else summary.diagnosis
 
     def compare_with_baseline(self) -> None:
-        """Hold the run to the last green one."""
-        if self._baseline and self.run.record.launched:
-            from pytest_playtest.plugin.baseline import hold_to_baseline
+        """Fail a run that is worse than the test's last passed run, and report any other change."""
+        if not (self._baseline and self.run.record.launched):
+            return
+        from pytest_playtest.report import compare
+        from pytest_playtest.run.last_green import last_green
 
-            if remark := hold_to_baseline(self.run, self._baseline):
-                self._tell("remark", remark)
+        name = self.run.record.started.name
+        if (found := last_green(self._baseline, name)) is None:
+            self._send("remark", f"{name} has no green run in {self._baseline} to compare with.")
+            return
+        folder, earlier = found
+        change = compare(earlier, self.run.record)
+        if change.failed:
+            losses = change.losses.items()
+            cause = "\n".join(f"{title}: {', '.join(items)}" for title, items in losses if items)
+            category = Category.SCRIPT if change.new_errors else Category.STORY
+            lines = ("cause", cause), ("before", str(folder))
+            failure = Failure.of(Stop.CHECK_FAILED, category, "worse than the baseline", *lines)
+            self.run.verdict.fail(failure)
+        elif change.changed:
+            self._send("remark", f"{name}, against its baseline:\n{change.text}")
 
     def abandon(self, error: BaseException) -> None:
         """End a run whose test will get no report, as after Ctrl-C."""
@@ -98,7 +113,7 @@ class Play:
                 self._allure.interrupt()
 
     def note(self, report: pytest.TestReport) -> None:
-        """Take the verdict from pytest, which has the last word on it."""
+        """Take the verdict from pytest's report, which overrules the run's own."""
         # A subtest's failure comes as a report of its own, before that of its test.
         if self.row.verdict != "failed" and (report.when == "call" or not report.passed):
             is_expected = report.skipped and hasattr(report, "wasxfail")
@@ -107,7 +122,7 @@ class Play:
             self.row = self.row._replace(verdict=verdict, diagnosis=diagnosis)
 
     def _gather_evidence(self) -> bool:
-        """Add to a red run's folder. Returns whether it gained pictures."""
+        """Add the last pass and screenshots to a failed run. Return whether it got screenshots."""
         from pytest_playtest.run.last_green import add_last_pass
         from pytest_playtest.run.replay.trouble import picture_the_trouble
 
@@ -121,17 +136,17 @@ class Play:
         run, name, beside = self.run, self._item.name.removeprefix("test_"), self._item.path.parent
         kept = keep_what_was_asked_for(run.folder, summary, run.settings, name, beside, self._say)
         for text in kept:
-            self._tell("remark", text)
+            self._send("remark", text)
 
     def _say(self, text: str) -> None:
-        self._tell("say", text)
+        self._send("say", text)
 
-    def _follow(self, event: Event) -> None:
+    def _on_event(self, event: Event) -> None:
         if isinstance(event, StageEntered):
             self.row = self.row._replace(stage=event.stage)
         elif isinstance(event, Called):
             self.row = self.row._replace(usd=self.row.usd + event.usd)
-            self._tell("pulse", tuple(self.row))
+            self._send("pulse", tuple(self.row))
         elif isinstance(event, Decided):
             self._pulse(event.elapsed, self.row.stage)
 
@@ -145,23 +160,23 @@ class Play:
             self._last_pulse = now
             wall = self.run.wall_seconds
             self.row = self.row._replace(game_seconds=elapsed, wall_seconds=wall)
-            # A search or a side run tells where it is, which is not this run's stage.
-            self._tell("pulse", tuple(self.row._replace(stage=stage)))
+            # `stage` may be that of a search or a side run, so it is shown but not stored.
+            self._send("pulse", tuple(self.row._replace(stage=stage)))
 
 
 def _caveats(summary: Summary) -> tuple[str, ...]:
-    """What a pass must not hide, a line each."""
+    """Return a line for each finding, recovery, healed step and difference, to show on a pass."""
     lines: list[str] = []
-    sorts = {"Finding": summary.findings, "Recovery": summary.recoveries, "Healed": summary.healed}
-    sorts["Difference"] = summary.differences
-    for label, texts in sorts.items():
-        lines += [f"{label}: {one_line(text, 300)}" for text in texts[:_MOST_CAVEATS]]
-        lines += [f"{label}: and {len(texts) - _MOST_CAVEATS} more"] * (len(texts) > _MOST_CAVEATS)
+    kinds = {"Finding": summary.findings, "Recovery": summary.recoveries, "Healed": summary.healed}
+    kinds["Difference"] = summary.differences
+    for label, texts in kinds.items():
+        lines += [f"{label}: {one_line(text, 300)}" for text in texts[:_MAX_CAVEATS]]
+        lines += [f"{label}: and {len(texts) - _MAX_CAVEATS} more"] * (len(texts) > _MAX_CAVEATS)
     return tuple(lines)
 
 
 def _properties(summary: Summary, folder: Path) -> list[tuple[str, object]]:
-    """The summary as JUnit properties. Only plain values can travel from a worker."""
+    """Return the summary as JUnit properties, in plain values that a worker can send."""
     plain = summary.model_dump(mode="json", exclude_none=True)
     plain["script_errors"] = [f"{e.file}:{e.line}: {e.message}" for e in summary.script_errors]
     return [

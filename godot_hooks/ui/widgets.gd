@@ -1,12 +1,12 @@
 extends RefCounted
-## The colours, the theme and the small parts that the panel and the TEST window are made of.
+## The colours, theme and small Controls from which the panels and the TEST window are built.
 ##
-## Nodes get readable names, as any others would shift the numbers in the game's own "@Label@7".
+## Nodes get readable names, since generated ones would shift the game's own, such as "@Label@7".
 
-const INK := Color("eef1f6")
+const TEXT := Color("eef1f6")
 const MUTED := Color("a3adbf")
 const FAINT := Color("6f798c")
-const PAPER := Color("141821")
+const BACKGROUND := Color("141821")
 const RAISED := Color("222836")
 const LINE := Color("384155")
 const GREEN := Color("5fd6a4")
@@ -22,7 +22,7 @@ const TICK := '<path d="M5 9.3l2.8 2.8L13 6.4" stroke="#141821" stroke-width="2"
 const CHEVRON := '<path d="M4.5 7l4.5 4.5L13.5 7" stroke="#a3adbf" stroke-width="1.6"/>'
 
 
-## It has every item of the engine's own theme, so that none is taken from the game's.
+## Returns a theme that has every item of the default theme, so that none comes from the game's.
 static func theme() -> Theme:
 	var made := Theme.new()
 	made.merge_with(ThemeDB.get_default_theme())
@@ -31,7 +31,7 @@ static func theme() -> Theme:
 	made.default_base_scale = 1.0
 	made.set_font("font", "Strong", _font(700))
 	made.set_type_variation("Strong", "Label")
-	made.set_color("font_color", "Label", INK)
+	made.set_color("font_color", "Label", TEXT)
 	made.set_constant("line_spacing", "Label", 0)
 	made.set_stylebox("background", "ProgressBar", box(LINE, 3, Vector2.ZERO))
 	made.set_stylebox("fill", "ProgressBar", box(GREEN, 3, Vector2.ZERO))
@@ -61,7 +61,7 @@ static func card(content: Control, style: StyleBox) -> PanelContainer:
 	return made
 
 
-static func label(text := "", font_size := 14, color := INK, strong := false) -> Label:
+static func label(text := "", font_size := 14, color := TEXT, strong := false) -> Label:
 	var made := Label.new()
 	made.text = text
 	made.theme_type_variation = "Strong" if strong else ""
@@ -76,10 +76,10 @@ static func small(text := "") -> Label:
 
 
 static func heading(text := "") -> Label:
-	return label(text, 15, INK, true)
+	return label(text, 15, TEXT, true)
 
 
-## Makes a label take the width that is left, and at most so many lines of it.
+## Makes a label fill the remaining width, and cuts its text off after [param lines] lines.
 static func fitted(made: Label, lines := 1) -> Label:
 	made.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	made.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
@@ -98,7 +98,7 @@ static func column(parts: Array, gap := 8) -> BoxContainer:
 	return _filled(VBoxContainer.new(), parts, gap)
 
 
-static func spring() -> Control:
+static func spacer() -> Control:
 	return fitted(label("", 1))
 
 
@@ -112,17 +112,14 @@ static func bar() -> ProgressBar:
 
 
 static func key_cap(key: String) -> Control:
-	var made := card(label(key, 11, INK, true), box(RAISED, 4, Vector2(5, 1), LINE))
+	var made := card(label(key, 11, TEXT, true), box(RAISED, 4, Vector2(5, 1), LINE))
 	made.size_flags_vertical = Control.SIZE_SHRINK_CENTER
 	return made
 
 
-## A row of keys, spread out, each with a label that says what it does.
-static func key_hints(labels: Dictionary[String, Label]) -> Control:
-	var parts := []
-	for key: String in labels:
-		parts += ([spring()] if parts else []) + [key_cap(key), labels[key]]
-	return row(parts, 5)
+## Returns a key, with a label beside it that says what the key does.
+static func key_hint(key: String, meaning: Label) -> Control:
+	return row([key_cap(key), meaning], 5)
 
 
 static func _filled(made: BoxContainer, parts: Array, gap: int) -> BoxContainer:
@@ -132,7 +129,7 @@ static func _filled(made: BoxContainer, parts: Array, gap: int) -> BoxContainer:
 	return made
 
 
-## The game's own font has the game's script, even on a system that has none for it.
+## Returns a system font. It falls back on the game's font, for alphabets that the system lacks.
 static func _font(weight: int) -> Font:
 	var font := SystemFont.new()
 	font.font_names = FONTS
@@ -151,9 +148,9 @@ static func _style_button(made: Theme, type: String) -> void:
 	fills.merge({"pressed": fill.darkened(0.15), "hover_pressed": fill.darkened(0.15)})
 	for state: String in fills:
 		made.set_stylebox(state, type, box(fills[state], 6, padding, edge))
-	made.set_stylebox("focus", type, box(Color.TRANSPARENT, 6, padding, INK))
+	made.set_stylebox("focus", type, box(Color.TRANSPARENT, 6, padding, TEXT))
 	for state: String in ["", "hover_", "pressed_", "hover_pressed_", "focus_"]:
-		made.set_color("font_%scolor" % state, type, PAPER if type == "Primary" else INK)
+		made.set_color("font_%scolor" % state, type, BACKGROUND if type == "Primary" else TEXT)
 	made.set_color("font_disabled_color", type, FAINT)
 	made.set_constant("h_separation", type, 8)
 
@@ -161,9 +158,9 @@ static func _style_button(made: Theme, type: String) -> void:
 static func _style_fields(made: Theme) -> void:
 	var padding := Vector2(10, 5)
 	made.set_stylebox("normal", "LineEdit", box(RAISED, 6, padding, LINE))
-	made.set_stylebox("read_only", "LineEdit", box(PAPER, 6, padding, RAISED))
-	made.set_stylebox("focus", "LineEdit", box(Color.TRANSPARENT, 6, padding, INK))
-	made.set_color("font_color", "LineEdit", INK)
+	made.set_stylebox("read_only", "LineEdit", box(BACKGROUND, 6, padding, RAISED))
+	made.set_stylebox("focus", "LineEdit", box(Color.TRANSPARENT, 6, padding, TEXT))
+	made.set_color("font_color", "LineEdit", TEXT)
 	made.set_color("font_uneditable_color", "LineEdit", FAINT)
 	made.set_color("font_placeholder_color", "LineEdit", FAINT)
 	made.set_stylebox("panel", "PopupMenu", box(RAISED, 6, Vector2(4, 4), LINE))

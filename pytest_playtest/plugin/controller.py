@@ -1,4 +1,4 @@
-"""The plugin's part in the process that has the terminal: it briefs runners and gathers results."""
+"""The part of the plugin that runs in pytest's main process, and gathers all results."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ import pytest
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.plugin.options import options_of_session, root_of
-from pytest_playtest.plugin.workers import Briefing, Message
+from pytest_playtest.plugin.runner import Message, RunnerSettings
 from pytest_playtest.run.interrupts import sigterm_as_interrupt
 from pytest_playtest.run.options import OUTPUT, make_settings
 
@@ -24,8 +24,8 @@ _DURATIONS = "playtest/durations"
 _STOP_SECONDS = 10
 
 
-class Host:
-    """Checks the options, shares out the total budget, and reports at the end."""
+class Controller:
+    """Validates the options, divides the total budget among workers, and reports at the end."""
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
@@ -35,7 +35,7 @@ class Host:
         self._changed = threading.Condition()
         self._channels: dict[str, Any] = {}
         self._results: Results | None = None
-        self._local_part = 1.0
+        self._local_share = 1.0
         try:
             self._chosen = {} if config.option.help else options_of_session(config)
             self._check_keys()
@@ -44,7 +44,7 @@ class Host:
         self.total_budget: float | None = self._chosen.get("total_budget")
 
     def receive(self, worker: str, message: Message) -> None:
-        """Take a message from a worker's runner; or, with no name, from that of this process."""
+        """Handle a message from a runner. `worker` is "" for the runner of this process."""
         with self._changed:
             if self._results is None:
                 from pytest_playtest.plugin.results import Results
@@ -56,12 +56,12 @@ class Host:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_setupnodes(self, specs: list[Any]) -> None:
-        """Workers on this machine share one ledger, with their part of the total."""
-        self._local_part = sum(not _is_remote(spec) for spec in specs) / max(len(specs), 1)
+        """Work out the share of the total budget that goes to this machine's workers together."""
+        self._local_share = sum(not _is_remote(spec) for spec in specs) / max(len(specs), 1)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        """Brief a worker, and open a channel to it."""
+        """Send a worker its settings, and open a channel to it."""
         worker, workers = node.gateway.id, node.workerinput["workercount"]
         remote = _is_remote(node.gateway.spec)
         total = self.total_budget
@@ -69,38 +69,38 @@ class Host:
             # What a dead worker spent is not known, so its replacement gets nothing.
             total = total / workers if len(self._channels) < workers else 0.0
         elif total is not None:
-            total *= self._local_part
+            total *= self._local_share
         channel = self._channels[worker] = node.gateway.newchannel()
         channel.setcallback(lambda message: self.receive(worker, message))
-        briefing = Briefing(total, None if remote else self._ledger, remote, self._durations)
-        node.workerinput["playtest"] = channel, tuple(briefing)
+        settings = RunnerSettings(total, None if remote else self._ledger, remote, self._durations)
+        node.workerinput["playtest"] = channel, tuple(settings)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any, error: object) -> None:
-        """Give up on the playthrough of a worker that died."""
+        """Record that a worker died, in case it was playing a test."""
         if error is not None and self._results:
             self.receive(node.gateway.id, ("died",))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        """Make way for pytest's own output. Once anything plays, SIGTERM is as tidy as Ctrl-C."""
+        """Clear the progress line for pytest's output, and from now on treat SIGTERM as Ctrl-C."""
         if self._results is None:
             return
         with self._changed:
             self._results.terminal.clear()
         self._resources.enter_context(sigterm_as_interrupt())
 
-    @pytest.hookimpl(tryfirst=True)  # Before xdist cuts its workers off.
+    @pytest.hookimpl(tryfirst=True)  # This must run before xdist disconnects its workers.
     def pytest_sessionfinish(self) -> None:
-        """Let interrupted workers hand in their runs, and write what holds for all tests."""
+        """Wait for interrupted workers to send their results, then write the overall reports."""
         results = self._results
         if results is None:
             return
         with self._changed:
-            for worker in results.under_way.keys() & self._channels.keys():
+            for worker in results.running.keys() & self._channels.keys():
                 with suppress(OSError):
                     self._channels[worker].send("stop")
-            self._changed.wait_for(lambda: not any(results.under_way), _STOP_SECONDS)
+            self._changed.wait_for(lambda: not any(results.running), _STOP_SECONDS)
             results.close(self._chosen.get("summary"))
             finished = (row for row in results.rows if row.verdict in ("passed", "failed"))
             durations = {row.test: row.wall_seconds for row in finished}
@@ -127,7 +127,7 @@ class Host:
         return {test: value for test, value in kept.items() if isinstance(value, int | float)}
 
     def _check_keys(self) -> None:
-        """Say at once that a level lacks its key, unless remote workers bring their own."""
+        """Fail early if a model's API key is missing, unless remote workers may have their own."""
         asked = {name: self._chosen[name] for name in ("mode", "assist") if name in self._chosen}
         elsewhere = any("popen" not in spec for spec in getattr(self._config.option, "tx", ()))
         if asked and not elsewhere:
@@ -138,5 +138,5 @@ class Host:
 
 
 def _is_remote(spec: Any) -> bool:
-    """Whether a worker may have folders of its own."""
+    """Return whether a worker may be unable to see this process's folders."""
     return not spec.popen or bool(spec.chdir or spec.via)
