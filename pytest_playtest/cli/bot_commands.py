@@ -35,7 +35,7 @@ _stages = partial(click.option, multiple=True, metavar="STAGE")
 @parameters.duration_option(_CHECK_SECONDS, "play")
 @parameters.with_options(*parameters.PLAYING)
 def check(game: Path | None, **typed: Any) -> None:
-    """Show what the bot sees in GAME, and check the adapter for mistakes.
+    """Show what the bot sees in GAME, and check the adapter.
 
     The bot plays briefly. Its input is then replayed, to see whether the game behaves the same.
     """
@@ -124,7 +124,7 @@ def _say_section(title: str, rows: Mapping[str, object]) -> None:
 @parameters.duration_option(300, "explore", "--game-seconds")
 @parameters.with_options(*parameters.PLAYING, *parameters.MODELS)
 def explore(game: Path | None, **typed: Any) -> None:
-    """Let the bot wander through GAME to find errors, crashes and hangs.
+    """Let the bot roam GAME to find script errors, crashes and hangs.
 
     This needs no adapter and no test. It passes if the time runs out and nothing has gone wrong.
     """

@@ -184,7 +184,7 @@ def promote(run: Path, learned: str | None) -> None:
 @parameters.force_option
 @parameters.with_options("game", "adapter", *parameters.ENGINE)
 def saves(run: Path, folder: Path, *, force: bool, **typed: Any) -> None:
-    """Copy RUN's save files into DIR, for tests with the `saves` option."""
+    """Copy RUN's save files into DIR, for the `saves` option to use."""
     from pytest_playtest.workflows.keeping_saves import keep_saves
 
     keep_saves(*_open_with_settings(run, typed), folder, say, force=force)
@@ -219,7 +219,7 @@ def prune(
     """Delete old run folders from OUTPUT (default: playtest-runs).
 
     Files that you added to them are kept. With --cache, delete the cached copies and checkpoints of
-    games that are not being played now, or for --older-than DAYS. Godot itself is kept.
+    all games that are not in use, or of those unused for --older-than DAYS. Godot itself is kept.
     """
     if cache and not (output is None and keep is None):
         raise click.UsageError("OUTPUT and --keep cannot be used with --cache.")
