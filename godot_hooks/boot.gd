@@ -1,9 +1,9 @@
 extends SceneTree
 ## The entry point, given to Godot with -s. It is compiled before the game's autoloads and classes
-## exist and under the game's own warning settings, so it names nothing and loads the rest later.
+## exist, under the game's warning settings, so it preloads nothing and loads the rest later.
 ##
-## A game's class or autoload hides a type of ours with the same name, so ours all begin with Pt.
-## It hides a global enum such as Key too, so we write int for those.
+## A game's class or autoload hides a type of the same name, so the hooks' types all begin with Pt.
+## It can hide a global enum such as Key too, so the hooks write int for those.
 
 const CONFIG_VARIABLE: String = "PLAYTEST_HOOKS"
 const MENU: String = "ui/menu.gd"
@@ -11,13 +11,13 @@ const WARNINGS: String = "debug/gdscript/warnings/enable"
 
 var _config: Dictionary = {}
 var _errors: Logger
-var _called: Array[GDScript] = []
+var _stand_in_scripts: Array[GDScript] = []
 
 
 func _init() -> void:
 	_config = JSON.parse_string(OS.get_environment(CONFIG_VARIABLE))
 	OS.unset_environment(CONFIG_VARIABLE)
-	# Under the TEST button a person plays, with their own saves and their own luck.
+	# Under the TEST button a person plays, with their own saves and unseeded random numbers.
 	if _config["entry"] != MENU:
 		_refuse_a_real_profile()
 		var run_seed: float = _config["seed"]
@@ -29,7 +29,7 @@ func _init() -> void:
 
 func _initialize() -> void:
 	@warning_ignore("return_value_discarded")
-	root.tree_entered.connect(_shape_window, CONNECT_ONE_SHOT)
+	root.tree_entered.connect(_set_up_window, CONNECT_ONE_SHOT)
 	var warned: bool = set_warnings(false)
 	var entry: String = _config["entry"]
 	var errors_before: int = _script_errors()
@@ -42,24 +42,24 @@ func _initialize() -> void:
 		root.add_child(scene)
 		current_scene = scene
 	elif _script_errors() == errors_before:
-		_die("The main scene does not load: " + main_scene)
+		_abort("The main scene does not load: " + main_scene)
 	root.add_child(driver, false, Node.INTERNAL_MODE_BACK)
 
 
-## Compiles a file of the hooks, named from their folder.
+## Compiles a file of the hooks with warnings off. [param file] is relative to the hooks' folder.
 func load_quietly(file: String) -> GDScript:
 	var own: Script = get_script()
 	var warned: bool = set_warnings(false)
 	var errors_before: int = _script_errors()
 	var script: GDScript = load(own.resource_path.get_base_dir().path_join(file))
 	warned = set_warnings(warned)
-	# Once the game runs, a new error may be that of one of its threads.
+	# Once the game runs, a new error may come from one of the game's threads instead.
 	if _script_errors() > errors_before and not root.is_inside_tree():
-		_die("The hooks do not compile in this project. Please report it, with this output.")
+		_abort("The hooks do not compile in this project. Please report it, with this output.")
 	return script
 
 
-## A project may make any warning an error, but that is meant for its own scripts.
+## Turns GDScript warnings on or off, and returns the old setting. A project may make them errors.
 func set_warnings(enabled: bool) -> bool:
 	var before: bool = ProjectSettings.get_setting(WARNINGS, true)
 	ProjectSettings.set_setting(WARNINGS, enabled)
@@ -71,30 +71,30 @@ func _script_errors() -> int:
 	return 0 if _errors == null else _errors.get("script_errors")
 
 
-## Quitting would still start the autoloads, and one of them might save.
+## Kills the game if user:// is outside the profile. A normal quit would let an autoload save.
 func _refuse_a_real_profile() -> void:
 	var profile: String = _config["profile"]
 	if not OS.get_user_data_dir().simplify_path().begins_with(profile.simplify_path()):
-		_die("Refusing to play: user:// is %s, outside the profile." % OS.get_user_data_dir())
+		_abort("Refusing to play: user:// is %s, outside the profile." % OS.get_user_data_dir())
 
 
-## The game's scripts name some of ours, which would then be compiled under its warning settings.
+## Loads the scripts that the game's rewritten calls go to, before the game's warnings can apply.
 func _share_config() -> void:
 	var shared: GDScript = load_quietly("core/shared.gd")
 	shared.set("config", _config)
 	shared.set("needs_real_time", _config["needs_real_time"])
 	for file: String in _config["called"]:
-		_called.append(load_quietly(file))
+		_stand_in_scripts.append(load_quietly(file))
 
 
-func _die(reason: String) -> void:
+func _abort(reason: String) -> void:
 	printerr(reason)
 	@warning_ignore("return_value_discarded")
 	OS.kill(OS.get_process_id())
 
 
-## Headless, the window is 64 pixels wide, and popups must be inside it to take our input.
-func _shape_window() -> void:
+## Embeds popups, so that they get input, and resizes a headless window, which starts at 64 pixels.
+func _set_up_window() -> void:
 	root.gui_embed_subwindows = true
 	if DisplayServer.get_name() != "headless":
 		return

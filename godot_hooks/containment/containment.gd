@@ -1,18 +1,18 @@
 extends Node
-## A proxy for the game's HTTP requests. It passes on those to this machine, and refuses the rest
-## before their host is even looked up.
+## A proxy for the game's HTTP requests. It forwards requests to this machine, and refuses all
+## others before their host is even looked up.
 ##
-## It is served at the end of each frame, so that a refusal comes on the same frame in every run.
+## It serves at the end of each frame, so that a refusal comes on the same frame in every run.
 
 const PtNotes := preload("../core/notes.gd")
 const PtShared := preload("../core/shared.gd")
 
-const HERE := "127.0.0.1"
-## A game that waits for an answer within one frame is served from a thread after so long.
+const LOOPBACK := "127.0.0.1"
+## If the game blocks for this long, as when it waits for an answer, a thread serves instead.
 const BLOCKED_MSEC := 100
 
 static var _server := TCPServer.new()
-## Each has the connection to the "game", the "head" of its request, and then one to the "host".
+## Each has a connection to the "game", the "head" of its request, and later one to the "host".
 static var _requests: Array[Dictionary] = []
 static var _mutex := Mutex.new()
 static var _thread := Thread.new()
@@ -54,12 +54,12 @@ func _on_node_added(node: Node) -> void:
 static func contain(sender: Object) -> void:
 	_mutex.lock()
 	if not _server.is_listening():
-		_server.listen(0, HERE)
+		_server.listen(0, LOOPBACK)
 		_served_at = Time.get_ticks_msec()
 		_thread.start(_serve_while_blocked)
 	_mutex.unlock()
-	sender.set_http_proxy(HERE, _server.get_local_port())
-	sender.set_https_proxy(HERE, _server.get_local_port())
+	sender.set_http_proxy(LOOPBACK, _server.get_local_port())
+	sender.set_https_proxy(LOOPBACK, _server.get_local_port())
 
 
 static func contain_client(client: HTTPClient, _file: int) -> HTTPClient:
@@ -83,15 +83,16 @@ static func _serve() -> void:
 	_mutex.lock()
 	while _server.is_listening() and _server.is_connection_available():
 		_requests.append({"game": _server.take_connection(), "head": PackedByteArray()})
-	_requests = _requests.filter(_goes_on)
+	_requests = _requests.filter(_advance)
 	_mutex.unlock()
 
 
-static func _goes_on(request: Dictionary) -> bool:
+## Moves a request's data along, and returns whether the request is still open.
+static func _advance(request: Dictionary) -> bool:
 	if not _is_open(request.game):
 		return false
 	if request.has("host"):
-		return _pass_on(request.game, request.host) and _pass_on(request.host, request.game)
+		return _forward(request.game, request.host) and _forward(request.host, request.game)
 	request.head += _read(request.game)
 	var head: String = request.head.get_string_from_ascii()
 	var found := _first_line.search(head)
@@ -99,7 +100,7 @@ static func _goes_on(request: Dictionary) -> bool:
 		return not "\r\n\r\n" in head
 	var host := found.get_string(2).trim_prefix("[").trim_suffix("]")
 	if not _is_this_machine(host):
-		# The path and the headers may hold a secret.
+		# Only the host is logged, because the path and the headers may contain a secret.
 		PtNotes.tell("network", "A request to %s:%s was refused." % [host, found.get_string(3)])
 		return false
 	PtShared.needs_real_time = true
@@ -119,7 +120,7 @@ static func _is_this_machine(host: String) -> bool:
 
 static func _connection_to(host: String, port: int) -> StreamPeerTCP:
 	var peer := StreamPeerTCP.new()
-	for address: String in [HERE, "::1"] if host.to_lower() == "localhost" else [host]:
+	for address: String in [LOOPBACK, "::1"] if host.to_lower() == "localhost" else [host]:
 		peer.connect_to_host(address, port)
 		while peer.poll() == OK and peer.get_status() == StreamPeerTCP.STATUS_CONNECTING:
 			OS.delay_usec(200)
@@ -129,7 +130,7 @@ static func _connection_to(host: String, port: int) -> StreamPeerTCP:
 	return peer
 
 
-static func _pass_on(from: StreamPeerTCP, to: StreamPeerTCP) -> bool:
+static func _forward(from: StreamPeerTCP, to: StreamPeerTCP) -> bool:
 	return _is_open(from) and _is_open(to) and to.put_data(_read(from)) == OK
 
 

@@ -1,26 +1,26 @@
 extends Logger
 ## Collects the engine's errors and warnings, each once. The engine calls it from any thread.
 
-const PtMisfitScripts := preload("misfit_scripts.gd")
+const PtMismatchedScripts := preload("mismatched_scripts.gd")
 
-const MOST_OF_EACH_SORT := 200
+const MOST_OF_EACH_KIND := 200
 const DEEPEST_STACK := 20
 const LONGEST_MESSAGE := 2000
 
-## While the hooks read the game's variables, a getter's errors are not the game's doing.
+## Set while the hooks read the game's variables, so that a getter's errors do not count.
 static var muted := false
 
 var script_errors := 0
 
 var _digits := RegEx.create_from_string("\\d+")
-var _misfits := PtMisfitScripts.new()
+var _mismatched_scripts := PtMismatchedScripts.new()
 var _mutex := Mutex.new()
 var _seen: Dictionary[bool, Dictionary] = {true: {}, false: {}}
 var _queue: Array[Dictionary] = []
 
 
-## The new ones. Each has a message, file, line and stack, and says whether it is a "script" error,
-## only a "mild" warning, or was "muted". It may have "misfits": see misfit_scripts.gd.
+## Returns the new errors. Each has a message, file, line and stack, and flags for a "script" error,
+## a "mild" warning and a "muted" one. For its "misfits", see mismatched_scripts.gd.
 func take() -> Array[Dictionary]:
 	_mutex.lock()
 	var taken := _queue
@@ -45,19 +45,19 @@ func _log_error(
 	var error := {"script": in_script, "message": message, "file": file, "line": line}
 	error.merge({"muted": is_muted, "mild": error_type == ERROR_TYPE_WARNING})
 	if in_script or not is_muted:
-		error.misfits = _misfits.behind(message)
+		error.misfits = _mismatched_scripts.find(message)
 		report(error, script_backtraces)
 
 
-## Takes an error with the fields that [method take] gives, less the stack.
+## Queues an error, unless it is a repeat. It has the fields of [method take], but no stack.
 func report(error: Dictionary, backtraces: Array[ScriptBacktrace] = []) -> void:
-	# One fault in a loop gives a message for each index.
+	# Digits are ignored, because one fault in a loop gives a message for each index.
 	var words := _digits.sub(error.message, "", true) if error.script else str(error.message)
 	var key := "%s:%d:%s:%s" % [error.file, error.line, words, error.get("muted")]
 	_mutex.lock()
 	script_errors += int(error.script and not error.get("muted"))
 	var seen := _seen[error.script]
-	if not seen.has(key) and seen.size() < MOST_OF_EACH_SORT:
+	if not seen.has(key) and seen.size() < MOST_OF_EACH_KIND:
 		seen[key] = true
 		_queue.append(error.merged({"stack": _stack(backtraces)}))
 	_mutex.unlock()

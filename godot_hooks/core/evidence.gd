@@ -1,5 +1,5 @@
 extends RefCounted
-## What a skill noticed. The twin of Evidence in core/skills.py, which says what each field means.
+## What a skill noticed. It matches Evidence in core/skills.py, which explains each field.
 
 var pressed: Array = []
 var answered_by := ""

@@ -1,5 +1,5 @@
 extends RefCounted
-## What Python believes, as far as a skill needs it. The twin of Guidance in core/skills.py.
+## What skills need of Python's beliefs about the game. It matches Guidance in core/skills.py.
 
 ## The sets of keys that may move the player, the likeliest first. Each maps a direction to a key.
 var directions: Array = []
@@ -7,14 +7,14 @@ var directions: Array = []
 var moves: Dictionary = {}
 ## The name and the script of each kind of node that a recording shows to be the player.
 var players: Array = []
-## The ids of things that a walk keeps out of.
+## The ids of the objects that a walk avoids.
 var exits: Array = []
 var hazards: Array = []
-## Whether a walkthrough leads, so that nothing need be searched for.
+## Whether a walkthrough is being followed, so that the bot need not search for objects.
 var knows_the_way := false
 
 
-## The likeliest key for a move, or "".
+## Returns the likeliest key for a move, or "".
 func key_for(move: String) -> String:
 	var keys: Array = moves.get(move, [])
 	return "" if keys.is_empty() else keys[0]

@@ -23,7 +23,7 @@ static func data(value: Variant, depth := 0) -> Variant:
 	return result
 
 
-## [x, y] or [x, y, z]; null for anything that is no finite vector.
+## Returns [x, y] or [x, y, z], or null for anything but a finite vector.
 static func position(point: Variant) -> Variant:
 	if (point is Vector2 or point is Vector2i) and Vector2(point).is_finite():
 		return [snappedf(point.x, 0.01), snappedf(point.y, 0.01)]
@@ -32,7 +32,7 @@ static func position(point: Variant) -> Variant:
 	return null
 
 
-## A name that is the same in every run, unlike an object's id.
+## Returns a name for an object that is the same in every run, unlike its instance id.
 static func name_of(object: Variant) -> Variant:
 	if not is_instance_valid(object):
 		return null
@@ -41,7 +41,7 @@ static func name_of(object: Variant) -> Variant:
 	return object.get_class()
 
 
-## For a message: "an int", "a Dictionary", "null".
+## Returns the type of a value for a message: "an int", "a Dictionary", "null".
 static func type_of(value: Variant) -> String:
 	if value == null:
 		return "null"

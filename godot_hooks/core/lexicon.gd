@@ -1,32 +1,32 @@
 extends RefCounted
-## What names usually mean. Python sends the words, from the [hooks] section of its lexicon.toml.
+## Matches names and texts against lists of words, from the [hooks] section of lexicon.toml.
 
-const MOST_REMEMBERED := 4096
+const MOST_CACHED := 4096
 
 var _entries: Dictionary
 var _patterns: Dictionary[String, RegEx] = {}
-var _answers: Dictionary[String, bool] = {}
-var _gaps := RegEx.create_from_string("(?:[^\\p{L}\\p{N}]|button|btn)+")
+var _cache: Dictionary[String, bool] = {}
+var _separators := RegEx.create_from_string("(?:[^\\p{L}\\p{N}]|button|btn)+")
 
 
 func _init(topics: Dictionary) -> void:
 	_entries = topics
 
 
-## As they are written, for a topic that lists the names of methods or variables.
+## Returns a topic's entries unchanged, for a topic that lists names of methods or variables.
 func entries(topic: String) -> Array:
 	return _entries[topic]
 
 
-## Whether the text holds one of the topic's entries, as whole words.
+## Returns whether the text contains one of the topic's entries, as whole words.
 func says(topic: String, text: String) -> bool:
-	var question := topic + ":" + text
-	if not _answers.has(question):
-		if _answers.size() > MOST_REMEMBERED:
-			_answers.clear()
-		var words := _gaps.sub(text.to_snake_case(), " ", true).strip_edges()
-		_answers[question] = _pattern(topic).search(words) != null
-	return _answers[question]
+	var key := topic + ":" + text
+	if not _cache.has(key):
+		if _cache.size() > MOST_CACHED:
+			_cache.clear()
+		var words := _separators.sub(text.to_snake_case(), " ", true).strip_edges()
+		_cache[key] = _pattern(topic).search(words) != null
+	return _cache[key]
 
 
 func _pattern(topic: String) -> RegEx:

@@ -1,19 +1,19 @@
 extends RefCounted
-## Lets any part of the hooks speak to the run's log, from any thread and before the link exists.
+## Queues notes for the run's log. It works from any thread, and before Python is connected.
 
-## Emitted during long work within one frame, so that it is not taken for a hang.
+## Emitted during long work within one frame, so that Python does not take the work for a hang.
 signal worked
 
 static var _mutex := Mutex.new()
-static var _told: Dictionary[String, bool] = {}
+static var _seen: Dictionary[String, bool] = {}
 static var _queue: Array[Dictionary] = []
 
 
-## Queues something that was worked out about the game, or noticed in it, the first time only.
+## Queues a note about the game, unless the same text has been queued before.
 static func tell(topic: String, text: String) -> void:
 	_mutex.lock()
-	if not _told.has(text):
-		_told[text] = true
+	if not _seen.has(text):
+		_seen[text] = true
 		_queue.append({"topic": topic, "text": text})
 	_mutex.unlock()
 

@@ -1,15 +1,15 @@
 extends RefCounted
-## One action, with every choice made. The twin of Order in core/skills.py.
+## One action that Python asks for, with every choice made. It matches Order in core/skills.py.
 
 var skill := ""
 var target := ""
 var label := ""
 ## [x, y], [x, y, z] or null.
 var position: Variant = null
-## After which it is cut off.
+## The time limit of the action.
 var frames := 0
 var options: Dictionary = {}
-## To try in this order, until one has an effect.
+## The keys to try, in order, until one has an effect.
 var keys: Array = []
-## Those of them that are held down, not tapped.
+## The keys among those that are held down instead of tapped.
 var held: Array = []

@@ -1,5 +1,5 @@
 extends RefCounted
-## How a skill ended. The results are the twins of Result in core/steps.py.
+## How a skill ended. PtResult matches Result in core/steps.py.
 
 enum PtResult { DONE, INTERRUPTED, NO_EFFECT, UNREACHABLE, IMMOBILE, COVERED, GONE, TIMED_OUT }
 
@@ -7,8 +7,8 @@ var result: PtResult
 var detail: String
 
 
-func _init(how := PtResult.DONE, why := "") -> void:
-	result = how
+func _init(how_it_ended := PtResult.DONE, why := "") -> void:
+	result = how_it_ended
 	detail = why
 
 
@@ -16,6 +16,6 @@ func is_done() -> bool:
 	return result == PtResult.DONE
 
 
-## As Python, and a game's own skill, write it.
+## Returns the result as Python and a game's own skill spell it, such as "no_effect".
 func result_name() -> String:
 	return PtResult.find_key(result).to_lower()

@@ -1,14 +1,14 @@
 extends RefCounted
-## Where nodes are, and their ids. A position is the game's own, or lies in the one y-up space in
-## which all movement is worked out.
+## Finds the positions and ids of nodes, in 2D and 3D alike. It also converts between the game's
+## coordinates and the "movement space", a 3D space with y up in which all routes are planned.
 
-## How a game's coordinates lie in that space.
+## How a game's coordinates map to the movement space.
 enum PtView { TOP_DOWN, SIDE, SPACE }
 
 const FPS := 60
 
 
-## The Vector2 or Vector3 of a node or point, or null if it has none or has been freed.
+## Returns the Vector2 or Vector3 of a node or point, or null if it has none or has been freed.
 static func position_of(target: Variant) -> Variant:
 	match typeof(target):
 		TYPE_VECTOR2, TYPE_VECTOR3:
@@ -24,21 +24,21 @@ static func position_of(target: Variant) -> Variant:
 	return target.global_position if target is Node2D or target is Node3D else null
 
 
-## How far apart two nodes or points are. It is INF if one has no place, or only one is in 3D.
+## Returns the distance between two nodes or points, or INF if they have no comparable positions.
 static func distance(one: Variant, other: Variant) -> float:
 	var from: Variant = position_of(one)
 	var to: Variant = position_of(other)
 	return from.distance_to(to) if from != null and typeof(from) == typeof(to) else INF
 
 
-## Whether a target is a point, or a node that is in the tree.
+## Returns whether a target is a point, or a node that is in the tree.
 static func is_there(target: Variant) -> bool:
 	if typeof(target) == TYPE_OBJECT:
 		return is_instance_valid(target) and target.is_inside_tree()
 	return target != null
 
 
-## The methods that a trigger calls when a body comes in. Copies of a trigger share them.
+## Returns the methods connected to a trigger's body_entered. Copies of a trigger share them.
 static func handlers_of(trigger: Node) -> Array:
 	if not trigger.has_signal("body_entered"):
 		return []
@@ -47,7 +47,7 @@ static func handlers_of(trigger: Node) -> Array:
 	)
 
 
-## Whether it is there, and visible too.
+## Returns whether a target is a point, or a node that is in the tree and visible.
 static func is_shown(target: Variant) -> bool:
 	if not is_there(target):
 		return false
@@ -60,7 +60,7 @@ static func are_related(one: Node, other: Node) -> bool:
 	return one == other or one.is_ancestor_of(other) or other.is_ancestor_of(one)
 
 
-## The areas within [param reach] of a node, and the bodies too if asked.
+## Returns the areas within [param reach] of a node, and with [param bodies] the bodies too.
 static func triggers_near(node: Node, reach: float, most: int, bodies := false) -> Array:
 	if node is Control:
 		return []
@@ -81,9 +81,7 @@ static func triggers_near(node: Node, reach: float, most: int, bodies := false) 
 static func to_space(point: Variant, view: PtView) -> Vector3:
 	if point is Vector3:
 		return point
-	return (
-		Vector3(point.x, -point.y, 0.0) if view == PtView.SIDE else Vector3(point.x, 0.0, point.y)
-	)
+	return Vector3(point.x, -point.y, 0.0) if view == PtView.SIDE else Vector3(point.x, 0.0, point.y)
 
 
 static func to_game(point: Vector3, view: PtView) -> Variant:
@@ -92,14 +90,14 @@ static func to_game(point: Vector3, view: PtView) -> Variant:
 	return Vector2(point.x, -point.y if view == PtView.SIDE else point.z)
 
 
-## A point as the game's coordinates in a JSON array.
+## Returns a point of the movement space as a JSON array in the game's coordinates.
 static func to_array(point: Vector3, view: PtView) -> Array:
 	var own: Variant = to_game(point, view)
 	var numbers := [snappedf(own.x, 0.01), snappedf(own.y, 0.01)]
 	return numbers + [snappedf(own.z, 0.01)] if own is Vector3 else numbers
 
 
-## The point that a JSON array stands for, or null.
+## Returns the vector that a JSON array stands for, or null.
 static func from_array(numbers: Variant) -> Variant:
 	if not numbers is Array or numbers.size() < 2:
 		return null
@@ -119,13 +117,13 @@ static func follow_nodes(tree: SceneTree, notice: Callable) -> void:
 	tree.node_added.connect(notice)
 
 
-## The node with this id, or null.
+## Returns the node with this id, or null.
 static func node_at(tree: SceneTree, id: String) -> Node:
 	var from := tree.root if id.begins_with("/") else tree.current_scene
 	return from.get_node_or_null(id) if from != null and not id.is_empty() else null
 
 
-## A node's id, which is its path from the current scene, if it lies in that.
+## Returns a node's id: its path from the current scene, or its absolute path if it is outside.
 static func path_of(node: Variant) -> String:
 	if not is_instance_valid(node) or not node is Node or not node.is_inside_tree():
 		return ""

@@ -1,22 +1,22 @@
 extends Object
-## What was typed into secret fields, and the tokens that came back. Nothing that leaves the hooks
-## holds one: it has a "$" and the name of its variable in its place.
+## Hides what was typed into secret fields, and the tokens that came back. In all data that leaves
+## the hooks, a secret is replaced by a "$" and the name of its environment variable.
 
 const PREFIX := "PLAYTEST_SECRET_"
 const TOKEN := "(secret)"
-## The kind that a recording gives to the typing of a whole secret, in place of its keys.
+## The kind of the recorded event that replaces the keys with which a secret was typed.
 const KIND := "Secret"
-## A shorter secret is part of too many other texts, and is hidden only where it stands alone.
+## A shorter secret occurs inside too many other texts, so it is hidden only where it stands alone.
 const SHORTEST := 4
-## The values of these keys name things, and a password such as "test" must not change them.
+## The values of these keys are identifiers, which a password such as "test" must not change.
 const NAMING_KEYS: Array[String] = [
 	"id", "name", "kind", "type", "topic", "mode", "result", "scene", "area", "stage", "file", "path"
 ]
 const CONTROL_KEYS: Array[int] = [KEY_ENTER, KEY_KP_ENTER, KEY_TAB, KEY_ESCAPE]
 
-## The present text of each variable.
+## The current text of each secret, by the name of its variable.
 static var values := {}
-## The variables that were to be typed, and have no value.
+## The variables that a step needed to type, but which have no value.
 static var unset: Array[String] = []
 ## Every text to hide, with what is shown in its place.
 static var masks := {}
@@ -31,12 +31,12 @@ static func variable_for(field: LineEdit) -> String:
 	return PREFIX + words.sub(name.to_snake_case().to_upper(), "_", true)
 
 
-## Whether a key could tell something of a secret that is being typed.
-static func is_telling(event: InputEvent) -> bool:
+## Returns whether an event is a key that could reveal part of a secret.
+static func may_reveal_a_secret(event: InputEvent) -> bool:
 	return event is InputEventKey and not event.keycode in CONTROL_KEYS
 
 
-## A secret that is still being typed replaces its own beginning.
+## Stores a secret and its mask. While it is being typed, the longer text replaces the shorter.
 static func keep(variable: String, text: String) -> void:
 	var before: String = values.get(variable, "")
 	if text.begins_with(before) or before.length() < SHORTEST:
@@ -46,7 +46,7 @@ static func keep(variable: String, text: String) -> void:
 		masks[text] = "$" + variable
 
 
-## Takes the run's variables. The game cannot know one until it is typed, unless it has saved it.
+## Stores the run's secrets. They are masked from the start only if saves may contain them.
 static func begin(texts: Dictionary, has_saves: bool) -> void:
 	values = texts
 	for variable: String in texts if has_saves else {}:
@@ -54,7 +54,7 @@ static func begin(texts: Dictionary, has_saves: bool) -> void:
 		expect_tokens()
 
 
-## From now on, the game may hold a token that a server gave for the secret.
+## Starts hiding texts that look like tokens, which a server may have given for a secret.
 static func expect_tokens() -> void:
 	_token_name = RegEx.create_from_string(
 		"(?i)(token|session|auth|jwt|bearer|cookie|pass|secret|key|ticket)[^.]*$"
@@ -62,7 +62,7 @@ static func expect_tokens() -> void:
 	_token_shape = RegEx.create_from_string("(?=[^\\W_]*\\d)(?=[^\\W_]*[A-Za-z])[^\\W_]{16,}")
 
 
-## The text of a game's variable, hidden if it is a secret or looks like a token.
+## Returns the text of a game's variable, hidden if it is a secret or looks like a token.
 static func of_variable(name: String, text: String) -> String:
 	if _token_name != null and text.length() >= 8 and not ("://" in text or masks.has(text)):
 		var has_a_digit := Array(text.split()).any(func(it: String) -> bool: return it.is_valid_int())
@@ -71,7 +71,7 @@ static func of_variable(name: String, text: String) -> String:
 	return text if masks.is_empty() else hidden(text)
 
 
-## JSON data, with every secret in its texts hidden.
+## Returns JSON data with every secret in its texts hidden.
 static func hidden(data: Variant) -> Variant:
 	if masks.is_empty():
 		return data
@@ -89,7 +89,7 @@ static func hidden(data: Variant) -> Variant:
 	return data
 
 
-## A variable's name holds the keys of dictionaries, as in "Users.logins[key]".
+## Hides a secret that is a dictionary key inside a variable's name, as in "Users.logins[key]".
 static func _hidden_index(name: String) -> String:
 	for secret: String in masks if "[" in name else {}:
 		name = name.replace("[%s]" % secret, "[%s]" % masks[secret])

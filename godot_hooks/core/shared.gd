@@ -1,9 +1,9 @@
 extends Object
-## What the hooks share with the static scripts that the game's rewritten calls go to.
+## State that the hooks share with the static scripts to which the game's rewritten calls go.
 ##
-## The game may call those before the rest of the hooks exist, and from any thread.
+## The game may call those scripts from any thread, and before the rest of the hooks exist.
 
-## The run's config, as Python gave it.
+## The run's config, from Python.
 static var config := {}
 ## Whether the game may be waiting for something that takes real time, such as a thread.
 static var needs_real_time := false

@@ -1,5 +1,5 @@
 extends RefCounted
-## Keeps track of the things in the world that listen to the pointer, without searching the tree.
+## Keeps track of the objects in the world that react to the pointer, without searching the tree.
 
 const PtPlaces := preload("../core/places.gd")
 
@@ -9,7 +9,7 @@ const METHODS: Array[String] = ["_input_event", "_mouse_enter"]
 const MOST_DROP_ZONES := 12
 
 var _root: Window
-var _arrivals: Array = []
+var _added: Array = []
 var _known: Array = []
 
 
@@ -18,32 +18,30 @@ func _init(tree: SceneTree) -> void:
 	tree.node_added.connect(_notice)
 
 
-## Those that are shown and switched on.
+## Returns the clickable objects that are visible and enabled.
 func all() -> Array:
-	if not _arrivals.is_empty():
-		# By now their signals are connected.
+	if not _added.is_empty():
+		# New nodes are checked here and not when they are added, so that their signals are connected.
 		_known = _known.filter(PtPlaces.is_there)
-		for node: Node in _arrivals.filter(_listens):
+		for node: Node in _added.filter(_listens):
 			if not _known.has(node):
 				_known.append(node)
-		_arrivals.clear()
-	return _known.filter(_is_live)
+		_added.clear()
+	return _known.filter(_is_enabled)
 
 
-## The part of a node that takes clicks, which may be the node itself, or null.
+## Returns the part of a node that takes clicks, which may be the node itself, or null.
 func part_of(whole: Node) -> Node:
 	if whole is Control:
 		return whole
-	var parts := all().filter(
-		func(it: Node) -> bool: return whole.is_ancestor_of(it) or it == whole
-	)
+	var parts := all().filter(func(it: Node) -> bool: return whole.is_ancestor_of(it) or it == whole)
 	if parts.is_empty():
 		parts = whole.find_children("*", "Control", true, false).filter(_is_a_hotspot)
 	return whole if parts.has(whole) else parts.pop_front()
 
 
-## The places that something might be dragged onto: Controls that take a drop, and areas that are
-## no part of anything that takes a click.
+## Returns where something might be dropped: Controls that take a drop, and areas that are not part
+## of a clickable object.
 func drop_zones() -> Array:
 	var clickables := all()
 	var is_a_zone := func(node: Node) -> bool:
@@ -55,7 +53,7 @@ func drop_zones() -> Array:
 	return zones.filter(is_a_zone).filter(PtPlaces.is_shown).slice(0, MOST_DROP_ZONES)
 
 
-## A bare rectangle under a Node2D often stands in for an area.
+## Returns whether a Control under a Node2D takes clicks in place of an area, as is common.
 func _is_a_hotspot(control: Control) -> bool:
 	var is_in_the_world := control.get_parent() is Node2D and control.is_visible_in_tree()
 	var is_heard := CONTROL_SIGNALS.any(control.has_connections) or control.has_method("_gui_input")
@@ -64,7 +62,7 @@ func _is_a_hotspot(control: Control) -> bool:
 
 func _notice(node: Node) -> void:
 	if node is CollisionObject2D or node is CollisionObject3D or node is TouchScreenButton:
-		_arrivals.append(node)
+		_added.append(node)
 
 
 func _listens(node: Variant) -> bool:
@@ -75,7 +73,7 @@ func _listens(node: Variant) -> bool:
 	return SIGNALS.any(node.has_connections) or (node.get_script() and METHODS.any(node.has_method))
 
 
-func _is_live(node: Variant) -> bool:
+func _is_enabled(node: Variant) -> bool:
 	if not PtPlaces.is_shown(node) or not node.can_process():
 		return false
 	return node.get("input_pickable") != false and node.get("input_ray_pickable") != false

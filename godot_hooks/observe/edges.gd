@@ -1,5 +1,5 @@
 extends RefCounted
-## Finds the openings in the rim of a tiled room. A room with no doors is often left by one.
+## Finds the openings in the border of a tiled room, which are often the exits of a doorless room.
 
 const PtTargets := preload("targets.gd")
 const PtWorld := preload("world.gd")
@@ -9,14 +9,14 @@ const SIDES: Dictionary[String, Vector2i] = {
 }
 const LEAST_TILES := 2
 const MOST_OPENINGS := 12
-const LONGEST_RIM := 1200
+const LARGEST_ROOM := 1200
 
 var _world: PtWorld
 var _targets: PtTargets
 var _area: Variant = null
 var _openings: Dictionary[String, Vector2] = {}
-## An opening is known by its place, which must not depend on how the player came in.
-var _has_floors: Dictionary[String, bool] = {}
+## Whether each area has gravity. It is cached so that an opening's position, its id, is stable.
+var _gravity_by_area: Dictionary[String, bool] = {}
 
 
 func _init(world: PtWorld, targets: PtTargets) -> void:
@@ -24,7 +24,7 @@ func _init(world: PtWorld, targets: PtTargets) -> void:
 	_targets = targets
 
 
-## The tile layers that stop the player.
+## Returns the tile layers that the player collides with.
 static func solid_layers(player: Node) -> Array:
 	var is_solid := func(layer: TileMapLayer) -> bool:
 		var tiles := layer.tile_set
@@ -37,7 +37,7 @@ static func solid_layers(player: Node) -> Array:
 	return layers.filter(is_solid) if player is PhysicsBody2D else []
 
 
-## Each is a point just outside the room, as an exit to somewhere unknown.
+## Returns each opening as an exit to an unknown area, at a point just outside the room.
 func things() -> Array[Dictionary]:
 	if _area != _world.area() and _world.player != null:
 		_area = _world.area()
@@ -55,26 +55,26 @@ func _find_openings(layers: Array) -> void:
 	for layer: TileMapLayer in layers:
 		if widest == null or layer.get_used_rect().get_area() > widest.get_used_rect().get_area():
 			widest = layer
-	if widest == null or widest.get_used_rect().size.length() > LONGEST_RIM:
+	if widest == null or widest.get_used_rect().size.length() > LARGEST_ROOM:
 		return
 	for side: String in SIDES:
-		var rim := _rim(widest.get_used_rect(), SIDES[side])
+		var border := _border(widest.get_used_rect(), SIDES[side])
 		var run: Array[Vector2i] = []
 		var has_wall := false
-		for cell: Vector2i in rim:
+		for cell: Vector2i in border:
 			if _is_free(widest.to_global(widest.map_to_local(cell))):
 				run.append(cell)
 				continue
 			# An opening has a wall on both sides. Open sky and bare ground have none.
 			if has_wall and run.size() >= LEAST_TILES and _openings.size() < MOST_OPENINGS:
-				var at := run[-1] if SIDES[side].y == 0 and _falls() else run[run.size() >> 1]
+				var at := run[-1] if SIDES[side].y == 0 and _has_gravity() else run[run.size() >> 1]
 				var name := "opening %d at the %s" % [_openings.size() + 1, side]
 				_openings[name] = widest.to_global(widest.map_to_local(at + SIDES[side]))
 			has_wall = true
 			run = []
 
 
-func _rim(room: Rect2i, outward: Vector2i) -> Array:
+func _border(room: Rect2i, outward: Vector2i) -> Array:
 	var corner := room.position + (room.size - Vector2i.ONE) * outward.maxi(0)
 	var along := Vector2i(absi(outward.y), absi(outward.x))
 	var count := room.size.x if along.x == 1 else room.size.y
@@ -89,6 +89,6 @@ func _is_free(place: Vector2) -> bool:
 	return _world.player.get_world_2d().direct_space_state.intersect_point(query, 1).is_empty()
 
 
-func _falls() -> bool:
+func _has_gravity() -> bool:
 	var stands: bool = _world.player is CharacterBody2D and _world.player.is_on_floor()
-	return _has_floors.get_or_add(_area, stands or true in _has_floors.values())
+	return _gravity_by_area.get_or_add(_area, stands or true in _gravity_by_area.values())

@@ -1,5 +1,5 @@
 extends Object
-## Looks up the nodes and variables that a walkthrough names, with no help from an adapter.
+## Looks up the nodes and variables that a walkthrough names, without an adapter.
 
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -10,7 +10,7 @@ const MOST_CANDIDATES := 60
 const MOST_LISTED := 5000
 
 
-## Takes the twin of Lookup in model/lookups.py, and gives that of Findings.
+## Takes the fields of Lookup in model/lookups.py, and returns those of Findings.
 static func look_up(world: PtWorld, asked: Dictionary) -> Dictionary:
 	var found := {"level": world.level(), "language": TranslationServer.get_locale()}
 	found["is_translated"] = not TranslationServer.get_loaded_locales().is_empty()
@@ -18,13 +18,13 @@ static func look_up(world: PtWorld, asked: Dictionary) -> Dictionary:
 		found["candidates"] = _candidates(world.tree, asked).map(_describe)
 	if asked["lists_names"]:
 		var nodes := world.tree.root.find_children("*", "", true, false)
-		var is_the_games := func(it: Node) -> bool: return not world.ours.is_ancestor_of(it)
-		found["nodes"] = nodes.filter(is_the_games).slice(0, MOST_LISTED).map(PtPlaces.path_of)
+		var is_in_the_game := func(it: Node) -> bool: return not world.ours.is_ancestor_of(it)
+		found["nodes"] = nodes.filter(is_in_the_game).slice(0, MOST_LISTED).map(PtPlaces.path_of)
 		found["actions"] = InputMap.get_actions()
 	return found
 
 
-## The "value" of a variable such as "Bag.items[key]", and whether the game has "declared" it.
+## Returns the "value" of a variable such as "Bag.items[key]", and whether it is "declared".
 static func variable(world: PtWorld, name: String) -> Dictionary:
 	var path := name.get_slice("[", 0)
 	var owner_name := name.get_slice(".", 0)
@@ -33,7 +33,7 @@ static func variable(world: PtWorld, name: String) -> Dictionary:
 	if holder == null:
 		values = world.addons.variables(world.variables).get(owner_name, {})
 	elif name.get_slice(".", 1).get_slice("[", 0) in world.variables.names_in(holder):
-		# A check looks many times a second, so only the named member of each object is read.
+		# A check runs many times a second, so only the named member of each object is read.
 		for member: String in path.split(".").slice(1):
 			var names: Array = world.variables.names_in(holder) if is_instance_valid(holder) else []
 			holder = holder.get(member) if member in names else null
@@ -43,7 +43,7 @@ static func variable(world: PtWorld, name: String) -> Dictionary:
 	return {"value": values.get(name), "declared": values.has(name)}
 
 
-## A node in the level is named as "$path".
+## Returns the node that a variable's name begins with. A node in the level is named "$path".
 static func _node_named(world: PtWorld, name: String) -> Node:
 	if name.begins_with("$"):
 		return PtPlaces.node_at(world.tree, name.substr(1))
@@ -53,7 +53,7 @@ static func _node_named(world: PtWorld, name: String) -> Node:
 	return null
 
 
-## The node with that id, or else those of its name or kind, the nearest to its old place first.
+## Returns the node with the id, or else those of its name or kind, the nearest to "at" first.
 static func _candidates(tree: SceneTree, asked: Dictionary) -> Array:
 	var named := PtPlaces.node_at(tree, asked["id"])
 	if named != null:
@@ -68,7 +68,7 @@ static func _candidates(tree: SceneTree, asked: Dictionary) -> Array:
 	return alike.slice(0, MOST_CANDIDATES)
 
 
-## The twin of Landmark in model/lookups.py.
+## Returns the fields of Landmark in model/lookups.py.
 static func _describe(node: Node) -> Dictionary:
 	return {
 		"id": PtPlaces.path_of(node),

@@ -1,82 +1,82 @@
 extends RefCounted
-## Tells the variables that change by themselves from those that somebody changed.
+## Detects noise: the variables that change by themselves, and not because of the player.
 ##
-## No name is looked at. A variable is noise for one of three things that it was seen to do:
+## Names are never considered. A frame is quiet if no key but the directions was pressed lately. A
+## variable is noise if it was seen to do one of three things:
 ## - It runs: it changed on two frames in a row, as a timer does.
-## - It ticks: it changed three times at an even beat while no key but the directions was pressed.
-##   Coins along a road do that too, so it counts again once a beat is long overdue.
-## - It comes and goes: in such quiet it went back to a value that it had had, as the way that the
-##   player faces does.
+## - It ticks: it changed three times at even intervals of quiet frames. Coins along a road do that
+##   too, so it stops being noise once the next change is long overdue.
+## - It returns: in quiet frames it went back to an earlier value, as the player's facing does.
 ##
-## Only readings count, so the same play gives the same noise.
+## Only readings count, so the same input gives the same noise.
 
 const PtGameTime := preload("../core/game_time.gd")
 
-const BEATS := 3
-const OVERDUE_BEATS := 3
-## A flag that was raised and lowered once may still be the story's, unless it is the player's.
+const TICKS := 3
+const OVERDUE_INTERVALS := 3
+## One return may be a story flag that was set and cleared, so it takes two, or one of the player's.
 const RETURNS := 2
 const VALUES_KEPT := 8
-const MOST_TRACKS := 5000
+const MOST_VARIABLES := 5000
 
 
-class PtTrack:
+class PtHistory:
 	var runs := false
 	var returns := 0
-	## The frame of its last change, and whether that was seen from the very frame before.
+	## The frame of the last change, and whether the reading before it was one frame earlier.
 	var changed_at := -1
 	var was_sudden := false
-	## When it last changed in quiet, by the count of quiet frames.
-	var beats: Array[int] = []
+	## The times of the last changes in quiet frames, counted in quiet frames.
+	var ticked_at: Array[int] = []
 	var values: Array = []
 
 
-var _tracks: Dictionary[String, PtTrack] = {}
+var _histories: Dictionary[String, PtHistory] = {}
 var _quiet_frames := 0
 
 
-## Takes in what changed between two readings. Returns whether any of that is unexplained.
-func follow(changes: Dictionary, frames: int, is_quiet: bool, players_own: String) -> bool:
+## Takes the changes between two readings. Returns whether any of them is not known to be noise.
+func follow(changes: Dictionary, frames: int, is_quiet: bool, player_prefix: String) -> bool:
 	var now := PtGameTime.frame()
 	var unexplained := false
 	_quiet_frames += frames if is_quiet else 0
 	for name: String in changes:
-		if not _tracks.has(name) and _tracks.size() >= MOST_TRACKS:
+		if not _histories.has(name) and _histories.size() >= MOST_VARIABLES:
 			continue
-		var track: PtTrack = _tracks.get_or_add(name, PtTrack.new())
-		if track.runs:
+		var history: PtHistory = _histories.get_or_add(name, PtHistory.new())
+		if history.runs:
 			continue
-		track.runs = frames == 1 and track.was_sudden and track.changed_at == now - 1
-		track.was_sudden = frames == 1
-		track.changed_at = now
-		track.values = track.values.slice(1 - VALUES_KEPT) + [changes[name][0]]
+		history.runs = frames == 1 and history.was_sudden and history.changed_at == now - 1
+		history.was_sudden = frames == 1
+		history.changed_at = now
+		history.values = history.values.slice(1 - VALUES_KEPT) + [changes[name][0]]
 		if is_quiet:
-			track.beats.assign(track.beats.slice(1 - BEATS) + [_quiet_frames])
-			if track.values.has(changes[name][1]):
-				track.returns += RETURNS if name.begins_with(players_own) else 1
+			history.ticked_at.assign(history.ticked_at.slice(1 - TICKS) + [_quiet_frames])
+			if history.values.has(changes[name][1]):
+				history.returns += RETURNS if name.begins_with(player_prefix) else 1
 		unexplained = unexplained or not has(name)
 	return unexplained
 
 
 func has(name: String) -> bool:
-	var track: PtTrack = _tracks.get(name)
-	return track != null and (track.runs or track.returns >= RETURNS or _ticks(track))
+	var history: PtHistory = _histories.get(name)
+	return history != null and (history.runs or history.returns >= RETURNS or _ticks(history))
 
 
 func runs(name: String) -> bool:
-	return _tracks.has(name) and _tracks[name].runs
+	return _histories.has(name) and _histories[name].runs
 
 
-## Those that are noise now.
+## Returns the names of the variables that are noise now.
 func names() -> Array:
-	return _tracks.keys().filter(has)
+	return _histories.keys().filter(has)
 
 
-func _ticks(track: PtTrack) -> bool:
-	if track.beats.size() < BEATS:
+func _ticks(history: PtHistory) -> bool:
+	if history.ticked_at.size() < TICKS:
 		return false
-	var first := track.beats[1] - track.beats[0]
-	var second := track.beats[2] - track.beats[1]
-	var beat := maxi(first, second)
-	var is_even := beat <= mini(first, second) * 3
-	return is_even and _quiet_frames - track.beats[2] <= beat * OVERDUE_BEATS
+	var first := history.ticked_at[1] - history.ticked_at[0]
+	var second := history.ticked_at[2] - history.ticked_at[1]
+	var interval := maxi(first, second)
+	var is_even := interval <= mini(first, second) * 3
+	return is_even and _quiet_frames - history.ticked_at[2] <= interval * OVERDUE_INTERVALS

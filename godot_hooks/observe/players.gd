@@ -1,6 +1,6 @@
 extends RefCounted
-## Finds the player: the adapter's, or else what was seen to move with the keys. Until then it goes
-## by group, by name, or by which body has the camera, takes input or is the only one.
+## Finds the player: the adapter's, or else the node that was seen to move with the keys. Until then
+## it guesses by group, by name, or by which body has the camera, takes input or is the only one.
 
 const PtAdapter := preload("adapter/adapter.gd")
 const PtClickables := preload("clickables.gd")
@@ -38,21 +38,21 @@ func _init(
 	tree.node_added.connect(_notice)
 
 
-## This node was seen to move with the keys, so it and its like are the player.
+## Takes a node that was seen to move with the keys, and others of its kind, to be the player.
 func adopt(node: Node) -> void:
 	_proven_kinds.append(kind_of(node))
 	_proven.push_front(node)
 	_stale = true
 
 
-## A recording shows nodes of these kinds to be the player.
+## Takes nodes of these kinds to be the player, as a recording has shown.
 func expect(kinds: Array) -> void:
 	if not kinds.all(_proven_kinds.has):
 		_proven_kinds.append_array(kinds)
 		_tree.root.find_children("*", "", true, false).map(_notice)
 
 
-## What tells one kind of node from another, as a name and a script.
+## Returns the name and script path that identify a kind of node.
 static func kind_of(node: Node) -> Array:
 	var script: Script = node.get_script()
 	return [PtJsonData.name_of(node), script.resource_path if script != null else ""]
@@ -60,29 +60,29 @@ static func kind_of(node: Node) -> Array:
 
 func find() -> Node:
 	if _adapter.has("player"):
-		return _told()
+		return _from_adapter()
 	if _shown and not _stale and PtPlaces.is_there(_found):
 		return null if _is_in_a_hidden_level(_found) else _found
 	if _stale or not PtPlaces.is_there(_found):
 		_stale = false
 		_found = _search()
 		was_steered = was_steered or (_found != null and can_be_steered(_found))
-	# A title screen may hide the player, or show it switched off. Later on, it may only be blinking.
+	# A title screen may hide or disable the player. Once shown, a hidden player may only be blinking.
 	if _found != null and not _shown:
 		_shown = _found.is_visible_in_tree() and (_found.can_process() or _tree.paused)
 	return _found if _shown and not _is_in_a_hidden_level(_found) else null
 
 
-## The one that the adapter names.
-func _told() -> Node:
-	var told := _adapter.node("player")
-	if told != null and not is_same(told, _found):
-		_found = told
-		was_steered = was_steered or can_be_steered(told)
-	return null if _is_in_a_hidden_level(told) else told
+## Returns the player that the adapter names.
+func _from_adapter() -> Node:
+	var player := _adapter.node("player")
+	if player != null and not is_same(player, _found):
+		_found = player
+		was_steered = was_steered or can_be_steered(player)
+	return null if _is_in_a_hidden_level(player) else player
 
 
-## A game may hide the whole level for a battle, and leave it in the tree.
+## Returns whether the player's level is hidden, as a game may do during a battle.
 func _is_in_a_hidden_level(player: Node) -> bool:
 	var level := player.get_parent() if player != null else null
 	return (level is CanvasItem or level is Node3D) and not level.is_visible_in_tree()
@@ -101,7 +101,7 @@ func _notice(node: Node) -> void:
 			_stale = true
 
 
-## Each only once, though a node that is given another parent enters the tree again.
+## Returns the nodes that are in the tree, each once, though a reparented node enters it twice.
 func _still_here(nodes: Array) -> Array:
 	var here := {}
 	for node: Node in nodes.filter(PtPlaces.is_there):
@@ -121,9 +121,7 @@ func _search() -> Node:
 			return member
 	if not _named.is_empty():
 		return _body_among(_named)
-	var likely := _bodies.filter(
-		func(body: Node) -> bool: return _lexicon.says("player", body.name)
-	)
+	var likely := _bodies.filter(func(body: Node) -> bool: return _lexicon.says("player", body.name))
 	if not likely.is_empty():
 		return likely[0]
 	for few: Array in [_bodies, _bodies.filter(_has_the_camera), _bodies.filter(_takes_input)]:
@@ -133,7 +131,7 @@ func _search() -> Node:
 	return null
 
 
-## Hit boxes and sprites are often in the player's group too, and a body may sit under a holder.
+## Returns the likeliest body. A group may have hit boxes and sprites, and a body may be a child.
 func _body_among(candidates: Array) -> Node:
 	var placed := candidates.filter(func(it: Node) -> bool: return it is Node2D or it is Node3D)
 	for node: Node in placed:
@@ -141,13 +139,13 @@ func _body_among(candidates: Array) -> Node:
 			return node
 	if placed.is_empty():
 		return null
-	for kin: Node in placed[0].get_children() + [placed[0].get_parent()]:
-		if kin is CharacterBody2D or kin is CharacterBody3D:
-			return kin
+	for relative: Node in placed[0].get_children() + [placed[0].get_parent()]:
+		if relative is CharacterBody2D or relative is CharacterBody3D:
+			return relative
 	return placed[0]
 
 
-## A battle screen has a "Player" too, which no key moves.
+## Rules out a "Player" that no key moves, such as a battle screen's, once a real one was seen.
 func _may_be_the_player(node: Node) -> bool:
 	return not was_steered or can_be_steered(node)
 

@@ -1,7 +1,6 @@
 extends RefCounted
-## The bot's senses, put together, and the mode that they add up to. None of them presses a key.
-##
-## They may be made at any frame, and take in the nodes that are there by then.
+## The bot's readers of the game in one place: screen, dialogue, menus, objects and variables. It
+## infers the mode from them. They give no input, and may be created on any frame.
 
 const PtDialogue := preload("ui/dialogue.gd")
 const PtDiscovery := preload("discovery.gd")
@@ -23,7 +22,7 @@ var targets: PtTargets
 var discovery: PtDiscovery
 var state: PtStoryState
 var effects: PtEffects
-## The last frame on which a conversation was seen.
+## The last frame on which a dialogue was seen.
 var talked_at := -PtDialogue.LONGEST_SILENCE
 
 var _mode := "busy"
@@ -41,13 +40,13 @@ func _init(game_world: PtWorld) -> void:
 	effects = PtEffects.new(screen, menus, dialogue, state, world.adapter)
 
 
-## Call whenever the game has run.
-func look_again() -> void:
+## Discards cached readings. Call it whenever the game has run.
+func update() -> void:
 	_mode_frame = -1
 	state.age()
 
 
-## Unless [param fresh], it may be a few frames old.
+## Returns the game's mode. Unless [param fresh], the answer may be a few frames old.
 func mode(fresh := false) -> String:
 	if fresh and _mode_frame != PtGameTime.frame():
 		_mode_frame = PtGameTime.frame()
@@ -58,7 +57,7 @@ func mode(fresh := false) -> String:
 	return _mode
 
 
-## Whether a conversation is under way, even if it is between two lines.
+## Returns whether a dialogue is in progress, even if it is between two lines.
 func is_talking() -> bool:
 	var talks := dialogue.is_on_screen() or (dialogue.is_between_lines() and not menus.is_open())
 	if talks:

@@ -1,11 +1,11 @@
 extends RefCounted
-## Describes nodes and points to Python, and finds them again by the ids that it was given.
+## Describes nodes and points to Python, and finds them again by their ids.
 
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtWorld := preload("world.gd")
 
-## The player's, in units a second. Distances are told in seconds of walking.
+## The player's speed, in units a second. Distances are reported in seconds of walking.
 var speed := 1.0
 
 var _world: PtWorld
@@ -17,7 +17,7 @@ func _init(world: PtWorld) -> void:
 	_world = world
 
 
-## What copies of one thing have in common: its scene, its script, or else its class.
+## Returns what copies of an object have in common: its scene, its script, or else its class.
 static func kind_of(node: Node) -> String:
 	var script: Script = node.get_script()
 	var file := node.scene_file_path
@@ -26,14 +26,14 @@ static func kind_of(node: Node) -> String:
 	return node.get_class() if file.is_empty() else file.get_file().get_basename()
 
 
-## Call before each observation. It forgets what the last one described.
+## Forgets what the last observation described. Call it before each observation.
 func begin(player_speed: float) -> void:
 	speed = player_speed
 	_area = _world.area()
 	_described.clear()
 
 
-## A node or point as Python reads it, or {} if it has no place.
+## Returns a node or point as Python reads it, or {} if it has no position.
 func describe(subject: Variant) -> Dictionary:
 	var point: Variant = PtPlaces.position_of(subject)
 	var position: Variant = PtJsonData.position(point)
@@ -50,7 +50,7 @@ func describe(subject: Variant) -> Dictionary:
 		if _world.player != null and subject.get_viewport() != _world.player.get_viewport():
 			thing["inset"] = true
 		var path: PackedStringArray = thing["id"].split("/").slice(-2)
-		# The engine's name for a copy, "@StaticBody2D@63", tells a reader nothing.
+		# A generated name such as "@StaticBody2D@63" means nothing to a reader.
 		if subject.name.begins_with("@"):
 			path[-1] = "%s %s" % [thing["kind"], subject.name.get_slice("@", 2)]
 		thing["name"] = "/".join(path)
@@ -61,7 +61,7 @@ func describe(subject: Variant) -> Dictionary:
 	return thing
 
 
-## The node or point with this id, or else the one at [param position], or null.
+## Returns the node or point with this id, or else [param position] as a point, or null.
 func find(id: String, position: Variant = null) -> Variant:
 	var subject: Variant = _described.get(id)
 	if typeof(subject) == TYPE_OBJECT:

@@ -5,30 +5,30 @@ const PtErrors := preload("../core/errors.gd")
 const PtSecrets := preload("../core/secrets.gd")
 
 const DEEPEST := 3
-## Each variable has room of its own, so that a long table cannot crowd out a flag.
+## Each variable has its own limit of values, so that a long table cannot crowd out a flag.
 const MOST_PER_VARIABLE := 200
 const MOST_PER_NODE := 1000
 const LONGEST_TEXT := 120
-## A thorough reader has so many times the room, and goes twice as deep.
+## A thorough reader has this many times the limits, and goes twice as deep.
 const THOROUGH_SCALE := 25
 const SCALARS: Array[int] = [TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_STRING, TYPE_STRING_NAME]
 
-## The variables of which a part did not fit, as keys.
+## The set of variables that were not read completely because of the limits.
 var unread := {}
 
 var _is_thorough: bool
 var _scale: int
-## Whether those that a script sets from a clock are read too.
+## Whether variables that a script sets from a clock are read too.
 var _with_clocks: bool
-## Those of an instance by its script, and the static ones alone by the script's path.
+## Caches variable names: an instance's by its script, and a script's static ones by its path.
 var _names: Dictionary[Variant, PackedStringArray] = {}
-## For each collection that holds no object: its hash, and its values as they were read.
+## Caches each collection that contains no object, as [its hash, its values].
 var _tables: Dictionary[String, Array] = {}
-var _room := 0
-var _met_an_object := false
-## The objects that are being read, so that a thorough reader does not go round in circles.
+var _values_left := 0
+var _found_an_object := false
+## The objects that are being read, so that a thorough reader does not follow a cycle.
 var _open: Array[Object] = []
-## A getter that is a named function. The engine lists those that are written in place.
+## Matches a variable whose getter is a named function. The engine lists only inline getters.
 var _getter := RegEx.create_from_string(
 	"\\bvar (\\w+)(?:[^\\n]|\\n(?=\\s*[gs]et\\b))*?\\bget\\s*=(?!=)"
 )
@@ -57,7 +57,7 @@ func read(holder: Object, name: String, values: Dictionary) -> void:
 
 ## As [method read] for one value, which may be a collection.
 func read_value(value: Variant, name: String, values: Dictionary) -> void:
-	_room = MOST_PER_VARIABLE * _scale
+	_values_left = MOST_PER_VARIABLE * _scale
 	if typeof(value) != TYPE_DICTIONARY and typeof(value) != TYPE_ARRAY:
 		_read_value(value, name, values, 0)
 		return
@@ -65,13 +65,13 @@ func read_value(value: Variant, name: String, values: Dictionary) -> void:
 	var table: Array = _tables.get(name, [null])
 	if table[0] != digest:
 		table = [digest, {}]
-		_met_an_object = false
+		_found_an_object = false
 		_read_value(value, name, table[1], 0)
-		_tables[name] = [null] if _met_an_object else table
+		_tables[name] = [null] if _found_an_object else table
 	values.merge(table[1], true)
 
 
-## The variables that can be read: plain values first, and static ones too.
+## Returns the names of the readable variables, static ones included, with plain values first.
 func names_in(object: Object) -> PackedStringArray:
 	var script: Script = object if object is Script else object.get_script()
 	if script == null:
@@ -82,14 +82,12 @@ func names_in(object: Object) -> PackedStringArray:
 		var plain := PackedStringArray()
 		var nested := PackedStringArray()
 		for property: Dictionary in object.get_property_list() + script.get_property_list():
-			if (
-				property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE
-				and not property["name"] in skipped
-			):
-				if property["type"] in SCALARS:
-					plain.append(property["name"])
-				elif property["type"] == TYPE_NIL or property["type"] >= TYPE_OBJECT:
-					nested.append(property["name"])
+			if not property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE or property["name"] in skipped:
+				continue
+			if property["type"] in SCALARS:
+				plain.append(property["name"])
+			elif property["type"] == TYPE_NIL or property["type"] >= TYPE_OBJECT:
+				nested.append(property["name"])
 		_names[key] = plain + nested
 	return _names[key]
 
@@ -98,18 +96,18 @@ func _read_value(value: Variant, name: String, values: Dictionary, depth: int) -
 	match typeof(value):
 		TYPE_BOOL, TYPE_INT:
 			values[name] = value
-			_room -= 1
+			_values_left -= 1
 		TYPE_FLOAT:
 			values[name] = value if is_finite(value) else str(value)
-			_room -= 1
+			_values_left -= 1
 		TYPE_STRING, TYPE_STRING_NAME:
 			values[name] = PtSecrets.of_variable(name, value).left(LONGEST_TEXT * _scale)
-			_room -= 1
+			_values_left -= 1
 		TYPE_OBJECT:
 			if is_instance_valid(value) and not value is Node:
 				_read_object(value, name, values, depth + 1)
 		TYPE_DICTIONARY, TYPE_ARRAY, TYPE_PACKED_STRING_ARRAY:
-			# A constant table cannot change.
+			# A read-only collection is skipped, because it cannot change.
 			if value is PackedStringArray or not value.is_read_only():
 				_read_collection(value, name, values, depth + 1)
 		TYPE_PACKED_BYTE_ARRAY, TYPE_PACKED_INT32_ARRAY, TYPE_PACKED_INT64_ARRAY:
@@ -122,7 +120,7 @@ func _read_object(object: Object, name: String, values: Dictionary, depth: int) 
 		return
 	_open.append(object)
 	for variable: String in names_in(object):
-		_met_an_object = true
+		_found_an_object = true
 		if _fits(name, depth):
 			_read_value(object.get(variable), name + "." + variable, values, depth)
 	_open.pop_back()
@@ -140,18 +138,18 @@ func _read_collection(collection: Variant, name: String, values: Dictionary, dep
 
 
 func _fits(name: String, depth: int) -> bool:
-	if _room > 0 and depth <= DEEPEST * (2 if _is_thorough else 1):
+	if _values_left > 0 and depth <= DEEPEST * (2 if _is_thorough else 1):
 		return true
 	unread[name.get_slice("[", 0)] = true
 	return false
 
 
-## A compiled dialogue file is large, and no part of the state.
+## Returns whether an object is an imported file, such as a dialogue, which is large and not state.
 func _is_imported(object: Object) -> bool:
 	return object is Resource and FileAccess.file_exists(object.resource_path + ".import")
 
 
-## A getter may do anything, even write a file, so it is never called.
+## Returns the variables to skip: clock readings, and those with a getter, which could do anything.
 func _not_to_be_read(script: Script) -> Array[String]:
 	var names: Array[String] = []
 	while script != null:

@@ -1,7 +1,7 @@
 extends RefCounted
-## Who the player is, and where the game stands: its stage, scene and area.
+## Knows the player's node, and the game's current stage, scene and area.
 ##
-## Every run has this, so it reads nothing of the screen. That is left to senses.gd.
+## Every run loads this class, so it leaves the costly reading of the screen to senses.gd.
 
 const PtAdapter := preload("adapter/adapter.gd")
 const PtAddons := preload("addons/addons.gd")
@@ -12,8 +12,8 @@ const PtLexicon := preload("../core/lexicon.gd")
 const PtPlayers := preload("players.gd")
 const PtVariables := preload("variables.gd")
 
-## How often the bot looks at the area and the mode while it acts, and at the goals, in frames.
-## A replay asks the adapter as often.
+## The frames between the bot's checks of the area and mode, and of the goals, while it acts. A
+## replay calls the adapter just as often.
 const WATCH_FRAMES := 8
 const GOAL_FRAMES := 16
 const MOST_HELPERS := 24
@@ -21,7 +21,7 @@ const MOST_HELPERS := 24
 var tree: SceneTree
 var adapter: PtAdapter
 var lexicon: PtLexicon
-## Nothing under this node is part of the game.
+## The hooks' own node. Nothing under it is part of the game.
 var ours: Node
 var addons := PtAddons.new()
 var players: PtPlayers
@@ -32,7 +32,7 @@ var variables := PtVariables.new()
 var player: Node
 
 var _area := ""
-var _has_looked := false
+var _has_found_addons := false
 
 
 func _init(scene_tree: SceneTree, game_adapter: PtAdapter, words: PtLexicon, hooks: Node) -> void:
@@ -45,16 +45,16 @@ func _init(scene_tree: SceneTree, game_adapter: PtAdapter, words: PtLexicon, hoo
 	fades = PtFades.new(tree)
 
 
-## Call whenever the game has run.
-func look_again() -> void:
-	if not _has_looked:
-		_has_looked = true
+## Finds the player again. Call it whenever the game has run.
+func update() -> void:
+	if not _has_found_addons:
+		_has_found_addons = true
 		addons.find(tree.root)
 		adapter.fallbacks = addons.answers()
 	player = players.find()
 
 
-## The mode, if no dialogue or menu is open.
+## Returns the game's mode, assuming that no dialogue or menu is open.
 func mode() -> String:
 	if addons.is_busy():
 		return "busy"
@@ -63,7 +63,7 @@ func mode() -> String:
 	return "busy" if tree.paused and not player.can_process() else "world"
 
 
-## Whether there is nobody to walk with keys, so that things are used by clicking on them.
+## Returns whether no player walks by keys, so that objects are used by clicking on them.
 func is_played_by_pointer() -> bool:
 	return not players.can_be_steered(player) if player != null else not players.was_steered
 
@@ -72,16 +72,16 @@ func stage() -> String:
 	return adapter.text("stage") if adapter.has("stage") else scene(player)
 
 
-## The current scene's file name. With none, it is that of the scene that holds [param hero].
-func scene(hero: Node) -> String:
-	var current := tree.current_scene if tree.current_scene != null else _holder_of(hero)
+## Returns the current scene's file name, or if there is none, that of the scene with [param avatar].
+func scene(avatar: Node) -> String:
+	var current := tree.current_scene if tree.current_scene != null else _scene_containing(avatar)
 	if current == null:
 		return ""
 	var file := current.scene_file_path.get_file().get_basename()
 	return String(current.name) if file.is_empty() else file
 
 
-## Where the player is. Between two scenes, that is still the first.
+## Returns the area that the player is in. Between two scenes, it is still the earlier area.
 func area() -> String:
 	var now: String = adapter.text("area") if adapter.has("area") else level()
 	if not now.is_empty():
@@ -89,24 +89,24 @@ func area() -> String:
 	return _area
 
 
-## What an area is called after its scene file. Folders are kept, as file names repeat.
+## Returns the area name for a scene file. It includes the folders, since file names repeat.
 static func area_of(file: String) -> String:
 	return ResourceUID.ensure_path(file).trim_prefix("res://").get_basename()
 
 
-## The scene file that the player is in, whatever the adapter calls the area.
+## Returns the area name of the scene file that the player is in, whatever the adapter says.
 func level() -> String:
 	var holder := tree.current_scene
 	if holder == null or (player != null and holder.is_ancestor_of(player)):
-		holder = _holder_of(player)
+		holder = _scene_containing(player)
 	if holder == null or holder.scene_file_path.is_empty():
 		return scene(player)
 	return area_of(holder.scene_file_path)
 
 
-## The nodes that keep the story's variables, each as [the name that these begin with, the node]:
-## the autoloads, the scene's root, the plain nodes under them, and the player. With [param only],
-## no other child of the root is looked into.
+## Returns the nodes that store the story's variables, each as [the variables' prefix, the node]:
+## the autoloads, the scene's root, their plain children, and the player. [param only] limits the
+## root's children to the one with that name.
 func state_nodes(only := "") -> Array[Array]:
 	var found: Array[Array] = []
 	for node: Node in tree.root.get_children():
@@ -123,9 +123,9 @@ func state_nodes(only := "") -> Array[Array]:
 	return found
 
 
-## A game that adds its levels to the root by hand has no current scene, and this stands for it.
-func _holder_of(hero: Node) -> Node:
-	var holder: Node = hero.get_parent() if hero != null else null
+## Returns the scene that contains the player, for a game that adds its levels to the root itself.
+func _scene_containing(avatar: Node) -> Node:
+	var holder: Node = avatar.get_parent() if avatar != null else null
 	while holder != null and holder != tree.current_scene and holder.scene_file_path.is_empty():
 		holder = holder.get_parent()
 	# Between two scenes, a player that an autoload keeps is in no level.

@@ -1,5 +1,5 @@
 extends "observer.gd"
-## Adds what the bot decides by to an observation: goals, things, the screen and the variables.
+## An observer that adds what the bot decides by: goals, objects, the screen and the variables.
 
 const PtGoalReader := preload("../observe/adapter/goal_reader.gd")
 const PtHands := preload("../input/hands.gd")
@@ -12,7 +12,7 @@ const WANTED_UI_ACTIONS: Array[StringName] = [
 	&"ui_accept", &"ui_cancel", &"ui_left", &"ui_right", &"ui_up", &"ui_down"
 ]
 
-## The adapter's controls().
+## The answer of the adapter's controls().
 var controls: Dictionary = {}
 
 var _rig: PtRig
@@ -52,7 +52,7 @@ func observe() -> Dictionary:
 		seen["drop_zones"] = _describe(_world.clickables.drop_zones())
 	seen["hotspots"] = _describe(_world.clickables.all().slice(0, MOST_HOTSPOTS))
 	if seen["mode"] in ["busy", "menu"]:
-		_senses.screen.count_sights(seen["stage"])
+		_senses.screen.count_new_content(seen["stage"])
 	seen["sights"] = _senses.screen.sights
 	var variables := _senses.state.digest()
 	seen["digest"] = str([variables, seen["stage"], seen["position"]]).md5_text().left(12)
@@ -71,8 +71,8 @@ func _add_the_world(seen: Dictionary) -> void:
 	var discovery := _senses.discovery
 	seen["focus"] = PtPlaces.path_of(_rig.adapter.node("focus"))
 	seen["passable"] = _rig.walker.passable() if _rig.player != null else []
-	var is_lost: bool = seen["goals"].is_empty() and not _rig.guidance.knows_the_way
-	seen["surveyed"] = is_lost or discovery.wanted_in_stage == seen["stage"]
+	var needs_to_explore: bool = seen["goals"].is_empty() and not _rig.guidance.knows_the_way
+	seen["surveyed"] = needs_to_explore or discovery.wanted_in_stage == seen["stage"]
 	discovery.search(seen["surveyed"])
 	if seen["surveyed"]:
 		var listed: Array = seen["things"].map(func(it: Dictionary) -> String: return it["id"])
@@ -92,7 +92,7 @@ func _facts(variables: String, movement: String) -> Dictionary:
 	}
 
 
-## The twin of Inputs in core/facts.py, or null if nothing has changed since the last call.
+## Returns the fields of Inputs in core/facts.py, or null if they are the same as at the last call.
 func _changed_inputs() -> Variant:
 	var actions := {}
 	for action: StringName in InputMap.get_actions():
@@ -110,5 +110,5 @@ func _name_of_binding(event: InputEvent) -> String:
 		return "key:" + modifiers + OS.get_keycode_string(PtHands.code_of(event))
 	if event is InputEventMouseButton:
 		return "mouse:%d" % event.button_index
-	var is_a_pads := event is InputEventJoypadButton or event is InputEventJoypadMotion
-	return PtHands.key_of(event) if is_a_pads else event.as_text()
+	var is_from_a_pad := event is InputEventJoypadButton or event is InputEventJoypadMotion
+	return PtHands.key_of(event) if is_from_a_pad else event.as_text()

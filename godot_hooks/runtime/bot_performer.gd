@@ -1,20 +1,20 @@
 extends "performer.gd"
-## A performer with the bot's senses. It ends a skill when the game moves on, and says what changed.
+## A skill runner with the bot's senses. It ends a skill when the game moves on, and lists changes.
 
 const PtOwnSkill := preload("../skills/own_skill.gd")
 const PtRig := preload("../skills/rig.gd")
 const PtSenses := preload("../observe/senses.gd")
 const PtTape := preload("tape.gd")
 
-## A fade that begins as a screen closes shows only this much later.
+## A fade that begins when a screen closes is only visible this many frames later.
 const SETTLE_FRAMES := 3
-## With no player, a screen may come and go at once, so at first an action looks on every frame.
+## With no player a screen may be brief, so for this long an action checks the game on every frame.
 const ALERT_FRAMES := 120
 const MOST_CHANGES := 24
 
 var _rig: PtRig
 var _senses: PtSenses
-## How things stood when the action began.
+## These five hold the state at the beginning of the action.
 var _mode := ""
 var _area := ""
 var _goals: Array = []
@@ -28,12 +28,12 @@ func _init(rig: PtRig) -> void:
 	_senses = rig.senses
 
 
-## [param runner] is any object with run(rig, action).
+## Adds one of the game's own skills. [param runner] is any object with run(rig, action).
 func learn(name: String, runner: Object) -> void:
 	skills[name] = PtOwnSkill.new(_rig, runner)
 
 
-## A built-in skill is compiled when it is first needed.
+## Starts the order's skill. A built-in skill is compiled when it is first needed.
 func start(order: PtOrder) -> void:
 	_world.players.expect(_rig.guidance.players)
 	var name := order.skill
@@ -48,7 +48,7 @@ func start(order: PtOrder) -> void:
 
 
 func step() -> void:
-	if not skill.acts_after_deferred_calls():
+	if not skill.acts_after_deferred_calls:
 		_senses.state.watch(PtTape.is_sampled(_rig.now()))
 		if _ticker != null and _age() <= _order.frames:
 			_watch(_age())
@@ -67,7 +67,7 @@ func outcome() -> Dictionary:
 	return super().merged({"changes": changes, "said": _senses.screen.new_texts()})
 
 
-func _perform() -> void:
+func _run_skill() -> void:
 	_mode = _senses.mode(true)
 	_area = _world.area()
 	_goals = _world.adapter.wanted()
@@ -81,8 +81,8 @@ func _perform() -> void:
 func _watch(age: int) -> void:
 	if age % PtWorld.WATCH_FRAMES != 0 and (_world.player != null or age >= ALERT_FRAMES):
 		return
-	var looks_closely := age % PtWorld.GOAL_FRAMES == 0
-	if looks_closely:
+	var checks_goals := age % PtWorld.GOAL_FRAMES == 0
+	if checks_goals:
 		_world.fades.sample(_rig.now())
 	if _rig.displacement.look(_order.target) and _order.target in _rig.guidance.exits:
 		_end(PtOutcome.new(PtResult.DONE, "it led somewhere else"))
@@ -90,7 +90,7 @@ func _watch(age: int) -> void:
 		interrupt("the area changed")
 	elif _senses.mode(true) != _mode:
 		interrupt("the game went from %s to %s" % [_mode, _senses.mode()])
-	elif looks_closely:
+	elif checks_goals:
 		_watch_goals()
 
 

@@ -1,5 +1,5 @@
 extends RefCounted
-## Tells the log which lines of the dialogue addons are shown, and which lines there are.
+## Logs which lines of the dialogue addons the game has, and which of them are shown.
 
 const PtAddons := preload("../observe/addons/addons.gd")
 const PtLink := preload("link.gd")
@@ -12,7 +12,7 @@ var _readers := {}
 var _has_listed := false
 
 
-## Make it before the root enters the tree, since a scene may show a line as soon as it is ready.
+## Call it before the root enters the tree, since a scene may show a line as soon as it is ready.
 func _init(tree: SceneTree, addons: PtAddons, link: PtLink) -> void:
 	_tree = tree
 	_addons = addons
@@ -25,7 +25,7 @@ func list_all() -> void:
 	if _has_listed:
 		return
 	_has_listed = true
-	# A fault in a script that the game has not loaded is none of this run's.
+	# An error in a script that the game has not loaded must not fail this run.
 	var prints_errors := Engine.print_error_messages
 	Engine.print_error_messages = false
 	for reader: RefCounted in _readers.values():

@@ -1,12 +1,12 @@
 extends "frame_loop.gd"
-## Runs the game in lockstep with Python: one order at a time, and no frame between two of them.
+## Runs the game in lockstep with Python: one order at a time, with no frame between two orders.
 ##
 ## The bot's senses and skills take long to compile. With "defers_bot" in the config they are loaded
-## at the first order that needs them, and until then an observation is only that of observer.gd.
+## at the first order that needs them, and until then observer.gd alone makes the observations.
 
-## Each command from Python, before it is obeyed.
+## Emitted with each command from Python, before the command is carried out.
 signal commanded(command: Dictionary)
-## A question from Python, which is answered while the game stands still.
+## Emitted with each question from Python. No frame passes while a question is answered.
 signal questioned(question: Dictionary)
 
 const PtDialogueLines := preload("dialogue_lines.gd")
@@ -26,7 +26,7 @@ const CHECK_FRAMES := 4
 var rig: RefCounted
 var performer: PtPerformer
 var recorder: PtRecorder
-## What the person who watches asks for: "controls", "stop" or nothing.
+## What the person who is watching asks for: "controls", "stop" or "".
 var request := ""
 
 var _guidance := PtGuidance.new()
@@ -36,9 +36,9 @@ var _tracker: PtTracker
 var _dialogue_lines: PtDialogueLines
 var _is_stage_new := false
 var _finishing := false
-var _over := false
-## It leaves the tree first when the game quits by itself, which is then reported.
-var _sentinel := Node.new()
+var _has_ended := false
+## This node is the first to leave the tree when the game quits by itself.
+var _quit_detector := Node.new()
 var _frame_began := 0
 var _slowest_usec := 0
 
@@ -61,23 +61,23 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	if config["panel"]:
 		var panel := "ui/recording.gd" if config.get("records", false) else "ui/watch.gd"
 		add_child(_compile(panel).new(self))
-	_sentinel.name = "PlaytestSentinel"
-	_sentinel.tree_exiting.connect(_report_quit)
-	add_child(_sentinel)
+	_quit_detector.name = "PlaytestQuitDetector"
+	_quit_detector.tree_exiting.connect(_report_quit)
+	add_child(_quit_detector)
 
 
 func _ready() -> void:
 	get_tree().root.child_entered_tree.connect(_on_root_child_entered)
 
 
-## The probes of recording and playback, which are compiled when they are first needed.
+## Returns the probes.gd of recording and playback, which is compiled when it is first needed.
 func probes() -> RefCounted:
 	if _probes == null:
 		_probes = _compile("probes/probes.gd").new(world, senses)
 	return _probes
 
 
-## Call only between two actions.
+## Compiles the bot's senses and skills. Call it only between two actions.
 func _load_the_bot() -> void:
 	var notes := PtNotes.new()
 	notes.worked.connect(link.pulse)
@@ -90,7 +90,7 @@ func _load_the_bot() -> void:
 	var gameplay_began := _observer.gameplay_began
 	_observer = _compile("runtime/bot_observer.gd").new(rig)
 	_observer.gameplay_began = gameplay_began
-	# The adapter may be asked nothing before its own _ready().
+	# The adapter must not be called before its own _ready().
 	if not is_node_ready():
 		await ready
 	_observer.controls = adapter.controls()
@@ -103,18 +103,17 @@ func _load_the_bot() -> void:
 func _play_frame() -> bool:
 	if _frame_began > 0:
 		_slowest_usec = maxi(_slowest_usec, Time.get_ticks_usec() - _frame_began)
-	_sense()
+	_watch_the_game()
 	if PtGameTime.is_due(PtTracker.SAMPLE_FRAMES):
 		_tracker.sample(_observer.mode())
-	var acts_late := performer.skill.acts_after_deferred_calls()
+	var acts_late := performer.skill.acts_after_deferred_calls
 	if not acts_late:
 		performer.step()
 	if PtGameTime.is_due(CHECK_FRAMES):
 		_check_results()
-	recorder.note_frame(
-		stage, "wait" if _wants_real_time() else "real" if pacer.real_time else "fast"
-	)
-	return (acts_late or performer.is_idle()) and not _over
+	var speed := "wait" if _wants_real_time() else "real" if pacer.real_time else "fast"
+	recorder.note_frame(stage, speed)
+	return (acts_late or performer.is_idle()) and not _has_ended
 
 
 func _skip_frame() -> void:
@@ -122,13 +121,13 @@ func _skip_frame() -> void:
 
 
 func _finish_frame() -> void:
-	if performer.skill.acts_after_deferred_calls():
+	if performer.skill.acts_after_deferred_calls:
 		performer.step()
-	if performer.is_idle() and not _over:
-		_sense()
+	if performer.is_idle() and not _has_ended:
+		_watch_the_game()
 	_screenshots.take_due()
-	while performer.is_idle() and not _over and not is_queued_for_deletion():
-		_exchange()
+	while performer.is_idle() and not _has_ended and not is_queued_for_deletion():
+		_exchange_with_python()
 
 
 func _wants_real_time() -> bool:
@@ -141,23 +140,23 @@ func _end_frame() -> void:
 
 
 func _report_stage() -> void:
-	if _look_at_stage():
+	if _update_stage():
 		link.report("stage", {"stage": stage, "chapter": adapter.text("chapter")})
 		_is_stage_new = true
 
 
-func _sense() -> void:
+func _watch_the_game() -> void:
 	_report_stage()
 	if _is_stage_new:
 		_is_stage_new = false
 		performer.interrupt("the stage changed")
 	_observer.note_frame()
-	var has_erred := _pass_on_errors() and not performer.skill.outlasts_errors()
-	if has_erred or not adapter.mistakes.is_empty():
+	var has_an_error := _report_errors() and not performer.skill.outlasts_errors
+	if has_an_error or not adapter.mistakes.is_empty():
 		performer.interrupt("there was an error", true)
 
 
-func _exchange() -> void:
+func _exchange_with_python() -> void:
 	var reply := _reply()
 	if _finishing:
 		tape.sample_last(world.player, config["thorough"])
@@ -165,10 +164,10 @@ func _exchange() -> void:
 		_screenshots.take("end")
 		_dialogue_lines.list_all()
 		link.send("finished", reply)
-		# As when a player closes the window. A game may save then, or stop its threads.
+		# This is what closing the window does. A game may save then, or stop its threads.
 		get_tree().root.propagate_notification(NOTIFICATION_WM_CLOSE_REQUEST)
 		get_tree().quit()
-		_over = true
+		_has_ended = true
 		return
 	link.send("outcome", reply)
 	var command := link.receive()
@@ -191,7 +190,7 @@ func _start(order: PtOrder) -> void:
 		if not performer.skills.has(order.skill):
 			performer.skills[order.skill] = _compile("skills/recorded.gd").new(hands, probes())
 	elif rig == null and _finishing:
-		# The last order only lets a few frames pass, which takes no bot.
+		# The last order only lets a few frames pass, so the bot need not be loaded.
 		order = PtFields.fill(PtOrder.new(), {"frames": order.frames})
 	elif rig == null:
 		_load_the_bot()
@@ -221,7 +220,7 @@ func _answer(question: Dictionary) -> void:
 	link.send("answer", answer)
 
 
-## The results of a step's checks, after another look.
+## Evaluates the current step's checks again, and returns their results.
 func _check_results(has_quit := false) -> Array:
 	if _probes == null:
 		return []
@@ -242,26 +241,26 @@ func _reply() -> Dictionary:
 	reply["checks"] = _check_results()
 	_slowest_usec = 0
 	_tracker.flush()
-	_pass_on_errors()
+	_report_errors()
 	return reply
 
 
 func _on_root_child_entered(node: Node) -> void:
-	if node != _sentinel:
-		_keep_sentinel_newest.call_deferred()
+	if node != _quit_detector:
+		_keep_quit_detector_newest.call_deferred()
 
 
-## The newest child leaves the tree first, while the game and the adapter are still there.
-func _keep_sentinel_newest() -> void:
-	_sentinel.tree_exiting.disconnect(_report_quit)
-	_sentinel.get_parent().remove_child(_sentinel)
-	get_tree().root.add_child(_sentinel, false, INTERNAL_MODE_BACK)
-	_sentinel.tree_exiting.connect(_report_quit)
+## Makes the detector the root's newest child, so that it exits while the game is still there.
+func _keep_quit_detector_newest() -> void:
+	_quit_detector.tree_exiting.disconnect(_report_quit)
+	_quit_detector.get_parent().remove_child(_quit_detector)
+	get_tree().root.add_child(_quit_detector, false, INTERNAL_MODE_BACK)
+	_quit_detector.tree_exiting.connect(_report_quit)
 
 
 func _report_quit() -> void:
-	if not _over:
-		_sense()
+	if not _has_ended:
+		_watch_the_game()
 		_check_results(true)
 		_dialogue_lines.list_all()
 		link.send("quit", _reply())

@@ -1,9 +1,9 @@
 extends Node
-## The one frame loop, whoever gives the input: the bot, a person or a tape.
+## The frame loop that all drivers share, whether the bot, a person or a replay gives the input.
 ##
 ## It runs after all of the game's nodes. Work that needs the frame's final state, such as a
-## picture or an observation, waits until the frame's deferred calls are done. It gives input only
-## on the engine frames that game_time.gd calls turns.
+## screenshot or an observation, waits until the frame's deferred calls are done. Input is given
+## only on the engine frames that game_time.gd calls input frames.
 
 const PtAdapter := preload("../observe/adapter/adapter.gd")
 const PtContainment := preload("../containment/containment.gd")
@@ -22,9 +22,8 @@ const PtStandIns := preload("../stand_ins/stand_ins.gd")
 const PtTape := preload("tape.gd")
 const PtWorld := preload("../observe/world.gd")
 
-## Deferred calls make more of them. After this many rounds, Controls are laid out and drawn.
+## A deferred call may defer others. After this many rounds, Controls are laid out and drawn.
 const DEFERRED_ROUNDS := 3
-const LAST := 2147483647
 
 var config: Dictionary
 var link: PtLink
@@ -45,7 +44,7 @@ var _senses: RefCounted
 func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	name = "Playtest"
 	process_mode = PROCESS_MODE_ALWAYS
-	process_priority = LAST
+	process_priority = PtStandIns.LAST
 	config = run_config
 	_errors = errors
 	PtSecrets.begin(config["secrets"], config["has_saves"])
@@ -72,14 +71,13 @@ func _process(_delta: float) -> void:
 		_end_frame()
 
 
-## The bot's senses, which are compiled when they are first needed.
+## Returns the bot's senses.gd, which is compiled when it is first needed.
 func senses() -> RefCounted:
 	if _senses == null:
 		_senses = _compile("observe/senses.gd").new(world)
 	return _senses
 
 
-## Takes a file of the hooks, named from their folder.
 func _compile(file: String) -> GDScript:
 	return world.tree.call("load_quietly", file)
 
@@ -89,7 +87,7 @@ func _play_frame() -> bool:
 	return false
 
 
-## Called on an engine frame between two turns, so that a stage which lasts only that long is seen.
+## Called between two input frames, so that a stage which lasts only that long is still seen.
 func _skip_frame() -> void:
 	pass
 
@@ -103,11 +101,11 @@ func _wants_real_time() -> bool:
 	return false
 
 
-## Returns whether the stage has changed. Between two scenes it is empty, and stays as it was.
-func _look_at_stage() -> bool:
-	world.look_again()
+## Returns whether the stage has changed. The empty stage between two scenes does not count.
+func _update_stage() -> bool:
+	world.update()
 	if _senses != null:
-		_senses.look_again()
+		_senses.update()
 	var seen := world.stage()
 	if seen == stage or seen.is_empty():
 		return false
@@ -117,7 +115,7 @@ func _look_at_stage() -> bool:
 
 
 ## Reports the new notes and errors. Returns whether any of them was a script error.
-func _pass_on_errors() -> bool:
+func _report_errors() -> bool:
 	for note: Dictionary in PtNotes.take():
 		note["text"] = note["text"].left(PtJsonData.LONGEST_TEXT)
 		link.report("note", note)

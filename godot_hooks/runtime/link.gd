@@ -1,5 +1,5 @@
 extends RefCounted
-## The connection to Python: JSON messages, each after its length, and the events that go with them.
+## The connection to Python. It sends JSON messages, each preceded by its length in bytes.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtSecrets := preload("../core/secrets.gd")
@@ -19,14 +19,14 @@ func _init(port: int, token: String) -> void:
 	_peer.put_data(token.to_utf8_buffer())
 
 
-## Queues a line for the run's log.
+## Queues an event for the run's log, to be sent with the next message.
 func report(kind: String, event: Dictionary) -> void:
 	event["kind"] = kind
 	event["frame"] = PtGameTime.frame()
 	_events.append(event)
 
 
-## Shows Python that frames are still passing, now and then.
+## Shows Python that the game has not hung, if nothing has been sent for a while.
 func pulse() -> void:
 	if Time.get_ticks_msec() - _last_sent >= PULSE_MSEC:
 		send("pulse", {})
@@ -48,7 +48,7 @@ func send(type: String, message: Dictionary) -> void:
 		_abandon()
 
 
-## Blocks the whole game until the next command.
+## Returns the next command. The whole game is blocked until it arrives.
 func receive() -> Dictionary:
 	return JSON.parse_string(_read(_read(4).decode_u32(0)).get_string_from_utf8())
 
@@ -60,5 +60,6 @@ func _read(count: int) -> PackedByteArray:
 	return answer[1]
 
 
+## Ends the game at once, because Python has gone and nothing else would stop it.
 func _abandon() -> void:
 	OS.kill(OS.get_process_id())

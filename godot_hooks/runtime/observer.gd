@@ -1,14 +1,14 @@
 extends RefCounted
-## Puts together what Python is told after each step: the twins of Observation and Facts.
+## Builds the Observation and Facts that Python gets after each step.
 ##
-## This part takes only the adapter and the scene tree. bot_observer.gd adds what the senses see.
+## This class uses only the adapter and the scene tree. bot_observer.gd adds what the senses see.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtWorld := preload("../observe/world.gd")
 
-## The first frame with a world to play in, or -1.
+## The first frame on which there was a player or a world to play in, or -1.
 var gameplay_began := -1
 
 var _world: PtWorld
@@ -19,11 +19,11 @@ func _init(world: PtWorld) -> void:
 	_world = world
 
 
-## Unless [param fresh], it may be some frames old.
+## Returns the game's mode. Unless [param fresh], the answer may be some frames old.
 func mode(fresh := false) -> String:
 	if fresh:
-		var told := _world.adapter.mode()
-		_mode = told if told else _world.mode()
+		var answer := _world.adapter.mode()
+		_mode = answer if answer else _world.mode()
 	return _mode
 
 
@@ -32,7 +32,7 @@ func note_frame() -> void:
 		gameplay_began = PtGameTime.frame()
 
 
-## {"observation", "facts"}.
+## Returns {"observation", "facts"}.
 func observe() -> Dictionary:
 	var now := PtGameTime.frame()
 	var seen := {"frame": now, "stage": _world.stage(), "area": _world.area()}

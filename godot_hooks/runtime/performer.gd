@@ -1,5 +1,5 @@
 extends RefCounted
-## Runs one skill at a time, and ends it when its time is up. bot_performer.gd adds the senses.
+## Runs one skill at a time, and ends it when its time is up. bot_performer.gd extends it.
 
 const PtBasicSkill := preload("../skills/basic_skill.gd")
 const PtDevice := preload("../input/device.gd")
@@ -13,39 +13,21 @@ const PtWorld := preload("../observe/world.gd")
 
 const PtResult := PtOutcome.PtResult  # gdlint: ignore=constant-name
 
-## Each is a file in skills/.
+## The built-in skills, each of which is a file in skills/.
 const BUILT_IN: Array[String] = [
-	"advance",
-	"check",
-	"choose",
-	"clip",
-	"fight",
-	"follow",
-	"gesture",
-	"goto",
-	"hover",
-	"identify",
-	"inspect",
-	"press",
-	"probe",
-	"recorded",
-	"roam",
-	"survey",
-	"type",
-	"use",
-	"wait",
-	"watch"
+	"advance", "check", "choose", "clip", "fight", "follow", "gesture", "goto", "hover", "identify",
+	"inspect", "press", "probe", "recorded", "roam", "survey", "type", "use", "wait", "watch"
 ]
 
 
-## Owns the signal that a skill awaits. Freeing it drops the skill wherever it is.
+## Owns the signal that a skill awaits. Freeing the ticker abandons the skill at its await.
 class PtTicker:
 	signal ticked
 
 
-## Those that have been loaded, by name.
+## The skills that have been loaded, by name.
 var skills: Dictionary[String, PtBasicSkill] = {}
-## The one that is running, or that ran last.
+## The skill that is running, or that ran last.
 var skill := PtBasicSkill.new()
 
 var _world: PtWorld
@@ -65,7 +47,7 @@ func _init(world: PtWorld, hands: PtHands) -> void:
 func is_idle() -> bool:
 	if _ticker != null:
 		return false
-	if skill.ends_abruptly():
+	if skill.ends_abruptly:
 		return true
 	_world.fades.sample(PtGameTime.frame())
 	return PtGameTime.frame() >= _idle_from and not _world.fades.is_moving()
@@ -75,24 +57,24 @@ func wants_real_time() -> bool:
 	return _ticker != null and skill.wants_real_time()
 
 
-## The order names one of [member skills], or else none, for a few idle frames.
+## Starts the order's skill, which must be in [member skills]. With none, a few idle frames pass.
 func start(order: PtOrder) -> void:
 	_ticker = PtTicker.new()
 	_order = order
 	skill = skills[order.skill] if order.skill else PtBasicSkill.new()
-	if not skill.leaves_keys_down():
+	if not skill.leaves_keys_down:
 		_hands.release_all()
 	skill.begin(order, _ticker.ticked)
 	_began = PtGameTime.frame()
 	_world.fades.begin_action()
-	_perform()
+	_run_skill()
 
 
-## Lets the skill have this frame.
+## Runs the skill for this frame.
 func step() -> void:
 	if _ticker != null and _age() > _order.frames:
 		_end(PtOutcome.new(PtResult.TIMED_OUT))
-	# The skill may end inside the signal, which must outlive that.
+	# The local variable keeps the ticker alive if the skill ends while the signal is emitted.
 	var ticker := _ticker
 	if ticker != null:
 		ticker.ticked.emit()
@@ -103,18 +85,16 @@ func interrupt(reason: String, even_if_firm := false) -> void:
 		_end(PtOutcome.new(PtResult.DONE if skill.has_acted else PtResult.INTERRUPTED, reason))
 
 
-## A person ends the action. Its evidence says when, so that it can be played again just so.
+## Ends the action because a person asked. The evidence records when, for a later replay.
 func break_off(reason: String) -> void:
 	if _ticker != null:
 		skill.evidence.cut_at = _age()
 		_end(PtOutcome.new(PtResult.INTERRUPTED, reason))
 
 
-## How the last action ended: the twin of Outcome in core/steps.py.
+## Returns how the last action ended, as the fields of Outcome in core/steps.py.
 func outcome() -> Dictionary:
-	var evidence := skill.other_evidence().merged(
-		PtFields.changed(skill.evidence, PtEvidence.new())
-	)
+	var evidence := skill.other_evidence().merged(PtFields.changed(skill.evidence, PtEvidence.new()))
 	evidence.merge(PtDevice.take_evidence())
 	return {"result": _outcome.result_name(), "detail": _outcome.detail, "evidence": evidence}
 
@@ -123,7 +103,7 @@ func _age() -> int:
 	return PtGameTime.frame() - _began
 
 
-func _perform() -> void:
+func _run_skill() -> void:
 	var started := _ticker.get_instance_id()
 	var ending: PtOutcome = await skill.run()
 	if _ticker != null and _ticker.get_instance_id() == started:
@@ -135,5 +115,5 @@ func _end(ending: PtOutcome) -> void:
 	_ticker = null
 	# The game must see a key go up before the next action can press it again.
 	_idle_from = PtGameTime.frame() + int(_hands.holds_any())
-	if not skill.leaves_keys_down():
+	if not skill.leaves_keys_down:
 		_hands.release_all()

@@ -8,16 +8,16 @@ const PtSecretKeys := preload("secret_keys.gd")
 const PtTape := preload("tape.gd")
 const PtWorld := preload("../observe/world.gd")
 
-## While it is set, a person's keys are for the panel.
+## Set while a person types into the panel, so that their input is not recorded.
 var is_deaf := false
 
 var _world: PtWorld
 var _hands: PtHands
-## The frames between two samples, or 0 for the usual.
-var _gap: int
+## The frames between two samples, or 0 for the default.
+var _interval: int
 var _tape: PtTape
 var _codec := PtEventCodec.new()
-var _held_by_hand: Dictionary[int, InputEventKey] = {}
+var _held_by_person: Dictionary[int, InputEventKey] = {}
 var _secret_keys: PtSecretKeys
 var _speed := "fast"
 var _window := Vector2i.ZERO
@@ -28,7 +28,7 @@ func _init(world: PtWorld, hands: PtHands, tape: PtTape, config: Dictionary) -> 
 	_world = world
 	_hands = hands
 	_tape = tape
-	_gap = config.get("sample_frames", 0)
+	_interval = config.get("sample_frames", 0)
 	hands.sent.connect(_on_sent)
 	if config["panel"]:
 		_secret_keys = PtSecretKeys.new(world.tree)
@@ -41,13 +41,13 @@ func _exit_tree() -> void:
 	_tape.close()
 
 
-## Call after the frame's input, which is where a replay takes its samples too.
+## Records this frame's state. Call it after the frame's input, where a replay samples too.
 func note_frame(stage: String, speed: String) -> void:
 	_tape.frame = PtGameTime.frame()
-	var staged := _tape.note_stage(stage)
-	var is_due := PtTape.is_sampled(_tape.frame) if _gap == 0 else _tape.frame % _gap == 0
-	# While the bot waits on the wall clock, the very frame on which the wait ends matters.
-	if staged or is_due or _speed == "wait":
+	var is_a_new_stage := _tape.note_stage(stage)
+	var is_due := _tape.frame % _interval == 0 if _interval else PtTape.is_sampled(_tape.frame)
+	# While the bot waits in real time, a replay needs the exact frame on which the wait ends.
+	if is_a_new_stage or is_due or _speed == "wait":
 		_tape.sample(_world.player)
 	if speed != _speed:
 		_speed = speed
@@ -57,7 +57,7 @@ func note_frame(stage: String, speed: String) -> void:
 		_tape.write({"window": [_window.x, _window.y]})
 
 
-## Lets go of the keys that a person holds.
+## Releases the keys that a person is holding down.
 func release_held() -> void:
 	_take_releases().map(_hands.send)
 
@@ -67,33 +67,33 @@ func _on_sent(fields: Dictionary) -> void:
 	_write_input(fields)
 
 
-## A person's event arrives at the start of a frame, as ours of the frame before do.
+## Records a person's event. It arrives when the events that the hooks sent a frame earlier do.
 func _on_window_input(event: InputEvent) -> void:
 	if is_deaf or event.has_meta(PtHands.MARK):
 		return
 	var hovered := _world.tree.root.gui_get_hovered_control()
 	if event is InputEventMouseButton and hovered != null and get_parent().is_ancestor_of(hovered):
 		return
-	var in_its_place: Variant = _secret_keys.stand_in_for(event)
-	if in_its_place != null:
-		_write_input(in_its_place)
+	var replacement: Variant = _secret_keys.replacement_for(event)
+	if replacement != null:
+		_write_input(replacement)
 		return
 	if event is InputEventKey and event.pressed:
-		_held_by_hand[event.physical_keycode] = event.duplicate()
+		_held_by_person[event.physical_keycode] = event.duplicate()
 	elif event is InputEventKey:
-		_held_by_hand.erase(event.physical_keycode)
+		_held_by_person.erase(event.physical_keycode)
 	_write_input(_codec.encode(event))
 
 
-## The engine lets go of a person's keys without an event, and a replay must let go too.
+## Records key releases, because the engine releases a person's keys without sending events.
 func _on_focus_exited() -> void:
 	_take_releases().map(_codec.encode).map(_write_input)
 
 
-## The events that would let go of the keys that a person holds, which count as up from now on.
+## Returns a release event for each key that a person is holding down, and forgets those keys.
 func _take_releases() -> Array:
-	var keys := _held_by_hand.values()
-	_held_by_hand.clear()
+	var keys := _held_by_person.values()
+	_held_by_person.clear()
 	for key: InputEventKey in keys:
 		key.pressed = false
 		key.echo = false

@@ -1,24 +1,23 @@
 extends RefCounted
-## Takes the screenshots. Frames are drawn for nothing else.
+## Takes the screenshots, which are the only frames that an unwatched run draws.
 ##
 ## A stage often begins under a fade, and games fade in many ways. So the picture itself is judged:
 ## it is drawn again for as long as it is dark, or is the same picture growing clearer.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtLink := preload("link.gd")
-const PtPlaces := preload("../core/places.gd")
 
 const WIDEST := 1280
 const QUALITY := 0.85
 const MOST_STAGE_PICTURES := 100
 ## The scene before a stage may take this long to fade out.
 const FADE_FRAMES := 40
-## Each wait for another look is this much longer than the one before, which makes 6 s in all.
-const LOOK_FRAMES := 10
-const MOST_LOOKS := 9
-## A later look must have this many times the contrast to count as clearer.
+## Each wait for another capture is this much longer than the one before, which makes 6 s in all.
+const RETRY_FRAMES := 10
+const MOST_CAPTURES := 9
+## A later capture must have this many times the contrast to count as clearer.
 const CLEARER := 1.05
-## Two looks whose pixels correlate this well show the same picture.
+## Two captures whose pixels correlate this well show the same picture.
 const ALIKE := 0.7
 ## Brightness and contrast run from 0 to 1. A dark picture may be a HUD over a black screen.
 const DARK := 0.06
@@ -27,8 +26,8 @@ const CLEAR := 0.2
 const THUMBNAIL := Vector2i(96, 54)
 
 
-## The screen on one frame.
-class PtLook:
+## The screen on one frame, with its brightness and contrast.
+class PtCapture:
 	var image: Image
 	var pixels: PackedByteArray
 	var brightness := 0.0
@@ -45,7 +44,7 @@ class PtLook:
 			brightness += value / 255.0 / pixels.size()
 		contrast = sqrt(maxf(covariance(self), 0.0))
 
-	func covariance(other: PtLook) -> float:
+	func covariance(other: PtCapture) -> float:
 		var sum := 0.0
 		for index: int in pixels.size():
 			sum += pixels[index] * other.pixels[index]
@@ -55,13 +54,12 @@ class PtLook:
 		return brightness < DARK or contrast < BLANK
 
 
-## A picture that waits for the screen to settle.
+## A screenshot that is waiting for the screen to settle.
 class PtPending:
 	var fields: Dictionary
 	var due: int
-	var looks := 0
-	var best: PtLook
-
+	var captures := 0
+	var best: PtCapture
 
 var _root: Window
 var _link: PtLink
@@ -70,7 +68,7 @@ var _draws: bool
 var _from_frame: int
 var _stages := 0
 var _pending: Array[PtPending] = []
-var _drawn: PtLook
+var _drawn: PtCapture
 var _drawn_at := -1
 
 
@@ -79,53 +77,64 @@ func _init(root: Window, config: Dictionary, link: PtLink) -> void:
 	_link = link
 	_folder = config["folder"]
 	_draws = config["draws"] and config.get("shoots", true)
-	# A game that is being played back to where it was has had its pictures until then.
+	# A game that is being restored already has its screenshots up to this frame.
 	_from_frame = config.get("pictures_from", 0)
 
 
-## Asks for a picture of a new stage. A menu may be gone in a moment, so it is looked at at once.
+## Draws the screen now. Returns its image, no wider than WIDEST, or null if there is none.
+static func draw_image(root: Window) -> Image:
+	RenderingServer.force_draw(false)
+	var image := root.get_texture().get_image()
+	if image == null or image.is_empty():
+		return null
+	if image.get_width() > WIDEST:
+		image.resize(WIDEST, image.get_height() * WIDEST / image.get_width())
+	return image
+
+
+## Schedules a screenshot of a new stage. A menu may close soon, so it is captured at once.
 func note_stage(in_menu: bool) -> void:
 	if _draws and PtGameTime.frame() >= _from_frame and _stages < MOST_STAGE_PICTURES:
 		_stages += 1
-		_begin({"why": "stage"}, 0 if in_menu else FADE_FRAMES)
+		_schedule({"why": "stage"}, 0 if in_menu else FADE_FRAMES)
 
 
-## Whether take_due() has anything to do on this frame.
+## Returns whether [method take_due] has anything to do on this frame.
 func is_due() -> bool:
 	return _pending.any(_is_due)
 
 
 func take_due() -> void:
 	for pending: PtPending in _pending.filter(_is_due):
-		if _look(pending):
-			_end(pending)
+		if _capture(pending):
+			_save(pending)
 
 
-## Call this at the end of a frame, or a Control that changed in it is drawn as it was.
-## [param facts] are logged with the picture. That of a stage waits for the screen to settle, and so
-## does that of a step if the screen is blank or [param is_fading].
+## Takes a screenshot, logged with [param facts]. Call it at the end of a frame, after layout. The
+## screenshot of a stage waits for the screen to settle. That of a step waits only if the screen is
+## blank or [param is_fading].
 func take(why: String, facts := {}, is_fading := false) -> void:
 	if not _draws:
 		return
-	var pending := _begin(facts.merged({"why": why}), 0)
+	var pending := _schedule(facts.merged({"why": why}), 0)
 	if why == "end":
-		_pending.map(_look)
-		_pending.duplicate().map(_end)
-	elif _look(pending):
-		_end(pending)
+		_pending.map(_capture)
+		_pending.duplicate().map(_save)
+	elif _capture(pending):
+		_save(pending)
 	elif why != "stage" and not (why == "step" and (is_fading or pending.best.contrast < BLANK)):
-		_end(pending)
+		_save(pending)
 
 
 func _is_due(pending: PtPending) -> bool:
 	return PtGameTime.frame() >= pending.due
 
 
-## A new stage ends the wait for the picture of the one before.
-func _begin(fields: Dictionary, frames: int) -> PtPending:
+## Schedules a screenshot. One of a new stage ends the wait for that of the previous stage.
+func _schedule(fields: Dictionary, frames: int) -> PtPending:
 	for earlier: PtPending in _pending.duplicate() if fields["why"] == "stage" else []:
 		if earlier.fields["why"] == "stage":
-			_end(earlier)
+			_save(earlier)
 	var pending := PtPending.new()
 	pending.fields = fields
 	pending.due = PtGameTime.frame() + frames
@@ -133,31 +142,31 @@ func _begin(fields: Dictionary, frames: int) -> PtPending:
 	return pending
 
 
-## Returns whether the screen has settled, or has been waited for long enough.
-func _look(pending: PtPending) -> bool:
+## Captures the screen. Returns whether it has settled, or the wait has been long enough.
+func _capture(pending: PtPending) -> bool:
 	var now := _draw()
 	var best := pending.best
 	if now == null:
 		return true
-	pending.looks += 1
-	pending.due = PtGameTime.frame() + LOOK_FRAMES * pending.looks
+	pending.captures += 1
+	pending.due = PtGameTime.frame() + RETRY_FRAMES * pending.captures
 	if best == null:
 		pending.best = now
 	elif now.contrast > best.contrast * CLEARER and (best.is_dark() or _are_alike(best, now)):
 		pending.best = now
-		# The click was not given on this picture.
+		# The click was made on the earlier capture, so it must not be marked on this one.
 		pending.fields.erase("click")
 	elif not best.is_dark():
 		return true
-	return pending.looks >= MOST_LOOKS or pending.best.contrast > CLEAR
+	return pending.captures >= MOST_CAPTURES or pending.best.contrast > CLEAR
 
 
-func _are_alike(one: PtLook, other: PtLook) -> bool:
+func _are_alike(one: PtCapture, other: PtCapture) -> bool:
 	return one.covariance(other) > ALIKE * one.contrast * other.contrast
 
 
-## A blank screen is saved only where it may be the very fault.
-func _end(pending: PtPending) -> void:
+## Saves the best capture. A blank one is saved only where the blank screen may be the bug.
+func _save(pending: PtPending) -> void:
 	_pending.erase(pending)
 	var may_be_blank: bool = not pending.fields["why"] in ["stage", "end"]
 	if pending.best != null and (may_be_blank or pending.best.contrast >= BLANK):
@@ -166,22 +175,19 @@ func _end(pending: PtPending) -> void:
 			_link.report("screenshot", pending.fields.merged({"file": file}))
 
 
-func _draw() -> PtLook:
+func _draw() -> PtCapture:
 	if _drawn_at != Engine.get_process_frames():
 		_drawn_at = Engine.get_process_frames()
-		RenderingServer.force_draw(false)
-		var image := _root.get_texture().get_image()
-		if image != null and image.get_width() > WIDEST:
-			image.resize(WIDEST, image.get_height() * WIDEST / image.get_width())
-		_drawn = null if image == null or image.is_empty() else PtLook.new(image)
+		var image := draw_image(_root)
+		_drawn = PtCapture.new(image) if image != null else null
 	return _drawn
 
 
-## A step's picture joins a run that has its own, so it has a name of another form.
+## Returns a free file name. Steps' screenshots are added to an earlier run's, so theirs differ.
 func _new_file(fields: Dictionary) -> String:
 	if fields.has("moment"):
 		return "step_%07d.jpg" % fields["moment"]
-	var second: int = PtGameTime.frame() / PtPlaces.FPS
+	var second: int = PtGameTime.frame() / PtGameTime.FPS
 	var file := "quadro_%04d.jpg" % second
 	var copy := 1
 	while FileAccess.file_exists(_folder.path_join(file)):

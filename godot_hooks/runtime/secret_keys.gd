@@ -1,5 +1,5 @@
 extends RefCounted
-## Tells which of a person's keys go into a secret field, and keeps that field's text as a secret.
+## Detects the keys that a person types into a secret field, so that they are not recorded.
 
 const PtSecrets := preload("../core/secrets.gd")
 
@@ -13,13 +13,13 @@ func _init(tree: SceneTree) -> void:
 	tree.node_added.connect(_on_node_added)
 
 
-## What to record in the place of a person's event: the whole secret for its first key, and {} for
-## its other keys. Null if the event is no part of a secret.
-func stand_in_for(event: InputEvent) -> Variant:
+## Returns what to record instead of a person's event: one event for the whole secret at its first
+## key, and {} at its other keys. Returns null if the event is not part of a secret.
+func replacement_for(event: InputEvent) -> Variant:
 	read_field()
 	if event is InputEventKey and not event.pressed:
 		return {} if _down.erase(event.physical_keycode) else null
-	var editing := _fields.filter(_is_taking_a_secret) if PtSecrets.is_telling(event) else []
+	var editing := _fields.filter(_is_taking_a_secret) if PtSecrets.may_reveal_a_secret(event) else []
 	if editing.is_empty():
 		_typed_into = null if event.is_pressed() else _typed_into
 		return null
@@ -31,7 +31,7 @@ func stand_in_for(event: InputEvent) -> Variant:
 	return {"kind": PtSecrets.KIND, "name": PtSecrets.variable_for(_typed_into)}
 
 
-## Call before anything of the game's is read, since it may have copied the field's text.
+## Stores the field's text as a secret. Call it before reading the game, which may have a copy.
 func read_field() -> void:
 	if is_instance_valid(_typed_into):
 		PtSecrets.keep(PtSecrets.variable_for(_typed_into), _typed_into.text)

@@ -1,15 +1,14 @@
 extends "driver.gd"
-## The driver of `playtest session`, which can also be asked for a view of the game.
+## The driver of `playtest session`, which can also describe what the game shows.
 ##
-## A view must leave no mark on the play. So it has a discovery of its own, and the bot's knows no
-## more than it will in the saved test.
+## A description must not affect the run. So it uses a discovery.gd of its own, and the bot learns
+## no more than it will in the saved test.
 
 const PtDiscovery := preload("../observe/discovery.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtTargets := preload("../observe/targets.gd")
 
-const WIDEST_PICTURE := 1280
 const MOST_NAMED := 80
 
 
@@ -26,14 +25,14 @@ func _answer(question: Dictionary) -> void:
 	link.send("answer", {"request": request, "view": view})
 
 
-## Those of the labels that show, as the check "the screen says" reads them.
+## Returns the texts of the visible labels, as the check "the screen says" reads them.
 func _words() -> Array:
 	var seen: Dictionary = probes().screen.look()
 	var is_a_label := func(role: String) -> bool: return not role.begins_with(PtScreenText.BUTTON)
 	return seen.keys().filter(is_a_label).map(func(role: String) -> String: return seen[role])
 
 
-## Each has the shortest "name" that a step finds it by. The nearest come first.
+## Returns the objects, the nearest first, each with the shortest "name" that a step finds it by.
 func _things() -> Array:
 	var targets := PtTargets.new(world)
 	targets.begin(senses().targets.speed)
@@ -47,12 +46,12 @@ func _things() -> Array:
 		by_name.get_or_add(str(node.name), []).append(node)
 	things = things.filter(func(it: Dictionary) -> bool: return it.has("id"))
 	for thing: Dictionary in things.slice(0, MOST_NAMED):
-		var namesakes: Array = by_name.get(thing["id"].get_file(), [])
-		thing["name"] = _shortest_name(thing["id"], namesakes.map(PtPlaces.path_of))
+		var same_name: Array = by_name.get(thing["id"].get_file(), [])
+		thing["name"] = _shortest_name(thing["id"], same_name.map(PtPlaces.path_of))
 	return things.slice(0, MOST_NAMED)
 
 
-## The end of its path that no other has. Past so many namesakes, a step looks at only some.
+## Returns the shortest unique ending of a path, or all of it if too many nodes share its name.
 func _shortest_name(id: String, paths: Array) -> String:
 	var parts := id.split("/")
 	for count: int in range(1, parts.size() if paths.size() <= PtLandmarks.MOST_CANDIDATES else 0):
@@ -62,7 +61,7 @@ func _shortest_name(id: String, paths: Array) -> String:
 	return id
 
 
-## The game's own input actions, each with its first key.
+## Returns the game's own input actions, each with its first key.
 func _keys() -> Dictionary:
 	var keys := {}
 	for action: StringName in InputMap.get_actions():
@@ -72,14 +71,11 @@ func _keys() -> Dictionary:
 	return keys
 
 
-## Returns the size of the picture, and that of the screen as a step's points count it.
+## Saves a screenshot. Returns its size, and the screen's size in the units of a step's points.
 func _save_a_picture(file: String) -> Array:
-	RenderingServer.force_draw(false)
-	var image := get_tree().root.get_texture().get_image()
-	if image == null or image.is_empty():
+	var image := PtScreenshots.draw_image(get_tree().root)
+	if image == null:
 		return []
-	if image.get_width() > WIDEST_PICTURE:
-		image.resize(WIDEST_PICTURE, image.get_height() * WIDEST_PICTURE / image.get_width())
 	var screen := Vector2i(get_tree().root.get_visible_rect().size)
 	var sizes := [image.get_width(), image.get_height(), screen.x, screen.y]
 	return sizes if image.save_jpg(file, PtScreenshots.QUALITY) == OK else []

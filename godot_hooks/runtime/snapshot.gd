@@ -1,5 +1,5 @@
 extends RefCounted
-## The game's state as a replay compares it. No adapter is asked, as a blind replay has none.
+## Reads the state that a replay compares. It asks no adapter, because a blind replay has none.
 
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -17,11 +17,11 @@ func _init(world: PtWorld) -> void:
 	_world = world
 
 
-## The variables of the game's own autoloads, the scene's root and the player, and where that is.
+## Returns the variables of the game's autoloads, scene root and player, and the player's position.
 func brief(player: Node) -> Dictionary:
 	var values := {}
 	for node: Node in _world.tree.root.get_children() + ([player] if player != null else []):
-		if node == player or not _is_an_addons(node):
+		if node == player or not _belongs_to_an_addon(node):
 			_read_node(node, PtJsonData.name_of(node), values)
 	values["scene"] = _world.scene(player)
 	values["paused"] = _world.tree.paused
@@ -29,7 +29,7 @@ func brief(player: Node) -> Dictionary:
 	return values
 
 
-## The variables, place and text of every node, those nearest the root first.
+## Returns the variables, position and text of every node, those nearest the root first.
 func whole() -> Dictionary:
 	var values := {}
 	var queue: Array[Array] = [[_world.tree.root, ""]]
@@ -46,7 +46,7 @@ func whole() -> Dictionary:
 	return values
 
 
-## What the adapter keeps in variables of its own, as a hash.
+## Returns a hash of the adapter's own variables.
 func adapters_memory() -> String:
 	var adapter := _world.adapter.script_node
 	var kept := {}
@@ -56,7 +56,7 @@ func adapters_memory() -> String:
 	return JSON.stringify(kept).md5_text().left(12)
 
 
-## The way from the root to a node, by the places of children, as made-up names may differ.
+## Returns the child indexes from the root to a node. Generated names may differ between runs.
 static func address_of(node: Node) -> Array:
 	var address := []
 	while is_instance_valid(node) and node.get_parent() != null:
@@ -74,7 +74,7 @@ static func node_at(root: Node, address: Array) -> Node:
 	return null if node == root else node
 
 
-func _is_an_addons(node: Node) -> bool:
+func _belongs_to_an_addon(node: Node) -> bool:
 	var script: Script = node.get_script()
 	return script != null and "/addons/" in script.resource_path
 

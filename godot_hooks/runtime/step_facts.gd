@@ -1,6 +1,6 @@
 extends RefCounted
-## What a replay tells with the picture of a step: the words and variables since the picture before,
-## and where the step's click and path lie in the picture.
+## Gathers what a replay logs with the screenshot of a step: the texts and variables that changed
+## since the previous screenshot, and where the step's click and path lie in the picture.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtHands := preload("../input/hands.gd")
@@ -12,7 +12,7 @@ const READ_FRAMES := 30
 const MOST_FACTS := 40
 
 var _world: PtWorld
-## The senses' story_state.gd.
+## The story_state.gd of the bot's senses.
 var _state: RefCounted
 var _screen: PtScreenText
 var _reading := {}
@@ -29,16 +29,16 @@ func _init(world: PtWorld, hands: PtHands, state: RefCounted) -> void:
 	world.tree.process_frame.connect(_on_frame)
 
 
-## The fields of Pictured in core/events.py, for a cue of run/replay/step_pictures.py.
-func of(cue: Dictionary) -> Dictionary:
+## Returns the fields of Pictured in core/events.py. See run/replay/step_pictures.py for the input.
+func of(instruction: Dictionary) -> Dictionary:
 	_read_labels()
-	var facts := {"moment": int(cue["frame"]), "said": _said, "changes": _changes()}
+	var facts := {"moment": int(instruction["frame"]), "said": _said, "changes": _changes()}
 	_said = []
 	facts["screen"] = _screen.nodes().slice(0, MOST_FACTS).map(_shown_words)
 	var from_window := _world.tree.root.get_final_transform().affine_inverse()
 	var pixel := func(point: Array) -> Vector2: return from_window * Vector2(point[0], point[1])
-	facts["click"] = cue.get("click", []).map(pixel).map(_share)
-	facts["path"] = _on_screen(cue.get("path", [])).map(_share)
+	facts["click"] = instruction.get("click", []).map(pixel).map(_as_screen_fraction)
+	facts["path"] = _on_screen(instruction.get("path", [])).map(_as_screen_fraction)
 	return facts
 
 
@@ -46,7 +46,7 @@ func is_fading() -> bool:
 	return _world.fades.is_moving() or _world.fades.cover() != null
 
 
-## Fractions are left out, as they are mostly timers and animations.
+## Returns the changed variables, but for fractions, which are mostly timers and animations.
 func _changes() -> Dictionary:
 	var changes := {}
 	var all: Dictionary = _state.changes_since(_reading, false)
@@ -58,7 +58,7 @@ func _changes() -> Dictionary:
 	return changes
 
 
-## A route has no heights, so in 3D it is laid at that of the player.
+## Returns a route in screen positions. A route has no heights, so in 3D it gets the player's.
 func _on_screen(route: Array) -> Array:
 	var player := _world.player
 	var projection := PtProjection.new(_world.tree.root)
@@ -71,9 +71,9 @@ func _on_screen(route: Array) -> Array:
 	return points.filter(func(it: Variant) -> bool: return it != null)
 
 
-func _share(point: Vector2) -> Array:
-	var share := point / _world.tree.root.get_visible_rect().size
-	return [snappedf(share.x, 0.001), snappedf(share.y, 0.001)]
+func _as_screen_fraction(point: Vector2) -> Array:
+	var fraction := point / _world.tree.root.get_visible_rect().size
+	return [snappedf(fraction.x, 0.001), snappedf(fraction.y, 0.001)]
 
 
 func _shown_words(node: Node) -> String:
@@ -83,7 +83,7 @@ func _shown_words(node: Node) -> String:
 	return words
 
 
-## A line that is typed out letter by letter, or a counter, is kept once.
+## Collects new texts. A line that is typed out letter by letter, or a counter, is kept only once.
 func _read_labels() -> void:
 	var earlier := _words
 	_words = {}

@@ -1,7 +1,7 @@
 extends RefCounted
-## Writes a recording: one JSON line for each thing that happens, each with its frame.
+## Writes a run's input recording: one JSON line for each thing that happens, with its frame.
 ##
-## Every line is flushed, since a hang or a crash is what most needs replaying.
+## Every line is flushed, because a run that hangs or crashes is the one that most needs a replay.
 
 const PtSecrets := preload("../core/secrets.gd")
 const PtSnapshot := preload("snapshot.gd")
@@ -9,11 +9,11 @@ const PtWorld := preload("../observe/world.gd")
 
 const FORMAT := 3
 const SAMPLE_FRAMES := 30
-## Sampling is a good part of a long run's cost, so after the first half minute it is done less.
+## Sampling the state is costly, so it is done less often after the first half minute.
 const EARLY_FRAMES := 1800
 const LATER_SAMPLE_FRAMES := 120
 
-## The frame that lines are written for.
+## The frame that new lines are written with.
 var frame := 0
 
 var _snapshot: PtSnapshot
@@ -28,7 +28,7 @@ func _init(path: String, world: PtWorld) -> void:
 	write({"format": FORMAT})
 
 
-## Whether the game's state is looked at on this frame, for no other reason than that it is time.
+## Returns whether the regular sample of the game's state is due on this frame.
 static func is_sampled(now: int) -> bool:
 	return now % (SAMPLE_FRAMES if now < EARLY_FRAMES else LATER_SAMPLE_FRAMES) == 0
 
@@ -40,7 +40,7 @@ func write(line: Dictionary) -> void:
 		_file.flush()
 
 
-## Returns whether the stage is a new one. Between two scenes it is empty, and stays as it was.
+## Writes the stage if it is new, and returns whether it is. An empty stage is ignored.
 func note_stage(stage: String) -> bool:
 	if stage.is_empty() or stage == _stage:
 		return false
@@ -59,12 +59,11 @@ func sample(player: Node) -> void:
 		if typeof(value) != typeof(before) or value != before:
 			changed[name] = value
 	_state = state
-	write(
-		{"player": PtSnapshot.address_of(player), "state": changed, "wall": Time.get_ticks_msec()}
-	)
+	var address := PtSnapshot.address_of(player)
+	write({"player": address, "state": changed, "wall": Time.get_ticks_msec()})
 
 
-## Samples the last frame. A [param thorough] recording takes in every node.
+## Samples the last frame. With [param thorough], it writes the state of every node too.
 func sample_last(player: Node, thorough: bool) -> void:
 	write({"last": true})
 	sample(player)

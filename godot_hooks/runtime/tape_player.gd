@@ -1,13 +1,13 @@
 extends "frame_loop.gd"
-## Takes the driver's place in a replay: it follows a file of cues, and records what comes of them.
+## The driver of a replay. It follows a file of instructions, and records what the game does.
 
 const PtSnapshot := preload("snapshot.gd")
 
-## Whether the adapter is loaded only after the last frame.
+## Whether this is a blind replay, in which the adapter is loaded only after the last frame.
 var _blind: bool
-var _cues: FileAccess
-var _cue := {}
-var _looks := 0
+var _instructions: FileAccess
+var _instruction := {}
+var _observations_due := 0
 var _last_address := []
 var _pictures: Array[Dictionary] = []
 var _step_facts: RefCounted
@@ -25,8 +25,8 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 		adapter.load_from(config["adapter"], self)
 		senses()
 	pacer.watched = config["replay"]["watched"]
-	_cues = FileAccess.open(config["replay"]["cues"], FileAccess.READ)
-	_next_cue()
+	_instructions = FileAccess.open(config["replay"]["cues"], FileAccess.READ)
+	_read_instruction()
 
 
 func _ready() -> void:
@@ -38,11 +38,11 @@ func _ready() -> void:
 func _exit_tree() -> void:
 	if not _stopped:
 		tape.close()
-		_pass_on_errors()
+		_report_errors()
 		link.send("quit", {})
 
 
-## Keeps a watcher's mouse and keys from the game's handlers.
+## Keeps the mouse and keys of a person who is watching from reaching the game.
 func _input(event: InputEvent) -> void:
 	if not event.has_meta(PtHands.MARK):
 		get_viewport().set_input_as_handled()
@@ -56,45 +56,45 @@ func _notification(what: int) -> void:
 func _play_frame() -> bool:
 	tape.frame = PtGameTime.frame()
 	if not _blind:
-		_look_briefly()
+		_poll_adapter()
 	if _lost_focus:
 		_lost_focus = false
 		for key: InputEventKey in _keys.values():
 			if key.pressed:
 				hands.send(key.duplicate())
-	while _cue.get("frame", INF) <= tape.frame:
-		_looks += int(_cue.has("look"))
-		_follow(_cue)
-		_next_cue()
-	return _looks > 0 or _stopped or not _pictures.is_empty()
+	while _instruction.get("frame", INF) <= tape.frame:
+		_observations_due += int(_instruction.has("look"))
+		_obey(_instruction)
+		_read_instruction()
+	return _observations_due > 0 or _stopped or not _pictures.is_empty()
 
 
 func _skip_frame() -> void:
 	if not _blind:
-		_look_at_stage()
+		_update_stage()
 
 
 func _finish_frame() -> void:
-	for _look_number: int in _looks:
-		_look()
-	_looks = 0
+	for _observation: int in _observations_due:
+		_ask_adapter_everything()
+	_observations_due = 0
 	_screenshots.take_due()
-	for cue: Dictionary in _pictures if config["draws"] else []:
-		_take_picture(cue)
+	for instruction: Dictionary in _pictures if config["draws"] else []:
+		_take_picture(instruction)
 	_pictures.clear()
 
 
-func _take_picture(cue: Dictionary) -> void:
-	if cue["picture"] != "step":
-		_screenshots.take(cue["picture"])
+func _take_picture(instruction: Dictionary) -> void:
+	if instruction["picture"] != "step":
+		_screenshots.take(instruction["picture"])
 		return
 	if _step_facts == null:
 		_step_facts = _compile("runtime/step_facts.gd").new(world, hands, senses().state)
-	_screenshots.take("step", _step_facts.of(cue), _step_facts.is_fading())
+	_screenshots.take("step", _step_facts.of(instruction), _step_facts.is_fading())
 
 
 func _end_frame() -> void:
-	if _pass_on_errors():
+	if _report_errors():
 		link.send("pulse", {})
 	super()
 	var until := Time.get_ticks_msec() + _hold_msec
@@ -106,9 +106,9 @@ func _end_frame() -> void:
 		_finish()
 
 
-## Asks the adapter as often as the bot does, so that one which changes the game does so here too.
-func _look_briefly() -> void:
-	_look_at_stage()
+## Calls the adapter as often as the bot does, so that any side effects of the adapter are replayed.
+func _poll_adapter() -> void:
+	_update_stage()
 	tape.note_stage(stage)
 	if PtGameTime.is_due(PtWorld.WATCH_FRAMES):
 		adapter.ask("area")
@@ -117,7 +117,7 @@ func _look_briefly() -> void:
 		adapter.ask("goals")
 
 
-func _look() -> void:
+func _ask_adapter_everything() -> void:
 	for method: String in PtAdapter.METHODS:
 		if PtAdapter.METHODS[method] == 0 and method not in ["controls", "settings", "skills"]:
 			adapter.ask(method)
@@ -130,32 +130,32 @@ func _finish() -> void:
 		adapter.load_from(config["adapter"], self)
 		world.player = player
 	tape.close(world.stage())
-	_pass_on_errors()
+	_report_errors()
 	link.send("finished", {})
 	get_tree().quit()
 
 
-func _follow(cue: Dictionary) -> void:
-	if cue.has("input"):
-		var event := hands.replay(cue["input"])
+func _obey(instruction: Dictionary) -> void:
+	if instruction.has("input"):
+		var event := hands.replay(instruction["input"])
 		if event is InputEventKey:
 			_keys[event.physical_keycode] = event
-	elif cue.has("sample"):
-		tape.sample(PtSnapshot.node_at(get_tree().root, cue["sample"]))
-	elif cue.has("last_sample"):
-		_last_address = cue["last_sample"]
-	elif cue.has("window"):
-		hands.resize_window(cue["window"])
-	elif cue.has("picture"):
-		_pictures.append(cue)
-	elif cue.has("real_time"):
-		pacer.real_time = cue["real_time"]
-	elif cue.has("hold_msec"):
-		_hold_msec += int(cue["hold_msec"])
-	elif cue.has("stop"):
+	elif instruction.has("sample"):
+		tape.sample(PtSnapshot.node_at(get_tree().root, instruction["sample"]))
+	elif instruction.has("last_sample"):
+		_last_address = instruction["last_sample"]
+	elif instruction.has("window"):
+		hands.resize_window(instruction["window"])
+	elif instruction.has("picture"):
+		_pictures.append(instruction)
+	elif instruction.has("real_time"):
+		pacer.real_time = instruction["real_time"]
+	elif instruction.has("hold_msec"):
+		_hold_msec += int(instruction["hold_msec"])
+	elif instruction.has("stop"):
 		_stopped = true
 
 
-func _next_cue() -> void:
-	var line := _cues.get_line()
-	_cue = {} if line.is_empty() else JSON.parse_string(line)
+func _read_instruction() -> void:
+	var line := _instructions.get_line()
+	_instruction = {} if line.is_empty() else JSON.parse_string(line)

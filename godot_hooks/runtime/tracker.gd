@@ -1,5 +1,5 @@
 extends RefCounted
-## Samples the player's route, and notices when the camera loses the player for long.
+## Logs the player's route, and reports when the player cannot be seen for a long time.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtLink := preload("link.gd")
@@ -10,8 +10,8 @@ const PtWorld := preload("../observe/world.gd")
 const SAMPLE_FRAMES := 30
 const MOST_POINTS := 120
 const HIDDEN_SAMPLES := 20
-const BLIND_SAMPLES := 8
-## A camera this near, in metres, is the player's own eyes.
+const COVERED_SAMPLES := 8
+## A camera within this many metres of the player is a first-person camera.
 const FIRST_PERSON := 2.2
 
 var _world: PtWorld
@@ -19,8 +19,8 @@ var _link: PtLink
 var _area := ""
 var _points: Array[Array] = []
 var _hidden_for := 0
-var _blind_steps := 0
-var _last_place: Variant
+var _covered_for := 0
+var _last_position: Variant
 var _hidden_in: Dictionary[String, bool] = {}
 
 
@@ -38,7 +38,7 @@ func sample(mode: String) -> void:
 		flush()
 		_area = area
 	var depth: float = place.z if place is Vector3 else place.y
-	var seconds := float(PtGameTime.frame()) / PtPlaces.FPS
+	var seconds := float(PtGameTime.frame()) / PtGameTime.FPS
 	_points.append([seconds, snappedf(place.x, 0.01), snappedf(depth, 0.01)])
 	_watch_camera(_why_hidden() if mode == "world" else "")
 	_watch_cover(place)
@@ -54,16 +54,16 @@ func _watch_camera(reason: String) -> void:
 	_hidden_for = 0 if reason.is_empty() else _hidden_for + 1
 	if _hidden_for == HIDDEN_SAMPLES and not _hidden_in.has(_area):
 		_hidden_in[_area] = true
-		var seconds := HIDDEN_SAMPLES * SAMPLE_FRAMES / PtPlaces.FPS
+		var seconds := HIDDEN_SAMPLES * SAMPLE_FRAMES / PtGameTime.FPS
 		var text := "The player was hidden from the camera for %d s in %s: %s."
 		PtNotes.tell("finding", text % [seconds, _area, reason])
 
 
 func _watch_cover(place: Variant) -> void:
 	var cover := _world.fades.cover()
-	_blind_steps = 0 if cover == null else _blind_steps + int(not is_same(place, _last_place))
-	_last_place = place
-	if _blind_steps == BLIND_SAMPLES:
+	_covered_for = 0 if cover == null else _covered_for + int(not is_same(place, _last_position))
+	_last_position = place
+	if _covered_for == COVERED_SAMPLES:
 		var text := "%s is opaque and covers the screen while the player walks in %s."
 		PtNotes.tell("finding", text % [PtPlaces.path_of(cover), _area])
 
@@ -90,7 +90,7 @@ func _why_hidden() -> String:
 	return ""
 
 
-## Whether a body has a visible mesh, unlike the invisible walls round a map.
+## Returns whether a body has a visible mesh, unlike the invisible walls around a map.
 func _is_drawn(body: Node) -> bool:
 	var parts := body.get_children() + [body.get_parent()]
 	return parts.any(func(part: Node) -> bool: return part is GeometryInstance3D and part.visible)

@@ -1,10 +1,7 @@
-extends "reading_skill.gd"
-## Pages past a line of dialogue, a title card or a "press any key", by whichever key does that.
+extends "skill.gd"
+## Advances a line of dialogue, a title card or a "press any key", with whichever key does that.
 
-const PtHands := preload("../input/hands.gd")
-const PtPlaces := preload("../core/places.gd")
-
-const ANSWER_FRAMES := 20
+const EFFECT_FRAMES := 20
 
 
 func run() -> PtOutcome:
@@ -12,28 +9,28 @@ func run() -> PtOutcome:
 	var said := senses.dialogue.read()
 	var options := _mark(PtAspect.OPTIONS)
 	var focus := _rig.tree.root.gui_get_focus_owner()
-	await _let_it_type()
+	await _wait_for_typing()
 	if senses.effects.happened_since(options) and senses.menus.is_open():
 		return PtOutcome.new(PtResult.INTERRUPTED, "replies appeared")
 	if senses.dialogue.read() != said:
 		return PtOutcome.new(PtResult.INTERRUPTED, "more of the text appeared")
-	var before := _mark(PtAspect.OPTIONS | PtAspect.PAGE)
+	var before := _mark(PtAspect.OPTIONS | PtAspect.PROGRESS)
 	var texts := _texts()
 	for key: String in _order.keys.filter(_rig.hands.can):
 		var focused := _rig.tree.root.gui_get_focus_owner()
 		if focused is BaseButton and not is_same(focused, focus):
 			return PtOutcome.new(PtResult.INTERRUPTED, "a button took the focus")
 		if PtHands.is_mouse(key):
-			_rig.hands.point(_spot())
+			_rig.hands.point(_click_point())
 		await _press(key)
-		if await _settle(before, ANSWER_FRAMES):
-			_see_what_was_paged(said, texts)
+		if await _wait_for_effect(before, EFFECT_FRAMES):
+			_learn_what_advanced(said, texts)
 			return PtOutcome.new()
-	senses.dialogue.mark_as_unpaged()
+	senses.dialogue.mark_as_stuck()
 	return _no_effect("no key changed it")
 
 
-func _see_what_was_paged(said: Dictionary, texts: Dictionary) -> void:
+func _learn_what_advanced(said: Dictionary, texts: Dictionary) -> void:
 	var dialogue := _rig.senses.dialogue
 	if not said.is_empty() and dialogue.read() == said:
 		evidence.repeated = not dialogue.addons.is_talking()
@@ -44,7 +41,7 @@ func _see_what_was_paged(said: Dictionary, texts: Dictionary) -> void:
 		var paged: bool = now.get(label, texts[label]) != texts[label]
 		if paged and (label == line or (said.is_empty() and dialogue.is_prose(texts[label]))):
 			if dialogue.learn(label) and label != line:
-				var text := "%s holds lines of dialogue, as a key paged it."
+				var text := "%s shows lines of dialogue, because a key advanced it."
 				_rig.notes.tell("inferred", text % PtPlaces.path_of(label))
 	evidence.paged = _rig.senses.mode() == "dialogue" or dialogue.line() != null
 
@@ -57,7 +54,7 @@ func _texts() -> Dictionary:
 	return texts
 
 
-func _spot() -> Vector2:
+func _click_point() -> Vector2:
 	var line := _rig.senses.dialogue.line()
 	if line == null:
 		return _rig.tree.root.get_visible_rect().get_center()

@@ -1,12 +1,12 @@
 extends RefCounted
-## Puts the pointer on a thing in the world, at a spot where no Control or other thing is over it.
+## Moves the pointer onto an object in the world, at a point that no Control or other object covers.
 
 const PtPlaces := preload("../core/places.gd")
 const PtRig := preload("rig.gd")
 
 const MOST_TRIED := 8
 
-## After a failure: the Control that lay over every spot, or "" if the thing is not on screen.
+## After a failure, the id of the Control that covered the object, or "" if it is not on screen.
 var covered_by := ""
 
 var _rig: PtRig
@@ -16,18 +16,18 @@ func _init(rig: PtRig) -> void:
 	_rig = rig
 
 
-## Where a node or a position can be seen in the window, the best spot first.
+## Returns the points of the window at which a node or a position can be seen, the best first.
 func spots_on(subject: Variant, skipped := 0) -> Array:
 	var part: Variant = _rig.senses.world.clickables.part_of(subject) if subject is Node else null
 	var spots := _rig.senses.screen.projection.spots_on(subject if part == null else part)
 	if part is CollisionObject2D and part.get_viewport() == _rig.tree.root:
-		var alone := spots.filter(_has_only.bind(part))
+		var alone := spots.filter(_hits_only.bind(part))
 		spots = alone + spots.filter(func(spot: Vector2) -> bool: return not spot in alone)
 	skipped = skipped % maxi(spots.size(), 1)
 	return spots.slice(skipped) + spots.slice(0, skipped)
 
 
-## Returns whether it is on the thing. Each [param attempt] prefers another spot.
+## Returns whether the pointer got onto the object. Each [param attempt] starts at another point.
 func point_at(subject: Variant, attempt := 0) -> bool:
 	covered_by = ""
 	for spot: Vector2 in spots_on(subject, attempt).slice(0, MOST_TRIED):
@@ -52,7 +52,7 @@ func _cover_of(subject: Variant) -> Control:
 	return null
 
 
-func _has_only(spot: Vector2, part: CollisionObject2D) -> bool:
+func _hits_only(spot: Vector2, part: CollisionObject2D) -> bool:
 	var query := PhysicsPointQueryParameters2D.new()
 	query.position = part.get_canvas_transform().affine_inverse() * spot
 	query.collide_with_areas = true

@@ -1,10 +1,9 @@
 extends "skill.gd"
-## For `playtest check`: names misspelt methods of the adapter, and says what was inferred.
+## Serves `playtest check`: finds misspelt adapter methods, and reports what the bot inferred.
 
 const PtAdapter := preload("../observe/adapter/adapter.gd")
-const PtPlaces := preload("../core/places.gd")
 
-const ALIKE := 0.6
+const LEAST_SIMILARITY := 0.6
 
 
 func run() -> PtOutcome:
@@ -13,9 +12,7 @@ func run() -> PtOutcome:
 	evidence.methods = PtAdapter.METHODS.keys().filter(_rig.adapter.has)
 	evidence.inferred = {"player": "none here", "mode": _rig.senses.mode()}
 	if _rig.player != null:
-		evidence.inferred["player"] = (
-			"%s (%s)" % [PtPlaces.path_of(_rig.player), _rig.player.get_class()]
-		)
+		evidence.inferred["player"] = "%s (%s)" % [PtPlaces.path_of(_rig.player), _rig.player.get_class()]
 		if _rig.senses.mode() == "world":
 			await _rig.walker.calibrate()
 		evidence.inferred.merge(_rig.walker.describe())
@@ -30,7 +27,7 @@ func _misspellings() -> Array[String]:
 		if name.begins_with("_") or PtAdapter.METHODS.has(name):
 			continue
 		for known: String in PtAdapter.METHODS:
-			if not _rig.adapter.has(known) and name.trim_prefix("get_").similarity(known) > ALIKE:
+			if not _rig.adapter.has(known) and name.trim_prefix("get_").similarity(known) > LEAST_SIMILARITY:
 				var problem := "%s() is never called. Name it %s(), or _%s() if it is a helper."
 				found.append(problem % [name, known, name])
 				break

@@ -1,7 +1,7 @@
 extends "operating_skill.gd"
-## Presses a button, or picks an item from a list or from a menu that the game draws by hand.
+## Presses a button, or picks an item from a list or from a menu that the game draws itself.
 
-const ANSWER_FRAMES := 30
+const EFFECT_FRAMES := 30
 const SWING_FRAMES := 45
 const SWEEP_PIXELS := 8
 const ON_SCREEN := PtAspect.OPTIONS | PtAspect.TEXTS
@@ -11,7 +11,7 @@ var _before: PtEffects.PtMark
 
 func run() -> PtOutcome:
 	if _rig.senses.mode() == "dialogue":
-		await _let_it_type()
+		await _wait_for_typing()
 	var option := _rig.senses.menus.find(_order.target)
 	var node: Variant = option.get("node")
 	if option.is_empty() or (option.has("node") and not is_instance_valid(node)):
@@ -25,24 +25,24 @@ func run() -> PtOutcome:
 		var press := await _operate(node, option.get("index", -1))
 		if not press.is_done():
 			return press
-	var answered := await _settle(_before, ANSWER_FRAMES)
+	var answered := await _wait_for_effect(_before, EFFECT_FRAMES)
 	if not answered and is_instance_valid(node):
-		# A click only selects a row of some lists, and an addon may ignore replies at first.
+		# A click only selects a row of some lists, and an addon may ignore the first click on a reply.
 		if node is ItemList and node.item_activated.has_connections():
 			await _press("ui_accept")
-			answered = await _settle(_before, ANSWER_FRAMES)
+			answered = await _wait_for_effect(_before, EFFECT_FRAMES)
 		elif _rig.senses.dialogue.addons.is_reply(node):
 			await _operate(node)
-			answered = await _settle(_before, ANSWER_FRAMES)
+			answered = await _wait_for_effect(_before, EFFECT_FRAMES)
 	if _rig.senses.mode(true) == "world" and is_instance_valid(node) and node.get("toggle_mode"):
-		# The click that takes a tool often swings it too, and a swing should not be cut short.
+		# The click that selects a tool often swings it too, and the swing must not be cut short.
 		await _rig.frames(SWING_FRAMES)
 	evidence.unwired = is_instance_valid(node) and node is BaseButton and _is_unwired(node)
 	return PtOutcome.new() if answered else _no_effect("nothing on screen changed")
 
 
-## A menu may describe the button that has the focus, which is no answer to the press.
-func _note_the_focus() -> void:
+## Takes a new mark, because a menu may change its text with the focus, before any press.
+func _on_focus_moved() -> void:
 	_before = _mark(ON_SCREEN)
 
 
@@ -51,7 +51,7 @@ func _is_unwired(button: BaseButton) -> bool:
 	return not (button.get_script() or button.toggle_mode or signals.any(button.has_connections))
 
 
-func _has_other_answer() -> bool:
+func _has_other_effect() -> bool:
 	_rig.senses.world.fades.sample(_rig.now())
 	return _rig.senses.world.fades.is_moving()
 
@@ -66,9 +66,9 @@ func _pick_from_popup(popup: Variant, index: int) -> void:
 	await _press("ui_accept")
 
 
-## A popup does not say where its items are, so the pointer runs down it until that one lights up.
+## Clicks an item. A popup hides where its items are, so the pointer moves until the item has focus.
 func _click_in_popup(popup: Variant, index: int) -> void:
-	await _rig.frames(ANSWER_FRAMES)
+	await _rig.frames(EFFECT_FRAMES)
 	for y: int in range(0, popup.size.y, SWEEP_PIXELS) if is_instance_valid(popup) else []:
 		_rig.hands.point(popup.position + Vector2i(popup.size.x / 2, y))
 		await _rig.frame
@@ -83,7 +83,7 @@ func _move_cursor(index: int) -> void:
 	var menus := _rig.senses.menus
 	var before := _mark(ON_SCREEN)
 	has_acted = true
-	if await _pick_by_text(menus.drawn(), index) and await _settle(before, ANSWER_FRAMES):
+	if await _pick_by_text(menus.drawn(), index) and await _wait_for_effect(before, EFFECT_FRAMES):
 		return
 	for pair: Array in [["up", "down"], ["left", "right"]]:
 		var cursor: int = menus.drawn().get("cursor", index)
@@ -100,7 +100,7 @@ func _move_cursor(index: int) -> void:
 	before = _mark(ON_SCREEN)
 	for key: String in _order.keys:
 		await _press(key)
-		if await _settle(before, ANSWER_FRAMES):
+		if await _wait_for_effect(before, EFFECT_FRAMES):
 			return
 
 
@@ -109,7 +109,7 @@ func _keys_for(direction: String) -> Array:
 	return (["ui_" + direction] + keys).filter(_rig.hands.can)
 
 
-## Picks a reply of a drawn menu that is a link or has a number. Returns whether it is one.
+## Picks a reply that is a link or has a number. Returns whether the menu is of either kind.
 func _pick_by_text(menu: Dictionary, index: int) -> bool:
 	if menu.has("numbered"):
 		await _rig.tap("key:%d" % (index + 1))
@@ -121,14 +121,14 @@ func _pick_by_text(menu: Dictionary, index: int) -> bool:
 	return true
 
 
-## A label does not say where its links are, so the pointer runs along the row until one lights up.
+## Moves the pointer along a label until it is on a link, since links have no known position.
 func _hover(label: Variant, link: String, words: String) -> bool:
 	var hovered := []
 	var note := func(meta: Variant) -> void: hovered.append(str(meta))
 	var rows: Array = range(label.get_line_count())
 	rows.push_front(maxi(label.get_character_line(label.get_parsed_text().rfind(words)), 0))
 	label.meta_hover_started.connect(note)
-	# Off the label first, or a link that is under the pointer already would not light up anew.
+	# The pointer leaves the label first, or a link that is already under it would emit no signal.
 	for point: Vector2 in [-Vector2.ONE] + _sweep(label, rows):
 		_rig.hands.point(_rig.senses.screen.point_on(label, point))
 		await _rig.frame

@@ -1,8 +1,7 @@
 extends "skill.gd"
-## Gives the game some recorded input again, such as what a person played.
+## Replays a piece of recorded input, such as what a person played.
 
 const PtInputPlayer := preload("../playback/input_player.gd")
-const PtPlaces := preload("../core/places.gd")
 
 ## Each is a line of a recording, with its frame counted from the start of the action.
 @export var inputs: Array = []
@@ -15,26 +14,19 @@ var _input: PtInputPlayer
 func _init(rig: PtRig) -> void:
 	super(rig)
 	_input = PtInputPlayer.new(rig)
+	# A clip cannot be resumed halfway, and the next clip may continue from its last frame.
+	outlasts_errors = true
+	ends_abruptly = true
 
 
 func run() -> PtOutcome:
 	_rig.firm = true
 	_next = 0
-	for frame: int in roundi(seconds * PtPlaces.FPS):
+	for frame: int in roundi(seconds * PtGameTime.FPS):
 		_rig.senses.state.note_press()
 		_give_input(frame)
 		await _rig.keep_time()
 	return PtOutcome.new()
-
-
-## The next clip may go on from this very frame.
-func ends_abruptly() -> bool:
-	return true
-
-
-## The test may allow the error, and a clip cannot be taken up halfway.
-func outlasts_errors() -> bool:
-	return true
 
 
 func _give_input(frame: int) -> void:

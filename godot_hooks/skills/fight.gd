@@ -1,17 +1,17 @@
 extends "walking_skill.gd"
-## Closes with an enemy or a breakable thing and strikes it, for one short bout.
+## Approaches an enemy or a breakable object and attacks it a few times.
 ##
-## Touching an enemy often hurts. So unless told the reach, it strikes from well off, comes nearer
-## with each miss, and remembers from how far a blow hit.
+## Touching an enemy often hurts. So unless the order gives a reach, the skill attacks from far off,
+## comes nearer after each miss, and remembers the distance from which an attack hit.
 
 const PtTargets := preload("../observe/targets.gd")
 
-## Between bouts the rules may decide to heal or to turn on another enemy.
-const BLOWS := 8
+## After this many attacks the skill ends, so that the bot can heal or choose another enemy.
+const ATTACKS := 8
 const RECOVERY_FRAMES := 18
-## The distances to strike from, in body radii. At 0 the two touch.
+## The distances to attack from, in body radii. At 0 the two bodies touch.
 const RANGES: Array[float] = [4.0, 3.2, 2.5, 0.0]
-## An enemy that was just hit may be immune to the next blows.
+## An enemy that was just hit may be immune to the next attacks.
 const MISSES_AFTER_A_HIT := 3
 const TOO_NEAR := 0.85
 
@@ -21,9 +21,9 @@ var _misses_left: Dictionary[String, int] = {}
 
 
 func run() -> PtOutcome:
-	var bout := _mark(PtAspect.STORY)
+	var before := _mark(PtAspect.STORY)
 	var has_hit := false
-	for _blow: int in BLOWS:
+	for _attack: int in ATTACKS:
 		var reach := _reach()
 		var walk := await _approach({"within": reach} if reach > 0.0 else {})
 		if not PtPlaces.is_there(subject) or not walk.is_done():
@@ -37,10 +37,10 @@ func run() -> PtOutcome:
 			return PtOutcome.new()
 		var hit := _health() != health if health != [null, null] else _lost_something(reading)
 		has_hit = has_hit or hit
-		_learn(hit)
-	if has_hit or _rig.senses.effects.happened_since(bout):
+		_adjust_range(hit)
+	if has_hit or _rig.senses.effects.happened_since(before):
 		return PtOutcome.new()
-	return _no_effect("%d blows with %s changed nothing" % [BLOWS, _order.keys[0]])
+	return _no_effect("%d blows with %s changed nothing" % [ATTACKS, _order.keys[0]])
 
 
 func _reach() -> float:
@@ -49,7 +49,7 @@ func _reach() -> float:
 	return RANGES[_ranges.get(PtTargets.kind_of(subject), 0)] * _rig.walker.size()
 
 
-func _learn(hit: bool) -> void:
+func _adjust_range(hit: bool) -> void:
 	if not _may_hurt():
 		return
 	var kind := PtTargets.kind_of(subject)
@@ -58,12 +58,12 @@ func _learn(hit: bool) -> void:
 		_ranges[kind] = mini(_ranges.get(kind, 0) + 1, RANGES.size() - 1)
 
 
-## Waits for the swing to end, giving ground to an enemy that presses in.
+## Waits for the attack to end, and backs away from an enemy that comes too near.
 func _recover(reach: float) -> void:
 	for _frame: int in RECOVERY_FRAMES:
 		var here: Variant = PtPlaces.position_of(_rig.player)
 		var there: Variant = PtPlaces.position_of(subject)
-		# In 3D a step back may be a step off a ledge.
+		# The player backs away only in 2D, because in 3D it might step off a ledge.
 		if here is Vector2 and _may_hurt() and here.distance_to(there) < reach * TOO_NEAR:
 			_rig.walker.steer(here + there.direction_to(here) * reach)
 		else:
@@ -72,25 +72,24 @@ func _recover(reach: float) -> void:
 	_rig.walker.halt()
 
 
-## A crate or a tree is solid and stays where it is. Anything else may hit back.
+## Returns whether the subject may hit back. A static or rigid body, such as a crate, does not.
 func _may_hurt() -> bool:
-	if typeof(subject) != TYPE_OBJECT or not PtPlaces.is_there(subject):
-		return false
-	return not ([subject] + subject.get_children()).any(_is_prop)
+	var is_a_node := typeof(subject) == TYPE_OBJECT and PtPlaces.is_there(subject)
+	return is_a_node and not ([subject] + subject.get_children()).any(_is_prop)
 
 
 func _is_prop(it: Node) -> bool:
 	return it is StaticBody2D or it is StaticBody3D or it is RigidBody2D or it is RigidBody3D
 
 
-## It may be kept by the subject itself or by the node that it is part of.
+## Returns the health of the subject and of its parent, since either may store it.
 func _health() -> Array:
 	if typeof(subject) != TYPE_OBJECT or not PtPlaces.is_there(subject):
 		return [null, null]
 	return [subject, subject.get_parent()].map(_rig.senses.discovery.health_of)
 
 
-## Whatever its health is called, a blow that hits lowers some number of the subject's.
+## Returns whether a number of the subject's has gone down, whatever its health is called.
 func _lost_something(reading: Dictionary) -> bool:
 	var changes := _rig.senses.state.changes_since(reading)
 	for name: String in changes:

@@ -1,7 +1,7 @@
 extends "walking_skill.gd"
-## Stays near someone who leads the way, until they stop for good.
+## Stays near a character who leads the player, until that character stops for good.
 
-const PATIENCE_FRAMES := 240
+const LONGEST_STOP_FRAMES := 240
 const LOOK_EVERY := 6
 
 
@@ -14,9 +14,9 @@ func run() -> PtOutcome:
 		var moved: bool = rested_at == null or place.distance_to(rested_at) > farthest * 0.05
 		rested = 0 if moved else rested + LOOK_EVERY
 		rested_at = place if moved else rested_at
-		if rested > PATIENCE_FRAMES:
+		if rested > LONGEST_STOP_FRAMES:
 			return _no_effect("it stopped leading")
-		var allowed := farthest * (0.8 if rested < PATIENCE_FRAMES / 4 else 0.55)
+		var allowed := farthest * (0.8 if rested < LONGEST_STOP_FRAMES / 4 else 0.55)
 		if place.distance_to(PtPlaces.position_of(_rig.player)) > allowed:
 			var walk := await _approach({"within": farthest * 0.5, "attempt": 0})
 			if not walk.is_done():

@@ -1,11 +1,18 @@
 extends "skill.gd"
 ## Gives raw input for an exact number of frames, whatever the game does meanwhile.
 
-const PtPointer := preload("../stand_ins/calls/pointer.gd")
 
-## The phases, in order. Each lasts its "frames" and holds its "keys". Over that time it moves the
-## mouse "by" so much, or "to" a node's "id" or a place "at", which may be "on_screen".
+## The phases, in order. Each lasts its "frames" and holds down its "keys". Meanwhile it moves the
+## mouse "by" an offset, or "to" a node's "id" or a position "at", which may be "on_screen".
 @export var inputs: Array = []
+
+
+func _init(rig: PtRig) -> void:
+	super(rig)
+	outlasts_errors = true
+	# A key can stay down from one line of a walkthrough to the next.
+	ends_abruptly = true
+	leaves_keys_down = true
 
 
 func run() -> PtOutcome:
@@ -17,38 +24,24 @@ func run() -> PtOutcome:
 			if not _rig.hands.can(key):
 				return _gone('the game has no input action or key "%s"' % key)
 		var by: Array = phase.get("by", [])
-		var way := Vector2(by[0], by[1]) if by else Vector2.ZERO
+		var offset := Vector2(by[0], by[1]) if by else Vector2.ZERO
 		if phase.has("to"):
 			var spots := _spots_of(phase["to"])
 			if spots.is_empty():
 				return PtOutcome.new(PtResult.UNREACHABLE, "it is not on screen")
-			way = spots[0] - pointer
+			offset = spots[0] - pointer
 		_rig.hands.release_all(keys)
 		keys.map(_rig.hands.hold)
 		for _passed: int in int(phase["frames"]):
-			if keys or way:
+			if keys or offset:
 				_rig.senses.state.note_press()
 			if by and PtPointer.is_captured():
-				_rig.hands.look(way / phase["frames"])
+				_rig.hands.look(offset / phase["frames"])
 			elif by or phase.has("to"):
-				pointer += way / phase["frames"]
+				pointer += offset / phase["frames"]
 				_rig.hands.point(pointer)
 			await _rig.keep_time()
 	return PtOutcome.new()
-
-
-## The next step begins on this very frame, so that a key can stay down from one line to the next.
-func ends_abruptly() -> bool:
-	return true
-
-
-func leaves_keys_down() -> bool:
-	return true
-
-
-## The test may allow the error, and the frames must not begin again.
-func outlasts_errors() -> bool:
-	return true
 
 
 func _spots_of(target: Dictionary) -> Array:

@@ -1,12 +1,12 @@
 extends "walking_skill.gd"
 ## Walks to a node or a point, and into it if it is a trigger.
 
-## A trigger answers on the next physics step.
-const LINGERING_FRAMES := 12
+## How long to wait after arriving, since a trigger only reacts on a later physics step.
+const TRIGGER_FRAMES := 12
 const LEAVING_FRAMES := 60
-const THRESHOLD_BODIES := 4.0
+const EDGE_BODY_SIZES := 4.0
 
-## Whether to walk on past a point, as over the edge of a room.
+## Whether to keep walking past a point, such as the edge of a room.
 @export var through := false
 
 
@@ -17,14 +17,14 @@ func run() -> PtOutcome:
 	var walk := await _approach()
 	if walk.is_done():
 		has_acted = true
-		await _rig.frames(LINGERING_FRAMES)
+		await _rig.frames(TRIGGER_FRAMES)
 	return walk
 
 
-## Beyond a room's edge there is no ground to plan on, so the last steps are taken blind.
+## Walks to a point and straight on, since there is no ground to plan on beyond a room's edge.
 func _walk_out() -> PtOutcome:
 	await _rig.walker.calibrate()
-	var walk := await _approach({"within": maxf(within, _rig.walker.size() * THRESHOLD_BODIES)})
+	var walk := await _approach({"within": maxf(within, _rig.walker.size() * EDGE_BODY_SIZES)})
 	if not walk.is_done() or _rig.player == null:
 		return walk
 	has_acted = true

@@ -1,7 +1,5 @@
 extends "skill.gd"
-## Finds the player by watching: it is what goes one way with a key, and back with the opposite one.
-
-const PtPlaces := preload("../core/places.gd")
+## Finds the player: the node that moves one way with a key, and back with the opposite key.
 
 const MOST_CANDIDATES := 2000
 const MOST_SETS := 3
@@ -17,9 +15,7 @@ func run() -> PtOutcome:
 		# A cursor on a menu goes back and forth too, but only along one axis.
 		if not movers.any(_is_a_body):
 			var along := await _movers(nodes, keys.down, keys.up)
-			movers = along.filter(
-				func(node: Node) -> bool: return _is_a_body(node) or node in movers
-			)
+			movers = along.filter(func(node: Node) -> bool: return _is_a_body(node) or node in movers)
 		movers = movers.filter(_is_a_body) if movers.any(_is_a_body) else movers
 		if not movers.is_empty():
 			_rig.senses.world.players.adopt(movers[0])
@@ -30,7 +26,7 @@ func run() -> PtOutcome:
 	return _no_effect("nothing moves with the keys")
 
 
-## Parents come before their children, which only ride along.
+## Returns the nodes that could be the player. Parents come first, as children only move with them.
 func _candidates() -> Array:
 	var root := _rig.tree.root
 	var nodes := root.find_children("*", "Node2D", true, false)
@@ -48,7 +44,7 @@ func _is_a_body(node: Node) -> bool:
 	return node is PhysicsBody2D or node is PhysicsBody3D
 
 
-## The nodes that follow a key, its opposite and the key again. One that patrols will not keep time.
+## Returns the nodes that follow a key, its opposite and the key again, as a patrol would not.
 func _movers(nodes: Array, key: String, opposite: String) -> Array:
 	var shifts: Array[Array] = []
 	for pressed: String in [key, opposite, key]:
@@ -67,9 +63,7 @@ func _shifts(nodes: Array, key: String) -> Array:
 	await _rig.frames(HELD_FRAMES)
 	_rig.hands.release(key)
 	await _rig.frames(COASTING_FRAMES)
-	return range(nodes.size()).map(
-		func(at: int) -> Vector3: return _place_of(nodes[at]) - before[at]
-	)
+	return range(nodes.size()).map(func(at: int) -> Vector3: return _place_of(nodes[at]) - before[at])
 
 
 func _place_of(node: Variant) -> Vector3:

@@ -1,10 +1,8 @@
 extends "skill.gd"
-## Gathers what a diagnosis needs from a game that has stopped getting anywhere.
-
-const PtPlaces := preload("../core/places.gd")
+## Gathers the evidence that a diagnosis needs when the run has stopped making progress.
 
 const MOST_LISTED := 8
-const ENTRIES: Array[String] = ["body_entered", "area_entered", "body_shape_entered"]
+const ENTER_SIGNALS: Array[String] = ["body_entered", "area_entered", "body_shape_entered"]
 const SENSORS: Array[String] = [
 	"Area2D", "Area3D", "RayCast2D", "RayCast3D", "ShapeCast2D", "ShapeCast3D"
 ]
@@ -16,12 +14,12 @@ func run() -> PtOutcome:
 	evidence.time_scale = Engine.time_scale
 	evidence.focus = PtPlaces.path_of(_rig.tree.root.gui_get_focus_owner())
 	evidence.texts = _texts()
-	evidence.loops = _loops()
+	evidence.loops = _awaited_loops()
 	evidence.hotspots = _rig.senses.world.clickables.all().size()
 	evidence.is_deaf = not _rig.tree.root.find_children("*", "", true, false).any(_takes_input)
 	if _rig.player != null:
 		if is_instance_valid(subject) and subject is Node:
-			evidence.trigger = _trigger(subject)
+			evidence.trigger = _trigger_problem(subject)
 			evidence.flags = _flags_of(subject)
 			evidence.destinations = _rig.senses.discovery.destinations(subject)
 		PtFields.fill(evidence, _rig.walker.placement())
@@ -30,7 +28,7 @@ func run() -> PtOutcome:
 	return PtOutcome.new()
 
 
-## Its own switches, those that are on first.
+## Describes a node's bool variables, those that are true first.
 func _flags_of(node: Node) -> Array:
 	var values: Dictionary = _rig.senses.state.read().get(":" + PtPlaces.path_of(node), {})
 	var flags := []
@@ -52,7 +50,7 @@ func _takes_input(node: Node) -> bool:
 	var script: Script = node.get_script()
 	if not node.can_process() or script != null and not script.resource_path.begins_with("res://"):
 		return false
-	if ["gui_input", "input_event", "pressed"].any(_is_heard.bind(node)):
+	if ["gui_input", "input_event", "pressed"].filter(node.has_signal).any(node.has_connections):
 		return true
 	while script != null:
 		if "Input" in script.source_code:
@@ -61,11 +59,7 @@ func _takes_input(node: Node) -> bool:
 	return false
 
 
-func _is_heard(event: String, node: Node) -> bool:
-	return node.has_signal(event) and node.has_connections(event)
-
-
-## The newest labels, each as [text, the frame on which it appeared].
+## Returns the newest labels, each as [text, the frame on which it appeared].
 func _texts() -> Array[Array]:
 	var screen := _rig.senses.screen
 	var found: Array[Array] = []
@@ -74,8 +68,8 @@ func _texts() -> Array[Array]:
 	return found.slice(0, MOST_LISTED)
 
 
-## Looping animations whose end something waits for. That end never comes.
-func _loops() -> Array[String]:
+## Returns the looping animations whose end, which never comes, a script is awaiting.
+func _awaited_loops() -> Array[String]:
 	var found: Array[String] = []
 	for type: String in ["AnimationPlayer", "AnimatedSprite2D", "AnimatedSprite3D"]:
 		for node: Node in _rig.tree.root.find_children("*", type, true, false):
@@ -99,37 +93,37 @@ func _is_awaited(node: Node) -> bool:
 	)
 
 
-## Why the target and the player cannot notice each other, or "" if they may.
-func _trigger(target: Node) -> String:
+## Returns why the target and the player cannot detect each other, or "" if they may.
+func _trigger_problem(target: Node) -> String:
 	var zones := _parts(target, ["Area2D", "Area3D"])
 	var bodies := _parts(_rig.player, ["CollisionObject2D", "CollisionObject3D"])
 	var sensors := _parts(_rig.player, SENSORS).filter(_is_sideways)
 	if zones.is_empty() or bodies.is_empty():
 		return ""
-	var listening := zones.filter(func(it: Node) -> bool: return ENTRIES.any(it.has_connections))
-	var layers := _bits(bodies, "collision_layer")
+	var listening := zones.filter(func(it: Node) -> bool: return ENTER_SIGNALS.any(it.has_connections))
+	var layers := _all_bits(bodies, "collision_layer")
 	var monitoring := listening.filter(func(it: Node) -> bool: return it.monitoring)
-	if _bits(monitoring, "collision_mask") & layers != 0:
+	if _all_bits(monitoring, "collision_mask") & layers != 0:
 		return ""
 	var zone: Node = (listening + zones)[0]
 	var name := PtPlaces.path_of(zone)
-	var wrong := "%s has collision mask %d, and the player is on layer %d"
-	wrong %= [name, zone.collision_mask, bodies[0].collision_layer]
+	var problem := "%s has collision mask %d, and the player is on layer %d"
+	problem %= [name, zone.collision_mask, bodies[0].collision_layer]
 	if not listening.is_empty():
-		return wrong if zone.monitoring else name + " is not monitoring"
-	var own := _bits(_parts(target, ["CollisionObject2D", "CollisionObject3D"]), "collision_layer")
-	if own & _bits(sensors, "collision_mask") != 0:
+		return problem if zone.monitoring else name + " is not monitoring"
+	var own := _all_bits(_parts(target, ["CollisionObject2D", "CollisionObject3D"]), "collision_layer")
+	if own & _all_bits(sensors, "collision_mask") != 0:
 		return ""
-	if _bits(zones, "collision_mask") & layers != 0:
-		var polled := [target, zone.get_parent(), _rig.tree.current_scene].any(_polls)
+	if _all_bits(zones, "collision_mask") & layers != 0:
+		var polled := [target, zone.get_parent(), _rig.tree.current_scene].any(_polls_overlaps)
 		return "" if polled else name + " has nothing connected to body_entered or area_entered"
 	if not sensors.is_empty():
-		wrong = "%s is on collision layer %d, and the player's %s has mask %d"
-		wrong %= [name, zone.collision_layer, sensors[0].name, sensors[0].collision_mask]
-	return wrong
+		problem = "%s is on collision layer %d, and the player's %s has mask %d"
+		problem %= [name, zone.collision_layer, sensors[0].name, sensors[0].collision_mask]
+	return problem
 
 
-func _polls(node: Node) -> bool:
+func _polls_overlaps(node: Node) -> bool:
 	return node != null and node.get_script() != null and "overlap" in node.get_script().source_code
 
 
@@ -138,10 +132,10 @@ func _parts(whole: Node, types: Array[String]) -> Array:
 	return all.filter(func(part: Node) -> bool: return types.any(part.is_class))
 
 
-func _bits(parts: Array, property: String) -> int:
+func _all_bits(parts: Array, property: String) -> int:
 	return parts.reduce(func(bits: int, part: Node) -> int: return bits | part.get(property), 0)
 
 
-## Whether a sensor is anything but a ray that looks for the floor.
+## Returns whether a sensor is anything but a ray that points at the floor.
 func _is_sideways(sensor: Node) -> bool:
 	return not sensor is RayCast3D or sensor.target_position.normalized().y > -0.9

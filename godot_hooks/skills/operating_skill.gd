@@ -1,22 +1,19 @@
-extends "reading_skill.gd"
-## The base of the skills that work a Control: by mouse, or by keys where the click cannot land.
+extends "skill.gd"
+## The base of the skills that operate a Control: by mouse, or by keys if a click cannot reach it.
 
 const PtDevice := preload("../input/device.gd")
 const PtFocusMover := preload("../input/focus_mover.gd")
-const PtHands := preload("../input/hands.gd")
-const PtPlaces := preload("../core/places.gd")
-const PtPointer := preload("../stand_ins/calls/pointer.gd")
 
 const SLIDING_FRAMES := 90
-## What covers a button may be a fade or a notice, so it gets about two seconds to go.
+## A button may be covered by a fade or a notice, so the click is retried for about two seconds.
 const COVER_LOOKS := 7
 const COVER_LOOK_FRAMES := 18
 const MOST_MOVES := 60
-## In body radii.
-const ARMS_LENGTH := 3.5
+## How near the player walks to a screen inside a 3D world, in body radii.
+const REACH := 3.5
 const MOVES: Array[String] = ["ui_focus_next", "ui_down", "ui_right", "ui_up", "ui_left"]
 ## Where to try a button whose middle is covered, as fractions of its size.
-const SPOTS: Array[Vector2] = [Vector2(0.5, 0.5), Vector2(0.1, 0.5), Vector2(0.9, 0.5)]
+const CLICK_POINTS: Array[Vector2] = [Vector2(0.5, 0.5), Vector2(0.1, 0.5), Vector2(0.9, 0.5)]
 
 
 ## Clicks a Control, or an item of it.
@@ -26,45 +23,45 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 	if not PtDevice.has("mouse"):
 		return await _operate_without_a_mouse(control, index)
 	await _bring_into_view(control)
-	var taker: Variant = null
+	var hovered: Variant = null
 	for look: int in 0 if PtPointer.is_captured() else COVER_LOOKS:
 		await _rig.frames(COVER_LOOK_FRAMES * mini(look, 1))
-		for spot: Vector2 in SPOTS:
+		for spot: Vector2 in CLICK_POINTS:
 			if PtPlaces.is_shown(control):
 				_point_at(control, index, spot)
 				await _rig.frame
 			if not PtPlaces.is_shown(control):
 				return _gone()
-			taker = control.get_viewport().gui_get_hovered_control()
-			taker = taker if taker != null else _rig.tree.root.gui_get_hovered_control()
-			if _passes_click(taker, control):
+			hovered = control.get_viewport().gui_get_hovered_control()
+			hovered = hovered if hovered != null else _rig.tree.root.gui_get_hovered_control()
+			if _passes_click(hovered, control):
 				await _press(CLICK, 1)
 				return PtOutcome.new()
-		if taker == null:
+		if hovered == null:
 			break
-	return await _operate_by_keys(control, index, PtPlaces.path_of(taker))
+	return await _operate_by_keys(control, index, PtPlaces.path_of(hovered))
 
 
 func _operate_by_keys(control: Variant, index: int, covering: String) -> PtOutcome:
-	var trouble := "%s took the click" % covering if covering else ""
+	var problem := "%s took the click" % covering if covering else ""
 	if is_instance_valid(control) and _rig.senses.screen.overflows(control):
-		trouble = "it lies outside the window"
+		problem = "it lies outside the window"
 		covering = "the edge of the window"
 	if index < 0 and not PtDevice.is_limited() and await _focus(control):
-		if not trouble.is_empty():
+		if not problem.is_empty():
 			var text := "%s cannot be clicked: %s. Keys worked."
-			_rig.notes.tell("finding", text % [PtPlaces.path_of(control), trouble])
+			_rig.notes.tell("finding", text % [PtPlaces.path_of(control), problem])
 		if not (control is LineEdit and control.is_editing() or control is TextEdit):
 			await _press("ui_accept")
 		return PtOutcome.new()
 	evidence.taken_by = covering
-	if trouble.is_empty() and PtPointer.is_captured():
-		trouble = "the game has captured the mouse, and no key gives it the focus"
-	return PtOutcome.new(PtResult.COVERED, trouble if trouble else "no Control took the click")
+	if problem.is_empty() and PtPointer.is_captured():
+		problem = "the game has captured the mouse, and no key gives it the focus"
+	return PtOutcome.new(PtResult.COVERED, problem if problem else "no Control took the click")
 
 
-## Accepts a Control once it has the focus. One that cannot get it may have a shortcut, and a lone
-## button often answers without it.
+## Moves the focus to a Control and accepts it, or presses its shortcut. A lone button is accepted
+## even if it cannot get the focus, because such a button often reacts anyway.
 func _operate_without_a_mouse(control: Variant, index: int) -> PtOutcome:
 	var is_a_field := control is LineEdit or control is TextEdit
 	var key := "" if is_a_field else _shortcut_of(control)
@@ -76,7 +73,7 @@ func _operate_without_a_mouse(control: Variant, index: int) -> PtOutcome:
 	if index >= 0:
 		await _select(control, index)
 	else:
-		_note_the_focus()
+		_on_focus_moved()
 	if not PtPlaces.is_shown(control) or control is TabBar or control is TextEdit:
 		return PtOutcome.new()
 	if not (control is LineEdit and control.is_editing()):
@@ -85,11 +82,11 @@ func _operate_without_a_mouse(control: Variant, index: int) -> PtOutcome:
 
 
 ## Called when the focus has been moved, and before the press.
-func _note_the_focus() -> void:
+func _on_focus_moved() -> void:
 	pass
 
 
-## The key or action of a button's shortcut on the run's device, or "".
+## Returns the key or action of a button's shortcut on the run's device, or "".
 func _shortcut_of(control: Control) -> String:
 	var shortcut: Variant = control.get("shortcut")
 	for event: InputEvent in shortcut.events if shortcut is Shortcut else []:
@@ -112,11 +109,11 @@ func _select(list: Variant, index: int) -> void:
 		await _rig.tap(moves[int(selected and selected[0] > index)], 1)
 
 
-## Clicks a Control on a screen inside a 3D world. The game passes the click on in its own way.
+## Clicks a Control on a screen inside a 3D world. The game forwards the click by itself.
 func _operate_in_the_world(control: Variant) -> PtOutcome:
 	var projection := _rig.senses.screen.projection
 	var place := projection.place_of(control)
-	var walk: Dictionary = await _rig.walker.go(place, {"within": _rig.walker.size() * ARMS_LENGTH})
+	var walk: Dictionary = await _rig.walker.go(place, {"within": _rig.walker.size() * REACH})
 	await _rig.walker.face(place)
 	if not is_instance_valid(control):
 		return _gone()
@@ -163,15 +160,15 @@ func _bring_into_view(control: Variant) -> void:
 		await _rig.frame
 
 
-func _passes_click(taker: Variant, control: Control) -> bool:
-	while taker is Control and taker != control:
-		if taker.mouse_filter == Control.MOUSE_FILTER_STOP and not taker.is_ancestor_of(control):
+func _passes_click(hovered: Variant, control: Control) -> bool:
+	while hovered is Control and hovered != control:
+		if hovered.mouse_filter == Control.MOUSE_FILTER_STOP and not hovered.is_ancestor_of(control):
 			return false
-		taker = taker.get_parent()
-	return taker == control
+		hovered = hovered.get_parent()
+	return hovered == control
 
 
-## Moves the focus there by keys, as a player could only if something has it already.
+## Moves the focus to a Control by keys, and returns whether it got there. Something must have it.
 func _focus(control: Variant) -> bool:
 	for move: String in MOVES:
 		var visited := []

@@ -2,7 +2,6 @@ extends "skill.gd"
 ## Runs one of the game's own skills: any object with run(rig, action).
 
 const PtJsonData := preload("../core/json_data.gd")
-const PtPlaces := preload("../core/places.gd")
 
 var _runner: Object
 var _evidence := {}
@@ -15,13 +14,13 @@ func _init(rig: PtRig, runner: Object) -> void:
 
 func run() -> PtOutcome:
 	var action := PtFields.changed(_order, PtOrder.new())
-	var seconds := float(_order.frames) / PtPlaces.FPS
+	var seconds := float(_order.frames) / PtGameTime.FPS
 	action.merge({"target": "", "label": "", "position": null, "options": {}, "seconds": seconds})
 	var answer: Variant = await _runner.run(_rig, action.merged({"subject": subject}))
 	if not answer is Dictionary:
 		return PtOutcome.new()
-	var given: Variant = PtJsonData.data(answer.get("evidence", {}), -1)
-	_evidence = given if given is Dictionary else {}
+	var reported: Variant = PtJsonData.data(answer.get("evidence", {}), -1)
+	_evidence = reported if reported is Dictionary else {}
 	var result := str(answer.get("result", "done"))
 	var known := PtResult.keys().map(func(name: String) -> String: return name.to_lower())
 	if not _rig.adapter.one_of('The skill "%s" gave the result' % _order.skill, result, known):

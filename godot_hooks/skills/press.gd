@@ -1,10 +1,10 @@
 extends "skill.gd"
 ## Presses one input action, or each likely one for a role until the screen changes.
 
-const ANSWER_FRAMES := 20
+const EFFECT_FRAMES := 20
 
 @export var role := ""
-## For how many frames the key stays down, if it is no tap.
+## For how many frames the key stays down, or 0 for a tap.
 @export var hold := 0
 
 
@@ -15,11 +15,11 @@ func run() -> PtOutcome:
 		if not _rig.hands.can(key):
 			return _gone('the action "%s" has no key' % key)
 		await _press(key, maxi(hold, PtRig.TAP_FRAMES))
-		if not await _settle(before, ANSWER_FRAMES):
+		if not await _wait_for_effect(before, EFFECT_FRAMES):
 			continue
 		var now := _rig.senses.menus.signature()
 		if role == "cancel" and now.size() > options.size() and options.all(now.has):
-			# It opened a pause menu over a screen that cannot be closed, such as "Game over".
+			# The key opened a pause menu over a screen that cannot be closed, such as "Game over".
 			await _press(key)
 			return _no_effect("it opened another screen")
 		return PtOutcome.new()

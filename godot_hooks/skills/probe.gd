@@ -1,5 +1,5 @@
 extends "skill.gd"
-## Tries to move, or to point at the world. If that works, what is on screen is no menu or dialogue.
+## Tries to move, or to point at the world. If that works, no menu or dialogue is blocking play.
 
 const PtAim := preload("aim.gd")
 
@@ -17,12 +17,10 @@ func run() -> PtOutcome:
 	if not senses.effects.happened_since(line):
 		var hud := senses.menus.mark_as_hud(controls)
 		if not hud.is_empty():
-			var text := "These stay on screen while the world is played, so they are no menu: %s"
+			var text := "These stay on screen during play, so they are not a menu: %s"
 			_rig.notes.tell("inferred", text % ", ".join(hud))
 		senses.dialogue.mark_as_idle()
-	return PtOutcome.new(
-		PtResult.DONE, "the pointer gets through" if points else "the player moves"
-	)
+	return PtOutcome.new(PtResult.DONE, "the pointer gets through" if points else "the player moves")
 
 
 func _reaches_the_world() -> bool:

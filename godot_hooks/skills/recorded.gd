@@ -1,12 +1,12 @@
 extends "basic_skill.gd"
-## Plays a recorded step of a walkthrough, with none of the bot's knowledge.
+## Plays a recorded step of a walkthrough, without loading the bot.
 
 const PtActor := preload("../input/basic_actor.gd")
 const PtHands := preload("../input/hands.gd")
 const PtProbes := preload("../probes/probes.gd")
 const PtStepPlayer := preload("../playback/step_player.gd")
 
-## What run/playback/recorded_steps.py sends.
+## The step, as run/playback/recorded_steps.py sends it.
 @export var step := {}
 
 var _actor := PtActor.new()
@@ -19,6 +19,9 @@ func _init(hands: PtHands, probes: PtProbes) -> void:
 	_actor.hands = hands
 	_probes = probes
 	_player = PtStepPlayer.new(_actor, probes)
+	acts_after_deferred_calls = true
+	ends_abruptly = true
+	outlasts_errors = true
 
 
 func run() -> PtOutcome:
@@ -30,15 +33,3 @@ func run() -> PtOutcome:
 
 func other_evidence() -> Dictionary:
 	return {"played": _player.report}
-
-
-func acts_after_deferred_calls() -> bool:
-	return true
-
-
-func ends_abruptly() -> bool:
-	return true
-
-
-func outlasts_errors() -> bool:
-	return true

@@ -1,5 +1,5 @@
 extends "../movement/actor.gd"
-## What a skill works with: an actor, and what it notices. A game's own skill gets this too.
+## The `rig` that every skill gets, a game's own too: an actor that also notices teleports.
 
 const PtDisplacement := preload("../movement/displacement.gd")
 
@@ -14,6 +14,6 @@ func _init(game_senses: PtSenses, run_notes: PtNotes, get_probes: Callable) -> v
 	displacement = PtDisplacement.new(self)
 
 
-## What walkthroughs look through. It is compiled when it is first needed.
+## Returns the probes.gd of recording and playback, which is compiled when it is first needed.
 func probes() -> RefCounted:
 	return _probes.call()

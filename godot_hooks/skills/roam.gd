@@ -3,4 +3,4 @@ extends "skill.gd"
 
 
 func run() -> PtOutcome:
-	return _walked(await _rig.walker.roam())
+	return _outcome_of_walk(await _rig.walker.roam())

@@ -1,11 +1,21 @@
 extends "basic_skill.gd"
-## The base of the bot's skills, which act through the rig and look through the senses.
+## The base of the bot's skills, which act through the rig and observe through its senses.
 
 const PtEffects := preload("../observe/effects.gd")
+const PtGameTime := preload("../core/game_time.gd")
+const PtHands := preload("../input/hands.gd")
+const PtPlaces := preload("../core/places.gd")
+const PtPointer := preload("../stand_ins/calls/pointer.gd")
 const PtRig := preload("rig.gd")
 
 const PtAspect := PtEffects.PtAspect  # gdlint: ignore=constant-name
 
+const CLICK := "mouse:1"
+## Dialogue boxes ignore keys for a moment after a line appears, to prevent double presses.
+const STILL_FRAMES := 15
+## Text that is being typed out may pause this long at a full stop.
+const RESTING_FRAMES := 45
+const LONGEST_TYPING := 600
 const HOLD_LOOK_FRAMES := 40
 const LEAST_HOLD_LOOKS := 5
 const LONGEST_HOLD_LOOKS := 36
@@ -39,7 +49,7 @@ func _press(key: String, frames := PtRig.TAP_FRAMES) -> void:
 		await _rig.tap(key, frames)
 
 
-## Keeps a key down for a good while, and for as long after that as a bar on screen moves.
+## Holds a key down for over three seconds, and for as long after that as a bar on screen moves.
 func _hold(key: String) -> void:
 	_rig.hands.hold(key)
 	var shown: Array = []
@@ -54,18 +64,36 @@ func _hold(key: String) -> void:
 	await _rig.frame
 
 
+## Waits until the line of dialogue is typed out. An earlier press would skip it, or be lost.
+func _wait_for_typing() -> void:
+	var senses := _rig.senses
+	var last := []
+	var still := 0
+	var grew := false
+	for _waited: int in LONGEST_TYPING:
+		var said := senses.dialogue.read()
+		var now := [said, senses.dialogue.typed(), senses.menus.signature()]
+		var coming := said.is_empty() and senses.is_talking() and not senses.menus.is_open()
+		grew = grew or (not last.is_empty() and said != last[0])
+		still = still + 1 if now == last and not coming else 0
+		if still >= (RESTING_FRAMES if grew or now[1] != 0 else STILL_FRAMES):
+			return
+		last = now
+		await _rig.frame
+
+
 ## Waits until something has happened since [param mark]. Returns whether it did in time.
-func _settle(mark: PtEffects.PtMark, frames: int, look_every := 1) -> bool:
+func _wait_for_effect(mark: PtEffects.PtMark, frames: int, look_every := 1) -> bool:
 	for _look: int in frames / look_every:
-		if _rig.senses.effects.happened_since(mark) or _has_other_answer():
+		if _rig.senses.effects.happened_since(mark) or _has_other_effect():
 			return true
 		await _rig.frames(look_every)
 	evidence.answered_by = ""
 	return false
 
 
-## For an answer that no mark shows.
-func _has_other_answer() -> bool:
+## Returns whether the game has reacted in a way that a mark does not cover.
+func _has_other_effect() -> bool:
 	return false
 
 
@@ -73,8 +101,8 @@ func _mark(aspects: int) -> PtEffects.PtMark:
 	return _rig.senses.effects.mark(aspects, subject)
 
 
-## Takes over the walker's answer, which is in the form that a game's own skill gets.
-func _walked(answer: Dictionary) -> PtOutcome:
+## Converts the walker's result, a Dictionary as a game's own skill gets it, to an outcome.
+func _outcome_of_walk(answer: Dictionary) -> PtOutcome:
 	PtFields.fill(evidence, answer["evidence"])
 	return PtOutcome.new(PtResult[answer["result"].to_upper()], answer["detail"])
 

@@ -1,5 +1,5 @@
 extends "skill.gd"
-## For the rest of this stage, has observations include the things that the adapter does not list.
+## Makes observations include the objects that the adapter does not list, until the stage ends.
 
 
 func run() -> PtOutcome:

@@ -1,5 +1,5 @@
 extends "operating_skill.gd"
-## Types into a text field, in place of what it holds, and may submit it.
+## Replaces the text of a field by typing, and may submit it.
 
 const PtSecrets := preload("../core/secrets.gd")
 

@@ -1,48 +1,46 @@
 extends "walking_skill.gd"
-## Goes to a thing and interacts with it, pressing only when the key would go to that thing.
+## Walks to an object and interacts with it, pressing only when the key would go to that object.
 
 const PtAim := preload("aim.gd")
-const PtHands := preload("../input/hands.gd")
-const PtPointer := preload("../stand_ins/calls/pointer.gd")
 
-const ANSWER_FRAMES := 36
-const ANSWERS := PtAspect.OPTIONS | PtAspect.NEWS | PtAspect.STORY
+const EFFECT_FRAMES := 36
+const EFFECTS := PtAspect.OPTIONS | PtAspect.NEW_TEXTS | PtAspect.STORY
 const LOOK_EVERY := 6
-const STANDPOINTS := 6
+const SIDES_TO_TRY := 6
 const LONGEST_WALK_FRAMES := 1800
-## Over a counter or a fence, in seconds of walking, a thing may still be in reach.
-const ACROSS := 0.4
-const ACROSS_CELLS := 2.1
-## A second press sooner than this would be mashing: the answer to the first may be on its way.
+## An object behind a counter may be in reach within this many seconds of walking, or body sizes.
+const REACH_SECONDS := 0.4
+const REACH_BODY_SIZES := 2.1
+## A second press waits this long, because the game may still be reacting to the first.
 const REPEAT_FRAMES := 45
 
 @export var click := false
-## The id of a thing or an option to drag onto the subject.
+## The id of an object or an option to drag onto the subject.
 @export var drag := ""
-## The frames between presses.
+## The frames between presses, if the key is to be pressed repeatedly.
 @export var mash: Array = []
-## For how many frames the key stays down, if it is no tap.
+## For how many frames the key stays down, or 0 for a tap.
 @export var hold := 0
 ## Whether the order's position is a point of the window.
 @export var on_screen := false
 
 var _last_target := ""
 var _last_press := 0
-var _swung := false
+var _used_another_key := false
 var _stood_at: Variant
 
 
 func run() -> PtOutcome:
 	if on_screen and subject is Vector2:
 		subject = _rig.tree.root.get_canvas_transform().affine_inverse() * subject
-	# The click on a last reply may have swung a tool, which a new talk would cut short.
+	# The click on a last reply may have swung a tool, and a new dialogue would cut the swing short.
 	await _rig.frames(_rig.senses.talked_at + REPEAT_FRAMES - _rig.now())
-	if _order.target == _last_target or _swung:
+	if _order.target == _last_target or _used_another_key:
 		await _rig.frames(_last_press + REPEAT_FRAMES - _rig.now())
 	if click or drag:
 		return await _by_pointer()
 	var walk := await _go_into_reach()
-	var reach := maxf(_rig.walker.speed() * ACROSS, _rig.walker.size() * ACROSS_CELLS)
+	var reach := maxf(_rig.walker.speed() * REACH_SECONDS, _rig.walker.size() * REACH_BODY_SIZES)
 	var too_far: bool = not walk.is_done() and (evidence.gap == null or evidence.gap > reach)
 	if too_far or not PtPlaces.is_there(subject) or _rig.player == null:
 		return walk
@@ -53,7 +51,7 @@ func run() -> PtOutcome:
 	if not mash.is_empty():
 		return await _mash()
 	if await _interact():
-		# A lift or a cart carries the player off, and where to is its doing.
+		# A lift or a cart may be carrying the player, and the end of the ride is part of the effect.
 		if _rig.senses.mode(true) == "world" and _has_left(_stood_at):
 			await _let_the_player_arrive()
 		return PtOutcome.new()
@@ -74,12 +72,12 @@ func _by_pointer() -> PtOutcome:
 		if aim.covered_by.is_empty():
 			return PtOutcome.new(PtResult.UNREACHABLE, "it is not on screen")
 		return PtOutcome.new(PtResult.COVERED, "%s took the click" % aim.covered_by)
-	var before := _mark(ANSWERS)
+	var before := _mark(EFFECTS)
 	var answered := await _interact()
 	await _let_the_player_arrive()
 	if _rig.senses.effects.happened_since(before) or not PtPlaces.is_there(subject):
 		return PtOutcome.new()
-	# The click did no more than walk the player, perhaps into a table. So go there, and click again.
+	# The click only made the player walk, perhaps into a table, so walk there and click again.
 	var has_a_body := _rig.player is PhysicsBody2D or _rig.player is PhysicsBody3D
 	if (answered or attempt > 0) and has_a_body and subject is Node:
 		has_acted = false
@@ -97,25 +95,25 @@ func _drag(aim: PtAim) -> PtOutcome:
 	var to := aim.spots_on(subject, attempt)
 	if from.is_empty() or to.is_empty():
 		return PtOutcome.new(PtResult.UNREACHABLE, "one of the two is not on screen")
-	var before := _mark(ANSWERS)
-	var lay: Variant = PtPlaces.position_of(source)
+	var before := _mark(EFFECTS)
+	var started_at: Variant = PtPlaces.position_of(source)
 	_rig.firm = true
 	has_acted = true
 	await _rig.drag(from[0], to[0])
 	_rig.firm = false
-	var answered := await _settle(before, ANSWER_FRAMES, LOOK_EVERY)
-	var has_moved: bool = PtPlaces.position_of(source) != lay
+	var answered := await _wait_for_effect(before, EFFECT_FRAMES, LOOK_EVERY)
+	var has_moved: bool = PtPlaces.position_of(source) != started_at
 	return PtOutcome.new() if answered or has_moved else _no_effect("nothing changed")
 
 
-## After a click, the game walks the player over before anything happens.
+## Waits until the player stops, since a game may walk the player over before a click takes effect.
 func _let_the_player_arrive() -> void:
 	var place: Variant = null
-	for _look: int in LONGEST_WALK_FRAMES / ANSWER_FRAMES:
+	for _look: int in LONGEST_WALK_FRAMES / EFFECT_FRAMES:
 		if place != null and not _has_left(place) or _rig.player == null:
 			return
 		place = PtPlaces.position_of(_rig.player)
-		await _rig.frames(ANSWER_FRAMES)
+		await _rig.frames(EFFECT_FRAMES)
 
 
 func _has_left(place: Variant) -> bool:
@@ -125,36 +123,36 @@ func _has_left(place: Variant) -> bool:
 	return here.distance_to(place) > _rig.walker.size() * 0.25
 
 
-## Walks up to the subject and faces it, from one side after another until it has the focus.
+## Walks to the subject and faces it, from one side after another until the subject has the focus.
 func _go_into_reach() -> PtOutcome:
 	if not PtPlaces.is_there(subject):
 		return _gone("it is no longer there")
-	# What the player carries, such as food, is used on the spot.
+	# An item that the player carries, such as food, is used without walking.
 	if is_same(subject, _rig.player):
 		return PtOutcome.new()
-	var told: bool = _rig.adapter.has("focus") and subject is Node
-	var extra := {"until": _has_focus} if told else {}
+	var knows_focus: bool = _rig.adapter.has("focus") and subject is Node
+	var extra := {"until": _has_focus} if knows_focus else {}
 	var walk: PtOutcome
-	for standpoint: int in STANDPOINTS if told else 1:
-		walk = await _approach(extra.merged({"attempt": attempt + standpoint}))
+	for side: int in SIDES_TO_TRY if knows_focus else 1:
+		walk = await _approach(extra.merged({"attempt": attempt + side}))
 		if not PtPlaces.is_there(subject) or _rig.player == null:
 			break
-		if told:
+		if knows_focus:
 			await _rig.frames(3)
 		if not _has_focus() and walk.result in [PtResult.DONE, PtResult.UNREACHABLE]:
-			# Walking into a thing is how some games interact.
+			# Facing counts as acting, because in some games walking into an object interacts with it.
 			has_acted = true
 			await _rig.walker.face(subject)
 			await _rig.frames(2)
 		if _has_focus() or not walk.is_done():
 			break
-		if _rig.adapter.node("focus") == null and standpoint > 0:
+		if _rig.adapter.node("focus") == null and side > 0:
 			break
 	return walk
 
 
 func _interact() -> bool:
-	var before := _mark(ANSWERS)
+	var before := _mark(EFFECTS)
 	_rig.displacement.look(_order.target)
 	_stood_at = PtPlaces.position_of(_rig.player)
 	for key: String in _order.keys:
@@ -164,20 +162,18 @@ func _interact() -> bool:
 			await PtAim.new(_rig).point_at(subject)
 		_last_target = _order.target
 		_last_press = _rig.now()
-		_swung = key != _order.keys[0]
+		_used_another_key = key != _order.keys[0]
 		await _press(key, maxi(hold, PtRig.TAP_FRAMES))
-		if await _settle(before, ANSWER_FRAMES, LOOK_EVERY):
+		if await _wait_for_effect(before, EFFECT_FRAMES, LOOK_EVERY):
 			return true
 	return false
 
 
-func _has_other_answer() -> bool:
-	if click and _has_left(_stood_at):
-		return true
-	return _rig.displacement.look(_order.target)
+func _has_other_effect() -> bool:
+	return (click and _has_left(_stood_at)) or _rig.displacement.look(_order.target)
 
 
-## Hammers the key as an impatient player would, whatever the game does meanwhile.
+## Presses the key repeatedly, as an impatient player would, whatever the game does meanwhile.
 func _mash() -> PtOutcome:
 	_rig.firm = true
 	evidence.mashed = _order.keys[0]

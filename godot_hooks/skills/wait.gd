@@ -1,7 +1,5 @@
 extends "skill.gd"
-## Lets time pass: for so many seconds, until the screen changes, or until a time of the game's.
-
-const PtPlaces := preload("../core/places.gd")
+## Waits for a number of seconds, until the screen changes, or until the game's clock shows a time.
 
 const LOOK_EVERY := 6
 const LONG_FRAMES := 240
@@ -13,7 +11,7 @@ const LONG_FRAMES := 240
 
 func run() -> PtOutcome:
 	var before := _mark(PtAspect.OPTIONS | PtAspect.LINE)
-	for passed: int in int(seconds * PtPlaces.FPS):
+	for passed: int in int(seconds * PtGameTime.FPS):
 		await _rig.keep_time()
 		var every := LOOK_EVERY * (4 if passed > LONG_FRAMES and until.is_empty() else 1)
 		if passed % every != every - 1:
@@ -21,7 +19,7 @@ func run() -> PtOutcome:
 		if until.is_empty():
 			if _rig.senses.effects.happened_since(before):
 				return PtOutcome.new(PtResult.INTERRUPTED, "the screen changed")
-		elif _has_come():
+		elif _is_time():
 			break
 	return PtOutcome.new()
 
@@ -30,6 +28,6 @@ func wants_real_time() -> bool:
 	return real
 
 
-func _has_come() -> bool:
+func _is_time() -> bool:
 	var clock := _rig.adapter.amounts("clock")
 	return until.keys().all(func(unit: String) -> bool: return clock.get(unit, 0) >= until[unit])

@@ -1,10 +1,9 @@
 extends "skill.gd"
-## The base of the skills that go to their subject first.
+## The base of the skills that first walk to their subject.
 
 const PtDiscovery := preload("../observe/discovery.gd")
-const PtPlaces := preload("../core/places.gd")
 
-## A door that slides takes about this long to open.
+## A sliding door takes about this long to open.
 const OPENING_FRAMES := 45
 const LEAST_GAIN_SECONDS := 10.0
 
@@ -12,11 +11,11 @@ const LEAST_GAIN_SECONDS := 10.0
 @export var attempt := 0
 
 
-## Walks by a way that keeps out of other doors. [param extra] adds to the walker's options.
+## Walks to the subject, avoiding other exits. [param extra] adds to the walker's options.
 func _approach(extra := {}) -> PtOutcome:
 	var can_walk := PtPlaces.is_there(subject) and _rig.player != null
 	if can_walk and await _rig.walker.finds_a_nearer(subject):
-		return PtOutcome.new(PtResult.INTERRUPTED, "the way to another is shorter")
+		return PtOutcome.new(PtResult.INTERRUPTED, "another target has a shorter route")
 	if not can_walk or not PtPlaces.is_there(subject):
 		return _gone("it is no longer there")
 	var options := extra.merged({"avoid": _rig.to_avoid(subject), "attempt": attempt})
@@ -24,9 +23,10 @@ func _approach(extra := {}) -> PtOutcome:
 		options.merge({"within": within})
 	var gap := PtPlaces.distance(_rig.player, subject)
 	var walk: Dictionary = await _rig.walker.go(subject, options)
-	var stop: Variant = _stopover(walk["evidence"], gap)
-	if stop != null and (await _rig.walker.go(stop, {"avoid": options["avoid"]})).result == "done":
-		return PtOutcome.new(PtResult.INTERRUPTED, "the way is too long for one search")
+	var waypoint: Variant = _waypoint(walk["evidence"], gap)
+	var avoiding := {"avoid": options["avoid"]}
+	if waypoint != null and (await _rig.walker.go(waypoint, avoiding)).result == "done":
+		return PtOutcome.new(PtResult.INTERRUPTED, "the route is too long for one search")
 	var door := _sliding_door(walk["evidence"].get("blockers", []))
 	if door != null:
 		options["avoid"].erase(door)
@@ -36,11 +36,11 @@ func _approach(extra := {}) -> PtOutcome:
 	if walk["result"] == "gone":
 		return PtOutcome.new(PtResult.DONE, "it vanished on the way")
 	evidence = PtFields.fill(PtEvidence.new(), {"pressed": evidence.pressed})
-	return _walked(walk)
+	return _outcome_of_walk(walk)
 
 
-## Where a search ran out of effort, if that is much nearer than [param gap]; or else null.
-func _stopover(found: Dictionary, gap: float) -> Variant:
+## Returns where a search gave up, if that is much nearer to the subject than [param gap], or null.
+func _waypoint(found: Dictionary, gap: float) -> Variant:
 	var closest: Variant = PtPlaces.from_array(found.get("closest"))
 	if found.get("searched_all", true) or found.get("leaps", true):
 		return null
@@ -48,7 +48,7 @@ func _stopover(found: Dictionary, gap: float) -> Variant:
 	return closest if gain > _rig.walker.speed() * LEAST_GAIN_SECONDS else null
 
 
-## Of what barred the walk, the nearest to the subject that may open for who comes near, or null.
+## Returns the blocker nearest to the subject that may open when the player comes near, or null.
 func _sliding_door(blockers: Array) -> Node:
 	var place: Variant = PtPlaces.position_of(subject)
 	var doors := []
@@ -56,14 +56,14 @@ func _sliding_door(blockers: Array) -> Node:
 		var door := PtPlaces.node_at(_rig.tree, id)
 		if door != null and not is_same(door, subject) and _may_slide_open(door, id):
 			doors.append(door)
-	var ways := doors.map(func(door: Node) -> float: return door.global_position.distance_to(place))
-	return null if doors.is_empty() else doors[ways.find(ways.min())]
+	var gaps := doors.map(func(door: Node) -> float: return door.global_position.distance_to(place))
+	return null if doors.is_empty() else doors[gaps.find(gaps.min())]
 
 
 func _may_slide_open(door: Node, id: String) -> bool:
-	var stays := door is StaticBody2D or door is StaticBody3D or id in _rig.guidance.exits
-	var leads := _rig.senses.discovery.destinations(door).values().any(PtDiscovery.is_scene_file)
-	if not stays or leads or id in _rig.guidance.hazards:
+	var is_fixed := door is StaticBody2D or door is StaticBody3D or id in _rig.guidance.exits
+	var is_an_exit := _rig.senses.discovery.destinations(door).values().any(PtDiscovery.is_scene_file)
+	if not is_fixed or is_an_exit or id in _rig.guidance.hazards:
 		return false
 	var sensors := door.find_children("*", "Area2D" if door is Node2D else "Area3D", true, false)
 	return sensors.any(func(sensor: Node) -> bool: return sensor.has_connections("body_entered"))

@@ -1,30 +1,28 @@
 extends "clip.gd"
 ## Lets a person or a recording play, and notes what each press was aimed at and what changed.
 ##
-## The notes are the twins of Note in recording/notes.py. What they add up to is left to Python.
+## Each note matches Note in recording/notes.py. Python turns the notes into steps.
 
 const PtAims := preload("../recording/aims.gd")
 const PtDice := preload("../stand_ins/calls/dice.gd")
 const PtEventCodec := preload("../input/event_codec.gd")
-const PtHands := preload("../input/hands.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtMovements := preload("../recording/movements.gd")
-const PtPointer := preload("../stand_ins/calls/pointer.gd")
 const PtProbes := preload("../probes/probes.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtSecrets := preload("../core/secrets.gd")
 
 const LOOK_FRAMES := 4
-## Reading all variables is slow. It is done at each press, so long after it, and otherwise seldom.
+## Reading all variables is slow. It is done at each press, this many frames later, and seldom else.
 const VARIABLES_AFTER := 20
 const VARIABLES_EVERY := 60
 const PANEL_FRAMES := 15
-## Looking for pictures is slow, and only those round the ending matter.
+## Searching for pictures is slow, so it is done only for this many inputs before the ending.
 const LAST_INPUTS := 40
 const PICTURES: Array[String] = ["TextureRect", "Sprite2D", "AnimatedSprite2D", "VideoStreamPlayer"]
 
-## Presses are noted, and with "changes" all else too. With "movements", only those are added up.
-## With "person", it ends early to show a new step.
+## What to note besides presses. "changes" notes all that changes, and "movements" only the totals
+## of what moved. "person" ends the skill early, so that the panel can show a new step.
 @export var purpose := ""
 @export var avatars: Array = []
 
@@ -38,29 +36,30 @@ var _reading := {}
 var _last := {}
 var _near := []
 var _pressed_at := 0
-## Whether the last input moved the pointer, and did so just now.
+## Whether the last input moved the pointer, within the last few frames.
 var _has_pointed := false
 var _pointed_at := 0
 var _codec := PtEventCodec.new()
 var _presses := {}
-var _carried: Variant
+var _dragged: Variant
 
 
 func _init(rig: PtRig) -> void:
 	super(rig)
+	acts_after_deferred_calls = true
 	_probes = rig.probes()
 	_aims = PtAims.new(_probes)
 	_movements = PtMovements.new(rig.tree)
-	rig.tree.root.window_input.connect(_hear)
+	rig.tree.root.window_input.connect(_on_window_input)
 
 
 func run() -> PtOutcome:
 	_rig.firm = true
 	_next = 0
 	_probes.know_avatars(avatars)
-	# A walkthrough may have led here, and the new steps' random numbers go by their own frames.
+	# A walkthrough may have shifted the random seeds, but new steps must use their own frames.
 	PtDice.set_back(0)
-	for frame: int in roundi(seconds * PtPlaces.FPS):
+	for frame: int in roundi(seconds * PtGameTime.FPS):
 		_watch(_next < inputs.size() and inputs[_next]["frame"] <= frame, frame)
 		_give_input(frame)
 		await _rig.keep_time()
@@ -72,10 +71,6 @@ func run() -> PtOutcome:
 	elif purpose == "changes":
 		_look(true, true)
 	return PtOutcome.new()
-
-
-func acts_after_deferred_calls() -> bool:
-	return true
 
 
 func take_notes() -> Array[Dictionary]:
@@ -92,15 +87,12 @@ func _watch(has_input: bool, frame: int) -> void:
 	var begins := has_input and _has_a_press(frame)
 	_pressed_at = _rig.now() if begins else _pressed_at
 	if begins or _rig.now() % LOOK_FRAMES == 0 or _last.is_empty():
-		var is_soon_after := (
-			(_rig.now() - _pressed_at) / LOOK_FRAMES == VARIABLES_AFTER / LOOK_FRAMES
-		)
-		_look(
-			begins or is_soon_after or _rig.now() % VARIABLES_EVERY == 0, begins or _last.is_empty()
-		)
+		var is_soon_after := (_rig.now() - _pressed_at) / LOOK_FRAMES == VARIABLES_AFTER / LOOK_FRAMES
+		var with_variables := begins or is_soon_after or _rig.now() % VARIABLES_EVERY == 0
+		_look(with_variables, begins or _last.is_empty())
 
 
-## Whether a press or a milestone is due on this frame.
+## Returns whether a press or a milestone is due on this frame.
 func _has_a_press(frame: int) -> bool:
 	var index := _next
 	while index < inputs.size() and inputs[index]["frame"] <= frame:
@@ -118,38 +110,35 @@ func _has_a_press(frame: int) -> bool:
 
 func _look(with_variables: bool, is_needed: bool) -> void:
 	var seen := _probes.screen.look()
-	var news := _screen_changes(seen)
+	var note := _screen_changes(seen)
 	var things := _aims.near(_rig.now() - _pressed_at <= VARIABLES_AFTER)
 	var now := {"scenes": _probes.scenes(), "place": PtJsonData.position(_probes.place())}
-	now.merge(
-		{"near": things.map(PtPlaces.path_of), "hovered": PtPlaces.path_of(_probes.hovered())}
-	)
+	now["near"] = things.map(PtPlaces.path_of)
+	now["hovered"] = PtPlaces.path_of(_probes.hovered())
 	for name: String in now:
 		if not _last.has(name) or now[name] != _last[name]:
-			news[name] = now[name]
+			note[name] = now[name]
 	_last = now
-	if news.has("scenes"):
-		news["uids"] = now["scenes"].map(_uid_of)
-	if news.has("hovered") and not PtPointer.is_captured():
-		news["spot"] = _aims.spot_at(PtPointer.position())
-	news.erase("hovered")
-	if _has_pointed and news.has("labels"):
-		news["has_pointed"] = true
+	if note.has("scenes"):
+		note["uids"] = now["scenes"].map(_uid_of)
+	if note.has("hovered") and not PtPointer.is_captured():
+		note["spot"] = _aims.spot_at(PtPointer.position())
+	note.erase("hovered")
+	if _has_pointed and note.has("labels"):
+		note["has_pointed"] = true
 	_has_pointed = _has_pointed and _rig.now() - _pointed_at <= LOOK_FRAMES
-	if news.has("near") or is_needed:
-		news["near"] = things.map(_probes.nodes.describe)
-	news.merge(_what_went(things))
-	if with_variables or news.has("scenes") or news.has("went"):
+	if note.has("near") or is_needed:
+		note["near"] = things.map(_probes.nodes.describe)
+	note.merge(_disappeared(things))
+	if with_variables or note.has("scenes") or note.has("went"):
 		var changes := _variable_changes()
-		if changes or news or is_needed:
-			news["variables"] = changes
+		if changes or note or is_needed:
+			note["variables"] = changes
 	if is_needed:
-		news["picture"] = _largest_picture() if _next >= inputs.size() - LAST_INPUTS else null
-	if news or is_needed:
-		var common := {
-			"kind": "look", "frame": _rig.now(), "fingerprint": _probes.fingerprint(seen)
-		}
-		_notes.append(common.merged(news))
+		note["picture"] = _largest_picture() if _next >= inputs.size() - LAST_INPUTS else null
+	if note or is_needed:
+		var common := {"kind": "look", "frame": _rig.now(), "fingerprint": _probes.fingerprint(seen)}
+		_notes.append(common.merged(note))
 
 
 func _screen_changes(seen: Dictionary) -> Dictionary:
@@ -166,8 +155,8 @@ func _screen_changes(seen: Dictionary) -> Dictionary:
 	return {"words": words, "labels": labels} if words else {}
 
 
-## Those of the nodes that were near at the last look which have gone, while the avatar has not.
-func _what_went(things: Array) -> Dictionary:
+## Notes the nodes that were near the player at the last look and have disappeared since.
+func _disappeared(things: Array) -> Dictionary:
 	var has_gone := func(id: String) -> bool:
 		var node := PtPlaces.node_at(_rig.tree, id)
 		return node == null or not PtScreenText.shows(node)
@@ -201,15 +190,15 @@ static func _uid_of(file: String) -> String:
 	return "" if uid == ResourceUID.INVALID_ID else ResourceUID.id_to_text(uid)
 
 
-## The game's own handlers come after this one, so it sees the game as the press found it.
-func _hear(event: InputEvent) -> void:
+## Notes a press or release. It runs before the game's handlers, so the game has not reacted yet.
+func _on_window_input(event: InputEvent) -> void:
 	var key := PtHands.key_of(event)
-	# A game may make events of its own, and a person's are for the panel while it asks something.
-	var is_theirs := purpose == "person" and not _rig.tree.root.gui_disable_input
-	var is_ours := is_theirs or event.has_meta(PtHands.MARK)
+	# The game's own events do not count, nor a person's while the panel is asking something.
+	var is_from_the_person := purpose == "person" and not _rig.tree.root.gui_disable_input
+	var is_played := is_from_the_person or event.has_meta(PtHands.MARK)
 	_has_pointed = event is InputEventMouseMotion and not PtPointer.is_captured()
 	_pointed_at = _rig.now()
-	if key.is_empty() or event.is_echo() or not is_ours:
+	if key.is_empty() or event.is_echo() or not is_played:
 		return
 	var is_down := PtHands.is_down(event)
 	if event is InputEventJoypadMotion:
@@ -236,10 +225,10 @@ func _note_press(event: InputEvent, key: String, is_down: bool) -> void:
 	var focus := _probes.focused()
 	if event is InputEventMouseButton or event is InputEventScreenTouch:
 		if not PtPointer.is_captured():
-			note["spot"] = _aims.spot_at(event.position, null if is_down else _carried)
+			note["spot"] = _aims.spot_at(event.position, null if is_down else _dragged)
 			var id: String = note["spot"].get("node", {}).get("id", "")
 			var pressed := PtPlaces.node_at(_rig.tree, id)
-			_carried = null if pressed is Slider or pressed is BaseButton else pressed
+			_dragged = null if pressed is Slider or pressed is BaseButton else pressed
 	elif is_down and (focus is LineEdit or focus is TextEdit):
 		note["focus"] = _probes.nodes.describe(focus)
 		note["secret"] = PtSecrets.variable_for(focus) if focus.get("secret") == true else ""

@@ -1,8 +1,8 @@
 extends RefCounted
-## Keeps the size of a dialog that pops up in the centre with no screen.
+## Restores the size of a centred dialog in a headless run.
 ##
 ## The engine shrinks a Window that pops up to fit the screen, and a headless screen has no size.
-## Its buttons would then not be where a player clicked them.
+## The dialog's buttons would then not be where a player clicked them.
 
 const PtNotes := preload("../core/notes.gd")
 
@@ -12,11 +12,11 @@ var _sizes: Dictionary[int, Vector2i] = {}
 func watch(window: Window) -> void:
 	if DisplayServer.get_name() == "headless" and not window.has_meta(&"playtest_dialog"):
 		window.set_meta(&"playtest_dialog", true)
-		window.about_to_popup.connect(_note.bind(window))
+		window.about_to_popup.connect(_remember_size.bind(window))
 		window.visibility_changed.connect(_restore.bind(window))
 
 
-func _note(window: Window) -> void:
+func _remember_size(window: Window) -> void:
 	_sizes[window.get_instance_id()] = window.size
 
 
@@ -27,6 +27,4 @@ func _restore(window: Window) -> void:
 	var off_centre := Vector2(window.position) + size / 2.0 - room.get_center()
 	if window.size != size and off_centre.length() < 2.0:
 		window.size = size
-		PtNotes.tell(
-			"stand_in", "A dialog in the centre keeps the size that it would have on a screen."
-		)
+		PtNotes.tell("stand_in", "A dialog in the centre keeps the size that it would have on a screen.")

@@ -1,12 +1,12 @@
 extends ResourceFormatLoader
-## Holds the end of a frame until the threaded loads that it asked for are done.
+## Delays the end of a frame until the threaded loads that were requested in it are done.
 ##
 ## Requests cannot be listed, but every loader is asked about a path when its load starts. The
-## launcher leaves the engine one thread for background tasks, so once an empty task has had its
-## turn, the loads that were queued before it have started. This loader itself loads nothing.
+## launcher leaves the engine one thread for background tasks, so once an empty task has run, the
+## loads that were queued before it have started. This loader itself loads nothing.
 
-const PATIENCE_MSEC := 10_000
-## The bits of an instance id above these count the objects ever made.
+const TIMEOUT_MSEC := 10_000
+## The bits of an instance id above these count the objects that have ever been created.
 const SLOT_BITS := 24
 
 var _objects_made := 0
@@ -24,13 +24,13 @@ func _recognize_path(path: String, _type: StringName) -> bool:
 
 
 func finish() -> void:
-	# A load that outlasted our patience is left to end by itself.
+	# A load that has timed out is left to finish by itself.
 	if _task != -1 and not _await_task(0):
 		return
-	# A request makes an object, so a frame that made none needs no wait.
+	# A request creates an object, so a frame that created none need not wait.
 	if not _were_objects_made():
 		return
-	var deadline := Time.get_ticks_msec() + PATIENCE_MSEC
+	var deadline := Time.get_ticks_msec() + TIMEOUT_MSEC
 	_task = WorkerThreadPool.add_task(OS.get_process_id)
 	if not _await_task(deadline):
 		return

@@ -1,18 +1,18 @@
 extends RefCounted
-## Tells on-screen notifiers and enablers when they are in view, in place of the renderer.
+## Triggers on-screen notifiers and enablers, in place of the renderer.
 ##
-## Those in view or near it are checked on every frame, and those far from it take turns.
+## Notifiers in or near the view are checked on every frame, and distant ones a few at a time.
 
-enum PtPlace { FAR, NEAR, IN_VIEW }
+enum PtRange { FAR, NEAR, IN_VIEW }
 
 const PtNotes := preload("../core/notes.gd")
 const PtRoundRobin := preload("round_robin.gd")
 
-const FAR_ONES_PER_FRAME := 32
-## In 3D, near is within this share of the distance from the camera. In 2D it is half a screen.
+const FAR_NOTIFIERS_PER_FRAME := 32
+## In 3D, "near" is within this fraction of the distance to the camera. In 2D it is half a screen.
 const NEAR_SLOPE := 0.25
 const ON_SCREEN := &"playtest_on_screen"
-const ANSWER := """extends %s
+const OVERRIDE_SOURCE := """extends %s
 @warning_ignore("native_method_override")
 func is_on_screen() -> bool:
 	return get_meta(&"%s", false)
@@ -22,7 +22,7 @@ const ENABLED_MODES: Array[Node.ProcessMode] = [
 ]
 
 
-## One notifier's stay in the tree.
+## A notifier, for as long as it is in the tree.
 class PtWatched:
 	var node: Node
 	var in_view := false
@@ -37,35 +37,34 @@ var _near := []
 var _far := PtRoundRobin.new()
 var _viewports: Array[SubViewport] = []
 var _frusta: Dictionary[Camera3D, Array] = {}
-var _answers: Dictionary[String, GDScript] = {}
+var _overrides: Dictionary[String, GDScript] = {}
 var _is_asked: bool
 
 
-## [param is_asked] says that the game calls is_on_screen().
+## [param is_asked] says whether the game calls is_on_screen().
 func _init(is_asked: bool) -> void:
 	_is_asked = is_asked
 
 
 func watch(node: Node) -> void:
-	PtNotes.tell(
-		"stand_in", "On-screen notifiers and enablers follow the camera without frames being drawn."
-	)
+	var note := "On-screen notifiers and enablers follow the camera without frames being drawn."
+	PtNotes.tell("stand_in", note)
 	var watched := PtWatched.new()
 	watched.node = node
 	node.tree_exiting.connect(watched.leave, CONNECT_ONE_SHOT)
 	_near.append(watched)
 	_take_from_renderer(watched)
 	if _is_asked:
-		_answer_for(node)
+		_override_is_on_screen(node)
 
 
-## A split screen shows one world in several viewports.
+## Adds a viewport in which notifiers may be seen, since a split screen shows one world in several.
 func watch_viewport(viewport: SubViewport) -> void:
 	_viewports.append(viewport)
 	viewport.tree_exiting.connect(func() -> void: _viewports.erase(viewport), CONNECT_ONE_SHOT)
 
 
-## Call it before a real draw.
+## Keeps a real draw from triggering the notifiers too. Call it before each draw.
 func keep_from_renderer() -> void:
 	for watched: PtWatched in _near + _far.all():
 		if not watched.gone:
@@ -74,17 +73,17 @@ func keep_from_renderer() -> void:
 
 func check() -> void:
 	_frusta.clear()
-	var due := _near + _far.take(FAR_ONES_PER_FRAME)
+	var due := _near + _far.take(FAR_NOTIFIERS_PER_FRAME)
 	_near = []
 	for watched: PtWatched in due:
 		if watched.gone:
 			continue
-		var place := _place(watched)
-		if place == PtPlace.FAR:
+		var nearest := _range_of(watched)
+		if nearest == PtRange.FAR:
 			_far.add(watched)
 		else:
 			_near.append(watched)
-		if watched.in_view != (place == PtPlace.IN_VIEW):
+		if watched.in_view != (nearest == PtRange.IN_VIEW):
 			_change(watched)
 
 
@@ -102,35 +101,35 @@ func _change(watched: PtWatched) -> void:
 		target.process_mode = enabled if watched.in_view else Node.PROCESS_MODE_DISABLED
 
 
-func _place(watched: PtWatched) -> PtPlace:
+func _range_of(watched: PtWatched) -> PtRange:
 	var node := watched.node
-	var flat := node is VisibleOnScreenNotifier2D
-	if flat and node.rect != watched.rect:
+	var is_2d := node is VisibleOnScreenNotifier2D
+	if is_2d and node.rect != watched.rect:
 		_take_from_renderer(watched)
 	if not node.is_visible_in_tree():
-		return PtPlace.FAR
+		return PtRange.FAR
 	var own := node.get_viewport()
-	var place := _place_2d(node, own, node.get_canvas_transform()) if flat else _place_3d(node, own)
+	var nearest := _range_2d(node, own, node.get_canvas_transform()) if is_2d else _range_3d(node, own)
 	for other: SubViewport in _viewports:
-		if flat and other.find_world_2d().canvas == node.get_canvas():
-			place = maxi(place, _place_2d(node, other, other.canvas_transform)) as PtPlace
-		elif not flat and other.find_world_3d() == node.get_world_3d():
-			place = maxi(place, _place_3d(node, other)) as PtPlace
-	return place
+		if is_2d and other.find_world_2d().canvas == node.get_canvas():
+			nearest = maxi(nearest, _range_2d(node, other, other.canvas_transform)) as PtRange
+		elif not is_2d and other.find_world_3d() == node.get_world_3d():
+			nearest = maxi(nearest, _range_3d(node, other)) as PtRange
+	return nearest
 
 
-func _place_2d(node: VisibleOnScreenNotifier2D, viewport: Viewport, view: Transform2D) -> PtPlace:
+func _range_2d(node: VisibleOnScreenNotifier2D, viewport: Viewport, view: Transform2D) -> PtRange:
 	var screen := viewport.get_visible_rect()
 	var area := view * node.global_transform * node.rect
 	if screen.intersects(area, true):
-		return PtPlace.IN_VIEW
-	return PtPlace.NEAR if screen.grow(screen.size.x / 2.0).intersects(area, true) else PtPlace.FAR
+		return PtRange.IN_VIEW
+	return PtRange.NEAR if screen.grow(screen.size.x / 2.0).intersects(area, true) else PtRange.FAR
 
 
-func _place_3d(node: VisibleOnScreenNotifier3D, viewport: Viewport) -> PtPlace:
+func _range_3d(node: VisibleOnScreenNotifier3D, viewport: Viewport) -> PtRange:
 	var camera := viewport.get_camera_3d()
 	if camera == null or camera.cull_mask & node.layers == 0:
-		return PtPlace.FAR
+		return PtRange.FAR
 	if not _frusta.has(camera):
 		_frusta[camera] = camera.get_frustum()
 	var box := node.global_transform * node.aabb
@@ -138,12 +137,12 @@ func _place_3d(node: VisibleOnScreenNotifier3D, viewport: Viewport) -> PtPlace:
 	for plane: Plane in _frusta[camera]:
 		outside = maxf(outside, plane.distance_to(box.get_support(-plane.normal)))
 	if outside <= 0.0:
-		return PtPlace.IN_VIEW
+		return PtRange.IN_VIEW
 	var distance := camera.global_position.distance_to(box.get_center())
-	return PtPlace.NEAR if outside < distance * NEAR_SLOPE else PtPlace.FAR
+	return PtRange.NEAR if outside < distance * NEAR_SLOPE else PtRange.FAR
 
 
-## Otherwise a screenshot would set it off as well. Setting a 2D one's rect hands it back.
+## Detaches a notifier from the renderer. Setting a 2D notifier's rect attaches it again.
 func _take_from_renderer(watched: PtWatched) -> void:
 	var node := watched.node
 	if node is VisibleOnScreenNotifier2D:
@@ -155,8 +154,8 @@ func _take_from_renderer(watched: PtWatched) -> void:
 		RenderingServer.visibility_notifier_set_callbacks(node.get_base(), Callable(), Callable())
 
 
-## Only the renderer can set the engine's own flag, so a script answers calls made by name.
-func _answer_for(node: Node) -> void:
+## Attaches a script that overrides is_on_screen(), since only the renderer can set the real flag.
+func _override_is_on_screen(node: Node) -> void:
 	var text := "is_on_screen() is answered for calls such as $Notifier.is_on_screen(). It stays "
 	text += "false through a variable typed as a notifier, and on a notifier with a script of its own."
 	PtNotes.tell("stand_in", text)
@@ -164,8 +163,8 @@ func _answer_for(node: Node) -> void:
 	if node.get_script() != null:
 		return
 	var kind := node.get_class()
-	if not _answers.has(kind):
-		_answers[kind] = GDScript.new()
-		_answers[kind].source_code = ANSWER % [kind, ON_SCREEN]
-		_answers[kind].reload()
-	node.set_script(_answers[kind])
+	if not _overrides.has(kind):
+		_overrides[kind] = GDScript.new()
+		_overrides[kind].source_code = OVERRIDE_SOURCE % [kind, ON_SCREEN]
+		_overrides[kind].reload()
+	node.set_script(_overrides[kind])

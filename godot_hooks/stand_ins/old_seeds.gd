@@ -1,6 +1,6 @@
 extends RefCounted
-## Seeds random numbers as they were when older recordings and walkthroughs were made: once more
-## after a node's start-up, and for each generator that is found in a variable.
+## Seeds random numbers in the way that older recordings and walkthroughs depend on: once more after
+## a node's start-up, and for each generator that is found in a variable.
 
 const PtDice := preload("calls/dice.gd")
 const PtRoundRobin := preload("round_robin.gd")
@@ -27,7 +27,7 @@ func _init(tree: SceneTree) -> void:
 	tree.process_frame.connect(_on_process_frame)
 
 
-## Takes a scripted node that has just entered the tree.
+## Seeds the generators of a scripted node that has just entered the tree.
 func watch(node: Node) -> void:
 	var script: Script = node.get_script()
 	if not _members.has(script):
@@ -35,9 +35,9 @@ func watch(node: Node) -> void:
 		_seed_static_generators()
 	if _members[script].is_empty() and not _randomizes[script]:
 		return
-	_settle(node)
+	_reseed_after_start_up(node)
 	if not node.is_node_ready():
-		node.ready.connect(_settle.bind(node), CONNECT_ONE_SHOT)
+		node.ready.connect(_reseed_after_start_up.bind(node), CONNECT_ONE_SHOT)
 		if not _members[script].is_empty():
 			_holders.add(node.get_instance_id())
 
@@ -51,7 +51,7 @@ func _on_process_frame() -> void:
 
 
 ## Undoes a randomize() in the node's start-up before the next node draws a number.
-func _settle(node: Node) -> void:
+func _reseed_after_start_up(node: Node) -> void:
 	if _randomizes.get(node.get_script(), false):
 		_randomized += 1
 		PtDice.reseed(PtDice.PtMoment.AFTER_RANDOMIZE, _randomized)
@@ -64,7 +64,7 @@ func _seed_members(holder: Object) -> void:
 			_seeded += 1
 
 
-## An adapter can make a class load sooner, so these seeds depend on no count or frame.
+## Seeds by path and name, not by count or frame, because an adapter can make a class load sooner.
 func _seed_static_generators() -> void:
 	for path: String in _unloaded_classes.filter(ResourceLoader.has_cached):
 		_unloaded_classes.erase(path)

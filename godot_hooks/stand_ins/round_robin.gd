@@ -1,5 +1,5 @@
 extends RefCounted
-## A queue of things that are looked at a few per frame, so that many cost no more than a few.
+## A queue whose items are checked a few per frame, so that many items cost no more than a few.
 
 var _waiting := []
 var _first := 0
@@ -9,7 +9,7 @@ func add(item: Variant) -> void:
 	_waiting.append(item)
 
 
-## Removes and returns those that have waited longest.
+## Removes and returns the items that have waited longest.
 func take(count: int) -> Array:
 	var taken := _waiting.slice(_first, _first + count)
 	_first += taken.size()

@@ -1,6 +1,6 @@
 extends Node
-## Seeds the global random numbers afresh on every frame, so that those which the engine or an
-## adapter draws never change the game's.
+## Reseeds the global random numbers on every frame, so that the numbers which the engine or an
+## adapter draws never change those that the game gets.
 
 const PtDice := preload("calls/dice.gd")
 
@@ -11,7 +11,7 @@ func _init(tree: SceneTree) -> void:
 	tree.process_frame.connect(_on_process_frame)
 
 
-## Runs after the bot has looked at the game.
+## Runs last in the frame, after the bot has observed the game.
 func _process(_delta: float) -> void:
 	PtDice.reseed(PtDice.PtMoment.AFTER_BOT, PtDice.frame())
 

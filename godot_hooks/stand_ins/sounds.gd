@@ -1,31 +1,31 @@
 extends RefCounted
-## Ends each sound after its length in frames.
+## Ends each sound after its length in game time.
 ##
-## The mixer runs on the wall clock, so by itself it would end a sound late in a fast run, and early
-## in one that waits for the bot. Where nobody can listen it is stopped altogether.
+## The mixer runs in real time, so by itself it would end a sound late in a fast run, and early in a
+## run that waits for the bot. With no audio device, the mixer is stopped altogether.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtRoundRobin := preload("round_robin.gd")
 
-## No signal tells of play(), so silent players are asked in turn.
-const IDLE_ONES_PER_FRAME := 128
-## In seconds.
+## No signal reports play(), so this many silent players are polled on each frame.
+const IDLE_PLAYERS_PER_FRAME := 128
+## The rounding error that is allowed in a sound's position, in seconds.
 const ROUNDING := 1.0 / 6000.0
-## The mixer refuses a speed of zero. At this one it never gets to the next sample.
+## The mixer refuses a speed of zero. At this speed it never reaches the next sample.
 const STANDSTILL := 1e-9
 ## The mixer reads a little ahead, so the position where a sound starts is rounded down to this.
 const START_STEP := 0.05
 const COMPRESSED: Array[String] = ["AudioStreamPlaybackMP3", "AudioStreamPlaybackOggVorbis"]
-## One frame of such a sound is squeezed into so many samples, and thrown away.
+## To advance a compressed sound, one frame of it is mixed into this many samples and discarded.
 const MIXED_SAMPLES := 16
 
 
-## What one player is playing.
+## The sound that one audio player is playing.
 class PtPlaying:
 	var playback_id := 0
 	var frames := 0
-	## The last frame on which it had not been stopped.
+	## The last engine frame on which the sound was playing.
 	var seen := 0
 	var position := 0.0
 	var length := 0.0
@@ -34,7 +34,7 @@ class PtPlaying:
 	var earlier: Array[float] = []
 
 
-## Players, by instance id.
+## The instance ids of all audio players.
 var _known: Dictionary[int, bool] = {}
 var _busy := []
 var _idle := PtRoundRobin.new()
@@ -44,10 +44,10 @@ var _speed := 1.0
 var _keeps_positions: bool
 
 
-## Seeking is slow, so positions are kept only for a game that reads them.
+## Seeking is slow, so playback positions are updated only for a game that reads them.
 func _init(keeps_positions: bool) -> void:
 	_keeps_positions = keeps_positions and _silent
-	_hold_mixer()
+	_stop_mixer()
 
 
 func watch(player: Node) -> void:
@@ -56,10 +56,10 @@ func watch(player: Node) -> void:
 		_busy.append(player.get_instance_id())
 
 
-## Lets one frame of every sound pass.
+## Advances every sound by one frame.
 func advance() -> void:
-	_hold_mixer()
-	var due := _busy + _idle.take(IDLE_ONES_PER_FRAME)
+	_stop_mixer()
+	var due := _busy + _idle.take(IDLE_PLAYERS_PER_FRAME)
 	_busy = []
 	for id: int in due:
 		var player: Node = instance_from_id(id)
@@ -74,7 +74,7 @@ func advance() -> void:
 
 
 func _advance_player(player: Node, id: int) -> void:
-	var sound := _follow(player, id)
+	var sound := _sound_of(player, id)
 	sound.seen = Engine.get_process_frames()
 	if sound.length <= 0.0 or player.stream_paused or not player.can_process():
 		return
@@ -85,7 +85,7 @@ func _advance_player(player: Node, id: int) -> void:
 		_keep_position(player, sound, step)
 	if sound.loops:
 		return
-	# The engine's own check for the end is switched off, once a positional sound has started.
+	# This turns off the engine's own check for the end. A positional sound needs a frame to start.
 	player.set_process_internal(false)
 	if sound.frames > 1:
 		player.set_physics_process_internal(false)
@@ -104,13 +104,13 @@ func _keep_position(player: Node, sound: PtPlaying, step: float) -> void:
 	if sound.frames == 1 or not playback.get_class() in COMPRESSED:
 		playback.seek(fmod(sound.position, sound.length))
 	elif sound.loops or sound.position < sound.length - START_STEP:
-		# Each seek would decode a long stretch afresh. Mixing past the end would stop it early.
+		# Mixing is faster than seeking, which decodes a long stretch. Mixing past the end would stop it.
 		var mixed := AudioServer.playback_speed_scale * MIXED_SAMPLES / AudioServer.get_mix_rate()
 		playback.mix_audio(step / mixed, MIXED_SAMPLES)
 	AudioServer.unlock()
 
 
-## Whether one of the overlapped sounds ended.
+## Advances the overlapped sounds, and returns whether one of them ended.
 func _advance_earlier(sound: PtPlaying, step: float) -> bool:
 	var before := sound.earlier.size()
 	for index: int in range(before - 1, -1, -1):
@@ -120,7 +120,7 @@ func _advance_earlier(sound: PtPlaying, step: float) -> bool:
 	return sound.earlier.size() < before
 
 
-func _follow(player: Node, id: int) -> PtPlaying:
+func _sound_of(player: Node, id: int) -> PtPlaying:
 	var playback_id: int = player.get_stream_playback().get_instance_id()
 	var last: PtPlaying = _playing.get(id)
 	if last != null and last.playback_id == playback_id:
@@ -160,7 +160,7 @@ func _parts(stream: AudioStream) -> Array:
 	return []
 
 
-func _hold_mixer() -> void:
+func _stop_mixer() -> void:
 	if AudioServer.playback_speed_scale > STANDSTILL * 2.0:
 		_speed = AudioServer.playback_speed_scale
 		if _silent:

@@ -1,24 +1,25 @@
 extends Node
-## Does what the engine would do on a screen at real speed, counted in frames.
+## Runs the stand-ins, which do in game time what the engine would do on a screen at real speed.
 ##
-## Each part looks only at the nodes of its own kind, which it is handed as they enter the tree,
-## so the size of the rest of the game costs nothing per frame.
+## Each stand-in is handed the nodes of its own kind as they enter the tree, so the size of the rest
+## of the game costs nothing per frame.
 
 const PtDialogs := preload("dialogs.gd")
 const PtDrawing := preload("drawing.gd")
-const PtFilms := preload("films.gd")
 const PtLoads := preload("loads.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtNotifiers := preload("notifiers.gd")
 const PtPointer := preload("calls/pointer.gd")
 const PtSeeds := preload("seeds.gd")
 const PtSounds := preload("sounds.gd")
+const PtVideos := preload("videos.gd")
 
+## The highest process priority. A node that has it runs after all others.
 const LAST := 2147483647
 
 var _old_seeds: RefCounted
 var _sounds: PtSounds
-var _films := PtFilms.new()
+var _videos := PtVideos.new()
 var _notifiers: PtNotifiers
 var _drawing: PtDrawing
 var _dialogs := PtDialogs.new()
@@ -30,7 +31,7 @@ var _has_notifiers := false
 func _init(tree: SceneTree, config: Dictionary) -> void:
 	name = "StandIns"
 	process_mode = PROCESS_MODE_ALWAYS
-	# After the game, as drawing is, and before the bot looks.
+	# The stand-ins run after the game, as drawing does, and before the bot observes.
 	process_priority = LAST - 1
 	if not config.get("stand_ins", true):
 		process_mode = PROCESS_MODE_DISABLED
@@ -39,10 +40,8 @@ func _init(tree: SceneTree, config: Dictionary) -> void:
 	var seeds := PtSeeds.new(tree)
 	seeds.process_priority = LAST
 	add_child(seeds)
-	PtNotes.tell(
-		"stand_in",
-		"The global random numbers are seeded on every frame, unless the game seeds them."
-	)
+	var note := "The global random numbers are seeded on every frame, unless the game seeds them."
+	PtNotes.tell("stand_in", note)
 	if config["old_dice"]:
 		_old_seeds = tree.load_quietly("stand_ins/old_seeds.gd").new(tree)
 	tree.root.window_input.connect(PtPointer.follow)
@@ -53,9 +52,7 @@ func _init(tree: SceneTree, config: Dictionary) -> void:
 		_loads = PtLoads.new()
 		ResourceLoader.add_resource_format_loader(_loads, true)
 		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(_loads))
-		PtNotes.tell(
-			"stand_in", "A frame that asks for a threaded load is held until the load is done."
-		)
+		PtNotes.tell("stand_in", "A frame that asks for a threaded load is held until the load is done.")
 	if "frame_pre_draw" not in mentions:
 		RenderingServer.frame_pre_draw.connect(_notifiers.keep_from_renderer)
 	tree.node_added.connect(_on_node_added)
@@ -66,7 +63,7 @@ func _process(_delta: float) -> void:
 		_sounds.advance()
 	if _has_notifiers:
 		_notifiers.check()
-	_films.advance()
+	_videos.advance()
 	_drawing.announce()
 	if _loads != null:
 		_loads.finish()
@@ -80,7 +77,7 @@ func _on_node_added(node: Node) -> void:
 		_notifiers.watch(node)
 		_has_notifiers = true
 	elif node is VideoStreamPlayer:
-		_films.watch(node)
+		_videos.watch(node)
 	elif node is SubViewport:
 		_notifiers.watch_viewport(node)
 	elif node is Window:

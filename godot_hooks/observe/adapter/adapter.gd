@@ -1,5 +1,5 @@
-extends "shapes.gd"
-## The game's adapter, with every answer checked. A wrong one is recorded and taken as no answer.
+extends "answer_checker.gd"
+## Calls the game's adapter and checks every answer. A wrong one is recorded and treated as none.
 
 ## Each method that the hooks call, and how many arguments it gets.
 const METHODS: Dictionary[String, int] = {
@@ -36,19 +36,8 @@ const MOVEMENTS: Array[String] = [
 	"top_down", "four_way", "grid", "side", "camera", "world", "first_person", "click"
 ]
 const ROLES: Array[String] = [
-	"left",
-	"right",
-	"up",
-	"down",
-	"jump",
-	"run",
-	"click",
-	"turn_left",
-	"turn_right",
-	"interact",
-	"attack",
-	"advance",
-	"cancel",
+	"left", "right", "up", "down", "jump", "run", "click", "turn_left", "turn_right",
+	"interact", "attack", "advance", "cancel"
 ]
 
 var script_node: Node
@@ -59,12 +48,12 @@ var _folder: String
 var _methods: Dictionary[String, bool] = {}
 
 
-## Until this is called, and with no file, it has no answers.
+## Loads the adapter's script as a child of [param parent]. An empty [param file] means no adapter.
 func load_from(file: String, parent: Node) -> void:
 	if file.is_empty():
 		return
 	_folder = file.get_base_dir()
-	# A project may make any warning an error, but that is meant for its own scripts.
+	# A project may turn warnings into errors, but that setting is meant for the game's own scripts.
 	var warned: bool = Engine.get_main_loop().call("set_warnings", false)
 	var script: GDScript = load(file)
 	Engine.get_main_loop().call("set_warnings", warned)
@@ -79,7 +68,7 @@ func load_from(file: String, parent: Node) -> void:
 		parent.add_child(script_node)
 
 
-## From now on it answers as if it had no other methods.
+## Ignores all other methods of the adapter from now on.
 func keep_only(methods: Array[String]) -> void:
 	for method: String in _methods.keys():
 		if not method in methods:
@@ -90,7 +79,7 @@ func has(method: String) -> bool:
 	return _methods.has(method) or fallbacks.has(method)
 
 
-## The answer as it is, or null without such a method.
+## Returns a method's answer unchecked, or null if there is no such method.
 func ask(method: String, arguments: Array = []) -> Variant:
 	if _methods.has(method):
 		return script_node.callv(method, arguments)
@@ -142,7 +131,7 @@ func mode() -> String:
 	return answer if one_of("mode() returned", answer, MODES) else ""
 
 
-## Stands for the goals, cheaply: it changes when another node or button is wanted.
+## Returns a cheap summary of the goals, which changes when they name another node or button.
 func wanted() -> Array:
 	var marks := []
 	for goal: Variant in list("goals"):
@@ -155,7 +144,7 @@ func wanted() -> Array:
 	return marks
 
 
-## {"speaker", "text"}, or {} when nobody is speaking.
+## Returns {"speaker", "text"}, or {} when nobody is speaking.
 func dialogue() -> Dictionary:
 	var given := table("dialogue")
 	var said := {}
@@ -164,7 +153,7 @@ func dialogue() -> Dictionary:
 	return said
 
 
-## {"options": [text], "cursor": index}, or {} when no menu is drawn.
+## Returns {"options": [text], "cursor": index}, or {} when no menu is drawn.
 func menu() -> Dictionary:
 	var given := table("menu")
 	if given.is_empty():
@@ -192,7 +181,7 @@ func settings() -> Dictionary:
 	return given
 
 
-## An object with run(rig, action) for each of the game's own skills.
+## Returns an object with run(rig, action) for each of the game's own skills.
 func skills() -> Dictionary:
 	var made := {}
 	var given := table("skills")
@@ -208,7 +197,7 @@ func skills() -> Dictionary:
 	return made
 
 
-## Any method may return null, for no answer.
+## Records an answer of the wrong type. Null is always allowed, and means no answer.
 func _refuse(method: String, answer: Variant, expected: String) -> void:
 	if answer != null:
 		var found := PtJsonData.type_of(answer)

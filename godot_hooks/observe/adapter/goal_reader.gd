@@ -1,5 +1,5 @@
 extends RefCounted
-## Turns the adapter's goals, things and routines into what Python reads.
+## Converts the adapter's goals(), things() and routines() to the data that Python reads.
 
 const PtAdapter := preload("adapter.gd")
 const PtJsonData := preload("../../core/json_data.gd")
@@ -26,14 +26,14 @@ var _described: PtTargets
 var _nearest: Callable
 
 
-## [param nearest] takes targets and a reach, and gives the nearest by the way there, or null.
+## [param nearest] takes targets and a reach, and returns the one with the shortest route, or null.
 func _init(adapter: PtAdapter, targets: PtTargets, nearest: Callable) -> void:
 	_adapter = adapter
 	_described = targets
 	_nearest = nearest
 
 
-## With [param can_walk], each goal's first target is the nearest by the way there.
+## Returns the goals. With [param can_walk], a goal's first target has the shortest route.
 func goals(can_walk: bool) -> Array[Dictionary]:
 	var found: Array[Dictionary] = []
 	var given: Array = _adapter.list("goals")
@@ -63,7 +63,7 @@ func things() -> Array[Dictionary]:
 	return found
 
 
-## Each routine's steps by its name, or by "equip:item" where they differ from item to item.
+## Returns each routine's steps by its name, or by "equip:item" where they differ between items.
 func routines() -> Dictionary:
 	var found := {}
 	var given: Dictionary = _adapter.table("routines")
@@ -94,7 +94,7 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 	if given.get("with") is Dictionary:
 		goal["options"].merge(PtJsonData.data(given["with"]))
 	var subject: Variant = given[kind]
-	# A TouchScreenButton, or a button that is drawn in the world, is a thing to click on.
+	# A TouchScreenButton, or a button that is drawn in the world, is an object to click on.
 	if kind == "choose" and is_instance_valid(subject) and (subject is Node2D or subject is Node3D):
 		kind = "use"
 	elif kind == "use" and _is_on_a_menu(subject) and not given.keys().any(GESTURES.has):
@@ -114,7 +114,7 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 	return goal
 
 
-## The value of one key of a goal or a thing. One that this does not know is left as it is.
+## Checks and returns the value of one key of a goal or an object. Other keys are left unchanged.
 func _checked(place: String, key: String, value: Variant) -> Variant:
 	match key:
 		"label", "name", "area", "to", "hand", "verb", "do":
@@ -134,13 +134,13 @@ func _checked(place: String, key: String, value: Variant) -> Variant:
 	return value
 
 
-## There is no walking to such a button, whatever the goal calls it.
+## Returns whether the subject is a button on a CanvasLayer, which the player cannot walk to.
 func _is_on_a_menu(subject: Variant) -> bool:
 	var is_a_button: bool = is_instance_valid(subject) and subject is BaseButton
 	return is_a_button and subject.is_inside_tree() and subject.get_canvas_layer_node() != null
 
 
-## The id of the nearest of these nodes, or the words on a button.
+## Returns the id of the nearest of the given nodes, or the given text of a button.
 func _dragged(place: String, given: Variant) -> String:
 	if typeof(given) in [TYPE_STRING, TYPE_STRING_NAME]:
 		return given
@@ -154,9 +154,7 @@ func _targets(place: String, subject: Variant) -> Array[Dictionary]:
 		var target := _target(place, entry)
 		if not target.is_empty():
 			targets.append(target)
-	targets.sort_custom(
-		func(a: Dictionary, b: Dictionary) -> bool: return a["distance"] < b["distance"]
-	)
+	targets.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.distance < b.distance)
 	return targets.slice(0, MOST_SEARCHED_FOR)
 
 
@@ -207,7 +205,7 @@ func _steps(place: String, given: Variant) -> Array[Array]:
 	return steps
 
 
-## Which one of the kinds this Dictionary has as a key.
+## Returns the one of [param kinds] that is a key of this Dictionary, or "" after a mistake.
 func _kind(place: String, given: Variant, kinds: Array[String]) -> String:
 	if typeof(given) != TYPE_DICTIONARY:
 		var problem := '%s is %s, and must be a Dictionary such as {"%s": ...}.'

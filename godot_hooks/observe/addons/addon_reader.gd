@@ -1,22 +1,22 @@
 extends RefCounted
-## What one widely used addon tells of a game. A reader overrides the questions that it can answer.
+## The base of the readers of well-known addons. A reader overrides the methods that it can answer.
 ##
-## It finds the addon by the shape of its nodes, and names none of its classes, so it compiles in
-## a game that lacks it.
+## A reader recognises its addon by signals and properties, and names none of the addon's classes,
+## so it also compiles in a game without the addon.
 
-## A conversation has moved on.
+## Emitted when a dialogue advances.
 signal stepped
 
 ## The addon's autoload, if the game has it.
 var autoload: Node
 
 
-## Whether this child of the root is the addon's autoload.
+## Returns whether this child of the root is the addon's autoload.
 func is_autoload(_node: Node) -> bool:
 	return false
 
 
-## Whether [method variables] stands for all that this child of the root keeps.
+## Returns whether [method variables] replaces the variables of this child of the root.
 func owns(node: Node) -> bool:
 	return node == autoload
 
@@ -26,27 +26,27 @@ func listen() -> void:
 	pass
 
 
-## The file in lines/ that reads its scripts, or "" for an addon that has none.
+## Returns the file in lines/ that reads the addon's dialogue scripts, or "".
 func lines_script() -> String:
 	return ""
 
 
-## Whether a conversation has begun and not ended, even if nothing of it is on screen.
+## Returns whether a dialogue has begun and not ended, even if nothing of it is on screen.
 func is_talking() -> bool:
 	return false
 
 
-## Whether the addon holds the controls, as in a cutscene.
+## Returns whether the addon has locked the controls, as in a cutscene.
 func is_busy() -> bool:
 	return false
 
 
-## Whether the world takes clicks now, so that no button on screen is a menu.
+## Returns whether the world takes clicks now, in which case no button on screen is part of a menu.
 func is_free() -> bool:
 	return false
 
 
-## A Callable for each method of the adapter that it can answer in the adapter's place.
+## Returns a Callable for each adapter method that the reader can answer in the adapter's place.
 func answers() -> Dictionary:
 	return {}
 
@@ -55,7 +55,7 @@ func is_line(_label: Node) -> bool:
 	return false
 
 
-## Whether these words are its latest line, for an addon that has no label of its own.
+## Returns whether this text is the latest line, for an addon that has no label of its own.
 func is_saying(_text: String) -> bool:
 	return false
 
@@ -64,7 +64,7 @@ func is_speaker(_label: Node) -> bool:
 	return false
 
 
-## Whether it is a part of the form in which the player types an answer.
+## Returns whether a node is part of the form in which the player types an answer.
 func is_question(_node: Node) -> bool:
 	return false
 
@@ -73,17 +73,17 @@ func is_reply(_control: Node) -> bool:
 	return false
 
 
-## The input action that pages this label, or "".
+## Returns the input action that advances the dialogue in this label, or "".
 func key_for(_label: Node) -> String:
 	return ""
 
 
-## The story's state that it keeps, by name. The rest of its autoload's variables are not read.
+## Returns the story state that the addon stores, by name. Its other variables are not read.
 func variables() -> Dictionary:
 	return {}
 
 
-## The autoload whose script, or a base of it, has this class name, or null.
+## Returns the autoload whose script, or a base of its script, has this class name, or null.
 func _autoload_of(type: StringName) -> Node:
 	for node: Node in autoload.get_parent().get_children():
 		if _is_a(node, type):
@@ -98,7 +98,7 @@ func _is_a(object: Object, type: StringName) -> bool:
 	return script != null
 
 
-## The signals' arguments differ from release to release, and none is needed.
+## Connects to a signal of the autoload and drops the arguments, which differ between releases.
 func _on(event: String, listener: Callable) -> void:
 	for found: Dictionary in autoload.get_signal_list():
 		if found["name"] == event:

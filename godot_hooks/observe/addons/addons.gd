@@ -1,11 +1,11 @@
 extends RefCounted
-## Asks every addon's reader at once. See addon_reader.gd for what each question means.
+## Combines the answers of all addon readers. See addon_reader.gd for what each method means.
 
 const PtAddonReader := preload("addon_reader.gd")
 const PtGameTime := preload("../../core/game_time.gd")
 const PtVariables := preload("../variables.gd")
 
-## Counts the steps of all conversations, so that two like lines in a row differ.
+## Counts the steps of all dialogues, so that two equal lines in a row can be told apart.
 var steps := 0
 ## The frame of the latest step.
 var stepped_at := 0
@@ -19,7 +19,7 @@ var _readers: Array[PtAddonReader] = [
 	preload("quest_system.gd").new(),
 	preload("questify.gd").new()
 ]
-## Those whose autoload the game has.
+## The readers whose autoload the game has.
 var _found: Array[PtAddonReader] = []
 
 
@@ -34,7 +34,7 @@ func find(root: Window) -> void:
 			_found.append(reader)
 
 
-## The file in lines/ for the addon whose autoload this is, or "". The node need not be ready.
+## Returns the file in lines/ for this autoload's addon, or "". The node need not be ready.
 func lines_script_for(node: Node) -> String:
 	for reader: PtAddonReader in _readers:
 		if reader.lines_script() and reader.is_autoload(node):
@@ -42,7 +42,6 @@ func lines_script_for(node: Node) -> String:
 	return ""
 
 
-## Whether a reader speaks for this autoload.
 func owns(node: Node) -> bool:
 	return _present().any(func(it: PtAddonReader) -> bool: return it.owns(node))
 
@@ -93,14 +92,14 @@ func key_for(label: Node) -> String:
 	return ""
 
 
-## For each name that the addons' variables begin with, their values by name.
+## Returns the addons' variables by name, grouped by the first part of the name.
 func variables(variables_reader: PtVariables) -> Dictionary:
 	var all := {}
 	for reader: PtAddonReader in _present():
-		var told := reader.variables()
-		for name: String in told:
+		var stored := reader.variables()
+		for name: String in stored:
 			var values: Dictionary = all.get_or_add(name.get_slice(".", 0), {})
-			variables_reader.read_value(told[name], name, values)
+			variables_reader.read_value(stored[name], name, values)
 	return all
 
 

@@ -1,5 +1,5 @@
 extends "addon_reader.gd"
-## Dialogic 2.
+## Reads the dialogue and variables of the Dialogic 2 addon.
 
 const KEY_SETTING := "dialogic/text/input_action"
 
@@ -44,7 +44,7 @@ func key_for(label: Node) -> String:
 	return action if is_line(label) else ""
 
 
-## Newer releases keep them in the subsystem, and older ones in the state of the autoload.
+## Returns the variables. Newer releases store them in a subsystem, and older ones in the autoload.
 func variables() -> Dictionary:
 	var subsystem := autoload.get_node_or_null("VAR")
 	var kept: Variant = subsystem.get("var_storage") if subsystem != null else null

@@ -1,5 +1,5 @@
 extends "addon_reader.gd"
-## Dialogue Manager. It keeps no state of its own: a game's is in its autoloads.
+## Reads the Dialogue Manager addon. It has no story state, which a game keeps in its autoloads.
 
 var _is_talking := false
 

@@ -1,5 +1,5 @@
 extends "addon_reader.gd"
-## Escoria.
+## Reads the player, room, items and globals of the Escoria adventure framework.
 
 const ALL_INPUT := 0
 const DEFAULT_STATE := 0

@@ -1,5 +1,5 @@
 extends "addon_reader.gd"
-## inkgd. A game draws its lines itself, so a line is whatever label shows the story's latest text.
+## Reads the inkgd addon. A game draws ink's lines itself, so any label with the latest text is one.
 
 const PtPlaces := preload("../../core/places.gd")
 
@@ -39,7 +39,7 @@ func variables() -> Dictionary:
 	return {"ink.variables": values, "ink.visits": visits}
 
 
-## Those of the knot that is being told, and of the knots that it will return to.
+## Returns the temporary variables of the current knot, and of the knots that it will return to.
 func _temporaries_of(state: Object) -> Dictionary:
 	var found := {}
 	var flow: Variant = state.get("_current_flow") if state != null else null
@@ -49,7 +49,7 @@ func _temporaries_of(state: Object) -> Dictionary:
 	return found
 
 
-## A list is an object, and its items are the keys of a Dictionary in it.
+## Returns the items of an ink list, which are the keys of a Dictionary inside it, as text.
 func _items_of(list: Object) -> Variant:
 	return str(list.get("_dictionary").keys()) if "_dictionary" in list else null
 

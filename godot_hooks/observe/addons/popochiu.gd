@@ -1,17 +1,12 @@
 extends "addon_reader.gd"
-## Popochiu 2.
+## Reads the player, items, dialogue and state of the Popochiu 2 adventure framework.
 
 const PtVariables := preload("../variables.gd")
 
-## These change with every visit or click, and hold where everybody last stood.
+## These variables are not story state. They change with every visit, click or step.
 const BOOKKEEPING: Array[String] = [
-	"script_name",
-	"scene",
-	"visited_first_time",
-	"visited_times",
-	"characters",
-	"walkable_areas",
-	"regions"
+	"script_name", "scene", "visited_first_time", "visited_times",
+	"characters", "walkable_areas", "regions"
 ]
 
 var _variables := PtVariables.new()
@@ -84,9 +79,7 @@ func variables() -> Dictionary:
 
 
 func _hidden_among(objects: Dictionary) -> Array:
-	return objects.keys().filter(
-		func(it: String) -> bool: return not objects[it].get("visible", true)
-	)
+	return objects.keys().filter(func(it: String) -> bool: return not objects[it].get("visible", true))
 
 
 func _player() -> Variant:

@@ -1,5 +1,5 @@
 extends "addon_reader.gd"
-## quest-system.
+## Reads the quests of the quest-system addon.
 
 
 func is_autoload(node: Node) -> bool:
@@ -22,7 +22,5 @@ func variables() -> Dictionary:
 
 
 func _quest() -> String:
-	var names: Array = autoload.get_active_quests().map(
-		func(quest: Resource) -> String: return quest.quest_name
-	)
-	return ", ".join(names)
+	var name_of := func(quest: Resource) -> String: return quest.quest_name
+	return ", ".join(autoload.get_active_quests().map(name_of))

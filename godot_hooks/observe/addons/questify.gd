@@ -1,5 +1,5 @@
 extends "addon_reader.gd"
-## Questify.
+## Reads the quests of the Questify addon.
 
 
 func is_autoload(node: Node) -> bool:
@@ -22,7 +22,5 @@ func _quest() -> String:
 
 
 func _objectives(quest: Resource) -> String:
-	var texts: Array = quest.get_active_objectives().map(
-		func(objective: Resource) -> String: return objective.description
-	)
-	return ", ".join(texts)
+	var description := func(objective: Resource) -> String: return objective.description
+	return ", ".join(quest.get_active_objectives().map(description))

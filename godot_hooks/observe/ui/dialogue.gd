@@ -1,19 +1,18 @@
 extends RefCounted
 ## Finds the line of dialogue on screen: from the adapter, an addon's label, or a likely label.
 
-## Of two lines on screen, the one with the later role is read.
+## What a label is for. Of two lines on screen, the one with the later role is read.
 enum PtRole { NONE, SPEAKER, REPLY, LINE, ADDON, QUESTION }
 
 const PtAddons := preload("../addons/addons.gd")
 const PtGameTime := preload("../../core/game_time.gd")
-const PtPlaces := preload("../../core/places.gd")
 const PtReplies := preload("replies.gd")
 const PtScreen := preload("screen.gd")
 const PtWorld := preload("../world.gd")
 
-## An addon's conversation that shows nothing for longer may be one that the player walks through.
-const LONGEST_SILENCE := 5 * PtPlaces.FPS
-## Buttons that were there this long before the box are not its replies.
+## An addon's dialogue that shows nothing for longer than this may not be blocking the player.
+const LONGEST_SILENCE := 5 * PtGameTime.FPS
+## Buttons that appeared this long before the dialogue box are not its replies.
 const TOGETHER_FRAMES := 30
 const LONGEST_PROMPT := 30
 const NEAR_LEVELS := 3
@@ -21,6 +20,7 @@ const NEAR_LEVELS := 3
 var addons: PtAddons
 
 var _world: PtWorld
+var _lexicon: PtWorld.PtLexicon
 var _screen: PtScreen
 var _replies: PtReplies
 var _roles: Dictionary[int, PtRole] = {}
@@ -28,26 +28,27 @@ var _learned: Dictionary[String, bool] = {}
 var _idle: Dictionary[int, String] = {}
 var _examined: Dictionary[int, String] = {}
 var _idle_step := -1
-var _unpaged: Variant = null
+var _stuck_line: Variant = null
 var _prose := RegEx.create_from_string("(\\p{L}+\\P{L}+){2}\\p{L}|\\p{Lo}{5}")
 var _prompt := RegEx.create_from_string("^(?i:press|hold|tap) |^\\W?[A-Z]\\W?$|^[\\[(]\\w+[\\])] ")
 
 
 func _init(world: PtWorld, screen: PtScreen) -> void:
 	_world = world
+	_lexicon = world.lexicon
 	_screen = screen
 	_replies = PtReplies.new(screen, world.lexicon)
 	addons = world.addons
 
 
-## Whether a line, or an addon's reply, can be seen.
+## Returns whether a line, or an addon's reply, can be seen.
 func is_on_screen() -> bool:
 	if _world.adapter.has("dialogue"):
 		return not _world.adapter.table("dialogue").is_empty()
 	return line() != null or _screen.controls.keys().any(_is_shown_reply)
 
 
-## Whether an addon is between two lines, as while a box slides in or a portrait changes.
+## Returns whether an addon is between two lines, as while a box slides in or a portrait changes.
 func is_between_lines() -> bool:
 	if _world.adapter.has("dialogue"):
 		return false
@@ -55,7 +56,7 @@ func is_between_lines() -> bool:
 	return addons.is_talking() and recent and addons.steps != _idle_step
 
 
-## {"speaker", "text"}, or {} when nobody is speaking.
+## Returns {"speaker", "text"}, or {} when nobody is speaking.
 func read() -> Dictionary:
 	if _world.adapter.has("dialogue"):
 		return _world.adapter.dialogue()
@@ -68,13 +69,13 @@ func read() -> Dictionary:
 	return said
 
 
-## The label that holds the line, or null.
+## Returns the label that shows the line, or null.
 func line() -> Control:
 	var best: Control = null
 	var best_rank := Vector2i.ZERO
 	for label: Node in _screen.labels if _world.player != null else {}:
 		if _role(label) == PtRole.NONE:
-			_look_for_speech(label)
+			_detect_dialogue(label)
 	for label: Node in _screen.labels:
 		var role := _role(label)
 		if role < PtRole.LINE:
@@ -82,7 +83,7 @@ func line() -> Control:
 		var text := _screen.text_of(label)
 		if text.is_empty() or _idle.get(label.get_instance_id(), "") == text:
 			continue
-		# A label that holds only replies is the line when nothing else is.
+		# A label with only replies has the lowest rank, so that it is the line only if nothing else is.
 		var rank := Vector2i(role, text.length() if _replies.in_label(label).is_empty() else 1)
 		if rank > best_rank and _screen.shows(label) and not _is_prompt(label, text):
 			best = label
@@ -90,7 +91,7 @@ func line() -> Control:
 	return best
 
 
-## Changes for as long as a line is being typed out, and is 0 once all of it shows.
+## Returns a number that changes while a line is being typed out, and is 0 once all of it shows.
 func typed() -> int:
 	var label := line()
 	var count := 0
@@ -100,16 +101,16 @@ func typed() -> int:
 	return count
 
 
-## Replies that are plain labels or parts of one, in the form that replies.gd gives.
+## Returns the replies that are plain labels or parts of one, in the form that replies.gd gives.
 func listed() -> Dictionary:
-	# Rows that take clicks are options already.
+	# Rows that take clicks are left out, because menus.gd already lists them as options.
 	var is_plain := func(row: Node) -> bool: return not _screen.controls.has(row)
 	var list := _replies.of_labels(_shown(PtRole.REPLY).filter(is_plain))
 	if not list.is_empty():
 		return list
 	var said := line()
 	for label: Node in _screen.labels if said != null and not _is_typing(said) else {}:
-		# An addon's links are entries of a glossary.
+		# The links in an addon's line are glossary entries, not replies.
 		list = {} if addons.is_line(label) else _replies.in_label(label)
 		if not list.is_empty() and _screen.shows(label):
 			if _role(label) != PtRole.NONE or _is_beside_a_line(label):
@@ -117,25 +118,22 @@ func listed() -> Dictionary:
 	return {}
 
 
-## The Controls on screen that answer nothing in this conversation: the box, History, a toolbar.
+## Returns the Controls on screen that are not replies: the box itself, History, a toolbar.
 func non_replies() -> Array:
 	if _world.adapter.has("dialogue"):
 		return []
 	var label := line()
 	if label == null and not is_between_lines():
 		return _screen.controls.keys().filter(_is_part_of_the_box)
-	var keys_failed: bool = _unpaged == read()
-	return _screen.controls.keys().filter(
-		func(control: Node) -> bool:
-			if addons.is_reply(control) or addons.is_question(control):
-				return false
-			return (
-				not keys_failed and (_is_part_of_the_box(control) or _is_unrelated(control, label))
-			)
-	)
+	var keys_failed: bool = _stuck_line == read()
+	var is_no_reply := func(control: Node) -> bool:
+		if keys_failed or addons.is_reply(control) or addons.is_question(control):
+			return false
+		return _is_part_of_the_box(control) or _is_unrelated(control, label)
+	return _screen.controls.keys().filter(is_no_reply)
 
 
-## The player walks about with this line on screen, so it waits for nothing.
+## Ignores the lines on screen from now on, because the player can walk while they show.
 func mark_as_idle() -> void:
 	_idle_step = addons.steps
 	var label := line()
@@ -144,12 +142,12 @@ func mark_as_idle() -> void:
 		label = line()
 
 
-## No key pages this line, so any button may be what it waits for.
-func mark_as_unpaged() -> void:
-	_unpaged = read()
+## Notes that no key advances this line, so that any button may be a reply to it.
+func mark_as_stuck() -> void:
+	_stuck_line = read()
 
 
-## This label holds lines, whatever it is called. Returns whether that is news.
+## Treats a label as one that shows lines, whatever its name. Returns false if it already was.
 func learn(label: Node) -> bool:
 	if _learned.has(_key(label)):
 		return false
@@ -158,7 +156,7 @@ func learn(label: Node) -> bool:
 	return true
 
 
-## Whether a text has several words, unlike a clock or a score.
+## Returns whether a text has several words, unlike a clock or a score.
 func is_prose(text: String) -> bool:
 	return _prose.search(text) != null
 
@@ -167,38 +165,35 @@ func _is_shown_reply(control: Node) -> bool:
 	return addons.is_reply(control) and _screen.shows(control)
 
 
-## A box that takes clicks to page on is no button.
+## Returns whether a Control is part of a dialogue box that takes clicks only to advance.
 func _is_part_of_the_box(control: Node) -> bool:
 	if control is BaseButton or control is LineEdit or control is TextEdit or control is ItemList:
 		return false
 	for label: Node in _screen.labels:
 		if _role(label) in [PtRole.LINE, PtRole.ADDON]:
-			var holds := control == label or control.is_ancestor_of(label)
-			if holds or _world.lexicon.says("aside", control.name):
+			var contains := control == label or control.is_ancestor_of(label)
+			if contains or _lexicon.says("aside", control.name):
 				return true
 	return false
 
 
-## A tool of the box, or a button that was there well before the box.
+## Returns whether a Control is a tool of the box, or appeared well before the box.
 func _is_unrelated(control: Node, label: Control) -> bool:
-	if (
-		_world.lexicon.says("box_tool", control.name)
-		or _world.lexicon.says("box_tool", _screen.text_of(control))
-	):
+	if _lexicon.says("box_tool", control.name) or _lexicon.says("box_tool", _screen.text_of(control)):
 		return true
 	var opened: int = addons.stepped_at if label == null else _screen.labels[label]
 	return _screen.controls[control] < opened - TOGETHER_FRAMES
 
 
-## "Press E" over someone's head is often a child of the node that holds the conversation.
+## Returns whether a label is a hint such as "Press E", which is often a child of a dialogue node.
 func _is_prompt(label: Node, text: String) -> bool:
 	if _role(label) != PtRole.LINE or _learned.has(_key(label)):
 		return false
 	return text.length() < LONGEST_PROMPT and _prompt.search(text) != null
 
 
-## Over the world, a sentence that is typed out or has replies is speech, whatever it is called.
-func _look_for_speech(label: Node) -> void:
+## Learns that a label shows lines if its sentence is typed out, is an addon's, or has replies.
+func _detect_dialogue(label: Node) -> void:
 	if _is_typing(label) and is_prose(_screen.text_of(label)):
 		learn(label)
 	if addons.steps > 0 and addons.is_saying(_screen.text_of(label)):
@@ -242,24 +237,21 @@ func _find_role(label: Node) -> PtRole:
 	if _learned.has(_key(label)):
 		return PtRole.LINE
 	var role := PtRole.LINE
-	if _world.lexicon.says("speaker", label.name):
+	if _lexicon.says("speaker", label.name):
 		role = PtRole.SPEAKER
-	elif (
-		_world.lexicon.says("reply", _key(label))
-		and not _world.lexicon.says("dialogue_box", label.name)
-	):
+	elif _lexicon.says("reply", _key(label)) and not _lexicon.says("dialogue_box", label.name):
 		role = PtRole.REPLY
-	var belongs := _is_boxed(label) or (role != PtRole.LINE and _is_beside_a_line(label))
+	var belongs := _is_in_a_dialogue_box(label) or (role != PtRole.LINE and _is_beside_a_line(label))
 	return role if belongs else PtRole.NONE
 
 
-func _is_boxed(node: Node) -> bool:
+func _is_in_a_dialogue_box(node: Node) -> bool:
 	while node != null and node != _world.tree.current_scene:
-		if node is BaseButton or node is Window or _world.lexicon.says("aside", node.name):
+		if node is BaseButton or node is Window or _lexicon.says("aside", node.name):
 			return false
 		var script: Script = node.get_script()
 		var file: String = script.resource_path.get_file() if script != null else ""
-		if _world.lexicon.says("dialogue_box", node.name + " " + file):
+		if _lexicon.says("dialogue_box", node.name + " " + file):
 			return true
 		node = node.get_parent()
 	return false

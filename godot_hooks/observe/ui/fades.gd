@@ -1,16 +1,16 @@
 extends RefCounted
-## Notices the screen fading out or in. A game often leaves input on while it changes screens, and
-## what is pressed then starts the same talk or fight again, so the bot waits as a person does.
+## Detects the screen fading out or in, so that the bot can wait as a person does. Games often leave
+## input on during a fade, and a press then starts the same dialogue or fight again.
 
 const PtVisibility := preload("visibility.gd")
 
 const LEAST_COVER := 0.9
-## In opacity a frame. A slower change, such as nightfall, is no fade.
+## The change of opacity per frame below which a change, such as nightfall, is not a fade.
 const LEAST_CHANGE := 0.004
-## What goes on for longer than this, with no rest, is a flicker and not a fade.
+## A change that lasts longer than this without a rest is a flicker, not a fade.
 const LONGEST_FRAMES := 180
 const REST_FRAMES := 30
-## Between fading out and fading in, the screen may stay dark for so long.
+## Between fading out and fading in, the screen may stay dark for this long.
 const DARK_FRAMES := 120
 
 var _opacities: Dictionary[ColorRect, float] = {}
@@ -24,7 +24,7 @@ func _init(tree: SceneTree) -> void:
 	tree.node_added.connect(_notice)
 
 
-## Looks at this frame. Not every frame need be looked at.
+## Measures the opacities on this frame. It need not be called on every frame.
 func sample(frame: int) -> void:
 	if frame == _sampled:
 		return
@@ -44,7 +44,7 @@ func is_moving() -> bool:
 	return _sampled - _moved <= (DARK_FRAMES if _dark else 0) and _moved - _began < LONGEST_FRAMES
 
 
-## A plain opaque rectangle that is drawn over the whole world, or null.
+## Returns a plain opaque rectangle that is drawn over the whole world, or null.
 func cover() -> ColorRect:
 	for rect: ColorRect in _opacities:
 		var layer := rect.get_canvas_layer_node()
@@ -57,7 +57,7 @@ func cover() -> ColorRect:
 	return null
 
 
-## Call when an action begins. If the screen is at rest, whatever moves it next is a new fade.
+## Call it when an action begins. If the screen is at rest, the next change counts as a new fade.
 func begin_action() -> void:
 	if _moved != _sampled:
 		_moved = -REST_FRAMES

@@ -1,5 +1,5 @@
 extends RefCounted
-## Lists what can be chosen on screen, and tells a menu from buttons that are always there.
+## Lists the options on screen, and distinguishes a menu from the HUD's permanent buttons.
 
 const PtDialogue := preload("dialogue.gd")
 const PtJsonData := preload("../../core/json_data.gd")
@@ -36,24 +36,24 @@ func on_screen() -> Array:
 	return _screen.controls.keys().filter(_screen.shows)
 
 
-## Those of [param earlier] that stayed on screen while the player walked are no menu.
-## Returns the names of those for which that is news.
+## Marks as HUD the Controls of [param earlier] that are still on screen after the player has
+## walked. Returns the names of those that were not marked before.
 func mark_as_hud(earlier: Array) -> Array[String]:
-	var news: Array[String] = []
+	var newly_marked: Array[String] = []
 	for control: Node in on_screen():
 		if earlier.has(control) and not _hud.has(_key(control)):
 			_hud[_key(control)] = true
-			news.append(PtJsonData.name_of(control))
-	return news
+			newly_marked.append(PtJsonData.name_of(control))
+	return newly_marked
 
 
-## A menu that the game draws by hand: {"options": [text], "cursor": index}, or {}.
+## Returns a menu that the game draws itself, as {"options": [text], "cursor": index}, or {}.
 func drawn() -> Dictionary:
 	var menu := _world.adapter.menu()
 	return _dialogue.listed() if menu.is_empty() else menu
 
 
-## {"node", "index"} for an option of the last observation. A drawn one has no node.
+## Returns {"node", "index"} for an option of the last observation. A drawn option has no node.
 func find(id: String) -> Dictionary:
 	return _by_id.get(id, {})
 
@@ -78,14 +78,14 @@ func observe(mode: String) -> Dictionary:
 	var seen := {"options": options.slice(0, MOST_OPTIONS), "picture": _screen.picture()}
 	shown = shown.filter(func(control: Node) -> bool: return not _is_hud(control))
 	if not shown.is_empty():
-		seen["interface"] = _holder(shown)
+		seen["interface"] = _interface_name(shown)
 	if not shown.is_empty() or mode != "world":
 		var lines := _screen.texts() + _screen.gauges()
 		seen["text"] = "\n".join(lines).left(PtJsonData.LONGEST_TEXT)
 	return seen
 
 
-## Stands for what is on screen, so that a change can be noticed.
+## Returns a value that changes whenever the options on screen do.
 func signature() -> Array:
 	_screen.refresh()
 	var marks := [drawn()]
@@ -94,7 +94,7 @@ func signature() -> Array:
 	return marks
 
 
-## In reading order. A popup keeps input from everything under it.
+## Returns the Controls that can get input, in reading order. A popup blocks all that is under it.
 func _reachable() -> Array:
 	var shown := on_screen()
 	var windows := _world.tree.root.get_embedded_subwindows()
@@ -123,7 +123,7 @@ func _options_of(node: Node, is_no_reply: bool) -> Array[Dictionary]:
 		option["disabled"] = not node.editable
 		if node is LineEdit and node.secret:
 			option["secret"] = PtSecrets.variable_for(node)
-			# The game itself may have filled it in.
+			# The value is hidden even if nobody typed it, since the game may have filled it in.
 			var shown: String = PtSecrets.masks.get(node.text, PtSecrets.TOKEN)
 			option["value"] = shown if node.text else ""
 	elif node is BaseButton:
@@ -133,7 +133,8 @@ func _options_of(node: Node, is_no_reply: bool) -> Array[Dictionary]:
 	return [option]
 
 
-## A file dialog writes to the disk. An eyedropper reads the desktop, and crashes a headless engine.
+## Returns whether a Control acts outside the game: a link opens a browser, a file dialog writes to
+## disk, and a colour picker reads the desktop, which crashes a headless engine.
 func _reaches_outside(control: Node) -> bool:
 	if control is LinkButton:
 		return not control.uri.is_empty()
@@ -172,7 +173,7 @@ func _caption(control: Control) -> String:
 	return control.atr(control.tooltip_text) if caption.is_empty() else caption
 
 
-## A blank button is often laid over the labels of a small scene, which it alone operates.
+## Returns the small scene whose labels a blank button covers and names, or else the button itself.
 func _card_of(control: Control) -> Node:
 	var card := control.owner
 	if card == null or _screen.labels.keys().any(control.is_ancestor_of):
@@ -184,8 +185,8 @@ func _card_of(control: Control) -> Node:
 	return card if is_alone and labels.all(covers) else control
 
 
-## The name of the scene or scripted node that holds all of these.
-func _holder(shown: Array) -> String:
+## Returns the name of the scene or scripted node that contains all of these Controls.
+func _interface_name(shown: Array) -> String:
 	var holder: Node = shown[0].get_parent()
 	while not holder.is_ancestor_of(shown[-1]):
 		holder = holder.get_parent()
@@ -196,8 +197,8 @@ func _holder(shown: Array) -> String:
 	return PtJsonData.name_of(holder)
 
 
-## Whether it is no part of a menu: it stays on screen during play, is on a screen inside the
-## world, or is an unseen button that a thing carries.
+## Returns whether a Control is not part of a menu: it stays on screen during play, is on a screen
+## inside the world, or is an invisible button on an object.
 func _is_hud(control: Node) -> bool:
 	if _dialogue.addons.is_free() and not control is Window:
 		_hud[_key(control)] = true
@@ -205,15 +206,15 @@ func _is_hud(control: Node) -> bool:
 		return true
 	if _world.player != null and _screen.projection.screen_of(control) != null:
 		return true
-	var unseen: bool = control is Button and control.flat and not (control.text or control.icon)
-	return unseen and _world.player != null and control.get_parent() is Node2D
+	var is_invisible: bool = control is Button and control.flat and not (control.text or control.icon)
+	return is_invisible and _world.player != null and control.get_parent() is Node2D
 
 
-## The same for a button and for its copy after the scene has been loaded again.
+## Returns a key that is the same for a button and for its copy after the scene is reloaded.
 func _key(control: Node) -> String:
 	var key: String = PtJsonData.name_of(control)
 	var holder := control.get_parent()
-	# The engine's names for copies differ from one to the next, so a given name is looked for.
+	# Generated names differ from copy to copy, so the key starts at an ancestor with a real name.
 	while holder.name.begins_with("@"):
 		key = "%s/%s" % [holder.get_class(), key]
 		holder = holder.get_parent()

@@ -1,5 +1,5 @@
 extends RefCounted
-## Where a point of the game shows in the window: through cameras, popups, sub-viewports, and
+## Converts points of the game to points of the window: through cameras, popups, sub-viewports, and
 ## textures that show a sub-viewport on a Control, a sprite or a flat screen in a 3D world.
 
 const MOST_SPOTS := 24
@@ -14,22 +14,22 @@ func _init(root: Window) -> void:
 	_root = root
 
 
-## Where a point of a Control is in the root viewport, or null if it is behind a camera.
+## Returns where a point of a Control is in the root viewport, or null if it is behind a camera.
 func of_control(control: Control, local: Vector2) -> Variant:
-	return _outward(control.get_viewport(), control.get_global_transform_with_canvas() * local)
+	return _to_window(control.get_viewport(), control.get_global_transform_with_canvas() * local)
 
 
-## The same for a position in the world of [param viewport].
+## As [method of_control], for a position in the world of [param viewport].
 func of_place(place: Variant, viewport: Viewport) -> Variant:
 	if place is Vector2:
-		return _outward(viewport, viewport.get_canvas_transform() * place)
+		return _to_window(viewport, viewport.get_canvas_transform() * place)
 	var camera := viewport.get_camera_3d()
 	if camera == null or camera.is_position_behind(place):
 		return null
-	return _outward(viewport, camera.unproject_position(place))
+	return _to_window(viewport, camera.unproject_position(place))
 
 
-## Points in the window at which a node or a position can be seen, the most central first.
+## Returns the points of the window at which a node or position shows, the most central first.
 func spots_on(subject: Variant) -> Array:
 	var spots := []
 	if not subject is Node:
@@ -45,13 +45,13 @@ func spots_on(subject: Variant) -> Array:
 	return spots.filter(func(it: Variant) -> bool: return it != null and window.has_point(it))
 
 
-## The flat screen in a 3D world that this Control is on, or null.
+## Returns the flat screen in a 3D world that this Control is on, or null.
 func screen_of(control: Node) -> Node3D:
 	var viewport := control.get_viewport()
 	return _display_of(viewport) as Node3D if viewport is SubViewport else null
 
 
-## Where the middle of such a Control is in that world.
+## Returns the 3D position of the centre of a Control that is on such a screen.
 func place_of(control: Control) -> Vector3:
 	var point := control.get_global_transform_with_canvas() * (control.size / 2)
 	return _on_surface(screen_of(control), point / Vector2(control.get_viewport().size))
@@ -61,10 +61,10 @@ func place_of(control: Control) -> Vector3:
 func _of_own_place(node: Node, place: Variant) -> Variant:
 	if place is Vector3:
 		return of_place(place, node.get_viewport())
-	return _outward(node.get_viewport(), node.get_canvas_transform() * place)
+	return _to_window(node.get_viewport(), node.get_canvas_transform() * place)
 
 
-## The middles of its shapes, and then points round each. A polygon is in convex pieces by now.
+## Returns the centres of a node's shapes, then points around each. Polygons are convex pieces here.
 func _places_in(part: Node) -> Array:
 	var middles := []
 	var others := []
@@ -89,7 +89,7 @@ func _places_in(part: Node) -> Array:
 	return middles + others
 
 
-func _outward(viewport: Viewport, point: Vector2) -> Variant:
+func _to_window(viewport: Viewport, point: Vector2) -> Variant:
 	if viewport == _root:
 		return point
 	point = viewport.get_final_transform() * point
@@ -97,16 +97,16 @@ func _outward(viewport: Viewport, point: Vector2) -> Variant:
 		return point + Vector2(viewport.position)
 	var display := _display_of(viewport)
 	if display == null:
-		return _outward(viewport.get_parent().get_viewport(), point)
-	var share := point / Vector2(viewport.size)
+		return _to_window(viewport.get_parent().get_viewport(), point)
+	var uv := point / Vector2(viewport.size)
 	if display is Node3D:
-		return of_place(_on_surface(display, share), display.get_viewport())
+		return of_place(_on_surface(display, uv), display.get_viewport())
 	if display is SubViewportContainer:
 		point *= display.stretch_shrink if display.stretch else 1
 	else:
 		var rect: Rect2 = display.get_rect() if display is Sprite2D else _drawn_rect(display)
-		point = rect.position + rect.size * share
-	return _outward(display.get_viewport(), display.get_global_transform_with_canvas() * point)
+		point = rect.position + rect.size * uv
+	return _to_window(display.get_viewport(), display.get_global_transform_with_canvas() * point)
 
 
 func _drawn_rect(picture: TextureRect) -> Rect2:
@@ -126,11 +126,11 @@ func _drawn_rect(picture: TextureRect) -> Rect2:
 	return Rect2((picture.size - size) / 2, size)
 
 
-## A quad stands up, and a plane lies flat.
-func _on_surface(surface: VisualInstance3D, share: Vector2) -> Vector3:
+## Returns the 3D position of a point on an upright quad or a flat plane.
+func _on_surface(surface: VisualInstance3D, uv: Vector2) -> Vector3:
 	var box := surface.get_aabb()
-	var lies := box.size.y < box.size.z
-	var along := Vector3(share.x, 1.0, share.y) if lies else Vector3(share.x, 1.0 - share.y, 1.0)
+	var is_flat := box.size.y < box.size.z
+	var along := Vector3(uv.x, 1.0, uv.y) if is_flat else Vector3(uv.x, 1.0 - uv.y, 1.0)
 	return surface.to_global(box.position + box.size * along)
 
 

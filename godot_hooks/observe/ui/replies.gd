@@ -1,8 +1,8 @@
 extends RefCounted
-## Reads replies that are no buttons: a label for each, or all in one label.
+## Reads dialogue replies that are not buttons: a label for each, or all in one label.
 ##
-## They are given as {"options": [text], "cursor": index}, with "numbered", or "links" and "label",
-## where that is so. With no replies, the answer is {}.
+## The result is {"options": [text], "cursor": index}, plus "numbered" for numbered rows, or "links"
+## and "label" for links. With no replies, the result is {}.
 
 const PtLexicon := preload("../../core/lexicon.gd")
 const PtScreen := preload("screen.gd")
@@ -10,12 +10,12 @@ const PtScreen := preload("screen.gd")
 var _screen: PtScreen
 var _lexicon: PtLexicon
 var _options: Array[String] = []
-var _chosen_look: Array = []
+var _selected_style: Array = []
 var _link := RegEx.create_from_string("(?s)\\[url(?:=([^\\]]*))?\\](.*?)\\[/url\\]")
 var _tags := RegEx.create_from_string("\\[[^\\]]*\\]")
 var _number := RegEx.create_from_string("^\\s*[\\[(]?(\\d)(?:[.):\\]]| -)\\s+(\\S.*)")
 var _label_mark := RegEx.create_from_string("^\\s*(?:[-=]?>+|[*»•→▶►▸➤☞])\\s*")
-## Within one label, a bullet is part of the text and marks nothing.
+## Inside a single label, a bullet is part of the text and does not mark the selected row.
 var _row_mark := RegEx.create_from_string("^\\s*(?:[-=]?>|[»→▶►▸➤☞])\\s*")
 
 
@@ -24,7 +24,7 @@ func _init(screen: PtScreen, lexicon: PtLexicon) -> void:
 	_screen = screen
 
 
-## One label each, of which a mark, a pointer or a colour shows the chosen one.
+## Reads replies with one label each. A mark, a pointer or a colour shows which is selected.
 func of_labels(labels: Array) -> Dictionary:
 	labels.sort_custom(func(a: Node, b: Node) -> bool: return b.is_greater_than(a))
 	var options: Array[String] = []
@@ -43,15 +43,16 @@ func of_labels(labels: Array) -> Dictionary:
 		return {}
 	if options != _options:
 		_options = options
-		_chosen_look = _look(rows[0])
+		_selected_style = _style_of(rows[0])
 	var cursor := marked[0] if marked.size() == 1 else _pointed_at(rows)
 	if cursor < 0:
-		# A list opens with its first row chosen, which shows what a chosen row looks like.
-		cursor = maxi(rows.map(_look).find(_chosen_look), 0)
+		# A list opens with its first row selected, so a row with that first style is the selected one.
+		cursor = maxi(rows.map(_style_of).find(_selected_style), 0)
 	return {"cursor": cursor}.merged(_numbered(options)).merged({"options": options})
 
 
-## All in one label: as links, as numbered rows, or as rows with one mark.
+## Reads replies that share one label: as links, as numbered rows, or as rows of which one is
+## marked.
 func in_label(label: Control) -> Dictionary:
 	var rich := label is RichTextLabel
 	if rich and label.has_connections("meta_clicked") and "[url" in label.text:
@@ -64,7 +65,7 @@ func in_label(label: Control) -> Dictionary:
 	return _marked(rows) if numbered.is_empty() else numbered
 
 
-## The rows that count up from 1, if there are several.
+## Reads the rows that count up from 1, if there are several.
 func _numbered(rows: PackedStringArray) -> Dictionary:
 	var options: Array[String] = []
 	for row: String in rows:
@@ -81,14 +82,14 @@ func _links(label: RichTextLabel) -> Dictionary:
 		var words := _tags.sub(found.get_string(2), "", true).strip_edges()
 		var link := found.get_string(1).trim_prefix('"').trim_suffix('"')
 		link = found.get_string(2) if link.is_empty() else link
-		# An address would open a browser.
+		# Web and mail addresses are left out, because they would open another program.
 		if not ("://" in link or link.begins_with("mailto:") or link.begins_with("www.")):
 			options.append(words)
 			links.append(link)
 	return {"options": options, "cursor": -1, "links": links, "label": label} if options else {}
 
 
-## The rows that are not chosen are indented, to line up with the one that is.
+## Reads rows of which one has a mark, and the others are indented to line up with it.
 func _marked(rows: PackedStringArray) -> Dictionary:
 	var options: Array[String] = []
 	var marked: Array[int] = []
@@ -119,6 +120,6 @@ func _start(row: Control) -> Vector2:
 	return row.get_global_transform_with_canvas() * Vector2(0, row.size.y / 2)
 
 
-func _look(row: Control) -> Array:
+func _style_of(row: Control) -> Array:
 	var colour := row.get_theme_color("font_color" if row is Label else "default_color")
 	return [row.modulate, row.self_modulate, colour, row.get_theme_stylebox("normal")]

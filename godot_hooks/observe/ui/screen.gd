@@ -8,12 +8,12 @@ const PtProjection := preload("projection.gd")
 const PtVisibility := preload("visibility.gd")
 
 const MOST_NEW_TEXTS := 8
-## The share of the screen that makes a picture more than an icon or a portrait.
+## The fraction of the screen above which a picture is more than an icon or a portrait.
 const LARGE := 0.1
-## A label that has moved by so many pixels is a new sight, as in credits that roll.
+## A label that has moved by this many pixels counts as new content, as in rolling credits.
 const SCROLL := 32.0
-## In one stage. A screen that never stops changing would otherwise be waited for without end.
-const MOST_SIGHTS := 240
+## The limit for one stage, or the bot would wait for ever at a screen that never stops changing.
+const MOST_NEW_CONTENT := 240
 
 ## Visible buttons, fields, lists and popup menus, in the order in which they appeared.
 var controls: Dictionary[Node, int] = {}
@@ -21,16 +21,16 @@ var controls: Dictionary[Node, int] = {}
 var labels: Dictionary[Node, int] = {}
 
 var projection: PtProjection
-## How many looks have found something new.
+## How many observations have found new content on screen.
 var sights := 0
 
 ## Visible bars, pictures and 3D labels.
 var _graphics: Dictionary[Node, bool] = {}
 var _ours: Node
 var _root: Window
-var _sighted: Dictionary[int, bool] = {}
+var _seen_content: Dictionary[int, bool] = {}
 var _counted: Dictionary[String, int] = {}
-var _arrivals: Array = []
+var _added: Array = []
 var _known: Dictionary[String, bool] = {}
 var _new_texts: Array[String] = []
 var _tags := RegEx.create_from_string("\\[/?[a-z_]+(?:[= ][^\\]]*)?\\]")
@@ -44,9 +44,9 @@ func _init(tree: SceneTree, ours: Node) -> void:
 	PtPlaces.follow_nodes(tree, _notice)
 
 
-## Sorts out the nodes that were added. By now their signals are connected.
+## Classifies the nodes that were added since the last call, whose signals are connected by now.
 func refresh() -> void:
-	for node: Node in _arrivals.filter(PtPlaces.is_there):
+	for node: Node in _added.filter(PtPlaces.is_there):
 		var is_wanted := PtVisibility.is_a_label(node) or _is_operable(node) or _is_a_graphic(node)
 		if is_wanted and not _ours.is_ancestor_of(node):
 			var update := _update.bind(node)
@@ -54,21 +54,21 @@ func refresh() -> void:
 				node.visibility_changed.connect(update)
 				node.tree_exiting.connect(_forget.bind(node))
 			_update(node)
-	_arrivals.clear()
+	_added.clear()
 
 
-## Whether a person can get at it: it is visible, or lacks only scrolling or typing out to be so.
+## Returns whether a node is visible, or would be after scrolling or typing out.
 func shows(node: Node) -> bool:
 	if node is Window:
 		return true
-	if not PtVisibility.is_opaque(node) or (node is BaseButton and _is_unseen(node)):
+	if not PtVisibility.is_opaque(node) or (node is BaseButton and _is_invisible(node)):
 		return false
 	if node.get("visible_characters") == 0 and PtVisibility.is_in_the_window(node):
 		return true
 	return PtVisibility.is_in_view(node) or scroller_of(node) != null or overflows(node)
 
 
-## The ScrollContainer that a Control is in, or null.
+## Returns the ScrollContainer that a Control is in, or null.
 func scroller_of(control: Control) -> ScrollContainer:
 	var above := control.get_parent()
 	while above is CanvasItem and not above is ScrollContainer:
@@ -76,7 +76,7 @@ func scroller_of(control: Control) -> ScrollContainer:
 	return above as ScrollContainer
 
 
-## Whether it is a button of a list that has grown past the edge of the window.
+## Returns whether a Control is a button of a list that has grown past the edge of the window.
 func overflows(control: Control) -> bool:
 	var list := control.get_parent()
 	var fits := PtVisibility.is_in_the_window
@@ -87,7 +87,7 @@ func overflows(control: Control) -> bool:
 	)
 
 
-## Whether a button is unseen, and has this sibling of its own in the middle.
+## Returns whether a button is transparent and lies over this sibling label or sprite.
 func lies_over(button: Control, face: Node) -> bool:
 	if button.modulate.a > 0.0 or face.get_parent() != button.get_parent():
 		return false
@@ -97,7 +97,7 @@ func lies_over(button: Control, face: Node) -> bool:
 	return button.get_global_rect().has_point(PtPlaces.position_of(face))
 
 
-## The words on a label or button as a person reads them.
+## Returns the words on a label or button, translated and without markup.
 func text_of(control: Node) -> String:
 	var text := ""
 	if control is RichTextLabel:
@@ -107,7 +107,7 @@ func text_of(control: Node) -> String:
 	return text.left(PtJsonData.LONGEST_TEXT).strip_edges()
 
 
-## The labels whose words are really visible.
+## Returns the labels whose words are really visible.
 func readable_labels() -> Array:
 	return labels.keys().filter(
 		func(it: Node) -> bool: return not text_of(it).is_empty() and PtVisibility.shows(it)
@@ -119,7 +119,7 @@ func texts() -> Array:
 	return (readable_labels() + signs.filter(PtVisibility.shows)).map(text_of)
 
 
-## What each bar on screen shows, such as "Health 7/10". A blow in a fight may change nothing else.
+## Returns what each bar shows, such as "Health 7/10". An attack may change nothing else.
 func gauges() -> Array[String]:
 	var found: Array[String] = []
 	for bar: Node in _graphics:
@@ -128,7 +128,7 @@ func gauges() -> Array[String]:
 	return found
 
 
-## The name of the large picture that came on screen last, such as a close-up, or "".
+## Returns the name of the large picture that appeared last, such as a close-up, or "".
 func picture() -> String:
 	var name := ""
 	for rect: Node in _graphics.keys().filter(is_instance_of.bind(TextureRect)):
@@ -138,29 +138,29 @@ func picture() -> String:
 	return name
 
 
-## Adds to [member sights] if a node or a picture shows that never did, or a label has moved on.
-func count_sights(stage: String) -> void:
+## Adds one to [member sights] if a new node or picture is visible, or a label has scrolled.
+func count_new_content(stage: String) -> void:
 	var counted: int = _counted.get(stage, 0)
-	var known := _sighted.size()
+	var known := _seen_content.size()
 	for node: Node in _root.find_children("*", "CanvasItem", true, false):
-		if counted < MOST_SIGHTS and node.is_visible_in_tree() and not _ours.is_ancestor_of(node):
+		if counted < MOST_NEW_CONTENT and node.is_visible_in_tree() and not _ours.is_ancestor_of(node):
 			var texture: Variant = node.texture if node is TextureRect or node is Sprite2D else null
 			var place: Variant = node.global_position.snappedf(SCROLL) if node in labels else null
 			var path := str(node.get_path()).get_slice("@", 0)
-			_sighted[hash([path, texture.resource_path if texture else "", place])] = true
-	if _sighted.size() > known:
+			_seen_content[hash([path, texture.resource_path if texture else "", place])] = true
+	if _seen_content.size() > known:
 		sights += 1
 		_counted[stage] = counted + 1
 
 
-## From now on, [method new_texts] gives the texts that were not on screen yet.
+## Makes [method new_texts] list only the texts that appear from now on.
 func forget_new_texts() -> void:
 	_known.clear()
 	new_texts()
 	_new_texts = []
 
 
-## The texts that have appeared. A counter or a clock says nothing new, so digits are not compared.
+## Returns the texts that have appeared. Digits are ignored, so that a counter or clock is not new.
 func new_texts() -> Array[String]:
 	refresh()
 	for text: String in texts():
@@ -174,7 +174,7 @@ func new_texts() -> Array[String]:
 	return _new_texts
 
 
-## Where a point of a Control is in the root viewport, through any popups and sub-viewports.
+## Returns where a point of a Control is in the root viewport, through popups and sub-viewports.
 func point_on(control: Control, local: Vector2) -> Vector2:
 	var point: Variant = projection.of_control(control, local)
 	return -Vector2.ONE if point == null else point
@@ -182,11 +182,11 @@ func point_on(control: Control, local: Vector2) -> Vector2:
 
 func _notice(node: Node) -> void:
 	if node is Control or node is PopupMenu or node is Label3D:
-		_arrivals.append(node)
+		_added.append(node)
 
 
-## A button that is faded out still counts if it lies over a word or a picture.
-func _is_unseen(button: BaseButton) -> bool:
+## Returns whether a button is faded out and lies over no word or picture.
+func _is_invisible(button: BaseButton) -> bool:
 	if button.modulate.a >= PtVisibility.FAINTEST:
 		return false
 	var siblings := button.get_parent().get_children()
@@ -205,18 +205,16 @@ func _is_operable(node: Node) -> bool:
 	if node.mouse_filter == Control.MOUSE_FILTER_IGNORE:
 		return false
 	# A Control that handles clicks itself is a button, unless it is a backdrop.
-	return (
-		_hears_clicks(node) and node.size.x * node.size.y < node.get_viewport_rect().get_area() / 5
-	)
+	return _takes_clicks(node) and node.size.x * node.size.y < node.get_viewport_rect().get_area() / 5
 
 
-## The engine's own handlers, such as a RichTextLabel's, do not count.
-func _hears_clicks(control: Control) -> bool:
+## Returns whether a script handles a Control's clicks. The engine's own handlers do not count.
+func _takes_clicks(control: Control) -> bool:
 	var handles := control.has_method("_gui_input") or control.has_method("_get_drag_data")
 	if control.get_script() != null and handles:
 		return true
 	for connection: Dictionary in control.gui_input.get_connections():
-		# A script awaits the signal. Asking such a handler for its object is a script error.
+		# This handler is a script's await, and asking it for its object would be a script error.
 		if connection["callable"].get_method() == &"_signal_callback":
 			return true
 		var listener: Object = connection["callable"].get_object()

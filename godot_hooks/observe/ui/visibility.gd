@@ -1,10 +1,10 @@
 extends RefCounted
-## What a player can really see. The bot, recording and playback all go by this.
+## Decides whether a player can really see a node. The bot, recording and playback all use it.
 
 const FAINTEST := 0.05
 
 
-## Whether a node is drawn: not hidden, faded out, clipped away or outside the window.
+## Returns whether a node is drawn: not hidden, faded out, clipped away or outside the window.
 static func shows(node: Node) -> bool:
 	if node == null or not node.is_inside_tree() or node.is_queued_for_deletion():
 		return false
@@ -15,21 +15,21 @@ static func shows(node: Node) -> bool:
 	return not node is Control or is_in_view(node)
 
 
-## Whether a node is neither hidden nor faded out, wherever it lies.
+## Returns whether a node is neither hidden nor faded out, wherever it lies.
 static func is_opaque(node: Node) -> bool:
 	if not node.is_visible_in_tree() or not node.get_window().visible:
 		return false
-	# An unseen button is often laid over a picture, which then stands for it.
+	# A button's own alpha is ignored, because a transparent button is often laid over a picture.
 	var alpha := opacity_of(node.get_parent() if node is BaseButton else node)
 	return alpha * (node.self_modulate.a if is_a_label(node) else 1.0) >= FAINTEST
 
 
-## The alpha that a node gets from its own modulate and from those above it.
+## Returns the alpha that a node gets from its own modulate and from those of its ancestors.
 static func opacity_of(node: Node) -> float:
 	return node.modulate.a * opacity_of(node.get_parent()) if node is CanvasItem else 1.0
 
 
-## Whether some of a Control is in the window, and inside each Control that clips it.
+## Returns whether part of a Control is in the window, and inside each Control that clips it.
 static func is_in_view(control: Control) -> bool:
 	var rect := rect_of(control)
 	var above := control.get_parent()
@@ -47,7 +47,7 @@ static func is_in_the_window(control: Control) -> bool:
 	return control.get_viewport_rect().intersects(rect_of(control), true)
 
 
-## Where a Control is drawn in its viewport.
+## Returns where a Control is drawn in its viewport.
 static func rect_of(control: Control) -> Rect2:
 	return control.get_global_transform_with_canvas() * Rect2(Vector2.ZERO, control.size)
 

@@ -1,18 +1,18 @@
 extends Object
-## Stands in for the engine's clocks, with game time. The functions are those of Time, OS, Engine
-## and AudioServer that have the same names.
+## Replaces the engine's clocks with game time. Each public function replaces the method of Time,
+## OS, Engine or AudioServer that has the same name.
 
 const PtGameTime := preload("../../core/game_time.gd")
 const PtNotes := preload("../../core/notes.gd")
 const PtShared := preload("../../core/shared.gd")
 
 const MILLION := 1_000_000
-## Noon on Wednesday, 12 June 2030. It lies ahead, so that a real player's saves are older.
+## Noon on Wednesday, 12 June 2030. It is in the future, so that a real player's saves are older.
 const FIRST_SECOND := 1_907_496_000
-## A run that starts from saves is this much later, so that those of another run are older too.
+## A run that starts from saves begins this much later, so that another run's saves are older too.
 const SECONDS_SINCE_SAVING := 2 * 3600
-## Each reading takes a microsecond, and one more for every so many before it in its frame. A loop
-## that waits for the clock then ends soon, and a frame of ordinary readings does not run over.
+## Reading the clock takes a microsecond, plus one for each this many earlier readings in the frame.
+## So a loop that waits for the clock ends soon, while ordinary readings fit in their frame.
 const READINGS_PER_MICROSECOND := 1000
 
 static var _frame := 0
@@ -105,13 +105,13 @@ static func get_output_latency() -> float:
 	return 0.0
 
 
-## A thread works in real time, so from now on the game's waits may need that.
+## Notes that the game has a thread, so that its waits may need real time from now on.
 static func note_thread(thread: Thread, _file: int) -> Thread:
 	PtShared.needs_real_time = true
 	return thread
 
 
-## Moves the clock on within this frame.
+## Advances the clock within this frame.
 static func _spend(usec: int) -> void:
 	if _frame != Engine.get_process_frames():
 		_frame = Engine.get_process_frames()
@@ -121,7 +121,7 @@ static func _spend(usec: int) -> void:
 	_spent += usec
 
 
-## No frame passes while the game waits for a thread, so within a frame a thread sees real time.
+## Returns a time that runs within a frame, since no frame passes while the game joins a thread.
 static func _ticks_for_a_thread() -> int:
 	if _threads_frame != Engine.get_process_frames():
 		_threads_frame = Engine.get_process_frames()
@@ -129,7 +129,7 @@ static func _ticks_for_a_thread() -> int:
 	return Time.get_ticks_usec() + _threads_offset
 
 
-## A real game, too, is about a second old by its first frame.
+## Returns the frame's time. It starts at one second, which is about a real game's start-up time.
 static func _start_of_frame() -> int:
 	var played: int = Engine.get_process_frames() * MILLION / PtGameTime.engine_fps
 	return MILLION + _seed() % 1000 * 1000 + played + _overrun

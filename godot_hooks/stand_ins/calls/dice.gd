@@ -1,15 +1,15 @@
 extends Object
-## Stands in for every seed that the engine would take from the clock, with one that follows from
-## the run's seed.
+## Makes random numbers repeatable. Every seed that the engine would take from the clock is replaced
+## with one that is derived from the run's seed.
 
-## The values are part of what a seed means, so stored recordings depend on their order.
+## When a seed is set. The values go into the seeds, so stored recordings depend on their order.
 enum PtMoment { PHYSICS, PROCESS, AFTER_BOT, AFTER_RANDOMIZE, GENERATOR, RANDOMIZE }
 
 const PtGameTime := preload("../../core/game_time.gd")
 const PtNotes := preload("../../core/notes.gd")
 const PtShared := preload("../../core/shared.gd")
 
-## A seed from the clock is large, and old_seeds.gd tells by this that the game did not choose it.
+## This bit makes a seed large, which is how old_seeds.gd knows that the game did not choose it.
 const LARGE := 1 << 48
 const MORE_THAN_ANY_FRAME := 1 << 26
 
@@ -24,7 +24,7 @@ static var _frame := 0
 static var _calls_in_frame := 0
 
 
-## What a call of `x.randomize()` is made on.
+## Replaces x in the game's call of `x.randomize()`.
 class PtReceiver:
 	var _reseed: Callable
 
@@ -47,12 +47,12 @@ static func randomize() -> void:
 	reseed(PtMoment.RANDOMIZE, hash(Vector2i(frame(), _calls_in_frame)))
 
 
-## From now on the numbers are those of so many frames ago, so that waiting does not change them.
+## Uses the seeds of [param frames] frames ago from now on, so that waiting does not change them.
 static func set_back(frames: int) -> void:
 	_delay = frames
 
 
-## A turn has the same numbers at every frame rate, and each engine frame between two has others.
+## Returns the number to seed this frame with. An input frame has the same one at every frame rate.
 static func frame() -> int:
 	return PtGameTime.frame() - _delay + PtGameTime.skipped * MORE_THAN_ANY_FRAME
 
@@ -80,7 +80,7 @@ static func seeded(generator: RandomNumberGenerator, file: int) -> RandomNumberG
 	return generator
 
 
-## Null for null, so that the game's own function fails as it would have.
+## Wraps the receiver of a call. Null stays null, so that the game fails as it would have.
 static func on(receiver: Variant, file: int) -> PtReceiver:
 	if not is_instance_valid(receiver):
 		return null

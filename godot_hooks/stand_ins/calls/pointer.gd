@@ -1,11 +1,11 @@
 extends Object
-## Stands in for the screen's pointer. It is where the last mouse event put it, and can be captured,
-## on every display. The functions are those of Input and DisplayServer that have the same names.
+## Replaces the system's mouse pointer with one that is where the last mouse event put it, and that
+## can be captured on any display. The functions replace those of Input and DisplayServer.
 
 const PtNotes := preload("../../core/notes.gd")
 const PtShared := preload("../../core/shared.gd")
 
-## Only a window that somebody watches has a pointer to capture.
+## The mouse mode, which is real only in a window that somebody is watching.
 static var mouse_mode: Input.MouseMode:
 	get:
 		return Input.mouse_mode if PtShared.config["watched"] else _mode
@@ -13,15 +13,15 @@ static var mouse_mode: Input.MouseMode:
 		if PtShared.config["watched"]:
 			Input.mouse_mode = mode
 		else:
-			_pretend(mode)
+			_simulate_mode(mode)
 
 static var _mode := Input.MOUSE_MODE_VISIBLE
 static var _picked_before := false
-## In the window's pixels.
+## The pointer's position, in the window's pixels.
 static var _position := Vector2.ZERO
 
 
-## What a call such as `x.get_global_mouse_position()` is made on.
+## Replaces x in a call of the game's such as `x.get_global_mouse_position()`.
 class PtReceiver:
 	var _object: Object
 	var _position: Vector2
@@ -33,12 +33,12 @@ class PtReceiver:
 		_move = move
 
 	func get_mouse_position() -> Vector2:
-		return _in(_object) if _follows_window(_object) else _object.get_mouse_position()
+		return _position_in(_object) if _follows_window(_object) else _object.get_mouse_position()
 
 	func get_global_mouse_position() -> Vector2:
 		if not (_object is CanvasItem and _follows_window(_object.get_viewport())):
 			return _object.get_global_mouse_position()
-		return _object.get_canvas_transform().affine_inverse() * _in(_object.get_viewport())
+		return _object.get_canvas_transform().affine_inverse() * _position_in(_object.get_viewport())
 
 	func get_local_mouse_position() -> Vector2:
 		if not (_object is CanvasItem and _follows_window(_object.get_viewport())):
@@ -47,18 +47,16 @@ class PtReceiver:
 
 	func warp_mouse(to: Vector2) -> void:
 		var view: Object = _object.get_viewport() if _object is Control else _object
-		var place: Vector2 = (
-			_object.get_global_transform_with_canvas() * to if view != _object else to
-		)
+		var place: Vector2 = _object.get_global_transform_with_canvas() * to if view != _object else to
 		_move.call(view.get_screen_transform() * place if view is Viewport else place)
 		if PtShared.config["moves_pointer"] or PtShared.config["watched"]:
 			_object.warp_mouse(to)
 
-	func _in(view: Viewport) -> Vector2:
+	func _position_in(view: Viewport) -> Vector2:
 		var to_window := view.get_screen_transform()
 		return to_window.affine_inverse() * _position if to_window.determinant() else Vector2.ZERO
 
-	## A viewport outside a container goes by the events that the game pushes into it.
+	## Returns false for a viewport outside a container, which gets only the events pushed into it.
 	func _follows_window(view: Object) -> bool:
 		while view is SubViewport and view.get_parent() is SubViewportContainer:
 			view = view.get_parent().get_viewport()
@@ -73,13 +71,13 @@ static func position() -> Vector2:
 	return _position
 
 
-## Takes each event that the window gets, before the game does.
+## Updates the position. Call it with each event of the window, before the game gets the event.
 static func follow(event: InputEvent) -> void:
 	if event is InputEventMouse:
 		_position = event.position
 
 
-## Null for null, so that the game's own function fails as it would have.
+## Wraps the receiver of a call. Null stays null, so that the game fails as it would have.
 static func on(receiver: Variant, _file: int) -> PtReceiver:
 	return PtReceiver.new(receiver, _position, _move) if is_instance_valid(receiver) else null
 
@@ -108,8 +106,8 @@ static func _move(to: Vector2) -> void:
 	_position = to
 
 
-## The engine gives no clicks to areas and bodies while the mouse is captured.
-static func _pretend(mode: Input.MouseMode) -> void:
+## Simulates a mouse mode. As in the engine, areas and bodies get no clicks while it is captured.
+static func _simulate_mode(mode: Input.MouseMode) -> void:
 	var tree: SceneTree = Engine.get_main_loop()
 	var captures := mode == Input.MOUSE_MODE_CAPTURED
 	if tree != null and captures != (_mode == Input.MOUSE_MODE_CAPTURED):

@@ -1,6 +1,6 @@
 extends Object
-## Makes the editor's engine answer as a release build, while it plays an export. It notes each
-## line of the game that gets another answer than it would in the project.
+## Makes the editor's engine answer as a release build does, while it plays an export. It logs each
+## line of the game that gets a different answer than it would in the project.
 
 const PtNotes := preload("../../core/notes.gd")
 const PtShared := preload("../../core/shared.gd")
@@ -21,26 +21,26 @@ static func has_feature(tag: String) -> bool:
 	return changed[tag]
 
 
-## Stands in the place of an assert. [param work] is a call in it that may change the game.
+## Replaces an assert(). [param work] is a call inside the assert that may change the game.
 static func skip_assert(work: String) -> void:
 	if not work.is_empty():
 		_note("has %s inside assert(), which a release leaves out" % work)
 
 
-## The path for FileAccess to read.
+## Returns the path for FileAccess to read.
 static func file(path: String) -> String:
 	if not FileAccess.file_exists(_in_project(path)):
 		return path
 	if FileAccess.file_exists(path + ".remap"):
 		_note("reads %s as a file, but in the export only ResourceLoader finds it" % path)
-		# A script's text lies beside the pack for the engine, and a player has no such file.
+		# The script's source is beside the pack for the engine's sake, but a player has no such file.
 		return path + ".absent"
 	if not FileAccess.file_exists(path):
 		_note("reads the file %s, which the export leaves out" % path)
 	return path
 
 
-## What a method named load or exists is given, which may be a path.
+## Checks and returns the argument of a method named load or exists, which may be a path.
 static func resource(path: Variant) -> Variant:
 	if path is String and FileAccess.file_exists(_in_project(path)):
 		if not (FileAccess.file_exists(path) or ResourceLoader.exists(path)):
@@ -48,7 +48,7 @@ static func resource(path: Variant) -> Variant:
 	return path
 
 
-## The path for DirAccess to list.
+## Returns the path for DirAccess to list.
 static func folder(path: String) -> String:
 	var original := _in_project(path)
 	if original.is_empty() or not DirAccess.dir_exists_absolute(original):
@@ -57,15 +57,15 @@ static func folder(path: String) -> String:
 	var listed := DirAccess.get_files_at(path) if is_there else PackedStringArray()
 	for name: String in DirAccess.get_files_at(original):
 		if name not in listed and name.get_extension() not in ["uid", "import"]:
-			var fate := "leaves out " + path.path_join(name)
+			var difference := "leaves out " + path.path_join(name)
 			for other: String in [name + ".remap", name + ".import"]:
-				fate = "lists %s as %s" % [name, other] if other in listed else fate
-			_note("opens the folder %s, where the export %s" % [path, fate])
+				difference = "lists %s as %s" % [name, other] if other in listed else difference
+			_note("opens the folder %s, where the export %s" % [path, difference])
 			break
 	return path
 
 
-## Where the unexported project has this path, or "" if the path leads elsewhere.
+## Returns the same path in the unexported project, or "" if the path is outside the project.
 static func _in_project(path: String) -> String:
 	var project: String = PtShared.config["export"]["project"]
 	var is_inside := path.begins_with(ROOT) or (path.is_relative_path() and not path.is_empty())

@@ -1,12 +1,13 @@
 extends RefCounted
-## The lines of dialogue that a game has written for one addon, and which of them are shown.
+## The base of the classes that list one addon's lines of dialogue, and report those that are shown.
 ##
-## Both come from the addon: the lines from its parser, and those shown from its signals. A line is
-## known by its place in the parsed script, so its markup and its language do not matter.
+## The lines come from the addon's parser, and those shown from its signals. A line's id is its
+## position in the parsed script, so its markup and its language do not matter.
 
-## The addon has given this line or reply to the game. An id that no line has means nothing.
+## Emitted when the addon gives a line or reply to the game. An id of no listed line is ignored.
 signal shown(id: String)
 
+const PtGameFiles := preload("../../game_files.gd")
 const PtSourceText := preload("source_text.gd")
 
 var _files_by_suffix := {}
@@ -17,12 +18,12 @@ func listen(_autoload: Node) -> void:
 	pass
 
 
-## The game's scripts for this addon.
+## Returns the game's dialogue scripts for this addon.
 func files() -> Array:
 	return []
 
 
-## The twins of ScriptLine in core/coverage.py, in the order in which they are written.
+## Returns a file's lines in written order, each as ScriptLine in core/coverage.py.
 func lines_in(_file: String) -> Array[Dictionary]:
 	return []
 
@@ -31,45 +32,28 @@ func _id(file: String, place: Variant) -> String:
 	return "%s:%s" % [file.trim_prefix("res://"), place]
 
 
-## [param source] is what [method PtSourceText.find] gave.
+## Builds one line. [param source] is a result of [method PtSourceText.find].
 func _line(file: String, place: Variant, source: Dictionary, fields: Dictionary) -> Dictionary:
 	var unplaced := {"id": _id(file, place), "file": file.trim_prefix("res://"), "line": 0}
 	return unplaced.merged(source, true).merged(fields)
 
 
-## The name of a title or a knot, after that of its file if the game has several.
+## Returns the name of a title or a knot, after the file's name if the game has several files.
 func _passage(file: String, part: String) -> String:
 	if part.is_empty():
 		return _name_of(file)
 	return part if files().size() == 1 else "%s/%s" % [_name_of(file), part]
 
 
-## Without its extensions, and with its folders only if another file has the same name.
+## Returns a file's name without extensions, with its folders only if another file has that name.
 func _name_of(file: String) -> String:
 	var name := file.get_file()
-	var namesakes := files().filter(func(it: String) -> bool: return it.get_file() == name)
-	var path := file.trim_prefix("res://") if namesakes.size() > 1 else name
+	var same_name := files().filter(func(it: String) -> bool: return it.get_file() == name)
+	var path := file.trim_prefix("res://") if same_name.size() > 1 else name
 	return path.get_basename().trim_suffix(".ink")
 
 
 func _files_ending(suffix: String) -> Array:
 	if not _files_by_suffix.has(suffix):
-		_files_by_suffix[suffix] = _files_in("res://", suffix)
+		_files_by_suffix[suffix] = PtGameFiles.ending_with(suffix)
 	return _files_by_suffix[suffix]
-
-
-## Addons' own examples are left out. As in the editor, only a subfolder can be ignored.
-func _files_in(folder: String, suffix: String) -> Array:
-	var found := {}
-	for name: String in DirAccess.get_files_at(folder):
-		# An exported game has only these in the place of its resources.
-		name = name.trim_suffix(".import").trim_suffix(".remap")
-		if name.ends_with(suffix):
-			found[folder.path_join(name)] = true
-	var all := found.keys()
-	for name: String in DirAccess.get_directories_at(folder):
-		var inner := folder.path_join(name)
-		var is_ignored := FileAccess.file_exists(inner.path_join(".gdignore"))
-		if not (is_ignored or name == "addons" or name.begins_with(".")):
-			all += _files_in(inner, suffix)
-	return all

@@ -1,8 +1,8 @@
 extends "addon_lines.gd"
-## Dialogic's text and choice events. Each is known by its timeline and its index there.
+## Lists Dialogic's text and choice events. An event's id is its timeline and its index there.
 
 var _dialogic: Node
-## Parsing a timeline registers the speakers that it makes up, and these must not be freed.
+## Keeps parsed timelines alive, since Dialogic registers the speakers that parsing creates.
 var _parsed: Array[Resource] = []
 
 
@@ -38,7 +38,7 @@ func lines_in(file: String) -> Array[Dictionary]:
 	return lines
 
 
-## Alpha 14 has the second signal, which tells only the words of the choices.
+## Connects to the signal for choices. Alpha 14 has only choices_shown, which gives just the texts.
 func _listen_for_choices() -> void:
 	var choices := _dialogic.get_node_or_null("Choices")
 	if choices != null and choices.has_signal("question_shown"):

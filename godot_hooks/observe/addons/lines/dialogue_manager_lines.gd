@@ -1,8 +1,8 @@
 extends "addon_lines.gd"
-## Dialogue Manager's lines and responses. Each is known by its file and the id that it compiles to.
+## Lists Dialogue Manager's lines and responses. A line's id is its file and its compiled id.
 ##
-## Until release 3.9, a compiled file holds a copy of each file that it imports. A line of such a
-## copy counts for the file that it is written in.
+## Before release 3.9, a compiled file contains a copy of each file that it imports. A line of such
+## a copy counts for the file that it is written in.
 
 
 func listen(autoload: Node) -> void:
@@ -46,8 +46,8 @@ func _on_got_dialogue(line: Object) -> void:
 		shown.emit(_written_id(resource, _number_of(each)))
 
 
-## Release 3.9 names the file in a line's id, and 3.0 among its states. Before that, it is the
-## loaded file that has this line.
+## Returns the file of a line. Release 3.9 names it in the line's id, and 3.0 in the line's game
+## states. In earlier releases, the loaded files are searched for the line.
 func _resource_of(line: Object) -> Resource:
 	if "@" in line.id:
 		var uid: String = "uid://" + line.id.get_slice("@", 0)
@@ -60,18 +60,18 @@ func _resource_of(line: Object) -> Resource:
 	for resource: Resource in files().filter(ResourceLoader.has_cached).map(load):
 		var data: Dictionary = resource.lines.get(first.id, {})
 		if data.get("translation_key", data.get("text")) == first.translation_key:
-			# Two files may have the same words in the same place, but a line shares this array.
+			# Two files may have the same text at the same id, but only the right one shares this array.
 			if found == null or is_same(data.get("text_replacements"), first.text_replacements):
 				found = resource
 	return found
 
 
-## An id is such as "12", "uid@12", or "12.2" for a response that is then said as a line.
+## Returns the number in an id such as "12", "uid@12", or "12.2" for a response that is spoken.
 func _number_of(line: Object) -> int:
 	return line.id.split("@")[-1].to_int()
 
 
-## The title of an imported copy begins with the hash of the path that it was imported from.
+## Returns a line's id in its own file. An imported title begins with the hash of that file's path.
 func _written_id(resource: Resource, number: int) -> String:
 	var title := _title_of(resource, number)
 	for file: String in files() if "/" in title else []:
@@ -93,13 +93,13 @@ func _title_of(resource: Resource, number: int) -> String:
 	return found
 
 
-## The id of the line that each title leads to. Release 4 calls them cues.
+## Returns the id of the line that each title leads to. Release 4 calls titles cues.
 func _titles(resource: Resource) -> Dictionary:
 	return resource.cues if "cues" in resource else resource.titles
 
 
-## Ids count a file's lines from 0. In release 2, which alone keeps the text of a title among the
-## lines, they count the imported lines too.
+## Returns what to add to an id to get a line number. Ids count from 0, and in release 2, the only
+## one that keeps a title's text among the lines, they count imported lines too.
 func _line_number_shift(resource: Resource) -> int:
 	for id: String in resource.lines:
 		var title: String = resource.lines[id].get("text", "/")

@@ -1,5 +1,5 @@
 extends "addon_lines.gd"
-## The text and the choices of compiled ink stories. Each is known by its path in its story.
+## Lists the text and choices of compiled ink stories. A line's id is its path in its story.
 
 const PtInkStory := preload("ink_story.gd")
 const PtPlaces := preload("../../../core/places.gd")
@@ -20,7 +20,7 @@ func files() -> Array:
 func lines_in(file: String) -> Array[Dictionary]:
 	var lines: Array[Dictionary] = []
 	var sources := _files_ending(".ink").duplicate()
-	# Another story may have the same words, so the search begins in this one's own file.
+	# Another story may have the same words, so the search begins in this story's own source.
 	if file.get_basename() in sources:
 		sources.erase(file.get_basename())
 		sources.push_front(file.get_basename())
@@ -44,7 +44,7 @@ func _notice(node: Node) -> void:
 			node.continued.connect(listener)
 
 
-## The output holds the story's own text objects. One with no parent is a value that was printed.
+## Reports the story's output and choices. An output with no parent is a printed value, not a line.
 func _on_continued(_text: Variant, _tags: Variant, player: Node) -> void:
 	var story: Object = player.get("_story")
 	if story == null or player.get("ink_file") == null:

@@ -1,5 +1,5 @@
 extends RefCounted
-## The lines of a story as ink's compiler wrote it, in the order of its source.
+## Extracts the lines from a compiled ink story, in the order of its source.
 ##
 ## A line is a choice, or the text of one container up to a line break. So each alternative of a
 ## condition or a sequence is a line of its own. The format is described in ink's documentation, in
@@ -7,7 +7,7 @@ extends RefCounted
 
 const HAS_START_TEXT := 2
 const HAS_OWN_TEXT := 4
-## What stands for a part of a line that is worked out when it is shown.
+## The placeholder for a part of a line that is computed when the line is shown.
 const GAP := "{…}"
 
 ## Each has its "path", "knot", "text", "first_words" and "is_reply".
@@ -18,8 +18,8 @@ func _init(json: String) -> void:
 	_read(JSON.parse_string(json)["root"], "", "", {})
 
 
-## [param path] ends with a dot, unless it is the root's. [param outer] has the named containers of
-## the container round this one, by their paths.
+## Reads a container. [param path] ends with a dot, unless it is the root's. [param outer] has the
+## named containers of the enclosing container, by their paths.
 func _read(container: Array, path: String, knot: String, outer: Dictionary) -> void:
 	var named := {}
 	for name: String in container[-1] if container[-1] != null else {}:
@@ -59,7 +59,7 @@ func _read(container: Array, path: String, knot: String, outer: Dictionary) -> v
 		_read(named[inner], inner + ".", inner if is_a_knot else knot, {})
 
 
-## What follows a choice is compiled to the end of its weave, but is written right after it.
+## Reads a choice's branch now. It is compiled to the end of the weave, but written at the choice.
 func _read_what_follows(target: String, named: Dictionary, outer: Dictionary, knot: String) -> void:
 	for containers: Dictionary in [named, outer]:
 		for path: String in containers.keys():
@@ -69,8 +69,8 @@ func _read_what_follows(target: String, named: Dictionary, outer: Dictionary, kn
 				return
 
 
-## A container's items with their "index", but for its tags. An expression is one part, which has
-## the "strings" in it. Those of a choice are its text.
+## Returns a container's items with their "index", without its tags. An expression is one part, with
+## the "strings" in it. The strings before a choice are the choice's text.
 func _parts_of(container: Array) -> Array[Dictionary]:
 	var parts: Array[Dictionary] = []
 	var index := 0
@@ -93,7 +93,7 @@ func _strings_in(expression: Array) -> Array[String]:
 	return strings
 
 
-## The index of the command that closes an expression, a string or a tag. Any other item is whole.
+## Returns the index that closes the expression, string or tag at [param first], or else that index.
 func _end_of(items: Array, first: int) -> int:
 	if not (items[first] is String and items[first] in ["ev", "str", "#"]):
 		return first

@@ -1,7 +1,7 @@
 extends RefCounted
-## The text of script files, which gives line numbers to what a parser has kept without them.
+## Finds the file and line number of a text, for parsers that do not keep line numbers.
 ##
-## Words are looked for from the last find on, so ask in the order in which they are written.
+## Each search begins where the last one ended, so search in the order in which texts are written.
 
 var _text := ""
 var _line_starts := PackedInt32Array()
@@ -9,7 +9,7 @@ var _places: Array[Dictionary] = []
 var _cursor := 0
 
 
-## A file that is missing, as in an exported game, is taken to be empty.
+## A missing file, as in an exported game, is treated as empty.
 func _init(files: Array) -> void:
 	for file: String in files.filter(FileAccess.file_exists):
 		var text := FileAccess.get_file_as_string(file)
@@ -23,7 +23,7 @@ func _init(files: Array) -> void:
 		_text += text + "\n"
 
 
-## The "file" and "line" of the first line of these words. It is empty if they are nowhere.
+## Returns the "file" and "line" at which these words begin, or {} if they are not found.
 func find(words: String) -> Dictionary:
 	words = words.get_slice("\n", 0).strip_edges()
 	var at := _text.find(words, _cursor)

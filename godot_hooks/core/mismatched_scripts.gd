@@ -6,9 +6,9 @@ var _error := RegEx.create_from_string("^Script inherits from native type '(\\w+
 var _scene_files: PackedStringArray = []
 
 
-## For that error, the path of each script that may have caused it, with its node and scene.
-## It must be asked at once, while the scene that is being instantiated is still loaded.
-func behind(message: String) -> Dictionary[String, String]:
+## Returns the path of each script that may have caused this error, with its node and scene. Call it
+## at once, while the scene that is being instantiated is still loaded.
+func find(message: String) -> Dictionary[String, String]:
 	var found: Dictionary[String, String] = {}
 	var types := _error.search(message)
 	if types == null:
@@ -44,7 +44,7 @@ func _script_of(state: SceneState, node: int) -> Script:
 	return null
 
 
-## A node that comes from an instanced or inherited scene has its type in that scene.
+## Returns a node's type, which may be stored in the scene that it instances or inherits.
 func _type_of(state: SceneState, node: int) -> StringName:
 	if not state.get_node_type(node).is_empty():
 		return state.get_node_type(node)

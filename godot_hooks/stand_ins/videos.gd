@@ -1,10 +1,10 @@
 extends RefCounted
-## Ends each film after its length in frames. One with a sound track keeps the mixer's time.
+## Ends each video after its length in game time. A video with sound would follow the mixer's time.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtNotes := preload("../core/notes.gd")
 
-## A film that keeps time by itself ends before this much more has passed.
+## A video without sound ends by itself within this time after its length.
 const GRACE_SECONDS := 0.25
 
 ## The seconds that each player has played, by instance id.
@@ -26,6 +26,6 @@ func advance() -> void:
 			_played[id] += 1.0 / PtGameTime.engine_fps * player.speed_scale
 			var length := player.get_stream_length()
 			if length > 0.0 and _played[id] >= length + GRACE_SECONDS:
-				PtNotes.tell("stand_in", "Films finish after their length in game time.")
+				PtNotes.tell("stand_in", "Videos finish after their length in game time.")
 				player.stop()
 				player.finished.emit()

@@ -1,12 +1,12 @@
 extends RefCounted
-## Checks the values inside an adapter's answers, and keeps what was wrong with them.
-## `place` names the method and key for a message.
+## Checks the values inside an adapter's answers, and records what is wrong with them. In each
+## method, `place` names the adapter's method and key for the message.
 
 const PtJsonData := preload("../../core/json_data.gd")
 
 const MOST_ENTRIES := 5000
 
-## Each is a sentence that names the method.
+## What is wrong with the adapter, as sentences that each name a method.
 var mistakes: Array[String] = []
 
 
@@ -25,7 +25,7 @@ func text_in(place: String, value: Variant) -> String:
 	return ""
 
 
-## One String or several.
+## Checks one String or a list of them, and returns a list.
 func texts_in(place: String, value: Variant) -> Array[String]:
 	var checked: Array[String] = []
 	for entry: Variant in value if typeof(value) >= TYPE_ARRAY else [value]:
@@ -33,7 +33,7 @@ func texts_in(place: String, value: Variant) -> Array[String]:
 	return checked
 
 
-## A Dictionary of counts. A name, or a list of names, counts as one of each.
+## Returns a Dictionary of counts. A name, or a list of names, counts as one of each.
 func amounts_in(place: String, value: Variant) -> Dictionary:
 	var counts := {}
 	if value is Dictionary:
@@ -49,30 +49,28 @@ func amounts_in(place: String, value: Variant) -> Dictionary:
 
 func action_in(place: String, value: Variant) -> String:
 	var name := text_in(place, value)
-	var raw := (
-		name == "touch" or name.get_slice(":", 0) in ["key", "mouse", "double"] and ":" in name
-	)
+	var raw := name == "touch" or name.get_slice(":", 0) in ["key", "mouse", "double"] and ":" in name
 	if not (name.is_empty() or raw or "{" in name or InputMap.has_action(name)):
 		var problem := '%s is "%s", which is not in the InputMap. For a bare key, write "key:E".'
 		complain(problem % [place, name])
 	return name
 
 
-## Whether a collection of this size is within the limit. If not, that is recorded.
+## Returns whether a collection of this size is within the limit, and records a mistake if not.
 func fits(place: String, size: int) -> bool:
 	if size > MOST_ENTRIES:
 		complain("%s has %d entries, and the limit is %d." % [place, size, MOST_ENTRIES])
 	return size <= MOST_ENTRIES
 
 
-## The keys of a Dictionary that are among those allowed. Any other is recorded.
+## Returns the allowed keys of a Dictionary, and records a mistake for each other key.
 func keys_in(place: String, given: Dictionary, allowed: Array) -> Array:
 	return given.keys().filter(
 		func(key: Variant) -> bool: return one_of(place + " has the key", str(key), allowed)
 	)
 
 
-## Whether the value is among those allowed. If not, that is recorded.
+## Returns whether the value is allowed, and records a mistake if not.
 func one_of(place: String, value: String, allowed: Array) -> bool:
 	if value in allowed:
 		return true
