@@ -72,7 +72,7 @@ func stage() -> String:
 	return adapter.text("stage") if adapter.has("stage") else scene(player)
 
 
-## Returns the current scene's file name, or if there is none, that of the scene with [param avatar].
+## Returns the current scene's file name, or without one, that of the scene with [param avatar].
 func scene(avatar: Node) -> String:
 	var current := tree.current_scene if tree.current_scene != null else _scene_containing(avatar)
 	if current == null:

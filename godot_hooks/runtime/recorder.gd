@@ -43,9 +43,10 @@ func _exit_tree() -> void:
 
 ## Records this frame's state. Call it after the frame's input, where a replay samples too.
 func note_frame(stage: String, speed: String) -> void:
-	_tape.frame = PtGameTime.frame()
+	var now := PtGameTime.frame()
+	_tape.frame = now
 	var is_a_new_stage := _tape.note_stage(stage)
-	var is_due := _tape.frame % _interval == 0 if _interval else PtTape.is_sampled(_tape.frame)
+	var is_due := now % _interval == 0 if _interval else PtTape.is_sampled(now)
 	# While the bot waits in real time, a replay needs the exact frame on which the wait ends.
 	if is_a_new_stage or is_due or _speed == "wait":
 		_tape.sample(_world.player)
