@@ -1,1 +1,1 @@
-"""Steps, their checks and their recorded input: the types that all users of a walkthrough share."""
+"""The data types of a walkthrough: its steps, their checks and their recorded input."""

@@ -1,11 +1,11 @@
-"""What Python asks the hooks about the nodes that a written step names."""
+"""The query that Python sends to the hooks to find a node, and the hooks' answer."""
 
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Position
 
 
 class Landmark(Frozen):
-    """A node, with what it can be known by when its id has changed."""
+    """A node that a lookup found. Its kind and position identify it if it has been renamed."""
 
     id: str
     kind: str = ""
@@ -14,17 +14,17 @@ class Landmark(Frozen):
 
 
 class Lookup(Frozen):
-    """A node to find."""
+    """A request to find a node by its path, its kind or its position."""
 
     id: str = ""
     kind: str = ""
     at: Position = ()
     lists_names: bool = False
-    """Whether to list all nodes and input actions."""
+    """Whether the answer should list all nodes and input actions."""
 
 
 class Findings(Frozen):
-    """The answer to a lookup."""
+    """The answer to a lookup: the matching nodes, and the game's present scene and language."""
 
     candidates: tuple[Landmark, ...] = ()
     level: str = ""

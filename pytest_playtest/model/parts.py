@@ -1,6 +1,6 @@
-"""The recorded side of a step: its input, its target, and what was so before and after.
+"""The recorded data of a step: its input, its target, and the game's state before and after.
 
-These are kept beside the walkthrough, and the hooks' playback/ takes them as they are.
+They are stored beside the walkthrough and sent to the hooks, so their field names are fixed.
 """
 
 from enum import StrEnum
@@ -10,11 +10,11 @@ from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Position
 
 Event = dict[str, Any]
-"""An input event, as a recording holds it."""
+"""An input event, in the form in which a recording stores it."""
 
 
 class Node(Frozen):
-    """Several ways to know a node again."""
+    """A recorded node, described in several ways so that playback can find it after an edit."""
 
     id: str
     kind: str = ""
@@ -22,29 +22,29 @@ class Node(Frozen):
     at: Position | None = None
     shown: bool = True
     is_spawned: bool = False
-    """Whether a script added it, so that its name may be by chance."""
+    """Whether a script added the node, so that its name may differ between runs."""
     words: str = ""
     is_button: bool = False
     key: str = ""
-    """A button's words before they were translated."""
+    """A button's text before it was translated."""
     beside: tuple[str, ...] = ()
-    """The words of the buttons in its list, in which it is number `rank`, from 0."""
+    """The texts of all buttons in this button's list. `rank` is its index among them."""
     rank: int = 0
 
 
-class Spot(Frozen):
-    """Where the pointer was: in the window, and on a node or in a 2D world if there was one."""
+class Pointer(Frozen):
+    """Where the pointer was: in the window, and also on a node or in a 2D world if possible."""
 
     pixel: Position
     node: Node | None = None
     share: Position | None = None
-    """Inside a Control, as a share of its size."""
+    """The position inside a Control, as a fraction of its size."""
     local: Position | None = None
-    """In the node's own coordinates, or else the world's."""
+    """The position in the node's own coordinates, or in the world's if there is no node."""
     is_backdrop: bool = False
     """Whether the node is a Control that fills much of the window."""
     value: float | None = None
-    """That of a slider."""
+    """The node's value, if it is a slider."""
 
 
 class SteeringKey(Frozen):
@@ -53,11 +53,11 @@ class SteeringKey(Frozen):
     name: str
     press: Event
     step: tuple[float, float]
-    """How far it moves the avatar in a frame, right and down. In 3D, as the camera sees it."""
+    """How far the avatar moves in a frame, right and down. In 3D, as the camera sees it."""
 
 
 class Avatar(Frozen):
-    """A kind of node that the keys were seen to move. One with no keys walks to a click."""
+    """A kind of node that the player moves. An avatar with no keys walks to where one clicks."""
 
     name: str
     script: str
@@ -65,37 +65,37 @@ class Avatar(Frozen):
     """Whether no node of another name that moved had the same script."""
     keys: tuple[SteeringKey, ...]
     speed: float = 1
-    """How far it walks in a frame."""
+    """The distance that it walks in a frame."""
 
 
-class Paging(Frozen):
-    """How the pages of one dialogue label were turned."""
+class DialogueInput(Frozen):
+    """The input with which the player advanced the text of one dialogue label."""
 
     press: Event
-    spot: Spot | None = None
+    spot: Pointer | None = None
     buttons: tuple[str, ...] = ()
-    """The roles of the buttons that mostly showed then, and so ask nothing."""
+    """The roles of the buttons that usually showed with the label, and so are not replies."""
     replies: tuple[str, ...] = ()
-    """The roles of the buttons that seldom showed then. Only one that is alone is paged."""
+    """The roles of the buttons that seldom showed. Playback presses one only if it is alone."""
 
 
 class Change(Frozen):
-    """What came of some input. It serves waiting and the diagnosis, and is never required."""
+    """What an input changed. Playback waits for it and reports it, but never requires it."""
 
     scenes: tuple[str, ...] = ()
     roles: tuple[str, ...] = ()
-    """Those of the labels and buttons that came, went or got other words."""
+    """The roles of the labels and buttons that appeared, disappeared or changed their text."""
     variables: dict[str, Any] = {}
     has_walked: bool = False
     """Whether a click sent the avatar somewhere."""
     has_taken: bool = False
-    """Whether the target of a walk went, as a coin does."""
+    """Whether the target of a walk disappeared, as a coin does."""
     is_plain: bool = False
-    """Whether a player saw it come of that very input."""
+    """Whether the change was a visible and direct response to that input."""
 
 
 class Part(Frozen):
-    """One press with the time after it, or one walk."""
+    """A piece of a recording: one press with the time after it, or one walk."""
 
     kind: Literal["idle", "page", "key", "point", "walk"]
     frame: int
@@ -103,33 +103,33 @@ class Part(Frozen):
     inputs: tuple[dict[str, Any], ...] = ()
     """Lines of the recording, with their frames counted from the part's start."""
     held: tuple[Event, ...] = ()
-    """What was down at its start."""
+    """The keys and buttons that were held down at the part's start."""
     is_optional: bool = False
-    """Whether it is left out if the game is not ready for it."""
+    """Whether playback skips the part if the game is not ready for it."""
     is_spare: bool = False
-    """Whether it is a press too many after a dialogue's last page."""
+    """Whether the press is an extra one, made after a dialogue's last line."""
     takes_luck: bool = False
     """Whether the same key had just been pressed several times in vain, as in a game of timing."""
     goes_on: bool = False
-    """Whether it begins with no press, in the middle of what the part before it began."""
+    """Whether the part has no opening press, and continues what the part before it began."""
 
     fingerprint: str = ""
     scenes: tuple[str, ...] = ()
     dialogue: tuple[str, ...] = ()
-    """The roles of the dialogue that showed. `words` is a digest of what they said."""
+    """The roles of the dialogue labels that showed. `words` is a hash of their text."""
     words: str = ""
     prompts: tuple[str, ...] = ()
-    """For a key with no target: the roles that came to show since the press before it."""
+    """For a key with no target: the roles that appeared since the previous press."""
     pause: int = 0
-    """The frames for which the screen had been still."""
+    """For how many frames the screen had been still."""
 
-    spot: Spot | None = None
-    onto: Spot | None = None
+    spot: Pointer | None = None
+    onto: Pointer | None = None
     drag_frames: int | None = None
     node: Node | None = None
     """The Control that had the focus, or the node that the avatar was at."""
     passer_by: Node | None = None
-    """One that was nearer still, but on the move."""
+    """A node that was nearer to the avatar than `node`, but was moving."""
     at: Position | None = None
     facing: tuple[Event, ...] = ()
     path: tuple[tuple[float, ...], ...] = ()
@@ -140,40 +140,40 @@ class Part(Frozen):
     effect: Change | None = None
     """What changed before the next part."""
     outcome: Change | None = None
-    """What had changed by the step's end."""
+    """What had changed by the step's end. Only the step's main part has it."""
     cycle: tuple["Part", ...] = ()
-    """The parts that were done over and over until something happened, if this was the last."""
+    """On the last part of a repeated series: the parts to repeat until something happens."""
 
 
 class Recorded(Frozen):
-    """One step's parts, and the story's variables that it changed."""
+    """The parts of one recorded step, and the story's variables that the step changed."""
 
     parts: tuple[Part, ...]
     variables: dict[str, Any] = {}
     nodes: dict[str, Node] = {}
-    """By id, the nodes that its checks name."""
+    """The nodes that the step's checks name, by id."""
     uids: dict[str, str] = {}
-    """By name, those of the scenes that its checks name."""
+    """The UIDs of the scenes that the step's checks name, by name."""
 
 
 class Constants(Frozen):
-    """What holds for a whole recording."""
+    """The facts that apply to all steps of a recording."""
 
     seed: int = 1
     old_dice: bool = False
     avatars: tuple[Avatar, ...] = ()
-    dialogues: dict[str, Paging] = {}
-    """By the role of their label."""
+    dialogues: dict[str, DialogueInput] = {}
+    """How each dialogue label is advanced, by the label's role."""
     actions: dict[str, tuple[str, ...]] = {}
-    """By key, the input actions that it had throughout."""
+    """The input actions of each key whose bindings never changed."""
     buttons: tuple[str, ...] = ()
-    """The words of every button that showed."""
+    """The text of every button that showed."""
     scenes: tuple[str, ...] = ()
     """Every scene file that the game had."""
 
 
 class Miss(StrEnum):
-    """Why a step did not pass."""
+    """The reason why a step failed."""
 
     ABSENT = "absent"
     HIDDEN = "hidden"
@@ -184,15 +184,15 @@ class Miss(StrEnum):
     ELSEWHERE = "elsewhere"
     """The game is in another scene than the step was recorded in."""
     DIALOGUE = "dialogue"
-    """A dialogue is open, and paging does not end it."""
+    """A dialogue is open, and advancing it does not end it."""
     HELD = "held"
     BLOCKED = "blocked"
     NO_EFFECT = "no effect"
     CHECK = "check"
 
 
-class Played(Frozen):
-    """What the hooks tell of a recorded step."""
+class StepReport(Frozen):
+    """The hooks' report on the playback of a recorded step."""
 
     miss: Miss | None = None
     part: int = 0
@@ -200,8 +200,8 @@ class Played(Frozen):
     renamed: Node | None = None
     was_skipped: bool = False
     has_drifted: bool = False
-    """Whether a jump, a bare click or a drag was given in other conditions than it was recorded."""
+    """Whether a jump, a drag or a click on no node met other conditions than in the recording."""
     has_strayed: bool = False
     has_waited_out: bool = False
     differences: dict[str, Any] = {}
-    """The present values of the step's variables that are not as recorded."""
+    """The present values of the step's variables that differ from the recording."""

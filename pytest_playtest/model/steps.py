@@ -1,4 +1,4 @@
-"""A way through a game: steps aimed at nodes and buttons, each with its checks."""
+"""The types of a walkthrough: a list of steps, each with a verb, a target and checks."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -9,9 +9,9 @@ from pytest_playtest.core.observation import Mode, Observation, Position, prompt
 from pytest_playtest.model.parts import Constants, Recorded
 
 PATIENCE_SECONDS = 60
-"""A step fails after so many game seconds in which nothing new shows."""
+"""A step fails after this many game seconds in which nothing new shows."""
 MOST_ROUNDS = 300
-"""Of a `repeat` that names no other number."""
+"""The limit of a `repeat` that has no "at most"."""
 
 
 class Verb(StrEnum):
@@ -42,26 +42,26 @@ class Verb(StrEnum):
 WALKING = frozenset({Verb.GO, Verb.PASS, Verb.USE, Verb.FIGHT, Verb.FOLLOW})
 ON_OPTIONS = frozenset({Verb.CHOOSE, Verb.TYPE})
 RAW = frozenset({Verb.HOLD, Verb.MOVE, Verb.SCROLL})
-"""These give their input at once, whatever the screen shows."""
+"""The verbs whose input is given at once, whatever the screen shows."""
 WHEEL = {"up": "mouse:4", "down": "mouse:5", "left": "mouse:6", "right": "mouse:7"}
 
 
 class Target(Frozen):
-    """A thing, any thing of a kind, a button or a point. All but `name` helps to find it again."""
+    """What a step acts on: a named node, any node of a kind, a button or a point."""
 
     name: str = ""
-    """A node's path, or the words on a button."""
+    """A node's path, or a button's text. The other fields find it again after a rename."""
     kind: str = ""
-    """A thing's scene or script, or the name of a button's node."""
+    """An object's scene or script, or the name of a button's node."""
     at: Position = ()
     place: tuple[int, int] | None = None
-    """Which of how many buttons it was."""
+    """A button's number among the buttons on screen, and their count."""
     on_screen: bool = False
     """Whether `at` is a point of the window, and not of the world."""
 
     @property
     def is_a_point(self) -> bool:
-        """Whether it is only a place."""
+        """Whether the target is only a position, and no node."""
         return not (self.name or self.kind)
 
 
@@ -87,20 +87,20 @@ class Sign(StrEnum):
     LOOKS = "looks like"
 
 
-OF_VALUES = frozenset({Sign.IS, Sign.AT_LEAST, Sign.AT_MOST, Sign.RISES, Sign.FALLS})
+ON_VARIABLES = frozenset({Sign.IS, Sign.AT_LEAST, Sign.AT_MOST, Sign.RISES, Sign.FALLS})
 
 
 class Check(Frozen):
-    """One thing that must be so after a step."""
+    """A condition that must be true after a step."""
 
     sign: Sign
     name: str = ""
-    """A variable, a scene, a picture or a node. A node with no name is the step's own target."""
+    """A variable, a scene, a picture or a node. An empty name means the step's own target."""
     value: Any = None
 
 
-class Likeness(Frozen):
-    """The value of a `looks like`: how near the screen must come to the picture."""
+class PictureOptions(Frozen):
+    """The options of a `looks like` check: how closely the screen must match the picture."""
 
     without: tuple[str, ...] = ()
     """The nodes whose rectangles are left out."""
@@ -109,11 +109,11 @@ class Likeness(Frozen):
 
 
 class CheckResult(Frozen):
-    """How a check stands."""
+    """The present state of a check, as the hooks report it."""
 
     passed: bool = False
     exists: bool = True
-    """Whether the game has the variable, node or scene that it names."""
+    """Whether the game has the variable, node or scene that the check names."""
     now: Any = None
     was: Any = None
 
@@ -132,42 +132,42 @@ class Step(Frozen):
     target: Target | None = None
     onto: Target | None = None
     text: str = ""
-    """What is typed, an action's id, the way to scroll, or the name of what the verb names."""
+    """The text to type, an action's id, a scroll direction, or a milestone, clip or file name."""
     key: str = ""
     keys: tuple[str, ...] = ()
-    """Those that are held together."""
+    """The keys that are held down together."""
     by: Position = ()
     """How far the mouse is moved."""
     submits: bool = False
     seconds: float = 0
     """How long a wait lasts, or a key is held."""
     frames: int = 0
-    """The same, where the line counts frames."""
+    """The same duration, if the line gives it in frames."""
     times: int = 1
-    """How often it took. It is done until its checks pass. For a repeat, the most rounds."""
+    """How often it was done, which playback may exceed. For a repeat, the limit of rounds."""
     stand: Position = ()
     facing: str = ""
-    """The direction's key that is tapped there first."""
+    """The direction key that is tapped at the position `stand`, before the action."""
     screen: Mode = Mode.WORLD
-    """What a click, a press or an action waits for."""
+    """The kind of screen that a click, a press or an action waits for."""
     prompt: str | None = None
-    """The only dialogue line, or menu, that it is for."""
+    """The dialogue line or menu at which the step must be done, if it names one."""
     within: float = 0
-    """The seconds that it and its checks may take."""
+    """The seconds that the step and its checks may take."""
     checks: tuple[Check, ...] = ()
     body: tuple["Step", ...] = ()
     """The steps that are repeated until the checks pass."""
     recorded: Recorded | None = None
-    """Its input. A written step has none."""
+    """The recorded input. A step that was written by hand has none."""
     clip: Clip | None = None
-    """The raw input of a clip that is in no parts."""
+    """The raw input of a clip that was not cut into parts."""
     line: int = 0
     file: Path | None = None
-    """The included walkthrough that its line is in, if it is in one."""
+    """The file that has the step's line, if that is an included walkthrough."""
 
     @property
     def is_bound(self) -> bool:
-        """Whether it says exactly where it can be done. Other screens are left to the rules."""
+        """Whether the step is tied to one exact screen. The bot's rules handle other screens."""
         return self.verb is Verb.DO or self.prompt is not None
 
     @property
@@ -176,41 +176,41 @@ class Step(Frozen):
         return any(it.sign is Sign.LOOKS for it in self.checks)
 
     def is_for(self, seen: Observation) -> bool:
-        """Whether nothing binds it to another screen than this."""
+        """Returns whether the step may be done on this screen."""
         is_its_prompt = self.prompt is None or self.prompt.split() == prompt_of(seen).split()
         return not self.is_bound or (self.screen is seen.mode and is_its_prompt)
 
 
 class StuckPoint(Frozen):
-    """Where a short walkthrough fills in for the rules."""
+    """The stage and place at which a short walkthrough takes over from the bot's rules."""
 
     stage: str
     place: str
     """A scene, or else an area."""
     is_an_area: bool = False
     wanted: str = ""
-    """What a test must want for it to be followed before the rules are stuck."""
+    """If a test wants this stage, the walkthrough is followed even before the rules are stuck."""
 
 
 class Walkthrough(Frozen):
-    """What one file holds, with the steps of those that it includes in their places."""
+    """The steps and settings of one file, with each `include` replaced by the included steps."""
 
     steps: tuple[Step, ...] = ()
     language: str = ""
-    """That of its buttons' words."""
+    """The language that the buttons' texts are in."""
     page_key: str = ""
     stuck_at: StuckPoint | None = None
     old_dice: bool = False
-    """Whether it is in format 1."""
+    """Whether the file is in format 1, which has other random numbers."""
     constants: Constants = Constants()
     included: dict[Path, int] = {}
     """Each included file, with the index at which its steps first begin."""
     is_scripted: bool = False
-    """Whether its own lines are in no walkthrough's file, so that no other button may stand in."""
+    """Whether its lines come from a test or a command. A renamed button is then not healed."""
 
     @property
     def all_steps(self) -> list[Step]:
-        """Those inside a repeat too."""
+        """All steps, including those inside a repeat."""
         return [it for step in self.steps for it in (step, *step.body)]
 
     @property
@@ -220,5 +220,5 @@ class Walkthrough(Frozen):
 
     @property
     def milestones(self) -> list[str]:
-        """Their names, in order."""
+        """The names of the milestones, in order."""
         return [step.text for step in self.steps if step.verb is Verb.MILESTONE]

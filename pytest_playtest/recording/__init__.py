@@ -1,1 +1,1 @@
-"""Cuts a watched play into steps. It touches no game and no file."""
+"""Turns the hooks' notes on a play session into the steps of a walkthrough, with no engine."""

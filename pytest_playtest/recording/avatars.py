@@ -1,4 +1,4 @@
-"""Works out which nodes the player steers, and with what, from how everything moved in a play."""
+"""Works out which nodes the player steers, and with which keys, from how all nodes moved."""
 
 import math
 import re
@@ -19,27 +19,27 @@ _MOST_UNSTEERED = 0.6
 _GRAVITY = 0.3
 _MOST_AVATARS = 4
 _LEAST_LOOKS_AFTER_CLICKS = 20
-# An avatar may go round things on its way to a click, and be moved by cutscenes.
+# An avatar may go round obstacles on its way to a click, and be moved by cutscenes.
 _LEAST_TOWARD_CLICKS = 0.5
-# What slides into place once or twice may do so toward a click by chance.
+# A node that moves only for a few seconds may move toward a click by chance.
 _LEAST_SECONDS = 10
 MODIFIERS = {"key:Shift", "key:Ctrl", "key:Alt"}
 _LEFT, _UP, _RIGHT, _DOWN = range(4194319, 4194323)
-# Each set is left, right, up and down, so a direction that was never pressed can be told.
+# Each set is left, right, up and down, so a key that was never pressed can be inferred.
 _KEY_SETS = (tuple(map(ord, "ADWS")), (_LEFT, _RIGHT, _UP, _DOWN))
-_USUAL_WAYS = {
+_DIRECTIONS = {
     name: way
     for names in ("ADWS", ("Left", "Right", "Up", "Down"))
     for name, way in zip(names, ((-1, 0), (1, 0), (0, -1), (0, 1)), strict=True)
 }
-# The share of a known key's step by which another must turn the avatar aside.
+# The share of a known key's step by which a second key must turn the avatar aside.
 _LEAST_TURN = 0.4
 
 _Steps = dict[str, tuple[tuple[float, float], float]]
 
 
 class _Fit(NamedTuple):
-    """How well some input explains the way that one kind of node moved."""
+    """How well the keys, or the clicks, explain the movement of one kind of node."""
 
     evidence: float
     speed: float
@@ -47,7 +47,7 @@ class _Fit(NamedTuple):
 
 
 def avatars_in(movements: Sequence[Movements], presses: Mapping[str, Event]) -> tuple[Avatar, ...]:
-    """The likeliest first. Only if the keys steer nothing may one walk to a click."""
+    """Returns the avatars, the likeliest first. Clicks are considered only if no keys steer."""
     scripts = Counter(it.script for it in movements)
     found = _ranked(movements, partial(_fit_to_keys, presses=presses))
     if found and any(_is_for_walking(key.name) for key in found[0][1].keys):
@@ -57,18 +57,12 @@ def avatars_in(movements: Sequence[Movements], presses: Mapping[str, Event]) -> 
     found = found or _ranked(movements, _fit_to_clicks)
     avatars, taken = list[Avatar](), set[int]()
     for moved, fit in found:
-        # What mostly moved along with a likelier one only follows or hunts that.
+        # A node that mostly moved at the same time as a likelier avatar only follows that avatar.
         if 2 * len(moved.seconds & taken) <= len(moved.seconds):
             taken |= moved.seconds
-            avatars.append(
-                Avatar(
-                    name=moved.name,
-                    script=moved.script,
-                    is_alone=scripts[moved.script] == 1,
-                    keys=fit.keys,
-                    speed=round(fit.speed, 4),
-                )
-            )
+            avatar = Avatar(name=moved.name, script=moved.script, keys=fit.keys)
+            is_alone = scripts[moved.script] == 1
+            avatars.append(avatar.but(is_alone=is_alone, speed=round(fit.speed, 4)))
     return tuple(avatars[:_MOST_AVATARS])
 
 
@@ -80,16 +74,16 @@ def _ranked(
 
 
 def _is_for_walking(key: str) -> bool:
-    return _usual_way(key) is not None or key.startswith(("axis", "pad"))
+    return _direction_of(key) is not None or key.startswith(("axis", "pad"))
 
 
-def _usual_way(key: str) -> tuple[int, int] | None:
-    """By its place on the keyboard, which "key:Z@W" has last."""
-    return _USUAL_WAYS.get(re.split("[:@]", key)[-1])
+def _direction_of(key: str) -> tuple[int, int] | None:
+    """Returns the direction of a WASD or arrow key, by its physical position (W in "key:Z@W")."""
+    return _DIRECTIONS.get(re.split("[:@]", key)[-1])
 
 
 def _likelihood(moved: Movements) -> float:
-    """A camera, a marker or a dot on a map may follow the input as closely as the avatar does."""
+    """Returns a weight that favours bodies, since a camera or a map marker follows input too."""
     if moved.type.startswith("Camera"):
         return 0.5
     return 4.5 if moved.type.startswith("CharacterBody") else 3 if moved.collides else 1
@@ -108,17 +102,18 @@ def _fit_to_keys(moved: Movements, presses: Mapping[str, Event]) -> _Fit | None:
     keys = [SteeringKey(name=k, press=presses[k], step=it[0]) for k, it in steps.items()]
     if not (keys := _with_opposites(_without_jumps(keys, moved), presses)):
         return None
-    evidence = sum(weight * _as_usual(key, step) for key, (step, weight) in steps.items())
+    evidence = sum(weight * _direction_score(key, step) for key, (step, weight) in steps.items())
     evidence *= steered / (steered + unsteered)
     return _Fit(evidence, max(math.hypot(*it.step) for it in keys), tuple(keys))
 
 
-def _as_usual(key: str, step: tuple[float, float]) -> float:
-    """From 1 if a key moved it the way that the key's name says, to -1 for the opposite way.
+def _direction_score(key: str, step: tuple[float, float]) -> float:
+    """Returns 1 if a key moved the node the way that its name says, down to -1 for the opposite.
 
-    What only happened to move while keys were held, such as an enemy, adds up to little.
+    The scores of a node that only happened to move while keys were held, such as an enemy, cancel
+    out.
     """
-    if (way := _usual_way(key)) is None:
+    if (way := _direction_of(key)) is None:
         return 1 if _is_for_walking(key) else 0.5
     right, down = way
     return (right * step[0] + down * step[1]) / (math.hypot(*step) or 1)
@@ -126,13 +121,13 @@ def _as_usual(key: str, step: tuple[float, float]) -> float:
 
 def _fit_to_clicks(moved: Movements) -> _Fit | None:
     looks, toward, length = moved.after_clicks
-    is_led = looks >= _LEAST_LOOKS_AFTER_CLICKS and toward >= length * _LEAST_TOWARD_CLICKS
-    is_led &= moved.type.startswith("CharacterBody") or len(moved.seconds) >= _LEAST_SECONDS
-    return _Fit(looks * toward / length, length / looks) if is_led and length else None
+    follows_clicks = looks >= _LEAST_LOOKS_AFTER_CLICKS and toward >= length * _LEAST_TOWARD_CLICKS
+    follows_clicks &= moved.type.startswith("CharacterBody") or len(moved.seconds) >= _LEAST_SECONDS
+    return _Fit(looks * toward / length, length / looks) if follows_clicks and length else None
 
 
 def _steps_by_key(moved: Movements, *, with_coasting: bool) -> _Steps:
-    """For each key that moved it one way when held alone: its step, and the evidence for that."""
+    """Returns the step and the evidence of each key that, held alone, moved the node one way."""
     sums: dict[str, list[float]] = {}
     for held, own in moved.by_keys.items():
         keys = set(held.split()) - MODIFIERS - {"coasting"}
@@ -142,9 +137,9 @@ def _steps_by_key(moved: Movements, *, with_coasting: bool) -> _Steps:
     steps = {}
     for key, (looks, right, down, length, _) in sums.items():
         way = math.hypot(right, down)
-        # Falling blurs a way across, so that alone may agree.
+        # Falling adds vertical movement to a sideways walk, so the sideways part counts extra.
         agreement = max(way, abs(right) * 1.5) / length if length else 0
-        if looks >= _LEAST_LOOKS - bool(_usual_way(key)) and agreement >= _LEAST_AGREEMENT:
+        if looks >= _LEAST_LOOKS - bool(_direction_of(key)) and agreement >= _LEAST_AGREEMENT:
             is_across = abs(right) > abs(down)
             step = (right, down * (abs(down) > abs(right) / 2 or not is_across))
             steps[key] = (round(step[0] / looks, 4), round(step[1] / looks, 4)), looks * agreement
@@ -152,12 +147,12 @@ def _steps_by_key(moved: Movements, *, with_coasting: bool) -> _Steps:
 
 
 def _steps_of_diagonals(moved: Movements, known: _Steps) -> _Steps:
-    """For a usual key that was only held along with a known one: what it added to the way."""
+    """Returns the steps of the direction keys that were only held together with a known key."""
     found: _Steps = {}
     for held, (looks, right, down, *_) in moved.by_keys.items():
         keys = set(held.split()) - MODIFIERS
         new = keys - known.keys()
-        if len(keys) == 2 and len(new) == 1 and _usual_way(*new) and looks >= _LEAST_LOOKS:
+        if len(keys) == 2 and len(new) == 1 and _direction_of(*new) and looks >= _LEAST_LOOKS:
             (x, y), _ = known[(keys - new).pop()]
             across = (down * x - right * y) / (x * x + y * y or 1) / looks
             if abs(across) > _LEAST_TURN:
@@ -167,6 +162,7 @@ def _steps_of_diagonals(moved: Movements, known: _Steps) -> _Steps:
 
 
 def _without_jumps(keys: list[SteeringKey], moved: Movements) -> list[SteeringKey]:
+    """Returns only the sideways keys if the game has gravity, and otherwise all keys."""
     if moved.type.endswith("3D"):
         return keys
     downward = {key.name for key in keys if key.step[1] > 2 * abs(key.step[0])}
@@ -179,8 +175,9 @@ def _without_jumps(keys: list[SteeringKey], moved: Movements) -> list[SteeringKe
 
 
 def _with_opposites(keys: list[SteeringKey], presses: Mapping[str, Event]) -> list[SteeringKey]:
-    """Steering must be able to turn back, though the person did so too little to tell, or never."""
+    """Adds the opposite of each key that lacks one, since playback must be able to turn back."""
     known, added = [key.press.get("physical_keycode") for key in keys], []
+    axes = [key.press.get("axis") for key in keys]
     for key in keys:
         name, code, press = "", key.press.get("physical_keycode"), dict(key.press)
         codes = next((it for it in _KEY_SETS if code in it), None)
@@ -188,10 +185,7 @@ def _with_opposites(keys: list[SteeringKey], presses: Mapping[str, Event]) -> li
             press = {"kind": press["kind"], "pressed": True}
             press |= {"keycode": other, "physical_keycode": other}
             name = next((k for k, it in presses.items() if it.get("physical_keycode") == other), "")
-        elif (
-            "axis_value" in press
-            and sum(it.press.get("axis") == press.get("axis") for it in keys) == 1
-        ):
+        elif "axis_value" in press and axes.count(press.get("axis")) == 1:
             press["axis_value"] = -press["axis_value"]
         else:
             continue

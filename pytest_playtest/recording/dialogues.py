@@ -1,7 +1,7 @@
-"""Tells which labels of a play were dialogue.
+"""Works out which labels of a recording were dialogue, and which presses advanced them.
 
-They are those whose words a press moved on, while nobody could walk. Their names and the addon
-that they belong to play no part.
+A label is dialogue if presses changed its text while the player was not walking. Neither its name
+nor the addon that it belongs to matters.
 """
 
 from collections import Counter, defaultdict
@@ -9,32 +9,28 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from pytest_playtest.core.text import without_digits
-from pytest_playtest.model.parts import Paging
+from pytest_playtest.model.parts import DialogueInput
 from pytest_playtest.recording.timeline import BUTTON, Press, Timeline, has_words
 
 # The avatar may slide on for a few looks after a dialogue has opened.
 _SLIDING_LOOKS = 3
-# A person may page with any of these in turn. Other keys may pick a reply.
+# A person may advance a dialogue with any of these in turn. Other keys may pick a reply.
 _ACCEPTING = {"key:Enter", "key:Kp Enter", "key:Space", "mouse:1"}
 
 
 class Dialogues:
-    """The dialogue labels of one play, by role."""
+    """The dialogue labels of one recording. `paging` has how each is advanced, by its role."""
 
     def __init__(self, timeline: Timeline, steering: Collection[str]) -> None:
         self._timeline = timeline
         presses = timeline.presses
-        self._repeated = {
-            id(press)
-            for one, other in pairwise(presses)
-            if one.aim == other.aim
-            for press in (one, other)
-        }
+        repeats = (pair for pair in pairwise(presses) if pair[0].aim == pair[1].aim)
+        self._repeated = {id(press) for pair in repeats for press in pair}
         paged, opened = defaultdict[str, list[Press]](list), Counter[str]()
         for before, press in zip([None, *presses], presses, strict=False):
             if press.note.key not in steering or not timeline.at(press.frame).place:
-                for role in self._moved_on_by(press):
-                    # A prompt such as "Press E" goes at the first press after a walk.
+                for role in self._roles_advanced_by(press):
+                    # A prompt such as "Press E" disappears at the first press after a walk.
                     if before and before.note.key in steering:
                         opened[role] += 1
                     else:
@@ -42,58 +38,51 @@ class Dialogues:
         walked = Counter(role for it in timeline.moments if it.has_walked for role in it.words)
         self._ids = {k: node.id for it in timeline.moments for k, node in it.note.labels.items()}
         self._keys: dict[str, set[str]] = {}
-        self.paging: dict[str, Paging] = {}
+        self.paging: dict[str, DialogueInput] = {}
         for role, turns in paged.items():
-            is_free = walked[role] > _SLIDING_LOOKS * (len(turns) + opened[role])
-            if not (is_free or role in timeline.tooltips) and 2 * len(turns) >= opened[role]:
+            is_walked_past = walked[role] > _SLIDING_LOOKS * (len(turns) + opened[role])
+            if not (is_walked_past or role in timeline.tooltips) and 2 * len(turns) >= opened[role]:
                 usual = Counter(it.note.key for it in turns).most_common(1)[0][0]
                 self._keys[role] = {usual} | ({it.note.key for it in turns} & _ACCEPTING)
                 self.paging[role] = self._paging([it for it in turns if it.note.key == usual])
 
     def showing(self, frame: int) -> tuple[str, ...]:
-        """Their roles."""
+        """Returns the roles of the dialogue labels that show on this frame."""
         return tuple(role for role in self._timeline.at(frame).words if role in self.paging)
 
     def is_paged_by(self, press: Press) -> bool:
-        """Whether a press only turned a page, or tried to."""
+        """Returns whether a press only advanced a dialogue, or tried to."""
         roles, target = self.showing(press.frame), press.target
         keys = {key for role in roles for key in self._keys[role]}
         if target and target.id in (self._ids.get(role) for role in self.paging):
             return press.note.key in keys | _ACCEPTING
-        # Nobody walks during dialogue, so what lies in the avatar's world takes no click then.
-        is_on_the_world = bool(
-            press.note.spot and press.note.spot.local and self._timeline.at(press.frame).place
-        )
-        return press.note.key in keys and (is_on_the_world or self._may_page(press))
+        # Nobody walks during dialogue, so a click on the avatar's world only advances the text.
+        spot, place = press.note.spot, self._timeline.at(press.frame).place
+        is_on_the_world = bool(spot and spot.local and place)
+        return press.note.key in keys and (is_on_the_world or self._may_advance(press))
 
-    def _may_page(self, press: Press) -> bool:
-        """A press at a reply or a hotspot is a choice, but one at a lone Next button is not."""
+    def _may_advance(self, press: Press) -> bool:
+        """Returns whether a press has no target, or is repeated on a lone button such as Next."""
         target = press.target
         if target is None:
             return True
         is_a_field = press.note.focus is not None and not target.is_button
         return id(press) in self._repeated and len(target.beside) <= 1 and not is_a_field
 
-    def _moved_on_by(self, press: Press) -> list[str]:
-        if not self._may_page(press):
+    def _roles_advanced_by(self, press: Press) -> list[str]:
+        if not self._may_advance(press):
             return []
         before, after = self._timeline.at(press.frame).words, self._timeline.reaction_to(press)
-        return [
-            role
-            for role, words in before.items()
-            if not role.startswith(BUTTON)
-            and has_words(words)
-            and any(
-                role in it.news and without_digits(it.words.get(role, "")) != without_digits(words)
-                for it in after
-            )
-        ]
+        texts = {k: it for k, it in before.items() if not k.startswith(BUTTON) and has_words(it)}
+        news = [(role, it.words.get(role, "")) for it in after for role in it.news & texts.keys()]
+        changed = {role for role, now in news if without_digits(now) != without_digits(texts[role])}
+        return [role for role in texts if role in changed]
 
-    def _paging(self, turns: list[Press]) -> Paging:
+    def _paging(self, turns: list[Press]) -> DialogueInput:
         roles = (role for it in turns for role in self._timeline.at(it.frame).words)
         shown = Counter(role for role in roles if role.startswith(BUTTON))
         buttons = tuple(sorted(role for role, count in shown.items() if 2 * count > len(turns)))
         replies = tuple(sorted(shown.keys() - buttons))
         note = turns[-1].note
         press = {name: value for name, value in note.input.items() if name != "double_click"}
-        return Paging(press=press, spot=note.spot, buttons=buttons, replies=replies)
+        return DialogueInput(press=press, spot=note.spot, buttons=buttons, replies=replies)

@@ -1,4 +1,4 @@
-"""Makes a walkthrough of a watched play."""
+"""Builds a walkthrough, with its steps, checks and milestones, from a recorded play session."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -8,16 +8,16 @@ from typing import Any
 
 from pytest_playtest.model.parts import Avatar, Constants, Part, Recorded
 from pytest_playtest.model.steps import Check, Sign, Step, Verb, Walkthrough
-from pytest_playtest.recording.cutting import Cut, Cutter
-from pytest_playtest.recording.lines import Group, groups_of
-from pytest_playtest.recording.milestones import Mark, Milestones, Seen
+from pytest_playtest.recording.cutting import PartCutter, PartDraft
+from pytest_playtest.recording.lines import StepDraft, groups_of
+from pytest_playtest.recording.milestones import Mark, MilestoneChooser, TimedCheck
 from pytest_playtest.recording.notes import Note
 from pytest_playtest.recording.timeline import BUTTON, Timeline
 
 
 @dataclass(frozen=True)
 class Play:
-    """A play's input, and all that was seen of it."""
+    """The input of one play session, and everything that the hooks noted while it was played."""
 
     cues: Sequence[dict[str, Any]]
     notes: Sequence[Note]
@@ -26,32 +26,28 @@ class Play:
     avatars: tuple[Avatar, ...] = ()
     marks: Sequence[Mark] = ()
     to_the_end: bool = True
-    """Whether what was played after the last mark is a milestone too."""
+    """Whether what was played after the last marked milestone ends in a milestone too."""
     has_quit: bool = False
     language: str = ""
-    picks: Sequence[Seen] = ()
+    picks: Sequence[TimedCheck] = ()
     """The checks that a person picked."""
 
 
 def walkthrough_of(play: Play) -> Walkthrough:
-    """Every press of the play is in one of its steps, and every milestone has a check."""
+    """Returns a walkthrough in which every press is in a step, and every milestone has a check."""
     timeline, span = Timeline(play.notes), (play.first, play.last)
     frames = [mark.frame for mark in play.marks]
-    cutter = Cutter(timeline, play.avatars, play.cues, span, set(frames))
-    parts = _with_a_last_walk_optional(cutter.cuts, [cutter.part_of(cut) for cut in cutter.cuts])
+    cutter = PartCutter(timeline, play.avatars, play.cues, span, set(frames))
+    parts = _with_last_walk_optional(cutter.cuts, [cutter.part_of(cut) for cut in cutter.cuts])
     groups = groups_of(cutter.cuts, parts, frames)
     kept = [part for group in groups for part in group.parts]
-    milestones = Milestones(timeline, cutter.dialogues.paging, kept, span)
+    milestones = MilestoneChooser(timeline, cutter.dialogues.paging, kept, span)
     marks = milestones.completed(play.marks, to_the_end=play.to_the_end)
     checks = milestones.checks(marks)
-    checks += [Seen(play.last, Check(sign=Sign.QUITS))] * play.has_quit
-    buttons = {
-        line
-        for moment in timeline.moments
-        for role, words in moment.note.words.items()
-        if role.startswith(BUTTON)
-        for line in (words or "").split("\n")
-    }
+    checks += [TimedCheck(play.last, Check(sign=Sign.QUITS))] if play.has_quit else []
+    texts = (pair for moment in timeline.moments for pair in moment.note.words.items())
+    on_buttons = (words or "" for role, words in texts if role.startswith(BUTTON))
+    buttons = {line for words in on_buttons for line in words.split("\n")}
     constants = Constants(
         avatars=play.avatars,
         dialogues=cutter.dialogues.paging,
@@ -67,21 +63,22 @@ def walkthrough_of(play: Play) -> Walkthrough:
 
 
 def _actions_by_key(timeline: Timeline) -> dict[str, tuple[str, ...]]:
-    had = defaultdict[str, set[tuple[str, ...]]](set)
+    """Returns the input actions of each key that bindings the same ones at every press."""
+    bindings = defaultdict[str, set[tuple[str, ...]]](set)
     for press in timeline.presses:
-        had[press.note.key].add(press.note.actions)
-    lasting = {key: found.pop() for key, found in had.items() if len(found) == 1}
+        bindings[press.note.key].add(press.note.actions)
+    lasting = {key: found.pop() for key, found in bindings.items() if len(found) == 1}
     return {key: actions for key, actions in lasting.items() if actions and key.startswith("key:")}
 
 
-def _closing_step(seen: Seen) -> Step:
-    idle = Part(kind="idle", frame=seen.frame, frames=0, is_optional=True)
-    recorded = Recorded(parts=(idle,), uids={seen.check.name: seen.uid})
-    return Step(verb=Verb.WAIT, checks=(seen.check,), recorded=recorded)
+def _closing_step(closing: TimedCheck) -> Step:
+    idle = Part(kind="idle", frame=closing.frame, frames=0, is_optional=True)
+    recorded = Recorded(parts=(idle,), uids={closing.check.name: closing.uid})
+    return Step(verb=Verb.WAIT, checks=(closing.check,), recorded=recorded)
 
 
-def _with_a_last_walk_optional(cuts: Sequence[Cut], parts: list[Part]) -> list[Part]:
-    """A walk about the closing scene that led to nothing is no step."""
+def _with_last_walk_optional(cuts: Sequence[PartDraft], parts: list[Part]) -> list[Part]:
+    """Returns the parts, with an aimless walk in the closing scene made optional."""
     needed = [n for n, part in enumerate(parts) if not part.is_optional]
     acts = [n for n in needed if parts[n].kind != "walk" or cuts[n].has_arrived]
     if not acts or parts[acts[-1]].scenes == parts[needed[-1]].scenes:
@@ -91,28 +88,25 @@ def _with_a_last_walk_optional(cuts: Sequence[Cut], parts: list[Part]) -> list[P
 
 
 def _steps(
-    groups: list[Group], checks: list[Seen], marks: list[Mark], timeline: Timeline
+    groups: list[StepDraft], checks: list[TimedCheck], marks: list[Mark], timeline: Timeline
 ) -> tuple[Step, ...]:
+    """Returns the finished steps, with each check and milestone at the step where it came."""
     ends = [group.last for group in groups]
 
-    def place_of(frame: int) -> int:
+    def index_at(frame: int) -> int:
         return min(bisect_left(ends, frame), len(groups) - 1)
 
-    seen_in: list[list[Seen]] = [[] for _ in groups]
-    marks_in: list[list[Mark]] = [[] for _ in groups]
-    for seen in checks:
-        seen_in[place_of(seen.frame)].append(seen)
-    for mark in marks:
-        marks_in[place_of(mark.frame)].append(mark)
     steps, clips = [], 0
-    for group, seen_here, marks_here in zip(groups, seen_in, marks_in, strict=True):
+    for index, group in enumerate(groups):
+        checks_here = [it for it in checks if index_at(it.frame) == index]
+        marks_here = [it for it in marks if index_at(it.frame) == index]
         step = group.finished(timeline)
         assert step.recorded is not None
         known = {
-            "nodes": {it.node.id: it.node for it in seen_here if it.node},
-            "uids": {it.check.name: it.uid for it in seen_here if it.uid},
+            "nodes": {it.node.id: it.node for it in checks_here if it.node},
+            "uids": {it.check.name: it.uid for it in checks_here if it.uid},
         }
-        own = list({repr(it.check): it.check for it in seen_here}.values())
+        own = list({repr(it.check): it.check for it in checks_here}.values())
         step = step.but(checks=tuple(own), recorded=step.recorded.but(**known))
         clips += step.verb is Verb.CLIP
         steps.append(step.but(text=str(clips)) if step.verb is Verb.CLIP else step)

@@ -1,14 +1,17 @@
-"""What the hooks note while they watch a play."""
+"""The notes that the hooks send while they watch a play session.
+
+A *look* is one sample of the game's state. A *role* names a label or button across its instances.
+"""
 
 from typing import Any, Literal
 
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Position
-from pytest_playtest.model.parts import Event, Node, Spot
+from pytest_playtest.model.parts import Event, Node, Pointer
 
 
 class Movements(Frozen):
-    """How one kind of node moved."""
+    """Totals of how one kind of node moved, from which the player's avatar is identified."""
 
     name: str
     script: str
@@ -16,20 +19,19 @@ class Movements(Frozen):
     collides: bool = False
     """Whether it, or a node under it, is a body or an area."""
     by_keys: dict[str, tuple[float, float, float, float, float]]
-    """For each set of held keys: the looks in which it moved, and the sums of its steps to the
-    right, of its steps down, of their lengths, and of only those parts that led down. Keys that
-    were let go of a moment ago are followed by "coasting"."""
+    """Totals for each set of held keys. Keys that were just released end with "coasting".
+
+    They are: the looks in which the node moved, its net movement to the right, its net movement
+    down, the distance that it covered, and the sum of only its downward moves.
+    """
     after_clicks: tuple[float, float, float] = (0, 0, 0)
-    """The looks in which it moved, its way toward the last click, and its whole way."""
+    """The looks in which it moved, the distance toward the last click, and the whole distance."""
     seconds: frozenset[int] = frozenset()
     """The game seconds in which it moved."""
 
 
 class Note(Frozen):
-    """A press, a release, a look at the game, or the sums of all movements.
-
-    A look has only what changed since the look before.
-    """
+    """One note: a press, a release, a look (with only what changed), or the movement totals."""
 
     kind: Literal["press", "release", "look", "movements"]
     frame: int
@@ -37,7 +39,7 @@ class Note(Frozen):
     key: str = ""
     input: Event = {}
     actions: tuple[str, ...] = ()
-    spot: Spot | None = None
+    spot: Pointer | None = None
     """What is under the pointer."""
     focus: Node | None = None
     """The field or button that takes the key."""
@@ -50,13 +52,13 @@ class Note(Frozen):
     near: tuple[Node, ...] | None = None
     went: tuple[str, ...] = ()
     words: dict[str, str | None] = {}
-    """By role. None is a label or button that no longer shows."""
+    """The new text of each role. None means that the label or button no longer shows."""
     labels: dict[str, Node] = {}
-    """By role, those that have come to show."""
+    """The labels and buttons that have appeared, by role."""
     has_pointed: bool = False
-    """Whether they came just after the pointer moved."""
+    """Whether those labels appeared just after the pointer moved."""
     variables: dict[str, tuple[Any, Any]] | None = None
-    """None if they were not read."""
+    """The old and new value of each changed variable, or None if variables were not read."""
     picture: Node | None = None
 
     movements: tuple[Movements, ...] = ()

@@ -1,4 +1,4 @@
-"""Puts newly recorded steps into a walkthrough, and changes no byte of the lines that stay."""
+"""Inserts newly recorded steps into a walkthrough, and changes no byte of the lines that stay."""
 
 import itertools
 import json
@@ -21,25 +21,25 @@ from pytest_playtest.walkthroughs.words import Words, quoted
 from pytest_playtest.walkthroughs.writing import action_of, line_of
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-# New play seldom replaces more old steps than this without getting to a milestone.
+# A new recording seldom replaces more old steps than this without reaching a milestone.
 _NEAR_STEPS = 4
 
 
 class Entry(NamedTuple):
-    """A step's lines, after the comments and empty lines that stand above it."""
+    """A step and its text, which includes the comments and empty lines above it."""
 
     text: str
     step: Step
 
     @property
     def milestone(self) -> str:
-        """Its name, if it is one."""
-        return self.step.text * (self.step.verb is Verb.MILESTONE)
+        """The milestone's name, or "" if the step is no milestone."""
+        return self.step.text if self.step.verb is Verb.MILESTONE else ""
 
 
 @dataclass(frozen=True)
 class Source:
-    """A walkthrough's text, cut between its steps. A `repeat` or an `include` is one entry."""
+    """A walkthrough's text, split into one entry per step. A `repeat` or `include` is one entry."""
 
     file: Path
     header: str
@@ -50,7 +50,7 @@ class Source:
 
     @classmethod
     def read(cls, file: Path) -> Self:
-        """Raises SetupError if there is a mistake in it."""
+        """Reads a walkthrough's file. Raises SetupError if it has a mistake."""
         loaded = files.load(file)
         own = {it.line: it for it in loaded.steps if not it.file}
         header, text, entries, is_open = "", "", list[Entry](), False
@@ -66,7 +66,7 @@ class Source:
         return cls(file, header, tuple(entries), text, loaded)
 
     def place_after(self, milestone: str) -> int:
-        """How many entries lead to a milestone, or to the "start" or the "end"."""
+        """Returns how many entries lead to a milestone, or to the "start" or the "end"."""
         places = {it.milestone: n for n, it in enumerate(self.entries, start=1) if it.milestone}
         places = {"start": 0} | places | {"start": 0, "end": len(self.entries)}
         if milestone in places:
@@ -77,11 +77,11 @@ class Source:
         raise SetupError(f'--resume cannot be "{milestone}" for {self.file.name}. {cure}.')
 
     def milestones_from(self, place: int) -> list[str]:
-        """The names of those among the entries from there on."""
+        """Returns the names of the milestones from this entry on."""
         return [it.milestone for it in self.entries[place:] if it.milestone]
 
     def spliced(self, start: int, new: Walkthrough, join: int) -> Self:
-        """With the new steps in the place of the entries from `start` up to `join`."""
+        """Returns a copy in which the new steps replace the entries from `start` up to `join`."""
         head, tail, steps = self.entries[:start], self.entries[join:], list(new.steps)
         if steps[-1].text == END and self.milestones_from(join):
             steps.pop()
@@ -99,7 +99,7 @@ class Source:
         return replace(self, entries=(*entries, *tail), loaded=loaded)
 
     def contents(self) -> dict[Path, str | None]:
-        """The text of its two files. That of its input is None if it has none."""
+        """Returns the text of the walkthrough and of its input file, which may be None."""
         steps = tuple(it.step.but(clip=None) for it in self.entries)
         clips = files.clips_of(self.file)
         recorded = files.contents(self.file, self.loaded.but(steps=steps))[clips] or ""
@@ -110,7 +110,7 @@ class Source:
         return {clips: with_lines(recorded, *raw) or None, self.file: text}
 
     def for_a_trial(self, folder: Path, stop: int) -> dict[Path, str | None]:
-        """The contents of a copy that works in another folder, and ends after so many entries."""
+        """Returns the files of a copy that works in `folder`, and has the first `stop` entries."""
         entries = [self._with_its_whole_path(it) for it in self.entries[:stop]]
         if entries and not entries[-1].milestone:
             step = Step(verb=Verb.MILESTONE, text=f"the end of {self.file.name}")
@@ -127,16 +127,16 @@ class Source:
 
 
 def named_join(old: Source, start: int, new: Walkthrough) -> int:
-    """The place after the last old milestone that the new steps have too, or else `start`."""
+    """Returns the index after the last old milestone that the new steps also have, or `start`."""
     names = set(new.milestones) - {END}
     places = (n for n, it in enumerate(old.entries, start=1) if n > start and it.milestone in names)
     return max(places, default=start)
 
 
 def likely_joins(old: Source, start: int, new: Walkthrough, last: Moment) -> list[int]:
-    """The places from which the old steps may go on after the new ones, the likeliest first.
+    """Returns the indices from which the old steps may follow the new ones, the likeliest first.
 
-    `last` is the game as the new steps leave it.
+    `last` is the game's state at the end of the new steps.
     """
     first, entries = named_join(old, start, new), old.entries
     if first == len(entries):
@@ -168,7 +168,7 @@ def likely_joins(old: Source, start: int, new: Walkthrough, last: Moment) -> lis
 
 
 def merged_avatars(old: Sequence[Avatar], new: Sequence[Avatar]) -> tuple[Avatar, ...]:
-    """The old ones with any more keys that were seen to move them, and then the others."""
+    """Returns the old avatars, with any new keys that were seen to move them, and the new ones."""
     merged = {(it.name, it.script): it for it in old}
     for avatar in new:
         known = merged.get((avatar.name, avatar.script), avatar)
@@ -178,7 +178,7 @@ def merged_avatars(old: Sequence[Avatar], new: Sequence[Avatar]) -> tuple[Avatar
 
 
 def _merged(old: Walkthrough, new: Constants) -> Constants:
-    """Where the two differ the old ones count, so that the steps that stay play as they did."""
+    """Merges the constants. The old ones win, so that the steps that stay play as they did."""
     known = old.constants if old.has_input else new
     return known.but(
         avatars=merged_avatars(known.avatars, new.avatars),

@@ -1,1 +1,1 @@
-"""Walkthroughs: their steps, their text, and how play is cut into them. None of it runs a game."""
+"""Reads, writes and stores walkthrough files. Nothing here runs a game."""

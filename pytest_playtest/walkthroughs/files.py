@@ -1,4 +1,4 @@
-"""A walkthrough on disk: its text, and beside it the input of its recorded steps."""
+"""Loads and saves a walkthrough's two files: its text, and the input of its recorded steps."""
 
 import json
 import os
@@ -19,8 +19,8 @@ from pytest_playtest.core.user_files import edit_file, write_files
 from pytest_playtest.engine.recording import Line
 from pytest_playtest.model.parts import Constants, Recorded
 from pytest_playtest.model.steps import Clip, Step, Verb, Walkthrough
-from pytest_playtest.walkthroughs.parsing import at_line, parse
-from pytest_playtest.walkthroughs.words import Mistake, Words
+from pytest_playtest.walkthroughs.reading import at_line, parse
+from pytest_playtest.walkthroughs.words import LineError, Words
 from pytest_playtest.walkthroughs.writing import FORMAT, OPENING, action_of, line_of, text_of
 
 SUFFIX = ".walkthrough"
@@ -32,22 +32,22 @@ _DEEPEST = 20
 
 
 class _Entry(Frozen):
-    """One line of the file of input: a clip, a recorded step or what holds for all steps."""
+    """One line of the input file: a clip, a recorded step or the constants of all steps."""
 
     format: int = Field(le=FORMAT)
     name: str = ""
     frames: NonNegativeInt = 0
     inputs: tuple[Line, ...] | None = None
     step: str = ""
-    """The line that `recorded` belongs to, less its checks."""
+    """The line that `recorded` belongs to, without its checks."""
     recorded: Recorded | None = None
     constants: Constants | None = None
 
 
 def load(path: Path, within: tuple[Path, ...] = ()) -> Walkthrough:
-    """Read a walkthrough, with all that it includes. A mistake is named with its line.
+    """Reads a walkthrough and all that it includes. An error names the line at fault.
 
-    `within` are the files that include it, the outermost first.
+    `within` are the files that include this one, the outermost first.
     """
     lines = enumerate(_text_in(path, _LARGEST_TEXT).split("\n"), start=1)
     walkthrough, entries = parse(lines, path), _entries_of(path)
@@ -59,25 +59,25 @@ def load(path: Path, within: tuple[Path, ...] = ()) -> Walkthrough:
 
 
 def read_script(text: str, path: Path, line: int) -> Walkthrough:
-    """Lines that stand in no walkthrough, but at one line of a test, or in a command."""
+    """Parses steps that are written at one line of a test, or in a command."""
     lines = ((line, it) for it in (f"{OPENING} {FORMAT}", *text.split("\n")))
     return _complete(parse(lines, path), path, ()).but(is_scripted=True)
 
 
 def files_of(path: Path) -> list[Path]:
-    """All files that a walkthrough is read from, whether or not each has any input."""
+    """Returns all files that a walkthrough is read from, including input files that are absent."""
     return [it for file in (path, *load(path).included) for it in (file, clips_of(file))]
 
 
 def _complete(own: Walkthrough, path: Path, within: tuple[Path, ...]) -> Walkthrough:
-    """With the steps of each included file in the place of the line that names it."""
+    """Replaces each `include` by its file's steps, and checks the clips and milestone names."""
     whole, steps, milestones = own, list[Step](), dict[str, str]()
     for step in own.steps:
         with at_line(path, step.line, step):
             new: Sequence[Step] = (step,)
             if step.verb is Verb.CLIP and not (step.clip or step.recorded):
                 cure = "Restore it, or record again"
-                raise Mistake(f"{clips_of(path).name} has no such clip. {cure}")
+                raise LineError(f"{clips_of(path).name} has no such clip. {cure}")
             if step.verb is Verb.INCLUDE:
                 file = _included_file(step.text, path.parent, within)
                 other = load(file, within)
@@ -86,11 +86,13 @@ def _complete(own: Walkthrough, path: Path, within: tuple[Path, ...]) -> Walkthr
             for it in (it for it in new if it.verb is Verb.MILESTONE):
                 if first := milestones.get(it.text):
                     which = f'the milestone "{it.text}"' if it.file else "this milestone"
-                    raise Mistake(f"{first} has {which} already. Rename one of them")
+                    raise LineError(f"{first} has {which} already. Rename one of them")
                 milestones[it.text] = f"{f'{it.file.name}:' if it.file else 'line '}{it.line}"
             steps += new
             if len(steps) > _MOST_STEPS:
-                raise Mistake(f"this makes more than {_MOST_STEPS:,} steps. Split the walkthrough")
+                raise LineError(
+                    f"this makes more than {_MOST_STEPS:,} steps. Split the walkthrough"
+                )
     return whole.but(steps=tuple(steps))
 
 
@@ -100,12 +102,12 @@ def _included_file(name: str, folder: Path, within: tuple[Path, ...]) -> Path:
     if not os.path.isfile(file):  # noqa: PTH113 (Path.is_file raises for some names.)
         others = sorted(it.stem for it in folder.glob(f"*{SUFFIX}") if it.resolve() not in within)
         cure = f"Beside this file there are: {', '.join(others)}" if others else "Record it first"
-        raise Mistake(f"there is no {one_line(str(file))}. {cure}")
+        raise LineError(f"there is no {one_line(str(file))}. {cure}")
     if (file := file.resolve()) in within:
         ring = ", which includes ".join(it.name for it in (*within[within.index(file) :], file))
-        raise Mistake(f"this would never end: {ring}. Take one of these lines out")
+        raise LineError(f"this would never end: {ring}. Take one of these lines out")
     if len(within) > _DEEPEST:
-        raise Mistake(f"includes can go {_DEEPEST} files deep at most")
+        raise LineError(f"includes can go {_DEEPEST} files deep at most")
     return file
 
 
@@ -114,9 +116,9 @@ def _from_file(step: Step, file: Path) -> Step:
 
 
 def _joined(whole: Walkthrough, other: Walkthrough, file: Path, index: int) -> Walkthrough:
-    """The walkthrough with what an included one knows. Where the two differ, its own counts."""
+    """Adds the settings of an included walkthrough. Where the two differ, `whole` wins."""
     if whole.old_dice != other.old_dice and (other if whole.old_dice else whole).has_input:
-        raise Mistake("the two were recorded with other random numbers. Record the older again")
+        raise LineError("the two files use different random numbers. Record the older one again")
     ours, theirs = whole.constants, other.constants
     constants = (ours if ours != Constants() else theirs).but(
         avatars=tuple({(it.name, it.script): it for it in theirs.avatars + ours.avatars}.values()),
@@ -136,12 +138,12 @@ def _joined(whole: Walkthrough, other: Walkthrough, file: Path, index: int) -> W
 
 
 def save(path: Path, walkthrough: Walkthrough) -> None:
-    """Write a walkthrough that does not exist yet."""
+    """Writes a walkthrough that does not exist yet."""
     write_files(contents(path, walkthrough))
 
 
 def contents(path: Path, walkthrough: Walkthrough, remark: str = "") -> dict[Path, str | None]:
-    """The text of a walkthrough's two files. That of its input is None if it has none."""
+    """Returns the text of a walkthrough and of its input file, which is None if it has no input."""
     steps: list[Step] = []
     entries: list[dict[str, Any]] = []
     if walkthrough.has_input:
@@ -155,17 +157,17 @@ def contents(path: Path, walkthrough: Walkthrough, remark: str = "") -> dict[Pat
             recorded = step.recorded.model_dump(exclude_defaults=True)
             entries.append({"step": _key_of(step), "recorded": recorded})
         elif _key_of(step) in with_input:
-            # Or this written step could be given the input of a recorded one that reads the same.
+            # Without an entry, this written step could get the input of an equal recorded step.
             entries.append({"step": _key_of(step)})
     text = text_of(walkthrough.but(steps=steps), remark)
     return {clips_of(path): "".join(map(_as_a_line, entries)) or None, path: text}
 
 
 def rewrite(path: Path, followed: Sequence[Step], healed: Mapping[int, Step]) -> int:
-    """Put healed steps in a walkthrough's file, and return how many. All other bytes stay.
+    """Writes healed steps into a walkthrough's file, and returns how many. All other bytes stay.
 
-    `followed` are the steps as they were loaded, and `healed` goes by their lines. The file may
-    have been edited since, so each step is looked for again, and left alone if it has changed.
+    `followed` are the steps as they were loaded, and `healed` is keyed by their line numbers. The
+    file may have been edited since, so each step is looked for again, and left if it has changed.
     """
     found: list[Step] = []
 
@@ -196,7 +198,7 @@ def rewrite(path: Path, followed: Sequence[Step], healed: Mapping[int, Step]) ->
 
 
 def _changed_lines(step: Step, healed: Step) -> list[tuple[int, str]]:
-    """By number. A repeat of several lines has one for each step, and one for its checks."""
+    """Returns the numbers and new texts of the lines that change. A repeat may have several."""
     if not step.body or step.body[0].line == step.line:
         return [(step.line, line_of(healed))] * (line_of(healed) != line_of(step))
     pairs = zip(step.body, healed.body, strict=True)
@@ -206,26 +208,24 @@ def _changed_lines(step: Step, healed: Step) -> list[tuple[int, str]]:
 
 
 def clips_of(path: Path) -> Path:
-    """The file with the input of a walkthrough's steps."""
+    """Returns the path of the file with a walkthrough's recorded input."""
     return path.with_suffix(_CLIPS_SUFFIX)
 
 
 def _key_of(step: Step) -> str:
-    """A step keeps its input while this stays the same, wherever its line is moved."""
+    """Returns the text that links a step to its recorded input, wherever its line is moved."""
     return action_of(step) + f" {step.times} times" * (step.times > 1)
 
 
 def _with_their_input(steps: Sequence[Step], entries: Sequence[_Entry]) -> tuple[Step, ...]:
-    """Of several lines that are alike, each gets the input of the one with the same neighbours."""
+    """Gives each step its recorded input. Equal lines are told apart by their neighbours."""
     recorded = [it for it in entries if it.step]
     keys = {n: _key_of(step) for n, step in enumerate(steps) if step.verb is not Verb.MILESTONE}
     places, matched = list(keys), dict[int, int]()
     now, before = list(keys.values()), [it.step for it in recorded]
-    blocks = (
-        [(0, 0, len(now))]
-        if now == before
-        else SequenceMatcher(None, now, before).get_matching_blocks()
-    )
+    blocks: Sequence[tuple[int, int, int]] = [(0, 0, len(now))]
+    if now != before:
+        blocks = SequenceMatcher(None, now, before).get_matching_blocks()
     for new, old, size in blocks:
         matched |= {places[new + n]: old + n for n in range(size)}
     spare = defaultdict[str, list[int]](list)
@@ -238,9 +238,7 @@ def _with_their_input(steps: Sequence[Step], entries: Sequence[_Entry]) -> tuple
             index = matched[place] if place in matched else spare[key].pop(0)
             given[place] = steps[place].but(recorded=recorded[index].recorded)
         elif steps[place].verb is Verb.CLIP and (kept := clips.get(steps[place].text)):
-            inputs = (
-                each.model_dump(mode="json", exclude_unset=True) for each in kept.inputs or ()
-            )
+            inputs = (it.model_dump(mode="json", exclude_unset=True) for it in kept.inputs or ())
             given[place] = steps[place].but(clip=Clip(frames=kept.frames, inputs=tuple(inputs)))
     return tuple(given)
 
@@ -249,9 +247,8 @@ def _with_new_keys(keys: Mapping[tuple[str, int], str], text: str) -> str:
     lines = text.splitlines(keepends=True)
     for number, line in enumerate(lines):
         entry = json.loads(line) if line.strip() else {}
-        if "recorded" in entry and (
-            key := keys.get((entry["step"], entry["recorded"]["parts"][0]["frame"]))
-        ):
+        frame = entry["recorded"]["parts"][0]["frame"] if "recorded" in entry else None
+        if frame is not None and (key := keys.get((entry["step"], frame))):
             lines[number] = _as_a_line(entry | {"step": key})
     return "".join(lines)
 

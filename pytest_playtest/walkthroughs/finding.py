@@ -1,8 +1,8 @@
-"""Which of today's buttons or things a step means."""
+"""Describes a button or node as a step's target, and finds the one that a target means now."""
 
 import math
 from collections.abc import Collection, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from pytest_playtest.core.lexicon import plain
 from pytest_playtest.core.observation import Option, Sense
@@ -10,22 +10,20 @@ from pytest_playtest.core.text import without_digits
 from pytest_playtest.model.lookups import Landmark
 from pytest_playtest.model.steps import Target
 
-T = TypeVar("T")
-
-_SAME_SPOT = {2: 4.0, 3: 0.25}
+_SAME_PLACE = {2: 4.0, 3: 0.25}
 _NEARBY = {2: 32.0, 3: 1.0}
-"""In pixels and in metres. A person reads a place off the screen, and a character may stroll."""
+"""Distances in 2D pixels and 3D metres. A typed position is rough, and a character may stroll."""
 
 
-class Match(NamedTuple, Generic[T]):
-    """What was found, and whether it goes by another name now."""
+class Match(NamedTuple):
+    """The node that a target means, and whether it has been renamed."""
 
-    found: T
+    found: Landmark
     is_healed: bool = False
 
 
 def option_target(option: Option, options: Sequence[Option]) -> Target:
-    """How a walkthrough names one of the options on a screen."""
+    """Returns the target by which a walkthrough names one of the options on a screen."""
     peers = _peers(option, options)
     is_given = option.name and "@" not in option.id.rpartition("/")[2]
     kind = option.name if is_given and option.name != option.label else ""
@@ -33,72 +31,72 @@ def option_target(option: Option, options: Sequence[Option]) -> Target:
     return Target(name=option.label, kind=kind, place=place)
 
 
-def thing_target(thing: Landmark) -> Target:
-    """How it names a node. What the game made or named in play is any one of its kind."""
-    at = rounded(thing.at or ())
-    return Target(name="" if "@" in thing.id else thing.id, kind=thing.kind, at=at)
+def thing_target(node: Landmark) -> Target:
+    """Returns a node's target. A node with a generated name is any node of its kind."""
+    at = rounded(node.at or ())
+    return Target(name="" if "@" in node.id else node.id, kind=node.kind, at=at)
 
 
 def rounded(position: Sequence[float]) -> tuple[float, ...]:
-    """To a pixel, or to a tenth of a metre."""
+    """Rounds a position to whole pixels in 2D, or to tenths of a metre in 3D."""
     return tuple(round(value, 1 if len(position) == 3 else 0) for value in position)
 
 
 def option_by_words(target: Target, options: Sequence[Option]) -> Option | None:
-    """The one with the same words, or failing that with the same but for a count or a price.
+    """Returns the option with the target's text, or else one that differs only in its numbers.
 
-    Words that end in three dots also fit the only one that begins with them.
+    A text that ends in three dots also matches the only option that begins with it.
     """
     for same in (str, plain, lambda text: plain(without_digits(text))):
         wanted = same(target.name)
         if wanted and (found := [it for it in options if same(it.label) == wanted]):
             is_a_count = same not in (str, plain)
-            # "Slot 1" is not "Slot 2".
+            # "Slot 1" is not "Slot 2", so a button with another number must be in the same place.
             if is_a_count and not any(_is_in_its_place(target, it, options) for it in found):
                 return None
-            return max(found, key=lambda it: _likeness(target, it, options))
+            return max(found, key=lambda it: _similarity(target, it, options))
     start = beginning_of(target.name)
     found = [it for it in options if start and f"{plain(it.label)} ".startswith(f"{plain(start)} ")]
     return found[0] if len(found) == 1 else None
 
 
 def beginning_of(words: str) -> str:
-    """What stands before three dots at the end, which stand for the rest of a long reply."""
+    """Returns the text before three closing dots, which shorten a long reply, or else ""."""
     return words.rstrip(".\u2026 ") if words.endswith(("...", "\u2026")) else ""
 
 
 def option_by_place(
     target: Target, options: Sequence[Option], taken: Collection[str]
 ) -> Option | None:
-    """The one that has other words now, if its node's name or its place leaves no doubt.
+    """Returns the option whose text has changed, if its node's name or its place identifies it.
 
-    `taken` are the words that other steps choose.
+    `taken` are the texts that other steps choose.
     """
     free = [it for it in options if it.label not in taken and it.sense is not Sense.HARMFUL]
     name = target.kind or target.name
     named = [it for it in options if it.name == name]
-    # A numbered name only tells a place.
+    # A name such as "Button2" only gives a position in a list, so it identifies nothing.
     if len(named) == 1 and named[0] in free and without_digits(name) == name:
         return named[0]
     placed = [it for it in free if not it.hud and _is_in_its_place(target, it, options)]
     return placed[0] if len(placed) == 1 else None
 
 
-def thing_among(
+def node_among(
     target: Target, candidates: Sequence[Landmark], taken: Collection[str]
-) -> Match[Landmark] | None:
-    """The thing itself, or the one that it has become. `taken` are those that other steps name."""
+) -> Match | None:
+    """Returns the target's node, even if it was renamed. `taken` are those of other steps."""
     if not target.name:
         return next((Match(it) for it in candidates if it.kind == target.kind), None)
     if candidates and candidates[0].id == target.name:
         return Match(candidates[0])
-    if named := named_by_their_end(target, candidates):
+    if named := nodes_ending_in(target, candidates):
         named = [it for it in named if it.is_shown] or named
         return Match(named[0]) if len(named) == 1 else None
     free = [it for it in candidates if it.id not in taken]
     for alike in (
         [it for it in free if it.id.rpartition("/")[2] == target.name.rpartition("/")[2]],
-        [it for it in free if it.kind == target.kind and _is_at(it, target, _SAME_SPOT)],
+        [it for it in free if it.kind == target.kind and _is_at(it, target, _SAME_PLACE)],
         [it for it in free if it.kind == target.kind and _is_at(it, target, _NEARBY)],
     ):
         if len(alike) == 1:
@@ -106,8 +104,8 @@ def thing_among(
     return None
 
 
-def named_by_their_end(target: Target, candidates: Sequence[Landmark]) -> list[Landmark]:
-    """A person may write "Hermit" for "Valley/People/Hermit". A line with hints has whole paths."""
+def nodes_ending_in(target: Target, candidates: Sequence[Landmark]) -> list[Landmark]:
+    """For a target with no hints, such as "Ann", returns the nodes whose paths end with it."""
     is_bare = not (target.kind or target.at)
     return [it for it in candidates if is_bare and f"/{it.id}".endswith(f"/{target.name}")]
 
@@ -121,11 +119,11 @@ def _is_in_its_place(target: Target, option: Option, options: Sequence[Option]) 
     return (peers.index(option) + 1, len(peers)) == (target.place or (1, 1))
 
 
-def _likeness(target: Target, option: Option, options: Sequence[Option]) -> tuple[bool, ...]:
+def _similarity(target: Target, option: Option, options: Sequence[Option]) -> tuple[bool, ...]:
     is_named = option.name == (target.kind or target.name)
     return not option.disabled, is_named, _is_in_its_place(target, option, options)
 
 
-def _is_at(thing: Landmark, target: Target, leeway: dict[int, float]) -> bool:
-    at = thing.at or ()
-    return len(at) == len(target.at) > 0 and math.dist(at, target.at) <= leeway[len(at)]
+def _is_at(node: Landmark, target: Target, tolerance: dict[int, float]) -> bool:
+    at = node.at or ()
+    return len(at) == len(target.at) > 0 and math.dist(at, target.at) <= tolerance[len(at)]

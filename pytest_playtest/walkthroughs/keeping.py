@@ -1,4 +1,4 @@
-"""Names and writes a walkthrough, with the test that follows it."""
+"""Chooses the name of a new walkthrough, and writes its files and the test that follows it."""
 
 import itertools
 import json
@@ -21,7 +21,7 @@ _WIDTH = 100
 
 
 def check_name(name: str, folder: Path, *, force: bool, with_report: bool = False) -> None:
-    """Raise a SetupError if a walkthrough and its test cannot be written under this name."""
+    """Raises a SetupError if a walkthrough and its test cannot be written under this name."""
     if not _NAME.fullmatch(name) or name == "none":
         raise SetupError(f"--name cannot be {name!r}. It takes letters, digits, spaces, - and _.")
     file = folder / f"{name}{files.SUFFIX}"
@@ -51,17 +51,11 @@ def keep(
     report: str = "",
     force: bool = False,
 ) -> Path:
-    """Write a walkthrough's files together, and return its path. A name in use gets a number.
+    """Writes a walkthrough's files together, and returns its path. A name in use gets a number.
 
-    Args:
-        name: That of the walkthrough.
-        folder: Where the files go.
-        walkthrough: The steps.
-        options: Those of its test. With None, no test is written.
-        then: The last statements of the test.
-        remark: A comment at the top of the walkthrough.
-        report: The text of NAME.md, if it is to have one.
-        force: Whether to replace the files that have this name.
+    The test gets the marker `options` and ends with the statements `then`; with None, no test is
+    written. `remark` is a comment at the walkthrough's top, and `report` the text of NAME.md, if it
+    is to have one. `force` replaces the files that have this name.
     """
     file, numbers = folder / f"{name}{files.SUFFIX}", itertools.count(2)
     while True:
@@ -77,23 +71,20 @@ def keep(
 
 
 def file_of_test(walkthrough: Path) -> Path:
-    """The test that is written beside a walkthrough."""
+    """Returns the path of the test that is written beside a walkthrough."""
     return walkthrough.with_name(re.sub(r"\W+", "_", f"test_{walkthrough.stem}") + ".py")
 
 
 def as_a_name(text: str) -> str:
-    """One that a walkthrough can have."""
+    """Turns any text into a valid name for a walkthrough."""
     name = re.sub(r"[\W_]+", "_", text).strip("_")[:60]
     return "story" if name in ("", "none") else name
 
 
 def marker_options(logged: dict[str, object]) -> dict[str, object]:
-    """Those of a run's settings without which its game would play otherwise."""
-    options = {
-        name: logged[name]
-        for name in ("env", "allow_errors", "language", "network", "export")
-        if logged.get(name)
-    }
+    """Returns the marker options that a test needs to play the game as the logged run did."""
+    names = ("env", "allow_errors", "language", "network", "export")
+    options = {name: logged[name] for name in names if logged.get(name)}
     options |= {"seed": logged["seed"]} if logged["seed"] != 1 else {}
     options |= {"fps": logged["fps"]} if logged.get("fps", FPS) != FPS else {}
     options |= {} if logged.get("adapter") else {"adapter": "none"}
@@ -117,11 +108,11 @@ def _test(
 
 
 def _fixture_for(paths: Mapping[str, Path], folder: Path) -> list[str]:
-    """The top of a test that names its game. A marker would overrule --playtest-game and bisect."""
+    """Returns a fixture that sets the paths. A marker would overrule --playtest-game and bisect."""
     lines = ["from pathlib import Path", "", "import pytest", "", "", "@pytest.fixture"]
     lines += ["def playtest_options(playtest_options):", "    return playtest_options | {"]
     for name, path in paths.items():
-        with suppress(ValueError):  # It may be on another drive.
+        with suppress(ValueError):  # A path on another drive has no relative form.
             path = Path(os.path.relpath(path, folder))  # noqa: PLW2901
         lines.append(f'        "{name}": Path(__file__).parent / {_literal(path.as_posix())},')
     return [*lines, "    }"]

@@ -1,4 +1,4 @@
-"""The bot's own actions as the steps of a walkthrough."""
+"""Converts the actions that the bot took into the steps of a walkthrough."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,13 +12,13 @@ from pytest_playtest.walkthroughs.reading import read_step
 from pytest_playtest.walkthroughs.words import Words
 
 _VERBS = {"use": Verb.USE, "goto": Verb.GO, "fight": Verb.FIGHT, "follow": Verb.FOLLOW}
-_LEAST_WAIT = 2
+_LEAST_WAIT_SECONDS = 2
 
 
 def steps_for(
     action: Action, result: str, found: Evidence, before: Observation, after: Observation
 ) -> Iterator[Step]:
-    """Paging is left to whoever follows them, and what came to nothing is left out."""
+    """Yields the steps for one action. Failed actions and advancing a dialogue yield none."""
     key, arguments = found.answered_by or "".join(found.pressed[-1:]), action.arguments
     has_walked = after.position not in (None, before.position) and after.area == before.area
     option = next((it for it in before.options if it.id == action.target), None)
@@ -41,24 +41,24 @@ def steps_for(
         yield Step(verb=Verb.PRESS, key=key or action.target, screen=before.mode)
     elif action.skill == "wait" and before.mode is after.mode is Mode.WORLD:
         seconds = round(after.elapsed - before.elapsed, 1)
-        yield from [Step(verb=Verb.WAIT, seconds=seconds)] * (seconds >= _LEAST_WAIT)
+        yield from [Step(verb=Verb.WAIT, seconds=seconds)] * (seconds >= _LEAST_WAIT_SECONDS)
     elif action.skill in _VERBS and (result != Result.INTERRUPTED or not has_walked):
-        yield from _at_a_thing(action, key, before)
+        yield from _steps_at_a_node(action, key, before)
     elif action.skill in (*_VERBS, "roam") and has_walked:
         yield Step(verb=Verb.GO, target=Target(at=rounded(after.position or ())))
 
 
 def paging(action: Action, found: Evidence, before: Observation) -> Iterator[Step]:
-    """A key that paged on, for where the very press matters."""
+    """Yields the key press that advanced a dialogue, for callers that need the exact press."""
     if action.skill == "advance" and (key := found.answered_by or "".join(found.pressed[-1:])):
         yield Step(verb=Verb.PRESS, key=key, screen=before.mode)
 
 
 def steps_in(log: Iterable[events.Event | None]) -> list[Step]:
-    """Those of a run, less what it went back on."""
-    told: list[tuple[int, Step]] = []
+    """Returns the steps for a run's log, without the actions that the run undid."""
+    timed: list[tuple[int, Step]] = []
     pages: list[Step] = []
-    before, kinds = Observation(), dict[str, Thing]()
+    before, known_things = Observation(), dict[str, Thing]()
     action: Action | None = None
     acted: events.Acted | None = None
     for event in (*log, None):
@@ -67,23 +67,23 @@ def steps_in(log: Iterable[events.Event | None]) -> list[Step]:
         elif isinstance(event, events.Acted):
             acted = event
         elif isinstance(event, events.Restored):
-            told = [it for it in told if it[0] <= event.frame]
+            timed = [it for it in timed if it[0] <= event.frame]
         elif isinstance(event, events.Observed):
             after = event.observation
             if action and acted:
                 found = read_evidence(acted.evidence)
                 steps = list(steps_for(action, acted.result, found, before, after))
                 pages = [] if steps else [*pages, *paging(action, found, before)]
-                told += [(event.frame, step) for step in steps]
+                timed += [(event.frame, step) for step in steps]
                 action = None
-            kinds |= {thing.id: thing for thing in after.things}
-            before = after.but(things=tuple(kinds.values()))
-    if action:  # The game died in it.
-        told += [(0, it) for it in steps_for(action, Result.DONE, Evidence(), before, before)]
-    return [*(step for _, step in told), *pages]
+            known_things |= {thing.id: thing for thing in after.things}
+            before = after.but(things=tuple(known_things.values()))
+    if action:  # The game ended during this action.
+        timed += [(0, it) for it in steps_for(action, Result.DONE, Evidence(), before, before)]
+    return [*(step for _, step in timed), *pages]
 
 
-def _at_a_thing(action: Action, key: str, seen: Observation) -> Iterator[Step]:
+def _steps_at_a_node(action: Action, key: str, seen: Observation) -> Iterator[Step]:
     target = _target(action.target, action.position, seen)
     if dragged := action.arguments.drag:
         source = _target(dragged, None, seen)
@@ -93,9 +93,8 @@ def _at_a_thing(action: Action, key: str, seen: Observation) -> Iterator[Step]:
         if button := next((it for it in seen.options if tool in (it.id, it.label)), None):
             yield Step(verb=Verb.CHOOSE, target=option_target(button, seen.options))
     verb = Verb.CLICK if action.arguments.click else _VERBS[action.skill]
-    has_a_key = verb in (Verb.USE, Verb.FIGHT, Verb.CLICK) and key != "mouse:1" * (
-        verb is Verb.CLICK
-    )
+    default_key = "mouse:1" if verb is Verb.CLICK else ""
+    has_a_key = verb in (Verb.USE, Verb.FIGHT, Verb.CLICK) and key != default_key
     if target.at or not target.is_a_point:
         yield Step(verb=verb, target=target, key=key if has_a_key else "")
 

@@ -1,4 +1,4 @@
-"""Steps as lines of text."""
+"""Formats steps, checks and whole walkthroughs as text."""
 
 from pytest_playtest.core.observation import Mode
 from pytest_playtest.model.steps import (
@@ -7,7 +7,6 @@ from pytest_playtest.model.steps import (
     Check,
     Sign,
     Step,
-    StuckPoint,
     Target,
     Verb,
     Walkthrough,
@@ -15,18 +14,20 @@ from pytest_playtest.model.steps import (
 from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
 
 FORMAT = 2
-"""In format 1 only clips have input, and the random numbers are older ones."""
+"""The present file format. In format 1 only clips have input, and random numbers differ."""
 OPENING = "playtest walkthrough"
 SCREENS = {Mode.MENU: "in a menu", Mode.DIALOGUE: "in a talk", Mode.BUSY: "while waiting"}
 _TIMED = {Verb.WAIT: "", Verb.HOLD: "for ", Verb.MOVE: "for "}
 
 
 def text_of(walkthrough: Walkthrough, remark: str = "") -> str:
-    """The whole file. Each milestone ends a paragraph."""
+    """Returns the text of a walkthrough's file. Each milestone ends a paragraph."""
     lines = [f"{OPENING} {FORMAT if walkthrough.has_input or not walkthrough.old_dice else 1}"]
     lines += [f"# {' '.join(line.split())}" for line in remark.splitlines()]
-    if walkthrough.stuck_at:
-        lines.append(_stuck_point(walkthrough.stuck_at))
+    if point := walkthrough.stuck_at:
+        place = f"{'area ' * point.is_an_area}{word(point.place)}"
+        wanting = f" wanting {word(point.wanted)}" if point.wanted else ""
+        lines.append(f"stuck at {word(point.stage)} in {place}{wanting}")
     if walkthrough.language:
         lines.append(f"language {word(walkthrough.language)}")
     if walkthrough.page_key:
@@ -38,13 +39,13 @@ def text_of(walkthrough: Walkthrough, remark: str = "") -> str:
 
 
 def line_of(step: Step) -> str:
-    """A step with all that helps to follow it."""
+    """Returns a step's whole line: its action, hints, limits and checks."""
     parts = [action_of(step, hints=True)]
     if step.body:
         parts += [f"at most {step.times} times"] * (step.times != MOST_ROUNDS)
         return " ".join(parts) + f" within {numbers([step.within])} s" * bool(step.within)
-    if _length(step) and step.verb not in _TIMED:
-        parts.append(f"held {_length(step)}")
+    if _duration(step) and step.verb not in _TIMED:
+        parts.append(f"held {_duration(step)}")
     if step.stand:
         parts.append(f"from ({numbers(step.stand)})")
     if step.facing:
@@ -63,7 +64,7 @@ def line_of(step: Step) -> str:
 
 
 def action_of(step: Step, *, hints: bool = False) -> str:
-    """What is done, such as `choose "Yes"`."""
+    """Returns a step's action, such as `choose "Yes"`. `hints` adds what finds a renamed target."""
     if step.body:
         body = " then ".join(map(line_of if hints else action_of, step.body))
         return f"repeat {body} until {'; '.join(check_of(it, step.body[-1]) for it in step.checks)}"
@@ -71,11 +72,12 @@ def action_of(step: Step, *, hints: bool = False) -> str:
     parts = [step.verb.value, quoted(step.text) if is_typed else step.text and word(step.text)]
     if step.target and not (is_typed and step.target == Target()):
         parts += ["into" * is_typed, "over" * (step.verb is Verb.SCROLL)]
-        parts.append((_option if step.verb in ON_OPTIONS else _thing)(step.target, hints))
+        text_of_target = _option_target if step.verb in ON_OPTIONS else _node_target
+        parts.append(text_of_target(step.target, hints))
     if step.onto:
-        parts += ["onto", _thing(step.onto, hints)]
+        parts += ["onto", _node_target(step.onto, hints)]
     parts += [" and ".join(map(word, step.keys)), f"({numbers(step.by)})" * bool(step.by)]
-    if step.verb in _TIMED and (length := _length(step) or "0 s" * bool(step.keys)):
+    if step.verb in _TIMED and (length := _duration(step) or "0 s" * bool(step.keys)):
         parts.append(_TIMED[step.verb] + length)
     if step.key:
         parts += ["with" * (step.verb is not Verb.PRESS), word(step.key)]
@@ -83,7 +85,7 @@ def action_of(step: Step, *, hints: bool = False) -> str:
 
 
 def check_of(check: Check, step: Step | None = None) -> str:
-    """Such as `Flags.met = true`."""
+    """Returns a check as it is written, such as `Flags.met = true`."""
     sign, name = check.sign, word(check.name)
     match sign:
         case Sign.IS | Sign.AT_LEAST | Sign.AT_MOST:
@@ -98,34 +100,30 @@ def check_of(check: Check, step: Step | None = None) -> str:
         case Sign.LOOKS:
             without = " and ".join(map(word, check.value.without))
             percent = f"{check.value.tolerance:f}".rstrip("0").rstrip(".")
-            told = f"{sign} {name}" + f" without {without}" * bool(without)
-            return told + f" tolerance {percent}%" * bool(check.value.tolerance)
+            text = f"{sign} {name}" + f" without {without}" * bool(without)
+            return text + f" tolerance {percent}%" * bool(check.value.tolerance)
         case Sign.AT:
             return f"{sign} ({numbers(check.value)})"
     return sign.value
 
 
-def _length(step: Step) -> str:
+def _duration(step: Step) -> str:
     if step.frames:
         return f"{step.frames} frame{'s' * (step.frames > 1)}"
     return f"{numbers([step.seconds])} s" * bool(step.seconds)
 
 
-def _stuck_point(point: StuckPoint) -> str:
-    line = f"stuck at {word(point.stage)} in {'area ' * point.is_an_area}{word(point.place)}"
-    return f"{line} wanting {word(point.wanted)}" if point.wanted else line
-
-
-def _thing(target: Target, hints: bool) -> str:
+def _node_target(target: Target, hints: bool) -> str:
     if target.is_a_point:
         return f"({numbers(target.at)})" + " on the screen" * target.on_screen
-    known = [word(target.kind)] if target.name and target.kind else []
-    known += [f"at {numbers(target.at)}"] if target.at else []
+    details = [word(target.kind)] if target.name and target.kind else []
+    details += [f"at {numbers(target.at)}"] if target.at else []
     name = word(target.name) if target.name else f"any {word(target.kind)}"
-    return f"{name} ({' '.join(known)})" if known and hints else name
+    return f"{name} ({' '.join(details)})" if details and hints else name
 
 
-def _option(target: Target, hints: bool) -> str:
-    known = [word(target.kind)] if target.kind else []
-    known += ["{} of {}".format(*target.place)] if target.place else []
-    return f"{quoted(target.name)} ({', '.join(known)})" if known and hints else quoted(target.name)
+def _option_target(target: Target, hints: bool) -> str:
+    details = [word(target.kind)] if target.kind else []
+    details += ["{} of {}".format(*target.place)] if target.place else []
+    name = quoted(target.name)
+    return f"{name} ({', '.join(details)})" if details and hints else name

@@ -1,1 +1,1 @@
-"""Plays the steps of a walkthrough, and says what became of one that failed."""
+"""Plays the steps of a walkthrough, and explains why a step failed."""

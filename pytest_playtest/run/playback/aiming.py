@@ -1,4 +1,4 @@
-"""Turns a step into an action, if what it is aimed at is there now."""
+"""Turns a written step into an action of the bot, if the step's target is there now."""
 
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
@@ -12,21 +12,26 @@ from pytest_playtest.core.steps import Action, choosing
 from pytest_playtest.engine.session import Session
 from pytest_playtest.model.lookups import Landmark, Lookup
 from pytest_playtest.model.steps import ON_OPTIONS, RAW, WHEEL, Step, Target, Verb
-from pytest_playtest.walkthroughs import finding
-from pytest_playtest.walkthroughs.finding import Match
+from pytest_playtest.walkthroughs.finding import (
+    Match,
+    node_among,
+    option_by_words,
+    option_target,
+    thing_target,
+)
 from pytest_playtest.walkthroughs.words import numbers
 from pytest_playtest.walkthroughs.writing import action_of
 
 _SKILLS = {Verb.GO: "goto", Verb.PASS: "goto", Verb.FIGHT: "fight", Verb.FOLLOW: "follow"}
-# Effects are looked for between two actions, so a leader is followed a little at a time.
 _SECONDS_TO_EDGE_UP = 1.5
+# Effects are looked for between two actions, so a leader is followed a little at a time.
 _FOLLOWING_SECONDS = 5
 _POINTING_FRAMES = 3
 _DRAGGING_FRAMES = 12
 
 
 class Aim(NamedTuple):
-    """What to do, and the step as it would be written today."""
+    """The action that does a step, its node, and the step as it would be written now."""
 
     action: Action
     step: Step
@@ -34,29 +39,29 @@ class Aim(NamedTuple):
 
 
 def aim_at_an_option(step: Step, option: Option, options: tuple[Option, ...]) -> Aim:
-    """The action that chooses it, or types into it."""
+    """Returns the action that chooses an option, or types into it."""
     is_typed = step.verb is Verb.TYPE
     action = typing(option, step.text, submit=step.submits) if is_typed else choosing(option)
-    return Aim(action, step.but(target=finding.option_target(option, options)))
+    return Aim(action, step.but(target=option_target(option, options)))
 
 
 def aim_at_an_offer(step: Step, seen: Observation, memory: Memory) -> Aim | None:
-    """The action with its id, among those that a model could choose from."""
+    """Returns the action that a `do` step names, if it is among those offered to a model."""
     action = on_offer(seen, memory).get(step.text) if step.is_for(seen) else None
     return Aim(action, step) if action else None
 
 
-def can_be_seen_to_fit(step: Step, seen: Observation, memory: Memory) -> bool:
-    """Whether it is an action that is on offer now, or an answer to what is being asked."""
+def is_on_screen(step: Step, seen: Observation, memory: Memory) -> bool:
+    """Returns whether the present screen offers the step's action or choice."""
     if step.verb is Verb.DO:
         return aim_at_an_offer(step, seen, memory) is not None
     if step.verb in ON_OPTIONS and step.target and step.is_for(seen):
-        return finding.option_by_words(step.target, seen.usable) is not None
+        return option_by_words(step.target, seen.usable) is not None
     return False
 
 
 def aim_in_the_world(step: Step, session: Session, taken: Collection[str]) -> Aim | None:
-    """None if a thing that it names is not there. `taken` are those that other steps name."""
+    """Returns a step's action, or None if its node is absent. `taken` are other steps' nodes."""
     hold = step.frames or round(step.seconds * FPS)
     if step.verb is Verb.WAIT and not hold:
         return Aim(waiting(0), step)
@@ -68,16 +73,18 @@ def aim_in_the_world(step: Step, session: Session, taken: Collection[str]) -> Ai
         press = Action(skill="press", target=_key(step.key, session), seconds=hold / FPS + 5)
         return Aim(press.given(Arguments(hold=hold)), step)
     if step.clip:
-        return Aim(_playing(step.clip.inputs, step.clip.frames, step.text), step)
+        seconds = step.clip.frames / FPS
+        clip = Action(skill="clip", label=step.text, seconds=seconds + 1)
+        return Aim(clip.given(Arguments(inputs=step.clip.inputs, seconds=seconds)), step)
     assert step.target is not None
     target = _find(step.target, session, taken)
     onto = _find(step.onto, session, taken) if step.onto else target
     if target is None or onto is None:
         return None
     if target.is_healed:
-        step = step.but(target=finding.thing_target(target.found))
+        step = step.but(target=thing_target(target.found))
     if step.onto and onto.is_healed:
-        step = step.but(onto=finding.thing_target(onto.found))
+        step = step.but(onto=thing_target(onto.found))
     thing = target.found if target.found.id else None
     if step.verb is Verb.HOVER and thing:
         return Aim(_action("hover", thing, step), step, thing)
@@ -97,12 +104,12 @@ def aim_in_the_world(step: Step, session: Session, taken: Collection[str]) -> Ai
 
 
 def going_to(place: Position) -> Action:
-    """The walk to where a step is done from."""
+    """Returns the action that walks to the position from which a step is done."""
     return Action(skill="goto", label=f"({numbers(place)})", position=place)
 
 
-def taking_a_stance(step: Step) -> Iterator[Action]:
-    """What is faced may be only a few pixels wide, so the last of the way is walked with care."""
+def facing_actions(step: Step) -> Iterator[Action]:
+    """Yields the actions that stand exactly and turn, since the target may be a few pixels wide."""
     if step.facing and len(step.stand) == 2:
         walk = going_to(step.stand).given(Arguments(within=1))
         yield walk.but(seconds=_SECONDS_TO_EDGE_UP)
@@ -110,34 +117,35 @@ def taking_a_stance(step: Step) -> Iterator[Action]:
         yield Action(skill="press", target=step.facing)
 
 
-def _find(target: Target, session: Session, taken: Collection[str]) -> Match[Landmark] | None:
+def _find(target: Target, session: Session, taken: Collection[str]) -> Match | None:
     if target.is_a_point:
         return Match(Landmark(id="", at=target.at))
     lookup = Lookup(id=target.name, kind=target.kind, at=target.at)
-    return finding.thing_among(target, session.look_up(lookup).candidates, taken)
+    return node_among(target, session.look_up(lookup).candidates, taken)
 
 
 def _key(name: str, session: Session) -> str:
-    """A key may be named as it is printed, such as "E" or "Escape", if no action has that name."""
+    """Returns a key's full name. "E" or "Escape" is a key unless an input action has that name."""
     may_be_a_key = ":" not in name and (name[:1].isupper() or len(name) == 1)
     is_a_key = may_be_a_key and name not in session.look_up(Lookup(lists_names=True)).actions
     return f"key:{name}" if is_a_key else name
 
 
 def _by_pointer(step: Step, start: Landmark, end: Landmark) -> Action:
-    """Point somewhere, and then turn the wheel, or drag, or do no more."""
+    """Returns the gesture of a hover, a scroll or a drag."""
 
-    def spot(found: Landmark, target: Target | None) -> dict[str, object]:
+    def position(found: Landmark, target: Target | None) -> dict[str, object]:
         return {"id": found.id, "at": found.at, "on_screen": bool(target and target.on_screen)}
 
-    phases: list[dict[str, object]] = [{"to": spot(start, step.target), "frames": 1}]
+    phases: list[dict[str, object]] = [{"to": position(start, step.target), "frames": 1}]
     phases.append({"frames": _POINTING_FRAMES})
     if step.verb is Verb.SCROLL:
         phases.append({"keys": [WHEEL[step.text]], "frames": 1})
     elif step.onto:
         # What is dragged may trail behind the pointer, so the button stays down a little longer.
         held = {"keys": [step.key or "mouse:1"], "frames": _DRAGGING_FRAMES}
-        phases += [held, held | {"to": spot(end, step.onto)}, held, {"frames": _POINTING_FRAMES}]
+        moving = held | {"to": position(end, step.onto)}
+        phases += [held, moving, held, {"frames": _POINTING_FRAMES}]
     return _gesture(step, *phases)
 
 
@@ -153,8 +161,3 @@ def _action(skill: str, thing: Landmark, step: Step) -> Action:
     longest = 120 + step.seconds + step.frames / FPS + step.within
     seconds = _FOLLOWING_SECONDS if skill == "follow" else longest
     return Action(skill=skill, target=thing.id, label=label, position=thing.at, seconds=seconds)
-
-
-def _playing(inputs: tuple[dict[str, object], ...], frames: int, label: str) -> Action:
-    action = Action(skill="clip", label=label, seconds=frames / FPS + 1)
-    return action.given(Arguments(inputs=inputs, seconds=frames / FPS))

@@ -1,4 +1,4 @@
-"""The checks of the step that is being played. The hooks look at them as the frames pass."""
+"""Tracks the checks of the step that is being played. The hooks test them as the frames pass."""
 
 import os
 from collections.abc import Collection, Iterator, Mapping
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from pytest_playtest.engine.session import Session
-from pytest_playtest.model.steps import OF_VALUES, Check, CheckResult, Sign, Step, Verb
+from pytest_playtest.model.steps import ON_VARIABLES, Check, CheckResult, Sign, Step, Verb
 from pytest_playtest.walkthroughs.words import literal
 from pytest_playtest.walkthroughs.writing import check_of
 
@@ -14,10 +14,10 @@ _LASTING = (Sign.IS, Sign.AT_LEAST, Sign.AT_MOST, Sign.GONE, Sign.SCENE)
 
 
 class StepChecks:
-    """One that has been seen to pass has passed, whatever happens later.
+    """The checks of one step. A check that has passed once stays passed, whatever happens later.
 
-    `may_go` are the nodes that any check of the walkthrough expects to be gone. `until` are
-    the checks of the repeat that the step is in, which the hooks look at too, and list first.
+    `may_go` are the nodes that any check of the walkthrough expects to be gone. `until` are the
+    checks of the repeat that the step is in, which the hooks test too, and list first.
     """
 
     def __init__(
@@ -32,11 +32,11 @@ class StepChecks:
         self._until = until
         self._with_until = [until, self] if until else [self]
         self._passed: list[Check] = []
-        """Those that had passed when the hooks were given others."""
+        """The checks that had passed when the hooks were given another step's."""
 
     @property
     def for_the_hooks(self) -> dict[str, Any]:
-        """With all that the recording knows of the nodes and scenes that they name."""
+        """The message for the hooks: the checks, with the recorded nodes and scene UIDs."""
         recorded = self._step.recorded
         checks = self._until.for_the_hooks["checks"] if self._until else []
         # A scene that is only waited for need not be entered anew.
@@ -55,12 +55,12 @@ class StepChecks:
 
     @property
     def passed_before(self) -> bool:
-        """Whether the game was as the step leaves it, in some lasting way, when it began."""
+        """Whether all checks pass, and one is of lasting state, so the step may be needless."""
         return self.have_passed and any(it.sign in _LASTING for it in self.all)
 
     @property
     def failed(self) -> list[tuple[Check, CheckResult]]:
-        """Those that have yet to pass."""
+        """The checks that have not passed yet, with their results."""
         own = self._session.check_results[len(self._until.all) if self._until else 0 :]
         has_quit = self._session.failure is not None and self._session.failure.is_a_clean_quit
         passed = [*self._passed, *[Check(sign=Sign.QUITS)] * has_quit]
@@ -68,15 +68,15 @@ class StepChecks:
         return [(it, result) for it, result in results if not (result.passed or it in passed)]
 
     def begin(self, renamed: Mapping[str, str]) -> None:
-        """Have the hooks look at them from now on. `renamed` has the nodes' new names."""
+        """Has the hooks test these checks from now on. `renamed` has the nodes' new names."""
         for each in self._with_until:
-            named = (_with_names_of_today(it, renamed) for it in each._step.checks)
+            named = (_with_new_names(it, renamed) for it in each._step.checks)
             each.all = tuple(map(self._with_its_whole_path, named))
         self._session.begin_checks(self.for_the_hooks)
 
     @contextmanager
     def set_aside(self) -> Iterator[None]:
-        """While the hooks look at another step's checks. What has passed stays so."""
+        """Suspends these checks while the hooks test another step's. Passed checks stay passed."""
         for each in self._with_until:
             failed = [it for it, _ in each.failed]
             each._passed = [it for it in each.all if it not in failed]
@@ -86,12 +86,12 @@ class StepChecks:
             self._session.begin_checks(self.for_the_hooks)
 
     def told(self) -> str:
-        """How each one stands that has not passed."""
-        return "; ".join(_how_it_stands(*it) for it in self.failed)
+        """Describes the state of each check that has not passed."""
+        return "; ".join(_describe(*it) for it in self.failed)
 
     @property
     def _watched(self) -> list[Check]:
-        """A picture is compared only once the step has passed, by pictures.py."""
+        """The checks that the hooks test. pictures.py compares pictures after the step."""
         return [it for it in self.all if it.sign is not Sign.LOOKS]
 
     def _with_its_whole_path(self, check: Check) -> Check:
@@ -101,36 +101,35 @@ class StepChecks:
 
 
 def scenes_of(session: Session) -> list[str]:
-    """Every scene file of the game, as a check names it."""
+    """Returns every scene file of the game, as a check names it."""
     folder = session.live.copy.folder
     return [it.relative_to(folder).with_suffix("").as_posix() for it in folder.rglob("*.tscn")]
 
 
 def scene_named(name: str, session: Session) -> str | None:
-    """The scene with this path, or else the only one whose path ends so."""
+    """Returns the scene with this path, or else the only scene whose path ends with it."""
     name = name.removeprefix("res://").removesuffix(".tscn")
-    if os.path.isfile(session.live.copy.folder / f"{name}.tscn"):  # noqa: PTH113 (It never raises.)
+    if os.path.isfile(session.live.copy.folder / f"{name}.tscn"):  # noqa: PTH113 (Never raises.)
         return name
     fitting = [it for it in scenes_of(session) if it.endswith(f"/{name}")]
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _with_names_of_today(check: Check, renamed: Mapping[str, str]) -> Check:
-    mark = "$" * (check.sign in OF_VALUES)
+def _with_new_names(check: Check, renamed: Mapping[str, str]) -> Check:
+    prefix = "$" * (check.sign in ON_VARIABLES)
     for old, new in renamed.items() if check.sign is not Sign.SCENE else ():
         is_its_own = check.name == old and check.sign in (Sign.GONE, Sign.SHOWS)
-        if is_its_own or (old and check.name.startswith((f"{mark}{old}.", f"{mark}{old}/"))):
-            return check.but(name=mark + new + check.name[len(mark + old) :])
+        if is_its_own or (old and check.name.startswith((f"{prefix}{old}.", f"{prefix}{old}/"))):
+            return check.but(name=prefix + new + check.name[len(prefix + old) :])
     return check
 
 
-def _how_it_stands(check: Check, result: CheckResult) -> str:
+def _describe(check: Check, result: CheckResult) -> str:
     if not result.exists:
-        what = (
-            "script variable " if check.sign in OF_VALUES else "scene " * (check.sign is Sign.SCENE)
-        )
+        what = "scene " if check.sign is Sign.SCENE else ""
+        what = "script variable " if check.sign in ON_VARIABLES else what
         return f"the game has no {what}{check.name}"
-    if check.sign in OF_VALUES:
+    if check.sign in ON_VARIABLES:
         return f"{check.name} is {'still ' * (result.now == result.was)}{literal(result.now)}"
     match check.sign:
         case Sign.SCENE:

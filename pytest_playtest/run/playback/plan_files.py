@@ -1,4 +1,4 @@
-"""Reads the short walkthroughs that are kept: what a person played, and the plans of models."""
+"""Loads promoted plans: short walkthroughs, by a person or a model, for where the bot is stuck."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,34 +13,34 @@ from pytest_playtest.walkthroughs import files
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """A short walkthrough, and where it is kept."""
+    """A promoted plan: a short walkthrough, its file, and the stuck point that it is for."""
 
     file: Path
     walkthrough: Walkthrough
     stuck_at: StuckPoint
     lesson: learned.Lesson | None = None
-    """Its entry, if the file is one of plans."""
+    """The plan's entry in the file of learned plans, if a model made it."""
 
     @property
     def name(self) -> str:
-        """What tells it from the others."""
+        """The plan's name in messages."""
         which = f'for stage "{self.stuck_at.stage}"' if self.lesson else f"in {self.file.name}"
         return f"promoted plan {which}"
 
 
 def folder_of_plans(plans: Path) -> Path:
-    """It lies beside the file of plans, and has its name."""
+    """Returns the folder of people's plans, which is named after the file of learned plans."""
     return plans.with_name(plans.stem if plans.suffix else f"{plans.name}.d")
 
 
 def plan_files(settings: Settings) -> list[Path]:
-    """Those in that folder."""
+    """Returns the walkthroughs in the folder of plans."""
     folder = folder_of_plans(settings.learned) if settings.learned else None
     return sorted(folder.glob(f"*{files.SUFFIX}")) if folder else []
 
 
 def load_plans(settings: Settings) -> list[Plan]:
-    """All that a run with these settings may follow."""
+    """Returns all plans that a run with these settings may follow."""
     plans = [_of_a_file(file) for file in plan_files(settings)]
     if settings.learned and settings.mode != "jev":
         plans += [_of_a_lesson(it, settings.learned) for it in learned.load(settings.learned)]

@@ -1,4 +1,8 @@
-"""Plays a walkthrough from one milestone to the next, and notes what had to be healed."""
+"""Plays a walkthrough from one milestone to the next, and logs the steps that had to be healed.
+
+A recorded step that fails is first done by the bot's own skills, then retried with other timing,
+and last given to a model, if the run has one. Whichever does it, the step's checks must pass.
+"""
 
 from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager, nullcontext
@@ -28,14 +32,14 @@ if TYPE_CHECKING:
     from pytest_playtest.run.playback.written_steps import WrittenSteps
 
 Rescue = Callable[[str], Decision | None]
-"""Is told what is wrong, and gives what a model would do about it."""
+"""Takes a description of what is wrong, and returns what a model would do about it."""
 
 _LOOKING_AHEAD = 6
 _MUST_DO_SOMETHING = (*ON_OPTIONS, Verb.USE, Verb.CLICK, Verb.DRAG)
 
 
 class WalkthroughPlayer:
-    """It is asked for one decision at a time, and keeps its place from one `reach` to the next."""
+    """Plays one walkthrough, one decision at a time, and keeps its place between milestones."""
 
     def __init__(
         self, loop: Loop, file: Path, walkthrough: Walkthrough, rescue: Rescue | None = None
@@ -45,23 +49,22 @@ class WalkthroughPlayer:
         self.milestones = walkthrough.milestones
         self.passed: list[str] = []
         self.healed: dict[Path | None, dict[int, Step]] = {}
-        """By included file and line, the steps as they would be written today."""
+        """By included file and line, the healed steps as they would be written now."""
         self.missed: StepProgress | None = None
         self.unlike: Failure | None = None
-        """How the screen differed from a kept picture, if that was the miss."""
+        """How the screen differed from a kept picture, if that is why the step failed."""
         self.differences: list[str] = []
         """Where the story's variables were not as in the recording, the earliest first."""
         self.has_drifted = False
-        """Whether, since the last milestone, a jump or a bare click went other than recorded."""
+        """Whether input with no target met changed conditions since the last milestone."""
         self.tells_of_milestones = True
-        """Whether they count as stages."""
+        """Whether milestones are reported as stages."""
         self.leads = True
-        """Whether it has steps left that can be played."""
+        """Whether the walkthrough has steps left that can be played."""
         self._loop, self._rescue = loop, rescue
         self._steps = walkthrough.steps
-        self._may_go = {
-            it.name for step in self._steps for it in step.checks if it.sign is Sign.GONE
-        }
+        checks = (it for step in self._steps for it in step.checks)
+        self._may_go = {it.name for it in checks if it.sign is Sign.GONE} - {""}
         self._retries = Retries(loop, walkthrough.constants)
         self._script = self._play()
         self._attempt: Attempt | None = None
@@ -69,11 +72,11 @@ class WalkthroughPlayer:
 
     @property
     def step(self) -> Step:
-        """The one under way, or else the last."""
+        """The step that is being played, or else the last step."""
         return self._current.step if self._current else self._steps[-1]
 
     def begin_after(self, milestone: str) -> None:
-        """For a game that was loaded there."""
+        """Skips the steps up to a milestone, for a game that was loaded from a save made there."""
         if milestone not in self.milestones:
             raise SetupError(
                 f'start_at cannot be "{milestone}": {self.file.name} has no such milestone. It '
@@ -84,11 +87,11 @@ class WalkthroughPlayer:
         self.leave_out(list(places)[len(self.passed) - 1] + 1)
 
     def leave_out(self, count: int) -> None:
-        """Begin after so many steps."""
+        """Skips the first `count` steps."""
         self._steps = self._steps[count:]
 
     def decide(self) -> Decision | None:
-        """None at a milestone, at the end, and at a step that fails."""
+        """Returns the next decision, or None at a milestone, at the end or at a failed step."""
         attempt, self._attempt = self._attempt, None
         try:
             return self._script.send(attempt)  # type: ignore[arg-type]
@@ -97,22 +100,22 @@ class WalkthroughPlayer:
             return None
 
     def see(self, attempt: Attempt) -> None:
-        """What came of its last decision."""
+        """Receives the result of the last decision."""
         self._attempt = attempt
 
     def give_up(self) -> None:
-        """The rules take over, as they must once the bot has gone its own way."""
+        """Stops following the walkthrough, so that the bot's rules take over."""
         if self.leads and (self._current or self.missed):
             self._log_step(events.StepEnded(passed=not self.missed))
         self.leads = self._loop.beliefs.knows_the_way = False
 
     def set_aside(self) -> AbstractContextManager[None]:
-        """While another player plays. This one may be in the middle of a step."""
+        """Returns a context that suspends the present step's checks while another player plays."""
         current = self._current
         return (current.inner or current).checks.set_aside() if current else nullcontext()
 
     def write_back(self) -> None:
-        """Put the healed steps in the files that they came from."""
+        """Writes the healed steps to the files that they came from."""
         for file, healed in self.healed.items():
             # The steps of a model's plan have no lines, and those of a test are in Python.
             if file or not (self.walkthrough.is_scripted or 0 in healed):
@@ -120,12 +123,12 @@ class WalkthroughPlayer:
                 self._rewrite(file or self.file, list(followed.values()), healed)
 
     def place_of(self, step: Step) -> str:
-        """Its file, line and action."""
+        """Returns a step's file, line and action, for messages."""
         name, action = (step.file or self.file).name, self.title_of(step)
         return f"{name}{f':{step.line}' * bool(step.line)}: {action}"
 
     def title_of(self, step: Step) -> str:
-        """Its action. What a test types is left out, since that may be a secret."""
+        """Returns a step's action. What a test types is left out, since it may be a secret."""
         is_hidden = step.verb is Verb.TYPE and self.walkthrough.is_scripted and not step.file
         return action_of(step.but(text="\u2026") if is_hidden else step)
 
@@ -169,18 +172,14 @@ class WalkthroughPlayer:
             self._retries.note(progress, before)
             if progress.miss and not needs_of_a_step(progress, self._loop):
                 progress = yield from self._retry(progress)
-            if progress.miss and not (yield from self._ask(progress)):
-                # Nothing hangs on a plan's step with no checks, and the rest may still help.
-                if (
-                    self.walkthrough.stuck_at
-                    and step.is_bound
-                    and progress.last
-                    and not step.checks
-                ):
+            if progress.miss and not (yield from self._ask_a_model(progress)):
+                # Nothing depends on a plan's step with no checks, and its rest may still help.
+                is_dispensable = self.walkthrough.stuck_at and step.is_bound and not step.checks
+                if is_dispensable and progress.last:
                     continue
                 self.missed = progress.inner if progress.inner and progress.inner.miss else progress
                 return
-            if not (yield from self._looks_right(progress)):
+            if not (yield from self._check_pictures(progress)):
                 self.missed = progress
                 return
             self._current = None
@@ -193,11 +192,11 @@ class WalkthroughPlayer:
         return self._begin(step, ahead)
 
     def _log_step(self, event: events.Event) -> None:
-        """The steps of a plan only fill in for the rules, and are listed as the bot's actions."""
+        """Logs a step's start or end. A promoted plan's steps show as the bot's actions instead."""
         if not self.walkthrough.stuck_at:
             self._loop.log.write(event)
 
-    def _looks_right(self, progress: StepProgress) -> Objective[bool]:
+    def _check_pictures(self, progress: StepProgress) -> Objective[bool]:
         step = progress.step
         if step.compares_pictures and not self._loop.settings.skips_pictures:
             from pytest_playtest.run.playback.pictures import compare_pictures
@@ -207,7 +206,7 @@ class WalkthroughPlayer:
         return self.unlike is None
 
     def _begin(self, step: Step, ahead: list[Step]) -> StepProgress:
-        return StepProgress(step, StepChecks(self._loop.session, step, self._may_go - {""}), ahead)
+        return StepProgress(step, StepChecks(self._loop.session, step, self._may_go), ahead)
 
     def _do(self, progress: StepProgress) -> Objective[None]:
         step = progress.step
@@ -218,25 +217,23 @@ class WalkthroughPlayer:
             return
         yield from play_recorded(progress, self.walkthrough.constants, timing=self._retries.timing)
         assert progress.played is not None
-        is_bare = step.target is not None and step.target.is_a_point and step.verb is not Verb.GO
-        is_bare |= step.verb is Verb.CLIP
-        self.has_drifted |= progress.played.has_drifted or (
-            is_bare and bool(progress.played.differences)
-        )
+        is_at_a_point = step.target and step.target.is_a_point and step.verb is not Verb.GO
+        is_blind = is_at_a_point or step.verb is Verb.CLIP
+        self.has_drifted |= progress.played.has_drifted or bool(is_blind and progress.differences)
         may_be_repaired = _may_be_repaired(step, progress.miss) or self._is_out_of_view(progress)
         if may_be_repaired and not self._loop.session.has_ended:
             yield from self._repair(progress)
 
     def _is_out_of_view(self, progress: StepProgress) -> bool:
-        """Whether its button is still offered, where only scrolling or the keys reach it."""
-        step = progress.step
-        if progress.miss is not Miss.ABSENT or step.verb is not Verb.CHOOSE or not step.target:
+        """Returns whether the step's button exists, but takes scrolling or keys to reach."""
+        step, miss = progress.step, progress.miss
+        if miss is not Miss.ABSENT or step.verb is not Verb.CHOOSE or not step.target:
             return False
         self._loop.look_closely()
         return any(it.text == step.target.name for it in self._loop.now.usable)
 
     def _repair(self, progress: StepProgress) -> Objective[None]:
-        """The bot does the line. The recorded input then goes on, to page and await checks."""
+        """Has the bot do a failed step's action, and then plays the rest of its recorded input."""
         step, miss = progress.step, progress.miss
         assert step.recorded is not None
         own = self._begin(step.but(checks=()), [])
@@ -255,7 +252,7 @@ class WalkthroughPlayer:
             progress.miss = own.miss
 
     def _retry(self, missed: StepProgress) -> Objective[StepProgress]:
-        passed = yield from self._retries.mend(
+        passed = yield from self._retries.retry(
             lambda it: self._announce(it.step, list(it.ahead)), self.has_drifted
         )
         if not passed:
@@ -264,11 +261,11 @@ class WalkthroughPlayer:
         self.differences = [it for it in self.differences if not it.startswith(undone)]
         for earlier in passed[:-1]:
             self._tell_of(earlier)
-        self._note("healed", missed.step, "missed, and passed when tried again with other timing")
+        self._note("healed", missed.step, "failed, and passed when tried again with other timing")
         return passed[-1]
 
     def _make_sure_of(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
-        """A milestone with no check before it is not reached merely by pressing keys."""
+        """Requires a milestone that has no checks to show its scene, or at least some effect."""
         if not since or any(it.step.checks or it.step.recorded for it in since):
             return
         last, session = since[-1], self._loop.session
@@ -277,11 +274,8 @@ class WalkthroughPlayer:
             check = Check(sign=Sign.SCENE, name=name)
             entered = self._begin(Step(verb=Verb.WAIT, checks=(check,)), [])
             yield from self._bot.do(entered)
-            last.step, last.checks, last.miss = (
-                last.step.but(checks=(check,)),
-                entered.checks,
-                entered.miss,
-            )
+            last.step = last.step.but(checks=(check,))
+            last.checks, last.miss = entered.checks, entered.miss
         elif last.step.verb in _MUST_DO_SOMETHING and last.done:
             yield from self._bot.await_any_change(last)
         self.missed = last if last.miss else None
@@ -292,19 +286,16 @@ class WalkthroughPlayer:
         if self.tells_of_milestones and milestone not in story.stages + story.endings:
             self._loop.session.pass_milestone(milestone)
 
-    def _ask(self, progress: StepProgress) -> Objective[bool]:
-        """A model may find a way, but the step's checks must still pass."""
+    def _ask_a_model(self, progress: StepProgress) -> Objective[bool]:
+        """Asks a model to get past a failed step, and returns whether the step then passed."""
         loop, step = self._loop, progress.step
         if self._rescue is None or loop.session.has_ended:
             return False
         loop.beliefs.knows_the_way = False
-        yield Decision(
-            action=Action(skill="survey"), rationale="a model will be told what is about"
-        )
-        checks = " and ".join(map(check_of, step.checks))
-        trouble = f"{action_of(step)} no longer works" + f"; it must bring about {checks}" * bool(
-            checks
-        )
+        yield Decision(action=Action(skill="survey"), rationale="looking around, to brief a model")
+        trouble = f"{action_of(step)} no longer works"
+        if step.checks:
+            trouble += f"; it must bring about {' and '.join(map(check_of, step.checks))}"
         while decision := self._rescue(trouble):
             attempt = yield decision
             if not progress.checks.have_passed and (attempt.effect.changes or attempt.effect.went):
@@ -316,32 +307,33 @@ class WalkthroughPlayer:
         return False
 
     def _tell_of(self, progress: StepProgress) -> None:
+        """Logs how a step that passed was healed, and which variables differ from the recording."""
         step = progress.step
         if progress.was_skipped:
             self._note("healed", step, "was not asked for, and the story went on without it")
         if progress.was_repaired:
-            self._note("healed", step, "missed as it was recorded, and was done by the bot")
+            self._note("healed", step, "failed as it was recorded, and was done by the bot")
         if progress.healed:
             healed = progress.healed.but(checks=progress.checks.all)
             self.healed.setdefault(step.file, {})[step.line] = healed
             self._note("healed", step, f"is now {action_of(progress.healed)}")
-        if progress.played and step.recorded and (others := progress.played.differences):
+        if step.recorded and (others := progress.differences):
             were = step.recorded.variables
-            told = (f"{k} {literal(now)}, and not {literal(were[k])}" for k, now in others.items())
-            self.differences.append(self._note("difference", step, f"left {'; '.join(told)}"))
+            values = (f"{k} {literal(it)}, and not {literal(were[k])}" for k, it in others.items())
+            self.differences.append(self._note("difference", step, f"left {'; '.join(values)}"))
 
     def _note(self, topic: events.Topic, step: Step, text: str) -> str:
-        told = f"{self.place_of(step)} {text}."
-        self._loop.log.note(topic, told)
-        return told
+        message = f"{self.place_of(step)} {text}."
+        self._loop.log.note(topic, message)
+        return message
 
 
 def _may_be_repaired(step: Step, miss: Miss | None) -> bool:
-    """Whether the bot's own skills could do what a recorded step has missed."""
+    """Returns whether the bot's own skills could do a recorded step that failed in this way."""
     if step.target is None:
         return False
     if miss is Miss.CHECK:
-        # A walk may have passed its target by, and so may one that ends at a door.
+        # A recorded walk may have missed its target, even if the step is the use of a door.
         is_a_door = step.verb is Verb.USE and any(it.sign is Sign.SCENE for it in step.checks)
         return step.verb is Verb.GO or is_a_door
     if miss is Miss.NO_EFFECT:

@@ -1,4 +1,4 @@
-"""How one step of a walkthrough is going, or went."""
+"""The state of one step of a walkthrough, during and after its playback."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pytest_playtest.core.events import StepBegan, StepFacts
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.steps import Attempt
-from pytest_playtest.model.parts import Miss, Played
+from pytest_playtest.model.parts import Miss, StepReport
 from pytest_playtest.model.steps import Step
 from pytest_playtest.run.playback.checks import StepChecks
 from pytest_playtest.walkthroughs.writing import check_of
@@ -19,46 +19,46 @@ if TYPE_CHECKING:
 
 @dataclass
 class StepProgress:
-    """Playback fills it in, and the verdict and the notes are made from it."""
+    """What has happened to a step so far. The verdict and the log's notes are made from it."""
 
     step: Step
     checks: StepChecks
     ahead: Sequence[Step] = ()
     miss: Miss | None = None
-    played: Played | None = None
-    """What came of its recorded input, if it has any."""
+    played: StepReport | None = None
+    """The result of playing the recorded input, if the step has any."""
     healed: Step | None = None
-    """The step as it would be written today, if its target has another name."""
+    """The step as it would be written now, if its target has been renamed."""
     was_skipped: bool = False
     was_repaired: bool = False
     has_waited_out: bool = False
-    """Whether a faster avatar stood still for the time that it had gained."""
+    """Whether an avatar that was faster than in the recording stood still to keep time."""
     has_strayed: bool = False
-    """Whether one of its walks did not keep to the time and the path of the recording."""
+    """Whether one of the step's walks left the timing or the path of the recording."""
     slack: float = 0
-    """Seconds added to each short wait, where `within` is no limit but only says "slow"."""
+    """Seconds added to each short wait, where `within` is no limit but only means "slow"."""
     is_late: bool = False
-    """Whether its `within` ran out."""
+    """Whether the step's `within` ran out."""
 
     inner: "StepProgress | None" = None
-    """For a repeat: that of its latest step."""
+    """For a repeat: the progress of its latest step."""
     aim: "Aim | None" = None
     last: Attempt | None = None
-    """The bot's latest try at it."""
+    """The bot's latest attempt at the step."""
     done: int = 0
     troubles: int = 0
     has_changed: bool = False
-    """Whether anything came of the bot's tries."""
+    """Whether the bot's latest attempt had any effect."""
     said: list[str] = field(default_factory=list)
 
     @property
     def differences(self) -> dict[str, Any]:
-        """The present values of the step's variables that are not as they were recorded."""
+        """The present values of the step's variables that differ from the recording."""
         return self.played.differences if self.played else {}
 
 
 def opening_event(step: Step, action: str, file: Path) -> StepBegan:
-    """The event for the log. `action` is the step's title, and `file` that of its walkthrough."""
+    """Returns the log event for a step's start. `file` is its walkthrough; `action` its title."""
     checks = "" if step.body else "; ".join(check_of(it, step) for it in step.checks)
     title = f"{action} => {checks}".replace("wait => ", "expect ", 1) if checks else action
     place = f"{(step.file or file).name}:{step.line}"

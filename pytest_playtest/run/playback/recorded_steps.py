@@ -1,4 +1,4 @@
-"""Has the hooks play a step's recorded input."""
+"""Sends a step's recorded input to the hooks to be played, and notes the result."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Decision
-from pytest_playtest.model.parts import Constants, Miss, Part, Played
+from pytest_playtest.model.parts import Constants, DialogueInput, Miss, Part, StepReport
 from pytest_playtest.model.steps import PATIENCE_SECONDS, Step, Target, Verb
 from pytest_playtest.run.loop import Objective
 from pytest_playtest.run.playback.progress import StepProgress
@@ -14,7 +14,7 @@ from pytest_playtest.walkthroughs.writing import action_of
 
 RULE = "walkthrough"
 
-# The hooks end each wait themselves. This only bounds the whole step.
+# The hooks end each wait themselves. This number of waits only limits the whole step.
 _MOST_WAITS = 40
 
 
@@ -22,7 +22,7 @@ class Timing(NamedTuple):
     """How a step is played when it is tried again."""
 
     rest: int = 0
-    """For how many frames nothing new must have shown before each of its presses and walks."""
+    """For how many frames nothing new must have shown before each press and walk."""
     may_be_early: bool = False
     """Whether a faster avatar goes on at once, as it must on a floor that gives way."""
     is_verbatim: bool = False
@@ -32,7 +32,7 @@ class Timing(NamedTuple):
 def play_recorded(
     progress: StepProgress, constants: Constants, since: int = 0, timing: Timing | None = None
 ) -> Objective[None]:
-    """From one of its parts on. Fills in `progress`."""
+    """Plays a step's recorded parts from the index `since` on, and fills in `progress`."""
     step = progress.step
     assert step.recorded is not None
     parts, patience = step.recorded.parts[since:], max(PATIENCE_SECONDS, step.within)
@@ -40,9 +40,7 @@ def play_recorded(
         "parts": [_for_the_hooks(part) for part in parts],
         "next": _for_the_hooks(_first_needed_part(progress.ahead)),
         "avatars": [it.model_dump() for it in constants.avatars],
-        "dialogues": {
-            k: it.model_dump(exclude_defaults=True) for k, it in constants.dialogues.items()
-        },
+        "dialogues": {role: _for_the_hooks(it) for role, it in constants.dialogues.items()},
         "actions": constants.actions,
         "variables": step.recorded.variables,
         "patience": round(patience * FPS),
@@ -52,10 +50,9 @@ def play_recorded(
     seconds = sum(part.frames for part in parts) / FPS + patience * _MOST_WAITS
     action = Action(skill="recorded", label=action_of(step), seconds=seconds)
     rationale = f"line {step.line}: {action_of(step)}"
-    attempt = yield Decision(
-        action=action.given(Arguments(step=playing)), rationale=rationale, rule=RULE
-    )
-    played = Played.model_validate(attempt.outcome.evidence.get("played", {}))
+    action = action.given(Arguments(step=playing))
+    attempt = yield Decision(action=action, rationale=rationale, rule=RULE)
+    played = StepReport.model_validate(attempt.outcome.evidence.get("played", {}))
     progress.played = played = played.but(part=played.part + since)
     progress.miss = played.miss or (Miss.CHECK if progress.checks.failed else None)
     progress.was_skipped |= played.was_skipped
@@ -72,5 +69,5 @@ def _first_needed_part(ahead: Sequence[Step]) -> Part | None:
     return next((it for it in recorded.parts if not it.is_optional), None) if recorded else None
 
 
-def _for_the_hooks(part: Part | None) -> dict[str, object]:
-    return part.model_dump(exclude_defaults=True) if part else {}
+def _for_the_hooks(model: Part | DialogueInput | None) -> dict[str, object]:
+    return model.model_dump(exclude_defaults=True) if model else {}

@@ -1,12 +1,11 @@
-"""Goes back when a recorded step has missed, and plays the last steps again with other timing.
+"""Retries a failed recorded step: goes back, and plays the last steps again with other timing.
 
-After an edit, a press may come while the game is still busy, or adapting a walk may spoil a jump.
-A person would try again. A play that kept time with the recording until the miss is not tried
-again, since its timing cannot be the cause.
+After an edit, a press may come while the game is still busy, or adapting a walk may spoil a jump. A
+playback that kept time with the recording is not retried, since timing cannot be the cause.
 
 Invariants:
-- Each try must pass every check of every step that it plays.
-- If no try passes, the game is left as the first miss left it, and the verdict is about that.
+- Each retry must pass every check of every step that it plays.
+- If no retry passes, the game is left as the first failure left it, and the verdict is about that.
 """
 
 from collections.abc import Callable, Iterator
@@ -27,54 +26,54 @@ _BUSY_FRAMES = 300
 _STEPS_BACK = (2, 6)
 
 
-class _Played(NamedTuple):
+class _PlayedStep(NamedTuple):
     progress: StepProgress
     before: Trace
 
     @property
     def delay(self) -> int:
-        """How many frames later than in the recording it began."""
+        """How many frames later than in the recording the step began."""
         assert self.progress.step.recorded is not None
         began = self.before[-1].frame if self.before else 0
         return began - self.progress.step.recorded.parts[0].frame
 
 
 class Retries:
-    """Knows the recorded steps that were played in a row, and the trace before each."""
+    """Remembers the latest unbroken series of recorded steps, and retries it after a failure."""
 
     def __init__(self, loop: Loop, constants: Constants) -> None:
         self._loop, self._constants = loop, constants
         self.timing = Timing()
-        """How steps are played now. A way that has once helped is kept."""
-        self._row: list[_Played] = []
+        """How steps are played now. A timing that has once helped is kept."""
+        self._series: list[_PlayedStep] = []
         self._end: Trace = ()
         self._frames_left = _MOST_FRAMES
 
     def note(self, progress: StepProgress, before: Trace) -> None:
-        """Take in a step that has just been played."""
+        """Remembers a step that has just been played, and the trace from before it."""
         # Going back would undo whatever else was done between two recorded steps.
         if progress.step.recorded is None or len(before) != len(self._end):
-            self._row = []
+            self._series = []
         if progress.step.recorded:
-            self._row.append(_Played(progress, before))
+            self._series.append(_PlayedStep(progress, before))
         self._end = self._loop.session.trace
 
-    def mend(
+    def retry(
         self, renew: Callable[[StepProgress], StepProgress], has_drifted: bool
     ) -> Objective[list[StepProgress]]:
-        """For a miss of the step that was last noted. Returns the steps of a try that passed."""
-        session, missed = self._loop.session, self._end
-        if not self._row or session.has_ended or self._loop.settings.fail_fast:
+        """Retries the last noted step. Returns the steps of a retry that passed, if any."""
+        session, failed = self._loop.session, self._end
+        if not self._series or session.has_ended or self._loop.settings.fail_fast:
             return []
         stage, stages, passed = session.stage, session.stages, list[StepProgress]()
         with suppress(DoesNotRepeat):
             for start, timing in self._tries(has_drifted):
-                self._frames_left -= missed[-1].frame
+                self._frames_left -= failed[-1].frame
                 if self._frames_left < 0 or passed or session.has_ended:
                     break
                 passed = yield from self._play_from(start, timing, renew)
-            if not (passed or session.has_ended) and session.trace is not missed:
-                self._loop.restore(missed)
+            if not (passed or session.has_ended) and session.trace is not failed:
+                self._loop.restore(failed)
         # Milestones count as stages, and only the walkthrough's player knows them.
         session.stage = stage
         session.stages = list(dict.fromkeys(stages + session.stages))
@@ -82,30 +81,30 @@ class Retries:
         return passed
 
     def _tries(self, has_drifted: bool) -> Iterator[tuple[int, Timing]]:
-        """Where in the row to begin and how to play, the likeliest first."""
-        row, last = self._row, len(self._row) - 1
-        differing = [n for n, it in enumerate(row) if it.progress.differences]
-        strayed = [n for n in range(last) if row[n].delay != row[n + 1].delay]
+        """Yields the index to restart from and the timing of each retry, the likeliest first."""
+        series, last = self._series, len(self._series) - 1
+        differing = [n for n, it in enumerate(series) if it.progress.differences]
+        strayed = [n for n in range(last) if series[n].delay != series[n + 1].delay]
         first = [*strayed, last][0]
-        waited = [n for n, it in enumerate(row) if it.progress.has_waited_out]
+        waited = [n for n, it in enumerate(series) if it.progress.has_waited_out]
         if waited:
             yield waited[0], Timing(may_be_early=True)
-        if has_drifted or row[last].delay:
-            other_way = Timing(is_verbatim=not self.timing.is_verbatim)
+        if has_drifted or series[last].delay:
+            other_timing = Timing(is_verbatim=not self.timing.is_verbatim)
             for start in dict.fromkeys([last, first, *(max(last - n, first) for n in _STEPS_BACK)]):
-                yield start, other_way
-        if has_drifted or row[last].delay or row[last].progress.has_strayed:
+                yield start, other_timing
+        if has_drifted or series[last].delay or series[last].progress.has_strayed:
             yield max([*differing, last][0] - 1, 0), self.timing._replace(rest=_BUSY_FRAMES)
 
     def _play_from(
         self, start: int, timing: Timing, renew: Callable[[StepProgress], StepProgress]
     ) -> Objective[list[StepProgress]]:
         session, again = self._loop.session, []
-        self._loop.restore(self._row[start].before)
-        for played in self._row[start:]:
-            again.append(_Played(renew(played.progress), session.trace))
+        self._loop.restore(self._series[start].before)
+        for played in self._series[start:]:
+            again.append(_PlayedStep(renew(played.progress), session.trace))
             yield from play_recorded(again[-1].progress, self._constants, timing=timing)
             if again[-1].progress.miss:
                 return []
-        self._row[start:], self.timing = again, timing._replace(rest=0)
+        self._series[start:], self.timing = again, timing._replace(rest=0)
         return [it.progress for it in again]

@@ -1,36 +1,53 @@
-"""Says what became of a step that failed, and whose fault that is."""
+"""Explains a failed step, and decides whether the game, the test or the bot is at fault.
+
+The game is blamed last: only if the hooks raised no error, nothing shows that the test is out of
+date, and there is no reason to doubt the playback.
+"""
 
 import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
 from pytest_playtest.agent.planning.pursuit import Hindrance
 from pytest_playtest.core.failure import Category, Failure, Stop
-from pytest_playtest.core.observation import Mode, Thing, prompt_of
+from pytest_playtest.core.observation import FPS, Mode, Thing, prompt_of
+from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.shell import command_line
 from pytest_playtest.core.steps import Result
 from pytest_playtest.core.text import counted
 from pytest_playtest.diagnosis.case import Finding, quote
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.parts import Miss
-from pytest_playtest.model.steps import ON_OPTIONS, Check, CheckResult, Sign, Step, Target, Verb
+from pytest_playtest.model.steps import (
+    ON_OPTIONS,
+    ON_VARIABLES,
+    Check,
+    CheckResult,
+    Sign,
+    Step,
+    Target,
+    Verb,
+)
 from pytest_playtest.run.device import explain_a_step
 from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.options import PLAYTHROUGHS
-from pytest_playtest.run.playback.nearest import nearest_names, told_of_its_nodes
+from pytest_playtest.run.playback.checks import scenes_of
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.playback.progress import StepProgress
-from pytest_playtest.walkthroughs.finding import beginning_of, option_by_words
+from pytest_playtest.walkthroughs.finding import beginning_of, nodes_ending_in, option_by_words
 from pytest_playtest.walkthroughs.writing import action_of, check_of
 
+_UNUSABLE = "interface cannot be used"
 _KINDS = {
     Miss.ABSENT: "step cannot be done",
     Miss.HIDDEN: "step cannot be done",
-    Miss.DISABLED: "interface cannot be used",
-    Miss.COVERED: "interface cannot be used",
-    Miss.MOVING: "interface cannot be used",
-    Miss.UNFOCUSED: "interface cannot be used",
+    Miss.DISABLED: _UNUSABLE,
+    Miss.COVERED: _UNUSABLE,
+    Miss.MOVING: _UNUSABLE,
+    Miss.UNFOCUSED: _UNUSABLE,
     Miss.ELSEWHERE: "broken exit",
     Miss.DIALOGUE: "endless wait",
     Miss.HELD: "control not returned",
@@ -39,42 +56,48 @@ _KINDS = {
     Miss.CHECK: "effect lost",
 }
 # The bot's findings of these kinds say no more than the step itself does.
-_VAGUE = ("no way found", "endless wait", "prerequisite unobtainable", "interface cannot be used")
-_CAME_TO_NOTHING = (Miss.CHECK, Miss.NO_EFFECT)
+_TOO_VAGUE = ("no way found", "endless wait", "prerequisite unobtainable", _UNUSABLE)
+_WITHOUT_EFFECT = (Miss.CHECK, Miss.NO_EFFECT)
 _MOST_LISTED = 12
+_MOST_NEAREST = 3
+_LEAST_SIMILARITY = 0.6
 
 
 class _Blame(NamedTuple):
+    """Who is at fault and what to try. `unsure` is the reason for not blaming the game."""
+
     category: Category
     cure: str
     kind: str = ""
     unsure: str = ""
 
 
-_THE_GAMES = _Blame(Category.STORY, "if the change is meant, edit that line or record again")
-_OUR_OWN = _Blame(Category.STUCK, "please report it", unsure="playtest's own hooks raised an error")
+_OUR_BUG = _Blame(Category.STUCK, "please report it", unsure="playtest's own hooks raised an error")
 
 
 def failure_of(player: WalkthroughPlayer, loop: Loop) -> Failure:
-    """A step that once passed counts against the game, unless the test or the bot is at fault."""
+    """Returns the failure to report for the step at which `player` stopped."""
     progress = player.missed
     assert progress is not None
     assert progress.miss is not None
     if player.unlike:
         return player.unlike.adding(("step", player.place_of(progress.step)))
     loop.look_closely()
-    step, now, nearest = progress.step, _now(progress, loop), nearest_names(progress, loop)
+    step, now = progress.step, _present_state(progress, loop)
+    nearest = _nearest_names(progress, loop)
     texts = [it for it in dict.fromkeys(loop.session.texts) if it and quote(it) not in now]
-    blame = _OUR_OWN if loop.session.own_errors else _out_of_date(progress, player, loop)
-    finding = None if blame else _finding(progress, loop)
+    blame = _OUR_BUG if loop.session.own_errors else _out_of_date(progress, player, loop)
+    finding = None if blame else _diagnose(progress, loop)
     if loop.session.failure and not loop.session.failure.is_a_clean_quit:
         return loop.session.failure.adding(("step", player.place_of(step)))
-    blame = blame or _doubt(progress, player, loop.settings.seed, finding) or _THE_GAMES
     is_scripted = player.walkthrough.is_scripted and not step.file
-    if blame is _THE_GAMES and step.body:
-        blame = blame._replace(cure='if it only takes longer, raise its "at most" or its "within"')
-    elif blame is _THE_GAMES and is_scripted:
-        blame = blame._replace(cure="if the change is meant, edit that line")
+    cure = "fix the game; if it was changed on purpose, edit that line"
+    if step.body:
+        cure = 'if the game only needs longer, raise the "at most" or the "within" of that line'
+    elif not is_scripted:
+        cure += " or record again"
+    blame = blame or _doubt(progress, player, loop.settings, finding)
+    blame = blame or _Blame(Category.STORY, cure)
     can_be_recorded = blame.category is Category.OUTDATED and not is_scripted
     checks = () if step.body else step.checks
     lines = (
@@ -87,79 +110,84 @@ def failure_of(player: WalkthroughPlayer, loop: Loop) -> Failure:
         ("cause", finding.cause if finding else ""),
         ("unsure", blame.unsure),
         ("cure", blame.cure),
-        ("mend", _command_to_mend(player, step, loop) if can_be_recorded else ""),
+        ("mend", _record_command(player, step, loop) if can_be_recorded else ""),
     )
     kind = blame.kind or (finding.kind if finding else _kind(progress))
     failure = Failure.of(Stop.BLOCKED, blame.category, kind, *lines, subject=action_of(step))
     return explain_a_step(failure, progress, loop)
 
 
-def _command_to_mend(player: WalkthroughPlayer, step: Step, loop: Loop) -> str:
-    """An included file can be recorded by itself only if it begins with a new game."""
+def _record_command(player: WalkthroughPlayer, step: Step, loop: Loop) -> str:
+    """Returns the command that records the failed part again, or "" if there is none."""
     walkthrough, settings = player.walkthrough, loop.settings
+    # An included file can be recorded by itself only if it begins with a new game.
     is_an_opening = step.file and walkthrough.included[step.file] == 0
     file = step.file if step.file and is_an_opening else player.file
     if walkthrough.is_scripted and file is player.file:
         return ""
-    words = ["playtest", "record", _from_here(settings.game), "--name", file.stem]
+    words = ["playtest", "record", _relative(settings.game), "--name", file.stem]
     # To `--resume`, "end" means the file's end, whatever milestone has that name.
     words += ["--resume", ["start", *(it for it in player.passed if it != "end")][-1]]
-    is_usual = file.parent == settings.root / PLAYTHROUGHS and Path.cwd().is_relative_to(
-        settings.root
-    )
-    return command_line(words if is_usual else [*words, "--into", _from_here(file.parent)])
+    root = settings.root
+    is_usual = file.parent == root / PLAYTHROUGHS and Path.cwd().is_relative_to(root)
+    return command_line(words if is_usual else [*words, "--into", _relative(file.parent)])
 
 
-def _from_here(path: Path) -> str:
+def _relative(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def _kind(progress: StepProgress) -> str:
     assert progress.miss is not None
-    is_an_exit = any(check.sign is Sign.SCENE for check, _ in progress.checks.failed)
-    return "broken exit" if is_an_exit and progress.miss is Miss.CHECK else _KINDS[progress.miss]
+    is_an_exit = progress.miss is Miss.CHECK and _expects_a_scene(progress)
+    return "broken exit" if is_an_exit else _KINDS[progress.miss]
+
+
+def _expects_a_scene(progress: StepProgress) -> bool:
+    return any(check.sign is Sign.SCENE for check, _ in progress.checks.failed)
 
 
 def _out_of_date(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) -> _Blame | None:
+    """Returns the verdict "test out of date", if the game shows signs of a deliberate change."""
     step, known = progress.step, player.walkthrough.constants
     line = f"line {step.line} of {(step.file or player.file).name}"
-    failed = progress.checks.failed
-    if progress.miss is Miss.CHECK and failed and all(_is_gone(*it, step, loop) for it in failed):
-        is_there = any(it.sign is Sign.SHOWS and _is_in_the_game(it.name, loop) for it, _ in failed)
-        if not (is_there and step.recorded):
-            return _Blame(
-                Category.OUTDATED, f"change the check on {line}", "check names what is gone"
-            )
+    miss, failed = progress.miss, progress.checks.failed
+    if miss is Miss.CHECK and failed and all(_is_gone(*it, step, loop) for it in failed):
+        shown = (check.name for check, _ in failed if check.sign is Sign.SHOWS)
+        if not (any(_is_in_the_game(name, loop) for name in shown) and step.recorded):
+            cure = f"change the check on {line}"
+            return _Blame(Category.OUTDATED, cure, "check names what is gone")
     names = [it.name for it in (step.target, step.onto) if it]
     lacks_a_key = progress.last and not step.target and step.verb is not Verb.DO
-    if progress.miss is Miss.ABSENT and (
-        lacks_a_key or not all(_is_in_the_game(beginning_of(it) or it, loop) for it in names)
-    ):
+    are_in_the_game = (_is_in_the_game(beginning_of(it) or it, loop) for it in names)
+    if miss is Miss.ABSENT and (lacks_a_key or not all(are_in_the_game)):
         return _Blame(Category.OUTDATED, f"change or delete {line}", "step names what is gone")
-    if progress.miss in (Miss.HIDDEN, Miss.DISABLED, Miss.BLOCKED) or player.differences:
+    if miss in (Miss.HIDDEN, Miss.DISABLED, Miss.BLOCKED) or player.differences:
         return None
     level = loop.session.look_up(Lookup()).level
     is_in_a_new_scene = bool(known.scenes) and level not in known.scenes
     is_in_a_new_scene &= (loop.session.live.copy.folder / f"{level}.tscn").exists()
-    has_strayed = progress.miss is Miss.ELSEWHERE or any(it.sign is Sign.SCENE for it, _ in failed)
+    has_strayed = miss is Miss.ELSEWHERE or _expects_a_scene(progress)
     is_where_it_was = not step.recorded or _was_in(step, level)
     first = next((it for it in player.walkthrough.steps if _was_in(it, level)), step)
     order = [(it.file, it.line) for it in player.walkthrough.all_steps]
     if has_strayed and (step.file, step.line) in order[: order.index((first.file, first.line))]:
         place = f"line {first.line}" + (f" of {first.file.name}" if first.file else "")
-        cure = f"if that is meant, take out what comes before {place}"
+        cure = f"if the game now skips these steps on purpose, delete the steps before {place}"
         return _Blame(Category.OUTDATED, cure, "game is further on")
     opens_elsewhere = step.recorded and step is player.walkthrough.steps[0] and not is_where_it_was
-    asks_more = _new_question(progress, player, loop) and (is_where_it_was or not has_strayed)
+    asks_more = _is_new_choice(progress, player, loop) and (is_where_it_was or not has_strayed)
     if is_in_a_new_scene or asks_more or (opens_elsewhere and has_strayed):
-        side = "after" if progress.miss is Miss.CHECK else "before"
-        return _Blame(Category.OUTDATED, f"add a step for that {side} {line}", "step is missing")
+        side = "after" if miss is Miss.CHECK else "before"
+        cure = f"add a step for what the game now shows, {side} {line}"
+        return _Blame(Category.OUTDATED, cure, "step is missing")
     return None
 
 
 def _is_gone(check: Check, result: CheckResult, step: Step, loop: Loop) -> bool:
-    """A game may piece its texts together, so written words are gone only if one is in no file."""
+    """Returns whether what a check names is no longer in the game."""
     if check.sign is Sign.SAYS and not step.recorded:
+        # A game may assemble a text from pieces, so each word is looked for by itself.
         words = re.findall(r"[A-Za-z]{3,}", check.value)[:_MOST_LISTED]
         return not all(_is_in_the_game(it, loop) for it in words)
     return not result.exists
@@ -170,8 +198,8 @@ def _was_in(step: Step, level: str) -> bool:
     return any(f"res://{level}.tscn" in part.scenes for part in parts)
 
 
-def _new_question(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) -> bool:
-    """Whether the game waits for a choice that the walkthrough has never met."""
+def _is_new_choice(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) -> bool:
+    """Returns whether the game waits for a choice that the walkthrough does not know."""
     now, walkthrough = loop.now, player.walkthrough
     known = {*walkthrough.constants.buttons}
     known |= {it.target.name for it in walkthrough.all_steps if it.target and it.verb in ON_OPTIONS}
@@ -184,63 +212,60 @@ def _new_question(progress: StepProgress, player: WalkthroughPlayer, loop: Loop)
 
 
 def _is_in_the_game(name: str, loop: Loop) -> bool:
-    """Whether a button's words or a node's name still stand in one of the game's files."""
+    """Returns whether a button's text or a node's name is still in one of the game's files."""
     return not name or loop.session.live.copy.has_the_text(name.rpartition("/")[2])
 
 
-def _finding(progress: StepProgress, loop: Loop) -> Finding | None:
-    """What the bot can see to be wrong with the way, the player or the node that it tried."""
-    attempt, is_at_a_node = (
-        progress.last,
-        progress.aim is not None and progress.aim.thing is not None,
-    )
-    is_halted = progress.miss in (Miss.HELD, Miss.BLOCKED) or (
-        loop.now.paused and not loop.now.usable
-    )
+def _diagnose(progress: StepProgress, loop: Loop) -> Finding | None:
+    """Returns the bot's diagnosis of the route, the player or the node that the step tried."""
+    attempt, now = progress.last, loop.now
+    is_at_a_node = progress.aim is not None and progress.aim.thing is not None
+    is_frozen = now.paused and not now.usable
+    is_halted = is_frozen or progress.miss in (Miss.HELD, Miss.BLOCKED)
     if loop.session.has_ended or progress.is_late or not (is_at_a_node or is_halted):
         return None
     hindrance = None
     if attempt:
         action = attempt.action
-        thing = Thing(id=action.target, name=action.label, area=loop.now.area, do=action.skill)
-        chain = (action_of(progress.step),)
-        hindrance = Hindrance(
-            "failed", chain, thing=thing if is_at_a_node else None, attempt=attempt
-        )
+        thing = Thing(id=action.target, name=action.label, area=now.area, do=action.skill)
+        chain, node = (action_of(progress.step),), thing if is_at_a_node else None
+        hindrance = Hindrance("failed", chain, thing=node, attempt=attempt)
     finding = StuckDiagnoser(loop).examine(hindrance)
-    return None if finding.kind in _VAGUE else finding
+    return None if finding.kind in _TOO_VAGUE else finding
 
 
 def _doubt(
-    progress: StepProgress, player: WalkthroughPlayer, seed: int, finding: Finding | None
+    progress: StepProgress, player: WalkthroughPlayer, settings: Settings, finding: Finding | None
 ) -> _Blame | None:
+    """Returns the verdict "bot stuck", if the playback itself may have caused the failure."""
     step, again = progress.step, "record this part" + " again" * bool(progress.step.recorded)
-    if step.recorded and seed != (recorded := player.walkthrough.constants.seed):
-        unsure = f"it was recorded with seed {recorded}, and this seed may bring other luck"
-        return _Blame(Category.STUCK, f"play it with seed {recorded}", unsure=unsure)
+    if step.recorded and settings.seed != (recorded := player.walkthrough.constants.seed):
+        unsure = f"it was recorded with seed {recorded}, and other seeds give other random numbers"
+        return _Blame(Category.STUCK, f"run the test with seed {recorded}", unsure=unsure)
     if progress.is_late and progress.miss in (Miss.BLOCKED, Miss.HELD):
-        unsure = "the step was still under way when its time ran out"
+        unsure = "the step was still being played when its time ran out"
         return _Blame(Category.STUCK, 'raise its "within"', "out of time", unsure)
-    # No recorded walk takes the player into a wall, as the bot's own tries might.
+    # A bad placement counts even if doubted: a recorded walk never takes the player into a wall.
     is_shown = finding is not None and (finding.doubt is None or finding.kind == "bad placement")
     if progress.miss is Miss.BLOCKED and not is_shown:
         found = progress.last.outcome.found if progress.last else None
         is_gone = progress.last is not None and progress.last.outcome.result is Result.GONE
         if not (is_gone or (found and found.searched_all and not found.leaps)):
-            return _Blame(
-                Category.STUCK, again, unsure="the way may take more skill than the bot has"
-            )
-    if player.has_drifted or (step.verb is Verb.CLIP and progress.miss in _CAME_TO_NOTHING):
-        unsure = "input with no target, such as a jump or a fight, is thrown off by any change"
-        unsure += ", also of the frame rate"
+            unsure = "the way may take more skill than the bot has"
+            return _Blame(Category.STUCK, again, unsure=unsure)
+    if player.has_drifted or (step.verb is Verb.CLIP and progress.miss in _WITHOUT_EFFECT):
+        unsure = "input with no target, such as a jump or a fight, can fail after any change"
+        unsure += " to the game" if settings.fps == FPS else " to the game or to its frame rate"
         return _Blame(Category.STUCK, again, unsure=unsure)
     pointed = (it.target for it in (step, *step.body) if it.verb in (Verb.CLICK, Verb.DRAG))
     if any(it and it.is_a_point for it in pointed):
-        return _Blame(Category.STUCK, again, unsure="the step is tied to a bare position")
+        unsure = "the step acts on a fixed position, so it cannot follow a target that has moved"
+        return _Blame(Category.STUCK, again, unsure=unsure)
     return None
 
 
-def _now(progress: StepProgress, loop: Loop) -> str:
+def _present_state(progress: StepProgress, loop: Loop) -> str:
+    """Describes what the game shows instead of what the step expected."""
     seen, step, played = loop.now, progress.step, progress.played
     offered = ", ".join(quote(it.label) for it in seen.usable[:_MOST_LISTED])
     screen = f"the screen offers {offered}" if offered else ""
@@ -249,20 +274,18 @@ def _now(progress: StepProgress, loop: Loop) -> str:
     said = f"the game said {quote(progress.said[-1])}" if progress.said else ""
     cover = played.cover if played else progress.last and progress.last.outcome.found.taken_by
     detail = progress.last.outcome.detail if progress.last else ""
-    told = {
+    absence = detail if detail and not step.target else f"{name} is not there"
+    messages = {
         Miss.CHECK: (progress.checks.told(), said),
         Miss.NO_EFFECT: ("it was done, and nothing came of it", progress.checks.told()),
         Miss.BLOCKED: (detail or "the player gets no further along the recorded path",),
         Miss.HELD: ("no direction moves the player", screen),
-        Miss.DIALOGUE: ("paging does not end the dialogue", screen),
-        Miss.ELSEWHERE: (
-            f"the game is in {seen.area}, and the step was recorded elsewhere",
-            screen,
-        ),
-        Miss.ABSENT: (detail if detail and not step.target else f"{name} is not there", screen),
+        Miss.DIALOGUE: ("a dialogue is open, and advancing it does not end it", screen),
+        Miss.ELSEWHERE: (f"the step was recorded in another scene than {seen.area}", screen),
+        Miss.ABSENT: (absence, screen),
         Miss.COVERED: (f"{name} is covered by {cover or 'something that takes the click'}",),
-        Miss.MOVING: (f"{name} does not come to rest",),
-        Miss.UNFOCUSED: (f"the keys do not bring the focus to {name}",),
+        Miss.MOVING: (f"{name} keeps moving, so it cannot be clicked",),
+        Miss.UNFOCUSED: (f"the keys cannot move the focus to {name}",),
     }
     if progress.miss is Miss.ABSENT and not step.is_for(seen) and prompt_of(seen):
         return f"the game is at {quote(prompt_of(seen))}"
@@ -271,6 +294,62 @@ def _now(progress: StepProgress, loop: Loop) -> str:
         return f"after {counted(progress.done, 'round')}, {progress.checks.told()}"
     if loop.has_quit and not step.recorded:
         return "the game has quit"
-    if progress.miss is Miss.ABSENT and (unfound := told_of_its_nodes(step, loop)):
-        return unfound
-    return "; ".join(filter(None, told.get(progress.miss, (f"{name} is {progress.miss}", screen))))
+    if progress.miss is Miss.ABSENT and (problem := _node_name_problem(step, loop)):
+        return problem
+    sentences = messages.get(progress.miss, (f"{name} is {progress.miss}", screen))
+    return "; ".join(filter(None, sentences))
+
+
+def _nearest_names(progress: StepProgress, loop: Loop) -> list[str]:
+    """Returns the names or texts in the game that are closest to those that a step did not find."""
+    step, session, names = progress.step, loop.session, list[str]()
+    game = session.look_up(Lookup(lists_names=True))
+    if progress.miss is Miss.ABSENT and not step.is_bound:
+        known = [it.label for it in loop.now.options] * (step.verb in (*ON_OPTIONS, Verb.CLICK))
+        known += game.nodes * (step.verb not in ON_OPTIONS)
+        for name in (it.name for it in (step.target, step.onto) if it):
+            names += _nearest(name, known)
+        for key in () if step.target else (step.key, *step.keys):
+            names += _nearest(key, game.actions)
+    for check, result in progress.checks.failed if progress.miss is Miss.CHECK else ():
+        if check.sign is Sign.SAYS:
+            names += _nearest(check.value, session.texts)
+        elif check.sign in ON_VARIABLES and not result.exists:
+            names += _nearest(check.name, session.variables(widely=True))
+        elif not result.exists:
+            known = scenes_of(session) if check.sign is Sign.SCENE else list(game.nodes)
+            names += _nearest(check.name, known)
+    return list(dict.fromkeys(names))
+
+
+def _node_name_problem(step: Step, loop: Loop) -> str:
+    """Returns a message if a step's node name is ambiguous, or its drop target is missing."""
+    for target in filter(None, () if step.verb in ON_OPTIONS else (step.target, step.onto)):
+        found = loop.session.look_up(Lookup(id=target.name)).candidates
+        if len(named := nodes_ending_in(target, found)) > 1:
+            paths = ", ".join(it.id for it in named[: _MOST_NEAREST * 2])
+            name = quote(target.name)
+            return f"{len(named)} nodes are named {name}. Name one by its path: {paths}"
+        if target.name and not found:
+            return f"{quote(target.name)} is not there" if target is step.onto else ""
+    return ""
+
+
+def _nearest(wanted: str, known: Iterable[str]) -> list[str]:
+    """Returns the closest names. A path also matches by its end, and a text by its beginning."""
+    matcher = SequenceMatcher(b=wanted.casefold())
+
+    def similarity(name: str) -> float:
+        end = "/".join(name.split("/")[-1 - wanted.count("/") :])
+        forms = {name, end, name.rpartition(".")[2], name[: len(wanted) + 1] if " " in name else ""}
+        return max(ratio(it.casefold()) for it in forms)
+
+    def ratio(text: str) -> float:
+        matcher.set_seq1(text)
+        return matcher.ratio() if matcher.quick_ratio() >= _LEAST_SIMILARITY else 0
+
+    scores = {it: similarity(it) for it in known if wanted}
+    if any(f"/{it}".endswith(f"/{wanted}") for it in scores):
+        return [it for it in scores if it.endswith(f"/{wanted}") and it != wanted][:_MOST_NEAREST]
+    close = (it for it in scores if scores[it] >= _LEAST_SIMILARITY)
+    return sorted(close, key=lambda it: -scores[it])[:_MOST_NEAREST]

@@ -1,4 +1,4 @@
-"""What the bot does while the game is not ready for a written step: wait, and turn pages."""
+"""Decides what the bot does until the game is ready for a written step: wait, or advance text."""
 
 from collections.abc import Hashable, Iterator
 from itertools import chain, repeat
@@ -8,6 +8,7 @@ from pytest_playtest.core.observation import Mode, Observation, Sense
 from pytest_playtest.core.steps import Action, choosing
 from pytest_playtest.core.text import without_digits
 
+# The lengths of successive waits, in game seconds.
 _BRIEF = (0.1, 0.25, 0.5)
 _LONGER = (1, 2, 4, 8)
 _LONGEST = 15
@@ -15,10 +16,10 @@ _REAL_SECONDS = 4
 _MOST_MOVES = 3000
 
 
-class Waiting:
-    """For one wait, which ends when nothing new has shown for `patience` game seconds.
+class WaitPolicy:
+    """The actions of one wait, which ends when nothing new has shown for `patience` game seconds.
 
-    Dialogue is always paged. With `pages_blindly`, so is what may be a title card.
+    Dialogue is always advanced. With `pages_blindly`, so is any screen that may be a title card.
     """
 
     def __init__(self, patience: float, *, wants_the_world: bool, pages_blindly: bool) -> None:
@@ -34,7 +35,7 @@ class Waiting:
         self._has_slowed_down = False
 
     def look(self, seen: Observation) -> None:
-        """Take in the screen as it is now."""
+        """Notes the present screen, and updates `waited`."""
         labels = tuple((it.label, it.disabled) for it in seen.options if not it.hud)
         words = "" if seen.mode is Mode.WORLD else without_digits(seen.text)
         if (screen := (seen.mode, seen.area, labels, words)) != self._screen:
@@ -44,18 +45,19 @@ class Waiting:
         self.waited = seen.elapsed - self._since
 
     def move(self, seen: Observation) -> Action | None:
-        """None when the wait is over."""
+        """Returns the next action, or None when the wait is over."""
         self.look(seen)
         self._count += 1
         if self.waited < self._patience and self._count <= _MOST_MOVES:
             return next(self._moves)
-        # The game may be waiting for a thread or a server.
+        # The last wait is in real time, since the game may be waiting for a thread or a server.
         was_slow, self._has_slowed_down = self._has_slowed_down, True
         return None if was_slow else waiting(_REAL_SECONDS, real=True)
 
     def _moves_on(self, seen: Observation) -> Iterator[Action]:
-        pages = _pages_of(seen) if self._pages_blindly or seen.mode is Mode.DIALOGUE else []
-        # Only walking tells a HUD, or a line that stays, from something that holds the player.
+        may_advance = self._pages_blindly or seen.mode is Mode.DIALOGUE
+        pages = _advancing_actions(seen) if may_advance else []
+        # Only trying to walk shows whether a HUD or a lasting line of text locks the controls.
         may_be_free = self._wants_the_world and not seen.paused and seen.mode is not Mode.WORLD
         if seen.mode is Mode.DIALOGUE and len(seen.usable) <= 1:
             yield from pages
@@ -68,8 +70,8 @@ class Waiting:
             yield from pages
 
 
-def _pages_of(seen: Observation) -> list[Action]:
-    """A lone reply decides nothing, and a key with no button in focus chooses nothing."""
+def _advancing_actions(seen: Observation) -> list[Action]:
+    """Returns the actions that advance this screen without making a choice for the player."""
     if seen.mode is Mode.WORLD:
         return []
     if seen.mode is Mode.DIALOGUE and len(seen.usable) <= 1:

@@ -1,11 +1,16 @@
-"""Has the bot do a step with its own skills: one that has no recorded input, or a repair."""
+"""Plays a step with the bot's own skills: a step with no recorded input, or one that failed.
+
+Each try waits until the game is ready, acts, and then waits for the checks. A step is tried until
+its checks pass, up to a limit that depends on its verb.
+"""
 
 import math
 from collections.abc import Sequence
 
-from pytest_playtest.agent.actions import ADVANCE, IDENTIFY, may_press_blindly, waiting
+from pytest_playtest.agent import stall
+from pytest_playtest.agent.actions import ADVANCE, IDENTIFY, SURVEY, may_press_blindly, waiting
 from pytest_playtest.agent.rules.instructions import pick_language
-from pytest_playtest.core.observation import Mode
+from pytest_playtest.core.observation import Mode, has_a_choice
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Attempt, Decision, Result
 from pytest_playtest.model.parts import Miss
@@ -21,30 +26,34 @@ from pytest_playtest.model.steps import (
 )
 from pytest_playtest.run.device import needs_of
 from pytest_playtest.run.loop import Loop, Objective
-from pytest_playtest.run.playback.aiming import going_to, taking_a_stance
-from pytest_playtest.run.playback.bound import between_bound_steps, is_a_later_ones_turn
+from pytest_playtest.run.playback.aiming import facing_actions, going_to
 from pytest_playtest.run.playback.checks import StepChecks
 from pytest_playtest.run.playback.progress import StepProgress
 from pytest_playtest.run.playback.recorded_steps import RULE
-from pytest_playtest.run.playback.targets import SECONDS_BEFORE_HEALING, TargetFinder
-from pytest_playtest.run.playback.waiting import Waiting
+from pytest_playtest.run.playback.targets import (
+    SECONDS_BEFORE_HEALING,
+    TargetFinder,
+    is_later_step_due,
+)
+from pytest_playtest.run.playback.waiting import WaitPolicy
 from pytest_playtest.walkthroughs.finding import option_by_words
 from pytest_playtest.walkthroughs.writing import action_of
 
-# Each is a side to come from. The third would hold every key down.
+# Each number has the skill approach from another side. 2 is left out: it holds every key down.
 _ATTEMPTS = (0, 1, 3, 1)
-# The seconds that the checks get after each try. Together they are about the patience.
+# The seconds that the checks get after each try. Together they are about PATIENCE_SECONDS.
 _PAUSES = (1.5, 3, 10, 45)
-_WHILE_IMMOBILE = (0.25, 0.5, 1, 2, 4, 8, 15, 30)
+_LOCKED_PAUSES = (0.25, 0.5, 1, 2, 4, 8, 15, 30)
 _MOST_INTERRUPTIONS = 60
-_MOST_BOUTS = 12
+_MOST_FIGHTS = 12
 _MOST_TIMES_FOLLOWED = 120
 _MOST_PAGES = 200
+_DIALOGUE_SECONDS = 3
 _AFTER_THE_LAST_ROUND = Step(verb=Verb.WAIT, seconds=3)
 
 
 class WrittenSteps:
-    """For the steps of one walkthrough, in one loop."""
+    """Plays the written steps of one walkthrough."""
 
     def __init__(
         self, loop: Loop, walkthrough: Walkthrough, patience: float = PATIENCE_SECONDS
@@ -56,7 +65,7 @@ class WrittenSteps:
             loop.beliefs.controls.page_with(walkthrough.page_key)
 
     def do(self, progress: StepProgress) -> Objective[None]:
-        """Until the step has passed, or `progress.miss` says why not."""
+        """Plays a step until it has passed, or until `progress.miss` says why it failed."""
         step, checks, loop = progress.step, progress.checks, self._loop
         is_limited = step.within and not (self._is_format_1 or step.recorded or step.is_bound)
         progress.miss, progress.slack = None, 0 if is_limited else step.within
@@ -71,17 +80,14 @@ class WrittenSteps:
                 progress.miss = None
 
     def _repeat(self, progress: StepProgress) -> Objective[None]:
-        """The checks are looked at after every action, so a round may be left halfway."""
+        """Plays a repeat. Its checks are tested after every action, so a round may end halfway."""
         loop, until, body = self._loop, progress.checks, list(progress.step.body)
         rounds = [*range(len(body))] * progress.step.times
         for count, index in enumerate([*rounds, None]):
             step = _AFTER_THE_LAST_ROUND if index is None else body[index]
-            # A press that is repeated is meant for this screen, though it may look like no world.
-            if (
-                step.screen is Mode.WORLD
-                and count >= len(body)
-                and loop.now.mode is not Mode.DIALOGUE
-            ):
+            # From the second round on, a press is meant for whatever screen the first one left.
+            is_again = count >= len(body) and step.screen is Mode.WORLD
+            if is_again and loop.now.mode is not Mode.DIALOGUE:
                 step = step.but(screen=loop.now.mode)
             if until.have_passed:
                 return
@@ -98,7 +104,7 @@ class WrittenSteps:
     def _do(self, progress: StepProgress) -> Objective[None]:
         step, checks = progress.step, progress.checks
         if step.verb is Verb.WAIT and [it.sign for it in step.checks] == [Sign.WORLD]:
-            yield from self._page_to_the_end(progress)
+            yield from self._finish_dialogue(progress)
             return
         if step.verb is Verb.WAIT and step.checks and not (step.seconds or step.frames):
             if checks.failed and (yield from self._get_ready(progress)):
@@ -118,34 +124,31 @@ class WrittenSteps:
             progress.miss = progress.miss or Miss.CHECK
 
     def await_any_change(self, progress: StepProgress) -> Objective[None]:
-        """For a step with no checks, which must at least do something."""
+        """Waits for any effect of a step that has no checks, and fails the step if none comes."""
+        session = self._loop.session
         for seconds in _PAUSES:
-            if not (progress.has_changed or self._loop.session.has_ended):
-                yield from self._take(waiting(seconds), progress, "something should come of")
-        progress.miss = (
-            None if progress.has_changed or self._loop.session.has_ended else Miss.NO_EFFECT
-        )
+            if not (progress.has_changed or session.has_ended):
+                yield from self._take(waiting(seconds), progress, "waiting for an effect of")
+        progress.miss = None if progress.has_changed or session.has_ended else Miss.NO_EFFECT
 
-    def _page_to_the_end(self, progress: StepProgress) -> Objective[None]:
-        """The dialogue's last question may be another step's."""
-        wait = self._waiting(progress.step, wants_the_world=True)
-        while self._loop.now.mode is not Mode.WORLD and not self._targets.is_next_on_screen(
-            progress
-        ):
-            if self._loop.session.has_ended or (move := wait.move(self._loop.now)) is None:
+    def _finish_dialogue(self, progress: StepProgress) -> Objective[None]:
+        """Advances a dialogue until it ends, or until it offers the next step's choice."""
+        loop, wait = self._loop, self._waiting(progress.step, wants_the_world=True)
+        while loop.now.mode is not Mode.WORLD and not self._targets.is_next_on_screen(progress):
+            if loop.session.has_ended or (move := wait.move(loop.now)) is None:
                 progress.miss = Miss.HELD
                 return
-            yield from self._take(move, progress, "the dialogue goes on before")
+            yield from self._take(move, progress, "advancing the dialogue for")
 
     def _try(self, progress: StepProgress) -> Objective[bool]:
-        """One go at it. Returns whether that settles the step, for good or ill."""
+        """Tries the step once, and returns whether it has now passed or failed for good."""
         step, checks = progress.step, progress.checks
         result = (yield from self._act(progress)).outcome.result
         is_cut_short = result is Result.INTERRUPTED
         if checks.have_passed and (not is_cut_short or progress.done or step.verb in WALKING):
             progress.done += 1
             return True
-        # An action's id may be on offer no more once it has got the game moving.
+        # A `do` with no checks is not repeated, since its action may no longer be offered.
         if is_cut_short and (step.verb is not Verb.DO or step.checks):
             return False
         if result is Result.IMMOBILE:
@@ -155,8 +158,8 @@ class WrittenSteps:
             return True
         follows_on = step.verb is Verb.FOLLOW and result is Result.TIMED_OUT
         if result.failed and result is not Result.NO_EFFECT and not follows_on:
-            return not (yield from self._get_over_trouble(progress, result))
-        if self._is_beyond_the_device(progress):
+            return not (yield from self._wait_out_obstacle(progress, result))
+        if self._device_lacks_input(progress):
             progress.miss = Miss.NO_EFFECT
             return True
         progress.done += 1
@@ -168,8 +171,8 @@ class WrittenSteps:
         progress.miss = Miss.CHECK if checks.failed and is_over else None
         return is_over or not checks.failed
 
-    def _is_beyond_the_device(self, progress: StepProgress) -> bool:
-        """A field that is left as it was may do, and only a later step can tell."""
+    def _device_lacks_input(self, progress: StepProgress) -> bool:
+        """Returns whether the run's only device lacks an input. An unfilled field may still do."""
         assert progress.last is not None
         return any(it.kind != "field" for it in needs_of(progress.last, self._loop))
 
@@ -183,7 +186,7 @@ class WrittenSteps:
                 return walk
             if step.verb is Verb.USE:
                 action = action.given(Arguments(within=10**6))
-        for move in taking_a_stance(step):
+        for move in facing_actions(step):
             yield from self._take(move, progress)
         retries = progress.troubles + max(progress.done - step.times + 1, 0) * (step.times == 1)
         if retries and not step.stand and action.skill in ("use", "goto"):
@@ -194,18 +197,15 @@ class WrittenSteps:
         return progress.last
 
     def _get_ready(self, progress: StepProgress) -> Objective[bool]:
-        """Returns whether there is an action to take. If not, the step needs none or has missed."""
+        """Waits, and returns whether there is an action to take. If not, the step is over."""
         step, loop, checks = progress.step, self._loop, progress.checks
         wait = self._waiting(step, wants_the_world=_wants_the_world(step))
         while not loop.session.has_ended:
             if not (step.clip or step.verb in RAW) and (decision := loop.by_rule((pick_language,))):
                 yield decision
                 continue
-            if (
-                checks.have_passed
-                if progress.last
-                else _is_only_a_way(step) and checks.passed_before
-            ):
+            may_end = progress.last is not None or _only_travels(step)
+            if may_end and (checks.have_passed if progress.last else checks.passed_before):
                 return False
             wait.look(loop.now)
             if aim := self._targets.aim(progress, wait.waited):
@@ -214,7 +214,7 @@ class WrittenSteps:
             if self._is_needless(progress, wait.waited):
                 return False
             if step.is_bound:
-                move = between_bound_steps(step, loop, wait)
+                move = _between_bound_steps(step, loop, wait)
             else:
                 move = self._find_the_player(step, wait) or wait.move(loop.now)
             if move is None:
@@ -227,28 +227,27 @@ class WrittenSteps:
         return False
 
     def why_not(self, progress: StepProgress, *, is_done: bool) -> Miss:
-        """What keeps a step from passing, once there is no more time for it."""
+        """Returns why a step has not passed, once its time is up."""
         step, now = progress.step, self._loop.now
         if is_done:
             return Miss.CHECK
         if progress.is_late and progress.last:
             return Miss.BLOCKED
         miss = self._targets.why_not(step)
-        # With no player to be held, only the target can be at fault.
+        # With no player whose controls could be locked, only the target can be at fault.
         is_held = step.verb in WALKING or step.stand or now.position or miss is Miss.ABSENT
         is_held = is_held and _wants_the_world(step) and now.mode is not Mode.WORLD
         return Miss.HELD if is_held and not self._targets.is_unknown(step) else miss
 
     def _is_needless(self, progress: StepProgress, waited: float) -> bool:
-        """Whether the game has gone on without a step whose target is not there."""
+        """Returns whether the game has gone on without a step whose target is not there."""
         step, checks = progress.step, progress.checks
         if step.is_bound:
-            progress.was_skipped = not step.checks and is_a_later_ones_turn(
-                progress.ahead, self._loop
-            )
+            is_passed_over = not step.checks and is_later_step_due(progress.ahead, self._loop)
+            progress.was_skipped = is_passed_over
             return progress.was_skipped
         if step.verb not in ON_OPTIONS:
-            # It may have been picked up in passing.
+            # The target may have been picked up in passing.
             is_gone = step.target is not None and self._targets.has_gone(step.target.name)
             return checks.passed_before or (is_gone and not step.checks)
         if waited >= SECONDS_BEFORE_HEALING + progress.slack and not progress.done:
@@ -258,10 +257,9 @@ class WrittenSteps:
 
     def _await_checks(self, progress: StepProgress) -> Objective[None]:
         step, loop = progress.step, self._loop
-        is_a_chore = step.times > 1 or step.verb is Verb.FIGHT
-        pause = _PAUSES[
-            min(max(progress.done - step.times, 0), len(_PAUSES) - 1) * (not is_a_chore)
-        ]
+        is_repetitive = step.times > 1 or step.verb is Verb.FIGHT
+        extra_tries = 0 if is_repetitive else max(progress.done - step.times, 0)
+        pause = _PAUSES[min(extra_tries, len(_PAUSES) - 1)]
         pause = self._patience if step.clip or step.verb in (*RAW, Verb.WAIT) else pause
         pause = min(pause, self._patience) + step.within * 2
         wait = self._waiting(step, wants_the_world=False)
@@ -269,36 +267,34 @@ class WrittenSteps:
             wait.look(now := loop.now)
             goes_on = now.mode is Mode.DIALOGUE or now.mode is Mode.BUSY is not step.screen
             goes_on &= not self._targets.is_next_on_screen(progress)
-            # Paging would make any words go, and so prove nothing.
+            # Advancing the dialogue would make any text disappear, and so prove nothing.
             goes_on &= not any(it.sign is Sign.SAYS_NOT for it in step.checks)
-            is_back = is_a_chore and step.target and option_by_words(step.target, now.usable)
+            is_back = is_repetitive and step.target and option_by_words(step.target, now.usable)
             if (is_back and wait.waited > 0.3) or (wait.waited >= pause and not goes_on):
                 return
-            pages = goes_on or (now.mode is Mode.MENU and len(now.usable) == 1 and is_a_chore)
+            pages = goes_on or (now.mode is Mode.MENU and len(now.usable) == 1 and is_repetitive)
             move = wait.move(now) if pages else waiting(min(max(wait.waited / 2, 0.1), 4))
             if move is None:
                 return
-            yield from self._take(move, progress, "the checks have yet to pass of")
+            yield from self._take(move, progress, "waiting for the checks of")
 
     def _wait_for_control(self, progress: StepProgress) -> Objective[bool]:
         progress.troubles += 1
-        if progress.troubles > len(_WHILE_IMMOBILE) or 2**progress.troubles / 8 > self._patience:
+        if progress.troubles > len(_LOCKED_PAUSES) or 2**progress.troubles / 8 > self._patience:
             progress.miss = Miss.HELD
             return False
         if progress.troubles > 1 and may_press_blindly(self._loop.now):
-            paged = yield from self._take(ADVANCE, progress, "a key may give control back for")
+            paged = yield from self._take(ADVANCE, progress, "a key may unlock the controls for")
             progress.troubles -= 2 * (not paged.outcome.result.failed)
-        pause = _WHILE_IMMOBILE[max(progress.troubles - 1, 0)]
-        yield from self._take(waiting(pause), progress, "the game has the controls before")
+        pause = _LOCKED_PAUSES[max(progress.troubles - 1, 0)]
+        yield from self._take(waiting(pause), progress, "the controls are still locked for")
         return True
 
-    def _get_over_trouble(self, progress: StepProgress, result: Result) -> Objective[bool]:
-        """What is in the way may move or open, and a dialogue may lie over a button."""
+    def _wait_out_obstacle(self, progress: StepProgress, result: Result) -> Objective[bool]:
+        """Waits for an obstacle or a dialogue to clear, and returns whether to try again."""
         progress.troubles += 1
-        if (
-            progress.troubles >= len(_ATTEMPTS)
-            or _PAUSES[progress.troubles - 1] * 4 > self._patience
-        ):
+        troubles = progress.troubles
+        if troubles >= len(_ATTEMPTS) or _PAUSES[troubles - 1] * 4 > self._patience:
             progress.miss = Miss.COVERED if result is Result.COVERED else Miss.BLOCKED
             return False
         for _ in range(_MOST_PAGES):
@@ -306,24 +302,23 @@ class WrittenSteps:
             may_be_dialogue = now.mode is Mode.DIALOGUE or (result is Result.COVERED and now.text)
             if not may_be_dialogue or any(it.focused for it in now.options):
                 break
-            if (
-                yield from self._take(ADVANCE, progress, "a dialogue covers")
-            ).outcome.result.failed:
+            advanced = yield from self._take(ADVANCE, progress, "a dialogue is in the way of")
+            if advanced.outcome.result.failed:
                 break
-        pause = _PAUSES[progress.troubles - 1] + progress.slack
-        yield from self._take(waiting(pause), progress, "the way may clear for")
+        pause = _PAUSES[troubles - 1] + progress.slack
+        yield from self._take(waiting(pause), progress, "waiting for the path to clear for")
         return True
 
-    def _find_the_player(self, step: Step, wait: Waiting) -> Action | None:
+    def _find_the_player(self, step: Step, wait: WaitPolicy) -> Action | None:
         recent = self._loop.memory.recent
         is_lost = step.verb in WALKING and self._loop.now.position is None and wait.waited > 7
         is_untried = not any(attempt.action == IDENTIFY for attempt in recent)
         return IDENTIFY if is_lost and is_untried and self._loop.now.mode is Mode.BUSY else None
 
-    def _waiting(self, step: Step, *, wants_the_world: bool) -> Waiting:
-        # The screen that a key or a bare click is meant for must not be paged away before it.
+    def _waiting(self, step: Step, *, wants_the_world: bool) -> WaitPolicy:
+        # A key or a click on no node may be meant for a title card, so none is skipped for them.
         is_blind = step.verb is Verb.PRESS or (step.target and step.target.on_screen)
-        return Waiting(
+        return WaitPolicy(
             max(self._patience, step.within * 2),
             wants_the_world=wants_the_world,
             pages_blindly=self._is_format_1 or not is_blind,
@@ -335,24 +330,33 @@ class WrittenSteps:
         line = f"line {progress.step.line}" if progress.step.line else ""
         own = f"{line or 'this worked before'}: {action_of(progress.step)}"
         rationale = f"{why} {line or 'the step'}" if why else own
-        attempt = yield (
-            move
-            if isinstance(move, Decision)
-            else Decision(action=move, rationale=rationale, rule=RULE)
-        )
+        if isinstance(move, Action):
+            move = Decision(action=move, rationale=rationale, rule=RULE)
+        attempt = yield move
         self._targets.note_gone(attempt)
-        effect = attempt.effect
-        progress.has_changed |= bool(
-            effect.changes or effect.is_visible or attempt.before.text != self._loop.now.text
-        )
+        effect, has_new_text = attempt.effect, attempt.before.text != self._loop.now.text
+        progress.has_changed |= bool(effect.changes or effect.is_visible or has_new_text)
         return attempt
 
 
 def progress_of(
     loop: Loop, step: Step, ahead: Sequence[Step] = (), until: StepChecks | None = None
 ) -> StepProgress:
-    """For a step that is done apart from any walkthrough's file, or inside a repeat."""
+    """Returns a new progress for a step that is played outside a walkthrough, or in a repeat."""
     return StepProgress(step, StepChecks(loop.session, step, (), until), ahead)
+
+
+def _between_bound_steps(step: Step, loop: Loop, wait: WaitPolicy) -> Action | Decision | None:
+    """Returns what to do until the screen of a bound step shows, or None if it will not."""
+    now = loop.now
+    if now.mode is Mode.WORLD:
+        if step.is_for(now) and not (now.surveyed or loop.memory.tries(now, SURVEY)):
+            return SURVEY
+        patience = step.within * 2 + _DIALOGUE_SECONDS * (step.screen is not Mode.WORLD)
+        return wait.move(now) if wait.waited < patience else None
+    if not stall.overdue(now, loop.memory) and (decision := loop.by_rule()):
+        return decision
+    return None if has_a_choice(now) else wait.move(now)
 
 
 def _wants_the_world(step: Step) -> bool:
@@ -360,19 +364,16 @@ def _wants_the_world(step: Step) -> bool:
     return step.verb in WALKING or bool(step.stand) or is_pointed
 
 
-def _is_only_a_way(step: Step) -> bool:
-    """Whether there is no need to do it once its checks pass, as with a walk to a scene."""
-    collects = (
-        step.target and step.target.name and all(it.sign is Sign.AT_LEAST for it in step.checks)
-    )
+def _only_travels(step: Step) -> bool:
+    """Returns whether a step is needless once its checks pass, as a walk to a scene is."""
+    kinds = [it.sign for it in step.checks]
+    collects = step.target and step.target.name and all(it is Sign.AT_LEAST for it in kinds)
     is_a_walk = step.verb in (Verb.GO, Verb.PASS, Verb.FOLLOW) and not collects
-    return is_a_walk or (
-        step.verb not in ON_OPTIONS and any(it.sign is Sign.SCENE for it in step.checks)
-    )
+    return is_a_walk or (step.verb not in ON_OPTIONS and Sign.SCENE in kinds)
 
 
 def _is_near_enough(walk: Attempt) -> bool:
-    """A person may have stood closer to a wall than the bot cares to."""
+    """Returns whether a walk nearly arrived. A person may stand closer to a wall than the bot."""
     gap, place = walk.outcome.found.gap, walk.action.position or ()
     return gap is not None and gap < (0.5 if len(place) == 3 else 12)
 
@@ -381,7 +382,7 @@ def _most_tries(step: Step) -> int:
     if step.verb is Verb.FOLLOW:
         return _MOST_TIMES_FOLLOWED
     if step.verb is Verb.FIGHT:
-        return _MOST_BOUTS + step.times
+        return _MOST_FIGHTS + step.times
     if step.verb in (*RAW, Verb.WAIT):
         return step.times
     return len(_ATTEMPTS) if step.times == 1 else step.times * 3 + 2

@@ -1,1 +1,1 @@
-"""From one sitting, or one earlier run, to a walkthrough that holds and its test."""
+"""`playtest record`: turns a play session or an earlier run into a walkthrough and its test."""

@@ -1,4 +1,4 @@
-"""What is worth keeping of a run that has ended: its whole way, or what a person played."""
+"""The options `keep` and `promote`: saves a finished run, or a person's turns, as walkthroughs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,14 +14,14 @@ from pytest_playtest.model.steps import StuckPoint, Verb
 from pytest_playtest.report.reader import read_events
 from pytest_playtest.run.playback.plan_files import folder_of_plans
 from pytest_playtest.walkthroughs.keeping import as_a_name, keep
-from pytest_playtest.workflows.recording.recorder import drafted, record
+from pytest_playtest.workflows.recording.recorder import build_walkthrough, record
 from pytest_playtest.workflows.recording.watching import watch_a_run
 
 
 def keep_what_was_asked_for(
     run: Path, summary: Summary, settings: Settings, name: str, beside: Path, say: Say
 ) -> Iterator[str]:
-    """For the options `keep` and `promote`. Yields a sentence for each file, or for why not."""
+    """Writes what the options ask for. Yields a message for each file, or for why there is none."""
     try:
         if settings.promote and summary.assisted:
             yield from keep_plans(run, settings, say)
@@ -29,12 +29,12 @@ def keep_what_was_asked_for(
         yield f"What was played by hand in {name} was not kept: {error}"
     if settings.keep:
         try:
-            yield _keep_the_way(run, summary, settings, as_a_name(name), beside, say)
+            yield _keep_whole_run(run, summary, settings, as_a_name(name), beside, say)
         except (PlaythroughFailed, SetupError) as error:
             yield f"No walkthrough was kept of {name}: {error}"
 
 
-def _keep_the_way(
+def _keep_whole_run(
     run: Path, summary: Summary, settings: Settings, name: str, folder: Path, say: Say
 ) -> str:
     if not summary.passed:
@@ -44,21 +44,20 @@ def _keep_the_way(
     has_stages = settings.adapter is not None
     watched = watch_a_run(run, settings, say, keeps_stages=has_stages, to_the_end=not has_stages)
     kept = record(watched, settings, name, folder, lambda _: None, None)
-    holds = "but it does not pass" if kept.trouble else f'for walkthrough="{kept.walkthrough.stem}"'
-    return f"Kept {kept.walkthrough}, {holds}."
+    use = "but it does not pass" if kept.trouble else f'for walkthrough="{kept.walkthrough.stem}"'
+    return f"Kept {kept.walkthrough}, {use}."
 
 
 def keep_plans(run: Path, settings: Settings, say: Say) -> Iterator[str]:
-    """Write what a person played after F7 to the folder of plans."""
+    """Writes what a person played after F7 to the folder of plans, and yields the messages."""
     turns = list(_turns_in(run))
     if not turns or settings.learned is None:
         return
     watched = watch_a_run(run, settings, say, keeps_stages=False, to_the_end=True)
     for stuck_at, first, last in turns:
         stage = stuck_at.stage
-        walkthrough = drafted(
-            replace(watched, first=first, last=last, marks=(), has_quit=False), settings
-        )
+        turn = replace(watched, first=first, last=last, marks=(), has_quit=False)
+        walkthrough = build_walkthrough(turn, settings)
         steps = tuple(it for it in walkthrough.steps if it.verb is not Verb.MILESTONE)
         if all(it.verb is Verb.WAIT for it in steps):
             yield f'What was played at "{stage}" changed nothing, so it is not kept.'
@@ -69,7 +68,7 @@ def keep_plans(run: Path, settings: Settings, say: Say) -> Iterator[str]:
 
 
 def _turns_in(run: Path) -> Iterator[tuple[StuckPoint, int, int]]:
-    """Where each turn of a person's began, with its first and last frame."""
+    """Yields the place at which each turn of a person began, and its first and last frame."""
     stages, areas = [(0, "")], [(0, "")]
     for event in read_events(run):
         if isinstance(event, events.StageEntered):
@@ -78,7 +77,6 @@ def _turns_in(run: Path) -> Iterator[tuple[StuckPoint, int, int]]:
             areas.append((event.frame, event.observation.area))
         elif isinstance(event, events.Handled):
             first = round(event.since * FPS)
-            stage, area = (
-                next(name for frame, name in it[::-1] if frame <= first) for it in (stages, areas)
-            )
+            stage = next(name for frame, name in reversed(stages) if frame <= first)
+            area = next(name for frame, name in reversed(areas) if frame <= first)
             yield StuckPoint(stage=stage, place=area, is_an_area=True), first, event.frame

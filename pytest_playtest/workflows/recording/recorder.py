@@ -1,4 +1,4 @@
-"""Makes a walkthrough and its test of a watched play, and says whether that test passes."""
+"""Writes the walkthrough and the test of a recording, and reports whether that test passes."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,16 +22,16 @@ _INTERRUPTED = "Its playback was interrupted, so it has not been tried."
 
 @dataclass
 class Written:
-    """The files that were written."""
+    """The files that `record` wrote, and whether their test passes."""
 
     walkthrough: Path
     test: Path
     trouble: str
-    """Why the test is not known to pass, if it is not."""
+    """Why the test is not known to pass, or "" if it passes."""
 
 
-def drafted(play: Play, settings: Settings) -> Walkthrough:
-    """The walkthrough of a play, with what it must know of the run and the game."""
+def build_walkthrough(play: Play, settings: Settings) -> Walkthrough:
+    """Returns a recording's walkthrough, with the run's seed and the game's list of scenes."""
     walkthrough = walkthrough_of(play)
     scenes = sorted(it.relative_to(settings.game) for it in settings.game.rglob("*.tscn"))
     names = tuple(it.with_suffix("").as_posix() for it in scenes if it.parts[0] != "addons")
@@ -40,9 +40,9 @@ def drafted(play: Play, settings: Settings) -> Walkthrough:
     return walkthrough.but(constants=constants, old_dice=settings.old_dice)
 
 
-def draft_of_a_test(play: Play, settings: Settings, say: Say) -> Walkthrough:
-    """The same, but a play in which nothing happened is refused."""
-    walkthrough = drafted(play, settings)
+def build_for_a_test(play: Play, settings: Settings, say: Say) -> Walkthrough:
+    """Returns a recording's walkthrough, and announces it. Fails if nothing happened in it."""
+    walkthrough = build_walkthrough(play, settings)
     steps = [step for step in walkthrough.steps if step.verb is not Verb.MILESTONE]
     is_idle = all(step.verb is Verb.WAIT for step in steps) and len(steps[0].checks) < 2
     if is_idle and not play.picks:
@@ -65,11 +65,11 @@ def record(
     *,
     force: bool = False,
 ) -> Written:
-    """`options` are for the test; with None, no test is written.
+    """Plays a recording's walkthrough back, and writes it. Ctrl-C writes it untried.
 
-    `force` replaces files only if the new test passes. Ctrl-C keeps it untried.
+    `options` are for its test, which None omits. `force` replaces files only if the test passes.
     """
-    walkthrough = draft_of_a_test(play, settings, say)
+    walkthrough = build_for_a_test(play, settings, say)
     needed: dict[str, Any] = {"seed": settings.seed} if settings.seed != _USUAL_SEED else {}
     trouble = _INTERRUPTED
     with suppress(KeyboardInterrupt), scratch_folder() as scratch:
@@ -89,12 +89,12 @@ def record(
 
 
 def play_as_its_test(settings: Settings, file: Path, say: Say) -> str:
-    """Returns the diagnosis, if there is one."""
+    """Plays a walkthrough, and returns its diagnosis, or "" if it passes."""
     return play_back(settings, file, say)[0]
 
 
 def play_back(settings: Settings, file: Path, say: Say) -> tuple[str, tuple[str, ...]]:
-    """The same, with what was healed."""
+    """Plays a walkthrough, and returns its diagnosis or "", and the notes on healed steps."""
     with scratch_run(settings, say, walkthrough=file) as run:
         with suppress(PlaythroughFailed):
             bot = run.new_bot(run.launch(run.new_profile()))

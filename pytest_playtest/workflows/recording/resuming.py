@@ -1,4 +1,4 @@
-"""Adds a watched play to a walkthrough, and finds by playing which later steps still fit."""
+"""`record --resume`: adds new steps to a walkthrough, and tests which later steps still fit."""
 
 import itertools
 import math
@@ -20,34 +20,34 @@ from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.keeping import file_of_test
 from pytest_playtest.walkthroughs.writing import line_of
-from pytest_playtest.workflows.recording.recorder import Written, draft_of_a_test, play_back
-from pytest_playtest.workflows.recording.written_test import reaches, with_milestones
+from pytest_playtest.workflows.recording.recorder import Written, build_for_a_test, play_back
+from pytest_playtest.workflows.recording.written_test import milestones_in, with_milestones
 from pytest_playtest.workflows.running_a_test import run_test
 
-# Each is a play from the start of the game.
+# Each trial plays the game from its start, so their number is limited.
 _MOST_TRIALS = 8
 _MOST_LISTED = 12
 
 
 class Resumed(NamedTuple):
-    """A walkthrough, and the place in it from which a person records on."""
+    """A walkthrough, and the place in it from which a person continues recording."""
 
     source: Source
     start: int
-    """How many of its entries come before that."""
+    """How many of the walkthrough's entries come before that place."""
     opening: Path | None
     """A temporary walkthrough of those entries, if there are any."""
 
     @property
     def for_the_hooks(self) -> dict[str, list[str]]:
-        """The panel offers the later milestones' names, and suggests none that is in use."""
+        """The milestones that the panel offers, and those whose names it must not suggest."""
         later = self.source.milestones_from(self.start)
         return {"later_milestones": later, "all_milestones": self.source.loaded.milestones}
 
 
 @contextmanager
 def resumed(file: Path, milestone: str | None) -> Iterator[Resumed | None]:
-    """The file as it is now. With no milestone, nothing is resumed."""
+    """Reads a walkthrough to resume at a milestone. Yields None if no milestone is given."""
     if milestone is None:
         yield None
         return
@@ -58,16 +58,16 @@ def resumed(file: Path, milestone: str | None) -> Iterator[Resumed | None]:
 
 @contextmanager
 def _copy_of(source: Source, stop: int) -> Iterator[Path]:
-    """A temporary walkthrough with the first so many entries."""
+    """Yields a temporary walkthrough with the first `stop` entries."""
     with scratch_folder() as folder:
         write_files(source.for_a_trial(folder, stop))
         yield folder / source.file.name
 
 
 def resume(play: Play, settings: Settings, at: Resumed, run: Path, say: Say) -> Written:
-    """Put the play into the walkthrough. If any old step goes, the old files are kept in `run`."""
+    """Inserts a recording into the walkthrough. If old steps go, `run` gets a backup."""
     old, start = at.source, at.start
-    new, file, test = draft_of_a_test(play, settings, say), old.file, file_of_test(old.file)
+    new, file, test = build_for_a_test(play, settings, say), old.file, file_of_test(old.file)
     join = _join(old, start, new, Timeline(play.notes).moments[-1], settings, say)
     source = old.spliced(start, new, join)
     with _copy_of(source, len(source.entries)) as copy:
@@ -82,19 +82,19 @@ def resume(play: Play, settings: Settings, at: Resumed, run: Path, say: Say) -> 
     write_files(contents, force=True)
     say(f"Wrote {file}")
     if join < len(old.entries):
-        say(f"The old steps go on after the new ones, from: {_told(old.entries[join])}")
+        say(f"The old steps go on after the new ones, from: {_short_line(old.entries[join])}")
     if gone:
         why = "replaced by" if join < len(old.entries) else "not fitting after"
         say(f"Took out {counted(len(gone), 'step')}, as {why} the new ones:")
         for entry in gone[:_MOST_LISTED]:
-            say(f"  {_told(entry)}")
+            say(f"  {_short_line(entry)}")
         say(f"To undo this, copy back the files in {backup}")
     if test in contents:
         say(f'Wrote {test}, which now ends at "{milestones[-1]}".')
     if not test.exists():
         trouble, _ = play_back(settings, file, say)
     else:
-        if not reaches(test, milestones[-1]):
+        if milestones[-1] not in milestones_in(test):
             say(f'{test.name} is left as you wrote it. Add bot.reach("{milestones[-1]}") to it.')
         trouble, _ = run_test(test, settings.but(display="headless"), f"game={settings.game}")
     if not trouble:
@@ -102,22 +102,22 @@ def resume(play: Play, settings: Settings, at: Resumed, run: Path, say: Say) -> 
     return Written(file, test, trouble)
 
 
-def _told(entry: Entry) -> str:
+def _short_line(entry: Entry) -> str:
     return one_line(line_of(entry.step), 200)
 
 
 def _join(
     old: Source, start: int, new: Walkthrough, last: Moment, settings: Settings, say: Say
 ) -> int:
-    """The first old entry to keep. It fits if the steps from it to the next milestone pass.
+    """Returns the first old entry to keep: the steps from it to the next milestone must pass.
 
-    What fails after that milestone is another change in the game, to be mended by itself.
+    A failure after that milestone is due to another change in the game, and is fixed separately.
     """
     join, end = named_join(old, start, new), len(old.entries)
     is_named = join > start and old.entries[join - 1].milestone == new.milestones[-1]
 
     def steps_left_out_from(place: int) -> float:
-        """How many the game goes on without. That is infinite if a step fails."""
+        """Returns how many old steps the game skips from there, or infinity if one fails."""
         say(f"Trying the old steps from line {old.entries[place].step.line} on…")
         source = old.spliced(start, new, place)
         first = len(source.entries) - (end - place)
@@ -128,11 +128,11 @@ def _join(
 
     for likely in [] if is_named else likely_joins(old, start, new, last)[:_MOST_TRIALS]:
         if (left_out := steps_left_out_from(place := likely)) < math.inf:
-            # Playback gets past a step too many, which would then be healed in every run.
-            while (
-                left_out and place + 1 < end and (now := steps_left_out_from(place + 1)) < left_out
-            ):
-                place, left_out = place + 1, now
+            # Playback gets past a needless step, but would report it as healed in every run.
+            while left_out and place + 1 < end:
+                if (fewer := steps_left_out_from(place + 1)) >= left_out:
+                    break
+                place, left_out = place + 1, fewer
             return place
     source = old.spliced(start, new, end)
     with _copy_of(source, len(source.entries)) as copy:

@@ -1,58 +1,63 @@
-"""Watches somebody play: a person in a window, or the input of an earlier run."""
+"""Collects the input and the hooks' notes of a play session, live or by replaying a run."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from pytest_playtest.core.errors import PlaythroughFailed
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Decision
 from pytest_playtest.core.text import clock, one_line
 from pytest_playtest.engine.cache import Say
-from pytest_playtest.engine.recording import Recording
+from pytest_playtest.engine.recording import Line, Recording, recordings_in
 from pytest_playtest.engine.session import Session, StoppedByPerson
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.steps import Check, Verb
 from pytest_playtest.recording.avatars import avatars_in
 from pytest_playtest.recording.drafting import Play
 from pytest_playtest.recording.lines import step_of_a_press
-from pytest_playtest.recording.milestones import Mark, Seen
+from pytest_playtest.recording.milestones import Mark, TimedCheck
 from pytest_playtest.recording.notes import Note
 from pytest_playtest.recording.splicing import merged_avatars
 from pytest_playtest.recording.timeline import Press
 from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.run.progress_line import ProgressLine
-from pytest_playtest.run.replay.cues import Cue, Staging
+from pytest_playtest.run.replay.cues import Cue, Staging, cues_for
 from pytest_playtest.run.replay.suspects import find_suspects, tells_time, what_may_not_repeat
 from pytest_playtest.run.side_runs import scratch_run
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.writing import action_of
-from pytest_playtest.workflows.recording.own_input import (
-    in_order,
-    own_input,
-    recording_in,
-    releases,
-)
 
 _FRAMES_AT_A_TIME = 60 * FPS
 # A run by the bot ends on the frame of its last stage, before a player could have seen that.
-_AFTERMATH_FRAMES = 2 * FPS
+_EXTRA_FRAMES = 2 * FPS
 # A replay may end just before a scene that came as the run was stopped.
 _LAST_FRAMES = 10
-_BY_A_PERSON = Action(skill="watch", seconds=11)
-_BARE = "  # no node there: it will not follow a move"
+_WATCH_A_PERSON = Action(skill="watch", seconds=11)
+_NO_NODE = "  # only a position: it will not follow a node that is moved"
+
+
+class _ReplayInput(NamedTuple):
+    """The input that a walkthrough is made of, timed for the fresh game that it is given to."""
+
+    cues: list[Cue]
+    marks: list[Cue]
+    """The milestones and checks that a person set. Each has the key "mark" or "check"."""
+    last: int
+    delay: int
+    """How many frames later than in the recording that game got to the handover."""
 
 
 def watch_a_person(
     run: Playthrough, on_handover: Callable[[], None], resumes: str, earlier: Path | None
 ) -> bool:
-    """Until F8, or until the game ends. The run's folder has all the input as it is given.
+    """Lets a person play until F8 or the game's end, and returns whether they undid any steps.
 
     First the run's walkthrough is played fast, to the milestone `resumes`, and then what was not
-    taken back of an `earlier` run. Returns whether the person has taken steps back.
+    undone of an `earlier` run. All input is stored in the run's folder as it is given.
     """
     is_resumed = run.settings.walkthrough is not None
     run.hooks |= {"records": True, "only_stages": not is_resumed}
@@ -63,20 +68,20 @@ def watch_a_person(
     now = session.observation.frame
     session.extras["for_the_tape"] = [{"frame": now, "resumes": resumes}] * is_resumed
     if earlier:
-        original, staging = recording_in(earlier), _staging_for(run.settings)
-        own = own_input(original, staging, now, is_resumed=is_resumed, keeps_stages=False)
-        session.extras["for_the_tape"] += own.asides
+        original, staging = recording_in(earlier), _replay_options(run.settings)
+        own = _replay_input(original, staging, now, is_resumed=is_resumed, keeps_stages=False)
+        session.extras["for_the_tape"] += own.marks
         _watch(session, own.cues, own.last, Arguments(purpose="presses"), "Going back")
     if session.failure:
         raise PlaythroughFailed(run.verdict.fail(session.failure).text)
     on_handover()
-    inputs, latest = releases(session.recording), ""
+    inputs, latest = _releases(session.recording), ""
     with suppress(StoppedByPerson):
         while not session.has_ended:
             rows = _for_the_panel(session.notes, latest)
             session.extras["recording"], latest = rows, rows[-1]["text"] if rows else latest
             session.notes.clear()
-            action = _BY_A_PERSON.given(Arguments(seconds=10, purpose="person", inputs=inputs))
+            action = _WATCH_A_PERSON.given(Arguments(seconds=10, purpose="person", inputs=inputs))
             session.step(Decision(action=action, rationale="a person plays"), "test")
             inputs = ()
     session.stopped = False
@@ -94,30 +99,29 @@ def watch_a_run(
     to_the_end: bool,
     opening: Path | None = None,
 ) -> Play:
-    """Give a run's input to a fresh game. Its stages may serve as milestones.
+    """Replays a run's input twice: to find the avatar, and then to note what each press does.
 
-    It is played once before that, to see what the input moves. Unless `to_the_end`, the last stage
-    is where the play ends. `opening` is the walkthrough that handed over to a person in that run.
+    With `keeps_stages`, its stages are milestones. Unless `to_the_end`, the recording ends at the
+    last stage. `opening` is the walkthrough that handed over to a person in that run.
     """
     original = recording_in(folder)
     with _replay(settings, say, opening) as session:
-        first, staging = session.observation.frame, _staging_for(settings)
-        own = own_input(
+        first, staging = session.observation.frame, _replay_options(settings)
+        own = _replay_input(
             original, staging, first, is_resumed=bool(opening), keeps_stages=keeps_stages
         )
-        last = own.last + (0 if to_the_end else _AFTERMATH_FRAMES)
+        last = own.last + (0 if to_the_end else _EXTRA_FRAMES)
         sums = _watch(session, own.cues, last, Arguments(purpose="movements"), "Finding the player")
     avatars = avatars_in(sums[-1].movements, sums[-1].presses) if sums else ()
     avatars = merged_avatars(files.load(opening).constants.avatars if opening else (), avatars)
-    marks = [Mark(it["frame"], it["mark"]) for it in own.asides if "mark" in it]
-    picks = [Seen(it["frame"], Check(**it["check"])) for it in own.asides if "check" in it]
+    marks = [Mark(it["frame"], it["mark"]) for it in own.marks if "mark" in it]
+    picks = [TimedCheck(it["frame"], Check(**it["check"])) for it in own.marks if "check" in it]
     with _replay(settings, say, opening) as session:
-        due = in_order([*own.cues, *own.asides])
+        due = _by_frame([*own.cues, *own.marks])
         known = tuple(it.model_dump() for it in avatars)
         language = session.look_up(Lookup()).language
-        notes = _watch(
-            session, due, last, Arguments(purpose="changes", avatars=known), "Cutting steps"
-        )
+        arguments = Arguments(purpose="changes", avatars=known)
+        notes = _watch(session, due, last, arguments, "Making the steps")
         language = session.look_up(Lookup()).language or language
         has_quit = session.failure is not None and session.failure.is_a_clean_quit
         last = session.observation.frame + has_quit
@@ -125,7 +129,7 @@ def watch_a_run(
         if not keeps_stages:
             _check_its_scenes(original, session, settings.game, own.last - own.delay)
     if opening and notes:
-        # What showed at the handover is the doing of the earlier steps, and is no news.
+        # What showed at the handover was caused by the earlier steps, so it is no change.
         as_before = notes[0].but(scenes=None, words={}, labels={})
         notes[:1] = notes[0].but(frame=first - 1), as_before
     marks = [mark for mark in marks if mark.frame <= last + 1]
@@ -133,7 +137,7 @@ def watch_a_run(
 
 
 def _begin(run: Playthrough) -> Session:
-    """Launch the game, and play the run's walkthrough if it has one."""
+    """Launches the game, and plays the run's walkthrough if it has one."""
     game = run.launch(run.new_profile())
     if run.walkthrough:
         bot = run.new_bot(game)
@@ -155,7 +159,7 @@ def _replay(settings: Settings, say: Say, opening: Path | None) -> Iterator[Sess
         yield session
 
 
-def _staging_for(settings: Settings) -> Staging:
+def _replay_options(settings: Settings) -> Staging:
     return Staging(keeps_time=tells_time(find_suspects(settings)))
 
 
@@ -180,22 +184,23 @@ def _watch(
 def _check_that_it_repeats(
     original: Recording, session: Session, marks: list[Mark], delay: int
 ) -> None:
-    """A milestone's name must not be given to a play that never got there."""
+    """Fails if the replay is in another state than the run was at one of its milestones."""
     theirs = _states_at(original, [mark.frame - delay for mark in marks])
     ours = _states_at(session.recording, [mark.frame for mark in marks])
     for mark, before, was, now in zip(marks, [{}, *theirs], theirs, ours, strict=False):
         news = [k for k, v in was.items() if isinstance(v, bool | str) and before.get(k, v) != v]
-        parted = [name for name in news if now.get(name, was[name]) != was[name]]
-        if len(parted) * 2 > len(news):
+        differing = [name for name in news if now.get(name, was[name]) != was[name]]
+        if len(differing) * 2 > len(news):
+            name = differing[0]
             raise PlaythroughFailed(
-                f'The run\'s input no longer leads to "{one_line(mark.name)}": {parted[0]} is '
-                f"{now[parted[0]]!r}, and was {was[parted[0]]!r}. The game has changed, or does "
-                "not repeat; `playtest replay` tells which. Record from a newer run."
+                f'The run\'s input no longer leads to "{one_line(mark.name)}": {name} is '
+                f"{now[name]!r}, and was {was[name]!r}. The game has changed, or does not repeat; "
+                "`playtest replay` shows which. Record from a newer run."
             )
 
 
 def _check_its_scenes(original: Recording, session: Session, game: Path, last: int) -> None:
-    """With no adapter a run's stages are its scenes, and the replay must go through the same."""
+    """Fails if the replay misses a scene of the run. With no adapter, its stages are scenes."""
     names = {file.stem for file in game.rglob("*.tscn")}
     ours = (line.stage for line in session.recording.lines())
     for line in original.lines():
@@ -204,12 +209,12 @@ def _check_its_scenes(original: Recording, session: Session, game: Path, last: i
             raise PlaythroughFailed(
                 f'Played again, the input does not lead to the scene "{line.stage}", which it '
                 f"reached at {clock(line.frame / FPS)}. The game has changed, or does not repeat: "
-                f"`playtest replay {original.folder}` tells where it goes another way."
+                f"`playtest replay {original.folder}` shows where the two differ."
             )
 
 
 def _states_at(recording: Recording, frames: list[int]) -> list[dict[str, object]]:
-    """As of the first regular sample from each frame on, or else the last."""
+    """Returns the state at the first regular sample from each frame on, while there is one."""
     states: list[dict[str, object]] = []
     state: dict[str, object] = {}
     for line in recording.lines():
@@ -221,13 +226,72 @@ def _states_at(recording: Recording, frames: list[int]) -> list[dict[str, object
 
 
 def _for_the_panel(notes: Sequence[dict[str, Any]], latest: str) -> list[dict[str, Any]]:
-    """A row for each press. A key that is pressed again and again, as in paging, has only one."""
+    """Returns a row of the panel for each press. Repeated presses of a key share one row."""
     rows = []
     for note in (Note.model_validate(it) for it in notes if it["kind"] == "press"):
         step = step_of_a_press(Press(note))
-        is_bare = step.target is not None and step.target.is_a_point
-        text = one_line(action_of(step)) + _BARE * is_bare
+        has_no_node = step.target is not None and step.target.is_a_point
+        text = one_line(action_of(step)) + _NO_NODE * has_no_node
         if text != latest or step.verb not in (Verb.PRESS, Verb.TYPE):
             rows.append({"frame": note.frame, "text": text})
         latest = text
     return rows
+
+
+def recording_in(folder: Path) -> Recording:
+    """Returns the input recording of a run, which must have begun with a new game."""
+    recordings = recordings_in(folder)
+    if not recordings:
+        name = Recording(folder=folder).file.name
+        raise SetupError(f"{folder} has no {name}. Name a run's folder.")
+    if recordings[0].profile.exists():
+        raise SetupError(
+            f"{folder} began from a save, and a walkthrough begins with a new game. Take a run "
+            "that was played without start_at."
+        )
+    return recordings[0]
+
+
+def _replay_input(
+    recording: Recording, staging: Staging, now: int, *, is_resumed: bool, keeps_stages: bool
+) -> _ReplayInput:
+    """Returns the input since the handover that was not undone, for a game at the frame `now`."""
+    lines, every = list(recording.lines()), list(cues_for(recording, staging))
+    start = next(n for n, it in enumerate(lines) if it.resumes) if is_resumed else 0
+    began = lines[start].frame if is_resumed else 0
+    delay = now - began if is_resumed else 0
+    undone = next((it.back_to for it in lines if it.back_to is not None), None)
+    last = every[-1]["frame"] if undone is None else undone
+    cues = [_cue(it, "window") for it in lines[:start] if it.window]
+    marks, named = [], {it.stage for it in lines[:start]} if keeps_stages else set()
+    for line in (it for it in lines[start:] if undone is None or it.frame < undone):
+        cues += [_cue(line, "input", "window")] if line.input or line.window else []
+        marks += [_cue(line, "check")] if line.check else []
+        if (name := line.mark or (line.stage if keeps_stages else "")) and name not in named:
+            named.add(name)
+            marks.append({"frame": line.frame, "mark": name})
+    cues += [it for it in every if "hold_msec" in it and it["frame"] >= began]
+    cues, marks = (
+        _by_frame([it | {"frame": max(it["frame"] + delay, now)} for it in each])
+        for each in (cues, marks)
+    )
+    return _ReplayInput(cues, marks, last + delay, delay)
+
+
+def _by_frame(cues: Sequence[Cue]) -> list[Cue]:
+    """Sorts replay instructions by frame."""
+    return sorted(cues, key=lambda cue: cue["frame"])
+
+
+def _releases(recording: Recording) -> tuple[Cue, ...]:
+    """Returns the input that releases everything that is held down at the end of a recording."""
+    fields = ("kind", "keycode", "physical_keycode", "button_index", "axis")
+    events = (it.input for it in recording.lines() if it.input)
+    down = {tuple(map(event.get, fields)): event for event in events}
+    held = (it for it in down.values() if it.get("pressed") or it.get("axis_value"))
+    up = {"pressed": False, "echo": False, "axis_value": 0, "button_mask": 0}
+    return tuple({"frame": 0, "input": it | up} for it in held)
+
+
+def _cue(line: Line, *fields: str) -> Cue:
+    return line.model_dump(include={"frame", *fields}, exclude_unset=True)

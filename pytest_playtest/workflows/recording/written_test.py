@@ -1,4 +1,4 @@
-"""Reads the test beside a walkthrough, and updates it while it is as `record` wrote it."""
+"""Reads the test beside a walkthrough, and updates it unless a person has edited it."""
 
 import ast
 import json
@@ -10,14 +10,14 @@ from typing import Any
 
 from pytest_playtest.core.user_files import with_lines
 
-# One test with no comments, which does nothing but reach milestones.
+# An unedited file has no comments, and one test that does nothing but reach milestones.
 _AS_WRITTEN = re.compile(
     r"((?:(?!def test_)[^#])*def test_\w+\(bot\):\r?\n)((?:    bot\.reach\(\".*\"\)\r?\n)+)"
 )
 
 
 def options_in(test: Path, walkthrough: str) -> dict[str, Any]:
-    """The plain values in the marker that names this walkthrough."""
+    """Returns the literal options of the marker that names this walkthrough."""
     for call in _calls_of("playtest", test):
         options = {}
         for keyword in call.keywords:
@@ -28,15 +28,10 @@ def options_in(test: Path, walkthrough: str) -> dict[str, Any]:
     return {}
 
 
-def reaches(test: Path, milestone: str) -> bool:
-    """Whether the file has a call of `reach` with this name."""
-    return milestone in _reached_in(test)
-
-
 def with_milestones(test: Path, old: Sequence[str], new: Sequence[str]) -> dict[Path, str | None]:
-    """The test's new text, if it needs one and nobody has edited it."""
+    """Returns the test's new text by its path, if it needs one and nobody has edited it."""
     text = test.read_bytes().decode(errors="surrogateescape") if test.is_file() else ""
-    match, reached = _AS_WRITTEN.fullmatch(text), _reached_in(test)
+    match, reached = _AS_WRITTEN.fullmatch(text), milestones_in(test)
     is_as_written = match and reached[-1:] == old[-1:] and {*reached} <= {*old}
     if not (match and is_as_written) or ({*reached} <= {*new} and reached[-1] == new[-1]):
         return {}
@@ -44,7 +39,8 @@ def with_milestones(test: Path, old: Sequence[str], new: Sequence[str]) -> dict[
     return {test: with_lines(match[1], *lines)}
 
 
-def _reached_in(test: Path) -> list[str]:
+def milestones_in(test: Path) -> list[str]:
+    """Returns the milestones that a test's calls of `reach` name, in order."""
     arguments = (it for call in _calls_of("reach", test) for it in call.args)
     return [str(it.value) for it in arguments if isinstance(it, ast.Constant)]
 
