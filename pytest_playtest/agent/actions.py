@@ -18,13 +18,13 @@ ROAM = Action(skill="roam", seconds=60)
 SURVEY = Action(skill="survey")
 
 _OTHER_CLICKS = {"double click": "double:1", "right click": "mouse:2"}
-_ATTEMPTS = 4
-_MASHES = (4, 9)
+_ATTEMPTS = 4  # A skill knows this many ways to approach a target.
+_MASHES = (4, 9)  # These are the fewest and the most presses that a masher adds.
 _LONGEST_GAP_FRAMES = 6
 
 
 def waiting(seconds: float, *, real: bool = False, until: Amounts | None = None) -> Action:
-    """Let time pass."""
+    """Returns the action that lets time pass."""
     arguments = Arguments(seconds=seconds, real=real, until=until or {})
     return Action(skill="wait", seconds=seconds + 1).given(arguments)
 
@@ -35,22 +35,22 @@ def may_press_blindly(observation: Observation) -> bool:
 
 
 def may_page(observation: Observation) -> bool:
-    """Whether paging is harmless. Its key also presses the button that has the focus."""
+    """Whether the advance key is harmless. It also presses the button that has the focus."""
     return all(o.sense is not Sense.HARMFUL for o in observation.options if o.focused)
 
 
 def taking(thing: Thing, memory: Memory) -> Action:
-    """Do to a thing what it is for. After a failure, the skill is told to go about it otherwise."""
+    """Returns the action that takes an object's offer, varied if the last attempt failed."""
     record, attempt = memory.tally.of(thing), 0
     if last := record.last:
-        # An answer that brought nothing new may have come from a neighbour, so it is a failure.
+        # A response that brought no progress may be a neighbour's, so it counts as a failure.
         was_stale = thing.to is None and not record.is_fresh
         was_unseen = last.action.arguments.click and not last.effect.is_visible
         if record.has_failed or was_stale or was_unseen:
             attempt = (last.action.arguments.attempt + 1) % _ATTEMPTS
     mash: list[int] = []
     idle = thing.discovered and bool(memory.progress.stuck_since)
-    # Hammering at a shop or a bench would buy and make things that nobody asked for.
+    # Mashing keys at a shop or a workbench would buy and craft items that nobody asked for.
     if memory.style.mashes and thing.do == "use" and not (thing.via or last or idle):
         dice = memory.style.dice(key_for(thing), record.ever)
         mash = [dice.randint(0, _LONGEST_GAP_FRAMES) for _ in range(dice.randint(*_MASHES))]
@@ -71,12 +71,12 @@ def taking(thing: Thing, memory: Memory) -> Action:
 
 
 def clicking(target: str, label: str) -> Action:
-    """Click on a node, wherever it shows."""
+    """Returns the action that clicks on a node, wherever it is on screen."""
     return Action(skill="use", target=target, label=label, seconds=20).given(Arguments(click=True))
 
 
 def other_clicks(clicks: Sequence[Action]) -> list[Action]:
-    """The same clicks, made double and made with the right button."""
+    """Returns each of these clicks as a double click and as a right click."""
     return [
         click.but(label=f"{click.label} ({name})").given(Arguments(action=key))
         for name, key in _OTHER_CLICKS.items()
@@ -85,7 +85,7 @@ def other_clicks(clicks: Sequence[Action]) -> list[Action]:
 
 
 def drags_on(seen: Observation) -> list[Action]:
-    """Each thing or button that might be dragged, onto each place that might take it."""
+    """Returns the actions that drag each draggable object or button onto each drop zone."""
     loose = {it.id: it.name for it in seen.things if it.clickable and not it.avoid}
     loose |= {it.id: it.label for it in seen.options if it.draggable and not it.avoid}
     return [
@@ -99,7 +99,7 @@ def drags_on(seen: Observation) -> list[Action]:
 
 
 def with_options(action: Action, options: Mapping[str, Any], seen: Observation) -> Action:
-    """The action with a goal's options too. A button to drag is named by its id from here on."""
+    """Returns the action with a goal's options added, and a dragged button named by its id."""
     options = {**options, **action.options}
     dragged = options.get("drag")
     if isinstance(dragged, str) and (button := find_item(seen.options, dragged)):
@@ -108,12 +108,12 @@ def with_options(action: Action, options: Mapping[str, Any], seen: Observation) 
 
 
 def label_of(thing: Thing) -> str:
-    """What a person would call one of a thing's offers."""
+    """Returns the name of an object's offer, such as "Shop > Buy > Rope"."""
     return " > ".join((thing.name or thing.id, *thing.via))
 
 
 def step_of(observation: Observation, steps: Sequence[RoutineStep]) -> Action | None:
-    """The first step of a routine, carrying the rest. None if it cannot be done on this screen."""
+    """Returns a routine's first step, carrying the rest, or None if this screen lacks it."""
     kind, value = steps[0]
     action: Action | None = None
     if kind == "press":
@@ -130,7 +130,7 @@ def step_of(observation: Observation, steps: Sequence[RoutineStep]) -> Action | 
 
 
 def typing(field: Option, text: str, *, submit: bool = False) -> Action:
-    """Fill in a text field."""
+    """Returns the action that fills in a text field."""
     label = f"submit {field.label}" if submit else field.label
     action = Action(skill="type", target=field.id, label=label, seconds=20)
     return action.given(Arguments(text=text, submit=submit))

@@ -1,9 +1,8 @@
-"""Rules propose, and the chooser picks.
+"""Picks the next action from what the rules propose.
 
 A rule yields what is worth doing, the best first. The chooser asks the rules in order and takes the
-first proposal that has not been ruled out. So after going back to a state, ruling out what was
-done there brings up the next best thing, whichever rule has it. No proposal may pass over a
-choice that the test asked for.
+first proposal that has not been ruled out. So after going back to a state, ruling out what was done
+there brings up the next best action. No proposal may skip a choice that the test asked for.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -14,34 +13,34 @@ from pytest_playtest.core.steps import Action, Decision, PlanLeft, Purpose
 
 Proposals = Iterator[Decision]
 Rule = Callable[[Observation, Memory], Proposals | Decision | None]
-"""It yields proposals. Or it returns one decision, which holds even against the test's choices."""
+"""A rule yields proposals, or returns one decision that overrides even the test's choices."""
 
 
 def propose(
     action: Action, why: str, purpose: Purpose = Purpose.GUESS, plan: PlanLeft | None = None
 ) -> Decision:
-    """What a rule yields."""
+    """Returns a decision for a rule to yield."""
     return Decision(action=action, rationale=why, purpose=purpose, plan=plan)
 
 
 def next_wait(memory: Memory, waits: Sequence[Action], why: str) -> Proposals:
-    """The first of these waits that has not been made since the last progress."""
+    """Proposes the first of these waits that has not been made since the last progress."""
     for wait in waits[memory.tally.waits :][:1]:
         yield propose(wait, why + " (at real speed)" * wait.arguments.real, Purpose.PATIENCE)
 
 
 class Chooser:
-    """Picks among proposals. What it has ruled out stays so when play goes back."""
+    """Picks among proposals. What is ruled out stays so when the session is restored."""
 
     def __init__(self) -> None:
         self._ruled_out: set[tuple[str, str]] = set()
 
     def rule_out(self, seen: Observation, action: Action) -> None:
-        """Never again take this action in this state of the story."""
+        """Forbids this action in this state of the story."""
         self._ruled_out.add((seen.state_key, action.id))
 
     def choose(self, seen: Observation, memory: Memory, rules: Sequence[Rule]) -> Decision | None:
-        """The best proposal, with the name of the rule that made it."""
+        """Returns the best proposal, with the name of the rule that made it."""
         for rule in rules:
             answer = rule(seen, memory) or ()
             is_final = isinstance(answer, Decision)

@@ -1,4 +1,4 @@
-"""All that could be done now, whether or not a rule would do it."""
+"""Lists the actions that are possible now, whether or not a rule would take them."""
 
 from pytest_playtest.agent.actions import (
     ADVANCE,
@@ -24,7 +24,7 @@ _NEAREST_TARGETS = 3
 
 
 def alternatives_to(action: Action, seen: Observation) -> list[str]:
-    """The ids of the other buttons on screen, and of the nearest other things, for the trace."""
+    """Returns the ids of the other buttons and of the nearest other objects, for the trace."""
     ids = [choosing(option).id for option in seen.usable if option.sense is not Sense.HARMFUL]
     if seen.mode is Mode.WORLD:
         ids += [f"{thing.do}:{label_of(thing)}" for thing in _at_hand(seen)]
@@ -32,7 +32,7 @@ def alternatives_to(action: Action, seen: Observation) -> list[str]:
 
 
 def on_offer(seen: Observation, memory: Memory) -> dict[str, Action]:
-    """The actions by their ids, the likeliest first."""
+    """Returns the possible actions by their ids, the likeliest first."""
     offered: dict[str, Action] = {}
     for action in _in_the_world(seen, memory) if seen.mode is Mode.WORLD else _on_screen(seen):
         if not memory.choices.is_passed_over_by(seen, action):

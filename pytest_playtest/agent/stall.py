@@ -1,4 +1,4 @@
-"""Says when and why the rules are getting nowhere."""
+"""Detects that the rules are making no progress, and says why."""
 
 from typing import NamedTuple
 
@@ -7,29 +7,29 @@ from pytest_playtest.agent.rules.goals import hindrances
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.steps import Result
 
-# Backstops for a loop of actions that each succeed, and for small gains that lead nowhere.
+# These limits stop loops of actions that each succeed, and small gains that lead nowhere.
 MOST_IDLE_DECISIONS = 400
 LONGEST_IDLE_SECONDS = 600
 LONGEST_CIRCLING_SECONDS = 300
 LONGEST_STAGNATION_SECONDS = 1200
-_HELD_SECONDS = 10
+_HELD_SECONDS = 10  # Controls that are locked for less than this are not worth reporting.
 
 
 class Stall(NamedTuple):
-    """A signal, and the reason for it in words."""
+    """A kind of stall, and the reason for it in words."""
 
     signal: str
     reason: str
 
 
 def overdue(seen: Observation, memory: Memory) -> Stall | None:
-    """Whether the rules have gone on answering for too long without progress."""
+    """Returns a stall if the rules have kept proposing actions for too long without progress."""
     progress, last = memory.progress, memory.last
     if progress.idle_decisions > MOST_IDLE_DECISIONS:
         return Stall("loop", f"{progress.idle_decisions} actions brought nothing new")
     idle, stagnant = seen.elapsed - progress.progress_at, seen.elapsed - progress.story_at
     waits_for_a_time = last and last.action.arguments.until
-    # Waits, trials and a recovery run out by themselves, and playing up to a death again is slow.
+    # Waits, trials and recoveries end by themselves, and replaying after a death is slow.
     has_worked = last and not (last.outcome.result.failed or last.action.skill == "wait")
     is_excused = progress.is_replaying or progress.stuck_since or (last and last.action.is_trial)
     is_circling = has_worked and not is_excused
@@ -41,12 +41,12 @@ def overdue(seen: Observation, memory: Memory) -> Stall | None:
 
 
 def has_entered(memory: Memory) -> bool:
-    """Whether the bot has met a player, a hotspot or a line of dialogue."""
+    """Whether the bot has seen a player, a clickable object or a line of dialogue."""
     return memory.history.has_talked_or_started or bool(memory.atlas.visited)
 
 
 def held_for(seen: Observation, memory: Memory) -> float:
-    """How long the game has had the controls and shown nothing new, or 0 if only for a moment."""
+    """Returns for how long the controls have been locked with nothing new shown, or 0 if briefly."""
     since = memory.progress.free_at
     lately = (it.outcome.result for it in memory.recent if it.ended > since)
     is_played_by_buttons = seen.position is None and seen.usable and has_entered(memory)
@@ -55,7 +55,7 @@ def held_for(seen: Observation, memory: Memory) -> float:
 
 
 def why_no_answer(seen: Observation, memory: Memory) -> Stall:
-    """Why no rule has anything to do."""
+    """Returns the stall that explains why no rule proposes anything."""
     if memory.immobile and seen.mode is Mode.WORLD:
         return Stall("immobile", "no direction moves the player")
     if seen.mode is not Mode.WORLD:

@@ -1,4 +1,4 @@
-"""How one run's bot plays, where there is a choice. It depends on the seed alone."""
+"""The bot's play style, and its random choices, which depend on the seed alone."""
 
 import random
 from collections import Counter
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class Style:
-    """The options that rules heed."""
+    """The settings that affect how the rules play."""
 
     def __init__(self, settings: Settings) -> None:
         self.wanders = settings.style == "wanderer"
@@ -20,16 +20,16 @@ class Style:
         self.choices = settings.choices
         self.language = settings.language.replace("-", "_").partition("_")[0].lower()
         self.detours: Counter[str] = Counter()
-        """How many a wanderer has taken in each stage."""
+        """How many detours a wanderer has taken in each stage."""
         self._seed = settings.seed
 
     def ordered(self, items: Sequence[T], *salt: object) -> list[T]:
-        """As they are, or for a wanderer in an order that depends only on the seed and `salt`."""
+        """Returns the items as they are, or for a wanderer shuffled by the seed and `salt`."""
         ordered = list(items)
         if self.wanders:
             self.dice(*salt).shuffle(ordered)
         return ordered
 
     def dice(self, *salt: object) -> random.Random:
-        """Random numbers that are the same whenever the seed and `salt` are."""
+        """Returns a random generator that depends only on the seed and `salt`."""
         return random.Random(f"{self._seed}{salt}")

@@ -1,7 +1,7 @@
-"""What a step changed, and where it left the story.
+"""Works out what a step changed, and the key of the story's state after it.
 
-The hooks measure noise, as what also changes while nobody acts, and leave it out of the variables
-that they report. So all that is here is somebody's doing.
+Noise is whatever also changes while nobody acts. The hooks leave it out of the variables that they
+report, so every change here was caused by an action.
 """
 
 import hashlib
@@ -16,11 +16,11 @@ from pytest_playtest.core.text import without_digits
 
 T = TypeVar("T")
 Changes = dict[str, tuple[Any, Any]]
-"""Values by name, each before and after."""
+"""Values by name, each as (before, after)."""
 
 
 class Effect(Frozen):
-    """Each pair is (before, after), or None where nothing changed."""
+    """What a step changed. Each pair is (before, after), or None where nothing changed."""
 
     stage: tuple[str, str] | None = None
     area: tuple[str, str] | None = None
@@ -34,7 +34,7 @@ class Effect(Frozen):
     variables: Changes = {}
     came: tuple[str, ...] = ()
     went: tuple[str, ...] = ()
-    """Like `came`, the ids of things."""
+    """Like `came`, the ids of objects."""
     put_at: Position = ()
     """Where the game put the player, other than by walking."""
 
@@ -47,7 +47,7 @@ class Effect(Frozen):
         said: tuple[str, ...],
         found: Evidence,
     ) -> "Effect":
-        """From the observations round a step, and what the hooks saw during it."""
+        """Builds the effect from the observations around a step and what the hooks saw in it."""
         was, now = _words(before), _words(after)
         return cls(
             stage=_pair(before.stage, after.stage),
@@ -71,13 +71,13 @@ class Effect(Frozen):
 
     @property
     def changes(self) -> Changes:
-        """All of it that has a value before and after."""
+        """The changes of stage, area, items and variables, by name."""
         pairs = {"stage": self.stage, "area": self.area}
         return {name: pair for name, pair in pairs.items() if pair} | self.items | self.variables
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any], absent: Any = None) -> Changes:
-    """The values that are not the same in both."""
+    """Returns the values that differ between two mappings."""
     pairs = {
         name: (before.get(name, absent), after.get(name, absent)) for name in {**before, **after}
     }
@@ -85,10 +85,9 @@ def differences(before: Mapping[str, Any], after: Mapping[str, Any], absent: Any
 
 
 def state_key(seen: Observation, world: str) -> str:
-    """Stands for the story's state. `world` stands for the variables, and the things that are gone.
+    """Returns a hash of the story's state. `world` is the hash in `Facts.world`.
 
-    The player's position, meters and the clock are left out, since they change on the way to
-    anything.
+    The player's position, meters and the clock are left out, since nearly every step changes them.
     """
     line = seen.text if seen.mode is Mode.DIALOGUE else ""
     told = [seen.stage, seen.quest, seen.area, seen.mode, seen.items, seen.hand, line]

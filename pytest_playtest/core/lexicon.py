@@ -1,4 +1,4 @@
-"""What names usually mean. The words are in lexicon.toml, which says how they are matched."""
+"""Matches names and texts against the word lists in lexicon.toml."""
 
 import re
 import tomllib
@@ -22,23 +22,23 @@ def _topics() -> dict[str, list[str]]:
 
 
 def entries(topic: str) -> list[str]:
-    """As they are written, the likeliest first."""
+    """Returns a topic's entries as they are written, the likeliest first."""
     return _topics()[topic]
 
 
 def topics_of(section: str) -> list[str]:
-    """The names in one section."""
+    """Returns the names of the topics in one section."""
     return [topic.partition(".")[2] for topic in _topics() if topic.startswith(f"{section}.")]
 
 
 def for_the_hooks() -> dict[str, list[str]]:
-    """The topics that the hooks need from frame to frame."""
+    """Returns the topics that the hooks match by themselves."""
     return {topic: entries(f"hooks.{topic}") for topic in topics_of("hooks")}
 
 
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
-    """Lower case words without accents or punctuation: "NewGameButton" gives "new game"."""
+    """Returns lower case words with no accents or punctuation: "NewGameButton" gives "new game"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])", " ", text)
     letters = unicodedata.normalize("NFKD", spaced.casefold())
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
@@ -46,19 +46,19 @@ def plain(text: str) -> str:
 
 
 def contains(words: str, phrase: str) -> bool:
-    """Whether plain words hold a plain phrase, as whole words."""
+    """Whether `words` contains `phrase` as whole words. Both must have been through `plain`."""
     return phrase in words if ord(phrase[0]) >= _FIRST_IDEOGRAPH else f" {phrase} " in f" {words} "
 
 
 @lru_cache(maxsize=16384)
 def rank(topic: str, text: str) -> int | None:
-    """The place of the topic's first entry that the text holds."""
+    """Returns the index of the topic's first entry that the text contains, or None."""
     words = plain(text)
     return next((n for n, entry in enumerate(entries(topic)) if _matches(entry, words)), None)
 
 
 def says(topic: str, text: str) -> bool:
-    """Whether the text holds one of the topic's entries."""
+    """Whether the text contains one of the topic's entries."""
     return rank(topic, text) is not None
 
 

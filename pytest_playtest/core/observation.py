@@ -13,7 +13,7 @@ Amounts = dict[str, float]
 """Items, meters and facts by name, and also "day" and "hour"."""
 
 FPS = 60
-"""The engine is run at a fixed step, of so many frames to a game second."""
+"""The unit of game time: a frame is this fraction of a game second."""
 
 
 class Mode(StrEnum):
@@ -26,7 +26,7 @@ class Mode(StrEnum):
 
 
 class Sense(StrEnum):
-    """What a button is believed to be for. Of two that its words fit, the earlier wins."""
+    """What a button is believed to be for. If its text fits two members, the earlier wins."""
 
     HARMFUL = "harmful"
     ASIDE = "aside"
@@ -40,7 +40,7 @@ class Sense(StrEnum):
 
 
 class InputKind(StrEnum):
-    """What is known of an input that the game listens for."""
+    """What is known about an input that the game listens for."""
 
     DIRECTION = "direction"
     CANCEL = "cancel"
@@ -50,25 +50,25 @@ class InputKind(StrEnum):
 
 
 class Thing(Frozen):
-    """Something in the world to go to or use, and what it offers."""
+    """An object in the world that the player can go to or use, and one offer that it makes."""
 
     id: str
     """The node's path from the current scene. With `area` and `via`, it tells offers apart."""
     name: str = ""
     kind: str = ""
-    """Its scene or script, which copies of one thing share."""
+    """Its scene or script, which all copies of one object share."""
     area: str = ""
     present: bool = True
-    """False for one that the adapter knows of in another area."""
+    """False for an object that the adapter lists in another area."""
     position: Position | None = None
     distance: float = 0
-    """From the player, as the crow flies, in seconds of walking."""
+    """The straight-line distance from the player, in seconds of walking."""
     to: str | None = None
     """The area that it leads to, or "" for an exit to somewhere unknown."""
     needs: Amounts = {}
-    """What must be had, and is kept."""
+    """What the player must have, and keeps."""
     costs: Amounts = {}
-    """What must be had, and is used up."""
+    """What the player must have, and uses up."""
     gives: Amounts = {}
     once: bool = False
     """Whether the offer is gone after it has been taken."""
@@ -83,7 +83,7 @@ class Thing(Frozen):
     """The input action to use it with, if not the usual one."""
     avoid: bool = False
     discovered: bool = False
-    """True for one that the hooks found and the adapter does not list."""
+    """True for an object that the hooks found and the adapter does not list."""
     health: float | None = None
     clickable: bool = False
     """Whether it listens to the pointer."""
@@ -92,12 +92,12 @@ class Thing(Frozen):
 
     @property
     def is_edge(self) -> bool:
-        """Whether it is only an opening in the rim of a room, which may lead somewhere."""
+        """Whether it is only an opening in the border of a room, which may lead somewhere."""
         return self.kind == "edge"
 
 
 class Goal(Frozen):
-    """One thing that the game asks for now."""
+    """Something that the game asks the player to do now."""
 
     kind: Literal[
         "use", "at", "choose", "follow", "defeat", "have", "time", "wait", "type", "press", "skill"
@@ -109,7 +109,7 @@ class Goal(Frozen):
     label: str = ""
     area: str = ""
     needs: Amounts = {}
-    """What must be had first. It is all there is to a "have" or "time" goal."""
+    """What the player must have first. A "have" or "time" goal consists of this alone."""
     hand: str = ""
     verb: str = ""
     via: tuple[str, ...] = ()
@@ -138,12 +138,12 @@ class Option(Frozen):
 
     @property
     def label(self) -> str:
-        """What a person would call it."""
+        """The option's text, or else its node's name."""
         return self.text or self.name
 
 
 class Observation(Frozen):
-    """The game at one frame."""
+    """The state of the game at one frame."""
 
     frame: int = 0
     elapsed: float = 0
@@ -159,7 +159,7 @@ class Observation(Frozen):
     paused: bool = False
     position: Position | None = None
     pointing: bool = False
-    """Whether things are used by clicking on them, since no keys walk a player."""
+    """Whether objects are used by clicking on them, since no keys move a player."""
     passable: tuple[str, ...] = ()
     goals: tuple[Goal, ...] = ()
     things: tuple[Thing, ...] = ()
@@ -171,7 +171,7 @@ class Observation(Frozen):
     clock: Amounts = {}
     facts: dict[str, Any] = {}
     focus: str = ""
-    """The id of the thing that would get the interact key now."""
+    """The id of the object that would get the interact key now."""
     interface: str = ""
     """The name of the open menu or dialogue box."""
     picture: str = ""
@@ -184,19 +184,19 @@ class Observation(Frozen):
     """Whether `things` includes what the hooks found by themselves."""
     routines: dict[str, tuple[tuple[str, str], ...]] = Field(default={}, exclude=True)
     inputs: dict[str, InputKind] = Field(default={}, exclude=True)
-    """Those that are left to try, besides the keys that page and interact."""
+    """The inputs that are left to try, besides the keys that advance dialogue and interact."""
     hotspots: tuple[Thing, ...] = Field(default=(), exclude=True)
     """What listens to the pointer in the world, whatever the mode."""
     sights: int = Field(default=0, exclude=True)
-    """How often a screen without a world or a dialogue has shown something new."""
+    """How often a screen with no world and no dialogue has shown something new."""
     digest: str = ""
-    """Equal whenever the game's state is."""
+    """A hash of the game's state."""
     state_key: str = ""
-    """Equal whenever the story is in the same place, wherever the player stands."""
+    """A hash of the story's state, which leaves out where the player stands."""
 
     @property
     def has_a_world(self) -> bool:
-        """Whether there is a player, or else things to click on."""
+        """Whether there is a player, or else objects to click on."""
         return self.position is not None or self.mode is Mode.WORLD
 
     @property
@@ -206,18 +206,18 @@ class Observation(Frozen):
 
     @property
     def stock(self) -> Amounts:
-        """All that a need can name: items, meters, the clock, and facts that are numbers."""
+        """Every amount that a need can name: items, meters, the clock, and numeric facts."""
         facts = {k: float(v) for k, v in self.facts.items() if isinstance(v, int | float)}
         return facts | self.clock | self.meters | self.items
 
 
 def has_a_choice(seen: Observation) -> bool:
-    """Whether there is more to do here than to page on or to wait."""
+    """Whether there is more to do here than to advance the dialogue or to wait."""
     return seen.mode in (Mode.WORLD, Mode.MENU) or len(seen.options) > 1
 
 
 def prompt_of(seen: Observation) -> str:
-    """What tells one screen from another of its mode: the dialogue line, or the menu's name."""
+    """Returns what identifies a screen within its mode: the dialogue line, or the menu's name."""
     if seen.mode is Mode.DIALOGUE:
         return " ".join(seen.text.split())
     return seen.interface if seen.mode is Mode.MENU else ""

@@ -1,6 +1,6 @@
-"""The wire's vocabulary: what each skill takes, and what it may report.
+"""The types that cross the wire: each skill's arguments, and the evidence that it reports.
 
-Each type here has a twin in the hooks, and tests/engine/test_wire_types.py holds the two together.
+The hooks declare the same types, and tests/engine/test_wire_types.py checks that they agree.
 """
 
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from pytest_playtest.core.observation import Amounts, Position
 
 _Model = TypeVar("_Model", bound=Frozen)
 PLAYER_NAME = "Robin"
-"""What the bot types into a field that nothing tells it about."""
+"""What the bot types into a text field for which no text was given."""
 
 RoutineStep = tuple[str, str]
 """One of "press", "choose", "type" and "wait", with its value."""
@@ -24,17 +24,17 @@ class Arguments(Frozen):
     """An action's options. The hooks get those that `SKILLS` lists; the rest stay in Python."""
 
     within: float = 0
-    """How near is near enough, or 0 to infer that."""
+    """The distance at which the target counts as reached, or 0 to infer it."""
     attempt: int = 0
-    """Each one goes about it from another side."""
+    """The number of the retry. Each retry approaches the target from another side."""
     click: bool = False
     """Whether to click on the target, with no walk."""
     drag: str = ""
-    """The id of a thing or option, or the words on a button, to drag onto the target."""
+    """The id of an object or option, or the text of a button, to drag onto the target."""
     mash: tuple[int, ...] = ()
     """The frames between presses."""
     hold: int = 0
-    """For how many frames the key stays down, if it is no tap."""
+    """For how many frames the key is held down, or 0 for a tap."""
     on_screen: bool = False
     """Whether the position is a point of the window."""
     through: bool = False
@@ -44,15 +44,15 @@ class Arguments(Frozen):
     real: bool = False
     """Whether to wait at real speed."""
     role: str = ""
-    """Such as "cancel": press whichever key does that."""
+    """A role such as "cancel", to press whichever key has that role."""
     text: str = ""
     submit: bool = False
     inputs: tuple[dict[str, Any], ...] = ()
     """Lines of a recording, with frames counted from the start of the action."""
     step: dict[str, Any] = {}
-    """A recorded step, with all that playing it takes."""
+    """A recorded step, with everything needed to play it."""
     purpose: str = ""
-    """What a play is watched for: "movements", "changes" or a "person"'s panel."""
+    """What a recording is watched for: "movements", "changes" or a "person"'s panel."""
     avatars: tuple[dict[str, Any], ...] = ()
 
     action: str = ""
@@ -98,7 +98,7 @@ class Trap(Frozen):
 
 
 class Shortfall(Frozen):
-    """Ground that is just beyond what the player was measured to manage."""
+    """A ledge, gap or slope that is just beyond the player's measured ability."""
 
     what: Literal["ledge", "gap", "slope"]
     obstacle: str
@@ -107,7 +107,7 @@ class Shortfall(Frozen):
 
 
 class Chart(Frozen):
-    """A level as rows of square cells: "#" is a wall, and "." ground that a search got to."""
+    """A level as rows of square cells: "#" is a wall, and "." is ground that a search reached."""
 
     corner: tuple[FiniteFloat, FiniteFloat]
     cell: FiniteFloat = Field(gt=0)
@@ -115,15 +115,15 @@ class Chart(Frozen):
 
 
 class Evidence(Frozen):
-    """What a skill noticed. Each one fills in a few of these."""
+    """What a skill noticed while it ran. Each skill fills in only a few fields."""
 
     pressed: tuple[str, ...] = ()
     """The keys that were tried, in order."""
     answered_by: str = ""
     paged: bool = False
-    """Whether that key moved a conversation on."""
+    """Whether the key in `answered_by` advanced a dialogue."""
     repeated: bool = False
-    """Whether the same line was on screen after it."""
+    """Whether the same line was on screen after that key."""
     mashed: str = ""
     frames: tuple[int, ...] = ()
     taken_by: str = ""
@@ -132,13 +132,13 @@ class Evidence(Frozen):
     """Whether nothing listens to the button that was pressed."""
     focus: str = ""
     cut_at: int = 0
-    """The frame of the action on which a person broke it off."""
+    """The frame of the action on which a person interrupted it."""
 
     lost_at: Position = ()
     put_at: Position = ()
     """Where the game put the player, other than by walking."""
     touched: str = ""
-    """The thing that the player was at, just before it was moved or the area changed."""
+    """The object that the player was at, just before being moved or changing area."""
     passed_through: str = ""
     """An area that the player was in for a moment, before it was back in this one."""
     went: tuple[str, ...] = ()
@@ -149,7 +149,7 @@ class Evidence(Frozen):
     blocker: str = ""
     blockers: tuple[str, ...] = ()
     searched_all: bool = False
-    """Whether the search ran out of ground, and not of effort."""
+    """Whether the route search covered all reachable ground, and did not just give up."""
     may_yield: bool = False
     """Whether the blocker has a script or can move."""
     leaps: bool = False
@@ -165,7 +165,7 @@ class Evidence(Frozen):
     paused: bool = False
     time_scale: float = 1
     hotspots: int = 0
-    """How many things in the world listen to the pointer."""
+    """How many objects in the world listen to the pointer."""
     is_deaf: bool = False
     """Whether no node of the game takes or polls any input."""
     texts: tuple[tuple[str, int], ...] = ()
@@ -174,7 +174,7 @@ class Evidence(Frozen):
     trigger: str = ""
     """Why the target and the player cannot notice each other."""
     flags: tuple[str, ...] = ()
-    """The target's own switches, such as "locked is true"."""
+    """The target's own boolean variables, such as "locked is true"."""
     chart: Chart | None = None
     destinations: dict[str, str] = {}
 
@@ -194,9 +194,9 @@ class Guidance(Frozen):
     """The name and the script of each kind of node that a recording shows to be the player."""
     exits: tuple[str, ...] = ()
     hazards: tuple[str, ...] = ()
-    """Like `exits`, the ids of things in this area that a walk keeps out of."""
+    """Like `exits`, the ids of objects in this area that a walk avoids."""
     knows_the_way: bool = False
-    """Whether a walkthrough leads, so that nothing need be searched for."""
+    """Whether a walkthrough is being followed, so that nothing need be searched for."""
 
 
 class Order(Frozen):
@@ -207,18 +207,18 @@ class Order(Frozen):
     label: str = ""
     position: Position | None = None
     frames: int
-    """After which it is cut off."""
+    """The time limit."""
     options: dict[str, Any] = {}
     """All the arguments of a built-in skill, or whatever a game's own was given."""
     keys: tuple[str, ...] = ()
-    """To try in this order, until one has an effect."""
+    """The keys to try in this order, until one has an effect."""
     held: tuple[str, ...] = ()
-    """Those of them that are held down, not tapped."""
+    """The keys among them that are held down, not tapped."""
     guidance: Guidance = Guidance()
 
 
 def read_arguments(skill: str, options: Mapping[str, Any]) -> Arguments:
-    """The typed options of an action. A game's own skill may use our names for other things."""
+    """Returns an action's options, typed. For a game's own skill, invalid ones are left out."""
     if skill not in SKILLS:
         return _readable_part(Arguments, options)
     try:
@@ -232,7 +232,7 @@ def read_arguments(skill: str, options: Mapping[str, Any]) -> Arguments:
 
 
 def read_evidence(evidence: Mapping[str, Any]) -> Evidence:
-    """The typed part of a skill's evidence. A game's own skill may report anything."""
+    """Returns the evidence that fits `Evidence`. A game's own skill may report anything."""
     return _readable_part(Evidence, evidence)
 
 

@@ -1,4 +1,4 @@
-"""What is decided and what comes of it, whether a rule, a model or a person acts."""
+"""Actions, decisions and their outcomes, whether a rule, a model or a person acts."""
 
 from enum import StrEnum
 from typing import Any, Literal
@@ -10,7 +10,7 @@ from pytest_playtest.core.skills import Arguments, Evidence, read_arguments, rea
 
 Level = Literal["deterministic", "jev", "gpt"]
 Place = tuple[str, str]
-"""An area, and the id of a thing in it."""
+"""An area, and the id of an object in it."""
 
 
 class Action(Frozen):
@@ -18,15 +18,15 @@ class Action(Frozen):
 
     skill: str
     target: str = ""
-    """The id of a thing or option, or the name of an input action."""
+    """The id of an object or option, or the name of an input action."""
     label: str = ""
     """What a person would call the target."""
     position: Position | None = None
     seconds: float = 120
-    """It is cut off after this much game time."""
+    """The time limit, in game seconds."""
     options: dict[str, Any] = {}
     is_trial: bool = False
-    """Whether nothing spoke for it, and it is taken only to see what it does."""
+    """Whether the action is taken only to see what it does."""
 
     @property
     def id(self) -> str:
@@ -40,33 +40,33 @@ class Action(Frozen):
         return read_arguments(self.skill, self.options)
 
     def given(self, arguments: Arguments) -> "Action":
-        """The same action with these arguments too."""
+        """Returns a copy with these arguments added."""
         options = self.options | arguments.model_dump(mode="json", exclude_defaults=True)
         return self.but(options=options)
 
 
 def choosing(option: Option) -> Action:
-    """The action that picks an option."""
+    """Returns the action that picks an option."""
     return Action(skill="choose", target=option.id, label=option.label, seconds=20)
 
 
 class Purpose(StrEnum):
-    """Why an action is taken, as far as that bears on what is made of its outcome."""
+    """Why an action is taken, which affects how its outcome is judged."""
 
     ASKED = "asked"
     """The test, a routine, a game's own rule or a model named it."""
     GOAL = "goal"
     GUESS = "guess"
     BLIND_PRESS = "blind press"
-    """A key, for a game that shows no sign of waiting for one."""
+    """A key is pressed though the game shows no sign of waiting for one."""
     PATIENCE = "patience"
     DETOUR = "detour"
     TOOL = "tool"
-    """Only older logs have this."""
+    """Only older logs contain this purpose."""
 
 
 class PlanLeft(Frozen):
-    """How much of a plan remains, so that getting on with it counts as progress."""
+    """How much of a plan remains, so that a shorter remainder counts as progress."""
 
     aim: str
     steps: float
@@ -100,19 +100,19 @@ class Result(StrEnum):
 
     @property
     def failed(self) -> bool:
-        """Whether the action came to nothing."""
+        """Whether the action ended with neither success nor an interruption."""
         return self not in (Result.DONE, Result.INTERRUPTED)
 
 
 class Outcome(Frozen):
-    """What came of an action."""
+    """The result of an action, with what changed while it ran."""
 
     result: Result
     detail: str = ""
     changes: dict[str, tuple[Any, Any]] = {}
     """The game's variables that changed, each with its value before and after."""
     said: tuple[str, ...] = ()
-    """Text that appeared on screen meanwhile."""
+    """The texts that appeared on screen during the action."""
     evidence: dict[str, Any] = {}
 
     @property
@@ -122,20 +122,20 @@ class Outcome(Frozen):
 
 
 class Attempt(Frozen):
-    """An action that was taken, as it is remembered."""
+    """An action that was taken, with the observation before it and its outcome."""
 
     before: Observation
     decision: Decision
     outcome: Outcome
     ended: float = 0
-    """When, in game seconds since launch."""
+    """When the action ended, in game seconds since launch."""
     effect: Effect = Effect()
 
     @classmethod
     def of(
         cls, before: Observation, decision: Decision, outcome: Outcome, after: Observation
     ) -> "Attempt":
-        """With its effect worked out."""
+        """Builds an attempt, and works out its effect."""
         effect = Effect.between(before, after, outcome.changes, outcome.said, outcome.found)
         return cls(
             before=before, decision=decision, outcome=outcome, ended=after.elapsed, effect=effect
@@ -143,17 +143,17 @@ class Attempt(Frozen):
 
     @property
     def action(self) -> Action:
-        """What was done."""
+        """The action that was taken."""
         return self.decision.action
 
     @property
     def place(self) -> Place:
-        """Where it was aimed."""
+        """The area and the id of the action's target."""
         return self.before.area, self.action.target
 
     @property
     def offers(self) -> list[Thing]:
-        """The thing that it was aimed at, once for each of that thing's offers."""
+        """The action's target, once for each offer that it makes."""
         return [thing for thing in self.before.things if thing.id == self.action.target]
 
     @property
@@ -164,12 +164,12 @@ class Attempt(Frozen):
 
 
 class Situation(Frozen):
-    """What is put to a model when the rules are stuck."""
+    """The question that a model is asked when the rules are stuck."""
 
     observation: Observation
     wanted: str
     signals: tuple[str, ...]
     """Why the rules gave up, in words."""
     offered: tuple[Action, ...]
-    """All that may be chosen. Their ids differ."""
+    """The actions to choose from, each with a different id."""
     recent: tuple[Attempt, ...]

@@ -11,19 +11,19 @@ Actor = Level | Literal["test", "person"]
 
 
 class Step(Frozen):
-    """One thing that was done. It holds no observation, so a long trace stays small."""
+    """One action that was taken. It has no observation, so that a long trace stays small."""
 
     actor: Actor
     decision: Decision
     alternatives: tuple[str, ...] = ()
-    """The ids of the other actions that were open."""
+    """The ids of the other actions that could have been taken."""
     order: Order
-    """What does it again. A person's step is a clip of their input."""
+    """The order that repeats the step. For a person's step it is a clip of their input."""
     result: Result
     effect: Effect
     frame: int
     state_key: str
-    """Like `frame`, as it was afterwards."""
+    """Like `frame`, the value after the step."""
 
 
 Trace = tuple[Step, ...]

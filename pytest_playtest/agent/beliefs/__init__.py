@@ -1,1 +1,1 @@
-"""What things, buttons and keys are for. A name is a prior, and effects overturn it."""
+"""What objects, buttons and keys are for: guessed from names, and corrected by effects."""

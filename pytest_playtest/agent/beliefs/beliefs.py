@@ -1,4 +1,4 @@
-"""All that is believed of one game. It turns facts into observations, and actions into orders."""
+"""Turns facts into observations, and actions into orders, by what is believed of the game."""
 
 from pytest_playtest.agent.beliefs.buttons import Buttons
 from pytest_playtest.agent.beliefs.controls import Controls
@@ -11,23 +11,23 @@ from pytest_playtest.core.steps import Action, Attempt
 
 
 class Beliefs:
-    """What is believed of the buttons, keys and things. It stays when play goes back."""
+    """What is believed of the buttons, keys and objects. A restore does not rewind it."""
 
     def __init__(self) -> None:
         self.buttons = Buttons()
         self.controls = Controls()
         self.things = Things()
         self.knows_the_way = False
-        """Whether a walkthrough leads."""
+        """Whether a walkthrough is being followed."""
         self.demonstration: Demonstration | None = None
 
     def learn_from(self, demonstration: Demonstration) -> None:
-        """What a person was seen to do goes before names and guesses."""
+        """Learns from recordings, which take priority over names and guesses."""
         self.demonstration = demonstration
         self.controls.learn_from(demonstration)
 
     def interpret(self, seen: Observation, facts: Facts) -> Observation:
-        """The observation, with what its things and options are believed to be for."""
+        """Returns the observation, with what its objects and options are believed to be for."""
         self.controls.see(facts)
         self.things.see(seen, facts.sightings)
         options = tuple(
@@ -39,7 +39,7 @@ class Beliefs:
         return seen.but(options=options, things=things, inputs=self.controls.to_try(seen))
 
     def order_for(self, action: Action, seen: Observation) -> Order:
-        """The action, with every choice made."""
+        """Returns the order that carries out an action, with its keys and guidance filled in."""
         options, seconds = action.options, action.seconds
         if action.skill in SKILLS:
             options = action.arguments.model_dump(mode="json", include=set(SKILLS[action.skill]))
@@ -60,7 +60,7 @@ class Beliefs:
         )
 
     def learn(self, attempt: Attempt, after: Observation) -> list[str]:
-        """Take in what an action did. Returns a sentence for each belief that this changed."""
+        """Learns from an action's effect. Returns a sentence for each belief that changed."""
         lessons = self.controls.learn(attempt) + self.buttons.learn(attempt)
         if attempt.action.is_trial:
             lessons += self.controls.learn_from_a_trial(attempt, after)
@@ -69,7 +69,7 @@ class Beliefs:
         return lessons if may_be_a_cheat else lessons + self.things.learn(attempt, after)
 
     def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
-        """The same, for a press at which the game ended."""
+        """Learns that a button or key quits the game. Returns sentences as `learn` does."""
         of_a_button = self.buttons.learn_harm(attempt, "quits the game")
         return of_a_button or self.controls.learn_that_it_quits(attempt)
 

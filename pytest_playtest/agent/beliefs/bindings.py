@@ -1,4 +1,4 @@
-"""Priors about input actions: by what each is called, and by the key that it is bound to."""
+"""Guesses what input actions are for, from their names and the keys that they are bound to."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -19,7 +19,7 @@ _PREFIXES = {"pad": ("pad:", "axis:"), "keyboard": ("key:",), "mouse": ("mouse:"
 
 
 class Bindings:
-    """One input map. A "key" is the name of an action, or a raw one such as "key:E"."""
+    """A game's input map. Here a "key" is an action's name, or a raw input such as "key:E"."""
 
     def __init__(self, inputs: Inputs) -> None:
         self.told = inputs.told
@@ -30,55 +30,55 @@ class Bindings:
         self.for_moving = cache(self._for_moving)
 
     def pressed_by(self, key: str) -> str | None:
-        """What goes down when the hooks press it, or None if they cannot."""
+        """Returns the raw input that the hooks press for a key, or None if there is none."""
         if key == "touch" or key.startswith(("key:", "mouse:", "double:")):
             return key
         return self._actions[key][0] if key in self._actions else None
 
     def distinct(self, keys: Iterable[str]) -> list[str]:
-        """Those that can be pressed, less any that presses the same as an earlier one."""
+        """Returns the keys that can be pressed, keeping only the first for each raw input."""
         first: dict[str | None, str] = {}
         for key in keys:
             first.setdefault(self.pressed_by(key), key)
         return [key for pressed, key in first.items() if pressed]
 
     def named(self, role: str) -> list[str]:
-        """The game's actions whose names fit a role, the likeliest first."""
+        """Returns the game's actions whose names fit a role, the likeliest first."""
         return self.called(f"actions.{role}")
 
     def called(self, topic: str) -> list[str]:
-        """The same, for any topic of the lexicon."""
+        """Returns the game's actions whose names fit a lexicon topic, the likeliest first."""
         fitting = (name for name in self._own if says(topic, name))
         return sorted(fitting, key=lambda name: rank(topic, name) or 0)
 
     def about(self, label: str) -> list[str]:
-        """The actions that are named after a thing, as "open_door" is after "Hall/Door3"."""
+        """Returns the actions named after an object, as "open_door" is after "Hall/Door3"."""
         words = {word for word in plain(label.rpartition("/")[2]).split() if len(word) > 2}
         fitting = (name for name in self._own if not words.isdisjoint(plain(name).split()[1:]))
         return [name for name in fitting if not _is_named_for(name, "risky", *_MOVES)]
 
     def bound(self, role: str) -> list[str]:
-        """The actions on a role's usual keys, less those whose names say something else."""
+        """Returns the actions on a role's usual keys, except those named for some role."""
         usual = entries(f"bindings.{role}")
         return [n for key in usual for n in self._unnamed if key in self._actions[n]]
 
     def unexplained(self) -> list[str]:
-        """The actions of which neither name nor key says anything."""
+        """Returns the actions whose purpose neither their name nor their key suggests."""
         known = {n for role in (*DIRECTIONS, "jump", "run", "cancel") for n in self.bound(role)}
         return [name for name in self._unnamed if name not in known][:_MOST_UNEXPLAINED]
 
     def unused_actions(self) -> list[str]:
-        """The actions that a person might use to get on, and the bot has no use for."""
+        """Returns the actions that a person might need, but whose use the bot does not know."""
         known = {*self.bound("interact"), *self.bound("advance"), *self.told.values()}
         return [name for name in self.unexplained() + self.named("risky_move") if name not in known]
 
     def also_presses(self, key: str, *roles: str) -> bool:
-        """Whether pressing it also presses an action that is named for one of these roles."""
+        """Whether pressing the key also presses an action that is named for one of these roles."""
         names = (name for role in roles for name in self.named(role))
         return any(self.pressed_by(key) in self._actions[name] for name in names)
 
     def alike_but_only_on(self, device: str, action: str) -> list[str]:
-        """The actions that share a word with this one, and that only this device presses."""
+        """Returns the actions that share a word with `action` and are bound to `device` alone."""
         words = set(plain(action).split()) - {"ui", *entries("actions.filler")}
         alike = (name for name in self._own if not words.isdisjoint(plain(name).split()))
         return [
@@ -86,7 +86,6 @@ class Bindings:
         ]
 
     def _for_moving(self, *, is_3d: bool, side_on: bool) -> Guidance:
-        """The sets of direction keys, and the keys of the other moves."""
         roles = ("jump", "run", "click", "turn_left", "turn_right")
         moves = {role: self._for_move(role) for role in roles}
         guesses = entries("raw_keys.jump") + entries("raw_keys.side_jump") * side_on
@@ -97,8 +96,8 @@ class Bindings:
         return Guidance(directions=self._direction_sets(is_3d=is_3d), moves=keys)
 
     def _direction_sets(self, *, is_3d: bool) -> tuple[dict[str, str], ...]:
-        """Sets of keys that may walk, the likeliest first."""
-        # Seen from above, "up" goes before "forward". In 3D it may well be for flying.
+        """Returns the sets of keys that may move the player, the likeliest first."""
+        # In 2D an action named "up" is preferred to "forward". In 3D it may be for flying.
         words = {it: ([] if is_3d else [it]) + entries(f"actions.{it}") for it in DIRECTIONS}
         by_name = {role: self._best(words[role]) for role in DIRECTIONS}
         by_the_word = {role: self._best([role]) for role in DIRECTIONS}
@@ -112,7 +111,7 @@ class Bindings:
         return tuple(sets.values())
 
     def _for_move(self, role: str) -> list[str]:
-        """The key for jump, run, click, turn_left or turn_right, if a name or a binding tells."""
+        """Returns the key for a move such as "jump", if a name or a binding suggests one."""
         if role in self.told:
             return [self.told[role]]
         if role in ("jump", "run"):
@@ -122,7 +121,7 @@ class Bindings:
         return exact[:1]
 
     def _sets_by_key(self) -> list[dict[str, str]]:
-        """The actions on WASD, on the arrows, on a stick and on a pad. The fullest set is first."""
+        """Returns the actions on WASD, the arrows, a stick and a D-pad, the fullest set first."""
         sets = [
             {
                 role: next((name for name in self._unnamed if key in self._actions[name]), "")
@@ -133,7 +132,7 @@ class Bindings:
         return sorted(sets, key=lambda keys: list(keys.values()).count(""))
 
     def _best(self, words: list[str]) -> str:
-        """The action whose name is one of the words, less fillers, or else contains one."""
+        """Returns the action named by one of the words, fillers apart, or else containing one."""
         fillers = entries("actions.filler")
         ranked = []
         for order, name in enumerate(self._own):

@@ -1,4 +1,4 @@
-"""What each button is for: by its words at first, then by what pressing it did."""
+"""Guesses what each button is for from its text, and corrects that by what pressing it did."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -9,18 +9,18 @@ from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.steps import Attempt
 
 _CROSSES = ("\u00d7", "\u2715", "\u2716")
-# A longer text is a sentence, in which "exit" or "no" is just a word.
+# A text of more words than this is a sentence, in which "exit" or "no" is no command.
 _LONGEST_COMMAND = 4
 
 
 class Buttons:
-    """Beliefs about buttons, each known by its screen and its label."""
+    """Beliefs about buttons, each identified by its screen and its label."""
 
     def __init__(self) -> None:
         self._seen_to: dict[tuple[str, str], Sense] = {}
 
     def sense_of(self, option: Option, seen: Observation) -> Sense:
-        """What it is believed to be for."""
+        """Returns what the button is believed to be for."""
         if learnt := self._seen_to.get((seen.interface, option.label)):
             return learnt
         prior = prior_of(option)
@@ -32,7 +32,7 @@ class Buttons:
         return prior
 
     def learn(self, attempt: Attempt) -> list[str]:
-        """A button with no telling word that only gave the world back is for closing."""
+        """Learns that a button of unknown purpose closes its menu, if it did nothing else."""
         before, effect, option = attempt.before, attempt.effect, attempt.chosen
         if option is None or option.sense is not Sense.OTHER or before.position is None:
             return []
@@ -43,7 +43,7 @@ class Buttons:
         return [f'"{option.label}" closes {before.interface}']
 
     def learn_harm(self, attempt: Attempt, harm: str) -> list[str]:
-        """Something that the bot had to undo happened when this was pressed."""
+        """Learns that the chosen button is harmful. `harm` says how, as in "quits the game"."""
         if (option := attempt.chosen) is None:
             return []
         self._seen_to[attempt.before.interface, option.label] = Sense.HARMFUL
@@ -51,7 +51,7 @@ class Buttons:
 
 
 def prior_of(option: Option) -> Sense:
-    """What an option seems to be for, by its text or else by its node's name."""
+    """Returns what an option seems to be for, by its text or else by its node's name."""
     if option.avoid:
         return Sense.HARMFUL
     if option.text in _CROSSES:
@@ -63,7 +63,7 @@ def prior_of(option: Option) -> Sense:
 
 
 def find(options: Iterable[Option], wanted: str) -> Option | None:
-    """The option with this id, text or name; failing that, the first whose text contains it."""
+    """Returns the option with this id, text or name, or else the first whose text contains it."""
     options = sorted(options, key=lambda option: option.disabled)
     words = plain(wanted)
     exact = (o for o in options if wanted in (o.id, o.text, o.name))
@@ -73,13 +73,13 @@ def find(options: Iterable[Option], wanted: str) -> Option | None:
 
 
 def find_reply(seen: Observation, wanted: str) -> Option | None:
-    """The same, on a screen. A line that pages when it is clicked is no reply."""
+    """Like `find`, but ignores a dialogue line that is itself a button."""
     is_talk = seen.mode is Mode.DIALOGUE
     return find((it for it in seen.options if not is_talk or it.text != seen.text), wanted)
 
 
 def find_item(options: Sequence[Option], wanted: str) -> Option | None:
-    """As `find`, or else an icon whose node is named after it, as "ItemRope" is after "rope"."""
+    """Like `find`, but also finds an icon by its node's name, such as "ItemRope" for "rope"."""
     if "/" in wanted:
         return next((o for o in options if wanted == o.id), None)
     words = plain(wanted)
@@ -88,12 +88,12 @@ def find_item(options: Sequence[Option], wanted: str) -> Option | None:
 
 
 def is_load(option: Option) -> bool:
-    """Whether it is Load, which may ask for a slot, and not Continue."""
+    """Whether the button is Load, which may ask for a slot, as opposed to Continue."""
     return says("saving.load_button", option.label)
 
 
 def language_of(option: Option) -> str | None:
-    """The code of the language that an option names."""
+    """Returns the code of the language that an option names."""
     codes = lexicon.topics_of("languages")
     texts = (option.text, option.name)
     return next((code for text in texts for code in codes if says(f"languages.{code}", text)), None)

@@ -1,4 +1,8 @@
-"""Which key does what. A skill is given the likeliest keys in order, and says which one worked."""
+"""Learns which key does what.
+
+A skill is given the likeliest keys in order, and reports which one worked. That key is then
+*proven* for its role, and is tried first. A key that the adapter names for a role always wins.
+"""
 
 from typing import NamedTuple
 
@@ -12,23 +16,23 @@ from pytest_playtest.core.skills import Guidance
 from pytest_playtest.core.steps import Action, Attempt
 
 _CLICK = "mouse:1"
-# A key after which the same line stood so often may only be starting the talk again.
+# A key that leaves the same line on screen this often may only be restarting the dialogue.
 _MOST_REPEATS = 2
-# So many presses of a key take some five seconds, in which a line may go by itself.
+# This many presses take about five seconds, in which a line may advance by itself.
 _PATIENT_PRESSES = 12
-_HOLDING_ATTEMPT = 2
+_HOLDING_ATTEMPT = 2  # On this retry the keys are held down, not tapped.
 _MOST_PROMPTS = 200
 
 
 class Keys(NamedTuple):
-    """What a skill may press, in order, and which of those it holds down."""
+    """The keys that a skill may press, in order, and those of them that it holds down."""
 
     tried: list[str]
     held: list[str]
 
 
 class Grasp(NamedTuple):
-    """How well the controls are known, which limits what a failure can show."""
+    """How well the controls are known, which limits what a failure proves about the game."""
 
     movement: str = ""
     knows_interact: bool = False
@@ -45,19 +49,19 @@ class Controls:
         self._facts = Facts()
         self._proven: dict[str, str] = {}
         self._worked_on: dict[str, str] = {}
-        """For a kind of door or of screen, the key that led on from one."""
+        """For each kind of door or screen, the key that worked on one."""
         self._shown = Demonstration()
         self._actions: list[str] = []
         self._forbidden: set[str | None] = set()
         self._rival = ""
-        """The key that seemed to page a line which the proven one did not."""
+        """A key that seemed to advance a line which the proven key did not."""
         self._doubted: list[str] = []
         self._repeats = 0
         self._prompts: dict[Prompt, None] = {}
         self._prompts_at: dict[str, list[Prompt]] = {}
 
     def see(self, facts: Facts) -> None:
-        """Take in the screen's facts, and the input map if that has changed."""
+        """Notes the prompts on screen, and the input map if it has changed."""
         self._facts = facts
         if len(self._prompts) < _MOST_PROMPTS:
             self._prompts |= dict.fromkeys(prompts_in(facts.labels))
@@ -66,7 +70,7 @@ class Controls:
             self._actions = [it for it in facts.inputs.actions if not says("actions.risky", it)]
 
     def learn_from(self, shown: Demonstration) -> None:
-        """The keys of a recording count as proven, until the game shows otherwise."""
+        """Counts the keys of the recordings as proven, until the game shows otherwise."""
         self._shown, blows = shown, self.bindings.named("attack")
         roles = {role: it for role, keys in shown.roles.items() for it in keys if it not in blows}
         self._proven = roles | self._proven
@@ -74,7 +78,7 @@ class Controls:
         self._worked_on = screens | self._worked_on
 
     def to_try(self, seen: Observation) -> dict[str, InputKind]:
-        """Each input that the game may listen for, less those that paging and using try anyway."""
+        """Returns the game's inputs, except those that advancing and interacting try anyway."""
         bindings, moving = self.bindings, self.for_moving(is_3d=len(seen.position or ()) == 3)
         tried = [*self._proven.values(), self._worked_on.get(_screen_of(seen), ""), _CLICK]
         for role in ("interact", "advance"):
@@ -92,7 +96,7 @@ class Controls:
         return {key: keys[key] for key in left if key not in tried}
 
     def all_for(self, role: str) -> list[str]:
-        """Every key worth trying for a role. The adapter's word, if it gives one, is final."""
+        """Returns every key worth trying for a role, or only the adapter's if it names one."""
         told = self.bindings.told
         if role in told:
             return [told[role]]
@@ -103,11 +107,11 @@ class Controls:
         return self._pressable([*keys, *self._guesses(role)])
 
     def likely_for(self, role: str) -> list[str]:
-        """The same, but only one when its name or an earlier success leaves little doubt."""
+        """Like `all_for`, but returns only the first key if a name or a success confirms it."""
         return self.all_for(role)[: 1 if self._is_sure(role) else None]
 
     def grasp(self) -> Grasp:
-        """How well the controls are known."""
+        """Returns how well the controls are known."""
         unused = (it for it in self.bindings.unused_actions() if it not in self._proven.values())
         return Grasp(
             movement=self._facts.movement,
@@ -117,19 +121,19 @@ class Controls:
         )
 
     def for_moving(self, *, is_3d: bool) -> Guidance:
-        """The sets of direction keys, and the keys of the other moves."""
+        """Returns the sets of direction keys, and the keys of the other moves."""
         side_on = self._facts.movement == "side" or not (is_3d or self._facts.movement)
         guidance = self.bindings.for_moving(is_3d=is_3d, side_on=side_on)
         sets, told = guidance.directions, self.bindings.told
         if shown := {k: v for k, v in self._shown.directions.items() if k not in told}:
-            # A short play may never have gone one of the ways.
+            # A short recording may lack a direction, so the most similar set supplies the rest.
             pressed = {self.bindings.pressed_by(key) for key in shown.values()}
             alike = max(sets, key=lambda it: self.bindings.pressed_by(it["right"]) in pressed)
             sets = (alike | shown, *sets)
         return guidance.but(directions=sets, players=self._shown.players)
 
     def keys_for(self, action: Action, seen: Observation) -> Keys:
-        """What the action's skill may press."""
+        """Returns the keys that the action's skill may press."""
         arguments = action.arguments
         match action.skill:
             case "use":
@@ -146,13 +150,13 @@ class Controls:
         return Keys([], [])
 
     def is_unknown(self, key: str, action: Action, seen: Observation) -> bool:
-        """Whether the action presses it on a guess, though nothing shows it to be for players."""
+        """Whether the action presses the key on a guess, with no sign that it is for players."""
         is_guessed = action.is_trial or action.skill in ("use", "advance")
         fitting = [action.arguments.action, *self.bindings.about(_subject(action))]
         return is_guessed and seen.inputs.get(key) is InputKind.UNKNOWN and key not in fitting
 
     def learn_from_a_trial(self, trial: Attempt, after: Observation) -> list[str]:
-        """A key that showed something new on a screen, but no menu, pages that kind of screen."""
+        """Learns that a key advances a screen, if it showed something new but opened no menu."""
         before, key = trial.before, trial.action.target
         is_new = after.sights > before.sights or trial.effect.said
         is_alike = (after.mode, len(after.options)) == (before.mode, len(before.options))
@@ -162,7 +166,7 @@ class Controls:
         return [f"{key} leads on in {before.scene}"]
 
     def learn(self, attempt: Attempt) -> list[str]:
-        """The key that had a visible effect is tried first from now on."""
+        """Learns which key had a visible effect, so that it is tried first from now on."""
         action, found = attempt.action, attempt.outcome.found
         key = found.answered_by
         if action.skill == "advance" and key:
@@ -179,22 +183,22 @@ class Controls:
         return []
 
     def page_with(self, key: str) -> None:
-        """Somebody was seen to page with this key."""
+        """Learns that a person advanced a dialogue with this key."""
         self._prove("advance", key)
 
     def learn_that_it_quits(self, attempt: Attempt) -> list[str]:
-        """The game ended at the last key pressed."""
+        """Learns that the last key pressed quits the game."""
         keys = attempt.outcome.found.pressed[-1:]
         self._forbidden.update(map(self.bindings.pressed_by, keys))
         return [f"{key} quits the game" for key in keys]
 
     def forbid(self, key: str) -> None:
-        """Never press it on a guess again."""
+        """Stops a key from being pressed on a guess again."""
         self._forbidden.add(self.bindings.pressed_by(key))
         self._proven = {role: other for role, other in self._proven.items() if other != key}
 
     def _see_paging(self, key: str, presses: int) -> list[str]:
-        """A line may go by itself just as a key is pressed, so a second key must page twice."""
+        """Proves an advance key. A second key must work twice, as a line may end by itself."""
         if key == self._proven.get("advance", key):
             self._rival = self._rival if presses > 1 else ""
         elif key != self._rival and presses > 1:
@@ -205,7 +209,7 @@ class Controls:
         return self._prove("advance", key)
 
     def _is_interaction(self, attempt: Attempt, key: str) -> bool:
-        """A blow or a click may fell one tree, and still not be what talks to people."""
+        """Whether the key acted as the interact key, and not as an attack or a click."""
         effect, named = attempt.effect, self.bindings.named("interact")
         is_other = key in self.bindings.named("attack") or key.startswith("mouse:")
         is_other |= key in self.bindings.about(_subject(attempt.action))
@@ -214,7 +218,7 @@ class Controls:
         return bool(is_story) and not is_other and (key in named or is_guessed)
 
     def _for_using(self, action: Action, seen: Observation) -> Keys:
-        """The keys that a prompt names go first, and then the one that worked on such a thing."""
+        """Returns the keys for an object: a prompt's first, then one that worked on its kind."""
         arguments, keys = action.arguments, self._usual_for_using(action)
         if (known := self._worked_on.get(_kind(action, seen))) and _is_plain_use(action):
             keys = self._pressable([known, *keys])
@@ -231,7 +235,7 @@ class Controls:
             return self.likely_for(arguments.role)[:1]
         if arguments.click:
             ways = entries("raw_keys.point")
-            # A left click may only ever look at a thing, so later attempts begin with another.
+            # A left click may only examine an object, so retries begin with another button.
             is_holding = arguments.attempt == _HOLDING_ATTEMPT
             return ways[:1] if is_holding else ways[(arguments.attempt + 1) // 2 :]
         fitting = self.bindings.about(_subject(action))
@@ -240,12 +244,12 @@ class Controls:
             return self._pressable([*fitting, *self.likely_for("interact")])
         blow = self.bindings.named("attack")[:1]
         keys = [*fitting, *self.all_for("interact"), *entries("raw_keys.click"), *blow]
-        if self._facts.movement == "side":  # There, Up is often what talks and opens doors.
+        if self._facts.movement == "side":  # In side views, Up often talks and opens doors.
             keys += [it["up"] for it in self.for_moving(is_3d=False).directions[:3]]
         return self._pressable(keys)
 
     def _for_going_on(self, seen: Observation) -> Keys:
-        """A prompt that speaks of going on is obeyed first, and any other last."""
+        """Returns the keys that advance a screen: a "continue" prompt's first, other prompts' last."""
         prompts = prompts_in(self._facts.labels)
         is_a_line = seen.mode is Mode.DIALOGUE and seen.text
         first = [it for it in prompts if says("prompts.go_on", it.words) and not is_a_line]
@@ -257,12 +261,12 @@ class Controls:
         return self._held(keys, first + last)
 
     def _unknown_last(self, keys: Keys, action: Action, seen: Observation) -> Keys:
-        """The last one is held, so that a cheat which is slow to work still does in this action."""
+        """Moves unknown keys last, and holds the final one so that a slow cheat shows at once."""
         unknown = [key for key in keys.tried if self.is_unknown(key, action, seen)]
         return Keys(sorted(keys.tried, key=unknown.__contains__), keys.held + unknown[-1:])
 
     def _held(self, keys: list[str], prompts: list[Prompt]) -> Keys:
-        """A key is held down if a prompt says to hold what it presses."""
+        """Returns the keys, marking those that a prompt says to hold down."""
         held = {self.bindings.pressed_by(prompt.key) for prompt in prompts if prompt.is_held}
         return Keys(keys, [key for key in keys if self.bindings.pressed_by(key) in held])
 
@@ -270,7 +274,7 @@ class Controls:
         return role in self._proven or role in self.bindings.told or bool(self.bindings.named(role))
 
     def _for_paging(self) -> list[str]:
-        """The interact key may start the talk again, so at first it follows the accept key."""
+        """Returns the advance keys. The interact key comes late, as it may restart the dialogue."""
         keys = []
         if "advance" not in self.bindings.told:
             keys.append(self._facts.page_key)
@@ -284,7 +288,7 @@ class Controls:
         return [key for key in keys if key not in self._doubted] + self._doubted
 
     def _told_to(self, action: Action) -> list[Prompt]:
-        """The prompts that came up at this thing, and those that speak of it or of using things."""
+        """Returns the prompts that appeared at the target, or that mention it or interacting."""
         words = {word for word in plain(_subject(action)).split() if len(word) > 2}
         fitting = [
             prompt
@@ -295,7 +299,7 @@ class Controls:
         return self._prompts_at.get(action.target, []) + fitting
 
     def _guesses(self, role: str) -> list[str]:
-        """With no name to go by. A key that also jumps or opens a menu comes last."""
+        """Returns a role's usual keys, with any that also jumps or opens a menu last."""
         bindings, is_known = self.bindings, self._is_sure(role)
         if role == "cancel":
             return [*entries("raw_keys.cancel"), *([] if is_known else bindings.bound(role))]
@@ -319,7 +323,7 @@ class Controls:
 
 
 def _subject(action: Action) -> str:
-    """The thing's name alone. The words of a reply say nothing of the key that starts the talk."""
+    """Returns the target's name without the replies, which say nothing about the key to use."""
     return action.label.removesuffix("".join(f" > {reply}" for reply in action.arguments.via))
 
 

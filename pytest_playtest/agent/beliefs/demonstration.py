@@ -1,4 +1,4 @@
-"""What a project's recordings show: the player, the keys, and the ways between areas."""
+"""Reads the player, the keys and the doors between areas from a project's recordings."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -11,12 +11,12 @@ from pytest_playtest.model.steps import Step, Verb, Walkthrough
 _SKILL_FOR = {Verb.GO: "goto", Verb.PASS: "goto", Verb.USE: "use", Verb.CLICK: "use"}
 _KEY_NAMES = {32: "Space", 4194306: "Tab", 4194309: "Enter", 4194310: "Enter"}
 _KEY_NAMES |= dict(enumerate(("Left", "Up", "Right", "Down"), start=4194319))
-# Only the hooks can measure a distance, so a recorded door counts as farther than any they find.
+# Only the hooks can measure distances, so a recorded door counts as farther than any they find.
 _FAR_SECONDS = 60
 
 
 class Demonstration:
-    """All that the bot takes from recorded play. Keys are named as the hooks press them."""
+    """What the bot learns from recordings. Keys are named as the hooks press them."""
 
     def __init__(self, walkthroughs: Sequence[Walkthrough] = ()) -> None:
         steps = (step for it in walkthroughs for step in it.all_steps)
@@ -48,7 +48,7 @@ class Demonstration:
         self._doors = {(door.area, door.id): door for door in doors}
 
     def with_doors(self, things: tuple[Thing, ...], seen: Observation, level: str) -> list[Thing]:
-        """The things, with the recorded doors. `level` is the scene file that the player is in."""
+        """Returns the objects with the recorded doors added. `level` is the player's scene file."""
         if not seen.has_a_world or any(it.to and not it.discovered for it in things):
             return list(things)
 
@@ -73,7 +73,7 @@ class Demonstration:
         return [self._action_of(key) for key, _ in counts.most_common()]
 
     def _action_of(self, key: str) -> str:
-        """An action outlasts a change of its key, but a key that had several must stay as it is."""
+        """Returns the key's input action, which survives rebinding, if it has exactly one."""
         actions = self._actions.get(key, ())
         return actions[0] if len(actions) == 1 else key
 
@@ -97,7 +97,7 @@ def _direction_of(right: float, down: float) -> str:
 
 
 def _door_of(step: Step, parts: Sequence[Part]) -> Thing | None:
-    """What a step was aimed at, if that led to another scene with no dialogue on the way."""
+    """Returns a step's target as a door, if it led to another scene with no dialogue on the way."""
     files = [it.scenes for it in parts] + [it.outcome.scenes for it in parts if it.outcome]
     levels = [it[-1].removeprefix("res://").rpartition(".")[0] for it in files if any(it)]
     if step.verb not in _SKILL_FOR or step.target is None or any(it.dialogue for it in parts):

@@ -1,4 +1,4 @@
-"""The keys and buttons that a game's own words name, as in "Hold E to dig" or "[F] Talk"."""
+"""Reads the keys that a game's on-screen prompts name, as in "Hold E to dig" or "[F] Talk"."""
 
 import re
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ _CLAUSES = re.compile(r"[\n.,;|·]| {2,}")
 
 
 class Prompt(NamedTuple):
-    """A key, and the words that go with it."""
+    """A key that the screen names, and the words around it."""
 
     key: str
     is_held: bool
@@ -34,7 +34,7 @@ class Prompt(NamedTuple):
 
 
 def prompts_in(texts: Iterable[str]) -> list[Prompt]:
-    """Less those that speak of quitting, deleting or settings."""
+    """Returns the prompts in these texts, except those about quitting, deleting or settings."""
     return [prompt for text in texts for prompt in _read(text)]
 
 

@@ -1,7 +1,7 @@
-"""What each thing that the hooks found is: an exit, a hazard, a foe, or just something to use.
+"""Decides whether each object that the hooks found is an exit, a hazard, an enemy or plain.
 
-Three things speak for a role, and the first that has anything to say decides: what this thing was
-seen to do, what all the tried things of its kind did, and its name and parts.
+What the object itself was seen to do counts first, and its name and child nodes second. If those
+suggest nothing, it has the role that all the tried objects of its kind showed.
 """
 
 import math
@@ -15,11 +15,11 @@ from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt, Place, Result
 
 _SAME_SPOT = {2: 32, 3: 2}
-"""In pixels and in metres."""
+"""Positions closer than this are the same place: in pixels for 2D, and in metres for 3D."""
 
 
 class Role(StrEnum):
-    """What a thing does to the player."""
+    """What an object does to the player."""
 
     PLAIN = "no exit"
     EXIT = "an exit"
@@ -28,7 +28,7 @@ class Role(StrEnum):
 
 
 class Things:
-    """Beliefs about the things that the adapter does not list."""
+    """Beliefs about the objects that the adapter does not list."""
 
     def __init__(self) -> None:
         self._sighted: defaultdict[str, dict[str, Sighting]] = defaultdict(dict)
@@ -39,7 +39,7 @@ class Things:
         self._area: str | None = None
 
     def see(self, seen: Observation, sightings: tuple[Sighting, ...]) -> None:
-        """Take in what was newly found, and where the player came into this area."""
+        """Notes the newly found nodes, and where the player entered this area."""
         for sighting in sightings:
             self._sighted[seen.area][sighting.id] = sighting
             self._priors[seen.area, sighting.id] = _prior_of(sighting)
@@ -47,16 +47,16 @@ class Things:
             self._area, self._arrivals[seen.area] = seen.area, seen.position
 
     def interpreted(self, seen: Observation) -> tuple[Thing, ...]:
-        """The observation's things with their roles, less mere parts of others and beaten foes."""
+        """Returns the objects with their roles, without parts of others and beaten enemies."""
         things = (self._in_role(it, seen.area) if it.discovered else it for it in seen.things)
         return tuple(thing for thing in things if thing)
 
     def with_role(self, role: Role, area: str) -> list[str]:
-        """The ids of all that was ever found in an area and is believed to have this role."""
+        """Returns the ids of all objects ever found in an area that have this role."""
         return [name for name in self._sighted[area] if self._role((area, name)) is role]
 
     def learn(self, attempt: Attempt, after: Observation) -> list[str]:
-        """Hold what happened against what was believed."""
+        """Corrects roles by an action's effect. Returns a sentence for each role that changed."""
         area, effect = attempt.before.area, attempt.effect
         for taken in (self._sighted[area].get(name) for name in effect.went):
             if taken and taken.is_made and self._role((area, taken.id)) is Role.PLAIN:
@@ -77,7 +77,7 @@ class Things:
         return []
 
     def _only_answered(self, attempt: Attempt, after: Observation) -> bool:
-        """A door may answer too, so it stays one if it names a scene or says that it is locked."""
+        """Whether the target responded, yet neither names a scene nor said that it is locked."""
         sighting = self._sighted[attempt.before.area].get(attempt.action.target)
         if sighting is None or sighting.scenes or attempt.place in self._shown:
             return False
@@ -126,7 +126,7 @@ def _prior_of(sighting: Sighting) -> Role:
     kills = not sighting.has_health and any(says("things.killing_part", p) for p in sighting.parts)
     if kills or says("things.hazard", sighting.words):
         return Role.HAZARD
-    # A loaded scene may be what a tree drops, whereas a mere path is somewhere to go.
+    # A loaded scene may be an item that the object drops, whereas a path is a destination.
     leads = (
         is_path or says("things.destination", name) for name, is_path in sighting.scenes.items()
     )

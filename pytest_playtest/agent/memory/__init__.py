@@ -1,1 +1,1 @@
-"""What has happened in this playthrough. It goes back when the session does."""
+"""What has happened in this playthrough. It is rewound when the session is restored."""

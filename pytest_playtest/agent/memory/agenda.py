@@ -7,14 +7,14 @@ from pytest_playtest.core.steps import Attempt, Purpose, Result
 
 
 class Agenda:
-    """The steps that are still to come."""
+    """What is left of the current routine, and of the replies that an object was used for."""
 
     def __init__(self) -> None:
         self.routine: tuple[RoutineStep, ...] = ()
         self.replies: tuple[str, ...] = ()
 
     def follow(self, attempt: Attempt, now: Observation, last_reply: Attempt | None) -> None:
-        """Keep the place in both."""
+        """Updates the routine and the replies after an attempt."""
         action, result = attempt.action, attempt.outcome.result
         arguments, in_the_world = action.arguments, action.skill in WORLD_SKILLS
         if arguments.then is not None:
@@ -30,5 +30,5 @@ class Agenda:
             self.replies = self.replies[1:] if was_given else self.replies
         talks_again = attempt.decision.purpose is Purpose.BLIND_PRESS and now.mode is Mode.DIALOGUE
         if talks_again and last_reply:
-            # The player is frozen. Another reply might free it, and hide the fault.
+            # The player is frozen. A different reply might free it, and so hide the fault.
             self.replies = (last_reply.action.label,)

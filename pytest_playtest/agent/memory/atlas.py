@@ -1,4 +1,4 @@
-"""What has been seen of each area, and the doors between them."""
+"""A map of the areas that the bot has seen, their objects, and the doors between them."""
 
 import math
 from collections import defaultdict
@@ -8,7 +8,7 @@ from pytest_playtest.core.observation import Observation, Position, Thing
 from pytest_playtest.core.steps import Attempt, Place, Purpose, Result
 
 GOAL = "the goal"
-"""Stands for the goal's target, whose id is not known from another area."""
+"""A placeholder for the id of the goal's target, which is not known from another area."""
 _AT_THE_DOOR_SECONDS = 0.8
 _NEAR_THE_DOOR_SECONDS = 2.5
 
@@ -18,7 +18,7 @@ def _is_aimed_at_a_door(attempt: Attempt) -> bool:
 
 
 def _seconds_from(place: Position, thing: Thing, here: Position) -> float:
-    """A thing's distance is from `here`, and the player may have walked on since it arrived."""
+    """Returns the walking time from `place` to an object whose `distance` is from `here`."""
     if thing.position is None or not len(place) == len(here) == len(thing.position):
         return thing.distance
     away = math.dist(here, thing.position)
@@ -26,19 +26,19 @@ def _seconds_from(place: Position, thing: Thing, here: Position) -> float:
 
 
 def _opens(attempt: Attempt) -> bool:
-    """Whether it was the use of something, such as a lever or a key, that changed the world."""
+    """Whether the attempt changed the world, as a lever or a key does, and may have opened a path."""
     effect = attempt.effect
     changed = effect.items or effect.went or effect.variables
     return attempt.action.skill in ("use", "fight", "choose") and bool(changed) and not effect.area
 
 
 def lies_on(thing: str, path: str) -> bool:
-    """Whether the node at this path is the thing with this id, or a part of it."""
+    """Whether the node at this path is the object with this id, or a descendant of it."""
     return f"/{thing}/" in f"/{path}/"
 
 
 def barriers_of(attempt: Attempt) -> list[Thing]:
-    """The listed things that a walk ended at."""
+    """Returns the objects, among those that the adapter lists, that blocked a walk."""
     found = attempt.outcome.found
     return [
         thing
@@ -49,31 +49,31 @@ def barriers_of(attempt: Attempt) -> list[Thing]:
 
 
 class Atlas:
-    """The things of each area as they were last seen.
+    """The objects of each area as they were last seen, and the routes between areas.
 
-    An area may be in parts, each with its own ways in. The bot learns them by failing to walk.
+    An area may have separate parts, each with its own entrances. A failed walk reveals them.
     """
 
     def __init__(self) -> None:
         self.visited: dict[str, list[Thing]] = {}
         self.leads_to: dict[Place, str] = {}
-        """Where each thing was seen to lead."""
+        """The area that each door was seen to lead to."""
         self.barriers: dict[Place, Thing] = {}
-        """For each thing, the gate that barred the way, until that is used."""
+        """For each object, the gate that blocked the walk to it, until that gate is used."""
         self.leads_back: dict[Place, str] = {}
         self.entrance: Place = ("", "")
         """The door that the player came by, in the area before this one."""
         self._out_of_reach: dict[Place, set[Place]] = {}
-        """For each thing, the entrances from which it could not be walked to."""
+        """For each object, the entrances from which it could not be walked to."""
         self._left_for: defaultdict[tuple[str, Place], set[str]] = defaultdict(set)
-        """The areas that a part was left for. The way back is taken to lead to that same part."""
+        """The areas that each part was left for. Coming back is assumed to reach that part."""
         self._arrival: tuple[str, str, Position | None] | None = None
         self._told: list[Thing] = []
         self._here = ""
         self._edges_lead_out = False
 
     def see(self, observation: Observation) -> None:
-        """Take in what is here. Things found earlier are kept until they are looked for again."""
+        """Notes this area's objects. Those found earlier are kept until the next survey."""
         self._here = observation.area
         if not observation.has_a_world:
             return
@@ -89,12 +89,12 @@ class Atlas:
         self._see_the_way_back(observation)
 
     def follow(self, attempt: Attempt, now: Observation, cause: Attempt | None) -> None:
-        """Take in an attempt. `cause` is the latest that touched something in the world."""
+        """Learns from an attempt. `cause` is the latest attempt that touched an object."""
         self._see_barriers(attempt)
         self._see_parts(attempt, now)
         if attempt.outcome.result in (Result.NO_EFFECT, Result.UNREACHABLE):
             self.leads_back.pop(attempt.place, None)
-        # A battle screen is no area to walk in, so the opponent is no door.
+        # A battle screen has no world, so the opponent that led to it is not a door.
         has_moved = attempt.effect.area and now.has_a_world
         if not (cause and has_moved and now.area != cause.before.area):
             return
@@ -103,7 +103,7 @@ class Atlas:
             door = cause.action.target
         elif cause.decision.purpose is not Purpose.GOAL or _is_aimed_at_a_door(cause):
             door = door or cause.action.target
-        # On the way to one door the player may go through another, which says where it leads.
+        # A door known to lead elsewhere was not the one taken: the player hit another on the way.
         doors = self.visited.get(cause.before.area, [])
         elsewhere = (it.id for it in doors if it.discovered and it.to not in (None, "", now.area))
         if door in elsewhere:
@@ -116,17 +116,17 @@ class Atlas:
             self._arrival = (cause.before.area, now.area, now.position)
 
     def cut_off(self, aim: str) -> None:
-        """It lies in this area, but cannot be got to from this way in."""
+        """Notes that a target in this area cannot be reached from the current entrance."""
         self._out_of_reach.setdefault((self._here, aim), set()).add(self.entrance)
 
     def is_cut_off(self, area: str, aim: str) -> bool:
-        """Whether going straight for something there may be of no use."""
+        """Whether a walk to this target may fail because it lies in another part of its area."""
         if area == self._here:
             return self._is_out_of_reach(area, self.entrance, aim)
         return (area, aim) in self._out_of_reach
 
     def _is_out_of_reach(self, area: str, entrance: Place, thing: str) -> bool:
-        """Whether it is known to lie in another part than this entrance."""
+        """Whether the object is known to lie in another part of the area than this entrance."""
         failed_from = self._out_of_reach.get((area, thing), ())
         return any(self._are_together(area, entrance, other) for other in failed_from)
 
@@ -136,12 +136,12 @@ class Atlas:
         return other[0] in self._left_for[area, one] or one[0] in self._left_for[area, other]
 
     def _is_left_by_its_edge(self, things: list[Thing]) -> bool:
-        """Where doors lead out, a gap in the rim is one of them again, or scenery."""
+        """Whether gaps in the border count as exits. Beside real doors they are mostly scenery."""
         doors = [it for it in things if not it.is_edge and self.destination(it)]
         return not doors or (self._edges_lead_out and all(door.discovered for door in doors))
 
     def _see_the_way_back(self, observation: Observation) -> None:
-        """Until it is tried, the door at which the player came in is taken to lead back."""
+        """Assumes that the door at which the player came in leads back, until it is tried."""
         if self._arrival is None or not observation.surveyed:
             return
         (came_from, area, place), self._arrival = self._arrival, None
@@ -150,7 +150,7 @@ class Atlas:
             return
         doors = (it for it in self.visited[area] if it.to == "" and it.discovered)
         ways = sorted((_seconds_from(place, door, here), door.id) for door in doors)
-        # Unless the others are much farther off, only a door that is right at hand can be told.
+        # The nearest door must be very close, unless the others are much farther off.
         stands_out = len(ways) > 1 and ways[1][0] > 2 * ways[0][0]
         near = _NEAR_THE_DOOR_SECONDS if stands_out else _AT_THE_DOOR_SECONDS
         if ways and ways[0][0] < near:
@@ -161,14 +161,14 @@ class Atlas:
         if effect.stage or now.quest != attempt.before.quest:
             self._out_of_reach.clear()
         elif (effect.put_at and not effect.area) or _opens(attempt):
-            # Something may have opened. The goal is tried again anyway, once no door is left.
+            # A path may have opened. The goal stays cut off, as it is retried once no door is left.
             self._out_of_reach = {k: v for k, v in self._out_of_reach.items() if k[1] == GOAL}
         is_shut = attempt.outcome.result is Result.UNREACHABLE and found.searched_all
         if is_shut and _is_aimed_at_a_door(attempt) and not barriers_of(attempt):
             self.cut_off(attempt.action.target)
 
     def _see_barriers(self, attempt: Attempt) -> None:
-        """Remember a gate in the way, so that the bot does not come back to it without the key."""
+        """Remembers a gate in the way, so that the bot does not come back without the key."""
         if attempt.outcome.result is Result.UNREACHABLE:
             gates = (gate for gate in barriers_of(attempt) if gate.needs or gate.costs)
             if gate := next(gates, None):
@@ -181,18 +181,18 @@ class Atlas:
             }
 
     def things(self) -> Iterator[Thing]:
-        """All that is known, the nearest first."""
+        """Yields every known object, the nearest first."""
         for area in sorted(self.visited, key=lambda area: area != self._here):
             yield from self.visited[area]
         yield from (thing for thing in self._told if thing.area not in self.visited)
 
     def doors_to_unseen_areas(self) -> list[Thing]:
-        """Those whose destination is unknown are among them."""
+        """Returns the doors that lead to an unvisited or unknown area."""
         doors = (it for it in self.things() if not it.avoid and self.destination(it) is not None)
         return [door for door in doors if self.destination(door) not in self.visited]
 
     def leading_to(self, wanted: Iterable[str]) -> list[Thing]:
-        """The things that give what is wanted, or what those ask for, and so on."""
+        """Returns the objects that give what is wanted, or what those objects need, and so on."""
         offers = [thing for thing in self.things() if thing.gives and not thing.avoid]
         names = set(wanted)
         while True:
@@ -203,14 +203,14 @@ class Atlas:
             names |= asked
 
     def destination(self, thing: Thing) -> str | None:
-        """The area that a thing leads to: "" if that is unknown, and None if it is no door."""
+        """Returns the area that an object leads to: "" if unknown, and None if it is no door."""
         place = (thing.area, thing.id)
         seen = self.leads_to.get(place) or self.leads_back.get(place, thing.to)
         # The hooks only guess where a door leads, whereas the adapter knows.
         return seen if thing.discovered else thing.to or seen
 
     def hops(self, start: str | None = None) -> dict[str, int]:
-        """How many doors away from here, or from `start`, each area is, locked or not."""
+        """Returns how many doors, locked or not, each area is from `start` or from here."""
         queue = [self._here if start is None else start]
         found = {queue[0]: 0}
         for area in queue:
@@ -228,7 +228,7 @@ class Atlas:
         aim: str = "",
         minds_parts: bool = True,
     ) -> list[Thing]:
-        """The fewest doors from here into an area that is a goal, on the side of the `aim`."""
+        """Returns the fewest doors into a goal area, entering the part in which `aim` lies."""
         in_parts = {area for area, _ in self._out_of_reach}
 
         def is_apart(area: str, entrance: Place, thing: str) -> bool:
@@ -247,7 +247,7 @@ class Atlas:
                 is_there = is_goal(beyond) and not is_apart(beyond, (door.area, door.id), aim)
                 if is_there and (aim or beyond != self._here):
                     return [*way, door]
-                # Only an area that is known to be in parts is worth entering twice.
+                # Only an area that is known to have separate parts is worth entering twice.
                 if beyond and (beyond not in reached or beyond in in_parts):
                     reached.add(beyond)
                     queue.append((beyond, place, [*way, door]))

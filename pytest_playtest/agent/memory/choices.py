@@ -1,4 +1,4 @@
-"""Tracks the replies and buttons that the test asked for, so that nobody takes another instead."""
+"""Tracks the replies and buttons that the test asked for, and the loading of its saved game."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,11 +15,11 @@ _NEVER_OFFERED = "was never offered"
 
 
 class AskedChoices:
-    """The test's `choices`, and the Continue of a run that must load.
+    """The test's `choices`, and the Continue button of a run that must load a save.
 
-    One that is on screen is *due*, and its alternatives must not be taken. It stops being due only
-    if it worked and the game asks again without freeing the player, as a list of topics does, since
-    nothing but another reply ends that.
+    Such a choice is *due* while it is on screen, and then no alternative may be taken. It stops
+    being due only if it worked and the game asks again without freeing the player, as a list of
+    topics does, since only another reply ends such a dialogue.
     """
 
     def __init__(self, entries: Sequence[str], loading: Loading) -> None:
@@ -34,7 +34,7 @@ class AskedChoices:
         self._awaited: Key | None = None
 
     def due(self, seen: Observation) -> Option | None:
-        """The option that must be taken on this screen."""
+        """Returns the option that must be taken on this screen, if any."""
         if seen.mode not in (Mode.MENU, Mode.DIALOGUE):
             return None
         for option in filter(None, (*self._named_on(seen).values(), self._loading.button(seen))):
@@ -45,7 +45,7 @@ class AskedChoices:
         return None
 
     def failed_presses(self, seen: Observation, option: Option) -> list[Attempt]:
-        """Those that did nothing, since the option last worked."""
+        """Returns the presses of an option that did nothing, since it last worked."""
         return self._failed_presses.get(key_of(seen, choosing(option)), [])
 
     def is_passed_over_by(self, seen: Observation, action: Action) -> bool:
@@ -67,7 +67,7 @@ class AskedChoices:
         return (other.sense in _LEAVING) == (due.sense in _LEAVING)
 
     def see(self, now: Observation, attempt: Attempt | None) -> None:
-        """Take in the game's state and the attempt that led to it."""
+        """Updates the state from an observation and the attempt that led to it."""
         if attempt:
             self._follow(attempt)
         self._loading.see(now, attempt)
@@ -87,12 +87,12 @@ class AskedChoices:
         if chosen and chosen in (*named.values(), self._loading.button(before)):
             self._awaited = key_of(before, attempt.action)
             self._failed_presses[self._awaited].append(attempt)
-            # A button of a menu may set a value and show nothing, which a reply never does.
+            # A menu button may set a variable and show nothing, which a reply never does.
             is_silent = before.mode is Mode.MENU and attempt.outcome.result is Result.NO_EFFECT
             has_worked = not attempt.outcome.result.failed
             has_worked |= is_silent and bool(attempt.effect.variables)
         else:
-            # The answer may be slow to come.
+            # The game may respond slowly, so an effect during a wait counts for the last press.
             self._awaited = self._awaited if attempt.action.skill == "wait" else None
             has_worked = attempt.effect.is_visible
         if self._awaited and has_worked:
@@ -118,13 +118,13 @@ class AskedChoices:
         return {entry: it for entry, it in found if it and not self._loading.bars(seen, it)}
 
     def _has_nothing_to_load(self, seen: Observation, option: Option) -> bool:
-        """Many titles keep Continue enabled with no save, and `choices` may be a whole suite's."""
+        """Whether this is a title screen's Continue, enabled though there is no save."""
         is_a_title = seen.mode is Mode.MENU and any(it.sense is Sense.START for it in seen.options)
         return is_a_title and option.sense is Sense.RESUME and not self._loading.has_a_save
 
 
 def _pressed_by(action: Action, seen: Observation) -> Option | None:
-    """A key that pages a line also presses the button that has the focus."""
+    """Returns the option that an action presses. The advance key presses the focused one."""
     if action.skill == "choose":
         return next((it for it in seen.options if it.id == action.target), None)
     if action.skill == "advance":

@@ -1,4 +1,4 @@
-"""Which things have answered the bot, and which of their replies it has yet to give."""
+"""Tracks interactions with objects: how each responded, and which steps are still to come."""
 
 from collections import Counter, defaultdict
 
@@ -7,13 +7,13 @@ from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt, Place, Result, choosing
 
-# A reply may lie behind another, or may never be offered again.
+# A reply may never be offered again, so it is given up after this many dialogues without it.
 _MOST_FRUITLESS_TALKS = 2
 _TOUCHING = (Result.DONE, Result.INTERRUPTED, Result.NO_EFFECT)
 
 
 class Encounters:
-    """What came of using each thing."""
+    """Which objects have responded, and which of their replies the bot has yet to give."""
 
     def __init__(self) -> None:
         self.interaction: Attempt | None = None
@@ -23,12 +23,12 @@ class Encounters:
         self.responsive: set[Place] = set()
         self.spoke: set[Place] = set()
         self.hand_ins: set[str] = set()
-        """The ids of the buttons that were pressed straight after a drag had switched them on."""
+        """The ids of the buttons that were pressed straight after a drag had enabled them."""
         self.unasked: defaultdict[Place, set[Key]] = defaultdict(set)
         self._fruitless_talks: Counter[Place] = Counter()
 
     def follow(self, attempt: Attempt, now: Observation, tally: Tally) -> None:
-        """Credit what followed an interaction to the thing that was touched."""
+        """Credits whatever follows an interaction to the object that was touched."""
         action, result = attempt.action, attempt.outcome.result
         if action.skill in WORLD_SKILLS and result in _TOUCHING:
             self.interaction, self.reply = attempt, None

@@ -1,11 +1,11 @@
-"""What led to what in a run. No rule reads it: it is kept for the diagnosis alone."""
+"""Records causes and effects in a run, for the diagnosis of a failure."""
 
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Position, Sense, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt, Purpose, Result
 
-_A_MOMENT = 2
+_A_MOMENT = 2  # A return to the same area within this many seconds counts as a bounce.
 
 
 class History:
@@ -13,31 +13,32 @@ class History:
 
     def __init__(self) -> None:
         self.paused_by: Attempt | None = None
+        """The attempt that last paused the scene tree."""
         self.closed_paused: Attempt | None = None
-        """What first closed a screen since then, and left the tree paused."""
+        """The first attempt since then that closed a screen and left the tree paused."""
         self.transition: tuple[Attempt, str] | None = None
-        """What last led to another place, and the area of that."""
+        """The attempt that last led to another place, and the area that it led to."""
         self.arrival: Position | None = None
         """Where the game last put the player."""
         self.lost_footing: Attempt | None = None
         """The walk in which the player was first found falling, or inside something."""
         self.wrong_exit: tuple[Thing, str] | None = None
-        """An exit that led to another area than it should, and which."""
+        """An exit that led to another area than it should, and that area."""
         self.bounces: list[tuple[Attempt, str]] = []
         """The walks since the last new stage that led to another area and straight back."""
         self._last_goal_walk: Attempt | None = None
         self.lost_items: dict[str, Attempt] = {}
-        """For an item, the use at which what should give it vanished and gave none."""
+        """For each item, the attempt at which its source vanished without giving it."""
         self.refusal: Attempt | None = None
-        """The first use in this stage to which the game said no."""
+        """The first use of an object in this stage that the game refused."""
         self.order: list[str] = []
-        """The things used and replies chosen, without repeats."""
+        """The labels of the objects used and the replies chosen, in order, without repeats."""
         self.last_mash: Attempt | None = None
         self.has_talked_or_started = False
-        """Whether there was dialogue, or a button led on as one of the story's would."""
+        """Whether there was dialogue, or a button started or advanced the story."""
 
     def see(self, now: Observation, attempt: Attempt | None, cause: Attempt | None) -> None:
-        """Take in an attempt. `cause` is the latest that touched something in the world."""
+        """Records an attempt. `cause` is the latest attempt that touched an object."""
         if attempt and attempt.effect.area:
             self.arrival = None
         self.arrival = self.arrival or now.position
@@ -107,7 +108,7 @@ class History:
 
 
 def _goes_on(attempt: Attempt) -> bool:
-    """A story may be told in menus alone, with buttons of its own words."""
+    """Whether a button started or advanced the story, which may be told in menus alone."""
     option, effect = attempt.chosen, attempt.effect
     if option and option.sense in (Sense.START, Sense.RESUME):
         return bool(effect.stage or effect.area or effect.screen)

@@ -8,7 +8,7 @@ from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.steps import Attempt
 from pytest_playtest.core.text import without_digits
 
-# Slots, a question, a loading screen and an error message may all come before the title returns.
+# Slots, a question, a loading screen and an error may all show before the title screen returns.
 _MOST_SCREENS_ON_THE_WAY = 4
 
 
@@ -21,15 +21,15 @@ class Loading:
         """Whether the save has yet to be loaded."""
         senses = [prior_of(Option(id=it, text=it)) for it in choices]
         self.is_asked = Sense.RESUME in senses or (is_given and Sense.START not in senses)
-        """Whether the test says so. If it only filled the profile, it may choose a new game."""
+        """Whether the test asked to load. If it only filled the profile, it may start anew."""
         self.presses: list[Attempt] = []
-        """Those of Continue or Load on the title screen."""
+        """The presses of Continue or Load on the title screen."""
         self._choices = choices
         self._barred: set[tuple[str, str]] = set()
         self._screens: set[str] = set()
 
     def insist(self) -> None:
-        """Load, whatever the profile looks like and whatever the test's choices are."""
+        """Requires loading, whatever the profile contains and whatever the test's choices are."""
         self.has_a_save = self.is_due = self.is_asked = True
 
     def bars(self, seen: Observation, option: Option) -> bool:
@@ -41,7 +41,7 @@ class Loading:
         return any(self.bars(seen, option) for option in seen.options)
 
     def button(self, seen: Observation) -> Option | None:
-        """The Continue to press on this screen, or else the Load."""
+        """Returns the Continue button to press on this screen, or else the Load button."""
         is_past_it = any(not it.outcome.result.failed for it in self.presses)
         if not self.is_due or seen.mode is not Mode.MENU:
             return None
@@ -50,7 +50,7 @@ class Loading:
         return min(ways, key=is_load, default=None) if is_wanted else None
 
     def see(self, now: Observation, attempt: Attempt | None) -> None:
-        """Take in the game's state and the attempt that led to it."""
+        """Updates the state from an observation and the attempt that led to it."""
         if attempt and attempt.chosen:
             self._follow(attempt, attempt.chosen)
         if not self.is_due:
@@ -72,13 +72,13 @@ class Loading:
             self.is_due = False  # A walkthrough or a game's own rule has decided otherwise.
         elif chosen.sense is Sense.RESUME and self.button(before):
             self.presses.append(attempt)
-            # A new game may go by any name. But Load may stand beside the slots that it loads.
+            # A new game's button may have any text, but beside Load such buttons may be save slots.
             senses = (Sense.ASIDE,) if is_load(chosen) else (Sense.ASIDE, Sense.OTHER)
             others = (it for it in before.usable if it.sense in senses and it.kind == "button")
             self._barred |= {(before.interface, it.label) for it in others}
 
     def _new_games_on(self, seen: Observation) -> list[Option]:
-        """Play starts a new game beside Continue. Elsewhere it may lead to the save."""
+        """Returns the buttons that start a new game. Play is one only beside Continue or Load."""
         is_beside_loading = any(it.sense is Sense.RESUME for it in seen.options)
         return [
             it

@@ -1,4 +1,4 @@
-"""What the bot remembers. Rules only read it; the loop tells it of each action."""
+"""What the bot remembers. Rules only read it, and the loop reports each action to it."""
 
 from collections import deque
 from itertools import takewhile
@@ -18,7 +18,7 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Action, Attempt, Purpose, Result
 
-TRIES = 3
+TRIES = 3  # An action is tried this often before it is given up, unless progress is made.
 
 _REMEMBERED = 40
 
@@ -46,6 +46,7 @@ class Memory:
         self.roaming = False
         """Whether the test asked for exploring, so that the game's goals do not count."""
         self.immobile = False
+        """Whether the last walk or probe found that no direction moves the player."""
         self.now = Observation()
 
     @property
@@ -54,15 +55,15 @@ class Memory:
         return self.last_but()
 
     def last_but(self, *skills: str) -> Attempt | None:
-        """The latest attempt with another skill than these."""
+        """Returns the latest attempt whose skill is not one of these."""
         return next((it for it in reversed(self.recent) if it.action.skill not in skills), None)
 
     def tries(self, observation: Observation, action: Action) -> float:
-        """How often an action was tried in this situation since the last progress."""
+        """Returns how often an action was tried in this situation since the last progress."""
         return self.tally.at(observation, action).tries
 
     def may_try(self, observation: Observation, action: Action, limit: float = TRIES) -> bool:
-        """Whether it is worth another try. Each wait earns one, as the game may have moved on."""
+        """Whether an action is worth another try. Each wait earns one, as the game may change."""
         return self.tries(observation, action) < limit + self.tally.waits
 
     def was_tried(self, observation: Observation, trial: Action) -> bool:
@@ -70,15 +71,15 @@ class Memory:
         return self._key_of_trial(observation, trial) in self._trials
 
     def since_the_world(self) -> list[Attempt]:
-        """The attempts after the latest one at something in the world, the newest first."""
+        """Returns the attempts since the last one in the world, the newest first."""
         return [*takewhile(lambda it: it.action.skill not in WORLD_SKILLS, reversed(self.recent))]
 
     def is_held(self, observation: Observation) -> bool:
-        """Whether the game has the controls."""
+        """Whether the player cannot move, because of a screen or locked controls."""
         return observation.mode is not Mode.WORLD or self.immobile
 
     def see(self, now: Observation, attempt: Attempt | None = None) -> list[Gain]:
-        """Take in the game's state and the attempt that led to it. Returns the progress made."""
+        """Records an observation and the attempt that led to it. Returns the progress made."""
         self.now = now
         has_new_sights = attempt is not None and now.sights > attempt.before.sights
         if attempt and attempt.action.is_trial:
@@ -109,25 +110,25 @@ class Memory:
         return gains
 
     def begin(self, now: Observation, *, roaming: bool) -> None:
-        """The test asks for something new."""
+        """Starts on a new request of the test's."""
         self.roaming = roaming
         self.see(now)
         self.begin_again(now, firm=True)
 
     def begin_again(self, now: Observation, *, firm: bool) -> None:
-        """Let everything be tried anew."""
+        """Lets every action be tried again. `firm` is as in `Gain`."""
         self.tally.begin_again(firm=firm)
         self.progress.begin_again(now, firm=firm)
 
     def start_over(self, now: Observation) -> None:
-        """Forget what was tried, so that an explorer who has seen everything goes round again."""
+        """Forgets what was tried, so that an explorer who has seen everything goes round again."""
         stuck_since = self.progress.stuck_since
         self.tally = Tally()
         self.progress.begin_again(now, firm=True)
         self.progress.stuck_since = stuck_since
 
     def plan_afresh(self, now: Observation) -> None:
-        """A person has played, so nothing that came of it is the last action's doing."""
+        """Drops the current plan after a person has played, so that no action is credited."""
         self.agenda, self.encounters.interaction, self.immobile = Agenda(), None, False
         self.begin(now, roaming=self.roaming)
 
@@ -150,7 +151,7 @@ class Memory:
         return (seen.stage, seen.area, *screen, trial.target, trial.id)
 
     def _shows_a_dead_end(self, attempt: Attempt) -> bool:
-        """Whether all the ground was searched for a goal's one target, again and again."""
+        """Whether repeated searches of all reachable ground found no route to the goal's target."""
         targets = [it.id for goal in attempt.before.goals for it in goal.targets]
         is_shut = attempt.outcome.found.searched_all and not barriers_of(attempt)
         times = self.tally.at(attempt.before, attempt.action).lately
@@ -163,7 +164,7 @@ def _is_a_guessed_reply(attempt: Attempt) -> bool:
 
 
 def _is_a_round_of_work(attempt: Attempt, now: Observation) -> bool:
-    """Buying, sowing and selling set no new best for a while, yet they are not the same try."""
+    """Whether a goal's step changed items or ended a wait, as buying, sowing and selling do."""
     if attempt.decision.purpose not in (Purpose.GOAL, Purpose.ASKED) or not now.goals:
         return False
     waited, waits = (any(it.kind == "wait" for it in seen.goals) for seen in (attempt.before, now))

@@ -1,4 +1,4 @@
-"""Tells progress from mere change. Progress is a new best, so it cannot go on for ever."""
+"""Tells progress from mere change. Only a new best counts, so progress cannot go on for ever."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
@@ -13,14 +13,14 @@ from pytest_playtest.core.text import without_digits
 # asked for the action, and too few for a step counter or a random number to keep the bot going.
 _VALUES_FOR_A_GOAL = 60
 _VALUES_OTHERWISE = 3
-_RISES_WITH_NO_GOAL = 20
-_MOST_NUMBERED_PAGES = 1000
-_MOST_PLACES = 8
-_NEARER_SECONDS = 3
+_RISES_WITH_NO_GOAL = 20  # With no goal, this many rises of one item from one source count.
+_MOST_NUMBERED_PAGES = 1000  # This many lines that differ only in their digits count, per stage.
+_MOST_PLACES = 8  # This many places to which the game moves the player count, per stage.
+_NEARER_SECONDS = 3  # A goal's target must come this much nearer for that to count.
 
 
 class Gain(NamedTuple):
-    """A new best. A firm one is a step of the story; any other is only a reason to try again."""
+    """A piece of progress. A *firm* one is a step of the story; others only justify a retry."""
 
     what: str
     firm: bool
@@ -28,7 +28,7 @@ class Gain(NamedTuple):
 
 
 class Novelty:
-    """All that a run has had so far."""
+    """Remembers what a run has seen and achieved, to recognise what is new."""
 
     def __init__(self) -> None:
         self.meter_tops: Amounts = {}
@@ -37,7 +37,7 @@ class Novelty:
         self._values: Counter[Hashable] = Counter()
 
     def gains(self, attempt: Attempt | None, now: Observation) -> list[Gain]:
-        """What is new since the last call, which was told of all before this attempt."""
+        """Returns the progress made since the last call."""
         for name, amount in now.meters.items():
             self.meter_tops[name] = max(amount, self.meter_tops.get(name, 0))
         found = [*self._of_the_story(now), *self._of_the_stock(attempt, now)]
@@ -67,7 +67,7 @@ class Novelty:
             yield Gain(f"menu {now.interface}", False)
 
     def _of_the_stock(self, attempt: Attempt | None, now: Observation) -> Iterator[Gain]:
-        """More than is asked for counts only so often, or a tree would be progress without end."""
+        """Yields rises in amounts. Unneeded ones count only a few times, as a source may be endless."""
         source = attempt.action.target if attempt else ""
         for_a_goal = attempt is not None and attempt.decision.purpose is Purpose.GOAL
         most = _VALUES_FOR_A_GOAL if for_a_goal else 1 if now.goals else _RISES_WITH_NO_GOAL
@@ -122,7 +122,7 @@ class Novelty:
         # What changes during a wait would earn more waits, and so make the wait endless.
         is_its_doing = action.skill not in ("wait", "roam", "probe", "identify")
         is_told = not now.goals and Mode.DIALOGUE in (before.mode, now.mode)
-        # Where goals lead, what a guess changes unseen earns them another try, but no more time.
+        # When there are goals, a guess's invisible changes earn them a retry, but no more time.
         earns_time = attempt.decision.purpose is not Purpose.GUESS or not now.goals
         for name, (_, value) in effect.variables.items() if is_its_doing else ():
             mark = (now.stage, name)
@@ -130,7 +130,7 @@ class Novelty:
                 self._beats((mark, "highest"), value) | self._beats((mark, "lowest"), -value)
             )
             if self._counts(mark, repr(value), most if is_a_best else _VALUES_OTHERWISE):
-                # With no goal to tell of it, this is how a step of the story shows.
+                # In a game without goals, a step of the story shows as a flag set in a dialogue.
                 is_a_step = (
                     is_told and value is True and "@" not in name and self._is_new("flag", name)
                 )
@@ -155,7 +155,7 @@ class Novelty:
 
 
 class ProgressClock:
-    """When the run last got anywhere, in game seconds since launch. A stall is noticed by it."""
+    """When the run last made progress, in game seconds since launch, for detecting stalls."""
 
     def __init__(self) -> None:
         self.progress_at = 0.0
@@ -170,7 +170,7 @@ class ProgressClock:
         self.stuck_since: float | None = None
 
     def follow(self, attempt: Attempt | None, now: Observation, gains: list[Gain]) -> None:
-        """Take in an attempt, and the progress that it made."""
+        """Records an attempt, and the progress that it made."""
         self.idle_decisions += attempt is not None and attempt.action.skill not in ("roam", "wait")
         moved = attempt is not None and attempt.before.position != now.position
         if attempt and moved and attempt.action.skill in WORLD_SKILLS:
@@ -182,7 +182,7 @@ class ProgressClock:
         self.is_replaying |= bool(attempt and attempt.effect.stage and all(attempt.effect.stage))
 
     def begin_again(self, now: Observation, *, firm: bool) -> None:
-        """There has been progress."""
+        """Resets the count of idle decisions, and after firm progress the clocks too."""
         self.idle_decisions = 0
         if firm:
             self.story_at = self.progress_at = now.elapsed

@@ -1,8 +1,8 @@
-"""Learns which replies raise or lower a score, in a quiz or an interview that must be taken again.
+"""Learns which replies raise or lower a score, in a quiz or an interview that must be retaken.
 
-A score is a number that different replies to one question change differently, and that then holds
-still until the next question. Nothing says whether it should be high or low, so each aim is held
-for as long as a round of questions teaches anything.
+A score is a number that different replies to one question change differently, and that then stays
+the same until the next question. Nothing says whether it should be high or low, so each direction
+is an *aim*, which is kept for as long as a round of questions teaches anything.
 """
 
 from collections import Counter
@@ -16,9 +16,9 @@ from pytest_playtest.core.text import without_digits
 
 Counts = Mapping[str, float]
 
-_LEAST_QUESTIONS = 2
+_LEAST_QUESTIONS = 2  # A number is a score only if it depends on the replies to this many.
 _MOST_SCORES = 2
-_LOOKS_AFTER_A_REPLY = 12
+_LOOKS_AFTER_A_REPLY = 12  # Changes are credited to a reply for this many observations.
 _MOST_ROUNDS = 30
 
 
@@ -26,7 +26,7 @@ _MOST_ROUNDS = 30
 class _Question:
     asker: Place | None
     replies: dict[str, dict[str, float]] = field(default_factory=dict)
-    """For each that was given, what it first did to each number."""
+    """For each reply that was given, its first change to each number."""
 
     def changes(self, name: str) -> list[float]:
         return [it.get(name, 0) for it in self.replies.values()]
@@ -42,7 +42,7 @@ def is_a_question(seen: Observation) -> bool:
 
 
 class Scores:
-    """The scores found so far. It is told of each reply, and then of the numbers for a while."""
+    """The scores found so far, learned from each reply and the numbers that change after it."""
 
     def __init__(self) -> None:
         self._questions: dict[str, _Question] = {}
@@ -70,7 +70,7 @@ class Scores:
         return f"a {'higher' if sign > 0 else 'lower'} {name}"
 
     def is_scored_by(self, asker: Place | None) -> bool:
-        """Whether this thing's questions bear on the aim. None stands for the story itself."""
+        """Whether this object's questions affect the aim. None stands for the story itself."""
         asked = (it for it in self._questions.values() if it.asker == asker)
         return self.has_an_aim and any(any(it.changes(self._aims[self._aim][0])) for it in asked)
 
@@ -79,7 +79,7 @@ class Scores:
         return is_a_question(seen) or self._looks_left > 0
 
     def note_reply(self, attempt: Attempt, cause: Attempt | None) -> bool:
-        """`cause` began the talk. Returns whether the reply was one more try at a score."""
+        """Records a reply in the dialogue that `cause` began. Returns whether it affects the aim."""
         key, reply = _key_of(attempt.before), attempt.action.label
         if key != self._on_screen:  # The game's numbers were not read at this question.
             return False
@@ -91,7 +91,7 @@ class Scores:
         return self.is_scored_by(question.asker)
 
     def see(self, seen: Observation, counts: Counts) -> None:
-        """Take in the game's numbers."""
+        """Records the game's numbers, and moves to the next aim if a round taught nothing."""
         for name in counts.keys() & self._counts.keys() if self._looks_left else ():
             if change := counts[name] - self._counts[name]:
                 (self._repeats if name in self._awaited else self._changes)[name] += 1
@@ -107,11 +107,11 @@ class Scores:
             self._round, self._has_learnt = set(), False
 
     def moved_on(self) -> None:
-        """The story has moved on, so the current aim was a good one."""
+        """Keeps the current aim, since the story has advanced."""
         self._round, self._rounds, self._has_learnt = set(), 0, True
 
     def best_first(self, seen: Observation, replies: Sequence[Option]) -> list[Option]:
-        """Those that served the aim, then the untried, then the least bad. None with no score."""
+        """Sorts replies: helpful, then untried, then least bad. Returns none if no score applies."""
         question = self._questions.get(_key_of(seen))
         if question is None or not self.is_scored_by(question.asker):
             return []

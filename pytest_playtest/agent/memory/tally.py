@@ -1,4 +1,4 @@
-"""How often each action was tried, and how it last went."""
+"""Counts how often each action was tried, and keeps its last attempt."""
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -8,9 +8,9 @@ from pytest_playtest.core.steps import Action, Attempt, Purpose, Result
 from pytest_playtest.core.text import without_digits
 
 Key = tuple[str, ...]
-"""What tells one action in one situation from all others."""
+"""The identity of one action in one situation."""
 
-# A fight takes many presses of one button, and being interrupted is no fault of the action's.
+# These count as part of a try: a fight takes many presses, and an interruption is no failure.
 _LIGHT_TRY = 0.1
 _INTERRUPTED_TRY = 0.25
 _ON_SCREEN = ("choose", "advance", "press", "type", "probe")
@@ -20,25 +20,25 @@ class Record(NamedTuple):
     """How often one action was taken in one situation, and how it last went."""
 
     tries: float
-    """Since the last progress. An attempt that worked, or was interrupted, may count as less."""
+    """The tries since the last progress. A success or an interruption may count as less than 1."""
     lately: int
-    """Since the last firm progress."""
+    """The attempts since the last firm progress, which is a step of the story."""
     ever: int
     last: Attempt | None
 
     @property
     def has_failed(self) -> bool:
-        """Whether the last attempt came to nothing."""
+        """Whether the last attempt failed."""
         return self.last is not None and self.last.outcome.result.failed
 
     @property
     def is_out_of_reach(self) -> bool:
-        """Whether the last attempt found no way there."""
+        """Whether the last attempt found no route to the target."""
         return self.last is not None and self.last.outcome.result is Result.UNREACHABLE
 
     @property
     def is_fresh(self) -> bool:
-        """Whether it is untried since the last progress, and not out of reach."""
+        """Whether the action is untried since the last progress, and its target not out of reach."""
         return self.tries < 1 and not self.is_out_of_reach
 
 
@@ -59,15 +59,15 @@ class Tally:
         return Record(tries, self._lately[key], self._ever[key], last)
 
     def of(self, thing: Thing) -> Record:
-        """The record of taking a thing's offer."""
+        """Returns the record of taking an object's offer."""
         return self[key_for(thing)]
 
     def at(self, seen: Observation, action: Action) -> Record:
-        """The record of an action in a situation."""
+        """Returns the record of an action in a situation."""
         return self[key_of(seen, action)]
 
     def count(self, attempt: Attempt, now: Observation) -> None:
-        """Take in an attempt."""
+        """Records an attempt."""
         key = key_of(attempt.before, attempt.action)
         self._tries[key] += _weight(attempt)
         if attempt.outcome.result is not Result.IMMOBILE or attempt.action.skill == "probe":
@@ -75,7 +75,7 @@ class Tally:
             self._ever[key] += 1
             self._lately[key] += 1
             self.waits += attempt.decision.purpose is Purpose.PATIENCE
-        # Control has come back, or a turn of a battle has. The next wait is a new one.
+        # The player has control again, or a new turn in a battle, so waits are counted afresh.
         is_its_turn = attempt.effect.mode == (Mode.BUSY, Mode.MENU) and now.position is None
         if is_its_turn or attempt.effect.mode == (Mode.BUSY, Mode.WORLD):
             self.waits = 0
@@ -86,7 +86,7 @@ class Tally:
             self._tries.pop(probe, None)
 
     def begin_again(self, *, firm: bool) -> None:
-        """Let everything be tried anew."""
+        """Lets every action be tried again."""
         self._tries.clear()
         self.waits = 0
         if firm:
@@ -95,13 +95,13 @@ class Tally:
 
 
 def key_of(observation: Observation, action: Action) -> Key:
-    """The key of an action in a situation."""
+    """Returns the key of an action in a situation."""
     if action.skill in _ON_SCREEN:
         talking = observation.mode is Mode.DIALOGUE
         situation = without_digits(observation.text) if talking else observation.interface
         if talking and action.skill == "advance":
             situation = observation.text
-        # Ids may be made up anew each time, so buttons that read alike are told apart by order.
+        # Ids may be generated each time, so buttons with one label are told apart by order.
         alike = [option.id for option in observation.options if option.label == action.label]
         later = [str(alike.index(action.target))] if action.target in alike[1:] else []
         return (observation.area, action.skill, action.label or action.target, situation, *later)
@@ -113,7 +113,7 @@ def key_of(observation: Observation, action: Action) -> Key:
 
 
 def key_for(thing: Thing) -> Key:
-    """The key of the action that takes a thing's offer. A plot has one offer for each tool."""
+    """Returns the key of the action that takes an object's offer. Each tool has its own."""
     return (thing.area, thing.do, thing.id, *thing.via, *filter(None, [thing.hand, thing.verb]))
 
 

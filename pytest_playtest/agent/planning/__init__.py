@@ -1,1 +1,1 @@
-"""Turns a goal into the next action, by way of what things need and give."""
+"""Turns a goal into the next action, from what objects need and give."""

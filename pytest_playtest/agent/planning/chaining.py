@@ -7,12 +7,12 @@ from typing import NamedTuple
 from pytest_playtest.agent.planning.recipes import EPSILON, Recipe, RecipeBook
 from pytest_playtest.core.observation import Amounts
 
-# Recipes tried in choosing one move. Alternatives multiply, so there has to be an end.
+# At most this many recipes are tried for one step, since alternatives multiply.
 MAX_EFFORT = 2000
 
 
 class Link(NamedTuple):
-    """One shortage on the way from the want to a move."""
+    """One shortage in the chain from what is wanted to the step that is taken."""
 
     name: str
     need: float
@@ -40,10 +40,10 @@ _Snapshot = tuple[Amounts, Set[Recipe], int]
 
 
 class Chainer:
-    """Works out one move, by first simulating all that has to be made.
+    """Works out the next step by chaining backwards, simulating all that has to be made.
 
     Items are summed over the whole tree of recipes. Meters are only checked to be within reach, and
-    are seen to when the move at hand lacks them.
+    are refilled when the next step lacks them.
     """
 
     def __init__(self, book: RecipeBook, stock: Amounts, used: Set[Recipe]) -> None:
@@ -55,7 +55,7 @@ class Chainer:
         self._jobs: list[tuple[Recipe, int, Path]] = []
 
     def next_move(self) -> Move | DeadEnd:
-        """What to do first. The want must not be met yet."""
+        """Returns the step to take first. What is wanted must still be lacking."""
         start = self._snapshot()
         recipe = self._book.want
         path: Path = ()
@@ -71,7 +71,7 @@ class Chainer:
         return dead_end
 
     def _first_job(self) -> tuple[Recipe, Path]:
-        """The first job whose ingredients are all gathered, with the totals in its path."""
+        """Returns the first job whose ingredients are all gathered, with totals in its path."""
         made: Amounts = {}
         for _, _, path in self._jobs:
             made[path[-1].name] = max(made.get(path[-1].name, 0), path[-1].need)
@@ -87,7 +87,7 @@ class Chainer:
         )
 
     def _provide(self, link: Link, target: float, path: Path, held: Amounts) -> DeadEnd | None:
-        """Raise the simulated amount to `target`, by the first givers that can."""
+        """Raises the simulated amount to `target`, using the first recipes that can."""
         name = link.name
         if any(earlier.name == name for earlier in path):
             return DeadEnd((*path, link), cycle=True)
@@ -105,6 +105,7 @@ class Chainer:
     def _take_any(
         self, target: float, in_bulk: bool, path: Path, held: Amounts, dead_ends: list[DeadEnd]
     ) -> bool:
+        """Simulates the first recipe that raises the amount. Returns whether there was one."""
         name = path[-1].name
         for recipe in self._book.givers[name]:
             if recipe in self._used:
@@ -138,7 +139,7 @@ class Chainer:
         return None
 
     def _prepare(self, recipe: Recipe, times: int, path: Path, held: Amounts) -> DeadEnd | None:
-        """Simulate getting all that `times` rounds of a recipe ask for."""
+        """Simulates getting all that `times` rounds of a recipe need."""
         if not recipe.minimums:
             return None
         names = list(recipe.minimums)
@@ -146,7 +147,7 @@ class Chainer:
         dead_end = self._gather(names, recipe, times, path, held)
         if dead_end is None or (blocked := dead_end.path[len(path)].name) == names[0]:
             return dead_end
-        # An earlier ingredient may have used up what only this one cannot do without.
+        # An earlier ingredient may have used up what the blocked one needs, so that one goes first.
         self._restore(snapshot)
         names.sort(key=lambda name: name != blocked)
         return self._gather(names, recipe, times, path, held) and dead_end
@@ -154,7 +155,7 @@ class Chainer:
     def _gather(
         self, names: list[str], recipe: Recipe, times: int, path: Path, held: Amounts
     ) -> DeadEnd | None:
-        """`held` is what recipes further up have set aside: it may be used, but not used up."""
+        """Simulates getting each ingredient. `held` is reserved: it may be used, but not used up."""
         held = dict(held)
         for name in names:
             is_meter = name in self._book.meters
@@ -173,7 +174,7 @@ class Chainer:
         return None
 
     def _total(self, name: str) -> float:
-        """The stock, with all that the jobs so far add to it."""
+        """Returns the amount in stock, plus all that the jobs so far add to it."""
         gains = (max(recipe.changes.get(name, 0), 0) * times for recipe, times, _ in self._jobs)
         return self._stock.get(name, 0) + (0 if name in self._book.meters else sum(gains))
 

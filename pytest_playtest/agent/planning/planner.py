@@ -1,8 +1,8 @@
-"""Finds the offers to take, in order, to get what a goal wants.
+"""Finds the offers to take, in order, to get the amounts that a goal wants.
 
 The bot plans afresh at every decision and takes only the first step, so plans must not undo each
-other. They cannot: a plan is either the chainer's moves played out to the end, whose tail is the
-next plan, or else a shortest one, whose successor is shorter.
+other. They cannot: a plan is either the chainer's steps simulated to the end, whose tail is the
+next plan, or else a shortest plan, whose successor is shorter.
 """
 
 from collections import deque
@@ -13,14 +13,14 @@ from pytest_playtest.agent.planning.chaining import Chainer, DeadEnd, Link, Move
 from pytest_playtest.agent.planning.recipes import Recipe, RecipeBook
 from pytest_playtest.core.observation import Amounts, Thing
 
-# Recipes tried in playing out one plan, which is enough for some thousands of steps.
+# At most this many recipes are tried for one plan, which allows some thousands of steps.
 MAX_TOTAL_EFFORT = 20_000
 MAX_STATES = 5000
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """There are no steps when the want is met already, or when something is missing."""
+    """The offers to take. There are none if nothing is lacking, or if something is `missing`."""
 
     steps: tuple[Thing, ...] = ()
     chain: str = ""
@@ -33,7 +33,7 @@ class Plan:
 def plan(
     want: Amounts, stock: Amounts, offers: Sequence[Thing], *, meters: Amounts | None = None
 ) -> Plan:
-    """Plan how to have `want`, preferring earlier offers. `meters` has the top of each meter."""
+    """Returns a plan to get `want`, preferring earlier offers. `meters` has each meter's maximum."""
     whole = RecipeBook.of(want, offers, meters or {})
     if not whole.want.lacks(stock):
         return Plan()
@@ -45,7 +45,7 @@ def plan(
         if (way := _shortest_way(book, stock)) is not None:
             first = book.want.lacks(stock)[0]
             return _written([Move(recipe, (Link(first, want[first]),)) for recipe in way], stock)
-    # The recipes that are out of reach are the ones that tell why.
+    # There is no plan, and only the recipes that are out of reach can explain why.
     moves = _play_out(whole, stock)
     if isinstance(moves, list):
         return _written(moves, stock)
@@ -76,7 +76,7 @@ def _play_out(book: RecipeBook, start: Amounts) -> list[Move] | DeadEnd:
 
 
 def _as_seen_from(start: Amounts, later: Amounts, path: Path) -> Path:
-    """Add to each need what was used up on the way, so that it compares with today's stock."""
+    """Adds to each need what was used up on the way, so that it compares with `start`."""
     return tuple(
         link._replace(need=link.need + max(start.get(link.name, 0) - later.get(link.name, 0), 0))
         for link in path
@@ -96,10 +96,7 @@ def _words(path: Path, stock: Amounts) -> str:
 
 
 def _shortest_way(book: RecipeBook, stock: Amounts) -> tuple[Recipe, ...] | None:
-    """The fewest recipes that meet the want.
-
-    It searches forwards, for the few wants that chaining backwards cannot untangle.
-    """
+    """Searches forwards for the fewest recipes, in the few cases where chaining backwards fails."""
     seen: set[tuple[tuple[float, ...], frozenset[Recipe]]] = set()
     queue: deque[tuple[Amounts, tuple[Recipe, ...]]] = deque([(stock, ())])
     while queue and len(seen) < MAX_STATES:
@@ -118,7 +115,7 @@ def _shortest_way(book: RecipeBook, stock: Amounts) -> tuple[Recipe, ...] | None
 
 
 def _choices(book: RecipeBook, stock: Amounts, way: tuple[Recipe, ...]) -> list[Recipe]:
-    """The recipes that can be taken next, with only the first of any that are alike."""
+    """Returns the recipes that can be taken next, with only the first of any that are alike."""
     choices: list[Recipe] = []
     for recipe in book.recipes:
         if (recipe.once and recipe in way) or recipe.lacks(stock):

@@ -1,4 +1,8 @@
-"""Turns a goal into the next action: get what it needs, go where it is, take the tool, do it."""
+"""Turns a goal into the next action: get what it needs, go there, equip the tool, and act.
+
+Nothing is kept between decisions. Each method returns an action, or the reason why there is none,
+or None if its part is already done.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -17,14 +21,14 @@ from pytest_playtest.core.steps import Action, Attempt, PlanLeft, Result, choosi
 
 SKILL_FOR = {"use": "use", "at": "goto", "follow": "follow", "defeat": "fight"}
 _VERBS = {"at": "be at", "wait": "wait for"}
-PAUSES = 2
-_DEEPEST = 12
+PAUSES = 2  # A goal that has failed is retried after this many short waits.
+_DEEPEST = 12  # A longer chain of objects that need each other counts as a cycle.
 _MOST_TARGETS = 12
 _MOST_PROVIDERS = 8
 _LONGEST_WAIT = 120
 _LOOK_AGAIN_SECONDS = 2
 LONGEST_GOAL_WAIT = 240
-# Doors are taken again and again on the way to other things.
+# A door gets more tries than other objects, since many routes pass through it.
 _DOOR_TRIES = 12
 _HOURS_IN_A_DAY = 24
 
@@ -36,13 +40,13 @@ class Move:
     action: Action
     chain: tuple[str, ...] = ()
     for_a_door: bool = False
-    """Whether it is for something that a door on the way asks for."""
+    """Whether the action gets something that a door on the route needs."""
     plan: PlanLeft | None = None
 
 
 @dataclass(frozen=True)
 class Hindrance:
-    """Why there is no next action."""
+    """The reason why a goal has no next action."""
 
     kind: Literal["missing", "cycle", "no way", "failed", "clock", "waited", "no routine"]
     chain: tuple[str, ...] = ()
@@ -54,11 +58,11 @@ class Hindrance:
 
 Answer = Move | Hindrance
 _Pending = tuple[Thing, ...]
-"""The things whose needs are being seen to, so that a cycle is noticed."""
+"""The objects whose needs are being worked on, so that a cycle is noticed."""
 
 
 def describe(goal: Goal) -> str:
-    """A goal in a few words."""
+    """Returns a goal in a few words."""
     if goal.label:
         return goal.label
     needs = ", ".join(f"{name} {amount:g}" for name, amount in goal.needs.items())
@@ -67,18 +71,18 @@ def describe(goal: Goal) -> str:
 
 
 def pursue(goal: Goal, seen: Observation, memory: Memory) -> Answer | None:
-    """The way to a goal in the world. None if it asks for nothing that is not there already."""
+    """Returns the next action toward a goal in the world, or None if the goal is already met."""
     answer = _Pursuit(seen, memory).goal(goal)
     return answer and _because(describe(goal), answer)
 
 
 def approach(thing: Thing, why: str, seen: Observation, memory: Memory) -> Answer:
-    """The way to take a thing's offer."""
+    """Returns the next action toward taking an object's offer."""
     return _because(why, _Pursuit(seen, memory).take(thing, ()))
 
 
 def shut_doors(seen: Observation, memory: Memory) -> list[Hindrance]:
-    """What keeps the bot out of each area that it knows a door to and has never seen."""
+    """Returns what keeps the bot out of each unvisited area to which it knows a door."""
     doors = filter(memory.atlas.destination, memory.atlas.doors_to_unseen_areas())
     answers = [approach(door, f"open {door.name}", seen, memory) for door in doors]
     return [answer for answer in answers if isinstance(answer, Hindrance)]
@@ -89,7 +93,7 @@ def _because(reason: str, answer: Answer) -> Answer:
 
 
 def _counted(move: Move, steps: float, aim: str) -> Move:
-    """Note how much of a plan is left, so that getting on with it counts as progress."""
+    """Notes how much of a plan is left, so that a shorter remainder counts as progress."""
     return replace(move, plan=move.plan or PlanLeft(aim=aim, steps=steps))
 
 
@@ -98,7 +102,7 @@ def _is_circular(thing: Thing, pending: _Pending) -> bool:
 
 
 class _Pursuit:
-    """Works out the next action toward one goal or thing, at one observation."""
+    """Works out the next action toward one goal or object, at one observation."""
 
     def __init__(self, seen: Observation, memory: Memory) -> None:
         self._now = seen
@@ -139,7 +143,7 @@ class _Pursuit:
         return obstacle if obstacle and isinstance(answer, Hindrance) else answer
 
     def _as_asked(self, goal: Goal, target: Thing) -> Thing:
-        """The target with what `things()` says of it, and what the goal adds."""
+        """Returns the target with what `things()` says of it, and what the goal adds."""
         offers = [t for t in self._now.things if t.id == target.id and not t.discovered]
         offers = [offer for offer in offers if not offer.via or offer.via == goal.via]
         known = min(offers, key=lambda offer: offer.hand != goal.hand, default=target)
@@ -152,14 +156,14 @@ class _Pursuit:
         return record.lately if record.has_failed else 0
 
     def _tool(self, hand: str, needs: Amounts) -> Amounts:
-        """A tool that `items()` never lists, such as one on a toolbar, needs no getting."""
+        """Returns the tool as a need, unless it is in hand or always there, as on a toolbar."""
         if not hand or hand == self._now.hand or hand in needs:
             return {}
         gettable = (hand in thing.gives for thing in self._atlas.things())
         return {} if f"equip:{hand}" in self._now.routines and not any(gettable) else {hand: 1}
 
     def _price(self, thing: Thing) -> Amounts:
-        """All that must be had to take a thing's offer."""
+        """Returns all that the player must have to take an object's offer."""
         needs = price_of(thing)
         gate = self._atlas.barriers.get((thing.area, thing.id))
         if gate and thing.area != self._now.area:
@@ -170,7 +174,7 @@ class _Pursuit:
         return not lacking(want, self._stock)
 
     def _get_ready(self, needs: Amounts, area: str, pending: _Pending, aim: str) -> Answer | None:
-        """Have the needs and be in the area. The hour comes last, because it does not keep."""
+        """Gets the needs and goes to the area. The hour comes last, because it passes."""
         if answer := self._obtain({n: a for n, a in needs.items() if n != HOUR}, pending):
             return answer
         hour = needs.get(HOUR, 0)
@@ -185,13 +189,13 @@ class _Pursuit:
         return _because(reason, answer)
 
     def _is_elsewhere(self, area: str, aim: str) -> bool:
-        """In another area, or in a part of this one to which a way round is known."""
+        """Whether the target is in another area, or in another part of this one with a route."""
         if area != self._now.area:
             return True
         return self._atlas.is_cut_off(area, aim) and bool(self._atlas.route(area.__eq__, aim=aim))
 
     def _pass_time(self, latest: float, pending: _Pending) -> Move | None:
-        """Use something that moves the clock on, such as a bench, if it stops by `latest`."""
+        """Uses an object that advances the clock, such as a bench, if it stops by `latest`."""
         for thing in self._offers([HOUR]):
             then = self._stock.get(HOUR, 0) + thing.gives.get(HOUR, _HOURS_IN_A_DAY)
             fits = then <= latest and then < _HOURS_IN_A_DAY and DAY not in thing.gives
@@ -200,10 +204,10 @@ class _Pursuit:
         return None
 
     def _offers(self, wanted: Iterable[str]) -> list[Thing]:
-        """The offers that bear on a want: first, by nearness, those that can be taken now.
+        """Returns the offers that help to get `wanted`, those affordable now first, by nearness.
 
-        The order of the rest must not depend on where the player is, or two areas could each
-        send the bot to the other.
+        The order of the rest must not depend on where the player is, or two areas could each send
+        the bot to the other.
         """
         hops = self._atlas.hops()
 
@@ -215,7 +219,7 @@ class _Pursuit:
         return sorted(self._atlas.leading_to(wanted), key=rank)
 
     def _obtain(self, want: Amounts, pending: _Pending) -> Answer | None:
-        """The day comes last. If no offer such as a bed brings it on, it is waited for."""
+        """Gets the amounts, the day last. If no offer such as a bed advances the day, it waits."""
         rest = {name: least for name, least in want.items() if name != DAY}
         if self._has(day := {DAY: want.get(DAY, 0)}):
             return self._follow_plan(rest, pending)
@@ -224,14 +228,14 @@ class _Pursuit:
             return answer
         waited_for = f"{DAY} {self._stock.get(DAY, 0):g}/{day[DAY]:g}"
         other = self._follow_plan(rest, pending) or _because(waited_for, self._wait(day))
-        # A bed that did not work says more than a clock that stands still.
+        # A bed that did not work explains a failure better than a clock that stands still.
         return answer if answer.attempt and isinstance(other, Hindrance) else other
 
     def _follow_plan(self, want: Amounts, pending: _Pending) -> Answer | None:
         if self._has(want):
             return None
         things = self._offers(want)
-        # The planner is not told of tools that need no getting.
+        # The planner is not told about tools that are already available.
         offers = [
             offer.but(hand="") if offer.hand and not self._tool(offer.hand, {}) else offer
             for offer in things
@@ -252,7 +256,7 @@ class _Pursuit:
         return hindrance
 
     def _meter_tops(self, want: Amounts, offers: list[Thing]) -> Amounts:
-        """A meter that has never been seen full is taken to hold whatever is asked of it."""
+        """Returns each meter's maximum: the most that was seen in it, or that is asked of it."""
         asked = [want, *(amounts for offer in offers for amounts in (offer.needs, offer.costs))]
         tops = [self._memory.novelty.meter_tops, *asked]
         return {name: max(it.get(name, 0) for it in tops) for name in self._now.meters}
@@ -267,7 +271,7 @@ class _Pursuit:
         return Move(action) if waited < LONGEST_GOAL_WAIT else Hindrance("waited", name=awaited)
 
     def _travel(self, area: str, aim: str, pending: _Pending) -> Answer:
-        """Set out only with all that the doors on the way ask for. An open way is preferred."""
+        """Heads for an area once its doors' needs are met, preferring a route that is open."""
         route = partial(self._atlas.route, area.__eq__)
         ruled_out: list[Thing] = []
         hindrance: Hindrance | None = None
@@ -289,7 +293,7 @@ class _Pursuit:
         return hindrance or Hindrance("no way", (f"go to {area}",), area)
 
     def _unlock(self, doors: list[Thing], pending: _Pending) -> tuple[Thing, Answer] | None:
-        """The first door that could not be passed, with the tolls before it paid, and its cure."""
+        """Returns the first door that is unaffordable after earlier tolls, and what to do for it."""
         paid: Amounts = {}
         for door in doors:
             price = self._price(door)
@@ -304,7 +308,7 @@ class _Pursuit:
         return None
 
     def _clear_the_way(self, thing: Thing, pending: _Pending) -> Answer | None:
-        """A listed thing that barred the last walk, such as a gate, is dealt with first."""
+        """Uses a listed object, such as a gate, that blocked the last walk to the target."""
         last = self._tally.of(thing).last
         in_the_way = barriers_of(last) if last and last.outcome.result is Result.UNREACHABLE else []
         if gate := self._atlas.barriers.get((thing.area, thing.id)):
@@ -314,7 +318,7 @@ class _Pursuit:
         for barrier in (it for it in self._now.things if it.id in ids):
             record = self._tally.of(barrier)
             dealt_with = record.last and last and record.last.before.frame > last.before.frame
-            # It asks for nothing, and using it has brought nothing new.
+            # A bystander is a barrier that needs nothing, and whose use has brought no progress.
             is_bystander = record.lately >= 2 and not (record.is_fresh or self._price(barrier))
             if not (dealt_with or is_bystander):
                 answer = _because(f"{barrier.name} is in the way", self.take(barrier, pending))
@@ -336,7 +340,7 @@ class _Pursuit:
         return Move(action, (f"take {hand} in hand",))
 
     def _pick(self, label: str) -> Move | None:
-        """Press a verb or an item on screen, once for each use of a thing."""
+        """Presses a verb or an item on screen, once for each use of an object."""
         option = find_item(self._now.options, label) if label else None
         if option is None or option.disabled:
             return None
@@ -347,10 +351,10 @@ class _Pursuit:
         action = with_options(taking(thing, self._memory), options, self._now)
         record = self._tally.of(thing)
         limit = _DOOR_TRIES if thing.to is not None and not record.has_failed else TRIES
-        # A search that finds no way is the dearest thing that the bot does.
+        # A route search that fails is the slowest thing that the bot does.
         if record.is_out_of_reach and record.lately >= TRIES:
             limit = 1
-        # What an earlier step set going may have needed a moment.
+        # Whatever an earlier step started may have needed a moment, so a pause earns a retry.
         has_paused = 0 < self._tally.waits <= PAUSES and any(
             it.action.skill == "wait" for it in self._memory.since_the_world()
         )

@@ -1,4 +1,4 @@
-"""Offers reduced to arithmetic: what each one asks for, and what it changes."""
+"""Reduces offers to recipes: the amounts that each one needs, and those that it changes."""
 
 import math
 from collections import defaultdict
@@ -9,35 +9,35 @@ from pytest_playtest.core.observation import Amounts, Thing
 
 DAY = "day"
 HOUR = "hour"
-EPSILON = 1e-9
+EPSILON = 1e-9  # This tolerance lets ten gains of 0.1 add up to 1.
 """Ten gifts of 0.1 must add up to 1."""
 
 
 def price_of(offer: Thing) -> Amounts:
-    """The least of each name that an offer's needs and costs ask for."""
+    """Returns the amounts that the player must have to take an offer."""
     needs, costs = offer.needs, offer.costs
     return {name: max(needs.get(name, 0), costs.get(name, 0)) for name in needs | costs}
 
 
 def lacking(want: Amounts, stock: Amounts) -> list[str]:
-    """The names of which there is too little."""
+    """Returns the names of which the stock has less than is wanted."""
     return [name for name, least in want.items() if stock.get(name, 0) < least - EPSILON]
 
 
 @dataclass(slots=True, eq=False)
 class Recipe:
-    """An offer, or with no offer the want itself."""
+    """An offer as amounts. The recipe with no offer stands for what is wanted."""
 
     offer: Thing | None
     minimums: Amounts
-    """The least of each name with which it can be taken."""
+    """The amounts that the player must have to take it."""
     changes: Amounts
     once: bool = False
     hand: str = ""
 
     @classmethod
     def of(cls, offer: Thing) -> "Recipe":
-        """The recipe for taking an offer one time. Its day or hour is left to whoever takes it."""
+        """Returns the recipe for taking an offer once, ignoring the day and hour that it needs."""
         price = {name: least for name, least in price_of(offer).items() if name not in (DAY, HOUR)}
         minimums = ({offer.hand: 1.0} if offer.hand else {}) | price
         changes = dict(offer.gives)
@@ -46,12 +46,12 @@ class Recipe:
         return cls(offer, minimums, changes, offer.once, offer.hand)
 
     def lacks(self, stock: Amounts) -> list[str]:
-        """The names of which there is too little."""
+        """Returns the names of which the stock has too little for this recipe."""
         return lacking(self.minimums, stock)
 
 
 class RecipeBook:
-    """The recipes that bear on one want, the preferred first."""
+    """The recipes that can contribute to what is wanted, the preferred first."""
 
     def __init__(self, want: Recipe, recipes: Sequence[Recipe], meters: Amounts) -> None:
         self.want = want
@@ -71,7 +71,7 @@ class RecipeBook:
 
     @classmethod
     def of(cls, want: Amounts, offers: Sequence[Thing], meters: Amounts) -> "RecipeBook":
-        """Read the offers. Of a whole wood of like trees, only the first matters."""
+        """Builds the book. Of identical repeatable offers, only the first is kept."""
         recipes = []
         endless = set()
         for offer in offers:
@@ -84,16 +84,16 @@ class RecipeBook:
         return cls(Recipe(None, dict(want), {}), recipes, meters)
 
     def after(self, recipe: Recipe, stock: Amounts) -> Amounts:
-        """The stock once a recipe has been taken."""
+        """Returns the stock after a recipe has been taken."""
         changes = recipe.changes.items()
         return stock | {name: self.changed(name, stock.get(name, 0), by) for name, by in changes}
 
     def changed(self, name: str, amount: float, change: float) -> float:
-        """An amount after a change. A meter does not rise past its top."""
+        """Returns an amount after a change. A meter does not rise past its maximum."""
         return min(amount + change, max(amount, self.meters.get(name, math.inf)))
 
     def within_reach(self, stock: Amounts) -> "RecipeBook | None":
-        """The recipes that could be taken if nothing were ever used up; None if too few."""
+        """Returns the recipes that could be taken if nothing were used up, or None if too few."""
         most = dict(stock)
         locked = self.recipes
         while opened := [recipe for recipe in locked if not recipe.lacks(most)]:

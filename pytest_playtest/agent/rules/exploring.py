@@ -1,4 +1,4 @@
-"""The rules for finding things out: each distinct thing and each door, the new before the known."""
+"""The rules for exploring: try each kind of object and each door, the new before the known."""
 
 import math
 from collections import Counter
@@ -17,32 +17,32 @@ from pytest_playtest.core.observation import Observation, Sense, Thing
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Purpose, choosing
 
-_SMALL_ROOM = 3
+_SMALL_ROOM = 3  # An area with at most this many objects that state no offer is searched in full.
 _DETOURS_PER_STAGE = 2
 _DETOUR_SECONDS = 12
-# After this many of a kind did nothing, the rest of that kind are scenery.
+# After this many objects of a kind did nothing, the rest of that kind count as scenery.
 _SILENT_COPIES = 3
 _THREAT, _NEW_KIND, _NEW_REPLIES, _UNTRIED, _TRIED_BEFORE = range(5)
 _DOOR_TRIES = 2
 _MOST_DOOR_RETRIES = 6
-# A door that is at hand is worth trying before one that is so many areas nearer the goal.
+# A door in this area is tried before one that is up to this many areas nearer the goal.
 _WHILE_HERE = 2
 _PATIENCE_SECONDS = 25
 _DETOUR_FACTOR = 3
-_THREAT_SECONDS = 3
+_THREAT_SECONDS = 3  # An object within this many seconds of walking is near enough to attack.
 _MOST_FIGHTS = 6
 _MOST_BLOWS = 8
 _WORTH_A_PRESS = (Sense.START, Sense.CONFIRM, Sense.OTHER, Sense.ATTACK)
 
 
 def head_for(door: Thing, why: str, seen: Observation, memory: Memory) -> Proposals:
-    """The next action toward going through a door, if there is a way."""
+    """Proposes the next action toward going through a door, if there is one."""
     if isinstance(move := approach(door, why, seen, memory), Move):
         yield propose(move.action, " <- ".join(move.chain), plan=move.plan)
 
 
 def try_new_door(seen: Observation, memory: Memory) -> Proposals:
-    """Head for the nearest door that leads somewhere not yet seen."""
+    """Heads for the nearest door that leads somewhere not yet seen."""
     yield from _toward_new_areas(seen, memory, _is_promising)
     for door in memory.atlas.things():
         is_guessed = (door.area, door.id) in memory.atlas.leads_back
@@ -51,7 +51,7 @@ def try_new_door(seen: Observation, memory: Memory) -> Proposals:
 
 
 def seek_way_round(area: str, seen: Observation, memory: Memory) -> Proposals:
-    """Another way into an area is likelier near it than far off, so the search widens from it."""
+    """Looks for another entrance to an area, trying the doors nearest to that area first."""
     hops = memory.atlas.hops(area)
     for radius in sorted(set(hops.values())):
         near = {name for name in hops if hops[name] <= radius + _WHILE_HERE * (name == seen.area)}
@@ -97,7 +97,7 @@ def _toward_new_areas(
 
 
 def search_room(seen: Observation, memory: Memory) -> Proposals:
-    """Before leaving a small area in search of something, try what states no offer there."""
+    """Tries the objects of a small area that state no offer, before searching elsewhere."""
     things = [t for t in seen.things if t.present and not (t.discovered or t.avoid)]
     mute = [t for t in things if t.to is None and not (t.gives or t.needs or t.costs)]
     for thing in mute if len(mute) <= _SMALL_ROOM else ():
@@ -106,7 +106,7 @@ def search_room(seen: Observation, memory: Memory) -> Proposals:
 
 
 def explore(seen: Observation, memory: Memory) -> Proposals:
-    """With nothing asked for, or no way to it: try things, doors and ground, here and elsewhere."""
+    """Tries objects, doors and unwalked ground, first in this area and then in others."""
     if memory.is_held(seen):
         return
     if not seen.surveyed:
@@ -131,7 +131,7 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
     roam = [propose(ROAM, "there may be ground not yet walked")] * may_roam
     yield from roam if memory.roaming and not roamed.has_failed else ()
     yield from visits(_TRIED_BEFORE, _TRIED_BEFORE + 1)
-    # A door that was shut promises more than what has been tried twice, or never answered.
+    # A door that was shut is more promising than an object that was tried twice or never responded.
     yield from _toward_new_areas(seen, memory, _may_have_opened, minds_parts=False)
     yield from visits(_TRIED_BEFORE + 2, math.inf)
     yield from roam
@@ -139,7 +139,7 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _press_hud(seen: Observation, memory: Memory) -> Proposals:
-    """A button beside the world may be a tool, or the way on, as in a shop that opens by itself."""
+    """Presses each untried HUD button, which may select a tool or advance the story."""
     for option in seen.options:
         is_live = option.hud and option.kind == "button" and not option.disabled
         if is_live and option.sense in _WORTH_A_PRESS and not times_chosen(seen, memory, option):
@@ -147,7 +147,7 @@ def _press_hud(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _try_the_tool(seen: Observation, memory: Memory) -> Proposals:
-    """After such a button, strike what is near and never spoke, and again while that tells."""
+    """After a HUD button, attacks nearby objects that never spoke, while that has an effect."""
     latest = list(reversed(memory.recent))
     blows = list(takewhile(lambda it: it.action.arguments.role == "attack", latest))
     if any(it.chosen and it.chosen.hud for it in latest[len(blows) : _MOST_BLOWS][:1]):
@@ -170,7 +170,7 @@ def _go_elsewhere(seen: Observation, memory: Memory, *, aimless: bool) -> Propos
 
 
 def take_detour(seen: Observation, memory: Memory) -> Proposals:
-    """A wanderer now and then tries something nearby before doing what is asked."""
+    """Makes a wanderer try something nearby, now and then, before doing what is asked."""
     taken = memory.style.detours[seen.stage]
     may_stray = memory.style.wanders and seen.goals and taken < _DETOURS_PER_STAGE
     if memory.is_held(seen) or not may_stray:
@@ -188,7 +188,7 @@ def take_detour(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _visit(thing: Thing, memory: Memory) -> Action:
-    """One thing that is fenced off must not take up an explorer's whole time."""
+    """Returns the action that tries an object, with a time limit in case it is fenced off."""
     action = taking(thing, memory)
     patience = min(action.seconds, _PATIENCE_SECONDS + _DETOUR_FACTOR * thing.distance)
     hurried = memory.roaming and thing.do != "fight"
@@ -196,7 +196,7 @@ def _visit(thing: Thing, memory: Memory) -> Action:
 
 
 def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tuple[int, Thing, str]]:
-    """An area's things, nearest first, each with a rank (the lowest is best) and a reason."""
+    """Yields an area's objects, nearest first, each with a rank (lowest is best) and a reason."""
     things = [t for t in memory.atlas.visited.get(area, []) if memory.atlas.destination(t) is None]
     tried = [thing for thing in things if memory.tally.of(thing).ever]
     known = Counter(thing.kind for thing in tried)
@@ -231,7 +231,7 @@ def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tupl
 
 
 def _is_a_threat(thing: Thing, record: Record, seen: Observation) -> bool:
-    """Whether it is an enemy close by, that blows have not been seen to be wasted on."""
+    """Whether the object is a nearby enemy on which attacks have not proved useless."""
     is_near = thing.area == seen.area and thing.distance < _THREAT_SECONDS
     is_futile = record.has_failed or record.lately >= _MOST_FIGHTS
     return thing.discovered and thing.do == "fight" and is_near and not is_futile

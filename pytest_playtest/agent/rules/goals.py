@@ -19,18 +19,18 @@ from pytest_playtest.core.observation import Goal, Mode, Observation
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Purpose, Result
 
-# A screen that a goal waits for is left alone until it has shown nothing new for so long.
+# A screen that a goal waits for is left alone until it has shown nothing new for this long.
 _STILL_SECONDS = 12
 
 
 def world_goals(seen: Observation, memory: Memory) -> list[Goal]:
-    """The goals that are met in the world, in the order of the play style."""
+    """Returns the goals that are met in the world, in the order of the play style."""
     goals = [goal for goal in seen.goals if goal.kind not in ("choose", "type", "press")]
     return [] if memory.roaming else memory.style.ordered(goals, seen.stage, len(goals))
 
 
 def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
-    """What stands in the way of each goal that has no next action."""
+    """Returns the reason for each goal that has no next action."""
     answers = [pursue(goal, seen, memory) for goal in world_goals(seen, memory)]
     found = [answer for answer in answers if isinstance(answer, Hindrance)]
     # An area that was never found may well lie beyond a door that stayed shut.
@@ -43,7 +43,7 @@ def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
 
 
 def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
-    """What failed on the spot may have failed only because the player is frozen."""
+    """Checks whether the player can move, after an action failed without any movement."""
     last = memory.last
     if last is None or seen.mode is not Mode.WORLD or seen.pointing or memory.tries(seen, PROBE):
         return
@@ -54,7 +54,7 @@ def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
 
 
 def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
-    """What barred the walk to a goal, and has a life of its own, is tried before the next walk."""
+    """Uses a scripted or movable object that blocked the walk to a goal."""
     walk = memory.last_but("survey", "probe")
     if walk is None or walk.decision.purpose is not Purpose.GOAL or memory.is_held(seen):
         return
@@ -70,7 +70,7 @@ def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
 
 
 def follow_goal(seen: Observation, memory: Memory) -> Proposals:
-    """Take the next step toward each goal that has one, or look for what the first one lacks."""
+    """Takes the next step toward each goal that has one, or looks for what the first one lacks."""
     free = not memory.is_held(seen)
     is_still = seen.elapsed - memory.progress.progress_at > _STILL_SECONDS
     may_end_by_itself = seen.mode is Mode.BUSY and not is_still
@@ -93,7 +93,7 @@ def follow_goal(seen: Observation, memory: Memory) -> Proposals:
 
 
 def click_goal(seen: Observation, memory: Memory) -> Proposals:
-    """Click or drag what a goal names where there is no walking to it, as on a screen of items."""
+    """Clicks or drags a goal's target where there is no walking, as on an inventory screen."""
     is_paging = seen.mode is Mode.DIALOGUE and memory.tries(seen, ADVANCE) < 1
     if not memory.is_held(seen) or is_paging:
         return
@@ -111,7 +111,7 @@ def click_goal(seen: Observation, memory: Memory) -> Proposals:
 
 
 def pause(seen: Observation, memory: Memory) -> Proposals:
-    """A gate may still be opening, so a goal that has failed is given a moment first."""
+    """Waits a moment before a failed goal is retried, since a gate may still be opening."""
     waits = memory.tally.waits
     if waits >= PAUSES or memory.is_held(seen) or memory.progress.stuck_since is not None:
         return
@@ -121,7 +121,7 @@ def pause(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _go_round(area: str, seen: Observation, memory: Memory) -> Proposals:
-    """An area may be in two parts, each with its own way in."""
+    """Looks for another entrance to an area whose parts are not connected."""
     for door in memory.atlas.route(area.__eq__, aim=GOAL)[:1]:
         yield from exploring.head_for(door, f"try another way into {area}", seen, memory)
     if not seen.surveyed:

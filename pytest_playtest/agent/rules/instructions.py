@@ -1,4 +1,4 @@
-"""The rules for what the test or the adapter has named outright."""
+"""The rules that do what the test or the adapter explicitly asks for."""
 
 from pytest_playtest.agent.actions import step_of, typing, waiting
 from pytest_playtest.agent.beliefs.buttons import find_reply, language_of
@@ -13,7 +13,7 @@ _ROUTINE_PATIENCE = 3
 
 
 def follow_routine(seen: Observation, memory: Memory) -> Proposals:
-    """Go on with a routine that has begun, giving its next screen a moment to open."""
+    """Continues a routine that has begun, giving its next screen a moment to open."""
     routine = memory.agenda.routine
     if routine and (action := step_of(seen, routine)):
         yield propose(action, "it is the routine's next step", Purpose.ASKED)
@@ -22,7 +22,7 @@ def follow_routine(seen: Observation, memory: Memory) -> Proposals:
 
 
 def start_new_game(seen: Observation, memory: Memory) -> Proposals:
-    """Begin the adapter's `new_game` routine, or with a save its `continue`, once it can be."""
+    """Begins the adapter's `new_game` routine, or its `continue` routine if there is a save."""
     can_load = "continue" in seen.routines or memory.loading.is_a_title(seen)
     name = "continue" if memory.loading.is_due and can_load else "new_game"
     steps = seen.routines.get(name)
@@ -33,7 +33,7 @@ def start_new_game(seen: Observation, memory: Memory) -> Proposals:
 
 
 def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
-    """Choose what the test, its save, the thing just used or a goal asks for, in that order."""
+    """Chooses what the test, its save, the object just used or a goal asks for, in that order."""
     replies, due = memory.agenda.replies, memory.choices.due(seen)
     wanted = [(choice, "the test chooses it", Purpose.ASKED) for choice in memory.style.choices]
     if button := memory.loading.button(seen):
@@ -45,13 +45,13 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
         elif seen.mode is Mode.DIALOGUE and not replies:
             wanted += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[::-1]]
         elif seen.mode is not Mode.WORLD and replies == goal.via:
-            # The talk was taken up again part of the way through.
+            # The dialogue may have resumed part of the way through the goal's replies.
             wanted += [(it, "the goal names this reply", Purpose.ASKED) for it in goal.via[1:]]
     for text, why, purpose in wanted:
         option = find_reply(seen, text)
         if option is None or option.disabled or option.kind == "field":
             continue
-        # What the test asks for does not wear out while it works.
+        # A choice that the test asks for has no limit of tries while it works.
         is_due = option == due and not memory.choices.failed_presses(seen, option)
         if is_due or memory.may_try(seen, choosing(option)):
             via = next((it.via for it in seen.goals if (it.kind, it.text) == ("choose", text)), ())
@@ -59,7 +59,7 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
 
 
 def type_wanted_text(seen: Observation, memory: Memory) -> Proposals:
-    """Type what a goal gives into a field, and so too a reply that is on no button."""
+    """Types a goal's text into a field, or a pending reply that matches no button."""
     texts = [goal.text for goal in seen.goals if goal.kind == "type"]
     texts += [reply for reply in memory.agenda.replies[:1] if not find_reply(seen, reply)]
     fields = [it for it in seen.options if it.kind == "field" and not it.disabled]
@@ -71,19 +71,19 @@ def type_wanted_text(seen: Observation, memory: Memory) -> Proposals:
 
 
 def press_wanted_key(seen: Observation, memory: Memory) -> Proposals:
-    """Press the action that a goal names."""
+    """Presses the input action that a goal names."""
     has_others = any(goal.targets for goal in seen.goals) and not memory.is_held(seen)
-    # The key that a title's goal names starts a new game.
+    # On a title screen the goal's key starts a new game, which would abandon the save.
     for goal in () if memory.loading.is_a_title(seen) else seen.goals:
         action = Action(skill="press", target=goal.text)
-        # It may be a switch, which a second press would turn back.
+        # The key may be a toggle that a second press undoes, so other goals get a turn first.
         is_others_turn = has_others and any(it.action == action for it in memory.since_the_world())
         if goal.kind == "press" and memory.may_try(seen, action) and not is_others_turn:
             yield propose(action, "the game asks for it", Purpose.GOAL)
 
 
 def pick_language(seen: Observation, memory: Memory) -> Proposals:
-    """Choose the test's language where it is offered, opening a list of languages if need be."""
+    """Chooses the test's language where it is offered, opening a list of languages if need be."""
     code = memory.style.language
     for option in seen.options if code and seen.mode is Mode.MENU else ():
         named = language_of(option)

@@ -1,4 +1,4 @@
-"""The built-in rules, in the order in which the chooser hears them."""
+"""The built-in rules, in the order in which the chooser asks them."""
 
 from pytest_playtest.agent.chooser import Rule
 from pytest_playtest.agent.rules import exploring, goals, instructions, patience, screens, trials
@@ -30,4 +30,4 @@ RECOVERY: tuple[Rule, ...] = (
     trials.try_everything,
     patience.wait_and_retry,
 )
-"""For when the rules are stuck, before anyone is asked."""
+"""The rules that are tried when `RULES` are stuck, before a model or a person is asked."""

@@ -1,4 +1,4 @@
-"""The rules for a game that holds the controls, or that has nothing to ask for yet."""
+"""The rules for waiting, while the controls are locked or the game asks for nothing yet."""
 
 from pytest_playtest.agent.actions import (
     ADVANCE,
@@ -15,8 +15,8 @@ from pytest_playtest.core.observation import Mode, Observation, Sense
 from pytest_playtest.core.steps import Purpose, Result
 
 PATIENCE_SECONDS = 240
-"""How long a game may show nothing new. Trying other things and waiting both count towards it."""
-_TRYING_SECONDS = 180
+"""How long a game may show nothing new. Both exploring and waiting count towards it."""
+_TRYING_SECONDS = 180  # A stuck bot explores for this long before it turns to other remedies.
 
 # A game may be waiting on the wall clock, so some real time passes before a wait is called endless.
 _WAITS_WHILE_HELD = (
@@ -25,14 +25,14 @@ _WAITS_WHILE_HELD = (
 )
 _WAITS_WHILE_FREE = (*map(waiting, (2, 30)), waiting(2, real=True), *map(waiting, (30, *[45] * 4)))
 _FEEDBACK_SECONDS = 3
-_SHORT_WAITS = 3
-_HASTY_WAITS = 7
+_SHORT_WAITS = 3  # This many waits are made before any key is tried.
+_HASTY_WAITS = 7  # With `fail_fast`, only this many waits are made.
 _MOST_SEARCHES = 3
 _WAYS_ON = (Sense.START, Sense.CONFIRM)
 
 
 def let_it_play_out(seen: Observation, memory: Memory) -> Proposals:
-    """Buttons often stay live while an answer is marked right or wrong. Only a masher clicks on."""
+    """Waits after a choice whose buttons stay on screen, as while an answer is being marked."""
     last = memory.last
     if last is None or last.action.skill != "choose" or memory.style.mashes or not seen.usable:
         return
@@ -45,7 +45,7 @@ def let_it_play_out(seen: Observation, memory: Memory) -> Proposals:
 
 
 def wait_out(seen: Observation, memory: Memory) -> Proposals:
-    """While the game holds the controls: wait, and now and then try the keys that move it on."""
+    """Waits while the controls are locked, and now and then tries keys that may continue."""
     if not memory.is_held(seen):
         return
     last = memory.last
@@ -70,7 +70,7 @@ def wait_out(seen: Observation, memory: Memory) -> Proposals:
 
 
 def explore_freely(seen: Observation, memory: Memory) -> Proposals:
-    """With no goal to follow, explore. A game between two quests is given a moment first."""
+    """Explores when there is no goal. A game between two quests is given a moment first."""
     if not memory.roaming:
         if seen.goals or memory.is_held(seen):
             return
@@ -80,21 +80,21 @@ def explore_freely(seen: Observation, memory: Memory) -> Proposals:
 
 
 def wait_longer(seen: Observation, memory: Memory) -> Proposals:
-    """Give a cutscene, a timer or a slow opponent all the time that it could want."""
+    """Makes the long waits that a cutscene, a timer or a slow opponent may need."""
     if memory.is_held(seen):
         waits = _WAITS_WHILE_HELD[: _HASTY_WAITS if memory.style.is_hasty else None]
         yield from next_wait(memory, waits, "the game still has the controls")
 
 
 def look_elsewhere(seen: Observation, memory: Memory) -> Proposals:
-    """The goals cannot be met as things stand, so try what else is about, for a while."""
+    """Explores for a limited time, when the goals cannot be met."""
     since = memory.progress.stuck_since
     if since is None or seen.elapsed - max(since, memory.progress.progress_at) <= _TRYING_SECONDS:
         yield from exploring.explore(seen, memory)
 
 
 def wait_and_retry(seen: Observation, memory: Memory) -> Proposals:
-    """Something may be in the way, or not ready, only for now."""
+    """Waits before another try, since something may be blocked or unready only for now."""
     if not memory.is_held(seen):
         if seen.position is None and memory.tries(seen, ADVANCE) < 1 and may_press_blindly(seen):
             yield propose(ADVANCE, "the game may be waiting for a key", Purpose.BLIND_PRESS)
@@ -105,14 +105,14 @@ def wait_and_retry(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _may_have_missed_the_player(seen: Observation, memory: Memory) -> bool:
-    """Once a player has walked, what moves with the keys while it is held is only a cursor."""
+    """Whether to search for the player. Once one has walked, a search would only find a cursor."""
     record = memory.tally.at(seen, IDENTIFY)
     is_left = record.tries < 1 and record.ever < _MOST_SEARCHES
     return is_left and not (seen.paused or memory.progress.has_walked)
 
 
 def _is_left_open(seen: Observation, memory: Memory) -> bool:
-    """Whether what the last thing put on screen, such as a letter, is still there."""
+    """Whether what the last object put on screen, such as a letter, is still there."""
     cause = memory.encounters.interaction
     if cause is not None and seen.picture not in ("", cause.before.picture):
         return True

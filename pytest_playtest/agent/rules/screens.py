@@ -18,7 +18,7 @@ from pytest_playtest.core.skills import PLAYER_NAME
 from pytest_playtest.core.steps import choosing
 
 _ANSWERS = (Sense.OTHER, Sense.CONFIRM)
-# A button is tried once for each of these before a worse one is tried at all.
+# The button with the lowest sum of this penalty and its earlier presses is chosen first.
 _ON_THE_WAY_IN = {
     Sense.START: 0.0,
     Sense.CONFIRM: 0.2,
@@ -34,7 +34,7 @@ _OPPONENTS_TURN = tuple(map(waiting, (0.5, 1, 2, 4, 8)))
 
 
 def answer_for_the_score(seen: Observation, memory: Memory) -> Proposals:
-    """In a quiz that is taken again, keep the answers that scored and change the others."""
+    """Keeps the answers that scored and changes the others, in a quiz that is taken again."""
     is_a_talk = seen.mode is Mode.DIALOGUE
     replies = [it for it in _worth_choosing(seen, memory) if is_a_talk or it.sense in _ANSWERS]
     for reply in memory.scores.best_first(seen, replies)[:1] if not seen.goals else ():
@@ -42,7 +42,7 @@ def answer_for_the_score(seen: Observation, memory: Memory) -> Proposals:
 
 
 def page_dialogue(seen: Observation, memory: Memory) -> Proposals:
-    """Answer with the reply given least, or else page on."""
+    """Gives the reply that was given least often, or else advances the dialogue."""
     if seen.mode is not Mode.DIALOGUE:
         return
     yield from _fill_in(seen, memory)
@@ -64,7 +64,7 @@ def page_dialogue(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _are_only_left_over(seen: Observation, memory: Memory) -> bool:
-    """Whether the buttons belong to a screen under the talk, and no key would press one."""
+    """Whether the buttons belong to a screen under the dialogue, and no key would press one."""
     looks = (attempt.before for attempt in reversed(memory.recent))
     earlier = next((it for it in looks if it.mode is not Mode.DIALOGUE), None)
     if earlier is None or not seen.usable or any(option.focused for option in seen.options):
@@ -73,7 +73,7 @@ def _are_only_left_over(seen: Observation, memory: Memory) -> bool:
 
 
 def work_menu(seen: Observation, memory: Memory) -> Proposals:
-    """Get through a menu that no goal speaks of."""
+    """Gets through a menu for which no goal gives instructions."""
     if seen.mode is not Mode.MENU:
         return
     if _is_what_is_left(seen, memory):
@@ -104,7 +104,7 @@ def work_menu(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _is_what_is_left(seen: Observation, memory: Memory) -> bool:
-    """Whether a choice led to another place, and these buttons merely outlasted its menu."""
+    """Whether a choice led to another place, and these buttons are left over from its menu."""
     last = memory.last_but("wait")
     if last is None or last.action.skill != "choose" or not (last.effect.stage or last.effect.area):
         return False
@@ -112,7 +112,7 @@ def _is_what_is_left(seen: Observation, memory: Memory) -> bool:
 
 
 def _take_turns(seen: Observation, memory: Memory) -> Proposals:
-    """In a fight, keep attacking, and sit out the opponent's turn."""
+    """Keeps attacking in a turn-based fight, and waits during the opponent's turn."""
     blow = next((o for o in seen.options if o.sense is Sense.ATTACK and not o.hud), None)
     usable = _worth_choosing(seen, memory)
     is_curious = memory.roaming and any(not times_chosen(seen, memory, o) for o in usable)
@@ -125,7 +125,7 @@ def _take_turns(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposals:
-    """Close a screen that is open over the world. An explorer first tries all that is on it."""
+    """Closes a screen that is open over the world. An explorer first tries all that is on it."""
     is_curious = memory.roaming or not seen.goals or memory.progress.stuck_since is not None
     for option in options if is_curious else ():
         is_dull = option.sense in (Sense.CLOSE, Sense.ASIDE, Sense.SAVE)
@@ -152,7 +152,7 @@ def _penalty_of(seen: Observation, memory: Memory, option: Option) -> float:
 
 
 def hand_in(seen: Observation, memory: Memory) -> Proposals:
-    """A button that a drag has switched on is what drags are for, then and later."""
+    """Presses a button that a drag has enabled, or that an earlier drag enabled."""
     last = memory.last
     if last is None or not last.action.arguments.drag or last.outcome.result.failed:
         return
@@ -164,14 +164,14 @@ def hand_in(seen: Observation, memory: Memory) -> Proposals:
 
 
 def try_drags(seen: Observation, memory: Memory) -> Proposals:
-    """Each thing onto each place that might take it, the least tried first."""
+    """Drags each object onto each drop zone, the least tried first."""
     fresh = [it for it in drags_on(seen) if memory.tries(seen, it) < 1]
     for action in sorted(fresh, key=lambda it: memory.tally.at(seen, it).ever):
         yield propose(action, "a click does nothing here, and a drag may")
 
 
 def _worth_choosing(seen: Observation, memory: Memory, *, hud: bool = False) -> list[Option]:
-    """The buttons that do no harm, and that have not been worn out."""
+    """Returns the harmless buttons that have tries left."""
     return [
         option
         for option in seen.options
@@ -182,17 +182,16 @@ def _worth_choosing(seen: Observation, memory: Memory, *, hud: bool = False) -> 
 
 
 def times_chosen(seen: Observation, memory: Memory, option: Option) -> int:
-    """How often it was ever chosen on this screen."""
+    """Returns how often an option was ever chosen on this screen."""
     return memory.tally.at(seen, choosing(option)).ever
 
 
 def _fields_on(seen: Observation) -> list[Option]:
-    """The text fields that wait for an answer."""
     return [option for option in seen.usable if option.kind == "field"]
 
 
 def _fill_in(seen: Observation, memory: Memory) -> Proposals:
-    """Type a name into each empty field."""
+    """Types a name into each empty field."""
     for option in _fields_on(seen):
         action = typing(option, PLAYER_NAME)
         if not option.value.strip() and memory.may_try(seen, action, limit=1):
@@ -200,7 +199,7 @@ def _fill_in(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _submit(seen: Observation, memory: Memory) -> Proposals:
-    """Press Enter in each field."""
+    """Presses Enter in each field."""
     for option in _fields_on(seen):
         action = typing(option, "", submit=True)
         if memory.may_try(seen, action, limit=1):
@@ -208,7 +207,7 @@ def _submit(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _may_probe(seen: Observation, memory: Memory) -> bool:
-    """Direction keys would type into a field, and a menu that held the player once will again."""
+    """Whether to test if the player can move: not while typing, nor if it failed on this menu."""
     if seen.paused or (seen.position is None and not _may_be_over_hotspots(seen, memory)):
         return False
     if any(option.kind == "field" and option.focused for option in seen.options):
@@ -218,7 +217,7 @@ def _may_probe(seen: Observation, memory: Memory) -> bool:
 
 
 def _may_be_over_hotspots(seen: Observation, memory: Memory) -> bool:
-    """With no player, buttons are a menu until a goal, or having tried them all, says otherwise."""
+    """Whether a menu may be a toolbar: a goal names a clickable, or all buttons were tried."""
     if seen.mode is not Mode.MENU:
         return False
     if any(target.clickable for goal in seen.goals for target in goal.targets):

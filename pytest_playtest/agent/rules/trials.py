@@ -1,4 +1,4 @@
-"""The rules for when no other has an answer: try each input and each click, whatever the mode.
+"""The rules of last resort, which try each input and each click, whatever the mode.
 
 Each trial is made once on a screen. run/trials.py undoes those that do harm.
 """
@@ -12,16 +12,16 @@ from pytest_playtest.core.observation import InputKind, Mode, Observation, Sense
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, choosing
 
-# A screen that has shown nothing new for so long is probably waiting for the player.
+# A screen that has shown nothing new for this long is probably waiting for the player.
 _STILL_SECONDS = 15
 _MOST_BUTTONS = 12
 _NO_WAY_ON = (Sense.HARMFUL, Sense.ASIDE, Sense.SAVE)
-# A cheat may take effect only after a moment, and must still be known for that key's doing.
+# A cheat key may act after a delay, and a long press keeps its effect within the same action.
 _LONG_PRESS = Arguments(hold=120)
 
 
 def try_gently(seen: Observation, memory: Memory) -> Proposals:
-    """Before the long waits, try what a person would: the directions, and other ways to click."""
+    """Tries what a person would before a long wait: the directions, and other ways to click."""
     is_still = seen.elapsed - memory.progress.progress_at > _STILL_SECONDS
     has_paid = any(it.action.is_trial and it.before.scene == seen.scene for it in memory.recent)
     if memory.is_held(seen) and (is_still or has_paid):
@@ -31,7 +31,7 @@ def try_gently(seen: Observation, memory: Memory) -> Proposals:
 
 
 def try_everything(seen: Observation, memory: Memory) -> Proposals:
-    """Every other input of the game's, and all that can be clicked."""
+    """Tries every other input of the game's, and everything that can be clicked."""
     if memory.is_held(seen):
         hud = (it for it in seen.options if it.hud and it.sense not in _NO_WAY_ON)
         actions = [PROBE] * (seen.mode is not Mode.WORLD and not seen.paused)
@@ -57,7 +57,7 @@ def _other_clicks(seen: Observation) -> list[Action]:
 
 
 def _untried(actions: Iterable[Action], seen: Observation, memory: Memory) -> Proposals:
-    """A trial could take another choice than the test's, or type into a field."""
+    """Proposes new trials, unless they could skip the test's choice or type into a field."""
     is_typing = any(it.kind == "field" and it.focused for it in seen.options)
     if not (is_typing or memory.choices.due(seen) or memory.loading.is_due):
         for action in actions:
