@@ -36,7 +36,7 @@ __all__ = [
     "expect",
 ]
 
-_HOMES = {
+_MODULES = {
     "Action": "core.steps",
     "Bot": "run.bot",
     "Coverage": "core.coverage",
@@ -53,6 +53,6 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

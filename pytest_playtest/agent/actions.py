@@ -39,6 +39,11 @@ def may_page(observation: Observation) -> bool:
     return all(o.sense is not Sense.HARMFUL for o in observation.options if o.focused)
 
 
+def is_typing(seen: Observation) -> bool:
+    """Whether a text field has the focus, so that any key would type into it."""
+    return any(option.kind == "field" and option.focused for option in seen.options)
+
+
 def taking(thing: Thing, memory: Memory) -> Action:
     """Returns the action that takes an object's offer, varied if the last attempt failed."""
     record, attempt = memory.tally.of(thing), 0
@@ -48,23 +53,18 @@ def taking(thing: Thing, memory: Memory) -> Action:
         was_unseen = last.action.arguments.click and not last.effect.is_visible
         if record.has_failed or was_stale or was_unseen:
             attempt = (last.action.arguments.attempt + 1) % _ATTEMPTS
-    mash: list[int] = []
+    mash: tuple[int, ...] = ()
     idle = thing.discovered and bool(memory.progress.stuck_since)
     # Mashing keys at a shop or a workbench would buy and craft items that nobody asked for.
     if memory.style.mashes and thing.do == "use" and not (thing.via or last or idle):
-        dice = memory.style.dice(key_for(thing), record.ever)
-        mash = [dice.randint(0, _LONGEST_GAP_FRAMES) for _ in range(dice.randint(*_MASHES))]
+        rng = memory.style.rng(key_for(thing), record.ever)
+        mash = tuple(rng.randint(0, _LONGEST_GAP_FRAMES) for _ in range(rng.randint(*_MASHES)))
     hand = tuple(filter(None, (thing.hand, thing.verb)))
     is_an_option = any(option.id == thing.id for option in memory.now.options)
     is_hotspot = is_an_option or (memory.now.pointing and thing.clickable)
     click = thing.do == "use" and (is_hotspot or thing.inset or memory.now.position is None)
     arguments = Arguments(
-        attempt=attempt,
-        via=thing.via,
-        hand=hand,
-        action=thing.action,
-        mash=tuple(mash),
-        click=click,
+        attempt=attempt, via=thing.via, hand=hand, action=thing.action, mash=mash, click=click
     )
     action = Action(skill=thing.do, target=thing.id, label=label_of(thing), position=thing.position)
     return action.given(arguments)
@@ -86,13 +86,13 @@ def other_clicks(clicks: Sequence[Action]) -> list[Action]:
 
 def drags_on(seen: Observation) -> list[Action]:
     """Returns the actions that drag each draggable object or button onto each drop zone."""
-    loose = {it.id: it.name for it in seen.things if it.clickable and not it.avoid}
-    loose |= {it.id: it.label for it in seen.options if it.draggable and not it.avoid}
+    draggables = {it.id: it.name for it in seen.things if it.clickable and not it.avoid}
+    draggables |= {it.id: it.label for it in seen.options if it.draggable and not it.avoid}
     return [
         Action(
             skill="use", target=zone.id, label=f"{name} onto {zone.name}", position=zone.position
         ).given(Arguments(drag=source))
-        for source, name in loose.items()
+        for source, name in draggables.items()
         for zone in seen.drop_zones
         if zone.id != source
     ]

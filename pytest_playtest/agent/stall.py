@@ -46,7 +46,7 @@ def has_entered(memory: Memory) -> bool:
 
 
 def held_for(seen: Observation, memory: Memory) -> float:
-    """Returns for how long the controls have been locked with nothing new shown, or 0 if briefly."""
+    """Returns how long the controls have been locked with nothing new shown, or 0 if briefly."""
     since = memory.progress.free_at
     lately = (it.outcome.result for it in memory.recent if it.ended > since)
     is_played_by_buttons = seen.position is None and seen.usable and has_entered(memory)

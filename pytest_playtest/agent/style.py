@@ -27,9 +27,9 @@ class Style:
         """Returns the items as they are, or for a wanderer shuffled by the seed and `salt`."""
         ordered = list(items)
         if self.wanders:
-            self.dice(*salt).shuffle(ordered)
+            self.rng(*salt).shuffle(ordered)
         return ordered
 
-    def dice(self, *salt: object) -> random.Random:
+    def rng(self, *salt: object) -> random.Random:
         """Returns a random generator that depends only on the seed and `salt`."""
         return random.Random(f"{self._seed}{salt}")

@@ -78,9 +78,7 @@ class Effect(Frozen):
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any], absent: Any = None) -> Changes:
     """Returns the values that differ between two mappings."""
-    pairs = {
-        name: (before.get(name, absent), after.get(name, absent)) for name in {**before, **after}
-    }
+    pairs = {it: (before.get(it, absent), after.get(it, absent)) for it in {**before, **after}}
     return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
 
 
@@ -90,10 +88,9 @@ def state_key(seen: Observation, world: str) -> str:
     The player's position, meters and the clock are left out, since nearly every step changes them.
     """
     line = seen.text if seen.mode is Mode.DIALOGUE else ""
-    told = [seen.stage, seen.quest, seen.area, seen.mode, seen.items, seen.hand, line]
-    state = json.dumps(
-        [*told, [without_digits(o.label) for o in seen.usable], world], sort_keys=True
-    )
+    story = [seen.stage, seen.quest, seen.area, seen.mode, seen.items, seen.hand, line]
+    labels = [without_digits(option.label) for option in seen.usable]
+    state = json.dumps([*story, labels, world], sort_keys=True)
     return hashlib.sha256(state.encode()).hexdigest()[:12]
 
 

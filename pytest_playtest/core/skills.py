@@ -87,6 +87,8 @@ SKILLS: dict[str, tuple[str, ...]] = {
     "watch": ("inputs", "seconds", "purpose", "avatars"),
 }
 WORLD_SKILLS = frozenset({"use", "goto", "follow", "fight", "roam"})
+PASSIVE_SKILLS = frozenset({"wait", "advance", "survey", "probe", "identify", "inspect"})
+"""The skills that only wait, advance a dialogue or look around."""
 
 
 class Trap(Frozen):

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any, Literal
 
-from pytest_playtest.core.effects import Effect
+from pytest_playtest.core.effects import Changes, Effect
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Observation, Option, Position, Thing
 from pytest_playtest.core.skills import Arguments, Evidence, read_arguments, read_evidence
@@ -109,7 +109,7 @@ class Outcome(Frozen):
 
     result: Result
     detail: str = ""
-    changes: dict[str, tuple[Any, Any]] = {}
+    changes: Changes = {}
     """The game's variables that changed, each with its value before and after."""
     said: tuple[str, ...] = ()
     """The texts that appeared on screen during the action."""

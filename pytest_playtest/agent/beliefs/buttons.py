@@ -17,12 +17,12 @@ class Buttons:
     """Beliefs about buttons, each identified by its screen and its label."""
 
     def __init__(self) -> None:
-        self._seen_to: dict[tuple[str, str], Sense] = {}
+        self._learned: dict[tuple[str, str], Sense] = {}
 
     def sense_of(self, option: Option, seen: Observation) -> Sense:
         """Returns what the button is believed to be for."""
-        if learnt := self._seen_to.get((seen.interface, option.label)):
-            return learnt
+        if learned := self._learned.get((seen.interface, option.label)):
+            return learned
         prior = prior_of(option)
         may_close = seen.position is not None and says("buttons.way_out", option.label)
         may_close &= not says("buttons.about_the_game", option.label)
@@ -36,17 +36,19 @@ class Buttons:
         before, effect, option = attempt.before, attempt.effect, attempt.chosen
         if option is None or option.sense is not Sense.OTHER or before.position is None:
             return []
-        told = effect.stage or effect.area or effect.items or effect.variables or effect.said
-        if effect.mode != (Mode.MENU, Mode.WORLD) or told:
+        has_done_more = (
+            effect.stage or effect.area or effect.items or effect.variables or effect.said
+        )
+        if effect.mode != (Mode.MENU, Mode.WORLD) or has_done_more:
             return []
-        self._seen_to[before.interface, option.label] = Sense.CLOSE
+        self._learned[before.interface, option.label] = Sense.CLOSE
         return [f'"{option.label}" closes {before.interface}']
 
     def learn_harm(self, attempt: Attempt, harm: str) -> list[str]:
         """Learns that the chosen button is harmful. `harm` says how, as in "quits the game"."""
         if (option := attempt.chosen) is None:
             return []
-        self._seen_to[attempt.before.interface, option.label] = Sense.HARMFUL
+        self._learned[attempt.before.interface, option.label] = Sense.HARMFUL
         return [f'"{option.label}" {harm}']
 
 
@@ -74,8 +76,8 @@ def find(options: Iterable[Option], wanted: str) -> Option | None:
 
 def find_reply(seen: Observation, wanted: str) -> Option | None:
     """Like `find`, but ignores a dialogue line that is itself a button."""
-    is_talk = seen.mode is Mode.DIALOGUE
-    return find((it for it in seen.options if not is_talk or it.text != seen.text), wanted)
+    is_dialogue = seen.mode is Mode.DIALOGUE
+    return find((it for it in seen.options if not is_dialogue or it.text != seen.text), wanted)
 
 
 def find_item(options: Sequence[Option], wanted: str) -> Option | None:

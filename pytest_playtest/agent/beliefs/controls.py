@@ -19,7 +19,7 @@ _CLICK = "mouse:1"
 # A key that leaves the same line on screen this often may only be restarting the dialogue.
 _MOST_REPEATS = 2
 # This many presses take about five seconds, in which a line may advance by itself.
-_PATIENT_PRESSES = 12
+_SLOW_LINE_PRESSES = 12
 _HOLDING_ATTEMPT = 2  # On this retry the keys are held down, not tapped.
 _MOST_PROMPTS = 200
 
@@ -50,10 +50,10 @@ class Controls:
         self._proven: dict[str, str] = {}
         self._worked_on: dict[str, str] = {}
         """For each kind of door or screen, the key that worked on one."""
-        self._shown = Demonstration()
+        self._recorded = Demonstration()
         self._actions: list[str] = []
         self._forbidden: set[str | None] = set()
-        self._rival = ""
+        self._challenger = ""
         """A key that seemed to advance a line which the proven key did not."""
         self._doubted: list[str] = []
         self._repeats = 0
@@ -69,12 +69,14 @@ class Controls:
             self.bindings = Bindings(facts.inputs)
             self._actions = [it for it in facts.inputs.actions if not says("actions.risky", it)]
 
-    def learn_from(self, shown: Demonstration) -> None:
+    def learn_from(self, recorded: Demonstration) -> None:
         """Counts the keys of the recordings as proven, until the game shows otherwise."""
-        self._shown, blows = shown, self.bindings.named("attack")
-        roles = {role: it for role, keys in shown.roles.items() for it in keys if it not in blows}
+        self._recorded, attacks = recorded, self.bindings.named("attack")
+        roles = {
+            role: it for role, keys in recorded.roles.items() for it in keys if it not in attacks
+        }
         self._proven = roles | self._proven
-        screens = {f"{scene} screen": it for scene, keys in shown.screens.items() for it in keys}
+        screens = {f"{scene} screen": it for scene, keys in recorded.screens.items() for it in keys}
         self._worked_on = screens | self._worked_on
 
     def to_try(self, seen: Observation) -> dict[str, InputKind]:
@@ -83,7 +85,7 @@ class Controls:
         tried = [*self._proven.values(), self._worked_on.get(_screen_of(seen), ""), _CLICK]
         for role in ("interact", "advance"):
             tried += [*bindings.named(role), *bindings.bound(role), *entries(f"raw_keys.{role}")]
-        named = [*(it.key for it in self._prompts), *self._shown.keys, *bindings.told.values()]
+        named = [*(it.key for it in self._prompts), *self._recorded.keys, *bindings.told.values()]
         named += [*bindings.named("attack"), *moving.moves["jump"], *moving.moves["run"]]
         kinds = {
             InputKind.DIRECTION: [key for it in moving.directions for key in it.values()],
@@ -125,12 +127,12 @@ class Controls:
         side_on = self._facts.movement == "side" or not (is_3d or self._facts.movement)
         guidance = self.bindings.for_moving(is_3d=is_3d, side_on=side_on)
         sets, told = guidance.directions, self.bindings.told
-        if shown := {k: v for k, v in self._shown.directions.items() if k not in told}:
+        if recorded := {k: v for k, v in self._recorded.directions.items() if k not in told}:
             # A short recording may lack a direction, so the most similar set supplies the rest.
-            pressed = {self.bindings.pressed_by(key) for key in shown.values()}
+            pressed = {self.bindings.pressed_by(key) for key in recorded.values()}
             alike = max(sets, key=lambda it: self.bindings.pressed_by(it["right"]) in pressed)
-            sets = (alike | shown, *sets)
-        return guidance.but(directions=sets, players=self._shown.players)
+            sets = (alike | recorded, *sets)
+        return guidance.but(directions=sets, players=self._recorded.players)
 
     def keys_for(self, action: Action, seen: Observation) -> Keys:
         """Returns the keys that the action's skill may press."""
@@ -144,15 +146,15 @@ class Controls:
             case "press":
                 return Keys(self.all_for(arguments.role) if arguments.role else [action.target], [])
             case "advance":
-                return self._unknown_last(self._for_going_on(seen), action, seen)
+                return self._unknown_last(self._for_advancing(seen), action, seen)
             case "choose" if action.target.startswith("menu#"):
-                return Keys(self._for_paging(), [])
+                return Keys(self._advance_keys(), [])
         return Keys([], [])
 
     def is_unknown(self, key: str, action: Action, seen: Observation) -> bool:
         """Whether the action presses the key on a guess, with no sign that it is for players."""
         is_guessed = action.is_trial or action.skill in ("use", "advance")
-        fitting = [action.arguments.action, *self.bindings.about(_subject(action))]
+        fitting = [action.arguments.action, *self.bindings.about(_target_name(action))]
         return is_guessed and seen.inputs.get(key) is InputKind.UNKNOWN and key not in fitting
 
     def learn_from_a_trial(self, trial: Attempt, after: Observation) -> list[str]:
@@ -171,7 +173,7 @@ class Controls:
         key = found.answered_by
         if action.skill == "advance" and key:
             self._doubt(key, repeated=found.repeated)
-            return self._see_paging(key, len(found.pressed)) if found.paged else []
+            return self._prove_advance(key, len(found.pressed)) if found.paged else []
         if action.skill == "use" and (prompts := prompts_in(attempt.effect.said)):
             self._prompts_at[action.target] = [] if attempt.effect.mode else prompts
         if not (key and _is_plain_use(action)):
@@ -197,22 +199,22 @@ class Controls:
         self._forbidden.add(self.bindings.pressed_by(key))
         self._proven = {role: other for role, other in self._proven.items() if other != key}
 
-    def _see_paging(self, key: str, presses: int) -> list[str]:
+    def _prove_advance(self, key: str, presses: int) -> list[str]:
         """Proves an advance key. A second key must work twice, as a line may end by itself."""
         if key == self._proven.get("advance", key):
-            self._rival = self._rival if presses > 1 else ""
-        elif key != self._rival and presses > 1:
-            self._rival = key
+            self._challenger = self._challenger if presses > 1 else ""
+        elif key != self._challenger and presses > 1:
+            self._challenger = key
             return []
         else:
-            self._rival = ""
+            self._challenger = ""
         return self._prove("advance", key)
 
     def _is_interaction(self, attempt: Attempt, key: str) -> bool:
         """Whether the key acted as the interact key, and not as an attack or a click."""
         effect, named = attempt.effect, self.bindings.named("interact")
         is_other = key in self.bindings.named("attack") or key.startswith("mouse:")
-        is_other |= key in self.bindings.about(_subject(attempt.action))
+        is_other |= key in self.bindings.about(_target_name(attempt.action))
         is_story = effect.stage or effect.items or (effect.mode and effect.mode[1] is Mode.DIALOGUE)
         is_guessed = not (named or effect.area or effect.put_at)
         return bool(is_story) and not is_other and (key in named or is_guessed)
@@ -222,7 +224,7 @@ class Controls:
         arguments, keys = action.arguments, self._usual_for_using(action)
         if (known := self._worked_on.get(_kind(action, seen))) and _is_plain_use(action):
             keys = self._pressable([known, *keys])
-        told = [] if arguments.action or arguments.role else self._told_to(action)
+        told = [] if arguments.action or arguments.role else self._prompts_for(action)
         if told and (arguments.attempt or arguments.click or not self._is_sure("interact")):
             keys = self._pressable([*(prompt.key for prompt in told), *keys])
         return Keys(keys, keys) if arguments.attempt == _HOLDING_ATTEMPT else self._held(keys, told)
@@ -234,30 +236,30 @@ class Controls:
         if arguments.role:
             return self.likely_for(arguments.role)[:1]
         if arguments.click:
-            ways = entries("raw_keys.point")
+            clicks = entries("raw_keys.point")
             # A left click may only examine an object, so retries begin with another button.
             is_holding = arguments.attempt == _HOLDING_ATTEMPT
-            return ways[:1] if is_holding else ways[(arguments.attempt + 1) // 2 :]
-        fitting = self.bindings.about(_subject(action))
+            return clicks[:1] if is_holding else clicks[(arguments.attempt + 1) // 2 :]
+        fitting = self.bindings.about(_target_name(action))
         # Holding down every key there is would take too long.
         if arguments.attempt in (0, _HOLDING_ATTEMPT):
             return self._pressable([*fitting, *self.likely_for("interact")])
-        blow = self.bindings.named("attack")[:1]
-        keys = [*fitting, *self.all_for("interact"), *entries("raw_keys.click"), *blow]
+        attack = self.bindings.named("attack")[:1]
+        keys = [*fitting, *self.all_for("interact"), *entries("raw_keys.click"), *attack]
         if self._facts.movement == "side":  # In side views, Up often talks and opens doors.
             keys += [it["up"] for it in self.for_moving(is_3d=False).directions[:3]]
         return self._pressable(keys)
 
-    def _for_going_on(self, seen: Observation) -> Keys:
-        """Returns the keys that advance a screen: a "continue" prompt's first, other prompts' last."""
+    def _for_advancing(self, seen: Observation) -> Keys:
+        """Returns the keys that advance a screen, first any that a "continue" prompt names."""
         prompts = prompts_in(self._facts.labels)
         is_a_line = seen.mode is Mode.DIALOGUE and seen.text
         first = [it for it in prompts if says("prompts.go_on", it.words) and not is_a_line]
         last = prompts if seen.position is None or is_a_line else []
         keys = [*(it.key for it in first), self._worked_on.get(_screen_of(seen), "")]
-        keys = self._pressable([*keys, *self._for_paging(), *(it.key for it in last)])
-        if self._rival and is_a_line:
-            keys = keys[:1] * _PATIENT_PRESSES + self._pressable([self._rival, *keys[1:]])
+        keys = self._pressable([*keys, *self._advance_keys(), *(it.key for it in last)])
+        if self._challenger and is_a_line:
+            keys = keys[:1] * _SLOW_LINE_PRESSES + self._pressable([self._challenger, *keys[1:]])
         return self._held(keys, first + last)
 
     def _unknown_last(self, keys: Keys, action: Action, seen: Observation) -> Keys:
@@ -273,7 +275,7 @@ class Controls:
     def _is_sure(self, role: str) -> bool:
         return role in self._proven or role in self.bindings.told or bool(self.bindings.named(role))
 
-    def _for_paging(self) -> list[str]:
+    def _advance_keys(self) -> list[str]:
         """Returns the advance keys. The interact key comes late, as it may restart the dialogue."""
         keys = []
         if "advance" not in self.bindings.told:
@@ -287,9 +289,9 @@ class Controls:
         keys.sort(key=lambda key: key not in sure and does_more(key, "cancel", "attack"))
         return [key for key in keys if key not in self._doubted] + self._doubted
 
-    def _told_to(self, action: Action) -> list[Prompt]:
+    def _prompts_for(self, action: Action) -> list[Prompt]:
         """Returns the prompts that appeared at the target, or that mention it or interacting."""
-        words = {word for word in plain(_subject(action)).split() if len(word) > 2}
+        words = {word for word in plain(_target_name(action)).split() if len(word) > 2}
         fitting = [
             prompt
             for prompt in self._prompts
@@ -322,7 +324,7 @@ class Controls:
         return [f"{role}: {key}"] * is_news
 
 
-def _subject(action: Action) -> str:
+def _target_name(action: Action) -> str:
     """Returns the target's name without the replies, which say nothing about the key to use."""
     return action.label.removesuffix("".join(f" > {reply}" for reply in action.arguments.via))
 

@@ -9,6 +9,7 @@ from pytest_playtest.model.parts import Event, Part
 from pytest_playtest.model.steps import Step, Verb, Walkthrough
 
 _SKILL_FOR = {Verb.GO: "goto", Verb.PASS: "goto", Verb.USE: "use", Verb.CLICK: "use"}
+# The numbers are values of Godot's `Key` enum.
 _KEY_NAMES = {32: "Space", 4194306: "Tab", 4194309: "Enter", 4194310: "Enter"}
 _KEY_NAMES |= dict(enumerate(("Left", "Up", "Right", "Down"), start=4194319))
 # Only the hooks can measure distances, so a recorded door counts as farther than any they find.
@@ -53,7 +54,7 @@ class Demonstration:
             return list(things)
 
         def area_of(file: str) -> str:
-            """An adapter may have names of its own, and then only the present one is known."""
+            """Returns a scene file's area, or "" if the adapter's name for it is unknown."""
             if seen.area == level or file == level:
                 return seen.area if file == level else file
             return PurePosixPath(file).name * (seen.area == PurePosixPath(level).name)

@@ -45,7 +45,6 @@ def _read(text: str) -> tuple[Prompt, ...]:
         found = next(filter(None, (form.search(clause) for form in _FORMS)), None)
         if found and not (says("buttons.harmful", clause) or says("buttons.aside", clause)):
             name = _NAMES.get(found["key"].lower(), found["key"].capitalize())
-            prompts.append(
-                Prompt(name if ":" in name else f"key:{name}", bool(found["hold"]), clause)
-            )
+            key = name if ":" in name else f"key:{name}"
+            prompts.append(Prompt(key, bool(found["hold"]), clause))
     return tuple(prompts)

@@ -14,7 +14,7 @@ from pytest_playtest.core.observation import Mode, Observation, Position, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt, Place, Result
 
-_SAME_SPOT = {2: 32, 3: 2}
+_SAME_PLACE = {2: 32, 3: 2}
 """Positions closer than this are the same place: in pixels for 2D, and in metres for 3D."""
 
 
@@ -24,14 +24,14 @@ class Role(StrEnum):
     PLAIN = "no exit"
     EXIT = "an exit"
     HAZARD = "a hazard"
-    FOE = "a foe"
+    ENEMY = "a foe"
 
 
 class Things:
     """Beliefs about the objects that the adapter does not list."""
 
     def __init__(self) -> None:
-        self._sighted: defaultdict[str, dict[str, Sighting]] = defaultdict(dict)
+        self._found: defaultdict[str, dict[str, Sighting]] = defaultdict(dict)
         self._priors: dict[Place, Role] = {}
         self._shown: dict[Place, Role] = {}
         self._shown_by_kind: defaultdict[str, set[Role]] = defaultdict(set)
@@ -40,9 +40,9 @@ class Things:
 
     def see(self, seen: Observation, sightings: tuple[Sighting, ...]) -> None:
         """Notes the newly found nodes, and where the player entered this area."""
-        for sighting in sightings:
-            self._sighted[seen.area][sighting.id] = sighting
-            self._priors[seen.area, sighting.id] = _prior_of(sighting)
+        for node in sightings:
+            self._found[seen.area][node.id] = node
+            self._priors[seen.area, node.id] = _prior_of(node)
         if seen.position and seen.area != self._area:
             self._area, self._arrivals[seen.area] = seen.area, seen.position
 
@@ -53,12 +53,12 @@ class Things:
 
     def with_role(self, role: Role, area: str) -> list[str]:
         """Returns the ids of all objects ever found in an area that have this role."""
-        return [name for name in self._sighted[area] if self._role((area, name)) is role]
+        return [name for name in self._found[area] if self._role((area, name)) is role]
 
     def learn(self, attempt: Attempt, after: Observation) -> list[str]:
         """Corrects roles by an action's effect. Returns a sentence for each role that changed."""
         area, effect = attempt.before.area, attempt.effect
-        for taken in (self._sighted[area].get(name) for name in effect.went):
+        for taken in (self._found[area].get(name) for name in effect.went):
             if taken and taken.is_made and self._role((area, taken.id)) is Role.PLAIN:
                 self._shown_by_kind[taken.kind].add(Role.PLAIN)
         is_a_click = attempt.action.skill == "use" and attempt.action.arguments.click
@@ -78,8 +78,8 @@ class Things:
 
     def _only_answered(self, attempt: Attempt, after: Observation) -> bool:
         """Whether the target responded, yet neither names a scene nor said that it is locked."""
-        sighting = self._sighted[attempt.before.area].get(attempt.action.target)
-        if sighting is None or sighting.scenes or attempt.place in self._shown:
+        node = self._found[attempt.before.area].get(attempt.action.target)
+        if node is None or node.scenes or attempt.place in self._shown:
             return False
         was_used = attempt.action.skill == "use" and attempt.outcome.result is Result.DONE
         answered = after.mode is Mode.DIALOGUE or bool(attempt.effect.items)
@@ -87,50 +87,48 @@ class Things:
         return was_used and answered and not refused
 
     def _believe(self, place: Place, role: Role, why: str) -> list[str]:
-        sighting = self._sighted[place[0]].get(place[1])
-        if sighting is None or (believed := self._role(place)) is Role.FOE:
+        node = self._found[place[0]].get(place[1])
+        if node is None or (believed := self._role(place)) is Role.ENEMY:
             return []
         self._shown[place] = role
-        if sighting.is_made:
-            self._shown_by_kind[sighting.kind].add(role)
+        if node.is_made:
+            self._shown_by_kind[node.kind].add(role)
         return [] if believed is role else [f"{place[1]} is {role}: {why}"]
 
     def _role(self, place: Place) -> Role:
         if place in self._shown:
             return self._shown[place]
         prior = self._priors[place]
-        of_its_kind = self._shown_by_kind.get(self._sighted[place[0]][place[1]].kind, ())
+        of_its_kind = self._shown_by_kind.get(self._found[place[0]][place[1]].kind, ())
         return next(iter(of_its_kind)) if len(of_its_kind) == 1 and prior is Role.PLAIN else prior
 
     def _in_role(self, thing: Thing, area: str) -> Thing | None:
-        sighting = self._sighted[area].get(thing.id)
-        if sighting is None:
+        node = self._found[area].get(thing.id)
+        if node is None:
             return thing
         match self._role((area, thing.id)):
             case Role.EXIT:
-                return thing.but(to=sighting.leads_to, avoid=False)
+                return thing.but(to=node.leads_to, avoid=False)
             case Role.HAZARD:
                 return thing.but(to=None, avoid=True)
-            case Role.FOE if thing.health is None or thing.health > 0:
+            case Role.ENEMY if thing.health is None or thing.health > 0:
                 return thing.but(do="fight")
-            case Role.PLAIN if not sighting.part_of:
+            case Role.PLAIN if not node.part_of:
                 return thing.but(to=None, avoid=False)
         return None
 
     def _is_where_it_came_in(self, area: str, place: Position) -> bool:
-        spot = self._arrivals.get(area, ())
-        return len(spot) == len(place) and math.dist(spot, place) < _SAME_SPOT[len(place)]
+        arrival = self._arrivals.get(area, ())
+        return len(arrival) == len(place) and math.dist(arrival, place) < _SAME_PLACE[len(place)]
 
 
-def _prior_of(sighting: Sighting) -> Role:
-    kills = not sighting.has_health and any(says("things.killing_part", p) for p in sighting.parts)
-    if kills or says("things.hazard", sighting.words):
+def _prior_of(node: Sighting) -> Role:
+    kills = not node.has_health and any(says("things.killing_part", p) for p in node.parts)
+    if kills or says("things.hazard", node.words):
         return Role.HAZARD
     # A loaded scene may be an item that the object drops, whereas a path is a destination.
-    leads = (
-        is_path or says("things.destination", name) for name, is_path in sighting.scenes.items()
-    )
-    if says("things.exit", sighting.words) or any(leads):
+    leads = (is_path or says("things.destination", name) for name, is_path in node.scenes.items())
+    if says("things.exit", node.words) or any(leads):
         return Role.EXIT
-    is_called_a_foe = says("things.foe", f"{sighting.words} {sighting.folders}")
-    return Role.FOE if is_called_a_foe and (sighting.has_health or sighting.walks) else Role.PLAIN
+    is_named_so = says("things.foe", f"{node.words} {node.folders}")
+    return Role.ENEMY if is_named_so and (node.has_health or node.walks) else Role.PLAIN

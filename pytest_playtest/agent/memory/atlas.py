@@ -25,8 +25,8 @@ def _seconds_from(place: Position, thing: Thing, here: Position) -> float:
     return thing.distance * math.dist(place, thing.position) / away if away else 0
 
 
-def _opens(attempt: Attempt) -> bool:
-    """Whether the attempt changed the world, as a lever or a key does, and may have opened a path."""
+def _may_open_a_path(attempt: Attempt) -> bool:
+    """Whether the attempt changed something in this area, as using a lever or a key does."""
     effect = attempt.effect
     changed = effect.items or effect.went or effect.variables
     return attempt.action.skill in ("use", "fight", "choose") and bool(changed) and not effect.area
@@ -68,7 +68,7 @@ class Atlas:
         self._left_for: defaultdict[tuple[str, Place], set[str]] = defaultdict(set)
         """The areas that each part was left for. Coming back is assumed to reach that part."""
         self._arrival: tuple[str, str, Position | None] | None = None
-        self._told: list[Thing] = []
+        self._listed_elsewhere: list[Thing] = []
         self._here = ""
         self._edges_lead_out = False
 
@@ -77,13 +77,13 @@ class Atlas:
         self._here = observation.area
         if not observation.has_a_world:
             return
-        self._told = [thing for thing in observation.things if not thing.present]
+        self._listed_elsewhere = [thing for thing in observation.things if not thing.present]
         present = [thing for thing in observation.things if thing.present]
         if not observation.surveyed:
             ids = {thing.id for thing in present}
             before = self.visited.get(observation.area, [])
             present += [thing for thing in before if thing.discovered and thing.id not in ids]
-        if not self._is_left_by_its_edge(present):
+        if not self._are_edges_exits(present):
             present = [thing for thing in present if not thing.is_edge]
         self.visited[observation.area] = sorted(present, key=lambda thing: thing.distance)
         self._see_the_way_back(observation)
@@ -91,7 +91,7 @@ class Atlas:
     def follow(self, attempt: Attempt, now: Observation, cause: Attempt | None) -> None:
         """Learns from an attempt. `cause` is the latest attempt that touched an object."""
         self._see_barriers(attempt)
-        self._see_parts(attempt, now)
+        self._learn_parts(attempt, now)
         if attempt.outcome.result in (Result.NO_EFFECT, Result.UNREACHABLE):
             self.leads_back.pop(attempt.place, None)
         # A battle screen has no world, so the opponent that led to it is not a door.
@@ -128,14 +128,14 @@ class Atlas:
     def _is_out_of_reach(self, area: str, entrance: Place, thing: str) -> bool:
         """Whether the object is known to lie in another part of the area than this entrance."""
         failed_from = self._out_of_reach.get((area, thing), ())
-        return any(self._are_together(area, entrance, other) for other in failed_from)
+        return any(self._share_a_part(area, entrance, other) for other in failed_from)
 
-    def _are_together(self, area: str, one: Place, other: Place) -> bool:
+    def _share_a_part(self, area: str, one: Place, other: Place) -> bool:
         if one[0] == other[0]:
             return one == other
         return other[0] in self._left_for[area, one] or one[0] in self._left_for[area, other]
 
-    def _is_left_by_its_edge(self, things: list[Thing]) -> bool:
+    def _are_edges_exits(self, things: list[Thing]) -> bool:
         """Whether gaps in the border count as exits. Beside real doors they are mostly scenery."""
         doors = [it for it in things if not it.is_edge and self.destination(it)]
         return not doors or (self._edges_lead_out and all(door.discovered for door in doors))
@@ -149,18 +149,18 @@ class Atlas:
         if area != observation.area or not (place and here):
             return
         doors = (it for it in self.visited[area] if it.to == "" and it.discovered)
-        ways = sorted((_seconds_from(place, door, here), door.id) for door in doors)
+        nearest = sorted((_seconds_from(place, door, here), door.id) for door in doors)
         # The nearest door must be very close, unless the others are much farther off.
-        stands_out = len(ways) > 1 and ways[1][0] > 2 * ways[0][0]
+        stands_out = len(nearest) > 1 and nearest[1][0] > 2 * nearest[0][0]
         near = _NEAR_THE_DOOR_SECONDS if stands_out else _AT_THE_DOOR_SECONDS
-        if ways and ways[0][0] < near:
-            self.leads_back[area, ways[0][1]] = came_from
+        if nearest and nearest[0][0] < near:
+            self.leads_back[area, nearest[0][1]] = came_from
 
-    def _see_parts(self, attempt: Attempt, now: Observation) -> None:
+    def _learn_parts(self, attempt: Attempt, now: Observation) -> None:
         effect, found = attempt.effect, attempt.outcome.found
         if effect.stage or now.quest != attempt.before.quest:
             self._out_of_reach.clear()
-        elif (effect.put_at and not effect.area) or _opens(attempt):
+        elif (effect.put_at and not effect.area) or _may_open_a_path(attempt):
             # A path may have opened. The goal stays cut off, as it is retried once no door is left.
             self._out_of_reach = {k: v for k, v in self._out_of_reach.items() if k[1] == GOAL}
         is_shut = attempt.outcome.result is Result.UNREACHABLE and found.searched_all
@@ -184,7 +184,7 @@ class Atlas:
         """Yields every known object, the nearest first."""
         for area in sorted(self.visited, key=lambda area: area != self._here):
             yield from self.visited[area]
-        yield from (thing for thing in self._told if thing.area not in self.visited)
+        yield from (thing for thing in self._listed_elsewhere if thing.area not in self.visited)
 
     def doors_to_unseen_areas(self) -> list[Thing]:
         """Returns the doors that lead to an unvisited or unknown area."""
@@ -226,17 +226,17 @@ class Atlas:
         usable: Callable[[Thing], bool] = lambda _door: True,
         *,
         aim: str = "",
-        minds_parts: bool = True,
+        respects_parts: bool = True,
     ) -> list[Thing]:
         """Returns the fewest doors into a goal area, entering the part in which `aim` lies."""
         in_parts = {area for area, _ in self._out_of_reach}
 
         def is_apart(area: str, entrance: Place, thing: str) -> bool:
-            return minds_parts and self._is_out_of_reach(area, entrance, thing)
+            return respects_parts and self._is_out_of_reach(area, entrance, thing)
 
         queue: list[tuple[str, Place, list[Thing]]] = [(self._here, self.entrance, [])]
         taken, reached = set(), {self._here}
-        for area, entrance, way in queue:
+        for area, entrance, doors in queue:
             for door in self._things_in(area):
                 beyond, place = self.destination(door), (area, door.id)
                 if beyond is None or beyond == area or place in taken or door.avoid:
@@ -246,12 +246,14 @@ class Atlas:
                 taken.add(place)
                 is_there = is_goal(beyond) and not is_apart(beyond, (door.area, door.id), aim)
                 if is_there and (aim or beyond != self._here):
-                    return [*way, door]
+                    return [*doors, door]
                 # Only an area that is known to have separate parts is worth entering twice.
                 if beyond and (beyond not in reached or beyond in in_parts):
                     reached.add(beyond)
-                    queue.append((beyond, place, [*way, door]))
+                    queue.append((beyond, place, [*doors, door]))
         return []
 
     def _things_in(self, area: str) -> Iterable[Thing]:
-        return self.visited.get(area, (thing for thing in self._told if thing.area == area))
+        return self.visited.get(
+            area, (thing for thing in self._listed_elsewhere if thing.area == area)
+        )

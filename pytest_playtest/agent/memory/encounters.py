@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 
+from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.agent.memory.tally import Key, Tally, key_of
 from pytest_playtest.core.observation import Mode, Observation
-from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Place, Result, choosing
+from pytest_playtest.core.skills import WORLD_SKILLS, RoutineStep
+from pytest_playtest.core.steps import Attempt, Place, Purpose, Result, choosing
 
 # A reply may never be offered again, so it is given up after this many dialogues without it.
-_MOST_FRUITLESS_TALKS = 2
+_MOST_FRUITLESS_DIALOGUES = 2
 _TOUCHING = (Result.DONE, Result.INTERRUPTED, Result.NO_EFFECT)
 
 
@@ -25,15 +26,15 @@ class Encounters:
         self.hand_ins: set[str] = set()
         """The ids of the buttons that were pressed straight after a drag had enabled them."""
         self.unasked: defaultdict[Place, set[Key]] = defaultdict(set)
-        self._fruitless_talks: Counter[Place] = Counter()
+        self._fruitless: Counter[Place] = Counter()
 
     def follow(self, attempt: Attempt, now: Observation, tally: Tally) -> None:
         """Credits whatever follows an interaction to the object that was touched."""
         action, result = attempt.action, attempt.outcome.result
         if action.skill in WORLD_SKILLS and result in _TOUCHING:
             self.interaction, self.reply = attempt, None
-            self._fruitless_talks[attempt.place] += 1
-            if self._fruitless_talks[attempt.place] > _MOST_FRUITLESS_TALKS:
+            self._fruitless[attempt.place] += 1
+            if self._fruitless[attempt.place] > _MOST_FRUITLESS_DIALOGUES:
                 self.unasked.pop(attempt.place, None)
         elif action.skill == "choose":
             if (drag := self.interaction) and drag.action.arguments.drag and not self.reply:
@@ -52,4 +53,32 @@ class Encounters:
             self.unasked[place] |= {key for key in keys if not tally[key].ever}
         if (given := key_of(attempt.before, action)) in self.unasked[place]:
             self.unasked[place].remove(given)
-            del self._fruitless_talks[place]
+            del self._fruitless[place]
+
+
+class Agenda:
+    """What is left of the current routine, and of the replies that an object was used for."""
+
+    def __init__(self) -> None:
+        self.routine: tuple[RoutineStep, ...] = ()
+        self.replies: tuple[str, ...] = ()
+
+    def follow(self, attempt: Attempt, now: Observation, last_reply: Attempt | None) -> None:
+        """Updates the routine and the replies after an attempt."""
+        action, result = attempt.action, attempt.outcome.result
+        arguments, in_the_world = action.arguments, action.skill in WORLD_SKILLS
+        if arguments.then is not None:
+            # A step may work and show nothing, as picking a tool often does.
+            broke_off = result.failed and result is not Result.NO_EFFECT
+            self.routine = () if broke_off else arguments.then
+        elif in_the_world:
+            self.routine = ()
+        if in_the_world or arguments.via:
+            self.replies = arguments.via
+        elif self.replies and (chosen := attempt.chosen):
+            was_given = find([chosen], self.replies[0]) and result is not Result.COVERED
+            self.replies = self.replies[1:] if was_given else self.replies
+        is_reopened = attempt.decision.purpose is Purpose.BLIND_PRESS and now.mode is Mode.DIALOGUE
+        if is_reopened and last_reply:
+            # The player is frozen. A different reply might free it, and so hide the fault.
+            self.replies = (last_reply.action.label,)

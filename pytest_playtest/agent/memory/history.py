@@ -5,7 +5,7 @@ from pytest_playtest.core.observation import Mode, Observation, Position, Sense,
 from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Attempt, Purpose, Result
 
-_A_MOMENT = 2  # A return to the same area within this many seconds counts as a bounce.
+_BOUNCE_SECONDS = 2  # A return to the same area within this many seconds counts as a bounce.
 
 
 class History:
@@ -43,7 +43,7 @@ class History:
             self.arrival = None
         self.arrival = self.arrival or now.position
         if attempt:
-            self.has_talked_or_started |= now.mode is Mode.DIALOGUE or _goes_on(attempt)
+            self.has_talked_or_started |= now.mode is Mode.DIALOGUE or _advances_story(attempt)
             self._see_uses(attempt)
             self._see_losses(attempt, now)
             self._see_pauses(attempt, now)
@@ -100,17 +100,17 @@ class History:
         elif left and now.area == left.before.area:
             beyond = attempt.before.area if attempt.effect.area else passed_through
             was_unasked = attempt.action.target in ("", left.action.target)
-            if beyond and was_unasked and attempt.ended - left.ended < _A_MOMENT:
+            if beyond and was_unasked and attempt.ended - left.ended < _BOUNCE_SECONDS:
                 self.bounces.append((left, beyond))
         is_back = left and attempt.effect.area and now.area == left.before.area
         if is_for_a_goal and not is_back:
             self._last_goal_walk = attempt
 
 
-def _goes_on(attempt: Attempt) -> bool:
+def _advances_story(attempt: Attempt) -> bool:
     """Whether a button started or advanced the story, which may be told in menus alone."""
     option, effect = attempt.chosen, attempt.effect
     if option and option.sense in (Sense.START, Sense.RESUME):
         return bool(effect.stage or effect.area or effect.screen)
-    is_the_storys = option and option.sense is Sense.OTHER and option.kind == "button"
-    return bool(is_the_storys and effect.changes)
+    is_a_story_button = option and option.sense is Sense.OTHER and option.kind == "button"
+    return bool(is_a_story_button and effect.changes)

@@ -3,13 +3,11 @@
 from collections import deque
 from itertools import takewhile
 
-from pytest_playtest.agent.memory.agenda import Agenda
 from pytest_playtest.agent.memory.atlas import GOAL, Atlas, barriers_of
-from pytest_playtest.agent.memory.choices import AskedChoices
-from pytest_playtest.agent.memory.encounters import Encounters
+from pytest_playtest.agent.memory.choices import AskedChoices, Loading
+from pytest_playtest.agent.memory.encounters import Agenda, Encounters
 from pytest_playtest.agent.memory.history import History
-from pytest_playtest.agent.memory.loading import Loading
-from pytest_playtest.agent.memory.progress import Gain, Novelty, ProgressClock
+from pytest_playtest.agent.memory.progress import Gain, Novelty, ProgressClock, ends_a_wait
 from pytest_playtest.agent.memory.scores import Scores, is_a_question
 from pytest_playtest.agent.memory.tally import Tally
 from pytest_playtest.agent.style import Style
@@ -19,20 +17,17 @@ from pytest_playtest.core.skills import WORLD_SKILLS
 from pytest_playtest.core.steps import Action, Attempt, Purpose, Result
 
 TRIES = 3  # An action is tried this often before it is given up, unless progress is made.
-
-_REMEMBERED = 40
+_MOST_RECENT = 40
 
 
 class Memory:
     """A run's history, as far as decisions need it. `tries` and `recent` are the public part."""
 
     def __init__(self, settings: Settings, *, has_a_save: bool = False) -> None:
-        self.recent: deque[Attempt] = deque(maxlen=_REMEMBERED)
+        self.recent: deque[Attempt] = deque(maxlen=_MOST_RECENT)
         """The latest attempts, oldest first."""
         self.style = Style(settings)
-        self.loading = Loading(
-            settings.choices, has_a_save=has_a_save, is_given=bool(settings.saves)
-        )
+        self.loading = Loading(settings, has_a_save=has_a_save)
         self.choices = AskedChoices(settings.choices, self.loading)
         self.tally = Tally()
         self.atlas = Atlas()
@@ -104,7 +99,7 @@ class Memory:
             self.scores.moved_on()
         if gains:
             self.begin_again(now, firm=firm)
-        elif attempt and _is_a_round_of_work(attempt, now):
+        elif attempt and _is_useful_repetition(attempt, now):
             self.tally.begin_again(firm=False)
         self.history.see(now, attempt, self.encounters.interaction)
         return gains
@@ -163,9 +158,8 @@ def _is_a_guessed_reply(attempt: Attempt) -> bool:
     return is_a_guess and is_a_question(attempt.before) and not attempt.outcome.result.failed
 
 
-def _is_a_round_of_work(attempt: Attempt, now: Observation) -> bool:
+def _is_useful_repetition(attempt: Attempt, now: Observation) -> bool:
     """Whether a goal's step changed items or ended a wait, as buying, sowing and selling do."""
     if attempt.decision.purpose not in (Purpose.GOAL, Purpose.ASKED) or not now.goals:
         return False
-    waited, waits = (any(it.kind == "wait" for it in seen.goals) for seen in (attempt.before, now))
-    return bool(attempt.effect.items) or (waited and not waits)
+    return bool(attempt.effect.items) or ends_a_wait(attempt, now)

@@ -27,6 +27,12 @@ class Gain(NamedTuple):
     earns_time: bool = True
 
 
+def ends_a_wait(attempt: Attempt, now: Observation) -> bool:
+    """Whether the game had a "wait" goal before the attempt, and has none now."""
+    waited, waits = (any(it.kind == "wait" for it in seen.goals) for seen in (attempt.before, now))
+    return waited and not waits
+
+
 class Novelty:
     """Remembers what a run has seen and achieved, to recognise what is new."""
 
@@ -41,9 +47,7 @@ class Novelty:
         for name, amount in now.meters.items():
             self.meter_tops[name] = max(amount, self.meter_tops.get(name, 0))
         found = [*self._of_the_story(now), *self._of_the_stock(attempt, now)]
-        if attempt is not None:
-            found += self._of_the_action(attempt, now)
-        return found
+        return [*found, *self._of_the_action(attempt, now)] if attempt else found
 
     def _of_the_story(self, now: Observation) -> Iterator[Gain]:
         if self._is_new("stage", now.stage):
@@ -67,7 +71,7 @@ class Novelty:
             yield Gain(f"menu {now.interface}", False)
 
     def _of_the_stock(self, attempt: Attempt | None, now: Observation) -> Iterator[Gain]:
-        """Yields rises in amounts. Unneeded ones count only a few times, as a source may be endless."""
+        """Yields rises in amounts. Unneeded rises are capped, as a source may be endless."""
         source = attempt.action.target if attempt else ""
         for_a_goal = attempt is not None and attempt.decision.purpose is Purpose.GOAL
         most = _VALUES_FOR_A_GOAL if for_a_goal else 1 if now.goals else _RISES_WITH_NO_GOAL
@@ -87,8 +91,7 @@ class Novelty:
         action, outcome, before = attempt.action, attempt.outcome, attempt.before
         for_a_goal = attempt.decision.purpose is Purpose.GOAL
         most = _VALUES_FOR_A_GOAL if for_a_goal else _VALUES_OTHERWISE
-        waited, waits = (any(it.kind == "wait" for it in seen.goals) for seen in (before, now))
-        if waited and not waits and self._counts((now.stage, "waits"), now.frame, most):
+        if ends_a_wait(attempt, now) and self._counts((now.stage, "waits"), now.frame, most):
             yield Gain("a wait is over", False)
         plan = attempt.decision.plan
         if plan and self._beats((before.stage, before.quest, "plan", plan.aim), -plan.steps):
@@ -106,12 +109,8 @@ class Novelty:
     def _of_its_effects(self, attempt: Attempt, now: Observation, most: int) -> Iterator[Gain]:
         action, effect, before = attempt.action, attempt.effect, attempt.before
         paged = action.skill == "advance" and before.mode is now.mode is Mode.DIALOGUE
-        is_numbered = now.text != without_digits(now.text)
-        if (
-            paged
-            and is_numbered
-            and self._counts((now.stage, "pages"), now.text, _MOST_NUMBERED_PAGES)
-        ):
+        is_numbered = paged and now.text != without_digits(now.text)
+        if is_numbered and self._counts((now.stage, "pages"), now.text, _MOST_NUMBERED_PAGES):
             yield Gain("a new line", False)
         place = tuple(round(axis) for axis in effect.put_at)
         if place and self._counts((now.stage, "places"), place, _MOST_PLACES):
@@ -120,20 +119,19 @@ class Novelty:
             if self._is_new("line", without_digits(text)):
                 yield Gain("new text", False)
         # What changes during a wait would earn more waits, and so make the wait endless.
-        is_its_doing = action.skill not in ("wait", "roam", "probe", "identify")
-        is_told = not now.goals and Mode.DIALOGUE in (before.mode, now.mode)
+        is_caused = action.skill not in ("wait", "roam", "probe", "identify")
+        is_in_dialogue = not now.goals and Mode.DIALOGUE in (before.mode, now.mode)
         # When there are goals, a guess's invisible changes earn them a retry, but no more time.
         earns_time = attempt.decision.purpose is not Purpose.GUESS or not now.goals
-        for name, (_, value) in effect.variables.items() if is_its_doing else ():
+        for name, (_, value) in effect.variables.items() if is_caused else ():
             mark = (now.stage, name)
             is_a_best = not isinstance(value, int | float) or (
                 self._beats((mark, "highest"), value) | self._beats((mark, "lowest"), -value)
             )
             if self._counts(mark, repr(value), most if is_a_best else _VALUES_OTHERWISE):
                 # In a game without goals, a step of the story shows as a flag set in a dialogue.
-                is_a_step = (
-                    is_told and value is True and "@" not in name and self._is_new("flag", name)
-                )
+                is_a_flag = is_in_dialogue and value is True and "@" not in name
+                is_a_step = is_a_flag and self._is_new("flag", name)
                 yield Gain(f"{name} is {value}", is_a_step, earns_time)
 
     def _is_new(self, *mark: Hashable) -> bool:

@@ -79,7 +79,7 @@ class Scores:
         return is_a_question(seen) or self._looks_left > 0
 
     def note_reply(self, attempt: Attempt, cause: Attempt | None) -> bool:
-        """Records a reply in the dialogue that `cause` began. Returns whether it affects the aim."""
+        """Records a reply in the dialogue that `cause` began. Returns whether it is scored."""
         key, reply = _key_of(attempt.before), attempt.action.label
         if key != self._on_screen:  # The game's numbers were not read at this question.
             return False
@@ -111,7 +111,7 @@ class Scores:
         self._round, self._rounds, self._has_learnt = set(), 0, True
 
     def best_first(self, seen: Observation, replies: Sequence[Option]) -> list[Option]:
-        """Sorts replies: helpful, then untried, then least bad. Returns none if no score applies."""
+        """Sorts replies: helpful, then untried, then least bad. Empty if no score applies."""
         question = self._questions.get(_key_of(seen))
         if question is None or not self.is_scored_by(question.asker):
             return []

@@ -38,7 +38,7 @@ class Record(NamedTuple):
 
     @property
     def is_fresh(self) -> bool:
-        """Whether the action is untried since the last progress, and its target not out of reach."""
+        """Whether the action is untried since the last progress, and not out of reach."""
         return self.tries < 1 and not self.is_out_of_reach
 
 
@@ -97,9 +97,9 @@ class Tally:
 def key_of(observation: Observation, action: Action) -> Key:
     """Returns the key of an action in a situation."""
     if action.skill in _ON_SCREEN:
-        talking = observation.mode is Mode.DIALOGUE
-        situation = without_digits(observation.text) if talking else observation.interface
-        if talking and action.skill == "advance":
+        is_dialogue = observation.mode is Mode.DIALOGUE
+        situation = without_digits(observation.text) if is_dialogue else observation.interface
+        if is_dialogue and action.skill == "advance":
             situation = observation.text
         # Ids may be generated each time, so buttons with one label are told apart by order.
         alike = [option.id for option in observation.options if option.label == action.label]

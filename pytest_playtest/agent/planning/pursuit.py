@@ -22,7 +22,7 @@ from pytest_playtest.core.steps import Action, Attempt, PlanLeft, Result, choosi
 SKILL_FOR = {"use": "use", "at": "goto", "follow": "follow", "defeat": "fight"}
 _VERBS = {"at": "be at", "wait": "wait for"}
 PAUSES = 2  # A goal that has failed is retried after this many short waits.
-_DEEPEST = 12  # A longer chain of objects that need each other counts as a cycle.
+_LONGEST_CHAIN = 12  # A longer chain of objects that need each other counts as a cycle.
 _MOST_TARGETS = 12
 _MOST_PROVIDERS = 8
 _LONGEST_WAIT = 120
@@ -34,7 +34,7 @@ _HOURS_IN_A_DAY = 24
 
 
 @dataclass(frozen=True)
-class Move:
+class NextAction:
     """The next action, with the chain of reasons from the goal down to it."""
 
     action: Action
@@ -56,7 +56,7 @@ class Hindrance:
     attempt: Attempt | None = None
 
 
-Answer = Move | Hindrance
+Answer = NextAction | Hindrance
 _Pending = tuple[Thing, ...]
 """The objects whose needs are being worked on, so that a cycle is noticed."""
 
@@ -72,13 +72,13 @@ def describe(goal: Goal) -> str:
 
 def pursue(goal: Goal, seen: Observation, memory: Memory) -> Answer | None:
     """Returns the next action toward a goal in the world, or None if the goal is already met."""
-    answer = _Pursuit(seen, memory).goal(goal)
+    answer = _GoalSolver(seen, memory).goal(goal)
     return answer and _because(describe(goal), answer)
 
 
 def approach(thing: Thing, why: str, seen: Observation, memory: Memory) -> Answer:
     """Returns the next action toward taking an object's offer."""
-    return _because(why, _Pursuit(seen, memory).take(thing, ()))
+    return _because(why, _GoalSolver(seen, memory).take(thing, ()))
 
 
 def shut_doors(seen: Observation, memory: Memory) -> list[Hindrance]:
@@ -92,22 +92,21 @@ def _because(reason: str, answer: Answer) -> Answer:
     return replace(answer, chain=(reason, *answer.chain))
 
 
-def _counted(move: Move, steps: float, aim: str) -> Move:
+def _with_plan(move: NextAction, steps: float, aim: str) -> NextAction:
     """Notes how much of a plan is left, so that a shorter remainder counts as progress."""
     return replace(move, plan=move.plan or PlanLeft(aim=aim, steps=steps))
 
 
 def _is_circular(thing: Thing, pending: _Pending) -> bool:
-    return len(pending) > _DEEPEST or key_for(thing) in map(key_for, pending)
+    return len(pending) > _LONGEST_CHAIN or key_for(thing) in map(key_for, pending)
 
 
-class _Pursuit:
+class _GoalSolver:
     """Works out the next action toward one goal or object, at one observation."""
 
     def __init__(self, seen: Observation, memory: Memory) -> None:
-        self._now = seen
-        self._memory, self._atlas, self._tally = memory, memory.atlas, memory.tally
-        self._stock = seen.stock
+        self._now, self._stock = seen, seen.stock
+        self._memory, self._areas, self._stats = memory, memory.atlas, memory.tally
 
     def goal(self, goal: Goal) -> Answer | None:
         needs = goal.needs | self._tool(goal.hand, goal.needs)
@@ -126,7 +125,7 @@ class _Pursuit:
         answers = []
         for target in targets[:_MOST_TARGETS]:
             answers.append(self.take(target, (), goal.options))
-            if isinstance(answers[-1], Move):
+            if isinstance(answers[-1], NextAction):
                 return answers[-1]
         return answers[0]
 
@@ -136,11 +135,11 @@ class _Pursuit:
         pending = (*pending, thing)
         if answer := self._get_ready(self._price(thing), thing.area, pending, thing.id):
             return answer
-        obstacle = self._clear_the_way(thing, pending)
-        if isinstance(obstacle, Move):
-            return obstacle
+        clearing = self._clear_the_way(thing, pending)
+        if isinstance(clearing, NextAction):
+            return clearing
         answer = self._pick(thing.verb) or self._equip(thing.hand) or self._act(thing, options)
-        return obstacle if obstacle and isinstance(answer, Hindrance) else answer
+        return clearing if clearing and isinstance(answer, Hindrance) else answer
 
     def _as_asked(self, goal: Goal, target: Thing) -> Thing:
         """Returns the target with what `things()` says of it, and what the goal adds."""
@@ -152,20 +151,20 @@ class _Pursuit:
         return known.but(do=known.do if skill == "use" else skill, **asked)
 
     def _failures(self, thing: Thing) -> int:
-        record = self._tally.of(thing)
+        record = self._stats.of(thing)
         return record.lately if record.has_failed else 0
 
     def _tool(self, hand: str, needs: Amounts) -> Amounts:
         """Returns the tool as a need, unless it is in hand or always there, as on a toolbar."""
         if not hand or hand == self._now.hand or hand in needs:
             return {}
-        gettable = (hand in thing.gives for thing in self._atlas.things())
+        gettable = (hand in thing.gives for thing in self._areas.things())
         return {} if f"equip:{hand}" in self._now.routines and not any(gettable) else {hand: 1}
 
     def _price(self, thing: Thing) -> Amounts:
         """Returns all that the player must have to take an object's offer."""
         needs = price_of(thing)
-        gate = self._atlas.barriers.get((thing.area, thing.id))
+        gate = self._areas.barriers.get((thing.area, thing.id))
         if gate and thing.area != self._now.area:
             needs = gate.needs | gate.costs | needs
         return needs | self._tool(thing.hand, needs)
@@ -185,22 +184,22 @@ class _Pursuit:
         answer = self._pass_time(hour + 1, pending) or way or self._wait({HOUR: hour})
         if isinstance(answer, Hindrance):
             answer = self._pass_time(_HOURS_IN_A_DAY, pending) or answer
-        reason = f"{HOUR} {self._stock.get(HOUR, 0):g}/{hour:g}"
-        return _because(reason, answer)
+        return _because(f"{HOUR} {self._stock.get(HOUR, 0):g}/{hour:g}", answer)
 
     def _is_elsewhere(self, area: str, aim: str) -> bool:
         """Whether the target is in another area, or in another part of this one with a route."""
         if area != self._now.area:
             return True
-        return self._atlas.is_cut_off(area, aim) and bool(self._atlas.route(area.__eq__, aim=aim))
+        return self._areas.is_cut_off(area, aim) and bool(self._areas.route(area.__eq__, aim=aim))
 
-    def _pass_time(self, latest: float, pending: _Pending) -> Move | None:
+    def _pass_time(self, latest: float, pending: _Pending) -> NextAction | None:
         """Uses an object that advances the clock, such as a bench, if it stops by `latest`."""
         for thing in self._offers([HOUR]):
             then = self._stock.get(HOUR, 0) + thing.gives.get(HOUR, _HOURS_IN_A_DAY)
             fits = then <= latest and then < _HOURS_IN_A_DAY and DAY not in thing.gives
-            if fits and not thing.costs and isinstance(move := self.take(thing, pending), Move):
-                return _counted(move, _HOURS_IN_A_DAY - then, f"day {self._stock.get(DAY)}")
+            move = self.take(thing, pending) if fits and not thing.costs else None
+            if isinstance(move, NextAction):
+                return _with_plan(move, _HOURS_IN_A_DAY - then, f"day {self._stock.get(DAY)}")
         return None
 
     def _offers(self, wanted: Iterable[str]) -> list[Thing]:
@@ -209,14 +208,14 @@ class _Pursuit:
         The order of the rest must not depend on where the player is, or two areas could each send
         the bot to the other.
         """
-        hops = self._atlas.hops()
+        hops = self._areas.hops()
 
         def rank(thing: Thing) -> tuple[float, ...] | tuple[float, float, str, str]:
             if self._has(self._price(thing)):
                 return self._failures(thing), 0, hops.get(thing.area, len(hops))
             return self._failures(thing), 1, thing.area, thing.id
 
-        return sorted(self._atlas.leading_to(wanted), key=rank)
+        return sorted(self._areas.leading_to(wanted), key=rank)
 
     def _obtain(self, want: Amounts, pending: _Pending) -> Answer | None:
         """Gets the amounts, the day last. If no offer such as a bed advances the day, it waits."""
@@ -243,15 +242,15 @@ class _Pursuit:
         meters = self._meter_tops(want, offers)
         hindrance: Hindrance | None = None
         for _ in range(_MOST_PROVIDERS):
-            way = plan(want, self._stock, offers, meters=meters)
-            if way.missing:
-                kind: Literal["cycle", "missing"] = "cycle" if way.is_a_cycle else "missing"
-                return hindrance or Hindrance(kind, (way.chain,), way.missing.name)
-            place = offers.index(way.steps[0])
+            found = plan(want, self._stock, offers, meters=meters)
+            if found.missing:
+                kind: Literal["cycle", "missing"] = "cycle" if found.is_a_cycle else "missing"
+                return hindrance or Hindrance(kind, (found.chain,), found.missing.name)
+            place = offers.index(found.steps[0])
             del offers[place]
-            answer = _because(way.chain, self.take(things.pop(place), pending))
-            if isinstance(answer, Move):
-                return _counted(answer, len(way.steps), str(want))
+            answer = _because(found.chain, self.take(things.pop(place), pending))
+            if isinstance(answer, NextAction):
+                return _with_plan(answer, len(found.steps), str(want))
             hindrance = hindrance or answer
         return hindrance
 
@@ -263,16 +262,18 @@ class _Pursuit:
 
     def _wait(self, until: Amounts) -> Answer:
         action = waiting(_LONGEST_WAIT, until=until)
-        return Move(action) if self._memory.tries(self._now, action) < 2 else Hindrance("clock")
+        may_wait = self._memory.tries(self._now, action) < 2
+        return NextAction(action) if may_wait else Hindrance("clock")
 
     def _wait_for(self, awaited: str) -> Answer:
         action = waiting(_LOOK_AGAIN_SECONDS)
         waited = self._memory.tries(self._now, action) * _LOOK_AGAIN_SECONDS
-        return Move(action) if waited < LONGEST_GOAL_WAIT else Hindrance("waited", name=awaited)
+        may_wait = waited < LONGEST_GOAL_WAIT
+        return NextAction(action) if may_wait else Hindrance("waited", name=awaited)
 
     def _travel(self, area: str, aim: str, pending: _Pending) -> Answer:
         """Heads for an area once its doors' needs are met, preferring a route that is open."""
-        route = partial(self._atlas.route, area.__eq__)
+        route = partial(self._areas.route, area.__eq__)
         ruled_out: list[Thing] = []
         hindrance: Hindrance | None = None
 
@@ -282,18 +283,18 @@ class _Pursuit:
         while doors := (
             route(lambda door: is_left(door) and self._has(self._price(door)), aim=aim)
             or route(is_left, aim=aim)
-            or route(is_left, minds_parts=False)
+            or route(is_left, respects_parts=False)
         ):
             door, answer = self._unlock(doors, pending) or (doors[0], self.take(doors[0], pending))
             answer = _because(f"go to {area} by {door.name}", answer)
-            if isinstance(answer, Move):
+            if isinstance(answer, NextAction):
                 return answer
             hindrance = hindrance or answer
             ruled_out.append(door)
         return hindrance or Hindrance("no way", (f"go to {area}",), area)
 
     def _unlock(self, doors: list[Thing], pending: _Pending) -> tuple[Thing, Answer] | None:
-        """Returns the first door that is unaffordable after earlier tolls, and what to do for it."""
+        """Returns the first door that is unaffordable after earlier tolls, and the remedy."""
         paid: Amounts = {}
         for door in doors:
             price = self._price(door)
@@ -301,7 +302,7 @@ class _Pursuit:
             if not self._has(want) and _is_circular(door, pending):
                 return door, Hindrance("cycle", name=door.name or door.id, thing=door)
             if answer := self._obtain(want, (*pending, door)):
-                if isinstance(answer, Move):
+                if isinstance(answer, NextAction):
                     answer = replace(answer, for_a_door=True)
                 return door, answer
             paid |= {name: paid.get(name, 0) + cost for name, cost in door.costs.items()}
@@ -309,20 +310,20 @@ class _Pursuit:
 
     def _clear_the_way(self, thing: Thing, pending: _Pending) -> Answer | None:
         """Uses a listed object, such as a gate, that blocked the last walk to the target."""
-        last = self._tally.of(thing).last
+        last = self._stats.of(thing).last
         in_the_way = barriers_of(last) if last and last.outcome.result is Result.UNREACHABLE else []
-        if gate := self._atlas.barriers.get((thing.area, thing.id)):
+        if gate := self._areas.barriers.get((thing.area, thing.id)):
             in_the_way.append(gate)
         ids = {barrier.id for barrier in in_the_way}
         hindrance: Hindrance | None = None
         for barrier in (it for it in self._now.things if it.id in ids):
-            record = self._tally.of(barrier)
+            record = self._stats.of(barrier)
             dealt_with = record.last and last and record.last.before.frame > last.before.frame
             # A bystander is a barrier that needs nothing, and whose use has brought no progress.
             is_bystander = record.lately >= 2 and not (record.is_fresh or self._price(barrier))
             if not (dealt_with or is_bystander):
                 answer = _because(f"{barrier.name} is in the way", self.take(barrier, pending))
-                if isinstance(answer, Move):
+                if isinstance(answer, NextAction):
                     return answer
                 hindrance = hindrance or answer
         return hindrance
@@ -337,28 +338,28 @@ class _Pursuit:
         action = step_of(self._now, steps) if steps else None
         if action is None or not self._memory.may_try(self._now, action, limit=0.6):
             return Hindrance("no routine", (f"{hand} in hand",), hand)
-        return Move(action, (f"take {hand} in hand",))
+        return NextAction(action, (f"take {hand} in hand",))
 
-    def _pick(self, label: str) -> Move | None:
+    def _pick(self, label: str) -> NextAction | None:
         """Presses a verb or an item on screen, once for each use of an object."""
         option = find_item(self._now.options, label) if label else None
         if option is None or option.disabled:
             return None
         is_picked = any(it.action.target == option.id for it in self._memory.since_the_world())
-        return None if is_picked else Move(choosing(option), (f"pick {label}",))
+        return None if is_picked else NextAction(choosing(option), (f"pick {label}",))
 
     def _act(self, thing: Thing, options: Mapping[str, Any]) -> Answer:
         action = with_options(taking(thing, self._memory), options, self._now)
-        record = self._tally.of(thing)
+        record = self._stats.of(thing)
         limit = _DOOR_TRIES if thing.to is not None and not record.has_failed else TRIES
         # A route search that fails is the slowest thing that the bot does.
         if record.is_out_of_reach and record.lately >= TRIES:
             limit = 1
         # Whatever an earlier step started may have needed a moment, so a pause earns a retry.
-        has_paused = 0 < self._tally.waits <= PAUSES and any(
+        has_paused = 0 < self._stats.waits <= PAUSES and any(
             it.action.skill == "wait" for it in self._memory.since_the_world()
         )
         has_paused &= self._memory.tries(self._now, action) < TRIES + PAUSES
         if has_paused or self._memory.may_try(self._now, action, limit):
-            return Move(action)
+            return NextAction(action)
         return Hindrance("failed", thing=thing, attempt=record.last)

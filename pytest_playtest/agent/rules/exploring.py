@@ -10,7 +10,7 @@ from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.atlas import lies_on
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.memory.tally import Record, key_for
-from pytest_playtest.agent.planning.pursuit import Move, approach
+from pytest_playtest.agent.planning.pursuit import NextAction, approach
 from pytest_playtest.agent.planning.recipes import lacking, price_of
 from pytest_playtest.agent.rules.screens import hand_in, times_chosen, try_drags
 from pytest_playtest.core.observation import Observation, Sense, Thing
@@ -22,22 +22,22 @@ _DETOURS_PER_STAGE = 2
 _DETOUR_SECONDS = 12
 # After this many objects of a kind did nothing, the rest of that kind count as scenery.
 _SILENT_COPIES = 3
-_THREAT, _NEW_KIND, _NEW_REPLIES, _UNTRIED, _TRIED_BEFORE = range(5)
+_THREAT, _NEW_KIND, _NEW_REPLIES, _UNTRIED, _TRIED_BEFORE = range(5)  # These are the ranks.
 _DOOR_TRIES = 2
 _MOST_DOOR_RETRIES = 6
 # A door in this area is tried before one that is up to this many areas nearer the goal.
-_WHILE_HERE = 2
-_PATIENCE_SECONDS = 25
-_DETOUR_FACTOR = 3
+_HERE_BONUS = 2
+_VISIT_SECONDS = 25  # A visit gets this long, plus a multiple of the straight walking time.
+_WALK_FACTOR = 3
 _THREAT_SECONDS = 3  # An object within this many seconds of walking is near enough to attack.
 _MOST_FIGHTS = 6
-_MOST_BLOWS = 8
+_MOST_ATTACKS = 8
 _WORTH_A_PRESS = (Sense.START, Sense.CONFIRM, Sense.OTHER, Sense.ATTACK)
 
 
 def head_for(door: Thing, why: str, seen: Observation, memory: Memory) -> Proposals:
     """Proposes the next action toward going through a door, if there is one."""
-    if isinstance(move := approach(door, why, seen, memory), Move):
+    if isinstance(move := approach(door, why, seen, memory), NextAction):
         yield propose(move.action, " <- ".join(move.chain), plan=move.plan)
 
 
@@ -54,7 +54,7 @@ def seek_way_round(area: str, seen: Observation, memory: Memory) -> Proposals:
     """Looks for another entrance to an area, trying the doors nearest to that area first."""
     hops = memory.atlas.hops(area)
     for radius in sorted(set(hops.values())):
-        near = {name for name in hops if hops[name] <= radius + _WHILE_HERE * (name == seen.area)}
+        near = {name for name in hops if hops[name] <= radius + _HERE_BONUS * (name == seen.area)}
         yield from _toward_new_areas(seen, memory, _is_promising, within=near)
 
 
@@ -72,17 +72,17 @@ def _toward_new_areas(
     memory: Memory,
     is_worth_a_walk: Callable[[Record], bool],
     *,
-    minds_parts: bool = True,
+    respects_parts: bool = True,
     within: Container[str] | None = None,
 ) -> Proposals:
-    atlas = memory.atlas
+    areas = memory.atlas
     proposed: list[Thing] = []
 
     def is_new(area: str) -> bool:
-        return area not in atlas.visited
+        return area not in areas.visited
 
     def is_usable(door: Thing) -> bool:
-        is_known = not is_new(atlas.destination(door) or "")
+        is_known = not is_new(areas.destination(door) or "")
         is_near = within is None or door.area in within
         is_wanted = is_known or (is_near and is_worth_a_walk(memory.tally.of(door)))
         return is_wanted and door not in proposed
@@ -90,8 +90,8 @@ def _toward_new_areas(
     def is_open(door: Thing) -> bool:
         return is_usable(door) and _can_afford(door, seen)
 
-    for will_do in (is_open, is_usable):
-        while doors := atlas.route(is_new, will_do, minds_parts=minds_parts):
+    for is_allowed in (is_open, is_usable):
+        while doors := areas.route(is_new, is_allowed, respects_parts=respects_parts):
             yield from head_for(doors[-1], f"see what lies beyond {doors[-1].name}", seen, memory)
             proposed.append(doors[-1])
 
@@ -99,8 +99,8 @@ def _toward_new_areas(
 def search_room(seen: Observation, memory: Memory) -> Proposals:
     """Tries the objects of a small area that state no offer, before searching elsewhere."""
     things = [t for t in seen.things if t.present and not (t.discovered or t.avoid)]
-    mute = [t for t in things if t.to is None and not (t.gives or t.needs or t.costs)]
-    for thing in mute if len(mute) <= _SMALL_ROOM else ():
+    plain = [t for t in things if t.to is None and not (t.gives or t.needs or t.costs)]
+    for thing in plain if len(plain) <= _SMALL_ROOM else ():
         if not memory.tally.of(thing).ever:
             yield propose(taking(thing, memory), f"{thing.name} may have it")
 
@@ -132,7 +132,7 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
     yield from roam if memory.roaming and not roamed.has_failed else ()
     yield from visits(_TRIED_BEFORE, _TRIED_BEFORE + 1)
     # A door that was shut is more promising than an object that was tried twice or never responded.
-    yield from _toward_new_areas(seen, memory, _may_have_opened, minds_parts=False)
+    yield from _toward_new_areas(seen, memory, _may_have_opened, respects_parts=False)
     yield from visits(_TRIED_BEFORE + 2, math.inf)
     yield from roam
     yield from _go_elsewhere(seen, memory, aimless=aimless)
@@ -149,14 +149,14 @@ def _press_hud(seen: Observation, memory: Memory) -> Proposals:
 def _try_the_tool(seen: Observation, memory: Memory) -> Proposals:
     """After a HUD button, attacks nearby objects that never spoke, while that has an effect."""
     latest = list(reversed(memory.recent))
-    blows = list(takewhile(lambda it: it.action.arguments.role == "attack", latest))
-    if any(it.chosen and it.chosen.hud for it in latest[len(blows) : _MOST_BLOWS][:1]):
-        spared = memory.encounters.spoke | {it.place for it in blows if it.outcome.result.failed}
+    attacks = list(takewhile(lambda it: it.action.arguments.role == "attack", latest))
+    if any(it.chosen and it.chosen.hud for it in latest[len(attacks) : _MOST_ATTACKS][:1]):
+        spared = memory.encounters.spoke | {it.place for it in attacks if it.outcome.result.failed}
         for thing in sorted(seen.things, key=lambda it: it.distance):
             is_near = thing.discovered and thing.to is None and thing.distance < _THREAT_SECONDS
             if is_near and memory.tally.of(thing).ever and (seen.area, thing.id) not in spared:
-                blow = taking(thing, memory).given(Arguments(role="attack"))
-                yield propose(blow, "it may answer to this tool")
+                attack = taking(thing, memory).given(Arguments(role="attack"))
+                yield propose(attack, "it may answer to this tool")
 
 
 def _go_elsewhere(seen: Observation, memory: Memory, *, aimless: bool) -> Proposals:
@@ -183,16 +183,16 @@ def take_detour(seen: Observation, memory: Memory) -> Proposals:
         if rank <= _UNTRIED and thing.distance < _DETOUR_SECONDS
     ]
     if near:
-        thing = memory.style.dice(seen.stage, taken).choice(sorted(near, key=key_for))
+        thing = memory.style.rng(seen.stage, taken).choice(sorted(near, key=key_for))
         yield propose(taking(thing, memory), "a wanderer strays", Purpose.DETOUR)
 
 
 def _visit(thing: Thing, memory: Memory) -> Action:
     """Returns the action that tries an object, with a time limit in case it is fenced off."""
     action = taking(thing, memory)
-    patience = min(action.seconds, _PATIENCE_SECONDS + _DETOUR_FACTOR * thing.distance)
+    limit = min(action.seconds, _VISIT_SECONDS + _WALK_FACTOR * thing.distance)
     hurried = memory.roaming and thing.do != "fight"
-    return action.but(seconds=patience) if hurried else action
+    return action.but(seconds=limit) if hurried else action
 
 
 def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tuple[int, Thing, str]]:

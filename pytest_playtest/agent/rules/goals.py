@@ -6,14 +6,8 @@ from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, taking, waitin
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.atlas import GOAL, barriers_of, lies_on
 from pytest_playtest.agent.memory.memory import TRIES, Memory
-from pytest_playtest.agent.planning.pursuit import (
-    PAUSES,
-    Hindrance,
-    Move,
-    describe,
-    pursue,
-    shut_doors,
-)
+from pytest_playtest.agent.planning import pursuit
+from pytest_playtest.agent.planning.pursuit import PAUSES, Hindrance, NextAction
 from pytest_playtest.agent.rules import exploring
 from pytest_playtest.core.observation import Goal, Mode, Observation
 from pytest_playtest.core.skills import Arguments
@@ -23,7 +17,7 @@ from pytest_playtest.core.steps import Purpose, Result
 _STILL_SECONDS = 12
 
 
-def world_goals(seen: Observation, memory: Memory) -> list[Goal]:
+def _world_goals(seen: Observation, memory: Memory) -> list[Goal]:
     """Returns the goals that are met in the world, in the order of the play style."""
     goals = [goal for goal in seen.goals if goal.kind not in ("choose", "type", "press")]
     return [] if memory.roaming else memory.style.ordered(goals, seen.stage, len(goals))
@@ -31,10 +25,10 @@ def world_goals(seen: Observation, memory: Memory) -> list[Goal]:
 
 def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
     """Returns the reason for each goal that has no next action."""
-    answers = [pursue(goal, seen, memory) for goal in world_goals(seen, memory)]
+    answers = [pursuit.pursue(goal, seen, memory) for goal in _world_goals(seen, memory)]
     found = [answer for answer in answers if isinstance(answer, Hindrance)]
     # An area that was never found may well lie beyond a door that stayed shut.
-    if any(it.kind == "no way" for it in found) and (doors := shut_doors(seen, memory)):
+    if any(it.kind == "no way" for it in found) and (doors := pursuit.shut_doors(seen, memory)):
         return [
             replace(doors[0], chain=it.chain + doors[0].chain) if it.kind == "no way" else it
             for it in found
@@ -47,8 +41,8 @@ def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
     last = memory.last
     if last is None or seen.mode is not Mode.WORLD or seen.pointing or memory.tries(seen, PROBE):
         return
-    was_in_vain = last.action.skill == "use" and last.outcome.result is Result.NO_EFFECT
-    has_failed = last.outcome.result is Result.UNREACHABLE or was_in_vain
+    had_no_effect = last.action.skill == "use" and last.outcome.result is Result.NO_EFFECT
+    has_failed = last.outcome.result is Result.UNREACHABLE or had_no_effect
     if has_failed and last.before.position == seen.position:
         yield propose(PROBE, "the player has not moved at all")
 
@@ -64,8 +58,8 @@ def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
     if not seen.surveyed:
         yield propose(SURVEY, f"{found.blocker} is in the way")
     for thing in seen.things:
-        is_it = thing.discovered and lies_on(thing.id, found.blocker)
-        if is_it and not (thing.avoid or memory.tally.of(thing).lately):
+        is_the_blocker = thing.discovered and lies_on(thing.id, found.blocker)
+        if is_the_blocker and not (thing.avoid or memory.tally.of(thing).lately):
             yield propose(taking(thing, memory), "it stands in the way")
 
 
@@ -75,15 +69,15 @@ def follow_goal(seen: Observation, memory: Memory) -> Proposals:
     is_still = seen.elapsed - memory.progress.progress_at > _STILL_SECONDS
     may_end_by_itself = seen.mode is Mode.BUSY and not is_still
     unknown: Hindrance | None = None
-    for goal in world_goals(seen, memory):
+    for goal in _world_goals(seen, memory):
         # A game's own skill may play a screen that is not the world, such as a fishing bar.
         is_its_screen = goal.kind == "skill" and not goal.targets
         if not (free or is_its_screen or (goal.kind == "wait" and may_end_by_itself)):
             continue
         if free and memory.atlas.is_cut_off(area := goal.area or seen.area, GOAL):
             yield from _go_round(area, seen, memory)
-        answer = pursue(goal, seen, memory)
-        if isinstance(answer, Move):
+        answer = pursuit.pursue(goal, seen, memory)
+        if isinstance(answer, NextAction):
             yield propose(answer.action, " <- ".join(answer.chain), Purpose.GOAL, answer.plan)
         elif answer and answer.kind in ("missing", "no way", "cycle"):
             unknown = unknown or answer
@@ -107,7 +101,8 @@ def click_goal(seen: Observation, memory: Memory) -> Proposals:
             takes_clicks &= target.id != opener and not (goal.hand or goal.verb)
             is_in_sight = target.inset or action.arguments.drag or has_no_player or takes_clicks
             if is_in_sight and memory.may_try(seen, action, limit=1 if has_no_player else TRIES):
-                yield propose(action.given(Arguments(click=True)), describe(goal), Purpose.GOAL)
+                click = action.given(Arguments(click=True))
+                yield propose(click, pursuit.describe(goal), Purpose.GOAL)
 
 
 def pause(seen: Observation, memory: Memory) -> Proposals:

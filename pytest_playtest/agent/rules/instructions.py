@@ -9,7 +9,7 @@ from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Action, Purpose, choosing
 
-_ROUTINE_PATIENCE = 3
+_MOST_ROUTINE_WAITS = 3
 
 
 def follow_routine(seen: Observation, memory: Memory) -> Proposals:
@@ -17,7 +17,7 @@ def follow_routine(seen: Observation, memory: Memory) -> Proposals:
     routine = memory.agenda.routine
     if routine and (action := step_of(seen, routine)):
         yield propose(action, "it is the routine's next step", Purpose.ASKED)
-    elif routine and memory.tries(seen, pause := waiting(0.5)) < _ROUTINE_PATIENCE:
+    elif routine and memory.tries(seen, pause := waiting(0.5)) < _MOST_ROUTINE_WAITS:
         yield propose(pause, "the routine's next step is not on screen yet", Purpose.ASKED)
 
 

@@ -1,13 +1,7 @@
 """The rules for waiting, while the controls are locked or the game asks for nothing yet."""
 
-from pytest_playtest.agent.actions import (
-    ADVANCE,
-    CANCEL,
-    IDENTIFY,
-    PROBE,
-    may_press_blindly,
-    waiting,
-)
+from pytest_playtest.agent import actions
+from pytest_playtest.agent.actions import ADVANCE, CANCEL, IDENTIFY, PROBE, waiting
 from pytest_playtest.agent.chooser import Proposals, next_wait, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.rules import exploring
@@ -19,7 +13,7 @@ PATIENCE_SECONDS = 240
 _TRYING_SECONDS = 180  # A stuck bot explores for this long before it turns to other remedies.
 
 # A game may be waiting on the wall clock, so some real time passes before a wait is called endless.
-_WAITS_WHILE_HELD = (
+_WAITS_WHILE_LOCKED = (
     *map(waiting, (0.5, 1, 2, 4, 8, 15, 30, 60, 120)),
     *(waiting(seconds, real=True) for seconds in (1, 2, 2, 3)),
 )
@@ -28,7 +22,7 @@ _FEEDBACK_SECONDS = 3
 _SHORT_WAITS = 3  # This many waits are made before any key is tried.
 _HASTY_WAITS = 7  # With `fail_fast`, only this many waits are made.
 _MOST_SEARCHES = 3
-_WAYS_ON = (Sense.START, Sense.CONFIRM)
+_CONTINUING = (Sense.START, Sense.CONFIRM)
 
 
 def let_it_play_out(seen: Observation, memory: Memory) -> Proposals:
@@ -38,7 +32,7 @@ def let_it_play_out(seen: Observation, memory: Memory) -> Proposals:
         return
     were_there = [it.label for it in last.before.options] == [it.label for it in seen.options]
     has_spoken = any(any(map(str.isalpha, text)) for text in last.effect.said)
-    leads_on = last.effect.variables or (last.chosen and last.chosen.sense in _WAYS_ON)
+    leads_on = last.effect.variables or (last.chosen and last.chosen.sense in _CONTINUING)
     is_pending = last.outcome.result is Result.NO_EFFECT and leads_on
     if were_there and (has_spoken or is_pending) and not last.effect.stage:
         yield propose(waiting(_FEEDBACK_SECONDS), "the last choice may still be playing out")
@@ -60,13 +54,12 @@ def wait_out(seen: Observation, memory: Memory) -> Proposals:
     waits = memory.tally.waits
     if seen.mode in (Mode.BUSY, Mode.WORLD) and (waits >= _SHORT_WAITS or memory.immobile):
         presses = 1 + (waits > 2 * _SHORT_WAITS)
-        if memory.tries(seen, ADVANCE) < presses and may_press_blindly(seen):
-            yield propose(ADVANCE, "the game may be waiting for a key", Purpose.BLIND_PRESS)
+        yield from _press_blindly(seen, memory, presses)
         if _is_left_open(seen, memory) and memory.tries(seen, CANCEL) < 1:
             yield propose(CANCEL, "what was opened may need closing")
         if waits >= _SHORT_WAITS and _may_have_missed_the_player(seen, memory):
             yield propose(IDENTIFY, "the keys may move something that is not known for the player")
-    yield from next_wait(memory, _WAITS_WHILE_HELD[:_SHORT_WAITS], "the game has the controls")
+    yield from next_wait(memory, _WAITS_WHILE_LOCKED[:_SHORT_WAITS], "the game has the controls")
 
 
 def explore_freely(seen: Observation, memory: Memory) -> Proposals:
@@ -75,14 +68,14 @@ def explore_freely(seen: Observation, memory: Memory) -> Proposals:
         if seen.goals or memory.is_held(seen):
             return
         if any(attempt.before.goals for attempt in list(memory.recent)[-_SHORT_WAITS:]):
-            yield from next_wait(memory, _WAITS_WHILE_HELD[:2], "nothing is asked for yet")
+            yield from next_wait(memory, _WAITS_WHILE_LOCKED[:2], "nothing is asked for yet")
     yield from exploring.explore(seen, memory)
 
 
 def wait_longer(seen: Observation, memory: Memory) -> Proposals:
     """Makes the long waits that a cutscene, a timer or a slow opponent may need."""
     if memory.is_held(seen):
-        waits = _WAITS_WHILE_HELD[: _HASTY_WAITS if memory.style.is_hasty else None]
+        waits = _WAITS_WHILE_LOCKED[: _HASTY_WAITS if memory.style.is_hasty else None]
         yield from next_wait(memory, waits, "the game still has the controls")
 
 
@@ -96,12 +89,17 @@ def look_elsewhere(seen: Observation, memory: Memory) -> Proposals:
 def wait_and_retry(seen: Observation, memory: Memory) -> Proposals:
     """Waits before another try, since something may be blocked or unready only for now."""
     if not memory.is_held(seen):
-        if seen.position is None and memory.tries(seen, ADVANCE) < 1 and may_press_blindly(seen):
-            yield propose(ADVANCE, "the game may be waiting for a key", Purpose.BLIND_PRESS)
-        waits = _WAITS_WHILE_FREE if seen.goals else _WAITS_WHILE_HELD
+        if seen.position is None:
+            yield from _press_blindly(seen, memory, 1)
+        waits = _WAITS_WHILE_FREE if seen.goals else _WAITS_WHILE_LOCKED
         if seen.elapsed - memory.progress.progress_at > PATIENCE_SECONDS:
             waits = waits[:_SHORT_WAITS]
         yield from next_wait(memory, waits, "the game may need time")
+
+
+def _press_blindly(seen: Observation, memory: Memory, limit: int) -> Proposals:
+    if memory.tries(seen, ADVANCE) < limit and actions.may_press_blindly(seen):
+        yield propose(ADVANCE, "the game may be waiting for a key", Purpose.BLIND_PRESS)
 
 
 def _may_have_missed_the_player(seen: Observation, memory: Memory) -> bool:

@@ -1,15 +1,7 @@
 """The rules for what is on screen: dialogue, menus, text fields and things to drag."""
 
-from pytest_playtest.agent.actions import (
-    ADVANCE,
-    CANCEL,
-    PROBE,
-    drags_on,
-    may_page,
-    may_press_blindly,
-    typing,
-    waiting,
-)
+from pytest_playtest.agent import actions
+from pytest_playtest.agent.actions import ADVANCE, CANCEL, PROBE, waiting
 from pytest_playtest.agent.chooser import Proposals, next_wait, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.core.lexicon import says
@@ -19,7 +11,7 @@ from pytest_playtest.core.steps import choosing
 
 _ANSWERS = (Sense.OTHER, Sense.CONFIRM)
 # The button with the lowest sum of this penalty and its earlier presses is chosen first.
-_ON_THE_WAY_IN = {
+_PENALTIES = {
     Sense.START: 0.0,
     Sense.CONFIRM: 0.2,
     Sense.ATTACK: 0.2,
@@ -29,14 +21,15 @@ _ON_THE_WAY_IN = {
     Sense.CLOSE: 1.7,
     Sense.ASIDE: 2.8,
 }
-_LOADING = tuple(map(waiting, (0.5, 1, 2)))
-_OPPONENTS_TURN = tuple(map(waiting, (0.5, 1, 2, 4, 8)))
+_FOCUS_BONUS = 0.05  # This breaks a tie in favour of the focused button.
+_LOADING_WAITS = tuple(map(waiting, (0.5, 1, 2)))
+_OPPONENT_WAITS = tuple(map(waiting, (0.5, 1, 2, 4, 8)))
 
 
 def answer_for_the_score(seen: Observation, memory: Memory) -> Proposals:
     """Keeps the answers that scored and changes the others, in a quiz that is taken again."""
-    is_a_talk = seen.mode is Mode.DIALOGUE
-    replies = [it for it in _worth_choosing(seen, memory) if is_a_talk or it.sense in _ANSWERS]
+    is_dialogue = seen.mode is Mode.DIALOGUE
+    replies = [it for it in _worth_choosing(seen, memory) if is_dialogue or it.sense in _ANSWERS]
     for reply in memory.scores.best_first(seen, replies)[:1] if not seen.goals else ():
         yield propose(choosing(reply), f"it is the likeliest to give {memory.scores.aim}")
 
@@ -56,7 +49,7 @@ def page_dialogue(seen: Observation, memory: Memory) -> Proposals:
     yield from _submit(seen, memory)
     if memory.tries(seen, ADVANCE) >= 1 and _may_probe(seen, memory):
         yield propose(PROBE, "the line stays, so it may need no answer")
-    if not may_page(seen):
+    if not actions.may_page(seen):
         for option in _worth_choosing(seen, memory, hud=True):
             yield propose(choosing(option), "a key would press the focused button")
     elif memory.may_try(seen, ADVANCE, limit=1):
@@ -76,8 +69,8 @@ def work_menu(seen: Observation, memory: Memory) -> Proposals:
     """Gets through a menu for which no goal gives instructions."""
     if seen.mode is not Mode.MENU:
         return
-    if _is_what_is_left(seen, memory):
-        yield from next_wait(memory, _LOADING, "the next screen may be on its way")
+    if _is_left_from_last_menu(seen, memory):
+        yield from next_wait(memory, _LOADING_WAITS, "the next screen may be on its way")
     if not memory.agenda.routine and _may_probe(seen, memory):
         yield propose(PROBE, "these buttons may be there all the time")
     yield from _take_turns(seen, memory)
@@ -98,12 +91,12 @@ def work_menu(seen: Observation, memory: Memory) -> Proposals:
         yield from _submit(seen, memory)
     yield from (propose(choosing(option), "it is the likeliest way on") for option in options)
     yield from _submit(seen, memory)
-    for key in (ADVANCE, CANCEL) if may_press_blindly(seen) else (CANCEL,):
+    for key in (ADVANCE, CANCEL) if actions.may_press_blindly(seen) else (CANCEL,):
         if seen.usable and memory.tries(seen, key) < 1:
             yield propose(key, "no button leads on")
 
 
-def _is_what_is_left(seen: Observation, memory: Memory) -> bool:
+def _is_left_from_last_menu(seen: Observation, memory: Memory) -> bool:
     """Whether a choice led to another place, and these buttons are left over from its menu."""
     last = memory.last_but("wait")
     if last is None or last.action.skill != "choose" or not (last.effect.stage or last.effect.area):
@@ -113,28 +106,27 @@ def _is_what_is_left(seen: Observation, memory: Memory) -> bool:
 
 def _take_turns(seen: Observation, memory: Memory) -> Proposals:
     """Keeps attacking in a turn-based fight, and waits during the opponent's turn."""
-    blow = next((o for o in seen.options if o.sense is Sense.ATTACK and not o.hud), None)
+    attack = next((o for o in seen.options if o.sense is Sense.ATTACK and not o.hud), None)
     usable = _worth_choosing(seen, memory)
-    is_curious = memory.roaming and any(not times_chosen(seen, memory, o) for o in usable)
-    if blow is None or is_curious:
+    is_exploring = memory.roaming and any(not times_chosen(seen, memory, o) for o in usable)
+    if attack is None or is_exploring:
         return
-    if blow in usable:
-        yield propose(choosing(blow), "a fight is won by attacking")
+    if attack in usable:
+        yield propose(choosing(attack), "a fight is won by attacking")
     else:
-        yield from next_wait(memory, _OPPONENTS_TURN, "it may be the opponent's turn")
+        yield from next_wait(memory, _OPPONENT_WAITS, "it may be the opponent's turn")
 
 
 def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposals:
     """Closes a screen that is open over the world. An explorer first tries all that is on it."""
-    is_curious = memory.roaming or not seen.goals or memory.progress.stuck_since is not None
-    for option in options if is_curious else ():
-        is_dull = option.sense in (Sense.CLOSE, Sense.ASIDE, Sense.SAVE)
-        if not (is_dull or times_chosen(seen, memory, option)):
+    is_exploring = memory.roaming or not seen.goals or memory.progress.stuck_since is not None
+    for option in options if is_exploring else ():
+        is_skipped = option.sense in (Sense.CLOSE, Sense.ASIDE, Sense.SAVE)
+        if not (is_skipped or times_chosen(seen, memory, option)):
             yield propose(choosing(option), "it has not been tried")
     for sense in (Sense.CLOSE, Sense.RESUME, Sense.CONFIRM):
-        for option in options:
-            if option.sense is sense:
-                yield propose(choosing(option), "it leads back to the world")
+        for option in (it for it in options if it.sense is sense):
+            yield propose(choosing(option), "it leads back to the world")
     if options and memory.tries(seen, CANCEL) < 1:
         yield propose(CANCEL, "nothing on this screen is wanted")
     for option in (it for it in options if says("buttons.way_out", it.label)):
@@ -142,13 +134,13 @@ def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposal
     paged = memory.tally.at(seen, ADVANCE)
     untried = paged.tries < 1 and not paged.has_failed
     unfocused = not any(option.focused for option in seen.options)
-    if options and untried and unfocused and seen.goals and may_press_blindly(seen):
+    if options and untried and unfocused and seen.goals and actions.may_press_blindly(seen):
         yield propose(ADVANCE, "the buttons may be a toolbar beside some text")
 
 
 def _penalty_of(seen: Observation, memory: Memory, option: Option) -> float:
-    penalty = _ON_THE_WAY_IN[Sense.ASIDE if option.kind == "setting" else option.sense]
-    return times_chosen(seen, memory, option) + penalty - 0.05 * option.focused
+    penalty = _PENALTIES[Sense.ASIDE if option.kind == "setting" else option.sense]
+    return times_chosen(seen, memory, option) + penalty - _FOCUS_BONUS * option.focused
 
 
 def hand_in(seen: Observation, memory: Memory) -> Proposals:
@@ -165,7 +157,7 @@ def hand_in(seen: Observation, memory: Memory) -> Proposals:
 
 def try_drags(seen: Observation, memory: Memory) -> Proposals:
     """Drags each object onto each drop zone, the least tried first."""
-    fresh = [it for it in drags_on(seen) if memory.tries(seen, it) < 1]
+    fresh = [it for it in actions.drags_on(seen) if memory.tries(seen, it) < 1]
     for action in sorted(fresh, key=lambda it: memory.tally.at(seen, it).ever):
         yield propose(action, "a click does nothing here, and a drag may")
 
@@ -193,7 +185,7 @@ def _fields_on(seen: Observation) -> list[Option]:
 def _fill_in(seen: Observation, memory: Memory) -> Proposals:
     """Types a name into each empty field."""
     for option in _fields_on(seen):
-        action = typing(option, PLAYER_NAME)
+        action = actions.typing(option, PLAYER_NAME)
         if not option.value.strip() and memory.may_try(seen, action, limit=1):
             yield propose(action, "the field is empty")
 
@@ -201,16 +193,15 @@ def _fill_in(seen: Observation, memory: Memory) -> Proposals:
 def _submit(seen: Observation, memory: Memory) -> Proposals:
     """Presses Enter in each field."""
     for option in _fields_on(seen):
-        action = typing(option, "", submit=True)
+        action = actions.typing(option, "", submit=True)
         if memory.may_try(seen, action, limit=1):
             yield propose(action, "the field is filled in")
 
 
 def _may_probe(seen: Observation, memory: Memory) -> bool:
     """Whether to test if the player can move: not while typing, nor if it failed on this menu."""
-    if seen.paused or (seen.position is None and not _may_be_over_hotspots(seen, memory)):
-        return False
-    if any(option.kind == "field" and option.focused for option in seen.options):
+    has_no_world = seen.position is None and not _may_be_over_hotspots(seen, memory)
+    if seen.paused or has_no_world or actions.is_typing(seen):
         return False
     held_before = memory.tally.at(seen, PROBE).has_failed and not memory.tally.waits
     return not held_before and memory.may_try(seen, PROBE, limit=1)

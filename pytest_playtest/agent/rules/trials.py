@@ -5,7 +5,7 @@ Each trial is made once on a screen. run/trials.py undoes those that do harm.
 
 from collections.abc import Iterable
 
-from pytest_playtest.agent.actions import IDENTIFY, PROBE, clicking, other_clicks
+from pytest_playtest.agent.actions import IDENTIFY, PROBE, clicking, is_typing, other_clicks
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.core.observation import InputKind, Mode, Observation, Sense
@@ -23,8 +23,8 @@ _LONG_PRESS = Arguments(hold=120)
 def try_gently(seen: Observation, memory: Memory) -> Proposals:
     """Tries what a person would before a long wait: the directions, and other ways to click."""
     is_still = seen.elapsed - memory.progress.progress_at > _STILL_SECONDS
-    has_paid = any(it.action.is_trial and it.before.scene == seen.scene for it in memory.recent)
-    if memory.is_held(seen) and (is_still or has_paid):
+    has_helped = any(it.action.is_trial and it.before.scene == seen.scene for it in memory.recent)
+    if memory.is_held(seen) and (is_still or has_helped):
         looks = [IDENTIFY] * (seen.position is None and not memory.progress.has_walked)
         keys = _presses(seen, InputKind.DIRECTION)
         yield from _untried([*keys, *looks, *_other_clicks(seen)], seen, memory)
@@ -58,8 +58,7 @@ def _other_clicks(seen: Observation) -> list[Action]:
 
 def _untried(actions: Iterable[Action], seen: Observation, memory: Memory) -> Proposals:
     """Proposes new trials, unless they could skip the test's choice or type into a field."""
-    is_typing = any(it.kind == "field" and it.focused for it in seen.options)
-    if not (is_typing or memory.choices.due(seen) or memory.loading.is_due):
+    if not (is_typing(seen) or memory.choices.due(seen) or memory.loading.is_due):
         for action in actions:
             if not memory.was_tried(seen, action):
                 yield propose(action.but(is_trial=True), "nothing else has led on")
