@@ -6,35 +6,29 @@ from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, taking, waitin
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.atlas import GOAL, barriers_of, lies_on
 from pytest_playtest.agent.memory.memory import TRIES, Memory
-from pytest_playtest.agent.planning.pursuit import (
-    PAUSES,
-    Hindrance,
-    Move,
-    describe,
-    pursue,
-    shut_doors,
-)
+from pytest_playtest.agent.planning import pursuit
+from pytest_playtest.agent.planning.pursuit import PAUSES, Hindrance, NextAction
 from pytest_playtest.agent.rules import exploring
 from pytest_playtest.core.observation import Goal, Mode, Observation
 from pytest_playtest.core.skills import Arguments
 from pytest_playtest.core.steps import Purpose, Result
 
-# A screen that a goal waits for is left alone until it has shown nothing new for so long.
+# A screen that a goal waits for is left alone until it has shown nothing new for this long.
 _STILL_SECONDS = 12
 
 
-def world_goals(seen: Observation, memory: Memory) -> list[Goal]:
-    """The goals that are met in the world, in the order of the play style."""
+def _world_goals(seen: Observation, memory: Memory) -> list[Goal]:
+    """Returns the goals that are met in the world, in the order of the play style."""
     goals = [goal for goal in seen.goals if goal.kind not in ("choose", "type", "press")]
     return [] if memory.roaming else memory.style.ordered(goals, seen.stage, len(goals))
 
 
 def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
-    """What stands in the way of each goal that has no next action."""
-    answers = [pursue(goal, seen, memory) for goal in world_goals(seen, memory)]
+    """Returns the reason for each goal that has no next action."""
+    answers = [pursuit.pursue(goal, seen, memory) for goal in _world_goals(seen, memory)]
     found = [answer for answer in answers if isinstance(answer, Hindrance)]
     # An area that was never found may well lie beyond a door that stayed shut.
-    if any(it.kind == "no way" for it in found) and (doors := shut_doors(seen, memory)):
+    if any(it.kind == "no way" for it in found) and (doors := pursuit.shut_doors(seen, memory)):
         return [
             replace(doors[0], chain=it.chain + doors[0].chain) if it.kind == "no way" else it
             for it in found
@@ -43,18 +37,18 @@ def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
 
 
 def try_the_controls(seen: Observation, memory: Memory) -> Proposals:
-    """What failed on the spot may have failed only because the player is frozen."""
+    """Checks whether the player can move, after an action failed without any movement."""
     last = memory.last
     if last is None or seen.mode is not Mode.WORLD or seen.pointing or memory.tries(seen, PROBE):
         return
-    was_in_vain = last.action.skill == "use" and last.outcome.result is Result.NO_EFFECT
-    has_failed = last.outcome.result is Result.UNREACHABLE or was_in_vain
+    had_no_effect = last.action.skill == "use" and last.outcome.result is Result.NO_EFFECT
+    has_failed = last.outcome.result is Result.UNREACHABLE or had_no_effect
     if has_failed and last.before.position == seen.position:
         yield propose(PROBE, "the player has not moved at all")
 
 
 def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
-    """What barred the walk to a goal, and has a life of its own, is tried before the next walk."""
+    """Uses a scripted or movable object that blocked the walk to a goal."""
     walk = memory.last_but("survey", "probe")
     if walk is None or walk.decision.purpose is not Purpose.GOAL or memory.is_held(seen):
         return
@@ -64,26 +58,26 @@ def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
     if not seen.surveyed:
         yield propose(SURVEY, f"{found.blocker} is in the way")
     for thing in seen.things:
-        is_it = thing.discovered and lies_on(thing.id, found.blocker)
-        if is_it and not (thing.avoid or memory.tally.of(thing).lately):
+        is_the_blocker = thing.discovered and lies_on(thing.id, found.blocker)
+        if is_the_blocker and not (thing.avoid or memory.tally.of(thing).lately):
             yield propose(taking(thing, memory), "it stands in the way")
 
 
 def follow_goal(seen: Observation, memory: Memory) -> Proposals:
-    """Take the next step toward each goal that has one, or look for what the first one lacks."""
+    """Takes the next step toward each goal that has one, or looks for what the first one lacks."""
     free = not memory.is_held(seen)
     is_still = seen.elapsed - memory.progress.progress_at > _STILL_SECONDS
     may_end_by_itself = seen.mode is Mode.BUSY and not is_still
     unknown: Hindrance | None = None
-    for goal in world_goals(seen, memory):
+    for goal in _world_goals(seen, memory):
         # A game's own skill may play a screen that is not the world, such as a fishing bar.
         is_its_screen = goal.kind == "skill" and not goal.targets
         if not (free or is_its_screen or (goal.kind == "wait" and may_end_by_itself)):
             continue
         if free and memory.atlas.is_cut_off(area := goal.area or seen.area, GOAL):
             yield from _go_round(area, seen, memory)
-        answer = pursue(goal, seen, memory)
-        if isinstance(answer, Move):
+        answer = pursuit.pursue(goal, seen, memory)
+        if isinstance(answer, NextAction):
             yield propose(answer.action, " <- ".join(answer.chain), Purpose.GOAL, answer.plan)
         elif answer and answer.kind in ("missing", "no way", "cycle"):
             unknown = unknown or answer
@@ -93,7 +87,7 @@ def follow_goal(seen: Observation, memory: Memory) -> Proposals:
 
 
 def click_goal(seen: Observation, memory: Memory) -> Proposals:
-    """Click or drag what a goal names where there is no walking to it, as on a screen of items."""
+    """Clicks or drags a goal's target where there is no walking, as on an inventory screen."""
     is_paging = seen.mode is Mode.DIALOGUE and memory.tries(seen, ADVANCE) < 1
     if not memory.is_held(seen) or is_paging:
         return
@@ -107,11 +101,12 @@ def click_goal(seen: Observation, memory: Memory) -> Proposals:
             takes_clicks &= target.id != opener and not (goal.hand or goal.verb)
             is_in_sight = target.inset or action.arguments.drag or has_no_player or takes_clicks
             if is_in_sight and memory.may_try(seen, action, limit=1 if has_no_player else TRIES):
-                yield propose(action.given(Arguments(click=True)), describe(goal), Purpose.GOAL)
+                click = action.given(Arguments(click=True))
+                yield propose(click, pursuit.describe(goal), Purpose.GOAL)
 
 
 def pause(seen: Observation, memory: Memory) -> Proposals:
-    """A gate may still be opening, so a goal that has failed is given a moment first."""
+    """Waits a moment before a failed goal is retried, since a gate may still be opening."""
     waits = memory.tally.waits
     if waits >= PAUSES or memory.is_held(seen) or memory.progress.stuck_since is not None:
         return
@@ -121,7 +116,7 @@ def pause(seen: Observation, memory: Memory) -> Proposals:
 
 
 def _go_round(area: str, seen: Observation, memory: Memory) -> Proposals:
-    """An area may be in two parts, each with its own way in."""
+    """Looks for another entrance to an area whose parts are not connected."""
     for door in memory.atlas.route(area.__eq__, aim=GOAL)[:1]:
         yield from exploring.head_for(door, f"try another way into {area}", seen, memory)
     if not seen.surveyed:
