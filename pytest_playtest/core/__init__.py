@@ -1,1 +1,1 @@
-"""The types and small helpers that every other part speaks in. It imports none of them."""
+"""The types and small helpers that all other packages share. It imports none of those packages."""

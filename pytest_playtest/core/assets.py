@@ -1,25 +1,21 @@
-"""Where the files that ship beside the Python code are, in a wheel or in a checkout."""
+"""Locates the files that ship beside the Python code, in a wheel or in a checkout."""
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent.parent
+_BUNDLED = Path(__file__).resolve().parents[1] / "bundled"
+_ROOT = _BUNDLED if _BUNDLED.is_dir() else _BUNDLED.parents[1]
 
 
 def hooks_folder() -> Path:
-    """The GDScript that runs inside the game."""
-    return _root() / "godot_hooks"
+    """Return the folder of the GDScript that runs inside the game."""
+    return _ROOT / "godot_hooks"
 
 
 def example_folder() -> Path:
-    """The example game."""
-    return _root() / "examples" / "valley"
+    """Return the folder of the example game."""
+    return _ROOT / "examples" / "valley"
 
 
 def playthroughs_folder() -> Path:
-    """The example game's adapter and playthroughs."""
-    return _root() / "playthroughs"
-
-
-def _root() -> Path:
-    bundled = _PACKAGE / "bundled"
-    return bundled if bundled.is_dir() else _PACKAGE.parent
+    """Return the folder of the example game's adapter and playthroughs."""
+    return _ROOT / "playthroughs"

@@ -1,4 +1,4 @@
-"""Runs a request under a real deadline: an HTTP client's time-out starts anew with every byte."""
+"""Runs a request under a real deadline, as an HTTP client's timeout restarts with every byte."""
 
 import logging
 import threading
@@ -13,7 +13,7 @@ _CLIENT_LOGGERS = ("openai", "typesafe_sdk", "httpx", "httpcore")
 
 
 def within(seconds: float, work: Callable[[], T], waiting: Callable[[], None]) -> T | None:
-    """What `work` returns, or None if it is too slow. It must not raise; `waiting` may."""
+    """Run `work`, which must not raise, calling `waiting` meanwhile. Return None on a timeout."""
     results: list[T] = []
     thread = threading.Thread(target=lambda: results.append(work()), name=_THREAD, daemon=True)
     deadline = time.monotonic() + seconds
@@ -26,9 +26,9 @@ def within(seconds: float, work: Callable[[], T], waiting: Callable[[], None]) -
 
 
 def mute_client_logs() -> None:
-    """Drop the log records of our own requests, which quote replies, and so any echoed key.
+    """Drop the log records of playtest's own requests, since a reply may echo a key.
 
-    Call it once a client exists, since that is what makes its loggers.
+    Call this after creating a client, since the client creates its loggers.
     """
     for name in list(logging.root.manager.loggerDict):
         if name.startswith(_CLIENT_LOGGERS):

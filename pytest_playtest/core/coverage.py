@@ -1,4 +1,4 @@
-"""What a search of a story's branches comes to."""
+"""The result of a search of a story's branches, as stored in coverage.json."""
 
 from typing import Literal
 
@@ -11,18 +11,18 @@ Kind = Literal["junction", "ending", "dead end", "game over", "error", "unexplor
 
 
 class Path(Frozen):
-    """A way from the start to something that was found."""
+    """The choices that lead from the start to an ending, a dead end or an error."""
 
     name: str
     """The ending's stage, the choice that made a dead end, or the error."""
     choices: tuple[str, ...] = ()
     detail: str = ""
     walkthrough: str = ""
-    """The file that plays it, from the run's folder."""
+    """The walkthrough that plays this path, relative to the run's folder."""
 
 
 class Choices(Frozen):
-    """Replies, buttons and uses of things, each counted once in whichever state it was met."""
+    """Counts of replies, buttons and uses of objects. Each counts once, whatever the state."""
 
     offered: int = 0
     taken: int = 0
@@ -36,17 +36,17 @@ class ScriptLine(Frozen):
 
     file: str
     line: int
-    """It is 0 if the line was not found in the source, which an exported game lacks."""
+    """The line number, or 0 if the line is not found in the source, which an export lacks."""
     text: str
     passage: str = ""
-    """The title, timeline or knot that it is under."""
+    """The title, timeline or knot that the line is under."""
     is_reply: bool = False
     id: str = ""
-    """Its place in what the addon has parsed."""
+    """The line's position in the data that the addon has parsed."""
 
 
 class Lines(Frozen):
-    """`total` and `unseen` are of the game's dialogue files. With none, `seen` counts any line."""
+    """Line coverage of the game's dialogue files. Without such files, `seen` counts any line."""
 
     seen: int = 0
     total: int | None = None
@@ -54,7 +54,7 @@ class Lines(Frozen):
 
     @property
     def share(self) -> float | None:
-        """From 0 to 1, or None for a game that has no dialogue files."""
+        """The share of lines seen, from 0 to 1, or None for a game that has no dialogue files."""
         return self.seen / self.total if self.total else None
 
 
@@ -63,9 +63,9 @@ class Branch(Frozen):
 
     label: str
     to: tuple[int, ...] = ()
-    """The places that it was seen to lead to. There are none if it was never tried."""
+    """The indexes of the places that the choice led to. There are none if it was never tried."""
     is_fatal: bool = False
-    """Whether it was seen to make a dead end."""
+    """Whether the choice was seen to lead to a dead end."""
 
 
 class Place(Frozen):
@@ -74,7 +74,7 @@ class Place(Frozen):
     kind: Kind
     stage: str = ""
     passage: str = ""
-    """The title, timeline or knot. One that has no choice has one branch, with no label."""
+    """The title, timeline or knot. A passage without choices has one branch, with no label."""
     text: str = ""
     branches: tuple[Branch, ...] = ()
 
@@ -89,10 +89,10 @@ class Coverage(Frozen):
     dead_ends: tuple[Path, ...] = ()
     errors: tuple[Path, ...] = ()
     paths: tuple[Path, ...] = ()
-    """One to each ending."""
+    """One path to each ending."""
     choices: Choices = Choices()
     lines: Lines = Lines()
     states: int = 0
     game_seconds: float = 0
-    """Of all its plays together."""
+    """The game time of all the search's playthroughs together."""
     map: tuple[Place, ...] = ()

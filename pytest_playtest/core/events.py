@@ -2,8 +2,6 @@
 
 from typing import Any, Literal
 
-from pydantic import Field
-
 from pytest_playtest.core.coverage import Coverage, ScriptLine
 from pytest_playtest.core.failure import Diagnosis, ScriptError
 from pytest_playtest.core.frozen import Frozen
@@ -20,7 +18,7 @@ Topic = Literal[
 
 
 class Event(Frozen):
-    """One line. The log fills in `elapsed` (game seconds since launch) and `frame`."""
+    """One line of the log, which fills in `elapsed` (game seconds since launch) and `frame`."""
 
     kind: str
     elapsed: float = 0
@@ -28,7 +26,7 @@ class Event(Frozen):
 
 
 class Started(Event):
-    """The opening line."""
+    """The run began. This is the log's first line."""
 
     kind: Literal["start"] = "start"
     format: int = FORMAT
@@ -36,12 +34,12 @@ class Started(Event):
     name: str
     """The test's node id, or the command."""
     started: str
-    """In ISO 8601, UTC."""
+    """The time of the start, in ISO 8601 and UTC."""
     version: str
     seed: int
     mode: str
     budget_usd: float
-    settings: dict[str, Any] = Field(default={})
+    settings: dict[str, Any] = {}
 
 
 class Launched(Event):
@@ -59,50 +57,50 @@ class Launched(Event):
 
 
 class Wanted(Event):
-    """The test asked for a stage, a condition, a spell of exploring or one step."""
+    """The test asked for a stage, a condition, a period of exploring or one step."""
 
     kind: Literal["want"] = "want"
     wanted: str
 
 
 class StepFacts(Frozen):
-    """What came of a step. Whatever is not known is empty."""
+    """The state of the game after a step, and what the step changed. Unknown fields are empty."""
 
     seconds: float = 0
     area: str = ""
     position: Position = ()
     paused: bool = False
     said: tuple[str, ...] = ()
-    """The words that came on screen during it."""
+    """The words that came on screen during the step."""
     screen: tuple[str, ...] = ()
-    """The words and buttons that were on screen at its end."""
+    """The words and buttons that were on screen at the step's end."""
     labels: tuple[str, ...] = ()
-    """The labels and buttons that came, went or got other words, each as "scene:path"."""
+    """The labels and buttons that appeared, vanished or changed text, each as "scene:path"."""
     values: dict[str, Any] = {}
-    """The variables that it changed, as they were afterwards."""
+    """The variables that the step changed, as they were afterwards."""
     before: dict[str, Any] = {}
 
 
 class StepBegan(Event):
-    """A line of a walkthrough or a script is played. The decisions until its end are part of it."""
+    """A step of a walkthrough or a test began. The decisions until its end belong to it."""
 
     kind: Literal["step"] = "step"
     title: str
     place: str
-    """Its file and line."""
+    """The step's file and line."""
     recorded: StepFacts | None = None
-    """What came of it when it was recorded."""
+    """The step's result when it was recorded."""
 
 
 class StepEnded(Event):
-    """The latest line is over."""
+    """The latest step ended."""
 
     kind: Literal["step_end"] = "step_end"
     passed: bool
 
 
 class LastPassed(Event):
-    """How the step that failed went in the last green run of the same test."""
+    """How the step that failed went in the last passing run of the same test."""
 
     kind: Literal["last_passed"] = "last_passed"
     run_id: str
@@ -114,7 +112,7 @@ class LastPassed(Event):
 
 
 class Observed(Event):
-    """What the bot saw. `things` has only those that were not there in the line before."""
+    """The bot observed the game. `things` has only the objects that are new since the last time."""
 
     kind: Literal["observation"] = "observation"
     observation: Observation
@@ -131,13 +129,13 @@ class Decided(Event):
     details: Action | None = None
     purpose: Purpose = Purpose.ASKED
     keys: tuple[str, ...] = ()
-    """Those that the skill may press, in order. The outcome's evidence has those that it did."""
+    """The keys that the skill may press, in order. The outcome's evidence has those it pressed."""
     alternatives: tuple[str, ...] = ()
     """The ids of the other actions that were open."""
 
 
 class Guided(Event):
-    """What the hooks are told of the game has changed."""
+    """The beliefs about the game that the hooks are given have changed."""
 
     kind: Literal["guidance"] = "guidance"
     guidance: Guidance
@@ -159,14 +157,14 @@ class Acted(Event):
     result: str
     seconds: float = 0
     detail: str = ""
-    changes: dict[str, tuple[Any, Any]] = Field(default={})
+    changes: dict[str, tuple[Any, Any]] = {}
     said: tuple[str, ...] = ()
-    evidence: dict[str, Any] = Field(default={})
+    evidence: dict[str, Any] = {}
     slowest_frame_wall_ms: float = 0
 
 
 class Progressed(Event):
-    """A new best: a stage, area, line or count that the run had not had."""
+    """The run reached a stage, area, line or count that it had not reached before."""
 
     kind: Literal["progress"] = "progress"
     what: str
@@ -196,18 +194,18 @@ class Pictured(Event):
     why: str
     """One of "stage", "stuck", "end" and "step", or else the name that a check gives it."""
     moment: int | None = None
-    """The frame that a step's picture is of. Only a replay takes those, with the fields below."""
+    """The frame that a step's picture shows. Only a replay fills in this and the fields below."""
     click: tuple[tuple[float, float], ...] = ()
     """Where the step's click went down and came up, as shares of the picture's size."""
     path: tuple[tuple[float, float], ...] = ()
     screen: tuple[str, ...] = ()
     said: tuple[str, ...] = ()
-    """Like `changes`, since the picture of the step before."""
-    changes: dict[str, tuple[Any, Any]] = Field(default={})
+    """The words shown since the previous step's picture. `changes` covers the same period."""
+    changes: dict[str, tuple[Any, Any]] = {}
 
 
 class Stuck(Event):
-    """The rules noticed that they were getting nowhere. A map shows (first, last) of `position`."""
+    """The rules noticed a lack of progress. A map shows the first and last axis of `position`."""
 
     kind: Literal["stuck"] = "stuck"
     signal: str
@@ -226,15 +224,14 @@ class Errored(Event):
 
 
 class Noted(Event):
-    """Something that does not fail the run.
+    """A remark that does not fail the run. Its topic says what kind it is.
 
-    A `warning` comes from the engine, a `finding` is ours about the game, a `stand_in` is something
-    done in the engine's place, and `inferred` is what the hooks worked out about the game. A
-    `recovery` is a place where the goals alone did not lead on, and `healed` a step of a
-    walkthrough that was skipped, repaired or found its target under another name. A `difference` is
-    a variable that is not as it was in the recording. `network` is a request of the
-    game's that was refused, and `secret` names the variable that a secret field was filled from.
-    `export` is a line of the game that gets another answer in an export than in the project.
+    `warning` comes from the engine, and `finding` is playtest's own about the game. `stand_in` was
+    done in the engine's place, and `inferred` was worked out about the game. `recovery` is where
+    following the goals made no progress. `healed` is a walkthrough step that was skipped, repaired
+    or found its target under another name, and `difference` a variable that differs from the
+    recording. `network` is a refused request, and `secret` names the variable that filled a secret
+    field. `export` is a line of the game that gets another answer in an export than in the project.
     """
 
     kind: Literal["note"] = "note"
@@ -257,7 +254,7 @@ class Called(Event):
 
 
 class Escalated(Event):
-    """A level of the ladder was tried at a stuck point, and how that ended."""
+    """An escalation level was tried where the bot was stuck, with this result."""
 
     kind: Literal["escalation"] = "escalation"
     level: Level
@@ -273,7 +270,7 @@ class Handled(Event):
 
     kind: Literal["manual"] = "manual"
     since: float
-    changes: dict[str, tuple[Any, Any]] = Field(default={})
+    changes: dict[str, tuple[Any, Any]] = {}
 
 
 class LineShown(Event):
@@ -296,11 +293,11 @@ class Covered(Event):
     kind: Literal["cover"] = "cover"
     coverage: Coverage
     shown: tuple[str, ...] = ()
-    """The id of each line of a dialogue script that any of its plays showed."""
+    """The id of each line of a dialogue script that was shown during the search."""
 
 
 class Ended(Event):
-    """The closing line."""
+    """The run ended. This is the log's last line."""
 
     kind: Literal["end"] = "end"
     stop: str

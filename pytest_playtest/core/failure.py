@@ -1,4 +1,4 @@
-"""Why a run ended, and how a failure is told and recognised."""
+"""The types that say why a run ended, whose fault a failure is, and how it is shown."""
 
 import hashlib
 import re
@@ -31,7 +31,7 @@ class Stop(StrEnum):
     ADAPTER_ERROR = "adapter_error"
     SETUP_ERROR = "setup_error"
     CHECK_FAILED = "check_failed"
-    """An invariant or an assertion of the test itself did not hold."""
+    """An invariant or an assertion of the test itself failed."""
 
 
 GIVING_UP = (Stop.BLOCKED, Stop.DURATION, Stop.BUDGET)
@@ -50,7 +50,7 @@ class Category(StrEnum):
     ENGINE = "engine"
     SETUP = "set-up"
     STRICT = "strict"
-    """The run got there, with something that only `--playtest-strict` makes a failure."""
+    """The run reached its goal, with something that only `--playtest-strict` makes a failure."""
 
 
 class ScriptError(Frozen):
@@ -65,26 +65,26 @@ class ScriptError(Frozen):
 
 @dataclass(frozen=True)
 class Failure:
-    """The game cannot be played on."""
+    """The reason that a game cannot be played on, before it is turned into a Diagnosis."""
 
     stop: Stop
     category: Category
     kind: str
     lines: tuple[Line, ...] = ()
     subject: str = ""
-    """What it is about, in words that hold no time, place or count."""
+    """What the failure is about, for the signature. It contains no time, position or count."""
 
     @classmethod
     def of(cls, stop: Stop, category: Category, kind: str, *lines: Line, subject: str = "") -> Self:
-        """With those of the lines that have any text."""
+        """Return a failure with those of the lines that have any text."""
         return cls(stop, category, kind, subject=subject).adding(*lines)
 
     def adding(self, *lines: Line) -> Self:
-        """The same failure with more lines."""
+        """Return the same failure with more lines. Lines without text are dropped."""
         return replace(self, lines=(*self.lines, *(line for line in lines if line[1])))
 
-    def doubted(self, why: str) -> Self:
-        """The same failure, no longer held against the game."""
+    def with_doubt(self, why: str) -> Self:
+        """Return the same failure, no longer blamed on the game, with the reason for the doubt."""
         category = Category.STUCK if self.category is Category.STORY else self.category
         return replace(self, category=category).adding(("unsure", why))
 
@@ -95,7 +95,7 @@ class Failure:
 
     @property
     def signature(self) -> str:
-        """Equal for two failures of one cause, however the bot came to meet them."""
+        """A hash that is equal for two failures with one cause, however the bot ran into them."""
         identity = "\n".join((self.category, self.kind, re.sub(r"\d{4,}", "", self.subject)))
         return hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:12]
 
@@ -105,14 +105,14 @@ class Diagnosis(Frozen):
 
     category: Category
     kind: str
-    """Such as "route blocked" or "dead trigger"."""
+    """The kind of failure, such as "route blocked" or "dead trigger"."""
     headline: str
     lines: tuple[Line, ...] = ()
     signature: str = ""
 
     @property
     def text(self) -> str:
-        """As it heads the failure, the summary and the reports."""
+        """The diagnosis as it is printed at the top of the failure, the summary and the reports."""
         indent = "\n" + " " * 10
         rows = [f"  {label:<7} {indent.join(text.splitlines())}" for label, text in self.lines]
         return terminal_safe("\n".join([f"{self.category}: {self.headline}", *rows]))

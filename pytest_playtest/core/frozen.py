@@ -1,4 +1,4 @@
-"""The base of every value that crosses a boundary."""
+"""The immutable base class of the values that are stored or sent to the game."""
 
 from typing import Any, Self
 
@@ -11,5 +11,5 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
 
     def but(self, **changes: Any) -> Self:
-        """A copy with other values in these fields."""
+        """Return a copy with other values in these fields."""
         return self.model_copy(update=changes)

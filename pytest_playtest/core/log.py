@@ -1,4 +1,4 @@
-"""Writes a run's events as they happen, and tells those who listen."""
+"""Writes a run's events to its log as they happen, and passes them to listeners."""
 
 from collections.abc import Callable
 from contextlib import suppress

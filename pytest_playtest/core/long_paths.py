@@ -2,24 +2,19 @@
 
 import sys
 
-if sys.platform == "win32":
-    import ctypes
+_FIRST_BUILD = 15063  # Windows 10, version 1703, is the first with the flag.
+_FLAGS_OFFSET, _IS_LONG_PATH_AWARE = 3, 0x80
 
-    _FIRST_BUILD = 15063  # Windows 10, 1703.
-    _FLAGS_OFFSET, _IS_LONG_PATH_AWARE = 3, 0x80
 
-    def allow_long_paths() -> None:
-        """Set the flag that Windows sets at start-up where long paths are enabled.
+def allow_long_paths() -> None:
+    """Set the process flag that Windows sets at start-up where long paths are enabled.
 
-        Go's runtime does the same. The other way, a prefix on each path, would reach Godot too.
-        """
-        if sys.getwindowsversion().build >= _FIRST_BUILD:
-            process_block = ctypes.WinDLL("ntdll").RtlGetCurrentPeb
-            process_block.restype = ctypes.c_void_p
-            flags = ctypes.c_ubyte.from_address(process_block() + _FLAGS_OFFSET)
-            flags.value |= _IS_LONG_PATH_AWARE
+    Go's runtime does the same. The alternative, a prefix on each path, would reach Godot too.
+    """
+    if sys.platform == "win32" and sys.getwindowsversion().build >= _FIRST_BUILD:
+        import ctypes
 
-else:
-
-    def allow_long_paths() -> None:
-        """Only Windows has such a limit."""
+        process_block = ctypes.WinDLL("ntdll").RtlGetCurrentPeb
+        process_block.restype = ctypes.c_void_p
+        flags = ctypes.c_ubyte.from_address(process_block() + _FLAGS_OFFSET)
+        flags.value |= _IS_LONG_PATH_AWARE

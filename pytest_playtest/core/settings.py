@@ -30,7 +30,7 @@ class Settings(Frozen):
     install: bool = True
     display: Literal["auto", "headless", "virtual", "window"] = "auto"
     film: bool = True
-    """Whether a red run is replayed for its pictures, and for a film of the trouble."""
+    """Whether a failed run is replayed for its pictures, and for a film of the failure."""
     pace: Literal["fast", "real"] = "fast"
     export: str = ""
     """The export preset whose pack is played."""
@@ -40,9 +40,9 @@ class Settings(Frozen):
     saves: Path | None = None
     """A folder of a player's files, which are copied into user:// before the start."""
     update_pictures: bool = False
-    """Whether `looks like` writes the kept picture, where it would compare the screen with it."""
+    """Whether `looks like` saves the screen as its reference picture instead of comparing."""
     skips_pictures: bool = False
-    """Whether `looks like` is passed over, as in a headless run that only serves another."""
+    """Whether `looks like` is skipped, as in a headless side run."""
     seed: int = Field(default=1, ge=0, lt=2**31)
     duration: float = Field(default=3600, gt=0)
     hang_seconds: float = Field(default=30, gt=0)
@@ -53,7 +53,7 @@ class Settings(Frozen):
     """Replies and buttons to take whenever one of them is offered."""
     allow_errors: tuple[str, ...] = ()
     """Regular expressions, searched for in "file:line: message"."""
-    search: float = Field(default=600, ge=0, allow_inf_nan=False)
+    search: float = Field(default=600, ge=0)
     """Game seconds that a stuck `reach` may spend on going back and choosing otherwise."""
     fail_fast: bool = False
     strict: bool = False
@@ -73,11 +73,11 @@ class Settings(Frozen):
     heal: bool = False
     """Whether healed steps are written back to their walkthrough."""
     keep: bool = False
-    """Whether the way that a passing run found is kept as a walkthrough."""
-    env: dict[str, str] = Field(default={})
+    """Whether the route that a passing run found is kept as a walkthrough."""
+    env: dict[str, str] = {}
     """More variables for the game's environment."""
     masks: list[tuple[SecretStr, str]] = Field(default_factory=list, exclude=True)
-    """The secrets met so far, each with what is shown in its place. Copies share this list."""
+    """The secrets seen so far, each with the mask that is shown instead. Copies share this list."""
 
     mode: Literal["robot", "jev"] = "robot"
     assist: tuple[Helper, ...] = ()
@@ -97,8 +97,8 @@ class Settings(Frozen):
         return [it for it in get_args(Helper) if it in (*self.assist, self.mode)]
 
     def for_the_log(self) -> dict[str, Any]:
-        """As JSON data, less any variable in `env` that may be a secret."""
+        """Return the settings as JSON data, without any variable in `env` that may be a secret."""
         safe = without_secrets(os.environ | self.env)
-        # A replay needs a switch such as HAS_KEY=1.
+        # A switch such as HAS_KEY=1 is kept despite its name, because a replay needs it.
         env = {n: v for n, v in self.env.items() if n in safe or v.lower() in _SWITCHES}
         return self.model_dump(mode="json") | {"env": env}

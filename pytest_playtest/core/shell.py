@@ -1,4 +1,4 @@
-"""Commands for a person to paste, quoted for the shell that they use."""
+"""Quotes commands for the user's shell, so that they can be pasted."""
 
 import os
 import re
@@ -10,21 +10,21 @@ from typing import Literal
 Shell = Literal["posix", "cmd", "powershell"]
 
 _PLAIN_ON_WINDOWS = re.compile(r"[\w./\\:=+-]+")
-# Without these, cmd and PowerShell read double quotes alike, so a wrong guess does no harm.
+# cmd and PowerShell read double-quoted text alike, unless it contains one of these characters.
 _SHELLS_DIFFER = re.compile('[$`%"\u201c-\u201e]|\\\\$')
 # PowerShell takes typographic quotes for plain ones.
 _SINGLE_QUOTE = re.compile("['\u2018-\u201b]")
 
 
 def users_shell() -> Shell:
-    """Git Bash sets MSYSTEM, and cmd sets PROMPT."""
+    """Guess the user's shell. On Windows, Git Bash sets MSYSTEM and cmd sets PROMPT."""
     if sys.platform != "win32" or "MSYSTEM" in os.environ:
         return "posix"
     return "cmd" if "PROMPT" in os.environ else "powershell"
 
 
 def quoted(word: str, shell: Shell | None = None) -> str:
-    """One argument."""
+    """Quote one argument for a shell, by default the user's."""
     shell = shell or users_shell()
     if shell == "posix":
         return shlex.quote(word)
@@ -38,5 +38,5 @@ def quoted(word: str, shell: Shell | None = None) -> str:
 
 
 def command_line(words: Iterable[str]) -> str:
-    """A whole command."""
+    """Quote and join the words of a command for the user's shell."""
     return " ".join(map(quoted, words))

@@ -1,4 +1,4 @@
-"""What a run comes to."""
+"""The summary of a finished run."""
 
 from pytest_playtest.core.failure import ScriptError
 from pytest_playtest.core.frozen import Frozen
@@ -24,23 +24,23 @@ class Summary(Frozen):
     diagnosis: str | None
     run_id: str = ""
     game_seconds: float = 0
-    """From the launch to the verdict, with the plays of a search. Every report gives this time."""
+    """The game time from launch to verdict, including any search. Every report gives this time."""
     passed: bool = False
     category: str | None = None
     assisted: bool = False
-    """Whether a model or a person had a hand in it."""
+    """Whether a model or a person helped the bot."""
     findings: tuple[str, ...] = ()
     recoveries: tuple[str, ...] = ()
-    """Where the goals alone did not lead on, and trying other things did."""
+    """Where following the goals made no progress, and trying other actions did."""
     healed: tuple[str, ...] = ()
     """The steps of a walkthrough that were skipped, repaired, or found under another name."""
     differences: tuple[str, ...] = ()
-    """The steps of a walkthrough that left a variable otherwise than in the recording."""
+    """The steps of a walkthrough that left a variable with another value than was recorded."""
     engine_errors: tuple[str, ...] = ()
     areas: tuple[str, ...] = ()
     distance: float = 0
-    """The ground walked, in the game's units."""
+    """The distance walked, in the game's units."""
     digest: str = ""
-    """Of the game's last state. Runs that repeat each other share it."""
+    """A hash of the game's last state. Runs that repeat each other share it."""
     signature: str | None = None
-    """Of the failure. Runs that fail for one cause share it."""
+    """A hash of the failure. Runs that fail for one cause share it."""

@@ -1,7 +1,10 @@
-"""Words and figures for people, and a game's text made harmless."""
+"""Formats numbers and lists for people, and escapes a game's text for terminals and Markdown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+Printer = Callable[[str], None]
+"""A function that shows the user one line about work in progress."""
 
 LONGEST_TEXT = 400
 _LARGEST_FIGURE = 1e12
@@ -18,13 +21,13 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def terminal_safe(text: str) -> str:
-    """Spell out every character that a terminal or a CI log would obey. Tabs and newlines stay."""
+    """Escape every character that a terminal or a CI log would obey. Tabs and newlines stay."""
     text = _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
     return _CI_COMMAND.sub(lambda found: f"{found[1] or ''}\\x{ord(found[0][-1]):x}", text)
 
 
 def one_line(text: str, longest: int = LONGEST_TEXT) -> str:
-    """The text as one safe line, cut short if it is long."""
+    """Return the text as one terminal-safe line, cut short if it is long."""
     line = terminal_safe(" ".join(text[: longest * 2].split()))
     if len(line) > longest or len(text) > longest * 2:
         return line[: longest - 1] + "…"
@@ -32,52 +35,52 @@ def one_line(text: str, longest: int = LONGEST_TEXT) -> str:
 
 
 def markdown_safe(text: str) -> str:
-    """The text as it must be written in a Markdown table cell, or after the start of a line."""
+    """Escape the text for a Markdown table cell, or for anywhere but the start of a line."""
     line = terminal_safe(" ".join(text.split()))
     return _MARKUP.sub(r"\\\g<0>", line).translate(_ENTITIES)
 
 
-def tame(figure: float) -> float:
-    """The figure, within a range where sums and products of it cannot overflow."""
+def clamped(figure: float) -> float:
+    """Limit a number to a range in which sums and products cannot overflow."""
     return float(max(-_LARGEST_FIGURE, min(figure, _LARGEST_FIGURE)))
 
 
 def clock(seconds: float) -> str:
-    """A time as "04:12", or "1:04:12" from an hour on."""
-    minutes, second = divmod(int(max(tame(seconds), 0)), 60)
+    """Format a time as "04:12", or as "1:04:12" from an hour on."""
+    minutes, second = divmod(int(max(clamped(seconds), 0)), 60)
     hour, minute = divmod(minutes, 60)
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute:02}:{second:02}"
 
 
 def dollars(usd: float) -> str:
-    """A cost, with enough places to show one cheap call."""
+    """Format a cost, with enough decimals to show one cheap call."""
     return f"${usd:.2f}" if round(usd, 2) == round(usd, 6) else f"${usd:.6f}".rstrip("0")
 
 
 def speed(game_seconds: float, wall_seconds: float) -> str:
-    """How many times faster than real time, or nothing if that is not known."""
+    """Format how many times faster than real time a run was, or return "" if that is unknown."""
     if wall_seconds <= 0:
         return ""
-    times = tame(game_seconds / wall_seconds)
+    times = clamped(game_seconds / wall_seconds)
     return f"{times:.0f}x" if times >= 10 else f"{times:.1f}x"
 
 
 def without_digits(text: str) -> str:
-    """The same for two texts that differ only in a count or a time."""
+    """Remove the digits, so that texts that differ only in a count or a time are equal."""
     return re.sub(r"\d+", "", text)
 
 
 def counted(number: int, noun: str) -> str:
-    """Such as "1 stage" or "2 stages"."""
+    """Format a count, such as "1 stage" or "2 stages"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(lines: Sequence[str], most: int) -> str:
-    """The first so many lines, and how many more there are."""
+    """Join the first `most` lines, and say how many more there are."""
     more = [f"and {len(lines) - most} more"] * (len(lines) > most)
     return "\n".join([*lines[:most], *more])
 
 
 def place(position: Sequence[float] | None) -> str:
-    """A position in the game's units."""
+    """Format a position in the game's units."""
     return f"({', '.join(f'{value:g}' for value in position)})" if position else "an unknown place"

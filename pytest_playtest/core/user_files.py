@@ -1,10 +1,10 @@
-"""The one way to write files in a user's folders. No file is ever left half written.
+"""Writes files in a user's folders, so that none is ever left half written.
 
 | The file is | Use |
 |---|---|
 | New, or the user has said `--force` | `write_files`, or `write_missing` |
-| The user's, with some lines of ours | `edit_file` |
-| Ours alone, such as a report | `write_whole` |
+| The user's, with some lines from playtest | `edit_file` |
+| Playtest's alone, such as a report | `write_whole` |
 """
 
 import os
@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.errors import SetupError, explained
 
 DRAFT = r"\.playtest-[0-9a-f]{12}\.part"
 """Matches the name of a temporary file, which only a killed process leaves behind."""
@@ -33,27 +33,27 @@ def refuse_existing(paths: Iterable[Path]) -> None:
 
 
 def write_files(files: Mapping[Path, str | bytes | None], *, force: bool = False) -> None:
-    """Write all of these files, or after an error or an interrupt none. None means no such file.
+    """Write all of these files, or none after an error or interrupt. None deletes a file.
 
-    Only `force` lets a file be replaced or deleted. It keeps its permissions, and links to it hold.
+    Only `force` lets a file be replaced or deleted. A replaced file keeps its mode and symlinks.
     """
     if not force:
         refuse_existing(files)
     try:
         with ExitStack() as cleanup, ExitStack() as undo:
             # All that takes time or disk space comes before the first file changes.
-            staged = []
+            drafts = []
             for path, content in files.items():
                 target = path if content is None else Path(os.path.realpath(path))
-                new = None if content is None else _stage(target, content, cleanup)
+                new = None if content is None else _write_draft(target, content, cleanup)
                 old = _back_up(target, cleanup) if force and os.path.lexists(target) else None
-                staged.append((target, new, old))
-            for path, new, old in staged:
+                drafts.append((target, new, old))
+            for path, new, old in drafts:
                 if old:
-                    undo.callback(_try, old.replace, path)
+                    undo.callback(_ignoring_errors, old.replace, path)
                 elif new:
                     _claim(path)
-                    undo.callback(_try, path.unlink)
+                    undo.callback(_ignoring_errors, path.unlink)
                 if new:
                     new.replace(path)
                 elif old:
@@ -82,10 +82,8 @@ def edit_file(path: Path, change: Callable[[str], str]) -> bool:
     The text has the file's own line endings, and is empty if there is no file. A byte order mark
     and bytes that are not UTF-8 are kept.
     """
-    try:
+    with explained(f"Cannot read {path}", "Check its permissions."):
         whole = path.read_bytes().decode(errors="surrogateescape") if path.exists() else ""
-    except OSError as error:
-        raise SetupError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
     before = whole.removeprefix(_BOM)
     after = change(before)
     if after != before:
@@ -94,19 +92,19 @@ def edit_file(path: Path, change: Callable[[str], str]) -> bool:
 
 
 def line_ending(text: str) -> str:
-    """The line ending for lines that are added to this text."""
+    """Return the line ending for lines that are added to this text."""
     return "\r\n" if "\r\n" in text else "\n"
 
 
 def with_lines(text: str, *lines: str) -> str:
-    """The text, with these lines added at its end."""
+    """Return the text with these lines added at its end."""
     end = line_ending(text)
     gap = end if lines and text and not text.endswith("\n") else ""
     return text + gap + "".join(line + end for line in lines)
 
 
 def write_whole(path: Path, content: str | bytes, mode: int | None = None) -> None:
-    """Replace a file of our own in one step. Raises OSError, for the caller to explain."""
+    """Replace a file of playtest's own atomically. Raises OSError, for the caller to explain."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with ExitStack() as cleanup:
         draft = _draft_beside(path, cleanup)
@@ -116,24 +114,25 @@ def write_whole(path: Path, content: str | bytes, mode: int | None = None) -> No
         draft.replace(path)
 
 
-def _stage(target: Path, content: str | bytes, cleanup: ExitStack) -> Path:
+def _write_draft(target: Path, content: str | bytes, cleanup: ExitStack) -> Path:
     for folder in reversed(target.parents):
         if not folder.exists():
-            cleanup.callback(_try, folder.rmdir)  # It is empty only if the writing was undone.
+            # The folder is empty, and so is removed, only if the writing was undone.
+            cleanup.callback(_ignoring_errors, folder.rmdir)
             folder.mkdir(exist_ok=True)
     draft = _draft_beside(target, cleanup)
     with draft.open("xb") as file:
         file.write(_encoded(content))
         if target.exists():
             shutil.copymode(target, draft)
-            # Or a power cut could leave neither the old content nor the new.
+            # Without a sync, a power cut could leave neither the old content nor the new.
             file.flush()
             os.fsync(file.fileno())
     return draft
 
 
 def _claim(path: Path) -> None:
-    """Of two processes that want one name, only one gets past this."""
+    """Create the file empty, so that of two processes that want its name only one succeeds."""
     try:
         path.touch(exist_ok=False)
     except FileExistsError:
@@ -148,7 +147,7 @@ def _back_up(target: Path, cleanup: ExitStack) -> Path:
 
 def _draft_beside(path: Path, cleanup: ExitStack) -> Path:
     draft = path.with_name(f".playtest-{secrets.token_hex(6)}.part")
-    cleanup.callback(_try, draft.unlink)
+    cleanup.callback(_ignoring_errors, draft.unlink)
     return draft
 
 
@@ -156,6 +155,6 @@ def _encoded(content: str | bytes) -> bytes:
     return content if isinstance(content, bytes) else content.encode(errors="surrogateescape")
 
 
-def _try(action: Callable[..., object], *arguments: Path) -> None:
+def _ignoring_errors(action: Callable[..., object], *arguments: Path) -> None:
     with suppress(OSError):
         action(*arguments)

@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -15,31 +15,28 @@ from typing import Any
 import platformdirs
 from filelock import FileLock, Timeout
 
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.errors import SetupError, explained
+from pytest_playtest.core.text import Printer
 from pytest_playtest.core.user_files import write_whole
-from pytest_playtest.engine.os_errors import explained
-
-Say = Callable[[str], None]
 
 _QUIET_WAIT_SECONDS = 2
 
 
 def cache_folder() -> Path:
-    """The folder for everything that is kept between runs. It may not exist yet."""
-    chosen = os.environ.get("PLAYTEST_CACHE")
-    if chosen:
+    """Return the folder for everything that is kept between runs. It may not exist yet."""
+    if chosen := os.environ.get("PLAYTEST_CACHE"):
         return Path(chosen).expanduser().resolve()
     return platformdirs.user_cache_path("pytest-playtest", appauthor=False).resolve()
 
 
 def game_cache(game: Path) -> Path:
-    """The part of the cache that belongs to the game in this folder."""
+    """Return the cache folder of the game whose project is in `game`."""
     label = re.sub(r"[^A-Za-z0-9]+", "-", game.name)[:24].strip("-") or "game"
     return cache_folder() / "games" / f"{label}-{short_hash(str(game))}"
 
 
 def number_from_environment(name: str, default: float, unit: str) -> float:
-    """A limit that the user may set: zero or more, or `inf` for none."""
+    """Read a limit from an environment variable: zero or more, or `inf` for no limit."""
     text = os.environ.get(name) or str(default)
     with suppress(ValueError):
         if float(text) >= 0:
@@ -48,7 +45,7 @@ def number_from_environment(name: str, default: float, unit: str) -> float:
 
 
 def short_hash(text: str) -> str:
-    """A few characters that tell this text from others, for a file name."""
+    """Return a hash of the text that is short enough for a file name."""
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:10]
 
 
@@ -59,8 +56,8 @@ def explaining_disk_errors() -> AbstractContextManager[None]:
 
 
 @contextmanager
-def locked(folder: Path, say: Say, waiting_for: str) -> Iterator[None]:
-    """Have a folder to oneself. The system frees the lock if its holder dies."""
+def locked(folder: Path, say: Printer, waiting_for: str) -> Iterator[None]:
+    """Lock a folder, waiting for it if need be. The system frees the lock if its holder dies."""
     lock = _lock_of(folder)
     try:
         held = lock.acquire(timeout=_QUIET_WAIT_SECONDS)
@@ -73,7 +70,7 @@ def locked(folder: Path, say: Say, waiting_for: str) -> Iterator[None]:
 
 @contextmanager
 def if_free(folder: Path) -> Iterator[bool]:
-    """Have a folder to oneself unless somebody else has it, and say which."""
+    """Lock a folder unless it is locked already, and yield whether the lock was taken."""
     lock = _lock_of(folder)
     with suppress(Timeout):
         lock.acquire(blocking=False)
@@ -85,7 +82,7 @@ def if_free(folder: Path) -> Iterator[bool]:
 
 @contextmanager
 def leased(pool: Path) -> Iterator[Path]:
-    """Have to oneself the first folder of a pool that nobody is using. It may not exist yet."""
+    """Lock and yield the first numbered folder of `pool` that is free. It may not exist yet."""
     with ExitStack() as stack:
         with explaining_disk_errors():
             folders = (pool / str(number) for number in itertools.count())
@@ -94,7 +91,7 @@ def leased(pool: Path) -> Iterator[Path]:
 
 
 def read_record(path: Path, **expected: object) -> dict[str, Any]:
-    """What `write_record` wrote; nothing if it is missing, damaged or not as `expected`."""
+    """Read what `write_record` wrote, or {} if it is missing, damaged or not as `expected`."""
     try:
         checksum, _, text = path.read_text(encoding="ascii").partition("\n")
     except (OSError, ValueError):
@@ -104,7 +101,7 @@ def read_record(path: Path, **expected: object) -> dict[str, Any]:
 
 
 def write_record(path: Path, record: dict[str, Any]) -> None:
-    """Store JSON data so that a reader sees all of it or none."""
+    """Write JSON data with a checksum, so that a reader sees all of it or none."""
     text = json.dumps(record)
     write_whole(path, f"{short_hash(text)}\n{text}")
 

@@ -1,4 +1,4 @@
-"""Starts a program so that it, and what it starts, cannot outlive this process."""
+"""Starts a program so that neither it nor its descendants can outlive this process."""
 
 import os
 import signal
@@ -50,8 +50,8 @@ else:
     class _Group:
         """A process group led by a shell that ends the group when our pipe to it closes.
 
-        The pipe closes however we die. While the leader is our unreaped child, the group's id
-        cannot pass to a stranger. Being a background group keeps the terminal's Ctrl-C away.
+        The pipe closes however this process dies. Until the shell is reaped, the group's id cannot
+        be reused by another process. As a background group, it gets no Ctrl-C from the terminal.
         """
 
         creation_flags = 0
@@ -69,7 +69,7 @@ else:
             self.id = self._leader.pid
 
         def adopt(self, pid: int) -> None:
-            if sys.platform == "linux":  # macOS writes no core files unless told to.
+            if sys.platform == "linux":  # Turn off core dumps, which macOS has off by default.
                 with suppress(OSError):
                     resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
 
@@ -123,14 +123,14 @@ class ChildProcess:
         self.stop()
 
     def ends_within(self, seconds: float) -> bool:
-        """Whether the program has ended, after waiting at most this long. Any thread may ask."""
+        """Wait at most this long, and return whether the program has ended. It is thread-safe."""
         self._reaper.join(min(seconds, threading.TIMEOUT_MAX))
         return self.process.returncode is not None
 
     def wait(self, seconds: float) -> int | None:
-        """The exit status (minus the signal's number if one ended it), or None if it still runs.
+        """Return the exit status (minus the signal's number if killed), or None after `seconds`.
 
-        Once there is a status, all that the program started has been stopped too.
+        When a status is returned, the program's descendants have been stopped too.
         """
         if not self.ends_within(seconds):
             return None
@@ -138,7 +138,7 @@ class ChildProcess:
         return self.process.returncode
 
     def stop(self) -> None:
-        """Ask the whole group to end, then make it. A second call does nothing."""
+        """Ask the whole group to end, and then kill it. A second call does nothing."""
         if self._stopped:
             return
         self._stopped = True
@@ -147,7 +147,7 @@ class ChildProcess:
             self.ends_within(_GRACE_SECONDS)
         finally:
             self._group.kill()
-            self.process.kill()  # It may have left the group.
-            # As Python exits, the reaper is frozen and never lets go of the process.
+            self.process.kill()  # The program may have left the group.
+            # While Python exits, the reaper thread is frozen, so a wait with no limit would hang.
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(_GRACE_SECONDS)

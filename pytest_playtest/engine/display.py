@@ -14,22 +14,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.errors import SetupError, explained
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.engine.child_process import ChildProcess
-from pytest_playtest.engine.os_errors import explained
 
 T = TypeVar("T")
 
-# With any of these, the engine asks the display where the pointer is, or waits for the display.
-BEYOND_WESTON = (
+# A game that uses one of these needs a real pointer or waits for vsync, so Weston cannot serve it.
+NEEDS_X11 = (
     *("mouse_entered", "_mouse_enter", "input_event", "_input_event", "is_hovered"),
     *("_get_drag_data", "set_drag_forwarding", "window_set_vsync_mode"),
 )
 
 _WIDTH, _HEIGHT = 2560, 1440
 _START_SECONDS = 30
-_LOOK_SECONDS = 0.005
+_POLL_SECONDS = 0.005
 _MOST_DRAWING_THREADS = 8
 _DRAW_ON_DEMAND = "--disable-render-loop"
 # A virtual screen is drawn in software, where OpenGL is the quickest and is always there.
@@ -39,7 +38,7 @@ _CURE = "Correct that, or use --playtest-display headless."
 
 @dataclass(frozen=True)
 class Display:
-    """What to add to Godot's arguments and environment; a variable that is None must be unset."""
+    """A display, as Godot's arguments and variables. A variable that is None must be unset."""
 
     kind: Literal["headless", "virtual", "window"]
     arguments: list[str]
@@ -54,7 +53,7 @@ class Display:
 
 @contextmanager
 def open_display(wanted: str, *, needs_pointer: bool = True) -> Iterator[Display]:
-    """A display for one game, closed on leaving.
+    """Open a display for one game, and close it when the block ends.
 
     Without `needs_pointer`, pictures are taken on a faster virtual screen that has none.
     """
@@ -72,7 +71,7 @@ def require_desktop(what: str, cure: str) -> None:
 
 
 def has_a_virtual_screen() -> bool:
-    """Whether pictures can be taken with no window."""
+    """Return whether pictures can be taken without a window."""
     return sys.platform not in ("win32", "darwin") and shutil.which("Xvfb") is not None
 
 
@@ -87,12 +86,12 @@ def _choose(wanted: str, needs_pointer: bool, stack: ExitStack) -> Display:
     except SetupError as error:
         if wanted == "virtual":
             raise
-        # Never a window unasked: it takes the focus, and what the person does changes the run.
+        # A window is no fallback: it takes the focus, and the user's input would change the run.
         return _headless(str(error))
 
 
 def _virtual(needs_pointer: bool, stack: ExitStack) -> Display:
-    """Weston if it will do, and else Xvfb. The server runs until `stack` closes."""
+    """Start Weston if no pointer is needed, or else Xvfb. The server runs until `stack` closes."""
     if sys.platform in ("win32", "darwin"):
         raise SetupError(
             "This system has no virtual display. For pictures, use --playtest-display window."
@@ -101,16 +100,14 @@ def _virtual(needs_pointer: bool, stack: ExitStack) -> Display:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="playtest-")))
         if not needs_pointer:
             with suppress(SetupError, OSError):
-                return _drawn_on(_start_weston(folder, stack), "wayland")
-        return _drawn_on(_start_xvfb(folder, stack), "x11")
+                return _virtual_display(_start_weston(folder, stack), "wayland")
+        return _virtual_display(_start_xvfb(folder, stack), "x11")
 
 
-def _drawn_on(screen: dict[str, str | None], driver: str) -> Display:
-    # Mesa would count only the one processor that the engine is kept on.
-    threads = os.environ.get("LP_NUM_THREADS") or str(
-        min(os.cpu_count() or 1, _MOST_DRAWING_THREADS)
-    )
-    environment = screen | {"LP_NUM_THREADS": threads}
+def _virtual_display(screen: dict[str, str | None], driver: str) -> Display:
+    # Left alone, Mesa would count only the one processor that the engine is pinned to.
+    threads = min(os.cpu_count() or 1, _MOST_DRAWING_THREADS)
+    environment = screen | {"LP_NUM_THREADS": os.environ.get("LP_NUM_THREADS") or str(threads)}
     drivers = ["--display-driver", driver, "--audio-driver", "Dummy", *_OPENGL]
     return Display("virtual", [*drivers, _DRAW_ON_DEMAND], environment)
 
@@ -122,16 +119,16 @@ def _headless(why_no_pictures: str) -> Display:
 
 
 def _start_weston(folder: Path, stack: ExitStack) -> dict[str, str | None]:
-    """It has no pointer, but unlike on X11, a frame that is not drawn costs nothing."""
+    """Start Weston, and return its variables. It has no pointer, but undrawn frames are free."""
     command = ["weston", "--backend=headless-backend.so", "--use-pixman", "--no-config"]
     command += ["--socket=screen", "--idle-time=0", f"--width={_WIDTH}", f"--height={_HEIGHT}"]
-    _start(command, folder, stack, is_ready=lambda _said: (folder / "screen").exists())
+    _start(command, folder, stack, is_ready=lambda _output: (folder / "screen").exists())
     socket = {"XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": "screen"}
     return {**socket, "DISPLAY": None, "LIBGL_ALWAYS_SOFTWARE": "1"}
 
 
 def _start_xvfb(folder: Path, stack: ExitStack) -> dict[str, str | None]:
-    """Only a holder of the environment returned may connect."""
+    """Start Xvfb, and return its variables, without which no program can connect to it."""
     authority = folder / "authority"
     authority.write_bytes(_new_authority())
     # Xvfb picks a display number itself, and prints it when it is ready.
@@ -143,7 +140,7 @@ def _start_xvfb(folder: Path, stack: ExitStack) -> dict[str, str | None]:
 
 
 def _start(command: list[str], folder: Path, stack: ExitStack, is_ready: Callable[[str], T]) -> T:
-    """Run a server, and return the first true answer that `is_ready` gives to its output."""
+    """Start a server, and return the first truthy result of `is_ready` on its output."""
     name, log = command[0], folder / f"{command[0]}.log"
     if shutil.which(name) is None:
         raise SetupError(f"{name} is not installed. Run `playtest install --with-deps` to get it.")
@@ -152,14 +149,14 @@ def _start(command: list[str], folder: Path, stack: ExitStack, is_ready: Callabl
         server = stack.enter_context(ChildProcess(command, environment, output=output))
     deadline = time.monotonic() + _START_SECONDS
     while not (answer := is_ready(log.read_text(errors="replace"))):
-        if server.ends_within(_LOOK_SECONDS) or time.monotonic() > deadline:
+        if server.ends_within(_POLL_SECONDS) or time.monotonic() > deadline:
             server.stop()
-            said = " ".join(log.read_text(errors="replace").split())[-300:] or "nothing"
-            raise SetupError(f"{name} did not start, and said: {said}. {_CURE}")
+            printed = " ".join(log.read_text(errors="replace").split())[-300:] or "nothing"
+            raise SetupError(f"{name} did not start, and said: {printed}. {_CURE}")
     return answer
 
 
 def _new_authority() -> bytes:
-    """An Xauthority file with one random cookie, valid for any host and display number."""
+    """Return an Xauthority file with one random cookie, valid for any host and display."""
     fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16))
     return b"\xff\xff" + b"".join(struct.pack(">H", len(field)) + field for field in fields)

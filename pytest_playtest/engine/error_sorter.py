@@ -1,4 +1,4 @@
-"""Tells the game's script errors from the adapter's, our own and the engine's warnings."""
+"""Sorts errors by their source: the game's scripts, the adapter, the hooks or the engine."""
 
 import glob
 import re
@@ -12,7 +12,7 @@ from pytest_playtest.core.assets import hooks_folder
 from pytest_playtest.core.failure import Failure, ScriptError
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine import failures
-from pytest_playtest.engine.printed_errors import identity
+from pytest_playtest.engine.process import error_key
 from pytest_playtest.engine.project.checkout_faults import missing_file
 from pytest_playtest.engine.project.sources import visible_files
 
@@ -38,28 +38,27 @@ class ErrorSorter:
         fail: Callable[[Failure], None],
     ) -> None:
         self.missing_files: list[str] = []
-        """A sentence for each file of its own that the game asked for in vain."""
+        """A sentence for each of its own files that the game could not load."""
         self.own_errors: list[str] = []
-        """Those in the hooks' own scripts."""
+        """The errors in the hooks' own scripts."""
         self._settings, self._game, self._emit, self._fail = settings, game, emit, fail
         self._hooks = hooks_folder().as_posix()
-        self._called = (f"{self._hooks}/stand_ins/calls/", f"{self._hooks}/containment/")
-        self._heard: set[tuple[str, int, str]] = set()
+        self._redirected = (f"{self._hooks}/stand_ins/calls/", f"{self._hooks}/containment/")
+        self._seen: set[tuple[str, int, str]] = set()
 
     def sort_printed(self, printed: list[dict[str, Any]]) -> None:
-        """Sort those failed scripts of which the logger did not tell."""
+        """Sort the printed script errors that the hooks' logger did not report."""
         for fields in printed:
             has_failed = fields["script"] or _NEVER_RAN.match(fields["message"])
-            if has_failed and identity(fields) not in self._heard:
+            if has_failed and error_key(fields) not in self._seen:
                 self.sort(fields)
 
     def sort(self, fields: dict[str, Any]) -> None:
         """Sort one error, in the form that the hooks send."""
-        self._heard.add(identity(fields))
-        # After the game's stack overflow, there is no room for the logger's call either.
-        if fields.get("muted") or fields["file"] == f"{self._hooks}/{_LOGGER}":
-            return
-        if self._is_from_our_getter_call(fields["stack"]):
+        self._seen.add(error_key(fields))
+        # After a stack overflow in the game, the logger's own call overflows too, which is ignored.
+        is_in_logger = fields["file"] == f"{self._hooks}/{_LOGGER}"
+        if fields.get("muted") or is_in_logger or self._is_in_probed_getter(fields["stack"]):
             return
         calls = [call for call in fields["stack"] if not call.startswith(self._hooks)]
         error = ScriptError.model_validate(fields | {"stack": calls})
@@ -67,17 +66,18 @@ class ErrorSorter:
         if missing and missing not in self.missing_files:
             self.missing_files.append(missing)
             self._emit(events.Noted(topic="finding", text=missing))
-        if error.file.startswith(self._called) and calls:  # A call of the game's was rewritten.
-            file, line = _place_of(calls[0])
-            error = error.model_copy(update={"file": file, "line": line})
-        is_ours = bool(fields["stack"]) and fields["stack"][0].startswith(self._hooks)
+        # An error in a redirected call is reported at the line of the game that made the call.
+        if error.file.startswith(self._redirected) and calls:
+            file, line = _file_and_line(calls[0])
+            error = error.but(file=file, line=line)
+        in_hooks = bool(fields["stack"]) and fields["stack"][0].startswith(self._hooks)
         misfits = fields.get("misfits", {})
-        failed = error if fields["script"] else self._script_that_never_ran(error, misfits, is_ours)
+        failed = error if fields["script"] else self._unrun_script_error(error, misfits, in_hooks)
         if failed:
             self._report_script_error(failed)
             return
         text = error.message + (f" ({calls[0]})" if calls else "")
-        is_mild = fields.get("mild") or is_ours or self._is_allowed(text)
+        is_mild = fields.get("mild") or in_hooks or self._is_allowed(text)
         self._emit(events.Noted(topic="warning", text=text, is_error=not is_mild))
 
     def _report_script_error(self, error: ScriptError) -> None:
@@ -95,10 +95,13 @@ class ErrorSorter:
             if not allowed:
                 self._fail(failures.script_error(error))
 
-    def _script_that_never_ran(
-        self, error: ScriptError, misfits: dict[str, str], is_ours: bool
+    def _unrun_script_error(
+        self, error: ScriptError, misfits: dict[str, str], in_hooks: bool
     ) -> ScriptError | None:
-        """The same error, at the game's script and not at a line of the engine's source."""
+        """Return an engine error that means a script did not run, moved to that script, or None.
+
+        `misfits` maps each script that does not fit its node's class to that node.
+        """
         if not _NEVER_RAN.match(error.message):
             return None
         files, line, message = [], 0, error.message
@@ -107,26 +110,26 @@ class ErrorSorter:
         elif misfits:
             files = list(misfits)
             message += f" See the node {', or '.join(misfits.values())}."
-        elif error.stack and not is_ours:
-            file, line = _place_of(error.stack[0])
+        elif error.stack and not in_hooks:
+            file, line = _file_and_line(error.stack[0])
             files = [file]
         elif name := _SCRIPT_NAME.search(message):
             if not (files := self._scripts_named(name[1])):
                 return None
-        elif is_ours:
+        elif in_hooks:
             return None
         if len(files) > 1:
             files, message = [], f"{message} The script is {' or '.join(files)}."
-        return error.model_copy(update={"file": "".join(files), "line": line, "message": message})
+        return error.but(file="".join(files), line=line, message=message)
 
     def _scripts_named(self, name: str) -> list[str]:
-        """Their paths. One under a .gdignore counts only if there is no other."""
+        """Return the paths of scripts with this name. Ignored ones count only as a last resort."""
         visible = [file for file in visible_files(self._game) if file.name == name]
         found = sorted(visible or self._game.rglob(glob.escape(name)))
         return [f"res://{file.relative_to(self._game).as_posix()}" for file in found]
 
-    def _is_from_our_getter_call(self, stack: list[str]) -> bool:
-        """Whether the hooks called a getter of the game's, as no player would have."""
+    def _is_in_probed_getter(self, stack: list[str]) -> bool:
+        """Return whether the hooks called a getter of the game's, which no player could do."""
         return any(
             _GETTER.search(callee) and caller.startswith(self._hooks)
             for callee, caller in pairwise(stack)
@@ -136,6 +139,6 @@ class ErrorSorter:
         return any(re.search(pattern, text) for pattern in self._settings.allow_errors)
 
 
-def _place_of(call: str) -> tuple[str, int]:
+def _file_and_line(call: str) -> tuple[str, int]:
     file, _, line = call.rpartition(" in ")[0].rpartition(":")
     return file, int(line)

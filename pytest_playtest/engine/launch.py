@@ -1,4 +1,4 @@
-"""Starts a private copy of the game with the hooks in it, and clears everything away after."""
+"""Starts a private copy of the game with the hooks in it, and cleans up afterwards."""
 
 import json
 import os
@@ -12,19 +12,18 @@ from typing import Any
 
 from pytest_playtest.core import lexicon
 from pytest_playtest.core.assets import hooks_folder
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.errors import SetupError, explained
 from pytest_playtest.core.events import Noted
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine import containment, release, stand_ins, typed_secrets
-from pytest_playtest.engine.cache import Say
-from pytest_playtest.engine.display import BEYOND_WESTON, Display, open_display
+from pytest_playtest.core.text import Printer
+from pytest_playtest.engine import containment, stand_ins, typed_secrets
+from pytest_playtest.engine.display import NEEDS_X11, Display, open_display
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.install.releases import Engine
-from pytest_playtest.engine.os_errors import explained
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
-from pytest_playtest.engine.project.exporter import Export, export
+from pytest_playtest.engine.project.exporter import RELEASE_REDIRECTS, Export, export, export_config
 from pytest_playtest.engine.project.presets import find_preset
 from pytest_playtest.engine.project.private_copy import PlayableCopy, playable_copy
 from pytest_playtest.engine.project.project import Project
@@ -33,11 +32,11 @@ from pytest_playtest.engine.wire import Wire
 
 OUTPUT_FILE = "godot.log"
 NO_POINTER = (
-    "captures the mouse, which with stand-ins off takes a screen. If it turns only while the mouse "
-    "is captured, turn them on, or use --playtest-display virtual or window"
+    "captures the mouse, which with stand-ins off needs a screen. If the view turns only while the "
+    "mouse is captured, turn stand-ins on, or use --playtest-display virtual or window"
 )
 
-# Work on other threads lands on a different frame in each run, and bars physics queries.
+# Work on other threads finishes on a different frame in each run, and forbids physics queries.
 _ONE_THREAD = dict.fromkeys(
     (
         "physics/2d/run_on_separate_thread",
@@ -48,7 +47,7 @@ _ONE_THREAD = dict.fromkeys(
     ),
     "false",
 ) | {"rendering/driver/threads/thread_model": "1"}
-# Godot sleeps between frames in low-processor mode, and copies all output into the profile.
+# By default Godot may sleep between frames, wait for vsync, and copy all output into the profile.
 _FULL_SPEED = {
     "application/run/low_processor_mode": "false",
     "application/run/frame_delay_msec": "0",
@@ -56,12 +55,12 @@ _FULL_SPEED = {
     "debug/file_logging/enable_file_logging.pc": "false",
     "display/window/vsync/vsync_mode": "0",
 }
-# Godot reads pads through SDL even when headless. This allows only a pad that does not exist.
+# Godot reads real gamepads through SDL even when headless. This allows only an id that none has.
 _NO_PADS = {"SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT": "0x0001/0x0001"}
 
 
 @dataclass(frozen=True)
-class Live:
+class LaunchedGame:
     """A game that has been started. Its hooks have yet to be accepted on `wire`."""
 
     process: GameProcess
@@ -69,16 +68,15 @@ class Live:
     project: Project
     engine: Engine
     display: Display
-    fingerprint: str
     copy: PlayableCopy
-    began: float
-    """By `time.monotonic`."""
+    started_at: float
+    """The value of `time.monotonic` when the process was started."""
     lacks_pointer: bool
-    """Whether the game captures the mouse, and cannot here."""
+    """Whether the game captures the mouse, while this run has no screen or stand-in for that."""
     export: Export | None = None
-    """The pack that is played, unless the copy itself is."""
+    """The exported pack, if that is played instead of the copy."""
     notes: list[Noted] = field(default_factory=list)
-    """What the hooks and the engine have remarked so far."""
+    """The notes and warnings that the hooks and the engine have reported so far."""
 
 
 @contextmanager
@@ -87,10 +85,10 @@ def launch(
     profile: Profile,
     folder: Path,
     *,
-    say: Say,
+    say: Printer,
     hooks: Mapping[str, Any] | None = None,
-) -> Iterator[Live]:
-    """Run the game, with its output and pictures in `folder` and `hooks` added to their config."""
+) -> Iterator[LaunchedGame]:
+    """Run the game. Its output and pictures go to `folder`, and `hooks` extends the config."""
     __tracebackhide__ = True
     project = Project.open(settings.game)
     if settings.adapter is not None:
@@ -102,15 +100,15 @@ def launch(
         overrides = _ONE_THREAD | _FULL_SPEED
         copy = stack.enter_context(playable_copy(project, engine, overrides=overrides, say=say))
         limit_workers(copy, project)
-        needs_pointer = copy.has_unread_code or copy.mentions(
-            *BEYOND_WESTON, *(() if settings.stand_ins else stand_ins.POINTER_CALLS)
+        needs_pointer = copy.has_compiled_code or copy.mentions(
+            *NEEDS_X11, *(() if settings.stand_ins else stand_ins.POINTER_CALLS)
         )
         display = stack.enter_context(open_display(settings.display, needs_pointer=needs_pointer))
         cannot_capture = not (settings.stand_ins or display.draws)
-        if lacks_pointer := cannot_capture and copy.mentions("MOUSE_MODE_CAPTURED"):
+        if no_pointer := cannot_capture and copy.mentions("MOUSE_MODE_CAPTURED"):
             say(f"{project.name} {NO_POINTER}")
         has_saves = bool(profile.saves())
-        isolation = stack.enter_context(profile.shared_caches(project))
+        home_variables = stack.enter_context(profile.shared_caches(project))
         wire = stack.enter_context(closing(Wire()))
         config = {
             "entry": "runtime/driver.gd",
@@ -122,7 +120,7 @@ def launch(
             "adapter": settings.adapter.as_posix() if settings.adapter else "",
             "secrets": typed_secrets.for_the_hooks(settings),
             "has_saves": has_saves,
-            "export": preset and release.for_the_hooks(copy, preset),
+            "export": preset and export_config(copy, preset),
             "seed": settings.seed,
             "device": settings.device,
             "fps": settings.fps,
@@ -134,7 +132,7 @@ def launch(
             **_prepare_scripts(copy, project, settings, say),
             **(hooks or {}),
         }
-        wanted = without_secrets(os.environ) | settings.env | isolation | display.environment
+        wanted = without_secrets(os.environ) | settings.env | home_variables | display.environment
         environment = {name: value for name, value in wanted.items() if value is not None}
         if not config["panel"] or "replay" in config:
             environment |= _NO_PADS
@@ -142,30 +140,31 @@ def launch(
         command = [str(engine.path), *display.arguments, "--no-header"]
         command += ["--fixed-fps", str(settings.fps)]
         exported = export(copy, project, preset, engine, say) if preset else None
-        home = exported.pack.parent if exported else copy.folder
-        command += ["--main-pack", str(exported.pack)] if exported else ["--path", str(home)]
+        cwd = exported.pack.parent if exported else copy.folder
+        command += ["--main-pack", str(exported.pack)] if exported else ["--path", str(cwd)]
         command += ["-s", str(hooks_folder() / "boot.gd")]
-        began = time.monotonic()
-        process = GameProcess(command, environment, folder / OUTPUT_FILE, home)
+        started_at = time.monotonic()
+        process = GameProcess(command, environment, folder / OUTPUT_FILE, cwd)
         process.hide = partial(typed_secrets.hidden, settings)
         stack.enter_context(process)
         if settings.pace == "fast":
             keep_on_one_processor(process)
-        parts = (process, wire, project, engine, display)
-        yield Live(*parts, copy.fingerprint, copy, began, lacks_pointer, exported)
+        yield LaunchedGame(
+            process, wire, project, engine, display, copy, started_at, no_pointer, exported
+        )
 
 
 def _prepare_scripts(
-    copy: PlayableCopy, project: Project, settings: Settings, say: Say
+    copy: PlayableCopy, project: Project, settings: Settings, say: Printer
 ) -> dict[str, Any]:
-    """Contain the game and put the stand-ins in place. Returns their part of the hooks' config."""
-    escapes = containment.not_contained(copy, settings)
-    for escape in escapes:
-        say(f"{project.name} {escape}. That cannot be contained.")
+    """Redirect calls to containment and stand-ins, and return their part of the hooks' config."""
+    leaks = containment.not_contained(copy, settings)
+    for leak in leaks:
+        say(f"{project.name} {leak}. That cannot be contained.")
     redirects = [*containment.redirects(settings), *stand_ins.redirects(settings)]
-    called = copy.redirect([*redirects, *(release.REDIRECTS if settings.export else ())])
+    called = copy.redirect([*redirects, *(RELEASE_REDIRECTS if settings.export else ())])
     has_real_clock = settings.real_clock or not settings.stand_ins
-    waits_for_others = settings.network or escapes or copy.mentions("WorkerThreadPool")
+    waits_for_others = settings.network or leaks or copy.mentions("WorkerThreadPool")
     return stand_ins.prepare(copy, settings) | {
         "called": called,
         "network": settings.network,

@@ -1,4 +1,4 @@
-"""A running engine: its life, its output and the stack that it dies with."""
+"""Runs the engine as a process, logs its output, and reads errors and stacks from that output."""
 
 import os
 import re
@@ -9,14 +9,14 @@ import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.errors import SetupError, explained
+from pytest_playtest.core.text import without_digits
 from pytest_playtest.engine.child_process import ChildProcess
-from pytest_playtest.engine.os_errors import explained
-from pytest_playtest.engine.printed_errors import CALL, PrintedErrors
 
-Frame = tuple[str, int, str]
+StackFrame = tuple[str, int, str]
+"""A script call's file, line and function."""
 
 LOG_LIMIT = 2 * 1024 * 1024
 
@@ -24,10 +24,17 @@ _KEPT_AT_EACH_END = LOG_LIMIT // 4
 _GAP = b"\n[... output left out here ...]\n"
 _CRASH_HANDLER_SECONDS = 10
 _ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f]")
+_MOST_ERRORS = 1000
+_LONGEST_LINE = 65536
+_MOST_CALLS = 20
+_HEADLINE = re.compile(r"(SCRIPT )?ERROR: (.*)")
+_LOCATION = re.compile(r"\s+at: .*? \((.*):(\d+)\)")
+_CALL = re.compile(r"^\s*\[\d+\] (\S+) \((.*):(\d+)\)$", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class GameProcess(ChildProcess):
-    """A program that cannot outlive us, with the start and end of its output kept in `log`."""
+    """A child process whose output goes to `log`. Of a long output, the middle is dropped."""
 
     def __init__(
         self, command: list[str], environment: Mapping[str, str], log: Path, cwd: Path
@@ -36,7 +43,7 @@ class GameProcess(ChildProcess):
         self._log = log
         self.errors = PrintedErrors()
         self.hide: Callable[[str], str] = str
-        """Takes secrets out of the output. Some become known only after they were printed."""
+        """Masks secrets in the output. It is applied late, as a secret may be printed first."""
         with explained(f"Cannot write {log}", "Free some space or use another folder."):
             log.parent.mkdir(parents=True, exist_ok=True)
             file = log.open("w+b", buffering=0)
@@ -46,26 +53,26 @@ class GameProcess(ChildProcess):
         except SetupError:
             file.close()
             raise
-        self._recorder = threading.Thread(
-            target=_record, args=(self.process.stdout, file, self.errors), daemon=True
+        self._log_thread = threading.Thread(
+            target=_copy_to_log, args=(self.process.stdout, file, self.errors), daemon=True
         )
-        self._recorder.start()
+        self._log_thread.start()
 
     def status(self) -> int | None:
-        """The exit status, or None while it runs."""
+        """Return the exit status, or None while the process runs."""
         return self.wait(0)
 
     def stop(self) -> None:
         """End the program and all that it started, and complete the log."""
         super().stop()
-        self._recorder.join(timeout=1)  # A descendant that left the group may hold the pipe.
+        self._log_thread.join(timeout=1)  # A descendant that left the group may hold the pipe.
         with suppress(OSError):
             output = self._log.read_bytes().decode(errors="surrogateescape")
             if (shown := self.hide(output)) != output:
                 self._log.write_bytes(shown.encode(errors="surrogateescape"))
 
-    def stuck_stack(self) -> list[Frame]:
-        """End a hung game and return where its script was, innermost call first."""
+    def stuck_stack(self) -> list[StackFrame]:
+        """End a hung game, and return the script calls that it was in, innermost first."""
         if sys.platform != "win32" and self.status() is None:
             # Godot's crash handler prints the GDScript stack for this signal, but not for SIGABRT.
             self.process.send_signal(signal.SIGILL)
@@ -73,14 +80,14 @@ class GameProcess(ChildProcess):
         self.stop()
         return self.crash_stack()
 
-    def crash_stack(self) -> list[Frame]:
-        """The (file, line, function) of each script call at the crash, innermost first."""
+    def crash_stack(self) -> list[StackFrame]:
+        """Return the script calls that the game printed as it crashed, innermost first."""
         _, crashed, dump = self._text().rpartition("Program crashed")
-        frames = CALL.findall(dump.partition("GDScript backtrace")[2]) if crashed else []
+        frames = _CALL.findall(dump.partition("GDScript backtrace")[2]) if crashed else []
         return [(file, int(line), function) for function, file, line in frames]
 
     def tail(self, lines: int) -> str:
-        """The last lines of output, without terminal codes."""
+        """Return the last lines of output, without terminal codes."""
         return "\n".join(self._text().rstrip().splitlines()[-lines:])
 
     def _text(self) -> str:
@@ -90,7 +97,49 @@ class GameProcess(ChildProcess):
             return ""
 
 
-def _record(pipe: BinaryIO, file: BinaryIO, errors: PrintedErrors) -> None:
+class PrintedErrors:
+    """Collects the errors that the engine prints, each once, in the form that the hooks send.
+
+    The hooks' logger misses some errors, such as a stack overflow and those raised at exit.
+    """
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[str, int, str], dict[str, Any]] = {}
+        self._partial_line = b""
+        self._pending: dict[str, Any] | None = None
+        self._stack: list[str] = []
+
+    def all(self) -> list[dict[str, Any]]:
+        """Return the errors so far. This is safe while another thread calls `feed`."""
+        return list(self._found.copy().values())
+
+    def feed(self, chunk: bytes) -> None:
+        """Parse the next piece of output."""
+        whole, _, rest = (self._partial_line + chunk).rpartition(b"\n")
+        self._partial_line = rest[-_LONGEST_LINE:]
+        for line in _COLOUR.sub("", whole.decode(errors="replace")).splitlines():
+            self._parse(line)
+
+    def _parse(self, line: str) -> None:
+        if headline := _HEADLINE.fullmatch(line):
+            self._stack = []
+            self._pending = {"script": bool(headline[1]), "message": headline[2]}
+        elif self._pending and (at := _LOCATION.fullmatch(line)):
+            error = self._pending | {"file": at[1], "line": int(at[2]), "stack": self._stack}
+            if len(self._found) < _MOST_ERRORS or error["script"]:
+                self._found.setdefault(error_key(error), error)
+            self._pending = None
+        elif (call := _CALL.fullmatch(line)) and len(self._stack) < _MOST_CALLS:
+            self._stack.append(f"{call[2]}:{call[3]} in {call[1]}")
+
+
+def error_key(error: dict[str, Any]) -> tuple[str, int, str]:
+    """Return a key that is the same whether an error was logged by the hooks or printed."""
+    headline = error["message"].partition("\n")[0].strip()
+    return error["file"].removeprefix("./"), error["line"], without_digits(headline[:200])
+
+
+def _copy_to_log(pipe: BinaryIO, file: BinaryIO, errors: PrintedErrors) -> None:
     """Copy the pipe to the file, cutting out the middle whenever the file is full."""
     with pipe, file:
         while chunk := os.read(pipe.fileno(), 65536):

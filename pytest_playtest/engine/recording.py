@@ -1,4 +1,4 @@
-"""The recording in a run folder, and the profile that the game started from."""
+"""Reads and starts a run folder's input recording, and keeps the profile it started from."""
 
 import codecs
 import json
@@ -10,22 +10,21 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, ValidationError
 
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.errors import SetupError, explained
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.engine.cache import explaining_disk_errors
-from pytest_playtest.engine.os_errors import explained
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.wire import decode
 
 FORMAT = 3
-"""Up to format 2, the game had the real clock and older dice. Format 1 samples fewer variables."""
+"""Up to format 2, games had the real clock and other random numbers. 1 samples fewer variables."""
 
 _FETCH_AGAIN = "Fetch the run folder again, or play again."
 _MAKE_ROOM = "Free some space, or choose another folder with --playtest-output."
 
 
 class Line(Frozen):
-    """One thing that happened at the end of a frame."""
+    """One line of replay.jsonl: an input, a sample or a marker at the end of a frame."""
 
     frame: NonNegativeInt
     input: dict[str, Any] | None = None
@@ -38,17 +37,17 @@ class Line(Frozen):
     resumes: str | None = None
     """The milestone at which a walkthrough handed over to a person."""
     back_to: NonNegativeInt | None = None
-    """The frame from which a person took their steps back."""
+    """The frame back to which a person undid their steps."""
     state: dict[str, Any] | None = None
-    """The values that changed since the sample before. One that is gone is None."""
+    """The values that changed since the previous sample. A value that disappeared is None."""
     player: tuple[NonNegativeInt, ...] = ()
     look: bool = False
-    """The bot asked the adapter all that it knows."""
+    """Whether the bot read everything from the adapter on this frame."""
     speed: Literal["fast", "real", "wait"] | None = None
     wall: int = Field(default=0, ge=0)
     """Milliseconds since launch."""
     last: bool = False
-    """The lines that follow were written at the run's orderly end."""
+    """Whether the following lines were written at the orderly end of the run."""
     world: dict[str, Any] | None = None
     end: str | None = None
     """The last stage."""
@@ -57,17 +56,17 @@ class Line(Frozen):
 
 
 class Recording(Frozen):
-    """One launch of the game in a run folder. A run that restarts its game has several."""
+    """The input recording of one launch. A run that restarts its game has several."""
 
     folder: Path
     number: int = 1
 
     @classmethod
     def begin(cls, folder: Path, profile: Profile) -> "Recording":
-        """Keep the profile that a launch starts from, and open the recording of that launch."""
+        """Save the profile that a launch starts from, and start the recording of that launch."""
         recording = cls(folder=folder, number=len(recordings_in(folder)) + 1)
         _copy_saves(profile.path, recording.profile)
-        recording._open()
+        recording._write_opening()
         return recording
 
     def begin_again(self, profile: Profile) -> None:
@@ -76,21 +75,21 @@ class Recording(Frozen):
             for name in profile.saves():
                 (profile.path / name).unlink()
         _copy_saves(self.profile, profile.path)
-        self._open()
+        self._write_opening()
 
     @property
     def format(self) -> int:
-        """The version that it was written in."""
-        return self._format_of(next(self._texts(), b""))
+        """The format version that the file was written in."""
+        return self._format_of(next(self._raw_lines(), b""))
 
     @property
     def file(self) -> Path:
-        """The input, stages and state, by frame."""
+        """The file with the input, stages and state, by frame."""
         return self.folder / f"replay{self._suffix}.jsonl"
 
     @property
     def profile(self) -> Path:
-        """The profile as it was at launch. It is absent if that was empty."""
+        """The folder with the profile as it was at launch. An empty profile has no folder."""
         return self.folder / f"perfil_inicial{self._suffix}"
 
     @property
@@ -98,8 +97,8 @@ class Recording(Frozen):
         return "" if self.number == 1 else f"_{self.number}"
 
     def lines(self) -> Iterator[Line]:
-        """All but the opening line, and a last one that a crash tore."""
-        texts = self._texts()
+        """Yield the lines after the opening one. A last line that a crash cut short is skipped."""
+        texts = self._raw_lines()
         self._format_of(next(texts, b""))
         for number, text in enumerate(texts, start=2):
             try:
@@ -109,22 +108,22 @@ class Recording(Frozen):
                     raise self._damaged(f"line {number}") from None
 
     def inputs_between(self, first: int, last: int) -> tuple[dict[str, Any], ...]:
-        """The input that was given from one frame on, with frames counted from there."""
+        """Return the input from frame `first` until `last`, with frames counted from `first`."""
         given = (line for line in self.lines() if line.input and first <= line.frame < last)
         return tuple({"frame": line.frame - first, "input": line.input} for line in given)
 
     def restore_profile(self, folder: Path) -> Profile:
-        """A new profile in `folder`, as the game found its own."""
+        """Make a profile in `folder` that equals the one that the launch started from."""
         _copy_saves(self.profile, folder)
         return Profile(folder)
 
-    def _texts(self) -> Iterator[bytes]:
+    def _raw_lines(self) -> Iterator[bytes]:
         with explained(f"Cannot read {self.file}", _FETCH_AGAIN), self.file.open("rb") as file:
             yield from file
 
-    def _open(self) -> None:
+    def _write_opening(self) -> None:
         with explained(f"Cannot write {self.file}", _MAKE_ROOM):
-            # A game may die before the recorder starts, and that can be replayed too.
+            # Python writes this line so that a game that dies at start-up can be replayed too.
             self.file.write_text(json.dumps({"frame": 0, "format": FORMAT}) + "\n")
 
     def _format_of(self, opening: bytes) -> int:
@@ -143,7 +142,7 @@ class Recording(Frozen):
 
 
 def recordings_in(folder: Path) -> list[Recording]:
-    """A run's recordings, in the order of its launches."""
+    """Return a run's recordings, in the order of its launches."""
     possible = (Recording(folder=folder, number=number) for number in count(1))
     return list(takewhile(lambda recording: recording.file.is_file(), possible))
 

@@ -1,4 +1,4 @@
-"""Keeps the engine's workers few, and on the processor of its main thread.
+"""Limits the engine's worker threads, and keeps them on the processor of its main thread.
 
 Each physics step wakes every worker several times for a few microseconds of work. On another
 processor, and above all in a virtual machine, the waking costs more than the rest of the frame.
@@ -15,39 +15,41 @@ from pytest_playtest.engine.project.private_copy import PlayableCopy
 from pytest_playtest.engine.project.project import Project
 
 _WORKERS = "threading/worker_pool/max_threads"
-_LOOK_SECONDS = 0.2
-# Kept waiting for more of the time than this, the game is better off wherever the system puts it.
-_CROWDED = 0.3
-_PROCESSOR_FIELD = 36
+_POLL_SECONDS = 0.2
+# A game that waits for its processor for more than this share of the time is unpinned for a while.
+_MOST_WAITING = 0.3
+_PROCESSOR_FIELD = 36  # Its index in /proc/PID/stat, counted from after the program's name.
 
 
 def limit_workers(copy: PlayableCopy, project: Project) -> None:
     """Leave one worker for physics and one for threaded loads, unless the game may need more."""
-    # A long task of the game's own would keep a lone worker from the physics step.
-    if copy.has_unread_code or project.setting(_WORKERS) or copy.mentions("WorkerThreadPool"):
+    # A long task of the game's would block a single worker, and with it the physics step.
+    if copy.has_compiled_code or project.setting(_WORKERS) or copy.mentions("WorkerThreadPool"):
         return
     workers = 2 if copy.mentions("load_threaded_request") else 1
     copy.override({_WORKERS: str(workers)})
 
 
 def keep_on_one_processor(game: ChildProcess) -> None:
-    """Keep the main thread and the workers together until the game ends. Only Linux can do it."""
-    threading.Thread(target=_keep, args=(game,), daemon=True).start()
+    """Pin the main thread and the workers to one processor until the game ends, on Linux only."""
+    threading.Thread(target=_pin_threads, args=(game,), daemon=True).start()
 
 
-def _keep(game: ChildProcess) -> None:
+def _pin_threads(game: ChildProcess) -> None:
     if sys.platform != "linux":
         return
     process = Path("/proc", str(game.pid))
-    anywhere = os.sched_getaffinity(0)
+    processors = os.sched_getaffinity(0)
     pinned, waited = False, 0.0
-    while len(anywhere) > 1 and not game.ends_within(_LOOK_SECONDS):
+    while len(processors) > 1 and not game.ends_within(_POLL_SECONDS):
         # The game or one of its threads may have just ended.
         with suppress(OSError, IndexError, ValueError):
             before, waited = waited, int((process / "schedstat").read_text().split()[1]) / 1e9
-            pinned = not pinned or waited - before < _CROWDED * _LOOK_SECONDS
-            here = int((process / "stat").read_text().rpartition(")")[2].split()[_PROCESSOR_FIELD])
+            pinned = not pinned or waited - before < _MOST_WAITING * _POLL_SECONDS
+            current = int(
+                (process / "stat").read_text().rpartition(")")[2].split()[_PROCESSOR_FIELD]
+            )
             for thread in (process / "task").iterdir():
                 is_worker = (thread / "comm").read_bytes().startswith(b"WorkerThread")
                 stays = pinned and (is_worker or thread.name == process.name)
-                os.sched_setaffinity(int(thread.name), {here} if stays else anywhere)
+                os.sched_setaffinity(int(thread.name), {current} if stays else processors)

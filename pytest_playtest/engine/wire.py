@@ -1,4 +1,4 @@
-"""The connection to the hooks: JSON messages on loopback, each after its length."""
+"""The socket to the hooks: length-prefixed JSON messages on the loopback interface."""
 
 import json
 import re
@@ -14,22 +14,22 @@ LARGEST_MESSAGE = 16 * 1024 * 1024
 
 _LENGTH = struct.Struct("<I")
 _POLL_SECONDS = 0.005
-_MOST_STRANGERS = 32
+_MOST_CLIENTS = 32
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
-class Silence(Exception):
-    """The game said nothing in time."""
+class NoAnswer(Exception):
+    """The game sent nothing within the timeout."""
 
 
 class Disconnected(Exception):
-    """The game closed the connection, or sent something that is no message."""
+    """The game closed the connection, or sent something that is not a message."""
 
 
 class Wire:
-    """Listens for one game, which proves itself with a token that only it was given.
+    """A socket that accepts one game, which identifies itself with a secret token.
 
-    Nothing can be sent or received before `accept` has returned, or after Silence.
+    Nothing can be sent or received before `accept` has returned, or after NoAnswer.
     """
 
     def __init__(self) -> None:
@@ -37,70 +37,70 @@ class Wire:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._listener.settimeout(_POLL_SECONDS)
         self.port: int = self._listener.getsockname()[1]
-        self._open = ExitStack()
-        self._open.enter_context(self._listener)
+        self._resources = ExitStack()
+        self._resources.enter_context(self._listener)
 
     def accept(self, seconds: float, is_alive: Callable[[], bool]) -> None:
-        """Wait for the game. Anyone else who connects is dropped, and holds nothing up."""
+        """Wait for the game to connect. Other clients are dropped, and cannot block the wait."""
         deadline = time.monotonic() + seconds
-        callers: list[socket.socket] = []
+        clients: list[socket.socket] = []
         try:
-            while not (game := next(filter(self._has_sent_the_token, callers), None)):
+            while not (game := next(filter(self._has_sent_the_token, clients), None)):
                 if time.monotonic() > deadline:
-                    raise Silence
-                if len(callers) >= _MOST_STRANGERS:
-                    callers.pop(0).close()
+                    raise NoAnswer
+                if len(clients) >= _MOST_CLIENTS:
+                    clients.pop(0).close()
                 try:
-                    callers.append(self._listener.accept()[0])
-                except OSError:  # Nobody has called meanwhile.
+                    clients.append(self._listener.accept()[0])
+                except OSError:  # No client connected within the poll interval.
                     if not is_alive():
                         raise Disconnected from None
-            callers.remove(game)
+            clients.remove(game)
         finally:
-            for stranger in (self._listener, *callers):
-                stranger.close()
-        self._peer = self._open.enter_context(game)
+            for other in (self._listener, *clients):
+                other.close()
+        self._peer = self._resources.enter_context(game)
         game.setblocking(True)
         game.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._stream = self._open.enter_context(game.makefile("rb"))
+        self._stream = self._resources.enter_context(game.makefile("rb"))
         self._read(len(self.token))
 
     def send(self, message: dict[str, Any]) -> None:
-        """Send a command. If the game has gone, the next `receive` says so."""
+        """Send a command. If the game has disconnected, the next `receive` raises."""
         body = json.dumps(message, ensure_ascii=False).encode(errors="replace")
         with suppress(OSError):
             self._peer.sendall(_LENGTH.pack(len(body)) + body)
 
     def receive(self, seconds: float) -> dict[str, Any]:
-        """The next message, which has a `type`, a `frame` and `events`."""
+        """Return the next message, which has a `type`, a `frame` and `events`."""
         self._peer.settimeout(seconds)
         (length,) = _LENGTH.unpack(self._read(_LENGTH.size))
         if length > LARGEST_MESSAGE:
             raise Disconnected(f"a message of {length} bytes, over the limit of {LARGEST_MESSAGE}")
         message = decode(self._read(length))
         events = message.get("events")
-        sound = isinstance(events, list) and all(_is_dated(event, "kind") for event in events)
-        if not (sound and _is_dated(message, "type")):
+        are_valid = isinstance(events, list) and all(_has_header(event, "kind") for event in events)
+        if not (are_valid and _has_header(message, "type")):
             raise Disconnected("something that is not a message")
         return message
 
     def close(self) -> None:
-        """Hang up, which ends a game that is waiting."""
-        self._open.close()
+        """Close the connection, which ends a game that is waiting for a command."""
+        self._resources.close()
 
-    def _has_sent_the_token(self, caller: socket.socket) -> bool:
+    def _has_sent_the_token(self, client: socket.socket) -> bool:
         try:
-            caller.setblocking(False)
-            heard = caller.recv(len(self.token), socket.MSG_PEEK)
-        except OSError:  # It has sent nothing yet, or has gone.
+            client.setblocking(False)
+            received = client.recv(len(self.token), socket.MSG_PEEK)
+        except OSError:  # The client has sent nothing yet, or has disconnected.
             return False
-        return secrets.compare_digest(heard, self.token.encode())
+        return secrets.compare_digest(received, self.token.encode())
 
     def _read(self, count: int) -> bytes:
         try:
             data = self._stream.read(count)
         except TimeoutError:
-            raise Silence from None
+            raise NoAnswer from None
         except OSError:
             raise Disconnected from None
         if len(data) < count:
@@ -109,9 +109,9 @@ class Wire:
 
 
 def decode(body: bytes) -> dict[str, Any]:
-    """An object as Godot writes it, with raw control characters and an escape that JSON lacks.
+    """Parse a JSON object as Godot writes it, or return {} if `body` is not an object.
 
-    Anything else gives an empty one.
+    Godot leaves control characters raw, and writes an escape for the vertical tab that JSON lacks.
     """
     text = body.decode(errors="replace")
     if "\\v" in text:
@@ -123,8 +123,8 @@ def decode(body: bytes) -> dict[str, Any]:
     return message if isinstance(message, dict) else {}
 
 
-def _is_dated(fields: object, name: str) -> bool:
-    """Whether it is an object that says what it is, under `name`, and when it happened."""
+def _has_header(fields: object, name: str) -> bool:
+    """Return whether `fields` is an object with a string under `name` and a valid `frame`."""
     if not (isinstance(fields, dict) and isinstance(fields.get(name), str)):
         return False
     return isinstance(frame := fields.get("frame"), int) and 0 <= frame < 2**63

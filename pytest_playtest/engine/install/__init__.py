@@ -1,1 +1,1 @@
-"""Finds a Godot, or installs one."""
+"""Finds Godot on this machine, or installs it."""

@@ -1,4 +1,4 @@
-"""What comes from apt: the system's packages for screenshots, and Debian's own Godot 4.
+"""Installs from apt: the system's packages for screenshots, and Debian's build of Godot 4.
 
 Debian 12 has only Godot 3, and installing a later suite's package would replace the C library. So
 apt downloads it with a state of its own, checking Debian's signature as always, and the program is
@@ -18,26 +18,26 @@ from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
-from pytest_playtest.engine.cache import Say, remove
-from pytest_playtest.engine.install.releases import Release, Series
+from pytest_playtest.core.text import Printer
+from pytest_playtest.engine.cache import remove
+from pytest_playtest.engine.install.releases import RETRY, Release, Series
 from pytest_playtest.engine.process import GameProcess
 
 _SUITE = "forky"
 _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
-# Godot opens these only when it draws, so its package does not depend on them.
+# Godot loads these libraries only when it draws, so its package does not depend on them.
 _FOR_DRAWING = (
     *("libgl1", "libgl1-mesa-dri"),
     *("libxcursor1", "libxi6", "libxinerama1", "libxkbcommon0", "libxrandr2"),
 )
 _PACKAGES = ("godot", "libegl1", "libfontconfig1", "libglx-mesa0", *_FOR_DRAWING)
-# The last has Chinese, Japanese and Korean in 5 MB.
+# fonts-wqy-microhei covers Chinese, Japanese and Korean in only 5 MB.
 _FONTS = ("fontconfig", "fonts-dejavu-core", "fonts-wqy-microhei")
 _SYSTEM_PACKAGES = ("xvfb", "weston", *_FONTS, *_FOR_DRAWING)
 _STEP_SECONDS = 1800
-_CURE = "Try again, or download Godot yourself and point GODOT at it."
 
 
-def install_system_packages(say: Say) -> None:
+def install_system_packages(say: Printer) -> None:
     """Install what screenshots need: Xvfb, Weston, software OpenGL and fonts."""
     if sys.platform != "linux":
         say("This system needs no extra packages")
@@ -57,12 +57,11 @@ def install_system_packages(say: Say) -> None:
             raise SetupError(f"Installing system packages needs root or sudo. {by_hand}")
         apt.insert(0, "sudo")
 
-    def run(*arguments: str) -> int:
-        environment = apt_environment()
-        return subprocess.call([*apt, *arguments], stdout=subprocess.DEVNULL, env=environment)
+    def run(*words: str) -> int:
+        return subprocess.call([*apt, *words], stdout=subprocess.DEVNULL, env=_apt_environment())
 
     say("Installing Xvfb, Weston, OpenGL and fonts with apt")
-    run("update")  # One unreachable third-party source fails this, and does not matter.
+    run("update")  # Its status is ignored, as any unreachable third-party source fails it.
     if status := run("install", "-y", "--no-install-recommends", *_SYSTEM_PACKAGES):
         raise SetupError(f"apt-get ended with status {status}; its reason is above. {by_hand}")
 
@@ -70,13 +69,13 @@ def install_system_packages(say: Say) -> None:
 def _has_system_packages() -> bool:
     query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}\n", *_SYSTEM_PACKAGES]
     answer = subprocess.run(
-        query, capture_output=True, text=True, env=apt_environment(), check=False
+        query, capture_output=True, text=True, env=_apt_environment(), check=False
     )
     return answer.returncode == 0 and set(answer.stdout.split()) == {"installed"}
 
 
 def offered_series() -> Series | None:
-    """That of the Godot that Debian has today; None if its suite or its mirror is gone."""
+    """Return the series of Debian's Godot today, or None if the suite or mirror is gone."""
     with suppress(SetupError), tempfile.TemporaryDirectory(prefix="playtest-apt-") as folder:
         work = Path(folder)
         listed = _run(work, "apt-cache", *private_apt(work, _SUITE), "show", "godot")
@@ -85,9 +84,9 @@ def offered_series() -> Series | None:
     return None
 
 
-def unpack(folder: Path, say: Say) -> Path:
+def unpack(folder: Path, say: Printer) -> Path:
     """Put the engine and its libraries in an empty folder and return the program."""
-    # pip puts it beside Python, which is not on PATH unless the environment was activated.
+    # pip puts patchelf beside Python, which is on PATH only if the virtualenv was activated.
     beside_python = shutil.which("patchelf", path=sysconfig.get_path("scripts"))
     if not (patchelf := beside_python or shutil.which("patchelf")):
         raise SetupError("Installing Godot on Debian needs patchelf. Run: pip install patchelf")
@@ -104,7 +103,7 @@ def unpack(folder: Path, say: Say) -> Path:
     program = root / "usr" / "bin" / "godot"
     libraries = next(root.glob("usr/lib/*/libc.so.6")).parent
     loader = next(libraries.glob("ld*.so.*"))
-    # Relative to the program, because a search path cannot hold a folder with a colon in its name.
+    # The search path is relative because it could not contain a folder with a colon in its name.
     near = f"$ORIGIN/../lib/{libraries.name}"
     search = ("--force-rpath", "--set-rpath", f"{near}:{near}/pulseaudio")
     _run(work, patchelf, "--set-interpreter", loader, *search, program)
@@ -120,12 +119,12 @@ def unpack(folder: Path, say: Say) -> Path:
 
 
 def choose_mirror(addresses: str, codename: str) -> str:
-    """Debian's own mirror among the sources that `apt-get update --print-uris` lists."""
+    """Return Debian's own mirror among the sources that `apt-get update --print-uris` lists."""
     suites: dict[str, set[str]] = {}
     for mirror, suite in re.findall(r"^'(\S+)/dists/([^/\s]+)/InRelease'", addresses, re.MULTILINE):
         suites.setdefault(mirror, set()).add(suite)
-    own = {codename, "oldstable", "stable", "testing", "unstable", "sid"}
-    candidates = [mirror for mirror in suites if suites[mirror] & own]
+    debian_suites = {codename, "oldstable", "stable", "testing", "unstable", "sid"}
+    candidates = [mirror for mirror in suites if suites[mirror] & debian_suites]
     if not candidates:
         raise SetupError(
             "This machine's apt sources name no Debian mirror to get Godot from. "
@@ -133,15 +132,15 @@ def choose_mirror(addresses: str, codename: str) -> str:
         )
 
     # Other vendors name their suites after Debian's too, but have no "-updates" beside them.
-    def likeness(mirror: str) -> tuple[bool, bool]:
-        has_updates = any(f"{suite}-updates" in suites[mirror] for suite in own)
+    def looks_official(mirror: str) -> tuple[bool, bool]:
+        has_updates = any(f"{suite}-updates" in suites[mirror] for suite in debian_suites)
         return has_updates, re.search(r"//[^/]+/debian$", mirror) is not None
 
-    return max(candidates, key=likeness)
+    return max(candidates, key=looks_official)
 
 
-def apt_environment() -> dict[str, str]:
-    """No secrets but the proxy's address, which may hold the password that apt needs."""
+def _apt_environment() -> dict[str, str]:
+    """Return the environment without secrets, except proxy addresses, whose password apt needs."""
     proxies = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
     return without_secrets(os.environ) | proxies
 
@@ -154,7 +153,7 @@ def private_apt(work: Path, suite: str) -> list[str]:
         (work / name).mkdir(parents=True)
     (work / "status").touch()
     (work / "sources.list").write_text(f"deb [signed-by={_KEYRING}] {mirror} {suite} main\n")
-    # The machine's proxy settings are wanted; its hooks act on the system, and are not.
+    # The machine's apt configuration is kept for its proxy. Its hooks would act on the system.
     hooks = ("Pre-Invoke", "Post-Invoke", "Post-Invoke-Success")
     (work / "apt.conf").write_text("".join(f"#clear APT::Update::{hook};\n" for hook in hooks))
     options = {
@@ -183,12 +182,12 @@ def private_apt(work: Path, suite: str) -> list[str]:
 
 def _run(work: Path, *command: str | Path) -> str:
     log = work / "step.log"
-    with GameProcess([str(part) for part in command], apt_environment(), log, work) as process:
+    with GameProcess([str(part) for part in command], _apt_environment(), log, work) as process:
         status = process.wait(_STEP_SECONDS)
     if status != 0:
         ending = "did not finish" if status is None else f"ended with status {status}"
         raise SetupError(
             f"Could not install Debian's Godot: {Path(command[0]).name} {ending}.\n"
-            f"{process.tail(8)}\n{_CURE}"
+            f"{process.tail(8)}\n{RETRY}"
         )
     return log.read_text(errors="replace")

@@ -6,13 +6,14 @@ from itertools import chain
 from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.cache import Say, cache_folder
-from pytest_playtest.engine.install import installer, places
+from pytest_playtest.core.text import Printer
+from pytest_playtest.engine.cache import cache_folder
+from pytest_playtest.engine.install import installer, usual_locations
 from pytest_playtest.engine.install.releases import OLDEST, Engine, examine, release_for
 from pytest_playtest.engine.project.project import Project
 
 _NAMES_ON_PATH = ("godot", "godot4", "godot-4", "godot-mono", "Godot")
-# A project saved by a slightly newer editor runs; one from further ahead is not worth the risk.
+# A project saved by a slightly newer editor usually runs. A larger gap is refused.
 _MINOR_VERSIONS_AHEAD = 2
 _CURE = "Point --playtest-godot or GODOT at Godot {}.{} or newer".format(*OLDEST)
 
@@ -21,31 +22,31 @@ def find_engine(
     explicit: Path | None,
     *,
     install: bool,
-    say: Say,
+    say: Printer,
     project: Project | None = None,
     retry: bool = False,
 ) -> Engine:
-    """The engine named by `explicit` or GODOT, else the project's version, else the nearest.
+    """Return the engine named by `explicit` or GODOT, or the project's version, or the nearest.
 
     An engine that was asked for by name is never swapped for another. With `retry`, an install
     that failed a short while ago is tried again.
     """
-    obstacle = ""
+    why_not = ""
     if explicit is not None:
-        engine = _named(explicit, "--playtest-godot")
+        engine = _named_engine(explicit, "--playtest-godot")
     elif variable := os.environ.get("GODOT"):
-        engine = _named(Path(variable), "GODOT")
+        engine = _named_engine(Path(variable), "GODOT")
     else:
-        engine, obstacle = _choose(project, install, retry, say)
-    if project and (reason := _why_unfit(project, engine)):
+        engine, why_not = _choose(project, install, retry, say)
+    if project and (reason := _why_unusable(project, engine)):
         raise SetupError(reason)
     if project and (difference := version_difference(project, engine)):
-        say(f"{project.name} was {difference}{obstacle and '. '}{obstacle}")
+        say(f"{project.name} was {difference}{why_not and '. '}{why_not}")
     return engine
 
 
 def version_difference(project: Project, engine: Engine) -> str:
-    """Words that begin "made with", if the engine is not of the project's series."""
+    """Return a phrase "made with…" if the engine is not of the project's series, or else ""."""
     if project.series is None or project.series == engine.series:
         return ""
     words = "made with Godot {}.{}, and is played with ".format(*project.series) + engine.version
@@ -54,8 +55,8 @@ def version_difference(project: Project, engine: Engine) -> str:
     return f"{words}; to use another, run `playtest install`, or name it with --playtest-godot"
 
 
-def _why_unfit(project: Project, engine: Engine) -> str:
-    """The cause and the cure, if this engine cannot run the game."""
+def _why_unusable(project: Project, engine: Engine) -> str:
+    """Return the cause and the cure if this engine cannot run the game, or else ""."""
     if project.uses_csharp and not engine.dotnet:
         return (
             f"{project.name} uses C#, but {engine.path} is a Godot without .NET. Point "
@@ -71,20 +72,22 @@ def _why_unfit(project: Project, engine: Engine) -> str:
     return ""
 
 
-def _choose(project: Project | None, install: bool, retry: bool, say: Say) -> tuple[Engine, str]:
-    """An engine, and what kept the project's own version from being installed."""
+def _choose(
+    project: Project | None, install: bool, retry: bool, say: Printer
+) -> tuple[Engine, str]:
+    """Return an engine, and why the project's own version was not installed if it was not."""
     wanted = release_for(project)
     series, declared = wanted.series, project.series if project else None
-    others, passed_over = [], ""
+    others, rejected = [], ""
     on_path = map(Path, filter(None, map(shutil.which, _NAMES_ON_PATH)))
-    for program in chain(on_path, installer.installed_engines(), places.usual_programs()):
+    for program in chain(on_path, installer.installed_engines(), usual_locations.usual_programs()):
         try:
             engine = examine(program)
         except SetupError as error:
-            passed_over += f"{error} "
+            rejected += f"{error} "
             continue
-        if project and _why_unfit(project, engine):
-            passed_over += f"{program} is Godot {engine.version}, unfit for this game. "
+        if project and _why_unusable(project, engine):
+            rejected += f"{program} is Godot {engine.version}, which cannot run this game. "
         elif declared is None or engine.series == series:
             return engine, ""
         else:
@@ -94,18 +97,18 @@ def _choose(project: Project | None, install: bool, retry: bool, say: Say) -> tu
     if not others:
         if not may_install:
             raise SetupError(
-                f"{passed_over}No usable Godot is on PATH, in {cache_folder()} or in the usual "
+                f"{rejected}No usable Godot is on PATH, in {cache_folder()} or in the usual "
                 f"places, and installing is turned off. {_CURE}, or run `playtest install` "
                 "without PLAYTEST_NO_INSTALL."
             )
-        if passed_over:
-            say(passed_over.strip())
+        if rejected:
+            say(rejected.strip())
         return installer.install_any_engine(say, wanted), ""
     # A later engine opens an earlier project more safely than the other way round.
     later = [engine.series for engine in others if engine.series > series]
     best = min(later, default=max(engine.series for engine in others))
     nearest = next(engine for engine in others if engine.series == best)
-    if declared != series:  # It is too old to be used, and a download would not be it either.
+    if declared != series:  # The project's version is too old, so a download would not match.
         return nearest, ""
     if not may_install:
         return nearest, "Installing is turned off."
@@ -115,7 +118,7 @@ def _choose(project: Project | None, install: bool, retry: bool, say: Say) -> tu
         return nearest, str(error)
 
 
-def _named(path: Path, source: str) -> Engine:
+def _named_engine(path: Path, source: str) -> Engine:
     program = path.expanduser()
     if program.suffix == ".app":
         program = program / "Contents" / "MacOS" / "Godot"

@@ -11,22 +11,21 @@ from pathlib import Path
 import httpx
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.cache import Say
-from pytest_playtest.engine.install.releases import Release
+from pytest_playtest.core.text import Printer
+from pytest_playtest.engine.install.releases import RETRY, Release
 
 RELEASES = "https://github.com/godotengine/godot/releases/download"
 
 _CHECKSUMS = "SHA512-SUMS.txt"
-_SILENCE_SECONDS = 30
-_CURE = "Try again, or download Godot yourself and point GODOT at it."
+_TIMEOUT_SECONDS = 30
 
 
 class DownloadFailed(SetupError):
-    """The release could not be fetched. A file that fails its checksum is another matter."""
+    """The release could not be fetched. A wrong checksum is a plain SetupError instead."""
 
 
 def release_files(release: Release, system: str, machine: str) -> tuple[str, str]:
-    """The name of the archive for a kind of computer, and of the program inside it."""
+    """Return the names of the archive for a system and processor, and of the program in it."""
     stem = f"Godot_v{release.version}-stable{'_mono' if release.dotnet else ''}"
     if system == "darwin":
         app = "Godot_mono.app" if release.dotnet else "Godot.app"
@@ -49,7 +48,7 @@ def release_files(release: Release, system: str, machine: str) -> tuple[str, str
     return f"{folder}.zip", f"{folder}/{program}"
 
 
-def unpack(folder: Path, wanted: Release, releases: str, say: Say) -> Path:
+def unpack(folder: Path, wanted: Release, releases: str, say: Printer) -> Path:
     """Put the release in an empty folder and return the program."""
     archive_name, program_name = release_files(wanted, sys.platform, platform.machine())
     release = f"{releases.rstrip('/')}/{wanted.version}-stable"
@@ -58,11 +57,11 @@ def unpack(folder: Path, wanted: Release, releases: str, say: Say) -> Path:
     listing = sums.read_text(errors="replace")
     published = re.search(rf"(?m)^(\w+) [ *]*{re.escape(archive_name)} *$", listing)
     if published is None:
-        raise SetupError(f"The release's {_CHECKSUMS} has no checksum for {archive_name}. {_CURE}")
+        raise SetupError(f"The release's {_CHECKSUMS} has no checksum for {archive_name}. {RETRY}")
     archive = _download(release, folder / archive_name)
     with archive.open("rb") as file:
         if hashlib.file_digest(file, "sha512").hexdigest() != published[1].lower():
-            raise SetupError(f"{archive_name} does not match its published checksum. {_CURE}")
+            raise SetupError(f"{archive_name} does not match its published checksum. {RETRY}")
 
     try:
         with zipfile.ZipFile(archive) as contents:
@@ -72,7 +71,7 @@ def unpack(folder: Path, wanted: Release, releases: str, say: Say) -> Path:
                 if member.external_attr >> 16 & stat.S_IXUSR:  # zipfile keeps no modes.
                     path.chmod(0o755)
     except (zipfile.BadZipFile, KeyError):
-        raise SetupError(f"{archive_name} does not hold {program_name}. {_CURE}") from None
+        raise SetupError(f"{archive_name} does not contain {program_name}. {RETRY}") from None
     archive.unlink()
     sums.unlink()
     program = folder / program_name
@@ -81,10 +80,10 @@ def unpack(folder: Path, wanted: Release, releases: str, say: Say) -> Path:
 
 
 def _download(release: str, target: Path) -> Path:
-    """Fetch the release's file of that name."""
+    """Download the file named like `target` from the release's address, and return `target`."""
     address = f"{release}/{target.name}"
     try:
-        with httpx.stream("GET", address, follow_redirects=True, timeout=_SILENCE_SECONDS) as reply:
+        with httpx.stream("GET", address, follow_redirects=True, timeout=_TIMEOUT_SECONDS) as reply:
             if reply.is_success:
                 with target.open("wb") as file:
                     file.writelines(reply.iter_bytes())
@@ -92,4 +91,4 @@ def _download(release: str, target: Path) -> Path:
             reason = f"{reply.url.host} answered {reply.status_code}"
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         reason = str(error) or type(error).__name__
-    raise DownloadFailed(f"Could not download {target.name}: {reason}. {_CURE}")
+    raise DownloadFailed(f"Could not download {target.name}: {reason}. {RETRY}")

@@ -1,4 +1,4 @@
-"""Releases of Godot: the one that a project asks for, and the one that a program is."""
+"""Works out which release of Godot a project needs, and which release a program is."""
 
 import os
 import re
@@ -15,8 +15,9 @@ from pytest_playtest.engine.project.project import Project
 Series = tuple[int, int]
 
 OLDEST: Series = (4, 5)
+RETRY = "Try again, or download Godot yourself and point GODOT at it."
 
-# A project names only its series. One that is not listed gets that series' first release.
+# A project names only its major and minor version. An unlisted series gets its first release.
 _LAST_PATCH = {(4, 5): "4.5.2", (4, 6): "4.6.3", (4, 7): "4.7.2"}
 _VERSION_LINE = re.compile(r"^(\d+\.\d+(?:\.\d+)*)\.(?:stable|dev|alpha|beta|rc)\S*", re.MULTILINE)
 _PROBE_SECONDS = 30
@@ -24,7 +25,7 @@ _PROBE_SECONDS = 30
 
 @dataclass(frozen=True)
 class Release:
-    """A build of Godot. The default is the one for a project that declares none."""
+    """A version and edition of Godot. The default serves a project that declares no version."""
 
     version: str = _LAST_PATCH[4, 6]
     dotnet: bool = False
@@ -40,19 +41,19 @@ class Release:
 
     @property
     def folder_name(self) -> str:
-        """What it is called in the cache."""
+        """The name of this release's folders in the cache."""
         return f"{self.version}-dotnet" if self.dotnet else self.version
 
 
 @dataclass(frozen=True, kw_only=True)
 class Engine(Release):
-    """A release that is on this machine."""
+    """A release that is installed on this machine."""
 
     path: Path
 
 
 def release_for(project: Project | None) -> Release:
-    """What to install for a project."""
+    """Return the release to install for a project."""
     if project is None:
         return Release()
     series = max(project.series or Release().series, OLDEST)
@@ -60,14 +61,14 @@ def release_for(project: Project | None) -> Release:
 
 
 def examine(program: Path) -> Engine:
-    """The engine that a program is, if it works and is new enough. Each build is asked once."""
+    """Return which engine a program is, or raise if it is broken or too old. This is cached."""
     program, status = program.absolute(), program.stat()
     stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
     record = cache_folder() / "versions" / short_hash(str(program))
     if not (known := read_record(record, stamp=stamp)):
         line = _version_line(program)
         known = {"stamp": stamp, "version": line[1], "dotnet": ".mono" in line[0]}
-        with suppress(OSError):  # Only speed is lost.
+        with suppress(OSError):  # Without the record, the next run only asks again.
             write_record(record, known)
     engine = Engine(known["version"], known["dotnet"], path=program)
     if engine.series < OLDEST:
@@ -92,5 +93,5 @@ def _version_line(program: Path) -> re.Match[str]:
         raise SetupError(f"{program} cannot be run: {error.strerror}.") from None
     if line := _VERSION_LINE.search(answer):
         return line
-    said = answer.strip()[:200]
-    raise SetupError(f"{program} is not a working Godot: to --version it said {said!r}.")
+    printed = answer.strip()[:200]
+    raise SetupError(f"{program} is not a working Godot: --version printed {printed!r}.")

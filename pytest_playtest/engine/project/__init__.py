@@ -1,1 +1,1 @@
-"""A game's files, and the private copy that is played."""
+"""Reads a game's files, and makes the imported private copy that is played."""

@@ -1,4 +1,4 @@
-"""Finds the files that a checkout lacks, of which the engine's own messages say too little."""
+"""Explains files that are missing from a checkout, where the engine's errors say too little."""
 
 import glob
 import re
@@ -15,7 +15,7 @@ _IMPORTED = re.compile(r"\.?godot/imported/(.+)-[0-9a-f]{32}\..+")
 
 
 def missing_file(message: str, game: Path) -> str | None:
-    """A sentence that names the file, and its real name if only the case differs."""
+    """Return a sentence on the file that an engine error is about, or None if it is present."""
     found = _ABOUT_A_FILE.search(message)
     if found is None:
         return None
@@ -34,12 +34,12 @@ def missing_file(message: str, game: Path) -> str | None:
         return None
     return (
         f"The game asks for res://{asked}, but the file is res://{alike[0].as_posix()}. "
-        "Linux and exported games mind the case: correct the path."
+        "Case matters on Linux and in exported games: correct the path."
     )
 
 
 def lfs_pointers(game: Path) -> list[str]:
-    """The files that hold only Git LFS's note of where their content is."""
+    """Return the files that are Git LFS pointers instead of their real content."""
     files = (file for file in sorted(game.rglob("*.*")) if ".godot" not in file.parts)
     small = (file for file in files if file.is_file() and file.stat().st_size < _LONGEST_POINTER)
     pointers = (file for file in small if file.read_bytes().startswith(_POINTER))
@@ -47,5 +47,5 @@ def lfs_pointers(game: Path) -> list[str]:
 
 
 def unloaded_extensions(output: str) -> list[str]:
-    """The native extensions that the engine says it could not load."""
+    """Return the native extensions that the engine's output says it could not load."""
     return list(dict.fromkeys(_UNLOADED.findall(output)))

@@ -11,7 +11,7 @@ _ASSIGNMENT = re.compile(rf"({_STRING}|[^=]+?)\s*=\s*(.*)", re.DOTALL)
 
 
 def read_config(path: Path) -> dict[str, str]:
-    """Each value as it is written, under "section/key"."""
+    """Return each value as it is written, under "section/key"."""
     values: dict[str, str] = {}
     prefix = ""
     for statement in _statements(path.read_text(encoding="utf-8-sig", errors="replace")):
@@ -31,7 +31,7 @@ def append_config(path: Path, values: Mapping[str, str]) -> None:
 
 
 def unquote(literal: str) -> str:
-    """The text of a string literal; any other literal as it is."""
+    """Return the text of a string literal, or any other literal unchanged."""
     string = re.fullmatch(rf"[&^]?({_STRING})", literal, re.DOTALL)
     if string is None:
         return literal
@@ -42,7 +42,7 @@ def unquote(literal: str) -> str:
 
 
 def strings_in(literal: str) -> list[str]:
-    """The items of an array of strings."""
+    """Return the items of an array literal of strings."""
     return [unquote(string) for string in re.findall(_STRING, literal, re.DOTALL)]
 
 

@@ -1,4 +1,4 @@
-"""Keeps one folder equal to another, cheaply."""
+"""Keeps one folder equal to another, copying only the files that differ."""
 
 import os
 import shutil
@@ -14,7 +14,7 @@ FOLDER = "folder"
 
 
 def survey(root: Path) -> dict[str, str]:
-    """A stamp for everything below a folder, by relative path, parents first.
+    """Return a stamp for each file and folder below `root`, by relative path, parents first.
 
     A file's stamp changes when it is written to. Links are not followed.
     """
@@ -38,12 +38,12 @@ def survey(root: Path) -> dict[str, str]:
 
 
 def stamp_of(status: os.stat_result) -> str:
-    """What a survey notes of a file."""
+    """Return a file's stamp: its mode, size and time of change."""
     return f"{status.st_mode} {status.st_size} {status.st_mtime_ns}"
 
 
 def size_of(stamp: str) -> int:
-    """The size in bytes of the file that has this stamp."""
+    """Return the size in bytes of the file that has this stamp."""
     return int(stamp.split()[1])
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from pytest_playtest.core.assets import hooks_folder
 
 SUFFIXES = (".gd", ".tscn", ".tres")
-"""Of the files that can hold a script as text."""
+"""The suffixes of the files that can contain a script as text."""
 
 _QUOTES = ('"""', "'''", '"', "'")
 _NOT_CODE = re.compile(
@@ -31,30 +31,30 @@ _NODE_PATH = re.compile(r'\$[\w/%]+$|[$%^&]?"[^"]*"$')
 _UNIQUE_NAME = re.compile(r"(\w*|\S)[ \t]*(%\w[\w/%]*)$")
 _LONGEST_NAME = 300
 _CALLED = re.compile(r"\w+(?=\s*\()")
-_CHANGES_NOTHING = re.compile(r"_?(?:is|has|can)(?:_\w+)?|size|len|length|typeof|str|int|float|abs")
+_NO_SIDE_EFFECT = re.compile(r"_?(?:is|has|can)(?:_\w+)?|size|len|length|typeof|str|int|float|abs")
 
 
 class Edit(NamedTuple):
-    """Text to put before and after a stretch of a script."""
+    """Text to insert before and after a span of a script."""
 
     start: int
     end: int
     before: str
     after: str = ""
     replaces: bool = False
-    """Whether the stretch itself is left out."""
+    """Whether the span itself is removed."""
 
 
 @dataclass(frozen=True)
 class Redirect:
-    """Some of the engine's calls, and the script of the hooks that gets them."""
+    """A set of engine calls, and the script of the hooks that receives them instead."""
 
     script: str
-    """Its path from the hooks' folder."""
+    """The script's path, relative to the hooks' folder."""
     names: tuple[str, ...]
 
     def edits(self, code: str, file: str, declared: Collection[str]) -> Iterator[Edit]:
-        """The changes to `code`. `declared` are the names of the game's own functions."""
+        """Yield the changes to `code`. `declared` are the names of the game's own functions."""
         raise NotImplementedError
 
     @property
@@ -69,7 +69,7 @@ class Redirect:
 
 @dataclass(frozen=True)
 class Members(Redirect):
-    """Members of a singleton, such as `Time`. The script has static ones of the same names."""
+    """Redirects members of a singleton, such as `Time`, to static members of the same names."""
 
     owner: str
 
@@ -80,7 +80,7 @@ class Members(Redirect):
 
 
 class Functions(Redirect):
-    """Global functions. The script has static ones of the same names."""
+    """Redirects global functions to static functions of the same names."""
 
     def edits(self, code: str, file: str, declared: Collection[str]) -> Iterator[Edit]:
         """`seed(1)` becomes `script.seed(1)`."""
@@ -91,7 +91,7 @@ class Functions(Redirect):
 
 @dataclass(frozen=True)
 class Instances(Redirect):
-    """Classes of the engine. Each new instance passes through a static function of the script."""
+    """Passes each new instance of some engine classes through a static function of the script."""
 
     function: str
 
@@ -107,14 +107,14 @@ class Instances(Redirect):
 
 @dataclass(frozen=True)
 class Methods(Redirect):
-    """Methods of the engine's objects. The script's `on` gives an object that has them too."""
+    """Redirects methods of engine objects to the wrapper that the script's `on` returns."""
 
-    evident: str
-    """A pattern for receivers that are the engine's, even if the game has such a function too."""
+    engine_receiver: str
+    """A pattern for receivers that are redirected even if the game declares such a function."""
     has_arguments: bool = False
     is_also_global: bool = False
     of_class: str = ""
-    """A variable that the same file declares with this class is evident too."""
+    """A variable that the same file declares with this class counts as such a receiver too."""
 
     def edits(self, code: str, file: str, declared: Collection[str]) -> Iterator[Edit]:
         """`node.warp_mouse(to)` becomes `script.on(node, id of the file).warp_mouse(to)`."""
@@ -129,24 +129,24 @@ class Methods(Redirect):
             start, end = _start_of_receiver(code, dot), _skip_blanks(code, dot)
             receiver = code[start:end]
             declaration = rf"\bvar +{re.escape(receiver)}\b[^\n]*\b{self.of_class}\b"
-            is_evident = re.search(self.evident, receiver, re.IGNORECASE) or (
+            is_engine = re.search(self.engine_receiver, receiver, re.IGNORECASE) or (
                 self.of_class and is_ambiguous and re.search(declaration, code)
             )
-            if receiver not in ("", "super") and (is_evident or not is_ambiguous):
+            if receiver not in ("", "super") and (is_engine or not is_ambiguous):
                 yield Edit(start, end, opening, closing)
 
 
 @dataclass(frozen=True)
 class FirstArguments(Redirect):
-    """Methods that take a path. It passes through a static function of the script."""
+    """Passes the path argument of some methods through a static function of the script."""
 
     receiver: str
-    """A pattern for the end of what they are called on."""
+    """A pattern for the end of the expression that the method is called on."""
     function: str
 
     def edits(self, code: str, file: str, declared: Collection[str]) -> Iterator[Edit]:
         """`FileAccess.open(path, mode)` becomes `FileAccess.open(script.function(path), mode)`."""
-        # An array, a dictionary or a lambda is no path, and would lose its type on the way.
+        # An array, a dictionary or a lambda is not a path, and wrapping it would lose its type.
         call = rf"{self.receiver}\s*\.\s*{self._any_name}\s*\(\s*(?=[^\s)\[{{])(?!func\b)"
         for found in re.finditer(call, code):
             end = _skip_blanks(code, _next_at_this_depth(code, found.end(), ",)"))
@@ -154,7 +154,7 @@ class FirstArguments(Redirect):
 
 
 class Assertions(Redirect):
-    """Assertions, of which a release build evaluates neither the condition nor the message."""
+    """Removes assertions, since a release build evaluates neither condition nor message."""
 
     def edits(self, code: str, file: str, declared: Collection[str]) -> Iterator[Edit]:
         """`assert(take(key), "full")` becomes `script.skip_assert("take()")`."""
@@ -162,16 +162,16 @@ class Assertions(Redirect):
             if dot is not None:
                 continue
             condition = code[found.end() : _next_at_this_depth(code, found.end(), ",)")]
-            words = (it for it in _CALLED.findall(condition) if not _CHANGES_NOTHING.fullmatch(it))
-            work = ", ".join(f"{it}()" for it in words if it not in _KEYWORDS)
+            words = (it for it in _CALLED.findall(condition) if not _NO_SIDE_EFFECT.fullmatch(it))
+            skipped = ", ".join(f"{it}()" for it in words if it not in _KEYWORDS)
             end = min(_next_at_this_depth(code, found.end(), ")") + 1, len(code))
             lines = "\n" * code.count("\n", found.start(), end)
-            call = f'{self._target}.skip_assert("{work}"{lines})'
+            call = f'{self._target}.skip_assert("{skipped}"{lines})'
             yield Edit(found.start(), end, call, replaces=True)
 
 
 def code_of(source: str) -> str:
-    """A script with its comments and the insides of its strings blanked out, at the same length."""
+    """Return a script of the same length, with comments and string contents blanked out."""
 
     def blank(found: re.Match[str]) -> str:
         spaces = re.sub(r"[^\n]", " ", found[0])
@@ -180,21 +180,21 @@ def code_of(source: str) -> str:
     return _NOT_CODE.sub(blank, source)
 
 
-def lines_with(sign: re.Pattern[str], text: str, file: str) -> Iterator[tuple[int, str]]:
-    """The number and code of each line of a script or scene that has the sign.
+def lines_with(pattern: re.Pattern[str], text: str, file: str) -> Iterator[tuple[int, str]]:
+    """Yield the number and code of each line of a script or scene that matches a pattern.
 
-    An addon's tool scripts are passed over, since nearly all of them serve the editor alone.
+    An addon's tool scripts are skipped, since nearly all of them serve the editor alone.
     """
     built_in = ((it.start(), _unescaped(it[0])) for it in _BUILT_IN_SCRIPT.finditer(text))
     for start, source in built_in if file.endswith((".tscn", ".tres")) else [(0, text)]:
-        if sign.search(source) and not ("addons/" in file and "@tool" in source):
+        if pattern.search(source) and not ("addons/" in file and "@tool" in source):
             first = text.count("\n", 0, start) + 1
             lines = enumerate(code_of(source).split("\n"), first)
-            yield from ((number, line) for number, line in lines if sign.search(line))
+            yield from ((number, line) for number, line in lines if pattern.search(line))
 
 
 def rewrite(text: str, file: str, redirects: Sequence[Redirect], declared: Collection[str]) -> str:
-    """The text of a script, scene or resource, with the calls in it redirected."""
+    """Return the text of a script, scene or resource, with its calls redirected."""
 
     def rewritten(source: str) -> str:
         code = code_of(source)
@@ -220,7 +220,7 @@ def _id_of(file: str) -> int:
 
 def _apply(source: str, edits: list[Edit]) -> str:
     letters = [*source, ""]
-    # The shortest comes first, so that a call encloses those in its receiver.
+    # The shortest edit comes first, so that a call's edit encloses the edits in its receiver.
     for edit in sorted(edits, key=lambda it: it.end - it.start):
         if edit.replaces:
             letters[edit.start : edit.end] = [""] * (edit.end - edit.start)
@@ -232,22 +232,22 @@ def _apply(source: str, edits: list[Edit]) -> str:
 
 
 def _calls(pattern: str, code: str) -> Iterator[tuple[re.Match[str], int | None]]:
-    """Each call, with the place of the dot before it if it has one."""
+    """Yield each matching call, with the index of the dot before it if it is a method call."""
     for found in re.finditer(rf"\b{pattern}", code):
         before = _skip_blanks(code, found.start())
         if not re.search(r"\b(?:func|signal)$", code[max(before - 7, 0) : before]):
-            yield found, before - 1 if _is_a_dot(code, before - 1) else None
+            yield found, before - 1 if _is_member_dot(code, before - 1) else None
 
 
 def _start_of_receiver(code: str, dot: int) -> int:
-    """Where the expression before a dot begins, such as `$Level/Camera.get_viewport()`."""
+    """Return where the expression before a dot begins, such as `$Level/Camera.get_viewport()`."""
     start = _skip_blanks(code, dot)
     while code[start - 1 : start] in (")", "]"):
         start = _opening_bracket(code, start - 1)
     before = code[max(start - _LONGEST_NAME, 0) : start]
     if path := _NODE_PATH.search(before):
         return start - len(path[0])
-    # After a value, a percent sign is the remainder or a format.
+    # A percent sign begins a unique node name, unless it follows a value and so is an operator.
     unique = _UNIQUE_NAME.search(before)
     if unique and (unique[1] in _KEYWORDS or not re.match(r'[\w)\]"]', unique[1])):
         return start - len(unique[2])
@@ -256,36 +256,36 @@ def _start_of_receiver(code: str, dot: int) -> int:
         return start
     start -= len(word)
     earlier = _skip_blanks(code, start) - 1
-    return _start_of_receiver(code, earlier) if word and _is_a_dot(code, earlier) else start
+    return _start_of_receiver(code, earlier) if word and _is_member_dot(code, earlier) else start
 
 
-def _is_a_dot(code: str, place: int) -> bool:
-    """Whether a member's name follows, and not the line after a number such as `1.`."""
-    is_a_number = re.search(r"(?<![\w.])\d+$", code[max(place - _LONGEST_NAME, 0) : place])
-    return code[place : place + 1] == "." and not is_a_number
+def _is_member_dot(code: str, index: int) -> bool:
+    """Return whether a dot is at `index`, other than the end of a number such as `1.`."""
+    is_a_number = re.search(r"(?<![\w.])\d+$", code[max(index - _LONGEST_NAME, 0) : index])
+    return code[index : index + 1] == "." and not is_a_number
 
 
 def _opening_bracket(code: str, closing: int) -> int:
     depth = 0
-    for place in range(closing, 0, -1):
-        depth += (code[place] in ")]}") - (code[place] in "([{")
+    for index in range(closing, 0, -1):
+        depth += (code[index] in ")]}") - (code[index] in "([{")
         if depth == 0:
-            return place
+            return index
     return 0
 
 
-def _next_at_this_depth(code: str, start: int, signs: str) -> int:
-    """Where one of the signs next stands, outside any brackets that open after `start`."""
+def _next_at_this_depth(code: str, start: int, stops: str) -> int:
+    """Return the index of the next of `stops`, outside any brackets that open after `start`."""
     depth = 0
-    for place in range(start, len(code)):
-        if depth == 0 and code[place] in signs:
-            return place
-        depth += (code[place] in "([{") - (code[place] in ")]}")
+    for index in range(start, len(code)):
+        if depth == 0 and code[index] in stops:
+            return index
+        depth += (code[index] in "([{") - (code[index] in ")]}")
     return len(code)
 
 
-def _skip_blanks(code: str, place: int) -> int:
-    """Where the blanks before this place begin."""
-    while place > 0 and code[place - 1] in _BLANK:
-        place -= 1
-    return place
+def _skip_blanks(code: str, index: int) -> int:
+    """Return where the white space before `index` begins."""
+    while index > 0 and code[index - 1] in _BLANK:
+        index -= 1
+    return index

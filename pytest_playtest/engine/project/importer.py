@@ -1,4 +1,4 @@
-"""Has the editor import or export a private copy of a game, and judges the outcome."""
+"""Has the editor import or export a private copy of a game, and checks the result."""
 
 import json
 import os
@@ -8,9 +8,10 @@ from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.secrets import without_secrets
-from pytest_playtest.engine.cache import Say, number_from_environment, remove, short_hash
-from pytest_playtest.engine.install.places import find_blender
+from pytest_playtest.core.text import Printer
+from pytest_playtest.engine.cache import number_from_environment, remove, short_hash
 from pytest_playtest.engine.install.releases import Engine
+from pytest_playtest.engine.install.usual_locations import find_blender
 from pytest_playtest.engine.process import GameProcess
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.project.config_file import append_config, strings_in
@@ -22,17 +23,12 @@ LOG_FILE = "import.log"
 _DEFAULT_SECONDS = 600
 _EXPORT_FAILED = 1
 _PLUGINS = "editor_plugins/enabled"
-_IMPORTER_SIGNS = (
-    b"ImportPlugin",
-    b"_import_plugin",
-    b"_importer_plugin",
-    b"GLTFDocumentExtension",
-)
-_EXPORTER_SIGNS = (b"add_export_plugin",)
+_IMPORT_WORDS = (b"ImportPlugin", b"_import_plugin", b"_importer_plugin", b"GLTFDocumentExtension")
+_EXPORT_WORDS = (b"add_export_plugin",)
 _MAY_NAME_ASSETS = (".gd", ".tscn", ".tres", ".godot")
-_ALWAYS_SEEN = (".gd", ".cs", ".gdshader", ".gdshaderinc", ".gdextension")
+_FOUND_BY_FIRST_SCAN = (".gd", ".cs", ".gdshader", ".gdshaderinc", ".gdextension")
 _IMPORTS_BLENDS = "filesystem/import/blender/enabled"
-_ABOUT_IMPORTS = ("importer_defaults", "editor/import", "filesystem/import", "rendering/textures")
+_IMPORT_SECTIONS = ("importer_defaults", "editor/import", "filesystem/import", "rendering/textures")
 _EDITOR_SETTINGS = """[gd_resource type="EditorSettings" format=3]
 [resource]
 filesystem/import/blender/blender_path = {}
@@ -40,20 +36,19 @@ filesystem/import/blender/blender_path = {}
 
 
 def conditions(project: Project) -> str:
-    """A hash of what the import of every asset depends on, besides the engine."""
-    settings = [project.section(name) for name in _ABOUT_IMPORTS]
-    return short_hash(
-        json.dumps([settings, project.data_folder, import_plugins(project), find_blender()])
-    )
+    """Return a hash of what the import of every asset depends on, besides the engine."""
+    settings = [project.section(name) for name in _IMPORT_SECTIONS]
+    inputs = [settings, project.data_folder, import_plugins(project), find_blender()]
+    return short_hash(json.dumps(inputs))
 
 
 def import_plugins(project: Project) -> list[str]:
-    """The game's enabled editor plugins that take part in importing."""
-    return _plugins_with(project, _IMPORTER_SIGNS)
+    """Return the game's enabled editor plugins that take part in importing."""
+    return _plugins_with(project, _IMPORT_WORDS)
 
 
-def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> list[str]:
-    """Import `folder`, which is a copy of the project. Gives the assets that were not imported."""
+def import_game(folder: Path, project: Project, engine: Engine, say: Printer) -> list[str]:
+    """Import `folder`, a copy of the project, and return the assets that were not imported."""
     log = folder.with_name(LOG_FILE)
     command = [str(engine.path), "--headless", "--path", str(folder), "--import"]
     if project.uses_csharp:
@@ -61,7 +56,7 @@ def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> lis
     plugins = import_plugins(project)
     blends = []
     if not find_blender() and project.setting(_IMPORTS_BLENDS) != "false":
-        blends = [_res(folder, file) for file in sorted(folder.rglob("*.blend"))]
+        blends = [_res_path(folder, file) for file in sorted(folder.rglob("*.blend"))]
         check_unused(folder, project, blends)
 
     say(f"Importing {project.name}")
@@ -85,12 +80,12 @@ def import_game(folder: Path, project: Project, engine: Engine, say: Say) -> lis
 
 
 def export_pack(
-    folder: Path, project: Project, preset: str, pack: Path, engine: Engine, say: Say
+    folder: Path, project: Project, preset: str, pack: Path, engine: Engine, say: Printer
 ) -> None:
     """Export `folder`, which is an imported copy of the project. It needs no export templates."""
     log = pack.with_name("export.log")
     command = [str(engine.path), "--headless", "--path", str(folder), "--export-pack"]
-    plugins = _plugins_with(project, (*_IMPORTER_SIGNS, *_EXPORTER_SIGNS))
+    plugins = _plugins_with(project, (*_IMPORT_WORDS, *_EXPORT_WORDS))
     say(f'Exporting {project.name} as "{preset}"')
     with _editor_settings(folder, plugins):
         process = _run([*command, preset, str(pack)], folder, log, "export")
@@ -104,10 +99,10 @@ def export_pack(
 
 
 def check_unused(folder: Path, project: Project, assets: list[str]) -> None:
-    """Raise if a scene or script names one of these assets, which were not imported."""
+    """Raise a SetupError if a scene or script names one of these unimported assets."""
     files = sorted(folder.rglob("*")) if assets else []
     for file in (it for it in files if it.suffix in _MAY_NAME_ASSETS and it.is_file()):
-        text, user = file.read_bytes(), _res(folder, file)
+        text, user = file.read_bytes(), _res_path(folder, file)
         asset = next((it for it in assets if os.fsencode(f'{it}"') in text), "")
         if asset.endswith(".blend") and not find_blender():
             raise SetupError(
@@ -140,18 +135,16 @@ def _editor_settings(folder: Path, plugins: Sequence[str]) -> Iterator[None]:
         (folder / PROJECT_FILE).write_bytes(original)
 
 
-def _plugins_with(project: Project, signs: Sequence[bytes]) -> list[str]:
-    """The enabled editor plugins whose scripts have one of the signs. Others might go online."""
+def _plugins_with(project: Project, words: Sequence[bytes]) -> list[str]:
+    """Return the enabled editor plugins that mention a word. Other plugins might go online."""
     enabled = strings_in(project.setting(_PLUGINS) or "")
-    return [path for path in enabled if _has_a_sign(project.folder, path, signs)]
+    return [path for path in enabled if _mentions(project.folder, path, words)]
 
 
-def _has_a_sign(folder: Path, plugin: str, signs: Sequence[bytes]) -> bool:
+def _mentions(folder: Path, plugin: str, words: Sequence[bytes]) -> bool:
     addon = (folder / plugin.removeprefix("res://")).parent
-    scripts = (
-        path for path in addon.rglob("*") if path.suffix in (".gd", ".cs") and path.is_file()
-    )
-    return any(sign in text for text in map(Path.read_bytes, scripts) for sign in signs)
+    scripts = (it for it in addon.rglob("*") if it.suffix in (".gd", ".cs") and it.is_file())
+    return any(word in text for text in map(Path.read_bytes, scripts) for word in words)
 
 
 def _run(command: list[str], folder: Path, log: Path, task: str = "import") -> GameProcess:
@@ -179,20 +172,20 @@ def _run(command: list[str], folder: Path, log: Path, task: str = "import") -> G
 
 
 def _has_unlisted_uids(folder: Path, project: Project) -> bool:
-    """Files that a script of the game loads, such as a timeline, are seen only by a second scan."""
+    """Return whether a second scan is needed, as for files that a game's own loader reads."""
     listing = folder / project.data_folder / "uid_cache.bin"
     listed = listing.read_bytes() if listing.is_file() else b""
     files = (sidecar.with_suffix("") for sidecar in folder.rglob("*.uid"))
     return any(
         file.is_file() and os.fsencode(file.relative_to(folder).as_posix()) not in listed
         for file in files
-        if file.suffix not in _ALWAYS_SEEN
+        if file.suffix not in _FOUND_BY_FIRST_SCAN
     )
 
 
 def _broken_assets(folder: Path) -> list[str]:
     return [
-        _res(folder, sidecar.with_suffix(""))
+        _res_path(folder, sidecar.with_suffix(""))
         for sidecar in sorted(folder.rglob("*.import"))
         if sidecar.is_file()
         and sidecar.with_suffix("").is_file()
@@ -200,5 +193,5 @@ def _broken_assets(folder: Path) -> list[str]:
     ]
 
 
-def _res(folder: Path, file: Path) -> str:
+def _res_path(folder: Path, file: Path) -> str:
     return "res://" + file.relative_to(folder).as_posix()

@@ -9,15 +9,16 @@ from pathlib import Path
 from pytest_playtest.core.errors import SetupError
 
 _MAGIC, _FORMATS = b"GDPC", (3, 4)
-# The magic, the format, the engine's version and flags, where the files begin, and the directory.
+# The header has the magic, the format, the engine's version and flags, and the offsets of the
+# files and of the directory.
 _HEADER = struct.Struct("<4sI16sQQ")
-# After each path in the directory: the file's offset, its size, its MD5 and its flags.
+# In the directory, each path is followed by the file's offset, size, MD5 and flags.
 _ENTRY = struct.Struct("<QQ16sI")
 _NUMBER = struct.Struct("<I")
 
 
 def is_whole(path: Path) -> bool:
-    """Whether the engine wrote this pack to its end."""
+    """Return whether the engine finished writing this pack."""
     try:
         return "project.binary" in PackFile(path).entries
     except (FileNotFoundError, struct.error):
@@ -38,14 +39,14 @@ class PackFile:
                     "This Godot writes packs in a format that playtest cannot read. Update "
                     "pytest-playtest, or play the game without `export`."
                 )
-            # The engine fills in the directory's place once it has written all the files.
+            # The engine fills in the directory's offset once it has written all the files.
             file.seek(directory or path.stat().st_size)
             for _ in range(*_NUMBER.unpack(file.read(_NUMBER.size))):
                 name = file.read(*_NUMBER.unpack(file.read(_NUMBER.size)))
                 self.entries[name.rstrip(b"\0").decode()] = file.read(_ENTRY.size)
 
     def replace(self, files: Mapping[str, bytes]) -> None:
-        """Give some files another content. It is appended, and a new directory after it."""
+        """Replace the content of some files, by appending it and then a new directory."""
         with self._path.open("r+b") as file:
             file.seek(0, os.SEEK_END)
             for name, content in files.items():

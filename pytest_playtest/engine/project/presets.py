@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.os_errors import explained
+from pytest_playtest.core.errors import SetupError, explained
 from pytest_playtest.engine.project.config_file import read_config, unquote
 from pytest_playtest.engine.project.project import Project
 
@@ -26,12 +25,12 @@ class Preset:
     features: tuple[str, ...]
     """Its custom feature tags."""
     is_a_server: bool
-    obstacle: str
-    """Why its pack cannot be played, if it cannot."""
+    why_unplayable: str
+    """The reason that its pack cannot be played. It is empty if the pack can be."""
 
 
 def find_preset(project: Project, name: str) -> Preset:
-    """The preset of that name, which is fit to be played."""
+    """Return the preset with this name, or raise if it is missing or cannot be played."""
     presets = _read_presets(project)
     preset = next((it for it in presets if it.name == name), None)
     if preset is None:
@@ -41,14 +40,14 @@ def find_preset(project: Project, name: str) -> Preset:
             f'{project.folder / PRESETS_FILE} has no export preset "{name}". '
             + (f"Name one of these: {names}." if presets else cure)
         )
-    if preset.obstacle:
-        raise SetupError(f'The export "{name}" {preset.obstacle}')
+    if preset.why_unplayable:
+        raise SetupError(f'The export "{name}" {preset.why_unplayable}')
     return preset
 
 
 def desktop_preset(project: Project) -> Preset | None:
-    """The playable preset for a player's computer. One for Linux is preferred, as CI runs there."""
-    playable = [it for it in _read_presets(project) if not (it.obstacle or it.is_a_server)]
+    """Return a playable desktop preset. One for Linux is preferred, as CI runs there."""
+    playable = [it for it in _read_presets(project) if not (it.why_unplayable or it.is_a_server)]
     return next((it for system in _DESKTOPS for it in playable if it.platform == system), None)
 
 
@@ -58,15 +57,15 @@ def _read_presets(project: Project) -> list[Preset]:
         values = read_config(file) if file.is_file() else {}
     presets: list[Preset] = []
     while f"{(section := f'preset.{len(presets)}/')}name" in values:
-        own = {key.removeprefix(section): unquote(value) for key, value in values.items()}
-        tags = own.get("custom_features", "").split(",")
-        obstacle = _ENCRYPTED if own.get("encrypt_pck") == "true" else ""
+        fields = {key.removeprefix(section): unquote(value) for key, value in values.items()}
+        tags = fields.get("custom_features", "").split(",")
+        why_unplayable = _ENCRYPTED if fields.get("encrypt_pck") == "true" else ""
         preset = Preset(
-            name=own["name"],
-            platform=own.get("platform", ""),
+            name=fields["name"],
+            platform=fields.get("platform", ""),
             features=tuple(filter(None, map(str.strip, tags))),
-            is_a_server=own.get("dedicated_server") == "true",
-            obstacle=_CSHARP if project.uses_csharp else obstacle,
+            is_a_server=fields.get("dedicated_server") == "true",
+            why_unplayable=_CSHARP if project.uses_csharp else why_unplayable,
         )
         presets.append(preset)
     return presets

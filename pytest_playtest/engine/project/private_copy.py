@@ -1,7 +1,7 @@
 """Gives each run a private, imported copy of the game, so that the real folder is only read.
 
-The cache holds one master for each game and engine, which is synced and imported but never played,
-and a pool of copies of it, each leased to one run at a time.
+The cache has one imported copy for each game and engine, which is never played, and a pool of
+playable copies of that, each leased to one run at a time.
 """
 
 import re
@@ -10,27 +10,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pytest_playtest.engine import cache_limit
-from pytest_playtest.engine.cache import (
-    Say,
-    explaining_disk_errors,
-    leased,
-    locked,
-    read_record,
-    remove,
-    short_hash,
-    write_record,
-)
+from pytest_playtest.core.text import Printer
+from pytest_playtest.engine import cache, cache_limit
 from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.project import folder_sync, gdscript, sharing
 from pytest_playtest.engine.project.config_file import append_config
-from pytest_playtest.engine.project.master import refresh
-from pytest_playtest.engine.project.project import (
-    CUSTOM_OVERRIDE,
-    NO_OVERRIDES,
-    OVERRIDE_FILE,
-    Project,
-)
+from pytest_playtest.engine.project.imported_copy import refresh
+from pytest_playtest.engine.project.project import ENABLE_OVERRIDES, OVERRIDE_FILE, Project
 from pytest_playtest.engine.project.sources import Source, current_sources, fingerprint
 
 _LARGEST_TEXT = 2_000_000
@@ -45,18 +31,18 @@ class PlayableCopy:
     folder: Path
     fingerprint: str
     _code: tuple[str, ...] = field(repr=False)
-    _master: Path = field(repr=False)
+    _imported: Path = field(repr=False)
     _project: Project = field(repr=False)
     sources: Mapping[str, Source] = field(default_factory=dict, repr=False)
     """The game's files that Godot sees."""
     overrides: dict[str, str] = field(default_factory=dict)
-    """All that `override` has set."""
+    """Every setting that `override` has changed."""
     redirects: list[gdscript.Redirect] = field(default_factory=list, repr=False)
     rewritten: dict[str, str] = field(default_factory=dict, repr=False)
     """A hash of the new text of each file that those redirects have changed."""
 
     def override(self, settings: Mapping[str, str]) -> None:
-        """Put values (setting: Godot literal) on top of the game's own, tagged ones too."""
+        """Override settings (name: Godot literal), and their variants for feature tags."""
         file = self.folder / self._project.settings_files[-1]
         tagged = {key: settings[name] for name in settings for key in self._project.variants(name)}
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -64,53 +50,54 @@ class PlayableCopy:
         self.overrides.update(settings, **tagged)
 
     @property
-    def has_unread_code(self) -> bool:
-        """Whether it has C# or an extension, which `mentions` cannot look into."""
+    def has_compiled_code(self) -> bool:
+        """Whether the game has C# or an extension, which `mentions` cannot search."""
         extensions = self.folder / self._project.data_folder / "extension_list.cfg"
         return self._project.uses_csharp or extensions.exists()
 
     def mentions(self, *words: str) -> bool:
-        """Whether any script or scene has one of these as a whole word."""
+        """Return whether any script or scene contains one of these as a whole word."""
         return bool(self._files_with(words))
 
-    def has_the_text(self, text: str) -> bool:
-        """Whether it stands in any small file of the game, such as a scene or a dialogue."""
+    def contains_text(self, text: str) -> bool:
+        """Return whether any small file of the game, such as a scene, contains the text."""
         wanted = text.encode(errors="replace")
-        files = (it for it in self._master.rglob("*") if self._project.data_folder not in it.parts)
-        # A test that lies in the game's folder holds every name that it asks for.
+        files = (
+            it for it in self._imported.rglob("*") if self._project.data_folder not in it.parts
+        )
+        # Tests inside the game's folder are skipped, as they contain every name that they ask for.
         files = (it for it in files if it.suffix not in (".py", ".walkthrough", ".jsonl"))
         small = (it for it in files if it.is_file() and it.stat().st_size < _LARGEST_TEXT)
         return any(wanted in file.read_bytes() for file in small)
 
     def texts_with(self, *words: str) -> dict[str, str]:
-        """The scripts, scenes and resources that mention one of these, as the user wrote them."""
-        return {
-            name: self._read(name).decode(errors=_ANY_BYTES) for name in self._files_with(words)
-        }
+        """Return the original text of each script, scene or resource that mentions a word."""
+        names = self._files_with(words)
+        return {name: self._read(name).decode(errors=_ANY_BYTES) for name in names}
 
     def redirect(self, redirects: Sequence[gdscript.Redirect]) -> list[str]:
-        """Rewrite this copy's scripts so that some calls go to the hooks. Returns those hooks."""
+        """Rewrite this copy's scripts so that some calls go to hooks, and return those hooks."""
         texts = self.texts_with(*(name for it in redirects for name in it.names))
         declared = {name for text in texts.values() for name in _FUNCTION.findall(text)}
         hooks, called = {it.script for it in redirects}, set()
         self.redirects.extend(redirects)
-        with explaining_disk_errors():
+        with cache.explaining_disk_errors():
             for name, text in texts.items():
                 if (changed := gdscript.rewrite(text, name, redirects, declared)) != text:
                     called |= {script for script in hooks if script in changed}
-                    # It may be a hard link to the master's file.
-                    remove(self.folder / name)
+                    # The file is removed first, as it may be a hard link into the imported copy.
+                    cache.remove(self.folder / name)
                     (self.folder / name).write_bytes(changed.encode(errors=_ANY_BYTES))
-                    self.rewritten[name] = short_hash(changed)
+                    self.rewritten[name] = cache.short_hash(changed)
         return sorted(called)
 
     def _files_with(self, words: Sequence[str]) -> list[str]:
-        record = self._master.with_name("words")
-        answers, key = read_record(record).get(self.fingerprint, {}), " ".join(words)
+        record = self._imported.with_name("words")
+        answers, key = cache.read_record(record).get(self.fingerprint, {}), " ".join(words)
         if key not in answers:
             answers[key] = self._search([word.encode() for word in words])
-            with suppress(OSError):  # Only speed is lost.
-                write_record(record, {self.fingerprint: answers})
+            with suppress(OSError):  # Without the record, the next run only searches again.
+                cache.write_record(record, {self.fingerprint: answers})
         return list(answers[key])
 
     def _search(self, words: list[bytes]) -> list[str]:
@@ -125,34 +112,37 @@ class PlayableCopy:
 
     def _read(self, name: str) -> bytes:
         try:
-            return (self._master / name).read_bytes()
-        except FileNotFoundError:  # The import may have deleted it.
+            return (self._imported / name).read_bytes()
+        except FileNotFoundError:  # The import may have deleted the file.
             return b""
 
 
 @contextmanager
 def playable_copy(
-    project: Project, engine: Engine, *, overrides: Mapping[str, str], say: Say
+    project: Project, engine: Engine, *, overrides: Mapping[str, str], say: Printer
 ) -> Iterator[PlayableCopy]:
-    """Lease a pristine copy, with `overrides` (setting: Godot literal) on top of its settings."""
+    """Lease an unchanged copy, with `overrides` (name: Godot literal) on top of its settings."""
     build = engine.folder_name
-    with cache_limit.in_use(project.folder) as cache, leased(cache / build / "copies") as folder:
-        original, is_new = cache / build / "master", not folder.exists()
+    with (
+        cache_limit.in_use(project.folder) as kept,
+        cache.leased(kept / build / "copies") as folder,
+    ):
+        original, is_new = kept / build / "master", not folder.exists()
         sources = current_sources(project.folder, project.data_folder, say)
-        with explaining_disk_errors():
-            with locked(original, say, f"importing {project.name}"):
-                master, has_changed = refresh(original, project, sources, engine, say)
-                folder_sync.restore(folder, original, master.stamps, set(master.shared))
-            seen = {name: it for name, it in master.sources.items() if not it.ignored}
+        with cache.explaining_disk_errors():
+            with cache.locked(original, say, f"importing {project.name}"):
+                record, has_changed = refresh(original, project, sources, engine, say)
+                folder_sync.restore(folder, original, record.stamps, set(record.shared))
+            seen = {name: it for name, it in record.sources.items() if not it.ignored}
             code = tuple(sorted(name for name in seen if name.endswith(gdscript.SUFFIXES)))
-            copy = PlayableCopy(folder, fingerprint(master.sources), code, original, project, seen)
+            copy = PlayableCopy(folder, fingerprint(record.sources), code, original, project, seen)
             # With overrides disabled, the engine would not take the hooks from its command line.
             if OVERRIDE_FILE not in project.settings_files:
-                remove(folder / OVERRIDE_FILE)
-                copy.override({NO_OVERRIDES: "false", CUSTOM_OVERRIDE: '""'})
+                cache.remove(folder / OVERRIDE_FILE)
+                copy.override(ENABLE_OVERRIDES)
             if overrides:
                 copy.override(overrides)
         if is_new or has_changed:
             cache_limit.note_growth(project.folder, project.name)
         yield copy
-        sharing.check_unwritten(folder, master.shared, master.stamps)
+        sharing.check_unwritten(folder, record.shared, record.stamps)

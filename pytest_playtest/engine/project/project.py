@@ -4,25 +4,25 @@ import os
 import platform
 import re
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Self
 
-from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.os_errors import explained
+from pytest_playtest.core.errors import SetupError, explained
 from pytest_playtest.engine.project.config_file import read_config, unquote
-from pytest_playtest.engine.project.csharp import runs_csharp
-from pytest_playtest.engine.project.sources import is_tool_folder
+from pytest_playtest.engine.project.sources import is_tool_folder, visible_files
 
 PROJECT_FILE = "project.godot"
 OVERRIDE_FILE = "override.cfg"
-NO_OVERRIDES = "application/config/disable_project_settings_override"
-CUSTOM_OVERRIDE = "application/config/project_settings_override"
+_NO_OVERRIDES = "application/config/disable_project_settings_override"
+_CUSTOM_OVERRIDE = "application/config/project_settings_override"
+ENABLE_OVERRIDES = {_NO_OVERRIDES: "false", _CUSTOM_OVERRIDE: '""'}
 EDITOR_FEATURES = ("debug", "editor", "editor_runtime")
-"""The feature tags that the editor's engine has while it plays, and a release build has not."""
+"""The feature tags that the editor's engine has while it plays, and a release build lacks."""
 
 _GODOT_4_FORMAT = 5
 _SEARCH_DEPTH = 4
+_MAY_NAME_SCRIPTS = (".tscn", ".tres", ".gd")
 _HIDDEN_DATA = "application/config/use_hidden_project_data_directory"
 _MAIN_SCENE = "application/run/main_scene"
 _CURE = "Name the folder that holds the game's project.godot with --playtest-game."
@@ -44,18 +44,18 @@ class Project:
             )
         autoloads = self.section("autoload")
         self.autoloads = {name: unquote(path).removeprefix("*") for name, path in autoloads.items()}
-        """The res:// or uid:// path of each, by its name."""
+        """The res:// or uid:// path of each autoload, by its name."""
         self.actions = tuple(self.section("input"))
         self.data_folder = "godot" if self.setting(_HIDDEN_DATA) == "false" else ".godot"
-        """The name of the folder that holds what the engine imported."""
+        """The name of the folder in which the engine keeps its imports."""
         features = self.setting("application/config/features") or ""
         version = re.search(r'"(\d+)\.(\d+)"', features)
         self.series = (int(version[1]), int(version[2])) if version else None
-        """The major and minor version of the editor that last saved it."""
+        """The major and minor version of the editor that last saved the project."""
         # The .NET editor marks GDScript games too, and addons ship optional C# files.
         marked = '"C#"' in features or any(folder.glob("*.csproj"))
         starts = [*autoloads.values(), settings[_MAIN_SCENE]]
-        self.uses_csharp = marked and runs_csharp(folder, starts)
+        self.uses_csharp = marked and _runs_csharp(folder, starts)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -66,21 +66,21 @@ class Project:
         return cls(folder, *_read_settings(folder))
 
     def section(self, name: str) -> dict[str, str]:
-        """The settings below a name such as "editor/import", as they are written."""
+        """Return the settings below a name such as "editor/import", as they are written."""
         below = (key for key in self._settings if key.startswith(f"{name}/"))
         return {key.removeprefix(f"{name}/"): self._settings[key] for key in below}
 
     def variants(self, key: str) -> list[str]:
-        """The keys that give this setting another value under a feature tag."""
+        """Return the keys that give this setting another value under a feature tag."""
         return [name for name in self._settings if name.startswith(f"{key}.")]
 
     def only_under(self, tags: Collection[str]) -> list[str]:
-        """The keys whose value applies under these feature tags alone."""
+        """Return the keys whose value applies under these feature tags alone."""
         tagged = {key: key.split(".")[1:] for key in self._settings if "." in key}
         return [key for key, own in tagged.items() if all(tag in tags for tag in own)]
 
     def setting(self, key: str) -> str | None:
-        """A setting such as "display/window/stretch/mode", or None if it is left at its default.
+        """Return a setting such as "display/window/stretch/mode", or None if it is not set.
 
         A string comes without its quotes, and anything else as it is written.
         """
@@ -88,7 +88,7 @@ class Project:
         return None if literal is None else unquote(literal)
 
     def check_main_loop(self) -> None:
-        """Refuse a game with a main loop of its own. Godot has only one, and the hooks are it."""
+        """Refuse a game with a main loop of its own, since the hooks must be the main loop."""
         kind = self.setting("application/run/main_loop_type")
         if kind and kind != "SceneTree":
             raise SetupError(
@@ -100,7 +100,7 @@ class Project:
 
 
 def find_project(root: Path) -> Path:
-    """The folder of the project that `root` is in, or else of the only one below it."""
+    """Return the folder of the project that `root` is in, or else of the only one below it."""
     root = root.resolve()
     for folder in (root, *root.parents):
         if (folder / PROJECT_FILE).is_file():
@@ -115,7 +115,7 @@ def find_project(root: Path) -> Path:
 
 
 def nested_project_note(game: Path, place: Path) -> str | None:
-    """A warning, if `place` is in or leads to a project that is nested in the one being played."""
+    """Return a warning if `place` is in or above a project nested in the one being played."""
     place = place.resolve()
     if place == game or not place.is_relative_to(game):
         return None
@@ -126,14 +126,48 @@ def nested_project_note(game: Path, place: Path) -> str | None:
     return f"Playing the game in {game}, and not the project in {inner[0]} inside it. {_CURE}"
 
 
+def _runs_csharp(folder: Path, starts: Iterable[str]) -> bool:
+    """Return whether the game runs C#, as opposed to C# that an addon merely ships.
+
+    `starts` are the settings that name its main scene and autoloads.
+    """
+    every = [file.relative_to(folder) for file in visible_files(folder) if file.is_file()]
+    scripts = [file for file in every if file.suffix == ".cs"]
+    if any("addons" not in file.parts for file in scripts):
+        return True
+    if not scripts:
+        return False
+    files = {it: (folder / it).read_bytes() for it in every if it.suffix in _MAY_NAME_SCRIPTS}
+    own = [text for file, text in files.items() if "addons" not in file.parts]
+    game_text = b"\n".join([*own, *map(os.fsencode, starts)])
+    # An addon's GDScript often loads its C# only if .NET is present, while a scene always does.
+    scenes = {file for file in files if "addons" in file.parts and file.suffix != ".gd"}
+    found = set(scripts)
+    while found:
+        names = [name for file in found for name in _references_to(folder, file)]
+        if any(name in game_text for name in names):
+            return True
+        found = {scene for scene in scenes if any(name in files[scene] for name in names)}
+        scenes -= found
+    return False
+
+
+def _references_to(folder: Path, file: Path) -> list[bytes]:
+    """Return a file's path and uid as other files write them, each with its closing quote."""
+    sidecar = folder / f"{file}.uid"
+    header = (sidecar if sidecar.is_file() else folder / file).read_bytes().partition(b"\n")[0]
+    uid = header.partition(b"uid://")[2].partition(b'"')[0].strip()
+    return [os.fsencode(f'res://{file.as_posix()}"'), *([b'uid://%b"' % uid] if uid else [])]
+
+
 def _projects_below(root: Path) -> list[Path]:
     found = []
     for parent, folders, files in os.walk(root):
         folder = Path(parent)
-        is_a_tools = folder != root and is_tool_folder(folder.name, files)
-        if PROJECT_FILE in files and not is_a_tools:
+        is_tool = folder != root and is_tool_folder(folder.name, files)
+        if PROJECT_FILE in files and not is_tool:
             found.append(folder)
-        if is_a_tools or folder in found or len(folder.parts) - len(root.parts) >= _SEARCH_DEPTH:
+        if is_tool or folder in found or len(folder.parts) - len(root.parts) >= _SEARCH_DEPTH:
             folders.clear()
     return sorted(found)
 
@@ -152,7 +186,7 @@ def _read_settings(folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
         if b"\0" in content:
             raise SetupError(f"{file} is not UTF-8 text. Save it as UTF-8, or restore it.")
         if re.search(rb"^<{7} .*^={7}", content, re.MULTILINE | re.DOTALL):
-            raise SetupError(f"{file} holds a merge conflict. Resolve it.")
+            raise SetupError(f"{file} contains a merge conflict. Resolve it.")
         settings, files = _with_overrides(folder, read_config(file))
     file_format = settings.get("config_version", "")
     if file_format.isdecimal() and int(file_format) < _GODOT_4_FORMAT:
@@ -169,13 +203,13 @@ def _with_overrides(
     def value(key: str) -> str:
         return unquote((settings | _for_this_system(settings)).get(key, ""))
 
-    if value(NO_OVERRIDES) == "true":
+    if value(_NO_OVERRIDES) == "true":
         return settings, (PROJECT_FILE,)
     files = [PROJECT_FILE, OVERRIDE_FILE]
     if (folder / OVERRIDE_FILE).is_file():
         settings |= read_config(folder / OVERRIDE_FILE)
-    custom = value(CUSTOM_OVERRIDE)
-    # One under user:// belongs to a profile, and not to the project.
+    custom = value(_CUSTOM_OVERRIDE)
+    # An override file under user:// belongs to a profile, and not to the project.
     if custom and not custom.startswith("user://"):
         file = Path(os.path.normpath(folder / custom.removeprefix("res://")))
         if file.is_file():
@@ -187,7 +221,7 @@ def _with_overrides(
 
 
 def _for_this_system(settings: Mapping[str, str]) -> dict[str, str]:
-    """The values of keys such as "config/name.linux" that apply here.
+    """Return the values of tagged keys, such as "config/name.linux", that apply on this system.
 
     Any one of a key's tags is enough, and the first key wins.
     """

@@ -1,4 +1,4 @@
-"""Chooses the files of a big game that its copies share, as read-only hard links to the master."""
+"""Chooses the files of a big game that its copies share, as read-only hard links."""
 
 import os
 import re
@@ -20,12 +20,12 @@ _PATH = re.compile(rb"""(?<!load\()["']res://([^"'\n]+)["']""")
 
 
 def allowance() -> float:
-    """How many bytes of a game each copy has to itself."""
+    """Return how many bytes of a game each playable copy has to itself."""
     return number_from_environment(_ALLOWANCE, _DEFAULT_MB, "megabytes") * 1e6
 
 
-def choose_shared(master: Path, stamps: Mapping[str, str], project: Project) -> list[str]:
-    """All but the files that the game is likeliest to write to. Of a small game, none."""
+def choose_shared(imported: Path, stamps: Mapping[str, str], project: Project) -> list[str]:
+    """Return the files to share: those past the allowance that are least likely to be written."""
     sizes = {
         name: -(-folder_sync.size_of(stamp) // _BLOCK) * _BLOCK
         for name, stamp in stamps.items()
@@ -34,32 +34,32 @@ def choose_shared(master: Path, stamps: Mapping[str, str], project: Project) -> 
     left = allowance()
     if sum(sizes.values()) <= left:
         return []
-    own = {*project.settings_files, *_named_by_writers(master, sizes)}
+    private = {*project.settings_files, *_named_by_writers(imported, sizes)}
 
     def rank(name: str) -> tuple[bool, bool, int, str]:
-        is_the_engines = name.startswith(f"{project.data_folder}/") or name.endswith(".import")
-        return is_the_engines, f"{name}.import" in sizes, sizes[name], name
+        is_generated = name.startswith(f"{project.data_folder}/") or name.endswith(".import")
+        return is_generated, f"{name}.import" in sizes, sizes[name], name
 
     shared = []
-    for name in sorted(sizes.keys() - own, key=rank):
+    for name in sorted(sizes.keys() - private, key=rank):
         left -= sizes[name]
         if left < 0:
             shared.append(name)
     return shared
 
 
-def set_writable(master: Path, names: Iterable[str], writable: bool) -> None:
-    """Make these files writable or read-only, which holds for every link to them."""
+def set_writable(imported: Path, names: Iterable[str], writable: bool) -> None:
+    """Make these files writable or read-only, which affects every hard link to them."""
     for name in names:
         with suppress(FileNotFoundError):
-            mode = stat.S_IMODE((master / name).stat().st_mode)
+            mode = stat.S_IMODE((imported / name).stat().st_mode)
             wanted = mode | stat.S_IWUSR if writable else mode & ~0o222
             if wanted != mode:
-                (master / name).chmod(wanted)
+                (imported / name).chmod(wanted)
 
 
 def check_unwritten(copy: Path, shared: Collection[str], stamps: Mapping[str, str]) -> None:
-    """Refuse a run during which a shared file changed. Read-only does not stop root."""
+    """Raise a SetupError if a run changed a shared file. Read-only does not stop root."""
     for name in shared:
         try:
             status = os.lstat(f"{copy}/{name}")
@@ -73,8 +73,9 @@ def check_unwritten(copy: Path, shared: Collection[str], stamps: Mapping[str, st
             )
 
 
-def _named_by_writers(master: Path, names: Iterable[str]) -> set[str]:
-    scripts = ((master / name).read_bytes() for name in names if name.endswith((".gd", ".cs")))
+def _named_by_writers(imported: Path, names: Iterable[str]) -> set[str]:
+    """Return the res:// paths named in scripts that write files, except paths that are loaded."""
+    scripts = ((imported / name).read_bytes() for name in names if name.endswith((".gd", ".cs")))
     return {
         os.fsdecode(path)
         for text in scripts

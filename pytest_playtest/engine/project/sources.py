@@ -1,4 +1,4 @@
-"""Which files make up a game, and which of their changes call for a new import."""
+"""Lists and hashes a game's files, and tells which of their changes need a new import."""
 
 import hashlib
 import os
@@ -9,30 +9,23 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_playtest.engine.cache import (
-    Say,
-    cache_folder,
-    explaining_disk_errors,
-    game_cache,
-    locked,
-    read_record,
-    write_record,
-)
-from pytest_playtest.engine.os_errors import explained
+from pytest_playtest.core.errors import explained
+from pytest_playtest.core.text import Printer
+from pytest_playtest.engine import cache
 
 _TOOL_FOLDERS = frozenset(
     {"__pycache__", "node_modules", "allure-report", "allure-results", "playtest-runs"}
 )
-# A virtualenv, a conda environment, a run folder and Godot's own cache, whatever they are called.
+# These files mark a virtualenv, a conda environment, a run folder and Godot's cache, in that order.
 _TOOL_MARKS = ("pyvenv.cfg", "conda-meta", "eventos.jsonl", "global_script_class_cache.cfg")
 _ALLURE_FILE = re.compile(r"[0-9a-f-]{36}-(?:result|container|attachment)\.")
-# Files that lie among a game's own and mean nothing to Godot, unless an addon imports them.
+# Godot does not import files with these suffixes, unless an addon does.
 _NOT_RESOURCES = (".py", ".md", ".toml", ".ini", ".xml", ".yml", ".yaml", ".log", ".txt", ".json")
 _NOT_PLAYED = (".py", ".md", ".gdignore")
 _DECLARATION = re.compile(rb"^.*(?:\bclass_name\b|\bextends\b|@icon|@abstract).*$", re.MULTILINE)
 _TEST = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|conftest)\.py$")
 _FORMAT = 1
-# A file this new could change again without its times showing it.
+# A file that is newer than this could change again without a change in its times.
 _SETTLED_NS = 2_000_000_000
 
 
@@ -40,23 +33,23 @@ class Source(NamedTuple):
     """One file of a game."""
 
     stamp: str
-    """Its size and times, which spare reading it again."""
+    """The file's size and times. While they stay the same, the file is not read again."""
     digest: str
-    """Of its content."""
+    """A hash of the content."""
     outline: str
-    """Of as much of its content as an import depends on."""
+    """A hash of the part of the content that an import depends on."""
     ignored: bool
     """Whether it is under a .gdignore."""
 
 
 def is_tool_folder(name: str, contents: Collection[str]) -> bool:
-    """Whether a folder belongs to a tool, such as Git, Python or ourselves, and to no game."""
+    """Return whether a folder belongs to a tool, such as Git, Python or playtest."""
     marked = any(mark in contents for mark in _TOOL_MARKS) or any(map(_ALLURE_FILE.match, contents))
     return marked or _has_tool_name(name)
 
 
 def visible_files(game: Path) -> Iterator[Path]:
-    """The files of a game that Godot sees, each folder's own before those of its folders."""
+    """Yield the files of a game that Godot sees, each folder's files before its subfolders."""
     for parent, folders, names in os.walk(game):
         folder = Path(parent)
         if folder != game and (is_tool_folder(folder.name, names) or ".gdignore" in names):
@@ -67,31 +60,31 @@ def visible_files(game: Path) -> Iterator[Path]:
 
 
 def is_test(name: str) -> bool:
-    """Whether a file among the game's is pytest's."""
+    """Return whether a file name is that of a pytest module."""
     return _TEST.search(name) is not None
 
 
-def current_sources(game: Path, data_folder: str, say: Say) -> dict[str, Source]:
-    """The game's files by relative path. Only those that changed since the last call are read."""
-    record = game_cache(game) / "sources" / "record"
-    with explaining_disk_errors(), locked(record, say, "reading the game's files"):
-        kept = read_record(record, format=_FORMAT).get("sources", {})
+def current_sources(game: Path, data_folder: str, say: Printer) -> dict[str, Source]:
+    """Return the game's files by relative path, reading only those changed since the last call."""
+    record = cache.game_cache(game) / "sources" / "record"
+    with cache.explaining_disk_errors(), cache.locked(record, say, "reading the game's files"):
+        kept = cache.read_record(record, format=_FORMAT).get("sources", {})
         known = {name: Source(*fields) for name, fields in kept.items()}
         sources = read_sources(game, known, data_folder)
         if sources != known:
-            write_record(record, {"format": _FORMAT, "sources": sources})
+            cache.write_record(record, {"format": _FORMAT, "sources": sources})
     return sources
 
 
 def read_sources(
     game: Path, known: Mapping[str, Source], data_folder: str = ".godot"
 ) -> dict[str, Source]:
-    """The game's files by relative path. Those that are as `known` has them are not read."""
+    """Return the game's files by relative path, reading only those that differ from `known`."""
     sources = {}
     settled = time.time_ns() - _SETTLED_NS
-    closed = (str(cache_folder()), str(game / data_folder))
+    excluded = (str(cache.cache_folder()), str(game / data_folder))
     with explained("Cannot read the game", f"Make that readable, or move it out of {game}."):
-        for name, entry, ignored in _walk(str(game), "", closed, ignored=False):
+        for name, entry, ignored in _walk(str(game), "", excluded, ignored=False):
             status = entry.stat()
             stamp = _stamp(status, ignored)
             source = known.get(name)
@@ -103,7 +96,7 @@ def read_sources(
 
 
 def as_copied(source: Source, original: Path, copy: Path) -> Source:
-    """What a copy holds, though the original was saved again after it was read. With no stamp."""
+    """Return an unstamped Source for a copy, hashed anew if the original was saved meanwhile."""
     with suppress(OSError):
         if source.stamp == _stamp(original.stat(), source.ignored):
             return source._replace(stamp="")
@@ -111,18 +104,18 @@ def as_copied(source: Source, original: Path, copy: Path) -> Source:
 
 
 def play_key(sources: Mapping[str, Source]) -> str:
-    """Changes with any file that the game could read."""
+    """Return a hash that changes with any file that the game could read."""
     return _combined({name: it.digest for name, it in sources.items() if not is_test(name)})
 
 
 def fingerprint(sources: Mapping[str, Source]) -> str:
-    """Equal for equal games on any machine, whatever tests and notes lie among their files."""
+    """Return a hash that is equal for equal games on any machine, ignoring tests and notes."""
     seen = (name for name, source in sources.items() if not source.ignored)
     return _combined({it: sources[it].digest for it in seen if not it.endswith(_NOT_PLAYED)})
 
 
 def import_key(sources: Mapping[str, Source], imported: Collection[str] = ()) -> str:
-    """Stays the same for as long as an import stays good. `imported` is what the last one left."""
+    """Return a hash that changes when a new import is due. `imported` is the last one's files."""
     present = {*sources, *imported}
     seen = (name for name, source in sources.items() if not source.ignored)
     inputs = (it for it in seen if not it.endswith(_NOT_RESOURCES) or f"{it}.import" in present)
@@ -144,6 +137,7 @@ def _digest(data: bytes) -> str:
 
 
 def _digests(file: Path) -> tuple[str, str]:
+    """Return the hashes of a file's content and of its outline."""
     if file.suffix not in (".gd", ".tscn"):
         with file.open("rb") as stream:
             digest = hashlib.file_digest(stream, "sha256").hexdigest()[:32]
@@ -151,7 +145,7 @@ def _digests(file: Path) -> tuple[str, str]:
     content = file.read_bytes()
     if file.suffix == ".tscn":  # An import records only a scene's uid.
         outline = b"".join(re.findall(rb'uid="[^"]*"', content.lstrip().partition(b"\n")[0]))
-    elif b"@tool" in content:  # It may run during the import.
+    elif b"@tool" in content:  # A tool script may run during the import.
         outline = content
     else:
         outline = b"\n".join(_DECLARATION.findall(content))
@@ -159,24 +153,24 @@ def _digests(file: Path) -> tuple[str, str]:
 
 
 def _walk(
-    folder: str, prefix: str, closed: tuple[str, ...], *, ignored: bool
+    folder: str, prefix: str, excluded: tuple[str, ...], *, ignored: bool
 ) -> Iterator[tuple[str, os.DirEntry[str], bool]]:
-    """Follow links, except into `closed`: our cache, Godot's, and the folders that led here."""
+    """Yield the files below a folder. Links are followed, except into `excluded` or a parent."""
     with os.scandir(folder) as listing:
         entries = {entry.name: entry for entry in listing}
     if prefix and (is_tool_folder("", entries) or _is_output_folder(entries)):
         return
     ignored = ignored or (bool(prefix) and ".gdignore" in entries)
-    closed = (*closed, folder)
+    excluded = (*excluded, folder)
     for name, entry in entries.items():
         linked = entry.is_symlink()
         target = os.path.realpath(entry) if linked else entry.path
         if linked and (not Path(target).exists() or _is_private(Path(target).name)):
             continue
         if entry.is_dir():
-            leads_back = linked and any(Path(path).is_relative_to(target) for path in closed)
-            if not (_has_tool_name(name) or target in closed or leads_back):
-                yield from _walk(target, f"{prefix}{name}/", closed, ignored=ignored)
+            leads_back = linked and any(Path(path).is_relative_to(target) for path in excluded)
+            if not (_has_tool_name(name) or target in excluded or leads_back):
+                yield from _walk(target, f"{prefix}{name}/", excluded, ignored=ignored)
         elif entry.is_file() and not _is_private(name):
             yield prefix + name, entry, ignored
 

@@ -1,8 +1,8 @@
-"""Takes out of an imported folder whatever a fresh import of the changed game would not make.
+"""Removes from an imported folder whatever a fresh import of the changed game would not make.
 
-Godot imports an asset again only if that very file changed, and keeps what it made of a deleted
-one. Here an asset is also stale when a file that its importer may have read has changed. In doubt
-it is stale, which costs only time.
+Godot imports an asset again only if that very file changed, and keeps the output of a deleted
+asset. Here an asset is also stale when a file that its importer may have read has changed. A
+doubtful asset counts as stale, which costs only time.
 """
 
 import hashlib
@@ -29,20 +29,20 @@ _READ_NAMED_FILES = (
 )
 _IMPORTER = re.compile(rb'^importer="(.*)"', re.MULTILINE)
 _IMPORT_SCRIPT = re.compile(rb'^import_script/path="[^"]', re.MULTILINE)
-# A model names its .mtl, which names the pictures. A shader's includes have includes.
+# These name further files: a model's .mtl names its textures, and shader includes can be nested.
 _NAME_OTHER_FILES = (".mtl", ".glsl", ".glslinc", ".inc")
 _NOT_IN_MODELS = (".gd", ".tscn", ".uid", ".cs", ".md", ".json", ".txt", ".godot")
 _HIDES_ITS_FOLDER = ("/.gdignore", "/project.godot")
-# With more changed files than this, searching every model for each costs more than it saves.
+# With more changed files than this, importing every model is quicker than searching the models.
 _MOST_SEARCHED_FOR = 50
 _PATH_HASH = re.compile(r"-([0-9a-f]{32})\b")
 
 
 class StaleImports:
-    """The imports that a change makes stale in `folder`, which is still as the last import left it.
+    """Finds the imports that a change makes stale, in a folder as the last import left it.
 
-    `stamps` is its survey, `sources` are the files that the game now has, and `changed` those
-    that came, went or differ. `has_plugins` says that the game's own code takes part in imports.
+    `stamps` is the folder's survey, `sources` are the game's present files, and `changed` those
+    that were added, deleted or edited. `has_plugins` says that the game has import plugins.
     """
 
     def __init__(
@@ -61,8 +61,8 @@ class StaleImports:
             name.rpartition("/")[0] + "/" for name in changed if name.endswith(_HIDES_ITS_FOLDER)
         )
         self._inputs = self._changed_inputs()
-        self._makers: dict[str, list[str]] = {}
-        """By path less its suffix, the assets whose import may write files beside them."""
+        self._generators: dict[str, list[str]] = {}
+        """The assets whose import may write files beside them, by their path without suffix."""
         self._assets = [
             name.removesuffix(".import")
             for name, stamp in stamps.items()
@@ -70,20 +70,20 @@ class StaleImports:
         ]
         self.stale = set(filter(self._is_stale, self._assets))
         for name in stamps.keys() | self._changed:
-            makers = self._makers_of(name)
-            is_made = name not in sources and name in stamps and stamps[name] != FOLDER
-            if name in self._changed or (is_made and not self.stale.isdisjoint(makers)):
-                self.stale.update(makers)
+            generators = self._generators_of(name)
+            is_generated = name not in sources and name in stamps and stamps[name] != FOLDER
+            if name in self._changed or (is_generated and not self.stale.isdisjoint(generators)):
+                self.stale.update(generators)
 
     def is_current(self, name: str) -> bool:
-        """Whether a file that an import wrote would be written just so by the next."""
+        """Return whether the next import would write this generated file just as it is."""
         owner = name.removesuffix(".import").removesuffix(".uid")
         if owner in self.stale or owner in self._changed:
             return False
         if owner != name and owner in self._sources:
             return True
-        makers = self._makers_of(owner)
-        return bool(makers) and self.stale.isdisjoint(makers)
+        generators = self._generators_of(owner)
+        return bool(generators) and self.stale.isdisjoint(generators)
 
     def drop(self, data_folder: str) -> None:
         """Delete all that is stale, and the engine's lists of files, ids and classes."""
@@ -96,7 +96,7 @@ class StaleImports:
             if name in self._sources or name.startswith(f"{data_folder}/mono/"):
                 continue
             if self._stamps[name] == FOLDER:
-                with suppress(OSError):  # It still holds something.
+                with suppress(OSError):  # The folder is not empty.
                     (self._folder / name).rmdir()
             elif name.startswith(f"{data_folder}/imported/"):
                 if kept.isdisjoint(_PATH_HASH.findall(name)):
@@ -108,7 +108,7 @@ class StaleImports:
         sidecar = (self._folder / f"{asset}.import").read_bytes()
         importer = _IMPORTER.search(sidecar)
         if importer and importer[1] not in _READ_ONE_FILE:
-            self._makers.setdefault(posixpath.splitext(asset)[0], []).append(asset)
+            self._generators.setdefault(posixpath.splitext(asset)[0], []).append(asset)
             runs_own_code = self._has_plugins or _IMPORT_SCRIPT.search(sidecar)
             may_read_anything = runs_own_code or importer[1] not in _READ_NAMED_FILES
             if may_read_anything or self._names_any(asset, self._inputs):
@@ -116,13 +116,15 @@ class StaleImports:
         if asset in self._changed or asset.startswith(self._hidden):
             return True
         options = sidecar.partition(b"[params]")[2]
-        return b"://" in options and any(word in options for word in _spellings(self._changed))
+        return b"://" in options and any(
+            word in options for word in _file_name_forms(self._changed)
+        )
 
     def _changed_inputs(self) -> set[str]:
-        """The changed files that a model may name, and those that name them in turn."""
+        """Return the changed files that a model may name, and the files that name those."""
         found = {name for name in self._changed if not name.endswith(_NOT_IN_MODELS)}
-        between = {name for name in self._stamps if name.endswith(_NAME_OTHER_FILES)}
-        while more := {name for name in between - found if self._names_any(name, found)}:
+        indirect = {name for name in self._stamps if name.endswith(_NAME_OTHER_FILES)}
+        while more := {name for name in indirect - found if self._names_any(name, found)}:
             found |= more
         return found
 
@@ -132,21 +134,21 @@ class StaleImports:
             return bool(others)
         file = self._folder / name
         content = file.read_bytes() if file.is_file() else b""
-        return any(word in content for word in _spellings(others))
+        return any(word in content for word in _file_name_forms(others))
 
-    def _makers_of(self, name: str) -> list[str]:
-        """text.csv makes text.en.translation, and ship.glb makes ship_hull.png."""
-        if not self._makers or name.endswith((".gd", ".tscn", ".uid")):
+    def _generators_of(self, name: str) -> list[str]:
+        """Return the assets that may generate a file, as ship.glb generates ship_hull.png."""
+        if not self._generators or name.endswith((".gd", ".tscn", ".uid")):
             return []
         stems = (name[: cut.start()] for cut in re.finditer(r"[._](?=[^/]*\.[^/]*$)", name))
         return [
             asset
             for stem in stems
-            for asset in self._makers.get(stem, ())
+            for asset in self._generators.get(stem, ())
             if asset != name.removesuffix(".import")
         ]
 
 
-def _spellings(names: Iterable[str]) -> set[bytes]:
+def _file_name_forms(names: Iterable[str]) -> set[bytes]:
     plain = {os.fsencode(posixpath.basename(name)) for name in names}
     return plain | {quote(name).encode() for name in plain}

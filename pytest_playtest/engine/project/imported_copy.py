@@ -1,7 +1,8 @@
-"""Keeps a game's master: a mirror that is synced and imported, but never played.
+"""Keeps a game's imported copy: a mirror that is synced and imported, but never played.
 
-However it came to be, a master equals one that is made from nothing. It is trusted only while its
-files are as its record says, and there is no record while it is being changed.
+Invariants:
+- However it was updated, an imported copy equals one that is imported from nothing.
+- It is trusted only while its files match its record, and has no record while it is being changed.
 """
 
 from collections.abc import Mapping
@@ -9,7 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pytest_playtest.engine.cache import Say, if_free, read_record, remove, write_record
+from pytest_playtest.core.text import Printer
+from pytest_playtest.engine.cache import if_free, read_record, remove, write_record
 from pytest_playtest.engine.cache_limit import other_checkouts
 from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.project import folder_sync, importer, sharing
@@ -17,19 +19,19 @@ from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.project.sources import Source, as_copied, import_key, is_test
 from pytest_playtest.engine.project.stale_imports import StaleImports
 
-# Raise this when the master or its record changes shape.
+# Raise this when the imported copy or its record changes shape.
 _LAYOUT = 2
 _CHECKOUTS_TRIED = 3
 
 
 @dataclass(frozen=True)
-class Master:
-    """The record of a master."""
+class ImportRecord:
+    """What an imported copy was made from, and what the import left in it."""
 
     sources: dict[str, Source] = field(default_factory=dict)
     """The game's files. Their stamps are left empty, since each checkout has its own."""
     stamps: dict[str, str] = field(default_factory=dict)
-    """The master's own files, as `folder_sync.survey` gives them."""
+    """The imported copy's own files, as `folder_sync.survey` gives them."""
     conditions: str = ""
     """A hash of the settings and programs that every asset was imported under."""
     rewritten: list[str] = field(default_factory=list)
@@ -42,28 +44,28 @@ class Master:
 
 
 def refresh(
-    folder: Path, project: Project, sources: Mapping[str, Source], engine: Engine, say: Say
-) -> tuple[Master, bool]:
-    """Bring the master in a locked folder up to date. Also says whether that took any work."""
+    folder: Path, project: Project, sources: Mapping[str, Source], engine: Engine, say: Printer
+) -> tuple[ImportRecord, bool]:
+    """Update the imported copy in a locked folder. Return its record, and whether it changed."""
     now = {name: Source("", *source[1:]) for name, source in sources.items()}
     conditions, allowance = importer.conditions(project), sharing.allowance()
-    old = _read(folder, conditions)
+    old = _trusted_record(folder, conditions)
     if old and old.sources == now and old.allowance == allowance:
         return old, False
 
     remove(folder.with_name("record"))
-    if old is None:  # New, damaged, or left by an import that failed or was interrupted.
+    if old is None:  # The copy is new or damaged, or its import failed or was interrupted.
         remove(folder)
-        old = _from_another_checkout(folder, project, now, conditions) or Master()
-    to_copy, must_import = _clear_out(folder, project, old, now)
+        old = _from_another_checkout(folder, project, now, conditions) or ImportRecord()
+    to_copy, must_import = _remove_stale(folder, project, old, now)
     for name in to_copy:
         folder_sync.copy_writable(project.folder / name, folder / name)
         now[name] = as_copied(sources[name], project.folder / name, folder / name)
 
     rewritten, unusable = set(old.rewritten) & now.keys() - to_copy, old.unusable
     if must_import:
-        the_engines = (name for name in old.shared if name not in now or name.endswith(".import"))
-        sharing.set_writable(folder, the_engines, True)
+        generated = (name for name in old.shared if name not in now or name.endswith(".import"))
+        sharing.set_writable(folder, generated, True)
         before = folder_sync.survey(folder)
         unusable = importer.import_game(folder, project, engine, say)
         after = folder_sync.survey(folder)
@@ -72,46 +74,46 @@ def refresh(
 
     shared = _share(folder, project, old)
     stamps = folder_sync.survey(folder)
-    new = Master(now, stamps, conditions, sorted(rewritten), unusable, allowance, shared)
+    new = ImportRecord(now, stamps, conditions, sorted(rewritten), unusable, allowance, shared)
     write_record(folder.with_name("record"), vars(new))
     return new, True
 
 
-def _read(folder: Path, conditions: str) -> Master | None:
-    record = read_record(folder.with_name("record"), layout=_LAYOUT, conditions=conditions)
-    if not record:
+def _trusted_record(folder: Path, conditions: str) -> ImportRecord | None:
+    data = read_record(folder.with_name("record"), layout=_LAYOUT, conditions=conditions)
+    if not data:
         return None
-    record["sources"] = {name: Source(*fields) for name, fields in record["sources"].items()}
-    master = Master(**record)
-    if folder_sync.survey(folder) != master.stamps:
-        # Windows deletes a link only once the file is writable, and that holds for every link.
-        sharing.set_writable(folder, master.shared, False)
-        if folder_sync.survey(folder) != master.stamps:
+    data["sources"] = {name: Source(*fields) for name, fields in data["sources"].items()}
+    record = ImportRecord(**data)
+    if folder_sync.survey(folder) != record.stamps:
+        # Deleting a hard link on Windows makes the shared file writable, which changes its stamp.
+        sharing.set_writable(folder, record.shared, False)
+        if folder_sync.survey(folder) != record.stamps:
             return None
-    return master
+    return record
 
 
 def _from_another_checkout(
     folder: Path, project: Project, now: Mapping[str, Source], conditions: str
-) -> Master | None:
-    """Start from the master of a game that has the same name and mostly the same files."""
-    if project.uses_csharp:  # Its build holds absolute paths.
+) -> ImportRecord | None:
+    """Start from the imported copy of a game with the same name and mostly the same files."""
+    if project.uses_csharp:  # A C# build contains absolute paths.
         return None
     for game in other_checkouts(project.folder, project.name)[:_CHECKOUTS_TRIED]:
         other = game / folder.parent.name / folder.name
         with suppress(OSError), if_free(other) as is_free:
-            master = _read(other, conditions) if is_free else None
-            if master and 2 * len(now.items() & master.sources.items()) > len(now):
-                folder_sync.restore(folder, other, master.stamps, set(master.shared))
-                return master
+            record = _trusted_record(other, conditions) if is_free else None
+            if record and 2 * len(now.items() & record.sources.items()) > len(now):
+                folder_sync.restore(folder, other, record.stamps, set(record.shared))
+                return record
         remove(folder)
     return None
 
 
-def _clear_out(
-    folder: Path, project: Project, old: Master, now: Mapping[str, Source]
+def _remove_stale(
+    folder: Path, project: Project, old: ImportRecord, now: Mapping[str, Source]
 ) -> tuple[set[str], bool]:
-    """Delete what is gone or stale. Gives the files to copy, and whether an import must follow."""
+    """Delete what is gone or stale. Return the files to copy, and whether to import again."""
     before = old.sources
     changed = {name for name in before.keys() | now.keys() if before.get(name) != now.get(name)}
     must_import = import_key(now, old.stamps) != import_key(before, old.stamps)
@@ -126,23 +128,24 @@ def _clear_out(
             to_copy |= {n for n in old.rewritten if n in now and not imports.is_current(n)}
     for name in before.keys() - now.keys():
         remove(folder / name)
-        with suppress(OSError):  # Stops at the first folder that still holds something.
+        with suppress(OSError):  # This stops at the first folder that is not empty.
             for parent in Path(name).parents[:-1]:
                 (folder / parent).rmdir()
     return to_copy, must_import
 
 
 def _may_be_imported(name: str, before: Source | None, now: Source | None) -> bool:
-    """Whether an importer could notice this change. It runs no script of the game's but a tool."""
+    """Return whether an import could notice this change. An import runs only tool scripts."""
     if name.endswith(".gd") and before and now and not name.startswith("addons/"):
         return (before.outline, before.ignored) != (now.outline, now.ignored)
     return not is_test(name)
 
 
-def _share(folder: Path, project: Project, old: Master) -> list[str]:
+def _share(folder: Path, project: Project, old: ImportRecord) -> list[str]:
+    """Make the files that copies will share read-only, and return their names."""
     stamps = folder_sync.survey(folder)
     shared = sharing.choose_shared(folder, stamps, project)
-    # Copies may still have links to a file that is shared no more, so it is made anew.
+    # Copies may still link to a file that is no longer shared, so it is replaced by a new file.
     for name in (set(old.shared) - set(shared)) & stamps.keys():
         draft = folder.with_name("draft")
         folder_sync.copy_writable(folder / name, draft)
