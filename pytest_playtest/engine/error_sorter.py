@@ -98,7 +98,7 @@ class ErrorSorter:
     def _unrun_script_error(
         self, error: ScriptError, misfits: dict[str, str], in_hooks: bool
     ) -> ScriptError | None:
-        """Return an engine error that means a script did not run, moved to that script, or None.
+        """If an engine error means that a script did not run, return it at that script.
 
         `misfits` maps each script that does not fit its node's class to that node.
         """

@@ -105,7 +105,7 @@ def launch(
         )
         display = stack.enter_context(open_display(settings.display, needs_pointer=needs_pointer))
         cannot_capture = not (settings.stand_ins or display.draws)
-        if no_pointer := cannot_capture and copy.mentions("MOUSE_MODE_CAPTURED"):
+        if lacks_pointer := cannot_capture and copy.mentions("MOUSE_MODE_CAPTURED"):
             say(f"{project.name} {NO_POINTER}")
         has_saves = bool(profile.saves())
         home_variables = stack.enter_context(profile.shared_caches(project))
@@ -150,7 +150,7 @@ def launch(
         if settings.pace == "fast":
             keep_on_one_processor(process)
         yield LaunchedGame(
-            process, wire, project, engine, display, copy, started_at, no_pointer, exported
+            process, wire, project, engine, display, copy, started_at, lacks_pointer, exported
         )
 
 

@@ -62,9 +62,8 @@ class PlayableCopy:
     def contains_text(self, text: str) -> bool:
         """Return whether any small file of the game, such as a scene, contains the text."""
         wanted = text.encode(errors="replace")
-        files = (
-            it for it in self._imported.rglob("*") if self._project.data_folder not in it.parts
-        )
+        data_folder = self._project.data_folder
+        files = (it for it in self._imported.rglob("*") if data_folder not in it.parts)
         # Tests inside the game's folder are skipped, as they contain every name that they ask for.
         files = (it for it in files if it.suffix not in (".py", ".walkthrough", ".jsonl"))
         small = (it for it in files if it.is_file() and it.stat().st_size < _LARGEST_TEXT)
@@ -123,11 +122,8 @@ def playable_copy(
 ) -> Iterator[PlayableCopy]:
     """Lease an unchanged copy, with `overrides` (name: Godot literal) on top of its settings."""
     build = engine.folder_name
-    with (
-        cache_limit.in_use(project.folder) as kept,
-        cache.leased(kept / build / "copies") as folder,
-    ):
-        original, is_new = kept / build / "master", not folder.exists()
+    with cache_limit.in_use(project.folder) as top, cache.leased(top / build / "copies") as folder:
+        original, is_new = top / build / "master", not folder.exists()
         sources = current_sources(project.folder, project.data_folder, say)
         with cache.explaining_disk_errors():
             with cache.locked(original, say, f"importing {project.name}"):
