@@ -44,9 +44,7 @@ func decode(fields: Dictionary) -> InputEvent:
 		if fields.has(property):
 			var value: Variant = fields[property]
 			if value is Array and value.size() == 2:
-				value = Vector2(
-					type_convert(value[0], TYPE_FLOAT), type_convert(value[1], TYPE_FLOAT)
-				)
+				value = Vector2(type_convert(value[0], TYPE_FLOAT), type_convert(value[1], TYPE_FLOAT))
 			event.set(property, type_convert(value, typeof(defaults[property])))
 	return event
 

@@ -36,14 +36,19 @@ func run(words: String) -> bool:
 	while PtPlaces.is_shown(_control) and not _control.has_focus():
 		var move := _next_move()
 		if move.is_empty() or _seen.size() > MOST_MOVES:
-			for unbound: String in SIDES.keys().filter(func(it: String) -> bool: return not it in _moves):
-				PtDevice.note_lack("action", unbound)
-			PtDevice.note_lack("focus", words, {"has_own_cursor": has_own_cursor})
+			if PtDevice.is_limited():
+				_note_failure(words, has_own_cursor)
 			return false
 		await _press(move)
 		has_own_cursor = has_own_cursor or _numbers_of_the_menu() != numbers
 	PtDevice.forget_lack("focus", words)
 	return PtPlaces.is_shown(_control)
+
+
+func _note_failure(words: String, has_own_cursor: bool) -> void:
+	for unbound: String in SIDES.keys().filter(func(it: String) -> bool: return not it in _moves):
+		PtDevice.note_lack("action", unbound)
+	PtDevice.note_lack("focus", words, {"has_own_cursor": has_own_cursor})
 
 
 func _press(move: String) -> void:

@@ -93,9 +93,8 @@ static func is_mouse(action: String) -> bool:
 		return false
 	if not InputMap.has_action(action):
 		return action == TOUCH or action.begins_with("mouse:") or action.begins_with("double:")
-	return InputMap.action_get_events(action).any(
-		func(event: InputEvent) -> bool: return event is InputEventMouseButton
-	)
+	var is_a_click := func(event: InputEvent) -> bool: return event is InputEventMouseButton
+	return InputMap.action_get_events(action).any(is_a_click)
 
 
 ## Whether there is an event to send for this action.
@@ -276,9 +275,8 @@ func _binding(action: String) -> InputEvent:
 
 
 static func _of_a_pad(action: String) -> InputEvent:
-	var parts := RegEx.create_from_string("^(?:pad:(\\d+)|axis:(\\d)([-+])(0?\\.\\d+)?)$").search(
-		action
-	)
+	var pattern := RegEx.create_from_string("^(?:pad:(\\d+)|axis:(\\d)([-+])(0?\\.\\d+)?)$")
+	var parts := pattern.search(action)
 	if parts == null:
 		return null
 	if parts.get_string(1):
@@ -287,9 +285,8 @@ static func _of_a_pad(action: String) -> InputEvent:
 		return button
 	var stick := InputEventJoypadMotion.new()
 	stick.axis = parts.get_string(2).to_int()
-	stick.axis_value = (
-		(parts.get_string(3) + (parts.get_string(4) if parts.get_string(4) else "1")).to_float()
-	)
+	var tilt := parts.get_string(4) if parts.get_string(4) else "1"
+	stick.axis_value = (parts.get_string(3) + tilt).to_float()
 	return stick
 
 

@@ -27,7 +27,7 @@ func have_more_headroom() -> bool:
 
 ## Improves on a rough pace, if there is much more room here than there was then.
 func measure_pace() -> void:
-	if not _gait.rough or _gait.style != PtGait.PtStyle.KEYS or _gait.always_runs:
+	if not _gait.rough or _gait.style != PtStyle.KEYS or _gait.always_runs:
 		return
 	await _stand_still()
 	var trial := await _sprint(maxf(_gait.runway * 1.5, _body.radius * 4.0))
@@ -83,7 +83,7 @@ func _measure_variants(full: PtArc, action: String) -> void:
 
 
 func _could_jump() -> bool:
-	return _body.falls and _gait.style == PtGait.PtStyle.KEYS
+	return _body.falls and _gait.style == PtStyle.KEYS
 
 
 func _stand_still() -> void:

@@ -50,9 +50,8 @@ func measure(actor: PtActor, body: PtBody, action: String) -> void:
 		if rise > maxf(peak, body.radius * 0.05):
 			peak = rise
 			apex = frame + 1
-	cramped = body.sweep(
-		start + Vector3.UP * peak * 0.5, Vector3.UP * (peak * 0.6 + body.radius * 0.2)
-	)
+	var halfway_up := start + Vector3.UP * peak * 0.5
+	cramped = body.sweep(halfway_up, Vector3.UP * (peak * 0.6 + body.radius * 0.2))
 	actor.hands.release(action)
 	await actor.frames(3)
 	_extend(body.radius)

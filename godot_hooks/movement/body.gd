@@ -13,14 +13,8 @@ const PLAIN_RADIUS_2D := 8.0
 const PLAIN_RADIUS_3D := 0.4
 ## The steps from a cell to its neighbours; the four straight ones first.
 const COMPASS: Array[Vector3] = [
-	Vector3(1, 0, 0),
-	Vector3(-1, 0, 0),
-	Vector3(0, 0, 1),
-	Vector3(0, 0, -1),
-	Vector3(1, 0, 1),
-	Vector3(-1, 0, 1),
-	Vector3(1, 0, -1),
-	Vector3(-1, 0, -1),
+	Vector3(1, 0, 0), Vector3(-1, 0, 0), Vector3(0, 0, 1), Vector3(0, 0, -1),
+	Vector3(1, 0, 1), Vector3(-1, 0, 1), Vector3(1, 0, -1), Vector3(-1, 0, -1),
 ]
 
 var node: Node
@@ -184,9 +178,7 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 	if is_3d and _overlaps == null:
 		_note_shape()
 	travel = motion * _result.get_collision_safe_fraction()
-	return _hit(
-		_result.get_collider(), _result.get_collision_point(), _result.get_collision_normal()
-	)
+	return _hit(_result.get_collider(), _result.get_collision_point(), _result.get_collision_normal())
 
 
 ## Whether a thin line meets anything that would stop the body, or one with this [param mask].
@@ -281,9 +273,8 @@ func overlook(bodies: Array) -> void:
 
 
 func _note_shape() -> void:
-	var shape := PhysicsServer3D.body_get_shape(
-		_result.get_collider_rid(), _result.get_collider_shape()
-	)
+	var hit: RID = _result.get_collider_rid()
+	var shape := PhysicsServer3D.body_get_shape(hit, _result.get_collider_shape())
 	if not _shapes_hit.has(shape):
 		_shapes_hit[shape] = true
 		if PtOverlaps.suit(node, shape):

@@ -82,11 +82,11 @@ func _come_to_rest() -> void:
 	var still := 0
 	for _frame: int in LONGEST_FALL:
 		var before := _body.at()
-		var yaw := _yaw(PtGait.PtFrame.CAMERA)
+		var yaw := _yaw(PtFrame.CAMERA)
 		await _actor.frame
 		var rests := _body.at().distance_to(before) < _tiny
 		rests = rests or (_body.is_character() and _body.node.is_on_floor())
-		still = still + 1 if rests and absf(_yaw(PtGait.PtFrame.CAMERA) - yaw) < STILL_CAMERA else 0
+		still = still + 1 if rests and absf(_yaw(PtFrame.CAMERA) - yaw) < STILL_CAMERA else 0
 		if still >= 2:
 			break
 	_fell = _body.at().z - start.z > _body.radius * 0.1
@@ -96,21 +96,21 @@ func _try_keys(keys: Dictionary) -> bool:
 	_keys = keys
 	_gait.actions = keys.duplicate()
 	var across := await _try_axis("right")
-	if _gait.style == PtGait.PtStyle.GRID:
+	if _gait.style == PtStyle.GRID:
 		return true
 	var turns := _gait.turn_rate != 0.0
-	var first_yaw := _gait.yaws[PtGait.PtFrame.CAMERA]
+	var first_yaw := _gait.yaws[PtFrame.CAMERA]
 	var along := Vector3.ZERO if _wanted == "side" else await _try_axis("down")
 	if (across == Vector3.ZERO and along == Vector3.ZERO) or not _body.alive():
 		return false
-	if _gait.style == PtGait.PtStyle.GRID:
+	if _gait.style == PtStyle.GRID:
 		return true
 	if not _body.is_3d and along == Vector3.ZERO and _looks_side_on():
 		_gait.view = PtPlaces.PtView.SIDE
 		_gait.right = Vector3.RIGHT * signf(across.x)
 	elif _body.is_3d and along == Vector3.ZERO and _has_room(_expected("up")):
 		# Nothing but left and right: the other pair is in a later set, or the game is a lane.
-		if _has_other_keys_for("up"):
+		if _has_other_keys_for_up():
 			return false
 		_set_axes(across, along)
 	else:
@@ -125,15 +125,15 @@ func _try_keys(keys: Dictionary) -> bool:
 	return true
 
 
-func _has_other_keys_for(role: String) -> bool:
+func _has_other_keys_for_up() -> bool:
 	var later := _actor.guidance.directions.slice(_actor.guidance.directions.find(_keys) + 1)
 	var is_another := func(keys: Dictionary) -> bool:
-		return keys.right == _keys.right and keys[role] != _keys[role] and keys[role] != ""
+		return keys.right == _keys.right and keys.up != _keys.up and keys.up != ""
 	return later.any(is_another)
 
 
 func _note_yaws() -> void:
-	_gait.yaws = PackedFloat32Array(PtGait.PtFrame.values().map(_yaw))
+	_gait.yaws = PackedFloat32Array(PtFrame.values().map(_yaw))
 
 
 func _looks_side_on() -> bool:
@@ -152,8 +152,8 @@ func _set_axes(across: Vector3, along: Vector3) -> void:
 ## A camera that follows the player swings during the trials, and bends each of them. Where both
 ## axes went about the way that it pointed at the time, they are taken to go exactly so.
 func _square_with_the_camera(across: Vector3, along: Vector3, first_yaw: float) -> void:
-	var yaw := _gait.yaws[PtGait.PtFrame.CAMERA]
-	if not _body.is_3d or absf(angle_difference(first_yaw, _yaw(PtGait.PtFrame.CAMERA))) < 0.02:
+	var yaw := _gait.yaws[PtFrame.CAMERA]
+	if not _body.is_3d or absf(angle_difference(first_yaw, _yaw(PtFrame.CAMERA))) < 0.02:
 		return
 	var fits_across := across.dot(Vector3.RIGHT.rotated(Vector3.UP, first_yaw)) > ROUGHLY
 	if fits_across and along.dot(Vector3.BACK.rotated(Vector3.UP, yaw)) > ROUGHLY:
@@ -163,7 +163,7 @@ func _square_with_the_camera(across: Vector3, along: Vector3, first_yaw: float) 
 
 ## Where the key is expected to lead, going by the camera.
 func _expected(role: String) -> Vector3:
-	return ON_SCREEN[role].rotated(Vector3.UP, _yaw(PtGait.PtFrame.CAMERA))
+	return ON_SCREEN[role].rotated(Vector3.UP, _yaw(PtFrame.CAMERA))
 
 
 ## How far the player can go this way, up to a few radii, with no wall, edge or trigger.
@@ -202,9 +202,7 @@ func _try_axis(role: String) -> Vector3:
 				_gait.actions["jump"] = _gait.actions.up
 			elif role == "right" and absf(out.turned) > 0.01:
 				_gait.turn_rate = out.turned / out.held * (1.0 if key == "left" else -1.0)
-				_gait.actions.merge(
-					{"turn_left": _gait.actions.left, "turn_right": _gait.actions.right}
-				)
+				_gait.actions.merge({"turn_left": _gait.actions.left, "turn_right": _gait.actions.right})
 				break
 			continue
 		var back := await _press_role(OPPOSITE[key], 1)
@@ -256,7 +254,7 @@ func _is_grid(out: PtTrial, back: PtTrial) -> bool:
 
 
 func _adopt_grid(step: PtTrial, heading: Vector3, role: String) -> void:
-	_gait.style = PtGait.PtStyle.GRID
+	_gait.style = PtStyle.GRID
 	_gait.cell = float(_actor.settings.get("cell", step.shift.length()))
 	_gait.press_frames = _patience if step.pace == 0.0 else LONGEST_GRID_PRESS
 	_gait.step_frames = maxi(step.frames, 1)
@@ -300,16 +298,16 @@ func _find_frame() -> void:
 	var camera := _body.node.get_viewport().get_camera_3d()
 	var with_camera := camera != null and _gait.right.dot(_expected("right")) > 0.97
 	with_camera = _wanted == "camera" or (with_camera and _wanted != "world")
-	_gait.frame = PtGait.PtFrame.CAMERA if with_camera else PtGait.PtFrame.WORLD
+	_gait.frame = PtFrame.CAMERA if with_camera else PtFrame.WORLD
 	if not _gait.strafes:
-		_gait.frame = PtGait.PtFrame.BODY
+		_gait.frame = PtFrame.BODY
 	if camera == null:
 		return
 	var eye := camera.global_position - _body.at()
 	var in_head := PtPlaces.flat(eye).length() < _body.girth * 1.5 and eye.y < _body.height * 1.5
 	_gait.first_person = _wanted == "first_person" or (_wanted == "" and in_head)
 	if _gait.first_person:
-		_gait.frame = PtGait.PtFrame.CAMERA
+		_gait.frame = PtFrame.CAMERA
 		await _try_looking(camera)
 	# Many games take the mouse only once their window has been clicked on.
 	var is_blind := _gait.first_person and _gait.look.x == 0.0 and _gait.turn_rate == 0.0
@@ -359,7 +357,7 @@ func _try_clicks() -> bool:
 				trial.pace = maxf(trial.pace, (await _step(trial)).length())
 			await _watch(trial)
 			if (_body.at() - start).dot(way) > _body.radius * 0.5:
-				_gait.style = PtGait.PtStyle.CLICK
+				_gait.style = PtStyle.CLICK
 				_gait.actions = {"click": button}
 				_gait.pace = maxf(trial.pace, _body.radius * 0.05)
 				return true

@@ -19,27 +19,21 @@ static func spot(body: PtBody, place: Vector3) -> Variant:
 	var screen := viewport.get_visible_rect()
 	screen = screen.grow(-screen.size.y * BORDER)
 	var buttons := viewport.find_children("*", "Control", true, false).filter(_takes_clicks)
-	var places := range(10, 0, -1).map(
-		func(tenths: int) -> Vector3: return body.at().lerp(place, tenths * tenths / 100.0)
-	)
+	var partway := func(tenths: int) -> Vector3: return body.at().lerp(place, tenths * tenths / 100.0)
+	var places := range(10, 0, -1).map(partway)
 	# A click on a door or a person would use it, so bare ground goes first.
 	for ground: Vector3 in places.filter(_is_bare.bind(body)) + places:
 		var point := _on_screen(body, ground)
 		if screen.has_point(point) and not buttons.any(_covers.bind(point)):
 			var root := body.node.get_tree().root
-			var to_root := (
-				root.get_screen_transform().affine_inverse() * viewport.get_screen_transform()
-			)
+			var to_root := root.get_screen_transform().affine_inverse() * viewport.get_screen_transform()
 			return point if viewport == root else to_root * point
 	return null
 
 
 static func _is_bare(ground: Vector3, body: PtBody) -> bool:
 	var thing := body.thing_at(ground - body.offset, true)
-	if (
-		thing == null
-		or not (thing.has_connections("input_event") or thing.has_method("_input_event"))
-	):
+	if thing == null or not (thing.has_connections("input_event") or thing.has_method("_input_event")):
 		return true
 	# One that is under the player too is the floor.
 	return thing == body.thing_at(body.at() - body.offset, true)

@@ -77,9 +77,7 @@ func jump_up(obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollowe
 	if key in _gait.ledges_missed:
 		return false
 	var leap := _leap(ledge.from, ledge.heading, ledge.beyond)
-	var route := navigator.explore(
-		_body.at(), _goal_at(leap.run_up, 0.5), navigator.most_tests >> 3
-	)
+	var route := navigator.explore(_body.at(), _goal_at(leap.run_up, 0.5), navigator.most_tests >> 3)
 	if not route.complete or route.one_way:
 		return false
 	_gait.ledges_missed.append(key)

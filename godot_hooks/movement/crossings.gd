@@ -16,9 +16,8 @@ const WIDEST := 1.5
 ## that only a part of the mask collides with. Returns whether it tried any.
 func discover(failures: Array[Dictionary], search: PtLattice) -> bool:
 	var stage := _actor.senses.world.stage()
-	var untried: Array = _actor.guidance.moves.get("power", []).filter(
-		func(action: String) -> bool: return _gait.powers_tried.get(action) != stage
-	)
+	var is_untried := func(action: String) -> bool: return _gait.powers_tried.get(action) != stage
+	var untried: Array = _actor.guidance.moves.get("power", []).filter(is_untried)
 	if not _applies() or untried.is_empty() or not failures.any(_might_be_crossed.bind(search)):
 		return false
 	var known := _gait.powers.size()
@@ -55,7 +54,7 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, _goal: PtGoal) -> Arr
 func cross(link: PtLink) -> void:
 	var heading := link.via.direction_to(link.to)
 	var usual := _mask()
-	for _frame: int in 4 + int((link.from.distance_to(link.via)) / _gait.pace + _gait.coast):
+	for _frame: int in 4 + int(link.from.distance_to(link.via) / _gait.pace + _gait.coast):
 		_steering.push(heading)
 		await _actor.frame
 	for _try: int in LONGEST_COOLDOWN / LONGEST_WIND_UP:
@@ -64,7 +63,7 @@ func cross(link: PtLink) -> void:
 
 
 func _applies() -> bool:
-	var is_by_keys := _gait.style == PtGait.PtStyle.KEYS
+	var is_by_keys := _gait.style == PtStyle.KEYS
 	return is_by_keys and _body.view == PtPlaces.PtView.TOP_DOWN and _body.solid and _body.alive()
 
 

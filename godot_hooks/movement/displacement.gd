@@ -74,9 +74,7 @@ func _is_too_far(before: Variant, frames: int) -> bool:
 	# A fall may be of any speed.
 	step.y = maxf(step.y, 0.0) if step is Vector3 else minf(step.y, 0.0)
 	var walked: float = _actor.walker.speed() * frames / PtPlaces.FPS
-	return (
-		step.is_finite() and step.length() >= walked * FASTEST + _actor.walker.size() * LEAST_BODIES
-	)
+	return step.is_finite() and step.length() >= walked * FASTEST + _actor.walker.size() * LEAST_BODIES
 
 
 func _latest(target: String) -> String:

@@ -89,7 +89,5 @@ func _fingerprint() -> int:
 		elif node is GridMap:
 			marks.append([node.get("data"), node.collision_layer, node.position])
 		elif node is CSGShape3D:
-			marks.append(
-				[node.global_transform, node.use_collision, node.collision_layer, node.visible]
-			)
+			marks.append([node.global_transform, node.use_collision, node.collision_layer, node.visible])
 	return marks.hash()

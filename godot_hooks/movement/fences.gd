@@ -39,9 +39,8 @@ func block(from: Vector3, to: Vector3) -> bool:
 ## Forgets those from before a frame, since gates open. Returns whether there were any.
 func forget(before: int, only_guesses := false) -> bool:
 	var count := all.size()
-	all = all.filter(
-		func(it: PtFence) -> bool: return it.frame >= before or (only_guesses and not it.is_guess)
-	)
+	var stays := func(it: PtFence) -> bool: return it.frame >= before or (only_guesses and not it.is_guess)
+	all = all.filter(stays)
 	return all.size() < count
 
 

@@ -71,9 +71,8 @@ func follow(route: PtRoute) -> PtStatus:
 			var jump := route.next_jump(index)
 			var is_last := index + 1 == route.legs.size()
 			_watch_floor(jump >= 0)
-			status = await _walk(
-				from, leg, not is_last and route.legs[index + 1].kind != PtRoute.PtKind.WALK
-			)
+			var exactly := not is_last and route.legs[index + 1].kind != PtRoute.PtKind.WALK
+			status = await _walk(from, leg, exactly)
 			if status == PtStatus.SINKING:
 				index = jump
 				_hurry(route.legs[jump])
@@ -176,7 +175,7 @@ func _walk(from: Vector3, leg: PtLeg, exactly: bool) -> PtStatus:
 	var tolerance := maxf(_gait.pace * 0.55, _body.radius * (0.05 if tight else 0.35))
 	var course := PtPlaces.flat(leg.to - from).normalized()
 	var patience := STUCK + int(_gait.coast * 3.0)
-	if _gait.style == PtGait.PtStyle.CLICK or not _gait.strafes:
+	if _gait.style == PtStyle.CLICK or not _gait.strafes:
 		patience += 30 if _gait.strafes else int(PI / absf(_gait.turn_rate))
 	var least := INF
 	var idle := 0
@@ -197,7 +196,7 @@ func _walk(from: Vector3, leg: PtLeg, exactly: bool) -> PtStatus:
 			least = distance
 			idle = 0
 		elif distance > least + _body.radius * 8.0 + _gait.pace * _gait.coast * 2.0:
-			if _gait.style != PtGait.PtStyle.CLICK:
+			if _gait.style != PtStyle.CLICK:
 				return PtStatus.ASTRAY
 		idle += 1
 		if idle > patience and not _is_led_round(idle):
@@ -212,7 +211,7 @@ func _walk(from: Vector3, leg: PtLeg, exactly: bool) -> PtStatus:
 			_steering.push(course.rotated(Vector3.UP, 1.0 if (idle + 3) & 4 else -1.0))
 		else:
 			_steering.along(from, leg.to, leeway)
-			if idle == 1 and not careful and _floor == null and _gait.style == PtGait.PtStyle.KEYS:
+			if idle == 1 and not careful and _floor == null and _gait.style == PtStyle.KEYS:
 				var room := int(_gap / (_gait.pace * 3.0) - _gait.coast)
 				_stride = _steering.stride(from, leg.to, tolerance, mini(room, LONGEST_STRIDE))
 		for _frame: int in _stride:
@@ -263,11 +262,11 @@ func _is_near_a_brink(here: Vector3, course: Vector3, distance: float) -> bool:
 ## A game that finds its own way to a click may set off in the other direction.
 func _is_led_round(idle: int) -> bool:
 	var moving: bool = _steering.velocity.length() > _gait.pace * 0.3
-	return _gait.style == PtGait.PtStyle.CLICK and moving and idle < 1200
+	return _gait.style == PtStyle.CLICK and moving and idle < 1200
 
 
 func _can_wriggle() -> bool:
-	var free := _gait.style == PtGait.PtStyle.KEYS and _gait.strafes and not _body.is_side_on
+	var free := _gait.style == PtStyle.KEYS and _gait.strafes and not _body.is_side_on
 	return free and _body.solid and _steering.velocity.length() < _gait.pace * 0.9
 
 

@@ -9,7 +9,6 @@ const PtFollower := preload("follower.gd")
 const PtFrontier := preload("frontier.gd")
 const PtNavigator := preload("navigator.gd")
 const PtObstacles := preload("obstacles.gd")
-const PtResults := preload("results.gd")
 
 ## Setbacks allowed since the player last got nearer than ever.
 const MOST_SETBACKS := 8
@@ -220,9 +219,8 @@ func _try_obstacle() -> Dictionary:
 	if _ground.walk(before, before.move_toward(aim, _ground.cell * 2.0)) == PtGround.PtEnd.WALL:
 		var wall := _ground.contact
 		var inward := -PtPlaces.flat(_ground.facing).normalized()
-		await _follower.press_on(
-			before + inward * _ground.cell * 3.0, 20 + int(_ground.cell / _gait.pace)
-		)
+		var frames := 20 + int(_ground.cell / _gait.pace)
+		await _follower.press_on(before + inward * _ground.cell * 3.0, frames)
 		if (_body.at() - wall).dot(inward) > 0.0:
 			var rise := _body.at().y - before.y
 			if _body.falls and rise > _gait.step_height and rise < _body.height:
@@ -231,11 +229,7 @@ func _try_obstacle() -> Dictionary:
 			return {}
 	if await _learns_more():
 		return {}
-	return (
-		await _wait_for_blockers(_obstacles.blockers)
-		if _obstacles.failed_step.is_empty()
-		else _given_up()
-	)
+	return _given_up() if _obstacles.failed_step else await _wait_for_blockers(_obstacles.blockers)
 
 
 ## What takes game time to find out is left until a search has failed, and then serves the next.

@@ -2,8 +2,6 @@ extends "way.gd"
 ## Areas that are named like ladders, in a side view. The player walks or jumps into one, holds up
 ## or down, and steps off sideways.
 
-const PtZone := preload("zone.gd")
-
 const WORDS: Array[String] = ["ladder", "ladders", "rope", "vine", "vines", "climb", "climbable"]
 ## A climb is over after this many frames without progress.
 const STALL := 15
@@ -33,9 +31,7 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Arra
 	var found: Array[PtLink] = []
 	for bounds: AABB in [] if at_rim else _exits.keys():
 		var jumps := not _is_at_hand(from, bounds)
-		var hold := Vector3(
-			bounds.get_center().x, _caught_at(from, bounds) if jumps else from.y, 0.0
-		)
+		var hold := Vector3(bounds.get_center().x, _caught_at(from, bounds) if jumps else from.y, 0.0)
 		if not hold.is_finite():
 			continue
 		var ends := _exits[bounds].duplicate()

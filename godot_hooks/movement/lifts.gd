@@ -106,9 +106,8 @@ func _could_carry(other: Node) -> bool:
 
 func _is_moving(platform: Node) -> bool:
 	var server: Object = PhysicsServer3D if _body.is_3d else PhysicsServer2D
-	var velocity: Variant = server.body_get_state(
-		platform.get_rid(), server.BODY_STATE_LINEAR_VELOCITY
-	)
+	var rid: RID = platform.get_rid()
+	var velocity: Variant = server.body_get_state(rid, server.BODY_STATE_LINEAR_VELOCITY)
 	var is_lift := _trail.lifts.any(func(it: PtLift) -> bool: return it.node == platform)
 	return (is_lift or velocity.length() > _body.radius * 0.01) and _body.underfoot() != platform
 

@@ -63,7 +63,7 @@ func plan(goal: PtGoal) -> PtRoute:
 		var by_mesh := suggested.from_mesh(goal)
 		route = route if by_mesh == null else by_mesh
 	_trail.scouted = {}
-	if _gait.style == PtGait.PtStyle.KEYS and not _gait.diagonals:
+	if _gait.style == PtStyle.KEYS and not _gait.diagonals:
 		route.square(_ground, _gait.right, _gait.down)
 	return route
 

@@ -78,9 +78,8 @@ static func _is_over_void(body: PtBody, here: Vector3) -> bool:
 func evidence() -> Dictionary:
 	_trail.reached = _search.places
 	var facts := _closest_approach(_search.places[_search.closest], _goal)
-	facts["blockers"] = blockers.map(PtPlaces.path_of).filter(
-		func(it: String) -> bool: return it != ""
-	)
+	var paths := blockers.map(PtPlaces.path_of)
+	facts["blockers"] = paths.filter(func(it: String) -> bool: return it != "")
 	facts.merge({"searched_all": _search.exhausted, "leaps": _search.jumps != null})
 	# Where the ground simply ends, a wall somewhere else is not to blame.
 	var walled := gateway >= 0 or _failures.slice(0, 8).any(_is_a_nearest_wall)
@@ -184,7 +183,7 @@ func _opening() -> Object:
 		if not is_instance_valid(blocker) or blocker in _goal.solids:
 			continue
 		if not sizes.has(blocker):
-			var extent := PtGoal.PtZone.new(_body.view, blocker).extent()
+			var extent := PtZone.new(_body.view, blocker).extent()
 			sizes[blocker] = extent if extent > 0.0 else _body.radius * 200.0
 		var score: float = sizes[blocker] * (2.0 if failure.narrow else 4.0)
 		score += failure.from.distance_to(_goal.origin) * 0.25
@@ -282,9 +281,8 @@ func _gap(failure: Dictionary) -> Dictionary:
 
 
 func _trap() -> Dictionary:
-	var deep := _trail.drops.filter(
-		func(fall: Dictionary) -> bool: return fall.from.y - fall.to.y > _search.safe_drop
-	)
+	var is_deep := func(fall: Dictionary) -> bool: return fall.from.y - fall.to.y > _search.safe_drop
+	var deep := _trail.drops.filter(is_deep)
 	if not _search.exhausted or deep.is_empty():
 		return {}
 	var drop: Dictionary = deep[-1]
@@ -294,9 +292,7 @@ func _trap() -> Dictionary:
 	for place: Vector3 in _search.places:
 		box = box.expand(place)
 	var sides := [box.size.x] if _body.is_side_on else [box.size.x, box.size.z]
-	var words := sides.map(
-		func(side: float) -> String: return String.num(side + _body.girth * 2, 1)
-	)
+	var words := sides.map(func(side: float) -> String: return String.num(side + _body.girth * 2, 1))
 	return {
 		"position": _body.as_array(drop.from),
 		"frame": drop.frame,

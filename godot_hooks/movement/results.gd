@@ -31,10 +31,8 @@ static func _explain(evidence: Dictionary) -> String:
 	if evidence.has("trap"):
 		return "The bot found no way back from a drop; it can reach %s." % evidence.trap.reachable
 	if evidence.has("ability"):
-		var ability: Dictionary = evidence.ability
-		ability = ability.merged({"unit": "degrees" if ability.what == "slope" else "units"})
-		return "The {what} at {obstacle} takes {takes} {unit}; the best measured is {best}.".format(
-			ability
-		)
+		var unit := {"unit": "degrees" if evidence.ability.what == "slope" else "units"}
+		var text := "The {what} at {obstacle} takes {takes} {unit}; the best measured is {best}."
+		return text.format(evidence.ability.merged(unit))
 	var cause := ", with %s in the way" % evidence.blocker if evidence.has("blocker") else ""
 	return "The bot found no way nearer than %s units%s." % [evidence.get("gap", "?"), cause]

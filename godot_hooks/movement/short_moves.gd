@@ -7,21 +7,18 @@ const STEEPEST := 0.94
 const LONGEST_TURN := 180
 const LONGEST_STEP := 90
 const LONGEST_SLIDE := 300
+const DIRECTIONS_3D := {
+	"north": Vector3.FORWARD, "south": Vector3.BACK, "west": Vector3.LEFT, "east": Vector3.RIGHT
+}
+const DIRECTIONS_ACROSS := {"left": Vector3.LEFT, "right": Vector3.RIGHT}
+const DIRECTIONS_UP_AND_DOWN := {"up": Vector3.FORWARD, "down": Vector3.BACK}
 
 
 ## The directions in which the player could go, by name.
 static func ways(body: PtBody) -> Dictionary:
 	if body.is_3d:
-		return {
-			"north": Vector3.FORWARD,
-			"south": Vector3.BACK,
-			"west": Vector3.LEFT,
-			"east": Vector3.RIGHT
-		}
-	var across := {"left": Vector3.LEFT, "right": Vector3.RIGHT}
-	return (
-		across if body.is_side_on else across.merged({"up": Vector3.FORWARD, "down": Vector3.BACK})
-	)
+		return DIRECTIONS_3D
+	return DIRECTIONS_ACROSS if body.is_side_on else DIRECTIONS_ACROSS.merged(DIRECTIONS_UP_AND_DOWN)
 
 
 ## The names of those in which there is room.
@@ -39,7 +36,7 @@ func nudge() -> bool:
 		return false
 	var all := ways(_body)
 	var free := open_ways(_ground)
-	var is_by_keys := _gait.style == PtGait.PtStyle.KEYS
+	var is_by_keys := _gait.style == PtStyle.KEYS
 	_steering.halt()
 	for way: String in free if not free.is_empty() else all.keys():
 		var frames := await _push(all[way], 8 if is_by_keys else 24)
@@ -55,7 +52,7 @@ func face(goal: PtGoal) -> void:
 	var heading := PtPlaces.flat(goal.middle() - _body.at())
 	if _gait.first_person or not _gait.strafes:
 		await _look_at(goal)
-	elif _gait.style == PtGait.PtStyle.KEYS and heading.length() > _body.radius * 0.1:
+	elif _gait.style == PtStyle.KEYS and heading.length() > _body.radius * 0.1:
 		var most := 6 if _body.is_3d else 2
 		for _frame: int in clampi(int(heading.length() * 0.5 / _gait.pace), 1, most):
 			_steering.push(heading)
@@ -70,7 +67,7 @@ func _measure_wall(wanted: Vector3, goal: Vector3) -> bool:
 	var inward := off.sign() * (Vector3.RIGHT if absf(off.x) > absf(off.z) else Vector3.BACK)
 	var along := inward.cross(Vector3.UP)
 	along *= -1.0 if along.dot(goal - start) < 0.0 else 1.0
-	var slides: bool = _gait.diagonals and _gait.strafes and _gait.style == PtGait.PtStyle.KEYS
+	var slides: bool = _gait.diagonals and _gait.strafes and _gait.style == PtStyle.KEYS
 	var end := start
 	for way: Vector3 in [along, -along] if slides and not _body.is_side_on else []:
 		var idle := 0
@@ -96,7 +93,7 @@ func _measure_wall(wanted: Vector3, goal: Vector3) -> bool:
 
 ## Pushes one way until the player gains speed that way. Returns the frames it took, or 0.
 func _push(heading: Vector3, most: int) -> int:
-	var yaw := _yaw(PtGait.PtFrame.BODY)
+	var yaw := _yaw(PtFrame.BODY)
 	var start := _body.at()
 	await _actor.frame
 	var least := maxf((_body.at() - start).dot(heading), 0.0) + _gait.pace * 0.05
@@ -104,7 +101,7 @@ func _push(heading: Vector3, most: int) -> int:
 		var before := _body.at()
 		_steering.push(heading)
 		await _actor.frame
-		var has_turned := not _gait.strafes and _body.alive() and _yaw(PtGait.PtFrame.BODY) != yaw
+		var has_turned := not _gait.strafes and _body.alive() and _yaw(PtFrame.BODY) != yaw
 		if has_turned or (_body.at() - before).dot(heading) > least:
 			_steering.halt()
 			return frame + 1

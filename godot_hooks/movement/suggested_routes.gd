@@ -74,9 +74,9 @@ func from_tiles(goal: PtGoal) -> PtRoute:
 	if layers.is_empty():
 		return null
 	var map: TileMapLayer = layers[0]
-	var ends := [from, goal.aim(from)].map(
-		func(it: Vector3) -> Vector2i: return map.local_to_map(map.to_local(Vector2(it.x, it.z)))
-	)
+	var tile := func(it: Vector3) -> Vector2i:
+		return map.local_to_map(map.to_local(Vector2(it.x, it.z)))
+	var ends := [from, goal.aim(from)].map(tile)
 	var grid := AStarGrid2D.new()
 	grid.region = map.get_used_rect().expand(ends[0]).expand(ends[1]).grow(2)
 	grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES

@@ -43,7 +43,7 @@ func _press(action: String, extra: int, may_go_on := Callable()) -> PtTrial:
 	if not _actor.hands.can(action) or not _body.alive():
 		return trial
 	trial.start = _body.at()
-	var yaw := _yaw(PtGait.PtFrame.BODY)
+	var yaw := _yaw(PtFrame.BODY)
 	var gain := 0.0
 	_actor.hands.hold(action)
 	while trial.held < LONGEST_PRESS and (trial.pace > 0.0 or trial.held < _patience):
@@ -68,7 +68,7 @@ func _press(action: String, extra: int, may_go_on := Callable()) -> PtTrial:
 	trial.shift = PtPlaces.flat(_body.at() - trial.start)
 	trial.coasted = PtPlaces.flat(_body.at() - released).length()
 	if _body.alive():
-		trial.turned = angle_difference(yaw, _yaw(PtGait.PtFrame.BODY))
+		trial.turned = angle_difference(yaw, _yaw(PtFrame.BODY))
 	return trial
 
 
@@ -123,6 +123,5 @@ func _runway(heading: Vector3, radii: float) -> float:
 func _adopt(trial: PtTrial) -> void:
 	_gait.pace = trial.top_pace
 	_gait.rough = trial.cut_short or trial.bumped
-	_gait.coast = maxf(
-		trial.coasted / maxf(trial.pace, _gait.pace * 0.01), _gait.coast if trial.bumped else 0.0
-	)
+	var coast := trial.coasted / maxf(trial.pace, _gait.pace * 0.01)
+	_gait.coast = maxf(coast, _gait.coast if trial.bumped else 0.0)

@@ -9,10 +9,14 @@ const PtGameTime := preload("../core/game_time.gd")
 const PtGoal := preload("goal.gd")
 const PtGround := preload("ground.gd")
 const PtPlaces := preload("../core/places.gd")
+const PtResults := preload("results.gd")
 const PtRoute := preload("route.gd")
 const PtSteering := preload("steering.gd")
 const PtTrail := preload("trail.gd")
+const PtZone := preload("zone.gd")
 
+const PtFrame := PtGait.PtFrame  # gdlint: ignore=constant-name
+const PtStyle := PtGait.PtStyle  # gdlint: ignore=constant-name
 const PtLeap := PtRoute.PtLeap  # gdlint: ignore=constant-name
 const PtLeg := PtRoute.PtLeg  # gdlint: ignore=constant-name
 const PtLink := PtRoute.PtLink  # gdlint: ignore=constant-name
@@ -51,5 +55,5 @@ func _closest_approach(feet: Vector3, goal: PtGoal) -> Dictionary:
 
 
 ## The yaw of the body or of the camera, or 0 once the player has gone.
-func _yaw(of_frame: PtGait.PtFrame) -> float:
+func _yaw(of_frame: PtFrame) -> float:
 	return PtGait.yaw_of(_body.node, of_frame) if _body.alive() else 0.0

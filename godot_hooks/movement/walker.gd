@@ -13,11 +13,9 @@ const PtHazard := preload("hazard.gd")
 const PtJourney := preload("journey.gd")
 const PtObstacles := preload("obstacles.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
-const PtResults := preload("results.gd")
 const PtShortMoves := preload("short_moves.gd")
 const PtStepper := preload("stepper.gd")
 const PtSuggestedRoutes := preload("suggested_routes.gd")
-const PtZone := preload("zone.gd")
 
 ## One for each kind of player that the game has had.
 var _gaits: Dictionary[String, PtGait] = {}
@@ -43,9 +41,7 @@ func calibrate() -> bool:
 			_gaits[kind] = gait
 			_player = null
 			var facts := describe()
-			var lines := facts.keys().map(
-				func(label: String) -> String: return label + ": " + facts[label]
-			)
+			var lines := facts.keys().map(func(it: String) -> String: return it + ": " + facts[it])
 			_actor.notes.tell("inferred", "; ".join(lines))
 	if _knows_the_gait() and _gait.captures_on_click and not PtPointer.is_captured():
 		await _actor.click(_actor.tree.root.get_visible_rect().get_center())
@@ -97,7 +93,7 @@ func finds_a_nearer(target: Variant) -> bool:
 	if question.is_empty() or not await calibrate():
 		return false
 	var found: Variant = _nearest(question[0], question[1])
-	if found == null and _gait.style == PtGait.PtStyle.KEYS:
+	if found == null and _gait.style == PtStyle.KEYS:
 		if await _trip(_actor.to_avoid(target), target).try_jumps() and _knows_the_gait():
 			found = _nearest(question[0], question[1])
 	return found != null and not is_same(found, target)
@@ -202,7 +198,7 @@ func _knows_the_gait() -> bool:
 
 
 func _is_on_a_grid() -> bool:
-	return _gait != null and _gait.style == PtGait.PtStyle.GRID
+	return _gait != null and _gait.style == PtStyle.GRID
 
 
 func _is_in_the_world(target: Variant) -> bool:
@@ -242,7 +238,7 @@ func _adopt(gait: PtGait) -> void:
 	_body = PtBody.new(_player, plain_view if gait == null else gait.view)
 	_steering = null
 	if gait != null:
-		var kind: GDScript = PtClickSteering if gait.style == PtGait.PtStyle.CLICK else PtSteering
+		var kind: GDScript = PtClickSteering if gait.style == PtStyle.CLICK else PtSteering
 		_steering = kind.new(_actor, gait, _body)
 
 
@@ -279,7 +275,7 @@ func _ground_for(avoid: Array, target: Variant) -> PtGround:
 	if _actor.adapter.has("passable"):
 		ground.permit = func(ends: Array) -> bool:
 			return _actor.adapter.ask("passable", ends) != false
-	elif _gait.style == PtGait.PtStyle.CLICK:
+	elif _gait.style == PtStyle.CLICK:
 		ground.permit = PtSuggestedRoutes.mesh_permit(_body)
 	var place := _body.locate(target)
 	for zone: PtZone in _trail.hazards:

@@ -82,9 +82,7 @@ func entry(from: Vector3, depth: float) -> Vector3:
 		return nearest.centre
 	var room := (nearest.half - Vector3.ONE * maxf(depth, nearest.rounding)).maxf(0.0)
 	room.y = 0.0
-	return (
-		nearest.centre + nearest.turn * ((from - nearest.centre) * nearest.turn).clamp(-room, room)
-	)
+	return nearest.centre + nearest.turn * ((from - nearest.centre) * nearest.turn).clamp(-room, room)
 
 
 ## Half the longer side of the whole footprint.
@@ -135,9 +133,7 @@ func _part_3d(shape: Shape3D, placed: Transform3D) -> PtPart:
 		size = Vector3.ONE * shape.radius * 2.0
 	elif shape is CapsuleShape3D or shape is CylinderShape3D:
 		size = Vector3(shape.radius * 2.0, shape.height, shape.radius * 2.0)
-	var box := (
-		AABB(-size / 2.0, size) if size != Vector3.ZERO else shape.get_debug_mesh().get_aabb()
-	)
+	var box := AABB(-size / 2.0, size) if size != Vector3.ZERO else shape.get_debug_mesh().get_aabb()
 	part.turn = Basis(Vector3.UP, atan2(-placed.basis.x.z, placed.basis.x.x))
 	box = Transform3D(part.turn.transposed()) * placed * box
 	part.centre = part.turn * box.get_center()

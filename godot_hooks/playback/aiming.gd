@@ -1,21 +1,15 @@
-extends RefCounted
+extends "playback_component.gd"
 ## Brings the pointer, the focus or the avatar to where a part's target is now.
 
-const PtActor := preload("../input/basic_actor.gd")
 const PtDevice := preload("../input/device.gd")
 const PtDeviceParts := preload("device_parts.gd")
 const PtFocusMover := preload("../input/focus_mover.gd")
-const PtInputPlayer := preload("input_player.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtNodes := preload("../probes/nodes.gd")
-const PtPlaces := preload("../core/places.gd")
-const PtProbes := preload("../probes/probes.gd")
 const PtSteering := preload("steering.gd")
 
 ## A click was noted a frame after it was given, and the camera may have gone on so far meanwhile.
 const CAMERA_LAG_PIXELS := 24.0
-const FOCUS_MOVES: Array[String] = ["ui_down", "ui_right", "ui_up", "ui_left", "ui_focus_next"]
-const MOST_FOCUS_MOVES := 12
 const MOST_NUDGES := 60
 ## The share of the way to a node that the avatar goes on, each time a press there did nothing.
 const NEARER := 0.4
@@ -27,16 +21,11 @@ var cover := ""
 ## Whether what lies in the game's world is aimed at where it was in the recording.
 var is_verbatim := false
 
-var _actor: PtActor
-var _probes: PtProbes
-var _input: PtInputPlayer
 var _steering: PtSteering
 
 
-func _init(actor: PtActor, probes: PtProbes, input: PtInputPlayer, steering: PtSteering) -> void:
-	_actor = actor
-	_probes = probes
-	_input = input
+func _init(step_player: RefCounted, steering: PtSteering) -> void:
+	super(step_player)
 	_steering = steering
 
 
@@ -85,9 +74,7 @@ func is_aimed(part: Dictionary, node: Node) -> bool:
 		var is_on_time := _actor.now() == int(part["frame"]) and not node is Control
 		return off <= (CAMERA_LAG_PIXELS if is_on_time or node == null else 0.0)
 	if part.has("at") and part["kind"] != "walk":
-		var leeway: float = (
-			PtSteering.ARRIVING_FRAMES * 2 if node != null else PtSteering.DRIFT_FRAMES
-		)
+		var leeway: float = PtSteering.DRIFT_FRAMES if node == null else PtSteering.ARRIVING_FRAMES * 2
 		# On a grid, a press from the next cell is within the usual leeway, and does nothing.
 		leeway = PtSteering.ARRIVING_FRAMES if part.has("is_again") else leeway
 		return _steering.frames_to(place_for(part, node)) <= leeway
@@ -105,10 +92,11 @@ func aim(part: Dictionary, node: Variant, is_done: Callable) -> String:
 		return await _point(part["spot"], node)
 	if is_aimed(part, node):
 		return ""
-	if node is Control and PtDevice.is_limited():
-		return "" if await PtFocusMover.new(_actor, node).run(_words_of(part)) else "unfocused"
 	if node is Control:
-		return await _focus(node)
+		# While nothing has the focus, a direction key may move the player instead.
+		var may_move := PtDevice.is_limited() or _probes.focused() != null
+		var has_focus := may_move and await PtFocusMover.new(_actor, node).run(_words_of(part))
+		return "" if has_focus else "unfocused"
 	var miss := await _steering.follow([place_for(part, node)], part.get("dialogue", []), is_done)
 	await _steering.face(part.get("facing", []))
 	await _actor.frames(PtActor.HOVER_FRAMES)
@@ -195,16 +183,3 @@ func _takes_the_click(node: Variant, spot: Dictionary) -> bool:
 	if not node is Control or spot.get("is_backdrop", false):
 		return true
 	return hovered != null and (node == hovered or node.is_ancestor_of(hovered))
-
-
-func _focus(control: Variant) -> String:
-	for move: String in FOCUS_MOVES:
-		var visited := []
-		while is_instance_valid(control) and visited.size() < MOST_FOCUS_MOVES:
-			if control.has_focus():
-				return ""
-			if _probes.focused() == null or _probes.focused() in visited:
-				break
-			visited.append(_probes.focused())
-			await _actor.tap(move, 1)
-	return "unfocused"

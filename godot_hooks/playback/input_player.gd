@@ -76,14 +76,8 @@ func is_idle() -> bool:
 func point_at(to: Vector2) -> void:
 	var place := [to.x - offset.x, to.y - offset.y]
 	var buttons := int(Input.get_mouse_button_mask())
-	send(
-		{
-			"kind": "InputEventMouseMotion",
-			"position": place,
-			"global_position": place,
-			"button_mask": buttons
-		}
-	)
+	var motion := {"kind": "InputEventMouseMotion", "button_mask": buttons}
+	send(motion.merged({"position": place, "global_position": place}))
 
 
 ## The action that a key was pressed for, if the game has since given that to another key.

@@ -1,13 +1,10 @@
-extends RefCounted
+extends "playback_component.gd"
 ## Gives the input of one part, frame by frame. A walk that leaves its path is steered back to it.
 
-const PtActor := preload("../input/basic_actor.gd")
 const PtAiming := preload("aiming.gd")
 const PtChecks := preload("../probes/checks.gd")
 const PtDice := preload("../stand_ins/calls/dice.gd")
-const PtInputPlayer := preload("input_player.gd")
 const PtPathClock := preload("path_clock.gd")
-const PtProbes := preload("../probes/probes.gd")
 const PtSteering := preload("steering.gd")
 
 ## An avatar that has so long to walk back to its path did not get there by stepping aside.
@@ -24,9 +21,6 @@ var has_strayed := false
 var has_waited_out := false
 var may_be_early := false
 
-var _actor: PtActor
-var _probes: PtProbes
-var _input: PtInputPlayer
 var _steering: PtSteering
 var _aiming: PtAiming
 ## The frames of the game and of the recording on which the last part ended.
@@ -35,12 +29,8 @@ var _ended_at := []
 var _ahead := 0
 
 
-func _init(
-	actor: PtActor, probes: PtProbes, input: PtInputPlayer, steering: PtSteering, aiming: PtAiming
-) -> void:
-	_actor = actor
-	_probes = probes
-	_input = input
+func _init(step_player: RefCounted, steering: PtSteering, aiming: PtAiming) -> void:
+	super(step_player)
 	_steering = steering
 	_aiming = aiming
 
@@ -106,14 +96,12 @@ func _steer(part: Dictionary, clock: PtPathClock, has_effect: Callable) -> Strin
 	var on_the_way := func(index: int) -> Array:
 		var is_held := func(it: Dictionary) -> bool:
 			return it["from"] <= path[index][0] + 4 and path[index][0] < it["to"]
-		return part.get("actions", []).filter(is_held).map(
-			func(it: Dictionary) -> Dictionary: return it["press"]
-		)
+		var held: Array = part.get("actions", []).filter(is_held)
+		return held.map(func(it: Dictionary) -> Dictionary: return it["press"])
 	var is_done := func() -> bool:
 		return part.has("effect") and has_effect.call() and _probes.scenes() != part["scenes"]
-	var miss := await _steering.follow(
-		path.map(PtPathClock.place_of), part.get("dialogue", []), is_done, on_the_way
-	)
+	var places := path.map(PtPathClock.place_of)
+	var miss := await _steering.follow(places, part.get("dialogue", []), is_done, on_the_way)
 	if miss.is_empty() and not is_done.call() and not await _comes_to(path[-1]):
 		return "blocked"
 	for line: Dictionary in part.get("inputs", []):

@@ -1,10 +1,8 @@
-extends RefCounted
+extends "playback_component.gd"
 ## Says whether the game is ready for a part of a step, and whether a part has had its effect.
 ##
 ## A part is the twin of Part in model/parts.py.
 
-const PtPlaces := preload("../core/places.gd")
-const PtProbes := preload("../probes/probes.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtWaiting := preload("waiting.gd")
 
@@ -15,12 +13,11 @@ const UNPAGED_AFTER := 180
 ## The target of the part that was last asked about, or null.
 var target: Node
 
-var _probes: PtProbes
 var _waiting: PtWaiting
 
 
-func _init(probes: PtProbes, waiting: PtWaiting) -> void:
-	_probes = probes
+func _init(step_player: RefCounted, waiting: PtWaiting) -> void:
+	super(step_player)
 	_waiting = waiting
 
 
@@ -34,9 +31,8 @@ func obstacle(part: Dictionary) -> String:
 	var lacking := lack(part)
 	var open := _waiting.dialogue(part.get("dialogue", []))
 	# Words that paging does not move on may be waiting for this very press.
-	var may_answer: bool = (
-		not part.has("at") and open.any(part.get("effect", {}).get("roles", []).has)
-	)
+	var changed_roles: Array = part.get("effect", {}).get("roles", [])
+	var may_answer := not part.has("at") and open.any(changed_roles.has)
 	if may_answer and _waiting.frames_without_news() >= UNPAGED_AFTER:
 		return lacking
 	return "dialogue" if open and lacking != "elsewhere" else lacking

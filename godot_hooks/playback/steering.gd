@@ -1,9 +1,6 @@
-extends RefCounted
+extends "playback_component.gd"
 ## Walks the avatar along points, with the keys that were seen to move it in the recording.
 
-const PtActor := preload("../input/basic_actor.gd")
-const PtInputPlayer := preload("input_player.gd")
-const PtProbes := preload("../probes/probes.gd")
 const PtWaiting := preload("waiting.gd")
 
 ## A key is held if its direction is within about 67 degrees of the way, which gives eight ways.
@@ -16,17 +13,12 @@ const STALLED_FRAMES := 30
 const POINTS_LEFT_OUT := 4
 const SIDESTEP_FRAMES: Array[int] = [8, 20, 40]
 
-var _actor: PtActor
-var _probes: PtProbes
-var _input: PtInputPlayer
 var _waiting: PtWaiting
 var _last_keys: Array = []
 
 
-func _init(actor: PtActor, probes: PtProbes, input: PtInputPlayer, waiting: PtWaiting) -> void:
-	_actor = actor
-	_probes = probes
-	_input = input
+func _init(step_player: RefCounted, waiting: PtWaiting) -> void:
+	super(step_player)
 	_waiting = waiting
 
 

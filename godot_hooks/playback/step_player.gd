@@ -1,4 +1,4 @@
-extends RefCounted
+extends "playback_component.gd"
 ## Plays one recorded step: for each of its parts it waits until the game is ready, aims, gives the
 ## input and looks for its effect. Then it waits for the step's checks.
 ##
@@ -7,13 +7,9 @@ extends RefCounted
 ## - Input is given again only if nothing at all came of it.
 ## - Each wait ends when nothing new has shown for the step's patience.
 
-const PtActor := preload("../input/basic_actor.gd")
 const PtAiming := preload("aiming.gd")
 const PtDeviceParts := preload("device_parts.gd")
-const PtInputPlayer := preload("input_player.gd")
 const PtPartPlayer := preload("part_player.gd")
-const PtPlaces := preload("../core/places.gd")
-const PtProbes := preload("../probes/probes.gd")
 const PtReadiness := preload("readiness.gd")
 const PtSteering := preload("steering.gd")
 const PtWaiting := preload("waiting.gd")
@@ -36,9 +32,6 @@ const NEAR_ENOUGH := 0.01
 ## The twin of Played in model/parts.py.
 var report := {}
 
-var _actor: PtActor
-var _probes: PtProbes
-var _input: PtInputPlayer
 var _waiting: PtWaiting
 var _steering: PtSteering
 var _readiness: PtReadiness
@@ -65,11 +58,11 @@ func _init(actor: PtActor, probes: PtProbes) -> void:
 	_actor = actor
 	_probes = probes
 	_input = PtInputPlayer.new(actor)
-	_waiting = PtWaiting.new(actor, probes, _input)
-	_steering = PtSteering.new(actor, probes, _input, _waiting)
-	_readiness = PtReadiness.new(probes, _waiting)
-	_aiming = PtAiming.new(actor, probes, _input, _steering)
-	_parts = PtPartPlayer.new(actor, probes, _input, _steering, _aiming)
+	_waiting = PtWaiting.new(self)
+	_steering = PtSteering.new(self, _waiting)
+	_readiness = PtReadiness.new(self, _waiting)
+	_aiming = PtAiming.new(self, _steering)
+	_parts = PtPartPlayer.new(self, _steering, _aiming)
 
 
 ## Takes what run/playback/recorded_steps.py sends.
@@ -134,7 +127,7 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	_cycle = _cycle if is_optional or _is_a_bare_click(part) else []
 	_before = _readiness.state_for(part.get("effect", {}), _target)
 	_roles_before = _waiting.seen.keys()
-	if not PtReadiness.aim_of(part).get("is_button") and part["kind"] != "idle":
+	if not _is_on_a_button(part) and part["kind"] != "idle":
 		_waiting.note_standing_words()
 	_has_taken = not _readiness.can_be_seen(part.get("effect", {}), _target)
 	# What lies at a bare position may be something else on another screen.
@@ -143,7 +136,7 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 		_parts.has_drifted = true
 	var scenes := _probes.scenes()
 	var target_at: Variant = PtPlaces.position_of(_target)
-	var miss := await _give(part)
+	var miss := await _parts.play(part, _takes.bind(part))
 	if miss:
 		return "" if is_optional else miss
 	var is_over := func() -> bool:
@@ -160,13 +153,9 @@ func _get_ready(part: Dictionary, next: Dictionary) -> String:
 	var obstacle := _readiness.obstacle(part)
 	_target = _readiness.target
 	_note_a_new_name(part)
-	var is_the_same := (
-		_looks_as_recorded(part) and obstacle != "hidden" and _aiming.is_aimed(part, _target)
-	)
-	if (
-		is_the_same
-		or (part.get("goes_on", false) and _parts.is_unbroken and obstacle != "elsewhere")
-	):
+	var is_as_recorded := _looks_as_recorded(part) and obstacle != "hidden"
+	var goes_on: bool = part.get("goes_on", false) and _parts.is_unbroken and obstacle != "elsewhere"
+	if (is_as_recorded and _aiming.is_aimed(part, _target)) or goes_on:
 		return ""
 	if part["kind"] == "page":
 		return await _await_page(part, next)
@@ -179,9 +168,7 @@ func _get_ready(part: Dictionary, next: Dictionary) -> String:
 
 ## The labels that asked for a key may have other names now. Then as many others have come to show.
 func _is_prompted(part: Dictionary) -> bool:
-	var came := _waiting.seen.keys().filter(
-		func(it: String) -> bool: return not it in _roles_before
-	)
+	var came := _waiting.seen.keys().filter(func(it: String) -> bool: return not it in _roles_before)
 	return _waiting.seen.keys().any(part["prompts"].has) or came.size() >= part["prompts"].size()
 
 
@@ -227,10 +214,8 @@ func _settle(part: Dictionary) -> String:
 
 ## A page is turned as recorded while the words are the same. Other pages are left to the waiting.
 func _await_page(part: Dictionary, next: Dictionary) -> String:
-	while (
-		not _is_dropping and _waiting.dialogue().is_empty() and _waiting.waited() < DIALOGUE_FRAMES
-	):
-		if PtReadiness.aim_of(next).get("is_button") and _readiness.is_due(next):
+	while not _is_dropping and _waiting.dialogue().is_empty() and _waiting.waited() < DIALOGUE_FRAMES:
+		if _is_on_a_button(next) and _readiness.is_due(next):
 			break
 		await _waiting.go_on()
 	var words := "\n".join(_waiting.words_of(part.get("dialogue", [])))
@@ -252,9 +237,7 @@ func _gives_up(part: Dictionary, obstacle: String) -> bool:
 func _is_needless(part: Dictionary, next: Dictionary) -> bool:
 	var lack := _readiness.lack(part)
 	if _is_a_bare_click(part) and _waiting.dialogue() and _waiting.questions():
-		var is_answered_next: bool = (
-			_readiness.is_due(next) and PtReadiness.aim_of(next).get("is_button", false)
-		)
+		var is_answered_next := _readiness.is_due(next) and _is_on_a_button(next)
 		var is_aimless: bool = lack == "elsewhere" or part["spot"].has("is_backdrop")
 		return is_answered_next or (is_aimless and _probes.checks.have_passed())
 	if not lack in ["absent", "hidden", "elsewhere"] or not _probes.checks.have_passed():
@@ -277,11 +260,7 @@ func _repeat(part: Dictionary) -> void:
 	if is_ready and (await _aiming.aim(part, _target, func() -> bool: return false)).is_empty():
 		_has_taken = true
 		_parts.has_drifted = _parts.has_drifted or _is_a_bare_click(part)
-		await _give(part)
-
-
-func _give(part: Dictionary) -> String:
-	return await _parts.play(part, _takes.bind(part))
+		await _parts.play(part, _takes.bind(part))
 
 
 ## Whether anything has come of the part.
@@ -335,7 +314,7 @@ func _do_again(part: Dictionary, next: Dictionary) -> String:
 	if obstacle.is_empty() and part.has("at") and not part.has("spot"):
 		await _come_as_near(_aiming.place_for(part, _target), PtPlaces.position_of(_target))
 	_before = _readiness.state_for(part["effect"], _target)
-	return obstacle if obstacle else await _give(part)
+	return obstacle if obstacle else await _parts.play(part, _takes.bind(part))
 
 
 ## A press may have been recorded at the very edge of its target's reach.
@@ -377,6 +356,10 @@ func _looks_as_recorded(part: Dictionary) -> bool:
 
 func _is_elsewhere(scenes: Array) -> bool:
 	return _probes.scenes() != scenes
+
+
+static func _is_on_a_button(part: Dictionary) -> bool:
+	return PtReadiness.aim_of(part).get("is_button", false)
 
 
 static func _is_a_bare_click(part: Dictionary) -> bool:

@@ -1,11 +1,7 @@
-extends RefCounted
+extends "playback_component.gd"
 ## Lets time pass while the game is not ready, and turns the pages of any dialogue meanwhile. It
 ## presses nothing else.
 
-const PtActor := preload("../input/basic_actor.gd")
-const PtInputPlayer := preload("input_player.gd")
-const PtPlaces := preload("../core/places.gd")
-const PtProbes := preload("../probes/probes.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 
 const LOOK_FRAMES := 6
@@ -22,9 +18,6 @@ var patience := 3600
 ## What showed at the last look.
 var seen := {}
 
-var _actor: PtActor
-var _probes: PtProbes
-var _input: PtInputPlayer
 var _gists: Dictionary[int, bool] = {}
 ## By role, the words that paging did not move on. The game may be played on under them.
 var _left_standing := {}
@@ -34,12 +27,6 @@ var _began := 0
 var _news_at := 0
 var _paged_at := 0
 var _talked_at := 0
-
-
-func _init(actor: PtActor, probes: PtProbes, input: PtInputPlayer) -> void:
-	_actor = actor
-	_probes = probes
-	_input = input
 
 
 func begin() -> void:

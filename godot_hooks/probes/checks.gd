@@ -37,12 +37,8 @@ var _spaces := RegEx.create_from_string("\\s+")
 
 ## [param senses], [param place] and [param scenes] are those of probes.gd.
 func _init(
-	world: PtWorld,
-	senses: Callable,
-	screen: PtScreenText,
-	nodes: PtNodes,
-	place: Callable,
-	scenes: Callable
+	world: PtWorld, screen: PtScreenText, nodes: PtNodes,
+	senses: Callable, place: Callable, scenes: Callable
 ) -> void:
 	_scenes = scenes
 	_place = place
@@ -166,9 +162,7 @@ func _is_another_screen(closes: bool, index: int) -> bool:
 	var mode: String = _senses.call().mode(true)
 	var was: Array = _were.get_or_add(index, [seen, mode])
 	var is_a_button := func(role: String) -> bool: return role.begins_with(PtScreenText.BUTTON)
-	var more: int = (
-		seen.keys().filter(is_a_button).size() - was[0].keys().filter(is_a_button).size()
-	)
+	var more: int = seen.keys().filter(is_a_button).size() - was[0].keys().filter(is_a_button).size()
 	var has_changed: bool = mode != was[1] or (seen != was[0] and mode != "world") or more != 0
 	if closes:
 		return has_changed and (mode == "world" or more < 0)

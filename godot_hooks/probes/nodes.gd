@@ -87,15 +87,14 @@ func _button_with_the_words(told: Dictionary, named: Node) -> Node:
 ## The slots of a dialogue box are used for every question, so the place alone proves nothing.
 func _reworded(told: Dictionary, named: Node) -> Node:
 	var were: Array = told.get("beside", [])
+	var rank: Variant = told.get("rank", 0)
 	var found: Array[Node] = []
 	for button: Node in _screen.nodes():
 		var words := PtScreenText.words_of(button)
 		if not button is BaseButton or (words in were and were.size() > 1):
 			continue
 		var beside := _buttons_beside(button)
-		var is_in_its_place: bool = (
-			beside.size() == were.size() and beside.find(button) == told.get("rank", 0)
-		)
+		var is_in_its_place: bool = beside.size() == were.size() and beside.find(button) == rank
 		var has_old_company := beside.map(PtScreenText.words_of).any(were.has)
 		var is_alike := words.to_lower().similarity(told["words"].to_lower()) >= ALIKE
 		var has_own_name := button == named and not str(named.name).right(1).is_valid_int()
@@ -106,11 +105,10 @@ func _reworded(told: Dictionary, named: Node) -> Node:
 
 
 func _nearest_copy(told: Dictionary, copies: Array) -> Node:
-	var worded := copies.filter(
-		func(it: Node) -> bool: return describe(it)["words"] == told.get("words", "")
-	)
+	var words: String = told.get("words", "")
+	var worded := copies.filter(func(it: Node) -> bool: return describe(it)["words"] == words)
 	var nearest: Node = null
-	for copy: Node in worded if worded or told.get("words") else copies:
+	for copy: Node in worded if worded or words else copies:
 		if nearest == null or _distance(copy, told) < _distance(nearest, told):
 			nearest = copy
 	return nearest
@@ -127,6 +125,5 @@ static func _distance(node: Node, told: Dictionary) -> float:
 
 
 static func _buttons_beside(button: Node) -> Array:
-	return button.get_parent().get_children(true).filter(
-		func(it: Node) -> bool: return it is BaseButton and it.visible
-	)
+	var siblings := button.get_parent().get_children(true)
+	return siblings.filter(func(it: Node) -> bool: return it is BaseButton and it.visible)

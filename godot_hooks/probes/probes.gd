@@ -37,7 +37,7 @@ func _init(world: PtWorld, senses: Callable) -> void:
 	_projection = PtProjection.new(tree.root)
 	screen = PtScreenText.new(tree, world.ours)
 	nodes = PtNodes.new(tree, screen)
-	checks = PtChecks.new(world, senses, screen, nodes, place, scenes)
+	checks = PtChecks.new(world, screen, nodes, senses, place, scenes)
 	tree.node_added.connect(_notice)
 
 
@@ -45,8 +45,7 @@ func know_avatars(known: Array) -> void:
 	if known != avatars:
 		avatars = known
 		_found.clear()
-		for node: Node in tree.root.find_children("*", "", true, false):
-			_notice(node)
+		tree.root.find_children("*", "", true, false).map(_notice)
 
 
 ## The node that the player moves now, as an avatar with its "node", or {}.
@@ -156,9 +155,7 @@ func _notice(node: Node) -> void:
 				return is_instance_valid(it["node"]) and it["node"] != node
 			_found.assign(_found.filter(is_another))
 			_found.append(avatars[index].merged({"node": node, "rank": [-likeness, index]}))
-			_found.sort_custom(
-				func(a: Dictionary, b: Dictionary) -> bool: return a["rank"] < b["rank"]
-			)
+			_found.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a["rank"] < b["rank"])
 			return
 
 

@@ -81,11 +81,8 @@ func near(at_a_press: bool) -> Array:
 static func _taker(hovered: Control) -> Control:
 	var control: Node = hovered
 	while control is Control and control.mouse_filter != Control.MOUSE_FILTER_STOP:
-		if (
-			control is BaseButton
-			or control.gui_input.has_connections()
-			or control.has_method("_gui_input")
-		):
+		var listens: bool = control.gui_input.has_connections() or control.has_method("_gui_input")
+		if control is BaseButton or listens:
 			return control
 		control = control.get_parent()
 	return control if control is Control else hovered
@@ -97,9 +94,8 @@ func _is_a_backdrop(control: Control) -> bool:
 
 
 func _local_point(control: Control, pixel: Vector2) -> Vector2:
-	var corners := [Vector2.RIGHT, Vector2.DOWN, Vector2.ZERO].map(
-		func(it: Vector2) -> Variant: return _probes.pixel_of(control, it)
-	)
+	var to_pixel := func(local: Vector2) -> Variant: return _probes.pixel_of(control, local)
+	var corners := [Vector2.RIGHT, Vector2.DOWN, Vector2.ZERO].map(to_pixel)
 	if null in corners:
 		return control.size / 2
 	var to_pixels := Transform2D(corners[0] - corners[2], corners[1] - corners[2], corners[2])
@@ -122,9 +118,8 @@ func _picked(point: Vector2, carried: Variant) -> Dictionary:
 	if best or camera == null:
 		return best
 	var from := camera.project_ray_origin(point)
-	var ray := PhysicsRayQueryParameters3D.create(
-		from, from + camera.project_ray_normal(point) * FARTHEST_PICK
-	)
+	var to := from + camera.project_ray_normal(point) * FARTHEST_PICK
+	var ray := PhysicsRayQueryParameters3D.create(from, to)
 	ray.collide_with_areas = true
 	var found := camera.get_world_3d().direct_space_state.intersect_ray(ray)
 	# Mere scenery lies behind every click, also one on an inventory that is drawn over it.
@@ -151,14 +146,10 @@ static func _thing_of(collider: Node, avatar: Node) -> Node:
 	var is_a_whole := _is_scripted_or_a_scene(parent)
 	var is_an_area := collider is Area2D or collider is Area3D
 	var is_a_part := is_an_area and is_placed and is_a_whole and not parent.is_ancestor_of(avatar)
-	var is_close: bool = (
-		is_a_part
-		and (
-			parent.global_position.distance_to(collider.global_position)
-			< 2 * REACH[typeof(collider.global_position)]
-		)
-	)
-	return parent if is_close and parent != collider.get_tree().current_scene else collider
+	if not is_a_part or parent == collider.get_tree().current_scene:
+		return collider
+	var distance: float = parent.global_position.distance_to(collider.global_position)
+	return parent if distance < 2 * REACH[typeof(collider.global_position)] else collider
 
 
 ## For a game that goes by distance alone. That takes a script, so nodes with one come first.

@@ -27,8 +27,7 @@ var _last_keys := ""
 
 func _init(tree: SceneTree) -> void:
 	_root = tree.root
-	for node: Node in _root.find_children("*", "", true, false):
-		_notice(node)
+	_root.find_children("*", "", true, false).map(_notice)
 	tree.node_added.connect(_notice)
 
 
@@ -74,8 +73,7 @@ func _add(node: Node, held: String, step: Variant) -> void:
 		total.merge({"collides": _collides(node), "after_clicks": [0, 0, 0], "seconds": []})
 	var sums: Array = total["by_keys"].get_or_add(held, [0, 0, 0, 0, 0])
 	var seen := PtProbes.as_seen(step, node) / LOOK_FRAMES
-	var parts := [1, seen.x, seen.y, seen.length(), maxf(seen.y, 0.0)]
-	_add_to(sums, parts)
+	_add_to(sums, [1, seen.x, seen.y, seen.length(), maxf(seen.y, 0.0)])
 	var seconds: Array = total["seconds"]
 	var second := PtGameTime.frame() / PtPlaces.FPS
 	if seconds.is_empty() or seconds[-1] != second:
