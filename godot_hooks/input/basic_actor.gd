@@ -1,11 +1,11 @@
 extends RefCounted
-## Gives input as the frames pass. A recorded step needs no more, and actor.gd adds the senses.
+## Sends input and waits for frames. That is all a recorded step needs; actor.gd adds the senses.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtHands := preload("hands.gd")
 
 const TAP_FRAMES := 2
-## Things in the world learn of the pointer on a physics step.
+## Frames to wait after a pointer move, since physics picking happens only on a physics step.
 const HOVER_FRAMES := 3
 
 var tree: SceneTree
@@ -14,7 +14,7 @@ var hands: PtHands
 var frame: Signal
 
 
-## Frames since launch.
+## Returns the number of frames since launch.
 func now() -> int:
 	return PtGameTime.frame()
 
@@ -25,7 +25,7 @@ func frames(count: int) -> void:
 		await frame
 
 
-## Lets one frame pass in a loop that goes by the clock, and not by what the game does.
+## Lets one frame pass, in a loop that is timed by the clock and not by what the game does.
 func keep_time() -> void:
 	if PtGameTime.count_frame():
 		await frame

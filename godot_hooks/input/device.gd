@@ -1,5 +1,5 @@
 extends Object
-## The only device that the run may use, if it is limited to one, and what that device has lacked.
+## The device to which the run is limited, if any, and the input that this device could not give.
 
 const PtNotes := preload("../core/notes.gd")
 const PtShared := preload("../core/shared.gd")
@@ -17,11 +17,11 @@ const SENTENCES := {
 	"field": 'the {device} cannot fill the text field "{name}"',
 }
 
-## By their kind and name, the twins of Lack in run/device.py.
-static var _lacks: Dictionary[Array, Dictionary] = {}
+## The missing inputs by [kind, name]. Each mirrors the model in run/device.py.
+static var _missing: Dictionary[Array, Dictionary] = {}
 
 
-## "any", "pad", "keyboard" or "mouse". A replay gives what was given, a person's input included.
+## Returns "any", "pad", "keyboard" or "mouse". A replay is never limited, as it repeats all input.
 static func chosen() -> String:
 	return "any" if PtShared.config.has("replay") else PtShared.config.get("device", "any")
 
@@ -38,25 +38,25 @@ static func can_make(event: InputEvent) -> bool:
 	return not is_limited() or EVENT_CLASSES[chosen()].any(event.is_class)
 
 
-## The action's first binding on the device, or null.
+## Returns the action's first binding on the device, or null.
 static func binding_of(action: StringName) -> InputEvent:
 	return InputMap.action_get_events(action).filter(can_make).pop_front()
 
 
-## [param kind] is a key of SENTENCES.
+## Records an input that the device could not give. [param kind] is a key of SENTENCES.
 static func note_lack(kind: String, name := "", details := {}) -> void:
 	var text: String = SENTENCES[kind].format({"device": chosen(), "name": name})
-	_lacks[[kind, name]] = details.merged({"kind": kind, "name": name, "text": text})
+	_missing[[kind, name]] = details.merged({"kind": kind, "name": name, "text": text})
 	if kind in ["action", "field"]:
 		PtNotes.tell("finding", "%s%s." % [text[0].to_upper(), text.substr(1)])
 
 
-static func forget_lack(kind: String, name: String) -> void:
-	_lacks.erase([kind, name])
+static func forget_missing(kind: String, name: String) -> void:
+	_missing.erase([kind, name])
 
 
-## The lacks since the last call, as a part of an action's evidence.
+## Returns the inputs that were missing since the last call, as part of an action's evidence.
 static func take_evidence() -> Dictionary:
-	var evidence := {"lacks": _lacks.values()} if _lacks else {}
-	_lacks = {}
+	var evidence := {"lacks": _missing.values()} if _missing else {}
+	_missing = {}
 	return evidence

@@ -1,5 +1,7 @@
 extends RefCounted
-## Input events as JSON and back. A run folder may come from anywhere, so it can name nothing else.
+## Converts input events to JSON and back.
+##
+## A run folder may come from anywhere, so only the listed classes and property types are decoded.
 
 const KINDS: Array[String] = [
 	"InputEventKey",
@@ -19,7 +21,7 @@ const TYPES: Array[int] = [TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_VECTOR2, TYPE_S
 var _defaults: Dictionary[String, Dictionary] = {}
 
 
-## What sets the event apart from a new one of its kind, or {} for a kind that is not recorded.
+## Returns the event's properties that are not at their defaults, or {} for an unlisted class.
 func encode(event: InputEvent) -> Dictionary:
 	var kind := event.get_class()
 	if kind not in KINDS:
@@ -33,7 +35,7 @@ func encode(event: InputEvent) -> Dictionary:
 	return fields
 
 
-## The event, or null if the fields describe none.
+## Returns the event, or null if the fields describe none.
 func decode(fields: Dictionary) -> InputEvent:
 	var kind := str(fields.get("kind"))
 	if kind not in KINDS:

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Moves the focus to one Control, with the directions that the run's device has.
 ##
-## The engine says where each direction leads. A game may move the focus in its own way, so what
-## a press was seen to do counts for more, and a direction that seems useless is still tried.
+## The engine predicts where each direction leads. A game may move the focus by script, so what a
+## press was seen to do overrides the prediction, and directions that seem useless are still tried.
 
 const PtActor := preload("basic_actor.gd")
 const PtDevice := preload("device.gd")
@@ -19,7 +19,7 @@ const PAUSE_FRAMES := 15
 var _actor: PtActor
 var _control: Variant
 var _moves: Array = (SIDES.keys() + [NEXT]).filter(PtDevice.binding_of)
-## By the id of a Control and a move, the id of the one that it led to. 0 stands for no focus.
+## Maps [a Control's id, a move] to the id of the Control that it led to. 0 means no focus.
 var _seen: Dictionary[Array, int] = {}
 
 
@@ -28,10 +28,10 @@ func _init(actor: PtActor, control: Control) -> void:
 	_control = control
 
 
-## Returns whether the Control has the focus. [param words] are what a player reads on it.
+## Moves the focus, and returns whether the Control has it. [param words] name it in messages.
 func run(words: String) -> bool:
 	words = words if words else PtPlaces.path_of(_control)
-	var numbers := _numbers_of_the_menu()
+	var numbers := _menu_variables()
 	var has_own_cursor := false
 	while PtPlaces.is_shown(_control) and not _control.has_focus():
 		var move := _next_move()
@@ -40,8 +40,8 @@ func run(words: String) -> bool:
 				_note_failure(words, has_own_cursor)
 			return false
 		await _press(move)
-		has_own_cursor = has_own_cursor or _numbers_of_the_menu() != numbers
-	PtDevice.forget_lack("focus", words)
+		has_own_cursor = has_own_cursor or _menu_variables() != numbers
+	PtDevice.forget_missing("focus", words)
 	return PtPlaces.is_shown(_control)
 
 
@@ -61,7 +61,7 @@ func _press(move: String) -> void:
 	_seen[[from, move]] = _focused()
 
 
-## The first move of a shortest way, or else one that has not been tried from here, or "".
+## Returns the first move of a shortest path, or else a move not yet tried from here, or "".
 func _next_move() -> String:
 	var start := _focused()
 	var first_moves := {start: ""}
@@ -92,8 +92,9 @@ func _focused() -> int:
 	return focused.get_instance_id() if focused != null else 0
 
 
-## A menu that draws a cursor of its own keeps that cursor's place in one of these.
-func _numbers_of_the_menu() -> Array:
+## Returns the int variables of the Control and its ancestors, where a menu would keep its own
+## cursor.
+func _menu_variables() -> Array:
 	var numbers := []
 	var node: Node = _control if PtPlaces.is_there(_control) else null
 	while node != null:

@@ -1,13 +1,13 @@
 extends RefCounted
-## The only maker of input. It sends the events that a person's keyboard, mouse or pad would.
+## Sends the input events that a person's keyboard, mouse or pad would. No other file makes input.
 ##
 ## An "action" is the name of an InputMap action, or "key:W" or "mouse:1" for a game without one.
-## "double:1" is the second press of a double click, and "touch" a finger at the pointer.
+## "double:1" is the second press of a double click, and "touch" is a finger at the pointer.
 ## "pad:0" is a button of a pad, "axis:1-" its stick tilted fully, and "axis:1-0.5" halfway.
 ##
-## In a run that is limited to one device, no event of another is sent. See translator.gd.
+## In a run that is limited to one device, translator.gd replaces the events of other devices.
 
-## For the recorder: every event that the game is given, as a recording holds it.
+## Emitted for every event that the game is given, in the form that a recording stores.
 signal sent(fields: Dictionary)
 
 const PtDevice := preload("device.gd")
@@ -17,7 +17,7 @@ const PtSecrets := preload("../core/secrets.gd")
 const PtShared := preload("../core/shared.gd")
 const PtTranslator := preload("translator.gd")
 
-## Events with this metadata are ours, not a person's.
+## Events with this metadata were sent by the hooks, and not by a person.
 const MARK := &"playtest"
 const TOUCH := "touch"
 ## A stick that is tilted this far counts as pressed.
@@ -39,8 +39,8 @@ func _init(root: Window) -> void:
 	_translator = PtTranslator.new(root)
 
 
-## An action's events. The first is the one that is sent: that of the run's only device, or else
-## a key, or else a mouse button.
+## Returns an action's events. The first is the one that is sent: that of the run's only device, or
+## else a key, or else a mouse button.
 static func bindings_of(action: StringName) -> Array[InputEvent]:
 	var ordered: Array[InputEvent] = []
 	if PtDevice.is_limited() and PtDevice.binding_of(action) != null:
@@ -57,8 +57,8 @@ static func code_of(key: InputEventKey) -> int:
 	return code if code != KEY_NONE else key.key_label
 
 
-## What an event presses or lets go of, as an action, or "" if it does neither.
-## A key that lies elsewhere than on a US keyboard has its place too: "key:Z@W".
+## Returns the key or button of an event as an action, or "" if it has none. A key whose physical
+## position differs from that on a US keyboard also names the position: "key:Z@W".
 static func key_of(event: InputEvent) -> String:
 	if event is InputEventKey:
 		var codes: Array[int] = [code_of(event)]
@@ -76,7 +76,7 @@ static func key_of(event: InputEvent) -> String:
 	return TOUCH if event is InputEventScreenTouch else ""
 
 
-## The same, or the name of the action if the event is nothing but that.
+## Returns the same as [method key_of], or the action's name for an InputEventAction.
 static func key_or_action_of(event: InputEvent) -> String:
 	return event.action if event is InputEventAction else key_of(event)
 
@@ -87,7 +87,7 @@ static func is_down(event: InputEvent) -> bool:
 	return event.is_pressed()
 
 
-## Whether the pointer's place may matter to this action.
+## Returns whether the pointer's place may matter to this action.
 static func is_mouse(action: String) -> bool:
 	if not PtDevice.has("mouse"):
 		return false
@@ -97,7 +97,7 @@ static func is_mouse(action: String) -> bool:
 	return InputMap.action_get_events(action).any(is_a_click)
 
 
-## Whether there is an event to send for this action.
+## Returns whether there is an event to send for this action.
 func can(action: String) -> bool:
 	return _binding(action) != null
 
@@ -109,12 +109,12 @@ func hold(action: String) -> void:
 	var event := _binding(action)
 	if event != null:
 		_held[action] = event
-		_change(event, true)
+		_send_state(event, true)
 
 
 func release(action: String) -> void:
 	if _held.has(action):
-		_change(_held[action], false)
+		_send_state(_held[action], false)
 		_held.erase(action)
 
 
@@ -128,11 +128,11 @@ func holds_any() -> bool:
 	return not _held.is_empty()
 
 
-## Presses again what a person's key, or the window's loss of focus, let go of.
+## Presses held actions again that a person's key or the window's loss of focus has released.
 func restore() -> void:
 	for action: String in _held:
 		if InputMap.has_action(action) and not Input.is_action_pressed(action):
-			_change(_held[action], true)
+			_send_state(_held[action], true)
 
 
 ## Presses or releases the key that types one character.
@@ -142,10 +142,10 @@ func type(character: String, pressed: bool) -> void:
 	if event.unicode < 128:
 		event.keycode = character.to_upper().unicode_at(0)
 		event.physical_keycode = event.keycode
-	_change(event, pressed)
+	_send_state(event, pressed)
 
 
-## Types the text of a variable over what the focused field holds, all within this frame.
+## Replaces the focused field's text by typing a secret variable's value, all within this frame.
 func type_secret(variable: String) -> void:
 	sent.emit({"kind": PtSecrets.KIND, "name": variable})
 	if not PtSecrets.values.has(variable):
@@ -163,7 +163,7 @@ func type_secret(variable: String) -> void:
 	_is_typing_a_secret = false
 
 
-## Gives the game one input of a recording. Returns its event, if it is one.
+## Sends one input of a recording. Returns its event, or null if the input is not an event.
 func replay(fields: Dictionary) -> InputEvent:
 	var event := _codec.decode(fields)
 	if event != null:
@@ -173,7 +173,7 @@ func replay(fields: Dictionary) -> InputEvent:
 	return event
 
 
-## Takes [width, height], as a recording holds it.
+## Resizes the window to [width, height], as a recording stores it.
 func resize_window(sides: Array) -> void:
 	if _root.size != Vector2i(sides[0], sides[1]):
 		_root.size = Vector2i(sides[0], sides[1])
@@ -189,7 +189,7 @@ func point(position: Vector2) -> void:
 	look(relative)
 
 
-## Moves the mouse by so many pixels, as in mouse look.
+## Moves the mouse by a number of pixels, as in mouse look.
 func look(relative: Vector2) -> void:
 	var event := InputEventMouseMotion.new()
 	event.position = _pointer
@@ -197,7 +197,7 @@ func look(relative: Vector2) -> void:
 	event.relative = relative
 	event.screen_relative = relative
 	event.button_mask = _buttons
-	# A popup ignores a pointer with no speed, and only a mouse that is alone must point in one.
+	# A popup ignores a pointer with no velocity. Only a run limited to the mouse points in popups.
 	event.velocity = relative if PtDevice.is_limited() else Vector2.ZERO
 	send(event)
 
@@ -208,7 +208,7 @@ func send(event: InputEvent) -> void:
 		var key := key_or_action_of(event)
 		var changes := _translator.translate(_completed(event.duplicate()), key, is_down(event))
 		for binding: InputEvent in changes:
-			_change(_completed(binding), changes[binding])
+			_send_state(_completed(binding), changes[binding])
 		return
 	if event.device == 0 and (event is InputEventKey or event is InputEventMouse):
 		event.device = _keyboard if event is InputEventKey else _mouse
@@ -218,21 +218,21 @@ func send(event: InputEvent) -> void:
 	# The engine itself asks the screen where the pointer is, for hovering and for drags.
 	if event is InputEventMouseMotion and PtShared.config["moves_pointer"]:
 		Input.warp_mouse(event.position)
-	# Unbuffered, the event would be stale by the time _process asks what was just pressed.
+	# An unbuffered event would be stale by the time _process asks what was just pressed.
 	var accumulated := Input.use_accumulated_input
 	Input.use_accumulated_input = true
 	Input.parse_input_event(event)
 	Input.use_accumulated_input = accumulated
 
 
-## From Godot 4.7 on, the keyboard and the mouse have ids of their own, and 0 may be a pad.
+## Returns a device's id. From Godot 4.7 on, keyboard and mouse have their own, and 0 may be a pad.
 static func _device_id(constant: StringName) -> int:
 	if not ClassDB.class_has_integer_constant(&"InputEvent", constant):
 		return 0
 	return ClassDB.class_get_integer_constant(&"InputEvent", constant)
 
 
-func _change(binding: InputEvent, pressed: bool) -> void:
+func _send_state(binding: InputEvent, pressed: bool) -> void:
 	var event: InputEvent = binding.duplicate()
 	if event is InputEventJoypadMotion:
 		event.axis_value = event.axis_value if pressed else 0.0
@@ -263,7 +263,7 @@ func _binding(action: String) -> InputEvent:
 		button.double_click = action.begins_with("double:")
 		return button
 	if action.begins_with("pad:") or action.begins_with("axis:"):
-		return _of_a_pad(action)
+		return _pad_event(action)
 	if not InputMap.has_action(action):
 		return InputEventScreenTouch.new() if action == TOUCH else null
 	var events := bindings_of(action)
@@ -274,7 +274,7 @@ func _binding(action: String) -> InputEvent:
 	return null if events.is_empty() else _completed(events[0].duplicate())
 
 
-static func _of_a_pad(action: String) -> InputEvent:
+static func _pad_event(action: String) -> InputEvent:
 	var pattern := RegEx.create_from_string("^(?:pad:(\\d+)|axis:(\\d)([-+])(0?\\.\\d+)?)$")
 	var parts := pattern.search(action)
 	if parts == null:
@@ -290,7 +290,7 @@ static func _of_a_pad(action: String) -> InputEvent:
 	return stick
 
 
-## A binding names its key in one way, and a real key press in all of them.
+## Fills in all of a key's codes, as a real press has them. A binding has only one.
 func _completed(event: InputEvent) -> InputEvent:
 	event.device = maxi(event.device, 0)
 	if event is InputEventJoypadMotion:

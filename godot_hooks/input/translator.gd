@@ -1,5 +1,5 @@
 extends RefCounted
-## Turns an action, or a key of another device, into presses on the only device of the run.
+## Translates an action, or a key of another device, into presses on the run's only device.
 
 const PtDevice := preload("device.gd")
 const PtLexicon := preload("../core/lexicon.gd")
@@ -8,7 +8,7 @@ const PtShared := preload("../core/shared.gd")
 const ACCEPT := &"ui_accept"
 
 var _root: Window
-## By key or stick that is down: its name with its direction, and the bindings that it holds.
+## For each key or stick that is down: its name with its direction, and the bindings that it holds.
 var _keys: Dictionary[String, String] = {}
 var _bindings: Dictionary[String, Array] = {}
 
@@ -17,7 +17,7 @@ func _init(root: Window) -> void:
 	_root = root
 
 
-## Gives the bindings that change, each with whether it is down now. [param key] names the event.
+## Returns the bindings that change, each with whether it is down now. [param key] names the event.
 func translate(event: InputEvent, key: String, is_down: bool) -> Dictionary[InputEvent, bool]:
 	var source := key.rstrip("+-")
 	if key.is_empty() or (is_down and _keys.get(source) == key):
@@ -37,7 +37,7 @@ func translate(event: InputEvent, key: String, is_down: bool) -> Dictionary[Inpu
 	return changes
 
 
-## Two keys may hold one button, and opposite keys leave a stick in the middle.
+## Returns a binding's combined value. Two keys may hold one button, and opposite keys cancel out.
 func _strength_of(binding: InputEvent) -> float:
 	var sum := 0.0
 	for held: Array in _bindings.values():
@@ -65,8 +65,8 @@ func _bindings_for(event: InputEvent, key: String) -> Array:
 	return bindings
 
 
-## The game's own actions go before the engine's, since a key such as Escape is often in one of
-## each, and two presses would close a menu and open it again.
+## Returns the actions that an event stands for. The game's own replace the engine's, since Escape
+## is often in both, and two presses would close a menu and open it again.
 func _actions_of(event: InputEvent) -> Array:
 	var all := InputMap.get_actions().filter(event.is_action_pressed)
 	var own := all.filter(func(it: String) -> bool: return not it.begins_with("ui_"))
@@ -75,7 +75,7 @@ func _actions_of(event: InputEvent) -> Array:
 	return own + ([ACCEPT] if ACCEPT in all and PtDevice.binding_of(ACCEPT) != null else [])
 
 
-## What a person would try: the button that uses things, or else the device's first button.
+## Returns what a person would try for an unbound ui_accept: the "use" button, or the first button.
 func _in_place_of_accept() -> InputEvent:
 	if PtDevice.has("mouse") and _root.gui_get_hovered_control() is BaseButton:
 		return null

@@ -1,8 +1,8 @@
 extends "../input/basic_actor.gd"
-## What acting in the game takes: hands, senses, and the passing of frames.
+## Acts in the game for the bot: it joins the input sender, the senses and the passing of frames.
 ##
-## Acting is done in coroutines. When an action ends, [member frame] never fires again and every key
-## is released, so none of them needs a clean-up of its own.
+## Actions are coroutines. When an action ends, [member frame] never fires again and every key is
+## released, so no coroutine has to clean up after itself.
 
 const PtAdapter := preload("../observe/adapter/adapter.gd")
 const PtGuidance := preload("../core/guidance.gd")
@@ -24,7 +24,7 @@ var firm := false
 var player: Node:
 	get:
 		return senses.world.player
-## Takes the player to places. It is half of the hooks, so it is compiled when first asked for.
+## Takes the player to places. It is half of the hooks' code, so it is compiled on first use.
 var walker: RefCounted:
 	get:
 		if walker == null:
@@ -46,7 +46,7 @@ func click(position: Vector2, button := "mouse:1") -> void:
 	await tap(button, 1)
 
 
-## Presses at one point, moves to another by degrees, and lets go there.
+## Presses a button at one point, moves the pointer to another in small steps, and releases it.
 func drag(from: Vector2, to: Vector2, button := "mouse:1") -> void:
 	hands.point(from)
 	await frames(HOVER_FRAMES)
@@ -62,7 +62,7 @@ func drag(from: Vector2, to: Vector2, button := "mouse:1") -> void:
 	await frame
 
 
-## The exits and hazards that the way to [param target] should keep out of.
+## Returns the exits and hazards that a route to [param target] should keep out of.
 func to_avoid(target: Variant) -> Array[Node]:
 	var avoided: Array[Node] = []
 	for id: String in guidance.exits + guidance.hazards:

@@ -1,5 +1,5 @@
 extends RefCounted
-## One kind of jump: how its keys are pressed, and the height it was measured to have on each frame.
+## One kind of jump: when its key is pressed, and the height that it has on each frame.
 
 const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
@@ -7,12 +7,12 @@ const PtBody := preload("body.gd")
 const LONGEST_FLIGHT := 240
 
 var label: String
-## The frame on which the key is let go, and on which it is pressed again (or -1).
+## The frame on which the key is released, and the frame on which it is pressed again (or -1).
 var release := LONGEST_FLIGHT
 var second := -1
 var peak := 0.0
 var apex := 0
-## Whether a ceiling cut it short.
+## Whether a ceiling cut the measured jump short.
 var cramped := false
 
 var _last_held := LONGEST_FLIGHT
@@ -25,19 +25,19 @@ func _init(name: String, release_on := LONGEST_FLIGHT, second_on := -1) -> void:
 	second = second_on
 
 
-## Holds or releases the key as this jump needs on one of its frames.
-func work_key(actor: PtActor, action: String, frame: int) -> void:
+## Holds or releases the key, as this jump requires on the given frame.
+func update_key(actor: PtActor, action: String, frame: int) -> void:
 	if frame < _last_held and (frame < release or (second >= 0 and frame >= second)):
 		actor.hands.hold(action)
 	else:
 		actor.hands.release(action)
 
 
-## Jumps on the spot.
+## Jumps on the spot, and records the height on each frame.
 func measure(actor: PtActor, body: PtBody, action: String) -> void:
 	var start := body.at()
 	for frame: int in LONGEST_FLIGHT:
-		work_key(actor, action, frame)
+		update_key(actor, action, frame)
 		await actor.frame
 		var rise := body.at().y - start.y
 		if peak > 0.0 and body.grounded() or (peak == 0.0 and frame > 20) or not body.alive():
@@ -61,7 +61,7 @@ func height(frame: int) -> float:
 	return _heights[mini(frame, _heights.size() - 1)]
 
 
-## The first frame at or above this height.
+## Returns the first frame on which the jump is at or above this height.
 func rises_to(level: float) -> int:
 	for frame: int in apex:
 		if _heights[frame] >= level:
@@ -69,7 +69,7 @@ func rises_to(level: float) -> int:
 	return apex
 
 
-## The frame on which it comes down through this height.
+## Returns the frame on which the jump comes down through this height.
 func falls_to(level: float) -> int:
 	var frame := apex
 	while frame < _heights.size() - 1 and _heights[frame] > level:
@@ -82,11 +82,11 @@ func _has_bounced(rise: float) -> bool:
 	return is_down and rise > _heights[-1] + peak * 0.01
 
 
-## Carries the fall on below where it was seen to end.
+## Extrapolates the fall below the height at which the measured jump landed.
 func _extend(radius: float) -> void:
 	if _heights.size() < 6:
 		return
-	# Over pairs of frames, since slow physics moves the body on every other one.
+	# Pairs of frames are compared, since slow physics moves the body on every other frame.
 	var fall := (_heights[-3] - _heights[-1]) / 2.0
 	var gain := maxf(fall - (_heights[-5] - _heights[-3]) / 2.0, 0.0) / 2.0
 	if fall < radius * 0.01:

@@ -1,10 +1,10 @@
 extends RefCounted
-## The player's body, in 2D or 3D, and what it would hit if it were elsewhere. It moves nothing.
+## The player's body in 2D or 3D, with physics queries for what it would hit. It moves nothing.
 ##
-## A position is that of the middle of the body's soles, or of its middle when seen from above.
+## A position is the middle of the body's underside (its "feet"), or its centre in a top-down game.
 
 const PtGameTime := preload("../core/game_time.gd")
-const PtOverlaps := preload("overlaps.gd")
+const PtOverlapSweep := preload("overlap_sweep.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
 
@@ -21,27 +21,27 @@ var node: Node
 var view: PtPlaces.PtView
 var is_3d: bool
 var is_side_on: bool
-## Whether the physics engine stops it at walls.
+## Whether the physics engine stops the body at walls.
 var solid := false
-## Whether it needs ground under it.
+## Whether the body needs ground under it.
 var falls: bool:
 	get:
 		# A body that has only just appeared has not begun to fall, so hovering is never final.
 		_hovering = _hovering and _is_weightless()
 		return _stands and not _hovering
 var radius := 1.0
-## The larger of its two half widths.
+## The larger of the body's two half widths.
 var girth := 1.0
 var height := 0.0
 var round_soled := true
-## The steepest ground it stands on, in radians.
+## The steepest ground that the body can stand on, in radians.
 var max_slope := PI / 4.0
-## From the node's origin to its position.
+## The vector from the node's origin to the body's position.
 var offset := Vector3.ZERO
-## How far a separation ray holds its other shapes off the ground.
+## How far a separation ray lifts the body's other shapes off the ground.
 var clearance := 0.0
-## The bodies that sweeps and rays leave out; see [method overlook].
-var overlooked := []
+## The bodies that sweeps and rays ignore. See [method ignore].
+var ignored := []
 
 ## What the last [method sweep] or [method ray] found.
 var travel: Vector3
@@ -60,8 +60,8 @@ var _result: RefCounted
 var _ray: RefCounted
 var _server: Object
 var _space: Object
-## Stands in for the engine's sweep once that has hit a detailed mesh.
-var _overlaps: PtOverlaps
+## Replaces the engine's sweep once a sweep has hit a detailed mesh.
+var _overlaps: PtOverlapSweep
 var _shapes_hit: Dictionary[RID, bool] = {}
 
 
@@ -77,7 +77,7 @@ func _init(player: Node, game_view: PtPlaces.PtView) -> void:
 	measure()
 
 
-## The node that really moves: the player, or the one character body directly under it.
+## Returns the node that really moves: the player, or a character body directly under it.
 static func _mover_of(player: Node) -> Node:
 	if not (player is PhysicsBody2D or player is PhysicsBody3D):
 		for child: Node in player.get_children():
@@ -86,7 +86,7 @@ static func _mover_of(player: Node) -> Node:
 	return player
 
 
-## Whether a collider is of a kind that moves about by itself.
+## Returns whether a collider is of a kind that moves about by itself.
 static func wanders(other: Object) -> bool:
 	var is_walker := other is CharacterBody2D or other is CharacterBody3D
 	return is_walker or other is RigidBody2D or other is RigidBody3D
@@ -105,7 +105,7 @@ func measure() -> void:
 	if solid:
 		_pose = node.global_transform
 		_rid = node.get_rid()
-		overlook([])
+		ignore([])
 		_mask = node.collision_mask
 	if is_character():
 		max_slope = node.floor_max_angle
@@ -123,7 +123,7 @@ func alive() -> bool:
 	return is_instance_valid(node) and node.is_inside_tree()
 
 
-## False while the game has it paused.
+## Returns whether the body exists and the game has not paused it.
 func is_running() -> bool:
 	return alive() and node.can_process()
 
@@ -132,14 +132,14 @@ func is_character() -> bool:
 	return alive() and (node is CharacterBody2D or node is CharacterBody3D)
 
 
-## Where it is, or last was.
+## Returns the body's position, or its last position if it has been freed.
 func at() -> Vector3:
 	if alive():
 		_last = PtPlaces.to_space(node.global_position, view) + offset
 	return _last
 
 
-## The time in turns, as the body feels it: at some physics rates it moves on only some of them.
+## Returns the time in turns, by physics steps, since at some rates the body skips some turns.
 func clock() -> float:
 	var rate := Engine.physics_ticks_per_second
 	if rate % PtGameTime.turns_per_second == 0:
@@ -156,7 +156,7 @@ func grounded() -> bool:
 	return resting and sweep(at() + Vector3.UP * radius * 0.1, Vector3.DOWN * radius * 0.2)
 
 
-## Whether the body would hit something on this straight move.
+## Returns whether the body would hit something on this straight move.
 func sweep(from: Vector3, motion: Vector3) -> bool:
 	if clearance > 0.0:
 		_motion.collide_separation_ray = motion.y < 0.0 and motion.x == 0.0 and motion.z == 0.0
@@ -176,12 +176,12 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 	if not _server.body_test_motion(_rid, _motion, _result):
 		return false
 	if is_3d and _overlaps == null:
-		_note_shape()
+		_switch_to_overlaps_if_detailed()
 	travel = motion * _result.get_collision_safe_fraction()
 	return _hit(_result.get_collider(), _result.get_collision_point(), _result.get_collision_normal())
 
 
-## Whether a thin line meets anything that would stop the body, or one with this [param mask].
+## Returns whether a ray hits anything that would stop the body, or a body with [param mask].
 func ray(from: Vector3, to: Vector3, mask := _mask) -> bool:
 	if not solid:
 		return false
@@ -192,8 +192,8 @@ func ray(from: Vector3, to: Vector3, mask := _mask) -> bool:
 	return not hit.is_empty() and _hit(hit.collider, hit.position, hit.normal)
 
 
-## The solid thing that holds this point, if any; or with [param areas], the trigger on any layer.
-func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
+## Returns the body that contains this point, or with [param areas] an area on any layer, or null.
+func object_at(place: Vector3, areas := false, mask := 0) -> Object:
 	var query: RefCounted = (
 		PhysicsPointQueryParameters3D.new() if is_3d else PhysicsPointQueryParameters2D.new()
 	)
@@ -211,45 +211,45 @@ func thing_at(place: Vector3, areas := false, mask := 0) -> Object:
 	return found
 
 
-## Whether nothing solid holds this point, nor one that lies [param reach] from it along a heading.
+## Returns whether this point is free, and also the point [param reach] away toward each side.
 func has_room(place: Vector3, sides: Array[Vector3], reach: float) -> bool:
 	var is_free := func(side: Vector3) -> bool:
-		return thing_at(place + side.normalized() * reach) == null
-	return thing_at(place) == null and sides.all(is_free)
+		return object_at(place + side.normalized() * reach) == null
+	return object_at(place) == null and sides.all(is_free)
 
 
-## The first so many headings of the compass, or in a side view the two that there are.
+## Returns the first [param count] compass directions, or only left and right in a side view.
 func headings(count: int) -> Array[Vector3]:
 	return COMPASS.slice(0, 2 if is_side_on else count)
 
 
-## The nodes in its viewport of a class, which is named without its "2D" or "3D".
+## Returns the viewport's nodes of a class, which is named without its "2D" or "3D".
 func find_all(kind: String) -> Array[Node]:
 	return node.get_viewport().find_children("*", kind + ("3D" if is_3d else "2D"), true, false)
 
 
-## What it stands on, or null.
+## Returns the collider that the body stands on, or null.
 func underfoot() -> Object:
 	return collider if ray(at() + Vector3.UP * radius, at() + Vector3.DOWN * radius) else null
 
 
-## Where a node or a point of the game's is, or INF if it has gone.
+## Returns the position of a node or of a point in game coordinates, or INF if the node is gone.
 func locate(target: Variant) -> Vector3:
 	var place: Variant = PtPlaces.position_of(target)
 	return Vector3.INF if place == null else PtPlaces.to_space(place, view)
 
 
-## The game's own position for a player whose feet are here, as evidence.
+## Converts a position of the feet to the node's game coordinates, as an array for evidence.
 func as_array(feet: Vector3) -> Array:
 	return PtPlaces.to_array(feet - offset, view)
 
 
-## The game's own position for a player whose feet are here, as a target to walk to.
+## Converts a position of the feet to game coordinates, as a target to walk to.
 func as_target(feet: Vector3) -> Variant:
 	return PtPlaces.to_game(feet - PtPlaces.flat(offset), view)
 
 
-## Something that changes when a collider moves, opens or goes.
+## Returns a value that changes when a collider moves, opens or is freed.
 func pose_of(other: Variant) -> Array:
 	if PtPlaces.position_of(other) == null:
 		return []
@@ -259,29 +259,29 @@ func pose_of(other: Variant) -> Array:
 
 
 ## Leaves these bodies out of sweeps and rays, until the next [method measure].
-func overlook(bodies: Array) -> void:
+func ignore(bodies: Array) -> void:
 	if not solid or not alive():
 		return
-	overlooked = bodies
+	ignored = bodies
 	var rids: Array[RID] = []
 	rids.assign(bodies.map(func(other: Node) -> RID: return other.get_rid()))
 	_motion.exclude_bodies = rids
 	rids.append(_rid)
 	_ray.exclude = rids
 	if _overlaps != null:
-		_overlaps = PtOverlaps.new(node, radius, rids) if PtOverlaps.fit(node) else null
+		_overlaps = PtOverlapSweep.new(node, radius, rids) if PtOverlapSweep.supports(node) else null
 
 
-func _note_shape() -> void:
+func _switch_to_overlaps_if_detailed() -> void:
 	var hit: RID = _result.get_collider_rid()
 	var shape := PhysicsServer3D.body_get_shape(hit, _result.get_collider_shape())
 	if not _shapes_hit.has(shape):
 		_shapes_hit[shape] = true
-		if PtOverlaps.suit(node, shape):
-			_overlaps = PtOverlaps.new(node, radius, _ray.exclude)
+		if PtOverlapSweep.is_faster(node, shape):
+			_overlaps = PtOverlapSweep.new(node, radius, _ray.exclude)
 
 
-## Notes what a sweep or a ray found, given in the game's coordinates.
+## Stores what a sweep or a ray found, given in the game's coordinates, and returns true.
 func _hit(other: Object, game_point: Variant, game_normal: Variant) -> bool:
 	collider = other
 	point = PtPlaces.to_space(game_point, view)
@@ -296,15 +296,15 @@ func _fit(zone: PtZone) -> void:
 	girth = maxf(size.x, depth) / 2.0
 	height = zone.bounds.size.y
 	round_soled = zone.parts[0].curved
-	var soles := zone.bounds.get_center() + Vector3.DOWN * height / 2.0
-	clearance = maxf(soles.y - _tip_of_leg(), 0.0)
+	var feet := zone.bounds.get_center() + Vector3.DOWN * height / 2.0
+	clearance = maxf(feet.y - _separation_ray_tip(), 0.0)
 	height += clearance
-	soles.y -= clearance
-	offset = soles - PtPlaces.to_space(node.global_position, view)
+	feet.y -= clearance
+	offset = feet - PtPlaces.to_space(node.global_position, view)
 
 
-## How low a separation ray reaches. A body stands on one to glide up steps.
-func _tip_of_leg() -> float:
+## Returns the lowest point of the body's separation rays, on which it glides up steps, or INF.
+func _separation_ray_tip() -> float:
 	var lowest := INF
 	for child: Node in [] if view == PtPlaces.PtView.TOP_DOWN else node.get_children():
 		if (child is CollisionShape2D or child is CollisionShape3D) and not child.disabled:

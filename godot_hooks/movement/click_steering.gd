@@ -7,12 +7,12 @@ const FEWEST_FRAMES := 6
 const MOST_FRAMES := 60
 
 var _wanted := Vector3.INF
-var _since := MOST_FRAMES
+var _frames_since_click := MOST_FRAMES
 
 
-## Where to click for a place on the ground, or for the furthest point toward it that is on
-## screen and under no Control that takes clicks. Null if there is none.
-static func spot(body: PtBody, place: Vector3) -> Variant:
+## Returns the pixel to click to walk to a place, or to the furthest point toward it that is on
+## screen and under no Control that takes clicks. Returns null if there is none.
+static func pixel_for(body: PtBody, place: Vector3) -> Variant:
 	if not body.alive():
 		return null
 	var viewport := body.node.get_viewport()
@@ -32,14 +32,14 @@ static func spot(body: PtBody, place: Vector3) -> Variant:
 
 
 static func _is_bare(ground: Vector3, body: PtBody) -> bool:
-	var thing := body.thing_at(ground - body.offset, true)
-	if thing == null or not (thing.has_connections("input_event") or thing.has_method("_input_event")):
+	var area := body.object_at(ground - body.offset, true)
+	if area == null or not (area.has_connections("input_event") or area.has_method("_input_event")):
 		return true
-	# One that is under the player too is the floor.
-	return thing == body.thing_at(body.at() - body.offset, true)
+	# An area that is under the player too is the floor.
+	return area == body.object_at(body.at() - body.offset, true)
 
 
-## One that fills the screen may be what the game reads the click with.
+## Returns whether a Control blocks clicks. A full-screen Control may be how the game reads them.
 static func _takes_clicks(control: Control) -> bool:
 	var is_backdrop := control.get_rect().get_area() > control.get_viewport_rect().get_area() / 2
 	return control.mouse_filter == Control.MOUSE_FILTER_STOP and not is_backdrop
@@ -59,22 +59,22 @@ static func _on_screen(body: PtBody, place: Vector3) -> Vector2:
 	return camera.unproject_position(place)
 
 
-## One frame of heading for [param to].
+## Heads for [param to] for one frame. A click moves the pointer, presses and then releases.
 func along(_from: Vector3, to: Vector3, _tolerance: float) -> void:
 	var here := _body.at()
 	velocity = here - _before
 	_before = here
-	_since += 1
-	if _since == 1:
-		_actor.hands.hold(_gait.actions.click)
-	elif _since == 3:
-		_actor.hands.release(_gait.actions.click)
-	elif _since >= FEWEST_FRAMES:
-		var idle := _since >= FEWEST_FRAMES * 3 and velocity.length() < _gait.pace * 0.1
-		if idle or _since >= MOST_FRAMES or to.distance_to(_wanted) > _body.radius * 0.5:
-			var point: Variant = spot(_body, to)
+	_frames_since_click += 1
+	if _frames_since_click == 1:
+		_actor.hands.hold(_motion.actions.click)
+	elif _frames_since_click == 3:
+		_actor.hands.release(_motion.actions.click)
+	elif _frames_since_click >= FEWEST_FRAMES:
+		var idle := _frames_since_click >= FEWEST_FRAMES * 3 and velocity.length() < _motion.pace * 0.1
+		if idle or _frames_since_click >= MOST_FRAMES or to.distance_to(_wanted) > _body.radius * 0.5:
+			var point: Variant = pixel_for(_body, to)
 			_wanted = to
-			_since = 3 if point == null else 0
+			_frames_since_click = 3 if point == null else 0
 			if point != null:
 				_actor.hands.point(point)
 
@@ -88,5 +88,5 @@ func push(heading: Vector3) -> void:
 
 
 func halt() -> void:
-	_actor.hands.release(_gait.actions.click)
-	_since = MOST_FRAMES
+	_actor.hands.release(_motion.actions.click)
+	_frames_since_click = MOST_FRAMES

@@ -1,6 +1,6 @@
-extends "way.gd"
-## Seen from above, a jump or a dash may take bits out of the player's collision mask for a moment,
-## so that it crosses water. Only trying the game's actions shows that.
+extends "link_provider.gd"
+## Offers links across water and the like in a top-down game. A jump or a dash may clear bits of the
+## player's collision mask for a moment, which only trying the game's actions can show.
 
 ## Frames for an action to take effect, to last, and to be ready again.
 const LONGEST_WIND_UP := 20
@@ -8,39 +8,39 @@ const LONGEST_EFFECT := 120
 const LONGEST_COOLDOWN := 240
 ## Plans count on this share of the measured reach.
 const REACH_SHARE := 0.9
-## The widest thing worth trying the actions for, in seconds of walking.
+## The widest obstacle for which the actions are worth trying, in seconds of walking.
 const WIDEST := 1.5
 
 
-## Tries the actions that the bot has no use for, if one of a search's failed edges is at something
-## that only a part of the mask collides with. Returns whether it tried any.
-func discover(failures: Array[Dictionary], search: PtLattice) -> bool:
+## Tries the actions that the bot has no other use for, if a search failed at a collider that only a
+## part of the player's mask collides with. Returns whether it tried any.
+func discover(failures: Array[Dictionary], search: PtSearchGrid) -> bool:
 	var stage := _actor.senses.world.stage()
-	var is_untried := func(action: String) -> bool: return _gait.powers_tried.get(action) != stage
+	var is_untried := func(action: String) -> bool: return _motion.powers_tried.get(action) != stage
 	var untried: Array = _actor.guidance.moves.get("power", []).filter(is_untried)
 	if not _applies() or untried.is_empty() or not failures.any(_might_be_crossed.bind(search)):
 		return false
-	var known := _gait.powers.size()
+	var known := _motion.powers.size()
 	for action: String in untried:
-		_gait.powers_tried[action] = stage
+		_motion.powers_tried[action] = stage
 		await _measure(action)
-		if _gait.powers.size() > known or not _body.alive():
+		if _motion.powers.size() > known or not _body.alive():
 			break
 	return true
 
 
 func survey() -> bool:
-	return _applies() and not _gait.powers.is_empty()
+	return _applies() and not _motion.powers.is_empty()
 
 
-func links(from: Vector3, at_rim: bool, search: PtLattice, _goal: PtGoal) -> Array[PtLink]:
+func links(from: Vector3, at_edge: bool, search: PtSearchGrid, _goal: PtGoal) -> Array[PtLink]:
 	var found: Array[PtLink] = []
-	for heading: Vector3 in _body.headings(4) if at_rim else []:
+	for heading: Vector3 in _body.headings(4) if at_edge else []:
 		if not _body.sweep(from, heading * _ground.cell):
 			continue
 		var shore := from + _body.travel - _body.travel.limit_length(_body.radius * 0.1)
-		for action: String in _gait.powers:
-			var power: Dictionary = _gait.powers[action]
+		for action: String in _motion.powers:
+			var power: Dictionary = _motion.powers[action]
 			var source := [action, (shore / (_ground.cell * 4.0)).round()]
 			var landing := _far_side(shore, heading, power.mask, power.reach * REACH_SHARE)
 			if landing.is_finite() and not search.has(landing) and not _is_dropped(source):
@@ -54,7 +54,7 @@ func links(from: Vector3, at_rim: bool, search: PtLattice, _goal: PtGoal) -> Arr
 func cross(link: PtLink) -> void:
 	var heading := link.via.direction_to(link.to)
 	var usual := _mask()
-	for _frame: int in 4 + int(link.from.distance_to(link.via) / _gait.pace + _gait.coast):
+	for _frame: int in 4 + int(link.from.distance_to(link.via) / _motion.pace + _motion.coast):
 		_steering.push(heading)
 		await _actor.frame
 	for _try: int in LONGEST_COOLDOWN / LONGEST_WIND_UP:
@@ -63,7 +63,7 @@ func cross(link: PtLink) -> void:
 
 
 func _applies() -> bool:
-	var is_by_keys := _gait.style == PtStyle.KEYS
+	var is_by_keys := _motion.style == PtStyle.KEYS
 	return is_by_keys and _body.view == PtPlaces.PtView.TOP_DOWN and _body.solid and _body.alive()
 
 
@@ -71,17 +71,17 @@ func _mask() -> int:
 	return _body.node.collision_mask if _body.alive() else 0
 
 
-func _might_be_crossed(failure: Dictionary, search: PtLattice) -> bool:
+func _might_be_crossed(failure: Dictionary, search: PtSearchGrid) -> bool:
 	var mask := _mask()
 	if failure.blocker == null or failure.wanders or mask & (mask - 1) == 0:
 		return false
-	var widest := _gait.pace * PtGameTime.turns_per_second * WIDEST
+	var widest := _motion.pace * PtGameTime.turns_per_second * WIDEST
 	# Walls are on the lowest layer in nearly every game, and nothing passes through those.
 	var landing := _far_side(failure.from, failure.heading.round(), mask & -mask, widest)
 	return landing.is_finite() and not search.is_near(landing)
 
 
-## The first free ground beyond what a body with this mask passes through, or INF.
+## Returns the first free ground beyond what a body with this mask passes through, or INF.
 func _far_side(from: Vector3, heading: Vector3, mask: int, reach: float) -> Vector3:
 	var step := heading.normalized() * _body.radius * 0.5
 	var aside := heading.normalized().cross(Vector3.UP) * _body.girth * 0.9
@@ -104,21 +104,21 @@ func _has_room(place: Vector3) -> bool:
 
 ## Tries an action in the direction with the most room, so that nothing cuts the move short.
 func _measure(action: String) -> void:
-	var heading := _gait.right
+	var heading := _motion.right
 	var most := 0.0
-	for way: Vector3 in [_gait.right, -_gait.right, _gait.down, -_gait.down]:
-		_body.sweep(_body.at(), way * _gait.pace * LONGEST_EFFECT)
+	for direction: Vector3 in [_motion.right, -_motion.right, _motion.down, -_motion.down]:
+		_body.sweep(_body.at(), direction * _motion.pace * LONGEST_EFFECT)
 		var end := _body.at() + _body.travel
-		if _body.travel.length() > most and not _ground.trespasses(_body.at(), end):
+		if _body.travel.length() > most and not _ground.crosses_avoided(_body.at(), end):
 			most = _body.travel.length()
-			heading = way
+			heading = direction
 	var power := await _use(action, heading, _mask())
 	_steering.halt()
 	if not power.is_empty():
-		_gait.powers[action] = power
+		_motion.powers[action] = power
 
 
-## Presses an action while pushing one way. Returns {mask, reach}, or {} if the mask lost nothing.
+## Presses an action while walking. Returns {mask, reach}, or {} if the mask lost no bit.
 func _use(action: String, heading: Vector3, usual: int) -> Dictionary:
 	var power := {}
 	_steering.push(heading)

@@ -1,12 +1,12 @@
 extends RefCounted
-## Notices the game putting the player somewhere else, and what the player had just walked into.
+## Notices when the game teleports the player, and which object the player had just walked into.
 
 const PtActor := preload("actor.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtSenses := preload("../observe/senses.gd")
 
-## No dash is this many times faster than walking.
+## A teleport is this many times faster than walking, and this many body sizes further still.
 const FASTEST := 6.0
 const LEAST_BODIES := 6.0
 ## A trigger that the player has been in for longer is part of the scenery, such as a camera's zone.
@@ -17,9 +17,9 @@ var _actor: PtActor
 var _place: Variant
 var _area := ""
 var _frame := 0
-var _news := {}
+var _evidence := {}
 var _scenes: Array[String] = []
-## The things whose triggers are at the player, each with the frame since which they have been.
+## For each object whose trigger is at the player, the frame on which the trigger came near.
 var _near: Dictionary[String, int] = {}
 
 
@@ -28,7 +28,7 @@ func _init(actor: PtActor) -> void:
 	actor.tree.scene_changed.connect(_note_scene)
 
 
-## Returns whether the player has just been moved. Not every frame need be looked at.
+## Returns whether the player has just been teleported. It need not be called on every frame.
 func look(target := "") -> bool:
 	var before: Variant = _place
 	var frames := _actor.now() - _frame
@@ -37,29 +37,29 @@ func look(target := "") -> bool:
 	_frame = _actor.now()
 	var was_moved := _is_too_far(before, frames)
 	if before != null and (_place == null or was_moved) and before.is_finite():
-		_news["lost_at"] = PtJsonData.position(before)
+		_evidence["lost_at"] = PtJsonData.position(before)
 	if was_moved:
-		_news["put_at"] = PtJsonData.position(_place)
+		_evidence["put_at"] = PtJsonData.position(_place)
 	if was_moved or area != _area:
-		_news.merge({"touched": _latest(target)})
+		_evidence.merge({"touched": _latest_trigger(target)})
 	if _place != null:
 		_note_triggers(was_moved or area != _area or before == null)
 	_area = area
 	return was_moved
 
 
-## Since the last call: where the player was "lost_at" and "put_at", and what it had "touched".
+## Returns "lost_at", "put_at", "touched" and "passed_through", as noted since the last call.
 func take(target: String) -> Dictionary:
 	look(target)
-	var news := _news
+	var evidence := _evidence
 	var current := _actor.tree.current_scene
 	if _scenes.size() > 1 and current != null and _scenes[0] != current.scene_file_path:
-		news["passed_through"] = _scenes[0].get_file().get_basename()
-	_news = {}
-	# Between two scenes, it is not known yet where the way will end.
+		evidence["passed_through"] = _scenes[0].get_file().get_basename()
+	_evidence = {}
+	# Between two scenes, it is not yet known in which scene the player will arrive.
 	if current != null:
 		_scenes = []
-	return news
+	return evidence
 
 
 func _note_scene() -> void:
@@ -77,14 +77,14 @@ func _is_too_far(before: Variant, frames: int) -> bool:
 	return step.is_finite() and step.length() >= walked * FASTEST + _actor.walker.size() * LEAST_BODIES
 
 
-func _latest(target: String) -> String:
+func _latest_trigger(target: String) -> String:
 	if _near.has(target):
 		return target
 	var latest: Variant = _near.values().max()
 	return _near.find_key(latest) if latest != null and _frame - latest < RECENT_FRAMES else ""
 
 
-## Notes the triggers at the player. One that the player was put down in was not walked into.
+## Notes the triggers at the player. A trigger that the player arrives in was not walked into.
 func _note_triggers(has_just_arrived: bool) -> void:
 	var reach: float = _actor.walker.size() * 1.5
 	reach += _actor.walker.speed() * PtSenses.WATCH_FRAMES / PtPlaces.FPS

@@ -1,22 +1,22 @@
-extends "walk_part.gd"
-## Keeps a search that found no way for as long as the level stays as it was, so that a hopeless
+extends "walk_component.gd"
+## Caches a search that found no route for as long as the level is unchanged, so that an unreachable
 ## goal costs one search however often it is asked for.
 
 const PtLift := preload("lift.gd")
 const PtSearch := preload("search.gd")
 
-## Bodies that wander are checked one by one, and after this many frames nothing is trusted.
+## After this many frames the cached search is no longer trusted.
 const LONGEST_KEPT := 7200
 
-## Whether a search here has ever run out of tests.
-var is_vast := false
+## Whether a search in this area has ever run out of tests.
+var has_run_out := false
 
 var _search: PtSearch
 var _level := 0
 var _frame := 0
 var _pace := 0.0
 var _aim: Vector3
-## What stopped the search. A room that is loaded again looks the same, but these are gone.
+## The colliders that stopped the search. A reloaded room looks the same, but these are freed.
 var _walls := []
 var _asked: Dictionary[Vector3i, bool] = {}
 
@@ -31,19 +31,19 @@ func keep(search: PtSearch, goal: PtGoal) -> void:
 	_walls = search.failures.map(func(failure: Dictionary) -> Variant: return failure.blocker)
 	_walls = _walls.filter(func(it: Variant) -> bool: return it != null and not PtBody.wanders(it))
 	_aim = goal.origin if goal.is_place else Vector3.INF
-	is_vast = is_vast or not search.exhausted
+	has_run_out = has_run_out or not search.exhausted
 	_level = level
-	_pace = _gait.pace
+	_pace = _motion.pace
 	_frame = _actor.now()
 
 
-## The kept search, if it shows that there is no way to this goal; or else null.
+## Returns the cached search if it shows that this goal has no route, and otherwise null.
 func recall(goal: PtGoal) -> PtSearch:
 	if _search == null or _ground.permit.is_valid() or not _search.is_of(_body):
 		return null
-	if _actor.now() - _frame > LONGEST_KEPT or _gait.pace > _pace * 1.1:
+	if _actor.now() - _frame > LONGEST_KEPT or _motion.pace > _pace * 1.1:
 		return null
-	# One that ran out of tests says nothing about other goals.
+	# A search that ran out of tests says nothing about other goals.
 	if not _search.exhausted and goal.origin.distance_to(_aim) > _ground.cell * PtSearch.LONG:
 		return null
 	var is_unchanged := _walls.all(is_instance_valid) and _level == _fingerprint()
@@ -52,7 +52,7 @@ func recall(goal: PtGoal) -> PtSearch:
 	return null if _search.may_reach(goal, _ground) else _search
 
 
-## True only the first time that it is asked about a goal, in the level as it is.
+## Returns true only the first time that it is asked about a goal in the unchanged level.
 func is_new(goal: PtGoal) -> bool:
 	var key := Vector3i(goal.origin.round())
 	var asked := _asked.has(key)
@@ -60,7 +60,7 @@ func is_new(goal: PtGoal) -> bool:
 	return not asked
 
 
-## Whether a body that has moved off was all that stood before ground that the search never saw.
+## Returns whether a moving body has since cleared the route to ground that the search never saw.
 func _has_opened(failure: Dictionary) -> bool:
 	if not failure.wanders:
 		return false
@@ -70,24 +70,24 @@ func _has_opened(failure: Dictionary) -> bool:
 	return (end != PtGround.PtEnd.WALL or got_far) and not _search.is_near(_ground.stop)
 
 
-## A number that changes with anything fixed that could stop or carry the player.
+## Returns a hash of everything fixed that could stop or carry the player.
 func _fingerprint() -> int:
-	var peak: float = 0.0 if _gait.arcs.is_empty() else _gait.arcs[-1].peak
-	var marks := [peak, _gait.step_height, _gait.powers.keys(), _ground.fences.all.size()]
-	for lift: PtLift in _trail.lifts:
-		marks.append((lift.bounds.size / (_body.radius * 4.0)).round())
-	# A zone only makes a walk cost more, but it rules a jump out.
-	marks.append(_ground.avoided.size() if peak > 0.0 else 0)
-	marks.append([roundi(_body.height / _body.radius * 8.0), _body.node.get("collision_mask")])
+	var peak: float = 0.0 if _motion.arcs.is_empty() else _motion.arcs[-1].peak
+	var facts := [peak, _motion.step_height, _motion.powers.keys(), _ground.script_walls.all.size()]
+	for lift: PtLift in _memory.lifts:
+		facts.append((lift.bounds.size / (_body.radius * 4.0)).round())
+	# An avoided zone only makes a walk cost more, but it rules out a jump.
+	facts.append(_ground.avoided.size() if peak > 0.0 else 0)
+	facts.append([roundi(_body.height / _body.radius * 8.0), _body.node.get("collision_mask")])
 	for node: Node in _body.find_all("Node"):
 		if node is StaticBody2D or node is StaticBody3D:
-			marks.append([] if node in _body.overlooked else _body.pose_of(node))
+			facts.append([] if node in _body.ignored else _body.pose_of(node))
 		elif node is TileMapLayer:
-			marks.append([node.tile_map_data, node.enabled, node.collision_enabled, node.position])
+			facts.append([node.tile_map_data, node.enabled, node.collision_enabled, node.position])
 		elif node.is_class("TileMap"):
-			marks.append(range(node.get_layers_count()).map(node.get_used_cells))
+			facts.append(range(node.get_layers_count()).map(node.get_used_cells))
 		elif node is GridMap:
-			marks.append([node.get("data"), node.collision_layer, node.position])
+			facts.append([node.get("data"), node.collision_layer, node.position])
 		elif node is CSGShape3D:
-			marks.append([node.global_transform, node.use_collision, node.collision_layer, node.visible])
-	return marks.hash()
+			facts.append([node.global_transform, node.use_collision, node.collision_layer, node.visible])
+	return facts.hash()

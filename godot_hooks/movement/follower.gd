@@ -1,50 +1,51 @@
-extends "walk_part.gd"
-## Follows a route, a frame at a time, and says how that ended.
+extends "walk_component.gd"
+## Follows a route frame by frame, and returns a status that says how it ended.
 ##
-## On each leg it steers along the line, aiming from where the player would come to rest. It never
-## plans: when the player is stuck, astray or moved, it stops and lets the journey plan again.
-## A jump, once begun, is always seen through to its landing.
+## Invariants:
+## - On each segment it steers from the point at which the player would come to rest.
+## - It never plans. If the player is stuck, off the route or teleported, trip.gd plans again.
+## - A jump that has begun is always played to its landing.
 
 enum PtStatus {
 	GOING,
-	## At the goal, or the caller's condition came true.
+	## The player is at the goal, or the caller's condition came true.
 	ARRIVED,
-	## At the route's end.
+	## The player is at the route's end.
 	ENDED,
 	STUCK,
-	## Pushed, carried or fallen off the route.
+	## The player was pushed or carried off the route, or fell.
 	ASTRAY,
-	## The target has moved or gone, or the player has, or a hazard has come into the way.
+	## The target has moved, the target or the player is gone, or a hazard is in the way.
 	OUTDATED,
 	## The floor is giving way.
 	SINKING,
 }
 
-## Frames without headway before the player wriggles, and before it counts as stuck.
+## Frames without progress before the player wiggles sideways, and before it counts as stuck.
 const SNAGGED := 5
 const STUCK := 22
 const LONGEST_FALL := 300
-## On a clear straight, so many frames pass between two looks. Looking is most of the bot's cost.
+## The most frames between two checks on a clear straight. Checking is most of the bot's cost.
 const LONGEST_STRIDE := 10
-## How many frames' walk ahead a moving hazard is looked for, and how long a journey lets them pass.
+## How many frames' walk ahead a moving hazard is looked for, and the most frames spent waiting.
 const LOOK_AHEAD := 36.0
-const LONGEST_YIELD := 900
+const LONGEST_WAIT := 900
 ## A hazard that hunts the player cannot be kept clear of for ever.
 const MOST_DODGES := 24
 
 var goal: PtGoal
 var until := Callable()
 var runs := false
-## Whether it lets go early, to coast to the goal.
+## Whether the keys are released early, so that the player coasts to the goal.
 var coasts := true
 ## Whether the caller's condition has come true.
 var satisfied := false
-## Which way the player was heading when it last stopped, and for what point.
+## The direction in which the player was last heading, and the point that it was heading for.
 var heading := Vector3.ZERO
 var waypoint := Vector3.ZERO
 
 var _noted_on := 0
-var _brink_on := -LONGEST_FALL
+var _edge_seen_on := -LONGEST_FALL
 var _stride := 1
 var _gap := 0.0
 var _seen := Vector3.ZERO
@@ -53,37 +54,37 @@ var _floor: Variant
 var _floor_level := 0.0
 var _dodges := 0
 var _dodged_on := -LONGEST_FALL
-var _yielded := 0
+var _frames_waited := 0
 
 
 func follow(route: PtRoute) -> PtStatus:
 	var from := route.start
 	var index := 0
 	var status := PtStatus.GOING
-	while status == PtStatus.GOING and index < route.legs.size():
-		var leg := route.legs[index]
-		if leg is PtLeap:
-			await _line_up(leg)
-			status = await _jump(leg)
-		elif leg is PtLink:
-			status = await _cross(leg)
+	while status == PtStatus.GOING and index < route.segments.size():
+		var segment := route.segments[index]
+		if segment is PtJump:
+			await _line_up(segment)
+			status = await _jump(segment)
+		elif segment is PtLink:
+			status = await _cross(segment)
 		else:
 			var jump := route.next_jump(index)
-			var is_last := index + 1 == route.legs.size()
+			var is_last := index + 1 == route.segments.size()
 			_watch_floor(jump >= 0)
-			var exactly := not is_last and route.legs[index + 1].kind != PtRoute.PtKind.WALK
-			status = await _walk(from, leg, exactly)
+			var exactly := not is_last and route.segments[index + 1].kind != PtRoute.PtKind.WALK
+			status = await _walk(from, segment, exactly)
 			if status == PtStatus.SINKING:
 				index = jump
-				_hurry(route.legs[jump])
-				status = await _jump(route.legs[jump])
+				_start_at_once(route.segments[jump])
+				status = await _jump(route.segments[jump])
 		_watch_floor(false)
-		from = _body.at() if route.legs[index] is PtLink else leg.to
+		from = _body.at() if route.segments[index] is PtLink else segment.to
 		index += 1
 	return PtStatus.ENDED if status == PtStatus.GOING else status
 
 
-## Pushes straight at a place for some frames, whatever is in the way.
+## Pushes straight toward a place for some frames, whatever is in the way.
 func press_on(to: Vector3, frames: int) -> PtStatus:
 	var from := _body.at()
 	_steering.run(false)
@@ -96,7 +97,7 @@ func press_on(to: Vector3, frames: int) -> PtStatus:
 	return PtStatus.ENDED
 
 
-## Lets go of the keys and lets frames pass.
+## Releases the keys and lets frames pass.
 func wait(frames: int) -> PtStatus:
 	_steering.halt()
 	for _frame: int in frames:
@@ -111,7 +112,7 @@ func wait(frames: int) -> PtStatus:
 func land() -> bool:
 	for _frame: int in LONGEST_FALL:
 		if _body.grounded():
-			_trail.note(_body)
+			_memory.note(_body)
 			return true
 		_steering.halt()
 		await _actor.frame
@@ -133,24 +134,24 @@ func _is_sinking() -> bool:
 	return _floor != null and _body.locate(_floor).y < _floor_level - _body.radius * 0.2
 
 
-## Whether the game has just put the player somewhere else.
-func _was_moved(here: Vector3) -> bool:
+## Returns whether the game has just put the player somewhere else.
+func _was_teleported(here: Vector3) -> bool:
 	var before := _seen
 	var now := PtGameTime.turn()
 	var followed := _seen_on == now - _stride
-	var explained := _body.radius * 4.0 + _gait.pace * (3.0 + _stride * 3.0)
-	var unseen := _gait.pace * _stride
+	var explained := _body.radius * 4.0 + _motion.pace * (3.0 + _stride * 3.0)
+	var unseen := _motion.pace * _stride
 	_seen = here
 	_seen_on = now
 	_stride = 1
 	if not followed or before.distance_to(here) < explained:
 		return false
-	_trail.note_removal(_body, before, heading, unseen)
+	_memory.note_teleport(_body, before, heading, unseen)
 	return true
 
 
 func _check(here: Vector3, to: Vector3) -> PtStatus:
-	var was_moved := _was_moved(here)
+	var was_moved := _was_teleported(here)
 	if _is_sinking():
 		return PtStatus.SINKING
 	if _is_satisfied():
@@ -161,219 +162,219 @@ func _check(here: Vector3, to: Vector3) -> PtStatus:
 		_noted_on = _seen_on
 		if not _body.alive() or not goal.exists():
 			return PtStatus.OUTDATED
-		_trail.note(_body)
+		_memory.note(_body)
 		if goal.drift() > maxf(_body.radius, here.distance_to(goal.origin) * 0.25):
 			return PtStatus.OUTDATED
-	# Stopping short would leave the player coasting on, so the test looks ahead as far.
-	var rest := here.move_toward(to, _steering.velocity.length() * _gait.coast * 0.5 * int(coasts))
+	# The player coasts after a release, so arrival is tested where it would come to rest.
+	var rest := here.move_toward(to, _steering.velocity.length() * _motion.coast * 0.5 * int(coasts))
 	_gap = goal.gap(rest)
 	return PtStatus.ARRIVED if _gap <= 0.0 and _body.grounded() else PtStatus.GOING
 
 
-func _walk(from: Vector3, leg: PtLeg, exactly: bool) -> PtStatus:
-	var tight := leg.kind == PtRoute.PtKind.SQUEEZE
-	var tolerance := maxf(_gait.pace * 0.55, _body.radius * (0.05 if tight else 0.35))
-	var course := PtPlaces.flat(leg.to - from).normalized()
-	var patience := STUCK + int(_gait.coast * 3.0)
-	if _gait.style == PtStyle.CLICK or not _gait.strafes:
-		patience += 30 if _gait.strafes else int(PI / absf(_gait.turn_rate))
+func _walk(from: Vector3, segment: PtSegment, exactly: bool) -> PtStatus:
+	var tight := segment.kind == PtRoute.PtKind.SQUEEZE
+	var tolerance := maxf(_motion.pace * 0.55, _body.radius * (0.05 if tight else 0.35))
+	var course := PtPlaces.flat(segment.to - from).normalized()
+	var patience := STUCK + int(_motion.coast * 3.0)
+	if _motion.style == PtStyle.CLICK or not _motion.strafes:
+		patience += 30 if _motion.strafes else int(PI / absf(_motion.turn_rate))
 	var least := INF
 	var idle := 0
 	var status := PtStatus.GOING
 	heading = course
-	waypoint = leg.to
+	waypoint = segment.to
 	while status == PtStatus.GOING:
 		var here := _body.at()
-		var left := PtPlaces.flat(leg.to - here)
+		var left := PtPlaces.flat(segment.to - here)
 		var distance := left.length()
-		var ahead: Vector3 = left - _steering.velocity * _gait.coast
-		var near := maxf(_gait.pace * 0.8, _body.radius * (0.1 if exactly else 0.3))
-		var passed := ahead.dot(course) < _gait.pace * 0.5 and ahead.length() < tolerance * 2.0
+		var ahead: Vector3 = left - _steering.velocity * _motion.coast
+		var near := maxf(_motion.pace * 0.8, _body.radius * (0.1 if exactly else 0.3))
+		var passed := ahead.dot(course) < _motion.pace * 0.5 and ahead.length() < tolerance * 2.0
 		var is_snagged_near := idle > SNAGGED and distance < near * 2
 		if ahead.length() < near or (passed and not exactly) or is_snagged_near:
 			break
-		if distance < least - _gait.pace * 0.1:
+		if distance < least - _motion.pace * 0.1:
 			least = distance
 			idle = 0
-		elif distance > least + _body.radius * 8.0 + _gait.pace * _gait.coast * 2.0:
-			if _gait.style != PtStyle.CLICK:
+		elif distance > least + _body.radius * 8.0 + _motion.pace * _motion.coast * 2.0:
+			if _motion.style != PtStyle.CLICK:
 				return PtStatus.ASTRAY
 		idle += 1
-		if idle > patience and not _is_led_round(idle):
+		if idle > patience and not _is_on_a_detour(idle):
 			return PtStatus.STUCK
-		if _is_threatened(here, leg.to):
-			await _give_way(leg.to)
+		if _is_threatened(here, segment.to):
+			await _dodge(segment.to)
 			return PtStatus.OUTDATED
-		var careful := tight or _is_near_a_brink(here, course, distance)
-		var leeway := tolerance if not careful else maxf(_gait.pace * 0.55, _body.radius * 0.05)
-		_steering.run(runs and not careful and distance > _gait.pace * (4.0 + _gait.coast * 3.0))
-		if idle > SNAGGED + _gait.coast and _can_wriggle():
+		var careful := tight or _is_near_an_edge(here, course, distance)
+		var leeway := tolerance if not careful else maxf(_motion.pace * 0.55, _body.radius * 0.05)
+		_steering.run(runs and not careful and distance > _motion.pace * (4.0 + _motion.coast * 3.0))
+		if idle > SNAGGED + _motion.coast and _can_wiggle():
 			_steering.push(course.rotated(Vector3.UP, 1.0 if (idle + 3) & 4 else -1.0))
 		else:
-			_steering.along(from, leg.to, leeway)
-			if idle == 1 and not careful and _floor == null and _gait.style == PtStyle.KEYS:
-				var room := int(_gap / (_gait.pace * 3.0) - _gait.coast)
-				_stride = _steering.stride(from, leg.to, tolerance, mini(room, LONGEST_STRIDE))
+			_steering.along(from, segment.to, leeway)
+			if idle == 1 and not careful and _floor == null and _motion.style == PtStyle.KEYS:
+				var room := int(_gap / (_motion.pace * 3.0) - _motion.coast)
+				_stride = _steering.stride(from, segment.to, tolerance, mini(room, LONGEST_STRIDE))
 		for _frame: int in _stride:
 			await _actor.frame
-		status = _check(_body.at(), leg.to)
-	var is_off_level := _body.falls and absf(_body.at().y - leg.to.y) > _body.radius * 2.5
-	return await _come_down(leg) if status == PtStatus.GOING and is_off_level else status
+		status = _check(_body.at(), segment.to)
+	var is_off_level := _body.falls and absf(_body.at().y - segment.to.y) > _body.radius * 2.5
+	return await _come_down(segment) if status == PtStatus.GOING and is_off_level else status
 
 
-## Whether a hazard on the move is in the next stretch of the way.
+## Returns whether a moving hazard is in the next stretch of the route.
 func _is_threatened(here: Vector3, to: Vector3) -> bool:
 	if _ground.avoided.is_empty() or _dodges >= MOST_DODGES:
 		return false
 	var moving := _ground.follow_hazards()
-	var end := here.move_toward(to, _gait.pace * LOOK_AHEAD)
-	# From inside a zone every way trespasses, and the route is already the way out.
-	var is_clear := not _ground.trespasses(here, here.move_toward(to, _ground.cell), 1.0, moving)
-	return is_clear and _ground.trespasses(here, end, 1.0, moving)
+	var end := here.move_toward(to, _motion.pace * LOOK_AHEAD)
+	# From inside a zone every direction crosses it, and the route already leads out.
+	var is_clear := not _ground.crosses_avoided(here, here.move_toward(to, _ground.cell), 1.0, moving)
+	return is_clear and _ground.crosses_avoided(here, end, 1.0, moving)
 
 
-## Asks for a new plan at first. If that leads into the hazard too, it waits for the hazard to pass.
-func _give_way(to: Vector3) -> void:
+## Lets the trip plan again. If the new route meets the hazard too, it waits for that to pass.
+func _dodge(to: Vector3) -> void:
 	_dodges += 1
 	if PtGameTime.turn() - _dodged_on <= 1:
 		_steering.halt()
-		while _yielded < LONGEST_YIELD and _is_threatened(_body.at(), to):
-			_yielded += 1
+		while _frames_waited < LONGEST_WAIT and _is_threatened(_body.at(), to):
+			_frames_waited += 1
 			await _actor.frame
 	await _actor.frame
 	_dodged_on = PtGameTime.turn()
 
 
-## Whether the floor ends close beside the way, within the next stride.
-func _is_near_a_brink(here: Vector3, course: Vector3, distance: float) -> bool:
+## Returns whether the floor ends close beside the route, within the next stride.
+func _is_near_an_edge(here: Vector3, course: Vector3, distance: float) -> bool:
 	if not _body.falls or not _body.is_3d:
 		return false
-	var stride: float = _steering.velocity.length() * (LONGEST_STRIDE + _gait.coast)
+	var stride: float = _steering.velocity.length() * (LONGEST_STRIDE + _motion.coast)
 	var ahead := minf(distance, stride)
 	var aside := course.cross(Vector3.UP) * _body.radius * 1.25
 	var span := Vector3.UP * (_body.radius * 2.0 + ahead)
 	for side: Vector3 in [aside, -aside]:
 		var spot := here + course * ahead + side
 		if not _body.ray(spot + span, spot - span):
-			_brink_on = PtGameTime.turn()
-	return PtGameTime.turn() - _brink_on < LONGEST_STRIDE * 3
+			_edge_seen_on = PtGameTime.turn()
+	return PtGameTime.turn() - _edge_seen_on < LONGEST_STRIDE * 3
 
 
-## A game that finds its own way to a click may set off in the other direction.
-func _is_led_round(idle: int) -> bool:
-	var moving: bool = _steering.velocity.length() > _gait.pace * 0.3
-	return _gait.style == PtStyle.CLICK and moving and idle < 1200
+## Returns whether the game's own pathfinding is taking the player on a detour to a click.
+func _is_on_a_detour(idle: int) -> bool:
+	var moving: bool = _steering.velocity.length() > _motion.pace * 0.3
+	return _motion.style == PtStyle.CLICK and moving and idle < 1200
 
 
-func _can_wriggle() -> bool:
-	var free := _gait.style == PtStyle.KEYS and _gait.strafes and not _body.is_side_on
-	return free and _body.solid and _steering.velocity.length() < _gait.pace * 0.9
+func _can_wiggle() -> bool:
+	var free := _motion.style == PtStyle.KEYS and _motion.strafes and not _body.is_side_on
+	return free and _body.solid and _steering.velocity.length() < _motion.pace * 0.9
 
 
-func _come_down(leg: PtLeg) -> PtStatus:
+func _come_down(segment: PtSegment) -> PtStatus:
 	var onward := heading * _body.radius * 0.3
 	for frame: int in LONGEST_FALL:
-		var level := absf(_body.at().y - leg.to.y) < _body.radius * 2.5
-		if _body.grounded() and (level or frame > 20 or leg.kind != PtRoute.PtKind.DROP):
-			_trail.note(_body, true)
+		var level := absf(_body.at().y - segment.to.y) < _body.radius * 2.5
+		if _body.grounded() and (level or frame > 20 or segment.kind != PtRoute.PtKind.DROP):
+			_memory.note(_body, true)
 			return PtStatus.GOING if level else PtStatus.ASTRAY
-		_steering.toward(leg.to + onward * (3.0 if _body.grounded() else 1.0))
+		_steering.toward(segment.to + onward * (3.0 if _body.grounded() else 1.0))
 		await _actor.frame
 		_is_satisfied()
-		if _was_moved(_body.at()):
+		if _was_teleported(_body.at()):
 			break
 	return PtStatus.ASTRAY
 
 
 func _cross(link: PtLink) -> PtStatus:
 	_steering.run(false)
-	await link.way.cross(link)
-	_trail.note(_body)
+	await link.provider.cross(link)
+	_memory.note(_body)
 	if _is_satisfied() or not goal.exists() or goal.gap(_body.at()) <= 0.0:
 		return PtStatus.ARRIVED
 	if _is_at(link.to, 2.0):
 		return PtStatus.GOING
 	_steering.halt()
-	link.way.note_failure(link)
+	link.provider.note_failure(link)
 	return PtStatus.ASTRAY
 
 
-func _line_up(leap: PtLeap) -> void:
-	_steering.run(leap.runs)
+func _line_up(jump: PtJump) -> void:
+	_steering.run(jump.runs)
 	_watch_floor(true)
-	var course := PtPlaces.flat(leap.to - leap.via).normalized()
-	if leap.run_up.is_finite():
+	var course := PtPlaces.flat(jump.to - jump.via).normalized()
+	if jump.run_up.is_finite():
 		for _frame: int in 120:
-			if (leap.via - _body.at() - _steering.velocity).dot(course) <= 0.0 or _is_sinking():
+			if (jump.via - _body.at() - _steering.velocity).dot(course) <= 0.0 or _is_sinking():
 				return
-			_steering.along(leap.run_up, leap.to, _body.radius * 0.3)
+			_steering.along(jump.run_up, jump.to, _body.radius * 0.3)
 			await _actor.frame
 	for _frame: int in 40:
 		var drifting: Vector3 = _steering.velocity
-		if leap.delay == 0 and drifting.dot(course) > 0.0:
+		if jump.delay == 0 and drifting.dot(course) > 0.0:
 			drifting -= course * drifting.dot(course)
-		if _body.grounded() and drifting.length() * _gait.coast < _body.radius * 0.2:
+		if _body.grounded() and drifting.length() * _motion.coast < _body.radius * 0.2:
 			break
 		if _is_sinking():
-			_hurry(leap)
+			_start_at_once(jump)
 			break
-		_steering.toward(leap.via)
+		_steering.toward(jump.via)
 		await _actor.frame
 
 
-## Has a leap made at once from wherever the player is, with all that it has.
-func _hurry(leap: PtLeap) -> void:
-	leap.via = _body.at()
-	leap.arc = _gait.arcs[-1]
-	leap.delay = 0
+## Changes a jump so that it starts at once from the player's position, with the highest arc.
+func _start_at_once(jump: PtJump) -> void:
+	jump.via = _body.at()
+	jump.arc = _motion.arcs[-1]
+	jump.delay = 0
 
 
-## A jump is seen through to its landing, whatever happens to the goal or the story meanwhile.
-func _jump(leap: PtLeap) -> PtStatus:
-	_trail.note(_body)
-	heading = PtPlaces.flat(leap.to - leap.via).normalized()
+## Plays a jump to its landing, whatever happens to the goal or the story meanwhile.
+func _jump(jump: PtJump) -> PtStatus:
+	_memory.note(_body)
+	heading = PtPlaces.flat(jump.to - jump.via).normalized()
 	var touched := false
 	var airborne := false
-	# It counts as missed until it has landed, since a miss may end the scene.
-	_trail.misses.append([leap.from, leap.to])
+	# The jump counts as failed until it has landed, since a fall may end the scene.
+	_memory.misses.append([jump.from, jump.to])
 	var was_firm: bool = _actor.firm
 	_actor.firm = true
 	for frame: int in LONGEST_FALL:
-		leap.arc.work_key(_actor, _gait.actions.jump, frame)
-		var left := PtPlaces.flat(leap.to - _body.at()).length()
-		if frame < leap.delay:
-			_steering.toward(leap.via)
-		elif left > _body.radius * 2.0 + _gait.pace * _gait.coast:
-			_steering.along(leap.via, leap.to, _body.radius * 0.3)
+		jump.arc.update_key(_actor, _motion.actions.jump, frame)
+		var left := PtPlaces.flat(jump.to - _body.at()).length()
+		if frame < jump.delay:
+			_steering.toward(jump.via)
+		elif left > _body.radius * 2.0 + _motion.pace * _motion.coast:
+			_steering.along(jump.via, jump.to, _body.radius * 0.3)
 		else:
-			_steering.toward(leap.to)
+			_steering.toward(jump.to)
 		await _actor.frame
 		_is_satisfied()
-		if _was_moved(_body.at()):
+		if _was_teleported(_body.at()):
 			break
-		if leap.grabs and not touched:
+		if jump.grabs and not touched:
 			goal.measure()
 			touched = goal.touches(_body.at()) and goal.detects_player()
 		# A press that the game missed must not become a walk over the edge.
-		var late: bool = frame > leap.arc.rises_to(_body.radius * 0.05) + 2
+		var late: bool = frame > jump.arc.rises_to(_body.radius * 0.05) + 2
 		if _body.grounded() and (airborne or late) or not _body.is_running():
 			break
 		airborne = airborne or not _body.grounded()
 	_actor.firm = was_firm
-	_actor.hands.release(_gait.actions.jump)
+	_actor.hands.release(_motion.actions.jump)
 	for _frame: int in 1 if Engine.physics_ticks_per_second >= PtGameTime.turns_per_second else 3:
-		_steering.toward(leap.to if airborne else leap.via)
+		_steering.toward(jump.to if airborne else jump.via)
 		await _actor.frame
-	_trail.note(_body, true)
+	_memory.note(_body, true)
 	goal.touched = goal.touched or touched
 	var has_arrived := goal.touched or satisfied or not goal.exists()
-	if not has_arrived and not _is_at(leap.to, 1.5):
+	if not has_arrived and not _is_at(jump.to, 1.5):
 		return PtStatus.ASTRAY
-	_trail.misses.pop_back()
+	_memory.misses.pop_back()
 	return PtStatus.ARRIVED if has_arrived else PtStatus.GOING
 
 
-## Whether a link ended where it should, to within so many body radii of height.
+## Returns whether a link ended where it should, to within [param radii] body radii of height.
 func _is_at(end: Vector3, radii: float) -> bool:
 	var off := _body.at() - end
 	return absf(off.y) < _body.radius * radii and off.length() < _body.radius * 5.0

@@ -1,34 +1,34 @@
 extends RefCounted
-## A target, and what counts as being there.
+## A target to walk to, and the tests of whether the player has arrived.
 ##
-## There are two standards: [method gap] is where the player should get to, and [method will_do]
-## is what is accepted when something solid leaves no way nearer.
+## There are two tests. [method gap] measures to where the player should get, and
+## [method is_close_enough] is accepted when something solid keeps the player from getting nearer.
 
 const PtBody := preload("body.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
 
-## A solid round a plain marker is taken to be the thing itself up to this many body radii wide.
+## A body round a plain marker counts as the target itself, up to this many body radii in size.
 const LARGEST_PROP := 12.0
 
 var target: Variant
-## How near is near enough, or 0 to infer that from the target's shapes.
+## The distance that counts as arrival, or 0 to infer it from the target's shapes.
 var within: float
 ## Where the target was when it was last measured.
 var origin: Vector3
-## Whether it is one particular place.
+## Whether the goal is one particular place, which the goal of roaming is not.
 var is_place := true
-## Whether the player touched it in mid-air.
+## Whether the player has touched the target in passing, as in mid-air.
 var touched := false
-## Its bodies that stop the player.
+## The target's bodies that stop the player.
 var solids: Array[Object] = []
 
 var _body: PtBody
-## Its smallest area. Like the other zones, it is empty if there is none, and then infinitely far.
+## The target's smallest area. A zone with no shapes is empty, and infinitely far away.
 var _trigger: PtZone
 var _area: Variant
 var _solid: PtZone
-## Its bodies that the player walks through, such as an item on a shelf.
+## The target's bodies that the player walks through, such as an item on a shelf.
 var _own: PtZone
 var _is_node: bool
 ## The node's own position, which may be far from its shapes.
@@ -48,23 +48,23 @@ func exists() -> bool:
 	return PtPlaces.position_of(target) != null
 
 
-## Whether it is something to stand on, not beside.
+## Returns whether the target is something to stand on, rather than beside.
 func can_be_entered() -> bool:
 	var marks: bool = not _is_node or target is Marker2D or target is Marker3D
 	return solids.is_empty() and (marks or not _trigger.is_empty())
 
 
-## The goal that counts from here, which differs only for a choice of several.
+## Returns the goal that counts from a place. Only a goal with several targets returns another.
 func seen_from(_feet: Vector3) -> RefCounted:
 	return self
 
 
-## A guess at the way left, for the search.
+## Returns the search's estimate of the remaining distance.
 func estimate(feet: Vector3) -> float:
 	return feet.distance_to(origin)
 
 
-## How far the target has moved since it was measured.
+## Returns how far the target has moved since it was measured.
 func drift() -> float:
 	return _locate().distance_to(_pivot) if _is_node else 0.0
 
@@ -81,7 +81,7 @@ func measure() -> void:
 	solids.clear()
 	if not _is_node:
 		return
-	_collect(target, 0)
+	_collect_shapes(target, 0)
 	var zone := _solid if _trigger.is_empty() else _trigger
 	if not zone.is_empty() and zone.gap(origin, _body.height, 0.0) > _body.girth * 2.0:
 		origin = zone.bounds.get_center()
@@ -89,20 +89,20 @@ func measure() -> void:
 	# A collectable often switches its shape off at the first touch.
 	touched = touched or (at_trigger and _trigger.is_empty())
 	if solids.is_empty() and _trigger.is_empty() and _body.solid:
-		var holder := _body.thing_at(origin + Vector3.UP * _body.height * 0.3)
-		var size := PtZone.new(_body.view, holder).extent()
+		var container := _body.object_at(origin + Vector3.UP * _body.height * 0.3)
+		var size := PtZone.new(_body.view, container).extent()
 		if size > 0.0 and size < _body.radius * LARGEST_PROP:
-			solids.append(holder)
-			_solid.add(holder)
+			solids.append(container)
+			_solid.add(container)
 
 
-## The point to head for from here.
+## Returns the point to head for from here.
 func aim(from: Vector3) -> Vector3:
 	var zone := _solid if _trigger.is_empty() else _trigger
 	return origin if within > 0.0 or zone.is_empty() else zone.entry(from, _body.radius * 2.0)
 
 
-## How far there is still to go; 0 or less on arrival.
+## Returns how far there is still to go; 0 or less on arrival.
 func gap(feet: Vector3) -> float:
 	if within > 0.0:
 		return _point_gap(feet, within)
@@ -111,12 +111,12 @@ func gap(feet: Vector3) -> float:
 		return touch if touch < INF else _point_gap(feet, _body.radius * 0.75)
 	if touch == INF:
 		return _trigger.gap(feet, _body.height, _body.radius)
-	# A wide area round a solid thing may be its sight, not its reach, so go right up to it.
+	# A wide area round a solid object may be its range of sight, so the player goes right up to it.
 	var middle := PtPlaces.flat(_trigger.bounds.get_center() - feet).length() - _body.radius
 	return maxf(_trigger.gap(feet, _body.height, -_body.radius * 0.5), minf(touch, middle))
 
 
-func will_do(feet: Vector3) -> bool:
+func is_close_enough(feet: Vector3) -> bool:
 	if within <= 0.0 and _trigger.gap(feet, _body.height, -_body.radius * 0.8) <= 0.0:
 		return true
 	if _solid.gap(feet, _body.height, -_body.girth * 1.6) <= 0.0:
@@ -126,14 +126,14 @@ func will_do(feet: Vector3) -> bool:
 	return _point_gap(feet, _body.girth * (2.0 if _is_node else 1.25)) <= 0.0
 
 
-## Whether a body in flight touches the target.
+## Returns whether a body in flight touches the target.
 func touches(feet: Vector3) -> bool:
 	if within <= 0.0 and not _trigger.is_empty():
 		return _trigger.gap(feet, _body.height, -_body.radius * 0.5) <= 0.0
 	return gap(feet) <= 0.0
 
 
-## False if the target is an area that would notice the player, and does not.
+## Returns false only if the target is an area that should detect the player, and does not.
 func detects_player() -> bool:
 	if _trigger.is_empty() or within > 0.0 or not solids.is_empty() or not _body.solid:
 		return true
@@ -142,12 +142,12 @@ func detects_player() -> bool:
 	return not _area.collision_mask & _body.node.collision_layer or _area.overlaps_body(_body.node)
 
 
-## The radius of what the target fills.
+## Returns the radius of the space that the target fills.
 func extent() -> float:
 	return (_trigger if _solid.is_empty() else _solid).extent()
 
 
-## The middle of what there is to look at.
+## Returns the point of the target that the player should look at.
 func middle() -> Vector3:
 	for zone: PtZone in [_own, _solid, _trigger]:
 		if not zone.is_empty():
@@ -168,7 +168,7 @@ func _point_gap(feet: Vector3, reach: float) -> float:
 	return Vector2(maxf(across, 0.0), up).length()
 
 
-func _collect(node: Node, depth: int) -> void:
+func _collect_shapes(node: Node, depth: int) -> void:
 	if node == _body.node:
 		return
 	if node is Area2D or node is Area3D:
@@ -186,4 +186,4 @@ func _collect(node: Node, depth: int) -> void:
 			_own.add(node)
 	if depth < 3:
 		for child: Node in node.get_children():
-			_collect(child, depth + 1)
+			_collect_shapes(child, depth + 1)

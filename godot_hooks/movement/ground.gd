@@ -1,10 +1,10 @@
 extends RefCounted
-## Says where a straight walk would end: along the flat, up ramps, over edges and into walls.
+## Simulates a straight walk, and says where it would end: on flat ground, ramps, edges and walls.
 
 enum PtEnd { ARRIVED, DROPPED, WALL, VOID }
 
 const PtBody := preload("body.gd")
-const PtFences := preload("fences.gd")
+const PtScriptWalls := preload("script_walls.gd")
 const PtHazard := preload("hazard.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtZone := preload("zone.gd")
@@ -15,18 +15,18 @@ const DEEPEST := 80.0
 const HEAD_ON := 0.85
 
 var body: PtBody
-## The spacing of the finest search, and of looks at the floor.
+## The spacing of the finest search grid, and of the rays that test the floor.
 var cell: float
 ## The highest step that the game was seen to lift the player over.
 var step_height := 0.0
-## Places where the player got stuck although the sweeps allowed the way.
+## Places where the player got stuck although the sweeps found no obstacle.
 var bumps := PackedVector3Array()
-var fences := PtFences.new()
-## Whether a ladder or the like has been given up, so that a search leaves it out.
+var script_walls := PtScriptWalls.new()
+## Whether a ladder, lift or crossing has failed so often that searches leave it out.
 var has_dropped_links := false
 ## Zones to keep out of where possible.
 var avoided: Array[PtZone] = []
-## The adapter's passable(from, to), if it has one.
+## The adapter's passable(from, to), or the navigation mesh's equivalent, if there is one.
 var permit := Callable()
 
 ## Where the last [method walk] ended, and what stopped it.
@@ -48,13 +48,13 @@ func _init(player: PtBody) -> void:
 	_climb = cell * tan(minf(body.max_slope, 1.2)) + _skin * 2.0
 
 
-## Walks toward [param to], whose height is ignored. A walk ends at its first drop.
+## Simulates a walk toward [param to], whose height is ignored. A walk ends at its first drop.
 func walk(from: Vector3, to: Vector3) -> PtEnd:
 	var motion := PtPlaces.flat(to - from)
 	blocker = null
 	stop = from
-	var doubtful := permit.is_valid() or not bumps.is_empty() or not fences.all.is_empty()
-	if doubtful and _forbidden(from, motion):
+	var has_rules := permit.is_valid() or not bumps.is_empty() or not script_walls.all.is_empty()
+	if has_rules and _is_forbidden(from, motion):
 		contact = from + motion.limit_length(body.radius)
 		facing = -motion.normalized()
 		return PtEnd.WALL
@@ -66,18 +66,18 @@ func walk(from: Vector3, to: Vector3) -> PtEnd:
 	return PtEnd.ARRIVED
 
 
-## Whether a straight walk gets to this very place, height included.
+## Returns whether a straight walk gets to this very place, height included.
 func joins(from: Vector3, to: Vector3) -> bool:
 	return walk(from, to) == PtEnd.ARRIVED and absf(stop.y - to.y) <= cell
 
 
-## What [member permit] says of one step.
+## Returns whether [member permit] allows one step.
 func permits(from: Vector3, to: Vector3) -> bool:
 	return permit.call([from - body.offset, to - body.offset].map(PtPlaces.to_game.bind(body.view)))
 
 
-## Whether a straight walk passes through a zone to keep out of.
-func trespasses(from: Vector3, to: Vector3, girths := -1.0, zones := avoided) -> bool:
+## Returns whether a straight walk passes through a zone to keep out of.
+func crosses_avoided(from: Vector3, to: Vector3, girths := -1.0, zones := avoided) -> bool:
 	# Eight-way keys cut a corner that a line would clear.
 	var margin := body.girth * (girths if girths >= 0.0 else 1.5 if body.falls else 2.0)
 	for zone: PtZone in zones:
@@ -91,7 +91,7 @@ func trespasses(from: Vector3, to: Vector3, girths := -1.0, zones := avoided) ->
 	return false
 
 
-## Brings the zones up to date. Returns those that are on the move.
+## Updates the zones of the hazards, and returns those that are moving.
 func follow_hazards() -> Array[PtZone]:
 	var moving: Array[PtZone] = []
 	for zone: PtZone in avoided:
@@ -102,7 +102,7 @@ func follow_hazards() -> Array[PtZone]:
 	return moving
 
 
-## Whether a body that stood here would be in a zone to keep out of.
+## Returns whether a body that stood here would be in a zone to keep out of.
 func is_avoided(feet: Vector3) -> bool:
 	for zone: PtZone in avoided:
 		if zone.gap(feet, body.height, -body.girth * 1.5) <= 0.0:
@@ -110,14 +110,14 @@ func is_avoided(feet: Vector3) -> bool:
 	return false
 
 
-## Whether there is ground to stand on under a point, within these distances up and down.
-## If so, the body's [code]point[/code] and [code]normal[/code] describe it.
+## Returns whether there is ground to stand on within these distances above and below a point. If
+## so, the body's [code]point[/code] and [code]normal[/code] describe it.
 func has_floor(place: Vector3, above: float, below: float) -> bool:
 	var found := body.ray(place + Vector3.UP * above, place + Vector3.DOWN * below)
 	return found and is_floor(body.normal)
 
 
-## Where the body would stand on each floor between two points, from the top down.
+## Returns the standing position on each floor between two points, from the top down.
 func floors_between(top: Vector3, bottom: Vector3) -> Array[Vector3]:
 	var floors: Array[Vector3] = []
 	while top.y > bottom.y and body.ray(top, bottom):
@@ -131,19 +131,19 @@ func is_floor(normal: Vector3) -> bool:
 	return normal.y >= _min_up
 
 
-## Where the body's soles are when it stands on the floor just found.
+## Returns where the body's feet are when it stands on the floor that was just found.
 func standing() -> Vector3:
 	var up := body.normal.y
 	var lift := 1.0 / up - 1.0 if body.round_soled else sqrt(maxf(1.0 - up * up, 0.0)) / up
 	return body.point + Vector3.UP * lift * body.radius
 
 
-func _forbidden(from: Vector3, motion: Vector3) -> bool:
+func _is_forbidden(from: Vector3, motion: Vector3) -> bool:
 	for bump: Vector3 in bumps:
 		var nearest := Geometry3D.get_closest_point_to_segment(bump, from, from + motion)
 		if nearest.distance_to(bump) < minf(body.radius, from.distance_to(bump) - _skin):
 			return true
-	if fences.block(from, from + motion):
+	if script_walls.block(from, from + motion):
 		return true
 	if not permit.is_valid():
 		return false
@@ -163,7 +163,7 @@ func _hit(from: Vector3) -> PtEnd:
 	return PtEnd.WALL
 
 
-## Rays are cheap and sweeps are not, so each stretch of even ground gets a single sweep.
+## Walks along the floor. Sweeps cost more than rays, so each even stretch gets a single sweep.
 func _follow_floor(from: Vector3, motion: Vector3) -> PtEnd:
 	var count := maxi(ceili(motion.length() / cell - 0.01), 1)
 	var stride := motion / count
@@ -189,7 +189,7 @@ func _follow_floor(from: Vector3, motion: Vector3) -> PtEnd:
 	return PtEnd.ARRIVED
 
 
-## How many strides lie on one straight incline. Leaves the last of them in [member contact].
+## Returns how many strides lie on one even incline, and stores their end in [member contact].
 func _even_strides(from: Vector3, stride: Vector3, most: int) -> int:
 	var here := from
 	var incline := 0.0
@@ -207,7 +207,7 @@ func _even_strides(from: Vector3, stride: Vector3, most: int) -> int:
 	return most
 
 
-## One stride, as move_and_slide would take it.
+## Simulates one stride, as move_and_slide would take it.
 func _take_stride(from: Vector3, stride: Vector3) -> PtEnd:
 	var here := from + Vector3.UP * _skin
 	var left := stride
@@ -228,14 +228,14 @@ func _take_stride(from: Vector3, stride: Vector3) -> PtEnd:
 	return _step_up(from, stride) if is_step and is_head_on else PtEnd.WALL
 
 
-## A body on a separation ray rises with whatever is under its middle.
+## Lifts a body that stands on a separation ray onto whatever is under its centre.
 func _glide(from: Vector3, stride: Vector3) -> PtEnd:
 	if not has_floor(stop, body.clearance, 0.0) or body.point.y < from.y + _skin * 2.0:
 		return PtEnd.WALL
 	return _take_stride(body.point, stride - PtPlaces.flat(body.point - from))
 
 
-## A stride may span several treads of a staircase, which are climbed one by one.
+## Climbs the treads of a staircase one by one, since a stride may span several.
 func _step_up(from: Vector3, stride: Vector3) -> PtEnd:
 	var raised := from + Vector3.UP * (step_height + _skin)
 	if not body.sweep(raised, stride):
@@ -254,8 +254,8 @@ func _settle(from: Vector3, above: Vector3, stride: Vector3) -> PtEnd:
 		stop = body.point
 		return PtEnd.ARRIVED
 	if has_floor(above, body.radius, near + body.radius * 0.5):
-		var soles := standing()
-		stop = above + body.travel if body.sweep(above, Vector3.DOWN * near) else soles
+		var feet := standing()
+		stop = above + body.travel if body.sweep(above, Vector3.DOWN * near) else feet
 		return PtEnd.ARRIVED
 	# The body rolls off an edge only once all of it is past.
 	stop = from

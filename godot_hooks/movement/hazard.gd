@@ -1,12 +1,12 @@
 extends "zone.gd"
-## A thing to keep out of, which may move. Its zone covers where it is, and where it soon will be.
+## The zone of an object to avoid, which covers where the object is and where it will soon be.
 
 const PtGameTime := preload("../core/game_time.gd")
 
-## How many frames ahead its course is carried on, and in how many steps.
+## How many frames ahead the object's motion is extrapolated, and in how many steps.
 const AHEAD := 48.0
 const STEPS := 3
-## After this many frames in one place it is at rest.
+## After this many frames in one place, the object counts as being at rest.
 const RESTING := 30
 
 var is_moving := false
@@ -23,7 +23,7 @@ func _init(view: PtPlaces.PtView, node: Node) -> void:
 	_measure(Vector3.ZERO)
 
 
-## Moves the zone to the thing, once that has gone further than [param slack].
+## Moves the zone to the object, once the object has moved further than [param slack].
 func follow(slack: float) -> void:
 	if not is_instance_valid(_node) or not _node.is_inside_tree():
 		parts.clear()

@@ -1,6 +1,6 @@
-extends "way.gd"
-## Areas that are named like ladders, in a side view. The player walks or jumps into one, holds up
-## or down, and steps off sideways.
+extends "link_provider.gd"
+## Offers links over ladders in a side view, which are areas with names such as "ladder" or "rope".
+## The player walks or jumps into one, holds up or down, and steps off sideways.
 
 const WORDS: Array[String] = ["ladder", "ladders", "rope", "vine", "vines", "climb", "climbable"]
 ## A climb is over after this many frames without progress.
@@ -27,10 +27,10 @@ func survey() -> bool:
 	return not _exits.is_empty()
 
 
-func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Array[PtLink]:
+func links(from: Vector3, at_edge: bool, search: PtSearchGrid, goal: PtGoal) -> Array[PtLink]:
 	var found: Array[PtLink] = []
-	for bounds: AABB in [] if at_rim else _exits.keys():
-		var jumps := not _is_at_hand(from, bounds)
+	for bounds: AABB in [] if at_edge else _exits.keys():
+		var jumps := not _is_within_reach(from, bounds)
 		var hold := Vector3(bounds.get_center().x, _caught_at(from, bounds) if jumps else from.y, 0.0)
 		if not hold.is_finite():
 			continue
@@ -52,14 +52,14 @@ func solve(link: PtLink, _goal: PtGoal) -> bool:
 	var top := start
 	if link.details.jumps:
 		top = start.lerp(link.via, 0.5)
-		top.y = maxf(link.via.y, start.y + _gait.arcs[-1].peak * 0.8)
+		top.y = maxf(link.via.y, start.y + _motion.arcs[-1].peak * 0.8)
 	var end := link.via + Vector3.UP * _body.radius * 0.1
 	end = end.move_toward(top, _body.girth)
 	return not _body.sweep(start, top - start) and not _body.sweep(top, end - top)
 
 
 func cross(link: PtLink) -> void:
-	var action: String = _gait.actions.get("up" if link.source[1] else "down", "")
+	var action: String = _motion.actions.get("up" if link.source[1] else "down", "")
 	await _get_on(link)
 	_actor.hands.hold(action)
 	await _climb(link)
@@ -69,15 +69,15 @@ func cross(link: PtLink) -> void:
 	_actor.hands.release(action)
 
 
-## Whether the player is hanging on one.
-func hold_the_player() -> bool:
+## Returns whether the player is hanging on a ladder.
+func has_player() -> bool:
 	if not _body.is_character() or _body.grounded() or _body.node.velocity.y != 0.0 or not survey():
 		return false
 	var holds := func(bounds: AABB) -> bool: return bounds.grow(_body.height).has_point(_body.at())
 	return _exits.keys().any(holds)
 
 
-## A ladder may be built of one area for each rung.
+## Adds a box to the ladders, merged with those that it continues, as each rung may be an area.
 func _joined(ladders: Array[AABB], bounds: AABB) -> Array[AABB]:
 	var apart: Array[AABB] = []
 	for other: AABB in ladders:
@@ -104,14 +104,14 @@ func _floors_beside(bounds: AABB) -> PackedVector3Array:
 		var x := middle + signf(girths) * bounds.size.x / 2.0 + girths * _body.girth
 		var top := Vector3(x, bounds.end.y + _body.height * 0.5, 0.0)
 		var bottom := Vector3(x, bounds.position.y - _body.height * 2.0, 0.0)
-		for soles: Vector3 in _ground.floors_between(top, bottom):
-			var is_clear := not _body.ray(Vector3(middle, soles.y, 0.0) + waist, soles + waist)
-			if is_clear and _body.thing_at(soles + waist) == null and not _ground.is_avoided(soles):
-				floors.append(soles)
+		for feet: Vector3 in _ground.floors_between(top, bottom):
+			var is_clear := not _body.ray(Vector3(middle, feet.y, 0.0) + waist, feet + waist)
+			if is_clear and _body.object_at(feet + waist) == null and not _ground.is_avoided(feet):
+				floors.append(feet)
 	return floors
 
 
-func _is_at_hand(from: Vector3, bounds: AABB) -> bool:
+func _is_within_reach(from: Vector3, bounds: AABB) -> bool:
 	if from.y < bounds.position.y - _body.height * 0.8 or from.y > bounds.end.y + _body.radius:
 		return false
 	var foot := Vector3(bounds.get_center().x, from.y, 0.0)
@@ -119,12 +119,12 @@ func _is_at_hand(from: Vector3, bounds: AABB) -> bool:
 	return across < _body.girth or (across < _ground.cell * 6.0 and _ground.joins(from, foot))
 
 
-## The height of the soles when a jump from here meets the ladder, or INF if it does not.
+## Returns the height of the feet when a jump from here meets the ladder, or INF if it misses.
 func _caught_at(from: Vector3, bounds: AABB) -> float:
-	if _gait.arcs.is_empty():
+	if _motion.arcs.is_empty():
 		return INF
-	var arc: PtArc = _gait.arcs[-1]
-	var frames := absf(bounds.get_center().x - from.x) / (_gait.pace * 0.9) + _gait.coast
+	var arc: PtArc = _motion.arcs[-1]
+	var frames := absf(bounds.get_center().x - from.x) / (_motion.pace * 0.9) + _motion.coast
 	var level := from.y + arc.height(maxi(ceili(frames), arc.apex))
 	var is_short := level + _body.height * 0.7 < bounds.position.y or level < from.y - arc.peak
 	if is_short or from.y > bounds.end.y + arc.peak:
@@ -137,18 +137,18 @@ func _get_on(link: PtLink) -> void:
 	for frame: int in LONGEST_STEP:
 		var here := _body.at()
 		var is_level := here.y + _body.height * 0.8 > bounds.position.y and here.y < bounds.end.y
-		# A game may not let the player move sideways once it holds on.
-		var is_in_line := absf(here.x - link.via.x) < maxf(_gait.pace, _body.radius * 0.2)
+		# Some games do not let the player move sideways once it is on the ladder.
+		var is_in_line := absf(here.x - link.via.x) < maxf(_motion.pace, _body.radius * 0.2)
 		if is_in_line and (is_level or not link.details.jumps):
 			break
 		if link.details.jumps:
-			_gait.arcs[-1].work_key(_actor, _gait.actions.jump, frame)
+			_motion.arcs[-1].update_key(_actor, _motion.actions.jump, frame)
 		_steering.toward(link.via)
 		await _actor.frame
-	_actor.hands.release(_gait.actions.get("jump", ""))
+	_actor.hands.release(_motion.actions.get("jump", ""))
 
 
-## It ends a little above the floor to step onto, or where the game lets the player go no further.
+## Climbs to a little above the floor to step onto, or as far as the game allows.
 func _climb(link: PtLink) -> void:
 	var upward := 1.0 if link.source[1] else -1.0
 	var wanted := (link.to.y + _body.radius * 0.4) * upward
@@ -164,17 +164,17 @@ func _climb(link: PtLink) -> void:
 		await _actor.frame
 
 
-## Some games let go of a ladder only at a jump. Others drop a player who lets go at its very top.
+## Leaves the ladder. Some games need a jump for that, and others drop a player who lets go early.
 func _step_off(to: Vector3, action: String) -> void:
 	var start := _body.at()
 	for frame: int in LONGEST_STEP:
-		var is_there := absf(_body.at().x - to.x) < maxf(_gait.pace, _body.radius * 0.5)
+		var is_there := absf(_body.at().x - to.x) < maxf(_motion.pace, _body.radius * 0.5)
 		if not _body.alive() or (_body.grounded() and (is_there or frame > STALL * 3)):
 			break
 		if frame == STALL or _body.at().y > to.y + _body.radius * 0.3:
 			_actor.hands.release(action)
 		if frame == STALL and absf(_body.at().x - start.x) < _body.radius * 0.5:
-			_actor.hands.hold(_gait.actions.get("jump", ""))
+			_actor.hands.hold(_motion.actions.get("jump", ""))
 		_steering.toward(to)
 		await _actor.frame
-	_actor.hands.release(_gait.actions.get("jump", ""))
+	_actor.hands.release(_motion.actions.get("jump", ""))

@@ -1,5 +1,5 @@
 extends RefCounted
-## One moving platform, and the round that it was seen to make.
+## One moving platform, and the track along which it was seen to move.
 
 const PtBody := preload("body.gd")
 const PtZone := preload("zone.gd")
@@ -7,22 +7,22 @@ const PtZone := preload("zone.gd")
 var node: Node
 var half_width: float
 var half_depth: float
-## The middle of its top at each look, and the box round those.
+## The centre of the platform's top at each sample, and the box round those points.
 var track: Array[Vector3] = []
 var bounds: AABB
 var has_left := false
 var has_returned := false
 
 var _body: PtBody
-## From its origin to the middle of its top.
-var _deck := Vector3.ZERO
+## The vector from the platform's origin to the centre of its top.
+var _top_offset := Vector3.ZERO
 
 
 func _init(platform: Node, body: PtBody) -> void:
 	var box := PtZone.new(body.view, platform).bounds
 	node = platform
 	_body = body
-	_deck = box.get_center() + Vector3.UP * box.size.y / 2.0 - top()
+	_top_offset = box.get_center() + Vector3.UP * box.size.y / 2.0 - top()
 	half_width = box.size.x / 2.0
 	half_depth = box.size.z / 2.0
 	bounds = AABB(top(), Vector3.ZERO)
@@ -33,15 +33,16 @@ func exists() -> bool:
 
 
 func top() -> Vector3:
-	return _body.locate(node) + _deck
+	return _body.locate(node) + _top_offset
 
 
-## Half its width the narrow way.
+## Returns the smaller of the platform's two half widths.
 func narrowest() -> float:
 	return minf(half_width, half_depth) if _body.is_3d else half_width
 
 
-## A round is over when the platform is back where it was, going the way it went.
+## Records the position. The track is complete when the platform passes its start in the same
+## direction.
 func sample() -> void:
 	var now := top()
 	if has_returned or not now.is_finite():
@@ -55,7 +56,7 @@ func sample() -> void:
 	bounds = bounds.expand(now)
 
 
-## The two ends of its track, and wherever else it waits.
+## Returns the two ends of the track, and every other point at which the platform waits.
 func stops() -> Array[Vector3]:
 	var found: Array[Vector3] = [_furthest_from(track[0])]
 	found.append(_furthest_from(found[0]))
@@ -72,7 +73,7 @@ func nearest_to(place: Vector3) -> Vector3:
 	return track[distances.find(distances.min())]
 
 
-## Whether it would come down on a body that waited here, or carry it off.
+## Returns whether the platform would come down on a body that waits here, or carry it off.
 func sweeps_over(place: Vector3, girth: float) -> bool:
 	var off := (place - place.clamp(bounds.position, bounds.end)).abs()
 	return off.x < half_width + girth and off.z < half_depth + girth

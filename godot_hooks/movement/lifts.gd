@@ -1,75 +1,75 @@
-extends "way.gd"
-## Moving platforms. Once they have been watched for a round, each links the ground that it passes
-## with the places where it stops.
+extends "link_provider.gd"
+## Offers links over moving platforms. Once a platform has been watched for a full cycle, it links
+## the ground that it passes with the places where it stops.
 
 const PtLift := preload("lift.gd")
 
 const SAMPLE_FRAMES := 6
-## How long a platform is given to start moving, and to come round again.
+## How many frames a platform is given to start moving, and to complete a cycle.
 const LONGEST_PAUSE := 120
-const LONGEST_ROUND := 1800
-## One that is shaped like a deck, unlike a door or a person, is worth a longer wait.
+const LONGEST_CYCLE := 1800
+## A body that is wide enough to stand on, unlike a door or a person, is given longer to start.
 const LONGEST_STOP := 480
 ## What the wait for a platform adds to a link, in frames of walking.
 const WAIT := 240.0
 
-## For each lift, [where its top is, where the player gets off to].
+## For each lift, pairs of [a position of its top, the place where the player gets off there].
 var _exits: Dictionary[PtLift, Array] = {}
 var _watched := false
 
 
-## Whether any were seen to move.
+## Returns whether any platform was seen to move.
 func exist() -> bool:
-	return _trail.lifts.any(func(lift: PtLift) -> bool: return lift.exists())
+	return _memory.lifts.any(func(lift: PtLift) -> bool: return lift.exists())
 
 
-## Watches the platforms for a round, once in a journey. Returns whether any moved.
-## [param wait] is a coroutine that lets some frames pass.
+## Watches the platforms for one cycle, once in a trip. Returns whether any moved. [param wait] is a
+## coroutine that lets some frames pass.
 func watch(wait: Callable) -> bool:
 	if _watched:
 		return false
 	_watched = true
 	var seen := _platforms().map(func(it: Node) -> PtLift: return PtLift.new(it, _body))
-	for frame: int in range(0, LONGEST_ROUND, SAMPLE_FRAMES):
+	for frame: int in range(0, LONGEST_CYCLE, SAMPLE_FRAMES):
 		for lift: PtLift in seen:
 			lift.sample()
 		seen = seen.filter(_may_move.bind(frame))
 		if seen.all(func(lift: PtLift) -> bool: return lift.has_returned):
 			break
 		await wait.call(SAMPLE_FRAMES)
-	_trail.lifts.assign(seen)
+	_memory.lifts.assign(seen)
 	return exist()
 
 
-## A moving platform is no ground to plan on, unless the player is on it.
-func overlook_moving() -> void:
-	_body.overlook([])
-	_body.overlook(_platforms().filter(_is_moving))
+## Leaves moving platforms out of the physics queries, except the one that the player is on.
+func ignore_moving() -> void:
+	_body.ignore([])
+	_body.ignore(_platforms().filter(_is_moving))
 
 
 func survey() -> bool:
 	_exits.clear()
-	for lift: PtLift in _trail.lifts:
+	for lift: PtLift in _memory.lifts:
 		if lift.exists() and not _is_dropped(lift.node.get_instance_id()):
 			_exits[lift] = []
 			for top: Vector3 in lift.stops():
-				_exits[lift].append_array(_ways_off(lift, top))
+				_exits[lift].append_array(_exits_at(lift, top))
 	return not _exits.is_empty()
 
 
-func links(from: Vector3, at_rim: bool, search: PtLattice, goal: PtGoal) -> Array[PtLink]:
+func links(from: Vector3, at_edge: bool, search: PtSearchGrid, goal: PtGoal) -> Array[PtLink]:
 	var found: Array[PtLink] = []
-	for lift: PtLift in [] if at_rim else _exits.keys():
+	for lift: PtLift in [] if at_edge else _exits.keys():
 		var is_aboard := from == search.places[0] and _is_on(lift)
 		var pickup := from if is_aboard else _pickup_point(lift, from)
 		if not pickup.is_finite():
 			continue
 		var passing := lift.nearest_to(goal.origin)
-		var may_pass := goal.is_place and (goal.gap(passing) <= 0.0 or not _gait.arcs.is_empty())
+		var may_pass := goal.is_place and (goal.gap(passing) <= 0.0 or not _motion.arcs.is_empty())
 		for exit: Array in _exits[lift] + ([[passing, passing]] if may_pass else []):
 			if exit[0].distance_to(pickup) > _ground.cell * 2.0 and not search.has(exit[1]):
 				var link := _link(lift.node.get_instance_id(), from, pickup, exit[1])
-				link.cost += _gait.pace * WAIT
+				link.cost += _motion.pace * WAIT
 				link.details = {"lift": lift, "stop": exit[0]}
 				link.ends_aboard = exit[0] == exit[1]
 				found.append(link)
@@ -88,13 +88,13 @@ func cross(link: PtLink) -> void:
 			await _walk_to(func() -> Vector3: return link.to)
 
 
-## The bodies that could be moving platforms.
+## Returns the bodies that could be moving platforms.
 func _platforms() -> Array:
 	var can_ride := _body.falls and _body.alive()
 	return _body.find_all("PhysicsBody").filter(_could_carry) if can_ride else []
 
 
-## Games ported from Godot 3 have platforms that are character bodies, moved by an animation alone.
+## Returns whether a body could be a platform. Ports from Godot 3 use animated character bodies.
 func _could_carry(other: Node) -> bool:
 	if other == _body.node or not other.collision_layer & _body.node.collision_mask:
 		return false
@@ -108,13 +108,13 @@ func _is_moving(platform: Node) -> bool:
 	var server: Object = PhysicsServer3D if _body.is_3d else PhysicsServer2D
 	var rid: RID = platform.get_rid()
 	var velocity: Variant = server.body_get_state(rid, server.BODY_STATE_LINEAR_VELOCITY)
-	var is_lift := _trail.lifts.any(func(it: PtLift) -> bool: return it.node == platform)
+	var is_lift := _memory.lifts.any(func(it: PtLift) -> bool: return it.node == platform)
 	return (is_lift or velocity.length() > _body.radius * 0.01) and _body.underfoot() != platform
 
 
 func _may_move(lift: PtLift, frame: int) -> bool:
-	var is_deck := lift.narrowest() > _body.girth * 1.5
-	var patience := LONGEST_STOP if is_deck else LONGEST_PAUSE
+	var is_wide := lift.narrowest() > _body.girth * 1.5
+	var patience := LONGEST_STOP if is_wide else LONGEST_PAUSE
 	return lift.exists() and (lift.has_left or frame <= patience)
 
 
@@ -124,13 +124,13 @@ func _is_on(lift: PtLift) -> bool:
 	return is_over and off.y < _body.radius
 
 
-## Where the platform comes nearest to a player who waits here and can get on, or INF.
+## Returns where the platform comes nearest to a player who waits here and can get on, or INF.
 func _pickup_point(lift: PtLift, place: Vector3) -> Vector3:
-	var peak: float = _body.radius * 0.2 if _gait.arcs.is_empty() else _gait.arcs[-1].peak * 0.8
+	var peak: float = _body.radius * 0.2 if _motion.arcs.is_empty() else _motion.arcs[-1].peak * 0.8
 	var best := Vector3.INF
 	if not lift.bounds.grow(lift.half_width + peak * 4.0 + _body.radius * 4.0).has_point(place):
 		return best
-	if _gait.arcs.is_empty() and lift.sweeps_over(place, _body.girth):
+	if _motion.arcs.is_empty() and lift.sweeps_over(place, _body.girth):
 		return best
 	if not _ground.has_floor(place, _body.radius, _body.radius):
 		return best
@@ -138,22 +138,22 @@ func _pickup_point(lift: PtLift, place: Vector3) -> Vector3:
 		var across := PtPlaces.flat(top - place).length()
 		var clear := across > lift.half_width + _body.girth or top.y <= place.y
 		if clear and top.y - place.y < peak and top.distance_to(place) < best.distance_to(place):
-			if across < lift.half_width * 0.5 + _carry(lift, top.y - place.y):
+			if across < lift.half_width * 0.5 + _boarding_range(lift, top.y - place.y):
 				best = top
 	return best
 
 
-## How far the player can safely get onto something this much higher.
-func _carry(lift: PtLift, rise: float) -> float:
-	if _gait.arcs.is_empty():
+## Returns the distance from which the player can safely board a platform [param rise] higher.
+func _boarding_range(lift: PtLift, rise: float) -> float:
+	if _motion.arcs.is_empty():
 		return maxf(lift.half_width, lift.half_depth) + _body.radius * 6.0
-	return (_gait.arcs[-1].falls_to(rise) - _gait.coast) * _gait.pace * 0.85
+	return (_motion.arcs[-1].falls_to(rise) - _motion.coast) * _motion.pace * 0.85
 
 
-## Ground beside the deck, and for a jumper the deck itself.
-func _ways_off(lift: PtLift, top: Vector3) -> Array[Array]:
+## Returns the exits at a stop: the ground beside it, and the platform itself if the player jumps.
+func _exits_at(lift: PtLift, top: Vector3) -> Array[Array]:
 	var found: Array[Array] = []
-	if not _gait.arcs.is_empty():
+	if not _motion.arcs.is_empty():
 		found.append([top, top])
 	var reach := Vector3(lift.half_width, 0.0, lift.half_depth) + Vector3.ONE * _body.girth * 1.5
 	for heading: Vector3 in _body.headings(4):
@@ -166,28 +166,28 @@ func _ways_off(lift: PtLift, top: Vector3) -> Array[Array]:
 
 
 func _board(lift: PtLift, pickup: Vector3) -> bool:
-	if _gait.arcs.is_empty():
+	if _motion.arcs.is_empty():
 		return await _step_on(lift, pickup)
-	var arc: PtArc = _gait.arcs[-1]
+	var arc: PtArc = _motion.arcs[-1]
 	var flight: int = arc.falls_to(pickup.y - _body.at().y)
 	var waiting_at := _body.at()
 	if not await _wait_for(lift, pickup, flight * 0.5, func() -> Vector3: return waiting_at):
 		return false
 	for frame: int in flight * 2 + 30:
-		arc.work_key(_actor, _gait.actions.jump, frame)
+		arc.update_key(_actor, _motion.actions.jump, frame)
 		_steering.toward(lift.top() if lift.exists() else pickup)
 		await _actor.frame
 		if frame > 4 and _body.is_character() and _body.node.is_on_floor():
 			break
-	_actor.hands.release(_gait.actions.get("jump", ""))
+	_actor.hands.release(_motion.actions.get("jump", ""))
 	return _body.at().distance_to(lift.top()) < lift.half_width + _body.girth
 
 
-## A platform that is in already may be about to leave, so the player waits for it to come in.
+## Waits for the platform to arrive and walks onto it. One that is here already may soon leave.
 func _step_on(lift: PtLift, pickup: Vector3) -> bool:
 	var waiting_at := _body.at()
 	_steering.halt()
-	for _frame: int in LONGEST_ROUND:
+	for _frame: int in LONGEST_CYCLE:
 		if lift.top().distance_to(pickup) > _body.radius * 2.0:
 			break
 		await _actor.frame
@@ -197,20 +197,20 @@ func _step_on(lift: PtLift, pickup: Vector3) -> bool:
 	return _body.at().distance_to(lift.top()) < lift.half_width + _body.girth
 
 
-func _walk_to(spot: Callable) -> void:
-	var way := _body.at().distance_to(spot.call())
-	for _frame: int in 30 + int(minf(way / _gait.pace * 1.5, LONGEST_STOP)):
-		var left := PtPlaces.flat(spot.call() - _body.at())
+func _walk_to(position: Callable) -> void:
+	var distance := _body.at().distance_to(position.call())
+	for _frame: int in 30 + int(minf(distance / _motion.pace * 1.5, LONGEST_STOP)):
+		var left := PtPlaces.flat(position.call() - _body.at())
 		if not _body.alive() or not left.is_finite() or left.length() < _body.radius:
 			break
-		_steering.toward(spot.call())
+		_steering.toward(position.call())
 		await _actor.frame
 
 
-## Keeps to a spot until the platform is [param lead] frames from a point of its track.
-func _wait_for(lift: PtLift, point: Vector3, lead: float, spot: Callable) -> bool:
+## Stays at [param position] until the platform is [param lead] frames from a point of its track.
+func _wait_for(lift: PtLift, point: Vector3, lead: float, position: Callable) -> bool:
 	var before := lift.top()
-	for _frame: int in LONGEST_ROUND:
+	for _frame: int in LONGEST_CYCLE:
 		await _actor.frame
 		var top := lift.top()
 		if not top.is_finite() or not _body.alive():
@@ -219,8 +219,8 @@ func _wait_for(lift: PtLift, point: Vector3, lead: float, spot: Callable) -> boo
 		before = top
 		if (top + step * lead).distance_to(point) < maxf(_body.radius * 0.5, step.length() * 2.0):
 			return true
-		if PtPlaces.flat(spot.call() - _body.at()).length() > _body.radius * 0.5:
-			_steering.push(PtPlaces.flat(spot.call() - _body.at()))
+		if PtPlaces.flat(position.call() - _body.at()).length() > _body.radius * 0.5:
+			_steering.push(PtPlaces.flat(position.call() - _body.at()))
 		else:
 			_steering.halt()
 	return false

@@ -1,5 +1,5 @@
-extends "walk_part.gd"
-## Explains a search that failed: what was in the way, and by how much.
+extends "walk_component.gd"
+## Explains a failed search: which collider, ledge, gap or slope was in the way, and by how much.
 
 const PtNavigator := preload("navigator.gd")
 const PtSearch := preload("search.gd")
@@ -7,24 +7,25 @@ const PtSearch := preload("search.gd")
 const MOST_BLOCKERS := 6
 ## How many of the failed edges nearest the goal are looked at closely.
 const MOST_EXAMINED := 400
-## How many suspects are checked by a search from their far side, and how long each is.
+## How many suspects are checked by a search from their far side, and each search's test limit.
 const MOST_SUSPECTS := 5
 const SUSPECT_TESTS := 800
-## A slope up to this many degrees over the limit is just beyond it; a steeper one is a wall.
+## A slope up to this many degrees over the limit is reported as a slope, and a steeper one as a
+## wall.
 const NEAR_SLOPE := 20.0
-## A ledge, or a gap, up to this many times the best jump is just beyond it.
+## A ledge or a gap is reported if it is at most this many times what the best jump manages.
 const NEAR_JUMP := 1.6
 const WIDEST_GAP := 2.5
-## Body radii a second that nobody walks at.
+## A speed above this many body radii a second can only be a fall.
 const FALL_SPEED := 100.0
 
-## The index, among the search's places, of the near side of the likeliest blocker; or -1.
+## The index, among the search's places, of the near side of the likeliest blocker, or -1.
 var gateway := -1
-## The ground on its far side.
+## The ground on that blocker's far side.
 var beyond := Vector3.INF
 ## The colliders that best explain the failure, the likeliest first.
 var blockers: Array = []
-## A step that the player tried in vain to walk up, as a shortfall; or {}.
+## A step that the player failed to walk up, in the form of [method shortfall], or {}.
 var failed_step := {}
 
 var _navigator: PtNavigator
@@ -48,15 +49,15 @@ func _init(navigator: PtNavigator, goal: PtGoal) -> void:
 	blockers = _find_blockers()
 
 
-## {inside: path} if the player is stuck in a body, {falling: true} if over a void, or else {}.
+## Returns {inside: path} for a player inside a body, {falling: true} over a void, or else {}.
 static func placement(body: PtBody) -> Dictionary:
 	if not body.solid or not body.alive():
 		return {}
 	var here := body.at()
-	var holder := body.thing_at(here + Vector3.UP * body.height * 0.5)
+	var container := body.object_at(here + Vector3.UP * body.height * 0.5)
 	# A one-way platform lets the player up through it.
-	if holder != null and (not body.is_side_on or body.sweep(here, Vector3.UP * body.radius * 0.1)):
-		return {"inside": PtPlaces.path_of(holder)}
+	if container != null and (not body.is_side_on or body.sweep(here, Vector3.UP * body.radius * 0.1)):
+		return {"inside": PtPlaces.path_of(container)}
 	return {"falling": true} if _is_over_void(body, here) else {}
 
 
@@ -76,7 +77,7 @@ static func _is_over_void(body: PtBody, here: Vector3) -> bool:
 
 
 func evidence() -> Dictionary:
-	_trail.reached = _search.places
+	_memory.reached = _search.places
 	var facts := _closest_approach(_search.places[_search.closest], _goal)
 	var paths := blockers.map(PtPlaces.path_of)
 	facts["blockers"] = paths.filter(func(it: String) -> bool: return it != "")
@@ -97,7 +98,7 @@ func evidence() -> Dictionary:
 	return facts
 
 
-## The ledge, gap or slope that is just beyond the player, with the failed edge at it; or {}.
+## Describes the ledge, gap or slope that is just beyond the player's ability, or returns {}.
 func shortfall() -> Dictionary:
 	if _shortfall_found != null:
 		return _shortfall_found
@@ -114,11 +115,11 @@ func shortfall() -> Dictionary:
 		var name: String = found.what + found.obstacle
 		if not suspects.has(name) or found.score < suspects[name].score - 0.02:
 			suspects[name] = found.merged({"from": failure.from, "heading": failure.heading})
-	_shortfall_found = _culprit(suspects.values())
+	_shortfall_found = _likeliest(suspects.values())
 	return _shortfall_found
 
 
-## Describes the floor that the last ray found, as out of reach by so much.
+## Describes the floor that the last ray hit: what reaching it takes, and the player's best.
 func describe_floor(what: String, takes: float, best: float) -> Dictionary:
 	return {
 		"what": what,
@@ -130,29 +131,29 @@ func describe_floor(what: String, takes: float, best: float) -> Dictionary:
 	}
 
 
-## The highest step that the player is known to get up without a jump.
+## Returns the highest step that the player is known to get up without a jump.
 func highest_step() -> float:
 	var rolled := _body.radius * (1.0 - cos(_body.max_slope)) if _body.round_soled else 0.0
-	return maxf(_gait.step_height, rolled)
+	return maxf(_motion.step_height, rolled)
 
 
 func _may_yield(blocker: Variant) -> bool:
 	if not is_instance_valid(blocker) or not blocker is Node or PtBody.wanders(blocker):
 		return true
-	# A map of tiles is the level itself, whatever script builds or holds it.
+	# A tile map is the level itself, whatever script builds or owns it.
 	if blocker is GridMap or blocker is TileMapLayer or blocker.is_class("TileMap"):
 		return false
-	return _is_a_part(blocker) or blocker.get_script() != null or "sync_to_physics" in blocker
+	return _has_scripted_owner(blocker) or blocker.get_script() != null or "sync_to_physics" in blocker
 
 
-## Whether it belongs to a thing with a script: its parent, or an area further up, as a door's leaf.
-func _is_a_part(blocker: Node) -> bool:
-	var holder := blocker.get_parent()
-	while holder != null and not holder.is_ancestor_of(_body.node):
-		var is_a_thing := holder == blocker.get_parent() or holder is Area2D or holder is Area3D
-		if is_a_thing and holder.get_script() != null:
+## Returns whether a collider belongs to a scripted parent, or to a scripted area further up.
+func _has_scripted_owner(blocker: Node) -> bool:
+	var ancestor := blocker.get_parent()
+	while ancestor != null and not ancestor.is_ancestor_of(_body.node):
+		var is_an_object := ancestor == blocker.get_parent() or ancestor is Area2D or ancestor is Area3D
+		if is_an_object and ancestor.get_script() != null:
 			return true
-		holder = holder.get_parent()
+		ancestor = ancestor.get_parent()
 	return false
 
 
@@ -162,7 +163,7 @@ func _is_a_nearest_wall(failure: Dictionary) -> bool:
 
 
 func _find_blockers() -> Array:
-	var opening := _opening()
+	var opening := _closed_passage()
 	var found := [] if opening == null else [opening]
 	for failure: Dictionary in _failures:
 		var blocker: Variant = failure.blocker
@@ -173,9 +174,9 @@ func _find_blockers() -> Array:
 	return found
 
 
-## What closes a way through: a thing with unreached ground right behind it, which leads on. A small
-## one, most of all at a gap, is likelier to be a gate or a stray prop than the wall it stands in.
-func _opening() -> Object:
+## Returns the collider that closes a passage: one with unreached ground behind it that leads on. A
+## small collider, above all at a gap, is likelier to be a gate or a prop than the wall beside it.
+func _closed_passage() -> Object:
 	var sizes: Dictionary[Object, float] = {}
 	var suspects: Dictionary[Object, Dictionary] = {}
 	for failure: Dictionary in _failures:
@@ -191,14 +192,14 @@ func _opening() -> Object:
 			var behind := _ground_behind(failure, sizes[blocker])
 			if behind.is_finite():
 				suspects[blocker] = failure.merged({"score": score, "beyond": behind})
-	var culprit := _culprit(suspects.values())
-	gateway = culprit.get("index", -1)
-	beyond = culprit.get("beyond", beyond)
-	return culprit.get("blocker")
+	var likeliest := _likeliest(suspects.values())
+	gateway = likeliest.get("index", -1)
+	beyond = likeliest.get("beyond", beyond)
+	return likeliest.get("blocker")
 
 
-## The suspect with the lowest score from whose far side the goal can be got nearer.
-func _culprit(suspects: Array) -> Dictionary:
+## Returns the suspect with the lowest score whose far side leads nearer to the goal, or {}.
+func _likeliest(suspects: Array) -> Dictionary:
 	var nearest := _search.places[_search.closest].distance_to(_goal.origin)
 	suspects.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.score < b.score)
 	for suspect: Dictionary in suspects.slice(0, MOST_SUSPECTS):
@@ -249,10 +250,10 @@ func _slope(failure: Dictionary) -> Dictionary:
 
 
 func _ledge(failure: Dictionary) -> Dictionary:
-	var best: float = highest_step() if _gait.arcs.is_empty() else _gait.arcs[-1].peak
+	var best: float = highest_step() if _motion.arcs.is_empty() else _motion.arcs[-1].peak
 	var top: Vector3 = failure.contact + failure.heading * _body.radius * 0.5
 	top.y = failure.from.y + maxf(best * NEAR_JUMP, _body.height * 0.5)
-	if _body.thing_at(top) != null or not _ground.has_floor(top, 0.0, top.y - failure.from.y):
+	if _body.object_at(top) != null or not _ground.has_floor(top, 0.0, top.y - failure.from.y):
 		return {}
 	var takes: float = _body.point.y - failure.from.y
 	var ledge := describe_floor("ledge", takes, best)
@@ -262,27 +263,27 @@ func _ledge(failure: Dictionary) -> Dictionary:
 func _gap(failure: Dictionary) -> Dictionary:
 	if _search.jumps == null:
 		return {}
-	var peak: float = _gait.arcs[-1].peak
+	var peak: float = _motion.arcs[-1].peak
 	var step: Vector3 = failure.heading * _body.radius * 0.25
 	var place: Vector3 = failure.from
 	for _step: int in 16:
 		if _ground.has_floor(place + step, _body.radius, _body.radius):
 			place += step
-	var brink := place
-	while place.distance_to(brink) < _search.jumps.reach(0.0) * WIDEST_GAP:
+	var edge := place
+	while place.distance_to(edge) < _search.jumps.reach(0.0) * WIDEST_GAP:
 		place += step
 		if _ground.has_floor(place, peak * NEAR_JUMP, peak):
-			var rise := _body.point.y - brink.y
+			var rise := _body.point.y - edge.y
 			var found := describe_floor("ledge", rise, peak)
 			if rise < peak:
-				found = describe_floor("gap", place.distance_to(brink), _search.jumps.reach(rise))
+				found = describe_floor("gap", place.distance_to(edge), _search.jumps.reach(rise))
 			return {} if _search.is_near(found.beyond) else found
 	return {}
 
 
 func _trap() -> Dictionary:
 	var is_deep := func(fall: Dictionary) -> bool: return fall.from.y - fall.to.y > _search.safe_drop
-	var deep := _trail.drops.filter(is_deep)
+	var deep := _memory.drops.filter(is_deep)
 	if not _search.exhausted or deep.is_empty():
 		return {}
 	var drop: Dictionary = deep[-1]

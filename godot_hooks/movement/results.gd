@@ -1,5 +1,5 @@
 extends RefCounted
-## The answers that the walker gives.
+## Builds the {result, detail, evidence} dictionaries that the walker returns.
 
 
 static func done(detail := "Arrived.", evidence := {}) -> Dictionary:

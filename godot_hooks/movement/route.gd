@@ -1,5 +1,5 @@
 extends RefCounted
-## A way to somewhere, as legs that are each straight.
+## A planned route, as a list of straight segments.
 
 enum PtKind { WALK, SQUEEZE, DROP, LINK }
 
@@ -8,7 +8,7 @@ const PtGround := preload("ground.gd")
 const PtPlaces := preload("../core/places.gd")
 
 
-class PtLeg:
+class PtSegment:
 	var to: Vector3
 	var kind: PtKind
 
@@ -17,22 +17,22 @@ class PtLeg:
 		kind = how
 
 
-## A leg by a jump, a ladder, a lift or the like.
+## A segment that is a jump, a ladder, a lift or a crossing.
 class PtLink:
-	extends PtLeg
-	## What offered it. See way.gd.
-	var way: RefCounted
-	## What it is made by. Failures are counted for this.
+	extends PtSegment
+	## The link provider that offered this link. See link_provider.gd.
+	var provider: RefCounted
+	## The ladder, lift or shore that the link uses. Failures are counted by source.
 	var source: Variant
 	var from: Vector3
 	## Where the player gets on, or takes off.
 	var via: Vector3
 	var cost: float
-	## Whether its purpose is to touch the goal on the way.
+	## Whether the link's purpose is to touch the goal in passing.
 	var grabs := false
-	## Whether it ends where the player cannot stay, as on a moving deck.
+	## Whether the link ends where the player cannot stay, as on a moving platform.
 	var ends_aboard := false
-	## Whatever else its way needs to cross it.
+	## Any other data that the provider needs to cross the link.
 	var details := {}
 
 	func _init(start: Vector3, end: Vector3) -> void:
@@ -42,24 +42,24 @@ class PtLink:
 
 
 ## A jump. It takes off at [member via], which may be nearer the edge than [member from].
-class PtLeap:
+class PtJump:
 	extends PtLink
 	var arc: PtArc
-	## Frames of going straight up before steering.
+	## How many frames the player goes straight up before steering.
 	var delay := 0
-	## Where its run-up starts, if it has one.
+	## Where the run-up starts, or INF if there is none.
 	var run_up := Vector3.INF
-	## Whether "run" is held for it.
+	## Whether "run" is held for the jump.
 	var runs := false
 
 
 var start: Vector3
-var legs: Array[PtLeg] = []
-## Whether it ends at the goal, and not merely as near as can be.
+var segments: Array[PtSegment] = []
+## Whether the route ends at the goal, and not merely as near as possible.
 var complete := false
-## Whether it has a drop that there may be no way back from.
+## Whether the route has a drop that the player may be unable to climb back.
 var one_way := false
-## Whether the adapter, the mesh or the tiles gave it, so that no sweep has tested it.
+## Whether the route came from the adapter, the mesh or the tiles, so that no sweep has tested it.
 var is_suggested := false
 
 
@@ -68,76 +68,76 @@ func _init(from: Vector3) -> void:
 
 
 func add(to: Vector3) -> void:
-	legs.append(PtLeg.new(to))
+	segments.append(PtSegment.new(to))
 
 
 func end() -> Vector3:
-	return start if legs.is_empty() else legs[-1].to
+	return start if segments.is_empty() else segments[-1].to
 
 
-## The index of the first jump from this leg on, unless another link comes before it; or -1.
+## Returns the index of the next link from this segment on if that is a jump, and otherwise -1.
 func next_jump(from: int) -> int:
-	var index := legs.find_custom(func(leg: PtLeg) -> bool: return leg is PtLink, from)
-	return index if index >= 0 and legs[index] is PtLeap else -1
+	var index := segments.find_custom(func(segment: PtSegment) -> bool: return segment is PtLink, from)
+	return index if index >= 0 and segments[index] is PtJump else -1
 
 
-## Whether its last leg is a jump that touches the goal in mid-air.
+## Returns whether the last segment is a jump that touches the goal in mid-air.
 func grabs() -> bool:
-	return not legs.is_empty() and legs[-1] is PtLeap and legs[-1].grabs
+	return not segments.is_empty() and segments[-1] is PtJump and segments[-1].grabs
 
 
 func length() -> float:
 	var total := 0.0
 	var from := start
-	for leg: PtLeg in legs:
-		total += from.distance_to(leg.to)
-		from = leg.to
+	for segment: PtSegment in segments:
+		total += from.distance_to(segment.to)
+		from = segment.to
 	return total
 
 
-func trespasses(ground: PtGround) -> bool:
+func crosses_avoided(ground: PtGround) -> bool:
 	var from := start
-	for leg: PtLeg in legs:
-		if ground.trespasses(from, leg.to):
+	for segment: PtSegment in segments:
+		if ground.crosses_avoided(from, segment.to):
 			return true
-		from = leg.to
+		from = segment.to
 	return false
 
 
-## Pulls the walked stretches taut, then cuts their corners.
+## Joins walked segments into longer straight ones, and then cuts their corners.
 func straighten(ground: PtGround) -> void:
-	var pulled: Array[PtLeg] = []
+	var joined: Array[PtSegment] = []
 	var from := start
 	var index := 0
-	while index < legs.size():
-		var last := _furthest(ground, from, index)
-		pulled.append(legs[last])
-		from = legs[last].to
+	while index < segments.size():
+		var last := _furthest_in_line(ground, from, index)
+		joined.append(segments[last])
+		from = segments[last].to
 		index = last + 1
-	legs = pulled
-	for corner: int in legs.size() - 1:
-		if legs[corner].kind == PtKind.WALK and legs[corner + 1].kind == PtKind.WALK:
-			var before := start if corner == 0 else legs[corner - 1].to
-			var after := legs[corner + 1].to
-			_slide_corner(ground, legs[corner], before, after)
-			_slide_corner(ground, legs[corner], after, before)
+	segments = joined
+	for corner: int in segments.size() - 1:
+		if segments[corner].kind == PtKind.WALK and segments[corner + 1].kind == PtKind.WALK:
+			var before := start if corner == 0 else segments[corner - 1].to
+			var after := segments[corner + 1].to
+			_slide_corner(ground, segments[corner], before, after)
+			_slide_corner(ground, segments[corner], after, before)
 
 
-## Whether a route of one leg has floor on both sides of it.
+## Returns whether a route of one segment has floor on both sides of it.
 func is_clear_of_edges(ground: PtGround) -> bool:
-	return _roomy(ground, start, end().move_toward(start, ground.body.radius))
+	return _has_room(ground, start, end().move_toward(start, ground.body.radius))
 
 
-## For a player with no diagonals: turns slanting legs into as few right angles as fit.
+## Turns slanting segments into as few right angles as fit, for a player with no diagonals.
 func square(ground: PtGround, right: Vector3, down: Vector3) -> void:
-	var slanting := legs
+	var slanting := segments
 	var axes := Basis(right, Vector3.UP, down)
-	legs = []
-	for leg: PtLeg in slanting:
-		if leg.kind == PtKind.WALK:
-			_add_squared(ground, axes, leg.to)
+	segments = []
+	for segment: PtSegment in slanting:
+		if segment.kind == PtKind.WALK:
+			_add_squared(ground, axes, segment.to)
 		else:
-			legs.append(leg)
+			segments.append(segment)
 
 
 func _add_squared(ground: PtGround, axes: Basis, to: Vector3) -> void:
@@ -150,7 +150,7 @@ func _add_squared(ground: PtGround, axes: Basis, to: Vector3) -> void:
 	var along := from + axes.z * shares.z
 	# The longer side comes last, so that the player arrives facing the way it was going.
 	for corner: Vector3 in [along, across] if absf(shares.x) > absf(shares.z) else [across, along]:
-		if _roomy(ground, from, corner) and _roomy(ground, corner, to):
+		if _has_room(ground, from, corner) and _has_room(ground, corner, to):
 			add(corner)
 			add(to)
 			return
@@ -158,36 +158,36 @@ func _add_squared(ground: PtGround, axes: Basis, to: Vector3) -> void:
 	_add_squared(ground, axes, to)
 
 
-func _furthest(ground: PtGround, from: Vector3, first: int) -> int:
+func _furthest_in_line(ground: PtGround, from: Vector3, first: int) -> int:
 	var best := first
 	var probe := first + 1
-	var misses := 0
+	var failures := 0
 	var limit := first
-	while limit < legs.size() and legs[limit].kind == PtKind.WALK:
+	while limit < segments.size() and segments[limit].kind == PtKind.WALK:
 		limit += 1
-	while probe < limit and misses < 3:
-		if _roomy(ground, from, legs[probe].to):
+	while probe < limit and failures < 3:
+		if _has_room(ground, from, segments[probe].to):
 			best = probe
-			misses = 0
+			failures = 0
 		else:
-			misses += 1
-		var skip := 1 if misses > 0 else 1 + ((probe - first) >> 1)
+			failures += 1
+		var skip := 1 if failures > 0 else 1 + ((probe - first) >> 1)
 		probe = limit if probe == limit - 1 else mini(probe + skip, limit - 1)
 	return best
 
 
-func _slide_corner(ground: PtGround, corner: PtLeg, along: Vector3, seen: Vector3) -> void:
+func _slide_corner(ground: PtGround, corner: PtSegment, along: Vector3, seen: Vector3) -> void:
 	for share: float in [0.5, 0.25, 0.12]:
 		var moved := corner.to.lerp(along, share)
 		if moved.distance_to(corner.to) < ground.cell:
 			return
-		if _roomy(ground, seen, moved) and _roomy(ground, moved, along):
+		if _has_room(ground, seen, moved) and _has_room(ground, moved, along):
 			corner.to = moved
 
 
-## Keys steer roughly, so a short cut needs room on both sides.
-func _roomy(ground: PtGround, from: Vector3, to: Vector3) -> bool:
-	if ground.trespasses(from, to):
+## Returns whether a straight walk has room on both sides, which it needs as keys steer roughly.
+func _has_room(ground: PtGround, from: Vector3, to: Vector3) -> bool:
+	if ground.crosses_avoided(from, to):
 		return false
 	if ground.body.is_side_on or from.distance_to(to) < ground.cell * 2.0:
 		return ground.joins(from, to)

@@ -1,34 +1,33 @@
-extends "lattice.gd"
-## A* over the ground, which tests an edge only when it is the most promising one left.
+extends "search_grid.gd"
+## An A* search over the ground, which tests an edge only when it is the most promising one left.
 ##
-## It takes long strides in the open and short ones where a long one fails. Where a short one
-## fails although the line itself is clear, it feels sideways for a gap.
-##
-## An edge waits in the queue at its straight length, and is swept only when it comes first. That is
-## the costly part, and most edges never come first.
+## It takes long strides in the open, and short ones where a long stride fails. Where a short stride
+## fails although a ray along it is clear, it looks sideways for a gap. An edge is queued at its
+## straight length and swept only when it comes first, because sweeps are the costly part.
 ##
 ## Invariants:
 ## - Each of `places` was reached by edges that all passed their test.
-## - A drop that cannot be climbed back is held aside until all else has failed, or half the effort
-##   is spent.
-## - `exhausted` is set only if no edge is left. A search that ran out of effort proves nothing.
+## - A drop that cannot be climbed back waits until all else has failed, or half the tests are
+## spent.
+## - `exhausted` is set only if no edge is left. A search that ran out of tests proves nothing.
 
 enum PtEdge { LONG, SHORT, DIRECT, FALL, LINK }
 
 const PtJumps := preload("jumps.gd")
-const PtWay := preload("way.gd")
+const PtLinkProvider := preload("link_provider.gd")
 
 ## Cells in a long stride.
 const LONG := 4
+## The estimate is inflated, which gives slightly longer routes for fewer tests.
 const ESTIMATE_WEIGHT := 1.15
 const MOST_TESTS := 30000
-## Once a place will do, this many more edges are tried for a better one.
+## Once a place is close enough to the goal, this many more edges are tried for a better one.
 const EXTRA_TESTS := 120
-## What a zone to keep out of adds to an edge, in cells.
-const TRESPASS := 400.0
-## Looking round a rim for landings is about as much work as this many tests.
+## The extra cost, in cells, of an edge through an avoided zone.
+const AVOIDED_COST := 400.0
+## Looking for landings from the floor's edge is about as much work as this many tests.
 const SCAN_TESTS := 8
-## How many of the places nearest a new goal it is tried from.
+## A cached search tries a new goal from this many of its nearest places.
 const MOST_STANDPOINTS := 40
 const INDEX_BITS := 22
 
@@ -38,12 +37,12 @@ var closest := 0
 var exhausted := false
 ## Edges that failed: {from, index, heading, end, blocker, contact, facing, narrow, wanders}.
 var failures: Array[Dictionary] = []
-## Whether the far side of an obstacle leads on to a goal, as far as has been asked.
+## A cache for obstacles.gd: whether the far side of an obstacle leads on to a goal.
 var verdicts := {}
-## The first of the ways, if the search may use jumps.
+## The first of the providers, if the search may use jumps.
 var jumps: PtJumps
-## Jumps, ladders and the like, whose links are edges like any other.
-var ways: Array[PtWay] = []
+## The providers of jumps, ladders and the like, whose links are edges like any other.
+var providers: Array[PtLinkProvider] = []
 ## The deepest drop that can be climbed back.
 var safe_drop := 0.0
 
@@ -63,8 +62,8 @@ var _fallback := -1
 var _fallback_gap := INF
 
 
-func _init(maker: RefCounted, goal: PtGoal, most_tests: int, fineness := 1.0) -> void:
-	super(maker)
+func _init(parent: RefCounted, goal: PtGoal, most_tests: int, fineness := 1.0) -> void:
+	super(parent)
 	_goal = goal
 	_most_tests = most_tests
 	_cell = _ground.cell / fineness
@@ -72,7 +71,7 @@ func _init(maker: RefCounted, goal: PtGoal, most_tests: int, fineness := 1.0) ->
 	safe_drop = _ground.step_height
 
 
-## The route to the goal, or failing that to the nearest place that needs no one-way drop.
+## Returns the route to the goal, or else to the nearest place that needs no one-way drop.
 func run(from: Vector3) -> PtRoute:
 	_origin = from
 	_arrive(-1, from, 0.0, [])
@@ -102,18 +101,18 @@ func run(from: Vector3) -> PtRoute:
 	var last := _found if _found >= 0 else _fallback
 	var route := route_to(last if last >= 0 else (safest if safest >= 0 else closest))
 	route.complete = last >= 0
-	var last_leg: PtLeg = null if route.legs.is_empty() else route.legs[-1]
-	if not route.complete and last_leg is PtLink and last_leg.ends_aboard:
-		route.legs.pop_back()
+	var last_segment: PtSegment = null if route.segments.is_empty() else route.segments[-1]
+	if not route.complete and last_segment is PtLink and last_segment.ends_aboard:
+		route.segments.pop_back()
 	return route
 
 
-## Turns a search that found no way toward another goal. Returns whether that may be in reach.
+## Points a failed search at another goal. Returns whether that goal may be reachable.
 func may_reach(goal: PtGoal, ground: PtGround) -> bool:
 	_goal = goal
 	_ground = ground
 	if not goal.is_place:
-		return Array(places).any(goal.will_do)
+		return Array(places).any(goal.is_close_enough)
 	var near: Array[Vector2] = []
 	for index: int in places.size():
 		near.append(Vector2(goal.gap(places[index]), index))
@@ -123,28 +122,28 @@ func may_reach(goal: PtGoal, ground: PtGround) -> bool:
 		var from := places[int(entry.y)]
 		if _ground.walk(from, goal.aim(from)) != PtGround.PtEnd.DROPPED:
 			from = _ground.stop
-		if goal.gap(from) <= 0.0 or goal.will_do(from):
+		if goal.gap(from) <= 0.0 or goal.is_close_enough(from):
 			return true
-		for leap: PtLink in [] if jumps == null else jumps.grabs(places[int(entry.y)], goal):
-			if jumps.solve(leap, goal):
+		for jump: PtLink in [] if jumps == null else jumps.grabs(places[int(entry.y)], goal):
+			if jumps.solve(jump, goal):
 				return true
 	return false
 
 
-## Whether the later half of its work brought it no nearer.
+## Returns whether the later half of the search came no nearer to the goal.
 func has_stalled() -> bool:
 	return closest < places.size() >> 1
 
 
-## The route to one of [member places].
+## Returns the route to one of [member places].
 func route_to(last: int) -> PtRoute:
 	var route := PtRoute.new(_origin)
 	var index := last
 	while index > 0:
-		var legs := _arrivals[index]
-		route.legs.assign(legs + route.legs)
+		var segments := _arrivals[index]
+		route.segments.assign(segments + route.segments)
 		var fall := places[_parents[index]].y - places[index].y
-		var is_free_fall: bool = legs[-1] is PtLeap or legs[-1].kind == PtRoute.PtKind.DROP
+		var is_free_fall: bool = segments[-1] is PtJump or segments[-1].kind == PtRoute.PtKind.DROP
 		if is_free_fall and fall > maxf(safe_drop, _cell):
 			route.one_way = true
 		index = _parents[index]
@@ -152,7 +151,7 @@ func route_to(last: int) -> PtRoute:
 	return route
 
 
-## Whether the search has been within a long stride of this place, with a clear walk between.
+## Returns whether this place is a clear walk of at most a long stride from a reached place.
 func is_near(place: Vector3) -> bool:
 	for cells: int in [1, LONG]:
 		for heading: Vector3 in [Vector3.ZERO] + headings:
@@ -166,7 +165,7 @@ func is_of(body: PtBody) -> bool:
 	return _body == body
 
 
-## An edge is [kind, parent, end, cost so far], and then a fall's legs or a link.
+## Queues an edge, which is [kind, parent, end, cost so far] and then a fall's segments or a link.
 func _push(edge: Array) -> void:
 	var estimate: float = edge[3] + ESTIMATE_WEIGHT * _goal.estimate(edge[2])
 	var entry := -((int(estimate / _cell * 64.0) << INDEX_BITS) | _edges.size())
@@ -178,7 +177,7 @@ func _offer(kind: PtEdge, parent: int, to: Vector3) -> void:
 	_push([kind, parent, to, _costs[parent] + places[parent].distance_to(to)])
 
 
-func _arrive(parent: int, place: Vector3, cost: float, legs: Array, final := false) -> void:
+func _arrive(parent: int, place: Vector3, cost: float, segments: Array, final := false) -> void:
 	var near: PtGoal = _goal.seen_from(place)
 	var gap := near.gap(place)
 	var known := has(place)
@@ -188,13 +187,13 @@ func _arrive(parent: int, place: Vector3, cost: float, legs: Array, final := fal
 	places.append(place)
 	_parents.append(parent)
 	_costs.append(cost)
-	_arrivals.append(legs)
+	_arrivals.append(segments)
 	if gap < _least:
 		_least = gap
 		closest = index
 	if gap <= 0.0 or final:
 		_found = index
-	elif gap < _fallback_gap and gap < _cell * 12.0 + near.extent() and near.will_do(place):
+	elif gap < _fallback_gap and gap < _cell * 12.0 + near.extent() and near.is_close_enough(place):
 		_fallback = index
 		_fallback_gap = gap
 	if _found < 0 and not known:
@@ -229,14 +228,14 @@ func _refine(index: int) -> void:
 	_offer_links(index, true)
 
 
-func _offer_links(index: int, at_rim: bool) -> void:
+func _offer_links(index: int, at_edge: bool) -> void:
 	var from := places[index]
 	var near: PtGoal = _goal.seen_from(from)
-	for way: PtWay in ways:
-		for link: PtLink in way.links(from, at_rim, self, near):
+	for provider: PtLinkProvider in providers:
+		for link: PtLink in provider.links(from, at_edge, self, near):
 			var end := near.origin if link.grabs else link.to
 			var edge := [PtEdge.LINK, index, end, _costs[index] + link.cost, link]
-			if link is PtLeap and from.y - link.to.y > safe_drop:
+			if link is PtJump and from.y - link.to.y > safe_drop:
 				_one_way.append(edge)
 			else:
 				_push(edge)
@@ -260,27 +259,27 @@ func _try(edge: Array) -> int:
 	var end := _ground.walk(from, to)
 	var stop := _ground.stop
 	if end == PtGround.PtEnd.ARRIVED:
-		_walked(parent, [PtLeg.new(stop)])
+		_add_walk(parent, [PtSegment.new(stop)])
 		return 1
 	if end == PtGround.PtEnd.DROPPED and kind != PtEdge.LONG:
 		var cost := _costs[parent] + from.distance_to(stop) + _cell * 2.0
-		var fall := [PtEdge.FALL, parent, stop, cost, [PtLeg.new(stop, PtRoute.PtKind.DROP)]]
+		var fall := [PtEdge.FALL, parent, stop, cost, [PtSegment.new(stop, PtRoute.PtKind.DROP)]]
 		if from.y - stop.y > maxf(safe_drop, _cell):
 			_one_way.append(fall)
 		else:
 			_push(fall)
-	_failed(kind, parent, to, end)
+	_handle_failure(kind, parent, to, end)
 	return 2
 
 
-func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> void:
+func _handle_failure(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> void:
 	var from := places[parent]
 	var stop := _ground.stop
 	var heading := PtPlaces.flat(to - from).normalized()
 	var is_the_goal := end == PtGround.PtEnd.WALL and _ground.blocker in _goal.solids
 	if kind == PtEdge.DIRECT or is_the_goal:
 		if end != PtGround.PtEnd.DROPPED:
-			_walked(parent, [PtLeg.new(stop)])
+			_add_walk(parent, [PtSegment.new(stop)])
 		_refine(parent)
 	elif kind == PtEdge.LONG:
 		var clear := PtPlaces.flat(stop - from).length()
@@ -306,9 +305,9 @@ func _failed(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> voi
 		failures.append(failure)
 		if end == PtGround.PtEnd.WALL and headings.size() > 2 and absf(_ground.facing.y) < 0.3:
 			failure.narrow = _squeeze(parent, to)
-			# The corner of a tight passage may lie between two points of the lattice.
+			# The corner of a tight passage may lie between two points of the grid.
 			if not has(stop):
-				_walked(parent, [PtLeg.new(stop)])
+				_add_walk(parent, [PtSegment.new(stop)])
 		_refine(parent)
 
 
@@ -318,8 +317,8 @@ func _squeeze(parent: int, to: Vector3) -> bool:
 	var heading := PtPlaces.flat(to - snap(from)).normalized()
 	var stride := heading * (heading.dot(to - from) + _body.radius * 0.2)
 	var eye := Vector3(from.x, _ground.contact.y, from.z)
-	var sight := heading * (maxf(heading.dot(_ground.contact - from), 0.0) + _body.radius)
-	if _ground.blocker == null or _body.ray(eye, eye + sight):
+	var probe := heading * (maxf(heading.dot(_ground.contact - from), 0.0) + _body.radius)
+	if _ground.blocker == null or _body.ray(eye, eye + probe):
 		return false
 	var aside := heading.cross(Vector3.UP) * _body.radius * 0.1
 	if aside.dot(_ground.contact - from) > 0.0:
@@ -340,28 +339,28 @@ func _squeeze(parent: int, to: Vector3) -> bool:
 		var mouth := from + side * (first + last) / 2.0
 		if first >= 0 and _ground.joins(from, mouth) and _ground.joins(mouth, mouth + stride):
 			var kind := PtRoute.PtKind.SQUEEZE if last - first < 4 else PtRoute.PtKind.WALK
-			_walked(parent, [PtLeg.new(mouth), PtLeg.new(_ground.stop, kind)])
+			_add_walk(parent, [PtSegment.new(mouth), PtSegment.new(_ground.stop, kind)])
 			return false
 	return true
 
 
-func _walked(parent: int, legs: Array) -> void:
+func _add_walk(parent: int, segments: Array) -> void:
 	var from := places[parent]
-	var to: Vector3 = legs[-1].to
+	var to: Vector3 = segments[-1].to
 	var cost := _costs[parent] + from.distance_to(to)
-	if _ground.trespasses(from, to) and _goal.gap(to) > 0.0:
-		_push([PtEdge.FALL, parent, to, cost + _cell * TRESPASS, legs])
+	if _ground.crosses_avoided(from, to) and _goal.gap(to) > 0.0:
+		_push([PtEdge.FALL, parent, to, cost + _cell * AVOIDED_COST, segments])
 		_refine(parent)
 	else:
-		_arrive(parent, to, cost, legs)
+		_arrive(parent, to, cost, segments)
 
 
 func _try_link(parent: int, cost: float, link: PtLink) -> int:
 	if not link.grabs and has(link.to):
 		return 0
-	if link.way.solve(link, _goal):
-		var legs := [link]
-		if link is PtLeap:
-			legs.push_front(PtLeg.new(link.run_up if link.run_up.is_finite() else link.via))
-		_arrive(parent, link.to, cost, legs, link.grabs)
-	return 8 if link is PtLeap else 2
+	if link.provider.solve(link, _goal):
+		var segments := [link]
+		if link is PtJump:
+			segments.push_front(PtSegment.new(link.run_up if link.run_up.is_finite() else link.via))
+		_arrive(parent, link.to, cost, segments, link.grabs)
+	return 8 if link is PtJump else 2

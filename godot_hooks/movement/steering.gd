@@ -1,10 +1,11 @@
 extends RefCounted
-## Turns a wish to go somewhere into input: frame by frame, it chooses the direction keys that keep
-## the player on a line. For a game that is played by clicks, see click_steering.gd.
+## Chooses, frame by frame, the direction keys that keep the player on a line.
+##
+## For a game that is played by clicks, see click_steering.gd.
 
 const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
-const PtGait := preload("gait.gd")
+const PtMotionModel := preload("motion_model.gd")
 const PtGameTime := preload("../core/game_time.gd")
 const PtPlaces := preload("../core/places.gd")
 
@@ -12,17 +13,18 @@ const PtPlaces := preload("../core/places.gd")
 const FASTEST_TURN := 0.25
 ## Frames between comparisons of where the keys should lead with where they do.
 const REVIEW_FRAMES := 12
+## Frames after which held keys are pressed again.
 const RENEW_FRAMES := 4
 
 ## The player's movement on the last frame.
 var velocity := Vector3.ZERO
 
 var _actor: PtActor
-var _gait: PtGait
+var _motion: PtMotionModel
 var _body: PtBody
-## Where each chord of keys leads. A chord is an index into the compass: x is right, and z down.
+## The direction of each key combination, which is an index into PtBody.COMPASS (x right, z down).
 var _headings: Array[Vector3] = []
-var _chord := -1
+var _combo := -1
 var _pressed_on := 0
 var _reviewed_on := 0
 var _renewed_on := 0
@@ -36,47 +38,47 @@ var _steady := false
 var _mismatches := 0
 
 
-func _init(actor: PtActor, gait: PtGait, body: PtBody) -> void:
+func _init(actor: PtActor, motion: PtMotionModel, body: PtBody) -> void:
 	_actor = actor
-	_gait = gait
+	_motion = motion
 	_body = body
-	for chord: Vector3 in body.headings(8 if gait.diagonals else 4):
-		_headings.append((gait.right * chord.x + gait.down * chord.z).normalized())
+	for combo: Vector3 in body.headings(8 if motion.diagonals else 4):
+		_headings.append((motion.right * combo.x + motion.down * combo.z).normalized())
 
 
-## One frame of following the line to [param to], straying from it by about [param tolerance].
+## Follows the line to [param to] for one frame, keeping within about [param tolerance] of it.
 func along(from: Vector3, to: Vector3, tolerance: float) -> void:
 	var here := _observe()
-	var ahead := here + velocity * _gait.coast
+	var ahead := here + velocity * _motion.coast
 	var left := PtPlaces.flat(to - ahead)
 	var course := PtPlaces.flat(to - from).normalized()
 	var remaining := left.dot(course)
-	if remaining < maxf(tolerance, _gait.pace) * 1.5 or _headings.size() == 2:
+	if remaining < maxf(tolerance, _motion.pace) * 1.5 or _headings.size() == 2:
 		_head(left)
 		return
 	var stray := left - course * remaining
-	var slant := 0.48 if _gait.diagonals else 1.1
-	if _gait.look.x != 0.0 or not _gait.strafes:
+	var slant := 0.48 if _motion.diagonals else 1.1
+	if _motion.look.x != 0.0 or not _motion.strafes:
 		_head(course + (stray / _body.radius).limit_length(1.0))
 	elif stray.length() > tolerance:
 		_head(course + stray.normalized() * slant)
-	elif _chord < 0 or _heading(_chord).dot(course) < (0.68 if _gait.diagonals else 0.1):
+	elif _combo < 0 or _heading(_combo).dot(course) < (0.68 if _motion.diagonals else 0.1):
 		_head(course)
-	elif _gait.diagonals and _heading(_chord).dot(stray) < 0.0:
-		# It has crossed the line, so the correction is over.
+	elif _motion.diagonals and _heading(_combo).dot(stray) < 0.0:
+		# The player has crossed the line, so the correction is over.
 		_head(course, 0.01)
 	else:
-		_press(_chord)
+		_press(_combo)
 
 
-## For how many frames the keys that [method along] chose can be left alone, [param most] at most.
+## Returns for how many frames, up to [param most], the keys that [method along] chose can stay.
 func stride(from: Vector3, to: Vector3, tolerance: float, most: int) -> int:
-	if _chord < 0 or _gait.look.x != 0.0 or not _gait.strafes:
+	if _combo < 0 or _motion.look.x != 0.0 or not _motion.strafes:
 		return 1
 	var course := PtPlaces.flat(to - from).normalized()
-	var left := PtPlaces.flat(to - _before - velocity * _gait.coast)
-	var speed := maxf(velocity.length(), _gait.pace)
-	var step := _heading(_chord) * speed
+	var left := PtPlaces.flat(to - _before - velocity * _motion.coast)
+	var speed := maxf(velocity.length(), _motion.pace)
+	var step := _heading(_combo) * speed
 	var drift := step - course * step.dot(course)
 	var frames := minf(most, left.dot(course) * 0.5 / speed)
 	if not drift.is_zero_approx():
@@ -85,54 +87,54 @@ func stride(from: Vector3, to: Vector3, tolerance: float, most: int) -> int:
 	return _stride
 
 
-## One frame of making for a point, so as to come to rest on it.
+## Heads for a point for one frame, so as to come to rest on it.
 func toward(to: Vector3) -> void:
-	var left := PtPlaces.flat(to - _observe() - velocity * _gait.coast)
-	if left.length() < _gait.pace * 0.6:
+	var left := PtPlaces.flat(to - _observe() - velocity * _motion.coast)
+	if left.length() < _motion.pace * 0.6:
 		_press(-1)
 	else:
 		_head(left, 0.03)
 
 
-## One frame of pushing this way.
+## Pushes in a direction for one frame.
 func push(heading: Vector3) -> void:
 	_observe()
 	_head(heading)
 
 
-## One frame of turning the view toward a direction. Returns the angle left, or 0 if it can't turn.
+## Turns the view toward a direction for one frame. Returns the angle left, or 0 if it cannot turn.
 func turn(direction: Vector3, with_pitch := false) -> float:
 	if not _body.alive():
 		return 0.0
-	var forward := (-_gait.down).rotated(Vector3.UP, _gait.twist(_body.node, _gait.frame))
+	var forward := (-_motion.down).rotated(Vector3.UP, _motion.twist(_body.node, _motion.space))
 	var yaw := forward.signed_angle_to(PtPlaces.flat(direction), Vector3.UP)
-	if _gait.look.x != 0.0:
+	if _motion.look.x != 0.0:
 		var camera := _body.node.get_viewport().get_camera_3d()
 		var pitch := 0.0
-		if with_pitch and _gait.look.y != 0.0 and camera != null:
+		if with_pitch and _motion.look.y != 0.0 and camera != null:
 			pitch = asin(direction.normalized().y) - camera.global_rotation.x
 		var angles := (Vector2(yaw, pitch) * 0.7).limit_length(FASTEST_TURN)
 		if angles.length() > 0.004:
-			_actor.hands.look(angles / Vector2(_gait.look.x, _gait.look.y if pitch != 0.0 else 1.0))
+			_actor.hands.look(angles / Vector2(_motion.look.x, _motion.look.y if pitch != 0.0 else 1.0))
 		return Vector2(yaw, pitch).length()
-	if _gait.turn_rate == 0.0:
+	if _motion.turn_rate == 0.0:
 		return 0.0
-	var frames := yaw / _gait.turn_rate
+	var frames := yaw / _motion.turn_rate
 	_hold("turn_left", frames > 0.6)
 	_hold("turn_right", frames < -0.6)
 	return absf(yaw) if absf(frames) > 0.6 else 0.0
 
 
 func run(on: bool) -> void:
-	_running = on and not _gait.always_runs
-	_hold("run", on or _gait.always_runs)
+	_running = on and not _motion.always_runs
+	_hold("run", on or _motion.always_runs)
 
 
 func halt() -> void:
 	_press(-1)
 	_running = false
 	_hold("run", false)
-	if _gait.turn_rate != 0.0:
+	if _motion.turn_rate != 0.0:
 		_hold("turn_left", false)
 		_hold("turn_right", false)
 
@@ -142,7 +144,7 @@ func _observe() -> Vector3:
 	var now := PtGameTime.turn()
 	if now > _seen_on + _stride:
 		velocity = Vector3.ZERO
-		_chord = -1
+		_combo = -1
 	elif _body.clock() > _seen_at:
 		var earlier := velocity
 		velocity = PtPlaces.flat(here - _before) / (_body.clock() - _seen_at)
@@ -151,36 +153,36 @@ func _observe() -> Vector3:
 	_seen_on = now
 	_stride = 1
 	_seen_at = _body.clock()
-	if _gait.frame != PtGait.PtFrame.WORLD and _body.alive():
-		_twist = _gait.twist(_body.node, _gait.frame)
+	if _motion.space != PtMotionModel.PtSpace.WORLD and _body.alive():
+		_twist = _motion.twist(_body.node, _motion.space)
 	return here
 
 
-func _heading(chord: int) -> Vector3:
-	return _headings[chord] if _twist == 0.0 else _headings[chord].rotated(Vector3.UP, _twist)
+func _heading(combo: int) -> Vector3:
+	return _headings[combo] if _twist == 0.0 else _headings[combo].rotated(Vector3.UP, _twist)
 
 
 func _head(wanted: Vector3, bias := 0.0) -> void:
-	if _gait.look.x != 0.0 or not _gait.strafes:
+	if _motion.look.x != 0.0 or not _motion.strafes:
 		var angle := turn(wanted)
-		if not _gait.strafes:
+		if not _motion.strafes:
 			_hold("up", angle < 0.3)
 			return
 	var direction := wanted.normalized().rotated(Vector3.UP, -_twist)
 	var best := -1
 	var best_fit := 0.0
-	for chord: int in _headings.size():
-		var fit := _headings[chord].dot(direction) + (bias if chord == _chord else 0.0)
+	for combo: int in _headings.size():
+		var fit := _headings[combo].dot(direction) + (bias if combo == _combo else 0.0)
 		if fit > best_fit:
-			best = chord
+			best = combo
 			best_fit = fit
 	_press(best)
 
 
-func _press(chord: int) -> void:
-	if chord == _chord and chord >= 0:
+func _press(combo: int) -> void:
+	if combo == _combo and combo >= 0:
 		var now := PtGameTime.turn()
-		if now - _reviewed_on >= REVIEW_FRAMES and now - _pressed_on > _gait.coast * 3.0:
+		if now - _reviewed_on >= REVIEW_FRAMES and now - _pressed_on > _motion.coast * 3.0:
 			_reviewed_on = now
 			_review()
 		# An action that ended has let go of the keys, so they are pressed again now and then.
@@ -190,50 +192,50 @@ func _press(chord: int) -> void:
 		_pressed_on = PtGameTime.turn()
 		_reviewed_on = _pressed_on
 	_renewed_on = PtGameTime.turn()
-	_chord = chord
-	var keys := PtBody.COMPASS[chord] if chord >= 0 else Vector3.ZERO
-	if _gait.strafes:
+	_combo = combo
+	var keys := PtBody.COMPASS[combo] if combo >= 0 else Vector3.ZERO
+	if _motion.strafes:
 		_hold_axis("left", "right", keys.x)
 	if not _body.is_side_on:
 		_hold_axis("up", "down", keys.z)
-	if _gait.always_runs and chord >= 0:
+	if _motion.always_runs and combo >= 0:
 		_hold("run", true)
 
 
-## The release comes first: on a stick, both are one axis, and the last event counts.
-func _hold_axis(minus: String, plus: String, way: float) -> void:
-	_hold(minus if way > 0.0 else plus, false)
-	_hold(plus if way > 0.0 else minus, way != 0.0)
+## Holds one key of a pair. The release comes first, as on a stick only the last event counts.
+func _hold_axis(minus: String, plus: String, amount: float) -> void:
+	_hold(minus if amount > 0.0 else plus, false)
+	_hold(plus if amount > 0.0 else minus, amount != 0.0)
 
 
 func _hold(role: String, down: bool) -> void:
-	var action: String = _gait.actions.get(role, "")
+	var action: String = _motion.actions.get(role, "")
 	if down:
 		_actor.hands.hold(action)
 	else:
 		_actor.hands.release(action)
 
 
-## Corrects the pace, and what the keys are relative to, by how the player is moving. A short trial
-## can't show the top speed, nor tell camera from world while the two agree.
+## Corrects the pace, and what the keys are relative to, from how the player is moving. A short
+## press cannot show the top speed, nor tell the camera's axes from the world's while they agree.
 func _review() -> void:
-	if not _body.is_character() or _body.node.is_on_wall() or velocity.length() < _gait.pace * 0.5:
+	if not _body.is_character() or _body.node.is_on_wall() or velocity.length() < _motion.pace * 0.5:
 		return
 	if _body.falls and not _body.node.is_on_floor():
 		return
 	var carried: bool = _body.node.get_platform_velocity().length() > 0.0
 	var level: bool = not _body.falls or _body.node.get_floor_angle() < 0.1
 	var is_usual: bool = not (_running or carried or _actor.settings.has("speed"))
-	if _steady and level and is_usual and _chord < 4:
-		_gait.pace = lerpf(_gait.pace, minf(velocity.length(), _gait.pace * 2.0), 0.5)
-	if not _body.is_3d or _heading(_chord).angle_to(velocity) < 0.3:
+	if _steady and level and is_usual and _combo < 4:
+		_motion.pace = lerpf(_motion.pace, minf(velocity.length(), _motion.pace * 2.0), 0.5)
+	if not _body.is_3d or _heading(_combo).angle_to(velocity) < 0.3:
 		_mismatches = 0
 		return
 	_mismatches += 1
-	for frame: PtGait.PtFrame in PtGait.PtFrame.values():
-		var twist := _gait.twist(_body.node, frame)
-		var heading := _headings[_chord].rotated(Vector3.UP, twist)
+	for space: PtMotionModel.PtSpace in PtMotionModel.PtSpace.values():
+		var twist := _motion.twist(_body.node, space)
+		var heading := _headings[_combo].rotated(Vector3.UP, twist)
 		if _mismatches >= 2 and heading.angle_to(velocity) < 0.12:
-			_gait.frame = frame
+			_motion.space = space
 			_twist = twist
 			return

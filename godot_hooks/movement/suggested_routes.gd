@@ -1,8 +1,8 @@
-extends "walk_part.gd"
-## Routes that need no search: the adapter's, the navigation mesh's, and one over a large tile map.
+extends "walk_component.gd"
+## Finds routes without a search: from the adapter, the navigation mesh, or a large tile map.
 ##
-## They know nothing of other bodies. So each is only a suggestion, and none is asked for again once
-## one has failed in play. Each method gives null if it has no route.
+## These sources know nothing of other bodies, so once such a route has failed in play, no more are
+## asked for. Each from_ method returns null if it has no route.
 
 const PtEdges := preload("../observe/edges.gd")
 
@@ -11,17 +11,17 @@ const SLACK := 0.2
 ## On a smaller map, or for a goal fewer cells away, the usual search does not run out.
 const FAR_CELLS := 60.0
 const LEAST_TILES := 10000
-## A tile beside a wall costs this many, so a wide body keeps clear where it can.
+## The cost of a tile beside a wall, so that a wide body keeps clear of walls where it can.
 const TIGHT := 6.0
-## Legs are kept this short, in tiles, so that each can be pulled taut.
-const LONGEST_LEG := 12
+## The longest segment, in tiles. Short segments can be straightened afterwards.
+const LONGEST_SEGMENT := 12
 
 var are_trusted := true
 
 
-## A click-to-walk player with a navigation agent keeps to the mesh, though no collider says so. A
-## click beside the mesh sends it somewhere else, by a way that nobody planned. This gives what the
-## adapter's passable() would be, or an empty Callable if no mesh holds the player.
+## Returns the equivalent of an adapter's passable() for a player with a navigation agent, or else
+## an empty Callable. Such a player keeps to the mesh although no collider says so, and a click
+## beside the mesh would send it along an unplanned route.
 static func mesh_permit(body: PtBody) -> Callable:
 	var kind := "NavigationAgent3D" if body.is_3d else "NavigationAgent2D"
 	var agents := body.node.find_children("*", kind, true, false)
@@ -36,7 +36,7 @@ static func mesh_permit(body: PtBody) -> Callable:
 		return off <= body.radius * SLACK or off < distance.call(ends[0])
 
 
-## The server that has this map, or null if the map has no mesh yet.
+## Returns the server that has this map, or null if the map has no mesh yet.
 static func _server_of(map: RID, body: PtBody) -> Object:
 	var server: Object = NavigationServer3D if body.is_3d else NavigationServer2D
 	var has_regions: bool = map.is_valid() and not server.map_get_regions(map).is_empty()
@@ -59,12 +59,12 @@ func from_mesh(goal: PtGoal) -> PtRoute:
 	var ends := [_body.at(), goal.aim(_body.at())].map(PtPlaces.to_game.bind(_body.view))
 	var route := _through(server.map_get_path(world.navigation_map, ends[0], ends[1], true))
 	var near := _body.radius * 4.0
-	if route.legs.is_empty() or route.legs[0].to.distance_to(route.start) > near:
+	if route.segments.is_empty() or route.segments[0].to.distance_to(route.start) > near:
 		return null
-	return null if goal.gap(route.end()) > near or route.trespasses(_ground) else route
+	return null if goal.gap(route.end()) > near or route.crosses_avoided(_ground) else route
 
 
-## By the engine's own grid search, on a map that is seen from above.
+## Returns a route over a large top-down tile map, found by the engine's AStarGrid2D.
 func from_tiles(goal: PtGoal) -> PtRoute:
 	var from := _body.at()
 	var is_far := are_trusted and from.distance_to(goal.origin) >= _ground.cell * FAR_CELLS
@@ -74,9 +74,9 @@ func from_tiles(goal: PtGoal) -> PtRoute:
 	if layers.is_empty():
 		return null
 	var map: TileMapLayer = layers[0]
-	var tile := func(it: Vector3) -> Vector2i:
+	var to_cell := func(it: Vector3) -> Vector2i:
 		return map.local_to_map(map.to_local(Vector2(it.x, it.z)))
-	var ends := [from, goal.aim(from)].map(tile)
+	var ends := [from, goal.aim(from)].map(to_cell)
 	var grid := AStarGrid2D.new()
 	grid.region = map.get_used_rect().expand(ends[0]).expand(ends[1]).grow(2)
 	grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
@@ -91,14 +91,14 @@ func from_tiles(goal: PtGoal) -> PtRoute:
 	var corners := []
 	for index: int in range(1, cells.size() - 1):
 		var turns := cells[index + 1] - cells[index] != cells[index] - cells[index - 1]
-		if turns or index % LONGEST_LEG == 0:
+		if turns or index % LONGEST_SEGMENT == 0:
 			corners.append(map.to_global(map.map_to_local(cells[index])))
 	var route := _through(corners + [goal.aim(from)])
 	route.straighten(_ground)
-	return route if cells and not route.trespasses(_ground) else null
+	return route if cells and not route.crosses_avoided(_ground) else null
 
 
-## A route from the player through points of the game's, each moved by [param shift].
+## Returns a route from the player through points in game coordinates, moved by [param shift].
 func _through(points: Variant, shift := Vector3.ZERO) -> PtRoute:
 	var route := PtRoute.new(_body.at())
 	for point: Variant in points:

@@ -1,29 +1,29 @@
-extends "walk_part.gd"
-## Takes the player to places, by input alone, in whatever way the game lets it move.
+extends "walk_component.gd"
+## Takes the player to places by input alone, with whatever kind of movement the game has.
 ##
-## A target is a node, a Vector2 or a Vector3. A result is {result, detail, evidence}.
-## Any coroutine here may be abandoned at any await.
+## A target is a node, a Vector2 or a Vector3. A result is {result, detail, evidence}. Any coroutine
+## here may be abandoned at any await.
 
 const PtCalibration := preload("calibration.gd")
-const PtChart := preload("chart.gd")
-const PtChoice := preload("choice.gd")
+const PtLevelMap := preload("level_map.gd")
+const PtTargetChooser := preload("target_chooser.gd")
 const PtClickSteering := preload("click_steering.gd")
 const PtFailedSearch := preload("failed_search.gd")
 const PtHazard := preload("hazard.gd")
-const PtJourney := preload("journey.gd")
+const PtTrip := preload("trip.gd")
 const PtObstacles := preload("obstacles.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
 const PtShortMoves := preload("short_moves.gd")
-const PtStepper := preload("stepper.gd")
+const PtGridTrip := preload("grid_trip.gd")
 const PtSuggestedRoutes := preload("suggested_routes.gd")
 
-## One for each kind of player that the game has had.
-var _gaits: Dictionary[String, PtGait] = {}
-## One for each area.
-var _trails: Dictionary[String, PtTrail] = {}
+## A motion model for each kind of player that the game has had.
+var _motions: Dictionary[String, PtMotionModel] = {}
+## These three have an entry for each area.
+var _memories: Dictionary[String, PtAreaMemory] = {}
 var _failed_searches: Dictionary[String, PtFailedSearch] = {}
-var _steppers: Dictionary[String, PtStepper] = {}
-var _choice := PtChoice.new()
+var _grid_trips: Dictionary[String, PtGridTrip] = {}
+var _chooser := PtTargetChooser.new()
 var _player: Variant
 var _area := ""
 
@@ -32,26 +32,26 @@ func _init(actor: PtActor) -> void:
 	_actor = actor
 
 
-## Finds out how the player moves, unless that is known. Returns whether it is.
+## Measures how the player moves, unless that is known already. Returns whether it is known now.
 func calibrate() -> bool:
-	if _attach() and _gait == null:
+	if _attach() and _motion == null:
 		var kind := _kind()
-		var gait: PtGait = await PtCalibration.new(self).run()
-		if gait != null:
-			_gaits[kind] = gait
+		var motion: PtMotionModel = await PtCalibration.new(self).run()
+		if motion != null:
+			_motions[kind] = motion
 			_player = null
 			var facts := describe()
 			var lines := facts.keys().map(func(it: String) -> String: return it + ": " + facts[it])
 			_actor.notes.tell("inferred", "; ".join(lines))
-	if _knows_the_gait() and _gait.captures_on_click and not PtPointer.is_captured():
+	if _is_calibrated() and _motion.captures_on_click and not PtPointer.is_captured():
 		await _actor.click(_actor.tree.root.get_visible_rect().get_center())
-	if not _knows_the_gait():
+	if not _is_calibrated():
 		return false
 	_body.measure()
 	return true
 
 
-## Options: within, until, attempt, and the nodes to avoid if not the usual exits and hazards.
+## Walks to a target. The options are within, until, attempt and avoid (the nodes to keep out of).
 func go(target: Variant, options := {}) -> Dictionary:
 	var until: Callable = options.get("until", Callable())
 	if until.is_valid() and until.call():
@@ -63,7 +63,7 @@ func go(target: Variant, options := {}) -> Dictionary:
 	var avoided: Array = options["avoid"] if options.has("avoid") else _actor.to_avoid(target)
 	var trip := _trip(avoided, target)
 	var goal := PtGoal.new(_body, target, options.get("within", _default_reach(target)))
-	_trail.fences.forget(_actor.now() + 1, true)
+	_memory.script_walls.forget(_actor.now() + 1, true)
 	var result: Dictionary = await trip.travel(goal, options)
 	halt()
 	if result.result == "unreachable":
@@ -71,30 +71,30 @@ func go(target: Variant, options := {}) -> Dictionary:
 		var rest := avoided.filter(_is_no_exit_in_the_way.bind(result.evidence.get("blocker", "")))
 		if rest.size() < avoided.size():
 			return await go(target, options.merged({"avoid": rest}, true))
-		_choice.note_failure(target)
+		_chooser.note_failure(target)
 	return result
 
 
-## Of these targets, the nearest by the way there; or null if that is not known. No frame passes.
-## They come nearest first as the crow flies. [param within] is 0 for the usual reach.
+## Returns the target with the shortest route, or null if that is not known. No frame passes.
+## [param targets] are sorted by straight distance. [param within] is 0 for the usual reach.
 func nearest(targets: Array, within: float) -> Variant:
 	if not _attach() or _actor.adapter.has("path") or not targets.all(_is_in_the_world):
 		return null
-	var found: Variant = null if _gait == null else _nearest(targets, within)
-	if found == null and (_gait == null or (_body.falls and _gait.jumps_frame == 0)):
-		_choice.leave_open(targets, within)
+	var found: Variant = null if _motion == null else _nearest(targets, within)
+	if found == null and (_motion == null or (_body.falls and _motion.jumps_frame == 0)):
+		_chooser.leave_open(targets, within)
 	return found
 
 
-## Where [method nearest] had no answer for want of knowing how the player moves, this finds that
-## out. Returns whether the answer is then another target.
+## Makes the measurements that [method nearest] lacked when this target was its first. Returns
+## whether another target then turns out to be nearer.
 func finds_a_nearer(target: Variant) -> bool:
-	var question := _choice.take_open(target)
+	var question := _chooser.take_open(target)
 	if question.is_empty() or not await calibrate():
 		return false
 	var found: Variant = _nearest(question[0], question[1])
-	if found == null and _gait.style == PtStyle.KEYS:
-		if await _trip(_actor.to_avoid(target), target).try_jumps() and _knows_the_gait():
+	if found == null and _motion.style == PtStyle.KEYS:
+		if await _trip(_actor.to_avoid(target), target).try_jumps() and _is_calibrated():
 			found = _nearest(question[0], question[1])
 	return found != null and not is_same(found, target)
 
@@ -107,9 +107,9 @@ func face(target: Variant) -> void:
 		await _actor.frame
 
 
-## One frame of heading straight for the target. It needs an earlier [method go] or [method nudge].
+## Heads straight for the target for one frame, after an earlier [method go] or [method nudge].
 func steer(target: Variant) -> void:
-	if PtPlaces.position_of(target) == null or not _knows_the_gait():
+	if PtPlaces.position_of(target) == null or not _is_calibrated():
 		return
 	var to := _body.locate(target) + PtPlaces.flat(_body.offset)
 	if _is_on_a_grid():
@@ -123,9 +123,9 @@ func halt() -> void:
 		_steering.halt()
 
 
-## Whether any direction moves the player now. It ends close to where it began.
+## Returns whether any direction moves the player now. The player ends close to where it began.
 func nudge() -> bool:
-	return await _trip().nudge() if _knows_the_gait() else await calibrate()
+	return await _trip().nudge() if _is_calibrated() else await calibrate()
 
 
 ## Walks to the nearest ground in this area that the player has not been to. Options: avoid.
@@ -138,47 +138,47 @@ func roam(options := {}) -> Dictionary:
 	return result if result else _cannot_move()
 
 
-## The directions in which there is room to move.
+## Returns the directions in which there is room to move.
 func passable() -> Array:
 	if not _attach():
 		return []
-	return _trip().passable() if _is_on_a_grid() else PtShortMoves.open_ways(PtGround.new(_body))
+	return _trip().passable() if _is_on_a_grid() else PtShortMoves.open_directions(PtGround.new(_body))
 
 
-## Game units a second.
+## Returns the walking speed, in game units a second.
 func speed() -> float:
-	if _knows_the_gait():
-		return _gait.pace * PtGameTime.turns_per_second
+	if _is_calibrated():
+		return _motion.pace * PtGameTime.turns_per_second
 	return float(_actor.settings.get("speed", size() * 12.0))
 
 
-## The body's radius, or a grid's cell.
+## Returns the body's radius, or the size of a cell in a grid game.
 func size() -> float:
 	if not _attach():
 		return PtBody.PLAIN_RADIUS_2D
-	return _gait.cell if _is_on_a_grid() else _body.radius
+	return _motion.cell if _is_on_a_grid() else _body.radius
 
 
-## Everything that was found out about the way of moving, as label and text.
+## Returns everything that was measured about the player's movement, as texts by label.
 func describe() -> Dictionary:
-	if not _knows_the_gait():
+	if not _is_calibrated():
 		return {}
-	return _gait.describe().merged({"body radius": "%s units" % String.num(_body.radius, 2)})
+	return _motion.describe().merged({"body radius": "%s units" % String.num(_body.radius, 2)})
 
 
-## {inside: path} or {falling: true} for a badly placed player, or else {}.
+## Returns {inside: path} or {falling: true} for a badly placed player, and otherwise {}.
 func placement() -> Dictionary:
 	return PtObstacles.placement(_body) if _attach() else {}
 
 
-## The walls round the player and these positions, or {} if nothing stops the player.
-func chart(sights: Array) -> Dictionary:
+## Returns a map of the walls round the player and these positions, or {} if it has no collider.
+func chart(landmarks: Array) -> Dictionary:
 	if not _attach() or not _body.solid or not _body.at().is_finite():
 		return {}
-	return PtChart.draw(_body, sights.map(_body.locate), _trail_here().reached)
+	return PtLevelMap.draw(_body, landmarks.map(_body.locate), _memory_here().reached)
 
 
-## Follows the actor's player, which a change of scene replaces. Returns whether there is one.
+## Switches to the current player, which a change of scene replaces. Returns whether there is one.
 func _attach() -> bool:
 	if PtPlaces.position_of(_actor.player) == null:
 		return false
@@ -186,19 +186,19 @@ func _attach() -> bool:
 		var before := _body
 		var heading: Vector3 = Vector3.ZERO if _steering == null else _steering.velocity
 		_player = _actor.player
-		_adopt(_gaits.get(_kind()))
+		_adopt(_motions.get(_kind()))
 		if before != null and not before.alive() and _area == _actor.senses.world.area():
-			_trail_here().note_removal(_body, before.at(), heading)
+			_memory_here().note_teleport(_body, before.at(), heading)
 	_area = _actor.senses.world.area()
 	return true
 
 
-func _knows_the_gait() -> bool:
-	return _attach() and _gait != null
+func _is_calibrated() -> bool:
+	return _attach() and _motion != null
 
 
 func _is_on_a_grid() -> bool:
-	return _gait != null and _gait.style == PtStyle.GRID
+	return _motion != null and _motion.style == PtStyle.GRID
 
 
 func _is_in_the_world(target: Variant) -> bool:
@@ -210,10 +210,11 @@ func _is_in_the_world(target: Variant) -> bool:
 
 
 func _nearest(targets: Array, within: float) -> Variant:
-	var skill := [_gait.arcs.size(), _gait.step_height, _gait.powers, _trail_here().lifts.size()]
+	var lifts := _memory_here().lifts
+	var abilities := [_motion.arcs.size(), _motion.step_height, _motion.powers, lifts.size()]
 	var in_the_world := targets.filter(_is_in_the_world)
-	_choice.note_stage(_actor.senses.world.stage())
-	return _choice.among(_body, in_the_world, _first_reached.bind(within), skill.hash())
+	_chooser.note_stage(_actor.senses.world.stage())
+	return _chooser.among(_body, in_the_world, _first_reached.bind(within), abilities.hash())
 
 
 func _first_reached(targets: Array, within: float) -> int:
@@ -232,14 +233,14 @@ func _kind() -> String:
 	return _player.get_class() + ("" if script == null else script.resource_path)
 
 
-func _adopt(gait: PtGait) -> void:
-	_gait = gait
+func _adopt(motion: PtMotionModel) -> void:
+	_motion = motion
 	var plain_view := PtPlaces.PtView.SPACE if _player is Node3D else PtPlaces.PtView.TOP_DOWN
-	_body = PtBody.new(_player, plain_view if gait == null else gait.view)
+	_body = PtBody.new(_player, plain_view if motion == null else motion.view)
 	_steering = null
-	if gait != null:
-		var kind: GDScript = PtClickSteering if gait.style == PtStyle.CLICK else PtSteering
-		_steering = kind.new(_actor, gait, _body)
+	if motion != null:
+		var kind: GDScript = PtClickSteering if motion.style == PtStyle.CLICK else PtSteering
+		_steering = kind.new(_actor, motion, _body)
 
 
 func _cannot_move() -> Dictionary:
@@ -256,29 +257,29 @@ func _default_reach(target: Variant) -> float:
 	return float(_actor.settings.get("reach", 0.0)) if typeof(target) == TYPE_OBJECT else 0.0
 
 
-## The stepper or a new journey, for a walk to [param target] that keeps out of [param avoid].
+## Returns the trip object for a walk to [param target] that keeps out of [param avoid].
 func _trip(avoid: Array = [], target: Variant = null) -> RefCounted:
-	_trail = _trail_here()
+	_memory = _memory_here()
 	_ground = _ground_for(avoid, target)
 	if not _is_on_a_grid():
-		return PtJourney.new(self, _failed_searches.get_or_add(_area, PtFailedSearch.new(self)))
-	var stepper: PtStepper = _steppers.get_or_add(_area, PtStepper.new(self))
-	stepper.join(self)
-	stepper.survey()
-	return stepper
+		return PtTrip.new(self, _failed_searches.get_or_add(_area, PtFailedSearch.new(self)))
+	var grid_trip: PtGridTrip = _grid_trips.get_or_add(_area, PtGridTrip.new(self))
+	grid_trip.join(self)
+	grid_trip.survey()
+	return grid_trip
 
 
 func _ground_for(avoid: Array, target: Variant) -> PtGround:
 	var ground := PtGround.new(_body)
-	ground.step_height = _gait.step_height
-	ground.fences = _trail.fences
+	ground.step_height = _motion.step_height
+	ground.script_walls = _memory.script_walls
 	if _actor.adapter.has("passable"):
 		ground.permit = func(ends: Array) -> bool:
 			return _actor.adapter.ask("passable", ends) != false
-	elif _gait.style == PtStyle.CLICK:
+	elif _motion.style == PtStyle.CLICK:
 		ground.permit = PtSuggestedRoutes.mesh_permit(_body)
 	var place := _body.locate(target)
-	for zone: PtZone in _trail.hazards:
+	for zone: PtZone in _memory.hazards:
 		if not place.is_finite() or zone.gap(place, _body.height, 0.0) > 0.0:
 			ground.avoided.append(zone)
 	for node: Variant in avoid:
@@ -294,6 +295,6 @@ func _is_no_exit_in_the_way(node: Variant, blocker: String) -> bool:
 	return not (id in _actor.guidance.exits and (blocker + "/").begins_with(id + "/"))
 
 
-func _trail_here() -> PtTrail:
-	var pace := 0.0 if _gait == null else _gait.pace * PtGameTime.turns_per_second
-	return _trails.get_or_add(_actor.senses.world.area(), PtTrail.new(_body.radius, pace))
+func _memory_here() -> PtAreaMemory:
+	var pace := 0.0 if _motion == null else _motion.pace * PtGameTime.turns_per_second
+	return _memories.get_or_add(_actor.senses.world.area(), PtAreaMemory.new(_body.radius, pace))

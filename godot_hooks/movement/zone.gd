@@ -1,12 +1,12 @@
 extends RefCounted
-## The room that a collision object takes up: footprints on the ground, each with a span of height.
+## The space that a collision object takes up, as footprints on the ground that each have a height.
 
 const PtPlaces := preload("../core/places.gd")
 
 const ENDLESS := 1.0e6
 
 
-## One shape's footprint: a turned rectangle with rounded corners, cut by any further edges.
+## One shape's footprint: a rotated rectangle with rounded corners, cut by any further edges.
 class PtPart:
 	var centre: Vector3
 	var half: Vector3
@@ -20,7 +20,7 @@ class PtPart:
 		for index: int in edges.size():
 			edges[index] = Transform3D(Basis.IDENTITY, shift) * edges[index]
 
-	## Negative inside.
+	## Returns the distance from a point to the footprint, which is negative inside it.
 	func distance(point: Vector3) -> float:
 		var local := ((point - centre) * turn).abs()
 		var over := Vector2(local.x - half.x + rounding, local.z - half.z + rounding)
@@ -41,16 +41,16 @@ func _init(view: PtPlaces.PtView, object: Object = null) -> void:
 	add(object)
 
 
-## Takes in every enabled shape of a collision object.
+## Adds every enabled shape of a collision object.
 func add(object: Object) -> void:
 	if not (object is CollisionObject2D or object is CollisionObject3D):
 		return
-	for holder: int in object.get_shape_owners():
-		if object.is_shape_owner_disabled(holder):
+	for shape_owner: int in object.get_shape_owners():
+		if object.is_shape_owner_disabled(shape_owner):
 			continue
-		var placed: Variant = object.global_transform * object.shape_owner_get_transform(holder)
-		for index: int in object.shape_owner_get_shape_count(holder):
-			var shape: Resource = object.shape_owner_get_shape(holder, index)
+		var placed: Variant = object.global_transform * object.shape_owner_get_transform(shape_owner)
+		for index: int in object.shape_owner_get_shape_count(shape_owner):
+			var shape: Resource = object.shape_owner_get_shape(shape_owner, index)
 			if shape is SeparationRayShape2D or shape is SeparationRayShape3D:
 				continue
 			_keep(_part_2d(shape, placed) if shape is Shape2D else _part_3d(shape, placed))
@@ -60,7 +60,7 @@ func is_empty() -> bool:
 	return parts.is_empty()
 
 
-## How far a body standing at [param feet] is from being [param depth] inside; 0 or less if it is.
+## Returns how far a body at [param feet] is from being [param depth] inside, or at most 0 if it is.
 func gap(feet: Vector3, height: float, depth: float) -> float:
 	var least := INF
 	for part: PtPart in parts:
@@ -72,7 +72,7 @@ func gap(feet: Vector3, height: float, depth: float) -> float:
 	return least
 
 
-## The point well inside the zone that is nearest to [param from].
+## Returns the point well inside the zone that is nearest to [param from].
 func entry(from: Vector3, depth: float) -> Vector3:
 	var nearest := parts[0]
 	for part: PtPart in parts:
@@ -85,7 +85,7 @@ func entry(from: Vector3, depth: float) -> Vector3:
 	return nearest.centre + nearest.turn * ((from - nearest.centre) * nearest.turn).clamp(-room, room)
 
 
-## Half the longer side of the whole footprint.
+## Returns half the longer side of the whole footprint.
 func extent() -> float:
 	return 0.5 * maxf(bounds.size.x, bounds.size.z)
 

@@ -1,7 +1,7 @@
 extends Object
-## Rewrites the parts of a recorded step that the run's only device must do in another way.
+## Rewrites the parts of a recorded step that the run's only device must play in another way.
 ##
-## A click on a button becomes accepting it, and the other way round. Keys are left to hands.gd.
+## A click on a button becomes ui_accept, and the other way round. input_sender.gd translates keys.
 
 const PtDevice := preload("../input/device.gd")
 
@@ -9,7 +9,7 @@ const ACCEPT := {"kind": "InputEventAction", "action": "ui_accept", "pressed": t
 const CLICK := {"kind": "InputEventMouseButton", "button_index": 1, "pressed": true}
 
 
-## Changes what run/playback/recorded_steps.py sends, in place.
+## Rewrites a step, as run/playback/recorded_steps.py sends it, in place.
 static func adapt(step: Dictionary) -> void:
 	if not PtDevice.is_limited():
 		return
@@ -52,7 +52,7 @@ static func _is_a_plain_click(part: Dictionary) -> bool:
 	return part.has("spot") and not part.has("onto") and part.get("inputs", []).any(clicks)
 
 
-## The keys that go up or down meanwhile are kept, unless the part was a key's.
+## Replaces a part's input by one press. If it replaces a click, the part's other keys are kept.
 static func _press_instead(part: Dictionary, press: Dictionary) -> void:
 	var is_kept := func(line: Dictionary) -> bool:
 		return not line.has("input") or (press == ACCEPT and not line["input"].has("position"))

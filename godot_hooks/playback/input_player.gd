@@ -1,5 +1,5 @@
 extends RefCounted
-## Gives the game recorded input, and knows which of its keys are down.
+## Sends recorded input to the game, and keeps track of which of its keys are down.
 
 const PtActor := preload("../input/basic_actor.gd")
 const PtClock := preload("../stand_ins/calls/clock.gd")
@@ -10,7 +10,7 @@ const PtHands := preload("../input/hands.gd")
 var offset := Vector2.ZERO
 ## Where the last event put the pointer, in the recording's pixels.
 var pixel := Vector2.INF
-## By key, the input actions that it had in the recording.
+## The input actions that each key had in the recording.
 var actions := {}
 
 var _actor: PtActor
@@ -22,7 +22,7 @@ func _init(actor: PtActor) -> void:
 	_actor = actor
 
 
-## Takes one line of a recording.
+## Plays one line of a recording.
 func give(line: Dictionary) -> void:
 	if line.has("input"):
 		send(line["input"])
@@ -67,7 +67,7 @@ func hold_only(presses: Array) -> void:
 			send(fields)
 
 
-## Whether no key or button is down.
+## Returns whether no key or button is down.
 func is_idle() -> bool:
 	return _down.is_empty()
 
@@ -80,7 +80,7 @@ func point_at(to: Vector2) -> void:
 	send(motion.merged({"position": place, "global_position": place}))
 
 
-## The action that a key was pressed for, if the game has since given that to another key.
+## Returns the action that a key was pressed for, if that has been rebound since, or else "".
 func _rebound_action(event: InputEvent, were: Array) -> String:
 	var known := were.filter(_actor.hands.can)
 	return "" if known.is_empty() or known.any(event.is_action) else known[0]

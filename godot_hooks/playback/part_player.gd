@@ -1,27 +1,28 @@
 extends "playback_component.gd"
-## Gives the input of one part, frame by frame. A walk that leaves its path is steered back to it.
+## Plays the input of one recorded part, frame by frame, and steers a walk back onto its path.
 
 const PtAiming := preload("aiming.gd")
 const PtChecks := preload("../probes/checks.gd")
 const PtDice := preload("../stand_ins/calls/dice.gd")
 const PtPathClock := preload("path_clock.gd")
-const PtSteering := preload("steering.gd")
+const PtPathWalker := preload("path_walker.gd")
 
-## An avatar that has so long to walk back to its path did not get there by stepping aside.
-const PUT_ELSEWHERE_FRAMES := 120
-const MOST_LOOKS_AT_A_FALL := 30
+## An avatar that is this many frames' walk from its path was teleported there.
+const TELEPORTED_FRAMES := 120
+const MOST_SETTLING_CHECKS := 30
 
-## Whether the last part ran to its end as it was recorded, so that the next may go on from it.
+## Whether the last part ran to its end as recorded, so that the next part may continue from it.
 var is_unbroken := true
 ## Whether input that depends on timing or on a bare position was given in other conditions.
 var has_drifted := false
 ## Whether a walk did not keep to the time and the path of the recording.
 var has_strayed := false
-## Whether a faster avatar stood still for the time that it had gained, and whether it need not.
+## Whether a faster avatar stood still for the time that it had gained, and whether it may skip
+## that.
 var has_waited_out := false
 var may_be_early := false
 
-var _steering: PtSteering
+var _walker: PtPathWalker
 var _aiming: PtAiming
 ## The frames of the game and of the recording on which the last part ended.
 var _ended_at := []
@@ -29,20 +30,20 @@ var _ended_at := []
 var _ahead := 0
 
 
-func _init(step_player: RefCounted, steering: PtSteering, aiming: PtAiming) -> void:
+func _init(step_player: RefCounted, walker: PtPathWalker, aiming: PtAiming) -> void:
 	super(step_player)
-	_steering = steering
+	_walker = walker
 	_aiming = aiming
 
 
-## Gives "", or what kept a walk from its end. [param has_effect] is asked every few frames.
+## Plays a part. Returns "", or what stopped a walk. [param has_effect] is called every few frames.
 func play(part: Dictionary, has_effect: Callable) -> String:
 	var delay := _actor.now() - int(part["frame"])
 	PtDice.set_back(delay)
 	if not is_unbroken or _ended_at != [_actor.now(), part["frame"]]:
 		_input.hold_only(part.get("held", []))
 	var inputs: Array = part.get("inputs", [])
-	var clock := PtPathClock.new(_steering, part.get("path", []), _aiming.is_verbatim)
+	var clock := PtPathClock.new(_walker, part.get("path", []), _aiming.is_verbatim)
 	var start: Variant = _probes.place() if part.has("path") else null
 	var next_input := 0
 	is_unbroken = true
@@ -62,26 +63,26 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 	await _let_time_catch_up()
 	_ended_at = [_actor.now(), part["frame"] + part["frames"]]
 	has_strayed = has_strayed or clock.strayed_at < INF
-	if _aiming.is_verbatim and part["kind"] == "walk" and start != null and not clock.has_arrived:
+	if _aiming.is_verbatim and part["kind"] == "walk" and start != null and not clock.has_reached_end:
 		return "blocked"
 	if not is_unbroken and part["kind"] == "walk":
-		var has_set_out := _steering.frames_to(start) > PtSteering.DRIFT_FRAMES
-		var miss := await _steer(part, clock, has_effect)
-		# An enemy is elsewhere at another time, and may have caught the avatar on its way.
-		has_drifted = has_drifted or (delay != 0 and has_set_out and _is_caught(part, miss))
-		return miss
+		var has_set_out := _walker.frames_to(start) > PtPathWalker.DRIFT_FRAMES
+		var obstacle := await _steer(part, clock, has_effect)
+		# Enemies are elsewhere when the timing differs, and one may have caught the avatar.
+		has_drifted = has_drifted or (delay != 0 and has_set_out and _is_caught(part, obstacle))
+		return obstacle
 	inputs.slice(next_input).map(_input.give)
 	if not is_unbroken:
-		await _steering.await_arrival()
+		await _walker.await_arrival()
 	return ""
 
 
-func let_go() -> void:
+func release_all() -> void:
 	is_unbroken = false
 	_input.hold_only([])
 
 
-## What ripens, patrols or opens by the clock is not ready sooner because the avatar is faster.
+## Waits out the frames that a faster avatar gained, since the game's timers are no faster.
 func _let_time_catch_up() -> void:
 	var place: Variant = _probes.place()
 	while _ahead > 0 and _input.is_idle() and is_same(_probes.place(), place) and not may_be_early:
@@ -90,10 +91,10 @@ func _let_time_catch_up() -> void:
 		_ahead -= 1
 
 
-## Follows the rest of a walk's path. Its other presses are given where they were, and not when.
+## Steers along the rest of a walk's path, and gives its other presses at their recorded places.
 func _steer(part: Dictionary, clock: PtPathClock, has_effect: Callable) -> String:
 	var path: Array = part["path"].slice(clock.next_point)
-	var on_the_way := func(index: int) -> Array:
+	var presses_at := func(index: int) -> Array:
 		var is_held := func(it: Dictionary) -> bool:
 			return it["from"] <= path[index][0] + 4 and path[index][0] < it["to"]
 		var held: Array = part.get("actions", []).filter(is_held)
@@ -101,22 +102,22 @@ func _steer(part: Dictionary, clock: PtPathClock, has_effect: Callable) -> Strin
 	var is_done := func() -> bool:
 		return part.has("effect") and has_effect.call() and _probes.scenes() != part["scenes"]
 	var places := path.map(PtPathClock.place_of)
-	var miss := await _steering.follow(places, part.get("dialogue", []), is_done, on_the_way)
-	if miss.is_empty() and not is_done.call() and not await _comes_to(path[-1]):
+	var obstacle := await _walker.follow(places, part.get("dialogue", []), is_done, presses_at)
+	if obstacle.is_empty() and not is_done.call() and not await _settles_at(path[-1]):
 		return "blocked"
 	for line: Dictionary in part.get("inputs", []):
-		var is_a_look: bool = line.get("input", {}).get("kind") == "InputEventMouseMotion"
-		if is_a_look and line["frame"] >= clock.frame:
+		var is_mouse_motion: bool = line.get("input", {}).get("kind") == "InputEventMouseMotion"
+		if is_mouse_motion and line["frame"] >= clock.frame:
 			_input.give(line)
-	await _steering.face(part.get("facing", []))
-	return miss
+	await _walker.face(part.get("facing", []))
+	return obstacle
 
 
-## Steering knows no heights, so it ends below a ledge too, or in the air above the point.
-func _comes_to(point: Array) -> bool:
+## Waits for the avatar to settle, and returns whether it is at the point. Steering ignores height.
+func _settles_at(point: Array) -> bool:
 	var before: Variant = null
-	for _look: int in MOST_LOOKS_AT_A_FALL:
-		if _steering.frames_to(PtPathClock.place_of(point)) <= 2 * PtSteering.DRIFT_FRAMES:
+	for _look: int in MOST_SETTLING_CHECKS:
+		if _walker.frames_to(PtPathClock.place_of(point)) <= 2 * PtPathWalker.DRIFT_FRAMES:
 			return true
 		if is_same(_probes.place(), before):
 			break
@@ -125,9 +126,9 @@ func _comes_to(point: Array) -> bool:
 	return false
 
 
-func _is_caught(part: Dictionary, miss: String) -> bool:
-	var away: float = part["path"].map(PtPathClock.place_of).map(_steering.frames_to).min()
-	return miss == "held" or (miss == "blocked" and away > PUT_ELSEWHERE_FRAMES)
+func _is_caught(part: Dictionary, obstacle: String) -> bool:
+	var away: float = part["path"].map(PtPathClock.place_of).map(_walker.frames_to).min()
+	return obstacle == "held" or (obstacle == "blocked" and away > TELEPORTED_FRAMES)
 
 
 static func _is_timed_after(action: Dictionary, frame: float) -> bool:

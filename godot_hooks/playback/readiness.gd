@@ -1,14 +1,15 @@
 extends "playback_component.gd"
-## Says whether the game is ready for a part of a step, and whether a part has had its effect.
+## Tests whether the game is ready for a recorded part, and whether a part has had its effect.
 ##
-## A part is the twin of Part in model/parts.py.
+## A part mirrors Part in model/parts.py, and the names of obstacles are the values of Miss there.
 
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtWaiting := preload("waiting.gd")
 
-## A button with other words is taken only after the old ones have had so long to come.
+## A button with changed text is accepted only after waiting this many frames for the old text.
 const REWORDED_AFTER := 90
-const UNPAGED_AFTER := 180
+## A dialogue that has not advanced for this many frames may be waiting for the part's own press.
+const STALLED_DIALOGUE_AFTER := 180
 
 ## The target of the part that was last asked about, or null.
 var target: Node
@@ -21,40 +22,39 @@ func _init(step_player: RefCounted, waiting: PtWaiting) -> void:
 	_waiting = waiting
 
 
-## The node that a part is aimed at, as the recording describes it, or {}.
+## Returns the node that a part is aimed at, as the recording describes it, or {}.
 static func aim_of(part: Dictionary) -> Dictionary:
 	return part.get("spot", {}).get("node", part.get("node", {}))
 
 
-## "" if it is ready, and otherwise the twin of Miss in model/parts.py.
+## Returns "" if the game is ready for a part, and otherwise the name of the obstacle.
 func obstacle(part: Dictionary) -> String:
-	var lacking := lack(part)
+	var other := non_dialogue_obstacle(part)
 	var open := _waiting.dialogue(part.get("dialogue", []))
-	# Words that paging does not move on may be waiting for this very press.
 	var changed_roles: Array = part.get("effect", {}).get("roles", [])
 	var may_answer := not part.has("at") and open.any(changed_roles.has)
-	if may_answer and _waiting.frames_without_news() >= UNPAGED_AFTER:
-		return lacking
-	return "dialogue" if open and lacking != "elsewhere" else lacking
+	if may_answer and _waiting.idle_frames() >= STALLED_DIALOGUE_AFTER:
+		return other
+	return "dialogue" if open and other != "elsewhere" else other
 
 
-## The same, as if no dialogue were in the way.
-func lack(part: Dictionary) -> String:
+## Returns the same as [method obstacle], but as if no dialogue were open.
+func non_dialogue_obstacle(part: Dictionary) -> String:
 	var aim := aim_of(part)
 	target = _probes.nodes.find(aim, _waiting.waited() >= REWORDED_AFTER) if aim else null
 	if not _is_in(part.get("scenes", [])):
 		return "elsewhere"
 	if (part["kind"] == "walk" or part.has("at")) and _probes.avatar().is_empty():
 		return "held"
-	return _state_of(aim, part) if aim and not part["kind"] in ["walk", "page"] else ""
+	return _obstacle_at_target(aim, part) if aim and not part["kind"] in ["walk", "page"] else ""
 
 
-## Whether a later part could be done now.
+## Returns whether a later part could be played now.
 func is_due(part: Dictionary) -> bool:
 	return not part.is_empty() and obstacle(part).is_empty()
 
 
-## Whether the game still has anything that a part changed when it was recorded.
+## Returns whether the game still has anything that a part changed when it was recorded.
 func can_be_seen(effect: Dictionary, node: Variant) -> bool:
 	var is_declared := func(name: String) -> bool: return _probes.value_of(name)["declared"]
 	return (
@@ -66,7 +66,7 @@ func can_be_seen(effect: Dictionary, node: Variant) -> bool:
 	)
 
 
-## The present state of all that a part changed when it was recorded.
+## Returns the present state of everything that a part changed when it was recorded.
 func state_for(effect: Dictionary, node: Variant) -> Array:
 	var values: Array = effect.get("variables", {}).keys().map(_probes.value_of)
 	var is_there := is_instance_valid(node) and PtScreenText.shows(node)
@@ -76,14 +76,15 @@ func state_for(effect: Dictionary, node: Variant) -> Array:
 	return [_probes.scenes(), _waiting.seen.keys(), words, values, is_there, place, typed]
 
 
-## Whether the game is as a part left it in the recording, as far as that lasts.
-func has_come_about(effect: Dictionary) -> bool:
+## Returns whether the scenes, and at least half of the variables, are as a recorded effect left
+## them.
+func has_happened(effect: Dictionary) -> bool:
 	var variables: Dictionary = effect.get("variables", {})
 	var others := differences(variables).size()
 	return _is_in(effect.get("scenes", [])) and others * 2 <= variables.size()
 
 
-## The present values of those variables that the game still has, and that are not as recorded.
+## Returns the present values of those recorded variables that still exist and now differ.
 func differences(variables: Dictionary) -> Dictionary:
 	var found := {}
 	for name: String in variables:
@@ -94,15 +95,16 @@ func differences(variables: Dictionary) -> Dictionary:
 	return found
 
 
-## A scene whose file is gone may have any name now.
+## Returns whether the game is in these scenes. A scene whose file is gone matches any scene.
 func _is_in(scenes: Array) -> bool:
 	var now := _probes.scenes()
 	var fits := func(file: String) -> bool: return file in now or not ResourceLoader.exists(file)
 	return scenes.filter(func(file: String) -> bool: return file != "").all(fits)
 
 
-## What is in the world is only a landmark for a key, but a click needs its target.
-func _state_of(aim: Dictionary, part: Dictionary) -> String:
+## Returns why a target cannot be used, or "". A click needs its target, but a key in the world does
+## not.
+func _obstacle_at_target(aim: Dictionary, part: Dictionary) -> String:
 	var is_a_landmark: bool = part.has("at") or part.get("spot", {}).get("is_backdrop", false)
 	if target == null:
 		return "" if is_a_landmark else "absent"

@@ -1,86 +1,86 @@
 extends "playback_component.gd"
-## Lets time pass while the game is not ready, and turns the pages of any dialogue meanwhile. It
-## presses nothing else.
+## Lets time pass while the game is not ready, and advances any dialogue. It presses nothing else.
 
 const PtScreenText := preload("../probes/screen_text.gd")
 
 const LOOK_FRAMES := 6
-const PAGE_FRAMES := 30
+const ADVANCE_FRAMES := 30
 const PRESS_FRAMES := 4
-const LEFT_STANDING_AFTER := 600
-## A screen that never stops showing something new is waited for so many times as long.
+## Text that has not advanced for this many frames no longer counts as a dialogue in the way.
+const STALLED_AFTER := 600
+## On a screen that keeps showing new text, a wait ends after this many times [member patience].
 const LONGEST_WAIT := 10
 
-## For the role of each label that is dialogue: the twin of Paging in model/parts.py.
+## How to advance each dialogue, by its label's role. Each mirrors Paging in model/parts.py.
 var dialogues := {}
-## The frames of a wait in which nothing new shows, after which it is given up.
+## A wait is given up after this many frames in which nothing new appears.
 var patience := 3600
-## What showed at the last look.
+## The text that was on screen at the last look, by role.
 var seen := {}
 
-var _gists: Dictionary[int, bool] = {}
-## By role, the words that paging did not move on. The game may be played on under them.
-var _left_standing := {}
-## The words that showed with no dialogue, while something else than a button was used.
-var _standing_words := {}
+var _screens_seen: Dictionary[int, bool] = {}
+## By role, the text that did not advance. The game may be playable while it shows.
+var _stalled_text := {}
+## The texts that showed outside any dialogue while something other than a button was used.
+var _permanent_text := {}
 var _began := 0
-var _news_at := 0
-var _paged_at := 0
-var _talked_at := 0
+var _changed_at := 0
+var _advanced_at := 0
+var _dialogue_at := 0
 
 
 func begin() -> void:
-	_gists.clear()
+	_screens_seen.clear()
 	_began = _actor.now()
-	_news_at = _began
-	_paged_at = _began
+	_changed_at = _began
+	_advanced_at = _began
 
 
 func look() -> void:
 	seen = _probes.screen.look()
-	_talked_at = _actor.now() if dialogue() else _talked_at
-	var gist := hash([_probes.screen.gist_of(seen), _probes.scenes()])
-	if not _gists.has(gist):
-		_gists[gist] = true
-		_news_at = _actor.now()
+	_dialogue_at = _actor.now() if dialogue() else _dialogue_at
+	var screen := hash([_probes.screen.gist_of(seen), _probes.scenes()])
+	if not _screens_seen.has(screen):
+		_screens_seen[screen] = true
+		_changed_at = _actor.now()
 
 
 func waited() -> int:
 	return _actor.now() - _began
 
 
-func frames_without_news() -> int:
-	return _actor.now() - _news_at
+func idle_frames() -> int:
+	return _actor.now() - _changed_at
 
 
 func is_over() -> bool:
-	return frames_without_news() > patience or waited() > patience * LONGEST_WAIT
+	return idle_frames() > patience or waited() > patience * LONGEST_WAIT
 
 
-## What each of these roles says now, or "" if it does not show.
+## Returns the present text of each of these roles, or "" for one that is not on screen.
 func words_of(roles: Array) -> Array:
 	return roles.map(func(role: String) -> String: return seen.get(role, ""))
 
 
-## The roles of the dialogue that is in the way, less those of [param expected].
+## Returns the roles of the dialogue that is in the way, except those in [param expected].
 func dialogue(expected: Array = []) -> Array:
 	return _showing().filter(
-		func(it: String) -> bool: return not it in expected and seen[it] != _left_standing.get(it)
+		func(it: String) -> bool: return not it in expected and seen[it] != _stalled_text.get(it)
 	)
 
 
-## Call before input that is meant for no button. Words that show then are no dialogue's replies.
-func note_standing_words() -> void:
+## Marks the text on screen as no dialogue's replies. Call it before input that is for no button.
+func note_permanent_text() -> void:
 	for words: String in seen.values() if _showing().is_empty() else []:
-		_standing_words[words] = true
+		_permanent_text[words] = true
 
 
-## Whether dialogue shows that asks nothing, and that paging still moves on.
-func is_paging() -> bool:
+## Returns whether a dialogue is open that asks nothing and can still be advanced.
+func can_advance() -> bool:
 	return not dialogue().is_empty() and questions().is_empty()
 
 
-## The words of the buttons that the dialogue on screen was never paged under. They ask something.
+## Returns the texts of the buttons that are choices: the dialogue was never advanced under them.
 func questions() -> Array:
 	var known := []
 	for role: String in _showing():
@@ -88,35 +88,35 @@ func questions() -> Array:
 		known += dialogues[role].get("buttons", [])
 		known += dialogues[role].get("replies", []).filter(is_alone)
 	var is_new := func(it: String) -> bool:
-		var is_standing: bool = seen[it] != "" and _standing_words.has(seen[it])
-		return it.begins_with(PtScreenText.BUTTON) and not (it in known or is_standing)
+		var is_permanent: bool = seen[it] != "" and _permanent_text.has(seen[it])
+		return it.begins_with(PtScreenText.BUTTON) and not (it in known or is_permanent)
 	return words_of(seen.keys().filter(is_new))
 
 
-## Lets a few frames pass, and looks again.
-func go_on(may_page := true) -> void:
-	var open := _showing() if may_page else []
-	if open and _actor.now() - _paged_at >= PAGE_FRAMES and questions().is_empty():
-		for role: String in open if frames_without_news() >= LEFT_STANDING_AFTER else []:
-			_left_standing[role] = seen[role]
-		await _turn_page(dialogues[open[0]])
-		_paged_at = _actor.now()
+## Lets a few frames pass, advancing any dialogue if allowed, and reads the screen again.
+func go_on(may_advance := true) -> void:
+	var open := _showing() if may_advance else []
+	if open and _actor.now() - _advanced_at >= ADVANCE_FRAMES and questions().is_empty():
+		for role: String in open if idle_frames() >= STALLED_AFTER else []:
+			_stalled_text[role] = seen[role]
+		await _advance_dialogue(dialogues[open[0]])
+		_advanced_at = _actor.now()
 	await _actor.frames(LOOK_FRAMES)
 	look()
 
 
-## Waits until nothing new has shown for so many frames. It pages all dialogue but [param expected].
+## Waits until nothing new has appeared for a time, and advances all dialogue but [param expected].
 func until_still(frames: int, expected: Array) -> void:
 	begin()
-	while frames_without_news() < frames and not is_over():
+	while idle_frames() < frames and not is_over():
 		await go_on(not dialogue(expected).is_empty())
 
 
-## Pages on until dialogue asks something or stays closed, as it also closes between two pages.
+## Advances dialogue until it asks something or stays closed, as it may also close between pages.
 func until_dialogue_is_over() -> void:
 	begin()
 	look()
-	while _actor.now() - _talked_at < PAGE_FRAMES and questions().is_empty() and not is_over():
+	while _actor.now() - _dialogue_at < ADVANCE_FRAMES and questions().is_empty() and not is_over():
 		await go_on()
 
 
@@ -124,7 +124,7 @@ func _showing() -> Array:
 	return dialogues.keys().filter(func(role: String) -> bool: return seen.has(role))
 
 
-func _turn_page(paging: Dictionary) -> void:
+func _advance_dialogue(paging: Dictionary) -> void:
 	var spot: Dictionary = paging.get("spot", {})
 	if spot:
 		var node := _probes.nodes.find(spot["node"]) if spot.has("share") else null

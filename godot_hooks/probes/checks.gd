@@ -1,7 +1,7 @@
 extends RefCounted
-## The checks of the present step. One that has been seen to pass has passed, whatever comes later.
+## Evaluates the checks of the current step. A check that has passed once stays passed.
 ##
-## Each is the twin of Check in model/steps.py, and its result that of CheckResult.
+## A check mirrors Check in model/steps.py, and its result mirrors CheckResult.
 
 const PtLandmarks := preload("../observe/landmarks.gd")
 const PtNodes := preload("nodes.gd")
@@ -26,16 +26,17 @@ var _senses: Callable
 var _place: Callable
 var _scenes: Callable
 var _checks: Array = []
-var _were: Dictionary[int, Variant] = {}
-## The ids of the nodes that a check has seen showing. Only such a one can be gone.
-var _were_there: Dictionary[String, bool] = {}
+## By a check's index, the earlier state with which it compares the present.
+var _baselines: Dictionary[int, Variant] = {}
+## The ids of the nodes that were seen on screen. Only these can pass an "is gone" check.
+var _seen_nodes: Dictionary[String, bool] = {}
 var _may_go: Array = []
 ## By scene file, the latest nodes that were made from it.
 var _instances := {}
 var _spaces := RegEx.create_from_string("\\s+")
 
 
-## [param senses], [param place] and [param scenes] are those of probes.gd.
+## [param senses], [param place] and [param scenes] are the callables of those names in probes.gd.
 func _init(
 	world: PtWorld, screen: PtScreenText, nodes: PtNodes,
 	senses: Callable, place: Callable, scenes: Callable
@@ -46,14 +47,14 @@ func _init(
 	_world = world
 	_screen = screen
 	_nodes = nodes
-	PtPlaces.follow_nodes(world.tree, _notice)
+	PtPlaces.follow_nodes(world.tree, _on_node_added)
 
 
-## [param may_go] are the nodes that later checks expect to be gone.
+## Starts a step's checks. [param may_go] are the nodes that later checks expect to be gone.
 func begin(checks: Array, may_go: Array) -> void:
 	_checks = checks
 	_may_go = may_go
-	_were.clear()
+	_baselines.clear()
 	results.assign(checks.map(func(_it: Dictionary) -> Dictionary: return {"passed": false}))
 	look()
 
@@ -64,8 +65,8 @@ func have_passed() -> bool:
 
 func look() -> void:
 	for id: String in _may_go:
-		if not _were_there.has(id) and PtScreenText.shows(PtPlaces.node_at(_world.tree, id)):
-			_were_there[id] = true
+		if not _seen_nodes.has(id) and PtScreenText.shows(PtPlaces.node_at(_world.tree, id)):
+			_seen_nodes[id] = true
 	for index: int in _checks.size():
 		if not results[index]["passed"]:
 			results[index].merge(_judge(_checks[index], index), true)
@@ -75,13 +76,13 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 	var result := {}
 	match check["sign"]:
 		"=", ">=", "<=", "rises", "falls":
-			result = _of_a_variable(check, index)
+			result = _judge_variable(check, index)
 		"scene":
-			result = _of_a_scene(check, index)
+			result = _judge_scene(check, index)
 		"shows":
 			var node := PtPlaces.node_at(_world.tree, check["name"])
 			if node == null:
-				node = _nodes.find(check["node"]) if check.get("node") else _by_its_end(check["name"])
+				node = _nodes.find(check["node"]) if check.get("node") else _find_by_suffix(check["name"])
 			var is_blank := PtScreenText.is_a_label(node) and not PtScreenText.words_of(node)
 			result["passed"] = PtScreenText.shows(node) and not is_blank
 			result["now"] = PtPlaces.path_of(node)
@@ -89,17 +90,17 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 		"is gone":
 			var shows := PtScreenText.shows(PtPlaces.node_at(_world.tree, check["name"]))
 			if shows:
-				_were_there[check["name"]] = true
-			var existed := _were_there.has(check["name"])
+				_seen_nodes[check["name"]] = true
+			var existed := _seen_nodes.has(check["name"])
 			result = {"passed": existed and not shows, "exists": existed}
 		"the screen says", "the screen does not say":
 			var all := _spaces.sub(" ".join(_screen.look().values()), " ", true)
 			var is_said := _spaces.sub(check["value"], " ", true) in all
 			result = {"passed": is_said == (check["sign"] == "the screen says")}
 		"a talk opens", "a menu opens", "play goes on":
-			result = {"passed": _is_another_screen(check["sign"] == "play goes on", index)}
+			result = {"passed": _has_screen_changed(check["sign"] == "play goes on", index)}
 		"the player is moved":
-			result = {"passed": _has_leapt(index)}
+			result = {"passed": _has_teleported(index)}
 		"the game quits":
 			result = {"passed": has_quit}
 		"the player is at":
@@ -110,17 +111,17 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 	return result
 
 
-## A person may write "Title" for "Hud/Title", if no other node's path ends so.
-func _by_its_end(name: String) -> Node:
+## Returns the only node whose path ends in this name, so that "Title" can mean "Hud/Title".
+func _find_by_suffix(name: String) -> Node:
 	var fits := func(it: Node) -> bool: return str(it.get_path()).ends_with("/" + name)
 	var found := _world.tree.root.find_children(name.get_file(), "", true, false).filter(fits)
 	return found[0] if found.size() == 1 else null
 
 
-func _of_a_variable(check: Dictionary, index: int) -> Dictionary:
+func _judge_variable(check: Dictionary, index: int) -> Dictionary:
 	var found := PtLandmarks.variable(_world, check["name"])
 	var value: Variant = found.get("value")
-	var was: Variant = _were.get_or_add(index, value)
+	var was: Variant = _baselines.get_or_add(index, value)
 	var result := {"now": value, "was": was, "passed": false}
 	result["exists"] = found.get("declared", false) or results[index].get("exists", false)
 	var wanted: Variant = check.get("value")
@@ -130,7 +131,7 @@ func _of_a_variable(check: Dictionary, index: int) -> Dictionary:
 		var are_numbers := _is_a_number(value) and _is_a_number(wanted)
 		result["passed"] = value == wanted if are_numbers else is_same(value, wanted)
 	elif _is_a_number(value) or value == null:
-		# An entry that a dictionary of counts lacks is a count of none.
+		# A key that is missing from a dictionary of counts means a count of zero.
 		var count: float = value if value != null else 0.0
 		var before: float = was if _is_a_number(was) else 0.0
 		var bound: float = wanted if wanted != null else 0.0
@@ -140,16 +141,16 @@ func _of_a_variable(check: Dictionary, index: int) -> Dictionary:
 	return result
 
 
-func _of_a_scene(check: Dictionary, index: int) -> Dictionary:
+func _judge_scene(check: Dictionary, index: int) -> Dictionary:
 	if not check.has("files"):
 		check["files"] = _files_of(check)
 	var files: Array = check["files"]
-	var is_there := files.any(_holds)
+	var is_there := files.any(_is_loaded)
 	var current := _world.tree.current_scene
 	var level := _world.level()
 	var is_current: bool = _scenes.call().any(files.has)
-	# One that held the level all along has not been entered.
-	var was_there: bool = _were.get_or_add(index, is_there and not check.get("only_waits", false))
+	# A scene that has contained the level since the step began has not been entered.
+	var was_there: bool = _baselines.get_or_add(index, is_there and not check.get("only_waits", false))
 	var is_entered := is_there and (is_current or not was_there or "res://%s.tscn" % level in files)
 	var is_made_in_code: bool = current != null and current.scene_file_path.is_empty()
 	var passed: bool = is_entered or (is_made_in_code and level == check["name"])
@@ -157,10 +158,10 @@ func _of_a_scene(check: Dictionary, index: int) -> Dictionary:
 	return {"passed": passed, "now": level, "exists": may_be_made or not files.is_empty()}
 
 
-func _is_another_screen(closes: bool, index: int) -> bool:
+func _has_screen_changed(closes: bool, index: int) -> bool:
 	var seen := _screen.look()
 	var mode: String = _senses.call().mode(true)
-	var was: Array = _were.get_or_add(index, [seen, mode])
+	var was: Array = _baselines.get_or_add(index, [seen, mode])
 	var is_a_button := func(role: String) -> bool: return role.begins_with(PtScreenText.BUTTON)
 	var more: int = seen.keys().filter(is_a_button).size() - was[0].keys().filter(is_a_button).size()
 	var has_changed: bool = mode != was[1] or (seen != was[0] and mode != "world") or more != 0
@@ -169,28 +170,28 @@ func _is_another_screen(closes: bool, index: int) -> bool:
 	return has_changed and (mode in ["dialogue", "menu"] or more > 0)
 
 
-func _has_leapt(index: int) -> bool:
+func _has_teleported(index: int) -> bool:
 	var now := [_world.area(), PtPlaces.position_of(_world.player)]
-	var was: Array = _were.get(index, now)
-	_were[index] = now if now[1] != null else was
+	var was: Array = _baselines.get(index, now)
+	_baselines[index] = now if now[1] != null else was
 	var is_placed: bool = now[1] != null and typeof(now[1]) == typeof(was[1])
 	return now[0] != was[0] or (is_placed and now[1].distance_to(was[1]) > 2 * NEAR[typeof(now[1])])
 
 
-## Whether an instance of a scene file shows, near the root.
-func _holds(file: String) -> bool:
+## Returns whether an instance of a scene file is visible near the root.
+func _is_loaded(file: String) -> bool:
 	var is_a_level := func(root: Node) -> bool:
 		return root.get_path().get_name_count() <= LEVEL_DEPTH + 1 and _draws(root)
 	return _instances.get(file, []).filter(PtPlaces.is_there).any(is_a_level)
 
 
-func _notice(node: Node) -> void:
+func _on_node_added(node: Node) -> void:
 	if node.scene_file_path:
 		var others: Array = _instances.get(node.scene_file_path, []).filter(is_instance_valid)
 		_instances[node.scene_file_path] = others.slice(-MOST_INSTANCES) + [node]
 
 
-## Those that exist, by the scene's name or else by its uid.
+## Returns the existing files of a check's scene, found by its name or else by its uid.
 static func _files_of(check: Dictionary) -> Array:
 	var named := ["res://%s.tscn" % check["name"], "res://%s.scn" % check["name"]]
 	var files := named.filter(ResourceLoader.exists)
@@ -200,7 +201,7 @@ static func _files_of(check: Dictionary) -> Array:
 	return files
 
 
-## A scene's root may be a plain Node, which cannot be hidden. Then what is under it tells.
+## Returns whether a scene is visible. A plain Node cannot be hidden, so its descendants decide.
 static func _draws(root: Node) -> bool:
 	if root is CanvasItem or root is Node3D:
 		return root.is_visible_in_tree()

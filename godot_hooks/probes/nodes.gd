@@ -1,19 +1,19 @@
 extends RefCounted
-## Describes a node in several ways, and finds it again by them. The twin of Node in model/parts.py.
+## Describes a node in several ways (as Node in model/parts.py), and finds it again by them.
 ##
-## A node with another name is taken for it only if all else about it is as it was.
+## A node with another name is accepted only if everything else about it is unchanged.
 
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
 const PtScreenText := preload("screen_text.gd")
 const PtTargets := preload("../observe/targets.gd")
 
-## How alike the old and the new words of a reply must be, if nothing else tells which it is.
+## How similar a reply's old and new text must be, if nothing else identifies the reply.
 const ALIKE := 0.5
-## In pixels and in metres.
+## Positions this close count as the same, in pixels for 2D and in metres for 3D.
 const SAME_SPOT := {TYPE_VECTOR2: 4.0, TYPE_VECTOR3: 0.25}
 
-## Whether the node that was last found has other words or another name than it had.
+## Whether the node that was last found has another text or name than in its description.
 var is_renamed := false
 
 var _tree: SceneTree
@@ -26,102 +26,102 @@ func _init(tree: SceneTree, screen: PtScreenText) -> void:
 
 
 func describe(node: Node) -> Dictionary:
-	var told := {"id": PtPlaces.path_of(node), "kind": PtTargets.kind_of(node)}
-	told["type"] = node.get_class()
-	told["at"] = PtJsonData.position(PtPlaces.position_of(node))
-	told["is_spawned"] = node.owner == null
-	told["shown"] = PtScreenText.shows(node)
-	told["words"] = PtScreenText.words_of(node)
-	if node is Control and not node is BaseButton and not told["words"]:
+	var known := {"id": PtPlaces.path_of(node), "kind": PtTargets.kind_of(node)}
+	known["type"] = node.get_class()
+	known["at"] = PtJsonData.position(PtPlaces.position_of(node))
+	known["is_spawned"] = node.owner == null
+	known["shown"] = PtScreenText.shows(node)
+	known["words"] = PtScreenText.words_of(node)
+	if node is Control and not node is BaseButton and not known["words"]:
 		var labels := node.find_children("*", "Label", true, false)
-		told["words"] = " ".join(labels.slice(0, 2).map(PtScreenText.words_of))
+		known["words"] = " ".join(labels.slice(0, 2).map(PtScreenText.words_of))
 	if node is BaseButton:
-		told["is_button"] = true
+		known["is_button"] = true
 		var buttons := _buttons_beside(node)
-		told["beside"] = buttons.map(PtScreenText.words_of)
-		told["rank"] = buttons.find(node)
-		told["key"] = str(node.get("text")) if node.get("text") != told["words"] else ""
-	return told
+		known["beside"] = buttons.map(PtScreenText.words_of)
+		known["rank"] = buttons.find(node)
+		known["key"] = str(node.get("text")) if node.get("text") != known["words"] else ""
+	return known
 
 
-## The node, or null. With [param may_be_reworded], a button may have other words.
-func find(told: Dictionary, may_be_reworded := true) -> Node:
+## Returns the described node, or null. With [param may_be_reworded], a button's text may differ.
+func find(known: Dictionary, may_be_reworded := true) -> Node:
 	is_renamed = false
-	var named := PtPlaces.node_at(_tree, told["id"]) if not "@" in told["id"] else null
-	if told.get("is_button", false) and told.get("words"):
-		var button := _button_with_the_words(told, named)
-		return button if button != null or not may_be_reworded else _reworded(told, named)
+	var named := PtPlaces.node_at(_tree, known["id"]) if not "@" in known["id"] else null
+	if known.get("is_button", false) and known.get("words"):
+		var button := _button_with_the_words(known, named)
+		return button if button != null or not may_be_reworded else _reworded(known, named)
 	if named != null:
 		return named
-	var all := _tree.root.find_children("*", told["type"], true, false)
-	var alike := all.filter(func(it: Node) -> bool: return PtTargets.kind_of(it) == told["kind"])
-	if "@" in told["id"]:
-		return _nearest_copy(told, alike.filter(PtScreenText.shows))
-	var found := alike.filter(_is_as_it_was.bind(told))
-	# While its parent is still there, a node of the same name elsewhere is another one.
-	if found.size() != 1 and PtPlaces.node_at(_tree, told["id"].get_base_dir()) == null:
-		found = alike.filter(func(it: Node) -> bool: return it.name == told["id"].get_file())
+	var all := _tree.root.find_children("*", known["type"], true, false)
+	var alike := all.filter(func(it: Node) -> bool: return PtTargets.kind_of(it) == known["kind"])
+	if "@" in known["id"]:
+		return _nearest_copy(known, alike.filter(PtScreenText.shows))
+	var found := alike.filter(_is_as_it_was.bind(known))
+	# While the old parent still exists, a node of the same name elsewhere is a different node.
+	if found.size() != 1 and PtPlaces.node_at(_tree, known["id"].get_base_dir()) == null:
+		found = alike.filter(func(it: Node) -> bool: return it.name == known["id"].get_file())
 	is_renamed = found.size() == 1
 	return found[0] if is_renamed else null
 
 
-func _button_with_the_words(told: Dictionary, named: Node) -> Node:
-	var has_them := func(it: Node) -> bool:
-		var has_the_key: bool = told.get("key", "") != "" and it.get("text") == told["key"]
-		return it is BaseButton and (has_the_key or PtScreenText.words_of(it) == told["words"])
-	if named != null and PtScreenText.shows(named) and has_them.call(named):
+func _button_with_the_words(known: Dictionary, named: Node) -> Node:
+	var has_the_text := func(it: Node) -> bool:
+		var has_the_key: bool = known.get("key", "") != "" and it.get("text") == known["key"]
+		return it is BaseButton and (has_the_key or PtScreenText.words_of(it) == known["words"])
+	if named != null and PtScreenText.shows(named) and has_the_text.call(named):
 		return named
-	var found := _screen.nodes().filter(has_them)
-	if found.is_empty() and not told.get("shown", true):
+	var found := _screen.nodes().filter(has_the_text)
+	if found.is_empty() and not known.get("shown", true):
 		# Keys can reach a button that lies outside the window.
 		var all := _tree.root.find_children("*", "BaseButton", true, false)
-		found = all.filter(PtPlaces.is_shown).filter(has_them)
+		found = all.filter(PtPlaces.is_shown).filter(has_the_text)
 	if found.size() > 1:
 		var ranked := func(it: Node) -> bool:
-			return _buttons_beside(it).find(it) == told.get("rank", 0)
+			return _buttons_beside(it).find(it) == known.get("rank", 0)
 		found = found.filter(ranked) if found.any(ranked) else found
-		return _nearest_copy(told, found) if "@" in told["id"] or found.size() == 1 else null
-	return found[0] if found else named if named != null and has_them.call(named) else null
+		return _nearest_copy(known, found) if "@" in known["id"] or found.size() == 1 else null
+	return found[0] if found else named if named != null and has_the_text.call(named) else null
 
 
-## The slots of a dialogue box are used for every question, so the place alone proves nothing.
-func _reworded(told: Dictionary, named: Node) -> Node:
-	var were: Array = told.get("beside", [])
-	var rank: Variant = told.get("rank", 0)
+## Finds a button whose text has changed. Its slot alone proves nothing, as dialogues reuse slots.
+func _reworded(known: Dictionary, named: Node) -> Node:
+	var old_texts: Array = known.get("beside", [])
+	var rank: Variant = known.get("rank", 0)
 	var found: Array[Node] = []
 	for button: Node in _screen.nodes():
 		var words := PtScreenText.words_of(button)
-		if not button is BaseButton or (words in were and were.size() > 1):
+		if not button is BaseButton or (words in old_texts and old_texts.size() > 1):
 			continue
 		var beside := _buttons_beside(button)
-		var is_in_its_place: bool = beside.size() == were.size() and beside.find(button) == rank
-		var has_old_company := beside.map(PtScreenText.words_of).any(were.has)
-		var is_alike := words.to_lower().similarity(told["words"].to_lower()) >= ALIKE
+		var is_in_its_place: bool = beside.size() == old_texts.size() and beside.find(button) == rank
+		var has_old_siblings := beside.map(PtScreenText.words_of).any(old_texts.has)
+		var is_alike := words.to_lower().similarity(known["words"].to_lower()) >= ALIKE
 		var has_own_name := button == named and not str(named.name).right(1).is_valid_int()
-		if has_own_name or (is_in_its_place and (has_old_company or is_alike)):
+		if has_own_name or (is_in_its_place and (has_old_siblings or is_alike)):
 			found.append(button)
 	is_renamed = found.size() == 1
 	return found[0] if is_renamed else null
 
 
-func _nearest_copy(told: Dictionary, copies: Array) -> Node:
-	var words: String = told.get("words", "")
+func _nearest_copy(known: Dictionary, copies: Array) -> Node:
+	var words: String = known.get("words", "")
 	var worded := copies.filter(func(it: Node) -> bool: return describe(it)["words"] == words)
 	var nearest: Node = null
 	for copy: Node in worded if worded or words else copies:
-		if nearest == null or _distance(copy, told) < _distance(nearest, told):
+		if nearest == null or _distance(copy, known) < _distance(nearest, known):
 			nearest = copy
 	return nearest
 
 
-func _is_as_it_was(node: Node, told: Dictionary) -> bool:
-	if told.get("words"):
-		return describe(node)["words"] == told["words"]
-	return _distance(node, told) <= SAME_SPOT.get(typeof(PtPlaces.position_of(node)), 0.0)
+func _is_as_it_was(node: Node, known: Dictionary) -> bool:
+	if known.get("words"):
+		return describe(node)["words"] == known["words"]
+	return _distance(node, known) <= SAME_SPOT.get(typeof(PtPlaces.position_of(node)), 0.0)
 
 
-static func _distance(node: Node, told: Dictionary) -> float:
-	return PtPlaces.distance(node, PtPlaces.from_array(told.get("at")))
+static func _distance(node: Node, known: Dictionary) -> float:
+	return PtPlaces.distance(node, PtPlaces.from_array(known.get("at")))
 
 
 static func _buttons_beside(button: Node) -> Array:

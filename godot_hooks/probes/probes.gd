@@ -1,5 +1,7 @@
 extends RefCounted
-## What recording and playback look at. Both look through this, so that they see the same.
+## Reads the game for recording and playback. Both use this class, so that they see the same.
+##
+## The "avatar" is the node that the person's keys or clicks were seen to move in the recording.
 
 const PtChecks := preload("checks.gd")
 const PtGameTime := preload("../core/game_time.gd")
@@ -12,15 +14,14 @@ const PtScreenText := preload("screen_text.gd")
 const PtWorld := preload("../observe/world.gd")
 
 const BLINK_FRAMES := 40
-## A spot that has moved by fewer pixels is where it was.
+## A click target that has moved by fewer pixels counts as unmoved.
 const LEAST_MOVE := 1.5
 
 var tree: SceneTree
 var screen: PtScreenText
 var nodes: PtNodes
 var checks: PtChecks
-## The kinds of node that the player was seen to move, the likeliest first. The twins of Avatar in
-## model/parts.py.
+## The kinds of node that may be the avatar, the likeliest first, as Avatar in model/parts.py.
 var avatars: Array = []
 
 var _world: PtWorld
@@ -30,7 +31,7 @@ var _shown_at: Dictionary[int, int] = {}
 var _found: Array[Dictionary] = []
 
 
-## [param senses] gives the bot's senses, which only a check of the mode needs.
+## [param senses] returns the bot's senses, which only a check of the mode needs.
 func _init(world: PtWorld, senses: Callable) -> void:
 	tree = world.tree
 	_world = world
@@ -38,17 +39,17 @@ func _init(world: PtWorld, senses: Callable) -> void:
 	screen = PtScreenText.new(tree, world.ours)
 	nodes = PtNodes.new(tree, screen)
 	checks = PtChecks.new(world, screen, nodes, senses, place, scenes)
-	tree.node_added.connect(_notice)
+	tree.node_added.connect(_on_node_added)
 
 
 func know_avatars(known: Array) -> void:
 	if known != avatars:
 		avatars = known
 		_found.clear()
-		tree.root.find_children("*", "", true, false).map(_notice)
+		tree.root.find_children("*", "", true, false).map(_on_node_added)
 
 
-## The node that the player moves now, as an avatar with its "node", or {}.
+## Returns the entry of [member avatars] that is in play, with its "node" added, or {}.
 func avatar() -> Dictionary:
 	for found: Dictionary in _found:
 		if PtPlaces.is_there(found["node"]) and _shows_or_blinks(found["node"]):
@@ -56,7 +57,7 @@ func avatar() -> Dictionary:
 	return {}
 
 
-## A movement as the keys see it: in a 3D world, turned with the camera.
+## Converts a movement to the keys' axes, which in a 3D world turn with the camera.
 static func as_seen(step: Variant, node: Node) -> Vector2:
 	if step is Vector2:
 		return step
@@ -65,24 +66,24 @@ static func as_seen(step: Variant, node: Node) -> Vector2:
 	return Vector2(turned.x, turned.z)
 
 
-## Where that node is, or null.
+## Returns the avatar's position, or null.
 func place() -> Variant:
 	return PtPlaces.position_of(avatar().get("node"))
 
 
-## The file of the current scene, and that of the level inside it which holds the avatar.
+## Returns the file of the current scene, and that of any inner scene that contains the avatar.
 func scenes() -> Array:
 	var current := tree.current_scene
 	var files := [current.scene_file_path if current != null else ""]
-	var holder: Node = avatar().get("node")
-	while holder != null and holder != current:
-		holder = holder.get_parent()
-		if holder != null and holder != current and holder.scene_file_path:
-			return files + [holder.scene_file_path]
+	var ancestor: Node = avatar().get("node")
+	while ancestor != null and ancestor != current:
+		ancestor = ancestor.get_parent()
+		if ancestor != null and ancestor != current and ancestor.scene_file_path:
+			return files + [ancestor.scene_file_path]
 	return files
 
 
-## Equal when the same shows, the same Control has the focus, and the avatar is in the same place.
+## Returns a digest of the scenes, the text on screen, the focus and the avatar's position.
 func fingerprint(seen: Dictionary) -> String:
 	var focus := focused()
 	var words := PtScreenText.words_of(focus) if focus != null else ""
@@ -93,7 +94,7 @@ func value_of(variable: String) -> Dictionary:
 	return PtLandmarks.variable(_world, variable)
 
 
-## Where a point of a node is in the window's pixels, or null. With no node, it is one of the world.
+## Returns the window pixel of a node's local point, or null. With no node, the point is global.
 func pixel_of(node: Node, local: Variant) -> Variant:
 	var point: Variant
 	if node is Control:
@@ -105,7 +106,7 @@ func pixel_of(node: Node, local: Variant) -> Variant:
 	return null if point == null else tree.root.get_final_transform() * point
 
 
-## How far a spot of the recording has moved in the window.
+## Returns how far a recorded click's target has moved in the window.
 func offset_of(spot: Dictionary, node: Node) -> Vector2:
 	var local: Variant = PtPlaces.from_array(spot.get("local"))
 	if spot.has("share") and node is Control:
@@ -121,7 +122,7 @@ func focused() -> Control:
 	return _topmost(&"gui_get_focus_owner")
 
 
-## The Control that takes a click now.
+## Returns the Control that takes a click now.
 func hovered() -> Control:
 	var control := _topmost(&"gui_get_hovered_control")
 	for inner: Node in control.get_children() if control is SubViewportContainer else []:
@@ -130,7 +131,7 @@ func hovered() -> Control:
 	return control
 
 
-## An avatar often blinks after a hit, and is still the one that the keys move.
+## Returns whether a node was visible recently, since an avatar often blinks after a hit.
 func _shows_or_blinks(body: Node) -> bool:
 	var now := PtGameTime.frame()
 	if body.is_visible_in_tree():
@@ -147,7 +148,7 @@ func _topmost(method: StringName) -> Control:
 	return null
 
 
-func _notice(node: Node) -> void:
+func _on_node_added(node: Node) -> void:
 	for index: int in avatars.size() if node is Node2D or node is Node3D else 0:
 		var likeness := _likeness(node, avatars[index])
 		if likeness > 0:
@@ -159,7 +160,7 @@ func _notice(node: Node) -> void:
 			return
 
 
-## 2 if it has both the name and the script, and 1 if it has lost one of them.
+## Returns 2 if a node has the avatar's name and script, 1 if one of them has changed, or else 0.
 static func _likeness(node: Node, known: Dictionary) -> int:
 	var own := PtWorld.PtPlayers.kind_of(node)
 	var has_the_script: bool = own[1] == known["script"]

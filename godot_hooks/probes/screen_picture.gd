@@ -1,11 +1,11 @@
 extends Object
-## Takes the picture that "looks like" compares: the whole screen, with nothing lost.
+## Takes the lossless screenshot that a "looks like" check compares.
 
 const PtProjection := preload("../observe/ui/projection.gd")
 
 
-## Writes the file that is wanted. Gives the rectangles of each node that is to be left out, as
-## [left, top, right, bottom] in shares of the screen.
+## Saves the screenshot to wanted["file"]. Returns the rectangles of each node in wanted["without"],
+## as [left, top, right, bottom] in shares of the screen.
 static func take(tree: SceneTree, wanted: Dictionary) -> Dictionary:
 	RenderingServer.force_draw(false)
 	var image := tree.root.get_texture().get_image()
@@ -21,7 +21,7 @@ static func take(tree: SceneTree, wanted: Dictionary) -> Dictionary:
 	return rectangles
 
 
-## Null for a node whose size cannot be known.
+## Returns a node's local rectangle, or null if its size cannot be known.
 static func _own_rect(node: Node) -> Variant:
 	if node is Control:
 		return Rect2(Vector2.ZERO, node.size)
@@ -32,7 +32,7 @@ static func _own_rect(node: Node) -> Variant:
 	return node.get_rect() if node is Sprite2D else null
 
 
-## Each node whose path ends so, and all that are under them.
+## Returns each node whose path ends in this name, with all of its descendants.
 static func _parts_of(tree: SceneTree, name: String) -> Array[Node]:
 	var parts: Array[Node] = []
 	for node: Node in tree.root.find_children(name.get_file(), "", true, false):
@@ -48,8 +48,8 @@ static func _on_screen(item: CanvasItem, projection: PtProjection) -> Array:
 	var screen := item.get_tree().root.get_visible_rect().size
 	var sides := []
 	for corner: Vector2 in [rect.position, rect.end]:
-		var spot: Variant = projection.of_place(corner, viewport)
-		if spot == null or not item.is_visible_in_tree():
+		var point: Variant = projection.of_place(corner, viewport)
+		if point == null or not item.is_visible_in_tree():
 			return [0, 0, 0, 0]
-		sides += [spot.x / screen.x, spot.y / screen.y]
+		sides += [point.x / screen.x, point.y / screen.y]
 	return sides

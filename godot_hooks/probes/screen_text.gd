@@ -1,13 +1,14 @@
 extends "../observe/ui/visibility.gd"
-## The words and buttons that a player can really see.
+## Reads the text and the buttons that a player can really see.
 ##
-## Each is known by its role: its place in the scene file that it was made from. So a dialogue box
-## that is made anew for each conversation keeps its role. That of a button begins with BUTTON.
+## Each is identified by its "role", which is its path in the scene file that it came from. A
+## dialogue box that is instantiated anew therefore keeps its role. A button's role begins with
+## BUTTON.
 
 const PtPlaces := preload("../core/places.gd")
 
 const BUTTON := "*"
-## Ends a text that is still being typed out.
+## The suffix of a text that is still being typed out.
 const TYPING := "\u2026\u2026"
 const LONGEST_TEXT := 400
 const MOST_OF_ONE_ROLE := 30
@@ -17,13 +18,13 @@ var _roles: Dictionary[int, String] = {}
 var _digits := RegEx.create_from_string("\\d+")
 
 
-## Nothing under [param ours] is part of the game.
+## [param ours] is the hooks' own node, whose descendants are not part of the game.
 func _init(tree: SceneTree, ours: Node) -> void:
 	_ours = ours
 	PtPlaces.follow_nodes(tree, _add)
 
 
-## As a player reads them. A button with none of its own has those of the labels on it.
+## Returns a node's text as a player reads it. A button without text has that of its labels.
 static func words_of(node: Node) -> String:
 	var words := ""
 	if node is RichTextLabel:
@@ -39,7 +40,7 @@ static func words_of(node: Node) -> String:
 	return words.strip_edges().left(LONGEST_TEXT)
 
 
-## The labels with words and the buttons that show.
+## Returns the visible buttons, and the visible labels that have text.
 func nodes() -> Array[Node]:
 	var shown: Array[Node] = []
 	for id: int in _roles.keys():
@@ -51,7 +52,7 @@ func nodes() -> Array[Node]:
 	return shown
 
 
-## The words of each role that shows. A disabled button is left out.
+## Returns the text of each visible role. Disabled buttons are left out.
 func look() -> Dictionary:
 	var seen := {}
 	for node: Node in nodes():
@@ -73,14 +74,14 @@ func role_of(node: Node) -> String:
 		var top := node
 		while top.scene_file_path.is_empty() and top.get_parent() != null:
 			top = top.get_parent()
-		# The engine numbers copies, and a game its lists.
+		# Digits are removed, since the engine numbers copies of a node and games number list items.
 		var path := _digits.sub(top.get_path_to(node), "", true)
 		var file := top.scene_file_path.get_file().get_basename()
 		_roles[id] = "%s%s:%s" % [BUTTON if _is_on_a_button(node) else "", file, path]
 	return _roles[id]
 
 
-## Equal for two looks that differ only in their numbers, as those of a clock do.
+## Returns a hash that is equal for two screens that differ only in numbers, such as a clock's.
 func gist_of(seen: Dictionary) -> int:
 	return hash(_digits.sub(str(seen), "", true))
 

@@ -1,5 +1,5 @@
 extends RefCounted
-## What a press is aimed at, as the engine has it: under the pointer, or within the avatar's reach.
+## Finds the target of a press during recording: the node under the pointer, or near the avatar.
 
 const PtJsonData := preload("../core/json_data.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -7,7 +7,7 @@ const PtProbes := preload("../probes/probes.gd")
 
 const MOST_HITS := 32
 const MOST_NEAR := 4
-## In pixels and in metres.
+## How near to the avatar a node must be, in pixels for 2D and in metres for 3D.
 const REACH := {TYPE_VECTOR2: 40.0, TYPE_VECTOR3: 1.5}
 const FARTHEST_PICK := 1000.0
 ## A Control that takes up more of the window than this is a backdrop.
@@ -15,22 +15,22 @@ const BACKDROP := 0.3
 
 var _probes: PtProbes
 var _root: Window
-## The ids of the nodes that have a script or a scene of their own, and a place in the world.
+## The ids of the 2D and 3D nodes that have a script or a scene of their own.
 var _placed: Array[int] = []
 
 
 func _init(probes: PtProbes) -> void:
 	_probes = probes
 	_root = probes.tree.root
-	_root.find_children("*", "", true, false).map(_notice)
-	probes.tree.node_added.connect(_notice)
+	_root.find_children("*", "", true, false).map(_on_node_added)
+	probes.tree.node_added.connect(_on_node_added)
 
 
-## The twin of Spot in model/parts.py. [param carried] is being dragged, and lies under the pointer.
+## Describes what is at a pixel, as Spot in model/parts.py. The dragged [param carried] is ignored.
 func spot_at(pixel: Vector2, carried: Variant = null) -> Dictionary:
 	var point := _root.get_final_transform().affine_inverse() * pixel
 	var spot := {"pixel": [pixel.x, pixel.y]}
-	var control := _taker(_probes.hovered())
+	var control := _click_handler(_probes.hovered())
 	var is_backdrop := control != null and _is_a_backdrop(control)
 	var picked := _picked(point, carried)
 	if control != null and not is_same(control, carried) and not (is_backdrop and picked):
@@ -46,8 +46,8 @@ func spot_at(pixel: Vector2, carried: Variant = null) -> Dictionary:
 	return spot
 
 
-## The nodes round the avatar, those that it touches or faces first, and then the nearest.
-## Those that have no collision shape are looked for only [param at_a_press], as that is slow.
+## Returns the nodes round the avatar: first those that it touches or faces, and then the nearest.
+## Nodes without a collision shape are looked for only [param at_a_press], as that is slow.
 func near(at_a_press: bool) -> Array:
 	var avatar: Node = _probes.avatar().get("node")
 	if avatar == null:
@@ -64,21 +64,21 @@ func near(at_a_press: bool) -> Array:
 			sensed += part.get_overlapping_areas() + part.get_overlapping_bodies()
 	var ranked := {}
 	for collider: Object in found + sensed:
-		if is_instance_valid(collider) and _is_a_thing(collider) and not collider in parts:
-			var touches: bool = collider in sensed or _is_round(collider, avatar)
-			var thing := _thing_of(collider, avatar)
-			var distance: float = thing.global_position.distance_to(place)
-			ranked[thing] = minf(ranked.get(thing, INF), distance + (0.0 if touches else 4 * reach))
-	var things := ranked.keys()
-	things.sort_custom(func(a: Node, b: Node) -> bool: return ranked[a] < ranked[b])
+		if is_instance_valid(collider) and _is_an_object(collider) and not collider in parts:
+			var touches: bool = collider in sensed or _overlaps(collider, avatar)
+			var object := _object_of(collider, avatar)
+			var distance: float = object.global_position.distance_to(place)
+			ranked[object] = minf(ranked.get(object, INF), distance + (0.0 if touches else 4 * reach))
+	var objects := ranked.keys()
+	objects.sort_custom(func(a: Node, b: Node) -> bool: return ranked[a] < ranked[b])
 	var has_physics := avatar is CollisionObject2D or avatar is CollisionObject3D
-	if things.is_empty() and (at_a_press or not has_physics):
-		things = _neighbours(avatar, reach * 2)
-	return things.slice(0, MOST_NEAR)
+	if objects.is_empty() and (at_a_press or not has_physics):
+		objects = _neighbours(avatar, reach * 2)
+	return objects.slice(0, MOST_NEAR)
 
 
-## A label on a button passes the click up to it.
-static func _taker(hovered: Control) -> Control:
+## Returns the Control that handles a click. A label on a button passes the click up to the button.
+static func _click_handler(hovered: Control) -> Control:
 	var control: Node = hovered
 	while control is Control and control.mouse_filter != Control.MOUSE_FILTER_STOP:
 		var listens: bool = control.gui_input.has_connections() or control.has_method("_gui_input")
@@ -102,7 +102,7 @@ func _local_point(control: Control, pixel: Vector2) -> Vector2:
 	return to_pixels.affine_inverse() * pixel if to_pixels.determinant() else control.size / 2
 
 
-## {"node", "at"} for what physics picking finds at a point of the root viewport, or {}.
+## Returns {"node", "at"} for what physics picking finds at a point of the root viewport, or {}.
 func _picked(point: Vector2, carried: Variant) -> Dictionary:
 	var query := PhysicsPointQueryParameters2D.new()
 	query.position = _root.get_canvas_transform().affine_inverse() * point
@@ -122,25 +122,25 @@ func _picked(point: Vector2, carried: Variant) -> Dictionary:
 	var ray := PhysicsRayQueryParameters3D.create(from, to)
 	ray.collide_with_areas = true
 	var found := camera.get_world_3d().direct_space_state.intersect_ray(ray)
-	# Mere scenery lies behind every click, also one on an inventory that is drawn over it.
-	var is_a_thing: bool = found and _is_a_thing(found["collider"])
-	return {"node": found["collider"], "at": found["position"]} if is_a_thing else {}
+	# Scenery is ignored, since it lies behind every click, even a click on an inventory.
+	var is_an_object: bool = found and _is_an_object(found["collider"])
+	return {"node": found["collider"], "at": found["position"]} if is_an_object else {}
 
 
-static func _is_a_thing(collider: Object) -> bool:
+static func _is_an_object(collider: Object) -> bool:
 	var is_an_area := collider is Area2D or collider is Area3D
 	var is_a_body := collider is PhysicsBody2D or collider is PhysicsBody3D
 	return is_an_area or (is_a_body and _is_scripted_or_a_scene(collider))
 
 
-static func _is_round(collider: Node, avatar: Node) -> bool:
+static func _overlaps(collider: Node, avatar: Node) -> bool:
 	var is_a_body := avatar is PhysicsBody2D or avatar is PhysicsBody3D
 	var listens: bool = collider.get("monitoring") == true
 	return is_a_body and listens and collider.overlaps_body(avatar)
 
 
-## An area is often only the reach of the person or the chest that it belongs to.
-static func _thing_of(collider: Node, avatar: Node) -> Node:
+## Returns the object that a collider stands for. An area is often just its parent's reach.
+static func _object_of(collider: Node, avatar: Node) -> Node:
 	var parent := collider.get_parent()
 	var is_placed := parent is Node2D or parent is Node3D
 	var is_a_whole := _is_scripted_or_a_scene(parent)
@@ -152,7 +152,7 @@ static func _thing_of(collider: Node, avatar: Node) -> Node:
 	return parent if distance < 2 * REACH[typeof(collider.global_position)] else collider
 
 
-## For a game that goes by distance alone. That takes a script, so nodes with one come first.
+## Returns nearby nodes, for a game that tests distance by script. Scripted nodes come first.
 func _neighbours(avatar: Node, reach: float) -> Array:
 	var away := {}
 	_placed.assign(_placed.filter(is_instance_id_valid))
@@ -160,15 +160,15 @@ func _neighbours(avatar: Node, reach: float) -> Array:
 		var node: Node = instance_from_id(id)
 		if node.is_inside_tree() and (node is Node2D) == (avatar is Node2D):
 			var distance: float = node.global_position.distance_to(avatar.global_position)
-			if distance <= reach and _stands_apart(node, avatar):
+			if distance <= reach and _is_separate(node, avatar):
 				away[node] = distance + (reach if node.get_script() == null else 0.0)
 	var nodes := away.keys()
 	nodes.sort_custom(func(a: Node, b: Node) -> bool: return away[a] < away[b])
 	return nodes
 
 
-## Neither the avatar, nor what holds it, nor a part of some other thing.
-static func _stands_apart(node: Node, avatar: Node) -> bool:
+## Returns whether a node is visible, unrelated to the avatar, and no part of another object.
+static func _is_separate(node: Node, avatar: Node) -> bool:
 	var parent := node.get_parent()
 	var is_own := node == avatar or avatar.is_ancestor_of(node) or node.is_ancestor_of(avatar)
 	var is_a_part: bool = _is_scripted_or_a_scene(parent) and not node.position
@@ -179,7 +179,7 @@ static func _is_scripted_or_a_scene(node: Node) -> bool:
 	return node.get_script() != null or not node.scene_file_path.is_empty()
 
 
-func _notice(node: Node) -> void:
+func _on_node_added(node: Node) -> void:
 	var is_a_camera := node is Camera2D or node is Camera3D
 	if (node is Node2D or node is Node3D) and _is_scripted_or_a_scene(node) and not is_a_camera:
 		_placed.append(node.get_instance_id())

@@ -1,6 +1,6 @@
 extends RefCounted
-## Adds up how each kind of node moves while each set of keys is held, and after a click. From that,
-## Python works out what the player steers.
+## Sums how each kind of node moves while each set of keys is held, and after a click. From these
+## sums, Python works out which node the player controls.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -9,13 +9,13 @@ const PtProbes := preload("../probes/probes.gd")
 
 const LOOK_FRAMES := 2
 const LEAST_DRAG_PIXELS := 12.0
-## So long after the last key went up, a node that still moves does so by itself.
+## A node that moves within this many frames of the last key's release may be coasting.
 const COASTING_FRAMES := 24
-## A node that jumps further than this in one look, in pixels and in metres, was put there.
-const LEAP := {TYPE_VECTOR2: 80.0, TYPE_VECTOR3: 3.0}
+## A node that moves further between two looks, in pixels or in metres, was teleported.
+const TELEPORT := {TYPE_VECTOR2: 80.0, TYPE_VECTOR3: 3.0}
 
 var _root: Window
-## For each node by id: its own position and its global one, at the last look.
+## The local and global position of each node at the last look, by its id.
 var _places: Dictionary[int, Array] = {}
 var _totals: Dictionary[String, Dictionary] = {}
 ## The point of a 2D world that was clicked last, or null.
@@ -27,8 +27,8 @@ var _last_keys := ""
 
 func _init(tree: SceneTree) -> void:
 	_root = tree.root
-	_root.find_children("*", "", true, false).map(_notice)
-	tree.node_added.connect(_notice)
+	_root.find_children("*", "", true, false).map(_on_node_added)
+	tree.node_added.connect(_on_node_added)
 
 
 func look(keys: Array) -> void:
@@ -50,7 +50,7 @@ func look(keys: Array) -> void:
 			_places[id] = [node.position, node.global_position]
 
 
-## A drag is no click: what was dragged may glide back to where it began.
+## Remembers where a click was. A drag does not count, as the dragged node may glide back.
 func note_button(pixel: Vector2, is_down: bool) -> void:
 	var is_a_click := not is_down and pixel.distance_to(_pressed_pixel) < LEAST_DRAG_PIXELS
 	var to_window := _root.get_final_transform() * _root.get_canvas_transform()
@@ -58,13 +58,13 @@ func note_button(pixel: Vector2, is_down: bool) -> void:
 	_pressed_pixel = pixel
 
 
-## The twins of Movements in recording/notes.py.
+## Returns the sums for each kind of node, which mirror Movements in recording/notes.py.
 func totals() -> Array:
 	return _totals.values()
 
 
 func _add(node: Node, held: String, step: Variant) -> void:
-	if step.length() > LEAP[typeof(step)]:
+	if step.length() > TELEPORT[typeof(step)]:
 		return
 	var kind := PtPlayers.kind_of(node)
 	var total: Dictionary = _totals.get_or_add(str(kind), {})
@@ -93,7 +93,7 @@ static func _collides(node: Node) -> bool:
 	return is_solid or node.get_children().any(_collides)
 
 
-func _notice(node: Node) -> void:
+func _on_node_added(node: Node) -> void:
 	var is_a_body := node is CharacterBody2D or node is CharacterBody3D
 	var is_placed := node is Node2D or node is Node3D
 	if is_a_body or (is_placed and node.get_script() != null):

@@ -1,8 +1,8 @@
 extends RefCounted
 ## A 3D sweep made of overlap tests, for levels whose colliders are detailed meshes.
 ##
-## Godot Physics takes milliseconds over a sweep that hits such a mesh, since it measures the
-## distance to every triangle on the way, eight times over. An overlap test stops at the first.
+## Godot Physics takes milliseconds for a sweep that hits such a mesh, since it measures the
+## distance to every triangle on the path eight times. An overlap test stops at the first triangle.
 
 const PtGameTime := preload("../core/game_time.gd")
 
@@ -11,7 +11,7 @@ const MANY_TRIANGLES := 100
 ## The distance between two tests, in body radii, and how often the last one is halved.
 const SPACING := 0.5
 const HALVINGS := 5
-## A depth that hardly counts, as a share of that distance.
+## An overlap that is shallow enough to ignore, as a share of the distance between two tests.
 const SKIN := 0.04
 const NUDGES := 4
 
@@ -28,11 +28,11 @@ var _cleared_on := -1
 
 
 func _init(body: PhysicsBody3D, radius: float, excluded: Array[RID]) -> void:
-	var holder := _holders(body)[0]
+	var shape_owner := _shape_owners(body)[0]
 	_space = body.get_world_3d().direct_space_state
 	_spacing = radius * SPACING
-	_pose = Transform3D(body.global_basis) * body.shape_owner_get_transform(holder)
-	_query.shape = body.shape_owner_get_shape(holder, 0)
+	_pose = Transform3D(body.global_basis) * body.shape_owner_get_transform(shape_owner)
+	_query.shape = body.shape_owner_get_shape(shape_owner, 0)
 	_query.collision_mask = body.collision_mask
 	var rids := excluded.duplicate()
 	for other: Variant in body.get_collision_exceptions().filter(is_instance_valid):
@@ -40,26 +40,26 @@ func _init(body: PhysicsBody3D, radius: float, excluded: Array[RID]) -> void:
 	_query.exclude = rids
 
 
-## Whether this body, which has hit that shape, is better served by overlap tests.
-static func suit(body: PhysicsBody3D, shape: RID) -> bool:
+## Returns whether overlap tests are faster than sweeps for a body that has hit this shape.
+static func is_faster(body: PhysicsBody3D, shape: RID) -> bool:
 	if PhysicsServer3D.shape_get_type(shape) != PhysicsServer3D.SHAPE_CONCAVE_POLYGON:
 		return false
 	if "Jolt" in str(ProjectSettings.get_setting("physics/3d/physics_engine")):
 		return false
-	return fit(body) and PhysicsServer3D.shape_get_data(shape).faces.size() >= MANY_TRIANGLES * 3
+	return supports(body) and PhysicsServer3D.shape_get_data(shape).faces.size() >= MANY_TRIANGLES * 3
 
 
-static func fit(body: PhysicsBody3D) -> bool:
-	var holders := _holders(body)
-	return holders.size() == 1 and body.shape_owner_get_shape_count(holders[0]) == 1
+static func supports(body: PhysicsBody3D) -> bool:
+	var owners := _shape_owners(body)
+	return owners.size() == 1 and body.shape_owner_get_shape_count(owners[0]) == 1
 
 
-static func _holders(body: PhysicsBody3D) -> PackedInt32Array:
-	var enabled := func(holder: int) -> bool: return not body.is_shape_owner_disabled(holder)
+static func _shape_owners(body: PhysicsBody3D) -> PackedInt32Array:
+	var enabled := func(shape_owner: int) -> bool: return not body.is_shape_owner_disabled(shape_owner)
 	return Array(body.get_shape_owners()).filter(enabled)
 
 
-## Moves the body's origin. Returns false if it cannot tell what was hit.
+## Sweeps from a position of the body's origin. Returns false if it cannot tell what was hit.
 func sweep(from: Vector3, motion: Vector3) -> bool:
 	var blocked := _march(from, motion)
 	if share == 0.0:
@@ -77,8 +77,8 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 	return share == 1.0
 
 
-## As the engine does, a body first steps clear of what it rests against. Returns [where to, the
-## contact], with INF for a body that is stuck fast. Many sweeps begin at one place.
+## Moves the start clear of what it touches, as the engine does. Returns [position, contact], with
+## INF for a body that is stuck. The result is cached, since many sweeps begin at one place.
 func _step_clear(from: Vector3) -> Array:
 	if _cleared_on != PtGameTime.frame():
 		_cleared_on = PtGameTime.frame()

@@ -1,5 +1,5 @@
-extends "walk_part.gd"
-## The places that a search has reached, on a lattice of cells through its start.
+extends "walk_component.gd"
+## The base class of the search: the places that it has reached, indexed by the cells of a grid.
 
 var places := PackedVector3Array()
 ## The directions in which one cell leads to the next.
@@ -10,12 +10,12 @@ var _origin: Vector3
 var _reached: Dictionary[Vector3i, int] = {}
 
 
-## Whether the search has been to this place's cell.
+## Returns whether the search has reached this place's cell.
 func has(place: Vector3) -> bool:
 	return _index_of(place) >= 0
 
 
-## The middle of the cell that holds a place.
+## Returns the centre of the cell that contains a place.
 func snap(place: Vector3, cells := 1) -> Vector3:
 	var on_lattice := _origin + (place - _origin).snappedf(_cell * cells)
 	return Vector3(on_lattice.x, place.y, on_lattice.z)

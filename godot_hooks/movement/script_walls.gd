@@ -1,6 +1,6 @@
 extends RefCounted
-## Walls that physics does not show, because the game's script enforces them. They are found by
-## walking into them, and measured by sliding along them; see short_moves.gd.
+## The walls that the game's script enforces, which physics queries do not show. They are found by
+## walking into them, and measured by sliding along them in short_moves.gd.
 
 const PtGameTime := preload("../core/game_time.gd")
 
@@ -8,8 +8,8 @@ const PtGameTime := preload("../core/game_time.gd")
 const GUESSED_LENGTH := 12.0
 
 
-class PtFence:
-	## Its ends, on the line that the player's middle can't cross.
+class PtWall:
+	## The wall's ends, on the line that the player's centre cannot cross.
 	var from: Vector2
 	var to: Vector2
 	var frame := PtGameTime.frame()
@@ -20,33 +20,34 @@ class PtFence:
 		to = end
 
 
-var all: Array[PtFence] = []
+var all: Array[PtWall] = []
 
 
 func add(from: Vector3, to: Vector3) -> void:
-	all.append(PtFence.new(Vector2(from.x, from.z), Vector2(to.x, to.z)))
+	all.append(PtWall.new(Vector2(from.x, from.z), Vector2(to.x, to.z)))
 
 
 func block(from: Vector3, to: Vector3) -> bool:
 	var start := Vector2(from.x, from.z)
 	var end := Vector2(to.x, to.z)
-	for fence: PtFence in all:
-		if Geometry2D.segment_intersects_segment(start, end, fence.from, fence.to) != null:
+	for wall: PtWall in all:
+		if Geometry2D.segment_intersects_segment(start, end, wall.from, wall.to) != null:
 			return true
 	return false
 
 
-## Forgets those from before a frame, since gates open. Returns whether there were any.
-func forget(before: int, only_guesses := false) -> bool:
+## Forgets the walls found before a frame, since gates open. Returns whether there were any.
+func forget(before: int, guesses_only := false) -> bool:
 	var count := all.size()
-	var stays := func(it: PtFence) -> bool: return it.frame >= before or (only_guesses and not it.is_guess)
+	var stays := func(wall: PtWall) -> bool:
+		return wall.frame >= before or (guesses_only and not wall.is_guess)
 	all = all.filter(stays)
 	return all.size() < count
 
 
-## Takes the newest wall to be long, if it was only seen at one point.
+## Guesses that the newest wall is long, if it was touched at only one point.
 func extend_newest(radius: float) -> void:
 	if not all.is_empty() and all[-1].from.distance_to(all[-1].to) < radius * 3.0:
 		var spare := all[-1].from.direction_to(all[-1].to) * radius * GUESSED_LENGTH
-		all.append(PtFence.new(all[-1].from - spare, all[-1].to + spare))
+		all.append(PtWall.new(all[-1].from - spare, all[-1].to + spare))
 		all[-1].is_guess = true

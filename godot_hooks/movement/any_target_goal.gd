@@ -1,15 +1,15 @@
 extends "goal.gd"
-## The goal of reaching any one of several targets. From each place, it is the nearest of them.
+## A goal that is met at any one of several targets. From each place, the nearest target counts.
 
 const PtGoal := preload("goal.gd")
 
-## The index of the target that a flight last touched.
+## The index of the target that a simulated jump last touched.
 var touched_index := 0
 
 var _goals: Array[PtGoal] = []
 var _origins: Array[Vector3] = []
-var _asked := Vector3.INF
-var _answer := 0
+var _cached_feet := Vector3.INF
+var _cached_index := 0
 
 
 func _init(body: PtBody, goals: Array[PtGoal]) -> void:
@@ -21,11 +21,11 @@ func _init(body: PtBody, goals: Array[PtGoal]) -> void:
 
 
 func index_near(feet: Vector3) -> int:
-	if feet != _asked:
-		_asked = feet
+	if feet != _cached_feet:
+		_cached_feet = feet
 		var distances := _origins.map(feet.distance_squared_to)
-		_answer = distances.find(distances.min())
-	return _answer
+		_cached_index = distances.find(distances.min())
+	return _cached_index
 
 
 func seen_from(feet: Vector3) -> PtGoal:
@@ -43,5 +43,5 @@ func gap(feet: Vector3) -> float:
 func touches(feet: Vector3) -> bool:
 	if not seen_from(feet).touches(feet):
 		return false
-	touched_index = _answer
+	touched_index = _cached_index
 	return true

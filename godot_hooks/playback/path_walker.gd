@@ -1,15 +1,17 @@
 extends "playback_component.gd"
-## Walks the avatar along points, with the keys that were seen to move it in the recording.
+## Walks the avatar along a list of points, with the keys that were seen to move it in the
+## recording.
 
 const PtWaiting := preload("waiting.gd")
 
-## A key is held if its direction is within about 67 degrees of the way, which gives eight ways.
+## A key is held if it points within about 67 degrees of the target, which gives eight directions.
 const TOWARD := 0.38
-## Distances, as the frames that it takes to walk them.
+## Distances in frames of walking: to pass a point, to arrive, and to count as off the path.
 const PASSING_FRAMES := 6
 const ARRIVING_FRAMES := 1.5
 const DRIFT_FRAMES := 10
 const STALLED_FRAMES := 30
+## How many points are skipped after a sidestep, and the lengths of successive sidesteps.
 const POINTS_LEFT_OUT := 4
 const SIDESTEP_FRAMES: Array[int] = [8, 20, 40]
 
@@ -22,32 +24,32 @@ func _init(step_player: RefCounted, waiting: PtWaiting) -> void:
 	_waiting = waiting
 
 
-## INF if there is no avatar.
+## Returns the distance from the avatar to a place, or INF if there is no avatar.
 func distance_to(place: Variant) -> float:
 	var here: Variant = _probes.place()
 	return here.distance_to(place) if here != null and typeof(here) == typeof(place) else INF
 
 
-## How many frames of walking lie between the avatar and a place.
+## Returns how many frames of walking lie between the avatar and a place.
 func frames_to(place: Variant) -> float:
 	return distance_to(place) / _probes.avatar().get("speed", 1.0)
 
 
-## From the avatar to a place, as the keys see it. Seen from the side, only the way across counts.
-func way_to(place: Variant) -> Vector2:
+## Returns the vector to a place, in the keys' axes. In a side view only its x counts.
+func offset_to(place: Variant) -> Vector2:
 	var avatar := _probes.avatar()
 	if avatar.is_empty() or typeof(place) != typeof(avatar["node"].global_position):
 		return Vector2.ZERO
-	var way := PtProbes.as_seen(place - avatar["node"].global_position, avatar["node"])
+	var offset := PtProbes.as_seen(place - avatar["node"].global_position, avatar["node"])
 	var climbs := func(key: Dictionary) -> bool:
 		return absf(_direction_of(key).normalized().y) > TOWARD
-	return way if avatar["keys"].is_empty() or avatar["keys"].any(climbs) else Vector2(way.x, 0.0)
+	return offset if avatar["keys"].is_empty() or avatar["keys"].any(climbs) else Vector2(offset.x, 0)
 
 
-## Gives "" on arrival or as soon as [param is_done], and otherwise "blocked" or "held".
-##
-## [param on_the_way] is told the index of each point that is passed, and gives presses to hold.
-func follow(points: Array, dialogue: Array, is_done: Callable, on_the_way := Callable()) -> String:
+## Walks through the points. Returns "" on arrival or once [param is_done], or else "blocked" or
+## "held". [param presses_at] takes the index of each point passed, and returns other presses to
+## hold.
+func follow(points: Array, dialogue: Array, is_done: Callable, presses_at := Callable()) -> String:
 	var index := 0
 	var setbacks := 0
 	var others := []
@@ -58,20 +60,20 @@ func follow(points: Array, dialogue: Array, is_done: Callable, on_the_way := Cal
 			break
 		if end == "stalled" and not (is_last and frames_to(points[index]) <= DRIFT_FRAMES):
 			setbacks += 1
-			var trouble := await _get_free(points[index], setbacks, is_done)
-			if trouble:
+			var obstacle := await _sidestep(points[index], setbacks, is_done)
+			if obstacle:
 				_input.hold_only([])
-				return trouble
+				return obstacle
 			index = mini(index + POINTS_LEFT_OUT, points.size() - 1)
 			continue
 		setbacks = 0
-		others = on_the_way.call(index) if on_the_way.is_valid() else []
+		others = presses_at.call(index) if presses_at.is_valid() else []
 		index += 1
 	_input.hold_only([])
 	return ""
 
 
-## For an avatar that walks by itself to where one has clicked.
+## Waits until an avatar that walks to a clicked place by itself has stopped.
 func await_arrival() -> void:
 	var before: Variant = null
 	_waiting.begin()
@@ -80,7 +82,7 @@ func await_arrival() -> void:
 		await _waiting.go_on(false)
 
 
-## Turns as a press of these keys does, unless they were the last to be held.
+## Turns the avatar by tapping these keys, unless they were the last to be held.
 func face(presses: Array) -> void:
 	if presses and _last_keys and presses != _last_keys:
 		_input.hold_only(presses)
@@ -99,21 +101,21 @@ func _walk_to(
 			_waiting.look()
 			if is_done.call():
 				return "done"
-			await _sit_out(dialogue)
+			await _advance_dialogue(dialogue)
 		var avatar := _probes.avatar()
-		var way := way_to(point)
-		var left: float = way.length() / avatar["speed"] if avatar else INF
+		var offset := offset_to(point)
+		var left: float = offset.length() / avatar["speed"] if avatar else INF
 		if left <= (ARRIVING_FRAMES if is_last else PASSING_FRAMES):
 			return "arrived"
 		stalled = 0 if left < nearest - 0.1 else stalled + 1
 		nearest = minf(nearest, left)
-		_hold(way, others)
+		_hold(offset, others)
 		await _actor.frame
 	return "stalled"
 
 
-## Pages through dialogue that has come up on the way.
-func _sit_out(dialogue: Array) -> void:
+## Advances any dialogue that has opened during the walk.
+func _advance_dialogue(dialogue: Array) -> void:
 	if _waiting.dialogue(dialogue):
 		_input.hold_only([])
 		_waiting.begin()
@@ -121,13 +123,13 @@ func _sit_out(dialogue: Array) -> void:
 			await _waiting.go_on()
 
 
-## Steps aside. An avatar that moves in no direction is held by the game, which is waited for.
-func _get_free(point: Variant, setbacks: int, is_done: Callable) -> String:
+## Sidesteps an obstacle. If no direction moves the avatar, it waits for the controls to unlock.
+func _sidestep(point: Variant, setbacks: int, is_done: Callable) -> String:
 	var before: Variant = _probes.place()
-	var way := way_to(point)
+	var offset := offset_to(point)
 	var frames: int = SIDESTEP_FRAMES[mini((setbacks - 1) / 2, SIDESTEP_FRAMES.size() - 1)]
-	var side := way.orthogonal() * (1 if setbacks % 2 else -1)
-	for direction: Vector2 in [side, -way]:
+	var side := offset.orthogonal() * (1 if setbacks % 2 else -1)
+	for direction: Vector2 in [side, -offset]:
 		_hold(direction)
 		await _actor.frames(frames)
 		if not is_same(_probes.place(), before):
@@ -136,15 +138,15 @@ func _get_free(point: Variant, setbacks: int, is_done: Callable) -> String:
 	while is_same(_probes.place(), before) and not is_done.call():
 		if _waiting.is_over():
 			return "held"
-		_hold(-way if _waiting.waited() / STALLED_FRAMES % 2 else way)
+		_hold(-offset if _waiting.waited() / STALLED_FRAMES % 2 else offset)
 		await _waiting.go_on()
 	return ""
 
 
-func _hold(way: Vector2, others: Array = []) -> void:
+func _hold(offset: Vector2, others: Array = []) -> void:
 	var presses := []
 	for key: Dictionary in _probes.avatar().get("keys", []):
-		if _direction_of(key).normalized().dot(way.normalized()) > TOWARD:
+		if _direction_of(key).normalized().dot(offset.normalized()) > TOWARD:
 			presses.append(key["press"])
 	_last_keys = presses if presses else _last_keys
 	_input.hold_only(presses + others)

@@ -1,6 +1,8 @@
-extends "walk_part.gd"
-## What is known of one area of a grid game. A cell is taken to be free until something shows
-## otherwise: a collider, the adapter, a bump, or bumps on other cells with the same tile.
+extends "walk_component.gd"
+## Takes the player of a grid game to places, one cell at a time, and remembers one area's cells.
+##
+## A cell counts as free until something shows otherwise: a collider, the adapter, a bump, or bumps
+## on other cells that have the same tile. The public methods match those of trip.gd.
 
 const STEPS: Dictionary[String, Vector2i] = {
 	"right": Vector2i.RIGHT, "left": Vector2i.LEFT, "down": Vector2i.DOWN, "up": Vector2i.UP
@@ -10,59 +12,60 @@ const WALL_BUMPS := 3
 ## How many cells a search may stray outside the tiles, the start and the goal.
 const MARGIN := 16
 const MOST_CELLS := 20000
-## What a cell with a thing in it adds, in steps. It may be a crate, which a step would push.
+## The extra cost, in steps, of a cell with an object in it, which may be a crate that would be
+## pushed.
 const OCCUPIED := 16.0
 const MOST_BUMPS := 60
 const MOST_STEPS := 2000
-## How long the game may take to accept a key again after a bump.
+## How many frames the game may take to accept a key again after a bump.
 const RECOVERY := 24
 
 var _walked: Dictionary[Vector2i, bool] = {}
 ## Cells that stopped the player, with the frame on which they did.
 var _bumped: Dictionary[Vector2i, int] = {}
-## The cell that the last search got nearest to its goal in, and the colliders that it met.
+## The cell in which the last search came nearest to its goal, and the colliders that it found.
 var _closest: Vector2i
 var _colliders: Dictionary[Vector2i, Object] = {}
-## A step whose end was not seen, because it began a conversation, say: [from, to].
+## The [from, to] of a step whose end was not seen, for example because it opened a dialogue.
 var _unfinished: Array[Vector2i] = []
-var _lattice: Transform2D
+var _grid: Transform2D
 var _layers: Array[Node] = []
 var _mask := 0
 var _occupied: Dictionary[Vector2i, bool] = {}
-## Bumps for each kind of tile, or -1 once one has been walked on.
+## The number of bumps for each kind of tile, or -1 once such a tile has been walked on.
 var _tiles: Dictionary[String, int] = {}
 var _kinds: Dictionary[Vector2i, String] = {}
 
 
-func _init(maker: RefCounted) -> void:
-	super(maker)
-	var axes := [_gait.right * _gait.cell, _gait.down * _gait.cell, _body.at()]
+func _init(parent: RefCounted) -> void:
+	super(parent)
+	var axes := [_motion.right * _motion.cell, _motion.down * _motion.cell, _body.at()]
 	axes = axes.map(func(axis: Vector3) -> Vector2: return Vector2(axis.x, axis.z))
-	_lattice = Transform2D(axes[0], axes[1], axes[2])
+	_grid = Transform2D(axes[0], axes[1], axes[2])
 
 
-## Looks at the scene afresh.
+## Reads the scene's tile maps and objects again, before a trip.
 func survey() -> void:
 	_layers.clear()
 	_kinds.clear()
 	for kind: String in [] if _body.is_3d else ["TileMapLayer", "TileMap"]:
 		_layers.append_array(_body.node.get_viewport().find_children("*", kind, true, false))
 	_mask = 0
-	for feeler: Node in _body.node.get_children():
-		if feeler is RayCast2D or feeler is RayCast3D:
-			_mask |= feeler.collision_mask if feeler.collide_with_bodies else 0
-	# A change of scene or a cutscene may have put the player off the old lattice.
+	for ray: Node in _body.node.get_children():
+		if ray is RayCast2D or ray is RayCast3D:
+			_mask |= ray.collision_mask if ray.collide_with_bodies else 0
+	# A change of scene or a cutscene may have put the player off the old grid.
 	var off := _body.at() - _place_of(_here())
-	if off.length() > _lattice.x.length() * 0.25:
-		_lattice.origin += Vector2(off.x, off.z)
-	_find_things()
+	if off.length() > _grid.x.length() * 0.25:
+		_grid.origin += Vector2(off.x, off.z)
+	_find_objects()
 	if not _unfinished.is_empty() and _here() == _unfinished[0]:
 		_note_bump(_unfinished[1])
 	_unfinished.clear()
 	_walked[_here()] = true
 
 
-## [param options] are those of the walker's go().
+## Walks to a goal and returns the result. [param options] are those of the walker's go().
 func travel(goal: PtGoal, options: Dictionary) -> Dictionary:
 	var until: Callable = options.get("until", Callable())
 	var attempt: int = options.get("attempt", 0)
@@ -103,15 +106,15 @@ func travel(goal: PtGoal, options: Dictionary) -> Dictionary:
 	return PtResults.unreachable(evidence)
 
 
-## The index of the goal that is the fewest steps away, or -1.
+## Returns the index of the goal that is the fewest steps away, or -1.
 func first_reached(goals: Array[PtGoal]) -> int:
 	var cells := goals.map(func(it: PtGoal) -> Vector2i: return _cell_of(it.aim(_body.at())))
 	var steps := func(cell: Vector2i) -> Array: return cells.map(_steps_between.bind(cell))
 	var left := func(cell: Vector2i) -> float: return maxi(steps.call(cell).min() - 1, 0)
-	var way := _search(left, cells[0])
-	if way.is_empty():
+	var route := _search(left, cells[0])
+	if route.is_empty():
 		return -1
-	var last: Array = steps.call(way[-1])
+	var last: Array = steps.call(route[-1])
 	return last.find(last.min())
 
 
@@ -130,24 +133,24 @@ func roam() -> Dictionary:
 	return PtResults.done("Walked to new ground.", {"covered": _walked.size()})
 
 
-## Steps or bumps toward a goal.
+## Turns the player toward a goal, by a step or a bump.
 func face(goal: PtGoal) -> void:
 	var offset := _cell_of(goal.aim(_body.at())) - _here()
 	if offset != Vector2i.ZERO:
 		await _press(_toward(offset))
 
 
-## One frame of walking toward a place.
+## Holds the key that leads toward a place, for one frame.
 func steer(place: Vector3) -> void:
 	var wanted := _toward(_cell_of(place) - _here())
 	for role: String in STEPS:
 		if STEPS[role] == wanted and _actor.now() % 8 != 0:
-			_actor.hands.hold(_gait.actions[role])
+			_actor.hands.hold(_motion.actions[role])
 		else:
-			_actor.hands.release(_gait.actions[role])
+			_actor.hands.release(_motion.actions[role])
 
 
-## Steps out and back, by a cell known to be free if there is one.
+## Steps out and back, preferably onto a cell known to be free. Returns whether the player moved.
 func nudge() -> bool:
 	var from := _here()
 	for known: bool in [true, false]:
@@ -169,20 +172,20 @@ func _here() -> Vector2i:
 
 func _cell_of(place: Vector3) -> Vector2i:
 	# A point on the line between two cells belongs to the later one, as it does in a tile map.
-	var exact := _lattice.affine_inverse() * Vector2(place.x, place.z)
+	var exact := _grid.affine_inverse() * Vector2(place.x, place.z)
 	return Vector2i((exact + Vector2.ONE * 0.501).floor())
 
 
 func _place_of(cell: Vector2i) -> Vector3:
-	var point := _lattice * Vector2(cell)
+	var point := _grid * Vector2(cell)
 	return Vector3(point.x, _body.at().y, point.y)
 
 
-## What a cell's tiles are, as a key.
+## Returns a key that is equal for cells that have the same tiles.
 func _kind_of(cell: Vector2i) -> String:
 	if not _kinds.has(cell):
 		var kind := ""
-		var point := _lattice * Vector2(cell)
+		var point := _grid * Vector2(cell)
 		for layer: Variant in _layers:
 			if not is_instance_valid(layer) or layer.tile_set == null:
 				continue
@@ -221,33 +224,33 @@ func _forget(before: int) -> bool:
 	return not stale.is_empty()
 
 
-## What it costs to step between two cells, or INF.
+## Returns what it costs to step between two cells, or INF.
 func _cost(from: Vector2i, to: Vector2i) -> float:
 	if _bumped.has(to):
 		return INF
 	var end := _place_of(to)
-	var trespass := 50.0 if _ground.trespasses(end, end + Vector3.UP * 0.001, 0.0) else 0.0
-	trespass += OCCUPIED if _occupied.has(to) else 0.0
+	var penalty := 50.0 if _ground.crosses_avoided(end, end + Vector3.UP * 0.001, 0.0) else 0.0
+	penalty += OCCUPIED if _occupied.has(to) else 0.0
 	if _ground.permit.is_valid():
-		return 1.0 + trespass if _ground.permits(_place_of(from), end) else INF
+		return 1.0 + penalty if _ground.permits(_place_of(from), end) else INF
 	if _body.solid or _mask != 0:
-		var collider := _body.thing_at(end + Vector3.UP * _body.height * 0.5, false, _mask)
+		var collider := _body.object_at(end + Vector3.UP * _body.height * 0.5, false, _mask)
 		if collider != null:
 			_colliders[to] = collider
 			return INF
 	var bumps: int = _tiles.get(_kind_of(to), 0)
 	if _walked.has(to) or bumps < 0:
-		return 1.0 + trespass
-	return INF if bumps >= WALL_BUMPS else 1.5 + bumps * 20.0 + trespass
+		return 1.0 + penalty
+	return INF if bumps >= WALL_BUMPS else 1.5 + bumps * 20.0 + penalty
 
 
-## The cells from the player's to the first one for which [param left] gives 0, or [].
+## Returns the cells from the player's to the first for which [param left] returns 0, or [].
 func _search(left: Callable, toward: Vector2i) -> Array[Vector2i]:
 	var start := _here()
 	var bounds := _bounds(start, toward)
 	var costs: Dictionary[Vector2i, float] = {start: 0.0}
 	var parents: Dictionary[Vector2i, Vector2i] = {}
-	# Each is (minus the estimate, order of entry, cell), so that the best is last.
+	# An entry is (minus the estimate, order of insertion, cell), so that the best sorts last.
 	var open: Array[Vector4] = [Vector4(0, 0, start.x, start.y)]
 	var least := INF
 	_kinds.clear()
@@ -277,13 +280,13 @@ func _search(left: Callable, toward: Vector2i) -> Array[Vector2i]:
 	return []
 
 
-## Areas and bodies of about one cell's size.
-func _find_things() -> void:
-	var cell := maxf(_lattice.x.length(), _lattice.y.length())
+## Marks the cells that contain an area or a body of about one cell's size.
+func _find_objects() -> void:
+	var cell := maxf(_grid.x.length(), _grid.y.length())
 	_occupied.clear()
-	for thing: Node in _body.find_all("CollisionObject"):
-		if not PtPlaces.are_related(thing, _body.node) and thing.is_visible_in_tree():
-			var zone := PtZone.new(_body.view, thing)
+	for object: Node in _body.find_all("CollisionObject"):
+		if not PtPlaces.are_related(object, _body.node) and object.is_visible_in_tree():
+			var zone := PtZone.new(_body.view, object)
 			var is_level := zone.bounds.end.y > _body.at().y or _body.node is Node2D
 			if is_level and not zone.is_empty() and zone.extent() < cell * 0.6:
 				_occupied[_cell_of(zone.bounds.get_center())] = true
@@ -300,14 +303,14 @@ func _bounds(start: Vector2i, toward: Vector2i) -> Rect2i:
 	return bounds
 
 
-## Takes one step, and remembers what came of it.
+## Takes one step, and remembers whether the cell was free.
 func _step(offset: Vector2i) -> bool:
 	var from := _here()
 	var kind := _kind_of(from + offset)
 	_unfinished = [from, from + offset]
 	var moved := await _press(offset)
 	if not moved:
-		await _actor.frames(RECOVERY if _gait.press_frames < RECOVERY else 1)
+		await _actor.frames(RECOVERY if _motion.press_frames < RECOVERY else 1)
 		moved = await _press(offset)
 	_unfinished.clear()
 	if moved:
@@ -318,28 +321,28 @@ func _step(offset: Vector2i) -> bool:
 
 
 func _press(offset: Vector2i) -> bool:
-	return await _tap(offset) or (_gait.turns_first and await _tap(offset))
+	return await _tap(offset) or (_motion.turns_first and await _tap(offset))
 
 
 func _tap(offset: Vector2i) -> bool:
-	var action: String = _gait.actions[STEPS.find_key(offset)]
+	var action: String = _motion.actions[STEPS.find_key(offset)]
 	var start := _body.at()
-	var tiny := _gait.cell * 0.001
+	var tiny := _motion.cell * 0.001
 	var held := 0
 	_actor.hands.hold(action)
-	while held < _gait.press_frames and _body.at().distance_to(start) < tiny:
+	while held < _motion.press_frames and _body.at().distance_to(start) < tiny:
 		await _actor.frame
 		held += 1
 	_actor.hands.release(action)
-	for frame: int in _gait.step_frames * 3 + 10:
+	for frame: int in _motion.step_frames * 3 + 10:
 		var before := _body.at()
 		await _actor.frame
 		var gone := PtPlaces.flat(_body.at() - start).length()
-		if gone < tiny and held + frame > _gait.step_frames + 4:
+		if gone < tiny and held + frame > _motion.step_frames + 4:
 			break
-		if absf(gone - _gait.cell) < tiny or (gone > _gait.cell * 0.9 and before == _body.at()):
+		if absf(gone - _motion.cell) < tiny or (gone > _motion.cell * 0.9 and before == _body.at()):
 			break
-	return _body.at().distance_to(start) > _gait.cell * 0.5
+	return _body.at().distance_to(start) > _motion.cell * 0.5
 
 
 func _toward(offset: Vector2i) -> Vector2i:
@@ -351,7 +354,7 @@ func _plan(goal: PtGoal, target: Vector2i, attempt: int) -> Array[Vector2i]:
 	if attempt > 0:
 		var side: Vector2i = STEPS.values()[(attempt - 1) % 4]
 		cells = _find(target + side, 0)
-	var reach := int(goal.within / _gait.cell + 0.01)
+	var reach := int(goal.within / _motion.cell + 0.01)
 	if cells.is_empty() and (goal.within > 0.0 or goal.can_be_entered()):
 		cells = _find(target, reach)
 		if cells.is_empty() and _cost(_closest, target) < INF:
@@ -368,15 +371,15 @@ func _steps_between(one: Vector2i, other: Vector2i) -> int:
 	return absi(one.x - other.x) + absi(one.y - other.y)
 
 
-## A shopkeeper is spoken to over a counter, from two cells away. Each attempt takes another side.
+## Stands two cells from the target, as at a shop's counter. Each attempt tries another side.
 func _stand_across(target: Vector2i, attempt: int) -> void:
-	var ways: Array[Array] = []
+	var routes: Array[Array] = []
 	for side: Vector2i in STEPS.values():
-		var way := _find(target + side * 2, 0)
-		if not way.is_empty():
-			ways.append(way)
-	if not ways.is_empty():
-		await _follow(ways[attempt % ways.size()])
+		var route := _find(target + side * 2, 0)
+		if not route.is_empty():
+			routes.append(route)
+	if not routes.is_empty():
+		await _follow(routes[attempt % routes.size()])
 
 
 func _follow(cells: Array) -> void:

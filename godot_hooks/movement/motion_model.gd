@@ -1,9 +1,11 @@
 extends RefCounted
-## How the player moves, as found by trying. A frame is here a turn, as game_time.gd counts them.
+## What calibration has measured about how the player moves.
+##
+## A frame here means a turn, as core/game_time.gd counts them.
 
 enum PtStyle { KEYS, GRID, CLICK }
 ## What the direction keys are relative to.
-enum PtFrame { WORLD, CAMERA, BODY }
+enum PtSpace { WORLD, CAMERA, BODY }
 
 const PtArc := preload("arc.gd")
 const PtGameTime := preload("../core/game_time.gd")
@@ -11,13 +13,13 @@ const PtPlaces := preload("../core/places.gd")
 
 var style := PtStyle.KEYS
 var view := PtPlaces.PtView.TOP_DOWN
-var frame := PtFrame.WORLD
+var space := PtSpace.WORLD
 ## The action for each direction, and for "jump", "run", "click", "turn_left" and "turn_right".
 var actions: Dictionary = {}
-## Where "right" and "down" took the player, in world terms, when they were tried.
+## The world directions in which "right" and "down" took the player when they were tried.
 var right := Vector3.RIGHT
 var down := Vector3.BACK
-## The yaw of each frame at that time.
+## The yaw of each PtSpace at the time when the directions were tried.
 var yaws := PackedFloat32Array([0.0, 0.0, 0.0])
 var diagonals := true
 var strafes := true
@@ -27,11 +29,11 @@ var look := Vector2.ZERO
 var captures_on_click := false
 ## Radians a frame while "turn_left" is held.
 var turn_rate := 0.0
-## Units a frame.
+## The walking speed, in units a frame.
 var pace := 0.0
 ## After a release, the player coasts as far as it would go in this many frames.
 var coast := 0.0
-## Whether there was too little room to measure those two, and the most room there has been.
+## Whether there was too little room to measure pace and coast well, and the most room so far.
 var rough := true
 var runway := 0.0
 ## The pace while "run" is held, or 0 if that has not been tried.
@@ -44,40 +46,40 @@ var press_frames := 2
 var turns_first := false
 var step_frames := 0
 var cell := 0.0
-## The measured jumps, lowest first; see jumps.gd.
+## The measured jumps, lowest first. See abilities.gd.
 var arcs: Array = []
-## The stage and the frame of their measuring, or 0. A story may teach the player a new jump.
+## The stage and the frame (or 0) of that measurement. A story may teach the player a new jump.
 var jumps_stage := ""
 var jumps_frame := 0
 var step_height := 0.0
-## The ledges above those jumps that were tried in vain; see climbs.gd.
+## The ledges above the measured jumps that the player failed to get onto. See climb_attempts.gd.
 var ledges_missed := []
-## {mask, reach} for each action that lets the player through something; see crossings.gd.
+## The {mask, reach} of each action that lets the player through a collider. See crossings.gd.
 var powers: Dictionary[String, Dictionary] = {}
-## The stage in which each action was last tried for that.
+## The stage in which each action was last tried for such an effect.
 var powers_tried: Dictionary[String, String] = {}
 
 
-static func yaw_of(node: Node, of_frame: PtFrame) -> float:
-	if of_frame == PtFrame.WORLD or not node is Node3D:
+static func yaw_of(node: Node, of_space: PtSpace) -> float:
+	if of_space == PtSpace.WORLD or not node is Node3D:
 		return 0.0
-	var turned: Node3D = node if of_frame == PtFrame.BODY else node.get_viewport().get_camera_3d()
+	var turned: Node3D = node if of_space == PtSpace.BODY else node.get_viewport().get_camera_3d()
 	return 0.0 if turned == null else atan2(-turned.global_basis.x.z, turned.global_basis.x.x)
 
 
-## How far the directions have turned since they were tried.
-func twist(node: Node, of_frame: PtFrame) -> float:
-	return yaw_of(node, of_frame) - yaws[of_frame]
+## Returns how far the directions have turned since they were tried.
+func twist(node: Node, of_space: PtSpace) -> float:
+	return yaw_of(node, of_space) - yaws[of_space]
 
 
-## The word for this way of moving in the adapter's settings.
+## Returns the name of this kind of movement, as the adapter's "movement" setting spells it.
 func movement() -> String:
 	if style != PtStyle.KEYS:
 		return "grid" if style == PtStyle.GRID else "click"
 	if view == PtPlaces.PtView.SPACE:
 		if first_person or not strafes:
 			return "first_person"
-		return "world" if frame == PtFrame.WORLD else "camera"
+		return "world" if space == PtSpace.WORLD else "camera"
 	if view == PtPlaces.PtView.SIDE:
 		return "side"
 	return "top_down" if diagonals else "four_way"

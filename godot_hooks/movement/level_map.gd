@@ -1,6 +1,5 @@
 extends RefCounted
-## A coarse picture of the level round the player, for the route map. The twin of Chart in
-## core/skills.py.
+## Draws a coarse map of the level round the player. It mirrors Chart in core/skills.py.
 
 const PtBody := preload("body.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -11,11 +10,11 @@ const WALL := "#"
 const REACHED := "."
 
 
-## It takes in [param sights], and marks [param reached] as ground that a search got to.
-static func draw(body: PtBody, sights: Array, reached: PackedVector3Array) -> Dictionary:
+## Returns a map that includes [param landmarks], and marks [param reached] as searched ground.
+static func draw(body: PtBody, landmarks: Array, reached: PackedVector3Array) -> Dictionary:
 	var here := body.at()
 	var box := Rect2(_on_map(here, body.view), Vector2.ZERO)
-	for place: Vector3 in sights + Array(reached):
+	for place: Vector3 in landmarks + Array(reached):
 		box = box.expand(_on_map(place, body.view)) if place.is_finite() else box
 	box = box.grow(body.radius * MARGIN_BODIES)
 	var cell := maxf(box.size.x, box.size.y) / CELLS
@@ -37,7 +36,7 @@ static func _on_map(place: Vector3, view: PtPlaces.PtView) -> Vector2:
 	return Vector2(place.x, -place.y if view == PtPlaces.PtView.SIDE else place.z)
 
 
-## A thin wall lies between two points, so rays cross the cell too.
+## Returns whether a cell has a wall in it. Rays cross the cell, to find thin walls too.
 static func _is_solid(body: PtBody, point: Vector2, ground: float, cell: float) -> bool:
 	var is_side_on := body.is_side_on
 	var place := Vector3(point.x, ground + body.height * 0.5, point.y)
@@ -45,4 +44,4 @@ static func _is_solid(body: PtBody, point: Vector2, ground: float, cell: float) 
 	for axis: Vector3 in [Vector3.RIGHT, Vector3.UP if is_side_on else Vector3.BACK]:
 		if body.ray(place - axis * cell / 2, place + axis * cell / 2):
 			return true
-	return body.thing_at(place) != null
+	return body.object_at(place) != null

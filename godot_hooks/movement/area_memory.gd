@@ -1,8 +1,8 @@
 extends RefCounted
-## Where the player has been in one area, and the drops it took there.
+## What the walker remembers of one area: visited ground, drops, hazards, lifts and script walls.
 
 const PtBody := preload("body.gd")
-const PtFences := preload("fences.gd")
+const PtScriptWalls := preload("script_walls.gd")
 const PtGameTime := preload("../core/game_time.gd")
 const PtLift := preload("lift.gd")
 const PtPlaces := preload("../core/places.gd")
@@ -12,21 +12,21 @@ const PtZone := preload("zone.gd")
 const PATCH := 8.0
 const PATCH_SECONDS := 0.5
 
-## Each is {from, to, frame}.
+## The falls that the player took, each as {from, to, frame}.
 var drops: Array[Dictionary] = []
 ## Triggers that sent the player somewhere else, as spikes and pits do.
 var hazards: Array[PtZone] = []
-## Jumps that did not land as planned: each is [from, to].
+## The links that did not end as planned, each as [from, to].
 var misses: Array[Array] = []
-## The moving platforms that were seen to make a round.
+## The moving platforms that were watched for a cycle.
 var lifts: Array[PtLift] = []
 ## Where the player last stood.
 var footing := Vector3.INF
-## The places that the last search which failed got to.
+## The places that the last failed search reached.
 var reached := PackedVector3Array()
-## {target, route, frame} of the last search among several targets, which may save one for the walk.
+## The {target, route, frame} of the last search among several targets, which the walk may reuse.
 var scouted := {}
-var fences := PtFences.new()
+var script_walls := PtScriptWalls.new()
 var patches: Dictionary[Vector3i, bool] = {}
 
 var _size: float
@@ -38,7 +38,7 @@ func _init(radius: float, speed: float) -> void:
 	_size = maxf(radius * PATCH, speed * PATCH_SECONDS)
 
 
-## [param has_flown] is for a flight during which this was not called.
+## Records the player's position. [param has_flown] reports a flight during which it was not called.
 func note(body: PtBody, has_flown := false) -> void:
 	_airborne = _airborne or has_flown
 	if not body.grounded():
@@ -53,14 +53,14 @@ func note(body: PtBody, has_flown := false) -> void:
 	visit(here)
 
 
-## The player was taken away from here, or from up to [param unseen] further on. If a trigger lies
-## there, it is to blame.
-func note_removal(body: PtBody, place: Vector3, heading: Vector3, unseen := 0.0) -> void:
+## Marks a trigger as a hazard if it lies where the player was just teleported from, which is
+## [param place] or up to [param unseen] further on.
+func note_teleport(body: PtBody, place: Vector3, heading: Vector3, unseen := 0.0) -> void:
 	var ahead := heading.normalized() * body.girth * 1.3
 	var onward := heading.normalized() * unseen
 	for offset: Vector3 in [ahead, Vector3.ZERO, ahead * 0.6, ahead + onward / 2, ahead + onward]:
 		for rise: float in [0.05, -0.15, 0.5]:
-			var area := body.thing_at(place + offset + Vector3.UP * body.height * rise, true)
+			var area := body.object_at(place + offset + Vector3.UP * body.height * rise, true)
 			var zone := PtZone.new(body.view, area)
 			if not zone.is_empty() and zone.gap(body.at(), body.height, 0.0) > 0.0:
 				_avoid_its_kind(body, area)
@@ -75,7 +75,7 @@ func has_visited(place: Vector3) -> bool:
 	return patches.has(_patch(place))
 
 
-## Whether the player has been in this patch or one beside it.
+## Returns whether the player has been in this patch or one beside it.
 func has_passed(place: Vector3) -> bool:
 	var patch := _patch(place)
 	for x: int in [0, -1, 1]:

@@ -1,55 +1,55 @@
 extends "short_moves.gd"
-## One trip to one goal: plan, follow, and plan again until there, or until nothing is left to try.
+## One trip to one goal: it plans, follows the route, and plans again until it arrives or gives up.
 ##
-## On a grid, stepper.gd takes its place, and answers the same calls of the walker.
+## In a grid game, grid_trip.gd takes its place and has the same public methods.
 
-const PtClimbs := preload("climbs.gd")
+const PtClimbAttempts := preload("climb_attempts.gd")
 const PtFailedSearch := preload("failed_search.gd")
 const PtFollower := preload("follower.gd")
-const PtFrontier := preload("frontier.gd")
+const PtRoamGoal := preload("roam_goal.gd")
 const PtNavigator := preload("navigator.gd")
 const PtObstacles := preload("obstacles.gd")
 
-## Setbacks allowed since the player last got nearer than ever.
+## The most routes that may fail since the player last came nearer to the goal than before.
 const MOST_SETBACKS := 8
-## Unseen walls that may be found by walking into them.
-const MOST_FENCES := 120
-## Frames allowed since the player last got nearer than ever, beyond the walk itself.
+## The most script walls that may be found without counting as setbacks.
+const MOST_SCRIPT_WALLS := 120
+## The frames allowed, beyond the walk itself, since the player last came nearer than before.
 const LONGEST_CHASE := 3600
-## How long a body that could move out of the way is given to start, and how often.
+## How long, and how often, the player waits for a body that could move out of the way.
 const WAIT_FRAMES := 150
 const MOST_WAITS := 5
-## A way of more than this many frames' walk is run.
-const LONG_WAY := 60.0
-## Turning by this much for each attempt never comes back to the same side.
+## The player runs if the route is longer than this many frames' walk.
+const LONG_ROUTE := 60.0
+## Each attempt turns this much further round the goal, and so never repeats a side.
 const GOLDEN_ANGLE := 2.39996
 
 var _failed_search: PtFailedSearch
 var _navigator: PtNavigator
 var _follower: PtFollower
 var _goal: PtGoal
-## Whether the goal is only one of many that would do, and not worth much trouble.
+## Whether the player is roaming, so that this goal is not worth much trouble.
 var _roams := false
-var _climbs: PtClimbs
+var _climbs: PtClimbAttempts
 var _obstacles: PtObstacles
 var _poses: Array
 var _hazards_known: int
 var _setbacks := 0
 var _waits := 0
-var _fences_found := 0
+var _script_walls_found := 0
 var _stuck_at := Vector3.INF
 
 
-func _init(maker: RefCounted, failed_search: PtFailedSearch) -> void:
-	super(maker)
+func _init(parent: RefCounted, failed_search: PtFailedSearch) -> void:
+	super(parent)
 	_failed_search = failed_search
-	_hazards_known = _trail.hazards.size()
-	_climbs = PtClimbs.new(self)
+	_hazards_known = _memory.hazards.size()
+	_climbs = PtClimbAttempts.new(self)
 	_navigator = PtNavigator.new(self, failed_search)
 	_follower = PtFollower.new(self)
 
 
-## [param options] are those of the walker's go().
+## Walks to a goal and returns the result. [param options] are those of the walker's go().
 func travel(goal: PtGoal, options: Dictionary) -> Dictionary:
 	_follower.until = options.get("until", Callable())
 	if options.get("attempt", 0) > 0:
@@ -57,27 +57,27 @@ func travel(goal: PtGoal, options: Dictionary) -> Dictionary:
 	return await _pursue(goal)
 
 
-## The index of the goal that is the nearest by the way there, or -1. No frame passes.
+## Returns the index of the goal with the shortest route, or -1. No frame passes.
 func first_reached(goals: Array[PtGoal]) -> int:
 	return 0 if _navigator.straight(goals[0]) != null else _navigator.scout(goals)
 
 
-## Walks to the nearest ground that the player has not been to. Gives {} if the player never lands.
+## Walks to the nearest ground that has not been visited. Returns {} if the player never lands.
 func roam() -> Dictionary:
 	if not await _follower.land() or not _body.alive():
 		return {}
 	_roams = true
-	var route := await _navigator.plan(PtFrontier.new(_body, _trail))
+	var route := await _navigator.plan(PtRoamGoal.new(_body, _memory))
 	if not route.complete:
 		return PtResults.all_visited()
-	_trail.visit(route.end())
+	_memory.visit(route.end())
 	var result := await _pursue(_goal_at(route.end(), 0.0), route)
 	if result.result in ["done", "unreachable"]:
-		return PtResults.done("Walked toward new ground.", {"covered": _trail.patches.size()})
+		return PtResults.done("Walked toward new ground.", {"covered": _memory.patches.size()})
 	return result
 
 
-## Measures the jumps, unless that has been tried. Returns whether it had not.
+## Measures the jumps if they have never been tried. Returns whether it did.
 func try_jumps() -> bool:
 	if not await _follower.land() or not _navigator.abilities.are_untried():
 		return false
@@ -95,15 +95,15 @@ func _pursue(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
 	var began: int = _actor.now()
 	var result := {}
 	while result.is_empty():
-		var landed := _navigator.ladders.hold_the_player() or await _follower.land()
+		var landed := _navigator.ladders.has_player() or await _follower.land()
 		result = _result()
 		if not result.is_empty():
 			break
 		if not landed or PtObstacles.placement(_body).has("inside") and not await nudge():
-			return _given_up()
+			return _give_up()
 		_ground.follow_hazards()
 		var route := planned if planned != null else await _navigator.plan(goal)
-		if not route.complete and not _roams and _ground.fences.forget(began):
+		if not route.complete and not _roams and _ground.script_walls.forget(began):
 			continue
 		if not route.complete and _roams:
 			return PtResults.done()
@@ -113,22 +113,22 @@ func _pursue(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
 			route = _toward_obstacle(route)
 		if route.length() < least - _ground.cell:
 			least = route.length()
-			deadline = PtGameTime.turn() + int(least / _gait.pace) + LONGEST_CHASE
+			deadline = PtGameTime.turn() + int(least / _motion.pace) + LONGEST_CHASE
 			_setbacks = 0
 		if _setbacks > MOST_SETBACKS or PtGameTime.turn() > deadline:
-			return _given_up()
-		_follower.runs = route.length() > _gait.pace * LONG_WAY
-		result = await _after(await _follower.follow(route), route)
+			return _give_up()
+		_follower.runs = route.length() > _motion.pace * LONG_ROUTE
+		result = await _handle_status(await _follower.follow(route), route)
 	return result
 
 
-## Goes to another side of a goal, if one can be got to, so as to come at it from there.
+## Walks to another side of a goal, if that can be reached, to approach the goal from there.
 func _go_round(goal: PtGoal, attempt: int, within: float) -> void:
 	var side := Vector3.BACK.rotated(Vector3.UP, GOLDEN_ANGLE * (attempt - 1))
 	if _body.is_side_on:
 		side = Vector3.RIGHT if attempt % 2 == 1 else Vector3.LEFT
 	var distance := maxf(goal.extent(), within) + _body.girth * 3.0
-	# The detour has parts of its own, so that nothing of it holds for the rest of the trip.
+	# The detour has its own navigator and follower, so that it leaves no state in the trip's.
 	var navigator := PtNavigator.new(self, _failed_search)
 	var follower := PtFollower.new(self)
 	navigator.most_tests = 3000
@@ -139,7 +139,7 @@ func _go_round(goal: PtGoal, attempt: int, within: float) -> void:
 		await follower.follow(route)
 
 
-## With no way through, the player goes as near as it can if that is near, or else to the blocker.
+## Returns where to go when no route is complete: close to the goal, or else to the blocker.
 func _toward_obstacle(nearest: PtRoute) -> PtRoute:
 	_obstacles = PtObstacles.new(_navigator, _goal)
 	_poses = _obstacles.blockers.map(_body.pose_of)
@@ -149,7 +149,7 @@ func _toward_obstacle(nearest: PtRoute) -> PtRoute:
 	return nearest if to_gateway.one_way else to_gateway
 
 
-## The result if the trip is over, or else {}.
+## Returns the trip's result if it is over, and otherwise {}.
 func _result() -> Dictionary:
 	if _follower.satisfied or _goal.touched:
 		return PtResults.done()
@@ -162,20 +162,20 @@ func _result() -> Dictionary:
 	return PtResults.done() if _goal.gap(_body.at()) <= 0.0 else {}
 
 
-func _after(status: PtFollower.PtStatus, route: PtRoute) -> Dictionary:
+func _handle_status(status: PtFollower.PtStatus, route: PtRoute) -> Dictionary:
 	var result := _result()
 	if result.is_empty() and status == PtFollower.PtStatus.ARRIVED and _follower.coasts:
 		_follower.coasts = false
-		await _follower.wait(ceili(_gait.coast))
+		await _follower.wait(ceili(_motion.coast))
 		result = _result()
 	if not result.is_empty() or status == PtFollower.PtStatus.OUTDATED:
 		return result
 	var is_at_the_end := status != PtFollower.PtStatus.ASTRAY and route.complete
-	if is_at_the_end and _goal.will_do(_body.at()) and _goal.detects_player():
+	if is_at_the_end and _goal.is_close_enough(_body.at()) and _goal.detects_player():
 		return PtResults.done()
 	_setbacks += 1
-	_ground.avoided.append_array(_trail.hazards.slice(_hazards_known))
-	_hazards_known = _trail.hazards.size()
+	_ground.avoided.append_array(_memory.hazards.slice(_hazards_known))
+	_hazards_known = _memory.hazards.size()
 	if route.is_suggested:
 		_navigator.suggested.are_trusted = false
 	elif status == PtFollower.PtStatus.STUCK:
@@ -186,7 +186,7 @@ func _after(status: PtFollower.PtStatus, route: PtRoute) -> Dictionary:
 	return {}
 
 
-## The player stopped where the plan said it would not.
+## Handles a player who got stuck on a route that the plan took to be free. Returns a result or {}.
 func _unstick() -> Dictionary:
 	var here := _body.at()
 	if _body.sweep(here + Vector3.UP * _body.height * 0.05, _follower.heading * _body.radius):
@@ -196,21 +196,21 @@ func _unstick() -> Dictionary:
 		return {}
 	var slid := await _measure_wall(_follower.waypoint, _goal.origin)
 	if not slid and not await nudge():
-		_ground.fences.all.pop_back()
+		_ground.script_walls.all.pop_back()
 		await _follower.wait(30)
 		if not _follower.satisfied and _body.alive() and not await nudge():
 			return PtResults.immobile()
 		return {}
-	_fences_found += 1
-	_setbacks -= int(_fences_found < MOST_FENCES)
+	_script_walls_found += 1
+	_setbacks -= int(_script_walls_found < MOST_SCRIPT_WALLS)
 	if _roams:
-		_ground.fences.extend_newest(_body.radius)
+		_ground.script_walls.extend_newest(_body.radius)
 		return PtResults.done()
 	return {}
 
 
-## The search found no way, but it can't know of doors that open, bodies that give way or steps
-## that the game's script climbs. So the player goes up to the obstacle and tries.
+## Pushes against the obstacle that stopped the search, which cannot know of doors that open, bodies
+## that give way, or steps that the game's script climbs. Returns a result or {}.
 func _try_obstacle() -> Dictionary:
 	var before := _body.at()
 	var aim := _goal.aim(before)
@@ -219,42 +219,42 @@ func _try_obstacle() -> Dictionary:
 	if _ground.walk(before, before.move_toward(aim, _ground.cell * 2.0)) == PtGround.PtEnd.WALL:
 		var wall := _ground.contact
 		var inward := -PtPlaces.flat(_ground.facing).normalized()
-		var frames := 20 + int(_ground.cell / _gait.pace)
+		var frames := 20 + int(_ground.cell / _motion.pace)
 		await _follower.press_on(before + inward * _ground.cell * 3.0, frames)
 		if (_body.at() - wall).dot(inward) > 0.0:
 			var rise := _body.at().y - before.y
-			if _body.falls and rise > _gait.step_height and rise < _body.height:
-				_gait.step_height = rise + _body.radius * 0.1
-				_ground.step_height = _gait.step_height
+			if _body.falls and rise > _motion.step_height and rise < _body.height:
+				_motion.step_height = rise + _body.radius * 0.1
+				_ground.step_height = _motion.step_height
 			return {}
-	if await _learns_more():
+	if await _learn_more():
 		return {}
-	return _given_up() if _obstacles.failed_step else await _wait_for_blockers(_obstacles.blockers)
+	return _give_up() if _obstacles.failed_step else await _wait_for_blockers(_obstacles.blockers)
 
 
-## What takes game time to find out is left until a search has failed, and then serves the next.
-func _learns_more() -> bool:
+## Makes the measurements that cost game time, after a search failed. Returns whether to retry.
+func _learn_more() -> bool:
 	if not _body.falls:
 		return await _navigator.crossings.discover(_navigator.search.failures, _navigator.search)
 	if await _navigator.lifts.watch(_follower.wait):
 		return true
-	if _gait.arcs.is_empty():
+	if _motion.arcs.is_empty():
 		return await _climbs.walk_up(_goal, _obstacles, _navigator, _follower)
 	return await _climbs.jump_up(_obstacles, _navigator, _follower)
 
 
 func _wait_for_blockers(watched: Array) -> Dictionary:
-	var lively := watched.slice(0, 2).any(_can_move)
-	# A wanderer that is not the likeliest blocker is probably just passing.
+	var may_move := watched.slice(0, 2).any(_can_move)
+	# A moving body that is not the likeliest blocker is probably just passing.
 	var most_waits := MOST_WAITS if watched.slice(0, 1).any(_can_move) else 2
-	for _look: int in WAIT_FRAMES / 15 if lively else 1:
-		if await _follower.wait(15 if lively else 1) != PtFollower.PtStatus.ENDED:
+	for _look: int in WAIT_FRAMES / 15 if may_move else 1:
+		if await _follower.wait(15 if may_move else 1) != PtFollower.PtStatus.ENDED:
 			return {}
 		if watched.map(_body.pose_of) != _poses and _waits < most_waits:
 			_waits += 1
 			await _follower.wait(30 * _waits)
 			return {}
-	return _given_up()
+	return _give_up()
 
 
 func _can_move(collider: Variant) -> bool:
@@ -263,7 +263,7 @@ func _can_move(collider: Variant) -> bool:
 	return PtBody.wanders(collider) or collider is AnimatableBody2D or collider is AnimatableBody3D
 
 
-func _given_up() -> Dictionary:
+func _give_up() -> Dictionary:
 	var evidence := PtObstacles.placement(_body)
 	if evidence.is_empty() and _obstacles != null and _body.alive():
 		evidence = _obstacles.evidence()
@@ -271,8 +271,8 @@ func _given_up() -> Dictionary:
 		# What moving platforms allow is not known well enough to blame the level.
 		for claim: String in ["trap", "ability", "searched_all"]:
 			evidence.erase(claim)
-	if evidence.has("falling") and _trail.footing.is_finite():
-		evidence["footing"] = _body.as_array(_trail.footing)
+	if evidence.has("falling") and _memory.footing.is_finite():
+		evidence["footing"] = _body.as_array(_memory.footing)
 	var is_unexplained := _obstacles == null and evidence.is_empty()
 	if is_unexplained and _body.sweep(_body.at(), _follower.heading * _body.radius):
 		var blocker := PtPlaces.path_of(_body.collider)
