@@ -1,0 +1,406 @@
+extends "walk_component.gd"
+## Takes the player of a grid game to places, one cell at a time, and remembers one area's cells.
+##
+## A cell counts as free until something shows otherwise: a collider, the adapter, a bump, or bumps
+## on other cells that have the same tile. The public methods match those of trip.gd.
+
+const STEPS: Dictionary[String, Vector2i] = {
+	"right": Vector2i.RIGHT, "left": Vector2i.LEFT, "down": Vector2i.DOWN, "up": Vector2i.UP
+}
+## After this many bumps, a tile that was never walked on counts as a wall everywhere.
+const WALL_BUMPS := 3
+## How many cells a search may stray outside the tiles, the start and the goal.
+const MARGIN := 16
+const MOST_CELLS := 20000
+## The extra cost, in steps, of a cell with an object in it, which may be a crate that would be
+## pushed.
+const OCCUPIED := 16.0
+const MOST_BUMPS := 60
+const MOST_STEPS := 2000
+## How many frames the game may take to accept a key again after a bump.
+const RECOVERY := 24
+
+var _walked: Dictionary[Vector2i, bool] = {}
+## Cells that stopped the player, with the frame on which they did.
+var _bumped: Dictionary[Vector2i, int] = {}
+## The cell in which the last search came nearest to its goal, and the colliders that it found.
+var _closest: Vector2i
+var _colliders: Dictionary[Vector2i, Object] = {}
+## The [from, to] of a step whose end was not seen, for example because it opened a dialogue.
+var _unfinished: Array[Vector2i] = []
+var _grid: Transform2D
+var _layers: Array[Node] = []
+var _mask := 0
+var _occupied: Dictionary[Vector2i, bool] = {}
+## The number of bumps for each kind of tile, or -1 once such a tile has been walked on.
+var _tiles: Dictionary[String, int] = {}
+var _kinds: Dictionary[Vector2i, String] = {}
+
+
+func _init(parent: RefCounted) -> void:
+	super(parent)
+	var axes := [_motion.right * _motion.cell, _motion.down * _motion.cell, _body.at()]
+	axes = axes.map(func(axis: Vector3) -> Vector2: return Vector2(axis.x, axis.z))
+	_grid = Transform2D(axes[0], axes[1], axes[2])
+
+
+## Reads the scene's tile maps and objects again, before a trip.
+func survey() -> void:
+	_layers.clear()
+	_kinds.clear()
+	for kind: String in [] if _body.is_3d else ["TileMapLayer", "TileMap"]:
+		_layers.append_array(_body.node.get_viewport().find_children("*", kind, true, false))
+	_mask = 0
+	for ray: Node in _body.node.get_children():
+		if ray is RayCast2D or ray is RayCast3D:
+			_mask |= ray.collision_mask if ray.collide_with_bodies else 0
+	# A change of scene or a cutscene may have put the player off the old grid.
+	var off := _body.at() - _place_of(_here())
+	if off.length() > _grid.x.length() * 0.25:
+		_grid.origin += Vector2(off.x, off.z)
+	_find_objects()
+	if not _unfinished.is_empty() and _here() == _unfinished[0]:
+		_note_bump(_unfinished[1])
+	_unfinished.clear()
+	_walked[_here()] = true
+
+
+## Walks to a goal and returns the result. [param options] are those of the walker's go().
+func travel(goal: PtGoal, options: Dictionary) -> Dictionary:
+	var until: Callable = options.get("until", Callable())
+	var attempt: int = options.get("attempt", 0)
+	var began: int = _actor.now()
+	var bumps := 0
+	var cells: Array[Vector2i] = []
+	var aimed_at := Vector2i.MAX
+	for _step: int in MOST_STEPS:
+		if until.is_valid() and until.call():
+			return PtResults.done()
+		if not _body.alive() or not goal.exists():
+			var taken := _body.alive() and (_here() - aimed_at).length() <= 1.0
+			return PtResults.done("The target vanished on contact.") if taken else PtResults.gone()
+		goal.measure()
+		var target := _cell_of(goal.aim(_body.at()))
+		if target != aimed_at or cells.size() < 2 or cells[0] != _here():
+			aimed_at = target
+			cells = _plan(goal, target, attempt)
+			if cells.is_empty() and _forget(began):
+				cells = _plan(goal, target, attempt)
+		if cells.size() == 1:
+			return PtResults.done()
+		if cells.is_empty() or bumps >= MOST_BUMPS:
+			break
+		if await _step(cells[1] - cells[0]):
+			cells.pop_front()
+			continue
+		bumps += 1
+		if _walked.has(cells[1]) and not await nudge():
+			_forget(_actor.now() + 1)
+			return PtResults.immobile()
+		cells.clear()
+	if bumps > 0 and _closest == _here() and not await nudge():
+		return PtResults.immobile()
+	var evidence := _evidence(goal)
+	if not goal.can_be_entered():
+		await _stand_across(aimed_at, attempt)
+	return PtResults.unreachable(evidence)
+
+
+## Returns the index of the goal that is the fewest steps away, or -1.
+func first_reached(goals: Array[PtGoal]) -> int:
+	var cells := goals.map(func(it: PtGoal) -> Vector2i: return _cell_of(it.aim(_body.at())))
+	var steps := func(cell: Vector2i) -> Array: return cells.map(_steps_between.bind(cell))
+	var left := func(cell: Vector2i) -> float: return maxi(steps.call(cell).min() - 1, 0)
+	var route := _search(left, cells[0])
+	if route.is_empty():
+		return -1
+	var last: Array = steps.call(route[-1])
+	return last.find(last.min())
+
+
+func roam() -> Dictionary:
+	var began: int = _actor.now()
+	var entered := _walked.size()
+	for _try: int in MOST_BUMPS:
+		var cells := _search(_unexplored, _here())
+		if cells.is_empty() and _forget(began - 3600):
+			continue
+		if cells.is_empty():
+			return PtResults.all_visited()
+		await _follow(cells)
+		if _walked.size() >= entered + 3 or not _body.alive():
+			break
+	return PtResults.done("Walked to new ground.", {"covered": _walked.size()})
+
+
+## Turns the player toward a goal, by a step or a bump.
+func face(goal: PtGoal) -> void:
+	var offset := _cell_of(goal.aim(_body.at())) - _here()
+	if offset != Vector2i.ZERO:
+		await _press(_toward(offset))
+
+
+## Holds the key that leads toward a place, for one frame.
+func steer(place: Vector3) -> void:
+	var wanted := _toward(_cell_of(place) - _here())
+	for role: String in STEPS:
+		if STEPS[role] == wanted and _actor.now() % 8 != 0:
+			_actor.hands.hold(_motion.actions[role])
+		else:
+			_actor.hands.release(_motion.actions[role])
+
+
+## Steps out and back, preferably onto a cell known to be free. Returns whether the player moved.
+func nudge() -> bool:
+	var from := _here()
+	for known: bool in [true, false]:
+		for offset: Vector2i in STEPS.values():
+			if _walked.has(from + offset) == known and await _press(offset):
+				await _press(-offset)
+				return true
+	return false
+
+
+func passable() -> Array:
+	var is_free := func(role: String) -> bool: return _cost(_here(), _here() + STEPS[role]) < 20.0
+	return STEPS.keys().filter(is_free)
+
+
+func _here() -> Vector2i:
+	return _cell_of(_body.at())
+
+
+func _cell_of(place: Vector3) -> Vector2i:
+	# A point on the line between two cells belongs to the later one, as it does in a tile map.
+	var exact := _grid.affine_inverse() * Vector2(place.x, place.z)
+	return Vector2i((exact + Vector2.ONE * 0.501).floor())
+
+
+func _place_of(cell: Vector2i) -> Vector3:
+	var point := _grid * Vector2(cell)
+	return Vector3(point.x, _body.at().y, point.y)
+
+
+## Returns a key that is equal for cells that have the same tiles.
+func _kind_of(cell: Vector2i) -> String:
+	if not _kinds.has(cell):
+		var kind := ""
+		var point := _grid * Vector2(cell)
+		for layer: Variant in _layers:
+			if not is_instance_valid(layer) or layer.tile_set == null:
+				continue
+			var at: Vector2i = layer.local_to_map(layer.to_local(point))
+			if layer is TileMapLayer:
+				kind += "%d%s" % [layer.get_cell_source_id(at), layer.get_cell_atlas_coords(at)]
+				continue
+			for index: int in layer.get_layers_count():
+				var source: int = layer.get_cell_source_id(index, at)
+				kind += "%d%s" % [source, layer.get_cell_atlas_coords(index, at)]
+		_kinds[cell] = kind
+	return _kinds[cell]
+
+
+func _note_entered(cell: Vector2i, kind: String) -> void:
+	_walked[cell] = true
+	_bumped.erase(cell)
+	_tiles[kind] = -1
+
+
+func _note_bump(cell: Vector2i) -> void:
+	var kind := _kind_of(cell)
+	if not _bumped.has(cell) and _tiles.get(kind, 0) >= 0 and not _layers.is_empty():
+		_tiles[kind] = _tiles.get(kind, 0) + 1
+	_bumped[cell] = PtGameTime.frame()
+
+
+## Forgets bumps from before a frame, since gates open and people move. Returns whether it did.
+func _forget(before: int) -> bool:
+	var stale := _bumped.keys().filter(func(cell: Vector2i) -> bool: return _bumped[cell] < before)
+	for cell: Vector2i in stale:
+		_bumped.erase(cell)
+	for kind: String in _tiles:
+		if _tiles[kind] >= WALL_BUMPS and not stale.is_empty():
+			_tiles[kind] = WALL_BUMPS - 1
+	return not stale.is_empty()
+
+
+## Returns what it costs to step between two cells, or INF.
+func _cost(from: Vector2i, to: Vector2i) -> float:
+	if _bumped.has(to):
+		return INF
+	var end := _place_of(to)
+	var penalty := 50.0 if _ground.crosses_avoided(end, end + Vector3.UP * 0.001, 0.0) else 0.0
+	penalty += OCCUPIED if _occupied.has(to) else 0.0
+	if _ground.permit.is_valid():
+		return 1.0 + penalty if _ground.permits(_place_of(from), end) else INF
+	if _body.solid or _mask != 0:
+		var collider := _body.object_at(end + Vector3.UP * _body.height * 0.5, false, _mask)
+		if collider != null:
+			_colliders[to] = collider
+			return INF
+	var bumps: int = _tiles.get(_kind_of(to), 0)
+	if _walked.has(to) or bumps < 0:
+		return 1.0 + penalty
+	return INF if bumps >= WALL_BUMPS else 1.5 + bumps * 20.0 + penalty
+
+
+## Returns the cells from the player's to the first for which [param left] returns 0, or [].
+func _search(left: Callable, toward: Vector2i) -> Array[Vector2i]:
+	var start := _here()
+	var bounds := _bounds(start, toward)
+	var costs: Dictionary[Vector2i, float] = {start: 0.0}
+	var parents: Dictionary[Vector2i, Vector2i] = {}
+	# An entry is (minus the estimate, order of insertion, cell), so that the best sorts last.
+	var open: Array[Vector4] = [Vector4(0, 0, start.x, start.y)]
+	var least := INF
+	_kinds.clear()
+	_colliders.clear()
+	while not open.is_empty() and costs.size() < MOST_CELLS:
+		var entry: Vector4 = open.pop_back()
+		var cell := Vector2i(int(entry.z), int(entry.w))
+		var remaining: float = left.call(cell)
+		if remaining < least:
+			least = remaining
+			_closest = cell
+		if remaining <= 0.0:
+			var cells: Array[Vector2i] = [cell]
+			while parents.has(cells[0]):
+				cells.push_front(parents[cells[0]])
+			return cells
+		for step: Vector2i in STEPS.values():
+			var next := cell + step
+			if not bounds.has_point(next) or costs.get(next, INF) <= costs[cell] + 1.0:
+				continue
+			var total := costs[cell] + _cost(cell, next)
+			if total < costs.get(next, INF):
+				costs[next] = total
+				parents[next] = cell
+				var queued := Vector4(-total - left.call(next), costs.size(), next.x, next.y)
+				open.insert(open.bsearch(queued), queued)
+	return []
+
+
+## Marks the cells that contain an area or a body of about one cell's size.
+func _find_objects() -> void:
+	var cell := maxf(_grid.x.length(), _grid.y.length())
+	_occupied.clear()
+	for object: Node in _body.find_all("CollisionObject"):
+		if not PtPlaces.are_related(object, _body.node) and object.is_visible_in_tree():
+			var zone := PtZone.new(_body.view, object)
+			var is_level := zone.bounds.end.y > _body.at().y or _body.node is Node2D
+			if is_level and not zone.is_empty() and zone.extent() < cell * 0.6:
+				_occupied[_cell_of(zone.bounds.get_center())] = true
+
+
+func _bounds(start: Vector2i, toward: Vector2i) -> Rect2i:
+	var bounds := Rect2i(start, Vector2i.ONE).expand(toward).grow(MARGIN)
+	for layer: Variant in _layers:
+		if is_instance_valid(layer) and layer.tile_set != null:
+			var used: Rect2i = layer.get_used_rect()
+			for corner: Vector2i in [used.position, used.end]:
+				var point: Vector2 = layer.to_global(layer.map_to_local(corner))
+				bounds = bounds.expand(_cell_of(Vector3(point.x, 0.0, point.y)))
+	return bounds
+
+
+## Takes one step, and remembers whether the cell was free.
+func _step(offset: Vector2i) -> bool:
+	var from := _here()
+	var kind := _kind_of(from + offset)
+	_unfinished = [from, from + offset]
+	var moved := await _press(offset)
+	if not moved:
+		await _actor.frames(RECOVERY if _motion.press_frames < RECOVERY else 1)
+		moved = await _press(offset)
+	_unfinished.clear()
+	if moved:
+		_note_entered(from + offset, kind)
+	else:
+		_note_bump(from + offset)
+	return moved
+
+
+func _press(offset: Vector2i) -> bool:
+	return await _tap(offset) or (_motion.turns_first and await _tap(offset))
+
+
+func _tap(offset: Vector2i) -> bool:
+	var action: String = _motion.actions[STEPS.find_key(offset)]
+	var start := _body.at()
+	var tiny := _motion.cell * 0.001
+	var held := 0
+	_actor.hands.hold(action)
+	while held < _motion.press_frames and _body.at().distance_to(start) < tiny:
+		await _actor.frame
+		held += 1
+	_actor.hands.release(action)
+	for frame: int in _motion.step_frames * 3 + 10:
+		var before := _body.at()
+		await _actor.frame
+		var gone := PtPlaces.flat(_body.at() - start).length()
+		if gone < tiny and held + frame > _motion.step_frames + 4:
+			break
+		if absf(gone - _motion.cell) < tiny or (gone > _motion.cell * 0.9 and before == _body.at()):
+			break
+	return _body.at().distance_to(start) > _motion.cell * 0.5
+
+
+func _toward(offset: Vector2i) -> Vector2i:
+	return offset.sign() * (Vector2i.RIGHT if absi(offset.x) >= absi(offset.y) else Vector2i.DOWN)
+
+
+func _plan(goal: PtGoal, target: Vector2i, attempt: int) -> Array[Vector2i]:
+	var cells: Array[Vector2i] = []
+	if attempt > 0:
+		var side: Vector2i = STEPS.values()[(attempt - 1) % 4]
+		cells = _find(target + side, 0)
+	var reach := int(goal.within / _motion.cell + 0.01)
+	if cells.is_empty() and (goal.within > 0.0 or goal.can_be_entered()):
+		cells = _find(target, reach)
+		if cells.is_empty() and _cost(_closest, target) < INF:
+			return cells
+	return cells if not cells.is_empty() else _find(target, 1)
+
+
+func _find(target: Vector2i, reach: int) -> Array[Vector2i]:
+	var left := func(cell: Vector2i) -> float: return maxi(_steps_between(cell, target) - reach, 0)
+	return _search(left, target)
+
+
+func _steps_between(one: Vector2i, other: Vector2i) -> int:
+	return absi(one.x - other.x) + absi(one.y - other.y)
+
+
+## Stands two cells from the target, as at a shop's counter. Each attempt tries another side.
+func _stand_across(target: Vector2i, attempt: int) -> void:
+	var routes: Array[Array] = []
+	for side: Vector2i in STEPS.values():
+		var route := _find(target + side * 2, 0)
+		if not route.is_empty():
+			routes.append(route)
+	if not routes.is_empty():
+		await _follow(routes[attempt % routes.size()])
+
+
+func _follow(cells: Array) -> void:
+	for index: int in cells.size() - 1:
+		if not await _step(cells[index + 1] - cells[index]):
+			break
+
+
+func _unexplored(cell: Vector2i) -> float:
+	return 1.0 if _walked.has(cell) else 0.0
+
+
+func _evidence(goal: PtGoal) -> Dictionary:
+	var evidence := _closest_approach(_place_of(_closest), goal)
+	evidence["blockers"] = []
+	var cells := _colliders.keys()
+	var away := func(cell: Vector2i) -> int: return cell.distance_squared_to(_closest)
+	cells.sort_custom(func(a: Vector2i, b: Vector2i) -> bool: return away.call(a) < away.call(b))
+	for cell: Vector2i in cells:
+		var path := PtPlaces.path_of(_colliders[cell])
+		if evidence.blockers.size() < 6 and not path in evidence.blockers:
+			evidence.blockers.append(path)
+			evidence.merge({"blocker": path})
+	return evidence
