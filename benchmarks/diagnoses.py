@@ -19,7 +19,7 @@ STYLES = {"order": "wanderer", "mashing": "masher"}
 def replay_of(run: Run) -> str:
     """What differs when the run's input is fed to a fresh game, or nothing."""
     result = rerun(run.folder, read_run(run.folder), run.settings, say=lambda _text: None)
-    return result.difference.told() if result.difference else ""
+    return result.difference.describe() if result.difference else ""
 
 
 def main() -> int:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from runs import ROOT, TINY_GAMES, Run, play, play_tiny
 
+from pytest_playtest.workflows.recording.play_watcher import watch_a_run
 from pytest_playtest.workflows.recording.recorder import record
-from pytest_playtest.workflows.recording.watching import watch_a_run
 
 # These show only in another style of play or another order, so they lie on no recorded way.
 OFF_THE_WAY = ("order", "mashing", "open_gate")

@@ -15,22 +15,21 @@ from pathlib import Path
 from pytest_playtest.engine.recording import recordings_in
 from pytest_playtest.report import read_run
 from pytest_playtest.run.folders import scratch_folder
-from pytest_playtest.run.replay.cues import Staging
 from pytest_playtest.run.replay.differences import LAST_STAGE, differences
-from pytest_playtest.run.replay.locate import settings_of
-from pytest_playtest.run.replay.playback import play_back
+from pytest_playtest.run.replay.recorded_settings import settings_of
+from pytest_playtest.run.replay.replayer import ReplayOptions, run_replay
 
 
 def first_difference(folder: Path, times: int) -> str:
     """In a sentence, or "" if the run repeats exactly."""
     settings = settings_of(folder, read_run(folder), {"display": "headless", "adapter": None})
-    run, staging = recordings_in(folder)[-1], Staging(blind=True, thorough=True)
+    run, staging = recordings_in(folder)[-1], ReplayOptions(blind=True, thorough=True)
     with scratch_folder() as scratch:
-        replay = partial(play_back, run, settings, staging, scratch, lambda _: None)
+        replay = partial(run_replay, run, settings, staging, scratch, lambda _: None)
         replays = [replay().recording for _ in range(times)]
         pairs = [(run, it) for it in replays] + [(replays[0], it) for it in replays[1:]]
         found = (it for pair in pairs for it in differences(*pair, stages=False))
-        return next((it.told() for it in found if it.name != LAST_STAGE), "")
+        return next((it.describe() for it in found if it.name != LAST_STAGE), "")
 
 
 def main() -> int:

@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pytest_playtest.core.decisions import Action, Outcome
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Action, Outcome
 from pytest_playtest.run.bot import Game
 from pytest_playtest.run.playthrough import Playthrough
 

@@ -25,8 +25,7 @@ from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.project.private_copy import playable_copy
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.recording import recordings_in
-from pytest_playtest.run.replay.cues import Staging
-from pytest_playtest.run.replay.playback import play_back
+from pytest_playtest.run.replay.replayer import ReplayOptions, run_replay
 
 Rows = Iterator[tuple[str, str]]
 
@@ -57,9 +56,9 @@ def farm(output: Path, given: argparse.Namespace) -> Rows:
     for _ in range(given.runs):
         run = play(output, "farm")
         recording = recordings_in(run.folder)[0]
-        blind = Staging(blind=True)
+        blind = ReplayOptions(blind=True)
         played.append(run.took)
-        replayed.append(_timed(play_back, recording, run.settings, blind, output, _quietly))
+        replayed.append(_timed(run_replay, recording, run.settings, blind, output, _quietly))
         followed.append(play(output, "farm", adapter=None, walkthrough=story).took)
         drawn.append(play(output, "farm", display="virtual").took)
     seconds = run.summary.frames / FPS

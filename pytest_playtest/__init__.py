@@ -12,8 +12,8 @@ from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 if TYPE_CHECKING:
     from pytest_playtest.agent.memory.memory import Memory
     from pytest_playtest.core.coverage import Coverage
+    from pytest_playtest.core.decisions import Action, Decision
     from pytest_playtest.core.observation import Mode, Observation
-    from pytest_playtest.core.steps import Action, Decision
     from pytest_playtest.core.summary import Summary
     from pytest_playtest.engine.profile import Profile
     from pytest_playtest.run.bot import Bot
@@ -37,10 +37,10 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Action": "core.steps",
+    "Action": "core.decisions",
     "Bot": "run.bot",
     "Coverage": "core.coverage",
-    "Decision": "core.steps",
+    "Decision": "core.decisions",
     "Expectation": "run.game",
     "Game": "run.game",
     "Memory": "agent.memory.memory",

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from score_server import ELSEWHERE
 
-from pytest_playtest.core.steps import Action
+from pytest_playtest.core.decisions import Action
 
 ADAPTER = "stand_ins/adapter.gd"
 POSTS = ["/node?key=k3y 9001", "/client 9001"]
@@ -26,7 +26,7 @@ def test_saves_in_other_folders_stay_in_the_profile(play, tmp_path, monkeypatch,
     monkeypatch.setenv("XDG_DOCUMENTS_DIR", str(own))
     with play("calls/saves", ADAPTER, stand_ins=stand_ins) as run:
         run.bot.reach("done")
-        engine = run.playthrough.session.live.engine.path
+        engine = run.playthrough.session.launched.engine.path
     saved = {file.name for file in (run.folder / "perfil").rglob("*.sav")}
     assert saved == {"slot0.sav", "slot1.sav", "slot2.sav"}
     assert not [*own.iterdir(), *engine.resolve().parent.glob("*.sav")]

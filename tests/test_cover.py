@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from pytest_playtest import PlaythroughFailed
 from pytest_playtest.cli import main
-from pytest_playtest.report import compare, read_run
+from pytest_playtest.report import Comparison, read_run
 
 GAMES = Path(__file__).parent / "games"
 TALK = "branching/talk"
@@ -66,7 +66,7 @@ def test_the_command_finds_the_endings_and_the_choice_that_makes_a_dead_end(
 
     before, after = read_run(run), read_run(run)
     after.coverage = after.coverage.model_copy(update={"endings": ("ending_home",)})
-    assert "endings lost:\n  ending_town" in compare(before, after).text
+    assert "endings lost:\n  ending_town" in Comparison(before, after).text
 
 
 def test_an_error_on_a_branch_fails_and_a_stall_is_a_dead_end(play, tmp_path):

@@ -109,7 +109,7 @@ def test_a_path_in_the_wrong_case_is_named_with_the_real_one(diagnose):
     told = "The game asks for res://RPG/Porch.tscn, but the file is res://rpg/porch.tscn."
     assert f"\n  file    {told}" in summary.diagnosis
     assert [finding for finding in summary.findings if "res://" in finding] == [
-        f"{told} Linux and exported games mind the case: correct the path."
+        f"{told} Case matters on Linux and in exported games: correct the path."
     ]
 
 

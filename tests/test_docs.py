@@ -24,7 +24,7 @@ from pytest_playtest.engine.profile import Profile
 from pytest_playtest.run.options import OPTIONS
 from pytest_playtest.run.playback.plan_files import load_plans
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.writing import text_of
+from pytest_playtest.walkthroughs.formatter import text_of
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -10,7 +10,7 @@ from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.engine.cache import game_cache
 from pytest_playtest.engine.project.pack_file import PackFile
 from pytest_playtest.report import read_run
-from pytest_playtest.run.replay.locate import settings_of
+from pytest_playtest.run.replay.recorded_settings import settings_of
 from pytest_playtest.run.replay.rerun import rerun
 
 GAME = Path(__file__).parent / "exported_game"

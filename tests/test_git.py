@@ -17,8 +17,8 @@ from pytest_playtest.cli import main, origin
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.git import ask_git
 from pytest_playtest.workflows.bisecting import bisection
+from pytest_playtest.workflows.bisecting.bisection import PytestResult
 from pytest_playtest.workflows.bisecting.clone import Clone
-from pytest_playtest.workflows.bisecting.probe import Played
 
 LFS = {".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n"}
 SETTINGS = """
@@ -109,7 +109,9 @@ def search(tmp_path, monkeypatch):
             assert state.startswith(("fine", "broken")) or not arguments
             failures = {"same": state} if state.startswith("broken") else {}
             settings = ({"game": str(game)},)
-            return Played(status=len(failures), output="", settings=settings, failures=failures)
+            return PytestResult(
+                status=len(failures), output="", settings=settings, failures=failures
+            )
 
         monkeypatch.setattr(bisection, "play", play)
         before = contents(game)
@@ -128,7 +130,7 @@ def history(folder, files=None):
 
 def test_only_the_same_failure_makes_a_commit_bad():
     for failures, verdict in [({"same": ""}, "bad"), ({"other": ""}, "skip"), ({}, "skip")]:
-        played = Played(status=1, output="", settings=(), failures=failures)
+        played = PytestResult(status=1, output="", settings=(), failures=failures)
         assert played.verdict({"same"})[0] == verdict
 
 

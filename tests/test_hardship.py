@@ -32,7 +32,7 @@ def unruly(play, tmp_path, monkeypatch):
             play("hardship/unruly", "hardship/adapter.gd", env=env, **options) as run,
             suppress(PlaythroughFailed),
         ):
-            run.pid = run.playthrough.session.live.process.pid
+            run.pid = run.playthrough.session.launched.process.pid
             yield run
         assert not Path(f"/proc/{run.pid}").exists()
         assert save.read_text() == "the player's"
@@ -139,7 +139,7 @@ def test_a_full_disk_names_the_cure_and_leaves_the_events_so_far(play):
         no_room_past((run.folder / "eventos.jsonl").stat().st_size + 50),
     ):
         run.bot.reach("end")
-    assert run.playthrough.session.live.process.status() is not None
+    assert run.playthrough.session.launched.process.status() is not None
     summary = read_run(run.folder).summary()
     assert (summary.stages, summary.passed) == (("start",), False)
 

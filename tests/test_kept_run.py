@@ -20,7 +20,7 @@ from pytest_playtest.dev.history import last_tests
 from pytest_playtest.engine.recording import Line, Recording
 from pytest_playtest.run.checkpoints.store import copy_saves
 from pytest_playtest.run.playthrough import Playthrough
-from pytest_playtest.run.replay.cues import Staging, cues_for
+from pytest_playtest.run.replay.replayer import ReplayOptions, instructions_for
 
 TESTS = Path(__file__).parent
 KEPT = TESTS / "kept_runs" / "format_1"
@@ -98,7 +98,7 @@ def test_a_damaged_recording_gives_cues_or_a_refusal(tmp_path_factory, changes, 
     recording = Recording(folder=tmp_path_factory.mktemp("fuzz"))
     recording.file.write_bytes("".join(json.dumps(line) + "\n" for line in lines).encode() + tail)
     try:
-        cues = list(cues_for(recording, Staging(keeps_time=True, dawdles=True)))
+        cues = list(instructions_for(recording, ReplayOptions(reads_clock=True, keeps_pace=True)))
     except SetupError as refusal:
         cues = [{"stop": "is damaged" in str(refusal)}]
     assert cues[-1]["stop"]

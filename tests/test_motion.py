@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from pytest_playtest.agent.actions import waiting
-from pytest_playtest.core.steps import Action
+from pytest_playtest.core.decisions import Action
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from pytest_playtest.core.decisions import Action
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.failure import Category, Stop
-from pytest_playtest.core.steps import Action
 from pytest_playtest.engine import display
 
 ADAPTER = "stand_ins/adapter.gd"
@@ -72,7 +72,7 @@ def test_the_pointer_is_polled_and_captured_on_every_display(seen_in, monkeypatc
     choose = display._choose
     monkeypatch.setattr(display, "_choose", lambda a, _, c: choose(a, screen == "xvfb", c))
     # The tiny games are one project, and another of them has the real pointer moved.
-    monkeypatch.setattr("pytest_playtest.engine.launch.BEYOND_WESTON", ("nowhere_to_be_found",))
+    monkeypatch.setattr("pytest_playtest.engine.launch.NEEDS_X11", ("nowhere_to_be_found",))
     inputs = [
         mouse(5, "Motion"),
         mouse(10, "Button", button_index=1, pressed=True),

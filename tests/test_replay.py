@@ -7,15 +7,15 @@ import pytest
 from click.testing import CliRunner
 
 from pytest_playtest.cli import main
+from pytest_playtest.core.decisions import Action
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Action
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.recording import Recording
 from pytest_playtest.report import read_run, write_reports
 from pytest_playtest.run.playthrough import Playthrough
-from pytest_playtest.run.replay.cues import Staging, cues_for
 from pytest_playtest.run.replay.differences import differences
+from pytest_playtest.run.replay.replayer import ReplayOptions, instructions_for
 
 GAMES = Path(__file__).parent / "games"
 
@@ -227,7 +227,7 @@ def test_a_torn_last_line_is_left_out(tmp_path):
     recording = write_recording(tmp_path, {"frame": 3, "stage": "a"})
     with recording.file.open("a") as file:
         file.write('{"frame": 9, "inp')
-    assert list(cues_for(recording, Staging())) == [{"frame": 3, "stop": True}]
+    assert list(instructions_for(recording, ReplayOptions())) == [{"frame": 3, "stop": True}]
 
 
 def test_object_ids_and_made_up_names_are_no_difference(tmp_path):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from pytest_playtest.core.decisions import Action
 from pytest_playtest.core.events import Noted
-from pytest_playtest.core.steps import Action
 from pytest_playtest.engine import running_game
 from pytest_playtest.report.reader import read_events
 

@@ -5,7 +5,7 @@ from PIL import Image
 
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.report import read_run
-from pytest_playtest.run.replay.trouble import picture_the_trouble
+from pytest_playtest.run.replay.screenshots import add_failure_pictures
 
 STORY = """playtest walkthrough 2
 
@@ -34,7 +34,7 @@ def test_a_milestone_is_pictured_after_its_fade_and_a_replay_pictures_each_step(
     assert (enter.after.why, colour_of(run.folder, enter.after)) == ("stage", (255, 0, 0))
     assert (wait.after, enter.before, record.steps.failed) == (None, None, ring)
 
-    assert picture_the_trouble(run.folder, record, run.playthrough.settings)
+    assert add_failure_pictures(run.folder, record, run.playthrough.settings)
     _, enter, wait, ring = read_run(run.folder).steps.rows()
     assert colour_of(run.folder, enter.before) == (0, 100, 0)
     assert colour_of(run.folder, enter.after) == (255, 0, 0)

@@ -74,7 +74,7 @@ def test_harmless_edits_need_no_healing_and_the_pass_is_fair(follow):
 def test_the_bot_repairs_a_walk_that_is_blocked_and_the_run_says_so(follow):
     (healed,) = follow("obstacle").healed
     assert healed.endswith(
-        "use Gate with interact missed as it was recorded, and was done by the bot."
+        "use Gate with interact failed as it was recorded, and was done by the bot."
     )
 
 

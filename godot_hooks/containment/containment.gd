@@ -101,7 +101,7 @@ static func _advance(request: Dictionary) -> bool:
 	var host := found.get_string(2).trim_prefix("[").trim_suffix("]")
 	if not _is_this_machine(host):
 		# Only the host is logged, because the path and the headers may contain a secret.
-		PtNotes.tell("network", "A request to %s:%s was refused." % [host, found.get_string(3)])
+		PtNotes.add("network", "A request to %s:%s was refused." % [host, found.get_string(3)])
 		return false
 	PtShared.needs_real_time = true
 	request.host = _connection_to(host, found.get_string(3).to_int())

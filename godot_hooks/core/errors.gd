@@ -20,7 +20,7 @@ var _queue: Array[Dictionary] = []
 
 
 ## Returns the new errors. Each has a message, file, line and stack, and flags for a "script" error,
-## a "mild" warning and a "muted" one. For its "misfits", see mismatched_scripts.gd.
+## a "mild" warning and a "muted" one. For its "mismatches", see mismatched_scripts.gd.
 func take() -> Array[Dictionary]:
 	_mutex.lock()
 	var taken := _queue
@@ -45,7 +45,7 @@ func _log_error(
 	var error := {"script": in_script, "message": message, "file": file, "line": line}
 	error.merge({"muted": is_muted, "mild": error_type == ERROR_TYPE_WARNING})
 	if in_script or not is_muted:
-		error.misfits = _mismatched_scripts.find(message)
+		error.mismatches = _mismatched_scripts.find(message)
 		report(error, script_backtraces)
 
 

@@ -12,7 +12,7 @@ const ROUNDING := 0.001
 
 ## The frames that the engine makes in a game second.
 static var engine_fps: int = PtShared.config.get("fps", FPS)
-static var turns_per_second := mini(engine_fps, FPS)
+static var input_fps := mini(engine_fps, FPS)
 ## The engine frames since the last input frame, which is 0 during an input frame.
 static var skipped := 0
 
@@ -27,20 +27,20 @@ static var _counted_on := -1
 
 ## Returns the game time, in sixtieths of a second.
 static func frame() -> int:
-	return turn() * FPS / turns_per_second
+	return input_frame() * FPS / input_fps
 
 
-static func turn() -> int:
+static func input_frame() -> int:
 	return maxi(_input_frames - 1, 0) if engine_fps > FPS else Engine.get_process_frames()
 
 
 ## Returns whether a multiple of [param frames] has passed since the previous input frame.
 static func is_due(frames: int) -> bool:
-	return frame() % frames < frames_in_turn()
+	return frame() % frames < frames_elapsed()
 
 
-static func frames_in_turn() -> int:
-	return maxi(frame() - (turn() - 1) * FPS / turns_per_second, 1)
+static func frames_elapsed() -> int:
+	return maxi(frame() - (input_frame() - 1) * FPS / input_fps, 1)
 
 
 ## Counts one engine frame. Call it at the start of each, if there are more than 60 a second. It
@@ -59,14 +59,14 @@ static func advance() -> void:
 static func note_input(fields: Dictionary) -> void:
 	var kind: String = fields.get("kind", "")
 	if not (fields.get("echo") or kind in ["InputEventMouseMotion", "InputEventScreenDrag"]):
-		_pressed_on = turn()
+		_pressed_on = input_frame()
 
 
 ## Counts one frame of timed input, and returns whether it must wait for the next input frame.
 ##
 ## The game must see a press before its release, so either one ends the input frame.
 static func count_frame() -> bool:
-	_counted = (_counted if _counted_on == turn() else frame()) + 1
-	var is_later := _counted > frame() or _pressed_on == turn()
-	_counted_on = turn() + int(is_later)
+	_counted = (_counted if _counted_on == input_frame() else frame()) + 1
+	var is_later := _counted > frame() or _pressed_on == input_frame()
+	_counted_on = input_frame() + int(is_later)
 	return is_later

@@ -10,7 +10,7 @@ static var _queue: Array[Dictionary] = []
 
 
 ## Queues a note about the game, unless the same text has been queued before.
-static func tell(topic: String, text: String) -> void:
+static func add(topic: String, text: String) -> void:
 	_mutex.lock()
 	if not _seen.has(text):
 		_seen[text] = true

@@ -1,5 +1,5 @@
 extends RefCounted
-## How a skill ended. PtResult matches Result in core/steps.py.
+## How a skill ended. PtResult matches Result in core/decisions.py.
 
 enum PtResult { DONE, INTERRUPTED, NO_EFFECT, UNREACHABLE, IMMOBILE, COVERED, GONE, TIMED_OUT }
 

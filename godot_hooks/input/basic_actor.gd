@@ -2,14 +2,14 @@ extends RefCounted
 ## Sends input and waits for frames. That is all a recorded step needs; actor.gd adds the senses.
 
 const PtGameTime := preload("../core/game_time.gd")
-const PtHands := preload("hands.gd")
+const PtInputSender := preload("input_sender.gd")
 
 const TAP_FRAMES := 2
 ## Frames to wait after a pointer move, since physics picking happens only on a physics step.
 const HOVER_FRAMES := 3
 
 var tree: SceneTree
-var hands: PtHands
+var hands: PtInputSender
 ## Await this to let the game run until the next turn, which is one frame at 60 a second or more.
 var frame: Signal
 

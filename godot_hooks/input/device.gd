@@ -44,11 +44,11 @@ static func binding_of(action: StringName) -> InputEvent:
 
 
 ## Records an input that the device could not give. [param kind] is a key of SENTENCES.
-static func note_lack(kind: String, name := "", details := {}) -> void:
+static func note_missing(kind: String, name := "", details := {}) -> void:
 	var text: String = SENTENCES[kind].format({"device": chosen(), "name": name})
 	_missing[[kind, name]] = details.merged({"kind": kind, "name": name, "text": text})
 	if kind in ["action", "field"]:
-		PtNotes.tell("finding", "%s%s." % [text[0].to_upper(), text.substr(1)])
+		PtNotes.add("finding", "%s%s." % [text[0].to_upper(), text.substr(1)])
 
 
 static func forget_missing(kind: String, name: String) -> void:

@@ -6,7 +6,7 @@ extends RefCounted
 
 const PtActor := preload("basic_actor.gd")
 const PtDevice := preload("device.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 
 const SIDES := {
 	"ui_down": SIDE_BOTTOM, "ui_up": SIDE_TOP, "ui_right": SIDE_RIGHT, "ui_left": SIDE_LEFT
@@ -30,10 +30,10 @@ func _init(actor: PtActor, control: Control) -> void:
 
 ## Moves the focus, and returns whether the Control has it. [param words] name it in messages.
 func run(words: String) -> bool:
-	words = words if words else PtPlaces.path_of(_control)
+	words = words if words else PtLocate.path_of(_control)
 	var numbers := _menu_variables()
 	var has_own_cursor := false
-	while PtPlaces.is_shown(_control) and not _control.has_focus():
+	while PtLocate.is_shown(_control) and not _control.has_focus():
 		var move := _next_move()
 		if move.is_empty() or _seen.size() > MOST_MOVES:
 			if PtDevice.is_limited():
@@ -42,13 +42,13 @@ func run(words: String) -> bool:
 		await _press(move)
 		has_own_cursor = has_own_cursor or _menu_variables() != numbers
 	PtDevice.forget_missing("focus", words)
-	return PtPlaces.is_shown(_control)
+	return PtLocate.is_shown(_control)
 
 
 func _note_failure(words: String, has_own_cursor: bool) -> void:
 	for unbound: String in SIDES.keys().filter(func(it: String) -> bool: return not it in _moves):
-		PtDevice.note_lack("action", unbound)
-	PtDevice.note_lack("focus", words, {"has_own_cursor": has_own_cursor})
+		PtDevice.note_missing("action", unbound)
+	PtDevice.note_missing("focus", words, {"has_own_cursor": has_own_cursor})
 
 
 func _press(move: String) -> void:
@@ -78,7 +78,7 @@ func _next_move() -> String:
 
 func _neighbour_of(id: int, move: String) -> int:
 	var from: Variant = instance_from_id(id)
-	if not PtPlaces.is_there(from):
+	if not PtLocate.is_there(from):
 		return id
 	var to: Control = (
 		from.find_next_valid_focus() if move == NEXT else from.find_valid_focus_neighbor(SIDES[move])
@@ -87,7 +87,7 @@ func _neighbour_of(id: int, move: String) -> int:
 
 
 func _focused() -> int:
-	var view: Viewport = _control.get_viewport() if PtPlaces.is_there(_control) else _actor.tree.root
+	var view: Viewport = _control.get_viewport() if PtLocate.is_there(_control) else _actor.tree.root
 	var focused := view.gui_get_focus_owner()
 	return focused.get_instance_id() if focused != null else 0
 
@@ -96,7 +96,7 @@ func _focused() -> int:
 ## cursor.
 func _menu_variables() -> Array:
 	var numbers := []
-	var node: Node = _control if PtPlaces.is_there(_control) else null
+	var node: Node = _control if PtLocate.is_there(_control) else null
 	while node != null:
 		for property: Dictionary in node.get_property_list():
 			if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE and property["type"] == TYPE_INT:

@@ -49,16 +49,16 @@ func _strength_of(binding: InputEvent) -> float:
 func _bindings_for(event: InputEvent, key: String) -> Array:
 	var focus := _root.gui_get_focus_owner()
 	if event is InputEventKey and (focus is LineEdit or focus is TextEdit):
-		PtDevice.note_lack("field", focus.name, {"key": key})
+		PtDevice.note_missing("field", focus.name, {"key": key})
 		return []
 	var actions := _actions_of(event)
 	if actions.is_empty():
-		PtDevice.note_lack("key", key, {"key": key})
+		PtDevice.note_missing("key", key, {"key": key})
 	var bindings := []
 	for action: StringName in actions:
 		var binding := PtDevice.binding_of(action)
 		if binding == null:
-			PtDevice.note_lack("action", action, {"key": key})
+			PtDevice.note_missing("action", action, {"key": key})
 			binding = _in_place_of_accept() if action == ACCEPT else null
 		if binding != null and not bindings.any(binding.is_match):
 			bindings.append(binding)

@@ -7,7 +7,7 @@ extends "../input/basic_actor.gd"
 const PtAdapter := preload("../observe/adapter/adapter.gd")
 const PtGuidance := preload("../core/guidance.gd")
 const PtNotes := preload("../core/notes.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtSenses := preload("../observe/senses.gd")
 
 const DRAG_FRAMES := 12
@@ -68,8 +68,8 @@ func to_avoid(target: Variant) -> Array[Node]:
 	for id: String in guidance.exits + guidance.hazards:
 		var node: Variant = senses.discovery.find(id)
 		node = node if node != null else senses.targets.find(id)
-		if (node is Node2D or node is Node3D) and PtPlaces.is_shown(node):
-			if not (target is Node and PtPlaces.are_related(node, target)):
+		if (node is Node2D or node is Node3D) and PtLocate.is_shown(node):
+			if not (target is Node and PtLocate.are_related(node, target)):
 				avoided.append(node)
 	return avoided
 

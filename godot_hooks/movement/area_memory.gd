@@ -5,7 +5,7 @@ const PtBody := preload("body.gd")
 const PtScriptWalls := preload("script_walls.gd")
 const PtGameTime := preload("../core/game_time.gd")
 const PtLift := preload("lift.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtZone := preload("zone.gd")
 
 ## The side of one patch of ground, in body radii, or for a tiny body in seconds of walking.
@@ -87,9 +87,9 @@ func has_passed(place: Vector3) -> bool:
 
 ## Avoids a trigger and its siblings that call the same method, as the tiles of a pool of lava do.
 func _avoid_its_kind(body: PtBody, trigger: Node) -> void:
-	var handlers := PtPlaces.handlers_of(trigger)
+	var handlers := PtLocate.handlers_of(trigger)
 	for other: Node in trigger.get_parent().get_children():
-		if other == trigger or (handlers and PtPlaces.handlers_of(other) == handlers):
+		if other == trigger or (handlers and PtLocate.handlers_of(other) == handlers):
 			var zone := PtZone.new(body.view, other)
 			var is_known := hazards.any(func(it: PtZone) -> bool: return it.bounds == zone.bounds)
 			if not (zone.is_empty() or is_known):

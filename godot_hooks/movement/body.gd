@@ -5,7 +5,7 @@ extends RefCounted
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtOverlapSweep := preload("overlap_sweep.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtZone := preload("zone.gd")
 
 ## Sizes for a player with no collision shape.
@@ -18,7 +18,7 @@ const COMPASS: Array[Vector3] = [
 ]
 
 var node: Node
-var view: PtPlaces.PtView
+var view: PtLocate.PtView
 var is_3d: bool
 var is_side_on: bool
 ## Whether the physics engine stops the body at walls.
@@ -65,11 +65,11 @@ var _overlaps: PtOverlapSweep
 var _shapes_hit: Dictionary[RID, bool] = {}
 
 
-func _init(player: Node, game_view: PtPlaces.PtView) -> void:
+func _init(player: Node, game_view: PtLocate.PtView) -> void:
 	node = _mover_of(player)
 	view = game_view
-	is_3d = game_view == PtPlaces.PtView.SPACE
-	is_side_on = game_view == PtPlaces.PtView.SIDE
+	is_3d = game_view == PtLocate.PtView.SPACE
+	is_side_on = game_view == PtLocate.PtView.SIDE
 	_server = PhysicsServer3D if is_3d else PhysicsServer2D
 	_motion = PhysicsTestMotionParameters3D.new() if is_3d else PhysicsTestMotionParameters2D.new()
 	_result = PhysicsTestMotionResult3D.new() if is_3d else PhysicsTestMotionResult2D.new()
@@ -99,7 +99,7 @@ func measure() -> void:
 	solid = (node is PhysicsBody2D or node is PhysicsBody3D) and zone.extent() > 0.0
 	radius = PLAIN_RADIUS_3D if is_3d else PLAIN_RADIUS_2D
 	girth = radius
-	height = 0.0 if view == PtPlaces.PtView.TOP_DOWN else radius * 4.0
+	height = 0.0 if view == PtLocate.PtView.TOP_DOWN else radius * 4.0
 	if zone.extent() > 0.0:
 		_fit(zone)
 	if solid:
@@ -109,7 +109,7 @@ func measure() -> void:
 		_mask = node.collision_mask
 	if is_character():
 		max_slope = node.floor_max_angle
-	_stands = solid and view != PtPlaces.PtView.TOP_DOWN
+	_stands = solid and view != PtLocate.PtView.TOP_DOWN
 	# A game with flat rooms may have no floor and no gravity.
 	var is_aloft := _stands and is_3d and _is_weightless()
 	_hovering = is_aloft and not sweep(at() + Vector3.UP * radius * 0.1, Vector3.DOWN * height)
@@ -135,16 +135,16 @@ func is_character() -> bool:
 ## Returns the body's position, or its last position if it has been freed.
 func at() -> Vector3:
 	if alive():
-		_last = PtPlaces.to_space(node.global_position, view) + offset
+		_last = PtLocate.to_space(node.global_position, view) + offset
 	return _last
 
 
 ## Returns the time in turns, by physics steps, since at some rates the body skips some turns.
 func clock() -> float:
 	var rate := Engine.physics_ticks_per_second
-	if rate % PtGameTime.turns_per_second == 0:
-		return PtGameTime.turn()
-	return Engine.get_physics_frames() * float(PtGameTime.turns_per_second) / rate
+	if rate % PtGameTime.input_fps == 0:
+		return PtGameTime.input_frame()
+	return Engine.get_physics_frames() * float(PtGameTime.input_fps) / rate
 
 
 func grounded() -> bool:
@@ -170,9 +170,9 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 			return false
 		travel = motion * _overlaps.share
 		return _hit(instance_from_id(contact.collider_id), contact.point, contact.normal)
-	_pose.origin = PtPlaces.to_game(from - offset, view)
+	_pose.origin = PtLocate.to_game(from - offset, view)
 	_motion.from = _pose
-	_motion.motion = PtPlaces.to_game(motion, view)
+	_motion.motion = PtLocate.to_game(motion, view)
 	if not _server.body_test_motion(_rid, _motion, _result):
 		return false
 	if is_3d and _overlaps == null:
@@ -186,8 +186,8 @@ func ray(from: Vector3, to: Vector3, mask := _mask) -> bool:
 	if not solid:
 		return false
 	_ray.collision_mask = mask
-	_ray.from = PtPlaces.to_game(from, view)
-	_ray.to = PtPlaces.to_game(to, view)
+	_ray.from = PtLocate.to_game(from, view)
+	_ray.to = PtLocate.to_game(to, view)
 	var hit: Dictionary = _space.intersect_ray(_ray)
 	return not hit.is_empty() and _hit(hit.collider, hit.position, hit.normal)
 
@@ -197,7 +197,7 @@ func object_at(place: Vector3, areas := false, mask := 0) -> Object:
 	var query: RefCounted = (
 		PhysicsPointQueryParameters3D.new() if is_3d else PhysicsPointQueryParameters2D.new()
 	)
-	query.position = PtPlaces.to_game(place, view)
+	query.position = PtLocate.to_game(place, view)
 	query.collision_mask = -1 if areas else mask if mask != 0 else _mask
 	query.collide_with_areas = areas
 	query.collide_with_bodies = not areas
@@ -235,23 +235,23 @@ func underfoot() -> Object:
 
 ## Returns the position of a node or of a point in game coordinates, or INF if the node is gone.
 func locate(target: Variant) -> Vector3:
-	var place: Variant = PtPlaces.position_of(target)
-	return Vector3.INF if place == null else PtPlaces.to_space(place, view)
+	var place: Variant = PtLocate.position_of(target)
+	return Vector3.INF if place == null else PtLocate.to_space(place, view)
 
 
 ## Converts a position of the feet to the node's game coordinates, as an array for evidence.
 func as_array(feet: Vector3) -> Array:
-	return PtPlaces.to_array(feet - offset, view)
+	return PtLocate.to_array(feet - offset, view)
 
 
 ## Converts a position of the feet to game coordinates, as a target to walk to.
 func as_target(feet: Vector3) -> Variant:
-	return PtPlaces.to_game(feet - PtPlaces.flat(offset), view)
+	return PtLocate.to_game(feet - PtLocate.flat(offset), view)
 
 
 ## Returns a value that changes when a collider moves, opens or is freed.
 func pose_of(other: Variant) -> Array:
-	if PtPlaces.position_of(other) == null:
+	if PtLocate.position_of(other) == null:
 		return []
 	var bounds := PtZone.new(view, other).bounds
 	var layer: Variant = other.get("collision_layer")
@@ -284,8 +284,8 @@ func _switch_to_overlaps_if_detailed() -> void:
 ## Stores what a sweep or a ray found, given in the game's coordinates, and returns true.
 func _hit(other: Object, game_point: Variant, game_normal: Variant) -> bool:
 	collider = other
-	point = PtPlaces.to_space(game_point, view)
-	normal = PtPlaces.to_space(game_normal, view)
+	point = PtLocate.to_space(game_point, view)
+	normal = PtLocate.to_space(game_normal, view)
 	return true
 
 
@@ -300,17 +300,17 @@ func _fit(zone: PtZone) -> void:
 	clearance = maxf(feet.y - _separation_ray_tip(), 0.0)
 	height += clearance
 	feet.y -= clearance
-	offset = feet - PtPlaces.to_space(node.global_position, view)
+	offset = feet - PtLocate.to_space(node.global_position, view)
 
 
 ## Returns the lowest point of the body's separation rays, on which it glides up steps, or INF.
 func _separation_ray_tip() -> float:
 	var lowest := INF
-	for child: Node in [] if view == PtPlaces.PtView.TOP_DOWN else node.get_children():
+	for child: Node in [] if view == PtLocate.PtView.TOP_DOWN else node.get_children():
 		if (child is CollisionShape2D or child is CollisionShape3D) and not child.disabled:
 			var shape: Resource = child.shape
 			if shape is SeparationRayShape2D or shape is SeparationRayShape3D:
 				var along: Variant = Vector3.BACK if child is Node3D else Vector2.DOWN
 				var tip: Variant = child.global_transform * (along * shape.length)
-				lowest = minf(lowest, PtPlaces.to_space(tip, view).y)
+				lowest = minf(lowest, PtLocate.to_space(tip, view).y)
 	return lowest

@@ -51,7 +51,7 @@ func run() -> PtMotionModel:
 	var motion: PtMotionModel = null if is_falling else await _try_controls()
 	if motion != null and _actor.settings.has("speed"):
 		motion.rough = false
-		motion.pace = float(_actor.settings.speed) / PtGameTime.turns_per_second
+		motion.pace = float(_actor.settings.speed) / PtGameTime.input_fps
 	return motion if _body.alive() else null
 
 
@@ -108,7 +108,7 @@ func _try_keys(keys: Dictionary) -> bool:
 	if _motion.style == PtStyle.GRID:
 		return true
 	if not _body.is_3d and along == Vector3.ZERO and _looks_side_on():
-		_motion.view = PtPlaces.PtView.SIDE
+		_motion.view = PtLocate.PtView.SIDE
 		_motion.right = Vector3.RIGHT * signf(across.x)
 	elif _body.is_3d and along == Vector3.ZERO and _has_room(_expected("up")):
 		# Only left and right work: up and down are in a later set, or the game has a single lane.
@@ -306,7 +306,7 @@ func _find_key_space() -> void:
 	if camera == null:
 		return
 	var eye := camera.global_position - _body.at()
-	var in_head := PtPlaces.flat(eye).length() < _body.girth * 1.5 and eye.y < _body.height * 1.5
+	var in_head := PtLocate.flat(eye).length() < _body.girth * 1.5 and eye.y < _body.height * 1.5
 	_motion.first_person = _stated_style == "first_person" or (_stated_style == "" and in_head)
 	if _motion.first_person:
 		_motion.space = PtSpace.CAMERA

@@ -52,7 +52,7 @@ static func _covers(button: Control, point: Vector2) -> bool:
 
 static func _on_screen(body: PtBody, place: Vector3) -> Vector2:
 	if not body.is_3d:
-		return body.node.get_canvas_transform() * PtPlaces.to_game(place - body.offset, body.view)
+		return body.node.get_canvas_transform() * PtLocate.to_game(place - body.offset, body.view)
 	var camera := body.node.get_viewport().get_camera_3d()
 	if camera == null or camera.is_position_behind(place):
 		return -Vector2.ONE

@@ -58,8 +58,8 @@ func _first_step(route: PtRoute, obstacles: PtObstacles) -> Dictionary:
 	for segment: PtSegment in route.segments:
 		if segment is PtLink:
 			here = segment.to
-		while PtPlaces.flat(segment.to - here).length() > spacing:
-			here += PtPlaces.flat(segment.to - here).limit_length(spacing)
+		while PtLocate.flat(segment.to - here).length() > spacing:
+			here += PtLocate.flat(segment.to - here).limit_length(spacing)
 			if not _ground.has_floor(here, _body.height * 0.5, _body.height):
 				continue
 			var takes := _body.point.y - here.y
@@ -93,7 +93,7 @@ func jump_up(obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollowe
 ## Returns a jump that reaches the ledge at its highest point, with the key held throughout.
 func _jump_onto(foot: Vector3, heading: Vector3, top: Vector3) -> PtJump:
 	var flight: float = _motion.pace * _motion.arcs[-1].apex * 0.8 + _body.girth
-	var wanted := foot + PtPlaces.flat(top - foot) - heading * flight
+	var wanted := foot + PtLocate.flat(top - foot) - heading * flight
 	var takeoff := _back_to(foot, wanted) if (wanted - foot).dot(heading) < 0.0 else foot
 	var jump := PtJump.new(takeoff, top + heading * _body.girth * 1.5)
 	jump.arc = _motion.arcs[-1]

@@ -64,7 +64,7 @@ func cross(link: PtLink) -> void:
 
 func _applies() -> bool:
 	var is_by_keys := _motion.style == PtStyle.KEYS
-	return is_by_keys and _body.view == PtPlaces.PtView.TOP_DOWN and _body.solid and _body.alive()
+	return is_by_keys and _body.view == PtLocate.PtView.TOP_DOWN and _body.solid and _body.alive()
 
 
 func _mask() -> int:
@@ -75,7 +75,7 @@ func _might_be_crossed(failure: Dictionary, search: PtSearchGrid) -> bool:
 	var mask := _mask()
 	if failure.blocker == null or failure.wanders or mask & (mask - 1) == 0:
 		return false
-	var widest := _motion.pace * PtGameTime.turns_per_second * WIDEST
+	var widest := _motion.pace * PtGameTime.input_fps * WIDEST
 	# Walls are on the lowest layer in nearly every game, and nothing passes through those.
 	var landing := _far_side(failure.from, failure.heading.round(), mask & -mask, widest)
 	return landing.is_finite() and not search.is_near(landing)

@@ -3,7 +3,8 @@ extends RefCounted
 
 const PtActor := preload("actor.gd")
 const PtJsonData := preload("../core/json_data.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtGameTime := preload("../core/game_time.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtSenses := preload("../observe/senses.gd")
 
 ## A teleport is this many times faster than walking, and this many body sizes further still.
@@ -33,7 +34,7 @@ func look(target := "") -> bool:
 	var before: Variant = _place
 	var frames := _actor.now() - _frame
 	var area := _actor.senses.world.area()
-	_place = PtPlaces.position_of(_actor.player)
+	_place = PtLocate.position_of(_actor.player)
 	_frame = _actor.now()
 	var was_moved := _is_too_far(before, frames)
 	if before != null and (_place == null or was_moved) and before.is_finite():
@@ -73,7 +74,7 @@ func _is_too_far(before: Variant, frames: int) -> bool:
 	var step: Variant = _place - before
 	# A fall may be of any speed.
 	step.y = maxf(step.y, 0.0) if step is Vector3 else minf(step.y, 0.0)
-	var walked: float = _actor.walker.speed() * frames / PtPlaces.FPS
+	var walked: float = _actor.walker.speed() * frames / PtGameTime.FPS
 	return step.is_finite() and step.length() >= walked * FASTEST + _actor.walker.size() * LEAST_BODIES
 
 
@@ -87,9 +88,9 @@ func _latest_trigger(target: String) -> String:
 ## Notes the triggers at the player. A trigger that the player arrives in was not walked into.
 func _note_triggers(has_just_arrived: bool) -> void:
 	var reach: float = _actor.walker.size() * 1.5
-	reach += _actor.walker.speed() * PtSenses.WATCH_FRAMES / PtPlaces.FPS
+	reach += _actor.walker.speed() * PtSenses.WATCH_FRAMES / PtGameTime.FPS
 	var near: Dictionary[String, int] = {}
-	for trigger: Node in PtPlaces.triggers_near(_actor.player, reach, MOST_TRIGGERS):
+	for trigger: Node in PtLocate.triggers_near(_actor.player, reach, MOST_TRIGGERS):
 		var id := _actor.senses.discovery.holder_of(trigger)
 		if not id.is_empty():
 			near[id] = -RECENT_FRAMES if has_just_arrived else _near.get(id, _frame)

@@ -137,7 +137,7 @@ func _is_sinking() -> bool:
 ## Returns whether the game has just put the player somewhere else.
 func _was_teleported(here: Vector3) -> bool:
 	var before := _seen
-	var now := PtGameTime.turn()
+	var now := PtGameTime.input_frame()
 	var followed := _seen_on == now - _stride
 	var explained := _body.radius * 4.0 + _motion.pace * (3.0 + _stride * 3.0)
 	var unseen := _motion.pace * _stride
@@ -174,7 +174,7 @@ func _check(here: Vector3, to: Vector3) -> PtStatus:
 func _walk(from: Vector3, segment: PtSegment, exactly: bool) -> PtStatus:
 	var tight := segment.kind == PtRoute.PtKind.SQUEEZE
 	var tolerance := maxf(_motion.pace * 0.55, _body.radius * (0.05 if tight else 0.35))
-	var course := PtPlaces.flat(segment.to - from).normalized()
+	var course := PtLocate.flat(segment.to - from).normalized()
 	var patience := STUCK + int(_motion.coast * 3.0)
 	if _motion.style == PtStyle.CLICK or not _motion.strafes:
 		patience += 30 if _motion.strafes else int(PI / absf(_motion.turn_rate))
@@ -185,7 +185,7 @@ func _walk(from: Vector3, segment: PtSegment, exactly: bool) -> PtStatus:
 	waypoint = segment.to
 	while status == PtStatus.GOING:
 		var here := _body.at()
-		var left := PtPlaces.flat(segment.to - here)
+		var left := PtLocate.flat(segment.to - here)
 		var distance := left.length()
 		var ahead: Vector3 = left - _steering.velocity * _motion.coast
 		var near := maxf(_motion.pace * 0.8, _body.radius * (0.1 if exactly else 0.3))
@@ -236,13 +236,13 @@ func _is_threatened(here: Vector3, to: Vector3) -> bool:
 ## Lets the trip plan again. If the new route meets the hazard too, it waits for that to pass.
 func _dodge(to: Vector3) -> void:
 	_dodges += 1
-	if PtGameTime.turn() - _dodged_on <= 1:
+	if PtGameTime.input_frame() - _dodged_on <= 1:
 		_steering.halt()
 		while _frames_waited < LONGEST_WAIT and _is_threatened(_body.at(), to):
 			_frames_waited += 1
 			await _actor.frame
 	await _actor.frame
-	_dodged_on = PtGameTime.turn()
+	_dodged_on = PtGameTime.input_frame()
 
 
 ## Returns whether the floor ends close beside the route, within the next stride.
@@ -256,8 +256,8 @@ func _is_near_an_edge(here: Vector3, course: Vector3, distance: float) -> bool:
 	for side: Vector3 in [aside, -aside]:
 		var spot := here + course * ahead + side
 		if not _body.ray(spot + span, spot - span):
-			_edge_seen_on = PtGameTime.turn()
-	return PtGameTime.turn() - _edge_seen_on < LONGEST_STRIDE * 3
+			_edge_seen_on = PtGameTime.input_frame()
+	return PtGameTime.input_frame() - _edge_seen_on < LONGEST_STRIDE * 3
 
 
 ## Returns whether the game's own pathfinding is taking the player on a detour to a click.
@@ -302,7 +302,7 @@ func _cross(link: PtLink) -> PtStatus:
 func _line_up(jump: PtJump) -> void:
 	_steering.run(jump.runs)
 	_watch_floor(true)
-	var course := PtPlaces.flat(jump.to - jump.via).normalized()
+	var course := PtLocate.flat(jump.to - jump.via).normalized()
 	if jump.run_up.is_finite():
 		for _frame: int in 120:
 			if (jump.via - _body.at() - _steering.velocity).dot(course) <= 0.0 or _is_sinking():
@@ -332,7 +332,7 @@ func _start_at_once(jump: PtJump) -> void:
 ## Plays a jump to its landing, whatever happens to the goal or the story meanwhile.
 func _jump(jump: PtJump) -> PtStatus:
 	_memory.note(_body)
-	heading = PtPlaces.flat(jump.to - jump.via).normalized()
+	heading = PtLocate.flat(jump.to - jump.via).normalized()
 	var touched := false
 	var airborne := false
 	# The jump counts as failed until it has landed, since a fall may end the scene.
@@ -341,7 +341,7 @@ func _jump(jump: PtJump) -> PtStatus:
 	_actor.firm = true
 	for frame: int in LONGEST_FALL:
 		jump.arc.update_key(_actor, _motion.actions.jump, frame)
-		var left := PtPlaces.flat(jump.to - _body.at()).length()
+		var left := PtLocate.flat(jump.to - _body.at()).length()
 		if frame < jump.delay:
 			_steering.toward(jump.via)
 		elif left > _body.radius * 2.0 + _motion.pace * _motion.coast:
@@ -362,7 +362,7 @@ func _jump(jump: PtJump) -> PtStatus:
 		airborne = airborne or not _body.grounded()
 	_actor.firm = was_firm
 	_actor.hands.release(_motion.actions.jump)
-	for _frame: int in 1 if Engine.physics_ticks_per_second >= PtGameTime.turns_per_second else 3:
+	for _frame: int in 1 if Engine.physics_ticks_per_second >= PtGameTime.input_fps else 3:
 		_steering.toward(jump.to if airborne else jump.via)
 		await _actor.frame
 	_memory.note(_body, true)

@@ -5,7 +5,7 @@ extends RefCounted
 ## [method is_close_enough] is accepted when something solid keeps the player from getting nearer.
 
 const PtBody := preload("body.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtZone := preload("zone.gd")
 
 ## A body round a plain marker counts as the target itself, up to this many body radii in size.
@@ -45,7 +45,7 @@ func _init(body: PtBody, wanted: Variant, reach := 0.0) -> void:
 
 
 func exists() -> bool:
-	return PtPlaces.position_of(target) != null
+	return PtLocate.position_of(target) != null
 
 
 ## Returns whether the target is something to stand on, rather than beside.
@@ -112,7 +112,7 @@ func gap(feet: Vector3) -> float:
 	if touch == INF:
 		return _trigger.gap(feet, _body.height, _body.radius)
 	# A wide area round a solid object may be its range of sight, so the player goes right up to it.
-	var middle := PtPlaces.flat(_trigger.bounds.get_center() - feet).length() - _body.radius
+	var middle := PtLocate.flat(_trigger.bounds.get_center() - feet).length() - _body.radius
 	return maxf(_trigger.gap(feet, _body.height, -_body.radius * 0.5), minf(touch, middle))
 
 
@@ -156,11 +156,11 @@ func middle() -> Vector3:
 
 
 func _locate() -> Vector3:
-	return _body.locate(target) + PtPlaces.flat(_body.offset) if exists() else origin
+	return _body.locate(target) + PtLocate.flat(_body.offset) if exists() else origin
 
 
 func _point_gap(feet: Vector3, reach: float) -> float:
-	var across := PtPlaces.flat(origin - feet).length() - reach
+	var across := PtLocate.flat(origin - feet).length() - reach
 	var slack := maxf(reach * 0.5, _body.radius)
 	var up := maxf(origin.y - feet.y - _body.height, feet.y - origin.y) - slack
 	if up <= 0.0 or not _body.falls:

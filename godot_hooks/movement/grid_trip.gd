@@ -285,7 +285,7 @@ func _find_objects() -> void:
 	var cell := maxf(_grid.x.length(), _grid.y.length())
 	_occupied.clear()
 	for object: Node in _body.find_all("CollisionObject"):
-		if not PtPlaces.are_related(object, _body.node) and object.is_visible_in_tree():
+		if not PtLocate.are_related(object, _body.node) and object.is_visible_in_tree():
 			var zone := PtZone.new(_body.view, object)
 			var is_level := zone.bounds.end.y > _body.at().y or _body.node is Node2D
 			if is_level and not zone.is_empty() and zone.extent() < cell * 0.6:
@@ -337,7 +337,7 @@ func _tap(offset: Vector2i) -> bool:
 	for frame: int in _motion.step_frames * 3 + 10:
 		var before := _body.at()
 		await _actor.frame
-		var gone := PtPlaces.flat(_body.at() - start).length()
+		var gone := PtLocate.flat(_body.at() - start).length()
 		if gone < tiny and held + frame > _motion.step_frames + 4:
 			break
 		if absf(gone - _motion.cell) < tiny or (gone > _motion.cell * 0.9 and before == _body.at()):
@@ -399,7 +399,7 @@ func _evidence(goal: PtGoal) -> Dictionary:
 	var away := func(cell: Vector2i) -> int: return cell.distance_squared_to(_closest)
 	cells.sort_custom(func(a: Vector2i, b: Vector2i) -> bool: return away.call(a) < away.call(b))
 	for cell: Vector2i in cells:
-		var path := PtPlaces.path_of(_colliders[cell])
+		var path := PtLocate.path_of(_colliders[cell])
 		if evidence.blockers.size() < 6 and not path in evidence.blockers:
 			evidence.blockers.append(path)
 			evidence.merge({"blocker": path})

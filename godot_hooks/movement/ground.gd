@@ -6,7 +6,7 @@ enum PtEnd { ARRIVED, DROPPED, WALL, VOID }
 const PtBody := preload("body.gd")
 const PtScriptWalls := preload("script_walls.gd")
 const PtHazard := preload("hazard.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtZone := preload("zone.gd")
 
 ## A fall of more than this many body radii counts as a void.
@@ -50,7 +50,7 @@ func _init(player: PtBody) -> void:
 
 ## Simulates a walk toward [param to], whose height is ignored. A walk ends at its first drop.
 func walk(from: Vector3, to: Vector3) -> PtEnd:
-	var motion := PtPlaces.flat(to - from)
+	var motion := PtLocate.flat(to - from)
 	blocker = null
 	stop = from
 	var has_rules := permit.is_valid() or not bumps.is_empty() or not script_walls.all.is_empty()
@@ -73,7 +73,7 @@ func joins(from: Vector3, to: Vector3) -> bool:
 
 ## Returns whether [member permit] allows one step.
 func permits(from: Vector3, to: Vector3) -> bool:
-	return permit.call([from - body.offset, to - body.offset].map(PtPlaces.to_game.bind(body.view)))
+	return permit.call([from - body.offset, to - body.offset].map(PtLocate.to_game.bind(body.view)))
 
 
 ## Returns whether a straight walk passes through a zone to keep out of.
@@ -182,7 +182,7 @@ func _follow_floor(from: Vector3, motion: Vector3) -> PtEnd:
 				return _hit(start)
 			stop = start.lerp(end, maxf(clear, 0.0) / even)
 			done += maxi(clear, 0)
-		var ending := _take_stride(stop, PtPlaces.flat(from + stride * (done + 1) - stop))
+		var ending := _take_stride(stop, PtLocate.flat(from + stride * (done + 1) - stop))
 		if ending != PtEnd.ARRIVED:
 			return ending
 		done += 1
@@ -217,14 +217,14 @@ func _take_stride(from: Vector3, stride: Vector3) -> PtEnd:
 		if not is_floor(body.normal) or slide == 3:
 			break
 		here += body.travel + Vector3.UP * _skin * 0.5
-		left = PtPlaces.flat(left - body.travel)
+		left = PtLocate.flat(left - body.travel)
 		left.y = maxf(-left.dot(body.normal) / body.normal.y, 0.0)
 	_hit(here + Vector3.DOWN * _skin)
 	if body.clearance > 0.0:
 		return _glide(from, stride)
 	var is_step := step_height > 0.0 and contact.y - from.y < step_height + _skin * 2.0
 	# A body that meets a step at a slant slides along it, past the low end of a staircase.
-	var is_head_on := PtPlaces.flat(facing).normalized().dot(stride.normalized()) < -HEAD_ON
+	var is_head_on := PtLocate.flat(facing).normalized().dot(stride.normalized()) < -HEAD_ON
 	return _step_up(from, stride) if is_step and is_head_on else PtEnd.WALL
 
 
@@ -232,7 +232,7 @@ func _take_stride(from: Vector3, stride: Vector3) -> PtEnd:
 func _glide(from: Vector3, stride: Vector3) -> PtEnd:
 	if not has_floor(stop, body.clearance, 0.0) or body.point.y < from.y + _skin * 2.0:
 		return PtEnd.WALL
-	return _take_stride(body.point, stride - PtPlaces.flat(body.point - from))
+	return _take_stride(body.point, stride - PtLocate.flat(body.point - from))
 
 
 ## Climbs the treads of a staircase one by one, since a stride may span several.
@@ -241,7 +241,7 @@ func _step_up(from: Vector3, stride: Vector3) -> PtEnd:
 	if not body.sweep(raised, stride):
 		return _settle(from, raised + stride, stride)
 	var tread := body.travel - body.travel.limit_length(_skin)
-	if tread.length() < PtPlaces.flat(stop - from).length() + body.radius * 0.25:
+	if tread.length() < PtLocate.flat(stop - from).length() + body.radius * 0.25:
 		return PtEnd.WALL
 	if not body.sweep(raised + tread, Vector3.DOWN * step_height):
 		return PtEnd.WALL

@@ -16,10 +16,10 @@ var _place: Vector3
 var _frame := PtGameTime.frame()
 
 
-func _init(view: PtPlaces.PtView, node: Node) -> void:
+func _init(view: PtLocate.PtView, node: Node) -> void:
 	super(view)
 	_node = node
-	_place = PtPlaces.to_space(PtPlaces.position_of(node), view)
+	_place = PtLocate.to_space(PtLocate.position_of(node), view)
 	_measure(Vector3.ZERO)
 
 
@@ -29,7 +29,7 @@ func follow(slack: float) -> void:
 		parts.clear()
 		is_moving = false
 		return
-	var shift := PtPlaces.to_space(PtPlaces.position_of(_node), _view) - _place
+	var shift := PtLocate.to_space(PtLocate.position_of(_node), _view) - _place
 	var frames := maxi(PtGameTime.frame() - _frame, 1)
 	if shift.length() > slack or (is_moving and frames > RESTING):
 		is_moving = shift.length() > slack

@@ -35,7 +35,7 @@ func reach(rise: float) -> float:
 func links(from: Vector3, at_edge: bool, search: PtSearchGrid, goal: PtGoal) -> Array[PtLink]:
 	var jumps: Array[PtLink] = []
 	var headings: Array[Vector3] = search.headings.duplicate()
-	var toward := PtPlaces.flat(goal.aim(from) - from)
+	var toward := PtLocate.flat(goal.aim(from) - from)
 	if headings.size() > 2 and toward.length() > _cell:
 		headings.append(toward.normalized())
 	for heading: Vector3 in headings:
@@ -46,7 +46,7 @@ func links(from: Vector3, at_edge: bool, search: PtSearchGrid, goal: PtGoal) -> 
 ## Returns the jumps from a place that might touch the goal in mid-air.
 func grabs(from: Vector3, goal: PtGoal) -> Array[PtLink]:
 	var jumps: Array[PtLink] = []
-	var toward := PtPlaces.flat(goal.aim(from) - from)
+	var toward := PtLocate.flat(goal.aim(from) - from)
 	var rise := goal.aim(from).y - from.y - _body.height - goal.extent()
 	if not goal.is_place or rise >= _best.peak or toward.length() >= reach(minf(rise, 0.0)):
 		return jumps
@@ -71,7 +71,7 @@ func solve(link: PtLink, goal: PtGoal) -> bool:
 	for arc: PtArc in _motion.arcs:
 		for start: Vector3 in [edge] if edge == jump.via else [jump.via, edge]:
 			var rise := jump.to.y - start.y
-			var across := PtPlaces.flat(jump.to - start).length()
+			var across := PtLocate.flat(jump.to - start).length()
 			var spare := arc.falls_to(rise) - _motion.coast - across / (_motion.pace * SPEED_SHARE)
 			# A lesser jump is used only when it is plainly enough.
 			var margin := 0.0 if arc == _best else 0.15
@@ -106,7 +106,7 @@ func _has_clear_line(jump: PtJump) -> bool:
 
 
 func _solve_running(jump: PtJump, edge: Vector3, goal: PtGoal) -> bool:
-	var across := PtPlaces.flat(jump.to - edge)
+	var across := PtLocate.flat(jump.to - edge)
 	if _motion.coast < 1.0 or across.length() > reach(jump.to.y - edge.y) + _cell:
 		return false
 	var back := edge - across.normalized() * (_motion.pace * _motion.coast * 2.0 + _body.radius)
@@ -151,7 +151,7 @@ func _add_jumps_along(
 func _new_jump(from: Vector3, landing: Vector3) -> PtJump:
 	var jump := PtJump.new(from, landing)
 	# Two easy jumps are better than one at the limit.
-	var strain := PtPlaces.flat(landing - from).length() / maxf(reach(landing.y - from.y), _cell)
+	var strain := PtLocate.flat(landing - from).length() / maxf(reach(landing.y - from.y), _cell)
 	_price(jump, from.distance_to(landing) * (1.2 + pow(strain, 3.0)) + _cell * 4.0)
 	for side: Vector3 in _body.headings(4):
 		var beside := landing + side * _cell
@@ -181,7 +181,7 @@ func _floors_at(place: Vector3, remembered := true) -> PackedFloat32Array:
 
 ## Returns the last firm ground on the line to the landing.
 func _last_footing(jump: PtJump) -> Vector3:
-	var step := PtPlaces.flat(jump.to - jump.via).normalized() * _body.radius * 0.25
+	var step := PtLocate.flat(jump.to - jump.via).normalized() * _body.radius * 0.25
 	var edge := jump.via
 	for _step: int in 12:
 		if not _ground.has_floor(edge + step * 1.5, _body.radius * 0.3, _body.radius * 0.3):
@@ -203,7 +203,7 @@ func _lands(start: Vector3, jump: PtJump, arc: PtArc, delay: int, goal: PtGoal) 
 			if elapsed + tick >= delay:
 				speed += (_motion.pace * SPEED_SHARE - speed) / (1.0 + _motion.coast)
 				across += speed
-		var motion := PtPlaces.flat(jump.to - here).limit_length(across)
+		var motion := PtLocate.flat(jump.to - here).limit_length(across)
 		motion.y = arc.height(frame + stride) - arc.height(frame)
 		frame += stride
 		elapsed += stride

@@ -2,7 +2,7 @@ extends RefCounted
 ## Draws a coarse map of the level round the player. It mirrors Chart in core/skills.py.
 
 const PtBody := preload("body.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 
 const CELLS := 96
 const MARGIN_BODIES := 10.0
@@ -32,8 +32,8 @@ static func draw(body: PtBody, landmarks: Array, reached: PackedVector3Array) ->
 	return {"corner": [box.position.x, box.position.y], "cell": cell, "rows": lines}
 
 
-static func _on_map(place: Vector3, view: PtPlaces.PtView) -> Vector2:
-	return Vector2(place.x, -place.y if view == PtPlaces.PtView.SIDE else place.z)
+static func _on_map(place: Vector3, view: PtLocate.PtView) -> Vector2:
+	return Vector2(place.x, -place.y if view == PtLocate.PtView.SIDE else place.z)
 
 
 ## Returns whether a cell has a wall in it. Rays cross the cell, to find thin walls too.

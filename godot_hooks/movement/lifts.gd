@@ -135,7 +135,7 @@ func _pickup_point(lift: PtLift, place: Vector3) -> Vector3:
 	if not _ground.has_floor(place, _body.radius, _body.radius):
 		return best
 	for top: Vector3 in lift.track:
-		var across := PtPlaces.flat(top - place).length()
+		var across := PtLocate.flat(top - place).length()
 		var clear := across > lift.half_width + _body.girth or top.y <= place.y
 		if clear and top.y - place.y < peak and top.distance_to(place) < best.distance_to(place):
 			if across < lift.half_width * 0.5 + _boarding_range(lift, top.y - place.y):
@@ -200,7 +200,7 @@ func _step_on(lift: PtLift, pickup: Vector3) -> bool:
 func _walk_to(position: Callable) -> void:
 	var distance := _body.at().distance_to(position.call())
 	for _frame: int in 30 + int(minf(distance / _motion.pace * 1.5, LONGEST_STOP)):
-		var left := PtPlaces.flat(position.call() - _body.at())
+		var left := PtLocate.flat(position.call() - _body.at())
 		if not _body.alive() or not left.is_finite() or left.length() < _body.radius:
 			break
 		_steering.toward(position.call())
@@ -219,8 +219,8 @@ func _wait_for(lift: PtLift, point: Vector3, lead: float, position: Callable) ->
 		before = top
 		if (top + step * lead).distance_to(point) < maxf(_body.radius * 0.5, step.length() * 2.0):
 			return true
-		if PtPlaces.flat(position.call() - _body.at()).length() > _body.radius * 0.5:
-			_steering.push(PtPlaces.flat(position.call() - _body.at()))
+		if PtLocate.flat(position.call() - _body.at()).length() > _body.radius * 0.5:
+			_steering.push(PtLocate.flat(position.call() - _body.at()))
 		else:
 			_steering.halt()
 	return false

@@ -9,10 +9,10 @@ enum PtSpace { WORLD, CAMERA, BODY }
 
 const PtArc := preload("arc.gd")
 const PtGameTime := preload("../core/game_time.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 
 var style := PtStyle.KEYS
-var view := PtPlaces.PtView.TOP_DOWN
+var view := PtLocate.PtView.TOP_DOWN
 var space := PtSpace.WORLD
 ## The action for each direction, and for "jump", "run", "click", "turn_left" and "turn_right".
 var actions: Dictionary = {}
@@ -76,11 +76,11 @@ func twist(node: Node, of_space: PtSpace) -> float:
 func movement() -> String:
 	if style != PtStyle.KEYS:
 		return "grid" if style == PtStyle.GRID else "click"
-	if view == PtPlaces.PtView.SPACE:
+	if view == PtLocate.PtView.SPACE:
 		if first_person or not strafes:
 			return "first_person"
 		return "world" if space == PtSpace.WORLD else "camera"
-	if view == PtPlaces.PtView.SIDE:
+	if view == PtLocate.PtView.SIDE:
 		return "side"
 	return "top_down" if diagonals else "four_way"
 
@@ -93,7 +93,7 @@ func describe() -> Dictionary:
 	var facts := {
 		"movement": movement(),
 		"movement controls": ", ".join(used),
-		"speed": "%s units a second" % String.num(pace * PtGameTime.turns_per_second, 1),
+		"speed": "%s units a second" % String.num(pace * PtGameTime.input_fps, 1),
 	}
 	if style == PtStyle.GRID:
 		facts["cell"] = "%s units" % String.num(cell, 2)

@@ -57,13 +57,13 @@ static func placement(body: PtBody) -> Dictionary:
 	var container := body.object_at(here + Vector3.UP * body.height * 0.5)
 	# A one-way platform lets the player up through it.
 	if container != null and (not body.is_side_on or body.sweep(here, Vector3.UP * body.radius * 0.1)):
-		return {"inside": PtPlaces.path_of(container)}
+		return {"inside": PtLocate.path_of(container)}
 	return {"falling": true} if _is_over_void(body, here) else {}
 
 
 static func _is_over_void(body: PtBody, here: Vector3) -> bool:
 	var down := Vector3.DOWN
-	if body.view == PtPlaces.PtView.TOP_DOWN:
+	if body.view == PtLocate.PtView.TOP_DOWN:
 		# A player that has never stood anywhere is not yet known to be seen from the side.
 		down = Vector3.BACK
 		if not body.is_character() or body.node.velocity.y < body.radius * FALL_SPEED:
@@ -79,7 +79,7 @@ static func _is_over_void(body: PtBody, here: Vector3) -> bool:
 func evidence() -> Dictionary:
 	_memory.reached = _search.places
 	var facts := _closest_approach(_search.places[_search.closest], _goal)
-	var paths := blockers.map(PtPlaces.path_of)
+	var paths := blockers.map(PtLocate.path_of)
 	facts["blockers"] = paths.filter(func(it: String) -> bool: return it != "")
 	facts.merge({"searched_all": _search.exhausted, "leaps": _search.jumps != null})
 	# Where the ground simply ends, a wall somewhere else is not to blame.
@@ -123,7 +123,7 @@ func shortfall() -> Dictionary:
 func describe_floor(what: String, takes: float, best: float) -> Dictionary:
 	return {
 		"what": what,
-		"obstacle": PtPlaces.path_of(_body.collider),
+		"obstacle": PtLocate.path_of(_body.collider),
 		"takes": snappedf(takes, 0.01),
 		"best": snappedf(best, 0.01),
 		"score": takes / maxf(best, _body.radius),
@@ -237,7 +237,7 @@ func _slope(failure: Dictionary) -> Dictionary:
 	if degrees <= limit or degrees > limit + NEAR_SLOPE or _body.normal.dot(failure.facing) < 0.98:
 		return {}
 	var slope := describe_floor("slope", degrees, limit)
-	var uphill := -PtPlaces.flat(_body.normal).normalized() * _ground.cell
+	var uphill := -PtLocate.flat(_body.normal).normalized() * _ground.cell
 	for _stride: int in 100:
 		var next: Vector3 = slope.beyond + uphill
 		var span := Vector3.UP * _ground.cell

@@ -65,8 +65,8 @@ func _press(action: String, extra: int, may_go_on := Callable()) -> PtPress:
 	_actor.hands.release(action)
 	var released := _body.at()
 	await _wait_for_rest(press)
-	press.shift = PtPlaces.flat(_body.at() - press.start)
-	press.coasted = PtPlaces.flat(_body.at() - released).length()
+	press.shift = PtLocate.flat(_body.at() - press.start)
+	press.coasted = PtLocate.flat(_body.at() - released).length()
 	if _body.alive():
 		press.turned = angle_difference(yaw, _yaw(PtSpace.BODY))
 	return press
@@ -97,13 +97,13 @@ func _step(press := PtPress.new()) -> Vector3:
 	press.furthest = maxf(press.furthest, _body.at().distance_to(press.start))
 	var moved := (_body.at() - before) / (_body.clock() - began)
 	if _body.is_character():
-		var carried := PtPlaces.to_space(_body.node.get_platform_velocity(), _body.view)
-		moved -= carried / PtGameTime.turns_per_second
+		var carried := PtLocate.to_space(_body.node.get_platform_velocity(), _body.view)
+		moved -= carried / PtGameTime.input_fps
 		for index: int in _body.node.get_slide_collision_count():
 			var normal: Variant = _body.node.get_slide_collision(index).get_normal()
-			var facing := PtPlaces.to_space(normal, _body.view)
+			var facing := PtLocate.to_space(normal, _body.view)
 			press.bumped = press.bumped or facing.dot(moved.normalized()) < -0.75
-	return PtPlaces.flat(moved)
+	return PtLocate.flat(moved)
 
 
 func _runway(heading: Vector3, radii: float) -> float:

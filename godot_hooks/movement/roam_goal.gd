@@ -7,7 +7,7 @@ var _memory: PtAreaMemory
 
 
 func _init(body: PtBody, memory: PtAreaMemory) -> void:
-	super(body, PtPlaces.to_game(body.at(), body.view))
+	super(body, PtLocate.to_game(body.at(), body.view))
 	_memory = memory
 	is_place = false
 

@@ -5,7 +5,7 @@ enum PtKind { WALK, SQUEEZE, DROP, LINK }
 
 const PtArc := preload("arc.gd")
 const PtGround := preload("ground.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 
 
 class PtSegment:
@@ -191,6 +191,6 @@ func _has_room(ground: PtGround, from: Vector3, to: Vector3) -> bool:
 		return false
 	if ground.body.is_side_on or from.distance_to(to) < ground.cell * 2.0:
 		return ground.joins(from, to)
-	var along := PtPlaces.flat(to - from).normalized() * ground.body.radius
+	var along := PtLocate.flat(to - from).normalized() * ground.body.radius
 	var aside := along.cross(Vector3.UP) * 0.4
 	return ground.joins(from + aside, to + aside) and ground.joins(from - aside, to - aside)

@@ -275,14 +275,14 @@ func _try(edge: Array) -> int:
 func _handle_failure(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd) -> void:
 	var from := places[parent]
 	var stop := _ground.stop
-	var heading := PtPlaces.flat(to - from).normalized()
+	var heading := PtLocate.flat(to - from).normalized()
 	var is_the_goal := end == PtGround.PtEnd.WALL and _ground.blocker in _goal.solids
 	if kind == PtEdge.DIRECT or is_the_goal:
 		if end != PtGround.PtEnd.DROPPED:
 			_add_walk(parent, [PtSegment.new(stop)])
 		_refine(parent)
 	elif kind == PtEdge.LONG:
-		var clear := PtPlaces.flat(stop - from).length()
+		var clear := PtLocate.flat(stop - from).length()
 		if end == PtGround.PtEnd.DROPPED:
 			clear -= _cell + _body.girth * 1.2
 		var short := snap(from + heading * (clear - _cell * 0.5))
@@ -314,7 +314,7 @@ func _handle_failure(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd
 ## Looks for a line beside a blocked one. Returns whether there is an opening, but too narrow.
 func _squeeze(parent: int, to: Vector3) -> bool:
 	var from := places[parent]
-	var heading := PtPlaces.flat(to - snap(from)).normalized()
+	var heading := PtLocate.flat(to - snap(from)).normalized()
 	var stride := heading * (heading.dot(to - from) + _body.radius * 0.2)
 	var eye := Vector3(from.x, _ground.contact.y, from.z)
 	var probe := heading * (maxf(heading.dot(_ground.contact - from), 0.0) + _body.radius)

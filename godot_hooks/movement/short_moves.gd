@@ -49,7 +49,7 @@ func nudge() -> bool:
 
 ## Turns the view toward a goal if the view can turn, or else pushes toward the goal briefly.
 func face(goal: PtGoal) -> void:
-	var heading := PtPlaces.flat(goal.middle() - _body.at())
+	var heading := PtLocate.flat(goal.middle() - _body.at())
 	if _motion.first_person or not _motion.strafes:
 		await _look_at(goal)
 	elif _motion.style == PtStyle.KEYS and heading.length() > _body.radius * 0.1:
@@ -112,7 +112,7 @@ func _push(heading: Vector3, most: int) -> int:
 func _look_at(goal: PtGoal) -> void:
 	var place := _standpoint(goal) if _motion.first_person and _motion.strafes else _body.at()
 	for _frame: int in LONGEST_STEP:
-		if PtPlaces.flat(place - _body.at()).length() < maxf(_motion.pace, _body.radius * 0.2):
+		if PtLocate.flat(place - _body.at()).length() < maxf(_motion.pace, _body.radius * 0.2):
 			break
 		_steering.toward(place)
 		await _actor.frame

@@ -7,7 +7,7 @@ const PtActor := preload("actor.gd")
 const PtBody := preload("body.gd")
 const PtMotionModel := preload("motion_model.gd")
 const PtGameTime := preload("../core/game_time.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 
 ## The most that the view is turned in one frame, in radians.
 const FASTEST_TURN := 0.25
@@ -50,8 +50,8 @@ func _init(actor: PtActor, motion: PtMotionModel, body: PtBody) -> void:
 func along(from: Vector3, to: Vector3, tolerance: float) -> void:
 	var here := _observe()
 	var ahead := here + velocity * _motion.coast
-	var left := PtPlaces.flat(to - ahead)
-	var course := PtPlaces.flat(to - from).normalized()
+	var left := PtLocate.flat(to - ahead)
+	var course := PtLocate.flat(to - from).normalized()
 	var remaining := left.dot(course)
 	if remaining < maxf(tolerance, _motion.pace) * 1.5 or _headings.size() == 2:
 		_head(left)
@@ -75,8 +75,8 @@ func along(from: Vector3, to: Vector3, tolerance: float) -> void:
 func stride(from: Vector3, to: Vector3, tolerance: float, most: int) -> int:
 	if _combo < 0 or _motion.look.x != 0.0 or not _motion.strafes:
 		return 1
-	var course := PtPlaces.flat(to - from).normalized()
-	var left := PtPlaces.flat(to - _before - velocity * _motion.coast)
+	var course := PtLocate.flat(to - from).normalized()
+	var left := PtLocate.flat(to - _before - velocity * _motion.coast)
 	var speed := maxf(velocity.length(), _motion.pace)
 	var step := _heading(_combo) * speed
 	var drift := step - course * step.dot(course)
@@ -89,7 +89,7 @@ func stride(from: Vector3, to: Vector3, tolerance: float, most: int) -> int:
 
 ## Heads for a point for one frame, so as to come to rest on it.
 func toward(to: Vector3) -> void:
-	var left := PtPlaces.flat(to - _observe() - velocity * _motion.coast)
+	var left := PtLocate.flat(to - _observe() - velocity * _motion.coast)
 	if left.length() < _motion.pace * 0.6:
 		_press(-1)
 	else:
@@ -107,7 +107,7 @@ func turn(direction: Vector3, with_pitch := false) -> float:
 	if not _body.alive():
 		return 0.0
 	var forward := (-_motion.down).rotated(Vector3.UP, _motion.twist(_body.node, _motion.space))
-	var yaw := forward.signed_angle_to(PtPlaces.flat(direction), Vector3.UP)
+	var yaw := forward.signed_angle_to(PtLocate.flat(direction), Vector3.UP)
 	if _motion.look.x != 0.0:
 		var camera := _body.node.get_viewport().get_camera_3d()
 		var pitch := 0.0
@@ -141,13 +141,13 @@ func halt() -> void:
 
 func _observe() -> Vector3:
 	var here := _body.at()
-	var now := PtGameTime.turn()
+	var now := PtGameTime.input_frame()
 	if now > _seen_on + _stride:
 		velocity = Vector3.ZERO
 		_combo = -1
 	elif _body.clock() > _seen_at:
 		var earlier := velocity
-		velocity = PtPlaces.flat(here - _before) / (_body.clock() - _seen_at)
+		velocity = PtLocate.flat(here - _before) / (_body.clock() - _seen_at)
 		_steady = (velocity - earlier).length() < velocity.length() * 0.003
 	_before = here
 	_seen_on = now
@@ -181,7 +181,7 @@ func _head(wanted: Vector3, bias := 0.0) -> void:
 
 func _press(combo: int) -> void:
 	if combo == _combo and combo >= 0:
-		var now := PtGameTime.turn()
+		var now := PtGameTime.input_frame()
 		if now - _reviewed_on >= REVIEW_FRAMES and now - _pressed_on > _motion.coast * 3.0:
 			_reviewed_on = now
 			_review()
@@ -189,9 +189,9 @@ func _press(combo: int) -> void:
 		if now - _renewed_on < RENEW_FRAMES:
 			return
 	else:
-		_pressed_on = PtGameTime.turn()
+		_pressed_on = PtGameTime.input_frame()
 		_reviewed_on = _pressed_on
-	_renewed_on = PtGameTime.turn()
+	_renewed_on = PtGameTime.input_frame()
 	_combo = combo
 	var keys := PtBody.COMPASS[combo] if combo >= 0 else Vector3.ZERO
 	if _motion.strafes:

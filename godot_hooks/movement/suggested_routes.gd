@@ -30,7 +30,7 @@ static func mesh_permit(body: PtBody) -> Callable:
 	if server == null:
 		return Callable()
 	var distance := func(place: Variant) -> float:
-		return PtPlaces.flat(body.locate(server.map_get_closest_point(map, place) - place)).length()
+		return PtLocate.flat(body.locate(server.map_get_closest_point(map, place) - place)).length()
 	return func(ends: Array) -> bool:
 		var off: float = distance.call(ends[1])
 		return off <= body.radius * SLACK or off < distance.call(ends[0])
@@ -46,8 +46,8 @@ static func _server_of(map: RID, body: PtBody) -> Object:
 func from_adapter(goal: PtGoal) -> PtRoute:
 	if not are_trusted or not _actor.adapter.has("path"):
 		return null
-	var ends := [_body.at() - _body.offset, goal.origin - PtPlaces.flat(_body.offset)]
-	var points: Variant = _actor.adapter.ask("path", ends.map(PtPlaces.to_game.bind(_body.view)))
+	var ends := [_body.at() - _body.offset, goal.origin - PtLocate.flat(_body.offset)]
+	var points: Variant = _actor.adapter.ask("path", ends.map(PtLocate.to_game.bind(_body.view)))
 	return _through(points, _body.offset) if points else null
 
 
@@ -56,7 +56,7 @@ func from_mesh(goal: PtGoal) -> PtRoute:
 	var server := _server_of(world.navigation_map, _body)
 	if not are_trusted or _body.is_side_on or server == null:
 		return null
-	var ends := [_body.at(), goal.aim(_body.at())].map(PtPlaces.to_game.bind(_body.view))
+	var ends := [_body.at(), goal.aim(_body.at())].map(PtLocate.to_game.bind(_body.view))
 	var route := _through(server.map_get_path(world.navigation_map, ends[0], ends[1], true))
 	var near := _body.radius * 4.0
 	if route.segments.is_empty() or route.segments[0].to.distance_to(route.start) > near:
@@ -68,7 +68,7 @@ func from_mesh(goal: PtGoal) -> PtRoute:
 func from_tiles(goal: PtGoal) -> PtRoute:
 	var from := _body.at()
 	var is_far := are_trusted and from.distance_to(goal.origin) >= _ground.cell * FAR_CELLS
-	var is_flat := _body.view == PtPlaces.PtView.TOP_DOWN
+	var is_flat := _body.view == PtLocate.PtView.TOP_DOWN
 	var layers := PtEdges.solid_layers(_body.node) if is_far and is_flat else []
 	layers = layers.filter(_is_large_and_square)
 	if layers.is_empty():

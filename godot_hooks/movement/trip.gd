@@ -113,9 +113,9 @@ func _pursue(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
 			route = _toward_obstacle(route)
 		if route.length() < least - _ground.cell:
 			least = route.length()
-			deadline = PtGameTime.turn() + int(least / _motion.pace) + LONGEST_CHASE
+			deadline = PtGameTime.input_frame() + int(least / _motion.pace) + LONGEST_CHASE
 			_setbacks = 0
-		if _setbacks > MOST_SETBACKS or PtGameTime.turn() > deadline:
+		if _setbacks > MOST_SETBACKS or PtGameTime.input_frame() > deadline:
 			return _give_up()
 		_follower.runs = route.length() > _motion.pace * LONG_ROUTE
 		result = await _handle_status(await _follower.follow(route), route)
@@ -218,7 +218,7 @@ func _try_obstacle() -> Dictionary:
 		aim = _obstacles.beyond
 	if _ground.walk(before, before.move_toward(aim, _ground.cell * 2.0)) == PtGround.PtEnd.WALL:
 		var wall := _ground.contact
-		var inward := -PtPlaces.flat(_ground.facing).normalized()
+		var inward := -PtLocate.flat(_ground.facing).normalized()
 		var frames := 20 + int(_ground.cell / _motion.pace)
 		await _follower.press_on(before + inward * _ground.cell * 3.0, frames)
 		if (_body.at() - wall).dot(inward) > 0.0:
@@ -275,7 +275,7 @@ func _give_up() -> Dictionary:
 		evidence["footing"] = _body.as_array(_memory.footing)
 	var is_unexplained := _obstacles == null and evidence.is_empty()
 	if is_unexplained and _body.sweep(_body.at(), _follower.heading * _body.radius):
-		var blocker := PtPlaces.path_of(_body.collider)
+		var blocker := PtLocate.path_of(_body.collider)
 		evidence = {"blocker": blocker, "blockers": [blocker]}
 	evidence.merge(_closest_approach(_body.at(), _goal))
 	return PtResults.unreachable(evidence)

@@ -42,7 +42,7 @@ func calibrate() -> bool:
 			_player = null
 			var facts := describe()
 			var lines := facts.keys().map(func(it: String) -> String: return it + ": " + facts[it])
-			_actor.notes.tell("inferred", "; ".join(lines))
+			_actor.notes.add("inferred", "; ".join(lines))
 	if _is_calibrated() and _motion.captures_on_click and not PtPointer.is_captured():
 		await _actor.click(_actor.tree.root.get_visible_rect().get_center())
 	if not _is_calibrated():
@@ -56,9 +56,9 @@ func go(target: Variant, options := {}) -> Dictionary:
 	var until: Callable = options.get("until", Callable())
 	if until.is_valid() and until.call():
 		return PtResults.done()
-	if PtPlaces.position_of(target) != null and not await calibrate():
+	if PtLocate.position_of(target) != null and not await calibrate():
 		return _cannot_move()
-	if PtPlaces.position_of(target) == null:
+	if PtLocate.position_of(target) == null:
 		return PtResults.done() if until.is_valid() and until.call() else PtResults.gone()
 	var avoided: Array = options["avoid"] if options.has("avoid") else _actor.to_avoid(target)
 	var trip := _trip(avoided, target)
@@ -101,7 +101,7 @@ func finds_a_nearer(target: Variant) -> bool:
 
 ## Turns toward the target, or pushes at it briefly, so that the game sees the player face it.
 func face(target: Variant) -> void:
-	if await calibrate() and PtPlaces.position_of(target) != null:
+	if await calibrate() and PtLocate.position_of(target) != null:
 		await _trip().face(PtGoal.new(_body, target))
 		halt()
 		await _actor.frame
@@ -109,9 +109,9 @@ func face(target: Variant) -> void:
 
 ## Heads straight for the target for one frame, after an earlier [method go] or [method nudge].
 func steer(target: Variant) -> void:
-	if PtPlaces.position_of(target) == null or not _is_calibrated():
+	if PtLocate.position_of(target) == null or not _is_calibrated():
 		return
-	var to := _body.locate(target) + PtPlaces.flat(_body.offset)
+	var to := _body.locate(target) + PtLocate.flat(_body.offset)
 	if _is_on_a_grid():
 		_trip().steer(to)
 	else:
@@ -148,7 +148,7 @@ func passable() -> Array:
 ## Returns the walking speed, in game units a second.
 func speed() -> float:
 	if _is_calibrated():
-		return _motion.pace * PtGameTime.turns_per_second
+		return _motion.pace * PtGameTime.input_fps
 	return float(_actor.settings.get("speed", size() * 12.0))
 
 
@@ -180,7 +180,7 @@ func chart(landmarks: Array) -> Dictionary:
 
 ## Switches to the current player, which a change of scene replaces. Returns whether there is one.
 func _attach() -> bool:
-	if PtPlaces.position_of(_actor.player) == null:
+	if PtLocate.position_of(_actor.player) == null:
 		return false
 	if not is_same(_player, _actor.player) or not _body.alive():
 		var before := _body
@@ -202,7 +202,7 @@ func _is_on_a_grid() -> bool:
 
 
 func _is_in_the_world(target: Variant) -> bool:
-	if typeof(PtPlaces.position_of(target)) != typeof(PtPlaces.position_of(_body.node)):
+	if typeof(PtLocate.position_of(target)) != typeof(PtLocate.position_of(_body.node)):
 		return false
 	if not target is Node:
 		return true
@@ -223,7 +223,7 @@ func _first_reached(targets: Array, within: float) -> int:
 		goals.append(PtGoal.new(_body, target, within if within > 0.0 else _default_reach(target)))
 	var nodes := targets.filter(func(it: Variant) -> bool: return it is Node)
 	var is_no_target := func(node: Node) -> bool:
-		return not nodes.any(PtPlaces.are_related.bind(node))
+		return not nodes.any(PtLocate.are_related.bind(node))
 	_body.measure()
 	return _trip(_actor.to_avoid(null).filter(is_no_target)).first_reached(goals)
 
@@ -235,7 +235,7 @@ func _kind() -> String:
 
 func _adopt(motion: PtMotionModel) -> void:
 	_motion = motion
-	var plain_view := PtPlaces.PtView.SPACE if _player is Node3D else PtPlaces.PtView.TOP_DOWN
+	var plain_view := PtLocate.PtView.SPACE if _player is Node3D else PtLocate.PtView.TOP_DOWN
 	_body = PtBody.new(_player, plain_view if motion == null else motion.view)
 	_steering = null
 	if motion != null:
@@ -283,7 +283,7 @@ func _ground_for(avoid: Array, target: Variant) -> PtGround:
 		if not place.is_finite() or zone.gap(place, _body.height, 0.0) > 0.0:
 			ground.avoided.append(zone)
 	for node: Variant in avoid:
-		if PtPlaces.position_of(node) != null and not is_same(node, target):
+		if PtLocate.position_of(node) != null and not is_same(node, target):
 			var zone := PtHazard.new(_body.view, node)
 			if not zone.is_empty():
 				ground.avoided.append(zone)
@@ -291,10 +291,10 @@ func _ground_for(avoid: Array, target: Variant) -> PtGround:
 
 
 func _is_no_exit_in_the_way(node: Variant, blocker: String) -> bool:
-	var id := PtPlaces.path_of(node)
+	var id := PtLocate.path_of(node)
 	return not (id in _actor.guidance.exits and (blocker + "/").begins_with(id + "/"))
 
 
 func _memory_here() -> PtAreaMemory:
-	var pace := 0.0 if _motion == null else _motion.pace * PtGameTime.turns_per_second
+	var pace := 0.0 if _motion == null else _motion.pace * PtGameTime.input_fps
 	return _memories.get_or_add(_actor.senses.world.area(), PtAreaMemory.new(_body.radius, pace))

@@ -1,7 +1,7 @@
 extends RefCounted
 ## The space that a collision object takes up, as footprints on the ground that each have a height.
 
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 
 const ENDLESS := 1.0e6
 
@@ -33,10 +33,10 @@ class PtPart:
 var parts: Array[PtPart] = []
 var bounds := AABB()
 
-var _view: PtPlaces.PtView
+var _view: PtLocate.PtView
 
 
-func _init(view: PtPlaces.PtView, object: Object = null) -> void:
+func _init(view: PtLocate.PtView, object: Object = null) -> void:
 	_view = view
 	add(object)
 
@@ -93,7 +93,7 @@ func extent() -> float:
 func _keep(part: PtPart) -> void:
 	var box := Transform3D(part.turn, part.centre) * AABB(-part.half, part.half * 2.0)
 	bounds = box if parts.is_empty() else bounds.merge(box)
-	if _view == PtPlaces.PtView.SIDE:
+	if _view == PtLocate.PtView.SIDE:
 		part.half.z = ENDLESS
 	elif part.curved:
 		part.rounding = minf(part.half.x, part.half.z)
@@ -102,13 +102,13 @@ func _keep(part: PtPart) -> void:
 
 func _part_2d(shape: Shape2D, placed: Transform2D) -> PtPart:
 	var part := PtPart.new()
-	var angle := placed.get_rotation() if _view == PtPlaces.PtView.TOP_DOWN else 0.0
+	var angle := placed.get_rotation() if _view == PtLocate.PtView.TOP_DOWN else 0.0
 	var rect := placed.rotated(-angle) * shape.get_rect()
 	part.turn = Basis(Vector3.UP, -angle)
-	part.centre = PtPlaces.to_space(rect.get_center().rotated(angle), _view)
-	part.half = PtPlaces.to_space(rect.size / 2.0, _view).abs()
+	part.centre = PtLocate.to_space(rect.get_center().rotated(angle), _view)
+	part.half = PtLocate.to_space(rect.size / 2.0, _view).abs()
 	part.curved = shape is CircleShape2D or shape is CapsuleShape2D
-	if shape is ConvexPolygonShape2D and _view == PtPlaces.PtView.TOP_DOWN:
+	if shape is ConvexPolygonShape2D and _view == PtLocate.PtView.TOP_DOWN:
 		_cut(part, placed * (shape as ConvexPolygonShape2D).points)
 	return part
 
@@ -116,10 +116,10 @@ func _part_2d(shape: Shape2D, placed: Transform2D) -> PtPart:
 func _cut(part: PtPart, corners: PackedVector2Array) -> void:
 	var middle := Vector3.ZERO
 	for corner: Vector2 in corners:
-		middle += PtPlaces.to_space(corner, _view) / corners.size()
+		middle += PtLocate.to_space(corner, _view) / corners.size()
 	for index: int in corners.size():
 		var side := (corners[index] - corners[index - 1]).orthogonal().normalized()
-		var edge := Plane(PtPlaces.to_space(side, _view), PtPlaces.to_space(corners[index], _view))
+		var edge := Plane(PtLocate.to_space(side, _view), PtLocate.to_space(corners[index], _view))
 		part.edges.append(-edge if edge.is_point_over(middle) else edge)
 
 

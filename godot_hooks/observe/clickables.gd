@@ -1,7 +1,7 @@
 extends RefCounted
 ## Keeps track of the objects in the world that react to the pointer, without searching the tree.
 
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 
 const SIGNALS: Array[String] = ["input_event", "mouse_entered"]
 const CONTROL_SIGNALS: Array[String] = ["gui_input", "mouse_entered"]
@@ -22,7 +22,7 @@ func _init(tree: SceneTree) -> void:
 func all() -> Array:
 	if not _added.is_empty():
 		# New nodes are checked here and not when they are added, so that their signals are connected.
-		_known = _known.filter(PtPlaces.is_there)
+		_known = _known.filter(PtLocate.is_there)
 		for node: Node in _added.filter(_listens):
 			if not _known.has(node):
 				_known.append(node)
@@ -46,11 +46,11 @@ func drop_zones() -> Array:
 	var clickables := all()
 	var is_a_zone := func(node: Node) -> bool:
 		if node is Area2D:
-			return not clickables.any(PtPlaces.are_related.bind(node))
+			return not clickables.any(PtLocate.are_related.bind(node))
 		return node.has_method("_can_drop_data")
 	var zones := _root.find_children("*", "Control", true, false)
 	zones += _root.find_children("*", "Area2D", true, false)
-	return zones.filter(is_a_zone).filter(PtPlaces.is_shown).slice(0, MOST_DROP_ZONES)
+	return zones.filter(is_a_zone).filter(PtLocate.is_shown).slice(0, MOST_DROP_ZONES)
 
 
 ## Returns whether a Control under a Node2D takes clicks in place of an area, as is common.
@@ -66,7 +66,7 @@ func _notice(node: Node) -> void:
 
 
 func _listens(node: Variant) -> bool:
-	if not PtPlaces.is_there(node):
+	if not PtLocate.is_there(node):
 		return false
 	if node is TouchScreenButton:
 		return node.has_connections("pressed") or node.has_connections("released")
@@ -74,6 +74,6 @@ func _listens(node: Variant) -> bool:
 
 
 func _is_enabled(node: Variant) -> bool:
-	if not PtPlaces.is_shown(node) or not node.can_process():
+	if not PtLocate.is_shown(node) or not node.can_process():
 		return false
 	return node.get("input_pickable") != false and node.get("input_ray_pickable") != false

@@ -5,7 +5,7 @@ extends RefCounted
 
 const PtEdges := preload("edges.gd")
 const PtJsonData := preload("../core/json_data.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtTargets := preload("targets.gd")
 const PtWorld := preload("world.gd")
 
@@ -54,8 +54,8 @@ func search(thoroughly: bool) -> void:
 	if _world.player != null and not (by_pointer and nodes):
 		nodes = _candidates().map(_object_of) + nodes
 	for node: Node in nodes:
-		var id := PtPlaces.path_of(node)
-		if not PtPlaces.are_related(node, _world.player) and not is_same(_found.get(id), node):
+		var id := PtLocate.path_of(node)
+		if not PtLocate.are_related(node, _world.player) and not is_same(_found.get(id), node):
 			_found[id] = node
 			new.append(node)
 	_sightings.append_array(new.map(_sighting))
@@ -67,7 +67,7 @@ func _is_in_the_players_world(node: Node) -> bool:
 	return (node is Node2D) == (_world.player is Node2D)
 
 
-## Returns the objects found since the last call, each as Sighting in core/facts.py.
+## Returns the objects found since the last call, each as FoundNode in core/facts.py.
 func take_sightings() -> Array[Dictionary]:
 	var taken := _sightings
 	_sightings = []
@@ -82,7 +82,7 @@ func things(listed: Array) -> Array[Dictionary]:
 		# The body or trigger of a listed object is not a second object.
 		var is_listed := listed.has(id) or listed.has(id.get_base_dir())
 		var thing := {} if is_listed else _targets.describe(node)
-		if not thing.is_empty() and not PtPlaces.are_related(node, _world.player):
+		if not thing.is_empty() and not PtLocate.are_related(node, _world.player):
 			objects.append(thing.merged({"discovered": true, "health": health_of(node)}))
 	objects.append_array(_edges.things())
 	objects.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a.distance < b.distance)
@@ -91,12 +91,12 @@ func things(listed: Array) -> Array[Dictionary]:
 
 ## Returns the ids of the objects that are visible now.
 func present() -> Array:
-	return _found.keys().filter(func(id: String) -> bool: return PtPlaces.is_shown(_found[id]))
+	return _found.keys().filter(func(id: String) -> bool: return PtLocate.is_shown(_found[id]))
 
 
 ## Returns the ids of the objects that were built into this area and are not visible now.
 func gone() -> Array:
-	var is_gone := func(id: String) -> bool: return not ("@" in id or PtPlaces.is_shown(_found[id]))
+	var is_gone := func(id: String) -> bool: return not ("@" in id or PtLocate.is_shown(_found[id]))
 	return _found.keys().filter(is_gone)
 
 
@@ -107,7 +107,7 @@ func find(id: String) -> Node:
 
 ## Returns the id of the object that a node is part of, or "".
 func holder_of(part: Node) -> String:
-	var id := PtPlaces.path_of(part)
+	var id := PtLocate.path_of(part)
 	while id.length() > 1 and not _found.has(id):
 		id = id.get_base_dir()
 	return id if _found.has(id) else ""
@@ -206,11 +206,11 @@ func _sighting(node: Node) -> Dictionary:
 	var script: Script = node.get_script()
 	var folders := [node.scene_file_path, script.resource_path if script else ""]
 	var holder := node.get_parent()
-	var holder_id := PtPlaces.path_of(holder)
+	var holder_id := PtLocate.path_of(holder)
 	var is_part: bool = _found.has(holder_id) and holder.global_position == node.global_position
 	var is_an_area := func(part: Node) -> bool: return part is Area2D or part is Area3D
 	var sighting := {
-		"id": PtPlaces.path_of(node),
+		"id": PtLocate.path_of(node),
 		"kind": kind,
 		"is_made": kind != node.get_class(),
 		"words": "%s %s" % [node.name, kind],

@@ -23,7 +23,7 @@ enum PtAspect {
 const PtAdapter := preload("adapter/adapter.gd")
 const PtDialogue := preload("ui/dialogue.gd")
 const PtMenus := preload("ui/menus.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtScreen := preload("ui/screen.gd")
 const PtStoryState := preload("story_state.gd")
 
@@ -81,7 +81,7 @@ func _read(aspects: int, subject: Variant) -> Array:
 	if aspects & PtAspect.LINE:
 		values.append(_dialogue.read())
 	if aspects & PtAspect.STORY:
-		values.append([PtPlaces.is_shown(subject), _adapter.amounts("items")])
+		values.append([PtLocate.is_shown(subject), _adapter.amounts("items")])
 	if aspects & PtAspect.PROGRESS:
 		values.append(_dialogue_progress())
 	return values

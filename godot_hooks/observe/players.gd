@@ -6,7 +6,7 @@ const PtAdapter := preload("adapter/adapter.gd")
 const PtClickables := preload("clickables.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 
 const GROUPS: Array[String] = ["player", "Player", "PLAYER", "players", "Players"]
 const INPUT_METHODS: Array[String] = ["_input", "_unhandled_input", "_unhandled_key_input"]
@@ -61,9 +61,9 @@ static func kind_of(node: Node) -> Array:
 func find() -> Node:
 	if _adapter.has("player"):
 		return _from_adapter()
-	if _shown and not _stale and PtPlaces.is_there(_found):
+	if _shown and not _stale and PtLocate.is_there(_found):
 		return null if _is_in_a_hidden_level(_found) else _found
-	if _stale or not PtPlaces.is_there(_found):
+	if _stale or not PtLocate.is_there(_found):
 		_stale = false
 		_found = _search()
 		was_steered = was_steered or (_found != null and can_be_steered(_found))
@@ -104,7 +104,7 @@ func _notice(node: Node) -> void:
 ## Returns the nodes that are in the tree, each once, though a reparented node enters it twice.
 func _still_here(nodes: Array) -> Array:
 	var here := {}
-	for node: Node in nodes.filter(PtPlaces.is_there):
+	for node: Node in nodes.filter(PtLocate.is_there):
 		here[node] = true
 	return here.keys()
 
@@ -166,4 +166,4 @@ func _takes_input(node: Node) -> bool:
 func _has_the_camera(body: Node) -> bool:
 	var view := body.get_viewport()
 	var camera: Node = view.get_camera_2d() if body is Node2D else view.get_camera_3d()
-	return PtPlaces.are_related(body, camera)
+	return PtLocate.are_related(body, camera)

@@ -43,7 +43,7 @@ func _init(game_world: PtWorld) -> void:
 ## Discards cached readings. Call it whenever the game has run.
 func update() -> void:
 	_mode_frame = -1
-	state.age()
+	state.invalidate()
 
 
 ## Returns the game's mode. Unless [param fresh], the answer may be a few frames old.

@@ -5,8 +5,8 @@ extends RefCounted
 const PtGameFiles := preload("game_files.gd")
 const PtGameTime := preload("../core/game_time.gd")
 const PtJsonData := preload("../core/json_data.gd")
-const PtNoise := preload("noise.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtNoiseFilter := preload("noise_filter.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtVariables := preload("variables.gd")
 const PtWorld := preload("world.gd")
 
@@ -18,7 +18,7 @@ const MOST_LEVEL_NODES := 200
 const MOST_PARTS := 40
 
 var _world: PtWorld
-var _noise := PtNoise.new()
+var _noise := PtNoiseFilter.new()
 var _thorough := PtVariables.new(false, true)
 ## The paths of the game's scripts, once a search has asked for their static variables.
 var _scripts := []
@@ -37,7 +37,7 @@ func _init(world: PtWorld) -> void:
 
 
 ## Discards the cached reading. Call it whenever the game has run.
-func age() -> void:
+func invalidate() -> void:
 	_is_fresh = false
 
 
@@ -148,7 +148,7 @@ func _only(all: Dictionary, is_kept: Callable) -> Dictionary:
 func _read_the_level(reader: PtVariables, most: int) -> Dictionary:
 	var all := {}
 	for node: Node in _level_nodes().filter(_may_keep_the_story).slice(0, most):
-		reader.read(node, "$" + PtPlaces.path_of(node), all)
+		reader.read(node, "$" + PtLocate.path_of(node), all)
 	return all
 
 
@@ -173,7 +173,7 @@ func _read_all(reader: PtVariables) -> Dictionary:
 	for holder: String in of_addons:
 		reading.get_or_add(holder, {}).merge(of_addons[holder], true)
 	if is_instance_valid(_subject) and _subject is Node and _subject.is_inside_tree():
-		var id := PtPlaces.path_of(_subject)
+		var id := PtLocate.path_of(_subject)
 		_read_into(reading, reader, ":" + id, _subject)
 		for part: Node in _subject.get_children().slice(0, MOST_PARTS):
 			_read_into(reading, reader, ":" + id.path_join(PtJsonData.name_of(part)), part)

@@ -2,7 +2,7 @@ extends RefCounted
 ## Describes nodes and points to Python, and finds them again by their ids.
 
 const PtJsonData := preload("../core/json_data.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtWorld := preload("world.gd")
 
 ## The player's speed, in units a second. Distances are reported in seconds of walking.
@@ -35,16 +35,16 @@ func begin(player_speed: float) -> void:
 
 ## Returns a node or point as Python reads it, or {} if it has no position.
 func describe(subject: Variant) -> Dictionary:
-	var point: Variant = PtPlaces.position_of(subject)
+	var point: Variant = PtLocate.position_of(subject)
 	var position: Variant = PtJsonData.position(point)
 	if position == null:
 		return {}
 	var thing := {"position": position, "area": _area, "distance": 0.0}
-	var distance := PtPlaces.distance(_world.player, point)
+	var distance := PtLocate.distance(_world.player, point)
 	if is_finite(distance):
 		thing["distance"] = snappedf(distance / speed, 0.01)
 	if subject is Node:
-		thing.merge({"id": PtPlaces.path_of(subject), "kind": kind_of(subject)})
+		thing.merge({"id": PtLocate.path_of(subject), "kind": kind_of(subject)})
 		if _world.clickables.part_of(subject) != null:
 			thing["clickable"] = true
 		if _world.player != null and subject.get_viewport() != _world.player.get_viewport():
@@ -68,5 +68,5 @@ func find(id: String, position: Variant = null) -> Variant:
 		return subject if is_instance_valid(subject) else null
 	if subject != null:
 		return subject
-	var node := PtPlaces.node_at(_world.tree, id)
-	return node if PtPlaces.position_of(node) != null else PtPlaces.from_array(position)
+	var node := PtLocate.node_at(_world.tree, id)
+	return node if PtLocate.position_of(node) != null else PtLocate.from_array(position)

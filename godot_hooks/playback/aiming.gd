@@ -32,7 +32,7 @@ func _init(step_player: RefCounted, walker: PtPathWalker) -> void:
 ## Returns a changed copy of a part aimed at the game's world, for the retry after [param tries].
 static func vary_for_retry(part: Dictionary, tries: int) -> Dictionary:
 	var other := part.duplicate()
-	var node_at: Variant = PtPlaces.from_array(part.get("node", {}).get("at"))
+	var node_at: Variant = PtLocate.from_array(part.get("node", {}).get("at"))
 	if tries % 2 == 1:
 		# The node may have been a passer-by, or only have lain under the pointer.
 		other.erase("node")
@@ -41,15 +41,15 @@ static func vary_for_retry(part: Dictionary, tries: int) -> Dictionary:
 	elif tries > 0 and part.has("at") and node_at != null:
 		# The avatar may have stood at the very edge of the node's reach.
 		var share := minf(NEARER * tries / 2, 1.0)
-		other["at"] = PtJsonData.position(PtPlaces.from_array(part["at"]).lerp(node_at, share))
+		other["at"] = PtJsonData.position(PtLocate.from_array(part["at"]).lerp(node_at, share))
 	return other
 
 
 ## Returns where the avatar must stand for a part, given that its target may have moved.
 func place_for(part: Dictionary, node: Variant) -> Variant:
-	var place: Variant = PtPlaces.from_array(part["at"])
-	var was: Variant = PtPlaces.from_array(part.get("node", {}).get("at"))
-	var now: Variant = PtPlaces.position_of(node)
+	var place: Variant = PtLocate.from_array(part["at"])
+	var was: Variant = PtLocate.from_array(part.get("node", {}).get("at"))
+	var now: Variant = PtLocate.position_of(node)
 	var is_known: bool = now != null and typeof(now) == typeof(was)
 	return place + now - was if is_known and (part.has("is_again") or not is_verbatim) else place
 
@@ -59,8 +59,8 @@ func place_for(part: Dictionary, node: Variant) -> Variant:
 func go_after(part: Dictionary, node: Node, began_at: Variant, is_done: Callable) -> void:
 	var place: Variant = place_for(part, node)
 	var leeway: float = PtNodes.SAME_SPOT[typeof(place)]
-	var has_moved: bool = place.distance_to(PtPlaces.from_array(part["at"])) > leeway
-	if has_moved and PtPlaces.position_of(node).distance_to(began_at) <= leeway:
+	var has_moved: bool = place.distance_to(PtLocate.from_array(part["at"])) > leeway
+	if has_moved and PtLocate.position_of(node).distance_to(began_at) <= leeway:
 		await _walker.follow([place], part.get("dialogue", []), is_done)
 
 
@@ -85,7 +85,7 @@ func aim(part: Dictionary, node: Variant, is_done: Callable) -> String:
 	if _missing_input_for(part):
 		# The step's effect and checks will show whether it can do without this part.
 		if not part.has("is_optional"):
-			PtDevice.note_lack(_missing_input_for(part), _words_of(part))
+			PtDevice.note_missing(_missing_input_for(part), _words_of(part))
 		return ""
 	if part.has("spot"):
 		return await _point(part["spot"], node)
@@ -108,7 +108,7 @@ func aim_the_drop(onto: Dictionary) -> void:
 	var to := _probes.offset_of(onto, node)
 	if to or _input.offset:
 		_input.offset = to
-		_input.point_at(PtPlaces.from_array(onto["pixel"]) + to)
+		_input.point_at(PtLocate.from_array(onto["pixel"]) + to)
 		await _actor.frames(DROP_FRAMES)
 		if node is Slider:
 			await _adjust_slider(node, onto)
@@ -116,7 +116,7 @@ func aim_the_drop(onto: Dictionary) -> void:
 
 ## Drags the pointer pixel by pixel until a slider has its recorded value.
 func _adjust_slider(slider: Variant, spot: Dictionary) -> void:
-	var pixel: Vector2 = PtPlaces.from_array(spot["pixel"]) + _input.offset
+	var pixel: Vector2 = PtLocate.from_array(spot["pixel"]) + _input.offset
 	var last := 0.0
 	for _try: int in MOST_NUDGES:
 		await _actor.frame
@@ -145,11 +145,11 @@ static func _words_of(part: Dictionary) -> String:
 func _point(spot: Dictionary, node: Variant) -> String:
 	var offset := _offset_of(spot, node)
 	# The pointer may not be there yet, if its move was recorded in a dialogue page that was skipped.
-	var is_there := _input.pixel.distance_to(PtPlaces.from_array(spot["pixel"])) < 1.0
+	var is_there := _input.pixel.distance_to(PtLocate.from_array(spot["pixel"])) < 1.0
 	if is_there and offset == _input.offset and _takes_the_click(node, spot):
 		return ""
 	_input.offset = offset
-	_input.point_at(PtPlaces.from_array(spot["pixel"]) + offset)
+	_input.point_at(PtLocate.from_array(spot["pixel"]) + offset)
 	await _actor.frames(PtActor.HOVER_FRAMES)
 	if node != null and not is_instance_valid(node):
 		return "absent"
@@ -158,7 +158,7 @@ func _point(spot: Dictionary, node: Variant) -> String:
 			return "moving"
 		# The world moves with the camera, which may never come to rest.
 		_input.offset = _offset_of(spot, node)
-		_input.point_at(PtPlaces.from_array(spot["pixel"]) + _input.offset)
+		_input.point_at(PtLocate.from_array(spot["pixel"]) + _input.offset)
 	return "" if _takes_the_click(node, spot) else "covered"
 
 
@@ -178,7 +178,7 @@ static func _recorded_point(spot: Dictionary) -> Dictionary:
 
 func _takes_the_click(node: Variant, spot: Dictionary) -> bool:
 	var hovered := _probes.hovered()
-	cover = PtPlaces.path_of(hovered)
+	cover = PtLocate.path_of(hovered)
 	if not node is Control or spot.get("is_backdrop", false):
 		return true
 	return hovered != null and (node == hovered or node.is_ancestor_of(hovered))

@@ -4,7 +4,7 @@ extends RefCounted
 const PtActor := preload("../input/basic_actor.gd")
 const PtClock := preload("../stand_ins/calls/clock.gd")
 const PtEventCodec := preload("../input/event_codec.gd")
-const PtHands := preload("../input/hands.gd")
+const PtInputSender := preload("../input/input_sender.gd")
 
 ## How far the pointer is from where it was in the recording, since its target has moved.
 var offset := Vector2.ZERO
@@ -40,18 +40,18 @@ func send(fields: Dictionary) -> void:
 		var to := [fields["position"][0] + offset.x, fields["position"][1] + offset.y]
 		moved = fields.merged({"position": to, "global_position": to}, true)
 	var event := _codec.decode(moved)
-	var key := PtHands.key_or_action_of(event) if event != null else ""
+	var key := PtInputSender.key_or_action_of(event) if event != null else ""
 	var action := _rebound_action(event, actions.get(key, []))
 	if event == null:
 		_actor.hands.replay(moved)
 	elif action.is_empty():
 		_actor.hands.send(event)
-	elif PtHands.is_down(event):
+	elif PtInputSender.is_down(event):
 		_actor.hands.hold(action)
 	else:
 		_actor.hands.release(action)
 	key = key.trim_suffix("+").trim_suffix("-")
-	if key and PtHands.is_down(event):
+	if key and PtInputSender.is_down(event):
 		_down[key] = fields
 	else:
 		_down.erase(key)

@@ -3,7 +3,7 @@ extends "playback_component.gd"
 
 const PtAiming := preload("aiming.gd")
 const PtChecks := preload("../probes/checks.gd")
-const PtDice := preload("../stand_ins/calls/dice.gd")
+const PtRandom := preload("../stand_ins/calls/random.gd")
 const PtPathClock := preload("path_clock.gd")
 const PtPathWalker := preload("path_walker.gd")
 
@@ -39,7 +39,7 @@ func _init(step_player: RefCounted, walker: PtPathWalker, aiming: PtAiming) -> v
 ## Plays a part. Returns "", or what stopped a walk. [param has_effect] is called every few frames.
 func play(part: Dictionary, has_effect: Callable) -> String:
 	var delay := _actor.now() - int(part["frame"])
-	PtDice.set_back(delay)
+	PtRandom.set_back(delay)
 	if not is_unbroken or _ended_at != [_actor.now(), part["frame"]]:
 		_input.hold_only(part.get("held", []))
 	var inputs: Array = part.get("inputs", [])

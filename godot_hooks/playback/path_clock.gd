@@ -4,7 +4,7 @@ extends RefCounted
 ## Each key therefore goes down and up at its recorded place, whatever the walking speed is now.
 ## While the avatar is exactly where it was in the recording, this clock is the game's own.
 
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtPathWalker := preload("path_walker.gd")
 
 ## The recording has the avatar's position at this interval, and to two decimals.
@@ -44,7 +44,7 @@ func _init(walker: PtPathWalker, path: Array, is_verbatim: bool) -> void:
 
 
 static func place_of(point: Array) -> Variant:
-	return PtPlaces.from_array(point.slice(1))
+	return PtLocate.from_array(point.slice(1))
 
 
 ## Advances the clock for one frame of the game.

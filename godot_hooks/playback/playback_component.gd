@@ -3,7 +3,7 @@ extends RefCounted
 
 const PtActor := preload("../input/basic_actor.gd")
 const PtInputPlayer := preload("input_player.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtProbes := preload("../probes/probes.gd")
 
 var _actor: PtActor

@@ -29,7 +29,7 @@ const MOST_REPEATS := 200
 ## Positions were recorded to two decimals.
 const NEAR_ENOUGH := 0.01
 
-## The step's outcome, which mirrors Played in model/parts.py.
+## The step's outcome, which mirrors StepReport in model/parts.py.
 var report := {}
 
 var _waiting: PtWaiting
@@ -135,7 +135,7 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	if is_bare and not is_optional and not _looks_as_recorded(part):
 		_parts.has_drifted = true
 	var scenes := _probes.scenes()
-	var target_at: Variant = PtPlaces.position_of(_target)
+	var target_at: Variant = PtLocate.position_of(_target)
 	var failure := await _parts.play(part, _has_effect.bind(part))
 	if failure:
 		return "" if is_optional else failure
@@ -302,7 +302,7 @@ func _retry(part: Dictionary, next: Dictionary) -> String:
 
 func _retry_once(part: Dictionary, next: Dictionary) -> String:
 	if part["kind"] == "walk":
-		var ends := [_aiming.place_for(part, _target), PtPlaces.position_of(_target)]
+		var ends := [_aiming.place_for(part, _target), PtLocate.position_of(_target)]
 		var failure := await _walker.follow(ends.slice(0, 1), [], _has_effect.bind(part))
 		if failure.is_empty() and ends[1] != null and not _has_effect(part):
 			await _walker.follow(ends.slice(1), [], _has_effect.bind(part))
@@ -313,7 +313,7 @@ func _retry_once(part: Dictionary, next: Dictionary) -> String:
 	var again := part.merged({"fingerprint": "", "is_again": true}, true)
 	var obstacle := await _get_ready(again, next)
 	if obstacle.is_empty() and part.has("at") and not part.has("spot"):
-		await _close_in_on(_aiming.place_for(part, _target), PtPlaces.position_of(_target))
+		await _close_in_on(_aiming.place_for(part, _target), PtLocate.position_of(_target))
 	_before = _readiness.state_for(part["effect"], _target)
 	return obstacle if obstacle else await _parts.play(part, _has_effect.bind(part))
 

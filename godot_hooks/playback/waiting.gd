@@ -11,7 +11,7 @@ const STALLED_AFTER := 600
 ## On a screen that keeps showing new text, a wait ends after this many times [member patience].
 const LONGEST_WAIT := 10
 
-## How to advance each dialogue, by its label's role. Each mirrors Paging in model/parts.py.
+## How to advance each dialogue, by its label's role. Each mirrors DialogueInput in model/parts.py.
 var dialogues := {}
 ## A wait is given up after this many frames in which nothing new appears.
 var patience := 3600
@@ -129,7 +129,7 @@ func _advance_dialogue(paging: Dictionary) -> void:
 	if spot:
 		var node := _probes.nodes.find(spot["node"]) if spot.has("share") else null
 		_input.offset = _probes.offset_of(spot, node) if node != null else Vector2.ZERO
-		_input.point_at(PtPlaces.from_array(spot["pixel"]) + _input.offset)
+		_input.point_at(PtLocate.from_array(spot["pixel"]) + _input.offset)
 		await _actor.frame
 	_input.hold_only([paging["press"]])
 	await _actor.frames(PRESS_FRAMES)

@@ -3,9 +3,9 @@ extends RefCounted
 ##
 ## A check mirrors Check in model/steps.py, and its result mirrors CheckResult.
 
-const PtLandmarks := preload("../observe/landmarks.gd")
+const PtLookups := preload("../observe/lookups.gd")
 const PtNodes := preload("nodes.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtScreenText := preload("screen_text.gd")
 const PtWorld := preload("../observe/world.gd")
 
@@ -47,7 +47,7 @@ func _init(
 	_world = world
 	_screen = screen
 	_nodes = nodes
-	PtPlaces.follow_nodes(world.tree, _on_node_added)
+	PtLocate.follow_nodes(world.tree, _on_node_added)
 
 
 ## Starts a step's checks. [param may_go] are the nodes that later checks expect to be gone.
@@ -65,7 +65,7 @@ func have_passed() -> bool:
 
 func look() -> void:
 	for id: String in _may_go:
-		if not _seen_nodes.has(id) and PtScreenText.shows(PtPlaces.node_at(_world.tree, id)):
+		if not _seen_nodes.has(id) and PtScreenText.shows(PtLocate.node_at(_world.tree, id)):
 			_seen_nodes[id] = true
 	for index: int in _checks.size():
 		if not results[index]["passed"]:
@@ -80,15 +80,15 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 		"scene":
 			result = _judge_scene(check, index)
 		"shows":
-			var node := PtPlaces.node_at(_world.tree, check["name"])
+			var node := PtLocate.node_at(_world.tree, check["name"])
 			if node == null:
 				node = _nodes.find(check["node"]) if check.get("node") else _find_by_suffix(check["name"])
 			var is_blank := PtScreenText.is_a_label(node) and not PtScreenText.words_of(node)
 			result["passed"] = PtScreenText.shows(node) and not is_blank
-			result["now"] = PtPlaces.path_of(node)
+			result["now"] = PtLocate.path_of(node)
 			result["exists"] = node != null or results[index].get("exists", false)
 		"is gone":
-			var shows := PtScreenText.shows(PtPlaces.node_at(_world.tree, check["name"]))
+			var shows := PtScreenText.shows(PtLocate.node_at(_world.tree, check["name"]))
 			if shows:
 				_seen_nodes[check["name"]] = true
 			var existed := _seen_nodes.has(check["name"])
@@ -105,8 +105,8 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 			result = {"passed": has_quit}
 		"the player is at":
 			var now: Variant = _place.call()
-			var place: Variant = PtPlaces.from_array(check["value"])
-			var distance := PtPlaces.distance(now if now != null else _world.player, place)
+			var place: Variant = PtLocate.from_array(check["value"])
+			var distance := PtLocate.distance(now if now != null else _world.player, place)
 			result = {"passed": distance <= NEAR.get(typeof(place), 0.0)}
 	return result
 
@@ -119,7 +119,7 @@ func _find_by_suffix(name: String) -> Node:
 
 
 func _judge_variable(check: Dictionary, index: int) -> Dictionary:
-	var found := PtLandmarks.variable(_world, check["name"])
+	var found := PtLookups.variable(_world, check["name"])
 	var value: Variant = found.get("value")
 	var was: Variant = _baselines.get_or_add(index, value)
 	var result := {"now": value, "was": was, "passed": false}
@@ -171,7 +171,7 @@ func _has_screen_changed(closes: bool, index: int) -> bool:
 
 
 func _has_teleported(index: int) -> bool:
-	var now := [_world.area(), PtPlaces.position_of(_world.player)]
+	var now := [_world.area(), PtLocate.position_of(_world.player)]
 	var was: Array = _baselines.get(index, now)
 	_baselines[index] = now if now[1] != null else was
 	var is_placed: bool = now[1] != null and typeof(now[1]) == typeof(was[1])
@@ -182,7 +182,7 @@ func _has_teleported(index: int) -> bool:
 func _is_loaded(file: String) -> bool:
 	var is_a_level := func(root: Node) -> bool:
 		return root.get_path().get_name_count() <= LEVEL_DEPTH + 1 and _draws(root)
-	return _instances.get(file, []).filter(PtPlaces.is_there).any(is_a_level)
+	return _instances.get(file, []).filter(PtLocate.is_there).any(is_a_level)
 
 
 func _on_node_added(node: Node) -> void:
@@ -207,7 +207,7 @@ static func _draws(root: Node) -> bool:
 		return root.is_visible_in_tree()
 	var drawn := root.find_children("*", "CanvasItem", true, false)
 	drawn += root.find_children("*", "Node3D", true, false)
-	return drawn.is_empty() or drawn.any(PtPlaces.is_shown)
+	return drawn.is_empty() or drawn.any(PtLocate.is_shown)
 
 
 static func _is_a_number(value: Variant) -> bool:

@@ -4,7 +4,7 @@ extends RefCounted
 ## A node with another name is accepted only if everything else about it is unchanged.
 
 const PtJsonData := preload("../core/json_data.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtScreenText := preload("screen_text.gd")
 const PtTargets := preload("../observe/targets.gd")
 
@@ -26,9 +26,9 @@ func _init(tree: SceneTree, screen: PtScreenText) -> void:
 
 
 func describe(node: Node) -> Dictionary:
-	var known := {"id": PtPlaces.path_of(node), "kind": PtTargets.kind_of(node)}
+	var known := {"id": PtLocate.path_of(node), "kind": PtTargets.kind_of(node)}
 	known["type"] = node.get_class()
-	known["at"] = PtJsonData.position(PtPlaces.position_of(node))
+	known["at"] = PtJsonData.position(PtLocate.position_of(node))
 	known["is_spawned"] = node.owner == null
 	known["shown"] = PtScreenText.shows(node)
 	known["words"] = PtScreenText.words_of(node)
@@ -47,7 +47,7 @@ func describe(node: Node) -> Dictionary:
 ## Returns the described node, or null. With [param may_be_reworded], a button's text may differ.
 func find(known: Dictionary, may_be_reworded := true) -> Node:
 	is_renamed = false
-	var named := PtPlaces.node_at(_tree, known["id"]) if not "@" in known["id"] else null
+	var named := PtLocate.node_at(_tree, known["id"]) if not "@" in known["id"] else null
 	if known.get("is_button", false) and known.get("words"):
 		var button := _button_with_the_words(known, named)
 		return button if button != null or not may_be_reworded else _reworded(known, named)
@@ -59,29 +59,29 @@ func find(known: Dictionary, may_be_reworded := true) -> Node:
 		return _nearest_copy(known, alike.filter(PtScreenText.shows))
 	var found := alike.filter(_is_as_it_was.bind(known))
 	# While the old parent still exists, a node of the same name elsewhere is a different node.
-	if found.size() != 1 and PtPlaces.node_at(_tree, known["id"].get_base_dir()) == null:
+	if found.size() != 1 and PtLocate.node_at(_tree, known["id"].get_base_dir()) == null:
 		found = alike.filter(func(it: Node) -> bool: return it.name == known["id"].get_file())
 	is_renamed = found.size() == 1
 	return found[0] if is_renamed else null
 
 
 func _button_with_the_words(known: Dictionary, named: Node) -> Node:
-	var has_the_text := func(it: Node) -> bool:
+	var contains_text := func(it: Node) -> bool:
 		var has_the_key: bool = known.get("key", "") != "" and it.get("text") == known["key"]
 		return it is BaseButton and (has_the_key or PtScreenText.words_of(it) == known["words"])
-	if named != null and PtScreenText.shows(named) and has_the_text.call(named):
+	if named != null and PtScreenText.shows(named) and contains_text.call(named):
 		return named
-	var found := _screen.nodes().filter(has_the_text)
+	var found := _screen.nodes().filter(contains_text)
 	if found.is_empty() and not known.get("shown", true):
 		# Keys can reach a button that lies outside the window.
 		var all := _tree.root.find_children("*", "BaseButton", true, false)
-		found = all.filter(PtPlaces.is_shown).filter(has_the_text)
+		found = all.filter(PtLocate.is_shown).filter(contains_text)
 	if found.size() > 1:
 		var ranked := func(it: Node) -> bool:
 			return _buttons_beside(it).find(it) == known.get("rank", 0)
 		found = found.filter(ranked) if found.any(ranked) else found
 		return _nearest_copy(known, found) if "@" in known["id"] or found.size() == 1 else null
-	return found[0] if found else named if named != null and has_the_text.call(named) else null
+	return found[0] if found else named if named != null and contains_text.call(named) else null
 
 
 ## Finds a button whose text has changed. Its slot alone proves nothing, as dialogues reuse slots.
@@ -117,11 +117,11 @@ func _nearest_copy(known: Dictionary, copies: Array) -> Node:
 func _is_as_it_was(node: Node, known: Dictionary) -> bool:
 	if known.get("words"):
 		return describe(node)["words"] == known["words"]
-	return _distance(node, known) <= SAME_SPOT.get(typeof(PtPlaces.position_of(node)), 0.0)
+	return _distance(node, known) <= SAME_SPOT.get(typeof(PtLocate.position_of(node)), 0.0)
 
 
 static func _distance(node: Node, known: Dictionary) -> float:
-	return PtPlaces.distance(node, PtPlaces.from_array(known.get("at")))
+	return PtLocate.distance(node, PtLocate.from_array(known.get("at")))
 
 
 static func _buttons_beside(button: Node) -> Array:

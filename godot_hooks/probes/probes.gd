@@ -6,9 +6,9 @@ extends RefCounted
 const PtChecks := preload("checks.gd")
 const PtGameTime := preload("../core/game_time.gd")
 const PtJsonData := preload("../core/json_data.gd")
-const PtLandmarks := preload("../observe/landmarks.gd")
+const PtLookups := preload("../observe/lookups.gd")
 const PtNodes := preload("nodes.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtProjection := preload("../observe/ui/projection.gd")
 const PtScreenText := preload("screen_text.gd")
 const PtWorld := preload("../observe/world.gd")
@@ -52,7 +52,7 @@ func know_avatars(known: Array) -> void:
 ## Returns the entry of [member avatars] that is in play, with its "node" added, or {}.
 func avatar() -> Dictionary:
 	for found: Dictionary in _found:
-		if PtPlaces.is_there(found["node"]) and _shows_or_blinks(found["node"]):
+		if PtLocate.is_there(found["node"]) and _shows_or_blinks(found["node"]):
 			return found
 	return {}
 
@@ -68,7 +68,7 @@ static func as_seen(step: Variant, node: Node) -> Vector2:
 
 ## Returns the avatar's position, or null.
 func place() -> Variant:
-	return PtPlaces.position_of(avatar().get("node"))
+	return PtLocate.position_of(avatar().get("node"))
 
 
 ## Returns the file of the current scene, and that of any inner scene that contains the avatar.
@@ -91,7 +91,7 @@ func fingerprint(seen: Dictionary) -> String:
 
 
 func value_of(variable: String) -> Dictionary:
-	return PtLandmarks.variable(_world, variable)
+	return PtLookups.variable(_world, variable)
 
 
 ## Returns the window pixel of a node's local point, or null. With no node, the point is global.
@@ -108,13 +108,13 @@ func pixel_of(node: Node, local: Variant) -> Variant:
 
 ## Returns how far a recorded click's target has moved in the window.
 func offset_of(spot: Dictionary, node: Node) -> Vector2:
-	var local: Variant = PtPlaces.from_array(spot.get("local"))
+	var local: Variant = PtLocate.from_array(spot.get("local"))
 	if spot.has("share") and node is Control:
-		local = node.size.max(Vector2.ONE) * PtPlaces.from_array(spot["share"])
+		local = node.size.max(Vector2.ONE) * PtLocate.from_array(spot["share"])
 	elif local == null or (node == null and spot.has("node")):
 		return Vector2.ZERO
 	var now: Variant = pixel_of(node, local)
-	var offset: Vector2 = now - PtPlaces.from_array(spot["pixel"]) if now != null else Vector2.ZERO
+	var offset: Vector2 = now - PtLocate.from_array(spot["pixel"]) if now != null else Vector2.ZERO
 	return offset if offset.length() >= LEAST_MOVE else Vector2.ZERO
 
 

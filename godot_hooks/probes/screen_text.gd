@@ -5,7 +5,7 @@ extends "../observe/ui/visibility.gd"
 ## dialogue box that is instantiated anew therefore keeps its role. A button's role begins with
 ## BUTTON.
 
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 
 const BUTTON := "*"
 ## The suffix of a text that is still being typed out.
@@ -21,7 +21,7 @@ var _digits := RegEx.create_from_string("\\d+")
 ## [param ours] is the hooks' own node, whose descendants are not part of the game.
 func _init(tree: SceneTree, ours: Node) -> void:
 	_ours = ours
-	PtPlaces.follow_nodes(tree, _add)
+	PtLocate.follow_nodes(tree, _add)
 
 
 ## Returns a node's text as a player reads it. A button without text has that of its labels.

@@ -3,7 +3,7 @@ extends RefCounted
 ## sums, Python works out which node the player controls.
 
 const PtGameTime := preload("../core/game_time.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtPlayers := preload("../observe/players.gd")
 const PtProbes := preload("../probes/probes.gd")
 
@@ -75,7 +75,7 @@ func _add(node: Node, held: String, step: Variant) -> void:
 	var seen := PtProbes.as_seen(step, node) / LOOK_FRAMES
 	_add_to(sums, [1, seen.x, seen.y, seen.length(), maxf(seen.y, 0.0)])
 	var seconds: Array = total["seconds"]
-	var second := PtGameTime.frame() / PtPlaces.FPS
+	var second := PtGameTime.frame() / PtGameTime.FPS
 	if seconds.is_empty() or seconds[-1] != second:
 		seconds.append(second)
 	if typeof(_clicked) == typeof(step):

@@ -2,7 +2,7 @@ extends "observer.gd"
 ## An observer that adds what the bot decides by: goals, objects, the screen and the variables.
 
 const PtGoalReader := preload("../observe/adapter/goal_reader.gd")
-const PtHands := preload("../input/hands.gd")
+const PtInputSender := preload("../input/input_sender.gd")
 const PtRig := preload("../skills/rig.gd")
 const PtSenses := preload("../observe/senses.gd")
 
@@ -69,7 +69,7 @@ func _nearest(targets: Array, within: float) -> Variant:
 
 func _add_the_world(seen: Dictionary) -> void:
 	var discovery := _senses.discovery
-	seen["focus"] = PtPlaces.path_of(_rig.adapter.node("focus"))
+	seen["focus"] = PtLocate.path_of(_rig.adapter.node("focus"))
 	seen["passable"] = _rig.walker.passable() if _rig.player != null else []
 	var needs_to_explore: bool = seen["goals"].is_empty() and not _rig.guidance.knows_the_way
 	seen["surveyed"] = needs_to_explore or discovery.wanted_in_stage == seen["stage"]
@@ -81,7 +81,7 @@ func _add_the_world(seen: Dictionary) -> void:
 
 func _facts(variables: String, movement: String) -> Dictionary:
 	return {
-		"sightings": _senses.discovery.take_sightings(),
+		"found_nodes": _senses.discovery.take_sightings(),
 		"inputs": _changed_inputs(),
 		"labels": _senses.screen.texts().slice(-MOST_LABELS),
 		"page_key": _world.addons.key_for(_senses.dialogue.line()),
@@ -97,7 +97,7 @@ func _changed_inputs() -> Variant:
 	var actions := {}
 	for action: StringName in InputMap.get_actions():
 		if action in WANTED_UI_ACTIONS or not action.begins_with("ui_"):
-			actions[action] = PtHands.bindings_of(action).map(_name_of_binding)
+			actions[action] = PtInputSender.bindings_of(action).map(_name_of_binding)
 	if actions == _last_actions:
 		return null
 	_last_actions = actions
@@ -107,8 +107,8 @@ func _changed_inputs() -> Variant:
 func _name_of_binding(event: InputEvent) -> String:
 	if event is InputEventKey:
 		var modifiers := OS.get_keycode_string(event.get_modifiers_mask() | KEY_A).left(-1)
-		return "key:" + modifiers + OS.get_keycode_string(PtHands.code_of(event))
+		return "key:" + modifiers + OS.get_keycode_string(PtInputSender.code_of(event))
 	if event is InputEventMouseButton:
 		return "mouse:%d" % event.button_index
 	var is_from_a_pad := event is InputEventJoypadButton or event is InputEventJoypadMotion
-	return PtHands.key_of(event) if is_from_a_pad else event.as_text()
+	return PtInputSender.key_of(event) if is_from_a_pad else event.as_text()

@@ -59,7 +59,7 @@ func _on_emitted(...arguments: Array) -> void:
 		_errors.report({"script": true, "message": text, "file": file, "line": 0})
 	elif not _reported.has([file, handler.get_method()]):
 		_reported[[file, handler.get_method()]] = true
-		PtNotes.tell("finding", "%s: %s" % [file, text])
+		PtNotes.add("finding", "%s: %s" % [file, text])
 
 
 ## Returns whether a signal is meant to have an effect, as a press, a timer or a custom signal is.

@@ -12,10 +12,10 @@ signal questioned(question: Dictionary)
 const PtDialogueLines := preload("dialogue_lines.gd")
 const PtFields := preload("../core/fields.gd")
 const PtGuidance := preload("../core/guidance.gd")
-const PtLandmarks := preload("../observe/landmarks.gd")
+const PtLookups := preload("../observe/lookups.gd")
 const PtObserver := preload("observer.gd")
 const PtOrder := preload("../core/order.gd")
-const PtPerformer := preload("performer.gd")
+const PtSkillRunner := preload("skill_runner.gd")
 const PtRecorder := preload("recorder.gd")
 const PtShared := preload("../core/shared.gd")
 const PtTracker := preload("tracker.gd")
@@ -24,7 +24,7 @@ const CHECK_FRAMES := 4
 
 ## The bot's rig.gd, or null until the bot is loaded.
 var rig: RefCounted
-var performer: PtPerformer
+var skill_runner: PtSkillRunner
 var recorder: PtRecorder
 ## What the person who is watching asks for: "controls", "stop" or "".
 var request := ""
@@ -48,13 +48,13 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	adapter.load_from(config["adapter"], self)
 	if config.get("only_stages", false):
 		adapter.keep_only(["stage"])
-	performer = PtPerformer.new(world, hands)
-	pacer.real_time = config["pace"] == "real"
-	pacer.watched = config["watched"]
+	skill_runner = PtSkillRunner.new(world, hands)
+	frame_limiter.real_time = config["pace"] == "real"
+	frame_limiter.watched = config["watched"]
 	_observer = PtObserver.new(world)
 	_tracker = PtTracker.new(world, link)
 	_dialogue_lines = PtDialogueLines.new(tree, world.addons, link)
-	recorder = PtRecorder.new(world, hands, tape, config)
+	recorder = PtRecorder.new(world, hands, recording, config)
 	add_child(recorder)
 	if config["panel"] or not config.get("defers_bot", false):
 		_load_the_bot()
@@ -84,9 +84,9 @@ func _load_the_bot() -> void:
 	rig = _compile("skills/rig.gd").new(senses(), notes, probes)
 	rig.hands = hands
 	rig.guidance = _guidance
-	var skills := performer.skills
-	performer = _compile("runtime/bot_performer.gd").new(rig)
-	performer.skills = skills
+	var skills := skill_runner.skills
+	skill_runner = _compile("runtime/bot_skill_runner.gd").new(rig)
+	skill_runner.skills = skills
 	var gameplay_began := _observer.gameplay_began
 	_observer = _compile("runtime/bot_observer.gd").new(rig)
 	_observer.gameplay_began = gameplay_began
@@ -97,7 +97,7 @@ func _load_the_bot() -> void:
 	rig.settings = adapter.settings()
 	var own := adapter.skills()
 	for skill: String in own:
-		performer.learn(skill, own[skill])
+		skill_runner.learn(skill, own[skill])
 
 
 func _play_frame() -> bool:
@@ -106,14 +106,14 @@ func _play_frame() -> bool:
 	_watch_the_game()
 	if PtGameTime.is_due(PtTracker.SAMPLE_FRAMES):
 		_tracker.sample(_observer.mode())
-	var acts_late := performer.skill.acts_after_deferred_calls
+	var acts_late := skill_runner.skill.acts_after_deferred_calls
 	if not acts_late:
-		performer.step()
+		skill_runner.step()
 	if PtGameTime.is_due(CHECK_FRAMES):
 		_check_results()
-	var speed := "wait" if _wants_real_time() else "real" if pacer.real_time else "fast"
+	var speed := "wait" if _wants_real_time() else "real" if frame_limiter.real_time else "fast"
 	recorder.note_frame(stage, speed)
-	return (acts_late or performer.is_idle()) and not _has_ended
+	return (acts_late or skill_runner.is_idle()) and not _has_ended
 
 
 func _skip_frame() -> void:
@@ -121,17 +121,17 @@ func _skip_frame() -> void:
 
 
 func _finish_frame() -> void:
-	if performer.skill.acts_after_deferred_calls:
-		performer.step()
-	if performer.is_idle() and not _has_ended:
+	if skill_runner.skill.acts_after_deferred_calls:
+		skill_runner.step()
+	if skill_runner.is_idle() and not _has_ended:
 		_watch_the_game()
 	_screenshots.take_due()
-	while performer.is_idle() and not _has_ended and not is_queued_for_deletion():
+	while skill_runner.is_idle() and not _has_ended and not is_queued_for_deletion():
 		_exchange_with_python()
 
 
 func _wants_real_time() -> bool:
-	return PtShared.needs_real_time and performer.wants_real_time()
+	return PtShared.needs_real_time and skill_runner.wants_real_time()
 
 
 func _end_frame() -> void:
@@ -149,18 +149,18 @@ func _watch_the_game() -> void:
 	_report_stage()
 	if _is_stage_new:
 		_is_stage_new = false
-		performer.interrupt("the stage changed")
+		skill_runner.interrupt("the stage changed")
 	_observer.note_frame()
-	var has_an_error := _report_errors() and not performer.skill.outlasts_errors
+	var has_an_error := _report_errors() and not skill_runner.skill.outlasts_errors
 	if has_an_error or not adapter.mistakes.is_empty():
-		performer.interrupt("there was an error", true)
+		skill_runner.interrupt("there was an error", true)
 
 
 func _exchange_with_python() -> void:
 	var reply := _reply()
 	if _finishing:
-		tape.sample_last(world.player, config["thorough"])
-		tape.close(world.stage())
+		recording.sample_last(world.player, config["thorough"])
+		recording.close(world.stage())
 		_screenshots.take("end")
 		_dialogue_lines.list_all()
 		link.send("finished", reply)
@@ -174,7 +174,7 @@ func _exchange_with_python() -> void:
 	while not command.has("order"):
 		_answer(command)
 		command = link.receive()
-	tape.write({"look": true})
+	recording.write({"look": true})
 	PtSecrets.values.merge(command.get("secrets", {}), true)
 	commanded.emit(command)
 	if command.has("picture"):
@@ -187,14 +187,14 @@ func _exchange_with_python() -> void:
 
 func _start(order: PtOrder) -> void:
 	if order.skill == "recorded":
-		if not performer.skills.has(order.skill):
-			performer.skills[order.skill] = _compile("skills/recorded.gd").new(hands, probes())
+		if not skill_runner.skills.has(order.skill):
+			skill_runner.skills[order.skill] = _compile("skills/recorded.gd").new(hands, probes())
 	elif rig == null and _finishing:
 		# The last order only lets a few frames pass, so the bot need not be loaded.
 		order = PtFields.fill(PtOrder.new(), {"frames": order.frames})
 	elif rig == null:
 		_load_the_bot()
-	performer.start(order)
+	skill_runner.start(order)
 
 
 func _answer(question: Dictionary) -> void:
@@ -214,7 +214,7 @@ func _answer(question: Dictionary) -> void:
 	if question.has("list_lines"):
 		_dialogue_lines.list_all()
 	if question.has("look_up"):
-		answer["findings"] = PtLandmarks.look_up(world, question["look_up"])
+		answer["findings"] = PtLookups.look_up(world, question["look_up"])
 	if question.has("screen"):
 		answer["screen"] = _compile("probes/screen_picture.gd").take(world.tree, question["screen"])
 	link.send("answer", answer)
@@ -231,13 +231,13 @@ func _check_results(has_quit := false) -> Array:
 
 func _reply() -> Dictionary:
 	var reply := _observer.observe()
-	reply["outcome"] = performer.outcome()
+	reply["outcome"] = skill_runner.outcome()
 	reply["story"] = {"stages": adapter.names("stages"), "endings": adapter.names("endings")}
 	reply["story"]["game_overs"] = adapter.names("game_overs")
 	reply["slowest_ms"] = snappedf(_slowest_usec / 1000.0, 0.1)
 	reply["mistakes"] = adapter.take_mistakes()
 	reply["request"] = request
-	reply["notes"] = performer.skill.take_notes()
+	reply["notes"] = skill_runner.skill.take_notes()
 	reply["checks"] = _check_results()
 	_slowest_usec = 0
 	_tracker.flush()

@@ -10,16 +10,16 @@ const PtContainment := preload("../containment/containment.gd")
 const PtDeadConnections := preload("dead_connections.gd")
 const PtErrors := preload("../core/errors.gd")
 const PtGameTime := preload("../core/game_time.gd")
-const PtHands := preload("../input/hands.gd")
+const PtInputSender := preload("../input/input_sender.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtLink := preload("link.gd")
 const PtNotes := preload("../core/notes.gd")
-const PtPacer := preload("pacer.gd")
+const PtFrameLimiter := preload("frame_limiter.gd")
 const PtScreenshots := preload("screenshots.gd")
 const PtSecrets := preload("../core/secrets.gd")
 const PtStandIns := preload("../stand_ins/stand_ins.gd")
-const PtTape := preload("tape.gd")
+const PtRecordingFile := preload("recording_file.gd")
 const PtWorld := preload("../observe/world.gd")
 
 ## A deferred call may defer others. After this many rounds, Controls are laid out and drawn.
@@ -29,9 +29,9 @@ var config: Dictionary
 var link: PtLink
 var adapter := PtAdapter.new()
 var world: PtWorld
-var hands: PtHands
-var tape: PtTape
-var pacer := PtPacer.new()
+var hands: PtInputSender
+var recording: PtRecordingFile
+var frame_limiter := PtFrameLimiter.new()
 ## The latest stage that was not empty.
 var stage := ""
 
@@ -50,11 +50,11 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	PtSecrets.begin(config["secrets"], config["has_saves"])
 	link = PtLink.new(int(config["port"]), config["token"])
 	world = PtWorld.new(tree, adapter, PtLexicon.new(config["lexicon"]), self)
-	hands = PtHands.new(tree.root)
+	hands = PtInputSender.new(tree.root)
 	hands.sent.connect(PtGameTime.note_input)
 	if PtGameTime.engine_fps > PtGameTime.FPS:
 		tree.process_frame.connect(PtGameTime.advance)
-	tape = PtTape.new(config["recording"], world)
+	recording = PtRecordingFile.new(config["recording"], world)
 	_screenshots = PtScreenshots.new(tree.root, config, link)
 	_dead_connections = PtDeadConnections.new(tree, errors)
 	add_child(PtStandIns.new(tree, config))
@@ -65,7 +65,7 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 func _process(_delta: float) -> void:
 	if PtGameTime.skipped > 0:
 		_skip_frame()
-	elif _play_frame() or _screenshots.is_due() or pacer.watched:
+	elif _play_frame() or _screenshots.is_due() or frame_limiter.watched:
 		_after_deferred_calls(DEFERRED_ROUNDS)
 	else:
 		_end_frame()
@@ -135,5 +135,5 @@ func _after_deferred_calls(rounds: int) -> void:
 
 
 func _end_frame() -> void:
-	pacer.end_frame(_wants_real_time())
+	frame_limiter.end_frame(_wants_real_time())
 	link.pulse()

@@ -5,7 +5,7 @@ extends RefCounted
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtJsonData := preload("../core/json_data.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtWorld := preload("../observe/world.gd")
 
 ## The first frame on which there was a player or a world to play in, or -1.
@@ -40,7 +40,7 @@ func observe() -> Dictionary:
 	seen["mode"] = mode(true)
 	seen["paused"] = _world.tree.paused
 	seen["gameplay_frames"] = 0 if gameplay_began < 0 else now - gameplay_began
-	seen["position"] = PtJsonData.position(PtPlaces.position_of(_world.player))
+	seen["position"] = PtJsonData.position(PtLocate.position_of(_world.player))
 	for method: String in ["chapter", "quest", "hand"]:
 		seen[method] = _world.adapter.text(method)
 	for method: String in ["items", "meters", "clock"]:

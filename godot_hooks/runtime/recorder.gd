@@ -3,19 +3,19 @@ extends Node
 
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtGameTime := preload("../core/game_time.gd")
-const PtHands := preload("../input/hands.gd")
+const PtInputSender := preload("../input/input_sender.gd")
 const PtSecretKeys := preload("secret_keys.gd")
-const PtTape := preload("tape.gd")
+const PtRecordingFile := preload("recording_file.gd")
 const PtWorld := preload("../observe/world.gd")
 
 ## Set while a person types into the panel, so that their input is not recorded.
-var is_deaf := false
+var ignores_person := false
 
 var _world: PtWorld
-var _hands: PtHands
+var _hands: PtInputSender
 ## The frames between two samples, or 0 for the default.
 var _interval: int
-var _tape: PtTape
+var _recording: PtRecordingFile
 var _codec := PtEventCodec.new()
 var _held_by_person: Dictionary[int, InputEventKey] = {}
 var _secret_keys: PtSecretKeys
@@ -23,11 +23,11 @@ var _speed := "fast"
 var _window := Vector2i.ZERO
 
 
-func _init(world: PtWorld, hands: PtHands, tape: PtTape, config: Dictionary) -> void:
+func _init(world: PtWorld, hands: PtInputSender, recording: PtRecordingFile, config: Dictionary) -> void:
 	name = "Recorder"
 	_world = world
 	_hands = hands
-	_tape = tape
+	_recording = recording
 	_interval = config.get("sample_frames", 0)
 	hands.sent.connect(_on_sent)
 	if config["panel"]:
@@ -38,24 +38,24 @@ func _init(world: PtWorld, hands: PtHands, tape: PtTape, config: Dictionary) -> 
 
 ## When the game quits by itself, its scene may have left the tree already.
 func _exit_tree() -> void:
-	_tape.close()
+	_recording.close()
 
 
 ## Records this frame's state. Call it after the frame's input, where a replay samples too.
 func note_frame(stage: String, speed: String) -> void:
 	var now := PtGameTime.frame()
-	_tape.frame = now
-	var is_a_new_stage := _tape.note_stage(stage)
-	var is_due := now % _interval == 0 if _interval else PtTape.is_sampled(now)
+	_recording.frame = now
+	var is_a_new_stage := _recording.note_stage(stage)
+	var is_due := now % _interval == 0 if _interval else PtRecordingFile.is_sampled(now)
 	# While the bot waits in real time, a replay needs the exact frame on which the wait ends.
 	if is_a_new_stage or is_due or _speed == "wait":
-		_tape.sample(_world.player)
+		_recording.sample(_world.player)
 	if speed != _speed:
 		_speed = speed
-		_tape.write({"speed": speed, "wall": Time.get_ticks_msec()})
+		_recording.write({"speed": speed, "wall": Time.get_ticks_msec()})
 	if _world.tree.root.size != _window:
 		_window = _world.tree.root.size
-		_tape.write({"window": [_window.x, _window.y]})
+		_recording.write({"window": [_window.x, _window.y]})
 
 
 ## Releases the keys that a person is holding down.
@@ -64,13 +64,13 @@ func release_held() -> void:
 
 
 func _on_sent(fields: Dictionary) -> void:
-	_tape.frame = PtGameTime.frame()
+	_recording.frame = PtGameTime.frame()
 	_write_input(fields)
 
 
 ## Records a person's event. It arrives when the events that the hooks sent a frame earlier do.
 func _on_window_input(event: InputEvent) -> void:
-	if is_deaf or event.has_meta(PtHands.MARK):
+	if ignores_person or event.has_meta(PtInputSender.MARK):
 		return
 	var hovered := _world.tree.root.gui_get_hovered_control()
 	if event is InputEventMouseButton and hovered != null and get_parent().is_ancestor_of(hovered):
@@ -103,4 +103,4 @@ func _take_releases() -> Array:
 
 func _write_input(fields: Dictionary) -> void:
 	if not fields.is_empty():
-		_tape.write({"input": fields})
+		_recording.write({"input": fields})

@@ -5,7 +5,7 @@ extends "driver.gd"
 ## no more than it will in the saved test.
 
 const PtDiscovery := preload("../observe/discovery.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtTargets := preload("../observe/targets.gd")
 
@@ -47,14 +47,14 @@ func _things() -> Array:
 	things = things.filter(func(it: Dictionary) -> bool: return it.has("id"))
 	for thing: Dictionary in things.slice(0, MOST_NAMED):
 		var same_name: Array = by_name.get(thing["id"].get_file(), [])
-		thing["name"] = _shortest_name(thing["id"], same_name.map(PtPlaces.path_of))
+		thing["name"] = _shortest_name(thing["id"], same_name.map(PtLocate.path_of))
 	return things.slice(0, MOST_NAMED)
 
 
 ## Returns the shortest unique ending of a path, or all of it if too many nodes share its name.
 func _shortest_name(id: String, paths: Array) -> String:
 	var parts := id.split("/")
-	for count: int in range(1, parts.size() if paths.size() <= PtLandmarks.MOST_CANDIDATES else 0):
+	for count: int in range(1, parts.size() if paths.size() <= PtLookups.MOST_CANDIDATES else 0):
 		var end := "/".join(parts.slice(-count))
 		if paths.filter(func(it: String) -> bool: return ("/" + it).ends_with("/" + end)) == [id]:
 			return end

@@ -2,7 +2,7 @@ extends RefCounted
 ## Reads the state that a replay compares. It asks no adapter, because a blind replay has none.
 
 const PtJsonData := preload("../core/json_data.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtVariables := preload("../observe/variables.gd")
 const PtWorld := preload("../observe/world.gd")
 
@@ -25,7 +25,7 @@ func brief(player: Node) -> Dictionary:
 			_read_node(node, PtJsonData.name_of(node), values)
 	values["scene"] = _world.scene(player)
 	values["paused"] = _world.tree.paused
-	values["player's position"] = PtJsonData.position(PtPlaces.position_of(player))
+	values["player's position"] = PtJsonData.position(PtLocate.position_of(player))
 	return values
 
 

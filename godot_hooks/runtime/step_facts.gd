@@ -3,7 +3,7 @@ extends RefCounted
 ## since the previous screenshot, and where the step's click and path lie in the picture.
 
 const PtGameTime := preload("../core/game_time.gd")
-const PtHands := preload("../input/hands.gd")
+const PtInputSender := preload("../input/input_sender.gd")
 const PtProjection := preload("../observe/ui/projection.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtWorld := preload("../observe/world.gd")
@@ -21,7 +21,7 @@ var _said: Array[String] = []
 var _words: Dictionary[int, String] = {}
 
 
-func _init(world: PtWorld, hands: PtHands, state: RefCounted) -> void:
+func _init(world: PtWorld, hands: PtInputSender, state: RefCounted) -> void:
 	_world = world
 	_state = state
 	_screen = PtScreenText.new(world.tree, world.ours)
@@ -29,7 +29,7 @@ func _init(world: PtWorld, hands: PtHands, state: RefCounted) -> void:
 	world.tree.process_frame.connect(_on_frame)
 
 
-## Returns the fields of Pictured in core/events.py. See run/replay/step_pictures.py for the input.
+## Returns the fields of Pictured in core/events.py. See run/replay/screenshots.py for the input.
 func of(instruction: Dictionary) -> Dictionary:
 	_read_labels()
 	var facts := {"moment": int(instruction["frame"]), "said": _said, "changes": _changes()}

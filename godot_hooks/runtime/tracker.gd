@@ -4,7 +4,7 @@ extends RefCounted
 const PtGameTime := preload("../core/game_time.gd")
 const PtLink := preload("link.gd")
 const PtNotes := preload("../core/notes.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtWorld := preload("../observe/world.gd")
 
 const SAMPLE_FRAMES := 30
@@ -30,7 +30,7 @@ func _init(world: PtWorld, link: PtLink) -> void:
 
 
 func sample(mode: String) -> void:
-	var place: Variant = PtPlaces.position_of(_world.player)
+	var place: Variant = PtLocate.position_of(_world.player)
 	if place == null or not place.is_finite():
 		return
 	var area := _world.area()
@@ -56,7 +56,7 @@ func _watch_camera(reason: String) -> void:
 		_hidden_in[_area] = true
 		var seconds := HIDDEN_SAMPLES * SAMPLE_FRAMES / PtGameTime.FPS
 		var text := "The player was hidden from the camera for %d s in %s: %s."
-		PtNotes.tell("finding", text % [seconds, _area, reason])
+		PtNotes.add("finding", text % [seconds, _area, reason])
 
 
 func _watch_cover(place: Variant) -> void:
@@ -65,7 +65,7 @@ func _watch_cover(place: Variant) -> void:
 	_last_position = place
 	if _covered_for == COVERED_SAMPLES:
 		var text := "%s is opaque and covers the screen while the player walks in %s."
-		PtNotes.tell("finding", text % [PtPlaces.path_of(cover), _area])
+		PtNotes.add("finding", text % [PtLocate.path_of(cover), _area])
 
 
 func _why_hidden() -> String:
@@ -86,7 +86,7 @@ func _why_hidden() -> String:
 	var hit: Dictionary = player.get_world_3d().direct_space_state.intersect_ray(ray)
 	var blocker: Object = hit.get("collider")
 	if blocker is StaticBody3D and not player.is_ancestor_of(blocker) and _is_drawn(blocker):
-		return "behind " + PtPlaces.path_of(blocker)
+		return "behind " + PtLocate.path_of(blocker)
 	return ""
 
 

@@ -20,7 +20,7 @@ func run() -> PtOutcome:
 		var focused := _rig.tree.root.gui_get_focus_owner()
 		if focused is BaseButton and not is_same(focused, focus):
 			return PtOutcome.new(PtResult.INTERRUPTED, "a button took the focus")
-		if PtHands.is_mouse(key):
+		if PtInputSender.is_mouse(key):
 			_rig.hands.point(_click_point())
 		await _press(key)
 		if await _wait_for_effect(before, EFFECT_FRAMES):
@@ -42,7 +42,7 @@ func _learn_what_advanced(said: Dictionary, texts: Dictionary) -> void:
 		if paged and (label == line or (said.is_empty() and dialogue.is_prose(texts[label]))):
 			if dialogue.learn(label) and label != line:
 				var text := "%s shows lines of dialogue, because a key advanced it."
-				_rig.notes.tell("inferred", text % PtPlaces.path_of(label))
+				_rig.notes.add("inferred", text % PtLocate.path_of(label))
 	evidence.paged = _rig.senses.mode() == "dialogue" or dialogue.line() != null
 
 

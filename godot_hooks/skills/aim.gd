@@ -1,7 +1,7 @@
 extends RefCounted
 ## Moves the pointer onto an object in the world, at a point that no Control or other object covers.
 
-const PtPlaces := preload("../core/places.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtRig := preload("rig.gd")
 
 const MOST_TRIED := 8
@@ -33,9 +33,9 @@ func point_at(subject: Variant, attempt := 0) -> bool:
 	for spot: Vector2 in spots_on(subject, attempt).slice(0, MOST_TRIED):
 		_rig.hands.point(spot)
 		await _rig.frames(PtRig.HOVER_FRAMES)
-		if not PtPlaces.is_there(subject):
+		if not PtLocate.is_there(subject):
 			return false
-		covered_by = PtPlaces.path_of(_cover_of(subject))
+		covered_by = PtLocate.path_of(_cover_of(subject))
 		if covered_by.is_empty():
 			return true
 	return false
@@ -45,7 +45,7 @@ func _cover_of(subject: Variant) -> Control:
 	var node: Node = _rig.tree.root.gui_get_hovered_control()
 	if not subject is Node or subject.get_viewport() != _rig.tree.root:
 		return null
-	while node is Control and not PtPlaces.are_related(node, subject):
+	while node is Control and not PtLocate.are_related(node, subject):
 		if node.mouse_filter == Control.MOUSE_FILTER_STOP:
 			return node
 		node = node.get_parent()

@@ -12,7 +12,7 @@ func run() -> PtOutcome:
 	evidence.methods = PtAdapter.METHODS.keys().filter(_rig.adapter.has)
 	evidence.inferred = {"player": "none here", "mode": _rig.senses.mode()}
 	if _rig.player != null:
-		evidence.inferred["player"] = "%s (%s)" % [PtPlaces.path_of(_rig.player), _rig.player.get_class()]
+		evidence.inferred["player"] = "%s (%s)" % [PtLocate.path_of(_rig.player), _rig.player.get_class()]
 		if _rig.senses.mode() == "world":
 			await _rig.walker.calibrate()
 		evidence.inferred.merge(_rig.walker.describe())

@@ -26,14 +26,14 @@ func run() -> PtOutcome:
 	for _attack: int in ATTACKS:
 		var reach := _reach()
 		var walk := await _approach({"within": reach} if reach > 0.0 else {})
-		if not PtPlaces.is_there(subject) or not walk.is_done():
+		if not PtLocate.is_there(subject) or not walk.is_done():
 			return walk
 		await _rig.walker.face(subject)
 		var health := _health()
 		var reading := _rig.senses.state.read()
 		await _press(_order.keys[0])
 		await _recover(reach)
-		if not PtPlaces.is_there(subject):
+		if not PtLocate.is_there(subject):
 			return PtOutcome.new()
 		var hit := _health() != health if health != [null, null] else _lost_something(reading)
 		has_hit = has_hit or hit
@@ -61,8 +61,8 @@ func _adjust_range(hit: bool) -> void:
 ## Waits for the attack to end, and backs away from an enemy that comes too near.
 func _recover(reach: float) -> void:
 	for _frame: int in RECOVERY_FRAMES:
-		var here: Variant = PtPlaces.position_of(_rig.player)
-		var there: Variant = PtPlaces.position_of(subject)
+		var here: Variant = PtLocate.position_of(_rig.player)
+		var there: Variant = PtLocate.position_of(subject)
 		# The player backs away only in 2D, because in 3D it might step off a ledge.
 		if here is Vector2 and _may_hurt() and here.distance_to(there) < reach * TOO_NEAR:
 			_rig.walker.steer(here + there.direction_to(here) * reach)
@@ -74,7 +74,7 @@ func _recover(reach: float) -> void:
 
 ## Returns whether the subject may hit back. A static or rigid body, such as a crate, does not.
 func _may_hurt() -> bool:
-	var is_a_node := typeof(subject) == TYPE_OBJECT and PtPlaces.is_there(subject)
+	var is_a_node := typeof(subject) == TYPE_OBJECT and PtLocate.is_there(subject)
 	return is_a_node and not ([subject] + subject.get_children()).any(_is_prop)
 
 
@@ -84,7 +84,7 @@ func _is_prop(it: Node) -> bool:
 
 ## Returns the health of the subject and of its parent, since either may store it.
 func _health() -> Array:
-	if typeof(subject) != TYPE_OBJECT or not PtPlaces.is_there(subject):
+	if typeof(subject) != TYPE_OBJECT or not PtLocate.is_there(subject):
 		return [null, null]
 	return [subject, subject.get_parent()].map(_rig.senses.discovery.health_of)
 

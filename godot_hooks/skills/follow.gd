@@ -9,15 +9,15 @@ func run() -> PtOutcome:
 	var farthest: float = within if within > 0.0 else _rig.walker.speed()
 	var rested_at: Variant = null
 	var rested := 0
-	while PtPlaces.is_there(subject) and _rig.player != null:
-		var place: Variant = PtPlaces.position_of(subject)
+	while PtLocate.is_there(subject) and _rig.player != null:
+		var place: Variant = PtLocate.position_of(subject)
 		var moved: bool = rested_at == null or place.distance_to(rested_at) > farthest * 0.05
 		rested = 0 if moved else rested + LOOK_EVERY
 		rested_at = place if moved else rested_at
 		if rested > LONGEST_STOP_FRAMES:
 			return _no_effect("it stopped leading")
 		var allowed := farthest * (0.8 if rested < LONGEST_STOP_FRAMES / 4 else 0.55)
-		if place.distance_to(PtPlaces.position_of(_rig.player)) > allowed:
+		if place.distance_to(PtLocate.position_of(_rig.player)) > allowed:
 			var walk := await _approach({"within": farthest * 0.5, "attempt": 0})
 			if not walk.is_done():
 				return walk

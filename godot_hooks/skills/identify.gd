@@ -20,7 +20,7 @@ func run() -> PtOutcome:
 		if not movers.is_empty():
 			_rig.senses.world.players.adopt(movers[0])
 			var text := "The player is %s, as it moves with the keys."
-			_rig.notes.tell("inferred", text % PtPlaces.path_of(movers[0]))
+			_rig.notes.add("inferred", text % PtLocate.path_of(movers[0]))
 			await _rig.frame
 			return PtOutcome.new()
 	return _no_effect("nothing moves with the keys")
@@ -54,7 +54,7 @@ func _movers(nodes: Array, key: String, opposite: String) -> Array:
 		var back: Vector3 = shifts[1][index]
 		if back.dot(shifts[2][index]) < 0.0 and back.dot(shifts[0][index]) <= 0.0:
 			movers.append(nodes[index])
-	return movers.filter(PtPlaces.is_there)
+	return movers.filter(PtLocate.is_there)
 
 
 func _shifts(nodes: Array, key: String) -> Array:
@@ -67,5 +67,5 @@ func _shifts(nodes: Array, key: String) -> Array:
 
 
 func _place_of(node: Variant) -> Vector3:
-	var place: Variant = PtPlaces.position_of(node)
-	return Vector3.ZERO if place == null else PtPlaces.to_space(place, PtPlaces.PtView.TOP_DOWN)
+	var place: Variant = PtLocate.position_of(node)
+	return Vector3.ZERO if place == null else PtLocate.to_space(place, PtLocate.PtView.TOP_DOWN)

@@ -12,7 +12,7 @@ func run() -> PtOutcome:
 	_rig.firm = true
 	evidence.paused = _rig.tree.paused
 	evidence.time_scale = Engine.time_scale
-	evidence.focus = PtPlaces.path_of(_rig.tree.root.gui_get_focus_owner())
+	evidence.focus = PtLocate.path_of(_rig.tree.root.gui_get_focus_owner())
 	evidence.texts = _texts()
 	evidence.loops = _awaited_loops()
 	evidence.hotspots = _rig.senses.world.clickables.all().size()
@@ -30,7 +30,7 @@ func run() -> PtOutcome:
 
 ## Describes a node's bool variables, those that are true first.
 func _flags_of(node: Node) -> Array:
-	var values: Dictionary = _rig.senses.state.read().get(":" + PtPlaces.path_of(node), {})
+	var values: Dictionary = _rig.senses.state.read().get(":" + PtLocate.path_of(node), {})
 	var flags := []
 	for name: String in values:
 		if values[name] is bool:
@@ -41,8 +41,8 @@ func _flags_of(node: Node) -> Array:
 
 func _places_to_chart() -> Array:
 	var discovery := _rig.senses.discovery
-	var places := (discovery.present().map(discovery.find) + [subject]).map(PtPlaces.position_of)
-	var here: Variant = PtPlaces.position_of(_rig.player)
+	var places := (discovery.present().map(discovery.find) + [subject]).map(PtLocate.position_of)
+	var here: Variant = PtLocate.position_of(_rig.player)
 	return places.filter(func(place: Variant) -> bool: return typeof(place) == typeof(here))
 
 
@@ -77,7 +77,7 @@ func _awaited_loops() -> Array[String]:
 				continue
 			var name: String = node.current_animation if node is AnimationPlayer else node.animation
 			if _is_looped(node, name):
-				found.append('"%s" of %s' % [name, PtPlaces.path_of(node)])
+				found.append('"%s" of %s' % [name, PtLocate.path_of(node)])
 	return found.slice(0, MOST_LISTED)
 
 
@@ -106,7 +106,7 @@ func _trigger_problem(target: Node) -> String:
 	if _all_bits(monitoring, "collision_mask") & layers != 0:
 		return ""
 	var zone: Node = (listening + zones)[0]
-	var name := PtPlaces.path_of(zone)
+	var name := PtLocate.path_of(zone)
 	var problem := "%s has collision mask %d, and the player is on layer %d"
 	problem %= [name, zone.collision_mask, bodies[0].collision_layer]
 	if not listening.is_empty():

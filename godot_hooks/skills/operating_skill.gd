@@ -27,10 +27,10 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 	for look: int in 0 if PtPointer.is_captured() else COVER_LOOKS:
 		await _rig.frames(COVER_LOOK_FRAMES * mini(look, 1))
 		for spot: Vector2 in CLICK_POINTS:
-			if PtPlaces.is_shown(control):
+			if PtLocate.is_shown(control):
 				_point_at(control, index, spot)
 				await _rig.frame
-			if not PtPlaces.is_shown(control):
+			if not PtLocate.is_shown(control):
 				return _gone()
 			hovered = control.get_viewport().gui_get_hovered_control()
 			hovered = hovered if hovered != null else _rig.tree.root.gui_get_hovered_control()
@@ -39,7 +39,7 @@ func _operate(control: Variant, index := -1) -> PtOutcome:
 				return PtOutcome.new()
 		if hovered == null:
 			break
-	return await _operate_by_keys(control, index, PtPlaces.path_of(hovered))
+	return await _operate_by_keys(control, index, PtLocate.path_of(hovered))
 
 
 func _operate_by_keys(control: Variant, index: int, covering: String) -> PtOutcome:
@@ -50,7 +50,7 @@ func _operate_by_keys(control: Variant, index: int, covering: String) -> PtOutco
 	if index < 0 and not PtDevice.is_limited() and await _focus(control):
 		if not problem.is_empty():
 			var text := "%s cannot be clicked: %s. Keys worked."
-			_rig.notes.tell("finding", text % [PtPlaces.path_of(control), problem])
+			_rig.notes.add("finding", text % [PtLocate.path_of(control), problem])
 		if not (control is LineEdit and control.is_editing() or control is TextEdit):
 			await _press("ui_accept")
 		return PtOutcome.new()
@@ -66,7 +66,7 @@ func _operate_without_a_mouse(control: Variant, index: int) -> PtOutcome:
 	var is_a_field := control is LineEdit or control is TextEdit
 	var key := "" if is_a_field else _shortcut_of(control)
 	if key.is_empty() and not await PtFocusMover.new(_rig, control).run(_order.label):
-		if not PtPlaces.is_shown(control):
+		if not PtLocate.is_shown(control):
 			return _gone()
 		if is_a_field or _rig.senses.menus.on_screen().size() > 1:
 			return PtOutcome.new(PtResult.COVERED, "the focus does not get there")
@@ -74,7 +74,7 @@ func _operate_without_a_mouse(control: Variant, index: int) -> PtOutcome:
 		await _select(control, index)
 	else:
 		_on_focus_moved()
-	if not PtPlaces.is_shown(control) or control is TabBar or control is TextEdit:
+	if not PtLocate.is_shown(control) or control is TabBar or control is TextEdit:
 		return PtOutcome.new()
 	if not (control is LineEdit and control.is_editing()):
 		await _press(key if key else "ui_accept", 1)
@@ -92,14 +92,14 @@ func _shortcut_of(control: Control) -> String:
 	for event: InputEvent in shortcut.events if shortcut is Shortcut else []:
 		var binding := PtDevice.binding_of(event.action) if event is InputEventAction else event
 		if binding != null and PtDevice.can_make(binding):
-			return PtHands.key_or_action_of(event)
+			return PtInputSender.key_or_action_of(event)
 	return ""
 
 
 ## Moves the selection of a TabBar or an ItemList that has the focus.
 func _select(list: Variant, index: int) -> void:
 	for _move: int in MOST_MOVES:
-		if not (PtPlaces.is_shown(list) and list.has_focus()):
+		if not (PtLocate.is_shown(list) and list.has_focus()):
 			return
 		var selected: Array = [list.current_tab] if list is TabBar else Array(list.get_selected_items())
 		if index in selected:
@@ -142,7 +142,7 @@ func _point_at(control: Control, index: int, spot: Vector2) -> void:
 func _bring_into_view(control: Variant) -> void:
 	var last := Vector2.INF
 	for _waited: int in SLIDING_FRAMES:
-		if not PtPlaces.is_there(control):
+		if not PtLocate.is_there(control):
 			return
 		var middle: Vector2 = control.get_global_rect().get_center()
 		var scroller := _rig.senses.screen.scroller_of(control)
@@ -172,7 +172,7 @@ func _passes_click(hovered: Variant, control: Control) -> bool:
 func _focus(control: Variant) -> bool:
 	for move: String in MOVES:
 		var visited := []
-		while PtPlaces.is_there(control):
+		while PtLocate.is_there(control):
 			var focused: Control = control.get_viewport().gui_get_focus_owner()
 			if focused == control:
 				return true

@@ -18,7 +18,7 @@ func run() -> PtOutcome:
 		var hud := senses.menus.mark_as_hud(controls)
 		if not hud.is_empty():
 			var text := "These stay on screen during play, so they are not a menu: %s"
-			_rig.notes.tell("inferred", text % ", ".join(hud))
+			_rig.notes.add("inferred", text % ", ".join(hud))
 		senses.dialogue.mark_as_idle()
 	return PtOutcome.new(PtResult.DONE, "the pointer gets through" if points else "the player moves")
 

@@ -2,7 +2,7 @@ extends "basic_skill.gd"
 ## Plays a recorded step of a walkthrough, without loading the bot.
 
 const PtActor := preload("../input/basic_actor.gd")
-const PtHands := preload("../input/hands.gd")
+const PtInputSender := preload("../input/input_sender.gd")
 const PtProbes := preload("../probes/probes.gd")
 const PtStepPlayer := preload("../playback/step_player.gd")
 
@@ -14,7 +14,7 @@ var _probes: PtProbes
 var _player: PtStepPlayer
 
 
-func _init(hands: PtHands, probes: PtProbes) -> void:
+func _init(hands: PtInputSender, probes: PtProbes) -> void:
 	_actor.tree = probes.tree
 	_actor.hands = hands
 	_probes = probes

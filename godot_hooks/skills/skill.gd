@@ -3,8 +3,8 @@ extends "basic_skill.gd"
 
 const PtEffects := preload("../observe/effects.gd")
 const PtGameTime := preload("../core/game_time.gd")
-const PtHands := preload("../input/hands.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtInputSender := preload("../input/input_sender.gd")
+const PtLocate := preload("../core/locate.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
 const PtRig := preload("rig.gd")
 

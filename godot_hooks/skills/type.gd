@@ -12,7 +12,7 @@ func run() -> PtOutcome:
 	if not is_instance_valid(field):
 		return _gone()
 	if not PtDevice.has("keyboard"):
-		PtDevice.note_lack("field", field.placeholder_text if field.placeholder_text else field.name)
+		PtDevice.note_missing("field", field.placeholder_text if field.placeholder_text else field.name)
 		return _no_effect("nothing can be typed without a keyboard")
 	if not field.has_focus() or (field is LineEdit and not field.is_editing()):
 		var click := await _operate(field)

@@ -42,11 +42,11 @@ func run() -> PtOutcome:
 	var walk := await _go_into_reach()
 	var reach := maxf(_rig.walker.speed() * REACH_SECONDS, _rig.walker.size() * REACH_BODY_SIZES)
 	var too_far: bool = not walk.is_done() and (evidence.gap == null or evidence.gap > reach)
-	if too_far or not PtPlaces.is_there(subject) or _rig.player == null:
+	if too_far or not PtLocate.is_there(subject) or _rig.player == null:
 		return walk
 	var focus := _rig.adapter.node("focus")
 	if focus != null and not _has_focus() and not is_same(subject, _rig.player):
-		evidence.focus = PtPlaces.path_of(focus)
+		evidence.focus = PtLocate.path_of(focus)
 		return _no_effect("%s had the focus from every side" % evidence.focus)
 	if not mash.is_empty():
 		return await _mash()
@@ -59,13 +59,13 @@ func run() -> PtOutcome:
 
 
 func _by_pointer() -> PtOutcome:
-	if not PtPlaces.is_there(subject):
+	if not PtLocate.is_there(subject):
 		return _gone("it is no longer there")
 	var aim := PtAim.new(_rig)
 	if aim.spots_on(subject).is_empty() and _rig.player != null and not drag:
 		await _approach({"until": func() -> bool: return not aim.spots_on(subject).is_empty()})
-	var is_on_it: bool = PtPlaces.is_there(subject) and await aim.point_at(subject, attempt)
-	if drag and PtPlaces.is_there(subject):
+	var is_on_it: bool = PtLocate.is_there(subject) and await aim.point_at(subject, attempt)
+	if drag and PtLocate.is_there(subject):
 		return await _drag(aim)
 	if not is_on_it:
 		evidence.taken_by = aim.covered_by
@@ -75,34 +75,34 @@ func _by_pointer() -> PtOutcome:
 	var before := _mark(EFFECTS)
 	var answered := await _interact()
 	await _let_the_player_arrive()
-	if _rig.senses.effects.happened_since(before) or not PtPlaces.is_there(subject):
+	if _rig.senses.effects.happened_since(before) or not PtLocate.is_there(subject):
 		return PtOutcome.new()
 	# The click only made the player walk, perhaps into a table, so walk there and click again.
 	var has_a_body := _rig.player is PhysicsBody2D or _rig.player is PhysicsBody3D
 	if (answered or attempt > 0) and has_a_body and subject is Node:
 		has_acted = false
 		await _approach()
-		if PtPlaces.is_there(subject) and await aim.point_at(subject):
+		if PtLocate.is_there(subject) and await aim.point_at(subject):
 			await _interact()
 			await _let_the_player_arrive()
-	var has_changed := _rig.senses.effects.happened_since(before) or not PtPlaces.is_there(subject)
+	var has_changed := _rig.senses.effects.happened_since(before) or not PtLocate.is_there(subject)
 	return PtOutcome.new() if has_changed else _no_effect("nothing changed")
 
 
 func _drag(aim: PtAim) -> PtOutcome:
 	var source: Variant = _rig.senses.menus.find(drag).get("node", _rig.senses.targets.find(drag))
-	var from := aim.spots_on(source) if PtPlaces.is_there(source) else []
+	var from := aim.spots_on(source) if PtLocate.is_there(source) else []
 	var to := aim.spots_on(subject, attempt)
 	if from.is_empty() or to.is_empty():
 		return PtOutcome.new(PtResult.UNREACHABLE, "one of the two is not on screen")
 	var before := _mark(EFFECTS)
-	var started_at: Variant = PtPlaces.position_of(source)
+	var started_at: Variant = PtLocate.position_of(source)
 	_rig.firm = true
 	has_acted = true
 	await _rig.drag(from[0], to[0])
 	_rig.firm = false
 	var answered := await _wait_for_effect(before, EFFECT_FRAMES, LOOK_EVERY)
-	var has_moved: bool = PtPlaces.position_of(source) != started_at
+	var has_moved: bool = PtLocate.position_of(source) != started_at
 	return PtOutcome.new() if answered or has_moved else _no_effect("nothing changed")
 
 
@@ -112,12 +112,12 @@ func _let_the_player_arrive() -> void:
 	for _look: int in LONGEST_WALK_FRAMES / EFFECT_FRAMES:
 		if place != null and not _has_left(place) or _rig.player == null:
 			return
-		place = PtPlaces.position_of(_rig.player)
+		place = PtLocate.position_of(_rig.player)
 		await _rig.frames(EFFECT_FRAMES)
 
 
 func _has_left(place: Variant) -> bool:
-	var here: Variant = PtPlaces.position_of(_rig.player)
+	var here: Variant = PtLocate.position_of(_rig.player)
 	if here == null or typeof(here) != typeof(place):
 		return typeof(here) != typeof(place)
 	return here.distance_to(place) > _rig.walker.size() * 0.25
@@ -125,7 +125,7 @@ func _has_left(place: Variant) -> bool:
 
 ## Walks to the subject and faces it, from one side after another until the subject has the focus.
 func _go_into_reach() -> PtOutcome:
-	if not PtPlaces.is_there(subject):
+	if not PtLocate.is_there(subject):
 		return _gone("it is no longer there")
 	# An item that the player carries, such as food, is used without walking.
 	if is_same(subject, _rig.player):
@@ -135,7 +135,7 @@ func _go_into_reach() -> PtOutcome:
 	var walk: PtOutcome
 	for side: int in SIDES_TO_TRY if knows_focus else 1:
 		walk = await _approach(extra.merged({"attempt": attempt + side}))
-		if not PtPlaces.is_there(subject) or _rig.player == null:
+		if not PtLocate.is_there(subject) or _rig.player == null:
 			break
 		if knows_focus:
 			await _rig.frames(3)
@@ -154,11 +154,11 @@ func _go_into_reach() -> PtOutcome:
 func _interact() -> bool:
 	var before := _mark(EFFECTS)
 	_rig.displacement.look(_order.target)
-	_stood_at = PtPlaces.position_of(_rig.player)
+	_stood_at = PtLocate.position_of(_rig.player)
 	for key: String in _order.keys:
-		if not PtPlaces.is_there(subject):
+		if not PtLocate.is_there(subject):
 			return true
-		if PtHands.is_mouse(key) and not click and not PtPointer.is_captured():
+		if PtInputSender.is_mouse(key) and not click and not PtPointer.is_captured():
 			await PtAim.new(_rig).point_at(subject)
 		_last_target = _order.target
 		_last_press = _rig.now()
@@ -186,4 +186,4 @@ func _mash() -> PtOutcome:
 
 func _has_focus() -> bool:
 	var focus := _rig.adapter.node("focus")
-	return focus != null and is_instance_valid(subject) and PtPlaces.are_related(focus, subject)
+	return focus != null and is_instance_valid(subject) and PtLocate.are_related(focus, subject)

@@ -13,15 +13,15 @@ const LEAST_GAIN_SECONDS := 10.0
 
 ## Walks to the subject, avoiding other exits. [param extra] adds to the walker's options.
 func _approach(extra := {}) -> PtOutcome:
-	var can_walk := PtPlaces.is_there(subject) and _rig.player != null
+	var can_walk := PtLocate.is_there(subject) and _rig.player != null
 	if can_walk and await _rig.walker.finds_a_nearer(subject):
 		return PtOutcome.new(PtResult.INTERRUPTED, "another target has a shorter route")
-	if not can_walk or not PtPlaces.is_there(subject):
+	if not can_walk or not PtLocate.is_there(subject):
 		return _gone("it is no longer there")
 	var options := extra.merged({"avoid": _rig.to_avoid(subject), "attempt": attempt})
 	if within > 0.0:
 		options.merge({"within": within})
-	var gap := PtPlaces.distance(_rig.player, subject)
+	var gap := PtLocate.distance(_rig.player, subject)
 	var walk: Dictionary = await _rig.walker.go(subject, options)
 	var waypoint: Variant = _waypoint(walk["evidence"], gap)
 	var avoiding := {"avoid": options["avoid"]}
@@ -32,7 +32,7 @@ func _approach(extra := {}) -> PtOutcome:
 		options["avoid"].erase(door)
 		await _rig.walker.go(door, {"avoid": options["avoid"]})
 		await _rig.frames(OPENING_FRAMES)
-		walk = await _rig.walker.go(subject, options) if PtPlaces.is_there(subject) else walk
+		walk = await _rig.walker.go(subject, options) if PtLocate.is_there(subject) else walk
 	if walk["result"] == "gone":
 		return PtOutcome.new(PtResult.DONE, "it vanished on the way")
 	evidence = PtFields.fill(PtEvidence.new(), {"pressed": evidence.pressed})
@@ -41,19 +41,19 @@ func _approach(extra := {}) -> PtOutcome:
 
 ## Returns where a search gave up, if that is much nearer to the subject than [param gap], or null.
 func _waypoint(found: Dictionary, gap: float) -> Variant:
-	var closest: Variant = PtPlaces.from_array(found.get("closest"))
+	var closest: Variant = PtLocate.from_array(found.get("closest"))
 	if found.get("searched_all", true) or found.get("leaps", true):
 		return null
-	var gain := gap - PtPlaces.distance(closest, subject)
+	var gain := gap - PtLocate.distance(closest, subject)
 	return closest if gain > _rig.walker.speed() * LEAST_GAIN_SECONDS else null
 
 
 ## Returns the blocker nearest to the subject that may open when the player comes near, or null.
 func _sliding_door(blockers: Array) -> Node:
-	var place: Variant = PtPlaces.position_of(subject)
+	var place: Variant = PtLocate.position_of(subject)
 	var doors := []
 	for id: String in blockers if place != null else []:
-		var door := PtPlaces.node_at(_rig.tree, id)
+		var door := PtLocate.node_at(_rig.tree, id)
 		if door != null and not is_same(door, subject) and _may_slide_open(door, id):
 			doors.append(door)
 	var gaps := doors.map(func(door: Node) -> float: return door.global_position.distance_to(place))

@@ -3,8 +3,8 @@ extends "clip.gd"
 ##
 ## Each note matches Note in recording/notes.py. Python turns the notes into steps.
 
-const PtAims := preload("../recording/aims.gd")
-const PtDice := preload("../stand_ins/calls/dice.gd")
+const PtPressTargets := preload("../recording/press_targets.gd")
+const PtRandom := preload("../stand_ins/calls/random.gd")
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtMovements := preload("../recording/movements.gd")
@@ -27,7 +27,7 @@ const PICTURES: Array[String] = ["TextureRect", "Sprite2D", "AnimatedSprite2D", 
 @export var avatars: Array = []
 
 var _probes: PtProbes
-var _aims: PtAims
+var _aims: PtPressTargets
 var _movements: PtMovements
 var _notes: Array[Dictionary] = []
 var _down: Dictionary[String, bool] = {}
@@ -48,7 +48,7 @@ func _init(rig: PtRig) -> void:
 	super(rig)
 	acts_after_deferred_calls = true
 	_probes = rig.probes()
-	_aims = PtAims.new(_probes)
+	_aims = PtPressTargets.new(_probes)
 	_movements = PtMovements.new(rig.tree)
 	rig.tree.root.window_input.connect(_on_window_input)
 
@@ -58,7 +58,7 @@ func run() -> PtOutcome:
 	_next = 0
 	_probes.know_avatars(avatars)
 	# A walkthrough may have shifted the random seeds, but new steps must use their own frames.
-	PtDice.set_back(0)
+	PtRandom.set_back(0)
 	for frame: int in roundi(seconds * PtGameTime.FPS):
 		_watch(_next < inputs.size() and inputs[_next]["frame"] <= frame, frame)
 		_give_input(frame)
@@ -98,9 +98,9 @@ func _has_a_press(frame: int) -> bool:
 	while index < inputs.size() and inputs[index]["frame"] <= frame:
 		var fields: Dictionary = inputs[index].get("input", {})
 		var event := _codec.decode(fields)
-		var is_new := event != null and PtHands.is_down(event) and not event.is_echo()
+		var is_new := event != null and PtInputSender.is_down(event) and not event.is_echo()
 		# A stick goes on sending events while it is tilted.
-		if event is InputEventJoypadMotion and _down.has(PtHands.key_of(event)):
+		if event is InputEventJoypadMotion and _down.has(PtInputSender.key_of(event)):
 			is_new = false
 		if is_new or inputs[index].has("mark") or fields.get("kind") == PtSecrets.KIND:
 			return true
@@ -113,8 +113,8 @@ func _look(with_variables: bool, is_needed: bool) -> void:
 	var note := _screen_changes(seen)
 	var things := _aims.near(_rig.now() - _pressed_at <= VARIABLES_AFTER)
 	var now := {"scenes": _probes.scenes(), "place": PtJsonData.position(_probes.place())}
-	now["near"] = things.map(PtPlaces.path_of)
-	now["hovered"] = PtPlaces.path_of(_probes.hovered())
+	now["near"] = things.map(PtLocate.path_of)
+	now["hovered"] = PtLocate.path_of(_probes.hovered())
 	for name: String in now:
 		if not _last.has(name) or now[name] != _last[name]:
 			note[name] = now[name]
@@ -158,15 +158,15 @@ func _screen_changes(seen: Dictionary) -> Dictionary:
 ## Notes the nodes that were near the player at the last look and have disappeared since.
 func _disappeared(things: Array) -> Dictionary:
 	var has_gone := func(id: String) -> bool:
-		var node := PtPlaces.node_at(_rig.tree, id)
+		var node := PtLocate.node_at(_rig.tree, id)
 		return node == null or not PtScreenText.shows(node)
 	var went := _near.filter(has_gone)
-	_near = things.filter(PtScreenText.shows).map(PtPlaces.path_of)
+	_near = things.filter(PtScreenText.shows).map(PtLocate.path_of)
 	return {"went": went} if went else {}
 
 
 func _variable_changes() -> Dictionary:
-	_rig.senses.state.age()
+	_rig.senses.state.invalidate()
 	var before := _reading
 	_reading = _rig.senses.state.read()
 	return _rig.senses.state.changes_since(before, false)
@@ -192,15 +192,15 @@ static func _uid_of(file: String) -> String:
 
 ## Notes a press or release. It runs before the game's handlers, so the game has not reacted yet.
 func _on_window_input(event: InputEvent) -> void:
-	var key := PtHands.key_of(event)
+	var key := PtInputSender.key_of(event)
 	# The game's own events do not count, nor a person's while the panel is asking something.
 	var is_from_the_person := purpose == "person" and not _rig.tree.root.gui_disable_input
-	var is_played := is_from_the_person or event.has_meta(PtHands.MARK)
+	var is_played := is_from_the_person or event.has_meta(PtInputSender.MARK)
 	_has_pointed = event is InputEventMouseMotion and not PtPointer.is_captured()
 	_pointed_at = _rig.now()
 	if key.is_empty() or event.is_echo() or not is_played:
 		return
-	var is_down := PtHands.is_down(event)
+	var is_down := PtInputSender.is_down(event)
 	if event is InputEventJoypadMotion:
 		var other := key.left(-1) + ("-" if key.ends_with("+") else "+")
 		if _down.erase(other) and purpose != "movements":
@@ -227,7 +227,7 @@ func _note_press(event: InputEvent, key: String, is_down: bool) -> void:
 		if not PtPointer.is_captured():
 			note["spot"] = _aims.spot_at(event.position, null if is_down else _dragged)
 			var id: String = note["spot"].get("node", {}).get("id", "")
-			var pressed := PtPlaces.node_at(_rig.tree, id)
+			var pressed := PtLocate.node_at(_rig.tree, id)
 			_dragged = null if pressed is Slider or pressed is BaseButton else pressed
 	elif is_down and (focus is LineEdit or focus is TextEdit):
 		note["focus"] = _probes.nodes.describe(focus)

@@ -27,4 +27,4 @@ func _restore(window: Window) -> void:
 	var off_centre := Vector2(window.position) + size / 2.0 - room.get_center()
 	if window.size != size and off_centre.length() < 2.0:
 		window.size = size
-		PtNotes.tell("stand_in", "A dialog in the centre keeps the size that it would have on a screen.")
+		PtNotes.add("stand_in", "A dialog in the centre keeps the size that it would have on a screen.")

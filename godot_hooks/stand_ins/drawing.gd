@@ -19,9 +19,9 @@ func _init(emits_pre_draw: bool) -> void:
 func announce() -> void:
 	RenderingServer.set_block_signals(false)
 	if _emits_pre_draw:
-		PtNotes.tell("stand_in", "RenderingServer.frame_pre_draw is emitted once on every frame.")
+		PtNotes.add("stand_in", "RenderingServer.frame_pre_draw is emitted once on every frame.")
 		RenderingServer.frame_pre_draw.emit()
 	if RenderingServer.frame_post_draw.has_connections():
-		PtNotes.tell("stand_in", "RenderingServer.frame_post_draw is emitted once on every frame.")
+		PtNotes.add("stand_in", "RenderingServer.frame_post_draw is emitted once on every frame.")
 		RenderingServer.frame_post_draw.emit()
 	RenderingServer.set_block_signals(_emits_pre_draw)

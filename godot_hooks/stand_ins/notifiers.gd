@@ -48,7 +48,7 @@ func _init(is_asked: bool) -> void:
 
 func watch(node: Node) -> void:
 	var note := "On-screen notifiers and enablers follow the camera without frames being drawn."
-	PtNotes.tell("stand_in", note)
+	PtNotes.add("stand_in", note)
 	var watched := PtWatched.new()
 	watched.node = node
 	node.tree_exiting.connect(watched.leave, CONNECT_ONE_SHOT)
@@ -158,7 +158,7 @@ func _take_from_renderer(watched: PtWatched) -> void:
 func _override_is_on_screen(node: Node) -> void:
 	var text := "is_on_screen() is answered for calls such as $Notifier.is_on_screen(). It stays "
 	text += "false through a variable typed as a notifier, and on a notifier with a script of its own."
-	PtNotes.tell("stand_in", text)
+	PtNotes.add("stand_in", text)
 	node.set_meta(ON_SCREEN, false)
 	if node.get_script() != null:
 		return

@@ -2,7 +2,7 @@ extends RefCounted
 ## Seeds random numbers in the way that older recordings and walkthroughs depend on: once more after
 ## a node's start-up, and for each generator that is found in a variable.
 
-const PtDice := preload("calls/dice.gd")
+const PtRandom := preload("calls/random.gd")
 const PtRoundRobin := preload("round_robin.gd")
 
 ## A smaller seed was chosen by the game, and is kept.
@@ -54,7 +54,7 @@ func _on_process_frame() -> void:
 func _reseed_after_start_up(node: Node) -> void:
 	if _randomizes.get(node.get_script(), false):
 		_randomized += 1
-		PtDice.reseed(PtDice.PtMoment.AFTER_RANDOMIZE, _randomized)
+		PtRandom.reseed(PtRandom.PtMoment.AFTER_RANDOMIZE, _randomized)
 	_seed_members(node)
 
 
@@ -79,7 +79,7 @@ func _seed_generator(value: Variant, count: int) -> bool:
 		return false
 	if absi(value.seed) <= LARGEST_CHOSEN_SEED:
 		return false
-	value.seed = PtDice.number(PtDice.PtMoment.GENERATOR, count)
+	value.seed = PtRandom.number(PtRandom.PtMoment.GENERATOR, count)
 	return true
 
 

@@ -2,7 +2,7 @@ extends Node
 ## Reseeds the global random numbers on every frame, so that the numbers which the engine or an
 ## adapter draws never change those that the game gets.
 
-const PtDice := preload("calls/dice.gd")
+const PtRandom := preload("calls/random.gd")
 
 
 func _init(tree: SceneTree) -> void:
@@ -13,12 +13,12 @@ func _init(tree: SceneTree) -> void:
 
 ## Runs last in the frame, after the bot has observed the game.
 func _process(_delta: float) -> void:
-	PtDice.reseed(PtDice.PtMoment.AFTER_BOT, PtDice.frame())
+	PtRandom.reseed(PtRandom.PtMoment.AFTER_BOT, PtRandom.frame())
 
 
 func _on_physics_frame() -> void:
-	PtDice.reseed(PtDice.PtMoment.PHYSICS, PtDice.physics_frame())
+	PtRandom.reseed(PtRandom.PtMoment.PHYSICS, PtRandom.physics_frame())
 
 
 func _on_process_frame() -> void:
-	PtDice.reseed(PtDice.PtMoment.PROCESS, PtDice.frame())
+	PtRandom.reseed(PtRandom.PtMoment.PROCESS, PtRandom.frame())

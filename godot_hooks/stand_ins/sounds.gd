@@ -94,7 +94,7 @@ func _advance_player(player: Node, id: int) -> void:
 		player.stop()
 		_playing.erase(id)
 	if _advance_earlier(sound, step) or ended:
-		PtNotes.tell("stand_in", "Sounds finish after their length in game time.")
+		PtNotes.add("stand_in", "Sounds finish after their length in game time.")
 		player.finished.emit()
 
 

@@ -41,7 +41,7 @@ func _init(tree: SceneTree, config: Dictionary) -> void:
 	seeds.process_priority = LAST
 	add_child(seeds)
 	var note := "The global random numbers are seeded on every frame, unless the game seeds them."
-	PtNotes.tell("stand_in", note)
+	PtNotes.add("stand_in", note)
 	if config["old_dice"]:
 		_old_seeds = tree.load_quietly("stand_ins/old_seeds.gd").new(tree)
 	tree.root.window_input.connect(PtPointer.follow)
@@ -52,7 +52,7 @@ func _init(tree: SceneTree, config: Dictionary) -> void:
 		_loads = PtLoads.new()
 		ResourceLoader.add_resource_format_loader(_loads, true)
 		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(_loads))
-		PtNotes.tell("stand_in", "A frame that asks for a threaded load is held until the load is done.")
+		PtNotes.add("stand_in", "A frame that asks for a threaded load is held until the load is done.")
 	if "frame_pre_draw" not in mentions:
 		RenderingServer.frame_pre_draw.connect(_notifiers.keep_from_renderer)
 	tree.node_added.connect(_on_node_added)

@@ -26,6 +26,6 @@ func advance() -> void:
 			_played[id] += 1.0 / PtGameTime.engine_fps * player.speed_scale
 			var length := player.get_stream_length()
 			if length > 0.0 and _played[id] >= length + GRACE_SECONDS:
-				PtNotes.tell("stand_in", "Videos finish after their length in game time.")
+				PtNotes.add("stand_in", "Videos finish after their length in game time.")
 				player.stop()
 				player.finished.emit()

@@ -47,7 +47,7 @@ func words() -> Array:
 
 ## Returns a check for each boolean, whole number and string variable, with changed ones first.
 func variables() -> Array:
-	_state.age()
+	_state.invalidate()
 	var values := _state.level_values()
 	for own: Dictionary in _state.read().values():
 		values.merge(own)

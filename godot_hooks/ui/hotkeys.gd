@@ -3,8 +3,8 @@ extends RefCounted
 
 signal pressed(key: int)
 
-const PtHands := preload("../input/hands.gd")
-const PtPlaces := preload("../core/places.gd")
+const PtInputSender := preload("../input/input_sender.gd")
+const PtLocate := preload("../core/locate.gd")
 
 const NO_DEVICE := 9999
 
@@ -15,7 +15,7 @@ var _keys: Array
 func _init(tree: SceneTree, keys := [KEY_F6, KEY_F7, KEY_F8]) -> void:
 	_keys = keys
 	_listen_to(tree.root)
-	PtPlaces.follow_nodes(tree, _listen_to)
+	PtLocate.follow_nodes(tree, _listen_to)
 	tree.auto_accept_quit = false
 	tree.root.close_requested.connect(pressed.emit.bind(KEY_F8))
 
@@ -24,7 +24,7 @@ func _init(tree: SceneTree, keys := [KEY_F6, KEY_F7, KEY_F8]) -> void:
 func unbind() -> void:
 	for action: StringName in InputMap.get_actions():
 		for event: InputEvent in InputMap.action_get_events(action):
-			if event is InputEventKey and PtHands.code_of(event) in _keys:
+			if event is InputEventKey and PtInputSender.code_of(event) in _keys:
 				event.device = NO_DEVICE
 
 
@@ -40,7 +40,7 @@ func _listen_to(node: Node) -> void:
 
 
 func _on_window_input(event: InputEvent) -> void:
-	if not event is InputEventKey or event.has_meta(PtHands.MARK) or event.keycode not in _keys:
+	if not event is InputEventKey or event.has_meta(PtInputSender.MARK) or event.keycode not in _keys:
 		return
 	var key: int = event.keycode
 	var is_new: bool = event.pressed and not event.echo

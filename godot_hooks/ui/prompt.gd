@@ -2,7 +2,7 @@ extends Control
 ## A dialog that asks for a name or a choice within one frame, so that the game gets no input and
 ## no time passes. Controls are laid out only between frames, so it draws through RenderingServer.
 
-const PtHands := preload("../input/hands.gd")
+const PtInputSender := preload("../input/input_sender.gd")
 const PtUi := preload("widgets.gd")
 
 const MAX_NAME_LENGTH := 40
@@ -84,7 +84,7 @@ func _unbind_actions() -> Dictionary:
 
 
 func _on_window_input(event: InputEvent) -> void:
-	var key := PtHands.key_of(event).get_slice("@", 0)
+	var key := PtInputSender.key_of(event).get_slice("@", 0)
 	var is_at_a_choice := event is InputEventMouse and _point_at(event.position)
 	if _last_key:
 		_is_open = _is_open and (key != _last_key or event.is_pressed())

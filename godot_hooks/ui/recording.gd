@@ -98,7 +98,7 @@ func _process(_delta: float) -> void:
 		_is_ending = false
 		_question = Callable()
 		_driver.request = "stop"
-		_driver.performer.break_off("the recording was ended")
+		_driver.skill_runner.break_off("the recording was ended")
 
 
 func _on_hotkey(key: int) -> void:
@@ -114,7 +114,7 @@ func _on_hotkey(key: int) -> void:
 		_ask_soon(questions[key])
 		_driver.recorder.release_held()
 		# Ending the current action makes Python send the latest steps.
-		_driver.performer.break_off("a person is asked")
+		_driver.skill_runner.break_off("a person is asked")
 
 
 func _on_commanded(command: Dictionary) -> void:
@@ -142,9 +142,9 @@ func _ask_soon(question: Callable) -> void:
 
 func _ask(question: Dictionary) -> Dictionary:
 	_card.modulate.a = 0.0
-	_driver.recorder.is_deaf = true
+	_driver.recorder.ignores_person = true
 	var answer := _prompt.ask(get_tree().root, question, _driver.link.pulse)
-	_driver.recorder.is_deaf = false
+	_driver.recorder.ignores_person = false
 	return answer
 
 
@@ -196,17 +196,17 @@ func _take_back() -> void:
 func _write(value: Variant, kind: String) -> void:
 	if value == null:
 		return
-	_driver.tape.write({kind: value})
+	_driver.recording.write({kind: value})
 	if kind == "mark":
 		_milestones.append(value)
-		_steps.append({"frame": _driver.tape.frame, "text": "milestone " + value})
+		_steps.append({"frame": _driver.recording.frame, "text": "milestone " + value})
 	elif kind == "check":
-		_steps.append({"frame": _driver.tape.frame, "text": "=> " + PtCheckChoices.text_of(value)})
+		_steps.append({"frame": _driver.recording.frame, "text": "=> " + PtCheckChoices.text_of(value)})
 	_show()
 
 
 func _write_what_is_due() -> void:
-	while _due and _due[0]["frame"] <= _driver.tape.frame:
+	while _due and _due[0]["frame"] <= _driver.recording.frame:
 		var line: Dictionary = _due.pop_front()
 		line.erase("frame")
 		_write(line.values()[0], line.keys()[0])
@@ -221,7 +221,7 @@ func _update_panel() -> void:
 
 
 func _show() -> void:
-	_driver.pacer.real_time = not _is_catching_up
+	_driver.frame_limiter.real_time = not _is_catching_up
 	_dot.modulate = PtUi.AMBER if _is_catching_up else RED
 	_title.text = "Catching up. Hands off, please" if _is_catching_up else "Recording"
 	_steps.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return a["frame"] < b["frame"])

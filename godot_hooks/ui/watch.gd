@@ -2,7 +2,7 @@ extends Node
 ## Shows the status panel during a watched run, and handles F6, F7 and F8.
 
 const PtDriver := preload("../runtime/driver.gd")
-const PtHands := preload("../input/hands.gd")
+const PtInputSender := preload("../input/input_sender.gd")
 const PtHotkeys := preload("hotkeys.gd")
 const PtOverlay := preload("overlay.gd")
 const PtPanel := preload("panel.gd")
@@ -44,7 +44,7 @@ func _init(driver: PtDriver) -> void:
 func _ready() -> void:
 	_driver.commanded.connect(_on_commanded)
 	_driver.questioned.connect(_on_questioned)
-	_driver.performer.learn("by_hand", self)
+	_driver.skill_runner.learn("by_hand", self)
 	_hotkeys = PtHotkeys.new(get_tree())
 	_hotkeys.pressed.connect(_on_hotkey)
 	get_tree().root.focus_exited.connect(_on_focus_exited)
@@ -55,11 +55,11 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	if _driver.request == "stop" or (_driver.request == "controls" and not _by_hand):
 		var why := "the run was ended" if _stopping else "a person took the controls"
-		_driver.performer.break_off(why)
+		_driver.skill_runner.break_off(why)
 	elif _keys_lost:
 		_rig.hands.restore()
 	_keys_lost = false
-	_driver.pacer.real_time = not _stopping and (_real_pace or _by_hand)
+	_driver.frame_limiter.real_time = not _stopping and (_real_pace or _by_hand)
 	if _rig.now() % STORY_FRAMES == 0:
 		_show_story()
 
@@ -95,7 +95,7 @@ func _on_focus_exited() -> void:
 
 ## Notes when a person releases a key, since the bot may be holding the same key down.
 func _on_window_input(event: InputEvent) -> void:
-	if event is InputEventKey and not event.pressed and not event.has_meta(PtHands.MARK):
+	if event is InputEventKey and not event.pressed and not event.has_meta(PtInputSender.MARK):
 		_keys_lost = true
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from pytest_playtest.agent.beliefs.buttons import find, find_item
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.tally import key_for
+from pytest_playtest.agent.memory.stats import key_for
+from pytest_playtest.core.decisions import Action, choosing
 from pytest_playtest.core.observation import Amounts, Observation, Option, Sense, Thing
 from pytest_playtest.core.skills import Arguments, RoutineStep
-from pytest_playtest.core.steps import Action, choosing
 
 ADVANCE = Action(skill="advance", seconds=30)
 CANCEL = Action(skill="press", label="cancel").given(Arguments(role="cancel"))
@@ -46,7 +46,7 @@ def is_typing(seen: Observation) -> bool:
 
 def taking(thing: Thing, memory: Memory) -> Action:
     """Returns the action that takes an object's offer, varied if the last attempt failed."""
-    record, attempt = memory.tally.of(thing), 0
+    record, attempt = memory.stats.of(thing), 0
     if last := record.last:
         # A response that brought no progress may be a neighbour's, so it counts as a failure.
         was_stale = thing.to is None and not record.is_fresh

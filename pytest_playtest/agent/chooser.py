@@ -8,8 +8,8 @@ there brings up the next best action. No proposal may skip a choice that the tes
 from collections.abc import Callable, Iterator, Sequence
 
 from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.core.decisions import Action, Decision, PlanLeft, Purpose
 from pytest_playtest.core.observation import Observation
-from pytest_playtest.core.steps import Action, Decision, PlanLeft, Purpose
 
 Proposals = Iterator[Decision]
 Rule = Callable[[Observation, Memory], Proposals | Decision | None]
@@ -25,7 +25,7 @@ def propose(
 
 def next_wait(memory: Memory, waits: Sequence[Action], why: str) -> Proposals:
     """Proposes the first of these waits that has not been made since the last progress."""
-    for wait in waits[memory.tally.waits :][:1]:
+    for wait in waits[memory.stats.waits :][:1]:
         yield propose(wait, why + " (at real speed)" * wait.arguments.real, Purpose.PATIENCE)
 
 

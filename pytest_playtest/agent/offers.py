@@ -3,10 +3,10 @@
 from pytest_playtest.agent import actions
 from pytest_playtest.agent.actions import ADVANCE, CANCEL, ROAM, taking, waiting
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.planning.pursuit import SKILL_FOR, NextAction, pursue
+from pytest_playtest.agent.planning.goal_solver import SKILL_FOR, NextAction, pursue
+from pytest_playtest.core.decisions import Action, choosing
 from pytest_playtest.core.observation import Mode, Observation, Sense, Thing
 from pytest_playtest.core.skills import PLAYER_NAME
-from pytest_playtest.core.steps import Action, choosing
 
 _MOST_ALTERNATIVES = 24
 _NEAREST_TARGETS = 3

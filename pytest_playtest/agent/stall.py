@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.rules.goals import hindrances
+from pytest_playtest.agent.rules.goals import obstacles
+from pytest_playtest.core.decisions import Result
 from pytest_playtest.core.observation import Mode, Observation
-from pytest_playtest.core.steps import Result
 
 # These limits stop loops of actions that each succeed, and small gains that lead nowhere.
 MOST_IDLE_DECISIONS = 400
@@ -42,7 +42,7 @@ def overdue(seen: Observation, memory: Memory) -> Stall | None:
 
 def has_entered(memory: Memory) -> bool:
     """Whether the bot has seen a player, a clickable object or a line of dialogue."""
-    return memory.history.has_talked_or_started or bool(memory.atlas.visited)
+    return memory.history.has_talked_or_started or bool(memory.areas.visited)
 
 
 def held_for(seen: Observation, memory: Memory) -> float:
@@ -60,11 +60,11 @@ def why_no_answer(seen: Observation, memory: Memory) -> Stall:
         return Stall("immobile", "no direction moves the player")
     if seen.mode is not Mode.WORLD:
         return Stall("no progress", f"nothing leads on from this {seen.mode} screen")
-    for hindrance in hindrances(seen, memory):
-        chain = " <- ".join(hindrance.chain)
-        if hindrance.attempt is None:
+    for obstacle in obstacles(seen, memory):
+        chain = " <- ".join(obstacle.chain)
+        if obstacle.attempt is None:
             return Stall("no way", chain)
-        outcome = hindrance.attempt.outcome
+        outcome = obstacle.attempt.outcome
         if outcome.result.failed:
             signal = "unreachable" if outcome.result is Result.UNREACHABLE else "no progress"
             return Stall(signal, f"{chain}: {outcome.detail or outcome.result}")

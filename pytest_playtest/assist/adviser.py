@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any
 from pydantic import SecretStr
 
 from pytest_playtest.assist.access import SERVICES, Access
-from pytest_playtest.assist.briefing import Briefing
 from pytest_playtest.assist.budget import Budget
 from pytest_playtest.assist.prices import NANO, Usage
+from pytest_playtest.assist.prompt import Prompt
 from pytest_playtest.core import background, environment
 from pytest_playtest.core.events import Called
 from pytest_playtest.core.log import EventLog
@@ -63,14 +63,14 @@ class Adviser(ABC):
         self._largest_overrun = 0
 
     @abstractmethod
-    def _request(self, prompt: Briefing) -> dict[str, Any]:
+    def _request(self, prompt: Prompt) -> dict[str, Any]:
         """Returns the body of the request."""
 
     @abstractmethod
     def _send(self, request: dict[str, Any], http: "httpx2.Client") -> Advice:
         """Sends the request once, with no retries. It runs in a background thread."""
 
-    def ask(self, prompt: Briefing, waiting: Callable[[], None]) -> Advice | None:
+    def ask(self, prompt: Prompt, waiting: Callable[[], None]) -> Advice | None:
         """Returns advice whose first step is available, an error, or None if money is short."""
         request = self._request(prompt)
         size = len(json.dumps(request, ensure_ascii=False).encode())
@@ -115,7 +115,7 @@ class Adviser(ABC):
         self._budget.settle(reserved, cost)
         return cost / NANO
 
-    def _send_safely(self, request: dict[str, Any], prompt: Briefing) -> Advice:
+    def _send_safely(self, request: dict[str, Any], prompt: Prompt) -> Advice:
         """Sends the request. Exceptions are caught and texts scrubbed, as either may have a key."""
         import httpx2
 

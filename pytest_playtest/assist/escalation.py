@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from pytest_playtest.assist import learned
 from pytest_playtest.assist.access import SERVICES, access_to
 from pytest_playtest.assist.adviser import Adviser
-from pytest_playtest.assist.briefing import Briefing
 from pytest_playtest.assist.budget import Budget
 from pytest_playtest.assist.gpt import Gpt
 from pytest_playtest.assist.jev import Jev
+from pytest_playtest.assist.prompt import Prompt
 from pytest_playtest.core.background import PULSE_SECONDS
+from pytest_playtest.core.decisions import Decision, Situation
 from pytest_playtest.core.events import Escalated, Event, Handled, Progressed, Restored, Wanted
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.settings import Helper, Settings
-from pytest_playtest.core.steps import Decision, Situation
 
 # These limits apply to one stuck point. The counts start again at any progress.
 MAX_CALLS: dict[Helper, int] = {"jev": 12, "gpt": 8}
@@ -42,7 +42,7 @@ class _Turn:
     taken: list[str] = field(default_factory=list)
 
 
-class Ladder:
+class Escalation:
     """The models that one run may ask for help, cheapest first, and the plans that they found."""
 
     def __init__(self, settings: Settings, log: EventLog, waiting: Callable[[], None]) -> None:
@@ -53,7 +53,7 @@ class Ladder:
         accesses = [access_to(level, settings) for level in settings.helpers]
         keys, budget = [access.key for access in accesses], Budget(settings)
         self._advisers = [_ADVISERS[each.level](each, keys, budget, log) for each in accesses]
-        self._plans: dict[learned.Lesson, bool] = {}
+        self._plans: dict[learned.LearnedPlan, bool] = {}
         """The plans that helped, each with whether its progress was firm. See `progressed`."""
         self._unusable: dict[Helper, str] = {}
         """The levels that cannot be used for the rest of the run, each with the reason."""
@@ -98,7 +98,7 @@ class Ladder:
         self._recorder = recorder = self._recorder or learned.PlanRecorder(situation)
         if recorder.forget_failure(situation) and self._turn:
             self._turn.planned.clear()
-        prompt = Briefing.of(situation)
+        prompt = Prompt.of(situation)
         for adviser in self._advisers:
             if adviser.level in self._gave_up:
                 continue
@@ -132,7 +132,7 @@ class Ladder:
         if self._settings.promote and self._settings.learned and plans:
             learned.promote(self._settings.learned, plans)
 
-    def _keep(self, plan: learned.Lesson, firm: bool) -> None:
+    def _keep(self, plan: learned.LearnedPlan, firm: bool) -> None:
         """Saves a plan. It replaces any that began the same way and made no firm progress."""
         self._plans = {
             earlier: was_firm
@@ -141,7 +141,7 @@ class Ladder:
         } | {plan: firm}
         learned.save(self._log.folder / learned.PLANS_FILE, list(self._plans))
 
-    def _consult(self, turn: _Turn, prompt: Briefing) -> Decision | str:
+    def _consult(self, turn: _Turn, prompt: Prompt) -> Decision | str:
         """Returns the model's next decision, or the reason why it has none."""
         adviser, top = turn.adviser, self._advisers[-1]
         has_a_level_above = top is not adviser and top.level not in self._gave_up

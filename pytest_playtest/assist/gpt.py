@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from pytest_playtest.assist.access import SERVICES
 from pytest_playtest.assist.adviser import Advice, Adviser
-from pytest_playtest.assist.briefing import TASK, Briefing
 from pytest_playtest.assist.prices import Usage
+from pytest_playtest.assist.prompt import TASK, Prompt
 from pytest_playtest.core import background, environment
 from pytest_playtest.core.frozen import Frozen
 
@@ -40,7 +40,7 @@ class Gpt(Adviser):
     # Reasoning tokens count against this cap, so a much smaller one might leave no answer.
     max_output_tokens = 2000
 
-    def _request(self, prompt: Briefing) -> dict[str, Any]:
+    def _request(self, prompt: Prompt) -> dict[str, Any]:
         fields = {
             "reason": {"type": "string", "maxLength": 300},
             "first": {"type": "string", "enum": list(prompt.actions)},

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from pytest_playtest.assist.adviser import Advice, Adviser
-from pytest_playtest.assist.briefing import TASK, Briefing
 from pytest_playtest.assist.prices import Usage
+from pytest_playtest.assist.prompt import TASK, Prompt
 from pytest_playtest.core import background
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ MIN_CHANCE = 0.2
 class Jev(Adviser):
     """The client for Jev. It always picks an action, so it is also asked whether any may help."""
 
-    def _request(self, prompt: Briefing) -> dict[str, Any]:
+    def _request(self, prompt: Prompt) -> dict[str, Any]:
         hope = "Could one of the `actions` bring the player nearer to what `wanted` names?"
         return {
             "model": self._access.model,

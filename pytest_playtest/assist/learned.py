@@ -7,10 +7,10 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import ConfigDict, Field, ValidationError
 
+from pytest_playtest.core.decisions import Decision, Situation
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Mode, Observation, has_a_choice, prompt_of
-from pytest_playtest.core.steps import Decision, Situation
 from pytest_playtest.core.user_files import edit_file, line_ending
 from pytest_playtest.engine.cache import cache_folder, short_hash
 
@@ -27,7 +27,7 @@ class _StrictModel(Frozen):
     model_config = ConfigDict(extra="forbid")
 
 
-class Step(_StrictModel):
+class PlanStep(_StrictModel):
     """One step of a plan: an action's id, and the screen on which to take it."""
 
     mode: Mode = Mode.WORLD
@@ -36,18 +36,18 @@ class Step(_StrictModel):
     do: str
 
 
-class Lesson(_StrictModel):
+class LearnedPlan(_StrictModel):
     """The steps that led from a stuck point to progress."""
 
     wanted: str
     stage: str
     area: str = ""
-    steps: tuple[Step, ...] = Field(min_length=1)
+    steps: tuple[PlanStep, ...] = Field(min_length=1)
     led_to: str = ""
     """The progress that followed, in the words of the log."""
 
     @property
-    def opening(self) -> tuple[str, str, Step]:
+    def opening(self) -> tuple[str, str, PlanStep]:
         """The stage, area and first step, by which two plans are known to begin alike."""
         return self.stage, self.area, self.steps[0]
 
@@ -56,19 +56,19 @@ class _File(Frozen):
     model_config = ConfigDict(extra="allow")  # A user's own keys must survive a promotion.
 
     format: int
-    plans: tuple[Lesson, ...]
+    plans: tuple[LearnedPlan, ...]
 
 
-def _without_wrong_tries(steps: Sequence[Step]) -> tuple[Step, ...]:
+def _without_wrong_tries(steps: Sequence[PlanStep]) -> tuple[PlanStep, ...]:
     """Leaves out each conversation that the last one repeated with different answers."""
-    visits: list[list[Step]] = []
+    visits: list[list[PlanStep]] = []
     for step in steps:
         if step.mode is Mode.WORLD or not visits:
             visits.append([])
         visits[-1].append(step)
     answers = {step.at: step.do for step in visits[-1] if step.mode is Mode.DIALOGUE}
 
-    def was_wrong(visit: list[Step]) -> bool:
+    def was_wrong(visit: list[PlanStep]) -> bool:
         asked = [step for step in visit if step.mode is not Mode.WORLD]
         is_same_dialogue = all(step.at in answers for step in asked)
         return is_same_dialogue and any(answers[step.at] != step.do for step in asked)
@@ -77,7 +77,7 @@ def _without_wrong_tries(steps: Sequence[Step]) -> tuple[Step, ...]:
     return tuple(step for visit in (*kept, visits[-1]) for step in visit)
 
 
-def load(path: Path | None) -> tuple[Lesson, ...]:
+def load(path: Path | None) -> tuple[LearnedPlan, ...]:
     """Returns the plans in a file. There are none if it is empty or does not exist."""
     return _read(path).plans if path else ()
 
@@ -101,14 +101,16 @@ def _read(path: Path) -> _File:
     raise SetupError(f"Cannot read the plans in {path} ({problem}). Fix the file, or delete it.")
 
 
-def save(path: Path, plans: Sequence[Lesson]) -> None:
+def save(path: Path, plans: Sequence[LearnedPlan]) -> None:
     """Replaces the plans in a file with these."""
     content = _read(path).but(plans=tuple(dict.fromkeys(plans)))
     text = content.model_dump_json(indent=2, exclude_defaults=True) + "\n"
     edit_file(path, lambda old: text.replace("\n", line_ending(old)))
 
 
-def promote(path: Path, added: Sequence[Lesson], dropped: Collection[Lesson] = ()) -> None:
+def promote(
+    path: Path, added: Sequence[LearnedPlan], dropped: Collection[LearnedPlan] = ()
+) -> None:
     """Adds plans to the user's file and removes `dropped`, under a lock shared by all workers."""
     # The lock is kept out of the user's repository.
     lock = cache_folder() / "plans" / f"{short_hash(str(path.resolve()))}.lock"
@@ -160,7 +162,7 @@ class PlanRecorder:
                 return attempt.outcome.result.failed
         return False
 
-    def plan(self, led_to: str) -> Lesson | None:
+    def plan(self, led_to: str) -> LearnedPlan | None:
         """Returns the decisions as a plan, without the steps that only advance dialogue or wait."""
         taken = [
             (seen, decision.action)
@@ -169,9 +171,9 @@ class PlanRecorder:
         ]
         if not taken:
             return None
-        every = [Step(mode=seen.mode, at=prompt_of(seen), do=act.id) for seen, act in taken]
+        every = [PlanStep(mode=seen.mode, at=prompt_of(seen), do=act.id) for seen, act in taken]
         steps = _without_wrong_tries(every)
         start = taken[0][0]
-        return Lesson(
+        return LearnedPlan(
             wanted=self._wanted, stage=start.stage, area=start.area, steps=steps, led_to=led_to
         )

@@ -14,7 +14,7 @@ from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.text import clock, counted, one_line, speed
 
 if TYPE_CHECKING:
-    from pytest_playtest.agent.beliefs.controls import Grasp
+    from pytest_playtest.agent.beliefs.controls import KnownControls
     from pytest_playtest.core.coverage import Coverage
     from pytest_playtest.core.observation import Goal, Observation
 
@@ -39,9 +39,9 @@ def check(game: Path | None, **typed: Any) -> None:
 
     The bot plays briefly. Its input is then replayed, to see whether the game behaves the same.
     """
-    from pytest_playtest.core.steps import Action
-    from pytest_playtest.run.replay.fairness import Finding, prove_fair
-    from pytest_playtest.run.replay.suspects import what_may_not_repeat
+    from pytest_playtest.core.decisions import Action
+    from pytest_playtest.run.replay.blind_replay import Finding, check_by_blind_replay
+    from pytest_playtest.run.replay.nondeterminism import what_may_not_repeat
 
     settings = parameters.settings_for(game, typed | {"mode": "robot", "assist": ""})
     seconds = settings.duration
@@ -56,12 +56,12 @@ def check(game: Path | None, **typed: Any) -> None:
         likely = run.beliefs.controls.likely_for
         keys = {role: " or ".join(likely(role)) for role in ("interact", "advance")}
         _say_section("It inferred", evidence.inferred | keys)
-        if gaps := _not_inferred(evidence.inferred, run.beliefs.controls.grasp()):
+        if gaps := _not_inferred(evidence.inferred, run.beliefs.controls.known()):
             _say_section("It could not infer", gaps)
         if settings.adapter:
             mistakes = "\n".join(evidence.mistakes) or "none found"
             _say_section("The adapter", {"has": ", ".join(evidence.methods), "mistakes": mistakes})
-    proof = prove_fair(run.folder, settings, say)
+    proof = check_by_blind_replay(run.folder, settings, say)
     repeats = "yes: " if proof.finding is Finding.FAIR else "no: "
     later = {"may differ later": "\n".join(what_may_not_repeat(settings))}
     details = later if proof.finding is Finding.FAIR else dict(proof.lines)
@@ -70,7 +70,7 @@ def check(game: Path | None, **typed: Any) -> None:
         click.get_current_context().exit(1)
 
 
-def _not_inferred(inferred: Mapping[str, str], controls: "Grasp") -> dict[str, str]:
+def _not_inferred(inferred: Mapping[str, str], controls: "KnownControls") -> dict[str, str]:
     gaps = {}
     if inferred["player"] == "none here":
         gaps["player"] = "if the game has a player by now, return it from the adapter's player()"
@@ -184,7 +184,7 @@ def _failure_of(found: "Coverage") -> Failure:
     cause = "cause", found.why_incomplete or "every branch was played, and each is a game over"
     failure = Failure.of(Stop.BLOCKED, Category.STORY, "no ending", cause)
     if not found.complete:
-        failure = failure.doubted("nothing shows that the game is at fault")
+        failure = failure.with_doubt("nothing shows that the game is at fault")
     return failure.adding(("cure", _NO_ENDING_CURE))
 
 

@@ -11,7 +11,7 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.run.options import PLAYTHROUGHS, make_settings
 from pytest_playtest.walkthroughs.files import SUFFIX
-from pytest_playtest.walkthroughs.keeping import check_name
+from pytest_playtest.walkthroughs.new_files import check_name
 
 
 class Destination(NamedTuple):

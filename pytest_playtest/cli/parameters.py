@@ -87,7 +87,7 @@ def settings_like(
     folder: Path, run: "RunRecord", game: Path | str | None, typed: Mapping[str, Any]
 ) -> "Settings":
     """Return the settings for an earlier run's game, with that run's seed, environment and rate."""
-    from pytest_playtest.run.replay.locate import settings_of
+    from pytest_playtest.run.replay.recorded_settings import settings_of
 
     chosen = {"game": checked("game", game, "GAME", Path.cwd())} if game else {}
     played = settings_of(folder, run, chosen)

@@ -13,15 +13,18 @@ from pytest_playtest.core.failure import Category
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.shell import command_line
 from pytest_playtest.engine.display import require_desktop
-from pytest_playtest.recording.splicing import Source
+from pytest_playtest.recording.insertion import WalkthroughText
 from pytest_playtest.run.options import checked, overlaid
 from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.keeping import file_of_test
-from pytest_playtest.workflows.recording.own_input import recording_in
-from pytest_playtest.workflows.recording.recorder import Written, record
-from pytest_playtest.workflows.recording.resuming import resume, resumed
-from pytest_playtest.workflows.recording.watching import watch_a_person, watch_a_run
+from pytest_playtest.walkthroughs.new_files import file_of_test
+from pytest_playtest.workflows.recording.play_watcher import (
+    recording_in,
+    watch_a_person,
+    watch_a_run,
+)
+from pytest_playtest.workflows.recording.recorder import WrittenFiles, record
+from pytest_playtest.workflows.recording.resume import resume, resumed
 from pytest_playtest.workflows.recording.written_test import options_in
 
 # The game plays differently without these options, so they are copied into the test's marker.
@@ -41,7 +44,7 @@ _WINDOW_SETTINGS = {
 
 def record_in_window(
     settings: Settings, typed: Mapping[str, Any], on_launch: Callable[[], None] = lambda: None
-) -> Written:
+) -> WrittenFiles:
     """Make a test from what a person plays now. Raises PlaythroughFailed if that test fails."""
     to, milestone = destination(settings, typed, "story"), typed.get("resume")
     settings = _recording_settings(settings, to, milestone)
@@ -74,7 +77,7 @@ def record_in_window(
     return _write_test(folders[-1], settings, to, typed, needed, has_stages, to_the_end=True)
 
 
-def record_from_run(source: Path, game: Path | None, typed: Mapping[str, Any]) -> Written:
+def record_from_run(source: Path, game: Path | None, typed: Mapping[str, Any]) -> WrittenFiles:
     """Make a test from an earlier run's input. Raises PlaythroughFailed if that test fails."""
     folder, run = open_run(source)
     settings = settings_like(folder, run, game, typed)
@@ -102,7 +105,7 @@ def _recording_settings(settings: Settings, to: Destination, milestone: str | No
         others = listed(sorted(it.stem for it in to.folder.glob(f"*{files.SUFFIX}")))
         cure = f"--name takes: {others}" if others else "Name its folder with --into, or record it"
         raise SetupError(f"There is no {to.file} to resume. {cure}.")
-    source, test = Source.read(to.file), file_of_test(to.file)
+    source, test = WalkthroughText.read(to.file), file_of_test(to.file)
     source.place_after(milestone)
     marked = options_in(test, to.name)
     names = _READ_FROM_TEST & {*marked}
@@ -140,7 +143,7 @@ def _write_test(
     keeps_stages: bool,
     *,
     to_the_end: bool,
-) -> Written:
+) -> WrittenFiles:
     say_once, logged = cache(say), settings.for_the_log()
     options = to.options | {name: logged[name] for name in needed if logged[name]}
     not_lost = f"The recording is not lost: {_recovery_command(run, typed)}"

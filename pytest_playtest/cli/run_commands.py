@@ -61,9 +61,9 @@ def compare(baseline: Path, run: Path) -> None:
 
     The exit status is 1 if RUN has a new error, or did not reach a stage that BASELINE reached.
     """
-    from pytest_playtest.report import compare, read_run
+    from pytest_playtest.report import Comparison, read_run
 
-    comparison = compare(read_run(baseline), read_run(run))
+    comparison = Comparison(read_run(baseline), read_run(run))
     say(comparison.text)
     click.get_current_context().exit(int(comparison.failed))
 
@@ -86,7 +86,7 @@ def replay(run: Path, watch: bool, since: float | None, **typed: Any) -> None:
 
     The exit status is 0 if the game behaves as it did in RUN, even if that means failing again.
     """
-    from pytest_playtest.run.replay.locate import settings_of
+    from pytest_playtest.run.replay.recorded_settings import settings_of
     from pytest_playtest.run.replay.rerun import rerun
 
     folder, record = parameters.open_run(run)
@@ -102,7 +102,7 @@ def replay(run: Path, watch: bool, since: float | None, **typed: Any) -> None:
     result = rerun(folder, record, settings, say, watch_from=since)
     if result.difference:
         say("The replay differs from the run.")
-        say_rows([("first", result.difference.told()), *result.reasons, *result.failure])
+        say_rows([("first", result.difference.describe()), *result.reasons, *result.failure])
         click.get_current_context().exit(1)
     say(f"The replay is the same as the run, over {counted(result.frames, 'frame')}.")
     say_rows([("stages", ", ".join(map(one_line, result.stages)))])
@@ -156,7 +156,7 @@ def promote(run: Path, learned: str | None) -> None:
     from pytest_playtest.cli.pytest_config import find_tests
     from pytest_playtest.report import read_run
     from pytest_playtest.run.folders import opening_of
-    from pytest_playtest.workflows.recording.leftovers import keep_plans
+    from pytest_playtest.workflows.recording.after_run import keep_plans
 
     plans = load(run / PLANS_FILE)
     record = read_run(run) if opening_of(run) else None
@@ -192,7 +192,7 @@ def saves(run: Path, folder: Path, *, force: bool, **typed: Any) -> None:
 
 def _open_with_settings(run: Path, typed: dict[str, Any]) -> tuple[Path, "RunRecord", "Settings"]:
     """Return a run's folder and record, and settings to play it again, with its own adapter."""
-    from pytest_playtest.run.replay.locate import settings_of
+    from pytest_playtest.run.replay.recorded_settings import settings_of
 
     folder, record = parameters.open_run(run)
     settings = parameters.settings_like(folder, record, typed.pop("game"), typed)

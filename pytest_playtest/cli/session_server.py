@@ -27,8 +27,8 @@ from pytest_playtest.engine.cache import number_from_environment
 from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.run.interrupts import sigterm_as_interrupt
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.keeping import file_of_test, marker_options
-from pytest_playtest.walkthroughs.writing import text_of
+from pytest_playtest.walkthroughs.formatter import text_of
+from pytest_playtest.walkthroughs.new_files import file_of_test, marker_options
 from pytest_playtest.workflows.recording.written_test import options_in
 from pytest_playtest.workflows.session import journal, saving
 from pytest_playtest.workflows.session.open_game import OpenGame
@@ -116,7 +116,7 @@ class _Commands:
     def _look(self, *, as_json: bool = False, picture: bool = False, find: str = "") -> Answer:
         game, file = self._opened(), self._file.with_name("picture.jpg")
         game.get_ready()
-        display = game.session.live.display
+        display = game.session.launched.display
         if picture and (game.session.has_ended or not display.draws):
             raise SetupError(f"No picture: {display.why_no_pictures or 'the game has quit.'}")
         view = View.of(game.session, picture=file.as_posix() * picture)

@@ -44,7 +44,7 @@ def playing(settings: "Settings", name: str) -> Iterator["Playthrough"]:
     from pytest_playtest.run.dashboard import send_summary
     from pytest_playtest.run.playthrough import Playthrough
     from pytest_playtest.run.progress_line import ProgressLine, describe
-    from pytest_playtest.run.replay.trouble import picture_the_trouble
+    from pytest_playtest.run.replay.screenshots import add_failure_pictures
 
     check_keys(settings)
     progress = ProgressLine()
@@ -68,14 +68,14 @@ def playing(settings: "Settings", name: str) -> Iterator["Playthrough"]:
         if not isinstance(error, SetupError):
             launched = run.record.launched
             is_unwatched = settings.display != "window" and isinstance(error, Exception | None)
-            is_filmed = is_unwatched and picture_the_trouble(run.folder, run.record, settings)
+            is_filmed = is_unwatched and add_failure_pictures(run.folder, run.record, settings)
             if launched and launched.why_no_pictures and not is_filmed:
                 say(f"No screenshots: {launched.why_no_pictures}")
             say(f"Run folder: {run.folder}")
         if warning := send_summary(summary, settings.root):
             say(warning, err=True)
     if settings.promote:
-        from pytest_playtest.workflows.recording.leftovers import keep_what_was_asked_for
+        from pytest_playtest.workflows.recording.after_run import keep_what_was_asked_for
 
         kept = keep_what_was_asked_for(run.folder, summary, settings, name, settings.root, say)
         for text in kept:

@@ -3,11 +3,11 @@
 from typing import Any, Literal
 
 from pytest_playtest.core.coverage import Coverage, ScriptLine
+from pytest_playtest.core.decisions import Action, Level, Purpose
 from pytest_playtest.core.failure import Diagnosis, ScriptError
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Observation, Position
 from pytest_playtest.core.skills import Guidance
-from pytest_playtest.core.steps import Action, Level, Purpose
 
 FORMAT = 1
 

@@ -3,7 +3,7 @@
 from pytest_playtest.core.frozen import Frozen
 
 
-class Sighting(Frozen):
+class FoundNode(Frozen):
     """A node that the player may be able to use, reported when first found in an area."""
 
     id: str
@@ -39,7 +39,7 @@ class Inputs(Frozen):
 class Facts(Frozen):
     """The facts that go with one observation."""
 
-    sightings: tuple[Sighting, ...] = ()
+    found_nodes: tuple[FoundNode, ...] = ()
     inputs: Inputs | None = None
     labels: tuple[str, ...] = ()
     """Every text on screen."""

@@ -99,7 +99,7 @@ class Trap(Frozen):
     reachable: str
 
 
-class Shortfall(Frozen):
+class MissingAbility(Frozen):
     """A ledge, gap or slope that is just beyond the player's measured ability."""
 
     what: Literal["ledge", "gap", "slope"]
@@ -108,7 +108,7 @@ class Shortfall(Frozen):
     best: float
 
 
-class Chart(Frozen):
+class LevelGrid(Frozen):
     """A level as rows of square cells: "#" is a wall, and "." is ground that a search reached."""
 
     corner: tuple[FiniteFloat, FiniteFloat]
@@ -157,7 +157,7 @@ class Evidence(Frozen):
     leaps: bool = False
     """Whether routes here depend on jumps."""
     trap: Trap | None = None
-    ability: Shortfall | None = None
+    ability: MissingAbility | None = None
     inside: str = ""
     falling: bool = False
     footing: Position = ()
@@ -177,7 +177,7 @@ class Evidence(Frozen):
     """Why the target and the player cannot notice each other."""
     flags: tuple[str, ...] = ()
     """The target's own boolean variables, such as "locked is true"."""
-    chart: Chart | None = None
+    chart: LevelGrid | None = None
     destinations: dict[str, str] = {}
 
     inferred: dict[str, str] = {}

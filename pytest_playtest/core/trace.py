@@ -2,15 +2,15 @@
 
 from typing import Literal
 
+from pytest_playtest.core.decisions import Decision, Level, Result
 from pytest_playtest.core.effects import Effect
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.skills import Order
-from pytest_playtest.core.steps import Decision, Level, Result
 
 Actor = Level | Literal["test", "person"]
 
 
-class Step(Frozen):
+class TraceStep(Frozen):
     """One action that was taken. It has no observation, so that a long trace stays small."""
 
     actor: Actor
@@ -26,4 +26,4 @@ class Step(Frozen):
     """Like `frame`, the value after the step."""
 
 
-Trace = tuple[Step, ...]
+Trace = tuple[TraceStep, ...]

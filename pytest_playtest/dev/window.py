@@ -13,15 +13,15 @@ from pydantic import Field, ValidationError
 from pytest_playtest.assist.access import SERVICES, access_to
 from pytest_playtest.core import environment
 from pytest_playtest.core.assets import hooks_folder
+from pytest_playtest.core.decisions import Level
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import MAX_BUDGET_USD, Settings
-from pytest_playtest.core.steps import Level
-from pytest_playtest.core.text import counted, one_line
+from pytest_playtest.core.text import Printer, counted, one_line
 from pytest_playtest.dev.history import Progress, last_tests
-from pytest_playtest.engine.cache import Say, explaining_disk_errors, game_cache
+from pytest_playtest.engine.cache import explaining_disk_errors, game_cache
 from pytest_playtest.engine.child_process import ChildProcess
 from pytest_playtest.engine.display import require_desktop
 from pytest_playtest.engine.install.finder import find_engine
@@ -97,7 +97,7 @@ def request_file(settings: Settings) -> Path:
     return folder / f"{secrets.token_hex(8)}.json"
 
 
-def show_menu(settings: Settings, contents: dict[str, Any], say: Say) -> Request | None:
+def show_menu(settings: Settings, contents: dict[str, Any], say: Printer) -> Request | None:
     """Run the game with the TEST button. Return the person's request, or None if they quit."""
     project = Project.open(settings.game)
     project.check_main_loop()

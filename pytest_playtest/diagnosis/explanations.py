@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from pytest_playtest.diagnosis import doubts, ends, screens, things, ways
-from pytest_playtest.diagnosis.case import Case, Finding
+from pytest_playtest.diagnosis import bot_limits, endings, objects, routes, screens
+from pytest_playtest.diagnosis.stuck_state import Fault, StuckState
 
-_EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
-    lambda case: screens.unmet_choice(case.now, case.memory),
-    ends.story_over,
-    ways.fell_off,
-    ways.bad_placement,
-    ways.sent_straight_back,
+_EXPLANATIONS: tuple[Callable[[StuckState], Fault | None], ...] = (
+    lambda state: screens.unmet_choice(state.now, state.memory),
+    endings.story_over,
+    routes.fell_off,
+    routes.bad_placement,
+    routes.sent_straight_back,
     screens.repeating_lines,
     screens.going_in_circles,
     screens.covered_object,
@@ -18,20 +18,20 @@ _EXPLANATIONS: tuple[Callable[[Case], Finding | None], ...] = (
     screens.unusable_interface,
     screens.left_paused,
     screens.control_not_returned,
-    ends.vanished,
+    endings.vanished,
     screens.absent_button,
     screens.endless_wait,
-    ways.wrong_destination,
-    things.unobtainable,
-    ways.no_route,
-    things.no_response,
+    routes.wrong_destination,
+    objects.unobtainable,
+    routes.no_route,
+    objects.no_response,
 )
 
 
-def diagnose(case: Case) -> Finding:
+def diagnose(state: StuckState) -> Fault:
     """Returns the first explanation that the evidence supports."""
     for explain in _EXPLANATIONS:
-        if fault := explain(case):
+        if fault := explain(state):
             return fault
     cause = "the bot found no way to continue, which does not prove that there is none"
-    return Finding("no way found", cause, doubts.most_likely(case))
+    return Fault("no way found", cause, bot_limits.most_likely(state))

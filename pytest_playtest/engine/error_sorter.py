@@ -71,8 +71,10 @@ class ErrorSorter:
             file, line = _file_and_line(calls[0])
             error = error.but(file=file, line=line)
         in_hooks = bool(fields["stack"]) and fields["stack"][0].startswith(self._hooks)
-        misfits = fields.get("misfits", {})
-        failed = error if fields["script"] else self._unrun_script_error(error, misfits, in_hooks)
+        mismatches = fields.get("mismatches", {})
+        failed = (
+            error if fields["script"] else self._unrun_script_error(error, mismatches, in_hooks)
+        )
         if failed:
             self._report_script_error(failed)
             return
@@ -96,20 +98,20 @@ class ErrorSorter:
                 self._fail(failures.script_error(error))
 
     def _unrun_script_error(
-        self, error: ScriptError, misfits: dict[str, str], in_hooks: bool
+        self, error: ScriptError, mismatches: dict[str, str], in_hooks: bool
     ) -> ScriptError | None:
         """If an engine error means that a script did not run, return it at that script.
 
-        `misfits` maps each script that does not fit its node's class to that node.
+        `mismatches` maps each script that does not fit its node's class to that node.
         """
         if not _NEVER_RAN.match(error.message):
             return None
         files, line, message = [], 0, error.message
         if path := _SCRIPT_PATH.search(message):
             files = [path[1]]
-        elif misfits:
-            files = list(misfits)
-            message += f" See the node {', or '.join(misfits.values())}."
+        elif mismatches:
+            files = list(mismatches)
+            message += f" See the node {', or '.join(mismatches.values())}."
         elif error.stack and not in_hooks:
             file, line = _file_and_line(error.stack[0])
             files = [file]

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from pytest_playtest.core import events
 from pytest_playtest.core.coverage import ScriptLine
+from pytest_playtest.core.decisions import Action, Attempt, Outcome, Result
 from pytest_playtest.core.effects import state_key
 from pytest_playtest.core.facts import Facts
 from pytest_playtest.core.failure import Failure
@@ -17,14 +18,13 @@ from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.observation import FPS, Observation, Story
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.skills import Guidance, Order
-from pytest_playtest.core.steps import Action, Attempt, Outcome, Result
 from pytest_playtest.core.text import Printer
 from pytest_playtest.engine import failures
 from pytest_playtest.engine.connection import Connection, Message
 from pytest_playtest.engine.launch import launch
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.recording import Recording
-from pytest_playtest.model.lookups import Findings, Lookup
+from pytest_playtest.model.lookups import Lookup, LookupResult
 from pytest_playtest.model.steps import CheckResult
 
 ENDED = Outcome(result=Result.GONE, detail="the game has ended")
@@ -148,9 +148,9 @@ class RunningGame:
         self._ask({"list_lines": True})
         return self._script_lines
 
-    def look_up(self, lookup: Lookup) -> Findings:
+    def look_up(self, lookup: Lookup) -> LookupResult:
         """Look up the nodes and values that a walkthrough names. No frame passes."""
-        return Findings(**self._ask({"look_up": lookup.model_dump()}).get("findings", {}))
+        return LookupResult(**self._ask({"look_up": lookup.model_dump()}).get("findings", {}))
 
     def view(self, wanted: Message) -> Message:
         """Return the description of the game that `playtest session` shows. No frame passes."""

@@ -12,12 +12,12 @@ Invariants:
 from collections.abc import Callable, Sequence
 
 from pytest_playtest.core import events
+from pytest_playtest.core.decisions import Action, Attempt, Decision, Outcome, Result
 from pytest_playtest.core.effects import differences
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.observation import FPS, Observation
 from pytest_playtest.core.skills import Arguments, Order
-from pytest_playtest.core.steps import Action, Attempt, Decision, Outcome, Result
-from pytest_playtest.core.trace import Actor, Step, Trace
+from pytest_playtest.core.trace import Actor, Trace, TraceStep
 from pytest_playtest.engine import typed_secrets
 from pytest_playtest.engine.connection import Message
 from pytest_playtest.engine.running_game import ENDED, RunningGame
@@ -80,7 +80,9 @@ class Session(RunningGame):
         self._handle_requests()
         return attempt
 
-    def restore(self, trace: Trace, follow: Callable[[Observation, Step, Attempt], None]) -> None:
+    def restore(
+        self, trace: Trace, follow: Callable[[Observation, TraceStep, Attempt], None]
+    ) -> None:
         """Restart the game and repeat the steps of a trace, calling `follow` after each.
 
         Raises:
@@ -126,7 +128,7 @@ class Session(RunningGame):
             # If a person has played meanwhile, the decision being made is about an earlier state.
             self._decision_is_stale |= self.handovers > handovers
 
-    def _repeat(self, step: Step) -> Attempt:
+    def _repeat(self, step: TraceStep) -> Attempt:
         before = self.observation
         outcome = ENDED if self.has_ended else self._run_order(step.order)
         attempt = Attempt.of(before, step.decision, outcome, self.observation)
@@ -138,7 +140,7 @@ class Session(RunningGame):
     def _add_step(
         self, attempt: Attempt, actor: Actor, order: Order, others: Sequence[str]
     ) -> None:
-        step = Step(
+        step = TraceStep(
             actor=actor,
             decision=attempt.decision,
             alternatives=tuple(others),
@@ -182,7 +184,7 @@ class Session(RunningGame):
         self.handovers += 1
 
 
-def _describe_difference(number: int, first: Step, again: Step) -> str:
+def _describe_difference(number: int, first: TraceStep, again: TraceStep) -> str:
     """Return a sentence on how a repeated step differed from the first time."""
     was, now = ({name: pair[1] for name, pair in s.effect.changes.items()} for s in (first, again))
     changed = differences(was, now, absent="as it was").items()

@@ -6,7 +6,7 @@ from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.project.gdscript import Functions, Instances, Members, Methods, Redirect
 from pytest_playtest.engine.project.private_copy import PlayableCopy
 
-_CLOCK, _RANDOM = "stand_ins/calls/clock.gd", "stand_ins/calls/dice.gd"
+_CLOCK, _RANDOM = "stand_ins/calls/clock.gd", "stand_ins/calls/random.gd"
 _POINTER, _IMAGE = "stand_ins/calls/pointer.gd", "stand_ins/calls/screen_image.gd"
 
 _FROM_THE_SYSTEM = (

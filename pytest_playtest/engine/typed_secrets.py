@@ -9,11 +9,11 @@ from collections.abc import Mapping
 from pydantic import SecretStr
 
 from pytest_playtest.core import secrets
+from pytest_playtest.core.decisions import Decision
 from pytest_playtest.core.failure import Failure
 from pytest_playtest.core.observation import Observation
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.skills import PLAYER_NAME, Arguments
-from pytest_playtest.core.steps import Decision
 from pytest_playtest.engine.failures import setup_error
 
 # Only variables with this prefix can be typed, so that no test can type an API key into a game.

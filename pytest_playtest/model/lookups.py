@@ -4,7 +4,7 @@ from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Position
 
 
-class Landmark(Frozen):
+class LocatedNode(Frozen):
     """A node that a lookup found. Its kind and position identify it if it has been renamed."""
 
     id: str
@@ -23,10 +23,10 @@ class Lookup(Frozen):
     """Whether the answer should list all nodes and input actions."""
 
 
-class Findings(Frozen):
+class LookupResult(Frozen):
     """The answer to a lookup: the matching nodes, and the game's present scene and language."""
 
-    candidates: tuple[Landmark, ...] = ()
+    candidates: tuple[LocatedNode, ...] = ()
     level: str = ""
     language: str = ""
     is_translated: bool = False

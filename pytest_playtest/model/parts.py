@@ -172,7 +172,7 @@ class Constants(Frozen):
     """Every scene file that the game had."""
 
 
-class Miss(StrEnum):
+class FailReason(StrEnum):
     """The reason why a step failed."""
 
     ABSENT = "absent"
@@ -194,7 +194,7 @@ class Miss(StrEnum):
 class StepReport(Frozen):
     """The hooks' report on the playback of a recorded step."""
 
-    miss: Miss | None = None
+    miss: FailReason | None = None
     part: int = 0
     cover: str = ""
     renamed: Node | None = None

@@ -65,7 +65,7 @@ class Target(Frozen):
         return not (self.name or self.kind)
 
 
-class Sign(StrEnum):
+class CheckKind(StrEnum):
     """A kind of check. Each value is how it is written."""
 
     IS = "="
@@ -87,13 +87,15 @@ class Sign(StrEnum):
     LOOKS = "looks like"
 
 
-ON_VARIABLES = frozenset({Sign.IS, Sign.AT_LEAST, Sign.AT_MOST, Sign.RISES, Sign.FALLS})
+ON_VARIABLES = frozenset(
+    {CheckKind.IS, CheckKind.AT_LEAST, CheckKind.AT_MOST, CheckKind.RISES, CheckKind.FALLS}
+)
 
 
 class Check(Frozen):
     """A condition that must be true after a step."""
 
-    sign: Sign
+    sign: CheckKind
     name: str = ""
     """A variable, a scene, a picture or a node. An empty name means the step's own target."""
     value: Any = None
@@ -173,7 +175,7 @@ class Step(Frozen):
     @property
     def compares_pictures(self) -> bool:
         """Whether one of its checks is a `looks like`."""
-        return any(it.sign is Sign.LOOKS for it in self.checks)
+        return any(it.sign is CheckKind.LOOKS for it in self.checks)
 
     def is_for(self, seen: Observation) -> bool:
         """Returns whether the step may be done on this screen."""

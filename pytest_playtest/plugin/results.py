@@ -11,7 +11,7 @@ from pytest_playtest.plugin import allure_folder, transfer
 from pytest_playtest.plugin.options import allure_results
 from pytest_playtest.plugin.runner import Message
 from pytest_playtest.plugin.terminal import Terminal
-from pytest_playtest.report.rows import Standing
+from pytest_playtest.report.entries import ResultRow
 
 
 class Results:
@@ -19,8 +19,8 @@ class Results:
 
     def __init__(self, config: pytest.Config, output: Path) -> None:
         self.terminal = Terminal(config)
-        self.rows: list[Standing] = []
-        self.running: dict[str, Standing] = {}
+        self.rows: list[ResultRow] = []
+        self.running: dict[str, ResultRow] = {}
         """The playthrough that each worker is running."""
         self.remarks: dict[str, None] = {}
         """The lines to print under the table, in order and without repeats."""
@@ -38,28 +38,28 @@ class Results:
                 case "remark", text:
                     self.remarks[text] = None
                 case "refused", test, reason:
-                    self.rows.append(Standing(test, "error", diagnosis=reason))
+                    self.rows.append(ResultRow(test, "error", diagnosis=reason))
                 case "began", fields, identity:
-                    row = self.running[worker] = Standing(*fields)
+                    row = self.running[worker] = ResultRow(*fields)
                     if self._allure and identity:
                         file = allure_folder.write_unfinished(self._allure, identity, row.folder)
                         self._unfinished[worker] = file
                 case "pulse", fields:
-                    self.running[worker] = Standing(*fields)
+                    self.running[worker] = ResultRow(*fields)
                     self.terminal.show_progress(list(self.running.values()))
                 case "run", name, archive:
                     self._unpacked[worker] = transfer.unpack_run(archive, self._output, name)
                 case "allure", archive if self._allure:
                     transfer.unpack_new_files(archive, self._allure)
                 case "ended", fields:
-                    self._ended(worker, Standing(*fields))
+                    self._ended(worker, ResultRow(*fields))
                 case ("died",) if worker in self.running:
                     self.rows.append(self.running.pop(worker)._replace(verdict="worker died"))
 
     def close(self, summary: Path | None) -> None:
         """Write Allure's extra files, the index page of all runs, and the Markdown table."""
         from pytest_playtest.plugin.summary import markdown_table
-        from pytest_playtest.report.index import write_index
+        from pytest_playtest.report.page import write_index
 
         self.terminal.clear()
         self.rows = sorted([*self.rows, *self.running.values()])
@@ -86,7 +86,7 @@ class Results:
         except (OSError, SetupError) as error:
             self.remarks[f"Some results could not be written: {error}"] = None
 
-    def _ended(self, worker: str, row: Standing) -> None:
+    def _ended(self, worker: str, row: ResultRow) -> None:
         self.running.pop(worker, None)
         # A plugin that reruns a test plays it twice, and the last run counts.
         if earlier := next((it for it in self.rows if it.test == row.test), None):

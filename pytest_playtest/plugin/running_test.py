@@ -14,7 +14,7 @@ from pytest_playtest.core.text import one_line
 from pytest_playtest.engine.project.project import nested_project_note
 from pytest_playtest.plugin.allure_result import allure_result
 from pytest_playtest.plugin.options import command_to_repeat, root_of
-from pytest_playtest.report.rows import Standing
+from pytest_playtest.report.entries import ResultRow
 from pytest_playtest.run.options import make_settings
 from pytest_playtest.run.playthrough import Playthrough
 
@@ -41,7 +41,7 @@ class RunningTest:
             item.warn(pytest.PytestWarning(note))
         self.run = Playthrough(settings, item.nodeid, say=self._say, again=command_to_repeat(item))
         self.run.is_a_test = True
-        self.row = Standing(item.nodeid, folder=str(self.run.folder))
+        self.row = ResultRow(item.nodeid, folder=str(self.run.folder))
         self._allure = allure_result(item, self.run.folder)
         self.run.log.listen(self._on_event)
         self.run.on_pulse = self._pulse
@@ -85,15 +85,15 @@ class RunningTest:
         """Fail a run that is worse than the test's last passed run, and report any other change."""
         if not (self._baseline and self.run.record.launched):
             return
-        from pytest_playtest.report import compare
-        from pytest_playtest.run.last_green import last_green
+        from pytest_playtest.report import Comparison
+        from pytest_playtest.run.last_pass import last_passed_run
 
         name = self.run.record.started.name
-        if (found := last_green(self._baseline, name)) is None:
+        if (found := last_passed_run(self._baseline, name)) is None:
             self._send("remark", f"{name} has no green run in {self._baseline} to compare with.")
             return
         folder, earlier = found
-        change = compare(earlier, self.run.record)
+        change = Comparison(earlier, self.run.record)
         if change.failed:
             losses = change.losses.items()
             cause = "\n".join(f"{title}: {', '.join(items)}" for title, items in losses if items)
@@ -123,15 +123,15 @@ class RunningTest:
 
     def _gather_evidence(self) -> bool:
         """Add the last pass and screenshots to a failed run. Return whether it got screenshots."""
-        from pytest_playtest.run.last_green import add_last_pass
-        from pytest_playtest.run.replay.trouble import picture_the_trouble
+        from pytest_playtest.run.last_pass import add_last_pass
+        from pytest_playtest.run.replay.screenshots import add_failure_pictures
 
         run = self.run
         add_last_pass(run.folder, run.record, filter(None, (run.folder.parent, self._baseline)))
-        return picture_the_trouble(run.folder, run.record, run.settings)
+        return add_failure_pictures(run.folder, run.record, run.settings)
 
     def _keep(self, summary: Summary) -> None:
-        from pytest_playtest.workflows.recording.leftovers import keep_what_was_asked_for
+        from pytest_playtest.workflows.recording.after_run import keep_what_was_asked_for
 
         run, name, beside = self.run, self._item.name.removeprefix("test_"), self._item.path.parent
         kept = keep_what_was_asked_for(run.folder, summary, run.settings, name, beside, self._say)

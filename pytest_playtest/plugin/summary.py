@@ -8,8 +8,8 @@ from pathlib import Path
 from pytest_playtest.core.failure import ScriptError
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, dollars, markdown_safe, one_line, speed, terminal_safe
+from pytest_playtest.report.entries import ResultRow
 from pytest_playtest.report.markdown import fenced, pipe_table
-from pytest_playtest.report.rows import Standing
 from pytest_playtest.report.writer import SUMMARY_FILE
 from pytest_playtest.run.folders import launch_of
 from pytest_playtest.run.progress_line import columns
@@ -24,7 +24,7 @@ _DIAGNOSIS_LENGTH = 4000
 _MAX_ANNOTATIONS = 10
 
 
-def terminal_table(rows: Sequence[Standing], here: Path) -> list[str]:
+def terminal_table(rows: Sequence[ResultRow], here: Path) -> list[str]:
     """Return a line of headings, then a line for each row."""
     table = [tuple(heading.removeprefix(">") for heading in _HEADINGS)]
     for row in rows:
@@ -39,7 +39,7 @@ def terminal_table(rows: Sequence[Standing], here: Path) -> list[str]:
     return ["  ".join(map(padded, range(len(cells)), cells)).rstrip() for cells in table]
 
 
-def markdown_table(rows: Sequence[Standing]) -> str:
+def markdown_table(rows: Sequence[ResultRow]) -> str:
     """Return the table, followed by the findings and the diagnosis of each failure."""
     passed = sum(row.verdict == "passed" for row in rows)
     table = pipe_table(_HEADINGS, (_cells(row, Path(Path(row.folder).name)) for row in rows))
@@ -53,7 +53,7 @@ def markdown_table(rows: Sequence[Standing]) -> str:
     return "\n" + "\n\n".join(blocks) + "\n"
 
 
-def _cells(row: Standing, folder: Path) -> tuple[str, ...]:
+def _cells(row: ResultRow, folder: Path) -> tuple[str, ...]:
     cells = (
         row.test,
         f"{row.verdict}, assisted" if row.assisted else row.verdict,
@@ -66,7 +66,7 @@ def _cells(row: Standing, folder: Path) -> tuple[str, ...]:
     return tuple(terminal_safe(cell).replace("\n", " ") for cell in cells)
 
 
-def annotations(rows: Sequence[Standing]) -> list[str]:
+def annotations(rows: Sequence[ResultRow]) -> list[str]:
     """Return commands that make GitHub Actions show each script error at its file and line."""
     workspace = os.environ.get("GITHUB_WORKSPACE")
     if os.environ.get("GITHUB_ACTIONS") != "true" or not workspace:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, nullcontext
 import pytest
 
 from pytest_playtest.core.text import dollars, terminal_safe
-from pytest_playtest.report.rows import Standing
+from pytest_playtest.report.entries import ResultRow
 from pytest_playtest.run.progress_line import ProgressLine, describe
 
 _COLOURS = {"passed": "green", "skipped": "yellow", "xfailed": "yellow"}
@@ -28,7 +28,7 @@ class Terminal:
             with self._own_line():
                 self._progress.say(f"playtest: {text}")
 
-    def show_progress(self, rows: Sequence[Standing]) -> None:
+    def show_progress(self, rows: Sequence[ResultRow]) -> None:
         """Show how far the running playthroughs have come, if they are taking long."""
         if self._reporter and self._progress.is_due(max(row.wall_seconds for row in rows)):
             parts = (
@@ -42,7 +42,7 @@ class Terminal:
         """Remove the progress line."""
         self._progress.clear()
 
-    def summarize(self, rows: Sequence[Standing], remarks: Iterable[str]) -> None:
+    def summarize(self, rows: Sequence[ResultRow], remarks: Iterable[str]) -> None:
         """Show the closing table."""
         from pytest_playtest.plugin.summary import annotations, terminal_table
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.model.parts import Node, Part
-from pytest_playtest.model.steps import Check, Sign
+from pytest_playtest.model.steps import Check, CheckKind
 from pytest_playtest.recording.timeline import BUTTON, TYPING, Moment, Timeline, has_words
-from pytest_playtest.walkthroughs.finding import rounded
+from pytest_playtest.walkthroughs.locators import rounded
 
 END = "end of recording"
 
@@ -18,10 +18,10 @@ _LEAST_STAY = 2 * FPS
 _LONGEST_WORDS = 48
 # The ending is caused by this many last actions, since the very last may only open a menu.
 _LAST_ACTS = 3
-_SCREEN_CHECKS = (Sign.SCENE, Sign.SHOWS, Sign.SAYS, Sign.QUITS)
+_SCREEN_CHECKS = (CheckKind.SCENE, CheckKind.SHOWS, CheckKind.SAYS, CheckKind.QUITS)
 
 
-class Mark(NamedTuple):
+class Milestone(NamedTuple):
     """A milestone's name, and the frame by which it was reached."""
 
     frame: int
@@ -59,20 +59,20 @@ class MilestoneChooser:
         self._first_said = {line: it.frame for it, role in texts for line in _lines_of(it, role)}
         self._scenes = list(self._scene_checks())
 
-    def completed(self, marks: Sequence[Mark], *, to_the_end: bool) -> list[Mark]:
+    def completed(self, marks: Sequence[Milestone], *, to_the_end: bool) -> list[Milestone]:
         """Returns the marked milestones, or else one for each scene, and one at the very end."""
         if not marks:
             names = {PurePosixPath(it.check.name).name: it.frame for it in reversed(self._scenes)}
-            marks = sorted(Mark(frame, name) for name, frame in names.items())
+            marks = sorted(Milestone(frame, name) for name, frame in names.items())
         if marks and (not to_the_end or all(frame < marks[-1].frame for frame in self._acted)):
             return [*marks[:-1], marks[-1]._replace(frame=self._last)]
         since = marks[-1].frame if marks else self._first
         moments = self._timeline.between(since, self._last)
         flag = None if self._closing_label(moments) else self._last_flag(moments)
         name = _last_word(flag.check.name) if flag else END
-        return [*marks, Mark(self._last, END if name in (it.name for it in marks) else name)]
+        return [*marks, Milestone(self._last, END if name in (it.name for it in marks) else name)]
 
-    def checks(self, marks: Sequence[Mark]) -> list[TimedCheck]:
+    def checks(self, marks: Sequence[Milestone]) -> list[TimedCheck]:
         """Returns the checks of all milestones and of the scenes between them, in order."""
         found = list(self._scenes)
         for since, mark in zip([self._first - 1, *(it.frame for it in marks)], marks, strict=False):
@@ -175,7 +175,7 @@ class MilestoneChooser:
             ]
             if lines and len(found) < most:
                 line, role = max(lines, key=lambda it: (len(it[0]), it))
-                found[role] = TimedCheck(moment.frame, Check(sign=Sign.SAYS, value=line))
+                found[role] = TimedCheck(moment.frame, Check(sign=CheckKind.SAYS, value=line))
         return [*found.values()]
 
     def _named_flag(self, name: str, moments: Sequence[Moment]) -> list[TimedCheck]:
@@ -194,18 +194,18 @@ class MilestoneChooser:
         """Returns the best remaining check for a milestone at which no scene or label appeared."""
         lasting = {node.id for it in moments for node in it.near if not node.is_spawned}
         went = [
-            TimedCheck(it.frame, Check(sign=Sign.GONE, name=name))
+            TimedCheck(it.frame, Check(sign=CheckKind.GONE, name=name))
             for it in moments
             for name in it.note.went
             if name in lasting and "@" not in name and not (it.note.scenes or it.has_leapt)
         ]
         places = [
-            TimedCheck(it.frame, Check(sign=Sign.AT, value=list(rounded(it.place))))
+            TimedCheck(it.frame, Check(sign=CheckKind.AT, value=list(rounded(it.place))))
             for it in moments[-1:]
             if it.place and it.place != moments[0].place
         ]
         private = self._variables(moments, private=True)
-        counts = [it for it in private if it.check.sign is Sign.AT_LEAST]
+        counts = [it for it in private if it.check.sign is CheckKind.AT_LEAST]
         variables = [*counts, *self._variables(moments)]
         latest = sorted([*variables[-1:], *went[-1:]], key=lambda it: it.frame)
         return self._last_words(moments) or latest[-1:] or places
@@ -220,17 +220,17 @@ class MilestoneChooser:
                 is_wanted = ("._" in name) is private
                 if name in final and now == final[name] and now is not None and is_wanted:
                     rises = type(now) in (int, float) and type(was) in (int, float) and now > was
-                    sign = Sign.AT_LEAST if rises else Sign.IS
+                    sign = CheckKind.AT_LEAST if rises else CheckKind.IS
                     yield TimedCheck(moment.frame, Check(sign=sign, name=name, value=now))
 
 
 def _shows(frame: int, node: Node) -> TimedCheck:
-    return TimedCheck(frame, Check(sign=Sign.SHOWS, name=node.id), node)
+    return TimedCheck(frame, Check(sign=CheckKind.SHOWS, name=node.id), node)
 
 
 def _scene_check(frame: int, file: str, uid: str) -> TimedCheck:
     name = str(PurePosixPath(file.removeprefix("res://")).with_suffix(""))
-    return TimedCheck(frame, Check(sign=Sign.SCENE, name=name), uid=uid)
+    return TimedCheck(frame, Check(sign=CheckKind.SCENE, name=name), uid=uid)
 
 
 def _is_play(part: Part) -> bool:

@@ -8,9 +8,9 @@ from typing import Literal
 
 from pytest_playtest.core.events import Acted, Walked
 from pytest_playtest.core.observation import Observation, Position
-from pytest_playtest.core.skills import Chart, read_evidence
-from pytest_playtest.core.text import one_line, tame
-from pytest_playtest.report.bounded import BoundedDict, Thinned
+from pytest_playtest.core.skills import LevelGrid, read_evidence
+from pytest_playtest.core.text import clamped, one_line
+from pytest_playtest.report.bounded import BoundedDict, EvenSample
 
 _MOST_AREAS = 500
 _MOST_POINTS = 2000
@@ -25,7 +25,7 @@ MarkerKind = Literal["thing", "exit", "goal", "death"]
 
 def on_the_map(position: Position) -> Point:
     """Returns a 2D or 3D position as a point on a map that is seen from above."""
-    return tame(position[0]), tame(position[-1])
+    return clamped(position[0]), clamped(position[-1])
 
 
 class Area:
@@ -36,10 +36,10 @@ class Area:
         self.visits = 0
         self.seconds = 0.0
         self.distance = 0.0
-        self.samples: Thinned[tuple[int, Point]] = Thinned(_MOST_POINTS)
+        self.samples: EvenSample[tuple[int, Point]] = EvenSample(_MOST_POINTS)
         """The points of the route, each with the number of the unbroken stroke that it is on."""
         self.markers: dict[str, tuple[MarkerKind, str, Point]] = {}
-        self.chart: Chart | None = None
+        self.chart: LevelGrid | None = None
 
     def strokes(self) -> list[list[Point]]:
         """Returns the route, split wherever the player left the area or was teleported."""
@@ -55,7 +55,7 @@ class Area:
         """Yields two opposite corners of each horizontal run of grid cells that have this sign."""
         if self.chart is None:
             return
-        (left, top), cell = map(tame, self.chart.corner), tame(self.chart.cell)
+        (left, top), cell = map(clamped, self.chart.corner), clamped(self.chart.cell)
         for row, signs in enumerate(self.chart.rows[:_MOST_CELLS]):
             for run in re.finditer(f"{re.escape(sign)}+", signs[:_MOST_CELLS]):
                 y = top + row * cell
@@ -110,13 +110,13 @@ class Areas(BoundedDict[Area]):
         for time, x, y in event.points:
             point = on_the_map((x, y))
             if area is self._walked_in:
-                area.seconds += max(tame(time) - self._time, 0)
+                area.seconds += max(clamped(time) - self._time, 0)
                 self._step(area, point)
             else:
                 area.visits += 1
                 self._long_step = 0
                 self._begin_stroke(area, point)
-            self._walked_in, self._at, self._time = area, point, tame(time)
+            self._walked_in, self._at, self._time = area, point, clamped(time)
 
     def _step(self, area: Area, point: Point) -> None:
         length = math.dist(self._at, point)

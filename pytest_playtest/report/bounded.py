@@ -32,7 +32,7 @@ class HeadAndTail(Generic[T]):
         return chain(self.first, self.last)
 
 
-class Thinned(Generic[T]):
+class EvenSample(Generic[T]):
     """Keeps a limited number of evenly spaced items of a series, including its first and last."""
 
     def __init__(self, most: int) -> None:

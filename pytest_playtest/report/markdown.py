@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, markdown_safe, one_line, terminal_safe
 from pytest_playtest.report import sections
+from pytest_playtest.report.entries import PICTURE_NAME
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
-from pytest_playtest.report.rows import PICTURE_NAME
 from pytest_playtest.report.sections import Table
 from pytest_playtest.report.story_map import MAP_FILE
 

@@ -23,9 +23,9 @@ from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, counted, one_line, terminal_safe
 from pytest_playtest.core.user_files import write_whole
 from pytest_playtest.report import sections
+from pytest_playtest.report.entries import ResultRow, is_a_screenshot
 from pytest_playtest.report.record import RunRecord, where
 from pytest_playtest.report.route_map import RouteMap
-from pytest_playtest.report.rows import Standing, is_a_screenshot
 from pytest_playtest.report.script_lines import lines_of_runs
 from pytest_playtest.report.steps import StepRow
 from pytest_playtest.report.story_map import draw_story_map
@@ -136,7 +136,7 @@ def _scaled_down(image: Image.Image) -> bytes:
     return jpeg.getvalue()
 
 
-def write_index(output: Path, entries: Sequence[Standing]) -> Path:
+def write_index(output: Path, entries: Sequence[ResultRow]) -> Path:
     """Writes the page, failures first. If index.html is the user's own, it uses index-2.html."""
     folders = {it.folder: Path(it.folder) for it in entries if it.folder}
     text = template("index").render(

@@ -4,11 +4,11 @@ from pytest_playtest.core import events
 from pytest_playtest.core.coverage import Coverage
 from pytest_playtest.core.failure import ScriptError, Stop
 from pytest_playtest.core.summary import Summary
-from pytest_playtest.core.text import clock, counted, one_line, tame
-from pytest_playtest.report import rows
+from pytest_playtest.core.text import clamped, clock, counted, one_line
+from pytest_playtest.report import entries
 from pytest_playtest.report.areas import Areas
-from pytest_playtest.report.bounded import OTHERS, BoundedDict, HeadAndTail, Thinned
-from pytest_playtest.report.rows import Span, Stage, TimelineEntry, describe_changes
+from pytest_playtest.report.bounded import OTHERS, BoundedDict, EvenSample, HeadAndTail
+from pytest_playtest.report.entries import Span, Stage, TimelineEntry, describe_changes
 from pytest_playtest.report.steps import StepList, Time
 
 RUNNING = "running"
@@ -38,19 +38,19 @@ class RunRecord:
         self.stage = Stage("")
         """The current stage."""
         self.stages = BoundedDict(_MOST_STAGES, lambda name: Stage(name, "", self.elapsed))
-        self.actions = BoundedDict(2000, rows.ActionTotals)
+        self.actions = BoundedDict(2000, entries.ActionTotals)
         self.timeline = HeadAndTail[TimelineEntry](100, 300)
         self.stuck = HeadAndTail[tuple[int, events.Stuck]](50, 50)
         """The stuck points, each with its number."""
         self.stuck_kinds: dict[tuple[str, str, str], events.Stuck] = {}
         """The first stuck point of each signal, stage and area."""
         self.steps = StepList()
-        self.pictures: Thinned[tuple[events.Pictured, str]] = Thinned(200)
+        self.pictures: EvenSample[tuple[events.Pictured, str]] = EvenSample(200)
         """The run's screenshots, each with its stage. Those of single steps are in `steps`."""
         self.errors: list[events.Errored] = []
         self.allowed_errors: list[events.Errored] = []
-        self.notes = BoundedDict(20, lambda _topic: BoundedDict(100, rows.NoteTotals))
-        self.levels = BoundedDict(8, rows.LevelTotals)
+        self.notes = BoundedDict(20, lambda _topic: BoundedDict(100, entries.NoteTotals))
+        self.levels = BoundedDict(8, entries.LevelTotals)
         self.escalations = HeadAndTail[events.Escalated](25, 25)
         self.manual = HeadAndTail[Span](25, 25)
         self.areas = Areas()
@@ -65,7 +65,7 @@ class RunRecord:
 
     def add(self, event: events.Event) -> None:  # noqa: C901 (One flat case for each kind.)
         """Adds the next event."""
-        now = max(self.elapsed, tame(event.elapsed))
+        now = max(self.elapsed, clamped(event.elapsed))
         self.stage.seconds += now - self.elapsed
         self.elapsed, self.frames = now, max(self.frames, event.frame)
         if isinstance(event, _PLAY_EVENTS):
@@ -118,7 +118,7 @@ class RunRecord:
                 self._add_to_timeline("a person handed back the controls")
             case events.Restored():
                 self._add_to_timeline(f"went back to {clock(event.elapsed)}, by a fresh start")
-                self.elapsed, self.frames = tame(event.elapsed), event.frame
+                self.elapsed, self.frames = clamped(event.elapsed), event.frame
             case events.Covered():
                 self.coverage = event.coverage
                 self._add_to_timeline(f"searched {counted(event.coverage.states, 'state')}")
@@ -177,7 +177,7 @@ class RunRecord:
     @property
     def game_seconds(self) -> float:
         """The game time from the launch to the verdict, including any search of the story."""
-        searched = tame(self.coverage.game_seconds) if self.coverage else 0
+        searched = clamped(self.coverage.game_seconds) if self.coverage else 0
         return (self.elapsed if self._decided_in else self._played_until) + searched
 
     @property
@@ -209,13 +209,13 @@ class RunRecord:
         totals.count += 1
         played = event.evidence.get("played")
         totals.failed += entry.failed or (isinstance(played, dict) and "miss" in played)
-        totals.seconds += tame(event.seconds)
+        totals.seconds += clamped(event.seconds)
         stage.actions += 1
         stage.last_result = self.elapsed
         if stage.first_result is None:
             stage.first_result = self.elapsed
         if event.slowest_frame_wall_ms > stage.slowest_frame_wall_ms:
-            stage.slowest_frame_wall_ms = tame(event.slowest_frame_wall_ms)
+            stage.slowest_frame_wall_ms = clamped(event.slowest_frame_wall_ms)
             stage.slowest_action = action
 
     def _on_stage(self, event: events.StageEntered) -> None:
@@ -236,8 +236,8 @@ class RunRecord:
     def _on_call(self, event: events.Called) -> None:
         totals = self.levels[event.level]
         totals.calls += 1
-        totals.usd += tame(event.usd)
-        totals.tokens += int(tame(event.input_tokens or 0) + tame(event.output_tokens or 0))
+        totals.usd += clamped(event.usd)
+        totals.tokens += int(clamped(event.input_tokens or 0) + clamped(event.output_tokens or 0))
         totals.model = one_line(event.model)
         if event.error is not None:
             totals.failed_calls += 1

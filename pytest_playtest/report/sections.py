@@ -11,8 +11,8 @@ from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.core.text import clock, counted, dollars, one_line, place, speed
 from pytest_playtest.report.areas import on_the_map
+from pytest_playtest.report.entries import Stage, show_value
 from pytest_playtest.report.record import RUNNING, STALL_SECONDS, RunRecord
-from pytest_playtest.report.rows import Stage, show_value
 from pytest_playtest.report.steps import StepRow
 
 _MOST_STAGE_ROWS = 300

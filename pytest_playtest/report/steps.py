@@ -12,16 +12,15 @@ from typing import Any, NamedTuple
 from pytest_playtest.core import events
 from pytest_playtest.core.effects import Changes
 from pytest_playtest.core.failure import GIVING_UP, Stop
+from pytest_playtest.core.skills import PASSIVE_SKILLS
 from pytest_playtest.core.text import one_line
-from pytest_playtest.report.bounded import HeadAndTail, Thinned
-from pytest_playtest.report.rows import FAILED_RESULTS, TimelineEntry
+from pytest_playtest.report.bounded import EvenSample, HeadAndTail
+from pytest_playtest.report.entries import FAILED_RESULTS, TimelineEntry
 
 _FIRST_KEPT = 200
 _MOST_KEPT = 1200
 _MOST_FACTS = 40
 _MOST_REMARKS = 6
-# These skills only wait, advance dialogue or look, so they count as part of the step before them.
-_PASSIVE = ("wait", "advance", "survey", "probe", "identify", "inspect")
 _REMARKS = ("finding", "recovery", "healed", "difference")
 _ROUTINE_PICTURES = ("stage", "stuck", "end", "periodic")
 # These stops come from the test itself or from the user, so the previous step is not to blame.
@@ -50,7 +49,7 @@ class StepRow:
     """The frame on which the step first did more than wait or advance dialogue."""
     actions: HeadAndTail[TimelineEntry] = field(default_factory=lambda: HeadAndTail(3, 5))
     result: events.StepFacts = field(default_factory=events.StepFacts)
-    path: Thinned[tuple[float, float, float]] = field(default_factory=lambda: Thinned(60))
+    path: EvenSample[tuple[float, float, float]] = field(default_factory=lambda: EvenSample(60))
     """The time, x and y of the player, for as long as the step stayed in its first area."""
     area: str | None = None
     errors: list[events.Errored] = field(default_factory=list)
@@ -190,7 +189,7 @@ class StepList:
         return row
 
     def _on_decision(self, action: str, start: Time) -> StepRow:
-        row, is_passive = self._rows[-1], action.partition(":")[0] in _PASSIVE
+        row, is_passive = self._rows[-1], action.partition(":")[0] in PASSIVE_SKILLS
         is_done_with = row.line or row.stage != self._stage or row is self._stuck_at
         if not self._is_in_a_line and (is_done_with or not is_passive):
             row = self._open(action, start)
@@ -200,7 +199,7 @@ class StepList:
         return row
 
     def _on_outcome(self, event: events.Acted) -> None:
-        row, is_passive = self._rows[-1], event.action.partition(":")[0] in _PASSIVE
+        row, is_passive = self._rows[-1], event.action.partition(":")[0] in PASSIVE_SKILLS
         if not self._is_acting:
             # No decision is logged for a test's own action, or for a diagnosis's inspection.
             if is_passive:

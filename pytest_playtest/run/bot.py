@@ -6,9 +6,9 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, NoReturn
 
 from pytest_playtest.core.coverage import Coverage
+from pytest_playtest.core.decisions import Decision
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Failure, Stop
-from pytest_playtest.core.steps import Decision
 from pytest_playtest.core.summary import Summary
 from pytest_playtest.run.calls import repeatable
 from pytest_playtest.run.device import doubt_for_mouse_look, why_stuck

@@ -12,12 +12,12 @@ from itertools import takewhile
 from operator import eq
 from typing import TYPE_CHECKING, Any
 
+from pytest_playtest.core.decisions import Attempt
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.failure import GIVING_UP, Category, Diagnosis, Failure, Line, Stop
 from pytest_playtest.core.observation import FPS
-from pytest_playtest.core.steps import Attempt
 from pytest_playtest.core.text import clock
-from pytest_playtest.engine.launch import Live
+from pytest_playtest.engine.launch import LaunchedGame
 from pytest_playtest.run.playthrough import PROFILE_FOLDER, Playthrough
 from pytest_playtest.run.side_runs import scratch_run
 
@@ -114,7 +114,7 @@ def compare_with_unexported(run: Playthrough, failure: Failure) -> Failure:
     """Adds to an export's failure whether the project itself passes, and how the two differ."""
     if run.session is None or failure.stop in _NOT_THE_GAMES:
         return failure
-    found = _export_differences(run.session.live)
+    found = _export_differences(run.session.launched)
     more = [f"The report lists {len(found) - _MOST_NAMED} more."] * (len(found) > _MOST_NAMED)
     differs = ("differs", "\n".join([*found[:_MOST_NAMED], *more]))
     opening = f'played as "{run.settings.export}"; the unexported game'
@@ -164,12 +164,12 @@ def _play_unexported(run: Playthrough) -> Diagnosis | None:
         return other.verdict.diagnosis
 
 
-def _export_differences(live: Live) -> list[str]:
+def _export_differences(launched: LaunchedGame) -> list[str]:
     """Returns what went differently in the export: missing files first, then the latest notes."""
-    assert live.export is not None
-    noted = [note.text for note in live.notes[::-1] if note.topic == "export"]
-    printed, notes = live.process.tail(_OUTPUT_LINES), "\n".join(noted)
-    left_out = [f"res://{name}" for name in live.export.left_out]
+    assert launched.export is not None
+    noted = [note.text for note in launched.notes[::-1] if note.topic == "export"]
+    printed, notes = launched.process.tail(_OUTPUT_LINES), "\n".join(noted)
+    left_out = [f"res://{name}" for name in launched.export.left_out]
     # The engine's own errors name the files that a scene, `load` or `preload` could not find.
     loaded = [it for it in left_out if _has_path(printed, it) and not _has_path(notes, it)]
     noted.sort(key=lambda text: not any(_has_path(text, path) for path in left_out))

@@ -6,10 +6,10 @@ from pytest_playtest.agent import stall
 from pytest_playtest.agent.actions import waiting
 from pytest_playtest.agent.offers import on_offer
 from pytest_playtest.agent.rules.order import RECOVERY
-from pytest_playtest.assist.escalation import Ladder
+from pytest_playtest.assist.escalation import Escalation
 from pytest_playtest.core import events
+from pytest_playtest.core.decisions import Decision, Situation
 from pytest_playtest.core.failure import Failure, Stop
-from pytest_playtest.core.steps import Decision, Situation
 from pytest_playtest.diagnosis.screens import unmet_choice
 from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
@@ -32,7 +32,7 @@ class Decider:
         loop.log.listen(self._notice)
         loop.on_progress = self._progressed
         loop.after_step = TrialGuard(loop).follow
-        self.escalation = Ladder(loop.settings, loop.log, loop.session.keep_responding)
+        self.escalation = Escalation(loop.settings, loop.log, loop.session.keep_responding)
         self.plans = Plans(loop)
         self.recovery = Recovery(loop)
         self._diagnoser = StuckDiagnoser(loop)

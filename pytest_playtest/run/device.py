@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import chain, takewhile
 from typing import Literal
 
+from pytest_playtest.core.decisions import Attempt, Purpose, Result
 from pytest_playtest.core.failure import Category, Failure, Line, Stop
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
-from pytest_playtest.core.steps import Attempt, Purpose, Result
 from pytest_playtest.model.steps import Step, Verb
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.progress import StepProgress
@@ -52,7 +52,7 @@ class MissingInput(Frozen):
     """Whether the directions changed something in the menu other than the focus."""
 
 
-def needs_of(attempt: Attempt, loop: Loop) -> list[MissingInput]:
+def missing_inputs(attempt: Attempt, loop: Loop) -> list[MissingInput]:
     """Returns the missing inputs that made an action fail, the most informative first."""
     action, outcome = attempt.action, attempt.outcome
     worked = outcome.found.answered_by or not (outcome.result.failed or action.skill in _UNCHECKED)
@@ -71,19 +71,19 @@ def needs_of(attempt: Attempt, loop: Loop) -> list[MissingInput]:
     return sorted(needs, key=lambda it: list(_KINDS).index(it.kind))
 
 
-def needs_of_a_step(progress: StepProgress, loop: Loop) -> list[MissingInput]:
+def missing_inputs_of_step(progress: StepProgress, loop: Loop) -> list[MissingInput]:
     """Returns the missing inputs of a failed step, or else of a text field still on screen."""
     if loop.settings.device == "any":
         return []
     step, latest_first = progress.step, list(reversed(loop.memory.recent))
     played = [it for it in latest_first if it.action.skill == "recorded" and step.recorded]
-    tried = needs_of(played[0], loop) if played else []
+    tried = missing_inputs(played[0], loop) if played else []
     # A recording also contains accidental key presses, so only the step's own key counts.
     named = [it for it in tried if it.kind != "key" or it.name == step.key]
-    needs = (needs_of(progress.last, loop) if progress.last else []) or named
+    needs = (missing_inputs(progress.last, loop) if progress.last else []) or named
     if needs or not _fields_on(loop.now):
         return needs
-    earlier = (missing for it in latest_first for missing in needs_of(it, loop))
+    earlier = (missing for it in latest_first for missing in missing_inputs(it, loop))
     return [it for it in earlier if it.kind == "field"][:1]
 
 
@@ -92,7 +92,7 @@ def explain_a_step(failure: Failure, progress: StepProgress, loop: Loop) -> Fail
     step, device = progress.step, loop.settings.device
     if device == "any":
         return failure
-    needs = needs_of_a_step(progress, loop)
+    needs = missing_inputs_of_step(progress, loop)
     is_a_field = bool(needs) and needs[0].kind == "field"
     if needs and not (is_a_field and failure.category is Category.OUTDATED):
         buttons = (it for it in loop.now.options if step.target and it.label == step.target.name)
@@ -100,11 +100,11 @@ def explain_a_step(failure: Failure, progress: StepProgress, loop: Loop) -> Fail
         doubt = _doubt(needs[0], loop, loop.now, next(buttons, None), tries_buttons)
         facts = [it for it in failure.lines if it[0] in ("step", "before", "wanted", "now")]
         return _failure(needs, _NO_POINTER if step.verb is Verb.CLICK else doubt, facts)
-    earlier = {need.text: None for it in loop.memory.recent for need in needs_of(it, loop)}
+    earlier = {need.text: None for it in loop.memory.recent for need in missing_inputs(it, loop)}
     failure = doubt_for_mouse_look(failure, loop)
     if failure.category is Category.STORY and (earlier or _has_other_input(step, device)):
         why = f"the test has input of another device, which the {device} may lack"
-        failure = failure.doubted(why)
+        failure = failure.with_doubt(why)
     return failure.adding(("device", "\n".join(earlier)))
 
 
@@ -116,7 +116,7 @@ def why_stuck(loop: Loop) -> Failure | None:
     lately = [it for it in loop.memory.recent if it.ended > progress.story_at]
     latest = {it.action.id: it for it in lately}
     for attempt in sorted(latest.values(), key=lambda it: not _was_asked_for(it)):
-        seen, button, needs = attempt.before, attempt.chosen, needs_of(attempt, loop)
+        seen, button, needs = attempt.before, attempt.chosen, missing_inputs(attempt, loop)
         is_left_behind = _is_a_side_button(button) and button not in now.options
         is_a_detour = now.mode is Mode.WORLD and now.goals and not _was_asked_for(attempt)
         if not needs or is_left_behind or is_a_detour:
@@ -134,8 +134,8 @@ def why_stuck(loop: Loop) -> Failure | None:
 def doubt_for_mouse_look(failure: Failure, loop: Loop) -> Failure:
     """Takes the blame off a game with mouse look: the bot needs a mouse to look up or down."""
     is_blamed = failure.category is Category.STORY and loop.settings.device in ("pad", "keyboard")
-    if is_blamed and loop.session.live.copy.mentions("MOUSE_MODE_CAPTURED"):
-        return failure.doubted("the game has mouse look, and the bot aims poorly without it")
+    if is_blamed and loop.session.launched.copy.mentions("MOUSE_MODE_CAPTURED"):
+        return failure.with_doubt("the game has mouse look, and the bot aims poorly without it")
     return failure
 
 
@@ -144,7 +144,7 @@ def _keeps_failing(attempt: Attempt, lately: Sequence[Attempt], loop: Loop) -> b
     # When the player cannot move, the bot retries with probes, so those count as tries.
     is_immobile = attempt.outcome.result is Result.IMMOBILE
     tries = [it for it in lately if it.action.id in (attempt.action.id, "probe" * is_immobile)]
-    tries = [*takewhile(lambda it: needs_of(it, loop), reversed(tries))][::-1] or [attempt]
+    tries = [*takewhile(lambda it: missing_inputs(it, loop), reversed(tries))][::-1] or [attempt]
     since = (it for it in lately if it.ended > tries[0].ended and it.action.skill != "wait")
     is_a_button = attempt.action.skill in ("choose", "type")
     # The bot tries keys before clicks, so during a cutscene the mouse would wrongly be blamed.
@@ -182,14 +182,14 @@ def _doubt(
         return "a button on screen may do the same"
     if similar := loop.beliefs.controls.bindings.alike_but_only_on(device, missing.name):
         return f'the action "{similar[0]}" may do the same'
-    if loop.session.live.copy.mentions(*_READ_DIRECTLY[device]):
+    if loop.session.launched.copy.mentions(*_READ_DIRECTLY[device]):
         return f"the game also reads the {device} in its own way, which may do the same"
     return ""
 
 
 def _walking_keys(seen: Observation, loop: Loop) -> list[str]:
     """Returns the likeliest movement keys, or all candidates if the game has no such actions."""
-    movement = loop.beliefs.controls.grasp().movement
+    movement = loop.beliefs.controls.known().movement
     guidance = loop.beliefs.controls.for_moving(is_3d=len(seen.position or ()) == 3)
     sets = [list(it.values()) for it in guidance.directions if movement != "click"]
     if movement or not any(it[0].startswith("ui_") for it in sets[:1]):

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from pytest_playtest.agent import stall
 from pytest_playtest.agent.beliefs.things import Role
-from pytest_playtest.agent.planning.pursuit import Hindrance
-from pytest_playtest.agent.rules.goals import hindrances
-from pytest_playtest.agent.rules.patience import PATIENCE_SECONDS
+from pytest_playtest.agent.planning.goal_solver import Obstacle
+from pytest_playtest.agent.rules.goals import obstacles
+from pytest_playtest.agent.rules.waiting import MOST_STILL_SECONDS
 from pytest_playtest.core import events
+from pytest_playtest.core.decisions import Action, Decision
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.skills import Evidence
-from pytest_playtest.core.steps import Action, Decision
 from pytest_playtest.core.text import clock, counted, place
-from pytest_playtest.diagnosis import doubts, ends, screens
-from pytest_playtest.diagnosis.case import Case, Finding, goal_line, tried_line
+from pytest_playtest.diagnosis import bot_limits, endings, screens
 from pytest_playtest.diagnosis.explanations import diagnose
+from pytest_playtest.diagnosis.stuck_state import Fault, StuckState, goal_line, tried_line
 from pytest_playtest.run.loop import Loop
 
 _NEVER_GOT_IN = "The bot never got into the game: it found no player, hotspot or line of dialogue."
@@ -30,36 +30,36 @@ class StuckDiagnoser:
 
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
-        self._first: tuple[Case, Finding, str] | None = None
+        self._first: tuple[StuckState, Fault, str] | None = None
         self._was_free_at_first = False
         loop.log.listen(self._on_event)
 
     def failure(self, stop: Stop, wanted: str = "", help_status: str = "") -> Failure:
         """Returns the failure: "story blocked" if the game's fault is proven, else "bot stuck"."""
-        loop, case = self._loop, self._state(wanted)
+        loop, state = self._loop, self._state(wanted)
         limit = f"the limit of {loop.deadline:g} game seconds ran out; see --playtest-duration"
-        is_stuck = loop.memory.progress.stuck_since or stall.held_for(case.now, loop.memory)
-        if stop is Stop.DURATION and not (is_stuck or screens.going_in_circles(case)):
-            fault, limit = Finding("out of time", limit, doubts.OUT_OF_TIME), ""
+        is_stuck = loop.memory.progress.stuck_since or stall.held_for(state.now, loop.memory)
+        if stop is Stop.DURATION and not (is_stuck or screens.going_in_circles(state)):
+            fault, limit = Fault("out of time", limit, bot_limits.OUT_OF_TIME), ""
         else:
-            fault = self._inspect(case)
+            fault = self._inspect(state)
             if loop.session.failure:
                 return loop.session.failure
-        goal, first, later = goal_line(case), "", ""
+        goal, first, later = goal_line(state), "", ""
         if self._first:
             then, earlier, first_goal = self._first
             first = f"stuck at {clock(then.now.elapsed)} in {then.now.area}"
             first += f", at {place(then.now.position)}" if then.now.position else ""
-            has_wandered = (then.now.area, then.now.mode) != (case.now.area, case.now.mode)
-            is_own_doing = self._was_free_at_first and loop.memory.is_held(case.now)
+            has_wandered = (then.now.area, then.now.mode) != (state.now.area, state.now.mode)
+            is_own_doing = self._was_free_at_first and loop.memory.is_held(state.now)
             if (fault.doubt and has_wandered) or is_own_doing:
                 goal, later = first_goal, fault.cause
-                doubt = earlier.doubt or fault.doubt or doubts.OWN_DOING
+                doubt = earlier.doubt or fault.doubt or bot_limits.OWN_DOING
                 fault = earlier._replace(doubt=doubt)
-        cut_short = doubts.NO_RECOVERY if loop.settings.fail_fast else None
-        cut_short = doubts.OUT_OF_TIME if stop is Stop.DURATION else cut_short
-        unsure = fault.doubt or (None if fault.is_plain else cut_short)
-        losses = [*ends.losses(case).values()]
+        cut_short = bot_limits.NO_RECOVERY if loop.settings.fail_fast else None
+        cut_short = bot_limits.OUT_OF_TIME if stop is Stop.DURATION else cut_short
+        unsure = fault.doubt or (None if fault.is_certain else cut_short)
+        losses = [*endings.losses(state).values()]
         lost = f"{counted(len(losses), 'time')}; last, {losses[-1]}" if losses else ""
         lines = (
             ("goal", goal),
@@ -67,12 +67,12 @@ class StuckDiagnoser:
             ("cause", fault.cause),
             ("later", later),
             ("lost", "" if losses == [fault.cause] else lost),
-            ("tried", f"{tried_line(case)}; {help_status}"),
+            ("tried", f"{tried_line(state)}; {help_status}"),
             ("limit", limit if stop is Stop.DURATION else ""),
             *((("unsure", unsure.what), ("cure", unsure.cure)) if unsure else ()),
         )
         category = Category.STUCK if unsure else Category.STORY
-        subject = f"{loop.session.stage}: {case.target}"
+        subject = f"{loop.session.stage}: {state.target}"
         return Failure.of(stop, category, fault.kind, *lines, subject=subject)
 
     def after_exploring(self, *, must_enter: bool, has_ended: bool) -> Failure | None:
@@ -84,42 +84,44 @@ class StuckDiagnoser:
             return Failure.of(Stop.BLOCKED, Category.STORY, "missing file", cause)
         is_held = held_for > _LONG_LOCK_SECONDS and not (has_ended or session.failure)
         if is_held if got_in else must_enter:
-            stop = Stop.BLOCKED if held_for > PATIENCE_SECONDS or session.failure else Stop.DURATION
+            stop = (
+                Stop.BLOCKED if held_for > MOST_STILL_SECONDS or session.failure else Stop.DURATION
+            )
             failure = self.failure(stop, "", "exploring asks no model")
             # An unlisted ending screen looks just like a broken screen, so it is not a failure.
             is_a_screen = loop.now.position is None and failure.kind != screens.LOCK_UP
-            is_an_end = is_a_screen or failure.kind in (ends.STORY_ENDED, ends.GAME_OVER)
+            is_an_end = is_a_screen or failure.kind in (endings.STORY_ENDED, endings.GAME_OVER)
             if session.failure or not (got_in and is_an_end):
                 held = f"The bot was held for the last {held_for:.0f} s."
                 return failure.adding(("explore", held if got_in else _NEVER_GOT_IN))
             loop.log.note("finding", f"Exploring ended early: {dict(failure.lines)['cause']}")
-        if not loop.memory.atlas.visited:
+        if not loop.memory.areas.visited:
             loop.log.note("finding", _NO_PLAYER if got_in else _NEVER_GOT_IN)
         return None
 
-    def examine(self, hindrance: Hindrance | None) -> Finding:
+    def examine(self, obstacle: Obstacle | None) -> Fault:
         """Returns what is visibly wrong with the game, after a step of a walkthrough has failed."""
-        return self._inspect(replace(self._state(""), hindrance=hindrance))
+        return self._inspect(replace(self._state(""), obstacle=obstacle))
 
-    def _inspect(self, case: Case) -> Finding:
-        loop, target = self._loop, case.target
+    def _inspect(self, state: StuckState) -> Fault:
+        loop, target = self._loop, state.target
         look = Action(skill="inspect", target=target, seconds=10)
         attempt = loop.session.step(Decision(action=look, rationale="to diagnose"), "test")
         loop.session.read_output()
-        is_exit = target in loop.beliefs.things.with_role(Role.EXIT, case.now.area)
+        is_exit = target in loop.beliefs.things.with_role(Role.EXIT, state.now.area)
         found, answers = attempt.outcome.found, bool(attempt.effect.said)
-        return diagnose(replace(case, evidence=found, is_exit=is_exit, answers_moves=answers))
+        return diagnose(replace(state, evidence=found, is_exit=is_exit, answers_moves=answers))
 
-    def _state(self, wanted: str) -> Case:
-        loop, now, grasp = self._loop, self._loop.now, self._loop.beliefs.controls.grasp()
-        hindrance = next(iter(hindrances(now, loop.memory)), None)
-        case = Case(now, loop.memory, hindrance, Evidence(), wanted)
-        return replace(case, grasp=grasp, story=loop.session.story, trace=loop.session.trace)
+    def _state(self, wanted: str) -> StuckState:
+        loop, now, controls = self._loop, self._loop.now, self._loop.beliefs.controls.known()
+        obstacle = next(iter(obstacles(now, loop.memory)), None)
+        state = StuckState(now, loop.memory, obstacle, Evidence(), wanted)
+        return replace(state, controls=controls, story=loop.session.story, trace=loop.session.trace)
 
     def _on_event(self, event: events.Event) -> None:
         if isinstance(event, events.StageEntered | events.Wanted):
             self._first = None
         elif isinstance(event, events.Stuck) and self._first is None:
-            case = self._state("")
-            self._first = case, diagnose(case), goal_line(case)
-            self._was_free_at_first = not case.memory.is_held(case.now)
+            state = self._state("")
+            self._first = state, diagnose(state), goal_line(state)
+            self._was_free_at_first = not state.memory.is_held(state.now)

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pytest_playtest.core.decisions import Action, Decision, Outcome
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import GIVING_UP
 from pytest_playtest.core.observation import Observation, Story
-from pytest_playtest.core.steps import Action, Decision, Outcome
 from pytest_playtest.engine.session import Session
 from pytest_playtest.run.calls import repeatable
 from pytest_playtest.walkthroughs.files import read_script

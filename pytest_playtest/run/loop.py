@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, TypeVar
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.agent.beliefs.demonstration import Demonstration
 from pytest_playtest.core import events
+from pytest_playtest.core.decisions import Action, Attempt, Decision
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.observation import Observation
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Action, Attempt, Decision
-from pytest_playtest.core.trace import Step, Trace
+from pytest_playtest.core.trace import Trace, TraceStep
 from pytest_playtest.engine.session import DoesNotRepeat, Session
 from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.run.checkpoints.store import contains_a_save
@@ -205,7 +205,7 @@ class Loop:
 
         return alternatives_to(action, self.now)
 
-    def _remember_restored_step(self, now: Observation, step: Step, attempt: Attempt) -> None:
+    def _remember_restored_step(self, now: Observation, step: TraceStep, attempt: Attempt) -> None:
         if not self.memory.recent:
             self.memory.see(attempt.before)
         if step.actor == "person":

@@ -17,7 +17,7 @@ from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.summary import Summary
-from pytest_playtest.engine.cache import Say
+from pytest_playtest.core.text import Printer
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.session import Session, StoppedByPerson
@@ -29,12 +29,12 @@ from pytest_playtest.run.calls import Call
 from pytest_playtest.run.checkpoints.given_saves import SaveNotes, add_saves, copy_in, started_over
 from pytest_playtest.run.checkpoints.store import Checkpoint, State, contains_a_save
 from pytest_playtest.run.folders import new_run_folder
-from pytest_playtest.run.frame_rate import add_frame_rate
 from pytest_playtest.run.game import Game
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.own_files import note_own_files
 from pytest_playtest.run.panel import PanelStatus
 from pytest_playtest.run.scripted_steps import ScriptedSteps
+from pytest_playtest.run.setup_faults import add_frame_rate
 from pytest_playtest.run.story_checks import StoryChecks
 from pytest_playtest.run.verdict import CrossCheck, Verdict
 from pytest_playtest.walkthroughs import files
@@ -61,7 +61,7 @@ class Playthrough:
     Modules that only some runs need are imported late, so that a recorded test starts quickly.
     """
 
-    def __init__(self, settings: Settings, name: str, *, say: Say, again: str = "") -> None:
+    def __init__(self, settings: Settings, name: str, *, say: Printer, again: str = "") -> None:
         refuse_our_secrets(settings)  # This must happen before the settings are logged.
         started = datetime.now(UTC)
         self.settings = settings
@@ -253,10 +253,10 @@ class Playthrough:
     def _add_conditions(self, failure: Failure, session: Session) -> Failure:
         if self.settings.saves:
             failure = add_saves(failure, self.settings.saves, self._save_notes, session)
-        failure = add_frame_rate(failure, self.settings.fps, session.live.project)
+        failure = add_frame_rate(failure, self.settings.fps, session.launched.project)
         if not (self.settings.export and self.cross_check):
             return failure
-        from pytest_playtest.run.unexported import compare_with_unexported
+        from pytest_playtest.run.cross_check import compare_with_unexported
 
         return compare_with_unexported(self, failure)
 
@@ -300,9 +300,9 @@ class Playthrough:
             self._check_by_blind_replay()
 
     def _check_by_blind_replay(self) -> None:
-        from pytest_playtest.run.replay.fairness import Finding, prove_fair
+        from pytest_playtest.run.replay.blind_replay import Finding, check_by_blind_replay
 
-        result = prove_fair(self.folder, self.settings, self.say)
+        result = check_by_blind_replay(self.folder, self.settings, self.say)
         self.log.note("replay", result.text)
         if result.failure:
             self.verdict.fail(result.failure)

@@ -7,12 +7,12 @@ another stage or the player to another place.
 
 from pytest_playtest.agent import stall
 from pytest_playtest.agent.actions import CANCEL, waiting
-from pytest_playtest.agent.memory.atlas import GOAL
+from pytest_playtest.agent.memory.areas import GOAL
 from pytest_playtest.core import events
+from pytest_playtest.core.decisions import Attempt, Decision, Outcome, Purpose, Result
 from pytest_playtest.core.observation import Mode, Sense
-from pytest_playtest.core.steps import Attempt, Decision, Outcome, Purpose, Result
 from pytest_playtest.core.text import clock
-from pytest_playtest.diagnosis.case import is_an_act
+from pytest_playtest.diagnosis.stuck_state import is_deliberate
 from pytest_playtest.run.loop import Loop
 
 _MOST_UNDONE = 5
@@ -39,7 +39,7 @@ class Recovery:
                 self._undo(-1, *loop.beliefs.learn_that_it_quits(attempt))
             elif self._undid_progress(attempt):
                 self._undo(-1, *loop.beliefs.buttons.learn_harm(attempt, "undoes progress"))
-        if not self._stuck_note and loop.memory.atlas.is_cut_off(loop.now.area, GOAL):
+        if not self._stuck_note and loop.memory.areas.is_cut_off(loop.now.area, GOAL):
             self._note_stuck(f"no route led to the goal in {loop.now.area}")
         elif loop.memory.last and loop.memory.last.effect.stage:
             self.note_progress()
@@ -47,7 +47,7 @@ class Recovery:
     def undo_lock_up(self) -> bool:
         """Undo a tried-out input that left the controls locked, and return whether one did."""
         loop, trace, trial = self._loop, self._loop.session.trace, 0
-        last_act = max((index for index, it in enumerate(trace) if is_an_act(it)), default=0)
+        last_act = max((index for index, it in enumerate(trace) if is_deliberate(it)), default=0)
         for index, step in enumerate(trace[last_act:], last_act - len(trace)):
             if step.result is Result.IMMOBILE:
                 break

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from pytest_playtest.core.failure import Category, Failure, Stop
-from pytest_playtest.model.steps import Check, Sign, Step, Verb, Walkthrough
+from pytest_playtest.model.steps import Check, CheckKind, Step, Verb, Walkthrough
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.checks import StepChecks
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.verdict import Verdict
-from pytest_playtest.walkthroughs.writing import check_of
+from pytest_playtest.walkthroughs.formatter import check_of
 
 
 class ScriptedSteps:
@@ -54,7 +54,7 @@ class ScriptedSteps:
         Raises:
             KeyError: If the game has no such variable, or has ended.
         """
-        step = Step(verb=Verb.WAIT, checks=(Check(sign=Sign.RISES, name=variable),))
+        step = Step(verb=Verb.WAIT, checks=(Check(sign=CheckKind.RISES, name=variable),))
         with self._set_aside():
             (checks := StepChecks(self._loop.session, step, ())).begin({})
             result = checks.failed[0][1]

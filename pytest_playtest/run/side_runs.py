@@ -11,7 +11,7 @@ from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.observation import Mode
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine.cache import Say
+from pytest_playtest.core.text import Printer
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.run.checkpoints.cache import SIDE_RUN_OPTIONS, fetch_checkpoint
 from pytest_playtest.run.checkpoints.saving import NO_WAY_TO_SAVE
@@ -24,7 +24,7 @@ _SETTLING_SECONDS = 180
 
 
 @contextmanager
-def scratch_run(settings: Settings, say: Say, **changes: Any) -> Iterator[Playthrough]:
+def scratch_run(settings: Settings, say: Printer, **changes: Any) -> Iterator[Playthrough]:
     """Provide a temporary run of a new game with no walkthrough. The caller launches it."""
     with scratch_folder() as folder:
         plain = {"output": folder, "start_at": "", "walkthrough": None}
@@ -56,7 +56,7 @@ def take_checkpoint(run: Playthrough, profile: Profile) -> None:
     run.log.note("checkpoint", origin)
 
 
-def _side_run(settings: Settings, name: str, say: Say, again: str = "") -> Playthrough:
+def _side_run(settings: Settings, name: str, say: Printer, again: str = "") -> Playthrough:
     run = Playthrough(settings.but(**SIDE_RUN_OPTIONS), name, say=say, again=again)
     run.cross_check = None
     return run

@@ -96,13 +96,13 @@ class Verdict:
             return self.diagnosis
         headline = self._headline()
         if self.session:
-            failure = add_checkout_faults(failure, self.session.live)
+            failure = add_checkout_faults(failure, self.session.launched)
         is_short_of_a_stage = self._wants_a_stage and failure.stop is Stop.BLOCKED
         if cross_check and is_short_of_a_stage and not self._settings.fail_fast:
             failure = cross_check(self.wanted, failure)
         failure = self._doubt_an_unknown_stage(failure)
         if self.session:
-            failure = add_machine_faults(failure, self.session.live)
+            failure = add_machine_faults(failure, self.session.launched)
             failure = self.add_conditions(failure, self.session)
         label = "maybe" if failure.category is Category.STUCK else "fault"
         diagnosis = Diagnosis(
@@ -186,7 +186,7 @@ class Verdict:
         if wanted in self.milestones or self._is_named(wanted, others):
             return failure
         if failure.category is Category.STORY:
-            failure = failure.doubted("neither the game nor the adapter names the wanted stage")
+            failure = failure.with_doubt("neither the game nor the adapter names the wanted stage")
         source = "the adapter lists" if known else "seen"
         text = f'check that "{wanted}" is a stage; {source}: {", ".join(others)}'
         return failure.adding(("stages", text))
@@ -198,7 +198,7 @@ class Verdict:
             return True
         if adapter and adapter.is_file() and f'"{stage}"'.encode() in adapter.read_bytes():
             return True
-        return self.session is not None and self.session.live.copy.mentions(stage)
+        return self.session is not None and self.session.launched.copy.mentions(stage)
 
     def _headline(self) -> str:
         wanted = f'wanted "{self.wanted}", ' if self._wants_a_stage else f"wanted {self.wanted}, "

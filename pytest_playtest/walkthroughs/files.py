@@ -19,9 +19,9 @@ from pytest_playtest.core.user_files import edit_file, write_files
 from pytest_playtest.engine.recording import Line
 from pytest_playtest.model.parts import Constants, Recorded
 from pytest_playtest.model.steps import Clip, Step, Verb, Walkthrough
-from pytest_playtest.walkthroughs.reading import at_line, parse
+from pytest_playtest.walkthroughs.formatter import FORMAT, OPENING, action_of, line_of, text_of
+from pytest_playtest.walkthroughs.parser import at_line, parse
 from pytest_playtest.walkthroughs.words import LineError, Words
-from pytest_playtest.walkthroughs.writing import FORMAT, OPENING, action_of, line_of, text_of
 
 SUFFIX = ".walkthrough"
 _CLIPS_SUFFIX = ".clips.jsonl"

@@ -3,15 +3,13 @@
 import re
 from pathlib import Path
 
-from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.decisions import Action
+from pytest_playtest.core.errors import PlaythroughFailed, SetupError, explained
 from pytest_playtest.core.events import Noted
 from pytest_playtest.core.secrets import OUR_SECRETS, variables
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Action
-from pytest_playtest.core.text import counted
+from pytest_playtest.core.text import Printer, counted
 from pytest_playtest.core.user_files import AlreadyThere, write_files
-from pytest_playtest.engine.cache import Say
-from pytest_playtest.engine.os_errors import explained
 from pytest_playtest.engine.profile import Profile
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.typed_secrets import PREFIX
@@ -29,7 +27,7 @@ _SETTLING = Action(skill="wait", options={"seconds": 2})
 
 
 def keep_saves(
-    run: Path, record: RunRecord, settings: Settings, into: Path, say: Say, *, force: bool
+    run: Path, record: RunRecord, settings: Settings, into: Path, say: Printer, *, force: bool
 ) -> None:
     """Write the run's saves into a folder, with a note of the stage that loading them leads to."""
     if not force and into.is_dir() and any(into.iterdir()):
@@ -46,7 +44,7 @@ def keep_saves(
     say(message)
 
 
-def _players_files(run: Path, settings: Settings, say: Say) -> dict[Path, bytes]:
+def _players_files(run: Path, settings: Settings, say: Printer) -> dict[Path, bytes]:
     """Return the files in the run's `user://`, except caches, logs, links and possible secrets."""
     secrets = [
         text.encode()
@@ -74,7 +72,9 @@ def _players_files(run: Path, settings: Settings, say: Say) -> dict[Path, bytes]
     return files
 
 
-def _load(files: dict[Path, bytes], record: RunRecord, settings: Settings, say: Say) -> SaveNotes:
+def _load(
+    files: dict[Path, bytes], record: RunRecord, settings: Settings, say: Printer
+) -> SaveNotes:
     """Have the bot load the files once in a side run, and return notes on where they led."""
     with scratch_folder() as folder:
         write_files({folder / name: content for name, content in files.items()})

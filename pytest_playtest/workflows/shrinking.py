@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Category, Diagnosis, Failure, Stop
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.text import counted, markdown_safe
-from pytest_playtest.engine.cache import Say
+from pytest_playtest.core.text import Printer, counted, markdown_safe
 from pytest_playtest.engine.recording import recordings_in
 from pytest_playtest.model.steps import Step, Verb, Walkthrough
 from pytest_playtest.report import RunRecord
@@ -18,9 +17,9 @@ from pytest_playtest.run.folders import make_tests_folder
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.written_steps import WrittenSteps, progress_of
 from pytest_playtest.run.side_runs import scratch_run
-from pytest_playtest.walkthroughs.keeping import file_of_test, keep, marker_options
-from pytest_playtest.walkthroughs.retelling import steps_in
-from pytest_playtest.walkthroughs.writing import action_of
+from pytest_playtest.walkthroughs.bot_steps import steps_in
+from pytest_playtest.walkthroughs.formatter import action_of
+from pytest_playtest.walkthroughs.new_files import file_of_test, keep, marker_options
 
 T = TypeVar("T")
 
@@ -37,7 +36,7 @@ def shrink(
     settings: Settings,
     name: str,
     into: Path,
-    say: Say,
+    say: Printer,
     options: dict[str, Any],
     *,
     force: bool,
@@ -96,7 +95,7 @@ def fewest_of(
 
 
 def _steps_that_fail(
-    steps: Sequence[Step], settings: Settings, diagnosis: Diagnosis, say: Say
+    steps: Sequence[Step], settings: Settings, diagnosis: Diagnosis, say: Printer
 ) -> Sequence[Step] | None:
     """Play steps in a fresh game. If it fails as diagnosed, return the steps that were done."""
     with scratch_run(settings, say, learned=None) as run:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from model_servers import SAYS
 
-from pytest_playtest.assist.escalation import Ladder
+from pytest_playtest.assist.escalation import Escalation
+from pytest_playtest.core.decisions import Action, Attempt, Decision, Outcome, Result, Situation
 from pytest_playtest.core.events import Called, Escalated, Progressed
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.observation import Mode, Observation, Option
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Action, Attempt, Decision, Outcome, Result, Situation
 
 ANSWERS = {
     "What runs but never walks?": "A river",
@@ -39,7 +39,7 @@ class Run:
         self.events = []
         self.log.listen(self.events.append)
         settings = Settings(root=root, game=root, output=root, **options)
-        self.ladder = Ladder(settings, self.log, waiting)
+        self.escalation = Escalation(settings, self.log, waiting)
         self.answers = answers
         self.stage = "meadow"
         self.lines = []
@@ -50,7 +50,7 @@ class Run:
         return self
 
     def __exit__(self, *_):
-        self.ladder.close()
+        self.escalation.close()
         self.log.close()
 
     @property
@@ -100,7 +100,7 @@ class Run:
         if self.given == list(self.answers.values()):
             self.stage, self.given = "solved", []
             self.log.write(Progressed(what="the door opened"))
-            self.ladder.progressed()
+            self.escalation.progressed()
 
     def by_rule(self, *ids):
         for skill, _, target in (each.partition(":") for each in ids):
@@ -112,7 +112,7 @@ class Run:
             situation = self.situation()
             if len(situation.offered) == 1:
                 self.by_rule("advance")
-            elif decision := self.ladder.ask(situation):
+            elif decision := self.escalation.ask(situation):
                 assert decision.action in situation.offered
                 self.do(decision)
             else:

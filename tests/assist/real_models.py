@@ -20,7 +20,7 @@ def test_the_real_service_solves_the_riddle(level, tmp_path, pytestconfig, monke
     name = {"jev": "TYPESAFE_API_KEY", "gpt": "OPENAI_API_KEY"}[level]
     monkeypatch.setenv(name, environment.read(name, pytestconfig.rootpath).get_secret_value())
     with Run(tmp_path, assist=[level], budget=0.02) as run:
-        assert run.play(), run.ladder.status
+        assert run.play(), run.escalation.status
     assert all(call.input_tokens and not call.error for call in run.calls)
 
 
@@ -59,11 +59,11 @@ def test_llama_cpp_keeps_to_the_protocol(llama, tmp_path, monkeypatch):
     with Run(tmp_path, assist=["gpt"], price=(1, 2)) as run:
         run.by_rule("use:Stone", "advance")
         situation = run.situation()
-        assert run.ladder.ask(situation).action in situation.offered
+        assert run.escalation.ask(situation).action in situation.offered
     [call] = run.calls
     assert call.usd == pytest.approx((call.input_tokens + 2 * call.output_tokens) / 1e6)
 
     monkeypatch.setenv("OPENAI_API_KEY", "another-key")
     with Run(tmp_path, assist=["gpt"], price=(1, 2)) as refused:
         assert not refused.play()
-    assert "HTTP 401" in refused.ladder.status
+    assert "HTTP 401" in refused.escalation.status

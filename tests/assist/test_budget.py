@@ -17,8 +17,8 @@ import sys, pathlib
 from paper_riddle import Run
 root = pathlib.Path(sys.argv[1])
 with Run(root, assist=["jev"], total_budget=0.004, ledger=root / "ledger") as run:
-    while not run.ladder.out_of_money:
-        run.ladder.progressed()
+    while not run.escalation.out_of_money:
+        run.escalation.progressed()
         run.play()
 print(run.usd, len(run.calls))
 """
@@ -30,8 +30,8 @@ def test_no_request_is_sent_whose_worst_case_would_pass_the_cap(servers, tmp_pat
         assert not run.play()
     assert len(servers["gpt"].requests) == 3
     assert 0.007 < run.usd <= 0.01
-    assert run.ladder.out_of_money
-    assert run.ladder.status == "Jev is off; GPT: the budget has too little left for a call"
+    assert run.escalation.out_of_money
+    assert run.escalation.status == "Jev is off; GPT: the budget has too little left for a call"
 
 
 def test_what_a_request_did_not_use_is_given_back(servers, tmp_path):

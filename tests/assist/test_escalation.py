@@ -8,10 +8,10 @@ import pytest
 from model_servers import KEYS, gpt_says, jev_says
 from paper_riddle import ANSWERS, Run, foolish, wise
 
-from pytest_playtest.assist.briefing import Briefing
 from pytest_playtest.assist.escalation import MAX_CALLS, MAX_CALLS_STANDALONE
+from pytest_playtest.assist.prompt import Prompt
+from pytest_playtest.core.decisions import Action
 from pytest_playtest.core.events import Handled
-from pytest_playtest.core.steps import Action
 
 BOTH = ("gpt", "jev")
 SOLUTION = ("use:Stone", *(f"choose:{answer}" for answer in ANSWERS.values()))
@@ -20,7 +20,7 @@ SOLUTION = ("use:Stone", *(f"choose:{answer}" for answer in ANSWERS.values()))
 def test_nobody_is_asked_unless_the_settings_say_so(servers, tmp_path):
     with Run(tmp_path) as run:
         assert not run.play()
-    assert run.ladder.status == "Jev and GPT are off"
+    assert run.escalation.status == "Jev and GPT are off"
     assert run.events == servers["jev"].requests == servers["gpt"].requests == []
 
 
@@ -31,7 +31,7 @@ def test_a_ladder_that_is_off_loads_no_client(tmp_path):
         "from pytest_playtest.core import log, settings\n"
         "here = pathlib.Path.cwd()\n"
         "chosen = settings.Settings(root=here, game=here, output=here)\n"
-        "escalation.Ladder(chosen, log.EventLog(here), id)\n"
+        "escalation.Escalation(chosen, log.EventLog(here), id)\n"
         "print({'openai', 'typesafe_sdk', 'genai_prices', 'httpx', 'httpx2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path).strip() == b"set()"
@@ -80,8 +80,10 @@ def test_calls_are_bounded_at_each_stuck_point(servers, tmp_path):
             assert not run.play()
             assert not run.play()
             assert len(run.calls) == stuck_points * sum(MAX_CALLS.values())
-            assert run.ladder.status == "Jev: no progress in 12 calls; GPT: no progress in 8 calls"
-            run.ladder.progressed()
+            assert (
+                run.escalation.status == "Jev: no progress in 12 calls; GPT: no progress in 8 calls"
+            )
+            run.escalation.progressed()
     assert not any(each.helped for each in run.escalations)
     assert not (run.folder / "plans.json").exists()
 
@@ -126,9 +128,9 @@ def test_standalone_jev_plays_on_whatever_its_doubts(servers, tmp_path):
 def test_a_model_gets_no_credit_for_what_a_person_did(servers, tmp_path):
     servers["jev"].answer = foolish("jev")
     with Run(tmp_path, assist=["jev"]) as run:
-        run.do(run.ladder.ask(run.situation()))
+        run.do(run.escalation.ask(run.situation()))
         run.log.write(Handled(since=0))
-        run.ladder.progressed()
+        run.escalation.progressed()
     assert [(each.result, each.helped) for each in run.escalations] == [
         ("a person took over", False)
     ]
@@ -151,7 +153,7 @@ def test_a_briefing_is_bounded_and_its_ids_fit_a_strict_schema(tmp_path):
     with Run(tmp_path, answers={"谜" * 50_000: "A drum"}) as run:
         run.by_rule(*["use:Stone", "advance", "choose:A boot"] * 50)
     offered = [Action(skill="choose", target=f'"Yes"\n{"x" * 99}{n}{"x" * 99}') for n in range(300)]
-    briefing = Briefing.of(run.situation().model_copy(update={"offered": offered}))
-    assert list(briefing.actions.values()) == offered[:120]
-    assert not set('"\n') & set("".join(briefing.actions))
-    assert len(json.dumps(briefing.state, ensure_ascii=False).encode()) < 10_000
+    prompt = Prompt.of(run.situation().model_copy(update={"offered": offered}))
+    assert list(prompt.actions.values()) == offered[:120]
+    assert not set('"\n') & set("".join(prompt.actions))
+    assert len(json.dumps(prompt.state, ensure_ascii=False).encode()) < 10_000

@@ -159,7 +159,7 @@ def test_a_plan_outlives_an_edit_as_a_walkthrough_does(keep, solve, edit, told):
 
 @pytest.mark.parametrize(
     ("edit", "why"),
-    [("changed", "brought nothing new"), ("other", 'choose "A river" does not hold')],
+    [("changed", "brought nothing new"), ("other", 'choose "A river" did not pass')],
 )
 def test_a_plan_that_no_longer_works_is_dropped_from_use(keep, solve, plans, edit, why):
     before = keep()

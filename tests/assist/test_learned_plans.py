@@ -60,8 +60,8 @@ def test_a_pause_at_a_question_is_no_step_of_a_plan(servers, tmp_path):
 def test_a_new_line_on_the_way_leaves_no_plan_of_its_own(servers, tmp_path):
     servers["jev"].answer = wise("jev")
     with Run(tmp_path, assist=["jev"]) as run:
-        run.do(run.ladder.ask(run.situation()))
-        run.ladder.progressed(firm=False)
+        run.do(run.escalation.ask(run.situation()))
+        run.escalation.progressed(firm=False)
         run.by_rule("advance", "choose:A boot")
         assert run.play()
     assert plans_in(run.folder / "plans.json") == [SOLUTION]
@@ -80,7 +80,9 @@ def test_an_earlier_run_can_be_promoted_without_paying_again(servers, tmp_path, 
 def test_workers_do_not_lose_each_others_plans(tmp_path):
     path = tmp_path / "learned.json"
     lessons = [
-        learned.Lesson(wanted="end", stage=f"{number:02}", steps=[learned.Step(do="use:Lever")])
+        learned.LearnedPlan(
+            wanted="end", stage=f"{number:02}", steps=[learned.PlanStep(do="use:Lever")]
+        )
         for number in range(12)
     ]
     with ThreadPoolExecutor(4) as pool:

@@ -38,7 +38,7 @@ def serve(servers, monkeypatch):
 
 def played(root, **options):
     with Run(root, assist=["gpt"], **options) as run:
-        assert run.play(), run.ladder.status
+        assert run.play(), run.escalation.status
     return run
 
 

@@ -21,7 +21,7 @@ def play(servers, tmp_path, level, answer):
     servers[level].answer = answer
     with Run(tmp_path, assist=[level]) as run:
         run.solved = run.play()
-    assert not leaks((run.folder / "eventos.jsonl").read_text("utf-8") + run.ladder.status)
+    assert not leaks((run.folder / "eventos.jsonl").read_text("utf-8") + run.escalation.status)
     return run
 
 
@@ -53,7 +53,7 @@ def test_an_error_status(servers, tmp_path, caplog, level, status, calls, billed
     run = play(servers, tmp_path, level, echo(status))
     assert len(run.calls) == len(servers[level].requests) == calls
     assert (run.usd > 0) == billed
-    assert words in run.ladder.status
+    assert words in run.escalation.status
     assert not leaks(caplog.text)
 
 
@@ -61,7 +61,7 @@ def test_a_level_with_no_credit_is_left_alone_for_the_rest_of_the_run(servers, t
     servers["gpt"].answer = echo(429, "insufficient_quota")
     with Run(tmp_path, assist=["gpt"]) as run:
         run.play()
-        run.ladder.progressed()
+        run.escalation.progressed()
         run.play()
     assert len(servers["gpt"].requests) == 1
 
@@ -100,8 +100,8 @@ def test_junk_costs_its_worst_case(servers, tmp_path, level, body):
 def test_a_useless_answer_is_paid_for_and_not_acted_on(servers, tmp_path, level, reply, words):
     run = play(servers, tmp_path, level, lambda request: reply)
     assert not run.recent
-    assert words in run.ladder.status
-    assert run.ladder.status.isprintable()
+    assert words in run.escalation.status
+    assert run.escalation.status.isprintable()
     assert run.usd == pytest.approx(2 * USAGE_COST[level])
 
 
@@ -131,7 +131,7 @@ def test_a_server_that_is_down_costs_nothing(servers, tmp_path, level):
     servers[level].stop()
     run = play(servers, tmp_path, level, None)
     assert run.usd == 0
-    assert "cannot connect" in run.ladder.status
+    assert "cannot connect" in run.escalation.status
 
 
 @LEVELS

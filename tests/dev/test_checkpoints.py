@@ -6,12 +6,13 @@ import pytest
 from desk import CAMP, events_in
 
 from pytest_playtest.core.assets import example_folder, playthroughs_folder
+from pytest_playtest.core.decisions import Action, Decision
 from pytest_playtest.core.effects import Effect
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
-from pytest_playtest.core.steps import Action, Decision
-from pytest_playtest.core.trace import Step
+from pytest_playtest.core.trace import TraceStep
 from pytest_playtest.engine.cache import game_cache, remove
-from pytest_playtest.run.checkpoints.state import State, losses, raised_numbers, resets_in
+from pytest_playtest.run.checkpoints.saving import losses, raised_numbers, resets_in
+from pytest_playtest.run.checkpoints.store import State
 
 
 @pytest.fixture
@@ -196,6 +197,6 @@ def test_only_a_number_that_play_raised_may_be_progress(name, first, saved, coun
 def test_a_score_that_each_level_resets_is_no_progress_but_coins_that_were_spent_are(area, counts):
     effect = Effect(area=area, variables={"Story.points": (7, 0)})
     decision = Decision(action=Action(skill="use"), rationale="")
-    trace = (Step.model_construct(decision=decision, effect=effect),)
+    trace = (TraceStep.model_construct(decision=decision, effect=effect),)
     start = State(variables={"Story.points": 0})
     assert resets_in(trace, start) == ("Story.points",) * (not counts)

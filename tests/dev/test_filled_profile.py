@@ -9,8 +9,7 @@ from desk import CAMP, events_in
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.project.project import Project
-from pytest_playtest.run.checkpoints.state import State
-from pytest_playtest.run.checkpoints.store import Checkpoint
+from pytest_playtest.run.checkpoints.store import Checkpoint, State
 from pytest_playtest.run.playthrough import Playthrough
 
 KEPT = Path(__file__).parents[1] / "kept_runs" / "format_1_test_window"

@@ -8,7 +8,7 @@ from desk import AMBER, GREEN, click, events_in, eventually, keys, patch_of
 from pytest_playtest.agent.actions import waiting
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.events import Decided, StageEntered
-from pytest_playtest.workflows.recording.leftovers import keep_plans
+from pytest_playtest.workflows.recording.after_run import keep_plans
 
 pytestmark = pytest.mark.usefixtures("desktop")
 

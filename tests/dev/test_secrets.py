@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from desk import CAMP, PLAYTEST, RED, eventually, keys, patch_of, running
 
 from pytest_playtest.cli import main
+from pytest_playtest.core.decisions import Action
 from pytest_playtest.core.failure import Category
-from pytest_playtest.core.steps import Action
 
 ADAPTER = "kit/adapter.gd"
 VARIABLE = "PLAYTEST_SECRET_PASSWORD"

@@ -5,8 +5,7 @@ from engine_kit import tiny_game, write
 
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.run.checkpoints.cache import fetch_checkpoint
-from pytest_playtest.run.checkpoints.state import State
-from pytest_playtest.run.checkpoints.store import Checkpoint
+from pytest_playtest.run.checkpoints.store import Checkpoint, State
 
 FILES = {
     "game/raw/.gdignore": "",

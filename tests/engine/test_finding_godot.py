@@ -4,7 +4,7 @@ import pytest
 from engine_kit import write
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.install import places
+from pytest_playtest.engine.install import usual_locations
 from pytest_playtest.engine.install.debian import choose_mirror
 from pytest_playtest.engine.install.finder import find_engine
 
@@ -100,7 +100,7 @@ def test_debians_mirror_is_told_from_other_vendors():
 def test_the_usual_places_come_after_the_path(tmp_path, monkeypatch, system, place):
     program(tmp_path, "../home/Downloads/Godot_v4.9-stable_linux.x86_64", "4.9.stable")
     program(tmp_path, f"../home/{place}", "4.7.stable")
-    monkeypatch.setattr(places, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr(usual_locations, "sys", SimpleNamespace(platform=system))
     assert find().version == "4.7"
     program(tmp_path, "godot", "4.5.stable")
     assert find().version == "4.5"

@@ -101,8 +101,8 @@ def test_runs_at_once_download_once(server, godot, own_cache):
     [
         ({ARCHIVE: zipped(PROGRAM, "other")}, "does not match its published checksum"),
         ({SUMS: b"<html>"}, "has no checksum"),
-        (release(b"no zip"), "does not hold"),
-        (release(zipped("README", "")), "does not hold"),
+        (release(b"no zip"), "does not contain"),
+        (release(zipped("README", "")), "does not contain"),
     ],
 )
 def test_a_bad_release_is_not_installed(server, own_cache, files, message):

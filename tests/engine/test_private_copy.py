@@ -19,7 +19,7 @@ from engine_kit import (
 )
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.engine.install import places
+from pytest_playtest.engine.install import usual_locations
 from pytest_playtest.engine.project.private_copy import playable_copy
 from pytest_playtest.engine.project.project import Project
 from pytest_playtest.engine.project.sources import fingerprint, import_key, read_sources
@@ -104,7 +104,7 @@ def test_an_asset_that_cannot_be_imported_is_named(godot, tmp_path):
 
 def test_without_blender_a_blend_file_matters_only_if_it_is_used(godot, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(places, "_files_in", lambda _: iter(()))
+    monkeypatch.setattr(usual_locations, "_files_in", lambda _: iter(()))
     game = tiny_game(tmp_path / "game", answering('load("res://hero.png").get_width()'))
     write(game, {"hero.png": png(4), "art/hero.blend": "BLENDER"})
     assert played(godot, game) == (4, True)
@@ -119,8 +119,8 @@ def test_the_newest_blender_is_found_where_it_was_installed(tmp_path, monkeypatc
     for version in ("4.10", "4.2"):
         name = f"Blender Foundation/Blender {version}/blender.exe"
         (write(tmp_path, {name: ""}) / name).chmod(0o755)
-    monkeypatch.setattr(places, "sys", SimpleNamespace(platform="win32"))
-    assert "Blender 4.10" in places.find_blender()
+    monkeypatch.setattr(usual_locations, "sys", SimpleNamespace(platform="win32"))
+    assert "Blender 4.10" in usual_locations.find_blender()
 
 
 def test_a_file_that_only_the_games_own_loader_reads_is_found_by_its_uid(godot, tmp_path):

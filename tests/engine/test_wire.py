@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from pytest_playtest.engine.wire import LARGEST_MESSAGE, Disconnected, Silence, Wire, decode
+from pytest_playtest.engine.wire import LARGEST_MESSAGE, Disconnected, NoAnswer, Wire, decode
 
 PULSE = {"type": "pulse", "frame": 3, "events": [{"kind": "stage", "frame": 2, "stage": "a"}]}
 fuzzed = settings(
@@ -60,7 +60,7 @@ def test_strangers_neither_get_in_nor_hold_the_game_up():
 
 
 def test_a_stranger_does_not_stand_for_a_game_that_never_calls():
-    with closing(Wire()) as wire, call(wire, b"hello"), pytest.raises(Silence):
+    with closing(Wire()) as wire, call(wire, b"hello"), pytest.raises(NoAnswer):
         wire.accept(0.1, lambda: True)
 
 

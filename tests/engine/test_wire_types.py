@@ -5,8 +5,8 @@ import json
 import pytest
 
 from pytest_playtest.core.assets import hooks_folder
+from pytest_playtest.core.decisions import Result
 from pytest_playtest.core.skills import SKILLS, Arguments, Evidence, Guidance, Order
-from pytest_playtest.core.steps import Result
 
 REFLECTION = """extends Node
 func facts() -> Dictionary:
@@ -22,7 +22,7 @@ func facts() -> Dictionary:
 		told[file] = fields
 		if "outcome" in file:
 			told["results"] = constants["PtResult"].keys()
-		if "performer" in file:
+		if "skill_runner" in file:
 			told["skills"] = constants["BUILT_IN"]
 	return told
 """
@@ -50,7 +50,7 @@ def twin_of(model):
 @pytest.fixture
 def hooks(play, godot, tmp_path):
     files = [f"core/{name}" for name in ("evidence", "guidance", "order", "outcome")]
-    files += ["runtime/performer", *(f"skills/{name}" for name in SKILLS)]
+    files += ["runtime/skill_runner", *(f"skills/{name}" for name in SKILLS)]
     adapter = tmp_path / "adapter.gd"
     adapter.write_text(REFLECTION % (json.dumps(files), hooks_folder().as_posix()))
     with play("healthy/any_key", adapter, godot=godot.path) as run:

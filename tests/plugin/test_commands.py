@@ -11,8 +11,8 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
-from pytest_playtest.cli import main, shared
-from pytest_playtest.cli.shared import settings_for
+from pytest_playtest.cli import main, terminal
+from pytest_playtest.cli.parameters import settings_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -35,7 +35,7 @@ def contents(folder):
         (["report", "."], "has no eventos.jsonl"),
         (["compare", "a", "b"], "There is no folder a"),
         (["prune", "nowhere"], "There is no folder"),
-        (["shared"], "No such command"),
+        (["terminal"], "No such command"),
     ],
 )
 def test_wrong_usage_is_a_message_and_status_2(arguments, said, tmp_path, monkeypatch):
@@ -152,7 +152,7 @@ def test_explore_passes_a_sound_game_and_fails_on_a_script_error(tale):
 def test_only_a_command_that_takes_a_display_is_offered_for_watching_again(name, hint):
     command = main.get_command(click.Context(main), name)
     with command.make_context(name, []):
-        assert shared._command_to_repeat() == hint
+        assert terminal._command_to_repeat() == hint
 
 
 def test_check_shows_what_the_bot_sees_and_that_the_game_repeats(tale):

@@ -13,7 +13,7 @@ from pytest_playtest.cli import main, origin
 from pytest_playtest.cli.origin import Origin, origin_in
 from pytest_playtest.core.failure import ScriptError
 from pytest_playtest.core.git import ask_git
-from pytest_playtest.plugin.annotations import annotation
+from pytest_playtest.plugin.summary import annotation
 
 URL = "https://git.example/ana/playtest"
 PINNED = {"vcs_info": {"vcs": "git", "commit_id": "abc123", "requested_revision": "main"}}

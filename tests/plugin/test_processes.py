@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from pytest_playtest.engine.install.finder import find_engine
-from pytest_playtest.plugin.workers import longest_first
+from pytest_playtest.plugin.runner import longest_first
 from pytest_playtest.report import read_run
 
 ENDLESS = """
@@ -21,7 +21,7 @@ ENDLESS = """
     @pytest.mark.playtest(pace="real")
     def test_endless(bot, _playthrough):
         bot.reach("end")
-        pathlib.Path("engine").write_text(str(_playthrough.session.live.process.pid))
+        pathlib.Path("engine").write_text(str(_playthrough.session.launched.process.pid))
         pathlib.Path("under way").touch()
         bot.explore(game_seconds=3000)
 """
@@ -92,7 +92,7 @@ def test_a_dead_workers_test_is_broken_and_its_replacement_deletes_no_results(ta
         def test_before(bot): bot.reach("end")
 
         def test_dies(bot, _playthrough):
-            pathlib.Path("engine").write_text(str(_playthrough.session.live.process.pid))
+            pathlib.Path("engine").write_text(str(_playthrough.session.launched.process.pid))
             os.kill(os.getpid(), signal.SIGKILL)
 
         def test_after(bot): bot.reach("end")

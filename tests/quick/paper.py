@@ -6,10 +6,10 @@ from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.agent.chooser import Chooser
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.rules.order import RULES
+from pytest_playtest.core.decisions import Attempt, Decision, Outcome, Result
 from pytest_playtest.core.facts import Facts
 from pytest_playtest.core.observation import Mode, Observation, Option
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Attempt, Decision, Outcome, Result
 
 
 def world(**fields):

@@ -6,18 +6,18 @@ from paper import attempt, decide, screen, world
 from pytest_playtest.agent.beliefs.beliefs import Beliefs
 from pytest_playtest.agent.beliefs.demonstration import Demonstration
 from pytest_playtest.agent.beliefs.prompts import prompts_in
-from pytest_playtest.core.facts import Facts, Inputs, Sighting
+from pytest_playtest.core.decisions import Action, choosing
+from pytest_playtest.core.facts import Facts, FoundNode, Inputs
 from pytest_playtest.core.observation import Goal, Mode, Sense, Thing
-from pytest_playtest.core.steps import Action, choosing
 from pytest_playtest.model.parts import Change, Part, Recorded
 from pytest_playtest.model.steps import Step, Target, Verb, Walkthrough
 
 
 def sighted(*names, kind="Area2D"):
     beliefs = Beliefs()
-    found = [Sighting(id=it, kind=kind, words=it, is_made=kind != "Area2D") for it in names]
+    found = [FoundNode(id=it, kind=kind, words=it, is_made=kind != "Area2D") for it in names]
     seen = world(things=[Thing(id=name, area="yard", discovered=True) for name in names])
-    return beliefs, beliefs.interpret(seen, Facts(sightings=found))
+    return beliefs, beliefs.interpret(seen, Facts(found_nodes=found))
 
 
 def with_keys(**actions):

@@ -8,10 +8,10 @@ from PIL import Image
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.engine.project.project import Project
-from pytest_playtest.run.frame_rate import add_frame_rate
 from pytest_playtest.run.playback.pictures import differing_pixels
+from pytest_playtest.run.setup_faults import add_frame_rate
 from pytest_playtest.walkthroughs.files import read_script
-from pytest_playtest.walkthroughs.writing import line_of
+from pytest_playtest.walkthroughs.formatter import line_of
 
 
 def read(line):

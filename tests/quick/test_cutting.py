@@ -1,6 +1,6 @@
 """Cutting a play into steps, from stored notes and with no engine.
 
-valley_play.json.gz is the `Play` that `record` made of the bot's way to the example's herbs.
+valley_play.json.gz is the `PlaySession` that `record` made of the bot's way to the example's herbs.
 """
 
 import gzip
@@ -12,16 +12,16 @@ from pydantic import TypeAdapter
 
 from pytest_playtest.model.parts import Avatar
 from pytest_playtest.recording.avatars import avatars_in
-from pytest_playtest.recording.drafting import Play, walkthrough_of
-from pytest_playtest.recording.milestones import Mark
+from pytest_playtest.recording.milestones import Milestone
 from pytest_playtest.recording.notes import Movements, Note
-from pytest_playtest.walkthroughs.writing import line_of
+from pytest_playtest.recording.walkthrough_builder import PlaySession, walkthrough_of
+from pytest_playtest.walkthroughs.formatter import line_of
 
 
 @pytest.fixture(scope="module")
 def valley():
     stored = Path(__file__).with_name("valley_play.json.gz").read_bytes()
-    return TypeAdapter(Play).validate_json(gzip.decompress(stored))
+    return TypeAdapter(PlaySession).validate_json(gzip.decompress(stored))
 
 
 def lines_of(play):
@@ -78,7 +78,7 @@ def press(frame, key="key:Enter", frames=4, **fields):
 
 def played(*notes, avatars=()):
     every = sorted((note for it in notes for note in it), key=lambda it: it.frame)
-    return Play([], every, 0, every[-1].frame + 200, avatars)
+    return PlaySession([], every, 0, every[-1].frame + 200, avatars)
 
 
 def test_a_scene_that_was_only_watched_has_no_check():
@@ -146,7 +146,7 @@ def test_a_play_in_which_nothing_new_shows_ends_on_its_scene():
         look(70, variables={"Bag.coins": (0, 1)}),
         look(200, variables={}),
     )
-    marked = replace(play, last=200, marks=[Mark(40, "start"), Mark(80, "coin")])
+    marked = replace(play, last=200, marks=[Milestone(40, "start"), Milestone(80, "coin")])
     assert lines_of(marked)[-3:] == [
         "press key:Enter => Bag.coins >= 1",
         "wait => scene field",

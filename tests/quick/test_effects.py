@@ -4,9 +4,9 @@ import pytest
 from paper import attempt, screen, world
 
 from pytest_playtest import SetupError
+from pytest_playtest.core.decisions import Action, Outcome, Result
 from pytest_playtest.core.effects import state_key
 from pytest_playtest.core.failure import Category, Failure, Stop
-from pytest_playtest.core.steps import Action, Outcome, Result
 
 USE = Action(skill="use")
 

@@ -5,17 +5,17 @@ from dataclasses import replace
 import pytest
 from paper import attempt, memory_of, screen, world
 
-from pytest_playtest.agent.beliefs.controls import Grasp
+from pytest_playtest.agent.beliefs.controls import KnownControls
 from pytest_playtest.agent.memory.history import History
-from pytest_playtest.agent.planning.pursuit import Hindrance
+from pytest_playtest.agent.planning.goal_solver import Obstacle
+from pytest_playtest.core.decisions import Action, Decision, Purpose, Result
 from pytest_playtest.core.observation import Goal, Mode, Observation, Option, Story, Thing
 from pytest_playtest.core.skills import Evidence, Order
-from pytest_playtest.core.steps import Action, Decision, Purpose, Result
-from pytest_playtest.core.trace import Step
-from pytest_playtest.diagnosis.case import Case, tried_line
-from pytest_playtest.diagnosis.doubts import about_a_hold
-from pytest_playtest.diagnosis.ends import losses
+from pytest_playtest.core.trace import TraceStep
+from pytest_playtest.diagnosis.bot_limits import about_locked_controls
+from pytest_playtest.diagnosis.endings import losses
 from pytest_playtest.diagnosis.explanations import diagnose
+from pytest_playtest.diagnosis.stuck_state import StuckState, tried_line
 
 LEVER = Thing(id="Lever", name="Lever", area="yard")
 PULL = Action(skill="use", target="Lever", label="Lever")
@@ -26,13 +26,13 @@ def trace_of(*attempts):
     order = Order(skill="", frames=0)
     same = {"actor": "deterministic", "order": order, "state_key": ""}
     return tuple(
-        Step(decision=it.decision, result=it.outcome.result, effect=it.effect, frame=n, **same)
+        TraceStep(decision=it.decision, result=it.outcome.result, effect=it.effect, frame=n, **same)
         for n, it in enumerate(attempts, 1)
     )
 
 
-def finding(now, hindrance=None, **evidence):
-    return diagnose(Case(now, memory_of(now), hindrance, Evidence(**evidence), "end"))
+def finding(now, obstacle=None, **evidence):
+    return diagnose(StuckState(now, memory_of(now), obstacle, Evidence(**evidence), "end"))
 
 
 @pytest.mark.parametrize(
@@ -64,8 +64,8 @@ def test_the_state_of_the_game_is_explained(now, evidence, kind, named):
 )
 def test_a_failed_attempt_is_explained(result, evidence, kind, named):
     tried = attempt(world(), PULL, result=result, **evidence)
-    hindrance = Hindrance(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
-    found = finding(world(), hindrance, moves=True)
+    obstacle = Obstacle(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
+    found = finding(world(), obstacle, moves=True)
     assert found.kind == kind
     assert named in found.cause
 
@@ -90,16 +90,16 @@ SEALED = {"blocker": "Wall", "searched_all": True}
 )
 def test_a_way_is_sealed_only_if_nothing_is_in_doubt(evidence, unused, doubt):
     tried = attempt(world(), PULL, result=Result.UNREACHABLE, **evidence)
-    hindrance = Hindrance(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
-    case = Case(world(), memory_of(world()), hindrance, Evidence(moves=True), "end")
-    found = diagnose(replace(case, grasp=Grasp(unused=unused)))
+    obstacle = Obstacle(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
+    state = StuckState(world(), memory_of(world()), obstacle, Evidence(moves=True), "end")
+    found = diagnose(replace(state, controls=KnownControls(unused=unused)))
     assert (found.doubt and found.doubt.what) == doubt
 
 
 def test_a_silent_thing_with_a_switch_of_its_own_may_be_locked():
     tried = attempt(world(), PULL, result=Result.NO_EFFECT)
-    hindrance = Hindrance(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
-    found = finding(world(), hindrance, moves=True, flags=["locked is true"])
+    obstacle = Obstacle(kind="failed", chain=("pull it",), thing=LEVER, attempt=tried)
+    found = finding(world(), obstacle, moves=True, flags=["locked is true"])
     assert found.doubt.what == "Lever may wait for something: its locked is true"
 
 
@@ -117,26 +117,26 @@ def test_an_exit_that_has_led_where_it_should_is_not_broken():
     door = Thing(id="Door", name="Door", area="yard", to="cellar")
     tried = attempt(world(), Action(skill="use", target="Door"), result=Result.NO_EFFECT)
     memory = memory_of(world())
-    memory.atlas.leads_to["yard", "Door"] = "cellar"
-    hindrance = Hindrance(kind="failed", chain=("go down",), thing=door, attempt=tried)
-    found = diagnose(Case(world(), memory, hindrance, Evidence(moves=True), "end"))
+    memory.areas.leads_to["yard", "Door"] = "cellar"
+    obstacle = Obstacle(kind="failed", chain=("go down",), thing=door, attempt=tried)
+    found = diagnose(StuckState(world(), memory, obstacle, Evidence(moves=True), "end"))
     assert 'does lead to "cellar"' in found.cause
     assert found.doubt is not None
 
 
 def test_a_skill_with_no_target_is_named_by_itself():
     tried = attempt(world(), Action(skill="hop"), result=Result.NO_EFFECT)
-    hindrance = Hindrance(kind="failed", thing=Thing(id="", do="hop"), attempt=tried)
-    assert finding(world(), hindrance, moves=True).cause.startswith("hop was tried")
+    obstacle = Obstacle(kind="failed", thing=Thing(id="", do="hop"), attempt=tried)
+    assert finding(world(), obstacle, moves=True).cause.startswith("hop was tried")
 
 
 def test_a_player_whose_every_step_opens_a_talk_is_not_called_frozen():
     now = world()
     memory = memory_of(now)
     memory.see(world(position=(9, 0)), attempt(now, PULL, world(position=(9, 0))))
-    case = Case(now, memory, None, Evidence(moves=False), "end")
-    assert diagnose(case).doubt is None
-    assert "answers each try" in diagnose(replace(case, answers_moves=True)).doubt.what
+    state = StuckState(now, memory, None, Evidence(moves=False), "end")
+    assert diagnose(state).doubt is None
+    assert "answers each try" in diagnose(replace(state, answers_moves=True)).doubt.what
 
 
 def test_a_refusal_is_still_told_after_another_area_was_found():
@@ -149,8 +149,8 @@ def test_a_refusal_is_still_told_after_another_area_was_found():
     ):
         made = attempt(before, Action(skill="use", target=name, label=name), after, said=said)
         memory.see(after, made)
-    case = Case(house, memory, None, Evidence(), "end", trace=trace_of(*memory.recent))
-    assert tried_line(case).startswith('Chest 1 time ("It is locked.")')
+    state = StuckState(house, memory, None, Evidence(), "end", trace=trace_of(*memory.recent))
+    assert tried_line(state).startswith('Chest 1 time ("It is locked.")')
 
 
 def test_a_bounce_counts_though_the_walk_ended_between_two_scenes():
@@ -166,8 +166,8 @@ def test_every_try_is_counted_though_the_story_moved_in_between():
     memory, pulls = memory_of(world()), [attempt(world(), PULL)] * 9
     for number, pull in enumerate(pulls):
         memory.see(world(quest=f"quest {min(number, 7)}"), pull)
-    case = Case(world(), memory, None, Evidence(), "end", trace=trace_of(*pulls))
-    assert tried_line(case) == "Lever 9 times in all, 1 since the story last moved"
+    state = StuckState(world(), memory, None, Evidence(), "end", trace=trace_of(*pulls))
+    assert tried_line(state) == "Lever 9 times in all, 1 since the story last moved"
 
 
 def test_a_death_is_told_by_the_players_health_and_not_by_an_enemys():
@@ -176,15 +176,17 @@ def test_a_death_is_told_by_the_players_health_and_not_by_an_enemys():
         return made.but(effect=made.effect.but(variables={name: (5, 0)}))
 
     trace = trace_of(hurt("Slime.health", ["Slime defeated"]), hurt("Player.health", []))
-    case = Case(world(), memory_of(world()), None, Evidence(), "end", trace=trace)
-    assert [*losses(case).values()] == ["the player died: Player.health fell to 0 after use:Lever"]
+    state = StuckState(world(), memory_of(world()), None, Evidence(), "end", trace=trace)
+    assert [*losses(state).values()] == ["the player died: Player.health fell to 0 after use:Lever"]
 
 
 @pytest.mark.parametrize(("skill", "cure"), [("choose", "`choices`"), ("goto", "the danger")])
 def test_the_cure_for_another_ending_fits_what_led_there(skill, cure):
     now, trace = world(stage="drowned"), trace_of(attempt(world(), Action(skill=skill)))
     story = Story(endings=("drowned", "end"))
-    found = diagnose(Case(now, memory_of(now), None, Evidence(), "end", story=story, trace=trace))
+    found = diagnose(
+        StuckState(now, memory_of(now), None, Evidence(), "end", story=story, trace=trace)
+    )
     assert (found.kind, cure in found.doubt.cure) == ("story ended", True)
 
 
@@ -194,16 +196,16 @@ def test_a_speech_that_begins_again_is_endless_though_the_player_is_free():
     memory = memory_of(lines[0])
     for before, after in zip(lines, [*lines[1:], world(goals=goals)], strict=True):
         memory.see(after, attempt(before, Action(skill="advance"), after))
-    found = diagnose(Case(memory.now, memory, None, Evidence(moves=True), "end"))
+    found = diagnose(StuckState(memory.now, memory, None, Evidence(moves=True), "end"))
     assert ('"So.", "Well."' in found.cause, found.doubt) == (True, None)
 
 
 def test_a_player_who_moves_at_some_tries_is_not_said_to_be_held():
     now, probe = world(), Action(skill="probe")
     memory = memory_of(now)
-    case = Case(now, memory, None, Evidence(moves=False), "end")
+    state = StuckState(now, memory, None, Evidence(moves=False), "end")
     for result in (Result.IMMOBILE, Result.DONE, Result.IMMOBILE):
         memory.recent.append(attempt(now, probe, result=result))
-    assert [it for it in about_a_hold(case) if "at some tries" in it[0]]
+    assert [it for it in about_locked_controls(state) if "at some tries" in it[0]]
     memory.recent.popleft()
-    assert not [it for it in about_a_hold(case) if "at some tries" in it[0]]
+    assert not [it for it in about_locked_controls(state) if "at some tries" in it[0]]

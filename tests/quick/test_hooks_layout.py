@@ -32,7 +32,7 @@ def test_no_file_uses_one_of_a_higher_layer():
 
 def test_no_entry_point_compiles_the_bot_before_it_is_needed():
     used_by = uses()
-    first = ("runtime/driver.gd", "runtime/tape_player.gd", "skills/recorded.gd")
+    first = ("runtime/driver.gd", "runtime/replay_driver.gd", "skills/recorded.gd")
     due = [HOOKS / name for name in first]
     for file in due:
         due += used_by[file].difference(due)

@@ -5,9 +5,9 @@ import random
 from paper import attempt, memory_of, world
 
 from pytest_playtest.agent import stall
-from pytest_playtest.agent.rules.patience import wait_and_retry
+from pytest_playtest.agent.rules.waiting import wait_and_retry
+from pytest_playtest.core.decisions import Action, Decision, Purpose
 from pytest_playtest.core.observation import Goal, Thing
-from pytest_playtest.core.steps import Action, Decision, Purpose
 
 GOALS = (Goal(kind="use", targets=(Thing(id="Booth", area="yard"),)),)
 

@@ -5,8 +5,7 @@ from itertools import groupby
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_playtest.agent.planning.chaining import Link
-from pytest_playtest.agent.planning.planner import Plan, plan
+from pytest_playtest.agent.planning.planner import Link, Plan, plan
 from pytest_playtest.core.observation import Thing
 
 TREE = Thing(id="tree", hand="axe", costs={"stamina": 2}, gives={"wood": 1})

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.planning.pursuit import pursue, shut_doors
+from pytest_playtest.agent.planning.goal_solver import pursue, shut_doors
+from pytest_playtest.core.decisions import Action, Attempt, Decision, Outcome, Result
 from pytest_playtest.core.observation import Goal, Mode, Observation, Thing
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Action, Attempt, Decision, Outcome, Result
 
 
 def thing(area, name, **offer):

@@ -6,9 +6,9 @@ from pytest_playtest import Game, SetupError, expect
 from pytest_playtest.model.parts import Constants, Part, Recorded
 from pytest_playtest.model.steps import Step, Target, Verb, Walkthrough
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.reading import read_step
+from pytest_playtest.walkthroughs.formatter import line_of
+from pytest_playtest.walkthroughs.parser import read_step
 from pytest_playtest.walkthroughs.words import Words
-from pytest_playtest.walkthroughs.writing import line_of
 
 
 @pytest.fixture

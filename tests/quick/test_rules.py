@@ -7,8 +7,8 @@ from pytest_playtest.agent import stall
 from pytest_playtest.agent.chooser import Chooser
 from pytest_playtest.agent.offers import on_offer
 from pytest_playtest.agent.rules.order import RECOVERY, RULES
+from pytest_playtest.core.decisions import Action, Decision, Result, choosing
 from pytest_playtest.core.observation import Goal, InputKind, Mode, Observation, Option, Thing
-from pytest_playtest.core.steps import Action, Decision, Result, choosing
 
 
 def choices_until_worn_out(seen):
@@ -101,7 +101,7 @@ def test_a_door_that_was_out_of_reach_is_tried_again_after_a_small_gain():
             yield decision.action.target
 
     assert "Door" in list(targets())
-    memory.tally.begin_again(firm=False)
+    memory.stats.begin_again(firm=False)
     assert "Door" in list(targets())
 
 

@@ -10,12 +10,12 @@ from pytest_playtest.cli import main
 from pytest_playtest.core.user_files import write_files
 from pytest_playtest.model.parts import Part, Recorded
 from pytest_playtest.model.steps import Clip, Step, Verb, Walkthrough
+from pytest_playtest.recording.insertion import WalkthroughText, likely_joins, named_join
 from pytest_playtest.recording.notes import Note
-from pytest_playtest.recording.splicing import Source, likely_joins, named_join
 from pytest_playtest.recording.timeline import Moment
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.keeping import file_of_test, keep
-from pytest_playtest.walkthroughs.reading import read_step
+from pytest_playtest.walkthroughs.new_files import file_of_test, keep
+from pytest_playtest.walkthroughs.parser import read_step
 from pytest_playtest.walkthroughs.words import Words
 from pytest_playtest.workflows.recording.written_test import options_in, with_milestones
 
@@ -53,7 +53,7 @@ def file(tmp_path):
 def test_the_example_is_cut_and_put_together_as_it_was(tmp_path):
     for path in (ROOT / "playthroughs").glob("farm.*"):
         shutil.copy(path, tmp_path)
-    source = Source.read(tmp_path / "farm.walkthrough")
+    source = WalkthroughText.read(tmp_path / "farm.walkthrough")
     assert saved(source) == source.loaded
     assert source.file.read_bytes() == (ROOT / "playthroughs/farm.walkthrough").read_bytes()
 
@@ -62,7 +62,7 @@ def test_a_stretch_is_replaced_between_lines_that_keep_their_bytes_and_input(fil
     head = "\ufeff# Mine\r\nplaytest walkthrough 2\r\n  press z  # é\r\nmilestone one\r\n"
     tail = "\r\n# About b.\r\npress   b => Flags.b = true\r\nmilestone two\r\npress c\r\n# Bye"
     file.write_bytes(f"{head}press z\r\n{tail}".encode())
-    old = Source.read(file)
+    old = WalkthroughText.read(file)
     new = saved(old.spliced(old.place_after("one"), play("press x", END, first=50), 3))
     assert file.read_bytes().decode() == f"{head}\r\npress x\r\n{tail}"
     assert frames(new) == [0, 50, 3, 5]
@@ -70,13 +70,13 @@ def test_a_stretch_is_replaced_between_lines_that_keep_their_bytes_and_input(fil
 
 def test_a_written_step_does_not_take_the_input_of_a_new_one_that_reads_the_same(file):
     file.write_text("playtest walkthrough 2\npress x\nmilestone one")
-    old = Source.read(file)
+    old = WalkthroughText.read(file)
     assert frames(saved(old.spliced(2, play("press x", END, first=50), 2))) == [None, 50]
 
 
 def test_new_milestones_and_clips_get_names_that_are_free(tmp_path):
     raw = Step(verb=Verb.CLIP, clip=Clip(frames=9, inputs=()))
-    old = Source.read(keep("story", tmp_path, Walkthrough(steps=(raw, *play(END).steps))))
+    old = WalkthroughText.read(keep("story", tmp_path, Walkthrough(steps=(raw, *play(END).steps))))
     new = saved(old.spliced(old.place_after("end"), play("clip 1", END, first=50), 2))
     assert [it.text for it in new.steps] == ["1", "end of recording", "2", "end of recording 2"]
     assert (new.steps[0].clip, frames(new)) == (raw.clip, [None, 50])
@@ -93,14 +93,14 @@ def test_new_milestones_and_clips_get_names_that_are_free(tmp_path):
     ],
 )
 def test_the_likeliest_join_is_tried_first(file, lines, screen, expected):
-    old, last = Source.read(file), Moment(Note(kind="look", frame=0, fingerprint=screen))
+    old, last = WalkthroughText.read(file), Moment(Note(kind="look", frame=0, fingerprint=screen))
     joins = likely_joins(old, old.place_after("one"), play(*lines), last)
     assert old.entries[joins[0]].text.strip() == expected
     assert (len(old.entries) - 1 in joins) == (expected == END)
 
 
 def test_only_a_name_that_was_given_joins_at_an_old_milestone(file):
-    old = Source.read(file)
+    old = WalkthroughText.read(file)
     assert named_join(old, 2, play("press x", "milestone two")) == old.place_after("two")
     assert named_join(old, 2, play("press x", END)) == 2
 
@@ -135,7 +135,7 @@ def test_what_is_unknown_is_refused_before_any_play(file, options, told, monkeyp
 def test_a_repeat_and_an_include_stay_whole_and_work_in_a_trial(file, tmp_path):
     head = "playtest walkthrough 2\ninclude story\nrepeat\n  press x\nuntil Flags.x = true\n"
     (file := file.with_stem("sequel")).write_text(f"{head}milestone three\n")
-    old = Source.read(file)
+    old = WalkthroughText.read(file)
     assert [it.step.verb for it in old.entries] == [Verb.INCLUDE, Verb.REPEAT, Verb.MILESTONE]
     source = old.spliced(3, play("press y", END, first=50), 3)
     assert frames(saved(source)) == [0, 2, 3, 5, None, 50]

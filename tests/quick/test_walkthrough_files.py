@@ -6,8 +6,8 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.model.parts import Part, Recorded
 from pytest_playtest.model.steps import (
     Check,
+    CheckKind,
     Clip,
-    Sign,
     Step,
     StuckPoint,
     Target,
@@ -15,9 +15,9 @@ from pytest_playtest.model.steps import (
     Walkthrough,
 )
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.reading import read_setting, read_step
+from pytest_playtest.walkthroughs.formatter import line_of, text_of
+from pytest_playtest.walkthroughs.parser import read_setting, read_step
 from pytest_playtest.walkthroughs.words import Words
-from pytest_playtest.walkthroughs.writing import line_of, text_of
 
 OPENING = "playtest walkthrough 1\n"
 TEXTS = st.text(min_size=1, max_size=12)
@@ -27,7 +27,7 @@ NAMES = TEXTS | st.sampled_from(["", "area", "in", "wanting"])
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.sampled_from([Verb.USE, Verb.CLICK, Verb.CHOOSE]), TEXTS, TEXTS, TEXTS | st.booleans())
 def test_any_text_is_read_back_as_it_was_written(verb, target, variable, value):
-    effect = Check(sign=Sign.IS, name=variable, value=value)
+    effect = Check(sign=CheckKind.IS, name=variable, value=value)
     step = Step(verb=verb, target=Target(name=target, kind=variable), checks=(effect,))
     line = line_of(step)
     assert line.splitlines() == [line]
@@ -64,7 +64,7 @@ def test_each_form_of_step_is_read_whole(line):
         ("use Door => Flags.open", ':2: expected "="'),
         ("milestone a\nmilestone a", ":3: line 2 has this milestone already"),
         ("do", ":2: expected an action's id"),
-        ("choose Yes in a talk at", ":2: expected the line of the talk"),
+        ("choose Yes in a talk at", ":2: expected the line of dialogue"),
         ("stuck at cellar in area", ":2: expected an area"),
         ("press hit 5000 times", ":2: a step can be done 1000 times at most"),
         ("use" + " " * 20_000 + "Door", ":2: a line can have 4000 characters at most"),

@@ -37,7 +37,7 @@ def test_a_red_run_reads_offline_without_scripts_and_game_text_stays_text(browse
     open_alone(browser, red_run(tmp_path / "run", HOSTILE), tmp_path)
     text = browser.value("document.body.innerText")
     parts = ("Failed", "story blocked:", "choose:Play", "res://mill.gd:12", ":3 in open")
-    places = [text.index(part) for part in (*parts, "Stages", "Route", "The ladder", "Slowest")]
+    places = [text.index(part) for part in (*parts, "Stages", "Route", "Who decided", "Slowest")]
     assert places == sorted(places)
     assert title(browser) == f"5. {SAFE}"
     assert not {"script", "marquee", "a"} & set(every(browser, "*", "it.localName"))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sample_runs import red_run, written
 
 from pytest_playtest.core.errors import SetupError
-from pytest_playtest.report import compare, read_run
+from pytest_playtest.report import Comparison, read_run
 
 
 @pytest.fixture(scope="module")
@@ -106,4 +106,4 @@ def test_any_damage_after_the_opening_line_still_gives_reports(tmp_path_factory,
     folder = tmp_path_factory.mktemp("fuzz")
     record = read(folder, first + b"\n" + log[:cut] + data.draw(st.binary()) + log[cut:])
     assert json.loads(written(record, folder)["resumo.json"])["seed"] == 3
-    assert not compare(record, record).changed
+    assert not Comparison(record, record).changed

@@ -12,11 +12,11 @@ from sample_runs import HOSTILE, Run, long_run, red_run, written
 from pytest_playtest.core import events
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.text import terminal_safe
-from pytest_playtest.plugin.tables import markdown_table
+from pytest_playtest.plugin.summary import markdown_table
 from pytest_playtest.report import RunRecord, read_run, write_reports
-from pytest_playtest.report.bounded import Thinned
+from pytest_playtest.report.bounded import EvenSample
+from pytest_playtest.report.entries import ResultRow
 from pytest_playtest.report.route_map import lay_out
-from pytest_playtest.report.rows import Standing
 
 
 def markdown(run):
@@ -97,7 +97,7 @@ def test_an_action_counts_for_the_stage_that_it_ended(tmp_path):
 def test_game_text_adds_no_markdown(tmp_path):
     def parsed(text):
         run = red_run(tmp_path / str(len(text)), text)
-        row = Standing(text, "failed", text, diagnosis=run.record.summary().diagnosis)
+        row = ResultRow(text, "failed", text, diagnosis=run.record.summary().diagnosis)
         both = markdown(run) + markdown_table([row._replace(caveats=(f"Finding: {text}",))])
         tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(both)
         return [leaf for token in tokens for leaf in token.children or [token]]
@@ -115,8 +115,10 @@ def test_a_terminal_obeys_nothing_in_safe_text():
 
 def test_the_table_for_ci_shows_failed_and_lost_runs(tmp_path):
     diagnosis = red_run(tmp_path).record.summary().diagnosis
-    green, red = Standing("a", "passed", "farm", 100, 2.5), Standing("b", "failed")
-    table = markdown_table([green, red._replace(diagnosis=diagnosis), Standing("c", "worker died")])
+    green, red = ResultRow("a", "passed", "farm", 100, 2.5), ResultRow("b", "failed")
+    table = markdown_table(
+        [green, red._replace(diagnosis=diagnosis), ResultRow("c", "worker died")]
+    )
     assert "| a | passed | farm | 01:40 | 40x | \\$0.00 |" in table
     assert "| b | failed |" in table
     assert "| c | worker died |" in table
@@ -168,7 +170,7 @@ def test_what_is_kept_stops_growing(tmp_path):
     record = long_run(tmp_path, hours=1).record
     assert len(list(record.timeline)) == 400 < record.timeline.count
     assert len(list(record.stuck)) <= 100
-    assert all(len(route_map.marks) <= 100 for route_map in lay_out(record))
+    assert all(len(route_map.stuck_markers) <= 100 for route_map in lay_out(record))
     for number in range(5000):
         record.add(events.Noted(topic="warning", text=f"another {number}"))
         record.add(events.Acted(action=f"use:{number}", result="done"))
@@ -179,7 +181,7 @@ def test_what_is_kept_stops_growing(tmp_path):
 
 @pytest.mark.parametrize("count", [0, 1, 10, 11, 1000, 1025])
 def test_thinning_keeps_both_ends_and_even_steps(count):
-    thinned = Thinned(10)
+    thinned = EvenSample(10)
     for number in range(count):
         thinned.add(number)
     kept = list(thinned)
@@ -215,6 +217,7 @@ def test_a_report_that_a_viewer_holds_keeps_no_other_from_being_written(tmp_path
 
 def test_importing_loads_no_heavy_library():
     late = {"PIL", "jinja2", "httpx", "pytest_playtest.report.sections", "pytest_playtest.dev"}
-    modules = "pytest_playtest.report, pytest_playtest.plugin.play, pytest_playtest.plugin.results"
+    modules = "pytest_playtest.report, pytest_playtest.plugin.running_test"
+    modules += ", pytest_playtest.plugin.results"
     code = f"import sys, {modules}; print({late} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -5,7 +5,7 @@ from sample_runs import BLOCKED, Run, written
 from pytest_playtest.core import events
 from pytest_playtest.core.failure import ScriptError
 from pytest_playtest.report import read_run
-from pytest_playtest.run.last_green import add_last_pass
+from pytest_playtest.run.last_pass import add_last_pass
 
 STUCK = events.Stuck(signal="loop", reason="again")
 

@@ -68,7 +68,9 @@ class Project:
     def add_what_we_may_delete(self):
         run = self.folder / "playtest-runs/run"
         shutil.copytree(self.runs.green, run, dirs_exist_ok=True)
-        plan = learned.Lesson(wanted="end", stage="start", steps=[learned.Step(do="use:Lever")])
+        plan = learned.LearnedPlan(
+            wanted="end", stage="start", steps=[learned.PlanStep(do="use:Lever")]
+        )
         learned.save(run / learned.PLANS_FILE, [plan])
         (self.folder / "cache/games/game-0123456789/4.6.3").mkdir(parents=True, exist_ok=True)
 

@@ -14,9 +14,9 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.user_files import edit_file, with_lines, write_files
 from pytest_playtest.model.steps import Walkthrough
 from pytest_playtest.plugin.allure_folder import write_environment
-from pytest_playtest.report.index import write_index
+from pytest_playtest.report.page import write_index
 from pytest_playtest.run.folders import make_output_folder
-from pytest_playtest.walkthroughs.keeping import keep
+from pytest_playtest.walkthroughs.new_files import keep
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,9 @@ def test_workers_that_want_one_name_each_get_their_own(tmp_path):
 def test_promoting_keeps_what_a_user_added_to_the_file(tmp_path):
     file = tmp_path / "learned.json"
     file.write_bytes(before := b'\xef\xbb\xbf{"format": 1,\r\n"plans": [], "note": "mine"}')
-    lesson = learned.Lesson(wanted="end", stage="start", steps=[learned.Step(do="use:Lever")])
+    lesson = learned.LearnedPlan(
+        wanted="end", stage="start", steps=[learned.PlanStep(do="use:Lever")]
+    )
     learned.promote(file, [], [lesson])
     assert file.read_bytes() == before
     learned.promote(file, [lesson])

@@ -15,7 +15,7 @@ import pytest
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.long_paths import allow_long_paths
 from pytest_playtest.core.shell import quoted
-from pytest_playtest.engine.install.places import find_blender, usual_programs
+from pytest_playtest.engine.install.usual_locations import find_blender, usual_programs
 from pytest_playtest.report import read_run, write_reports
 
 TESTS = Path(__file__).parents[1]

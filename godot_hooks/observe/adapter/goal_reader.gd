@@ -3,7 +3,7 @@ extends RefCounted
 
 const PtAdapter := preload("adapter.gd")
 const PtJsonData := preload("../../core/json_data.gd")
-const PtPlaces := preload("../../core/places.gd")
+const PtLocate := preload("../../core/locate.gd")
 const PtTargets := preload("../targets.gd")
 
 const PLACE_GOALS: Array[String] = ["use", "at", "follow", "defeat"]
@@ -107,7 +107,7 @@ func _goal(place: String, kind: String, given: Dictionary) -> Dictionary:
 	elif kind == "press":
 		goal["text"] = _adapter.action_in(key % kind, subject)
 	elif kind == "choose" and typeof(subject) in [TYPE_OBJECT, TYPE_NIL]:
-		goal["text"] = PtPlaces.path_of(subject)
+		goal["text"] = PtLocate.path_of(subject)
 	elif kind in ["choose", "wait", "type", "skill"]:
 		goal["text"] = _adapter.text_in(key % kind, subject)
 		goal["targets"] = _targets(key % "target", given.get("target"))

@@ -1,7 +1,7 @@
 extends "addon_reader.gd"
 ## Reads the inkgd addon. A game draws ink's lines itself, so any label with the latest text is one.
 
-const PtPlaces := preload("../../core/places.gd")
+const PtLocate := preload("../../core/locate.gd")
 
 var _players: Array = []
 var _line := ""
@@ -16,7 +16,7 @@ func lines_script() -> String:
 
 
 func listen() -> void:
-	PtPlaces.follow_nodes(autoload.get_tree(), _notice)
+	PtLocate.follow_nodes(autoload.get_tree(), _notice)
 
 
 func is_saying(text: String) -> bool:

@@ -3,7 +3,7 @@ extends RefCounted
 
 const PtDialogue := preload("dialogue.gd")
 const PtJsonData := preload("../../core/json_data.gd")
-const PtPlaces := preload("../../core/places.gd")
+const PtLocate := preload("../../core/locate.gd")
 const PtScreen := preload("screen.gd")
 const PtSecrets := preload("../../core/secrets.gd")
 const PtWorld := preload("../world.gd")
@@ -109,7 +109,7 @@ func _reachable() -> Array:
 
 
 func _options_of(node: Node, is_no_reply: bool) -> Array[Dictionary]:
-	var id: String = PtPlaces.path_of(node)
+	var id: String = PtLocate.path_of(node)
 	var common := {"hud": is_no_reply or _is_hud(node), "name": PtJsonData.name_of(node)}
 	common["avoid"] = _reaches_outside(node)
 	if node is PopupMenu or node is ItemList or node is TabBar:

@@ -3,7 +3,7 @@ extends RefCounted
 
 const PtGameTime := preload("../../core/game_time.gd")
 const PtJsonData := preload("../../core/json_data.gd")
-const PtPlaces := preload("../../core/places.gd")
+const PtLocate := preload("../../core/locate.gd")
 const PtProjection := preload("projection.gd")
 const PtVisibility := preload("visibility.gd")
 
@@ -41,12 +41,12 @@ func _init(tree: SceneTree, ours: Node) -> void:
 	_ours = ours
 	_root = tree.root
 	projection = PtProjection.new(tree.root)
-	PtPlaces.follow_nodes(tree, _notice)
+	PtLocate.follow_nodes(tree, _notice)
 
 
 ## Classifies the nodes that were added since the last call, whose signals are connected by now.
 func refresh() -> void:
-	for node: Node in _added.filter(PtPlaces.is_there):
+	for node: Node in _added.filter(PtLocate.is_there):
 		var is_wanted := PtVisibility.is_a_label(node) or _is_operable(node) or _is_a_graphic(node)
 		if is_wanted and not _ours.is_ancestor_of(node):
 			var update := _update.bind(node)
@@ -94,7 +94,7 @@ func lies_over(button: Control, face: Node) -> bool:
 	var is_a_face := face is Label or face is Sprite2D or face is AnimatedSprite2D
 	if not is_a_face or not face.visible or face.modulate.a < PtVisibility.FAINTEST:
 		return false
-	return button.get_global_rect().has_point(PtPlaces.position_of(face))
+	return button.get_global_rect().has_point(PtLocate.position_of(face))
 
 
 ## Returns the words on a label or button, translated and without markup.

@@ -30,7 +30,7 @@ static func get_ticks_usec() -> int:
 		return _ticks_for_a_thread()
 	_spend(0)
 	if _readings == 0:
-		PtNotes.tell("stand_in", "The engine's clocks follow game time, from noon on 2030-06-12.")
+		PtNotes.add("stand_in", "The engine's clocks follow game time, from noon on 2030-06-12.")
 	_readings += 1
 	_spent += 1 + _readings / READINGS_PER_MICROSECOND
 	return _start_of_frame() + _spent

@@ -111,7 +111,7 @@ static func _simulate_mode(mode: Input.MouseMode) -> void:
 	var tree: SceneTree = Engine.get_main_loop()
 	var captures := mode == Input.MOUSE_MODE_CAPTURED
 	if tree != null and captures != (_mode == Input.MOUSE_MODE_CAPTURED):
-		PtNotes.tell("stand_in", "The game is told that it has captured the mouse.")
+		PtNotes.add("stand_in", "The game is told that it has captured the mouse.")
 		_picked_before = tree.root.physics_object_picking if captures else _picked_before
 		tree.root.physics_object_picking = _picked_before and not captures
 	_mode = mode

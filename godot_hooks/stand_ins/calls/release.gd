@@ -74,4 +74,4 @@ static func _in_project(path: String) -> String:
 
 static func _note(difference: String) -> void:
 	var caller: Dictionary = get_stack().slice(0, 3).back()
-	PtNotes.tell("export", "%s:%d %s." % [caller["source"], caller["line"], difference])
+	PtNotes.add("export", "%s:%d %s." % [caller["source"], caller["line"], difference])

@@ -29,7 +29,7 @@ static func on(receiver: Variant, _file: int) -> PtReceiver:
 
 static func _image_of(texture: ViewportTexture) -> Image:
 	if not PtShared.config["draws"]:
-		PtNotes.tell("stand_in", "With no screen, the picture of a viewport is black.")
+		PtNotes.add("stand_in", "With no screen, the picture of a viewport is black.")
 		var size := Vector2i(texture.get_size()).maxi(1)
 		var format := Image.FORMAT_RGBA8 if texture.has_alpha() else Image.FORMAT_RGB8
 		return Image.create_empty(size.x, size.y, false, format)

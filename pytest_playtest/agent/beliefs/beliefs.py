@@ -4,10 +4,10 @@ from pytest_playtest.agent.beliefs.buttons import Buttons
 from pytest_playtest.agent.beliefs.controls import Controls
 from pytest_playtest.agent.beliefs.demonstration import Demonstration
 from pytest_playtest.agent.beliefs.things import Role, Things
+from pytest_playtest.core.decisions import Action, Attempt
 from pytest_playtest.core.facts import Facts
 from pytest_playtest.core.observation import FPS, Observation
 from pytest_playtest.core.skills import SKILLS, Guidance, Order
-from pytest_playtest.core.steps import Action, Attempt
 
 
 class Beliefs:
@@ -29,7 +29,7 @@ class Beliefs:
     def interpret(self, seen: Observation, facts: Facts) -> Observation:
         """Returns the observation, with what its objects and options are believed to be for."""
         self.controls.see(facts)
-        self.things.see(seen, facts.sightings)
+        self.things.see(seen, facts.found_nodes)
         options = tuple(
             option.but(sense=self.buttons.sense_of(option, seen)) for option in seen.options
         )

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from pytest_playtest.core import lexicon
+from pytest_playtest.core.decisions import Attempt
 from pytest_playtest.core.lexicon import contains, plain, says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
-from pytest_playtest.core.steps import Attempt
 
 _CROSSES = ("\u00d7", "\u2715", "\u2716")
 # A text of more words than this is a sentence, in which "exit" or "no" is no command.

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from pytest_playtest.agent.beliefs.bindings import Bindings
 from pytest_playtest.agent.beliefs.demonstration import Demonstration
 from pytest_playtest.agent.beliefs.prompts import Prompt, prompts_in
+from pytest_playtest.core.decisions import Action, Attempt
 from pytest_playtest.core.facts import Facts, Inputs
 from pytest_playtest.core.lexicon import entries, plain, says
 from pytest_playtest.core.observation import InputKind, Mode, Observation
 from pytest_playtest.core.skills import Guidance
-from pytest_playtest.core.steps import Action, Attempt
 
 _CLICK = "mouse:1"
 # A key that leaves the same line on screen this often may only be restarting the dialogue.
@@ -31,7 +31,7 @@ class Keys(NamedTuple):
     held: list[str]
 
 
-class Grasp(NamedTuple):
+class KnownControls(NamedTuple):
     """How well the controls are known, which limits what a failure proves about the game."""
 
     movement: str = ""
@@ -112,10 +112,10 @@ class Controls:
         """Like `all_for`, but returns only the first key if a name or a success confirms it."""
         return self.all_for(role)[: 1 if self._is_sure(role) else None]
 
-    def grasp(self) -> Grasp:
+    def known(self) -> KnownControls:
         """Returns how well the controls are known."""
         unused = (it for it in self.bindings.unused_actions() if it not in self._proven.values())
-        return Grasp(
+        return KnownControls(
             movement=self._facts.movement,
             knows_interact=self._is_sure("interact"),
             has_interacted="interact" in self._proven or "interact" in self.bindings.told,

@@ -8,11 +8,11 @@ import math
 from collections import defaultdict
 from enum import StrEnum
 
-from pytest_playtest.core.facts import Sighting
+from pytest_playtest.core.decisions import Attempt, Place, Result
+from pytest_playtest.core.facts import FoundNode
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Position, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Place, Result
 
 _SAME_PLACE = {2: 32, 3: 2}
 """Positions closer than this are the same place: in pixels for 2D, and in metres for 3D."""
@@ -31,16 +31,16 @@ class Things:
     """Beliefs about the objects that the adapter does not list."""
 
     def __init__(self) -> None:
-        self._found: defaultdict[str, dict[str, Sighting]] = defaultdict(dict)
+        self._found: defaultdict[str, dict[str, FoundNode]] = defaultdict(dict)
         self._priors: dict[Place, Role] = {}
         self._shown: dict[Place, Role] = {}
         self._shown_by_kind: defaultdict[str, set[Role]] = defaultdict(set)
         self._arrivals: dict[str, Position] = {}
         self._area: str | None = None
 
-    def see(self, seen: Observation, sightings: tuple[Sighting, ...]) -> None:
+    def see(self, seen: Observation, found_nodes: tuple[FoundNode, ...]) -> None:
         """Notes the newly found nodes, and where the player entered this area."""
-        for node in sightings:
+        for node in found_nodes:
             self._found[seen.area][node.id] = node
             self._priors[seen.area, node.id] = _prior_of(node)
         if seen.position and seen.area != self._area:
@@ -122,7 +122,7 @@ class Things:
         return len(arrival) == len(place) and math.dist(arrival, place) < _SAME_PLACE[len(place)]
 
 
-def _prior_of(node: Sighting) -> Role:
+def _prior_of(node: FoundNode) -> Role:
     kills = not node.has_health and any(says("things.killing_part", p) for p in node.parts)
     if kills or says("things.hazard", node.words):
         return Role.HAZARD

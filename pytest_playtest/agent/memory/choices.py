@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from pytest_playtest.agent.beliefs.buttons import find, find_reply, is_load, language_of, prior_of
-from pytest_playtest.agent.memory.tally import Key, key_of
+from pytest_playtest.agent.memory.stats import Key, key_of
+from pytest_playtest.core.decisions import Action, Attempt, Result, choosing
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.steps import Action, Attempt, Result, choosing
 from pytest_playtest.core.text import without_digits
 
 # Slots, a question, a loading screen and an error may all show before the title screen returns.

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 
 from pytest_playtest.agent.beliefs.buttons import find
-from pytest_playtest.agent.memory.tally import Key, Tally, key_of
+from pytest_playtest.agent.memory.stats import ActionStats, Key, key_of
+from pytest_playtest.core.decisions import Attempt, Place, Purpose, Result, choosing
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import WORLD_SKILLS, RoutineStep
-from pytest_playtest.core.steps import Attempt, Place, Purpose, Result, choosing
 
 # A reply may never be offered again, so it is given up after this many dialogues without it.
 _MOST_FRUITLESS_DIALOGUES = 2
@@ -28,7 +28,7 @@ class Encounters:
         self.unasked: defaultdict[Place, set[Key]] = defaultdict(set)
         self._fruitless: Counter[Place] = Counter()
 
-    def follow(self, attempt: Attempt, now: Observation, tally: Tally) -> None:
+    def follow(self, attempt: Attempt, now: Observation, stats: ActionStats) -> None:
         """Credits whatever follows an interaction to the object that was touched."""
         action, result = attempt.action, attempt.outcome.result
         if action.skill in WORLD_SKILLS and result in _TOUCHING:
@@ -50,13 +50,13 @@ class Encounters:
         if now.mode is Mode.DIALOGUE:
             self.spoke.add(place)
             keys = [key_of(now, choosing(reply)) for reply in now.usable if reply.kind != "field"]
-            self.unasked[place] |= {key for key in keys if not tally[key].ever}
+            self.unasked[place] |= {key for key in keys if not stats[key].ever}
         if (given := key_of(attempt.before, action)) in self.unasked[place]:
             self.unasked[place].remove(given)
             del self._fruitless[place]
 
 
-class Agenda:
+class PendingSteps:
     """What is left of the current routine, and of the replies that an object was used for."""
 
     def __init__(self) -> None:

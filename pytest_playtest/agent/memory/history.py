@@ -1,9 +1,9 @@
 """Records causes and effects in a run, for the diagnosis of a failure."""
 
+from pytest_playtest.core.decisions import Attempt, Purpose, Result
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Position, Sense, Thing
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Purpose, Result
 
 _BOUNCE_SECONDS = 2  # A return to the same area within this many seconds counts as a bounce.
 

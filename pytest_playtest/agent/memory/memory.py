@@ -3,18 +3,18 @@
 from collections import deque
 from itertools import takewhile
 
-from pytest_playtest.agent.memory.atlas import GOAL, Atlas, barriers_of
+from pytest_playtest.agent.memory.areas import GOAL, AreaMap, barriers_of
 from pytest_playtest.agent.memory.choices import AskedChoices, Loading
-from pytest_playtest.agent.memory.encounters import Agenda, Encounters
+from pytest_playtest.agent.memory.encounters import Encounters, PendingSteps
 from pytest_playtest.agent.memory.history import History
 from pytest_playtest.agent.memory.progress import Gain, Novelty, ProgressClock, ends_a_wait
 from pytest_playtest.agent.memory.scores import Scores, is_a_question
-from pytest_playtest.agent.memory.tally import Tally
+from pytest_playtest.agent.memory.stats import ActionStats
 from pytest_playtest.agent.style import Style
+from pytest_playtest.core.decisions import Action, Attempt, Purpose, Result
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Action, Attempt, Purpose, Result
 
 TRIES = 3  # An action is tried this often before it is given up, unless progress is made.
 _MOST_RECENT = 40
@@ -29,9 +29,9 @@ class Memory:
         self.style = Style(settings)
         self.loading = Loading(settings, has_a_save=has_a_save)
         self.choices = AskedChoices(settings.choices, self.loading)
-        self.tally = Tally()
-        self.atlas = Atlas()
-        self.agenda = Agenda()
+        self.stats = ActionStats()
+        self.areas = AreaMap()
+        self.pending = PendingSteps()
         self.encounters = Encounters()
         self.progress = ProgressClock()
         self.novelty = Novelty()
@@ -55,11 +55,11 @@ class Memory:
 
     def tries(self, observation: Observation, action: Action) -> float:
         """Returns how often an action was tried in this situation since the last progress."""
-        return self.tally.at(observation, action).tries
+        return self.stats.at(observation, action).tries
 
     def may_try(self, observation: Observation, action: Action, limit: float = TRIES) -> bool:
         """Whether an action is worth another try. Each wait earns one, as the game may change."""
-        return self.tries(observation, action) < limit + self.tally.waits
+        return self.tries(observation, action) < limit + self.stats.waits
 
     def was_tried(self, observation: Observation, trial: Action) -> bool:
         """Whether a trial has been made on this screen."""
@@ -85,8 +85,8 @@ class Memory:
         self.choices.see(now, attempt)
         if attempt is not None:
             self._follow(attempt, now)
-        if now.mode is Mode.WORLD or now.area not in self.atlas.visited:
-            self.atlas.see(now)
+        if now.mode is Mode.WORLD or now.area not in self.areas.visited:
+            self.areas.see(now)
         gains = self.novelty.gains(attempt, now)
         if attempt and has_new_sights and (attempt.action.is_trial or now.mode is Mode.BUSY):
             gains.append(Gain("a new sight", False))
@@ -100,7 +100,7 @@ class Memory:
         if gains:
             self.begin_again(now, firm=firm)
         elif attempt and _is_useful_repetition(attempt, now):
-            self.tally.begin_again(firm=False)
+            self.stats.begin_again(firm=False)
         self.history.see(now, attempt, self.encounters.interaction)
         return gains
 
@@ -112,29 +112,29 @@ class Memory:
 
     def begin_again(self, now: Observation, *, firm: bool) -> None:
         """Lets every action be tried again. `firm` is as in `Gain`."""
-        self.tally.begin_again(firm=firm)
+        self.stats.begin_again(firm=firm)
         self.progress.begin_again(now, firm=firm)
 
     def start_over(self, now: Observation) -> None:
         """Forgets what was tried, so that an explorer who has seen everything goes round again."""
         stuck_since = self.progress.stuck_since
-        self.tally = Tally()
+        self.stats = ActionStats()
         self.progress.begin_again(now, firm=True)
         self.progress.stuck_since = stuck_since
 
     def plan_afresh(self, now: Observation) -> None:
         """Drops the current plan after a person has played, so that no action is credited."""
-        self.agenda, self.encounters.interaction, self.immobile = Agenda(), None, False
+        self.pending, self.encounters.interaction, self.immobile = PendingSteps(), None, False
         self.begin(now, roaming=self.roaming)
 
     def _follow(self, attempt: Attempt, now: Observation) -> None:
         self.recent.append(attempt)
-        self.tally.count(attempt, now)
-        self.agenda.follow(attempt, now, self.encounters.reply)
-        self.encounters.follow(attempt, now, self.tally)
-        self.atlas.follow(attempt, now, self.encounters.interaction)
+        self.stats.count(attempt, now)
+        self.pending.follow(attempt, now, self.encounters.reply)
+        self.encounters.follow(attempt, now, self.stats)
+        self.areas.follow(attempt, now, self.encounters.interaction)
         if self._shows_a_dead_end(attempt):
-            self.atlas.cut_off(GOAL)
+            self.areas.cut_off(GOAL)
         self.style.detours[attempt.before.stage] += attempt.decision.purpose is Purpose.DETOUR
         if attempt.effect.mode or attempt.effect.area:
             self.immobile = False
@@ -149,7 +149,7 @@ class Memory:
         """Whether repeated searches of all reachable ground found no route to the goal's target."""
         targets = [it.id for goal in attempt.before.goals for it in goal.targets]
         is_shut = attempt.outcome.found.searched_all and not barriers_of(attempt)
-        times = self.tally.at(attempt.before, attempt.action).lately
+        times = self.stats.at(attempt.before, attempt.action).lately
         return targets == [attempt.action.target] and is_shut and times >= TRIES + 2
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from pytest_playtest.core.decisions import Attempt, Purpose, Result
 from pytest_playtest.core.observation import Amounts, Mode, Observation
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Attempt, Purpose, Result
 from pytest_playtest.core.text import without_digits
 
 # How many new values of one variable count, in one stage: enough to wear down a boss if a goal

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
+from pytest_playtest.core.decisions import Attempt, Place
 from pytest_playtest.core.observation import Mode, Observation, Option
-from pytest_playtest.core.steps import Attempt, Place
 from pytest_playtest.core.text import without_digits
 
 Counts = Mapping[str, float]

@@ -7,15 +7,15 @@ from itertools import takewhile
 
 from pytest_playtest.agent.actions import ROAM, SURVEY, taking
 from pytest_playtest.agent.chooser import Proposals, propose
-from pytest_playtest.agent.memory.atlas import lies_on
+from pytest_playtest.agent.memory.areas import lies_on
 from pytest_playtest.agent.memory.memory import Memory
-from pytest_playtest.agent.memory.tally import Record, key_for
-from pytest_playtest.agent.planning.pursuit import NextAction, approach
+from pytest_playtest.agent.memory.stats import Record, key_for
+from pytest_playtest.agent.planning.goal_solver import NextAction, approach
 from pytest_playtest.agent.planning.recipes import lacking, price_of
 from pytest_playtest.agent.rules.screens import hand_in, times_chosen, try_drags
+from pytest_playtest.core.decisions import Action, Purpose, choosing
 from pytest_playtest.core.observation import Observation, Sense, Thing
 from pytest_playtest.core.skills import Arguments
-from pytest_playtest.core.steps import Action, Purpose, choosing
 
 _SMALL_ROOM = 3  # An area with at most this many objects that state no offer is searched in full.
 _DETOURS_PER_STAGE = 2
@@ -44,15 +44,15 @@ def head_for(door: Thing, why: str, seen: Observation, memory: Memory) -> Propos
 def try_new_door(seen: Observation, memory: Memory) -> Proposals:
     """Heads for the nearest door that leads somewhere not yet seen."""
     yield from _toward_new_areas(seen, memory, _is_promising)
-    for door in memory.atlas.things():
-        is_guessed = (door.area, door.id) in memory.atlas.leads_back
-        if is_guessed and not (door.avoid or memory.tally.of(door).ever):
+    for door in memory.areas.things():
+        is_guessed = (door.area, door.id) in memory.areas.leads_back
+        if is_guessed and not (door.avoid or memory.stats.of(door).ever):
             yield from head_for(door, f"{door.name} may not lead back after all", seen, memory)
 
 
 def seek_way_round(area: str, seen: Observation, memory: Memory) -> Proposals:
     """Looks for another entrance to an area, trying the doors nearest to that area first."""
-    hops = memory.atlas.hops(area)
+    hops = memory.areas.hops(area)
     for radius in sorted(set(hops.values())):
         near = {name for name in hops if hops[name] <= radius + _HERE_BONUS * (name == seen.area)}
         yield from _toward_new_areas(seen, memory, _is_promising, within=near)
@@ -75,7 +75,7 @@ def _toward_new_areas(
     respects_parts: bool = True,
     within: Container[str] | None = None,
 ) -> Proposals:
-    areas = memory.atlas
+    areas = memory.areas
     proposed: list[Thing] = []
 
     def is_new(area: str) -> bool:
@@ -84,7 +84,7 @@ def _toward_new_areas(
     def is_usable(door: Thing) -> bool:
         is_known = not is_new(areas.destination(door) or "")
         is_near = within is None or door.area in within
-        is_wanted = is_known or (is_near and is_worth_a_walk(memory.tally.of(door)))
+        is_wanted = is_known or (is_near and is_worth_a_walk(memory.stats.of(door)))
         return is_wanted and door not in proposed
 
     def is_open(door: Thing) -> bool:
@@ -101,7 +101,7 @@ def search_room(seen: Observation, memory: Memory) -> Proposals:
     things = [t for t in seen.things if t.present and not (t.discovered or t.avoid)]
     plain = [t for t in things if t.to is None and not (t.gives or t.needs or t.costs)]
     for thing in plain if len(plain) <= _SMALL_ROOM else ():
-        if not memory.tally.of(thing).ever:
+        if not memory.stats.of(thing).ever:
             yield propose(taking(thing, memory), f"{thing.name} may have it")
 
 
@@ -126,7 +126,7 @@ def explore(seen: Observation, memory: Memory) -> Proposals:
     yield from _press_hud(seen, memory)
     yield from try_drags(seen, memory)
     aimless = memory.roaming or not seen.goals
-    roamed = memory.tally.at(seen, ROAM)
+    roamed = memory.stats.at(seen, ROAM)
     may_roam = aimless and seen.position is not None and roamed.tries < 1
     roam = [propose(ROAM, "there may be ground not yet walked")] * may_roam
     yield from roam if memory.roaming and not roamed.has_failed else ()
@@ -154,18 +154,18 @@ def _try_the_tool(seen: Observation, memory: Memory) -> Proposals:
         spared = memory.encounters.spoke | {it.place for it in attacks if it.outcome.result.failed}
         for thing in sorted(seen.things, key=lambda it: it.distance):
             is_near = thing.discovered and thing.to is None and thing.distance < _THREAT_SECONDS
-            if is_near and memory.tally.of(thing).ever and (seen.area, thing.id) not in spared:
+            if is_near and memory.stats.of(thing).ever and (seen.area, thing.id) not in spared:
                 attack = taking(thing, memory).given(Arguments(role="attack"))
                 yield propose(attack, "it may answer to this tool")
 
 
 def _go_elsewhere(seen: Observation, memory: Memory, *, aimless: bool) -> Proposals:
     def has_more(area: str) -> bool:
-        has_roamed = memory.tally.at(Observation(area=area), ROAM).ever
+        has_roamed = memory.stats.at(Observation(area=area), ROAM).ever
         unwalked = aimless and not (seen.pointing or has_roamed)
-        return area in memory.atlas.visited and (unwalked or any(_worth_trying(area, seen, memory)))
+        return area in memory.areas.visited and (unwalked or any(_worth_trying(area, seen, memory)))
 
-    if doors := memory.atlas.route(has_more, lambda door: _can_afford(door, seen)):
+    if doors := memory.areas.route(has_more, lambda door: _can_afford(door, seen)):
         yield from head_for(doors[-1], "another area has things left to try", seen, memory)
 
 
@@ -197,15 +197,15 @@ def _visit(thing: Thing, memory: Memory) -> Action:
 
 def _worth_trying(area: str, seen: Observation, memory: Memory) -> Iterator[tuple[int, Thing, str]]:
     """Yields an area's objects, nearest first, each with a rank (lowest is best) and a reason."""
-    things = [t for t in memory.atlas.visited.get(area, []) if memory.atlas.destination(t) is None]
-    tried = [thing for thing in things if memory.tally.of(thing).ever]
+    things = [t for t in memory.areas.visited.get(area, []) if memory.areas.destination(t) is None]
+    tried = [thing for thing in things if memory.stats.of(thing).ever]
     known = Counter(thing.kind for thing in tried)
     silent = Counter(t.kind for t in tried if (area, t.id) not in memory.encounters.responsive)
-    walks = (it.outcome.found for it in memory.tally.last.values() if it.before.area == area)
+    walks = (it.outcome.found for it in memory.stats.last.values() if it.before.area == area)
     paths = [found.blocker for found in walks if found.blocker]
     in_the_way = {it.id for it in things if any(lies_on(it.id, path) for path in paths)}
     for thing in things:
-        record, place = memory.tally.of(thing), (area, thing.id)
+        record, place = memory.stats.of(thing), (area, thing.id)
         # Spending is left to the planner, which knows what the story will need.
         spends = thing.costs and not memory.roaming
         if thing.avoid or spends or not _can_afford(thing, seen):

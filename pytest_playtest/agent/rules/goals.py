@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, taking, waiting, with_options
 from pytest_playtest.agent.chooser import Proposals, propose
-from pytest_playtest.agent.memory.atlas import GOAL, barriers_of, lies_on
+from pytest_playtest.agent.memory.areas import GOAL, barriers_of, lies_on
 from pytest_playtest.agent.memory.memory import TRIES, Memory
-from pytest_playtest.agent.planning import pursuit
-from pytest_playtest.agent.planning.pursuit import PAUSES, Hindrance, NextAction
+from pytest_playtest.agent.planning import goal_solver
+from pytest_playtest.agent.planning.goal_solver import PAUSES, NextAction, Obstacle
 from pytest_playtest.agent.rules import exploring
+from pytest_playtest.core.decisions import Purpose, Result
 from pytest_playtest.core.observation import Goal, Mode, Observation
 from pytest_playtest.core.skills import Arguments
-from pytest_playtest.core.steps import Purpose, Result
 
 # A screen that a goal waits for is left alone until it has shown nothing new for this long.
 _STILL_SECONDS = 12
@@ -23,12 +23,12 @@ def _world_goals(seen: Observation, memory: Memory) -> list[Goal]:
     return [] if memory.roaming else memory.style.ordered(goals, seen.stage, len(goals))
 
 
-def hindrances(seen: Observation, memory: Memory) -> list[Hindrance]:
+def obstacles(seen: Observation, memory: Memory) -> list[Obstacle]:
     """Returns the reason for each goal that has no next action."""
-    answers = [pursuit.pursue(goal, seen, memory) for goal in _world_goals(seen, memory)]
-    found = [answer for answer in answers if isinstance(answer, Hindrance)]
+    answers = [goal_solver.pursue(goal, seen, memory) for goal in _world_goals(seen, memory)]
+    found = [answer for answer in answers if isinstance(answer, Obstacle)]
     # An area that was never found may well lie beyond a door that stayed shut.
-    if any(it.kind == "no way" for it in found) and (doors := pursuit.shut_doors(seen, memory)):
+    if any(it.kind == "no way" for it in found) and (doors := goal_solver.shut_doors(seen, memory)):
         return [
             replace(doors[0], chain=it.chain + doors[0].chain) if it.kind == "no way" else it
             for it in found
@@ -59,7 +59,7 @@ def clear_the_way(seen: Observation, memory: Memory) -> Proposals:
         yield propose(SURVEY, f"{found.blocker} is in the way")
     for thing in seen.things:
         is_the_blocker = thing.discovered and lies_on(thing.id, found.blocker)
-        if is_the_blocker and not (thing.avoid or memory.tally.of(thing).lately):
+        if is_the_blocker and not (thing.avoid or memory.stats.of(thing).lately):
             yield propose(taking(thing, memory), "it stands in the way")
 
 
@@ -68,15 +68,15 @@ def follow_goal(seen: Observation, memory: Memory) -> Proposals:
     free = not memory.is_held(seen)
     is_still = seen.elapsed - memory.progress.progress_at > _STILL_SECONDS
     may_end_by_itself = seen.mode is Mode.BUSY and not is_still
-    unknown: Hindrance | None = None
+    unknown: Obstacle | None = None
     for goal in _world_goals(seen, memory):
         # A game's own skill may play a screen that is not the world, such as a fishing bar.
         is_its_screen = goal.kind == "skill" and not goal.targets
         if not (free or is_its_screen or (goal.kind == "wait" and may_end_by_itself)):
             continue
-        if free and memory.atlas.is_cut_off(area := goal.area or seen.area, GOAL):
+        if free and memory.areas.is_cut_off(area := goal.area or seen.area, GOAL):
             yield from _go_round(area, seen, memory)
-        answer = pursuit.pursue(goal, seen, memory)
+        answer = goal_solver.pursue(goal, seen, memory)
         if isinstance(answer, NextAction):
             yield propose(answer.action, " <- ".join(answer.chain), Purpose.GOAL, answer.plan)
         elif answer and answer.kind in ("missing", "no way", "cycle"):
@@ -91,7 +91,7 @@ def click_goal(seen: Observation, memory: Memory) -> Proposals:
     is_paging = seen.mode is Mode.DIALOGUE and memory.tries(seen, ADVANCE) < 1
     if not memory.is_held(seen) or is_paging:
         return
-    has_no_player = seen.mode is Mode.BUSY and seen.position is None and memory.tally.waits
+    has_no_player = seen.mode is Mode.BUSY and seen.position is None and memory.stats.waits
     cause = memory.encounters.interaction
     opener = cause.action.target if cause and cause.before.options != seen.options else ""
     for goal in (goal for goal in seen.goals if goal.kind == "use"):
@@ -102,22 +102,22 @@ def click_goal(seen: Observation, memory: Memory) -> Proposals:
             is_in_sight = target.inset or action.arguments.drag or has_no_player or takes_clicks
             if is_in_sight and memory.may_try(seen, action, limit=1 if has_no_player else TRIES):
                 click = action.given(Arguments(click=True))
-                yield propose(click, pursuit.describe(goal), Purpose.GOAL)
+                yield propose(click, goal_solver.describe(goal), Purpose.GOAL)
 
 
 def pause(seen: Observation, memory: Memory) -> Proposals:
     """Waits a moment before a failed goal is retried, since a gate may still be opening."""
-    waits = memory.tally.waits
+    waits = memory.stats.waits
     if waits >= PAUSES or memory.is_held(seen) or memory.progress.stuck_since is not None:
         return
-    failed = (it.attempt.action for it in hindrances(seen, memory) if it.attempt)
+    failed = (it.attempt.action for it in obstacles(seen, memory) if it.attempt)
     if any(memory.tries(seen, action) < TRIES + PAUSES for action in failed):
         yield propose(waiting(1 + 2 * waits), "the game may need a moment", Purpose.PATIENCE)
 
 
 def _go_round(area: str, seen: Observation, memory: Memory) -> Proposals:
     """Looks for another entrance to an area whose parts are not connected."""
-    for door in memory.atlas.route(area.__eq__, aim=GOAL)[:1]:
+    for door in memory.areas.route(area.__eq__, aim=GOAL)[:1]:
         yield from exploring.head_for(door, f"try another way into {area}", seen, memory)
     if not seen.surveyed:
         yield propose(SURVEY, "look for another way there")
@@ -125,7 +125,7 @@ def _go_round(area: str, seen: Observation, memory: Memory) -> Proposals:
     yield from exploring.try_new_door(seen, memory)
 
 
-def _look_for(unknown: Hindrance, seen: Observation, memory: Memory) -> Proposals:
+def _look_for(unknown: Obstacle, seen: Observation, memory: Memory) -> Proposals:
     if unknown.kind == "missing":
         yield from exploring.search_room(seen, memory)
     yield from exploring.try_new_door(seen, memory)

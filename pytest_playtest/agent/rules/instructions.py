@@ -5,16 +5,16 @@ from pytest_playtest.agent.beliefs.buttons import find_reply, language_of
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
 from pytest_playtest.agent.rules.screens import times_chosen
+from pytest_playtest.core.decisions import Action, Purpose, choosing
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.skills import Arguments
-from pytest_playtest.core.steps import Action, Purpose, choosing
 
 _MOST_ROUTINE_WAITS = 3
 
 
 def follow_routine(seen: Observation, memory: Memory) -> Proposals:
     """Continues a routine that has begun, giving its next screen a moment to open."""
-    routine = memory.agenda.routine
+    routine = memory.pending.routine
     if routine and (action := step_of(seen, routine)):
         yield propose(action, "it is the routine's next step", Purpose.ASKED)
     elif routine and memory.tries(seen, pause := waiting(0.5)) < _MOST_ROUTINE_WAITS:
@@ -26,15 +26,15 @@ def start_new_game(seen: Observation, memory: Memory) -> Proposals:
     can_load = "continue" in seen.routines or memory.loading.is_a_title(seen)
     name = "continue" if memory.loading.is_due and can_load else "new_game"
     steps = seen.routines.get(name)
-    if not steps or memory.atlas.visited or not seen.options:
+    if not steps or memory.areas.visited or not seen.options:
         return
-    if (action := step_of(seen, steps)) and not memory.tally.at(seen, action).ever:
+    if (action := step_of(seen, steps)) and not memory.stats.at(seen, action).ever:
         yield propose(action, f"the adapter's {name} routine begins here", Purpose.ASKED)
 
 
 def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
     """Chooses what the test, its save, the object just used or a goal asks for, in that order."""
-    replies, due = memory.agenda.replies, memory.choices.due(seen)
+    replies, due = memory.pending.replies, memory.choices.due(seen)
     wanted = [(choice, "the test chooses it", Purpose.ASKED) for choice in memory.style.choices]
     if button := memory.loading.button(seen):
         wanted.append((button.id, "it leads to the saved game", Purpose.ASKED))
@@ -61,7 +61,7 @@ def take_wanted_option(seen: Observation, memory: Memory) -> Proposals:
 def type_wanted_text(seen: Observation, memory: Memory) -> Proposals:
     """Types a goal's text into a field, or a pending reply that matches no button."""
     texts = [goal.text for goal in seen.goals if goal.kind == "type"]
-    texts += [reply for reply in memory.agenda.replies[:1] if not find_reply(seen, reply)]
+    texts += [reply for reply in memory.pending.replies[:1] if not find_reply(seen, reply)]
     fields = [it for it in seen.options if it.kind == "field" and not it.disabled]
     for text in texts[:1]:
         for field in sorted(fields, key=lambda it: not it.focused)[:1]:

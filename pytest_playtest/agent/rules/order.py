@@ -1,11 +1,11 @@
 """The built-in rules, in the order in which the chooser asks them."""
 
 from pytest_playtest.agent.chooser import Rule
-from pytest_playtest.agent.rules import exploring, goals, instructions, patience, screens, trials
+from pytest_playtest.agent.rules import exploring, goals, instructions, screens, trials, waiting
 
 RULES: tuple[Rule, ...] = (
     instructions.follow_routine,
-    patience.let_it_play_out,
+    waiting.let_it_play_out,
     instructions.pick_language,
     instructions.start_new_game,
     instructions.take_wanted_option,
@@ -20,14 +20,14 @@ RULES: tuple[Rule, ...] = (
     screens.answer_for_the_score,
     screens.page_dialogue,
     screens.work_menu,
-    patience.wait_out,
-    patience.explore_freely,
+    waiting.wait_out,
+    waiting.explore_freely,
     trials.try_gently,
-    patience.wait_longer,
+    waiting.wait_longer,
 )
 RECOVERY: tuple[Rule, ...] = (
-    patience.look_elsewhere,
+    waiting.look_elsewhere,
     trials.try_everything,
-    patience.wait_and_retry,
+    waiting.wait_and_retry,
 )
 """The rules that are tried when `RULES` are stuck, before a model or a person is asked."""

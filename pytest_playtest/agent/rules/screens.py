@@ -4,10 +4,10 @@ from pytest_playtest.agent import actions
 from pytest_playtest.agent.actions import ADVANCE, CANCEL, PROBE, waiting
 from pytest_playtest.agent.chooser import Proposals, next_wait, propose
 from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.core.decisions import choosing
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.skills import PLAYER_NAME
-from pytest_playtest.core.steps import choosing
 
 _ANSWERS = (Sense.OTHER, Sense.CONFIRM)
 # The button with the lowest sum of this penalty and its earlier presses is chosen first.
@@ -71,7 +71,7 @@ def work_menu(seen: Observation, memory: Memory) -> Proposals:
         return
     if _is_left_from_last_menu(seen, memory):
         yield from next_wait(memory, _LOADING_WAITS, "the next screen may be on its way")
-    if not memory.agenda.routine and _may_probe(seen, memory):
+    if not memory.pending.routine and _may_probe(seen, memory):
         yield propose(PROBE, "these buttons may be there all the time")
     yield from _take_turns(seen, memory)
     yield from _fill_in(seen, memory)
@@ -131,7 +131,7 @@ def _leave(seen: Observation, memory: Memory, options: list[Option]) -> Proposal
         yield propose(CANCEL, "nothing on this screen is wanted")
     for option in (it for it in options if says("buttons.way_out", it.label)):
         yield propose(choosing(option), "it may leave only this screen")
-    paged = memory.tally.at(seen, ADVANCE)
+    paged = memory.stats.at(seen, ADVANCE)
     untried = paged.tries < 1 and not paged.has_failed
     unfocused = not any(option.focused for option in seen.options)
     if options and untried and unfocused and seen.goals and actions.may_press_blindly(seen):
@@ -158,7 +158,7 @@ def hand_in(seen: Observation, memory: Memory) -> Proposals:
 def try_drags(seen: Observation, memory: Memory) -> Proposals:
     """Drags each object onto each drop zone, the least tried first."""
     fresh = [it for it in actions.drags_on(seen) if memory.tries(seen, it) < 1]
-    for action in sorted(fresh, key=lambda it: memory.tally.at(seen, it).ever):
+    for action in sorted(fresh, key=lambda it: memory.stats.at(seen, it).ever):
         yield propose(action, "a click does nothing here, and a drag may")
 
 
@@ -175,7 +175,7 @@ def _worth_choosing(seen: Observation, memory: Memory, *, hud: bool = False) -> 
 
 def times_chosen(seen: Observation, memory: Memory, option: Option) -> int:
     """Returns how often an option was ever chosen on this screen."""
-    return memory.tally.at(seen, choosing(option)).ever
+    return memory.stats.at(seen, choosing(option)).ever
 
 
 def _fields_on(seen: Observation) -> list[Option]:
@@ -203,7 +203,7 @@ def _may_probe(seen: Observation, memory: Memory) -> bool:
     has_no_world = seen.position is None and not _may_be_over_hotspots(seen, memory)
     if seen.paused or has_no_world or actions.is_typing(seen):
         return False
-    held_before = memory.tally.at(seen, PROBE).has_failed and not memory.tally.waits
+    held_before = memory.stats.at(seen, PROBE).has_failed and not memory.stats.waits
     return not held_before and memory.may_try(seen, PROBE, limit=1)
 
 

@@ -1,6 +1,6 @@
 """The rules of last resort, which try each input and each click, whatever the mode.
 
-Each trial is made once on a screen. run/trials.py undoes those that do harm.
+Each trial is made once on a screen. run/recovery.py undoes those that do harm.
 """
 
 from collections.abc import Iterable
@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from pytest_playtest.agent.actions import IDENTIFY, PROBE, clicking, is_typing, other_clicks
 from pytest_playtest.agent.chooser import Proposals, propose
 from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.core.decisions import Action, choosing
 from pytest_playtest.core.observation import InputKind, Mode, Observation, Sense
 from pytest_playtest.core.skills import Arguments
-from pytest_playtest.core.steps import Action, choosing
 
 # A screen that has shown nothing new for this long is probably waiting for the player.
 _STILL_SECONDS = 15

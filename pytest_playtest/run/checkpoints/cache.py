@@ -10,7 +10,8 @@ from pathlib import Path
 
 from pytest_playtest.agent.chooser import Rule
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine.cache import Say, explaining_disk_errors, locked, remove, short_hash
+from pytest_playtest.core.text import Printer
+from pytest_playtest.engine.cache import explaining_disk_errors, locked, remove, short_hash
 from pytest_playtest.engine.cache_limit import in_use
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.project.project import Project
@@ -49,7 +50,7 @@ _QUOTED_FILE = re.compile(r"""["']([^"'\n:]+\.\w+)["']""")
 
 
 def fetch_checkpoint(
-    settings: Settings, rules: Sequence[Rule], profile: Path, make: Maker, say: Say
+    settings: Settings, rules: Sequence[Rule], profile: Path, make: Maker, say: Printer
 ) -> tuple[store.Checkpoint, str]:
     """Put the save for `start_at` in the profile. Return it, and where it came from in words."""
     key = settings.model_dump(mode="json", exclude=_NOT_IN_THE_KEY)
@@ -75,7 +76,7 @@ def fetch_checkpoint(
     return checkpoint, f'The checkpoint at "{settings.start_at}" was {origin}.'
 
 
-def _hash_of_sources(settings: Settings, rules: Sequence[Rule], say: Say) -> str:
+def _hash_of_sources(settings: Settings, rules: Sequence[Rule], say: Printer) -> str:
     project = Project.open(settings.game)
     engine = find_engine(settings.godot, install=settings.install, say=say, project=project)
     game = play_key(current_sources(project.folder, project.data_folder, say))

@@ -8,11 +8,10 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.errors import SetupError, explained
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.lexicon import says
-from pytest_playtest.engine.os_errors import explained
 from pytest_playtest.engine.session import Session
 
 NOTES_FILE = "playtest-saves.json"

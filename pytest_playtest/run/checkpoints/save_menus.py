@@ -7,10 +7,10 @@ from typing import Literal
 
 from pytest_playtest.agent.actions import CANCEL, PROBE, step_of, typing, waiting
 from pytest_playtest.agent.beliefs.buttons import is_load
+from pytest_playtest.core.decisions import Action, Attempt, Decision, Result, choosing
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
 from pytest_playtest.core.skills import PLAYER_NAME, RoutineStep
-from pytest_playtest.core.steps import Action, Attempt, Decision, Result, choosing
 from pytest_playtest.run.loop import Loop
 
 _MOST_ACTIONS = 60
@@ -51,7 +51,7 @@ class SaveMenus:
             candidates += [choosing(o) for o in _buttons(now, Sense.RESUME) if not is_load(o)]
             candidates = [PROBE, *candidates] if _may_be_the_world(now) else candidates
             untried = [it for it in candidates if (now.interface, it.id) not in closed]
-            has_waited = self._loop.memory.tally.waits > 1
+            has_waited = self._loop.memory.stats.waits > 1
             stuck_paused = now.mode is Mode.BUSY and now.paused and has_waited
             if untried and (now.mode is Mode.MENU or stuck_paused):
                 closed.add((now.interface, untried[0].id))

@@ -33,7 +33,7 @@ class State(Frozen):
     @classmethod
     def of(cls, game: Session) -> "State":
         """Return the game's state as it is now."""
-        now, autoloads = game.observation, game.live.project.autoloads
+        now, autoloads = game.observation, game.launched.project.autoloads
         told: dict[str, Any] = {"stage": now.stage}
         told |= {f"items[{name}]": count for name, count in now.items.items() if count}
         told |= {f"facts[{name}]": value for name, value in now.facts.items()}

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from pytest_playtest.engine.session import Session
-from pytest_playtest.model.steps import ON_VARIABLES, Check, CheckResult, Sign, Step, Verb
+from pytest_playtest.model.steps import ON_VARIABLES, Check, CheckKind, CheckResult, Step, Verb
+from pytest_playtest.walkthroughs.formatter import check_of
 from pytest_playtest.walkthroughs.words import literal
-from pytest_playtest.walkthroughs.writing import check_of
 
-_LASTING = (Sign.IS, Sign.AT_LEAST, Sign.AT_MOST, Sign.GONE, Sign.SCENE)
+_LASTING = (CheckKind.IS, CheckKind.AT_LEAST, CheckKind.AT_MOST, CheckKind.GONE, CheckKind.SCENE)
 
 
 class StepChecks:
@@ -63,7 +63,7 @@ class StepChecks:
         """The checks that have not passed yet, with their results."""
         own = self._session.check_results[len(self._until.all) if self._until else 0 :]
         has_quit = self._session.failure is not None and self._session.failure.is_a_clean_quit
-        passed = [*self._passed, *[Check(sign=Sign.QUITS)] * has_quit]
+        passed = [*self._passed, *[Check(sign=CheckKind.QUITS)] * has_quit]
         results = zip(self._watched, [*own, *[CheckResult()] * len(self.all)], strict=False)
         return [(it, result) for it, result in results if not (result.passed or it in passed)]
 
@@ -85,31 +85,31 @@ class StepChecks:
         finally:
             self._session.begin_checks(self.for_the_hooks)
 
-    def told(self) -> str:
+    def describe(self) -> str:
         """Describes the state of each check that has not passed."""
         return "; ".join(_describe(*it) for it in self.failed)
 
     @property
     def _watched(self) -> list[Check]:
         """The checks that the hooks test. pictures.py compares pictures after the step."""
-        return [it for it in self.all if it.sign is not Sign.LOOKS]
+        return [it for it in self.all if it.sign is not CheckKind.LOOKS]
 
     def _with_its_whole_path(self, check: Check) -> Check:
-        if check.sign is not Sign.SCENE or self._step.recorded:
+        if check.sign is not CheckKind.SCENE or self._step.recorded:
             return check
         return check.but(name=scene_named(check.name, self._session) or check.name)
 
 
 def scenes_of(session: Session) -> list[str]:
     """Returns every scene file of the game, as a check names it."""
-    folder = session.live.copy.folder
+    folder = session.launched.copy.folder
     return [it.relative_to(folder).with_suffix("").as_posix() for it in folder.rglob("*.tscn")]
 
 
 def scene_named(name: str, session: Session) -> str | None:
     """Returns the scene with this path, or else the only scene whose path ends with it."""
     name = name.removeprefix("res://").removesuffix(".tscn")
-    if os.path.isfile(session.live.copy.folder / f"{name}.tscn"):  # noqa: PTH113 (Never raises.)
+    if os.path.isfile(session.launched.copy.folder / f"{name}.tscn"):  # noqa: PTH113 (Never raises.)
         return name
     fitting = [it for it in scenes_of(session) if it.endswith(f"/{name}")]
     return fitting[0] if len(fitting) == 1 else None
@@ -117,8 +117,8 @@ def scene_named(name: str, session: Session) -> str | None:
 
 def _with_new_names(check: Check, renamed: Mapping[str, str]) -> Check:
     prefix = "$" * (check.sign in ON_VARIABLES)
-    for old, new in renamed.items() if check.sign is not Sign.SCENE else ():
-        is_its_own = check.name == old and check.sign in (Sign.GONE, Sign.SHOWS)
+    for old, new in renamed.items() if check.sign is not CheckKind.SCENE else ():
+        is_its_own = check.name == old and check.sign in (CheckKind.GONE, CheckKind.SHOWS)
         if is_its_own or (old and check.name.startswith((f"{prefix}{old}.", f"{prefix}{old}/"))):
             return check.but(name=prefix + new + check.name[len(prefix + old) :])
     return check
@@ -126,19 +126,19 @@ def _with_new_names(check: Check, renamed: Mapping[str, str]) -> Check:
 
 def _describe(check: Check, result: CheckResult) -> str:
     if not result.exists:
-        what = "scene " if check.sign is Sign.SCENE else ""
+        what = "scene " if check.sign is CheckKind.SCENE else ""
         what = "script variable " if check.sign in ON_VARIABLES else what
         return f"the game has no {what}{check.name}"
     if check.sign in ON_VARIABLES:
         return f"{check.name} is {'still ' * (result.now == result.was)}{literal(result.now)}"
     match check.sign:
-        case Sign.SCENE:
+        case CheckKind.SCENE:
             is_hidden = result.now == check.name
             return f"the scene is {result.now}{', but it is hidden' * is_hidden}"
-        case Sign.GONE:
+        case CheckKind.GONE:
             return f"{check.name} is still there"
-        case Sign.SHOWS:
+        case CheckKind.SHOWS:
             return f"{check.name} does not show"
-        case Sign.SAYS_NOT:
+        case CheckKind.SAYS_NOT:
             return f"the screen still says {literal(check.value)}"
     return f"{check_of(check)} did not happen"

@@ -9,13 +9,13 @@ from typing import Literal
 from PIL import Image, ImageChops, ImageDraw
 
 from pytest_playtest.agent.actions import waiting
+from pytest_playtest.core.decisions import Decision
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.events import Pictured
 from pytest_playtest.core.failure import Category, Failure, Line, Stop
 from pytest_playtest.core.observation import FPS
-from pytest_playtest.core.steps import Decision
 from pytest_playtest.core.user_files import write_files, write_missing
-from pytest_playtest.model.steps import Check, PictureOptions, Sign, Step
+from pytest_playtest.model.steps import Check, CheckKind, PictureOptions, Step
 from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.playback.recorded_steps import RULE
@@ -33,7 +33,7 @@ _LOOSEN = 'leave that part out with "without", or give a "tolerance"'
 def compare_pictures(step: Step, file: Path, loop: Loop) -> Objective[Failure | None]:
     """Runs a step's `looks like` checks. `file` is the walkthrough or test that has the step."""
     loop.look_closely()
-    for check in (it for it in step.checks if it.sign is Sign.LOOKS):
+    for check in (it for it in step.checks if it.sign is CheckKind.LOOKS):
         kept = file.parent / FOLDER / f"{check.name}.png"
         if failure := (yield from _compare(check, kept, step.within or _SECONDS, loop)):
             return failure
@@ -53,7 +53,7 @@ def differing_pixels(one: Image.Image, other: Image.Image) -> Image.Image:
 
 def _compare(check: Check, file: Path, seconds: float, loop: Loop) -> Objective[Failure | None]:
     options, updates = check.value, loop.settings.update_pictures
-    if why := loop.session.live.display.why_no_pictures:
+    if why := loop.session.launched.display.why_no_pictures:
         raise SetupError(
             f'"looks like {check.name}" needs a screen, and this run has none. {why} Play it with '
             "--playtest-display virtual, or window."

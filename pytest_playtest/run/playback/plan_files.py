@@ -18,7 +18,7 @@ class Plan:
     file: Path
     walkthrough: Walkthrough
     stuck_at: StuckPoint
-    lesson: learned.Lesson | None = None
+    lesson: learned.LearnedPlan | None = None
     """The plan's entry in the file of learned plans, if a model made it."""
 
     @property
@@ -54,13 +54,13 @@ def _of_a_file(file: Path) -> Plan:
     return Plan(file, walkthrough, walkthrough.stuck_at)
 
 
-def _of_a_lesson(lesson: learned.Lesson, file: Path) -> Plan:
+def _of_a_lesson(lesson: learned.LearnedPlan, file: Path) -> Plan:
     point = StuckPoint(stage=lesson.stage, place=lesson.area, is_an_area=True, wanted=lesson.wanted)
     walkthrough = Walkthrough(steps=tuple(map(_as_a_step, lesson.steps)), stuck_at=point)
     return Plan(file, walkthrough, point, lesson)
 
 
-def _as_a_step(step: learned.Step) -> Step:
+def _as_a_step(step: learned.PlanStep) -> Step:
     prompt = step.at if step.mode in (Mode.DIALOGUE, Mode.MENU) else None
     skill, _, label = step.do.partition(":")
     if skill == "choose" and label and prompt is not None:

@@ -2,16 +2,16 @@
 
 from pytest_playtest.assist import learned
 from pytest_playtest.core import events
+from pytest_playtest.core.decisions import Attempt, Decision
 from pytest_playtest.core.observation import has_a_choice
-from pytest_playtest.core.steps import Attempt, Decision
 from pytest_playtest.model.lookups import Lookup
 from pytest_playtest.model.steps import Step
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback import recorded_steps
-from pytest_playtest.run.playback.aiming import is_on_screen
 from pytest_playtest.run.playback.plan_files import Plan, load_plans
 from pytest_playtest.run.playback.player import WalkthroughPlayer
-from pytest_playtest.walkthroughs.writing import action_of
+from pytest_playtest.run.playback.step_actions import is_on_screen
+from pytest_playtest.walkthroughs.formatter import action_of
 
 RULE = "promoted plan"
 

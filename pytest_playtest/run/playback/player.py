@@ -11,22 +11,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pytest_playtest.core import events
+from pytest_playtest.core.decisions import Action, Attempt, Decision
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.failure import Failure
 from pytest_playtest.core.observation import FPS
-from pytest_playtest.core.steps import Action, Attempt, Decision
 from pytest_playtest.core.text import counted
-from pytest_playtest.model.parts import Miss
-from pytest_playtest.model.steps import ON_OPTIONS, Check, Sign, Step, Verb, Walkthrough
-from pytest_playtest.run.device import needs_of_a_step
+from pytest_playtest.model.parts import FailReason
+from pytest_playtest.model.steps import ON_OPTIONS, Check, CheckKind, Step, Verb, Walkthrough
+from pytest_playtest.run.device import missing_inputs_of_step
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.playback.checks import StepChecks, scene_named
 from pytest_playtest.run.playback.progress import StepProgress, opening_event
 from pytest_playtest.run.playback.recorded_steps import play_recorded
 from pytest_playtest.run.playback.retries import Retries
 from pytest_playtest.walkthroughs import files
+from pytest_playtest.walkthroughs.formatter import action_of, check_of
 from pytest_playtest.walkthroughs.words import literal
-from pytest_playtest.walkthroughs.writing import action_of, check_of
 
 if TYPE_CHECKING:
     from pytest_playtest.run.playback.written_steps import WrittenSteps
@@ -57,14 +57,14 @@ class WalkthroughPlayer:
         """Where the story's variables were not as in the recording, the earliest first."""
         self.has_drifted = False
         """Whether input with no target met changed conditions since the last milestone."""
-        self.tells_of_milestones = True
+        self.reports_milestones = True
         """Whether milestones are reported as stages."""
         self.leads = True
         """Whether the walkthrough has steps left that can be played."""
         self._loop, self._rescue = loop, rescue
         self._steps = walkthrough.steps
         checks = (it for step in self._steps for it in step.checks)
-        self._may_go = {it.name for it in checks if it.sign is Sign.GONE} - {""}
+        self._may_go = {it.name for it in checks if it.sign is CheckKind.GONE} - {""}
         self._retries = Retries(loop, walkthrough.constants)
         self._script = self._play()
         self._attempt: Attempt | None = None
@@ -156,7 +156,7 @@ class WalkthroughPlayer:
         since: list[StepProgress] = []
         for index, step in enumerate(self._steps):
             if step.verb is Verb.MILESTONE:
-                yield from self._make_sure_of(step.text, since)
+                yield from self._verify_milestone(step.text, since)
                 if self.missed:
                     return
                 since, self.has_drifted = [], False
@@ -170,7 +170,7 @@ class WalkthroughPlayer:
             self._current = progress
             yield from self._do(progress)
             self._retries.note(progress, before)
-            if progress.miss and not needs_of_a_step(progress, self._loop):
+            if progress.miss and not missing_inputs_of_step(progress, self._loop):
                 progress = yield from self._retry(progress)
             if progress.miss and not (yield from self._ask_a_model(progress)):
                 # Nothing depends on a plan's step with no checks, and its rest may still help.
@@ -185,7 +185,7 @@ class WalkthroughPlayer:
             self._current = None
             self._log_step(events.StepEnded(passed=True))
             since.append(progress)
-            self._tell_of(progress)
+            self._log_healing(progress)
 
     def _announce(self, step: Step, ahead: list[Step]) -> StepProgress:
         self._log_step(opening_event(step, self.title_of(step), self.file))
@@ -202,7 +202,7 @@ class WalkthroughPlayer:
             from pytest_playtest.run.playback.pictures import compare_pictures
 
             self.unlike = yield from compare_pictures(step, step.file or self.file, self._loop)
-            progress.miss = Miss.CHECK if self.unlike else None
+            progress.miss = FailReason.CHECK if self.unlike else None
         return self.unlike is None
 
     def _begin(self, step: Step, ahead: list[Step]) -> StepProgress:
@@ -227,7 +227,7 @@ class WalkthroughPlayer:
     def _is_out_of_view(self, progress: StepProgress) -> bool:
         """Returns whether the step's button exists, but takes scrolling or keys to reach."""
         step, miss = progress.step, progress.miss
-        if miss is not Miss.ABSENT or step.verb is not Verb.CHOOSE or not step.target:
+        if miss is not FailReason.ABSENT or step.verb is not Verb.CHOOSE or not step.target:
             return False
         self._loop.look_closely()
         return any(it.text == step.target.name for it in self._loop.now.usable)
@@ -239,16 +239,16 @@ class WalkthroughPlayer:
         own = self._begin(step.but(checks=()), [])
         yield from self._bot.do(own)
         head = max(n for n, part in enumerate(step.recorded.parts) if part.outcome is not None)
-        if not own.miss and miss is Miss.NO_EFFECT:
+        if not own.miss and miss is FailReason.NO_EFFECT:
             yield from self._bot.await_any_change(own)
         progress.aim, progress.last, progress.said = own.aim, own.last, own.said
         if own.miss is None:
             yield from play_recorded(progress, self.walkthrough.constants, since=head + 1)
-            progress.miss = miss if progress.miss is Miss.CHECK else progress.miss
+            progress.miss = miss if progress.miss is FailReason.CHECK else progress.miss
             progress.was_repaired = True
             return
         progress.checks.begin({})
-        if own.miss is Miss.BLOCKED and miss is Miss.CHECK:
+        if own.miss is FailReason.BLOCKED and miss is FailReason.CHECK:
             progress.miss = own.miss
 
     def _retry(self, missed: StepProgress) -> Objective[StepProgress]:
@@ -260,18 +260,18 @@ class WalkthroughPlayer:
         undone = tuple(self.place_of(it.step) for it in passed)
         self.differences = [it for it in self.differences if not it.startswith(undone)]
         for earlier in passed[:-1]:
-            self._tell_of(earlier)
+            self._log_healing(earlier)
         self._note("healed", missed.step, "failed, and passed when tried again with other timing")
         return passed[-1]
 
-    def _make_sure_of(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
+    def _verify_milestone(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
         """Requires a milestone that has no checks to show its scene, or at least some effect."""
         if not since or any(it.step.checks or it.step.recorded for it in since):
             return
         last, session = since[-1], self._loop.session
         name = scene_named(milestone, session)
         if name and milestone not in (*session.stages, *session.story.stages):
-            check = Check(sign=Sign.SCENE, name=name)
+            check = Check(sign=CheckKind.SCENE, name=name)
             entered = self._begin(Step(verb=Verb.WAIT, checks=(check,)), [])
             yield from self._bot.do(entered)
             last.step = last.step.but(checks=(check,))
@@ -283,7 +283,7 @@ class WalkthroughPlayer:
     def _pass(self, milestone: str) -> None:
         self.passed.append(milestone)
         story = self._loop.session.story
-        if self.tells_of_milestones and milestone not in story.stages + story.endings:
+        if self.reports_milestones and milestone not in story.stages + story.endings:
             self._loop.session.pass_milestone(milestone)
 
     def _ask_a_model(self, progress: StepProgress) -> Objective[bool]:
@@ -306,7 +306,7 @@ class WalkthroughPlayer:
                 return True
         return False
 
-    def _tell_of(self, progress: StepProgress) -> None:
+    def _log_healing(self, progress: StepProgress) -> None:
         """Logs how a step that passed was healed, and which variables differ from the recording."""
         step = progress.step
         if progress.was_skipped:
@@ -328,14 +328,14 @@ class WalkthroughPlayer:
         return message
 
 
-def _may_be_repaired(step: Step, miss: Miss | None) -> bool:
+def _may_be_repaired(step: Step, miss: FailReason | None) -> bool:
     """Returns whether the bot's own skills could do a recorded step that failed in this way."""
     if step.target is None:
         return False
-    if miss is Miss.CHECK:
+    if miss is FailReason.CHECK:
         # A recorded walk may have missed its target, even if the step is the use of a door.
-        is_a_door = step.verb is Verb.USE and any(it.sign is Sign.SCENE for it in step.checks)
+        is_a_door = step.verb is Verb.USE and any(it.sign is CheckKind.SCENE for it in step.checks)
         return step.verb is Verb.GO or is_a_door
-    if miss is Miss.NO_EFFECT:
+    if miss is FailReason.NO_EFFECT:
         return step.verb in (Verb.GO, Verb.USE)
-    return miss in (Miss.BLOCKED, Miss.UNFOCUSED, Miss.MOVING)
+    return miss in (FailReason.BLOCKED, FailReason.UNFOCUSED, FailReason.MOVING)

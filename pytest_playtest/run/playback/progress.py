@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pytest_playtest.core.decisions import Attempt
 from pytest_playtest.core.events import StepBegan, StepFacts
 from pytest_playtest.core.observation import FPS
-from pytest_playtest.core.steps import Attempt
-from pytest_playtest.model.parts import Miss, StepReport
+from pytest_playtest.model.parts import FailReason, StepReport
 from pytest_playtest.model.steps import Step
 from pytest_playtest.run.playback.checks import StepChecks
-from pytest_playtest.walkthroughs.writing import check_of
+from pytest_playtest.walkthroughs.formatter import check_of
 
 if TYPE_CHECKING:
-    from pytest_playtest.run.playback.aiming import Aim
+    from pytest_playtest.run.playback.step_actions import Aim
 
 
 @dataclass
@@ -24,7 +24,7 @@ class StepProgress:
     step: Step
     checks: StepChecks
     ahead: Sequence[Step] = ()
-    miss: Miss | None = None
+    miss: FailReason | None = None
     played: StepReport | None = None
     """The result of playing the recorded input, if the step has any."""
     healed: Step | None = None

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pytest_playtest.core.decisions import Action, Decision
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.skills import Arguments
-from pytest_playtest.core.steps import Action, Decision
-from pytest_playtest.model.parts import Constants, DialogueInput, Miss, Part, StepReport
+from pytest_playtest.model.parts import Constants, DialogueInput, FailReason, Part, StepReport
 from pytest_playtest.model.steps import PATIENCE_SECONDS, Step, Target, Verb
 from pytest_playtest.run.loop import Objective
 from pytest_playtest.run.playback.progress import StepProgress
-from pytest_playtest.walkthroughs.writing import action_of
+from pytest_playtest.walkthroughs.formatter import action_of
 
 RULE = "walkthrough"
 
@@ -54,7 +54,7 @@ def play_recorded(
     attempt = yield Decision(action=action, rationale=rationale, rule=RULE)
     played = StepReport.model_validate(attempt.outcome.evidence.get("played", {}))
     progress.played = played = played.but(part=played.part + since)
-    progress.miss = played.miss or (Miss.CHECK if progress.checks.failed else None)
+    progress.miss = played.miss or (FailReason.CHECK if progress.checks.failed else None)
     progress.was_skipped |= played.was_skipped
     progress.has_waited_out |= played.has_waited_out
     progress.has_strayed |= played.has_strayed

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from pytest_playtest.core.decisions import Attempt
 from pytest_playtest.core.observation import Mode, Option
-from pytest_playtest.core.steps import Attempt
 from pytest_playtest.model.lookups import Lookup
-from pytest_playtest.model.parts import Miss
+from pytest_playtest.model.parts import FailReason
 from pytest_playtest.model.steps import ON_OPTIONS, RAW, WALKING, Step, Verb, Walkthrough
 from pytest_playtest.run.loop import Loop
-from pytest_playtest.run.playback.aiming import (
+from pytest_playtest.run.playback.progress import StepProgress
+from pytest_playtest.run.playback.step_actions import (
     Aim,
     aim_at_an_offer,
     aim_at_an_option,
     aim_in_the_world,
     is_on_screen,
 )
-from pytest_playtest.run.playback.progress import StepProgress
-from pytest_playtest.walkthroughs.finding import option_by_place, option_by_words
+from pytest_playtest.walkthroughs.locators import option_by_place, option_by_words
 
 SECONDS_BEFORE_HEALING = 1.5
 _SECONDS_ON_ANOTHER_SCREEN = {Mode.WORLD: 0.8, Mode.MENU: 0.8, Mode.BUSY: 3, Mode.DIALOGUE: 7}
@@ -56,25 +56,25 @@ class TargetFinder:
                 return None
         return self._aim_at_a_node(progress, waited)
 
-    def why_not(self, step: Step) -> Miss:
+    def why_not(self, step: Step) -> FailReason:
         """Returns why a step's target cannot be used."""
         target, session = step.target, self._loop.session
         if target is None:
-            return Miss.ABSENT
+            return FailReason.ABSENT
         is_an_option = step.verb in ON_OPTIONS
         button = option_by_words(target, self._loop.now.options) if is_an_option else None
         if (button := button or self._button_to_click(step)) and button.disabled:
-            return Miss.DISABLED
+            return FailReason.DISABLED
         name = (target.kind or target.name) if is_an_option else target.name
         found = session.look_up(Lookup(id=name)).candidates if name else ()
         is_hidden = found and not any(it.is_shown for it in found)
-        return Miss.HIDDEN if is_hidden else Miss.ABSENT
+        return FailReason.HIDDEN if is_hidden else FailReason.ABSENT
 
     def is_unknown(self, step: Step) -> bool:
         """Returns whether a step's node is neither in the scene tree nor in the game's files."""
         name, session = step.target.name if step.target else "", self._loop.session
         is_there = not name or session.look_up(Lookup(id=name)).candidates
-        return not (is_there or session.live.copy.has_the_text(name.rpartition("/")[2]))
+        return not (is_there or session.launched.copy.contains_text(name.rpartition("/")[2]))
 
     def note_gone(self, attempt: Attempt) -> None:
         """Remembers the nodes that disappeared during an action."""

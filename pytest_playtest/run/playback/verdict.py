@@ -10,22 +10,22 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_playtest.agent.planning.pursuit import Hindrance
+from pytest_playtest.agent.planning.goal_solver import Obstacle
+from pytest_playtest.core.decisions import Result
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.observation import FPS, Mode, Thing, prompt_of
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.shell import command_line
-from pytest_playtest.core.steps import Result
 from pytest_playtest.core.text import counted
-from pytest_playtest.diagnosis.case import Finding, quote
+from pytest_playtest.diagnosis.stuck_state import Fault, quote
 from pytest_playtest.model.lookups import Lookup
-from pytest_playtest.model.parts import Miss
+from pytest_playtest.model.parts import FailReason
 from pytest_playtest.model.steps import (
     ON_OPTIONS,
     ON_VARIABLES,
     Check,
+    CheckKind,
     CheckResult,
-    Sign,
     Step,
     Target,
     Verb,
@@ -37,27 +37,27 @@ from pytest_playtest.run.options import PLAYTHROUGHS
 from pytest_playtest.run.playback.checks import scenes_of
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.playback.progress import StepProgress
-from pytest_playtest.walkthroughs.finding import beginning_of, nodes_ending_in, option_by_words
-from pytest_playtest.walkthroughs.writing import action_of, check_of
+from pytest_playtest.walkthroughs.formatter import action_of, check_of
+from pytest_playtest.walkthroughs.locators import beginning_of, nodes_ending_in, option_by_words
 
 _UNUSABLE = "interface cannot be used"
 _KINDS = {
-    Miss.ABSENT: "step cannot be done",
-    Miss.HIDDEN: "step cannot be done",
-    Miss.DISABLED: _UNUSABLE,
-    Miss.COVERED: _UNUSABLE,
-    Miss.MOVING: _UNUSABLE,
-    Miss.UNFOCUSED: _UNUSABLE,
-    Miss.ELSEWHERE: "broken exit",
-    Miss.DIALOGUE: "endless wait",
-    Miss.HELD: "control not returned",
-    Miss.BLOCKED: "route blocked",
-    Miss.NO_EFFECT: "dead trigger",
-    Miss.CHECK: "effect lost",
+    FailReason.ABSENT: "step cannot be done",
+    FailReason.HIDDEN: "step cannot be done",
+    FailReason.DISABLED: _UNUSABLE,
+    FailReason.COVERED: _UNUSABLE,
+    FailReason.MOVING: _UNUSABLE,
+    FailReason.UNFOCUSED: _UNUSABLE,
+    FailReason.ELSEWHERE: "broken exit",
+    FailReason.DIALOGUE: "endless wait",
+    FailReason.HELD: "control not returned",
+    FailReason.BLOCKED: "route blocked",
+    FailReason.NO_EFFECT: "dead trigger",
+    FailReason.CHECK: "effect lost",
 }
 # The bot's findings of these kinds say no more than the step itself does.
 _TOO_VAGUE = ("no way found", "endless wait", "prerequisite unobtainable", _UNUSABLE)
-_WITHOUT_EFFECT = (Miss.CHECK, Miss.NO_EFFECT)
+_WITHOUT_EFFECT = (FailReason.CHECK, FailReason.NO_EFFECT)
 _MOST_LISTED = 12
 _MOST_NEAREST = 3
 _LEAST_SIMILARITY = 0.6
@@ -139,12 +139,12 @@ def _relative(path: Path) -> str:
 
 def _kind(progress: StepProgress) -> str:
     assert progress.miss is not None
-    is_an_exit = progress.miss is Miss.CHECK and _expects_a_scene(progress)
+    is_an_exit = progress.miss is FailReason.CHECK and _expects_a_scene(progress)
     return "broken exit" if is_an_exit else _KINDS[progress.miss]
 
 
 def _expects_a_scene(progress: StepProgress) -> bool:
-    return any(check.sign is Sign.SCENE for check, _ in progress.checks.failed)
+    return any(check.sign is CheckKind.SCENE for check, _ in progress.checks.failed)
 
 
 def _out_of_date(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) -> _Blame | None:
@@ -152,22 +152,22 @@ def _out_of_date(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) 
     step, known = progress.step, player.walkthrough.constants
     line = f"line {step.line} of {(step.file or player.file).name}"
     miss, failed = progress.miss, progress.checks.failed
-    if miss is Miss.CHECK and failed and all(_is_gone(*it, step, loop) for it in failed):
-        shown = (check.name for check, _ in failed if check.sign is Sign.SHOWS)
+    if miss is FailReason.CHECK and failed and all(_is_gone(*it, step, loop) for it in failed):
+        shown = (check.name for check, _ in failed if check.sign is CheckKind.SHOWS)
         if not (any(_is_in_the_game(name, loop) for name in shown) and step.recorded):
             cure = f"change the check on {line}"
             return _Blame(Category.OUTDATED, cure, "check names what is gone")
     names = [it.name for it in (step.target, step.onto) if it]
     lacks_a_key = progress.last and not step.target and step.verb is not Verb.DO
     are_in_the_game = (_is_in_the_game(beginning_of(it) or it, loop) for it in names)
-    if miss is Miss.ABSENT and (lacks_a_key or not all(are_in_the_game)):
+    if miss is FailReason.ABSENT and (lacks_a_key or not all(are_in_the_game)):
         return _Blame(Category.OUTDATED, f"change or delete {line}", "step names what is gone")
-    if miss in (Miss.HIDDEN, Miss.DISABLED, Miss.BLOCKED) or player.differences:
+    if miss in (FailReason.HIDDEN, FailReason.DISABLED, FailReason.BLOCKED) or player.differences:
         return None
     level = loop.session.look_up(Lookup()).level
     is_in_a_new_scene = bool(known.scenes) and level not in known.scenes
-    is_in_a_new_scene &= (loop.session.live.copy.folder / f"{level}.tscn").exists()
-    has_strayed = miss is Miss.ELSEWHERE or _expects_a_scene(progress)
+    is_in_a_new_scene &= (loop.session.launched.copy.folder / f"{level}.tscn").exists()
+    has_strayed = miss is FailReason.ELSEWHERE or _expects_a_scene(progress)
     is_where_it_was = not step.recorded or _was_in(step, level)
     first = next((it for it in player.walkthrough.steps if _was_in(it, level)), step)
     order = [(it.file, it.line) for it in player.walkthrough.all_steps]
@@ -178,7 +178,7 @@ def _out_of_date(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) 
     opens_elsewhere = step.recorded and step is player.walkthrough.steps[0] and not is_where_it_was
     asks_more = _is_new_choice(progress, player, loop) and (is_where_it_was or not has_strayed)
     if is_in_a_new_scene or asks_more or (opens_elsewhere and has_strayed):
-        side = "after" if miss is Miss.CHECK else "before"
+        side = "after" if miss is FailReason.CHECK else "before"
         cure = f"add a step for what the game now shows, {side} {line}"
         return _Blame(Category.OUTDATED, cure, "step is missing")
     return None
@@ -186,7 +186,7 @@ def _out_of_date(progress: StepProgress, player: WalkthroughPlayer, loop: Loop) 
 
 def _is_gone(check: Check, result: CheckResult, step: Step, loop: Loop) -> bool:
     """Returns whether what a check names is no longer in the game."""
-    if check.sign is Sign.SAYS and not step.recorded:
+    if check.sign is CheckKind.SAYS and not step.recorded:
         # A game may assemble a text from pieces, so each word is looked for by itself.
         words = re.findall(r"[A-Za-z]{3,}", check.value)[:_MOST_LISTED]
         return not all(_is_in_the_game(it, loop) for it in words)
@@ -213,41 +213,41 @@ def _is_new_choice(progress: StepProgress, player: WalkthroughPlayer, loop: Loop
 
 def _is_in_the_game(name: str, loop: Loop) -> bool:
     """Returns whether a button's text or a node's name is still in one of the game's files."""
-    return not name or loop.session.live.copy.has_the_text(name.rpartition("/")[2])
+    return not name or loop.session.launched.copy.contains_text(name.rpartition("/")[2])
 
 
-def _diagnose(progress: StepProgress, loop: Loop) -> Finding | None:
+def _diagnose(progress: StepProgress, loop: Loop) -> Fault | None:
     """Returns the bot's diagnosis of the route, the player or the node that the step tried."""
     attempt, now = progress.last, loop.now
     is_at_a_node = progress.aim is not None and progress.aim.thing is not None
     is_frozen = now.paused and not now.usable
-    is_halted = is_frozen or progress.miss in (Miss.HELD, Miss.BLOCKED)
+    is_halted = is_frozen or progress.miss in (FailReason.HELD, FailReason.BLOCKED)
     if loop.session.has_ended or progress.is_late or not (is_at_a_node or is_halted):
         return None
-    hindrance = None
+    obstacle = None
     if attempt:
         action = attempt.action
         thing = Thing(id=action.target, name=action.label, area=now.area, do=action.skill)
         chain, node = (action_of(progress.step),), thing if is_at_a_node else None
-        hindrance = Hindrance("failed", chain, thing=node, attempt=attempt)
-    finding = StuckDiagnoser(loop).examine(hindrance)
+        obstacle = Obstacle("failed", chain, thing=node, attempt=attempt)
+    finding = StuckDiagnoser(loop).examine(obstacle)
     return None if finding.kind in _TOO_VAGUE else finding
 
 
 def _doubt(
-    progress: StepProgress, player: WalkthroughPlayer, settings: Settings, finding: Finding | None
+    progress: StepProgress, player: WalkthroughPlayer, settings: Settings, finding: Fault | None
 ) -> _Blame | None:
     """Returns the verdict "bot stuck", if the playback itself may have caused the failure."""
     step, again = progress.step, "record this part" + " again" * bool(progress.step.recorded)
     if step.recorded and settings.seed != (recorded := player.walkthrough.constants.seed):
         unsure = f"it was recorded with seed {recorded}, and other seeds give other random numbers"
         return _Blame(Category.STUCK, f"run the test with seed {recorded}", unsure=unsure)
-    if progress.is_late and progress.miss in (Miss.BLOCKED, Miss.HELD):
+    if progress.is_late and progress.miss in (FailReason.BLOCKED, FailReason.HELD):
         unsure = "the step was still being played when its time ran out"
         return _Blame(Category.STUCK, 'raise its "within"', "out of time", unsure)
     # A bad placement counts even if doubted: a recorded walk never takes the player into a wall.
     is_shown = finding is not None and (finding.doubt is None or finding.kind == "bad placement")
-    if progress.miss is Miss.BLOCKED and not is_shown:
+    if progress.miss is FailReason.BLOCKED and not is_shown:
         found = progress.last.outcome.found if progress.last else None
         is_gone = progress.last is not None and progress.last.outcome.result is Result.GONE
         if not (is_gone or (found and found.searched_all and not found.leaps)):
@@ -276,25 +276,25 @@ def _present_state(progress: StepProgress, loop: Loop) -> str:
     detail = progress.last.outcome.detail if progress.last else ""
     absence = detail if detail and not step.target else f"{name} is not there"
     messages = {
-        Miss.CHECK: (progress.checks.told(), said),
-        Miss.NO_EFFECT: ("it was done, and nothing came of it", progress.checks.told()),
-        Miss.BLOCKED: (detail or "the player gets no further along the recorded path",),
-        Miss.HELD: ("no direction moves the player", screen),
-        Miss.DIALOGUE: ("a dialogue is open, and advancing it does not end it", screen),
-        Miss.ELSEWHERE: (f"the step was recorded in another scene than {seen.area}", screen),
-        Miss.ABSENT: (absence, screen),
-        Miss.COVERED: (f"{name} is covered by {cover or 'something that takes the click'}",),
-        Miss.MOVING: (f"{name} keeps moving, so it cannot be clicked",),
-        Miss.UNFOCUSED: (f"the keys cannot move the focus to {name}",),
+        FailReason.CHECK: (progress.checks.describe(), said),
+        FailReason.NO_EFFECT: ("it was done, and nothing came of it", progress.checks.describe()),
+        FailReason.BLOCKED: (detail or "the player gets no further along the recorded path",),
+        FailReason.HELD: ("no direction moves the player", screen),
+        FailReason.DIALOGUE: ("a dialogue is open, and advancing it does not end it", screen),
+        FailReason.ELSEWHERE: (f"the step was recorded in another scene than {seen.area}", screen),
+        FailReason.ABSENT: (absence, screen),
+        FailReason.COVERED: (f"{name} is covered by {cover or 'something that takes the click'}",),
+        FailReason.MOVING: (f"{name} keeps moving, so it cannot be clicked",),
+        FailReason.UNFOCUSED: (f"the keys cannot move the focus to {name}",),
     }
-    if progress.miss is Miss.ABSENT and not step.is_for(seen) and prompt_of(seen):
+    if progress.miss is FailReason.ABSENT and not step.is_for(seen) and prompt_of(seen):
         return f"the game is at {quote(prompt_of(seen))}"
     assert progress.miss is not None
     if step.body:
-        return f"after {counted(progress.done, 'round')}, {progress.checks.told()}"
+        return f"after {counted(progress.done, 'round')}, {progress.checks.describe()}"
     if loop.has_quit and not step.recorded:
         return "the game has quit"
-    if progress.miss is Miss.ABSENT and (problem := _node_name_problem(step, loop)):
+    if progress.miss is FailReason.ABSENT and (problem := _node_name_problem(step, loop)):
         return problem
     sentences = messages.get(progress.miss, (f"{name} is {progress.miss}", screen))
     return "; ".join(filter(None, sentences))
@@ -304,20 +304,20 @@ def _nearest_names(progress: StepProgress, loop: Loop) -> list[str]:
     """Returns the names or texts in the game that are closest to those that a step did not find."""
     step, session, names = progress.step, loop.session, list[str]()
     game = session.look_up(Lookup(lists_names=True))
-    if progress.miss is Miss.ABSENT and not step.is_bound:
+    if progress.miss is FailReason.ABSENT and not step.is_bound:
         known = [it.label for it in loop.now.options] * (step.verb in (*ON_OPTIONS, Verb.CLICK))
         known += game.nodes * (step.verb not in ON_OPTIONS)
         for name in (it.name for it in (step.target, step.onto) if it):
             names += _nearest(name, known)
         for key in () if step.target else (step.key, *step.keys):
             names += _nearest(key, game.actions)
-    for check, result in progress.checks.failed if progress.miss is Miss.CHECK else ():
-        if check.sign is Sign.SAYS:
+    for check, result in progress.checks.failed if progress.miss is FailReason.CHECK else ():
+        if check.sign is CheckKind.SAYS:
             names += _nearest(check.value, session.texts)
         elif check.sign in ON_VARIABLES and not result.exists:
             names += _nearest(check.name, session.variables(widely=True))
         elif not result.exists:
-            known = scenes_of(session) if check.sign is Sign.SCENE else list(game.nodes)
+            known = scenes_of(session) if check.sign is CheckKind.SCENE else list(game.nodes)
             names += _nearest(check.name, known)
     return list(dict.fromkeys(names))
 

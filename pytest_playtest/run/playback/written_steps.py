@@ -10,34 +10,34 @@ from collections.abc import Sequence
 from pytest_playtest.agent import stall
 from pytest_playtest.agent.actions import ADVANCE, IDENTIFY, SURVEY, may_press_blindly, waiting
 from pytest_playtest.agent.rules.instructions import pick_language
+from pytest_playtest.core.decisions import Action, Attempt, Decision, Result
 from pytest_playtest.core.observation import Mode, has_a_choice
 from pytest_playtest.core.skills import Arguments
-from pytest_playtest.core.steps import Action, Attempt, Decision, Result
-from pytest_playtest.model.parts import Miss
+from pytest_playtest.model.parts import FailReason
 from pytest_playtest.model.steps import (
     ON_OPTIONS,
     PATIENCE_SECONDS,
     RAW,
     WALKING,
-    Sign,
+    CheckKind,
     Step,
     Verb,
     Walkthrough,
 )
-from pytest_playtest.run.device import needs_of
+from pytest_playtest.run.device import missing_inputs
 from pytest_playtest.run.loop import Loop, Objective
-from pytest_playtest.run.playback.aiming import facing_actions, going_to
 from pytest_playtest.run.playback.checks import StepChecks
 from pytest_playtest.run.playback.progress import StepProgress
 from pytest_playtest.run.playback.recorded_steps import RULE
+from pytest_playtest.run.playback.step_actions import facing_actions, going_to
 from pytest_playtest.run.playback.targets import (
     SECONDS_BEFORE_HEALING,
     TargetFinder,
     is_later_step_due,
 )
-from pytest_playtest.run.playback.waiting import WaitPolicy
-from pytest_playtest.walkthroughs.finding import option_by_words
-from pytest_playtest.walkthroughs.writing import action_of
+from pytest_playtest.run.playback.wait_policy import WaitPolicy
+from pytest_playtest.walkthroughs.formatter import action_of
+from pytest_playtest.walkthroughs.locators import option_by_words
 
 # Each number has the skill approach from another side. 2 is left out: it holds every key down.
 _ATTEMPTS = (0, 1, 3, 1)
@@ -99,17 +99,17 @@ class WrittenSteps:
             progress.done = min(count + 1, len(rounds)) // len(body)
             if inner.miss:
                 break
-        progress.miss = None if until.have_passed else inner.miss or Miss.CHECK
+        progress.miss = None if until.have_passed else inner.miss or FailReason.CHECK
 
     def _do(self, progress: StepProgress) -> Objective[None]:
         step, checks = progress.step, progress.checks
-        if step.verb is Verb.WAIT and [it.sign for it in step.checks] == [Sign.WORLD]:
+        if step.verb is Verb.WAIT and [it.sign for it in step.checks] == [CheckKind.WORLD]:
             yield from self._finish_dialogue(progress)
             return
         if step.verb is Verb.WAIT and step.checks and not (step.seconds or step.frames):
             if checks.failed and (yield from self._get_ready(progress)):
                 yield from self._await_checks(progress)
-            progress.miss = Miss.CHECK if checks.failed else None
+            progress.miss = FailReason.CHECK if checks.failed else None
             return
         for _ in range(_MOST_INTERRUPTIONS + _most_tries(step)):
             if not (yield from self._get_ready(progress)):
@@ -117,11 +117,11 @@ class WrittenSteps:
             if (yield from self._try(progress)) or self._loop.session.has_ended:
                 break
         else:
-            progress.miss = Miss.CHECK if progress.done else Miss.HELD
+            progress.miss = FailReason.CHECK if progress.done else FailReason.HELD
         if progress.done and not checks.failed:
             progress.miss = None
         elif self._loop.session.has_ended and checks.failed:
-            progress.miss = progress.miss or Miss.CHECK
+            progress.miss = progress.miss or FailReason.CHECK
 
     def await_any_change(self, progress: StepProgress) -> Objective[None]:
         """Waits for any effect of a step that has no checks, and fails the step if none comes."""
@@ -129,14 +129,14 @@ class WrittenSteps:
         for seconds in _PAUSES:
             if not (progress.has_changed or session.has_ended):
                 yield from self._take(waiting(seconds), progress, "waiting for an effect of")
-        progress.miss = None if progress.has_changed or session.has_ended else Miss.NO_EFFECT
+        progress.miss = None if progress.has_changed or session.has_ended else FailReason.NO_EFFECT
 
     def _finish_dialogue(self, progress: StepProgress) -> Objective[None]:
         """Advances a dialogue until it ends, or until it offers the next step's choice."""
         loop, wait = self._loop, self._waiting(progress.step, wants_the_world=True)
         while loop.now.mode is not Mode.WORLD and not self._targets.is_next_on_screen(progress):
             if loop.session.has_ended or (move := wait.move(loop.now)) is None:
-                progress.miss = Miss.HELD
+                progress.miss = FailReason.HELD
                 return
             yield from self._take(move, progress, "advancing the dialogue for")
 
@@ -154,13 +154,13 @@ class WrittenSteps:
         if result is Result.IMMOBILE:
             return not (yield from self._wait_for_control(progress))
         if result is Result.GONE and step.verb in (*RAW, Verb.PRESS) and not step.target:
-            progress.miss = Miss.ABSENT  # The game has no such key.
+            progress.miss = FailReason.ABSENT  # The game has no such key.
             return True
         follows_on = step.verb is Verb.FOLLOW and result is Result.TIMED_OUT
         if result.failed and result is not Result.NO_EFFECT and not follows_on:
             return not (yield from self._wait_out_obstacle(progress, result))
         if self._device_lacks_input(progress):
-            progress.miss = Miss.NO_EFFECT
+            progress.miss = FailReason.NO_EFFECT
             return True
         progress.done += 1
         if progress.done < step.times or follows_on:
@@ -168,13 +168,13 @@ class WrittenSteps:
         yield from self._await_checks(progress)
         is_over = self._targets.is_next_on_screen(progress) and step.times == 1
         is_over |= bool(step.clip) or progress.done >= _most_tries(step)
-        progress.miss = Miss.CHECK if checks.failed and is_over else None
+        progress.miss = FailReason.CHECK if checks.failed and is_over else None
         return is_over or not checks.failed
 
     def _device_lacks_input(self, progress: StepProgress) -> bool:
         """Returns whether the run's only device lacks an input. An unfilled field may still do."""
         assert progress.last is not None
-        return any(it.kind != "field" for it in needs_of(progress.last, self._loop))
+        return any(it.kind != "field" for it in missing_inputs(progress.last, self._loop))
 
     def _act(self, progress: StepProgress) -> Objective[Attempt]:
         assert progress.aim is not None
@@ -226,18 +226,18 @@ class WrittenSteps:
         progress.miss = self.why_not(progress, is_done=progress.done > 0)
         return False
 
-    def why_not(self, progress: StepProgress, *, is_done: bool) -> Miss:
+    def why_not(self, progress: StepProgress, *, is_done: bool) -> FailReason:
         """Returns why a step has not passed, once its time is up."""
         step, now = progress.step, self._loop.now
         if is_done:
-            return Miss.CHECK
+            return FailReason.CHECK
         if progress.is_late and progress.last:
-            return Miss.BLOCKED
+            return FailReason.BLOCKED
         miss = self._targets.why_not(step)
         # With no player whose controls could be locked, only the target can be at fault.
-        is_held = step.verb in WALKING or step.stand or now.position or miss is Miss.ABSENT
+        is_held = step.verb in WALKING or step.stand or now.position or miss is FailReason.ABSENT
         is_held = is_held and _wants_the_world(step) and now.mode is not Mode.WORLD
-        return Miss.HELD if is_held and not self._targets.is_unknown(step) else miss
+        return FailReason.HELD if is_held and not self._targets.is_unknown(step) else miss
 
     def _is_needless(self, progress: StepProgress, waited: float) -> bool:
         """Returns whether the game has gone on without a step whose target is not there."""
@@ -268,7 +268,7 @@ class WrittenSteps:
             goes_on = now.mode is Mode.DIALOGUE or now.mode is Mode.BUSY is not step.screen
             goes_on &= not self._targets.is_next_on_screen(progress)
             # Advancing the dialogue would make any text disappear, and so prove nothing.
-            goes_on &= not any(it.sign is Sign.SAYS_NOT for it in step.checks)
+            goes_on &= not any(it.sign is CheckKind.SAYS_NOT for it in step.checks)
             is_back = is_repetitive and step.target and option_by_words(step.target, now.usable)
             if (is_back and wait.waited > 0.3) or (wait.waited >= pause and not goes_on):
                 return
@@ -281,7 +281,7 @@ class WrittenSteps:
     def _wait_for_control(self, progress: StepProgress) -> Objective[bool]:
         progress.troubles += 1
         if progress.troubles > len(_LOCKED_PAUSES) or 2**progress.troubles / 8 > self._patience:
-            progress.miss = Miss.HELD
+            progress.miss = FailReason.HELD
             return False
         if progress.troubles > 1 and may_press_blindly(self._loop.now):
             paged = yield from self._take(ADVANCE, progress, "a key may unlock the controls for")
@@ -295,7 +295,7 @@ class WrittenSteps:
         progress.troubles += 1
         troubles = progress.troubles
         if troubles >= len(_ATTEMPTS) or _PAUSES[troubles - 1] * 4 > self._patience:
-            progress.miss = Miss.COVERED if result is Result.COVERED else Miss.BLOCKED
+            progress.miss = FailReason.COVERED if result is Result.COVERED else FailReason.BLOCKED
             return False
         for _ in range(_MOST_PAGES):
             now = self._loop.now
@@ -367,9 +367,9 @@ def _wants_the_world(step: Step) -> bool:
 def _only_travels(step: Step) -> bool:
     """Returns whether a step is needless once its checks pass, as a walk to a scene is."""
     kinds = [it.sign for it in step.checks]
-    collects = step.target and step.target.name and all(it is Sign.AT_LEAST for it in kinds)
+    collects = step.target and step.target.name and all(it is CheckKind.AT_LEAST for it in kinds)
     is_a_walk = step.verb in (Verb.GO, Verb.PASS, Verb.FOLLOW) and not collects
-    return is_a_walk or (step.verb not in ON_OPTIONS and Sign.SCENE in kinds)
+    return is_a_walk or (step.verb not in ON_OPTIONS and CheckKind.SCENE in kinds)
 
 
 def _is_near_enough(walk: Attempt) -> bool:

@@ -42,7 +42,7 @@ class Difference(NamedTuple):
         is_float = any(not number.lstrip("-").isdigit() for number in numbers)
         return bool(numbers) and (is_float or says("replay.timing", self.name.partition(".")[2]))
 
-    def told(self, first: str = "the run", second: str = "the replay") -> str:
+    def describe(self, first: str = "the run", second: str = "the replay") -> str:
         """Return the difference as a sentence, with these names for the two recordings."""
         when = f"frame {self.frame} ({clock(self.frame / FPS)})"
         if self.same_at is not None and self.frame - self.same_at > 1:
@@ -76,7 +76,7 @@ class Timeline:
 
 
 def differences(
-    first: Recording, second: Recording, *, stages: bool, keeps_time: bool = False
+    first: Recording, second: Recording, *, stages: bool, reads_clock: bool = False
 ) -> list[Difference]:
     """Return each value that ever differs, the earliest first.
 
@@ -98,7 +98,7 @@ def differences(
                 Difference(one.frame, LAST_STAGE, _text(one.end.end), _text(other.end.end))
             )
     found = _in_samples(samples, first_only) + found
-    found = [it for it in found if not (keeps_time and it.may_be_timing)]
+    found = [it for it in found if not (reads_clock and it.may_be_timing)]
     return sorted(found, key=lambda it: (it.frame, it.deep))
 
 

@@ -7,14 +7,14 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.failure import Stop
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.engine.cache import Say
+from pytest_playtest.core.text import Printer
 from pytest_playtest.engine.recording import Recording, recordings_in
 from pytest_playtest.report import RunRecord
 from pytest_playtest.run.folders import scratch_folder
 from pytest_playtest.run.replay.differences import LAST_STAGE, Difference, Timeline, differences
-from pytest_playtest.run.replay.playback import ReplayResult, Staging, play_back
-from pytest_playtest.run.replay.step_pictures import add_pictures, step_screenshots
-from pytest_playtest.run.replay.suspects import find_suspects, likely_sources, tells_time
+from pytest_playtest.run.replay.nondeterminism import find_risks, likely_sources, notices_speed
+from pytest_playtest.run.replay.replayer import ReplayOptions, ReplayResult, run_replay
+from pytest_playtest.run.replay.screenshots import add_pictures, step_screenshots
 
 _ENDINGS: dict[str, str] = {
     Stop.HANG: "a hang",
@@ -40,23 +40,27 @@ class Rerun:
 
 
 def rerun(
-    folder: Path, record: RunRecord, settings: Settings, say: Say, watch_from: float | None = None
+    folder: Path,
+    record: RunRecord,
+    settings: Settings,
+    say: Printer,
+    watch_from: float | None = None,
 ) -> Rerun:
     """Replay each launch of a run. The last is shown at real speed from `watch_from` seconds on."""
     recordings = recordings_in(folder)
     if not recordings:
         raise SetupError(f"{folder} has no {Recording(folder=folder).file.name}. Play again.")
-    risks = find_suspects(settings)
-    options = Staging(keeps_time=tells_time(risks))
+    risks = find_risks(settings)
+    options = ReplayOptions(reads_clock=notices_speed(risks))
     knows_stages = bool(settings.adapter) == bool(record.started.settings.get("adapter"))
     result = Rerun()
     with scratch_folder() as scratch:
         for recording in recordings:
             is_last = recording == recordings[-1]
             own = _for_last_launch(options, folder, record, watch_from) if is_last else options
-            replay = play_back(recording, settings, own, scratch, say)
+            replay = run_replay(recording, settings, own, scratch, say)
             found = differences(
-                recording, replay.recording, stages=knows_stages, keeps_time=options.keeps_time
+                recording, replay.recording, stages=knows_stages, reads_clock=options.reads_clock
             )
             found = [it for it in found if knows_stages or it.name != LAST_STAGE]
             track = Timeline(replay.recording)
@@ -77,8 +81,8 @@ def rerun(
 
 
 def _for_last_launch(
-    options: Staging, folder: Path, record: RunRecord, watch_from: float | None
-) -> Staging:
+    options: ReplayOptions, folder: Path, record: RunRecord, watch_from: float | None
+) -> ReplayOptions:
     recording, *others = recordings_in(folder)
     pictures = None
     if not (record.steps.step_pictures or others) and watch_from is None:

@@ -1,12 +1,12 @@
 """Backtracking for a `bot.reach` that is stuck: goes back over its latest choices to try others."""
 
+from pytest_playtest.core.decisions import Purpose
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.observation import FPS, Mode
-from pytest_playtest.core.steps import Purpose
 from pytest_playtest.core.text import one_line
-from pytest_playtest.core.trace import Step, Trace
-from pytest_playtest.diagnosis.ends import GAME_OVER, STORY_ENDED
+from pytest_playtest.core.trace import Trace, TraceStep
+from pytest_playtest.diagnosis.endings import GAME_OVER, STORY_ENDED
 from pytest_playtest.diagnosis.screens import LOCK_UP, unmet_choice
 from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import IsDone, Loop
@@ -87,7 +87,7 @@ def _root(trace: Trace, since: int) -> Trace | None:
     return next((trace[:place] for place in guesses if place > start), None)
 
 
-def _is_a_guess(step: Step) -> bool:
+def _is_a_guess(step: TraceStep) -> bool:
     has_others = any(name.startswith("choose:") for name in step.alternatives)
     is_chosen = step.decision.action.skill == "choose" and step.decision.purpose is Purpose.GUESS
     return is_chosen and has_others

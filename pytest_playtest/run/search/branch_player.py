@@ -11,21 +11,21 @@ from pytest_playtest.agent import stall
 from pytest_playtest.agent.actions import ADVANCE, PROBE, SURVEY, waiting
 from pytest_playtest.agent.beliefs.buttons import find
 from pytest_playtest.core import events
+from pytest_playtest.core.decisions import Action, Attempt, Decision, Purpose
 from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Sense
 from pytest_playtest.core.skills import WORLD_SKILLS
-from pytest_playtest.core.steps import Action, Attempt, Decision, Purpose
 from pytest_playtest.engine.project.checkout_faults import missing_file
 from pytest_playtest.model.lookups import Lookup
-from pytest_playtest.model.steps import Check, Sign, Step, Verb
+from pytest_playtest.model.steps import Check, CheckKind, Step, Verb
 from pytest_playtest.run.loop import IsDone, Loop
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.search import endings, moves
 from pytest_playtest.run.search.endings import End, EndingJudge, Segment
 from pytest_playtest.run.search.graph import Graph, Kind, Route
 from pytest_playtest.run.search.state_hasher import screen_of
-from pytest_playtest.walkthroughs.retelling import paging, steps_for
+from pytest_playtest.walkthroughs.bot_steps import paging, steps_for
 
 RULE = "search"
 
@@ -101,10 +101,10 @@ class BranchPlayer:
         if kind in (Kind.ENDING, Kind.PAGE):
             level = self.loop.session.look_up(Lookup()).level
             words = (self._segment.line or now.text).partition("\n")[0][:_LONGEST_WORDS]
-            effects = [Check(sign=Sign.SAYS, value=words)] * bool(words)
+            effects = [Check(sign=CheckKind.SAYS, value=words)] * bool(words)
             if level and now.scene != self._segment.start.scene:
                 is_left = self._is_at_the_title()
-                effects = [*effects * is_left, Check(sign=Sign.SCENE, name=level)]
+                effects = [*effects * is_left, Check(sign=CheckKind.SCENE, name=level)]
             within = round(now.elapsed - self._segment.start.elapsed) + 1
             if effects and level:
                 last = (Step(verb=Verb.WAIT, within=within * 2 + 10, checks=tuple(effects)),)
@@ -145,7 +145,7 @@ class BranchPlayer:
             self._walkthrough, self.loop.beliefs.knows_the_way = None, False
         attempt = self._take(decision)
         # Without this reset, the rules would take a dialogue hub for a loop and press a key on it.
-        self.loop.memory.tally.begin_again(firm=False)
+        self.loop.memory.stats.begin_again(firm=False)
         return attempt
 
     def play_on(self, must_stop: Callable[[], bool], *, goes_on: bool) -> End | None:
@@ -253,7 +253,7 @@ class BranchPlayer:
     def _look_around(self) -> Action | None:
         """Return a probe to learn if the player can move, or a survey of the objects, if due."""
         now, last = self.loop.now, self.loop.session.trace[-1:]
-        if self.loop.memory.agenda.routine:
+        if self.loop.memory.pending.routine:
             return None
         if now.position is not None and not (self._is_free or now.pointing):
             return PROBE
@@ -270,7 +270,7 @@ class BranchPlayer:
 
     def _is_a_choice_point(self, decision: Decision | None) -> bool:
         now, memory = self.loop.now, self.loop.memory
-        if decision and (memory.agenda.routine or decision.action.arguments.then is not None):
+        if decision and (memory.pending.routine or decision.action.arguments.then is not None):
             return False
         if not memory.is_held(now):
             return decision is None or decision.action.skill not in ("probe", "survey", "type")
@@ -284,7 +284,7 @@ class BranchPlayer:
         now, memory = self.loop.now, self.loop.memory
         named = (find(now.options, choice) for choice in memory.style.choices)
         is_named = any(it and it.id == decision.action.target for it in named)
-        return is_named or (now.mode is Mode.MENU and bool(memory.agenda.replies))
+        return is_named or (now.mode is Mode.MENU and bool(memory.pending.replies))
 
     def _leave(self, label: str) -> None:
         now = self.loop.now

@@ -14,7 +14,7 @@ from pytest_playtest.core.failure import Category, Stop
 from pytest_playtest.core.observation import Mode, Observation
 from pytest_playtest.core.text import counted, one_line
 from pytest_playtest.engine.session import DoesNotRepeat
-from pytest_playtest.model.steps import Clip, Sign, Step, Verb, Walkthrough
+from pytest_playtest.model.steps import CheckKind, Clip, Step, Verb, Walkthrough
 from pytest_playtest.report.reader import read_events
 from pytest_playtest.report.script_lines import lines_covered
 from pytest_playtest.run.diagnoser import StuckDiagnoser
@@ -29,8 +29,8 @@ from pytest_playtest.run.search.map_builder import MapBuilder
 from pytest_playtest.run.search.search import Search
 from pytest_playtest.run.search.state_hasher import screen_of
 from pytest_playtest.run.side_runs import fresh_run
-from pytest_playtest.walkthroughs.keeping import as_a_name, keep, marker_options
-from pytest_playtest.walkthroughs.retelling import steps_in
+from pytest_playtest.walkthroughs.bot_steps import steps_in
+from pytest_playtest.walkthroughs.new_files import as_a_name, keep, marker_options
 
 _Result = tuple[Node, Route, Path]
 """An ending, dead end or error: its state, the route to it, and its entry in the report."""
@@ -213,7 +213,7 @@ def _walkthrough_to(run: Playthrough, node: Node, route: Route) -> Walkthrough |
             it
             for step in steps[-1:]
             for it in step.checks
-            if it.sign is Sign.SCENE or any(it.value in text for text in loop.session.texts)
+            if it.sign is CheckKind.SCENE or any(it.value in text for text in loop.session.texts)
         )
         steps = (clip, _SHORT_WAIT.but(checks=tuple(lasting)))
         if _leads_there(run, node, steps):

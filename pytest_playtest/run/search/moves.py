@@ -3,9 +3,9 @@
 from pytest_playtest.agent.actions import drags_on, taking
 from pytest_playtest.agent.beliefs.buttons import language_of
 from pytest_playtest.agent.memory.memory import Memory
+from pytest_playtest.core.decisions import Action, choosing
 from pytest_playtest.core.lexicon import says
 from pytest_playtest.core.observation import Mode, Observation, Option, Sense
-from pytest_playtest.core.steps import Action, choosing
 from pytest_playtest.core.text import without_digits
 
 _COMMAND_SENSES = (Sense.HARMFUL, Sense.ASIDE, Sense.SAVE)

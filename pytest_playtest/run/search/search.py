@@ -14,8 +14,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from pytest_playtest.core.decisions import Action, Decision, Result
 from pytest_playtest.core.observation import FPS, Mode
-from pytest_playtest.core.steps import Action, Decision, Result
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.playthrough import Playthrough
@@ -117,7 +117,7 @@ class Search:
             walkthrough, file = None, self._run.settings.walkthrough
             if file and self._run.walkthrough and not (task.node or task.route.trace):
                 walkthrough = WalkthroughPlayer(loop, file, self._run.walkthrough)
-                walkthrough.tells_of_milestones = False
+                walkthrough.reports_milestones = False
             player = BranchPlayer(loop, self.graph.copy(), task.route, self._options, walkthrough)
             branch = BranchRun(task, player)
             branch.play()

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.git import GitError, ask_git, run_git, without_repository
-from pytest_playtest.core.text import one_line
-from pytest_playtest.engine.cache import Say, game_cache, leased, remove
+from pytest_playtest.core.text import Printer, one_line
+from pytest_playtest.engine.cache import game_cache, leased, remove
 from pytest_playtest.report import read_run
 from pytest_playtest.run.folders import runs_in, scratch_folder
 from pytest_playtest.workflows.bisecting.clone import Clone
@@ -19,7 +19,7 @@ Verdict = Literal["good", "bad", "skip"]
 """The verdict on a commit, as `git bisect` takes it."""
 
 
-class Played(NamedTuple):
+class PytestResult(NamedTuple):
     """The result of one pytest run."""
 
     status: int
@@ -38,7 +38,7 @@ class Played(NamedTuple):
         return "skip", f"skipped: {next(iter(self.failures.values()), 'it cannot be played')}"
 
 
-def bisect(good: str, bad: str, test: Sequence[str], say: Say) -> str:
+def bisect(good: str, bad: str, test: Sequence[str], say: Printer) -> str:
     """Return the first bad commit's hash and subject. `test` is the arguments for pytest."""
     say("Playing the test as the game is today…")
     today = play(test)
@@ -63,7 +63,7 @@ def bisect(good: str, bad: str, test: Sequence[str], say: Say) -> str:
                 remove(folder)
 
 
-def play(arguments: Sequence[str]) -> Played:
+def play(arguments: Sequence[str]) -> PytestResult:
     """Run pytest with these arguments, leaving nothing in the user's folders."""
     with scratch_folder() as output:
         command = ["-o", f"cache_dir={output / 'cache'}", "--playtest-display=headless", *arguments]
@@ -84,7 +84,7 @@ def play(arguments: Sequence[str]) -> Played:
         cause = lines.get("cause") or lines.get("now", "")
         failures[diagnosis.signature] = one_line(f"{diagnosis.kind}: {cause}", 160)
     settings = [run.started.settings for run in runs]
-    return Played(status, printed, settings, failures)
+    return PytestResult(status, printed, settings, failures)
 
 
 def _commits(top: Path, *names: str) -> list[str]:
@@ -102,7 +102,7 @@ def _commits(top: Path, *names: str) -> list[str]:
     return found
 
 
-def _search(clone: Clone, test: Sequence[str], good: str, bad: str, say: Say) -> str:
+def _search(clone: Clone, test: Sequence[str], good: str, bad: str, say: Printer) -> str:
     clone.check_out(bad)
     failures = play(test).failures
     if not failures:

@@ -7,21 +7,20 @@ from typing import Any
 
 from pytest_playtest.core.errors import PlaythroughFailed
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.core.text import counted, one_line
-from pytest_playtest.engine.cache import Say
+from pytest_playtest.core.text import Printer, counted, one_line
 from pytest_playtest.model.steps import Verb, Walkthrough
-from pytest_playtest.recording.drafting import Play, walkthrough_of
+from pytest_playtest.recording.walkthrough_builder import PlaySession, walkthrough_of
 from pytest_playtest.run.folders import make_tests_folder, scratch_folder
 from pytest_playtest.run.side_runs import scratch_run
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.keeping import file_of_test, keep
+from pytest_playtest.walkthroughs.new_files import file_of_test, keep
 
 _USUAL_SEED = 1
 _INTERRUPTED = "Its playback was interrupted, so it has not been tried."
 
 
 @dataclass
-class Written:
+class WrittenFiles:
     """The files that `record` wrote, and whether their test passes."""
 
     walkthrough: Path
@@ -30,7 +29,7 @@ class Written:
     """Why the test is not known to pass, or "" if it passes."""
 
 
-def build_walkthrough(play: Play, settings: Settings) -> Walkthrough:
+def build_walkthrough(play: PlaySession, settings: Settings) -> Walkthrough:
     """Returns a recording's walkthrough, with the run's seed and the game's list of scenes."""
     walkthrough = walkthrough_of(play)
     scenes = sorted(it.relative_to(settings.game) for it in settings.game.rglob("*.tscn"))
@@ -40,7 +39,7 @@ def build_walkthrough(play: Play, settings: Settings) -> Walkthrough:
     return walkthrough.but(constants=constants, old_dice=settings.old_dice)
 
 
-def build_for_a_test(play: Play, settings: Settings, say: Say) -> Walkthrough:
+def build_for_a_test(play: PlaySession, settings: Settings, say: Printer) -> Walkthrough:
     """Returns a recording's walkthrough, and announces it. Fails if nothing happened in it."""
     walkthrough = build_walkthrough(play, settings)
     steps = [step for step in walkthrough.steps if step.verb is not Verb.MILESTONE]
@@ -56,15 +55,15 @@ def build_for_a_test(play: Play, settings: Settings, say: Say) -> Walkthrough:
 
 
 def record(
-    play: Play,
+    play: PlaySession,
     settings: Settings,
     name: str,
     folder: Path,
-    say: Say,
+    say: Printer,
     options: dict[str, Any] | None,
     *,
     force: bool = False,
-) -> Written:
+) -> WrittenFiles:
     """Plays a recording's walkthrough back, and writes it. Ctrl-C writes it untried.
 
     `options` are for its test, which None omits. `force` replaces files only if the test passes.
@@ -85,15 +84,15 @@ def record(
     say(f"Wrote {kept}" + f" and {test}" * (options is not None))
     if not trouble:
         say("The test passes.")
-    return Written(kept, test, trouble)
+    return WrittenFiles(kept, test, trouble)
 
 
-def play_as_its_test(settings: Settings, file: Path, say: Say) -> str:
+def play_as_its_test(settings: Settings, file: Path, say: Printer) -> str:
     """Plays a walkthrough, and returns its diagnosis, or "" if it passes."""
     return play_back(settings, file, say)[0]
 
 
-def play_back(settings: Settings, file: Path, say: Say) -> tuple[str, tuple[str, ...]]:
+def play_back(settings: Settings, file: Path, say: Printer) -> tuple[str, tuple[str, ...]]:
     """Plays a walkthrough, and returns its diagnosis or "", and the notes on healed steps."""
     with scratch_run(settings, say, walkthrough=file) as run:
         with suppress(PlaythroughFailed):

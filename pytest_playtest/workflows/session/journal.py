@@ -8,8 +8,8 @@ from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.user_files import write_files
 from pytest_playtest.model.steps import Step, Verb, Walkthrough
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.parsing import parse
-from pytest_playtest.walkthroughs.writing import FORMAT, OPENING, text_of
+from pytest_playtest.walkthroughs.formatter import FORMAT, OPENING, text_of
+from pytest_playtest.walkthroughs.parser import parse
 
 
 def own_lines(file: Path) -> Walkthrough:

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pytest_playtest.core.steps import Result
+from pytest_playtest.core.decisions import Result
 from pytest_playtest.core.text import without_digits
-from pytest_playtest.model.parts import Miss
+from pytest_playtest.model.parts import FailReason
 from pytest_playtest.model.steps import Step, Verb, Walkthrough
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.playback.player import WalkthroughPlayer
@@ -15,7 +15,7 @@ from pytest_playtest.workflows.session.view import View
 
 NEW_LINE_TIMEOUT_SECONDS = 10
 
-_MISSES = {Result.IMMOBILE: Miss.HELD, Result.COVERED: Miss.COVERED}
+_MISSES = {Result.IMMOBILE: FailReason.HELD, Result.COVERED: FailReason.COVERED}
 _LONG_VERBS = (Verb.REPEAT, Verb.FIGHT, Verb.FOLLOW)
 
 
@@ -69,17 +69,17 @@ class LinePlayer(WalkthroughPlayer):
                 decision = objective.send(attempt)
             self.has_timed_out, progress.miss = True, self._why_not(progress)
 
-    def _why_not(self, progress: StepProgress) -> Miss:
+    def _why_not(self, progress: StepProgress) -> FailReason:
         if progress.last and progress.troubles and not progress.done:
-            return _MISSES.get(progress.last.outcome.result, Miss.BLOCKED)
+            return _MISSES.get(progress.last.outcome.result, FailReason.BLOCKED)
         is_done = progress.done > 0 or progress.step.verb is Verb.WAIT
         return self._bot.why_not(progress, is_done=is_done)
 
-    def _make_sure_of(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
-        yield from super()._make_sure_of(milestone, self._since_the_milestone)
+    def _verify_milestone(self, milestone: str, since: list[StepProgress]) -> Objective[None]:
+        yield from super()._verify_milestone(milestone, self._since_the_milestone)
 
-    def _tell_of(self, progress: StepProgress) -> None:
-        super()._tell_of(progress)
+    def _log_healing(self, progress: StepProgress) -> None:
+        super()._log_healing(progress)
         self._since_the_milestone.append(progress)
         self.count += 1
 

@@ -26,9 +26,9 @@ from pytest_playtest.run.checkpoints.cache import SIDE_RUN_OPTIONS
 from pytest_playtest.run.options import PLAYTHROUGHS
 from pytest_playtest.run.playthrough import Playthrough
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.finding import rounded, thing_target
+from pytest_playtest.walkthroughs.formatter import action_of, line_of
+from pytest_playtest.walkthroughs.locators import node_target, rounded
 from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
-from pytest_playtest.walkthroughs.writing import action_of, line_of
 from pytest_playtest.workflows.session import journal
 from pytest_playtest.workflows.session.line_player import NEW_LINE_TIMEOUT_SECONDS, LinePlayer
 from pytest_playtest.workflows.session.view import Rows, View
@@ -86,7 +86,7 @@ class OpenGame:
             return False
         if failure := self.session.failure:
             return failure.is_a_clean_quit
-        return self.session.live.process.status() is None
+        return self.session.launched.process.status() is None
 
     def get_ready(self) -> None:
         """Bring the game to the end of the kept lines, dropping any that no longer pass."""
@@ -206,7 +206,7 @@ class OpenGame:
             line = line.but(target=progress.aim.step.target)
         elif progress.aim and progress.aim.thing and line.target and line.target.name:
             # With its kind and its place, the test survives a renaming of the node.
-            hinted = thing_target(progress.aim.thing)
+            hinted = node_target(progress.aim.thing)
             line = line.but(target=hinted) if hinted.name else line
         self._keep((*self.lines.steps, line.but(text=self._without_secrets(name))))
         return {}

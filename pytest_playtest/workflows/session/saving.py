@@ -9,7 +9,7 @@ from pytest_playtest.core.user_files import write_files
 from pytest_playtest.model.steps import Step, Verb, Walkthrough
 from pytest_playtest.run.folders import make_tests_folder
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.keeping import file_of_test, keep
+from pytest_playtest.walkthroughs.new_files import file_of_test, keep
 from pytest_playtest.workflows.running_a_test import run_test
 from pytest_playtest.workflows.session import journal
 from pytest_playtest.workflows.session.open_game import OpenGame

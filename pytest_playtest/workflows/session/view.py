@@ -9,10 +9,10 @@ from pytest_playtest.core.frozen import Frozen
 from pytest_playtest.core.observation import Mode, Observation, Thing
 from pytest_playtest.core.text import one_line
 from pytest_playtest.engine.session import Session
-from pytest_playtest.model.steps import Check, Sign
-from pytest_playtest.walkthroughs.finding import option_target, rounded
+from pytest_playtest.model.steps import Check, CheckKind
+from pytest_playtest.walkthroughs.formatter import check_of
+from pytest_playtest.walkthroughs.locators import option_target, rounded
 from pytest_playtest.walkthroughs.words import literal, numbers, quoted, word
-from pytest_playtest.walkthroughs.writing import check_of
 
 Rows = dict[str, list[str]]
 """The rows of an answer: lists of entries by their label, in the order of printing."""
@@ -22,7 +22,14 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _MAX_CHECK_LENGTH = 60
 _MAX_CHECKS_PER_KIND = 3
 _MAX_CHANGES = 8
-_PROVING_NOTHING = (Sign.TALK, Sign.MENU, Sign.WORLD, Sign.SAYS_NOT, Sign.AT, Sign.MOVED)
+_PROVING_NOTHING = (
+    CheckKind.TALK,
+    CheckKind.MENU,
+    CheckKind.WORLD,
+    CheckKind.SAYS_NOT,
+    CheckKind.AT,
+    CheckKind.MOVED,
+)
 _LINES_TO_CONTINUE = {
     Mode.DIALOGUE: ["do advance in a talk", "wait => play goes on"],
     Mode.BUSY: ["wait 1 s", "any step that waits"],
@@ -100,13 +107,17 @@ class View(Frozen):
     def checks_since(self, before: "View") -> list[str]:
         """Suggest checks that pass now and failed `before`, with the visible ones first."""
         if self.has_quit:
-            return [Sign.QUITS.value] * (not before.has_quit)
+            return [CheckKind.QUITS.value] * (not before.has_quit)
         texts = (it.removesuffix(_STILL_TYPING).partition("\n")[0] for it in self.words)
         values = ((name, pair[1]) for name, pair in self._changed_since(before).items())
         kinds: tuple[Iterable[Check], ...] = (
-            [Check(sign=Sign.SCENE, name=self.level)],
-            (Check(sign=Sign.SAYS, value=_beginning(it)) for it in texts if _WORD.search(it)),
-            (Check(sign=Sign.IS, name=k, value=v) for k, v in values if isinstance(v, int | str)),
+            [Check(sign=CheckKind.SCENE, name=self.level)],
+            (Check(sign=CheckKind.SAYS, value=_beginning(it)) for it in texts if _WORD.search(it)),
+            (
+                Check(sign=CheckKind.IS, name=k, value=v)
+                for k, v in values
+                if isinstance(v, int | str)
+            ),
         )
         new = ([check_of(it) for it in kind if before.would_fail(it)] for kind in kinds)
         return [it for kind in new for it in kind[:_MAX_CHECKS_PER_KIND]]
@@ -116,17 +127,17 @@ class View(Frozen):
         value = self.variables.get(check.name)
         are_numbers = isinstance(value, int | float) and isinstance(check.value, int | float)
         match check.sign:
-            case Sign.SCENE:
+            case CheckKind.SCENE:
                 name = check.name.removeprefix("res://").removesuffix(".tscn")
                 return not f"/{self.level}".endswith(f"/{name}")
-            case Sign.SAYS:
+            case CheckKind.SAYS:
                 shown = (*self.words, *(it.text for it in self.seen.options if not it.disabled))
                 return " ".join(check.value.split()) not in " ".join(" ".join(shown).split())
-            case Sign.IS:
+            case CheckKind.IS:
                 return bool(value != check.value)
-            case Sign.AT_LEAST if are_numbers:
+            case CheckKind.AT_LEAST if are_numbers:
                 return bool(value < check.value)
-            case Sign.AT_MOST if are_numbers:
+            case CheckKind.AT_MOST if are_numbers:
                 return bool(value > check.value)
         return check.sign not in _PROVING_NOTHING
 

@@ -2,13 +2,13 @@ extends "addon_lines.gd"
 ## Lists the text and choices of compiled ink stories. A line's id is its path in its story.
 
 const PtInkStory := preload("ink_story.gd")
-const PtPlaces := preload("../../../core/places.gd")
+const PtLocate := preload("../../../core/locate.gd")
 
 var _stories: Variant
 
 
 func listen(autoload: Node) -> void:
-	PtPlaces.follow_nodes(autoload.get_tree(), _notice)
+	PtLocate.follow_nodes(autoload.get_tree(), _notice)
 
 
 func files() -> Array:

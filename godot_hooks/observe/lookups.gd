@@ -1,0 +1,78 @@
+extends Object
+## Looks up the nodes and variables that a walkthrough names, without an adapter.
+
+const PtJsonData := preload("../core/json_data.gd")
+const PtLocate := preload("../core/locate.gd")
+const PtTargets := preload("targets.gd")
+const PtWorld := preload("world.gd")
+
+const MOST_CANDIDATES := 60
+const MOST_LISTED := 5000
+
+
+## Takes the fields of Lookup in model/lookups.py, and returns those of LookupResult.
+static func look_up(world: PtWorld, asked: Dictionary) -> Dictionary:
+	var found := {"level": world.level(), "language": TranslationServer.get_locale()}
+	found["is_translated"] = not TranslationServer.get_loaded_locales().is_empty()
+	if asked["id"] or asked["kind"]:
+		found["candidates"] = _candidates(world.tree, asked).map(_describe)
+	if asked["lists_names"]:
+		var nodes := world.tree.root.find_children("*", "", true, false)
+		var is_in_the_game := func(it: Node) -> bool: return not world.ours.is_ancestor_of(it)
+		found["nodes"] = nodes.filter(is_in_the_game).slice(0, MOST_LISTED).map(PtLocate.path_of)
+		found["actions"] = InputMap.get_actions()
+	return found
+
+
+## Returns the "value" of a variable such as "Bag.items[key]", and whether it is "declared".
+static func variable(world: PtWorld, name: String) -> Dictionary:
+	var path := name.get_slice("[", 0)
+	var owner_name := name.get_slice(".", 0)
+	var holder: Variant = _node_named(world, owner_name)
+	var values := {}
+	if holder == null:
+		values = world.addons.variables(world.variables).get(owner_name, {})
+	elif name.get_slice(".", 1).get_slice("[", 0) in world.variables.names_in(holder):
+		# A check runs many times a second, so only the named member of each object is read.
+		for member: String in path.split(".").slice(1):
+			var names: Array = world.variables.names_in(holder) if is_instance_valid(holder) else []
+			holder = holder.get(member) if member in names else null
+		world.variables.read_value(holder, path, values)
+		if "[" in name:
+			return {"value": values.get(name), "declared": true}
+	return {"value": values.get(name), "declared": values.has(name)}
+
+
+## Returns the node that a variable's name begins with. A node in the level is named "$path".
+static func _node_named(world: PtWorld, name: String) -> Node:
+	if name.begins_with("$"):
+		return PtLocate.node_at(world.tree, name.substr(1))
+	for named: Array in world.state_nodes(name.get_slice("/", 0)):
+		if named[0] == name:
+			return named[1]
+	return null
+
+
+## Returns the node with the id, or else those of its name or kind, the nearest to "at" first.
+static func _candidates(tree: SceneTree, asked: Dictionary) -> Array:
+	var named := PtLocate.node_at(tree, asked["id"])
+	if named != null:
+		return [named]
+	var is_alike := func(node: Node) -> bool:
+		var is_a_copy: bool = PtTargets.kind_of(node) == asked["kind"] and PtLocate.is_shown(node)
+		var has_its_name: bool = node.name == asked["id"].get_file()
+		return (has_its_name or is_a_copy) and PtLocate.position_of(node) != null
+	var alike := tree.root.find_children("*", "", true, false).filter(is_alike)
+	var distance := PtLocate.distance.bind(PtLocate.from_array(asked["at"]))
+	alike.sort_custom(func(a: Node, b: Node) -> bool: return distance.call(a) < distance.call(b))
+	return alike.slice(0, MOST_CANDIDATES)
+
+
+## Returns the fields of LocatedNode in model/lookups.py.
+static func _describe(node: Node) -> Dictionary:
+	return {
+		"id": PtLocate.path_of(node),
+		"kind": PtTargets.kind_of(node),
+		"at": PtJsonData.position(PtLocate.position_of(node)),
+		"is_shown": PtLocate.is_shown(node),
+	}
