@@ -23,7 +23,7 @@ var _targets: PtTargets
 var _edges: PtEdges
 ## Every object that has been found in this area, by id. Some may have been freed since.
 var _found: Dictionary[String, Variant] = {}
-var _sightings: Array[Dictionary] = []
+var _found_nodes: Array[Dictionary] = []
 var _location: Array = []
 var _node_count := -1
 
@@ -58,7 +58,7 @@ func search(thoroughly: bool) -> void:
 		if not PtLocate.are_related(node, _world.player) and not is_same(_found.get(id), node):
 			_found[id] = node
 			new.append(node)
-	_sightings.append_array(new.map(_sighting))
+	_found_nodes.append_array(new.map(_describe_found))
 
 
 func _is_in_the_players_world(node: Node) -> bool:
@@ -68,9 +68,9 @@ func _is_in_the_players_world(node: Node) -> bool:
 
 
 ## Returns the objects found since the last call, each as FoundNode in core/facts.py.
-func take_sightings() -> Array[Dictionary]:
-	var taken := _sightings
-	_sightings = []
+func take_found_nodes() -> Array[Dictionary]:
+	var taken := _found_nodes
+	_found_nodes = []
 	return taken
 
 
@@ -201,7 +201,7 @@ func _is_one_object(node: Node) -> bool:
 	return node.find_children("*", "", true, false).size() <= LARGEST_OBJECT
 
 
-func _sighting(node: Node) -> Dictionary:
+func _describe_found(node: Node) -> Dictionary:
 	var kind := PtTargets.kind_of(node)
 	var script: Script = node.get_script()
 	var folders := [node.scene_file_path, script.resource_path if script else ""]
@@ -209,7 +209,7 @@ func _sighting(node: Node) -> Dictionary:
 	var holder_id := PtLocate.path_of(holder)
 	var is_part: bool = _found.has(holder_id) and holder.global_position == node.global_position
 	var is_an_area := func(part: Node) -> bool: return part is Area2D or part is Area3D
-	var sighting := {
+	var described := {
 		"id": PtLocate.path_of(node),
 		"kind": kind,
 		"is_made": kind != node.get_class(),
@@ -220,7 +220,7 @@ func _sighting(node: Node) -> Dictionary:
 		"walks": node is CharacterBody2D or node is CharacterBody3D,
 		"part_of": holder_id if is_part else "",
 	}
-	return sighting.merged(_scenes_named_by(node))
+	return described.merged(_scenes_named_by(node))
 
 
 func _scenes_named_by(node: Node) -> Dictionary:

@@ -1,7 +1,7 @@
 extends "playback_component.gd"
 ## Tests whether the game is ready for a recorded part, and whether a part has had its effect.
 ##
-## A part mirrors Part in model/parts.py, and the names of obstacles are the values of FailReason there.
+## A part mirrors Part in model/parts.py, and obstacles are named as in FailReason there.
 
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtWaiting := preload("waiting.gd")

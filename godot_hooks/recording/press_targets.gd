@@ -26,7 +26,7 @@ func _init(probes: PtProbes) -> void:
 	probes.tree.node_added.connect(_on_node_added)
 
 
-## Describes what is at a pixel, as Pointer in model/parts.py. The dragged [param carried] is ignored.
+## Describes what is at a pixel, as Pointer in model/parts.py. It ignores [param carried].
 func spot_at(pixel: Vector2, carried: Variant = null) -> Dictionary:
 	var point := _root.get_final_transform().affine_inverse() * pixel
 	var spot := {"pixel": [pixel.x, pixel.y]}

@@ -81,7 +81,7 @@ func _add_the_world(seen: Dictionary) -> void:
 
 func _facts(variables: String, movement: String) -> Dictionary:
 	return {
-		"found_nodes": _senses.discovery.take_sightings(),
+		"found_nodes": _senses.discovery.take_found_nodes(),
 		"inputs": _changed_inputs(),
 		"labels": _senses.screen.texts().slice(-MOST_LABELS),
 		"page_key": _world.addons.key_for(_senses.dialogue.line()),

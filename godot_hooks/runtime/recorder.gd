@@ -23,7 +23,9 @@ var _speed := "fast"
 var _window := Vector2i.ZERO
 
 
-func _init(world: PtWorld, hands: PtInputSender, recording: PtRecordingFile, config: Dictionary) -> void:
+func _init(
+	world: PtWorld, hands: PtInputSender, recording: PtRecordingFile, config: Dictionary
+) -> void:
 	name = "Recorder"
 	_world = world
 	_hands = hands
