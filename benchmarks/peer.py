@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 import venv
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -88,11 +89,20 @@ def compare(game: Path, *, runs: int = 5, peer_venv: Path | None = None) -> tupl
 
 
 def _ours(game: Path, scratch: Path, runs: int) -> Timing:
+    """Times a recorded test. Its input is that of one run of the bot, with the example adapter."""
     tests = shutil.copytree(OURS, scratch / "ours")
+    (recorded := scratch / "recorded").mkdir()
+    (recorded / "pytest.ini").write_text("[pytest]\n")
     command = [sys.executable, "-m", "pytest", f"--playtest-game={game}"]
-    timing = _time("pytest-playtest", [*command, "--playtest-display=headless"], tests, {}, runs)
+    command += ["--playtest-display=headless"]
+    run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL, timeout=_TIMEOUT_SECONDS)
+    run([*command, "--playtest-output=runs"], cwd=tests)
+    source = next(tests.glob("runs/*/resumo.json")).parent
+    record = ["record", game, "--from", source, "--into", ".", "--adapter", "none"]
+    run([sys.executable, "-m", "pytest_playtest.cli", *record], cwd=recorded)
+    timing = _time("pytest-playtest", command, recorded, {}, runs)
     if timing is None:
-        raise SystemExit(f"Our playthrough failed. Run: pytest {OURS} --playtest-game {game}")
+        raise SystemExit("The recorded test failed.")
     return timing
 
 

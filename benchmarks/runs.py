@@ -22,10 +22,8 @@ class Run(NamedTuple):
     summary: Summary
     folder: Path
     settings: Settings
-    started_in: float
-    """From asking for the run until the bot could make its first decision."""
     took: float
-    """Until the reports were written."""
+    """From asking for the run until its reports were written."""
     stuck_in: float
     """Until the first stuck point, if there was one."""
 
@@ -44,14 +42,13 @@ def play(output: Path, stage: str, **options: Any) -> Run:
     run.log.listen(notice)
     try:
         bot = run.new_bot(run.launch(run.new_profile()))
-        started_in = time.perf_counter() - began
         with suppress(PlaythroughFailed):
             bot.reach(stage)
     finally:
         summary = run.finish()
     ended = time.perf_counter()
     stuck_in = min(stuck_at, default=ended) - began
-    return Run(summary, run.folder, settings, started_in, ended - began, stuck_in)
+    return Run(summary, run.folder, settings, ended - began, stuck_in)
 
 
 def play_tiny(output: Path, scene: str, env: dict[str, str], **options: Any) -> Run:

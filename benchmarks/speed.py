@@ -20,7 +20,6 @@ import routes
 import stories
 from runs import ROOT, play, play_tiny
 
-from pytest_playtest.core.observation import FPS
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.project.private_copy import playable_copy
 from pytest_playtest.engine.project.project import Project
@@ -48,26 +47,37 @@ def _timed(work: Callable[..., object], *arguments: object, **options: object) -
     return time.perf_counter() - began
 
 
+def _pairs(runs: int, measure: Callable[[], tuple[float, float]]) -> tuple[float, str]:
+    """Returns the median ratio of two times that are taken in turn, and their medians as text."""
+    pairs = [measure() for _ in range(runs)]
+    first, second = map(statistics.median, zip(*pairs, strict=True))
+    return statistics.median(a / b for a, b in pairs), f"({first:.2f} s against {second:.2f} s)"
+
+
 def farm(output: Path, given: argparse.Namespace) -> Rows:
-    """The example to the farm: headless, replayed blind, by its walkthrough, and with pictures."""
+    """The example to the farm, by its walkthrough and by the bot, each against its blind replay."""
     play(output, "title")  # Warms the caches.
-    story = ROOT / "playthroughs/farm.walkthrough"
-    played, replayed, followed, drawn = [], [], [], []
-    for _ in range(given.runs):
-        run = play(output, "farm")
-        recording = recordings_in(run.folder)[0]
+
+    def play_and_replay(**options: object) -> tuple[float, float]:
+        run = play(output, "farm", **options)
         blind = ReplayOptions(blind=True)
-        played.append(run.took)
-        replayed.append(_timed(run_replay, recording, run.settings, blind, output, _quietly))
-        followed.append(play(output, "farm", adapter=None, walkthrough=story).took)
-        drawn.append(play(output, "farm", display="virtual").took)
-    seconds = run.summary.frames / FPS
-    bot, engine = statistics.median(played), statistics.median(replayed)
-    yield "The example to the farm, headless", f"{seconds / bot:.0f}x ({bot:.1f} s)"
-    yield "Its speed against a blind replay", f"{engine / bot:.0%} ({engine:.1f} s)"
-    for name, times in (("By its walkthrough", followed), ("With screenshots", drawn)):
-        took = statistics.median(times)
-        yield name, f"{took / bot:.2f} times as long ({took:.1f} s)"
+        recording = recordings_in(run.folder)[0]
+        return run.took, _timed(run_replay, recording, run.settings, blind, output, _quietly)
+
+    recorded = {"adapter": None, "walkthrough": ROOT / "playthroughs/farm.walkthrough"}
+    for name, options in (("The recorded farm", recorded), ("The bot's farm", {})):
+        ratio, times = _pairs(given.runs, partial(play_and_replay, **options))
+        yield f"{name}, against a blind replay", f"{1 / ratio:.0%} of the speed {times}"
+
+
+def screenshots(output: Path, given: argparse.Namespace) -> Rows:
+    """The bot's farm on a virtual screen, against headless."""
+    play(output, "follow_guide", display="virtual")  # Warms the cache of shaders.
+    ratio, times = _pairs(
+        given.runs,
+        lambda: (play(output, "farm", display="virtual").took, play(output, "farm").took),
+    )
+    yield "The farm with its screenshots", f"{ratio:.2f} times as long {times}"
 
 
 def verdict(output: Path, _given: argparse.Namespace) -> Rows:
@@ -87,44 +97,37 @@ def shortest_test(output: Path, given: argparse.Namespace) -> Rows:
 
     def timed(*words: str) -> float:
         command = [sys.executable, "-m", "pytest", *words]
-        run = partial(_timed, subprocess.run, command, cwd=output, check=True, capture_output=True)
-        return statistics.median([run() for _ in range(given.runs * 2 + 1)])
+        return _timed(subprocess.run, command, cwd=output, check=True, capture_output=True)
 
-    ours = timed("test_new.py", "--playtest-display=headless", *options)
-    least = timed("test_empty.py") + _bare_start(game, output, given.runs * 3)
-    yield "A test that only starts a new game", f"{ours / least:.2f} times as long ({ours:.2f} s)"
+    def in_turn() -> tuple[float, float]:
+        ours = timed("test_new.py", "--playtest-display=headless", *options)
+        return ours, timed("test_empty.py") + _bare_start(game, output)
 
-
-def start(output: Path, given: argparse.Namespace) -> Rows:
-    """To the first decision, less the time until the bare game has run one frame."""
-    ours = [play(output, "language").started_in for _ in range(given.runs * 3)]
-    own = _bare_start(ROOT / "examples/valley", output, given.runs * 3)
-    beyond = statistics.median(ours) - own
-    yield "A warm start beyond the engine's own", f"{beyond / own:.2f} times its {own:.2f} s"
+    in_turn()  # Warms the caches.
+    ratio, times = _pairs(given.runs * 3, in_turn)
+    yield "A test that only starts a new game", f"{ratio:.2f} times as long {times}"
 
 
-def _bare_start(game: Path, output: Path, runs: int) -> float:
+def _bare_start(game: Path, output: Path) -> float:
+    """Returns the time until the game has run one frame, with no hooks."""
     engine = find_engine(None, install=True, say=_quietly)
     env = os.environ | {"XDG_DATA_HOME": str(output)}
     script = ["-s", Path(__file__).with_name("first_frame.gd").resolve()]
-    times = []
     with playable_copy(Project.open(game), engine, overrides={}, say=_quietly) as copy:
         command = [engine.path, "--headless", "--no-header", "--path", copy.folder, *script]
-        for _ in range(runs):
-            began = time.perf_counter()
-            with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as bare:
-                bare.stdout.readline()
-                times.append(time.perf_counter() - began)
-    return statistics.median(times)
+        began = time.perf_counter()
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as bare:
+            bare.stdout.readline()
+            return time.perf_counter() - began
 
 
 def against_peer(_output: Path, given: argparse.Namespace) -> Rows:
     """The role-playing demo, if a checkout of it is given."""
     if given.demo_rpg:
-        ours, theirs = peer.compare(given.demo_rpg, runs=given.runs)
+        ours, theirs = peer.compare(given.demo_rpg, runs=given.runs * 2 + 1)
         for name in ("playing", "whole"):
             one, other = getattr(ours, name), getattr(theirs, name)
-            figures = f"{other / one:.1f} times as soon ({one:.2f} s against {other:.2f} s)"
+            figures = f"{other / one:.1f} times as fast ({one:.2f} s against {other:.2f} s)"
             yield f"demo_rpg against {theirs.tool}: {name}", figures
 
 
@@ -164,7 +167,7 @@ def scale(output: Path, _given: argparse.Namespace) -> Rows:
 
 MEASURES = {
     it.__name__: it
-    for it in (farm, verdict, start, shortest_test, against_peer, route, workers, scale)
+    for it in (farm, screenshots, verdict, shortest_test, against_peer, route, workers, scale)
 }
 
 
