@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tomllib
 from configparser import ConfigParser
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -21,20 +22,28 @@ from pytest_playtest.core.secrets import without_secrets
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.profile import Profile
+from pytest_playtest.report import read_run
 from pytest_playtest.run.options import OPTIONS
 from pytest_playtest.run.playback.plan_files import load_plans
 from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.formatter import text_of
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
+@cache
 def tokens(page):
-    for token in MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8")):
-        yield token
-        yield from token.children or ()
+    blocks = MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+    return [token for block in blocks for token in (block, *(block.children or ()))]
+
+
+@cache
+def source_code():
+    folders = ("pytest_playtest", "godot_hooks", "tests", "examples", "benchmarks")
+    paths = (path for name in folders for path in (ROOT / name).rglob("*"))
+    return b"".join(path.read_bytes() for path in paths if path.suffix in (".py", ".gd"))
 
 
 def examples(language):
@@ -54,7 +63,7 @@ def code_of(page):
 
 
 def anchors(page):
-    found = list(tokens(page))
+    found = tokens(page)
     titles = (found[n + 1].content for n, t in enumerate(found) if t.type == "heading_open")
     return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
 
@@ -76,17 +85,28 @@ def test_options_and_variables_exist(page):
     flags = re.findall(r"--playtest-(?:no-)?([a-z-]+)", code)
     keys = re.findall(r"\bplaytest_(\w+) *=", code)
     assert {name.replace("-", "_") for name in flags + keys} <= set(OPTIONS)
-    folders = ("pytest_playtest", "godot_hooks", "tests", "examples", "benchmarks")
-    files = (file for name in folders for file in (ROOT / name).rglob("*"))
-    source = b"".join(file.read_bytes() for file in files if file.suffix in (".py", ".gd"))
     variables = re.findall(r"\b(?:PLAYTEST|OPENAI|TYPESAFE|VALLEY)_[A-Z_]+", code)
-    assert [name for name in variables if name.encode() not in source] == []
+    assert [name for name in variables if name.encode() not in source_code()] == []
 
 
-def test_the_walkthrough_on_show_can_be_read(tmp_path):
-    (text,) = (text for text in examples("walkthrough").values() if "stuck at" not in text)
-    (tmp_path / "shown.walkthrough").write_text(text, encoding="utf-8")
-    assert files.load(tmp_path / "shown.walkthrough").steps[-1].text == "follow_guide"
+def test_the_files_that_the_architecture_names_exist():
+    names = re.findall(r"[\w/]+\.(?:py|gd|toml)\b", code_of(ROOT / "docs/architecture.md"))
+    folders = (ROOT, ROOT / "pytest_playtest", ROOT / "godot_hooks")
+    assert [name for name in names if not any((it / name).exists() for it in folders)] == []
+
+
+def test_walkthrough_examples_are_read(tmp_path):
+    for name, text in examples("walkthrough").items():
+        file = tmp_path / f"{name}.walkthrough"
+        file.write_text(text, encoding="utf-8")
+        assert files.load(file).steps, name
+
+
+def test_the_site_and_the_overview_list_every_page():
+    pages = {page.name for page in ROOT.glob("docs/*.md")}
+    for listing in ("zensical.toml", "docs/index.md"):
+        listed = re.findall(r"[\w-]+\.md", (ROOT / listing).read_text(encoding="utf-8"))
+        assert {"index.md", *listed} == pages, listing
 
 
 @each_page
@@ -122,35 +142,27 @@ def test_data_examples_are_read(tmp_path):
     assert text_of(plan.walkthrough).split() == same.split()
 
 
-PYTHON_EXAMPLES = examples("python")
-EXAMPLE_GAME = {"game": ROOT / "examples/valley", "adapter": ROOT / "playthroughs/adapter.gd"}
-# The tutorial's first test is of a game with no adapter.
-BARE_GAME = {"game": ROOT / "tests/strict_game", "adapter": "none"}
-
-
-def by_length(name):
-    """`make play` goes those ways too."""
-    is_long = re.search(r'reach\("(farm|harvest|ending_)', PYTHON_EXAMPLES[name])
-    return pytest.param(name, marks=[pytest.mark.long] if is_long else [])
-
-
-@pytest.mark.parametrize("name", [by_length(name) for name in PYTHON_EXAMPLES])
-def test_a_python_example_passes_on_a_real_game(name, tmp_path):
-    """One that holds no test is for a conftest.py, and is given a short one."""
-    code = f"import pytest\n{PYTHON_EXAMPLES[name]}"
-    if "def test_" not in code:
-        (tmp_path / "conftest.py").write_text(code, encoding="utf-8")
-        code = "def test_begins(bot):\n    bot.reach('follow_guide')\n"
-    (tmp_path / "test_example.py").write_text(code, encoding="utf-8")
+def test_python_examples_pass_on_the_example_game(tmp_path):
+    """They share one pytest run. One with no test is for a conftest.py, and gets a short test."""
+    shown = examples("python")
+    for name, code in shown.items():
+        folder = tmp_path / name
+        folder.mkdir()
+        test = code
+        if "def test_" not in code:
+            (folder / "conftest.py").write_text(code, encoding="utf-8")
+            test = "def test_begins(bot):\n    bot.reach('follow_guide')\n"
+        (folder / f"test_{name}.py").write_text(test, encoding="utf-8")
     (tmp_path / "pytest.ini").write_text("[pytest]\nplaytest_display = headless\n")
     for name in ("farm.walkthrough", "farm.clips.jsonl"):
         shutil.copy(ROOT / "playthroughs" / name, tmp_path)
-    game = BARE_GAME if '"cellar"' in code else EXAMPLE_GAME
     command = [sys.executable, "-m", "pytest", "--strict-markers"]
-    command += [f"--playtest-{option}={value}" for option, value in game.items()]
+    command += [f"--playtest-game={ROOT / 'examples/valley'}"]
+    command += [f"--playtest-adapter={ROOT / 'playthroughs/adapter.gd'}"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
-    assert list(tmp_path.glob("playtest-runs/*/resumo.json"))
+    runs = (read_run(file.parent) for file in tmp_path.glob("playtest-runs/*/resumo.json"))
+    assert {run.started.name.partition("/")[0] for run in runs} == set(shown)
 
 
 # Names from the reader's game, such as Quests, are declared when the compiler misses them.
