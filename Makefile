@@ -17,7 +17,7 @@ APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive 
 # Many tests start Python anew, and each would compile the whole package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play quick test long lint oldest wine engine tools
+.PHONY: play quick smoke test long lint docs oldest wine engine tools
 
 play: engine
 	$(BIN)/pytest playthroughs/ -n auto --alluredir allure-results --clean-alluredir
@@ -26,6 +26,10 @@ play: engine
 # Rules, beliefs and diagnoses as pure functions. It needs no engine.
 quick: $(INSTALLED)
 	$(BIN)/pytest tests/quick -q
+
+# A sample of the engine tests from every part of the product, for about two minutes.
+smoke: engine
+	$(BIN)/pytest tests/ -n 2 -m smoke -q
 
 # One more worker than CI has cores, since many tests wait for real time.
 test: engine tools
@@ -40,6 +44,10 @@ lint: $(INSTALLED)
 	find . \( -name '.?*' -o -name playtest-runs -o -name build \) -prune -o -name '*.gd' -exec $(BIN)/gdlint {} +
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Builds the manual as a searchable site in build/site, and fails on a broken link.
+docs: $(INSTALLED)
+	$(BIN)/zensical build --clean
 
 # The tests that lean most on our dependencies, with the oldest release of each that we declare.
 oldest: $(UV)

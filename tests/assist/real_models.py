@@ -1,4 +1,4 @@
-"""Tests against real servers, which run only when this file is named. See docs/ladder.md."""
+"""Tests against real servers, which run only when this file is named. See docs/contributing.md."""
 
 import os
 import socket
