@@ -112,7 +112,14 @@ def _with_its_text(step: Step, presses: Sequence[Press]) -> Step:
     text = ""
     for note in (press.note for press in presses):
         letter = chr(note.input.get("unicode", 0))
-        text = text[:-1] if note.key == "key:Backspace" else text + letter * letter.isprintable()
+        # Windows reports AltGr, which types characters, as Ctrl and Alt together.
+        if {"ctrl_pressed", "meta_pressed"} & {*note.input} and "alt_pressed" not in note.input:
+            selects_all = note.input.get("keycode") == ord("A")
+            text = "" if selects_all else text
+        elif note.key == "key:Backspace":
+            text = text[:-1]
+        elif letter.isprintable():
+            text += letter
     secret = presses[0].note.secret
     submits = presses[-1].note.key in ("key:Enter", "key:Kp Enter")
     return step.but(text=f"${secret}" if secret else text, submits=submits)

@@ -103,6 +103,18 @@ def test_a_press_after_the_last_page_is_no_step():
     assert lines_of(play)[0] == "wait => scene talk; scene end"
 
 
+def test_a_shortcut_types_nothing_and_selecting_all_starts_the_text_again():
+    field = node("Name") | {"kind": "LineEdit", "type": "LineEdit", "words": "Your name"}
+    control, alt_gr = {"ctrl_pressed": True}, {"ctrl_pressed": True, "alt_pressed": True}
+    keys = [("x", {}), ("a", control), ("B", {}), ("c", control), ("o", {}), ("@", alt_gr)]
+    typed = []
+    for number, (letter, held) in enumerate(keys):
+        event = {"keycode": ord(letter.upper()), "unicode": ord(letter), **held}
+        typed += press(50 + 10 * number, f"key:{letter.upper()}", focus=field, input=event)
+    play = played(look(0, "menu"), look(50), typed, look(400, "end"))
+    assert any(line.startswith('type "Bo@" into "Your name"') for line in lines_of(play))
+
+
 def test_our_own_keys_are_no_steps():
     play = played(look(0, "menu"), look(50), press(50, "key:F6"), look(400, "end"))
     assert not any("F6" in line for line in lines_of(play))
