@@ -24,12 +24,14 @@ var firm := false
 var player: Node:
 	get:
 		return senses.world.player
-## Takes the player to places. It is half of the hooks' code, so it is compiled on first use.
+## Takes the player to places. It is compiled on first use, as a game may have no player.
 var walker: RefCounted:
 	get:
 		if walker == null:
-			walker = tree.call("load_quietly", "movement/walker.gd").new(self)
+			walker = compile("walker.gd").new(self)
 		return walker
+
+var _compiled: Dictionary[String, GDScript] = {}
 
 
 func _init(game_senses: PtSenses, run_notes: PtNotes) -> void:
@@ -37,6 +39,14 @@ func _init(game_senses: PtSenses, run_notes: PtNotes) -> void:
 	tree = senses.world.tree
 	adapter = senses.world.adapter
 	notes = run_notes
+
+
+## Returns a script of this folder. Compiling is slow, so the scripts that only some runs need are
+## fetched with this method when they are first used, and are not preloaded.
+func compile(file: String) -> GDScript:
+	if not _compiled.has(file):
+		_compiled[file] = tree.call("load_quietly", "movement/" + file)
+	return _compiled[file]
 
 
 ## Clicks at a point in the root viewport's coordinates.

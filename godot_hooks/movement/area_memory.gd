@@ -67,6 +67,11 @@ func note_teleport(body: PtBody, place: Vector3, heading: Vector3, unseen := 0.0
 				return
 
 
+## Returns whether any platform was seen to move, and still exists.
+func has_lifts() -> bool:
+	return lifts.any(func(lift: PtLift) -> bool: return lift.exists())
+
+
 func visit(place: Vector3) -> void:
 	patches[_patch(place)] = true
 

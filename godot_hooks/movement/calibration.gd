@@ -9,8 +9,7 @@ extends "press_measurer.gd"
 ## - A key counts only if the opposite key undoes its move, since a cutscene moves the player too.
 ## - Every press goes out and comes back, so the player ends near where it began.
 
-const PtClickSteering := preload("click_steering.gd")
-const PtObstacles := preload("obstacles.gd")
+const PtPlacement := preload("placement.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
 
 const OPPOSITE := {"right": "left", "left": "right", "down": "up", "up": "down"}
@@ -47,7 +46,7 @@ func _init(parent: RefCounted) -> void:
 ## Returns the measured motion model, or null if nothing moves the player just now.
 func run() -> PtMotionModel:
 	await _come_to_rest()
-	var is_falling := PtObstacles.placement(_body).has("falling")
+	var is_falling := PtPlacement.of(_body).has("falling")
 	var motion: PtMotionModel = null if is_falling else await _try_controls()
 	if motion != null and _actor.settings.has("speed"):
 		motion.rough = false
@@ -349,7 +348,8 @@ func _try_clicks() -> bool:
 				heading = _expected(role)
 		for direction: Vector3 in [heading, -heading]:
 			var start := _body.at()
-			var pixel: Variant = PtClickSteering.pixel_for(_body, start + direction * _body.radius * 5.0)
+			var place := start + direction * _body.radius * 5.0
+			var pixel: Variant = _actor.compile("click_steering.gd").pixel_for(_body, place)
 			if pixel == null:
 				continue
 			await _actor.click(pixel, button)

@@ -30,7 +30,7 @@ func discover(failures: Array[Dictionary], search: PtSearchGrid) -> bool:
 
 
 func survey() -> bool:
-	return _applies() and not _motion.powers.is_empty()
+	return _applies()
 
 
 func links(from: Vector3, at_edge: bool, search: PtSearchGrid, _goal: PtGoal) -> Array[PtLink]:

@@ -14,7 +14,7 @@ var _exits: Dictionary[AABB, PackedVector3Array] = {}
 
 func survey() -> bool:
 	_exits.clear()
-	if not _body.is_side_on or not _body.alive():
+	if not _body.alive():
 		return false
 	var ladders: Array[AABB] = []
 	for area: Node in _body.find_all("Area"):

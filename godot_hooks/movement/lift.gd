@@ -28,6 +28,22 @@ func _init(platform: Node, body: PtBody) -> void:
 	bounds = AABB(top(), Vector3.ZERO)
 
 
+## Returns the bodies that could be moving platforms for this player.
+static func platforms(body: PtBody) -> Array:
+	var can_ride := body.falls and body.alive()
+	return body.find_all("PhysicsBody").filter(_could_carry.bind(body)) if can_ride else []
+
+
+## Returns whether a body could be a platform. Ports from Godot 3 use animated character bodies.
+static func _could_carry(other: Node, body: PtBody) -> bool:
+	if other == body.node or not other.collision_layer & body.node.collision_mask:
+		return false
+	if other is CharacterBody2D or other is CharacterBody3D:
+		var animators := other.find_children("*", "AnimationPlayer", false, false)
+		return other.get_script() == null and not animators.is_empty()
+	return other is AnimatableBody2D or other is AnimatableBody3D
+
+
 func exists() -> bool:
 	return top().is_finite()
 

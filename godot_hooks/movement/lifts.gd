@@ -18,18 +18,13 @@ var _exits: Dictionary[PtLift, Array] = {}
 var _watched := false
 
 
-## Returns whether any platform was seen to move.
-func exist() -> bool:
-	return _memory.lifts.any(func(lift: PtLift) -> bool: return lift.exists())
-
-
 ## Watches the platforms for one cycle, once in a trip. Returns whether any moved. [param wait] is a
 ## coroutine that lets some frames pass.
 func watch(wait: Callable) -> bool:
 	if _watched:
 		return false
 	_watched = true
-	var seen := _platforms().map(func(it: Node) -> PtLift: return PtLift.new(it, _body))
+	var seen := PtLift.platforms(_body).map(func(it: Node) -> PtLift: return PtLift.new(it, _body))
 	for frame: int in range(0, LONGEST_CYCLE, SAMPLE_FRAMES):
 		for lift: PtLift in seen:
 			lift.sample()
@@ -38,13 +33,7 @@ func watch(wait: Callable) -> bool:
 			break
 		await wait.call(SAMPLE_FRAMES)
 	_memory.lifts.assign(seen)
-	return exist()
-
-
-## Leaves moving platforms out of the physics queries, except the one that the player is on.
-func ignore_moving() -> void:
-	_body.ignore([])
-	_body.ignore(_platforms().filter(_is_moving))
+	return _memory.has_lifts()
 
 
 func survey() -> bool:
@@ -86,30 +75,6 @@ func cross(link: PtLink) -> void:
 	if _is_on(lift) or await _board(lift, link.via):
 		if await _wait_for(lift, link.details.stop, 0.0, lift.top) and not link.ends_aboard:
 			await _walk_to(func() -> Vector3: return link.to)
-
-
-## Returns the bodies that could be moving platforms.
-func _platforms() -> Array:
-	var can_ride := _body.falls and _body.alive()
-	return _body.find_all("PhysicsBody").filter(_could_carry) if can_ride else []
-
-
-## Returns whether a body could be a platform. Ports from Godot 3 use animated character bodies.
-func _could_carry(other: Node) -> bool:
-	if other == _body.node or not other.collision_layer & _body.node.collision_mask:
-		return false
-	if other is CharacterBody2D or other is CharacterBody3D:
-		var animators := other.find_children("*", "AnimationPlayer", false, false)
-		return other.get_script() == null and not animators.is_empty()
-	return other is AnimatableBody2D or other is AnimatableBody3D
-
-
-func _is_moving(platform: Node) -> bool:
-	var server: Object = PhysicsServer3D if _body.is_3d else PhysicsServer2D
-	var rid: RID = platform.get_rid()
-	var velocity: Variant = server.body_get_state(rid, server.BODY_STATE_LINEAR_VELOCITY)
-	var is_lift := _memory.lifts.any(func(it: PtLift) -> bool: return it.node == platform)
-	return (is_lift or velocity.length() > _body.radius * 0.01) and _body.underfoot() != platform
 
 
 func _may_move(lift: PtLift, frame: int) -> bool:

@@ -4,11 +4,8 @@ extends "walk_component.gd"
 
 const PtAbilities := preload("abilities.gd")
 const PtAnyTargetGoal := preload("any_target_goal.gd")
-const PtCrossings := preload("crossings.gd")
 const PtFailedSearch := preload("failed_search.gd")
-const PtJumps := preload("jumps.gd")
-const PtLadders := preload("ladders.gd")
-const PtLifts := preload("lifts.gd")
+const PtLift := preload("lift.gd")
 const PtSearch := preload("search.gd")
 const PtSuggestedRoutes := preload("suggested_routes.gd")
 const PtLinkProvider := preload("link_provider.gd")
@@ -23,9 +20,15 @@ var search: PtSearch
 var most_tests := PtSearch.MOST_TESTS
 var suggested: PtSuggestedRoutes
 var abilities: PtAbilities
-var ladders: PtLadders
-var lifts: PtLifts
-var crossings: PtCrossings
+var ladders: PtLinkProvider:
+	get:
+		return _component("ladders.gd")
+var lifts: PtLinkProvider:
+	get:
+		return _component("lifts.gd")
+var crossings: PtLinkProvider:
+	get:
+		return _component("crossings.gd")
 
 var _failed_search: PtFailedSearch
 var _made_on: int
@@ -40,9 +43,6 @@ func _init(parent: RefCounted, failed_search: PtFailedSearch) -> void:
 	_made_on = _actor.now()
 	suggested = PtSuggestedRoutes.new(self)
 	abilities = PtAbilities.new(self)
-	ladders = PtLadders.new(self)
-	lifts = PtLifts.new(self)
-	crossings = PtCrossings.new(self)
 
 
 ## Returns a route to a goal, or toward it. Frames may pass, since jumps are measured on demand.
@@ -91,7 +91,7 @@ func explore(from: Vector3, goal: PtGoal, tests: int) -> PtRoute:
 ## what has been measured already, so no frame passes.
 func scout(goals: Array[PtGoal]) -> int:
 	var any := PtAnyTargetGoal.new(_body, goals)
-	lifts.ignore_moving()
+	_ignore_moving_platforms()
 	var from := _body.at()
 	if not _body.grounded() and _body.sweep(from, Vector3.DOWN * _body.radius * PtGround.DEEPEST):
 		from += _body.travel
@@ -117,7 +117,7 @@ func _search_with_measuring(goal: PtGoal) -> PtRoute:
 	await abilities.measure_pace()
 	if not _body.alive():
 		return PtRoute.new(_body.at())
-	lifts.ignore_moving()
+	_ignore_moving_platforms()
 	var jumps := not _motion.arcs.is_empty()
 	var route: PtRoute = null
 	var known := _scouted_route(goal)
@@ -213,6 +213,20 @@ func _is_overhead(route: PtRoute, goal: PtGoal) -> bool:
 	return goal.gap(route.end()) > 0.0 and goal.aim(route.end()).y > route.end().y + _body.height
 
 
+## Leaves moving platforms out of the physics queries, except the one that the player is on.
+func _ignore_moving_platforms() -> void:
+	_body.ignore([])
+	_body.ignore(PtLift.platforms(_body).filter(_is_moving))
+
+
+func _is_moving(platform: Node) -> bool:
+	var server: Object = PhysicsServer3D if _body.is_3d else PhysicsServer2D
+	var rid: RID = platform.get_rid()
+	var velocity: Variant = server.body_get_state(rid, server.BODY_STATE_LINEAR_VELOCITY)
+	var is_lift := _memory.lifts.any(func(it: PtLift) -> bool: return it.node == platform)
+	return (is_lift or velocity.length() > _body.radius * 0.01) and _body.underfoot() != platform
+
+
 func _search(goal: PtGoal, with_jumps: bool, tests: int) -> PtRoute:
 	search = _new_search(goal, with_jumps, tests)
 	return search.run(_body.at())
@@ -220,10 +234,15 @@ func _search(goal: PtGoal, with_jumps: bool, tests: int) -> PtRoute:
 
 func _new_search(goal: PtGoal, with_jumps: bool, tests: int) -> PtSearch:
 	var prepared := PtSearch.new(self, goal, tests)
-	var providers: Array[PtLinkProvider] = [ladders, lifts, crossings]
-	prepared.providers = providers.filter(func(it: PtLinkProvider) -> bool: return it.survey())
+	# Each provider's cheap condition comes first, so that it is compiled only if it may apply.
+	if _body.is_side_on and ladders.survey():
+		prepared.providers.append(ladders)
+	if _memory.has_lifts() and lifts.survey():
+		prepared.providers.append(lifts)
+	if not _motion.powers.is_empty() and crossings.survey():
+		prepared.providers.append(crossings)
 	if with_jumps:
-		prepared.jumps = PtJumps.new(self)
+		prepared.jumps = _actor.compile("jumps.gd").new(self)
 		prepared.providers.push_front(prepared.jumps)
 		prepared.safe_drop = _motion.arcs[-1].peak * 0.95
 	return prepared

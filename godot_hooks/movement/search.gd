@@ -13,7 +13,6 @@ extends "search_grid.gd"
 
 enum PtEdge { LONG, SHORT, DIRECT, FALL, LINK }
 
-const PtJumps := preload("jumps.gd")
 const PtLinkProvider := preload("link_provider.gd")
 
 ## Cells in a long stride.
@@ -39,8 +38,8 @@ var exhausted := false
 var failures: Array[Dictionary] = []
 ## A cache for obstacles.gd: whether the far side of an obstacle leads on to a goal.
 var verdicts := {}
-## The first of the providers, if the search may use jumps.
-var jumps: PtJumps
+## The first of the providers, which is jumps.gd, if the search may use jumps.
+var jumps: PtLinkProvider
 ## The providers of jumps, ladders and the like, whose links are edges like any other.
 var providers: Array[PtLinkProvider] = []
 ## The deepest drop that can be climbed back.

@@ -3,12 +3,11 @@ extends "short_moves.gd"
 ##
 ## In a grid game, grid_trip.gd takes its place and has the same public methods.
 
-const PtClimbAttempts := preload("climb_attempts.gd")
 const PtFailedSearch := preload("failed_search.gd")
 const PtFollower := preload("follower.gd")
 const PtRoamGoal := preload("roam_goal.gd")
 const PtNavigator := preload("navigator.gd")
-const PtObstacles := preload("obstacles.gd")
+const PtPlacement := preload("placement.gd")
 
 ## The most routes that may fail since the player last came nearer to the goal than before.
 const MOST_SETBACKS := 8
@@ -30,8 +29,8 @@ var _follower: PtFollower
 var _goal: PtGoal
 ## Whether the player is roaming, so that this goal is not worth much trouble.
 var _roams := false
-var _climbs: PtClimbAttempts
-var _obstacles: PtObstacles
+## The obstacles.gd that explains the last search, if that search failed.
+var _obstacles: RefCounted
 var _poses: Array
 var _hazards_known: int
 var _setbacks := 0
@@ -44,7 +43,6 @@ func _init(parent: RefCounted, failed_search: PtFailedSearch) -> void:
 	super(parent)
 	_failed_search = failed_search
 	_hazards_known = _memory.hazards.size()
-	_climbs = PtClimbAttempts.new(self)
 	_navigator = PtNavigator.new(self, failed_search)
 	_follower = PtFollower.new(self)
 
@@ -95,11 +93,12 @@ func _pursue(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
 	var began: int = _actor.now()
 	var result := {}
 	while result.is_empty():
-		var landed := _navigator.ladders.has_player() or await _follower.land()
+		var is_on_a_ladder: bool = _body.is_side_on and _navigator.ladders.has_player()
+		var landed := is_on_a_ladder or await _follower.land()
 		result = _result()
 		if not result.is_empty():
 			break
-		if not landed or PtObstacles.placement(_body).has("inside") and not await nudge():
+		if not landed or PtPlacement.of(_body).has("inside") and not await nudge():
 			return _give_up()
 		_ground.follow_hazards()
 		var route := planned if planned != null else await _navigator.plan(goal)
@@ -141,7 +140,7 @@ func _go_round(goal: PtGoal, attempt: int, within: float) -> void:
 
 ## Returns where to go when no route is complete: close to the goal, or else to the blocker.
 func _toward_obstacle(nearest: PtRoute) -> PtRoute:
-	_obstacles = PtObstacles.new(_navigator, _goal)
+	_obstacles = _actor.compile("obstacles.gd").new(_navigator, _goal)
 	_poses = _obstacles.blockers.map(_body.pose_of)
 	if _obstacles.gateway < 0 or _goal.gap(nearest.end()) < _ground.cell * 6.0:
 		return nearest
@@ -238,9 +237,10 @@ func _learn_more() -> bool:
 		return await _navigator.crossings.discover(_navigator.search.failures, _navigator.search)
 	if await _navigator.lifts.watch(_follower.wait):
 		return true
+	var climbs := _component("climb_attempts.gd")
 	if _motion.arcs.is_empty():
-		return await _climbs.walk_up(_goal, _obstacles, _navigator, _follower)
-	return await _climbs.jump_up(_obstacles, _navigator, _follower)
+		return await climbs.walk_up(_goal, _obstacles, _navigator, _follower)
+	return await climbs.jump_up(_obstacles, _navigator, _follower)
 
 
 func _wait_for_blockers(watched: Array) -> Dictionary:
@@ -264,10 +264,10 @@ func _can_move(collider: Variant) -> bool:
 
 
 func _give_up() -> Dictionary:
-	var evidence := PtObstacles.placement(_body)
+	var evidence := PtPlacement.of(_body)
 	if evidence.is_empty() and _obstacles != null and _body.alive():
 		evidence = _obstacles.evidence()
-	if _navigator.lifts.exist():
+	if _memory.has_lifts():
 		# What moving platforms allow is not known well enough to blame the level.
 		for claim: String in ["trap", "ability", "searched_all"]:
 			evidence.erase(claim)

@@ -27,6 +27,7 @@ var _body: PtBody
 var _ground: PtGround
 var _steering: PtSteering
 var _memory: PtAreaMemory
+var _components: Dictionary[String, RefCounted] = {}
 
 
 ## Shares the state of [param parent], which is the walker or another component.
@@ -42,6 +43,13 @@ func join(other: RefCounted) -> void:
 	_ground = other._ground
 	_steering = other._steering
 	_memory = other._memory
+
+
+## Returns this component's own instance of another, which is compiled and made on first use.
+func _component(file: String) -> RefCounted:
+	if not _components.has(file):
+		_components[file] = _actor.compile(file).new(self)
+	return _components[file]
 
 
 ## Returns the goal of standing at a place, to within [param radii] body radii.

@@ -4,25 +4,18 @@ extends "walk_component.gd"
 ## A target is a node, a Vector2 or a Vector3. A result is {result, detail, evidence}. Any coroutine
 ## here may be abandoned at any await.
 
-const PtCalibration := preload("calibration.gd")
-const PtLevelMap := preload("level_map.gd")
-const PtTargetChooser := preload("target_chooser.gd")
-const PtClickSteering := preload("click_steering.gd")
-const PtFailedSearch := preload("failed_search.gd")
 const PtHazard := preload("hazard.gd")
-const PtTrip := preload("trip.gd")
-const PtObstacles := preload("obstacles.gd")
+const PtPlacement := preload("placement.gd")
 const PtPointer := preload("../stand_ins/calls/pointer.gd")
 const PtShortMoves := preload("short_moves.gd")
-const PtGridTrip := preload("grid_trip.gd")
-const PtSuggestedRoutes := preload("suggested_routes.gd")
+const PtTargetChooser := preload("target_chooser.gd")
 
 ## A motion model for each kind of player that the game has had.
 var _motions: Dictionary[String, PtMotionModel] = {}
 ## These three have an entry for each area.
 var _memories: Dictionary[String, PtAreaMemory] = {}
-var _failed_searches: Dictionary[String, PtFailedSearch] = {}
-var _grid_trips: Dictionary[String, PtGridTrip] = {}
+var _failed_searches: Dictionary[String, RefCounted] = {}
+var _grid_trips: Dictionary[String, RefCounted] = {}
 var _chooser := PtTargetChooser.new()
 var _player: Variant
 var _area := ""
@@ -36,7 +29,7 @@ func _init(actor: PtActor) -> void:
 func calibrate() -> bool:
 	if _attach() and _motion == null:
 		var kind := _kind()
-		var motion: PtMotionModel = await PtCalibration.new(self).run()
+		var motion: PtMotionModel = await _actor.compile("calibration.gd").new(self).run()
 		if motion != null:
 			_motions[kind] = motion
 			_player = null
@@ -168,14 +161,15 @@ func describe() -> Dictionary:
 
 ## Returns {inside: path} or {falling: true} for a badly placed player, and otherwise {}.
 func placement() -> Dictionary:
-	return PtObstacles.placement(_body) if _attach() else {}
+	return PtPlacement.of(_body) if _attach() else {}
 
 
 ## Returns a map of the walls round the player and these positions, or {} if it has no collider.
 func chart(landmarks: Array) -> Dictionary:
 	if not _attach() or not _body.solid or not _body.at().is_finite():
 		return {}
-	return PtLevelMap.draw(_body, landmarks.map(_body.locate), _memory_here().reached)
+	var places := landmarks.map(_body.locate)
+	return _actor.compile("level_map.gd").draw(_body, places, _memory_here().reached)
 
 
 ## Switches to the current player, which a change of scene replaces. Returns whether there is one.
@@ -239,7 +233,8 @@ func _adopt(motion: PtMotionModel) -> void:
 	_body = PtBody.new(_player, plain_view if motion == null else motion.view)
 	_steering = null
 	if motion != null:
-		var kind: GDScript = PtClickSteering if motion.style == PtStyle.CLICK else PtSteering
+		var is_by_clicks := motion.style == PtStyle.CLICK
+		var kind: GDScript = _actor.compile("click_steering.gd") if is_by_clicks else PtSteering
 		_steering = kind.new(_actor, motion, _body)
 
 
@@ -262,8 +257,9 @@ func _trip(avoid: Array = [], target: Variant = null) -> RefCounted:
 	_memory = _memory_here()
 	_ground = _ground_for(avoid, target)
 	if not _is_on_a_grid():
-		return PtTrip.new(self, _failed_searches.get_or_add(_area, PtFailedSearch.new(self)))
-	var grid_trip: PtGridTrip = _grid_trips.get_or_add(_area, PtGridTrip.new(self))
+		var trip := _actor.compile("trip.gd")
+		return trip.new(self, _failed_searches.get_or_add(_area, trip.PtFailedSearch.new(self)))
+	var grid_trip: RefCounted = _grid_trips.get_or_add(_area, _actor.compile("grid_trip.gd").new(self))
 	grid_trip.join(self)
 	grid_trip.survey()
 	return grid_trip
@@ -277,7 +273,7 @@ func _ground_for(avoid: Array, target: Variant) -> PtGround:
 		ground.permit = func(ends: Array) -> bool:
 			return _actor.adapter.ask("passable", ends) != false
 	elif _motion.style == PtStyle.CLICK:
-		ground.permit = PtSuggestedRoutes.mesh_permit(_body)
+		ground.permit = _actor.compile("suggested_routes.gd").mesh_permit(_body)
 	var place := _body.locate(target)
 	for zone: PtZone in _memory.hazards:
 		if not place.is_finite() or zone.gap(place, _body.height, 0.0) > 0.0:
