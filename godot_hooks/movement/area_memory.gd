@@ -26,6 +26,8 @@ var footing := Vector3.INF
 var reached := PackedVector3Array()
 ## The {target, route, frame} of the last search among several targets, which the walk may reuse.
 var scouted := {}
+## The failed_search.gd of this area, once there has been a search.
+var failed_search: RefCounted
 var script_walls := PtScriptWalls.new()
 var patches: Dictionary[Vector3i, bool] = {}
 

@@ -170,9 +170,9 @@ func sweep(from: Vector3, motion: Vector3) -> bool:
 			return false
 		travel = motion * _overlaps.share
 		return _hit(instance_from_id(contact.collider_id), contact.point, contact.normal)
-	_pose.origin = PtLocate.to_game(from - offset, view)
+	_pose.origin = from - offset if is_3d else PtLocate.to_game(from - offset, view)
 	_motion.from = _pose
-	_motion.motion = PtLocate.to_game(motion, view)
+	_motion.motion = motion if is_3d else PtLocate.to_game(motion, view)
 	if not _server.body_test_motion(_rid, _motion, _result):
 		return false
 	if is_3d and _overlaps == null:
@@ -186,8 +186,8 @@ func ray(from: Vector3, to: Vector3, mask := _mask) -> bool:
 	if not solid:
 		return false
 	_ray.collision_mask = mask
-	_ray.from = PtLocate.to_game(from, view)
-	_ray.to = PtLocate.to_game(to, view)
+	_ray.from = from if is_3d else PtLocate.to_game(from, view)
+	_ray.to = to if is_3d else PtLocate.to_game(to, view)
 	var hit: Dictionary = _space.intersect_ray(_ray)
 	return not hit.is_empty() and _hit(hit.collider, hit.position, hit.normal)
 
@@ -284,8 +284,8 @@ func _switch_to_overlaps_if_detailed() -> void:
 ## Stores what a sweep or a ray found, given in the game's coordinates, and returns true.
 func _hit(other: Object, game_point: Variant, game_normal: Variant) -> bool:
 	collider = other
-	point = PtLocate.to_space(game_point, view)
-	normal = PtLocate.to_space(game_normal, view)
+	point = game_point if is_3d else PtLocate.to_space(game_point, view)
+	normal = game_normal if is_3d else PtLocate.to_space(game_normal, view)
 	return true
 
 

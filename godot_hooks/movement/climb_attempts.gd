@@ -3,8 +3,8 @@ extends "walk_component.gd"
 ## script climbs steps, jumps higher at speed, or pulls the player up onto a ledge.
 
 const PtFollower := preload("follower.gd")
-const PtNavigator := preload("navigator.gd")
 const PtObstacles := preload("obstacles.gd")
+const PtSearcher := preload("searcher.gd")
 
 ## The step heights that are tried, as shares of the body's height.
 const RISES: Array[float] = [0.3, 0.21, 0.15]
@@ -20,9 +20,9 @@ var _has_tried_stairs := false
 ## Tries a route with stairs to a goal overhead. Returns false if there is none or a step is too
 ## high.
 func walk_up(
-	goal: PtGoal, obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollower
+	goal: PtGoal, obstacles: PtObstacles, searcher: PtSearcher, follower: PtFollower
 ) -> bool:
-	var closest := navigator.search.places[navigator.search.closest]
+	var closest := searcher.search.places[searcher.search.closest]
 	if _has_tried_stairs or goal.origin.y < closest.y + _body.height * 0.5:
 		return false
 	_has_tried_stairs = true
@@ -32,7 +32,7 @@ func walk_up(
 		_ground.step_height = _body.height * share
 		if _ground.step_height <= _motion.step_height:
 			break
-		var lower := navigator.explore(_body.at(), goal, MOST_TESTS)
+		var lower := searcher.explore(_body.at(), goal, MOST_TESTS)
 		if not lower.complete:
 			break
 		route = lower
@@ -70,7 +70,7 @@ func _first_step(route: PtRoute, obstacles: PtObstacles) -> Dictionary:
 
 
 ## Jumps at a ledge that is just above the measured jump. Returns whether the player got up.
-func jump_up(obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollower) -> bool:
+func jump_up(obstacles: PtObstacles, searcher: PtSearcher, follower: PtFollower) -> bool:
 	var ledge := obstacles.shortfall() if _body.alive() else {}
 	if ledge.get("what") != "ledge" or ledge.takes > ledge.best * HIGHEST:
 		return false
@@ -78,7 +78,7 @@ func jump_up(obstacles: PtObstacles, navigator: PtNavigator, follower: PtFollowe
 	if key in _motion.ledges_missed:
 		return false
 	var jump := _jump_onto(ledge.from, ledge.heading, ledge.beyond)
-	var route := navigator.explore(_body.at(), _goal_at(jump.run_up, 0.5), navigator.most_tests >> 3)
+	var route := searcher.explore(_body.at(), _goal_at(jump.run_up, 0.5), searcher.most_tests >> 3)
 	if not route.complete or route.one_way:
 		return false
 	_motion.ledges_missed.append(key)

@@ -18,6 +18,9 @@ var _actor: PtActor
 var _place: Variant
 var _area := ""
 var _frame := 0
+## The player's walking speed and size at the last look.
+var _speed := 0.0
+var _size := 0.0
 var _evidence := {}
 var _scenes: Array[String] = []
 ## For each object whose trigger is at the player, the frame on which the trigger came near.
@@ -36,6 +39,9 @@ func look(target := "") -> bool:
 	var area := _actor.senses.world.area()
 	_place = PtLocate.position_of(_actor.player)
 	_frame = _actor.now()
+	if _place != null:
+		_speed = _actor.walker.speed()
+		_size = _actor.walker.size()
 	var was_moved := _is_too_far(before, frames)
 	if before != null and (_place == null or was_moved) and before.is_finite():
 		_evidence["lost_at"] = PtJsonData.position(before)
@@ -74,8 +80,8 @@ func _is_too_far(before: Variant, frames: int) -> bool:
 	var step: Variant = _place - before
 	# A fall may be of any speed.
 	step.y = maxf(step.y, 0.0) if step is Vector3 else minf(step.y, 0.0)
-	var walked: float = _actor.walker.speed() * frames / PtGameTime.FPS
-	return step.is_finite() and step.length() >= walked * FASTEST + _actor.walker.size() * LEAST_BODIES
+	var walked := _speed * frames / PtGameTime.FPS
+	return step.is_finite() and step.length() >= walked * FASTEST + _size * LEAST_BODIES
 
 
 func _latest_trigger(target: String) -> String:
@@ -87,8 +93,7 @@ func _latest_trigger(target: String) -> String:
 
 ## Notes the triggers at the player. A trigger that the player arrives in was not walked into.
 func _note_triggers(has_just_arrived: bool) -> void:
-	var reach: float = _actor.walker.size() * 1.5
-	reach += _actor.walker.speed() * PtSenses.WATCH_FRAMES / PtGameTime.FPS
+	var reach := _size * 1.5 + _speed * PtSenses.WATCH_FRAMES / PtGameTime.FPS
 	var near: Dictionary[String, int] = {}
 	for trigger: Node in PtLocate.triggers_near(_actor.player, reach, MOST_TRIGGERS):
 		var id := _actor.senses.discovery.holder_of(trigger)

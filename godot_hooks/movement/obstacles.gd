@@ -1,8 +1,8 @@
 extends "walk_component.gd"
 ## Explains a failed search: which collider, ledge, gap or slope was in the way, and by how much.
 
-const PtNavigator := preload("navigator.gd")
 const PtSearch := preload("search.gd")
+const PtSearcher := preload("searcher.gd")
 
 const MOST_BLOCKERS := 6
 ## How many of the failed edges nearest the goal are looked at closely.
@@ -26,17 +26,17 @@ var blockers: Array = []
 ## A step that the player failed to walk up, in the form of [method shortfall], or {}.
 var failed_step := {}
 
-var _navigator: PtNavigator
+var _searcher: PtSearcher
 var _search: PtSearch
 var _goal: PtGoal
 var _failures: Array[Dictionary] = []
 var _shortfall_found: Variant = null
 
 
-func _init(navigator: PtNavigator, goal: PtGoal) -> void:
-	super(navigator)
-	_navigator = navigator
-	_search = navigator.search
+func _init(searcher: PtSearcher, goal: PtGoal) -> void:
+	super(searcher)
+	_searcher = searcher
+	_search = searcher.search
 	_goal = goal
 	var order: Array[Vector2] = []
 	for index: int in _search.failures.size():
@@ -176,7 +176,7 @@ func _likeliest(suspects: Array) -> Dictionary:
 	for suspect: Dictionary in suspects.slice(0, MOST_SUSPECTS):
 		var question := [suspect.beyond, (_goal.origin / _ground.cell).round()]
 		if not _search.verdicts.has(question):
-			var route := _navigator.explore(suspect.beyond, _goal, SUSPECT_TESTS)
+			var route := _searcher.explore(suspect.beyond, _goal, SUSPECT_TESTS)
 			var left := 0.0 if route.complete else route.end().distance_to(_goal.origin)
 			_search.verdicts[question] = route.complete or left < nearest - _ground.cell
 		if _search.verdicts[question]:

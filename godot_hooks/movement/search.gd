@@ -49,6 +49,7 @@ var _goal: PtGoal
 var _most_tests: int
 var _parents := PackedInt32Array()
 var _costs := PackedFloat32Array()
+## The segments that lead to each place. Those of a plain walk are made only for a route.
 var _arrivals: Array[Array] = []
 var _refined: Dictionary[int, bool] = {}
 ## Negated priorities with an edge's index in the low bits, so that the best is last.
@@ -66,6 +67,7 @@ func _init(parent: RefCounted, goal: PtGoal, most_tests: int, fineness := 1.0) -
 	_goal = goal
 	_most_tests = most_tests
 	_cell = _ground.cell / fineness
+	_has_levels = _body.falls
 	headings = _body.headings(8)
 	safe_drop = _ground.step_height
 
@@ -90,6 +92,9 @@ func run(from: Vector3) -> PtRoute:
 			break
 		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
 		_open.resize(_open.size() - 1)
+		# Most edges end at a place that another edge has reached since they were queued.
+		if edge[0] != PtEdge.LINK and edge[0] != PtEdge.DIRECT and has(edge[2]):
+			continue
 		# A long search must not be taken for a game that hangs.
 		_actor.notes.worked.emit()
 		var refined := _refined.size()
@@ -140,6 +145,8 @@ func route_to(last: int) -> PtRoute:
 	var index := last
 	while index > 0:
 		var segments := _arrivals[index]
+		if segments.is_empty():
+			segments.append(PtSegment.new(places[index]))
 		route.segments.assign(segments + route.segments)
 		var fall := places[_parents[index]].y - places[index].y
 		var is_free_fall: bool = segments[-1] is PtJump or segments[-1].kind == PtRoute.PtKind.DROP
@@ -176,6 +183,15 @@ func _offer(kind: PtEdge, parent: int, to: Vector3) -> void:
 	_push([kind, parent, to, _costs[parent] + places[parent].distance_to(to)])
 
 
+## Offers an edge to each unreached place that is one stride from [param middle].
+func _offer_around(kind: PtEdge, parent: int, middle: Vector3, stride: float) -> void:
+	var from := places[parent]
+	for heading: Vector3 in headings:
+		var to := middle + heading * stride
+		if not _reached.has(_key(to)):
+			_push([kind, parent, to, _costs[parent] + from.distance_to(to)])
+
+
 func _arrive(parent: int, place: Vector3, cost: float, segments: Array, final := false) -> void:
 	var near: PtGoal = _goal.seen_from(place)
 	var gap := near.gap(place)
@@ -208,10 +224,7 @@ func _expand(index: int, gap: float) -> void:
 		_push([PtEdge.DIRECT, index, aim, _costs[index] + maxf(gap, 0.0)])
 	if not has(hub):
 		_offer(PtEdge.LONG, index, hub)
-	for heading: Vector3 in headings:
-		var to := hub + heading * (_cell * LONG)
-		if not _reached.has(_key(to)):
-			_offer(PtEdge.LONG, index, to)
+	_offer_around(PtEdge.LONG, index, hub, _cell * LONG)
 	_offer_links(index, false)
 
 
@@ -219,18 +232,14 @@ func _refine(index: int) -> void:
 	if _refined.has(index):
 		return
 	_refined[index] = true
-	var middle := snap(places[index])
-	for heading: Vector3 in headings:
-		var to := middle + heading * _cell
-		if not _reached.has(_key(to)):
-			_offer(PtEdge.SHORT, index, to)
+	_offer_around(PtEdge.SHORT, index, snap(places[index]), _cell)
 	_offer_links(index, true)
 
 
 func _offer_links(index: int, at_edge: bool) -> void:
 	var from := places[index]
-	var near: PtGoal = _goal.seen_from(from)
 	for provider: PtLinkProvider in providers:
+		var near: PtGoal = _goal.seen_from(from)
 		for link: PtLink in provider.links(from, at_edge, self, near):
 			var end := near.origin if link.grabs else link.to
 			var edge := [PtEdge.LINK, index, end, _costs[index] + link.cost, link]
@@ -250,15 +259,13 @@ func _try(edge: Array) -> int:
 		return _try_link(parent, edge[3], edge[4])
 	if kind == PtEdge.DIRECT:
 		to = _goal.seen_from(from).aim(from)
-	elif has(to):
-		return 0
 	if kind == PtEdge.FALL:
 		_arrive(parent, to, edge[3], edge[4])
 		return 0
 	var end := _ground.walk(from, to)
 	var stop := _ground.stop
 	if end == PtGround.PtEnd.ARRIVED:
-		_add_walk(parent, [PtSegment.new(stop)])
+		_add_walk(parent, stop)
 		return 1
 	if end == PtGround.PtEnd.DROPPED and kind != PtEdge.LONG:
 		var cost := _costs[parent] + from.distance_to(stop) + _cell * 2.0
@@ -278,7 +285,7 @@ func _handle_failure(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd
 	var is_the_goal := end == PtGround.PtEnd.WALL and _ground.blocker in _goal.solids
 	if kind == PtEdge.DIRECT or is_the_goal:
 		if end != PtGround.PtEnd.DROPPED:
-			_add_walk(parent, [PtSegment.new(stop)])
+			_add_walk(parent, stop)
 		_refine(parent)
 	elif kind == PtEdge.LONG:
 		var clear := PtLocate.flat(stop - from).length()
@@ -306,7 +313,7 @@ func _handle_failure(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd
 			failure.narrow = _squeeze(parent, to)
 			# The corner of a tight passage may lie between two points of the grid.
 			if not has(stop):
-				_add_walk(parent, [PtSegment.new(stop)])
+				_add_walk(parent, stop)
 		_refine(parent)
 
 
@@ -338,14 +345,14 @@ func _squeeze(parent: int, to: Vector3) -> bool:
 		var mouth := from + side * (first + last) / 2.0
 		if first >= 0 and _ground.joins(from, mouth) and _ground.joins(mouth, mouth + stride):
 			var kind := PtRoute.PtKind.SQUEEZE if last - first < 4 else PtRoute.PtKind.WALK
-			_add_walk(parent, [PtSegment.new(mouth), PtSegment.new(_ground.stop, kind)])
+			_add_walk(parent, _ground.stop, [PtSegment.new(mouth), PtSegment.new(_ground.stop, kind)])
 			return false
 	return true
 
 
-func _add_walk(parent: int, segments: Array) -> void:
+## Adds a walk that has passed its test. A single straight walk needs no [param segments].
+func _add_walk(parent: int, to: Vector3, segments := []) -> void:
 	var from := places[parent]
-	var to: Vector3 = segments[-1].to
 	var cost := _costs[parent] + from.distance_to(to)
 	if _ground.crosses_avoided(from, to) and _goal.gap(to) > 0.0:
 		_push([PtEdge.FALL, parent, to, cost + _cell * AVOIDED_COST, segments])

@@ -3,7 +3,6 @@ extends "short_moves.gd"
 ##
 ## In a grid game, grid_trip.gd takes its place and has the same public methods.
 
-const PtFailedSearch := preload("failed_search.gd")
 const PtFollower := preload("follower.gd")
 const PtRoamGoal := preload("roam_goal.gd")
 const PtNavigator := preload("navigator.gd")
@@ -23,7 +22,6 @@ const LONG_ROUTE := 60.0
 ## Each attempt turns this much further round the goal, and so never repeats a side.
 const GOLDEN_ANGLE := 2.39996
 
-var _failed_search: PtFailedSearch
 var _navigator: PtNavigator
 var _follower: PtFollower
 var _goal: PtGoal
@@ -39,11 +37,10 @@ var _script_walls_found := 0
 var _stuck_at := Vector3.INF
 
 
-func _init(parent: RefCounted, failed_search: PtFailedSearch) -> void:
+func _init(parent: RefCounted) -> void:
 	super(parent)
-	_failed_search = failed_search
 	_hazards_known = _memory.hazards.size()
-	_navigator = PtNavigator.new(self, failed_search)
+	_navigator = PtNavigator.new(self)
 	_follower = PtFollower.new(self)
 
 
@@ -57,7 +54,7 @@ func travel(goal: PtGoal, options: Dictionary) -> Dictionary:
 
 ## Returns the index of the goal with the shortest route, or -1. No frame passes.
 func first_reached(goals: Array[PtGoal]) -> int:
-	return 0 if _navigator.straight(goals[0]) != null else _navigator.scout(goals)
+	return 0 if _navigator.straight(goals[0]) != null else _navigator.searcher.scout(goals)
 
 
 ## Walks to the nearest ground that has not been visited. Returns {} if the player never lands.
@@ -77,11 +74,12 @@ func roam() -> Dictionary:
 
 ## Measures the jumps if they have never been tried. Returns whether it did.
 func try_jumps() -> bool:
-	if not await _follower.land() or not _navigator.abilities.are_untried():
+	var abilities: RefCounted = _navigator.searcher.abilities
+	if not await _follower.land() or not abilities.are_untried():
 		return false
-	await _navigator.abilities.measure_pace()
+	await abilities.measure_pace()
 	if _body.alive():
-		await _navigator.abilities.measure_jumps()
+		await abilities.measure_jumps()
 	return true
 
 
@@ -93,7 +91,7 @@ func _pursue(goal: PtGoal, planned: PtRoute = null) -> Dictionary:
 	var began: int = _actor.now()
 	var result := {}
 	while result.is_empty():
-		var is_on_a_ladder: bool = _body.is_side_on and _navigator.ladders.has_player()
+		var is_on_a_ladder: bool = _body.is_side_on and _component("ladders.gd").has_player()
 		var landed := is_on_a_ladder or await _follower.land()
 		result = _result()
 		if not result.is_empty():
@@ -128,9 +126,9 @@ func _go_round(goal: PtGoal, attempt: int, within: float) -> void:
 		side = Vector3.RIGHT if attempt % 2 == 1 else Vector3.LEFT
 	var distance := maxf(goal.extent(), within) + _body.girth * 3.0
 	# The detour has its own navigator and follower, so that it leaves no state in the trip's.
-	var navigator := PtNavigator.new(self, _failed_search)
+	var navigator := PtNavigator.new(self)
 	var follower := PtFollower.new(self)
-	navigator.most_tests = 3000
+	navigator.searcher.most_tests = 3000
 	follower.until = _follower.until
 	follower.goal = _goal_at(goal.middle() + side * distance, 1.5)
 	var route := await navigator.plan(follower.goal)
@@ -140,11 +138,11 @@ func _go_round(goal: PtGoal, attempt: int, within: float) -> void:
 
 ## Returns where to go when no route is complete: close to the goal, or else to the blocker.
 func _toward_obstacle(nearest: PtRoute) -> PtRoute:
-	_obstacles = _actor.compile("obstacles.gd").new(_navigator, _goal)
+	_obstacles = _actor.compile("obstacles.gd").new(_navigator.searcher, _goal)
 	_poses = _obstacles.blockers.map(_body.pose_of)
 	if _obstacles.gateway < 0 or _goal.gap(nearest.end()) < _ground.cell * 6.0:
 		return nearest
-	var to_gateway := _navigator.route_to(_obstacles.gateway)
+	var to_gateway: PtRoute = _navigator.searcher.route_to(_obstacles.gateway)
 	return nearest if to_gateway.one_way else to_gateway
 
 
@@ -233,14 +231,15 @@ func _try_obstacle() -> Dictionary:
 
 ## Makes the measurements that cost game time, after a search failed. Returns whether to retry.
 func _learn_more() -> bool:
+	var searcher := _navigator.searcher
 	if not _body.falls:
-		return await _navigator.crossings.discover(_navigator.search.failures, _navigator.search)
-	if await _navigator.lifts.watch(_follower.wait):
+		return await searcher.crossings.discover(searcher.search.failures, searcher.search)
+	if await searcher.lifts.watch(_follower.wait):
 		return true
 	var climbs := _component("climb_attempts.gd")
 	if _motion.arcs.is_empty():
-		return await climbs.walk_up(_goal, _obstacles, _navigator, _follower)
-	return await climbs.jump_up(_obstacles, _navigator, _follower)
+		return await climbs.walk_up(_goal, _obstacles, searcher, _follower)
+	return await climbs.jump_up(_obstacles, searcher, _follower)
 
 
 func _wait_for_blockers(watched: Array) -> Dictionary:

@@ -12,9 +12,8 @@ const PtTargetChooser := preload("target_chooser.gd")
 
 ## A motion model for each kind of player that the game has had.
 var _motions: Dictionary[String, PtMotionModel] = {}
-## These three have an entry for each area.
+## These two have an entry for each area.
 var _memories: Dictionary[String, PtAreaMemory] = {}
-var _failed_searches: Dictionary[String, RefCounted] = {}
 var _grid_trips: Dictionary[String, RefCounted] = {}
 var _chooser := PtTargetChooser.new()
 var _player: Variant
@@ -257,9 +256,10 @@ func _trip(avoid: Array = [], target: Variant = null) -> RefCounted:
 	_memory = _memory_here()
 	_ground = _ground_for(avoid, target)
 	if not _is_on_a_grid():
-		var trip := _actor.compile("trip.gd")
-		return trip.new(self, _failed_searches.get_or_add(_area, trip.PtFailedSearch.new(self)))
-	var grid_trip: RefCounted = _grid_trips.get_or_add(_area, _actor.compile("grid_trip.gd").new(self))
+		return _actor.compile("trip.gd").new(self)
+	if not _grid_trips.has(_area):
+		_grid_trips[_area] = _actor.compile("grid_trip.gd").new(self)
+	var grid_trip := _grid_trips[_area]
 	grid_trip.join(self)
 	grid_trip.survey()
 	return grid_trip
