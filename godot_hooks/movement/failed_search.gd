@@ -24,7 +24,7 @@ var _asked: Dictionary[Vector3i, bool] = {}
 func keep(search: PtSearch, goal: PtGoal) -> void:
 	if not _ground.bumps.is_empty() or _ground.has_dropped_links:
 		return
-	var level := _fingerprint()
+	var level := fingerprint()
 	if level != _level:
 		_asked.clear()
 	_search = search
@@ -46,7 +46,7 @@ func recall(goal: PtGoal) -> PtSearch:
 	# A search that ran out of tests says nothing about other goals.
 	if not _search.exhausted and goal.origin.distance_to(_aim) > _ground.cell * PtSearch.LONG:
 		return null
-	var is_unchanged := _walls.all(is_instance_valid) and _level == _fingerprint()
+	var is_unchanged := _walls.all(is_instance_valid) and _level == fingerprint()
 	if not is_unchanged or not _search.is_near(_body.at()) or _search.failures.any(_has_opened):
 		return null
 	return null if _search.may_reach(goal, _ground) else _search
@@ -60,18 +60,8 @@ func is_new(goal: PtGoal) -> bool:
 	return not asked
 
 
-## Returns whether a moving body has since cleared the route to ground that the search never saw.
-func _has_opened(failure: Dictionary) -> bool:
-	if not failure.wanders:
-		return false
-	var beyond: Vector3 = failure.from + failure.heading * _ground.cell * PtSearch.LONG
-	var end := _ground.walk(failure.from, beyond)
-	var got_far := _ground.stop.distance_to(beyond) < _ground.cell * 2
-	return (end != PtGround.PtEnd.WALL or got_far) and not _search.is_near(_ground.stop)
-
-
 ## Returns a hash of everything fixed that could stop or carry the player.
-func _fingerprint() -> int:
+func fingerprint() -> int:
 	var peak: float = 0.0 if _motion.arcs.is_empty() else _motion.arcs[-1].peak
 	var facts := [peak, _motion.step_height, _motion.powers.keys(), _ground.script_walls.all.size()]
 	for lift: PtLift in _memory.lifts:
@@ -91,3 +81,13 @@ func _fingerprint() -> int:
 		elif node is CSGShape3D:
 			facts.append([node.global_transform, node.use_collision, node.collision_layer, node.visible])
 	return facts.hash()
+
+
+## Returns whether a moving body has since cleared the route to ground that the search never saw.
+func _has_opened(failure: Dictionary) -> bool:
+	if not failure.wanders:
+		return false
+	var beyond: Vector3 = failure.from + failure.heading * _ground.cell * PtSearch.LONG
+	var end := _ground.walk(failure.from, beyond)
+	var got_far := _ground.stop.distance_to(beyond) < _ground.cell * 2
+	return (end != PtGround.PtEnd.WALL or got_far) and not _search.is_near(_ground.stop)

@@ -56,7 +56,10 @@ var _refined: Dictionary[int, bool] = {}
 var _open := PackedInt64Array()
 var _edges: Array[Array] = []
 var _one_way: Array[Array] = []
+var _tests := 0
 var _least := INF
+## The place that was nearest the goal when the one-way drops were first queued, or -1.
+var _safest := -1
 var _found := -1
 var _fallback := -1
 var _fallback_gap := INF
@@ -72,38 +75,34 @@ func _init(parent: RefCounted, goal: PtGoal, most_tests: int, fineness := 1.0) -
 	safe_drop = _ground.step_height
 
 
-## Returns the route to the goal, or else to the nearest place that needs no one-way drop.
+## Searches from a place, and returns [method best_route].
 func run(from: Vector3) -> PtRoute:
+	begin(from)
+	return best_route()
+
+
+## Searches from a place. Returns whether it found the goal.
+func begin(from: Vector3) -> bool:
 	_origin = from
 	_arrive(-1, from, 0.0, [])
-	var tests := 0
-	var limit := _most_tests
-	var safest := -1
-	while _found < 0 and tests < limit:
-		if (_open.is_empty() or tests > _most_tests >> 1) and not _one_way.is_empty():
-			if _fallback >= 0:
-				break
-			safest = closest if safest < 0 else safest
-			for edge: Array in _one_way:
-				_push(edge)
-			_one_way.clear()
-		if _open.is_empty():
-			exhausted = true
-			break
-		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
-		_open.resize(_open.size() - 1)
-		# Most edges end at a place that another edge has reached since they were queued.
-		if edge[0] != PtEdge.LINK and edge[0] != PtEdge.DIRECT and has(edge[2]):
-			continue
-		# A long search must not be taken for a game that hangs.
-		_actor.notes.worked.emit()
-		var refined := _refined.size()
-		tests += _try(edge)
-		tests += (_refined.size() - refined) * (0 if jumps == null else SCAN_TESTS)
-		if _fallback >= 0 and limit == _most_tests:
-			limit = mini(tests + EXTRA_TESTS, limit - 1)
+	_test_edges()
+	return _found >= 0 or _fallback >= 0
+
+
+## Continues a search that ran out of tests, if it has so far done just what a new search from this
+## place with this limit would do. Returns whether it did.
+func resume(from: Vector3, most_tests: int) -> bool:
+	if from != _origin or exhausted or _safest >= 0 or most_tests <= _most_tests:
+		return false
+	_most_tests = most_tests
+	_test_edges()
+	return true
+
+
+## Returns the route to the goal, or else to the nearest place that needs no one-way drop.
+func best_route() -> PtRoute:
 	var last := _found if _found >= 0 else _fallback
-	var route := route_to(last if last >= 0 else (safest if safest >= 0 else closest))
+	var route := route_to(last if last >= 0 else (_safest if _safest >= 0 else closest))
 	route.complete = last >= 0
 	var last_segment: PtSegment = null if route.segments.is_empty() else route.segments[-1]
 	if not route.complete and last_segment is PtLink and last_segment.ends_aboard:
@@ -169,6 +168,33 @@ func is_near(place: Vector3) -> bool:
 
 func is_of(body: PtBody) -> bool:
 	return _body == body
+
+
+func _test_edges() -> void:
+	var limit := _most_tests
+	while _found < 0 and _tests < limit:
+		if (_open.is_empty() or _tests > _most_tests >> 1) and not _one_way.is_empty():
+			if _fallback >= 0:
+				break
+			_safest = closest if _safest < 0 else _safest
+			for edge: Array in _one_way:
+				_push(edge)
+			_one_way.clear()
+		if _open.is_empty():
+			exhausted = true
+			break
+		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
+		_open.resize(_open.size() - 1)
+		# Most edges end at a place that another edge has reached since they were queued.
+		if edge[0] != PtEdge.LINK and edge[0] != PtEdge.DIRECT and has(edge[2]):
+			continue
+		# A long search must not be taken for a game that hangs.
+		_actor.notes.worked.emit()
+		var refined := _refined.size()
+		_tests += _try(edge)
+		_tests += (_refined.size() - refined) * (0 if jumps == null else SCAN_TESTS)
+		if _fallback >= 0 and limit == _most_tests:
+			limit = mini(_tests + EXTRA_TESTS, limit - 1)
 
 
 ## Queues an edge, which is [kind, parent, end, cost so far] and then a fall's segments or a link.

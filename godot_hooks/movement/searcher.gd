@@ -59,14 +59,20 @@ func find(goal: PtGoal) -> PtRoute:
 	var known := _scouted_route(goal)
 	if known != null and known.next_jump(0) < 0 and not _is_overhead(known, goal):
 		return known
+	var failed_in := 0
 	var walks_first := abilities.are_untried() or (jumps and _body.is_3d)
 	if walks_first and not _is_known_unreachable(goal):
-		route = _search(goal, false, most_tests / (16 if jumps else 4))
-		if route.complete and not route.one_way and not _is_overhead(route, goal):
-			return route
+		search = _new_search(goal, false, most_tests / (16 if jumps else 4))
+		if search.begin(_body.at()):
+			route = search.best_route()
+			if not route.one_way and not _is_overhead(route, goal):
+				return route
+		elif not jumps:
+			failed_in = _failed_search.fingerprint()
 	if abilities.are_untried() or abilities.have_more_headroom():
 		await abilities.measure_jumps()
-	route = known if known != null and _scouted_route(goal) != null else _search_fully(goal)
+	var is_still_known := known != null and _scouted_route(goal) != null
+	route = known if is_still_known else _search_fully(goal, failed_in)
 	if route.complete or not goal.is_place:
 		return route
 	if abilities.are_stale():
@@ -119,7 +125,10 @@ func _scouted_route(goal: PtGoal) -> PtRoute:
 
 
 ## Searches with all of the player's abilities, unless a cached search shows that there is no route.
-func _search_fully(goal: PtGoal) -> PtRoute:
+##
+## If [member search] has just failed without jumps, [param failed_in] is the fingerprint that the
+## level had then. That search is continued if the player turned out to have no jump.
+func _search_fully(goal: PtGoal, failed_in := 0) -> PtRoute:
 	if not _body.alive():
 		return PtRoute.new(_body.at())
 	_is_cached = _is_known_unreachable(goal)
@@ -127,7 +136,12 @@ func _search_fully(goal: PtGoal) -> PtRoute:
 		return route_to(search.closest) if goal.is_place else PtRoute.new(_body.at())
 	# In an area that has already exhausted a whole search, a bot with no objective spends less.
 	var is_thrifty: bool = _failed_search.has_run_out and _actor.adapter.wanted().is_empty()
-	var route := _search(goal, not _motion.arcs.is_empty(), most_tests / (10 if is_thrifty else 1))
+	var tests := most_tests / (10 if is_thrifty else 1)
+	var is_unchanged := failed_in != 0 and failed_in == _failed_search.fingerprint()
+	if not (is_unchanged and search.resume(_body.at(), tests)):
+		search = _new_search(goal, not _motion.arcs.is_empty(), tests)
+		search.begin(_body.at())
+	var route := search.best_route()
 	if route.complete or not (search.exhausted or search.has_stalled()):
 		return route
 	var finer := _search_finely(goal) if search.exhausted else null
@@ -192,11 +206,6 @@ func _is_moving(platform: Node) -> bool:
 	var velocity: Variant = server.body_get_state(rid, server.BODY_STATE_LINEAR_VELOCITY)
 	var is_lift := _memory.lifts.any(func(it: PtLift) -> bool: return it.node == platform)
 	return (is_lift or velocity.length() > _body.radius * 0.01) and _body.underfoot() != platform
-
-
-func _search(goal: PtGoal, with_jumps: bool, tests: int) -> PtRoute:
-	search = _new_search(goal, with_jumps, tests)
-	return search.run(_body.at())
 
 
 func _new_search(goal: PtGoal, with_jumps: bool, tests: int) -> PtSearch:
