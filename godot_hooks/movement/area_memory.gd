@@ -26,6 +26,8 @@ var footing := Vector3.INF
 var reached := PackedVector3Array()
 ## The {target, route, frame} of the last search among several targets, which the walk may reuse.
 var scouted := {}
+## The failed_search.gd of this area, once there has been a search.
+var failed_search: RefCounted
 var script_walls := PtScriptWalls.new()
 var patches: Dictionary[Vector3i, bool] = {}
 
@@ -65,6 +67,11 @@ func note_teleport(body: PtBody, place: Vector3, heading: Vector3, unseen := 0.0
 			if not zone.is_empty() and zone.gap(body.at(), body.height, 0.0) > 0.0:
 				_avoid_its_kind(body, area)
 				return
+
+
+## Returns whether any platform was seen to move, and still exists.
+func has_lifts() -> bool:
+	return lifts.any(func(lift: PtLift) -> bool: return lift.exists())
 
 
 func visit(place: Vector3) -> void:

@@ -1,8 +1,8 @@
 extends "walk_component.gd"
 ## Explains a failed search: which collider, ledge, gap or slope was in the way, and by how much.
 
-const PtNavigator := preload("navigator.gd")
 const PtSearch := preload("search.gd")
+const PtSearcher := preload("searcher.gd")
 
 const MOST_BLOCKERS := 6
 ## How many of the failed edges nearest the goal are looked at closely.
@@ -16,8 +16,6 @@ const NEAR_SLOPE := 20.0
 ## A ledge or a gap is reported if it is at most this many times what the best jump manages.
 const NEAR_JUMP := 1.6
 const WIDEST_GAP := 2.5
-## A speed above this many body radii a second can only be a fall.
-const FALL_SPEED := 100.0
 
 ## The index, among the search's places, of the near side of the likeliest blocker, or -1.
 var gateway := -1
@@ -28,17 +26,17 @@ var blockers: Array = []
 ## A step that the player failed to walk up, in the form of [method shortfall], or {}.
 var failed_step := {}
 
-var _navigator: PtNavigator
+var _searcher: PtSearcher
 var _search: PtSearch
 var _goal: PtGoal
 var _failures: Array[Dictionary] = []
 var _shortfall_found: Variant = null
 
 
-func _init(navigator: PtNavigator, goal: PtGoal) -> void:
-	super(navigator)
-	_navigator = navigator
-	_search = navigator.search
+func _init(searcher: PtSearcher, goal: PtGoal) -> void:
+	super(searcher)
+	_searcher = searcher
+	_search = searcher.search
 	_goal = goal
 	var order: Array[Vector2] = []
 	for index: int in _search.failures.size():
@@ -47,33 +45,6 @@ func _init(navigator: PtNavigator, goal: PtGoal) -> void:
 	for entry: Vector2 in order:
 		_failures.append(_search.failures[int(entry.y)])
 	blockers = _find_blockers()
-
-
-## Returns {inside: path} for a player inside a body, {falling: true} over a void, or else {}.
-static func placement(body: PtBody) -> Dictionary:
-	if not body.solid or not body.alive():
-		return {}
-	var here := body.at()
-	var container := body.object_at(here + Vector3.UP * body.height * 0.5)
-	# A one-way platform lets the player up through it.
-	if container != null and (not body.is_side_on or body.sweep(here, Vector3.UP * body.radius * 0.1)):
-		return {"inside": PtLocate.path_of(container)}
-	return {"falling": true} if _is_over_void(body, here) else {}
-
-
-static func _is_over_void(body: PtBody, here: Vector3) -> bool:
-	var down := Vector3.DOWN
-	if body.view == PtLocate.PtView.TOP_DOWN:
-		# A player that has never stood anywhere is not yet known to be seen from the side.
-		down = Vector3.BACK
-		if not body.is_character() or body.node.velocity.y < body.radius * FALL_SPEED:
-			return false
-	elif body.is_character() and body.node.velocity.length() > body.radius * FALL_SPEED * 10.0:
-		return true
-	elif body.grounded():
-		return false
-	var depth := down * body.radius * PtGround.DEEPEST
-	return not body.ray(here, here + depth * 10.0) and not body.sweep(here, depth)
 
 
 func evidence() -> Dictionary:
@@ -205,7 +176,7 @@ func _likeliest(suspects: Array) -> Dictionary:
 	for suspect: Dictionary in suspects.slice(0, MOST_SUSPECTS):
 		var question := [suspect.beyond, (_goal.origin / _ground.cell).round()]
 		if not _search.verdicts.has(question):
-			var route := _navigator.explore(suspect.beyond, _goal, SUSPECT_TESTS)
+			var route := _searcher.explore(suspect.beyond, _goal, SUSPECT_TESTS)
 			var left := 0.0 if route.complete else route.end().distance_to(_goal.origin)
 			_search.verdicts[question] = route.complete or left < nearest - _ground.cell
 		if _search.verdicts[question]:

@@ -13,7 +13,6 @@ extends "search_grid.gd"
 
 enum PtEdge { LONG, SHORT, DIRECT, FALL, LINK }
 
-const PtJumps := preload("jumps.gd")
 const PtLinkProvider := preload("link_provider.gd")
 
 ## Cells in a long stride.
@@ -39,8 +38,8 @@ var exhausted := false
 var failures: Array[Dictionary] = []
 ## A cache for obstacles.gd: whether the far side of an obstacle leads on to a goal.
 var verdicts := {}
-## The first of the providers, if the search may use jumps.
-var jumps: PtJumps
+## The first of the providers, which is jumps.gd, if the search may use jumps.
+var jumps: PtLinkProvider
 ## The providers of jumps, ladders and the like, whose links are edges like any other.
 var providers: Array[PtLinkProvider] = []
 ## The deepest drop that can be climbed back.
@@ -50,13 +49,17 @@ var _goal: PtGoal
 var _most_tests: int
 var _parents := PackedInt32Array()
 var _costs := PackedFloat32Array()
+## The segments that lead to each place. Those of a plain walk are made only for a route.
 var _arrivals: Array[Array] = []
 var _refined: Dictionary[int, bool] = {}
 ## Negated priorities with an edge's index in the low bits, so that the best is last.
 var _open := PackedInt64Array()
 var _edges: Array[Array] = []
 var _one_way: Array[Array] = []
+var _tests := 0
 var _least := INF
+## The place that was nearest the goal when the one-way drops were first queued, or -1.
+var _safest := -1
 var _found := -1
 var _fallback := -1
 var _fallback_gap := INF
@@ -67,39 +70,39 @@ func _init(parent: RefCounted, goal: PtGoal, most_tests: int, fineness := 1.0) -
 	_goal = goal
 	_most_tests = most_tests
 	_cell = _ground.cell / fineness
+	_has_levels = _body.falls
 	headings = _body.headings(8)
 	safe_drop = _ground.step_height
 
 
-## Returns the route to the goal, or else to the nearest place that needs no one-way drop.
+## Searches from a place, and returns [method best_route].
 func run(from: Vector3) -> PtRoute:
+	begin(from)
+	return best_route()
+
+
+## Searches from a place. Returns whether it found the goal.
+func begin(from: Vector3) -> bool:
 	_origin = from
 	_arrive(-1, from, 0.0, [])
-	var tests := 0
-	var limit := _most_tests
-	var safest := -1
-	while _found < 0 and tests < limit:
-		if (_open.is_empty() or tests > _most_tests >> 1) and not _one_way.is_empty():
-			if _fallback >= 0:
-				break
-			safest = closest if safest < 0 else safest
-			for edge: Array in _one_way:
-				_push(edge)
-			_one_way.clear()
-		if _open.is_empty():
-			exhausted = true
-			break
-		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
-		_open.resize(_open.size() - 1)
-		# A long search must not be taken for a game that hangs.
-		_actor.notes.worked.emit()
-		var refined := _refined.size()
-		tests += _try(edge)
-		tests += (_refined.size() - refined) * (0 if jumps == null else SCAN_TESTS)
-		if _fallback >= 0 and limit == _most_tests:
-			limit = mini(tests + EXTRA_TESTS, limit - 1)
+	_test_edges()
+	return _found >= 0 or _fallback >= 0
+
+
+## Continues a search that ran out of tests, if it has so far done just what a new search from this
+## place with this limit would do. Returns whether it did.
+func resume(from: Vector3, most_tests: int) -> bool:
+	if from != _origin or exhausted or _safest >= 0 or most_tests <= _most_tests:
+		return false
+	_most_tests = most_tests
+	_test_edges()
+	return true
+
+
+## Returns the route to the goal, or else to the nearest place that needs no one-way drop.
+func best_route() -> PtRoute:
 	var last := _found if _found >= 0 else _fallback
-	var route := route_to(last if last >= 0 else (safest if safest >= 0 else closest))
+	var route := route_to(last if last >= 0 else (_safest if _safest >= 0 else closest))
 	route.complete = last >= 0
 	var last_segment: PtSegment = null if route.segments.is_empty() else route.segments[-1]
 	if not route.complete and last_segment is PtLink and last_segment.ends_aboard:
@@ -141,6 +144,8 @@ func route_to(last: int) -> PtRoute:
 	var index := last
 	while index > 0:
 		var segments := _arrivals[index]
+		if segments.is_empty():
+			segments.append(PtSegment.new(places[index]))
 		route.segments.assign(segments + route.segments)
 		var fall := places[_parents[index]].y - places[index].y
 		var is_free_fall: bool = segments[-1] is PtJump or segments[-1].kind == PtRoute.PtKind.DROP
@@ -165,6 +170,33 @@ func is_of(body: PtBody) -> bool:
 	return _body == body
 
 
+func _test_edges() -> void:
+	var limit := _most_tests
+	while _found < 0 and _tests < limit:
+		if (_open.is_empty() or _tests > _most_tests >> 1) and not _one_way.is_empty():
+			if _fallback >= 0:
+				break
+			_safest = closest if _safest < 0 else _safest
+			for edge: Array in _one_way:
+				_push(edge)
+			_one_way.clear()
+		if _open.is_empty():
+			exhausted = true
+			break
+		var edge := _edges[-_open[-1] & ((1 << INDEX_BITS) - 1)]
+		_open.resize(_open.size() - 1)
+		# Most edges end at a place that another edge has reached since they were queued.
+		if edge[0] != PtEdge.LINK and edge[0] != PtEdge.DIRECT and has(edge[2]):
+			continue
+		# A long search must not be taken for a game that hangs.
+		_actor.notes.worked.emit()
+		var refined := _refined.size()
+		_tests += _try(edge)
+		_tests += (_refined.size() - refined) * (0 if jumps == null else SCAN_TESTS)
+		if _fallback >= 0 and limit == _most_tests:
+			limit = mini(_tests + EXTRA_TESTS, limit - 1)
+
+
 ## Queues an edge, which is [kind, parent, end, cost so far] and then a fall's segments or a link.
 func _push(edge: Array) -> void:
 	var estimate: float = edge[3] + ESTIMATE_WEIGHT * _goal.estimate(edge[2])
@@ -175,6 +207,15 @@ func _push(edge: Array) -> void:
 
 func _offer(kind: PtEdge, parent: int, to: Vector3) -> void:
 	_push([kind, parent, to, _costs[parent] + places[parent].distance_to(to)])
+
+
+## Offers an edge to each unreached place that is one stride from [param middle].
+func _offer_around(kind: PtEdge, parent: int, middle: Vector3, stride: float) -> void:
+	var from := places[parent]
+	for heading: Vector3 in headings:
+		var to := middle + heading * stride
+		if not _reached.has(_key(to)):
+			_push([kind, parent, to, _costs[parent] + from.distance_to(to)])
 
 
 func _arrive(parent: int, place: Vector3, cost: float, segments: Array, final := false) -> void:
@@ -209,10 +250,7 @@ func _expand(index: int, gap: float) -> void:
 		_push([PtEdge.DIRECT, index, aim, _costs[index] + maxf(gap, 0.0)])
 	if not has(hub):
 		_offer(PtEdge.LONG, index, hub)
-	for heading: Vector3 in headings:
-		var to := hub + heading * (_cell * LONG)
-		if not _reached.has(_key(to)):
-			_offer(PtEdge.LONG, index, to)
+	_offer_around(PtEdge.LONG, index, hub, _cell * LONG)
 	_offer_links(index, false)
 
 
@@ -220,18 +258,14 @@ func _refine(index: int) -> void:
 	if _refined.has(index):
 		return
 	_refined[index] = true
-	var middle := snap(places[index])
-	for heading: Vector3 in headings:
-		var to := middle + heading * _cell
-		if not _reached.has(_key(to)):
-			_offer(PtEdge.SHORT, index, to)
+	_offer_around(PtEdge.SHORT, index, snap(places[index]), _cell)
 	_offer_links(index, true)
 
 
 func _offer_links(index: int, at_edge: bool) -> void:
 	var from := places[index]
-	var near: PtGoal = _goal.seen_from(from)
 	for provider: PtLinkProvider in providers:
+		var near: PtGoal = _goal.seen_from(from)
 		for link: PtLink in provider.links(from, at_edge, self, near):
 			var end := near.origin if link.grabs else link.to
 			var edge := [PtEdge.LINK, index, end, _costs[index] + link.cost, link]
@@ -251,15 +285,13 @@ func _try(edge: Array) -> int:
 		return _try_link(parent, edge[3], edge[4])
 	if kind == PtEdge.DIRECT:
 		to = _goal.seen_from(from).aim(from)
-	elif has(to):
-		return 0
 	if kind == PtEdge.FALL:
 		_arrive(parent, to, edge[3], edge[4])
 		return 0
 	var end := _ground.walk(from, to)
 	var stop := _ground.stop
 	if end == PtGround.PtEnd.ARRIVED:
-		_add_walk(parent, [PtSegment.new(stop)])
+		_add_walk(parent, stop)
 		return 1
 	if end == PtGround.PtEnd.DROPPED and kind != PtEdge.LONG:
 		var cost := _costs[parent] + from.distance_to(stop) + _cell * 2.0
@@ -279,7 +311,7 @@ func _handle_failure(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd
 	var is_the_goal := end == PtGround.PtEnd.WALL and _ground.blocker in _goal.solids
 	if kind == PtEdge.DIRECT or is_the_goal:
 		if end != PtGround.PtEnd.DROPPED:
-			_add_walk(parent, [PtSegment.new(stop)])
+			_add_walk(parent, stop)
 		_refine(parent)
 	elif kind == PtEdge.LONG:
 		var clear := PtLocate.flat(stop - from).length()
@@ -307,7 +339,7 @@ func _handle_failure(kind: PtEdge, parent: int, to: Vector3, end: PtGround.PtEnd
 			failure.narrow = _squeeze(parent, to)
 			# The corner of a tight passage may lie between two points of the grid.
 			if not has(stop):
-				_add_walk(parent, [PtSegment.new(stop)])
+				_add_walk(parent, stop)
 		_refine(parent)
 
 
@@ -339,14 +371,14 @@ func _squeeze(parent: int, to: Vector3) -> bool:
 		var mouth := from + side * (first + last) / 2.0
 		if first >= 0 and _ground.joins(from, mouth) and _ground.joins(mouth, mouth + stride):
 			var kind := PtRoute.PtKind.SQUEEZE if last - first < 4 else PtRoute.PtKind.WALK
-			_add_walk(parent, [PtSegment.new(mouth), PtSegment.new(_ground.stop, kind)])
+			_add_walk(parent, _ground.stop, [PtSegment.new(mouth), PtSegment.new(_ground.stop, kind)])
 			return false
 	return true
 
 
-func _add_walk(parent: int, segments: Array) -> void:
+## Adds a walk that has passed its test. A single straight walk needs no [param segments].
+func _add_walk(parent: int, to: Vector3, segments := []) -> void:
 	var from := places[parent]
-	var to: Vector3 = segments[-1].to
 	var cost := _costs[parent] + from.distance_to(to)
 	if _ground.crosses_avoided(from, to) and _goal.gap(to) > 0.0:
 		_push([PtEdge.FALL, parent, to, cost + _cell * AVOIDED_COST, segments])
