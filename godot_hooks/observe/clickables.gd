@@ -20,24 +20,20 @@ func _init(tree: SceneTree) -> void:
 
 ## Returns the clickable objects that are visible and enabled.
 func all() -> Array:
-	if not _added.is_empty():
-		# New nodes are checked here and not when they are added, so that their signals are connected.
-		_known = _known.filter(PtLocate.is_there)
-		for node: Node in _added.filter(_listens):
-			if not _known.has(node):
-				_known.append(node)
-		_added.clear()
-	return _known.filter(_is_enabled)
+	return _listeners().filter(_is_enabled)
 
 
 ## Returns the part of a node that takes clicks, which may be the node itself, or null.
 func part_of(whole: Node) -> Node:
 	if whole is Control:
 		return whole
-	var parts := all().filter(func(it: Node) -> bool: return whole.is_ancestor_of(it) or it == whole)
-	if parts.is_empty():
-		parts = whole.find_children("*", "Control", true, false).filter(_is_a_hotspot)
-	return whole if parts.has(whole) else parts.pop_front()
+	var listeners := _listeners()
+	if listeners.has(whole) and _is_enabled(whole):
+		return whole
+	for part: Variant in listeners:
+		if is_instance_valid(part) and whole.is_ancestor_of(part) and _is_enabled(part):
+			return part
+	return whole.find_children("*", "Control", true, false).filter(_is_a_hotspot).pop_front()
 
 
 ## Returns where something might be dropped: Controls that take a drop, and areas that are not part
@@ -63,6 +59,18 @@ func _is_a_hotspot(control: Control) -> bool:
 func _notice(node: Node) -> void:
 	if node is CollisionObject2D or node is CollisionObject3D or node is TouchScreenButton:
 		_added.append(node)
+
+
+## Returns the nodes that listen to the pointer, enabled or not. Some may have been freed.
+func _listeners() -> Array:
+	if not _added.is_empty():
+		# New nodes are checked here and not when they are added, so that their signals are connected.
+		_known = _known.filter(PtLocate.is_there)
+		for node: Node in _added.filter(_listens):
+			if not _known.has(node):
+				_known.append(node)
+		_added.clear()
+	return _known
 
 
 func _listens(node: Variant) -> bool:

@@ -32,6 +32,8 @@ class PtHistory:
 
 
 var _histories: Dictionary[String, PtHistory] = {}
+## The variables that have ever been noise. A variable can only become noise when it changes.
+var _ever_noise: Dictionary[String, bool] = {}
 var _quiet_frames := 0
 
 
@@ -54,7 +56,10 @@ func follow(changes: Dictionary, frames: int, is_quiet: bool, player_prefix: Str
 			history.ticked_at.assign(history.ticked_at.slice(1 - TICKS) + [_quiet_frames])
 			if history.values.has(changes[name][1]):
 				history.returns += RETURNS if name.begins_with(player_prefix) else 1
-		unexplained = unexplained or not has(name)
+		if has(name):
+			_ever_noise[name] = true
+		else:
+			unexplained = true
 	return unexplained
 
 
@@ -69,7 +74,7 @@ func runs(name: String) -> bool:
 
 ## Returns the names of the variables that are noise now.
 func names() -> Array:
-	return _histories.keys().filter(has)
+	return _ever_noise.keys().filter(has)
 
 
 func _ticks(history: PtHistory) -> bool:

@@ -8,7 +8,7 @@ const PtJsonData := preload("../core/json_data.gd")
 const PtLexicon := preload("../core/lexicon.gd")
 const PtLocate := preload("../core/locate.gd")
 
-const GROUPS: Array[String] = ["player", "Player", "PLAYER", "players", "Players"]
+const GROUPS: Array[StringName] = [&"player", &"Player", &"PLAYER", &"players", &"Players"]
 const INPUT_METHODS: Array[String] = ["_input", "_unhandled_input", "_unhandled_key_input"]
 
 ## Whether the game has ever had a player that keys may move.
@@ -65,7 +65,7 @@ func find() -> Node:
 		return null if _is_in_a_hidden_level(_found) else _found
 	if _stale or not PtLocate.is_there(_found):
 		_stale = false
-		_found = _search()
+		_found = _search() if _has_candidates() else null
 		was_steered = was_steered or (_found != null and can_be_steered(_found))
 	# A title screen may hide or disable the player. Once shown, a hidden player may only be blinking.
 	if _found != null and not _shown:
@@ -109,13 +109,18 @@ func _still_here(nodes: Array) -> Array:
 	return here.keys()
 
 
+## Returns whether a search could find anything. With no player, this is asked on every frame.
+func _has_candidates() -> bool:
+	return _proven or _named or _bodies or GROUPS.any(_tree.has_group)
+
+
 func _search() -> Node:
 	_proven = _still_here(_proven)
 	if not _proven.is_empty():
 		return _proven[0]
 	_named = _still_here(_named).filter(_may_be_the_player)
 	_bodies = _still_here(_bodies)
-	for group: String in GROUPS:
+	for group: StringName in GROUPS:
 		var member := _body_among(_tree.get_nodes_in_group(group))
 		if member != null:
 			return member

@@ -44,6 +44,7 @@ func _init(game_world: PtWorld) -> void:
 func update() -> void:
 	_mode_frame = -1
 	state.invalidate()
+	dialogue.invalidate()
 
 
 ## Returns the game's mode. Unless [param fresh], the answer may be a few frames old.

@@ -28,6 +28,9 @@ var _read_at := 0
 var _is_fresh := false
 var _follow_ups := FOLLOW_UPS
 var _quiet_from := 0
+## Caches the last digest, with the values that it was made of.
+var _digest := ""
+var _digested: Variant = null
 ## Matches instance ids and generated names, which depend on how many objects the bot has made.
 var _serial_number := RegEx.create_from_string("(?<![\\d.])-?\\d{11,}|(?<=\\w@)\\d+")
 
@@ -100,7 +103,11 @@ func values(reading := read()) -> Dictionary:
 
 ## Returns a hash of [method values].
 func digest() -> String:
-	return _serial_number.sub(JSON.stringify(values()), "#", true).md5_text()
+	var all := values()
+	if _digested != all:
+		_digested = all
+		_digest = _serial_number.sub(JSON.stringify(all), "#", true).md5_text()
+	return _digest
 
 
 ## Returns the bools of the level's nodes. In a game with no player, it adds ints and Strings.

@@ -49,9 +49,11 @@ func start(order: PtOrder) -> void:
 
 func step() -> void:
 	if not skill.acts_after_deferred_calls:
-		_senses.state.watch(PtRecordingFile.is_sampled(_rig.now()))
-		if _ticker != null and _age() <= _order.frames:
-			_watch(_age())
+		_senses.state.watch(PtRecordingFile.is_sampled(PtGameTime.frame()))
+		var age := _age()
+		var is_due := age % PtWorld.WATCH_FRAMES == 0 or (age < ALERT_FRAMES and _world.player == null)
+		if is_due and _ticker != null and age <= _order.frames:
+			_watch(age)
 	super()
 
 
@@ -79,8 +81,6 @@ func _run_skill() -> void:
 
 
 func _watch(age: int) -> void:
-	if age % PtWorld.WATCH_FRAMES != 0 and (_world.player != null or age >= ALERT_FRAMES):
-		return
 	var checks_goals := age % PtWorld.GOAL_FRAMES == 0
 	if checks_goals:
 		_world.fades.sample(_rig.now())

@@ -24,6 +24,11 @@ var _lexicon: PtWorld.PtLexicon
 var _screen: PtScreen
 var _replies: PtReplies
 var _roles: Dictionary[int, PtRole] = {}
+## Caches the labels on screen, in a list for each role.
+var _labels_by_role: Array[Array] = []
+## Caches [method line], which several readers ask for on one frame.
+var _line: Control
+var _is_line_fresh := false
 var _learned: Dictionary[String, bool] = {}
 var _idle: Dictionary[int, String] = {}
 var _examined: Dictionary[int, String] = {}
@@ -39,6 +44,12 @@ func _init(world: PtWorld, screen: PtScreen) -> void:
 	_screen = screen
 	_replies = PtReplies.new(screen, world.lexicon)
 	addons = world.addons
+	screen.changed.connect(_on_labels_changed)
+
+
+## Discards the cached line. Call it whenever the game has run.
+func invalidate() -> void:
+	_is_line_fresh = false
 
 
 ## Returns whether a line, or an addon's reply, can be seen.
@@ -50,10 +61,9 @@ func is_on_screen() -> bool:
 
 ## Returns whether an addon is between two lines, as while a box slides in or a portrait changes.
 func is_between_lines() -> bool:
-	if _world.adapter.has("dialogue"):
+	if _world.adapter.has("dialogue") or addons.steps == _idle_step:
 		return false
-	var recent := PtGameTime.frame() - addons.stepped_at < LONGEST_SILENCE
-	return addons.is_talking() and recent and addons.steps != _idle_step
+	return PtGameTime.frame() - addons.stepped_at < LONGEST_SILENCE and addons.is_talking()
 
 
 ## Returns {"speaker", "text"}, or {} when nobody is speaking.
@@ -64,31 +74,18 @@ func read() -> Dictionary:
 	var label := line()
 	if label != null:
 		said["text"] = _screen.text_of(label)
-		for other: Node in _shown(PtRole.SPEAKER) if _role(label) != PtRole.QUESTION else []:
-			said["speaker"] = _screen.text_of(other)
+		for other: Node in _labels(PtRole.SPEAKER) if _role(label) != PtRole.QUESTION else []:
+			if _screen.shows(other):
+				said["speaker"] = _screen.text_of(other)
 	return said
 
 
 ## Returns the label that shows the line, or null.
 func line() -> Control:
-	var best: Control = null
-	var best_rank := Vector2i.ZERO
-	for label: Node in _screen.labels if _world.player != null else {}:
-		if _role(label) == PtRole.NONE:
-			_detect_dialogue(label)
-	for label: Node in _screen.labels:
-		var role := _role(label)
-		if role < PtRole.LINE:
-			continue
-		var text := _screen.text_of(label)
-		if text.is_empty() or _idle.get(label.get_instance_id(), "") == text:
-			continue
-		# A label with only replies has the lowest rank, so that it is the line only if nothing else is.
-		var rank := Vector2i(role, text.length() if _replies.in_label(label).is_empty() else 1)
-		if rank > best_rank and _screen.shows(label) and not _is_prompt(label, text):
-			best = label
-			best_rank = rank
-	return best
+	if not _is_line_fresh:
+		_line = null if _screen.labels.is_empty() else _find_line()
+		_is_line_fresh = true
+	return _line
 
 
 ## Returns a number that changes while a line is being typed out, and is 0 once all of it shows.
@@ -104,15 +101,16 @@ func typed() -> int:
 ## Returns the replies that are plain labels or parts of one, in the form that replies.gd gives.
 func listed() -> Dictionary:
 	# Rows that take clicks are left out, because menus.gd already lists them as options.
-	var is_plain := func(row: Node) -> bool: return not _screen.controls.has(row)
-	var list := _replies.of_labels(_shown(PtRole.REPLY).filter(is_plain))
+	var is_a_plain_row := func(row: Node) -> bool:
+		return not _screen.controls.has(row) and _screen.shows(row)
+	var list := _replies.of_labels(_labels(PtRole.REPLY).filter(is_a_plain_row))
 	if not list.is_empty():
 		return list
 	var said := line()
 	for label: Node in _screen.labels if said != null and not _is_typing(said) else {}:
+		list = _replies.in_label(label)
 		# The links in an addon's line are glossary entries, not replies.
-		list = {} if addons.is_line(label) else _replies.in_label(label)
-		if not list.is_empty() and _screen.shows(label):
+		if not list.is_empty() and not addons.is_line(label) and _screen.shows(label):
 			if _role(label) != PtRole.NONE or _is_beside_a_line(label):
 				return list
 	return {}
@@ -139,6 +137,7 @@ func mark_as_idle() -> void:
 	var label := line()
 	while label != null:
 		_idle[label.get_instance_id()] = _screen.text_of(label)
+		invalidate()
 		label = line()
 
 
@@ -153,12 +152,30 @@ func learn(label: Node) -> bool:
 		return false
 	_learned[_key(label)] = true
 	_roles.clear()
+	_on_labels_changed()
 	return true
 
 
 ## Returns whether a text has several words, unlike a clock or a score.
 func is_prose(text: String) -> bool:
 	return _prose.search(text) != null
+
+
+func _find_line() -> Control:
+	if _world.player != null:
+		_detect_dialogue()
+	var best: Control = null
+	var best_rank := Vector2i.ZERO
+	for label: Node in _labels(PtRole.LINE) + _labels(PtRole.ADDON) + _labels(PtRole.QUESTION):
+		var text := _screen.text_of(label)
+		if text.is_empty() or _idle.get(label.get_instance_id(), "") == text:
+			continue
+		# A label with only replies has the lowest rank, so that it is the line only if nothing else is.
+		var rank := Vector2i(_role(label), text.length() if _replies.in_label(label).is_empty() else 1)
+		if rank > best_rank and _screen.shows(label) and not _is_prompt(label, text):
+			best = label
+			best_rank = rank
+	return best
 
 
 func _is_shown_reply(control: Node) -> bool:
@@ -169,11 +186,9 @@ func _is_shown_reply(control: Node) -> bool:
 func _is_part_of_the_box(control: Node) -> bool:
 	if control is BaseButton or control is LineEdit or control is TextEdit or control is ItemList:
 		return false
-	for label: Node in _screen.labels:
-		if _role(label) in [PtRole.LINE, PtRole.ADDON]:
-			var contains := control == label or control.is_ancestor_of(label)
-			if contains or _lexicon.says("aside", control.name):
-				return true
+	for label: Node in _labels(PtRole.LINE) + _labels(PtRole.ADDON):
+		if control == label or control.is_ancestor_of(label) or _lexicon.says("aside", control.name):
+			return true
 	return false
 
 
@@ -187,13 +202,23 @@ func _is_unrelated(control: Node, label: Control) -> bool:
 
 ## Returns whether a label is a hint such as "Press E", which is often a child of a dialogue node.
 func _is_prompt(label: Node, text: String) -> bool:
-	if _role(label) != PtRole.LINE or _learned.has(_key(label)):
+	if text.length() >= LONGEST_PROMPT or _role(label) != PtRole.LINE:
 		return false
-	return text.length() < LONGEST_PROMPT and _prompt.search(text) != null
+	return _prompt.search(text) != null and not _learned.has(_key(label))
+
+
+## Examines the labels that have no role. Most are plain, and are skipped after a cheap test.
+func _detect_dialogue() -> void:
+	for label: Node in _labels(PtRole.NONE):
+		var text: String = label.text
+		if label.visible_characters >= 0 or addons.steps > 0 or "\n" in text or "[url" in text:
+			# Examining an earlier label may have given this one a role.
+			if _role(label) == PtRole.NONE:
+				_examine(label)
 
 
 ## Learns that a label shows lines if its sentence is typed out, is an addon's, or has replies.
-func _detect_dialogue(label: Node) -> void:
+func _examine(label: Node) -> void:
 	if _is_typing(label) and is_prose(_screen.text_of(label)):
 		learn(label)
 	if addons.steps > 0 and addons.is_saying(_screen.text_of(label)):
@@ -214,10 +239,18 @@ func _is_typing(label: Node) -> bool:
 	return label.visible_characters >= 0 and label.visible_ratio < 1.0
 
 
-func _shown(role: PtRole) -> Array:
-	return _screen.labels.keys().filter(
-		func(label: Node) -> bool: return _role(label) == role and _screen.shows(label)
-	)
+func _labels(role: PtRole) -> Array:
+	if _labels_by_role.is_empty():
+		_labels_by_role.resize(PtRole.size())
+		for label: Node in _screen.labels:
+			_labels_by_role[_role(label)].append(label)
+	return _labels_by_role[role]
+
+
+## Called when labels have come or gone, or their roles have changed.
+func _on_labels_changed() -> void:
+	_labels_by_role.clear()
+	invalidate()
 
 
 func _role(label: Node) -> PtRole:

@@ -14,6 +14,8 @@ var _world: PtWorld
 var _dialogue: PtDialogue
 var _screen: PtScreen
 var _hud: Dictionary[String, bool] = {}
+## Caches [method _key] for the Controls on screen.
+var _keys: Dictionary[Node, String] = {}
 var _by_id: Dictionary[String, Dictionary] = {}
 
 
@@ -21,6 +23,7 @@ func _init(world: PtWorld, screen: PtScreen, dialogue: PtDialogue) -> void:
 	_world = world
 	_dialogue = dialogue
 	_screen = screen
+	screen.changed.connect(_on_screen_changed)
 
 
 func is_open() -> bool:
@@ -200,9 +203,10 @@ func _interface_name(shown: Array) -> String:
 ## Returns whether a Control is not part of a menu: it stays on screen during play, is on a screen
 ## inside the world, or is an invisible button on an object.
 func _is_hud(control: Node) -> bool:
+	if _hud.has(_key(control)):
+		return true
 	if _dialogue.addons.is_free() and not control is Window:
 		_hud[_key(control)] = true
-	if _hud.has(_key(control)):
 		return true
 	if _world.player != null and _screen.projection.screen_of(control) != null:
 		return true
@@ -212,10 +216,17 @@ func _is_hud(control: Node) -> bool:
 
 ## Returns a key that is the same for a button and for its copy after the scene is reloaded.
 func _key(control: Node) -> String:
+	if _keys.has(control):
+		return _keys[control]
 	var key: String = PtJsonData.name_of(control)
 	var holder := control.get_parent()
 	# Generated names differ from copy to copy, so the key starts at an ancestor with a real name.
 	while holder.name.begins_with("@"):
 		key = "%s/%s" % [holder.get_class(), key]
 		holder = holder.get_parent()
-	return "%s/%s" % [holder.name, key]
+	_keys[control] = "%s/%s" % [holder.name, key]
+	return _keys[control]
+
+
+func _on_screen_changed() -> void:
+	_keys.clear()

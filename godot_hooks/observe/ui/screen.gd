@@ -1,6 +1,9 @@
 extends RefCounted
 ## Keeps track of the Controls on screen that can be read or operated, without searching the tree.
 
+## Emitted whenever [member controls] or [member labels] may have gained or lost a node.
+signal changed
+
 const PtGameTime := preload("../../core/game_time.gd")
 const PtJsonData := preload("../../core/json_data.gd")
 const PtLocate := preload("../../core/locate.gd")
@@ -27,7 +30,8 @@ var sights := 0
 ## Visible bars, pictures and 3D labels.
 var _graphics: Dictionary[Node, bool] = {}
 var _ours: Node
-var _root: Window
+## The CanvasItems that may yet show new content: pictures, labels, and those not seen so far.
+var _content_nodes: Dictionary[Node, bool] = {}
 var _seen_content: Dictionary[int, bool] = {}
 var _counted: Dictionary[String, int] = {}
 var _added: Array = []
@@ -39,13 +43,15 @@ var _digits := RegEx.create_from_string("\\d+")
 
 func _init(tree: SceneTree, ours: Node) -> void:
 	_ours = ours
-	_root = tree.root
 	projection = PtProjection.new(tree.root)
 	PtLocate.follow_nodes(tree, _notice)
+	tree.node_removed.connect(_on_node_removed)
 
 
 ## Classifies the nodes that were added since the last call, whose signals are connected by now.
 func refresh() -> void:
+	if _added.is_empty():
+		return
 	for node: Node in _added.filter(PtLocate.is_there):
 		var is_wanted := PtVisibility.is_a_label(node) or _is_operable(node) or _is_a_graphic(node)
 		if is_wanted and not _ours.is_ancestor_of(node):
@@ -103,20 +109,19 @@ func text_of(control: Node) -> String:
 	if control is RichTextLabel:
 		text = control.get_parsed_text()
 	elif control.get("text") is String:
-		text = _tags.sub(control.atr(control.text), "", true)
+		text = control.atr(control.text)
+		text = _tags.sub(text, "", true) if "[" in text else text
 	return text.left(PtJsonData.LONGEST_TEXT).strip_edges()
 
 
 ## Returns the labels whose words are really visible.
 func readable_labels() -> Array:
-	return labels.keys().filter(
-		func(it: Node) -> bool: return not text_of(it).is_empty() and PtVisibility.shows(it)
-	)
+	return _visible_texts().keys()
 
 
 func texts() -> Array:
 	var signs := _graphics.keys().filter(func(it: Node) -> bool: return it is Label3D and it.text)
-	return (readable_labels() + signs.filter(PtVisibility.shows)).map(text_of)
+	return _visible_texts().values() + signs.filter(PtVisibility.shows).map(text_of)
 
 
 ## Returns what each bar shows, such as "Health 7/10". An attack may change nothing else.
@@ -142,12 +147,15 @@ func picture() -> String:
 func count_new_content(stage: String) -> void:
 	var counted: int = _counted.get(stage, 0)
 	var known := _seen_content.size()
-	for node: Node in _root.find_children("*", "CanvasItem", true, false):
-		if counted < MOST_NEW_CONTENT and node.is_visible_in_tree() and not _ours.is_ancestor_of(node):
-			var texture: Variant = node.texture if node is TextureRect or node is Sprite2D else null
+	for node: CanvasItem in _content_nodes.keys() if counted < MOST_NEW_CONTENT else []:
+		if node.is_visible_in_tree() and not _ours.is_ancestor_of(node):
+			var is_a_picture := node is TextureRect or node is Sprite2D
+			var texture: Variant = node.texture if is_a_picture else null
 			var place: Variant = node.global_position.snappedf(SCROLL) if node in labels else null
 			var path := str(node.get_path()).get_slice("@", 0)
 			_seen_content[hash([path, texture.resource_path if texture else "", place])] = true
+			if not (is_a_picture or PtVisibility.is_a_label(node)):
+				_content_nodes.erase(node)
 	if _seen_content.size() > known:
 		sights += 1
 		_counted[stage] = counted + 1
@@ -183,6 +191,22 @@ func point_on(control: Control, local: Vector2) -> Vector2:
 func _notice(node: Node) -> void:
 	if node is Control or node is PopupMenu or node is Label3D:
 		_added.append(node)
+	if node is CanvasItem:
+		_content_nodes[node] = true
+
+
+func _on_node_removed(node: Node) -> void:
+	_content_nodes.erase(node)
+
+
+## Returns the words of each label on which some are really visible.
+func _visible_texts() -> Dictionary:
+	var found := {}
+	for label: Node in labels:
+		var text := text_of(label)
+		if not text.is_empty() and PtVisibility.shows(label):
+			found[label] = text
+	return found
 
 
 ## Returns whether a button is faded out and lies over no word or picture.
@@ -234,9 +258,11 @@ func _update(node: Node) -> void:
 		labels.get_or_add(node, PtGameTime.frame())
 	if _is_a_graphic(node):
 		_graphics[node] = true
+	changed.emit()
 
 
 func _forget(node: Node) -> void:
 	controls.erase(node)
 	labels.erase(node)
 	_graphics.erase(node)
+	changed.emit()
