@@ -110,9 +110,10 @@ def test_a_shortcut_types_nothing_and_selecting_all_starts_the_text_again():
     typed = []
     for number, (letter, held) in enumerate(keys):
         event = {"keycode": ord(letter.upper()), "unicode": ord(letter), **held}
-        typed += press(50 + 10 * number, f"key:{letter.upper()}", focus=field, input=event)
-    play = played(look(0, "menu"), look(50), typed, look(400, "end"))
-    assert any(line.startswith('type "Bo@" into "Your name"') for line in lines_of(play))
+        frame = 50 + 10 * number
+        typed += look(frame) + press(frame, f"key:{letter.upper()}", focus=field, input=event)
+    play = played(look(0, "menu"), typed, look(400, "end"))
+    assert 'type "Bo@" into "Your name" => scene end' in lines_of(play)
 
 
 def test_our_own_keys_are_no_steps():
