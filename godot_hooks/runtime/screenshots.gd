@@ -24,6 +24,10 @@ const DARK := 0.06
 const BLANK := 0.004
 const CLEAR := 0.2
 const THUMBNAIL := Vector2i(96, 54)
+## A draft has its 3D scene at this share of the resolution, which is enough to judge a fade.
+const DRAFT_SCALE := 0.25
+## This scale gives four samples a pixel as MSAA does, and in software it takes half as long.
+const ANTIALIASED_SCALE := 2.0
 
 
 ## The screen on one frame, with its brightness and contrast.
@@ -65,6 +69,8 @@ var _root: Window
 var _link: PtLink
 var _folder: String
 var _draws: bool
+## Whether the screen is a virtual one, which is drawn in software.
+var _is_virtual: bool
 var _from_frame: int
 var _stages := 0
 var _pending: Array[PtPending] = []
@@ -77,6 +83,7 @@ func _init(root: Window, config: Dictionary, link: PtLink) -> void:
 	_link = link
 	_folder = config["folder"]
 	_draws = config["draws"] and config.get("shoots", true)
+	_is_virtual = not config["watched"]
 	# A game that is being restored already has its screenshots up to this frame.
 	_from_frame = config.get("pictures_from", 0)
 
@@ -144,8 +151,8 @@ func _schedule(fields: Dictionary, frames: int) -> PtPending:
 
 ## Captures the screen. Returns whether it has settled, or the wait has been long enough.
 func _capture(pending: PtPending) -> bool:
-	var now := _draw()
 	var best := pending.best
+	var now := _draw() if best == null else _draw_draft()
 	if now == null:
 		return true
 	pending.captures += 1
@@ -153,7 +160,7 @@ func _capture(pending: PtPending) -> bool:
 	if best == null:
 		pending.best = now
 	elif now.contrast > best.contrast * CLEARER and (best.is_dark() or _are_alike(best, now)):
-		pending.best = now
+		pending.best = _draw()
 		# The click was made on the earlier capture, so it must not be marked on this one.
 		pending.fields.erase("click")
 	elif not best.is_dark():
@@ -175,12 +182,35 @@ func _save(pending: PtPending) -> void:
 			_link.report("screenshot", pending.fields.merged({"file": file}))
 
 
+## Returns this frame's capture in full quality, or null if there is no screen.
 func _draw() -> PtCapture:
 	if _drawn_at != Engine.get_process_frames():
 		_drawn_at = Engine.get_process_frames()
-		var image := draw_image(_root)
-		_drawn = PtCapture.new(image) if image != null else null
+		var has_msaa := _root.msaa_3d != Viewport.MSAA_DISABLED
+		_drawn = _draw_scaled(ANTIALIASED_SCALE) if _is_virtual and has_msaa else _draw_as_it_is()
 	return _drawn
+
+
+## Returns a capture that is only good enough to tell whether the screen has become clearer.
+func _draw_draft() -> PtCapture:
+	return _draw_scaled(DRAFT_SCALE) if _is_virtual and _root.get_camera_3d() != null else _draw()
+
+
+## Draws the 3D scene at another scale, with no MSAA. The root's own properties do not change.
+func _draw_scaled(scale: float) -> PtCapture:
+	var viewport := _root.get_viewport_rid()
+	var own_msaa := int(_root.msaa_3d) as RenderingServer.ViewportMSAA
+	RenderingServer.viewport_set_msaa_3d(viewport, RenderingServer.VIEWPORT_MSAA_DISABLED)
+	RenderingServer.viewport_set_scaling_3d_scale(viewport, _root.scaling_3d_scale * scale)
+	var capture := _draw_as_it_is()
+	RenderingServer.viewport_set_scaling_3d_scale(viewport, _root.scaling_3d_scale)
+	RenderingServer.viewport_set_msaa_3d(viewport, own_msaa)
+	return capture
+
+
+func _draw_as_it_is() -> PtCapture:
+	var image := draw_image(_root)
+	return PtCapture.new(image) if image != null else null
 
 
 ## Returns a free file name. Steps' screenshots are added to an earlier run's, so theirs differ.

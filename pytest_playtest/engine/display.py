@@ -33,6 +33,15 @@ _MOST_DRAWING_THREADS = 8
 _DRAW_ON_DEMAND = "--disable-render-loop"
 # A virtual screen is drawn in software, where OpenGL is the quickest and is always there.
 _OPENGL = ("--rendering-driver", "opengl3")
+# Pictures are read from the game's viewport, so Weston needs no renderer, wallpaper or keyboard.
+_WESTON_CONFIG = """\
+[shell]
+background-color=0xff000000
+panel-position=none
+startup-animation=none
+[input-method]
+path=
+"""
 _CURE = "Correct that, or use --playtest-display headless."
 
 
@@ -120,7 +129,9 @@ def _headless(why_no_pictures: str) -> Display:
 
 def _start_weston(folder: Path, stack: ExitStack) -> dict[str, str | None]:
     """Start Weston, and return its variables. It has no pointer, but undrawn frames are free."""
-    command = ["weston", "--backend=headless-backend.so", "--use-pixman", "--no-config"]
+    config = folder / "weston.ini"
+    config.write_text(_WESTON_CONFIG, encoding="utf-8")
+    command = ["weston", "--backend=headless-backend.so", f"--config={config}"]
     command += ["--socket=screen", "--idle-time=0", f"--width={_WIDTH}", f"--height={_HEIGHT}"]
     _start(command, folder, stack, is_ready=lambda _output: (folder / "screen").exists())
     socket = {"XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": "screen"}
