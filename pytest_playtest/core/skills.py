@@ -40,7 +40,8 @@ class Arguments(Frozen):
     through: bool = False
     """Whether to walk on past the position."""
     seconds: float = 0
-    until: Amounts = {}
+    # Arguments and evidence are read many times a step, and pydantic deep-copies a default of {}.
+    until: Amounts = Field(default_factory=dict)
     real: bool = False
     """Whether to wait at real speed."""
     role: str = ""
@@ -49,7 +50,7 @@ class Arguments(Frozen):
     submit: bool = False
     inputs: tuple[dict[str, Any], ...] = ()
     """Lines of a recording, with frames counted from the start of the action."""
-    step: dict[str, Any] = {}
+    step: dict[str, Any] = Field(default_factory=dict)
     """A recorded step, with everything needed to play it."""
     purpose: str = ""
     """What a recording is watched for: "movements", "changes" or a "person"'s panel."""
@@ -178,9 +179,9 @@ class Evidence(Frozen):
     flags: tuple[str, ...] = ()
     """The target's own boolean variables, such as "locked is true"."""
     chart: LevelGrid | None = None
-    destinations: dict[str, str] = {}
+    destinations: dict[str, str] = Field(default_factory=dict)
 
-    inferred: dict[str, str] = {}
+    inferred: dict[str, str] = Field(default_factory=dict)
     mistakes: tuple[str, ...] = ()
     methods: tuple[str, ...] = ()
 

@@ -29,6 +29,7 @@ from pytest_playtest.report.route_map import RouteMap
 from pytest_playtest.report.script_lines import lines_of_runs
 from pytest_playtest.report.steps import StepRow
 from pytest_playtest.report.story_map import draw_story_map
+from pytest_playtest.report.template_cache import TemplateCache
 from pytest_playtest.report.writer import FILM_FILE, PAGE_FILE
 
 _MOST_EMBEDDED_BYTES = 3_500_000
@@ -94,9 +95,10 @@ def figures_of(record: RunRecord, row: StepRow, folder: Path) -> list[Figure]:
 
 @cache
 def template(name: str) -> jinja2.Template:
-    """Returns a page's Jinja template, which is compiled once."""
+    """Returns a page's Jinja template, which is loaded once."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        bytecode_cache=TemplateCache(),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -19,7 +19,8 @@ def prepare_reports() -> None:
     """Loads the report modules ahead of time, since that takes longer than writing the reports."""
     for module in ("pytest_playtest.report.markdown", "PIL.PngImagePlugin"):
         import_module(module)
-    import_module("pytest_playtest.report.page").template("page")
+    for name in ("page", "index"):
+        import_module("pytest_playtest.report.page").template(name)
 
 
 def write_reports(record: RunRecord, folder: Path, final: bool = True) -> None:

@@ -1,5 +1,6 @@
 """The planner, against examples and against a brute-force search written from the rules alone."""
 
+from functools import cache
 from itertools import groupby
 
 from hypothesis import given, settings
@@ -163,9 +164,11 @@ def test_ends_on_a_tangle_of_alternatives():
 
 
 ITEMS = ["a", "b", "c", "d"]
+HANDS = st.sampled_from(["", "", "", *ITEMS[:2]])
 
 
-def amounts(names, least=0, most=2):
+@cache
+def amounts(*names, least=0, most=2):
     return st.dictionaries(st.sampled_from(names), st.integers(1, 3), min_size=least, max_size=most)
 
 
@@ -174,17 +177,17 @@ def worlds(draw):
     offers = [
         Thing(
             id=str(number),
-            needs=draw(amounts([*ITEMS, "day", "hour"], most=1)),
-            costs=draw(amounts([*ITEMS, "stamina"])),
-            gives=draw(amounts([*ITEMS, "stamina", "day"], least=1)),
-            hand=draw(st.sampled_from(["", "", "", *ITEMS[:2]])),
+            needs=draw(amounts(*ITEMS, "day", "hour", most=1)),
+            costs=draw(amounts(*ITEMS, "stamina")),
+            gives=draw(amounts(*ITEMS, "stamina", "day", least=1)),
+            hand=draw(HANDS),
             once=draw(st.booleans()),
         )
         for number in range(draw(st.integers(2, 7)))
     ]
     given_names = sorted({name for offer in offers for name in offer.gives})
-    want = draw(amounts(given_names, least=1, most=3))
-    return want, draw(amounts([*ITEMS, "stamina"], most=4)), offers, {"stamina": 3}
+    want = draw(amounts(*given_names, least=1, most=3))
+    return want, draw(amounts(*ITEMS, "stamina", most=4)), offers, {"stamina": 3}
 
 
 @settings(max_examples=400, derandomize=True, deadline=None, database=None)
