@@ -33,15 +33,6 @@ _MOST_DRAWING_THREADS = 8
 _DRAW_ON_DEMAND = "--disable-render-loop"
 # A virtual screen is drawn in software, where OpenGL is the quickest and is always there.
 _OPENGL = ("--rendering-driver", "opengl3")
-# Pictures are read from the game's viewport, so Weston needs no renderer, wallpaper or keyboard.
-_WESTON_CONFIG = """\
-[shell]
-background-color=0xff000000
-panel-position=none
-startup-animation=none
-[input-method]
-path=
-"""
 _CURE = "Correct that, or use --playtest-display headless."
 
 
@@ -117,6 +108,8 @@ def _virtual_display(screen: dict[str, str | None], driver: str) -> Display:
     # Left alone, Mesa would count only the one processor that the engine is pinned to.
     threads = min(os.cpu_count() or 1, _MOST_DRAWING_THREADS)
     environment = screen | {"LP_NUM_THREADS": os.environ.get("LP_NUM_THREADS") or str(threads)}
+    # Without this, Godot starts OpenGL in four more processes to look for a better graphics card.
+    environment["DRI_PRIME"] = "0"
     drivers = ["--display-driver", driver, "--audio-driver", "Dummy", *_OPENGL]
     return Display("virtual", [*drivers, _DRAW_ON_DEMAND], environment)
 
@@ -129,9 +122,7 @@ def _headless(why_no_pictures: str) -> Display:
 
 def _start_weston(folder: Path, stack: ExitStack) -> dict[str, str | None]:
     """Start Weston, and return its variables. It has no pointer, but undrawn frames are free."""
-    config = folder / "weston.ini"
-    config.write_text(_WESTON_CONFIG, encoding="utf-8")
-    command = ["weston", "--backend=headless-backend.so", f"--config={config}"]
+    command = ["weston", "--backend=headless-backend.so", "--use-pixman", "--no-config"]
     command += ["--socket=screen", "--idle-time=0", f"--width={_WIDTH}", f"--height={_HEIGHT}"]
     _start(command, folder, stack, is_ready=lambda _output: (folder / "screen").exists())
     socket = {"XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": "screen"}
