@@ -108,6 +108,8 @@ def _virtual_display(screen: dict[str, str | None], driver: str) -> Display:
     # Left alone, Mesa would count only the one processor that the engine is pinned to.
     threads = min(os.cpu_count() or 1, _MOST_DRAWING_THREADS)
     environment = screen | {"LP_NUM_THREADS": os.environ.get("LP_NUM_THREADS") or str(threads)}
+    # Without this, Godot starts OpenGL in four more processes to look for a better graphics card.
+    environment["DRI_PRIME"] = "0"
     drivers = ["--display-driver", driver, "--audio-driver", "Dummy", *_OPENGL]
     return Display("virtual", [*drivers, _DRAW_ON_DEMAND], environment)
 
