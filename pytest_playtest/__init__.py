@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.imports import importing
 
 if TYPE_CHECKING:
     from pytest_playtest.agent.memory.memory import Memory
@@ -52,6 +53,7 @@ _MODULES = {
 }
 
 
+@importing()
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

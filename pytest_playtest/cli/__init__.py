@@ -7,6 +7,7 @@ import click
 
 from pytest_playtest.cli.terminal import say
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.imports import importing
 from pytest_playtest.core.long_paths import allow_long_paths
 from pytest_playtest.run.interrupts import sigterm_as_interrupt
 
@@ -26,6 +27,7 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
+    @importing()
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = _MODULES.get(cmd_name)
         return getattr(import_module(f"{__name__}.{module}"), cmd_name) if module else None

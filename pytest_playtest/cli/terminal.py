@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.imports import importing
 from pytest_playtest.core.shell import command_line
 from pytest_playtest.core.text import one_line, terminal_safe
 
@@ -40,11 +41,12 @@ def listed(names: Iterable[str], most: int = 12) -> str:
 @contextmanager
 def playing(settings: "Settings", name: str) -> Iterator["Playthrough"]:
     """Yield a run that shows its progress and always writes its folder. Raises if it failed."""
-    from pytest_playtest.assist.access import check_keys
-    from pytest_playtest.run.dashboard import send_summary
-    from pytest_playtest.run.playthrough import Playthrough
-    from pytest_playtest.run.progress_line import ProgressLine, describe
-    from pytest_playtest.run.replay.screenshots import add_failure_pictures
+    with importing():
+        from pytest_playtest.assist.access import check_keys
+        from pytest_playtest.run.dashboard import send_summary
+        from pytest_playtest.run.playthrough import Playthrough
+        from pytest_playtest.run.progress_line import ProgressLine, describe
+        from pytest_playtest.run.replay.screenshots import add_failure_pictures
 
     check_keys(settings)
     progress = ProgressLine()

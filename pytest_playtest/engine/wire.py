@@ -13,7 +13,8 @@ from typing import Any
 LARGEST_MESSAGE = 16 * 1024 * 1024
 
 _LENGTH = struct.Struct("<I")
-_POLL_SECONDS = 0.005
+_EXIT_POLL_SECONDS = 0.05
+_TOKEN_POLL_SECONDS = 0.001
 _MOST_CLIENTS = 32
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
@@ -35,7 +36,6 @@ class Wire:
     def __init__(self) -> None:
         self.token = secrets.token_hex(16)
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self._listener.settimeout(_POLL_SECONDS)
         self.port: int = self._listener.getsockname()[1]
         self._resources = ExitStack()
         self._resources.enter_context(self._listener)
@@ -50,6 +50,7 @@ class Wire:
                     raise NoAnswer
                 if len(clients) >= _MOST_CLIENTS:
                     clients.pop(0).close()
+                self._listener.settimeout(_TOKEN_POLL_SECONDS if clients else _EXIT_POLL_SECONDS)
                 try:
                     clients.append(self._listener.accept()[0])
                 except OSError:  # No client connected within the poll interval.

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pytest
 
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
+from pytest_playtest.core.imports import importing
 from pytest_playtest.core.text import terminal_safe
 from pytest_playtest.plugin.options import allure_results
 from pytest_playtest.run.interrupts import sigterm_as_interrupt
@@ -59,6 +60,7 @@ class Runner:
         if test := self._test:
             test.must_stop = True
 
+    @importing()
     def begin(self, item: pytest.Item, chosen: Mapping[str, Any]) -> RunningTest:
         """Start a test's playthrough, which creates its run folder."""
         from pytest_playtest.plugin.running_test import RunningTest

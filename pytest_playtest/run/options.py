@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.core.imports import importing
 
 if TYPE_CHECKING:
     from pytest_playtest.core.settings import Settings
@@ -121,6 +122,7 @@ ABOUT_RESULTS = ("baseline", "summary")
 """The options that are no part of a run's `Settings`."""
 
 
+@importing()
 def checked(name: str, value: Any, source: str, base: Path) -> Any:
     """Return a value in the form that `Settings` stores, or raise a SetupError.
 
@@ -153,6 +155,7 @@ def overlaid(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, An
     return merged
 
 
+@importing()
 def make_settings(root: Path, chosen: Mapping[str, Any], beside: Path | None = None) -> Settings:
     """Add the defaults to validated options. A walkthrough is looked for in `beside` first."""
     from pytest_playtest.core.settings import Settings

@@ -1,10 +1,13 @@
 """One run of a game, from making its folder to writing its reports."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from datetime import UTC, datetime
 from functools import cache
+from importlib import import_module
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +17,7 @@ from pytest_playtest.core.environment import refuse_our_secrets
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 from pytest_playtest.core.failure import Failure
 from pytest_playtest.core.frozen import Frozen
+from pytest_playtest.core.imports import importing
 from pytest_playtest.core.log import EventLog
 from pytest_playtest.core.settings import Settings
 from pytest_playtest.core.summary import Summary
@@ -24,24 +28,23 @@ from pytest_playtest.engine.session import Session, StoppedByPerson
 from pytest_playtest.model.steps import Verb, Walkthrough
 from pytest_playtest.report import RunRecord, write_reports
 from pytest_playtest.report.writer import prepare_reports
-from pytest_playtest.run.bot import Bot
-from pytest_playtest.run.calls import Call
 from pytest_playtest.run.checkpoints.given_saves import SaveNotes, add_saves, copy_in, started_over
 from pytest_playtest.run.checkpoints.store import Checkpoint, State, contains_a_save
 from pytest_playtest.run.folders import new_run_folder
-from pytest_playtest.run.game import Game
-from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.own_files import note_own_files
 from pytest_playtest.run.panel import PanelStatus
-from pytest_playtest.run.scripted_steps import ScriptedSteps
 from pytest_playtest.run.setup_faults import add_frame_rate
 from pytest_playtest.run.story_checks import StoryChecks
 from pytest_playtest.run.verdict import CrossCheck, Verdict
-from pytest_playtest.walkthroughs import files
 
 if TYPE_CHECKING:
     from pytest_playtest.agent.chooser import Rule
+    from pytest_playtest.run.bot import Bot
+    from pytest_playtest.run.calls import Call
     from pytest_playtest.run.checkpoints.saving import Saves
+    from pytest_playtest.run.game import Game
+    from pytest_playtest.run.loop import Loop
+    from pytest_playtest.run.scripted_steps import ScriptedSteps
 
 PROFILE_FOLDER = "perfil"
 
@@ -49,16 +52,19 @@ _REPORT_EVERY_SECONDS = 30
 
 
 @cache
-def _prepare_while_the_engine_starts() -> None:
+@importing()
+def _prepare_while_the_engine_starts(*, needs_rules: bool) -> None:
     for model in (*Frozen.__subclasses__(), *events.KINDS.values()):
         model.model_rebuild()
+    for module in ("game", "bot", *["decider"] * needs_rules):
+        import_module(f"pytest_playtest.run.{module}")
     prepare_reports()
 
 
 class Playthrough:
     """One run, as a test, a command or the TEST window starts it. Always end it with `finish`.
 
-    Modules that only some runs need are imported late, so that a recorded test starts quickly.
+    The bot's modules are imported late, so that the engine can start in the meantime.
     """
 
     def __init__(self, settings: Settings, name: str, *, say: Printer, again: str = "") -> None:
@@ -155,6 +161,8 @@ class Playthrough:
         self.is_a_new_game = not any(path.is_file() for path in profile.path.rglob("*"))
         self._has_a_save = contains_a_save(profile.path)
         if settings.walkthrough:
+            from pytest_playtest.walkthroughs import files
+
             self.walkthrough = files.load(settings.walkthrough)
             self.verdict.milestones = self.walkthrough.milestones
             # Milestones are passed wherever the game is, so they do not show whether a save loaded.
@@ -170,13 +178,18 @@ class Playthrough:
         session.on_pulse = self._pulse
         if settings.display == "window":
             self.log.listen(PanelStatus(session, settings).follow)
-        _prepare_while_the_engine_starts()
+        _prepare_while_the_engine_starts(needs_rules=not self.hooks.get("defers_bot"))
+        from pytest_playtest.run.game import Game
+
         session.start()
         return Game(self, session)
 
-    def new_bot(self, _game: Game | None, rules: Sequence["Rule"] = ()) -> Bot:
+    def new_bot(self, _game: Game | None, rules: Sequence[Rule] = ()) -> Bot:
         """Return the launched game's bot. `rules` are tried before the built-in rules."""
         __tracebackhide__ = True
+        from pytest_playtest.run.bot import Bot
+        from pytest_playtest.run.loop import Loop
+
         if self.session is None:
             raise SetupError("An override of the `game` fixture must return the plugin's own game.")
         if self._bot:
@@ -228,7 +241,7 @@ class Playthrough:
             self.session.close()
         self.log.close()
 
-    def _saving(self) -> "Saves":
+    def _saving(self) -> Saves:
         from pytest_playtest.run.checkpoints.saving import Saves
 
         if self.loop is None:

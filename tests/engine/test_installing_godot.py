@@ -132,7 +132,7 @@ def test_an_install_that_was_killed_is_done_again(server, godot):
     code += "find_engine(None, install=True, say=print)"
     with python(code):
         eventually(lambda: ARCHIVE in server.asked)
-    assert installed_engines() == []
+    assert list(installed_engines()) == []
     server.fault = None
     assert find().version == godot.version
 

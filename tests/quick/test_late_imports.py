@@ -9,7 +9,7 @@ LATE = r"pytest_playtest\.(?:agent\.(?!beliefs)|assist|diagnosis|run\.search)[\w
 
 
 def test_starting_a_run_imports_none_of_them():
-    modules = "playthrough", "dashboard", "replay.screenshots"
+    modules = "playthrough", "bot", "dashboard", "replay.screenshots"
     imports = "".join(f"import pytest_playtest.run.{name}; " for name in modules)
     command = [sys.executable, "-c", f"{imports}import sys; print(*sys.modules)"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout

@@ -3,7 +3,7 @@
 import os
 import platform
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,10 +20,9 @@ _RECEIPT = "receipt"
 _RETRY_SECONDS = 24 * 3600
 
 
-def installed_engines() -> list[Path]:
-    """Return the Godot programs in the cache whose installs are intact."""
-    folders = sorted(cache.cache_folder().glob(f"{_FOLDER}*"))
-    return [program for folder in folders if (program := _intact_program(folder))]
+def installed_engines() -> Iterator[Path]:
+    """Yield the Godot programs in the cache whose installs are intact."""
+    yield from filter(None, map(_intact_program, sorted(cache.cache_folder().glob(f"{_FOLDER}*"))))
 
 
 def _intact_program(folder: Path) -> Path | None:
@@ -31,7 +30,9 @@ def _intact_program(folder: Path) -> Path | None:
     if not (receipt := cache.read_record(folder / _RECEIPT, folder=str(folder))):
         return None
     try:
-        intact = all((folder / name).stat().st_size == n for name, n in receipt["sizes"].items())
+        # This checks hundreds of files at every launch, and making a Path of each would be slow.
+        sizes = receipt["sizes"].items()
+        intact = all(os.path.getsize(f"{folder}/{it}") == n for it, n in sizes)  # noqa: PTH202
     except OSError:
         return None
     program = folder / str(receipt["program"])
