@@ -57,6 +57,9 @@ _FULL_SPEED = {
 }
 # Godot reads real gamepads through SDL even when headless. This allows only an id that none has.
 _NO_PADS = {"SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT": "0x0001/0x0001"}
+# Compiling scripts makes many small allocations. On Linux, huge pages and longer free lists save
+# a tenth of the engine's start.
+_QUICK_MALLOC = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=4000"}
 
 
 @dataclass(frozen=True)
@@ -132,7 +135,8 @@ def launch(
             **_prepare_scripts(copy, project, settings, say),
             **(hooks or {}),
         }
-        wanted = without_secrets(os.environ) | settings.env | home_variables | display.environment
+        inherited = _QUICK_MALLOC | without_secrets(os.environ)
+        wanted = inherited | settings.env | home_variables | display.environment
         environment = {name: value for name, value in wanted.items() if value is not None}
         if not config["panel"] or "replay" in config:
             environment |= _NO_PADS
