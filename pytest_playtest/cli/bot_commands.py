@@ -10,12 +10,12 @@ import click
 from pytest_playtest.cli import parameters
 from pytest_playtest.cli.terminal import listed, playing, say, say_rows
 from pytest_playtest.core.errors import PlaythroughFailed
-from pytest_playtest.core.failure import Category, Failure, Stop
 from pytest_playtest.core.text import clock, counted, one_line, speed
 
 if TYPE_CHECKING:
     from pytest_playtest.agent.beliefs.controls import KnownControls
     from pytest_playtest.core.coverage import Coverage
+    from pytest_playtest.core.failure import Failure
     from pytest_playtest.core.observation import Goal, Observation
 
 _CHECK_SECONDS = 30
@@ -175,8 +175,10 @@ def cover(game: Path | None, **typed: Any) -> None:
             raise PlaythroughFailed(run.verdict.fail(_failure_of(found)).text)
 
 
-def _failure_of(found: "Coverage") -> Failure:
+def _failure_of(found: "Coverage") -> "Failure":
     """Describe the first dead end, or else why the search found no ending."""
+    from pytest_playtest.core.failure import Category, Failure, Stop
+
     for first in found.dead_ends[:1]:
         cause = "cause", f'"{first.name}" makes a dead end. {first.detail}'
         lines = cause, ("choices", " > ".join(first.choices))

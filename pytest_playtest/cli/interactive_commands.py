@@ -10,7 +10,6 @@ import click
 from pytest_playtest.cli import parameters
 from pytest_playtest.cli.terminal import playing, say
 from pytest_playtest.core.errors import PlaythroughFailed, SetupError
-from pytest_playtest.core.observation import FPS
 
 if TYPE_CHECKING:
     from pytest_playtest.core.settings import Settings
@@ -45,6 +44,7 @@ def record(game: Path | None, source: Path | None, **typed: Any) -> None:
     then run, and the exit status is 0 if it passes.
     """
     from pytest_playtest.cli.recording import record_from_run, record_in_window
+    from pytest_playtest.core.observation import FPS
 
     if source:
         record_from_run(source, game, typed)

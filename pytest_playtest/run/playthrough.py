@@ -54,10 +54,12 @@ _REPORT_EVERY_SECONDS = 30
 @cache
 @importing()
 def _prepare_while_the_engine_starts(*, needs_rules: bool) -> None:
+    """Build and import what the run needs next, since the engine takes longer to start."""
     for model in (*Frozen.__subclasses__(), *events.KINDS.values()):
         model.model_rebuild()
-    for module in ("game", "bot", *["decider"] * needs_rules):
-        import_module(f"pytest_playtest.run.{module}")
+    import_module("pytest_playtest.run.bot")
+    if needs_rules:
+        import_module("pytest_playtest.run.decider")
     prepare_reports()
 
 
