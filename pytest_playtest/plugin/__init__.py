@@ -4,10 +4,7 @@ Each process that runs tests has a `Runner`, which sends plain messages to the o
 the process that has the terminal. Neither does anything until a test asks for a playthrough.
 """
 
-import sys
-from collections.abc import Sequence
 from functools import partial
-from importlib.machinery import ModuleSpec, PathFinder
 
 import pytest
 
@@ -18,24 +15,6 @@ from pytest_playtest.plugin.runner import RUNNER, Runner, RunnerSettings
 
 __all__ = ["pytest_addoption", "pytest_generate_tests"]
 pytest_plugins = ["pytest_playtest.plugin.fixtures"]
-
-
-class _OwnModuleFinder:
-    """Finds this package's modules before pytest does, which would rewrite their assertions.
-
-    The rewriting takes over a second wherever pytest has no cached result, as on a new CI machine.
-    """
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, _target: object = None, /
-    ) -> ModuleSpec | None:
-        return PathFinder.find_spec(name, path) if name.startswith("pytest_playtest.") else None
-
-
-def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
-    """Have the rest of this package imported from its ordinary bytecode."""
-    sys.meta_path.insert(0, finder := _OwnModuleFinder())
-    early_config.add_cleanup(partial(sys.meta_path.remove, finder))
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:

@@ -57,6 +57,7 @@ def _prepare_while_the_engine_starts(*, needs_rules: bool) -> None:
     """Build and import what the run needs next, since the engine takes longer to start."""
     for model in (*Frozen.__subclasses__(), *events.KINDS.values()):
         model.model_rebuild()
+    import_module("pytest_playtest.run.game")
     import_module("pytest_playtest.run.bot")
     if needs_rules:
         import_module("pytest_playtest.run.decider")

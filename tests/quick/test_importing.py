@@ -41,7 +41,9 @@ def test_a_collector_that_was_off_stays_off():
 
 def test_pytest_rewrites_the_assertions_of_tests_but_not_those_of_the_bot(tmp_path):
     (tmp_path / "test_it.py").write_text(
-        "from pytest_playtest.run import bot\n"
+        "import sys\n"
+        "from pytest_playtest import Bot\n"
+        "bot = sys.modules[Bot.__module__]\n"
         "def test_it(): assert '@py_builtins' in globals().keys() - vars(bot).keys()\n"
     )
     subprocess.run([sys.executable, "-m", "pytest"], cwd=tmp_path, check=True)
