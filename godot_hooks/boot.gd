@@ -1,6 +1,6 @@
 extends SceneTree
 ## The entry point, given to Godot with -s. It is compiled before the game's autoloads and classes
-## exist, under the game's warning settings, so it preloads nothing and loads the rest later.
+## exist, under the game's warning settings, so it preloads nothing and loads the rest itself.
 ##
 ## A game's class or autoload hides a type of the same name, so the hooks' types all begin with Pt.
 ## It can hide a global enum such as Key too, so the hooks write int for those.
@@ -8,10 +8,16 @@ extends SceneTree
 const CONFIG_VARIABLE: String = "PLAYTEST_HOOKS"
 const MENU: String = "ui/menu.gd"
 const WARNINGS: String = "debug/gdscript/warnings/enable"
+## What a driver loads to play recorded steps, and what it loads to run the bot.
+const PLAYBACK_FILES: Array[String] = ["skills/recorded.gd"]
+const BOT_FILES: Array[String] = [
+	"runtime/bot_observer.gd", "runtime/bot_skill_runner.gd", "skills/wait.gd"
+]
 
 var _config: Dictionary = {}
 var _errors: Logger
-var _stand_in_scripts: Array[GDScript] = []
+## A script that preloads the files that were compiled at launch, and so keeps them loaded.
+var _compiled: GDScript = GDScript.new()
 
 
 func _init() -> void:
@@ -25,6 +31,7 @@ func _init() -> void:
 		_share_config()
 	_errors = load_quietly("core/errors.gd").new()
 	OS.add_logger(_errors)
+	_compile_together(_files_needed())
 
 
 func _initialize() -> void:
@@ -48,15 +55,8 @@ func _initialize() -> void:
 
 ## Compiles a file of the hooks with warnings off. [param file] is relative to the hooks' folder.
 func load_quietly(file: String) -> GDScript:
-	var own: Script = get_script()
-	var warned: bool = set_warnings(false)
-	var errors_before: int = _script_errors()
-	var script: GDScript = load(own.resource_path.get_base_dir().path_join(file))
-	warned = set_warnings(warned)
-	# Once the game runs, a new error may come from one of the game's threads instead.
-	if _script_errors() > errors_before and not root.is_inside_tree():
-		_abort("The hooks do not compile in this project. Please report it, with this output.")
-	return script
+	var path: String = _path_of(file)
+	return load(path) if ResourceLoader.has_cached(path) else _quietly(load.bind(path))
 
 
 ## Turns GDScript warnings on or off, and returns the old setting. A project may make them errors.
@@ -65,6 +65,46 @@ func set_warnings(enabled: bool) -> bool:
 	ProjectSettings.set_setting(WARNINGS, enabled)
 	ProjectSettings.settings_changed.emit()
 	return before
+
+
+## Returns the files that this run is known to need. Any other is compiled when it is first used.
+func _files_needed() -> Array:
+	var files: Array = _config.get("called", [])
+	files = files + [_config["entry"]]
+	if _config["entry"] == MENU or _config.has("replay"):
+		return files
+	return files + (PLAYBACK_FILES if _config.get("defers_bot", false) else BOT_FILES)
+
+
+## Compiles the files in one go, since each separate load analyses all its dependencies again.
+##
+## The compiler has the text server check every name for look-alike letters, which is slow. No text
+## can be shaped meanwhile, so call this only before any of the game's code has run.
+func _compile_together(files: Array) -> void:
+	for index: int in files.size():
+		var file: String = files[index]
+		_compiled.source_code += 'const Pt%d = preload("%s")\n' % [index, _path_of(file).json_escape()]
+	var text_server: TextServer = TextServerManager.get_primary_interface()
+	TextServerManager.set_primary_interface(TextServerManager.find_interface("Dummy"))
+	_quietly(_compiled.reload)
+	TextServerManager.set_primary_interface(text_server)
+
+
+## Calls [param compile] with warnings off, and returns its result.
+func _quietly(compile: Callable) -> Variant:
+	var warned: bool = set_warnings(false)
+	var errors_before: int = _script_errors()
+	var result: Variant = compile.call()
+	warned = set_warnings(warned)
+	# Once the game runs, a new error may come from one of the game's threads instead.
+	if _script_errors() > errors_before and not root.is_inside_tree():
+		_abort("The hooks do not compile in this project. Please report it, with this output.")
+	return result
+
+
+func _path_of(file: String) -> String:
+	var own: Script = get_script()
+	return own.resource_path.get_base_dir().path_join(file)
 
 
 func _script_errors() -> int:
@@ -78,13 +118,11 @@ func _refuse_a_real_profile() -> void:
 		_abort("Refusing to play: user:// is %s, outside the profile." % OS.get_user_data_dir())
 
 
-## Loads the scripts that the game's rewritten calls go to, before the game's warnings can apply.
+## Gives the config to the scripts that the game's rewritten calls go to.
 func _share_config() -> void:
 	var shared: GDScript = load_quietly("core/shared.gd")
 	shared.set("config", _config)
 	shared.set("needs_real_time", _config["needs_real_time"])
-	for file: String in _config["called"]:
-		_stand_in_scripts.append(load_quietly(file))
 
 
 func _abort(reason: String) -> void:

@@ -11,6 +11,8 @@ const LONGEST_MESSAGE := 2000
 static var muted := false
 
 var script_errors := 0
+## Whether [method take] has anything to return. It is cheap enough to read on every frame.
+var has_new := false
 
 var _digits := RegEx.create_from_string("\\d+")
 var _mismatched_scripts := PtMismatchedScripts.new()
@@ -25,6 +27,7 @@ func take() -> Array[Dictionary]:
 	_mutex.lock()
 	var taken := _queue
 	_queue = []
+	has_new = false
 	_mutex.unlock()
 	return taken
 
@@ -60,6 +63,7 @@ func report(error: Dictionary, backtraces: Array[ScriptBacktrace] = []) -> void:
 	if not seen.has(key) and seen.size() < MOST_OF_EACH_KIND:
 		seen[key] = true
 		_queue.append(error.merged({"stack": _stack(backtraces)}))
+		has_new = true
 	_mutex.unlock()
 
 

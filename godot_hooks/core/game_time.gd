@@ -27,7 +27,7 @@ static var _counted_on := -1
 
 ## Returns the game time, in sixtieths of a second.
 static func frame() -> int:
-	return input_frame() * FPS / input_fps
+	return Engine.get_process_frames() if engine_fps == FPS else input_frame() * FPS / input_fps
 
 
 static func input_frame() -> int:
@@ -36,7 +36,7 @@ static func input_frame() -> int:
 
 ## Returns whether a multiple of [param frames] has passed since the previous input frame.
 static func is_due(frames: int) -> bool:
-	return frame() % frames < frames_elapsed()
+	return frame() % frames < (1 if input_fps == FPS else frames_elapsed())
 
 
 static func frames_elapsed() -> int:
@@ -66,7 +66,9 @@ static func note_input(fields: Dictionary) -> void:
 ##
 ## The game must see a press before its release, so either one ends the input frame.
 static func count_frame() -> bool:
-	_counted = (_counted if _counted_on == input_frame() else frame()) + 1
-	var is_later := _counted > frame() or _pressed_on == input_frame()
-	_counted_on = input_frame() + int(is_later)
+	var now := frame()
+	var this_input_frame := input_frame()
+	_counted = (_counted if _counted_on == this_input_frame else now) + 1
+	var is_later := _counted > now or _pressed_on == this_input_frame
+	_counted_on = this_input_frame + int(is_later)
 	return is_later

@@ -4,6 +4,9 @@ extends RefCounted
 ## Emitted during long work within one frame, so that Python does not take the work for a hang.
 signal worked
 
+## Whether [method take] has anything to return. It is cheap enough to read on every frame.
+static var has_new := false
+
 static var _mutex := Mutex.new()
 static var _seen: Dictionary[String, bool] = {}
 static var _queue: Array[Dictionary] = []
@@ -15,6 +18,7 @@ static func add(topic: String, text: String) -> void:
 	if not _seen.has(text):
 		_seen[text] = true
 		_queue.append({"topic": topic, "text": text})
+		has_new = true
 	_mutex.unlock()
 
 
@@ -22,5 +26,6 @@ static func take() -> Array[Dictionary]:
 	_mutex.lock()
 	var taken := _queue
 	_queue = []
+	has_new = false
 	_mutex.unlock()
 	return taken

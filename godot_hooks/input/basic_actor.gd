@@ -25,10 +25,10 @@ func frames(count: int) -> void:
 		await frame
 
 
-## Lets one frame pass, in a loop that is timed by the clock and not by what the game does.
-func keep_time() -> void:
-	if PtGameTime.count_frame():
-		await frame
+## Await this to let one frame pass, in a loop that is timed by the clock and not by what the game
+## does. It returns the signal to wait for, or null, as a coroutine for each frame would be slow.
+func keep_time() -> Variant:
+	return frame if PtGameTime.count_frame() else null
 
 
 ## Presses an action briefly, and lets the game see the release too.

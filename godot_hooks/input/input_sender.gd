@@ -15,7 +15,6 @@ const PtEventCodec := preload("event_codec.gd")
 const PtNotes := preload("../core/notes.gd")
 const PtSecrets := preload("../core/secrets.gd")
 const PtShared := preload("../core/shared.gd")
-const PtTranslator := preload("translator.gd")
 
 ## Events with this metadata were sent by the hooks, and not by a person.
 const MARK := &"playtest"
@@ -28,7 +27,8 @@ var _held: Dictionary[String, InputEvent] = {}
 var _pointer := Vector2.ZERO
 var _buttons := 0
 var _codec := PtEventCodec.new()
-var _translator: PtTranslator
+## A translator.gd, in a run that is limited to one device.
+var _translator: RefCounted
 var _is_typing_a_secret := false
 var _keyboard := _device_id(&"DEVICE_ID_KEYBOARD")
 var _mouse := _device_id(&"DEVICE_ID_MOUSE")
@@ -36,7 +36,8 @@ var _mouse := _device_id(&"DEVICE_ID_MOUSE")
 
 func _init(root: Window) -> void:
 	_root = root
-	_translator = PtTranslator.new(root)
+	if PtDevice.is_limited():
+		_translator = Engine.get_main_loop().load_quietly("input/translator.gd").new(root)
 
 
 ## Returns an action's events. The first is the one that is sent: that of the run's only device, or
@@ -99,6 +100,8 @@ static func is_mouse(action: String) -> bool:
 
 ## Returns whether there is an event to send for this action.
 func can(action: String) -> bool:
+	if InputMap.has_action(action):
+		return not InputMap.action_get_events(action).is_empty()
 	return _binding(action) != null
 
 
@@ -206,7 +209,8 @@ func look(relative: Vector2) -> void:
 func send(event: InputEvent) -> void:
 	if not PtDevice.can_make(event):
 		var key := key_or_action_of(event)
-		var changes := _translator.translate(_completed(event.duplicate()), key, is_down(event))
+		var completed := _completed(event.duplicate())
+		var changes: Dictionary = _translator.translate(completed, key, is_down(event))
 		for binding: InputEvent in changes:
 			_send_state(_completed(binding), changes[binding])
 		return
@@ -301,5 +305,5 @@ func _completed(event: InputEvent) -> InputEvent:
 		event.key_label = code
 		if event.physical_keycode == KEY_NONE:
 			event.physical_keycode = code
-		event.unicode = char(code).to_lower().unicode_at(0) if code in range(32, 127) else 0
+		event.unicode = char(code).to_lower().unicode_at(0) if 32 <= code and code < 127 else 0
 	return event

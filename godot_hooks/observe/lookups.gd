@@ -35,8 +35,8 @@ static func variable(world: PtWorld, name: String) -> Dictionary:
 	elif name.get_slice(".", 1).get_slice("[", 0) in world.variables.names_in(holder):
 		# A check runs many times a second, so only the named member of each object is read.
 		for member: String in path.split(".").slice(1):
-			var names: Array = world.variables.names_in(holder) if is_instance_valid(holder) else []
-			holder = holder.get(member) if member in names else null
+			var is_there: bool = is_instance_valid(holder) and member in world.variables.names_in(holder)
+			holder = holder.get(member) if is_there else null
 		world.variables.read_value(holder, path, values)
 		if "[" in name:
 			return {"value": values.get(name), "declared": true}
@@ -47,6 +47,9 @@ static func variable(world: PtWorld, name: String) -> Dictionary:
 static func _node_named(world: PtWorld, name: String) -> Node:
 	if name.begins_with("$"):
 		return PtLocate.node_at(world.tree, name.substr(1))
+	var child := world.tree.root.get_node_or_null(name)
+	if child != null and child.name == name and child != world.ours and not world.addons.owns(child):
+		return child
 	for named: Array in world.state_nodes(name.get_slice("/", 0)):
 		if named[0] == name:
 			return named[1]

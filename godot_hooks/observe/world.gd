@@ -49,7 +49,7 @@ func _init(scene_tree: SceneTree, game_adapter: PtAdapter, words: PtLexicon, hoo
 func update() -> void:
 	if not _has_found_addons:
 		_has_found_addons = true
-		addons.find(tree.root)
+		addons.find(tree)
 		adapter.fallbacks = addons.answers()
 	player = players.find()
 

@@ -4,18 +4,19 @@ extends RefCounted
 const PtAddons := preload("../observe/addons/addons.gd")
 const PtLink := preload("link.gd")
 
+## The addons that have a file NAME_lines.gd in observe/addons/lines/.
+const ADDONS: Array[String] = ["dialogic", "dialogue_manager", "ink"]
+
 var _tree: SceneTree
-var _addons: PtAddons
 var _link: PtLink
-## An addon_lines.gd for each addon that the game has, by the name of its script.
+## An addon_lines.gd for each addon that the game has, by its name.
 var _readers := {}
 var _has_listed := false
 
 
 ## Call it before the root enters the tree, since a scene may show a line as soon as it is ready.
-func _init(tree: SceneTree, addons: PtAddons, link: PtLink) -> void:
+func _init(tree: SceneTree, link: PtLink) -> void:
 	_tree = tree
-	_addons = addons
 	_link = link
 	tree.root.child_entered_tree.connect(_notice)
 
@@ -36,11 +37,11 @@ func list_all() -> void:
 
 
 func _notice(node: Node) -> void:
-	var script := _addons.lines_script_for(node)
-	if not (script.is_empty() or _readers.has(script)):
-		_readers[script] = _tree.call("load_quietly", "observe/addons/lines/" + script).new()
-		_readers[script].shown.connect(_report)
-		_readers[script].listen(node)
+	for addon: String in ADDONS:
+		if not _readers.has(addon) and PtAddons.is_autoload(node, addon):
+			_readers[addon] = _tree.load_quietly("observe/addons/lines/%s_lines.gd" % addon).new()
+			_readers[addon].shown.connect(_report)
+			_readers[addon].listen(node)
 
 
 func _report(id: String) -> void:

@@ -3,6 +3,7 @@ extends "frame_loop.gd"
 ##
 ## The bot's senses and skills take long to compile. With "defers_bot" in the config they are loaded
 ## at the first order that needs them, and until then observer.gd alone makes the observations.
+## boot.gd lists the files that are compiled at launch in either case.
 
 ## Emitted with each command from Python, before the command is carried out.
 signal commanded(command: Dictionary)
@@ -12,7 +13,6 @@ signal questioned(question: Dictionary)
 const PtDialogueLines := preload("dialogue_lines.gd")
 const PtFields := preload("../core/fields.gd")
 const PtGuidance := preload("../core/guidance.gd")
-const PtLookups := preload("../observe/lookups.gd")
 const PtObserver := preload("observer.gd")
 const PtOrder := preload("../core/order.gd")
 const PtSkillRunner := preload("skill_runner.gd")
@@ -53,7 +53,7 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	frame_limiter.watched = config["watched"]
 	_observer = PtObserver.new(world)
 	_tracker = PtTracker.new(world, link)
-	_dialogue_lines = PtDialogueLines.new(tree, world.addons, link)
+	_dialogue_lines = PtDialogueLines.new(tree, link)
 	recorder = PtRecorder.new(world, hands, recording, config)
 	add_child(recorder)
 	if config["panel"] or not config.get("defers_bot", false):
@@ -123,11 +123,13 @@ func _skip_frame() -> void:
 func _finish_frame() -> void:
 	if skill_runner.skill.acts_after_deferred_calls:
 		skill_runner.step()
-	if skill_runner.is_idle() and not _has_ended:
+	var is_idle := skill_runner.is_idle() and not _has_ended
+	if is_idle:
 		_watch_the_game()
 	_screenshots.take_due()
-	while skill_runner.is_idle() and not _has_ended and not is_queued_for_deletion():
+	while is_idle and not is_queued_for_deletion():
 		_exchange_with_python()
+		is_idle = skill_runner.is_idle() and not _has_ended
 
 
 func _wants_real_time() -> bool:
@@ -150,7 +152,8 @@ func _watch_the_game() -> void:
 	if _is_stage_new:
 		_is_stage_new = false
 		skill_runner.interrupt("the stage changed")
-	_observer.note_frame()
+	if _observer.gameplay_began < 0:
+		_observer.look_for_gameplay()
 	var has_an_error := _report_errors() and not skill_runner.skill.outlasts_errors
 	if has_an_error or not adapter.mistakes.is_empty():
 		skill_runner.interrupt("there was an error", true)
@@ -214,7 +217,7 @@ func _answer(question: Dictionary) -> void:
 	if question.has("list_lines"):
 		_dialogue_lines.list_all()
 	if question.has("look_up"):
-		answer["findings"] = PtLookups.look_up(world, question["look_up"])
+		answer["findings"] = _compile("observe/lookups.gd").look_up(world, question["look_up"])
 	if question.has("screen"):
 		answer["screen"] = _compile("probes/screen_picture.gd").take(world.tree, question["screen"])
 	link.send("answer", answer)

@@ -22,9 +22,6 @@ const PtStandIns := preload("../stand_ins/stand_ins.gd")
 const PtRecordingFile := preload("recording_file.gd")
 const PtWorld := preload("../observe/world.gd")
 
-## A deferred call may defer others. After this many rounds, Controls are laid out and drawn.
-const DEFERRED_ROUNDS := 3
-
 var config: Dictionary
 var link: PtLink
 var adapter := PtAdapter.new()
@@ -66,7 +63,8 @@ func _process(_delta: float) -> void:
 	if PtGameTime.skipped > 0:
 		_skip_frame()
 	elif _play_frame() or _screenshots.is_due() or frame_limiter.watched:
-		_after_deferred_calls(DEFERRED_ROUNDS)
+		# A deferred call may defer others. After three rounds, Controls are laid out and drawn.
+		call_deferred(&"call_deferred", &"call_deferred", &"_after_deferred_calls")
 	else:
 		_end_frame()
 
@@ -116,6 +114,8 @@ func _update_stage() -> bool:
 
 ## Reports the new notes and errors. Returns whether any of them was a script error.
 func _report_errors() -> bool:
+	if not (PtNotes.has_new or _errors.has_new):
+		return false
 	for note: Dictionary in PtNotes.take():
 		note["text"] = note["text"].left(PtJsonData.LONGEST_TEXT)
 		link.report("note", note)
@@ -126,10 +126,7 @@ func _report_errors() -> bool:
 	return any
 
 
-func _after_deferred_calls(rounds: int) -> void:
-	if rounds > 0:
-		_after_deferred_calls.call_deferred(rounds - 1)
-		return
+func _after_deferred_calls() -> void:
 	_finish_frame()
 	_end_frame()
 

@@ -27,8 +27,9 @@ func mode(fresh := false) -> String:
 	return _mode
 
 
-func note_frame() -> void:
-	if gameplay_began < 0 and (_world.player != null or mode() == "world"):
+## Sets [member gameplay_began] if this is that frame.
+func look_for_gameplay() -> void:
+	if _world.player != null or mode() == "world":
 		gameplay_began = PtGameTime.frame()
 
 

@@ -4,7 +4,6 @@ extends Node
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtGameTime := preload("../core/game_time.gd")
 const PtInputSender := preload("../input/input_sender.gd")
-const PtSecretKeys := preload("secret_keys.gd")
 const PtRecordingFile := preload("recording_file.gd")
 const PtWorld := preload("../observe/world.gd")
 
@@ -18,7 +17,8 @@ var _interval: int
 var _recording: PtRecordingFile
 var _codec := PtEventCodec.new()
 var _held_by_person: Dictionary[int, InputEventKey] = {}
-var _secret_keys: PtSecretKeys
+## A secret_keys.gd, in a run in which a person can type.
+var _secret_keys: RefCounted
 var _speed := "fast"
 var _window := Vector2i.ZERO
 
@@ -33,7 +33,7 @@ func _init(
 	_interval = config.get("sample_frames", 0)
 	hands.sent.connect(_on_sent)
 	if config["panel"]:
-		_secret_keys = PtSecretKeys.new(world.tree)
+		_secret_keys = world.tree.load_quietly("runtime/secret_keys.gd").new(world.tree)
 		world.tree.root.window_input.connect(_on_window_input)
 		world.tree.root.focus_exited.connect(_on_focus_exited)
 

@@ -6,6 +6,7 @@ extends "driver.gd"
 
 const PtDiscovery := preload("../observe/discovery.gd")
 const PtLocate := preload("../core/locate.gd")
+const PtLookups := preload("../observe/lookups.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 const PtTargets := preload("../observe/targets.gd")
 

@@ -35,15 +35,17 @@ class PtWatched:
 
 var _near := []
 var _far := PtRoundRobin.new()
-var _viewports: Array[SubViewport] = []
+var _viewports: Array[SubViewport]
 var _frusta: Dictionary[Camera3D, Array] = {}
 var _overrides: Dictionary[String, GDScript] = {}
 var _is_asked: bool
 
 
-## [param is_asked] says whether the game calls is_on_screen().
-func _init(is_asked: bool) -> void:
+## [param is_asked] says whether the game calls is_on_screen(). The caller keeps [param viewports]
+## up to date with those in the tree, since a split screen shows one world in several.
+func _init(is_asked: bool, viewports: Array[SubViewport]) -> void:
 	_is_asked = is_asked
+	_viewports = viewports
 
 
 func watch(node: Node) -> void:
@@ -56,12 +58,6 @@ func watch(node: Node) -> void:
 	_take_from_renderer(watched)
 	if _is_asked:
 		_override_is_on_screen(node)
-
-
-## Adds a viewport in which notifiers may be seen, since a split screen shows one world in several.
-func watch_viewport(viewport: SubViewport) -> void:
-	_viewports.append(viewport)
-	viewport.tree_exiting.connect(func() -> void: _viewports.erase(viewport), CONNECT_ONE_SHOT)
 
 
 ## Keeps a real draw from triggering the notifiers too. Call it before each draw.

@@ -2,30 +2,29 @@ extends Node
 ## Runs the stand-ins, which do in game time what the engine would do on a screen at real speed.
 ##
 ## Each stand-in is handed the nodes of its own kind as they enter the tree, so the size of the rest
-## of the game costs nothing per frame.
+## of the game costs nothing per frame. Those that few games need are compiled only for those games.
 
 const PtDialogs := preload("dialogs.gd")
 const PtDrawing := preload("drawing.gd")
-const PtLoads := preload("loads.gd")
 const PtNotes := preload("../core/notes.gd")
-const PtNotifiers := preload("notifiers.gd")
 const PtPointer := preload("calls/pointer.gd")
 const PtSeeds := preload("seeds.gd")
 const PtSounds := preload("sounds.gd")
-const PtVideos := preload("videos.gd")
 
 ## The highest process priority. A node that has it runs after all others.
 const LAST := 2147483647
 
 var _old_seeds: RefCounted
 var _sounds: PtSounds
-var _videos := PtVideos.new()
-var _notifiers: PtNotifiers
+var _videos: RefCounted
+var _notifiers: RefCounted
 var _drawing: PtDrawing
 var _dialogs := PtDialogs.new()
-var _loads: PtLoads
+var _loads: ResourceFormatLoader
 var _has_sounds := false
-var _has_notifiers := false
+var _viewports: Array[SubViewport] = []
+## Those of the engine's members with a costly stand-in that the game's scripts mention.
+var _mentions: Array
 
 
 func _init(tree: SceneTree, config: Dictionary) -> void:
@@ -36,34 +35,32 @@ func _init(tree: SceneTree, config: Dictionary) -> void:
 	if not config.get("stand_ins", true):
 		process_mode = PROCESS_MODE_DISABLED
 		return
-	var mentions: Array = config.get("mentions", [])
+	_mentions = config.get("mentions", [])
 	var seeds := PtSeeds.new(tree)
 	seeds.process_priority = LAST
 	add_child(seeds)
 	var note := "The global random numbers are seeded on every frame, unless the game seeds them."
 	PtNotes.add("stand_in", note)
 	if config["old_dice"]:
-		_old_seeds = tree.load_quietly("stand_ins/old_seeds.gd").new(tree)
+		_old_seeds = _compile("old_seeds.gd").new(tree)
 	tree.root.window_input.connect(PtPointer.follow)
-	_sounds = PtSounds.new("get_playback_position" in mentions)
-	_notifiers = PtNotifiers.new("is_on_screen" in mentions)
-	_drawing = PtDrawing.new("frame_pre_draw" in mentions)
+	_sounds = PtSounds.new("get_playback_position" in _mentions)
+	_drawing = PtDrawing.new("frame_pre_draw" in _mentions)
 	if config.get("holds_loads", false):
-		_loads = PtLoads.new()
+		_loads = _compile("loads.gd").new()
 		ResourceLoader.add_resource_format_loader(_loads, true)
 		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(_loads))
 		PtNotes.add("stand_in", "A frame that asks for a threaded load is held until the load is done.")
-	if "frame_pre_draw" not in mentions:
-		RenderingServer.frame_pre_draw.connect(_notifiers.keep_from_renderer)
 	tree.node_added.connect(_on_node_added)
 
 
 func _process(_delta: float) -> void:
 	if _has_sounds:
 		_sounds.advance()
-	if _has_notifiers:
+	if _notifiers != null:
 		_notifiers.check()
-	_videos.advance()
+	if _videos != null:
+		_videos.advance()
 	_drawing.announce()
 	if _loads != null:
 		_loads.finish()
@@ -74,13 +71,27 @@ func _on_node_added(node: Node) -> void:
 		_sounds.watch(node)
 		_has_sounds = true
 	elif node is VisibleOnScreenNotifier2D or node is VisibleOnScreenNotifier3D:
+		if _notifiers == null:
+			_start_notifiers()
 		_notifiers.watch(node)
-		_has_notifiers = true
 	elif node is VideoStreamPlayer:
+		if _videos == null:
+			_videos = _compile("videos.gd").new()
 		_videos.watch(node)
 	elif node is SubViewport:
-		_notifiers.watch_viewport(node)
+		_viewports.append(node)
+		node.tree_exiting.connect(func() -> void: _viewports.erase(node), CONNECT_ONE_SHOT)
 	elif node is Window:
 		_dialogs.watch(node)
 	if _old_seeds != null and node.get_script() != null and not get_parent().is_ancestor_of(node):
 		_old_seeds.watch(node)
+
+
+func _start_notifiers() -> void:
+	_notifiers = _compile("notifiers.gd").new("is_on_screen" in _mentions, _viewports)
+	if "frame_pre_draw" not in _mentions:
+		RenderingServer.frame_pre_draw.connect(_notifiers.keep_from_renderer)
+
+
+func _compile(file: String) -> GDScript:
+	return Engine.get_main_loop().load_quietly("stand_ins/" + file)

@@ -1,19 +1,14 @@
 extends RefCounted
 ## The base of the readers of well-known addons. A reader overrides the methods that it can answer.
 ##
-## A reader recognises its addon by signals and properties, and names none of the addon's classes,
-## so it also compiles in a game without the addon.
+## A reader is compiled only for a game in which addons.gd finds the addon's autoload. It names none
+## of the addon's classes, which differ between releases.
 
 ## Emitted when a dialogue advances.
 signal stepped
 
-## The addon's autoload, if the game has it.
+## The addon's autoload.
 var autoload: Node
-
-
-## Returns whether this child of the root is the addon's autoload.
-func is_autoload(_node: Node) -> bool:
-	return false
 
 
 ## Returns whether [method variables] replaces the variables of this child of the root.
@@ -24,11 +19,6 @@ func owns(node: Node) -> bool:
 ## Called once, when [member autoload] has been found.
 func listen() -> void:
 	pass
-
-
-## Returns the file in lines/ that reads the addon's dialogue scripts, or "".
-func lines_script() -> String:
-	return ""
 
 
 ## Returns whether a dialogue has begun and not ended, even if nothing of it is on screen.
@@ -83,15 +73,16 @@ func variables() -> Dictionary:
 	return {}
 
 
-## Returns the autoload whose script, or a base of its script, has this class name, or null.
+## Returns the autoload of this class, or null.
 func _autoload_of(type: StringName) -> Node:
 	for node: Node in autoload.get_parent().get_children():
-		if _is_a(node, type):
+		if is_a(node, type):
 			return node
 	return null
 
 
-func _is_a(object: Object, type: StringName) -> bool:
+## Returns whether an object's script, or a base of its script, has this class name.
+static func is_a(object: Object, type: StringName) -> bool:
 	var script: Script = object.get_script()
 	while script != null and script.get_global_name() != type:
 		script = script.get_base_script()

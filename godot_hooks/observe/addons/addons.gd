@@ -5,41 +5,51 @@ const PtAddonReader := preload("addon_reader.gd")
 const PtGameTime := preload("../../core/game_time.gd")
 const PtVariables := preload("../variables.gd")
 
+## The name of each reader's file.
+const ADDONS: Array[String] = [
+	"dialogic", "dialogue_manager", "escoria", "ink", "popochiu", "quest_system", "questify"
+]
+
 ## Counts the steps of all dialogues, so that two equal lines in a row can be told apart.
 var steps := 0
 ## The frame of the latest step.
 var stepped_at := 0
 
-var _readers: Array[PtAddonReader] = [
-	preload("dialogic.gd").new(),
-	preload("dialogue_manager.gd").new(),
-	preload("escoria.gd").new(),
-	preload("ink.gd").new(),
-	preload("popochiu.gd").new(),
-	preload("quest_system.gd").new(),
-	preload("questify.gd").new()
-]
-## The readers whose autoload the game has.
-var _found: Array[PtAddonReader] = []
+## The readers of the addons that the game has.
+var _readers: Array[PtAddonReader] = []
+
+
+## Returns whether a child of the root is the autoload of one of [constant ADDONS].
+static func is_autoload(node: Node, addon: String) -> bool:
+	var fits := false
+	match addon:
+		"dialogic":
+			fits = node.has_signal("event_handled") and "current_timeline" in node
+		"dialogue_manager":
+			fits = node.has_signal("got_dialogue") and node.has_signal("dialogue_ended")
+		"escoria":
+			fits = "globals_manager" in node and "object_manager" in node and "inputs_manager" in node
+		"ink":
+			fits = node.name == &"__InkRuntime"
+		"popochiu":
+			fits = PtAddonReader.is_a(node, &"Popochiu")
+		"quest_system":
+			fits = node.has_signal("quest_accepted") and node.has_method("get_active_quests")
+		"questify":
+			fits = node.has_signal("quest_objective_added") and node.has_method("get_active_quests")
+	return fits
 
 
 ## Finds the addons that the game has. Call it once, when the autoloads are ready.
-func find(root: Window) -> void:
-	for reader: PtAddonReader in _readers:
-		var autoloads := root.get_children().filter(reader.is_autoload)
+func find(tree: SceneTree) -> void:
+	for addon: String in ADDONS:
+		var autoloads := tree.root.get_children().filter(is_autoload.bind(addon))
 		if not autoloads.is_empty():
+			var reader: PtAddonReader = tree.load_quietly("observe/addons/%s.gd" % addon).new()
 			reader.autoload = autoloads[0]
 			reader.stepped.connect(_step)
 			reader.listen()
-			_found.append(reader)
-
-
-## Returns the file in lines/ for this autoload's addon, or "". The node need not be ready.
-func lines_script_for(node: Node) -> String:
-	for reader: PtAddonReader in _readers:
-		if reader.lines_script() and reader.is_autoload(node):
-			return reader.lines_script()
-	return ""
+			_readers.append(reader)
 
 
 func owns(node: Node) -> bool:
@@ -104,7 +114,7 @@ func variables(variables_reader: PtVariables) -> Dictionary:
 
 
 func _present() -> Array:
-	return _found.filter(func(it: PtAddonReader) -> bool: return is_instance_valid(it.autoload))
+	return _readers.filter(func(it: PtAddonReader) -> bool: return is_instance_valid(it.autoload))
 
 
 func _step() -> void:

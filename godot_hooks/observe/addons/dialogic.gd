@@ -4,14 +4,6 @@ extends "addon_reader.gd"
 const KEY_SETTING := "dialogic/text/input_action"
 
 
-func is_autoload(node: Node) -> bool:
-	return node.has_signal("event_handled") and "current_timeline" in node
-
-
-func lines_script() -> String:
-	return "dialogic_lines.gd"
-
-
 func listen() -> void:
 	_on("timeline_started", stepped.emit)
 	_on("event_handled", stepped.emit)

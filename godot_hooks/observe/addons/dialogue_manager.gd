@@ -4,14 +4,6 @@ extends "addon_reader.gd"
 var _is_talking := false
 
 
-func is_autoload(node: Node) -> bool:
-	return node.has_signal("got_dialogue") and node.has_signal("dialogue_ended")
-
-
-func lines_script() -> String:
-	return "dialogue_manager_lines.gd"
-
-
 func listen() -> void:
 	_on("dialogue_started", _set_talking.bind(true))
 	_on("got_dialogue", stepped.emit)

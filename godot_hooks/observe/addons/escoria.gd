@@ -6,10 +6,6 @@ const DEFAULT_STATE := 0
 const ITEM_PREFIX := "i/"
 
 
-func is_autoload(node: Node) -> bool:
-	return "globals_manager" in node and "object_manager" in node and "inputs_manager" in node
-
-
 func is_busy() -> bool:
 	return _player() != null and not is_free()
 

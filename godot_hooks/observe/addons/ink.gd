@@ -7,14 +7,6 @@ var _players: Array = []
 var _line := ""
 
 
-func is_autoload(node: Node) -> bool:
-	return node.name == &"__InkRuntime"
-
-
-func lines_script() -> String:
-	return "ink_lines.gd"
-
-
 func listen() -> void:
 	PtLocate.follow_nodes(autoload.get_tree(), _notice)
 

@@ -17,10 +17,6 @@ var _dialogs: Node
 var _interface: Node
 
 
-func is_autoload(node: Node) -> bool:
-	return _is_a(node, &"Popochiu")
-
-
 func listen() -> void:
 	_rooms = _autoload_of(&"PopochiuIRoom")
 	_characters = _autoload_of(&"PopochiuICharacter")
@@ -47,13 +43,13 @@ func is_free() -> bool:
 
 
 func is_line(label: Node) -> bool:
-	while label is Control and not _is_a(label, &"PopochiuDialogText"):
+	while label is Control and not is_a(label, &"PopochiuDialogText"):
 		label = label.get_parent()
 	return label is Control
 
 
 func key_for(label: Node) -> String:
-	return "mouse:1" if autoload != null and is_line(label) else ""
+	return "mouse:1" if is_line(label) else ""
 
 
 func answers() -> Dictionary:

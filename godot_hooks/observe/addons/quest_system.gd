@@ -2,10 +2,6 @@ extends "addon_reader.gd"
 ## Reads the quests of the quest-system addon.
 
 
-func is_autoload(node: Node) -> bool:
-	return node.has_signal("quest_accepted") and node.has_method("get_active_quests")
-
-
 func answers() -> Dictionary:
 	return {"quest": _quest}
 

@@ -2,10 +2,6 @@ extends "addon_reader.gd"
 ## Reads the quests of the Questify addon.
 
 
-func is_autoload(node: Node) -> bool:
-	return node.has_signal("quest_objective_added") and node.has_method("get_active_quests")
-
-
 func answers() -> Dictionary:
 	return {"quest": _quest}
 

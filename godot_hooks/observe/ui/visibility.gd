@@ -26,7 +26,12 @@ static func is_opaque(node: Node) -> bool:
 
 ## Returns the alpha that a node gets from its own modulate and from those of its ancestors.
 static func opacity_of(node: Node) -> float:
-	return node.modulate.a * opacity_of(node.get_parent()) if node is CanvasItem else 1.0
+	var alpha := 1.0
+	var item := node as CanvasItem
+	while item != null:
+		alpha *= item.modulate.a
+		item = item.get_parent() as CanvasItem
+	return alpha
 
 
 ## Returns whether part of a Control is in the window, and inside each Control that clips it.
