@@ -4,10 +4,14 @@ extends Object
 const PtJsonData := preload("../core/json_data.gd")
 const PtLocate := preload("../core/locate.gd")
 const PtTargets := preload("targets.gd")
+const PtVariables := preload("variables.gd")
 const PtWorld := preload("world.gd")
 
 const MOST_CANDIDATES := 60
 const MOST_LISTED := 5000
+
+## Matches each ".member" and "[key]" of a variable's name.
+static var _steps := RegEx.create_from_string("\\.([^.\\[]*)|\\[(.*?)\\]")
 
 
 ## Takes the fields of Lookup in model/lookups.py, and returns those of LookupResult.
@@ -26,27 +30,43 @@ static func look_up(world: PtWorld, asked: Dictionary) -> Dictionary:
 
 ## Returns the "value" of a variable such as "Bag.items[key]", and whether it is "declared".
 static func variable(world: PtWorld, name: String) -> Dictionary:
-	var path := name.get_slice("[", 0)
 	var owner_name := name.get_slice(".", 0)
 	var holder: Variant = _node_named(world, owner_name)
 	var values := {}
 	if holder == null:
 		values = world.addons.variables(world.variables).get(owner_name, {})
 	elif name.get_slice(".", 1).get_slice("[", 0) in world.variables.names_in(holder):
-		# A check runs many times a second, so only the named member of each object is read.
-		for member: String in path.split(".").slice(1):
-			var is_there: bool = is_instance_valid(holder) and member in world.variables.names_in(holder)
-			holder = holder.get(member) if is_there else null
-		world.variables.read_value(holder, path, values)
+		_read_named(world.variables, holder, name, values)
 		if "[" in name:
 			return {"value": values.get(name), "declared": true}
 	return {"value": values.get(name), "declared": values.has(name)}
+
+
+## Reads a variable of [param holder] into [param values]. A check runs many times a second, so of
+## each object and array on the way, only the named member or element is read.
+static func _read_named(
+	variables: PtVariables, holder: Variant, name: String, values: Dictionary
+) -> void:
+	var path := name.get_slice(".", 0)
+	for step: RegExMatch in _steps.search_all(name, path.length()):
+		var member := step.get_string(1)
+		var key := step.get_string(2)
+		if member:
+			var is_there: bool = is_instance_valid(holder) and member in variables.names_in(holder)
+			holder = holder.get(member) if is_there else null
+		elif typeof(holder) == TYPE_ARRAY and key.is_valid_int() and key.to_int() >= 0:
+			holder = holder[key.to_int()] if key.to_int() < holder.size() else null
+		else:
+			break
+		path += step.get_string()
+	variables.read_value(holder, path, values)
 
 
 ## Returns the node that a variable's name begins with. A node in the level is named "$path".
 static func _node_named(world: PtWorld, name: String) -> Node:
 	if name.begins_with("$"):
 		return PtLocate.node_at(world.tree, name.substr(1))
+	# An autoload is the usual case, and is found without listing all state nodes.
 	var child := world.tree.root.get_node_or_null(name)
 	if child != null and child.name == name and child != world.ours and not world.addons.owns(child):
 		return child

@@ -83,8 +83,7 @@ func _judge(check: Dictionary, index: int) -> Dictionary:
 			var node := PtLocate.node_at(_world.tree, check["name"])
 			if node == null:
 				node = _nodes.find(check["node"]) if check.get("node") else _find_by_suffix(check["name"])
-			var is_blank := PtScreenText.is_a_label(node) and not PtScreenText.words_of(node)
-			result["passed"] = PtScreenText.shows(node) and not is_blank
+			result["passed"] = PtScreenText.shows(node) and not _is_blank(node)
 			result["now"] = PtLocate.path_of(node)
 			result["exists"] = node != null or results[index].get("exists", false)
 		"is gone":
@@ -208,6 +207,10 @@ static func _draws(root: Node) -> bool:
 	var drawn := root.find_children("*", "CanvasItem", true, false)
 	drawn += root.find_children("*", "Node3D", true, false)
 	return drawn.is_empty() or drawn.any(PtLocate.is_shown)
+
+
+static func _is_blank(node: Node) -> bool:
+	return PtScreenText.is_a_label(node) and not PtScreenText.words_of(node)
 
 
 static func _is_a_number(value: Variant) -> bool:

@@ -43,24 +43,20 @@ static func words_of(node: Node) -> String:
 ## Returns the visible buttons, and the visible labels that have text.
 func nodes() -> Array[Node]:
 	var shown: Array[Node] = []
-	for id: int in _roles.keys():
-		var node: Node = instance_from_id(id)
-		if node == null or not node.is_inside_tree():
-			_roles.erase(id)
-		elif node.is_visible_in_tree() and shows(node) and (node is BaseButton or words_of(node)):
-			shown.append(node)
+	shown.assign(_words_by_node().keys())
 	return shown
 
 
 ## Returns the text of each visible role. Disabled buttons are left out.
 func look() -> Dictionary:
 	var seen := {}
-	for node: Node in nodes():
+	var shown := _words_by_node()
+	for node: Node in shown:
 		if node.get("disabled") == true:
 			continue
 		var role := role_of(node)
 		var is_typing: bool = is_a_label(node) and node.visible_ratio < 1.0
-		var words := words_of(node) + (TYPING if is_typing else "")
+		var words := shown[node] + (TYPING if is_typing else "")
 		if not seen.has(role):
 			seen[role] = words
 		elif seen[role].count("\n") < MOST_OF_ONE_ROLE:
@@ -84,6 +80,20 @@ func role_of(node: Node) -> String:
 ## Returns a hash that is equal for two screens that differ only in numbers, such as a clock's.
 func gist_of(seen: Dictionary) -> int:
 	return hash(_digits.sub(str(seen), "", true))
+
+
+## Returns the text of each of [method nodes].
+func _words_by_node() -> Dictionary[Node, String]:
+	var shown: Dictionary[Node, String] = {}
+	for id: int in _roles.keys():
+		var node: Node = instance_from_id(id)
+		if node == null or not node.is_inside_tree():
+			_roles.erase(id)
+		elif node.is_visible_in_tree() and shows(node):
+			var words := words_of(node)
+			if words or node is BaseButton:
+				shown[node] = words
+	return shown
 
 
 static func _is_on_a_button(node: Node) -> bool:

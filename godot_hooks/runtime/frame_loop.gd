@@ -36,6 +36,7 @@ var _errors: PtErrors
 var _screenshots: PtScreenshots
 var _dead_connections: PtDeadConnections
 var _senses: RefCounted
+var _loads: ResourceFormatLoader
 
 
 func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
@@ -54,7 +55,9 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	recording = PtRecordingFile.new(config["recording"], world)
 	_screenshots = PtScreenshots.new(tree.root, config, link)
 	_dead_connections = PtDeadConnections.new(tree, errors)
-	add_child(PtStandIns.new(tree, config))
+	var stand_ins := PtStandIns.new(tree, config)
+	add_child(stand_ins)
+	_loads = stand_ins.loads
 	if not config["network"]:
 		add_child(PtContainment.new(tree))
 
@@ -67,6 +70,8 @@ func _process(_delta: float) -> void:
 		call_deferred(&"call_deferred", &"call_deferred", &"_after_deferred_calls")
 	else:
 		_end_frame()
+	if _loads != null:
+		_loads.count_objects(false)
 
 
 ## Returns the bot's senses.gd, which is compiled when it is first needed.
@@ -127,8 +132,12 @@ func _report_errors() -> bool:
 
 
 func _after_deferred_calls() -> void:
+	if _loads != null:
+		_loads.count_objects(true)
 	_finish_frame()
 	_end_frame()
+	if _loads != null:
+		_loads.count_objects(false)
 
 
 func _end_frame() -> void:

@@ -10,6 +10,8 @@ const TIMEOUT_MSEC := 10_000
 const SLOT_BITS := 24
 
 var _objects_made := 0
+## Whether the game has created an object since the last wait. Each request creates one.
+var _may_have_requested := false
 var _task := -1
 var _started: Array[String] = []
 var _lock := Mutex.new()
@@ -23,13 +25,22 @@ func _recognize_path(path: String, _type: StringName) -> bool:
 	return false
 
 
+## Notes whether objects were created since the last call. The hooks create some on most frames, and
+## those are left out, because waiting for loads takes longer than many a game's whole frame.
+func count_objects(by_the_game: bool) -> void:
+	var before := _objects_made
+	_objects_made = RefCounted.new().get_instance_id() >> SLOT_BITS
+	_may_have_requested = _may_have_requested or (by_the_game and _objects_made != before + 1)
+
+
 func finish() -> void:
+	count_objects(true)
 	# A load that has timed out is left to finish by itself.
 	if _task != -1 and not _await_task(0):
 		return
-	# A request creates an object, so a frame that created none need not wait.
-	if not _were_objects_made():
+	if not _may_have_requested:
 		return
+	_may_have_requested = false
 	var deadline := Time.get_ticks_msec() + TIMEOUT_MSEC
 	_task = WorkerThreadPool.add_task(OS.get_process_id)
 	if not _await_task(deadline):
@@ -72,9 +83,3 @@ func _await(done: Callable, deadline: int) -> bool:
 		RenderingServer.force_sync()
 		OS.delay_usec(10)
 	return true
-
-
-func _were_objects_made() -> bool:
-	var before := _objects_made
-	_objects_made = RefCounted.new().get_instance_id() >> SLOT_BITS
-	return _objects_made != before + 1

@@ -14,13 +14,15 @@ const PtSounds := preload("sounds.gd")
 ## The highest process priority. A node that has it runs after all others.
 const LAST := 2147483647
 
+## A loads.gd, for a game that loads in the background.
+var loads: ResourceFormatLoader
+
 var _old_seeds: RefCounted
 var _sounds: PtSounds
 var _videos: RefCounted
 var _notifiers: RefCounted
 var _drawing: PtDrawing
 var _dialogs := PtDialogs.new()
-var _loads: ResourceFormatLoader
 var _has_sounds := false
 var _viewports: Array[SubViewport] = []
 ## Those of the engine's members with a costly stand-in that the game's scripts mention.
@@ -47,9 +49,9 @@ func _init(tree: SceneTree, config: Dictionary) -> void:
 	_sounds = PtSounds.new("get_playback_position" in _mentions)
 	_drawing = PtDrawing.new("frame_pre_draw" in _mentions)
 	if config.get("holds_loads", false):
-		_loads = _compile("loads.gd").new()
-		ResourceLoader.add_resource_format_loader(_loads, true)
-		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(_loads))
+		loads = _compile("loads.gd").new()
+		ResourceLoader.add_resource_format_loader(loads, true)
+		tree_exiting.connect(ResourceLoader.remove_resource_format_loader.bind(loads))
 		PtNotes.add("stand_in", "A frame that asks for a threaded load is held until the load is done.")
 	tree.node_added.connect(_on_node_added)
 
@@ -62,8 +64,8 @@ func _process(_delta: float) -> void:
 	if _videos != null:
 		_videos.advance()
 	_drawing.announce()
-	if _loads != null:
-		_loads.finish()
+	if loads != null:
+		loads.finish()
 
 
 func _on_node_added(node: Node) -> void:
