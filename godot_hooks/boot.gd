@@ -56,7 +56,9 @@ func _initialize() -> void:
 ## Compiles a file of the hooks with warnings off. [param file] is relative to the hooks' folder.
 func load_quietly(file: String) -> GDScript:
 	var path: String = _path_of(file)
-	return load(path) if ResourceLoader.has_cached(path) else _quietly(load.bind(path))
+	if ResourceLoader.has_cached(path):
+		return load(path)
+	return _quietly(load.bind(path))
 
 
 ## Turns GDScript warnings on or off, and returns the old setting. A project may make them errors.
@@ -69,23 +71,26 @@ func set_warnings(enabled: bool) -> bool:
 
 ## Returns the files that this run is known to need. Any other is compiled when it is first used.
 func _files_needed() -> Array:
-	var files: Array = _config.get("called", [])
-	files = files + [_config["entry"]]
-	if _config["entry"] == MENU or _config.has("replay"):
+	if _config["entry"] == MENU:
+		return [MENU]
+	# The scripts that the game's rewritten calls go to must not be compiled under its warnings.
+	var files: Array = _config["called"] + [_config["entry"]]
+	if _config.has("replay"):
 		return files
 	return files + (PLAYBACK_FILES if _config.get("defers_bot", false) else BOT_FILES)
 
 
 ## Compiles the files in one go, since each separate load analyses all its dependencies again.
 ##
-## The compiler has the text server check every name for look-alike letters, which is slow. No text
-## can be shaped meanwhile, so call this only before any of the game's code has run.
+## The compiler asks the text server whether each name has look-alike letters, which is slow, so a
+## dummy answers instead. No text can be shaped meanwhile, so call this only before the game starts.
 func _compile_together(files: Array) -> void:
 	for index: int in files.size():
 		var file: String = files[index]
 		_compiled.source_code += 'const Pt%d = preload("%s")\n' % [index, _path_of(file).json_escape()]
 	var text_server: TextServer = TextServerManager.get_primary_interface()
 	TextServerManager.set_primary_interface(TextServerManager.find_interface("Dummy"))
+	@warning_ignore("return_value_discarded")
 	_quietly(_compiled.reload)
 	TextServerManager.set_primary_interface(text_server)
 
