@@ -36,6 +36,7 @@ var _errors: PtErrors
 var _screenshots: PtScreenshots
 var _dead_connections: PtDeadConnections
 var _senses: RefCounted
+## The stand-ins' loads.gd, or null. It is told which new objects the hooks themselves created.
 var _loads: ResourceFormatLoader
 
 
