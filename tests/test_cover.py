@@ -69,13 +69,14 @@ def test_the_command_finds_the_endings_and_the_choice_that_makes_a_dead_end(
     assert "endings lost:\n  ending_town" in Comparison(before, after).text
 
 
-def test_an_error_on_a_branch_fails_and_a_stall_is_a_dead_end(play, tmp_path):
+def test_an_error_on_a_branch_fails_and_a_stall_is_a_dead_end_despite_a_cheat_key(play, tmp_path):
     replies = reply("Leave", "ending_out"), reply("Shout", "error"), reply("Wait", "stall")
-    env = write_talk(tmp_path / "talk.json", {"start": ["Well?", *replies]})
+    env = write_talk(tmp_path / "talk.json", {"start": ["Well?", *replies]}, cheat=True)
     with play(TALK, env=env) as run, pytest.raises(PlaythroughFailed, match="choices Shout"):
         run.bot.cover()
     assert run.summary.stop == "godot_script_error"
     found = run.playthrough.record.coverage
+    assert found.endings == ("ending_out",)
     assert [path.name for path in found.dead_ends] == ["Wait"]
     assert all(path.walkthrough for path in (*found.errors, *found.dead_ends))
 

@@ -94,7 +94,7 @@ class Session(RunningGame):
             if not is_fresh:
                 self._resources.close()
                 self.recording.begin_again(self._profile)
-                self.trace, self.stages = (), []
+                self.trace, self.stages, self.lines_shown = (), [], []
                 self._launch(pictures_from=trace[-1].frame if trace else 0)
                 self._read_reply(self._connection.open())
             for step in trace:

@@ -54,6 +54,16 @@ def test_a_switch_is_the_storys_if_it_leads_to_new_words(lit_cave, switches):
     assert ("lit cave" in side_buttons.without(graph).nodes) is not bool(switches)
 
 
+def test_a_move_that_leads_back_has_more_screens_ahead_in_any_state_that_looks_alike():
+    graph, route = Graph(), Route((), Beliefs())
+    edges = {"hall": {"on": "gate"}, "gate": {"back": "hall", "out": "end"}, "end": {}}
+    for key, own in edges.items():
+        graph.add(Node(key, Kind.CHOICE_POINT, "", "", route, screen=key, edges=own))
+    assert [graph.screens_ahead("gate", move) for move in ("back", "out", "climb")] == [3, 1, 0]
+    ahead = [(node.key, move) for node, move in graph.states_ahead(graph.nodes["hall"])]
+    assert ahead == [("gate", "on"), ("end", "on")]
+
+
 def test_a_state_from_which_the_rules_once_went_on_to_an_ending_is_no_dead_end():
     graph, route = Graph(), Route((), Beliefs())
     talk = Node("talk", Kind.CHOICE_POINT, "", "", route, moves={"yes": "Yes", "no": "No"})

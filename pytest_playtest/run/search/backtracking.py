@@ -60,8 +60,8 @@ class Backtracker:
             return bool(is_done(other) or (new_stages & set(story.stages)) - set(story.endings))
 
         options = SearchOptions(tries_objects=False, is_there=is_there)
-        search = Search(run, options, self._seconds_left)
-        search.go(Route(root, run.beliefs))
+        with Search(run, options, self._seconds_left) as search:
+            search.go(Route(root, run.beliefs))
         self._seconds_left -= search.seconds
         for node in search.graph.of_kind(Kind.ERROR):
             path = " > ".join(node.route.choices)

@@ -3,6 +3,7 @@
 Each result is confirmed from a fresh start, and written as a walkthrough with its test.
 """
 
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
@@ -21,6 +22,7 @@ from pytest_playtest.run.diagnoser import StuckDiagnoser
 from pytest_playtest.run.loop import Loop
 from pytest_playtest.run.playback.written_steps import WrittenSteps, progress_of
 from pytest_playtest.run.playthrough import Playthrough
+from pytest_playtest.run.recovery import TrialGuard
 from pytest_playtest.run.search import side_buttons
 from pytest_playtest.run.search.branch_player import SearchOptions
 from pytest_playtest.run.search.endings import DeclaredStages, says_it_ends
@@ -34,6 +36,8 @@ from pytest_playtest.walkthroughs.new_files import as_a_name, keep, marker_optio
 
 _Result = tuple[Node, Route, Path]
 """An ending, dead end or error: its state, the route to it, and its entry in the report."""
+_StallChecks = dict[str, Future[bool]]
+"""Whether each stall is stuck for good, by the key of its state."""
 
 _FOLDER = "found"
 _MOST_WALKTHROUGHS = 40
@@ -53,13 +57,17 @@ def cover(
     run.verdict.want("every branch", is_stage=False)
     if session.failure:
         raise PlaythroughFailed(run.verdict.fail(session.failure).text)
-    search = Search(run, SearchOptions(declared, check=run.check_story), game_seconds, wall_seconds)
-    search.go(Route(session.trace, run.beliefs, tuple(steps_in(read_events(run.folder)))))
-    _classify_stalls(run, search)
-    graph = side_buttons.without(search.graph)
-    fatal = list(graph.fatal_moves())
-    groups = [_results(graph, Kind.ENDING), _dead_ends(graph, fatal), _results(graph, Kind.ERROR)]
-    endings, dead_ends, errors = _write_results(run, search, groups)
+    root = Route(session.trace, run.beliefs, tuple(steps_in(read_events(run.folder))))
+    options = SearchOptions(declared, check=run.check_story)
+    with Search(run, options, game_seconds, wall_seconds) as search:
+        checks: _StallChecks = {}
+        # A check mostly waits, so it runs beside the search, unless that would use up a time limit.
+        search.go(root, None if wall_seconds else partial(_check_stalls, run, search, checks))
+        _classify_stalls(run, search, checks)
+        graph = side_buttons.without(search.graph)
+        fatal = list(graph.fatal_moves())
+        found = _results(graph, Kind.ENDING), _dead_ends(graph, fatal), _results(graph, Kind.ERROR)
+        endings, dead_ends, errors = _write_results(run, search, list(found))
     why = why_incomplete(search.graph)
     script, shown = session.script_lines(), search.lines_shown
     result = Coverage(
@@ -91,7 +99,14 @@ def cover(
     return result
 
 
-def _classify_stalls(run: Playthrough, search: Search) -> None:
+def _check_stalls(run: Playthrough, search: Search, checks: _StallChecks) -> None:
+    """Begin a check of each stall that has none yet."""
+    for node in search.graph.of_kind(Kind.STALL):
+        if node.key not in checks and len(checks) < _MOST_WALKTHROUGHS:
+            checks[node.key] = search.begin(partial(_is_stuck_for_good, run), node.route)
+
+
+def _classify_stalls(run: Playthrough, search: Search, checks: _StallChecks) -> None:
     """Decide which of the screens that never changed are endings, dead ends or unexplored."""
     graph = search.graph
     side = graph.idle_buttons | graph.switches
@@ -105,10 +120,10 @@ def _classify_stalls(run: Playthrough, search: Search) -> None:
     has_plain_endings = bool(graph.of_kind(Kind.ENDING))
     for node in graph.of_kind(Kind.PAGE):
         node.kind = Kind.STALL if has_plain_endings else Kind.UNEXPLORED
-    stalls = graph.of_kind(Kind.STALL)
-    verdicts = search.each(partial(_is_stuck_for_good, run), stalls[:_MOST_WALKTHROUGHS])
-    for place, node in enumerate(stalls):
-        node.kind = Kind.DEAD_END if any(verdicts[place : place + 1]) else Kind.UNEXPLORED
+    _check_stalls(run, search, checks)
+    is_stuck = dict(zip(checks, search.results(list(checks.values())), strict=True))
+    for node in graph.of_kind(Kind.STALL):
+        node.kind = Kind.DEAD_END if is_stuck.get(node.key) else Kind.UNEXPLORED
 
 
 def _results(graph: Graph, kind: Kind) -> list[_Result]:
@@ -186,13 +201,14 @@ def _choices(graph: Graph) -> Choices:
     return Choices(offered=len(labels), taken=taken, untried=tuple(untried[:_MOST_UNTRIED]))
 
 
-def _is_stuck_for_good(run: Playthrough, node: Node) -> bool:
+def _is_stuck_for_good(run: Playthrough, route: Route) -> bool:
     """Return whether a stall outlasts all that the rules try, and would stop a person too."""
-    with fresh_run(run, node.route.beliefs) as loop, suppress(DoesNotRepeat):
-        loop.restore(node.route.trace)
+    with fresh_run(run, route.beliefs) as loop, suppress(DoesNotRepeat):
+        loop.after_step = TrialGuard(loop).follow
+        loop.restore(route.trace)
         if not _stays(loop):
             return False
-        now, is_after_a_reply = loop.now, bool(node.route.choices)
+        now, is_after_a_reply = loop.now, bool(route.choices)
         if now.position is None and not (now.usable or now.things) and is_after_a_reply:
             return True
         return StuckDiagnoser(loop).failure(Stop.BLOCKED).category is Category.STORY

@@ -228,18 +228,25 @@ class Graph:
                     is_lost = after.kind is Kind.GAME_OVER
                     yield from ((after, it) for it in after.edges) if is_lost else [(node, move)]
 
-    def first_move_toward_untried(self, start: Node) -> str | None:
-        """Return the first move of the shortest known path to a state with an untried move."""
+    def states_ahead(self, start: Node) -> Iterator[tuple[Node, str]]:
+        """Yield the states that known moves lead to, nearest first, each with the first move."""
         queue = deque((target, move) for move, target in start.edges.items())
         seen = {start.key}
         while queue:
             key, first = queue.popleft()
             if key not in seen:
                 seen.add(key)
-                if self.untried(self.nodes[key]):
-                    return first
+                yield self.nodes[key], first
                 queue.extend((target, first) for target in self.nodes[key].edges.values())
-        return None
+
+    def screens_ahead(self, screen: str, move: str) -> int:
+        """Count the screens that can follow a move, judging by the states where it was made."""
+        links, targets = defaultdict(set), set()
+        for node in self.nodes.values():
+            links[node.screen].update(self.nodes[key].screen for key in node.edges.values())
+            if node.screen == screen and move in node.edges:
+                targets.add(self.nodes[node.edges[move]].screen)
+        return len(reachable(targets, links))
 
 
 def reachable(starts: Iterable[str], links: Mapping[str, Iterable[str]]) -> set[str]:

@@ -2,23 +2,29 @@
 
 A round always has the same runs, however many cores play them, and their graphs are merged in
 order. So the same seed and the same limit in game time give the same result.
+
+Most of the wall time goes to launches. So each run makes as many untried moves as it can, and the
+runs of a round keep out of each other's way.
 """
 
 import math
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from functools import cache
+from itertools import chain, islice
+from typing import Self, TypeVar
 
 from pytest_playtest.core.decisions import Action, Decision, Result
 from pytest_playtest.core.observation import FPS, Mode
 from pytest_playtest.engine.session import DoesNotRepeat
 from pytest_playtest.run.playback.player import WalkthroughPlayer
 from pytest_playtest.run.playthrough import Playthrough
+from pytest_playtest.run.recovery import TrialGuard
 from pytest_playtest.run.search import side_buttons
 from pytest_playtest.run.search.branch_player import RULE, BranchPlayer, SearchOptions
 from pytest_playtest.run.search.graph import GO_ON, Graph, Kind, Node, Route
@@ -35,6 +41,8 @@ _LEAST_SECONDS_ONWARD = 20
 _LAUNCH_SECONDS = 10
 # Moves are ranked by how often they were made, up to this count.
 _OFTEN = 3
+# A branch run is expected to make up to this many of the untried moves that lie ahead of it.
+_MOVES_IN_A_RUN = 40
 _PULSE_SECONDS = 0.5
 # A branch run ends after this many game seconds with nothing new, or known moves in a row.
 _STALE_SECONDS = 120
@@ -53,10 +61,12 @@ class Task:
     move: str = ""
     number: int = 0
     """Its index in the round, so that runs which reach the same state pick different moves."""
+    reserved: frozenset[tuple[str, str]] = frozenset()
+    """The states and moves with which the round's runs begin. No other run makes those moves."""
 
 
 class Search:
-    """A search of one run's game, which starts from the end of a route."""
+    """A search of one run's game, which starts from the end of a route. Use it in `with`."""
 
     def __init__(
         self,
@@ -74,35 +84,49 @@ class Search:
         self._run, self._limit = run, game_seconds
         self._until = time.monotonic() + (wall_seconds or float("inf"))
         self._interrupted = threading.Event()
-        self._options = replace(options, must_stop=self._must_stop)
+        self._options = options
+        self._arrived: list[int] = []
+        """The numbers of the tasks that have reached the goal."""
+        self._pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _RUNS_IN_A_ROUND))
 
-    def go(self, root: Route) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._interrupted.set()
+        self._pool.shutdown(cancel_futures=True)
+
+    def go(self, root: Route, after_round: Callable[[], None] | None = None) -> None:
         """Search until nothing is left to try, the goal is reached, or the time is up."""
         lead = root.frames / FPS + self._run.settings.duration
         tasks = [Task(root, min(lead, self._limit))]
         while tasks and not (self.arrival or self._must_stop()):
-            branches = list(filter(None, self.each(self._play_branch, tasks)))
+            played = self.each(self._play_branch, tasks)
+            # An arrival stops the later runs wherever they happen to be, so they do not count.
+            branches = list(filter(None, played[: min([*self._arrived, len(played)]) + 1]))
             self.graph.merge(branch.graph for branch in branches)
             side_buttons.mark(self.graph)
             for branch in branches:
                 self.seconds += branch.seconds + _LAUNCH_SECONDS
                 self.arrival = self.arrival or branch.arrival
+            if after_round:
+                after_round()
             tasks = self._next_round()
 
     def each(self, work: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """Do the work for each item on all cores, showing progress meanwhile."""
-        pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _RUNS_IN_A_ROUND))
-        try:
-            futures = [pool.submit(work, item) for item in items]
-            while wait(futures, _PULSE_SECONDS).not_done:
-                self._show_progress()
+        return self.results([self.begin(work, item) for item in items])
+
+    def begin(self, work: Callable[[T], R], item: T) -> Future[R]:
+        """Start the work for one item in the background."""
+        return self._pool.submit(work, item)
+
+    def results(self, futures: Sequence[Future[R]]) -> list[R]:
+        """Wait for work that was begun, showing progress meanwhile."""
+        while wait(futures, _PULSE_SECONDS).not_done:
             self._show_progress()
-            return [future.result() for future in futures]
-        except BaseException:
-            self._interrupted.set()
-            raise
-        finally:
-            pool.shutdown(cancel_futures=True)
+        self._show_progress()
+        return [future.result() for future in futures]
 
     def _must_stop(self) -> bool:
         """Return whether the time is up. It also passes Ctrl-C on to the worker threads."""
@@ -111,30 +135,39 @@ class Search:
         return time.monotonic() >= self._until
 
     def _play_branch(self, task: Task) -> "BranchRun | None":
-        if self._must_stop():
+        def must_stop() -> bool:
+            return self._must_stop() or any(number < task.number for number in self._arrived)
+
+        if must_stop():
             return None
+        options = replace(self._options, must_stop=must_stop)
         with fresh_run(self._run, task.route.beliefs if task.route.trace else None) as loop:
+            loop.after_step = TrialGuard(loop).follow
             walkthrough, file = None, self._run.settings.walkthrough
             if file and self._run.walkthrough and not (task.node or task.route.trace):
                 walkthrough = WalkthroughPlayer(loop, file, self._run.walkthrough)
                 walkthrough.reports_milestones = False
-            player = BranchPlayer(loop, self.graph.copy(), task.route, self._options, walkthrough)
+            player = BranchPlayer(loop, self.graph.copy(), task.route, options, walkthrough)
             branch = BranchRun(task, player)
             branch.play()
+            if branch.arrival:
+                self._arrived.append(task.number)
             self.lines_shown.update(loop.session.lines_shown)
         return branch
 
     def _next_round(self) -> list[Task]:
         left, graph = self._limit - self.seconds, self.graph.copy()
+        screens_ahead = cache(graph.screens_ahead)
 
         def cost(node: Node) -> float:
             return node.route.frames / FPS + _LEAST_SECONDS_ONWARD
 
-        def rank(entry: tuple[Node, str]) -> tuple[bool, float, int]:
+        def rank(entry: tuple[Node, str]) -> tuple[bool, float, int, int]:
             """Rank new moves first, replies before objects, and early replies before late ones.
 
             Restoring a state takes as long as playing to it, so a run that starts early makes more
             new moves. But a world's newest places are deep, as is the guess that got a bot stuck.
+            Of the routine moves, those with the most screens ahead come first.
             """
             node, move = entry
             novelty = graph.novelty(node, move)
@@ -142,7 +175,9 @@ class Search:
             # Using an object ranks between a reply that was made once and one that was made twice.
             repeats = times + 1.5 * (node.in_world and move != GO_ON)
             goes_deep = not times and (node.in_world or not self._options.tries_objects)
-            return node.key in graph.switched, repeats, node.route.frames * (-1 if goes_deep else 1)
+            ahead = screens_ahead(node.screen, move) if _is_routine(graph, node, move) else 0
+            depth = node.route.frames * (-1 if goes_deep else 1)
+            return node.key in graph.switched, repeats, -ahead, depth
 
         frontier = [it for it in self.graph.frontier() if cost(it[0]) <= left]
         picked: list[tuple[Node, str]] = []
@@ -150,18 +185,32 @@ class Search:
             node, move = best = min(frontier, key=rank)
             if max(cost(it) for it, _ in (*picked, best)) * (len(picked) + 1) > left:
                 break
-            frontier = [it for it in frontier if it is not best]
             picked.append(best)
             graph.note_try(node, move)
+            its_moves = {(node.key, move), *_routine_moves_ahead(graph, node)}
+            frontier = [it for it in frontier if (it[0].key, it[1]) not in its_moves]
         share, duration = left / max(len(picked), 1), self._run.settings.duration
+        reserved = frozenset((node.key, move) for node, move in picked)
         return [
-            Task(node.route, min(share, cost(node) + duration), node.key, move, number)
+            Task(node.route, min(share, cost(node) + duration), node.key, move, number, reserved)
             for number, (node, move) in enumerate(picked)
         ]
 
     def _show_progress(self) -> None:
         text = f"{len(self.graph.nodes):,} states with {len(self.graph.frontier()):,} moves untried"
         self._run.on_pulse(self.seconds, text if self.graph.nodes else "the start of a search")
+
+
+def _is_routine(graph: Graph, node: Node, move: str) -> bool:
+    """Return whether a move promises nothing new, and so may wait for a run that passes by."""
+    return not (node.in_world or graph.novelty(node, move))
+
+
+def _routine_moves_ahead(graph: Graph, start: Node) -> set[tuple[str, str]]:
+    """Return the routine moves that a run from this state will probably make, by state key."""
+    nodes = chain([start], (node for node, _ in graph.states_ahead(start)))
+    untried = islice(((it, move) for it in nodes for move in graph.untried(it)), _MOVES_IN_A_RUN)
+    return {(node.key, move) for node, move in untried if _is_routine(graph, node, move)}
 
 
 class BranchRun:
@@ -297,7 +346,7 @@ class BranchRun:
         return None
 
     def _pick(self, node: Node) -> str | None:
-        graph, untried = self.graph, self.graph.untried(node)
+        graph, untried = self.graph, self._untried(node)
         fitting = (it for it, action in self._actions.items() if self._player.advises(action))
         advised = next(fitting, None)
         if node.in_world:
@@ -306,15 +355,19 @@ class BranchRun:
         if advised in node.moves and is_due:
             return advised
         if not untried:
-            return graph.first_move_toward_untried(node)
+            return next((move for it, move in graph.states_ahead(node) if self._untried(it)), None)
         turn = self._task.number % len(untried)
 
-        def rank(move: str) -> tuple[bool, int, int]:
-            # An idle button leaves the game where it is, so pressing it first saves a launch.
+        def rank(move: str) -> tuple[bool, int, int, int]:
+            # After an idle button or a move that leads back, the same launch can make the others.
             is_idle = move in graph.idle_buttons
-            return not is_idle, -graph.novelty(node, move), graph.taken[node.screen, move]
+            ahead = graph.screens_ahead(node.screen, move) if _is_routine(graph, node, move) else 0
+            return not is_idle, -graph.novelty(node, move), -ahead, graph.taken[node.screen, move]
 
         return min(untried[turn:] + untried[:turn], key=rank)
+
+    def _untried(self, node: Node) -> list[str]:
+        return [it for it in self.graph.untried(node) if (node.key, it) not in self._task.reserved]
 
     def _give_up_on(self, node: Node, move: str) -> None:
         lost = Node("lost", Kind.UNEXPLORED, node.stage, "the game does not repeat", node.route)

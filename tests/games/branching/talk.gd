@@ -20,7 +20,17 @@ func _ready() -> void:
 		flags[number] = false
 	if _talk.get("toolbar", false):
 		_add_a_toolbar()
+	if _talk.get("cheat", false):
+		var key := InputEventKey.new()
+		key.physical_keycode = KEY_N
+		InputMap.add_action("onwards")
+		InputMap.action_add_event("onwards", key)
 	_show("start")
+
+
+func _input(event: InputEvent) -> void:
+	if InputMap.has_action("onwards") and event.is_action_pressed("onwards"):
+		_end("ending_skipped")
 
 
 func _add_a_toolbar() -> void:
