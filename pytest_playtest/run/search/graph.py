@@ -241,7 +241,7 @@ class Graph:
 
     def screens_ahead(self, screen: str, move: str) -> int:
         """Count the screens that can follow a move, judging by the states where it was made."""
-        links, targets = defaultdict(set), set()
+        links, targets = defaultdict[str, set[str]](set), set[str]()
         for node in self.nodes.values():
             links[node.screen].update(self.nodes[key].screen for key in node.edges.values())
             if node.screen == screen and move in node.edges:
