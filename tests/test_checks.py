@@ -40,10 +40,10 @@ def test_checks_pass_in_the_game_as_it_was(buy):
             "variable",
             SOLD,
             "test out of date",
-            r"the game has no script variable \$Market/Row/Till.sold",
+            r"the scene tree has no script variable \$Market/Row/Till.sold",
         ),
         ("", "$Market/Row/Till.sale <= 0", "test out of date", "has no .*Till.sale"),
-        ("", "Gate is gone", "test out of date", "the game has no Gate"),
+        ("", "Gate is gone", "test out of date", "Gate never showed"),
         ("", "scene levels/cave", "test out of date", "the game has no scene levels/cave"),
     ],
 )

@@ -31,10 +31,9 @@ func describe(node: Node) -> Dictionary:
 	known["at"] = PtJsonData.position(PtLocate.position_of(node))
 	known["is_spawned"] = node.owner == null
 	known["shown"] = PtScreenText.shows(node)
-	known["words"] = PtScreenText.words_of(node)
-	if node is Control and not node is BaseButton and not known["words"]:
-		var labels := node.find_children("*", "Label", true, false)
-		known["words"] = " ".join(labels.slice(0, 2).map(PtScreenText.words_of))
+	known["words"] = _words_on(node)
+	if "@" in known["id"]:
+		known["origin"] = PtJsonData.position(_origin_of(known["id"]))
 	if node is BaseButton:
 		known["is_button"] = true
 		var buttons := _buttons_beside(node)
@@ -104,24 +103,57 @@ func _reworded(known: Dictionary, named: Node) -> Node:
 	return found[0] if is_renamed else null
 
 
+## Returns which of several alike nodes is the described one, even if they have all moved.
 func _nearest_copy(known: Dictionary, copies: Array) -> Node:
 	var words: String = known.get("words", "")
-	var worded := copies.filter(func(it: Node) -> bool: return describe(it)["words"] == words)
+	var worded := copies.filter(func(it: Node) -> bool: return _words_on(it) == words)
+	var candidates := worded if worded or words else copies
+	var place: Variant = _expected_place(known)
 	var nearest: Node = null
-	for copy: Node in worded if worded or words else copies:
-		if nearest == null or _distance(copy, known) < _distance(nearest, known):
+	for copy: Node in candidates:
+		if nearest == null or PtLocate.distance(copy, place) < PtLocate.distance(nearest, place):
 			nearest = copy
+	# A container lays out its buttons in order, so a rank outlasts a change of size or spacing.
+	if nearest is BaseButton and nearest.get_parent() is Container:
+		var buttons := _buttons_beside(nearest)
+		var rank: int = known.get("rank", 0)
+		var has_as_many: bool = buttons and buttons.size() == known.get("beside", []).size()
+		if has_as_many and buttons[rank] in candidates:
+			return buttons[rank]
 	return nearest
+
+
+## Returns a described node's old position, moved as far as its named ancestor has moved since.
+func _expected_place(known: Dictionary) -> Variant:
+	var place: Variant = PtLocate.from_array(known.get("at"))
+	var was: Variant = PtLocate.from_array(known.get("origin"))
+	var now: Variant = _origin_of(known["id"])
+	var is_known := was != null and typeof(now) == typeof(was) and typeof(place) == typeof(was)
+	return place + now - was if is_known else place
+
+
+## Returns the position of the last node in a path before the first generated name, or null.
+func _origin_of(id: String) -> Variant:
+	var path := id.get_slice("@", 0).get_base_dir()
+	var ancestor := PtLocate.node_at(_tree, path) if path else _tree.current_scene
+	# A container's centre moves when it gains a child, but its corner does not.
+	return ancestor.global_position if ancestor is Control else PtLocate.position_of(ancestor)
 
 
 func _is_as_it_was(node: Node, known: Dictionary) -> bool:
 	if known.get("words"):
-		return describe(node)["words"] == known["words"]
-	return _distance(node, known) <= SAME_SPOT.get(typeof(PtLocate.position_of(node)), 0.0)
+		return _words_on(node) == known["words"]
+	var distance := PtLocate.distance(node, PtLocate.from_array(known.get("at")))
+	return distance <= SAME_SPOT.get(typeof(PtLocate.position_of(node)), 0.0)
 
 
-static func _distance(node: Node, known: Dictionary) -> float:
-	return PtLocate.distance(node, PtLocate.from_array(known.get("at")))
+## Returns a node's own text, or for a plain Control that of its first labels.
+static func _words_on(node: Node) -> String:
+	var words := PtScreenText.words_of(node)
+	if words or not node is Control or node is BaseButton:
+		return words
+	var labels := node.find_children("*", "Label", true, false)
+	return " ".join(labels.slice(0, 2).map(PtScreenText.words_of))
 
 
 static func _buttons_beside(button: Node) -> Array:

@@ -6,6 +6,7 @@ extends "clip.gd"
 const PtPressTargets := preload("../recording/press_targets.gd")
 const PtRandom := preload("../stand_ins/calls/random.gd")
 const PtEventCodec := preload("../input/event_codec.gd")
+const PtInputListener := preload("../recording/input_listener.gd")
 const PtJsonData := preload("../core/json_data.gd")
 const PtMovements := preload("../recording/movements.gd")
 const PtProbes := preload("../probes/probes.gd")
@@ -42,6 +43,9 @@ var _pointed_at := 0
 var _codec := PtEventCodec.new()
 var _presses := {}
 var _dragged: Variant
+## The note of the click that is being handled, and the Control that was hovered before that click.
+var _click := {}
+var _hovered: Variant
 
 
 func _init(rig: PtRig) -> void:
@@ -51,6 +55,9 @@ func _init(rig: PtRig) -> void:
 	_aims = PtPressTargets.new(_probes)
 	_movements = PtMovements.new(rig.tree)
 	rig.tree.root.window_input.connect(_on_window_input)
+	if not rig.world.ours.has_node("InputListener"):
+		rig.world.ours.add_child(PtInputListener.new())
+	rig.world.ours.get_node("InputListener").received.connect(_correct_click_target)
 
 
 func run() -> PtOutcome:
@@ -193,6 +200,7 @@ static func _uid_of(file: String) -> String:
 ## Notes a press or release. It runs before the game's handlers, so the game has not reacted yet.
 func _on_window_input(event: InputEvent) -> void:
 	var key := PtInputSender.key_of(event)
+	_click = {}
 	# The game's own events do not count, nor a person's while the panel is asking something.
 	var is_from_the_person := purpose == "person" and not _rig.tree.root.gui_disable_input
 	var is_played := is_from_the_person or event.has_meta(PtInputSender.MARK)
@@ -225,10 +233,9 @@ func _note_press(event: InputEvent, key: String, is_down: bool) -> void:
 	var focus := _probes.focused()
 	if event is InputEventMouseButton or event is InputEventScreenTouch:
 		if not PtPointer.is_captured():
-			note["spot"] = _aims.spot_at(event.position, null if is_down else _dragged)
-			var id: String = note["spot"].get("node", {}).get("id", "")
-			var pressed := PtLocate.node_at(_rig.tree, id)
-			_dragged = null if pressed is Slider or pressed is BaseButton else pressed
+			_note_spot(note, event.position, null if is_down else _dragged)
+			_click = note if is_down else {}
+			_hovered = _probes.hovered()
 	elif is_down and (focus is LineEdit or focus is TextEdit):
 		note["focus"] = _probes.nodes.describe(focus)
 		note["secret"] = PtSecrets.variable_for(focus) if focus.get("secret") == true else ""
@@ -238,3 +245,18 @@ func _note_press(event: InputEvent, key: String, is_down: bool) -> void:
 		return event.is_action(it, true) and not it.begins_with("ui_")
 	note["actions"] = InputMap.get_actions().filter(own)
 	_notes.append(note)
+
+
+func _note_spot(note: Dictionary, pixel: Vector2, carried: Variant) -> void:
+	note["spot"] = _aims.spot_at(pixel, carried)
+	var pressed := PtLocate.node_at(_rig.tree, note["spot"].get("node", {}).get("id", ""))
+	_dragged = null if pressed is Slider or pressed is BaseButton else pressed
+
+
+## Corrects the note of a click on a Control that appeared under a resting pointer. The window
+## finds such a Control only while it handles the click.
+func _correct_click_target() -> void:
+	var hovered := _probes.hovered()
+	if _click and hovered != null and not is_same(hovered, _hovered):
+		_note_spot(_click, PtLocate.from_array(_click["spot"]["pixel"]), null)
+	_click = {}

@@ -77,7 +77,7 @@ class RunningGame:
         """The results of the checks that were begun last."""
         self.recording = Recording.begin(log.folder, profile)
         """The input recording of the present launch."""
-        self._settings, self._profile, self._log, self._say = settings, profile, log, say
+        self._settings, self._profile, self._log, self.say = settings, profile, log, say
         self._interpreter = interpreter
         self._hooks = {"thorough": settings.blind_replay, **hooks}
         self._resources = ExitStack()
@@ -189,7 +189,7 @@ class RunningGame:
     def _launch(self, **more: Any) -> None:
         __tracebackhide__ = True
         hooks = {"recording": self.recording.file.as_posix(), **self._hooks, **more}
-        game = launch(self._settings, self._profile, self._log.folder, say=self._say, hooks=hooks)
+        game = launch(self._settings, self._profile, self._log.folder, say=self.say, hooks=hooks)
         self.launched = self._resources.enter_context(game)
         self._connection = Connection(
             self.launched, self._settings, self._record_event, self._pulse

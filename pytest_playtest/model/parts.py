@@ -20,6 +20,8 @@ class Node(Frozen):
     kind: str = ""
     type: str = ""
     at: Position | None = None
+    origin: Position | None = None
+    """For a node with a generated name: the position of its nearest ancestor that has none."""
     shown: bool = True
     is_spawned: bool = False
     """Whether a script added the node, so that its name may differ between runs."""

@@ -108,7 +108,9 @@ class RunningTest:
         """End a run whose test will get no report, as after Ctrl-C."""
         self.finish(error)
         if self.row.verdict == "unfinished":
-            self.row = self.row._replace(verdict="interrupted")
+            # While the game is being restored, its stage changes with no event in the log.
+            stage = self.run.session.stage if self.run.session else self.row.stage
+            self.row = self.row._replace(verdict="interrupted", stage=stage)
             if self._allure:
                 self._allure.interrupt()
 

@@ -39,6 +39,8 @@ class Dialogues:
         self._ids = {k: node.id for it in timeline.moments for k, node in it.note.labels.items()}
         self._keys: dict[str, set[str]] = {}
         self.paging: dict[str, DialogueInput] = {}
+        self._banners = {k for k, turns in paged.items() if all(map(self._changes_scene, turns))}
+        """The roles of the labels that were never advanced except by leaving their scene."""
         for role, turns in paged.items():
             is_walked_past = walked[role] > _SLIDING_LOOKS * (len(turns) + opened[role])
             if not (is_walked_past or role in timeline.tooltips) and 2 * len(turns) >= opened[role]:
@@ -52,6 +54,8 @@ class Dialogues:
 
     def is_paged_by(self, press: Press) -> bool:
         """Returns whether a press only advanced a dialogue, or tried to."""
+        if self.dismisses_a_banner(press):
+            return False
         roles, target = self.showing(press.frame), press.target
         keys = {key for role in roles for key in self._keys[role]}
         if target and target.id in (self._ids.get(role) for role in self.paging):
@@ -60,6 +64,14 @@ class Dialogues:
         spot, place = press.note.spot, self._timeline.at(press.frame).place
         is_on_the_world = bool(spot and spot.local and place)
         return press.note.key in keys and (is_on_the_world or self._may_advance(press))
+
+    def dismisses_a_banner(self, press: Press) -> bool:
+        """Returns whether a press led to another scene from a text such as "Press any key"."""
+        roles = self.showing(press.frame)
+        return bool(roles) and self._banners.issuperset(roles) and self._changes_scene(press)
+
+    def _changes_scene(self, press: Press) -> bool:
+        return any(it.note.scenes for it in self._timeline.reaction_to(press))
 
     def _may_advance(self, press: Press) -> bool:
         """Returns whether a press has no target, or is repeated on a lone button such as Next."""

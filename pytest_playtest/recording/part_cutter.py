@@ -167,6 +167,7 @@ class PartCutter:
             if is_again and not self._has_effect(cut.presses[0]):
                 self.cuts[-1].tries_in_vain = cut.tries_in_vain + 1
             was_paging = cut.kind == "page" or cut.is_spare
+            was_paging |= first is not None and self.dialogues.dismisses_a_banner(first)
             is_spare = was_paging and self._is_spare(press, cut.presses[0])
             self.cuts[-1].is_spare = is_spare or press.note.key in _HOTKEYS
 

@@ -89,7 +89,8 @@ def step_of_a_press(press: Press) -> Step:
     if is_a_drag(press) and note.spot and press.release and press.release.spot:
         start, end = map(_pointer_target, (note.spot, press.release.spot))
         return Step(verb=Verb.DRAG, target=start, onto=end)
-    if target and target.is_button and (note.focus or note.key in ("mouse:1", "touch")):
+    is_clicked = note.key in ("mouse:1", "touch")
+    if target and target.is_button and (note.focus or (is_clicked and _has_own_words(target))):
         return Step(verb=Verb.CHOOSE, target=Target(name=target.words or _name(target)))
     if note.spot:
         button = "" if note.key == "mouse:1" else note.key
@@ -199,9 +200,16 @@ def _pointer_target(spot: Pointer) -> Target:
 
 def _node_target(node: Node) -> Target:
     """Returns a node's target. A node with a generated name is any node of its kind."""
-    if "@" in node.id:
+    # Godot generates a name for each copy of a scene but the first, which keeps its root's name.
+    is_a_copy = node.is_spawned and len(node.beside) > 1 and _name(node) in (node.kind, node.type)
+    if "@" in node.id or is_a_copy:
         return Target(kind=node.kind, at=rounded(node.at or ()))
     return Target(name=node.id)
+
+
+def _has_own_words(button: Node) -> bool:
+    """Returns whether a button has a text that tells it from the buttons beside it."""
+    return bool(button.words) and button.beside.count(button.words) <= 1
 
 
 def _name(node: Node) -> str:

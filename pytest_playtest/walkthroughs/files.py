@@ -19,7 +19,13 @@ from pytest_playtest.core.user_files import edit_file, write_files
 from pytest_playtest.engine.recording import Line
 from pytest_playtest.model.parts import Constants, Recorded
 from pytest_playtest.model.steps import Clip, Step, Verb, Walkthrough
-from pytest_playtest.walkthroughs.formatter import FORMAT, OPENING, action_of, line_of, text_of
+from pytest_playtest.walkthroughs.formatter import (
+    FORMAT,
+    OPENING,
+    counted_action_of,
+    line_of,
+    text_of,
+)
 from pytest_playtest.walkthroughs.parser import at_line, parse
 from pytest_playtest.walkthroughs.words import LineError, Words
 
@@ -214,13 +220,17 @@ def clips_of(path: Path) -> Path:
 
 def _key_of(step: Step) -> str:
     """Returns the text that links a step to its recorded input, wherever its line is moved."""
-    return action_of(step) + f" {step.times} times" * (step.times > 1)
+    # Only its hint tells one `any KIND` from another.
+    return counted_action_of(step, hints=step.target is not None and not step.target.name)
 
 
 def _with_their_input(steps: Sequence[Step], entries: Sequence[_Entry]) -> tuple[Step, ...]:
     """Gives each step its recorded input. Equal lines are told apart by their neighbours."""
     recorded = [it for it in entries if it.step]
     keys = {n: _key_of(step) for n, step in enumerate(steps) if step.verb is not Verb.MILESTONE}
+    # The input files of earlier releases have no hints in their keys.
+    stored = {it.step for it in recorded}
+    keys = {n: key if key in stored else counted_action_of(steps[n]) for n, key in keys.items()}
     places, matched = list(keys), dict[int, int]()
     now, before = list(keys.values()), [it.step for it in recorded]
     blocks: Sequence[tuple[int, int, int]] = [(0, 0, len(now))]

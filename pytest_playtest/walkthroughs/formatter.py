@@ -84,6 +84,12 @@ def action_of(step: Step, *, hints: bool = False) -> str:
     return " ".join(filter(None, parts)) + " and submit" * step.submits
 
 
+def counted_action_of(step: Step, *, hints: bool = False) -> str:
+    """Returns a step's action and how often it is done, such as `press jump 3 times`."""
+    is_counted = step.times > 1 and not step.body
+    return action_of(step, hints=hints) + f" {step.times} times" * is_counted
+
+
 def check_of(check: Check, step: Step | None = None) -> str:
     """Returns a check as it is written, such as `Flags.met = true`."""
     sign, name = check.sign, word(check.name)

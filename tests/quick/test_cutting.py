@@ -4,6 +4,7 @@ valley_play.json.gz is the `PlaySession` that `record` made of the bot's way to 
 """
 
 import gzip
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from pytest_playtest.recording.avatars import avatars_in
 from pytest_playtest.recording.milestones import Milestone
 from pytest_playtest.recording.notes import Movements, Note
 from pytest_playtest.recording.walkthrough_builder import PlaySession, walkthrough_of
+from pytest_playtest.walkthroughs import files
 from pytest_playtest.walkthroughs.formatter import line_of
 
 
@@ -101,6 +103,35 @@ def test_a_press_after_the_last_page_is_no_step():
         pages += [look(frame), press(frame), look(frame + 4, words={"Line": words})]
     play = played(*pages, look(260), press(260), look(400, "end"))
     assert lines_of(play)[0] == "wait => scene talk; scene end"
+
+
+def test_a_press_that_leaves_a_banner_for_another_scene_is_a_step_and_the_next_is_none():
+    play = played(
+        look(0, "round", words={"Banner": "You lose"}, labels={"Banner": node("Banner")}),
+        *(look(100), press(100), look(104, "end", words={"Banner": None})),
+        *(look(200), press(200), look(300, words={"Score": "10"})),
+    )
+    assert lines_of(play)[-2:] == ["press key:Enter => scene end", "milestone end"]
+
+
+def test_a_line_that_names_any_node_keeps_its_own_input_when_another_is_deleted(tmp_path):
+    clicks = [look(0, "board")]
+    for n in (1, 2, 3):
+        cell = {"id": f"@Button@{n}", "kind": "Cell", "is_button": True, "at": (n, 0)}
+        clicks += [look(100 * n), press(100 * n, "mouse:1", spot={"pixel": (n, 0), "node": cell})]
+    files.save(file := tmp_path / "a.walkthrough", walkthrough_of(played(*clicks)))
+
+    def frames_of_clicks():
+        return [it.recorded.parts[0].frame for it in files.load(file).steps if it.target]
+
+    whole = file.read_text()
+    file.write_text(whole.replace("click any Cell (at 1, 0)", ""))
+    assert frames_of_clicks() == [200, 300]
+    # Earlier releases stored these steps without their hints.
+    file.write_text(whole)
+    clips = files.clips_of(file)
+    clips.write_text(re.sub(r" \(at \d, 0\)", "", clips.read_text()))
+    assert frames_of_clicks() == [100, 200, 300]
 
 
 def test_a_shortcut_types_nothing_and_selecting_all_starts_the_text_again():

@@ -124,11 +124,20 @@ def _with_new_names(check: Check, renamed: Mapping[str, str]) -> Check:
     return check
 
 
+def _describe_missing(check: Check) -> str:
+    """Describes a name that was not found. Another scene of the game may still have such a node."""
+    if check.sign is CheckKind.SCENE:
+        return f"the game has no scene {check.name}"
+    if check.sign in ON_VARIABLES:
+        return f"the scene tree has no script variable {check.name}"
+    if check.sign is CheckKind.GONE:
+        return f"{check.name} never showed"
+    return f"{check.name} is not in the scene tree"
+
+
 def _describe(check: Check, result: CheckResult) -> str:
     if not result.exists:
-        what = "scene " if check.sign is CheckKind.SCENE else ""
-        what = "script variable " if check.sign in ON_VARIABLES else what
-        return f"the game has no {what}{check.name}"
+        return _describe_missing(check)
     if check.sign in ON_VARIABLES:
         return f"{check.name} is {'still ' * (result.now == result.was)}{literal(result.now)}"
     match check.sign:

@@ -25,7 +25,7 @@ from pytest_playtest.run.playback.progress import StepProgress, opening_event
 from pytest_playtest.run.playback.recorded_steps import play_recorded
 from pytest_playtest.run.playback.retries import Retries
 from pytest_playtest.walkthroughs import files
-from pytest_playtest.walkthroughs.formatter import action_of, check_of
+from pytest_playtest.walkthroughs.formatter import action_of, check_of, counted_action_of
 from pytest_playtest.walkthroughs.words import literal
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ class WalkthroughPlayer:
     def title_of(self, step: Step) -> str:
         """Returns a step's action. What a test types is left out, since it may be a secret."""
         is_hidden = step.verb is Verb.TYPE and self.walkthrough.is_scripted and not step.file
-        return action_of(step.but(text="\u2026") if is_hidden else step)
+        return counted_action_of(step.but(text="\u2026") if is_hidden else step)
 
     def _rewrite(self, file: Path, followed: list[Step], healed: dict[int, Step]) -> None:
         try:
@@ -253,7 +253,9 @@ class WalkthroughPlayer:
 
     def _retry(self, missed: StepProgress) -> Objective[StepProgress]:
         passed = yield from self._retries.retry(
-            lambda it: self._announce(it.step, list(it.ahead)), self.has_drifted
+            self.place_of(missed.step),
+            lambda it: self._announce(it.step, list(it.ahead)),
+            self.has_drifted,
         )
         if not passed:
             return missed

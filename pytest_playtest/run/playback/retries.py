@@ -59,18 +59,23 @@ class Retries:
         self._end = self._loop.session.trace
 
     def retry(
-        self, renew: Callable[[StepProgress], StepProgress], has_drifted: bool
+        self, place: str, renew: Callable[[StepProgress], StepProgress], has_drifted: bool
     ) -> Objective[list[StepProgress]]:
-        """Retries the last noted step. Returns the steps of a retry that passed, if any."""
+        """Retries the last noted step, which is at `place`. Returns a passing retry's steps."""
         session, failed = self._loop.session, self._end
         if not self._series or session.has_ended or self._loop.settings.fail_fast:
             return []
         stage, stages, passed = session.stage, session.stages, list[StepProgress]()
         with suppress(DoesNotRepeat):
-            for start, timing in self._tries(has_drifted):
+            tries = list(self._tries(has_drifted))
+            for number, (start, timing) in enumerate(tries, start=1):
                 self._frames_left -= failed[-1].frame
                 if self._frames_left < 0 or passed or session.has_ended:
                     break
+                text = f"{place} failed. Restarting the game to try other timing"
+                text += f" ({number} of {len(tries)})."
+                session.say(text)
+                self._loop.log.note("walkthrough", text)
                 passed = yield from self._play_from(start, timing, renew)
             if not (passed or session.has_ended) and session.trace is not failed:
                 self._loop.restore(failed)

@@ -139,7 +139,10 @@ def _relative(path: Path) -> str:
 
 def _kind(progress: StepProgress) -> str:
     assert progress.miss is not None
-    is_an_exit = progress.miss is FailReason.CHECK and _expects_a_scene(progress)
+    # If the step's first scene was entered, its exit works, whatever failed to follow.
+    first = next((it for it in progress.checks.all if it.sign is CheckKind.SCENE), None)
+    has_failed = any(check == first for check, _ in progress.checks.failed)
+    is_an_exit = progress.miss is FailReason.CHECK and has_failed
     return "broken exit" if is_an_exit else _KINDS[progress.miss]
 
 
