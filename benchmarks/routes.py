@@ -16,7 +16,7 @@ from pathlib import Path
 
 from pytest_playtest.core.decisions import Action, Outcome
 from pytest_playtest.core.settings import Settings
-from pytest_playtest.run.bot import Game
+from pytest_playtest.run.game import Game
 from pytest_playtest.run.playthrough import Playthrough
 
 GAMES = Path(__file__).parents[1] / "tests" / "games"
