@@ -42,6 +42,8 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 	PtRandom.set_back(delay)
 	if not is_unbroken or _ended_at != [_actor.now(), part["frame"]]:
 		_input.hold_only(part.get("held", []))
+	if part["kind"] == "walk":
+		_aiming.last_walk = part
 	var inputs: Array = part.get("inputs", [])
 	var clock := PtPathClock.new(_walker, part.get("path", []), _aiming.is_verbatim)
 	var start: Variant = _probes.place() if part.has("path") else null
@@ -127,7 +129,7 @@ func _settles_at(point: Array) -> bool:
 
 
 func _is_caught(part: Dictionary, obstacle: String) -> bool:
-	var away: float = part["path"].map(PtPathClock.place_of).map(_walker.frames_to).min()
+	var away := _walker.frames_to_path(part["path"])
 	return obstacle == "held" or (obstacle == "blocked" and away > TELEPORTED_FRAMES)
 
 

@@ -15,6 +15,9 @@ const STALLED_FRAMES := 30
 const POINTS_LEFT_OUT := 4
 const SIDESTEP_FRAMES: Array[int] = [8, 20, 40]
 
+## Returns whether the game has gone on to the next step by itself. That ends a walk as "held".
+var is_overtaken: Callable
+
 var _waiting: PtWaiting
 var _last_keys: Array = []
 
@@ -33,6 +36,14 @@ func distance_to(place: Variant) -> float:
 ## Returns how many frames of walking lie between the avatar and a place.
 func frames_to(place: Variant) -> float:
 	return distance_to(place) / _probes.avatar().get("speed", 1.0)
+
+
+## Returns how many frames of walking lie between the avatar and a recorded path's nearest point.
+func frames_to_path(path: Array) -> float:
+	var nearest := INF
+	for point: Array in path:
+		nearest = minf(nearest, frames_to(PtLocate.from_array(point.slice(1))))
+	return nearest
 
 
 ## Returns the vector to a place, in the keys' axes. In a side view only its x counts.
@@ -58,6 +69,9 @@ func follow(points: Array, dialogue: Array, is_done: Callable, presses_at := Cal
 		var end := await _walk_to(points[index], is_last, dialogue, is_done, others)
 		if end == "done":
 			break
+		if end == "overtaken":
+			_input.hold_only([])
+			return "held"
 		if end == "stalled" and not (is_last and frames_to(points[index]) <= DRIFT_FRAMES):
 			setbacks += 1
 			var obstacle := await _sidestep(points[index], setbacks, is_done)
@@ -102,6 +116,8 @@ func _walk_to(
 			if is_done.call():
 				return "done"
 			await _advance_dialogue(dialogue)
+			if is_overtaken.call():
+				return "overtaken"
 		var avatar := _probes.avatar()
 		var offset := offset_to(point)
 		var left: float = offset.length() / avatar["speed"] if avatar else INF
@@ -119,7 +135,7 @@ func _advance_dialogue(dialogue: Array) -> void:
 	if _waiting.dialogue(dialogue):
 		_input.hold_only([])
 		_waiting.begin()
-		while _waiting.dialogue(dialogue) and not _waiting.is_over():
+		while _waiting.dialogue(dialogue) and not (_waiting.is_over() or is_overtaken.call()):
 			await _waiting.go_on()
 
 
@@ -136,7 +152,7 @@ func _sidestep(point: Variant, setbacks: int, is_done: Callable) -> String:
 			return "blocked" if setbacks > 2 * SIDESTEP_FRAMES.size() else ""
 	_waiting.begin()
 	while is_same(_probes.place(), before) and not is_done.call():
-		if _waiting.is_over():
+		if _waiting.is_over() or is_overtaken.call():
 			return "held"
 		_hold(-offset if _waiting.waited() / STALLED_FRAMES % 2 else offset)
 		await _waiting.go_on()

@@ -13,6 +13,8 @@ const STALLED_DIALOGUE_AFTER := 180
 
 ## The target of the part that was last asked about, or null.
 var target: Node
+## The files of all scenes that the recording was in.
+var recorded_scenes := []
 
 var _waiting: PtWaiting
 
@@ -95,10 +97,12 @@ func differences(variables: Dictionary) -> Dictionary:
 	return found
 
 
-## Returns whether the game is in these scenes. A scene whose file is gone matches any scene.
+## Returns whether the game is in these scenes. A scene whose file is gone may have been renamed, so
+## it matches any scene that the recording was never in.
 func _is_in(scenes: Array) -> bool:
 	var now := _probes.scenes()
-	var fits := func(file: String) -> bool: return file in now or not ResourceLoader.exists(file)
+	var fits := func(file: String) -> bool:
+		return file in now or not (now.all(recorded_scenes.has) or ResourceLoader.exists(file))
 	return scenes.filter(func(file: String) -> bool: return file != "").all(fits)
 
 

@@ -52,6 +52,8 @@ var _suspected_failure := ""
 var _cycle: Array = []
 ## For how many frames nothing new must have appeared before each press or walk.
 var _rest := 0
+## The parts of the step that follow the present one.
+var _later_parts: Array = []
 
 
 func _init(actor: PtActor, probes: PtProbes) -> void:
@@ -78,6 +80,9 @@ func play(step: Dictionary) -> void:
 	_probes.know_avatars(step["avatars"])
 	_waiting.dialogues = step["dialogues"]
 	_waiting.patience = step["patience"]
+	_waiting.page_frame = -1
+	_walker.is_overtaken = _is_overtaken.bind(step["parts"], step["next"])
+	_readiness.recorded_scenes = step["recorded_scenes"]
 	_input.actions = step["actions"]
 	_aiming.is_verbatim = step.get("is_verbatim", false)
 	_rest = step.get("rest", 0)
@@ -90,10 +95,14 @@ func play(step: Dictionary) -> void:
 		report["part"] = index
 		while next < parts.size() and (next <= index or parts[next].get("is_optional")):
 			next += 1
+		_later_parts = parts.slice(index + 1)
 		failure = await _play_part(parts[index], parts[next] if next < parts.size() else step["next"])
 		if failure:
 			break
 		_cycle = parts[index].get("cycle", _cycle)
+	if failure in ["held", "blocked"] and _walker.is_overtaken.call():
+		report["was_skipped"] = true
+		failure = ""
 	failure = failure if failure else await _await_checks()
 	if failure:
 		_parts.release_all()
@@ -134,6 +143,11 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	var is_bare: bool = _is_a_bare_click(part) or not part.get("onto", {"node": {}}).has("node")
 	if is_bare and not is_optional and not _looks_as_recorded(part):
 		_parts.has_drifted = true
+	# If a click follows a moved node and has no visible effect, nothing shows that it did the same.
+	if not part.get("effect", {}).has("is_plain") and _aiming.shift_of(part, _target) != null:
+		_parts.has_drifted = true
+	if part["kind"] == "page":
+		_waiting.page_frame = part["frame"]
 	var scenes := _probes.scenes()
 	var target_at: Variant = PtLocate.position_of(_target)
 	var failure := await _parts.play(part, _has_effect.bind(part))
@@ -219,11 +233,21 @@ func _await_page(part: Dictionary, next: Dictionary) -> String:
 		if _is_on_a_button(next) and _readiness.is_due(next):
 			break
 		await _waiting.go_on()
-	var words := "\n".join(_waiting.words_of(part.get("dialogue", [])))
-	if words.md5_text().left(8) != part.get("words") or _waiting.questions():
+	# Added pages are advanced until a recorded one shows, unless the next press needs this dialogue.
+	var needed: Array = [] if _is_on_a_button(next) else next.get("dialogue", [])
+	while _waiting.dialogue(needed) and _waiting.can_advance() and not _waiting.is_over():
+		if _shows_page(part) or _later_parts.any(_shows_page):
+			break
+		await _waiting.go_on()
+	if not _shows_page(part) or _waiting.questions():
 		return SKIPPED
 	_target = _readiness.target
 	return await _aiming.aim(part, _target, Callable()) if part.has("spot") else ""
+
+
+func _shows_page(part: Dictionary) -> bool:
+	var words := "\n".join(_waiting.words_of(part.get("dialogue", [])))
+	return part["kind"] == "page" and words.md5_text().left(8) == part.get("words")
 
 
 ## Returns whether to skip an optional part. Unless it was a spare press, it outwaits dialogue.
@@ -253,6 +277,23 @@ func _is_needless(part: Dictionary, next: Dictionary) -> bool:
 	var has_evidence: bool = not outcome.is_empty() or not part.has("at")
 	var is_next_due := _readiness.is_due(next) if next else not _probes.checks.results.is_empty()
 	return has_evidence and is_next_due and _readiness.has_happened(outcome)
+
+
+## Returns whether the game has gone on to the next step by itself, as when an enemy comes early. It
+## shows the button that this step brought up, or has sent the avatar far off to the next walk.
+func _is_overtaken(parts: Array, next: Dictionary) -> bool:
+	if not (_probes.checks.have_passed() and _readiness.is_due(next)):
+		return false
+	var roles := []
+	var path := []
+	for part: Dictionary in parts:
+		roles += part.get("effect", {}).get("roles", [])
+		path += part.get("path", [])
+	if _is_on_a_button(next):
+		return _readiness.target != null and _probes.screen.role_of(_readiness.target) in roles
+	var start: Array = next.get("path", []).slice(0, 1)
+	var is_there := _walker.frames_to_path(start) <= PtPathWalker.DRIFT_FRAMES
+	return is_there and path and _walker.frames_to_path(path) > PtPartPlayer.TELEPORTED_FRAMES
 
 
 func _repeat(part: Dictionary) -> void:

@@ -1,6 +1,7 @@
 extends "playback_component.gd"
 ## Lets time pass while the game is not ready, and advances any dialogue. It presses nothing else.
 
+const PtRandom := preload("../stand_ins/calls/random.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 
 const LOOK_FRAMES := 6
@@ -17,6 +18,8 @@ var dialogues := {}
 var patience := 3600
 ## The text that was on screen at the last look, by role.
 var seen := {}
+## The recording's frame of the page that was last advanced in this step, or -1.
+var page_frame := -1
 
 var _screens_seen: Dictionary[int, bool] = {}
 ## By role, the text that did not advance. The game may be playable while it shows.
@@ -131,6 +134,9 @@ func _advance_dialogue(paging: Dictionary) -> void:
 		_input.offset = _probes.offset_of(spot, node) if node != null else Vector2.ZERO
 		_input.point_at(PtLocate.from_array(spot["pixel"]) + _input.offset)
 		await _actor.frame
+	# A page that was added now ends the dialogue, so it gets the recorded page's random numbers.
+	if page_frame >= 0:
+		PtRandom.set_back(_actor.now() - page_frame)
 	_input.hold_only([paging["press"]])
 	await _actor.frames(PRESS_FRAMES)
 	_input.hold_only([])
