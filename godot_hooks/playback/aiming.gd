@@ -20,8 +20,6 @@ const DROP_FRAMES := 15
 var cover := ""
 ## Whether targets in the game's world are aimed at where they were in the recording.
 var is_verbatim := false
-## The walk that was played last.
-var last_walk := {}
 
 var _walker: PtPathWalker
 
@@ -66,13 +64,12 @@ func go_after(part: Dictionary, node: Node, began_at: Variant, is_done: Callable
 		await _walker.follow([place], part.get("dialogue", []), is_done)
 
 
-## Returns how far the node that a part clicks in the game's world has moved, or null if it has not.
-func shift_of(part: Dictionary, node: Variant) -> Variant:
+## Returns whether a part clicks a node in the game's world that is elsewhere than in the recording.
+static func clicks_a_moved_node(part: Dictionary, node: Variant) -> bool:
 	var was: Variant = PtLocate.from_array(part.get("spot", {}).get("node", {}).get("at"))
 	var now: Variant = PtLocate.position_of(node)
-	if now == null or node is Control or typeof(now) != typeof(was):
-		return null
-	return now - was if now.distance_to(was) > PtNodes.SAME_SPOT[typeof(now)] else null
+	var is_known: bool = now != null and typeof(now) == typeof(was) and not node is Control
+	return is_known and now.distance_to(was) > PtNodes.SAME_SPOT[typeof(now)]
 
 
 ## Returns whether the part can be given as it was recorded.
@@ -99,7 +96,6 @@ func aim(part: Dictionary, node: Variant, is_done: Callable) -> String:
 			PtDevice.note_missing(_missing_input_for(part), _words_of(part))
 		return ""
 	if part.has("spot"):
-		await _keep_within_reach(part, node, is_done)
 		return await _point(part["spot"], node)
 	if is_aimed(part, node):
 		return ""
@@ -152,19 +148,6 @@ static func _missing_input_for(part: Dictionary) -> String:
 static func _words_of(part: Dictionary) -> String:
 	var node: Dictionary = part.get("node", {})
 	return node.get("words", node.get("id", ""))
-
-
-## Moves the avatar as far as a clicked node has been moved, since a tool reaches only so far.
-func _keep_within_reach(part: Dictionary, node: Variant, is_done: Callable) -> void:
-	var shift: Variant = shift_of(part, node)
-	if shift == null or is_verbatim or last_walk.is_empty() or part["kind"] == "page":
-		return
-	var stood: Variant = PtLocate.from_array(last_walk["path"][-1].slice(1))
-	await _actor.frames(PtActor.HOVER_FRAMES)
-	var is_at_rest := is_same(shift_of(part, node), shift)
-	if is_at_rest and _walker.frames_to(stood) <= PtPathWalker.DRIFT_FRAMES:
-		await _walker.follow([stood + shift], part.get("dialogue", []), is_done)
-		await _walker.face(last_walk.get("facing", []))
 
 
 func _point(spot: Dictionary, node: Variant) -> String:

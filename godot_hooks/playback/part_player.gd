@@ -10,6 +10,8 @@ const PtPathWalker := preload("path_walker.gd")
 ## An avatar that is this many frames' walk from its path was teleported there.
 const TELEPORTED_FRAMES := 120
 const MOST_SETTLING_CHECKS := 30
+## How often a walk begins again if its first keys did not move the avatar.
+const MOST_RESTARTS := 3
 
 ## Whether the last part ran to its end as recorded, so that the next part may continue from it.
 var is_unbroken := true
@@ -37,13 +39,11 @@ func _init(step_player: RefCounted, walker: PtPathWalker, aiming: PtAiming) -> v
 
 
 ## Plays a part. Returns "", or what stopped a walk. [param has_effect] is called every few frames.
-func play(part: Dictionary, has_effect: Callable) -> String:
+func play(part: Dictionary, has_effect: Callable, restarts := 0) -> String:
 	var delay := _actor.now() - int(part["frame"])
 	PtRandom.set_back(delay)
 	if not is_unbroken or _ended_at != [_actor.now(), part["frame"]]:
 		_input.hold_only(part.get("held", []))
-	if part["kind"] == "walk":
-		_aiming.last_walk = part
 	var inputs: Array = part.get("inputs", [])
 	var clock := PtPathClock.new(_walker, part.get("path", []), _aiming.is_verbatim)
 	var start: Variant = _probes.place() if part.has("path") else null
@@ -59,6 +59,12 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 		clock.tick()
 		if _actor.now() % PtChecks.LOOK_FRAMES == 0:
 			has_effect.call()
+		# The controls may still have been locked, and a tap is then lost for good.
+		var has_not_set_out: bool = clock.is_overdue() and is_same(_probes.place(), start)
+		if has_not_set_out and part["kind"] == "walk" and restarts < MOST_RESTARTS:
+			has_strayed = true
+			release_all()
+			return await play(part, has_effect, restarts + 1)
 	has_drifted = has_drifted or part.get("actions", []).any(_is_timed_after.bind(clock.strayed_at))
 	is_unbroken = clock.frame >= part["frames"]
 	_ahead = maxi(0, _ahead + int(part["frame"]) + delay + clock.frame - _actor.now())

@@ -63,6 +63,11 @@ func tick() -> void:
 	_pass_points()
 
 
+## Returns whether the clock has waited for the avatar as long as it ever does.
+func is_overdue() -> bool:
+	return _paused_frames >= MOST_PAUSED_FRAMES
+
+
 ## Returns 0 while the avatar is behind the recording and can catch up, 2 while ahead, or else 1.
 func _frames_to_match() -> int:
 	var offset := _offset_to(next_point)
@@ -76,7 +81,7 @@ func _frames_to_match() -> int:
 	var is_gaining := (_last_offset - offset).dot(segment.normalized()) > speed * LEAST_PACE
 	var is_awaited := frame + 1 >= due and left > _longest_segment() / 2
 	var matching := due - left / speed
-	if matching < frame + 0.5 and (is_gaining or is_awaited) and _paused_frames < MOST_PAUSED_FRAMES:
+	if matching < frame + 0.5 and (is_gaining or is_awaited) and not is_overdue():
 		return 0
 	return 2 if matching > frame + 1.5 else 1
 

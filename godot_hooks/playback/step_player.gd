@@ -80,7 +80,6 @@ func play(step: Dictionary) -> void:
 	_probes.know_avatars(step["avatars"])
 	_waiting.dialogues = step["dialogues"]
 	_waiting.patience = step["patience"]
-	_waiting.page_frame = -1
 	_walker.is_overtaken = _is_overtaken.bind(step["parts"], step["next"])
 	_readiness.recorded_scenes = step["recorded_scenes"]
 	_input.actions = step["actions"]
@@ -144,10 +143,9 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	if is_bare and not is_optional and not _looks_as_recorded(part):
 		_parts.has_drifted = true
 	# If a click follows a moved node and has no visible effect, nothing shows that it did the same.
-	if not part.get("effect", {}).has("is_plain") and _aiming.shift_of(part, _target) != null:
+	if not part.get("effect", {}).has("is_plain") and PtAiming.clicks_a_moved_node(part, _target):
 		_parts.has_drifted = true
-	if part["kind"] == "page":
-		_waiting.page_frame = part["frame"]
+	_waiting.page_frame = part["frame"] if part.has("dialogue") else -1
 	var scenes := _probes.scenes()
 	var target_at: Variant = PtLocate.position_of(_target)
 	var failure := await _parts.play(part, _has_effect.bind(part))
@@ -233,21 +231,29 @@ func _await_page(part: Dictionary, next: Dictionary) -> String:
 		if _is_on_a_button(next) and _readiness.is_due(next):
 			break
 		await _waiting.go_on()
-	# Added pages are advanced until a recorded one shows, unless the next press needs this dialogue.
-	var needed: Array = [] if _is_on_a_button(next) else next.get("dialogue", [])
-	while _waiting.dialogue(needed) and _waiting.can_advance() and not _waiting.is_over():
-		if _shows_page(part) or _later_parts.any(_shows_page):
-			break
-		await _waiting.go_on()
+	await _advance_added_pages(part, [] if _is_on_a_button(next) else next.get("dialogue", []))
 	if not _shows_page(part) or _waiting.questions():
 		return SKIPPED
 	_target = _readiness.target
 	return await _aiming.aim(part, _target, Callable()) if part.has("spot") else ""
 
 
+## Advances dialogue until a recorded page shows, but not the [param needed] dialogue. It may close
+## between two pages for as long as it did in the recording.
+func _advance_added_pages(part: Dictionary, needed: Array) -> void:
+	var gap: int = part["frame"] - _waiting.page_frame if _waiting.page_frame >= 0 else 0
+	gap = 0 if _is_skipping else maxi(gap, PtWaiting.ADVANCE_FRAMES)
+	while not (_shows_page(part) or _later_parts.any(_shows_page) or _waiting.is_over()):
+		var may_reopen := _waiting.dialogue().is_empty() and _waiting.closed_frames() < gap
+		if not (may_reopen or (_waiting.dialogue(needed) and _waiting.can_advance())):
+			return
+		await _waiting.go_on()
+
+
 func _shows_page(part: Dictionary) -> bool:
-	var words := "\n".join(_waiting.words_of(part.get("dialogue", [])))
-	return part["kind"] == "page" and words.md5_text().left(8) == part.get("words")
+	var roles: Array = part.get("dialogue", [])
+	var words := "\n".join(_waiting.words_of(roles)).md5_text().left(8)
+	return part["kind"] == "page" and words == part.get("words") and not _waiting.dialogue(roles)
 
 
 ## Returns whether to skip an optional part. Unless it was a spare press, it outwaits dialogue.

@@ -18,7 +18,7 @@ var dialogues := {}
 var patience := 3600
 ## The text that was on screen at the last look, by role.
 var seen := {}
-## The recording's frame of the page that was last advanced in this step, or -1.
+## The recording's frame of the last part that was played, if a dialogue showed then, or else -1.
 var page_frame := -1
 
 var _screens_seen: Dictionary[int, bool] = {}
@@ -54,6 +54,11 @@ func waited() -> int:
 
 func idle_frames() -> int:
 	return _actor.now() - _changed_at
+
+
+## Returns for how many frames no dialogue has shown.
+func closed_frames() -> int:
+	return _actor.now() - _dialogue_at
 
 
 func is_over() -> bool:
@@ -119,7 +124,7 @@ func until_still(frames: int, expected: Array) -> void:
 func until_dialogue_is_over() -> void:
 	begin()
 	look()
-	while _actor.now() - _dialogue_at < ADVANCE_FRAMES and questions().is_empty() and not is_over():
+	while closed_frames() < ADVANCE_FRAMES and questions().is_empty() and not is_over():
 		await go_on()
 
 
