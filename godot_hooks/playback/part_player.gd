@@ -10,7 +10,7 @@ const PtPathWalker := preload("path_walker.gd")
 ## An avatar that is this many frames' walk from its path was teleported there.
 const TELEPORTED_FRAMES := 120
 const MOST_SETTLING_CHECKS := 30
-## How often a walk begins again if its first keys did not move the avatar.
+## How often a part begins again if its input did not move the avatar at all.
 const MOST_RESTARTS := 3
 
 ## Whether the last part ran to its end as recorded, so that the next part may continue from it.
@@ -61,7 +61,7 @@ func play(part: Dictionary, has_effect: Callable, restarts := 0) -> String:
 			has_effect.call()
 		# The controls may still have been locked, and a tap is then lost for good.
 		var has_not_set_out: bool = clock.is_overdue() and is_same(_probes.place(), start)
-		if has_not_set_out and part["kind"] == "walk" and restarts < MOST_RESTARTS:
+		if has_not_set_out and _must_move(part) and restarts < MOST_RESTARTS:
 			has_strayed = true
 			release_all()
 			return await play(part, has_effect, restarts + 1)
@@ -137,6 +137,12 @@ func _settles_at(point: Array) -> bool:
 func _is_caught(part: Dictionary, obstacle: String) -> bool:
 	var away := _walker.frames_to_path(part["path"])
 	return obstacle == "held" or (obstacle == "blocked" and away > TELEPORTED_FRAMES)
+
+
+## Returns whether a part is of no use unless it moves the avatar. A clicked object may be in reach.
+func _must_move(part: Dictionary) -> bool:
+	var is_an_exit: bool = part.get("effect", {}).has("scenes") and _probes.scenes() == part["scenes"]
+	return part["kind"] == "walk" or is_an_exit
 
 
 static func _is_timed_after(action: Dictionary, frame: float) -> bool:

@@ -15,8 +15,8 @@ const STALLED_FRAMES := 30
 const POINTS_LEFT_OUT := 4
 const SIDESTEP_FRAMES: Array[int] = [8, 20, 40]
 
-## Returns whether the game has gone on to the next step by itself. That ends a walk as "held".
-var is_overtaken: Callable
+## Returns whether the game has sent the avatar on to the next step. That ends a walk as "held".
+var is_sent_ahead: Callable
 
 var _waiting: PtWaiting
 var _last_keys: Array = []
@@ -69,7 +69,7 @@ func follow(points: Array, dialogue: Array, is_done: Callable, presses_at := Cal
 		var end := await _walk_to(points[index], is_last, dialogue, is_done, others)
 		if end == "done":
 			break
-		if end == "overtaken":
+		if end == "sent ahead":
 			_input.hold_only([])
 			return "held"
 		if end == "stalled" and not (is_last and frames_to(points[index]) <= DRIFT_FRAMES):
@@ -116,8 +116,8 @@ func _walk_to(
 			if is_done.call():
 				return "done"
 			await _advance_dialogue(dialogue)
-			if is_overtaken.call():
-				return "overtaken"
+			if is_sent_ahead.call():
+				return "sent ahead"
 		var avatar := _probes.avatar()
 		var offset := offset_to(point)
 		var left: float = offset.length() / avatar["speed"] if avatar else INF
@@ -135,7 +135,7 @@ func _advance_dialogue(dialogue: Array) -> void:
 	if _waiting.dialogue(dialogue):
 		_input.hold_only([])
 		_waiting.begin()
-		while _waiting.dialogue(dialogue) and not (_waiting.is_over() or is_overtaken.call()):
+		while _waiting.dialogue(dialogue) and not _waiting.is_over():
 			await _waiting.go_on()
 
 
@@ -152,7 +152,7 @@ func _sidestep(point: Variant, setbacks: int, is_done: Callable) -> String:
 			return "blocked" if setbacks > 2 * SIDESTEP_FRAMES.size() else ""
 	_waiting.begin()
 	while is_same(_probes.place(), before) and not is_done.call():
-		if _waiting.is_over() or is_overtaken.call():
+		if _waiting.is_over():
 			return "held"
 		_hold(-offset if _waiting.waited() / STALLED_FRAMES % 2 else offset)
 		await _waiting.go_on()

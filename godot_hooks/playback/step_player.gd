@@ -80,7 +80,7 @@ func play(step: Dictionary) -> void:
 	_probes.know_avatars(step["avatars"])
 	_waiting.dialogues = step["dialogues"]
 	_waiting.patience = step["patience"]
-	_walker.is_overtaken = _is_overtaken.bind(step["parts"], step["next"])
+	_walker.is_sent_ahead = _is_sent_ahead.bind(step["parts"], step["next"])
 	_readiness.recorded_scenes = step["recorded_scenes"]
 	_input.actions = step["actions"]
 	_aiming.is_verbatim = step.get("is_verbatim", false)
@@ -99,7 +99,7 @@ func play(step: Dictionary) -> void:
 		if failure:
 			break
 		_cycle = parts[index].get("cycle", _cycle)
-	if failure in ["held", "blocked"] and _walker.is_overtaken.call():
+	if failure in ["held", "blocked"] and _walker.is_sent_ahead.call():
 		report["was_skipped"] = true
 		failure = ""
 	failure = failure if failure else await _await_checks()
@@ -285,21 +285,16 @@ func _is_needless(part: Dictionary, next: Dictionary) -> bool:
 	return has_evidence and is_next_due and _readiness.has_happened(outcome)
 
 
-## Returns whether the game has gone on to the next step by itself, as when an enemy comes early. It
-## shows the button that this step brought up, or has sent the avatar far off to the next walk.
-func _is_overtaken(parts: Array, next: Dictionary) -> bool:
-	if not (_probes.checks.have_passed() and _readiness.is_due(next)):
+## Returns whether the game has sent the avatar from this step's path to the start of the next step,
+## as an enemy does that catches it earlier than in the recording.
+func _is_sent_ahead(parts: Array, next: Dictionary) -> bool:
+	if _walker.frames_to_path(next.get("path", []).slice(0, 1)) > PtPathWalker.DRIFT_FRAMES:
 		return false
-	var roles := []
 	var path := []
 	for part: Dictionary in parts:
-		roles += part.get("effect", {}).get("roles", [])
 		path += part.get("path", [])
-	if _is_on_a_button(next):
-		return _readiness.target != null and _probes.screen.role_of(_readiness.target) in roles
-	var start: Array = next.get("path", []).slice(0, 1)
-	var is_there := _walker.frames_to_path(start) <= PtPathWalker.DRIFT_FRAMES
-	return is_there and path and _walker.frames_to_path(path) > PtPartPlayer.TELEPORTED_FRAMES
+	var is_far: bool = path and _walker.frames_to_path(path) > PtPartPlayer.TELEPORTED_FRAMES
+	return is_far and _probes.checks.have_passed() and _readiness.is_due(next)
 
 
 func _repeat(part: Dictionary) -> void:

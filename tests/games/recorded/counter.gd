@@ -3,6 +3,9 @@ extends "../kit/flat.gd"
 
 const BETWEEN_PAGES_SECONDS := 0.25
 
+## Drawn as the last page closes.
+var ticket := 0
+
 var _edits := OS.get_environment("EDIT").split(",")
 var _answers: Array[String] = []
 
@@ -25,6 +28,7 @@ func _talk() -> void:
 		await _tell("Let me see.")
 		_answers.append(await say(question, ["Yes", "No"]))
 	await _tell("Now stamp it.")
+	ticket = randi() % 1000
 	locks -= 1
 
 
@@ -33,6 +37,8 @@ func _tell(line: String) -> void:
 		await say(page)
 		await get_tree().create_timer(BETWEEN_PAGES_SECONDS).timeout
 	await say(line)
+	if "wordy" in _edits:
+		await say("Indeed.")
 
 
 func _stamp() -> void:

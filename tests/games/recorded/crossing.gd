@@ -38,7 +38,7 @@ func _physics_process(_delta: float) -> void:
 	elif _frames_left > 0:
 		_frames_left -= 1
 		player.position = player.position if _frames_left else _goal
-	elif direction and not locks:
+	elif direction and not locks and not _is_fading_in():
 		_goal += direction.round() * CELL
 		_frames_left = 75 if "slow" in _edits else 16
 	if "late" in _edits and player.position.distance_to(FERRY) >= 8:
@@ -58,6 +58,10 @@ func _unhandled_input(event: InputEvent) -> void:
 			_sell_a_ticket()
 		elif player.position.distance_to(FERRY) < 8 and has_ticket:
 			_board()
+
+
+func _is_fading_in() -> bool:
+	return "long fade" in _edits and Engine.get_physics_frames() < 150
 
 
 func _board() -> void:
