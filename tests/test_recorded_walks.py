@@ -122,9 +122,9 @@ def test_a_walk_is_left_once_the_game_has_sent_the_player_on(play, in_the_orchar
 def test_the_game_is_not_blamed_after_a_click_that_followed_a_node_and_showed_nothing(
     play, in_the_orchard, edit, category
 ):
-    with play(ORCHARD, env={"EDIT": edit}, **in_the_orchard) as run:
-        with pytest.raises(PlaythroughFailed):
-            run.bot.reach("end of recording")
+    options = in_the_orchard | {"env": {"EDIT": edit}}
+    with play(ORCHARD, **options) as run, pytest.raises(PlaythroughFailed):
+        run.bot.reach("end of recording")
     assert run.summary.category == category, run.summary.diagnosis
 
 

@@ -13,7 +13,7 @@ const STALLED_DIALOGUE_AFTER := 180
 
 ## The target of the part that was last asked about, or null.
 var target: Node
-## The files of all scenes that the recording was in.
+## The files of the scenes that this step and the next few were recorded in.
 var recorded_scenes := []
 
 var _waiting: PtWaiting
@@ -98,7 +98,7 @@ func differences(variables: Dictionary) -> Dictionary:
 
 
 ## Returns whether the game is in these scenes. A scene whose file is gone may have been renamed, so
-## it matches any scene that the recording was never in.
+## it matches any scene but the [member recorded_scenes].
 func _is_in(scenes: Array) -> bool:
 	var now := _probes.scenes()
 	var fits := func(file: String) -> bool:

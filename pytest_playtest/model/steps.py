@@ -1,7 +1,6 @@
 """The types of a walkthrough: a list of steps, each with a verb, a target and checks."""
 
 from enum import StrEnum
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -220,12 +219,6 @@ class Walkthrough(Frozen):
     def has_input(self) -> bool:
         """Whether any step was recorded."""
         return any(step.recorded for step in self.steps)
-
-    @cached_property
-    def recorded_scenes(self) -> list[str]:
-        """The files of the scenes that any step was recorded in."""
-        parts = (part for it in self.steps if it.recorded for part in it.recorded.parts)
-        return sorted({file for part in parts for file in part.scenes})
 
     @property
     def milestones(self) -> list[str]:

@@ -65,7 +65,7 @@ class WalkthroughPlayer:
         self._steps = walkthrough.steps
         checks = (it for step in self._steps for it in step.checks)
         self._may_go = {it.name for it in checks if it.sign is CheckKind.GONE} - {""}
-        self._retries = Retries(loop, walkthrough)
+        self._retries = Retries(loop, walkthrough.constants)
         self._script = self._play()
         self._attempt: Attempt | None = None
         self._current: StepProgress | None = None
@@ -215,7 +215,7 @@ class WalkthroughPlayer:
         if step.recorded is None:
             yield from self._bot.do(progress)
             return
-        yield from play_recorded(progress, self.walkthrough, timing=self._retries.timing)
+        yield from play_recorded(progress, self.walkthrough.constants, timing=self._retries.timing)
         assert progress.played is not None
         is_at_a_point = step.target and step.target.is_a_point and step.verb is not Verb.GO
         is_blind = is_at_a_point or step.verb is Verb.CLIP
@@ -243,7 +243,7 @@ class WalkthroughPlayer:
             yield from self._bot.await_any_change(own)
         progress.aim, progress.last, progress.said = own.aim, own.last, own.said
         if own.miss is None:
-            yield from play_recorded(progress, self.walkthrough, since=head + 1)
+            yield from play_recorded(progress, self.walkthrough.constants, since=head + 1)
             progress.miss = miss if progress.miss is FailReason.CHECK else progress.miss
             progress.was_repaired = True
             return

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from pytest_playtest.core.decisions import Action, Decision
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.skills import Arguments
-from pytest_playtest.model.parts import DialogueInput, FailReason, Part, StepReport
-from pytest_playtest.model.steps import PATIENCE_SECONDS, Step, Target, Verb, Walkthrough
+from pytest_playtest.model.parts import Constants, DialogueInput, FailReason, Part, StepReport
+from pytest_playtest.model.steps import PATIENCE_SECONDS, Step, Target, Verb
 from pytest_playtest.run.loop import Objective
 from pytest_playtest.run.playback.progress import StepProgress
 from pytest_playtest.walkthroughs.formatter import action_of
@@ -30,10 +30,10 @@ class Timing(NamedTuple):
 
 
 def play_recorded(
-    progress: StepProgress, walkthrough: Walkthrough, since: int = 0, timing: Timing | None = None
+    progress: StepProgress, constants: Constants, since: int = 0, timing: Timing | None = None
 ) -> Objective[None]:
     """Plays a step's recorded parts from the index `since` on, and fills in `progress`."""
-    step, constants = progress.step, walkthrough.constants
+    step = progress.step
     assert step.recorded is not None
     parts, patience = step.recorded.parts[since:], max(PATIENCE_SECONDS, step.within)
     playing = {
@@ -42,7 +42,7 @@ def play_recorded(
         "avatars": [it.model_dump() for it in constants.avatars],
         "dialogues": {role: _for_the_hooks(it) for role, it in constants.dialogues.items()},
         "actions": constants.actions,
-        "recorded_scenes": walkthrough.recorded_scenes,
+        "recorded_scenes": _scenes_of([step, *progress.ahead]),
         "variables": step.recorded.variables,
         "patience": round(patience * FPS),
         **(timing or Timing())._asdict(),
@@ -63,6 +63,11 @@ def play_recorded(
         node, is_a_button = played.renamed, step.verb is Verb.CHOOSE
         name = (node.words or node.id.rpartition("/")[2]) if is_a_button else node.id
         progress.healed = step.but(target=Target(name=name)) if name != step.target.name else None
+
+
+def _scenes_of(steps: Sequence[Step]) -> list[str]:
+    parts = (part for step in steps if step.recorded for part in step.recorded.parts)
+    return sorted({file for part in parts for file in part.scenes})
 
 
 def _first_needed_part(ahead: Sequence[Step]) -> Part | None:

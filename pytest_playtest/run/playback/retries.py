@@ -15,7 +15,7 @@ from typing import NamedTuple
 from pytest_playtest.core.observation import FPS
 from pytest_playtest.core.trace import Trace
 from pytest_playtest.engine.session import DoesNotRepeat
-from pytest_playtest.model.steps import Walkthrough
+from pytest_playtest.model.parts import Constants
 from pytest_playtest.run.loop import Loop, Objective
 from pytest_playtest.run.playback.progress import StepProgress
 from pytest_playtest.run.playback.recorded_steps import Timing, play_recorded
@@ -41,8 +41,8 @@ class _PlayedStep(NamedTuple):
 class Retries:
     """Remembers the latest unbroken series of recorded steps, and retries it after a failure."""
 
-    def __init__(self, loop: Loop, walkthrough: Walkthrough) -> None:
-        self._loop, self._walkthrough = loop, walkthrough
+    def __init__(self, loop: Loop, constants: Constants) -> None:
+        self._loop, self._constants = loop, constants
         self.timing = Timing()
         """How steps are played now. A timing that has once helped is kept."""
         self._series: list[_PlayedStep] = []
@@ -103,7 +103,7 @@ class Retries:
         self._loop.restore(self._series[start].before)
         for played in self._series[start:]:
             again.append(_PlayedStep(renew(played.progress), session.trace))
-            yield from play_recorded(again[-1].progress, self._walkthrough, timing=timing)
+            yield from play_recorded(again[-1].progress, self._constants, timing=timing)
             if again[-1].progress.miss:
                 return []
         self._series[start:], self.timing = again, timing._replace(rest=0)
