@@ -5,6 +5,7 @@ const PtActor := preload("../input/basic_actor.gd")
 const PtClock := preload("../stand_ins/calls/clock.gd")
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtInputSender := preload("../input/input_sender.gd")
+const PtRandom := preload("../stand_ins/calls/random.gd")
 
 ## How far the pointer is from where it was in the recording, since its target has moved.
 var offset := Vector2.ZERO
@@ -20,6 +21,15 @@ var _down: Dictionary[String, Dictionary] = {}
 
 func _init(actor: PtActor) -> void:
 	_actor = actor
+
+
+## Gives the game the random numbers that it had from this frame of the recording on.
+func use_seeds_of(frame: int) -> void:
+	var before := PtRandom.frame()
+	PtRandom.set_back(_actor.now() - frame)
+	# This frame has been seeded already, and the game may draw numbers as it takes the input.
+	if PtRandom.frame() != before:
+		PtRandom.reseed(PtRandom.PtMoment.AFTER_BOT, PtRandom.frame())
 
 
 ## Plays one line of a recording.

@@ -3,7 +3,6 @@ extends "playback_component.gd"
 
 const PtAiming := preload("aiming.gd")
 const PtChecks := preload("../probes/checks.gd")
-const PtRandom := preload("../stand_ins/calls/random.gd")
 const PtPathClock := preload("path_clock.gd")
 const PtPathWalker := preload("path_walker.gd")
 
@@ -41,7 +40,7 @@ func _init(step_player: RefCounted, walker: PtPathWalker, aiming: PtAiming) -> v
 ## Plays a part. Returns "", or what stopped a walk. [param has_effect] is called every few frames.
 func play(part: Dictionary, has_effect: Callable, restarts := 0) -> String:
 	var delay := _actor.now() - int(part["frame"])
-	PtRandom.set_back(delay)
+	_input.use_seeds_of(part["frame"])
 	if not is_unbroken or _ended_at != [_actor.now(), part["frame"]]:
 		_input.hold_only(part.get("held", []))
 	var inputs: Array = part.get("inputs", [])

@@ -1,7 +1,6 @@
 extends "playback_component.gd"
 ## Lets time pass while the game is not ready, and advances any dialogue. It presses nothing else.
 
-const PtRandom := preload("../stand_ins/calls/random.gd")
 const PtScreenText := preload("../probes/screen_text.gd")
 
 const LOOK_FRAMES := 6
@@ -141,7 +140,7 @@ func _advance_dialogue(paging: Dictionary) -> void:
 		await _actor.frame
 	# A page that was added now ends the dialogue, so it gets the recorded page's random numbers.
 	if page_frame >= 0:
-		PtRandom.set_back(_actor.now() - page_frame)
+		_input.use_seeds_of(page_frame)
 	_input.hold_only([paging["press"]])
 	await _actor.frames(PRESS_FRAMES)
 	_input.hold_only([])
