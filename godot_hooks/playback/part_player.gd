@@ -58,9 +58,9 @@ func play(part: Dictionary, has_effect: Callable, restarts := 0) -> String:
 		clock.tick()
 		if _actor.now() % PtChecks.LOOK_FRAMES == 0:
 			has_effect.call()
-		# The controls may still have been locked, and a tap is then lost for good.
-		var has_not_set_out: bool = clock.is_overdue() and is_same(_probes.place(), start)
-		if has_not_set_out and _must_move(part) and restarts < MOST_RESTARTS:
+		# Locked controls lose a tap for good. A clicked object, unlike an exit, may need no walk.
+		var is_stuck := clock.is_overdue and restarts < MOST_RESTARTS and is_same(_probes.place(), start)
+		if is_stuck and (part["kind"] == "walk" or part.get("effect", {}).has("scenes")):
 			has_strayed = true
 			release_all()
 			return await play(part, has_effect, restarts + 1)
@@ -136,12 +136,6 @@ func _settles_at(point: Array) -> bool:
 func _is_caught(part: Dictionary, obstacle: String) -> bool:
 	var away := _walker.frames_to_path(part["path"])
 	return obstacle == "held" or (obstacle == "blocked" and away > TELEPORTED_FRAMES)
-
-
-## Returns whether a part is of no use unless it moves the avatar. A clicked object may be in reach.
-func _must_move(part: Dictionary) -> bool:
-	var is_an_exit: bool = part.get("effect", {}).has("scenes") and _probes.scenes() == part["scenes"]
-	return part["kind"] == "walk" or is_an_exit
 
 
 static func _is_timed_after(action: Dictionary, frame: float) -> bool:

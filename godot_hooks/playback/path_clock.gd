@@ -24,6 +24,8 @@ var is_lost := false
 var has_reached_end := false
 ## The first frame that did not pass as it was recorded.
 var strayed_at := INF
+## Whether the clock has waited for the avatar as long as it ever does.
+var is_overdue := false
 
 var _walker: PtPathWalker
 var _path: Array
@@ -57,15 +59,11 @@ func tick() -> void:
 		frames = 1 if _is_exact or _is_verbatim else _frames_to_match()
 	strayed_at = strayed_at if frames == 1 else minf(strayed_at, frame)
 	_paused_frames = _paused_frames + 1 if frames == 0 else 0
+	is_overdue = _paused_frames >= MOST_PAUSED_FRAMES
 	frame += frames
 	if _is_verbatim and _path and not has_reached_end:
 		has_reached_end = _walker.frames_to(place_of(_path[-1])) <= PtPathWalker.DRIFT_FRAMES
 	_pass_points()
-
-
-## Returns whether the clock has waited for the avatar as long as it ever does.
-func is_overdue() -> bool:
-	return _paused_frames >= MOST_PAUSED_FRAMES
 
 
 ## Returns 0 while the avatar is behind the recording and can catch up, 2 while ahead, or else 1.
@@ -81,7 +79,7 @@ func _frames_to_match() -> int:
 	var is_gaining := (_last_offset - offset).dot(segment.normalized()) > speed * LEAST_PACE
 	var is_awaited := frame + 1 >= due and left > _longest_segment() / 2
 	var matching := due - left / speed
-	if matching < frame + 0.5 and (is_gaining or is_awaited) and not is_overdue():
+	if matching < frame + 0.5 and (is_gaining or is_awaited) and not is_overdue:
 		return 0
 	return 2 if matching > frame + 1.5 else 1
 

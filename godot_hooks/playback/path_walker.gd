@@ -40,10 +40,8 @@ func frames_to(place: Variant) -> float:
 
 ## Returns how many frames of walking lie between the avatar and a recorded path's nearest point.
 func frames_to_path(path: Array) -> float:
-	var nearest := INF
-	for point: Array in path:
-		nearest = minf(nearest, frames_to(PtLocate.from_array(point.slice(1))))
-	return nearest
+	var places := path.map(func(point: Array) -> Variant: return PtLocate.from_array(point.slice(1)))
+	return places.map(frames_to).min() if path else INF
 
 
 ## Returns the vector to a place, in the keys' axes. In a side view only its x counts.

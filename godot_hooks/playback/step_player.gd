@@ -290,10 +290,9 @@ func _is_needless(part: Dictionary, next: Dictionary) -> bool:
 func _is_sent_ahead(parts: Array, next: Dictionary) -> bool:
 	if _walker.frames_to_path(next.get("path", []).slice(0, 1)) > PtPathWalker.DRIFT_FRAMES:
 		return false
-	var path := []
-	for part: Dictionary in parts:
-		path += part.get("path", [])
-	var is_far: bool = path and _walker.frames_to_path(path) > PtPartPlayer.TELEPORTED_FRAMES
+	var paths := parts.map(func(part: Dictionary) -> Array: return part.get("path", []))
+	var away: float = paths.map(_walker.frames_to_path).min()
+	var is_far := is_finite(away) and away > PtPartPlayer.TELEPORTED_FRAMES
 	return is_far and _probes.checks.have_passed() and _readiness.is_due(next)
 
 

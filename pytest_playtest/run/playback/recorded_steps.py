@@ -36,13 +36,14 @@ def play_recorded(
     step = progress.step
     assert step.recorded is not None
     parts, patience = step.recorded.parts[since:], max(PATIENCE_SECONDS, step.within)
+    coming = (part for it in (step, *progress.ahead) if it.recorded for part in it.recorded.parts)
     playing = {
         "parts": [_for_the_hooks(part) for part in parts],
         "next": _for_the_hooks(_first_needed_part(progress.ahead)),
         "avatars": [it.model_dump() for it in constants.avatars],
         "dialogues": {role: _for_the_hooks(it) for role, it in constants.dialogues.items()},
         "actions": constants.actions,
-        "recorded_scenes": _scenes_of([step, *progress.ahead]),
+        "recorded_scenes": sorted({file for part in coming for file in part.scenes}),
         "variables": step.recorded.variables,
         "patience": round(patience * FPS),
         **(timing or Timing())._asdict(),
@@ -63,11 +64,6 @@ def play_recorded(
         node, is_a_button = played.renamed, step.verb is Verb.CHOOSE
         name = (node.words or node.id.rpartition("/")[2]) if is_a_button else node.id
         progress.healed = step.but(target=Target(name=name)) if name != step.target.name else None
-
-
-def _scenes_of(steps: Sequence[Step]) -> list[str]:
-    parts = (part for step in steps if step.recorded for part in step.recorded.parts)
-    return sorted({file for part in parts for file in part.scenes})
 
 
 def _first_needed_part(ahead: Sequence[Step]) -> Part | None:
