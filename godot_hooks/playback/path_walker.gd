@@ -15,6 +15,9 @@ const STALLED_FRAMES := 30
 const POINTS_LEFT_OUT := 4
 const SIDESTEP_FRAMES: Array[int] = [8, 20, 40]
 
+## Returns whether the game has sent the avatar on to the next step. That ends a walk as "held".
+var is_sent_ahead: Callable
+
 var _waiting: PtWaiting
 var _last_keys: Array = []
 
@@ -33,6 +36,12 @@ func distance_to(place: Variant) -> float:
 ## Returns how many frames of walking lie between the avatar and a place.
 func frames_to(place: Variant) -> float:
 	return distance_to(place) / _probes.avatar().get("speed", 1.0)
+
+
+## Returns how many frames of walking lie between the avatar and a recorded path's nearest point.
+func frames_to_path(path: Array) -> float:
+	var places := path.map(func(point: Array) -> Variant: return PtLocate.from_array(point.slice(1)))
+	return places.map(frames_to).min() if path else INF
 
 
 ## Returns the vector to a place, in the keys' axes. In a side view only its x counts.
@@ -58,6 +67,9 @@ func follow(points: Array, dialogue: Array, is_done: Callable, presses_at := Cal
 		var end := await _walk_to(points[index], is_last, dialogue, is_done, others)
 		if end == "done":
 			break
+		if end == "sent ahead":
+			_input.hold_only([])
+			return "held"
 		if end == "stalled" and not (is_last and frames_to(points[index]) <= DRIFT_FRAMES):
 			setbacks += 1
 			var obstacle := await _sidestep(points[index], setbacks, is_done)
@@ -102,6 +114,8 @@ func _walk_to(
 			if is_done.call():
 				return "done"
 			await _advance_dialogue(dialogue)
+			if is_sent_ahead.call():
+				return "sent ahead"
 		var avatar := _probes.avatar()
 		var offset := offset_to(point)
 		var left: float = offset.length() / avatar["speed"] if avatar else INF

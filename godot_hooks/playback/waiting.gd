@@ -17,6 +17,8 @@ var dialogues := {}
 var patience := 3600
 ## The text that was on screen at the last look, by role.
 var seen := {}
+## The recording's frame of the last part that was played, if a dialogue showed then, or else -1.
+var page_frame := -1
 
 var _screens_seen: Dictionary[int, bool] = {}
 ## By role, the text that did not advance. The game may be playable while it shows.
@@ -51,6 +53,11 @@ func waited() -> int:
 
 func idle_frames() -> int:
 	return _actor.now() - _changed_at
+
+
+## Returns for how many frames no dialogue has shown.
+func closed_frames() -> int:
+	return _actor.now() - _dialogue_at
 
 
 func is_over() -> bool:
@@ -116,7 +123,7 @@ func until_still(frames: int, expected: Array) -> void:
 func until_dialogue_is_over() -> void:
 	begin()
 	look()
-	while _actor.now() - _dialogue_at < ADVANCE_FRAMES and questions().is_empty() and not is_over():
+	while closed_frames() < ADVANCE_FRAMES and questions().is_empty() and not is_over():
 		await go_on()
 
 
@@ -131,6 +138,9 @@ func _advance_dialogue(paging: Dictionary) -> void:
 		_input.offset = _probes.offset_of(spot, node) if node != null else Vector2.ZERO
 		_input.point_at(PtLocate.from_array(spot["pixel"]) + _input.offset)
 		await _actor.frame
+	# A page that was added now ends the dialogue, so it gets the recorded page's random numbers.
+	if page_frame >= 0:
+		_input.use_seeds_of(page_frame)
 	_input.hold_only([paging["press"]])
 	await _actor.frames(PRESS_FRAMES)
 	_input.hold_only([])

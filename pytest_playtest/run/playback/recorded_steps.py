@@ -36,12 +36,14 @@ def play_recorded(
     step = progress.step
     assert step.recorded is not None
     parts, patience = step.recorded.parts[since:], max(PATIENCE_SECONDS, step.within)
+    coming = (part for it in (step, *progress.ahead) if it.recorded for part in it.recorded.parts)
     playing = {
         "parts": [_for_the_hooks(part) for part in parts],
         "next": _for_the_hooks(_first_needed_part(progress.ahead)),
         "avatars": [it.model_dump() for it in constants.avatars],
         "dialogues": {role: _for_the_hooks(it) for role, it in constants.dialogues.items()},
         "actions": constants.actions,
+        "recorded_scenes": sorted({file for part in coming for file in part.scenes}),
         "variables": step.recorded.variables,
         "patience": round(patience * FPS),
         **(timing or Timing())._asdict(),
