@@ -78,13 +78,14 @@ def at_the_counter(tmp_path_factory):
 def test_longer_dialogue_a_new_button_and_a_shorter_reach_need_no_healing(play, at_the_counter):
     assert 'choose "Yes" 3 times\nchoose "Stamp" => Screen/Ending' in at_the_counter.read_text()
     env = {"EDIT": "wordy,new button,short reach"}
-    with play(COUNTER, env=env, walkthrough=at_the_counter, film=False) as run:
+    with play(COUNTER, env=env, walkthrough=at_the_counter, film=False, blind_replay=True) as run:
         run.bot.reach("end of recording")
         ticket = run.game.value("counter.ticket")
     assert (run.summary.passed, run.summary.healed) == (True, ())
     # The added pages do not change the number that is drawn after the last one.
     clips = at_the_counter.with_suffix(".clips.jsonl").read_text()
     assert ticket == int(re.findall(r'"counter.ticket": ?(\d+)', clips)[-1])
+    assert "leads to the same stage and state" in (run.folder / "relatorio.md").read_text("utf-8")
 
 
 def test_a_step_that_leaves_the_tree_paused_is_named_for_that(play, at_the_counter):

@@ -25,11 +25,7 @@ func _init(actor: PtActor) -> void:
 
 ## Gives the game the random numbers that it had from this frame of the recording on.
 func use_seeds_of(frame: int) -> void:
-	var before := PtRandom.frame()
 	PtRandom.set_back(_actor.now() - frame)
-	# This frame has been seeded already, and the game may draw numbers as it takes the input.
-	if PtRandom.frame() != before:
-		PtRandom.reseed(PtRandom.PtMoment.AFTER_BOT, PtRandom.frame())
 
 
 ## Plays one line of a recording.

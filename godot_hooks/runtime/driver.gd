@@ -137,6 +137,7 @@ func _wants_real_time() -> bool:
 
 
 func _end_frame() -> void:
+	recorder.note_seed_delay()
 	super()
 	_frame_began = Time.get_ticks_usec()
 

@@ -4,6 +4,7 @@ extends Node
 const PtEventCodec := preload("../input/event_codec.gd")
 const PtGameTime := preload("../core/game_time.gd")
 const PtInputSender := preload("../input/input_sender.gd")
+const PtRandom := preload("../stand_ins/calls/random.gd")
 const PtRecordingFile := preload("recording_file.gd")
 const PtWorld := preload("../observe/world.gd")
 
@@ -19,6 +20,7 @@ var _codec := PtEventCodec.new()
 var _held_by_person: Dictionary[int, InputEventKey] = {}
 ## A secret_keys.gd, in a run in which a person can type.
 var _secret_keys: RefCounted
+var _seed_delay := 0
 var _speed := "fast"
 var _window := Vector2i.ZERO
 
@@ -58,6 +60,13 @@ func note_frame(stage: String, speed: String) -> void:
 	if _world.tree.root.size != _window:
 		_window = _world.tree.root.size
 		_recording.write({"window": [_window.x, _window.y]})
+
+
+## Records a change in which frame's random numbers the game gets. Call it as the frame ends.
+func note_seed_delay() -> void:
+	if PtRandom.delay() != _seed_delay:
+		_seed_delay = PtRandom.delay()
+		_recording.write({"seed_delay": _seed_delay})
 
 
 ## Releases the keys that a person is holding down.

@@ -1,6 +1,7 @@
 extends "frame_loop.gd"
 ## The driver of a replay. It follows a file of instructions, and records what the game does.
 
+const PtRandom := preload("../stand_ins/calls/random.gd")
 const PtSnapshot := preload("snapshot.gd")
 
 ## Whether this is a blind replay, in which the adapter is loaded only after the last frame.
@@ -12,6 +13,7 @@ var _last_address := []
 var _pictures: Array[Dictionary] = []
 var _step_facts: RefCounted
 var _hold_msec := 0
+var _seed_delay := 0
 ## The latest event of each key, by its physical code.
 var _keys: Dictionary[int, InputEventKey] = {}
 var _lost_focus := false
@@ -66,7 +68,8 @@ func _play_frame() -> bool:
 		_observations_due += int(_instruction.has("look"))
 		_obey(_instruction)
 		_read_instruction()
-	return _observations_due > 0 or _stopped or not _pictures.is_empty()
+	var has_new_seeds := _seed_delay != PtRandom.delay()
+	return _observations_due > 0 or _stopped or has_new_seeds or not _pictures.is_empty()
 
 
 func _skip_frame() -> void:
@@ -75,6 +78,7 @@ func _skip_frame() -> void:
 
 
 func _finish_frame() -> void:
+	PtRandom.set_back(_seed_delay)
 	for _observation: int in _observations_due:
 		_ask_adapter_everything()
 	_observations_due = 0
@@ -146,6 +150,8 @@ func _obey(instruction: Dictionary) -> void:
 		_last_address = instruction["last_sample"]
 	elif instruction.has("window"):
 		hands.resize_window(instruction["window"])
+	elif instruction.has("seed_delay"):
+		_seed_delay = int(instruction["seed_delay"])
 	elif instruction.has("picture"):
 		_pictures.append(instruction)
 	elif instruction.has("real_time"):

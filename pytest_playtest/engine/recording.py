@@ -29,6 +29,8 @@ class Line(Frozen):
     frame: NonNegativeInt
     input: dict[str, Any] | None = None
     window: tuple[int, int] | None = None
+    seed_delay: int | None = None
+    """From now on, the game gets the random numbers of so many frames earlier."""
     stage: str | None = None
     mark: str | None = None
     """A milestone that a person named."""

@@ -49,7 +49,14 @@ static func randomize() -> void:
 
 ## Uses the seeds of [param frames] frames ago from now on, so that waiting does not change them.
 static func set_back(frames: int) -> void:
-	_delay = frames
+	if frames != _delay:
+		_delay = frames
+		# This frame has been seeded already, and the game may draw numbers as it takes the input.
+		reseed(PtMoment.AFTER_BOT, frame())
+
+
+static func delay() -> int:
+	return _delay
 
 
 ## Returns the number to seed this frame with. An input frame has the same one at every frame rate.
