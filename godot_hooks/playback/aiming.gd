@@ -64,6 +64,14 @@ func go_after(part: Dictionary, node: Node, began_at: Variant, is_done: Callable
 		await _walker.follow([place], part.get("dialogue", []), is_done)
 
 
+## Returns whether a part clicks a node in the game's world that is elsewhere than in the recording.
+static func clicks_a_moved_node(part: Dictionary, node: Variant) -> bool:
+	var was: Variant = PtLocate.from_array(part.get("spot", {}).get("node", {}).get("at"))
+	var now: Variant = PtLocate.position_of(node)
+	var is_known: bool = now != null and typeof(now) == typeof(was) and not node is Control
+	return is_known and now.distance_to(was) > PtNodes.SAME_SPOT[typeof(now)]
+
+
 ## Returns whether the part can be given as it was recorded.
 func is_aimed(part: Dictionary, node: Node) -> bool:
 	if _missing_input_for(part):

@@ -3,13 +3,14 @@ extends "playback_component.gd"
 
 const PtAiming := preload("aiming.gd")
 const PtChecks := preload("../probes/checks.gd")
-const PtRandom := preload("../stand_ins/calls/random.gd")
 const PtPathClock := preload("path_clock.gd")
 const PtPathWalker := preload("path_walker.gd")
 
 ## An avatar that is this many frames' walk from its path was teleported there.
 const TELEPORTED_FRAMES := 120
 const MOST_SETTLING_CHECKS := 30
+## How often a part begins again if its input did not move the avatar at all.
+const MOST_RESTARTS := 3
 
 ## Whether the last part ran to its end as recorded, so that the next part may continue from it.
 var is_unbroken := true
@@ -37,9 +38,9 @@ func _init(step_player: RefCounted, walker: PtPathWalker, aiming: PtAiming) -> v
 
 
 ## Plays a part. Returns "", or what stopped a walk. [param has_effect] is called every few frames.
-func play(part: Dictionary, has_effect: Callable) -> String:
+func play(part: Dictionary, has_effect: Callable, restarts := 0) -> String:
 	var delay := _actor.now() - int(part["frame"])
-	PtRandom.set_back(delay)
+	_input.use_seeds_of(part["frame"])
 	if not is_unbroken or _ended_at != [_actor.now(), part["frame"]]:
 		_input.hold_only(part.get("held", []))
 	var inputs: Array = part.get("inputs", [])
@@ -57,6 +58,12 @@ func play(part: Dictionary, has_effect: Callable) -> String:
 		clock.tick()
 		if _actor.now() % PtChecks.LOOK_FRAMES == 0:
 			has_effect.call()
+		# Locked controls lose a tap for good. A clicked object, unlike an exit, may need no walk.
+		var is_stuck := clock.is_overdue and restarts < MOST_RESTARTS and is_same(_probes.place(), start)
+		if is_stuck and (part["kind"] == "walk" or part.get("effect", {}).has("scenes")):
+			has_strayed = true
+			release_all()
+			return await play(part, has_effect, restarts + 1)
 	has_drifted = has_drifted or part.get("actions", []).any(_is_timed_after.bind(clock.strayed_at))
 	is_unbroken = clock.frame >= part["frames"]
 	_ahead = maxi(0, _ahead + int(part["frame"]) + delay + clock.frame - _actor.now())
@@ -127,7 +134,7 @@ func _settles_at(point: Array) -> bool:
 
 
 func _is_caught(part: Dictionary, obstacle: String) -> bool:
-	var away: float = part["path"].map(PtPathClock.place_of).map(_walker.frames_to).min()
+	var away := _walker.frames_to_path(part["path"])
 	return obstacle == "held" or (obstacle == "blocked" and away > TELEPORTED_FRAMES)
 
 

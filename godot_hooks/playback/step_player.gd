@@ -52,6 +52,8 @@ var _suspected_failure := ""
 var _cycle: Array = []
 ## For how many frames nothing new must have appeared before each press or walk.
 var _rest := 0
+## The parts of the step that follow the present one.
+var _later_parts: Array = []
 
 
 func _init(actor: PtActor, probes: PtProbes) -> void:
@@ -78,6 +80,8 @@ func play(step: Dictionary) -> void:
 	_probes.know_avatars(step["avatars"])
 	_waiting.dialogues = step["dialogues"]
 	_waiting.patience = step["patience"]
+	_walker.is_sent_ahead = _is_sent_ahead.bind(step["parts"], step["next"])
+	_readiness.recorded_scenes = step["recorded_scenes"]
 	_input.actions = step["actions"]
 	_aiming.is_verbatim = step.get("is_verbatim", false)
 	_rest = step.get("rest", 0)
@@ -90,10 +94,14 @@ func play(step: Dictionary) -> void:
 		report["part"] = index
 		while next < parts.size() and (next <= index or parts[next].get("is_optional")):
 			next += 1
+		_later_parts = parts.slice(index + 1)
 		failure = await _play_part(parts[index], parts[next] if next < parts.size() else step["next"])
 		if failure:
 			break
 		_cycle = parts[index].get("cycle", _cycle)
+	if failure in ["held", "blocked"] and _walker.is_sent_ahead.call():
+		report["was_skipped"] = true
+		failure = ""
 	failure = failure if failure else await _await_checks()
 	if failure:
 		_parts.release_all()
@@ -134,6 +142,10 @@ func _play_part(part: Dictionary, next: Dictionary) -> String:
 	var is_bare: bool = _is_a_bare_click(part) or not part.get("onto", {"node": {}}).has("node")
 	if is_bare and not is_optional and not _looks_as_recorded(part):
 		_parts.has_drifted = true
+	# If a click follows a moved node and has no visible effect, nothing shows that it did the same.
+	if not part.get("effect", {}).has("is_plain") and PtAiming.clicks_a_moved_node(part, _target):
+		_parts.has_drifted = true
+	_waiting.page_frame = part["frame"] if part.has("dialogue") else -1
 	var scenes := _probes.scenes()
 	var target_at: Variant = PtLocate.position_of(_target)
 	var failure := await _parts.play(part, _has_effect.bind(part))
@@ -219,11 +231,29 @@ func _await_page(part: Dictionary, next: Dictionary) -> String:
 		if _is_on_a_button(next) and _readiness.is_due(next):
 			break
 		await _waiting.go_on()
-	var words := "\n".join(_waiting.words_of(part.get("dialogue", [])))
-	if words.md5_text().left(8) != part.get("words") or _waiting.questions():
+	await _advance_added_pages(part, [] if _is_on_a_button(next) else next.get("dialogue", []))
+	if not _shows_page(part) or _waiting.questions():
 		return SKIPPED
 	_target = _readiness.target
 	return await _aiming.aim(part, _target, Callable()) if part.has("spot") else ""
+
+
+## Advances dialogue until a recorded page shows, but not the [param needed] dialogue. It may close
+## between two pages for as long as it did in the recording.
+func _advance_added_pages(part: Dictionary, needed: Array) -> void:
+	var gap: int = part["frame"] - _waiting.page_frame if _waiting.page_frame >= 0 else 0
+	gap = 0 if _is_skipping else maxi(gap, PtWaiting.ADVANCE_FRAMES)
+	while not (_shows_page(part) or _later_parts.any(_shows_page) or _waiting.is_over()):
+		var may_reopen := _waiting.dialogue().is_empty() and _waiting.closed_frames() < gap
+		if not (may_reopen or (_waiting.dialogue(needed) and _waiting.can_advance())):
+			return
+		await _waiting.go_on()
+
+
+func _shows_page(part: Dictionary) -> bool:
+	var roles: Array = part.get("dialogue", [])
+	var words := "\n".join(_waiting.words_of(roles)).md5_text().left(8)
+	return part["kind"] == "page" and words == part.get("words") and not _waiting.dialogue(roles)
 
 
 ## Returns whether to skip an optional part. Unless it was a spare press, it outwaits dialogue.
@@ -253,6 +283,17 @@ func _is_needless(part: Dictionary, next: Dictionary) -> bool:
 	var has_evidence: bool = not outcome.is_empty() or not part.has("at")
 	var is_next_due := _readiness.is_due(next) if next else not _probes.checks.results.is_empty()
 	return has_evidence and is_next_due and _readiness.has_happened(outcome)
+
+
+## Returns whether the game has sent the avatar from this step's path to the start of the next step,
+## as an enemy does that catches it earlier than in the recording.
+func _is_sent_ahead(parts: Array, next: Dictionary) -> bool:
+	if _walker.frames_to_path(next.get("path", []).slice(0, 1)) > PtPathWalker.DRIFT_FRAMES:
+		return false
+	var paths := parts.map(func(part: Dictionary) -> Array: return part.get("path", []))
+	var away: float = paths.map(_walker.frames_to_path).min()
+	var is_far := is_finite(away) and away > PtPartPlayer.TELEPORTED_FRAMES
+	return is_far and _probes.checks.have_passed() and _readiness.is_due(next)
 
 
 func _repeat(part: Dictionary) -> void:
