@@ -4,9 +4,11 @@ extends Node
 
 signal received
 
+const NAME := "InputListener"
+
 
 func _init() -> void:
-	name = "InputListener"
+	name = NAME
 	process_mode = Node.PROCESS_MODE_ALWAYS
 
 

@@ -55,9 +55,10 @@ func _init(rig: PtRig) -> void:
 	_aims = PtPressTargets.new(_probes)
 	_movements = PtMovements.new(rig.tree)
 	rig.tree.root.window_input.connect(_on_window_input)
-	if not rig.world.ours.has_node("InputListener"):
-		rig.world.ours.add_child(PtInputListener.new())
-	rig.world.ours.get_node("InputListener").received.connect(_correct_click_target)
+	var hooks := rig.senses.world.ours
+	if not hooks.has_node(PtInputListener.NAME):
+		hooks.add_child(PtInputListener.new())
+	hooks.get_node(PtInputListener.NAME).received.connect(_correct_click_target)
 
 
 func run() -> PtOutcome:
