@@ -14,7 +14,7 @@ BOARD = "recorded/board"
 @pytest.fixture(scope="module")
 def story(tmp_path_factory):
     person, folder = Person(), tmp_path_factory.mktemp("board")
-    for place in ((160, 80), (200, 80), (160, 120), (160, 220)):
+    for place in ((160, 80), (120, 40), (200, 80), (160, 120), (160, 220)):
         person.click(*place)
     person.button(True)
     person.button(False)
@@ -31,7 +31,7 @@ def summary_of(play, story, edit):
     return run.summary
 
 
-def test_each_click_is_a_line_with_its_own_target(story):
+def test_each_click_but_that_on_a_disabled_cell_is_a_line_with_its_own_target(story):
     assert story.read_text().splitlines()[-6:-1] == [
         "click any Button (at 160, 80)",
         "click any Button (at 200, 80)",

@@ -42,7 +42,7 @@ def test_a_slower_walk_another_key_and_words_that_stay_need_no_healing(play, tmp
     assert (run.summary.passed, run.summary.healed) == (True, ())
 
 
-def test_a_ferry_is_not_boarded_before_it_has_docked(play, tmp_path):
+def test_a_ferry_is_not_boarded_before_it_has_docked(play, tmp_path, capsys):
     person = cross("free")
     env = {"WALK": "free", "DOCKS_AT": str(person.boards_at - 10)}
     result = person.record(tmp_path, GAMES, PLAYTEST_SCENE=CROSSING, **env)
@@ -57,6 +57,8 @@ def test_a_ferry_is_not_boarded_before_it_has_docked(play, tmp_path):
         run.bot.reach("end of recording")
     assert run.summary.passed
     assert [it for it in run.summary.healed if "passed when tried again with other timing" in it]
+    retried = r"story.walkthrough:\d+: .* failed. Restarting the game to try other timing \(1 of"
+    assert re.search(retried, capsys.readouterr().out)
 
 
 @pytest.fixture(scope="module")

@@ -114,4 +114,7 @@ func _obstacle_at_target(aim: Dictionary, part: Dictionary) -> String:
 		return "" if is_a_landmark else "absent"
 	if aim.get("shown", true) and not PtScreenText.shows(target):
 		return "hidden" if part.get("effect", {}).get("is_plain") or not is_a_landmark else ""
-	return "disabled" if target is BaseButton and target.disabled else ""
+	if not target is BaseButton or not target.disabled or aim.get("is_disabled", false):
+		return ""
+	# Older recordings do not say that a button was disabled, but their fingerprint reflects it.
+	return "" if _probes.fingerprint(_waiting.seen) == part.get("fingerprint") else "disabled"

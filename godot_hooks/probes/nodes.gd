@@ -36,6 +36,7 @@ func describe(node: Node) -> Dictionary:
 		known["origin"] = PtJsonData.position(_origin_of(known["id"]))
 	if node is BaseButton:
 		known["is_button"] = true
+		known["is_disabled"] = node.disabled
 		var buttons := _buttons_beside(node)
 		known["beside"] = buttons.map(PtScreenText.words_of)
 		known["rank"] = buttons.find(node)

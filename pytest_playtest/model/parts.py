@@ -27,6 +27,7 @@ class Node(Frozen):
     """Whether a script added the node, so that its name may differ between runs."""
     words: str = ""
     is_button: bool = False
+    is_disabled: bool = False
     key: str = ""
     """A button's text before it was translated."""
     beside: tuple[str, ...] = ()

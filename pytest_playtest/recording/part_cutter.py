@@ -258,7 +258,8 @@ class PartCutter:
         if len(path) > 1 and press.note.spot and not is_on_a_control:
             change = fields.get("effect", Change())
             fields |= {"path": path, "effect": change.but(has_walked=True)}
-        is_a_control = press.target is not None and (press.target.is_button or press.note.focus)
+        target = press.target
+        is_a_control = target and (target.is_button or press.note.focus) and not target.is_disabled
         if cut.is_spare or not (change or has_gone or is_a_control or "onto" in fields):
             fields |= {"is_optional": True, "prompts": (), "effect": None}
         return fields

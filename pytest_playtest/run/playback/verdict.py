@@ -273,7 +273,8 @@ def _present_state(progress: StepProgress, loop: Loop) -> str:
     offered = ", ".join(quote(it.label) for it in seen.usable[:_MOST_LISTED])
     screen = f"the screen offers {offered}" if offered else ""
     screen = screen or (f"the screen says {quote(seen.text)}" if seen.text else "")
-    name = quote(step.target.name) if step.target and step.target.name else "its target"
+    target = step.target or Target()
+    name = quote(target.name) if target.name else f"its {target.kind or 'target'}"
     said = f"the game said {quote(progress.said[-1])}" if progress.said else ""
     cover = played.cover if played else progress.last and progress.last.outcome.found.taken_by
     detail = progress.last.outcome.detail if progress.last else ""

@@ -21,6 +21,7 @@ func _ready() -> void:
 		var cell := Button.new()
 		cell.custom_minimum_size = Vector2(SIDE, SIDE)
 		cell.pressed.connect(_pick.bind(number))
+		cell.disabled = number == 0
 		grid.add_child(cell)
 	var tray := _add_group(Control.new(), "Tray", Vector2(left, 200))
 	for number: int in 3:
