@@ -60,7 +60,7 @@ def play_recorded(
     progress.was_skipped |= played.was_skipped
     progress.has_waited_out |= played.has_waited_out
     progress.has_strayed |= played.has_strayed
-    if played.renamed and step.target:
+    if played.renamed and step.target and step.target.name:
         node, is_a_button = played.renamed, step.verb is Verb.CHOOSE
         name = (node.words or node.id.rpartition("/")[2]) if is_a_button else node.id
         progress.healed = step.but(target=Target(name=name)) if name != step.target.name else None
