@@ -51,6 +51,8 @@ class Category(StrEnum):
     SETUP = "set-up"
     STRICT = "strict"
     """The run reached its goal, with something that only `--playtest-strict` makes a failure."""
+    INTERRUPTED = "interrupted"
+    """The run was stopped from outside, so it shows nothing about the game."""
 
 
 class ScriptError(Frozen):

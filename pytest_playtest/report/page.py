@@ -32,6 +32,9 @@ from pytest_playtest.report.story_map import draw_story_map
 from pytest_playtest.report.template_cache import TemplateCache
 from pytest_playtest.report.writer import FILM_FILE, PAGE_FILE
 
+STEP_START = "Start of the step"
+"""The caption of a step's first picture."""
+
 _MOST_EMBEDDED_BYTES = 3_500_000
 # The first few screenshots keep their size. Later ones above this many bytes are scaled down.
 _LARGEST_EMBEDDED = 60_000
@@ -82,9 +85,9 @@ def figures_of(record: RunRecord, row: StepRow, folder: Path) -> list[Figure]:
     figures = [Figure(one_line(it.why.capitalize()), it.file, None, True) for it in row.attachments]
     # On frame 0 the game has yet to show anything.
     if row.before and row.before.moment:
-        figures.append(Figure("Before", row.before.file, row.before))
+        figures.append(Figure(STEP_START, row.before.file, row.before))
     if row.after and row.after.moment != 0:
-        figures.append(Figure("After", row.after.file))
+        figures.append(Figure("End of the step", row.after.file))
     if row is record.steps.failed:
         if passed := record.steps.last_passed:
             later = f", {counted(passed.steps_later, 'step')} later" * bool(passed.steps_later)

@@ -105,17 +105,19 @@ def furthest(record: RunRecord) -> str:
 
 
 def figures(record: RunRecord, summary: Summary) -> list[tuple[str, str]]:
-    """Returns the labelled numbers at the top of a report."""
+    """Returns the labelled numbers at the top of a report, without those that do not apply."""
     pace = speed(summary.game_seconds, summary.wall_seconds)
-    return [
+    shown = [
         ("Furthest point", furthest(record)),
         ("Game time", clock(summary.game_seconds)),
         ("Wall time", f"{summary.wall_seconds:,.1f} s ({pace})" if pace else "not known"),
         ("Steps", f"{record.steps.count:,}"),
-        ("Decisions", f"{summary.decisions:,}"),
-        ("Stuck points", f"{record.stuck.count:,}"),
-        ("Cost", f"{dollars(summary.estimated_usd)} of {dollars(summary.budget_usd)}"),
     ]
+    if record.stuck.count:
+        shown.append(("Stuck points", f"{record.stuck.count:,}"))
+    if summary.api_calls:
+        shown.append(("Cost", f"{dollars(summary.estimated_usd)} of {dollars(summary.budget_usd)}"))
+    return shown
 
 
 def run_details(record: RunRecord, summary: Summary) -> Table:
@@ -127,6 +129,8 @@ def run_details(record: RunRecord, summary: Summary) -> Table:
         ("Wanted", record.wanted),
         ("Seed", str(started.seed)),
         ("Mode", started.mode + (", assisted" if summary.assisted else "")),
+        ("Stop", summary.stop),
+        ("Decisions", f"{summary.decisions:,}"),
         ("Frames", f"{summary.frames:,}"),
         ("Last state", summary.digest),
         ("pytest-playtest", started.version),

@@ -120,11 +120,11 @@ class Verdict:
             return
         words = ("cause", str(error)[:_LONGEST_MESSAGE] or type(error).__name__)
         if isinstance(error, KeyboardInterrupt | SystemExit):
-            cause = ("cause", "the run was interrupted")
-            failure = Failure.of(Stop.USER_STOP, Category.SETUP, "interrupted", cause)
+            cause = ("cause", "the run was interrupted, by Ctrl-C or a signal")
+            failure = Failure.of(Stop.USER_STOP, Category.INTERRUPTED, "interrupted", cause)
         elif isinstance(error, StoppedByPerson):
             cause = ("cause", "the person watching stopped the run")
-            failure = Failure.of(Stop.USER_STOP, Category.SETUP, "ended by hand", cause)
+            failure = Failure.of(Stop.USER_STOP, Category.INTERRUPTED, "ended by hand", cause)
         elif isinstance(error, SetupError):
             failure = Failure.of(Stop.SETUP_ERROR, Category.SETUP, "set-up", words)
         else:

@@ -20,6 +20,7 @@ from engine_kit import SETTINGS, eventually, python, tiny_game, write
 
 from pytest_playtest.cli import main
 from pytest_playtest.core.errors import SetupError
+from pytest_playtest.engine.cache import game_cache
 from pytest_playtest.engine.install import debian, installer, official
 from pytest_playtest.engine.install.finder import find_engine
 from pytest_playtest.engine.install.installer import installed_engines
@@ -230,7 +231,7 @@ def test_a_failed_download_is_tried_again_the_next_day(server, tmp_path, monkeyp
 
 @pytest.mark.parametrize(
     ("declared", "install", "why"),
-    [("4.7", False, "Installing is turned off"), ("4.2", True, "4.5 is the oldest")],
+    [("4.7", False, "Installing is turned off"), ("4.2", True, "4.5 or any later")],
 )
 def test_a_version_that_cannot_be_had_is_not_asked_for(server, tmp_path, declared, install, why):
     at_hand, game, said = find(), project(tmp_path / "game", declared), []
@@ -238,6 +239,14 @@ def test_a_version_that_cannot_be_had_is_not_asked_for(server, tmp_path, declare
     assert find_engine(None, install=install, say=said.append, project=game) == at_hand
     assert why in said[0]
     assert not server.asked
+
+
+def test_a_newer_engine_is_mentioned_only_until_the_game_has_been_played_on_it(godot, tmp_path):
+    game, said = project(tmp_path / "game", "4.2"), []
+    for _ in range(2):
+        find_engine(godot.path, install=False, say=said.append, project=game)
+        (game_cache(game.folder) / godot.folder_name).mkdir(parents=True, exist_ok=True)
+    assert len(said) == 1
 
 
 def test_a_users_folder_in_the_engines_place_is_not_deleted(server, own_cache):

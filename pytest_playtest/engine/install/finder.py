@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pytest_playtest.core.errors import SetupError
 from pytest_playtest.core.text import Printer
-from pytest_playtest.engine.cache import cache_folder
+from pytest_playtest.engine.cache import cache_folder, game_cache
 from pytest_playtest.engine.install import installer, usual_locations
 from pytest_playtest.engine.install.releases import OLDEST, Engine, examine, release_for
 from pytest_playtest.engine.project.project import Project
@@ -41,7 +41,9 @@ def find_engine(
     if project and (reason := _why_unusable(project, engine)):
         raise SetupError(reason)
     if project and (difference := version_difference(project, engine)):
-        say(f"{project.name} was {difference}{why_not and '. '}{why_not}")
+        was_played = (game_cache(project.folder) / engine.folder_name).exists()
+        if why_not or not was_played:
+            say(f"{project.name} was {difference}{why_not and '. '}{why_not}")
     return engine
 
 
@@ -51,7 +53,7 @@ def version_difference(project: Project, engine: Engine) -> str:
         return ""
     words = "made with Godot {}.{}, and is played with ".format(*project.series) + engine.version
     if project.series < OLDEST:
-        return f"{words}, since " + "{}.{} is the oldest that can be used".format(*OLDEST)
+        return words + ", since playtest needs {}.{} or any later version".format(*OLDEST)
     return f"{words}; to use another, run `playtest install`, or name it with --playtest-godot"
 
 

@@ -16,7 +16,7 @@ from pytest_playtest.engine.cache_limit import other_checkouts
 from pytest_playtest.engine.install.releases import Engine
 from pytest_playtest.engine.project import folder_sync, importer, sharing
 from pytest_playtest.engine.project.project import Project
-from pytest_playtest.engine.project.sources import Source, as_copied, import_key, is_test
+from pytest_playtest.engine.project.sources import Source, as_copied, import_key, without_test_files
 from pytest_playtest.engine.project.stale_imports import StaleImports
 
 # Raise this when the imported copy or its record changes shape.
@@ -116,13 +116,14 @@ def _remove_stale(
     """Delete what is gone or stale. Return the files to copy, and whether to import again."""
     before = old.sources
     changed = {name for name in before.keys() | now.keys() if before.get(name) != now.get(name)}
-    must_import = import_key(now, old.stamps) != import_key(before, old.stamps)
-    inputs = {name for name in changed if _may_be_imported(name, before.get(name), now.get(name))}
+    old_game, new_game = without_test_files(before), without_test_files(now)
+    must_import = import_key(new_game, old.stamps) != import_key(old_game, old.stamps)
+    inputs = {it for it in changed if _may_be_imported(it, old_game.get(it), new_game.get(it))}
     to_copy = changed & now.keys()
     if must_import or inputs:
         has_plugins = bool(importer.import_plugins(project))
         imports = StaleImports(folder, old.stamps, now, inputs, has_plugins=has_plugins)
-        must_import = must_import or has_plugins or bool(imports.stale)
+        must_import = must_import or imports.concerns_plugins or bool(imports.stale)
         if must_import:
             imports.drop(project.data_folder)
             to_copy |= {n for n in old.rewritten if n in now and not imports.is_current(n)}
@@ -138,7 +139,7 @@ def _may_be_imported(name: str, before: Source | None, now: Source | None) -> bo
     """Return whether an import could notice this change. An import runs only tool scripts."""
     if name.endswith(".gd") and before and now and not name.startswith("addons/"):
         return (before.outline, before.ignored) != (now.outline, now.ignored)
-    return not is_test(name)
+    return before != now
 
 
 def _share(folder: Path, project: Project, old: ImportRecord) -> list[str]:

@@ -21,6 +21,7 @@ _TOOL_MARKS = ("pyvenv.cfg", "conda-meta", "eventos.jsonl", "global_script_class
 _ALLURE_FILE = re.compile(r"[0-9a-f-]{36}-(?:result|container|attachment)\.")
 # Godot does not import files with these suffixes, unless an addon does.
 _NOT_RESOURCES = (".py", ".md", ".toml", ".ini", ".xml", ".yml", ".yaml", ".log", ".txt", ".json")
+_ONLY_FOR_TESTS = (".walkthrough", ".clips.jsonl", "pytest.ini")
 _NOT_PLAYED = (".py", ".md", ".gdignore")
 _DECLARATION = re.compile(rb"^.*(?:\bclass_name\b|\bextends\b|@icon|@abstract).*$", re.MULTILINE)
 _TEST = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|conftest)\.py$")
@@ -62,6 +63,20 @@ def visible_files(game: Path) -> Iterator[Path]:
 def is_test(name: str) -> bool:
     """Return whether a file name is that of a pytest module."""
     return _TEST.search(name) is not None
+
+
+def without_test_files(sources: Mapping[str, Source]) -> dict[str, Source]:
+    """Return the files that an import could read, leaving out the tests and what they use.
+
+    All files in a folder of tests belong to the tests, if a .gdignore hides them from Godot.
+    """
+    folders = tuple(name.rpartition("/")[0] + "/" for name in sources if is_test(name))
+    return {
+        name: source
+        for name, source in sources.items()
+        if not (is_test(name) or name.endswith(_ONLY_FOR_TESTS))
+        and not (source.ignored and name.startswith(folders))
+    }
 
 
 def current_sources(game: Path, data_folder: str, say: Printer) -> dict[str, Source]:

@@ -29,6 +29,7 @@ _READ_NAMED_FILES = (
 )
 _IMPORTER = re.compile(rb'^importer="(.*)"', re.MULTILINE)
 _IMPORT_SCRIPT = re.compile(rb'^import_script/path="[^"]', re.MULTILINE)
+_MAKES_A_SCENE = b'\ntype="PackedScene"'
 # These name further files: a model's .mtl names its textures, and shader includes can be nested.
 _NAME_OTHER_FILES = (".mtl", ".glsl", ".glslinc", ".inc")
 _NOT_IN_MODELS = (".gd", ".tscn", ".uid", ".cs", ".md", ".json", ".txt", ".godot")
@@ -57,6 +58,11 @@ class StaleImports:
         self._folder, self._stamps, self._sources = folder, stamps, sources
         self._changed = {name.removesuffix(".import") for name in changed}
         self._has_plugins = has_plugins
+        self._only_scenes_changed = all(
+            name.endswith(".tscn") and not name.startswith("addons/") for name in changed
+        )
+        self.concerns_plugins = has_plugins and not self._only_scenes_changed
+        """Whether an import plugin may now take a file that has never been imported."""
         self._hidden = tuple(
             name.rpartition("/")[0] + "/" for name in changed if name.endswith(_HIDES_ITS_FOLDER)
         )
@@ -109,9 +115,11 @@ class StaleImports:
         importer = _IMPORTER.search(sidecar)
         if importer and importer[1] not in _READ_ONE_FILE:
             self._generators.setdefault(posixpath.splitext(asset)[0], []).append(asset)
-            runs_own_code = self._has_plugins or _IMPORT_SCRIPT.search(sidecar)
-            may_read_anything = runs_own_code or importer[1] not in _READ_NAMED_FILES
-            if may_read_anything or self._names_any(asset, self._inputs):
+            runs_an_addon = self._has_plugins or importer[1] not in _READ_NAMED_FILES
+            # An addon may build on the game's scenes to make a scene, but not to make a sound.
+            is_affected = _MAKES_A_SCENE in sidecar or not self._only_scenes_changed
+            may_read_it = _IMPORT_SCRIPT.search(sidecar) or (runs_an_addon and is_affected)
+            if may_read_it or self._names_any(asset, self._inputs):
                 return True
         if asset in self._changed or asset.startswith(self._hidden):
             return True

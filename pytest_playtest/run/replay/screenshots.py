@@ -152,5 +152,7 @@ def _write_film(pictures: list[Path], file: Path) -> None:
             image.thumbnail(_FILM_SIZE)
             frames.append(image.quantize(128))
     if frames:
-        durations = [1000 // _FRAMES_A_SECOND] * (len(frames) - 1) + [_LAST_FRAME_MSEC]
-        frames[0].save(file, save_all=True, append_images=frames[1:], duration=durations, loop=0)
+        # The loop begins with its last frame, since a viewer shows the first one as the still.
+        *earlier, last = frames
+        durations = [_LAST_FRAME_MSEC] + [1000 // _FRAMES_A_SECOND] * len(earlier)
+        last.save(file, save_all=True, append_images=earlier, duration=durations, loop=0)
