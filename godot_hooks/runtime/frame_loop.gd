@@ -22,9 +22,6 @@ const PtStandIns := preload("../stand_ins/stand_ins.gd")
 const PtRecordingFile := preload("recording_file.gd")
 const PtWorld := preload("../observe/world.gd")
 
-## A deferred call may defer others. After this many rounds, Controls are laid out and drawn.
-const DEFERRED_ROUNDS := 3
-
 var config: Dictionary
 var link: PtLink
 var adapter := PtAdapter.new()
@@ -39,6 +36,8 @@ var _errors: PtErrors
 var _screenshots: PtScreenshots
 var _dead_connections: PtDeadConnections
 var _senses: RefCounted
+## The stand-ins' loads.gd, or null. It is told which new objects the hooks themselves created.
+var _loads: ResourceFormatLoader
 
 
 func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
@@ -57,7 +56,9 @@ func _init(tree: SceneTree, run_config: Dictionary, errors: PtErrors) -> void:
 	recording = PtRecordingFile.new(config["recording"], world)
 	_screenshots = PtScreenshots.new(tree.root, config, link)
 	_dead_connections = PtDeadConnections.new(tree, errors)
-	add_child(PtStandIns.new(tree, config))
+	var stand_ins := PtStandIns.new(tree, config)
+	add_child(stand_ins)
+	_loads = stand_ins.loads
 	if not config["network"]:
 		add_child(PtContainment.new(tree))
 
@@ -66,9 +67,12 @@ func _process(_delta: float) -> void:
 	if PtGameTime.skipped > 0:
 		_skip_frame()
 	elif _play_frame() or _screenshots.is_due() or frame_limiter.watched:
-		_after_deferred_calls(DEFERRED_ROUNDS)
+		# A deferred call may defer others. After three rounds, Controls are laid out and drawn.
+		call_deferred(&"call_deferred", &"call_deferred", &"_after_deferred_calls")
 	else:
 		_end_frame()
+	if _loads != null:
+		_loads.count_objects(false)
 
 
 ## Returns the bot's senses.gd, which is compiled when it is first needed.
@@ -116,6 +120,8 @@ func _update_stage() -> bool:
 
 ## Reports the new notes and errors. Returns whether any of them was a script error.
 func _report_errors() -> bool:
+	if not (PtNotes.has_new or _errors.has_new):
+		return false
 	for note: Dictionary in PtNotes.take():
 		note["text"] = note["text"].left(PtJsonData.LONGEST_TEXT)
 		link.report("note", note)
@@ -126,12 +132,13 @@ func _report_errors() -> bool:
 	return any
 
 
-func _after_deferred_calls(rounds: int) -> void:
-	if rounds > 0:
-		_after_deferred_calls.call_deferred(rounds - 1)
-		return
+func _after_deferred_calls() -> void:
+	if _loads != null:
+		_loads.count_objects(true)
 	_finish_frame()
 	_end_frame()
+	if _loads != null:
+		_loads.count_objects(false)
 
 
 func _end_frame() -> void:
