@@ -117,6 +117,25 @@ def test_exploring_fails_on_evidence_against_the_game(unsound, how, must_enter, 
     assert summary.category in (category, "bot stuck" if must_enter else category)
 
 
+@pytest.mark.parametrize(
+    ("how", "stop"), [("stall_in_the_engine", "implemented_story_completed"), ("hang", "hang")]
+)
+def test_on_weston_only_a_scripts_hang_on_closing_fails_the_test(unsound, monkeypatch, how, stop):
+    # The tiny games are one project, and others of them need X11.
+    monkeypatch.setattr("pytest_playtest.engine.launch.NEEDS_X11", ("nowhere_to_be_found",))
+    assert unsound(how, display="virtual", hang_seconds=3, film=False).stop == stop
+
+
+@pytest.mark.parametrize(("sign", "findings"), [("CharacterBody2D", 1), ("nowhere_to_be_found", 0)])
+def test_finding_no_player_matters_only_if_the_game_seems_to_have_one(
+    play, monkeypatch, sign, findings
+):
+    monkeypatch.setattr("pytest_playtest.run.diagnoser._SIGNS_OF_A_PLAYER", (sign,))
+    with play("healthy/no_avatar") as run:
+        run.bot.explore(10)
+    assert sum("found no character" in it for it in run.summary.findings) == findings
+
+
 def test_exploring_that_saw_next_to_nothing_says_so(unsound):
     summary = unsound("stay", lambda bot: bot.explore(600, must_enter=False), duration=5)
     assert summary.passed

@@ -42,6 +42,15 @@ def test_a_cover_that_never_lifts_is_a_finding(play):
     assert "Screen/Curtain is opaque and covers the screen" in run.summary.findings[0]
 
 
+def test_a_covered_button_is_a_finding_unless_a_backdrop_visibly_dims_it(play):
+    with play("pointer/backdrop", ADAPTER) as run:
+        run.bot.reach("end")
+    assert run.summary.findings == ()
+    with play("pointer/backdrop", ADAPTER, env=BROKEN) as run:
+        run.bot.reach("end")
+    assert "Backdrop took the click. Keys worked." in run.summary.findings[0]
+
+
 def test_a_reply_below_the_window_is_reached_by_keys_and_is_a_finding(play):
     with play("pointer/overflow", ADAPTER, env=BROKEN) as run:
         run.bot.reach("end")

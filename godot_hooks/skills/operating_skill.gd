@@ -48,7 +48,7 @@ func _operate_by_keys(control: Variant, index: int, covering: String) -> PtOutco
 		problem = "it lies outside the window"
 		covering = "the edge of the window"
 	if index < 0 and not PtDevice.is_limited() and await _focus(control):
-		if not problem.is_empty():
+		if not (problem.is_empty() or _rig.senses.world.fades.is_behind_a_backdrop(control)):
 			var text := "%s cannot be clicked: %s. Keys worked."
 			_rig.notes.add("finding", text % [PtLocate.path_of(control), problem])
 		if not (control is LineEdit and control.is_editing() or control is TextEdit):

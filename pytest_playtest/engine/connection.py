@@ -20,6 +20,9 @@ Message = dict[str, Any]
 # Loading a big game and compiling its shaders takes longer than any frame after it.
 _START_SECONDS = 90
 _FIRST_FRAME_FACTOR = 3
+_WAYLAND_HANG = (
+    "The game had ended, but Godot hung as it closed its display, and was killed."
+)
 
 
 class Connection:
@@ -63,7 +66,7 @@ class Connection:
     def await_exit(self) -> None:
         """Wait for a quitting game to exit. A hang, crash or error meanwhile is a failure too."""
         process, timeout = self.launched.process, self._settings.hang_seconds
-        if self.ending is None and (status := process.wait(timeout)) != 0:
+        if self.ending is None and (status := self._exit_status(timeout)) != 0:
             self._end(failures.bad_exit(process, status, timeout))
         self.read_output()
 
@@ -78,9 +81,20 @@ class Connection:
         if self.failure is None or self.failure.stop is Stop.GAME_QUIT:
             self.failure = failure
 
+    def _exit_status(self, timeout: float) -> int | None:
+        """Wait for a quitting game to exit, and return its status, or None if the game hangs."""
+        process = self.launched.process
+        status = process.wait(timeout)
+        # Godot's Wayland driver can wait forever for its own thread (godotengine/godot#123059).
+        # A game on Weston has no threads, so a hang outside its scripts is not the game's.
+        if status is None and self.launched.display.is_weston and not process.stuck_stack():
+            self._forward(events.Noted(topic="warning", text=_WAYLAND_HANG))
+            return 0
+        return status
+
     def _receive(self, timeout: float) -> Message:
-        # If the wait is interrupted, an unread answer remains, so nothing more may be asked.
         """Wait for the next answer. A "pulse" before it only shows that frames are passing."""
+        # If the wait is interrupted, an unread answer remains, so nothing more may be asked.
         self.is_over = True
         try:
             while True:
@@ -99,7 +113,8 @@ class Connection:
         if message.get("mistakes"):
             self.fail(failures.adapter_error(self._settings.adapter, message["mistakes"]))
         if message["type"] == "quit":
-            self._end(failures.early_quit(self.launched.process))
+            status = self._exit_status(failures.QUIT_SECONDS)
+            self._end(failures.early_quit(self.launched.process, status))
             self.read_output()
         return message
 

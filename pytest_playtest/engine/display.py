@@ -21,9 +21,11 @@ from pytest_playtest.engine.child_process import ChildProcess
 T = TypeVar("T")
 
 # A game that uses one of these needs a real pointer or waits for vsync, so Weston cannot serve it.
+# Nor can it serve one with threads, whose hang on closing would look like the engine's own.
 NEEDS_X11 = (
     *("mouse_entered", "_mouse_enter", "input_event", "_input_event", "is_hovered"),
     *("_get_drag_data", "set_drag_forwarding", "window_set_vsync_mode"),
+    *("Thread", "WorkerThreadPool"),
 )
 
 _WIDTH, _HEIGHT = 2560, 1440
@@ -49,6 +51,11 @@ class Display:
     def draws(self) -> bool:
         """Whether there is a screen."""
         return self.kind != "headless"
+
+    @property
+    def is_weston(self) -> bool:
+        """Whether it is the virtual screen on which Godot uses its Wayland driver."""
+        return "wayland" in self.arguments
 
 
 @contextmanager

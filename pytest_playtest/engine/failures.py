@@ -4,8 +4,9 @@ from pytest_playtest.core.assets import hooks_folder
 from pytest_playtest.core.failure import QUIT_IN_ERROR, Category, Failure, ScriptError, Stop
 from pytest_playtest.engine.process import GameProcess, StackFrame
 
+QUIT_SECONDS = 30
+
 _EXIT_SECONDS = 5
-_QUIT_SECONDS = 30
 _MOST_LINES = 8
 
 
@@ -45,11 +46,10 @@ def hang(process: GameProcess, seconds: float) -> Failure:
     return Failure.of(Stop.HANG, Category.ENGINE, "hang", *lines, subject=_innermost(stack))
 
 
-def early_quit(process: GameProcess) -> Failure:
-    """Return the failure for a game that quit by itself, once the process has ended."""
-    status = process.wait(_QUIT_SECONDS)
+def early_quit(process: GameProcess, status: int | None) -> Failure:
+    """Return the failure for a game that quit by itself. `status` is None if it never exited."""
     if status is None or status < 0 or process.crash_stack():
-        return bad_exit(process, status, _QUIT_SECONDS)
+        return bad_exit(process, status, QUIT_SECONDS)
     cause = f"the game quit by itself, with status {status}"
     kind = QUIT_IN_ERROR if status else "early quit"
     return Failure.of(Stop.GAME_QUIT, Category.ENGINE, kind, ("cause", cause))

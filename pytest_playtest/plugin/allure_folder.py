@@ -15,8 +15,6 @@ from pytest_playtest.core.text import one_line
 from pytest_playtest.core.user_files import edit_file, with_lines, write_missing, write_whole
 from pytest_playtest.run.folders import launch_of
 
-_CATEGORIES = (*Category, "interrupted")
-
 
 def write_unfinished(folder: Path, identity: Mapping[str, Any], run_folder: str) -> Path:
     """Write a placeholder result, which stays only if the test's process dies."""
@@ -63,7 +61,7 @@ def write_categories(folder: Path) -> None:
     Allure 2 finds categories.json by itself. Allure 3 needs `--config FOLDER/allurerc.json`.
     """
     statuses = ["failed", "broken"]
-    patterns = {str(name): f"^{re.sub(r'[^a-z ]', '.', name)}:" for name in _CATEGORIES}
+    patterns = {str(name): f"^{re.sub(r'[^a-z ]', '.', name)}:" for name in Category}
     allure_2 = [
         {"name": name, "matchedStatuses": statuses, "messageRegex": f"{pattern}.*"}
         for name, pattern in patterns.items()

@@ -132,8 +132,8 @@ class AllureResult:
         step = self._reporter.get_item(uuid)
         step.parameters = [Parameter(name=label, value=text) for label, text in facts if text]
         for figure in page.figures_of(record, row, self._folder):
-            # A "Before" picture repeats the previous step's picture, so it is usually left out.
-            if figure.caption != "Before" or row is record.steps.failed:
+            # A step's first picture repeats the previous step's picture, so it is usually left out.
+            if figure.caption != page.STEP_START or row is record.steps.failed:
                 self._attach(figure.file, figure.caption, uuid)
 
     def _attach(self, name: str, title: str, parent: str) -> None:

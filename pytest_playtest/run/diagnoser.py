@@ -18,7 +18,14 @@ from pytest_playtest.diagnosis.stuck_state import Fault, StuckState, goal_line, 
 from pytest_playtest.run.loop import Loop
 
 _NEVER_GOT_IN = "The bot never got into the game: it found no player, hotspot or line of dialogue."
-_NO_PLAYER = "No player was found. If the game has one, return it from the adapter's player()."
+_NO_PLAYER = (
+    "The bot found no character to walk around with, and used only buttons and dialogue. "
+    "If the game has such a character, return it from the adapter's player()."
+)
+_SIGNS_OF_A_PLAYER = (
+    *("CharacterBody2D", "CharacterBody3D"),
+    *("get_vector", "get_axis", "get_action_strength"),
+)
 _LONG_LOCK_SECONDS = 60
 
 
@@ -95,8 +102,10 @@ class StuckDiagnoser:
                 held = f"The bot was held for the last {held_for:.0f} s."
                 return failure.adding(("explore", held if got_in else _NEVER_GOT_IN))
             loop.log.note("finding", f"Exploring ended early: {dict(failure.lines)['cause']}")
-        if not loop.memory.areas.visited:
-            loop.log.note("finding", _NO_PLAYER if got_in else _NEVER_GOT_IN)
+        if not got_in:
+            loop.log.note("finding", _NEVER_GOT_IN)
+        elif not loop.memory.areas.visited and session.launched.copy.mentions(*_SIGNS_OF_A_PLAYER):
+            loop.log.note("finding", _NO_PLAYER)
         return None
 
     def examine(self, obstacle: Obstacle | None) -> Fault:

@@ -63,7 +63,7 @@ def add_machine_faults(failure: Failure, launched: LaunchedGame) -> Failure:
 
 def add_frame_rate(failure: Failure, fps: int, project: Project) -> Failure:
     """Mentions an unusual frame rate. The game is not blamed for a rate above its own max_fps."""
-    if fps == FPS or failure.category is Category.SETUP:
+    if fps == FPS or failure.category in (Category.SETUP, Category.INTERRUPTED):
         return failure
     hint = f"{fps} frames a second; if it passes with --playtest-fps {FPS}, the rate is the cause"
     failure = failure.adding(("rate", hint))

@@ -6,9 +6,9 @@ import shutil
 import time
 
 import pytest
-from changing_game import ChangingGame
+from changing_game import WITH_PLUGIN, ChangingGame
 from click.testing import CliRunner
-from engine_kit import SETTINGS, answering, contents, played, png, tiny_game, write
+from engine_kit import SCENE, SETTINGS, answering, contents, played, png, tiny_game, write
 
 from pytest_playtest.cli import main
 from pytest_playtest.core.errors import SetupError
@@ -102,6 +102,31 @@ def test_the_games_own_import_code_may_have_read_any_file(tmp_path, importer, op
     stamps = survey(write(tmp_path, files))
     imports = StaleImports(tmp_path, stamps, files, {"b.json"}, has_plugins=False)
     assert bool(imports.stale) is is_stale
+
+
+@pytest.mark.parametrize(
+    ("made", "changed", "is_stale"),
+    [
+        ("AudioStreamWAV", "level.tscn", False),
+        ("AudioStreamWAV", "addons/sound/mixer.tscn", True),
+        ("PackedScene", "level.tscn", True),
+    ],
+)
+def test_an_addon_reads_the_games_scenes_only_to_make_a_scene(tmp_path, made, changed, is_stale):
+    files = {"a.x": "x", "a.x.import": f'importer="an.addons.own"\ntype="{made}"', changed: ""}
+    stamps = survey(write(tmp_path, files))
+    imports = StaleImports(tmp_path, stamps, files, {changed}, has_plugins=True)
+    assert bool(imports.stale) is is_stale
+
+
+def test_new_tests_and_edited_scenes_need_no_import_despite_an_addons_importer(godot, tmp_path):
+    game = tiny_game(tmp_path / "game", answering('load("res://old.tale").resource_name'))
+    write(game, WITH_PLUGIN | {"old.tale": "", "olds/end.txt": "happy"})
+    assert played(godot, game) == ("happy", True)
+    tests = (".gdignore", "test_story.py", "story.walkthrough", "story.clips.jsonl", "adapter.gd")
+    write(game / "playthroughs", dict.fromkeys(tests, ""))
+    write(game, {"pytest.ini": "", "loose.walkthrough": "", "main.tscn": SCENE + "\n"})
+    assert played(godot, game) == ("happy", False)
 
 
 def test_an_unchanged_file_is_not_read_again(tmp_path, monkeypatch):

@@ -77,6 +77,7 @@ def test_an_interrupted_run_leaves_its_folder_and_is_no_pass(tale, number, send,
     result = tale.finish(process)
     assert result.returncode == pytest.ExitCode.INTERRUPTED, result.stdout
     assert tale.summary("test_endless")["stop"] == "user_stop"
+    assert tale.summary("test_endless")["category"] == "interrupted"
     assert (tale.runs()["test_endless"] / "relatorio.md").exists()
     assert tale.allure("test_endless")["status"] == "broken"
     assert re.search(r"::test_endless +interrupted +end", result.stdout)

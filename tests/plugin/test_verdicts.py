@@ -4,9 +4,11 @@ import json
 import re
 
 import pytest
+from PIL import Image
 
 TESTS = """
     import pytest
+from PIL import Image
     from pytest_playtest import PlaythroughFailed
 
     def fault(name, **options):
@@ -163,7 +165,7 @@ def test_allure_has_a_step_per_stage_and_the_run_files(played):
     (failed,) = (it for it in steps[-1]["steps"] if it["status"] == "failed")
     assert failed["name"].startswith("3. choose:")
     assert "Game time: 00:00" in played.allure("test_good")["description"]
-    assert "Steps: 3 · Decisions: 2" in played.allure("test_good")["description"]
+    assert "Steps: 3 · Seed: 1" in played.allure("test_good")["description"]
     attached = {a["name"]: a["source"] for a in played.allure("test_good")["attachments"]}
     assert list(attached) == ["relatorio.html", "relatorio.md", "resumo.json", "eventos.jsonl"]
     for name, source in attached.items():
@@ -250,10 +252,13 @@ def test_a_red_run_gets_pictures_and_one_page_leads_to_each_run(tale):
     assert not list(good.glob("quadro_*.jpg"))
     assert list(red.glob("quadro_*.jpg"))
     assert (red / "trouble.gif").read_bytes().startswith(b"GIF8")
+    with Image.open(red / "trouble.gif") as film:
+        assert film.info["duration"] >= 1500, "the still is the last frame, which is held longest"
     assert "data:image/gif" in (red / "relatorio.html").read_text(encoding="utf-8")
     steps = tale.allure("test_blocked")["steps"][-1]["steps"]
     (pictures,) = (it["attachments"] for it in steps if it["status"] == "failed")
-    assert [it["name"] for it in pictures] == ["Before", "After", "Film of the fault"]
+    captions = ["Start of the step", "End of the step", "Film of the fault"]
+    assert [it["name"] for it in pictures] == captions
     index = tale.path / "playtest-runs" / "index.html"
     assert f"Open {index}" in ended.stdout
     links = re.findall(r'href="(.*?)"', index.read_text(encoding="utf-8"))

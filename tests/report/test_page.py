@@ -58,7 +58,8 @@ def test_it_opens_at_the_failed_one_of_a_thousand_steps_and_follows_clicks_and_k
     assert not {"script", "marquee", "a"} & set(every(browser, "*", "it.localName"))
 
     captions = every(browser, "figcaption", "it.innerText", PANEL)
-    assert captions[3:] == ["Before, with the click", "After", "When it last passed"]
+    start, end = "Start of the step, with the click", "End of the step"
+    assert captions[3:] == [start, end, "When it last passed"]
     assert captions[:3] == ["Kept", "Present", "Difference"]
     tops = every(browser, "figure", "it.offsetTop", PANEL)
     assert len(set(tops[:3])) == len(set(tops[3:])) == 1

@@ -5,6 +5,7 @@ extends RefCounted
 const PtVisibility := preload("visibility.gd")
 
 const LEAST_COVER := 0.9
+const OPAQUE := 0.99
 ## The change of opacity per frame below which a change, such as nightfall, is not a fade.
 const LEAST_CHANGE := 0.004
 ## A change that lasts longer than this without a rest is a flicker, not a fade.
@@ -52,9 +53,22 @@ func cover() -> ColorRect:
 		var is_plain := rect.material == null and rect.get_viewport() is Window
 		var window := rect.get_viewport_rect()
 		var share := PtVisibility.rect_of(rect).intersection(window).get_area() / window.get_area()
-		if is_over and is_plain and _opacity(rect) > 0.99 and share >= LEAST_COVER:
+		if is_over and is_plain and _opacity(rect) > OPAQUE and share >= LEAST_COVER:
 			return rect
 	return null
+
+
+## Returns whether a Control is behind a backdrop: a see-through rectangle over the whole screen,
+## which takes the clicks. That is how a game shows that its buttons are out of use for now.
+func is_behind_a_backdrop(control: Control) -> bool:
+	for rect: ColorRect in _opacities:
+		var layers_above := _layer_of(rect) - _layer_of(control)
+		var is_over := layers_above > 0 or (layers_above == 0 and rect.is_greater_than(control))
+		var dims := rect.material == null and _opacity(rect) >= PtVisibility.FAINTEST
+		var takes_clicks := rect.mouse_filter != Control.MOUSE_FILTER_IGNORE
+		if is_over and dims and takes_clicks and _opacity(rect) <= OPAQUE:
+			return true
+	return false
 
 
 ## Call it when an action begins. If the screen is at rest, the next change counts as a new fade.
@@ -79,6 +93,11 @@ func _measure(rect: ColorRect) -> void:
 
 func _forget(rect: ColorRect) -> void:
 	_opacities.erase(rect)
+
+
+func _layer_of(control: Control) -> int:
+	var layer := control.get_canvas_layer_node()
+	return layer.layer if layer != null else 0
 
 
 func _opacity(rect: ColorRect) -> float:

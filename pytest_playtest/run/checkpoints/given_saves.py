@@ -21,7 +21,7 @@ _NOT_THE_PLAYERS = {NOTES_FILE, ".gdignore", ".gitkeep", ".gitignore", ".gitattr
 _DATE = 1_600_000_000
 _KIND = "save does not load"
 _CURE = ("cure", "fix the loading; or, if old saves need not load, make these again")
-_NO_STORY_FAULTS = (Category.SCRIPT, Category.ENGINE, Category.SETUP)
+_NO_STORY_FAULTS = (Category.SCRIPT, Category.ENGINE, Category.SETUP, Category.INTERRUPTED)
 
 
 class SaveNotes(Frozen):

@@ -11,6 +11,9 @@ var _is_closing := false
 func _ready() -> void:
 	add_button(add_menu("Title"), "Play", _play)
 	goals = [{"choose": "Play"}]
+	if _how == "stall_in_the_engine":
+		# No script is running during this hang, as in one of the engine's own.
+		tree_exited.connect(Callable(OS, "delay_msec").bind(600_000))
 
 
 func _notification(what: int) -> void:
