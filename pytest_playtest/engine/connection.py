@@ -20,9 +20,7 @@ Message = dict[str, Any]
 # Loading a big game and compiling its shaders takes longer than any frame after it.
 _START_SECONDS = 90
 _FIRST_FRAME_FACTOR = 3
-_WAYLAND_HANG = (
-    "The game had ended, but Godot hung as it closed its display, and was killed."
-)
+_WAYLAND_HANG = "The game had ended, but Godot hung as it closed its display, and was killed."
 
 
 class Connection:

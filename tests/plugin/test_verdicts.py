@@ -8,7 +8,6 @@ from PIL import Image
 
 TESTS = """
     import pytest
-from PIL import Image
     from pytest_playtest import PlaythroughFailed
 
     def fault(name, **options):
