@@ -122,7 +122,8 @@ def _recovery_command(run: Path, typed: Mapping[str, Any]) -> str:
 
 def _resume_advice(opening: Path, run: Playthrough) -> str:
     """Return what to try when a resumed walkthrough stops before the person can take over."""
-    if run.verdict.diagnosis and run.verdict.diagnosis.category is Category.SETUP:
+    diagnosis = run.verdict.diagnosis
+    if diagnosis and diagnosis.category in (Category.SETUP, Category.INTERRUPTED):
         return ""
     names, wanted = ["start", *files.load(opening).milestones], run.verdict.wanted
     passed = names[1 : names.index(wanted, 1)] if wanted in names[1:] else []
