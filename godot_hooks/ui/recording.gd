@@ -7,6 +7,7 @@ extends Node
 const PtCheckChoices := preload("check_choices.gd")
 const PtDriver := preload("../runtime/driver.gd")
 const PtGameTime := preload("../core/game_time.gd")
+const PtHeldClick := preload("../input/held_click.gd")
 const PtHotkeys := preload("hotkeys.gd")
 const PtUi := preload("widgets.gd")
 const PtOverlay := preload("overlay.gd")
@@ -21,9 +22,9 @@ const RED := Color("ff6b6b")
 ## A prompt opens this many frames late, so that the game first sees held keys being released.
 const FRAMES_TO_THE_PROMPT := 2
 const KEYS := {
-	KEY_F2: "Take back",
-	KEY_F3: "Check words",
-	KEY_F4: "Check value",
+	KEY_F2: "Undo",
+	KEY_F3: "Check text",
+	KEY_F4: "Check variable",
 	KEY_F6: "Minimise",
 	KEY_F7: "Milestone",
 	KEY_F8: "End",
@@ -32,6 +33,7 @@ const KEYS := {
 var _driver: PtDriver
 var _overlay: PtOverlay
 var _hotkeys: PtHotkeys
+var _held_click: PtHeldClick
 var _choices: PtCheckChoices
 var _prompt := PtPrompt.new()
 var _dot := PtUi.card(Control.new(), PtUi.box(Color.WHITE, 5, Vector2(5, 5)))
@@ -84,6 +86,7 @@ func _ready() -> void:
 	_driver.commanded.connect(_on_commanded)
 	_hotkeys = PtHotkeys.new(get_tree(), KEYS.keys())
 	_hotkeys.pressed.connect(_on_hotkey)
+	_held_click = PtHeldClick.new(get_tree().root)
 	_details.visible = not _is_catching_up
 	_show()
 
@@ -102,9 +105,7 @@ func _process(_delta: float) -> void:
 
 
 func _on_hotkey(key: int) -> void:
-	var questions := {
-		KEY_F2: _take_back, KEY_F3: _pick_words, KEY_F4: _pick_variable, KEY_F7: _mark
-	}
+	var questions := {KEY_F2: _undo, KEY_F3: _pick_text, KEY_F4: _pick_variable, KEY_F7: _mark}
 	if key == KEY_F6:
 		_details.visible = not _details.visible
 	elif key == KEY_F8:
@@ -172,8 +173,8 @@ func _mark() -> void:
 	_write(_ask(question).get("text"), "mark")
 
 
-func _pick_words() -> void:
-	_write(_choose("Click the words to check", _choices.words(), "Check").get("check"), "check")
+func _pick_text() -> void:
+	_write(_choose("Click the text to check", _choices.words(), "Check").get("check"), "check")
 
 
 func _pick_variable() -> void:
@@ -182,12 +183,12 @@ func _pick_variable() -> void:
 	_write(picked.get("check"), "check")
 
 
-func _take_back() -> void:
+func _undo() -> void:
 	var choices := _steps.map(
 		func(it: Dictionary) -> Dictionary: return it.merged({"note": _clock(it["frame"])})
 	)
 	choices.reverse()
-	var step := _choose("Go back to just before which step?", choices, "Take back")
+	var step := _choose("Go back to just before which step?", choices, "Undo")
 	_write(int(step["frame"]) if step else null, "back_to")
 	_is_ending = _is_ending or not step.is_empty()
 

@@ -3,6 +3,7 @@ extends Node
 
 const PtDriver := preload("../runtime/driver.gd")
 const PtInputSender := preload("../input/input_sender.gd")
+const PtHeldClick := preload("../input/held_click.gd")
 const PtHotkeys := preload("hotkeys.gd")
 const PtOverlay := preload("overlay.gd")
 const PtPanel := preload("panel.gd")
@@ -17,6 +18,7 @@ var _rig: PtRig
 var _driver: PtDriver
 var _overlay: PtOverlay
 var _hotkeys: PtHotkeys
+var _held_click: PtHeldClick
 ## The full and the minimised panel. Both are always drawn, as only colours change without a frame.
 var _panels: Array[PtPanel] = [PtPanel.new(false), PtPanel.new(true)]
 var _status := {"level": "deterministic", "reason": "", "action": "", "actions": 0, "usd": 0.0}
@@ -47,6 +49,7 @@ func _ready() -> void:
 	_driver.skill_runner.learn("by_hand", self)
 	_hotkeys = PtHotkeys.new(get_tree())
 	_hotkeys.pressed.connect(_on_hotkey)
+	_held_click = PtHeldClick.new(get_tree().root)
 	get_tree().root.focus_exited.connect(_on_focus_exited)
 	get_tree().root.window_input.connect(_on_window_input)
 	_show_status()

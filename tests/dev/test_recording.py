@@ -6,7 +6,7 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from desk import CAMP, PLAYTEST, RED, eventually, keys, patch_of, running, window
+from desk import CAMP, PLAYTEST, RED, eventually, keys, patch_of, running, window, xdotool
 
 pytestmark = pytest.mark.usefixtures("desktop")
 
@@ -71,6 +71,16 @@ def test_clicks_and_a_drag_become_steps_and_fumbling_does_not(recording, tmp_pat
         "milestone door",
     ]
     assert "study.flags[door] = true" in written(tmp_path)
+
+
+def test_a_click_counts_once_though_the_window_loses_the_focus_in_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("PLAYTEST_SCENE", "recorded/doorbell")
+    with running([*PLAYTEST, "record", str(GAMES), "--adapter=none"], tmp_path):
+        eventually(lambda: patch_of(RED, title=TITLE), "the panel")
+        Person().point(100, 280, "mousedown", 1)
+        root = xdotool("search", "--maxdepth", 0, "--name", "").strip()
+        xdotool("windowfocus", root, "sleep", 0.3, "mouseup", 1)
+        eventually(lambda: patch_of(LANDED, title=TITLE), "the click's effect")
 
 
 def test_a_minigame_is_one_line(recording, tmp_path):
