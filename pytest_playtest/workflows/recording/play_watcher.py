@@ -1,5 +1,6 @@
 """Collects the input and the hooks' notes of a play session, live or by replaying a run."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -35,6 +36,8 @@ _FRAMES_AT_A_TIME = 60 * FPS
 _EXTRA_FRAMES = 2 * FPS
 # A replay may end just before a scene that came as the run was stopped.
 _LAST_FRAMES = 10
+# A scene may come this much earlier or later in a replay, which no player would notice.
+_SCENE_LEEWAY_FRAMES = FPS // 2
 _WATCH_A_PERSON = Action(skill="watch", seconds=11)
 _NO_NODE = "  # only a position: it will not follow a node that is moved"
 
@@ -110,7 +113,7 @@ def watch_a_run(
             original, staging, first, is_resumed=bool(opening), keeps_stages=keeps_stages
         )
         last = own.last + (0 if to_the_end else _EXTRA_FRAMES)
-        sums = _watch(session, own.cues, last, Arguments(purpose="movements"), "Finding the player")
+        sums = _watch(session, own.cues, last, Arguments(purpose="movements"), "Replaying")
     avatars = avatars_in(sums[-1].movements, sums[-1].presses) if sums else ()
     avatars = merged_avatars(files.load(opening).constants.avatars if opening else (), avatars)
     marks = [Milestone(it["frame"], it["mark"]) for it in own.marks if "mark" in it]
@@ -125,8 +128,7 @@ def watch_a_run(
         has_quit = session.failure is not None and session.failure.is_a_clean_quit
         last = session.observation.frame + has_quit
         _check_that_it_repeats(original, session, marks, own.delay)
-        if not keeps_stages:
-            _check_its_scenes(original, session, settings.game, own.last - own.delay)
+    check_its_scenes(original, notes, settings.game, own.last, own.delay)
     if opening and notes:
         # What showed at the handover was caused by the earlier steps, so it is no change.
         as_before = notes[0].but(scenes=None, words={}, labels={})
@@ -200,17 +202,31 @@ def _check_that_it_repeats(
             )
 
 
-def _check_its_scenes(original: Recording, session: Session, game: Path, last: int) -> None:
-    """Fails if the replay misses a scene of the run. With no adapter, its stages are scenes."""
+def check_its_scenes(
+    original: Recording, notes: Sequence[Note], game: Path, last: int, delay: int
+) -> None:
+    """Fails if the replay's `notes` show another scene than the run had at the same time.
+
+    The replay ends on the frame `last`, and is `delay` frames behind the run.
+    """
     names = {file.stem for file in game.rglob("*.tscn")}
-    ours = (line.stage for line in session.recording.lines())
-    for line in original.lines():
-        is_in_time = line.frame < last - _LAST_FRAMES
-        if line.stage in names and is_in_time and line.stage not in ours:
+    visits = [(it.frame, Path(it.scenes[0]).stem) for it in notes if it.scenes]
+    frames, scene, since = [frame for frame, _ in visits], "", 0
+    for line in (it for it in original.lines() if it.state is not None):
+        frame = line.frame + delay
+        if line.state and "scene" in line.state:
+            scene, since = line.state["scene"], frame
+        if not (scene and visits and frames[0] <= frame <= last and since < last - _LAST_FRAMES):
+            continue
+        first = max(bisect(frames, frame - _SCENE_LEEWAY_FRAMES) - 1, 0)
+        ours = [name for _, name in visits[first : bisect(frames, frame + _SCENE_LEEWAY_FRAMES)]]
+        # A scene that was made in code has no file, so the notes have "" for it.
+        if scene not in ours and (scene in names or "" not in ours):
+            now = f'"{one_line(ours[-1])}"' if ours[-1] else "another one"
             raise PlaythroughFailed(
-                f'Played again, the input does not lead to the scene "{line.stage}", which it '
-                f"reached at {clock(line.frame / FPS)}. The game has changed, or does not repeat: "
-                f"`playtest replay {original.folder}` shows where the two differ."
+                f"Played again, the input leads elsewhere: at {clock(line.frame / FPS)} the scene "
+                f'was "{one_line(scene)}", and now it is {now}. The game has changed, or does not '
+                f"repeat: `playtest replay {original.folder}` shows where the two differ."
             )
 
 

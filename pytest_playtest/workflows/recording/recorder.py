@@ -81,7 +81,9 @@ def record(
     test, trouble = file_of_test(kept), trouble.replace(f"{name}{files.SUFFIX}", kept.name)
     if kept.stem != name:
         say(f'The name "{name}" is in use, so this one is "{kept.stem}".')
-    say(f"Wrote {kept}" + f" and {test}" * (options is not None))
+    for written in (kept, files.clips_of(kept), *[test] * (options is not None)):
+        if written.exists():
+            say(f"Wrote {written}")
     if not trouble:
         say("The test passes.")
     return WrittenFiles(kept, test, trouble)

@@ -81,7 +81,8 @@ def resume(
         backup = next(it for it in folders if not it.exists())
         write_files({backup / it.name: it.read_bytes() for it in contents if it.exists()})
     write_files(contents, force=True)
-    say(f"Wrote {file}")
+    for written in (it for it, text in contents.items() if text and it != test):
+        say(f"Wrote {written}")
     if join < len(old.entries):
         say(f"The old steps go on after the new ones, from: {_short_line(old.entries[join])}")
     if gone:
