@@ -155,11 +155,11 @@ def test_a_play_whose_last_step_raises_an_error_is_not_said_to_pass(tmp_path):
 def test_a_play_that_goes_another_way_when_it_is_played_again_gives_no_test(tmp_path):
     person = Person()
     person.click(500, 5)
-    person.lines.append({"frame": person.frame, "stage": "level"})
+    person.lines.append({"frame": person.frame, "state": {"scene": "level"}})
     person.pause()
     result = person.record(tmp_path, GAMES, PLAYTEST_SCENE=PARLOUR)
     assert result.exit_code == 1
-    assert 'does not lead to the scene "level", which it reached at 00:01' in result.output
+    assert 'at 00:01 the scene was "level", and now it is another one' in result.output
     assert not list(tmp_path.glob("*.walkthrough"))
 
 
