@@ -35,7 +35,7 @@ def test_a_broken_invariant_fails_under_its_name(play):
 
 def test_exploring_passes_when_time_is_up_and_notes_what_looks_wrong(play):
     with play("bot/pond", "bot/timekeeper.gd") as run:
-        summary = run.bot.explore(game_seconds=200)
+        summary = run.bot.explore(game_seconds=140)
     assert (summary.stop, summary.passed) == ("duration", True)
     assert summary.distance > 1000
     assert any("hidden from the camera" in finding for finding in summary.findings)

@@ -31,7 +31,12 @@ FAULTS = {
     "wrong_layer": ("dead trigger", "Sack is on collision layer 8, .* Reach has mask 4"),
     "null_call": ("script error", r"null_call.gd:\d+: .*'finish'", "in _pull", "input +use:Rope"),
     "last_frame_error": ("script error", r"last_frame_error.gd:\d+: .*null value"),
-    "narrow_gap": ("route blocked", "Barrel is in the way", r"closest approach was \(28\d"),
+    "narrow_gap": (
+        "route blocked",
+        "the bot found no way",
+        "Barrel is in the way",
+        r"closest approach was \(28\d",
+    ),
     "trap": ("trap", r"dropped in at \(\d.* at 00:0", "still reachable: "),
     "rotten_bridge": ("trap", r"fell out of the world near \((8|9|1\d).* during goto:Hut"),
     "hatch_over_void": ("bad placement", r"put at \(6\d.* when goto:Hatch led there"),
@@ -98,10 +103,6 @@ def test_a_failing_order_is_shown_beside_one_that_passes(diagnose):
 def test_mashing_is_named_with_its_frames_and_seeds(diagnose):
     summary = diagnose("faults/mashing", ADAPTER, env=BROKEN, style="masher")
     assert_names(summary, "timing", r'"interact" at Guard on frames \d+, \d+', r"seeds +1\b.* fail")
-
-
-def test_the_bot_does_not_claim_that_there_is_no_way(diagnose):
-    assert "the bot found no way" in diagnose("faults/narrow_gap", ADAPTER, env=BROKEN).diagnosis
 
 
 def test_a_path_in_the_wrong_case_is_named_with_the_real_one(diagnose):

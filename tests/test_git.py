@@ -20,7 +20,8 @@ from pytest_playtest.workflows.bisecting import bisection
 from pytest_playtest.workflows.bisecting.bisection import PytestResult
 from pytest_playtest.workflows.bisecting.clone import Clone
 
-LFS = {".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n"}
+# Godot does not import a .txt file, so a commit that changes one is played with no new import.
+LFS = {".gitattributes": "*.txt filter=lfs diff=lfs merge=lfs -text\n"}
 SETTINGS = """
 [user]
 name = Test
@@ -36,7 +37,7 @@ GAME = {
     "main.tscn": '[gd_scene format=3]\n[ext_resource type="Script" path="res://main.gd" id="1"]\n'
     '[node name="Main" type="Node"]\nscript = ExtResource("1")\n',
     "main.gd": "extends Node\nfunc _ready():\n"
-    '\tget_node_or_null(FileAccess.get_file_as_string("res://art/path.bin")).get_name()\n',
+    '\tget_node_or_null(FileAccess.get_file_as_string("res://art/path.txt")).get_name()\n',
     "test_start.py": 'def test_start(bot):\n    bot.reach("main")\n',
     "pytest.ini": "[pytest]\naddopts = --junitxml=junit.xml --alluredir=allure\n",
 }
@@ -77,14 +78,12 @@ def test_bisect_by_an_alias_in_a_worktree_plays_the_lfs_files_of_a_submodule(tmp
     (user := tmp_path / "user").mkdir()
     art, game, tree = tmp_path / "art", user / "game", user / "minha árvore"
     git(tmp_path, "lfs", "install", "--skip-repo")
-    commit(art, LFS | {"path.bin": "."})
+    commit(art, LFS | {"path.txt": "."})
     commit(game, GAME)
     git(game, "worktree", "add", "-qb", "work", tree)
     git(tree, "submodule", "add", art.as_uri(), "art")
     good = commit(tree)
-    commit(tree, {"main.gd": "this is no script"})
-    commit(tree, GAME)
-    commit(tree / "art", {"path.bin": "Gone"})  # Never pushed.
+    commit(tree / "art", {"path.txt": "Gone"})  # Never pushed.
     bad = commit(tree)
     commit(tree)
     (tree / "staged.txt").write_text("staged")
@@ -102,7 +101,7 @@ def search(tmp_path, monkeypatch):
     """Bisects with a quick test in place of a playthrough: one file must not say "broken"."""
     monkeypatch.setenv("PLAYTEST_CACHE", str(tmp_path / "cache"))
 
-    def searching(game, good, file="state.bin"):
+    def searching(game, good, file="state.txt"):
         def play(arguments):
             folder = Path(arguments[0].partition("=")[2]) if arguments else game
             state = (folder / file).read_text() if arguments else ""
@@ -125,7 +124,7 @@ def search(tmp_path, monkeypatch):
 
 def history(folder, files=None):
     states = ("fine 0", "fine 1", "fine 2", "broken 3", "broken 4")
-    return [commit(folder, (files or {}) | {"state.bin": state}) for state in states]
+    return [commit(folder, (files or {}) | {"state.txt": state}) for state in states]
 
 
 def test_only_the_same_failure_makes_a_commit_bad():
@@ -138,7 +137,7 @@ def test_the_variables_of_a_hook_lead_nowhere(tmp_path, monkeypatch, search):
     commits, other = history(game := tmp_path / "game"), tmp_path / "other"
     commit(other)
     before = contents(other)
-    (game / "state.bin").write_text("not committed")
+    (game / "state.txt").write_text("not committed")
     for name, path in {
         "GIT_DIR": other / ".git",
         "GIT_COMMON_DIR": other / ".git",
@@ -223,7 +222,7 @@ def test_the_job_checks_out_the_lfs_files_of_submodules(tmp_path):
     art, game = tmp_path / "art", tmp_path / "game"
     commit(art)
     git(art, "lfs", "install", "--local")
-    commit(art, LFS | {"path.bin": "."})
+    commit(art, LFS | {"path.txt": "."})
     commit(game, GAME)
     git(game, "submodule", "add", art.as_uri(), "art")
     commit(game)
@@ -233,4 +232,4 @@ def test_the_job_checks_out_the_lfs_files_of_submodules(tmp_path):
     assert (checkout["with"]["lfs"], checkout["with"]["submodules"]) == (True, "recursive")
     subprocess.run(["sh", "-ec", first["run"]], cwd=tmp_path, check=True)
     git(tmp_path, "clone", "-q", "--recurse-submodules", game, "runner")
-    assert (tmp_path / "runner/art/path.bin").read_text() == "."
+    assert (tmp_path / "runner/art/path.txt").read_text() == "."

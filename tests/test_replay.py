@@ -106,9 +106,8 @@ def test_watching_plays_the_same_game(walk):
 def test_a_moved_run_finds_its_game_and_starts_from_its_saves(tmp_path, monkeypatch):
     ci, home = tmp_path / "ci", tmp_path / "my hôme"
     game = ci / "game"
-    shutil.copytree(GAMES / "replay", game / "replay")
-    for name in ("project.godot", "launcher.gd", "launcher.tscn"):
-        shutil.copy(GAMES / name, game)
+    # A whole copy starts from the import that the other tests have made.
+    shutil.copytree(GAMES, game)
     settings = Settings(
         root=ci,
         game=game,

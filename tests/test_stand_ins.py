@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +9,7 @@ from pytest_playtest.engine import running_game
 from pytest_playtest.report.reader import read_events
 
 ADAPTER = "stand_ins/adapter.gd"
+LOADING_GAME = Path(__file__).parent / "loading_game"
 
 
 def notes(run):
@@ -27,7 +29,6 @@ def wait(run, seconds):
     ("game", "noted"),
     [
         ("sound", "Sounds finish"),
-        ("loading", "threaded load"),
         ("notifier", "On-screen notifiers"),
         ("drawn", "frame_post_draw"),
         ("wall_clock", "clocks follow game time"),
@@ -52,11 +53,13 @@ def test_a_dialog_is_as_large_headless_as_on_a_screen(play):
         assert seen(run)["size"] == [300, 200]
 
 
-def test_a_threaded_load_takes_no_frames_of_its_own(play):
-    with play("stand_ins/loading", ADAPTER) as run:
+def test_a_threaded_load_takes_no_frames_of_its_own_and_is_logged_once(play):
+    with play("loading", ADAPTER, game=LOADING_GAME) as run:
         run.bot.reach("done")
         assert seen(run)["loaded"] == "Level"
         assert seen(run)["polls"] <= 2
+    assert run.summary.passed
+    assert len([text for text in notes(run) if "threaded load" in text]) == 1
 
 
 def test_sounds_end_after_their_length_in_game_time(play):

@@ -8,20 +8,20 @@ from games.stories.generator import Story, write_story
 GAME = ("stories/game", "stories/adapter.gd")
 
 
-def more(*seeds):
-    return [pytest.param(seed, marks=pytest.mark.long) for seed in seeds]
+def long(*values):
+    return pytest.param(*values, marks=pytest.mark.long)
 
 
-@pytest.mark.parametrize("seed", [1, *more(2, 3)])
+@pytest.mark.parametrize("seed", [1, long(2), long(3)])
 def test_finishes_a_generated_story(play, tmp_path, seed):
     write_story(tmp_path / "story.json", seed)
     with play(*GAME, env={"STORY": str(tmp_path / "story.json")}) as run:
         assert run.bot.reach("end").stop == "implemented_story_completed"
 
 
-@pytest.mark.parametrize("seed", [1, *more(2)])
-def test_names_the_link_that_was_cut(diagnose, tmp_path, seed):
-    link = write_story(tmp_path / "story.json", seed, cut=True)
+@pytest.mark.parametrize(("seed", "chapters"), [(1, 1), long(1, 3), long(2, 3)])
+def test_names_the_link_that_was_cut(diagnose, tmp_path, seed, chapters):
+    link = write_story(tmp_path / "story.json", seed, chapters=chapters, cut=True)
     summary = diagnose(*GAME, env={"STORY": str(tmp_path / "story.json")})
     assert summary.stop == "blocked_step"
     assert "fault   prerequisite unobtainable" in summary.diagnosis

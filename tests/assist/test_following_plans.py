@@ -199,7 +199,7 @@ def test_a_walkthrough_that_is_dropped_is_named_with_its_line_and_never_deleted(
     file = keep_as_text("stuck at start in riddle", "use Gong => riddle.items[coin] >= 1")
     run = solve(promote=True, fail_fast=True)
     assert dropped(run) == [
-        "The promoted plan in stone.walkthrough no longer works: line 3: use Gong does not hold."
+        "The promoted plan in stone.walkthrough no longer works: line 3: use Gong did not pass."
     ]
     assert file.exists()
 

@@ -14,6 +14,12 @@ from pytest_playtest.assist import learned
 REPOSITORY = Path(__file__).parents[2]
 ANSWERS = {"a mouth": "A river", "wax": "A candle", "I tick": "A clock"}
 RIDDLE = "def test_riddle(bot):\n    bot.reach('riddle_solved')\n"
+TINY_RIDDLE = "def test_riddle(bot):\n    bot.reach('end')\n"
+TINY_GAME = (
+    f"--playtest-game={REPOSITORY / 'tests/games'}",
+    f"--playtest-adapter={REPOSITORY / 'tests/games/kit/adapter.gd'}",
+    "--playtest-env=PLAYTEST_SCENE=learning/riddle",
+)
 
 
 def wise(level):
@@ -61,8 +67,15 @@ def logged(run, kind):
     return [event for event in map(json.loads, lines) if event["kind"] == kind]
 
 
-def test_fails_with_assistance_off(run_pytest, servers):
-    _, [run] = run_pytest("--playtest-fail-fast")
+@pytest.mark.parametrize(
+    ("game", "tests"),
+    [
+        pytest.param(TINY_GAME, TINY_RIDDLE, id="tiny"),
+        pytest.param((), RIDDLE, id="example", marks=pytest.mark.long),
+    ],
+)
+def test_fails_with_assistance_off(run_pytest, servers, game, tests):
+    _, [run] = run_pytest("--playtest-fail-fast", *game, tests=tests)
     assert (run["stop"], run["api_calls"]) == ("blocked_step", 0)
     assert "Jev and GPT are off" in run["diagnosis"]
     assert servers["jev"].requests == servers["gpt"].requests == []

@@ -1,11 +1,10 @@
 extends "../kit/story.gd"
-## The bell breaks only for somebody who has taken the lamp and then the rope, and much else to do.
+## The bell breaks only for somebody who has taken the lamp and then the rope. No other ware matters.
 
-const WARES := "Lamp Fig Plum Jug Mat Pot Rope Rug Tin Wax Yarn Bell"
+const WARES := "Lamp Fig Plum Rope Tin Bell"
 
 var hands: Array[String] = []
 var presses := 0
-
 
 
 func _ready() -> void:

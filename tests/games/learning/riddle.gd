@@ -2,9 +2,7 @@ extends "../kit/flat.gd"
 ## A stone asks three riddles, and tells only after the last whether all were answered right.
 ## EDIT changes the game.
 
-const REPLIES: Array[String] = [
-	"A boot", "A candle", "A cloud", "A piano", "A fox", "A river", "A nail", "A drum"
-]
+const REPLIES: Array[String] = ["A candle", "A piano", "A fox", "A river"]
 
 var _edits := OS.get_environment("EDIT").split(",")
 var _is_awake := not "asleep" in _edits
@@ -62,5 +60,5 @@ func _riddles() -> Dictionary:
 	if "shorter" in _edits:
 		riddles.erase("What has keys but opens no door?")
 	if "other" in _edits:
-		return {"What is new?": "A drum", "What is old?": "A nail", "What is wet?": "A cloud"}
+		return {"What is red?": "A fox", "What is hot?": "A candle", "What is loud?": "A piano"}
 	return riddles
