@@ -1,5 +1,5 @@
 extends "../kit/story.gd"
-## The bell breaks only for somebody who has taken the lamp and then the rope. No other ware matters.
+## The bell breaks only for somebody who has taken the lamp and then the rope.
 
 const WARES := "Lamp Fig Plum Rope Tin Bell"
 
