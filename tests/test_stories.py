@@ -19,10 +19,12 @@ def test_finishes_a_generated_story(play, tmp_path, seed):
         assert run.bot.reach("end").stop == "implemented_story_completed"
 
 
-@pytest.mark.parametrize(("seed", "chapters"), [(1, 1), long(1, 3), long(2, 3)])
-def test_names_the_link_that_was_cut(diagnose, tmp_path, seed, chapters):
+@pytest.mark.parametrize(
+    ("seed", "chapters", "search"), [(1, 1, 0), long(1, 3, 600), long(2, 3, 600)]
+)
+def test_names_the_link_that_was_cut(diagnose, tmp_path, seed, chapters, search):
     link = write_story(tmp_path / "story.json", seed, chapters=chapters, cut=True)
-    summary = diagnose(*GAME, env={"STORY": str(tmp_path / "story.json")})
+    summary = diagnose(*GAME, env={"STORY": str(tmp_path / "story.json")}, search=search)
     assert summary.stop == "blocked_step"
     assert "fault   prerequisite unobtainable" in summary.diagnosis
     assert f'gives "{link}"' in summary.diagnosis
