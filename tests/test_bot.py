@@ -8,6 +8,7 @@ from pytest_playtest.core.errors import PlaythroughFailed, SetupError
 ADAPTER = "kit/adapter.gd"
 
 
+@pytest.mark.smoke
 def test_a_games_own_skill_plays_frame_by_frame_until_a_condition_holds(play):
     with play("bot/pond", "bot/angler.gd") as run:
         summary = run.bot.until(lambda seen: seen.items.get("fish", 0) >= 3)
@@ -15,6 +16,7 @@ def test_a_games_own_skill_plays_frame_by_frame_until_a_condition_holds(play):
     assert summary.stop == "stage_reached"
 
 
+@pytest.mark.smoke
 def test_a_games_own_rule_comes_before_the_usual_ones(play):
     def pack_up(observation, _memory):
         if observation.items:
@@ -25,6 +27,7 @@ def test_a_games_own_rule_comes_before_the_usual_ones(play):
         assert run.bot.reach("end").decisions == 2
 
 
+@pytest.mark.smoke
 def test_a_broken_invariant_fails_under_its_name(play):
     with play("bot/pond", "bot/angler.gd") as run:
         run.bot.always("the limit is one fish", lambda seen: seen.items.get("fish", 0) <= 1)
@@ -42,6 +45,7 @@ def test_exploring_passes_when_time_is_up_and_notes_what_looks_wrong(play):
     assert any("clock stood at day 1, hour 6" in finding for finding in summary.findings)
 
 
+@pytest.mark.smoke
 def test_exploring_with_no_adapter_finds_a_script_error(play):
     with (
         play("faults/null_call", env={"BROKEN": "1"}) as run,
@@ -73,6 +77,7 @@ def test_exploring_sits_out_a_cutscene_that_outlasts_it(play):
     assert 45 * 60 < summary.frames < 90 * 60
 
 
+@pytest.mark.smoke
 def test_an_allowed_error_does_not_fail_the_run(play):
     options = {"env": {"BROKEN": "1"}, "allow_errors": ("last_frame_error.gd.*null",)}
     with play("faults/last_frame_error", ADAPTER, **options) as run:
@@ -80,6 +85,7 @@ def test_an_allowed_error_does_not_fail_the_run(play):
     assert run.summary.passed
 
 
+@pytest.mark.smoke
 def test_running_out_of_time_names_the_option(diagnose):
     summary = diagnose("healthy/late_target", ADAPTER, duration=3)
     assert summary.stop == "duration"

@@ -24,6 +24,7 @@ def buy(play, file):
     return buying
 
 
+@pytest.mark.smoke
 def test_checks_pass_in_the_game_as_it_was(buy):
     checks = [SOLD, "$Market/Row/Till.sales rises", PAID, "stall/Book.paid[oil] <= 0"]
     checks += ["stall/Book.entry.signed = True", "Receipt/Label shows", "the screen says 'Paid'"]

@@ -15,6 +15,7 @@ POSTS = ["/node?key=k3y 9001", "/client 9001"]
 
 
 @pytest.mark.parametrize("stand_ins", [True, False])
+@pytest.mark.smoke
 def test_saves_in_other_folders_stay_in_the_profile(play, tmp_path, monkeypatch, stand_ins):
     own = tmp_path / "Documents"
     own.mkdir()

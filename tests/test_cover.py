@@ -43,6 +43,7 @@ def cover_command(tmp_path, monkeypatch):
     return covering
 
 
+@pytest.mark.smoke
 def test_the_command_finds_the_endings_and_the_choice_that_makes_a_dead_end(
     tmp_path, cover_command
 ):

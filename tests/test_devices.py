@@ -30,6 +30,7 @@ def change_the_settings(game):
     assert game.value("Ferry.settings") == "2 Flood"
 
 
+@pytest.mark.smoke
 def test_written_steps_and_the_bot_get_through_with_a_pad(play):
     with play("ferry", ADAPTER, device="pad", **OPTIONS) as run:
         change_the_settings(run.game)

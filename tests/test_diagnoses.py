@@ -105,6 +105,7 @@ def test_mashing_is_named_with_its_frames_and_seeds(diagnose):
     assert_names(summary, "timing", r'"interact" at Guard on frames \d+, \d+', r"seeds +1\b.* fail")
 
 
+@pytest.mark.smoke
 def test_a_path_in_the_wrong_case_is_named_with_the_real_one(diagnose):
     summary = diagnose("mishaps/wrong_case", ADAPTER)
     told = "The game asks for res://RPG/Porch.tscn, but the file is res://rpg/porch.tscn."
@@ -132,6 +133,7 @@ def test_a_time_limit_and_haste_blame_only_what_is_plain_to_see(diagnose):
     assert_names(diagnose("faults/narrow_gap", ADAPTER, duration=1), "out of time", is_shown=False)
 
 
+@pytest.mark.smoke
 def test_the_log_tells_the_run_and_the_map_shows_the_level(play):
     with (
         play("faults/narrow_gap", ADAPTER, env=BROKEN, fail_fast=True) as run,

@@ -59,6 +59,7 @@ def test_each_line_is_read_whole_and_the_wanted_reply_is_given(talk, quirks):
 
 
 @pytest.mark.parametrize(("quirks", "first"), [("reveal", "Nothing"), ("manager", "Exit")])
+@pytest.mark.smoke
 def test_each_reply_is_tried_once_when_none_is_named(talk, quirks, first):
     actions, _ = talk(quirks)
 
@@ -78,6 +79,7 @@ def test_a_box_with_no_telling_name_is_known_by_its_typing_or_by_being_paged(tal
     assert ("dialogue", "Mira", LINES[-1]) in {(now.mode, now.speaker, now.text) for now in seen}
 
 
+@pytest.mark.smoke
 def test_a_question_gets_a_typed_answer(talk):
     _, seen = talk("question", choices=["The lamp"])
 

@@ -25,6 +25,7 @@ def test_what_stops_a_walk_is_named(play, how, told, cure):
     assert run.summary.frames < 300 * 60
 
 
+@pytest.mark.smoke
 def test_the_furthest_stage_is_told_when_an_earlier_one_has_come_again(diagnose):
     summary = diagnose(*PITFALL, env={"HOW": "expels"}, duration=5)
     assert 'stopped at "start", back from "village"' in summary.diagnosis

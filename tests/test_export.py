@@ -57,6 +57,7 @@ def test_a_blocked_story_names_each_line_that_differs(diagnose):
         assert difference in summary.diagnosis
 
 
+@pytest.mark.smoke
 def test_a_script_error_has_its_line_and_the_scene_that_is_left_out(play):
     with play("ferry", **EXPORTED) as run:
         with pytest.raises(PlaythroughFailed, match="the unexported game fails in the same way"):

@@ -59,6 +59,7 @@ def test_a_game_must_close_in_good_order(unsound, how, stop):
     assert (summary.passed, summary.stop, summary.stages[-1]) == (False, stop, "end")
 
 
+@pytest.mark.smoke
 def test_a_game_is_asked_to_close_so_that_it_can_stop_its_threads(unsound):
     assert unsound("worker", hang_seconds=5).passed
 
@@ -149,6 +150,7 @@ def test_one_finding_about_many_nodes_is_told_once(play):
     assert len([it for it in run.summary.findings if "_on_entered()" in it]) == 1
 
 
+@pytest.mark.smoke
 def test_a_games_text_forms_no_command_for_a_terminal_or_a_ci_log(unsound):
     text = unsound("shouting").diagnosis
     assert "error::mine" in text

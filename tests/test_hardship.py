@@ -60,6 +60,7 @@ def test_a_game_that_prints_on_every_frame_passes(unruly):
     assert b"output left out here" in (run.folder / "godot.log").read_bytes()
 
 
+@pytest.mark.smoke
 def test_a_game_that_does_nothing_but_print_is_a_hang_at_its_line(unruly):
     with unruly("prints for ever", hang_seconds=2) as run:
         run.bot.reach("end")
@@ -152,6 +153,7 @@ def test_an_adapter_in_another_encoding_is_refused_with_the_cure(play, tmp_path,
         pass
 
 
+@pytest.mark.smoke
 def test_a_save_under_the_home_folder_is_left_alone(play, tmp_path, monkeypatch):
     monkeypatch.setenv("PLAYTEST_CACHE", str(cache_folder()))
     monkeypatch.setenv("HOME", str(tmp_path))

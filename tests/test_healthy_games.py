@@ -64,6 +64,7 @@ def test_menus_are_passed_by_mouse_alone_and_nothing_harmful_is_pressed(play, st
         assert run.game.observation.items == {}
 
 
+@pytest.mark.smoke
 def test_invisible_words_are_not_read(play):
     with play("healthy/invisible_words", ADAPTER) as run:
         assert run.game.observation.text == "Plain to see"
@@ -104,6 +105,7 @@ def contents(folder):
     return {path: hashlib.sha256(path.read_bytes()).digest() for path in files}
 
 
+@pytest.mark.smoke
 def test_a_strict_autosaving_game_in_an_odd_folder_is_solved_twice_with_no_adapter(play, tmp_path):
     game = shutil.copytree(STRICT_GAME, tmp_path / "meu jogo é 游戏")
     before, digests = contents(game), []

@@ -55,6 +55,7 @@ def test_it_replays_to_the_same_error(run):
     assert "res://replay/yard.gd" in output
 
 
+@pytest.mark.smoke
 def test_a_test_from_the_window_replays_and_is_continued_from_its_save(tmp_path):
     kept = shutil.copytree(KEPT.with_name("format_1_test_window"), tmp_path / "runs" / "kept")
     camp = TESTS / "games" / "dev"

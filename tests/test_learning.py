@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from pytest_playtest import Action
 
 ADAPTER = "kit/adapter.gd"
@@ -23,6 +25,7 @@ def test_a_float_counts_and_what_changes_by_itself_does_not(play):
         assert run.game.observation.state_key != before
 
 
+@pytest.mark.smoke
 def test_roles_follow_from_what_things_do(play):
     with play("learning/misnamed", ADAPTER) as run:
 

@@ -58,6 +58,7 @@ def go(walk):
         ("side single course", "side"),
     ],
 )
+@pytest.mark.smoke
 def test_finds_the_way_of_moving_and_gets_there(go, case, movement):
     outcome = go(case)
     assert outcome.result == "done"
@@ -287,6 +288,7 @@ def test_a_way_that_opens_later_is_found_despite_an_earlier_failure(walk):
         assert ask("go").evidence["won"]
 
 
+@pytest.mark.smoke
 def test_a_jump_that_the_story_teaches_later_is_used(walk):
     with walk("side learner ledge") as ask:
         assert ask("go").result == "unreachable"
@@ -325,6 +327,7 @@ def test_a_player_that_no_key_moves_is_immobile(go):
     assert go("flat frozen open").result == "immobile"
 
 
+@pytest.mark.smoke
 def test_a_blocked_route_names_the_prop_and_the_closest_approach(go):
     outcome = go("flat eight prop")
     assert outcome.result == "unreachable"

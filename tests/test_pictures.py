@@ -19,6 +19,7 @@ milestone spoilt
 """
 
 
+@pytest.mark.smoke
 def test_a_picture_is_written_when_asked_and_then_one_letter_fails(play, tmp_path):
     (walkthrough := tmp_path / "poster.walkthrough").write_text(WALKTHROUGH)
     options = {"walkthrough": walkthrough, "display": "virtual"}

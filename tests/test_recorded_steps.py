@@ -63,6 +63,7 @@ def played(play, story):
     return playing
 
 
+@pytest.mark.smoke
 def test_each_way_of_input_is_a_line_and_fumbling_and_paging_are_none(story):
     assert story.read_text().split("\n\n", 1)[1].splitlines() == [
         "wait",
@@ -84,6 +85,7 @@ def test_each_way_of_input_is_a_line_and_fumbling_and_paging_are_none(story):
     ]
 
 
+@pytest.mark.smoke
 def test_on_the_unchanged_game_playback_is_the_exact_replay(played, recorded):
     run = played(strict=True)
     given, again = (
@@ -94,11 +96,13 @@ def test_on_the_unchanged_game_playback_is_the_exact_replay(played, recorded):
 
 
 @pytest.mark.parametrize("edits", ["moved,wordy", "slow,terse"])
+@pytest.mark.smoke
 def test_harmless_edits_need_no_healing(played, edits):
     summary = played(edits, strict=True).summary
     assert summary.passed, summary.diagnosis
 
 
+@pytest.mark.smoke
 def test_a_reworded_button_and_a_needless_step_are_healed(played):
     summary = played("reworded,no confirmation").summary
     assert summary.passed, summary.diagnosis
@@ -123,6 +127,7 @@ def test_another_variable_is_listed_and_fails_only_a_strict_run(played):
         ("asks more", "test out of date", 'choose "OK"', 'offers "Sleep", "Set the alarm"'),
     ],
 )
+@pytest.mark.smoke
 def test_the_verdict_is_about_the_step_that_failed(played, edit, category, step, now):
     summary = played(edit).summary
     assert summary.category == category, summary.diagnosis

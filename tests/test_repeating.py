@@ -28,6 +28,7 @@ def seen_in(play):
     return playing
 
 
+@pytest.mark.smoke
 def test_every_draw_follows_from_the_seed(seen_in):
     sources = {file: file.read_bytes() for file in (GAMES / "calls").iterdir()}
     first, other = seen_in("luck"), seen_in("luck", seed=2)

@@ -48,6 +48,7 @@ def write_recording(folder, *lines):
     return recording
 
 
+@pytest.mark.smoke
 def test_a_run_replays_the_same_and_a_changed_game_does_not(walk):
     run = walk(seed=7)
     before = {file: file.read_bytes() for file in run.folder.rglob("*") if file.is_file()}
@@ -148,6 +149,7 @@ def test_a_wait_on_the_wall_clock_ends_on_the_same_frame_again(play):
     assert status == 0, output
 
 
+@pytest.mark.smoke
 def test_blind_replay_proves_an_honest_run(walk):
     run = walk(blind_replay=True)
     assert run.summary.passed

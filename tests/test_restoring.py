@@ -9,6 +9,7 @@ from pytest_playtest.engine.session import DoesNotRepeat
 ADAPTER = "kit/adapter.gd"
 
 
+@pytest.mark.smoke
 def test_every_point_has_its_state_key_and_leads_on_to_the_end(play):
     with play("learning/errands", ADAPTER) as run:
         run.bot.reach("end")

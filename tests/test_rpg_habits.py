@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 ADAPTER = "kit/adapter.gd"
 
 
@@ -19,6 +21,7 @@ def test_waits_out_a_fade_and_keeps_attacking_through_the_opponents_turns(play):
     assert [option.text for option in seen.options] == ["Flee", "Defend", "Attack"]
 
 
+@pytest.mark.smoke
 def test_finds_an_enemy_and_beats_it_without_touching_it(play):
     with play("rpg/ambush", ADAPTER, duration=30) as run:
         run.bot.reach("end")
@@ -33,6 +36,7 @@ def test_does_not_toggle_a_pause_menu_over_a_screen_that_stays(play):
     assert choices(run).count("press:cancel") == 1
 
 
+@pytest.mark.smoke
 def test_remembers_a_gate_while_it_fetches_the_key_from_another_area(play):
     with play("rpg/far_key", ADAPTER, duration=60) as run:
         run.bot.reach("end")

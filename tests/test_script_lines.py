@@ -6,6 +6,8 @@ The game has a .gdignore in its root, and shows its conversation in another lang
 import shutil
 from pathlib import Path
 
+import pytest
+
 from pytest_playtest.report.script_lines import lines_of_runs
 
 GAME = Path(__file__).parent / "dialogue_game"
@@ -30,6 +32,7 @@ def unseen(lines):
     return {(it.file, it.line, it.passage, it.text) for it in lines.unseen}
 
 
+@pytest.mark.smoke
 def test_a_search_counts_the_addons_own_lines_and_maps_each_passage_once(play):
     with play("", game=GAME) as run:
         found = run.bot.cover()

@@ -11,6 +11,7 @@ FAIR = "recorded/fair"
 OPENING = "playtest walkthrough 2\n"
 
 
+@pytest.mark.smoke
 def test_a_story_is_played_by_steps_alone(play):
     with play(FAIR, strict=True) as run:
         game = run.game

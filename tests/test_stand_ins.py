@@ -34,6 +34,7 @@ def wait(run, seconds):
         ("wall_clock", "clocks follow game time"),
     ],
 )
+@pytest.mark.smoke
 def test_a_wait_on_the_engine_ends_and_is_logged_once(play, game, noted):
     with play(f"stand_ins/{game}", ADAPTER) as run:
         run.bot.reach("done")

@@ -30,6 +30,7 @@ def test_names_the_link_that_was_cut(diagnose, tmp_path, seed, chapters, search)
     assert f'gives "{link}"' in summary.diagnosis
 
 
+@pytest.mark.smoke
 def test_eats_what_it_carries_when_there_is_no_bed(play, tmp_path):
     story = Story(random.Random(1))
     [room] = story.rooms

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from person import Person
 
 GAMES = Path(__file__).parent / "games"
@@ -14,6 +15,7 @@ def events_of(run, kind):
     return [event for event in map(json.loads, lines) if event["kind"] == kind]
 
 
+@pytest.mark.smoke
 def test_screens_that_no_rule_knows_are_got_through_by_trying(play):
     with play("trials/screens", ADAPTER, duration=200) as run:
         run.bot.always("finds no player", lambda seen: seen.position is None)

@@ -82,6 +82,7 @@ def test_it_is_followed_with_an_adapter_too(follow):
     assert follow(adapter=ADAPTER).stages == ("start", "key", "end")
 
 
+@pytest.mark.smoke
 def test_what_was_renamed_is_healed_and_can_be_written_back(follow, story):
     story.write_bytes(b"\xef\xbb\xbf" + story.read_bytes().replace(b"\n", b"  # mine\r\n"))
     before = story.read_bytes()

@@ -87,6 +87,7 @@ def test_a_plan_is_free_even_with_help_at_hand_and_plays_on_through_new_lines(ke
     assert {it["level"] for it in run.events if it["kind"] == "decision"} == {"deterministic"}
 
 
+@pytest.mark.smoke
 def test_the_same_plan_can_be_written_as_a_walkthrough(keep_as_text, solve):
     keep_as_text(*AS_TEXT)
     run = solve()

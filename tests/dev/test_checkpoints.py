@@ -46,6 +46,7 @@ def choices(folder):
     return [event["choice"] for event in events_in(folder, "decision")]
 
 
+@pytest.mark.smoke
 def test_a_checkpoint_is_saved_and_loaded_by_the_menus_and_made_once(start_at):
     options = {"blind_replay": True, "choices": ("New game",)}
     with ThreadPoolExecutor(2) as workers:

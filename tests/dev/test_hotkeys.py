@@ -45,6 +45,7 @@ def test_f8_ends_the_test_wherever_the_game_is(camp, trap):
     assert run.summary.stages[-1] == "trapped"
 
 
+@pytest.mark.smoke
 def test_f7_and_f8_work_while_a_model_is_asked(camp, monkeypatch):
     over = threading.Event()
 

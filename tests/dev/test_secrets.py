@@ -34,6 +34,7 @@ def replay(folder):
     return result.exit_code, result.output
 
 
+@pytest.mark.smoke
 def test_a_test_that_types_one_leaves_the_name_of_a_variable(play, tmp_path, monkeypatch):
     with play("calls/login", ADAPTER, blind_replay=True) as run:
         run.game.do(Action(skill="wait", options={"seconds": 0.2}))

@@ -57,6 +57,7 @@ def hooks(play, godot, tmp_path):
         return run.game.observation.facts
 
 
+@pytest.mark.smoke
 def test_both_sides_have_the_same_names_with_the_same_types(hooks):
     assert hooks["core/evidence"] == twin_of(Evidence)
     assert hooks["core/guidance"] == twin_of(Guidance)

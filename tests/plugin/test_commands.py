@@ -58,6 +58,7 @@ def test_demo_is_ready_for_pytest_and_overwrites_nothing(folder):
     assert "test_farm.py" in folder.pytest("playthroughs/", "--collect-only").stdout
 
 
+@pytest.mark.smoke
 def test_init_writes_a_test_that_passes_and_leaves_git_only_what_is_worth_keeping(folder):
     game = folder.add_game()
     subprocess.run(["git", "init", "-q", folder.path], check=True)
@@ -155,6 +156,7 @@ def test_only_a_command_that_takes_a_display_is_offered_for_watching_again(name,
         assert terminal._command_to_repeat() == hint
 
 
+@pytest.mark.smoke
 def test_check_shows_what_the_bot_sees_and_that_the_game_repeats(tale):
     result = tale.playtest("check")
     assert result.returncode == 0, result.stdout

@@ -220,6 +220,7 @@ def test_report_rebuilds_the_files_from_the_events(played):
     assert {name: (run / name).read_bytes() for name in originals} == originals
 
 
+@pytest.mark.smoke
 def test_a_finding_shows_in_the_terminal_the_job_summary_and_allure(tale):
     tests = """
         def test_idle(bot):

@@ -51,6 +51,7 @@ def test_a_game_is_played_to_its_ending_and_saved_frame_for_frame(gallery):
     assert gallery.fails_with_a_fault_planted()
 
 
+@pytest.mark.smoke
 def test_a_walkthrough_is_taken_up_as_far_as_it_passes(gallery):
     folder = gallery.path / "playthroughs"
     folder.mkdir()
