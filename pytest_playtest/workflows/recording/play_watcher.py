@@ -160,6 +160,8 @@ def _replay(settings: Settings, say: Printer, opening: Path | None) -> Iterator[
         if session.failure:
             raise PlaythroughFailed(run.verdict.fail(session.failure).text)
         yield session
+        for error in session.own_errors[:1]:
+            say(f"Steps may be missing, as playtest's hooks had an error. Please report: {error}")
 
 
 def _replay_options(settings: Settings) -> ReplayOptions:
