@@ -95,3 +95,15 @@ def test_healing_keeps_what_was_edited_during_the_run(play, file, edit, is_heale
         file.write_text(edited := text.replace(*edit))
     assert file.read_text() == (edited.replace("Merchant", "Trader") if is_healed else edited)
     assert any("Did not write 1 healed step" in it for it in run.summary.findings) != is_healed
+
+
+@pytest.mark.parametrize(
+    ("scenes", "fault"),
+    [
+        ("scene rpg/attic; scene stall", "broken exit"),
+        ("scene stall; scene rpg/attic", "effect lost"),
+    ],
+)
+def test_an_exit_is_called_broken_only_if_the_first_scene_is_not_entered(buy, scenes, fault):
+    with pytest.raises(PlaythroughFailed, match=f"fault +{fault}"):
+        buy("", f"wait within 1 s => {scenes}")
