@@ -27,6 +27,9 @@ func _recognize_path(path: String, _type: StringName) -> bool:
 
 ## Notes whether objects were created since the last call. The hooks create some on most frames, and
 ## those are left out, because waiting for loads takes longer than many a game's whole frame.
+##
+## Once the pointer has moved, the engine's physics picking creates one on each physics frame. It
+## counts as the game's, since the handlers that picking calls may request a load.
 func count_objects(by_the_game: bool) -> void:
 	var before := _objects_made
 	_objects_made = RefCounted.new().get_instance_id() >> SLOT_BITS

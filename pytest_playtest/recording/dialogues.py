@@ -39,14 +39,15 @@ class Dialogues:
         self._ids = {k: node.id for it in timeline.moments for k, node in it.note.labels.items()}
         self._keys: dict[str, set[str]] = {}
         self.paging: dict[str, DialogueInput] = {}
-        self._banners = {k for k, turns in paged.items() if all(map(self._changes_scene, turns))}
+        self._banners = {role for role in paged if all(map(self._changes_scene, paged[role]))}
         """The roles of the labels that were never advanced except by leaving their scene."""
-        for role, turns in paged.items():
-            is_walked_past = walked[role] > _SLIDING_LOOKS * (len(turns) + opened[role])
-            if not (is_walked_past or role in timeline.tooltips) and 2 * len(turns) >= opened[role]:
-                usual = Counter(it.note.key for it in turns).most_common(1)[0][0]
-                self._keys[role] = {usual} | ({it.note.key for it in turns} & _ACCEPTING)
-                self.paging[role] = self._paging([it for it in turns if it.note.key == usual])
+        for role, advances in paged.items():
+            is_walked_past = walked[role] > _SLIDING_LOOKS * (len(advances) + opened[role])
+            is_often_advanced = 2 * len(advances) >= opened[role]
+            if is_often_advanced and not (is_walked_past or role in timeline.tooltips):
+                usual = Counter(it.note.key for it in advances).most_common(1)[0][0]
+                self._keys[role] = {usual} | ({it.note.key for it in advances} & _ACCEPTING)
+                self.paging[role] = self._paging([it for it in advances if it.note.key == usual])
 
     def showing(self, frame: int) -> tuple[str, ...]:
         """Returns the roles of the dialogue labels that show on this frame."""
@@ -90,11 +91,11 @@ class Dialogues:
         changed = {role for role, now in news if without_digits(now) != without_digits(texts[role])}
         return [role for role in texts if role in changed]
 
-    def _paging(self, turns: list[Press]) -> DialogueInput:
-        roles = (role for it in turns for role in self._timeline.at(it.frame).words)
+    def _paging(self, advances: list[Press]) -> DialogueInput:
+        roles = (role for it in advances for role in self._timeline.at(it.frame).words)
         shown = Counter(role for role in roles if role.startswith(BUTTON))
-        buttons = tuple(sorted(role for role, count in shown.items() if 2 * count > len(turns)))
+        buttons = tuple(sorted(role for role, count in shown.items() if 2 * count > len(advances)))
         replies = tuple(sorted(shown.keys() - buttons))
-        note = turns[-1].note
+        note = advances[-1].note
         press = {name: value for name, value in note.input.items() if name != "double_click"}
         return DialogueInput(press=press, spot=note.spot, buttons=buttons, replies=replies)

@@ -1,4 +1,4 @@
-"""The options `keep` and `promote`: saves a finished run, or a person's turns, as walkthroughs."""
+"""The options `keep` and `promote`: saves a run, or what a person played, as walkthroughs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -50,14 +50,14 @@ def _keep_whole_run(
 
 def keep_plans(run: Path, settings: Settings, say: Printer) -> Iterator[str]:
     """Writes what a person played after F7 to the folder of plans, and yields the messages."""
-    turns = list(_turns_in(run))
-    if not turns or settings.learned is None:
+    handovers = list(_handovers_in(run))
+    if not handovers or settings.learned is None:
         return
     watched = watch_a_run(run, settings, say, keeps_stages=False, to_the_end=True)
-    for stuck_at, first, last in turns:
+    for stuck_at, first, last in handovers:
         stage = stuck_at.stage
-        turn = replace(watched, first=first, last=last, marks=(), has_quit=False)
-        walkthrough = build_walkthrough(turn, settings)
+        played = replace(watched, first=first, last=last, marks=(), has_quit=False)
+        walkthrough = build_walkthrough(played, settings)
         steps = tuple(it for it in walkthrough.steps if it.verb is not Verb.MILESTONE)
         if all(it.verb is Verb.WAIT for it in steps):
             yield f'What was played at "{stage}" changed nothing, so it is not kept.'
@@ -67,8 +67,8 @@ def keep_plans(run: Path, settings: Settings, say: Printer) -> Iterator[str]:
         yield f"Kept {file}. The bot follows it when it is stuck there."
 
 
-def _turns_in(run: Path) -> Iterator[tuple[StuckPoint, int, int]]:
-    """Yields the place at which each turn of a person began, and its first and last frame."""
+def _handovers_in(run: Path) -> Iterator[tuple[StuckPoint, int, int]]:
+    """Yields each place where a person took over, and the first and last frame they played."""
     stages, areas = [(0, "")], [(0, "")]
     for event in read_events(run):
         if isinstance(event, events.StageEntered):

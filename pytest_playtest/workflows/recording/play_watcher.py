@@ -70,8 +70,8 @@ def watch_a_person(
     now = session.observation.frame
     session.extras["for_the_tape"] = [{"frame": now, "resumes": resumes}] * is_resumed
     if earlier:
-        original, staging = recording_in(earlier), _replay_options(run.settings)
-        own = _replay_input(original, staging, now, is_resumed=is_resumed, keeps_stages=False)
+        original, options = recording_in(earlier), _replay_options(run.settings)
+        own = _replay_input(original, options, now, is_resumed=is_resumed, keeps_stages=False)
         session.extras["for_the_tape"] += own.marks
         _watch(session, own.cues, own.last, Arguments(purpose="presses"), "Going back")
     if session.failure:
@@ -108,9 +108,9 @@ def watch_a_run(
     """
     original = recording_in(folder)
     with _replay(settings, say, opening) as session:
-        first, staging = session.observation.frame, _replay_options(settings)
+        first, options = session.observation.frame, _replay_options(settings)
         own = _replay_input(
-            original, staging, first, is_resumed=bool(opening), keeps_stages=keeps_stages
+            original, options, first, is_resumed=bool(opening), keeps_stages=keeps_stages
         )
         last = own.last + (0 if to_the_end else _EXTRA_FRAMES)
         sums = _watch(session, own.cues, last, Arguments(purpose="movements"), "Replaying")
@@ -272,10 +272,10 @@ def recording_in(folder: Path) -> Recording:
 
 
 def _replay_input(
-    recording: Recording, staging: ReplayOptions, now: int, *, is_resumed: bool, keeps_stages: bool
+    recording: Recording, options: ReplayOptions, now: int, *, is_resumed: bool, keeps_stages: bool
 ) -> _ReplayInput:
     """Returns the input since the handover that was not undone, for a game at the frame `now`."""
-    lines, every = list(recording.lines()), list(instructions_for(recording, staging))
+    lines, every = list(recording.lines()), list(instructions_for(recording, options))
     start = next(n for n, it in enumerate(lines) if it.resumes) if is_resumed else 0
     began = lines[start].frame if is_resumed else 0
     delay = now - began if is_resumed else 0
