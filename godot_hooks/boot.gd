@@ -1,6 +1,8 @@
 extends SceneTree
-## The entry point, given to Godot with -s. It is compiled before the game's autoloads and classes
-## exist, under the game's warning settings, so it preloads nothing and loads the rest itself.
+## The entry point, given to Godot with -s.
+##
+## It is compiled before the game's autoloads and classes exist, under the game's warning settings,
+## so it preloads nothing and loads the rest itself.
 ##
 ## A game's class or autoload hides a type of the same name, so the hooks' types all begin with Pt.
 ## It can hide a global enum such as Key too, so the hooks write int for those.

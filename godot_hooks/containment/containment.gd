@@ -1,6 +1,7 @@
 extends Node
-## A proxy for the game's HTTP requests. It forwards requests to this machine, and refuses all
-## others before their host is even looked up.
+## A proxy for the game's HTTP requests.
+##
+## It forwards requests to this machine, and refuses all others before their host is even looked up.
 ##
 ## It serves at the end of each frame, so that a refusal comes on the same frame in every run.
 

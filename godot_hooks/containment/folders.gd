@@ -1,6 +1,7 @@
 extends Object
-## Redirects the folders that a game may save in, besides user://, into the run's profile. Each
-## function replaces the method of OS that has the same name.
+## Redirects the folders that a game may save in, besides user://, into the run's profile.
+##
+## Each function replaces the method of OS that has the same name.
 
 const PtShared := preload("../core/shared.gd")
 

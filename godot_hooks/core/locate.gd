@@ -1,6 +1,8 @@
 extends RefCounted
-## Finds the positions and ids of nodes, in 2D and 3D alike. It also converts between the game's
-## coordinates and the "movement space", a 3D space with y up in which all routes are planned.
+## Finds the positions and ids of nodes, in 2D and 3D alike.
+##
+## It also converts between the game's coordinates and the "movement space", a 3D space with y up in
+## which all routes are planned.
 
 ## How a game's coordinates map to the movement space.
 enum PtView { TOP_DOWN, SIDE, SPACE }

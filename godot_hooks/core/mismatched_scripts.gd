@@ -1,6 +1,8 @@
 extends RefCounted
-## Finds a script that a scene puts on a node of the wrong type. The engine's error names only the
-## two types, and its stack leads to the line that loaded the scene.
+## Finds a script that a scene puts on a node of the wrong type.
+##
+## The engine's error names only the two types, and its stack leads to the line that loaded the
+## scene.
 
 var _error := RegEx.create_from_string("^Script inherits from native type '(\\w+)'.*'(\\w+)'")
 var _scene_files: PackedStringArray = []

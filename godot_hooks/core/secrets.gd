@@ -1,6 +1,8 @@
 extends Object
-## Hides what was typed into secret fields, and the tokens that came back. In all data that leaves
-## the hooks, a secret is replaced by a "$" and the name of its environment variable.
+## Masks typed passwords, and values that look like login tokens.
+##
+## In all data that leaves the hooks, a secret is replaced by a "$" and the name of its environment
+## variable.
 
 const PREFIX := "PLAYTEST_SECRET_"
 const TOKEN := "(secret)"

@@ -1,6 +1,8 @@
 extends "walk_component.gd"
-## Tries to climb what a failed search took to be too high. Only trying shows whether the game's
-## script climbs steps, jumps higher at speed, or pulls the player up onto a ledge.
+## Tries to climb what a failed search took to be too high.
+##
+## Only trying shows whether the game's script climbs steps, jumps higher at speed, or pulls the
+## player up onto a ledge.
 
 const PtFollower := preload("follower.gd")
 const PtObstacles := preload("obstacles.gd")

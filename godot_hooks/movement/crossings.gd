@@ -1,6 +1,8 @@
 extends "link_provider.gd"
-## Offers links across water and the like in a top-down game. A jump or a dash may clear bits of the
-## player's collision mask for a moment, which only trying the game's actions can show.
+## Offers links across water and the like in a top-down game.
+##
+## A jump or a dash may clear bits of the player's collision mask for a moment, which only trying
+## the game's actions can show.
 
 ## Frames for an action to take effect, to last, and to be ready again.
 const LONGEST_WIND_UP := 20

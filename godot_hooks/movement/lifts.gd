@@ -1,6 +1,8 @@
 extends "link_provider.gd"
-## Offers links over moving platforms. Once a platform has been watched for a full cycle, it links
-## the ground that it passes with the places where it stops.
+## Offers links over moving platforms.
+##
+## Once a platform has been watched for a full cycle, it links the ground that it passes with the
+## places where it stops.
 
 const PtLift := preload("lift.gd")
 

@@ -1,6 +1,7 @@
 extends RefCounted
-## The walls that the game's script enforces, which physics queries do not show. They are found by
-## walking into them, and measured by sliding along them in short_moves.gd.
+## The walls that the game's script enforces, which physics queries do not show.
+##
+## They are found by walking into them, and measured by sliding along them in short_moves.gd.
 
 const PtGameTime := preload("../core/game_time.gd")
 

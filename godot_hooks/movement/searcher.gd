@@ -1,6 +1,8 @@
 extends "walk_component.gd"
-## Runs the searches of one trip. It chooses what each search may use, such as jumps or a finer
-## grid, and has the player's abilities measured when a route depends on them.
+## Runs the searches of one trip.
+##
+## It chooses what each search may use, such as jumps or a finer grid, and has the player's
+## abilities measured when a route depends on them.
 
 const PtAbilities := preload("abilities.gd")
 const PtAnyTargetGoal := preload("any_target_goal.gd")

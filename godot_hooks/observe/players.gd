@@ -1,6 +1,8 @@
 extends RefCounted
-## Finds the player: the adapter's, or else the node that was seen to move with the keys. Until then
-## it guesses by group, by name, or by which body has the camera, takes input or is the only one.
+## Finds the player: the adapter's, or else the node that was seen to move with the keys.
+##
+## Until then it guesses by group, by name, or by which body has the camera, takes input or is the
+## only one.
 
 const PtAdapter := preload("adapter/adapter.gd")
 const PtClickables := preload("clickables.gd")

@@ -1,6 +1,7 @@
 extends RefCounted
-## The bot's readers of the game in one place: screen, dialogue, menus, objects and variables. It
-## infers the mode from them. They give no input, and may be created on any frame.
+## The bot's readers of the game in one place: screen, dialogue, menus, objects and variables.
+##
+## It infers the mode from them. They give no input, and may be created on any frame.
 
 const PtDialogue := preload("ui/dialogue.gd")
 const PtDiscovery := preload("discovery.gd")

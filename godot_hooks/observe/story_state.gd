@@ -1,6 +1,7 @@
 extends RefCounted
-## Reads the game's variables and filters out the noise. It reads the world's state nodes, the
-## addons, and the subject of the bot's current action.
+## Reads the game's variables and filters out the noise.
+##
+## It reads the world's state nodes, the addons, and the subject of the bot's current action.
 
 const PtGameFiles := preload("game_files.gd")
 const PtGameTime := preload("../core/game_time.gd")

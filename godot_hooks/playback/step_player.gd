@@ -1,6 +1,8 @@
 extends "playback_component.gd"
-## Plays one recorded step. For each part it waits until the game is ready, aims, sends the input
-## and looks for its effect. Then it waits for the step's checks.
+## Plays one recorded step.
+##
+## For each part it waits until the game is ready, aims, sends the input and looks for its effect.
+## Then it waits for the step's checks.
 ##
 ## Invariants:
 ## - While the game is as it was in the recording, no frame is added and no input is changed.

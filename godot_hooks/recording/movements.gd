@@ -1,6 +1,7 @@
 extends RefCounted
-## Sums how each kind of node moves while each set of keys is held, and after a click. From these
-## sums, Python works out which node the player controls.
+## Sums how each kind of node moves while each set of keys is held, and after a click.
+##
+## From these sums, Python works out which node the player controls.
 
 const PtGameTime := preload("../core/game_time.gd")
 const PtLocate := preload("../core/locate.gd")

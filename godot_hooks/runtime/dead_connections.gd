@@ -1,6 +1,7 @@
 extends RefCounted
-## Reports a signal that a scene connects to a missing method. The engine skips such a call without
-## any error.
+## Reports a signal that a scene connects to a missing method.
+##
+## The engine skips such a call without any error.
 
 const PtErrors := preload("../core/errors.gd")
 const PtNotes := preload("../core/notes.gd")

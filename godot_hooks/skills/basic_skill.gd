@@ -1,6 +1,8 @@
 extends RefCounted
-## The base of all skills. It loads none of the bot's senses, so a skill that extends it instead of
-## skill.gd runs without compiling them. By itself it lets a few frames pass.
+## The base of all skills.
+##
+## It loads none of the bot's senses, so a skill that extends it instead of skill.gd runs without
+## compiling them. By itself it lets a few frames pass.
 ##
 ## A skill's exported variables are its arguments, which SKILLS lists in core/skills.py. Its [method
 ## run] is a coroutine that may be abandoned at any await.

@@ -1,5 +1,5 @@
 extends "basic_skill.gd"
-## Plays a recorded step of a walkthrough, without loading the bot.
+## Runs playback/step_player.gd as a skill, to play one recorded step without the bot's senses.
 
 const PtActor := preload("../input/basic_actor.gd")
 const PtInputSender := preload("../input/input_sender.gd")

@@ -1,5 +1,5 @@
 extends "basic_skill.gd"
-## The base of the bot's skills, which act through the rig and observe through its senses.
+## The base of skills that use the bot's senses, with helpers to press keys and wait for effects.
 
 const PtEffects := preload("../observe/effects.gd")
 const PtGameTime := preload("../core/game_time.gd")

@@ -1,6 +1,7 @@
 extends RefCounted
-## Lists the checks that a person can add while recording, as choices for prompt.gd. The "check"
-## of each choice has the fields of Check in model/steps.py.
+## Lists the checks that a person can add while recording, as choices for prompt.gd.
+##
+## The "check" of each choice has the fields of Check in model/steps.py.
 
 const PtProbes := preload("../probes/probes.gd")
 const PtScreenText := preload("../probes/screen_text.gd")

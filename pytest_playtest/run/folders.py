@@ -1,4 +1,4 @@
-"""Makes the folders for runs and for tests, hidden from Godot, and finds run folders again."""
+"""Makes and finds run folders, and hides them and the user's folder of tests from Godot."""
 
 import itertools
 import re

@@ -1,6 +1,7 @@
 extends RefCounted
-## Checks the values inside an adapter's answers, and records what is wrong with them. In each
-## method, `place` names the adapter's method and key for the message.
+## Checks the values inside an adapter's answers, and records what is wrong with them.
+##
+## In each method, `place` names the adapter's method and key for the message.
 
 const PtJsonData := preload("../../core/json_data.gd")
 

@@ -1,6 +1,8 @@
 extends RefCounted
-## Detects the screen fading out or in, so that the bot can wait as a person does. Games often leave
-## input on during a fade, and a press then starts the same dialogue or fight again.
+## Watches full-screen ColorRects to detect fades, opaque covers and backdrops that block clicks.
+##
+## Games often leave input on during a fade, and a press then starts the same dialogue or fight
+## again.
 
 const PtVisibility := preload("visibility.gd")
 

@@ -1,6 +1,8 @@
 extends Object
-## Replaces the engine's clocks with game time. Each public function replaces the method of Time,
-## OS, Engine or AudioServer that has the same name.
+## Replaces the engine's clocks with game time.
+##
+## Each public function replaces the method of Time, OS, Engine or AudioServer that has the same
+## name.
 
 const PtGameTime := preload("../../core/game_time.gd")
 const PtNotes := preload("../../core/notes.gd")

@@ -1,6 +1,8 @@
 extends Object
-## Makes random numbers repeatable. Every seed that the engine would take from the clock is replaced
-## with one that is derived from the run's seed.
+## Makes random numbers repeatable.
+##
+## Every seed that the engine would take from the clock is replaced with one that is derived from
+## the run's seed.
 
 ## When a seed is set. The values go into the seeds, so stored recordings depend on their order.
 enum PtMoment { PHYSICS, PROCESS, AFTER_BOT, AFTER_RANDOMIZE, GENERATOR, RANDOMIZE }

@@ -1,6 +1,7 @@
 extends Object
-## Makes the editor's engine answer as a release build does, while it plays an export. It logs each
-## line of the game that gets a different answer than it would in the project.
+## Makes the editor's engine answer as a release build does, while it plays an export.
+##
+## It logs each line of the game that gets a different answer than it would in the project.
 
 const PtNotes := preload("../../core/notes.gd")
 const PtShared := preload("../../core/shared.gd")

@@ -1,4 +1,4 @@
-"""Learns which key does what.
+"""Ranks the keys to try for interacting, advancing, attacking and so on, and learns which work.
 
 A skill is given the likeliest keys in order, and reports which one worked. That key is then
 *proven* for its role, and is tried first. A key that the adapter names for a role always wins.

@@ -1,4 +1,4 @@
-"""Reads a project's export presets."""
+"""Finds an export preset whose pack can be played, or says why the named one cannot be."""
 
 from dataclasses import dataclass
 

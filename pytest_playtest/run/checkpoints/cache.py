@@ -1,4 +1,4 @@
-"""The cache of checkpoints, shared between tests. Only one worker plays to each checkpoint."""
+"""Caches the game's save at each `start_at` stage, so that tests share it."""
 
 import inspect
 import json
