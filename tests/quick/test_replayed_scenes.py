@@ -17,9 +17,8 @@ def compare(folder, played, replayed, delay=0):
     samples = {f: {} for f in range(0, LAST + 1, 30)} | {f: {"scene": s} for f, s in played}
     lines = [{"format": 3}, *({"frame": f, "state": samples[f]} for f in sorted(samples))]
     (folder / "replay.jsonl").write_text("".join(json.dumps(it) + "\n" for it in lines))
-    (folder / "level.tscn").touch()
     notes = [Note(kind="look", frame=f, scenes=(s and f"res://{s}.tscn",)) for f, s in replayed]
-    return check_its_scenes(Recording(folder=folder), notes, folder, LAST + delay, delay)
+    return check_its_scenes(Recording(folder=folder), notes, LAST + delay, delay)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +27,6 @@ def compare(folder, played, replayed, delay=0):
         ([], [(125, "level")], 'at 00:03 the scene was "menu", and now it is "level"'),
         ([(300, "level")], [(125, "level")], 'at 00:03 the scene was "menu"'),
         ([(125, "level")], [], 'at 00:02 the scene was "level", and now it is "menu"'),
-        ([(125, "level")], [(125, "")], 'was "level", and now it is another one'),
     ],
 )
 def test_a_scene_too_many_too_early_or_missing_is_refused(tmp_path, played, replayed, message):
@@ -42,6 +40,8 @@ def test_a_scene_too_many_too_early_or_missing_is_refused(tmp_path, played, repl
         ([(0, "menu"), (125, "level")], [(0, "menu"), (140, "level")], 0),
         ([(0, "menu"), (LAST - 2, "level")], [(0, "menu")], 0),
         ([(0, "MadeInCode")], [(0, "")], 0),
+        # A game that adds its levels to the root has no current scene.
+        ([(0, "menu"), (125, "level")], [(0, "menu"), (125, "")], 0),
         ([(0, "menu"), (90, "level"), (300, "cave")], [(320, "level"), (500, "cave")], 200),
     ],
 )

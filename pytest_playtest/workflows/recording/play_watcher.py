@@ -128,7 +128,7 @@ def watch_a_run(
         has_quit = session.failure is not None and session.failure.is_a_clean_quit
         last = session.observation.frame + has_quit
         _check_that_it_repeats(original, session, marks, own.delay)
-    check_its_scenes(original, notes, settings.game, own.last, own.delay)
+    check_its_scenes(original, notes, own.last, own.delay)
     if opening and notes:
         # What showed at the handover was caused by the earlier steps, so it is no change.
         as_before = notes[0].but(scenes=None, words={}, labels={})
@@ -204,14 +204,11 @@ def _check_that_it_repeats(
             )
 
 
-def check_its_scenes(
-    original: Recording, notes: Sequence[Note], game: Path, last: int, delay: int
-) -> None:
+def check_its_scenes(original: Recording, notes: Sequence[Note], last: int, delay: int) -> None:
     """Fails if the replay's `notes` show another scene than the run had at the same time.
 
     The replay ends on the frame `last`, and is `delay` frames behind the run.
     """
-    names = {file.stem for file in game.rglob("*.tscn")}
     visits = [(it.frame, Path(it.scenes[0]).stem) for it in notes if it.scenes]
     frames, scene, since = [frame for frame, _ in visits], "", 0
     for line in (it for it in original.lines() if it.state is not None):
@@ -222,13 +219,14 @@ def check_its_scenes(
             continue
         first = max(bisect(frames, frame - _SCENE_LEEWAY_FRAMES) - 1, 0)
         ours = [name for _, name in visits[first : bisect(frames, frame + _SCENE_LEEWAY_FRAMES)]]
-        # A scene that was made in code has no file, so the notes have "" for it.
-        if scene not in ours and (scene in names or "" not in ours):
-            now = f'"{one_line(ours[-1])}"' if ours[-1] else "another one"
+        # The notes have "" if the tree has no current scene, or one that was made in code. The run
+        # then names a node or the player's scene, so there is nothing to compare.
+        if scene not in ours and "" not in ours:
             raise PlaythroughFailed(
                 f"Played again, the input leads elsewhere: at {clock(line.frame / FPS)} the scene "
-                f'was "{one_line(scene)}", and now it is {now}. The game has changed, or does not '
-                f"repeat: `playtest replay {original.folder}` shows where the two differ."
+                f'was "{one_line(scene)}", and now it is "{one_line(ours[-1])}". The game has '
+                f"changed, or does not repeat: `playtest replay {original.folder}` shows where "
+                "the two differ."
             )
 
 
