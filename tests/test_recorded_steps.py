@@ -162,9 +162,9 @@ def test_a_play_that_goes_another_way_when_it_is_played_again_gives_no_test(tmp_
     person.click(500, 5)
     person.lines.append({"frame": person.frame, "state": {"scene": "level"}})
     person.pause()
-    result = person.record(tmp_path, GAMES, PLAYTEST_SCENE=PARLOUR)
+    result = person.record(tmp_path, GAMES, PLAYTEST_SCENE="rpg/porch")
     assert result.exit_code == 1
-    assert 'at 00:01 the scene was "level", and now it is another one' in result.output
+    assert 'at 00:01 the scene was "level", and now it is "porch"' in result.output
     assert not list(tmp_path.glob("*.walkthrough"))
 
 
