@@ -85,7 +85,11 @@ class Connection:
         status = process.wait(timeout)
         # Godot's Wayland driver can wait forever for its own thread (godotengine/godot#123059).
         # A game on Weston has no threads, so a hang outside its scripts is not the game's.
-        if status is None and self.launched.display.is_weston and not process.stuck_stack():
+        if (
+            status is None
+            and self.launched.display.is_weston
+            and process.is_stuck_outside_scripts()
+        ):
             self._forward(events.Noted(topic="warning", text=_WAYLAND_HANG))
             return 0
         return status

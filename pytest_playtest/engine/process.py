@@ -23,6 +23,7 @@ LOG_LIMIT = 2 * 1024 * 1024
 _KEPT_AT_EACH_END = LOG_LIMIT // 4
 _GAP = b"\n[... output left out here ...]\n"
 _CRASH_HANDLER_SECONDS = 10
+_CRASHED = "Program crashed"
 _ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f]")
 _MOST_ERRORS = 1000
 _LONGEST_LINE = 65536
@@ -80,9 +81,16 @@ class GameProcess(ChildProcess):
         self.stop()
         return self.crash_stack()
 
+    def is_stuck_outside_scripts(self) -> bool:
+        """End a hung game, and return whether its crash handler shows that no script was running.
+
+        The handler prints nothing at all if the signal finds a script inside one of Godot's locks.
+        """
+        return not self.stuck_stack() and _CRASHED in self._text()
+
     def crash_stack(self) -> list[StackFrame]:
         """Return the script calls that the game printed as it crashed, innermost first."""
-        _, crashed, dump = self._text().rpartition("Program crashed")
+        _, crashed, dump = self._text().rpartition(_CRASHED)
         frames = _CALL.findall(dump.partition("GDScript backtrace")[2]) if crashed else []
         return [(file, int(line), function) for function, file, line in frames]
 

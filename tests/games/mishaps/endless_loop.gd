@@ -6,5 +6,7 @@ func _ready() -> void:
 
 
 func _pull() -> void:
-	while is_inside_tree():
+	# The loop calls no method. A call takes a lock that Godot's crash handler needs too, so one
+	# time in ten the handler would wait for ever, and print no stack.
+	while locks >= 0:
 		locks += 1
