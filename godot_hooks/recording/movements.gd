@@ -4,7 +4,6 @@ extends RefCounted
 ## From these sums, Python works out which node the player controls.
 
 const PtGameTime := preload("../core/game_time.gd")
-const PtLocate := preload("../core/locate.gd")
 const PtPlayers := preload("../observe/players.gd")
 const PtProbes := preload("../probes/probes.gd")
 

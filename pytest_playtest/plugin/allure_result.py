@@ -31,7 +31,8 @@ _TYPES = {
     ".jpg": "image/jpeg",
     ".gif": "image/gif",
 }
-_NOT_THE_GAMES = (Category.STUCK, Category.OUTDATED, Category.INTERRUPTED)
+# These failures show nothing against the game, so Allure calls them broken instead of failed.
+_BROKEN_CATEGORIES = (Category.STUCK, Category.OUTDATED, Category.INTERRUPTED)
 
 
 def use_diagnosis_as_message(config: pytest.Config, error: Exception) -> None:
@@ -42,7 +43,7 @@ def use_diagnosis_as_message(config: pytest.Config, error: Exception) -> None:
         if isinstance(error, SetupError) and not text.startswith(Category.SETUP):
             text = f"{Category.SETUP}: {text}"
         result.statusDetails = StatusDetails(message=text)
-        if text.startswith(_NOT_THE_GAMES):
+        if text.startswith(_BROKEN_CATEGORIES):
             result.status = Status.BROKEN
 
 
@@ -82,7 +83,7 @@ class AllureResult:
             with suppress(SetupError):  # Pictures were added to the log after the run ended.
                 record = read_run(self._folder)
         summary = record.summary()
-        bad = Status.BROKEN if summary.category in _NOT_THE_GAMES else Status.FAILED
+        bad = Status.BROKEN if summary.category in _BROKEN_CATEGORIES else Status.FAILED
         statuses = {"passed": Status.PASSED, "failed": bad}
         for stage, grouped in groupby(record.steps.rows(), key=lambda row: row.stage):
             rows, parent = list(grouped), self._result.uuid

@@ -25,7 +25,7 @@ from pytest_playtest.engine.recording import Line, Recording
 
 Instruction = dict[str, Any]
 
-_GIVEN_AGAIN = {"input", "window", "look", "seed_delay"}
+_REPLAYED_FIELDS = {"input", "window", "look", "seed_delay"}
 # A game that hung, crashed or quit is given this long after its last recorded frame to do so again.
 _FRAMES_TO_FAIL = 10 * FPS
 # The bot notices that a wait is over within this many frames.
@@ -146,7 +146,7 @@ def _recorded(lines: Iterable[Line], options: ReplayOptions) -> Iterator[Instruc
             watching = options.watch_from is not None and line.frame >= options.watch_from
             if options.reads_clock and not watching:
                 yield {"frame": line.frame, "real_time": line.speed == "real"}
-        elif given := line.model_dump(include=_GIVEN_AGAIN, exclude_unset=True):
+        elif given := line.model_dump(include=_REPLAYED_FIELDS, exclude_unset=True):
             yield {"frame": line.frame, **given}
 
 

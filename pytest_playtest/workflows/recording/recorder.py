@@ -81,9 +81,11 @@ def record(
     test, trouble = file_of_test(kept), trouble.replace(f"{name}{files.SUFFIX}", kept.name)
     if kept.stem != name:
         say(f'The name "{name}" is in use, so this one is "{kept.stem}".')
-    for written in (kept, files.clips_of(kept), *[test] * (options is not None)):
-        if written.exists():
-            say(f"Wrote {written}")
+    say(f"Wrote {kept}")
+    if files.clips_of(kept).exists():
+        say(f"Wrote {files.clips_of(kept)}")
+    if options is not None and test.exists():
+        say(f"Wrote {test}")
     if not trouble:
         say("The test passes.")
     return WrittenFiles(kept, test, trouble)
